@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.22)
+project(Kiln VERSION 0.1.0 LANGUAGES C CXX)
+
+option(KILN_TESTS "Build the tests" OFF)
+option(KILN_SANITIZE "Build with Address and UndefinedBehavior sanitizers" OFF)
+
+include(cmake/Toolchain.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Targets.cmake)
+
+# Each layer links only those above it in this list.
+add_subdirectory(base)
+add_subdirectory(protos)
+add_subdirectory(shaders)
+add_subdirectory(render)
+add_subdirectory(jobs)
+add_subdirectory(service)
+
+if(KILN_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

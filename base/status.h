@@ -1,0 +1,30 @@
+#pragma once
+
+#include <absl/status/status.h>
+#include <absl/status/statusor.h>
+
+#include <string>
+#include <utility>
+
+#define KILN_RETURN_IF_ERROR(expression) \
+  if (absl::Status kiln_status = (expression); !kiln_status.ok()) return kiln_status
+
+// Declares or assigns `target` from a StatusOr, or returns its error.
+#define KILN_ASSIGN_OR_RETURN(target, expression) \
+  KILN_ASSIGN_OR_RETURN_VIA(KILN_JOIN(kiln_result_, __LINE__), target, expression)
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declarations.
+#define KILN_ASSIGN_OR_RETURN_VIA(result, target, expression) \
+  auto result = (expression);                                 \
+  if (!result.ok()) return result.status();                   \
+  target = *std::move(result)
+// NOLINTEND(bugprone-macro-parentheses)
+#define KILN_JOIN(a, b) KILN_JOIN_EXPANDED(a, b)
+#define KILN_JOIN_EXPANDED(a, b) a##b
+
+namespace kiln {
+
+// Debian's Abseil has a string_view of its own, which the standard library and fmt do not accept.
+inline std::string MessageOf(const absl::Status& status) { return std::string(status.message()); }
+
+}  // namespace kiln

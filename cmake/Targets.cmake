@@ -1,0 +1,75 @@
+set(KILN_GENERATED ${PROJECT_BINARY_DIR}/generated)
+file(MAKE_DIRECTORY ${KILN_GENERATED})
+
+function(kiln_configure name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;PUBLIC;PRIVATE" ${ARGN})
+  target_sources(${name} PRIVATE ${ARG_SOURCES})
+  target_link_libraries(${name} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
+  target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_include_directories(${name} SYSTEM PUBLIC ${KILN_GENERATED})
+  target_compile_options(${name} PRIVATE ${KILN_WARNINGS})
+endfunction()
+
+# kiln_library(NAME SOURCES file... [PUBLIC library...] [PRIVATE library...])
+function(kiln_library name)
+  add_library(${name} STATIC)
+  kiln_configure(${name} ${ARGN})
+endfunction()
+
+# kiln_program(NAME SOURCES file... [PRIVATE library...])
+function(kiln_program name)
+  add_executable(${name})
+  kiln_configure(${name} ${ARGN})
+endfunction()
+
+# kiln_protos(NAME [GRPC] ROOT folder FILES proto... [PUBLIC library...])
+# Builds the files' messages or, with GRPC, only their services.
+function(kiln_protos name)
+  cmake_parse_arguments(ARG "GRPC" "ROOT" "FILES;PUBLIC" ${ARGN})
+  set(suffix pb)
+  set(flags --cpp_out=${KILN_GENERATED})
+  set(runtime protobuf::libprotobuf)
+  if(ARG_GRPC)
+    set(suffix grpc.pb)
+    set(flags --grpc_out=${KILN_GENERATED} --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>)
+    set(runtime gRPC::grpc++)
+  endif()
+  add_library(${name} STATIC)
+  foreach(proto IN LISTS ARG_FILES)
+    string(REGEX REPLACE "proto$" ${suffix} stem ${KILN_GENERATED}/${proto})
+    add_custom_command(
+      OUTPUT ${stem}.cc ${stem}.h
+      COMMAND protobuf::protoc -I${PROJECT_SOURCE_DIR}/protos -I${ARG_ROOT} ${flags} ${ARG_ROOT}/${proto}
+      DEPENDS ${ARG_ROOT}/${proto}
+      VERBATIM)
+    target_sources(${name} PRIVATE ${stem}.cc)
+  endforeach()
+  target_include_directories(${name} SYSTEM PUBLIC ${KILN_GENERATED})
+  target_link_libraries(${name} PUBLIC ${runtime} ${ARG_PUBLIC})
+  target_compile_options(${name} PRIVATE -O1)
+endfunction()
+
+# kiln_forbid(TARGET pattern...) stops the configuration if TARGET links, however indirectly, a library whose
+# name matches a pattern. It runs once every target exists.
+function(kiln_forbid target)
+  list(JOIN ARGN "|" pattern)
+  cmake_language(EVAL CODE
+    "cmake_language(DEFER DIRECTORY [[${PROJECT_SOURCE_DIR}]] CALL kiln_check_links ${target} [[${pattern}]])")
+endfunction()
+
+function(kiln_check_links target pattern)
+  set(pending ${target})
+  while(pending)
+    list(POP_FRONT pending library)
+    if(library MATCHES "${pattern}")
+      message(FATAL_ERROR "${target} must not link ${library}: see docs/architecture.md")
+    endif()
+    if(TARGET ${library} AND NOT library IN_LIST seen)
+      list(APPEND seen ${library})
+      get_target_property(links ${library} LINK_LIBRARIES)
+      if(links)
+        list(APPEND pending ${links})
+      endif()
+    endif()
+  endwhile()
+endfunction()

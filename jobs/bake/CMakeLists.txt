@@ -1,0 +1,1 @@
+kiln_job_kind(bake LIGHT command.cc HEAVY plan.cc runner.cc)

@@ -1,0 +1,64 @@
+// The light half of a job kind: what a client and the daemon know of it.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "base/non_copyable.h"
+#include "base/status.h"
+
+namespace google::protobuf {
+class Message;
+}
+
+namespace kiln {
+
+class InputList;
+
+// A command-line argument, described without the parser's heavy header.
+struct Flag {
+  // "--frames", "-o,--out", or a bare word such as "MODEL" for a required positional argument.
+  std::string names;
+  // What stands for the value in the help, such as "N".
+  std::string value_name;
+  std::string help;
+  // Filled in by parsing. A bool is a switch, and a vector may be given many times.
+  std::variant<bool*, int*, std::string*, std::optional<int>*, std::optional<double>*,
+               std::vector<std::string>*>
+      target;
+};
+
+// Turns one command line into a job. The methods are called once each, in this order.
+class JobCommand : NonCopyable {
+ public:
+  virtual ~JobCommand() = default;
+
+  virtual std::vector<Flag> Flags() = 0;
+  // Adds every file that the job may read. Too many do no harm. An error means wrong usage.
+  virtual absl::Status ListInputs(InputList& inputs) const = 0;
+  virtual std::unique_ptr<google::protobuf::Message> MakeSpec(const InputList& inputs) const = 0;
+  // What the job is about, for lists.
+  virtual std::string Title() const = 0;
+  // How many job processes would repay their start-up in a local run.
+  virtual int UsefulProcesses() const { return 1; }
+};
+
+struct JobKind {
+  // Also its command.
+  std::string name;
+  std::string summary;
+  std::string example;
+  // An instance of its job's message.
+  const google::protobuf::Message* spec;
+  // Checks what can be checked without reading a file.
+  absl::Status (*validate)(const google::protobuf::Message& spec);
+  std::unique_ptr<JobCommand> (*new_command)();
+};
+
+// Each kind defines `JobKind Kind()` in a namespace of its own name.
+const std::vector<JobKind>& AllKinds();
+
+}  // namespace kiln

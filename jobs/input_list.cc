@@ -1,0 +1,138 @@
+#include "jobs/input_list.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "base/tree_path.h"
+#include "jobs/limits.h"
+#include "jobs/references.h"
+
+namespace kiln {
+namespace {
+
+namespace fs = std::filesystem;
+
+Path RealPath(const Path& path) {
+  std::error_code error;
+  const Path real = fs::weakly_canonical(path, error);
+  return error ? path.lexically_normal() : real;
+}
+
+bool Holds(const Path& folder, const Path& file) {
+  const Path relative = file.lexically_relative(folder);
+  return !relative.empty() && *relative.begin() != "..";
+}
+
+bool Exists(const Path& path) {
+  std::error_code error;
+  return fs::status(path, error).type() != fs::file_type::not_found;
+}
+
+// Files made on Windows or macOS often name their pictures in the wrong case.
+std::optional<Path> FindIgnoringCase(Path folder, const Path& relative) {
+  for (const Path& part : relative) {
+    if (Exists(folder / part)) {
+      folder /= part;
+      continue;
+    }
+    std::vector<Path> matches;
+    std::error_code error;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
+      if (AsciiLower(entry.path().filename().string()) == AsciiLower(part.string())) matches.push_back(entry);
+    }
+    if (matches.size() != 1) return std::nullopt;
+    folder = matches.front();
+  }
+  return folder;
+}
+
+std::string WhyUnavailable(const Path& file) {
+  std::error_code error;
+  const fs::file_type type = fs::status(file, error).type();
+  if (type == fs::file_type::directory) return "is a folder; name the files in it";
+  if (error || access(file.c_str(), R_OK) != 0) return "cannot be read; check its permissions";
+  if (type != fs::file_type::regular) return "is not an ordinary file";
+  if (fs::file_size(file, error) > limits::kBlobBytes)
+    return "is over the limit of " + ByteSize(limits::kBlobBytes);
+  return "";
+}
+
+}  // namespace
+
+InputList::InputList(const Path& working_folder, const std::vector<Path>& extra_roots)
+    : working_folder_(working_folder), allowed_{RealPath(working_folder)} {
+  for (const Path& root : extra_roots) allowed_.push_back(RealPath(working_folder / root));
+}
+
+std::optional<std::string> InputList::Add(const Path& file) {
+  named_absolutely_ = named_absolutely_ || file.is_absolute();
+  const std::string key = KeyOf(file);
+  Include(FolderOf(key));
+  const Path location = working_folder_ / file;
+  if (!Exists(location)) return std::nullopt;
+  const Input& input = inputs_[key] = {location, WhyUnavailable(location)};
+  std::error_code error;
+  if (!input.unavailable.empty() || fs::file_size(location, error) > limits::kInputFileBytes)
+    return std::nullopt;
+  absl::StatusOr<std::string> bytes = ReadFile(location);
+  return bytes.ok() ? std::optional(*std::move(bytes)) : std::nullopt;
+}
+
+void InputList::AddReference(const Path& from, std::string_view reference) {
+  const Path source = working_folder_ / from;
+  for (const std::string& relative : ReferencePaths(reference)) {
+    const std::optional<Path> location = FindIgnoringCase(source.parent_path(), relative);
+    const std::optional<std::string> key = FollowPath(FolderOf(KeyOf(from)), relative);
+    if (!location || !key || key->empty()) continue;
+    const std::string unavailable = MayRefer(source, *location)
+                                        ? WhyUnavailable(*location)
+                                        : "lies outside the working folder and more than two folders above "
+                                          "this file; allow it with --root DIR";
+    // Where two files refer to it, one that may is enough.
+    if (unavailable.empty() || !inputs_.contains(*key)) inputs_[*key] = {*location, unavailable};
+    Include(*HighestFolder(FolderOf(KeyOf(from)), relative));
+    Include(FolderOf(*key));
+    return;
+  }
+}
+
+bool InputList::MayRefer(const Path& from, const Path& to) const {
+  // Real paths, so that a symbolic link is no way out.
+  const Path target = RealPath(to);
+  const auto holds_target = [&](const Path& folder) { return Holds(folder, target); };
+  const auto two_above = [](const Path& folder) { return folder.parent_path().parent_path(); };
+  return std::any_of(allowed_.begin(), allowed_.end(), holds_target) ||
+         holds_target(two_above(RealPath(from.parent_path()))) ||
+         holds_target(two_above(RealPath(from).parent_path()));
+}
+
+std::string InputList::KeyOf(const Path& file) const {
+  Path normal = (working_folder_ / file).lexically_normal().relative_path();
+  if (!normal.has_filename()) normal = normal.parent_path();
+  return normal.string();
+}
+
+void InputList::Include(std::string_view folder) {
+  root_ = CommonFolder(root_.value_or(std::string(folder)), folder);
+}
+
+std::string InputList::TreePathOf(const Path& file) const {
+  return *PathBelow(root_.value_or(""), KeyOf(file));
+}
+
+std::map<std::string, InputList::Input> InputList::Inputs() const {
+  std::map<std::string, Input> inputs;
+  for (const auto& [key, input] : inputs_) inputs[*PathBelow(*root_, key)] = input;
+  return inputs;
+}
+
+std::string InputList::RootForDisplay() const {
+  if (!root_) return "";
+  const Path root = Path("/") / *root_;
+  const Path shown = named_absolutely_ ? root : root.lexically_relative(working_folder_);
+  return shown == "." ? "" : shown.string();
+}
+
+}  // namespace kiln

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/files.h"
+
+namespace kiln {
+
+// The files on the submitter's machine that a job needs, and their places in its input tree. The tree's root
+// is the deepest folder that holds them all. A file that does not exist is left for the job to report.
+class InputList {
+ public:
+  struct Input {
+    Path location;
+    // If set, why the file cannot be supplied.
+    std::string unavailable;
+  };
+
+  // A file may refer to others below the working folder, below one of `extra_roots`, or up to two folders
+  // above itself.
+  InputList(const Path& working_folder, const std::vector<Path>& extra_roots);
+
+  // Adds a file that the user named. Returns its content, if it can be read, to look for references in.
+  std::optional<std::string> Add(const Path& file);
+  // Adds the file that `reference`, written in the added file `from`, means.
+  void AddReference(const Path& from, std::string_view reference);
+
+  // The rest hold only once everything has been added.
+  std::string TreePathOf(const Path& file) const;
+  // By tree path.
+  std::map<std::string, Input> Inputs() const;
+  // The tree's root as the user would write it, or "" for the working folder.
+  std::string RootForDisplay() const;
+
+ private:
+  std::string KeyOf(const Path& file) const;
+  void Include(std::string_view folder);
+  bool MayRefer(const Path& from, const Path& to) const;
+
+  Path working_folder_;
+  std::vector<Path> allowed_;
+  bool named_absolutely_ = false;
+  // Keys are absolute, normal paths, less the leading slash.
+  std::map<std::string, Input> inputs_;
+  std::optional<std::string> root_;
+};
+
+}  // namespace kiln

@@ -1,0 +1,24 @@
+#include "jobs/job.h"
+
+#include "base/tree_path.h"
+
+namespace kiln {
+
+void TaskInputs::Add(const std::string& path) {
+  root_ = paths_.empty() ? std::string(FolderOf(path)) : CommonFolder(root_, FolderOf(path));
+  paths_.insert(path);
+}
+
+void TaskInputs::AddReference(const std::string& from, std::string_view reference) {
+  const std::optional<InputTree::Resolved> found = tree_->Resolve(from, reference);
+  if (!found) return;
+  Add(found->path);
+  root_ = CommonFolder(root_, found->via);
+}
+
+void TaskInputs::AssignTo(v1::PlannedTask& task) const {
+  task.set_root(root_);
+  for (const std::string& path : paths_) task.add_inputs(*PathBelow(root_, path));
+}
+
+}  // namespace kiln

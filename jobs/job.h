@@ -1,0 +1,97 @@
+// The heavy half of a job kind, which only the job process links.
+#pragma once
+
+#include <memory>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/non_copyable.h"
+#include "base/status.h"
+#include "jobs/problems.h"
+#include "jobs/trees.h"
+#include "kiln/v1/task.pb.h"
+
+namespace kiln {
+
+namespace gl {
+class Device;
+}
+
+// What a running task may ask of its process.
+class Context : NonCopyable {
+ public:
+  virtual ~Context() = default;
+
+  // Reports the share of the task that is done. Call it often: a task that stays silent is taken to have
+  // hung. Once the task is cancelled it returns an error, which the task should return.
+  virtual absl::Status Advance(double fraction) = 0;
+  virtual void Log(std::string_view line) = 0;
+  // Adds to a figure of the job's `stats`.
+  virtual void Count(const std::string& name, double amount) = 0;
+  virtual Problems& problems() = 0;
+  // The most threads to use. It must not change the output.
+  virtual int threads() const = 0;
+  // The device that the job asked for, current on the calling thread.
+  virtual absl::StatusOr<gl::Device*> OpenDevice() = 0;
+};
+
+// Plan and Run report bad input by adding errors to the context's problems and returning OK. An error status
+// means that the machine failed, and the task is tried again in a fresh process.
+//
+// One runner serves all of a process's tasks. It may keep caches, but none that could change an output.
+class JobRunner : NonCopyable {
+ public:
+  virtual ~JobRunner() = default;
+
+  virtual bool Handles(const v1::Task& task) const = 0;
+  virtual absl::Status Execute(const v1::Task& task, const InputTree& inputs, Context& context,
+                               v1::Plan& plan, OutputTree& outputs) = 0;
+};
+
+// A runner whose jobs are `JobSpec` messages and whose tasks are `TaskSpec` messages.
+template <typename JobSpec, typename TaskSpec>
+class TypedRunner : public JobRunner {
+ public:
+  virtual absl::Status Plan(const JobSpec& job, const InputTree& inputs, Context& context,
+                            v1::Plan& plan) = 0;
+  virtual absl::Status Run(const TaskSpec& task, const InputTree& inputs, Context& context,
+                           OutputTree& outputs) = 0;
+
+  bool Handles(const v1::Task& task) const final {
+    return task.planning() ? task.spec().Is<JobSpec>() : task.spec().Is<TaskSpec>();
+  }
+
+  absl::Status Execute(const v1::Task& task, const InputTree& inputs, Context& context, v1::Plan& plan,
+                       OutputTree& outputs) final {
+    if (JobSpec spec; task.planning() && task.spec().UnpackTo(&spec))
+      return Plan(spec, inputs, context, plan);
+    if (TaskSpec spec; task.spec().UnpackTo(&spec)) return Run(spec, inputs, context, outputs);
+    return absl::InternalError("the task's spec is damaged");
+  }
+};
+
+// Gathers the files that one task reads, for planning.
+class TaskInputs {
+ public:
+  explicit TaskInputs(const InputTree& tree) : tree_(&tree) {}
+
+  void Add(const std::string& path);
+  // One that cannot be resolved is left for the task to report.
+  void AddReference(const std::string& from, std::string_view reference);
+
+  // Gives `task` the files, rooted as deep as they allow. Its spec must name them relative to `task.root()`.
+  void AssignTo(v1::PlannedTask& task) const;
+
+ private:
+  const InputTree* tree_;
+  std::set<std::string> paths_;
+  std::string root_;
+};
+
+// Each kind defines `std::unique_ptr<JobRunner> NewRunner()` in a namespace of its own name.
+using JobRunners = std::vector<std::unique_ptr<JobRunner>>;
+JobRunners AllRunners();
+
+}  // namespace kiln

@@ -1,0 +1,28 @@
+// What Kiln refuses to exceed, each checked before anything is allocated for it. docs/limits.md lists them.
+#pragma once
+
+#include <cstdint>
+
+namespace kiln::limits {
+
+inline constexpr int kFilesPerTree = 100'000;
+inline constexpr int kTasksPerJob = 100'000;
+inline constexpr int kProblemsPerTask = 1'000;
+inline constexpr uint64_t kBlobBytes = uint64_t{16} << 30;
+// For a file that a job reads into memory.
+inline constexpr uint64_t kInputFileBytes = uint64_t{2} << 30;
+
+inline constexpr int kJsonDepth = 200;
+inline constexpr int64_t kJsonValues = 10'000'000;
+
+inline constexpr int kPictureSide = 16'384;
+inline constexpr int64_t kPictureTexels = int64_t{8192} * 8192;
+
+// Counted with every instance.
+inline constexpr int64_t kModelTriangles = 10'000'000;
+inline constexpr int64_t kModelVertices = 10'000'000;
+// All that is unpacked from one model's buffers.
+inline constexpr int64_t kModelDecodedBytes = int64_t{2} << 30;
+inline constexpr int64_t kModelTexels = 4 * kPictureTexels;
+
+}  // namespace kiln::limits

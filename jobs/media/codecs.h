@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace kiln {
+
+// The versions of the picture and video libraries, which are part of a result's fingerprint.
+std::string CodecVersions();
+
+// The video encoders that really open on this machine. Being listed is not enough: h264_nvenc always is.
+std::vector<std::string> WorkingEncoders();
+
+}  // namespace kiln

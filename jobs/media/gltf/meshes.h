@@ -1,0 +1,39 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "jobs/media/gltf/accessors.h"
+#include "jobs/media/gltf/materials.h"
+#include "render/geometry/model.h"
+
+namespace kiln::gltf {
+
+// Reads meshes as indexed triangles, and adds the materials that they use to `materials`.
+class MeshReader {
+ public:
+  MeshReader(JsonNode root, Buffers& buffers, Accessors& accessors, MaterialReader& material_reader,
+             std::vector<Material>& materials);
+
+  // Primitives that cannot be drawn are reported and left out.
+  Mesh Read(const JsonNode& mesh);
+
+ private:
+  class Attributes;
+
+  std::optional<Primitive> ReadPrimitive(const JsonNode& node, std::string_view mesh_name);
+  int MaterialFor(const JsonNode& primitive, std::string_view mesh_name);
+
+  JsonNode root_;
+  Buffers& buffers_;
+  Accessors& accessors_;
+  MaterialReader& material_reader_;
+  std::vector<Material>& materials_;
+  std::map<std::optional<int>, Material> read_materials_;
+  // From a file's material, and a bit for each map that was dropped from it, to an index into `materials_`.
+  std::map<std::pair<std::optional<int>, unsigned>, int> added_materials_;
+};
+
+}  // namespace kiln::gltf

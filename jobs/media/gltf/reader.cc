@@ -1,0 +1,130 @@
+#include "jobs/media/gltf/reader.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.h"
+#include "jobs/media/gltf/container.h"
+#include "jobs/media/gltf/meshes.h"
+#include "jobs/media/gltf/nodes.h"
+
+namespace kiln {
+namespace gltf {
+namespace {
+
+constexpr auto kKnownExtensions = std::to_array<std::string_view>(
+    {"EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "EXT_texture_webp", "KHR_draco_mesh_compression",
+     "KHR_materials_emissive_strength", "KHR_materials_specular", "KHR_materials_unlit",
+     "KHR_mesh_quantization", "KHR_texture_transform",
+     // These change nothing that a sprite holds.
+     "KHR_lights_punctual", "KHR_materials_variants", "KHR_xmp_json_ld"});
+
+void CheckHeader(const JsonNode& root) {
+  if (!root["asset"]) return root.Error("not-gltf", "this JSON has no \"asset\", so it is not a glTF model");
+  const JsonNode version = root["asset"]["version"];
+  if (!version.Required().Text("2.0").starts_with("2.")) {
+    version.Error("not-gltf",
+                  fmt::format("this is glTF {}; export it as glTF 2.0", Printable(version.Text(), 20)));
+  }
+  for (const JsonNode& extension : root["extensionsRequired"].Elements()) {
+    const std::string_view name = extension.Text();
+    if (std::find(kKnownExtensions.begin(), kKnownExtensions.end(), name) != kKnownExtensions.end()) continue;
+    extension.Error("unsupported-extension",
+                    fmt::format("it requires {}, which Kiln does not read; export it without that extension",
+                                Printable(name, 100)));
+  }
+}
+
+// What drawing a mesh once takes.
+struct MeshCost {
+  int64_t triangles = 0;
+  int64_t vertices = 0;
+  // The range of the joints that have weight.
+  int lowest_joint = 0;
+  int highest_joint = -1;
+};
+
+void IncludeJoints(const Influences& set, MeshCost& cost) {
+  for (size_t i = 0; i < set.joints.size(); ++i) {
+    for (int k = 0; k < 4; ++k) {
+      if (set.weights[i][k] <= 0) continue;
+      cost.lowest_joint = std::min(cost.lowest_joint, set.joints[i][k]);
+      cost.highest_joint = std::max(cost.highest_joint, set.joints[i][k]);
+    }
+  }
+}
+
+MeshCost CostOf(const Mesh& mesh) {
+  MeshCost cost;
+  for (const Primitive& primitive : mesh.primitives) {
+    cost.triangles += std::ssize(primitive.indices) / 3;
+    cost.vertices += std::ssize(primitive.positions);
+    for (const Influences& set : primitive.influences) IncludeJoints(set, cost);
+  }
+  return cost;
+}
+
+// Reads the meshes and skins that the nodes use, and checks what can be checked only in combination.
+void ReadDrawables(const JsonNode& root, MeshReader& meshes, Accessors& accessors, Model& model) {
+  model.meshes.resize(root["meshes"].Count());
+  model.skins.resize(root["skins"].Count());
+  std::map<int, MeshCost> costs;
+  MeshCost total;
+  for (size_t i = 0; i < model.nodes.size(); ++i) {
+    const Node& node = model.nodes[i];
+    if (node.mesh == kNone) continue;
+    if (!costs.contains(node.mesh)) {
+      costs[node.mesh] = CostOf(model.meshes[node.mesh] = meshes.Read(root["meshes"].At(node.mesh)));
+    }
+    const MeshCost& cost = costs[node.mesh];
+    if (node.skin != kNone) {
+      Skin& skin = model.skins[node.skin];
+      if (skin.joints.empty()) skin = ReadSkin(root["skins"].At(node.skin), root, accessors);
+      if (cost.lowest_joint < 0 || cost.highest_joint >= std::ssize(skin.joints)) {
+        root["nodes"].At(i)["skin"].Error(
+            "bad-index",
+            fmt::format("the mesh uses a joint that this skin of {} lacks; export the model again",
+                        skin.joints.size()));
+      }
+    }
+    const int64_t copies = std::max<int64_t>(std::ssize(node.instances), 1);
+    total.triangles += cost.triangles * copies;
+    total.vertices += cost.vertices * copies;
+    if (total.triangles > limits::kModelTriangles || total.vertices > limits::kModelVertices) {
+      return root["nodes"].At(i).Error(
+          "too-large",
+          fmt::format("with this node the scene passes {} triangles or {} vertices; simplify or split it",
+                      limits::kModelTriangles, limits::kModelVertices));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace gltf
+
+std::optional<Model> ReadGltf(const InputTree& inputs, const std::string& path, PictureCache& pictures,
+                              Problems& problems) {
+  const std::optional<std::string> bytes = inputs.Read(path, problems);
+  const auto container = bytes ? gltf::OpenContainer(*bytes, path, problems) : std::nullopt;
+  if (!container) return std::nullopt;
+  const JsonNode root = container->json->root();
+  gltf::CheckHeader(root);
+  if (problems.has_errors()) return std::nullopt;
+  root.ExpectKeys({"extensionsUsed", "extensionsRequired", "accessors", "animations", "asset", "buffers",
+                   "bufferViews", "cameras", "images", "materials", "meshes", "nodes", "samplers", "scene",
+                   "scenes", "skins", "textures", "extensions", "extras"});
+
+  Model model;
+  gltf::Buffers buffers(root, container->binary, inputs, problems);
+  gltf::Accessors accessors(root, buffers);
+  gltf::MaterialReader materials(root, buffers, pictures);
+  gltf::MeshReader meshes(root, buffers, accessors, materials, model.materials);
+  gltf::ReadNodes(root, accessors, buffers, model);
+  gltf::ReadDrawables(root, meshes, accessors, model);
+  if (problems.has_errors()) return std::nullopt;
+  return model;
+}
+
+}  // namespace kiln

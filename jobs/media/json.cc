@@ -1,0 +1,130 @@
+#include "jobs/media/json.h"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "base/text.h"
+#include "jobs/media/json_parser.h"
+
+namespace kiln {
+
+JsonDocument::JsonDocument(std::string file, Problems& problems)
+    : file_(std::move(file)), problems_(problems), value_(std::make_unique<nlohmann::json>()) {}
+
+JsonDocument::~JsonDocument() = default;
+
+std::unique_ptr<JsonDocument> JsonDocument::Parse(std::string_view bytes, const std::string& file,
+                                                  Problems& problems) {
+  std::unique_ptr<JsonDocument> document(new JsonDocument(file, problems));
+  return ParseLenientJson(bytes, file, problems, *document->value_) ? std::move(document) : nullptr;
+}
+
+JsonNode::JsonNode(const JsonDocument* document, const nlohmann::json* value, std::string pointer)
+    : document_(document),
+      value_(value == nullptr || value->is_null() ? nullptr : value),
+      pointer_(std::move(pointer)) {}
+
+bool JsonNode::Expect(bool right_type, std::string_view wanted) const {
+  if (value_ != nullptr && !right_type) {
+    const std::string found =
+        value_->is_structured() ? fmt::format("an {}", value_->type_name()) : value_->dump();
+    Error("wrong-type", fmt::format("expected {}, but found {}", wanted, Printable(found, 60)));
+  }
+  return value_ != nullptr && right_type;
+}
+
+JsonNode JsonNode::operator[](std::string_view key) const {
+  const nlohmann::json* child = nullptr;
+  if (Expect(*this && value_->is_object(), "an object")) {
+    if (const auto found = value_->find(key); found != value_->end()) child = &*found;
+  }
+  return {document_, child, ChildPointer(pointer_, key)};
+}
+
+JsonNode JsonNode::At(size_t index) const {
+  return {document_, index < Count() ? &(*value_)[index] : nullptr, pointer_ + '/' + std::to_string(index)};
+}
+
+size_t JsonNode::Count() const {
+  return Expect(*this && value_->is_array(), "an array") ? value_->size() : 0;
+}
+
+std::vector<JsonNode> JsonNode::Elements() const {
+  std::vector<JsonNode> elements;
+  for (size_t i = 0, count = Count(); i < count; ++i) elements.push_back(At(i));
+  return elements;
+}
+
+const JsonNode& JsonNode::Required() const {
+  if (!*this) Error("missing-value", "a value is required here");
+  return *this;
+}
+
+bool JsonNode::Bool(bool fallback) const {
+  return Expect(*this && value_->is_boolean(), "true or false") ? value_->get<bool>() : fallback;
+}
+
+std::string_view JsonNode::Text(std::string_view fallback) const {
+  if (!Expect(*this && value_->is_string(), "a string")) return fallback;
+  return value_->get_ref<const std::string&>();
+}
+
+double JsonNode::Number(double fallback) const {
+  if (!Expect(*this && value_->is_number(), "a number")) return fallback;
+  const auto number = value_->get<double>();
+  if (std::abs(number) <= std::numeric_limits<float>::max()) return number;
+  Error("out-of-range", fmt::format("{} is too large a number", number));
+  return fallback;
+}
+
+std::optional<int64_t> JsonNode::Integer(int64_t min, int64_t max) const {
+  const bool is_number = *this && value_->is_number();
+  const double number = is_number ? value_->get<double>() : 0;
+  if (!Expect(is_number && number == std::floor(number), "a whole number")) return std::nullopt;
+  if (number >= static_cast<double>(min) && number <= static_cast<double>(max))
+    return static_cast<int64_t>(number);
+  Error("out-of-range", fmt::format("{} must be from {} to {}", value_->dump(), min, max));
+  return std::nullopt;
+}
+
+std::optional<int> JsonNode::IndexInto(const JsonNode& array) const {
+  const std::optional<int64_t> index = Integer(0, std::numeric_limits<int>::max());
+  if (!index) return std::nullopt;
+  if (array.At(*index)) return static_cast<int>(*index);
+  Error("bad-index",
+        fmt::format("there is no {}/{}: the file has {}", array.pointer_, *index, array.Count()));
+  return std::nullopt;
+}
+
+void JsonNode::ReadNumbers(std::span<double> out) const {
+  if (!*this) return;
+  if (!Expect(value_->is_array() && value_->size() == out.size(), fmt::format("{} numbers", out.size())))
+    return;
+  for (size_t i = 0; i < out.size(); ++i) out[i] = At(i).Required().Number(out[i]);
+}
+
+void JsonNode::ExpectKeys(std::initializer_list<std::string_view> known) const {
+  if (!Expect(*this && value_->is_object(), "an object")) return;
+  for (const auto& [key, value] : value_->items()) {
+    if (std::find(known.begin(), known.end(), key) != known.end()) continue;
+    (*this)[key].Warning("unknown-key",
+                         fmt::format("the key \"{}\" is unknown and was ignored; the nearest is \"{}\"",
+                                     Printable(key, 60), NearestName(key, known)));
+  }
+}
+
+Place JsonNode::place() const { return {document_->file_, pointer_}; }
+
+void JsonNode::Error(const std::string& code, const std::string& message) const {
+  document_->problems_.Error(code, place(), message);
+}
+
+void JsonNode::Warning(const std::string& code, const std::string& message) const {
+  document_->problems_.Warning(code, place(), message);
+}
+
+}  // namespace kiln

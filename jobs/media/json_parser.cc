@@ -1,0 +1,184 @@
+#include "jobs/media/json_parser.h"
+
+#include <fmt/core.h>
+#include <iconv.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "jobs/limits.h"
+
+namespace kiln {
+namespace {
+
+using nlohmann::json;
+
+// JSON starts with an ASCII character, so a zero byte gives UTF-16 away even without a byte-order mark.
+const char* Utf16Encoding(std::string_view bytes) {
+  if (bytes.size() < 2) return nullptr;
+  if (bytes.starts_with("\xFF\xFE") || bytes[1] == 0) return "UTF-16LE";
+  return bytes.starts_with("\xFE\xFF") || bytes[0] == 0 ? "UTF-16BE" : nullptr;
+}
+
+// Stops at anything malformed, and the parser then reports the place.
+std::string ToUtf8(std::string_view bytes) {
+  const char* encoding = Utf16Encoding(bytes);
+  if (encoding == nullptr) return std::string(bytes);
+  std::string text(bytes.size() * 2, '\0');
+  char* in = const_cast<char*>(bytes.data());
+  char* out = text.data();
+  size_t in_left = bytes.size();
+  size_t out_left = text.size();
+  iconv_t converter = iconv_open("UTF-8", encoding);
+  if (reinterpret_cast<intptr_t>(converter) == -1) return std::string(bytes);
+  iconv(converter, &in, &in_left, &out, &out_left);
+  iconv_close(converter);
+  text.resize(text.size() - out_left);
+  return text;
+}
+
+// The position of the last character of the string or comment that starts at `start`.
+size_t EndOfToken(std::string_view text, size_t start) {
+  size_t end = start + 1;
+  if (text[start] == '"') {
+    while (end < text.size() && text[end] != '"') end += text[end] == '\\' ? 2 : 1;
+  } else if (text.substr(start, 2) == "//") {
+    end = text.find('\n', start);
+  } else if (text.substr(start, 2) == "/*") {
+    end = text.find("*/", start + 2);
+    if (end != std::string_view::npos) ++end;
+  }
+  return std::min(end, text.size() - 1);
+}
+
+// Spaces take the commas' places, so that lines and columns in messages stay true.
+void BlankTrailingCommas(std::string& text) {
+  size_t comma = std::string::npos;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const char letter = text[i];
+    if (letter == '"' || letter == '/') i = EndOfToken(text, i);
+    if (letter == '/' || letter == ' ' || letter == '\n' || letter == '\r' || letter == '\t') continue;
+    if ((letter == ']' || letter == '}') && comma != std::string::npos) text[comma] = ' ';
+    comma = letter == ',' ? i : std::string::npos;
+  }
+}
+
+// Builds the tree as the library's own parser would, while watching limits and duplicate keys.
+class Builder : public json::json_sax_t {
+ public:
+  Builder(std::string_view text, const std::string& file, Problems& problems, json& root)
+      : text_(text), file_(file), problems_(problems), root_(root) {}
+
+  bool null() override { return Add(nullptr); }
+  bool boolean(bool value) override { return Add(value); }
+  bool number_integer(int64_t value) override { return Add(value); }
+  bool number_unsigned(uint64_t value) override { return Add(value); }
+  bool number_float(double value, const std::string& /*text*/) override { return Add(value); }
+  bool string(std::string& value) override { return Add(std::move(value)); }
+  bool binary(json::binary_t& /*value*/) override { return false; }
+  bool start_object(size_t /*size*/) override { return Open(json::object()); }
+  bool start_array(size_t /*size*/) override { return Open(json::array()); }
+  bool end_object() override { return Close(); }
+  bool end_array() override { return Close(); }
+
+  bool key(std::string& name) override {
+    Level& level = open_.back();
+    level.key = std::move(name);
+    if (level.container->contains(level.key)) {
+      problems_.Warning("duplicate-key", {file_, Pointer()},
+                        fmt::format("\"{}\" appears twice, and the last one holds; remove the other",
+                                    Printable(level.key, 60)));
+    }
+    return true;
+  }
+
+  bool parse_error(size_t position, const std::string& /*token*/, const json::exception& error) override {
+    const std::string_view before = text_.substr(0, position > 0 ? position - 1 : 0);
+    // The library's message starts with its own error number and position.
+    std::string_view reason = error.what();
+    const size_t dash = reason.find(" - ");
+    reason.remove_prefix(dash != std::string_view::npos ? dash + 3 : reason.find("] ") + 2);
+    problems_.Error("bad-json",
+                    {file_, fmt::format("line {}", 1 + std::count(before.begin(), before.end(), '\n'))},
+                    fmt::format("this is not valid JSON at column {}: {}", before.size() - before.rfind('\n'),
+                                Printable(reason, 200)));
+    return false;
+  }
+
+ private:
+  struct Level {
+    json* container;
+    std::string key;
+  };
+
+  json* Place(json value) {
+    if (open_.empty()) return &(root_ = std::move(value));
+    json& container = *open_.back().container;
+    return container.is_array() ? &container.emplace_back(std::move(value))
+                                : &(container[open_.back().key] = std::move(value));
+  }
+
+  bool WithinLimits() {
+    if (++values_ <= limits::kJsonValues && open_.size() <= limits::kJsonDepth) return true;
+    problems_.Error("too-large", {file_},
+                    fmt::format("JSON may nest {} deep and hold {} values, and this file passes that",
+                                limits::kJsonDepth, limits::kJsonValues));
+    return false;
+  }
+
+  bool Add(json value) {
+    Place(std::move(value));
+    return WithinLimits();
+  }
+
+  bool Open(json container) {
+    open_.push_back({Place(std::move(container))});
+    return WithinLimits();
+  }
+
+  bool Close() {
+    open_.pop_back();
+    return true;
+  }
+
+  std::string Pointer() const {
+    std::string pointer;
+    for (const Level& level : open_) {
+      pointer = ChildPointer(
+          pointer, level.container->is_array() ? std::to_string(level.container->size() - 1) : level.key);
+    }
+    return pointer;
+  }
+
+  std::string_view text_;
+  const std::string& file_;
+  Problems& problems_;
+  json& root_;
+  std::vector<Level> open_;
+  int64_t values_ = 0;
+};
+
+}  // namespace
+
+bool ParseLenientJson(std::string_view bytes, const std::string& file, Problems& problems, json& out) {
+  std::string text = ToUtf8(bytes);
+  BlankTrailingCommas(text);
+  Builder builder(text, file, problems, out);
+  return json::sax_parse(text, &builder, json::input_format_t::json, /*strict=*/true,
+                         /*ignore_comments=*/true);
+}
+
+std::string ChildPointer(const std::string& pointer, std::string_view key) {
+  std::string child = pointer + '/';
+  for (const char letter : key) {
+    if (letter == '~' || letter == '/') {
+      child += letter == '~' ? "~0" : "~1";
+    } else {
+      child += letter;
+    }
+  }
+  return child;
+}
+
+}  // namespace kiln

@@ -1,0 +1,96 @@
+#include "jobs/media/picture.h"
+
+#include <OpenImageIO/filesystem.h>
+#include <OpenImageIO/imageio.h>
+
+#include <vector>
+
+#include "jobs/limits.h"
+
+namespace kiln {
+namespace {
+
+// OpenImageIO would try every reader that it has, so the format is chosen here.
+const char* FormatOf(std::string_view bytes) {
+  if (bytes.starts_with("\x89PNG\r\n\x1A\n")) return "png";
+  if (bytes.starts_with("\xFF\xD8\xFF")) return "jpeg";
+  if (bytes.size() > 12 && bytes.starts_with("RIFF") && bytes.substr(8, 4) == "WEBP") return "webp";
+  return nullptr;
+}
+
+absl::Status Damaged(const std::string& reason) {
+  return absl::InvalidArgumentError("is damaged (" + reason.substr(0, reason.find('\n')) +
+                                    "); save it again");
+}
+
+absl::Status CheckSize(const OIIO::ImageSpec& spec) {
+  if (spec.width < 1 || spec.height < 1) return Damaged("it has no size");
+  if (std::max(spec.width, spec.height) <= limits::kPictureSide &&
+      int64_t{spec.width} * spec.height <= limits::kPictureTexels) {
+    return absl::OkStatus();
+  }
+  return absl::OutOfRangeError(
+      OIIO::Strutil::fmt::format("is {}x{}, and the limit is {} a side and {} texels in all; make it smaller",
+                                 spec.width, spec.height, limits::kPictureSide, limits::kPictureTexels));
+}
+
+// One or two channels were read into red and green: they are grey and alpha.
+void SpreadGray(Image& picture, bool has_alpha) {
+  for (Rgba& texel : picture.cells) texel = {texel.r, texel.r, texel.r, has_alpha ? texel.g : texel.a};
+}
+
+absl::StatusOr<std::string> Encode(OIIO::ImageSpec spec, const void* texels) {
+  spec.attribute("oiio:UnassociatedAlpha", 1);
+  spec.attribute("png:compressionLevel", 3);
+  std::vector<unsigned char> bytes;
+  OIIO::Filesystem::IOVecOutput sink(bytes);
+  const auto output = OIIO::ImageOutput::create("png");
+  if (!output) return absl::InternalError("OpenImageIO cannot write PNG: " + OIIO::geterror());
+  output->threads(1);
+  if (!output->set_ioproxy(&sink) || !output->open("memory.png", spec) ||
+      !output->write_image(spec.format, texels) || !output->close()) {
+    return absl::InternalError("writing a PNG failed: " + output->geterror());
+  }
+  return std::string(bytes.begin(), bytes.end());
+}
+
+}  // namespace
+
+absl::StatusOr<Image> DecodePicture(std::string_view bytes) {
+  const char* format = FormatOf(bytes);
+  if (format == nullptr)
+    return absl::InvalidArgumentError("is not PNG, JPEG or WebP; save it as one of those");
+  OIIO::Filesystem::IOMemReader source(const_cast<char*>(bytes.data()), bytes.size());
+  const auto input = OIIO::ImageInput::create(format);
+  if (!input) return absl::InvalidArgumentError("cannot be read by this build: " + OIIO::geterror());
+  input->threads(1);
+  OIIO::ImageSpec config;
+  config.attribute("oiio:UnassociatedAlpha", 1);
+  OIIO::ImageSpec spec;
+  if (!input->set_ioproxy(&source) || !input->open(std::string("memory.") + format, spec, config)) {
+    return Damaged(input->geterror());
+  }
+  KILN_RETURN_IF_ERROR(CheckSize(spec));
+
+  Image picture(spec.width, spec.height, {0, 0, 0, 255});
+  const int channels = std::min(spec.nchannels, 4);
+  if (!input->read_image(0, 0, 0, channels, OIIO::TypeDesc::UINT8, picture.cells.data(), sizeof(Rgba))) {
+    return Damaged(input->geterror());
+  }
+  if (channels <= 2) SpreadGray(picture, channels == 2);
+  return picture;
+}
+
+absl::StatusOr<std::string> EncodePng(const Image& picture) {
+  return Encode({picture.width, picture.height, 4, OIIO::TypeDesc::UINT8}, picture.cells.data());
+}
+
+absl::StatusOr<std::string> EncodePng(const Gray16Image& picture) {
+  return Encode({picture.width, picture.height, 1, OIIO::TypeDesc::UINT16}, picture.cells.data());
+}
+
+std::string PictureLibraryVersion() {
+  return "OpenImageIO " + std::string(OIIO::get_string_attribute("version"));
+}
+
+}  // namespace kiln

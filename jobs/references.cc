@@ -1,0 +1,63 @@
+#include "jobs/references.h"
+
+#include <algorithm>
+#include <charconv>
+#include <filesystem>
+
+#include "base/text.h"
+#include "base/tree_path.h"
+
+namespace kiln {
+namespace {
+
+// `+` stays as it is: it means a space only in a query.
+std::string PercentDecode(std::string_view text) {
+  std::string decoded;
+  for (size_t i = 0; i < text.size(); ++i) {
+    unsigned char byte = 0;
+    const char* digits = text.data() + i + 1;
+    if (text[i] == '%' && i + 2 < text.size() &&
+        std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2) {
+      decoded += static_cast<char>(byte);
+      i += 2;
+    } else {
+      decoded += text[i];
+    }
+  }
+  return decoded;
+}
+
+bool IsFileUrl(std::string_view text) { return AsciiLower(text.substr(0, 5)) == "file:"; }
+
+bool IsAbsolute(std::string_view path) {
+  return path.starts_with('/') || IsFileUrl(path) || (path.size() > 2 && path.substr(1, 2) == ":/");
+}
+
+}  // namespace
+
+bool IsUrl(std::string_view reference) {
+  const size_t colon = reference.find("://");
+  return colon != std::string_view::npos && colon > 1 && colon < reference.find('/') && !IsFileUrl(reference);
+}
+
+std::vector<std::string> ReferencePaths(std::string_view reference) {
+  std::vector<std::string> paths;
+  if (IsUrl(reference)) return paths;
+  for (std::string path : {PercentDecode(reference), std::string(reference)}) {
+    std::replace(path.begin(), path.end(), '\\', '/');
+    if (IsAbsolute(path)) path = std::string(FileNameOf(path));
+    const bool usable = !path.empty() && IsUtf8(path) && path.find('\0') == std::string::npos;
+    if (usable && (paths.empty() || paths.front() != path)) paths.push_back(path);
+  }
+  return paths;
+}
+
+std::optional<std::string> HighestFolder(std::string_view folder, std::string_view relative) {
+  std::string climb;
+  for (const std::filesystem::path& part : std::filesystem::path(relative).lexically_normal()) {
+    if (part == "..") climb += "../";
+  }
+  return FollowPath(folder, climb);
+}
+
+}  // namespace kiln

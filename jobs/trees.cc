@@ -1,0 +1,73 @@
+#include "jobs/trees.h"
+
+#include <fmt/core.h>
+
+#include "base/digest.h"
+#include "base/text.h"
+#include "base/tree_path.h"
+#include "jobs/limits.h"
+#include "jobs/references.h"
+
+namespace kiln {
+
+std::optional<InputTree::Resolved> InputTree::Resolve(const std::string& from,
+                                                      std::string_view reference) const {
+  for (const std::string& relative : ReferencePaths(reference)) {
+    const std::optional<std::string> path = FollowPath(FolderOf(from), relative);
+    if (path && entries_.contains(*path)) return Resolved{*path, *HighestFolder(FolderOf(from), relative)};
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> InputTree::Read(const std::string& path, Problems& problems) const {
+  if (entries_.contains(path)) return Load(path, {path}, "the file", problems);
+  problems.Error("missing-file", {path}, "the file does not exist; check its path");
+  return std::nullopt;
+}
+
+std::optional<std::string> InputTree::ReadReference(const Place& from, std::string_view reference,
+                                                    Problems& problems) const {
+  const std::string subject = fmt::format("\"{}\"", Printable(reference, 300));
+  if (const auto found = Resolve(from.file, reference)) return Load(found->path, from, subject, problems);
+  if (IsUrl(reference)) {
+    problems.Error("remote-file", from,
+                   subject + " is a URL, and Kiln fetches none; save it beside this file");
+  } else {
+    problems.Error("missing-file", from, subject + " was not found; put it where this file expects it");
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> InputTree::Load(const std::string& path, const Place& place,
+                                           std::string_view subject, Problems& problems) const {
+  const Entry& entry = entries_.at(path);
+  if (!entry.unavailable.empty()) {
+    problems.Error("unreadable-file", place, fmt::format("{} {}", subject, entry.unavailable));
+    return std::nullopt;
+  }
+  if (entry.size > limits::kInputFileBytes) {
+    problems.Error("too-large", place,
+                   fmt::format("{} has {}, and the limit is {}", subject, ByteSize(entry.size),
+                               ByteSize(limits::kInputFileBytes)));
+    return std::nullopt;
+  }
+  absl::StatusOr<std::string> bytes = ReadFile(entry.location);
+  // A local run reads the user's own files. One that was saved again must not be cached under its old digest.
+  if (bytes.ok() && DigestOf(*bytes) == entry.sha256) return *std::move(bytes);
+  fault_.Update(bytes.ok() ? absl::DataLossError(path + " changed after the job was submitted")
+                           : bytes.status());
+  problems.Error("unreadable-file", place, MessageOf(fault_));
+  return std::nullopt;
+}
+
+absl::Status OutputTree::Write(const std::string& path, std::string_view bytes) {
+  if (!IsTreePath(path) || entries_.size() >= limits::kFilesPerTree) {
+    return absl::InternalError("the job may not write " + Printable(path));
+  }
+  const Entry entry{DigestOf(bytes), bytes.size()};
+  KILN_RETURN_IF_ERROR(WriteFile(folder_ / entry.sha256, bytes));
+  entries_[path] = entry;
+  return absl::OkStatus();
+}
+
+}  // namespace kiln

@@ -1,0 +1,78 @@
+// All that a task sees of the disk. Paths are tree paths (base/tree_path.h), never the host's.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/files.h"
+#include "jobs/problems.h"
+
+namespace kiln {
+
+class InputTree {
+ public:
+  struct Entry {
+    Path location;
+    std::string sha256;
+    uint64_t size = 0;
+    // If set, why the submitter could not supply the file, such as "is a folder".
+    std::string unavailable;
+  };
+
+  explicit InputTree(std::map<std::string, Entry> entries) : entries_(std::move(entries)) {}
+
+  struct Resolved {
+    std::string path;
+    // The highest folder on the way there.
+    std::string via;
+  };
+
+  // The file that `reference`, written in the file `from`, means.
+  std::optional<Resolved> Resolve(const std::string& from, std::string_view reference) const;
+
+  // Each gives the file's content, or adds a problem that says why not.
+  std::optional<std::string> Read(const std::string& path, Problems& problems) const;
+  std::optional<std::string> ReadReference(const Place& from, std::string_view reference,
+                                           Problems& problems) const;
+
+  // Not OK if a read failed through the machine's fault, whatever problem was reported for it.
+  const absl::Status& fault() const { return fault_; }
+
+ private:
+  std::optional<std::string> Load(const std::string& path, const Place& place, std::string_view subject,
+                                  Problems& problems) const;
+
+  std::map<std::string, Entry> entries_;
+  mutable absl::Status fault_;
+};
+
+class OutputTree {
+ public:
+  struct Entry {
+    std::string sha256;
+    uint64_t size = 0;
+  };
+
+  // Each file is kept in `folder` under its digest.
+  explicit OutputTree(Path folder) : folder_(std::move(folder)) {}
+
+  absl::Status Write(const std::string& path, std::string_view bytes);
+
+  // Names (or globs) in `folder` that are this task's own. Those that it does not write are left over from an
+  // earlier run, and are removed when its files are delivered.
+  void Own(const std::string& folder, std::vector<std::string> names) { owned_[folder] = std::move(names); }
+
+  const std::map<std::string, Entry>& entries() const { return entries_; }
+  const std::map<std::string, std::vector<std::string>>& owned() const { return owned_; }
+
+ private:
+  Path folder_;
+  std::map<std::string, Entry> entries_;
+  std::map<std::string, std::vector<std::string>> owned_;
+};
+
+}  // namespace kiln

@@ -1,0 +1,18 @@
+set(glad ${KILN_GENERATED}/glad)
+add_custom_command(
+  OUTPUT ${glad}/src/gl.c ${glad}/include/glad/gl.h
+  COMMAND ${KILN_PYTHON} -m glad --reproducible --quiet --api gl:core=4.6 --extensions= --out-path ${glad} c
+  VERBATIM)
+add_library(glad STATIC ${glad}/src/gl.c)
+target_include_directories(glad SYSTEM PUBLIC ${glad}/include)
+
+kiln_library(kiln_render
+  SOURCES
+    color.cc mipmaps.cc projection.cc
+    bake/baker.cc bake/camera.cc bake/lit_view.cc bake/preview.cc bake/reduce.cc bake/subsample_renderer.cc
+    geometry/pose.cc geometry/shading_frames.cc geometry/surface.cc
+    gl/device.cc gl/objects.cc gl/resources.cc
+    stage/label.cc
+  PUBLIC kiln_base glm::glm
+  PRIVATE kiln_embedded glad PkgConfig::Egl Freetype::Freetype)
+kiln_forbid(kiln_render kiln_files kiln_jobs kiln_media gRPC protobuf OpenImageIO Libav)

@@ -1,0 +1,179 @@
+#include "render/bake/baker.h"
+
+#include <fmt/core.h>
+#include <glm/common.hpp>
+#include <glm/ext/matrix_transform.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+#include "render/bake/camera.h"
+#include "render/bake/reduce.h"
+#include "render/bake/subsample_renderer.h"
+
+namespace kiln {
+namespace {
+
+// Larger frames are drawn in windows of this many subsamples a side, so memory does not grow with them.
+constexpr int kWindowSubsamples = 1024;
+constexpr double kMinHeightRange = 0.01;
+
+// Where the model lies on the screen in every facing, before anything is drawn.
+struct Layout {
+  std::vector<Rect> facings;
+  // Holds all the facings and the origin.
+  Rect frame;
+  double lowest = 0;
+  double highest = 0;
+};
+
+glm::dmat4 ModelToGame(const BakeOptions& options, int frame) {
+  return glm::dmat4(FacingMatrix(frame, options.frames)) * options.placement;
+}
+
+// Takes game space to (screen x, screen y, height).
+glm::dmat4 GameToScreen(const Projection& projection) {
+  return glm::dmat3(glm::dvec3(projection.ToScreen({1, 0, 0}), 0),
+                    glm::dvec3(projection.ToScreen({0, 1, 0}), 0),
+                    glm::dvec3(projection.ToScreen({0, 0, 1}), 1));
+}
+
+Rect TexelsAround(const Box& box) {
+  const glm::ivec2 low(glm::floor(box.low));
+  const glm::ivec2 high(glm::ceil(box.high));
+  return {low.x, low.y, high.x - low.x, high.y - low.y};
+}
+
+absl::StatusOr<Layout> LayOut(const Surface& surface, const BakeOptions& options) {
+  std::vector<Box> boxes;
+  Box all;
+  all.Include({0, 0, 0});
+  for (int frame = 0; frame < options.frames; ++frame) {
+    boxes.push_back(surface.Bounds(GameToScreen(options.projection) * ModelToGame(options, frame)));
+    all.Include(boxes.back().low);
+    all.Include(boxes.back().high);
+  }
+  const glm::dvec3 size = all.size();
+  if (!(size.x <= kMaxFrameSide && size.y <= kMaxFrameSide &&
+        size.x * size.y * options.frames <= kMaxSpriteTexels)) {
+    return absl::OutOfRangeError(fmt::format(
+        "its frames would be {:.6g}x{:.6g} px, and a sprite may have {} px a side and {} texels in all",
+        std::ceil(size.x), std::ceil(size.y), kMaxFrameSide, kMaxSpriteTexels));
+  }
+  Layout layout{.frame = TexelsAround(all), .lowest = all.low.z, .highest = all.high.z};
+  for (const Box& box : boxes) layout.facings.push_back(TexelsAround(box));
+  return layout;
+}
+
+float LargestEmission(const Surface& surface) {
+  float largest = 0;
+  for (const Material& material : surface.materials) {
+    if (material.emissive != glm::vec3(0)) largest = std::max(largest, material.emissive_strength);
+  }
+  return largest;
+}
+
+Sprite BlankSprite(const Surface& surface, const BakeOptions& options, const Layout& layout) {
+  return {.projection = options.projection,
+          .frames = options.frames,
+          .anchor = {-layout.frame.x, -layout.frame.y},
+          // Four decimals, so that sprite.json holds the very number that the heights were divided by.
+          .height_range = std::max(std::ceil(layout.highest * 1e4 - 1e-2) / 1e4, kMinHeightRange),
+          .emissive_scale = LargestEmission(surface),
+          .texels = {layout.frame.width * options.frames, layout.frame.height}};
+}
+
+struct Window {
+  int frame;
+  Rect texels;
+};
+
+std::vector<Window> SplitIntoWindows(const Layout& layout, int side) {
+  std::vector<Window> windows;
+  for (int frame = 0; frame < std::ssize(layout.facings); ++frame) {
+    const Rect& all = layout.facings[frame];
+    for (int y = all.y; y < all.bottom(); y += side) {
+      for (int x = all.x; x < all.right(); x += side) {
+        windows.push_back({frame, {x, y, std::min(side, all.right() - x), std::min(side, all.bottom() - y)}});
+      }
+    }
+  }
+  return windows;
+}
+
+// Shrinks the frames to what any of them covers, and the anchor. False if nothing is covered.
+bool Trim(Sprite& sprite) {
+  Box used;
+  for (int y = 0; y < sprite.texels.height; ++y) {
+    for (int frame = 0; frame < sprite.frames; ++frame) {
+      for (int x = 0; x < sprite.frame_width(); ++x) {
+        if (sprite.at(frame, x, y).covered()) used.Include({x + 0.5, y + 0.5, 0});
+      }
+    }
+  }
+  if (used.size().x < 0) return false;
+  used.Include({sprite.anchor, 0});
+  const Rect kept = TexelsAround(used);
+
+  // In place: every row moves towards the start, so it never lands on one that has yet to move.
+  SpriteTexel* next = sprite.texels.cells.data();
+  for (int y = kept.y; y < kept.bottom(); ++y) {
+    for (int frame = 0; frame < sprite.frames; ++frame) {
+      for (int x = kept.x; x < kept.right(); ++x) *next++ = sprite.at(frame, x, y);
+    }
+  }
+  sprite.texels.width = kept.width * sprite.frames;
+  sprite.texels.height = kept.height;
+  sprite.texels.cells.resize(next - sprite.texels.cells.data());
+  sprite.anchor -= glm::ivec2(kept.x, kept.y);
+  return true;
+}
+
+absl::Status DrawFrames(gl::Device& device, const Surface& surface, const BakeOptions& options,
+                        const Layout& layout, const ProgressCallback& on_progress, Sprite& sprite) {
+  const std::vector<Window> windows = SplitIntoWindows(layout, kWindowSubsamples / options.supersample);
+  glm::ivec2 largest(1);
+  for (const Window& window : windows)
+    largest = glm::max(largest, {window.texels.width, window.texels.height});
+  KILN_ASSIGN_OR_RETURN(const auto renderer, SubsampleRenderer::Create(device, surface, sprite.emissive_scale,
+                                                                       largest * options.supersample));
+  // The margin keeps every surface clear of the two depths that mean "nothing here".
+  const double margin = 0.1 * (layout.highest - layout.lowest) + 0.1;
+  const HeightSpan span{layout.lowest - margin, layout.highest + margin};
+
+  Subsamples subsamples{.factor = options.supersample};
+  double done = 0;
+  for (const auto& [frame, window] : windows) {
+    const glm::dmat4 camera = GameToClip(options.projection, window, span);
+    KILN_RETURN_IF_ERROR(CheckCamera(camera, options.projection, window));
+    subsamples.window = window;
+    renderer.Render(camera * ModelToGame(options, frame), FacingMatrix(frame, options.frames), subsamples);
+    KILN_RETURN_IF_ERROR(device.CheckHealth());
+    Reduce(subsamples, span, sprite.anchor + glm::ivec2(frame * sprite.frame_width() + window.x, window.y),
+           sprite);
+    if (on_progress) {
+      KILN_RETURN_IF_ERROR(on_progress(++done / static_cast<double>(windows.size())));
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+glm::dmat4 FitPlacement(const Box& bounds, double units) {
+  const glm::dvec3 size = bounds.size();
+  const double longest = std::max({size.x, size.y, size.z});
+  const glm::dvec3 foot = bounds.low + size * glm::dvec3(0.5, 0, 0.5);
+  return glm::translate(glm::scale(glm::dmat4(1), glm::dvec3(longest > 0 ? units / longest : 1)), -foot);
+}
+
+absl::StatusOr<Sprite> BakeSprite(gl::Device& device, const Surface& surface, const BakeOptions& options,
+                                  const ProgressCallback& on_progress) {
+  KILN_ASSIGN_OR_RETURN(const Layout layout, LayOut(surface, options));
+  Sprite sprite = BlankSprite(surface, options, layout);
+  KILN_RETURN_IF_ERROR(DrawFrames(device, surface, options, layout, on_progress, sprite));
+  if (!Trim(sprite)) return absl::NotFoundError("it covers no texel");
+  return sprite;
+}
+
+}  // namespace kiln

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <glm/mat3x3.hpp>
+#include <glm/mat4x4.hpp>
+
+#include <vector>
+
+#include "render/bake/subsamples.h"
+#include "render/geometry/surface.h"
+#include "render/gl/device.h"
+#include "render/gl/objects.h"
+
+namespace kiln {
+
+// Draws a surface, from the front and from the opposite side, into arrays of subsamples.
+class SubsampleRenderer {
+ public:
+  // Emission is written as a share of `emissive_scale`. No window may need more than `capacity` subsamples
+  // across or down. The device and the surface must outlive the renderer.
+  static absl::StatusOr<SubsampleRenderer> Create(gl::Device& device, const Surface& surface,
+                                                  float emissive_scale, glm::ivec2 capacity);
+
+  // Fills `out`, whose window and factor the caller sets. `facing` takes the model's normals to game space.
+  void Render(const glm::mat4& model_to_clip, const glm::mat3& facing, Subsamples& out) const;
+
+ private:
+  struct Batch {
+    const Material* material;
+    gl::VertexArray vertices;
+    const gl::Program* front = nullptr;
+    const gl::Program* back = nullptr;
+    std::array<unsigned, kMapCount> textures{};
+    std::array<unsigned, kMapCount> samplers{};
+  };
+
+  static absl::StatusOr<Batch> Upload(gl::Resources& resources, const Part& part, const Material& material);
+  void Draw(const Batch& batch, const gl::Program& program, const glm::mat4& model_to_clip,
+            const glm::mat3& facing) const;
+
+  float emissive_scale_ = 0;
+  std::vector<Batch> batches_;
+  std::vector<gl::Texture> colors_;
+  gl::Texture front_depth_;
+  gl::Texture back_depth_;
+  gl::Framebuffer front_;
+  gl::Framebuffer back_;
+};
+
+}  // namespace kiln

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "render/image.h"
+
+namespace kiln {
+
+// As shaders/bake.frag packs it. All are linear.
+struct Subsample {
+  std::array<uint16_t, 3> albedo;
+  std::array<int16_t, 3> normal;
+  std::array<uint8_t, 4> material;
+};
+static_assert(sizeof(Subsample) == 16);
+
+// One window of one facing at the supersampled size, in rows from the top.
+struct Subsamples {
+  // In texels. Each has `factor` x `factor` subsamples.
+  Rect window;
+  int factor = 1;
+
+  // The depth of the highest surface on each ray, or 0 where there is none. The other arrays mean nothing
+  // there.
+  std::vector<float> front;
+  // The depth of the lowest surface.
+  std::vector<float> back;
+  std::vector<Subsample> surface;
+  // Empty if nothing emits.
+  std::vector<std::array<uint16_t, 4>> emission;
+};
+
+}  // namespace kiln

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string_view>
+
+namespace kiln {
+
+// A shader or font that was built into the program, by file name. Empty if there is none.
+std::string_view EmbeddedFile(std::string_view name);
+
+}  // namespace kiln

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <glm/mat3x2.hpp>
+#include <glm/vec3.hpp>
+#include <glm/vec4.hpp>
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "render/image.h"
+
+namespace kiln {
+
+enum class Wrap { kRepeat, kClamp, kMirror };
+
+struct Sampling {
+  auto operator<=>(const Sampling&) const = default;
+
+  Wrap wrap_u = Wrap::kRepeat;
+  Wrap wrap_v = Wrap::kRepeat;
+  bool nearest = false;
+  bool mipmapped = true;
+};
+
+struct TextureMap {
+  // Null when the material has no such map.
+  std::shared_ptr<const Image> image;
+  Sampling sampling;
+  int uv_set = 0;
+  glm::mat3x2 uv_transform{1};
+};
+
+// Indices into Material::maps. Channels are as in glTF.
+enum MapSlot { kBaseMap, kMetalRoughMap, kNormalMap, kEmissiveMap, kSpecularMap, kMapCount };
+
+// Metallic-roughness, in linear light. Each map multiplies its factor. The defaults are glTF's.
+struct Material {
+  std::string name;
+  glm::vec4 base_color{1};
+  float metallic = 1;
+  float roughness = 1;
+  // 0.5 is an ordinary dielectric, which reflects 4%.
+  float specular = 0.5F;
+  // Within 0..1.
+  glm::vec3 emissive{0};
+  float emissive_strength = 1;
+  float normal_scale = 1;
+  // If set, the surface has holes where its alpha is lower.
+  std::optional<float> alpha_cutoff;
+  // If set, `emissive` is multiplied by the base colour.
+  bool unlit = false;
+  std::array<TextureMap, kMapCount> maps;
+};
+
+}  // namespace kiln

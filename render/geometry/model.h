@@ -1,0 +1,74 @@
+// A model as its file describes it, in glTF's axes. Readers guarantee that every index is in range, that the
+// arrays of a primitive are empty or as long as its positions, and that the nodes form a forest.
+#pragma once
+
+#include <glm/mat4x4.hpp>
+#include <glm/vec2.hpp>
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "render/geometry/material.h"
+
+namespace kiln {
+
+inline constexpr int kNone = -1;
+
+// Offsets that a weight blends in.
+struct MorphTarget {
+  std::vector<glm::vec3> positions;
+  std::vector<glm::vec3> normals;
+};
+
+// Up to four joints that move each vertex.
+struct Influences {
+  std::vector<glm::ivec4> joints;
+  std::vector<glm::vec4> weights;
+};
+
+// Triangles of one material, anticlockwise from outside. It has every UV set that its material reads.
+struct Primitive {
+  int material = 0;
+  std::vector<uint32_t> indices;
+  std::vector<glm::vec3> positions;
+  std::vector<glm::vec3> normals;
+  std::vector<glm::vec4> tangents;
+  std::vector<glm::vec4> colors;
+  std::map<int, std::vector<glm::vec2>> uv_sets;
+  std::vector<Influences> influences;
+  std::vector<MorphTarget> targets;
+};
+
+struct Mesh {
+  std::vector<Primitive> primitives;
+};
+
+struct Skin {
+  std::vector<int> joints;
+  std::vector<glm::mat4> inverse_binds;
+};
+
+struct Node {
+  std::string name;
+  int parent = kNone;
+  glm::dmat4 local{1};
+  // kNone also for nodes outside the scene that is shown.
+  int mesh = kNone;
+  int skin = kNone;
+  std::vector<float> morph_weights;
+  // If any, the mesh is drawn once at each, within the node.
+  std::vector<glm::mat4> instances;
+};
+
+struct Model {
+  std::vector<Node> nodes;
+  // Every node, each after its parent.
+  std::vector<int> order;
+  std::vector<Mesh> meshes;
+  std::vector<Skin> skins;
+  std::vector<Material> materials;
+};
+
+}  // namespace kiln

@@ -1,0 +1,171 @@
+#include "render/geometry/pose.h"
+
+#include <glm/geometric.hpp>
+#include <glm/mat3x3.hpp>
+#include <glm/matrix.hpp>
+
+#include <algorithm>
+#include <map>
+
+#include "render/geometry/shading_frames.h"
+
+namespace kiln {
+namespace {
+
+// Moves vertices, with their normals and tangents.
+class VertexTransform {
+ public:
+  explicit VertexTransform(const glm::dmat4& matrix) : matrix_(matrix) {
+    const glm::dmat3 m(matrix);
+    mirrors_ = glm::determinant(m) < 0;
+    // The cofactor matrix, unlike the inverse transpose, survives a scale of zero on one axis.
+    normal_matrix_ = glm::dmat3(glm::cross(m[1], m[2]), glm::cross(m[2], m[0]), glm::cross(m[0], m[1]));
+    if (mirrors_) normal_matrix_ *= -1.0;
+  }
+
+  bool mirrors() const { return mirrors_; }
+
+  void Apply(Part& part, size_t i) const {
+    part.positions[i] = matrix_ * glm::dvec4(part.positions[i], 1);
+    if (!part.normals.empty()) part.normals[i] = normal_matrix_ * glm::dvec3(part.normals[i]);
+    if (!part.tangents.empty()) {
+      glm::vec4& tangent = part.tangents[i];
+      tangent = {glm::vec3(matrix_ * glm::dvec4(glm::vec3(tangent), 0)), mirrors_ ? -tangent.w : tangent.w};
+    }
+  }
+
+ private:
+  glm::dmat4 matrix_;
+  glm::dmat3 normal_matrix_;
+  bool mirrors_;
+};
+
+void AddWeighted(std::vector<glm::vec3>& values, const std::vector<glm::vec3>& offsets, float weight) {
+  for (size_t i = 0; i < std::min(values.size(), offsets.size()); ++i) values[i] += weight * offsets[i];
+}
+
+// The primitive in its own space, morphed, with the texture coordinates that its material's maps read.
+Part Morph(const Primitive& primitive, const Material& material, std::span<const float> weights) {
+  Part part{primitive.material, primitive.indices,  primitive.positions,
+            primitive.normals,  primitive.tangents, primitive.colors};
+  for (size_t i = 0; i < std::min(weights.size(), primitive.targets.size()); ++i) {
+    if (weights[i] == 0) continue;
+    AddWeighted(part.positions, primitive.targets[i].positions, weights[i]);
+    AddWeighted(part.normals, primitive.targets[i].normals, weights[i]);
+  }
+  for (int slot = 0; slot < kMapCount; ++slot) {
+    const TextureMap& map = material.maps[slot];
+    if (!map.image) continue;
+    part.uvs[slot] = primitive.uv_sets.at(map.uv_set);
+    for (glm::vec2& uv : part.uvs[slot]) uv = map.uv_transform * glm::vec3(uv, 1);
+  }
+  return part;
+}
+
+void ReverseWinding(Part& part) {
+  for (size_t i = 0; i < part.indices.size(); i += 3) std::swap(part.indices[i + 1], part.indices[i + 2]);
+}
+
+void Move(Part& part, const glm::dmat4& matrix) {
+  const VertexTransform transform(matrix);
+  for (size_t i = 0; i < part.positions.size(); ++i) transform.Apply(part, i);
+  if (transform.mirrors()) ReverseWinding(part);
+}
+
+// Vertices that no joint holds follow the node.
+void Deform(Part& part, std::span<const Influences> influences, std::span<const glm::dmat4> joints,
+            const glm::dmat4& node) {
+  size_t mirrored = 0;
+  for (size_t i = 0; i < part.positions.size(); ++i) {
+    glm::dmat4 blend(0);
+    double total = 0;
+    for (const Influences& set : influences) {
+      for (int k = 0; k < 4; ++k) {
+        const double weight = set.weights[i][k];
+        if (weight <= 0) continue;
+        blend += joints[set.joints[i][k]] * weight;
+        total += weight;
+      }
+    }
+    const VertexTransform transform(total > 0 ? blend / total : node);
+    transform.Apply(part, i);
+    mirrored += transform.mirrors() ? 1 : 0;
+  }
+  if (2 * mirrored > part.positions.size()) ReverseWinding(part);
+}
+
+class Poser {
+ public:
+  explicit Poser(const Model& model) : model_(model), world_(model.nodes.size()) {
+    for (const int index : model.order) {
+      const Node& node = model.nodes[index];
+      world_[index] = node.parent == kNone ? node.local : world_[node.parent] * node.local;
+    }
+    for (const Skin& skin : model.skins) {
+      std::vector<glm::dmat4>& joints = joints_.emplace_back();
+      for (size_t i = 0; i < skin.joints.size(); ++i) {
+        joints.push_back(world_[skin.joints[i]] * glm::dmat4(skin.inverse_binds[i]));
+      }
+    }
+  }
+
+  void AddNode(int index) {
+    const Node& node = model_.nodes[index];
+    for (const Primitive& primitive : model_.meshes[node.mesh].primitives) {
+      const Part shape = Morph(primitive, model_.materials[primitive.material], node.morph_weights);
+      for (size_t i = 0; i < std::max<size_t>(node.instances.size(), 1); ++i) {
+        Part part = shape;
+        if (node.skin != kNone && !primitive.influences.empty()) {
+          Deform(part, primitive.influences, joints_[node.skin], world_[index]);
+        } else {
+          Move(part, node.instances.empty() ? world_[index] : world_[index] * glm::dmat4(node.instances[i]));
+        }
+        CompleteShadingFrames(part, !part.uvs[kNormalMap].empty());
+        NoteLowest(part, index);
+        parts_[part.material].Append(part);
+      }
+    }
+  }
+
+  Surface Finish() {
+    Surface surface{.lowest_node = lowest_node_};
+    for (auto& [material, part] : parts_) {
+      part.material = static_cast<int>(surface.materials.size());
+      surface.materials.push_back(model_.materials[material]);
+      surface.parts.push_back(std::move(part));
+    }
+    return surface;
+  }
+
+ private:
+  void NoteLowest(const Part& part, int node) {
+    for (const glm::vec3& position : part.positions) {
+      if (position.y >= lowest_) continue;
+      lowest_ = position.y;
+      lowest_node_ = node;
+    }
+  }
+
+  const Model& model_;
+  std::vector<glm::dmat4> world_;
+  std::vector<std::vector<glm::dmat4>> joints_;
+  std::map<int, Part> parts_;
+  float lowest_ = std::numeric_limits<float>::infinity();
+  int lowest_node_ = 0;
+};
+
+}  // namespace
+
+Surface PoseAtRest(const Model& model, std::span<const int> hidden) {
+  std::vector<bool> is_hidden(model.nodes.size());
+  for (const int index : hidden) is_hidden[index] = true;
+  Poser poser(model);
+  for (const int index : model.order) {
+    const Node& node = model.nodes[index];
+    if (node.parent != kNone && is_hidden[node.parent]) is_hidden[index] = true;
+    if (node.mesh != kNone && !is_hidden[index]) poser.AddNode(index);
+  }
+  return poser.Finish();
+}
+
+}  // namespace kiln

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "base/non_copyable.h"
+#include "base/status.h"
+
+namespace kiln::gl {
+
+class Resources;
+
+struct DeviceInfo {
+  // Its place in EGL's list, which is not CUDA's order.
+  int index = 0;
+  bool software = false;
+  std::string renderer;
+  // OpenGL's version and the driver's.
+  std::string version;
+};
+
+// A windowless OpenGL 4.6 or 4.5 core context, current on the thread that opened it. Keep one at a time.
+class Device : NonCopyable {
+ public:
+  // `choice` is "software", "gpu", an index, or "" for a GPU if one works and software otherwise.
+  static absl::StatusOr<std::unique_ptr<Device>> Open(const std::string& choice = "");
+  ~Device();
+
+  // How many devices EGL lists. Not all of them need work.
+  static int Count();
+
+  const DeviceInfo& info() const { return info_; }
+  Resources& resources() { return *resources_; }
+
+  // An error if the context was lost, or if the driver has complained since the last call. What was drawn
+  // in that time cannot be trusted.
+  absl::Status CheckHealth();
+
+ private:
+  Device() = default;
+  absl::Status Start(void* egl_device);
+  void WatchForErrors();
+
+  void* display_ = nullptr;
+  void* context_ = nullptr;
+  DeviceInfo info_;
+  std::string complaint_;
+  std::unique_ptr<Resources> resources_;
+};
+
+}  // namespace kiln::gl

@@ -1,0 +1,167 @@
+#include "render/gl/objects.h"
+
+#include <fmt/core.h>
+#include <glad/gl.h>
+
+#include <array>
+
+#include "render/embedded.h"
+
+namespace kiln::gl {
+namespace {
+
+GLuint CreateOne(void (*create)(GLsizei, GLuint*)) {
+  GLuint id = 0;
+  create(1, &id);
+  return id;
+}
+
+void Delete(GLenum kind, GLuint id) {
+  switch (kind) {
+    case GL_BUFFER:
+      return glDeleteBuffers(1, &id);
+    case GL_TEXTURE:
+      return glDeleteTextures(1, &id);
+    case GL_SAMPLER:
+      return glDeleteSamplers(1, &id);
+    case GL_FRAMEBUFFER:
+      return glDeleteFramebuffers(1, &id);
+    case GL_VERTEX_ARRAY:
+      return glDeleteVertexArrays(1, &id);
+    case GL_PROGRAM:
+      return glDeleteProgram(id);
+  }
+}
+
+GLuint CreateTexture(GLenum format, int levels, int width, int height) {
+  GLuint id = 0;
+  glCreateTextures(GL_TEXTURE_2D, 1, &id);
+  glTextureStorage2D(id, levels, format, width, height);
+  return id;
+}
+
+GLint WrapMode(Wrap wrap) {
+  if (wrap == Wrap::kClamp) return GL_CLAMP_TO_EDGE;
+  return wrap == Wrap::kMirror ? GL_MIRRORED_REPEAT : GL_REPEAT;
+}
+
+std::string InfoLog(GLuint id, void (*get_log)(GLuint, GLsizei, GLsizei*, GLchar*)) {
+  std::array<char, 2048> log{};
+  get_log(id, log.size(), nullptr, log.data());
+  return log.data();
+}
+
+absl::Status AttachShader(GLuint program, GLenum stage, const std::string& file,
+                          std::span<const std::string> defines) {
+  std::string source(EmbeddedFile(file));
+  std::string header;
+  for (const std::string& define : defines) header += fmt::format("#define {}\n", define);
+  source.insert(source.find('\n') + 1, header + "#line 2\n");
+
+  const GLuint shader = glCreateShader(stage);
+  const char* text = source.c_str();
+  glShaderSource(shader, 1, &text, nullptr);
+  glCompileShader(shader);
+  glAttachShader(program, shader);
+  glDeleteShader(shader);  // It lives on for as long as it is attached.
+  GLint compiled = GL_FALSE;
+  glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+  if (compiled == GL_TRUE) return absl::OkStatus();
+  return absl::InternalError(
+      fmt::format("{} did not compile: {}", file, InfoLog(shader, glGetShaderInfoLog)));
+}
+
+}  // namespace
+
+Object& Object::operator=(Object&& other) noexcept {
+  std::swap(id_, other.id_);
+  std::swap(kind_, other.kind_);
+  return *this;
+}
+
+Object::~Object() {
+  if (id_ != 0) Delete(kind_, id_);
+}
+
+void Object::Adopt(unsigned kind, unsigned id, std::string_view label) {
+  kind_ = kind;
+  id_ = id;
+  glObjectLabel(kind, id, static_cast<GLsizei>(label.size()), label.data());
+}
+
+Buffer::Buffer(std::string_view label, std::span<const std::byte> content) {
+  Adopt(GL_BUFFER, CreateOne(glCreateBuffers), label);
+  glNamedBufferStorage(id(), static_cast<GLsizeiptr>(content.size()), content.data(), 0);
+}
+
+Texture::Texture(std::string_view label, unsigned format, int width, int height) {
+  Adopt(GL_TEXTURE, CreateTexture(format, 1, width, height), label);
+}
+
+Texture::Texture(std::string_view label, std::span<const Image> levels, bool srgb) {
+  const int count = static_cast<int>(levels.size());
+  Adopt(GL_TEXTURE,
+        CreateTexture(srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8, count, levels[0].width, levels[0].height), label);
+  for (int i = 0; i < count; ++i) {
+    const Image& level = levels[i];
+    glTextureSubImage2D(id(), i, 0, 0, level.width, level.height, GL_RGBA, GL_UNSIGNED_BYTE,
+                        level.cells.data());
+  }
+}
+
+Sampler::Sampler(const Sampling& sampling) {
+  Adopt(GL_SAMPLER, CreateOne(glCreateSamplers), "material sampler");
+  const GLint filter = sampling.nearest ? GL_NEAREST : GL_LINEAR;
+  const GLint mipmap_filter = sampling.nearest ? GL_NEAREST_MIPMAP_NEAREST : GL_LINEAR_MIPMAP_NEAREST;
+  glSamplerParameteri(id(), GL_TEXTURE_MAG_FILTER, filter);
+  glSamplerParameteri(id(), GL_TEXTURE_MIN_FILTER, sampling.mipmapped ? mipmap_filter : filter);
+  glSamplerParameteri(id(), GL_TEXTURE_WRAP_S, WrapMode(sampling.wrap_u));
+  glSamplerParameteri(id(), GL_TEXTURE_WRAP_T, WrapMode(sampling.wrap_v));
+}
+
+Framebuffer::Framebuffer(std::string_view label, std::span<const Texture> colors, const Texture& depth) {
+  Adopt(GL_FRAMEBUFFER, CreateOne(glCreateFramebuffers), label);
+  std::vector<GLenum> attachments;
+  for (const Texture& color : colors) {
+    attachments.push_back(GL_COLOR_ATTACHMENT0 + attachments.size());
+    glNamedFramebufferTexture(id(), attachments.back(), color.id(), 0);
+  }
+  glNamedFramebufferTexture(id(), GL_DEPTH_ATTACHMENT, depth.id(), 0);
+  if (attachments.empty()) attachments.push_back(GL_NONE);
+  glNamedFramebufferDrawBuffers(id(), static_cast<GLsizei>(attachments.size()), attachments.data());
+}
+
+VertexArray::VertexArray(std::string_view label, std::span<const uint32_t> indices)
+    : index_count_(static_cast<int>(indices.size())) {
+  Adopt(GL_VERTEX_ARRAY, CreateOne(glCreateVertexArrays), label);
+  glVertexArrayElementBuffer(id(), buffers_.emplace_back("indices", std::as_bytes(indices)).id());
+}
+
+void VertexArray::SetFloats(int location, int components, std::span<const std::byte> content) {
+  const Buffer& buffer = buffers_.emplace_back("vertex attribute", content);
+  glVertexArrayVertexBuffer(id(), location, buffer.id(), 0, static_cast<GLsizei>(components * sizeof(float)));
+  glVertexArrayAttribFormat(id(), location, components, GL_FLOAT, GL_FALSE, 0);
+  glEnableVertexArrayAttrib(id(), location);
+}
+
+void VertexArray::Draw() const {
+  glBindVertexArray(id());
+  glDrawElements(GL_TRIANGLES, index_count_, GL_UNSIGNED_INT, nullptr);
+}
+
+absl::StatusOr<Program> Program::Build(const std::string& name, std::span<const std::string> defines) {
+  Program program;
+  program.Adopt(GL_PROGRAM, glCreateProgram(), name);
+  KILN_RETURN_IF_ERROR(AttachShader(program.id(), GL_VERTEX_SHADER, name + ".vert", defines));
+  KILN_RETURN_IF_ERROR(AttachShader(program.id(), GL_FRAGMENT_SHADER, name + ".frag", defines));
+  glLinkProgram(program.id());
+  GLint linked = GL_FALSE;
+  glGetProgramiv(program.id(), GL_LINK_STATUS, &linked);
+  if (linked == GL_TRUE) return program;
+  return absl::InternalError(
+      fmt::format("{} did not link: {}", name, InfoLog(program.id(), glGetProgramInfoLog)));
+}
+
+int Program::Find(const char* uniform) const { return glGetUniformLocation(id(), uniform); }
+
+}  // namespace kiln::gl

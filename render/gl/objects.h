@@ -1,0 +1,89 @@
+// Move-only owners of OpenGL objects. None may outlive the Device on which it was made.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "base/status.h"
+#include "render/geometry/material.h"
+#include "render/image.h"
+
+namespace kiln::gl {
+
+class Object {
+ public:
+  Object() = default;
+  Object(Object&& other) noexcept : id_(std::exchange(other.id_, 0)), kind_(other.kind_) {}
+  Object& operator=(Object&& other) noexcept;
+  ~Object();
+
+  unsigned id() const { return id_; }
+
+ protected:
+  // `kind` is the object's namespace, such as GL_BUFFER. The label shows in drivers' messages and debuggers.
+  void Adopt(unsigned kind, unsigned id, std::string_view label);
+
+ private:
+  unsigned id_ = 0;
+  unsigned kind_ = 0;
+};
+
+// Fixed content.
+class Buffer : public Object {
+ public:
+  Buffer(std::string_view label, std::span<const std::byte> content);
+};
+
+class Texture : public Object {
+ public:
+  Texture() = default;
+  // A render target. `format` is a sized internal format.
+  Texture(std::string_view label, unsigned format, int width, int height);
+  Texture(std::string_view label, std::span<const Image> levels, bool srgb);
+};
+
+class Sampler : public Object {
+ public:
+  explicit Sampler(const Sampling& sampling);
+};
+
+class Framebuffer : public Object {
+ public:
+  Framebuffer() = default;
+  Framebuffer(std::string_view label, std::span<const Texture> colors, const Texture& depth);
+};
+
+// Indexed triangles, and the buffers that hold them.
+class VertexArray : public Object {
+ public:
+  VertexArray(std::string_view label, std::span<const uint32_t> indices);
+
+  // `Vector` is a vector of floats. With no values, the attribute stays off.
+  template <typename Vector>
+  void SetAttribute(int location, const std::vector<Vector>& values) {
+    if (!values.empty()) SetFloats(location, Vector::length(), std::as_bytes(std::span(values)));
+  }
+
+  void Draw() const;
+
+ private:
+  void SetFloats(int location, int components, std::span<const std::byte> content);
+
+  std::vector<Buffer> buffers_;
+  int index_count_;
+};
+
+class Program : public Object {
+ public:
+  // Builds the embedded shaders `name`.vert and `name`.frag, with each of `defines` defined.
+  static absl::StatusOr<Program> Build(const std::string& name, std::span<const std::string> defines);
+
+  // A uniform's location. One that this variant does not use gives -1, which OpenGL ignores when it is set.
+  int Find(const char* uniform) const;
+};
+
+}  // namespace kiln::gl

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace kiln {
+
+// Cells in rows from the top, with no padding.
+template <typename Cell>
+struct Grid {
+  Grid() = default;
+  Grid(int columns, int rows, Cell fill = {})
+      : width(columns), height(rows), cells(static_cast<size_t>(columns) * rows, fill) {}
+
+  Cell& at(int x, int y) { return cells[static_cast<size_t>(y) * width + x]; }
+  const Cell& at(int x, int y) const { return cells[static_cast<size_t>(y) * width + x]; }
+  bool Contains(int x, int y) const { return x >= 0 && y >= 0 && x < width && y < height; }
+  bool operator==(const Grid&) const = default;
+
+  int width = 0;
+  int height = 0;
+  std::vector<Cell> cells;
+};
+
+// Alpha is straight, never premultiplied.
+struct Rgba {
+  bool operator==(const Rgba&) const = default;
+
+  uint8_t r = 0;
+  uint8_t g = 0;
+  uint8_t b = 0;
+  uint8_t a = 0;
+};
+
+using Image = Grid<Rgba>;
+using Gray16Image = Grid<uint16_t>;
+
+struct Rect {
+  int right() const { return x + width; }
+  int bottom() const { return y + height; }
+
+  int x = 0;
+  int y = 0;
+  int width = 0;
+  int height = 0;
+};
+
+}  // namespace kiln

@@ -1,0 +1,96 @@
+#include "service/cli/command_line.h"
+
+#include <CLI/CLI.hpp>
+#include <fmt/core.h>
+
+#include <csignal>
+
+#include "base/build_info.h"
+#include "base/text.h"
+
+namespace kiln {
+namespace {
+
+void AddFlag(CLI::App& app, const Flag& flag) {
+  if (bool* const* target = std::get_if<bool*>(&flag.target)) {
+    app.add_flag(flag.names, **target, flag.help);
+    return;
+  }
+  CLI::Option* option =
+      std::visit([&](auto* target) { return app.add_option(flag.names, *target, flag.help); }, flag.target);
+  option->type_name(flag.value_name);
+  if (!flag.names.starts_with('-')) {
+    option->required();
+  } else {
+    // One value each time, so that `--hide Sword knight.glb` does not swallow the model.
+    option->allow_extra_args(false);
+  }
+}
+
+void Describe(CLI::App& app, const Command& command) {
+  app.get_formatter()->column_width(32);
+  if (!command.example.empty()) app.footer("Example:\n  " + command.example);
+  for (const Flag& flag : command.flags) AddFlag(app, flag);
+}
+
+// Nothing if the command should run.
+std::optional<int> Parse(CLI::App& app, int argc, char** argv) {
+  // Past a file size limit, a write should fail like one to a full disk.
+  std::signal(SIGXFSZ, SIG_IGN);
+  app.set_version_flag("--version", fmt::format("kiln {} (build {})", Version(), BuildId()));
+  try {
+    app.parse(argc, argv);
+    return std::nullopt;
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    const std::string command =
+        app.get_subcommands().empty() ? "" : " " + app.get_subcommands().front()->get_name();
+    return ReportError(absl::InvalidArgumentError(
+                           fmt::format("{}; see `{}{} --help`", error.what(), app.get_name(), command)),
+                       kExitUsage);
+  }
+}
+
+}  // namespace
+
+int RunCommand(const Command& command, int argc, char** argv) {
+  CLI::App app(command.summary, command.name);
+  Describe(app, command);
+  const std::optional<int> ended = Parse(app, argc, argv);
+  return ended ? *ended : command.run();
+}
+
+int RunSubcommand(const Command& program, std::span<const Command> commands, int argc, char** argv) {
+  CLI::App app(program.summary, program.name);
+  Describe(app, program);
+  app.require_subcommand(0, 1);
+  std::vector<std::string_view> names;
+  for (const Command& command : commands) {
+    Describe(*app.add_subcommand(command.name, command.summary), command);
+    names.push_back(command.name);
+  }
+  if (argc > 1 && argv[1][0] != '-' && std::find(names.begin(), names.end(), argv[1]) == names.end()) {
+    const std::string message = fmt::format("\"{}\" is not a command; the nearest is `{} {}`", argv[1],
+                                            program.name, NearestName(argv[1], names));
+    return ReportError(absl::InvalidArgumentError(message), kExitUsage);
+  }
+  if (const std::optional<int> ended = Parse(app, argc, argv)) return *ended;
+  for (const Command& command : commands) {
+    if (app.got_subcommand(command.name)) return command.run();
+  }
+  fmt::print(stderr, "{}", app.help());
+  return kExitUsage;
+}
+
+int ReportError(const absl::Status& status, ExitStatus exit_status) {
+  fmt::print(stderr, "kiln: {}\n", Printable(MessageOf(status)));
+  return exit_status;
+}
+
+absl::Status CheckRange(const std::string& flag, int value, int min, int max) {
+  if (value >= min && value <= max) return absl::OkStatus();
+  return absl::InvalidArgumentError(fmt::format("{} must be from {} to {}, not {}", flag, min, max, value));
+}
+
+}  // namespace kiln

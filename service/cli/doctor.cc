@@ -1,0 +1,117 @@
+// `kiln doctor`: what this machine can do, and whether a daemon answers.
+#include <fmt/core.h>
+
+#include "base/build_info.h"
+#include "base/text.h"
+#include "jobs/media/json_writer.h"
+#include "service/cli/commands.h"
+#include "service/cli/report.h"
+#include "service/process/machine.h"
+#include "service/worker/job_process.h"
+
+namespace kiln {
+namespace {
+
+using Names = google::protobuf::RepeatedPtrField<std::string>;
+
+struct Findings {
+  internal::Machine machine;
+  std::string address;
+  absl::StatusOr<v1::Server> server;
+  int workers = 0;
+};
+
+Findings Examine(const std::string& address) {
+  Findings findings;
+  findings.address = address;
+  const absl::StatusOr<internal::Machine> machine = JobProcess({}).DescribeMachine(/*probe_encoders=*/true);
+  if (machine.ok()) {
+    findings.machine = *machine;
+  } else {
+    findings.machine.set_device_error(MessageOf(machine.status()));
+  }
+  Connection daemon(address, /*patience=*/{});
+  findings.server = daemon.GetServer();
+  if (findings.server.ok())
+    findings.workers = daemon.ListWorkers().value_or(v1::ListWorkersResponse()).workers_size();
+  return findings;
+}
+
+std::string Listed(const Names& names) {
+  return names.empty() ? "none" : JoinNames(std::vector<std::string>(names.begin(), names.end()));
+}
+
+std::string DescribeDaemon(const Findings& findings) {
+  if (!findings.server.ok()) return "not reachable: " + MessageOf(findings.server.status());
+  return fmt::format("reachable at {}: version {} (build {}), {}", findings.address,
+                     findings.server->version(), findings.server->build(),
+                     CountOf(findings.workers, "worker"));
+}
+
+void PrintText(const Findings& findings) {
+  const internal::Machine& machine = findings.machine;
+  std::vector<std::vector<std::string>> rows = {{"kiln", fmt::format("{} (build {})", Version(), BuildId())}};
+  if (machine.devices().empty()) rows.push_back({"renderer", "none: " + machine.device_error()});
+  for (const internal::Machine::Device& device : machine.devices()) {
+    rows.push_back({"renderer", fmt::format("{} (device {}, {})", device.renderer(), device.index(),
+                                            device.software() ? "software" : "gpu")});
+    rows.push_back({"OpenGL", device.version()});
+  }
+  rows.push_back({"codecs", machine.codecs()});
+  rows.push_back({"encoders", Listed(machine.encoders())});
+  rows.push_back({"vector instructions", Listed(machine.vector_instructions())});
+  rows.push_back({"cores", std::to_string(UsableCores())});
+  rows.push_back({"daemon", DescribeDaemon(findings)});
+  PrintTable(rows);
+}
+
+JsonValue AsJson(const Names& names) {
+  JsonValue array = JsonValue::Array();
+  for (const std::string& name : names) array.Append(name);
+  return array;
+}
+
+void PrintJson(const Findings& findings) {
+  JsonValue devices = JsonValue::Array();
+  for (const internal::Machine::Device& device : findings.machine.devices()) {
+    devices.Append(JsonValue::Object({{"index", device.index()},
+                                      {"software", device.software()},
+                                      {"renderer", device.renderer()},
+                                      {"gl_version", device.version()}}));
+  }
+  const JsonValue all =
+      JsonValue::Object({{"version", Version()},
+                         {"build", BuildId()},
+                         {"devices", std::move(devices)},
+                         {"device_error", findings.machine.device_error()},
+                         {"codecs", findings.machine.codecs()},
+                         {"encoders", AsJson(findings.machine.encoders())},
+                         {"vector_instructions", AsJson(findings.machine.vector_instructions())},
+                         {"cores", UsableCores()},
+                         {"daemon", JsonValue::Object({{"address", findings.address},
+                                                       {"reachable", findings.server.ok()},
+                                                       {"workers", findings.workers}})}});
+  fmt::print("{}", all.Text());
+}
+
+}  // namespace
+
+Command DoctorCommand() {
+  const auto server = std::make_shared<std::string>(EnvironmentValue("KILN_SERVER"));
+  const auto as_json = std::make_shared<bool>(false);
+  return {
+      .name = "doctor",
+      .summary = "Show this machine's renderers and encoders, and whether a daemon answers",
+      .example = "kiln doctor --server 127.0.0.1:7480",
+      .flags = {{"--server", "HOST:PORT", "A daemon that must answer (default: $KILN_SERVER)", server.get()},
+                {"--json", "", "Print the result as JSON", as_json.get()}},
+      .run = [server, as_json] {
+        const Findings findings = Examine(server->empty() ? kDefaultAddress : *server);
+        *as_json ? PrintJson(findings) : PrintText(findings);
+        // A daemon is optional unless one was named.
+        const bool healthy = !findings.machine.devices().empty() && (server->empty() || findings.server.ok());
+        return healthy ? kExitDone : kExitFailed;
+      }};
+}
+
+}  // namespace kiln

@@ -1,0 +1,53 @@
+// kiln: the command line.
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+
+#include "service/cli/commands.h"
+#include "service/process/child.h"
+
+namespace kiln {
+namespace {
+
+// Commands that are programs of their own.
+struct Delegate {
+  std::string_view command;
+  const char* program;
+  const char* summary;
+};
+
+constexpr std::array<Delegate, 2> kDelegates = {{
+    {"serve", "kilnd", "Run the daemon, with local workers"},
+    {"worker", "kiln-worker", "Join a daemon and run its tasks"},
+}};
+
+// Returns only if the program could not be started. `arguments` begins with the command's name.
+int Become(const Delegate& delegate, char** arguments) {
+  std::string program = SiblingProgram(delegate.program);
+  arguments[0] = program.data();
+  execv(program.c_str(), arguments);
+  return ReportError(FileError(errno, "start", program), kExitFailed);
+}
+
+int Main(int argc, char** argv) {
+  std::vector<Command> commands = JobCommands();
+  for (const Delegate& delegate : kDelegates) {
+    if (argc > 1 && argv[1] == delegate.command) return Become(delegate, argv + 1);
+    // Listed for the help.
+    commands.push_back({.name = std::string(delegate.command), .summary = delegate.summary, .run = [] {
+                          return kExitUsage;
+                        }});
+  }
+  for (Command& command : ManageCommands()) commands.push_back(std::move(command));
+  commands.push_back(DoctorCommand());
+  const Command program{.name = "kiln",
+                        .summary = "A headless render service and batch processor for game art.",
+                        .example = "kiln bake tree.glb -o sprites --fit 3"};
+  return RunSubcommand(program, commands, argc, argv);
+}
+
+}  // namespace
+}  // namespace kiln
+
+int main(int argc, char** argv) { return kiln::Main(argc, argv); }

@@ -1,0 +1,133 @@
+#include "service/cli/report.h"
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "jobs/media/json_writer.h"
+#include "service/cli/command_line.h"
+#include "service/cli/progress.h"
+#include "service/client/delivery.h"
+#include "service/messages.h"
+
+namespace kiln {
+namespace {
+
+const char* NameOf(v1::Problem::Severity severity) {
+  return severity == v1::Problem::SEVERITY_WARNING ? "warning" : "error";
+}
+
+JsonValue StatsAsJson(const v1::Job& job) {
+  JsonValue stats = JsonValue::Object({{"tasks", job.tasks().total()},
+                                       {"tasks_cached", job.tasks().cached()},
+                                       {"tasks_failed", job.tasks().failed()}});
+  for (const auto& [name, amount] : std::map<std::string, double>(job.stats().begin(), job.stats().end()))
+    stats.Set(name, amount);
+  return stats;
+}
+
+int ExitStatusOf(const v1::Job& job) {
+  if (job.state() == v1::JOB_STATE_SUCCEEDED) return kExitDone;
+  return job.state() == v1::JOB_STATE_FAILED && !job.faulted() ? kExitRefused : kExitFailed;
+}
+
+}  // namespace
+
+std::string JobAsJson(const v1::Job& job, const v1::ListResultsResponse& results) {
+  JsonValue files = JsonValue::Array();
+  for (const v1::File& file : results.files()) files.Append(file.path());
+  JsonValue problems = JsonValue::Array();
+  for (const v1::Problem& problem : results.problems()) {
+    problems.Append(JsonValue::Object({{"severity", NameOf(problem.severity())},
+                                       {"code", problem.code()},
+                                       {"file", problem.file()},
+                                       {"where", problem.where()},
+                                       {"message", problem.message()}}));
+  }
+  JsonValue object = JsonValue::Object({{"id", job.id()},
+                                        {"state", NameOf(job.state())},
+                                        {"progress", job.progress()},
+                                        {"cached", job.cached()},
+                                        {"renderer", job.renderer()}});
+  object.Set("files", files);
+  object.Set("stats", StatsAsJson(job));
+  object.Set("problems", problems);
+  return object.Text();
+}
+
+void PrintProblems(const v1::ListResultsResponse& results) {
+  for (const v1::Problem& problem : results.problems()) {
+    std::string line;
+    for (const std::string& part : {problem.file(), problem.where()}) line += part.empty() ? "" : part + ": ";
+    line += fmt::format("{}: {} [{}]", NameOf(problem.severity()), problem.message(), problem.code());
+    fmt::print(stderr, "{}\n", Printable(line, SIZE_MAX));
+  }
+}
+
+std::string Summary(const v1::Job& job) {
+  const v1::TaskCounts& tasks = job.tasks();
+  std::string text = NameOf(job.state());
+  if (tasks.total() > 0) {
+    text += tasks.succeeded() == tasks.total()
+                ? ": " + CountOf(tasks.total(), "task")
+                : fmt::format(": {} of {} done", tasks.succeeded(), CountOf(tasks.total(), "task"));
+  }
+  if (tasks.cached() > 0) text += fmt::format(" ({} from the cache)", tasks.cached());
+  if (tasks.failed() > 0) text += fmt::format(", {} failed", tasks.failed());
+  if (tasks.skipped() > 0) text += fmt::format(", {} skipped", tasks.skipped());
+  if (!job.waiting_for().empty()) text += ", waiting for " + job.waiting_for();
+  if (!IsFinished(job.state())) return text;
+  return text + ", in " +
+         Duration(static_cast<double>(job.finished_unix_ms() - job.submitted_unix_ms()) / 1000);
+}
+
+int ReportFailure(const absl::Status& status, bool as_json, const std::string& job_id) {
+  const bool refused =
+      absl::IsInvalidArgument(status) || absl::IsNotFound(status) || absl::IsFailedPrecondition(status);
+  if (as_json) {
+    v1::Job job;
+    job.set_id(job_id);
+    job.set_state(v1::JOB_STATE_FAILED);
+    v1::ListResultsResponse results;
+    *results.add_problems() = ErrorProblem(refused ? "request-refused" : "service-failed", MessageOf(status));
+    fmt::print("{}", JobAsJson(job, results));
+  }
+  return ReportError(status, refused ? kExitRefused : kExitFailed);
+}
+
+int FollowJob(Backend& backend, const std::string& id, const std::string& out, bool as_json) {
+  ProgressDisplay progress;
+  const absl::StatusOr<v1::Job> job =
+      backend.Wait(id, [&](const v1::Job& changed) { progress.ShowJob(changed); });
+  absl::StatusOr<v1::ListResultsResponse> results = job.ok() ? ListAllResults(backend, id) : job.status();
+  if (results.ok() && !out.empty()) {
+    const absl::Status delivered = Deliver(backend, *results, out, progress.ForTransfer("downloading"));
+    // Whatever its code, this is no fault of the input's.
+    if (!delivered.ok()) results = absl::InternalError(delivered.message());
+  }
+  progress.Clear();
+  if (!results.ok()) return ReportFailure(results.status(), as_json, id);
+
+  PrintProblems(*results);
+  const std::string files =
+      out.empty() ? "" : fmt::format("; {} in {}", CountOf(results->files_size(), "file"), Printable(out));
+  fmt::print(stderr, "{}{}\n", Summary(*job), files);
+  if (as_json) fmt::print("{}", JobAsJson(*job, *results));
+  return ExitStatusOf(*job);
+}
+
+void PrintTable(const std::vector<std::vector<std::string>>& rows) {
+  std::vector<size_t> widths;
+  for (const std::vector<std::string>& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+  }
+  for (const std::vector<std::string>& row : rows) {
+    std::string line;
+    for (size_t i = 0; i < row.size(); ++i)
+      line += i + 1 < row.size() ? fmt::format("{:<{}}  ", row[i], widths[i]) : row[i];
+    fmt::print("{}\n", Printable(line));
+  }
+}
+
+}  // namespace kiln

@@ -1,0 +1,31 @@
+// How commands tell the user about a job, in words or as JSON.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "service/client/backend.h"
+
+namespace kiln {
+
+// The one object that --json prints.
+std::string JobAsJson(const v1::Job& job, const v1::ListResultsResponse& results);
+
+// One line each, on standard error.
+void PrintProblems(const v1::ListResultsResponse& results);
+
+// Such as "succeeded: 5 tasks (2 from the cache) in 0.8 s".
+std::string Summary(const v1::Job& job);
+
+// Reports a failure that left no job to report on, and returns the exit status for it.
+int ReportFailure(const absl::Status& status, bool as_json, const std::string& job_id = "");
+
+// Shows a job's progress until it ends, delivers its files if `out` is not empty, and reports. Returns the
+// exit status.
+int FollowJob(Backend& backend, const std::string& id, const std::string& out, bool as_json);
+
+// Columns as wide as their widest cell, on standard output.
+void PrintTable(const std::vector<std::vector<std::string>>& rows);
+
+}  // namespace kiln

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "service/client/submission.h"
+
+namespace kiln {
+
+// Where a command's job runs: on a daemon, or in this process's own children.
+class Backend : NonCopyable {
+ public:
+  virtual ~Backend() = default;
+
+  virtual absl::StatusOr<v1::Job> Submit(const Submission& submission, const TransferProgress& on_upload) = 0;
+  // Returns the job once it has finished.
+  virtual absl::StatusOr<v1::Job> Wait(const std::string& id,
+                                       const std::function<void(const v1::Job&)>& on_change) = 0;
+  // May be called from another thread during Wait.
+  virtual absl::StatusOr<v1::Job> Cancel(const std::string& id) = 0;
+  virtual absl::StatusOr<v1::ListResultsResponse> ListResults(const v1::ListResultsRequest& request) = 0;
+  virtual absl::Status Fetch(std::span<const v1::Blob> blobs, const BlobConsumer& consume,
+                             const TransferProgress& on_download) = 0;
+};
+
+// `daemon` must outlive the backend.
+std::unique_ptr<Backend> NewRemoteBackend(Connection& daemon);
+
+struct LocalOptions {
+  // With none, nothing is kept.
+  std::optional<Path> cache_folder;
+  uint64_t cache_bytes = 0;
+  // Shared among the job processes.
+  int threads = 1;
+  int max_processes = 1;
+};
+
+// The whole service in one process, for one job: the daemon's queue on a database in memory, and a worker's
+// slots.
+absl::StatusOr<std::unique_ptr<Backend>> NewLocalBackend(const LocalOptions& options);
+
+}  // namespace kiln

@@ -1,0 +1,99 @@
+#include "service/client/delivery.h"
+
+#include <algorithm>
+#include <set>
+
+#include "base/text.h"
+#include "service/queue/validation.h"
+
+namespace kiln {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Younger temporary files may belong to another delivery that is under way.
+constexpr std::chrono::hours kAbandonedAfter{1};
+
+bool IsAlreadyThere(const Path& path, const v1::Blob& blob) {
+  std::error_code error;
+  return fs::file_size(path, error) == blob.size_bytes() && !error &&
+         DigestOfFile(path).value_or("") == blob.sha256();
+}
+
+absl::Status RemoveFiles(const Path& folder,
+                         const std::function<bool(const fs::directory_entry&)>& is_doomed) {
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
+    if (!is_doomed(*entry) || !entry->is_regular_file(error)) continue;
+    if (fs::remove(*entry, error); error) return FileError(error.value(), "remove", *entry);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status RemoveStaleFiles(const v1::ListResultsResponse& results, const Path& folder) {
+  std::set<Path> delivered;
+  for (const v1::File& file : results.files()) delivered.insert(folder / file.path());
+  for (const v1::StaleFiles& stale : results.stale_files()) {
+    KILN_RETURN_IF_ERROR(RemoveFiles(folder / stale.folder(), [&](const fs::directory_entry& entry) {
+      const auto matches = [&](const std::string& name) {
+        return MatchesGlob(name, entry.path().filename().native());
+      };
+      return !delivered.contains(entry.path()) &&
+             std::any_of(stale.names().begin(), stale.names().end(), matches);
+    }));
+  }
+  return absl::OkStatus();
+}
+
+// Creates the folder, or clears it of what a killed delivery left.
+absl::Status PrepareFolder(const Path& folder) {
+  KILN_RETURN_IF_ERROR(MakeFolders(folder));
+  return RemoveFiles(folder, [](const fs::directory_entry& entry) {
+    std::error_code error;
+    return entry.path().filename().native().starts_with(kTemporaryPrefix) &&
+           fs::file_time_type::clock::now() - entry.last_write_time(error) > kAbandonedAfter;
+  });
+}
+
+}  // namespace
+
+absl::StatusOr<v1::ListResultsResponse> ListAllResults(Backend& backend, const std::string& id) {
+  v1::ListResultsResponse all;
+  v1::ListResultsRequest request;
+  request.set_id(id);
+  do {
+    KILN_ASSIGN_OR_RETURN(const v1::ListResultsResponse page, backend.ListResults(request));
+    all.MergeFrom(page);
+    request.set_page_token(page.next_page_token());
+  } while (!request.page_token().empty());
+  return all;
+}
+
+absl::Status Deliver(Backend& backend, const v1::ListResultsResponse& results, const Path& folder,
+                     const TransferProgress& on_download) {
+  // The list came over the network, and is about to become paths.
+  for (const v1::File& file : results.files()) KILN_RETURN_IF_ERROR(ValidateFile(file));
+  for (const v1::StaleFiles& stale : results.stale_files()) KILN_RETURN_IF_ERROR(ValidateStaleFiles(stale));
+
+  std::vector<v1::Blob> blobs;
+  std::vector<Path> paths;
+  std::set<Path> prepared;
+  for (const v1::File& file : results.files()) {
+    const Path path = folder / file.path();
+    if (IsAlreadyThere(path, file.blob())) continue;
+    if (std::error_code error; fs::is_directory(path, error)) return FileError(EISDIR, "write", path);
+    if (prepared.insert(path.parent_path()).second) KILN_RETURN_IF_ERROR(PrepareFolder(path.parent_path()));
+    blobs.push_back(file.blob());
+    paths.push_back(path);
+  }
+  std::vector<PendingFile> staged;
+  const auto stage = [&](size_t index, const IncomingBlob& incoming) -> absl::Status {
+    KILN_ASSIGN_OR_RETURN(PendingFile file, ReceiveBlob(incoming, paths[index].parent_path()));
+    return staged.emplace_back(std::move(file)).Close();
+  };
+  KILN_RETURN_IF_ERROR(backend.Fetch(blobs, stage, on_download));
+  for (size_t i = 0; i < staged.size(); ++i) KILN_RETURN_IF_ERROR(staged[i].Commit(paths[i]));
+  return RemoveStaleFiles(results, folder);
+}
+
+}  // namespace kiln

@@ -1,0 +1,193 @@
+#include <algorithm>
+#include <mutex>
+#include <set>
+#include <thread>
+
+#include "base/build_info.h"
+#include "service/client/backend.h"
+#include "service/messages.h"
+#include "service/process/machine.h"
+#include "service/queue/queue.h"
+#include "service/store/blob_folder.h"
+#include "service/store/sqlite_store.h"
+#include "service/worker/slot.h"
+
+namespace kiln {
+namespace {
+
+constexpr std::chrono::milliseconds kRecheck{200};
+
+// Hands slots the tasks of a queue in this process. Inputs are read where they lie, not copied into the
+// cache.
+class LocalSource : public TaskSource {
+ public:
+  LocalSource(Queue& queue, BlobFolder& cache, const Submission& submission) : queue_(queue), cache_(cache) {
+    worker_.set_id("local");
+    worker_.set_name("this machine");
+    worker_.add_devices(submission.request.options().device());
+    for (const LocalBlob& input : submission.blobs) originals_[input.blob.sha256()] = input.path;
+  }
+
+  absl::StatusOr<v1::ClaimTaskResponse> Claim() override {
+    const uint64_t seen = queue_.changes().count();
+    absl::StatusOr<v1::ClaimTaskResponse> claimed = queue_.Claim(worker_);
+    if (claimed.ok() && !claimed->has_assignment() && !closed_) queue_.changes().WaitPast(seen, kRecheck);
+    return claimed;
+  }
+
+  absl::Status Renew(v1::RenewLeaseRequest request) override { return queue_.Renew(request); }
+
+  absl::Status Finish(const v1::FinishTaskRequest& request) override {
+    // With no other machine to try, these would only fail every task four times over.
+    for (const v1::Problem& problem : request.result().problems()) {
+      if (problem.code() != "no-device" && problem.code() != "disk-full") continue;
+      const std::lock_guard lock(mutex_);
+      breakdown_.Update(absl::InternalError(problem.message()));
+    }
+    return queue_.Finish(request);
+  }
+
+  absl::StatusOr<std::map<std::string, Path>> FetchInputs(const v1::Task& task, const IsWanted&) override {
+    std::map<std::string, Path> locations;
+    for (const v1::File& file : task.inputs()) {
+      if (!file.unavailable().empty()) continue;
+      const std::string& digest = file.blob().sha256();
+      locations[digest] = originals_.contains(digest) ? originals_.at(digest) : cache_.PathOf(digest);
+    }
+    return locations;
+  }
+
+  Path ScratchRoot() const override { return cache_.scratch(); }
+
+  absl::Status StoreOutputs(const v1::TaskResult& result, const Path& folder, const IsWanted&) override {
+    std::set<std::string> digests;
+    for (const v1::File& file : result.files()) digests.insert(file.blob().sha256());
+    for (const std::string& digest : digests) KILN_RETURN_IF_ERROR(cache_.Adopt(folder / digest, digest));
+    return absl::OkStatus();
+  }
+
+  bool IsWorthWaiting(const absl::Status&) const override { return false; }
+
+  // Not OK once the machine has shown that it cannot run the job.
+  absl::Status breakdown() const {
+    const std::lock_guard lock(mutex_);
+    return breakdown_;
+  }
+
+  // Keeps Claim from waiting.
+  void Close() {
+    closed_ = true;
+    queue_.changes().Notify();
+  }
+
+ private:
+  Queue& queue_;
+  BlobFolder& cache_;
+  v1::Worker worker_;
+  std::map<std::string, Path> originals_;
+  std::atomic<bool> closed_ = false;
+  mutable std::mutex mutex_;
+  absl::Status breakdown_;
+};
+
+class LocalBackend : public Backend {
+ public:
+  LocalBackend(LocalOptions options, std::optional<ScratchFolder> temporary,
+               std::unique_ptr<BlobFolder> cache, std::unique_ptr<Store> store)
+      : options_(std::move(options)),
+        temporary_(std::move(temporary)),
+        cache_(std::move(cache)),
+        store_(std::move(store)),
+        queue_(*store_, *cache_, BuildId()) {}
+
+  ~LocalBackend() override {
+    if (slots_.empty()) return;
+    StopSlots();
+    slots_.clear();
+    if (!temporary_) cache_->Trim(options_.cache_bytes);
+  }
+
+  absl::StatusOr<v1::Job> Submit(const Submission& submission, const TransferProgress&) override {
+    source_.emplace(queue_, *cache_, submission);
+    KILN_ASSIGN_OR_RETURN(v1::Job job, queue_.Submit("", submission.request));
+    // A job that is wholly cached starts no process.
+    if (!IsFinished(job.state())) StartSlots();
+    return job;
+  }
+
+  absl::StatusOr<v1::Job> Wait(const std::string& id,
+                               const std::function<void(const v1::Job&)>& on_change) override {
+    while (true) {
+      const uint64_t seen = queue_.changes().count();
+      KILN_RETURN_IF_ERROR(source_->breakdown());
+      KILN_ASSIGN_OR_RETURN(v1::Job job, queue_.Get(id));
+      on_change(job);
+      if (IsFinished(job.state())) {
+        // They end while the files are delivered.
+        StopSlots();
+        return job;
+      }
+      queue_.changes().WaitPast(seen, kRecheck);
+    }
+  }
+
+  absl::StatusOr<v1::Job> Cancel(const std::string& id) override { return queue_.Cancel(id); }
+
+  absl::StatusOr<v1::ListResultsResponse> ListResults(const v1::ListResultsRequest& request) override {
+    return queue_.ListResults(request);
+  }
+
+  absl::Status Fetch(std::span<const v1::Blob> blobs, const BlobConsumer& consume,
+                     const TransferProgress&) override {
+    for (size_t i = 0; i < blobs.size(); ++i) {
+      const auto content = [&](const ChunkSink& sink) {
+        return ReadChunks(cache_->PathOf(blobs[i].sha256()), sink);
+      };
+      KILN_RETURN_IF_ERROR(consume(i, {blobs[i], content}));
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  void StartSlots() {
+    constexpr int kMostProcesses = 8;
+    const int count = std::min({options_.max_processes, options_.threads, kMostProcesses});
+    const JobProcessOptions process_options{.threads = options_.threads / count,
+                                            .memory_bytes = DefaultJobMemoryBytes() / count};
+    for (int i = 0; i < count; ++i) {
+      slots_.emplace_back([this, process_options](const std::stop_token& stop) {
+        JobProcess process(process_options);
+        RunSlot(*source_, process, stop);
+      });
+    }
+  }
+
+  void StopSlots() {
+    for (std::jthread& slot : slots_) slot.request_stop();
+    source_->Close();
+  }
+
+  LocalOptions options_;
+  std::optional<ScratchFolder> temporary_;
+  std::unique_ptr<BlobFolder> cache_;
+  std::unique_ptr<Store> store_;
+  Queue queue_;
+  std::optional<LocalSource> source_;
+  std::vector<std::jthread> slots_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Backend>> NewLocalBackend(const LocalOptions& options) {
+  std::optional<ScratchFolder> temporary;
+  if (!options.cache_folder) {
+    KILN_ASSIGN_OR_RETURN(ScratchFolder folder, ScratchFolder::Create(TemporaryFolder()));
+    temporary.emplace(std::move(folder));
+  }
+  const Path folder = temporary ? temporary->path() : *options.cache_folder;
+  KILN_ASSIGN_OR_RETURN(auto cache, BlobFolder::Open(folder, BlobFolder::Use::kCache));
+  KILN_ASSIGN_OR_RETURN(auto store, OpenSqliteStore(":memory:"));
+  return std::make_unique<LocalBackend>(options, std::move(temporary), std::move(cache), std::move(store));
+}
+
+}  // namespace kiln

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <vector>
+
+#include "jobs/input_list.h"
+#include "service/client/transfer.h"
+
+namespace kiln {
+
+// A request, and where its inputs' content lies.
+struct Submission {
+  v1::SubmitJobRequest request;
+  std::vector<LocalBlob> blobs;
+};
+
+// Hashes the listed files into the request's inputs.
+absl::Status AddInputs(const InputList& inputs, Submission& submission);
+
+}  // namespace kiln

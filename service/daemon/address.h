@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+#include "base/status.h"
+
+namespace kiln {
+
+// Where to listen. Port 0 takes any free one.
+struct Address {
+  // "HOST:PORT", with an IPv6 host in brackets.
+  static absl::StatusOr<Address> Parse(const std::string& text);
+
+  std::string Text() const;
+  bool IsLoopback() const;
+  // How this machine reaches a listener at this address.
+  Address FromThisMachine() const;
+
+  // Without brackets.
+  std::string host;
+  int port = 0;
+};
+
+}  // namespace kiln

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "service/process/child.h"
+
+namespace kiln {
+
+// The workers that a daemon runs beside itself. They are ordinary workers, and end when the daemon does.
+// Use it from the main thread only: a child's parent is the thread that started it.
+class LocalWorkers : NonCopyable {
+ public:
+  // Each gets `arguments`.
+  LocalWorkers(int count, std::vector<std::string> arguments)
+      : arguments_(std::move(arguments)), workers_(count) {}
+  // Lets them hand back their tasks, so the daemon must still be serving.
+  ~LocalWorkers();
+
+  // Starts those that are not running. Call it often.
+  void Tend();
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  struct Worker {
+    std::unique_ptr<Child> process;
+    Clock::time_point next_start;
+    std::chrono::seconds pause{1};
+  };
+
+  void Start(Worker& worker) const;
+
+  std::vector<std::string> arguments_;
+  std::vector<Worker> workers_;
+};
+
+}  // namespace kiln

@@ -1,0 +1,40 @@
+// Small helpers on the API's messages that clients, workers and the queue all need.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "base/text.h"
+#include "kiln/v1/jobs.pb.h"
+#include "kiln/v1/task.pb.h"
+
+namespace kiln {
+
+inline bool IsFinished(v1::JobState state) {
+  return state == v1::JOB_STATE_SUCCEEDED || state == v1::JOB_STATE_FAILED ||
+         state == v1::JOB_STATE_CANCELLED;
+}
+
+// "queued", "running" and so on.
+inline std::string NameOf(v1::JobState state) {
+  const std::string& name = v1::JobState_Name(state);
+  return AsciiLower(name.substr(name.rfind('_') + 1));
+}
+
+inline v1::Problem ErrorProblem(const std::string& code, std::string_view message) {
+  v1::Problem problem;
+  problem.set_severity(v1::Problem::SEVERITY_ERROR);
+  problem.set_code(code);
+  problem.set_message(Printable(message));
+  return problem;
+}
+
+inline v1::TaskResult FailedResult(v1::TaskResult::Outcome outcome, const std::string& code,
+                                   std::string_view message) {
+  v1::TaskResult result;
+  result.set_outcome(outcome);
+  *result.add_problems() = ErrorProblem(code, message);
+  return result;
+}
+
+}  // namespace kiln

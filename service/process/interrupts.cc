@@ -1,0 +1,54 @@
+#include "service/process/interrupts.h"
+
+#include <semaphore.h>
+
+#include <condition_variable>
+#include <csignal>
+#include <mutex>
+
+namespace kiln {
+namespace {
+
+// Posting a semaphore is one of the few things that a signal handler may do.
+sem_t& Interrupted() {
+  static sem_t semaphore;
+  return semaphore;
+}
+
+void SetHandler(void (*handler)(int)) {
+  struct sigaction action {};
+  action.sa_handler = handler;
+  action.sa_flags = SA_RESTART;
+  sigaction(SIGINT, &action, nullptr);
+  sigaction(SIGTERM, &action, nullptr);
+}
+
+}  // namespace
+
+InterruptWatcher::InterruptWatcher(std::function<void()> on_interrupt) {
+  sem_init(&Interrupted(), 0, 0);
+  thread_ = std::jthread([on_interrupt = std::move(on_interrupt)](const std::stop_token& stop) {
+    while (sem_wait(&Interrupted()) != 0) {
+    }
+    if (!stop.stop_requested()) on_interrupt();
+  });
+  SetHandler([](int) {
+    SetHandler(SIG_DFL);
+    sem_post(&Interrupted());
+  });
+}
+
+InterruptWatcher::~InterruptWatcher() {
+  SetHandler(SIG_DFL);
+  thread_.request_stop();
+  sem_post(&Interrupted());
+}
+
+bool SleepUnlessStopped(const std::stop_token& stop, std::chrono::milliseconds time) {
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any().wait_for(lock, stop, time, [] { return false; });
+  return !stop.stop_requested();
+}
+
+}  // namespace kiln

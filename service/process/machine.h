@@ -1,0 +1,28 @@
+// Defaults that come from the machine and the user's environment.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "base/files.h"
+
+namespace kiln {
+
+inline constexpr const char* kDefaultAddress = "127.0.0.1:7480";
+inline constexpr uint64_t kMebibyte = uint64_t{1} << 20;
+
+// The cores that this process may run on.
+int UsableCores();
+// What all of a machine's job processes may keep resident: three quarters of its memory.
+uint64_t DefaultJobMemoryBytes();
+std::string HostName();
+
+// "" if it is not set.
+std::string EnvironmentValue(const char* name);
+
+// Kiln's folders under the XDG base directories.
+Path DefaultDataFolder();
+Path DefaultCacheFolder();
+Path TemporaryFolder();
+
+}  // namespace kiln

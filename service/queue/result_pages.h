@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "service/store/store.h"
+
+namespace kiln {
+
+// One page of Jobs.ListResults, small enough for a client's default message limit.
+absl::StatusOr<v1::ListResultsResponse> ReadResultPage(Transaction& store, const JobRecord& job,
+                                                       const std::string& page_token);
+
+}  // namespace kiln

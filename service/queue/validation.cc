@@ -1,0 +1,112 @@
+#include "service/queue/validation.h"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "base/digest.h"
+#include "base/text.h"
+#include "base/tree_path.h"
+#include "jobs/limits.h"
+
+namespace kiln {
+namespace {
+
+constexpr int kMaxThreads = 1024;
+constexpr size_t kMaxKeyBytes = 200;
+constexpr size_t kMaxFolderBytes = 4096;
+
+absl::Status Refuse(std::string_view subject, std::string_view complaint) {
+  return absl::InvalidArgumentError(fmt::format("\"{}\" {}", Printable(subject, 300), complaint));
+}
+
+absl::Status ValidatePath(const std::string& path) {
+  return IsTreePath(path) ? absl::OkStatus()
+                          : Refuse(path, "is not a relative UTF-8 path that stays inside its tree");
+}
+
+absl::Status ValidateFolder(const std::string& folder) {
+  return folder.empty() ? absl::OkStatus() : ValidatePath(folder);
+}
+
+absl::Status ValidateTree(const google::protobuf::RepeatedPtrField<v1::File>& files) {
+  if (files.size() > limits::kFilesPerTree) {
+    return absl::InvalidArgumentError(
+        fmt::format("{} files are over the limit of {}", files.size(), limits::kFilesPerTree));
+  }
+  std::set<std::string_view> paths;
+  for (const v1::File& file : files) {
+    KILN_RETURN_IF_ERROR(file.unavailable().empty() ? ValidateFile(file) : ValidatePath(file.path()));
+    if (!paths.insert(file.path()).second) return Refuse(file.path(), "is listed twice");
+  }
+  return absl::OkStatus();
+}
+
+absl::Status ValidatePlan(const v1::Plan& plan) {
+  if (plan.tasks_size() > limits::kTasksPerJob) {
+    return absl::InvalidArgumentError(fmt::format("a job may have at most {} tasks", limits::kTasksPerJob));
+  }
+  for (int i = 0; i < plan.tasks_size(); ++i) {
+    const v1::PlannedTask& task = plan.tasks(i);
+    KILN_RETURN_IF_ERROR(ValidateFolder(task.root()));
+    for (const std::string& input : task.inputs()) KILN_RETURN_IF_ERROR(ValidatePath(input));
+    for (const v1::Dependency& dependency : task.dependencies()) {
+      KILN_RETURN_IF_ERROR(ValidateFolder(dependency.folder()));
+      if (dependency.task() < 0 || dependency.task() >= i)
+        return Refuse(task.name(), "must depend only on earlier tasks");
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status ValidateBlob(const v1::Blob& blob) {
+  if (!IsDigest(blob.sha256())) return Refuse(blob.sha256(), "is not a SHA-256 in 64 lower-case hex digits");
+  if (blob.size_bytes() <= limits::kBlobBytes) return absl::OkStatus();
+  return Refuse(blob.sha256(), "is over the limit of " + ByteSize(limits::kBlobBytes));
+}
+
+absl::Status ValidateFile(const v1::File& file) {
+  KILN_RETURN_IF_ERROR(ValidatePath(file.path()));
+  return ValidateBlob(file.blob());
+}
+
+absl::Status ValidateStaleFiles(const v1::StaleFiles& stale) { return ValidateFolder(stale.folder()); }
+
+absl::Status ValidateDevice(const std::string& device) {
+  const bool is_index = device.size() <= 2 && device.find_first_not_of("0123456789") == std::string::npos &&
+                        (device == "0" || !device.starts_with('0'));
+  if (is_index || device == "software" || device == "gpu") return absl::OkStatus();
+  return Refuse(device, "is not a device; give software, gpu or a device's number");
+}
+
+absl::Status ValidateOptions(const v1::JobOptions& options) {
+  if (options.threads() < 0 || options.threads() > kMaxThreads) {
+    return absl::InvalidArgumentError(
+        fmt::format("--threads must be from 1 to {}, not {}", kMaxThreads, options.threads()));
+  }
+  return ValidateDevice(options.device());
+}
+
+absl::Status ValidateRequest(const v1::SubmitJobRequest& request) {
+  if (request.idempotency_key().size() > kMaxKeyBytes)
+    return Refuse(request.idempotency_key(), "is too long a key");
+  if (request.input_folder().size() > kMaxFolderBytes)
+    return Refuse(request.input_folder(), "is too long a path");
+  KILN_RETURN_IF_ERROR(ValidateOptions(request.options()));
+  return ValidateTree(request.inputs());
+}
+
+absl::Status ValidateResult(const v1::TaskResult& result) {
+  if (result.outcome() == v1::TaskResult::OUTCOME_UNSPECIFIED ||
+      !v1::TaskResult::Outcome_IsValid(result.outcome())) {
+    return absl::InvalidArgumentError("the result has no outcome");
+  }
+  for (const v1::File& file : result.files()) KILN_RETURN_IF_ERROR(ValidateBlob(file.blob()));
+  for (const v1::StaleFiles& stale : result.stale_files()) KILN_RETURN_IF_ERROR(ValidateStaleFiles(stale));
+  KILN_RETURN_IF_ERROR(ValidateTree(result.files()));
+  return ValidatePlan(result.plan());
+}
+
+}  // namespace kiln

@@ -1,0 +1,155 @@
+#include "service/store/blob_folder.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <ctime>
+#include <set>
+#include <vector>
+
+#include "base/digest.h"
+
+namespace kiln {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t kDigestLength = 64;
+constexpr int64_t kNanosPerSecond = 1'000'000'000;
+constexpr int64_t kDayNanos = kNanosPerSecond * 24 * 60 * 60;
+
+void Touch(const Path& file) { utimensat(AT_FDCWD, file.c_str(), nullptr, 0); }
+
+struct StoredFile {
+  bool operator<(const StoredFile& other) const { return time_ns < other.time_ns; }
+
+  int64_t time_ns;
+  uint64_t bytes;
+  Path path;
+};
+
+void AddFile(const Path& path, std::vector<StoredFile>& files) {
+  struct stat status {};
+  if (lstat(path.c_str(), &status) != 0) return;
+  files.push_back({status.st_mtim.tv_sec * kNanosPerSecond + status.st_mtim.tv_nsec,
+                   static_cast<uint64_t>(status.st_size), path});
+}
+
+// Only files with names that Kiln gives are listed, in case the user's own lie in the folder too.
+std::vector<StoredFile> ListStored(const Path& folder) {
+  std::vector<StoredFile> files;
+  std::error_code error;
+  for (const char* area : {"blobs", "results"}) {
+    for (fs::recursive_directory_iterator entry(folder / area, error), end; entry != end;
+         entry.increment(error)) {
+      if (IsDigest(entry->path().filename().string())) AddFile(entry->path(), files);
+    }
+  }
+  std::sort(files.begin(), files.end());
+  return files;
+}
+
+void SweepScratch(const Path& scratch) {
+  std::error_code error;
+  for (fs::directory_iterator entry(scratch, error), end; entry != end; entry.increment(error)) {
+    const std::string name = entry->path().filename();
+    if (name.starts_with(kTemporaryPrefix)) fs::remove_all(*entry, error);
+  }
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<BlobFolder>> BlobFolder::Open(const Path& folder, Use use) {
+  for (const char* area : {"blobs", "results", "scratch"}) KILN_RETURN_IF_ERROR(MakeFolders(folder / area));
+  Descriptor lock(open((folder / "users.lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+  if (!lock.is_open()) return FileError(errno, "write in", folder);
+  const bool alone = flock(lock.get(), LOCK_EX | LOCK_NB) == 0;
+  if (alone) SweepScratch(folder / "scratch");
+  flock(lock.get(), LOCK_SH);
+  if (use == Use::kDurable) KILN_RETURN_IF_ERROR(SyncFolder(folder));
+  return std::unique_ptr<BlobFolder>(new BlobFolder(folder, use, std::move(lock)));
+}
+
+Path BlobFolder::PathOf(const std::string& sha256) const {
+  return folder_ / "blobs" / sha256.substr(0, 2) / sha256;
+}
+
+Path BlobFolder::EntryPath(const std::string& key) const {
+  return folder_ / "results" / key.substr(0, 2) / key;
+}
+
+bool BlobFolder::Has(const v1::Blob& blob) {
+  const Path path = PathOf(blob.sha256());
+  std::error_code error;
+  if (fs::file_size(path, error) != blob.size_bytes() || error) return false;
+  Touch(path);
+  return use_ == Use::kDurable || DigestOfFile(path).value_or("") == blob.sha256();
+}
+
+absl::Status BlobFolder::Read(const std::string& sha256, const ChunkSink& sink) {
+  const Path path = PathOf(sha256);
+  if (access(path.c_str(), F_OK) != 0) return absl::NotFoundError("there is no blob " + sha256);
+  Hasher hasher;
+  KILN_RETURN_IF_ERROR(ReadChunks(path, [&](std::string_view chunk) {
+    hasher.Add(chunk);
+    return sink(chunk);
+  }));
+  if (hasher.Finish() == sha256) return absl::OkStatus();
+  unlink(path.c_str());
+  return absl::DataLossError("the stored blob " + sha256 + " was damaged; run the job again");
+}
+
+absl::Status BlobFolder::Write(std::span<const IncomingBlob> blobs) {
+  const bool durable = use_ == Use::kDurable;
+  std::set<Path> changed = {folder_ / "blobs"};
+  for (const IncomingBlob& incoming : blobs) {
+    const Path path = PathOf(incoming.blob.sha256());
+    KILN_ASSIGN_OR_RETURN(PendingFile file, ReceiveBlob(incoming, scratch()));
+    KILN_RETURN_IF_ERROR(file.Close(durable));
+    if (changed.insert(path.parent_path()).second) KILN_RETURN_IF_ERROR(MakeFolders(path.parent_path()));
+    KILN_RETURN_IF_ERROR(file.Commit(path));
+  }
+  if (!durable) return absl::OkStatus();
+  for (const Path& folder : changed) KILN_RETURN_IF_ERROR(SyncFolder(folder));
+  return absl::OkStatus();
+}
+
+absl::Status BlobFolder::Adopt(const Path& file, const std::string& sha256) const {
+  KILN_RETURN_IF_ERROR(MakeFolders(PathOf(sha256).parent_path()));
+  return MoveFile(file, PathOf(sha256));
+}
+
+// An entry starts with the digest of the rest.
+std::optional<std::string> BlobFolder::LoadEntry(const std::string& key) {
+  const std::string stored = ReadFile(EntryPath(key)).value_or("");
+  if (stored.size() < kDigestLength) return std::nullopt;
+  std::string bytes = stored.substr(kDigestLength);
+  if (!stored.starts_with(DigestOf(bytes))) return std::nullopt;
+  Touch(EntryPath(key));
+  return bytes;
+}
+
+absl::Status BlobFolder::SaveEntry(const std::string& key, std::string_view bytes) {
+  KILN_ASSIGN_OR_RETURN(PendingFile file, PendingFile::Create(scratch()));
+  KILN_RETURN_IF_ERROR(file.Append(DigestOf(bytes).append(bytes)));
+  KILN_RETURN_IF_ERROR(MakeFolders(EntryPath(key).parent_path()));
+  return file.Commit(EntryPath(key));
+}
+
+void BlobFolder::Trim(uint64_t max_bytes) {
+  const bool alone = flock(lock_.get(), LOCK_EX | LOCK_NB) == 0;
+  const int64_t before_ns = alone ? INT64_MAX : std::time(nullptr) * kNanosPerSecond - kDayNanos;
+  const std::vector<StoredFile> files = ListStored(folder_);
+  uint64_t total = 0;
+  for (const StoredFile& file : files) total += file.bytes;
+  for (const StoredFile& file : files) {
+    if (total <= max_bytes || file.time_ns >= before_ns) break;
+    if (unlink(file.path.c_str()) == 0) total -= file.bytes;
+  }
+  flock(lock_.get(), LOCK_SH);
+}
+
+}  // namespace kiln

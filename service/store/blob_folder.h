@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+
+#include "service/store/blob_store.h"
+
+namespace kiln {
+
+// A blob store in a plain folder. Every file appears by a rename and none holds a path, so processes may
+// share the folder, and it may be moved or copied.
+class BlobFolder : public BlobStore {
+ public:
+  enum class Use {
+    // A write is on the disk when it returns.
+    kDurable,
+    // Writes are quicker, and may be lost or cut short by a power cut; so Has reads the content to be sure.
+    kCache,
+  };
+
+  // Unless another process has the folder open, it clears what dead ones left in scratch().
+  static absl::StatusOr<std::unique_ptr<BlobFolder>> Open(const Path& folder, Use use);
+
+  bool Has(const v1::Blob& blob) override;
+  absl::Status Read(const std::string& sha256, const ChunkSink& sink) override;
+  absl::Status Write(std::span<const IncomingBlob> blobs) override;
+  std::optional<std::string> LoadEntry(const std::string& key) override;
+  absl::Status SaveEntry(const std::string& key, std::string_view bytes) override;
+
+  Path PathOf(const std::string& sha256) const;
+  // For temporary files, on the same file system.
+  Path scratch() const { return folder_ / "scratch"; }
+  // Moves in a file from below scratch(), trusting its digest. Not for a durable folder.
+  absl::Status Adopt(const Path& file, const std::string& sha256) const;
+
+  // Removes the least recently used files until `max_bytes` remain.
+  // While another process has the folder open, it spares all that was used in the last day.
+  void Trim(uint64_t max_bytes);
+
+ private:
+  BlobFolder(Path folder, Use use, Descriptor lock)
+      : folder_(std::move(folder)), use_(use), lock_(std::move(lock)) {}
+  Path EntryPath(const std::string& key) const;
+
+  Path folder_;
+  Use use_;
+  // Held shared by everyone who has the folder open.
+  Descriptor lock_;
+};
+
+}  // namespace kiln

@@ -1,0 +1,99 @@
+#include "service/store/sqlite.h"
+
+#include <fmt/core.h>
+#include <sqlite3.h>
+
+#include <cerrno>
+
+namespace kiln {
+namespace {
+
+struct Binder {
+  // SQLite takes a null pointer for NULL, even with a length of 0.
+  static const char* Data(std::string_view text) { return text.empty() ? "" : text.data(); }
+
+  int operator()(std::nullptr_t) const { return sqlite3_bind_null(statement, index); }
+  int operator()(int64_t value) const { return sqlite3_bind_int64(statement, index, value); }
+  int operator()(double value) const { return sqlite3_bind_double(statement, index, value); }
+  int operator()(std::string_view text) const {
+    return sqlite3_bind_text64(statement, index, Data(text), text.size(), SQLITE_STATIC, SQLITE_UTF8);
+  }
+  int operator()(Sqlite::Bytes bytes) const {
+    return sqlite3_bind_blob64(statement, index, Data(bytes.content), bytes.content.size(), SQLITE_STATIC);
+  }
+
+  sqlite3_stmt* statement;
+  int index;
+};
+
+}  // namespace
+
+int64_t Sqlite::Row::Integer(int column) const { return sqlite3_column_int64(statement_, column); }
+
+double Sqlite::Row::Real(int column) const { return sqlite3_column_double(statement_, column); }
+
+std::string Sqlite::Row::String(int column) const {
+  const auto* data = static_cast<const char*>(sqlite3_column_blob(statement_, column));
+  return data == nullptr ? "" : std::string(data, sqlite3_column_bytes(statement_, column));
+}
+
+absl::StatusOr<std::unique_ptr<Sqlite>> Sqlite::Open(const Path& file) {
+  std::unique_ptr<Sqlite> database(new Sqlite(file));
+  if (sqlite3_open(file.c_str(), &database->connection_) != SQLITE_OK) return database->Failure();
+  KILN_RETURN_IF_ERROR(
+      database->RunScript("PRAGMA busy_timeout = 5000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; "
+                          "PRAGMA foreign_keys = ON"));
+  return database;
+}
+
+Sqlite::~Sqlite() {
+  for (const auto& [sql, statement] : statements_) sqlite3_finalize(statement);
+  sqlite3_close(connection_);
+}
+
+absl::Status Sqlite::Failure() const {
+  const int code = sqlite3_errcode(connection_);
+  const int system = code == SQLITE_IOERR ? sqlite3_system_errno(connection_) : 0;
+  const std::string message = fmt::format("{}: {}", file_.string(), sqlite3_errmsg(connection_));
+  if (code == SQLITE_FULL || system == ENOSPC || system == EDQUOT || system == EFBIG) {
+    return absl::ResourceExhaustedError(message);
+  }
+  return code == SQLITE_BUSY || code == SQLITE_IOERR ? absl::UnavailableError(message)
+                                                     : absl::InternalError(message);
+}
+
+absl::Status Sqlite::Run(const std::string& sql, std::initializer_list<Value> values,
+                         const std::function<void(const Row&)>& on_row) {
+  sqlite3_stmt*& statement = statements_[sql];
+  if (statement == nullptr &&
+      sqlite3_prepare_v2(connection_, sql.c_str(), -1, &statement, nullptr) != SQLITE_OK) {
+    return Failure();
+  }
+  int index = 0;
+  for (const Value& value : values) {
+    if (std::visit(Binder{statement, ++index}, value) != SQLITE_OK) return Failure();
+  }
+  int step = sqlite3_step(statement);
+  for (; step == SQLITE_ROW; step = sqlite3_step(statement)) {
+    if (on_row) on_row(Row(statement));
+  }
+  absl::Status status = step == SQLITE_DONE ? absl::OkStatus() : Failure();
+  sqlite3_reset(statement);
+  return status;
+}
+
+absl::Status Sqlite::RunScript(const std::string& sql) {
+  return sqlite3_exec(connection_, sql.c_str(), nullptr, nullptr, nullptr) == SQLITE_OK ? absl::OkStatus()
+                                                                                        : Failure();
+}
+
+absl::Status Sqlite::InTransaction(const std::function<absl::Status()>& work) {
+  KILN_RETURN_IF_ERROR(Run("BEGIN IMMEDIATE"));
+  absl::Status status = work();
+  if (status.ok()) status = Run("COMMIT");
+  // Some failures have rolled back already, and then this fails harmlessly.
+  if (!status.ok()) Run("ROLLBACK").IgnoreError();
+  return status;
+}
+
+}  // namespace kiln

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "base/files.h"
+#include "service/store/store.h"
+
+namespace kiln {
+
+// Milliseconds since 1970.
+using Clock = std::function<int64_t()>;
+int64_t SystemClock();
+
+// Creates the database, or brings its schema up to date. ":memory:" gives one that is not kept.
+absl::StatusOr<std::unique_ptr<Store>> OpenSqliteStore(const Path& file, Clock clock = SystemClock);
+
+}  // namespace kiln

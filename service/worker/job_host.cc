@@ -1,0 +1,221 @@
+#include "service/worker/job_host.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <hwy/targets.h>
+#include <semaphore.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <csignal>
+#include <thread>
+
+#include "base/build_info.h"
+#include "base/text.h"
+#include "jobs/media/codecs.h"
+#include "kiln/internal/job_process.pb.h"
+#include "render/gl/device.h"
+#include "service/process/channel.h"
+
+namespace kiln {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr std::chrono::milliseconds kProgressEvery{50};
+
+// What outlasts a task.
+struct Process {
+  Channel parent{Descriptor(Channel::kChildDescriptor)};
+  std::atomic<bool> cancelled = false;
+  std::unique_ptr<gl::Device> device;
+  std::string device_choice;
+};
+
+class TaskContext : public Context {
+ public:
+  TaskContext(Process& process, const v1::Task& task, v1::TaskResult& result)
+      : process_(process), task_(task), result_(result) {}
+
+  absl::Status Advance(double fraction) override {
+    if (process_.cancelled) return absl::CancelledError("the task was cancelled");
+    if (Clock::now() - last_report_ < kProgressEvery) return absl::OkStatus();
+    last_report_ = Clock::now();
+    internal::FromJobProcess event;
+    event.set_progress(fraction);
+    process_.parent.Send(event);
+    return absl::OkStatus();
+  }
+
+  // The parent reads standard error, so that what drivers print and a crash's last words are logged too.
+  void Log(std::string_view line) override { fmt::print(stderr, "{}\n", line); }
+  void Count(const std::string& name, double amount) override { (*result_.mutable_stats())[name] += amount; }
+  Problems& problems() override { return problems_; }
+  int threads() const override { return task_.threads(); }
+
+  absl::StatusOr<gl::Device*> OpenDevice() override {
+    if (!process_.device || process_.device_choice != task_.device()) {
+      process_.device.reset();
+      absl::StatusOr<std::unique_ptr<gl::Device>> opened = gl::Device::Open(task_.device());
+      lacks_device_ = !opened.ok();
+      KILN_ASSIGN_OR_RETURN(process_.device, std::move(opened));
+      process_.device_choice = task_.device();
+    }
+    const gl::DeviceInfo& info = process_.device->info();
+    v1::Fingerprint& fingerprint = *result_.mutable_fingerprint();
+    fingerprint.set_renderer(Printable(info.renderer));
+    fingerprint.set_driver(Printable(info.version));
+    fingerprint.set_software(info.software);
+    fingerprint.set_device_index(info.index);
+    return process_.device.get();
+  }
+
+  std::string FaultCode(const absl::Status& status) const {
+    if (lacks_device_) return "no-device";
+    return absl::IsResourceExhausted(status) ? "disk-full" : "machine-failed";
+  }
+
+ private:
+  Process& process_;
+  const v1::Task& task_;
+  v1::TaskResult& result_;
+  Problems problems_;
+  bool lacks_device_ = false;
+  Clock::time_point last_report_ = Clock::now();
+};
+
+InputTree InputsOf(const internal::RunTask& request) {
+  std::map<std::string, InputTree::Entry> entries;
+  for (const v1::File& file : request.task().inputs()) {
+    const auto location = request.locations().find(file.blob().sha256());
+    entries[file.path()] = {location == request.locations().end() ? "" : location->second,
+                            file.blob().sha256(), file.blob().size_bytes(), file.unavailable()};
+  }
+  return InputTree(std::move(entries));
+}
+
+void AddOutputs(const OutputTree& outputs, v1::TaskResult& result) {
+  for (const auto& [path, entry] : outputs.entries()) {
+    v1::File& file = *result.add_files();
+    file.set_path(path);
+    file.mutable_blob()->set_sha256(entry.sha256);
+    file.mutable_blob()->set_size_bytes(entry.size);
+  }
+  for (const auto& [folder, names] : outputs.owned()) {
+    v1::StaleFiles& stale = *result.add_stale_files();
+    stale.set_folder(folder);
+    stale.mutable_names()->Assign(names.begin(), names.end());
+  }
+}
+
+void AddProblem(const Problem& problem, v1::TaskResult& result) {
+  v1::Problem& added = *result.add_problems();
+  added.set_severity(problem.severity == Severity::kError ? v1::Problem::SEVERITY_ERROR
+                                                          : v1::Problem::SEVERITY_WARNING);
+  added.set_code(problem.code);
+  added.set_file(problem.place.file);
+  added.set_where(problem.place.where);
+  added.set_message(Printable(problem.message));
+}
+
+v1::TaskResult RunTask(const JobRunners& runners, const internal::RunTask& request, Process& process) {
+  const v1::Task& task = request.task();
+  v1::TaskResult result;
+  result.mutable_fingerprint()->set_build(BuildId());
+  result.mutable_fingerprint()->set_codecs(CodecVersions());
+  const InputTree inputs = InputsOf(request);
+  OutputTree outputs(request.output_folder());
+  TaskContext context(process, task, result);
+
+  const auto runner =
+      std::find_if(runners.begin(), runners.end(), [&](const auto& each) { return each->Handles(task); });
+  absl::Status status = runner == runners.end()
+                            ? absl::UnimplementedError("this worker cannot run " + task.spec().type_url())
+                            : (*runner)->Execute(task, inputs, context, *result.mutable_plan(), outputs);
+  status.Update(inputs.fault());
+  if (!status.ok()) {
+    result.set_outcome(v1::TaskResult::OUTCOME_FAULT);
+    AddProblem({Severity::kError, context.FaultCode(status), {}, MessageOf(status)}, result);
+    return result;
+  }
+  for (const Problem& problem : context.problems().list()) AddProblem(problem, result);
+  const bool refused = context.problems().has_errors();
+  result.set_outcome(refused ? v1::TaskResult::OUTCOME_REFUSED : v1::TaskResult::OUTCOME_SUCCEEDED);
+  if (!refused) AddOutputs(outputs, result);
+  return result;
+}
+
+void DescribeDevices(internal::Machine& machine) {
+  for (int index = 0; index < gl::Device::Count(); ++index) {
+    const auto device = gl::Device::Open(std::to_string(index));
+    if (!device.ok()) continue;
+    internal::Machine::Device& described = *machine.add_devices();
+    described.set_index(index);
+    described.set_software((*device)->info().software);
+    described.set_renderer(Printable((*device)->info().renderer));
+    described.set_version(Printable((*device)->info().version));
+  }
+  std::stable_partition(machine.mutable_devices()->begin(), machine.mutable_devices()->end(),
+                        [](const internal::Machine::Device& device) { return !device.software(); });
+  if (machine.devices().empty()) machine.set_device_error(Printable(MessageOf(gl::Device::Open().status())));
+}
+
+internal::Machine Describe(const internal::DescribeMachine& request) {
+  internal::Machine machine;
+  DescribeDevices(machine);
+  machine.set_codecs(CodecVersions());
+  for (int64_t targets = hwy::SupportedTargets(); targets != 0; targets &= targets - 1) {
+    const int64_t target = targets & -targets;
+    if (target == HWY_EMU128 || target == HWY_SCALAR) continue;
+    // Highway calls AVX-512 "AVX3".
+    std::string name = hwy::TargetName(target);
+    if (name.starts_with("AVX3")) name.replace(0, 4, "AVX-512");
+    machine.add_vector_instructions(name);
+  }
+  if (request.probe_encoders()) {
+    for (const std::string& encoder : WorkingEncoders()) machine.add_encoders(encoder);
+  }
+  return machine;
+}
+
+}  // namespace
+
+void HostJobs(const JobRunners& runners) {
+  if (fcntl(Channel::kChildDescriptor, F_GETFD) < 0) {
+    fmt::print(stderr, "kiln-job is started by kiln and kiln-worker, not by hand\n");
+    _exit(2);
+  }
+  // Past a file size limit, a write should fail like one to a full disk.
+  std::signal(SIGXFSZ, SIG_IGN);
+  Process process;
+  internal::ToJobProcess request;
+  // Not std::binary_semaphore, which can miss a wake-up in libstdc++ 12.
+  sem_t arrived;
+  sem_init(&arrived, 0, 0);
+  // Listens even during a task, for a cancellation or the parent's death. The parent waits for each answer
+  // before it sends the next request.
+  const std::jthread listener([&] {
+    for (internal::ToJobProcess message; process.parent.Receive(message);) {
+      process.cancelled = message.has_cancel();
+      if (message.has_cancel()) continue;
+      request = message;
+      sem_post(&arrived);
+    }
+    _exit(0);
+  });
+  while (true) {
+    if (sem_wait(&arrived) != 0) continue;
+    internal::FromJobProcess answer;
+    if (request.has_run()) {
+      *answer.mutable_result() = RunTask(runners, request.run(), process);
+    } else {
+      process.device.reset();
+      *answer.mutable_machine() = Describe(request.describe());
+    }
+    process.parent.Send(answer);
+  }
+}
+
+}  // namespace kiln

@@ -1,0 +1,154 @@
+#include "service/worker/job_process.h"
+
+#include <fmt/core.h>
+#include <poll.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <array>
+
+#include "service/messages.h"
+
+namespace kiln {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+// Also how often resident memory is checked.
+constexpr int kPollMs = 10;
+// How long a cancelled task has to stop by itself, which keeps its process warm.
+constexpr std::chrono::milliseconds kCancelGrace{400};
+constexpr size_t kMaxLineBytes = 2000;
+
+internal::FromJobProcess AnswerOf(v1::TaskResult result) {
+  internal::FromJobProcess answer;
+  *answer.mutable_result() = std::move(result);
+  return answer;
+}
+
+v1::TaskResult HandedBack() {
+  v1::TaskResult result;
+  result.set_outcome(v1::TaskResult::OUTCOME_HANDED_BACK);
+  return result;
+}
+
+}  // namespace
+
+absl::Status JobProcess::WarmUp() {
+  if (child_ && !child_->Poll()) return absl::OkStatus();
+  KILN_ASSIGN_OR_RETURN(auto messages, Channel::NewSocketPair());
+  KILN_ASSIGN_OR_RETURN(auto log, Channel::NewSocketPair());
+  // With 0, llvmpipe draws on the calling thread, which beats handing work to one other.
+  const int rasterizers = options_.threads > 1 ? options_.threads : 0;
+  KILN_ASSIGN_OR_RETURN(child_,
+                        Child::Start({.program = options_.program,
+                                      .environment = {{"LP_NUM_THREADS", std::to_string(rasterizers)}},
+                                      .descriptors = {{STDOUT_FILENO, log.second.get()},
+                                                      {STDERR_FILENO, log.second.get()},
+                                                      {Channel::kChildDescriptor, messages.second.get()}}}));
+  channel_.emplace(std::move(messages.first));
+  log_ = std::move(log.first);
+  partial_line_.clear();
+  return absl::OkStatus();
+}
+
+v1::TaskResult JobProcess::Run(internal::RunTask request, const Observer& observer) {
+  v1::Task& task = *request.mutable_task();
+  if (task.device().empty()) task.set_device(options_.device);
+  if (task.threads() == 0 || task.threads() > options_.threads) task.set_threads(options_.threads);
+  internal::ToJobProcess message;
+  *message.mutable_run() = std::move(request);
+  v1::TaskResult result = Exchange(message, observer).result();
+  // Memory that this task left behind must not count against the next one.
+  const bool bloated = child_ && child_->ResidentBytes() > options_.memory_bytes / 2;
+  if (result.outcome() == v1::TaskResult::OUTCOME_FAULT || bloated) child_.reset();
+  return result;
+}
+
+absl::StatusOr<internal::Machine> JobProcess::DescribeMachine(bool probe_encoders) {
+  internal::ToJobProcess message;
+  message.mutable_describe()->set_probe_encoders(probe_encoders);
+  const internal::FromJobProcess answer = Exchange(message, {});
+  if (answer.has_machine()) return answer.machine();
+  return absl::InternalError(answer.result().problems().empty() ? "no answer"
+                                                                : answer.result().problems(0).message());
+}
+
+internal::FromJobProcess JobProcess::Exchange(const internal::ToJobProcess& request,
+                                              const Observer& observer) {
+  if (const absl::Status started = WarmUp(); !started.ok()) {
+    return AnswerOf(FailedResult(v1::TaskResult::OUTCOME_FAULT, "machine-failed", MessageOf(started)));
+  }
+  last_line_.clear();
+  channel_->Enqueue(request);
+  Time last_progress = Clock::now();
+  std::optional<Time> cancelled_at;
+  while (Pump(observer)) {
+    for (internal::FromJobProcess event; channel_->Take(event); last_progress = Clock::now()) {
+      if (!event.has_progress()) return cancelled_at ? AnswerOf(HandedBack()) : event;
+      observer.on_progress(event.progress());
+    }
+    if (!cancelled_at && !observer.is_wanted()) {
+      internal::ToJobProcess cancel;
+      cancel.set_cancel(true);
+      channel_->Enqueue(cancel);
+      cancelled_at = Clock::now();
+    }
+    const bool ignores_cancel = cancelled_at && Clock::now() - *cancelled_at > kCancelGrace;
+    if (std::optional<v1::TaskResult> ending = ignores_cancel ? HandedBack() : CheckLimits(last_progress)) {
+      child_.reset();
+      return AnswerOf(*std::move(ending));
+    }
+  }
+  return AnswerOf(Crashed(observer));
+}
+
+// Waits briefly, and moves what bytes it can. False once the process is gone.
+bool JobProcess::Pump(const Observer& observer) {
+  if (!channel_->SendSome()) return false;
+  std::array<pollfd, 2> watched = {{{channel_->descriptor(), POLLIN}, {log_.get(), POLLIN}}};
+  if (channel_->has_unsent()) watched[0].events |= POLLOUT;
+  poll(watched.data(), watched.size(), kPollMs);
+  const bool alive = channel_->ReceiveSome();
+  // After the messages, so that every line written before an answer is read with it.
+  ReadLog(observer);
+  return alive;
+}
+
+// Reads at most what the socket can hold, so that a flood of output cannot starve the checks.
+void JobProcess::ReadLog(const Observer& observer) {
+  std::array<char, 256 * 1024> buffer;  // NOLINT(*-member-init): recv fills it.
+  const ssize_t count = recv(log_.get(), buffer.data(), buffer.size(), MSG_DONTWAIT);
+  for (ssize_t i = 0; i < count; ++i) {
+    if (buffer[i] == '\n') {
+      last_line_ = std::exchange(partial_line_, "");
+      observer.on_log(last_line_);
+    } else if (partial_line_.size() < kMaxLineBytes) {
+      partial_line_ += buffer[i];
+    }
+  }
+}
+
+std::optional<v1::TaskResult> JobProcess::CheckLimits(Time last_progress) const {
+  if (child_->ResidentBytes() > options_.memory_bytes) {
+    return FailedResult(
+        v1::TaskResult::OUTCOME_REFUSED, "memory-cap",
+        fmt::format("the task needs over {} of memory; make its input smaller, or raise the worker's "
+                    "--job-memory",
+                    ByteSize(options_.memory_bytes)));
+  }
+  if (Clock::now() - last_progress <= options_.stall_time) return std::nullopt;
+  return FailedResult(v1::TaskResult::OUTCOME_FAULT, "hang",
+                      fmt::format("the job process made no progress for {:g} s",
+                                  std::chrono::duration<double>(options_.stall_time).count()));
+}
+
+v1::TaskResult JobProcess::Crashed(const Observer& observer) {
+  std::string message = "the job process " + child_->Stop();
+  ReadLog(observer);
+  if (!last_line_.empty()) message += " after writing: " + last_line_;
+  child_.reset();
+  return FailedResult(v1::TaskResult::OUTCOME_FAULT, "crash", message);
+}
+
+}  // namespace kiln

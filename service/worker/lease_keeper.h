@@ -1,0 +1,43 @@
+#pragma once
+
+#include <atomic>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <thread>
+#include <vector>
+
+#include "service/worker/task_source.h"
+
+namespace kiln {
+
+// Renews one lease for as long as it lives, carrying the task's progress and log along.
+class LeaseKeeper {
+ public:
+  // What one attempt may log. The rest is dropped, so that a flood cannot fill the store.
+  static constexpr int kMaxLines = 2000;
+
+  LeaseKeeper(TaskSource& source, v1::Lease lease);
+
+  // False once the job is cancelled or the task reassigned.
+  bool is_held() const { return held_; }
+
+  void SetProgress(double progress) { progress_ = progress; }
+  void Log(std::string_view line);
+  // The lines that have not been sent.
+  std::vector<std::string> TakeLog();
+
+ private:
+  void Renew();
+
+  TaskSource& source_;
+  const v1::Lease lease_;
+  std::atomic<bool> held_ = true;
+  std::atomic<double> progress_ = 0;
+  std::mutex mutex_;
+  std::vector<std::string> unsent_;
+  int64_t lines_ = 0;
+  std::jthread thread_;
+};
+
+}  // namespace kiln

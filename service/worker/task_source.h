@@ -1,0 +1,40 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+
+#include "base/files.h"
+#include "base/non_copyable.h"
+#include "kiln/v1/workers.pb.h"
+
+namespace kiln {
+
+// Where a slot gets its tasks and leaves their results: a daemon, or a local run's own queue. The first three
+// are the Workers service of protos/kiln/v1/workers.proto. Safe to call from any thread.
+class TaskSource : NonCopyable {
+ public:
+  // Polled during long transfers, which give up once it is false.
+  using IsWanted = std::function<bool()>;
+
+  virtual ~TaskSource() = default;
+
+  // Waits a little for a task.
+  virtual absl::StatusOr<v1::ClaimTaskResponse> Claim() = 0;
+  virtual absl::Status Renew(v1::RenewLeaseRequest request) = 0;
+  virtual absl::Status Finish(const v1::FinishTaskRequest& request) = 0;
+
+  // Brings the task's inputs to this machine, and says where each digest's content lies.
+  virtual absl::StatusOr<std::map<std::string, Path>> FetchInputs(const v1::Task& task,
+                                                                  const IsWanted& is_wanted) = 0;
+  // A folder in which slots may make their own.
+  virtual Path ScratchRoot() const = 0;
+  // Stores the result's files, which lie in `folder` under their digests.
+  virtual absl::Status StoreOutputs(const v1::TaskResult& result, const Path& folder,
+                                    const IsWanted& is_wanted) = 0;
+
+  // Whether a failure is likely to pass, such as a daemon that is restarting.
+  virtual bool IsWorthWaiting(const absl::Status& status) const = 0;
+};
+
+}  // namespace kiln

@@ -1,0 +1,105 @@
+#version 450
+// Writes one subsample of a model's surface. Features are chosen by #ifdef, not by uniforms, because a
+// software renderer pays for both sides of a branch. Without SURFACE only depth is written.
+
+uniform mat3 model_to_game;
+uniform vec4 base_color;
+uniform vec3 metal_rough_specular;
+uniform vec3 emission;
+uniform float normal_scale;
+uniform float alpha_cutoff;
+
+layout(binding = 0) uniform sampler2D base_map;
+layout(binding = 1) uniform sampler2D metal_rough_map;
+layout(binding = 2) uniform sampler2D normal_map;
+layout(binding = 3) uniform sampler2D emissive_map;
+layout(binding = 4) uniform sampler2D specular_map;
+
+in vec3 v_normal;
+in vec4 v_tangent;
+in vec4 v_color;
+in vec2 v_base_uv;
+in vec2 v_metal_rough_uv;
+in vec2 v_normal_uv;
+in vec2 v_emissive_uv;
+in vec2 v_specular_uv;
+
+#ifdef SURFACE
+// Laid out as Subsample in render/bake/subsamples.h.
+layout(location = 0) out uvec4 out_surface;
+layout(location = 1) out vec4 out_emission;
+#endif
+
+// Reads the full-size picture: smaller levels average leaves away, and coverage would shrink with distance.
+float Alpha() {
+  float alpha = base_color.a;
+#ifdef VERTEX_COLORS
+  alpha *= v_color.a;
+#endif
+#ifdef BASE_MAP
+  alpha *= textureLod(base_map, v_base_uv, 0.0).a;
+#endif
+  return alpha;
+}
+
+vec3 Albedo() {
+  vec3 albedo = base_color.rgb;
+#ifdef VERTEX_COLORS
+  albedo *= v_color.rgb;
+#endif
+#ifdef BASE_MAP
+  albedo *= texture(base_map, v_base_uv).rgb;
+#endif
+  return albedo;
+}
+
+vec3 SafeNormalize(vec3 v) { return v * inversesqrt(max(dot(v, v), 1e-20)); }
+
+vec3 Normal() {
+  vec3 normal = SafeNormalize(v_normal);
+#ifdef NORMAL_MAP
+  vec3 tangent = SafeNormalize(v_tangent.xyz - normal * dot(normal, v_tangent.xyz));
+  vec3 bitangent = cross(normal, tangent) * sign(v_tangent.w);
+  vec3 bump = texture(normal_map, v_normal_uv).xyz * 2.0 - 1.0;
+  normal = SafeNormalize((tangent * bump.x + bitangent * bump.y) * normal_scale + normal * bump.z);
+#endif
+  return model_to_game * (gl_FrontFacing ? normal : -normal);
+}
+
+vec3 MetalRoughSpecular() {
+  vec3 material = metal_rough_specular;
+#ifdef METAL_ROUGH_MAP
+  material.rg *= texture(metal_rough_map, v_metal_rough_uv).bg;
+#endif
+#ifdef SPECULAR_MAP
+  material.b *= texture(specular_map, v_specular_uv).a;
+#endif
+  return material;
+}
+
+vec3 Emission(vec3 albedo) {
+  vec3 glow = emission;
+#ifdef EMISSIVE_MAP
+  glow *= texture(emissive_map, v_emissive_uv).rgb;
+#endif
+#ifdef UNLIT
+  glow *= albedo;
+#endif
+  return glow;
+}
+
+void main() {
+#ifdef SURFACE
+  vec3 albedo = Albedo();
+  vec3 normal = Normal();
+  out_surface = uvec4(packUnorm2x16(albedo.rg),
+                      packUnorm2x16(vec2(albedo.b, 0.0)) | packSnorm2x16(vec2(0.0, normal.x)),
+                      packSnorm2x16(normal.yz),
+                      packUnorm4x8(vec4(MetalRoughSpecular(), 0.0)));
+  out_emission = vec4(Emission(albedo), 1.0);
+#endif
+#ifdef CUT_OUT
+  // Last, since texture look-ups after a discard have undefined derivatives.
+  if (Alpha() < alpha_cutoff) discard;
+#endif
+}

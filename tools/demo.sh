@@ -1,0 +1,42 @@
+#!/usr/bin/env bash
+# Starts a daemon, runs each kind of job on the examples, fetches the results into out/, and stops the daemon.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+PATH=$PWD/build/bin:$PATH
+
+scratch=$(mktemp -d)
+: >"$scratch/log"
+kiln serve --data "$scratch/data" --listen 127.0.0.1:0 >>"$scratch/log" 2>&1 &
+daemon=$!
+trap 'kill "$daemon" 2>/dev/null && wait "$daemon"; rm -rf "$scratch"' EXIT
+
+# Waits for the daemon to log a line that matches.
+await() {
+  for _ in $(seq 300); do
+    grep -q "$1" "$scratch/log" && return
+    kill -0 "$daemon" 2>/dev/null || break
+    sleep 0.1
+  done
+  cat "$scratch/log" >&2
+  echo "The daemon did not come up. Try build/bin/kiln doctor." >&2
+  exit 3
+}
+
+show() {
+  printf '\n$ %s\n' "$*" >&2
+  "$@"
+}
+
+await 'worker .* joined'
+KILN_SERVER=$(sed -n 's/^listening on //p' "$scratch/log")
+export KILN_SERVER
+echo "A daemon is listening on $KILN_SERVER."
+
+show kiln bake assets/models/{tree,ground}.glb -o out/sprites
+job=$(show kiln bake assets/models/{barrel,brazier}.glb --frames 8 --detach)
+show kiln bake assets/models/wall.glb --frames 4 -o out/sprites
+show kiln fetch "$job" -o out/sprites
+show kiln jobs
+
+printf '\nOpen these:\n'
+printf '  %s\n' out/sprites/*/preview.png

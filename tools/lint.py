@@ -1,0 +1,122 @@
+"""Runs every linter over the project's files. It needs a finished build, for its flags and lists of includes.
+
+A check is skipped when it has passed before with the same tool, settings, file and included files. Those records
+live in the user's cache folder and hold no path of the checkout, so a fresh clone profits too.
+"""
+
+import functools
+import hashlib
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+BUILD = ROOT / "build"
+PASSED = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "kiln-lint"
+
+
+def output_of(*command: str) -> str:
+    return subprocess.run(command, cwd=ROOT, check=True, capture_output=True, text=True).stdout
+
+
+@functools.cache
+def version_of(tool: str) -> str:
+    # clang-tidy also names the processor, which has no bearing on its findings.
+    return re.sub(r".*Host CPU.*", "", output_of(tool, "--version"))
+
+
+@functools.cache
+def digest_of(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+@dataclass
+class Check:
+    command: Sequence[str]
+    # Every file whose content can change the result.
+    reads: Sequence[Path]
+
+    def record(self) -> Path:
+        facts = [version_of(self.command[0]), *self.command, *sorted(digest_of(path) for path in self.reads)]
+        return PASSED / hashlib.sha256("\0".join(facts).replace(str(ROOT), "").encode()).hexdigest()
+
+    def run(self) -> bool:
+        result = subprocess.run(self.command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+        if result.returncode == 0:
+            self.record().touch()
+        else:
+            print(f"{self.command[0]} found problems:\n{result.stdout}", flush=True)
+        return result.returncode == 0
+
+
+def project_files(*patterns: str) -> list[str]:
+    listed = output_of("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", *patterns)
+    return [name for name in listed.split("\0") if (ROOT / name).is_file()]
+
+
+def paths(*names: str) -> list[Path]:
+    return [ROOT / name for name in names]
+
+
+def includes_by_source() -> dict[Path, list[Path]]:
+    """What the compiler read for each source file, the file itself first."""
+    blocks = (block.splitlines()[1:] for block in output_of("ninja", "-C", str(BUILD), "-t", "deps").split("\n\n"))
+    reads = ([Path(os.path.normpath(BUILD / line.strip())) for line in block] for block in blocks if block)
+    return {files[0]: files for files in reads}
+
+
+def clang_tidy_checks() -> Iterator[Check]:
+    commands = {Path(entry["file"]): entry["command"] for entry in json.loads((BUILD / "compile_commands.json").read_text())}
+    includes = includes_by_source()
+    for name in project_files("*.cc"):
+        if ROOT / name not in commands:
+            sys.exit(f"{name} is in no CMake target")
+        words = shlex.split(commands[ROOT / name])
+        flags = [*words[1:words.index("-o")], "-Wno-unknown-warning-option"]
+        yield Check(["clang-tidy", "--quiet", name, "--", *flags], [*includes[ROOT / name], ROOT / ".clang-tidy"])
+
+
+def shader_checks() -> Iterator[Check]:
+    """Each shader with none of its features, and with all."""
+    for name in project_files("*.vert", "*.frag"):
+        features = sorted(set(re.findall(r"#ifdef (\w+)", (ROOT / name).read_text())))
+        yield Check(["glslangValidator", name], paths(name))
+        if features:
+            yield Check(["glslangValidator", *(f"-D{feature}" for feature in features), name], paths(name))
+
+
+def all_checks() -> Iterator[Check]:
+    for name in project_files("*.cc", "*.h"):
+        yield Check(["clang-format", "--dry-run", "--Werror", name], paths(name, ".clang-format"))
+    for name in project_files("*.sh", "dev", ".ci/run"):
+        yield Check(["shellcheck", name], paths(name))
+    python = project_files("*.py")
+    yield Check(["flake8", *python], paths(*python, "setup.cfg"))
+    typed = [name for name in python if not name.startswith("tests/")]
+    yield Check(["mypy", *typed], paths(*typed, "setup.cfg"))
+    yield from shader_checks()
+    yield from clang_tidy_checks()
+
+
+def main() -> int:
+    start = time.monotonic()
+    PASSED.mkdir(parents=True, exist_ok=True)
+    checks = list(all_checks())
+    due = [check for check in checks if not check.record().exists()]
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        failures = list(pool.map(Check.run, due)).count(False)
+    print(f"lint: {len(due)} checks run, {len(checks) - len(due)} unchanged, {failures} with problems, "
+          f"in {time.monotonic() - start:.0f} s")
+    return 1 if failures else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
