@@ -3,6 +3,7 @@
 // software renderer pays for both sides of a branch. Without SURFACE only depth is written.
 
 uniform mat3 model_to_game;
+uniform vec3 towards_viewer;
 uniform vec4 base_color;
 uniform vec3 metal_rough_specular;
 uniform vec3 emission;
@@ -55,15 +56,30 @@ vec3 Albedo() {
 
 vec3 SafeNormalize(vec3 v) { return v * inversesqrt(max(dot(v, v), 1e-20)); }
 
+// A map can tilt a normal away from the viewer further than a visible bump could, and reflections then sink into
+// the surface. As Cycles does, keep the slope's direction and limit its tilt to where the reflection grazes.
+vec3 KeepVisible(vec3 mapped, vec3 surface) {
+  float facing = dot(surface, towards_viewer);
+  if (facing <= 0.0 || dot(reflect(-towards_viewer, mapped), surface) >= 0.0) return mapped;
+  vec3 slope = SafeNormalize(mapped - surface * dot(mapped, surface));
+  // In the slope's plane: the direction at a right angle to the view has twice the largest tilt.
+  vec3 twice_the_tilt = SafeNormalize(slope * facing - surface * dot(slope, towards_viewer));
+  return SafeNormalize(surface + twice_the_tilt);
+}
+
+// In game space, on the side that the viewer sees.
 vec3 Normal() {
+  mat3 to_game = gl_FrontFacing ? model_to_game : -model_to_game;
   vec3 normal = SafeNormalize(v_normal);
 #ifdef NORMAL_MAP
   vec3 tangent = SafeNormalize(v_tangent.xyz - normal * dot(normal, v_tangent.xyz));
   vec3 bitangent = cross(normal, tangent) * sign(v_tangent.w);
   vec3 bump = texture(normal_map, v_normal_uv).xyz * 2.0 - 1.0;
-  normal = SafeNormalize((tangent * bump.x + bitangent * bump.y) * normal_scale + normal * bump.z);
+  vec3 mapped = SafeNormalize((tangent * bump.x + bitangent * bump.y) * normal_scale + normal * bump.z);
+  return KeepVisible(to_game * mapped, to_game * normal);
+#else
+  return to_game * normal;
 #endif
-  return model_to_game * (gl_FrontFacing ? normal : -normal);
 }
 
 vec3 MetalRoughSpecular() {

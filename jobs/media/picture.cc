@@ -41,6 +41,9 @@ void SpreadGray(Image& picture, bool has_alpha) {
 
 absl::StatusOr<std::string> Encode(OIIO::ImageSpec spec, const void* texels) {
   spec.attribute("oiio:UnassociatedAlpha", 1);
+  // libpng's default tries five filters on every row, which takes longer than baking the sprite did.
+  constexpr int kUpFilter = 0x20;
+  spec.attribute("png:filter", kUpFilter);
   spec.attribute("png:compressionLevel", 3);
   std::vector<unsigned char> bytes;
   OIIO::Filesystem::IOVecOutput sink(bytes);

@@ -91,14 +91,14 @@ absl::StatusOr<SubsampleRenderer::Batch> SubsampleRenderer::Upload(gl::Resources
   return batch;
 }
 
-void SubsampleRenderer::Draw(const Batch& batch, const gl::Program& program, const glm::mat4& model_to_clip,
-                             const glm::mat3& facing) const {
+void SubsampleRenderer::Draw(const Batch& batch, const gl::Program& program, const View& view) const {
   const Material& material = *batch.material;
   const glm::vec3 emission =
       emissive_scale_ > 0 ? material.emissive * (material.emissive_strength / emissive_scale_) : glm::vec3(0);
   glUseProgram(program.id());
-  glUniformMatrix4fv(program.Find("model_to_clip"), 1, GL_FALSE, &model_to_clip[0][0]);
-  glUniformMatrix3fv(program.Find("model_to_game"), 1, GL_FALSE, &facing[0][0]);
+  glUniformMatrix4fv(program.Find("model_to_clip"), 1, GL_FALSE, &view.model_to_clip[0][0]);
+  glUniformMatrix3fv(program.Find("model_to_game"), 1, GL_FALSE, &view.model_to_game[0][0]);
+  glUniform3fv(program.Find("towards_viewer"), 1, &view.towards_viewer[0]);
   glUniform4fv(program.Find("base_color"), 1, &material.base_color[0]);
   glUniform3f(program.Find("metal_rough_specular"), material.metallic, material.roughness, material.specular);
   glUniform3fv(program.Find("emission"), 1, &emission[0]);
@@ -109,14 +109,14 @@ void SubsampleRenderer::Draw(const Batch& batch, const gl::Program& program, con
   batch.vertices.Draw();
 }
 
-void SubsampleRenderer::Render(const glm::mat4& model_to_clip, const glm::mat3& facing,
+void SubsampleRenderer::Render(const View& view,
                                Subsamples& out) const {
   const glm::ivec2 size = glm::ivec2(out.window.width, out.window.height) * out.factor;
   // Among coplanar faces the last drawn wins, as a decal expects.
   BeginPass(front_, size, GL_GEQUAL, 0);
-  for (const Batch& batch : batches_) Draw(batch, *batch.front, model_to_clip, facing);
+  for (const Batch& batch : batches_) Draw(batch, *batch.front, view);
   BeginPass(back_, size, GL_LESS, 1);
-  for (const Batch& batch : batches_) Draw(batch, *batch.back, model_to_clip, facing);
+  for (const Batch& batch : batches_) Draw(batch, *batch.back, view);
 
   ReadBack(front_depth_, size, GL_DEPTH_COMPONENT, GL_FLOAT, out.front);
   ReadBack(colors_[0], size, GL_RGBA_INTEGER, GL_UNSIGNED_INT, out.surface);

@@ -15,13 +15,20 @@ namespace kiln {
 // Draws a surface, from the front and from the opposite side, into arrays of subsamples.
 class SubsampleRenderer {
  public:
+  struct View {
+    glm::mat4 model_to_clip;
+    // For normals.
+    glm::mat3 model_to_game;
+    glm::vec3 towards_viewer;
+  };
+
   // Emission is written as a share of `emissive_scale`. No window may need more than `capacity` subsamples
   // across or down. The device and the surface must outlive the renderer.
   static absl::StatusOr<SubsampleRenderer> Create(gl::Device& device, const Surface& surface,
                                                   float emissive_scale, glm::ivec2 capacity);
 
-  // Fills `out`, whose window and factor the caller sets. `facing` takes the model's normals to game space.
-  void Render(const glm::mat4& model_to_clip, const glm::mat3& facing, Subsamples& out) const;
+  // Fills `out`, whose window and factor the caller sets.
+  void Render(const View& view, Subsamples& out) const;
 
  private:
   struct Batch {
@@ -34,8 +41,7 @@ class SubsampleRenderer {
   };
 
   static absl::StatusOr<Batch> Upload(gl::Resources& resources, const Part& part, const Material& material);
-  void Draw(const Batch& batch, const gl::Program& program, const glm::mat4& model_to_clip,
-            const glm::mat3& facing) const;
+  void Draw(const Batch& batch, const gl::Program& program, const View& view) const;
 
   float emissive_scale_ = 0;
   std::vector<Batch> batches_;

@@ -115,6 +115,9 @@ Sampler::Sampler(const Sampling& sampling) {
   const GLint mipmap_filter = sampling.nearest ? GL_NEAREST_MIPMAP_NEAREST : GL_LINEAR_MIPMAP_NEAREST;
   glSamplerParameteri(id(), GL_TEXTURE_MAG_FILTER, filter);
   glSamplerParameteri(id(), GL_TEXTURE_MIN_FILTER, sampling.mipmapped ? mipmap_filter : filter);
+  // Supersampling filters too, so levels are chosen two steps sharp. That also keeps the cells of a palette
+  // texture from bleeding into each other on faces that are seen nearly edge-on.
+  glSamplerParameterf(id(), GL_TEXTURE_LOD_BIAS, -2);
   glSamplerParameteri(id(), GL_TEXTURE_WRAP_S, WrapMode(sampling.wrap_u));
   glSamplerParameteri(id(), GL_TEXTURE_WRAP_T, WrapMode(sampling.wrap_v));
 }
