@@ -46,7 +46,7 @@ def tree() -> list[Part]:
     random = Random(7)
 
     def bark(point: Vec) -> Vec:
-        return mix(color("#8a6240"), color("#43301f"), (point.y - 0.5) / 1.3)
+        return mix(color("#8a6240"), color("#43301f"), (point.y - 0.3) / 1.0)
 
     fork = Vec(0.03, 1.35, 0)
     wood = tube([(Vec(0, 0, 0), 0.23), (Vec(0, 0.25, 0), 0.17), (Vec(-0.04, 0.8, 0.02), 0.14), (fork, 0.13)], bark, 8)
@@ -67,19 +67,19 @@ def tree() -> list[Part]:
 
 def flame(foot: Vec, radius: float, height: float, lean: float) -> list[Vertex]:
     swell = [(0, 0.6), (0.18, 1), (0.4, 0.8), (0.65, 0.42), (0.85, 0.2), (1, 0)]
-    return tube([(foot + around(lean + 4 * t, 0.06 * t, height * t), radius * width) for t, width in swell], color("#40200c"))
+    return tube([(foot + around(lean + 5 * t, 0.09 * t, height * t), radius * width) for t, width in swell], color("#40200c"))
 
 
 def brazier() -> list[Part]:
     random = Random(3)
-    iron_color = color("#666b78")
-    iron = lathe([(0.06, 0.56), (0.22, 0.62), (0.36, 0.75), (0.41, 0.9), (0.36, 0.9), (0.3, 0.84)], iron_color)
+    iron_color = color("#4f525e")
+    iron = lathe([(0.06, 0.5), (0.28, 0.55), (0.39, 0.68), (0.41, 0.9), (0.36, 0.9), (0.3, 0.84)], iron_color)
     iron += lathe([(0.02, 0.24), (0.08, 0.31), (0.045, 0.4), (0.06, 0.58)], iron_color, 8)
-    brass = lathe([(0.39, 0.86), (0.45, 0.88), (0.45, 0.94), (0.37, 0.95), (0.36, 0.87)], color("#d9a441"))
-    for i in range(4):
-        angle = math.tau * (i + 0.5) / 4 + math.pi / 4
-        bends = [(0.42, 0.06), (0.3, 0.12), (0.17, 0.3), (0.15, 0.45), (0.25, 0.68)]
-        iron += tube([(around(angle, radius, height), 0.045) for radius, height in bends], iron_color, 6)
+    brass = lathe([(0.39, 0.88), (0.43, 0.89), (0.43, 0.94), (0.37, 0.95), (0.36, 0.88)], color("#d9a441"))
+    for i in range(3):
+        angle = math.tau * i / 3 + math.pi / 4
+        bends = [(0.42, 0.06), (0.31, 0.12), (0.22, 0.28), (0.22, 0.42), (0.3, 0.62)]
+        iron += tube([(around(angle, radius, height), 0.052) for radius, height in bends], iron_color, 6)
         brass += ball(around(angle, 0.43, 0.065), 0.065, color("#d9a441"))
     coals, embers = [], []
     for i in range(22):
@@ -88,8 +88,9 @@ def brazier() -> list[Part]:
             coals += lump
         else:
             embers += lump
-    tips = flame(Vec(0, 1.0, 0), 0.17, 0.72, 0)
-    tongues, cores = [], []
+    tips, tongues, cores = [], [], []
+    for i, height in enumerate((0.8, 0.56, 0.66)):
+        tips += flame(around(math.tau * i / 3 + 3.6, 0.12, 0.97), 0.13, height, 2.0 * i)
     for i in range(6):
         angle = math.tau * i / 6
         tongues += flame(around(angle, 0.11, 0.93), 0.12, 0.46 + 0.12 * (i % 2), angle)
@@ -102,41 +103,42 @@ def brazier() -> list[Part]:
 
 
 def barrel() -> list[Part]:
-    height, staves = 1.15, 14
+    height, staves = 0.92, 14
     tones = [color(tone) for tone in ("#b57c42", "#96612f", "#c48d4f", "#a26b37", "#bd8348", "#8c5a2e", "#ab733c")]
 
     def radius_at(y: float) -> float:
-        return 0.35 + 0.09 * math.sin(math.pi * y / height)
+        return 0.38 + 0.08 * math.sin(math.pi * y / height)
 
-    wood = lathe([(0.32, 0.01), (0.4, height / 2), (0.32, height - 0.1)], color("#3d2614"))
+    wood = lathe([(0.35, 0.01), (0.42, height / 2), (0.35, height - 0.13)], color("#3d2614"))
     for i in range(staves):
         left, right = math.tau * (i + 0.04) / staves, math.tau * (i + 0.96) / staves
         wood += loft([[around(left, radius_at(y), y), around(right, radius_at(y), y), around(right, radius_at(y) - 0.06, y),
                        around(left, radius_at(y) - 0.06, y)] for y in (height * k / 6 for k in range(7))], tones[i % 7])
     for i in range(4):
-        near, far = 0.16 * i - 0.31, 0.16 * i - 0.17
-        edge = [Vec(x * math.sqrt(0.335**2 - z**2), 0, z) for x, z in ((-1, far), (1, far), (1, near), (-1, near))]
-        wood += loft([[p + UP * y for p in edge] for y in (height - 0.12, height - 0.06)], tones[i] * 0.8)
+        near, far = 0.17 * i - 0.33, 0.17 * i - 0.18
+        edge = [Vec(x * math.sqrt(0.36**2 - z**2), 0, z) for x, z in ((-1, far), (1, far), (1, near), (-1, near))]
+        wood += loft([[p + UP * y for p in edge] for y in (height - 0.15, height - 0.09)], tones[i] * 0.62)
     hoops = []
-    for y in (0.1, 0.36, 0.74, 1.0):
-        hoops += lathe([(radius_at(y) + 0.015, y - 0.02), (radius_at(y + 0.07) + 0.015, y + 0.055)], color("#5e6672"), 28)
+    for y in (0.17, 0.64):
+        hoops += lathe([(radius_at(y) + 0.015, y - 0.02), (radius_at(y + 0.09) + 0.015, y + 0.09)], color("#7d8796"), 28)
     return [Part("wood", wood, roughness=0.8), Part("hoops", hoops, metallic=0.9, roughness=0.45)]
 
 
 def wall() -> list[Part]:
     """One tile's length of wall. Its courses carry on into the next piece."""
     random = Random(11)
-    tones = [color(tone) for tone in ("#a39c90", "#b5ad9c", "#8f8c88", "#bfb39c", "#98948c", "#a8a496")]
-    stones = block(Vec(-0.5, 0, -0.16), Vec(0.5, 1.85, 0.16), color("#4a4644"))
+    tones = [color(tone) for tone in ("#a39886", "#c2b59b", "#8a8b90", "#cdb892", "#96908a", "#b3a08a")]
+    stones = block(Vec(-0.47, 0, -0.185), Vec(0.47, 1.6, 0.185), color("#3f3b3c"))
     courses = [(-0.5, -0.02, 0.5), (-0.5, -0.24, 0.22, 0.5), (-0.5, 0.06, 0.5), (-0.5, -0.2, 0.26, 0.5)]
-    for row in range(7):
+    for row in range(5):
         joints = courses[row % 4]
         for left, right in zip(joints, joints[1:]):
-            depth = random.uniform(0.19, 0.21) + (0.04 if row == 0 else 0)
-            tone = mix(random.choice(tones), color("#5f7a42"), random.uniform(0.2, 0.9) - 0.3 * row)
-            stones += block(Vec(left, 0.26 * row, -depth), Vec(right, 0.26 * row + 0.235, depth), tone, bevel=0.025)
+            depth = 0.2 + (0.045 if row == 0 else 0)
+            joint = 0.045 if right < 0.5 else 0
+            tone = mix(random.choice(tones), color("#5f7a42"), random.uniform(0.1, 0.7) - 0.3 * row)
+            stones += block(Vec(left, 0.31 * row, -depth), Vec(right - joint, 0.31 * row + 0.26, depth), tone, bevel=0.012)
     for left in (-0.5, 0):
-        stones += block(Vec(left, 1.82, -0.26), Vec(left + 0.5, 1.98, 0.26), color("#c4bba8") * (1 + left / 4), bevel=0.035)
+        stones += block(Vec(left, 1.55, -0.25), Vec(left + 0.5, 1.72, 0.25), color("#b8ad98") * (1 + left / 3), bevel=0.045)
     return [Part("stone", stones)]
 
 

@@ -17,8 +17,8 @@ constexpr glm::vec3 kSunlight(0.80F, 0.73F, 0.60F);
 constexpr glm::vec3 kSkyLight(0.40F, 0.44F, 0.52F);
 constexpr glm::vec3 kGroundLight(0.24F, 0.21F, 0.19F);
 
-constexpr Rgba kGround{66, 71, 82, 255};
-constexpr Rgba kTile{82, 89, 102, 255};
+constexpr Rgba kGround{128, 144, 160, 255};
+constexpr Rgba kTile{144, 160, 176, 255};
 
 // Leaves dim colours alone and rolls bright ones off without changing their hue.
 glm::vec3 ToneMap(const glm::vec3& color) {

@@ -95,9 +95,10 @@ struct Table {
   void Draw(Image& sheet, int index, std::string_view caption, const Image& picture) const {
     const glm::ivec2 at = corner + Pitch() * glm::ivec2(index % columns, index / columns);
     DrawLabel(sheet, at, caption, kInk);
-    for (int y = 0; y < picture.height * zoom; ++y) {
-      Rgba* row = &sheet.at(at.x, at.y + kCaption + y);
-      for (int x = 0; x < picture.width; ++x) row = std::fill_n(row, zoom, picture.at(x, y / zoom));
+    for (int y = 0; y < picture.height; ++y) {
+      Rgba* row = &sheet.at(at.x, at.y + kCaption + y * zoom);
+      for (int x = 0; x < picture.width; ++x) std::fill_n(row + x * zoom, zoom, picture.at(x, y));
+      for (int copy = 1; copy < zoom; ++copy) std::copy_n(row, picture.width * zoom, row + copy * sheet.width);
     }
   }
 

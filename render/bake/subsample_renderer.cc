@@ -33,7 +33,7 @@ TextureUse UseOf(const Material& material, int slot) {
   return slot == kBaseMap || slot == kEmissiveMap ? TextureUse::kColor : TextureUse::kData;
 }
 
-void BeginPass(const gl::Framebuffer& target, glm::ivec2 size, GLenum depth_test, float empty_depth) {
+void BeginPass(const gl::Framebuffer& target, glm::ivec2 size, float empty_depth) {
   glBindFramebuffer(GL_FRAMEBUFFER, target.id());
   glViewport(0, 0, size.x, size.y);
   // Rows run down the picture, which reverses the winding on screen.
@@ -41,7 +41,6 @@ void BeginPass(const gl::Framebuffer& target, glm::ivec2 size, GLenum depth_test
   glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
   glDisable(GL_DITHER);
   glEnable(GL_DEPTH_TEST);
-  glDepthFunc(depth_test);
   // Colours need no clearing: depth tells which of them were written.
   glClearNamedFramebufferfv(target.id(), GL_DEPTH, 0, &empty_depth);
 }
@@ -112,11 +111,19 @@ void SubsampleRenderer::Draw(const Batch& batch, const gl::Program& program, con
 void SubsampleRenderer::Render(const View& view,
                                Subsamples& out) const {
   const glm::ivec2 size = glm::ivec2(out.window.width, out.window.height) * out.factor;
-  // Among coplanar faces the last drawn wins, as a decal expects.
-  BeginPass(front_, size, GL_GEQUAL, 0);
-  for (const Batch& batch : batches_) Draw(batch, *batch.front, view);
-  BeginPass(back_, size, GL_LESS, 1);
-  for (const Batch& batch : batches_) Draw(batch, *batch.back, view);
+  const auto draw = [&](const gl::Program* Batch::*program, GLenum depth_test, GLenum culled_side) {
+    glDepthFunc(depth_test);
+    culled_side == GL_NONE ? glDisable(GL_CULL_FACE) : glEnable(GL_CULL_FACE);
+    if (culled_side != GL_NONE) glCullFace(culled_side);
+    for (const Batch& batch : batches_) Draw(batch, *(batch.*program), view);
+  };
+  // Faces that look at the viewer go first, so that most others fail the depth test unshaded. Among coplanar faces
+  // the last of those wins, as a decal expects.
+  BeginPass(front_, size, /*empty_depth=*/0);
+  draw(&Batch::front, GL_GEQUAL, GL_BACK);
+  draw(&Batch::front, GL_GREATER, GL_FRONT);
+  BeginPass(back_, size, /*empty_depth=*/1);
+  draw(&Batch::back, GL_LESS, GL_NONE);
 
   ReadBack(front_depth_, size, GL_DEPTH_COMPONENT, GL_FLOAT, out.front);
   ReadBack(colors_[0], size, GL_RGBA_INTEGER, GL_UNSIGNED_INT, out.surface);

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "service/client/submission.h"
+#include "service/process/child.h"
 
 namespace kiln {
 
@@ -36,6 +37,7 @@ struct LocalOptions {
   // Shared among the job processes.
   int threads = 1;
   int max_processes = 1;
+  Path job_program = SiblingProgram("kiln-job");
 };
 
 // The whole service in one process, for one job: the daemon's queue on a database in memory, and a worker's
