@@ -19,6 +19,7 @@ pkg_check_modules(Egl REQUIRED IMPORTED_TARGET egl)
 pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy)
 pkg_check_modules(Httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 pkg_check_modules(Libav REQUIRED IMPORTED_TARGET libavcodec libavutil)
+pkg_check_modules(Webp REQUIRED IMPORTED_TARGET libwebp)
 # OpenImageIO's CMake package insists on its command-line tools being installed.
 pkg_check_modules(OpenImageIO REQUIRED IMPORTED_TARGET OpenImageIO)
 

@@ -1,0 +1,27 @@
+find_package(GTest CONFIG REQUIRED)
+find_package(rapidcheck CONFIG REQUIRED)
+
+# Tests compile much faster unoptimised, and spend their time in the libraries anyway.
+add_compile_options(-O0)
+
+# kiln_tests(LAYER library...) builds every *_test.cc of a folder into one program.
+function(kiln_tests layer)
+  file(GLOB sources CONFIGURE_DEPENDS ${layer}/*_test.cc)
+  kiln_program(${layer}_tests SOURCES ${sources} PRIVATE ${ARGN} GTest::gmock_main rapidcheck)
+  set_target_properties(${layer}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  add_test(NAME ${layer} COMMAND ${layer}_tests --gtest_brief=1)
+  set_tests_properties(${layer} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 600)
+endfunction()
+
+kiln_tests(base kiln_files)
+kiln_tests(render kiln_render glad)
+kiln_tests(jobs kiln_jobs_heavy absl::strings)
+kiln_tests(service kiln_service_client)
+
+# A job process whose one kind misbehaves on request.
+kiln_program(probe-job SOURCES service/probe_job.cc PRIVATE kiln_service_job_host)
+set_target_properties(probe-job PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_dependencies(service_tests probe-job)
+
+add_test(NAME e2e COMMAND ${KILN_PYTHON} -B -m pytest -q -ra -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/e2e)
+set_tests_properties(e2e PROPERTIES ENVIRONMENT KILN_BIN=${PROJECT_BINARY_DIR}/bin TIMEOUT 1800)

@@ -9,4 +9,5 @@ kiln_library(kiln_media
     codecs.cc picture.cc picture_cache.cc sprite_files.cc
     gltf/accessors.cc gltf/buffers.cc gltf/draco.cc gltf/materials.cc gltf/meshes.cc gltf/nodes.cc gltf/reader.cc
   PUBLIC kiln_media_light kiln_render
-  PRIVATE absl::strings PkgConfig::OpenImageIO PkgConfig::Libav PkgConfig::Draco meshoptimizer::meshoptimizer)
+  PRIVATE
+    absl::strings PkgConfig::OpenImageIO PkgConfig::Webp PkgConfig::Libav PkgConfig::Draco meshoptimizer::meshoptimizer)

@@ -2,6 +2,7 @@
 
 #include <OpenImageIO/filesystem.h>
 #include <OpenImageIO/imageio.h>
+#include <webp/decode.h>
 
 #include <vector>
 
@@ -10,33 +11,75 @@
 namespace kiln {
 namespace {
 
-// OpenImageIO would try every reader that it has, so the format is chosen here.
-const char* FormatOf(std::string_view bytes) {
-  if (bytes.starts_with("\x89PNG\r\n\x1A\n")) return "png";
-  if (bytes.starts_with("\xFF\xD8\xFF")) return "jpeg";
-  if (bytes.size() > 12 && bytes.starts_with("RIFF") && bytes.substr(8, 4) == "WEBP") return "webp";
-  return nullptr;
-}
-
 absl::Status Damaged(const std::string& reason) {
   return absl::InvalidArgumentError("is damaged (" + reason.substr(0, reason.find('\n')) +
                                     "); save it again");
 }
 
-absl::Status CheckSize(const OIIO::ImageSpec& spec) {
-  if (spec.width < 1 || spec.height < 1) return Damaged("it has no size");
-  if (std::max(spec.width, spec.height) <= limits::kPictureSide &&
-      int64_t{spec.width} * spec.height <= limits::kPictureTexels) {
+absl::Status CheckSize(int width, int height) {
+  if (width < 1 || height < 1) return Damaged("it has no size");
+  if (std::max(width, height) <= limits::kPictureSide && int64_t{width} * height <= limits::kPictureTexels) {
     return absl::OkStatus();
   }
   return absl::OutOfRangeError(
       OIIO::Strutil::fmt::format("is {}x{}, and the limit is {} a side and {} texels in all; make it smaller",
-                                 spec.width, spec.height, limits::kPictureSide, limits::kPictureTexels));
+                                 width, height, limits::kPictureSide, limits::kPictureTexels));
 }
 
 // One or two channels were read into red and green: they are grey and alpha.
 void SpreadGray(Image& picture, bool has_alpha) {
   for (Rgba& texel : picture.cells) texel = {texel.r, texel.r, texel.r, has_alpha ? texel.g : texel.a};
+}
+
+// OpenImageIO would try every reader that it has, so the caller chooses the format.
+absl::StatusOr<Image> DecodeAs(const char* format, std::string_view bytes) {
+  OIIO::Filesystem::IOMemReader source(const_cast<char*>(bytes.data()), bytes.size());
+  const auto input = OIIO::ImageInput::create(format);
+  if (!input) return absl::InvalidArgumentError("cannot be read by this build: " + OIIO::geterror());
+  input->threads(1);
+  OIIO::ImageSpec config;
+  config.attribute("oiio:UnassociatedAlpha", 1);
+  OIIO::ImageSpec spec;
+  if (!input->set_ioproxy(&source) || !input->open(std::string("memory.") + format, spec, config)) {
+    return Damaged(input->geterror());
+  }
+  KILN_RETURN_IF_ERROR(CheckSize(spec.width, spec.height));
+
+  Image picture(spec.width, spec.height, {0, 0, 0, 255});
+  const int channels = std::min(spec.nchannels, 4);
+  if (!input->read_image(0, 0, 0, channels, OIIO::TypeDesc::UINT8, picture.cells.data(), sizeof(Rgba))) {
+    return Damaged(input->geterror());
+  }
+  if (channels <= 2) SpreadGray(picture, channels == 2);
+  return picture;
+}
+
+// Not through OpenImageIO 2.4, which premultiplies WebP's alpha whatever it is asked, and so loses colour.
+absl::StatusOr<Image> DecodeWebp(std::string_view bytes) {
+  const auto* data = reinterpret_cast<const uint8_t*>(bytes.data());
+  int width = 0;
+  int height = 0;
+  if (WebPGetInfo(data, bytes.size(), &width, &height) == 0) return Damaged("its header does not parse");
+  KILN_RETURN_IF_ERROR(CheckSize(width, height));
+  Image picture(width, height);
+  if (WebPDecodeRGBAInto(data, bytes.size(), reinterpret_cast<uint8_t*>(picture.cells.data()),
+                         picture.cells.size() * sizeof(Rgba),
+                         width * static_cast<int>(sizeof(Rgba))) == nullptr) {
+    return Damaged("it is cut short, corrupt or animated");
+  }
+  return picture;
+}
+
+// The decoder pads a cut JPEG with grey and reports success. The segments before the scan are stepped over,
+// since a thumbnail among them has an end marker of its own.
+bool IsWholeJpeg(std::string_view bytes) {
+  constexpr uint8_t kStartOfScan = 0xDA;
+  const auto byte = [&](size_t i) { return static_cast<uint8_t>(bytes[i]); };
+  size_t at = 2;
+  while (at + 4 <= bytes.size() && byte(at) == 0xFF && byte(at + 1) != kStartOfScan) {
+    at += byte(at + 1) == 0xFF ? 1 : 2 + 256 * byte(at + 2) + byte(at + 3);
+  }
+  return bytes.find("\xFF\xD9", at) != std::string_view::npos;
 }
 
 absl::StatusOr<std::string> Encode(OIIO::ImageSpec spec, const void* texels) {
@@ -60,28 +103,12 @@ absl::StatusOr<std::string> Encode(OIIO::ImageSpec spec, const void* texels) {
 }  // namespace
 
 absl::StatusOr<Image> DecodePicture(std::string_view bytes) {
-  const char* format = FormatOf(bytes);
-  if (format == nullptr)
-    return absl::InvalidArgumentError("is not PNG, JPEG or WebP; save it as one of those");
-  OIIO::Filesystem::IOMemReader source(const_cast<char*>(bytes.data()), bytes.size());
-  const auto input = OIIO::ImageInput::create(format);
-  if (!input) return absl::InvalidArgumentError("cannot be read by this build: " + OIIO::geterror());
-  input->threads(1);
-  OIIO::ImageSpec config;
-  config.attribute("oiio:UnassociatedAlpha", 1);
-  OIIO::ImageSpec spec;
-  if (!input->set_ioproxy(&source) || !input->open(std::string("memory.") + format, spec, config)) {
-    return Damaged(input->geterror());
-  }
-  KILN_RETURN_IF_ERROR(CheckSize(spec));
-
-  Image picture(spec.width, spec.height, {0, 0, 0, 255});
-  const int channels = std::min(spec.nchannels, 4);
-  if (!input->read_image(0, 0, 0, channels, OIIO::TypeDesc::UINT8, picture.cells.data(), sizeof(Rgba))) {
-    return Damaged(input->geterror());
-  }
-  if (channels <= 2) SpreadGray(picture, channels == 2);
-  return picture;
+  if (bytes.starts_with("\x89PNG\r\n\x1A\n")) return DecodeAs("png", bytes);
+  if (bytes.starts_with("\xFF\xD8\xFF"))
+    return IsWholeJpeg(bytes) ? DecodeAs("jpeg", bytes) : Damaged("it is cut short");
+  if (bytes.size() > 12 && bytes.starts_with("RIFF") && bytes.substr(8, 4) == "WEBP")
+    return DecodeWebp(bytes);
+  return absl::InvalidArgumentError("is not PNG, JPEG or WebP; save it as one of those");
 }
 
 absl::StatusOr<std::string> EncodePng(const Image& picture) {

@@ -147,7 +147,9 @@ absl::Status DrawFrames(gl::Device& device, const Surface& surface, const BakeOp
     const glm::dmat4 camera = GameToClip(options.projection, window, span);
     KILN_RETURN_IF_ERROR(CheckCamera(camera, options.projection, window));
     subsamples.window = window;
-    renderer.Render({camera * ModelToGame(options, frame), FacingMatrix(frame, options.frames), options.projection.TowardsViewer()}, subsamples);
+    renderer.Render({camera * ModelToGame(options, frame), FacingMatrix(frame, options.frames),
+                     options.projection.TowardsViewer()},
+                    subsamples);
     KILN_RETURN_IF_ERROR(device.CheckHealth());
     Reduce(subsamples, span, sprite.anchor + glm::ivec2(frame * sprite.frame_width() + window.x, window.y),
            sprite);

@@ -98,7 +98,8 @@ struct Table {
     for (int y = 0; y < picture.height; ++y) {
       Rgba* row = &sheet.at(at.x, at.y + kCaption + y * zoom);
       for (int x = 0; x < picture.width; ++x) std::fill_n(row + x * zoom, zoom, picture.at(x, y));
-      for (int copy = 1; copy < zoom; ++copy) std::copy_n(row, picture.width * zoom, row + copy * sheet.width);
+      for (int copy = 1; copy < zoom; ++copy)
+        std::copy_n(row, picture.width * zoom, row + copy * sheet.width);
     }
   }
 

@@ -108,8 +108,7 @@ void SubsampleRenderer::Draw(const Batch& batch, const gl::Program& program, con
   batch.vertices.Draw();
 }
 
-void SubsampleRenderer::Render(const View& view,
-                               Subsamples& out) const {
+void SubsampleRenderer::Render(const View& view, Subsamples& out) const {
   const glm::ivec2 size = glm::ivec2(out.window.width, out.window.height) * out.factor;
   const auto draw = [&](const gl::Program* Batch::*program, GLenum depth_test, GLenum culled_side) {
     glDepthFunc(depth_test);
@@ -117,8 +116,8 @@ void SubsampleRenderer::Render(const View& view,
     if (culled_side != GL_NONE) glCullFace(culled_side);
     for (const Batch& batch : batches_) Draw(batch, *(batch.*program), view);
   };
-  // Faces that look at the viewer go first, so that most others fail the depth test unshaded. Among coplanar faces
-  // the last of those wins, as a decal expects.
+  // Faces that look at the viewer go first, so that most others fail the depth test unshaded. Among coplanar
+  // faces the last of those wins, as a decal expects.
   BeginPass(front_, size, /*empty_depth=*/0);
   draw(&Batch::front, GL_GEQUAL, GL_BACK);
   draw(&Batch::front, GL_GREATER, GL_FRONT);

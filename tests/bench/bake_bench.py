@@ -1,0 +1,90 @@
+"""Times `kiln bake` beside Blender on the same props, whole process against whole process, with no cache.
+
+    bake_bench.py [FOLDER]
+
+FOLDER holds the glTF props, by default those of the corpus. Exits 1 if a target is missed or the sprites disagree.
+"""
+
+import contextlib
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[1]
+sys.path.insert(0, str(HERE.parent / "e2e"))
+import sprite_check  # noqa: E402
+
+TIMES_FASTER = 25
+MEMORY_MIB = 500
+RUNS = 5
+
+
+def seconds(command, environment):
+    start = time.perf_counter()
+    subprocess.run(command, env=environment, check=True, capture_output=True)
+    return time.perf_counter() - start
+
+
+def family(pid):
+    yield pid
+    for children in Path(f"/proc/{pid}/task").glob("*/children"):
+        for child in children.read_text().split():
+            yield from family(child)
+
+
+def peak_mib(command, environment):
+    """The most that the process and its children hold at once: (with shared pages counted once, and in each)."""
+    process = subprocess.Popen(command, env=environment, stderr=subprocess.DEVNULL)
+    peaks = {"Pss:": 0, "Rss:": 0}
+    while process.poll() is None:
+        with contextlib.suppress(OSError):
+            rows = [line.split() for pid in family(process.pid)
+                    for line in Path(f"/proc/{pid}/smaps_rollup").read_text().splitlines()]
+            for name in peaks:
+                peaks[name] = max(peaks[name], sum(int(row[1]) for row in rows if row[0] == name) / 1024)
+        time.sleep(0.01)
+    return peaks["Pss:"], peaks["Rss:"]
+
+
+def agrees(ours, theirs):
+    found = sprite_check.differences(ours, theirs)
+    return all(value <= sprite_check.TOLERANCE[name] for name, value in found.items())
+
+
+def main():
+    corpus = Path(os.environ.get("KILN_SHARED", ROOT.parent / "shared")) / "corpus/models/props"
+    folder = Path(sys.argv[1]) if len(sys.argv) > 1 else corpus
+    models = sorted(path for path in folder.rglob("*") if path.suffix in (".gltf", ".glb"))
+    if not models:
+        sys.exit(f"{folder} has no glTF models; name a folder that has, or set KILN_SHARED")
+    with tempfile.TemporaryDirectory() as scratch:
+        def arguments(out):
+            return [*models, "--frames", "8", "--fit", "2", "-o", f"{scratch}/{out}"]
+
+        def kiln(out):
+            return [ROOT / "build/bin/kiln", "bake", *arguments(out), "--no-cache", "--device", "software"]
+
+        cold = os.environ | {"KILN_SERVER": "", "MESA_SHADER_CACHE_DISABLE": "true"}
+        print(f"{len(models)} props, --frames 8 --fit 2, on {len(os.sched_getaffinity(0))} cores", flush=True)
+        times = [seconds(kiln(run), cold) for run in range(RUNS)]
+        print(f"kiln     {statistics.median(times):.2f} s (median of {RUNS}, from {min(times):.2f} to {max(times):.2f})", flush=True)
+        shared_once, summed = peak_mib(kiln("memory"), cold)
+        print(f"memory   {shared_once:.0f} MiB over all processes, or {summed:.0f} counting shared libraries in each "
+              f"(target: under {MEMORY_MIB})", flush=True)
+        # Blender takes its Python from the first python3 on PATH.
+        blender = seconds(["blender", "-b", "--factory-startup", "--python-exit-code", "1", "-P", HERE / "blender_bake.py",
+                           "--", *arguments("blender")], os.environ | {"PATH": "/usr/bin:" + os.environ["PATH"]})
+        ratio = blender / statistics.median(times)
+        print(f"blender  {blender:.1f} s\nratio    {ratio:.1f} times faster (target: {TIMES_FASTER})")
+        differing = [m.stem for m in models if not agrees(Path(scratch, "0", m.stem), Path(scratch, "blender", m.stem))]
+        print(f"sprites  {len(models) - len(differing)} of {len(models)} agree with Blender's", *differing)
+    return int(ratio < TIMES_FASTER or summed >= MEMORY_MIB or bool(differing))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

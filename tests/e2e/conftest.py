@@ -1,0 +1,44 @@
+import itertools
+
+import pytest
+from harness import SLOW, Daemon, Program, contents, kiln
+
+
+@pytest.fixture(autouse=True)
+def private_home(tmp_path, tmp_path_factory, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("KILN_SERVER", raising=False)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "xdg-cache"))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "xdg-data"))
+    monkeypatch.setenv("MESA_SHADER_CACHE_DIR", str(tmp_path_factory.getbasetemp() / "mesa"))
+
+
+@pytest.fixture
+def start(tmp_path):
+    """Starts programs in the background, and ends them with the test."""
+    running = []
+    numbers = itertools.count()
+
+    def start_program(*arguments, kind=Program, **options):
+        running.append(kind(tmp_path / f"log{next(numbers)}.txt", *arguments, **options))
+        return running[-1]
+
+    yield start_program
+    for program in reversed(running):
+        program.end()
+
+
+@pytest.fixture
+def serve(start, tmp_path):
+    def start_daemon(workers=1, data=tmp_path / "data", **options):
+        return start(data, workers, kind=Daemon, **options)
+
+    return start_daemon
+
+
+@pytest.fixture(scope="session")
+def slow_sprite(tmp_path_factory):
+    """The files of an undisturbed SLOW bake."""
+    folder = tmp_path_factory.mktemp("slow")
+    kiln("bake", *SLOW, "-o", folder, "--no-cache", "--server", "")
+    return contents(folder)

@@ -1,0 +1,136 @@
+"""Runs Kiln's programs as a user would."""
+
+import base64
+import json
+import os
+import signal
+import struct
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+BIN = Path(os.environ.get("KILN_BIN", ROOT / "build/bin"))
+MODELS = ROOT / "assets/models"
+# Other people's models and Blender's sprites of them, which are too large and too varied in licence to ship.
+SHARED = Path(os.environ.get("KILN_SHARED", ROOT.parent / "shared"))
+needs_corpus = pytest.mark.skipif(not (SHARED / "corpus").is_dir(), reason="no corpus; set KILN_SHARED")
+
+# A bake that takes some seconds, and reports progress all the while.
+SLOW = [MODELS / "tree.glb", "--frames", "8", "--fit", "7", "--supersample", "8"]
+
+
+def kiln(*arguments, status=0, **options):
+    result = subprocess.run([BIN / "kiln", *map(str, arguments)], capture_output=True, text=True, timeout=300, **options)
+    assert result.returncode == status, result.stderr
+    return result
+
+
+def report(*arguments, **options):
+    return json.loads(kiln(*arguments, "--json", **options).stdout)
+
+
+def contents(folder):
+    return {str(path.relative_to(folder)): path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+
+
+def data_uri(data):
+    return "data:application/octet-stream;base64," + base64.b64encode(data).decode()
+
+
+def write_tile(path, picture=None, material=(), **node):
+    """A 1x1 tile on the ground."""
+    corners = [(-1, 1), (1, 1), (-1, -1), (1, -1)]
+    data = b"".join(struct.pack("<5f", x / 2, 0, z / 2, (x + 1) / 2, (z + 1) / 2) for x, z in corners)
+    model = {
+        "asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"name": "tile", "mesh": 0, **node}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "TEXCOORD_0": 1}, "mode": 5, "material": 0}]}],
+        "materials": [dict(material)],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 4, "type": "VEC3"},
+                      {"bufferView": 0, "byteOffset": 12, "componentType": 5126, "count": 4, "type": "VEC2"}],
+        "bufferViews": [{"buffer": 0, "byteLength": 80, "byteStride": 20}],
+        "buffers": [{"uri": data_uri(data), "byteLength": 80}]}
+    if picture:
+        model["materials"][0]["pbrMetallicRoughness"] = {"baseColorTexture": {"index": 0}}
+        source = {"extensions": {"EXT_texture_webp": {"source": 0}}} if picture.endswith("webp") else {"source": 0}
+        model |= {"textures": [source], "images": [{"uri": picture}]}
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    Path(path).write_text(json.dumps(model))
+    return Path(path)
+
+
+def eventually(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.05)
+    return value
+
+
+def process_table():
+    """(id, name, parent's id, ticks of processor time) for every live process."""
+    for path in Path("/proc").glob("[0-9]*/stat"):
+        try:
+            head, _, tail = path.read_text().rpartition(") ")
+        except OSError:
+            continue
+        fields = tail.split()
+        if fields and fields[0] != "Z":
+            yield int(head.split()[0]), head.partition("(")[2], int(fields[1]), int(fields[11]) + int(fields[12])
+
+
+def descendants(pid, name):
+    table = list(process_table())
+    family = {pid}
+    for _ in range(3):
+        family |= {child for child, _, parent, _ in table if parent in family}
+    return [child for child, child_name, _, _ in table if child in family and child_name == name]
+
+
+def is_alive(pid):
+    return any(row[0] == pid for row in process_table())
+
+
+class Program:
+    """A program in the background, with its output in a file."""
+
+    def __init__(self, log, *arguments, wrapper=()):
+        self.log = Path(log)
+        with self.log.open("w") as output:
+            self.process = subprocess.Popen([*wrapper, BIN / "kiln", *map(str, arguments)], stdout=output, stderr=output)
+        self.pid = self.process.pid
+
+    def output(self):
+        return self.log.read_text()
+
+    def end(self, how=signal.SIGTERM):
+        self.process.send_signal(how)
+        self.process.send_signal(signal.SIGCONT)
+        return self.process.wait(30)
+
+
+class Daemon(Program):
+    def __init__(self, log, data, workers, listen="127.0.0.1:0", wrapper=()):
+        super().__init__(log, "serve", "--data", data, "--workers", workers, "--listen", listen, "--http", "127.0.0.1:0",
+                         wrapper=wrapper)
+        self.data = data
+        eventually(lambda: "/healthz\n" in self.output() or self.process.poll() is not None)
+        assert self.process.poll() is None, self.output()
+        self.address, self.health_url = (line.split()[-1] for line in self.output().splitlines()[:2])
+
+    def kiln(self, *arguments, **options):
+        return kiln(*arguments, "--server", self.address, **options)
+
+    def report(self, *arguments, **options):
+        return report(*arguments, "--server", self.address, **options)
+
+    def submit(self, *arguments):
+        return self.kiln("bake", *arguments, "--detach").stdout.strip()
+
+    def logs(self, job):
+        return self.kiln("logs", job).stdout
+
+    def await_midway(self, job):
+        eventually(lambda: 0 < self.report("status", job)["progress"] < 1)

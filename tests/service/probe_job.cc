@@ -1,0 +1,79 @@
+// A job process for tests. A job is a StringValue with one task to a line: "NAME ACTION [DEPENDENCY...]",
+// where a dependency is an earlier line's number. Each task writes NAME.txt: its process id for the action
+// "pid", and otherwise its name and then its inputs.
+#include <google/protobuf/wrappers.pb.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <sstream>
+#include <thread>
+
+#include "service/worker/job_host.h"
+
+namespace kiln {
+namespace {
+
+using google::protobuf::BytesValue;
+using google::protobuf::StringValue;
+
+absl::Status Act(const std::string& action, Context& context) {
+  if (action == "refuse") context.problems().Error("refused", {}, "as asked");
+  if (action == "lose-context") return absl::UnavailableError("the OpenGL context was lost");
+  if (action == "crash") {
+    context.Log("last words");
+    raise(SIGKILL);
+  }
+  if (action == "hang") pause();
+  if (action == "flood") {
+    for (int i = 0; i < 100'000; ++i) context.Log(std::string(100, 'x'));
+  }
+  std::vector<std::string> hoard;
+  for (int step = 0; step < 400 && (action == "slow" || action == "hoard"); ++step) {
+    KILN_RETURN_IF_ERROR(context.Advance(step / 400.0));
+    if (action == "hoard") hoard.emplace_back(size_t{8} << 20, 'x');
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+  return absl::OkStatus();
+}
+
+class Probe : public TypedRunner<StringValue, BytesValue> {
+ public:
+  absl::Status Plan(const StringValue& job, const InputTree&, Context&, v1::Plan& plan) override {
+    std::istringstream lines(job.value());
+    for (std::string line; std::getline(lines, line);) {
+      std::istringstream words(line);
+      v1::PlannedTask& task = *plan.add_tasks();
+      BytesValue spec;
+      words >> *task.mutable_name() >> *spec.mutable_value();
+      spec.set_value(task.name() + ' ' + spec.value());
+      for (int dependency = 0; words >> dependency;) {
+        task.add_dependencies()->set_task(dependency);
+        spec.set_value(spec.value() + ' ' + plan.tasks(dependency).name() + ".txt");
+      }
+      task.mutable_spec()->PackFrom(spec);
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status Run(const BytesValue& task, const InputTree& inputs, Context& context,
+                   OutputTree& outputs) override {
+    std::istringstream words(task.value());
+    std::string name;
+    std::string action;
+    words >> name >> action;
+    KILN_RETURN_IF_ERROR(Act(action, context));
+    std::string content = action == "pid" ? std::to_string(getpid()) : name;
+    for (std::string input; words >> input;)
+      content += '(' + inputs.Read(input, context.problems()).value_or("") + ')';
+    return outputs.Write(name + ".txt", content);
+  }
+};
+
+}  // namespace
+}  // namespace kiln
+
+int main() {
+  kiln::JobRunners runners;
+  runners.push_back(std::make_unique<kiln::Probe>());
+  kiln::HostJobs(runners);
+}
