@@ -93,6 +93,12 @@ absl::StatusOr<Descriptor> LockExclusively(const Path& path) {
                               : FileError(errno, "lock", path);
 }
 
+Descriptor LockFolder(const Path& folder) {
+  Descriptor lock(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  TEMP_FAILURE_RETRY(flock(lock.get(), LOCK_EX));
+  return lock;
+}
+
 absl::StatusOr<PendingFile> PendingFile::Create(const Path& folder) {
   Path path = folder / TemporaryName();
   Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));

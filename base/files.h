@@ -49,6 +49,10 @@ absl::Status SyncFolder(const Path& folder);
 // Takes an exclusive lock that ends with the descriptor or the process. AlreadyExists if another holds it.
 absl::StatusOr<Descriptor> LockExclusively(const Path& path);
 
+// Waits for an exclusive lock on a folder, without writing in it. Where the file system has no locks, it goes
+// on.
+Descriptor LockFolder(const Path& folder);
+
 // A file that appears whole or not at all: written under a temporary name, and removed unless committed.
 class PendingFile {
  public:

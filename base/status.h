@@ -25,6 +25,8 @@
 namespace kiln {
 
 // Debian's Abseil has a string_view of its own, which the standard library and fmt do not accept.
-inline std::string MessageOf(const absl::Status& status) { return std::string(status.message()); }
+inline std::string MessageOf(const absl::Status& status) {
+  return {status.message().data(), status.message().size()};
+}
 
 }  // namespace kiln

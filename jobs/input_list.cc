@@ -70,7 +70,7 @@ std::optional<std::string> InputList::Add(const Path& file) {
   named_absolutely_ = named_absolutely_ || file.is_absolute();
   const std::string key = KeyOf(file);
   Include(FolderOf(key));
-  const Path location = working_folder_ / file;
+  const Path location = Locate(file);
   if (!Exists(location)) return std::nullopt;
   const Input& input = inputs_[key] = {location, WhyUnavailable(location)};
   std::error_code error;
@@ -81,7 +81,7 @@ std::optional<std::string> InputList::Add(const Path& file) {
 }
 
 void InputList::AddReference(const Path& from, std::string_view reference) {
-  const Path source = working_folder_ / from;
+  const Path source = Locate(from);
   for (const std::string& relative : ReferencePaths(reference)) {
     const std::optional<Path> location = FindIgnoringCase(source.parent_path(), relative);
     const std::optional<std::string> key = FollowPath(FolderOf(KeyOf(from)), relative);
@@ -109,9 +109,20 @@ bool InputList::MayRefer(const Path& from, const Path& to) const {
 }
 
 std::string InputList::KeyOf(const Path& file) const {
-  Path normal = (working_folder_ / file).lexically_normal().relative_path();
-  if (!normal.has_filename()) normal = normal.parent_path();
-  return normal.string();
+  std::string key;
+  for (const Path& part : Locate(file).lexically_normal().relative_path()) {
+    // Tree paths are UTF-8, and a name that is not is spelled with escapes.
+    key = JoinPath(key, IsUtf8(part.native()) ? part.native() : Printable(part.native()));
+  }
+  return key;
+}
+
+// A script written for Windows may use backslashes.
+Path InputList::Locate(const Path& file) const {
+  std::string slashed = file;
+  std::replace(slashed.begin(), slashed.end(), '\\', '/');
+  return working_folder_ /
+         (slashed == file.native() || Exists(working_folder_ / file) ? file : Path(slashed));
 }
 
 void InputList::Include(std::string_view folder) {
@@ -131,7 +142,7 @@ std::map<std::string, InputList::Input> InputList::Inputs() const {
 std::string InputList::RootForDisplay() const {
   if (!root_) return "";
   const Path root = Path("/") / *root_;
-  const Path shown = named_absolutely_ ? root : root.lexically_relative(working_folder_);
+  const Path shown = named_absolutely_ ? root : root.lexically_relative(Path("/") / KeyOf("."));
   return shown == "." ? "" : shown.string();
 }
 

@@ -37,6 +37,7 @@ class InputList {
   std::string RootForDisplay() const;
 
  private:
+  Path Locate(const Path& file) const;
   std::string KeyOf(const Path& file) const;
   void Include(std::string_view folder);
   bool MayRefer(const Path& from, const Path& to) const;

@@ -52,6 +52,11 @@ std::optional<std::string> InputTree::Load(const std::string& path, const Place&
     return std::nullopt;
   }
   absl::StatusOr<std::string> bytes = ReadFile(entry.location);
+  if (bytes.ok() && bytes->starts_with("version https://git-lfs")) {
+    problems.Error("unreadable-file", place,
+                   fmt::format("{} is only a Git LFS pointer; run `git lfs pull`", subject));
+    return std::nullopt;
+  }
   // A local run reads the user's own files. One that was saved again must not be cached under its old digest.
   if (bytes.ok() && DigestOf(*bytes) == entry.sha256) return *std::move(bytes);
   fault_.Update(bytes.ok() ? absl::DataLossError(path + " changed after the job was submitted")

@@ -11,8 +11,8 @@ namespace kiln {
 
 // 0..1 to the nearest 8-bit level, clamped.
 inline uint8_t ToLevel(float value) {
-  return static_cast<uint8_t>(std::clamp(value, 0.0F, 1.0F) * 255.0F +
-                              0.5F);  // NOLINT(*-incorrect-roundings)
+  // In half steps, since lround is a library call and this runs for every texel.
+  return (static_cast<int>(std::clamp(value, 0.0F, 1.0F) * 510) + 1) / 2;
 }
 
 // Between linear light and 8-bit sRGB. Encoding clamps, and gives an opaque colour.

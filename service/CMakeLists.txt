@@ -6,7 +6,7 @@ kiln_library(kiln_service_queue
   SOURCES queue/job_graph.cc queue/queue.cc queue/result_cache.cc queue/result_pages.cc queue/validation.cc
   PUBLIC kiln_service_store)
 kiln_library(kiln_service_process
-  SOURCES process/channel.cc process/child.cc process/interrupts.cc process/machine.cc
+  SOURCES process/address.cc process/channel.cc process/child.cc process/interrupts.cc process/machine.cc
   PUBLIC kiln_files protobuf::libprotobuf Threads::Threads)
 kiln_library(kiln_service_worker
   SOURCES worker/job_process.cc worker/lease_keeper.cc worker/slot.cc
@@ -19,11 +19,11 @@ kiln_library(kiln_service_client
   PRIVATE kiln_grpc_protos)
 kiln_library(kiln_service_command_line
   SOURCES cli/command_line.cc
-  PUBLIC kiln_files
+  PUBLIC kiln_service_process
   PRIVATE CLI11::CLI11)
 kiln_library(kiln_service_daemon
   SOURCES
-    daemon/address.cc daemon/blobs_service.cc daemon/jobs_service.cc daemon/local_workers.cc daemon/roster.cc
+    daemon/blobs_service.cc daemon/jobs_service.cc daemon/local_workers.cc daemon/roster.cc
     daemon/server.cc daemon/waiting_room.cc daemon/workers_service.cc web/http_server.cc
   PUBLIC kiln_service_queue kiln_service_process spdlog::spdlog
   PRIVATE kiln_grpc_protos gRPC::grpc++_reflection PkgConfig::Httplib)

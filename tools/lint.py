@@ -74,7 +74,8 @@ def includes_by_source() -> dict[Path, list[Path]]:
 
 
 def clang_tidy_checks() -> Iterator[Check]:
-    commands = {Path(entry["file"]): entry["command"] for entry in json.loads((BUILD / "compile_commands.json").read_text())}
+    entries = json.loads((BUILD / "compile_commands.json").read_text())
+    commands = {Path(entry["file"]): entry["command"] for entry in entries}
     includes = includes_by_source()
     for name in project_files("*.cc"):
         if ROOT / name not in commands:
@@ -90,7 +91,7 @@ def shader_checks() -> Iterator[Check]:
         features = sorted(set(re.findall(r"#ifdef (\w+)", (ROOT / name).read_text())))
         yield Check(["glslangValidator", name], paths(name))
         if features:
-            yield Check(["glslangValidator", *(f"-D{feature}" for feature in features), name], paths(name))
+            yield Check(["glslangValidator", "-l", *(f"-D{feature}" for feature in features), name], paths(name))
 
 
 def all_checks() -> Iterator[Check]:

@@ -95,10 +95,11 @@ class Writer:
         spans = {"POSITION": (0, 3), "NORMAL": (3, 6), "COLOR_0": (6, 9)}
         if part.base_map:
             spans["TEXCOORD_0"] = (9, 11)
+        packed = struct.pack(f"<{len(indices)}H", *indices)
         primitive = {
             "attributes": {name: self.floats([row[a:b] for row in numbers]) for name, (a, b) in spans.items()},
-            "indices": self.add("accessors", {"bufferView": self.view(struct.pack(f"<{len(indices)}H", *indices)),
-                                              "componentType": UNSIGNED_SHORT, "count": len(indices), "type": "SCALAR"}),
+            "indices": self.add("accessors", {"bufferView": self.view(packed), "componentType": UNSIGNED_SHORT,
+                                              "count": len(indices), "type": "SCALAR"}),
             "material": self.material(part)}
         return self.add("nodes", {"name": part.name, "mesh": self.add("meshes", {"primitives": [primitive]})})
 
@@ -109,5 +110,6 @@ def glb(parts: Sequence[Part]) -> bytes:
     writer.add("buffers", {"byteLength": len(writer.binary)})
     text = json.dumps(writer.json, separators=(",", ":")).encode()
     text += b" " * (-len(text) % 4)
-    chunks = struct.pack("<I4s", len(text), b"JSON") + text + struct.pack("<I4s", len(writer.binary), b"BIN") + writer.binary
+    chunks = struct.pack("<I4s", len(text), b"JSON") + text
+    chunks += struct.pack("<I4s", len(writer.binary), b"BIN") + writer.binary
     return struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks

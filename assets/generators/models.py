@@ -67,7 +67,8 @@ def tree() -> list[Part]:
 
 def flame(foot: Vec, radius: float, height: float, lean: float) -> list[Vertex]:
     swell = [(0, 0.6), (0.18, 1), (0.4, 0.8), (0.65, 0.42), (0.85, 0.2), (1, 0)]
-    return tube([(foot + around(lean + 5 * t, 0.09 * t, height * t), radius * width) for t, width in swell], color("#40200c"))
+    path = [(foot + around(lean + 5 * t, 0.09 * t, height * t), radius * width) for t, width in swell]
+    return tube(path, color("#40200c"))
 
 
 def brazier() -> list[Part]:
@@ -83,7 +84,8 @@ def brazier() -> list[Part]:
         brass += ball(around(angle, 0.43, 0.065), 0.065, color("#d9a441"))
     coals, embers = [], []
     for i in range(22):
-        lump = ball(around(2.39996 * i, 0.068 * math.sqrt(i), 0.93 - 0.002 * i), random.uniform(0.06, 0.08), color("#2a1f1f"))
+        centre = around(2.39996 * i, 0.068 * math.sqrt(i), 0.93 - 0.002 * i)
+        lump = ball(centre, random.uniform(0.06, 0.08), color("#2a1f1f"))
         if i % 3 == 0:
             coals += lump
         else:
@@ -112,15 +114,18 @@ def barrel() -> list[Part]:
     wood = lathe([(0.35, 0.01), (0.42, height / 2), (0.35, height - 0.13)], color("#3d2614"))
     for i in range(staves):
         left, right = math.tau * (i + 0.04) / staves, math.tau * (i + 0.96) / staves
-        wood += loft([[around(left, radius_at(y), y), around(right, radius_at(y), y), around(right, radius_at(y) - 0.06, y),
-                       around(left, radius_at(y) - 0.06, y)] for y in (height * k / 6 for k in range(7))], tones[i % 7])
+        section = [(left, 0), (right, 0), (right, 0.06), (left, 0.06)]
+        levels = [height * k / 6 for k in range(7)]
+        rings = [[around(angle, radius_at(y) - depth, y) for angle, depth in section] for y in levels]
+        wood += loft(rings, tones[i % 7])
     for i in range(4):
         near, far = 0.17 * i - 0.33, 0.17 * i - 0.18
         edge = [Vec(x * math.sqrt(0.36**2 - z**2), 0, z) for x, z in ((-1, far), (1, far), (1, near), (-1, near))]
         wood += loft([[p + UP * y for p in edge] for y in (height - 0.15, height - 0.09)], tones[i] * 0.62)
     hoops = []
     for y in (0.17, 0.64):
-        hoops += lathe([(radius_at(y) + 0.015, y - 0.02), (radius_at(y + 0.09) + 0.015, y + 0.09)], color("#7d8796"), 28)
+        band = [(radius_at(y) + 0.015, y - 0.02), (radius_at(y + 0.09) + 0.015, y + 0.09)]
+        hoops += lathe(band, color("#7d8796"), 28)
     return [Part("wood", wood, roughness=0.8), Part("hoops", hoops, metallic=0.9, roughness=0.45)]
 
 
@@ -136,9 +141,11 @@ def wall() -> list[Part]:
             depth = 0.2 + (0.045 if row == 0 else 0)
             joint = 0.045 if right < 0.5 else 0
             tone = mix(random.choice(tones), color("#5f7a42"), random.uniform(0.1, 0.7) - 0.3 * row)
-            stones += block(Vec(left, 0.31 * row, -depth), Vec(right - joint, 0.31 * row + 0.26, depth), tone, bevel=0.012)
+            bed = 0.31 * row
+            stones += block(Vec(left, bed, -depth), Vec(right - joint, bed + 0.26, depth), tone, bevel=0.012)
     for left in (-0.5, 0):
-        stones += block(Vec(left, 1.55, -0.25), Vec(left + 0.5, 1.72, 0.25), color("#b8ad98") * (1 + left / 3), bevel=0.045)
+        tone = color("#b8ad98") * (1 + left / 3)
+        stones += block(Vec(left, 1.55, -0.25), Vec(left + 0.5, 1.72, 0.25), tone, bevel=0.045)
     return [Part("stone", stones)]
 
 

@@ -85,7 +85,8 @@ def loft(rings: Sequence[Sequence[Vec]], paint: Paint) -> list[Vertex]:
 
 def lathe(profile: Sequence[tuple[float, float]], paint: Paint, sides: int = 16) -> list[Vertex]:
     """Turns (radius, height) points about the y axis."""
-    return loft([[around(math.tau * i / sides, radius, height) for i in range(sides)] for radius, height in profile], paint)
+    rings = [[around(math.tau * i / sides, radius, height) for i in range(sides)] for radius, height in profile]
+    return loft(rings, paint)
 
 
 def tube(path: Sequence[tuple[Vec, float]], paint: Paint, sides: int = 7) -> list[Vertex]:

@@ -24,12 +24,16 @@ struct ModelNeeds {
 std::vector<std::string> DistinctModels(const v1::BakeJob& job, Problems& problems) {
   std::vector<std::string> models;
   std::map<std::string_view, std::string_view> by_name;
+  std::set<std::string> lower_case_names;
   for (const std::string& model : job.models()) {
     const auto [first, is_new] = by_name.emplace(StemOf(model), model);
-    if (!IsTreePath(first->first)) {
-      problems.Error("bad-name", {model}, "its name cannot name a sprite's folder; rename the file");
-    } else if (is_new) {
+    if (is_new) {
       models.push_back(model);
+      if (!lower_case_names.insert(AsciiLower(first->first)).second) {
+        problems.Warning("duplicate-output", {model},
+                         "another model's name differs only in case, and on Windows or macOS their sprites "
+                         "would share a folder; rename one");
+      }
     } else if (first->second != model) {
       problems.Error(
           "duplicate-output", {model},

@@ -19,6 +19,8 @@ namespace {
 // Sizes in tiles. Outside them, a model was probably built in other units.
 constexpr double kSmallestPlausible = 0.2;
 constexpr double kLargestPlausible = 30;
+// From the origin, in lengths of the model.
+constexpr double kFarthestPlausible = 3;
 // Half a texel: less cannot be seen.
 constexpr double kGroundTolerance = 0.022;
 
@@ -73,6 +75,13 @@ void WarnOfPlacement(const Surface& surface, const glm::dmat4& placement, const 
                     "size it with --fit or --scale",
                     longest));
   }
+  const double gap = glm::length(glm::clamp(glm::dvec3(0), box.low, box.high));
+  if (gap > kFarthestPlausible * std::max(longest, 1.0)) {
+    problems.Warning(
+        "far-from-origin", {file},
+        fmt::format("it lies {:.3g} tiles from its origin, so its frames are mostly empty; --fit centres it",
+                    gap));
+  }
   if (box.low.y < -kGroundTolerance) {
     problems.Warning("below-ground", {file, fmt::format("/nodes/{}", surface.lowest_node)},
                      fmt::format("it reaches {:.3g} tiles below the ground, where heights are stored as 0; "
@@ -88,14 +97,24 @@ BakeOptions OptionsFor(const v1::BakeSettings& settings, const Surface& surface)
           .supersample = settings.supersample()};
 }
 
+std::string WhyInvisible(const Surface& surface) {
+  for (const Material& material : surface.materials) {
+    if (!material.alpha_cutoff || material.base_color.a >= *material.alpha_cutoff) continue;
+    return fmt::format(
+        "the material \"{}\" has alpha {:.3g}, and is cut away below {:.3g}; make it more opaque",
+        material.name, material.base_color.a, *material.alpha_cutoff);
+  }
+  return "it is too small or thin, or its pictures are wholly clear; if it is small, make it larger with "
+         "--fit";
+}
+
 // Turns the baker's complaints about the model into problems, and passes other failures on.
-absl::Status ReportBakeFailure(const absl::Status& status, const std::string& file, Problems& problems) {
+absl::Status ReportBakeFailure(const absl::Status& status, const Surface& surface, const std::string& file,
+                               Problems& problems) {
   if (absl::IsOutOfRange(status)) {
     problems.Error("too-large", {file}, MessageOf(status) + "; make it smaller with --fit or --scale");
   } else if (absl::IsNotFound(status)) {
-    problems.Error(
-        "nothing-visible", {file},
-        MessageOf(status) + ": it is too small or thin, or wholly cut out; make it larger with --fit");
+    problems.Error("nothing-visible", {file}, MessageOf(status) + ": " + WhyInvisible(surface));
   } else {
     return status;
   }
@@ -112,15 +131,19 @@ class BakeRunner : public TypedRunner<v1::BakeJob, v1::BakeTask> {
   absl::Status Run(const v1::BakeTask& task, const InputTree& inputs, Context& context,
                    OutputTree& outputs) override {
     Problems& problems = context.problems();
+    const std::string name(StemOf(task.model()));
+    if (!IsTreePath(name))
+      problems.Error("bad-name", {task.model()}, "its name cannot name a sprite's folder; rename the file");
     const Surface surface = LoadSurface(task, inputs, problems);
     if (problems.has_errors()) return absl::OkStatus();
+    KILN_RETURN_IF_ERROR(context.Advance(0.1));
     const BakeOptions options = OptionsFor(task.settings(), surface);
     if (!task.settings().has_fit_units()) WarnOfPlacement(surface, options.placement, task.model(), problems);
 
     KILN_ASSIGN_OR_RETURN(gl::Device * device, context.OpenDevice());
     const absl::StatusOr<Sprite> sprite =
         BakeSprite(*device, surface, options, [&](double done) { return context.Advance(0.1 + 0.7 * done); });
-    if (!sprite.ok()) return ReportBakeFailure(sprite.status(), task.model(), problems);
+    if (!sprite.ok()) return ReportBakeFailure(sprite.status(), surface, task.model(), problems);
 
     context.Log(fmt::format("{} in {} of {}x{}",
                             CountOf(static_cast<int64_t>(surface.TriangleCount()), "triangle"),
@@ -128,7 +151,7 @@ class BakeRunner : public TypedRunner<v1::BakeJob, v1::BakeTask> {
     context.Count("sprites", 1);
     context.Count("frames", sprite->frames);
     context.Count("triangles", static_cast<double>(surface.TriangleCount()));
-    return WriteSprite(*sprite, std::string(StemOf(task.model())), outputs);
+    return WriteSprite(*sprite, name, outputs);
   }
 
  private:

@@ -30,8 +30,8 @@ JsonNode::JsonNode(const JsonDocument* document, const nlohmann::json* value, st
 
 bool JsonNode::Expect(bool right_type, std::string_view wanted) const {
   if (value_ != nullptr && !right_type) {
-    const std::string found =
-        value_->is_structured() ? fmt::format("an {}", value_->type_name()) : value_->dump();
+    std::string found = value_->is_array() ? fmt::format("an array of {}", value_->size()) : "an object";
+    if (value_->is_primitive()) found = value_->dump();
     Error("wrong-type", fmt::format("expected {}, but found {}", wanted, Printable(found, 60)));
   }
   return value_ != nullptr && right_type;
@@ -57,6 +57,13 @@ std::vector<JsonNode> JsonNode::Elements() const {
   std::vector<JsonNode> elements;
   for (size_t i = 0, count = Count(); i < count; ++i) elements.push_back(At(i));
   return elements;
+}
+
+std::vector<std::string_view> JsonNode::Keys() const {
+  std::vector<std::string_view> keys;
+  if (!Expect(*this && value_->is_object(), "an object")) return keys;
+  for (const auto& [key, value] : value_->get_ref<const nlohmann::json::object_t&>()) keys.push_back(key);
+  return keys;
 }
 
 const JsonNode& JsonNode::Required() const {
@@ -107,9 +114,8 @@ void JsonNode::ReadNumbers(std::span<double> out) const {
   for (size_t i = 0; i < out.size(); ++i) out[i] = At(i).Required().Number(out[i]);
 }
 
-void JsonNode::ExpectKeys(std::initializer_list<std::string_view> known) const {
-  if (!Expect(*this && value_->is_object(), "an object")) return;
-  for (const auto& [key, value] : value_->items()) {
+void JsonNode::ExpectKeys(const std::vector<std::string_view>& known) const {
+  for (const std::string_view key : Keys()) {
     if (std::find(known.begin(), known.end(), key) != known.end()) continue;
     (*this)[key].Warning("unknown-key",
                          fmt::format("the key \"{}\" is unknown and was ignored; the nearest is \"{}\"",

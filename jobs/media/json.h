@@ -3,7 +3,6 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include <cstdint>
-#include <initializer_list>
 #include <memory>
 #include <optional>
 #include <span>
@@ -29,6 +28,8 @@ class JsonNode {
   // An array's length.
   size_t Count() const;
   std::vector<JsonNode> Elements() const;
+  // An object's.
+  std::vector<std::string_view> Keys() const;
 
   // Reports an error if there is no value.
   const JsonNode& Required() const;
@@ -47,7 +48,7 @@ class JsonNode {
   void ReadNumbers(std::span<double> out) const;
 
   // Warns of an object's other keys, naming the nearest known one.
-  void ExpectKeys(std::initializer_list<std::string_view> known) const;
+  void ExpectKeys(const std::vector<std::string_view>& known) const;
 
   Place place() const;
   void Error(const std::string& code, const std::string& message) const;

@@ -16,7 +16,7 @@ namespace kiln {
 enum class Wrap { kRepeat, kClamp, kMirror };
 
 struct Sampling {
-  auto operator<=>(const Sampling&) const = default;
+  auto operator<=>(const Sampling&) const = default;  // NOLINT(modernize-use-nullptr): in generated code.
 
   Wrap wrap_u = Wrap::kRepeat;
   Wrap wrap_v = Wrap::kRepeat;

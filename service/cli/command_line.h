@@ -39,5 +39,7 @@ int RunSubcommand(const Command& program, std::span<const Command> commands, int
 int ReportError(const absl::Status& status, ExitStatus exit_status);
 
 absl::Status CheckRange(const std::string& flag, int value, int min, int max);
+// Empty, or HOST:PORT.
+absl::Status CheckServer(const std::string& server);
 
 }  // namespace kiln

@@ -105,7 +105,9 @@ Command DoctorCommand() {
       .example = "kiln doctor --server 127.0.0.1:7480",
       .flags = {{"--server", "HOST:PORT", "A daemon that must answer (default: $KILN_SERVER)", server.get()},
                 {"--json", "", "Print the result as JSON", as_json.get()}},
-      .run = [server, as_json] {
+      .run = [server, as_json]() -> int {
+        if (const absl::Status usage = CheckServer(*server); !usage.ok())
+          return ReportError(usage, kExitUsage);
         const Findings findings = Examine(server->empty() ? kDefaultAddress : *server);
         *as_json ? PrintJson(findings) : PrintText(findings);
         // A daemon is optional unless one was named.

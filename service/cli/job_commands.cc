@@ -69,7 +69,12 @@ class JobLauncher {
     if (!detach_ && out_.empty()) return absl::InvalidArgumentError("say where the results go, with -o DIR");
     if (threads_) KILN_RETURN_IF_ERROR(CheckRange("--threads", *threads_, 1, 1024));
     KILN_RETURN_IF_ERROR(CheckRange("--cache-size", cache_mib_, 0, INT32_MAX));
+    KILN_RETURN_IF_ERROR(CheckServer(server_));
     KILN_RETURN_IF_ERROR(ValidateDevice(device_));
+    for (const std::string& root : roots_) {
+      if (std::error_code error; !std::filesystem::is_directory(root, error))
+        return absl::InvalidArgumentError("--root " + root + " is not a folder");
+    }
     KILN_RETURN_IF_ERROR(command_->ListInputs(inputs));
     const std::unique_ptr<google::protobuf::Message> spec = command_->MakeSpec(inputs);
     KILN_RETURN_IF_ERROR(kind_.validate(*spec));

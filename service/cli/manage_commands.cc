@@ -62,6 +62,17 @@ Outcome CallAndShow(Connection& daemon, const Arguments& arguments) {
   return ShowJob(daemon, job, arguments.as_json);
 }
 
+Outcome Retry(Connection& daemon, const Arguments& arguments) {
+  KILN_ASSIGN_OR_RETURN(const v1::Job before, daemon.GetJob(arguments.id));
+  if (before.state() == v1::JOB_STATE_FAILED && !before.faulted()) {
+    fmt::print(
+        stderr,
+        "kiln: a retry uses the files as they were submitted; if you mended them, run `kiln {}` again\n",
+        before.kind());
+  }
+  return CallAndShow<&Connection::RetryJob>(daemon, arguments);
+}
+
 Outcome Wait(Connection& daemon, const Arguments& arguments) {
   return FollowJob(*NewRemoteBackend(daemon), arguments.id, arguments.out, arguments.as_json);
 }
@@ -174,6 +185,8 @@ std::vector<Command> ManageCommands() {
     flags.push_back({"--server", "HOST:PORT", "The daemon (default: $KILN_SERVER, or 127.0.0.1:7480)",
                      &arguments->server});
     return Command{name, summary, example, flags, [arguments, action] {
+                     if (const absl::Status usage = CheckServer(arguments->server); !usage.ok())
+                       return ReportError(usage, kExitUsage);
                      // No real id is changed by this, and no other can break the request.
                      arguments->id = Printable(arguments->id);
                      Connection daemon(arguments->server.empty() ? kDefaultAddress : arguments->server,
@@ -201,7 +214,7 @@ std::vector<Command> ManageCommands() {
       command("cancel", "Stop a job", "kiln cancel 3f9c2a71b0de", {id, json},
               CallAndShow<&Connection::CancelJob>),
       command("retry", "Queue again what a failed or cancelled job left undone", "kiln retry 3f9c2a71b0de",
-              {id, json}, CallAndShow<&Connection::RetryJob>),
+              {id, json}, Retry),
       command("workers", "List a daemon's workers", "kiln workers", {json}, Workers),
   };
 }

@@ -49,6 +49,7 @@ std::string JobAsJson(const v1::Job& job, const v1::ListResultsResponse& results
                                         {"progress", job.progress()},
                                         {"cached", job.cached()},
                                         {"renderer", job.renderer()}});
+  if (!job.waiting_for().empty()) object.Set("waiting_for", job.waiting_for());
   object.Set("files", files);
   object.Set("stats", StatsAsJson(job));
   object.Set("problems", problems);
@@ -103,7 +104,8 @@ int FollowJob(Backend& backend, const std::string& id, const std::string& out, b
   if (results.ok() && !out.empty()) {
     const absl::Status delivered = Deliver(backend, *results, out, progress.ForTransfer("downloading"));
     // Whatever its code, this is no fault of the input's.
-    if (!delivered.ok()) results = absl::InternalError(delivered.message());
+    if (!delivered.ok())
+      results = absl::InternalError("the files were not delivered: " + MessageOf(delivered));
   }
   progress.Clear();
   if (!results.ok()) return ReportFailure(results.status(), as_json, id);

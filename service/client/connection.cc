@@ -217,7 +217,7 @@ absl::Status Connection::DownloadBlob(const std::string& sha256, const ChunkSink
       const size_t skipped = std::min<uint64_t>(to_skip, message.chunk().size());
       to_skip -= skipped;
       delivered += message.chunk().size() - skipped;
-      kept = sink(std::string_view(message.chunk()).substr(skipped));
+      kept = sink({message.chunk().data() + skipped, message.chunk().size() - skipped});
     }
     if (!kept.ok()) context.TryCancel();
     const absl::Status received = FromGrpc(stream->Finish());

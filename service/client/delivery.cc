@@ -75,6 +75,9 @@ absl::Status Deliver(Backend& backend, const v1::ListResultsResponse& results, c
   for (const v1::File& file : results.files()) KILN_RETURN_IF_ERROR(ValidateFile(file));
   for (const v1::StaleFiles& stale : results.stale_files()) KILN_RETURN_IF_ERROR(ValidateStaleFiles(stale));
 
+  if (!results.files().empty()) KILN_RETURN_IF_ERROR(MakeFolders(folder));
+  // Otherwise two deliveries could leave a sprite with some files from each.
+  const Descriptor lock = LockFolder(folder);
   std::vector<v1::Blob> blobs;
   std::vector<Path> paths;
   std::set<Path> prepared;

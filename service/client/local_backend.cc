@@ -152,9 +152,9 @@ class LocalBackend : public Backend {
   void StartSlots() {
     constexpr int kMostProcesses = 8;
     const int count = std::min({options_.max_processes, options_.threads, kMostProcesses});
+    // Each has the whole memory cap, so that a model is not refused for the company that it keeps.
     const JobProcessOptions process_options{.program = options_.job_program,
-                                            .threads = options_.threads / count,
-                                            .memory_bytes = DefaultJobMemoryBytes() / count};
+                                            .threads = options_.threads / count};
     for (int i = 0; i < count; ++i) {
       slots_.emplace_back([this, process_options](const std::stop_token& stop) {
         JobProcess process(process_options);

@@ -3,8 +3,8 @@
 #include <memory>
 #include <vector>
 
-#include "service/daemon/address.h"
 #include "service/daemon/services.h"
+#include "service/process/address.h"
 
 namespace grpc {
 class Server;

@@ -162,8 +162,10 @@ void JobGraph::Conclude(TaskRecord task, v1::TaskResult result, bool cached) {
   if (result.outcome() == v1::TaskResult::OUTCOME_SUCCEEDED && job().options().strict() &&
       HasWarnings(result)) {
     result = AsFailure(result, v1::TaskResult::OUTCOME_REFUSED);
-    *result.add_problems() =
-        ErrorProblem("strict", task.planned().name() + " has warnings, which --strict does not allow");
+    v1::Problem refusal =
+        ErrorProblem("strict", "--strict does not allow warnings; mend them, or run without it");
+    refusal.set_file(result.problems(0).file());
+    *result.add_problems() = refusal;
   }
   *task.mutable_result() = std::move(result);
   if (task.result().outcome() == v1::TaskResult::OUTCOME_SUCCEEDED) return Succeed(task, cached);

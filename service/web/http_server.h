@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "base/non_copyable.h"
-#include "service/daemon/address.h"
+#include "service/process/address.h"
 
 namespace httplib {
 class Server;

@@ -72,13 +72,14 @@ def main():
         cold = os.environ | {"KILN_SERVER": "", "MESA_SHADER_CACHE_DISABLE": "true"}
         print(f"{len(models)} props, --frames 8 --fit 2, on {len(os.sched_getaffinity(0))} cores", flush=True)
         times = [seconds(kiln(run), cold) for run in range(RUNS)]
-        print(f"kiln     {statistics.median(times):.2f} s (median of {RUNS}, from {min(times):.2f} to {max(times):.2f})", flush=True)
+        print(f"kiln     {statistics.median(times):.2f} s (median of {RUNS}, "
+              f"from {min(times):.2f} to {max(times):.2f})", flush=True)
         shared_once, summed = peak_mib(kiln("memory"), cold)
         print(f"memory   {shared_once:.0f} MiB over all processes, or {summed:.0f} counting shared libraries in each "
               f"(target: under {MEMORY_MIB})", flush=True)
         # Blender takes its Python from the first python3 on PATH.
-        blender = seconds(["blender", "-b", "--factory-startup", "--python-exit-code", "1", "-P", HERE / "blender_bake.py",
-                           "--", *arguments("blender")], os.environ | {"PATH": "/usr/bin:" + os.environ["PATH"]})
+        peer = ["blender", "-b", "--factory-startup", "--python-exit-code", "1", "-P", HERE / "blender_bake.py", "--"]
+        blender = seconds([*peer, *arguments("blender")], os.environ | {"PATH": "/usr/bin:" + os.environ["PATH"]})
         ratio = blender / statistics.median(times)
         print(f"blender  {blender:.1f} s\nratio    {ratio:.1f} times faster (target: {TIMES_FASTER})")
         differing = [m.stem for m in models if not agrees(Path(scratch, "0", m.stem), Path(scratch, "blender", m.stem))]

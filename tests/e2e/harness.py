@@ -22,8 +22,12 @@ needs_corpus = pytest.mark.skipif(not (SHARED / "corpus").is_dir(), reason="no c
 SLOW = [MODELS / "tree.glb", "--frames", "8", "--fit", "7", "--supersample", "8"]
 
 
+def command(*arguments):
+    return [BIN / "kiln", *map(str, arguments)]
+
+
 def kiln(*arguments, status=0, **options):
-    result = subprocess.run([BIN / "kiln", *map(str, arguments)], capture_output=True, text=True, timeout=300, **options)
+    result = subprocess.run(command(*arguments), capture_output=True, text=True, timeout=300, **options)
     assert result.returncode == status, result.stderr
     return result
 
@@ -99,7 +103,7 @@ class Program:
     def __init__(self, log, *arguments, wrapper=()):
         self.log = Path(log)
         with self.log.open("w") as output:
-            self.process = subprocess.Popen([*wrapper, BIN / "kiln", *map(str, arguments)], stdout=output, stderr=output)
+            self.process = subprocess.Popen([*wrapper, *command(*arguments)], stdout=output, stderr=output)
         self.pid = self.process.pid
 
     def output(self):
@@ -113,8 +117,8 @@ class Program:
 
 class Daemon(Program):
     def __init__(self, log, data, workers, listen="127.0.0.1:0", wrapper=()):
-        super().__init__(log, "serve", "--data", data, "--workers", workers, "--listen", listen, "--http", "127.0.0.1:0",
-                         wrapper=wrapper)
+        super().__init__(log, "serve", "--data", data, "--workers", workers, "--listen", listen,
+                         "--http", "127.0.0.1:0", wrapper=wrapper)
         self.data = data
         eventually(lambda: "/healthz\n" in self.output() or self.process.poll() is not None)
         assert self.process.poll() is None, self.output()

@@ -15,7 +15,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 import sprite_check
-from harness import BIN, MODELS, ROOT, SLOW, contents, descendants, eventually, is_alive, kiln, report, write_tile
+from harness import (BIN, MODELS, ROOT, SLOW, command, contents, descendants, eventually, is_alive, kiln, report,
+                     write_tile)
 from PIL import Image
 
 SPRITE_FILES = ["albedo.png", "emissive.png", "height.png", "height_back.png", "material.png", "normal.png",
@@ -47,7 +48,8 @@ def test_the_committed_examples_are_what_their_generator_writes():
 
 def test_bytes_depend_on_neither_threads_nor_what_was_baked_before():
     kiln("bake", MODELS / "tree.glb", "-o", "alone", "--no-cache", "--threads", 1)
-    kiln("bake", MODELS / "brazier.glb", MODELS / "ground.glb", MODELS / "tree.glb", "-o", "last", "--no-cache", "--threads", 5)
+    models = [MODELS / name for name in ("brazier.glb", "ground.glb", "tree.glb")]
+    kiln("bake", *models, "-o", "last", "--no-cache", "--threads", 5)
     assert contents("alone/tree") == contents("last/tree")
 
 
@@ -89,6 +91,20 @@ def test_bad_models_are_reported_and_the_rest_delivered():
     assert contents("out/cut") == {"albedo.png": b"from an earlier run"}
 
 
+def test_odd_names_never_stop_the_other_models():
+    write_tile("art/windows.gltf")
+    latin1 = os.fsdecode(b"caf\xe9.gltf")
+    models = [write_tile(latin1), "art\\windows.gltf", write_tile(".gltf"), write_tile("Windows.gltf")]
+    result = report("bake", *models, "-o", "out", status=1)
+    assert codes(result) == [("warning", "duplicate-output", "Windows.gltf"), ("error", "bad-name", ".gltf")]
+    assert sorted(os.listdir("out")) == ["Windows", "caf\\xe9", "windows"]
+
+
+def test_a_see_through_model_is_told_why_it_vanished():
+    glass = {"name": "glass", "alphaMode": "BLEND", "pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, 0.3]}}
+    assert '"glass" has alpha 0.3' in kiln("bake", write_tile("a.gltf", material=glass), "-o", "out", status=1).stderr
+
+
 def test_a_rerun_removes_stale_files_and_spares_others():
     Path("out/tile").mkdir(parents=True)
     for name in ("debris.png", "albedo.png.meta"):
@@ -98,17 +114,20 @@ def test_a_rerun_removes_stale_files_and_spares_others():
 
 
 def test_a_shared_output_name_is_refused_before_any_work():
-    result = report("bake", write_tile("ok.gltf"), write_tile("a/tile.gltf"), write_tile("b/tile.glb"), "-o", "out", status=1)
+    result = report("bake", *map(write_tile, ("ok.gltf", "a/tile.gltf", "b/tile.glb")), "-o", "out", status=1)
     assert codes(result) == [("error", "duplicate-output", "b/tile.glb")]
     assert not Path("out").exists()
 
 
 def test_odd_placements_warn_and_name_fit():
-    models = [write_tile("sunk.gltf", translation=[0, -1, 0]), write_tile("huge.gltf", scale=[40, 1, 1])]
+    models = [write_tile("sunk.gltf", translation=[0, -1, 0]), write_tile("huge.gltf", scale=[40, 1, 1]),
+              write_tile("far.gltf", translation=[9, 0, 0])]
     result = report("bake", *models, "-o", "out")
-    assert codes(result) == [("warning", "below-ground", "sunk.gltf"), ("warning", "implausible-size", "huge.gltf")]
+    assert codes(result) == [("warning", "below-ground", "sunk.gltf"), ("warning", "implausible-size", "huge.gltf"),
+                             ("warning", "far-from-origin", "far.gltf")]
     assert all("--fit" in problem["message"] for problem in result["problems"])
-    assert report("bake", *models, "-o", "strict", "--strict", status=1)["files"] == []
+    strict = report("bake", *models, "-o", "strict", "--strict", status=1)
+    assert strict["files"] == [] and ("error", "strict", "sunk.gltf") in codes(strict)
     assert report("bake", *models, "-o", "out", "--fit", 2)["problems"] == []
     for scale, code in (("0.001", "nothing-visible"), ("1e6", "too-large")):
         problem = report("bake", models[0], "-o", "out", "--scale", scale, status=1)["problems"][-1]
@@ -142,7 +161,8 @@ def test_broken_and_oversized_pictures_are_refused():
         noise.save(whole := io.BytesIO(), extension)
         pictures[f"cut.{extension}"] = whole.getvalue()[:whole.tell() // 2]
     header = b"IHDR" + struct.pack(">IIBBBBB", 60000, 60000, 8, 2, 0, 0, 0)
-    pictures["vast.png"] = pictures["cut.png"][:12] + header + struct.pack(">I", zlib.crc32(header)) + pictures["cut.png"][33:]
+    png = pictures["cut.png"]
+    pictures["vast.png"] = png[:12] + header + struct.pack(">I", zlib.crc32(header)) + png[33:]
     for name, data in pictures.items():
         Path(name).write_bytes(data)
     result = report("bake", *(write_tile(f"{name}.gltf", name) for name in pictures), "-o", "out", status=1)
@@ -152,7 +172,8 @@ def test_broken_and_oversized_pictures_are_refused():
 @pytest.mark.parametrize("flags", [
     [], ["--detach"], ["-o", "out", "--frames", "3"], ["-o", "out", "--fit", "0"], ["-o", "out", "--fit", "nan"],
     ["-o", "out", "--fit", "2,5"], ["-o", "out", "--fit", "1", "--scale", "1"], ["-o", "out", "--supersample", "17"],
-    ["-o", "out", "--threads", "0"], ["-o", "out", "--device", "fast"], ["-o", "out", "--colour"]])
+    ["-o", "out", "--threads", "0"], ["-o", "out", "--device", "fast"], ["-o", "out", "--colour"],
+    ["-o", "out", "--root", "nowhere"], ["-o", "out", "--server", "http://127.0.0.1:1"]])
 def test_wrong_usage_exits_2(flags):
     assert kiln("bake", MODELS / "ground.glb", *flags, status=2).stderr.startswith("kiln: ")
     assert not Path("out").exists()
@@ -161,7 +182,8 @@ def test_wrong_usage_exits_2(flags):
 def test_a_failing_machine_exits_3():
     Path("file").write_text("")
     assert "file/ground" in kiln("bake", MODELS / "ground.glb", "-o", "file", status=3).stderr
-    assert "--device 42" in report("bake", MODELS / "wall.glb", "-o", "out", "--device", 42, status=3)["problems"][0]["message"]
+    [problem] = report("bake", MODELS / "wall.glb", "-o", "out", "--device", 42, status=3)["problems"]
+    assert "--device 42" in problem["message"]
 
 
 def test_interrupting_leaves_no_process_and_no_file(start):
@@ -174,7 +196,7 @@ def test_interrupting_leaves_no_process_and_no_file(start):
 
 def test_a_terminal_gets_a_bar_with_the_time_left():
     ours, theirs = pty.openpty()
-    client = subprocess.Popen([BIN / "kiln", "bake", *SLOW, "-o", "out"], stderr=theirs, env=os.environ | {"TERM": "xterm"})
+    client = subprocess.Popen(command("bake", *SLOW, "-o", "out"), stderr=theirs, env=os.environ | {"TERM": "vt100"})
     os.close(theirs)
     shown = b""
     while b" left" not in shown:

@@ -76,7 +76,8 @@ def test_a_second_daemon_is_refused_and_harms_nothing(serve):
     assert f"another daemon is using {daemon.data}" in same_folder.stderr
     same_port = kiln("serve", "--data", "other", "--listen", daemon.address, status=3)
     assert f"cannot listen on {daemon.address}" in same_port.stderr
-    same_http = kiln("serve", "--data", "other", "--listen", "127.0.0.1:0", "--http", daemon.health_url.split("/")[2], status=3)
+    http = daemon.health_url.split("/")[2]
+    same_http = kiln("serve", "--data", "other", "--listen", "127.0.0.1:0", "--http", http, status=3)
     assert "--http" in same_http.stderr
     daemon.kiln("wait", job)
 

@@ -15,6 +15,7 @@ def test_a_detached_job_from_submission_to_files(serve, start):
     daemon = serve(workers=0)
     job = daemon.submit(MODELS / "barrel.glb", MODELS / "wall.glb")
     assert daemon.report("status", job)["state"] == "queued"
+    assert daemon.report("status", job)["waiting_for"] == "a worker"
     assert "waiting for a worker" in daemon.kiln("status", job).stdout
 
     worker = start("worker", "--server", daemon.address, "--slots", 2)
@@ -51,7 +52,8 @@ def test_bad_input_fails_at_once_and_spares_the_rest(serve):
     daemon = serve()
     Path("broken.gltf").write_text('{"asset": {"version": "2.0"},\n"nodes": [{"mesh": 3}]}')
     result = daemon.report("bake", "broken.gltf", MODELS / "ground.glb", "-o", "out", status=1)
-    assert [(p["file"].rpartition("/")[2], p["where"]) for p in result["problems"]] == [("broken.gltf", "/nodes/0/mesh")]
+    [problem] = result["problems"]
+    assert (Path(problem["file"]).name, problem["where"]) == ("broken.gltf", "/nodes/0/mesh")
     assert os.listdir("out") == ["ground"] and "attempt 2" not in daemon.logs(result["id"])
     assert daemon.report("wait", result["id"], status=1) == result
     assert [job["id"] for job in daemon.report("jobs", "--state", "failed")["jobs"]] == [result["id"]]
@@ -59,7 +61,7 @@ def test_bad_input_fails_at_once_and_spares_the_rest(serve):
 
 def test_higher_priority_runs_first(serve, start):
     daemon = serve(workers=0)
-    jobs = {priority: daemon.submit(MODELS / "ground.glb", "--priority", priority, "--no-cache") for priority in (0, -5, 9)}
+    jobs = {rank: daemon.submit(MODELS / "ground.glb", "--priority", rank, "--no-cache") for rank in (0, -5, 9)}
     worker = start("worker", "--server", daemon.address)
     daemon.kiln("wait", jobs[-5])
     order = [line.split("job ")[1][:12] for line in worker.output().splitlines() if "running ground" in line]

@@ -150,11 +150,35 @@ TEST(Gltf, WarnsAndGoesOn) {
   EXPECT_EQ(lines.surface.TriangleCount(), 2);
 }
 
+TEST(Gltf, NeverGuessesSilently) {
+  for (const auto& [from, to, problem] : std::vector<std::tuple<std::string, std::string, std::string>>{
+           {R"("count": 6)", R"("count": 5)", "bad-accessor /meshes/0/primitives/0"},
+           {R"("POSITION": 0)", R"("POSITION": 0, "_ID": 1, "COLOR0": 0)",
+            "unknown-key /meshes/0/primitives/0/attributes/COLOR0"},
+           {R"("name": "root")", R"("rotation": [0, 90, 0, 1])", "bad-value /nodes/0/rotation"},
+           {R"("name": "root")", R"("scale": [2, 2, 2], "matrix": [1,0,0,0, 0,1,0,0, 0,0,1,0, 0,0,0,1])",
+            "bad-value /nodes/0/scale"},
+           {R"({"source": 0}])", R"({"source": 0, "sampler": 0}], "samplers": [{"wrapS": 5}])",
+            "bad-value /samplers/0/wrapS"},
+           {R"("name": "paint")", R"("extensions": {"KHR_material_unlit": {}})",
+            "unknown-key /materials/0/extensions/KHR_material_unlit"},
+           {R"("name": "paint")", R"("extensions": {"KHR_materials_specular": {"factor": 0}})",
+            "unknown-key /materials/0/extensions/KHR_materials_specular/factor"},
+           {R"("materials": [)", R"("extensionsUsed": ["KHR_materials_pbrSpecularGlossiness"],
+               "materials": [{"extensions": {"KHR_materials_pbrSpecularGlossiness": {}}}, )",
+            "unsupported-extension /materials/0/extensions/KHR_materials_pbrSpecularGlossiness"}}) {
+    EXPECT_THAT(Places(Reading(Edited({{from, to}})).problems), ElementsAre("warning " + problem));
+  }
+}
+
 TEST(Gltf, PointsAtEachFault) {
   for (const auto& [from, to, problem] : std::vector<std::tuple<std::string, std::string, std::string>>{
            {R"("2.0")", R"("1.0")", "not-gltf /asset/version"},
            {R"("scene": 0)", R"("extensionsRequired": ["VENDOR_magic"])",
             "unsupported-extension /extensionsRequired/0"},
+           {R"("2.0")", R"("2.0", "minVersion": "2.5")", "not-gltf /asset/minVersion"},
+           {R"("name": "root")", R"("matrix": [1,0,0,5, 0,1,0,0, 0,0,1,0, 0,0,0,1])",
+            "bad-value /nodes/0/matrix"},
            {R"("scene": 0)", R"("scene": 1)", "bad-index /scene"},
            {R"("mesh": 0)", R"("mesh": -1)", "out-of-range /nodes/1/mesh"},
            {R"("mesh": 0)", R"("mesh": 0, "children": [0])", "bad-hierarchy /nodes/0"},

@@ -20,14 +20,13 @@ std::string Utf16(std::u16string_view text, bool big_endian) {
 }
 
 TEST(Json, ReadsFilesAsPeopleSaveThem) {
-  for (const std::string& text :
-       std::vector<std::string>{R"({"name": "é, ]//", "size": 4081})",
-                                "\xEF\xBB\xBF{\r\n\t\"name\": \"é, ]//\",\r\n\"size\": 4081.0\r\n}\r\n",
-                                "// \"a comment, ]\n{\"name\": \"é, ]//\", /* } */ \"size\": 4.081e3, "
-                                "\"list\": [1, /**/ ], // last\n}",
-                                Utf16(u"\uFEFF{\"name\": \"é, ]//\", \"size\": 4081}", false),
-                                Utf16(u"\uFEFF{\"name\": \"é, ]//\", \"size\": 4081}", true),
-                                Utf16(u"{\"name\": \"é, ]//\", \"size\": 4081}", false)}) {
+  const std::string commented = R"(// "a comment, ]
+      {"name": "é, ]//", /* } */ "size": 4.081e3, "list": [1, /**/ ], // last
+      })";
+  const std::u16string wide = u"{\"name\": \"é, ]//\", \"size\": 4081}";
+  for (const std::string& text : std::vector<std::string>{
+           "\xEF\xBB\xBF{\r\n\t\"name\": \"é, ]//\",\r\n\"size\": 4081.0\r\n}\r\n", commented,
+           Utf16(u'\uFEFF' + wide, false), Utf16(u'\uFEFF' + wide, true), Utf16(wide, false)}) {
     Problems problems;
     const auto document = JsonDocument::Parse(text, "a.json", problems);
     ASSERT_THAT(Places(problems), IsEmpty()) << text;

@@ -81,6 +81,8 @@ TEST_F(ReferenceTest, SaysWhyThereIsNothingToRead) {
   EXPECT_THAT(Follow("https://example.com/bark.png"), HasSubstr("is a URL"));
   EXPECT_THAT(Follow("bark.png"), HasSubstr("\"bark.png\" was not found"));
   EXPECT_THAT(Follow(disk_.Write("work/absolute.png", "secret")), HasSubstr("was not found"));
+  disk_.Write("art/pack/props/trees/lfs.png", "version https://git-lfs.github.com/spec/v1");
+  EXPECT_THAT(Follow("lfs.png"), HasSubstr("git lfs pull"));
   EXPECT_THAT(Follow("../trees"), HasSubstr("is a folder"));
 }
 

@@ -1,6 +1,8 @@
 // The queue, slots, real job processes and delivery together, as a local run uses them.
 #include <google/protobuf/wrappers.pb.h>
 
+#include <future>
+
 #include "service/client/delivery.h"
 #include "tests/support/folder.h"
 
@@ -79,6 +81,21 @@ TEST_F(LocalRunTest, DeliveryRemovesOnlyStaleFilesAndTouchesOnlyChangedOnes) {
   Must(Deliver(*backend_, results_, out_.path(), IgnoreProgress));
   EXPECT_THAT(out_.Files(), ElementsAre("a.txt", "old.txt.meta", "other/old.txt"));
   EXPECT_EQ(std::filesystem::last_write_time(out_ / "a.txt"), written);
+}
+
+TEST_F(LocalRunTest, DeliveriesIntoOneFolderTakeTurns) {
+  Run("a ok");
+  const TestFolder contested;
+  std::future<absl::Status> delivery;
+  {
+    const Descriptor other_delivery = LockFolder(contested.path());
+    delivery = std::async(std::launch::async,
+                          [&] { return Deliver(*backend_, results_, contested.path(), IgnoreProgress); });
+    EXPECT_EQ(delivery.wait_for(std::chrono::milliseconds(200)), std::future_status::timeout);
+    EXPECT_THAT(contested.Files(), testing::IsEmpty());
+  }
+  Must(delivery.get());
+  EXPECT_THAT(contested.Files(), ElementsAre("a.txt"));
 }
 
 TEST_F(LocalRunTest, DeliveryWritesNothingUnlessEveryFileIsRight) {

@@ -53,8 +53,6 @@ std::optional<Chunks> SplitGlb(std::string_view bytes, const std::string& file, 
 // Why `bytes` is plainly not glTF's JSON, or "".
 std::string WhyNotGltf(std::string_view bytes) {
   if (bytes.empty()) return "the file is empty; export it again";
-  if (bytes.starts_with("version https://git-lfs"))
-    return "this is a Git LFS pointer, not the model; run `git lfs pull`";
   // An object, a comment or a byte-order mark.
   const size_t first = bytes.find_first_not_of(std::string_view(" \t\r\n\0", 5));
   if (first != std::string_view::npos && std::strchr("{/\xEF\xFE\xFF", bytes[first]) != nullptr) return "";

@@ -14,6 +14,7 @@ namespace {
 // OpenGL's names for the numbers in a glTF sampler.
 constexpr int kNearest = 9728;
 constexpr int kLinear = 9729;
+constexpr int kRepeat = 10497;
 constexpr int kClampToEdge = 33071;
 constexpr int kMirroredRepeat = 33648;
 
@@ -28,12 +29,17 @@ float ClampFactor(double value, const JsonNode& node) {
 float ReadFactor(const JsonNode& node) { return ClampFactor(node.Number(1), node); }
 
 Wrap ReadWrap(const JsonNode& node) {
-  const int64_t mode = ReadSize(node).value_or(0);
+  const int64_t mode = ReadSize(node).value_or(kRepeat);
   if (mode == kClampToEdge) return Wrap::kClamp;
-  return mode == kMirroredRepeat ? Wrap::kMirror : Wrap::kRepeat;
+  if (mode == kMirroredRepeat) return Wrap::kMirror;
+  if (mode != kRepeat)
+    node.Warning("bad-value",
+                 fmt::format("{} is not a wrap mode, and was read as {}, repeat", mode, kRepeat));
+  return Wrap::kRepeat;
 }
 
 Sampling ReadSampling(const JsonNode& sampler) {
+  sampler.ExpectKeys({"magFilter", "minFilter", "wrapS", "wrapT", "name", "extensions", "extras"});
   const int64_t min_filter = ReadSize(sampler["minFilter"]).value_or(0);
   return {.wrap_u = ReadWrap(sampler["wrapS"]),
           .wrap_v = ReadWrap(sampler["wrapT"]),
@@ -42,6 +48,7 @@ Sampling ReadSampling(const JsonNode& sampler) {
 }
 
 glm::mat3x2 ReadUvTransform(const JsonNode& transform) {
+  transform.ExpectKeys({"offset", "rotation", "scale", "texCoord", "extensions", "extras"});
   const glm::dvec2 scale = ReadVector(transform["scale"], glm::dvec2(1));
   const double angle = transform["rotation"].Number(0);
   // Anticlockwise in a space whose v runs down.
@@ -86,6 +93,17 @@ void ReadFactors(const JsonNode& node, Material& material) {
   ReadEmission(node, material);
 }
 
+// An extension that the file does not declare, and Kiln does not know, is probably misspelt.
+void CheckExtensions(const JsonNode& extensions, const JsonNode& root) {
+  std::vector<std::string_view> known = {"KHR_materials_emissive_strength", "KHR_materials_specular",
+                                         "KHR_materials_unlit"};
+  for (const JsonNode& declared : root["extensionsUsed"].Elements()) known.push_back(declared.Text());
+  extensions.ExpectKeys(known);
+  extensions["KHR_materials_emissive_strength"].ExpectKeys({"emissiveStrength", "extensions", "extras"});
+  extensions["KHR_materials_specular"].ExpectKeys({"specularFactor", "specularTexture", "specularColorFactor",
+                                                   "specularColorTexture", "extensions", "extras"});
+}
+
 // A sprite has no unlit texels, so the surface emits its own colour and shows no highlight.
 Material AsUnlit(const Material& lit) {
   return {.name = lit.name,
@@ -109,6 +127,13 @@ Material MaterialReader::Read(std::optional<int> index) {
                    "extras"});
   pbr.ExpectKeys({"baseColorFactor", "baseColorTexture", "metallicFactor", "roughnessFactor",
                   "metallicRoughnessTexture", "extensions", "extras"});
+  CheckExtensions(node["extensions"], root_);
+  if (const JsonNode old_model = node["extensions"]["KHR_materials_pbrSpecularGlossiness"];
+      old_model && !pbr) {
+    old_model.Warning("unsupported-extension",
+                      "Kiln does not read KHR_materials_pbrSpecularGlossiness, so this material is white; "
+                      "export it as metallic-roughness");
+  }
   Material material{.name = std::string(node["name"].Text())};
   ReadFactors(node, material);
   material.maps[kBaseMap] = ReadMap(pbr["baseColorTexture"]);
@@ -122,6 +147,7 @@ Material MaterialReader::Read(std::optional<int> index) {
 
 TextureMap MaterialReader::ReadMap(const JsonNode& info) {
   if (!info) return {};
+  info.ExpectKeys({"index", "texCoord", "scale", "extensions", "extras"});
   const std::optional<int> index = info["index"].Required().IndexInto(root_["textures"]);
   if (!index) return {};
   const JsonNode texture = root_["textures"].At(*index);

@@ -59,6 +59,18 @@ bool IsFinite(const Vector& vector) {
 
 std::string UvName(int set) { return fmt::format("TEXCOORD_{}", set); }
 
+// An application's own attributes start with an underscore.
+void CheckAttributeNames(const JsonNode& attributes) {
+  std::vector<std::string_view> known = {"POSITION", "NORMAL",   "TANGENT",  "TEXCOORD_0",
+                                         "COLOR_0",  "JOINTS_0", "WEIGHTS_0"};
+  for (const std::string_view name : attributes.Keys()) {
+    for (const char* prefix : {"_", "TEXCOORD_", "COLOR_", "JOINTS_", "WEIGHTS_"}) {
+      if (name.starts_with(prefix)) known.push_back(name);
+    }
+  }
+  attributes.ExpectKeys(known);
+}
+
 }  // namespace
 
 // One primitive's vertex data, from accessors or from Draco.
@@ -78,6 +90,11 @@ class MeshReader::Attributes {
     vertex_count_ = positions->count();
     std::vector<uint32_t> indices = ReadIndices();
     if (mode != kTriangles && !buffers_.Reserve(std::ssize(indices) * 12, primitive_)) return {};
+    if (mode == kTriangles && indices.size() % 3 != 0) {
+      primitive_.Warning(
+          "bad-accessor",
+          fmt::format("{} vertices do not make whole triangles, and the last were dropped", indices.size()));
+    }
     indices = Triangulate(std::move(indices), draco_ ? kTriangles : mode);
     if (indices.empty()) return {};
     if (const uint32_t highest = *std::max_element(indices.begin(), indices.end());
@@ -193,6 +210,7 @@ std::optional<Primitive> MeshReader::ReadPrimitive(const JsonNode& node, std::st
                  fmt::format("{} have no surface to bake, and were skipped", mode == 0 ? "points" : "lines"));
     return std::nullopt;
   }
+  CheckAttributeNames(node["attributes"]);
   if (!node["attributes"].Required()["POSITION"]) {
     node.Warning("no-positions", "this part has no POSITION attribute, and was skipped");
     return std::nullopt;

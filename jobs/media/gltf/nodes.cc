@@ -11,6 +11,8 @@ namespace kiln::gltf {
 namespace {
 
 constexpr glm::dvec4 kNoRotation(0, 0, 0, 1);
+// For numbers that were written with few digits.
+constexpr double kSlack = 0.02;
 
 // `rotation` is a quaternion as glTF orders it: x, y, z, w.
 glm::dmat4 Compose(const glm::dvec3& translation, const glm::dvec4& rotation, const glm::dvec3& scale) {
@@ -18,13 +20,26 @@ glm::dmat4 Compose(const glm::dvec3& translation, const glm::dvec4& rotation, co
   return glm::scale(glm::translate(glm::dmat4(1), translation) * glm::mat4_cast(turn), scale);
 }
 
-glm::dmat4 ReadTransform(const JsonNode& node) {
-  if (node["matrix"]) {
-    glm::dmat4 matrix(1);
-    node["matrix"].ReadNumbers({glm::value_ptr(matrix), 16});
-    return matrix;
+glm::dmat4 ReadMatrix(const JsonNode& node) {
+  glm::dmat4 matrix(1);
+  node["matrix"].ReadNumbers({glm::value_ptr(matrix), 16});
+  if (glm::distance(glm::transpose(matrix)[3], glm::dvec4(0, 0, 0, 1)) > kSlack) {
+    node["matrix"].Error("bad-value", "its bottom row is not 0, 0, 0, 1; list the matrix column by column");
   }
-  return Compose(ReadVector(node["translation"], glm::dvec3(0)), ReadVector(node["rotation"], kNoRotation),
+  for (const char* key : {"translation", "rotation", "scale"}) {
+    if (node[key])
+      node[key].Warning("bad-value", "this was ignored, since the node has a matrix; remove one of them");
+  }
+  return matrix;
+}
+
+glm::dmat4 ReadTransform(const JsonNode& node) {
+  if (node["matrix"]) return ReadMatrix(node);
+  const glm::dvec4 rotation = ReadVector(node["rotation"], kNoRotation);
+  if (std::abs(glm::length(rotation) - 1) > kSlack) {
+    node["rotation"].Warning("bad-value", "this is not a unit quaternion (x, y, z, w), and was normalised");
+  }
+  return Compose(ReadVector(node["translation"], glm::dvec3(0)), rotation,
                  ReadVector(node["scale"], glm::dvec3(1)));
 }
 

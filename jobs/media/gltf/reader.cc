@@ -28,6 +28,10 @@ void CheckHeader(const JsonNode& root) {
     version.Error("not-gltf",
                   fmt::format("this is glTF {}; export it as glTF 2.0", Printable(version.Text(), 20)));
   }
+  if (const JsonNode needed = root["asset"]["minVersion"]; needed.Text("2.0") != "2.0") {
+    needed.Error("not-gltf",
+                 fmt::format("it needs glTF {}; export it as glTF 2.0", Printable(needed.Text(), 20)));
+  }
   for (const JsonNode& extension : root["extensionsRequired"].Elements()) {
     const std::string_view name = extension.Text();
     if (std::find(kKnownExtensions.begin(), kKnownExtensions.end(), name) != kKnownExtensions.end()) continue;

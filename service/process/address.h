@@ -6,7 +6,7 @@
 
 namespace kiln {
 
-// Where to listen. Port 0 takes any free one.
+// Where a daemon listens. Port 0 takes any free one.
 struct Address {
   // "HOST:PORT", with an IPv6 host in brackets.
   static absl::StatusOr<Address> Parse(const std::string& text);

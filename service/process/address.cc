@@ -1,4 +1,4 @@
-#include "service/daemon/address.h"
+#include "service/process/address.h"
 
 #include <arpa/inet.h>
 #include <fmt/core.h>
@@ -13,7 +13,8 @@ absl::StatusOr<Address> Address::Parse(const std::string& text) {
   uint16_t port = 0;
   const char* end = text.data() + text.size();
   const std::from_chars_result parsed = std::from_chars(text.data() + colon + 1, end, port);
-  if (colon == std::string::npos || colon == 0 || parsed.ec != std::errc() || parsed.ptr != end) {
+  if (colon == std::string::npos || colon == 0 || text.find('/') != std::string::npos ||
+      parsed.ec != std::errc() || parsed.ptr != end) {
     return absl::InvalidArgumentError(fmt::format("\"{}\" is not HOST:PORT, such as 127.0.0.1:7480", text));
   }
   const std::string host = text.substr(0, colon);
