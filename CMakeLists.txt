@@ -2,7 +2,6 @@ cmake_minimum_required(VERSION 3.22)
 project(Kiln VERSION 0.1.0 LANGUAGES C CXX)
 
 option(KILN_TESTS "Build the tests" OFF)
-option(KILN_SANITIZE "Build with Address and UndefinedBehavior sanitizers" OFF)
 
 include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)

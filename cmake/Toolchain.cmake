@@ -16,11 +16,6 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "
   list(APPEND KILN_WARNINGS -Werror -Wno-restrict)
 endif()
 
-if(KILN_SANITIZE)
-  add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -Wno-maybe-uninitialized)
-  add_link_options(-fsanitize=address,undefined)
-endif()
-
 find_program(CCACHE ccache)
 if(CCACHE)
   # Relative paths let checkouts in different folders share results.

@@ -164,7 +164,6 @@ class BakeRunner : public TypedRunner<v1::BakeJob, v1::BakeTask> {
     return surface;
   }
 
-  // The props of a set tend to share one picture.
   PictureCache pictures_;
 };
 

@@ -1,27 +1,31 @@
 #pragma once
 
-#include <list>
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
-#include <utility>
 
 #include "base/status.h"
 #include "render/image.h"
 
 namespace kiln {
 
-// Remembers the last few pictures decoded. A device keeps a texture for as long as its image lives, so this
-// saves uploads too.
+// Keeps one model's pictures for the next, since the models of a set tend to share them. A device keeps a
+// texture for as long as its image lives, so this saves uploads too.
 class PictureCache {
  public:
   // As DecodePicture.
   absl::StatusOr<std::shared_ptr<const Image>> Decode(std::string_view bytes);
 
+  // Call it after reading each model. Forgets what that model did not use, unless it had no pictures at all.
+  void EndModel();
+
  private:
-  // By digest, most recently used first.
-  std::list<std::pair<std::string, std::shared_ptr<const Image>>> recent_;
-  size_t texels_ = 0;
+  // By digest.
+  using Pictures = std::map<std::string, std::shared_ptr<const Image>>;
+
+  Pictures previous_;
+  Pictures current_;
 };
 
 }  // namespace kiln

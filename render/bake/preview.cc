@@ -118,7 +118,10 @@ Image DrawSheet(const Sprite& sprite) {
       std::clamp((lone ? 200 : 480) / std::max(sprite.texels.width, sprite.texels.height), 1, 3);
   const Table lit{{window.width, window.height}, sprite.frames, 1, 2 * channel_zoom, 2};
   Table channels{{sprite.texels.width, sprite.texels.height}, lone ? 3 : 2, lone ? 2 : 3, channel_zoom};
-  if (!lone) channels.zoom = std::max(channel_zoom, lit.Size().x / 2 / (sprite.texels.width + 1));
+  if (!lone)
+    channels.zoom =
+        std::clamp(std::min(lit.Size().x / 2 / (sprite.texels.width + 1), 200 / sprite.texels.height),
+                   channel_zoom, lit.zoom);
   // Beside a lone frame, and below a row of them.
   channels.corner += lone ? glm::ivec2(lit.Size().x + kGap, 0) : glm::ivec2(0, lit.Size().y);
 

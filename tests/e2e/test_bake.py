@@ -181,7 +181,7 @@ def test_wrong_usage_exits_2(flags):
 
 def test_a_failing_machine_exits_3():
     Path("file").write_text("")
-    assert "file/ground" in kiln("bake", MODELS / "ground.glb", "-o", "file", status=3).stderr
+    assert "folder file:" in kiln("bake", MODELS / "ground.glb", "-o", "file", status=3).stderr
     [problem] = report("bake", MODELS / "wall.glb", "-o", "out", "--device", 42, status=3)["problems"]
     assert "--device 42" in problem["message"]
 

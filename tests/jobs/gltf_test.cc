@@ -277,6 +277,21 @@ TEST(Picture, SurvivesARoundTripWithStraightAlpha) {
             (Rgba{128, 128, 128, 255}));
 }
 
+TEST(PictureCache, KeepsOnlyThePreviousModelsPictures) {
+  PictureCache cache;
+  const auto read_model = [&](uint8_t red) -> std::weak_ptr<const Image> {
+    const auto picture = Must(cache.Decode(Must(EncodePng(Image(1, 1, {red, 0, 0, 255})))));
+    cache.EndModel();
+    return picture;
+  };
+  const std::weak_ptr<const Image> first = read_model(1);
+  const std::weak_ptr<const Image> again = read_model(1);
+  ASSERT_FALSE(first.expired());
+  EXPECT_EQ(again.lock(), first.lock());
+  EXPECT_EQ(read_model(2).lock()->at(0, 0).r, 2);
+  EXPECT_TRUE(first.expired());
+}
+
 TEST(Picture, RefusesEveryTruncationThatLosesTexels) {
   Image picture(16, 16);
   for (size_t i = 0; i < picture.cells.size(); ++i)

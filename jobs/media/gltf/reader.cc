@@ -127,6 +127,7 @@ std::optional<Model> ReadGltf(const InputTree& inputs, const std::string& path, 
   gltf::MeshReader meshes(root, buffers, accessors, materials, model.materials);
   gltf::ReadNodes(root, accessors, buffers, model);
   gltf::ReadDrawables(root, meshes, accessors, model);
+  pictures.EndModel();
   if (problems.has_errors()) return std::nullopt;
   return model;
 }
