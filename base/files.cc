@@ -124,8 +124,9 @@ absl::Status PendingFile::Append(std::string_view bytes) {
 
 absl::Status PendingFile::Close(bool sync) {
   const Descriptor file = std::move(file_);
-  if (sync && file.is_open() && fsync(file.get()) != 0)
+  if (sync && file.is_open() && fsync(file.get()) != 0) {
     return FileError(errno, "write in", path_.parent_path());
+  }
   return absl::OkStatus();
 }
 

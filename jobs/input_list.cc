@@ -54,8 +54,9 @@ std::string WhyUnavailable(const Path& file) {
   if (type == fs::file_type::directory) return "is a folder; name the files in it";
   if (error || access(file.c_str(), R_OK) != 0) return "cannot be read; check its permissions";
   if (type != fs::file_type::regular) return "is not an ordinary file";
-  if (fs::file_size(file, error) > limits::kBlobBytes)
+  if (fs::file_size(file, error) > limits::kBlobBytes) {
     return "is over the limit of " + ByteSize(limits::kBlobBytes);
+  }
   return "";
 }
 
@@ -74,8 +75,9 @@ std::optional<std::string> InputList::Add(const Path& file) {
   if (!Exists(location)) return std::nullopt;
   const Input& input = inputs_[key] = {location, WhyUnavailable(location)};
   std::error_code error;
-  if (!input.unavailable.empty() || fs::file_size(location, error) > limits::kInputFileBytes)
+  if (!input.unavailable.empty() || fs::file_size(location, error) > limits::kInputFileBytes) {
     return std::nullopt;
+  }
   absl::StatusOr<std::string> bytes = ReadFile(location);
   return bytes.ok() ? std::optional(*std::move(bytes)) : std::nullopt;
 }

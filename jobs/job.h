@@ -65,8 +65,9 @@ class TypedRunner : public JobRunner {
 
   absl::Status Execute(const v1::Task& task, const InputTree& inputs, Context& context, v1::Plan& plan,
                        OutputTree& outputs) final {
-    if (JobSpec spec; task.planning() && task.spec().UnpackTo(&spec))
+    if (JobSpec spec; task.planning() && task.spec().UnpackTo(&spec)) {
       return Plan(spec, inputs, context, plan);
+    }
     if (TaskSpec spec; task.spec().UnpackTo(&spec)) return Run(spec, inputs, context, outputs);
     return absl::InternalError("the task's spec is damaged");
   }

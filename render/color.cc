@@ -17,8 +17,9 @@ class SrgbTables {
     for (int level = 0; level < 256; ++level) {
       linear_[level] = static_cast<float>(ToLinear(level / 255.0));
       const double next_level_from = ToLinear((level + 0.5) / 255.0) * kSteps;
-      for (; step < levels_.size() && static_cast<double>(step) < next_level_from; ++step)
+      for (; step < levels_.size() && static_cast<double>(step) < next_level_from; ++step) {
         levels_[step] = level;
+      }
     }
   }
 

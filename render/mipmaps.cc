@@ -50,8 +50,9 @@ void FillClearTexels(Image& level, const Image& coarser) {
       const int top = std::max(y - 1, 0);
       const Rect around{left, top, std::min(x + 2, level.width) - left, std::min(y + 2, level.height) - top};
       Rgba fill = Average(level, around, TextureUse::kCutOut);
-      if (fill.a == 0)
+      if (fill.a == 0) {
         fill = coarser.at(std::min(x / 2, coarser.width - 1), std::min(y / 2, coarser.height - 1));
+      }
       level.at(x, y) = {fill.r, fill.g, fill.b, 0};
     }
   }

@@ -33,16 +33,18 @@ class BakeCommand : public JobCommand {
   }
 
   absl::Status ListInputs(InputList& inputs) const override {
-    if (fit_ && scale_)
+    if (fit_ && scale_) {
       return absl::InvalidArgumentError("--fit and --scale both set the size; give only one");
+    }
     for (const std::string& pattern : hide_) {
       if (!IsUtf8(pattern)) return absl::InvalidArgumentError("--hide is not UTF-8: " + Printable(pattern));
     }
     for (const std::string& model : models_) {
       const std::optional<std::string> bytes = inputs.Add(model);
       if (!bytes) continue;
-      for (const std::string& reference : OutlineGltf(*bytes).references)
+      for (const std::string& reference : OutlineGltf(*bytes).references) {
         inputs.AddReference(model, reference);
+      }
     }
     return absl::OkStatus();
   }

@@ -53,8 +53,9 @@ ModelNeeds Survey(const std::string& model, const v1::BakeSettings& settings, co
   for (const std::string& reference : outline.references) needs.files.AddReference(model, reference);
   for (const std::string& pattern : settings.hide()) {
     const auto matches = [&](const std::string& name) { return MatchesGlob(pattern, name); };
-    if (std::any_of(outline.node_names.begin(), outline.node_names.end(), matches))
+    if (std::any_of(outline.node_names.begin(), outline.node_names.end(), matches)) {
       needs.matched.insert(pattern);
+    }
   }
   return needs;
 }

@@ -132,8 +132,9 @@ class BakeRunner : public TypedRunner<v1::BakeJob, v1::BakeTask> {
                    OutputTree& outputs) override {
     Problems& problems = context.problems();
     const std::string name(StemOf(task.model()));
-    if (!IsTreePath(name))
+    if (!IsTreePath(name)) {
       problems.Error("bad-name", {task.model()}, "its name cannot name a sprite's folder; rename the file");
+    }
     const Surface surface = LoadSurface(task, inputs, problems);
     if (problems.has_errors()) return absl::OkStatus();
     KILN_RETURN_IF_ERROR(context.Advance(0.1));

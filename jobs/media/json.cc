@@ -92,8 +92,9 @@ std::optional<int64_t> JsonNode::Integer(int64_t min, int64_t max) const {
   const bool is_number = *this && value_->is_number();
   const double number = is_number ? value_->get<double>() : 0;
   if (!Expect(is_number && number == std::floor(number), "a whole number")) return std::nullopt;
-  if (number >= static_cast<double>(min) && number <= static_cast<double>(max))
+  if (number >= static_cast<double>(min) && number <= static_cast<double>(max)) {
     return static_cast<int64_t>(number);
+  }
   Error("out-of-range", fmt::format("{} must be from {} to {}", value_->dump(), min, max));
   return std::nullopt;
 }
@@ -109,8 +110,9 @@ std::optional<int> JsonNode::IndexInto(const JsonNode& array) const {
 
 void JsonNode::ReadNumbers(std::span<double> out) const {
   if (!*this) return;
-  if (!Expect(value_->is_array() && value_->size() == out.size(), fmt::format("{} numbers", out.size())))
+  if (!Expect(value_->is_array() && value_->size() == out.size(), fmt::format("{} numbers", out.size()))) {
     return;
+  }
   for (size_t i = 0; i < out.size(); ++i) out[i] = At(i).Required().Number(out[i]);
 }
 

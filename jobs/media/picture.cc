@@ -104,10 +104,12 @@ absl::StatusOr<std::string> Encode(OIIO::ImageSpec spec, const void* texels) {
 
 absl::StatusOr<Image> DecodePicture(std::string_view bytes) {
   if (bytes.starts_with("\x89PNG\r\n\x1A\n")) return DecodeAs("png", bytes);
-  if (bytes.starts_with("\xFF\xD8\xFF"))
+  if (bytes.starts_with("\xFF\xD8\xFF")) {
     return IsWholeJpeg(bytes) ? DecodeAs("jpeg", bytes) : Damaged("it is cut short");
-  if (bytes.size() > 12 && bytes.starts_with("RIFF") && bytes.substr(8, 4) == "WEBP")
+  }
+  if (bytes.size() > 12 && bytes.starts_with("RIFF") && bytes.substr(8, 4) == "WEBP") {
     return DecodeWebp(bytes);
+  }
   return absl::InvalidArgumentError("is not PNG, JPEG or WebP; save it as one of those");
 }
 

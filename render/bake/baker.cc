@@ -133,8 +133,9 @@ absl::Status DrawFrames(gl::Device& device, const Surface& surface, const BakeOp
                         const Layout& layout, const ProgressCallback& on_progress, Sprite& sprite) {
   const std::vector<Window> windows = SplitIntoWindows(layout, kWindowSubsamples / options.supersample);
   glm::ivec2 largest(1);
-  for (const Window& window : windows)
+  for (const Window& window : windows) {
     largest = glm::max(largest, {window.texels.width, window.texels.height});
+  }
   KILN_ASSIGN_OR_RETURN(const auto renderer, SubsampleRenderer::Create(device, surface, sprite.emissive_scale,
                                                                        largest * options.supersample));
   // The margin keeps every surface clear of the two depths that mean "nothing here".

@@ -96,8 +96,9 @@ Image DrawLitView(const Sprite& sprite, int frame, const Rect& window) {
     for (int x = 0; x < sprite.frame_width(); ++x) {
       const glm::ivec2 at = glm::ivec2(x - window.x, y - window.y) - sprite.anchor;
       const SpriteTexel& texel = sprite.at(frame, x, y);
-      if (texel.covered() && view.Contains(at.x, at.y))
+      if (texel.covered() && view.Contains(at.x, at.y)) {
         view.at(at.x, at.y) = Shade(texel, sprite.emissive_scale, halfway);
+      }
     }
   }
   return view;

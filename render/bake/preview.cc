@@ -49,8 +49,9 @@ Sprite Thin(const Sprite& sprite, int step) {
   const int width = (sprite.frame_width() + step - 1) / step;
   thin.texels = {width * sprite.frames, (sprite.frame_height() + step - 1) / step};
   for (int y = 0; y < thin.texels.height; ++y) {
-    for (int x = 0; x < thin.texels.width; ++x)
+    for (int x = 0; x < thin.texels.width; ++x) {
       thin.texels.at(x, y) = sprite.at(x / width, x % width * step, y * step);
+    }
   }
   return thin;
 }
@@ -98,8 +99,9 @@ struct Table {
     for (int y = 0; y < picture.height; ++y) {
       Rgba* row = &sheet.at(at.x, at.y + kCaption + y * zoom);
       for (int x = 0; x < picture.width; ++x) std::fill_n(row + x * zoom, zoom, picture.at(x, y));
-      for (int copy = 1; copy < zoom; ++copy)
+      for (int copy = 1; copy < zoom; ++copy) {
         std::copy_n(row, picture.width * zoom, row + copy * sheet.width);
+      }
     }
   }
 
@@ -118,10 +120,11 @@ Image DrawSheet(const Sprite& sprite) {
       std::clamp((lone ? 200 : 480) / std::max(sprite.texels.width, sprite.texels.height), 1, 3);
   const Table lit{{window.width, window.height}, sprite.frames, 1, 2 * channel_zoom, 2};
   Table channels{{sprite.texels.width, sprite.texels.height}, lone ? 3 : 2, lone ? 2 : 3, channel_zoom};
-  if (!lone)
+  if (!lone) {
     channels.zoom =
         std::clamp(std::min(lit.Size().x / 2 / (sprite.texels.width + 1), 200 / sprite.texels.height),
                    channel_zoom, lit.zoom);
+  }
   // Beside a lone frame, and below a row of them.
   channels.corner += lone ? glm::ivec2(lit.Size().x + kGap, 0) : glm::ivec2(0, lit.Size().y);
 

@@ -110,8 +110,9 @@ absl::Status Device::Start(void* egl_device) {
   if (eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_FALSE) {
     return EglFailure("eglMakeCurrent");
   }
-  if (gladLoadGL(eglGetProcAddress) == 0)
+  if (gladLoadGL(eglGetProcAddress) == 0) {
     return absl::FailedPreconditionError("OpenGL's functions did not load");
+  }
 
   info_.renderer = GlString(GL_RENDERER);
   info_.version = GlString(GL_VERSION);

@@ -20,8 +20,9 @@ const Texture& Resources::GetTexture(const std::shared_ptr<const Image>& image, 
   // First, since a new image may have the address of a dead one.
   std::erase_if(uploads_, [](const auto& entry) { return entry.second.image.expired(); });
   const auto [entry, is_new] = uploads_.try_emplace({image.get(), use});
-  if (is_new)
+  if (is_new) {
     entry->second = {image, Texture("material map", BuildMipmaps(*image, use), use != TextureUse::kData)};
+  }
   return entry->second.texture;
 }
 

@@ -32,8 +32,9 @@ Findings Examine(const std::string& address) {
   }
   Connection daemon(address, /*patience=*/{});
   findings.server = daemon.GetServer();
-  if (findings.server.ok())
+  if (findings.server.ok()) {
     findings.workers = daemon.ListWorkers().value_or(v1::ListWorkersResponse()).workers_size();
+  }
   return findings;
 }
 
@@ -106,8 +107,9 @@ Command DoctorCommand() {
       .flags = {{"--server", "HOST:PORT", "A daemon that must answer (default: $KILN_SERVER)", server.get()},
                 {"--json", "", "Print the result as JSON", as_json.get()}},
       .run = [server, as_json]() -> int {
-        if (const absl::Status usage = CheckServer(*server); !usage.ok())
+        if (const absl::Status usage = CheckServer(*server); !usage.ok()) {
           return ReportError(usage, kExitUsage);
+        }
         const Findings findings = Examine(server->empty() ? kDefaultAddress : *server);
         *as_json ? PrintJson(findings) : PrintText(findings);
         // A daemon is optional unless one was named.

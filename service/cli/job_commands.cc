@@ -41,10 +41,12 @@ class JobLauncher {
     std::error_code error;
     InputList inputs(std::filesystem::current_path(error), {roots_.begin(), roots_.end()});
     Submission submission;
-    if (const absl::Status usage = Describe(inputs, submission.request); !usage.ok())
+    if (const absl::Status usage = Describe(inputs, submission.request); !usage.ok()) {
       return ReportError(usage, kExitUsage);
-    if (const absl::Status hashed = AddInputs(inputs, submission); !hashed.ok())
+    }
+    if (const absl::Status hashed = AddInputs(inputs, submission); !hashed.ok()) {
       return ReportFailure(hashed, as_json_);
+    }
 
     std::optional<Connection> daemon;
     const absl::StatusOr<std::unique_ptr<Backend>> backend =
@@ -64,16 +66,18 @@ class JobLauncher {
  private:
   // Fills in all of the request but its inputs. An error is wrong usage.
   absl::Status Describe(InputList& inputs, v1::SubmitJobRequest& request) const {
-    if (detach_ && server_.empty())
+    if (detach_ && server_.empty()) {
       return absl::InvalidArgumentError("--detach needs a daemon; give --server or set KILN_SERVER");
+    }
     if (!detach_ && out_.empty()) return absl::InvalidArgumentError("say where the results go, with -o DIR");
     if (threads_) KILN_RETURN_IF_ERROR(CheckRange("--threads", *threads_, 1, 1024));
     KILN_RETURN_IF_ERROR(CheckRange("--cache-size", cache_mib_, 0, INT32_MAX));
     KILN_RETURN_IF_ERROR(CheckServer(server_));
     KILN_RETURN_IF_ERROR(ValidateDevice(device_));
     for (const std::string& root : roots_) {
-      if (std::error_code error; !std::filesystem::is_directory(root, error))
+      if (std::error_code error; !std::filesystem::is_directory(root, error)) {
         return absl::InvalidArgumentError("--root " + root + " is not a folder");
+      }
     }
     KILN_RETURN_IF_ERROR(command_->ListInputs(inputs));
     const std::unique_ptr<google::protobuf::Message> spec = command_->MakeSpec(inputs);

@@ -27,6 +27,7 @@ struct Arguments {
 
 // An exit status, or a failure that is yet to be reported.
 using Outcome = absl::StatusOr<int>;
+using Action = Outcome (*)(Connection&, const Arguments&);
 
 std::string LocalTime(int64_t unix_ms, const char* format) {
   const std::time_t seconds = unix_ms / 1000;
@@ -78,8 +79,9 @@ Outcome Wait(Connection& daemon, const Arguments& arguments) {
 }
 
 Outcome Fetch(Connection& daemon, const Arguments& arguments) {
-  if (arguments.out.empty())
+  if (arguments.out.empty()) {
     return ReportError(absl::InvalidArgumentError("say where the files go, with -o DIR"), kExitUsage);
+  }
   return Wait(daemon, arguments);
 }
 
@@ -113,8 +115,9 @@ std::optional<v1::JobState> StateNamed(const std::string& name) {
 Outcome Jobs(Connection& daemon, const Arguments& arguments) {
   const std::optional<v1::JobState> state = StateNamed(arguments.state);
   absl::Status usage = CheckRange("--limit", arguments.limit, 1, INT32_MAX);
-  if (!state)
+  if (!state) {
     usage = absl::InvalidArgumentError("--state must be queued, running, succeeded, failed or cancelled");
+  }
   if (!usage.ok()) return ReportError(usage, kExitUsage);
 
   std::vector<std::vector<std::string>> rows = {
@@ -172,6 +175,17 @@ Outcome Workers(Connection& daemon, const Arguments& arguments) {
   return kExitDone;
 }
 
+int Perform(Action action, Arguments arguments) {
+  if (const absl::Status usage = CheckServer(arguments.server); !usage.ok()) {
+    return ReportError(usage, kExitUsage);
+  }
+  // No real id is changed by this, and no other can break the request.
+  arguments.id = Printable(arguments.id);
+  Connection daemon(arguments.server.empty() ? kDefaultAddress : arguments.server, kRestartPatience);
+  const Outcome outcome = action(daemon, arguments);
+  return outcome.ok() ? *outcome : ReportFailure(outcome.status(), arguments.as_json, arguments.id);
+}
+
 }  // namespace
 
 std::vector<Command> ManageCommands() {
@@ -181,20 +195,11 @@ std::vector<Command> ManageCommands() {
   const Flag json{"--json", "", "Print the result as JSON", &arguments->as_json};
   const Flag out{"-o,--out", "DIR", "Where to write the job's files", &arguments->out};
   const auto command = [&](const char* name, const char* summary, const char* example,
-                           std::vector<Flag> flags, Outcome (*action)(Connection&, const Arguments&)) {
+                           std::vector<Flag> flags, Action action) {
     flags.push_back({"--server", "HOST:PORT", "The daemon (default: $KILN_SERVER, or 127.0.0.1:7480)",
                      &arguments->server});
-    return Command{name, summary, example, flags, [arguments, action] {
-                     if (const absl::Status usage = CheckServer(arguments->server); !usage.ok())
-                       return ReportError(usage, kExitUsage);
-                     // No real id is changed by this, and no other can break the request.
-                     arguments->id = Printable(arguments->id);
-                     Connection daemon(arguments->server.empty() ? kDefaultAddress : arguments->server,
-                                       kRestartPatience);
-                     const Outcome outcome = action(daemon, *arguments);
-                     return outcome.ok() ? *outcome
-                                         : ReportFailure(outcome.status(), arguments->as_json, arguments->id);
-                   }};
+    return Command{name, summary, example, flags,
+                   [arguments, action] { return Perform(action, *arguments); }};
   };
   return {
       command("jobs", "List a daemon's jobs, newest first", "kiln jobs --state failed",

@@ -21,8 +21,9 @@ JsonValue StatsAsJson(const v1::Job& job) {
   JsonValue stats = JsonValue::Object({{"tasks", job.tasks().total()},
                                        {"tasks_cached", job.tasks().cached()},
                                        {"tasks_failed", job.tasks().failed()}});
-  for (const auto& [name, amount] : std::map<std::string, double>(job.stats().begin(), job.stats().end()))
+  for (const auto& [name, amount] : std::map<std::string, double>(job.stats().begin(), job.stats().end())) {
     stats.Set(name, amount);
+  }
   return stats;
 }
 
@@ -104,8 +105,9 @@ int FollowJob(Backend& backend, const std::string& id, const std::string& out, b
   if (results.ok() && !out.empty()) {
     const absl::Status delivered = Deliver(backend, *results, out, progress.ForTransfer("downloading"));
     // Whatever its code, this is no fault of the input's.
-    if (!delivered.ok())
+    if (!delivered.ok()) {
       results = absl::InternalError("the files were not delivered: " + MessageOf(delivered));
+    }
   }
   progress.Clear();
   if (!results.ok()) return ReportFailure(results.status(), as_json, id);
@@ -126,8 +128,9 @@ void PrintTable(const std::vector<std::vector<std::string>>& rows) {
   }
   for (const std::vector<std::string>& row : rows) {
     std::string line;
-    for (size_t i = 0; i < row.size(); ++i)
+    for (size_t i = 0; i < row.size(); ++i) {
       line += i + 1 < row.size() ? fmt::format("{:<{}}  ", row[i], widths[i]) : row[i];
+    }
     fmt::print("{}\n", Printable(line));
   }
 }

@@ -94,8 +94,9 @@ absl::Status Download(Connection& daemon, std::span<const v1::Blob> blobs, const
     v1::DownloadBlobsRequest request;
     for (const v1::Blob& blob : blobs.subspan(batch.first, batch.count)) request.add_sha256(blob.sha256());
     KILN_ASSIGN_OR_RETURN(const v1::DownloadBlobsResponse response, daemon.DownloadBlobs(request));
-    if (response.blobs_size() != request.sha256_size())
+    if (response.blobs_size() != request.sha256_size()) {
       return absl::InternalError("the daemon sent too few or too many blobs");
+    }
     size_t index = batch.first;
     for (const v1::BlobContent& content : response.blobs()) {
       KILN_RETURN_IF_ERROR(consume(index, {blobs[index], SourceOf(content.data())}));

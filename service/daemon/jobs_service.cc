@@ -19,8 +19,9 @@ using grpc::ServerContext;
 absl::StatusOr<v1::Job> Explained(absl::StatusOr<v1::Job> job, Roster& roster) {
   if (!job.ok() || IsFinished(job->state())) return job;
   const std::string& device = job->options().device();
-  if (!roster.Offers(device))
+  if (!roster.Offers(device)) {
     job->set_waiting_for(device.empty() ? "a worker" : "a worker with --device " + device);
+  }
   return job;
 }
 

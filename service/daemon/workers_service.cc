@@ -22,8 +22,9 @@ class WorkersService final : public v1::Workers::WithCallbackMethod_ClaimTask<v1
       const grpc::Status status = context->IsCancelled()
                                       ? grpc::Status::CANCELLED
                                       : Reply(parts_.queue.Claim(request->worker()), response);
-      if (status.ok() && !response->has_assignment() && std::chrono::steady_clock::now() < deadline)
+      if (status.ok() && !response->has_assignment() && std::chrono::steady_clock::now() < deadline) {
         return false;
+      }
       call->Finish(status);
       return true;
     });

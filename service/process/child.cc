@@ -39,8 +39,9 @@ absl::StatusOr<std::unique_ptr<Child>> Child::Start(const Options& options) {
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  for (const auto& [in_child, in_parent] : options.descriptors)
+  for (const auto& [in_child, in_parent] : options.descriptors) {
     posix_spawn_file_actions_adddup2(&actions, in_parent, in_child);
+  }
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);

@@ -140,8 +140,9 @@ v1::Task JobGraph::WithDependencies(const TaskRecord& task) {
   for (const v1::File& file : task.task().inputs()) files[file.path()] = file;
   for (const v1::Dependency& dependency : task.planned().dependencies()) {
     const TaskRecord producer = store_.FindTask(job().id(), dependency.task() + 1).value_or(TaskRecord());
-    for (const v1::File& file : producer.result().files())
+    for (const v1::File& file : producer.result().files()) {
       files[JoinPath(dependency.folder(), file.path())] = file;
+    }
   }
   v1::Task whole = task.task();
   whole.clear_inputs();
@@ -153,8 +154,9 @@ void JobGraph::Release(TaskRecord task) {
   std::optional<v1::TaskResult> cached =
       job().options().no_cache() ? std::nullopt : cache_.Find(WithDependencies(task));
   // Others can write to a shared cache folder.
-  if (cached && ValidateResult(*cached).ok())
+  if (cached && ValidateResult(*cached).ok()) {
     return Conclude(std::move(task), *std::move(cached), /*cached=*/true);
+  }
   SetState(task, internal::TASK_STATE_READY);
 }
 
@@ -217,8 +219,9 @@ void JobGraph::AddTasks(const v1::Task& planning, const v1::Plan& plan) {
     TaskRecord& task = tasks.emplace_back(RecordOf(planned, planning, job_inputs));
     task.set_job_id(job().id());
     task.set_index(static_cast<int>(tasks.size()));
-    for (const v1::Dependency& dependency : planned.dependencies())
+    for (const v1::Dependency& dependency : planned.dependencies()) {
       tasks[dependency.task()].add_dependants(task.index());
+    }
     if (planned.dependencies().empty()) unblocked_.push_back(task.index());
   }
   for (const TaskRecord& task : tasks) store_.PutTask(record_, task);

@@ -79,9 +79,10 @@ template <typename Result, typename Work>
 absl::StatusOr<Result> Queue::WithJob(const std::string& id, Work work) {
   return Transact<Result>(store_, [&](Transaction& store) -> absl::StatusOr<Result> {
     const std::optional<JobRecord> record = store.FindJob(id);
-    if (!record)
+    if (!record) {
       return absl::NotFoundError(
           fmt::format("there is no job \"{}\"; `kiln jobs` lists them", Printable(id, 64)));
+    }
     return work(store, *record);
   });
 }
@@ -118,8 +119,9 @@ absl::StatusOr<v1::ListJobsResponse> Queue::List(const v1::ListJobsRequest& requ
   return Transact<v1::ListJobsResponse>(store_, [&](Transaction& store) {
     v1::ListJobsResponse page;
     const std::vector<JobRecord> records = store.ListJobs(request.state(), before, size + 1);
-    for (int i = 0; i < size && i < std::ssize(records); ++i)
+    for (int i = 0; i < size && i < std::ssize(records); ++i) {
       *page.add_jobs() = Describe(store, records[i].job());
+    }
     if (std::ssize(records) > size) page.set_next_page_token(std::to_string(records[size - 1].sequence()));
     return page;
   });

@@ -24,8 +24,9 @@ std::optional<Position> ParseToken(const std::string& token) {
   if (token.empty()) return position;
   const char* end = token.data() + token.size();
   const char* colon = std::from_chars(token.data(), end, position.task).ptr;
-  if (*colon != ':' || std::from_chars(colon + 1, end, position.item).ptr != end || position.item < 0)
+  if (*colon != ':' || std::from_chars(colon + 1, end, position.item).ptr != end || position.item < 0) {
     return std::nullopt;
+  }
   return position;
 }
 

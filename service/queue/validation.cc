@@ -52,8 +52,9 @@ absl::Status ValidatePlan(const v1::Plan& plan) {
     for (const std::string& input : task.inputs()) KILN_RETURN_IF_ERROR(ValidatePath(input));
     for (const v1::Dependency& dependency : task.dependencies()) {
       KILN_RETURN_IF_ERROR(ValidateFolder(dependency.folder()));
-      if (dependency.task() < 0 || dependency.task() >= i)
+      if (dependency.task() < 0 || dependency.task() >= i) {
         return Refuse(task.name(), "must depend only on earlier tasks");
+      }
     }
   }
   return absl::OkStatus();
@@ -90,10 +91,12 @@ absl::Status ValidateOptions(const v1::JobOptions& options) {
 }
 
 absl::Status ValidateRequest(const v1::SubmitJobRequest& request) {
-  if (request.idempotency_key().size() > kMaxKeyBytes)
+  if (request.idempotency_key().size() > kMaxKeyBytes) {
     return Refuse(request.idempotency_key(), "is too long a key");
-  if (request.input_folder().size() > kMaxFolderBytes)
+  }
+  if (request.input_folder().size() > kMaxFolderBytes) {
     return Refuse(request.input_folder(), "is too long a path");
+  }
   KILN_RETURN_IF_ERROR(ValidateOptions(request.options()));
   return ValidateTree(request.inputs());
 }

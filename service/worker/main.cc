@@ -93,8 +93,9 @@ absl::Status Work(const WorkerFlags& flags) {
   });
   std::vector<std::jthread> slots;
   slots.reserve(processes.size());
-  for (JobProcess& process : processes)
+  for (JobProcess& process : processes) {
     slots.emplace_back([&] { RunSlot(source, process, stop.get_token()); });
+  }
   return absl::OkStatus();
 }
 

@@ -29,8 +29,9 @@ class Attempt {
     v1::FinishTaskRequest report;
     *report.mutable_lease() = assignment_.lease();
     v1::TaskResult& result = *report.mutable_result();
-    if (const absl::Status status = Persist([&] { return Produce(process, result); }); !status.ok())
+    if (const absl::Status status = Persist([&] { return Produce(process, result); }); !status.ok()) {
       result = FaultOf(status);
+    }
     const std::vector<std::string> log = lease_.TakeLog();
     report.mutable_log()->Assign(log.begin(), log.end());
 

@@ -294,8 +294,9 @@ TEST(PictureCache, KeepsOnlyThePreviousModelsPictures) {
 
 TEST(Picture, RefusesEveryTruncationThatLosesTexels) {
   Image picture(16, 16);
-  for (size_t i = 0; i < picture.cells.size(); ++i)
+  for (size_t i = 0; i < picture.cells.size(); ++i) {
     picture.cells[i] = {static_cast<uint8_t>(i * i), 0, 0, 255};
+  }
   const std::string png = Must(EncodePng(picture));
   for (size_t size = 0; size < png.size(); ++size) {
     // libpng prints each failure too.

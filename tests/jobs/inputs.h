@@ -14,8 +14,9 @@ using Files = std::map<std::string, std::string>;
 
 inline InputTree TreeOf(const TestFolder& folder, const Files& files) {
   std::map<std::string, InputTree::Entry> entries;
-  for (const auto& [path, content] : files)
+  for (const auto& [path, content] : files) {
     entries[path] = {folder.Write(path, content), DigestOf(content), content.size()};
+  }
   return InputTree(entries);
 }
 

@@ -121,8 +121,9 @@ TEST(Facings, TurnNormalsAndDoNotMirror) {
   // A ramp that slopes gently down to the model's left, glTF's +x: to the east, when the model faces south.
   const Sprite sprite = Bake(ModelOf({Quad({-1, 1, 1}, {2, -1, 0}, {0, 0, -2})}), {.frames = 4});
   const std::vector<glm::dvec3> normals = {{-1, 0, 2}, {0, -1, 2}, {1, 0, 2}, {0, 1, 2}};
-  for (int frame = 0; frame < 4; ++frame)
+  for (int frame = 0; frame < 4; ++frame) {
     EXPECT_LT(DegreesFrom(TexelAt(sprite, 0, -11, frame), normals[frame]), 0.5);
+  }
 }
 
 TEST(Wall, IsRootTwoTimesItsThicknessAlongTheRay) {

@@ -63,8 +63,9 @@ class Probe : public TypedRunner<StringValue, BytesValue> {
     words >> name >> action;
     KILN_RETURN_IF_ERROR(Act(action, context));
     std::string content = action == "pid" ? std::to_string(getpid()) : name;
-    for (std::string input; words >> input;)
+    for (std::string input; words >> input;) {
       content += '(' + inputs.Read(input, context.problems()).value_or("") + ')';
+    }
     return outputs.Write(name + ".txt", content);
   }
 };

@@ -281,9 +281,10 @@ TEST_F(QueueTest, ListsNewestFirstInPagesThatNewJobsDoNotShift) {
 
 RC_GTEST_FIXTURE_PROP(QueueTest, AnyGraphEndsWithEachTaskDoneOnceAndInOrder, ()) {
   std::vector<std::vector<int>> graph(*rc::gen::inRange(1, 9));
-  for (int i = 1; i < std::ssize(graph); ++i)
+  for (int i = 1; i < std::ssize(graph); ++i) {
     graph[i] = *rc::gen::resize(
         3, rc::gen::container<std::vector<int>>(rc::gen::resize(100, rc::gen::inRange(0, i))));
+  }
   const std::string id = Start("a", graph);
   std::vector<int> done(graph.size());
   const auto step = [&](int mishap) {

@@ -70,8 +70,9 @@ class BlobFolderTest : public testing::Test {
 
 TEST_F(BlobFolderTest, RefusesContentThatDoesNotMatch) {
   const auto blobs = Open(BlobFolder::Use::kDurable);
-  for (const char* wrong : {"abd", "ab", "abcd"})
+  for (const char* wrong : {"abd", "ab", "abcd"}) {
     EXPECT_TRUE(absl::IsInvalidArgument(Put(*blobs, BlobOf("abc"), wrong)));
+  }
   EXPECT_THAT(folder_.Files(), testing::ElementsAre("users.lock"));
 }
 

@@ -58,8 +58,9 @@ std::optional<int> ReadComponents(const JsonNode& node, bool for_indices) {
       {"SCALAR", 1}, {"VEC2", 2}, {"VEC3", 3}, {"VEC4", 4}, {"MAT4", 16}};
   const auto type = types.find(node.Required().Text());
   if (type != types.end() && (type->second == 1 || !for_indices)) return type->second;
-  if (node)
+  if (node) {
     node.Error("bad-accessor", fmt::format("\"{}\" is not a type that can be used here", node.Text()));
+  }
   return std::nullopt;
 }
 
@@ -130,8 +131,9 @@ bool ApplySparse(Buffers& buffers, const JsonNode& sparse, const Format& format,
 template <typename T>
 std::optional<std::vector<T>> ReadNumbers(Buffers& buffers, const JsonNode& accessor, const Format& format) {
   std::optional<std::vector<T>> numbers = ReadDense<T>(buffers, accessor, format);
-  if (numbers && accessor["sparse"] && !ApplySparse(buffers, accessor["sparse"], format, *numbers))
+  if (numbers && accessor["sparse"] && !ApplySparse(buffers, accessor["sparse"], format, *numbers)) {
     return std::nullopt;
+  }
   return numbers;
 }
 

@@ -30,8 +30,9 @@ std::optional<Chunks> SplitGlb(std::string_view bytes, const std::string& file, 
     return std::nullopt;
   };
   if (bytes.size() < kHeaderBytes) return refuse(bytes.size(), "the file ends inside its header");
-  if (WordAt(bytes, 4) != 2)
+  if (WordAt(bytes, 4) != 2) {
     return refuse(4, fmt::format("this is glTF {}, and Kiln reads 2.0", WordAt(bytes, 4)));
+  }
   const size_t length = WordAt(bytes, 8);
   if (length > bytes.size()) {
     return refuse(8, fmt::format("the file is cut short: it has {} of its {} bytes", bytes.size(), length));

@@ -32,9 +32,10 @@ Wrap ReadWrap(const JsonNode& node) {
   const int64_t mode = ReadSize(node).value_or(kRepeat);
   if (mode == kClampToEdge) return Wrap::kClamp;
   if (mode == kMirroredRepeat) return Wrap::kMirror;
-  if (mode != kRepeat)
+  if (mode != kRepeat) {
     node.Warning("bad-value",
                  fmt::format("{} is not a wrap mode, and was read as {}, repeat", mode, kRepeat));
+  }
   return Wrap::kRepeat;
 }
 

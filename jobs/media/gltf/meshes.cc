@@ -146,8 +146,9 @@ class MeshReader::Attributes {
 
   std::vector<uint32_t> ReadIndices() {
     if (draco_) return draco_->Indices();
-    if (primitive_["indices"])
+    if (primitive_["indices"]) {
       return accessors_.ReadIndices(primitive_["indices"]).value_or(std::vector<uint32_t>());
+    }
     if (!buffers_.Reserve(static_cast<int64_t>(vertex_count_) * 4, primitive_)) return {};
     std::vector<uint32_t> indices(vertex_count_);
     std::iota(indices.begin(), indices.end(), 0);
@@ -168,10 +169,12 @@ class MeshReader::Attributes {
       all_finite = all_finite && IsFinite(vector);
       picked.push_back(IsFinite(vector) ? vector : Vector(0));
     }
-    if (!all_finite && essential)
+    if (!all_finite && essential) {
       reference.Error("not-finite", "some values are NaN or infinite; repair the mesh and export it again");
-    if (!all_finite && !essential)
+    }
+    if (!all_finite && !essential) {
       reference.Warning("not-finite", "some values are NaN or infinite, and were read as 0");
+    }
     return picked;
   }
 
@@ -196,8 +199,9 @@ Mesh MeshReader::Read(const JsonNode& mesh) {
   mesh.ExpectKeys({"primitives", "weights", "name", "extensions", "extras"});
   Mesh read;
   for (const JsonNode& node : mesh["primitives"].Required().Elements()) {
-    if (auto primitive = ReadPrimitive(node, mesh["name"].Text()))
+    if (auto primitive = ReadPrimitive(node, mesh["name"].Text())) {
       read.primitives.push_back(*std::move(primitive));
+    }
   }
   return read;
 }

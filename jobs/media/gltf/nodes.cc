@@ -27,8 +27,9 @@ glm::dmat4 ReadMatrix(const JsonNode& node) {
     node["matrix"].Error("bad-value", "its bottom row is not 0, 0, 0, 1; list the matrix column by column");
   }
   for (const char* key : {"translation", "rotation", "scale"}) {
-    if (node[key])
+    if (node[key]) {
       node[key].Warning("bad-value", "this was ignored, since the node has a matrix; remove one of them");
+    }
   }
   return matrix;
 }
@@ -55,8 +56,9 @@ std::vector<glm::mat4> ReadInstances(const JsonNode& attributes, Accessors& acce
   const auto rotations = read("ROTATION", 4);
   const auto scales = read("SCALE", 3);
   std::vector<glm::mat4> instances;
-  if (!count || !buffers.Reserve(static_cast<int64_t>(*count * sizeof(glm::mat4)), attributes))
+  if (!count || !buffers.Reserve(static_cast<int64_t>(*count * sizeof(glm::mat4)), attributes)) {
     return instances;
+  }
   instances.reserve(*count);
   for (size_t i = 0; i < *count; ++i) {
     instances.emplace_back(Compose(translations ? translations->At<glm::dvec3>(i) : glm::dvec3(0),
@@ -125,8 +127,9 @@ void ReadContent(const JsonNode& json, const JsonNode& root, Accessors& accessor
   node.skin = json["skin"].IndexInto(root["skins"]).value_or(kNone);
   const JsonNode weights = json["weights"] ? json["weights"] : root["meshes"].At(node.mesh)["weights"];
   if (!buffers.Reserve(static_cast<int64_t>(weights.Count() * sizeof(float)), weights)) return;
-  for (const JsonNode& weight : weights.Elements())
+  for (const JsonNode& weight : weights.Elements()) {
     node.morph_weights.push_back(static_cast<float>(weight.Number(0)));
+  }
   node.instances =
       ReadInstances(json["extensions"]["EXT_mesh_gpu_instancing"]["attributes"], accessors, buffers);
 }
@@ -159,10 +162,12 @@ Skin ReadSkin(const JsonNode& skin, const JsonNode& root, Accessors& accessors) 
   const std::shared_ptr<const Values> matrices = reference ? accessors.Read(reference) : nullptr;
   if (!matrices) return read;
   // More matrices than joints are allowed.
-  if (!CheckShape(matrices.get(), reference, 16, 16, std::max(matrices->count(), read.joints.size())))
+  if (!CheckShape(matrices.get(), reference, 16, 16, std::max(matrices->count(), read.joints.size()))) {
     return read;
-  for (size_t i = 0; i < read.joints.size(); ++i)
+  }
+  for (size_t i = 0; i < read.joints.size(); ++i) {
     read.inverse_binds[i] = glm::make_mat4(&matrices->numbers[16 * i]);
+  }
   return read;
 }
 

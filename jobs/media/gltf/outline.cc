@@ -17,8 +17,9 @@ GltfOutline OutlineGltf(std::string_view bytes) {
     }
   }
   for (const JsonNode& node : root["nodes"].Elements()) {
-    if (const std::string_view name = node["name"].Text(); !name.empty())
+    if (const std::string_view name = node["name"].Text(); !name.empty()) {
       outline.node_names.emplace_back(name);
+    }
   }
   return outline;
 }
