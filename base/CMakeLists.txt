@@ -11,7 +11,8 @@ add_custom_command(
   DEPENDS ${identity}
   VERBATIM)
 
-kiln_library(kiln_base SOURCES text.cc PUBLIC absl::status absl::statusor fmt::fmt)
+kiln_library(kiln_base SOURCES memory.cc text.cc PUBLIC absl::status absl::statusor fmt::fmt)
+kiln_library(kiln_parallel SOURCES parallel.cc PRIVATE TBB::tbb)
 kiln_library(kiln_files
   SOURCES digest.cc files.cc tree_path.cc ${KILN_GENERATED}/build_info.cc
   PUBLIC kiln_base

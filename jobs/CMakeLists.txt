@@ -1,5 +1,6 @@
 set(kinds
   bake
+  terrain
 )
 
 # kiln_job_kind(NAME LIGHT file... HEAVY file...) builds a kind's two halves and protos/kiln/v1/NAME.proto.

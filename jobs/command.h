@@ -1,9 +1,11 @@
 // The light half of a job kind: what a client and the daemon know of it.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -25,9 +27,9 @@ struct Flag {
   // What stands for the value in the help, such as "N".
   std::string value_name;
   std::string help;
-  // Filled in by parsing. A bool is a switch, and a vector may be given many times.
-  std::variant<bool*, int*, std::string*, std::optional<int>*, std::optional<double>*,
-               std::vector<std::string>*>
+  // Filled in by parsing. A bool is a switch, a pair takes two values, and a vector may be given many times.
+  std::variant<bool*, int*, std::string*, std::optional<int>*, std::optional<int64_t>*,
+               std::optional<double>*, std::optional<std::pair<double, double>>*, std::vector<std::string>*>
       target;
 };
 
@@ -38,7 +40,7 @@ class JobCommand : NonCopyable {
 
   virtual std::vector<Flag> Flags() = 0;
   // Adds every file that the job may read. Too many do no harm. An error means wrong usage.
-  virtual absl::Status ListInputs(InputList& inputs) const = 0;
+  virtual absl::Status ListInputs(InputList& inputs) = 0;
   virtual std::unique_ptr<google::protobuf::Message> MakeSpec(const InputList& inputs) const = 0;
   // What the job is about, for lists.
   virtual std::string Title() const = 0;

@@ -82,22 +82,38 @@ std::optional<std::string> InputList::Add(const Path& file) {
   return bytes.ok() ? std::optional(*std::move(bytes)) : std::nullopt;
 }
 
-void InputList::AddReference(const Path& from, std::string_view reference) {
-  const Path source = Locate(from);
+bool InputList::AddReference(const Path& from, std::string_view reference) {
+  const std::string from_key = KeyOf(from);
   for (const std::string& relative : ReferencePaths(reference)) {
-    const std::optional<Path> location = FindIgnoringCase(source.parent_path(), relative);
-    const std::optional<std::string> key = FollowPath(FolderOf(KeyOf(from)), relative);
+    const std::optional<Path> location = FindIgnoringCase(Locate(from).parent_path(), relative);
+    const std::optional<std::string> key = FollowPath(FolderOf(from_key), relative);
     if (!location || !key || key->empty()) continue;
-    const std::string unavailable = MayRefer(source, *location)
-                                        ? WhyUnavailable(*location)
-                                        : "lies outside the working folder and more than two folders above "
-                                          "this file; allow it with --root DIR";
-    // Where two files refer to it, one that may is enough.
-    if (unavailable.empty() || !inputs_.contains(*key)) inputs_[*key] = {*location, unavailable};
-    Include(*HighestFolder(FolderOf(KeyOf(from)), relative));
-    Include(FolderOf(*key));
-    return;
+    AddReferred(from, *key, *location);
+    Include(*HighestFolder(FolderOf(from_key), relative));
+    return true;
   }
+  return false;
+}
+
+std::optional<Path> InputList::AddReferenceOrPath(const Path& from, std::string_view reference) {
+  if (reference.empty() || reference.find('\0') != std::string_view::npos) return std::nullopt;
+  const Path path(reference);
+  // An absolute path that holds on this machine beats a file of the same name beside `from`.
+  if (!(path.is_absolute() && Exists(path)) && AddReference(from, reference)) return std::nullopt;
+  const std::optional<Path> location = FindIgnoringCase("/", Locate(path).relative_path());
+  if (!location || KeyOf(*location).empty()) return std::nullopt;
+  AddReferred(from, KeyOf(*location), *location);
+  return location;
+}
+
+void InputList::AddReferred(const Path& from, const std::string& key, const Path& location) {
+  const std::string unavailable = MayRefer(Locate(from), location)
+                                      ? WhyUnavailable(location)
+                                      : "lies outside the working folder and more than two folders above "
+                                        "the file that names it; allow it with --root DIR";
+  // Where two files refer to it, one that may is enough.
+  if (unavailable.empty() || !inputs_.contains(key)) inputs_[key] = {location, unavailable};
+  Include(FolderOf(key));
 }
 
 bool InputList::MayRefer(const Path& from, const Path& to) const {

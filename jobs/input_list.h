@@ -27,7 +27,11 @@ class InputList {
   // Adds a file that the user named. Returns its content, if it can be read, to look for references in.
   std::optional<std::string> Add(const Path& file);
   // Adds the file that `reference`, written in the added file `from`, means.
-  void AddReference(const Path& from, std::string_view reference);
+  // Returns whether there is one.
+  bool AddReference(const Path& from, std::string_view reference);
+  // The same for a format whose paths may also be absolute, or start at the working folder. A job cannot
+  // follow those, so if the file was found that way, it is returned for the spec to name.
+  std::optional<Path> AddReferenceOrPath(const Path& from, std::string_view reference);
 
   // The rest hold only once everything has been added.
   std::string TreePathOf(const Path& file) const;
@@ -41,6 +45,7 @@ class InputList {
   std::string KeyOf(const Path& file) const;
   void Include(std::string_view folder);
   bool MayRefer(const Path& from, const Path& to) const;
+  void AddReferred(const Path& from, const std::string& key, const Path& location);
 
   Path working_folder_;
   std::vector<Path> allowed_;

@@ -18,6 +18,12 @@ inline constexpr int64_t kJsonValues = 10'000'000;
 inline constexpr int kPictureSide = 16'384;
 inline constexpr int64_t kPictureTexels = int64_t{8192} * 8192;
 
+inline constexpr int kHeightmapSide = 65'536;
+inline constexpr int64_t kHeightmapCells = int64_t{16'385} * 16'385;
+inline constexpr int kTerrainSide = 16'385;
+// In one pass: its droplets times their lifetime.
+inline constexpr int64_t kDropletSteps = 100'000'000'000;
+
 // Counted with every instance.
 inline constexpr int64_t kModelTriangles = 10'000'000;
 inline constexpr int64_t kModelVertices = 10'000'000;

@@ -4,14 +4,19 @@
 #include <cstdint>
 #include <vector>
 
+#include "base/memory.h"
+
 namespace kiln {
 
 // Cells in rows from the top, with no padding.
 template <typename Cell>
 struct Grid {
   Grid() = default;
-  Grid(int columns, int rows, Cell fill = {})
-      : width(columns), height(rows), cells(static_cast<size_t>(columns) * rows, fill) {}
+  Grid(int columns, int rows, Cell fill = {}) : width(columns), height(rows) {
+    cells.reserve(static_cast<size_t>(columns) * rows);
+    PreferHugePages(cells.data(), cells.capacity() * sizeof(Cell));
+    cells.insert(cells.end(), static_cast<size_t>(columns) * rows, fill);
+  }
 
   Cell& at(int x, int y) { return cells[static_cast<size_t>(y) * width + x]; }
   const Cell& at(int x, int y) const { return cells[static_cast<size_t>(y) * width + x]; }
@@ -34,6 +39,7 @@ struct Rgba {
 };
 
 using Image = Grid<Rgba>;
+using Gray8Image = Grid<uint8_t>;
 using Gray16Image = Grid<uint16_t>;
 
 struct Rect {

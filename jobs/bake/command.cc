@@ -32,7 +32,7 @@ class BakeCommand : public JobCommand {
     };
   }
 
-  absl::Status ListInputs(InputList& inputs) const override {
+  absl::Status ListInputs(InputList& inputs) override {
     if (fit_ && scale_) {
       return absl::InvalidArgumentError("--fit and --scale both set the size; give only one");
     }

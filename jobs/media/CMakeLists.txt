@@ -1,6 +1,6 @@
 # What a client needs in order to list a job's files.
 kiln_library(kiln_media_light
-  SOURCES json.cc json_parser.cc json_writer.cc gltf/container.cc gltf/outline.cc
+  SOURCES json.cc json_parser.cc json_writer.cc text_encoding.cc gltf/container.cc gltf/outline.cc
   PUBLIC kiln_jobs_core
   PRIVATE nlohmann_json::nlohmann_json)
 
@@ -8,6 +8,8 @@ kiln_library(kiln_media
   SOURCES
     codecs.cc picture.cc picture_cache.cc sprite_files.cc
     gltf/accessors.cc gltf/buffers.cc gltf/draco.cc gltf/materials.cc gltf/meshes.cc gltf/nodes.cc gltf/reader.cc
+    heightmap/esri_ascii.cc heightmap/geotiff.cc heightmap/raw.cc heightmap/reader.cc heightmap/tiff_file.cc
   PUBLIC kiln_media_light kiln_render
   PRIVATE
-    absl::strings PkgConfig::OpenImageIO PkgConfig::Webp PkgConfig::Libav PkgConfig::Draco meshoptimizer::meshoptimizer)
+    absl::strings PkgConfig::OpenImageIO PkgConfig::Tiff PkgConfig::Webp PkgConfig::Libav
+    PkgConfig::Draco meshoptimizer::meshoptimizer)

@@ -66,6 +66,8 @@ std::vector<std::string_view> JsonNode::Keys() const {
   return keys;
 }
 
+bool JsonNode::IsObject() const { return *this && value_->is_object(); }
+
 const JsonNode& JsonNode::Required() const {
   if (!*this) Error("missing-value", "a value is required here");
   return *this;
@@ -85,6 +87,13 @@ double JsonNode::Number(double fallback) const {
   const auto number = value_->get<double>();
   if (std::abs(number) <= std::numeric_limits<float>::max()) return number;
   Error("out-of-range", fmt::format("{} is too large a number", number));
+  return fallback;
+}
+
+double JsonNode::Number(double fallback, double min, double max) const {
+  if (!Expect(*this && value_->is_number(), "a number")) return fallback;
+  if (const auto number = value_->get<double>(); number >= min && number <= max) return number;
+  Error("out-of-range", fmt::format("{} must be from {} to {}", value_->dump(), min, max));
   return fallback;
 }
 

@@ -31,6 +31,8 @@ class JsonNode {
   // An object's.
   std::vector<std::string_view> Keys() const;
 
+  bool IsObject() const;
+
   // Reports an error if there is no value.
   const JsonNode& Required() const;
 
@@ -39,6 +41,7 @@ class JsonNode {
   std::string_view Text(std::string_view fallback = "") const;
   // Always fits a float.
   double Number(double fallback) const;
+  double Number(double fallback, double min, double max) const;
   // 3.0 counts as whole.
   std::optional<int64_t> Integer(int64_t min, int64_t max) const;
   // An index into `array`.

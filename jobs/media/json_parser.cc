@@ -1,42 +1,18 @@
 #include "jobs/media/json_parser.h"
 
 #include <fmt/core.h>
-#include <iconv.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
 
 #include "base/text.h"
 #include "jobs/limits.h"
+#include "jobs/media/text_encoding.h"
 
 namespace kiln {
 namespace {
 
 using nlohmann::json;
-
-// JSON starts with an ASCII character, so a zero byte gives UTF-16 away even without a byte-order mark.
-const char* Utf16Encoding(std::string_view bytes) {
-  if (bytes.size() < 2) return nullptr;
-  if (bytes.starts_with("\xFF\xFE") || bytes[1] == 0) return "UTF-16LE";
-  return bytes.starts_with("\xFE\xFF") || bytes[0] == 0 ? "UTF-16BE" : nullptr;
-}
-
-// Stops at anything malformed, and the parser then reports the place.
-std::string ToUtf8(std::string_view bytes) {
-  const char* encoding = Utf16Encoding(bytes);
-  if (encoding == nullptr) return std::string(bytes);
-  std::string text(bytes.size() * 2, '\0');
-  char* in = const_cast<char*>(bytes.data());
-  char* out = text.data();
-  size_t in_left = bytes.size();
-  size_t out_left = text.size();
-  iconv_t converter = iconv_open("UTF-8", encoding);
-  if (reinterpret_cast<intptr_t>(converter) == -1) return std::string(bytes);
-  iconv(converter, &in, &in_left, &out, &out_left);
-  iconv_close(converter);
-  text.resize(text.size() - out_left);
-  return text;
-}
 
 // The position of the last character of the string or comment that starts at `start`.
 size_t EndOfToken(std::string_view text, size_t start) {
@@ -101,8 +77,8 @@ class Builder : public json::json_sax_t {
     reason.remove_prefix(dash != std::string_view::npos ? dash + 3 : reason.find("] ") + 2);
     problems_.Error("bad-json",
                     {file_, fmt::format("line {}", 1 + std::count(before.begin(), before.end(), '\n'))},
-                    fmt::format("this is not valid JSON at column {}: {}", before.size() - before.rfind('\n'),
-                                Printable(reason, 200)));
+                    fmt::format("this is not valid JSON at column {}{}: {}",
+                                before.size() - before.rfind('\n'), LastKey(), Printable(reason, 200)));
     return false;
   }
 
@@ -140,6 +116,12 @@ class Builder : public json::json_sax_t {
   bool Close() {
     open_.pop_back();
     return true;
+  }
+
+  // A file on one line has no other landmark, and NaN, which JSON lacks, is the usual mistake.
+  std::string LastKey() const {
+    if (open_.empty() || open_.back().key.empty()) return "";
+    return fmt::format(", after the key \"{}\"", Printable(open_.back().key, 60));
   }
 
   std::string Pointer() const {

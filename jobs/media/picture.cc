@@ -4,6 +4,8 @@
 #include <OpenImageIO/imageio.h>
 #include <webp/decode.h>
 
+#include <cmath>
+#include <memory>
 #include <vector>
 
 #include "jobs/limits.h"
@@ -31,27 +33,64 @@ void SpreadGray(Image& picture, bool has_alpha) {
   for (Rgba& texel : picture.cells) texel = {texel.r, texel.r, texel.r, has_alpha ? texel.g : texel.a};
 }
 
-// OpenImageIO would try every reader that it has, so the caller chooses the format.
-absl::StatusOr<Image> DecodeAs(const char* format, std::string_view bytes) {
-  OIIO::Filesystem::IOMemReader source(const_cast<char*>(bytes.data()), bytes.size());
-  const auto input = OIIO::ImageInput::create(format);
-  if (!input) return absl::InvalidArgumentError("cannot be read by this build: " + OIIO::geterror());
-  input->threads(1);
-  OIIO::ImageSpec config;
-  config.attribute("oiio:UnassociatedAlpha", 1);
-  OIIO::ImageSpec spec;
-  if (!input->set_ioproxy(&source) || !input->open(std::string("memory.") + format, spec, config)) {
-    return Damaged(input->geterror());
-  }
-  KILN_RETURN_IF_ERROR(CheckSize(spec.width, spec.height));
+// A picture in memory. OpenImageIO would try every reader that it has, so the caller chooses the format.
+class Decoder {
+ public:
+  explicit Decoder(std::string_view bytes) : source_(const_cast<char*>(bytes.data()), bytes.size()) {}
 
+  absl::Status Open(const char* format) {
+    input_ = OIIO::ImageInput::create(format);
+    if (!input_) return absl::InvalidArgumentError("cannot be read by this build: " + OIIO::geterror());
+    input_->threads(1);
+    OIIO::ImageSpec config;
+    config.attribute("oiio:UnassociatedAlpha", 1);
+    const bool opened =
+        input_->set_ioproxy(&source_) && input_->open(std::string("memory.") + format, spec_, config);
+    return opened ? absl::OkStatus() : Damaged(input_->geterror());
+  }
+
+  const OIIO::ImageSpec& spec() const { return spec_; }
+
+  absl::Status Read(int channels, OIIO::TypeDesc type, void* texels, size_t texel_bytes) {
+    const bool read =
+        input_->read_image(0, 0, 0, channels, type, texels, static_cast<OIIO::stride_t>(texel_bytes));
+    return read ? absl::OkStatus() : Damaged(input_->geterror());
+  }
+
+ private:
+  OIIO::Filesystem::IOMemReader source_;
+  std::unique_ptr<OIIO::ImageInput> input_;
+  OIIO::ImageSpec spec_;
+};
+
+absl::StatusOr<Image> DecodeAs(const char* format, std::string_view bytes) {
+  Decoder decoder(bytes);
+  KILN_RETURN_IF_ERROR(decoder.Open(format));
+  const OIIO::ImageSpec& spec = decoder.spec();
+  KILN_RETURN_IF_ERROR(CheckSize(spec.width, spec.height));
   Image picture(spec.width, spec.height, {0, 0, 0, 255});
   const int channels = std::min(spec.nchannels, 4);
-  if (!input->read_image(0, 0, 0, channels, OIIO::TypeDesc::UINT8, picture.cells.data(), sizeof(Rgba))) {
-    return Damaged(input->geterror());
-  }
+  KILN_RETURN_IF_ERROR(decoder.Read(channels, OIIO::TypeDesc::UINT8, picture.cells.data(), sizeof(Rgba)));
   if (channels <= 2) SpreadGray(picture, channels == 2);
   return picture;
+}
+
+// Takes heights from the first channel of a PNG's texels, whose others may be zero or repeat it.
+absl::Status TakeGray(const uint16_t* texels, int channels, Grid<float>& values) {
+  constexpr int kDither = 2 * 257;
+  bool gray = true;
+  bool red_alone = true;
+  for (float& value : values.cells) {
+    const bool clear = channels % 2 == 0 && texels[channels - 1] == 0;
+    value = clear ? NAN : static_cast<float>(texels[0]) / 65535;
+    if (channels >= 3 && !clear) {
+      gray = gray && std::abs(texels[1] - texels[0]) <= kDither && std::abs(texels[2] - texels[0]) <= kDither;
+      red_alone = red_alone && texels[1] == 0 && texels[2] == 0;
+    }
+    texels += channels;
+  }
+  if (gray || red_alone) return absl::OkStatus();
+  return absl::InvalidArgumentError("is a colour picture; export the heights themselves, in grey");
 }
 
 // Not through OpenImageIO 2.4, which premultiplies WebP's alpha whatever it is asked, and so loses colour.
@@ -82,28 +121,38 @@ bool IsWholeJpeg(std::string_view bytes) {
   return bytes.find("\xFF\xD9", at) != std::string_view::npos;
 }
 
-absl::StatusOr<std::string> Encode(OIIO::ImageSpec spec, const void* texels) {
+absl::StatusOr<std::string> Encode(const char* format, const OIIO::ImageSpec& spec, const void* texels,
+                                   size_t texel_bytes) {
+  std::vector<unsigned char> bytes;
+  OIIO::Filesystem::IOVecOutput sink(bytes);
+  const auto output = OIIO::ImageOutput::create(format);
+  if (!output) return absl::InternalError("OpenImageIO cannot write a picture: " + OIIO::geterror());
+  output->threads(1);
+  if (!output->set_ioproxy(&sink) || !output->open(std::string("memory.") + format, spec) ||
+      !output->write_image(spec.format, texels, static_cast<OIIO::stride_t>(texel_bytes)) ||
+      !output->close()) {
+    return absl::InternalError("writing a picture failed: " + output->geterror());
+  }
+  return std::string(bytes.begin(), bytes.end());
+}
+
+template <typename Texel>
+absl::StatusOr<std::string> EncodeAsPng(const Grid<Texel>& picture, int channels, OIIO::TypeDesc type,
+                                        const PngOptions& options) {
+  OIIO::ImageSpec spec(picture.width, picture.height, channels, type);
   spec.attribute("oiio:UnassociatedAlpha", 1);
   // libpng's default tries five filters on every row, which takes longer than baking the sprite did.
   constexpr int kUpFilter = 0x20;
   spec.attribute("png:filter", kUpFilter);
   spec.attribute("png:compressionLevel", 3);
-  std::vector<unsigned char> bytes;
-  OIIO::Filesystem::IOVecOutput sink(bytes);
-  const auto output = OIIO::ImageOutput::create("png");
-  if (!output) return absl::InternalError("OpenImageIO cannot write PNG: " + OIIO::geterror());
-  output->threads(1);
-  if (!output->set_ioproxy(&sink) || !output->open("memory.png", spec) ||
-      !output->write_image(spec.format, texels) || !output->close()) {
-    return absl::InternalError("writing a PNG failed: " + output->geterror());
-  }
-  return std::string(bytes.begin(), bytes.end());
+  if (options.quick) spec.attribute("compression", "rle");
+  return Encode("png", spec, picture.cells.data(), sizeof(Texel));
 }
 
 }  // namespace
 
 absl::StatusOr<Image> DecodePicture(std::string_view bytes) {
-  if (bytes.starts_with("\x89PNG\r\n\x1A\n")) return DecodeAs("png", bytes);
+  if (IsPng(bytes)) return DecodeAs("png", bytes);
   if (bytes.starts_with("\xFF\xD8\xFF")) {
     return IsWholeJpeg(bytes) ? DecodeAs("jpeg", bytes) : Damaged("it is cut short");
   }
@@ -113,12 +162,49 @@ absl::StatusOr<Image> DecodePicture(std::string_view bytes) {
   return absl::InvalidArgumentError("is not PNG, JPEG or WebP; save it as one of those");
 }
 
-absl::StatusOr<std::string> EncodePng(const Image& picture) {
-  return Encode({picture.width, picture.height, 4, OIIO::TypeDesc::UINT8}, picture.cells.data());
+bool IsPng(std::string_view bytes) { return bytes.starts_with("\x89PNG\r\n\x1A\n"); }
+bool IsExr(std::string_view bytes) { return bytes.starts_with("v/1\x01"); }
+
+absl::StatusOr<Heightmap> DecodeHeightPicture(std::string_view bytes) {
+  Decoder decoder(bytes);
+  KILN_RETURN_IF_ERROR(decoder.Open(IsExr(bytes) ? "exr" : "png"));
+  const OIIO::ImageSpec& spec = decoder.spec();
+  KILN_RETURN_IF_ERROR(CheckHeightmapSize(spec.width, spec.height));
+  if (spec.deep || spec.depth != 1 || spec.nchannels < 1) return Damaged("it is not a flat picture");
+  if (IsExr(bytes)) {
+    Heightmap heightmap{Grid<float>(spec.width, spec.height)};
+    KILN_RETURN_IF_ERROR(
+        decoder.Read(1, OIIO::TypeDesc::FLOAT, heightmap.values.cells.data(), sizeof(float)));
+    return heightmap;
+  }
+  // Left uninitialised, so that a small file that claims a large size fails before it takes memory.
+  const auto texels = std::make_unique_for_overwrite<uint16_t[]>(spec.image_pixels() * spec.nchannels);
+  KILN_RETURN_IF_ERROR(
+      decoder.Read(spec.nchannels, OIIO::TypeDesc::UINT16, texels.get(), spec.nchannels * sizeof(uint16_t)));
+  Heightmap heightmap{Grid<float>(spec.width, spec.height), Heightmap::Unit::kShare};
+  KILN_RETURN_IF_ERROR(TakeGray(texels.get(), spec.nchannels, heightmap.values));
+  return heightmap;
 }
 
-absl::StatusOr<std::string> EncodePng(const Gray16Image& picture) {
-  return Encode({picture.width, picture.height, 1, OIIO::TypeDesc::UINT16}, picture.cells.data());
+absl::StatusOr<std::string> EncodePng(const Image& picture, const PngOptions& options) {
+  return EncodeAsPng(picture, options.opaque ? 3 : 4, OIIO::TypeDesc::UINT8, options);
+}
+
+absl::StatusOr<std::string> EncodePng(const Gray8Image& picture, const PngOptions& options) {
+  return EncodeAsPng(picture, 1, OIIO::TypeDesc::UINT8, options);
+}
+
+absl::StatusOr<std::string> EncodePng(const Gray16Image& picture, const PngOptions& options) {
+  return EncodeAsPng(picture, 1, OIIO::TypeDesc::UINT16, options);
+}
+
+absl::StatusOr<std::string> EncodeExr(const Grid<float>& values) {
+  OIIO::ImageSpec spec(values.width, values.height, 1, OIIO::TypeDesc::FLOAT);
+  spec.channelnames = {"Y"};
+  spec.attribute("compression", "zip:1");
+  // Otherwise it is the time of writing.
+  spec.attribute("DateTime", "1970:01:01 00:00:00");
+  return Encode("exr", spec, values.cells.data(), sizeof(float));
 }
 
 std::string PictureLibraryVersion() {

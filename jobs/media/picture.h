@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "base/status.h"
+#include "jobs/media/heightmap/heightmap.h"
 #include "render/image.h"
 
 namespace kiln {
@@ -12,8 +13,25 @@ namespace kiln {
 // and alpha is straight. `bytes` is not trusted; an error's message completes "the picture ...".
 absl::StatusOr<Image> DecodePicture(std::string_view bytes);
 
-absl::StatusOr<std::string> EncodePng(const Image& picture);
-absl::StatusOr<std::string> EncodePng(const Gray16Image& picture);
+bool IsPng(std::string_view bytes);
+bool IsExr(std::string_view bytes);
+
+// Decodes a grey PNG or an EXR at its full depth. A clear texel is a void. Errors are as above.
+absl::StatusOr<Heightmap> DecodeHeightPicture(std::string_view bytes);
+
+struct PngOptions {
+  // For large maps of smooth data: only runs are looked for, which is several times quicker.
+  bool quick = false;
+  // Leaves alpha out.
+  bool opaque = false;
+};
+
+absl::StatusOr<std::string> EncodePng(const Image& picture, const PngOptions& options = {});
+absl::StatusOr<std::string> EncodePng(const Gray8Image& picture, const PngOptions& options = {});
+absl::StatusOr<std::string> EncodePng(const Gray16Image& picture, const PngOptions& options = {});
+
+// One channel of 32-bit floats, named Y.
+absl::StatusOr<std::string> EncodeExr(const Grid<float>& values);
 
 // Such as "OpenImageIO 2.4.7".
 std::string PictureLibraryVersion();

@@ -3,9 +3,8 @@
 #include <glm/mat4x4.hpp>
 
 #include <cstdint>
-#include <functional>
 
-#include "base/status.h"
+#include "base/progress.h"
 #include "render/bake/sprite.h"
 #include "render/geometry/surface.h"
 #include "render/gl/device.h"
@@ -27,9 +26,6 @@ struct BakeOptions {
 // The placement that makes the longest side of `bounds` `units` long, centres its footprint on the origin and
 // stands it on the ground.
 glm::dmat4 FitPlacement(const Box& bounds, double units);
-
-// Told the share of the work that is done. An error stops the work, and is returned.
-using ProgressCallback = std::function<absl::Status(double)>;
 
 // Bakes a finite surface with at least one triangle. OutOfRange if the sprite would pass the limits above,
 // and NotFound if the surface covers no texel. Other errors are the device's.

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <cstddef>
+
+namespace kiln {
+
+// Asks for a large block that has not been touched yet to be backed by huge pages. Filling it then takes a
+// five-hundredth of the page faults. Small blocks are left alone.
+void PreferHugePages(void* block, size_t bytes);
+
+}  // namespace kiln

@@ -1,0 +1,17 @@
+// ESRI's ASCII grid: a few lines of names and numbers, then the heights in metres, row by row from the north.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "jobs/media/heightmap/heightmap.h"
+#include "jobs/problems.h"
+
+namespace kiln {
+
+bool IsEsriAscii(std::string_view bytes);
+
+std::optional<Heightmap> ReadEsriAscii(std::string_view bytes, const std::string& file, Problems& problems);
+
+}  // namespace kiln

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "base/status.h"
+#include "render/image.h"
+
+namespace kiln {
+
+// An elevation file as it was read.
+struct Heightmap {
+  enum class Unit {
+    // Unsigned levels, as 0 to 1. The file does not say what they mean.
+    kShare,
+    kMetres,
+    // Unsigned levels, as 0 to 1, of a georeferenced file. Those are metres unless they were rescaled.
+    kShareOrMetres,
+  };
+
+  // Rows run from the north. A void is NaN.
+  Grid<float> values;
+  Unit unit = Unit::kMetres;
+  // For kShareOrMetres, the level that 1 stands for.
+  float top_level = 1;
+  // A cell's size on the ground, or 0 if the file does not give it as a length.
+  double cell_width = 0;
+  double cell_height = 0;
+};
+
+// Refuses a size that is empty or over the limit.
+absl::Status CheckHeightmapSize(int64_t width, int64_t height);
+
+}  // namespace kiln

@@ -1,0 +1,134 @@
+// `kiln terrain`: its flags, its spec and the files that it needs.
+#include "jobs/command.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <map>
+
+#include "base/text.h"
+#include "base/tree_path.h"
+#include "jobs/input_list.h"
+#include "jobs/terrain/manifest.h"
+#include "kiln/v1/terrain.pb.h"
+
+namespace kiln::terrain {
+namespace {
+
+using Job = v1::TerrainJob;
+
+const std::map<std::string, Job::Engine> kEngines = {
+    {"unreal", Job::ENGINE_UNREAL}, {"unity", Job::ENGINE_UNITY}, {"godot", Job::ENGINE_GODOT}};
+const std::map<std::string, Job::Format> kFormats = {{"", Job::FORMAT_FOR_ENGINE},
+                                                     {"png", Job::FORMAT_PNG},
+                                                     {"r16", Job::FORMAT_R16},
+                                                     {"raw", Job::FORMAT_RAW},
+                                                     {"exr", Job::FORMAT_EXR}};
+
+class TerrainCommand : public JobCommand {
+ public:
+  std::vector<Flag> Flags() override {
+    return {
+        {"MANIFEST", "", "World.json. Every key has a default, so {} will do", &manifest_},
+        {"--seed", "N", "Replaces the manifest's seed", &seed_},
+        {"--source-file", "FILE", "Take the heights from this PNG, GeoTIFF, EXR, ESRI ASCII or raw file",
+         &source_file_},
+        {"--source-elevation", "MIN MAX", "What that file's lowest and highest levels mean, in metres",
+         &source_elevation_},
+        {"--engine", "unreal|unity|godot", "Pick the size, format and import settings (default unreal)",
+         &engine_},
+        {"--format", "png|r16|raw|exr", "Write the heights in this format too", &format_},
+    };
+  }
+
+  absl::Status ListInputs(InputList& inputs) override {
+    KILN_RETURN_IF_ERROR(CheckFlags());
+    const std::optional<std::string> bytes = inputs.Add(manifest_);
+    if (!source_file_.empty()) {
+      inputs.Add(source_file_);
+      return absl::OkStatus();
+    }
+    Problems left_for_the_job;
+    const std::optional<World> world = ReadManifest(bytes.value_or(""), manifest_, false, left_for_the_job);
+    if (world && world->source.kind == Source::Kind::kFile) {
+      source_file_ = inputs.AddReferenceOrPath(manifest_, world->source.path).value_or("");
+    }
+    return absl::OkStatus();
+  }
+
+  std::unique_ptr<google::protobuf::Message> MakeSpec(const InputList& inputs) const override {
+    auto job = std::make_unique<Job>();
+    job->set_manifest(inputs.TreePathOf(manifest_));
+    if (seed_) job->set_seed(*seed_);
+    if (!source_file_.empty()) job->set_source_file(inputs.TreePathOf(source_file_));
+    if (source_elevation_) {
+      job->mutable_source_elevation()->set_min_m(source_elevation_->first);
+      job->mutable_source_elevation()->set_max_m(source_elevation_->second);
+    }
+    job->set_engine(kEngines.at(AsciiLower(engine_)));
+    job->set_format(kFormats.at(AsciiLower(format_)));
+    return job;
+  }
+
+  std::string Title() const override {
+    return std::string(FileNameOf(manifest_)) + (seed_ ? fmt::format(", seed {}", *seed_) : "");
+  }
+
+ private:
+  absl::Status CheckFlags() const {
+    if (seed_ && (*seed_ < 0 || *seed_ > UINT32_MAX)) {
+      return absl::InvalidArgumentError(
+          fmt::format("--seed must be from 0 to {}, not {}", UINT32_MAX, *seed_));
+    }
+    if (!kEngines.contains(AsciiLower(engine_))) {
+      return absl::InvalidArgumentError("--engine must be unreal, unity or godot, not " + engine_);
+    }
+    if (!kFormats.contains(AsciiLower(format_))) {
+      return absl::InvalidArgumentError("--format must be png, r16, raw or exr, not " + format_);
+    }
+    return absl::OkStatus();
+  }
+
+  std::string manifest_;
+  std::string source_file_;
+  std::string engine_ = "unreal";
+  std::string format_;
+  std::optional<int64_t> seed_;
+  std::optional<std::pair<double, double>> source_elevation_;
+};
+
+absl::Status ValidatePath(const std::string& path, std::string_view what) {
+  if (IsTreePath(path)) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      fmt::format("\"{}\" is not a usable path for a {}", Printable(path), what));
+}
+
+absl::Status Validate(const google::protobuf::Message& spec) {
+  const auto& job = static_cast<const Job&>(spec);
+  KILN_RETURN_IF_ERROR(ValidatePath(job.manifest(), "manifest"));
+  if (!job.source_file().empty()) KILN_RETURN_IF_ERROR(ValidatePath(job.source_file(), "heightmap"));
+  if (!Job::Engine_IsValid(job.engine()) || !Job::Format_IsValid(job.format())) {
+    return absl::InvalidArgumentError("the engine or the format is not one that this Kiln knows");
+  }
+  const double min = job.source_elevation().min_m();
+  const double max = job.source_elevation().max_m();
+  if (!job.has_source_elevation() || (min >= -kMaxElevationM && min < max && max <= kMaxElevationM)) {
+    return absl::OkStatus();
+  }
+  return absl::InvalidArgumentError(
+      fmt::format("--source-elevation needs a minimum and a greater maximum, within {} m of 0, not {} and {}",
+                  kMaxElevationM, min, max));
+}
+
+}  // namespace
+
+JobKind Kind() {
+  return {.name = "terrain",
+          .summary = "Build and erode a landscape",
+          .example = "kiln terrain World.json -o Heightmaps --seed 12",
+          .spec = &Job::default_instance(),
+          .validate = Validate,
+          .new_command = []() -> std::unique_ptr<JobCommand> { return std::make_unique<TerrainCommand>(); }};
+}
+
+}  // namespace kiln::terrain

@@ -1,0 +1,116 @@
+#include "jobs/terrain/outputs.h"
+
+#include <atomic>
+#include <functional>
+#include <mutex>
+#include <vector>
+
+#include "jobs/media/heightmap/raw.h"
+#include "jobs/media/picture.h"
+
+namespace kiln::terrain {
+namespace {
+
+constexpr PngOptions kQuick{.quick = true};
+
+struct OutputFile {
+  std::string name;
+  std::function<absl::StatusOr<std::string>()> encode;
+};
+
+Gray16Image Levels(const Field& heights, const Elevations& range) {
+  Gray16Image levels(heights.width, heights.height);
+  const double per_metre = 65535 / range.span();
+  for (size_t i = 0; i < levels.cells.size(); ++i) {
+    levels.cells[i] =
+        static_cast<uint16_t>(std::clamp((heights.cells[i] - range.min) * per_metre + 0.5, 0.0, 65535.0));
+  }
+  return levels;
+}
+
+// Alpha is a fourth layer, which is empty, so the four channels sum to 255.
+Image Splat(const Maps& maps) {
+  Image splat(maps.rock.width, maps.rock.height);
+  for (size_t i = 0; i < splat.cells.size(); ++i) {
+    splat.cells[i] = {maps.rock.cells[i], maps.grass.cells[i], maps.high_rock.cells[i], 0};
+  }
+  return splat;
+}
+
+std::string Description(const World& world, const Landscape& landscape, const Delivery& delivery) {
+  const Site& site = world.site;
+  const auto [lowest, highest] = Extremes(landscape.heights);
+  const auto to_mm = [](double metres) { return std::round(metres * 1000) / 1000; };
+  JsonValue description = JsonValue::Object(
+      {{"version", 1},
+       {"name", world.name},
+       {"seed", site.seed},
+       {"vertices_per_side", site.side},
+       {"quad_cm", QuadCm(site)},
+       {"width_m", to_mm(site.width_m())},
+       {"elevation_m", JsonValue::Object({{"min", world.elevations.min}, {"max", world.elevations.max}})},
+       {"sea_level_m", site.sea_level_m},
+       {"lowest_m", to_mm(lowest)},
+       {"highest_m", to_mm(highest)},
+       {"spawn_m", to_mm(landscape.heights.at(site.side / 2, site.side / 2))},
+       {"heightmap", world.name + "_Height." + delivery.extension},
+       {"engine", NameOf(delivery.engine)}});
+  description.Set(NameOf(delivery.engine), ImportSettings(delivery.engine, world));
+  return description.Text();
+}
+
+// The slowest come first, so that the threads finish together.
+std::vector<OutputFile> ListFiles(const World& world, const Landscape& landscape, const Delivery& delivery) {
+  const Maps& maps = landscape.maps;
+  const std::string heightmap = world.name + "_Height.";
+  std::vector<OutputFile> files;
+  if (delivery.extension == "exr")
+    files.push_back({heightmap + "exr", [&] { return EncodeExr(landscape.heights); }});
+  files.push_back(
+      {"preview.png", [&] { return EncodePng(landscape.preview, {.quick = true, .opaque = true}); }});
+  files.push_back({world.name + "_Splat.png", [&] { return EncodePng(Splat(maps), kQuick); }});
+  files.push_back(
+      {heightmap + "png", [&] { return EncodePng(Levels(landscape.heights, world.elevations), kQuick); }});
+  for (const auto& [suffix, map] : {std::pair("_Flow", &maps.flow),
+                                    {"_Wear", &maps.wear},
+                                    {"_Deposit", &maps.deposit},
+                                    {"_Curvature", &maps.curvature},
+                                    {"_Base_Layer", &maps.rock},
+                                    {"_Layer_02", &maps.grass},
+                                    {"_Layer_03", &maps.high_rock}}) {
+    files.push_back({world.name + suffix + ".png", [picture = map] { return EncodePng(*picture, kQuick); }});
+  }
+  if (delivery.extension == "r16" || delivery.extension == "raw") {
+    files.push_back({heightmap + delivery.extension,
+                     [&] { return EncodeRaw(Levels(landscape.heights, world.elevations)); }});
+  }
+  files.push_back({"landscape.json", [&] { return Description(world, landscape, delivery); }});
+  return files;
+}
+
+}  // namespace
+
+absl::Status WriteLandscape(const World& world, const Landscape& landscape, const Delivery& delivery,
+                            OutputTree& outputs, const ProgressCallback& on_progress) {
+  std::vector<std::string> optional_files;
+  for (const char* extension : {"r16", "raw", "exr"})
+    optional_files.push_back(world.name + "_Height." + extension);
+  std::erase(optional_files, delivery.spared);
+  outputs.Own("", optional_files);
+
+  const std::vector<OutputFile> files = ListFiles(world, landscape, delivery);
+  std::atomic<size_t> next = 0;
+  std::mutex mutex;
+  absl::Status status;
+  ParallelFor(static_cast<int>(files.size()), [&](int /*any*/) {
+    const OutputFile& file = files[next++];
+    const absl::StatusOr<std::string> bytes = file.encode();
+    const std::lock_guard lock(mutex);
+    status.Update(bytes.ok() ? outputs.Write(file.name, *bytes) : bytes.status());
+    status.Update(
+        on_progress(static_cast<double>(outputs.entries().size()) / static_cast<double>(files.size())));
+  });
+  return status;
+}
+
+}  // namespace kiln::terrain

@@ -1,0 +1,201 @@
+// Takes one manifest through every stage: source, erosion, spawn pad, maps, preview and files.
+#include <fmt/core.h>
+
+#include <cstdlib>
+
+#include "base/text.h"
+#include "base/tree_path.h"
+#include "jobs/job.h"
+#include "jobs/media/heightmap/reader.h"
+#include "jobs/terrain/file_source.h"
+#include "jobs/terrain/outputs.h"
+#include "jobs/terrain/sim/erosion.h"
+#include "jobs/terrain/sim/landform.h"
+#include "jobs/terrain/sim/simd.h"
+#include "jobs/terrain/sim/spawn_pad.h"
+#include "kiln/v1/terrain.pb.h"
+#include "render/relief.h"
+
+namespace kiln::terrain {
+namespace {
+
+using Job = v1::TerrainJob;
+
+Engine EngineOf(const Job& job) {
+  if (job.engine() == Job::ENGINE_UNREAL) return Engine::kUnreal;
+  return job.engine() == Job::ENGINE_UNITY ? Engine::kUnity : Engine::kGodot;
+}
+
+std::string ExtensionOf(const Job& job) {
+  if (job.format() == Job::FORMAT_FOR_ENGINE) {
+    return job.engine() == Job::ENGINE_UNREAL ? "png" : job.engine() == Job::ENGINE_UNITY ? "raw" : "exr";
+  }
+  return AsciiLower(Job::Format_Name(job.format()).substr(std::string_view("FORMAT_").size()));
+}
+
+// The manifest, with the job's overrides.
+std::optional<World> ReadWorld(const Job& job, const InputTree& inputs, Problems& problems) {
+  const std::optional<std::string> bytes = inputs.Read(job.manifest(), problems);
+  std::optional<World> world =
+      bytes ? ReadManifest(*bytes, job.manifest(), !job.source_file().empty(), problems) : std::nullopt;
+  if (!world) return std::nullopt;
+  if (job.has_seed()) world->site.seed = job.seed();
+  if (job.has_source_elevation()) {
+    world->source.elevations = {job.source_elevation().min_m(), job.source_elevation().max_m()};
+    if (world->source.kind != Source::Kind::kFile) {
+      problems.Warning(
+          "unused-elevation", {job.manifest(), "/source"},
+          "--source-elevation was ignored, since the source is not a file; give --source-file too");
+    }
+  }
+  FitToEngine(EngineOf(job), job.manifest(), world->site, problems);
+  return world;
+}
+
+class Build {
+ public:
+  Build(const Job& job, const World& world, const InputTree& inputs, Context& context)
+      : job_(job), world_(world), inputs_(inputs), context_(context), stages_([&context](double done) {
+          return context.Advance(done);
+        }) {}
+
+  absl::Status Run(OutputTree& outputs) {
+    KILN_RETURN_IF_ERROR(stages_.Run("source", 0.05, [&] { MakeSource(); }));
+    if (context_.problems().has_errors()) return absl::OkStatus();
+    KILN_RETURN_IF_ERROR(Shape());
+    KILN_RETURN_IF_ERROR(stages_.Run("preview", 0.76, [&] { DrawPreview(); }));
+    const Delivery delivery{EngineOf(job_), ExtensionOf(job_), std::string(FileNameOf(source_file_))};
+    KILN_RETURN_IF_ERROR(stages_.Run("write", 1, [&](const ProgressCallback& on_progress) {
+      return WriteLandscape(world_, landscape_, delivery, outputs, on_progress);
+    }));
+    context_.Count("vertices", static_cast<double>(landscape_.heights.cells.size()));
+    for (const auto& [name, amount] : stages_.figures()) context_.Count(name, std::round(amount * 1e6) / 1e6);
+    return absl::OkStatus();
+  }
+
+ private:
+  void MakeSource() {
+    const Source& source = world_.source;
+    if (source.kind == Source::Kind::kFile) {
+      landscape_.heights = ReadSourceFile().value_or(Field());
+      Clip(world_.elevations.min);
+      return;
+    }
+    const auto generate = source.kind == Source::Kind::kNoise ? NoiseContinent : PlateContinent;
+    landscape_.heights = generate(source.landform, world_.site);
+    // In a world with no room below the sea, the sea bed is simply flat.
+    Clip(world_.site.sea_level_m >= world_.elevations.min ? -INFINITY : world_.elevations.min);
+  }
+
+  std::optional<Field> ReadSourceFile() {
+    Problems& problems = context_.problems();
+    std::optional<std::string> bytes;
+    if (source_file_ = job_.source_file(); !source_file_.empty()) {
+      bytes = inputs_.Read(source_file_, problems);
+    } else if ((bytes =
+                    inputs_.ReadReference({job_.manifest(), "/source/path"}, world_.source.path, problems))) {
+      source_file_ = inputs_.Resolve(job_.manifest(), world_.source.path)->path;
+    }
+    if (!bytes) return std::nullopt;
+    std::optional<Heightmap> heightmap =
+        ReadHeightmap(*bytes, source_file_, world_.source.raw_width, problems);
+    bytes.reset();
+    if (!heightmap) return std::nullopt;
+    context_.Log(fmt::format("{} is {}x{}", source_file_, heightmap->values.width, heightmap->values.height));
+    return ImportHeights(*std::move(heightmap), source_file_, world_, problems);
+  }
+
+  // Brings the source within the world's range, and reports what that loses.
+  void Clip(double floor_m) {
+    Field& heights = landscape_.heights;
+    const double slack = world_.elevations.span() / 65535;
+    const int64_t lost = std::count_if(heights.cells.begin(), heights.cells.end(), [&](float height) {
+      return height < floor_m - slack || height > world_.elevations.max + slack;
+    });
+    if (lost > 0) {
+      const auto [lowest, highest] = Extremes(heights);
+      context_.problems().Warning("heights-clipped", {job_.manifest(), "/elevation_m"},
+                                  fmt::format("the source runs from {:.6g} to {:.6g} m, so {} of its {} "
+                                              "vertices were clipped to the world's {} to "
+                                              "{} m; widen this range",
+                                              lowest, highest, lost, heights.cells.size(),
+                                              world_.elevations.min, world_.elevations.max));
+    }
+    Clamp(floor_m, world_.elevations.max, heights);
+  }
+
+  absl::Status Shape() {
+    const Elevations& range = world_.elevations;
+    Traces traces;
+    KILN_RETURN_IF_ERROR(Erode(world_.erosion, world_.site, range.max - 0.02 * range.span(),
+                               landscape_.heights, traces, stages_));
+    return stages_.Run("maps", 0.72, [&] {
+      LevelSpawnPad(world_.spawn_pad_m, world_.site, landscape_.heights, traces);
+      Clamp(range.min, range.max, landscape_.heights);
+      landscape_.maps = DeriveMaps(world_.layers, world_.site, landscape_.heights, traces);
+    });
+  }
+
+  void DrawPreview() {
+    const Maps& maps = landscape_.maps;
+    landscape_.preview = DrawRelief({.heights = landscape_.heights,
+                                     .cell_m = static_cast<float>(world_.site.cell_m),
+                                     .sea_level_m = static_cast<float>(world_.site.sea_level_m),
+                                     .rock = maps.rock,
+                                     .high_rock = maps.high_rock,
+                                     .sediment = maps.deposit,
+                                     .curvature = maps.curvature,
+                                     .rivers = maps.rivers});
+  }
+
+  const Job& job_;
+  const World& world_;
+  const InputTree& inputs_;
+  Context& context_;
+  Stages stages_;
+  std::string source_file_;
+  Landscape landscape_;
+};
+
+class TerrainRunner : public TypedRunner<Job, v1::TerrainTask> {
+ public:
+  absl::Status Plan(const Job& job, const InputTree& inputs, Context& /*context*/, v1::Plan& plan) override {
+    TaskInputs files(inputs);
+    files.Add(job.manifest());
+    Problems left_for_the_task;
+    if (!job.source_file().empty()) {
+      files.Add(job.source_file());
+    } else if (const std::optional<World> world = ReadWorld(job, inputs, left_for_the_task)) {
+      files.AddReference(job.manifest(), world->source.path);
+    }
+    v1::PlannedTask& task = *plan.add_tasks();
+    task.set_name(std::string(StemOf(job.manifest())));
+    files.AssignTo(task);
+    v1::TerrainTask spec;
+    Job& rooted = *spec.mutable_job() = job;
+    rooted.set_manifest(*PathBelow(task.root(), job.manifest()));
+    if (!job.source_file().empty()) rooted.set_source_file(*PathBelow(task.root(), job.source_file()));
+    task.mutable_spec()->PackFrom(spec);
+    return absl::OkStatus();
+  }
+
+  absl::Status Run(const v1::TerrainTask& task, const InputTree& inputs, Context& context,
+                   OutputTree& outputs) override {
+    const std::optional<World> world = ReadWorld(task.job(), inputs, context.problems());
+    if (!world) return absl::OkStatus();
+    const char* widest = std::getenv("KILN_SIMD");
+    const absl::StatusOr<std::string> instructions = LimitInstructionSet(widest != nullptr ? widest : "");
+    if (!instructions.ok()) return absl::InternalError("KILN_SIMD " + MessageOf(instructions.status()));
+    context.Log(fmt::format("{0}x{0} vertices, with {1} instructions on {2}", world->site.side, *instructions,
+                            CountOf(context.threads(), "thread")));
+    absl::Status status;
+    WithThreads(context.threads(), [&] { status = Build(task.job(), *world, inputs, context).Run(outputs); });
+    return status;
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<JobRunner> NewRunner() { return std::make_unique<TerrainRunner>(); }
+
+}  // namespace kiln::terrain

@@ -1,0 +1,102 @@
+#include "jobs/terrain/sim/continent.h"
+
+#include <vector>
+
+#include "jobs/terrain/sim/drainage.h"
+#include "jobs/terrain/sim/noise.h"
+#include "jobs/terrain/sim/resample.h"
+
+namespace kiln::terrain {
+namespace {
+
+// From -1 to 1 across the map.
+float FromCentre(int place) { return static_cast<float>(place) * (2.0F / (kSketchSide - 1)) - 1; }
+
+float SquareFromCentre(int x, int y) { return FromCentre(x) * FromCentre(x) + FromCentre(y) * FromCentre(y); }
+
+float Quantile(std::vector<float> values, double share) {
+  if (values.empty()) return 0;
+  const auto place = values.begin() + static_cast<ptrdiff_t>(share * static_cast<double>(values.size() - 1));
+  std::nth_element(values.begin(), place, values.end());
+  return *place;
+}
+
+// Turns each hollow into a low hump. A pond would gather rivers, silt up, and leave them with no way out.
+void InvertHollows(Field& field) {
+  Drainage drainage;
+  Route(field, -INFINITY, Random(0, "hollows"), drainage);
+  Field brim = field;
+  for (auto each = drainage.order.rbegin(); each != drainage.order.rend(); ++each) {
+    brim.cells[*each] = std::max(field.cells[*each], brim.cells[drainage.receiver[*each]]);
+    field.cells[*each] = Mix(field.cells[*each], brim.cells[*each], 1.5F);
+  }
+}
+
+// Roughens the land by a share of its height, at wavelengths that the sketch is too coarse for.
+void AddDetail(const Site& site, Field& heights) {
+  constexpr float kFirstFrequency = kSketchSide / 8.0F;
+  Noise noise{Random(site.seed, "detail"), kFirstFrequency, 0, 0.45F};
+  while (kFirstFrequency * static_cast<float>(4 << noise.octaves) < static_cast<float>(site.side))
+    ++noise.octaves;
+  const auto sea = static_cast<float>(site.sea_level_m);
+  const auto floor = static_cast<float>(site.width_m() * 0.0005);
+  const float share = 0.012F;
+  ParallelFor(site.side, [&](int y) {
+    std::vector<float> detail(site.side);
+    NoiseRow(noise, y, detail);
+    float* row = &heights.at(0, y);
+    for (int x = 0; x < site.side; ++x) row[x] += detail[x] * share * (std::max(row[x] - sea, 0.0F) + floor);
+  });
+}
+
+}  // namespace
+
+Field SketchCoast(const Field& bias, double land_share, uint32_t seed) {
+  const Places places = Warp({Random(seed, "coast warp"), 1.5F, 2}, kSketchSide, 0.04F);
+  const Field outline = NoiseField({Random(seed, "coast"), 1.7F, 7, 0.55F}, places);
+  Field coast = Tabulate(kSketchSide, [&](int x, int y) {
+    const float across = FromCentre(x) * FromCentre(x);
+    const float down = FromCentre(y) * FromCentre(y);
+    const float margin = 1 - (1 - across * across * across) * (1 - down * down * down);
+    const float shape = outline.at(x, y) * 0.45F + bias.at(x, y);
+    return shape + 1 - 1.1F * (across + down) -
+           margin * margin * (0.6F + 1.2F * margin * margin * margin * margin);
+  });
+  InvertHollows(coast);
+  const float shore = Quantile(coast.cells, 1 - land_share);
+  ForEachCell(kSketchSide, [&](int x, int y) {
+    const float value = coast.at(x, y) - shore;
+    coast.at(x, y) = Mix(value, std::max(value, 0.3F), Ramp(0.04F, 0, SquareFromCentre(x, y)));
+  });
+  return coast;
+}
+
+float QuantileOnLand(const Field& values, const Field& coast, double share) {
+  std::vector<float> on_land;
+  for (size_t i = 0; i < values.cells.size(); ++i) {
+    if (coast.cells[i] > 0) on_land.push_back(values.cells[i]);
+  }
+  return Quantile(std::move(on_land), share);
+}
+
+Field RaiseContinent(const Field& coast, const Field& relief, const LandformSettings& settings,
+                     const Site& site) {
+  const Field land = Tabulate(kSketchSide, [&](int x, int y) {
+    const float inland = std::max(coast.at(x, y), 0.0F);
+    // Players start at the centre, so it is a low rise: gentle, and not a river's bed.
+    const float lifted = Mix(relief.at(x, y), 0.1F, Ramp(0.015F, 0, SquareFromCentre(x, y)));
+    return lifted * inland / (inland + 0.25F);
+  });
+  const float per_relief = static_cast<float>(settings.peak_m) / std::max(Extremes(land).second, 1e-6F);
+  const Field sketch = Tabulate(kSketchSide, [&](int x, int y) {
+    // A shelf, and then the slope into deep water.
+    const float out = std::max(-coast.at(x, y), 0.0F);
+    const float depth = 0.25F * Saturate(out) + 0.75F * Ramp(0.1F, 1, out);
+    return static_cast<float>(site.sea_level_m - settings.depth_m * depth) + land.at(x, y) * per_relief;
+  });
+  Field heights = Resample(sketch, site.side, site.side < kSketchSide ? Filter::kBox : Filter::kSpline);
+  AddDetail(site, heights);
+  return heights;
+}
+
+}  // namespace kiln::terrain

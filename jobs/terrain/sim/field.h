@@ -1,0 +1,53 @@
+// Grids of numbers, and the arithmetic that the stages share.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <numbers>
+#include <utility>
+
+#include "base/parallel.h"
+#include "render/image.h"
+
+namespace kiln::terrain {
+
+// Square, unless it is a file as it was read. Heights are in metres.
+using Field = Grid<float>;
+
+// Calls `body(x, y)` for every cell of a square grid, on all threads.
+template <typename Body>
+void ForEachCell(int side, const Body& body) {
+  ParallelFor(side, [&](int y) {
+    // No store can touch a copy's captures, which lets the compiler vectorise the loop.
+    const Body visit = body;
+    for (int x = 0, end = side; x < end; ++x) visit(x, y);
+  });
+}
+
+// A square grid of `value(x, y)`.
+template <typename Value>
+auto Tabulate(int side, const Value& value) {
+  Grid<decltype(value(0, 0))> grid(side, side);
+  ForEachCell(side, [&grid, value](int x, int y) { grid.at(x, y) = value(x, y); });
+  return grid;
+}
+
+// The lowest and highest values.
+std::pair<float, float> Extremes(const Field& field);
+
+void Clamp(double low, double high, Field& field);
+
+inline float Saturate(float value) { return std::min(std::max(value, 0.0F), 1.0F); }
+inline float Mix(float from, float to, float share) { return from + (to - from) * share; }
+
+// Eases from 0 at `start` to 1 at `full`, which must differ.
+inline float Ramp(float start, float full, float value) {
+  const float t = Saturate((value - start) / (full - start));
+  return t * t * (3 - 2 * t);
+}
+
+// Rise over run.
+inline double SlopeOf(double degrees) { return std::tan(degrees * std::numbers::pi / 180); }
+
+}  // namespace kiln::terrain

@@ -1,0 +1,140 @@
+// Each map has a plain loop over a row, which the compiler can vectorise.
+#include "jobs/terrain/sim/maps.h"
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "jobs/terrain/sim/noise.h"
+#include "jobs/terrain/sim/portable_math.h"
+#include "jobs/terrain/sim/rivers.h"
+#include "render/slopes.h"
+
+namespace kiln::terrain {
+namespace {
+
+// The droplets that make a cell of the flow map white, as a power of two.
+constexpr float kFullFlowLog2 = 12;
+// At altitude, high rock takes all of the grass and leaves this much of the rock.
+constexpr float kHighCliffRock = 1.0F / 3;
+// The bend, as a slope, that takes the curvature map half way from grey to white.
+constexpr float kHalfBend = 0.1F;
+
+uint8_t ToLevel(float share) { return static_cast<uint8_t>(static_cast<int>(share * 255 + 0.5F)); }
+float ShareOf(uint8_t level) { return static_cast<float>(level) * (1.0F / 255); }
+
+void TraceRow(const Traces& traces, float cell_m, int y, Maps& maps) {
+  const int side = traces.change.width;
+  const float* change = &traces.change.at(0, y);
+  uint8_t* wear = &maps.wear.at(0, y);
+  uint8_t* deposit = &maps.deposit.at(0, y);
+  for (int x = 0; x < side; ++x) {
+    const float share = change[x] / (std::abs(change[x]) + cell_m);
+    wear[x] = ToLevel(std::max(-share, 0.0F));
+    deposit[x] = ToLevel(std::max(share, 0.0F));
+  }
+  const float* droplets = &traces.flow.at(0, y);
+  const uint8_t* rivers = &maps.rivers.at(0, y);
+  uint8_t* flow = &maps.flow.at(0, y);
+  for (int x = 0; x < side; ++x) {
+    flow[x] = ToLevel(Mix(Saturate(Log2(1 + droplets[x]) * (1 / kFullFlowLog2)), 1, ShareOf(rivers[x])));
+  }
+}
+
+// How far a cell stands above the four that are two away. Near an edge, only the other axis counts.
+void CurvatureRow(const Field& heights, float cell_m, int y, Gray8Image& curvature) {
+  const int side = heights.width;
+  const int down = y >= 2 && y < side - 2 ? 2 * side : 0;
+  const float* row = &heights.at(0, y);
+  uint8_t* levels = &curvature.at(0, y);
+  const auto level = [&, per_run = 1 / (8 * cell_m)](int x, int across) {
+    const float bend = ((row[x] - row[x - across]) + (row[x] - row[x + across]) + (row[x] - row[x - down]) +
+                        (row[x] - row[x + down])) *
+                       per_run;
+    return static_cast<uint8_t>(static_cast<int>(128.5F + 127 * bend / (std::abs(bend) + kHalfBend)));
+  };
+  for (int x = 2; x < side - 2; ++x) levels[x] = level(x, 2);
+  for (const int x : {0, 1, side - 2, side - 1}) levels[x] = level(x, 0);
+}
+
+class LayerPainter {
+ public:
+  LayerPainter(const LayerSettings& layers, const Site& site)
+      : layers_(layers),
+        cell_m_(static_cast<float>(site.cell_m)),
+        // Patches finer than the cells would only be speckle.
+        breakup_{Random(site.seed, "break-up"),
+                 static_cast<float>(site.width_m() / std::max(layers.breakup_size_m, site.cell_m)), 4, 0.6F} {
+  }
+
+  void PaintRow(const Field& heights, int y, Maps& maps) const {
+    const int side = heights.width;
+    std::vector<float> noise(side);
+    NoiseRow(breakup_, y, noise);
+    const std::vector<float> steepness = Steepness(heights, y, noise, maps);
+    const float* altitude = &heights.at(0, y);
+    uint8_t* rock = &maps.rock.at(0, y);
+    uint8_t* grass = &maps.grass.at(0, y);
+    uint8_t* high_rock = &maps.high_rock.at(0, y);
+    const float rock_start = layers_.rock_slope_start;
+    const float rock_full = layers_.rock_slope_full;
+    const float high_start = layers_.high_altitude_start_m;
+    const float high_full = layers_.high_altitude_full_m;
+    const float breakup_m = layers_.breakup_m;
+    for (int x = 0; x < side; ++x) {
+      const float steep = Ramp(rock_start, rock_full, steepness[x]);
+      const float high = Ramp(high_start, high_full, altitude[x] + breakup_m * noise[x]);
+      // Rounding the running sum keeps the total at 255.
+      const uint8_t first = ToLevel(steep * Mix(1, kHighCliffRock, high));
+      const uint8_t first_two = ToLevel(Mix(steep, 1, high));
+      rock[x] = first;
+      high_rock[x] = first_two - first;
+      grass[x] = 255 - first_two;
+    }
+  }
+
+ private:
+  // The slope, made to seem steeper where the ground should read as rock.
+  std::vector<float> Steepness(const Field& heights, int y, std::span<const float> noise,
+                               const Maps& maps) const {
+    const RowSlopes slopes(heights, cell_m_, y);
+    const uint8_t* wear = &maps.wear.at(0, y);
+    const uint8_t* deposit = &maps.deposit.at(0, y);
+    const uint8_t* curvature = &maps.curvature.at(0, y);
+    const float breakup = layers_.breakup_slope;
+    const float per_wear = layers_.wear_rock;
+    const float per_ridge = layers_.ridge_rock / 127;
+    const float per_deposit = layers_.deposit_meadow;
+    std::vector<float> steepness(heights.width);
+    for (size_t x = 0; x < steepness.size(); ++x) {
+      steepness[x] = std::sqrt(slopes.east[x] * slopes.east[x] + slopes.south[x] * slopes.south[x]) +
+                     breakup * noise[x] + per_wear * ShareOf(wear[x]) +
+                     per_ridge * static_cast<float>(curvature[x] - 128) - per_deposit * ShareOf(deposit[x]);
+    }
+    return steepness;
+  }
+
+  const LayerSettings& layers_;
+  float cell_m_;
+  Noise breakup_;
+};
+
+}  // namespace
+
+Maps DeriveMaps(const LayerSettings& layers, const Site& site, const Field& heights, const Traces& traces) {
+  Maps maps;
+  const std::array blank = {&maps.flow, &maps.wear,  &maps.deposit,  &maps.curvature,
+                            &maps.rock, &maps.grass, &maps.high_rock};
+  for (Gray8Image* map : blank) *map = Gray8Image(site.side, site.side);
+  maps.rivers = TraceRivers(site, heights);
+  const auto cell_m = static_cast<float>(site.cell_m);
+  const LayerPainter painter(layers, site);
+  ParallelFor(site.side, [&](int y) {
+    if (!traces.change.cells.empty()) TraceRow(traces, cell_m, y, maps);
+    CurvatureRow(heights, cell_m, y, maps.curvature);
+    painter.PaintRow(heights, y, maps);
+  });
+  return maps;
+}
+
+}  // namespace kiln::terrain

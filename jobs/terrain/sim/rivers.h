@@ -1,0 +1,11 @@
+#pragma once
+
+#include "jobs/terrain/sim/field.h"
+#include "jobs/terrain/sim/settings.h"
+
+namespace kiln::terrain {
+
+// How much of each cell is river. Rivers follow the land's drainage, and widen with their catchments.
+Gray8Image TraceRivers(const Site& site, const Field& heights);
+
+}  // namespace kiln::terrain

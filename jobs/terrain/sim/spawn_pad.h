@@ -1,0 +1,12 @@
+#pragma once
+
+#include "jobs/terrain/sim/settings.h"
+#include "jobs/terrain/sim/traces.h"
+
+namespace kiln::terrain {
+
+// Levels a disc at the map's centre to its mean height, or to just above the sea, and blends it into the land
+// over as far again. It shows no traces of erosion.
+void LevelSpawnPad(double radius_m, const Site& site, Field& heights, Traces& traces);
+
+}  // namespace kiln::terrain

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "base/progress.h"
+#include "jobs/terrain/sim/ground.h"
+#include "jobs/terrain/sim/settings.h"
+
+namespace kiln::terrain {
+
+// Thermal weathering. Where a cell stands above a neighbour by more than the angle of repose allows, a share
+// of its largest excess slides off, divided among those neighbours by their excess. Nothing crosses the map's
+// edge, and the margin is spoilt.
+absl::Status Weather(const ThermalSettings& settings, Ground& ground, const ProgressCallback& on_progress);
+
+}  // namespace kiln::terrain
