@@ -36,7 +36,8 @@ show kiln bake assets/models/{tree,ground}.glb -o out/sprites
 job=$(show kiln bake assets/models/{barrel,brazier}.glb --frames 8 --detach)
 show kiln bake assets/models/wall.glb --frames 4 -o out/sprites
 show kiln fetch "$job" -o out/sprites
+show kiln terrain assets/worlds/island.json -o out/island
 show kiln jobs
 
 printf '\nOpen these:\n'
-printf '  %s\n' out/sprites/*/preview.png
+printf '  %s\n' out/sprites/*/preview.png out/island/preview.png

@@ -98,8 +98,12 @@ BakeOptions OptionsFor(const v1::BakeSettings& settings, const Surface& surface)
 }
 
 std::string WhyInvisible(const Surface& surface) {
-  for (const Material& material : surface.materials) {
-    if (!material.alpha_cutoff || material.base_color.a >= *material.alpha_cutoff) continue;
+  const auto is_cut_away = [&](const Part& part) {
+    const Material& material = surface.materials[part.material];
+    return material.alpha_cutoff && material.base_color.a < *material.alpha_cutoff;
+  };
+  if (std::all_of(surface.parts.begin(), surface.parts.end(), is_cut_away)) {
+    const Material& material = surface.materials[surface.parts.front().material];
     return fmt::format(
         "the material \"{}\" has alpha {:.3g}, and is cut away below {:.3g}; make it more opaque",
         material.name, material.base_color.a, *material.alpha_cutoff);

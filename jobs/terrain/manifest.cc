@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <vector>
 
 #include "base/text.h"
@@ -30,19 +31,26 @@ class Section {
     setting = (*this)[key].Number(setting, min, max);
   }
 
+  void Read(std::string_view key, double min, double max, std::optional<double>& setting) {
+    if (const double value = (*this)[key].Number(NAN, min, max); !std::isnan(value)) setting = value;
+  }
+
   template <typename Whole>
   void ReadWhole(std::string_view key, int64_t min, int64_t max, Whole& setting) {
     if (const std::optional<int64_t> value = (*this)[key].Integer(min, max)) setting = *value;
   }
 
   // Reads two keys, of which the first must be the less by at least `gap`.
+  template <typename Setting>
   void ReadRange(std::string_view low_key, std::string_view high_key, double min, double max, double gap,
-                 double& low, double& high) {
+                 Setting& low, Setting& high) {
     Read(low_key, min, max, low);
     Read(high_key, min, max, high);
-    if (high - low >= gap) return;
+    const std::optional<double> from = low;
+    const std::optional<double> to = high;
+    if (!from || !to || *to - *from >= gap) return;
     node_[node_[high_key] ? high_key : low_key].Error(
-        "bad-value", fmt::format("{} ({}) must be above {} ({})", high_key, high, low_key, low));
+        "bad-value", fmt::format("{} ({}) must be above {} ({})", high_key, *to, low_key, *from));
   }
 
  private:

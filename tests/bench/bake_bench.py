@@ -5,7 +5,6 @@
 FOLDER holds the glTF props, by default those of the corpus. Exits 1 if a target is missed or the sprites disagree.
 """
 
-import contextlib
 import os
 import statistics
 import subprocess
@@ -13,6 +12,8 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+
+from memory import peak_mib
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
@@ -30,27 +31,6 @@ def seconds(command, environment):
     start = time.perf_counter()
     subprocess.run(command, env=environment, check=True, capture_output=True)
     return time.perf_counter() - start
-
-
-def family(pid):
-    yield pid
-    for children in Path(f"/proc/{pid}/task").glob("*/children"):
-        for child in children.read_text().split():
-            yield from family(child)
-
-
-def peak_mib(command, environment):
-    """The most that the process and its children hold at once: (with shared pages counted once, and in each)."""
-    process = subprocess.Popen(command, env=environment, stderr=subprocess.DEVNULL)
-    peaks = {"Pss:": 0, "Rss:": 0}
-    while process.poll() is None:
-        with contextlib.suppress(OSError):
-            rows = [line.split() for pid in family(process.pid)
-                    for line in Path(f"/proc/{pid}/smaps_rollup").read_text().splitlines()]
-            for name in peaks:
-                peaks[name] = max(peaks[name], sum(int(row[1]) for row in rows if row[0] == name) / 1024)
-        time.sleep(0.01)
-    return peaks["Pss:"], peaks["Rss:"]
 
 
 def disagreements(ours, theirs):

@@ -134,6 +134,19 @@ def test_odd_placements_warn_and_name_fit():
         assert problem["code"] == code and "--fit" in problem["message"]
 
 
+def test_a_clear_material_is_blamed_only_when_nothing_else_could_show():
+    def complaint(model, *flags):
+        return report("bake", model, "-o", "out", *flags, status=1)["problems"][-1]["message"]
+
+    clear = {"name": "glass", "alphaMode": "MASK", "pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, 0]}}
+    assert '"glass"' in complaint(write_tile("clear.gltf", material=clear))
+    model = json.loads(Path("clear.gltf").read_text())
+    model["materials"].append({})
+    model["meshes"][0]["primitives"].append(model["meshes"][0]["primitives"][0] | {"material": 1})
+    Path("mixed.gltf").write_text(json.dumps(model))
+    assert "too small" in complaint("mixed.gltf", "--scale", "0.001")
+
+
 def test_hiding_nodes():
     kiln("bake", "--hide", "flame_*", "--hide", "embers", MODELS / "brazier.glb", "-o", "out")
     assert json.loads(Path("out/brazier/sprite.json").read_text())["emissive_scale"] == 0

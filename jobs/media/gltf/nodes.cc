@@ -38,7 +38,9 @@ glm::dmat4 ReadTransform(const JsonNode& node) {
   if (node["matrix"]) return ReadMatrix(node);
   const glm::dvec4 rotation = ReadVector(node["rotation"], kNoRotation);
   if (std::abs(glm::length(rotation) - 1) > kSlack) {
-    node["rotation"].Warning("bad-value", "this is not a unit quaternion (x, y, z, w), and was normalised");
+    node["rotation"].Warning("bad-value",
+                             std::string("this is not a unit quaternion (x, y, z, w), and was ") +
+                                 (glm::length(rotation) > 0 ? "normalised" : "read as no rotation"));
   }
   return Compose(ReadVector(node["translation"], glm::dvec3(0)), rotation,
                  ReadVector(node["scale"], glm::dvec3(1)));

@@ -57,6 +57,7 @@ Field SketchCoast(const Field& bias, double land_share, uint32_t seed) {
   Field coast = Tabulate(kSketchSide, [&](int x, int y) {
     const float across = FromCentre(x) * FromCentre(x);
     const float down = FromCentre(y) * FromCentre(y);
+    // A bowl makes the land round, and a rim keeps it off the map's edges.
     const float margin = 1 - (1 - across * across * across) * (1 - down * down * down);
     const float shape = outline.at(x, y) * 0.45F + bias.at(x, y);
     return shape + 1 - 1.1F * (across + down) -
@@ -84,7 +85,8 @@ Field RaiseContinent(const Field& coast, const Field& relief, const LandformSett
   const Field land = Tabulate(kSketchSide, [&](int x, int y) {
     const float inland = std::max(coast.at(x, y), 0.0F);
     // Players start at the centre, so it is a low rise: gentle, and not a river's bed.
-    const float lifted = Mix(relief.at(x, y), 0.1F, Ramp(0.015F, 0, SquareFromCentre(x, y)));
+    const float central = Ramp(0.012F, 0, SquareFromCentre(x, y));
+    const float lifted = Mix(relief.at(x, y), std::min(relief.at(x, y), 0.14F) + 0.05F, central);
     return lifted * inland / (inland + 0.25F);
   });
   const float per_relief = static_cast<float>(settings.peak_m) / std::max(Extremes(land).second, 1e-6F);

@@ -69,6 +69,7 @@ struct Constants {
     phase_per_unit = pass.strata.per_height * ground.MetresPerUnit();
     phase_at_zero = pass.strata.per_height * ground.zero_m - Ground::kMargin * (phase_per_x + phase_per_y);
     contrast = pass.strata.contrast;
+    per_softest = 1 / (1 + contrast);
     base_level = std::max(pass.sea_level, ground.lowest);
     sea_level = pass.sea_level;
     last_place = ground.side + 2 * Ground::kMargin - 2;
@@ -76,7 +77,7 @@ struct Constants {
 
   float keep_heading, turn_downhill, min_slope, per_erode_slope, deposit_rate, erode_rate, gravity;
   float max_change, max_speed, max_load;
-  float phase_per_x, phase_per_y, phase_per_unit, phase_at_zero, contrast;
+  float phase_per_x, phase_per_y, phase_per_unit, phase_at_zero, contrast, per_softest;
   // Nothing is cut from below this.
   float base_level;
   float sea_level;
@@ -223,7 +224,10 @@ class Batch {
     const Floats holds = hn::Min(hn::Max(drop, All(k_.min_slope)) * speed * All(capacity), All(k_.max_load));
     const Floats room = hn::IfThenElseZero(on_land, holds) - load;
     const Floats steepness = hn::Min(drop * All(k_.per_erode_slope), All(1));
-    Floats cut = room * (All(k_.erode_rate) * Softness(i, height) * (steepness * steepness));
+    // Hard rock is cut more slowly, and only by a droplet that is further from full.
+    const Floats softness = Softness(i, height);
+    const Floats appetite = hn::Max(room - holds * (All(1) - softness * All(k_.per_softest)), zero);
+    Floats cut = appetite * (All(k_.erode_rate) * softness * (steepness * steepness));
     cut = hn::Min(hn::Min(cut, room), hn::Min(drop, height + drop - All(k_.base_level)));
     cut = hn::Max(hn::Min(cut, All(k_.max_change)), zero);
     // Going uphill, a droplet fills the hollow behind it.

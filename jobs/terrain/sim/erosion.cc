@@ -32,7 +32,8 @@ void BreachDams(const Site& site, float cell_m, Field& heights) {
   constexpr float kLeft = 20.0F / 64;
   const auto sea = static_cast<float>(site.sea_level_m);
   Drainage drainage;
-  Route(heights, sea, Random(site.seed, "dams"), drainage);
+  // Right to the map's edge, since a fan may also cut an inlet off from the sea.
+  Route(heights, -INFINITY, Random(site.seed, "dams"), drainage);
   Field cut = heights;
   CarveOutlets(drainage, sea, 1e-3F * cell_m, cut);
   ForEachCell(cut.width, [&](int x, int y) { cut.at(x, y) = heights.at(x, y) - cut.at(x, y); });
@@ -72,14 +73,12 @@ class Eroder {
       return Weather(settings_.thermal, *ground, on_progress);
     }));
     return stages_.Run("settling", 0.65, [&] {
-      Field laid = ground->Heights();
+      Field after = ground->Heights();
       ground.reset();
-      std::swap(laid, heights_);
-      ForEachCell(site_.side, [&](int x, int y) {
-        laid.at(x, y) = heights_.at(x, y) - laid.at(x, y);
-        traces_.change.at(x, y) += laid.at(x, y);
-      });
-      if (settings_.settle) SettleSediment(static_cast<float>(site_.cell_m), std::move(laid), heights_);
+      if (settings_.settle) SettleSediment(static_cast<float>(site_.cell_m), heights_, after);
+      ForEachCell(site_.side,
+                  [&](int x, int y) { traces_.change.at(x, y) += after.at(x, y) - heights_.at(x, y); });
+      heights_ = std::move(after);
     });
   }
 
@@ -130,9 +129,10 @@ class Eroder {
       old_rows.Read(y, old_row);
       new_rows.Read(y, new_row);
       for (int x = 0; x < side; ++x) {
-        float& height = heights_.at(x, y);
-        height +=
-            new_row[x] - old_row[x] - (height - old_row[x]) * Ramp(0, burying_m, traces_.change.at(x, y));
+        float& change = traces_.change.at(x, y);
+        const float buried = (heights_.at(x, y) - old_row[x]) * Ramp(0, burying_m, change);
+        heights_.at(x, y) += new_row[x] - old_row[x] - buried;
+        change -= buried;
       }
     });
   }

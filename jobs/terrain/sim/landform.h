@@ -2,7 +2,6 @@
 #pragma once
 
 #include "jobs/terrain/sim/field.h"
-#include "jobs/terrain/sim/noise.h"
 #include "jobs/terrain/sim/settings.h"
 
 namespace kiln::terrain {

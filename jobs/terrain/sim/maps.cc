@@ -57,10 +57,30 @@ void CurvatureRow(const Field& heights, float cell_m, int y, Gray8Image& curvatu
   for (const int x : {0, 1, side - 2, side - 1}) levels[x] = level(x, 0);
 }
 
+// Where high rock eases in, and how far noise moves that.
+struct HighRockRule {
+  HighRockRule(const LayerSettings& layers, const Site& site, const Field& heights) {
+    const auto [lowest, highest] = Extremes(heights);
+    const double base = std::max<double>(lowest, site.sea_level_m);
+    // The top of a plain is no mountain.
+    const double relief = std::max(highest - base, site.width_m() / 20);
+    const double ramp = std::max(relief / 4, 0.1);
+    start_m = layers.high_altitude_start_m.value_or(
+        layers.high_altitude_full_m.value_or(base + 0.8 * relief) - ramp);
+    full_m = layers.high_altitude_full_m.value_or(start_m + ramp);
+    breakup_m = layers.breakup_m.value_or((full_m - start_m) / 4);
+  }
+
+  float start_m;
+  float full_m;
+  float breakup_m;
+};
+
 class LayerPainter {
  public:
-  LayerPainter(const LayerSettings& layers, const Site& site)
+  LayerPainter(const LayerSettings& layers, const Site& site, const Field& heights)
       : layers_(layers),
+        high_(layers, site, heights),
         cell_m_(static_cast<float>(site.cell_m)),
         // Patches finer than the cells would only be speckle.
         breakup_{Random(site.seed, "break-up"),
@@ -78,12 +98,10 @@ class LayerPainter {
     uint8_t* high_rock = &maps.high_rock.at(0, y);
     const float rock_start = layers_.rock_slope_start;
     const float rock_full = layers_.rock_slope_full;
-    const float high_start = layers_.high_altitude_start_m;
-    const float high_full = layers_.high_altitude_full_m;
-    const float breakup_m = layers_.breakup_m;
+    const HighRockRule rule = high_;
     for (int x = 0; x < side; ++x) {
       const float steep = Ramp(rock_start, rock_full, steepness[x]);
-      const float high = Ramp(high_start, high_full, altitude[x] + breakup_m * noise[x]);
+      const float high = Ramp(rule.start_m, rule.full_m, altitude[x] + rule.breakup_m * noise[x]);
       // Rounding the running sum keeps the total at 255.
       const uint8_t first = ToLevel(steep * Mix(1, kHighCliffRock, high));
       const uint8_t first_two = ToLevel(Mix(steep, 1, high));
@@ -115,6 +133,7 @@ class LayerPainter {
   }
 
   const LayerSettings& layers_;
+  HighRockRule high_;
   float cell_m_;
   Noise breakup_;
 };
@@ -128,7 +147,7 @@ Maps DeriveMaps(const LayerSettings& layers, const Site& site, const Field& heig
   for (Gray8Image* map : blank) *map = Gray8Image(site.side, site.side);
   maps.rivers = TraceRivers(site, heights);
   const auto cell_m = static_cast<float>(site.cell_m);
-  const LayerPainter painter(layers, site);
+  const LayerPainter painter(layers, site, heights);
   ParallelFor(site.side, [&](int y) {
     if (!traces.change.cells.empty()) TraceRow(traces, cell_m, y, maps);
     CurvatureRow(heights, cell_m, y, maps.curvature);

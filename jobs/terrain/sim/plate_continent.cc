@@ -3,11 +3,12 @@
 #include <glm/geometric.hpp>
 #include <glm/vec2.hpp>
 
-#include <array>
+#include <tuple>
 #include <vector>
 
 #include "jobs/terrain/sim/continent.h"
 #include "jobs/terrain/sim/landform.h"
+#include "jobs/terrain/sim/noise.h"
 
 namespace kiln::terrain {
 namespace {
@@ -61,15 +62,14 @@ float Beyond(const Plate& a, const Plate& b, glm::vec2 place) {
   return glm::dot(place - 0.5F * (a.centre + b.centre), glm::normalize(b.centre - a.centre));
 }
 
-// The plates nearest to a place, which are all that can shape it. The first is its own.
-struct Nearby {
-  Nearby(const std::vector<Plate>& plates, glm::vec2 place) {
-    for (const Plate& plate : plates) ranked.emplace_back(glm::distance(place, plate.centre), &plate);
-    std::sort(ranked.begin(), ranked.end());
-  }
-
+// The plates with their distances from a place, nearest first. The first is its own.
+std::vector<std::pair<float, const Plate*>> ByDistance(const std::vector<Plate>& plates, glm::vec2 place) {
   std::vector<std::pair<float, const Plate*>> ranked;
-};
+  ranked.reserve(plates.size());
+  for (const Plate& plate : plates) ranked.emplace_back(glm::distance(place, plate.centre), &plate);
+  std::sort(ranked.begin(), ranked.end());
+  return ranked;
+}
 
 // 1 at 0, easing to 0 at `width` on both sides.
 float Hump(float distance, float width) { return Ramp(width, 0, std::abs(distance)); }
@@ -96,43 +96,47 @@ void AddBorder(const Activity& activity, float distance, float weight, Tectonics
                        weight * activity.fault * Hump(distance, 0.01F)});
 }
 
+// 1 along the true border of two plates, and fading out where a third comes nearer to it than they do.
+float BorderWeight(const std::vector<Plate>& plates, const Plate& a, const Plate& b, glm::vec2 place) {
+  const glm::vec2 foot = place - Beyond(a, b, place) * glm::normalize(b.centre - a.centre);
+  float third = 2;
+  for (const Plate& other : plates) {
+    if (&other != &a && &other != &b) third = std::min(third, glm::distance(foot, other.centre));
+  }
+  return Ramp(-0.07F, 0.05F, third - glm::distance(foot, a.centre));
+}
+
 Tectonics TectonicsAt(const std::vector<Plate>& plates, glm::vec2 place) {
-  const auto ranked = Nearby(plates, place).ranked;
+  // No border shapes the land from further away.
+  constexpr float kReach = 0.21F;
+  const auto ranked = ByDistance(plates, place);
   Tectonics sum;
-  float total_weight = 0;
-  for (size_t i = 0; i < ranked.size() && ranked[i].first - ranked[0].first < 0.45F; ++i) {
+  float total_nearness = 0;
+  for (size_t i = 0; i < ranked.size() && ranked[i].first - ranked[0].first < 2 * kReach + 0.07F; ++i) {
+    const Plate& a = *ranked[i].second;
     const float nearness = Ramp(0.08F, 0, ranked[i].first - ranked[0].first);
-    sum.thickness += nearness * ranked[i].second->thickness;
-    total_weight += nearness;
+    sum.thickness += nearness * a.thickness;
+    total_nearness += nearness;
     for (size_t j = 0; j < i; ++j) {
-      const Plate& a = *ranked[i].second;
       const Plate& b = *ranked[j].second;
-      // A border ends where a third plate comes nearer to it than its own two.
-      const float distance = Beyond(a, b, place);
-      if (std::abs(distance) > 0.21F) continue;
-      const glm::vec2 foot = place - distance * glm::normalize(b.centre - a.centre);
-      float third = 2;
-      for (const Plate& other : plates) {
-        if (&other != &a && &other != &b) third = std::min(third, glm::distance(foot, other.centre));
-      }
-      const float weight = Ramp(-0.07F, 0.05F, third - glm::distance(foot, a.centre));
-      if (weight > 0)
-        AddBorder(ActivityOf(a, b), b.thickness > a.thickness ? distance : -distance, weight, sum);
+      const float distance = b.thickness > a.thickness ? Beyond(a, b, place) : -Beyond(a, b, place);
+      const float weight = std::abs(distance) < kReach ? BorderWeight(plates, a, b, place) : 0;
+      if (weight > 0) AddBorder(ActivityOf(a, b), distance, weight, sum);
     }
   }
-  sum.thickness /= total_weight;
+  sum.thickness /= total_nearness;
   return sum;
 }
 
-// Low unless ranges, rifts and faults all cross the middle of the map.
+// Low unless ranges, rifts and faults all cross the middle of the map, and its centre is calm.
 float Variety(const std::vector<Plate>& plates) {
   constexpr int kSamples = 28;
   Activity total{};
   for (int i = 0; i < kSamples * kSamples; ++i) {
     const glm::vec2 place = 0.16F + 0.68F / kSamples * glm::vec2(i % kSamples, i / kSamples);
-    const Nearby nearby(plates, place);
-    const Plate& own = *nearby.ranked[0].second;
-    const Plate& next = *nearby.ranked[1].second;
+    const auto ranked = ByDistance(plates, place);
+    const Plate& own = *ranked[0].second;
+    const Plate& next = *ranked[1].second;
     if (Beyond(own, next, place) < -0.03F) continue;
     const Activity activity = ActivityOf(own, next);
     total = {total.range + activity.range, total.rift + activity.rift, total.fault + activity.fault};
@@ -170,7 +174,7 @@ Field PlateContinent(const LandformSettings& settings, const Site& site) {
   const Field hills = NoiseField({Random(site.seed, "hills"), 5, 5, 0.5F}, kSketchSide);
   const Field relief = Tabulate(kSketchSide, [&](int x, int y) {
     const Tectonics& here = tectonics.at(x, y);
-    const float plain = (0.05F + 0.1F * here.thickness) * std::max(1 + 0.55F * hills.at(x, y), 0.1F);
+    const float plain = (0.05F + 0.06F * here.thickness) * std::max(1 + 0.55F * hills.at(x, y), 0.1F);
     const float raised = here.raised / (1 + 0.3F * here.raised) * (1 + 0.2F * hills.at(x, y));
     return (plain + raised) * (1 - 0.8F * here.sunk);
   });

@@ -83,7 +83,8 @@ Gray8Image TraceRivers(const Site& site, const Field& heights) {
   const int side = std::min(site.side, kRoutingSide);
   const Field routed = Resample(heights, side, Filter::kBox);
   Drainage drainage;
-  Route(routed, static_cast<float>(site.sea_level_m), Random(site.seed, "rivers"), drainage);
+  // Right to the map's edge, or a river would end in the first pond behind the beach.
+  Route(routed, -INFINITY, Random(site.seed, "rivers"), drainage);
   std::vector<Point> points =
       FindPoints(drainage, side, static_cast<float>(site.side) / static_cast<float>(side));
   Relax(points);
@@ -91,11 +92,11 @@ Gray8Image TraceRivers(const Site& site, const Field& heights) {
   Gray8Image rivers(site.side, site.side);
   const auto dead_level = static_cast<float>(1e-5 * site.cell_m);
   for (const Point& point : points) {
+    if (point.down < 0 || routed.cells[point.cell] <= site.sea_level_m) continue;
     // Across a lake or a levelled pad, the route is an accident.
-    if (point.down < 0 ||
-        std::abs(routed.cells[point.cell] - routed.cells[points[point.down].cell]) < dead_level)
-      continue;
-    const float radius = kSpringRadius * static_cast<float>(site.side) * Power(point.size, 0.4F);
+    if (std::abs(routed.cells[point.cell] - routed.cells[points[point.down].cell]) < dead_level) continue;
+    const float radius =
+        std::max(kSpringRadius * static_cast<float>(site.side), 0.2F) * Power(point.size, 0.35F);
     Stroke(point.place, points[point.down].place, radius, Ramp(0.7F, 2, point.size), rivers);
   }
   return rivers;

@@ -84,10 +84,11 @@ struct ErosionSettings {
 struct LayerSettings {
   double rock_slope_start = 0.65;
   double rock_slope_full = 1.05;
-  double high_altitude_start_m = 600;
-  double high_altitude_full_m = 900;
+  // If unset, these three follow from the height of the land.
+  std::optional<double> high_altitude_start_m;
+  std::optional<double> high_altitude_full_m;
+  std::optional<double> breakup_m;
   double breakup_slope = 0.12;
-  double breakup_m = 80;
   double breakup_size_m = 400;
   double wear_rock = 0.2;
   double ridge_rock = 0.3;

@@ -33,10 +33,9 @@ void CreepRow(const Field& heights, const Field& looseness, int y, Field& next) 
 
 }  // namespace
 
-void SettleSediment(float cell_m, Field laid, Field& heights) {
-  Field& looseness = laid;
-  ForEachCell(heights.width, [&looseness, per_metre = 1 / (kLooseDepth * cell_m)](int x, int y) {
-    looseness.at(x, y) = Saturate(looseness.at(x, y) * per_metre);
+void SettleSediment(float cell_m, const Field& before, Field& heights) {
+  Field looseness = Tabulate(heights.width, [&, per_metre = 1 / (kLooseDepth * cell_m)](int x, int y) {
+    return Saturate((heights.at(x, y) - before.at(x, y)) * per_metre);
   });
   Smooth(looseness, 1);
   Field next(heights.width, heights.height);

@@ -28,7 +28,7 @@ constexpr float kLiftExponent = 1.15F;
 constexpr float kLowlandPace = 0.14F;
 // The slope that a river needs to carry its load, for a catchment of 1/200 of the map, against the map's
 // relief over its width. It cuts no lower, and silts up towards it by kSilting in a step.
-constexpr float kGrade = 0.255F;
+constexpr float kGrade = 0.27F;
 constexpr float kGradeExponent = -0.1F;
 constexpr float kSilting = 0.3F;
 
@@ -52,10 +52,12 @@ class Level {
         cell_m_(static_cast<float>(land.site.cell_m * land.site.side / side_)),
         sea_m_(static_cast<float>(land.site.sea_level_m)),
         softness_(NoiseField({random_.For(-1), static_cast<float>(side_) / 12, 3, 0.7F}, side_)),
+        coarseness_(NoiseField({Random(land.site.seed, "gravel"), 14, 4, 0.7F}, side_)),
         rate_(side_, side_),
         lift_(side_, side_),
         pull_(side_, side_),
-        grade_(side_, side_) {
+        grade_(side_, side_),
+        steepest_(side_, side_) {
     const StreamPowerSettings& settings = land.settings;
     const auto rate = static_cast<float>(kRate * settings.strength);
     const auto lift = static_cast<float>(kLift * land.relief_m * settings.uplift *
@@ -97,18 +99,19 @@ class Level {
 
   void RateRivers(const Field& heights) {
     const auto exponent = static_cast<float>(land_.settings.area_exponent);
+    const float steepest = static_cast<float>(SlopeOf(land_.settings.max_slope_deg)) * cell_m_;
     const float grade = kGrade * land_.relief_m / side_ / Power(1.0F / 200 * side_ * side_, kGradeExponent);
     ForEachCell(side_, [=, this, &heights, strata = land_.strata, cell_m = cell_m_](int x, int y) {
       const float size = Log2(static_cast<float>(drainage_.catchment[static_cast<size_t>(y) * side_ + x]));
-      grade_.at(x, y) = grade * Exp2(size * kGradeExponent);
-      pull_.at(x, y) =
-          rate_.at(x, y) * Exp2(size * exponent) * strata.Softness(x * cell_m, y * cell_m, heights.at(x, y));
+      grade_.at(x, y) = grade * Exp2(size * kGradeExponent + 0.45F * coarseness_.at(x, y));
+      const float band = strata.Softness(x * cell_m, y * cell_m, heights.at(x, y));
+      pull_.at(x, y) = rate_.at(x, y) * Exp2(size * exponent) * band;
+      steepest_.at(x, y) = steepest * (1 - 0.2F * softness_.at(x, y)) * (1.6F - 0.6F * band);
     });
   }
 
   // From the outlets up, so that each cell is drawn towards its receiver's new height.
   void Incise(Field& heights) const {
-    const float steepest = static_cast<float>(SlopeOf(land_.settings.max_slope_deg)) * cell_m_;
     for (auto each = drainage_.order.rbegin(); each != drainage_.order.rend(); ++each) {
       const int cell = *each;
       const int offset = std::abs(drainage_.receiver[cell] - cell);
@@ -118,7 +121,7 @@ class Level {
       const float excess = std::max(heights.cells[cell] - below, 0.0F) - graded;
       const float drop = graded + std::max(excess, 0.0F) * (run / (run + pull_.cells[cell])) +
                          std::min(excess, 0.0F) * (1 - kSilting);
-      heights.cells[cell] = below + std::min(drop, steepest * run * (1 - 0.2F * softness_.cells[cell]));
+      heights.cells[cell] = below + std::min(drop, steepest_.cells[cell] * run);
     }
   }
 
@@ -142,12 +145,16 @@ class Level {
   float sea_m_;
   // Patches of soft rock (above 0) and hard.
   Field softness_;
+  // Broad patches where sediment lies steeper (above 0) or flatter, so that plains roll.
+  Field coarseness_;
   // K and the uplift, for one step.
   Field rate_;
   Field lift_;
-  // For this step: how strongly a cell is drawn to its receiver, and the least drop that it tends to.
+  // For this step: how strongly a cell is drawn to its receiver, the least drop that it tends to, and the
+  // most that it can hold.
   Field pull_;
   Field grade_;
+  Field steepest_;
   Drainage drainage_;
 };
 

@@ -1,0 +1,118 @@
+"""Times `kiln terrain` beside scalar droplets as they are usually written, in alternate runs with no cache.
+
+Exits 1 if a target is missed, a world does not drain like real land, or the instruction sets disagree.
+"""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from memory import peak_mib
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[1]
+sys.path.insert(0, str(HERE.parent / "e2e"))
+import terrain_check  # noqa: E402
+
+RUNS = 5
+# By KILN_SIMD: the processor's flag for it, and how many times faster than the baseline's a step must be.
+INSTRUCTION_SETS = {"avx512": ("avx512vl", 8), "avx2": ("avx2", 6), "sse4": ("sse4_2", None), "scalar": ("sse2", None)}
+BASELINE_STEPS = 286e6
+LEAST_STEPS = 250e6
+WORLDS = {4081: {}, 7141: {"vertices_per_side": 7141, "quad_cm": 200}}
+MEMORY_MIB = {4081: 1024, 7141: 2560}
+# Of a vertex at 7141 against one at 4081.
+MOST_TIME_RATIO = 1.15
+
+
+def spread(values, unit):
+    return f"{statistics.median(values):.2f} {unit} ({min(values):.2f} to {max(values):.2f})"
+
+
+class Bench:
+    def __init__(self, scratch):
+        self.scratch = scratch
+        self.missed = []
+        subprocess.run(["g++", "-O3", "-march=native", HERE / "droplets_baseline.cpp", "-o", scratch / "baseline"],
+                       check=True)
+
+    def expect(self, holds, what):
+        print(what, "" if holds else "MISSED", flush=True)
+        self.missed += [] if holds else [what]
+
+    def baseline_ns(self):
+        return float(subprocess.run([self.scratch / "baseline"], check=True, capture_output=True).stdout)
+
+    def command(self, side):
+        (self.scratch / "World.json").write_text(json.dumps(WORLDS[side]))
+        out = self.scratch / "out"
+        for stale in out.glob("*"):
+            stale.unlink()
+        return [ROOT / "build/bin/kiln", "terrain", self.scratch / "World.json", "-o", out, "--no-cache", "--server", ""]
+
+    def run(self, side, instructions=""):
+        command = self.command(side)
+        start = time.perf_counter()
+        result = subprocess.run([*command, "--json"], env=os.environ | {"KILN_SIMD": instructions}, check=True,
+                                capture_output=True)
+        return time.perf_counter() - start, json.loads(result.stdout)["stats"]
+
+    def steps(self):
+        flags = Path("/proc/cpuinfo").read_text().split()
+        heightmaps = set()
+        for name, (flag, target) in INSTRUCTION_SETS.items():
+            if flag not in flags:
+                print(f"{name:8} not on this processor")
+                continue
+            pairs = [(self.baseline_ns(), self.run(4081, name)[1]) for _ in range(RUNS if target else 1)]
+            heightmaps.add((self.scratch / "out/L_World_Height.png").read_bytes())
+            theirs = [ns for ns, _ in pairs]
+            ours = [1e9 * stats["droplet_cpu_seconds"] / stats["droplet_steps"] for _, stats in pairs]
+            ratio = statistics.median(theirs) / statistics.median(ours)
+            self.expect(ratio >= (target or 0), f"{name:8} a step takes {spread(ours, 'ns')} against "
+                        f"{spread(theirs, 'ns')}: {ratio:.1f} times faster (target: {target})")
+        self.expect(len(heightmaps) == 1, "every instruction set gives the same heightmap")
+
+    def whole_job(self):
+        baseline, runs = zip(*[(self.baseline_ns() * BASELINE_STEPS / 1e9, self.run(4081)) for _ in range(RUNS)])
+        times, stats = zip(*runs)
+        share = statistics.median(times) / statistics.median(baseline)
+        self.expect(share <= 1 / 3 and stats[0]["droplet_steps"] >= LEAST_STEPS,
+                    f"4081     {stats[0]['droplet_steps'] / 1e6:.0f} million steps and all files in {spread(times, 's')}, "
+                    f"against {spread(baseline, 's')}: {share:.2f} of it (target: a third)")
+        print("        ", ", ".join(f"{name.removesuffix('_seconds')} {statistics.median(run[name] for run in stats):.2f}"
+                                    for name in stats[0] if name.endswith("_seconds")))
+        levels = np.array(Image.open(self.scratch / "out/L_World_Height.png"), float)
+        found = terrain_check.measure(levels / 65535 * 2560 - 512, 3.5)
+        self.expect(all(low <= found[name] <= high for name, (low, high) in terrain_check.NATURAL.items()),
+                    "         " + ", ".join(f"{name} {value:.2f}" for name, value in found.items()))
+        large = [self.run(7141)[0] for _ in range(3)]
+        ratio = statistics.median(large) / statistics.median(times) / (7141 / 4081) ** 2
+        self.expect(ratio <= MOST_TIME_RATIO, f"7141     {spread(large, 's')}: {ratio:.2f} of 4081's time for a vertex")
+
+    def memory(self):
+        for side, target in MEMORY_MIB.items():
+            _, mib = peak_mib(self.command(side), os.environ)
+            self.expect(mib < target, f"{side}     {mib:.0f} MiB over all processes (target: under {target})")
+
+
+def main():
+    print(f"terrain, on {len(os.sched_getaffinity(0))} cores; medians, with the range", flush=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(Path(scratch))
+        bench.steps()
+        bench.whole_job()
+        bench.memory()
+    return int(bool(bench.missed))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
