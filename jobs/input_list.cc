@@ -100,7 +100,7 @@ std::optional<Path> InputList::AddReferenceOrPath(const Path& from, std::string_
   const Path path(reference);
   // An absolute path that holds on this machine beats a file of the same name beside `from`.
   if (!(path.is_absolute() && Exists(path)) && AddReference(from, reference)) return std::nullopt;
-  const std::optional<Path> location = FindIgnoringCase("/", Locate(path).relative_path());
+  std::optional<Path> location = FindIgnoringCase("/", Locate(path).relative_path());
   if (!location || KeyOf(*location).empty()) return std::nullopt;
   AddReferred(from, KeyOf(*location), *location);
   return location;

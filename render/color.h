@@ -15,6 +15,8 @@ inline uint8_t ToLevel(float value) {
   return (static_cast<int>(std::clamp(value, 0.0F, 1.0F) * 510) + 1) / 2;
 }
 
+inline float ShareOf(uint8_t level) { return static_cast<float>(level) * (1.0F / 255); }
+
 // Between linear light and 8-bit sRGB. Encoding clamps, and gives an opaque colour.
 glm::vec3 DecodeSrgb(Rgba color);
 Rgba EncodeSrgb(const glm::vec3& linear);

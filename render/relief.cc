@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "base/parallel.h"
+#include "render/color.h"
 #include "render/slopes.h"
 
 namespace kiln {
@@ -29,7 +30,6 @@ constexpr glm::vec3 kSkylight(0.44F, 0.48F, 0.58F);
 constexpr glm::vec3 kToSun(-0.58F, -0.44F, 0.685F);
 
 float Saturate(float value) { return std::min(std::max(value, 0.0F), 1.0F); }
-float ShareOf(uint8_t level) { return static_cast<float>(level) * (1.0F / 255); }
 
 // 0 at 0, a half at `half`, and towards 1.
 float Approach(float value, float half) { return value / (value + half); }
@@ -72,10 +72,7 @@ void DrawRow(const ReliefMaps& maps, float base_m, float relief_m, int y, Image&
     // The shore is as soft as the height's change across one cell.
     const float step = (std::abs(slopes.east[x]) + std::abs(slopes.south[x])) * cell_m + 1e-6F;
     const glm::vec3 color = glm::mix(sea, land, Saturate((heights[x] - sea_level_m) / step));
-    const auto level = [](float value) {
-      return static_cast<uint8_t>(static_cast<int>(std::min(value + 0.5F, 255.0F)));
-    };
-    texels[x] = {level(color.r), level(color.g), level(color.b), 255};
+    texels[x] = EncodeLinear(color * (1.0F / 255));
   }
 }
 

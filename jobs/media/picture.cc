@@ -51,7 +51,7 @@ class Decoder {
 
   const OIIO::ImageSpec& spec() const { return spec_; }
 
-  absl::Status Read(int channels, OIIO::TypeDesc type, void* texels, size_t texel_bytes) {
+  absl::Status Read(int channels, const OIIO::TypeDesc& type, void* texels, size_t texel_bytes) {
     const bool read =
         input_->read_image(0, 0, 0, channels, type, texels, static_cast<OIIO::stride_t>(texel_bytes));
     return read ? absl::OkStatus() : Damaged(input_->geterror());
@@ -137,7 +137,7 @@ absl::StatusOr<std::string> Encode(const char* format, const OIIO::ImageSpec& sp
 }
 
 template <typename Texel>
-absl::StatusOr<std::string> EncodeAsPng(const Grid<Texel>& picture, int channels, OIIO::TypeDesc type,
+absl::StatusOr<std::string> EncodeAsPng(const Grid<Texel>& picture, int channels, const OIIO::TypeDesc& type,
                                         const PngOptions& options) {
   OIIO::ImageSpec spec(picture.width, picture.height, channels, type);
   spec.attribute("oiio:UnassociatedAlpha", 1);

@@ -76,6 +76,13 @@ class TerrainCommand : public JobCommand {
 
  private:
   absl::Status CheckFlags() const {
+    for (const char* pattern :
+         {"*.png", "*.tif", "*.tiff", "*.exr", "*.asc", "*.r16", "*.r32", "*.raw", "*.hgt"}) {
+      if (!MatchesGlob(pattern, AsciiLower(manifest_))) continue;
+      return absl::InvalidArgumentError(
+          manifest_ +
+          " is not a manifest; give one, which may hold just {}, and name this with --source-file");
+    }
     if (seed_ && (*seed_ < 0 || *seed_ > UINT32_MAX)) {
       return absl::InvalidArgumentError(
           fmt::format("--seed must be from 0 to {}, not {}", UINT32_MAX, *seed_));

@@ -54,13 +54,31 @@ Elevations MeaningOf(const Heightmap& heightmap, const std::string& file, const 
   return {0, 1};
 }
 
-void WarnOfOblongCells(const Heightmap& heightmap, const std::string& file, Problems& problems) {
-  if (!(std::abs(heightmap.cell_width - heightmap.cell_height) > 0.02 * heightmap.cell_width)) return;
-  problems.Warning(
-      "oblong-cells", {file},
-      fmt::format("its cells are {:.4g} by {:.4g} and were laid out as squares, which stretches the land; "
-                  "resample it to square cells, as with gdalwarp -tr",
-                  heightmap.cell_width, heightmap.cell_height));
+// What a georeferenced file says that the world ignores.
+void WarnOfDistortion(const Heightmap& heightmap, const std::string& file, const Site& site,
+                      Problems& problems) {
+  if (heightmap.may_be_feet) {
+    problems.Warning(
+        "assumed-elevation", {file},
+        "it measures the ground in feet, but its heights were read as metres; say which they are, as with "
+        "gdal_edit.py -units ft");
+  }
+  if (std::abs(heightmap.cell_width - heightmap.cell_height) > 0.02 * heightmap.cell_width) {
+    problems.Warning(
+        "distorted-source", {file},
+        fmt::format(
+            "its cells are {:.4g} by {:.4g} m and were laid out as squares, which stretches the land; "
+            "resample it to square cells, as with gdalwarp -tr",
+            heightmap.cell_width, heightmap.cell_height));
+  }
+  if (const double width = heightmap.cell_width * heightmap.values.width; width > 2 * site.width_m()) {
+    problems.Warning(
+        "distorted-source", {file},
+        fmt::format(
+            "its {:.0f} m were squeezed into a world of {:.0f} m, so its slopes are {:.2g} times as steep; "
+            "a quad_cm of {:.0f} would keep them",
+            width, site.width_m(), width / site.width_m(), 100 * width / (site.side - 1)));
+  }
 }
 
 }  // namespace
@@ -85,7 +103,7 @@ std::optional<Field> ImportHeights(Heightmap heightmap, const std::string& file,
             voids, cells, 100.0 * static_cast<double>(voids) / static_cast<double>(cells)));
     FillVoids(values);
   }
-  WarnOfOblongCells(heightmap, file, problems);
+  WarnOfDistortion(heightmap, file, world.site, problems);
 
   const Elevations meaning = MeaningOf(heightmap, file, world, problems);
   for (float& value : values.cells) value = static_cast<float>(meaning.min + value * meaning.span());

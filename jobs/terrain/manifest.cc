@@ -108,11 +108,16 @@ void ReadSource(const JsonNode& node, bool file_given, World& world) {
     source.kind = Source::Kind::kFile;
   } else if (source.kind == Source::Kind::kFile && source.path.empty()) {
     path.Error("missing-value", "a file source needs the path of its heightmap");
+  } else if (source.kind != Source::Kind::kFile && !source.path.empty()) {
+    path.Warning("unknown-key",
+                 R"(this was ignored, since the source is generated; make its kind "file", or remove this)");
   }
   section.ReadWhole("seed", 0, UINT32_MAX, world.site.seed);
   ReadLandform(section, world, source.landform);
   if (const JsonNode range = section["elevation_m"]) {
-    ReadElevations(range, source.elevations.emplace(world.elevations));
+    range["min"].Required();
+    range["max"].Required();
+    ReadElevations(range, source.elevations.emplace(Elevations{-kMaxElevationM, kMaxElevationM}));
   }
   section.ReadWhole("width", 1, limits::kHeightmapSide, source.raw_width);
   section.Read("flip_y", source.flip_y);
@@ -200,6 +205,8 @@ void ReadWorld(const JsonNode& node, bool file_given, World& world) {
   world.spawn_pad_m = std::min(60.0, world.site.width_m() / 50);
   section.Read("spawn_pad_m", 0, 1e6, world.spawn_pad_m);
   section.ReadWhole("streaming_grid_components", 1, 256, world.streaming_grid_components);
+  if (const JsonNode seed = section["seed"])
+    seed.Warning("unknown-key", R"(this was ignored; move it into "source")");
   ReadSource(section["source"], file_given, world);
   const bool generated = world.source.kind != Source::Kind::kFile;
   if (generated && world.site.sea_level_m >= world.elevations.max) {

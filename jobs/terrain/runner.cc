@@ -79,6 +79,7 @@ class Build {
     if (source.kind == Source::Kind::kFile) {
       landscape_.heights = ReadSourceFile().value_or(Field());
       Clip(world_.elevations.min);
+      WarnIfDrowned();
       return;
     }
     const auto generate = source.kind == Source::Kind::kNoise ? NoiseContinent : PlateContinent;
@@ -105,6 +106,18 @@ class Build {
     return ImportHeights(*std::move(heightmap), source_file_, world_, problems);
   }
 
+  void WarnIfDrowned() {
+    const bool sea_matters = world_.erosion.enabled || world_.spawn_pad_m > 0;
+    if (!sea_matters || landscape_.heights.cells.empty() ||
+        Extremes(landscape_.heights).second >= world_.site.sea_level_m)
+      return;
+    context_.problems().Warning(
+        "under-the-sea", {job_.manifest(), "/sea_level_m"},
+        fmt::format("all of the source lies below the sea ({} m), where no rain falls and the spawn pad "
+                    "rises to the surface; if it is land, lower this",
+                    world_.site.sea_level_m));
+  }
+
   // Brings the source within the world's range, and reports what that loses.
   void Clip(double floor_m) {
     Field& heights = landscape_.heights;
@@ -114,12 +127,13 @@ class Build {
     });
     if (lost > 0) {
       const auto [lowest, highest] = Extremes(heights);
-      context_.problems().Warning("heights-clipped", {job_.manifest(), "/elevation_m"},
-                                  fmt::format("the source runs from {:.6g} to {:.6g} m, so {} of its {} "
-                                              "vertices were clipped to the world's {} to "
-                                              "{} m; widen this range",
-                                              lowest, highest, lost, heights.cells.size(),
-                                              world_.elevations.min, world_.elevations.max));
+      context_.problems().Warning(
+          "heights-clipped", {job_.manifest(), "/elevation_m"},
+          fmt::format("the source runs from {:.6g} to {:.6g} m, so {} of its {} "
+                      "vertices were clipped to the world's {} to "
+                      "{} m; widen this range{}",
+                      lowest, highest, lost, heights.cells.size(), world_.elevations.min,
+                      world_.elevations.max, source_file_.empty() ? ", or move sea_level_m into it" : ""));
     }
     Clamp(floor_m, world_.elevations.max, heights);
   }

@@ -12,6 +12,18 @@
 namespace kiln {
 namespace {
 
+template <typename Target>
+constexpr bool kIsWhole = std::is_integral_v<Target>;
+template <typename Value>
+constexpr bool kIsWhole<std::optional<Value>> = std::is_integral_v<Value>;
+
+// CLI11 would read 010 as octal.
+std::string WithoutLeadingZeros(std::string number) {
+  const size_t first = number.starts_with('-') ? 1 : 0;
+  while (number.size() > first + 1 && number[first] == '0') number.erase(first, 1);
+  return number;
+}
+
 void AddFlag(CLI::App& app, const Flag& flag) {
   if (bool* const* target = std::get_if<bool*>(&flag.target)) {
     app.add_flag(flag.names, **target, flag.help);
@@ -20,6 +32,8 @@ void AddFlag(CLI::App& app, const Flag& flag) {
   CLI::Option* option =
       std::visit([&](auto* target) { return app.add_option(flag.names, *target, flag.help); }, flag.target);
   option->type_name(flag.value_name);
+  if (std::visit([](auto* target) { return kIsWhole<std::remove_pointer_t<decltype(target)>>; }, flag.target))
+    option->transform(WithoutLeadingZeros);
   if (!flag.names.starts_with('-')) {
     option->required();
   } else {

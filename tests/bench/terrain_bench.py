@@ -22,6 +22,7 @@ ROOT = HERE.parents[1]
 sys.path.insert(0, str(HERE.parent / "e2e"))
 import terrain_check  # noqa: E402
 
+KILN = ROOT / "build/bin/kiln"
 RUNS = 5
 # By KILN_SIMD: the processor's flag for it, and how many times faster than the baseline's a step must be.
 INSTRUCTION_SETS = {"avx512": ("avx512vl", 8), "avx2": ("avx2", 6), "sse4": ("sse4_2", None), "scalar": ("sse2", None)}
@@ -56,7 +57,7 @@ class Bench:
         out = self.scratch / "out"
         for stale in out.glob("*"):
             stale.unlink()
-        return [ROOT / "build/bin/kiln", "terrain", self.scratch / "World.json", "-o", out, "--no-cache", "--server", ""]
+        return [KILN, "terrain", self.scratch / "World.json", "-o", out, "--no-cache", "--server", ""]
 
     def run(self, side, instructions=""):
         command = self.command(side)
@@ -86,9 +87,9 @@ class Bench:
         times, stats = zip(*runs)
         share = statistics.median(times) / statistics.median(baseline)
         self.expect(share <= 1 / 3 and stats[0]["droplet_steps"] >= LEAST_STEPS,
-                    f"4081     {stats[0]['droplet_steps'] / 1e6:.0f} million steps and all files in {spread(times, 's')}, "
-                    f"against {spread(baseline, 's')}: {share:.2f} of it (target: a third)")
-        print("        ", ", ".join(f"{name.removesuffix('_seconds')} {statistics.median(run[name] for run in stats):.2f}"
+                    f"4081     {stats[0]['droplet_steps'] / 1e6:.0f} million steps and all files in "
+                    f"{spread(times, 's')}, against {spread(baseline, 's')}: {share:.2f} of it (target: a third)")
+        print("        ", ", ".join(f"{name} {statistics.median(run[name] for run in stats):.2f}"
                                     for name in stats[0] if name.endswith("_seconds")))
         levels = np.array(Image.open(self.scratch / "out/L_World_Height.png"), float)
         found = terrain_check.measure(levels / 65535 * 2560 - 512, 3.5)

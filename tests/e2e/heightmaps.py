@@ -39,10 +39,10 @@ def write_png(path, levels):
 
 
 def write_tiff(path, values, tags=(), order="<"):
-    """One uncompressed strip. `tags` maps numbers to text or arrays."""
+    """One uncompressed strip, of one channel or several. `tags` maps numbers to text or arrays."""
     pixels = values.astype(values.dtype.newbyteorder(order)).tobytes()
     fields = {256: values.shape[1], 257: values.shape[0], 258: 8 * values.itemsize, 262: 1, 273: 8, 279: len(pixels),
-              339: "uif".index(values.dtype.kind) + 1}
+              277: values[0, 0].size, 339: "uif".index(values.dtype.kind) + 1}
     fields = {tag: np.array([value], "u4") for tag, value in fields.items()} | dict(tags)
     heap, entries = pixels + bytes(len(pixels) % 2), b""
     for tag, value in sorted(fields.items()):

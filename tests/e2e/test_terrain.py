@@ -55,8 +55,8 @@ def test_the_files_are_named_after_the_world_and_the_layers_sum_to_255(tmp_path)
 
 def test_threads_instructions_and_the_daemon_change_no_byte(tmp_path, serve):
     def files(name, *arguments, **environment):
-        land = build(tmp_path, SMALL | {"vertices_per_side": 511}, "--no-cache", "--format", "exr", *arguments, out=name,
-                     env=os.environ | environment)
+        land = build(tmp_path, SMALL | {"vertices_per_side": 511}, "--no-cache", "--format", "exr", *arguments,
+                     out=name, env=os.environ | environment)
         return contents(land.folder)
 
     expected = files("one", "--threads", 1)
@@ -67,7 +67,7 @@ def test_threads_instructions_and_the_daemon_change_no_byte(tmp_path, serve):
 
 
 def test_the_seed_flag_is_the_manifests_seed(tmp_path):
-    flagged = build(tmp_path, SMALL | {"source": {"seed": 1}}, "--seed", 2**32 - 1, out="flag")
+    flagged = build(tmp_path, SMALL | {"source": {"seed": 1}}, "--seed", f"0{2**32 - 1}", out="flag")
     assert contents(build(tmp_path, SMALL | {"source": {"seed": 2**32 - 1}}).folder) == contents(flagged.folder)
 
 
@@ -157,7 +157,8 @@ def test_other_engines_get_their_size_and_format_and_stale_formats_go(tmp_path):
 
 
 @pytest.mark.parametrize("manifest", [
-    {"vertices_per_side": 2, "spawn_pad_m": 0}, {"vertices_per_side": 9, "quad_cm": 0.1, "erosion": {"coarse_factor": 64}},
+    {"vertices_per_side": 2, "spawn_pad_m": 0},
+    {"vertices_per_side": 9, "quad_cm": 0.1, "erosion": {"coarse_factor": 64}},
     {"quad_cm": 1e6, "elevation_m": {"min": -1e5, "max": 1e5}, "source": {"kind": "plates", "plates": 32}},
     {"quad_cm": 0.1, "source": {"peak_m": 2000, "land_share": 1}, "erosion": {"strata_period_m": 0.01}},
     {"erosion": {"stream_power": {"strength": 100, "uplift": 10, "area_exponent": 1, "max_slope_deg": 89, "creep": 1},
@@ -170,8 +171,9 @@ def test_extreme_worlds_stay_finite(tmp_path, manifest):
     assert (land.picture("Splat").sum(2) == 255).all()
 
 
-@pytest.mark.parametrize("flags", [["--seed", "-1"], ["--source-elevation", "5", "5"], ["--engine", "source"],
-                                   ["--source-elevation", "nan", "5"], ["--source-elevation", "5"], ["--format", "tga"]])
+@pytest.mark.parametrize("flags", [
+    ["--seed", "-1"], ["--source-elevation", "5", "5"], ["--engine", "source"],
+    ["--source-elevation", "nan", "5"], ["--source-elevation", "5"], ["--format", "tga"]])
 def test_wrong_flags_are_named(tmp_path, flags):
     assert flags[0] in kiln("terrain", "World.json", "-o", tmp_path, *flags, status=2).stderr
 

@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, TiffImagePlugin
 
 from harness import SHARED, needs_corpus, report
 from heightmaps import UNTOUCHED, Landscape, build, write_exr, write_png, write_tiff
@@ -48,6 +48,9 @@ def test_8_bits_are_widened_and_a_missing_range_is_the_worlds_with_a_warning(tmp
                '<Item name="SCALE" sample="0" role="scale">0.1</Item></GDALMetadata>'})),
     ("feet.tif", lambda path, metres: write_tiff(path, (metres / 0.3048).astype("f4"), {
         34735: np.array([1, 1, 0, 1, 4099, 0, 1, 9002], "u2")})),
+    ("navd88-feet.tif", lambda path, metres: write_tiff(path, (metres * 3.280833).astype("f4"), {
+        34735: np.array([1, 1, 1, 1, 4096, 0, 1, 6360], "u2")})),
+    ("south-up.tif", lambda path, metres: write_tiff(path, metres[::-1], {34264: np.eye(4).ravel()})),
     ("a.exr", write_exr), ("a.asc", write_ascii),
     ("a.hgt", lambda path, metres: metres.astype(">i2").tofile(path)),
     ("a.r32", lambda path, metres: metres.astype("<f4").tofile(path))])
@@ -105,6 +108,34 @@ def test_voids_are_spanned_and_reported(tmp_path):
     land = imported(tmp_path, "a.tif")
     assert land.codes == ["voids-filled"] and "902 of" in land.result["problems"][0]["message"]
     assert np.abs(land.metres() - slope).max() < 1
+
+
+def write_masked_tiff(path, metres, known):
+    with TiffImagePlugin.AppendingTiffWriter(path, new=True) as file:
+        for picture, kind in (Image.fromarray(metres), 0), (Image.fromarray(known), 4):
+            picture.save(file, "TIFF", tiffinfo={254: kind})
+            file.newFrame()
+
+
+@pytest.mark.parametrize("write", [
+    write_masked_tiff,
+    lambda path, metres, known: write_tiff(path, np.dstack([metres, np.float32(255) * known]),
+                                           {338: np.array([2], "u2")})])
+def test_clear_texels_are_voids(tmp_path, write):
+    known = np.ones((64, 64), bool)
+    known[9:12, 30:37] = False
+    write(tmp_path / "a.tif", np.float32(700) * known, known)
+    land = imported(tmp_path, "a.tif")
+    assert land.codes == ["voids-filled"] and np.allclose(land.metres(), 700, atol=STEP)
+
+
+@pytest.mark.parametrize("tags, world, metres, code", [
+    (PROJECTED, {}, 5, "distorted-source"), ({}, {"spawn_pad_m": 9}, -5, "under-the-sea"),
+    (PROJECTED | {33550: np.array([3, 4, 0], "f8")}, {}, 5, "distorted-source"),
+    ({34735: np.array([1, 1, 0, 1, 3076, 0, 1, 9003], "u2")}, {}, 5, "assumed-elevation")])
+def test_a_likely_misreading_is_pointed_out(tmp_path, tags, world, metres, code):
+    write_tiff(tmp_path / "a.tif", np.full((64, 64), metres, "f4"), tags)
+    assert imported(tmp_path, "a.tif", world=world).codes == [code]
 
 
 def test_clipping_is_counted(tmp_path):

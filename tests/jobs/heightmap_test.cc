@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
@@ -107,7 +108,7 @@ std::vector<std::string> ManifestFaults(const std::string& text) {
 // The manifest that holds `value` at `pointer`.
 std::string Holding(std::string_view pointer, std::string value) {
   for (; !pointer.empty(); pointer = pointer.substr(0, pointer.rfind('/'))) {
-    value = "{\"" + std::string(pointer.substr(pointer.rfind('/') + 1)) + "\": " + value + '}';
+    value = fmt::format(R"({{"{}": {}}})", pointer.substr(pointer.rfind('/') + 1), value);
   }
   return value;
 }
@@ -117,7 +118,7 @@ TEST(Manifest, EveryNumberRefusesAbsurdValuesAtItsOwnKey) {
       {"", "vertices_per_side quad_cm sea_level_m spawn_pad_m streaming_grid_components"},
       {"/elevation_m", "min max"},
       {"/source", "seed peak_m land_share plates width smooth_passes"},
-      {"/source/elevation_m", "min max"},
+
       {"/erosion",
        "coarse_factor coarse_droplets coarse_lifetime fine_droplets fine_lifetime fine_scale inertia "
        "capacity "
@@ -130,7 +131,7 @@ TEST(Manifest, EveryNumberRefusesAbsurdValuesAtItsOwnKey) {
   for (const auto& [section, names] : keys) {
     std::istringstream words(names);
     for (std::string key; words >> key;) {
-      const std::string pointer = section + '/' + key;
+      const std::string pointer = fmt::format("{}/{}", section, key);
       for (const char* value : {"-1e6", "1e300"}) {
         EXPECT_THAT(ManifestFaults(Holding(pointer, value)), ElementsAre("error out-of-range " + pointer));
       }
@@ -150,6 +151,13 @@ TEST(Manifest, ReportsEveryProblemAtOnce) {
       ElementsAre("error bad-name /name", "error bad-value /elevation_m/max",
                   "error missing-value /source/path", "error too-large /erosion/fine_droplets",
                   "warning unknown-key /erosion/talus"));
+}
+
+TEST(Manifest, SaysWhatItWouldOtherwiseGuessOrIgnore) {
+  EXPECT_THAT(ManifestFaults(
+                  R"({"seed": 3, "source": {"kind": "noise", "path": "a.png", "elevation_m": {"max": 9}}})"),
+              ElementsAre("warning unknown-key /seed", "warning unknown-key /source/path",
+                          "error missing-value /source/elevation_m/min"));
 }
 
 TEST(Manifest, StreamPowerIsOnForGeneratedSourcesAndOffForFiles) {

@@ -9,6 +9,7 @@
 
 #include "jobs/terrain/sim/landform.h"
 #include "jobs/terrain/sim/rain.h"
+#include "jobs/terrain/sim/settling.h"
 #include "jobs/terrain/sim/simd.h"
 #include "jobs/terrain/sim/thermal.h"
 #include "tests/support/status.h"
@@ -204,6 +205,33 @@ TEST(Thermal, HalfOfTheLargestExcessIsSharedByExcess) {
   EXPECT_NEAR(after.at(1, 2), 5 * 10 / (4 * 10 + 4 * diagonal), 1e-4);
   EXPECT_NEAR(after.at(3, 3), 5 * diagonal / (4 * 10 + 4 * diagonal), 1e-4);
   EXPECT_EQ(after.at(0, 2), 0);
+}
+
+TEST(Thermal, TheLastPassesStillTheRipplesOnSteepGround) {
+  const auto ripples = [](int passes) {
+    Ground ground(Hills(200, 2, 25), 1);
+    Must(Weather({.passes = passes}, ground, kUnwatched));
+    int count = 0;
+    for (int y = 10; y < 190; ++y) {
+      const auto bend = [&](int x) {
+        return (ground.at(x - 1, y) - 2.0 * ground.at(x, y) + ground.at(x + 1, y)) * ground.MetresPerUnit();
+      };
+      for (int x = 10; x < 190; ++x) count += bend(x) > 0.3 && bend(x - 1) < -0.3 && bend(x + 1) < -0.3;
+    }
+    return count;
+  };
+  // Three passes have no last quarter.
+  EXPECT_LT(10 * ripples(12), ripples(3));
+}
+
+TEST(Settling, SmoothsOnlyFreshSedimentAndConservesMass) {
+  const Field rough = Tabulate(40, [](int x, int y) { return (x + y) % 2 == 0 ? 0.2F : 0.0F; });
+  Ground ground(rough, 1);
+  const int64_t mass = MassOf(ground, 0);
+  SettleSediment(Tabulate(40, [&](int x, int y) { return rough.at(x, y) - (x < 20 ? 1 : 0); }), ground);
+  EXPECT_EQ(MassOf(ground, 0), mass);
+  EXPECT_NEAR(ground.Heights().at(10, 10), 0.1, 0.01);
+  EXPECT_NEAR(ground.Heights().at(30, 10), 0.2, 1e-3);
 }
 
 TEST(Thermal, ACliffEndsAtTheAngleOfRepose) {

@@ -20,7 +20,9 @@ struct Heightmap {
   Unit unit = Unit::kMetres;
   // For kShareOrMetres, the level that 1 stands for.
   float top_level = 1;
-  // A cell's size on the ground, or 0 if the file does not give it as a length.
+  // It measures the ground in feet, and does not say what its heights are in.
+  bool may_be_feet = false;
+  // A cell's size on the ground in metres, or 0 if the file does not give it as a length.
   double cell_width = 0;
   double cell_height = 0;
 };

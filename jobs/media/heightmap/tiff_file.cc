@@ -24,19 +24,25 @@ int KeepFirstError(TIFF* /*tiff*/, void* error, const char* /*module*/, const ch
   return 1;
 }
 
-using Loader = float (*)(const char*);
+// Takes a row and a sample's index in it.
+using Loader = float (*)(const char*, int64_t);
 
 template <typename Value>
-float Load(const char* bytes) {
+float Load(const char* row, int64_t index) {
   Value value;
-  std::memcpy(&value, bytes, sizeof value);
+  std::memcpy(&value, row + index * sizeof value, sizeof value);
   return static_cast<float>(value);
+}
+
+float LoadBit(const char* row, int64_t index) {
+  return static_cast<float>(row[index / 8] >> (7 - index % 8) & 1);
 }
 
 Loader LoaderFor(int format, int bits) {
   if (format == SAMPLEFORMAT_IEEEFP) return bits == 32 ? Load<float> : bits == 64 ? Load<double> : nullptr;
   if (format != SAMPLEFORMAT_INT && format != SAMPLEFORMAT_UINT) return nullptr;
   const bool is_signed = format == SAMPLEFORMAT_INT;
+  if (bits == 1) return LoadBit;
   if (bits == 8) return is_signed ? Load<int8_t> : Load<uint8_t>;
   if (bits == 16) return is_signed ? Load<int16_t> : Load<uint16_t>;
   if (bits == 32) return is_signed ? Load<int32_t> : Load<uint32_t>;
@@ -60,7 +66,9 @@ struct TiffFile::Layout {
   int64_t block_height;
   int bits;
   int format;
-  int64_t cell_bytes;
+  // Within a block. Otherwise each channel has blocks of its own.
+  int interleaved_channels;
+  int64_t row_bytes;
 };
 
 TiffFile::TiffFile(std::string_view bytes) : bytes_(bytes) {
@@ -96,7 +104,8 @@ TiffFile::~TiffFile() {
 
 absl::Status TiffFile::Damaged() const {
   return absl::InvalidArgumentError(
-      fmt::format("is damaged ({}); export it again", error_.empty() ? "it is cut short" : error_));
+      fmt::format("is damaged ({}); export it again",
+                  error_.empty() || error_.starts_with("Read error") ? "it is cut short" : error_));
 }
 
 absl::StatusOr<TiffFile::Layout> TiffFile::ReadLayout() const {
@@ -112,9 +121,11 @@ absl::StatusOr<TiffFile::Layout> TiffFile::ReadLayout() const {
   layout.bits = FieldOf<uint16_t>(tiff_, TIFFTAG_BITSPERSAMPLE);
   layout.format = FieldOf<uint16_t>(tiff_, TIFFTAG_SAMPLEFORMAT);
   const bool interleaved = FieldOf<uint16_t>(tiff_, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_CONTIG;
-  layout.cell_bytes = layout.bits / 8 * (interleaved ? FieldOf<uint16_t>(tiff_, TIFFTAG_SAMPLESPERPIXEL) : 1);
+  layout.interleaved_channels = interleaved ? FieldOf<uint16_t>(tiff_, TIFFTAG_SAMPLESPERPIXEL) : 1;
+  layout.row_bytes = (layout.block_width * layout.interleaved_channels * layout.bits + 7) / 8;
 
-  if (FieldOf<uint16_t>(tiff_, TIFFTAG_PHOTOMETRIC) > PHOTOMETRIC_MINISBLACK) {
+  const auto photometric = FieldOf<uint16_t>(tiff_, TIFFTAG_PHOTOMETRIC);
+  if (photometric > PHOTOMETRIC_MINISBLACK && photometric != PHOTOMETRIC_MASK) {
     return absl::InvalidArgumentError("is a colour picture; export the heights themselves, as one grey band");
   }
   if (LoaderFor(layout.format, layout.bits) == nullptr) {
@@ -122,41 +133,69 @@ absl::StatusOr<TiffFile::Layout> TiffFile::ReadLayout() const {
         "has {}-bit samples of a kind that Kiln does not read; export it as 16-bit integers or 32-bit floats",
         layout.bits));
   }
-  if (layout.block_width * layout.block_height * layout.cell_bytes > kBlockBytes) {
+  if (layout.row_bytes * layout.block_height > kBlockBytes) {
     return absl::OutOfRangeError("has strips or tiles of over 1 GiB; export it tiled");
   }
   return layout;
 }
 
-absl::StatusOr<TiffFile::Samples> TiffFile::ReadSamples() {
-  KILN_ASSIGN_OR_RETURN(const Layout layout, ReadLayout());
+absl::StatusOr<Grid<float>> TiffFile::ReadChannel(const Layout& layout, int channel) {
   const Loader load = LoaderFor(layout.format, layout.bits);
-  Samples samples{{}, layout.bits, layout.format == SAMPLEFORMAT_UINT};
-  samples.values.width = static_cast<int>(layout.width);
-  samples.values.height = static_cast<int>(layout.height);
-  samples.values.cells.reserve(layout.width * layout.height);
-  const int64_t row_bytes = layout.block_width * layout.cell_bytes;
-  std::vector<char> block(row_bytes * layout.block_height);
   const auto read = TIFFIsTiled(tiff_) != 0 ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
-  uint32_t index = 0;
+  // It grows as blocks are read, so that a small file that claims a large size fails before it takes memory.
+  Grid<float> values;
+  values.width = static_cast<int>(layout.width);
+  values.height = static_cast<int>(layout.height);
+  values.cells.reserve(layout.width * layout.height);
+  std::vector<char> block(layout.row_bytes * layout.block_height);
+  const auto blocks = [](int64_t length, int64_t each) { return (length + each - 1) / each; };
+  const int64_t per_plane =
+      blocks(layout.width, layout.block_width) * blocks(layout.height, layout.block_height);
+  uint32_t index = channel / layout.interleaved_channels * per_plane;
   for (int64_t top = 0; top < layout.height; top += layout.block_height) {
     const int64_t rows = std::min(layout.block_height, layout.height - top);
-    samples.values.cells.resize((top + rows) * layout.width);
+    values.cells.resize((top + rows) * layout.width, NAN);
     for (int64_t left = 0; left < layout.width; left += layout.block_width, ++index) {
       // GDAL leaves out the blocks of a sparse file that hold only voids.
-      const bool omitted = TIFFGetStrileByteCount(tiff_, index) == 0 &&
-                           TIFFGetStrileOffset(tiff_, index) == 0 && !Text(TIFFTAG_GDAL_NODATA).empty();
-      if (!omitted && read(tiff_, index, block.data(), std::ssize(block)) < rows * row_bytes)
-        return Damaged();
+      if (TIFFGetStrileByteCount(tiff_, index) == 0 && TIFFGetStrileOffset(tiff_, index) == 0) continue;
+      if (read(tiff_, index, block.data(), std::ssize(block)) < rows * layout.row_bytes) return Damaged();
       for (int64_t y = 0; y < rows; ++y) {
         for (int64_t x = 0; x < std::min(layout.block_width, layout.width - left); ++x) {
-          samples.values.at(left + x, top + y) =
-              omitted ? NAN : load(&block[y * row_bytes + x * layout.cell_bytes]);
+          values.at(left + x, top + y) =
+              load(&block[y * layout.row_bytes],
+                   x * layout.interleaved_channels + channel % layout.interleaved_channels);
         }
       }
     }
   }
-  return samples;
+  return values;
+}
+
+absl::StatusOr<Grid<float>> TiffFile::ReadAlphaOrMask(const Layout& layout) {
+  uint16_t extras = 0;
+  const uint16_t* kinds = nullptr;
+  TIFFGetField(tiff_, TIFFTAG_EXTRASAMPLES, &extras, &kinds);
+  if (extras > 0 && kinds[extras - 1] != EXTRASAMPLE_UNSPECIFIED) {
+    return ReadChannel(layout, FieldOf<uint16_t>(tiff_, TIFFTAG_SAMPLESPERPIXEL) - 1);
+  }
+  if (TIFFLastDirectory(tiff_) != 0) return Grid<float>();
+  // A mask is a later picture in the file, among the overviews.
+  TiffFile rest(bytes_);
+  while (TIFFReadDirectory(rest.tiff_) != 0) {
+    if (FieldOf<uint32_t>(rest.tiff_, TIFFTAG_SUBFILETYPE) != FILETYPE_MASK) continue;
+    KILN_ASSIGN_OR_RETURN(const Layout mask, rest.ReadLayout());
+    if (mask.width == layout.width && mask.height == layout.height) return rest.ReadChannel(mask, 0);
+  }
+  return Grid<float>();
+}
+
+absl::StatusOr<TiffFile::Samples> TiffFile::ReadSamples() {
+  KILN_ASSIGN_OR_RETURN(const Layout layout, ReadLayout());
+  KILN_ASSIGN_OR_RETURN(Grid<float> values, ReadChannel(layout, 0));
+  KILN_ASSIGN_OR_RETURN(const Grid<float> alpha, ReadAlphaOrMask(layout));
+  for (size_t i = 0; i < alpha.cells.size(); ++i)
+    values.cells[i] = alpha.cells[i] > 0 ? values.cells[i] : NAN;
+  return Samples{std::move(values), layout.bits, layout.format == SAMPLEFORMAT_UINT};
 }
 
 // How libtiff hands a tag over depends on whether some library in the process has registered it.

@@ -27,7 +27,8 @@ class TiffFile : NonCopyable {
     bool is_unsigned = false;
   };
 
-  // The first channel, as stored. The rest may be called only once this has succeeded.
+  // The first channel as stored, with NaN where an alpha channel or a mask is clear. The rest may be called
+  // only once this has succeeded.
   absl::StatusOr<Samples> ReadSamples();
 
   // Each is empty if the file lacks the tag, or has it with another type.
@@ -39,6 +40,9 @@ class TiffFile : NonCopyable {
   struct Layout;
 
   absl::StatusOr<Layout> ReadLayout() const;
+  absl::StatusOr<Grid<float>> ReadChannel(const Layout& layout, int channel);
+  // Empty if there is neither.
+  absl::StatusOr<Grid<float>> ReadAlphaOrMask(const Layout& layout);
   absl::Status Damaged() const;
   template <typename Value>
   std::vector<Value> Values(uint32_t tag, int type) const;

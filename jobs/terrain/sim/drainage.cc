@@ -81,7 +81,7 @@ class PitRouter {
 
   // Ties are broken by place, so that the basins on both sides of a pass rank it alike.
   struct Pass {
-    auto operator<=>(const Pass&) const = default;
+    auto operator<=>(const Pass&) const = default;  // NOLINT(modernize-use-nullptr): in generated code.
 
     float height = std::numeric_limits<float>::infinity();
     int32_t first = 0;

@@ -6,6 +6,7 @@
 #include "jobs/terrain/sim/droplet_kernel.h"
 
 #include <array>
+#include <cmath>
 #include <cstring>
 
 // Highway compiles this file once for each instruction set.
@@ -107,7 +108,7 @@ class Batch {
       for (int i = 0; i < kBatch; i += kLanes) Survey(i);
       moving = 0;
       for (int i = 0; i < kBatch; i += kLanes) moving += Exchange(i, water * taper * pass_.settings.capacity);
-      WriteGround(static_cast<uint32_t>(water * kFlowPerDroplet + 0.5F));
+      WriteGround(std::lrint(water * kFlowPerDroplet));
       tally.steps += moving;
       water *= 1 - static_cast<float>(pass_.settings.evaporation);
     }
@@ -115,7 +116,7 @@ class Batch {
       if (gone_[i] != 0) {
         tally.lost += load_[i];
       } else {
-        units_[static_cast<int>(y_[i] + 0.5F) * pitch_ + static_cast<int>(x_[i] + 0.5F)] += load_[i];
+        units_[std::lrint(y_[i]) * pitch_ + std::lrint(x_[i])] += load_[i];
       }
     }
     return tally;

@@ -69,16 +69,16 @@ class Eroder {
       ground.emplace(heights_, site_.cell_m);
       return RunPass("fine", settings_.fine, settings_.fine_scale, *ground, traces_.flow, on_progress);
     }));
-    KILN_RETURN_IF_ERROR(stages_.Run("thermal", 0.62, [&](const ProgressCallback& on_progress) {
-      return Weather(settings_.thermal, *ground, on_progress);
-    }));
-    return stages_.Run("settling", 0.65, [&] {
+    if (settings_.settle) {
+      KILN_RETURN_IF_ERROR(stages_.Run("settling", 0.58, [&] { SettleSediment(heights_, *ground); }));
+    }
+    return stages_.Run("thermal", 0.65, [&](const ProgressCallback& on_progress) {
+      absl::Status status = Weather(settings_.thermal, *ground, on_progress);
       Field after = ground->Heights();
-      ground.reset();
-      if (settings_.settle) SettleSediment(static_cast<float>(site_.cell_m), heights_, after);
       ForEachCell(site_.side,
                   [&](int x, int y) { traces_.change.at(x, y) += after.at(x, y) - heights_.at(x, y); });
       heights_ = std::move(after);
+      return status;
     });
   }
 

@@ -8,6 +8,7 @@
 #include "jobs/terrain/sim/noise.h"
 #include "jobs/terrain/sim/portable_math.h"
 #include "jobs/terrain/sim/rivers.h"
+#include "render/color.h"
 #include "render/slopes.h"
 
 namespace kiln::terrain {
@@ -19,9 +20,6 @@ constexpr float kFullFlowLog2 = 12;
 constexpr float kHighCliffRock = 1.0F / 3;
 // The bend, as a slope, that takes the curvature map half way from grey to white.
 constexpr float kHalfBend = 0.1F;
-
-uint8_t ToLevel(float share) { return static_cast<uint8_t>(static_cast<int>(share * 255 + 0.5F)); }
-float ShareOf(uint8_t level) { return static_cast<float>(level) * (1.0F / 255); }
 
 void TraceRow(const Traces& traces, float cell_m, int y, Maps& maps) {
   const int side = traces.change.width;

@@ -13,18 +13,19 @@ constexpr float kLooseDepth = 0.03F;
 // The share of a step between two loose cells that slides in a pass. Over a quarter would oscillate.
 constexpr float kCreep = 0.18F;
 
-void CreepRow(const Field& heights, const Field& looseness, int y, Field& next) {
-  const int last = heights.width - 1;
-  const int up = y > 0 ? -heights.width : 0;
-  const int down = y < last ? heights.width : 0;
-  const float* height = &heights.at(0, y);
+void CreepRow(const Ground& ground, const Field& looseness, int y, Grid<int32_t>& next) {
+  const int last = ground.side - 1;
+  const int up = y > 0 ? -1 : 0;
+  const int down = y < last ? 1 : 0;
+  const int32_t* height = &ground.units.at(Ground::kMargin, Ground::kMargin + y);
   const float* loose = &looseness.at(0, y);
-  float* __restrict result = &next.at(0, y);
-  const auto crept = [=](int x, int left, int right) {
-    const auto gain = [&](int offset) {
-      return (height[x + offset] - height[x]) * (loose[x + offset] + loose[x]);
+  int32_t* __restrict result = &next.at(Ground::kMargin, Ground::kMargin + y);
+  const auto crept = [=, pitch = next.width](int x, int left, int right) {
+    const auto gain = [&](int dx, int dy) {
+      const auto step = static_cast<float>(height[x + dx + dy * pitch] - height[x]);
+      return static_cast<int32_t>(step * ((loose[x + dx + dy * (last + 1)] + loose[x]) * (kCreep / 2)));
     };
-    return height[x] + kCreep / 2 * (gain(left) + gain(right) + gain(up) + gain(down));
+    return height[x] + gain(left, 0) + gain(right, 0) + gain(0, up) + gain(0, down);
   };
   for (int x = 1; x < last; ++x) result[x] = crept(x, -1, 1);
   result[0] = crept(0, 0, 1);
@@ -33,15 +34,17 @@ void CreepRow(const Field& heights, const Field& looseness, int y, Field& next) 
 
 }  // namespace
 
-void SettleSediment(float cell_m, const Field& before, Field& heights) {
-  Field looseness = Tabulate(heights.width, [&, per_metre = 1 / (kLooseDepth * cell_m)](int x, int y) {
-    return Saturate((heights.at(x, y) - before.at(x, y)) * per_metre);
-  });
+void SettleSediment(const Field& before, Ground& ground) {
+  Field looseness = ground.Heights();
+  ForEachCell(ground.side,
+              [&, per_metre = static_cast<float>(1 / (kLooseDepth * ground.cell_m))](int x, int y) {
+                looseness.at(x, y) = Saturate((looseness.at(x, y) - before.at(x, y)) * per_metre);
+              });
   Smooth(looseness, 1);
-  Field next(heights.width, heights.height);
+  Grid<int32_t> next(ground.units.width, ground.units.height);
   for (int pass = 0; pass < kPasses; ++pass) {
-    ParallelFor(heights.height, [&](int y) { CreepRow(heights, looseness, y, next); });
-    std::swap(heights, next);
+    ParallelFor(ground.side, [&](int y) { CreepRow(ground, looseness, y, next); });
+    std::swap(ground.units, next);
   }
 }
 

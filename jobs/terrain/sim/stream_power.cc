@@ -22,6 +22,10 @@ constexpr int kLargestFirstGrid = 160;
 constexpr float kRate = 0.25F;
 // Chosen so that summits end near their first height.
 constexpr float kLift = 0.2F;
+// It was tuned at this area exponent. At another, it is scaled to balance the erosion of this many cells'
+// water.
+constexpr double kTunedExponent = 0.45;
+constexpr float kTypicalCatchment = 60;
 // Above 1, lowlands rise less than in proportion, and stay gentle.
 constexpr float kLiftExponent = 1.15F;
 // On the finest grids, the lowest land evolves at this pace, so its hills stay broad.
@@ -61,7 +65,8 @@ class Level {
     const StreamPowerSettings& settings = land.settings;
     const auto rate = static_cast<float>(kRate * settings.strength);
     const auto lift = static_cast<float>(kLift * land.relief_m * settings.uplift *
-                                         Power(side_ / 1024.0F, 2 * settings.area_exponent - 1));
+                                         Power(side_ / 1024.0F, 2 * settings.area_exponent - 1) *
+                                         Power(kTypicalCatchment, settings.area_exponent - kTunedExponent));
     const float fineness = Ramp(5, 10, Log2(side_));
     ForEachCell(side_, [&](int x, int y) {
       const float share = std::max((source.at(x, y) - land.base_m) / land.relief_m, 1e-9F);

@@ -130,9 +130,11 @@ absl::Status Weather(const ThermalSettings& settings, Ground& ground, const Prog
   if (settings.passes == 0) return absl::OkStatus();
   Grid<int32_t> next(ground.units.width, ground.units.height);
   for (int pass = 1; pass <= settings.passes; ++pass) {
+    ThermalSettings eased = settings;
+    if (pass > settings.passes - settings.passes / 4) eased.share /= 2;
     BuildWall(ground);
     ParallelRuns(ground.side, kRowsPerBand, [&](int begin, int end) {
-      HWY_DYNAMIC_DISPATCH(WeatherRows)(settings, ground, begin, end, next);
+      HWY_DYNAMIC_DISPATCH(WeatherRows)(eased, ground, begin, end, next);
     });
     std::swap(ground.units, next);
     KILN_RETURN_IF_ERROR(on_progress(static_cast<double>(pass) / settings.passes));
