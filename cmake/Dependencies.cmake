@@ -15,6 +15,7 @@ find_package(SQLite3 REQUIRED)
 find_package(Freetype REQUIRED)
 find_package(TBB CONFIG REQUIRED)
 
+pkg_check_modules(Assimp REQUIRED IMPORTED_TARGET assimp)
 pkg_check_modules(Draco REQUIRED IMPORTED_TARGET draco)
 pkg_check_modules(Egl REQUIRED IMPORTED_TARGET egl)
 pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy)

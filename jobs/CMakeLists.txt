@@ -1,5 +1,6 @@
 set(kinds
   bake
+  check
   terrain
 )
 

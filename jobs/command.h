@@ -58,6 +58,11 @@ struct JobKind {
   // Checks what can be checked without reading a file.
   absl::Status (*validate)(const google::protobuf::Message& spec);
   std::unique_ptr<JobCommand> (*new_command)();
+  // If not, its command needs no output folder.
+  bool writes_files = true;
+  // For `kiln check`: adds the other files that checking this one takes, if it is of one of the kind's
+  // formats.
+  void (*add_companions)(const std::string& file, InputList& inputs) = nullptr;
 };
 
 // Each kind defines `JobKind Kind()` in a namespace of its own name.

@@ -48,6 +48,22 @@ std::optional<Path> FindIgnoringCase(Path folder, const Path& relative) {
   return folder;
 }
 
+// From `folder`, leaving out hidden files and following no link to a folder. It stops just past the limit on
+// a job's files, for the submission to refuse.
+std::vector<Path> FilesBelow(const Path& folder, size_t depth) {
+  std::vector<Path> files;
+  std::error_code error;
+  for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, error),
+       end;
+       entry != end && files.size() <= limits::kFilesPerTree; entry.increment(error)) {
+    const bool hidden = entry->path().filename().native().starts_with('.');
+    if (hidden || static_cast<size_t>(entry.depth()) >= depth) entry.disable_recursion_pending();
+    if (std::error_code unknown; !hidden && entry->is_regular_file(unknown))
+      files.push_back(entry->path().lexically_relative(folder));
+  }
+  return files;
+}
+
 std::string WhyUnavailable(const Path& file) {
   std::error_code error;
   const fs::file_type type = fs::status(file, error).type();
@@ -67,32 +83,65 @@ InputList::InputList(const Path& working_folder, const std::vector<Path>& extra_
   for (const Path& root : extra_roots) allowed_.push_back(RealPath(working_folder / root));
 }
 
-std::optional<std::string> InputList::Add(const Path& file) {
+void InputList::Add(const Path& file) {
   named_absolutely_ = named_absolutely_ || file.is_absolute();
   const std::string key = KeyOf(file);
   Include(FolderOf(key));
-  const Path location = Locate(file);
-  if (!Exists(location)) return std::nullopt;
-  const Input& input = inputs_[key] = {location, WhyUnavailable(location)};
+  if (const Path location = Locate(file); Exists(location))
+    inputs_[key] = {location, WhyUnavailable(location)};
+}
+
+bool InputList::AddFolder(const Path& folder) {
+  const Path location = Locate(folder);
+  if (std::error_code error; !fs::is_directory(location, error)) return false;
+  named_absolutely_ = named_absolutely_ || folder.is_absolute();
+  Include(KeyOf(folder));
+  for (const Path& file : FilesBelow(location, SIZE_MAX))
+    inputs_[KeyOf(location / file)] = {location / file, WhyUnavailable(location / file)};
+  return true;
+}
+
+std::optional<std::string> InputList::ContentOf(const Path& file) const {
+  const auto input = inputs_.find(KeyOf(file));
   std::error_code error;
-  if (!input.unavailable.empty() || fs::file_size(location, error) > limits::kInputFileBytes) {
+  if (input == inputs_.end() || !input->second.unavailable.empty() ||
+      fs::file_size(input->second.location, error) > limits::kInputFileBytes) {
     return std::nullopt;
   }
-  absl::StatusOr<std::string> bytes = ReadFile(location);
+  absl::StatusOr<std::string> bytes = ReadFile(input->second.location);
   return bytes.ok() ? std::optional(*std::move(bytes)) : std::nullopt;
 }
 
-bool InputList::AddReference(const Path& from, std::string_view reference) {
+std::optional<Path> InputList::AddReference(const Path& from, std::string_view reference) {
   const std::string from_key = KeyOf(from);
   for (const std::string& relative : ReferencePaths(reference)) {
-    const std::optional<Path> location = FindIgnoringCase(Locate(from).parent_path(), relative);
+    const std::optional<Path> location = FindIgnoringCase(LocationOfAdded(from).parent_path(), relative);
     const std::optional<std::string> key = FollowPath(FolderOf(from_key), relative);
     if (!location || !key || key->empty()) continue;
     AddReferred(from, *key, *location);
     Include(*HighestFolder(FolderOf(from_key), relative));
-    return true;
+    return Path("/") / *key;
   }
-  return false;
+  return std::nullopt;
+}
+
+std::vector<Path> InputList::AddMatches(const Path& from, std::string_view reference) {
+  if (!HasWildcards(reference)) {
+    const std::optional<Path> file = AddReference(from, reference);
+    return file ? std::vector{*file} : std::vector<Path>();
+  }
+  const PathGlob glob(reference);
+  const std::string from_key = KeyOf(from);
+  const std::optional<Path> location = FindIgnoringCase(LocationOfAdded(from).parent_path(), glob.folder);
+  const std::optional<std::string> key = FollowPath(FolderOf(from_key), glob.folder);
+  std::vector<Path> matches;
+  if (!location || !key) return matches;
+  for (const Path& file : FilesBelow(*location, glob.depth)) {
+    if (!glob.Matches(file.native())) continue;
+    AddReferred(from, KeyOf(matches.emplace_back(Path("/") / *key / file)), *location / file);
+    Include(*HighestFolder(FolderOf(from_key), glob.folder));
+  }
+  return matches;
 }
 
 std::optional<Path> InputList::AddReferenceOrPath(const Path& from, std::string_view reference) {
@@ -107,7 +156,7 @@ std::optional<Path> InputList::AddReferenceOrPath(const Path& from, std::string_
 }
 
 void InputList::AddReferred(const Path& from, const std::string& key, const Path& location) {
-  const std::string unavailable = MayRefer(Locate(from), location)
+  const std::string unavailable = MayRefer(LocationOfAdded(from), location)
                                       ? WhyUnavailable(location)
                                       : "lies outside the working folder and more than two folders above "
                                         "the file that names it; allow it with --root DIR";
@@ -143,12 +192,19 @@ Path InputList::Locate(const Path& file) const {
          (slashed == file.native() || Exists(working_folder_ / file) ? file : Path(slashed));
 }
 
+// It differs from the name where a reference had the wrong case.
+Path InputList::LocationOfAdded(const Path& file) const {
+  const auto input = inputs_.find(KeyOf(file));
+  return input == inputs_.end() ? Locate(file) : input->second.location;
+}
+
 void InputList::Include(std::string_view folder) {
   root_ = CommonFolder(root_.value_or(std::string(folder)), folder);
 }
 
 std::string InputList::TreePathOf(const Path& file) const {
-  return *PathBelow(root_.value_or(""), KeyOf(file));
+  // A folder that was added may be the root itself.
+  return PathBelow(root_.value_or(""), KeyOf(file)).value_or("");
 }
 
 std::map<std::string, InputList::Input> InputList::Inputs() const {

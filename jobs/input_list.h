@@ -24,11 +24,17 @@ class InputList {
   // above itself.
   InputList(const Path& working_folder, const std::vector<Path>& extra_roots);
 
-  // Adds a file that the user named. Returns its content, if it can be read, to look for references in.
-  std::optional<std::string> Add(const Path& file);
-  // Adds the file that `reference`, written in the added file `from`, means.
-  // Returns whether there is one.
-  bool AddReference(const Path& from, std::string_view reference);
+  // Adds a file that the user named.
+  void Add(const Path& file);
+  // Adds all below a folder that the user named, but for hidden files. False if it is not a folder.
+  bool AddFolder(const Path& folder);
+  // That of an added file, if it may be read, to look for references in.
+  std::optional<std::string> ContentOf(const Path& file) const;
+
+  // Adds the file that `reference`, written in the added file `from`, means. Returns it, if there is one.
+  std::optional<Path> AddReference(const Path& from, std::string_view reference);
+  // The same for a reference that may be a PathGlob.
+  std::vector<Path> AddMatches(const Path& from, std::string_view reference);
   // The same for a format whose paths may also be absolute, or start at the working folder. A job cannot
   // follow those, so if the file was found that way, it is returned for the spec to name.
   std::optional<Path> AddReferenceOrPath(const Path& from, std::string_view reference);
@@ -42,6 +48,7 @@ class InputList {
 
  private:
   Path Locate(const Path& file) const;
+  Path LocationOfAdded(const Path& file) const;
   std::string KeyOf(const Path& file) const;
   void Include(std::string_view folder);
   bool MayRefer(const Path& from, const Path& to) const;

@@ -11,6 +11,7 @@
 #include "base/status.h"
 #include "jobs/problems.h"
 #include "jobs/trees.h"
+#include "jobs/validator.h"
 #include "kiln/v1/task.pb.h"
 
 namespace kiln {
@@ -44,6 +45,9 @@ class Context : NonCopyable {
 class JobRunner : NonCopyable {
  public:
   virtual ~JobRunner() = default;
+
+  // For the formats that the kind owns.
+  virtual std::vector<Validator> Validators() const { return {}; }
 
   virtual bool Handles(const v1::Task& task) const = 0;
   virtual absl::Status Execute(const v1::Task& task, const InputTree& inputs, Context& context,

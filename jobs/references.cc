@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstring>
 #include <filesystem>
 
 #include "base/text.h"
@@ -50,6 +51,42 @@ std::vector<std::string> ReferencePaths(std::string_view reference) {
     if (usable && (paths.empty() || paths.front() != path)) paths.push_back(path);
   }
   return paths;
+}
+
+bool NaturallyBefore(const std::string& a, const std::string& b) {
+  return strverscmp(a.c_str(), b.c_str()) < 0;
+}
+
+PathGlob::PathGlob(std::string_view reference) {
+  std::string slashed(reference);
+  std::replace(slashed.begin(), slashed.end(), '\\', '/');
+  for (const std::filesystem::path& part : std::filesystem::path(slashed).relative_path()) {
+    if (parts.empty() && !HasWildcards(part.native())) {
+      folder = JoinPath(folder, part.native());
+    } else if (part.native().starts_with("**") && part != "**") {
+      parts.insert(parts.end(), {"**", AsciiLower(part.native().substr(1))});
+    } else {
+      parts.push_back(AsciiLower(part.native()));
+    }
+  }
+  depth = std::count(parts.begin(), parts.end(), "**") > 0 ? SIZE_MAX : parts.size() - 1;
+}
+
+bool PathGlob::Matches(std::string_view path_in_folder) const {
+  // Which numbers of parts the names so far can have used up.
+  std::vector<bool> reached(parts.size() + 1);
+  reached[0] = true;
+  for (const std::filesystem::path& name : std::filesystem::path(AsciiLower(path_in_folder))) {
+    if (name.native().starts_with('.')) return false;
+    std::vector<bool> next(reached.size());
+    for (size_t i = 0; i < parts.size(); ++i) {
+      if (!reached[i]) continue;
+      if (parts[i] == "**") next[i] = next[i + 1] = reached[i + 1] = true;
+      if (MatchesGlob(parts[i], name.native())) next[i + 1] = true;
+    }
+    reached = std::move(next);
+  }
+  return reached.back();
 }
 
 std::optional<std::string> HighestFolder(std::string_view folder, std::string_view relative) {

@@ -19,6 +19,30 @@ std::optional<InputTree::Resolved> InputTree::Resolve(const std::string& from,
   return std::nullopt;
 }
 
+std::vector<std::string> InputTree::Match(const std::string& from, std::string_view reference) const {
+  if (!HasWildcards(reference)) {
+    if (const std::optional<Resolved> found = Resolve(from, reference)) return {found->path};
+    // The tree does not reach up to a missing file, so that is named as nearly as it can be.
+    const std::string missing =
+        FollowPath(FolderOf(from), reference).value_or(JoinPath("…", FileNameOf(reference)));
+    return {IsTreePath(missing) ? missing : "…"};
+  }
+  const PathGlob glob(reference);
+  const std::optional<std::string> folder = FollowPath(FolderOf(from), glob.folder);
+  std::vector<std::string> files = folder ? FilesBelow(*folder) : std::vector<std::string>();
+  std::erase_if(files, [&](const std::string& file) { return !glob.Matches(*PathBelow(*folder, file)); });
+  return files;
+}
+
+std::vector<std::string> InputTree::FilesBelow(const std::string& folder) const {
+  const std::string start = folder.empty() ? "" : folder + '/';
+  std::vector<std::string> files;
+  for (auto entry = entries_.lower_bound(start); entry != entries_.end() && entry->first.starts_with(start);
+       ++entry)
+    files.push_back(entry->first);
+  return files;
+}
+
 std::optional<std::string> InputTree::Read(const std::string& path, Problems& problems) const {
   if (entries_.contains(path)) return Load(path, {path}, "the file", problems);
   problems.Error("missing-file", {path}, "the file does not exist; check its path");

@@ -34,6 +34,14 @@ class InputTree {
   // The file that `reference`, written in the file `from`, means.
   std::optional<Resolved> Resolve(const std::string& from, std::string_view reference) const;
 
+  // The files that a glob in `from` matches. A reference with no wildcards gives one path, even if it is
+  // missing.
+  std::vector<std::string> Match(const std::string& from, std::string_view reference) const;
+
+  bool Contains(const std::string& path) const { return entries_.contains(path); }
+  // At any depth.
+  std::vector<std::string> FilesBelow(const std::string& folder) const;
+
   // Each gives the file's content, or adds a problem that says why not.
   std::optional<std::string> Read(const std::string& path, Problems& problems) const;
   std::optional<std::string> ReadReference(const Place& from, std::string_view reference,
@@ -62,8 +70,8 @@ class OutputTree {
 
   absl::Status Write(const std::string& path, std::string_view bytes);
 
-  // Names (or globs) in `folder` that are this task's own. Those that it does not write are left over from an
-  // earlier run, and are removed when its files are delivered.
+  // Paths (or globs of them) in `folder` that are this task's own. Those that it does not write are left over
+  // from an earlier run, and are removed when its files are delivered.
   void Own(const std::string& folder, std::vector<std::string> names) { owned_[folder] = std::move(names); }
 
   const std::map<std::string, Entry>& entries() const { return entries_; }

@@ -9,10 +9,12 @@ target_include_directories(glad SYSTEM PUBLIC ${glad}/include)
 kiln_library(kiln_render
   SOURCES
     color.cc mipmaps.cc projection.cc relief.cc
-    bake/baker.cc bake/camera.cc bake/lit_view.cc bake/preview.cc bake/reduce.cc bake/subsample_renderer.cc
-    geometry/pose.cc geometry/shading_frames.cc geometry/surface.cc
+    bake/atlas.cc bake/baker.cc bake/camera.cc bake/ground.cc bake/lit_view.cc bake/peel.cc bake/preview.cc bake/reduce.cc
+    bake/sprite.cc bake/sprite_set.cc bake/subsample_renderer.cc
+    geometry/animation.cc geometry/model.cc geometry/pose.cc geometry/rigging.cc geometry/shading_frames.cc
+    geometry/shells.cc geometry/surface.cc
     gl/device.cc gl/objects.cc gl/resources.cc
-    stage/label.cc
+    stage/board.cc stage/label.cc
   PUBLIC kiln_base glm::glm
   PRIVATE kiln_parallel kiln_embedded glad PkgConfig::Egl Freetype::Freetype)
 kiln_forbid(kiln_render kiln_files kiln_jobs kiln_media gRPC protobuf OpenImageIO Libav)

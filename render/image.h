@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -43,6 +44,7 @@ using Gray8Image = Grid<uint8_t>;
 using Gray16Image = Grid<uint16_t>;
 
 struct Rect {
+  bool operator==(const Rect&) const = default;
   int right() const { return x + width; }
   int bottom() const { return y + height; }
 
@@ -51,5 +53,19 @@ struct Rect {
   int width = 0;
   int height = 0;
 };
+
+inline Rect Union(const Rect& a, const Rect& b) {
+  const int x = std::min(a.x, b.x);
+  const int y = std::min(a.y, b.y);
+  return {x, y, std::max(a.right(), b.right()) - x, std::max(a.bottom(), b.bottom()) - y};
+}
+
+// Of no width or height if they do not overlap.
+inline Rect Intersection(const Rect& a, const Rect& b) {
+  const int x = std::max(a.x, b.x);
+  const int y = std::max(a.y, b.y);
+  return {x, y, std::max(std::min(a.right(), b.right()) - x, 0),
+          std::max(std::min(a.bottom(), b.bottom()) - y, 0)};
+}
 
 }  // namespace kiln

@@ -6,11 +6,18 @@
 #include <glm/vec3.hpp>
 
 #include <numbers>
+#include <string_view>
 
 namespace kiln {
 
 // A parallel view from the south-east. The defaults are the oblique projection of v3 sprites.
 struct Projection {
+  // Nothing is foreshortened.
+  static Projection Oblique(int tile_px);
+  // Tiles are twice as wide as high, as from a camera 30 degrees above the ground.
+  static Projection Dimetric(int tile_px);
+
+  bool operator==(const Projection&) const = default;
   glm::dvec2 ToScreen(const glm::dvec3& game) const;
   // The point at height `z` that lands on `screen`.
   glm::dvec3 ToGame(const glm::dvec2& screen, double z) const;
@@ -27,5 +34,7 @@ struct Projection {
 // Takes glTF's axes to the game's, and turns the model to the facing of one of `frames` frames. They run
 // clockwise from north; a lone frame faces south, as the model was built.
 glm::dmat3 FacingMatrix(int frame, int frames);
+// Such as "north-east".
+std::string_view FacingName(int frame, int frames);
 
 }  // namespace kiln

@@ -1,6 +1,7 @@
 #version 450
 // Writes one subsample of a model's surface. Features are chosen by #ifdef, not by uniforms, because a
-// software renderer pays for both sides of a branch. Without SURFACE only depth is written.
+// software renderer pays for both sides of a branch. Without SURFACE only depth is written, and with
+// CROSSINGS every fragment is added to a list.
 
 uniform mat3 model_to_game;
 uniform vec3 towards_viewer;
@@ -9,6 +10,7 @@ uniform vec3 metal_rough_specular;
 uniform vec3 emission;
 uniform float normal_scale;
 uniform float alpha_cutoff;
+uniform float vanishes;
 
 layout(binding = 0) uniform sampler2D base_map;
 layout(binding = 1) uniform sampler2D metal_rough_map;
@@ -24,6 +26,23 @@ in vec2 v_metal_rough_uv;
 in vec2 v_normal_uv;
 in vec2 v_emissive_uv;
 in vec2 v_specular_uv;
+flat in float v_shell;
+
+#ifdef CROSSINGS
+// As in render/bake/peel.h.
+struct Crossing {
+  uint subsample;
+  float depth;
+  uint shell_and_side;
+};
+
+layout(std430, binding = 0) buffer CrossingList {
+  // It goes on counting when the list is full.
+  uint crossing_count;
+  uint row_length;
+  Crossing crossings[];
+};
+#endif
 
 #ifdef SURFACE
 // Laid out as Subsample in render/bake/subsamples.h.
@@ -111,11 +130,20 @@ void main() {
   out_surface = uvec4(packUnorm2x16(albedo.rg),
                       packUnorm2x16(vec2(albedo.b, 0.0)) | packSnorm2x16(vec2(0.0, normal.x)),
                       packSnorm2x16(normal.yz),
-                      packUnorm4x8(vec4(MetalRoughSpecular(), 0.0)));
+                      packUnorm4x8(vec4(MetalRoughSpecular(), vanishes)));
   out_emission = vec4(Emission(albedo), 1.0);
 #endif
 #ifdef CUT_OUT
   // Last, since texture look-ups after a discard have undefined derivatives.
   if (Alpha() < alpha_cutoff) discard;
+#endif
+#ifdef CROSSINGS
+  if (gl_HelperInvocation) return;
+  uint slot = atomicAdd(crossing_count, 1u);
+  if (slot < uint(crossings.length())) {
+    uvec2 place = uvec2(gl_FragCoord.xy);
+    crossings[slot] = Crossing(place.y * row_length + place.x, gl_FragCoord.z,
+                               2u * uint(v_shell) + (gl_FrontFacing ? 1u : 0u));
+  }
 #endif
 }

@@ -12,6 +12,7 @@ layout(location = 5) in vec2 metal_rough_uv;
 layout(location = 6) in vec2 normal_uv;
 layout(location = 7) in vec2 emissive_uv;
 layout(location = 8) in vec2 specular_uv;
+layout(location = 9) in float shell;
 
 out vec3 v_normal;
 out vec4 v_tangent;
@@ -21,6 +22,7 @@ out vec2 v_metal_rough_uv;
 out vec2 v_normal_uv;
 out vec2 v_emissive_uv;
 out vec2 v_specular_uv;
+flat out float v_shell;
 
 // The front and back passes must cover the same subsamples.
 invariant gl_Position;
@@ -35,4 +37,5 @@ void main() {
   v_normal_uv = normal_uv;
   v_emissive_uv = emissive_uv;
   v_specular_uv = specular_uv;
+  v_shell = shell;
 }

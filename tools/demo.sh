@@ -32,12 +32,12 @@ KILN_SERVER=$(sed -n 's/^listening on //p' "$scratch/log")
 export KILN_SERVER
 echo "A daemon is listening on $KILN_SERVER."
 
-show kiln bake assets/models/{tree,ground}.glb -o out/sprites
-job=$(show kiln bake assets/models/{barrel,brazier}.glb --frames 8 --detach)
-show kiln bake assets/models/wall.glb --frames 4 -o out/sprites
+job=$(show kiln bake assets/models/bake.json --detach)
+show kiln bake assets/models/barrel.glb --frames 4 --projection dimetric --tile 64 -o out/dimetric
 show kiln fetch "$job" -o out/sprites
+show kiln check out/sprites out/dimetric
 show kiln terrain assets/worlds/island.json -o out/island
 show kiln jobs
 
 printf '\nOpen these:\n'
-printf '  %s\n' out/sprites/*/preview.png out/island/preview.png
+printf '  %s\n' out/sprites/contact_sheet.png out/{sprites,dimetric}/*/preview.png out/island/preview.png

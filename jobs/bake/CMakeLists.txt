@@ -1,1 +1,3 @@
-kiln_job_kind(bake LIGHT command.cc HEAVY plan.cc runner.cc)
+kiln_job_kind(bake
+  LIGHT command.cc manifest.cc settings.cc
+  HEAVY advice.cc delivery.cc plan.cc runner.cc subject.cc validators.cc)

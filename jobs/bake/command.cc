@@ -3,61 +3,103 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
+#include <algorithm>
+#include <charconv>
 
 #include "base/text.h"
 #include "base/tree_path.h"
+#include "jobs/bake/manifest.h"
 #include "jobs/input_list.h"
 #include "jobs/limits.h"
-#include "jobs/media/gltf/outline.h"
-#include "kiln/v1/bake.pb.h"
+#include "jobs/media/imported/outline.h"
+#include "jobs/references.h"
 
 namespace kiln::bake {
 namespace {
 
-constexpr int kMaxSupersample = 16;
-constexpr int kMaxHidePatterns = 1000;
+absl::Status Expect(bool holds, const std::string& complaint) {
+  return holds ? absl::OkStatus() : absl::InvalidArgumentError(complaint);
+}
+
+bool IsManifest(const std::string& path) { return AsciiLower(path).ends_with(".json"); }
+
+// Adds the buffers, libraries and pictures of a model that has been added.
+void AddNeeds(const Path& model, InputList& inputs) {
+  const std::string name = model.filename();
+  const ModelOutline outline = OutlineModel(inputs.ContentOf(model).value_or(""), name);
+  for (const std::string& reference : outline.references) inputs.AddReference(model, reference);
+  for (const std::string& library : outline.libraries) {
+    const std::optional<Path> file = inputs.AddReference(model, library);
+    if (!file) continue;
+    for (const std::string& picture : OutlineLibrary(inputs.ContentOf(*file).value_or(""), library, name))
+      inputs.AddReference(model, picture);
+  }
+}
 
 class BakeCommand : public JobCommand {
  public:
   std::vector<Flag> Flags() override {
     return {
-        {"MODEL", "", "A .gltf or .glb file. Each becomes one sprite", &models_},
+        {"MODEL", "", "glTF, OBJ or FBX files, each of which becomes a sprite; or one bake.json", &models_},
         {"--frames", "1|4|8", "Facings, clockwise from north. One faces south (default 1)", &frames_},
         {"--fit", "U", "Make the longest side U tiles long, and stand the model on the origin", &fit_},
         {"--scale", "F", "Scale the model about its origin", &scale_},
         {"--hide", "NODE", "Leave out this node and all below it. Takes * and ?, and may be repeated",
          &hide_},
         {"--supersample", "N", "Subsamples along each side of a texel, 1 to 16 (default 4)", &supersample_},
+        {"--projection", "oblique|dimetric", "dimetric has 2:1 tiles (default oblique)", &projection_},
+        {"--tile", "PX", "A tile's width (default 32)", &tile_},
+        {"--back-mode", "opposite|peel", "peel keeps the air gaps between parts (default opposite)",
+         &back_mode_},
+        {"--vanish", "MATERIAL", "This material leaves no debris. Takes * and ?, and may be repeated",
+         &vanish_},
+        {"--bare", "", "Also bake a twin without the materials that vanish", &bare_},
+        {"--variants", "", "Make one sprite of all the models, or of one model's scenes", &variants_},
+        {"--ground", "", "Cut the sprite to its cell", &ground_},
+        {"--wang", "P", "Make an edge-matched set of ground variants; P is the chance of edge type 1",
+         &wang_},
+        {"--footprint", "WxH", "The tiles that it occupies (default 1x1)", &footprint_},
+        {"--clip", "NAME", "Bake this animation. Takes * and ?, and may be repeated", &clips_},
+        {"--fps", "N", "A clip's steps in a second (default 12)", &fps_},
+        {"--attach", "MODEL@NODE", "Hang another model from a node. May be repeated", &attach_},
+        {"--clips-from", "FILE", "Borrow clips from a model with the same rig. May be repeated",
+         &clips_from_},
+        {"--in-place", "", "Remove the clips' travel over the ground", &in_place_},
+        {"--atlas", "", "Also write atlases for Godot, Unity and Phaser", &atlas_},
+        {"--name", "NAME", "Name the one sprite (default: as its first model)", &name_},
+        {"--only", "NAME", "Bake only this sprite of a bake.json. Takes * and ?, and may be repeated",
+         &only_},
     };
   }
 
   absl::Status ListInputs(InputList& inputs) override {
-    if (fit_ && scale_) {
-      return absl::InvalidArgumentError("--fit and --scale both set the size; give only one");
+    KILN_RETURN_IF_ERROR(ReadFlags());
+    std::set<std::string> models;
+    ForEachPath(settings_, [&](const std::string& path) { models.insert(path); });
+    if (std::none_of(models_.begin(), models_.end(), IsManifest))
+      models.insert(models_.begin(), models_.end());
+    for (const std::string& model : models) inputs.Add(model);
+    if (std::any_of(models_.begin(), models_.end(), IsManifest)) {
+      KILN_RETURN_IF_ERROR(
+          Expect(models_.size() == 1, "a bake.json cannot be given with other files; list them in it"));
+      ListManifest(inputs, models);
+    } else {
+      effort_ = MakesVariants(settings_) ? 1 : EffortOf(settings_) * static_cast<int>(models_.size());
     }
-    for (const std::string& pattern : hide_) {
-      if (!IsUtf8(pattern)) return absl::InvalidArgumentError("--hide is not UTF-8: " + Printable(pattern));
-    }
-    for (const std::string& model : models_) {
-      const std::optional<std::string> bytes = inputs.Add(model);
-      if (!bytes) continue;
-      for (const std::string& reference : OutlineGltf(*bytes).references) {
-        inputs.AddReference(model, reference);
-      }
-    }
+    for (const std::string& model : models) AddNeeds(model, inputs);
     return absl::OkStatus();
   }
 
   std::unique_ptr<google::protobuf::Message> MakeSpec(const InputList& inputs) const override {
     auto job = std::make_unique<v1::BakeJob>();
-    for (const std::string& model : models_) job->add_models(inputs.TreePathOf(model));
-    v1::BakeSettings& settings = *job->mutable_settings();
-    if (frames_) settings.set_frames(*frames_);
-    if (supersample_) settings.set_supersample(*supersample_);
-    if (fit_) settings.set_fit_units(*fit_);
-    if (scale_) settings.set_scale(*scale_);
-    settings.mutable_hide()->Assign(hide_.begin(), hide_.end());
+    for (const std::string& model : models_) {
+      IsManifest(model) ? job->set_manifest(inputs.TreePathOf(model))
+                        : job->add_models(inputs.TreePathOf(model));
+    }
+    ForEachPath(*job->mutable_settings() = settings_,
+                [&](std::string& path) { path = inputs.TreePathOf(path); });
+    job->mutable_only()->Assign(only_.begin(), only_.end());
+    job->set_name(name_);
     return job;
   }
 
@@ -68,49 +110,139 @@ class BakeCommand : public JobCommand {
   }
 
   // A process takes about as long to start as ten props take to bake.
-  int UsefulProcesses() const override { return 1 + static_cast<int>(models_.size()) / 10; }
+  int UsefulProcesses() const override { return 1 + (effort_ - 1) / 10; }
 
  private:
-  std::vector<std::string> models_;
-  std::vector<std::string> hide_;
-  std::optional<int> frames_;
-  std::optional<int> supersample_;
-  std::optional<double> fit_;
-  std::optional<double> scale_;
+  // In props.
+  static int EffortOf(const v1::BakeSettings& settings) { return settings.clips().empty() ? 1 : 10; }
+
+  absl::Status ReadFlags() {
+    KILN_RETURN_IF_ERROR(Expect(!fit_ || !scale_, "--fit and --scale both set the size; give only one"));
+    for (const auto& [flag, texts] : {std::pair("--hide", hide_),
+                                      {"--vanish", vanish_},
+                                      {"--clip", clips_},
+                                      {"--only", only_},
+                                      {"--name", {name_}}}) {
+      for (const std::string& text : texts)
+        KILN_RETURN_IF_ERROR(Expect(IsUtf8(text), fmt::format("{} is not UTF-8: {}", flag, Printable(text))));
+    }
+    if (frames_) settings_.set_frames(*frames_);
+    if (supersample_) settings_.set_supersample(*supersample_);
+    if (tile_) settings_.set_tile_px(*tile_);
+    if (fit_) settings_.set_fit_units(*fit_);
+    if (scale_) settings_.set_scale(*scale_);
+    if (wang_) settings_.set_wang_p(*wang_);
+    if (fps_) settings_.set_fps(*fps_);
+    if (bare_) settings_.set_bare(true);
+    if (variants_) settings_.set_variants(true);
+    if (ground_) settings_.set_ground(true);
+    if (in_place_) settings_.set_in_place(true);
+    if (atlas_) settings_.set_atlas(true);
+    settings_.mutable_hide()->Assign(hide_.begin(), hide_.end());
+    settings_.mutable_vanish()->Assign(vanish_.begin(), vanish_.end());
+    settings_.mutable_clips()->Assign(clips_.begin(), clips_.end());
+    settings_.mutable_clips_from()->Assign(clips_from_.begin(), clips_from_.end());
+    return ParseTextFlags();
+  }
+
+  absl::Status ParseTextFlags() {
+    if (!back_mode_.empty()) {
+      KILN_RETURN_IF_ERROR(Expect(BackModeNamed(back_mode_).has_value(),
+                                  "--back-mode must be opposite or peel, not " + back_mode_));
+      settings_.set_back_mode(*BackModeNamed(back_mode_));
+    }
+    if (!projection_.empty()) {
+      KILN_RETURN_IF_ERROR(Expect(ProjectionNamed(projection_).has_value(),
+                                  "--projection must be oblique or dimetric, not " + projection_));
+      settings_.set_projection(*ProjectionNamed(projection_));
+    }
+    for (const std::string& text : attach_) {
+      KILN_RETURN_IF_ERROR(
+          Expect(ParseAttachment(text).has_value(), "--attach must be MODEL@NODE, not " + text));
+      *settings_.add_attach() = *ParseAttachment(text);
+    }
+    if (footprint_.empty()) return absl::OkStatus();
+    int x = 0;
+    int y = 0;
+    const char* end = footprint_.data() + footprint_.size();
+    const char* cross = std::from_chars(footprint_.data(), end, x).ptr;
+    const bool parses = *cross == 'x' && std::from_chars(cross + 1, end, y).ptr == end;
+    settings_.set_footprint_x(x);
+    settings_.set_footprint_y(y);
+    return Expect(parses, "--footprint must be like 2x1, not " + footprint_);
+  }
+
+  void ListManifest(InputList& inputs, std::set<std::string>& models) {
+    const Path manifest = models_.front();
+    inputs.Add(manifest);
+    const FindFiles find_files = [&](std::string_view reference) {
+      std::vector<std::string> files;
+      for (const Path& file : inputs.AddMatches(manifest, reference)) {
+        files.push_back(file);
+        if (HasModelExtension(files.back())) models.insert(file);
+      }
+      if (files.empty() && !HasWildcards(reference)) files.emplace_back(reference);
+      return files;
+    };
+    Problems left_for_the_job;
+    for (const Order& order : ReadManifest(inputs.ContentOf(manifest).value_or(""), manifest, settings_,
+                                           find_files, left_for_the_job)) {
+      effort_ += only_.empty() ? EffortOf(order.settings) : 0;
+    }
+  }
+
+  std::vector<std::string> models_, hide_, vanish_, clips_, attach_, clips_from_, only_;
+  std::string back_mode_, projection_, footprint_, name_;
+  std::optional<int> frames_, supersample_, tile_;
+  std::optional<double> fit_, scale_, wang_, fps_;
+  bool bare_ = false;
+  bool variants_ = false;
+  bool ground_ = false;
+  bool in_place_ = false;
+  bool atlas_ = false;
+  v1::BakeSettings settings_;
+  int effort_ = 0;
 };
 
-absl::Status Expect(bool holds, const std::string& complaint) {
-  return holds ? absl::OkStatus() : absl::InvalidArgumentError(complaint);
-}
-
-absl::Status ValidateSettings(const v1::BakeSettings& settings) {
-  const auto is_size = [](double value) { return std::isfinite(value) && value > 0; };
-  const int frames = settings.frames();
-  const int supersample = settings.supersample();
-  absl::Status status;
-  status.Update(Expect(!settings.has_frames() || frames == 1 || frames == 4 || frames == 8,
-                       fmt::format("--frames must be 1, 4 or 8, not {}", frames)));
-  status.Update(
-      Expect(!settings.has_supersample() || (supersample >= 1 && supersample <= kMaxSupersample),
-             fmt::format("--supersample must be from 1 to {}, not {}", kMaxSupersample, supersample)));
-  status.Update(Expect(!settings.has_fit_units() || is_size(settings.fit_units()),
-                       fmt::format("--fit must be a number above 0, not {}", settings.fit_units())));
-  status.Update(Expect(!settings.has_scale() || is_size(settings.scale()),
-                       fmt::format("--scale must be a number above 0, not {}", settings.scale())));
-  status.Update(Expect(settings.hide_size() <= kMaxHidePatterns,
-                       fmt::format("--hide may be given at most {} times", kMaxHidePatterns)));
-  return status;
+absl::Status ValidatePaths(v1::BakeJob job) {
+  std::vector<std::string> paths(job.models().begin(), job.models().end());
+  if (!job.manifest().empty()) paths.push_back(job.manifest());
+  ForEachPath(*job.mutable_settings(), [&](const std::string& path) { paths.push_back(path); });
+  for (const std::string& path : paths) {
+    KILN_RETURN_IF_ERROR(
+        Expect(IsTreePath(path), fmt::format("\"{}\" is not a usable path for a model", Printable(path))));
+  }
+  return absl::OkStatus();
 }
 
 absl::Status Validate(const google::protobuf::Message& spec) {
   const auto& job = static_cast<const v1::BakeJob&>(spec);
-  KILN_RETURN_IF_ERROR(Expect(job.models_size() >= 1 && job.models_size() <= limits::kTasksPerJob,
-                              fmt::format("a bake takes from 1 to {} models", limits::kTasksPerJob)));
-  for (const std::string& model : job.models()) {
-    KILN_RETURN_IF_ERROR(
-        Expect(IsTreePath(model), fmt::format("\"{}\" is not a usable path for a model", Printable(model))));
+  const v1::BakeSettings& settings = job.settings();
+  const bool has_manifest = !job.manifest().empty();
+  KILN_RETURN_IF_ERROR(
+      Expect(job.models().empty() == has_manifest && job.models_size() <= limits::kTasksPerJob,
+             fmt::format("a bake takes a manifest, or from 1 to {} models", limits::kTasksPerJob)));
+  KILN_RETURN_IF_ERROR(
+      Expect(has_manifest || job.only().empty(), "--only picks among the sprites of a bake.json"));
+  KILN_RETURN_IF_ERROR(
+      Expect(job.name().empty() || (!has_manifest && (job.models_size() == 1 || MakesVariants(settings))),
+             "--name names one sprite, and this bake makes more"));
+  const bool shapes_clips = settings.has_fps() || settings.in_place() || !settings.clips_from().empty();
+  KILN_RETURN_IF_ERROR(Expect(has_manifest || !shapes_clips || !settings.clips().empty(),
+                              "--fps, --in-place and --clips-from need --clip, such as --clip '*'"));
+  KILN_RETURN_IF_ERROR(ValidatePaths(job));
+  for (SettingFault& fault : FindFaults(settings)) {
+    std::replace(fault.key.begin(), fault.key.end(), '_', '-');
+    return absl::InvalidArgumentError(fmt::format("--{} {}", fault.key, fault.complaint));
   }
-  return ValidateSettings(job.settings());
+  return absl::OkStatus();
+}
+
+// A sprite's description, or an index of clips, stands for its folder.
+void AddCompanions(const std::string& file, InputList& inputs) {
+  const Path path = file;
+  if (path.filename() == "sprite.json" || path.filename() == "clips.json")
+    inputs.AddFolder(path.has_parent_path() ? path.parent_path() : ".");
 }
 
 }  // namespace
@@ -121,7 +253,8 @@ JobKind Kind() {
           .example = "kiln bake props/*.glb -o sprites --frames 8 --fit 2",
           .spec = &v1::BakeJob::default_instance(),
           .validate = Validate,
-          .new_command = []() -> std::unique_ptr<JobCommand> { return std::make_unique<BakeCommand>(); }};
+          .new_command = []() -> std::unique_ptr<JobCommand> { return std::make_unique<BakeCommand>(); },
+          .add_companions = AddCompanions};
 }
 
 }  // namespace kiln::bake

@@ -1,129 +1,183 @@
-// Bakes one model: reads it, poses it, draws it and writes its sprite.
+// Bakes one sprite: loads its subject, poses it, draws it and delivers it.
 #include <fmt/core.h>
 #include <glm/ext/matrix_transform.hpp>
 
 #include <algorithm>
 
 #include "base/text.h"
-#include "base/tree_path.h"
+#include "jobs/bake/advice.h"
+#include "jobs/bake/delivery.h"
 #include "jobs/bake/plan.h"
-#include "jobs/media/gltf/reader.h"
-#include "jobs/media/picture_cache.h"
-#include "jobs/media/sprite_files.h"
-#include "render/bake/baker.h"
-#include "render/geometry/pose.h"
+#include "jobs/bake/subject.h"
+#include "jobs/bake/validators.h"
+#include "jobs/limits.h"
+#include "jobs/media/sprite/rules.h"
+#include "render/geometry/animation.h"
 
 namespace kiln::bake {
 namespace {
 
-// Sizes in tiles. Outside them, a model was probably built in other units.
-constexpr double kSmallestPlausible = 0.2;
-constexpr double kLargestPlausible = 30;
-// From the origin, in lengths of the model.
-constexpr double kFarthestPlausible = 3;
-// Half a texel: less cannot be seen.
-constexpr double kGroundTolerance = 0.022;
+using Settings = v1::BakeSettings;
 
-void ReportUnknownNode(const std::string& pattern, const Model& model, const v1::BakeTask& task,
-                       Problems& problems) {
-  std::vector<std::string> names;
-  for (const Node& node : model.nodes) {
-    if (!node.name.empty()) names.push_back(node.name);
+// Variants share one scale, which fits the largest, so that they stay in proportion.
+glm::dmat4 PlacementOf(const Settings& settings, const std::vector<Figure>& figures) {
+  if (!settings.has_fit_units()) return glm::scale(glm::dmat4(1), glm::dvec3(settings.scale()));
+  Box all = figures.front().bounds;
+  for (const Figure& figure : figures) {
+    const glm::dvec3 to_first = figures.front().bounds.Foot() - figure.bounds.Foot();
+    all.Include(figure.bounds.low + to_first);
+    all.Include(figure.bounds.high + to_first);
   }
-  const std::string message =
-      fmt::format("--hide \"{}\" matches no node; {}", pattern,
-                  names.empty() ? "none has a name" : "the names are " + JoinNames(names, 150));
-  const auto& elsewhere = task.hidden_elsewhere();
-  if (std::find(elsewhere.begin(), elsewhere.end(), pattern) == elsewhere.end()) {
-    problems.Error("unknown-node", {task.model(), "/nodes"}, message);
-  } else {
-    problems.Warning("unknown-node", {task.model(), "/nodes"}, message);
-  }
+  return FitPlacement(all, settings.fit_units());
 }
 
-std::vector<int> HiddenNodes(const Model& model, const v1::BakeTask& task, Problems& problems) {
-  std::vector<int> hidden;
-  for (const std::string& pattern : task.settings().hide()) {
-    const size_t before = hidden.size();
-    for (int i = 0; i < std::ssize(model.nodes); ++i) {
-      if (!model.nodes[i].name.empty() && MatchesGlob(pattern, model.nodes[i].name)) hidden.push_back(i);
+SetOptions OptionsFor(const Settings& settings, const Subject& subject) {
+  const bool dimetric = settings.projection() == Settings::PROJECTION_DIMETRIC;
+  return {.bake = {.projection = dimetric ? Projection::Dimetric(settings.tile_px())
+                                          : Projection::Oblique(settings.tile_px()),
+                   .placement = PlacementOf(settings, subject.figures),
+                   .frames = settings.frames(),
+                   .supersample = settings.supersample(),
+                   .back_mode = settings.back_mode() == Settings::BACK_MODE_PEEL ? BackMode::kPeel
+                                                                                 : BackMode::kOpposite,
+                   .ground = settings.ground()},
+          .bare = settings.bare()};
+}
+
+// The surfaces of one task, by number: its clips' steps, or else its figures.
+class Shots {
+ public:
+  Shots(const Settings& settings, const Subject& subject) : settings_(settings), subject_(subject) {
+    for (const Clip& clip : subject.clips) {
+      const Player& player = players_.emplace_back(subject.models.front(), clip, settings.in_place());
+      if ((too_many_ =
+               static_cast<double>(steps_.size()) + player.seconds() * settings.fps() + 2 > kMaxSteps))
+        return;
+      const std::vector<double> times = player.Steps(settings.fps());
+      clips_.push_back({clip.name, player.loops(), times.size() > 1 ? times[1] : 1 / settings.fps(),
+                        steps_.size(), times.size()});
+      for (const double time : times) steps_.emplace_back(players_.size() - 1, time);
     }
-    if (hidden.size() == before) ReportUnknownNode(pattern, model, task, problems);
   }
-  return hidden;
-}
 
-void CheckDrawable(const Surface& surface, bool some_hidden, const std::string& file, Problems& problems) {
-  if (surface.parts.empty()) {
-    problems.Error("empty-model", {file},
-                   some_hidden ? "--hide leaves no triangles to draw; hide fewer nodes"
-                               : "its scene has no triangles to draw; export it with its meshes");
-  } else if (!surface.IsFinite()) {
-    problems.Error("not-finite", {file, "/nodes"},
-                   "its transforms send vertices to infinity; check their scales");
-  }
-}
+  bool too_many() const { return too_many_; }
+  const std::vector<ClipSteps>& clips() const { return clips_; }
+  int count() const { return static_cast<int>(steps_.empty() ? subject_.figures.size() : steps_.size()); }
 
-void WarnOfPlacement(const Surface& surface, const glm::dmat4& placement, const std::string& file,
-                     Problems& problems) {
-  const Box box = surface.Bounds(placement);
-  const double longest = std::max({box.size().x, box.size().y, box.size().z});
-  if (longest < kSmallestPlausible || longest > kLargestPlausible) {
-    problems.Warning(
-        "implausible-size", {file},
-        fmt::format("it is {:.3g} tiles long, where a person is 1.8; if it was built in other units, "
-                    "size it with --fit or --scale",
-                    longest));
+  Surface Get(int index) const {
+    if (!steps_.empty())
+      return Flatten(subject_.models.front(), players_[steps_[index].first].At(steps_[index].second));
+    const Figure& figure = subject_.figures[index];
+    const Model& model = subject_.models[figure.model];
+    Pose pose = RestPose(model);
+    if (settings_.has_fit_units()) pose.shift = subject_.figures.front().bounds.Foot() - figure.bounds.Foot();
+    return Flatten(model, pose, figure.scene);
   }
-  const double gap = glm::length(glm::clamp(glm::dvec3(0), box.low, box.high));
-  if (gap > kFarthestPlausible * std::max(longest, 1.0)) {
-    problems.Warning(
-        "far-from-origin", {file},
-        fmt::format("it lies {:.3g} tiles from its origin, so its frames are mostly empty; --fit centres it",
-                    gap));
-  }
-  if (box.low.y < -kGroundTolerance) {
-    problems.Warning("below-ground", {file, fmt::format("/nodes/{}", surface.lowest_node)},
-                     fmt::format("it reaches {:.3g} tiles below the ground, where heights are stored as 0; "
-                                 "--fit stands it on the ground",
-                                 -box.low.y));
+
+ private:
+  const Settings& settings_;
+  const Subject& subject_;
+  std::vector<Player> players_;
+  std::vector<ClipSteps> clips_;
+  // A player's index, and a time.
+  std::vector<std::pair<size_t, double>> steps_;
+  bool too_many_ = false;
+};
+
+// Adds what the settings say of a sprite, but the baker need not know.
+void Label(const Settings& settings, std::vector<SetMember>& sprites) {
+  if (settings.variants()) sprites = {JoinVariants(sprites)};
+  for (SetMember& member : sprites) {
+    for (Sprite* sprite : {&member.sprite, member.bare ? &*member.bare : &member.sprite}) {
+      sprite->footprint = {settings.footprint_x(), settings.footprint_y()};
+      if (settings.has_wang_p()) sprite->wang = {settings.wang_p(), sprite->variants / 16};
+    }
   }
 }
 
-BakeOptions OptionsFor(const v1::BakeSettings& settings, const Surface& surface) {
-  return {.placement = settings.has_fit_units() ? FitPlacement(surface.Bounds(), settings.fit_units())
-                                                : glm::scale(glm::dmat4(1), glm::dvec3(settings.scale())),
-          .frames = settings.frames(),
-          .supersample = settings.supersample()};
-}
+class Bake {
+ public:
+  Bake(const v1::BakeTask& task, const Subject& subject, Context& context)
+      : task_(task),
+        subject_(subject),
+        context_(context),
+        shots_(task.settings(), subject),
+        options_(OptionsFor(task.settings(), subject)) {}
 
-std::string WhyInvisible(const Surface& surface) {
-  const auto is_cut_away = [&](const Part& part) {
-    const Material& material = surface.materials[part.material];
-    return material.alpha_cutoff && material.base_color.a < *material.alpha_cutoff;
-  };
-  if (std::all_of(surface.parts.begin(), surface.parts.end(), is_cut_away)) {
-    const Material& material = surface.materials[surface.parts.front().material];
-    return fmt::format(
-        "the material \"{}\" has alpha {:.3g}, and is cut away below {:.3g}; make it more opaque",
-        material.name, material.base_color.a, *material.alpha_cutoff);
+  absl::Status Run(OutputTree& outputs) {
+    const std::string& file = task_.models(0);
+    if (shots_.too_many()) {
+      context_.problems().Error(
+          "too-large", {file, "/animations"},
+          fmt::format("its clips have over {} steps; bake fewer, or lower --fps", kMaxSteps));
+      return absl::OkStatus();
+    }
+    const absl::Status status = DrawAndDeliver(outputs);
+    if (absl::IsOutOfRange(status)) {
+      context_.problems().Error("too-large", {file},
+                                MessageOf(status) + "; make it smaller with --fit or --scale");
+    } else if (absl::IsNotFound(status)) {
+      context_.problems().Error("nothing-visible", {file},
+                                MessageOf(status) + ": " + WhyInvisible(shots_.Get(0)));
+    } else {
+      return status;
+    }
+    return absl::OkStatus();
   }
-  return "it is too small or thin, or its pictures are wholly clear; if it is small, make it larger with "
-         "--fit";
-}
 
-// Turns the baker's complaints about the model into problems, and passes other failures on.
-absl::Status ReportBakeFailure(const absl::Status& status, const Surface& surface, const std::string& file,
-                               Problems& problems) {
-  if (absl::IsOutOfRange(status)) {
-    problems.Error("too-large", {file}, MessageOf(status) + "; make it smaller with --fit or --scale");
-  } else if (absl::IsNotFound(status)) {
-    problems.Error("nothing-visible", {file}, MessageOf(status) + ": " + WhyInvisible(surface));
-  } else {
-    return status;
+ private:
+  // Also reports what only a posed surface shows. One that cannot be drawn comes back empty.
+  Surface Shoot(int index) {
+    Surface surface = shots_.Get(index);
+    const std::string& file = task_.models(subject_.clips.empty() ? subject_.figures[index].model : 0);
+    if (!surface.IsFinite()) {
+      context_.problems().Error("not-finite", {file, "/nodes"},
+                                "its transforms send vertices to infinity; check their scales");
+      return {};
+    }
+    // A clip may well dip below the ground, or leave the origin.
+    if (!task_.settings().has_fit_units() && (index == 0 || subject_.clips.empty())) {
+      WarnOfPlacement(surface, options_.bake.placement, subject_.clips.empty(), file, context_.problems());
+    }
+    if (index == 0) triangles_ = static_cast<int64_t>(surface.TriangleCount());
+    return surface;
   }
-  return absl::OkStatus();
-}
+
+  absl::Status DrawAndDeliver(OutputTree& outputs) {
+    Problems& problems = context_.problems();
+    KILN_ASSIGN_OR_RETURN(gl::Device * device, context_.OpenDevice());
+    absl::StatusOr<std::vector<SetMember>> baked = BakeSet(
+        *device, shots_.count(), [&](int index) { return Shoot(index); }, options_,
+        [&](double done) { return context_.Advance(0.1 + 0.7 * done); });
+    if (problems.has_errors()) return absl::OkStatus();
+    KILN_ASSIGN_OR_RETURN(std::vector<SetMember> sprites, std::move(baked));
+    Label(task_.settings(), sprites);
+    const Sprite& first = sprites.front().sprite;
+    if (first.variants > 1 && first.texels.width > limits::kPictureSide) {
+      return absl::OutOfRangeError(fmt::format("its variants would be {} px wide, and the limit is {}",
+                                               first.texels.width, limits::kPictureSide));
+    }
+    CheckGround(first, {task_.models(0)}, Severity::kWarning, problems);
+
+    const auto count = static_cast<int64_t>(sprites.size());
+    context_.Log(fmt::format("{} in {} of {}x{}", CountOf(triangles_, "triangle"),
+                             CountOf(count * first.frames, "frame"), first.frame_width(),
+                             first.frame_height()));
+    context_.Count("sprites", static_cast<double>(count));
+    context_.Count("frames", static_cast<double>(count * first.frames));
+    context_.Count("triangles", static_cast<double>(triangles_));
+    return Deliver(
+        task_, sprites, shots_.clips(), [&](double done) { return context_.Advance(0.8 + 0.2 * done); },
+        outputs);
+  }
+
+  const v1::BakeTask& task_;
+  const Subject& subject_;
+  Context& context_;
+  Shots shots_;
+  SetOptions options_;
+  int64_t triangles_ = 0;
+};
 
 class BakeRunner : public TypedRunner<v1::BakeJob, v1::BakeTask> {
  public:
@@ -134,41 +188,20 @@ class BakeRunner : public TypedRunner<v1::BakeJob, v1::BakeTask> {
 
   absl::Status Run(const v1::BakeTask& task, const InputTree& inputs, Context& context,
                    OutputTree& outputs) override {
-    Problems& problems = context.problems();
-    const std::string name(StemOf(task.model()));
-    if (!IsTreePath(name)) {
-      problems.Error("bad-name", {task.model()}, "its name cannot name a sprite's folder; rename the file");
+    if (!task.contact_sheet().empty()) return DeliverContactSheet(task, inputs, context, outputs);
+    if (!IsSpriteName(task.name())) {
+      context.problems().Error("bad-name", {task.models(0)},
+                               fmt::format("\"{}\" cannot name a sprite's folder; rename it", task.name()));
     }
-    const Surface surface = LoadSurface(task, inputs, problems);
-    if (problems.has_errors()) return absl::OkStatus();
+    const std::optional<Subject> subject = LoadSubject(task, inputs, pictures_, context.problems());
+    if (!subject) return absl::OkStatus();
     KILN_RETURN_IF_ERROR(context.Advance(0.1));
-    const BakeOptions options = OptionsFor(task.settings(), surface);
-    if (!task.settings().has_fit_units()) WarnOfPlacement(surface, options.placement, task.model(), problems);
-
-    KILN_ASSIGN_OR_RETURN(gl::Device * device, context.OpenDevice());
-    const absl::StatusOr<Sprite> sprite =
-        BakeSprite(*device, surface, options, [&](double done) { return context.Advance(0.1 + 0.7 * done); });
-    if (!sprite.ok()) return ReportBakeFailure(sprite.status(), surface, task.model(), problems);
-
-    context.Log(fmt::format("{} in {} of {}x{}",
-                            CountOf(static_cast<int64_t>(surface.TriangleCount()), "triangle"),
-                            CountOf(sprite->frames, "frame"), sprite->frame_width(), sprite->frame_height()));
-    context.Count("sprites", 1);
-    context.Count("frames", sprite->frames);
-    context.Count("triangles", static_cast<double>(surface.TriangleCount()));
-    return WriteSprite(*sprite, name, outputs);
+    return Bake(task, *subject, context).Run(outputs);
   }
+
+  std::vector<Validator> Validators() const override { return BakeValidators(); }
 
  private:
-  Surface LoadSurface(const v1::BakeTask& task, const InputTree& inputs, Problems& problems) {
-    const std::optional<Model> model = ReadGltf(inputs, task.model(), pictures_, problems);
-    if (!model) return {};
-    const std::vector<int> hidden = HiddenNodes(*model, task, problems);
-    Surface surface = PoseAtRest(*model, hidden);
-    CheckDrawable(surface, !hidden.empty(), task.model(), problems);
-    return surface;
-  }
-
   PictureCache pictures_;
 };
 

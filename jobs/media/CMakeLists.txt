@@ -1,15 +1,20 @@
 # What a client needs in order to list a job's files.
 kiln_library(kiln_media_light
-  SOURCES json.cc json_parser.cc json_writer.cc text_encoding.cc gltf/container.cc gltf/outline.cc
+  SOURCES
+    json.cc json_parser.cc json_writer.cc model_outline.cc text_encoding.cc
+    gltf/container.cc gltf/outline.cc imported/outline.cc
   PUBLIC kiln_jobs_core
   PRIVATE nlohmann_json::nlohmann_json)
 
 kiln_library(kiln_media
   SOURCES
-    codecs.cc picture.cc picture_cache.cc sprite_files.cc
-    gltf/accessors.cc gltf/buffers.cc gltf/draco.cc gltf/materials.cc gltf/meshes.cc gltf/nodes.cc gltf/reader.cc
+    codecs.cc model_reader.cc picture.cc picture_cache.cc
+    gltf/accessors.cc gltf/buffers.cc gltf/clips.cc gltf/draco.cc gltf/materials.cc gltf/meshes.cc gltf/nodes.cc
+    gltf/reader.cc
     heightmap/esri_ascii.cc heightmap/geotiff.cc heightmap/raw.cc heightmap/reader.cc heightmap/tiff_file.cc
+    imported/materials.cc imported/reader.cc imported/scene.cc
+    sprite/atlas_writer.cc sprite/clip_index.cc sprite/description.cc sprite/reader.cc sprite/rules.cc sprite/writer.cc
   PUBLIC kiln_media_light kiln_render
   PRIVATE
     absl::strings PkgConfig::OpenImageIO PkgConfig::Tiff PkgConfig::Webp PkgConfig::Libav
-    PkgConfig::Draco meshoptimizer::meshoptimizer)
+    PkgConfig::Assimp PkgConfig::Draco meshoptimizer::meshoptimizer)

@@ -68,6 +68,9 @@ std::vector<std::string_view> JsonNode::Keys() const {
 
 bool JsonNode::IsObject() const { return *this && value_->is_object(); }
 
+bool JsonNode::IsArray() const { return *this && value_->is_array(); }
+bool JsonNode::IsBool() const { return *this && value_->is_boolean(); }
+
 const JsonNode& JsonNode::Required() const {
   if (!*this) Error("missing-value", "a value is required here");
   return *this;

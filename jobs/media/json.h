@@ -32,6 +32,8 @@ class JsonNode {
   std::vector<std::string_view> Keys() const;
 
   bool IsObject() const;
+  bool IsArray() const;
+  bool IsBool() const;
 
   // Reports an error if there is no value.
   const JsonNode& Required() const;

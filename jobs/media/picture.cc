@@ -8,6 +8,7 @@
 #include <memory>
 #include <vector>
 
+#include "base/text.h"
 #include "jobs/limits.h"
 
 namespace kiln {
@@ -151,7 +152,7 @@ absl::StatusOr<std::string> EncodeAsPng(const Grid<Texel>& picture, int channels
 
 }  // namespace
 
-absl::StatusOr<Image> DecodePicture(std::string_view bytes) {
+absl::StatusOr<Image> DecodePicture(std::string_view bytes, std::string_view name) {
   if (IsPng(bytes)) return DecodeAs("png", bytes);
   if (bytes.starts_with("\xFF\xD8\xFF")) {
     return IsWholeJpeg(bytes) ? DecodeAs("jpeg", bytes) : Damaged("it is cut short");
@@ -159,8 +160,34 @@ absl::StatusOr<Image> DecodePicture(std::string_view bytes) {
   if (bytes.size() > 12 && bytes.starts_with("RIFF") && bytes.substr(8, 4) == "WEBP") {
     return DecodeWebp(bytes);
   }
+  if (AsciiLower(name).ends_with(".tga")) return DecodeAs("tga", bytes);
+  if (!name.empty() && bytes.starts_with("BM")) return DecodeAs("bmp", bytes);
   return absl::InvalidArgumentError("is not PNG, JPEG or WebP; save it as one of those");
 }
+
+template <typename Texel>
+absl::StatusOr<Grid<Texel>> DecodeExactPng(std::string_view bytes) {
+  constexpr bool kColor = std::is_same_v<Texel, Rgba>;
+  constexpr int kBits = kColor ? 8 : 8 * sizeof(Texel);
+  // The header's bit depth and colour type.
+  if (!IsPng(bytes) || bytes.size() < 26 || bytes[24] != kBits || bytes[25] != (kColor ? 6 : 0)) {
+    return absl::InvalidArgumentError(
+        OIIO::Strutil::fmt::format("must be a PNG of {}-bit {}; a tool that shrinks PNGs may have changed it",
+                                   kBits, kColor ? "RGBA" : "grey"));
+  }
+  Decoder decoder(bytes);
+  KILN_RETURN_IF_ERROR(decoder.Open("png"));
+  KILN_RETURN_IF_ERROR(CheckSize(decoder.spec().width, decoder.spec().height));
+  Grid<Texel> picture(decoder.spec().width, decoder.spec().height);
+  KILN_RETURN_IF_ERROR(decoder.Read(kColor ? 4 : 1,
+                                    kBits == 8 ? OIIO::TypeDesc::UINT8 : OIIO::TypeDesc::UINT16,
+                                    picture.cells.data(), sizeof(Texel)));
+  return picture;
+}
+
+template absl::StatusOr<Image> DecodeExactPng(std::string_view bytes);
+template absl::StatusOr<Gray8Image> DecodeExactPng(std::string_view bytes);
+template absl::StatusOr<Gray16Image> DecodeExactPng(std::string_view bytes);
 
 bool IsPng(std::string_view bytes) { return bytes.starts_with("\x89PNG\r\n\x1A\n"); }
 bool IsExr(std::string_view bytes) { return bytes.starts_with("v/1\x01"); }

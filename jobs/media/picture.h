@@ -11,7 +11,12 @@ namespace kiln {
 
 // Decodes a PNG, JPEG or WebP picture, told apart by content. Values come as stored: no gamma tag is applied
 // and alpha is straight. `bytes` is not trusted; an error's message completes "the picture ...".
-absl::StatusOr<Image> DecodePicture(std::string_view bytes);
+// Given a `name` that says so, it may also be TGA or BMP, which glTF does not allow.
+absl::StatusOr<Image> DecodePicture(std::string_view bytes, std::string_view name = "");
+
+// Decodes a PNG that is stored just as `Texel` is: Rgba, uint8_t or uint16_t. Errors are as above.
+template <typename Texel>
+absl::StatusOr<Grid<Texel>> DecodeExactPng(std::string_view bytes);
 
 bool IsPng(std::string_view bytes);
 bool IsExr(std::string_view bytes);

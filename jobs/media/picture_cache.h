@@ -15,13 +15,13 @@ namespace kiln {
 class PictureCache {
  public:
   // As DecodePicture.
-  absl::StatusOr<std::shared_ptr<const Image>> Decode(std::string_view bytes);
+  absl::StatusOr<std::shared_ptr<const Image>> Decode(std::string_view bytes, std::string_view name = "");
 
   // Call it after reading each model. Forgets what that model did not use, unless it had no pictures at all.
   void EndModel();
 
  private:
-  // By digest.
+  // By digest and extension.
   using Pictures = std::map<std::string, std::shared_ptr<const Image>>;
 
   Pictures previous_;

@@ -43,13 +43,14 @@ class TerrainCommand : public JobCommand {
 
   absl::Status ListInputs(InputList& inputs) override {
     KILN_RETURN_IF_ERROR(CheckFlags());
-    const std::optional<std::string> bytes = inputs.Add(manifest_);
+    inputs.Add(manifest_);
     if (!source_file_.empty()) {
       inputs.Add(source_file_);
       return absl::OkStatus();
     }
     Problems left_for_the_job;
-    const std::optional<World> world = ReadManifest(bytes.value_or(""), manifest_, false, left_for_the_job);
+    const std::optional<World> world =
+        ReadManifest(inputs.ContentOf(manifest_).value_or(""), manifest_, false, left_for_the_job);
     if (world && world->source.kind == Source::Kind::kFile) {
       source_file_ = inputs.AddReferenceOrPath(manifest_, world->source.path).value_or("");
     }

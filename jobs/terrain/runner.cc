@@ -171,6 +171,20 @@ class Build {
   Landscape landscape_;
 };
 
+// landscape.json has some of the same keys.
+std::vector<std::string> ClaimManifest(const Candidate& candidate, const InputTree& /*inputs*/) {
+  const bool by_content = (candidate.HasKey("vertices_per_side") || candidate.HasKey("erosion")) &&
+                          !candidate.HasKey("heightmap");
+  return by_content || FileNameOf(candidate.path) == "World.json" ? std::vector{candidate.path}
+                                                                  : std::vector<std::string>();
+}
+
+absl::Status ValidateManifest(const std::string& path, const InputTree& inputs, Context& context) {
+  if (const auto text = inputs.Read(path, context.problems()))
+    ReadManifest(*text, path, false, context.problems());
+  return absl::OkStatus();
+}
+
 class TerrainRunner : public TypedRunner<Job, v1::TerrainTask> {
  public:
   absl::Status Plan(const Job& job, const InputTree& inputs, Context& /*context*/, v1::Plan& plan) override {
@@ -205,6 +219,10 @@ class TerrainRunner : public TypedRunner<Job, v1::TerrainTask> {
     absl::Status status;
     WithThreads(context.threads(), [&] { status = Build(task.job(), *world, inputs, context).Run(outputs); });
     return status;
+  }
+
+  std::vector<Validator> Validators() const override {
+    return {{"World.json", ClaimManifest, ValidateManifest}};
   }
 };
 

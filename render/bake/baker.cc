@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "render/bake/camera.h"
+#include "render/bake/ground.h"
 #include "render/bake/reduce.h"
 #include "render/bake/subsample_renderer.h"
 
@@ -48,7 +49,7 @@ absl::StatusOr<Layout> LayOut(const Surface& surface, const BakeOptions& options
   std::vector<Box> boxes;
   Box all;
   all.Include({0, 0, 0});
-  for (int frame = 0; frame < options.frames; ++frame) {
+  for (int frame = 0; frame < options.frames && !surface.parts.empty(); ++frame) {
     boxes.push_back(surface.Bounds(GameToScreen(options.projection) * ModelToGame(options, frame)));
     all.Include(boxes.back().low);
     all.Include(boxes.back().high);
@@ -61,26 +62,9 @@ absl::StatusOr<Layout> LayOut(const Surface& surface, const BakeOptions& options
         std::ceil(size.x), std::ceil(size.y), kMaxFrameSide, kMaxSpriteTexels));
   }
   Layout layout{.frame = TexelsAround(all), .lowest = all.low.z, .highest = all.high.z};
-  for (const Box& box : boxes) layout.facings.push_back(TexelsAround(box));
+  if (options.ground) layout.frame = CellWindow(options.projection);
+  for (const Box& box : boxes) layout.facings.push_back(Intersection(TexelsAround(box), layout.frame));
   return layout;
-}
-
-float LargestEmission(const Surface& surface) {
-  float largest = 0;
-  for (const Material& material : surface.materials) {
-    if (material.emissive != glm::vec3(0)) largest = std::max(largest, material.emissive_strength);
-  }
-  return largest;
-}
-
-Sprite BlankSprite(const Surface& surface, const BakeOptions& options, const Layout& layout) {
-  return {.projection = options.projection,
-          .frames = options.frames,
-          .anchor = {-layout.frame.x, -layout.frame.y},
-          // Four decimals, so that sprite.json holds the very number that the heights were divided by.
-          .height_range = std::max(std::ceil(layout.highest * 1e4 - 1e-2) / 1e4, kMinHeightRange),
-          .emissive_scale = LargestEmission(surface),
-          .texels = {layout.frame.width * options.frames, layout.frame.height}};
 }
 
 struct Window {
@@ -101,32 +85,13 @@ std::vector<Window> SplitIntoWindows(const Layout& layout, int side) {
   return windows;
 }
 
-// Shrinks the frames to what any of them covers, and the anchor. False if nothing is covered.
-bool Trim(Sprite& sprite) {
-  Box used;
+void CutToCell(Sprite& sprite) {
   for (int y = 0; y < sprite.texels.height; ++y) {
-    for (int frame = 0; frame < sprite.frames; ++frame) {
-      for (int x = 0; x < sprite.frame_width(); ++x) {
-        if (sprite.at(frame, x, y).covered()) used.Include({x + 0.5, y + 0.5, 0});
-      }
+    for (int x = 0; x < sprite.texels.width; ++x) {
+      if (!IsInCell(sprite.projection, x % sprite.frame_width() - sprite.anchor.x, y - sprite.anchor.y))
+        sprite.texels.at(x, y) = {};
     }
   }
-  if (used.size().x < 0) return false;
-  used.Include({sprite.anchor, 0});
-  const Rect kept = TexelsAround(used);
-
-  // In place: every row moves towards the start, so it never lands on one that has yet to move.
-  SpriteTexel* next = sprite.texels.cells.data();
-  for (int y = kept.y; y < kept.bottom(); ++y) {
-    for (int frame = 0; frame < sprite.frames; ++frame) {
-      for (int x = kept.x; x < kept.right(); ++x) *next++ = sprite.at(frame, x, y);
-    }
-  }
-  sprite.texels.width = kept.width * sprite.frames;
-  sprite.texels.height = kept.height;
-  sprite.texels.cells.resize(next - sprite.texels.cells.data());
-  sprite.anchor -= glm::ivec2(kept.x, kept.y);
-  return true;
 }
 
 absl::Status DrawFrames(gl::Device& device, const Surface& surface, const BakeOptions& options,
@@ -136,8 +101,9 @@ absl::Status DrawFrames(gl::Device& device, const Surface& surface, const BakeOp
   for (const Window& window : windows) {
     largest = glm::max(largest, {window.texels.width, window.texels.height});
   }
-  KILN_ASSIGN_OR_RETURN(const auto renderer, SubsampleRenderer::Create(device, surface, sprite.emissive_scale,
-                                                                       largest * options.supersample));
+  KILN_ASSIGN_OR_RETURN(auto renderer, SubsampleRenderer::Create(device, surface, sprite.emissive_scale,
+                                                                 largest * options.supersample,
+                                                                 options.back_mode == BackMode::kPeel));
   // The margin keeps every surface clear of the two depths that mean "nothing here".
   const double margin = 0.1 * (layout.highest - layout.lowest) + 0.1;
   const HeightSpan span{layout.lowest - margin, layout.highest + margin};
@@ -166,17 +132,49 @@ absl::Status DrawFrames(gl::Device& device, const Surface& surface, const BakeOp
 glm::dmat4 FitPlacement(const Box& bounds, double units) {
   const glm::dvec3 size = bounds.size();
   const double longest = std::max({size.x, size.y, size.z});
-  const glm::dvec3 foot = bounds.low + size * glm::dvec3(0.5, 0, 0.5);
-  return glm::translate(glm::scale(glm::dmat4(1), glm::dvec3(longest > 0 ? units / longest : 1)), -foot);
+
+  return glm::translate(glm::scale(glm::dmat4(1), glm::dvec3(longest > 0 ? units / longest : 1)),
+                        -bounds.Foot());
+}
+
+void SpriteRanges::Include(const Surface& surface, const BakeOptions& options) {
+  // Four decimals, so that sprite.json holds the very number that the heights were divided by.
+  const double top = std::ceil(surface.Bounds(options.placement).high.y * 1e4 - 1e-2) / 1e4;
+  height = std::max({height, top, kMinHeightRange});
+  for (const Material& material : surface.materials) {
+    if (material.emissive != glm::vec3(0)) emission = std::max(emission, material.emissive_strength);
+  }
+}
+
+absl::StatusOr<Sprite> BakeWithin(gl::Device& device, const Surface& surface, const BakeOptions& options,
+                                  const SpriteRanges& ranges, const ProgressCallback& on_progress) {
+  KILN_ASSIGN_OR_RETURN(const Layout layout, LayOut(surface, options));
+  Sprite sprite{{.projection = options.projection,
+                 .frames = options.frames,
+                 .anchor = {-layout.frame.x, -layout.frame.y},
+                 .height_range = ranges.height,
+                 .emissive_scale = ranges.emission,
+                 .ground = options.ground},
+                {layout.frame.width * options.frames, layout.frame.height}};
+  KILN_RETURN_IF_ERROR(DrawFrames(device, surface, options, layout, on_progress, sprite));
+  if (options.ground) CutToCell(sprite);
+  return sprite;
+}
+
+std::optional<Rect> TightWindow(const Sprite& sprite) {
+  const std::optional<Rect> covered = sprite.Coverage();
+  if (!covered) return std::nullopt;
+  return sprite.ground ? CellWindow(sprite.projection) : Union(*covered, {});
 }
 
 absl::StatusOr<Sprite> BakeSprite(gl::Device& device, const Surface& surface, const BakeOptions& options,
                                   const ProgressCallback& on_progress) {
-  KILN_ASSIGN_OR_RETURN(const Layout layout, LayOut(surface, options));
-  Sprite sprite = BlankSprite(surface, options, layout);
-  KILN_RETURN_IF_ERROR(DrawFrames(device, surface, options, layout, on_progress, sprite));
-  if (!Trim(sprite)) return absl::NotFoundError("it covers no texel");
-  return sprite;
+  SpriteRanges ranges;
+  ranges.Include(surface, options);
+  KILN_ASSIGN_OR_RETURN(const Sprite sprite, BakeWithin(device, surface, options, ranges, on_progress));
+  const std::optional<Rect> window = TightWindow(sprite);
+  if (!window) return absl::NotFoundError("it covers no texel");
+  return sprite.Reframed(*window);
 }
 
 }  // namespace kiln

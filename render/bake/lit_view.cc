@@ -29,26 +29,6 @@ glm::vec3 ToneMap(const glm::vec3& color) {
   return color * ((kKnee + (1 - kKnee) * over / (1 + over)) / peak);
 }
 
-Rgba Shade(const SpriteTexel& texel, float emissive_scale, const glm::vec3& halfway) {
-  const glm::vec3 albedo = DecodeSrgb(texel.albedo);
-  const glm::vec3 normal = glm::normalize(DecodeLinear(texel.normal) * 2.0F - 1.0F);
-  const glm::vec3 material = DecodeLinear(texel.material);
-  const float metallic = material.r;
-  const float roughness = std::max(material.g, 0.25F);
-
-  const glm::vec3 sun = kSunlight * std::max(glm::dot(normal, kToSun), 0.0F);
-  const glm::vec3 ambient = glm::mix(kGroundLight, kSkyLight, normal.z * 0.5F + 0.5F);
-  // GGX's distribution (Walter et al. 2007), with visibility taken as a constant.
-  const float alpha2 = roughness * roughness * roughness * roughness;
-  const float cosine = std::max(glm::dot(normal, halfway), 0.0F);
-  const float spread = cosine * cosine * (alpha2 - 1) + 1;
-  const float highlight = alpha2 / (4 * spread * spread);
-
-  const glm::vec3 reflectance = glm::mix(glm::vec3(0.08F * material.b), albedo, metallic);
-  const glm::vec3 lit = albedo * (ambient + sun * (1 - 0.7F * metallic)) + reflectance * sun * highlight;
-  return EncodeSrgb(ToneMap(lit + DecodeSrgb(texel.emissive) * emissive_scale));
-}
-
 Image DrawGround(const Projection& projection, const Rect& window) {
   Image ground(window.width, window.height);
   for (int y = 0; y < window.height; ++y) {
@@ -88,16 +68,40 @@ void DrawShadow(const Sprite& sprite, int frame, const Rect& window, Image& grou
 
 }  // namespace
 
+Daylight::Daylight(const SpriteFacts& sprite)
+    : halfway_(glm::normalize(kToSun + glm::vec3(sprite.projection.TowardsViewer()))),
+      emissive_scale_(sprite.emissive_scale) {}
+
+Rgba Daylight::Shade(const SpriteTexel& texel) const {
+  const glm::vec3 albedo = DecodeSrgb(texel.albedo);
+  const glm::vec3 normal = glm::normalize(DecodeLinear(texel.normal) * 2.0F - 1.0F);
+  const glm::vec3 material = DecodeLinear(texel.material);
+  const float metallic = material.r;
+  const float roughness = std::max(material.g, 0.25F);
+
+  const glm::vec3 sun = kSunlight * std::max(glm::dot(normal, kToSun), 0.0F);
+  const glm::vec3 ambient = glm::mix(kGroundLight, kSkyLight, normal.z * 0.5F + 0.5F);
+  // GGX's distribution (Walter et al. 2007), with visibility taken as a constant.
+  const float alpha2 = roughness * roughness * roughness * roughness;
+  const float cosine = std::max(glm::dot(normal, halfway_), 0.0F);
+  const float spread = cosine * cosine * (alpha2 - 1) + 1;
+  const float highlight = alpha2 / (4 * spread * spread);
+
+  const glm::vec3 reflectance = glm::mix(glm::vec3(0.08F * material.b), albedo, metallic);
+  const glm::vec3 lit = albedo * (ambient + sun * (1 - 0.7F * metallic)) + reflectance * sun * highlight;
+  return EncodeSrgb(ToneMap(lit + DecodeSrgb(texel.emissive) * emissive_scale_));
+}
+
 Image DrawLitView(const Sprite& sprite, int frame, const Rect& window) {
   Image view = DrawGround(sprite.projection, window);
   DrawShadow(sprite, frame, window, view);
-  const glm::vec3 halfway = glm::normalize(kToSun + glm::vec3(sprite.projection.TowardsViewer()));
+  const Daylight daylight(sprite);
   for (int y = 0; y < sprite.frame_height(); ++y) {
     for (int x = 0; x < sprite.frame_width(); ++x) {
       const glm::ivec2 at = glm::ivec2(x - window.x, y - window.y) - sprite.anchor;
       const SpriteTexel& texel = sprite.at(frame, x, y);
       if (texel.covered() && view.Contains(at.x, at.y)) {
-        view.at(at.x, at.y) = Shade(texel, sprite.emissive_scale, halfway);
+        view.at(at.x, at.y) = daylight.Shade(texel);
       }
     }
   }

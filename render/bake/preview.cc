@@ -1,27 +1,28 @@
 #include "render/bake/preview.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <string_view>
 
+#include "render/bake/ground.h"
 #include "render/bake/lit_view.h"
-#include "render/stage/label.h"
+#include "render/stage/board.h"
 
 namespace kiln {
 namespace {
 
-constexpr Rgba kPaper{30, 32, 38, 255};
-constexpr Rgba kPanel{44, 47, 55, 255};
-constexpr Rgba kInk{190, 195, 205, 255};
-constexpr int kGap = 6;
-constexpr int kCaption = kLabelHeight + 2;
-// Larger sprites are shown at a fraction of their size.
+constexpr Rgba kUncovered{44, 47, 55, 255};
+constexpr int kBoardWidth = 1600;
+// Of a sprite's pictures, before they are thinned.
 constexpr int kMaxSide = 2048;
+constexpr int kMaxThumbnailSide = 256;
+// Of each clip. A longer one shows every second step, or fewer.
+constexpr int kMostSteps = 32;
 
-Rgba Gray(uint16_t height) {
-  const auto level = static_cast<uint8_t>(height >> 8);
-  return {level, level, level, 255};
+Rgba Gray(int level) {
+  return {static_cast<uint8_t>(level), static_cast<uint8_t>(level), static_cast<uint8_t>(level), 255};
 }
 
 struct Channel {
@@ -29,122 +30,161 @@ struct Channel {
   Rgba (*color)(const SpriteTexel&);
 };
 
-constexpr std::array<Channel, 6> kChannels = {{
+constexpr std::array<Channel, 7> kChannels = {{
     {"albedo", [](const SpriteTexel& texel) { return texel.albedo; }},
     {"normal", [](const SpriteTexel& texel) { return texel.normal; }},
-    {"height", [](const SpriteTexel& texel) { return Gray(texel.height); }},
-    {"height_back", [](const SpriteTexel& texel) { return Gray(texel.height_back); }},
+    {"height", [](const SpriteTexel& texel) { return Gray(texel.height >> 8); }},
+    {"height_back", [](const SpriteTexel& texel) { return Gray(texel.height_back >> 8); }},
     {"material", [](const SpriteTexel& texel) { return texel.material; }},
     {"emissive", [](const SpriteTexel& texel) { return texel.emissive; }},
+    {"debris", [](const SpriteTexel& texel) { return Gray(texel.debris); }},
 }};
+
+int CeilDivide(int count, int by) { return (count + by - 1) / by; }
 
 // Every `step`th texel of every frame.
 Sprite Thin(const Sprite& sprite, int step) {
-  Sprite thin{.projection = {sprite.projection.tile_width / step, sprite.projection.tile_height / step,
-                             sprite.projection.px_per_unit / step},
-              .frames = sprite.frames,
-              .anchor = sprite.anchor / step,
-              .height_range = sprite.height_range,
-              .emissive_scale = sprite.emissive_scale};
-  const int width = (sprite.frame_width() + step - 1) / step;
-  thin.texels = {width * sprite.frames, (sprite.frame_height() + step - 1) / step};
+  const int width = CeilDivide(sprite.frame_width(), step);
+  Sprite thin{static_cast<const SpriteFacts&>(sprite),
+              {width * sprite.frames, CeilDivide(sprite.frame_height(), step)}};
+  thin.projection = {sprite.projection.tile_width / step, sprite.projection.tile_height / step,
+                     sprite.projection.px_per_unit / step};
+  thin.anchor /= step;
   for (int y = 0; y < thin.texels.height; ++y) {
-    for (int x = 0; x < thin.texels.width; ++x) {
+    for (int x = 0; x < thin.texels.width; ++x)
       thin.texels.at(x, y) = sprite.at(x / width, x % width * step, y * step);
-    }
   }
   return thin;
 }
 
-// The frame and its tile, with room around them.
-Rect LitWindow(const Sprite& sprite) {
+// What is covered and the sprite's tile, with room around them and, if asked, for the whole shadow.
+Rect LitWindow(const Sprite& sprite, Rect covered, bool whole_shadow) {
   constexpr int kRoom = 4;
-  const int tile_x = static_cast<int>(sprite.projection.tile_width / 2);
-  const int tile_y = static_cast<int>(sprite.projection.tile_height / 2);
-  // A lone frame has space to show its whole shadow.
-  const int shadow =
-      sprite.frames == 1 ? static_cast<int>(sprite.height_range * sprite.projection.px_per_unit / 2) : 0;
-  const int left = std::max(sprite.anchor.x, tile_x) + kRoom;
-  const int top = std::max(sprite.anchor.y, tile_y) + kRoom;
-  const int right = std::max(sprite.frame_width() - sprite.anchor.x + shadow, tile_x) + kRoom;
-  const int bottom = std::max(sprite.frame_height() - sprite.anchor.y, tile_y) + kRoom;
-  return {-left, -top, left + right, top + bottom};
+  if (whole_shadow)
+    covered.width += static_cast<int>(sprite.height_range * sprite.projection.px_per_unit / 2);
+  const Rect both = Union(covered, CellWindow(sprite.projection));
+  return {both.x - kRoom, both.y - kRoom, both.width + 2 * kRoom, both.height + 2 * kRoom};
 }
 
-std::string_view FacingName(int frame, int frames) {
-  constexpr std::array<std::string_view, 8> kNames = {"north", "north-east", "east", "south-east",
-                                                      "south", "south-west", "west", "north-west"};
-  return kNames[frames == 1 ? 4 : frame * 8 / frames];
-}
-
-Image ChannelView(const Sprite& sprite, const Channel& channel) {
-  Image view(sprite.texels.width, sprite.texels.height);
-  for (size_t i = 0; i < view.cells.size(); ++i) {
-    const SpriteTexel& texel = sprite.texels.cells[i];
-    view.cells[i] = texel.covered() ? channel.color(texel) : kPanel;
-  }
-  return view;
-}
-
-// Captioned pictures of one size, in rows.
-struct Table {
-  glm::ivec2 Pitch() const {
-    return {std::max(cell.x * zoom, 12 * kLabelAdvance) + gap, cell.y * zoom + kCaption + kGap};
-  }
-  glm::ivec2 Size() const { return Pitch() * glm::ivec2(columns, rows) - glm::ivec2(gap, 0); }
-
-  void Draw(Image& sheet, int index, std::string_view caption, const Image& picture) const {
-    const glm::ivec2 at = corner + Pitch() * glm::ivec2(index % columns, index / columns);
-    DrawLabel(sheet, at, caption, kInk);
-    for (int y = 0; y < picture.height; ++y) {
-      Rgba* row = &sheet.at(at.x, at.y + kCaption + y * zoom);
-      for (int x = 0; x < picture.width; ++x) std::fill_n(row + x * zoom, zoom, picture.at(x, y));
-      for (int copy = 1; copy < zoom; ++copy) {
-        std::copy_n(row, picture.width * zoom, row + copy * sheet.width);
-      }
+// What one frame covers, and its anchor.
+Rect CoverageOf(const Sprite& sprite, int frame) {
+  Rect covered;
+  for (int y = 0; y < sprite.frame_height(); ++y) {
+    for (int x = 0; x < sprite.frame_width(); ++x) {
+      if (sprite.at(frame, x, y).covered())
+        covered = Union(covered, {x - sprite.anchor.x, y - sprite.anchor.y, 1, 1});
     }
   }
+  return covered;
+}
 
-  glm::ivec2 cell;
-  int columns;
-  int rows;
-  int zoom;
-  int gap = kGap;
-  glm::ivec2 corner{kGap};
-};
+std::string FrameName(const Sprite& sprite, int frame) {
+  return sprite.variants > 1 ? std::to_string(frame) : std::string(FacingName(frame, sprite.frames));
+}
 
-Image DrawSheet(const Sprite& sprite) {
-  const Rect window = LitWindow(sprite);
-  const bool lone = sprite.frames == 1;
-  const int channel_zoom =
-      std::clamp((lone ? 200 : 480) / std::max(sprite.texels.width, sprite.texels.height), 1, 3);
-  const Table lit{{window.width, window.height}, sprite.frames, 1, 2 * channel_zoom, 2};
-  Table channels{{sprite.texels.width, sprite.texels.height}, lone ? 3 : 2, lone ? 2 : 3, channel_zoom};
-  if (!lone) {
-    channels.zoom =
-        std::clamp(std::min(lit.Size().x / 2 / (sprite.texels.width + 1), 200 / sprite.texels.height),
-                   channel_zoom, lit.zoom);
-  }
-  // Beside a lone frame, and below a row of them.
-  channels.corner += lone ? glm::ivec2(lit.Size().x + kGap, 0) : glm::ivec2(0, lit.Size().y);
+// The one that faces south, if there are facings.
+int BestFrame(const Sprite& sprite) { return sprite.variants > 1 ? 0 : sprite.frames / 2; }
 
-  Image sheet(std::max(lit.corner.x + lit.Size().x, channels.corner.x + channels.Size().x) + kGap,
-              std::max(lit.corner.y + lit.Size().y, channels.corner.y + channels.Size().y), kPaper);
+int ZoomFor(int texels, int room, int most) { return std::clamp(room / std::max(texels, 1), 1, most); }
+
+void AddFrames(const Sprite& sprite, const std::string& prefix, int zoom, std::vector<Panel>& panels) {
+  const Rect window = LitWindow(sprite, sprite.Window(), sprite.frames == 1);
   for (int frame = 0; frame < sprite.frames; ++frame) {
-    lit.Draw(sheet, frame, FacingName(frame, sprite.frames), DrawLitView(sprite, frame, window));
+    panels.push_back({prefix + FrameName(sprite, frame), DrawLitView(sprite, frame, window), zoom,
+                      frame == 0 && sprite.frames > 1});
   }
-  for (int i = 0; i < std::ssize(kChannels); ++i) {
-    channels.Draw(sheet, i, kChannels[i].name, ChannelView(sprite, kChannels[i]));
+}
+
+void AddChannels(const Sprite& sprite, int zoom, std::vector<Panel>& panels) {
+  for (const Channel& channel : std::span(kChannels).first(sprite.HasDebris() ? 7 : 6)) {
+    Image view(sprite.texels.width, sprite.texels.height);
+    for (size_t i = 0; i < view.cells.size(); ++i) {
+      view.cells[i] = sprite.texels.cells[i].covered() ? channel.color(sprite.texels.cells[i]) : kUncovered;
+    }
+    panels.push_back({std::string(channel.name), std::move(view), zoom, &channel == kChannels.data()});
   }
-  return sheet;
+}
+
+// Tiles laid side by side as a game would pick them, seen through `window`.
+Image DrawGroundPatch(const Sprite& sprite, const Rect& window) {
+  const Daylight daylight(sprite);
+  Image patch(window.width, window.height, kUncovered);
+  for (int y = 0; y < window.height; ++y) {
+    for (int x = 0; x < window.width; ++x) {
+      const glm::ivec2 texel(window.x + x, window.y + y);
+      const glm::ivec2 cell = CellAt(sprite.projection, texel.x, texel.y);
+      const SpriteTexel found = sprite.FromAnchor(PickVariant(sprite, cell.x, cell.y),
+                                                  texel - glm::ivec2(sprite.projection.ToScreen({cell, 0})));
+      if (found.covered()) patch.at(x, y) = daylight.Shade(found);
+    }
+  }
+  return patch;
+}
+
+Image DrawSheet(const Sprite& sprite, const std::optional<Sprite>& bare) {
+  const bool lone = sprite.frames == 1;
+  const int row_length = std::min(sprite.frames, sprite.variants > 1 ? 16 : 8);
+  const Rect window = LitWindow(sprite, sprite.Window(), lone);
+  const int zoom = std::min(ZoomFor((window.width + 2) * row_length, lone ? 480 : kBoardWidth - 60, 6),
+                            ZoomFor(window.height, 480, 6));
+  const int width = lone ? kBoardWidth : std::max((window.width * zoom + 6) * row_length + 6, 600);
+  std::vector<Panel> panels;
+  if (sprite.ground) {
+    const int patch_zoom = ZoomFor(window.width, 120, 3);
+    panels.push_back(
+        {"as ground",
+         DrawGroundPatch(sprite, {0, 0, (std::min(width, 1200) - 12) / patch_zoom, 480 / patch_zoom}),
+         patch_zoom});
+  }
+  AddFrames(sprite, "", zoom, panels);
+  if (bare) AddFrames(*bare, "bare, ", zoom, panels);
+  AddChannels(sprite, lone ? std::max(zoom / 2, 1) : ZoomFor(sprite.texels.width, width / 2 - 9, zoom),
+              panels);
+  return DrawBoard(panels, width);
 }
 
 }  // namespace
 
-Image DrawPreview(const Sprite& sprite) {
-  const int longest = std::max(sprite.texels.width * (sprite.frames == 1 ? 3 : 1), 3 * sprite.texels.height);
-  const int step = (longest + kMaxSide - 1) / kMaxSide;
-  return step > 1 ? DrawSheet(Thin(sprite, step)) : DrawSheet(sprite);
+Image DrawPreview(const SetMember& member) {
+  const Sprite& sprite = member.sprite;
+  const int shown_width = sprite.frame_width() * std::clamp(sprite.frames, 3, 8);
+  const int step = CeilDivide(std::max(shown_width, 3 * sprite.texels.height), kMaxSide);
+  if (step == 1) return DrawSheet(sprite, member.bare);
+  return DrawSheet(Thin(sprite, step), member.bare ? std::optional(Thin(*member.bare, step)) : std::nullopt);
+}
+
+Image DrawClipsPreview(std::span<const BakedClip> clips) {
+  const Sprite& first = clips.front().steps.front().sprite;
+  const int thinning = CeilDivide(std::max(first.frame_width(), first.frame_height()), kMaxThumbnailSide);
+  const Sprite still = Thin(first, thinning);
+  const Rect rest = still.Coverage().value_or(Rect());
+  const int zoom = clips.size() > 12 ? 1 : ZoomFor(rest.width, 185, 3);
+  std::vector<Panel> panels;
+  if (first.frames > 1) AddFrames(still.Reframed(Union(rest, {0, 0, 1, 1})), "", zoom, panels);
+  for (const BakedClip& clip : clips) {
+    const int count = static_cast<int>(clip.steps.size());
+    std::vector<Sprite> shown;
+    Rect covered;
+    for (int step = 0; step < count; step += CeilDivide(count, kMostSteps)) {
+      covered = Union(
+          covered, CoverageOf(shown.emplace_back(Thin(clip.steps[step].sprite, thinning)), BestFrame(first)));
+    }
+    for (const Sprite& sprite : shown) {
+      const bool leads = &sprite == &shown.front();
+      panels.push_back({leads ? fmt::format("{} ({})", clip.name, count) : "",
+                        DrawLitView(sprite, BestFrame(first), LitWindow(sprite, covered, false)), zoom,
+                        leads});
+    }
+  }
+  return DrawBoard(panels, kBoardWidth);
+}
+
+Image DrawThumbnail(const Sprite& sprite) {
+  const Sprite thin =
+      Thin(sprite, CeilDivide(std::max(sprite.frame_width(), sprite.frame_height()), kMaxThumbnailSide));
+  const Rect cell = CellWindow(thin.projection);
+  if (thin.ground) return DrawGroundPatch(thin, {0, 0, 2 * cell.width, 2 * cell.height});
+  return DrawLitView(thin, BestFrame(thin), LitWindow(thin, CoverageOf(thin, BestFrame(thin)), false));
 }
 
 }  // namespace kiln

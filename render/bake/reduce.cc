@@ -13,6 +13,7 @@ namespace {
 // Sums over the covered subsamples of one texel.
 struct Sums {
   int count = 0;
+  int vanishing = 0;
   glm::ivec3 albedo{0};
   glm::ivec3 normal{0};
   glm::ivec3 material{0};
@@ -34,6 +35,7 @@ Sums SumTexel(const Subsamples& in, int x, int y) {
     for (size_t i = first; i < first + in.factor; ++i) {
       if (in.front[i] == 0) continue;
       ++sums.count;
+      sums.vanishing += in.surface[i].material[3] >> 7;
       sums.albedo += FirstThree(in.surface[i].albedo);
       sums.normal += FirstThree(in.surface[i].normal);
       sums.material += FirstThree(in.surface[i].material);
@@ -72,6 +74,7 @@ void Reduce(const Subsamples& subsamples, const HeightSpan& span, glm::ivec2 cor
           .emissive = EncodeSrgb(glm::vec3(sums.emission) / (count * 65535)),
           .height = EncodeHeight(span.At(sums.front), sprite.height_range),
           .height_back = EncodeHeight(span.At(sums.back), sprite.height_range),
+          .debris = static_cast<uint8_t>(2 * sums.vanishing > sums.count ? 255 : 0),
       };
     }
   }

@@ -2,6 +2,8 @@
 
 #include <glm/vec2.hpp>
 
+#include <optional>
+
 #include "render/image.h"
 #include "render/projection.h"
 
@@ -18,14 +20,53 @@ struct SpriteTexel {
   Rgba emissive;
   uint16_t height = 0;
   uint16_t height_back = 0;
+  uint8_t debris = 0;
+};
+
+// How the variants of an edge-matched set are picked.
+struct Wang {
+  // The chance that an edge of the map is of type 1.
+  double p = 0;
+  // Variants for each of the 16 combinations of edges.
+  int per_combo = 1;
+};
+
+// What sprite.json says of a sprite.
+struct SpriteFacts {
+  Projection projection;
+  int frames = 1;
+  // If over 1, the frames are that many versions of one thing, and not facings.
+  int variants = 1;
+  // Where the model's origin lands within a frame.
+  glm::ivec2 anchor{0};
+  double height_range = 1;
+  float emissive_scale = 0;
+  glm::ivec2 footprint{1};
+  // Whether it was cut to its cell.
+  bool ground = false;
+  std::optional<Wang> wang;
 };
 
 // A baked v3 sprite. docs/sprites.md describes the format.
-struct Sprite {
+struct Sprite : SpriteFacts {
   int frame_width() const { return texels.width / frames; }
   int frame_height() const { return texels.height; }
   const SpriteTexel& at(int frame, int x, int y) const { return texels.at(frame * frame_width() + x, y); }
   double HeightOf(uint16_t level) const { return level / 65535.0 * height_range; }
+
+  // A frame, in screen texels from the anchor.
+  Rect Window() const { return {-anchor.x, -anchor.y, frame_width(), frame_height()}; }
+  // The texel whose top left corner is there. Uncovered if that is outside the frame.
+  SpriteTexel FromAnchor(int frame, glm::ivec2 place) const {
+    place += anchor;
+    const bool inside = place.x >= 0 && place.y >= 0 && place.x < frame_width() && place.y < frame_height();
+    return inside ? at(frame, place.x, place.y) : SpriteTexel();
+  }
+  // The part of Window() that any frame covers.
+  std::optional<Rect> Coverage() const;
+  // Cropped or padded to another Window().
+  Sprite Reframed(const Rect& window) const;
+  bool HasDebris() const;
 
   // One of the texels' members as a picture, such as Channel(&SpriteTexel::albedo).
   template <typename Cell>
@@ -35,12 +76,6 @@ struct Sprite {
     return channel;
   }
 
-  Projection projection;
-  int frames = 1;
-  // Where the model's origin lands within a frame.
-  glm::ivec2 anchor{0};
-  double height_range = 1;
-  float emissive_scale = 0;
   // The frames, left to right.
   Grid<SpriteTexel> texels;
 };

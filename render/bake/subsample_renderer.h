@@ -3,8 +3,10 @@
 #include <glm/mat3x3.hpp>
 #include <glm/mat4x4.hpp>
 
+#include <optional>
 #include <vector>
 
+#include "render/bake/peel.h"
 #include "render/bake/subsamples.h"
 #include "render/geometry/surface.h"
 #include "render/gl/device.h"
@@ -23,12 +25,13 @@ class SubsampleRenderer {
   };
 
   // Emission is written as a share of `emissive_scale`. No window may need more than `capacity` subsamples
-  // across or down. The device and the surface must outlive the renderer.
+  // across or down. With `peel`, the back is the first solid's, not the opposite camera's. The device and the
+  // surface must outlive the renderer.
   static absl::StatusOr<SubsampleRenderer> Create(gl::Device& device, const Surface& surface,
-                                                  float emissive_scale, glm::ivec2 capacity);
+                                                  float emissive_scale, glm::ivec2 capacity, bool peel);
 
   // Fills `out`, whose window and factor the caller sets.
-  void Render(const View& view, Subsamples& out) const;
+  void Render(const View& view, Subsamples& out);
 
  private:
   struct Batch {
@@ -40,8 +43,13 @@ class SubsampleRenderer {
     std::array<unsigned, kMapCount> samplers{};
   };
 
-  static absl::StatusOr<Batch> Upload(gl::Resources& resources, const Part& part, const Material& material);
+  static absl::StatusOr<Batch> Upload(gl::Resources& resources, const Part& part, const Material& material,
+                                      bool peel);
   void Draw(const Batch& batch, const gl::Program& program, const View& view) const;
+  void DrawAll(const gl::Program* Batch::*program, unsigned depth_test, unsigned culled_side,
+               const View& view) const;
+  // Fills the part `area` of `out.back`.
+  void Peel(const View& view, const Rect& area, Subsamples& out);
 
   float emissive_scale_ = 0;
   std::vector<Batch> batches_;
@@ -50,6 +58,11 @@ class SubsampleRenderer {
   gl::Texture back_depth_;
   gl::Framebuffer front_;
   gl::Framebuffer back_;
+  // These are only for peeling. The buffer holds a count, a row's length, and then the crossings.
+  std::optional<gl::Buffer> crossing_buffer_;
+  uint32_t crossing_capacity_ = 0;
+  std::vector<Crossing> crossings_;
+  std::vector<bool> closed_shells_;
 };
 
 }  // namespace kiln

@@ -12,6 +12,7 @@ namespace kiln {
 struct Subsample {
   std::array<uint16_t, 3> albedo;
   std::array<int16_t, 3> normal;
+  // Metallic, roughness, specular, and 255 if it vanishes.
   std::array<uint8_t, 4> material;
 };
 static_assert(sizeof(Subsample) == 16);
@@ -25,7 +26,7 @@ struct Subsamples {
   // The depth of the highest surface on each ray, or 0 where there is none. The other arrays mean nothing
   // there.
   std::vector<float> front;
-  // The depth of the lowest surface.
+  // The depth at which the ray leaves the model.
   std::vector<float> back;
   std::vector<Subsample> surface;
   // Empty if nothing emits.

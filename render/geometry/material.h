@@ -51,6 +51,8 @@ struct Material {
   std::optional<float> alpha_cutoff;
   // If set, `emissive` is multiplied by the base colour.
   bool unlit = false;
+  // If set, it leaves no debris when its object breaks, as leaves and flames do.
+  bool vanishes = false;
   std::array<TextureMap, kMapCount> maps;
 };
 

@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "render/geometry/clip.h"
 #include "render/geometry/material.h"
 
 namespace kiln {
@@ -50,11 +51,25 @@ struct Skin {
   std::vector<glm::mat4> inverse_binds;
 };
 
+// A transform in the parts that clips change.
+struct Trs {
+  // Any shear is lost.
+  static Trs Of(const glm::dmat4& matrix);
+  glm::dmat4 Matrix() const;
+
+  glm::dvec3 translation{0};
+  // A quaternion: x, y, z, w.
+  glm::dvec4 rotation{0, 0, 0, 1};
+  glm::dvec3 scale{1};
+};
+
 struct Node {
   std::string name;
   int parent = kNone;
   glm::dmat4 local{1};
-  // kNone also for nodes outside the scene that is shown.
+  // The same in parts, for a clip that changes only some of them.
+  Trs rest;
+  // kNone also for nodes outside the scenes that were read.
   int mesh = kNone;
   int skin = kNone;
   std::vector<float> morph_weights;
@@ -69,6 +84,10 @@ struct Model {
   std::vector<Mesh> meshes;
   std::vector<Skin> skins;
   std::vector<Material> materials;
+  // The top nodes of each scene that was read.
+  std::vector<std::vector<int>> scenes;
+  // If any were asked for, all of the file's. Those that were not asked for have no curves.
+  std::vector<Clip> clips;
 };
 
 }  // namespace kiln

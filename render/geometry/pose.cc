@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <map>
 
+#include "render/geometry/rigging.h"
 #include "render/geometry/shading_frames.h"
 
 namespace kiln {
@@ -96,11 +97,8 @@ void Deform(Part& part, std::span<const Influences> influences, std::span<const 
 
 class Poser {
  public:
-  explicit Poser(const Model& model) : model_(model), world_(model.nodes.size()) {
-    for (const int index : model.order) {
-      const Node& node = model.nodes[index];
-      world_[index] = node.parent == kNone ? node.local : world_[node.parent] * node.local;
-    }
+  Poser(const Model& model, const Pose& pose)
+      : model_(model), pose_(pose), world_(WorldTransforms(model, pose)) {
     for (const Skin& skin : model.skins) {
       std::vector<glm::dmat4>& joints = joints_.emplace_back();
       for (size_t i = 0; i < skin.joints.size(); ++i) {
@@ -112,7 +110,7 @@ class Poser {
   void AddNode(int index) {
     const Node& node = model_.nodes[index];
     for (const Primitive& primitive : model_.meshes[node.mesh].primitives) {
-      const Part shape = Morph(primitive, model_.materials[primitive.material], node.morph_weights);
+      const Part shape = Morph(primitive, model_.materials[primitive.material], pose_.morph_weights[index]);
       for (size_t i = 0; i < std::max<size_t>(node.instances.size(), 1); ++i) {
         Part part = shape;
         if (node.skin != kNone && !primitive.influences.empty()) {
@@ -147,6 +145,7 @@ class Poser {
   }
 
   const Model& model_;
+  const Pose& pose_;
   std::vector<glm::dmat4> world_;
   std::vector<std::vector<glm::dmat4>> joints_;
   std::map<int, Part> parts_;
@@ -156,14 +155,32 @@ class Poser {
 
 }  // namespace
 
-Surface PoseAtRest(const Model& model, std::span<const int> hidden) {
-  std::vector<bool> is_hidden(model.nodes.size());
-  for (const int index : hidden) is_hidden[index] = true;
-  Poser poser(model);
+Pose RestPose(const Model& model) {
+  Pose pose;
+  for (const Node& node : model.nodes) {
+    pose.locals.push_back(node.local);
+    pose.morph_weights.push_back(node.morph_weights);
+  }
+  return pose;
+}
+
+std::vector<glm::dmat4> WorldTransforms(const Model& model, const Pose& pose) {
+  glm::dmat4 shift(1);
+  shift[3] = {pose.shift, 1};
+  std::vector<glm::dmat4> world(model.nodes.size());
   for (const int index : model.order) {
-    const Node& node = model.nodes[index];
-    if (node.parent != kNone && is_hidden[node.parent]) is_hidden[index] = true;
-    if (node.mesh != kNone && !is_hidden[index]) poser.AddNode(index);
+    const int parent = model.nodes[index].parent;
+    world[index] = (parent == kNone ? shift : world[parent]) * pose.locals[index];
+  }
+  return world;
+}
+
+Surface Flatten(const Model& model, const Pose& pose, int scene) {
+  const std::vector<bool> shown =
+      scene == kNone ? std::vector(model.nodes.size(), true) : Subtrees(model, model.scenes[scene]);
+  Poser poser(model, pose);
+  for (const int index : model.order) {
+    if (model.nodes[index].mesh != kNone && shown[index]) poser.AddNode(index);
   }
   return poser.Finish();
 }

@@ -1,14 +1,29 @@
 #pragma once
 
-#include <span>
+#include <vector>
 
 #include "render/geometry/model.h"
 #include "render/geometry/surface.h"
 
 namespace kiln {
 
-// The model as its nodes stand, with skins, default morph weights and instances applied, as one part per
-// material. The `hidden` nodes and all below them are left out.
-Surface PoseAtRest(const Model& model, std::span<const int> hidden = {});
+// Where a model's nodes stand, by node.
+struct Pose {
+  std::vector<glm::dmat4> locals;
+  std::vector<std::vector<float>> morph_weights;
+  // Moves the whole model.
+  glm::dvec3 shift{0};
+};
+
+Pose RestPose(const Model& model);
+
+// From each node's space to the model's.
+std::vector<glm::dmat4> WorldTransforms(const Model& model, const Pose& pose);
+
+// The model in that pose, with skins, morphs and instances applied, as one part per material. Given the index
+// of one of its scenes, only that is drawn.
+Surface Flatten(const Model& model, const Pose& pose, int scene = kNone);
+
+inline Surface PoseAtRest(const Model& model) { return Flatten(model, RestPose(model)); }
 
 }  // namespace kiln

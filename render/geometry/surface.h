@@ -30,6 +30,8 @@ struct Part {
 struct Box {
   void Include(const glm::dvec3& point);
   glm::dvec3 size() const { return high - low; }
+  // The middle of its underside.
+  glm::dvec3 Foot() const { return low + size() * glm::dvec3(0.5, 0, 0.5); }
 
   glm::dvec3 low{std::numeric_limits<double>::infinity()};
   glm::dvec3 high{-std::numeric_limits<double>::infinity()};

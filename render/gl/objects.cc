@@ -94,6 +94,11 @@ Buffer::Buffer(std::string_view label, std::span<const std::byte> content) {
   glNamedBufferStorage(id(), static_cast<GLsizeiptr>(content.size()), content.data(), 0);
 }
 
+Buffer::Buffer(std::string_view label, size_t bytes) {
+  Adopt(GL_BUFFER, CreateOne(glCreateBuffers), label);
+  glNamedBufferStorage(id(), static_cast<GLsizeiptr>(bytes), nullptr, GL_DYNAMIC_STORAGE_BIT);
+}
+
 Texture::Texture(std::string_view label, unsigned format, int width, int height) {
   Adopt(GL_TEXTURE, CreateTexture(format, 1, width, height), label);
 }

@@ -32,10 +32,12 @@ class Object {
   unsigned kind_ = 0;
 };
 
-// Fixed content.
 class Buffer : public Object {
  public:
+  // With fixed content.
   Buffer(std::string_view label, std::span<const std::byte> content);
+  // For shaders to write.
+  Buffer(std::string_view label, size_t bytes);
 };
 
 class Texture : public Object {

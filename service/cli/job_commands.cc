@@ -34,6 +34,7 @@ class JobLauncher {
          {"--root", "DIR", "Let inputs refer to files below this folder too. May be repeated", &roots_},
          {"--strict", "", "Fail on warnings", &strict_},
          {"--json", "", "Print the result as JSON", &as_json_}});
+    if (!kind_.writes_files) std::erase_if(flags, [](const Flag& flag) { return flag.names == "-o,--out"; });
     return flags;
   }
 
@@ -69,7 +70,8 @@ class JobLauncher {
     if (detach_ && server_.empty()) {
       return absl::InvalidArgumentError("--detach needs a daemon; give --server or set KILN_SERVER");
     }
-    if (!detach_ && out_.empty()) return absl::InvalidArgumentError("say where the results go, with -o DIR");
+    if (!detach_ && out_.empty() && kind_.writes_files)
+      return absl::InvalidArgumentError("say where the results go, with -o DIR");
     if (threads_) KILN_RETURN_IF_ERROR(CheckRange("--threads", *threads_, 1, 1024));
     KILN_RETURN_IF_ERROR(CheckRange("--cache-size", cache_mib_, 0, INT32_MAX));
     KILN_RETURN_IF_ERROR(CheckServer(server_));

@@ -30,17 +30,39 @@ absl::Status RemoveFiles(const Path& folder,
   return absl::OkStatus();
 }
 
+// Removes the files below `folder` that `patterns` match and that were not delivered, and then the folders
+// that this emptied. No link to a folder is followed.
+absl::Status RemoveMatches(const Path& folder, const std::vector<std::string_view>& patterns,
+                           const std::set<Path>& delivered, bool& removed) {
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
+    bool doomed = false;
+    std::vector<std::string_view> deeper;
+    for (const std::string_view pattern : patterns) {
+      const size_t slash = pattern.find('/');
+      if (!MatchesGlob(pattern.substr(0, slash), entry->path().filename().native())) continue;
+      doomed = doomed || slash == std::string_view::npos;
+      if (slash != std::string_view::npos) deeper.push_back(pattern.substr(slash + 1));
+    }
+    if (doomed && entry->is_regular_file(error) && !delivered.contains(entry->path())) {
+      if (fs::remove(*entry, error); error) return FileError(error.value(), "remove", *entry);
+      removed = true;
+    } else if (bool below = false;
+               !deeper.empty() && !entry->is_symlink(error) && entry->is_directory(error)) {
+      KILN_RETURN_IF_ERROR(RemoveMatches(*entry, deeper, delivered, below));
+      if (below && fs::is_empty(*entry, error)) removed = fs::remove(*entry, error) || removed;
+    }
+  }
+  return absl::OkStatus();
+}
+
 absl::Status RemoveStaleFiles(const v1::ListResultsResponse& results, const Path& folder) {
   std::set<Path> delivered;
   for (const v1::File& file : results.files()) delivered.insert(folder / file.path());
   for (const v1::StaleFiles& stale : results.stale_files()) {
-    KILN_RETURN_IF_ERROR(RemoveFiles(folder / stale.folder(), [&](const fs::directory_entry& entry) {
-      const auto matches = [&](const std::string& name) {
-        return MatchesGlob(name, entry.path().filename().native());
-      };
-      return !delivered.contains(entry.path()) &&
-             std::any_of(stale.names().begin(), stale.names().end(), matches);
-    }));
+    bool removed = false;
+    KILN_RETURN_IF_ERROR(RemoveMatches(folder / stale.folder(), {stale.names().begin(), stale.names().end()},
+                                       delivered, removed));
   }
   return absl::OkStatus();
 }

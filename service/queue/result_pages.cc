@@ -6,6 +6,7 @@
 
 #include "base/files.h"
 #include "base/tree_path.h"
+#include "jobs/handover.h"
 
 namespace kiln {
 namespace {
@@ -49,7 +50,11 @@ size_t AddItem(const JobRecord& job, const TaskRecord& task, int item, v1::ListR
     return problem.ByteSizeLong();
   }
   item -= result.problems_size();
-  if (item < result.files_size()) return (*page.add_files() = result.files(item)).ByteSizeLong();
+  if (item < result.files_size()) {
+    return PathBelow(kHandoverFolder, result.files(item).path())
+               ? 0
+               : (*page.add_files() = result.files(item)).ByteSizeLong();
+  }
   return (*page.add_stale_files() = result.stale_files(item - result.files_size())).ByteSizeLong();
 }
 

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <regex>
 
-#include "jobs/media/gltf/reader.h"
+#include "jobs/media/model_reader.h"
 #include "jobs/media/picture.h"
 #include "render/geometry/pose.h"
 #include "tests/jobs/inputs.h"
@@ -67,8 +67,8 @@ struct Reading {
     const TestFolder folder;
     PictureCache pictures;
     const std::string picture = Must(EncodePng(Image(2, 2, {10, 20, 30, 40})));
-    model = ReadGltf(TreeOf(folder, {{"m.gltf", file}, {"quad.bin", data}, {"paint.png", picture}}), "m.gltf",
-                     pictures, problems);
+    model = ReadModel(TreeOf(folder, {{"m.gltf", file}, {"quad.bin", data}, {"paint.png", picture}}),
+                      "m.gltf", {}, pictures, problems);
     if (model) surface = PoseAtRest(*model);
   }
 

@@ -59,7 +59,7 @@ TEST(Preview, ShowsEverySizeOfSpriteWithinBounds) {
        {std::tuple(1, 1, 1), std::tuple(8, 1, 3000), std::tuple(4, 3001, 2), std::tuple(1, 900, 900)}) {
     const SpriteTexel texel{.albedo = magenta, .normal = {128, 128, 255, 255}};
     const Image preview =
-        DrawPreview({.frames = frames, .anchor = {width, height}, .texels = {frames * width, height, texel}});
+        DrawPreview({Sprite{{.frames = frames, .anchor = {width, height}}, {frames * width, height, texel}}});
     EXPECT_LT(std::max(preview.width, preview.height), 4500);
     EXPECT_NE(std::find(preview.cells.begin(), preview.cells.end(), magenta), preview.cells.end());
   }

@@ -145,7 +145,7 @@ TEST(Reduce, AveragesOnlyCoveredSubsamplesAndNeedsHalf) {
                               .front = {0.5, 0, 0.5, 0, 0, 0.75, 0, 0},
                               .back = {0.25, 0, 0, 0, 0, 1, 0, 0},
                               .surface = {white, white, white, white, white, black, white, white}};
-  Sprite sprite{.height_range = 4, .texels = {2, 1}};
+  Sprite sprite{{.height_range = 4}, {2, 1}};
   Reduce(subsamples, {0, 4}, {0, 0}, sprite);
   EXPECT_EQ(sprite.texels.at(0, 0), (SpriteTexel{.albedo = {188, 188, 188, 255},
                                                  .normal = {218, 128, 218, 255},

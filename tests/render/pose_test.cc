@@ -1,5 +1,7 @@
 #include <glm/ext/matrix_transform.hpp>
 
+#include "render/geometry/animation.h"
+#include "render/geometry/rigging.h"
 #include "tests/render/shapes.h"
 
 namespace kiln {
@@ -13,7 +15,8 @@ TEST(Pose, AppliesParentsAfterChildrenAndHidesWholeBranches) {
   model.nodes = {{.parent = 1, .local = Shift(0, 1, 0), .mesh = 0}, {.local = Stretch(1, 3, 1)}, {.mesh = 0}};
   model.order = {1, 2, 0};
   EXPECT_EQ(PoseAtRest(model).Bounds().high, glm::dvec3(1, 3, 1));
-  EXPECT_EQ(PoseAtRest(model, std::vector{1}).Bounds().high, glm::dvec3(1, 0, 1));
+  Hide(std::vector{1}, model);
+  EXPECT_EQ(PoseAtRest(model).Bounds().high, glm::dvec3(1, 0, 1));
 }
 
 TEST(Pose, MirroringDoesNotTurnAModelInsideOut) {
@@ -59,6 +62,50 @@ TEST(Pose, MorphsComeBeforeInstances) {
   const Surface surface = PoseAtRest(model);
   EXPECT_EQ(surface.TriangleCount(), 4);
   EXPECT_EQ(surface.Bounds().high, glm::dvec3(6, 2, 1));
+}
+
+using Property = Curve::Property;
+using Blend = Curve::Blend;
+
+glm::dvec3 PlaceAt(const Model& model, const Clip& clip, double seconds, int node = 0,
+                   bool in_place = false) {
+  return WorldTransforms(model, Player(model, clip, in_place).At(seconds))[node][3];
+}
+
+TEST(Animation, BlendsAsGltfDefines) {
+  const Model model = ModelOf({Floor(1)});
+  const auto x_at = [&](Blend blend, std::vector<float> values, double seconds) {
+    return PlaceAt(model, {"", {{0, Property::kTranslation, blend, {1, 3}, std::move(values)}}}, seconds).x;
+  };
+  EXPECT_DOUBLE_EQ(x_at(Blend::kLinear, {2, 0, 0, 10, 0, 0}, 0.5), 4);
+  EXPECT_DOUBLE_EQ(x_at(Blend::kStep, {2, 0, 0, 10, 0, 0}, 1.9), 2);
+  EXPECT_DOUBLE_EQ(x_at(Blend::kStep, {2, 0, 0, 10, 0, 0}, 9), 10);
+  // x = t cubed, from its values and slopes at 1 and 3.
+  EXPECT_DOUBLE_EQ(x_at(Blend::kCubic, {0, 0, 0, 1, 0, 0, 3, 0, 0, 27, 0, 0, 27, 0, 0, 0, 0, 0}, 0.5),
+                   1.5 * 1.5 * 1.5);
+}
+
+TEST(Animation, TurnsEvenlyAndTheShortWayAndKeepsWhatIsNotAnimated) {
+  Model model = ModelOf({Floor(1)});
+  model.nodes[0].rest.scale = glm::dvec3(2);
+  const float half = std::sqrt(0.5F);
+  const Clip quarter_turn{
+      "", {{0, Property::kRotation, Blend::kLinear, {0, 3}, {0, 0, 0, 1, 0, -half, 0, -half}}}};
+  EXPECT_LT(glm::distance(glm::dvec3(Player(model, quarter_turn, false).At(1).locals[0][0]),
+                          glm::dvec3(std::sqrt(3), 0, -1)),
+            1e-6);
+}
+
+TEST(Animation, InPlaceHipsLoseTheirProgressAndKeepTheirSway) {
+  Primitive body = Floor(1);
+  body.influences = {{std::vector(4, glm::ivec4(0)), std::vector(4, glm::vec4(1, 0, 0, 0))}};
+  Model model = ModelOf({body});
+  model.nodes = {{.mesh = 0, .skin = 0}, {.name = "hips"}};
+  model.order = {0, 1};
+  model.skins = {{{1}, {glm::mat4(1)}}};
+  const Clip walk{"",
+                  {{1, Property::kTranslation, Blend::kLinear, {0, 1, 2}, {0, 1, 0, 0.25, 1.5, 2, 0, 1, 4}}}};
+  EXPECT_LT(glm::distance(PlaceAt(model, walk, 1, 1, true), glm::dvec3(0.25, 1.5, 0)), 1e-6);
 }
 
 }  // namespace

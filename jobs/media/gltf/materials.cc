@@ -80,6 +80,12 @@ void ReadEmission(const JsonNode& node, Material& material) {
   material.emissive_strength = static_cast<float>(std::clamp(strength * excess, 0.0, kBrightest));
 }
 
+bool ReadDebris(const JsonNode& node) {
+  if (node && node.Text() != "vanish")
+    node.Warning("bad-value", R"(only "vanish" has a meaning here, so this material leaves debris)");
+  return node.Text() == "vanish";
+}
+
 void ReadFactors(const JsonNode& node, Material& material) {
   const JsonNode pbr = node["pbrMetallicRoughness"];
   const glm::dvec4 base = ReadVector(pbr["baseColorFactor"], glm::dvec4(1));
@@ -92,6 +98,8 @@ void ReadFactors(const JsonNode& node, Material& material) {
   material.normal_scale = static_cast<float>(node["normalTexture"]["scale"].Number(1));
   material.alpha_cutoff = ReadCutoff(node);
   ReadEmission(node, material);
+  // Extras belong to whoever wrote them, and need not be an object.
+  if (node["extras"].IsObject()) material.vanishes = ReadDebris(node["extras"]["uo_debris"]);
 }
 
 // An extension that the file does not declare, and Kiln does not know, is probably misspelt.
@@ -114,6 +122,7 @@ Material AsUnlit(const Material& lit) {
           .emissive = glm::vec3(1),
           .alpha_cutoff = lit.alpha_cutoff,
           .unlit = true,
+          .vanishes = lit.vanishes,
           .maps = {lit.maps[kBaseMap]}};
 }
 

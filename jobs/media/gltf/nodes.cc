@@ -1,11 +1,10 @@
 #include "jobs/media/gltf/nodes.h"
 
 #include <fmt/core.h>
-#include <glm/gtc/matrix_transform.hpp>
-#include <glm/gtc/quaternion.hpp>
 #include <glm/gtc/type_ptr.hpp>
 
 #include "jobs/media/gltf/vectors.h"
+#include "render/geometry/rigging.h"
 
 namespace kiln::gltf {
 namespace {
@@ -13,12 +12,6 @@ namespace {
 constexpr glm::dvec4 kNoRotation(0, 0, 0, 1);
 // For numbers that were written with few digits.
 constexpr double kSlack = 0.02;
-
-// `rotation` is a quaternion as glTF orders it: x, y, z, w.
-glm::dmat4 Compose(const glm::dvec3& translation, const glm::dvec4& rotation, const glm::dvec3& scale) {
-  const glm::dquat turn = glm::normalize(glm::dquat(rotation.w, rotation.x, rotation.y, rotation.z));
-  return glm::scale(glm::translate(glm::dmat4(1), translation) * glm::mat4_cast(turn), scale);
-}
 
 glm::dmat4 ReadMatrix(const JsonNode& node) {
   glm::dmat4 matrix(1);
@@ -34,16 +27,14 @@ glm::dmat4 ReadMatrix(const JsonNode& node) {
   return matrix;
 }
 
-glm::dmat4 ReadTransform(const JsonNode& node) {
-  if (node["matrix"]) return ReadMatrix(node);
+Trs ReadTrs(const JsonNode& node) {
   const glm::dvec4 rotation = ReadVector(node["rotation"], kNoRotation);
   if (std::abs(glm::length(rotation) - 1) > kSlack) {
     node["rotation"].Warning("bad-value",
                              std::string("this is not a unit quaternion (x, y, z, w), and was ") +
                                  (glm::length(rotation) > 0 ? "normalised" : "read as no rotation"));
   }
-  return Compose(ReadVector(node["translation"], glm::dvec3(0)), rotation,
-                 ReadVector(node["scale"], glm::dvec3(1)));
+  return {ReadVector(node["translation"], glm::dvec3(0)), rotation, ReadVector(node["scale"], glm::dvec3(1))};
 }
 
 std::vector<glm::mat4> ReadInstances(const JsonNode& attributes, Accessors& accessors, Buffers& buffers) {
@@ -63,9 +54,10 @@ std::vector<glm::mat4> ReadInstances(const JsonNode& attributes, Accessors& acce
   }
   instances.reserve(*count);
   for (size_t i = 0; i < *count; ++i) {
-    instances.emplace_back(Compose(translations ? translations->At<glm::dvec3>(i) : glm::dvec3(0),
-                                   rotations ? rotations->At<glm::dvec4>(i) : kNoRotation,
-                                   scales ? scales->At<glm::dvec3>(i) : glm::dvec3(1)));
+    instances.emplace_back(Trs{translations ? translations->At<glm::dvec3>(i) : glm::dvec3(0),
+                               rotations ? rotations->At<glm::dvec4>(i) : kNoRotation,
+                               scales ? scales->At<glm::dvec3>(i) : glm::dvec3(1)}
+                               .Matrix());
   }
   return instances;
 }
@@ -109,17 +101,17 @@ void OrderNodes(const JsonNode& nodes, Model& model) {
 }
 
 // A file with no scene shows all of its nodes.
-std::vector<bool> NodesInScene(const JsonNode& root, const Model& model) {
-  const JsonNode scene = root["scenes"].At(root["scene"].IndexInto(root["scenes"]).value_or(0));
-  std::vector<bool> shown(model.nodes.size(), !scene);
-  for (const JsonNode& entry : scene["nodes"].Elements()) {
-    if (const std::optional<int> index = entry.Required().IndexInto(root["nodes"])) shown[*index] = true;
+void ReadScenes(const JsonNode& root, bool all, Model& model) {
+  std::vector<JsonNode> scenes = root["scenes"].Elements();
+  const int shown = root["scene"].IndexInto(root["scenes"]).value_or(0);
+  if (scenes.empty()) model.scenes = {model.order};
+  if (!all && !scenes.empty()) scenes = {root["scenes"].At(shown)};
+  for (const JsonNode& scene : scenes) {
+    std::vector<int>& tops = model.scenes.emplace_back();
+    for (const JsonNode& entry : scene["nodes"].Elements()) {
+      if (const std::optional<int> index = entry.Required().IndexInto(root["nodes"])) tops.push_back(*index);
+    }
   }
-  for (const int index : model.order) {
-    const int parent = model.nodes[index].parent;
-    if (parent != kNone && shown[parent]) shown[index] = true;
-  }
-  return shown;
 }
 
 void ReadContent(const JsonNode& json, const JsonNode& root, Accessors& accessors, Buffers& buffers,
@@ -138,17 +130,24 @@ void ReadContent(const JsonNode& json, const JsonNode& root, Accessors& accessor
 
 }  // namespace
 
-void ReadNodes(const JsonNode& root, Accessors& accessors, Buffers& buffers, Model& model) {
+void ReadNodes(const JsonNode& root, ModelParts::Meshes meshes, Accessors& accessors, Buffers& buffers,
+               Model& model) {
   const JsonNode nodes = root["nodes"];
   if (!buffers.Reserve(static_cast<int64_t>(nodes.Count() * sizeof(Node)), nodes)) return;
   for (size_t i = 0; i < nodes.Count(); ++i) {
     const JsonNode node = nodes.At(i);
     node.ExpectKeys({"camera", "children", "skin", "matrix", "mesh", "rotation", "scale", "translation",
                      "weights", "name", "extensions", "extras"});
-    model.nodes.push_back({.name = std::string(node["name"].Text()), .local = ReadTransform(node)});
+    Node& read = model.nodes.emplace_back(Node{.name = std::string(node["name"].Text())});
+    read.local = node["matrix"] ? ReadMatrix(node) : (read.rest = ReadTrs(node)).Matrix();
+    if (node["matrix"]) read.rest = Trs::Of(read.local);
   }
   OrderNodes(nodes, model);
-  const std::vector<bool> shown = NodesInScene(root, model);
+  if (meshes == ModelParts::Meshes::kSkipped) return;
+  ReadScenes(root, meshes == ModelParts::Meshes::kAllScenes, model);
+  std::vector<int> tops;
+  for (const std::vector<int>& scene : model.scenes) tops.insert(tops.end(), scene.begin(), scene.end());
+  const std::vector<bool> shown = Subtrees(model, tops);
   for (size_t i = 0; i < model.nodes.size(); ++i) {
     if (shown[i]) ReadContent(nodes.At(i), root, accessors, buffers, model.nodes[i]);
   }

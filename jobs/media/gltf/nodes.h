@@ -1,12 +1,14 @@
 #pragma once
 
 #include "jobs/media/gltf/accessors.h"
-#include "render/geometry/model.h"
+#include "jobs/media/model_reader.h"
 
 namespace kiln::gltf {
 
-// Fills in the model's nodes and their order. Only nodes of the file's default scene keep their meshes.
-void ReadNodes(const JsonNode& root, Accessors& accessors, Buffers& buffers, Model& model);
+// Fills in the model's nodes, their order and its scenes. Only nodes of the scenes that `meshes` asks for
+// keep their meshes.
+void ReadNodes(const JsonNode& root, ModelParts::Meshes meshes, Accessors& accessors, Buffers& buffers,
+               Model& model);
 
 Skin ReadSkin(const JsonNode& skin, const JsonNode& root, Accessors& accessors);
 

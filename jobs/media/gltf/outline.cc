@@ -4,8 +4,8 @@
 
 namespace kiln {
 
-GltfOutline OutlineGltf(std::string_view bytes) {
-  GltfOutline outline;
+ModelOutline OutlineGltf(std::string_view bytes) {
+  ModelOutline outline;
   Problems ignored;
   const std::optional<gltf::Container> container = gltf::OpenContainer(bytes, "", ignored);
   if (!container) return outline;
@@ -21,6 +21,10 @@ GltfOutline OutlineGltf(std::string_view bytes) {
       outline.node_names.emplace_back(name);
     }
   }
+  for (const JsonNode& material : root["materials"].Elements())
+    outline.material_names.emplace_back(material["name"].Text());
+  for (const JsonNode& clip : root["animations"].Elements())
+    outline.clip_names.emplace_back(clip["name"].Text());
   return outline;
 }
 

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "base/text.h"
+#include "jobs/media/gltf/clips.h"
 #include "jobs/media/gltf/container.h"
 #include "jobs/media/gltf/meshes.h"
 #include "jobs/media/gltf/nodes.h"
@@ -108,27 +109,24 @@ void ReadDrawables(const JsonNode& root, MeshReader& meshes, Accessors& accessor
 }  // namespace
 }  // namespace gltf
 
-std::optional<Model> ReadGltf(const InputTree& inputs, const std::string& path, PictureCache& pictures,
-                              Problems& problems) {
-  const std::optional<std::string> bytes = inputs.Read(path, problems);
-  const auto container = bytes ? gltf::OpenContainer(*bytes, path, problems) : std::nullopt;
-  if (!container) return std::nullopt;
+Model ReadGltf(const ModelFile& file, PictureCache& pictures, Problems& problems) {
+  const std::optional<gltf::Container> container = gltf::OpenContainer(file.bytes, file.path, problems);
+  if (!container) return {};
   const JsonNode root = container->json->root();
   gltf::CheckHeader(root);
-  if (problems.has_errors()) return std::nullopt;
+  if (problems.has_errors()) return {};
   root.ExpectKeys({"extensionsUsed", "extensionsRequired", "accessors", "animations", "asset", "buffers",
                    "bufferViews", "cameras", "images", "materials", "meshes", "nodes", "samplers", "scene",
                    "scenes", "skins", "textures", "extensions", "extras"});
 
   Model model;
-  gltf::Buffers buffers(root, container->binary, inputs, problems);
+  gltf::Buffers buffers(root, container->binary, file.inputs, problems);
   gltf::Accessors accessors(root, buffers);
   gltf::MaterialReader materials(root, buffers, pictures);
   gltf::MeshReader meshes(root, buffers, accessors, materials, model.materials);
-  gltf::ReadNodes(root, accessors, buffers, model);
+  gltf::ReadNodes(root, file.parts.meshes, accessors, buffers, model);
   gltf::ReadDrawables(root, meshes, accessors, model);
-  pictures.EndModel();
-  if (problems.has_errors()) return std::nullopt;
+  model.clips = gltf::ReadClips(root, file, accessors, buffers);
   return model;
 }
 

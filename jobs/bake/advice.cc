@@ -1,0 +1,64 @@
+#include "jobs/bake/advice.h"
+
+#include <fmt/core.h>
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+
+#include <algorithm>
+
+namespace kiln::bake {
+namespace {
+
+// Sizes in tiles. Outside them, a model was probably built in other units.
+constexpr double kSmallestPlausible = 0.2;
+constexpr double kLargestPlausible = 30;
+// From the origin, in lengths of the model.
+constexpr double kFarthestPlausible = 3;
+// Half a texel: less cannot be seen.
+constexpr double kGroundTolerance = 0.022;
+
+}  // namespace
+
+void WarnOfPlacement(const Surface& surface, const glm::dmat4& placement, bool stands_still,
+                     const std::string& file, Problems& problems) {
+  const Box box = surface.Bounds(placement);
+  const double longest = std::max({box.size().x, box.size().y, box.size().z});
+  if (longest < kSmallestPlausible || longest > kLargestPlausible) {
+    problems.Warning(
+        "implausible-size", {file},
+        fmt::format("it is {:.3g} tiles long, where a person is 1.8; if it was built in other units, "
+                    "size it with --fit or --scale",
+                    longest));
+  }
+  if (!stands_still) return;
+  const double gap = glm::length(glm::clamp(glm::dvec3(0), box.low, box.high));
+  if (gap > kFarthestPlausible * std::max(longest, 1.0)) {
+    problems.Warning(
+        "far-from-origin", {file},
+        fmt::format("it lies {:.3g} tiles from its origin, so its frames are mostly empty; --fit centres it",
+                    gap));
+  }
+  if (box.low.y < -kGroundTolerance) {
+    problems.Warning("below-ground", {file, fmt::format("/nodes/{}", surface.lowest_node)},
+                     fmt::format("it reaches {:.3g} tiles below the ground, where heights are stored as 0; "
+                                 "--fit stands it on the ground",
+                                 -box.low.y));
+  }
+}
+
+std::string WhyInvisible(const Surface& surface) {
+  const auto is_cut_away = [&](const Part& part) {
+    const Material& material = surface.materials[part.material];
+    return material.alpha_cutoff && material.base_color.a < *material.alpha_cutoff;
+  };
+  if (!surface.parts.empty() && std::all_of(surface.parts.begin(), surface.parts.end(), is_cut_away)) {
+    const Material& material = surface.materials[surface.parts.front().material];
+    return fmt::format(
+        "the material \"{}\" has alpha {:.3g}, and is cut away below {:.3g}; make it more opaque",
+        material.name, material.base_color.a, *material.alpha_cutoff);
+  }
+  return "it is too small or thin, or its pictures are wholly clear; if it is small, make it larger with "
+         "--fit";
+}
+
+}  // namespace kiln::bake

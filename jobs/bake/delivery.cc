@@ -1,0 +1,141 @@
+#include "jobs/bake/delivery.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <set>
+
+#include "base/text.h"
+#include "base/tree_path.h"
+#include "jobs/handover.h"
+#include "jobs/media/picture.h"
+#include "jobs/media/sprite/atlas_writer.h"
+#include "jobs/media/sprite/clip_index.h"
+#include "jobs/media/sprite/writer.h"
+#include "render/bake/preview.h"
+#include "render/stage/board.h"
+
+namespace kiln::bake {
+namespace {
+
+constexpr const char* kContactSheet = "contact_sheet.png";
+
+absl::Status WritePng(const std::string& path, const Image& picture, OutputTree& outputs) {
+  KILN_ASSIGN_OR_RETURN(const std::string png, EncodePng(picture));
+  return outputs.Write(path, png);
+}
+
+// All that any bake of this sprite may have written.
+std::vector<std::string> OwnedFiles(const std::string& name) {
+  std::vector<std::string> names = SpriteFileNames();
+  for (const std::string& file : SpriteFileNames()) names.push_back(JoinPath("clips/*/????", file));
+  for (const std::string& file : AtlasFileNames(name)) names.push_back("atlas/" + file);
+  names.emplace_back("clips.json");
+  return names;
+}
+
+// One that any system takes, and that differs from those in `taken` by more than its case.
+std::string FolderFor(const std::string& clip, std::set<std::string>& taken) {
+  std::string safe = Printable(clip, 100);
+  std::replace_if(
+      safe.begin(), safe.end(),
+      [](char letter) { return std::string_view(R"(/\:*?"<>|. )").find(letter) != std::string_view::npos; },
+      '_');
+  std::string folder = safe;
+  for (int copy = 2; !taken.insert(AsciiLower(folder)).second; ++copy)
+    folder = fmt::format("{}_{}", safe, copy);
+  return folder;
+}
+
+absl::Status WriteClips(const std::string& name, std::span<const SetMember> sprites,
+                        std::span<const ClipSteps> clips, const ProgressCallback& on_progress,
+                        OutputTree& outputs) {
+  std::vector<IndexedClip> index;
+  std::vector<BakedClip> shown;
+  std::set<std::string> taken;
+  for (const ClipSteps& clip : clips) {
+    const std::string folder = FolderFor(clip.name, taken);
+    IndexedClip& entry = index.emplace_back(IndexedClip{clip.name, clip.loops, clip.step_seconds});
+    for (size_t step = 0; step < clip.count; ++step) {
+      const std::string& path = entry.folders.emplace_back(fmt::format("clips/{}/{:04}", folder, step));
+      KILN_RETURN_IF_ERROR(WriteSprite(sprites[clip.first + step],
+                                       fmt::format("{}_{}_{:04}", name, folder, step), JoinPath(name, path),
+                                       outputs));
+      KILN_RETURN_IF_ERROR(
+          on_progress(static_cast<double>(clip.first + step) / static_cast<double>(sprites.size())));
+    }
+    shown.push_back({clip.name, sprites.subspan(clip.first, clip.count)});
+  }
+  KILN_RETURN_IF_ERROR(WritePng(JoinPath(name, "preview.png"), DrawClipsPreview(shown), outputs));
+  return outputs.Write(JoinPath(name, "clips.json"), ClipIndexJson(name, sprites.front().sprite, index));
+}
+
+// A tag for each clip and facing, or for a still sprite, each facing or variant. Twins follow under "bare_".
+std::vector<AtlasTag> TagsOf(std::span<const SetMember> sprites, std::span<const ClipSteps> clips) {
+  const std::array still = {ClipSteps{.loops = true, .step_seconds = 0.1, .count = 1}};
+  const Sprite& first = sprites.front().sprite;
+  std::vector<AtlasTag> tags;
+  for (const bool bare : {false, true}) {
+    if (bare && !sprites.front().bare) break;
+    for (const ClipSteps& clip : clips.empty() ? still : clips) {
+      for (int frame = 0; frame < first.frames; ++frame) {
+        const std::string view = first.variants > 1 ? fmt::format("variant_{}", frame)
+                                                    : std::string(FacingName(frame, first.frames));
+        AtlasTag& tag = tags.emplace_back(
+            AtlasTag{fmt::format("{}{}{}{}", bare ? "bare_" : "", clip.name, clips.empty() ? "" : "_", view),
+                     {},
+                     clip.step_seconds,
+                     clip.loops});
+        for (const SetMember& step : sprites.subspan(clip.first, clip.count))
+          tag.frames.push_back({bare ? &*step.bare : &step.sprite, frame});
+      }
+    }
+  }
+  return tags;
+}
+
+}  // namespace
+
+bool IsSpriteName(const std::string& name) {
+  return IsTreePath(name) && name.find('/') == std::string::npos && name != kHandoverFolder &&
+         name != kContactSheet;
+}
+
+absl::Status Deliver(const v1::BakeTask& task, std::span<const SetMember> sprites,
+                     std::span<const ClipSteps> clips, const ProgressCallback& on_progress,
+                     OutputTree& outputs) {
+  const std::string& name = task.name();
+  outputs.Own(name, OwnedFiles(name));
+  if (task.settings().atlas())
+    KILN_RETURN_IF_ERROR(WriteAtlas(TagsOf(sprites, clips), name, JoinPath(name, "atlas"), outputs));
+  if (task.thumbnail())
+    KILN_RETURN_IF_ERROR(
+        WritePng(JoinPath(kHandoverFolder, name), DrawThumbnail(sprites.front().sprite), outputs));
+  if (!clips.empty()) return WriteClips(name, sprites, clips, on_progress, outputs);
+  KILN_RETURN_IF_ERROR(WritePng(JoinPath(name, "preview.png"), DrawPreview(sprites.front()), outputs));
+  return WriteSprite(sprites.front(), name, name, outputs);
+}
+
+absl::Status DeliverContactSheet(const v1::BakeTask& task, const InputTree& inputs, Context& context,
+                                 OutputTree& outputs) {
+  std::vector<Panel> panels;
+  double area = 0;
+  for (const std::string& name : task.contact_sheet()) {
+    KILN_ASSIGN_OR_RETURN(Image thumbnail, DecodePicture(inputs.Read(name, context.problems()).value_or("")));
+    area += static_cast<double>(thumbnail.cells.size());
+    panels.push_back({name, std::move(thumbnail)});
+    KILN_RETURN_IF_ERROR(
+        context.Advance(0.5 * static_cast<double>(panels.size()) / task.contact_sheet_size()));
+  }
+  // All at one zoom, so that the sheet shows whether the set is in proportion.
+  const int zoom = std::clamp(static_cast<int>(std::sqrt(900'000 / area)), 1, 3);
+  for (Panel& panel : panels) panel.zoom = zoom;
+  const int width = std::max(1400, static_cast<int>(std::sqrt(3 * area)));
+  KILN_ASSIGN_OR_RETURN(const std::string png,
+                        EncodePng(DrawBoard(panels, width), {.quick = true, .opaque = true}));
+  return outputs.Write(kContactSheet, png);
+}
+
+}  // namespace kiln::bake

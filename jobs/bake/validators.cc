@@ -1,0 +1,109 @@
+#include "jobs/bake/validators.h"
+
+#include <fmt/core.h>
+
+#include "base/tree_path.h"
+#include "jobs/bake/manifest.h"
+#include "jobs/job.h"
+#include "jobs/media/sprite/clip_index.h"
+#include "jobs/media/sprite/reader.h"
+#include "jobs/media/sprite/rules.h"
+#include "jobs/media/sprite/writer.h"
+
+namespace kiln::bake {
+namespace {
+
+using Files = std::vector<std::string>;
+
+void AddSpriteFiles(std::string_view folder, Files& files) {
+  for (const std::string& name : SpriteFileNames()) files.push_back(JoinPath(folder, name));
+}
+
+// The back heights give away a sprite that has lost its sprite.json.
+Files ClaimSprite(const Candidate& candidate, const InputTree& /*inputs*/) {
+  const std::string_view name = FileNameOf(candidate.path);
+  const bool is_description =
+      name == "sprite.json" &&
+      (candidate.keys.empty() || candidate.HasKey("frame_w") || candidate.HasKey("height_range"));
+  Files files;
+  if (is_description || name == "height_back.png") AddSpriteFiles(FolderOf(candidate.path), files);
+  return files;
+}
+
+absl::Status ValidateSprite(const std::string& path, const InputTree& inputs, Context& context) {
+  const std::string folder(FolderOf(path));
+  const std::optional<SetMember> read = ReadSprite(inputs, folder, context.problems());
+  if (read && !read->sprite.Coverage()) {
+    context.problems().Error("nothing-visible", {JoinPath(folder, "albedo.png")},
+                             "it covers no texel; bake the sprite again");
+  }
+  return absl::OkStatus();
+}
+
+std::unique_ptr<JsonDocument> ReadJson(const std::string& path, const InputTree& inputs, Problems& problems) {
+  const std::optional<std::string> text = inputs.Read(path, problems);
+  return text ? JsonDocument::Parse(*text, path, problems) : nullptr;
+}
+
+Files StepFolders(const JsonDocument& index, const std::string& path) {
+  Files folders;
+  for (const IndexedClip& clip : ReadClipIndex(index.root())) {
+    for (const std::string& folder : clip.folders) folders.push_back(JoinPath(FolderOf(path), folder));
+  }
+  return folders;
+}
+
+Files ClaimClips(const Candidate& candidate, const InputTree& inputs) {
+  const bool is_damaged = candidate.keys.empty() && FileNameOf(candidate.path) == "clips.json";
+  if (!is_damaged && !(candidate.HasKey("clips") && candidate.HasKey("frame_w"))) return {};
+  Problems left_for_the_task;
+  Files files = {candidate.path};
+  if (const auto index = ReadJson(candidate.path, inputs, left_for_the_task)) {
+    for (const std::string& folder : StepFolders(*index, candidate.path)) AddSpriteFiles(folder, files);
+  }
+  return files;
+}
+
+absl::Status ValidateClips(const std::string& path, const InputTree& inputs, Context& context) {
+  Problems& problems = context.problems();
+  const auto index = ReadJson(path, inputs, problems);
+  const Files folders = index ? StepFolders(*index, path) : Files();
+  std::optional<SetMember> first;
+  for (size_t i = 0; i < folders.size(); ++i) {
+    KILN_RETURN_IF_ERROR(context.Advance(static_cast<double>(i) / static_cast<double>(folders.size())));
+    const std::optional<SetMember> step = ReadSprite(inputs, folders[i], problems);
+    if (!step) continue;
+    if (!first) CompareIndex(index->root(), (first = step)->sprite);
+    for (const std::string& key : UnsharedKeys(first->sprite, step->sprite)) {
+      problems.Error("bad-clips", {JoinPath(folders[i], "sprite.json"), '/' + key},
+                     "it must be the same as the first step's; bake the clips together");
+    }
+  }
+  return absl::OkStatus();
+}
+
+Files ClaimManifest(const Candidate& candidate, const InputTree& /*inputs*/) {
+  const bool by_content =
+      candidate.HasKey("sprites") && candidate.keys.size() == (candidate.HasKey("defaults") ? 2 : 1);
+  return by_content || FileNameOf(candidate.path) == "bake.json" ? Files{candidate.path} : Files();
+}
+
+// Its models are not looked for: baking does that.
+absl::Status ValidateManifest(const std::string& path, const InputTree& inputs, Context& context) {
+  const FindFiles as_written = [](std::string_view reference) {
+    return Files{fmt::format("{}.glb", reference)};
+  };
+  if (const auto text = inputs.Read(path, context.problems()))
+    ReadManifest(*text, path, {}, as_written, context.problems());
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+std::vector<Validator> BakeValidators() {
+  return {{"sprites", ClaimSprite, ValidateSprite},
+          {"clips.json", ClaimClips, ValidateClips},
+          {"bake.json", ClaimManifest, ValidateManifest}};
+}
+
+}  // namespace kiln::bake

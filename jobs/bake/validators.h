@@ -1,0 +1,12 @@
+#pragma once
+
+#include <vector>
+
+#include "jobs/validator.h"
+
+namespace kiln::bake {
+
+// For sprites, indexes of clips and bake.json.
+std::vector<Validator> BakeValidators();
+
+}  // namespace kiln::bake

@@ -1,0 +1,1 @@
+kiln_job_kind(check LIGHT command.cc HEAVY runner.cc)

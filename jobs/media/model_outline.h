@@ -1,0 +1,37 @@
+// What a client or a plan can learn of a model without decoding it.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace kiln {
+
+enum class ModelFormat { kGltf, kObj, kFbx, kBlend };
+
+// By content, but for OBJ, which has no mark. Anything unknown counts as glTF, whose reader says what is
+// wrong.
+ModelFormat FormatOfModel(std::string_view bytes, std::string_view file_name);
+
+bool HasModelExtension(std::string_view file_name);
+
+struct ModelOutline {
+  // Files that it may read, as references from it. Some are guesses, and need not exist.
+  std::vector<std::string> references;
+  // Those that are OBJ's material libraries. OutlineLibrary gives their references in turn.
+  std::vector<std::string> libraries;
+  std::vector<std::string> node_names;
+  std::vector<std::string> material_names;
+  std::vector<std::string> clip_names;
+};
+
+// Gives what it can of a broken file, and leaves reporting to the reader.
+ModelOutline OutlineModel(std::string_view bytes, std::string_view file_name);
+
+// What the `index`th of a file's `count` clips is called. Some tools give every clip one name, or none.
+std::string ClipName(std::string_view stored, size_t index, size_t count, std::string_view file_name);
+
+// Whether a glob matches the name, or what follows the rig's name in one such as "Armature|Walk".
+bool MatchesClip(std::string_view pattern, std::string_view name);
+
+}  // namespace kiln

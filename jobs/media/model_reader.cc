@@ -1,0 +1,36 @@
+#include "jobs/media/model_reader.h"
+
+#include <algorithm>
+
+#include "jobs/media/gltf/reader.h"
+#include "jobs/media/imported/reader.h"
+#include "jobs/media/model_outline.h"
+
+namespace kiln {
+
+bool ModelParts::WantsClip(const std::string& name) const {
+  return std::any_of(clips.begin(), clips.end(),
+                     [&](const std::string& pattern) { return MatchesClip(pattern, name); });
+}
+
+std::optional<Model> ReadModel(const InputTree& inputs, const std::string& path, const ModelParts& parts,
+                               PictureCache& pictures, Problems& problems) {
+  const std::optional<std::string> bytes = inputs.Read(path, problems);
+  if (!bytes) return std::nullopt;
+  const ModelFormat format = FormatOfModel(*bytes, path);
+  if (format == ModelFormat::kBlend) {
+    problems.Error(
+        "not-gltf", {path},
+        "only Blender reads a .blend; export it with File > Export > glTF 2.0, ticking Custom Properties to "
+        "keep uo_debris, or run: blender -b FILE.blend --python-expr \"import bpy; "
+        "bpy.ops.export_scene.gltf(filepath='FILE.glb', export_extras=True, export_apply=True)\"");
+    return std::nullopt;
+  }
+  const ModelFile file{inputs, path, *bytes, parts};
+  Model model = format == ModelFormat::kGltf ? ReadGltf(file, pictures, problems)
+                                             : ImportModel(file, pictures, problems);
+  if (parts.meshes != ModelParts::Meshes::kSkipped) pictures.EndModel();
+  return problems.has_errors() ? std::nullopt : std::optional(std::move(model));
+}
+
+}  // namespace kiln

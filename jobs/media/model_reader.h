@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "jobs/media/picture_cache.h"
+#include "jobs/problems.h"
+#include "jobs/trees.h"
+#include "render/geometry/model.h"
+
+namespace kiln {
+
+// How much of a file to read. What is not read cannot be at fault.
+struct ModelParts {
+  enum class Meshes { kSkipped, kDefaultScene, kAllScenes };
+
+  bool WantsClip(const std::string& name) const;
+
+  Meshes meshes = Meshes::kDefaultScene;
+  // Globs, for MatchesClip.
+  std::vector<std::string> clips;
+};
+
+// What a format's reader is given.
+struct ModelFile {
+  const InputTree& inputs;
+  const std::string& path;
+  std::string_view bytes;
+  const ModelParts& parts;
+};
+
+// Reads glTF 2.0, OBJ or FBX. Nothing in the file is trusted. Returns nothing if `problems` has an error
+// afterwards.
+std::optional<Model> ReadModel(const InputTree& inputs, const std::string& path, const ModelParts& parts,
+                               PictureCache& pictures, Problems& problems);
+
+}  // namespace kiln

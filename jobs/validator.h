@@ -1,0 +1,35 @@
+// How `kiln check` reaches the formats that each kind owns.
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/status.h"
+
+namespace kiln {
+
+class Context;
+class InputTree;
+
+// A file that may be of some format.
+struct Candidate {
+  bool HasKey(std::string_view key) const { return std::find(keys.begin(), keys.end(), key) != keys.end(); }
+
+  std::string path;
+  // If it is a JSON object.
+  std::vector<std::string_view> keys;
+};
+
+struct Validator {
+  // For messages, such as "sprite".
+  std::string format;
+  // None, unless the file is of this format or stands for something that is. Otherwise the files that
+  // checking it may read, which are then not checked on their own.
+  std::vector<std::string> (*claim)(const Candidate& candidate, const InputTree& inputs);
+  // Adds to the context's problems. Returns as JobRunner's methods do.
+  absl::Status (*validate)(const std::string& path, const InputTree& inputs, Context& context);
+};
+
+}  // namespace kiln

@@ -1,0 +1,76 @@
+#include "render/bake/atlas.h"
+
+#include <fmt/core.h>
+#include <glm/geometric.hpp>
+
+#include <cmath>
+
+#include "render/bake/lit_view.h"
+#include "render/color.h"
+
+namespace kiln {
+namespace {
+
+constexpr Rgba kClearAndFlat{128, 128, 255, 0};
+
+glm::mat3 GameToView(const Projection& projection) {
+  const glm::dvec3 right = glm::normalize(glm::dvec3(1, -1, 0));
+  const glm::dvec3 towards = projection.TowardsViewer();
+  return glm::transpose(glm::dmat3(right, glm::cross(right, towards), towards));
+}
+
+void DrawFrame(const AtlasFrame& source, const Rect& place, Atlas& atlas) {
+  const Sprite& sprite = *source.sprite;
+  const glm::mat3 to_view = GameToView(sprite.projection);
+  const Daylight daylight(sprite);
+  for (int y = 0; y < place.height; ++y) {
+    for (int x = 0; x < place.width; ++x) {
+      const SpriteTexel& texel = sprite.at(source.frame, x, y);
+      if (!texel.covered()) continue;
+      const glm::vec3 normal = glm::normalize(to_view * (DecodeLinear(texel.normal) * 2.0F - 1.0F));
+      atlas.albedo.at(place.x + x, place.y + y) = texel.albedo;
+      atlas.lit.at(place.x + x, place.y + y) = daylight.Shade(texel);
+      atlas.normal.at(place.x + x, place.y + y) = EncodeLinear(normal * 0.5F + 0.5F);
+      atlas.emissive.at(place.x + x, place.y + y) = texel.emissive;
+    }
+  }
+}
+
+// No opaque texel is on the picture's edge.
+void Bleed(Image& picture) {
+  for (int y = 1; y < picture.height - 1; ++y) {
+    for (int x = 1; x < picture.width - 1; ++x) {
+      const Rgba color = picture.at(x, y);
+      if (color.a == 0) continue;
+      for (int i = 0; i < 9; ++i) {
+        Rgba& neighbour = picture.at(x + i % 3 - 1, y + i / 3 - 1);
+        if (neighbour.a == 0) neighbour = {color.r, color.g, color.b, 0};
+      }
+    }
+  }
+}
+
+}  // namespace
+
+absl::StatusOr<Atlas> DrawAtlas(std::span<const AtlasFrame> frames) {
+  const glm::ivec2 size(frames.front().sprite->frame_width(), frames.front().sprite->frame_height());
+  const glm::ivec2 pitch = size + kAtlasPadding;
+  const int count = static_cast<int>(frames.size());
+  const int columns =
+      std::min(static_cast<int>(std::ceil(std::sqrt(1.0 * count * pitch.y / pitch.x))), count);
+  const glm::ivec2 whole = pitch * glm::ivec2(columns, (count + columns - 1) / columns) + kAtlasPadding;
+  if (std::max(whole.x, whole.y) > kMaxAtlasSide) {
+    return absl::OutOfRangeError(fmt::format("its atlas would be {}x{} px, and the limit is {} a side",
+                                             whole.x, whole.y, kMaxAtlasSide));
+  }
+  const Image blank(whole.x, whole.y);
+  Atlas atlas{columns, {}, blank, blank, Image(whole.x, whole.y, kClearAndFlat), blank};
+  for (int i = 0; i < count; ++i) {
+    const glm::ivec2 corner = pitch * glm::ivec2(i % columns, i / columns) + kAtlasPadding;
+    DrawFrame(frames[i], atlas.places.emplace_back(Rect{corner.x, corner.y, size.x, size.y}), atlas);
+  }
+  for (Image* picture : {&atlas.albedo, &atlas.lit, &atlas.normal, &atlas.emissive}) Bleed(*picture);
+  return atlas;
+}
+
+}  // namespace kiln

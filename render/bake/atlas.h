@@ -1,0 +1,36 @@
+// Sprites rearranged for engines that light in screen space, or not at all.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "base/status.h"
+#include "render/bake/sprite.h"
+
+namespace kiln {
+
+inline constexpr int kAtlasPadding = 2;
+inline constexpr int kMaxAtlasSide = 16'384;
+
+struct AtlasFrame {
+  const Sprite* sprite;
+  int frame;
+};
+
+// An even grid of untrimmed frames, row by row, with kAtlasPadding around and between them. Colours reach one
+// texel beyond the alpha, so that filtering draws no dark rim.
+struct Atlas {
+  int columns;
+  std::vector<Rect> places;
+  Image albedo;
+  // In daylight, with emission.
+  Image lit;
+  // x to the right, y up and z towards the viewer, as OpenGL has them.
+  Image normal;
+  Image emissive;
+};
+
+// The frames all have one size. OutOfRange if they do not fit the largest atlas.
+absl::StatusOr<Atlas> DrawAtlas(std::span<const AtlasFrame> frames);
+
+}  // namespace kiln

@@ -1,0 +1,130 @@
+#include "render/bake/ground.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <vector>
+
+namespace kiln {
+namespace {
+
+// MurmurHash3's finaliser. docs/sprites.md gives games the same.
+uint32_t Hash(int x, int y, uint32_t salt) {
+  uint32_t hash = static_cast<uint32_t>(x) * 0x9E3779B1U + static_cast<uint32_t>(y) * 0x85EBCA77U +
+                  salt * 0xC2B2AE3DU + 1;
+  hash = (hash ^ hash >> 16) * 0x85EBCA6BU;
+  hash = (hash ^ hash >> 13) * 0xC2B2AE35U;
+  return hash ^ hash >> 16;
+}
+
+// A place along a seam: a texel of the western or northern tile, and the one beside it in its neighbour.
+struct Joint {
+  glm::ivec2 near;
+  glm::ivec2 far;
+};
+
+// The seam's ends are left out, since there the tiles' other edges have their say.
+std::vector<Joint> SeamOf(const Projection& projection, Side side) {
+  const int across = side == kEast ? 1 : -1;
+  const Rect cell = CellWindow(projection);
+  const glm::ivec2 neighbour(across * cell.width / 2, cell.height / 2);
+  std::vector<Joint> seam;
+  for (int y = cell.height / 16; y < cell.bottom() - cell.height / 16; ++y) {
+    for (int x = cell.x; x < cell.right(); ++x) {
+      const glm::ivec2 far = glm::ivec2(x + across, y) - neighbour;
+      if (IsInCell(projection, x, y) && IsInCell(projection, far.x, far.y)) seam.push_back({{x, y}, far});
+    }
+  }
+  return seam;
+}
+
+// In levels of colour. A texel's rise in height counts as 20.
+double Difference(const Sprite& sprite, const SpriteTexel& a, const SpriteTexel& b) {
+  const double rise =
+      std::abs(sprite.HeightOf(a.height) - sprite.HeightOf(b.height)) * sprite.projection.px_per_unit;
+  return std::max<double>({20 * rise, 1.0 * std::abs(a.albedo.r - b.albedo.r),
+                           1.0 * std::abs(a.albedo.g - b.albedo.g), 1.0 * std::abs(a.albedo.b - b.albedo.b)});
+}
+
+bool EdgesMatch(const Sprite& sprite, const std::vector<Joint>& seam, Side side, int variant, int neighbour) {
+  constexpr double kUnnoticed = 20;
+  const glm::ivec2 across(side == kEast ? 1 : -1, 0);
+  const int longest_run = std::max(static_cast<int>(seam.size()) / 4, 2);
+  int run = 0;
+  for (const Joint& joint : seam) {
+    const SpriteTexel near = sprite.FromAnchor(variant, joint.near);
+    const SpriteTexel far = sprite.FromAnchor(neighbour, joint.far);
+    double grain = 0;
+    for (const auto& [edge, inner] : {std::pair(near, sprite.FromAnchor(variant, joint.near - across)),
+                                      std::pair(far, sprite.FromAnchor(neighbour, joint.far + across))}) {
+      if (inner.covered()) grain = std::max(grain, Difference(sprite, edge, inner));
+    }
+    run = Difference(sprite, near, far) > kUnnoticed + 1.5 * grain ? run + 1 : 0;
+    if (run >= longest_run) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+Rect CellWindow(const Projection& projection) {
+  const auto width = static_cast<int>(projection.tile_width);
+  const auto height = static_cast<int>(projection.tile_height);
+  return {-width / 2, -height / 2, width, height};
+}
+
+glm::ivec2 CellAt(const Projection& projection, int x, int y) {
+  // A centre that lies on an edge goes to the cell on its right, as a subsample does.
+  const glm::dvec3 ground = projection.ToGame({x + 0.5 + 1e-3, y + 0.5}, 0);
+  return {std::floor(ground.x + 0.5), std::floor(ground.y + 0.5)};
+}
+
+CellFaults CompareWithCell(const Sprite& sprite) {
+  const Rect window = Union(sprite.Window(), CellWindow(sprite.projection));
+  CellFaults faults;
+  for (int y = window.y; y < window.bottom(); ++y) {
+    for (int x = window.x; x < window.right(); ++x) {
+      const bool inside = IsInCell(sprite.projection, x, y);
+      for (int frame = 0; frame < sprite.frames; ++frame) {
+        if (sprite.FromAnchor(frame, {x, y}).covered() != inside) ++(inside ? faults.holes : faults.spills);
+      }
+    }
+  }
+  return faults;
+}
+
+int PickVariant(const SpriteFacts& sprite, int x, int y) {
+  if (!sprite.wang) return static_cast<int>(Hash(x, y, 2) % sprite.variants);
+  // An edge is named by the cell to its south (axis 0) or to its east (axis 1).
+  const auto bit = [&](int cell_x, int cell_y, int axis) {
+    return Hash(cell_x, cell_y, axis) * 0x1p-32 < sprite.wang->p ? 1 : 0;
+  };
+  const int combination =
+      bit(x, y, 0) << kNorth | bit(x + 1, y, 1) << kEast | bit(x, y + 1, 0) << kSouth | bit(x, y, 1) << kWest;
+  return combination * sprite.wang->per_combo + static_cast<int>(Hash(x, y, 2) % sprite.wang->per_combo);
+}
+
+std::optional<EdgeMismatch> FindEdgeMismatch(const Sprite& sprite) {
+  const auto bit = [&](int variant, Side side) { return variant / sprite.wang->per_combo >> side & 1; };
+  // By variant and side.
+  std::vector<EdgeMismatch> edges(4 * sprite.variants);
+  int pairs = 0;
+  for (const auto& [side, facing] : {std::pair(kEast, kWest), std::pair(kSouth, kNorth)}) {
+    const std::vector<Joint> seam = SeamOf(sprite.projection, side);
+    for (int a = 0; a < sprite.variants; ++a) {
+      for (int b = 0; b < sprite.variants; ++b) {
+        if (bit(a, side) != bit(b, facing) || EdgesMatch(sprite, seam, side, a, b)) continue;
+        edges[4 * a + side] = {a, side, b, edges[4 * a + side].pairs + 1};
+        edges[4 * b + facing] = {b, facing, a, edges[4 * b + facing].pairs + 1};
+        ++pairs;
+      }
+    }
+  }
+  if (pairs == 0) return std::nullopt;
+  EdgeMismatch worst = *std::max_element(edges.begin(), edges.end(),
+                                         [](const auto& a, const auto& b) { return a.pairs < b.pairs; });
+  worst.pairs = pairs;
+  return worst;
+}
+
+}  // namespace kiln

@@ -1,0 +1,37 @@
+#include "render/bake/sprite.h"
+
+#include <algorithm>
+
+namespace kiln {
+
+bool Sprite::HasDebris() const {
+  return std::any_of(texels.cells.begin(), texels.cells.end(),
+                     [](const SpriteTexel& texel) { return texel.debris != 0; });
+}
+
+std::optional<Rect> Sprite::Coverage() const {
+  std::optional<Rect> covered;
+  for (int y = 0; y < texels.height; ++y) {
+    for (int x = 0; x < texels.width; ++x) {
+      if (!texels.at(x, y).covered()) continue;
+      const Rect texel{x % frame_width() - anchor.x, y - anchor.y, 1, 1};
+      covered = Union(covered.value_or(texel), texel);
+    }
+  }
+  return covered;
+}
+
+Sprite Sprite::Reframed(const Rect& window) const {
+  Sprite result{static_cast<const SpriteFacts&>(*this), {window.width * frames, window.height}};
+  result.anchor = {-window.x, -window.y};
+  const Rect kept = Intersection(window, Window());
+  for (int y = kept.y; y < kept.bottom(); ++y) {
+    for (int frame = 0; frame < frames && kept.width > 0; ++frame) {
+      std::copy_n(&at(frame, kept.x + anchor.x, y + anchor.y), kept.width,
+                  &result.texels.at(frame * window.width + kept.x - window.x, y - window.y));
+    }
+  }
+  return result;
+}
+
+}  // namespace kiln

@@ -1,0 +1,87 @@
+#include "render/bake/sprite_set.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace kiln {
+namespace {
+
+absl::Status CheckSize(const Rect& window, int frames, int count) {
+  if (int64_t{window.width} * window.height * frames * count <= kMaxSetTexels) return absl::OkStatus();
+  return absl::OutOfRangeError(
+      fmt::format("it would have {} frames of {}x{} px, and may have {} texels in all", frames * count,
+                  window.width, window.height, kMaxSetTexels));
+}
+
+absl::StatusOr<Sprite> BakeTwin(gl::Device& device, Surface surface, const Sprite& sprite,
+                                const BakeOptions& options, const SpriteRanges& ranges,
+                                const ProgressCallback& on_progress) {
+  std::erase_if(surface.parts, [&](const Part& part) { return surface.materials[part.material].vanishes; });
+  KILN_ASSIGN_OR_RETURN(Sprite twin, BakeWithin(device, surface, options, ranges, on_progress));
+  twin = twin.Reframed(sprite.Window());
+  // Its camera was framed anew, so a subsample on an edge can round the other way.
+  for (size_t i = 0; i < twin.texels.cells.size(); ++i) {
+    if (!sprite.texels.cells[i].covered()) twin.texels.cells[i] = {};
+  }
+  return twin;
+}
+
+Sprite Join(const std::vector<SetMember>& set, const std::function<const Sprite&(const SetMember&)>& pick) {
+  const Sprite& first = pick(set.front());
+  const int count = static_cast<int>(set.size());
+  Sprite joined{static_cast<const SpriteFacts&>(first), {first.texels.width * count, first.texels.height}};
+  joined.frames = joined.variants = count;
+  for (int i = 0; i < count; ++i) {
+    for (int y = 0; y < first.texels.height; ++y) {
+      std::copy_n(&pick(set[i]).texels.at(0, y), first.texels.width,
+                  &joined.texels.at(i * first.texels.width, y));
+    }
+  }
+  return joined;
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<SetMember>> BakeSet(gl::Device& device, int count,
+                                               const std::function<Surface(int)>& surface_of,
+                                               const SetOptions& options,
+                                               const ProgressCallback& on_progress) {
+  const auto report = [&](double done) { return on_progress ? on_progress(done) : absl::OkStatus(); };
+  SpriteRanges ranges;
+  Surface surface;
+  // Backwards, so that the first surface is at hand afterwards.
+  for (int i = count - 1; i >= 0; --i) {
+    ranges.Include(surface = surface_of(i), options.bake);
+    KILN_RETURN_IF_ERROR(report(0.05 * (count - i) / count));
+  }
+  std::vector<SetMember> set;
+  std::optional<Rect> window;
+  for (int i = 0; i < count; ++i) {
+    if (i > 0) surface = surface_of(i);
+    const auto report_part = [&](double done) { return report(0.05 + 0.95 * (i + done) / count); };
+    KILN_ASSIGN_OR_RETURN(Sprite sprite, BakeWithin(device, surface, options.bake, ranges, report_part));
+    if (const std::optional<Rect> own = TightWindow(sprite)) window = Union(window.value_or(*own), *own);
+    KILN_RETURN_IF_ERROR(
+        CheckSize(window.value_or(Rect()), options.bake.frames, count * (options.bare ? 2 : 1)));
+    SetMember& member = set.emplace_back(SetMember{std::move(sprite)});
+    if (!options.bare) continue;
+    KILN_ASSIGN_OR_RETURN(member.bare, BakeTwin(device, surface, member.sprite, options.bake, ranges,
+                                                [&](double) { return report_part(1); }));
+  }
+  if (!window) return absl::NotFoundError("it covers no texel");
+  for (SetMember& member : set) {
+    member.sprite = member.sprite.Reframed(*window);
+    if (member.bare) member.bare = member.bare->Reframed(*window);
+  }
+  return set;
+}
+
+SetMember JoinVariants(const std::vector<SetMember>& set) {
+  SetMember joined{Join(set, [](const SetMember& member) -> const Sprite& { return member.sprite; })};
+  if (set.front().bare)
+    joined.bare = Join(set, [](const SetMember& member) -> const Sprite& { return *member.bare; });
+  return joined;
+}
+
+}  // namespace kiln

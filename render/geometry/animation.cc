@@ -1,0 +1,199 @@
+#include "render/geometry/animation.h"
+
+#include <glm/gtc/quaternion.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+namespace kiln {
+namespace {
+
+using Numbers = std::vector<double>;
+
+// Keys are stored with few digits, and a loop's last one is seldom an exact copy of its first.
+constexpr double kSamePose = 0.01;
+
+int GroupsPerKey(const Curve& curve) { return curve.blend == Curve::Blend::kCubic ? 3 : 1; }
+
+// `side` is -1 for a cubic key's slope coming in, and 1 for its slope going out.
+Numbers KeyOf(const Curve& curve, size_t key, int side = 0) {
+  const size_t groups = GroupsPerKey(curve);
+  const size_t size = curve.values.size() / (curve.times.size() * groups);
+  const auto first = curve.values.begin() + static_cast<ptrdiff_t>((key * groups + groups / 2 + side) * size);
+  return {first, first + static_cast<ptrdiff_t>(size)};
+}
+
+glm::dquat ToRotation(const Numbers& n) { return glm::normalize(glm::dquat(n[3], n[0], n[1], n[2])); }
+
+Numbers ValueAt(const Curve& curve, double time) {
+  // A time that was worked out to fall on a key must not land just short of it.
+  const auto next = std::upper_bound(curve.times.begin(), curve.times.end(), time + 1e-6);
+  const size_t key = std::max<ptrdiff_t>(next - curve.times.begin() - 1, 0);
+  Numbers value = KeyOf(curve, key);
+  if (next == curve.times.begin() || next == curve.times.end() || curve.blend == Curve::Blend::kStep)
+    return value;
+  const Numbers target = KeyOf(curve, key + 1);
+  const double span = *next - curve.times[key];
+  const double t = std::max((time - curve.times[key]) / span, 0.0);
+  if (curve.blend == Curve::Blend::kCubic) {
+    const Numbers leaving = KeyOf(curve, key, 1);
+    const Numbers arriving = KeyOf(curve, key + 1, -1);
+    for (size_t i = 0; i < value.size(); ++i) {
+      value[i] += (target[i] - value[i]) * t * t * (3 - 2 * t) +
+                  span * t * (1 - t) * (leaving[i] * (1 - t) - arriving[i] * t);
+    }
+  } else if (curve.property == Curve::Property::kRotation) {
+    const glm::dquat turn = glm::slerp(ToRotation(value), ToRotation(target), t);
+    value = {turn.x, turn.y, turn.z, turn.w};
+  } else {
+    for (size_t i = 0; i < value.size(); ++i) value[i] += (target[i] - value[i]) * t;
+  }
+  return value;
+}
+
+bool Varies(const Curve& curve) {
+  const Numbers first = KeyOf(curve, 0);
+  for (size_t key = 0; key < curve.times.size(); ++key) {
+    if (KeyOf(curve, key) != first) return true;
+    if (curve.blend == Curve::Blend::kCubic && curve.times.size() > 1 &&
+        KeyOf(curve, key, 1) != Numbers(first.size()))
+      return true;
+  }
+  return false;
+}
+
+// How many vertices move with each node, counting those of the nodes below it.
+std::vector<double> CarriedVertices(const Model& model) {
+  std::vector<double> carried(model.nodes.size());
+  for (size_t index = 0; index < model.nodes.size(); ++index) {
+    const Node& node = model.nodes[index];
+    if (node.mesh == kNone) continue;
+    for (const Primitive& primitive : model.meshes[node.mesh].primitives) {
+      if (node.skin == kNone || primitive.influences.empty()) {
+        carried[index] += static_cast<double>(primitive.positions.size());
+        continue;
+      }
+      const Influences& set = primitive.influences.front();
+      for (size_t i = 0; i < 4 * set.joints.size(); ++i) {
+        const float weight = set.weights[i / 4][static_cast<int>(i % 4)];
+        if (weight > 0)
+          carried[model.skins[node.skin].joints[set.joints[i / 4][static_cast<int>(i % 4)]]] += weight;
+      }
+    }
+  }
+  for (auto index = model.order.rbegin(); index != model.order.rend(); ++index) {
+    if (const int parent = model.nodes[*index].parent; parent != kNone) carried[parent] += carried[*index];
+  }
+  return carried;
+}
+
+glm::dvec3 OverGround(const glm::dvec3& move) { return {move.x, 0, move.z}; }
+
+}  // namespace
+
+Player::Player(const Model& model, const Clip& clip, bool in_place)
+    : model_(model), clip_(clip), in_place_(in_place) {
+  if (std::none_of(clip.curves.begin(), clip.curves.end(), Varies)) return;
+  start_ = INFINITY;
+  end_ = -start_;
+  for (const Curve& curve : clip.curves) {
+    start_ = std::min<double>(start_, curve.times.front());
+    end_ = std::max<double>(end_, curve.times.back());
+  }
+  FindCarrier();
+  loops_ = EndsAsItStarts();
+}
+
+Pose Player::Sample(double time) const {
+  Pose pose = RestPose(model_);
+  std::map<int, Trs> moved;
+  for (const Curve& curve : clip_.curves) {
+    const Numbers value = ValueAt(curve, time);
+    if (curve.property == Curve::Property::kMorphWeights) {
+      pose.morph_weights[curve.node].assign(value.begin(), value.end());
+      continue;
+    }
+    Trs& trs = moved.try_emplace(curve.node, model_.nodes[curve.node].rest).first->second;
+    if (curve.property == Curve::Property::kRotation) {
+      trs.rotation = {value[0], value[1], value[2], value[3]};
+    } else {
+      (curve.property == Curve::Property::kScale ? trs.scale : trs.translation) = {value[0], value[1],
+                                                                                   value[2]};
+    }
+  }
+  for (const auto& [node, trs] : moved) pose.locals[node] = trs.Matrix();
+  return pose;
+}
+
+glm::dvec3 Player::CarrierAt(double time) const { return WorldTransforms(model_, Sample(time))[carrier_][3]; }
+
+void Player::FindCarrier() {
+  constexpr int kSamples = 16;
+  std::vector<std::vector<glm::dmat4>> samples;
+  for (int i = 0; i <= kSamples; ++i)
+    samples.push_back(WorldTransforms(model_, Sample(start_ + seconds() * i / kSamples)));
+  const std::vector<double> carried = CarriedVertices(model_);
+  double all = 0;
+  double top = 0;
+  for (size_t node = 0; node < carried.size(); ++node) {
+    if (model_.nodes[node].parent == kNone) all += carried[node];
+    top = std::max(top, samples[0][node][3].y);
+  }
+  for (const int node : model_.order) {
+    const glm::dvec3 first = samples[0][node][3];
+    const auto has_travelled = [&](const auto& worlds) {
+      return glm::length(OverGround(glm::dvec3(worlds[node][3]) - first)) > 1e-5;
+    };
+    if (2 * carried[node] <= all || std::none_of(samples.begin(), samples.end(), has_travelled)) continue;
+    const auto has_joint = [&](const Skin& skin) {
+      return std::count(skin.joints.begin(), skin.joints.end(), node) > 0;
+    };
+    carrier_ = node;
+    carrier_sways_ = first.y > 0.05 * top && std::any_of(model_.skins.begin(), model_.skins.end(), has_joint);
+    return;
+  }
+}
+
+bool Player::EndsAsItStarts() const {
+  return std::all_of(clip_.curves.begin(), clip_.curves.end(), [&](const Curve& curve) {
+    const Numbers first = ValueAt(curve, start_);
+    const Numbers last = ValueAt(curve, end_);
+    if (curve.property == Curve::Property::kRotation) {
+      return std::abs(glm::dot(ToRotation(first), ToRotation(last))) > 1 - kSamePose * kSamePose;
+    }
+    // A walk that travels still loops. A crate that only slides has nothing to repeat.
+    const bool travels = curve.node == carrier_ && curve.property == Curve::Property::kTranslation &&
+                         std::count_if(clip_.curves.begin(), clip_.curves.end(), Varies) > 1;
+    double largest = curve.property == Curve::Property::kTranslation ? 1e-3 : 1;
+    for (const float value : curve.values) largest = std::max<double>(largest, std::abs(value));
+    if (travels)
+      return std::abs(CarrierAt(end_).y - CarrierAt(start_).y) <=
+             kSamePose * glm::distance(CarrierAt(end_), CarrierAt(start_)) + 1e-3;
+    return std::equal(first.begin(), first.end(), last.begin(),
+                      [&](double a, double b) { return std::abs(a - b) <= kSamePose * largest; });
+  });
+}
+
+Pose Player::At(double seconds) const {
+  const double time = std::clamp(start_ + seconds, start_, end_);
+  Pose pose = Sample(time);
+  if (!in_place_ || carrier_ == kNone) return pose;
+  // Hips lose only their steady progress, since a body that could not shift its weight would skate.
+  const glm::dvec3 first = CarrierAt(start_);
+  pose.shift = -OverGround(carrier_sways_ ? (CarrierAt(end_) - first) * ((time - start_) / (end_ - start_))
+                                          : CarrierAt(time) - first);
+  return pose;
+}
+
+std::vector<double> Player::Steps(double fps) const {
+  if (seconds() == 0) return {0};
+  const int64_t intervals = std::max<int64_t>(std::llround(seconds() * fps), 1);
+  std::vector<double> steps;
+  for (int64_t i = 0; i < intervals + (loops_ ? 0 : 1); ++i) {
+    steps.push_back(seconds() * static_cast<double>(i) / static_cast<double>(intervals));
+  }
+  return steps;
+}
+
+}  // namespace kiln

@@ -1,0 +1,29 @@
+// Animation, as glTF defines it.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace kiln {
+
+// How one property of one node changes.
+struct Curve {
+  enum class Property { kTranslation, kRotation, kScale, kMorphWeights };
+  enum class Blend { kStep, kLinear, kCubic };
+
+  int node = 0;
+  Property property = Property::kTranslation;
+  Blend blend = Blend::kLinear;
+  // In seconds. There is at least one, and none is less than the one before.
+  std::vector<float> times;
+  // For each time, the property's numbers; a rotation's are x, y, z, w. With kCubic there are three such
+  // groups: the slope coming in, the value, and the slope going out.
+  std::vector<float> values;
+};
+
+struct Clip {
+  std::string name;
+  std::vector<Curve> curves;
+};
+
+}  // namespace kiln

@@ -1,0 +1,83 @@
+#include "render/stage/board.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "render/stage/label.h"
+
+namespace kiln {
+namespace {
+
+constexpr int kGap = 6;
+constexpr int kCaptionHeight = kLabelHeight + 2;
+// A narrow picture is given room for a caption of up to this many characters.
+constexpr size_t kCaptionRoom = 22;
+
+struct Row {
+  size_t first;
+  size_t end;
+  int width;
+  int height;
+};
+
+int RoomFor(std::span<const Panel> panels, size_t index) {
+  const Panel& panel = panels[index];
+  const bool shares_caption =
+      index + 1 < panels.size() && panels[index + 1].caption.empty() && !panels[index + 1].starts_row;
+  const size_t letters = shares_caption ? 0 : std::min(panel.caption.size(), kCaptionRoom);
+  return std::max(panel.picture.width * panel.zoom, static_cast<int>(letters) * kLabelAdvance);
+}
+
+std::vector<Row> BreakIntoRows(std::span<const Panel> panels, int width) {
+  std::vector<Row> rows;
+  for (size_t i = 0; i < panels.size(); ++i) {
+    const int room = RoomFor(panels, i) + kGap;
+    if (rows.empty() || panels[i].starts_row || rows.back().width + room > width)
+      rows.push_back({i, i, kGap, 0});
+    Row& row = rows.back();
+    row = {row.first, i + 1, row.width + room,
+           std::max(row.height, panels[i].picture.height * panels[i].zoom)};
+  }
+  return rows;
+}
+
+void Paste(const Panel& panel, int left, int top, Image& board) {
+  const int zoom = panel.zoom;
+  for (int y = 0; y < panel.picture.height; ++y) {
+    Rgba* row = &board.at(left, top + y * zoom);
+    for (int x = 0; x < panel.picture.width; ++x) std::fill_n(row + x * zoom, zoom, panel.picture.at(x, y));
+    for (int copy = 1; copy < zoom; ++copy)
+      std::copy_n(row, panel.picture.width * zoom, row + copy * board.width);
+  }
+}
+
+}  // namespace
+
+Image DrawBoard(std::span<const Panel> panels, int width) {
+  const std::vector<Row> rows = BreakIntoRows(panels, width);
+  const auto caption_height = [&](const Row& row) {
+    return panels[row.first].caption.empty() ? 0 : kCaptionHeight;
+  };
+  glm::ivec2 size(kGap);
+  for (const Row& row : rows)
+    size = {std::max(size.x, row.width), size.y + caption_height(row) + row.height + kGap};
+  Image board(size.x, size.y, kBoardColor);
+  int bottom = 0;
+  for (const Row& row : rows) {
+    bottom += kGap + caption_height(row) + row.height;
+    int left = kGap;
+    for (size_t i = row.first; i < row.end; ++i) {
+      const Panel& panel = panels[i];
+      const int top = bottom - panel.picture.height * panel.zoom;
+      const int room = RoomFor(panels, i);
+      const bool has_row = i + 1 == row.end || panels[i + 1].caption.empty();
+      Paste(panel, left, top, board);
+      DrawLabel(board, {left, top - kCaptionHeight},
+                panel.caption.substr(0, (has_row ? size.x - left : room) / kLabelAdvance), kCaptionColor);
+      left += room + kGap;
+    }
+  }
+  return board;
+}
+
+}  // namespace kiln
