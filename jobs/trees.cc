@@ -22,9 +22,10 @@ std::optional<InputTree::Resolved> InputTree::Resolve(const std::string& from,
 std::vector<std::string> InputTree::Match(const std::string& from, std::string_view reference) const {
   if (!HasWildcards(reference)) {
     if (const std::optional<Resolved> found = Resolve(from, reference)) return {found->path};
+    const std::vector<std::string> meant = ReferencePaths(reference);
     // The tree does not reach up to a missing file, so that is named as nearly as it can be.
-    const std::string missing =
-        FollowPath(FolderOf(from), reference).value_or(JoinPath("…", FileNameOf(reference)));
+    const std::string missing = FollowPath(FolderOf(from), meant.empty() ? reference : meant.back())
+                                    .value_or(JoinPath("…", FileNameOf(reference)));
     return {IsTreePath(missing) ? missing : "…"};
   }
   const PathGlob glob(reference);

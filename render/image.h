@@ -13,10 +13,13 @@ namespace kiln {
 template <typename Cell>
 struct Grid {
   Grid() = default;
-  Grid(int columns, int rows, Cell fill = {}) : width(columns), height(rows) {
+  Grid(int columns, int rows) : width(columns), height(rows) {
     cells.reserve(static_cast<size_t>(columns) * rows);
     PreferHugePages(cells.data(), cells.capacity() * sizeof(Cell));
-    cells.insert(cells.end(), static_cast<size_t>(columns) * rows, fill);
+    cells.resize(static_cast<size_t>(columns) * rows);
+  }
+  Grid(int columns, int rows, Cell fill) : Grid(columns, rows) {
+    for (Cell& cell : cells) cell = fill;
   }
 
   Cell& at(int x, int y) { return cells[static_cast<size_t>(y) * width + x]; }

@@ -124,6 +124,13 @@ void ReadForm(const JsonNode& node, Settings& settings) {
   }
 }
 
+void WarnIfAbsolute(std::string_view path, const JsonNode& node) {
+  if (!path.starts_with('/') && !path.starts_with('\\') && path.find(':') != 1) return;
+  node.Warning("absolute-path",
+               "of an absolute path, only the file's name counts, and it is looked for beside this file; "
+               "make it relative");
+}
+
 std::set<std::string> PatternsOf(const Settings& settings) {
   std::set<std::string> patterns;
   for (const Strings* list : {&settings.hide(), &settings.vanish(), &settings.clips()})
@@ -164,8 +171,15 @@ class ManifestReader {
       for (const SettingFault& fault : FindFaults(orders_[i].settings)) {
         const std::string key = fault.key == "clip" ? "clips" : fault.key;
         const JsonNode& entry = entries_[i];
-        const bool shared = !entry[key] && defaults_node_[key] && !MakesVariants(orders_[i].settings);
-        (shared ? defaults_node_ : entry)[key].Error("bad-value", key + ' ' + fault.complaint);
+        if (entry[key] || !defaults_node_[key]) {
+          entry[key].Error("bad-value", key + ' ' + fault.complaint);
+        } else if (MakesVariants(orders_[i].settings)) {
+          entry.Error("bad-value",
+                      fmt::format("{} {}; this entry takes it from the defaults, so give it its own", key,
+                                  fault.complaint));
+        } else {
+          defaults_node_[key].Error("bad-value", key + ' ' + fault.complaint);
+        }
       }
     }
     return std::move(orders_);
@@ -187,6 +201,7 @@ class ManifestReader {
         element.Error("bad-value", R"(it must be one model and a node, as in "axe.glb@hand.R")");
         continue;
       }
+      WarnIfAbsolute(attachment->model(), element);
       attachment->set_model(find_files_(attachment->model()).front());
       *settings.add_attach() = *attachment;
     }
@@ -196,6 +211,7 @@ class ManifestReader {
     std::vector<std::string> models;
     for (const JsonNode& element : OneOrMany(node)) {
       const std::string_view reference = element.Required().Text("?");
+      WarnIfAbsolute(reference, element);
       std::vector<std::string> found = find_files_(reference);
       if (HasWildcards(reference))
         std::erase_if(found, [](const std::string& file) { return !HasModelExtension(file); });
@@ -249,7 +265,14 @@ std::vector<Order> ReadManifest(std::string_view bytes, const std::string& file,
   if (sprites.IsArray() && sprites.Count() == 0)
     sprites.Error("missing-value", R"(list a sprite here, such as {"model": "props/*.glb"})");
   ManifestReader reader(root, flags, find_files);
-  for (const JsonNode& entry : sprites.Elements()) reader.ReadEntry(entry);
+  // Globs come first, so that an entry for one model refines them wherever it stands.
+  std::vector<JsonNode> entries = sprites.Elements();
+  std::stable_partition(entries.begin(), entries.end(), [](const JsonNode& entry) {
+    const std::vector<JsonNode> models = OneOrMany(entry["model"]);
+    return std::any_of(models.begin(), models.end(),
+                       [](const JsonNode& model) { return HasWildcards(model.Text()); });
+  });
+  for (const JsonNode& entry : entries) reader.ReadEntry(entry);
   return std::move(reader).Finish();
 }
 

@@ -46,10 +46,10 @@ void CheckNames(const std::vector<Order>& orders, Problems& problems) {
     const std::string& model = order.models.front();
     const auto [first, is_new] = by_name.emplace(order.name, model);
     if (!is_new) {
-      problems.Error(
-          "duplicate-output", {model},
-          fmt::format("this and {} would both be baked into \"{}\"; rename one, or bake them apart",
-                      first->second, order.name));
+      problems.Error("duplicate-output", {model},
+                     fmt::format("this and {} would both be baked into \"{}\"; rename one, give one a name "
+                                 "in a bake.json, or bake them apart",
+                                 first->second, order.name));
     } else if (!lower_case_names.insert(AsciiLower(order.name)).second) {
       problems.Warning("duplicate-output", {model},
                        "another model's name differs only in case, and on Windows or macOS their sprites "
@@ -61,6 +61,7 @@ void CheckNames(const std::vector<Order>& orders, Problems& problems) {
 // Leaves the orders that --only picks.
 void Select(const v1::BakeJob& job, std::vector<Order>& orders, Problems& problems) {
   std::vector<std::string_view> names;
+  names.reserve(orders.size());
   for (const Order& order : orders) names.emplace_back(order.name);
   for (const std::string& pattern : job.only()) {
     if (std::any_of(names.begin(), names.end(),

@@ -112,7 +112,7 @@ class Bake {
           fmt::format("its clips have over {} steps; bake fewer, or lower --fps", kMaxSteps));
       return absl::OkStatus();
     }
-    const absl::Status status = DrawAndDeliver(outputs);
+    absl::Status status = DrawAndDeliver(outputs);
     if (absl::IsOutOfRange(status)) {
       context_.problems().Error("too-large", {file},
                                 MessageOf(status) + "; make it smaller with --fit or --scale");
@@ -156,6 +156,11 @@ class Bake {
     if (first.variants > 1 && first.texels.width > limits::kPictureSide) {
       return absl::OutOfRangeError(fmt::format("its variants would be {} px wide, and the limit is {}",
                                                first.texels.width, limits::kPictureSide));
+    }
+    // A manifest's defaults may ask for twins of everything.
+    if (task_.settings().bare() && !task_.thumbnail() && !first.HasDebris() && shots_.clips().empty()) {
+      problems.Warning("nothing-vanishes", {task_.models(0), "/materials"},
+                       "its twin is the same as the sprite; name what should go with --vanish");
     }
     CheckGround(first, {task_.models(0)}, Severity::kWarning, problems);
 

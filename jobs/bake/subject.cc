@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "base/tree_path.h"
 #include "jobs/media/model_outline.h"
 #include "jobs/media/model_reader.h"
 #include "jobs/media/sprite/description.h"
@@ -20,6 +21,22 @@ void AddNames(const std::vector<Named>& things, std::vector<std::string>& names)
   std::set<std::string> seen(names.begin(), names.end());
   for (const Named& thing : things) {
     if (!thing.name.empty() && seen.insert(thing.name).second) names.push_back(thing.name);
+  }
+}
+
+std::string Suggest(const std::string& pattern, const std::vector<std::string>& names) {
+  const std::vector<std::string_view> views(names.begin(), names.end());
+  const std::string all = "the names are " + JoinNames(names, 150);
+  return names.size() < 8 ? all
+                          : fmt::format("the nearest is \"{}\", and {}", NearestName(pattern, views), all);
+}
+
+// Engines look clips up by name.
+void MakeNamesDistinct(std::vector<Clip>& clips) {
+  std::set<std::string> taken;
+  for (Clip& clip : clips) {
+    const std::string name = clip.name;
+    for (int copy = 2; !taken.insert(clip.name).second; ++copy) clip.name = fmt::format("{}_{}", name, copy);
   }
 }
 
@@ -69,6 +86,7 @@ class Loader {
     ListFigures(by_scenes);
     ChooseClips({ModelParts::Meshes::kSkipped, parts.clips});
     for (const v1::Attachment& attachment : settings_.attach()) AttachToAll(attachment);
+    MakeNamesDistinct(subject_.clips);
     ChangeMaterials();
     return problems_.has_errors() ? std::nullopt : std::optional(std::move(subject_));
   }
@@ -79,7 +97,7 @@ class Loader {
                        const std::vector<std::string>& names) {
     const std::string message =
         fmt::format("{} \"{}\" matches no {}; {}", request, pattern, what,
-                    names.empty() ? "there is none with a name" : "the names are " + JoinNames(names, 150));
+                    names.empty() ? "there is none with a name" : Suggest(pattern, names));
     const auto& elsewhere = task_.matched_elsewhere();
     const bool excused = std::find(elsewhere.begin(), elsewhere.end(), pattern) != elsewhere.end();
     const Place place{task_.models(0), what == "clip" ? "/animations" : '/' + what + 's'};
@@ -146,7 +164,7 @@ class Loader {
         const std::string message = fmt::format(
             "{} of the {} curves of \"{}\" move nodes that {} lacks; the two need one rig, with the same "
             "names",
-            lost, clip.curves.size(), clip.name, task_.models(0));
+            lost, clip.curves.size(), clip.name, FileNameOf(task_.models(0)));
         borrowed.curves.empty() ? problems_.Error("other-rig", {path, "/animations"}, message)
                                 : problems_.Warning("other-rig", {path, "/animations"}, message);
       }

@@ -167,14 +167,4 @@ std::optional<Rect> TightWindow(const Sprite& sprite) {
   return sprite.ground ? CellWindow(sprite.projection) : Union(*covered, {});
 }
 
-absl::StatusOr<Sprite> BakeSprite(gl::Device& device, const Surface& surface, const BakeOptions& options,
-                                  const ProgressCallback& on_progress) {
-  SpriteRanges ranges;
-  ranges.Include(surface, options);
-  KILN_ASSIGN_OR_RETURN(const Sprite sprite, BakeWithin(device, surface, options, ranges, on_progress));
-  const std::optional<Rect> window = TightWindow(sprite);
-  if (!window) return absl::NotFoundError("it covers no texel");
-  return sprite.Reframed(*window);
-}
-
 }  // namespace kiln

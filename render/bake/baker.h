@@ -37,11 +37,6 @@ struct BakeOptions {
 // stands it on the ground.
 glm::dmat4 FitPlacement(const Box& bounds, double units);
 
-// Bakes a finite surface with at least one triangle. OutOfRange if the sprite would pass the limits above,
-// and NotFound if the surface covers no texel. Other errors are the device's.
-absl::StatusOr<Sprite> BakeSprite(gl::Device& device, const Surface& surface, const BakeOptions& options,
-                                  const ProgressCallback& on_progress = {});
-
 // What a sprite's heights and emission are shares of.
 struct SpriteRanges {
   // Widens them to hold the surface.
@@ -51,7 +46,8 @@ struct SpriteRanges {
   float emission = 0;
 };
 
-// BakeSprite's first half: the surface may be empty, `ranges` hold it, and the frames are left untrimmed.
+// Bakes a finite surface, which `ranges` hold, into frames that are not yet trimmed. OutOfRange if the sprite
+// would pass the limits above. Other errors are the device's.
 absl::StatusOr<Sprite> BakeWithin(gl::Device& device, const Surface& surface, const BakeOptions& options,
                                   const SpriteRanges& ranges, const ProgressCallback& on_progress);
 

@@ -11,8 +11,10 @@ namespace {
 
 using Numbers = std::vector<double>;
 
-// Keys are stored with few digits, and a loop's last one is seldom an exact copy of its first.
-constexpr double kSamePose = 0.01;
+// A loop's last key is seldom an exact copy of its first, and exporters often leave that copy out. So a pose
+// counts as the same within this share of a curve's swing, or a turn of about five degrees.
+constexpr double kSameShare = 0.15;
+constexpr double kSameTurnCosine = 0.999;
 
 int GroupsPerKey(const Curve& curve) { return curve.blend == Curve::Blend::kCubic ? 3 : 1; }
 
@@ -61,6 +63,23 @@ bool Varies(const Curve& curve) {
       return true;
   }
   return false;
+}
+
+// Whether it ends about where it starts.
+bool Returns(const Curve& curve) {
+  const Numbers first = KeyOf(curve, 0);
+  const Numbers last = KeyOf(curve, curve.times.size() - 1);
+  if (curve.property == Curve::Property::kRotation)
+    return std::abs(glm::dot(ToRotation(first), ToRotation(last))) > kSameTurnCosine;
+  const auto distance = [&](const Numbers& other) {
+    double largest = 0;
+    for (size_t i = 0; i < first.size(); ++i) largest = std::max(largest, std::abs(other[i] - first[i]));
+    return largest;
+  };
+  double swing = 0;
+  for (size_t key = 0; key < curve.times.size(); ++key) swing = std::max(swing, distance(KeyOf(curve, key)));
+  // The second term lets rounding pass, in a curve that hardly moves.
+  return distance(last) <= std::max(kSameShare * swing, 0.01 * distance(Numbers(first.size())) + 1e-5);
 }
 
 // How many vertices move with each node, counting those of the nodes below it.
@@ -156,22 +175,14 @@ void Player::FindCarrier() {
 }
 
 bool Player::EndsAsItStarts() const {
+  // A walk that travels still loops. A crate that only slides has nothing to repeat, unless it is held in
+  // place.
+  const bool may_travel = in_place_ || std::count_if(clip_.curves.begin(), clip_.curves.end(), Varies) > 1;
   return std::all_of(clip_.curves.begin(), clip_.curves.end(), [&](const Curve& curve) {
-    const Numbers first = ValueAt(curve, start_);
-    const Numbers last = ValueAt(curve, end_);
-    if (curve.property == Curve::Property::kRotation) {
-      return std::abs(glm::dot(ToRotation(first), ToRotation(last))) > 1 - kSamePose * kSamePose;
-    }
-    // A walk that travels still loops. A crate that only slides has nothing to repeat.
-    const bool travels = curve.node == carrier_ && curve.property == Curve::Property::kTranslation &&
-                         std::count_if(clip_.curves.begin(), clip_.curves.end(), Varies) > 1;
-    double largest = curve.property == Curve::Property::kTranslation ? 1e-3 : 1;
-    for (const float value : curve.values) largest = std::max<double>(largest, std::abs(value));
-    if (travels)
-      return std::abs(CarrierAt(end_).y - CarrierAt(start_).y) <=
-             kSamePose * glm::distance(CarrierAt(end_), CarrierAt(start_)) + 1e-3;
-    return std::equal(first.begin(), first.end(), last.begin(),
-                      [&](double a, double b) { return std::abs(a - b) <= kSamePose * largest; });
+    if (!may_travel || curve.node != carrier_ || curve.property != Curve::Property::kTranslation)
+      return Returns(curve);
+    const glm::dvec3 travel = CarrierAt(end_) - CarrierAt(start_);
+    return Returns(curve) || std::abs(travel.y) <= 0.02 * glm::length(travel);
   });
 }
 

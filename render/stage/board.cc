@@ -45,7 +45,10 @@ void Paste(const Panel& panel, int left, int top, Image& board) {
   const int zoom = panel.zoom;
   for (int y = 0; y < panel.picture.height; ++y) {
     Rgba* row = &board.at(left, top + y * zoom);
-    for (int x = 0; x < panel.picture.width; ++x) std::fill_n(row + x * zoom, zoom, panel.picture.at(x, y));
+    const Rgba* source = &panel.picture.at(0, y);
+    for (int x = 0, width = panel.picture.width; x < width; ++x) {
+      for (int copy = 0; copy < zoom; ++copy) row[x * zoom + copy] = source[x];
+    }
     for (int copy = 1; copy < zoom; ++copy)
       std::copy_n(row, panel.picture.width * zoom, row + copy * board.width);
   }

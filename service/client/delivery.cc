@@ -1,9 +1,12 @@
 #include "service/client/delivery.h"
 
 #include <algorithm>
+#include <atomic>
 #include <set>
+#include <thread>
 
 #include "base/text.h"
+#include "service/process/machine.h"
 #include "service/queue/validation.h"
 
 namespace kiln {
@@ -18,6 +21,22 @@ bool IsAlreadyThere(const Path& path, const v1::Blob& blob) {
   std::error_code error;
   return fs::file_size(path, error) == blob.size_bytes() && !error &&
          DigestOfFile(path).value_or("") == blob.sha256();
+}
+
+// By file. After a small edit to a large library, this hashing is most of the delivery.
+std::vector<char> FindAlreadyThere(const v1::ListResultsResponse& results, const Path& folder) {
+  std::vector<char> there(results.files_size());
+  std::atomic<int> next = 0;
+  std::vector<std::jthread> threads(std::min(UsableCores(), 8));
+  for (std::jthread& thread : threads) {
+    thread = std::jthread([&] {
+      for (int i = next++; i < results.files_size(); i = next++)
+        there[i] =
+            static_cast<char>(IsAlreadyThere(folder / results.files(i).path(), results.files(i).blob()));
+    });
+  }
+  threads.clear();
+  return there;
 }
 
 absl::Status RemoveFiles(const Path& folder,
@@ -103,9 +122,11 @@ absl::Status Deliver(Backend& backend, const v1::ListResultsResponse& results, c
   std::vector<v1::Blob> blobs;
   std::vector<Path> paths;
   std::set<Path> prepared;
-  for (const v1::File& file : results.files()) {
+  const std::vector<char> already_there = FindAlreadyThere(results, folder);
+  for (int i = 0; i < results.files_size(); ++i) {
+    if (already_there[i] != 0) continue;
+    const v1::File& file = results.files(i);
     const Path path = folder / file.path();
-    if (IsAlreadyThere(path, file.blob())) continue;
     if (std::error_code error; fs::is_directory(path, error)) return FileError(EISDIR, "write", path);
     if (prepared.insert(path.parent_path()).second) KILN_RETURN_IF_ERROR(PrepareFolder(path.parent_path()));
     blobs.push_back(file.blob());

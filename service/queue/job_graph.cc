@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "base/tree_path.h"
 #include "service/messages.h"
@@ -188,10 +189,14 @@ void JobGraph::Succeed(TaskRecord& task, bool cached) {
   for (const auto& [name, amount] : task.result().stats()) (*job.mutable_stats())[name] += amount;
   if (job.renderer().empty()) job.set_renderer(task.result().fingerprint().renderer());
 
-  for (const int index : task.dependants()) {
-    std::optional<TaskRecord> dependant = store_.FindTask(job.id(), index);
+  for (const int index : task.dependants()) ++newly_met_[index];
+}
+
+void JobGraph::UnblockDependants() {
+  for (const auto& [index, met] : std::exchange(newly_met_, {})) {
+    std::optional<TaskRecord> dependant = store_.FindTask(job().id(), index);
     if (!dependant) continue;
-    dependant->set_unmet_dependencies(dependant->unmet_dependencies() - 1);
+    dependant->set_unmet_dependencies(dependant->unmet_dependencies() - met);
     store_.PutTask(record_, *dependant);
     if (dependant->unmet_dependencies() == 0) unblocked_.push_back(index);
   }
@@ -271,10 +276,12 @@ void JobGraph::ForEachTask(const std::function<void(TaskRecord&)>& visit) {
 }
 
 void JobGraph::Settle() {
+  UnblockDependants();
   while (!unblocked_.empty()) {
     std::optional<TaskRecord> task = store_.FindTask(job().id(), unblocked_.front());
     unblocked_.pop_front();
     if (task) Release(*std::move(task));
+    if (unblocked_.empty()) UnblockDependants();
   }
   const v1::TaskCounts& tasks = job().tasks();
   const bool all_ended =

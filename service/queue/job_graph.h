@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <string>
 
 #include "service/queue/result_cache.h"
@@ -40,6 +41,7 @@ class JobGraph {
   void SetState(TaskRecord& task, internal::TaskState state);
   void SetJobState(v1::JobState state);
   void ForEachTask(const std::function<void(TaskRecord&)>& visit);
+  void UnblockDependants();
   void Settle();
   void Log(const TaskRecord& task, const std::string& text);
 
@@ -49,6 +51,9 @@ class JobGraph {
   // Tasks that no longer wait for anything. A list and not recursion, since a chain of cache hits may be
   // long.
   std::deque<int> unblocked_;
+  // By task: how many of its dependencies have succeeded since it was stored. Many may at once, from the
+  // cache.
+  std::map<int, int> newly_met_;
 };
 
 }  // namespace kiln

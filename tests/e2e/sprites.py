@@ -61,7 +61,9 @@ class Gltf:
                       for triangles, material in parts]
         if morph is not None:
             primitives[0]["targets"] = [{"POSITION": self.accessor(morph)}]
-        return self.append("nodes", node | ({"mesh": self.append("meshes", {"primitives": primitives})} if parts else {}))
+        if parts:
+            node["mesh"] = self.append("meshes", {"primitives": primitives})
+        return self.append("nodes", node)
 
     def clip(self, name, *curves):
         """Each curve is (node, property, times, values)."""

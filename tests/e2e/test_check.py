@@ -5,7 +5,6 @@ import shutil
 from pathlib import Path
 
 import numpy as np
-import pytest
 from PIL import Image
 
 from harness import ROOT, SHARED, kiln, needs_corpus, report
@@ -133,8 +132,9 @@ def test_other_formats_are_told_by_content_and_the_unknown_is_an_error():
     Path("other.json").write_text('{"hello": 1}')
     problems = report("check", "absent", "empty", "land.json", "other.json", "props.json", status=1)["problems"]
     assert [(each["file"], each["code"], each["where"]) for each in problems] == [
-        ("absent", "missing-file", ""), ("empty", "missing-file", ""), ("land.json", "out-of-range", "/vertices_per_side"),
-        ("other.json", "unknown-format", ""), ("props.json", "bad-value", "/sprites/0/frames")]
+        ("absent", "missing-file", ""), ("empty", "missing-file", ""),
+        ("land.json", "out-of-range", "/vertices_per_side"), ("other.json", "unknown-format", ""),
+        ("props.json", "bad-value", "/sprites/0/frames")]
     assert report("check", ROOT / "assets", "--strict")["stats"]["checked"] == 3
 
 

@@ -53,6 +53,15 @@ def test_each_clip_has_its_own_steps_and_all_share_a_frame():
     kiln("check", "out")
 
 
+def test_a_near_miss_loops_and_namesakes_are_told_apart():
+    model = Gltf()
+    body = model.node((post(1, 1), model.material("white")))
+    model.clip("sway", (body, "rotation", [0, 0.5, 1], [[0, 0, 0, 1], [0, 0.6, 0, 0.8], [0, 0.03, 0, 1]]))
+    model.clip("sway", (body, "translation", [0, 0.5, 1], [[0, 0, 0], [0, 1, 1], [0, 0, 2]]))
+    bake(model.save("a.gltf"), "--clip", "sway", "--fps", 2, "--in-place")
+    assert {name: len(steps) for name, steps in steps_of("out/a").items()} == {"sway": 2, "sway_2": 2}
+
+
 def test_fewer_steps_leave_no_stale_ones():
     bake(robot(), "--clip", "hop", "--clip", "walk", "--fps", 24)
     bake("robot.gltf", "--clip", "hop", "--fps", 4)
@@ -67,7 +76,8 @@ def test_an_attachment_follows_its_node_and_in_place_removes_the_travel():
         _, midway = steps_of(f"{out}/robot")["walk"]
         assert midway.at("albedo", (travel + 1, 0, 1.7)) == [255, 0, 0, 255]
         assert midway.at("height", (travel, 0, 1)) == pytest.approx(1, abs=0.002)
-        assert np.allclose(midway.middle(midway.map("albedo")[..., 1] > 0), [16 * travel, 16 * travel - PX / 2], atol=0.6)
+        body = midway.map("albedo")[..., 1] > 0
+        assert np.allclose(midway.middle(body), [16 * travel, 16 * travel - PX / 2], atol=0.6)
 
 
 def test_clips_are_borrowed_by_the_names_of_nodes():
@@ -76,12 +86,13 @@ def test_clips_are_borrowed_by_the_names_of_nodes():
     assert contents("out") == contents("own_out")
     stranger = Gltf()
     stranger.clip("hop", (stranger.node(name="pelvis"), "translation", [0, 1], rise(0, 1)))
-    assert codes(bake("robot.gltf", "--clips-from", stranger.save("other.gltf"), "--clip", "*", status=1)) == ["other-rig"]
+    stranger.save("other.gltf")
+    assert codes(bake("robot.gltf", "--clips-from", "other.gltf", "--clip", "*", status=1)) == ["other-rig"]
 
 
 @pytest.mark.parametrize("flags, code, listed", [
-    (["--attach", "robot.gltf@hand.R"], "unknown-node", "body, hand"), (["--hide", "sword"], "unknown-node", "body, hand"),
-    (["--clip", "run"], "unknown-clip", "hop, six poses, pose")])
+    (["--attach", "robot.gltf@hand.R"], "unknown-node", "body, hand"),
+    (["--hide", "sword"], "unknown-node", "body, hand"), (["--clip", "run"], "unknown-clip", "hop, six poses, pose")])
 def test_a_name_that_is_not_there_gets_the_list_of_those_that_are(flags, code, listed):
     problem, = bake(robot(), *flags, status=1)["problems"]
     assert problem["code"] == code and listed in problem["message"]
@@ -123,12 +134,12 @@ def test_an_atlas_holds_every_frame_with_tags_pivots_and_durations():
 @needs_corpus
 def test_the_knight_with_an_axe():
     characters = SHARED / "corpus/models/characters"
-    result = bake(characters / "kaykit-adventurers/Knight.glb", "--frames", 8, "--hide", "*Sword*", "--hide", "*Shield",
-                  "--clip", "Idle", "--clip", "Walking_A", "--clip", "2H_Melee_Attack_Chop", "--atlas",
+    knight = [characters / "kaykit-adventurers/Knight.glb", "--frames", 8, "--hide", "*Sword*", "--hide", "*Shield"]
+    result = bake(*knight, "--clip", "Idle", "--clip", "Walking_A", "--clip", "2H_Melee_Attack_Chop", "--atlas",
                   "--attach", f"{characters}/weapons/axe_2handed.gltf@handslot.r")
     clips = steps_of("out/Knight")
     assert codes(result) == [] and [len(steps) for steps in clips.values()] == [13, 13, 20]
     assert all(len({step.map("albedo", 4).tobytes() for step in steps}) == len(steps) for steps in clips.values())
     kiln("check", "out")
-    bake(characters / "kaykit-adventurers/Knight.glb", "--frames", 8, "--hide", "*Sword*", "--hide", "*Shield", out="rest")
+    bake(*knight, out="rest")
     assert abs(top_of(clips["Idle"][0]) - top_of(Sprite("rest/Knight"))) < 0.2

@@ -31,7 +31,8 @@ def library(*sprites, **defaults):
 
 
 def test_globs_defaults_refinements_and_overrides():
-    manifest = library({"model": "props/**"}, {"model": "props/crate2.gltf", "frames": 4, "footprint": [2, 1]},
+    manifest = library({"model": "props/crate2.gltf", "frames": 4, "footprint": [2, 1]},
+                       {"model": "props/**", "frames": 1},
                        {"name": "crates", "model": "props/crate*", "variants": True, "scale": 0.2},
                        scale=0.5, materials={"fla*": {"emissive": True, "emissive_strength": 4, "vanish": True},
                                              "*": {"roughness": 0.2}, "paint": {"color": "#336699"}})
@@ -63,7 +64,8 @@ def test_an_edit_redoes_one_sprite_and_only_selects(serve):
     assert bake(manifest)["stats"]["tasks_cached"] == 4
     assert contents("out")["contact_sheet.png"] != before["contact_sheet.png"]
     assert codes(bake(manifest, "--only", "barrel", status=1)) == ["unknown-sprite"]
-    assert Sprite(Path("out", bake(manifest, "--only", "Torch", "--fit", 1)["files"][0]).parent).meta["height_range"] == 1
+    bake(manifest, "--only", "Torch", "--fit", 1)
+    assert Sprite("out/Torch").meta["height_range"] == 1
 
 
 def test_a_manifests_faults_are_all_reported_at_their_places():
@@ -72,8 +74,14 @@ def test_a_manifests_faults_are_all_reported_at_their_places():
                         "materials": {"paint": {"color": "red", "metallic": 2}}}, tile=33)
     assert {problem["where"] for problem in bake(manifest, status=1)["problems"]} == {
         "/sprites/0/model", "/sprites/1/name", "/sprites/2/model", "/defaults/tile",
-        *(f"/sprites/3/{key}" for key in ("frames", "fames", "attach", "materials/paint/color", "materials/paint/metallic"))}
+        "/sprites/3/frames", "/sprites/3/fames", "/sprites/3/attach", "/sprites/3/materials/paint/color",
+        "/sprites/3/materials/paint/metallic"}
     assert not Path("out").exists()
+
+
+def test_an_absolute_path_is_never_followed_in_silence():
+    write_model("art/crate1.gltf", post(1, 1))
+    assert codes(bake(library({"model": str(Path("art/props/crate1.gltf").resolve())}))) == ["absolute-path"]
 
 
 def test_one_bad_sprite_fails_alone():
@@ -109,8 +117,8 @@ def test_what_cannot_be_imported_says_why():
     Path("scene.blend").write_bytes(b"\x28\xb5\x2f\xfd compressed")
     problems = bake("lost.obj", "plain.obj", "cut.fbx", "wrong.obj", "scene.blend", status=1)["problems"]
     assert [(each["file"], each["severity"], each["code"]) for each in problems] == [
-        ("lost.obj", "warning", "missing-file"), ("plain.obj", "warning", "no-picture"), ("cut.fbx", "error", "bad-model"),
-        ("wrong.obj", "error", "bad-model"), ("scene.blend", "error", "not-gltf")]
+        ("lost.obj", "warning", "missing-file"), ("plain.obj", "warning", "no-picture"),
+        ("cut.fbx", "error", "bad-model"), ("wrong.obj", "error", "bad-model"), ("scene.blend", "error", "not-gltf")]
     assert "File > Export > glTF" in problems[-1]["message"]
 
 

@@ -17,7 +17,7 @@ def slab(bottom, top):
 
 def test_peel_leaves_the_first_solid_and_opposite_the_last():
     upper, lower = slab(1.5, 2), slab(0.25, 0.5)
-    half_turned = np.concatenate([upper[:18], upper[18:][::-1], ])
+    half_turned = np.concatenate([upper[:18], upper[18:][::-1]])
     exits = {"apart": ([upper, lower], 1.5), "overlapping": ([upper, box((-4, -4, 1), (4, 4, 1.7)), lower], 1),
              "touching": ([upper, box((-4, -4, 1), (4, 4, 1.5)), lower], 1), "inside_out": ([upper[::-1], lower], 1.5),
              "miswound": ([half_turned, lower], 1.5), "nested": ([upper, box((-2, -2, 1.6), (2, 2, 1.8)), lower], 1.5),
@@ -30,7 +30,8 @@ def test_peel_leaves_the_first_solid_and_opposite_the_last():
     bake(*models, out="opposite")
     for name, (_, back) in exits.items():
         peel, opposite = Sprite(f"peel/{name}"), Sprite(f"opposite/{name}")
-        assert np.allclose([peel.at("height", (0, 0, 2)), peel.at("height_back", (0, 0, 2))], [2, back], atol=1e-3), name
+        heights = [peel.at(channel, (0, 0, 2)) for channel in ("height", "height_back")]
+        assert np.allclose(heights, [2, back], atol=1e-3), name
         assert opposite.at("height_back", (0, 0, 2)) == pytest.approx(0.25, abs=1e-3)
         assert np.array_equal(peel.map("albedo"), opposite.map("albedo"))
     kiln("check", "peel", "opposite")

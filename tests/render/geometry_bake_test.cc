@@ -209,5 +209,25 @@ TEST(Progress, StopsTheBakeWhenItFails) {
   EXPECT_EQ(calls, 4);
 }
 
+// With 20 slabs, a window has more fragments than one drawing can list.
+TEST(Peel, LeavesTheFirstSlabHoweverManyLieBelowAndSeesThroughCutOuts) {
+  for (const int count : {2, 20}) {
+    std::vector<Primitive> faces = Cuboid({-2, 3, -2}, {2, 3.5, 2}, 2);
+    for (int i = 0; i < count; ++i) {
+      const float top = 2 - 0.1F * i;
+      for (Primitive& face : Cuboid({-2, top - 0.05F, -2}, {2, top, 2}, i == 0 ? 1 : 0))
+        faces.push_back(std::move(face));
+    }
+    const Model model =
+        ModelOf(faces, {{}, {.vanishes = true}, {.base_color = glm::vec4(0), .alpha_cutoff = 0.5F}});
+    const Sprite sprite = Bake(model, {.back_mode = BackMode::kPeel});
+    for (int y = -60; y < -30; ++y) {
+      const SpriteTexel texel = TexelAt(sprite, 3, y);
+      EXPECT_NEAR(sprite.HeightOf(texel.height_back), 1.95, 1e-3) << count << ' ' << y;
+      EXPECT_EQ(texel.debris, 255);
+    }
+  }
+}
+
 }  // namespace
 }  // namespace kiln

@@ -7,7 +7,7 @@
 #include <numbers>
 #include <vector>
 
-#include "render/bake/baker.h"
+#include "render/bake/sprite_set.h"
 #include "render/geometry/pose.h"
 #include "tests/support/status.h"
 
@@ -68,15 +68,21 @@ inline Model ModelOf(std::vector<Primitive> primitives, std::vector<Material> ma
           .materials = std::move(materials)};
 }
 
+inline absl::StatusOr<Sprite> BakeSprite(gl::Device& device, const Surface& surface,
+                                         const BakeOptions& options,
+                                         const ProgressCallback& on_progress = {}) {
+  KILN_ASSIGN_OR_RETURN(const auto set, BakeSet(
+                                            device, 1, [&](int) { return surface; }, {options}, on_progress));
+  return set.front().sprite;
+}
+
 inline Sprite Bake(const Model& model, const BakeOptions& options = {}) {
   return Must(BakeSprite(TestDevice(), PoseAtRest(model), options));
 }
 
 // The texel whose top left corner lies at (x, y) from the anchor. Uncovered if that is outside the frame.
 inline SpriteTexel TexelAt(const Sprite& sprite, int x, int y, int frame = 0) {
-  const glm::ivec2 at = sprite.anchor + glm::ivec2(x, y);
-  const bool inside = at.x >= 0 && at.y >= 0 && at.x < sprite.frame_width() && at.y < sprite.frame_height();
-  return inside ? sprite.at(frame, at.x, at.y) : SpriteTexel();
+  return sprite.FromAnchor(frame, {x, y});
 }
 
 inline int CoveredTexels(const Sprite& sprite) {
