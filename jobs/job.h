@@ -49,6 +49,9 @@ class JobRunner : NonCopyable {
   // For the formats that the kind owns.
   virtual std::vector<Validator> Validators() const { return {}; }
 
+  // Whether its tasks need a device, which is then opened in the lull after planning.
+  virtual bool Draws() const { return false; }
+
   virtual bool Handles(const v1::Task& task) const = 0;
   virtual absl::Status Execute(const v1::Task& task, const InputTree& inputs, Context& context,
                                v1::Plan& plan, OutputTree& outputs) = 0;

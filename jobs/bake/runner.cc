@@ -204,6 +204,7 @@ class BakeRunner : public TypedRunner<v1::BakeJob, v1::BakeTask> {
     return Bake(task, *subject, context).Run(outputs);
   }
 
+  bool Draws() const override { return true; }
   std::vector<Validator> Validators() const override { return BakeValidators(); }
 
  private:

@@ -111,7 +111,8 @@ class LocalBackend : public Backend {
     source_.emplace(queue_, *cache_, submission);
     KILN_ASSIGN_OR_RETURN(v1::Job job, queue_.Submit("", submission.request));
     // A job that is wholly cached starts no process.
-    if (!IsFinished(job.state())) StartSlots();
+    // With a cache, the plan may leave little to do, so all but one wait for it.
+    if (!IsFinished(job.state())) StartSlots(temporary_ ? INT64_MAX : 1);
     return job;
   }
 
@@ -127,6 +128,11 @@ class LocalBackend : public Backend {
         StopSlots();
         return job;
       }
+      const v1::TaskCounts& tasks = job.tasks();
+      // After a small edit, another process would start too late to help.
+      if (const int64_t left = tasks.total() - tasks.succeeded() - tasks.failed() - tasks.skipped();
+          left > 2 || tasks.cached() == 0)
+        StartSlots(left);
       queue_.changes().WaitPast(seen, kRecheck);
     }
   }
@@ -149,13 +155,14 @@ class LocalBackend : public Backend {
   }
 
  private:
-  void StartSlots() {
+  // Brings their number up to `wanted`, as far as the options allow.
+  void StartSlots(int64_t wanted) {
     constexpr int kMostProcesses = 8;
     const int count = std::min({options_.max_processes, options_.threads, kMostProcesses});
     // Each has the whole memory cap, so that a model is not refused for the company that it keeps.
     const JobProcessOptions process_options{.program = options_.job_program,
                                             .threads = options_.threads / count};
-    for (int i = 0; i < count; ++i) {
+    while (std::ssize(slots_) < std::min<int64_t>(count, wanted)) {
       slots_.emplace_back([this, process_options](const std::stop_token& stop) {
         JobProcess process(process_options);
         RunSlot(*source_, process, stop);

@@ -28,6 +28,14 @@ constexpr std::chrono::milliseconds kProgressEvery{50};
 
 // What outlasts a task.
 struct Process {
+  absl::Status OpenDevice(const std::string& choice) {
+    if (device && device_choice == choice) return absl::OkStatus();
+    device.reset();
+    KILN_ASSIGN_OR_RETURN(device, gl::Device::Open(choice));
+    device_choice = choice;
+    return absl::OkStatus();
+  }
+
   Channel parent{Descriptor(Channel::kChildDescriptor)};
   std::atomic<bool> cancelled = false;
   std::unique_ptr<gl::Device> device;
@@ -56,13 +64,9 @@ class TaskContext : public Context {
   int threads() const override { return task_.threads(); }
 
   absl::StatusOr<gl::Device*> OpenDevice() override {
-    if (!process_.device || process_.device_choice != task_.device()) {
-      process_.device.reset();
-      absl::StatusOr<std::unique_ptr<gl::Device>> opened = gl::Device::Open(task_.device());
-      lacks_device_ = !opened.ok();
-      KILN_ASSIGN_OR_RETURN(process_.device, std::move(opened));
-      process_.device_choice = task_.device();
-    }
+    const absl::Status opened = process_.OpenDevice(task_.device());
+    lacks_device_ = !opened.ok();
+    KILN_RETURN_IF_ERROR(opened);
     const gl::DeviceInfo& info = process_.device->info();
     v1::Fingerprint& fingerprint = *result_.mutable_fingerprint();
     fingerprint.set_renderer(Printable(info.renderer));
@@ -147,6 +151,14 @@ v1::TaskResult RunTask(const JobRunners& runners, const internal::RunTask& reque
   return result;
 }
 
+// A failure is left for the first task that draws to report.
+void GetReadyAfter(const v1::Task& task, const JobRunners& runners, Process& process) {
+  const auto will_draw = [&](const auto& runner) {
+    return task.planning() && runner->Draws() && runner->Handles(task);
+  };
+  if (std::any_of(runners.begin(), runners.end(), will_draw)) process.OpenDevice(task.device()).IgnoreError();
+}
+
 void DescribeDevices(internal::Machine& machine) {
   for (int index = 0; index < gl::Device::Count(); ++index) {
     const auto device = gl::Device::Open(std::to_string(index));
@@ -208,6 +220,8 @@ void HostJobs(const JobRunners& runners) {
   while (true) {
     if (sem_wait(&arrived) != 0) continue;
     internal::FromJobProcess answer;
+    // A copy, since the next request may arrive as soon as this one is answered.
+    const v1::Task task = request.run().task();
     if (request.has_run()) {
       *answer.mutable_result() = RunTask(runners, request.run(), process);
     } else {
@@ -215,6 +229,7 @@ void HostJobs(const JobRunners& runners) {
       *answer.mutable_machine() = Describe(request.describe());
     }
     process.parent.Send(answer);
+    GetReadyAfter(task, runners, process);
   }
 }
 

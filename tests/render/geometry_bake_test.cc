@@ -206,7 +206,8 @@ TEST(Progress, StopsTheBakeWhenItFails) {
   };
   EXPECT_TRUE(absl::IsCancelled(
       BakeSprite(TestDevice(), PoseAtRest(UnitCube()), {.frames = 8}, stop_at_half).status()));
-  EXPECT_EQ(calls, 4);
+  // One for measuring the model, and four facings.
+  EXPECT_EQ(calls, 5);
 }
 
 // With 20 slabs, a window has more fragments than one drawing can list.

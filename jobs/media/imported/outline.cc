@@ -106,9 +106,8 @@ std::vector<std::string> OutlineLibrary(std::string_view bytes, std::string_view
     // Options come first, and a name may hold spaces, so any tail of the line may be the name.
     const bool has_options = rest.starts_with('-');
     for (int words = 0; !rest.empty() && words < (has_options ? 16 : 1); ++words) {
-      for (const std::string& stored : {std::string(rest), JoinPath(FolderOf(library), rest)}) {
-        for (std::string& guess : PictureGuesses(stored, file_name)) references.push_back(std::move(guess));
-      }
+      references.push_back(JoinPath(FolderOf(library), rest));
+      for (std::string& guess : PictureGuesses(rest, file_name)) references.push_back(std::move(guess));
       rest = Trimmed(rest.substr(std::min(rest.find_first_of(" \t"), rest.size())));
     }
   });
