@@ -120,8 +120,8 @@ std::vector<std::string> PictureGuesses(std::string_view stored, std::string_vie
   const std::string unpacked = std::string(StemOf(file_name)) + ".fbm";
   for (const std::string& name : {std::string(FileNameOf(path)), std::string(StemOf(path)) + ".png",
                                   std::string(StemOf(path)) + ".jpg"}) {
-    for (const std::string_view folder : {""sv, "textures"sv, "texture"sv, std::string_view(unpacked),
-                                          "../textures"sv, "../texture"sv, ".."sv}) {
+    for (const char* folder :
+         {"", "textures", "texture", unpacked.c_str(), "../textures", "../texture", ".."}) {
       if (std::string guess = JoinPath(folder, name); guess != path) guesses.push_back(std::move(guess));
     }
   }
