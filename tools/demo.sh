@@ -32,7 +32,7 @@ KILN_SERVER=$(sed -n 's/^listening on //p' "$scratch/log")
 export KILN_SERVER
 echo "A daemon is listening on $KILN_SERVER."
 
-job=$(show kiln bake assets/models/bake.json --detach)
+job=$(show kiln bake assets/bake.json --detach)
 show kiln bake assets/models/barrel.glb --frames 4 --projection dimetric --tile 64 -o out/dimetric
 show kiln fetch "$job" -o out/sprites
 show kiln check out/sprites out/dimetric

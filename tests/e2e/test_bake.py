@@ -33,7 +33,8 @@ def test_the_examples_bake_cleanly_into_valid_sprites():
     assert result["renderer"] and result["stats"]["sprites"] == 5 and result["stats"]["frames"] == 20
     assert sorted(result["files"]) == sorted(contents("out"))
     for folder in Path("out").iterdir():
-        assert sorted(os.listdir(folder)) == SPRITE_FILES
+        debris = ["debris.png"] if folder.name in ("tree", "brazier") else []
+        assert sorted(os.listdir(folder)) == sorted(SPRITE_FILES + debris)
         assert sprite_check.format_faults(folder) == []
     assert json.loads(Path("out/brazier/sprite.json").read_text())["emissive_scale"] == 3
     assert json.loads(Path("out/ground/sprite.json").read_text()) == {
