@@ -58,8 +58,9 @@ std::vector<Path> FilesBelow(const Path& folder, size_t depth) {
        entry != end && files.size() <= limits::kFilesPerTree; entry.increment(error)) {
     const bool hidden = entry->path().filename().native().starts_with('.');
     if (hidden || static_cast<size_t>(entry.depth()) >= depth) entry.disable_recursion_pending();
-    if (std::error_code unknown; !hidden && entry->is_regular_file(unknown))
+    if (std::error_code unknown; !hidden && entry->is_regular_file(unknown)) {
       files.push_back(entry->path().lexically_relative(folder));
+    }
   }
   return files;
 }
@@ -87,8 +88,9 @@ void InputList::Add(const Path& file) {
   named_absolutely_ = named_absolutely_ || file.is_absolute();
   const std::string key = KeyOf(file);
   Include(FolderOf(key));
-  if (const Path location = Locate(file); Exists(location))
+  if (const Path location = Locate(file); Exists(location)) {
     inputs_[key] = {location, WhyUnavailable(location)};
+  }
 }
 
 bool InputList::AddFolder(const Path& folder) {
@@ -96,8 +98,9 @@ bool InputList::AddFolder(const Path& folder) {
   if (std::error_code error; !fs::is_directory(location, error)) return false;
   named_absolutely_ = named_absolutely_ || folder.is_absolute();
   Include(KeyOf(folder));
-  for (const Path& file : FilesBelow(location, SIZE_MAX))
+  for (const Path& file : FilesBelow(location, SIZE_MAX)) {
     inputs_[KeyOf(location / file)] = {location / file, WhyUnavailable(location / file)};
+  }
   return true;
 }
 

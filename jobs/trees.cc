@@ -39,8 +39,9 @@ std::vector<std::string> InputTree::FilesBelow(const std::string& folder) const 
   const std::string start = folder.empty() ? "" : folder + '/';
   std::vector<std::string> files;
   for (auto entry = entries_.lower_bound(start); entry != entries_.end() && entry->first.starts_with(start);
-       ++entry)
+       ++entry) {
     files.push_back(entry->first);
+  }
   return files;
 }
 

@@ -31,8 +31,9 @@ void AddNeeds(const Path& model, InputList& inputs) {
   for (const std::string& library : outline.libraries) {
     const std::optional<Path> file = inputs.AddReference(model, library);
     if (!file) continue;
-    for (const std::string& picture : OutlineLibrary(inputs.ContentOf(*file).value_or(""), library, name))
+    for (const std::string& picture : OutlineLibrary(inputs.ContentOf(*file).value_or(""), library, name)) {
       inputs.AddReference(model, picture);
+    }
   }
 }
 
@@ -76,8 +77,9 @@ class BakeCommand : public JobCommand {
     KILN_RETURN_IF_ERROR(ReadFlags());
     std::set<std::string> models;
     ForEachPath(settings_, [&](const std::string& path) { models.insert(path); });
-    if (std::none_of(models_.begin(), models_.end(), IsManifest))
+    if (std::none_of(models_.begin(), models_.end(), IsManifest)) {
       models.insert(models_.begin(), models_.end());
+    }
     for (const std::string& model : models) inputs.Add(model);
     if (std::any_of(models_.begin(), models_.end(), IsManifest)) {
       KILN_RETURN_IF_ERROR(
@@ -123,8 +125,9 @@ class BakeCommand : public JobCommand {
                                       {"--clip", clips_},
                                       {"--only", only_},
                                       {"--name", {name_}}}) {
-      for (const std::string& text : texts)
+      for (const std::string& text : texts) {
         KILN_RETURN_IF_ERROR(Expect(IsUtf8(text), fmt::format("{} is not UTF-8: {}", flag, Printable(text))));
+      }
     }
     if (frames_) settings_.set_frames(*frames_);
     if (supersample_) settings_.set_supersample(*supersample_);
@@ -241,8 +244,9 @@ absl::Status Validate(const google::protobuf::Message& spec) {
 // A sprite's description, or an index of clips, stands for its folder.
 void AddCompanions(const std::string& file, InputList& inputs) {
   const Path path = file;
-  if (path.filename() == "sprite.json" || path.filename() == "clips.json")
+  if (path.filename() == "sprite.json" || path.filename() == "clips.json") {
     inputs.AddFolder(path.has_parent_path() ? path.parent_path() : ".");
+  }
 }
 
 }  // namespace

@@ -44,8 +44,9 @@ std::string FolderFor(const std::string& clip, std::set<std::string>& taken) {
       [](char letter) { return std::string_view(R"(/\:*?"<>|. )").find(letter) != std::string_view::npos; },
       '_');
   std::string folder = safe;
-  for (int copy = 2; !taken.insert(AsciiLower(folder)).second; ++copy)
+  for (int copy = 2; !taken.insert(AsciiLower(folder)).second; ++copy) {
     folder = fmt::format("{}_{}", safe, copy);
+  }
   return folder;
 }
 
@@ -88,8 +89,9 @@ std::vector<AtlasTag> TagsOf(std::span<const SetMember> sprites, std::span<const
                      {},
                      clip.step_seconds,
                      clip.loops});
-        for (const SetMember& step : sprites.subspan(clip.first, clip.count))
+        for (const SetMember& step : sprites.subspan(clip.first, clip.count)) {
           tag.frames.push_back({bare ? &*step.bare : &step.sprite, frame});
+        }
       }
     }
   }
@@ -108,11 +110,13 @@ absl::Status Deliver(const v1::BakeTask& task, std::span<const SetMember> sprite
                      OutputTree& outputs) {
   const std::string& name = task.name();
   outputs.Own(name, OwnedFiles(name));
-  if (task.settings().atlas())
+  if (task.settings().atlas()) {
     KILN_RETURN_IF_ERROR(WriteAtlas(TagsOf(sprites, clips), name, JoinPath(name, "atlas"), outputs));
-  if (task.thumbnail())
+  }
+  if (task.thumbnail()) {
     KILN_RETURN_IF_ERROR(
         WritePng(JoinPath(kHandoverFolder, name), DrawThumbnail(sprites.front().sprite), outputs));
+  }
   if (!clips.empty()) return WriteClips(name, sprites, clips, on_progress, outputs);
   KILN_RETURN_IF_ERROR(WritePng(JoinPath(name, "preview.png"), DrawPreview(sprites.front()), outputs));
   return WriteSprite(sprites.front(), name, name, outputs);

@@ -88,8 +88,9 @@ void ReadLook(const JsonNode& node, Settings& settings) {
   if (node["tile"]) settings.set_tile_px(ReadWhole(node["tile"], 32));
   if (node["scale"]) settings.set_scale(node["scale"].Number(1));
   if (node["fit"]) settings.set_fit_units(node["fit"].Number(1));
-  if (node["fit"] && node["scale"])
+  if (node["fit"] && node["scale"]) {
     node["fit"].Error("bad-value", "fit and scale both set the size; give only one");
+  }
   if (const JsonNode mode = node["back_mode"]) {
     const auto known = BackModeNamed(mode.Text("peel"));
     known ? settings.set_back_mode(*known) : mode.Error("bad-value", R"(it must be "opposite" or "peel")");
@@ -104,8 +105,9 @@ void ReadLook(const JsonNode& node, Settings& settings) {
   const auto rank = [](std::string_view name) { return std::pair(!HasWildcards(name), name.size()); };
   std::stable_sort(names.begin(), names.end(),
                    [&](std::string_view a, std::string_view b) { return rank(a) < rank(b); });
-  for (const std::string_view name : names)
+  for (const std::string_view name : names) {
     *settings.add_materials() = ReadOverride(name, node["materials"][name]);
+  }
   ReadPatterns(node["hide"], *settings.mutable_hide());
   ReadPatterns(node["vanish"], *settings.mutable_vanish());
 }
@@ -133,8 +135,9 @@ void WarnIfAbsolute(std::string_view path, const JsonNode& node) {
 
 std::set<std::string> PatternsOf(const Settings& settings) {
   std::set<std::string> patterns;
-  for (const Strings* list : {&settings.hide(), &settings.vanish(), &settings.clips()})
+  for (const Strings* list : {&settings.hide(), &settings.vanish(), &settings.clips()}) {
     patterns.insert(list->begin(), list->end());
+  }
   for (const v1::MaterialOverride& change : settings.materials()) patterns.insert(change.name());
   return patterns;
 }
@@ -213,11 +216,13 @@ class ManifestReader {
       const std::string_view reference = element.Required().Text("?");
       WarnIfAbsolute(reference, element);
       std::vector<std::string> found = find_files_(reference);
-      if (HasWildcards(reference))
+      if (HasWildcards(reference)) {
         std::erase_if(found, [](const std::string& file) { return !HasModelExtension(file); });
-      if (found.empty())
+      }
+      if (found.empty()) {
         element.Error("missing-file", fmt::format("\"{}\" matches no model; check it from this file's folder",
                                                   Printable(reference, 300)));
+      }
       std::sort(found.begin(), found.end(), NaturallyBefore);
       models.insert(models.end(), found.begin(), found.end());
     }
@@ -226,9 +231,10 @@ class ManifestReader {
 
   // An entry for a sprite that an earlier one made, as by a glob, refines it.
   void Place(const JsonNode& entry, const std::vector<std::string>& models, bool alone) {
-    if (orders_.size() >= limits::kTasksPerJob - 1)
+    if (orders_.size() >= limits::kTasksPerJob - 1) {
       return entry.Error("too-large",
                          fmt::format("a manifest may make {} sprites", limits::kTasksPerJob - 1));
+    }
     const std::string name(entry["name"].Text(StemOf(models.front())));
     const auto [found, is_new] = by_identity_.try_emplace({name, models}, orders_.size());
     if (is_new) {
@@ -262,8 +268,9 @@ std::vector<Order> ReadManifest(std::string_view bytes, const std::string& file,
   const JsonNode root = document->root();
   root.Required().ExpectKeys({"defaults", "sprites"});
   const JsonNode sprites = root["sprites"].Required();
-  if (sprites.IsArray() && sprites.Count() == 0)
+  if (sprites.IsArray() && sprites.Count() == 0) {
     sprites.Error("missing-value", R"(list a sprite here, such as {"model": "props/*.glb"})");
+  }
   ManifestReader reader(root, flags, find_files);
   // Globs come first, so that an entry for one model refines them wherever it stands.
   std::vector<JsonNode> entries = sprites.Elements();

@@ -28,8 +28,9 @@ std::vector<Order> OrdersOf(const v1::BakeJob& job, const InputTree& inputs, Pro
   const auto name_of = [&](const std::string& model) {
     return job.name().empty() ? std::string(StemOf(model)) : job.name();
   };
-  if (MakesVariants(job.settings()))
+  if (MakesVariants(job.settings())) {
     return {{name_of(job.models(0)), {job.models().begin(), job.models().end()}, job.settings()}};
+  }
   std::vector<Order> orders;
   std::set<std::string_view> seen;
   for (const std::string& model : job.models()) {
@@ -65,8 +66,9 @@ void Select(const v1::BakeJob& job, std::vector<Order>& orders, Problems& proble
   for (const Order& order : orders) names.emplace_back(order.name);
   for (const std::string& pattern : job.only()) {
     if (std::any_of(names.begin(), names.end(),
-                    [&](std::string_view name) { return MatchesGlob(pattern, name); }))
+                    [&](std::string_view name) { return MatchesGlob(pattern, name); })) {
       continue;
+    }
     problems.Error("unknown-sprite", {job.manifest(), "/sprites"},
                    fmt::format(R"(--only "{}" matches no sprite; the nearest is "{}")", pattern,
                                NearestName(pattern, names)));
@@ -123,8 +125,9 @@ class Planner {
     TaskInputs files(inputs_);
     for_each_model([&](const std::string& model) {
       files.Add(model);
-      for (const std::string& reference : outlines_.at(model).references)
+      for (const std::string& reference : outlines_.at(model).references) {
         files.AddReference(model, reference);
+      }
     });
     v1::PlannedTask& task = *plan.add_tasks();
     task.set_name(order.name);
@@ -141,8 +144,9 @@ class Planner {
         OutlineModel(inputs_.Read(model, left_for_the_task).value_or(""), model);
     for (const std::string& library : outline.libraries) {
       const std::string text = inputs_.ReadReference({model}, library, left_for_the_task).value_or("");
-      for (std::string& picture : OutlineLibrary(text, library, model))
+      for (std::string& picture : OutlineLibrary(text, library, model)) {
         outline.references.push_back(std::move(picture));
+      }
     }
     everywhere_.Add(outline);
   }

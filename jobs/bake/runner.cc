@@ -51,8 +51,9 @@ class Shots {
     for (const Clip& clip : subject.clips) {
       const Player& player = players_.emplace_back(subject.models.front(), clip, settings.in_place());
       if ((too_many_ =
-               static_cast<double>(steps_.size()) + player.seconds() * settings.fps() + 2 > kMaxSteps))
+               static_cast<double>(steps_.size()) + player.seconds() * settings.fps() + 2 > kMaxSteps)) {
         return;
+      }
       const std::vector<double> times = player.Steps(settings.fps());
       clips_.push_back({clip.name, player.loops(), times.size() > 1 ? times[1] : 1 / settings.fps(),
                         steps_.size(), times.size()});
@@ -65,8 +66,9 @@ class Shots {
   int count() const { return static_cast<int>(steps_.empty() ? subject_.figures.size() : steps_.size()); }
 
   Surface Get(int index) const {
-    if (!steps_.empty())
+    if (!steps_.empty()) {
       return Flatten(subject_.models.front(), players_[steps_[index].first].At(steps_[index].second));
+    }
     const Figure& figure = subject_.figures[index];
     const Model& model = subject_.models[figure.model];
     Pose pose = RestPose(model);

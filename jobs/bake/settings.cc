@@ -67,8 +67,9 @@ void CheckOverride(const v1::MaterialOverride& change, FaultFinder& finder) {
     finder.Expect(color->empty() || color->size() == 3, "materials", "must have three numbers to a colour");
     for (const double share : *color) finder.ExpectWithin("materials", share, 0, 1);
   }
-  for (const double share : {change.metallic(), change.roughness(), change.specular()})
+  for (const double share : {change.metallic(), change.roughness(), change.specular()}) {
     finder.ExpectWithin("materials", share, 0, 1);
+  }
   finder.ExpectWithin("materials", change.emissive_strength(), 0, 1e6);
 }
 
@@ -127,8 +128,9 @@ std::optional<Settings::Projection> ProjectionNamed(std::string_view name) {
 
 std::optional<v1::Attachment> ParseAttachment(std::string_view text) {
   const size_t at = text.rfind('@');
-  if (at == std::string_view::npos || at == 0 || at + 1 == text.size() || !IsUtf8(text.substr(at)))
+  if (at == std::string_view::npos || at == 0 || at + 1 == text.size() || !IsUtf8(text.substr(at))) {
     return std::nullopt;
+  }
   v1::Attachment attachment;
   attachment.set_model(std::string(text.substr(0, at)));
   attachment.set_node(std::string(text.substr(at + 1)));

@@ -63,8 +63,9 @@ void Apply(const v1::MaterialOverride& change, Material& material) {
     material.unlit = glows;
     material.maps[kEmissiveMap] = {};
   }
-  if (change.has_emissive_strength())
+  if (change.has_emissive_strength()) {
     material.emissive_strength = static_cast<float>(change.emissive_strength());
+  }
   if (change.has_vanish()) material.vanishes = change.vanish();
 }
 
@@ -131,9 +132,10 @@ class Loader {
     const int count =
         static_cast<int>(by_scenes ? subject_.models.front().scenes.size() : subject_.models.size());
     const Place place{task_.models(0), by_scenes ? "/scenes" : ""};
-    if (count > kMaxVariants)
+    if (count > kMaxVariants) {
       return problems_.Error("too-large", place,
                              fmt::format("{} variants are over the limit of {}", count, kMaxVariants));
+    }
     if (settings_.has_wang_p() && count % 16 != 0) {
       problems_.Error("bad-value", place,
                       fmt::format("a Wang set needs as many variants for each of the 16 combinations of "
@@ -213,8 +215,9 @@ class Loader {
         matched = true;
       }
     }
-    if (!matched && !problems_.has_errors())
+    if (!matched && !problems_.has_errors()) {
       ReportUnmatched(request, change.name(), "material", NamesOf(&Model::materials));
+    }
   }
 
   void ChangeMaterials() {

@@ -93,8 +93,9 @@ absl::Status ValidateManifest(const std::string& path, const InputTree& inputs, 
   const FindFiles as_written = [](std::string_view reference) {
     return Files{fmt::format("{}.glb", reference)};
   };
-  if (const auto text = inputs.Read(path, context.problems()))
+  if (const auto text = inputs.Read(path, context.problems())) {
     ReadManifest(*text, path, {}, as_written, context.problems());
+  }
   return absl::OkStatus();
 }
 

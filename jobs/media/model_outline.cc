@@ -11,8 +11,9 @@ ModelFormat FormatOfModel(std::string_view bytes, std::string_view file_name) {
   const std::string name = AsciiLower(file_name);
   if (bytes.starts_with("glTF") || bytes.empty()) return ModelFormat::kGltf;
   if (bytes.starts_with("BLENDER") || name.ends_with(".blend")) return ModelFormat::kBlend;
-  if (bytes.starts_with("Kaydara FBX") || bytes.starts_with("; FBX") || name.ends_with(".fbx"))
+  if (bytes.starts_with("Kaydara FBX") || bytes.starts_with("; FBX") || name.ends_with(".fbx")) {
     return ModelFormat::kFbx;
+  }
   return name.ends_with(".obj") ? ModelFormat::kObj : ModelFormat::kGltf;
 }
 

@@ -25,8 +25,9 @@ Field CentredSquare(Field values, bool flip_y) {
 Elevations MeaningOf(const Heightmap& heightmap, const std::string& file, const World& world,
                      Problems& problems) {
   const std::optional<Elevations>& given = world.source.elevations;
-  if (heightmap.unit == Heightmap::Unit::kShareOrMetres)
+  if (heightmap.unit == Heightmap::Unit::kShareOrMetres) {
     return given.value_or(Elevations{0, heightmap.top_level});
+  }
   if (heightmap.unit == Heightmap::Unit::kShare) {
     if (given) return *given;
     problems.Warning(
@@ -108,8 +109,9 @@ std::optional<Field> ImportHeights(Heightmap heightmap, const std::string& file,
   const Elevations meaning = MeaningOf(heightmap, file, world, problems);
   for (float& value : values.cells) value = static_cast<float>(meaning.min + value * meaning.span());
   const int side = world.site.side;
-  if (values.width != side)
+  if (values.width != side) {
     values = Resample(values, side, values.width > side ? Filter::kBox : Filter::kBilinear);
+  }
   Smooth(values, world.source.smooth_passes);
   return std::move(values);
 }

@@ -205,8 +205,9 @@ void ReadWorld(const JsonNode& node, bool file_given, World& world) {
   world.spawn_pad_m = std::min(60.0, world.site.width_m() / 50);
   section.Read("spawn_pad_m", 0, 1e6, world.spawn_pad_m);
   section.ReadWhole("streaming_grid_components", 1, 256, world.streaming_grid_components);
-  if (const JsonNode seed = section["seed"])
+  if (const JsonNode seed = section["seed"]) {
     seed.Warning("unknown-key", R"(this was ignored; move it into "source")");
+  }
   ReadSource(section["source"], file_given, world);
   const bool generated = world.source.kind != Source::Kind::kFile;
   if (generated && world.site.sea_level_m >= world.elevations.max) {

@@ -64,8 +64,9 @@ std::vector<OutputFile> ListFiles(const World& world, const Landscape& landscape
   const Maps& maps = landscape.maps;
   const std::string heightmap = world.name + "_Height.";
   std::vector<OutputFile> files;
-  if (delivery.extension == "exr")
+  if (delivery.extension == "exr") {
     files.push_back({heightmap + "exr", [&] { return EncodeExr(landscape.heights); }});
+  }
   files.push_back(
       {"preview.png", [&] { return EncodePng(landscape.preview, {.quick = true, .opaque = true}); }});
   files.push_back({world.name + "_Splat.png", [&] { return EncodePng(Splat(maps), kQuick); }});
@@ -93,8 +94,9 @@ std::vector<OutputFile> ListFiles(const World& world, const Landscape& landscape
 absl::Status WriteLandscape(const World& world, const Landscape& landscape, const Delivery& delivery,
                             OutputTree& outputs, const ProgressCallback& on_progress) {
   std::vector<std::string> optional_files;
-  for (const char* extension : {"r16", "raw", "exr"})
+  for (const char* extension : {"r16", "raw", "exr"}) {
     optional_files.push_back(world.name + "_Height." + extension);
+  }
   std::erase(optional_files, delivery.spared);
   outputs.Own("", optional_files);
 

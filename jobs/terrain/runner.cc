@@ -109,8 +109,9 @@ class Build {
   void WarnIfDrowned() {
     const bool sea_matters = world_.erosion.enabled || world_.spawn_pad_m > 0;
     if (!sea_matters || landscape_.heights.cells.empty() ||
-        Extremes(landscape_.heights).second >= world_.site.sea_level_m)
+        Extremes(landscape_.heights).second >= world_.site.sea_level_m) {
       return;
+    }
     context_.problems().Warning(
         "under-the-sea", {job_.manifest(), "/sea_level_m"},
         fmt::format("all of the source lies below the sea ({} m), where no rain falls and the spawn pad "
@@ -180,8 +181,9 @@ std::vector<std::string> ClaimManifest(const Candidate& candidate, const InputTr
 }
 
 absl::Status ValidateManifest(const std::string& path, const InputTree& inputs, Context& context) {
-  if (const auto text = inputs.Read(path, context.problems()))
+  if (const auto text = inputs.Read(path, context.problems())) {
     ReadManifest(*text, path, false, context.problems());
+  }
   return absl::OkStatus();
 }
 

@@ -88,8 +88,9 @@ std::vector<Window> SplitIntoWindows(const Layout& layout, int side) {
 void CutToCell(Sprite& sprite) {
   for (int y = 0; y < sprite.texels.height; ++y) {
     for (int x = 0; x < sprite.texels.width; ++x) {
-      if (!IsInCell(sprite.projection, x % sprite.frame_width() - sprite.anchor.x, y - sprite.anchor.y))
+      if (!IsInCell(sprite.projection, x % sprite.frame_width() - sprite.anchor.x, y - sprite.anchor.y)) {
         sprite.texels.at(x, y) = {};
+      }
     }
   }
 }

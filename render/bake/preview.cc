@@ -51,8 +51,9 @@ Sprite Thin(const Sprite& sprite, int step) {
                      sprite.projection.px_per_unit / step};
   thin.anchor /= step;
   for (int y = 0; y < thin.texels.height; ++y) {
-    for (int x = 0; x < thin.texels.width; ++x)
+    for (int x = 0; x < thin.texels.width; ++x) {
       thin.texels.at(x, y) = sprite.at(x / width, x % width * step, y * step);
+    }
   }
   return thin;
 }
@@ -60,8 +61,9 @@ Sprite Thin(const Sprite& sprite, int step) {
 // What is covered and the sprite's tile, with room around them and, if asked, for the whole shadow.
 Rect LitWindow(const Sprite& sprite, Rect covered, bool whole_shadow) {
   constexpr int kRoom = 4;
-  if (whole_shadow)
+  if (whole_shadow) {
     covered.width += static_cast<int>(sprite.height_range * sprite.projection.px_per_unit / 2);
+  }
   const Rect both = Union(covered, CellWindow(sprite.projection));
   return {both.x - kRoom, both.y - kRoom, both.width + 2 * kRoom, both.height + 2 * kRoom};
 }
@@ -71,8 +73,9 @@ Rect CoverageOf(const Sprite& sprite, int frame) {
   Rect covered;
   for (int y = 0; y < sprite.frame_height(); ++y) {
     for (int x = 0; x < sprite.frame_width(); ++x) {
-      if (sprite.at(frame, x, y).covered())
+      if (sprite.at(frame, x, y).covered()) {
         covered = Union(covered, {x - sprite.anchor.x, y - sprite.anchor.y, 1, 1});
+      }
     }
   }
   return covered;

@@ -79,8 +79,9 @@ absl::StatusOr<std::vector<SetMember>> BakeSet(gl::Device& device, int count,
 
 SetMember JoinVariants(const std::vector<SetMember>& set) {
   SetMember joined{Join(set, [](const SetMember& member) -> const Sprite& { return member.sprite; })};
-  if (set.front().bare)
+  if (set.front().bare) {
     joined.bare = Join(set, [](const SetMember& member) -> const Sprite& { return *member.bare; });
+  }
   return joined;
 }
 

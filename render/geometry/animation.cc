@@ -33,8 +33,9 @@ Numbers ValueAt(const Curve& curve, double time) {
   const auto next = std::upper_bound(curve.times.begin(), curve.times.end(), time + 1e-6);
   const size_t key = std::max<ptrdiff_t>(next - curve.times.begin() - 1, 0);
   Numbers value = KeyOf(curve, key);
-  if (next == curve.times.begin() || next == curve.times.end() || curve.blend == Curve::Blend::kStep)
+  if (next == curve.times.begin() || next == curve.times.end() || curve.blend == Curve::Blend::kStep) {
     return value;
+  }
   const Numbers target = KeyOf(curve, key + 1);
   const double span = *next - curve.times[key];
   const double t = std::max((time - curve.times[key]) / span, 0.0);
@@ -59,8 +60,9 @@ bool Varies(const Curve& curve) {
   for (size_t key = 0; key < curve.times.size(); ++key) {
     if (KeyOf(curve, key) != first) return true;
     if (curve.blend == Curve::Blend::kCubic && curve.times.size() > 1 &&
-        KeyOf(curve, key, 1) != Numbers(first.size()))
+        KeyOf(curve, key, 1) != Numbers(first.size())) {
       return true;
+    }
   }
   return false;
 }
@@ -69,8 +71,9 @@ bool Varies(const Curve& curve) {
 bool Returns(const Curve& curve) {
   const Numbers first = KeyOf(curve, 0);
   const Numbers last = KeyOf(curve, curve.times.size() - 1);
-  if (curve.property == Curve::Property::kRotation)
+  if (curve.property == Curve::Property::kRotation) {
     return std::abs(glm::dot(ToRotation(first), ToRotation(last))) > kSameTurnCosine;
+  }
   const auto distance = [&](const Numbers& other) {
     double largest = 0;
     for (size_t i = 0; i < first.size(); ++i) largest = std::max(largest, std::abs(other[i] - first[i]));
@@ -96,8 +99,9 @@ std::vector<double> CarriedVertices(const Model& model) {
       const Influences& set = primitive.influences.front();
       for (size_t i = 0; i < 4 * set.joints.size(); ++i) {
         const float weight = set.weights[i / 4][static_cast<int>(i % 4)];
-        if (weight > 0)
+        if (weight > 0) {
           carried[model.skins[node.skin].joints[set.joints[i / 4][static_cast<int>(i % 4)]]] += weight;
+        }
       }
     }
   }
@@ -150,8 +154,9 @@ glm::dvec3 Player::CarrierAt(double time) const { return WorldTransforms(model_,
 void Player::FindCarrier() {
   constexpr int kSamples = 16;
   std::vector<std::vector<glm::dmat4>> samples;
-  for (int i = 0; i <= kSamples; ++i)
+  for (int i = 0; i <= kSamples; ++i) {
     samples.push_back(WorldTransforms(model_, Sample(start_ + seconds() * i / kSamples)));
+  }
   const std::vector<double> carried = CarriedVertices(model_);
   double all = 0;
   double top = 0;
@@ -179,8 +184,9 @@ bool Player::EndsAsItStarts() const {
   // place.
   const bool may_travel = in_place_ || std::count_if(clip_.curves.begin(), clip_.curves.end(), Varies) > 1;
   return std::all_of(clip_.curves.begin(), clip_.curves.end(), [&](const Curve& curve) {
-    if (!may_travel || curve.node != carrier_ || curve.property != Curve::Property::kTranslation)
+    if (!may_travel || curve.node != carrier_ || curve.property != Curve::Property::kTranslation) {
       return Returns(curve);
+    }
     const glm::dvec3 travel = CarrierAt(end_) - CarrierAt(start_);
     return Returns(curve) || std::abs(travel.y) <= 0.02 * glm::length(travel);
   });

@@ -32,8 +32,9 @@ std::vector<Row> BreakIntoRows(std::span<const Panel> panels, int width) {
   std::vector<Row> rows;
   for (size_t i = 0; i < panels.size(); ++i) {
     const int room = RoomFor(panels, i) + kGap;
-    if (rows.empty() || panels[i].starts_row || rows.back().width + room > width)
+    if (rows.empty() || panels[i].starts_row || rows.back().width + room > width) {
       rows.push_back({i, i, kGap, 0});
+    }
     Row& row = rows.back();
     row = {row.first, i + 1, row.width + room,
            std::max(row.height, panels[i].picture.height * panels[i].zoom)};
@@ -49,8 +50,9 @@ void Paste(const Panel& panel, int left, int top, Image& board) {
     for (int x = 0, width = panel.picture.width; x < width; ++x) {
       for (int copy = 0; copy < zoom; ++copy) row[x * zoom + copy] = source[x];
     }
-    for (int copy = 1; copy < zoom; ++copy)
+    for (int copy = 1; copy < zoom; ++copy) {
       std::copy_n(row, panel.picture.width * zoom, row + copy * board.width);
+    }
   }
 }
 
@@ -62,8 +64,9 @@ Image DrawBoard(std::span<const Panel> panels, int width) {
     return panels[row.first].caption.empty() ? 0 : kCaptionHeight;
   };
   glm::ivec2 size(kGap);
-  for (const Row& row : rows)
+  for (const Row& row : rows) {
     size = {std::max(size.x, row.width), size.y + caption_height(row) + row.height + kGap};
+  }
   Image board(size.x, size.y, kBoardColor);
   int bottom = 0;
   for (const Row& row : rows) {

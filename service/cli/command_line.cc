@@ -32,8 +32,10 @@ void AddFlag(CLI::App& app, const Flag& flag) {
   CLI::Option* option =
       std::visit([&](auto* target) { return app.add_option(flag.names, *target, flag.help); }, flag.target);
   option->type_name(flag.value_name);
-  if (std::visit([](auto* target) { return kIsWhole<std::remove_pointer_t<decltype(target)>>; }, flag.target))
+  if (std::visit([](auto* target) { return kIsWhole<std::remove_pointer_t<decltype(target)>>; },
+                 flag.target)) {
     option->transform(WithoutLeadingZeros);
+  }
   if (!flag.names.starts_with('-')) {
     option->required();
   } else {

@@ -70,8 +70,9 @@ class JobLauncher {
     if (detach_ && server_.empty()) {
       return absl::InvalidArgumentError("--detach needs a daemon; give --server or set KILN_SERVER");
     }
-    if (!detach_ && out_.empty() && kind_.writes_files)
+    if (!detach_ && out_.empty() && kind_.writes_files) {
       return absl::InvalidArgumentError("say where the results go, with -o DIR");
+    }
     if (threads_) KILN_RETURN_IF_ERROR(CheckRange("--threads", *threads_, 1, 1024));
     KILN_RETURN_IF_ERROR(CheckRange("--cache-size", cache_mib_, 0, INT32_MAX));
     KILN_RETURN_IF_ERROR(CheckServer(server_));

@@ -30,9 +30,10 @@ std::vector<char> FindAlreadyThere(const v1::ListResultsResponse& results, const
   std::vector<std::jthread> threads(std::min(UsableCores(), 8));
   for (std::jthread& thread : threads) {
     thread = std::jthread([&] {
-      for (int i = next++; i < results.files_size(); i = next++)
+      for (int i = next++; i < results.files_size(); i = next++) {
         there[i] =
             static_cast<char>(IsAlreadyThere(folder / results.files(i).path(), results.files(i).blob()));
+      }
     });
   }
   threads.clear();

@@ -131,8 +131,9 @@ class LocalBackend : public Backend {
       const v1::TaskCounts& tasks = job.tasks();
       // After a small edit, another process would start too late to help.
       if (const int64_t left = tasks.total() - tasks.succeeded() - tasks.failed() - tasks.skipped();
-          left > 2 || tasks.cached() == 0)
+          left > 2 || tasks.cached() == 0) {
         StartSlots(left);
+      }
       queue_.changes().WaitPast(seen, kRecheck);
     }
   }

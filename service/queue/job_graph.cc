@@ -142,8 +142,9 @@ v1::Task JobGraph::WithDependencies(const TaskRecord& task) {
   for (const v1::Dependency& dependency : task.planned().dependencies()) {
     const TaskRecord producer = store_.FindTask(job().id(), dependency.task() + 1).value_or(TaskRecord());
     for (const v1::File& file : producer.result().files()) {
-      if (const auto path = PathBelow(dependency.from_folder(), file.path()))
+      if (const auto path = PathBelow(dependency.from_folder(), file.path())) {
         files[JoinPath(dependency.folder(), *path)] = file;
+      }
     }
   }
   v1::Task whole = task.task();

@@ -29,8 +29,9 @@ std::string SmallTiff(uint32_t width = 3, uint32_t height = 2) {
   const std::vector<std::pair<int, uint32_t>> tags = {{256, width}, {257, height}, {258, 16}, {262, 1},
                                                       {273, 98},    {279, 12},     {339, 2}};
   std::string bytes = "II" + Little(42, 2) + Little(8, 4) + Little(tags.size(), 2);
-  for (const auto& [tag, value] : tags)
+  for (const auto& [tag, value] : tags) {
     bytes += Little(tag, 2) + Little(4, 2) + Little(1, 4) + Little(value, 4);
+  }
   bytes += Little(0, 4);
   for (const int metres : {-20, 0, 1, 300, -32768, 8848}) bytes += Little(metres, 2);
   return bytes;

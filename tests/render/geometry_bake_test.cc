@@ -216,8 +216,9 @@ TEST(Peel, LeavesTheFirstSlabHoweverManyLieBelowAndSeesThroughCutOuts) {
     std::vector<Primitive> faces = Cuboid({-2, 3, -2}, {2, 3.5, 2}, 2);
     for (int i = 0; i < count; ++i) {
       const float top = 2 - 0.1F * i;
-      for (Primitive& face : Cuboid({-2, top - 0.05F, -2}, {2, top, 2}, i == 0 ? 1 : 0))
+      for (Primitive& face : Cuboid({-2, top - 0.05F, -2}, {2, top, 2}, i == 0 ? 1 : 0)) {
         faces.push_back(std::move(face));
+      }
     }
     const Model model =
         ModelOf(faces, {{}, {.vanishes = true}, {.base_color = glm::vec4(0), .alpha_cutoff = 0.5F}});

@@ -82,8 +82,9 @@ RC_GTEST_PROP(Drainage, CarvingLeavesNoLakeAndRaisesNothing, (uint32_t seed)) {
 // A quadratic method would run into the test's timeout.
 TEST(Drainage, EndsOnALargeMapThatIsFlatOrFullOfPits) {
   constexpr int kSide = 1500;
-  for (const int levels : {1, 2, 60'000})
+  for (const int levels : {1, 2, 60'000}) {
     EXPECT_EQ(WaterAtOutlets(Routed(WhiteNoise(kSide, 1, levels))), kSide * kSide);
+  }
 }
 
 Field Cut(Field land, const StreamPowerSettings& settings) {
@@ -99,8 +100,9 @@ TEST(StreamPower, DrainsEveryBasinWithoutFillingItFlat) {
   EXPECT_EQ(WaterLevels(land), land);
   const Drainage drainage = Routed(land);
   int level = 0;
-  for (const int cell : drainage.order)
+  for (const int cell : drainage.order) {
     level += land.cells[cell] - land.cells[drainage.receiver[cell]] < 0.02F;
+  }
   EXPECT_LT(level, 40);
 }
 
@@ -112,8 +114,9 @@ TEST(StreamPower, UpliftRaisesTheLandAndStrengthWearsItDown) {
 }
 
 TEST(StreamPower, LeavesLevelGroundAlone) {
-  for (const float height : {-5.0F, 0.0F, 300.0F})
+  for (const float height : {-5.0F, 0.0F, 300.0F}) {
     EXPECT_EQ(Cut(Field(200, 200, height), {}), Field(200, 200, height));
+  }
 }
 
 TEST(PortableMath, AgreesWithTheLibrary) {

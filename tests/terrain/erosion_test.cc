@@ -161,8 +161,9 @@ TEST(Droplets, LeaveNoSeamOnALongEvenSlope) {
     double squares = 0;
     for (int strip = 10; strip < 80; ++strip) {
       double sum = 0;
-      for (int i = 0; i < 8 * kSide; ++i)
+      for (int i = 0; i < 8 * kSide; ++i) {
         sum += heights.at(8 * strip + i % 8, i / 8) - slope.at(8 * strip + i % 8, i / 8);
+      }
       squares += sum * sum;
     }
     return std::sqrt(squares);

@@ -26,8 +26,9 @@ bool ReadKeys(const JsonNode& sampler, Accessors& accessors, Buffers& buffers, C
   const auto times = accessors.Read(sampler["input"].Required());
   const auto values = accessors.Read(sampler["output"].Required());
   if (!CheckShape(times.get(), sampler["input"], 1, 1) ||
-      !CheckShape(values.get(), sampler["output"], components, components))
+      !CheckShape(values.get(), sampler["output"], components, components)) {
     return false;
+  }
   const size_t groups = times->count() * (curve.blend == Curve::Blend::kCubic ? 3 : 1);
   if (groups == 0 || values->count() == 0 ||
       (weights ? values->count() % groups != 0 : values->count() != groups)) {
@@ -43,8 +44,9 @@ bool ReadKeys(const JsonNode& sampler, Accessors& accessors, Buffers& buffers, C
     return false;
   }
   if (!buffers.Reserve((std::ssize(times->numbers) + std::ssize(values->numbers)) * int64_t{sizeof(float)},
-                       sampler))
+                       sampler)) {
     return false;
+  }
   curve.times = times->numbers;
   curve.values = values->numbers;
   return true;
@@ -88,8 +90,9 @@ std::vector<Clip> ReadClips(const JsonNode& root, const ModelFile& file, Accesso
         Clip{ClipName(animation["name"].Text(), clips.size(), animations.size(), file.path)});
     if (!file.parts.WantsClip(clip.name)) continue;
     for (const JsonNode& channel : animation["channels"].Required().Elements()) {
-      if (auto curve = ReadCurve(channel, animation["samplers"], root, accessors, buffers))
+      if (auto curve = ReadCurve(channel, animation["samplers"], root, accessors, buffers)) {
         clip.curves.push_back(*std::move(curve));
+      }
     }
   }
   return clips;

@@ -81,8 +81,9 @@ void ReadEmission(const JsonNode& node, Material& material) {
 }
 
 bool ReadDebris(const JsonNode& node) {
-  if (node && node.Text() != "vanish")
+  if (node && node.Text() != "vanish") {
     node.Warning("bad-value", R"(only "vanish" has a meaning here, so this material leaves debris)");
+  }
   return node.Text() == "vanish";
 }
 

@@ -21,10 +21,12 @@ ModelOutline OutlineGltf(std::string_view bytes) {
       outline.node_names.emplace_back(name);
     }
   }
-  for (const JsonNode& material : root["materials"].Elements())
+  for (const JsonNode& material : root["materials"].Elements()) {
     outline.material_names.emplace_back(material["name"].Text());
-  for (const JsonNode& clip : root["animations"].Elements())
+  }
+  for (const JsonNode& clip : root["animations"].Elements()) {
     outline.clip_names.emplace_back(clip["name"].Text());
+  }
   return outline;
 }
 

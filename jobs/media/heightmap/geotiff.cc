@@ -64,8 +64,9 @@ std::optional<double> MetresPerUnit(std::string_view metadata, const std::vector
     return std::count(systems.begin(), systems.end(), system) > 0;
   };
   if (code == kSurveyFoot || is_among(kSystemsInSurveyFeet) || name == "us survey foot") return 1200.0 / 3937;
-  if (code == kFoot || is_among(kSystemsInFeet) || name == "ft" || name == "foot" || name == "feet")
+  if (code == kFoot || is_among(kSystemsInFeet) || name == "ft" || name == "foot" || name == "feet") {
     return 0.3048;
+  }
   return name.empty() && code == 0 && system == 0 ? std::nullopt : std::optional(1.0);
 }
 

@@ -193,8 +193,9 @@ absl::StatusOr<TiffFile::Samples> TiffFile::ReadSamples() {
   KILN_ASSIGN_OR_RETURN(const Layout layout, ReadLayout());
   KILN_ASSIGN_OR_RETURN(Grid<float> values, ReadChannel(layout, 0));
   KILN_ASSIGN_OR_RETURN(const Grid<float> alpha, ReadAlphaOrMask(layout));
-  for (size_t i = 0; i < alpha.cells.size(); ++i)
+  for (size_t i = 0; i < alpha.cells.size(); ++i) {
     values.cells[i] = alpha.cells[i] > 0 ? values.cells[i] : NAN;
+  }
   return Samples{std::move(values), layout.bits, layout.format == SAMPLEFORMAT_UINT};
 }
 

@@ -46,8 +46,9 @@ class PictureFinder {
   std::vector<std::string> Guesses(std::string_view stored) const {
     std::vector<std::string> guesses;
     if (FormatOfModel(file_.bytes, file_.path) == ModelFormat::kObj) {
-      for (const std::string& library : OutlineObj(file_.bytes, file_.path).libraries)
+      for (const std::string& library : OutlineObj(file_.bytes, file_.path).libraries) {
         guesses.push_back(JoinPath(FolderOf(library), stored));
+      }
     }
     for (std::string& guess : PictureGuesses(stored, file_.path)) guesses.push_back(std::move(guess));
     return guesses;
@@ -132,8 +133,9 @@ Material ImportMaterial(const aiMaterial& source, const aiScene& scene, const Mo
   Picture normals = finder.Find(aiTextureType_NORMALS);
   if (!normals) normals = finder.Find(aiTextureType_HEIGHT);
   if (normals && LooksLikeNormals(*normals)) material.maps[kNormalMap].image = normals;
-  if ((material.maps[kEmissiveMap].image = finder.Find(aiTextureType_EMISSIVE)))
+  if ((material.maps[kEmissiveMap].image = finder.Find(aiTextureType_EMISSIVE))) {
     material.emissive = glm::vec3(1);
+  }
   return material;
 }
 

@@ -58,8 +58,9 @@ std::vector<std::string_view> FbxStrings(std::string_view bytes) {
 // An object's name is "Class::name" in text, and "name\0\1Class" in binary.
 void AddIfOfClass(std::string_view text, const std::string& kind, std::vector<std::string>& names) {
   if (text.starts_with(kind + "::")) names.emplace_back(text.substr(kind.size() + 2));
-  if (text.ends_with(std::string("\0\1"sv) + kind))
+  if (text.ends_with(std::string("\0\1"sv) + kind)) {
     names.emplace_back(text.substr(0, text.size() - kind.size() - 2));
+  }
 }
 
 bool LooksLikePicture(std::string_view text) {

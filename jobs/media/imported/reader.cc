@@ -65,8 +65,9 @@ class Converter {
     for (size_t i = 0; i < sources.size(); ++i) {
       const aiNode& source = *sources[i].first;
       const int index = AddNode({source.mName.C_Str(), sources[i].second, ToMatrix(source.mTransformation)});
-      for (const aiNode* child : std::span(source.mChildren, source.mNumChildren))
+      for (const aiNode* child : std::span(source.mChildren, source.mNumChildren)) {
         sources.emplace_back(child, index);
+      }
     }
     if (file_.parts.meshes != ModelParts::Meshes::kSkipped) {
       model_.meshes.resize(scene_.mNumMeshes);
@@ -99,8 +100,9 @@ class Converter {
                                fmt::format("it passes {} triangles or {} vertices; simplify or split it",
                                            limits::kModelTriangles, limits::kModelVertices));
       }
-      if (model_.meshes[index].primitives.empty())
+      if (model_.meshes[index].primitives.empty()) {
         ConvertMesh(mesh, model_.meshes[index], model_.skins[index]);
+      }
       const int number = static_cast<int>(index);
       AddNode({.parent = parent, .mesh = number, .skin = mesh.HasBones() ? number : kNone});
     }
@@ -109,8 +111,9 @@ class Converter {
   void ConvertMesh(const aiMesh& source, Mesh& mesh, Skin& skin) {
     Primitive primitive;
     for (const aiFace& face : std::span(source.mFaces, source.mNumFaces)) {
-      if (face.mNumIndices == 3)
+      if (face.mNumIndices == 3) {
         primitive.indices.insert(primitive.indices.end(), face.mIndices, face.mIndices + 3);
+      }
     }
     if (primitive.indices.empty()) {
       return problems_.Warning("not-triangles", {file_.path},
@@ -120,8 +123,9 @@ class Converter {
     for (unsigned i = 0; i < source.mNumVertices; ++i) {
       primitive.positions.push_back(ToVector(source.mVertices[i]));
       if (source.HasNormals()) primitive.normals.push_back(ToVector(source.mNormals[i]));
-      if (source.HasTextureCoords(0))
+      if (source.HasTextureCoords(0)) {
         primitive.uv_sets[0].emplace_back(ToVector(source.mTextureCoords[0][i]));
+      }
       // Beside a picture, they are more often masks for some shader than colours.
       if (source.HasVertexColors(0) && !model_.materials[primitive.material].maps[kBaseMap].image) {
         primitive.colors.push_back(glm::make_vec4(&source.mColors[0][i].r));

@@ -34,16 +34,18 @@ std::string ClipIndexJson(const std::string& name, const Sprite& shared,
 std::vector<IndexedClip> ReadClipIndex(const JsonNode& root) {
   root.ExpectKeys({"version", "name", "frame_w", "frame_h", "frames", "anchor", "clips"});
   root["version"].Required().Integer(1, 1);
-  if (root["clips"].Required() && root["clips"].Count() == 0)
+  if (root["clips"].Required() && root["clips"].Count() == 0) {
     root["clips"].Error("bad-value", "it must list a clip");
+  }
   std::vector<IndexedClip> clips;
   for (const JsonNode& node : root["clips"].Elements()) {
     node.ExpectKeys({"name", "loop", "step_seconds", "steps"});
     IndexedClip& clip =
         clips.emplace_back(IndexedClip{std::string(node["name"].Required().Text()), node["loop"].Bool(false),
                                        node["step_seconds"].Required().Number(1, 1e-6, 1e9)});
-    if (node["steps"].Required() && node["steps"].Count() == 0)
+    if (node["steps"].Required() && node["steps"].Count() == 0) {
       node["steps"].Error("bad-value", "it must list a sprite");
+    }
     for (const JsonNode& step : node["steps"].Elements()) {
       if (IsTreePath(step.Text())) {
         clip.folders.emplace_back(step.Text());
@@ -61,8 +63,9 @@ void CompareIndex(const JsonNode& root, const Sprite& step) {
                                     {root["frames"], step.frames},
                                     {root["anchor"].At(0), step.anchor.x},
                                     {root["anchor"].At(1), step.anchor.y}}) {
-    if (node.Required().Number(value) != value)
+    if (node.Required().Number(value) != value) {
       node.Error("bad-clips", fmt::format("its sprites have {}; bake the clips again", value));
+    }
   }
 }
 

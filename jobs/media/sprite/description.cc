@@ -84,8 +84,9 @@ std::string SpriteJson(const SpriteDescription& description) {
                                       {"has_back", true}});
   if (description.has_debris) json.Set("has_debris", true);
   if (description.has_twin) json.Set("bare", true);
-  if (facts.wang)
+  if (facts.wang) {
     json.Set("wang", JsonValue::Object({{"p", facts.wang->p}, {"per_combo", facts.wang->per_combo}}));
+  }
   if (facts.ground) json.Set("ground", true);
   if (projection != Projection()) {
     json.Set("projection", projection.tile_width == projection.tile_height ? "oblique" : "dimetric");
@@ -117,8 +118,9 @@ SpriteDescription ReadSpriteJson(const JsonNode& root) {
   facts.ground = root["ground"].Bool(false);
   const JsonNode footprint = root["footprint"].Required();
   Expect(!footprint || footprint.Count() == 2, footprint, "it must be two whole numbers");
-  for (int i = 0; i < 2; ++i)
+  for (int i = 0; i < 2; ++i) {
     facts.footprint[i] = static_cast<int>(footprint.At(i).Integer(1, kMaxFootprint).value_or(1));
+  }
   return read;
 }
 

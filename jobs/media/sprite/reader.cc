@@ -83,12 +83,15 @@ class FolderReader {
 
 void CompareDescriptions(const FolderReader& own, const FolderReader& twin) {
   const std::string name = own.description().name + "_bare";
-  if (twin.description().name != name)
+  if (twin.description().name != name) {
     twin.json()["name"].Error("bad-twin", fmt::format("it must be \"{}\"", name));
-  if (twin.description().has_twin)
+  }
+  if (twin.description().has_twin) {
     twin.json()["bare"].Error("bad-twin", "a twin has no twin of its own; remove this");
-  if (twin.description().has_debris)
+  }
+  if (twin.description().has_debris) {
     twin.json()["has_debris"].Error("bad-twin", "nothing of a twin vanishes; remove this and debris.png");
+  }
 }
 
 }  // namespace

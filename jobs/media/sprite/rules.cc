@@ -87,8 +87,9 @@ void CheckGround(const Sprite& sprite, const Place& place, Severity severity, Pr
                                    "the model reach to the cell's edges or past them",
                                    CountOf(faults.holes, "texel"), faults.spills));
   }
-  if (!sprite.wang || sprite.variants != 16 * sprite.wang->per_combo || sprite.frames != sprite.variants)
+  if (!sprite.wang || sprite.variants != 16 * sprite.wang->per_combo || sprite.frames != sprite.variants) {
     return;
+  }
   if (const std::optional<EdgeMismatch> mismatch = FindEdgeMismatch(sprite)) {
     constexpr std::array<const char*, 4> kSides = {"north", "east", "south", "west"};
     (problems.*report)(

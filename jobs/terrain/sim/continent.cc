@@ -15,7 +15,6 @@ float FromCentre(int place) { return static_cast<float>(place) * (2.0F / (kSketc
 float SquareFromCentre(int x, int y) { return FromCentre(x) * FromCentre(x) + FromCentre(y) * FromCentre(y); }
 
 float Quantile(std::vector<float> values, double share) {
-  if (values.empty()) return 0;
   const auto place = values.begin() + static_cast<ptrdiff_t>(share * static_cast<double>(values.size() - 1));
   std::nth_element(values.begin(), place, values.end());
   return *place;
@@ -35,17 +34,19 @@ void InvertHollows(Field& field) {
 // Roughens the land by a share of its height, at wavelengths that the sketch is too coarse for.
 void AddDetail(const Site& site, Field& heights) {
   constexpr float kFirstFrequency = kSketchSide / 8.0F;
+  constexpr float kShare = 0.012F;
   Noise noise{Random(site.seed, "detail"), kFirstFrequency, 0, 0.45F};
-  while (kFirstFrequency * static_cast<float>(4 << noise.octaves) < static_cast<float>(site.side))
+  while (kFirstFrequency * static_cast<float>(4 << noise.octaves) < static_cast<float>(site.side)) {
     ++noise.octaves;
+  }
   const auto sea = static_cast<float>(site.sea_level_m);
   const auto floor = static_cast<float>(site.width_m() * 0.0005);
-  const float share = 0.012F;
+
   ParallelFor(site.side, [&](int y) {
     std::vector<float> detail(site.side);
     NoiseRow(noise, y, detail);
     float* row = &heights.at(0, y);
-    for (int x = 0; x < site.side; ++x) row[x] += detail[x] * share * (std::max(row[x] - sea, 0.0F) + floor);
+    for (int x = 0; x < site.side; ++x) row[x] += detail[x] * kShare * (std::max(row[x] - sea, 0.0F) + floor);
   });
 }
 
@@ -70,14 +71,6 @@ Field SketchCoast(const Field& bias, double land_share, uint32_t seed) {
     coast.at(x, y) = Mix(value, std::max(value, 0.3F), Ramp(0.04F, 0, SquareFromCentre(x, y)));
   });
   return coast;
-}
-
-float QuantileOnLand(const Field& values, const Field& coast, double share) {
-  std::vector<float> on_land;
-  for (size_t i = 0; i < values.cells.size(); ++i) {
-    if (coast.cells[i] > 0) on_land.push_back(values.cells[i]);
-  }
-  return Quantile(std::move(on_land), share);
 }
 
 Field RaiseContinent(const Field& coast, const Field& relief, const LandformSettings& settings,

@@ -13,9 +13,6 @@ inline constexpr int kSketchSide = 513;
 // map's centre included. `bias` favours land where it is positive.
 Field SketchCoast(const Field& bias, double land_share, uint32_t seed);
 
-// The value that `share` of the land's cells lie below.
-float QuantileOnLand(const Field& values, const Field& coast, double share);
-
 // The heights of a continent whose land rises in proportion to `relief`, which is positive.
 Field RaiseContinent(const Field& coast, const Field& relief, const LandformSettings& settings,
                      const Site& site);

@@ -91,8 +91,9 @@ class PitRouter {
   // The cell's basin: kDrains, or an index into passes_.
   int32_t Label(int cell) {
     int end = cell;
-    while (basin_[end] == kUnknown && receiver_[end] != end && receiver_[end] != kNowhere)
+    while (basin_[end] == kUnknown && receiver_[end] != end && receiver_[end] != kNowhere) {
       end = receiver_[end];
+    }
     if (basin_[end] == kUnknown) {
       basin_[end] = receiver_[end] == end ? kDrains : static_cast<int32_t>(passes_.size());
       if (receiver_[end] == kNowhere) passes_.emplace_back();

@@ -186,8 +186,9 @@ absl::Status CutValleys(const StreamPowerSettings& settings, const StrataSetting
                         Field& heights, const ProgressCallback& on_progress) {
   const auto [lowest, highest] = Extremes(heights);
   const float base = std::max(static_cast<float>(site.sea_level_m), lowest);
-  if (heights.width < 3 || highest - base < 1e-6F || settings.steps == 0 || settings.strength == 0)
+  if (heights.width < 3 || highest - base < 1e-6F || settings.steps == 0 || settings.strength == 0) {
     return absl::OkStatus();
+  }
   const Land land{settings, Strata(strata, site.seed), site, base, highest - base};
 
   std::vector<Field> sources = {heights};

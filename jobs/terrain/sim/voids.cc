@@ -44,8 +44,9 @@ void FillVoids(Field& field) {
   Field half = Halve(field);
   FillVoids(half);
   ParallelFor(side, [&](int y) {
-    for (const int x : voids_by_row[y])
+    for (const int x : voids_by_row[y]) {
       field.at(x, y) = SampleBilinear(half, 0.5F * x - 0.25F, 0.5F * y - 0.25F);
+    }
   });
   // Even rows, then odd ones, so that no thread reads a row that another writes.
   for (int phase = 0; phase < 2 * kSweeps; ++phase) {
