@@ -24,6 +24,11 @@
 
 namespace kiln {
 
+// InvalidArgument, unless it holds.
+inline absl::Status Require(bool holds, const std::string& complaint) {
+  return holds ? absl::OkStatus() : absl::InvalidArgumentError(complaint);
+}
+
 // Debian's Abseil has a string_view of its own, which the standard library and fmt do not accept.
 inline std::string MessageOf(const absl::Status& status) {
   return {status.message().data(), status.message().size()};

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <limits>
 #include <numeric>
 #include <vector>
@@ -76,6 +77,24 @@ std::string AsciiLower(std::string_view text) {
     if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
   }
   return lower;
+}
+
+std::string WithForwardSlashes(std::string_view path) {
+  std::string slashed(path);
+  std::replace(slashed.begin(), slashed.end(), '\\', '/');
+  return slashed;
+}
+
+std::optional<std::pair<int, int>> ParseSize(std::string_view text) {
+  const auto parse = [](std::string_view digits, int& number) {
+    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
+    return error == std::errc() && end == digits.end();
+  };
+  const size_t cross = text.find_first_of("xX");
+  std::pair<int, int> size;
+  const bool parses = cross != std::string_view::npos && parse(text.substr(0, cross), size.first) &&
+                      parse(text.substr(cross + 1), size.second);
+  return parses ? std::optional(size) : std::nullopt;
 }
 
 bool MatchesGlob(std::string_view pattern, std::string_view text) {

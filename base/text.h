@@ -2,9 +2,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace kiln {
 
@@ -15,6 +17,12 @@ bool IsUtf8(std::string_view text);
 std::string Printable(std::string_view text, size_t max_bytes = 4000);
 
 std::string AsciiLower(std::string_view text);
+
+// Paths that were written on Windows have backslashes.
+std::string WithForwardSlashes(std::string_view path);
+
+// "640x360" gives 640 and 360.
+std::optional<std::pair<int, int>> ParseSize(std::string_view text);
 
 // `*` matches any run of characters and `?` any one. Brackets are ordinary, as names often hold them.
 bool MatchesGlob(std::string_view pattern, std::string_view text);

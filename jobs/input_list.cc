@@ -189,8 +189,7 @@ std::string InputList::KeyOf(const Path& file) const {
 
 // A script written for Windows may use backslashes.
 Path InputList::Locate(const Path& file) const {
-  std::string slashed = file;
-  std::replace(slashed.begin(), slashed.end(), '\\', '/');
+  const std::string slashed = WithForwardSlashes(file.native());
   return working_folder_ /
          (slashed == file.native() || Exists(working_folder_ / file) ? file : Path(slashed));
 }

@@ -18,6 +18,10 @@ inline constexpr int64_t kJsonValues = 10'000'000;
 inline constexpr int kPictureSide = 16'384;
 inline constexpr int64_t kPictureTexels = int64_t{8192} * 8192;
 
+inline constexpr int kTilePx = 1024;
+// In tiles.
+inline constexpr int kFootprint = 1024;
+
 inline constexpr int kHeightmapSide = 65'536;
 inline constexpr int64_t kHeightmapCells = int64_t{16'385} * 16'385;
 inline constexpr int kTerrainSide = 16'385;

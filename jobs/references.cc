@@ -44,8 +44,7 @@ bool IsUrl(std::string_view reference) {
 std::vector<std::string> ReferencePaths(std::string_view reference) {
   std::vector<std::string> paths;
   if (IsUrl(reference)) return paths;
-  for (std::string path : {PercentDecode(reference), std::string(reference)}) {
-    std::replace(path.begin(), path.end(), '\\', '/');
+  for (std::string path : {WithForwardSlashes(PercentDecode(reference)), WithForwardSlashes(reference)}) {
     if (IsAbsolute(path)) path = std::string(FileNameOf(path));
     const bool usable = !path.empty() && IsUtf8(path) && path.find('\0') == std::string::npos;
     if (usable && (paths.empty() || paths.front() != path)) paths.push_back(path);
@@ -58,9 +57,8 @@ bool NaturallyBefore(const std::string& a, const std::string& b) {
 }
 
 PathGlob::PathGlob(std::string_view reference) {
-  std::string slashed(reference);
-  std::replace(slashed.begin(), slashed.end(), '\\', '/');
-  for (const std::filesystem::path& part : std::filesystem::path(slashed).relative_path()) {
+  for (const std::filesystem::path& part :
+       std::filesystem::path(WithForwardSlashes(reference)).relative_path()) {
     if (parts.empty() && !HasWildcards(part.native())) {
       folder = JoinPath(folder, part.native());
     } else if (part.native().starts_with("**") && part != "**") {

@@ -69,6 +69,10 @@ class OutputTree {
   explicit OutputTree(Path folder) : folder_(std::move(folder)) {}
 
   absl::Status Write(const std::string& path, std::string_view bytes);
+  // The same for what an encoder returns, whose error is passed on.
+  absl::Status WriteEncoded(const std::string& path, const absl::StatusOr<std::string>& bytes) {
+    return bytes.ok() ? Write(path, *bytes) : bytes.status();
+  }
 
   // Paths (or globs of them) in `folder` that are this task's own. Those that it does not write are left over
   // from an earlier run, and are removed when its files are delivered.

@@ -1,22 +1,19 @@
 #include "render/color.h"
 
 #include <array>
-#include <cmath>
+
+#include "base/srgb.h"
 
 namespace kiln {
 namespace {
-
-double ToLinear(double srgb) {
-  return srgb <= 0.04045 ? srgb / 12.92 : std::pow((srgb + 0.055) / 1.055, 2.4);
-}
 
 class SrgbTables {
  public:
   SrgbTables() {
     size_t step = 0;
     for (int level = 0; level < 256; ++level) {
-      linear_[level] = static_cast<float>(ToLinear(level / 255.0));
-      const double next_level_from = ToLinear((level + 0.5) / 255.0) * kSteps;
+      linear_[level] = static_cast<float>(SrgbToLinear(level / 255.0));
+      const double next_level_from = SrgbToLinear((level + 0.5) / 255.0) * kSteps;
       for (; step < levels_.size() && static_cast<double>(step) < next_level_from; ++step) {
         levels_[step] = level;
       }

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/numbers.h"
 #include "base/parallel.h"
 #include "render/color.h"
 #include "render/slopes.h"
@@ -28,8 +29,6 @@ constexpr glm::vec3 kSunlight(0.80F, 0.76F, 0.66F);
 constexpr glm::vec3 kSkylight(0.44F, 0.48F, 0.58F);
 // East, south and up.
 constexpr glm::vec3 kToSun(-0.58F, -0.44F, 0.685F);
-
-float Saturate(float value) { return std::min(std::max(value, 0.0F), 1.0F); }
 
 // 0 at 0, a half at `half`, and towards 1.
 float Approach(float value, float half) { return value / (value + half); }

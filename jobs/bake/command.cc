@@ -4,7 +4,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "base/text.h"
 #include "base/tree_path.h"
@@ -16,10 +15,6 @@
 
 namespace kiln::bake {
 namespace {
-
-absl::Status Expect(bool holds, const std::string& complaint) {
-  return holds ? absl::OkStatus() : absl::InvalidArgumentError(complaint);
-}
 
 bool IsManifest(const std::string& path) { return AsciiLower(path).ends_with(".json"); }
 
@@ -83,7 +78,7 @@ class BakeCommand : public JobCommand {
     for (const std::string& model : models) inputs.Add(model);
     if (std::any_of(models_.begin(), models_.end(), IsManifest)) {
       KILN_RETURN_IF_ERROR(
-          Expect(models_.size() == 1, "a bake.json cannot be given with other files; list them in it"));
+          Require(models_.size() == 1, "a bake.json cannot be given with other files; list them in it"));
       ListManifest(inputs, models);
     } else {
       effort_ = MakesVariants(settings_) ? 1 : EffortOf(settings_) * static_cast<int>(models_.size());
@@ -119,14 +114,15 @@ class BakeCommand : public JobCommand {
   static int EffortOf(const v1::BakeSettings& settings) { return settings.clips().empty() ? 1 : 10; }
 
   absl::Status ReadFlags() {
-    KILN_RETURN_IF_ERROR(Expect(!fit_ || !scale_, "--fit and --scale both set the size; give only one"));
+    KILN_RETURN_IF_ERROR(Require(!fit_ || !scale_, "--fit and --scale both set the size; give only one"));
     for (const auto& [flag, texts] : {std::pair("--hide", hide_),
                                       {"--vanish", vanish_},
                                       {"--clip", clips_},
                                       {"--only", only_},
                                       {"--name", {name_}}}) {
       for (const std::string& text : texts) {
-        KILN_RETURN_IF_ERROR(Expect(IsUtf8(text), fmt::format("{} is not UTF-8: {}", flag, Printable(text))));
+        KILN_RETURN_IF_ERROR(
+            Require(IsUtf8(text), fmt::format("{} is not UTF-8: {}", flag, Printable(text))));
       }
     }
     if (frames_) settings_.set_frames(*frames_);
@@ -150,29 +146,26 @@ class BakeCommand : public JobCommand {
 
   absl::Status ParseTextFlags() {
     if (!back_mode_.empty()) {
-      KILN_RETURN_IF_ERROR(Expect(BackModeNamed(back_mode_).has_value(),
-                                  "--back-mode must be opposite or peel, not " + back_mode_));
+      KILN_RETURN_IF_ERROR(Require(BackModeNamed(back_mode_).has_value(),
+                                   "--back-mode must be opposite or peel, not " + back_mode_));
       settings_.set_back_mode(*BackModeNamed(back_mode_));
     }
     if (!projection_.empty()) {
-      KILN_RETURN_IF_ERROR(Expect(ProjectionNamed(projection_).has_value(),
-                                  "--projection must be oblique or dimetric, not " + projection_));
+      KILN_RETURN_IF_ERROR(Require(ProjectionNamed(projection_).has_value(),
+                                   "--projection must be oblique or dimetric, not " + projection_));
       settings_.set_projection(*ProjectionNamed(projection_));
     }
     for (const std::string& text : attach_) {
       KILN_RETURN_IF_ERROR(
-          Expect(ParseAttachment(text).has_value(), "--attach must be MODEL@NODE, not " + text));
+          Require(ParseAttachment(text).has_value(), "--attach must be MODEL@NODE, not " + text));
       *settings_.add_attach() = *ParseAttachment(text);
     }
     if (footprint_.empty()) return absl::OkStatus();
-    int x = 0;
-    int y = 0;
-    const char* end = footprint_.data() + footprint_.size();
-    const char* cross = std::from_chars(footprint_.data(), end, x).ptr;
-    const bool parses = *cross == 'x' && std::from_chars(cross + 1, end, y).ptr == end;
-    settings_.set_footprint_x(x);
-    settings_.set_footprint_y(y);
-    return Expect(parses, "--footprint must be like 2x1, not " + footprint_);
+    const std::optional<std::pair<int, int>> size = ParseSize(footprint_);
+    if (!size) return absl::InvalidArgumentError("--footprint must be like 2x1, not " + footprint_);
+    settings_.set_footprint_x(size->first);
+    settings_.set_footprint_y(size->second);
+    return absl::OkStatus();
   }
 
   void ListManifest(InputList& inputs, std::set<std::string>& models) {
@@ -213,7 +206,7 @@ absl::Status ValidatePaths(v1::BakeJob job) {
   ForEachPath(*job.mutable_settings(), [&](const std::string& path) { paths.push_back(path); });
   for (const std::string& path : paths) {
     KILN_RETURN_IF_ERROR(
-        Expect(IsTreePath(path), fmt::format("\"{}\" is not a usable path for a model", Printable(path))));
+        Require(IsTreePath(path), fmt::format("\"{}\" is not a usable path for a model", Printable(path))));
   }
   return absl::OkStatus();
 }
@@ -223,16 +216,16 @@ absl::Status Validate(const google::protobuf::Message& spec) {
   const v1::BakeSettings& settings = job.settings();
   const bool has_manifest = !job.manifest().empty();
   KILN_RETURN_IF_ERROR(
-      Expect(job.models().empty() == has_manifest && job.models_size() <= limits::kTasksPerJob,
-             fmt::format("a bake takes a manifest, or from 1 to {} models", limits::kTasksPerJob)));
+      Require(job.models().empty() == has_manifest && job.models_size() <= limits::kTasksPerJob,
+              fmt::format("a bake takes a manifest, or from 1 to {} models", limits::kTasksPerJob)));
   KILN_RETURN_IF_ERROR(
-      Expect(has_manifest || job.only().empty(), "--only picks among the sprites of a bake.json"));
+      Require(has_manifest || job.only().empty(), "--only picks among the sprites of a bake.json"));
   KILN_RETURN_IF_ERROR(
-      Expect(job.name().empty() || (!has_manifest && (job.models_size() == 1 || MakesVariants(settings))),
-             "--name names one sprite, and this bake makes more"));
+      Require(job.name().empty() || (!has_manifest && (job.models_size() == 1 || MakesVariants(settings))),
+              "--name names one sprite, and this bake makes more"));
   const bool shapes_clips = settings.has_fps() || settings.in_place() || !settings.clips_from().empty();
-  KILN_RETURN_IF_ERROR(Expect(has_manifest || !shapes_clips || !settings.clips().empty(),
-                              "--fps, --in-place and --clips-from need --clip, such as --clip '*'"));
+  KILN_RETURN_IF_ERROR(Require(has_manifest || !shapes_clips || !settings.clips().empty(),
+                               "--fps, --in-place and --clips-from need --clip, such as --clip '*'"));
   KILN_RETURN_IF_ERROR(ValidatePaths(job));
   for (SettingFault& fault : FindFaults(settings)) {
     std::replace(fault.key.begin(), fault.key.end(), '_', '-');

@@ -22,11 +22,6 @@ namespace {
 
 constexpr const char* kContactSheet = "contact_sheet.png";
 
-absl::Status WritePng(const std::string& path, const Image& picture, OutputTree& outputs) {
-  KILN_ASSIGN_OR_RETURN(const std::string png, EncodePng(picture));
-  return outputs.Write(path, png);
-}
-
 // All that any bake of this sprite may have written.
 std::vector<std::string> OwnedFiles(const std::string& name) {
   std::vector<std::string> names = SpriteFileNames();
@@ -69,7 +64,8 @@ absl::Status WriteClips(const std::string& name, std::span<const SetMember> spri
     }
     shown.push_back({clip.name, sprites.subspan(clip.first, clip.count)});
   }
-  KILN_RETURN_IF_ERROR(WritePng(JoinPath(name, "preview.png"), DrawClipsPreview(shown), outputs));
+  KILN_RETURN_IF_ERROR(
+      outputs.WriteEncoded(JoinPath(name, "preview.png"), EncodePng(DrawClipsPreview(shown))));
   return outputs.Write(JoinPath(name, "clips.json"), ClipIndexJson(name, sprites.front().sprite, index));
 }
 
@@ -114,11 +110,12 @@ absl::Status Deliver(const v1::BakeTask& task, std::span<const SetMember> sprite
     KILN_RETURN_IF_ERROR(WriteAtlas(TagsOf(sprites, clips), name, JoinPath(name, "atlas"), outputs));
   }
   if (task.thumbnail()) {
-    KILN_RETURN_IF_ERROR(
-        WritePng(JoinPath(kHandoverFolder, name), DrawThumbnail(sprites.front().sprite), outputs));
+    KILN_RETURN_IF_ERROR(outputs.WriteEncoded(JoinPath(kHandoverFolder, name),
+                                              EncodePng(DrawThumbnail(sprites.front().sprite))));
   }
   if (!clips.empty()) return WriteClips(name, sprites, clips, on_progress, outputs);
-  KILN_RETURN_IF_ERROR(WritePng(JoinPath(name, "preview.png"), DrawPreview(sprites.front()), outputs));
+  KILN_RETURN_IF_ERROR(
+      outputs.WriteEncoded(JoinPath(name, "preview.png"), EncodePng(DrawPreview(sprites.front()))));
   return WriteSprite(sprites.front(), name, name, outputs);
 }
 
@@ -137,9 +134,8 @@ absl::Status DeliverContactSheet(const v1::BakeTask& task, const InputTree& inpu
   const int zoom = std::clamp(static_cast<int>(std::sqrt(900'000 / area)), 1, 3);
   for (Panel& panel : panels) panel.zoom = zoom;
   const int width = std::max(1400, static_cast<int>(std::sqrt(3 * area)));
-  KILN_ASSIGN_OR_RETURN(const std::string png,
-                        EncodePng(DrawBoard(panels, width), {.quick = true, .opaque = true}));
-  return outputs.Write(kContactSheet, png);
+  return outputs.WriteEncoded(kContactSheet,
+                              EncodePng(DrawBoard(panels, width), {.quick = true, .opaque = true}));
 }
 
 }  // namespace kiln::bake

@@ -3,15 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
-#include <charconv>
-#include <cmath>
 #include <map>
 
 #include "base/text.h"
 #include "base/tree_path.h"
 #include "jobs/limits.h"
-#include "jobs/media/json.h"
+#include "jobs/media/json_values.h"
 #include "jobs/media/model_outline.h"
 #include "jobs/references.h"
 
@@ -27,11 +24,6 @@ std::vector<std::string_view> SettingKeys() {
           "fps",    "attach",    "clips_from", "in_place",    "projection", "tile",      "atlas"};
 }
 
-// A list of one may be written bare.
-std::vector<JsonNode> OneOrMany(const JsonNode& node) {
-  return node && !node.IsArray() ? std::vector{node} : node.Elements();
-}
-
 void ReadPatterns(const JsonNode& node, Strings& patterns) {
   if (node) patterns.Clear();
   for (const JsonNode& element : OneOrMany(node)) patterns.Add(std::string(element.Required().Text()));
@@ -41,39 +33,22 @@ int ReadWhole(const JsonNode& node, int fallback) {
   return static_cast<int>(node.Integer(INT32_MIN, INT32_MAX).value_or(fallback));
 }
 
-// "#rrggbb" in sRGB, or three linear numbers.
-void ReadColor(const JsonNode& node, google::protobuf::RepeatedField<double>& color) {
-  if (node.IsArray()) {
-    std::array<double, 3> unchecked{};
-    node.ReadNumbers(unchecked);
-    for (size_t i = 0; i < unchecked.size(); ++i) color.Add(node.At(i).Number(0, 0, 1));
-    return;
-  }
-  if (!node) return;
-  const std::string_view text = node.Text("#000000");
-  unsigned hex = 0;
-  if (text.size() != 7 || text[0] != '#' ||
-      std::from_chars(text.begin() + 1, text.end(), hex, 16).ptr != text.end()) {
-    node.Error("bad-value", R"(a colour is "#rrggbb", or three linear numbers from 0 to 1)");
-  }
-  for (const int shift : {16, 8, 0}) {
-    const double level = (hex >> shift & 0xFF) / 255.0;
-    color.Add(level <= 0.04045 ? level / 12.92 : std::pow((level + 0.055) / 1.055, 2.4));
-  }
+void CopyColor(const JsonNode& node, google::protobuf::RepeatedField<double>& color) {
+  if (const auto read = ReadColor(node)) color.Assign(read->begin(), read->end());
 }
 
 v1::MaterialOverride ReadOverride(std::string_view name, const JsonNode& node) {
   node.ExpectKeys({"color", "metallic", "roughness", "specular", "emissive", "emissive_strength", "vanish"});
   v1::MaterialOverride change;
   change.set_name(std::string(name));
-  ReadColor(node["color"], *change.mutable_color());
+  CopyColor(node["color"], *change.mutable_color());
   if (node["metallic"]) change.set_metallic(node["metallic"].Number(0, 0, 1));
   if (node["roughness"]) change.set_roughness(node["roughness"].Number(0, 0, 1));
   if (node["specular"]) change.set_specular(node["specular"].Number(0, 0, 1));
   if (node["emissive_strength"]) change.set_emissive_strength(node["emissive_strength"].Number(1, 0, 1e6));
   if (node["vanish"]) change.set_vanish(node["vanish"].Bool(false));
   if (!node["emissive"].IsBool()) {
-    ReadColor(node["emissive"], *change.mutable_emissive());
+    CopyColor(node["emissive"], *change.mutable_emissive());
   } else if (node["emissive"].Bool(false)) {
     change.set_emits_own_color(true);
   } else {

@@ -50,10 +50,8 @@ class Shots {
   Shots(const Settings& settings, const Subject& subject) : settings_(settings), subject_(subject) {
     for (const Clip& clip : subject.clips) {
       const Player& player = players_.emplace_back(subject.models.front(), clip, settings.in_place());
-      if ((too_many_ =
-               static_cast<double>(steps_.size()) + player.seconds() * settings.fps() + 2 > kMaxSteps)) {
-        return;
-      }
+      too_many_ = static_cast<double>(steps_.size()) + player.seconds() * settings.fps() + 2 > kMaxSteps;
+      if (too_many_) return;
       const std::vector<double> times = player.Steps(settings.fps());
       clips_.push_back({clip.name, player.loops(), times.size() > 1 ? times[1] : 1 / settings.fps(),
                         steps_.size(), times.size()});

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/text.h"
+#include "jobs/limits.h"
 
 namespace kiln::bake {
 namespace {
@@ -39,10 +40,10 @@ void CheckValues(const Settings& settings, FaultFinder& finder) {
   finder.ExpectSize(settings.has_scale() ? "scale" : "fit",
                     settings.has_scale() ? settings.scale() : settings.fit_units());
   finder.ExpectWithin("wang", settings.wang_p(), 0, 1);
-  finder.ExpectWithin("footprint", settings.footprint_x(), 1, 1024);
-  finder.ExpectWithin("footprint", settings.footprint_y(), 1, 1024);
+  finder.ExpectWithin("footprint", settings.footprint_x(), 1, limits::kFootprint);
+  finder.ExpectWithin("footprint", settings.footprint_y(), 1, limits::kFootprint);
   finder.ExpectWithin("fps", settings.fps(), 0.01, 240);
-  finder.ExpectWithin("tile", settings.tile_px(), 4, 1024);
+  finder.ExpectWithin("tile", settings.tile_px(), 4, limits::kTilePx);
   // A neighbouring cell lies half a tile across and half a tile down, which must be whole texels.
   const int unit = settings.projection() == Settings::PROJECTION_DIMETRIC ? 4 : 2;
   finder.Expect(settings.tile_px() % unit == 0, "tile",

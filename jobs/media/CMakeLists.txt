@@ -1,7 +1,7 @@
 # What a client needs in order to list a job's files.
 kiln_library(kiln_media_light
   SOURCES
-    json.cc json_parser.cc json_writer.cc model_outline.cc text_encoding.cc
+    json.cc json_parser.cc json_values.cc json_writer.cc model_outline.cc text_encoding.cc
     gltf/container.cc gltf/outline.cc imported/outline.cc
   PUBLIC kiln_jobs_core
   PRIVATE nlohmann_json::nlohmann_json)

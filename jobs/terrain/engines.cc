@@ -5,6 +5,7 @@
 #include <array>
 #include <cmath>
 
+#include "base/numbers.h"
 #include "base/text.h"
 
 namespace kiln::terrain {
@@ -14,8 +15,6 @@ namespace {
 constexpr std::array<int, 6> kSectionSizes = {255, 127, 63, 31, 15, 7};
 // Along a side. Each component is a draw call with textures of its own.
 constexpr int kMostComponents = 32;
-
-int CeilDivide(int count, int by) { return (count + by - 1) / by; }
 
 // If none divides the side, the importer pads the map, and this is the size that needs the least padding.
 int SectionSize(int quads) {

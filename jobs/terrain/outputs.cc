@@ -5,6 +5,7 @@
 #include <mutex>
 #include <vector>
 
+#include "base/numbers.h"
 #include "jobs/media/heightmap/raw.h"
 #include "jobs/media/picture.h"
 
@@ -40,7 +41,7 @@ Image Splat(const Maps& maps) {
 std::string Description(const World& world, const Landscape& landscape, const Delivery& delivery) {
   const Site& site = world.site;
   const auto [lowest, highest] = Extremes(landscape.heights);
-  const auto to_mm = [](double metres) { return std::round(metres * 1000) / 1000; };
+  const auto to_mm = [](double metres) { return Rounded(metres, 3); };
   JsonValue description = JsonValue::Object(
       {{"version", 1},
        {"name", world.name},
@@ -108,7 +109,7 @@ absl::Status WriteLandscape(const World& world, const Landscape& landscape, cons
     const OutputFile& file = files[next++];
     const absl::StatusOr<std::string> bytes = file.encode();
     const std::lock_guard lock(mutex);
-    status.Update(bytes.ok() ? outputs.Write(file.name, *bytes) : bytes.status());
+    status.Update(outputs.WriteEncoded(file.name, bytes));
     status.Update(
         on_progress(static_cast<double>(outputs.entries().size()) / static_cast<double>(files.size())));
   });

@@ -69,7 +69,7 @@ class Build {
       return WriteLandscape(world_, landscape_, delivery, outputs, on_progress);
     }));
     context_.Count("vertices", static_cast<double>(landscape_.heights.cells.size()));
-    for (const auto& [name, amount] : stages_.figures()) context_.Count(name, std::round(amount * 1e6) / 1e6);
+    for (const auto& [name, amount] : stages_.figures()) context_.Count(name, Rounded(amount, 6));
     return absl::OkStatus();
   }
 

@@ -2,20 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdint>
 #include <vector>
+
+#include "base/numbers.h"
 
 namespace kiln {
 namespace {
-
-// MurmurHash3's finaliser. docs/sprites.md gives games the same.
-uint32_t Hash(int x, int y, uint32_t salt) {
-  uint32_t hash = static_cast<uint32_t>(x) * 0x9E3779B1U + static_cast<uint32_t>(y) * 0x85EBCA77U +
-                  salt * 0xC2B2AE3DU + 1;
-  hash = (hash ^ hash >> 16) * 0x85EBCA6BU;
-  hash = (hash ^ hash >> 13) * 0xC2B2AE35U;
-  return hash ^ hash >> 16;
-}
 
 // A place along a seam: a texel of the western or northern tile, and the one beside it in its neighbour.
 struct Joint {
@@ -94,14 +86,15 @@ CellFaults CompareWithCell(const Sprite& sprite) {
 }
 
 int PickVariant(const SpriteFacts& sprite, int x, int y) {
-  if (!sprite.wang) return static_cast<int>(Hash(x, y, 2) % sprite.variants);
+  if (!sprite.wang) return static_cast<int>(HashOfPlace(x, y, 2) % sprite.variants);
   // An edge is named by the cell to its south (axis 0) or to its east (axis 1).
   const auto bit = [&](int cell_x, int cell_y, int axis) {
-    return Hash(cell_x, cell_y, axis) * 0x1p-32 < sprite.wang->p ? 1 : 0;
+    return ShareOfPlace(cell_x, cell_y, axis) < sprite.wang->p ? 1 : 0;
   };
   const int combination =
       bit(x, y, 0) << kNorth | bit(x + 1, y, 1) << kEast | bit(x, y + 1, 0) << kSouth | bit(x, y, 1) << kWest;
-  return combination * sprite.wang->per_combo + static_cast<int>(Hash(x, y, 2) % sprite.wang->per_combo);
+  return combination * sprite.wang->per_combo +
+         static_cast<int>(HashOfPlace(x, y, 2) % sprite.wang->per_combo);
 }
 
 std::optional<EdgeMismatch> FindEdgeMismatch(const Sprite& sprite) {

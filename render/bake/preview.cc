@@ -6,6 +6,7 @@
 #include <array>
 #include <string_view>
 
+#include "base/numbers.h"
 #include "render/bake/ground.h"
 #include "render/bake/lit_view.h"
 #include "render/stage/board.h"
@@ -40,13 +41,10 @@ constexpr std::array<Channel, 7> kChannels = {{
     {"debris", [](const SpriteTexel& texel) { return Gray(texel.debris); }},
 }};
 
-int CeilDivide(int count, int by) { return (count + by - 1) / by; }
-
 // Every `step`th texel of every frame.
 Sprite Thin(const Sprite& sprite, int step) {
   const int width = CeilDivide(sprite.frame_width(), step);
-  Sprite thin{static_cast<const SpriteFacts&>(sprite),
-              {width * sprite.frames, CeilDivide(sprite.frame_height(), step)}};
+  Sprite thin{sprite.facts(), {width * sprite.frames, CeilDivide(sprite.frame_height(), step)}};
   thin.projection = {sprite.projection.tile_width / step, sprite.projection.tile_height / step,
                      sprite.projection.px_per_unit / step};
   thin.anchor /= step;

@@ -22,7 +22,7 @@ std::optional<Rect> Sprite::Coverage() const {
 }
 
 Sprite Sprite::Reframed(const Rect& window) const {
-  Sprite result{static_cast<const SpriteFacts&>(*this), {window.width * frames, window.height}};
+  Sprite result{facts(), {window.width * frames, window.height}};
   result.anchor = {-window.x, -window.y};
   const Rect kept = Intersection(window, Window());
   for (int y = kept.y; y < kept.bottom(); ++y) {

@@ -49,6 +49,7 @@ struct SpriteFacts {
 
 // A baked v3 sprite. docs/sprites.md describes the format.
 struct Sprite : SpriteFacts {
+  const SpriteFacts& facts() const { return *this; }
   int frame_width() const { return texels.width / frames; }
   int frame_height() const { return texels.height; }
   const SpriteTexel& at(int frame, int x, int y) const { return texels.at(frame * frame_width() + x, y); }

@@ -30,7 +30,7 @@ absl::StatusOr<Sprite> BakeTwin(gl::Device& device, Surface surface, const Sprit
 Sprite Join(const std::vector<SetMember>& set, const std::function<const Sprite&(const SetMember&)>& pick) {
   const Sprite& first = pick(set.front());
   const int count = static_cast<int>(set.size());
-  Sprite joined{static_cast<const SpriteFacts&>(first), {first.texels.width * count, first.texels.height}};
+  Sprite joined{first.facts(), {first.texels.width * count, first.texels.height}};
   joined.frames = joined.variants = count;
   for (int i = 0; i < count; ++i) {
     for (int y = 0; y < first.texels.height; ++y) {

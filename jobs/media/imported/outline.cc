@@ -30,12 +30,6 @@ void ForEachStatement(std::string_view text, const Visit& visit) {
   }
 }
 
-std::string Slashed(std::string_view path) {
-  std::string slashed(path);
-  std::replace(slashed.begin(), slashed.end(), '\\', '/');
-  return slashed;
-}
-
 // In a binary file, a string is an S, a length and the bytes. What only looks like one does no harm.
 std::vector<std::string_view> FbxStrings(std::string_view bytes) {
   constexpr uint32_t kLongest = 1024;
@@ -75,7 +69,7 @@ bool LooksLikePicture(std::string_view text) {
 ModelOutline OutlineObj(std::string_view bytes, std::string_view file_name) {
   ModelOutline outline;
   ForEachStatement(bytes, [&](const std::string& keyword, std::string_view rest) {
-    if (keyword == "mtllib") outline.libraries.push_back(Slashed(rest));
+    if (keyword == "mtllib") outline.libraries.push_back(WithForwardSlashes(rest));
     if (keyword == "o" || keyword == "g") outline.node_names.emplace_back(rest);
     if (keyword == "usemtl") outline.material_names.emplace_back(rest);
   });
@@ -116,7 +110,7 @@ std::vector<std::string> OutlineLibrary(std::string_view bytes, std::string_view
 }
 
 std::vector<std::string> PictureGuesses(std::string_view stored, std::string_view file_name) {
-  const std::string path = Slashed(stored);
+  const std::string path = WithForwardSlashes(stored);
   std::vector<std::string> guesses = {path};
   const std::string unpacked = std::string(StemOf(file_name)) + ".fbm";
   for (const std::string& name : {std::string(FileNameOf(path)), std::string(StemOf(path)) + ".png",

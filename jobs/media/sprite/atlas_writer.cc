@@ -104,8 +104,7 @@ absl::Status WriteAtlas(const std::vector<AtlasTag>& tags, const std::string& na
   const std::vector<std::string> files = AtlasFileNames(name);
   auto file = files.begin();
   for (const Image* picture : {&atlas.lit, &atlas.albedo, &atlas.normal, &atlas.emissive}) {
-    KILN_ASSIGN_OR_RETURN(const std::string png, EncodePng(*picture));
-    KILN_RETURN_IF_ERROR(outputs.Write(JoinPath(folder, *file++), png));
+    KILN_RETURN_IF_ERROR(outputs.WriteEncoded(JoinPath(folder, *file++), EncodePng(*picture)));
   }
   return outputs.Write(JoinPath(folder, *file), AtlasJson(tags, atlas, files));
 }

@@ -2,8 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
-
+#include "base/numbers.h"
 #include "base/tree_path.h"
 #include "jobs/media/json_writer.h"
 
@@ -11,13 +10,12 @@ namespace kiln {
 
 std::string ClipIndexJson(const std::string& name, const Sprite& shared,
                           const std::vector<IndexedClip>& clips) {
-  const auto to_microseconds = [](double seconds) { return std::round(seconds * 1e6) / 1e6; };
   JsonValue list = JsonValue::Array();
   for (const IndexedClip& clip : clips) {
     JsonValue steps = JsonValue::Array();
     for (const std::string& folder : clip.folders) steps.Append(folder);
     JsonValue entry = JsonValue::Object(
-        {{"name", clip.name}, {"loop", clip.loops}, {"step_seconds", to_microseconds(clip.step_seconds)}});
+        {{"name", clip.name}, {"loop", clip.loops}, {"step_seconds", Rounded(clip.step_seconds, 6)}});
     entry.Set("steps", steps);
     list.Append(entry);
   }

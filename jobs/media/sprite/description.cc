@@ -5,16 +5,13 @@
 #include <array>
 #include <cmath>
 
+#include "base/numbers.h"
+#include "jobs/limits.h"
 #include "jobs/media/json_writer.h"
 #include "render/bake/baker.h"
 
 namespace kiln {
 namespace {
-
-double Rounded(double value, int decimals) {
-  const double scale = std::pow(10, decimals);
-  return std::round(value * scale) / scale;
-}
 
 void Expect(bool holds, const JsonNode& node, const std::string& rule) {
   if (!holds) node.Error("bad-value", rule);
@@ -24,7 +21,7 @@ Projection ReadProjection(const JsonNode& root) {
   const std::string_view name = root["projection"].Text("oblique");
   Expect(name == "oblique" || name == "dimetric", root["projection"],
          R"(it must be "oblique" or "dimetric")");
-  const auto width = static_cast<int>(root["tile_w"].Integer(4, kMaxTilePx).value_or(32));
+  const auto width = static_cast<int>(root["tile_w"].Integer(4, limits::kTilePx).value_or(32));
   const Projection projection = name == "dimetric" ? Projection::Dimetric(width) : Projection::Oblique(width);
   Expect(root["tile_h"].Number(projection.tile_height) == projection.tile_height, root["tile_h"],
          fmt::format("it must be {} in this projection", projection.tile_height));
@@ -119,7 +116,7 @@ SpriteDescription ReadSpriteJson(const JsonNode& root) {
   const JsonNode footprint = root["footprint"].Required();
   Expect(!footprint || footprint.Count() == 2, footprint, "it must be two whole numbers");
   for (int i = 0; i < 2; ++i) {
-    facts.footprint[i] = static_cast<int>(footprint.At(i).Integer(1, kMaxFootprint).value_or(1));
+    facts.footprint[i] = static_cast<int>(footprint.At(i).Integer(1, limits::kFootprint).value_or(1));
   }
   return read;
 }

@@ -10,8 +10,6 @@
 namespace kiln {
 
 inline constexpr int kMaxVariants = 512;
-inline constexpr int kMaxFootprint = 1024;
-inline constexpr int kMaxTilePx = 1024;
 
 struct SpriteDescription {
   std::string name;

@@ -9,9 +9,8 @@ namespace {
 
 absl::Status WriteOne(const Sprite& sprite, const std::string& name, bool has_twin, const std::string& folder,
                       OutputTree& outputs) {
-  const auto write = [&](const char* file, const auto& picture) -> absl::Status {
-    KILN_ASSIGN_OR_RETURN(const std::string png, EncodePng(picture));
-    return outputs.Write(JoinPath(folder, file), png);
+  const auto write = [&](const char* file, const auto& picture) {
+    return outputs.WriteEncoded(JoinPath(folder, file), EncodePng(picture));
   };
   KILN_RETURN_IF_ERROR(write("albedo.png", sprite.Channel(&SpriteTexel::albedo)));
   KILN_RETURN_IF_ERROR(write("normal.png", sprite.Channel(&SpriteTexel::normal)));
@@ -21,12 +20,10 @@ absl::Status WriteOne(const Sprite& sprite, const std::string& name, bool has_tw
   KILN_RETURN_IF_ERROR(write("emissive.png", sprite.Channel(&SpriteTexel::emissive)));
   const bool has_debris = sprite.HasDebris();
   if (has_debris) KILN_RETURN_IF_ERROR(write("debris.png", sprite.Channel(&SpriteTexel::debris)));
-  return outputs.Write(JoinPath(folder, "sprite.json"),
-                       SpriteJson({name,
-                                   static_cast<const SpriteFacts&>(sprite),
-                                   {sprite.frame_width(), sprite.frame_height()},
-                                   has_debris,
-                                   has_twin}));
+  return outputs.Write(
+      JoinPath(folder, "sprite.json"),
+      SpriteJson(
+          {name, sprite.facts(), {sprite.frame_width(), sprite.frame_height()}, has_debris, has_twin}));
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <numbers>
 #include <utility>
 
+#include "base/numbers.h"
 #include "base/parallel.h"
 #include "render/image.h"
 
@@ -38,7 +39,6 @@ std::pair<float, float> Extremes(const Field& field);
 
 void Clamp(double low, double high, Field& field);
 
-inline float Saturate(float value) { return std::min(std::max(value, 0.0F), 1.0F); }
 inline float Mix(float from, float to, float share) { return from + (to - from) * share; }
 
 // Eases from 0 at `start` to 1 at `full`, which must differ.
