@@ -62,6 +62,8 @@ class PendingFile {
   PendingFile& operator=(PendingFile&&) = delete;
   ~PendingFile();
 
+  // The temporary name, for a library that writes by name.
+  const Path& path() const { return path_; }
   absl::Status Append(std::string_view bytes);
   // Ends writing and frees the descriptor. With `sync`, the bytes are on the disk when it returns.
   absl::Status Close(bool sync = false);

@@ -1,6 +1,7 @@
 set(kinds
   bake
   check
+  scene
   terrain
 )
 
@@ -8,7 +9,8 @@ set(kinds
 function(kiln_job_kind name)
   cmake_parse_arguments(ARG "" "" "LIGHT;HEAVY" ${ARGN})
   set(prefix kiln_jobs_${name})
-  kiln_protos(${prefix}_protos ROOT ${PROJECT_SOURCE_DIR}/protos FILES kiln/v1/${name}.proto)
+  kiln_protos(${prefix}_protos ROOT ${PROJECT_SOURCE_DIR}/protos FILES kiln/v1/${name}.proto
+    PUBLIC kiln_recording_protos)
   kiln_library(${prefix}_light SOURCES ${ARG_LIGHT} PUBLIC ${prefix}_protos kiln_media_light)
   kiln_library(${prefix}_heavy SOURCES ${ARG_HEAVY} PUBLIC ${prefix}_light kiln_jobs_runner kiln_media)
 endfunction()

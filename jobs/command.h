@@ -28,17 +28,28 @@ struct Flag {
   std::string value_name;
   std::string help;
   // Filled in by parsing. A bool is a switch, a pair takes two values, and a vector may be given many times.
-  std::variant<bool*, int*, std::string*, std::optional<int>*, std::optional<int64_t>*,
-               std::optional<double>*, std::optional<std::pair<double, double>>*, std::vector<std::string>*>
+  std::variant<bool*, int*, std::string*, std::optional<std::string>*, std::optional<int>*,
+               std::optional<int64_t>*, std::optional<double>*, std::optional<std::pair<double, double>>*,
+               std::vector<std::string>*>
       target;
 };
 
-// Turns one command line into a job. The methods are called once each, in this order.
+// Sends part of a job's output somewhere other than the folder that -o names.
+struct Detour {
+  // A folder of the output tree, or "" for all of it.
+  std::string from;
+  // A folder on this machine.
+  std::string to;
+};
+
+// Turns one command line into a job. The methods are first called in this order.
 class JobCommand : NonCopyable {
  public:
   virtual ~JobCommand() = default;
 
   virtual std::vector<Flag> Flags() = 0;
+  // With one, -o may be left out.
+  virtual std::optional<Detour> FindDetour() const { return std::nullopt; }
   // Adds every file that the job may read. Too many do no harm. An error means wrong usage.
   virtual absl::Status ListInputs(InputList& inputs) = 0;
   virtual std::unique_ptr<google::protobuf::Message> MakeSpec(const InputList& inputs) const = 0;
@@ -60,6 +71,8 @@ struct JobKind {
   std::unique_ptr<JobCommand> (*new_command)();
   // If not, its command needs no output folder.
   bool writes_files = true;
+  // If not empty, what stands in for -o.
+  std::string default_folder;
   // For `kiln check`: adds the other files that checking this one takes, if it is of one of the kind's
   // formats.
   void (*add_companions)(const std::string& file, InputList& inputs) = nullptr;

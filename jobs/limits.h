@@ -28,6 +28,20 @@ inline constexpr int kTerrainSide = 16'385;
 // In one pass: its droplets times their lifetime.
 inline constexpr int64_t kDropletSteps = 100'000'000'000;
 
+inline constexpr int kRecordingSeconds = 3600;
+inline constexpr int kFps = 240;
+inline constexpr int kSequenceFrames = 50'000;
+// On a side, before and after the zoom.
+inline constexpr int kRecordingTexels = 4096;
+inline constexpr int kRecordingPixels = 8192;
+
+inline constexpr int kScenePlacements = 100'000;
+inline constexpr int kSceneLights = 4096;
+// From the origin, along any axis, in tiles.
+inline constexpr int kSceneReach = 4096;
+// Of all the sprites that one scene loads.
+inline constexpr int64_t kSceneTexels = int64_t{32} << 20;
+
 // Counted with every instance.
 inline constexpr int64_t kModelTriangles = 10'000'000;
 inline constexpr int64_t kModelVertices = 10'000'000;

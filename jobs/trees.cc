@@ -91,10 +91,24 @@ std::optional<std::string> InputTree::Load(const std::string& path, const Place&
   return std::nullopt;
 }
 
+absl::Status OutputTree::CheckPath(const std::string& path) const {
+  if (IsTreePath(path) && entries_.size() < limits::kFilesPerTree) return absl::OkStatus();
+  return absl::InternalError("the job may not write " + Printable(path));
+}
+
+absl::Status OutputTree::Adopt(const std::string& path, PendingFile file) {
+  KILN_RETURN_IF_ERROR(CheckPath(path));
+  KILN_ASSIGN_OR_RETURN(const std::string digest, DigestOfFile(file.path()));
+  std::error_code error;
+  const Entry entry{digest, std::filesystem::file_size(file.path(), error)};
+  if (error) return FileError(error.value(), "read", file.path());
+  KILN_RETURN_IF_ERROR(file.Commit(folder_ / digest));
+  entries_[path] = entry;
+  return absl::OkStatus();
+}
+
 absl::Status OutputTree::Write(const std::string& path, std::string_view bytes) {
-  if (!IsTreePath(path) || entries_.size() >= limits::kFilesPerTree) {
-    return absl::InternalError("the job may not write " + Printable(path));
-  }
+  KILN_RETURN_IF_ERROR(CheckPath(path));
   const Entry entry{DigestOf(bytes), bytes.size()};
   KILN_RETURN_IF_ERROR(WriteFile(folder_ / entry.sha256, bytes));
   entries_[path] = entry;

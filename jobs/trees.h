@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/files.h"
+#include "base/numbered_name.h"
 #include "jobs/problems.h"
 
 namespace kiln {
@@ -65,6 +66,12 @@ class OutputTree {
     uint64_t size = 0;
   };
 
+  struct Owned {
+    std::vector<std::string> names;
+    std::optional<NumberedName> sequence;
+    int first_stale = 0;
+  };
+
   // Each file is kept in `folder` under its digest.
   explicit OutputTree(Path folder) : folder_(std::move(folder)) {}
 
@@ -74,17 +81,30 @@ class OutputTree {
     return bytes.ok() ? Write(path, *bytes) : bytes.status();
   }
 
+  // For a file too large to hold in memory: begin it, write to it, and have it adopted.
+  absl::StatusOr<PendingFile> Begin() const { return PendingFile::Create(folder_); }
+  absl::Status Adopt(const std::string& path, PendingFile file);
+
   // Paths (or globs of them) in `folder` that are this task's own. Those that it does not write are left over
   // from an earlier run, and are removed when its files are delivered.
-  void Own(const std::string& folder, std::vector<std::string> names) { owned_[folder] = std::move(names); }
+  void Own(const std::string& folder, std::vector<std::string> names) {
+    owned_[folder].names = std::move(names);
+  }
+  // The same for the files that carry a sequence on from `first`, up to the first gap.
+  void OwnRest(const std::string& folder, const NumberedName& sequence, int first) {
+    owned_[folder].sequence = sequence;
+    owned_[folder].first_stale = first;
+  }
 
   const std::map<std::string, Entry>& entries() const { return entries_; }
-  const std::map<std::string, std::vector<std::string>>& owned() const { return owned_; }
+  const std::map<std::string, Owned>& owned() const { return owned_; }
 
  private:
+  absl::Status CheckPath(const std::string& path) const;
+
   Path folder_;
   std::map<std::string, Entry> entries_;
-  std::map<std::string, std::vector<std::string>> owned_;
+  std::map<std::string, Owned> owned_;
 };
 
 }  // namespace kiln

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/status.h"
+#include "jobs/media/json.h"
 
 namespace kiln {
 
@@ -16,10 +17,15 @@ class InputTree;
 // A file that may be of some format.
 struct Candidate {
   bool HasKey(std::string_view key) const { return std::find(keys.begin(), keys.end(), key) != keys.end(); }
+  // Whether `list` is an array that starts with an object that has `key`.
+  bool ListsObjectsWith(std::string_view list, std::string_view key) const {
+    return HasKey(list) && (*root)[list].At(0)[key];
+  }
 
   std::string path;
-  // If it is a JSON object.
+  // These two are set if it is a JSON object.
   std::vector<std::string_view> keys;
+  std::optional<JsonNode> root;
 };
 
 struct Validator {

@@ -32,6 +32,18 @@ struct Grid {
   std::vector<Cell> cells;
 };
 
+// Each cell becomes a square of `zoom` a side.
+template <typename Cell>
+Grid<Cell> Enlarged(const Grid<Cell>& grid, int zoom) {
+  Grid<Cell> large(grid.width * zoom, grid.height * zoom);
+  for (int y = 0; y < grid.height; ++y) {
+    Cell* row = &large.at(0, y * zoom);
+    for (int x = 0; x < grid.width; ++x) std::fill_n(row + x * zoom, zoom, grid.at(x, y));
+    for (int copy = 1; copy < zoom; ++copy) std::copy_n(row, large.width, &large.at(0, y * zoom + copy));
+  }
+  return large;
+}
+
 // Alpha is straight, never premultiplied.
 struct Rgba {
   bool operator==(const Rgba&) const = default;
@@ -61,6 +73,11 @@ inline Rect Union(const Rect& a, const Rect& b) {
   const int x = std::min(a.x, b.x);
   const int y = std::min(a.y, b.y);
   return {x, y, std::max(a.right(), b.right()) - x, std::max(a.bottom(), b.bottom()) - y};
+}
+
+inline bool Overlap(const Rect& a, const Rect& b) {
+  return std::max(a.x, b.x) < std::min(a.right(), b.right()) &&
+         std::max(a.y, b.y) < std::min(a.bottom(), b.bottom());
 }
 
 // Of no width or height if they do not overlap.

@@ -1,5 +1,5 @@
 # Embeds every shader, and the label font, behind render/embedded.h.
-file(GLOB files CONFIGURE_DEPENDS *.vert *.frag)
+file(GLOB files CONFIGURE_DEPENDS *.vert *.frag *.glsl)
 list(APPEND files ${KILN_FONT})
 foreach(file IN LISTS files)
   get_filename_component(name ${file} NAME)

@@ -36,8 +36,11 @@ job=$(show kiln bake assets/bake.json --detach)
 show kiln bake assets/models/barrel.glb --frames 4 --projection dimetric --tile 64 -o out/dimetric
 show kiln fetch "$job" -o out/sprites
 show kiln check out/sprites out/dimetric
-show kiln terrain assets/worlds/island.json -o out/island
+show kiln bake assets/village/bake.json -o out/village
+show kiln scene assets/village/scene.json --sprites out/village --record out/village_day.mp4
+show kiln scene assets/village/scene.json --sprites out/village --record out/village_night.mp4 --time 22
+show kiln terrain assets/worlds/island.json -o out/island --record out/island.mp4
 show kiln jobs
 
 printf '\nOpen these:\n'
-printf '  %s\n' out/sprites/contact_sheet.png out/{sprites,dimetric}/*/preview.png out/island/preview.png
+printf '  %s\n' out/*.mp4 out/sprites/contact_sheet.png out/{sprites,dimetric}/*/preview.png out/island/preview.png

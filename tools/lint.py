@@ -86,12 +86,16 @@ def clang_tidy_checks() -> Iterator[Check]:
 
 
 def shader_checks() -> Iterator[Check]:
-    """Each shader with none of its features, and with all."""
+    """Each shader with none of its features, and with all. The validator gets a copy with its includes filled in."""
     for name in project_files("*.vert", "*.frag"):
-        features = sorted(set(re.findall(r"#ifdef (\w+)", (ROOT / name).read_text())))
-        yield Check(["glslangValidator", name], paths(name))
-        if features:
-            yield Check(["glslangValidator", "-l", *(f"-D{feature}" for feature in features), name], paths(name))
+        source = re.sub(r'#include "(.+)"', lambda match: (ROOT / "shaders" / match[1]).read_text(),
+                        (ROOT / name).read_text())
+        copy = BUILD / "lint" / name
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        copy.write_text(source)
+        yield Check(["glslangValidator", str(copy)], [copy])
+        if features := sorted(set(re.findall(r"#ifdef (\w+)", source))):
+            yield Check(["glslangValidator", "-l", *(f"-D{feature}" for feature in features), str(copy)], [copy])
 
 
 def all_checks() -> Iterator[Check]:

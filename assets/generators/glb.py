@@ -1,6 +1,7 @@
 """Writes triangles with vertex colours as binary glTF. The same input gives the same bytes on any machine."""
 
 import json
+import math
 import struct
 import zlib
 from collections.abc import Callable, Sequence
@@ -12,7 +13,7 @@ from shapes import Vec, Vertex
 Json = dict[str, Any]
 Texel = tuple[int, int, int, int]
 
-FLOAT, UNSIGNED_SHORT = 5126, 5123
+FLOAT, UNSIGNED_SHORT, NEAREST = 5126, 5123, 9728
 
 
 def png(size: int, texel_at: Callable[[int, int], Texel]) -> bytes:
@@ -38,8 +39,39 @@ class Part:
     base_map: bytes | None = None
     normal_map: bytes | None = None
     cut_out: bool = False
+    # For pictures that are painted texel by texel.
+    nearest: bool = False
     # Leaves and flames leave no debris when the object breaks.
     vanishes: bool = False
+
+
+@dataclass
+class Pose:
+    """From rest, about a joint's pivot. The turn is an axis times radians."""
+    turn: Vec = Vec(0, 0, 0)
+    move: Vec = Vec(0, 0, 0)
+    scale: Vec = Vec(1, 1, 1)
+
+    def quaternion(self) -> tuple[float, ...]:
+        angle = self.turn.length()
+        return (*(self.turn * (math.sin(angle / 2) / angle if angle else 0)).values(), math.cos(angle / 2))
+
+
+@dataclass
+class Joint:
+    """Rigid parts that move together. They and the pivot are given in the model's own space."""
+    name: str
+    pivot: Vec
+    members: Sequence["Part | Joint"]
+
+
+@dataclass
+class Clip:
+    """For each joint's name, its pose at a phase from 0 to 1."""
+    name: str
+    seconds: float
+    poses: dict[str, Callable[[float], Pose]]
+    keys: int = 24
 
 
 def rounded(values: Sequence[float]) -> tuple[float, ...]:
@@ -51,6 +83,8 @@ class Writer:
     def __init__(self) -> None:
         self.binary = b""
         self.json: Json = {"asset": {"version": "2.0", "generator": "Kiln's example models"}, "scene": 0}
+        # By name: its node, and its place in its parent.
+        self.joints: dict[str, tuple[int, Vec]] = {}
 
     def add(self, array: str, entry: Json) -> int:
         self.json.setdefault(array, []).append(entry)
@@ -64,20 +98,22 @@ class Writer:
     def floats(self, rows: Sequence[Sequence[float]]) -> int:
         data = b"".join(struct.pack(f"<{len(row)}f", *row) for row in rows)
         return self.add("accessors", {
-            "bufferView": self.view(data), "componentType": FLOAT, "count": len(rows), "type": f"VEC{len(rows[0])}",
+            "bufferView": self.view(data), "componentType": FLOAT, "count": len(rows),
+            "type": f"VEC{len(rows[0])}".replace("VEC1", "SCALAR"),
             "min": [min(column) for column in zip(*rows)], "max": [max(column) for column in zip(*rows)]})
 
-    def texture(self, picture: bytes) -> Json:
+    def texture(self, picture: bytes, nearest: bool) -> Json:
         image = self.add("images", {"bufferView": self.view(picture), "mimeType": "image/png"})
-        return {"index": self.add("textures", {"source": image})}
+        sampling = {"sampler": self.add("samplers", {"magFilter": NEAREST, "minFilter": NEAREST})} if nearest else {}
+        return {"index": self.add("textures", {"source": image, **sampling})}
 
     def material(self, part: Part) -> int:
         pbr: Json = {"metallicFactor": part.metallic, "roughnessFactor": part.roughness}
         material: Json = {"name": part.name, "pbrMetallicRoughness": pbr}
         if part.base_map:
-            pbr["baseColorTexture"] = self.texture(part.base_map)
+            pbr["baseColorTexture"] = self.texture(part.base_map, part.nearest)
         if part.normal_map:
-            material["normalTexture"] = self.texture(part.normal_map)
+            material["normalTexture"] = self.texture(part.normal_map, part.nearest)
         if part.cut_out:
             material |= {"alphaMode": "MASK", "doubleSided": True}
         if part.emissive is not None:
@@ -88,9 +124,35 @@ class Writer:
             material["extras"] = {"uo_debris": "vanish"}
         return self.add("materials", material)
 
-    def node(self, part: Part) -> int:
+    def node(self, member: Part | Joint, origin: Vec = Vec(0, 0, 0)) -> int:
+        if isinstance(member, Part):
+            return self.mesh_node(member, origin)
+        offset = member.pivot - origin
+        index = self.add("nodes", {"name": member.name, "translation": rounded(offset.values()),
+                                   "children": [self.node(child, member.pivot) for child in member.members]})
+        self.joints[member.name] = (index, offset)
+        return index
+
+    def animation(self, clip: Clip) -> None:
+        phases = [key / clip.keys for key in range(clip.keys + 1)]
+        times = self.floats([rounded([phase * clip.seconds]) for phase in phases])
+        samplers: list[Json] = []
+        channels = []
+        for name, pose_at in clip.poses.items():
+            node, offset = self.joints[name]
+            poses = [pose_at(phase) for phase in phases]
+            tracks: dict[str, list[Sequence[float]]] = {"rotation": [pose.quaternion() for pose in poses],
+                                                        "translation": [(offset + p.move).values() for p in poses],
+                                                        "scale": [pose.scale.values() for pose in poses]}
+            for path, rows in tracks.items():
+                channels.append({"sampler": len(samplers), "target": {"node": node, "path": path}})
+                samplers.append({"input": times, "output": self.floats([rounded(row) for row in rows])})
+        self.add("animations", {"name": clip.name, "samplers": samplers, "channels": channels})
+
+    def mesh_node(self, part: Part, origin: Vec) -> int:
         numbers: dict[tuple[float, ...], int] = {}
-        rows = [rounded((*v.position.values(), *v.normal.values(), *v.color.values(), *v.uv)) for v in part.vertices]
+        rows = [rounded((*(v.position - origin).values(), *v.normal.values(), *v.color.values(), *v.uv))
+                for v in part.vertices]
         indices = [numbers.setdefault(row, len(numbers)) for row in rows]
         spans = {"POSITION": (0, 3), "NORMAL": (3, 6), "COLOR_0": (6, 9)}
         if part.base_map:
@@ -104,9 +166,13 @@ class Writer:
         return self.add("nodes", {"name": part.name, "mesh": self.add("meshes", {"primitives": [primitive]})})
 
 
-def glb(parts: Sequence[Part]) -> bytes:
+def glb(*scenes: Sequence[Part | Joint], clips: Sequence[Clip] = ()) -> bytes:
+    """Several scenes are the variants of one thing."""
     writer = Writer()
-    writer.add("scenes", {"nodes": [writer.node(part) for part in parts]})
+    for members in scenes:
+        writer.add("scenes", {"nodes": [writer.node(member) for member in members]})
+    for clip in clips:
+        writer.animation(clip)
     writer.add("buffers", {"byteLength": len(writer.binary)})
     text = json.dumps(writer.json, separators=(",", ":")).encode()
     text += b" " * (-len(text) % 4)

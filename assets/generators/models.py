@@ -6,11 +6,14 @@ One unit is one tile, and a texel is 0.044 units, so no detail here is much thin
 
 import math
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from random import Random
 
 from glb import Part, Texel, glb, png
 from shapes import UP, WHITE, Vec, Vertex, around, ball, block, card, color, lathe, loft, mix, tube
+
+GREENS = ("#173a2e", "#1f4d3a", "#2f6b3a", "#4a8c38", "#74ad3c", "#a9cc52")
 
 
 def leaf_spray(x: int, y: int) -> Texel:
@@ -25,8 +28,11 @@ def leaf_spray(x: int, y: int) -> Texel:
     return (0, 0, 0, 0)
 
 
-def foliage(centre: Vec, radius: float, random: Random) -> list[Vertex]:
-    """Cards spread over a clump. They are shaded as the clump is, so that it reads as one round mass."""
+def foliage(centre: Vec, radius: float, random: Random, tones: Sequence[str], middle: float) -> list[Vertex]:
+    """Cards spread over a clump. They are shaded as the clump is, so that it reads as one round mass.
+
+    `tones` run from shade to light, and `middle` is the height of the whole plant's middle tone.
+    """
     vertices = []
     count = round(190 * radius**2)
     for i in range(count):
@@ -35,14 +41,23 @@ def foliage(centre: Vec, radius: float, random: Random) -> list[Vertex]:
         position = centre + Vec(outward.x, outward.y * 0.78, outward.z) * (radius * random.uniform(0.88, 1.06))
         facing = (outward + Vec(*(random.uniform(-0.5, 0.5) for _ in range(3)))).unit()
         right = facing.cross(around(random.uniform(0, math.tau), 1, 0.3)).unit() * random.uniform(0.17, 0.23)
-        light = 0.42 * rise + 0.2 * (position.y - 2.1) + random.uniform(0.28, 0.5)
-        tones = ["#1f4d3a", "#2f6b3a", "#4a8c38", "#74ad3c", "#a9cc52"]
+        light = 0.42 * rise + 0.2 * (position.y - middle) + random.uniform(0.28, 0.5)
         tint = color(tones[min(max(int(light * len(tones)), 0), len(tones) - 1)])
         vertices += card(position, right, facing.cross(right), (outward + facing * 0.4).unit(), tint)
     return vertices
 
 
-def tree() -> list[Part]:
+def crown(clumps: Sequence[tuple[Vec, float]], random: Random, tones: Sequence[str], middle: float) -> list[Part]:
+    """`clumps` are (centre, radius). The first tone fills them."""
+    shade, leaves = [], []
+    for centre, radius in clumps:
+        shade += ball(centre, radius * 0.8, color(tones[0]), squash=0.75)
+        leaves += foliage(centre, radius, random, tones[1:], middle)
+    return [Part("leaf_shade", shade, vanishes=True),
+            Part("leaves", leaves, roughness=0.75, base_map=png(32, leaf_spray), cut_out=True, vanishes=True)]
+
+
+def tree(tones: Sequence[str] = GREENS) -> list[Part]:
     random = Random(7)
 
     def bark(point: Vec) -> Vec:
@@ -56,13 +71,9 @@ def tree() -> list[Part]:
                       (around(angle, 0.43, 0.03), 0.025)], bark, 5)
     clumps = [(around(math.tau * i / 5 + 0.3, 0.68, 2.0 + 0.14 * (i % 2)), 0.52) for i in range(5)]
     clumps += [(around(math.tau * i / 3 + 1.1, 0.4, 2.62), 0.5) for i in range(3)] + [(Vec(0, 3.05, 0), 0.44)]
-    shade, leaves = [], []
-    for centre, radius in clumps:
+    for centre, _ in clumps:
         wood += tube([(fork - UP * 0.15, 0.1), (mix(fork, centre, 0.55) - UP * 0.08, 0.07), (centre, 0.04)], bark, 5)
-        shade += ball(centre, radius * 0.8, color("#173a2e"), squash=0.75)
-        leaves += foliage(centre, radius, random)
-    return [Part("trunk", wood), Part("leaf_shade", shade, vanishes=True),
-            Part("leaves", leaves, roughness=0.75, base_map=png(32, leaf_spray), cut_out=True, vanishes=True)]
+    return [Part("trunk", wood), *crown(clumps, random, tones, 2.1)]
 
 
 def flame(foot: Vec, radius: float, height: float, lean: float) -> list[Vertex]:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -117,6 +117,32 @@ def block(low: Vec, high: Vec, paint: Paint, bevel: float = 0) -> list[Vertex]:
         return [Vec(x, y, z) for x, z in outline]
 
     return loft([ring(low.y, bevel), ring(low.y + bevel, 0), ring(high.y - bevel, 0), ring(high.y, bevel)], paint)
+
+
+def box(centre: Vec, size: Vec, paint: Paint, bevel: float = 0) -> list[Vertex]:
+    """A block that stands on `centre`."""
+    half = Vec(size.x / 2, 0, size.z / 2)
+    return block(centre - half, centre + half + UP * size.y, paint, bevel)
+
+
+def beam(start: Vec, end: Vec, thickness: float, paint: Paint) -> list[Vertex]:
+    """A square timber."""
+    along = (end - start).unit()
+    side = along.cross(UP if abs(along.y) < 0.99 else Vec(1, 0, 0)).unit() * (thickness / 2)
+    other = along.cross(side)
+    return loft([[p + side + other, p - side + other, p - side - other, p + side - other] for p in (start, end)], paint)
+
+
+def moved(vertices: Sequence[Vertex], offset: Vec) -> list[Vertex]:
+    return [replace(v, position=v.position + offset) for v in vertices]
+
+
+def turned(vertices: Sequence[Vertex], angle: float) -> list[Vertex]:
+    """About the y axis, taking +z towards +x."""
+    def turn(p: Vec) -> Vec:
+        return Vec(p.x * math.cos(angle) + p.z * math.sin(angle), p.y, p.z * math.cos(angle) - p.x * math.sin(angle))
+
+    return [replace(v, position=turn(v.position), normal=turn(v.normal)) for v in vertices]
 
 
 def card(centre: Vec, right: Vec, up: Vec, normal: Vec, tint: Vec) -> list[Vertex]:

@@ -11,6 +11,7 @@
 #include "base/tree_path.h"
 #include "jobs/handover.h"
 #include "jobs/media/picture.h"
+#include "jobs/media/recording/recorder.h"
 #include "jobs/media/sprite/atlas_writer.h"
 #include "jobs/media/sprite/clip_index.h"
 #include "jobs/media/sprite/writer.h"
@@ -27,7 +28,7 @@ std::vector<std::string> OwnedFiles(const std::string& name) {
   std::vector<std::string> names = SpriteFileNames();
   for (const std::string& file : SpriteFileNames()) names.push_back(JoinPath("clips/*/????", file));
   for (const std::string& file : AtlasFileNames(name)) names.push_back("atlas/" + file);
-  names.emplace_back("clips.json");
+  names.insert(names.end(), {"clips.json", "previews/*.gif"});
   return names;
 }
 
@@ -43,6 +44,29 @@ std::string FolderFor(const std::string& clip, std::set<std::string>& taken) {
     folder = fmt::format("{}_{}", safe, copy);
   }
   return folder;
+}
+
+// It repeats even if the clip does not, since a GIF that has stopped is easily taken for a still.
+absl::Status RecordPreview(std::span<const SetMember> steps, double step_seconds, const std::string& path,
+                           const std::function<absl::Status()>& on_frame, OutputTree& outputs) {
+  const ClipPreview preview(steps);
+  const Image first = preview.Draw(0);
+  // Steps are skipped if they are too quick for a GIF.
+  const int stride = static_cast<int>(std::ceil(1 / (kMaxGifFps * step_seconds) - 1e-6));
+  const RecordingSettings settings{.name = path,
+                                   .form = Form::kGif,
+                                   .width = first.width,
+                                   .height = first.height,
+                                   .zoom = first.width > 480 ? 1 : 2,
+                                   .fps = 1 / std::min(stride * step_seconds, 60.0)};
+  const auto produce = [&](const FrameSink& sink) {
+    for (int step = 0; step < std::ssize(steps); step += stride) {
+      KILN_RETURN_IF_ERROR(on_frame());
+      KILN_RETURN_IF_ERROR(sink(FrameOf(preview.Draw(step))));
+    }
+    return absl::OkStatus();
+  };
+  return RecordFrames(settings, produce, outputs);
 }
 
 absl::Status WriteClips(const std::string& name, std::span<const SetMember> sprites,
@@ -63,6 +87,10 @@ absl::Status WriteClips(const std::string& name, std::span<const SetMember> spri
           on_progress(static_cast<double>(clip.first + step) / static_cast<double>(sprites.size())));
     }
     shown.push_back({clip.name, sprites.subspan(clip.first, clip.count)});
+    const double done = static_cast<double>(clip.first + clip.count) / static_cast<double>(sprites.size());
+    KILN_RETURN_IF_ERROR(RecordPreview(
+        shown.back().steps, clip.step_seconds, fmt::format("{}/previews/{}.gif", name, folder),
+        [&] { return on_progress(done); }, outputs));
   }
   KILN_RETURN_IF_ERROR(
       outputs.WriteEncoded(JoinPath(name, "preview.png"), EncodePng(DrawClipsPreview(shown))));

@@ -83,8 +83,8 @@ absl::Status ValidateClips(const std::string& path, const InputTree& inputs, Con
 }
 
 Files ClaimManifest(const Candidate& candidate, const InputTree& /*inputs*/) {
-  const bool by_content =
-      candidate.HasKey("sprites") && candidate.keys.size() == (candidate.HasKey("defaults") ? 2 : 1);
+  const bool by_content = candidate.ListsObjectsWith("sprites", "model") ||
+                          (candidate.HasKey("sprites") && candidate.HasKey("defaults"));
   return by_content || FileNameOf(candidate.path) == "bake.json" ? Files{candidate.path} : Files();
 }
 

@@ -54,7 +54,7 @@ class Planner {
     const std::optional<std::string> text =
         AsciiLower(file).ends_with(".json") ? inputs_.Read(file, left_for_the_task) : std::nullopt;
     const auto json = text ? JsonDocument::Parse(*text, file, left_for_the_task) : nullptr;
-    const Candidate candidate{file, json ? json->root().Keys() : std::vector<std::string_view>()};
+    const Candidate candidate = json ? Candidate{file, json->root().Keys(), json->root()} : Candidate{file};
     for (const Validator& validator : AllValidators()) {
       const std::vector<std::string> files = validator.claim(candidate, inputs_);
       if (files.empty()) continue;

@@ -3,7 +3,8 @@ kiln_library(kiln_media_light
   SOURCES
     json.cc json_parser.cc json_values.cc json_writer.cc model_outline.cc text_encoding.cc
     gltf/container.cc gltf/outline.cc imported/outline.cc
-  PUBLIC kiln_jobs_core
+    recording/flags.cc recording/settings.cc
+  PUBLIC kiln_jobs_core kiln_recording_protos
   PRIVATE nlohmann_json::nlohmann_json)
 
 kiln_library(kiln_media
@@ -13,8 +14,9 @@ kiln_library(kiln_media
     gltf/reader.cc
     heightmap/esri_ascii.cc heightmap/geotiff.cc heightmap/raw.cc heightmap/reader.cc heightmap/tiff_file.cc
     imported/materials.cc imported/reader.cc imported/scene.cc
+    recording/gif.cc recording/palette.cc recording/planes.cc recording/recorder.cc recording/video.cc
     sprite/atlas_writer.cc sprite/clip_index.cc sprite/description.cc sprite/reader.cc sprite/rules.cc sprite/writer.cc
-  PUBLIC kiln_media_light kiln_render
+  PUBLIC kiln_media_light kiln_jobs_runner kiln_render
   PRIVATE
-    absl::strings PkgConfig::OpenImageIO PkgConfig::Tiff PkgConfig::Webp PkgConfig::Libav
+    absl::strings PkgConfig::OpenImageIO PkgConfig::Tiff PkgConfig::Webp GIF::GIF PkgConfig::Libav
     PkgConfig::Assimp PkgConfig::Draco meshoptimizer::meshoptimizer)

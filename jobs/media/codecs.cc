@@ -30,7 +30,7 @@ std::string CodecVersions() { return PictureLibraryVersion() + ", libav " + av_v
 std::vector<std::string> WorkingEncoders() {
   av_log_set_level(AV_LOG_QUIET);
   std::vector<std::string> working;
-  for (const char* name : {"libx264", "h264_nvenc", "libvpx-vp9", "gif"}) {
+  for (const char* name : {"libx264", "h264_nvenc", "libvpx-vp9"}) {
     if (Opens(name)) working.emplace_back(name);
   }
   return working;

@@ -70,6 +70,7 @@ bool JsonNode::IsObject() const { return *this && value_->is_object(); }
 
 bool JsonNode::IsArray() const { return *this && value_->is_array(); }
 bool JsonNode::IsBool() const { return *this && value_->is_boolean(); }
+bool JsonNode::IsNumber() const { return *this && value_->is_number(); }
 
 const JsonNode& JsonNode::Required() const {
   if (!*this) Error("missing-value", "a value is required here");

@@ -34,6 +34,7 @@ class JsonNode {
   bool IsObject() const;
   bool IsArray() const;
   bool IsBool() const;
+  bool IsNumber() const;
 
   // Reports an error if there is no value.
   const JsonNode& Required() const;

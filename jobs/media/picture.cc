@@ -122,16 +122,15 @@ bool IsWholeJpeg(std::string_view bytes) {
   return bytes.find("\xFF\xD9", at) != std::string_view::npos;
 }
 
-absl::StatusOr<std::string> Encode(const char* format, const OIIO::ImageSpec& spec, const void* texels,
-                                   size_t texel_bytes) {
+absl::StatusOr<std::string> Encode(const char* format, const OIIO::ImageSpec& spec,
+                                   const OIIO::TypeDesc& type, const void* texels, size_t texel_bytes) {
   std::vector<unsigned char> bytes;
   OIIO::Filesystem::IOVecOutput sink(bytes);
   const auto output = OIIO::ImageOutput::create(format);
   if (!output) return absl::InternalError("OpenImageIO cannot write a picture: " + OIIO::geterror());
   output->threads(1);
   if (!output->set_ioproxy(&sink) || !output->open(std::string("memory.") + format, spec) ||
-      !output->write_image(spec.format, texels, static_cast<OIIO::stride_t>(texel_bytes)) ||
-      !output->close()) {
+      !output->write_image(type, texels, static_cast<OIIO::stride_t>(texel_bytes)) || !output->close()) {
     return absl::InternalError("writing a picture failed: " + output->geterror());
   }
   return std::string(bytes.begin(), bytes.end());
@@ -147,7 +146,15 @@ absl::StatusOr<std::string> EncodeAsPng(const Grid<Texel>& picture, int channels
   spec.attribute("png:filter", kUpFilter);
   spec.attribute("png:compressionLevel", 3);
   if (options.quick) spec.attribute("compression", "rle");
-  return Encode("png", spec, picture.cells.data(), sizeof(Texel));
+  return Encode("png", spec, type, picture.cells.data(), sizeof(Texel));
+}
+
+OIIO::ImageSpec ExrSpec(int width, int height, int channels, const OIIO::TypeDesc& type) {
+  OIIO::ImageSpec spec(width, height, channels, type);
+  spec.attribute("compression", "zip:1");
+  // Otherwise it is the time of writing.
+  spec.attribute("DateTime", "1970:01:01 00:00:00");
+  return spec;
 }
 
 }  // namespace
@@ -226,12 +233,14 @@ absl::StatusOr<std::string> EncodePng(const Gray16Image& picture, const PngOptio
 }
 
 absl::StatusOr<std::string> EncodeExr(const Grid<float>& values) {
-  OIIO::ImageSpec spec(values.width, values.height, 1, OIIO::TypeDesc::FLOAT);
+  OIIO::ImageSpec spec = ExrSpec(values.width, values.height, 1, OIIO::TypeDesc::FLOAT);
   spec.channelnames = {"Y"};
-  spec.attribute("compression", "zip:1");
-  // Otherwise it is the time of writing.
-  spec.attribute("DateTime", "1970:01:01 00:00:00");
-  return Encode("exr", spec, values.cells.data(), sizeof(float));
+  return Encode("exr", spec, OIIO::TypeDesc::FLOAT, values.cells.data(), sizeof(float));
+}
+
+absl::StatusOr<std::string> EncodeExr(const Grid<glm::vec4>& light, bool with_alpha) {
+  return Encode("exr", ExrSpec(light.width, light.height, with_alpha ? 4 : 3, OIIO::TypeDesc::HALF),
+                OIIO::TypeDesc::FLOAT, light.cells.data(), sizeof(glm::vec4));
 }
 
 std::string PictureLibraryVersion() {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <glm/vec4.hpp>
+
 #include <string>
 #include <string_view>
 
@@ -37,6 +39,9 @@ absl::StatusOr<std::string> EncodePng(const Gray16Image& picture, const PngOptio
 
 // One channel of 32-bit floats, named Y.
 absl::StatusOr<std::string> EncodeExr(const Grid<float>& values);
+
+// Half floats. Colour must be premultiplied, as the format has it.
+absl::StatusOr<std::string> EncodeExr(const Grid<glm::vec4>& light, bool with_alpha);
 
 // Such as "OpenImageIO 2.4.7".
 std::string PictureLibraryVersion();

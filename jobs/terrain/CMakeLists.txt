@@ -1,3 +1,3 @@
 add_subdirectory(sim)
-kiln_job_kind(terrain LIGHT command.cc manifest.cc HEAVY engines.cc file_source.cc outputs.cc runner.cc)
+kiln_job_kind(terrain LIGHT command.cc manifest.cc HEAVY engines.cc file_source.cc film.cc outputs.cc runner.cc)
 target_link_libraries(kiln_jobs_terrain_heavy PUBLIC kiln_terrain_sim)

@@ -9,6 +9,8 @@
 #include "base/text.h"
 #include "base/tree_path.h"
 #include "jobs/input_list.h"
+#include "jobs/media/recording/flags.h"
+#include "jobs/media/recording/settings.h"
 #include "jobs/terrain/manifest.h"
 #include "kiln/v1/terrain.pb.h"
 
@@ -28,7 +30,7 @@ const std::map<std::string, Job::Format> kFormats = {{"", Job::FORMAT_FOR_ENGINE
 class TerrainCommand : public JobCommand {
  public:
   std::vector<Flag> Flags() override {
-    return {
+    std::vector<Flag> flags = {
         {"MANIFEST", "", "World.json. Every key has a default, so {} will do", &manifest_},
         {"--seed", "N", "Replaces the manifest's seed", &seed_},
         {"--source-file", "FILE", "Take the heights from this PNG, GeoTIFF, EXR, ESRI ASCII or raw file",
@@ -39,7 +41,11 @@ class TerrainCommand : public JobCommand {
          &engine_},
         {"--format", "png|r16|raw|exr", "Write the heights in this format too", &format_},
     };
+    recording_.AddTo(flags, "Film an orbit of the lit landscape");
+    return flags;
   }
+
+  std::optional<Detour> FindDetour() const override { return recording_.DetourFrom(kRecordingFolder); }
 
   absl::Status ListInputs(InputList& inputs) override {
     KILN_RETURN_IF_ERROR(CheckFlags());
@@ -68,6 +74,7 @@ class TerrainCommand : public JobCommand {
     }
     job->set_engine(kEngines.at(AsciiLower(engine_)));
     job->set_format(kFormats.at(AsciiLower(format_)));
+    if (recording_.has_file()) recording_.Fill("", *job->mutable_recording());
     return job;
   }
 
@@ -94,7 +101,10 @@ class TerrainCommand : public JobCommand {
     if (!kFormats.contains(AsciiLower(format_))) {
       return absl::InvalidArgumentError("--format must be png, r16, raw or exr, not " + format_);
     }
-    return absl::OkStatus();
+    KILN_RETURN_IF_ERROR(
+        Require(recording_.has_file() || !recording_.has_options(),
+                "flags such as --seconds, --size and --time need --record, such as --record orbit.mp4"));
+    return recording_.Check();
   }
 
   std::string manifest_;
@@ -103,6 +113,7 @@ class TerrainCommand : public JobCommand {
   std::string format_;
   std::optional<int64_t> seed_;
   std::optional<std::pair<double, double>> source_elevation_;
+  RecordingFlags recording_;
 };
 
 absl::Status ValidatePath(const std::string& path, std::string_view what) {
@@ -118,6 +129,7 @@ absl::Status Validate(const google::protobuf::Message& spec) {
   if (!Job::Engine_IsValid(job.engine()) || !Job::Format_IsValid(job.format())) {
     return absl::InvalidArgumentError("the engine or the format is not one that this Kiln knows");
   }
+  if (job.has_recording()) KILN_RETURN_IF_ERROR(SettingsOf(job.recording()).status());
   const double min = job.source_elevation().min_m();
   const double max = job.source_elevation().max_m();
   if (!job.has_source_elevation() || (min >= -kMaxElevationM && min < max && max <= kMaxElevationM)) {

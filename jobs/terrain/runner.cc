@@ -5,16 +5,18 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
+#include "jobs/handover.h"
 #include "jobs/job.h"
 #include "jobs/media/heightmap/reader.h"
 #include "jobs/terrain/file_source.h"
+#include "jobs/terrain/film.h"
 #include "jobs/terrain/outputs.h"
 #include "jobs/terrain/sim/erosion.h"
 #include "jobs/terrain/sim/landform.h"
 #include "jobs/terrain/sim/simd.h"
 #include "jobs/terrain/sim/spawn_pad.h"
 #include "kiln/v1/terrain.pb.h"
-#include "render/relief.h"
+#include "render/landscape/relief.h"
 
 namespace kiln::terrain {
 namespace {
@@ -59,11 +61,13 @@ class Build {
           return context.Advance(done);
         }) {}
 
-  absl::Status Run(OutputTree& outputs) {
+  absl::Status Run(bool hand_over, OutputTree& outputs) {
     KILN_RETURN_IF_ERROR(stages_.Run("source", 0.05, [&] { MakeSource(); }));
     if (context_.problems().has_errors()) return absl::OkStatus();
     KILN_RETURN_IF_ERROR(Shape());
-    KILN_RETURN_IF_ERROR(stages_.Run("preview", 0.76, [&] { DrawPreview(); }));
+    KILN_RETURN_IF_ERROR(stages_.Run("preview", 0.76, [&] { landscape_.preview = DrawRelief(Relief()); }));
+    if (hand_over)
+      KILN_RETURN_IF_ERROR(HandOverLand(world_, landscape_.heights, DrawCover(Relief()), outputs));
     const Delivery delivery{EngineOf(job_), ExtensionOf(job_), std::string(FileNameOf(source_file_))};
     KILN_RETURN_IF_ERROR(stages_.Run("write", 1, [&](const ProgressCallback& on_progress) {
       return WriteLandscape(world_, landscape_, delivery, outputs, on_progress);
@@ -151,16 +155,16 @@ class Build {
     });
   }
 
-  void DrawPreview() {
+  ReliefMaps Relief() const {
     const Maps& maps = landscape_.maps;
-    landscape_.preview = DrawRelief({.heights = landscape_.heights,
-                                     .cell_m = static_cast<float>(world_.site.cell_m),
-                                     .sea_level_m = static_cast<float>(world_.site.sea_level_m),
-                                     .rock = maps.rock,
-                                     .high_rock = maps.high_rock,
-                                     .sediment = maps.deposit,
-                                     .curvature = maps.curvature,
-                                     .rivers = maps.rivers});
+    return {.heights = landscape_.heights,
+            .cell_m = static_cast<float>(world_.site.cell_m),
+            .sea_level_m = static_cast<float>(world_.site.sea_level_m),
+            .rock = maps.rock,
+            .high_rock = maps.high_rock,
+            .sediment = maps.deposit,
+            .curvature = maps.curvature,
+            .rivers = maps.rivers};
   }
 
   const Job& job_;
@@ -187,6 +191,16 @@ absl::Status ValidateManifest(const std::string& path, const InputTree& inputs, 
   return absl::OkStatus();
 }
 
+// After the landscape's task, which is the first.
+void PlanFilm(const v1::Recording& recording, v1::Plan& plan) {
+  v1::PlannedTask& task = *plan.add_tasks();
+  task.set_name(recording.name());
+  task.add_dependencies()->set_from_folder(std::string(kHandoverFolder));
+  v1::TerrainTask spec;
+  *spec.mutable_recording() = recording;
+  task.mutable_spec()->PackFrom(spec);
+}
+
 class TerrainRunner : public TypedRunner<Job, v1::TerrainTask> {
  public:
   absl::Status Plan(const Job& job, const InputTree& inputs, Context& /*context*/, v1::Plan& plan) override {
@@ -205,12 +219,16 @@ class TerrainRunner : public TypedRunner<Job, v1::TerrainTask> {
     Job& rooted = *spec.mutable_job() = job;
     rooted.set_manifest(*PathBelow(task.root(), job.manifest()));
     if (!job.source_file().empty()) rooted.set_source_file(*PathBelow(task.root(), job.source_file()));
+    rooted.clear_recording();
+    spec.set_hand_over(job.has_recording());
     task.mutable_spec()->PackFrom(spec);
+    if (job.has_recording()) PlanFilm(job.recording(), plan);
     return absl::OkStatus();
   }
 
   absl::Status Run(const v1::TerrainTask& task, const InputTree& inputs, Context& context,
                    OutputTree& outputs) override {
+    if (task.has_recording()) return FilmLand(task.recording(), inputs, context, outputs);
     const std::optional<World> world = ReadWorld(task.job(), inputs, context.problems());
     if (!world) return absl::OkStatus();
     const char* widest = std::getenv("KILN_SIMD");
@@ -219,7 +237,8 @@ class TerrainRunner : public TypedRunner<Job, v1::TerrainTask> {
     context.Log(fmt::format("{0}x{0} vertices, with {1} instructions on {2}", world->site.side, *instructions,
                             CountOf(context.threads(), "thread")));
     absl::Status status;
-    WithThreads(context.threads(), [&] { status = Build(task.job(), *world, inputs, context).Run(outputs); });
+    WithThreads(context.threads(),
+                [&] { status = Build(task.job(), *world, inputs, context).Run(task.hand_over(), outputs); });
     return status;
   }
 

@@ -68,15 +68,7 @@ Rect LitWindow(const Sprite& sprite, Rect covered, bool whole_shadow) {
 
 // What one frame covers, and its anchor.
 Rect CoverageOf(const Sprite& sprite, int frame) {
-  Rect covered;
-  for (int y = 0; y < sprite.frame_height(); ++y) {
-    for (int x = 0; x < sprite.frame_width(); ++x) {
-      if (sprite.at(frame, x, y).covered()) {
-        covered = Union(covered, {x - sprite.anchor.x, y - sprite.anchor.y, 1, 1});
-      }
-    }
-  }
-  return covered;
+  return Union(Rect(), sprite.Coverage(frame).value_or(Rect()));
 }
 
 std::string FrameName(const Sprite& sprite, int frame) {
@@ -176,6 +168,24 @@ Image DrawClipsPreview(std::span<const BakedClip> clips) {
                         DrawLitView(sprite, BestFrame(first), LitWindow(sprite, covered, false)), zoom,
                         leads});
     }
+  }
+  return DrawBoard(panels, kBoardWidth);
+}
+
+ClipPreview::ClipPreview(std::span<const SetMember> steps) : steps_(steps) {
+  const Sprite& first = steps.front().sprite;
+  thinning_ = CeilDivide(std::max(first.frame_width(), first.frame_height()), kMaxThumbnailSide);
+  for (const SetMember& step : steps) {
+    const Sprite thin = Thin(step.sprite, thinning_);
+    window_ = Union(window_, LitWindow(thin, thin.Coverage().value_or(Rect()), false));
+  }
+}
+
+Image ClipPreview::Draw(int step) const {
+  const Sprite sprite = Thin(steps_[step].sprite, thinning_);
+  std::vector<Panel> panels(sprite.frames);
+  for (int frame = 0; frame < sprite.frames; ++frame) {
+    panels[frame] = {.picture = DrawLitView(sprite, frame, window_), .starts_row = frame % 4 == 0};
   }
   return DrawBoard(panels, kBoardWidth);
 }

@@ -11,10 +11,18 @@ bool Sprite::HasDebris() const {
 
 std::optional<Rect> Sprite::Coverage() const {
   std::optional<Rect> covered;
-  for (int y = 0; y < texels.height; ++y) {
-    for (int x = 0; x < texels.width; ++x) {
-      if (!texels.at(x, y).covered()) continue;
-      const Rect texel{x % frame_width() - anchor.x, y - anchor.y, 1, 1};
+  for (int frame = 0; frame < frames; ++frame) {
+    if (const std::optional<Rect> part = Coverage(frame)) covered = Union(covered.value_or(*part), *part);
+  }
+  return covered;
+}
+
+std::optional<Rect> Sprite::Coverage(int frame) const {
+  std::optional<Rect> covered;
+  for (int y = 0; y < frame_height(); ++y) {
+    for (int x = 0, width = frame_width(); x < width; ++x) {
+      if (!at(frame, x, y).covered()) continue;
+      const Rect texel{x - anchor.x, y - anchor.y, 1, 1};
       covered = Union(covered.value_or(texel), texel);
     }
   }

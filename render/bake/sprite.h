@@ -63,8 +63,9 @@ struct Sprite : SpriteFacts {
     const bool inside = place.x >= 0 && place.y >= 0 && place.x < frame_width() && place.y < frame_height();
     return inside ? at(frame, place.x, place.y) : SpriteTexel();
   }
-  // The part of Window() that any frame covers.
+  // The part of Window() that any frame covers, or that one does.
   std::optional<Rect> Coverage() const;
+  std::optional<Rect> Coverage(int frame) const;
   // Cropped or padded to another Window().
   Sprite Reframed(const Rect& window) const;
   bool HasDebris() const;

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "render/geometry/shells.h"
+#include "render/gl/pass.h"
 #include "render/gl/resources.h"
 
 namespace kiln {
@@ -37,18 +38,6 @@ std::vector<std::string> Features(const Part& part, const Material& material, bo
 TextureUse UseOf(const Material& material, int slot) {
   if (slot == kBaseMap && material.alpha_cutoff) return TextureUse::kCutOut;
   return slot == kBaseMap || slot == kEmissiveMap ? TextureUse::kColor : TextureUse::kData;
-}
-
-void BeginPass(const gl::Framebuffer& target, glm::ivec2 size, float empty_depth) {
-  glBindFramebuffer(GL_FRAMEBUFFER, target.id());
-  glViewport(0, 0, size.x, size.y);
-  // Rows run down the picture, which reverses the winding on screen.
-  glFrontFace(GL_CW);
-  glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
-  glDisable(GL_DITHER);
-  glEnable(GL_DEPTH_TEST);
-  // Colours need no clearing: depth tells which of them were written.
-  glClearNamedFramebufferfv(target.id(), GL_DEPTH, 0, &empty_depth);
 }
 
 template <typename T>
@@ -118,13 +107,13 @@ void SubsampleRenderer::Draw(const Batch& batch, const gl::Program& program, con
   glUseProgram(program.id());
   glUniformMatrix4fv(program.Find("model_to_clip"), 1, GL_FALSE, &view.model_to_clip[0][0]);
   glUniformMatrix3fv(program.Find("model_to_game"), 1, GL_FALSE, &view.model_to_game[0][0]);
-  glUniform3fv(program.Find("towards_viewer"), 1, &view.towards_viewer[0]);
-  glUniform4fv(program.Find("base_color"), 1, &material.base_color[0]);
-  glUniform1f(program.Find("vanishes"), material.vanishes ? 1 : 0);
-  glUniform3f(program.Find("metal_rough_specular"), material.metallic, material.roughness, material.specular);
-  glUniform3fv(program.Find("emission"), 1, &emission[0]);
-  glUniform1f(program.Find("normal_scale"), material.normal_scale);
-  glUniform1f(program.Find("alpha_cutoff"), material.alpha_cutoff.value_or(0));
+  program.Set("towards_viewer", view.towards_viewer);
+  program.Set("base_color", material.base_color);
+  program.Set("vanishes", material.vanishes ? 1.0F : 0.0F);
+  program.Set("metal_rough_specular", glm::vec3(material.metallic, material.roughness, material.specular));
+  program.Set("emission", emission);
+  program.Set("normal_scale", material.normal_scale);
+  program.Set("alpha_cutoff", material.alpha_cutoff.value_or(0));
   glBindTextures(0, kMapCount, batch.textures.data());
   glBindSamplers(0, kMapCount, batch.samplers.data());
   batch.vertices.Draw();
@@ -168,10 +157,11 @@ void SubsampleRenderer::Render(const View& view, Subsamples& out) {
   const glm::ivec2 size = glm::ivec2(out.window.width, out.window.height) * out.factor;
   // Faces that look at the viewer go first, so that most others fail the depth test unshaded. Among coplanar
   // faces the last of those wins, as a decal expects.
-  BeginPass(front_, size, /*empty_depth=*/0);
+  // Colours need no clearing: depth tells which of them were written.
+  gl::BeginPass(front_, size, /*empty_depth=*/0);
   DrawAll(&Batch::front, GL_GEQUAL, GL_BACK, view);
   DrawAll(&Batch::front, GL_GREATER, GL_FRONT, view);
-  BeginPass(back_, size, /*empty_depth=*/1);
+  gl::BeginPass(back_, size, /*empty_depth=*/1);
   if (crossing_buffer_) {
     out.back.assign(static_cast<size_t>(size.x) * size.y, 1);
     Peel(view, {0, 0, size.x, size.y}, out);

@@ -40,6 +40,12 @@ GLuint CreateTexture(GLenum format, int levels, int width, int height) {
   return id;
 }
 
+// A texture of integers reads as zero unless this is done.
+void TurnOffFiltering(GLuint texture) {
+  glTextureParameteri(texture, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+  glTextureParameteri(texture, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+}
+
 GLint WrapMode(Wrap wrap) {
   if (wrap == Wrap::kClamp) return GL_CLAMP_TO_EDGE;
   return wrap == Wrap::kMirror ? GL_MIRRORED_REPEAT : GL_REPEAT;
@@ -51,9 +57,21 @@ std::string InfoLog(GLuint id, void (*get_log)(GLuint, GLsizei, GLsizei*, GLchar
   return log.data();
 }
 
+// With each #include "name" replaced by that file, since OpenGL has no includes of its own.
+std::string ShaderSource(std::string_view file) {
+  constexpr std::string_view kInclude = "#include \"";
+  std::string source(EmbeddedFile(file));
+  for (size_t at = source.find(kInclude); at != std::string::npos; at = source.find(kInclude, at)) {
+    const size_t name = at + kInclude.size();
+    const size_t end = source.find('"', name);
+    source.replace(at, end + 1 - at, EmbeddedFile(source.substr(name, end - name)));
+  }
+  return source;
+}
+
 absl::Status AttachShader(GLuint program, GLenum stage, const std::string& file,
                           std::span<const std::string> defines) {
-  std::string source(EmbeddedFile(file));
+  std::string source = ShaderSource(file);
   std::string header;
   for (const std::string& define : defines) header += fmt::format("#define {}\n", define);
   source.insert(source.find('\n') + 1, header + "#line 2\n");
@@ -94,16 +112,51 @@ Buffer::Buffer(std::string_view label, std::span<const std::byte> content) {
   glNamedBufferStorage(id(), static_cast<GLsizeiptr>(content.size()), content.data(), 0);
 }
 
-Buffer::Buffer(std::string_view label, size_t bytes) {
+Buffer::Buffer(std::string_view label, size_t bytes, Use use) {
   Adopt(GL_BUFFER, CreateOne(glCreateBuffers), label);
-  glNamedBufferStorage(id(), static_cast<GLsizeiptr>(bytes), nullptr, GL_DYNAMIC_STORAGE_BIT);
+  glNamedBufferStorage(id(), static_cast<GLsizeiptr>(bytes), nullptr,
+                       use == kForReading ? GL_MAP_READ_BIT | GL_CLIENT_STORAGE_BIT : GL_DYNAMIC_STORAGE_BIT);
 }
 
-Texture::Texture(std::string_view label, unsigned format, int width, int height) {
+Texture::Texture(std::string_view label, unsigned format, int width, int height) : size_(width, height) {
   Adopt(GL_TEXTURE, CreateTexture(format, 1, width, height), label);
+  TurnOffFiltering(id());
 }
 
-Texture::Texture(std::string_view label, std::span<const Image> levels, bool srgb) {
+Texture Texture::Array(std::string_view label, unsigned format, glm::ivec2 size, int layers) {
+  GLuint id = 0;
+  glCreateTextures(GL_TEXTURE_2D_ARRAY, 1, &id);
+  glTextureStorage3D(id, 1, format, size.x, size.y, layers);
+  TurnOffFiltering(id);
+  Texture texture;
+  texture.Adopt(GL_TEXTURE, id, label);
+  texture.size_ = size;
+  texture.is_array_ = true;
+  return texture;
+}
+
+Texture Texture::Multisampled(std::string_view label, unsigned format, glm::ivec2 size) {
+  GLuint id = 0;
+  glCreateTextures(GL_TEXTURE_2D_MULTISAMPLE, 1, &id);
+  glTextureStorage2DMultisample(id, 4, format, size.x, size.y, GL_TRUE);
+  Texture texture;
+  texture.Adopt(GL_TEXTURE, id, label);
+  texture.size_ = size;
+  return texture;
+}
+
+void Texture::UploadCells(const void* cells, glm::ivec2 size, unsigned layout, unsigned type,
+                          glm::ivec3 corner) const {
+  glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+  if (is_array_) {
+    glTextureSubImage3D(id(), 0, corner.x, corner.y, corner.z, size.x, size.y, 1, layout, type, cells);
+  } else {
+    glTextureSubImage2D(id(), 0, corner.x, corner.y, size.x, size.y, layout, type, cells);
+  }
+}
+
+Texture::Texture(std::string_view label, std::span<const Image> levels, bool srgb)
+    : size_(levels[0].width, levels[0].height) {
   const int count = static_cast<int>(levels.size());
   Adopt(GL_TEXTURE,
         CreateTexture(srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8, count, levels[0].width, levels[0].height), label);
@@ -171,5 +224,20 @@ absl::StatusOr<Program> Program::Build(const std::string& name, std::span<const 
 }
 
 int Program::Find(const char* uniform) const { return glGetUniformLocation(id(), uniform); }
+
+void Program::Set(const char* uniform, int value) const { glProgramUniform1i(id(), Find(uniform), value); }
+void Program::Set(const char* uniform, float value) const { glProgramUniform1f(id(), Find(uniform), value); }
+
+void Program::Set(const char* uniform, const glm::vec2& value) const {
+  glProgramUniform2fv(id(), Find(uniform), 1, &value[0]);
+}
+
+void Program::Set(const char* uniform, const glm::vec3& value) const {
+  glProgramUniform3fv(id(), Find(uniform), 1, &value[0]);
+}
+
+void Program::Set(const char* uniform, const glm::vec4& value) const {
+  glProgramUniform4fv(id(), Find(uniform), 1, &value[0]);
+}
 
 }  // namespace kiln::gl

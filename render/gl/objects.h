@@ -1,6 +1,10 @@
 // Move-only owners of OpenGL objects. None may outlive the Device on which it was made.
 #pragma once
 
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+#include <glm/vec4.hpp>
+
 #include <cstddef>
 #include <span>
 #include <string>
@@ -36,16 +40,36 @@ class Buffer : public Object {
  public:
   // With fixed content.
   Buffer(std::string_view label, std::span<const std::byte> content);
-  // For shaders to write.
-  Buffer(std::string_view label, size_t bytes);
+  enum Use { kForShaders, kForReading };
+  // For OpenGL to write.
+  Buffer(std::string_view label, size_t bytes, Use use = kForShaders);
 };
 
 class Texture : public Object {
  public:
   Texture() = default;
-  // A render target. `format` is a sized internal format.
+  // Unfiltered, and with no content yet. `format` is a sized internal format.
   Texture(std::string_view label, unsigned format, int width, int height);
   Texture(std::string_view label, std::span<const Image> levels, bool srgb);
+  // Like the first, with layers.
+  static Texture Array(std::string_view label, unsigned format, glm::ivec2 size, int layers);
+  // A render target with four samples a texel.
+  static Texture Multisampled(std::string_view label, unsigned format, glm::ivec2 size);
+
+  glm::ivec2 size() const { return size_; }
+
+  // Writes over a part of it. `layout` and `type` describe the cells, as glTexSubImage2D has them.
+  template <typename Cell>
+  void Upload(const Grid<Cell>& grid, unsigned layout, unsigned type, glm::ivec3 corner = {}) const {
+    UploadCells(grid.cells.data(), {grid.width, grid.height}, layout, type, corner);
+  }
+
+ private:
+  void UploadCells(const void* cells, glm::ivec2 size, unsigned layout, unsigned type,
+                   glm::ivec3 corner) const;
+
+  glm::ivec2 size_{0};
+  bool is_array_ = false;
 };
 
 class Sampler : public Object {
@@ -56,7 +80,7 @@ class Sampler : public Object {
 class Framebuffer : public Object {
  public:
   Framebuffer() = default;
-  Framebuffer(std::string_view label, std::span<const Texture> colors, const Texture& depth);
+  Framebuffer(std::string_view label, std::span<const Texture> colors, const Texture& depth = {});
 };
 
 // Indexed triangles, and the buffers that hold them.
@@ -81,11 +105,18 @@ class VertexArray : public Object {
 
 class Program : public Object {
  public:
-  // Builds the embedded shaders `name`.vert and `name`.frag, with each of `defines` defined.
+  // Builds the embedded shaders `name`.vert and `name`.frag, with each of `defines` defined. They may
+  // #include others.
   static absl::StatusOr<Program> Build(const std::string& name, std::span<const std::string> defines);
 
   // A uniform's location. One that this variant does not use gives -1, which OpenGL ignores when it is set.
   int Find(const char* uniform) const;
+
+  void Set(const char* uniform, int value) const;
+  void Set(const char* uniform, float value) const;
+  void Set(const char* uniform, const glm::vec2& value) const;
+  void Set(const char* uniform, const glm::vec3& value) const;
+  void Set(const char* uniform, const glm::vec4& value) const;
 };
 
 }  // namespace kiln::gl

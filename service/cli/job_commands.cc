@@ -65,12 +65,18 @@ class JobLauncher {
   }
 
  private:
+  Destination Target() const {
+    const std::optional<Detour> detour = command_->FindDetour();
+    if (detour && detour->from.empty()) return {.detour = detour};
+    return {out_.empty() ? kind_.default_folder : out_, detour};
+  }
+
   // Fills in all of the request but its inputs. An error is wrong usage.
   absl::Status Describe(InputList& inputs, v1::SubmitJobRequest& request) const {
     if (detach_ && server_.empty()) {
       return absl::InvalidArgumentError("--detach needs a daemon; give --server or set KILN_SERVER");
     }
-    if (!detach_ && out_.empty() && kind_.writes_files) {
+    if (!detach_ && Target().MainFolder().empty() && kind_.writes_files) {
       return absl::InvalidArgumentError("say where the results go, with -o DIR");
     }
     if (threads_) KILN_RETURN_IF_ERROR(CheckRange("--threads", *threads_, 1, 1024));
@@ -116,7 +122,7 @@ class JobLauncher {
       interrupted = true;
       backend.Cancel(id).IgnoreError();
     });
-    const int status = FollowJob(backend, id, out_, as_json_);
+    const int status = FollowJob(backend, id, Target(), as_json_);
     return interrupted ? kExitInterrupted : status;
   }
 

@@ -75,7 +75,7 @@ Outcome Retry(Connection& daemon, const Arguments& arguments) {
 }
 
 Outcome Wait(Connection& daemon, const Arguments& arguments) {
-  return FollowJob(*NewRemoteBackend(daemon), arguments.id, arguments.out, arguments.as_json);
+  return FollowJob(*NewRemoteBackend(daemon), arguments.id, {arguments.out}, arguments.as_json);
 }
 
 Outcome Fetch(Connection& daemon, const Arguments& arguments) {

@@ -7,7 +7,6 @@
 #include "jobs/media/json_writer.h"
 #include "service/cli/command_line.h"
 #include "service/cli/progress.h"
-#include "service/client/delivery.h"
 #include "service/messages.h"
 
 namespace kiln {
@@ -30,6 +29,26 @@ JsonValue StatsAsJson(const v1::Job& job) {
 int ExitStatusOf(const v1::Job& job) {
   if (job.state() == v1::JOB_STATE_SUCCEEDED) return kExitDone;
   return job.state() == v1::JOB_STATE_FAILED && !job.faulted() ? kExitRefused : kExitFailed;
+}
+
+// Lists only the files that were wanted, each by its path from the main folder.
+void NameAsDelivered(const Destination& destination, v1::ListResultsResponse& results) {
+  google::protobuf::RepeatedPtrField<v1::File> files;
+  files.Swap(results.mutable_files());
+  std::error_code error;
+  const Path folder = std::filesystem::absolute(destination.MainFolder(), error).lexically_normal();
+  for (const v1::File& file : files) {
+    if (const std::optional<Path> path = destination.PathOf(file.path())) {
+      results.add_files()->set_path(Printable(
+          std::filesystem::absolute(*path, error).lexically_normal().lexically_relative(folder).native()));
+    }
+  }
+}
+
+std::string DescribeFiles(const v1::ListResultsResponse& results, const Path& folder) {
+  if (results.files_size() == 1)
+    return Printable((folder / results.files(0).path()).lexically_normal().native());
+  return fmt::format("{} in {}", CountOf(results.files_size(), "file"), Printable(folder.native()));
 }
 
 }  // namespace
@@ -97,13 +116,15 @@ int ReportFailure(const absl::Status& status, bool as_json, const std::string& j
   return ReportError(status, refused ? kExitRefused : kExitFailed);
 }
 
-int FollowJob(Backend& backend, const std::string& id, const std::string& out, bool as_json) {
+int FollowJob(Backend& backend, const std::string& id, const Destination& destination, bool as_json) {
+  const std::string out = destination.MainFolder();
   ProgressDisplay progress;
   const absl::StatusOr<v1::Job> job =
       backend.Wait(id, [&](const v1::Job& changed) { progress.ShowJob(changed); });
   absl::StatusOr<v1::ListResultsResponse> results = job.ok() ? ListAllResults(backend, id) : job.status();
   if (results.ok() && !out.empty()) {
-    const absl::Status delivered = Deliver(backend, *results, out, progress.ForTransfer("downloading"));
+    const absl::Status delivered =
+        Deliver(backend, *results, destination, progress.ForTransfer("downloading"));
     // Whatever its code, this is no fault of the input's.
     if (!delivered.ok()) {
       results = absl::InternalError("the files were not delivered: " + MessageOf(delivered));
@@ -113,9 +134,8 @@ int FollowJob(Backend& backend, const std::string& id, const std::string& out, b
   if (!results.ok()) return ReportFailure(results.status(), as_json, id);
 
   PrintProblems(*results);
-  const std::string files =
-      out.empty() ? "" : fmt::format("; {} in {}", CountOf(results->files_size(), "file"), Printable(out));
-  fmt::print(stderr, "{}{}\n", Summary(*job), files);
+  if (destination.detour) NameAsDelivered(destination, *results);
+  fmt::print(stderr, "{}{}\n", Summary(*job), out.empty() ? "" : "; " + DescribeFiles(*results, out));
   if (as_json) fmt::print("{}", JobAsJson(*job, *results));
   return ExitStatusOf(*job);
 }

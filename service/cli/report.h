@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "service/client/backend.h"
+#include "service/client/delivery.h"
 
 namespace kiln {
 
@@ -21,9 +22,9 @@ std::string Summary(const v1::Job& job);
 // Reports a failure that left no job to report on, and returns the exit status for it.
 int ReportFailure(const absl::Status& status, bool as_json, const std::string& job_id = "");
 
-// Shows a job's progress until it ends, delivers its files if `out` is not empty, and reports. Returns the
-// exit status.
-int FollowJob(Backend& backend, const std::string& id, const std::string& out, bool as_json);
+// Shows a job's progress until it ends, delivers its files if they have a destination, and reports. Returns
+// the exit status.
+int FollowJob(Backend& backend, const std::string& id, const Destination& destination, bool as_json);
 
 // Columns as wide as their widest cell, on standard output.
 void PrintTable(const std::vector<std::vector<std::string>>& rows);

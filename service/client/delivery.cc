@@ -5,7 +5,9 @@
 #include <set>
 #include <thread>
 
+#include "base/numbered_name.h"
 #include "base/text.h"
+#include "base/tree_path.h"
 #include "service/process/machine.h"
 #include "service/queue/validation.h"
 
@@ -23,31 +25,26 @@ bool IsAlreadyThere(const Path& path, const v1::Blob& blob) {
          DigestOfFile(path).value_or("") == blob.sha256();
 }
 
-// By file. After a small edit to a large library, this hashing is most of the delivery.
-std::vector<char> FindAlreadyThere(const v1::ListResultsResponse& results, const Path& folder) {
-  std::vector<char> there(results.files_size());
-  std::atomic<int> next = 0;
+// A file that is wanted, and where.
+struct Parcel {
+  v1::Blob blob;
+  Path path;
+};
+
+// After a small edit to a large library, this hashing is most of the delivery.
+std::vector<char> FindAlreadyThere(const std::vector<Parcel>& parcels) {
+  std::vector<char> there(parcels.size());
+  std::atomic<size_t> next = 0;
   std::vector<std::jthread> threads(std::min(UsableCores(), 8));
   for (std::jthread& thread : threads) {
     thread = std::jthread([&] {
-      for (int i = next++; i < results.files_size(); i = next++) {
-        there[i] =
-            static_cast<char>(IsAlreadyThere(folder / results.files(i).path(), results.files(i).blob()));
+      for (size_t i = next++; i < parcels.size(); i = next++) {
+        there[i] = static_cast<char>(IsAlreadyThere(parcels[i].path, parcels[i].blob));
       }
     });
   }
   threads.clear();
   return there;
-}
-
-absl::Status RemoveFiles(const Path& folder,
-                         const std::function<bool(const fs::directory_entry&)>& is_doomed) {
-  std::error_code error;
-  for (fs::directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
-    if (!is_doomed(*entry) || !entry->is_regular_file(error)) continue;
-    if (fs::remove(*entry, error); error) return FileError(error.value(), "remove", *entry);
-  }
-  return absl::OkStatus();
 }
 
 // Removes the files below `folder` that `patterns` match and that were not delivered, and then the folders
@@ -76,13 +73,27 @@ absl::Status RemoveMatches(const Path& folder, const std::vector<std::string_vie
   return absl::OkStatus();
 }
 
-absl::Status RemoveStaleFiles(const v1::ListResultsResponse& results, const Path& folder) {
+absl::Status RemoveSequence(const Path& folder, const v1::StaleFiles::Sequence& sequence) {
+  const NumberedName names{sequence.prefix(), sequence.digits(), sequence.suffix()};
+  for (int64_t number = sequence.first();; ++number) {
+    const Path path = folder / names.At(number);
+    std::error_code error;
+    if (!fs::is_regular_file(path, error)) return absl::OkStatus();
+    if (fs::remove(path, error); error) return FileError(error.value(), "remove", path);
+  }
+}
+
+absl::Status RemoveStaleFiles(const v1::ListResultsResponse& results, const Destination& destination,
+                              const std::vector<Parcel>& parcels) {
   std::set<Path> delivered;
-  for (const v1::File& file : results.files()) delivered.insert(folder / file.path());
+  for (const Parcel& parcel : parcels) delivered.insert(parcel.path);
   for (const v1::StaleFiles& stale : results.stale_files()) {
+    const std::optional<Path> folder = destination.PathOf(stale.folder());
+    if (!folder) continue;
+    if (stale.has_sequence()) KILN_RETURN_IF_ERROR(RemoveSequence(*folder, stale.sequence()));
     bool removed = false;
-    KILN_RETURN_IF_ERROR(RemoveMatches(folder / stale.folder(), {stale.names().begin(), stale.names().end()},
-                                       delivered, removed));
+    KILN_RETURN_IF_ERROR(
+        RemoveMatches(*folder, {stale.names().begin(), stale.names().end()}, delivered, removed));
   }
   return absl::OkStatus();
 }
@@ -90,14 +101,45 @@ absl::Status RemoveStaleFiles(const v1::ListResultsResponse& results, const Path
 // Creates the folder, or clears it of what a killed delivery left.
 absl::Status PrepareFolder(const Path& folder) {
   KILN_RETURN_IF_ERROR(MakeFolders(folder));
-  return RemoveFiles(folder, [](const fs::directory_entry& entry) {
-    std::error_code error;
-    return entry.path().filename().native().starts_with(kTemporaryPrefix) &&
-           fs::file_time_type::clock::now() - entry.last_write_time(error) > kAbandonedAfter;
-  });
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
+    const bool is_abandoned =
+        entry->path().filename().native().starts_with(kTemporaryPrefix) && entry->is_regular_file(error) &&
+        fs::file_time_type::clock::now() - entry->last_write_time(error) > kAbandonedAfter;
+    if (is_abandoned && !fs::remove(*entry, error) && error)
+      return FileError(error.value(), "remove", *entry);
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::vector<Parcel>> ListParcels(const v1::ListResultsResponse& results,
+                                                const Destination& destination) {
+  // The list came over the network, and is about to become paths.
+  for (const v1::StaleFiles& stale : results.stale_files()) KILN_RETURN_IF_ERROR(ValidateStaleFiles(stale));
+  std::vector<Parcel> parcels;
+  std::set<Path> taken;
+  for (const v1::File& file : results.files()) {
+    KILN_RETURN_IF_ERROR(ValidateFile(file));
+    const std::optional<Path> path = destination.PathOf(file.path());
+    if (!path) continue;
+    if (std::error_code error;
+        destination.detour && !taken.insert(fs::absolute(*path, error).lexically_normal()).second) {
+      return absl::AlreadyExistsError("two of them would be " + path->string() +
+                                      "; record under another name");
+    }
+    parcels.push_back({file.blob(), *path});
+  }
+  return parcels;
 }
 
 }  // namespace
+
+std::optional<Path> Destination::PathOf(const std::string& tree_path) const {
+  if (detour && tree_path == detour->from) return Path(detour->to) / "";
+  if (const auto below = detour ? PathBelow(detour->from, tree_path) : std::nullopt)
+    return Path(detour->to) / *below;
+  return folder.empty() ? std::nullopt : std::optional(Path(folder) / tree_path);
+}
 
 absl::StatusOr<v1::ListResultsResponse> ListAllResults(Backend& backend, const std::string& id) {
   v1::ListResultsResponse all;
@@ -111,26 +153,23 @@ absl::StatusOr<v1::ListResultsResponse> ListAllResults(Backend& backend, const s
   return all;
 }
 
-absl::Status Deliver(Backend& backend, const v1::ListResultsResponse& results, const Path& folder,
+absl::Status Deliver(Backend& backend, const v1::ListResultsResponse& results, const Destination& destination,
                      const TransferProgress& on_download) {
-  // The list came over the network, and is about to become paths.
-  for (const v1::File& file : results.files()) KILN_RETURN_IF_ERROR(ValidateFile(file));
-  for (const v1::StaleFiles& stale : results.stale_files()) KILN_RETURN_IF_ERROR(ValidateStaleFiles(stale));
-
-  if (!results.files().empty()) KILN_RETURN_IF_ERROR(MakeFolders(folder));
+  KILN_ASSIGN_OR_RETURN(const std::vector<Parcel> parcels, ListParcels(results, destination));
+  const Path folder = destination.MainFolder();
+  if (!parcels.empty()) KILN_RETURN_IF_ERROR(MakeFolders(folder));
   // Otherwise two deliveries could leave a sprite with some files from each.
   const Descriptor lock = LockFolder(folder);
   std::vector<v1::Blob> blobs;
   std::vector<Path> paths;
   std::set<Path> prepared;
-  const std::vector<char> already_there = FindAlreadyThere(results, folder);
-  for (int i = 0; i < results.files_size(); ++i) {
+  const std::vector<char> already_there = FindAlreadyThere(parcels);
+  for (size_t i = 0; i < parcels.size(); ++i) {
     if (already_there[i] != 0) continue;
-    const v1::File& file = results.files(i);
-    const Path path = folder / file.path();
+    const Path& path = parcels[i].path;
     if (std::error_code error; fs::is_directory(path, error)) return FileError(EISDIR, "write", path);
     if (prepared.insert(path.parent_path()).second) KILN_RETURN_IF_ERROR(PrepareFolder(path.parent_path()));
-    blobs.push_back(file.blob());
+    blobs.push_back(parcels[i].blob);
     paths.push_back(path);
   }
   std::vector<PendingFile> staged;
@@ -140,7 +179,7 @@ absl::Status Deliver(Backend& backend, const v1::ListResultsResponse& results, c
   };
   KILN_RETURN_IF_ERROR(backend.Fetch(blobs, stage, on_download));
   for (size_t i = 0; i < staged.size(); ++i) KILN_RETURN_IF_ERROR(staged[i].Commit(paths[i]));
-  return RemoveStaleFiles(results, folder);
+  return RemoveStaleFiles(results, destination, parcels);
 }
 
 }  // namespace kiln

@@ -73,7 +73,14 @@ absl::Status ValidateFile(const v1::File& file) {
   return ValidateBlob(file.blob());
 }
 
-absl::Status ValidateStaleFiles(const v1::StaleFiles& stale) { return ValidateFolder(stale.folder()); }
+absl::Status ValidateStaleFiles(const v1::StaleFiles& stale) {
+  const v1::StaleFiles::Sequence& sequence = stale.sequence();
+  const std::string name = sequence.prefix() + '0' + sequence.suffix();
+  if (!IsTreePath(name) || !FolderOf(name).empty() || sequence.digits() > 9 || sequence.first() < 0) {
+    return Refuse(name, "is not a usable name for a sequence");
+  }
+  return ValidateFolder(stale.folder());
+}
 
 absl::Status ValidateDevice(const std::string& device) {
   const bool is_index = device.size() <= 2 && device.find_first_not_of("0123456789") == std::string::npos &&

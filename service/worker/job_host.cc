@@ -107,10 +107,16 @@ void AddOutputs(const OutputTree& outputs, v1::TaskResult& result) {
     file.mutable_blob()->set_sha256(entry.sha256);
     file.mutable_blob()->set_size_bytes(entry.size);
   }
-  for (const auto& [folder, names] : outputs.owned()) {
+  for (const auto& [folder, owned] : outputs.owned()) {
     v1::StaleFiles& stale = *result.add_stale_files();
     stale.set_folder(folder);
-    stale.mutable_names()->Assign(names.begin(), names.end());
+    stale.mutable_names()->Assign(owned.names.begin(), owned.names.end());
+    if (!owned.sequence) continue;
+    v1::StaleFiles::Sequence& sequence = *stale.mutable_sequence();
+    sequence.set_prefix(owned.sequence->prefix);
+    sequence.set_digits(owned.sequence->digits);
+    sequence.set_suffix(owned.sequence->suffix);
+    sequence.set_first(owned.first_stale);
   }
 }
 

@@ -7,16 +7,13 @@ FOLDER holds the glTF props, by default those of the corpus. Exits 1 if a target
 
 import os
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-from memory import peak_mib
+from measure import ROOT, peak_mib, seconds, spread
 
 HERE = Path(__file__).resolve().parent
-ROOT = HERE.parents[1]
 sys.path.insert(0, str(HERE.parent / "e2e"))
 import sprite_check  # noqa: E402
 
@@ -25,12 +22,6 @@ MEMORY_MIB = 500
 RUNS = 5
 # Cycles bends the smooth normals of this coarse mesh towards the viewer near its outline. Kiln keeps the file's.
 KNOWN_DIFFERENCES = {("grass", "normal_degrees")}
-
-
-def seconds(command, environment):
-    start = time.perf_counter()
-    subprocess.run(command, env=environment, check=True, capture_output=True)
-    return time.perf_counter() - start
 
 
 def disagreements(ours, theirs):
@@ -55,8 +46,7 @@ def main():
         cold = os.environ | {"KILN_SERVER": "", "MESA_SHADER_CACHE_DISABLE": "true"}
         print(f"{len(models)} props, --frames 8 --fit 2, on {len(os.sched_getaffinity(0))} cores", flush=True)
         times = [seconds(kiln(run), cold) for run in range(RUNS)]
-        print(f"kiln     {statistics.median(times):.2f} s (median of {RUNS}, "
-              f"from {min(times):.2f} to {max(times):.2f})", flush=True)
+        print(f"kiln     {spread(times)}", flush=True)
         shared_once, summed = peak_mib(kiln("memory"), cold)
         print(f"memory   {shared_once:.0f} MiB over all processes, or {summed:.0f} counting shared libraries in each "
               f"(target: under {MEMORY_MIB})", flush=True)

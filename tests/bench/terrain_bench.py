@@ -15,10 +15,9 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from memory import peak_mib
+from measure import ROOT, peak_mib, spread
 
 HERE = Path(__file__).resolve().parent
-ROOT = HERE.parents[1]
 sys.path.insert(0, str(HERE.parent / "e2e"))
 import terrain_check  # noqa: E402
 
@@ -32,10 +31,6 @@ WORLDS = {4081: {}, 7141: {"vertices_per_side": 7141, "quad_cm": 200}}
 MEMORY_MIB = {4081: 1024, 7141: 2560}
 # Of a vertex at 7141 against one at 4081.
 MOST_TIME_RATIO = 1.15
-
-
-def spread(values, unit):
-    return f"{statistics.median(values):.2f} {unit} ({min(values):.2f} to {max(values):.2f})"
 
 
 class Bench:

@@ -42,9 +42,10 @@ def test_the_examples_bake_cleanly_into_valid_sprites():
         "height_range": 0.01, "px_per_unit": 22.6274, "footprint": [1, 1], "emissive_scale": 0, "has_back": True}
 
 
-def test_the_committed_examples_are_what_their_generator_writes():
-    subprocess.run([sys.executable, "-B", ROOT / "assets/generators/models.py", "fresh"], check=True)
-    assert contents("fresh") == contents(MODELS)
+@pytest.mark.parametrize("generator, folder", [("models.py", MODELS), ("village.py", ROOT / "assets/village/models")])
+def test_the_committed_examples_are_what_their_generator_writes(generator, folder):
+    subprocess.run([sys.executable, "-B", ROOT / "assets/generators" / generator, "fresh"], check=True)
+    assert contents("fresh") == contents(folder)
 
 
 def test_bytes_depend_on_neither_threads_nor_what_was_baked_before():

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from films import decode, probe
 from harness import SHARED, contents, kiln, needs_corpus
 from sprites import PX, Gltf, Sprite, bake, codes, post, steps_of, to_gltf, write_model
 
@@ -51,6 +52,15 @@ def test_each_clip_has_its_own_steps_and_all_share_a_frame():
     shared = {json.dumps(step.meta | {"name": ""}) for steps in clips.values() for step in steps}
     assert len(shared) == 1 and result["stats"]["frames"] == 4 * 27
     kiln("check", "out")
+
+
+def test_each_clip_has_a_moving_preview_of_its_own_frames():
+    bake(robot(), "--clip", "hop", "--clip", "*pose*", "--clip", "grow", "--frames", 4)
+    for name, count in ("hop", 6), ("six poses", 6), ("pose", 1), ("Rig_grow", 13):
+        path = f"out/robot/previews/{name}.gif"
+        frames = decode(path)
+        assert len(frames) == count and probe(path)["duration"] == pytest.approx(count / 12, abs=0.011)
+        assert all(np.abs(frames[i] - frames[i - 1]).max() > 50 for i in range(count) if count > 1)
 
 
 def test_a_near_miss_loops_and_namesakes_are_told_apart():

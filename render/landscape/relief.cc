@@ -1,4 +1,4 @@
-#include "render/relief.h"
+#include "render/landscape/relief.h"
 
 #include <glm/common.hpp>
 #include <glm/vec3.hpp>
@@ -43,6 +43,7 @@ glm::vec3 Light(float east, float south, float curvature) {
   return kSunlight * sun + kSkylight * ((0.55F + 0.45F * up) * (0.7F + 0.6F * curvature));
 }
 
+template <bool kShaded>
 void DrawRow(const ReliefMaps& maps, float base_m, float relief_m, int y, Image& picture) {
   const RowSlopes slopes(maps.heights, maps.cell_m, y);
   const float* heights = &maps.heights.at(0, y);
@@ -62,7 +63,8 @@ void DrawRow(const ReliefMaps& maps, float base_m, float relief_m, int y, Image&
     grass = glm::mix(grass, kSediment, 0.7F * ShareOf(sediment[x]));
     glm::vec3 land = grass + (kRock - grass) * ShareOf(rock[x]) + (kHighRock - grass) * ShareOf(high_rock[x]);
     land = glm::mix(kSand, land, Saturate(altitude * 700));
-    const glm::vec3 light = Light(slopes.east[x], slopes.south[x], ShareOf(curvature[x]));
+    const glm::vec3 light = kShaded ? Light(slopes.east[x], slopes.south[x], ShareOf(curvature[x]))
+                                    : glm::vec3(0.8F + 0.4F * ShareOf(curvature[x]));
     land = glm::mix(land * light, kRiver * (0.55F + 0.45F * light), ShareOf(rivers[x]));
 
     const float depth = std::max(-altitude, 0.0F);
@@ -75,15 +77,19 @@ void DrawRow(const ReliefMaps& maps, float base_m, float relief_m, int y, Image&
   }
 }
 
-}  // namespace
-
-Image DrawRelief(const ReliefMaps& maps) {
+template <bool kShaded>
+Image DrawMap(const ReliefMaps& maps) {
   const auto [lowest, highest] = std::minmax_element(maps.heights.cells.begin(), maps.heights.cells.end());
   const float base_m = std::max(*lowest, maps.sea_level_m);
   const float relief_m = std::max({*highest - base_m, maps.sea_level_m - *lowest, 1e-3F});
   Image picture(maps.heights.width, maps.heights.height);
-  ParallelFor(picture.height, [&](int y) { DrawRow(maps, base_m, relief_m, y, picture); });
+  ParallelFor(picture.height, [&](int y) { DrawRow<kShaded>(maps, base_m, relief_m, y, picture); });
   return picture;
 }
+
+}  // namespace
+
+Image DrawRelief(const ReliefMaps& maps) { return DrawMap<true>(maps); }
+Image DrawCover(const ReliefMaps& maps) { return DrawMap<false>(maps); }
 
 }  // namespace kiln

@@ -21,5 +21,7 @@ struct ReliefMaps {
 
 // A map of the land from above, with the sun in the north-west, a texel to a cell.
 Image DrawRelief(const ReliefMaps& maps);
+// The same with no sun.
+Image DrawCover(const ReliefMaps& maps);
 
 }  // namespace kiln

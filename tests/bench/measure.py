@@ -1,9 +1,22 @@
-"""Watches how much memory a command and its children hold."""
+"""Measures a command's time, and the memory that it and its children hold."""
 
 import contextlib
+import statistics
 import subprocess
 import time
 from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def seconds(command, environment):
+    start = time.perf_counter()
+    subprocess.run(command, env=environment, check=True, capture_output=True)
+    return time.perf_counter() - start
+
+
+def spread(values, unit="s"):
+    return f"{statistics.median(values):.2f} {unit} ({min(values):.2f} to {max(values):.2f})"
 
 
 def family(pid):

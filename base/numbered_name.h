@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace kiln {
+
+// The names of a sequence of files, such as walk_0000.png, walk_0001.png and so on.
+struct NumberedName {
+  std::string At(int64_t number) const {
+    const std::string text = std::to_string(number);
+    return prefix + std::string(digits > std::ssize(text) ? digits - text.size() : 0, '0') + text + suffix;
+  }
+
+  std::string prefix;
+  // At least this many.
+  int digits = 1;
+  std::string suffix;
+};
+
+}  // namespace kiln

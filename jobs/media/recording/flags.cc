@@ -1,0 +1,76 @@
+#include "jobs/media/recording/flags.h"
+
+#include "base/text.h"
+#include "base/tree_path.h"
+#include "kiln/v1/recording.pb.h"
+
+namespace kiln {
+namespace {
+
+std::optional<v1::Recording::Quality> QualityNamed(const std::string& name) {
+  for (const auto& [known, quality] : {std::pair("standard", v1::Recording::QUALITY_STANDARD),
+                                       {"draft", v1::Recording::QUALITY_DRAFT},
+                                       {"high", v1::Recording::QUALITY_HIGH},
+                                       {"444", v1::Recording::QUALITY_444},
+                                       {"4:4:4", v1::Recording::QUALITY_444},
+                                       {"lossless", v1::Recording::QUALITY_LOSSLESS}}) {
+    if (AsciiLower(name) == known) return quality;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+void RecordingFlags::AddTo(std::vector<Flag>& flags, const std::string& record_help) {
+  flags.insert(
+      flags.end(),
+      {{"--record", "FILE", record_help + ": .mp4, .webm, .gif, frames/%04d.png or .exr, or one .png",
+        &file_},
+       {"--seconds", "S", "The recording's length (default 9)", &seconds_},
+       {"--fps", "N", "Frames in a second (default 30)", &fps_},
+       {"--size", "WxH", "In texels (default 640x360)", &size_},
+       {"--zoom", "N", "Make each texel N pixels wide (default 2)", &zoom_},
+       {"--time", "HOUR", "The time of day, from 0 to 24 (default 12)", &hour_},
+       {"--at", "SECONDS", "The moment of a still, or of the first frame (default 0)", &at_},
+       {"--quality", "Q", "A video's: draft, standard, high, 444 or lossless (default standard)", &quality_},
+       {"--transparent", "", "Leave the background clear. Not in MP4", &transparent_},
+       {"--no-hud", "", "Leave out captions", &no_hud_}});
+}
+
+bool RecordingFlags::has_options() const {
+  return size_ || quality_ || seconds_ || fps_ || hour_ || at_ || zoom_ || no_hud_ || transparent_;
+}
+
+std::optional<Detour> RecordingFlags::DetourFrom(const std::string& from) const {
+  if (!file_) return std::nullopt;
+  const std::string file = WithForwardSlashes(*file_);
+  const std::string folder(FolderOf(file));
+  return Detour{from, !folder.empty() ? folder : file.starts_with('/') ? "/" : "."};
+}
+
+absl::Status RecordingFlags::Check() const {
+  KILN_RETURN_IF_ERROR(Require(IsUtf8(FileNameOf(WithForwardSlashes(file_.value_or("")))),
+                               "--record must name a file in UTF-8"));
+  KILN_RETURN_IF_ERROR(
+      Require(!size_ || ParseSize(*size_), "--size must be like 640x360, not " + size_.value_or("")));
+  return Require(!quality_ || QualityNamed(*quality_),
+                 "--quality must be draft, standard, high, 444 or lossless, not " + quality_.value_or(""));
+}
+
+void RecordingFlags::Fill(const std::string& default_name, v1::Recording& recording) const {
+  recording.set_name(file_ ? std::string(FileNameOf(WithForwardSlashes(*file_))) : default_name);
+  if (seconds_) recording.set_seconds(*seconds_);
+  if (fps_) recording.set_fps(*fps_);
+  if (size_) {
+    recording.set_width(ParseSize(*size_)->first);
+    recording.set_height(ParseSize(*size_)->second);
+  }
+  if (zoom_) recording.set_zoom(*zoom_);
+  if (hour_) recording.set_hour(*hour_);
+  if (quality_) recording.set_quality(*QualityNamed(*quality_));
+  recording.set_at_seconds(at_.value_or(0));
+  recording.set_no_hud(no_hud_);
+  recording.set_transparent(transparent_);
+}
+
+}  // namespace kiln

@@ -1,0 +1,138 @@
+#include "jobs/media/recording/recorder.h"
+
+#include <condition_variable>
+#include <deque>
+#include <mutex>
+#include <thread>
+
+#include "base/tree_path.h"
+#include "jobs/job.h"
+#include "jobs/media/picture.h"
+#include "jobs/media/recording/encoder.h"
+#include "kiln/v1/recording.pb.h"
+
+namespace kiln {
+namespace {
+
+// A PNG or EXR for each frame.
+class PictureEncoder : public Encoder {
+ public:
+  PictureEncoder(const RecordingSettings& settings, OutputTree& outputs)
+      : settings_(settings), outputs_(outputs) {}
+
+  absl::Status Add(const Frame& frame) override {
+    KILN_ASSIGN_OR_RETURN(
+        const std::string bytes,
+        settings_.form == Form::kExr
+            ? EncodeExr(Enlarged(frame.texels, settings_.zoom), settings_.transparent)
+            : EncodePng(Enlarged(Develop(frame), settings_.zoom), {.opaque = !settings_.transparent}));
+    const std::string name = settings_.sequence ? settings_.sequence->At(count_++) : settings_.name;
+    return outputs_.Write(JoinPath(settings_.folder, name), bytes);
+  }
+
+  absl::Status Finish() override {
+    if (settings_.sequence) outputs_.OwnRest(settings_.folder, *settings_.sequence, count_);
+    return absl::OkStatus();
+  }
+
+ private:
+  const RecordingSettings& settings_;
+  OutputTree& outputs_;
+  int count_ = 0;
+};
+
+absl::StatusOr<std::unique_ptr<Encoder>> NewEncoder(const RecordingSettings& settings, OutputTree& outputs) {
+  if (settings.form == Form::kMp4 || settings.form == Form::kWebm) return NewVideoEncoder(settings, outputs);
+  if (settings.form == Form::kGif) return NewGifEncoder(settings, outputs);
+  return std::make_unique<PictureEncoder>(settings, outputs);
+}
+
+// Feeds an encoder from a short queue.
+class EncoderThread {
+ public:
+  explicit EncoderThread(Encoder& encoder)
+      : thread_([this, &encoder](const std::stop_token& stop) { Work(encoder, stop); }) {}
+
+  // Both return the encoder's first error.
+  absl::Status Add(Frame frame) {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [&] { return queue_.size() < kDepth || !status_.ok(); });
+    queue_.push_back(std::move(frame));
+    changed_.notify_all();
+    return status_;
+  }
+
+  absl::Status Drain() {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [&] { return queue_.empty() || !status_.ok(); });
+    return status_;
+  }
+
+ private:
+  static constexpr size_t kDepth = 3;
+
+  void Work(Encoder& encoder, const std::stop_token& stop) {
+    std::unique_lock lock(mutex_);
+    while (status_.ok() && changed_.wait(lock, stop, [&] { return !queue_.empty(); }) &&
+           !stop.stop_requested()) {
+      // It stays in the queue until it is done, for Drain's sake.
+      const Frame& frame = queue_.front();
+      lock.unlock();
+      const absl::Status added = encoder.Add(frame);
+      lock.lock();
+      status_ = added;
+      queue_.pop_front();
+      changed_.notify_all();
+    }
+  }
+
+  std::mutex mutex_;
+  std::condition_variable_any changed_;
+  std::deque<Frame> queue_;
+  absl::Status status_;
+  // Last, so that it ends first.
+  std::jthread thread_;
+};
+
+}  // namespace
+
+absl::Status RecordFrames(const RecordingSettings& settings,
+                          const std::function<absl::Status(const FrameSink&)>& produce, OutputTree& outputs) {
+  KILN_ASSIGN_OR_RETURN(const std::unique_ptr<Encoder> encoder, NewEncoder(settings, outputs));
+  EncoderThread thread(*encoder);
+  KILN_RETURN_IF_ERROR(produce([&](Frame frame) {
+    if (!settings.hud) frame.caption.clear();
+    return thread.Add(std::move(frame));
+  }));
+  KILN_RETURN_IF_ERROR(thread.Drain());
+  return encoder->Finish();
+}
+
+absl::Status RecordMovie(Movie& movie, const RecordingSettings& settings, double done_before,
+                         Context& context, OutputTree& outputs) {
+  KILN_ASSIGN_OR_RETURN(gl::Device * device, context.OpenDevice());
+  int done = 0;
+  const auto produce = [&](const FrameSink& sink) {
+    return Film(*device, movie, settings.first_frame, settings.frames, [&](Frame frame) {
+      KILN_RETURN_IF_ERROR(context.Advance(done_before + (1 - done_before) * done++ / settings.frames));
+      return sink(std::move(frame));
+    });
+  };
+  context.Count("frames_recorded", settings.frames);
+  return RecordFrames(settings, produce, outputs);
+}
+
+std::optional<RecordingSettings> ReadRecording(const v1::Recording& recording, Problems& problems) {
+  absl::StatusOr<RecordingSettings> settings = SettingsOf(recording);
+  if (!settings.ok()) {
+    problems.Error("bad-value", {}, MessageOf(settings.status()));
+    return std::nullopt;
+  }
+  if (recording.transparent() && !settings->transparent) {
+    problems.Warning("no-alpha", {},
+                     "MP4 has no alpha, so --transparent was ignored; record .webm or %04d.png");
+  }
+  return *std::move(settings);
+}
+
+}  // namespace kiln

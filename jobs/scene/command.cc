@@ -1,0 +1,130 @@
+// `kiln scene`: its flags, its spec and the files that it needs.
+#include "jobs/command.h"
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "base/text.h"
+#include "base/tree_path.h"
+#include "jobs/input_list.h"
+#include "jobs/media/recording/flags.h"
+#include "jobs/media/recording/settings.h"
+#include "jobs/scene/scene_file.h"
+#include "kiln/v1/scene.pb.h"
+
+namespace kiln::scene {
+namespace {
+
+using Job = v1::SceneJob;
+
+const std::map<std::string, Job::Show> kChannels = {{"lit", Job::SHOW_LIT},
+                                                    {"albedo", Job::SHOW_ALBEDO},
+                                                    {"normal", Job::SHOW_NORMAL},
+                                                    {"height", Job::SHOW_HEIGHT},
+                                                    {"depth", Job::SHOW_DEPTH}};
+
+// Adds the sprites of a scene that has been added. With `sprites_folder`, they are looked for there.
+void AddSprites(const Path& scene, const std::optional<std::string>& sprites_folder, InputList& inputs) {
+  Problems left_for_the_job;
+  const std::optional<SceneFile> file =
+      ReadSceneFile(inputs.ContentOf(scene).value_or(""), scene, left_for_the_job);
+  if (!file) return;
+  const Path from = sprites_folder ? Path(*sprites_folder) / scene.filename() : scene;
+  inputs.Add(from);
+  for (const FigureName& figure : file->figures) {
+    if (figure.sprite.empty()) continue;
+    for (const std::string& folder : SpriteFolders(sprites_folder ? "" : file->folder, figure.sprite)) {
+      const bool is_sprite = inputs.AddReference(from, folder + "/sprite.json") ||
+                             inputs.AddReference(from, folder + "/clips.json");
+      if (is_sprite) inputs.AddMatches(from, folder + "/**");
+    }
+  }
+}
+
+class SceneCommand : public JobCommand {
+ public:
+  std::vector<Flag> Flags() override {
+    std::vector<Flag> flags = {
+        {"SCENE", "", "A scene.json, or a sprite's folder to stand under a circling light", &subject_},
+        {"--sprites", "DIR", "Where the scene's sprites are (default: its \"folder\", or beside it)",
+         &sprites_folder_},
+        {"--show", "CHANNEL", "Draw only albedo, normal, height or depth", &show_},
+        {"--hide-crowns", "", "Draw the bare twin of every sprite that has one", &hide_crowns_},
+    };
+    recording_.AddTo(flags, "What to write (default: SCENE's name and .mp4)");
+    return flags;
+  }
+
+  std::optional<Detour> FindDetour() const override { return recording_.DetourFrom(""); }
+
+  absl::Status ListInputs(InputList& inputs) override {
+    KILN_RETURN_IF_ERROR(recording_.Check());
+    KILN_RETURN_IF_ERROR(Require(kChannels.contains(AsciiLower(show_)),
+                                 "--show must be albedo, normal, height or depth, not " + show_));
+    const Path subject = WithForwardSlashes(subject_);
+    if (subject.filename() == "sprite.json" || subject.filename() == "clips.json") {
+      subject_ = subject.has_parent_path() ? subject.parent_path() : ".";
+    }
+    is_sprite_ = inputs.AddFolder(subject_);
+    if (is_sprite_) return Require(!sprites_folder_, "--sprites is for a scene.json, and this is a folder");
+    std::error_code error;
+    KILN_RETURN_IF_ERROR(Require(
+        !sprites_folder_ || std::filesystem::is_directory(WithForwardSlashes(*sprites_folder_), error),
+        "--sprites " + sprites_folder_.value_or("") + " is not a folder"));
+    inputs.Add(subject_);
+    AddSprites(subject, sprites_folder_, inputs);
+    return absl::OkStatus();
+  }
+
+  std::unique_ptr<google::protobuf::Message> MakeSpec(const InputList& inputs) const override {
+    auto job = std::make_unique<Job>();
+    is_sprite_ ? job->set_sprite(inputs.TreePathOf(subject_)) : job->set_scene(inputs.TreePathOf(subject_));
+    if (sprites_folder_) job->set_sprites_folder(inputs.TreePathOf(*sprites_folder_));
+    recording_.Fill((is_sprite_ ? Title() : std::string(StemOf(Title()))) + ".mp4",
+                    *job->mutable_recording());
+    job->set_show(kChannels.at(AsciiLower(show_)));
+    job->set_hide_crowns(hide_crowns_);
+    return job;
+  }
+
+  std::string Title() const override {
+    std::error_code error;
+    const Path path = std::filesystem::absolute(WithForwardSlashes(subject_), error).lexically_normal();
+    return Printable((path.has_filename() ? path : path.parent_path()).filename().native());
+  }
+
+ private:
+  std::string subject_;
+  std::optional<std::string> sprites_folder_;
+  std::string show_ = "lit";
+  bool hide_crowns_ = false;
+  RecordingFlags recording_;
+  bool is_sprite_ = false;
+};
+
+absl::Status Validate(const google::protobuf::Message& spec) {
+  const auto& job = static_cast<const Job&>(spec);
+  KILN_RETURN_IF_ERROR(
+      Require(job.has_sprite() || !job.scene().empty(), "a scene job needs a scene or a sprite"));
+  for (const std::string& path : {job.scene(), job.sprite(), job.sprites_folder()}) {
+    KILN_RETURN_IF_ERROR(Require(path.empty() || IsTreePath(path),
+                                 fmt::format("\"{}\" is not a usable path", Printable(path))));
+  }
+  KILN_RETURN_IF_ERROR(Require(Job::Show_IsValid(job.show()), "the channel is not one that this Kiln knows"));
+  return SettingsOf(job.recording()).status();
+}
+
+}  // namespace
+
+JobKind Kind() {
+  return {.name = "scene",
+          .summary = "Light baked sprites as a game would, and record them",
+          .example = "kiln scene village.json --time 22 --record night.mp4",
+          .spec = &Job::default_instance(),
+          .validate = Validate,
+          .new_command = []() -> std::unique_ptr<JobCommand> { return std::make_unique<SceneCommand>(); },
+          .default_folder = "."};
+}
+
+}  // namespace kiln::scene

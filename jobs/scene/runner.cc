@@ -1,0 +1,189 @@
+// Finds a scene's sprites, loads them and films them.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "base/tree_path.h"
+#include "jobs/job.h"
+#include "jobs/media/recording/recorder.h"
+#include "jobs/media/sprite/writer.h"
+#include "jobs/scene/figures.h"
+#include "jobs/scene/turntable.h"
+#include "kiln/v1/scene.pb.h"
+#include "render/scene/scene_movie.h"
+
+namespace kiln::scene {
+namespace {
+
+using Job = v1::SceneJob;
+
+// The share of a task that loading takes.
+constexpr double kLoading = 0.05;
+
+// A scene, and where its sprites are.
+struct Survey {
+  SceneFile file;
+  // One for each of the file's figures. Plain ground, and a sprite that was not found, have no steps.
+  std::vector<FigureFiles> figures;
+  // The path of each sprite.json or clips.json that a name led to.
+  std::vector<std::string> descriptions;
+};
+
+std::optional<Survey> SurveySprite(const std::string& folder, const InputTree& inputs, Problems& problems) {
+  const Place place{folder.empty() ? "." : folder};
+  if (!inputs.Contains(JoinPath(folder, "sprite.json")) && !inputs.Contains(JoinPath(folder, "clips.json"))) {
+    problems.Error("missing-file", place,
+                   "this folder has no sprite.json or clips.json; name one that `kiln bake` made");
+    return std::nullopt;
+  }
+  std::optional<FigureFiles> files = FindFigure(inputs, folder, "*", place, problems);
+  return files ? std::optional(Survey{{.figures = {{.place = place}}}, {*std::move(files)}}) : std::nullopt;
+}
+
+FigureFiles FindSprite(const Job& job, const FigureName& name, const InputTree& inputs, Survey& survey,
+                       Problems& problems) {
+  const std::string from = job.has_sprites_folder() ? JoinPath(job.sprites_folder(), "scene") : job.scene();
+  for (const std::string& folder :
+       SpriteFolders(job.has_sprites_folder() ? "" : survey.file.folder, name.sprite)) {
+    for (const char* file : {"/clips.json", "/sprite.json"}) {
+      const std::optional<InputTree::Resolved> found = inputs.Resolve(from, folder + file);
+      if (!found) continue;
+      survey.descriptions.push_back(found->path);
+      return FindFigure(inputs, std::string(FolderOf(found->path)), name.clip, name.place, problems)
+          .value_or(FigureFiles());
+    }
+  }
+  problems.Error(
+      "missing-file", name.place,
+      fmt::format(R"(there is no baked sprite "{}"; bake it, or say where it is with "folder" or --sprites)",
+                  Printable(name.sprite, 300)));
+  return {};
+}
+
+std::optional<Survey> SurveyJob(const Job& job, const InputTree& inputs, Problems& problems) {
+  if (job.has_sprite()) return SurveySprite(job.sprite(), inputs, problems);
+  const std::optional<std::string> text = inputs.Read(job.scene(), problems);
+  std::optional<SceneFile> file = text ? ReadSceneFile(*text, job.scene(), problems) : std::nullopt;
+  if (!file) return std::nullopt;
+  Survey survey{*std::move(file)};
+  for (const FigureName& name : survey.file.figures) {
+    survey.figures.push_back(name.sprite.empty() ? FigureFiles()
+                                                 : FindSprite(job, name, inputs, survey, problems));
+  }
+  return survey;
+}
+
+// Gives the survey's scene its figures.
+absl::Status LoadFigures(Survey& survey, const InputTree& inputs, Context& context) {
+  FigureLoader loader(inputs, context.problems());
+  std::vector<Figure>& figures = survey.file.scene.figures;
+  const auto on_progress = [&](double done) {
+    return context.Advance(kLoading * (static_cast<double>(figures.size()) + done) /
+                           static_cast<double>(survey.figures.size()));
+  };
+  for (size_t i = 0; i < survey.figures.size(); ++i) {
+    KILN_ASSIGN_OR_RETURN(Figure figure,
+                          loader.Load(survey.figures[i], survey.file.figures[i].place, on_progress));
+    figures.push_back(std::move(figure));
+  }
+  for (const Demand& demand : survey.file.demands)
+    CheckDemand(demand, figures[demand.figure], context.problems());
+  for (size_t i = 0; i < figures.size(); ++i) {
+    if (figures[i].steps.empty()) figures[i] = PlainGround(survey.file.figures[i].color, loader.projection());
+  }
+  return absl::OkStatus();
+}
+
+void HideCrowns(Scene& scene, Problems& problems) {
+  for (Placement& placement : scene.placements) placement.bare = true;
+  const auto has_twin = [](const Figure& figure) { return figure.steps.front().bare.has_value(); };
+  if (std::any_of(scene.figures.begin(), scene.figures.end(), has_twin)) return;
+  problems.Warning("no-twin", {}, "--hide-crowns found no sprite with a bare twin; bake them with --bare");
+}
+
+void CountContent(const Scene& scene, Context& context) {
+  context.Count("sprites_placed", static_cast<double>(scene.placements.size()));
+  context.Count("lights", static_cast<double>(scene.lamps.size()));
+  for (const Placement& placement : scene.placements)
+    context.Count("lights", static_cast<double>(placement.lamps.size()));
+}
+
+absl::Status Record(const Job& job, const Scene& scene, const RecordingSettings& settings, Context& context,
+                    OutputTree& outputs) {
+  KILN_ASSIGN_OR_RETURN(gl::Device * device, context.OpenDevice());
+  const absl::StatusOr<std::unique_ptr<Movie>> movie =
+      NewSceneMovie(*device, scene, ScreenOf(settings), static_cast<Show>(job.show()));
+  if (absl::IsOutOfRange(movie.status())) {
+    context.problems().Error("too-large", {job.scene()},
+                             MessageOf(movie.status()) + "; use fewer or smaller ones");
+    return absl::OkStatus();
+  }
+  KILN_RETURN_IF_ERROR(movie.status());
+  CountContent(scene, context);
+  return RecordMovie(**movie, settings, kLoading, context, outputs);
+}
+
+std::vector<std::string> ClaimScene(const Candidate& candidate, const InputTree& /*inputs*/) {
+  const bool has_stage = candidate.HasKey("camera") || candidate.HasKey("lights") || candidate.HasKey("map");
+  const bool by_content =
+      candidate.ListsObjectsWith("sprites", "sprite") || (candidate.HasKey("ground") && has_stage);
+  return by_content || FileNameOf(candidate.path) == "scene.json" ? std::vector{candidate.path}
+                                                                  : std::vector<std::string>();
+}
+
+// Its sprites may not have been baked yet, so they are not looked for.
+absl::Status ValidateScene(const std::string& path, const InputTree& inputs, Context& context) {
+  if (const auto text = inputs.Read(path, context.problems())) ReadSceneFile(*text, path, context.problems());
+  return absl::OkStatus();
+}
+
+class SceneRunner : public TypedRunner<Job, v1::SceneTask> {
+ public:
+  absl::Status Plan(const Job& job, const InputTree& inputs, Context& /*context*/, v1::Plan& plan) override {
+    v1::PlannedTask& task = *plan.add_tasks();
+    task.set_name(job.recording().name());
+    v1::SceneTask spec;
+    *spec.mutable_job() = job;
+    task.mutable_spec()->PackFrom(spec);
+    Problems left_for_the_task;
+    std::set<std::string> files = {job.scene(), JoinPath(job.sprite(), "clips.json")};
+    const Survey survey = SurveyJob(job, inputs, left_for_the_task).value_or(Survey());
+    files.insert(survey.descriptions.begin(), survey.descriptions.end());
+    for (const FigureFiles& figure : survey.figures) {
+      for (const FigureFiles::Step& step : figure.steps) {
+        for (const std::string& name : SpriteFileNames()) files.insert(JoinPath(step.folder, name));
+      }
+    }
+    for (const std::string& file : files) {
+      if (inputs.Contains(file)) task.add_inputs(file);
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status Run(const v1::SceneTask& task, const InputTree& inputs, Context& context,
+                   OutputTree& outputs) override {
+    const Job& job = task.job();
+    Problems& problems = context.problems();
+    const std::optional<RecordingSettings> settings = ReadRecording(job.recording(), problems);
+    std::optional<Survey> survey = SurveyJob(job, inputs, problems);
+    if (!settings || !survey) return absl::OkStatus();
+    KILN_RETURN_IF_ERROR(LoadFigures(*survey, inputs, context));
+    if (problems.has_errors()) return absl::OkStatus();
+    Scene& scene = survey->file.scene;
+    if (job.has_sprite())
+      scene = Turntable(std::move(scene.figures.front()), /*with_floor=*/!settings->transparent);
+    scene.hour = settings->hour.value_or(scene.hour);
+    if (job.hide_crowns()) HideCrowns(scene, problems);
+    return Record(job, scene, *settings, context, outputs);
+  }
+
+  bool Draws() const override { return true; }
+  std::vector<Validator> Validators() const override { return {{"scene.json", ClaimScene, ValidateScene}}; }
+};
+
+}  // namespace
+
+std::unique_ptr<JobRunner> NewRunner() { return std::make_unique<SceneRunner>(); }
+
+}  // namespace kiln::scene

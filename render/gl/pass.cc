@@ -1,0 +1,29 @@
+#include "render/gl/pass.h"
+
+#include <glad/gl.h>
+
+namespace kiln::gl {
+
+void BeginPass(const Framebuffer& target, glm::ivec2 size, std::optional<float> empty_depth) {
+  constexpr int kUnits = 16;
+  glBindFramebuffer(GL_FRAMEBUFFER, target.id());
+  glViewport(0, 0, size.x, size.y);
+  // Rows run down the picture, which reverses the winding on screen.
+  glFrontFace(GL_CW);
+  glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
+  for (const GLenum feature : {GL_DITHER, GL_BLEND, GL_CULL_FACE, GL_SCISSOR_TEST, GL_DEPTH_TEST}) {
+    glDisable(feature);
+  }
+  glBindSamplers(0, kUnits, nullptr);
+  glDepthFunc(GL_GEQUAL);
+  if (!empty_depth) return;
+  glEnable(GL_DEPTH_TEST);
+  glClearNamedFramebufferfv(target.id(), GL_DEPTH, 0, &*empty_depth);
+}
+
+void BindTextures(std::initializer_list<const Texture*> textures) {
+  GLuint unit = 0;
+  for (const Texture* texture : textures) glBindTextureUnit(unit++, texture->id());
+}
+
+}  // namespace kiln::gl

@@ -1,0 +1,95 @@
+#include "render/landscape/land.h"
+
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+#include <glm/vec2.hpp>
+
+#include <cmath>
+
+#include "base/numbers.h"
+#include "base/parallel.h"
+#include "render/color.h"
+#include "render/slopes.h"
+
+namespace kiln {
+namespace {
+
+// `decode` gives a cell as something to average, and `encode` takes it back.
+template <typename Cell, typename Decode, typename Encode>
+Grid<Cell> Average(const Grid<Cell>& grid, int side, const Decode& decode, const Encode& encode) {
+  if (grid.width <= side) return grid;
+  const auto start_of = [&](int i) { return static_cast<int>(int64_t{i} * grid.width / side); };
+  Grid<Cell> small(side, side);
+  ParallelFor(side, [&](int y) {
+    for (int x = 0; x < side; ++x) {
+      decltype(decode(Cell())) sum(0);
+      for (int row = start_of(y); row < start_of(y + 1); ++row) {
+        for (int column = start_of(x); column < start_of(x + 1); ++column)
+          sum += decode(grid.at(column, row));
+      }
+      small.at(x, y) =
+          encode(sum / static_cast<float>((start_of(x + 1) - start_of(x)) * (start_of(y + 1) - start_of(y))));
+    }
+  });
+  return small;
+}
+
+// How far below a shadow's edge each cell lies. It sweeps the map away from the sun, carrying that edge
+// along.
+Grid<float> DepthInShadow(const Grid<float>& surface, const glm::vec3& to_sun) {
+  const int side = surface.width;
+  const int axis = std::abs(to_sun.x) > std::abs(to_sun.y) ? 0 : 1;
+  const float run = std::max(std::abs(to_sun[axis]), 1e-4F);
+  const float drift = to_sun[1 - axis] / run;
+  const float fall = to_sun.z / run / static_cast<float>(side - 1);
+  Grid<float> depths(side, side);
+  std::vector<float> edge(side, -1e9F);
+  std::vector<float> next(side);
+  for (int step = 0; step < side; ++step) {
+    glm::ivec2 at(to_sun[axis] > 0 ? side - 1 - step : step);
+    for (int across = 0; across < side; ++across) {
+      at[1 - axis] = across;
+      const float from = std::clamp(static_cast<float>(across) + drift, 0.0F, static_cast<float>(side - 1));
+      const int low = std::min(static_cast<int>(from), side - 2);
+      const float shadow = glm::mix(edge[low], edge[low + 1], from - static_cast<float>(low)) - fall;
+      depths.at(at.x, at.y) = std::max(shadow - surface.at(at.x, at.y), 0.0F);
+      next[across] = std::max(shadow, surface.at(at.x, at.y));
+    }
+    edge.swap(next);
+  }
+  return depths;
+}
+
+}  // namespace
+
+Grid<float> Shrunk(const Grid<float>& grid, int side) {
+  constexpr auto kSame = [](float value) { return value; };
+  return Average(grid, side, kSame, kSame);
+}
+
+Image Shrunk(const Image& picture, int side) { return Average(picture, side, DecodeSrgb, EncodeSrgb); }
+
+Image LightLand(const Land& land, const Sky& sky) {
+  // In the landscape's widths.
+  constexpr float kPenumbra = 0.002F;
+  Grid<float> surface = land.heights;
+  for (float& height : surface.cells) height = std::max(height, 0.0F);
+  const Grid<float> shadow = DepthInShadow(surface, sky.to_sun);
+  Image lit(surface.width, surface.height);
+  ParallelFor(lit.height, [&](int y) {
+    const RowSlopes slopes(surface, 1 / static_cast<float>(lit.width - 1), y);
+    for (int x = 0; x < lit.width; ++x) {
+      const glm::vec3 normal = glm::normalize(glm::vec3(-slopes.east[x], -slopes.south[x], 1));
+      const float sun =
+          std::max(glm::dot(normal, sky.to_sun), 0.0F) * Saturate(1 - shadow.at(x, y) / kPenumbra);
+      // Open country has less to bounce light than a village has.
+      const glm::vec3 light =
+          1.15F * sun * sky.sunlight + 0.7F * glm::mix(sky.bounce, sky.skylight, normal.z * normal.z);
+      lit.at(x, y) = EncodeSrgb(DecodeSrgb(land.cover.at(x, y)) * light);
+      lit.at(x, y).a = land.heights.at(x, y) < 0 ? 255 : 0;
+    }
+  });
+  return lit;
+}
+
+}  // namespace kiln

@@ -1,0 +1,195 @@
+#include "render/scene/lamp_shadows.h"
+
+#include <glad/gl.h>
+#include <glm/geometric.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+
+namespace kiln {
+namespace {
+
+// These two and BinOf are repeated in shaders/scene_light.frag.
+constexpr int kLinesPerSide = 256;
+constexpr int kBins = 512;
+
+// Orders the rays along one line by their steepness. Both arguments are in texels.
+int BinOf(float rise, float distance) {
+  return static_cast<int>((rise / (std::abs(rise) + 0.5F * distance) + 1) * (kBins / 2.0F - 0.01F));
+}
+
+// Lowers a line's distances over runs of bins, which mostly overlap the run before.
+class LineWriter {
+ public:
+  explicit LineWriter(uint16_t* bins) : bins_(bins) {}
+
+  // Distances must not fall from one call to the next.
+  void Block(int first, int end, uint16_t distance) {
+    if (first > end_ || end < first_) first_ = end_ = first;
+    Lower(first, first_, distance);
+    Lower(end_, end, distance);
+    first_ = std::min(first_, first);
+    end_ = std::max(end_, end);
+  }
+
+ private:
+  void Lower(int first, int end, uint16_t distance) {
+    for (int bin = first; bin < end; ++bin) bins_[bin] = std::min(bins_[bin], distance);
+  }
+
+  uint16_t* bins_;
+  // These bins are already low enough.
+  int first_ = 0;
+  int end_ = 0;
+};
+
+// Walks a lamp's lines over one sprite. The lines end evenly along the four sides of a square about the lamp,
+// and distance is counted along the axis that leads to the side.
+class Caster {
+ public:
+  Caster(const Piece& piece, const Lamp& lamp, const glm::dvec3& position, const Projection& projection)
+      : solids_(piece.cel->solids),
+        lamp_(projection.ToScreen(position) - glm::dvec2(piece.Window().x, piece.Window().y)),
+        reach_(ReachOf(lamp, projection)),
+        px_per_unit_(static_cast<float>(projection.px_per_unit)),
+        foot_(static_cast<float>(piece.z - position.z) * px_per_unit_),
+        clearance_(lamp.size * px_per_unit_) {}
+
+  // The sides are right, left, bottom and top.
+  void Cast(int side, Grid<uint16_t>& map) const {
+    const int axis = side / 2;
+    const float sense = side % 2 == 0 ? 1 : -1;
+    const glm::vec2 size(solids_.width, solids_.height);
+    const float to_start = -lamp_[axis] * sense;
+    const float to_end = (size[axis] - lamp_[axis]) * sense;
+    const float near = std::max(std::min(to_start, to_end), 1.0F);
+    const float far = std::min({std::max(to_start, to_end), reach_[axis], 65534.0F});
+    if (near > far) return;
+    const float low = -lamp_[1 - axis];
+    const float high = size[1 - axis] - lamp_[1 - axis];
+    const auto line_at = [](float slope) {
+      return static_cast<int>((std::clamp(slope, -1.0F, 1.0F) + 1) * (kLinesPerSide / 2.0F));
+    };
+    const int last = std::min(line_at(std::max(high / near, high / far)), kLinesPerSide - 1);
+    for (int line = line_at(std::min(low / near, low / far)); line <= last; ++line) {
+      glm::vec2 stride;
+      stride[axis] = sense;
+      stride[1 - axis] = (static_cast<float>(line) + 0.5F) / (kLinesPerSide / 2.0F) - 1;
+      const float enter = low / stride[1 - axis];
+      const float leave = high / stride[1 - axis];
+      Walk(stride, std::clamp(std::min(enter, leave), near, far),
+           std::clamp(std::max(enter, leave), near, far),
+           LineWriter(&map.at(0, side * kLinesPerSide + line)));
+    }
+  }
+
+ private:
+  // Whether a texel's solid comes within the lamp's size, give or take the projection. All are in texels from
+  // it.
+  bool IsNearLamp(glm::vec2 offset, float back, float front) const {
+    const float rise = std::clamp(-offset.y / 2, back, front);
+    return glm::length(glm::vec3(offset.x, offset.y + rise, rise)) <= clearance_;
+  }
+
+  void Walk(glm::vec2 stride, float near, float far, LineWriter line) const {
+    for (int distance = static_cast<int>(near), last = static_cast<int>(far); distance <= last; ++distance) {
+      const auto along = static_cast<float>(distance);
+      const glm::vec2 at = lamp_ + stride * along;
+      const glm::ivec2 texel(at);
+      if (at.x < 0 || at.y < 0 || texel.x >= solids_.width || texel.y >= solids_.height) continue;
+      const Solid solid = solids_.at(texel.x, texel.y);
+      if (solid.empty()) continue;
+      // Above the lamp, in texels. A little more at the back closes the seams of an open surface.
+      const float back = foot_ + solid.back * px_per_unit_ - 0.5F;
+      const float front = foot_ + solid.front * px_per_unit_;
+      if (along <= 2 * clearance_ && IsNearLamp(at - lamp_, back, front)) continue;
+      line.Block(BinOf(back, along + std::copysign(0.5F, back)),
+                 BinOf(front, along - std::copysign(0.5F, front)) + 1, distance);
+    }
+  }
+
+  const Grid<Solid>& solids_;
+  // From the corner of the solids.
+  glm::vec2 lamp_;
+  glm::vec2 reach_;
+  float px_per_unit_;
+  // The sprite's origin, in texels above the lamp.
+  float foot_;
+  float clearance_;
+};
+
+}  // namespace
+
+glm::dvec2 ReachOf(const Lamp& lamp, const Projection& projection) {
+  const glm::dvec2 per_tile(projection.tile_width / std::numbers::sqrt2,
+                            std::hypot(projection.tile_height / std::numbers::sqrt2, projection.px_per_unit));
+  return per_tile * static_cast<double>(lamp.range);
+}
+
+LampShadows::LampShadows(const Projection& projection, int most_lamps)
+    : projection_(projection),
+      layers_(std::clamp(most_lamps, 1, kMaxShadowedLamps)),
+      map_(kBins, 4 * kLinesPerSide),
+      texture_(gl::Texture::Array("lamp shadows", GL_R16UI, {map_.width, map_.height},
+                                  static_cast<int>(layers_.size()))) {}
+
+std::vector<Piece> LampShadows::CastersOf(const Light& light, const Moment& moment, bool still) const {
+  const glm::ivec2 reach(ReachOf(*light.lamp, projection_));
+  const glm::ivec2 corner = glm::ivec2(projection_.ToScreen(light.position)) - reach;
+  std::vector<Piece> casters;
+  std::copy_if(moment.sprites.begin(), moment.sprites.end(), std::back_inserter(casters),
+               [&](const Piece& piece) {
+                 return piece.casts_shadow && piece.is_still == still &&
+                        Overlap(piece.Window(), {corner.x, corner.y, 2 * reach.x, 2 * reach.y});
+               });
+  return casters;
+}
+
+void LampShadows::Cast(const Light& light, std::span<const Piece> casters, Grid<uint16_t>& map) const {
+  for (const Piece& piece : casters) {
+    const Caster caster(piece, *light.lamp, light.position, projection_);
+    for (int side = 0; side < 4; ++side) caster.Cast(side, map);
+  }
+}
+
+void LampShadows::UpdateLayer(int index, const Light& light, const Moment& moment) {
+  Layer& layer = layers_[index];
+  std::vector<Piece> moving = CastersOf(light, moment, /*still=*/false);
+  if (layer.lamp != light.lamp || layer.position != light.position) {
+    if (layer.lamp == nullptr) layer.still = {map_.width, map_.height};
+    std::fill(layer.still.cells.begin(), layer.still.cells.end(), UINT16_MAX);
+    Cast(light, CastersOf(light, moment, /*still=*/true), layer.still);
+  } else if (moving == layer.moving) {
+    return;
+  }
+  Cast(light, moving, map_ = layer.still);
+  texture_.Upload(map_, GL_RED_INTEGER, GL_UNSIGNED_SHORT, {0, 0, index});
+  layer.lamp = light.lamp;
+  layer.position = light.position;
+  layer.moving = std::move(moving);
+}
+
+std::vector<int> LampShadows::Update(std::span<const Light> lights, const Moment& moment) {
+  const glm::dvec2 middle(moment.view.x + moment.view.width / 2, moment.view.y + moment.view.height / 2);
+  const auto remoteness = [&](size_t i) {
+    return glm::distance(projection_.ToScreen(lights[i].position), middle);
+  };
+  std::vector<size_t> chosen(lights.size());
+  std::iota(chosen.begin(), chosen.end(), 0);
+  std::erase_if(chosen, [&](size_t i) { return !lights[i].lamp->shadows; });
+  if (chosen.size() > layers_.size()) {
+    std::stable_sort(chosen.begin(), chosen.end(),
+                     [&](size_t a, size_t b) { return remoteness(a) < remoteness(b); });
+    chosen.resize(layers_.size());
+  }
+  std::vector<int> layers(lights.size(), -1);
+  for (int layer = 0; layer < std::ssize(chosen); ++layer) {
+    layers[chosen[layer]] = layer;
+    UpdateLayer(layer, lights[chosen[layer]], moment);
+  }
+  return layers;
+}
+
+}  // namespace kiln

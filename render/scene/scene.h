@@ -1,0 +1,122 @@
+// Baked sprites laid out as in a game. Places are in game space, and docs/scenes.md describes each field.
+#pragma once
+
+#include <glm/vec3.hpp>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "render/bake/sprite.h"
+#include "render/stage/sky.h"
+
+namespace kiln {
+
+// Where something is, and how it moves.
+struct Route {
+  enum Repeat { kLoop, kBounce, kOnce };
+
+  // At least one.
+  std::vector<glm::dvec3> points{glm::dvec3(0)};
+  // If positive, the radius of a circle about the one point.
+  double circle = 0;
+  // Of one trip.
+  double seconds = 9;
+  // How far into it the first frame is.
+  double start_seconds = 0;
+  Repeat repeat = kLoop;
+  bool smooth = true;
+};
+
+// A part of the day, which may pass midnight.
+struct Hours {
+  bool Hold(double hour) const {
+    return from <= to ? hour >= from && hour <= to : hour >= from || hour <= to;
+  }
+
+  double from = 0;
+  double to = 24;
+};
+
+struct Lamp {
+  Route route;
+  glm::vec3 color{1.0F, 0.5F, 0.18F};
+  float intensity = 3;
+  float range = 6;
+  float flicker = 0;
+  float glow = 0;
+  // Nothing this near to it casts its shadow.
+  float size = 0.3F;
+  bool shadows = true;
+  Hours lit;
+};
+
+// What a sprite's folder holds, or one or more of its clips. The steps differ in nothing but their texels.
+struct Figure {
+  struct Step {
+    Sprite sprite;
+    std::optional<Sprite> bare;
+    // From the figure's start.
+    double end_seconds = 1;
+  };
+
+  const Sprite& first() const { return steps.front().sprite; }
+
+  std::vector<Step> steps;
+  bool loops = true;
+};
+
+struct Placement {
+  int figure = 0;
+  Route route;
+  // Degrees clockwise from north. If unset, it faces the way it moves, or south.
+  std::optional<double> bearing;
+  // If unset, one is picked by its place.
+  std::optional<int> variant;
+  // If positive, it shows each of its facings or variants in turn, in this time.
+  double spin_seconds = 0;
+  double clip_speed = 1;
+  double clip_start_seconds = 0;
+  bool bare = false;
+  bool shadow = true;
+  // Crowns this near to it are hidden.
+  double reveal = 0;
+  // When its emission shows.
+  Hours lit;
+  // Their places are from its origin as it faces south, and turn with it.
+  std::vector<Lamp> lamps;
+};
+
+struct GroundLayer {
+  int figure = 0;
+  // The map's characters that it covers. With none, it is everywhere.
+  std::string marks;
+  // From 0, for whole cells, to 1.
+  float ragged = 0;
+  double z = 0;
+};
+
+struct Scene {
+  std::string title;
+  double hour = 12;
+  SunPath sun;
+  // These scale the hour's own light.
+  float sunlight = 1;
+  float skylight = 1;
+  float outline = 0.35F;
+  glm::vec3 background{0.012F, 0.014F, 0.02F};
+  // What is in the middle of the picture.
+  Route camera;
+
+  // All in one projection. There is at least one.
+  std::vector<Figure> figures;
+  // From the bottom up.
+  std::vector<GroundLayer> ground;
+  // Rows from north to south, with a character for each cell.
+  std::vector<std::string> map;
+  glm::ivec2 map_origin{0};
+  std::vector<Placement> placements;
+  std::vector<Lamp> lamps;
+};
+
+}  // namespace kiln

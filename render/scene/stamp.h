@@ -1,0 +1,35 @@
+// Shadows that keep their shape wherever a sprite stands, so that each is worked out once and then only
+// copied.
+#pragma once
+
+#include <vector>
+
+#include "render/scene/cel.h"
+
+namespace kiln {
+
+// Values about a sprite's anchor. Each row is only as long as it need be, since a low sun's shadow is long
+// and thin.
+class Stamp {
+ public:
+  // For each ray of the sun, the greatest height at which it is inside the cel. A ray is named by the texel
+  // where it meets height 0; `slant` is how far that lies from a point's own texel, for each unit of the
+  // point's height.
+  static Stamp SunShadow(const Cel& cel, const glm::dvec2& slant);
+  // How much of the sky the cel hides from the ground about it, from 0 to 1.
+  static Stamp ContactShadow(const Cel& cel);
+
+  // Raises the cells of `map` to its values plus `lift`, with its anchor at `at`.
+  void Press(glm::ivec2 at, float lift, Grid<float>& map) const;
+
+ private:
+  struct Row {
+    int left = 0;
+    std::vector<float> values;
+  };
+
+  Rect bounds_;
+  std::vector<Row> rows_;
+};
+
+}  // namespace kiln

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "render/scene/scene.h"
+
+namespace kiln {
+
+// Follows a route at an even speed.
+class Track {
+ public:
+  struct Spot {
+    glm::dvec3 position;
+    // Of its travel, in degrees clockwise from north. Nothing if it does not move over the ground.
+    std::optional<double> bearing;
+  };
+
+  // An eased track slows to a halt at the ends of a route that is not a loop. The route must outlive it.
+  explicit Track(const Route& route, bool eased = false);
+
+  Spot At(double seconds) const;
+  bool moves() const { return points_.size() > 1 || route_->circle > 0; }
+  // The lowest and highest that it goes.
+  std::pair<double, double> Heights() const;
+
+ private:
+  const Route* route_;
+  bool eased_;
+  // The way, as short straight pieces, and how far along it each point lies.
+  std::vector<glm::dvec3> points_;
+  std::vector<double> distances_;
+};
+
+}  // namespace kiln

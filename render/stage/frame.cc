@@ -1,0 +1,69 @@
+#include "render/stage/frame.h"
+
+#include <glm/common.hpp>
+
+#include "render/color.h"
+#include "render/stage/label.h"
+
+namespace kiln {
+namespace {
+
+// sRGB's level 128.
+constexpr float kMidGray = 0.2158F;
+
+float Peak(const glm::vec3& light) { return std::max(std::max(light.r, light.g), light.b); }
+
+glm::vec3 ToneMap(const glm::vec3& light) {
+  constexpr float kPalest = 0.6F;
+  const float peak = Peak(light);
+  if (peak <= 1) return light;
+  return glm::mix(light / peak, glm::vec3(1), kPalest * (peak - 1) / (peak + 3));
+}
+
+Rgba DevelopTranslucent(const glm::vec4& texel) {
+  const glm::vec3 over_gray = ToneMap(glm::vec3(texel) + (1 - texel.a) * kMidGray);
+  const float alpha = std::max(texel.a, (Peak(over_gray) - kMidGray) / (1 - kMidGray));
+  if (ToLevel(alpha) == 0) return {};
+  Rgba color = EncodeSrgb((over_gray - (1 - alpha) * kMidGray) / alpha);
+  color.a = ToLevel(alpha);
+  return color;
+}
+
+Rgba DevelopData(const glm::vec4& texel) {
+  return {ToLevel(texel.r), ToLevel(texel.g), ToLevel(texel.b), ToLevel(texel.a)};
+}
+
+// In the bottom left corner, on a dark plate.
+void DrawCaption(const std::string& text, Image& picture) {
+  constexpr int kMargin = 4;
+  const Rect plate{kMargin, picture.height - kLabelHeight - 2 - kMargin,
+                   static_cast<int>(text.size()) * kLabelAdvance + 2 * kMargin, kLabelHeight + 2};
+  const Rect seen = Intersection(plate, {0, 0, picture.width, picture.height});
+  for (int y = seen.y; y < seen.bottom(); ++y) {
+    for (int x = seen.x; x < seen.right(); ++x)
+      picture.at(x, y) = EncodeSrgb(DecodeSrgb(picture.at(x, y)) * 0.15F);
+  }
+  DrawLabel(picture, {plate.x + kMargin, plate.y + 1}, text, {240, 234, 220, 255});
+}
+
+}  // namespace
+
+Image Develop(const Frame& frame) {
+  Image picture(frame.texels.width, frame.texels.height);
+  for (size_t i = 0; i < picture.cells.size(); ++i) {
+    const glm::vec4& texel = frame.texels.cells[i];
+    picture.cells[i] = frame.is_data  ? DevelopData(texel)
+                       : texel.a >= 1 ? EncodeSrgb(ToneMap(texel))
+                                      : DevelopTranslucent(texel);
+  }
+  if (!frame.caption.empty()) DrawCaption(frame.caption, picture);
+  return picture;
+}
+
+Frame FrameOf(const Image& picture) {
+  Frame frame{{picture.width, picture.height}};
+  for (size_t i = 0; i < picture.cells.size(); ++i) frame.texels.cells[i] = {DecodeSrgb(picture.cells[i]), 1};
+  return frame;
+}
+
+}  // namespace kiln

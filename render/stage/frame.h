@@ -1,0 +1,28 @@
+#pragma once
+
+#include <glm/vec4.hpp>
+
+#include <string>
+
+#include "render/image.h"
+
+namespace kiln {
+
+// One picture of a recording, as it was drawn.
+struct Frame {
+  // Linear light with no upper bound, premultiplied by alpha. A glow has light but no alpha.
+  Grid<glm::vec4> texels;
+  // If set, the texels are instead values from 0 to 1, such as normals, which no curve may alter.
+  bool is_data = false;
+  // For the corner of an opaque picture.
+  std::string caption;
+};
+
+// The frame for display: 8-bit sRGB with straight alpha. Light up to 1 is kept exactly, and more pales
+// towards white but keeps its hue. A glow gets the least alpha that makes it right over mid grey.
+Image Develop(const Frame& frame);
+
+// The frame that develops into this opaque picture.
+Frame FrameOf(const Image& picture);
+
+}  // namespace kiln
