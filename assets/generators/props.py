@@ -24,10 +24,10 @@ def pine() -> bytes:
             tip = UP * (low + height * 0.23)
             skirt = [around(math.tau * (i + 0.5 * tier) / 20, radius * (random.uniform(0.95, 1.1) if i % 2 else 0.72),
                             low + (random.uniform(-0.12, 0) if i % 2 else 0.1)) for i in range(20)]
-            light = mix(color("#3c7c4c"), color("#6ca454"), tier / 6)
+            light = mix(color("#4c9058"), color("#88bc60"), tier / 6)
 
             def paint(point: Vec, light: Vec = light, tip: Vec = tip) -> Vec:
-                return color("#14382e") if point == tip else light
+                return color("#1c4838") if point == tip else light
 
             needles += [v for i in range(20) for v in face([skirt[i - 1], skirt[i], tip], paint)]
             needles += face(skirt[::-2], color("#14382e"))

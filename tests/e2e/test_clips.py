@@ -56,7 +56,7 @@ def test_each_clip_has_its_own_steps_and_all_share_a_frame():
 
 def test_each_clip_has_a_moving_preview_of_its_own_frames():
     bake(robot(), "--clip", "hop", "--clip", "*pose*", "--clip", "grow", "--frames", 4)
-    for name, count in ("hop", 6), ("six poses", 6), ("pose", 1), ("Rig_grow", 13):
+    for name, count in ("hop", 6), ("six_poses", 6), ("pose", 1), ("Rig_grow", 13):
         path = f"out/robot/previews/{name}.gif"
         frames = decode(path)
         assert len(frames) == count and probe(path)["duration"] == pytest.approx(count / 12, abs=0.011)

@@ -1,6 +1,6 @@
 """The recorder's forms, judged by ffmpeg, Pillow and oiiotool."""
 
-import json
+import itertools
 import signal
 import struct
 import subprocess
@@ -12,9 +12,9 @@ from PIL import Image, ImageSequence
 
 from films import decode, picture, probe, record, sequence, write_scene
 from harness import MODELS, contents, descendants, eventually, kiln, report
-from sprites import codes
+from sprites import bake, codes, floor, write_model
 
-COLORS = ["#ff0000", "#00ff00", "#0000ff", "#ffffff", "#000000", "#808080", "#e0a030", "#204060"]
+COLORS = [(1, 0, 0), (0, 1, 0), (0, 0, 1), (1, 1, 1), (0, 0, 0), (0.2,) * 3, (0.7, 0.35, 0.03), (0.01, 0.05, 0.1)]
 
 
 @pytest.fixture(scope="module")
@@ -26,8 +26,13 @@ def brazier(tmp_path_factory):
 
 def swatches():
     """Stripes of flat colour. The view's middle row crosses one in every 64 texels."""
+    bake(*(write_model(f"{i}.gltf", floor(2), color=color) for i, color in enumerate(COLORS)), "--ground")
     return write_scene(map=["".join(2 * str(i) for i in range(8))] * 40, map_origin=[-8, -20], camera={"at": [0, 0]},
-                       ground=[{"color": color, "marks": str(i)} for i, color in enumerate(COLORS)])
+                       ground=[{"sprite": f"out/{i}", "marks": str(i)} for i in range(8)])
+
+
+def encode_srgb(light):
+    return 255 * np.where(light > 0.0031308, 1.055 * light ** (1 / 2.4) - 0.055, 12.92 * light)
 
 
 def boxes_of(path):
@@ -61,15 +66,15 @@ def test_the_defaults_are_nine_seconds_at_30_and_720p(brazier):
     assert Image.open("still.png").size == (1280, 720)
 
 
-@pytest.mark.parametrize("file", ["a.mp4", "a.webm"])
-@pytest.mark.parametrize("quality", ["standard", "high", "444"])
-def test_flat_colours_are_within_three_levels_of_the_pngs(file, quality):
-    record(swatches(), "a.png", "--show", "albedo", size="640x360")
-    record(swatches(), file, "--show", "albedo", "--seconds", 0.2, "--quality", quality, size="640x360")
-    assert probe(file)["pix_fmt"] == ("yuv444p" if quality == "444" else "yuv420p")
-    still, frames = picture("a.png")[180, 80:560:64], decode(file)[:, 180, 80:560:64]
-    assert ["#{:02x}{:02x}{:02x}".format(*texel) for texel in still] == COLORS
-    assert np.abs(frames - still).max() <= 3
+def test_flat_colours_are_within_three_levels_of_the_pngs():
+    scene, flags = swatches(), ["--show", "albedo", "--seconds", 0.2]
+    record(scene, "a.png", *flags, size="640x120", zoom=2)
+    still = picture("a.png")[120, 160:1120:128]
+    assert np.abs(still[:, :3] - encode_srgb(np.array(COLORS))).max() < 0.6
+    for file, quality in itertools.product(("a.mp4", "a.webm"), ("standard", "high", "444")):
+        record(scene, file, *flags, "--quality", quality, size="640x120", zoom=2)
+        assert probe(file)["pix_fmt"] == ("yuv444p" if quality == "444" else "yuv420p")
+        assert np.abs(decode(file)[:, 120, 160:1120:128] - still).max() <= 3, (file, quality)
 
 
 @pytest.mark.parametrize("file", ["a.mp4", "a.webm"])
@@ -121,8 +126,7 @@ def test_exr_holds_the_linear_light_that_the_png_shows(brazier):
     subprocess.run(["oiiotool", "a.exr", "--ch", "G", "-d", "float", "-o", "green.tif"], check=True)
     light, still = np.array(Image.open("green.tif")), picture("a.png")
     plain = (still[..., 3] == 255) & (still[..., :3].max(2) < 255)
-    levels = 255 * np.where(light > 0.0031308, 1.055 * light ** (1 / 2.4) - 0.055, 12.92 * light)
-    assert plain.sum() > 300 and np.abs(levels - still[..., 1])[plain].max() < 0.6
+    assert plain.sum() > 300 and np.abs(encode_srgb(light) - still[..., 1])[plain].max() < 0.6
     assert light.max() > 1 and light[0, 0] == 0
 
 
@@ -174,7 +178,7 @@ def test_memory_stays_flat_and_a_cancelled_job_leaves_the_old_file(brazier, serv
     early = memory_after(200)
     assert memory_after(1200) < early + 10
     assert client.end(signal.SIGINT) == 130
-    assert json.loads(daemon.kiln("status", job["id"], "--json", status=3).stdout)["state"] == "cancelled"
+    assert daemon.report("status", job["id"])["state"] == "cancelled"
     assert contents("films") == {"a.mp4": b"old"}
     record(brazier, "films/a.mp4", "--seconds", 0.1, "--server", daemon.address)
     assert probe("films/a.mp4")["frames"] == 3

@@ -108,7 +108,8 @@ def test_show_draws_one_channel():
     top, east, south = (0, 0, 2), (1, 0, 1), (0, 1, 0.5)
     assert [seen(images["normal"], *point)[:3] for point in (top, east, south)] == [
         [128, 128, 255], [255, 128, 128], [128, 255, 128]]
-    assert np.allclose([seen(images["height"], *point)[0] for point in (top, east, south)], [255, 128, 64], atol=6)
+    heights = [seen(images["height"], *point)[0] / 255 * 2 for point in (top, east, south)]
+    assert np.allclose(heights, [2, 1, 0.5], atol=2 / PX)
     # Their depth keys are 1.414, 1.207 and 0.854.
     near, middle, far = (seen(images["depth"], *point)[0] for point in (top, east, south))
     assert (near - middle) / (near - far) == pytest.approx(0.37, abs=0.15) and near > far + 10

@@ -1,6 +1,4 @@
 // Scenes of simple solids, whose positions, order and shadows can be worked out on paper.
-#include <glm/gtx/component_wise.hpp>
-
 #include "render/gl/download.h"
 #include "render/scene/gbuffer.h"
 #include "render/scene/scene_movie.h"
@@ -55,11 +53,15 @@ glm::vec4 Seen(const Grid<glm::vec4>& picture, glm::dvec3 point) {
   return picture.at(pixel.x + kSize.x / 2, pixel.y + kSize.y / 2);
 }
 
-// How far from the origin the farthest unlit ground lies, along a line.
-double ShadowLength(const Grid<glm::vec4>& picture, glm::dvec2 direction) {
+// How far along a line from the origin the first sprite's shadow reaches.
+double ShadowLength(Scene scene, glm::dvec2 direction) {
+  const Grid<glm::vec4> shadowed = Shoot(scene);
+  scene.placements[0].shadow = false;
+  const Grid<glm::vec4> lit = Shoot(scene);
   double length = 0;
-  for (int step = 0; step < 600; ++step) {
-    if (Seen(picture, {direction * (step / 100.0), 0}).g == 0) length = step / 100.0;
+  for (int step = 0; step < 650; ++step) {
+    const glm::dvec3 point(direction * (step / 100.0), 0);
+    if (Seen(shadowed, point).g < Seen(lit, point).g / 2) length = step / 100.0;
   }
   return length;
 }
@@ -77,31 +79,44 @@ std::vector<glm::dvec3> ReconstructedPositions(const Scene& scene) {
 }
 
 TEST(Scene, ReconstructedPositionsLieOnTheModelWithinATexel) {
-  constexpr glm::dvec3 kPlace(41.25, -17.5, 2);
   for (const Projection& projection : {Projection(), Projection::Dimetric(64)}) {
+    // On a whole texel, as sprites are drawn.
+    const glm::dvec3 place(41.25, -17.5, 50 / projection.px_per_unit);
     std::vector<Primitive> parts = Block({0.5, -0.5, 0}, {1.5, 0.5, 2});
     parts.push_back(Sphere({-1, 1, 0}, 0.9));
-    const Scene scene{.camera = {{kPlace + glm::dvec3(0.3, 0.8, 0)}},
+    const Scene scene{.camera = {{place + glm::dvec3(0.3, 0.8, 0)}},
                       .figures = {FigureOf(parts, Matte(), {.projection = projection})},
-                      .placements = {{.route = {{kPlace}}}}};
+                      .placements = {{.route = {{place}}}}};
     const std::vector<glm::dvec3> positions = ReconstructedPositions(scene);
     EXPECT_EQ(positions.size(), CoveredTexels(scene.figures[0].first()));
     for (const glm::dvec3& position : positions) {
-      const glm::dvec3 point = position - kPlace;
+      const glm::dvec3 point = position - place;
       const glm::dvec3 beyond = glm::abs(point - glm::dvec3(1, 0, 1)) - glm::dvec3(0.5, 0.5, 1);
-      const double to_block = glm::length(glm::max(beyond, 0.0)) - std::min(glm::compMax(beyond), 0.0);
+      const double to_block =
+          glm::length(glm::max(beyond, 0.0)) - std::min(std::max({beyond.x, beyond.y, beyond.z}), 0.0);
       const double to_sphere = std::abs(glm::distance(point, {-1, 0, 1}) - 0.9);
       ASSERT_LT(std::min(to_block, to_sphere) * projection.px_per_unit, 1);
     }
   }
 }
 
-// The height at which the ray through a pixel's centre first meets a sphere of radius 1.5, or NaN.
+// The height at which the ray through a pixel's corner first meets a sphere of radius 1.5, or NaN.
 double HeightOnSphere(int x, int y, glm::dvec3 centre) {
-  const glm::dvec2 screen = glm::dvec2(x, y) + 0.5 - glm::dvec2(kSize / 2);
+  const glm::dvec2 screen = glm::dvec2(x, y) - glm::dvec2(kSize / 2);
   const glm::dvec3 foot = glm::dvec3(screen.y + screen.x, screen.y - screen.x, 0) / 32.0 - centre;
   const double half_b = glm::dot(foot, glm::dvec3(std::sqrt(0.5), std::sqrt(0.5), 1));
   return (std::sqrt(half_b * half_b - 2 * (glm::dot(foot, foot) - 1.5 * 1.5)) - half_b) / 2;
+}
+
+// Which of two spheres that both cover a pixel is nearer at all of its corners.
+std::optional<int> NearerSphere(int x, int y, glm::dvec3 first, glm::dvec3 second) {
+  std::array<int, 2> corners{};
+  for (int i = 0; i < 4; ++i) {
+    const double lead =
+        HeightOnSphere(x + i % 2, y + i / 2, first) - HeightOnSphere(x + i % 2, y + i / 2, second);
+    if (!std::isnan(lead)) ++corners[lead > 0 ? 0 : 1];
+  }
+  return corners[0] == 4 ? std::optional(0) : corners[1] == 4 ? std::optional(1) : std::nullopt;
 }
 
 TEST(Scene, InterpenetratingSpritesSortPerPixelAsTheirMeshesDo) {
@@ -112,14 +127,12 @@ TEST(Scene, InterpenetratingSpritesSortPerPixelAsTheirMeshesDo) {
     const Grid<glm::vec4> picture = Shoot(scene, Show::kAlbedo);
     std::array<int, 2> wins{};
     for (int i = 0; i < kSize.x * kSize.y; ++i) {
-      const double lead = HeightOnSphere(i % kSize.x, i / kSize.x, {0, 0, 1.5}) -
-                          HeightOnSphere(i % kSize.x, i / kSize.x, {1, -0.25, 1.5});
-      if (!(std::abs(lead) > 1 / kPx)) continue;
-      const int nearer = lead > 0 ? 0 : 1;
-      ASSERT_NEAR(picture.cells[i][nearer], 1, 1e-5) << "at " << i % kSize.x << ", " << i / kSize.x;
-      ++wins[nearer];
+      const std::optional<int> nearer = NearerSphere(i % kSize.x, i / kSize.x, {0, 0, 1.5}, {1, -0.25, 1.5});
+      if (!nearer) continue;
+      ASSERT_NEAR(picture.cells[i][*nearer], 1, 1e-5) << "at " << i % kSize.x << ", " << i / kSize.x;
+      ++wins[*nearer];
     }
-    EXPECT_GT(std::min(wins[0], wins[1]), 800);
+    EXPECT_GT(std::min(wins[0], wins[1]), 500);
   }
 }
 
@@ -129,7 +142,7 @@ TEST(Scene, APillarsShadowIsAsLongAsTheSunsHeightGives) {
     // At noon the sun is in the south. Turned, it casts along each of the other axes.
     for (const auto& [turn, away] : {std::pair(90.0, glm::dvec2(1, 0)), {180, {0, 1}}, {0, {0, -1}}}) {
       scene.sun = {degrees, turn};
-      EXPECT_NEAR(ShadowLength(Shoot(scene), away), 0.25 + 2 / std::tan(glm::radians(degrees)),
+      EXPECT_NEAR(ShadowLength(scene, away), 0.25 + 2 / std::tan(glm::radians(degrees)),
                   (1 + 1.5 / std::tan(glm::radians(degrees))) / kPx)
           << degrees << " degrees high, turned " << turn;
     }
@@ -142,7 +155,7 @@ TEST(Scene, TheSunFollowsTheHour) {
   // Overhead at noon, it moves 15 degrees an hour.
   for (const double hour : {8, 9, 14, 16}) {
     scene.hour = hour;
-    EXPECT_NEAR(ShadowLength(Shoot(scene), {hour < 12 ? -1 : 1, 0}),
+    EXPECT_NEAR(ShadowLength(scene, {hour < 12 ? -1 : 1, 0}),
                 0.25 + 2 * std::tan(glm::radians(15 * std::abs(hour - 12))), 0.15);
   }
 }
@@ -153,9 +166,9 @@ TEST(Scene, ALampsShadowEndsWhereItsRayOverThePillarLands) {
   for (const glm::dvec2 away : {glm::dvec2(1, 0), {0, 1}, {-1, 0}, {0, -1}}) {
     scene.lamps = {{.route = {{{away * -2.0, 3}}}, .color = glm::vec3(1), .range = 12}};
     // The far edge is 2.25 from the lamp and half as high.
-    EXPECT_NEAR(ShadowLength(Shoot(scene), away), 2.5, 0.15) << away.x << ", " << away.y;
+    EXPECT_NEAR(ShadowLength(scene, away), 2.5, 0.15) << away.x << ", " << away.y;
     scene.lamps[0].shadows = false;
-    EXPECT_LT(ShadowLength(Shoot(scene), away), 0.3);
+    EXPECT_EQ(ShadowLength(scene, away), 0);
   }
 }
 
