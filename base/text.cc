@@ -44,6 +44,18 @@ size_t EditDistance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
+std::u32string CodePointsOf(std::string_view text) {
+  std::u32string codes;
+  while (!text.empty()) {
+    const size_t length = CharacterLength(text);
+    char32_t code = static_cast<unsigned char>(text[0]) & (length > 1 ? 0x7F >> length : 0x7F);
+    for (size_t i = 1; i < length; ++i) code = code << 6 | (text[i] & 0x3F);
+    codes += length == 0 ? U'\uFFFD' : code;
+    text.remove_prefix(std::max<size_t>(length, 1));
+  }
+  return codes;
+}
+
 bool IsUtf8(std::string_view text) {
   while (!text.empty()) {
     const size_t length = CharacterLength(text);

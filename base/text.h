@@ -12,6 +12,9 @@ namespace kiln {
 
 bool IsUtf8(std::string_view text);
 
+// A stray byte gives U+FFFD.
+std::u32string CodePointsOf(std::string_view text);
+
 // One line of valid UTF-8 that is safe to store and to show on a terminal: control characters and stray bytes
 // become escapes such as \x1b, and anything past `max_bytes` becomes an ellipsis.
 std::string Printable(std::string_view text, size_t max_bytes = 4000);

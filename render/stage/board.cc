@@ -11,7 +11,7 @@ namespace {
 constexpr int kGap = 6;
 constexpr int kCaptionHeight = kLabelHeight + 2;
 // A narrow picture is given room for a caption of up to this many characters.
-constexpr size_t kCaptionRoom = 22;
+constexpr int kCaptionRoom = 22 * kLabelAdvance;
 
 struct Row {
   size_t first;
@@ -24,8 +24,8 @@ int RoomFor(std::span<const Panel> panels, size_t index) {
   const Panel& panel = panels[index];
   const bool shares_caption =
       index + 1 < panels.size() && panels[index + 1].caption.empty() && !panels[index + 1].starts_row;
-  const size_t letters = shares_caption ? 0 : std::min(panel.caption.size(), kCaptionRoom);
-  return std::max(panel.picture.width * panel.zoom, static_cast<int>(letters) * kLabelAdvance);
+  return std::max(panel.picture.width * panel.zoom,
+                  shares_caption ? 0 : std::min(LabelWidth(panel.caption), kCaptionRoom));
 }
 
 std::vector<Row> BreakIntoRows(std::span<const Panel> panels, int width) {
@@ -78,8 +78,8 @@ Image DrawBoard(std::span<const Panel> panels, int width) {
       const int room = RoomFor(panels, i);
       const bool has_row = i + 1 == row.end || panels[i + 1].caption.empty();
       Paste(panel, left, top, board);
-      DrawLabel(board, {left, top - kCaptionHeight},
-                panel.caption.substr(0, (has_row ? size.x - left : room) / kLabelAdvance), kCaptionColor);
+      DrawLabel(board, {left, top - kCaptionHeight}, panel.caption, kCaptionColor,
+                has_row ? size.x - left : room);
       left += room + kGap;
     }
   }

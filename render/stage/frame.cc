@@ -36,8 +36,8 @@ Rgba DevelopData(const glm::vec4& texel) {
 // In the bottom left corner, on a dark plate.
 void DrawCaption(const std::string& text, Image& picture) {
   constexpr int kMargin = 4;
-  const Rect plate{kMargin, picture.height - kLabelHeight - 2 - kMargin,
-                   static_cast<int>(text.size()) * kLabelAdvance + 2 * kMargin, kLabelHeight + 2};
+  const Rect plate{kMargin, picture.height - kLabelHeight - 2 - kMargin, LabelWidth(text) + 2 * kMargin,
+                   kLabelHeight + 2};
   const Rect seen = Intersection(plate, {0, 0, picture.width, picture.height});
   for (int y = seen.y; y < seen.bottom(); ++y) {
     for (int x = seen.x; x < seen.right(); ++x)

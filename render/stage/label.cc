@@ -3,8 +3,11 @@
 #include <ft2build.h>
 #include FT_FREETYPE_H
 
-#include <array>
+#include <map>
+#include <mutex>
 
+#include "base/non_copyable.h"
+#include "base/text.h"
 #include "render/embedded.h"
 
 namespace kiln {
@@ -18,7 +21,6 @@ struct Glyph {
   glm::ivec2 offset{0};
   Grid<uint8_t> coverage;
 };
-using Font = std::array<Glyph, 128>;
 
 Glyph CopyGlyph(const FT_GlyphSlotRec& slot) {
   Glyph glyph{{slot.bitmap_left, kBaseline - slot.bitmap_top},
@@ -31,42 +33,64 @@ Glyph CopyGlyph(const FT_GlyphSlotRec& slot) {
   return glyph;
 }
 
-Font LoadFont() {
-  Font font;
-  const std::string_view file = EmbeddedFile("DejaVuSansMono.ttf");
-  FT_Library library = nullptr;
-  FT_Face face = nullptr;
-  if (FT_Init_FreeType(&library) != 0) return font;
-  if (FT_New_Memory_Face(library, reinterpret_cast<const FT_Byte*>(file.data()),
-                         static_cast<FT_Long>(file.size()), 0, &face) == 0) {
-    FT_Set_Pixel_Sizes(face, 0, kFontPixels);
-    for (size_t code = ' '; code < font.size(); ++code) {
-      if (FT_Load_Char(face, code, FT_LOAD_RENDER) == 0) font[code] = CopyGlyph(*face->glyph);
-    }
+// Renders each glyph when it is first wanted, from any thread.
+class Font : NonCopyable {
+ public:
+  Font() {
+    const std::string_view file = EmbeddedFile("DejaVuSansMono.ttf");
+    FT_Init_FreeType(&library_);
+    FT_New_Memory_Face(library_, reinterpret_cast<const FT_Byte*>(file.data()),
+                       static_cast<FT_Long>(file.size()), 0, &face_);
+    FT_Set_Pixel_Sizes(face_, 0, kFontPixels);
   }
-  FT_Done_FreeType(library);
-  return font;
-}
+  ~Font() { FT_Done_FreeType(library_); }
+
+  const Glyph& Of(char32_t code) {
+    const std::lock_guard lock(mutex_);
+    const auto [entry, is_new] = glyphs_.try_emplace(code);
+    if (is_new && FT_Load_Char(face_, code, FT_LOAD_RENDER) == 0) entry->second = CopyGlyph(*face_->glyph);
+    return entry->second;
+  }
+
+ private:
+  std::mutex mutex_;
+  FT_Library library_ = nullptr;
+  FT_Face face_ = nullptr;
+  std::map<char32_t, Glyph> glyphs_;
+};
+
+// An accent that belongs on the letter before it, as macOS writes file names.
+bool IsCombining(char32_t code) { return code >= 0x300 && code < 0x370; }
 
 uint8_t Mix(int below, int above, int share) { return (below * (255 - share) + above * share + 127) / 255; }
 
+void DrawGlyph(Image& picture, glm::ivec2 pen, const Glyph& glyph, Rgba color) {
+  for (int y = 0; y < glyph.coverage.height; ++y) {
+    for (int x = 0; x < glyph.coverage.width; ++x) {
+      const glm::ivec2 at = pen + glyph.offset + glm::ivec2(x, y);
+      if (!picture.Contains(at.x, at.y)) continue;
+      Rgba& texel = picture.at(at.x, at.y);
+      const int share = glyph.coverage.at(x, y);
+      texel = {Mix(texel.r, color.r, share), Mix(texel.g, color.g, share), Mix(texel.b, color.b, share), 255};
+    }
+  }
+}
+
 }  // namespace
 
-void DrawLabel(Image& picture, glm::ivec2 corner, std::string_view text, Rgba color) {
-  static const Font kFont = LoadFont();
-  for (const unsigned char code : text) {
-    const Glyph& glyph = kFont[code < kFont.size() ? code : '?'];
-    for (int y = 0; y < glyph.coverage.height; ++y) {
-      for (int x = 0; x < glyph.coverage.width; ++x) {
-        const glm::ivec2 at = corner + glyph.offset + glm::ivec2(x, y);
-        if (!picture.Contains(at.x, at.y)) continue;
-        Rgba& texel = picture.at(at.x, at.y);
-        const int share = glyph.coverage.at(x, y);
-        texel = {Mix(texel.r, color.r, share), Mix(texel.g, color.g, share), Mix(texel.b, color.b, share),
-                 255};
-      }
-    }
-    corner.x += kLabelAdvance;
+int LabelWidth(std::string_view text) {
+  int width = 0;
+  for (const char32_t code : CodePointsOf(text)) width += IsCombining(code) ? 0 : kLabelAdvance;
+  return width;
+}
+
+void DrawLabel(Image& picture, glm::ivec2 corner, std::string_view text, Rgba color, int room) {
+  static Font font;
+  int width = 0;
+  for (const char32_t code : CodePointsOf(text)) {
+    if (!IsCombining(code)) width += kLabelAdvance;
+    if (width > room) return;
+    DrawGlyph(picture, {corner.x + width - kLabelAdvance, corner.y}, font.Of(code), color);
   }
 }
 

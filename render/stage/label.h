@@ -1,7 +1,10 @@
+// One line of text, in any script that the embedded font has: Latin, Greek, Cyrillic and a few more. Others
+// show as boxes.
 #pragma once
 
 #include <glm/vec2.hpp>
 
+#include <climits>
 #include <string_view>
 
 #include "render/image.h"
@@ -12,7 +15,9 @@ namespace kiln {
 inline constexpr int kLabelAdvance = 6;
 inline constexpr int kLabelHeight = 13;
 
-// Draws one line of ASCII over an opaque picture, with its top left at `corner`. It is cut at the edges.
-void DrawLabel(Image& picture, glm::ivec2 corner, std::string_view text, Rgba color);
+int LabelWidth(std::string_view text);
+
+// Draws over an opaque picture, with the top left at `corner`. Characters past `room` texels are left out.
+void DrawLabel(Image& picture, glm::ivec2 corner, std::string_view text, Rgba color, int room = INT_MAX);
 
 }  // namespace kiln
