@@ -39,6 +39,7 @@ uniform vec3 bounce;
 // The sun's slant, and the corner of its map.
 uniform vec4 sun_map;
 uniform float outline;
+uniform float spill;
 // Three vectors each: position and 1 / range^2; colour and glow; place in the view and layer of lamp_shadows.
 uniform vec4 lamps[3 * 48];
 uniform int lamp_count;
@@ -95,7 +96,7 @@ float LampReaches(vec3 probe, vec3 lamp, float layer) {
 }
 
 vec3 Ambient(Surface surface, float z) {
-  ivec2 beneath = ivec2(surface.probe.xy + vec2(0, clamp(surface.probe.z, 0, 0.9) * projection.z));
+  ivec2 beneath = ivec2(surface.probe.xy + vec2(0, clamp(surface.probe.z, 0.0, 0.9) * projection.z));
   float hidden = texelFetch(contact_shadows, clamp(beneath, ivec2(0), textureSize(contact_shadows, 0) - 1), 0).r;
   vec3 diffuse = mix(bounce, skylight, surface.normal.z * 0.5 + 0.5);
   // A smooth surface mirrors a sharp horizon.
@@ -129,15 +130,14 @@ void main() {
     vec3 to_lamp = lamp.xyz - position.xyz;
     float distance2 = dot(to_lamp, to_lamp) + 1e-6;
     float window = max(1 - distance2 * lamp.w, 0);
-    // Some of a lamp's light bounces, into its shadows and round corners.
     vec3 reflected = Reflect(surface, to_lamp * inversesqrt(distance2)) *
                      LampReaches(surface.probe, vec3(place.xy, lamp.z), place.z);
-    lit += tint.rgb * (reflected + 0.06 * surface.diffuse) * (window * window / (1 + 0.4 * distance2));
+    lit += tint.rgb * (reflected + spill * surface.diffuse) * (window * window / (1 + 0.4 * distance2));
 
     vec2 aside = (gl_FragCoord.xy - place.xy) / projection.z;
     float aside2 = dot(aside, aside);
     float fade = max(1 - 4 * aside2 * lamp.w, 0);
-    float seen = covered ? clamp(1.5 + 2 * dot(to_lamp, to_viewer), 0, 1) : 1;
+    float seen = covered ? clamp(1 + 2.5 * dot(to_lamp, to_viewer), 0, 1) : 1;
     glow += tint.rgb * (tint.a * seen * fade * fade / (4 + 1000 * aside2 * lamp.w));
   }
   lit = lit * Outline(position.z) + FromSrgb(unpackUnorm4x8(texel.w).rgb) * position.w;

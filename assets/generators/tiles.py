@@ -90,10 +90,10 @@ def soil() -> bytes:
 def water() -> bytes:
     random = Random(24)
 
-    def ripple(x: int, y: int) -> Texel:
-        east, south = place_of(x, y)
-        wave = math.sin(math.tau * 3 * (east + south) + 1.6 * math.sin(math.tau * (east - south)))
-        return (128, round(128 + 22 * wave), 253, 255)
+    def ripples(dashes: list[tuple[int, int]]) -> bytes:
+        """Short swells, which catch a lamp's light as broken streaks."""
+        tilts = {(x + i, y + j): 30 - 60 * j for x, y in dashes for i in range(-3, 4) for j in (0, 1)}
+        return png(SIDE, lambda x, y: (128, 128 + tilts.get((x, y), 0), 252, 255))
 
     variants = []
     for _ in range(6):
@@ -101,5 +101,5 @@ def water() -> bytes:
         for x, y in spots(random, 5, 0.14):
             canvas |= dict.fromkeys([(x + i, y) for i in range(-1, random.randint(1, 4))],
                                     random.choice(["#4c92a8", "#4c92a8", "#33708e", "#7db8c2"]))
-        variants.append(tile(canvas, "#3b7d99", 0.3, png(SIDE, ripple)))
+        variants.append(tile(canvas, "#3b7d99", 0.3, ripples(spots(random, 9, 0.1))))
     return glb(*variants)

@@ -101,13 +101,6 @@ void ReadForm(const JsonNode& node, Settings& settings) {
   }
 }
 
-void WarnIfAbsolute(std::string_view path, const JsonNode& node) {
-  if (!path.starts_with('/') && !path.starts_with('\\') && path.find(':') != 1) return;
-  node.Warning("absolute-path",
-               "of an absolute path, only the file's name counts, and it is looked for beside this file; "
-               "make it relative");
-}
-
 std::set<std::string> PatternsOf(const Settings& settings) {
   std::set<std::string> patterns;
   for (const Strings* list : {&settings.hide(), &settings.vanish(), &settings.clips()}) {

@@ -23,10 +23,10 @@ std::optional<std::array<double, 3>> ReadColor(const JsonNode& node) {
     for (size_t i = 0; i < color.size(); ++i) color[i] = node.At(i).Number(0, 0, 1);
     return color;
   }
-  const std::string_view text = node.Text("#000000");
+  std::string text(node.Text("#000"));
+  if (text.size() == 4) text = {text[0], text[1], text[1], text[2], text[2], text[3], text[3]};
   unsigned hex = 0;
-  if (text.size() != 7 || text[0] != '#' ||
-      std::from_chars(text.begin() + 1, text.end(), hex, 16).ptr != text.end()) {
+  if (text.size() != 7 || text[0] != '#' || std::from_chars(&text[1], &text[7], hex, 16).ptr != &text[7]) {
     node.Error("bad-value", R"(a colour is "#rrggbb", or three linear numbers from 0 to 1)");
   }
   for (size_t i = 0; i < color.size(); ++i) color[i] = SrgbToLinear((hex >> (16 - 8 * i) & 0xFF) / 255.0);
@@ -40,6 +40,13 @@ std::optional<int> ReadChoice(const JsonNode& node, const std::vector<std::strin
   if (found != names.end()) return static_cast<int>(found - names.begin());
   node.Error("bad-value", fmt::format("\"{}\" must be one of {}", Printable(text, 60), JoinNames(names)));
   return std::nullopt;
+}
+
+void WarnIfAbsolute(std::string_view path, const JsonNode& node) {
+  if (!path.starts_with('/') && !path.starts_with('\\') && path.find(':') != 1) return;
+  node.Warning("absolute-path",
+               "of an absolute path, only the last name counts, and it is looked for beside this file; "
+               "make it relative");
 }
 
 }  // namespace kiln

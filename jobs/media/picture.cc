@@ -146,6 +146,7 @@ absl::StatusOr<std::string> EncodeAsPng(const Grid<Texel>& picture, int channels
   spec.attribute("png:filter", kUpFilter);
   spec.attribute("png:compressionLevel", 3);
   if (options.quick) spec.attribute("compression", "rle");
+  if (!options.software.empty()) spec.attribute("Software", options.software);
   return Encode("png", spec, type, picture.cells.data(), sizeof(Texel));
 }
 
@@ -238,9 +239,11 @@ absl::StatusOr<std::string> EncodeExr(const Grid<float>& values) {
   return Encode("exr", spec, OIIO::TypeDesc::FLOAT, values.cells.data(), sizeof(float));
 }
 
-absl::StatusOr<std::string> EncodeExr(const Grid<glm::vec4>& light, bool with_alpha) {
-  return Encode("exr", ExrSpec(light.width, light.height, with_alpha ? 4 : 3, OIIO::TypeDesc::HALF),
-                OIIO::TypeDesc::FLOAT, light.cells.data(), sizeof(glm::vec4));
+absl::StatusOr<std::string> EncodeExr(const Grid<glm::vec4>& light, bool with_alpha,
+                                      const std::string& software) {
+  OIIO::ImageSpec spec = ExrSpec(light.width, light.height, with_alpha ? 4 : 3, OIIO::TypeDesc::HALF);
+  spec.attribute("Software", software);
+  return Encode("exr", spec, OIIO::TypeDesc::FLOAT, light.cells.data(), sizeof(glm::vec4));
 }
 
 std::string PictureLibraryVersion() {

@@ -31,6 +31,8 @@ struct PngOptions {
   bool quick = false;
   // Leaves alpha out.
   bool opaque = false;
+  // For the header's field of that name.
+  std::string software;
 };
 
 absl::StatusOr<std::string> EncodePng(const Image& picture, const PngOptions& options = {});
@@ -41,7 +43,8 @@ absl::StatusOr<std::string> EncodePng(const Gray16Image& picture, const PngOptio
 absl::StatusOr<std::string> EncodeExr(const Grid<float>& values);
 
 // Half floats. Colour must be premultiplied, as the format has it.
-absl::StatusOr<std::string> EncodeExr(const Grid<glm::vec4>& light, bool with_alpha);
+absl::StatusOr<std::string> EncodeExr(const Grid<glm::vec4>& light, bool with_alpha,
+                                      const std::string& software);
 
 // Such as "OpenImageIO 2.4.7".
 std::string PictureLibraryVersion();

@@ -25,7 +25,8 @@ std::optional<FigureFiles> FindClip(const InputTree& inputs, const std::string& 
   std::vector<std::string> names;
   for (const IndexedClip& clip : ReadClipIndex(document->root())) {
     names.push_back(clip.name);
-    const bool matches = wanted.empty() || clip.name == wanted || clip.name.ends_with('|' + wanted);
+    const bool matches =
+        wanted.empty() || MatchesGlob(wanted, clip.name) || MatchesGlob("*|" + wanted, clip.name);
     if (wanted != "*" && !(matches && files.steps.empty())) continue;
     files.loops = clip.loops || wanted == "*";
     for (const std::string& step : clip.folders)

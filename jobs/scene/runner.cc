@@ -41,8 +41,9 @@ std::optional<Survey> SurveySprite(const std::string& folder, const InputTree& i
   return files ? std::optional(Survey{{.figures = {{.place = place}}}, {*std::move(files)}}) : std::nullopt;
 }
 
-FigureFiles FindSprite(const Job& job, const FigureName& name, const InputTree& inputs, Survey& survey,
-                       Problems& problems) {
+// Nothing if there is no such sprite.
+std::optional<FigureFiles> FindSprite(const Job& job, const FigureName& name, const InputTree& inputs,
+                                      Survey& survey, Problems& problems) {
   const std::string from = job.has_sprites_folder() ? JoinPath(job.sprites_folder(), "scene") : job.scene();
   for (const std::string& folder :
        SpriteFolders(job.has_sprites_folder() ? "" : survey.file.folder, name.sprite)) {
@@ -50,15 +51,38 @@ FigureFiles FindSprite(const Job& job, const FigureName& name, const InputTree& 
       const std::optional<InputTree::Resolved> found = inputs.Resolve(from, folder + file);
       if (!found) continue;
       survey.descriptions.push_back(found->path);
-      return FindFigure(inputs, std::string(FolderOf(found->path)), name.clip, name.place, problems)
+      return FindFigure(inputs, std::string(FolderOf(found->path)), name.clip, name.clip_place, problems)
           .value_or(FigureFiles());
     }
   }
-  problems.Error(
-      "missing-file", name.place,
-      fmt::format(R"(there is no baked sprite "{}"; bake it, or say where it is with "folder" or --sprites)",
-                  Printable(name.sprite, 300)));
-  return {};
+  return std::nullopt;
+}
+
+// Several that are missing, with none found, are one mistake.
+void ReportMissing(const Job& job, std::span<const FigureName> missing, const Survey& survey,
+                   Problems& problems) {
+  const std::string& folder = survey.file.folder;
+  const std::string where = job.has_sprites_folder() ? "in --sprites"
+                            : folder.empty()         ? "beside this file"
+                                                     : fmt::format("in \"{}\"", folder);
+  std::vector<std::string> names;
+  for (const FigureName& name : missing) {
+    if (std::find(names.begin(), names.end(), name.sprite) == names.end()) names.push_back(name.sprite);
+  }
+  if (names.size() > 1 && survey.descriptions.empty()) {
+    return problems.Error(
+        "missing-file", survey.file.folder_place,
+        fmt::format(
+            R"(none of its sprites ({}) is {}; bake them, or say where they are with "folder" or --sprites)",
+            JoinNames(names, 3), where));
+  }
+  for (const FigureName& name : missing) {
+    problems.Error(
+        "missing-file", name.place,
+        fmt::format(
+            R"(there is no baked sprite "{}" {}; bake it, or say where it is with "folder" or --sprites)",
+            Printable(name.sprite, 300), where));
+  }
 }
 
 std::optional<Survey> SurveyJob(const Job& job, const InputTree& inputs, Problems& problems) {
@@ -67,10 +91,14 @@ std::optional<Survey> SurveyJob(const Job& job, const InputTree& inputs, Problem
   std::optional<SceneFile> file = text ? ReadSceneFile(*text, job.scene(), problems) : std::nullopt;
   if (!file) return std::nullopt;
   Survey survey{*std::move(file)};
+  std::vector<FigureName> missing;
   for (const FigureName& name : survey.file.figures) {
-    survey.figures.push_back(name.sprite.empty() ? FigureFiles()
-                                                 : FindSprite(job, name, inputs, survey, problems));
+    const std::optional<FigureFiles> files =
+        name.sprite.empty() ? FigureFiles() : FindSprite(job, name, inputs, survey, problems);
+    if (!files) missing.push_back(name);
+    survey.figures.push_back(files.value_or(FigureFiles()));
   }
+  ReportMissing(job, missing, survey, problems);
   return survey;
 }
 

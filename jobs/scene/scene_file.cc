@@ -108,17 +108,22 @@ std::optional<double> ReadBearing(const JsonNode& node) {
   if (node.IsNumber()) return node.Number(0, -360, 360);
   const std::vector<std::string> names = {"north", "north-east", "east", "south-east",
                                           "south", "south-west", "west", "north-west"};
-  const std::optional<int> facing = ReadChoice(node, names);
+  const std::array<std::string_view, 8> initials = {"n", "ne", "e", "se", "s", "sw", "w", "nw"};
+  const auto* found = std::find(initials.begin(), initials.end(), AsciiLower(node.Text()));
+  const std::optional<int> facing =
+      found != initials.end() ? found - initials.begin() : ReadChoice(node, names);
   return facing ? std::optional(45.0 * *facing) : std::nullopt;
 }
 
 class Reader {
  public:
   SceneFile Read(const JsonNode& root) {
-    root.ExpectKeys({"version", "title", "folder", "time", "sun", "skylight", "outline", "background",
-                     "camera", "map", "map_origin", "ground", "sprites", "lights"});
+    root.ExpectKeys({"version", "title", "folder", "time", "sun", "skylight", "spill", "outline",
+                     "background", "camera", "map", "map_origin", "ground", "sprites", "lights"});
     root["version"].Integer(1, 1);
     file_.folder = root["folder"].Text();
+    file_.folder_place = root["folder"].place();
+    WarnIfAbsolute(file_.folder, root["folder"]);
     ReadLook(root);
     ReadMap(root);
     if (root["ground"].IsArray() && root["ground"].Count() > kMaxLayers) {
@@ -145,10 +150,11 @@ class Reader {
     scene_.hour = root["time"].Number(scene_.hour, 0, 24);
     const JsonNode sun = root["sun"];
     sun.ExpectKeys({"noon_height", "turn", "intensity"});
-    scene_.sun = {sun["noon_height"].Number(scene_.sun.noon_degrees, 6, 90),
+    scene_.sun = {sun["noon_height"].Number(scene_.sun.noon_degrees, 10, 90),
                   sun["turn"].Number(0, -360, 360)};
     scene_.sunlight = ReadFloat(sun["intensity"], 1, 0, 100);
     scene_.skylight = ReadFloat(root["skylight"], 1, 0, 100);
+    scene_.spill = ReadFloat(root["spill"], 0, 0, 1);
     scene_.outline = ReadFloat(root["outline"], scene_.outline, 0, 1);
     scene_.background = ReadTint(root["background"], scene_.background);
   }
@@ -218,30 +224,33 @@ class Reader {
     return entry->second;
   }
 
-  int ReadFigure(const JsonNode& sprite, std::string_view clip) {
+  int ReadFigure(const JsonNode& sprite, const std::optional<JsonNode>& clip) {
     if (sprite.Required() && sprite.Text("?").empty())
       sprite.Error("bad-value", "it must name a sprite's folder");
-    return AddFigure(
-        {.sprite = std::string(sprite.Text()), .clip = std::string(clip), .place = sprite.place()});
+    WarnIfAbsolute(sprite.Text(), sprite);
+    return AddFigure({.sprite = std::string(sprite.Text()),
+                      .clip = std::string(clip ? clip->Text() : ""),
+                      .place = sprite.place(),
+                      .clip_place = clip.value_or(sprite).place()});
   }
 
   void ReadLayer(const JsonNode& node) {
     if (!node.IsObject()) {
-      scene_.ground.push_back({ReadFigure(node, "")});
+      scene_.ground.push_back({ReadFigure(node, std::nullopt)});
       return;
     }
     node.ExpectKeys({"sprite", "clip", "color", "marks", "ragged", "z"});
     if (node["color"] && node["sprite"])
       node["color"].Error("bad-value", R"(a layer has a "sprite" or a "color", not both)");
     scene_.ground.push_back({.figure = node["color"] ? AddFigure({.color = ReadTint(node["color"], {})})
-                                                     : ReadFigure(node["sprite"], node["clip"].Text()),
+                                                     : ReadFigure(node["sprite"], node["clip"]),
                              .marks = ReadMarks(node["marks"]),
                              .ragged = ReadFloat(node["ragged"], 0, 0, 1),
                              .z = node["z"].Number(0, -limits::kSceneReach, limits::kSceneReach)});
   }
 
   Placement ReadPlacement(const JsonNode& node) {
-    Placement placement{.figure = ReadFigure(node["sprite"], node["clip"].Text()),
+    Placement placement{.figure = ReadFigure(node["sprite"], node["clip"]),
                         .route = ReadMotion(node, 0, Route::kLoop),
                         .bearing = ReadBearing(node["facing"]),
                         .variant = node["variant"].Integer(0, INT16_MAX),
@@ -327,7 +336,19 @@ class Reader {
 }  // namespace
 
 std::optional<SceneFile> ReadSceneFile(std::string_view bytes, const std::string& file, Problems& problems) {
-  const std::unique_ptr<JsonDocument> document = JsonDocument::Parse(bytes, file, problems);
+  constexpr std::array kModels = {".glb", ".gltf", ".obj", ".fbx"};
+  const bool is_model = std::any_of(kModels.begin(), kModels.end(),
+                                    [&](const char* end) { return AsciiLower(file).ends_with(end); });
+  const auto document = is_model ? nullptr : JsonDocument::Parse(bytes, file, problems);
+  const auto lists_models = [](const JsonNode& root) {
+    return root.IsObject() && root["sprites"].IsArray() && root["sprites"].At(0).IsObject() &&
+           root["sprites"].At(0)["model"];
+  };
+  if (is_model || (document && lists_models(document->root()))) {
+    problems.Error("unknown-format", {file},
+                   "this is for `kiln bake`; bake it, and name a scene or a sprite's folder");
+    return std::nullopt;
+  }
   return document ? std::optional(Reader().Read(document->root())) : std::nullopt;
 }
 

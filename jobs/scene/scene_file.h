@@ -19,8 +19,9 @@ struct FigureName {
   std::string clip;
   // Of plain ground.
   glm::vec3 color{0};
-  // The object that first names it.
+  // Where it is first named.
   Place place;
+  Place clip_place;
 };
 
 // A use of a figure that is right only if the figure allows it.
@@ -40,9 +41,10 @@ struct SceneFile {
   std::vector<Demand> demands;
   // A reference to where the sprites are.
   std::string folder;
+  Place folder_place;
 };
 
-// Nothing if it is not JSON. If `problems` has an error, the result is fit only for finding more.
+// Nothing if it is not a scene. If `problems` has an error, the result is fit only for finding more.
 std::optional<SceneFile> ReadSceneFile(std::string_view bytes, const std::string& file, Problems& problems);
 
 // The paths that a sprite's folder may have, likeliest first, from the folder of the file that names it.

@@ -7,7 +7,7 @@
 namespace kiln::scene {
 
 Scene Turntable(Figure figure, bool with_floor) {
-  constexpr glm::vec3 kFloor(0.20F, 0.22F, 0.24F);
+  constexpr glm::vec3 kFloor(0.10F, 0.115F, 0.14F);
   const Sprite& sprite = figure.first();
   const Projection projection = sprite.projection;
   const Rect window = sprite.Window();
@@ -16,20 +16,22 @@ Scene Turntable(Figure figure, bool with_floor) {
   const auto range = static_cast<float>(2.2 * (radius + height));
 
   // The day is dimmed, so that the lamp shows against it.
-  Scene scene{.sunlight = 0.45F, .skylight = 0.6F};
+  Scene scene{.sunlight = 0.4F, .skylight = 0.5F, .spill = 0.05F};
   scene.camera.points = {projection.ToGame({0, window.y + window.height / 2}, 0)};
   scene.lamps = {{.route = {.points = {{0, 0, height}}, .circle = radius, .seconds = 4.5},
                   .color = {1, 0.72F, 0.42F},
-                  .intensity = static_cast<float>(1.6 + 0.6 * radius * radius),
+                  .intensity = static_cast<float>(2.2 + 0.8 * radius * radius),
                   .range = range,
                   .size = 0}};
-  // A small second light marks where the first is.
-  scene.lamps.push_back({.route = scene.lamps[0].route,
-                         .color = {1, 0.8F, 0.5F},
-                         .intensity = 1,
-                         .range = 1.2F,
-                         .glow = 16,
-                         .shadows = false});
+  if (with_floor) {
+    // A small second light marks where the first is.
+    scene.lamps.push_back({.route = scene.lamps[0].route,
+                           .color = {1, 0.8F, 0.5F},
+                           .intensity = 1,
+                           .range = 1.2F,
+                           .glow = 16,
+                           .shadows = false});
+  }
   if (sprite.ground) {
     scene.ground = {{0}};
   } else {

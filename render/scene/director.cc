@@ -127,8 +127,10 @@ void Director::LayCell(glm::ivec2 cell, double seconds, std::vector<Piece>& grou
     if (!is_whole && (layer.ragged == 0 || neighbours == 0)) continue;
     const Sprite& sprite = StepAt(scene_.figures[layer.figure], seconds).sprite;
     const int frame = sprite.variants > 1 ? PickVariant(sprite, cell.x, cell.y) : sprite.frames / 2;
-    // A tile that fills its cell replaces those beneath.
-    if (is_whole && sprite.ground) ground.resize(first);
+    // A tile that fills its cell replaces those that it lies on.
+    while (is_whole && sprite.ground && ground.size() > first &&
+           ground.back().z == static_cast<float>(layer.z))
+      ground.pop_back();
     ground.push_back({.cel = &cels_.Of(sprite, frame),
                       .anchor = AnchorOf({cell, layer.z}),
                       .z = static_cast<float>(layer.z),

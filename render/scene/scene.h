@@ -103,6 +103,8 @@ struct Scene {
   // These scale the hour's own light.
   float sunlight = 1;
   float skylight = 1;
+  // The share of each lamp's light that gets into its shadows and round corners.
+  float spill = 0;
   float outline = 0.35F;
   glm::vec3 background{0.012F, 0.014F, 0.02F};
   // What is in the middle of the picture.

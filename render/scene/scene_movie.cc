@@ -109,6 +109,7 @@ class SceneMovie : public Movie {
     program.Set("sun_map", glm::vec4(sky_shadows_.slant(), sky_shadows_.sun_corner()));
     const glm::vec4 backdrop(show_ == Show::kLit ? scene_.background : glm::vec3(0), 1);
     program.Set("background", screen_.transparent ? glm::vec4(0) : backdrop);
+    program.Set("spill", scene_.spill);
     program.Set("outline", scene_.outline);
     program.Set("channel", static_cast<int>(show_));
   }

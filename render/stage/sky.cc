@@ -12,7 +12,9 @@
 namespace kiln {
 namespace {
 
-constexpr double kLowestDegrees = 6;
+constexpr double kLowestDegrees = 10;
+// From noon. The direct light is nothing then, and changes from the sun's to the moon's.
+constexpr double kDuskHours = 6.6;
 
 struct Key {
   double hours_from_noon;
@@ -21,20 +23,21 @@ struct Key {
   glm::vec3 bounce;
 };
 
-// The direct light is nothing at 6, where it changes from the sun's to the moon's.
 constexpr std::array<Key, 8> kKeys = {{
     {0.0, {0.86F, 0.79F, 0.64F}, {0.36F, 0.43F, 0.58F}, {0.25F, 0.24F, 0.21F}},
     {3.0, {1.04F, 0.90F, 0.66F}, {0.35F, 0.42F, 0.58F}, {0.25F, 0.23F, 0.20F}},
-    {4.5, {1.36F, 0.96F, 0.54F}, {0.31F, 0.35F, 0.52F}, {0.24F, 0.20F, 0.18F}},
-    {5.5, {1.45F, 0.66F, 0.26F}, {0.28F, 0.26F, 0.42F}, {0.21F, 0.15F, 0.15F}},
-    {6.0, {0.00F, 0.00F, 0.00F}, {0.25F, 0.18F, 0.31F}, {0.17F, 0.10F, 0.12F}},
-    {6.7, {0.03F, 0.05F, 0.10F}, {0.08F, 0.09F, 0.22F}, {0.05F, 0.05F, 0.10F}},
+    {4.8, {1.70F, 1.16F, 0.56F}, {0.36F, 0.36F, 0.48F}, {0.27F, 0.21F, 0.17F}},
+    {6.0, {1.90F, 0.84F, 0.30F}, {0.34F, 0.27F, 0.38F}, {0.24F, 0.16F, 0.14F}},
+    {kDuskHours, {0.00F, 0.00F, 0.00F}, {0.20F, 0.15F, 0.30F}, {0.13F, 0.09F, 0.12F}},
+    {7.1, {0.04F, 0.06F, 0.12F}, {0.08F, 0.09F, 0.22F}, {0.05F, 0.05F, 0.10F}},
     {7.7, {0.07F, 0.115F, 0.24F}, {0.036F, 0.054F, 0.14F}, {0.022F, 0.03F, 0.07F}},
     {12.0, {0.06F, 0.10F, 0.22F}, {0.03F, 0.046F, 0.125F}, {0.02F, 0.026F, 0.06F}},
 }};
 
 glm::dvec3 DirectionAt(double hour, const SunPath& path) {
-  const double along = std::fmod(hour + 6, 12) / 12 * std::numbers::pi;
+  const double risen =
+      std::abs(hour - 12) < kDuskHours ? std::clamp(hour - 6, 0.0, 12.0) : std::fmod(hour + 6, 12);
+  const double along = risen / 12 * std::numbers::pi;
   const double tilt = glm::radians(path.noon_degrees);
   const double bearing =
       std::atan2(std::sin(along) * std::cos(tilt), std::cos(along)) + glm::radians(path.turn_degrees);

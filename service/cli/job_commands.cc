@@ -45,6 +45,9 @@ class JobLauncher {
     if (const absl::Status usage = Describe(inputs, submission.request); !usage.ok()) {
       return ReportError(usage, kExitUsage);
     }
+    if (!out_.empty() && Target().folder.empty()) {
+      fmt::print(stderr, "kiln: -o is not used, as --record names the whole path\n");
+    }
     if (const absl::Status hashed = AddInputs(inputs, submission); !hashed.ok()) {
       return ReportFailure(hashed, as_json_);
     }

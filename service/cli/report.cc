@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 
 #include "jobs/media/json_writer.h"
@@ -48,7 +49,10 @@ void NameAsDelivered(const Destination& destination, v1::ListResultsResponse& re
 std::string DescribeFiles(const v1::ListResultsResponse& results, const Path& folder) {
   if (results.files_size() == 1)
     return Printable((folder / results.files(0).path()).lexically_normal().native());
-  return fmt::format("{} in {}", CountOf(results.files_size(), "file"), Printable(folder.native()));
+  const auto is_outside = [](const v1::File& file) { return file.path().starts_with("../"); };
+  const auto outside = std::count_if(results.files().begin(), results.files().end(), is_outside);
+  return fmt::format("{} in {}{}", CountOf(results.files_size() - outside, "file"),
+                     Printable(folder.native()), outside > 0 ? ", and the recording" : "");
 }
 
 }  // namespace

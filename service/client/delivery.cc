@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <fstream>
 #include <set>
 #include <thread>
 
@@ -73,12 +74,18 @@ absl::Status RemoveMatches(const Path& folder, const std::vector<std::string_vie
   return absl::OkStatus();
 }
 
+bool HasSequenceMark(const Path& path) {
+  std::string start(4096, '\0');
+  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  return start.find(kSequenceMark) != std::string::npos;
+}
+
 absl::Status RemoveSequence(const Path& folder, const v1::StaleFiles::Sequence& sequence) {
   const NumberedName names{sequence.prefix(), sequence.digits(), sequence.suffix()};
   for (int64_t number = sequence.first();; ++number) {
     const Path path = folder / names.At(number);
     std::error_code error;
-    if (!fs::is_regular_file(path, error)) return absl::OkStatus();
+    if (!fs::is_regular_file(path, error) || !HasSequenceMark(path)) return absl::OkStatus();
     if (fs::remove(path, error); error) return FileError(error.value(), "remove", path);
   }
 }

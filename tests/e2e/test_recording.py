@@ -112,12 +112,14 @@ def test_a_still_is_that_frame_of_the_sequence_and_zoom_repeats_texels(brazier):
     assert len({frame.tobytes() for frame in frames}) == 8
 
 
-def test_a_shorter_sequence_removes_only_its_own_surplus(brazier):
-    record(brazier, "frames/a%d.png", "--seconds", 3, "--fps", 4)
-    for name in "a3.png.meta", "b3.png", "a500.png":
+@pytest.mark.parametrize("form", ["png", "exr"])
+def test_a_shorter_sequence_removes_only_its_own_surplus(brazier, form):
+    record(brazier, f"frames/a%d.{form}", "--seconds", 3, "--fps", 4)
+    theirs = [f"a12.{form}", f"a3.{form}.meta", f"b3.{form}"]
+    for name in theirs:
         Path("frames", name).write_text("theirs")
-    record(brazier, "frames/a%d.png", "--seconds", 0.5, "--fps", 4)
-    assert sorted(contents("frames")) == ["a0.png", "a1.png", "a3.png.meta", "a500.png", "b3.png"]
+    record(brazier, f"frames/a%d.{form}", "--seconds", 0.5, "--fps", 4)
+    assert sorted(contents("frames")) == [f"a0.{form}", f"a1.{form}", *theirs]
 
 
 def test_exr_holds_the_linear_light_that_the_png_shows(brazier):
@@ -188,6 +190,8 @@ def test_memory_stays_flat_and_a_cancelled_job_leaves_the_old_file(brazier, serv
     (["--record", "a.avi"], "--record"), (["--record", "%d.mp4"], "--record"), (["--seconds", 86400], "--seconds"),
     (["--seconds", "nan"], "--seconds"), (["--fps", 0], "--fps"), (["--record", "a.gif", "--fps", 60], "--fps"),
     (["--size", "640"], "--size"), (["--size", "4096x4096", "--zoom", 3], "--zoom"), (["--time", 25], "--time"),
+    (["--record", "##.png"], "--record"), (["--record", "%d/a.png"], "--record"),
+    (["--record", f"{__file__}/films/a.mp4"], "--record"),
     (["--quality", "best"], "--quality"), (["--record", "a.webm", "--transparent", "--quality", 444], "--quality")])
 def test_a_wrong_flag_is_named(brazier, flags, named):
     assert named in kiln("scene", brazier, *flags, status=2).stderr

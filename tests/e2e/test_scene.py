@@ -89,6 +89,11 @@ def test_the_map_places_layers_and_sprites_and_variants_are_mixed():
     assert min(list(cells.values()).count(color) for color in (RED, GREEN)) > 30
 
 
+def test_ground_goes_on_beneath_a_raised_layer():
+    image = albedo(map=["x"], ground=[{"color": "#0f0"}, {"color": "#f00", "marks": "x", "z": 2}])
+    assert [seen(image, 0, 0, 2), seen(image, 0, 0)] == [RED, GREEN]
+
+
 def test_crowns_are_hidden_by_flag_by_key_or_near_a_walker():
     bake(write_tree(), "--bare")
     bake(write_model("peg.gltf", post(0.1, 0.1)))
@@ -152,12 +157,19 @@ def test_every_fault_is_reported_with_its_place():
     assert {problem["file"] for problem in result["problems"]} == {"scene.json"} and not Path("a.png").exists()
     assert {(problem["where"], problem["code"]) for problem in result["problems"]} == {
         ("/lights/0/range", "out-of-range"), ("/lights/0/colour", "unknown-key"), ("/sprites/0/sprite", "missing-file"),
-        ("/sprites/1/sprite", "unknown-clip"), ("/sprites/2/variant", "out-of-range"), ("/sprites/2/at", "bad-value"),
+        ("/sprites/1/clip", "unknown-clip"), ("/sprites/2/variant", "out-of-range"), ("/sprites/2/at", "bad-value"),
         ("/sprites/3/sprite", "mixed-projections"), ("/sprites/4/facing", "no-facings"), ("/sprites/4/bare", "no-twin"),
         ("/sprites/4/marks", "unused-marks")}
     Path("renamed.json").write_text(Path(scene).read_text())
     assert codes(report("check", "renamed.json", status=1)) == [
         "bad-value", "out-of-range", "unknown-key", "unused-marks"]
+
+
+def test_a_first_mistake_gets_one_message():
+    village = ROOT / "assets/village"
+    for subject, hint in ("scene.json", "--sprites"), ("bake.json", "kiln bake"), ("models/well.glb", "kiln bake"):
+        problem, = record(village / subject, "a.png", status=1)["problems"]
+        assert hint in problem["message"]
 
 
 def test_a_damaged_sprite_or_too_many_is_refused():

@@ -180,7 +180,7 @@ TEST(Scene, LightPassesBehindASpritesBackHeight) {
   lamplit.lamps = {{.route = {{{-2, 0, 4}}}, .color = glm::vec3(1), .range = 12}};
   for (const Grid<glm::vec4>& picture : {Shoot(scene), Shoot(lamplit)}) {
     const float beside = Seen(picture, {2.1, 1.5, 0}).g;
-    EXPECT_LT(Seen(picture, {2.1, 0, 0}).g, 0.15 * beside);
+    EXPECT_EQ(Seen(picture, {2.1, 0, 0}).g, 0);
     // Beneath the slab, and on the ground that lies behind it on the screen.
     for (const glm::dvec3 lit : {glm::dvec3(0.5, 0, 0), {-0.4, -1.5, 0}})
       EXPECT_GT(Seen(picture, lit).g, 0.9 * beside);

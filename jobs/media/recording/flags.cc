@@ -1,5 +1,7 @@
 #include "jobs/media/recording/flags.h"
 
+#include <filesystem>
+
 #include "base/text.h"
 #include "base/tree_path.h"
 #include "kiln/v1/recording.pb.h"
@@ -17,6 +19,21 @@ std::optional<v1::Recording::Quality> QualityNamed(const std::string& name) {
     if (AsciiLower(name) == known) return quality;
   }
   return std::nullopt;
+}
+
+absl::Status CheckFile(const std::string& file) {
+  namespace fs = std::filesystem;
+  KILN_RETURN_IF_ERROR(Require(IsUtf8(FileNameOf(file)), "--record must name a file in UTF-8"));
+  const std::string_view folder = FolderOf(file);
+  KILN_RETURN_IF_ERROR(Require(!MatchesGlob("*%d*", folder) && !MatchesGlob("*%0?d*", folder) &&
+                                   !MatchesGlob("*##*", FileNameOf(file)),
+                               "--record numbers frames with %d or %04d in the file's own name"));
+  std::error_code error;
+  KILN_RETURN_IF_ERROR(Require(!fs::is_directory(file, error), "--record " + file + " is a folder"));
+  fs::path nearest = folder;
+  while (nearest.has_relative_path() && !fs::exists(nearest, error)) nearest = nearest.parent_path();
+  return Require(nearest.empty() || fs::is_directory(nearest, error),
+                 "--record cannot write below " + nearest.string() + ", which is not a folder");
 }
 
 }  // namespace
@@ -49,8 +66,7 @@ std::optional<Detour> RecordingFlags::DetourFrom(const std::string& from) const 
 }
 
 absl::Status RecordingFlags::Check() const {
-  KILN_RETURN_IF_ERROR(Require(IsUtf8(FileNameOf(WithForwardSlashes(file_.value_or("")))),
-                               "--record must name a file in UTF-8"));
+  if (file_) KILN_RETURN_IF_ERROR(CheckFile(WithForwardSlashes(*file_)));
   KILN_RETURN_IF_ERROR(
       Require(!size_ || ParseSize(*size_), "--size must be like 640x360, not " + size_.value_or("")));
   return Require(!quality_ || QualityNamed(*quality_),
