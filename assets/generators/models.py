@@ -6,7 +6,7 @@ One unit is one tile, and a texel is 0.044 units, so no detail here is much thin
 
 import math
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from random import Random
 
@@ -200,7 +200,8 @@ def ground() -> list[Part]:
 def main() -> None:
     folder = Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).resolve().parents[1] / "models"
     folder.mkdir(parents=True, exist_ok=True)
-    for build in (tree, brazier, barrel, wall, ground):
+    builders: list[Callable[[], list[Part]]] = [tree, brazier, barrel, wall, ground]
+    for build in builders:
         (folder / f"{build.__name__}.glb").write_bytes(glb(build()))
 
 

@@ -19,7 +19,7 @@ def place_of(x: int, y: int) -> tuple[float, float]:
 
 def spots(random: Random, count: int, margin: float) -> list[tuple[int, int]]:
     """Texels that lie at least `margin` inside the tile."""
-    inside = [(x, y) for y in range(SIDE) for x in range(SIDE) if max(map(abs, place_of(x, y))) < 0.5 - margin]
+    inside = [(x, y) for y in range(SIDE) for x in range(SIDE) if all(abs(a) < 0.5 - margin for a in place_of(x, y))]
     return random.sample(inside, count)
 
 

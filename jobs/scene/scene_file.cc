@@ -361,7 +361,7 @@ std::vector<std::string> SpriteFolders(const std::string& folder, const std::str
   };
   std::vector<std::string> paths;
   for (const std::string& base : paths_of(folder)) {
-    for (const std::string& path : paths_of(sprite)) paths.push_back(base + '/' + path);
+    for (const std::string& path : paths_of(sprite)) paths.push_back(fmt::format("{}/{}", base, path));
   }
   return paths;
 }

@@ -12,7 +12,7 @@
 namespace kiln::terrain {
 namespace {
 
-constexpr PngOptions kQuick{.quick = true};
+const PngOptions kQuick{.quick = true};
 
 struct OutputFile {
   std::string name;
