@@ -234,8 +234,8 @@ TEST(Scene, AFrameDependsOnItsNumberAlone) {
   scene.placements.push_back({.route = {.circle = 2, .seconds = 1}, .lamps = {{.route = {{{0, 1, 1}}}}}});
   scene.lamps = {{.route = {{{1, 3, 1}}}, .flicker = 0.5}, {.route = {{{-8, 9, 1}}}}};
   const std::unique_ptr<Movie> forwards = MovieOf(scene);
-  std::vector<Grid<glm::vec4>> frames;
-  for (int frame = 0; frame < 16; ++frame) frames.push_back(Read(forwards->Draw(frame)));
+  std::vector<Grid<glm::vec4>> frames(16);
+  for (int frame = 0; frame < 16; ++frame) frames[frame] = Read(forwards->Draw(frame));
   EXPECT_FALSE(frames[0].cells == frames[1].cells);
   const std::unique_ptr<Movie> shuffled = MovieOf(scene);
   for (const int frame : {9, 8, 15, 2, 2, 7, 0}) {
