@@ -1,5 +1,5 @@
 # Everything that can change an output file goes into the build's id.
-set(patterns base/* jobs/* protos/* render/* shaders/* cmake/*)
+set(patterns assets/characters/* assets/effects/* base/* jobs/* protos/* render/* shaders/* cmake/*)
 list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/)
 file(GLOB_RECURSE identity CONFIGURE_DEPENDS ${patterns})
 list(APPEND identity ${KILN_FONT})
@@ -11,7 +11,7 @@ add_custom_command(
   DEPENDS ${identity}
   VERBATIM)
 
-kiln_library(kiln_base SOURCES memory.cc text.cc PUBLIC absl::status absl::statusor fmt::fmt)
+kiln_library(kiln_base SOURCES memory.cc status.cc text.cc PUBLIC absl::status absl::statusor fmt::fmt)
 kiln_library(kiln_parallel SOURCES parallel.cc PRIVATE TBB::tbb)
 kiln_library(kiln_files
   SOURCES digest.cc files.cc tree_path.cc ${KILN_GENERATED}/build_info.cc

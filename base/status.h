@@ -29,6 +29,9 @@ inline absl::Status Require(bool holds, const std::string& complaint) {
   return holds ? absl::OkStatus() : absl::InvalidArgumentError(complaint);
 }
 
+// The same for a flag's value. NaN is out of every range.
+absl::Status RequireRange(std::string_view flag, double value, double min, double max);
+
 // Debian's Abseil has a string_view of its own, which the standard library and fmt do not accept.
 inline std::string MessageOf(const absl::Status& status) {
   return {status.message().data(), status.message().size()};

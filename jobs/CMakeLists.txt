@@ -3,6 +3,7 @@ set(kinds
   check
   scene
   terrain
+  vfx
 )
 
 # kiln_job_kind(NAME LIGHT file... HEAVY file...) builds a kind's two halves and protos/kiln/v1/NAME.proto.

@@ -93,12 +93,14 @@ void InputList::Add(const Path& file) {
   }
 }
 
-bool InputList::AddFolder(const Path& folder) {
+bool InputList::AddFolder(const Path& folder, std::string_view glob) {
   const Path location = Locate(folder);
   if (std::error_code error; !fs::is_directory(location, error)) return false;
   named_absolutely_ = named_absolutely_ || folder.is_absolute();
   Include(KeyOf(folder));
-  for (const Path& file : FilesBelow(location, SIZE_MAX)) {
+  const PathGlob wanted(glob);
+  for (const Path& file : FilesBelow(location, wanted.depth)) {
+    if (!wanted.Matches(file.native())) continue;
     inputs_[KeyOf(location / file)] = {location / file, WhyUnavailable(location / file)};
   }
   return true;

@@ -27,7 +27,8 @@ class InputList {
   // Adds a file that the user named.
   void Add(const Path& file);
   // Adds all below a folder that the user named, but for hidden files. False if it is not a folder.
-  bool AddFolder(const Path& folder);
+  // `glob` may narrow that down.
+  bool AddFolder(const Path& folder, std::string_view glob = "**");
   // That of an added file, if it may be read, to look for references in.
   std::optional<std::string> ContentOf(const Path& file) const;
 

@@ -42,6 +42,17 @@ inline constexpr int kSceneReach = 4096;
 // Of all the sprites that one scene loads.
 inline constexpr int64_t kSceneTexels = int64_t{32} << 20;
 
+inline constexpr int kEffectTargets = 16;
+inline constexpr int kEffectSeconds = 600;
+// In tiles.
+inline constexpr double kLeastReach = 0.25;
+inline constexpr int kEffectReach = 50;
+// Alive at once, for each target.
+inline constexpr int kEffectLayers = 256;
+inline constexpr int kEffectPieces = 5000;
+inline constexpr int kEffectLights = 32;
+inline constexpr int kCharacterTriangles = 200'000;
+
 // Counted with every instance.
 inline constexpr int64_t kModelTriangles = 10'000'000;
 inline constexpr int64_t kModelVertices = 10'000'000;

@@ -6,20 +6,24 @@ add_custom_command(
 add_library(glad STATIC ${glad}/src/gl.c)
 target_include_directories(glad SYSTEM PUBLIC ${glad}/include)
 
+add_subdirectory(effects)
+
 kiln_library(kiln_render
   SOURCES
     color.cc mipmaps.cc projection.cc
     bake/atlas.cc bake/baker.cc bake/camera.cc bake/ground.cc bake/lit_view.cc bake/peel.cc bake/preview.cc bake/reduce.cc
     bake/sprite.cc bake/sprite_set.cc bake/subsample_renderer.cc
+    effects/effect_movie.cc effects/vignette.cc
     geometry/animation.cc geometry/model.cc geometry/pose.cc geometry/rigging.cc geometry/shading_frames.cc
     geometry/shells.cc geometry/surface.cc
     gl/device.cc gl/download.cc gl/objects.cc gl/pass.cc gl/resources.cc
     landscape/land.cc landscape/orbit.cc landscape/relief.cc
     scene/cel.cc scene/director.cc scene/gbuffer.cc scene/lamp_shadows.cc scene/scene_movie.cc scene/sky_shadows.cc
     scene/stamp.cc scene/track.cc
-    stage/board.cc stage/frame.cc stage/label.cc stage/movie.cc stage/sky.cc
-  PUBLIC kiln_base glm::glm
-  PRIVATE kiln_parallel kiln_embedded glad PkgConfig::Egl Freetype::Freetype)
+    stage/board.cc stage/character.cc stage/frame.cc stage/label.cc stage/meadow.cc stage/movie.cc stage/sky.cc
+    stage/toon_meshes.cc stage/toon_renderer.cc
+  PUBLIC kiln_base kiln_effects kiln_embedded glm::glm
+  PRIVATE kiln_parallel glad PkgConfig::Egl Freetype::Freetype)
 kiln_forbid(kiln_render kiln_files kiln_jobs kiln_media gRPC protobuf OpenImageIO Libav)
 # Lets the compiler vectorise their loops. None of these changes a result.
 set_source_files_properties(landscape/relief.cc scene/lamp_shadows.cc scene/sky_shadows.cc scene/stamp.cc

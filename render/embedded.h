@@ -4,7 +4,8 @@
 
 namespace kiln {
 
-// A shader or font that was built into the program, by file name. Empty if there is none.
+// A shader, font, effects file or model that was built into the program, by file name. Empty if there is
+// none.
 std::string_view EmbeddedFile(std::string_view name);
 
 }  // namespace kiln

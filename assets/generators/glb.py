@@ -14,6 +14,9 @@ Json = dict[str, Any]
 Texel = tuple[int, int, int, int]
 
 FLOAT, UNSIGNED_SHORT, NEAREST = 5126, 5123, 9728
+TYPES = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
+# A skin follows a joint's parent too, within this distance of the joint.
+BLEND_REACH = 0.16
 
 
 def png(size: int, texel_at: Callable[[int, int], Texel]) -> bytes:
@@ -80,7 +83,8 @@ def rounded(values: Sequence[float]) -> tuple[float, ...]:
 
 
 class Writer:
-    def __init__(self) -> None:
+    def __init__(self, skinned: bool) -> None:
+        self.skinned = skinned
         self.binary = b""
         self.json: Json = {"asset": {"version": "2.0", "generator": "Kiln's example models"}, "scene": 0}
         # By name: its node, and its place in its parent.
@@ -99,8 +103,13 @@ class Writer:
         data = b"".join(struct.pack(f"<{len(row)}f", *row) for row in rows)
         return self.add("accessors", {
             "bufferView": self.view(data), "componentType": FLOAT, "count": len(rows),
-            "type": f"VEC{len(rows[0])}".replace("VEC1", "SCALAR"),
+            "type": TYPES[len(rows[0])],
             "min": [min(column) for column in zip(*rows)], "max": [max(column) for column in zip(*rows)]})
+
+    def shorts(self, values: Sequence[int], width: int) -> int:
+        return self.add("accessors", {"bufferView": self.view(struct.pack(f"<{len(values)}H", *values)),
+                                      "componentType": UNSIGNED_SHORT, "count": len(values) // width,
+                                      "type": TYPES[width]})
 
     def texture(self, picture: bytes, nearest: bool) -> Json:
         image = self.add("images", {"bufferView": self.view(picture), "mimeType": "image/png"})
@@ -145,32 +154,62 @@ class Writer:
                                                         "translation": [(offset + p.move).values() for p in poses],
                                                         "scale": [pose.scale.values() for pose in poses]}
             for path, rows in tracks.items():
+                if self.skinned and path != "rotation" and len(set(map(tuple, rows))) == 1:
+                    continue
                 channels.append({"sampler": len(samplers), "target": {"node": node, "path": path}})
                 samplers.append({"input": times, "output": self.floats([rounded(row) for row in rows])})
         self.add("animations", {"name": clip.name, "samplers": samplers, "channels": channels})
 
-    def mesh_node(self, part: Part, origin: Vec) -> int:
+    def mesh_node(self, part: Part, origin: Vec, holds: Sequence[tuple[int, int, float]] = ()) -> int:
+        """In a skin, each vertex has a hold: two joints, and the second one's share."""
         numbers: dict[tuple[float, ...], int] = {}
         rows = [rounded((*(v.position - origin).values(), *v.normal.values(), *v.color.values(), *v.uv))
                 for v in part.vertices]
+        if holds:
+            rows = [row + rounded((1 - share, share, 0, 0, a, b, 0, 0)) for row, (a, b, share) in zip(rows, holds)]
         indices = [numbers.setdefault(row, len(numbers)) for row in rows]
         spans = {"POSITION": (0, 3), "NORMAL": (3, 6), "COLOR_0": (6, 9)}
         if part.base_map:
             spans["TEXCOORD_0"] = (9, 11)
-        packed = struct.pack(f"<{len(indices)}H", *indices)
-        primitive = {
-            "attributes": {name: self.floats([row[a:b] for row in numbers]) for name, (a, b) in spans.items()},
-            "indices": self.add("accessors", {"bufferView": self.view(packed), "componentType": UNSIGNED_SHORT,
-                                              "count": len(indices), "type": "SCALAR"}),
-            "material": self.material(part)}
+        attributes = {name: self.floats([row[a:b] for row in numbers]) for name, (a, b) in spans.items()}
+        if holds:
+            attributes["WEIGHTS_0"] = self.floats([row[11:15] for row in numbers])
+            attributes["JOINTS_0"] = self.shorts([int(joint) for row in numbers for joint in row[15:]], 4)
+        primitive = {"attributes": attributes, "indices": self.shorts(indices, 1), "material": self.material(part)}
         return self.add("nodes", {"name": part.name, "mesh": self.add("meshes", {"primitives": [primitive]})})
 
+    def skin(self, root: Joint) -> list[int]:
+        """Makes the joints' parts one mesh that bends at them. Returns the top nodes."""
+        bones: list[Joint] = []
+        body = Part("body")
+        holds = []
 
-def glb(*scenes: Sequence[Part | Joint], clips: Sequence[Clip] = ()) -> bytes:
+        def stripped(joint: Joint, parent: int) -> Joint:
+            own = len(bones)
+            bones.append(joint)
+            for vertex in (v for part in joint.members if isinstance(part, Part) for v in part.vertices):
+                share = round(32 * max(1 - (vertex.position - joint.pivot).length() / BLEND_REACH, 0)) / 64
+                body.vertices.append(vertex)
+                holds.append((own, parent, share) if own and share else (own, 0, 0))
+            return Joint(joint.name, joint.pivot, [stripped(m, own) for m in joint.members if isinstance(m, Joint)])
+
+        top = self.node(stripped(root, 0))
+        binds = self.floats([rounded((1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, *(bone.pivot * -1).values(), 1))
+                             for bone in bones])
+        mesh = self.mesh_node(body, Vec(0, 0, 0), holds)
+        self.json["nodes"][mesh]["skin"] = self.add("skins", {
+            "joints": [self.joints[bone.name][0] for bone in bones], "inverseBindMatrices": binds})
+        return [top, mesh]
+
+    def top_nodes(self, member: Part | Joint) -> list[int]:
+        return self.skin(member) if self.skinned and isinstance(member, Joint) else [self.node(member)]
+
+
+def glb(*scenes: Sequence[Part | Joint], clips: Sequence[Clip] = (), skinned: bool = False) -> bytes:
     """Several scenes are the variants of one thing."""
-    writer = Writer()
+    writer = Writer(skinned)
     for members in scenes:
-        writer.add("scenes", {"nodes": [writer.node(member) for member in members]})
+        writer.add("scenes", {"nodes": [node for member in members for node in writer.top_nodes(member)]})
     for clip in clips:
         writer.animation(clip)
     writer.add("buffers", {"byteLength": len(writer.binary)})

@@ -20,6 +20,9 @@ class Vec:
     def __mul__(self, factor: float) -> "Vec":
         return Vec(self.x * factor, self.y * factor, self.z * factor)
 
+    def dot(self, other: "Vec") -> float:
+        return self.x * other.x + self.y * other.y + self.z * other.z
+
     def cross(self, other: "Vec") -> "Vec":
         return Vec(self.y * other.z - self.z * other.y, self.z * other.x - self.x * other.z,
                    self.x * other.y - self.y * other.x)
@@ -131,6 +134,17 @@ def beam(start: Vec, end: Vec, thickness: float, paint: Paint) -> list[Vertex]:
     side = along.cross(UP if abs(along.y) < 0.99 else Vec(1, 0, 0)).unit() * (thickness / 2)
     other = along.cross(side)
     return loft([[p + side + other, p - side + other, p - side - other, p + side - other] for p in (start, end)], paint)
+
+
+def smoothed(vertices: Sequence[Vertex]) -> list[Vertex]:
+    """Gives the vertices at each place one normal."""
+    def place(vertex: Vertex) -> tuple[int, ...]:
+        return tuple(round(value * 5000) for value in vertex.position.values())
+
+    sums: dict[tuple[int, ...], Vec] = {}
+    for vertex in vertices:
+        sums[place(vertex)] = sums.get(place(vertex), Vec(0, 0, 0)) + vertex.normal
+    return [replace(vertex, normal=sums[place(vertex)].unit()) for vertex in vertices]
 
 
 def moved(vertices: Sequence[Vertex], offset: Vec) -> list[Vertex]:

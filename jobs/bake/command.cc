@@ -10,27 +10,14 @@
 #include "jobs/bake/manifest.h"
 #include "jobs/input_list.h"
 #include "jobs/limits.h"
-#include "jobs/media/imported/outline.h"
+#include "jobs/media/model_inputs.h"
+#include "jobs/media/model_outline.h"
 #include "jobs/references.h"
 
 namespace kiln::bake {
 namespace {
 
 bool IsManifest(const std::string& path) { return AsciiLower(path).ends_with(".json"); }
-
-// Adds the buffers, libraries and pictures of a model that has been added.
-void AddNeeds(const Path& model, InputList& inputs) {
-  const std::string name = model.filename();
-  const ModelOutline outline = OutlineModel(inputs.ContentOf(model).value_or(""), name);
-  for (const std::string& reference : outline.references) inputs.AddReference(model, reference);
-  for (const std::string& library : outline.libraries) {
-    const std::optional<Path> file = inputs.AddReference(model, library);
-    if (!file) continue;
-    for (const std::string& picture : OutlineLibrary(inputs.ContentOf(*file).value_or(""), library, name)) {
-      inputs.AddReference(model, picture);
-    }
-  }
-}
 
 class BakeCommand : public JobCommand {
  public:
@@ -83,7 +70,7 @@ class BakeCommand : public JobCommand {
     } else {
       effort_ = MakesVariants(settings_) ? 1 : EffortOf(settings_) * static_cast<int>(models_.size());
     }
-    for (const std::string& model : models) AddNeeds(model, inputs);
+    for (const std::string& model : models) AddModelNeeds(model, inputs);
     return absl::OkStatus();
   }
 

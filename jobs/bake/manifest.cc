@@ -34,7 +34,8 @@ int ReadWhole(const JsonNode& node, int fallback) {
 }
 
 void CopyColor(const JsonNode& node, google::protobuf::RepeatedField<double>& color) {
-  if (const auto read = ReadColor(node)) color.Assign(read->begin(), read->end());
+  const glm::vec3 read = ReadColor(node, {});
+  for (int i = 0; node && i < 3; ++i) color.Add(read[i]);
 }
 
 v1::MaterialOverride ReadOverride(std::string_view name, const JsonNode& node) {

@@ -15,7 +15,8 @@ namespace {
 class CheckCommand : public JobCommand {
  public:
   std::vector<Flag> Flags() override {
-    return {{"PATH", "", "A file, or a folder to search for sprites, manifests and scenes", &paths_}};
+    return {
+        {"PATH", "", "A file, or a folder to search for sprites, manifests, scenes and effects", &paths_}};
   }
 
   absl::Status ListInputs(InputList& inputs) override {
@@ -57,7 +58,7 @@ absl::Status Validate(const google::protobuf::Message& spec) {
 
 JobKind Kind() {
   return {.name = "check",
-          .summary = "Validate sprites, clips, manifests and scenes",
+          .summary = "Validate sprites, clips, manifests, scenes and effects",
           .example = "kiln check sprites bake.json",
           .spec = &v1::CheckJob::default_instance(),
           .validate = Validate,

@@ -1,15 +1,17 @@
 # What a client needs in order to list a job's files.
 kiln_library(kiln_media_light
   SOURCES
-    json.cc json_parser.cc json_values.cc json_writer.cc model_outline.cc text_encoding.cc
+    json.cc json_parser.cc json_values.cc json_writer.cc model_inputs.cc model_outline.cc text_encoding.cc
+    effects/catalogue.cc effects/character_table.cc effects/layers.cc effects/library.cc
     gltf/container.cc gltf/outline.cc imported/outline.cc
     recording/flags.cc recording/settings.cc
-  PUBLIC kiln_jobs_core kiln_recording_protos
-  PRIVATE nlohmann_json::nlohmann_json)
+  PUBLIC kiln_jobs_core kiln_recording_protos kiln_effects
+  PRIVATE kiln_embedded nlohmann_json::nlohmann_json)
 
 kiln_library(kiln_media
   SOURCES
     codecs.cc model_reader.cc picture.cc picture_cache.cc
+    effects/characters.cc
     gltf/accessors.cc gltf/buffers.cc gltf/clips.cc gltf/draco.cc gltf/materials.cc gltf/meshes.cc gltf/nodes.cc
     gltf/reader.cc
     heightmap/esri_ascii.cc heightmap/geotiff.cc heightmap/raw.cc heightmap/reader.cc heightmap/tiff_file.cc

@@ -18,9 +18,10 @@ JsonDocument::JsonDocument(std::string file, Problems& problems)
 JsonDocument::~JsonDocument() = default;
 
 std::unique_ptr<JsonDocument> JsonDocument::Parse(std::string_view bytes, const std::string& file,
-                                                  Problems& problems) {
+                                                  Problems& problems, Duplicates duplicates) {
   std::unique_ptr<JsonDocument> document(new JsonDocument(file, problems));
-  return ParseLenientJson(bytes, file, problems, *document->value_) ? std::move(document) : nullptr;
+  return ParseLenientJson(bytes, file, duplicates, problems, *document->value_) ? std::move(document)
+                                                                                : nullptr;
 }
 
 JsonNode::JsonNode(const JsonDocument* document, const nlohmann::json* value, std::string pointer)

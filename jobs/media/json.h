@@ -72,12 +72,16 @@ class JsonNode {
   std::string pointer_;
 };
 
+// Which of an object's keys of one name holds.
+enum class Duplicates { kKeepLast, kKeepFirst };
+
 // JSON as people save it: with a byte-order mark, in UTF-16, with comments or trailing commas.
 class JsonDocument {
  public:
   // Null, with an error that gives the line, if `bytes` is not JSON. `problems` must outlive the document.
   static std::unique_ptr<JsonDocument> Parse(std::string_view bytes, const std::string& file,
-                                             Problems& problems);
+                                             Problems& problems,
+                                             Duplicates duplicates = Duplicates::kKeepLast);
   ~JsonDocument();
 
   JsonNode root() const { return {this, value_.get(), ""}; }

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <deque>
 
 #include "base/text.h"
 #include "jobs/limits.h"
@@ -43,8 +44,13 @@ void BlankTrailingCommas(std::string& text) {
 // Builds the tree as the library's own parser would, while watching limits and duplicate keys.
 class Builder : public json::json_sax_t {
  public:
-  Builder(std::string_view text, const std::string& file, Problems& problems, json& root)
-      : text_(text), file_(file), problems_(problems), root_(root) {}
+  Builder(std::string_view text, const std::string& file, Duplicates duplicates, Problems& problems,
+          json& root)
+      : text_(text),
+        file_(file),
+        keeps_first_(duplicates == Duplicates::kKeepFirst),
+        problems_(problems),
+        root_(root) {}
 
   bool null() override { return Add(nullptr); }
   bool boolean(bool value) override { return Add(value); }
@@ -63,8 +69,8 @@ class Builder : public json::json_sax_t {
     level.key = std::move(name);
     if (level.container->contains(level.key)) {
       problems_.Warning("duplicate-key", {file_, Pointer()},
-                        fmt::format("\"{}\" appears twice, and the last one holds; remove the other",
-                                    Printable(level.key, 60)));
+                        fmt::format("\"{}\" appears twice, and the {} one holds; remove the other",
+                                    Printable(level.key, 60), keeps_first_ ? "first" : "last"));
     }
     return true;
   }
@@ -91,6 +97,7 @@ class Builder : public json::json_sax_t {
   json* Place(json value) {
     if (open_.empty()) return &(root_ = std::move(value));
     json& container = *open_.back().container;
+    if (keeps_first_ && container.contains(open_.back().key)) return &ignored_.emplace_back(std::move(value));
     return container.is_array() ? &container.emplace_back(std::move(value))
                                 : &(container[open_.back().key] = std::move(value));
   }
@@ -135,18 +142,21 @@ class Builder : public json::json_sax_t {
 
   std::string_view text_;
   const std::string& file_;
+  bool keeps_first_;
   Problems& problems_;
   json& root_;
+  std::deque<json> ignored_;
   std::vector<Level> open_;
   int64_t values_ = 0;
 };
 
 }  // namespace
 
-bool ParseLenientJson(std::string_view bytes, const std::string& file, Problems& problems, json& out) {
+bool ParseLenientJson(std::string_view bytes, const std::string& file, Duplicates duplicates,
+                      Problems& problems, json& out) {
   std::string text = ToUtf8(bytes);
   BlankTrailingCommas(text);
-  Builder builder(text, file, problems, out);
+  Builder builder(text, file, duplicates, problems, out);
   return json::sax_parse(text, &builder, json::input_format_t::json, /*strict=*/true,
                          /*ignore_comments=*/true);
 }

@@ -6,13 +6,13 @@
 #include <string>
 #include <string_view>
 
-#include "jobs/problems.h"
+#include "jobs/media/json.h"
 
 namespace kiln {
 
-// False, with an error, if `bytes` is not JSON or passes a limit. Of duplicate keys the last holds.
-bool ParseLenientJson(std::string_view bytes, const std::string& file, Problems& problems,
-                      nlohmann::json& out);
+// False, with an error, if `bytes` is not JSON or passes a limit.
+bool ParseLenientJson(std::string_view bytes, const std::string& file, Duplicates duplicates,
+                      Problems& problems, nlohmann::json& out);
 
 // Extends a JSON pointer (RFC 6901) by one key.
 std::string ChildPointer(const std::string& pointer, std::string_view key);

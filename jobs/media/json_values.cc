@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 
 #include "base/srgb.h"
@@ -15,30 +16,44 @@ std::vector<JsonNode> OneOrMany(const JsonNode& node) {
   return node ? std::vector{node} : std::vector<JsonNode>();
 }
 
-std::optional<std::array<double, 3>> ReadColor(const JsonNode& node) {
-  if (!node) return std::nullopt;
-  std::array<double, 3> color{};
-  if (node.IsArray()) {
-    node.ReadNumbers(color);
-    for (size_t i = 0; i < color.size(); ++i) color[i] = node.At(i).Number(0, 0, 1);
-    return color;
-  }
-  std::string text(node.Text("#000"));
-  if (text.size() == 4) text = {text[0], text[1], text[1], text[2], text[2], text[3], text[3]};
-  unsigned hex = 0;
-  if (text.size() != 7 || text[0] != '#' || std::from_chars(&text[1], &text[7], hex, 16).ptr != &text[7]) {
-    node.Error("bad-value", R"(a colour is "#rrggbb", or three linear numbers from 0 to 1)");
-  }
-  for (size_t i = 0; i < color.size(); ++i) color[i] = SrgbToLinear((hex >> (16 - 8 * i) & 0xFF) / 255.0);
-  return color;
+float ReadFloat(const JsonNode& node, float fallback, double min, double max) {
+  return static_cast<float>(node.Number(fallback, min, max));
 }
 
-std::optional<int> ReadChoice(const JsonNode& node, const std::vector<std::string>& names) {
+std::optional<glm::vec3> ParseHexColor(std::string_view text) {
+  std::string hex(text);
+  if (text.size() == 4) hex = {text[0], text[1], text[1], text[2], text[2], text[3], text[3]};
+  unsigned levels = 0;
+  if (hex.size() != 7 || hex[0] != '#' || std::from_chars(&hex[1], &hex[7], levels, 16).ptr != &hex[7])
+    return std::nullopt;
+  const auto channel = [&](int shift) { return SrgbToLinear((levels >> shift & 0xFF) / 255.0); };
+  return glm::vec3(channel(16), channel(8), channel(0));
+}
+
+glm::vec3 ReadColor(const JsonNode& node, const glm::vec3& fallback, double brightest) {
+  if (!node) return fallback;
+  if (node.IsArray()) {
+    std::array<double, 3> unchecked{};
+    node.ReadNumbers(unchecked);
+    return {node.At(0).Number(0, 0, brightest), node.At(1).Number(0, 0, brightest),
+            node.At(2).Number(0, 0, brightest)};
+  }
+  const std::optional<glm::vec3> color = ParseHexColor(node.Text("#000"));
+  if (!color)
+    node.Error("bad-value",
+               fmt::format(R"(a colour is "#rrggbb", or three linear numbers from 0 to {})", brightest));
+  return color.value_or(fallback);
+}
+
+std::optional<int> ReadChoice(const JsonNode& node, std::span<const char* const> names) {
   if (!node) return std::nullopt;
-  const std::string_view text = node.Text(names.front());
-  const auto found = std::find(names.begin(), names.end(), AsciiLower(text));
+  const std::string text = AsciiLower(node.Text(names.front()));
+  const auto found = std::find(names.begin(), names.end(), text);
   if (found != names.end()) return static_cast<int>(found - names.begin());
-  node.Error("bad-value", fmt::format("\"{}\" must be one of {}", Printable(text, 60), JoinNames(names)));
+  node.Error("bad-value", fmt::format(R"("{}" must be one of {}; the nearest is "{}")", Printable(text, 60),
+                                      JoinNames(std::vector<std::string>(names.begin(), names.end())),
+                                      NearestName(text.substr(0, 60), std::vector<std::string_view>(
+                                                                          names.begin(), names.end()))));
   return std::nullopt;
 }
 

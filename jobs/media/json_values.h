@@ -1,7 +1,8 @@
 // Kinds of value that several hand-written formats share.
 #pragma once
 
-#include <array>
+#include <glm/vec3.hpp>
+
 #include <optional>
 
 #include "jobs/media/json.h"
@@ -11,12 +12,15 @@ namespace kiln {
 // An array's elements, or else the one value, if there is any.
 std::vector<JsonNode> OneOrMany(const JsonNode& node);
 
-// Linear red, green and blue, from "#rrggbb" or "#rgb" in sRGB or from three linear numbers. Nothing if there
-// is no value.
-std::optional<std::array<double, 3>> ReadColor(const JsonNode& node);
+float ReadFloat(const JsonNode& node, float fallback, double min, double max);
+
+// Linear light, from "#rrggbb" or "#rgb" in sRGB.
+std::optional<glm::vec3> ParseHexColor(std::string_view text);
+// From such a text, or from three linear numbers.
+glm::vec3 ReadColor(const JsonNode& node, const glm::vec3& fallback, double brightest = 1);
 
 // Which of `names` the text is, in any case. An error lists them.
-std::optional<int> ReadChoice(const JsonNode& node, const std::vector<std::string>& names);
+std::optional<int> ReadChoice(const JsonNode& node, std::span<const char* const> names);
 
 // `path` is written at `node`.
 void WarnIfAbsolute(std::string_view path, const JsonNode& node);

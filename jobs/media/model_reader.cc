@@ -16,20 +16,22 @@ bool ModelParts::WantsClip(const std::string& name) const {
 std::optional<Model> ReadModel(const InputTree& inputs, const std::string& path, const ModelParts& parts,
                                PictureCache& pictures, Problems& problems) {
   const std::optional<std::string> bytes = inputs.Read(path, problems);
-  if (!bytes) return std::nullopt;
-  const ModelFormat format = FormatOfModel(*bytes, path);
+  return bytes ? ReadModel({inputs, path, *bytes, parts}, pictures, problems) : std::nullopt;
+}
+
+std::optional<Model> ReadModel(const ModelFile& file, PictureCache& pictures, Problems& problems) {
+  const ModelFormat format = FormatOfModel(file.bytes, file.path);
   if (format == ModelFormat::kBlend) {
     problems.Error(
-        "not-gltf", {path},
+        "not-gltf", {file.path},
         "only Blender reads a .blend; export it with File > Export > glTF 2.0, ticking Custom Properties to "
         "keep uo_debris, or run: blender -b FILE.blend --python-expr \"import bpy; "
         "bpy.ops.export_scene.gltf(filepath='FILE.glb', export_extras=True, export_apply=True)\"");
     return std::nullopt;
   }
-  const ModelFile file{inputs, path, *bytes, parts};
   Model model = format == ModelFormat::kGltf ? ReadGltf(file, pictures, problems)
                                              : ImportModel(file, pictures, problems);
-  if (parts.meshes != ModelParts::Meshes::kSkipped) pictures.EndModel();
+  if (file.parts.meshes != ModelParts::Meshes::kSkipped) pictures.EndModel();
   return problems.has_errors() ? std::nullopt : std::optional(std::move(model));
 }
 

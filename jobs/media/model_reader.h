@@ -35,4 +35,7 @@ struct ModelFile {
 std::optional<Model> ReadModel(const InputTree& inputs, const std::string& path, const ModelParts& parts,
                                PictureCache& pictures, Problems& problems);
 
+// The same for bytes that are already at hand.
+std::optional<Model> ReadModel(const ModelFile& file, PictureCache& pictures, Problems& problems);
+
 }  // namespace kiln

@@ -28,15 +28,6 @@ Keys WithRouteKeys(Keys keys) {
   return keys;
 }
 
-float ReadFloat(const JsonNode& node, float fallback, double min, double max) {
-  return static_cast<float>(node.Number(fallback, min, max));
-}
-
-glm::vec3 ReadTint(const JsonNode& node, const glm::vec3& fallback) {
-  const std::optional<std::array<double, 3>> color = ReadColor(node);
-  return color ? glm::vec3((*color)[0], (*color)[1], (*color)[2]) : fallback;
-}
-
 glm::dvec3 ReadPoint(const JsonNode& node, double usual_z) {
   glm::dvec3 point(0, 0, usual_z);
   if (!node.IsArray() || node.Count() < 2 || node.Count() > 3) {
@@ -59,13 +50,14 @@ Hours ReadHours(const JsonNode& node) {
 // All of a route but `at`, which may list many places.
 Route ReadMotion(const JsonNode& node, double usual_z, Route::Repeat usual_repeat) {
   const JsonNode path = node["path"];
-  Route route{.points = {{0, 0, usual_z}},
-              .circle = node["circle"].Number(0, 0, limits::kSceneReach),
-              .seconds = node["seconds"].Number(Route().seconds, 0.01, kLongestSeconds),
-              .start_seconds = node["start"].Number(0, -kLongestSeconds, kLongestSeconds),
-              .repeat = static_cast<Route::Repeat>(ReadChoice(node["repeat"], {"loop", "bounce", "once"})
-                                                       .value_or(path ? usual_repeat : Route::kLoop)),
-              .smooth = node["smooth"].Bool(true)};
+  Route route{
+      .points = {{0, 0, usual_z}},
+      .circle = node["circle"].Number(0, 0, limits::kSceneReach),
+      .seconds = node["seconds"].Number(Route().seconds, 0.01, kLongestSeconds),
+      .start_seconds = node["start"].Number(0, -kLongestSeconds, kLongestSeconds),
+      .repeat = static_cast<Route::Repeat>(ReadChoice(node["repeat"], std::array{"loop", "bounce", "once"})
+                                               .value_or(path ? usual_repeat : Route::kLoop)),
+      .smooth = node["smooth"].Bool(true)};
   if (!path) return route;
   if (node["at"] || node["circle"] || node["marks"]) {
     path.Error("bad-value", R"(a path says where it is; remove it, or remove "at", "circle" and "marks")");
@@ -92,7 +84,7 @@ std::vector<Lamp> ReadLamps(const JsonNode& list) {
         WithRouteKeys({"color", "intensity", "range", "flicker", "glow", "size", "shadows", "lit"}));
     const Lamp usual;
     lamps.push_back({.route = ReadRoute(node, /*usual_z=*/1, Route::kLoop),
-                     .color = ReadTint(node["color"], usual.color),
+                     .color = ReadColor(node["color"], usual.color),
                      .intensity = ReadFloat(node["intensity"], usual.intensity, 0, 1000),
                      .range = ReadFloat(node["range"], usual.range, 0.1, 100),
                      .flicker = ReadFloat(node["flicker"], usual.flicker, 0, 1),
@@ -106,8 +98,8 @@ std::vector<Lamp> ReadLamps(const JsonNode& list) {
 
 std::optional<double> ReadBearing(const JsonNode& node) {
   if (node.IsNumber()) return node.Number(0, -360, 360);
-  const std::vector<std::string> names = {"north", "north-east", "east", "south-east",
-                                          "south", "south-west", "west", "north-west"};
+  const std::array names = {"north", "north-east", "east", "south-east",
+                            "south", "south-west", "west", "north-west"};
   const std::array<std::string_view, 8> initials = {"n", "ne", "e", "se", "s", "sw", "w", "nw"};
   const auto* found = std::find(initials.begin(), initials.end(), AsciiLower(node.Text()));
   const std::optional<int> facing =
@@ -156,7 +148,7 @@ class Reader {
     scene_.skylight = ReadFloat(root["skylight"], 1, 0, 100);
     scene_.spill = ReadFloat(root["spill"], 0, 0, 1);
     scene_.outline = ReadFloat(root["outline"], scene_.outline, 0, 1);
-    scene_.background = ReadTint(root["background"], scene_.background);
+    scene_.background = ReadColor(root["background"], scene_.background);
   }
 
   // With none, it looks at the middle of the map and the sprites.
@@ -242,7 +234,7 @@ class Reader {
     node.ExpectKeys({"sprite", "clip", "color", "marks", "ragged", "z"});
     if (node["color"] && node["sprite"])
       node["color"].Error("bad-value", R"(a layer has a "sprite" or a "color", not both)");
-    scene_.ground.push_back({.figure = node["color"] ? AddFigure({.color = ReadTint(node["color"], {})})
+    scene_.ground.push_back({.figure = node["color"] ? AddFigure({.color = ReadColor(node["color"], {})})
                                                      : ReadFigure(node["sprite"], node["clip"]),
                              .marks = ReadMarks(node["marks"]),
                              .ragged = ReadFloat(node["ragged"], 0, 0, 1),

@@ -205,9 +205,11 @@ void VertexArray::SetFloats(int location, int components, std::span<const std::b
   glEnableVertexArrayAttrib(id(), location);
 }
 
-void VertexArray::Draw() const {
+void VertexArray::Draw(int first_triangle, int triangles) const {
   glBindVertexArray(id());
-  glDrawElements(GL_TRIANGLES, index_count_, GL_UNSIGNED_INT, nullptr);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset as a pointer.
+  const auto* offset = reinterpret_cast<const void*>(3 * sizeof(uint32_t) * first_triangle);
+  glDrawElements(GL_TRIANGLES, 3 * triangles, GL_UNSIGNED_INT, offset);
 }
 
 absl::StatusOr<Program> Program::Build(const std::string& name, std::span<const std::string> defines) {
@@ -238,6 +240,10 @@ void Program::Set(const char* uniform, const glm::vec3& value) const {
 
 void Program::Set(const char* uniform, const glm::vec4& value) const {
   glProgramUniform4fv(id(), Find(uniform), 1, &value[0]);
+}
+
+void Program::Set(const char* uniform, const glm::mat4& value) const {
+  glProgramUniformMatrix4fv(id(), Find(uniform), 1, GL_FALSE, &value[0][0]);
 }
 
 }  // namespace kiln::gl

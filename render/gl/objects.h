@@ -1,6 +1,7 @@
 // Move-only owners of OpenGL objects. None may outlive the Device on which it was made.
 #pragma once
 
+#include <glm/mat4x4.hpp>
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 #include <glm/vec4.hpp>
@@ -94,7 +95,8 @@ class VertexArray : public Object {
     if (!values.empty()) SetFloats(location, Vector::length(), std::as_bytes(std::span(values)));
   }
 
-  void Draw() const;
+  void Draw() const { Draw(0, index_count_ / 3); }
+  void Draw(int first_triangle, int triangles) const;
 
  private:
   void SetFloats(int location, int components, std::span<const std::byte> content);
@@ -117,6 +119,7 @@ class Program : public Object {
   void Set(const char* uniform, const glm::vec2& value) const;
   void Set(const char* uniform, const glm::vec3& value) const;
   void Set(const char* uniform, const glm::vec4& value) const;
+  void Set(const char* uniform, const glm::mat4& value) const;
 };
 
 }  // namespace kiln::gl

@@ -209,7 +209,7 @@ class OrbitMovie : public Movie {
 
   void DrawPart(const gl::VertexArray& part, const gl::Program& program, const glm::vec3& eye) const {
     glUseProgram(program.id());
-    glUniformMatrix4fv(program.Find("land_to_clip"), 1, GL_FALSE, &camera_->ToClip(eye)[0][0]);
+    program.Set("land_to_clip", camera_->ToClip(eye));
     program.Set("eye", eye);
     program.Set("to_sun", sky_.to_sun * glm::vec3(1, -1, 1));
     program.Set("sunlight", sky_.sunlight);

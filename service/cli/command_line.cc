@@ -109,9 +109,4 @@ absl::Status CheckServer(const std::string& server) {
   return server.empty() ? absl::OkStatus() : Address::Parse(server).status();
 }
 
-absl::Status CheckRange(const std::string& flag, int value, int min, int max) {
-  if (value >= min && value <= max) return absl::OkStatus();
-  return absl::InvalidArgumentError(fmt::format("{} must be from {} to {}, not {}", flag, min, max, value));
-}
-
 }  // namespace kiln

@@ -38,7 +38,6 @@ int RunSubcommand(const Command& program, std::span<const Command> commands, int
 // Prints the error, and returns `exit_status`.
 int ReportError(const absl::Status& status, ExitStatus exit_status);
 
-absl::Status CheckRange(const std::string& flag, int value, int min, int max);
 // Empty, or HOST:PORT.
 absl::Status CheckServer(const std::string& server);
 

@@ -82,8 +82,8 @@ class JobLauncher {
     if (!detach_ && Target().MainFolder().empty() && kind_.writes_files) {
       return absl::InvalidArgumentError("say where the results go, with -o DIR");
     }
-    if (threads_) KILN_RETURN_IF_ERROR(CheckRange("--threads", *threads_, 1, 1024));
-    KILN_RETURN_IF_ERROR(CheckRange("--cache-size", cache_mib_, 0, INT32_MAX));
+    if (threads_) KILN_RETURN_IF_ERROR(RequireRange("--threads", *threads_, 1, 1024));
+    KILN_RETURN_IF_ERROR(RequireRange("--cache-size", cache_mib_, 0, INT32_MAX));
     KILN_RETURN_IF_ERROR(CheckServer(server_));
     KILN_RETURN_IF_ERROR(ValidateDevice(device_));
     for (const std::string& root : roots_) {

@@ -114,7 +114,7 @@ std::optional<v1::JobState> StateNamed(const std::string& name) {
 
 Outcome Jobs(Connection& daemon, const Arguments& arguments) {
   const std::optional<v1::JobState> state = StateNamed(arguments.state);
-  absl::Status usage = CheckRange("--limit", arguments.limit, 1, INT32_MAX);
+  absl::Status usage = RequireRange("--limit", arguments.limit, 1, INT32_MAX);
   if (!state) {
     usage = absl::InvalidArgumentError("--state must be queued, running, succeeded, failed or cancelled");
   }

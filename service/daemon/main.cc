@@ -110,7 +110,7 @@ absl::Status Serve(const ServeFlags& flags, const Addresses& addresses) {
 int Main(const ServeFlags& flags) {
   const absl::StatusOr<Addresses> addresses = ReadAddresses(flags);
   absl::Status usage = addresses.status();
-  usage.Update(CheckRange("--workers", flags.workers, 0, 256));
+  usage.Update(RequireRange("--workers", flags.workers, 0, 256));
   if (!usage.ok()) return ReportError(usage, kExitUsage);
   // A reader of the log that goes away must not take the daemon with it.
   std::signal(SIGPIPE, SIG_IGN);

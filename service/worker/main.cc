@@ -34,10 +34,10 @@ struct WorkerFlags {
 };
 
 absl::Status CheckFlags(const WorkerFlags& flags) {
-  KILN_RETURN_IF_ERROR(CheckRange("--slots", flags.slots, 1, 256));
-  KILN_RETURN_IF_ERROR(CheckRange("--threads", flags.threads, 1, 1024));
-  KILN_RETURN_IF_ERROR(CheckRange("--job-memory", flags.job_memory_mib, 0, INT32_MAX));
-  KILN_RETURN_IF_ERROR(CheckRange("--stall-seconds", flags.stall_seconds, 1, INT32_MAX));
+  KILN_RETURN_IF_ERROR(RequireRange("--slots", flags.slots, 1, 256));
+  KILN_RETURN_IF_ERROR(RequireRange("--threads", flags.threads, 1, 1024));
+  KILN_RETURN_IF_ERROR(RequireRange("--job-memory", flags.job_memory_mib, 0, INT32_MAX));
+  KILN_RETURN_IF_ERROR(RequireRange("--stall-seconds", flags.stall_seconds, 1, INT32_MAX));
   KILN_RETURN_IF_ERROR(CheckServer(flags.server));
   return ValidateDevice(flags.device);
 }

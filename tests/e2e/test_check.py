@@ -135,7 +135,7 @@ def test_other_formats_are_told_by_content_and_the_unknown_is_an_error():
         ("absent", "missing-file", ""), ("empty", "missing-file", ""),
         ("land.json", "out-of-range", "/vertices_per_side"), ("other.json", "unknown-format", ""),
         ("props.json", "bad-value", "/sprites/0/frames")]
-    assert report("check", ROOT / "assets", "--strict")["stats"]["checked"] == 3
+    assert report("check", ROOT / "assets", "--strict")["stats"]["checked"] == 8
 
 
 @needs_corpus

@@ -13,11 +13,6 @@
 namespace kiln {
 namespace {
 
-absl::Status CheckRange(const char* flag, double value, double min, double max) {
-  return Require(value >= min && value <= max,
-                 fmt::format("{} must be from {} to {}, not {}", flag, min, max, value));
-}
-
 std::optional<Form> FormOf(const std::string& name) {
   for (const auto& [extension, form] : {std::pair(".mp4", Form::kMp4),
                                         {".webm", Form::kWebm},
@@ -58,11 +53,11 @@ absl::Status ReadName(const std::string& name, RecordingSettings& settings) {
 absl::Status ReadTiming(const v1::Recording& recording, RecordingSettings& settings) {
   if (recording.has_seconds()) settings.seconds = recording.seconds();
   if (recording.has_fps()) settings.fps = recording.fps();
-  KILN_RETURN_IF_ERROR(CheckRange("--seconds", settings.seconds, 0.001, limits::kRecordingSeconds));
-  KILN_RETURN_IF_ERROR(CheckRange("--at", recording.at_seconds(), 0, 24 * 3600));
+  KILN_RETURN_IF_ERROR(RequireRange("--seconds", settings.seconds, 0.001, limits::kRecordingSeconds));
+  KILN_RETURN_IF_ERROR(RequireRange("--at", recording.at_seconds(), 0, 24 * 3600));
   KILN_RETURN_IF_ERROR(settings.form == Form::kGif
-                           ? CheckRange("A GIF's --fps", settings.fps, 0.01, kMaxGifFps)
-                           : CheckRange("--fps", settings.fps, 0.01, limits::kFps));
+                           ? RequireRange("A GIF's --fps", settings.fps, 0.01, kMaxGifFps)
+                           : RequireRange("--fps", settings.fps, 0.01, limits::kFps));
   settings.first_frame = static_cast<int>(std::lround(recording.at_seconds() * settings.fps));
   const bool is_still = (settings.form == Form::kPng || settings.form == Form::kExr) && !settings.sequence;
   settings.frames =
@@ -77,9 +72,9 @@ absl::Status ReadSize(const v1::Recording& recording, RecordingSettings& setting
   if (recording.has_width()) settings.width = recording.width();
   if (recording.has_height()) settings.height = recording.height();
   if (recording.has_zoom()) settings.zoom = recording.zoom();
-  KILN_RETURN_IF_ERROR(CheckRange("--size's width", settings.width, 1, limits::kRecordingTexels));
-  KILN_RETURN_IF_ERROR(CheckRange("--size's height", settings.height, 1, limits::kRecordingTexels));
-  KILN_RETURN_IF_ERROR(CheckRange("--zoom", settings.zoom, 1, 64));
+  KILN_RETURN_IF_ERROR(RequireRange("--size's width", settings.width, 1, limits::kRecordingTexels));
+  KILN_RETURN_IF_ERROR(RequireRange("--size's height", settings.height, 1, limits::kRecordingTexels));
+  KILN_RETURN_IF_ERROR(RequireRange("--zoom", settings.zoom, 1, 64));
   return Require(std::max(settings.zoomed_width(), settings.zoomed_height()) <= limits::kRecordingPixels,
                  fmt::format("--size and --zoom make {}x{} pixels, and the limit is {} a side",
                              settings.zoomed_width(), settings.zoomed_height(), limits::kRecordingPixels));
@@ -92,7 +87,7 @@ absl::StatusOr<RecordingSettings> SettingsOf(const v1::Recording& recording) {
   KILN_RETURN_IF_ERROR(ReadName(recording.name(), settings));
   KILN_RETURN_IF_ERROR(ReadTiming(recording, settings));
   KILN_RETURN_IF_ERROR(ReadSize(recording, settings));
-  KILN_RETURN_IF_ERROR(CheckRange("--time", recording.hour(), 0, 24));
+  KILN_RETURN_IF_ERROR(RequireRange("--time", recording.hour(), 0, 24));
   KILN_RETURN_IF_ERROR(Require(v1::Recording::Quality_IsValid(recording.quality()),
                                "the quality is not one that this Kiln knows"));
   if (recording.has_hour()) settings.hour = recording.hour();

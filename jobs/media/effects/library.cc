@@ -1,0 +1,233 @@
+#include "jobs/media/effects/library.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "base/tree_path.h"
+#include "jobs/limits.h"
+#include "jobs/media/effects/layers.h"
+#include "jobs/media/json_values.h"
+#include "render/effects/shape.h"
+#include "render/embedded.h"
+
+namespace kiln {
+namespace {
+
+// Those of assets/effects.
+constexpr std::array kOwnFiles = {"palettes.json", "prototypes.json"};
+constexpr size_t kDeepestLike = 64;
+constexpr double kLongest = limits::kEffectSeconds;
+
+std::vector<std::string> FilesAt(const InputTree& inputs, const std::string& path) {
+  if (inputs.Contains(path)) return {path};
+  std::vector<std::string> files = inputs.FilesBelow(path);
+  std::erase_if(files, [&](const std::string& file) {
+    return FolderOf(file) != path || !AsciiLower(file).ends_with(".json");
+  });
+  return files;
+}
+
+void ReadBeat(const JsonNode& node, bool shakes, Beat& beat) {
+  if (!node) return;
+  shakes ? node.ExpectKeys({"at", "secs", "amp"}) : node.ExpectKeys({"at", "secs"});
+  beat = {node["at"].Number(0, 0, kLongest), node["secs"].Number(shakes ? 0.2 : 0.08, 0, 10),
+          ReadFloat(node["amp"], 3, 0, 32)};
+}
+
+// Counts what is alive at once for each target, since the laps of a loop may overlap.
+void CheckLoad(const Effect& effect, const JsonNode& node) {
+  const auto laps = [&](double span) {
+    return effect.repeat > 0 ? std::ceil(span / effect.repeat - 1e-4) : 1;
+  };
+  double layers = 0;
+  double pieces = 0;
+  for (const Layer& layer : effect.layers) {
+    layers += laps(effect.SpanOf(layer));
+    for (size_t i = 0; i < layer.parameters.size(); ++i) {
+      const std::string_view name = layer.kind->parameters[i].name;
+      if (name == "count" || name == "rate") pieces += laps(effect.SpanOf(layer)) * layer.parameters[i];
+    }
+  }
+  double lights = 0;
+  for (const EffectLight& light : effect.lights) lights += laps(effect.LifeOf(light));
+  for (const auto& [key, count, most, what] :
+       {std::tuple("layers", layers, limits::kEffectLayers, "layers"),
+        {"layers", pieces, limits::kEffectPieces, "particles and other pieces"},
+        {"lights", lights, limits::kEffectLights, "lights"}}) {
+    if (count <= most) continue;
+    node[key].Error(
+        "too-large",
+        fmt::format("with what it is like, and its laps that overlap, it has {} {}; the limit is {}", count,
+                    what, most));
+  }
+  if (effect.size > 100 || effect.size < 0.001 || effect.speed > 100 || effect.speed < 0.01) {
+    node.Error("out-of-range",
+               "with what it is like, its size must be from 0.001 to 100, and its speed from 0.01 to 100");
+  }
+}
+
+}  // namespace
+
+EffectLibrary::EffectLibrary(const InputTree& inputs, std::span<const std::string> paths, Problems& problems)
+    : problems_(problems) {
+  for (const char* name : kOwnFiles) AddFile(EmbeddedFile(name), name, /*is_own=*/true);
+  std::set<std::string> taken;
+  for (const std::string& path : paths) {
+    const std::vector<std::string> files = FilesAt(inputs, path);
+    if (files.empty())
+      problems.Error("missing-file", {path.empty() ? "." : path},
+                     "there is no such file, nor a folder of JSON files; check the path");
+    for (const std::string& file : files) {
+      const std::optional<std::string> bytes =
+          taken.insert(file).second ? inputs.Read(file, problems) : std::nullopt;
+      if (bytes) AddFile(*bytes, file, /*is_own=*/false);
+    }
+  }
+}
+
+void EffectLibrary::AddFile(std::string_view bytes, const std::string& file, bool is_own) {
+  std::unique_ptr<JsonDocument> document =
+      JsonDocument::Parse(bytes, file, problems_, Duplicates::kKeepFirst);
+  if (!document) return;
+  const JsonNode root = documents_.emplace_back(std::move(document))->root();
+  // The schema may lie beside the files that name it.
+  if (root.IsObject() && root["$defs"]) return;
+  root.ExpectKeys({"$schema", "version", "palettes", "effects", "catalogue"});
+  root["version"].Integer(1, 1);
+  const auto define = [&](Table& table, std::string_view name, const JsonNode& node) {
+    Definitions& definitions = table[std::string(name)];
+    std::optional<JsonNode>& slot = is_own ? definitions.own : definitions.user;
+    if (slot) {
+      return node.Warning("duplicate-key", fmt::format("\"{}\" is already in {}, so this one was ignored",
+                                                       Printable(name, 100), FileNameOf(slot->place().file)));
+    }
+    slot = node;
+  };
+  for (const std::string_view name : root["palettes"].Keys())
+    define(palettes_, name, root["palettes"][name].Required());
+  for (const std::string_view key : root["effects"].Keys())
+    define(effects_, key, root["effects"][key].Required());
+  for (const JsonNode& entry : root["catalogue"].Elements())
+    define(entries_, entry["key"].Required().Text(), entry);
+}
+
+std::optional<JsonNode> EffectLibrary::Look(const Table& table, const std::string& what,
+                                            const std::string& name, const Place& place) const {
+  if (const auto found = table.find(name); found != table.end())
+    return found->second.user ? found->second.user : found->second.own;
+  std::vector<std::string_view> names;
+  for (const auto& [known, definitions] : table) names.push_back(known);
+  problems_.Error("unknown-" + what, place,
+                  fmt::format(R"(there is no {} "{}"; the nearest is "{}")", what, Printable(name, 100),
+                              NearestName(name.substr(0, 100), names)));
+  return std::nullopt;
+}
+
+std::optional<Palette> EffectLibrary::ReadPalette(const JsonNode& node, int depth) const {
+  if (!node) return std::nullopt;
+  if (node.IsArray()) {
+    if (node.Count() != 4) node.Error("bad-value", "a palette has four tones, from its core to its rim");
+    Palette palette{};
+    for (size_t i = 0; i < std::min(node.Count(), palette.size()); ++i)
+      palette[i] = ReadColor(node.At(i).Required(), {}, /*brightest=*/100);
+    return palette;
+  }
+  if (depth > 8) {
+    node.Error("like-cycle", "these palettes only name each other; give one of them four tones");
+    return std::nullopt;
+  }
+  const std::optional<JsonNode> named =
+      Look(palettes_, "palette", std::string(node.Text("fire")), node.place());
+  return named ? ReadPalette(*named, depth + 1) : std::nullopt;
+}
+
+std::optional<Palette> EffectLibrary::FindPalette(const std::string& name, const Place& place) const {
+  const std::optional<JsonNode> node = Look(palettes_, "palette", name, place);
+  return node ? ReadPalette(*node) : std::nullopt;
+}
+
+std::vector<JsonNode> EffectLibrary::LineageOf(const std::string& key, const JsonNode& first) const {
+  std::vector<JsonNode> lineage = {first};
+  std::vector<std::string> keys = {key};
+  while (const JsonNode like = lineage.back()["like"]) {
+    const std::string base(like.Text(key));
+    std::optional<JsonNode> next = Look(effects_, "effect", base, like.place());
+    if (!next) return {};
+    const auto times_met = std::count(keys.begin(), keys.end(), base);
+    // A user's effect may build on the one of Kiln's that it replaces.
+    const Definitions& definitions = effects_.at(base);
+    const bool reaches_under = times_met == 1 && definitions.user && definitions.own;
+    keys.push_back(base);
+    if (times_met > 0 && !reaches_under) {
+      like.Error("like-cycle",
+                 fmt::format("these are each like the next, in a circle: {}; remove one \"like\"",
+                             JoinNames(keys, 12)));
+      return {};
+    }
+    if (lineage.size() == kDeepestLike) {
+      first["like"].Error("too-large", fmt::format("an effect may be like others {} deep", kDeepestLike));
+      return {};
+    }
+    lineage.push_back(*(reaches_under ? definitions.own : next));
+  }
+  return lineage;
+}
+
+void EffectLibrary::Extend(const JsonNode& node, Effect& effect) const {
+  node.ExpectKeys(
+      {"like", "palette", "layers", "lights", "size", "speed", "hitstop", "shake", "repeat", "strike"});
+  const auto read_palette = [this](const JsonNode& palette) { return ReadPalette(palette); };
+  effect.palette = ReadPalette(node["palette"]).value_or(effect.palette);
+  for (const JsonNode& entry : OneOrMany(node["layers"])) {
+    double repeat = 0;
+    if (std::optional<Layer> layer = ReadLayer(entry, read_palette, repeat))
+      effect.layers.push_back(*std::move(layer));
+    if (repeat > 0) effect.repeat = repeat;
+  }
+  if (node["lights"]) effect.lights.clear();
+  for (const JsonNode& entry : OneOrMany(node["lights"]))
+    effect.lights.push_back(ReadLight(entry, read_palette));
+  effect.size *= ReadFloat(node["size"], 1, 0.01, 50);
+  effect.speed *= node["speed"].Number(1, 0.01, 100);
+  ReadBeat(node["hitstop"], /*shakes=*/false, effect.hitstop);
+  ReadBeat(node["shake"], /*shakes=*/true, effect.shake);
+  effect.repeat = ReadRepeat(node["repeat"], effect.repeat);
+  if (node["strike"]) effect.strike = node["strike"].Number(0, 0, kLongest);
+}
+
+std::optional<Effect> EffectLibrary::FindEffect(const std::string& key, const Place& place) const {
+  const std::optional<JsonNode> node = Look(effects_, "effect", key, place);
+  if (!node) return std::nullopt;
+  std::vector<JsonNode> lineage = LineageOf(key, *node);
+  const bool is_whole = !lineage.empty();
+  if (!is_whole) lineage = {*node};
+  Effect effect{.palette = FindPalette("arcane", place).value_or(Palette())};
+  std::for_each(lineage.rbegin(), lineage.rend(), [&](const JsonNode& each) { Extend(each, effect); });
+  CheckLoad(effect, *node);
+  if (is_whole && effect.layers.empty() && effect.lights.empty() && OneOrMany((*node)["layers"]).empty()) {
+    node->Warning("empty-effect",
+                  R"(it draws nothing; give it "layers" or "lights", or make it "like" another)");
+  }
+  return effect;
+}
+
+CatalogueEntry EffectLibrary::EntryOf(const std::string& key, const Effect& effect) const {
+  const std::optional<JsonNode> node = entries_.contains(key) ? Look(entries_, "key", key, {}) : std::nullopt;
+  return node ? ReadCatalogueEntry(*node) : PlainEntry(key, effect);
+}
+
+void EffectLibrary::CheckAll() const {
+  for (const auto& [name, definitions] : palettes_) {
+    if (definitions.user) ReadPalette(*definitions.user);
+  }
+  for (const auto& [key, definitions] : effects_) {
+    if (definitions.user) FindEffect(key, {});
+  }
+  for (const auto& [key, definitions] : entries_) {
+    if (definitions.user) ReadCatalogueEntry(*definitions.user);
+  }
+}
+
+}  // namespace kiln

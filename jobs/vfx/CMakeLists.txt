@@ -1,0 +1,1 @@
+kiln_job_kind(vfx LIGHT command.cc HEAVY runner.cc validators.cc)

@@ -1,0 +1,174 @@
+// `kiln vfx`: its flags, its spec and the files that it needs.
+#include "jobs/command.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "base/tree_path.h"
+#include "jobs/limits.h"
+#include "jobs/media/effects/catalogue.h"
+#include "jobs/media/effects/character_table.h"
+#include "jobs/media/json_values.h"
+#include "jobs/media/model_inputs.h"
+#include "jobs/media/recording/flags.h"
+#include "jobs/media/recording/settings.h"
+#include "kiln/v1/vfx.pb.h"
+
+namespace kiln::vfx {
+namespace {
+
+using Job = v1::VfxJob;
+using Names = std::span<const char* const>;
+
+// Kiln's own have no extension, and a model always has.
+bool IsFile(const std::string& choice) { return choice.find_first_of("./\\") != std::string::npos; }
+
+void AddModel(const std::string& choice, InputList& inputs) {
+  if (!IsFile(choice)) return;
+  inputs.Add(choice);
+  if (!AsciiLower(choice).ends_with(".json")) return AddModelNeeds(choice, inputs);
+  Problems left_for_the_job;
+  const auto table = ReadCharacterTable(inputs.ContentOf(choice).value_or(""), choice, left_for_the_job);
+  const std::optional<Path> model = table ? inputs.AddReference(choice, table->model) : std::nullopt;
+  if (model) AddModelNeeds(*model, inputs);
+}
+
+void FillModel(const std::string& choice, const InputList& inputs, Job::Model& model) {
+  if (!choice.empty())
+    IsFile(choice) ? model.set_path(inputs.TreePathOf(choice)) : model.set_name(AsciiLower(choice));
+}
+
+class VfxCommand : public JobCommand {
+ public:
+  std::vector<Flag> Flags() override {
+    std::vector<Flag> flags = {
+        {"KEY", "", "The effect, such as cleave", &key_},
+        {"--effects", "PATH", "An effects file, or a folder of them, to lay over Kiln's. May be repeated",
+         &effects_},
+        {"--targets", "N", "How many (default: the effect's own)", &targets_},
+        {"--delay", "S", "Start the effect this long after the clip's impact", &delay_},
+        {"--scale", "F", "Grow the effect", &scale_},
+        {"--palette", "NAME", "In place of the effect's", &palette_},
+        {"--seed", "N", "Fixes all that is random (default 0)", &seed_},
+        {"--reach", "TILES", "From the caster to the first target", &reach_},
+        {"--layout", "NAME", "Of the targets: cluster, line, arc, around or self", &layout_},
+        {"--movement", "NAME", "The caster's: none, dash, leap, blink or swap", &movement_},
+        {"--caster", "MODEL", "A model, a character table, fighter or creature (default fighter)", &caster_},
+        {"--target", "MODEL", "The same for the targets (default creature)", &target_},
+        {"--weapon", "MODEL", "For the caster's right hand: a model, none, or one of Kiln's, such as axe",
+         &weapon_},
+        {"--clip", "NAME", "The caster's: swing, thrust, slam, shoot, cast, run, idle, or its model's own",
+         &clip_},
+        {"--impact", "S", "When that clip lands (default: from its table, or guessed)", &impact_},
+        {"--hide", "NODE", "Leave this out of the characters. Takes * and ?, and may be repeated", &hide_},
+        {"--no-characters", "", "Draw the effect alone", &no_characters_},
+        {"--background", "#RRGGBB", "A flat colour in place of the ground", &background_},
+        {"--tile", "PX", "A tile's width in texels (default 32)", &tile_},
+    };
+    recording_.AddTo(flags, "What to write (default: KEY.mp4)");
+    return flags;
+  }
+
+  std::optional<Detour> FindDetour() const override { return recording_.DetourFrom(""); }
+
+  absl::Status ListInputs(InputList& inputs) override {
+    for (const std::string& text :
+         {key_, palette_, layout_, movement_, clip_, background_, JoinNames(hide_, SIZE_MAX)}) {
+      KILN_RETURN_IF_ERROR(Require(IsUtf8(text), Printable(text) + " is not UTF-8"));
+    }
+    for (const std::string& path : effects_) {
+      if (!inputs.AddFolder(path, "*.json")) inputs.Add(path);
+    }
+    for (const std::string& choice : {caster_, target_, weapon_}) AddModel(choice, inputs);
+    return recording_.Check();
+  }
+
+  std::unique_ptr<google::protobuf::Message> MakeSpec(const InputList& inputs) const override {
+    auto job = std::make_unique<Job>();
+    job->set_key(key_);
+    for (const std::string& path : effects_) job->add_effects(inputs.TreePathOf(path));
+    recording_.Fill(std::string(FileNameOf(WithForwardSlashes(key_))) + ".mp4", *job->mutable_recording());
+    job->set_delay_seconds(delay_.value_or(0));
+    if (scale_) job->set_scale(*scale_);
+    job->set_palette(palette_);
+    job->set_seed(seed_.value_or(0));
+    if (targets_) job->set_targets(*targets_);
+    if (reach_) job->set_reach_tiles(*reach_);
+    job->set_layout(AsciiLower(layout_));
+    job->set_movement(AsciiLower(movement_));
+    job->set_clip(clip_);
+    if (impact_) job->set_impact_seconds(*impact_);
+    FillModel(caster_, inputs, *job->mutable_caster());
+    FillModel(target_, inputs, *job->mutable_target());
+    FillModel(weapon_, inputs, *job->mutable_weapon());
+    job->mutable_hide()->Assign(hide_.begin(), hide_.end());
+    job->set_no_characters(no_characters_);
+    if (tile_) job->set_tile_texels(*tile_);
+    job->set_background(background_);
+    return job;
+  }
+
+  std::string Title() const override { return key_; }
+
+ private:
+  std::string key_, palette_, layout_, movement_, clip_, caster_, target_, weapon_, background_;
+  std::vector<std::string> effects_, hide_;
+  std::optional<double> delay_, scale_, reach_, impact_;
+  std::optional<int> targets_, tile_;
+  std::optional<int64_t> seed_;
+  bool no_characters_ = false;
+  RecordingFlags recording_;
+};
+
+absl::Status CheckName(const char* flag, const std::string& name, Names names, const char* otherwise = "") {
+  return Require(
+      name.empty() || std::find(names.begin(), names.end(), name) != names.end(),
+      fmt::format("{} must be {}one of {}, not \"{}\"", flag, otherwise,
+                  JoinNames(std::vector<std::string>(names.begin(), names.end())), Printable(name, 100)));
+}
+
+absl::Status Validate(const google::protobuf::Message& spec) {
+  const auto& job = static_cast<const Job&>(spec);
+  KILN_RETURN_IF_ERROR(Require(!job.key().empty(), "a vfx job needs an effect's key"));
+  std::vector<std::string> paths = {job.caster().path(), job.target().path(), job.weapon().path()};
+  paths.insert(paths.end(), job.effects().begin(), job.effects().end());
+  for (const std::string& path : paths) {
+    KILN_RETURN_IF_ERROR(Require(path.empty() || IsTreePath(path),
+                                 fmt::format("\"{}\" is not a usable path", Printable(path))));
+  }
+  for (const absl::Status& status :
+       {RequireRange("--targets", job.targets(), 0, limits::kEffectTargets),
+        RequireRange("--delay", job.delay_seconds(), 0, limits::kEffectSeconds),
+        RequireRange("--impact", job.impact_seconds(), 0, limits::kEffectSeconds),
+        RequireRange("--scale", job.has_scale() ? job.scale() : 1, 0.01, 50),
+        RequireRange("--reach", job.has_reach_tiles() ? job.reach_tiles() : 1, limits::kLeastReach,
+                     limits::kEffectReach),
+        RequireRange("--tile", job.has_tile_texels() ? job.tile_texels() : 32, 4, limits::kTilePx),
+        CheckName("--layout", job.layout(), kLayoutNames),
+        CheckName("--movement", job.movement(), kMovementNames),
+        CheckName("--caster", job.caster().name(), kOwnCharacters, "a file or "),
+        CheckName("--target", job.target().name(), kOwnCharacters, "a file or "),
+        CheckName("--weapon", job.weapon().name(), kWeaponNames, "a file or "),
+        Require(job.background().empty() || ParseHexColor(job.background()),
+                "--background must be like '#808080'"),
+        Require(job.hide_size() <= 1000, "--hide may be given 1000 times")}) {
+    KILN_RETURN_IF_ERROR(status);
+  }
+  return SettingsOf(job.recording()).status();
+}
+
+}  // namespace
+
+JobKind Kind() {
+  return {.name = "vfx",
+          .summary = "Play a 3D effect on characters, and record it",
+          .example = "kiln vfx react_electrocute --targets 4 --time 22 --record chain.mp4",
+          .spec = &Job::default_instance(),
+          .validate = Validate,
+          .new_command = []() -> std::unique_ptr<JobCommand> { return std::make_unique<VfxCommand>(); },
+          .default_folder = "."};
+}
+
+}  // namespace kiln::vfx

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <vector>
+
+#include "jobs/validator.h"
+
+namespace kiln::vfx {
+
+// For effects files and character tables.
+std::vector<Validator> Validators();
+
+}  // namespace kiln::vfx

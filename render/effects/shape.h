@@ -1,0 +1,73 @@
+// The registry of shapes. Each is a file of shapes/, which defines `ShapeKind shapes::NAME()`.
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "render/effects/effect.h"
+
+namespace kiln {
+
+class Brush;
+struct LiveLayer;
+
+struct Parameter {
+  enum Type { kNumber, kCount, kSwitch, kChoice };
+
+  static Parameter Length(const char* name, float usual, const char* help) {
+    return {name, usual, 0, 50, help};
+  }
+  static Parameter Share(const char* name, float usual, const char* help) {
+    return {name, usual, 0, 1, help};
+  }
+  static Parameter Degrees(const char* name, float usual, const char* help) {
+    return {name, usual, -360, 360, help};
+  }
+  static Parameter Count(const char* name, float usual, float min, float max, const char* help) {
+    return {name, usual, min, max, help, kCount};
+  }
+  static Parameter Switch(const char* name, const char* help) { return {name, 0, 0, 1, help, kSwitch}; }
+
+  std::string_view name;
+  float usual;
+  float min;
+  float max;
+  const char* help;
+  Type type = kNumber;
+  // A choice's value is an index into these.
+  std::vector<const char*> choices;
+};
+
+struct ShapeKind {
+  // Of one of its own parameters.
+  size_t IndexOf(std::string_view parameter) const;
+  // With every default.
+  Layer NewLayer() const;
+
+  std::string_view name;
+  const char* summary;
+  std::vector<Parameter> parameters;
+  void (*draw)(const LiveLayer& layer, Brush& brush);
+
+  // What a layer of it has unless it says otherwise.
+  Anchor at = Anchor::kOrigin;
+  float height = 0;
+  double life = 1;
+  double reshape = 0;
+  bool solid = false;
+  float emission = 1.3F;
+  Envelope scale;
+  Envelope flat_scale;
+  Envelope alpha{{{0, 1}, {0.7, 1}, {1, 0}}};
+  Envelope progress{{{0, 0.2}, {0.12, 0.8}, {0.25, 1}}};
+
+  // If set, the parameter that says how many seconds its drawing outlives the layer.
+  const char* lingers = nullptr;
+};
+
+// In order of name.
+std::span<const ShapeKind> AllShapes();
+const ShapeKind* FindShape(std::string_view name);
+
+}  // namespace kiln

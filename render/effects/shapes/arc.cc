@@ -1,0 +1,41 @@
+#include "render/effects/brush.h"
+
+namespace kiln::shapes {
+namespace {
+
+void Draw(const LiveLayer& layer, Brush& brush) {
+  const float span = glm::radians(layer["span"]);
+  const float head = span * (0.5F - layer.progress);
+  // The tail catches up as it wears away.
+  const float length =
+      span * std::min(layer.progress, layer["tail"]) * (1 - 0.7F * glm::smoothstep(0.4F, 1.0F, layer.Wear()));
+  const float width = layer["width"] * (1 - 0.6F * layer.Wear() * layer.Wear());
+  const glm::vec2 tilt = Polar(glm::radians(layer["tilt"]));
+  brush.Sheet(28, 6, [&](float u, float v) {
+    const float thickness = width * std::sqrt(Hump(u * u * (0.4F + 0.6F * u)));
+    const glm::vec2 out = Polar(head + length * (1 - u), layer["radius"] - thickness * v);
+    // A dark lip outside the hot edge sets it off by day.
+    const float tone = v == 0 ? 2.6F : 4.4F * (v - 0.2F) + 2 * (1 - u) * (1 - u);
+    return Point{layer.At({out.x, out.y * tilt}), tone, 1 - 0.55F * v * v};
+  });
+}
+
+}  // namespace
+
+ShapeKind Arc() {
+  return {
+      .name = "arc",
+      .summary = "A blade's swept trail. `progress` sweeps it.",
+      .parameters = {Parameter::Length("radius", 1.6, "To its outer edge"),
+                     Parameter::Length("width", 0.8, "At its widest"),
+                     Parameter::Degrees(
+                         "span", 180, "Of the whole sweep, from right to left. A negative one sweeps back."),
+                     Parameter::Degrees("tilt", 10, "About the facing. 90 chops down."),
+                     Parameter::Share("tail", 0.9, "How much of the sweep shows at once")},
+      .draw = Draw,
+      .height = 1,
+      .life = 0.4,
+      .progress = {{{0, 0.45}, {0.15, 0.85}, {0.35, 1}}}};
+}
+
+}  // namespace kiln::shapes

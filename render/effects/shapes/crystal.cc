@@ -1,0 +1,68 @@
+#include "render/effects/brush.h"
+
+namespace kiln::shapes {
+namespace {
+
+// A prism with a slanted cap. Its faces are clear in the middle, and its edges catch the light.
+void DrawBlock(const LiveLayer& layer, Brush& brush) {
+  constexpr int kSides = 6;
+  const float height = layer["height"] * layer.progress;
+  const auto corner = [&](int side, int level) {
+    const int part = side % kSides;
+    const float rise = level == 0 ? 0 : height * layer.Random(part, 0, 0.68F, 0.86F);
+    return layer.Around(kTurn * (part + layer.Random(part, 1, 0.1F, 0.4F)) / kSides,
+                        layer["radius"] * (level == 0 ? 0.85F : 1), rise);
+  };
+  const glm::vec3 peak = layer.At({0.1F, 0.05F, 1.1F * height});
+  for (int side = 0; side < kSides; ++side) {
+    const glm::vec2 out =
+        ToScreen(corner(side, 0) + corner(side + 1, 0) - 2.0F * layer.origin) / layer.Scaled("radius");
+    const float tone = 1.9F + 0.8F * out.x;
+    const float alpha = layer.layer.solid ? 1 : out.y < 0 ? 0.4F : 0.65F;
+    brush.Polygon({{corner(side, 0), tone + 0.9F, alpha + 0.2F},
+                   {corner(side + 1, 0), tone + 0.9F, alpha + 0.2F},
+                   {corner(side + 1, 1), tone - 0.5F, alpha},
+                   {corner(side, 1), tone, alpha}});
+    brush.Polygon({{corner(side, 1), tone - 0.6F, alpha},
+                   {corner(side + 1, 1), tone - 0.6F, alpha},
+                   {peak, tone - 1.2F, alpha}});
+    const auto edge = [&](const glm::vec3& from, const glm::vec3& to) {
+      brush.Line(1, 0.05F * layer.size, out.y < 0.5F ? 0 : 2, [&](float u) {
+        return glm::mix(from, to, u) + 0.3F * kAlongView * (out.y < 0.5F ? 1.0F : 0);
+      });
+    };
+    edge(corner(side, 0), corner(side, 1));
+    edge(corner(side, 1), corner(side + 1, 1));
+    if (out.y < 0.5F) edge(corner(side, 1), peak);
+  }
+}
+
+void Draw(const LiveLayer& layer, Brush& brush) {
+  if (layer.Is("block")) return DrawBlock(layer, brush);
+  const int count = layer.Count("count");
+  for (int i = 0; i < count; ++i) {
+    const float angle = kTurn * (i + layer.Random(i, 0, 0, 0.5F)) / count;
+    const float height = layer["height"] * layer.progress * layer.Random(i, 1, 0.35F, 0.65F);
+    brush.Spike(layer.Around(angle, 0.8F * layer["radius"]),
+                layer.Around(angle, layer["radius"] + 0.4F * height, height), 0.17F * height * layer.size,
+                0.62F, 5, angle, 1.4F);
+  }
+}
+
+}  // namespace
+
+ShapeKind Crystal() {
+  return {
+      .name = "crystal",
+      .summary = "A ring of cut shards, or one closed block that can be seen through. `progress` grows it.",
+      .parameters = {Parameter::Switch("block", ""), Parameter::Length("radius", 0.7, ""),
+                     Parameter::Length("height", 1.9, "Of the block. Shards are about half of it."),
+                     Parameter::Count("count", 7, 1, 200, "Of shards")},
+      .draw = Draw,
+      .life = 1.2,
+      .emission = 0.9,
+      .alpha = {{{0.9, 1}, {1, 0}}},
+      .progress = {{{0, 0.3}, {0.1, 1}}}};
+}
+
+}  // namespace kiln::shapes

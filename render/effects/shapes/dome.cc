@@ -1,0 +1,48 @@
+#include "render/effects/brush.h"
+
+namespace kiln::shapes {
+namespace {
+
+void Draw(const LiveLayer& layer, Brush& brush) {
+  const float span = glm::radians(layer["span"]);
+  const auto at = [&](float round, float up) {
+    const glm::vec2 profile = Polar(kPi / 2 * up * layer.progress);
+    return layer.Around(span * (round - 0.5F), layer["radius"] * profile.x, layer["height"] * profile.y);
+  };
+  if (layer.Is("shell")) {
+    brush.Sheet(24, 5, [&](float u, float v) {
+      return Point{at(u, v), 2.9F - 1.6F * v, layer["shell"] * (1.3F - 0.8F * v)};
+    });
+  }
+  const float width = layer.Scaled("width");
+  const int ribs = layer.Count("ribs");
+  const bool is_whole = std::abs(layer["span"]) >= 360;
+  for (int i = 0; i < ribs; ++i) {
+    const float round = is_whole ? 1.0F * i / ribs : ribs > 1 ? i / (ribs - 1.0F) : 0.5F;
+    brush.Line(8, width, 1, [&](float u) { return at(round, u); });
+  }
+  const int rings = layer.Count("rings");
+  for (int i = 0; i < rings; ++i) {
+    brush.Line(32, i == 0 ? 1.8F * width : width, i == 0 ? 0 : 1,
+               [&](float u) { return at(u, 0.9F * i / rings); });
+  }
+}
+
+}  // namespace
+
+ShapeKind Dome() {
+  return {
+      .name = "dome",
+      .summary =
+          "A ward, shield or net: ribs and rings on a shell that can be seen through. `progress` raises it.",
+      .parameters = {Parameter::Length("radius", 1.1, ""), Parameter::Length("height", 1.9, ""),
+                     Parameter::Degrees("span", 360, "About the facing"),
+                     Parameter::Count("ribs", 8, 0, 64, ""),
+                     Parameter::Count("rings", 2, 0, 32, "The first lies on the ground"),
+                     Parameter::Length("width", 0.05, "Of those lines"),
+                     Parameter::Share("shell", 0.22, "Its opacity")},
+      .draw = Draw,
+      .life = 1.3};
+}
+
+}  // namespace kiln::shapes

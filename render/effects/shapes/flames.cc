@@ -1,0 +1,38 @@
+#include "render/effects/brush.h"
+
+namespace kiln::shapes {
+namespace {
+
+void Draw(const LiveLayer& layer, Brush& brush) {
+  const int count = layer.Count("count");
+  for (int i = 0; i < count; ++i) {
+    const float phase = layer.Random(i, 0);
+    const glm::vec3 foot = layer.Around(kTurn * (i + 0.4F * phase) / count, count > 1 ? layer["radius"] : 0);
+    // Those in front are lower, so that whoever burns can still be seen.
+    const float behind = Saturate(0.5F + ToScreen(foot - layer.origin).y / layer.size);
+    const float height = layer.Scaled("height") * layer.progress * (0.7F + 0.3F * behind) *
+                         (0.85F + 0.15F * layer.Wave(3 + 2 * phase, phase));
+    const float width = layer.Scaled("width") * std::sqrt(layer.progress);
+    brush.Tongue(foot, width, height, 0.3F * width * layer.Wave(2.5F, phase),
+                 0.22F * width * layer.Wave(4, 3 * phase));
+    const float risen = glm::fract(layer.Cycles(2) + phase);
+    brush.Tongue(foot + kUp * (height * (0.85F + 0.6F * risen)), 0.35F * width * Hump(risen),
+                 0.25F * height * Hump(risen), 0, 0);
+  }
+}
+
+}  // namespace
+
+ShapeKind Flames() {
+  return {.name = "flames",
+          .summary = "Flickering tongues about one spot. `progress` raises them.",
+          .parameters = {Parameter::Count("count", 6, 1, 200, ""),
+                         Parameter::Length("radius", 0.4, "Of the ring that they stand in"),
+                         Parameter::Length("height", 1.4, ""), Parameter::Length("width", 0.55, "Of each")},
+          .draw = Draw,
+          .life = 1.2,
+          .alpha = {{{0.85, 1}, {1, 0}}},
+          .progress = {{{0, 0.3}, {0.12, 1}, {0.7, 0.95}, {1, 0.15}}}};
+}
+
+}  // namespace kiln::shapes

@@ -1,0 +1,18 @@
+#include "render/effects/brush.h"
+
+namespace kiln::shapes {
+namespace {
+
+void Draw(const LiveLayer& /*layer*/, Brush& /*brush*/) {}
+
+}  // namespace
+
+ShapeKind Loop() {
+  return {.name = "loop",
+          .summary = "No mesh: a marker that carries `repeat`, which is 1 unless given.",
+          .parameters = {},
+          .draw = Draw,
+          .life = 0.001};
+}
+
+}  // namespace kiln::shapes

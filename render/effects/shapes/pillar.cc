@@ -1,0 +1,48 @@
+#include "render/effects/brush.h"
+
+namespace kiln::shapes {
+namespace {
+
+void Draw(const LiveLayer& layer, Brush& brush) {
+  const float radius = layer.Scaled("radius") * layer.flat;
+  const float top = layer.Scaled("height");
+  const float bottom = top * (1 - layer.progress);
+  const auto on_wall = [&](float across, float z) {
+    const float towards = std::sqrt(std::max(1 - across * across, 0.0F));
+    return layer.origin + FromScreen(glm::vec2(across, -towards) * radius) + kUp * z;
+  };
+  // The near half of a tube.
+  brush.Sheet(10, 8, [&](float u, float v) {
+    const float across = -std::cos(kPi * u);
+    const float z = glm::mix(bottom, top, v);
+    const float ripple = 1 + 0.06F * layer.Wave(5, 0.4F * z / layer.size);
+    return Point{on_wall(across, z), 4.2F * std::abs(across) * ripple - 0.7F, 0.82F * Saturate(3 * (1 - v))};
+  });
+  for (int i = 0; i < layer.Count("streaks"); ++i) {
+    const float fallen = glm::fract(layer.Cycles(2.5F) + layer.Random(i, 0));
+    const float across = layer.Random(i, 1, 1.1F, 1.7F) * (i % 2 == 0 ? 1 : -1);
+    brush.Ribbon(
+        2,
+        [&](float u) {
+          const float z = glm::mix(top, bottom, fallen * (0.75F + 0.25F * u));
+          return Knot{on_wall(across, z), 0.09F * layer.size * Hump(u), 0.8F, Hump(fallen)};
+        },
+        2);
+  }
+}
+
+}  // namespace
+
+ShapeKind Pillar() {
+  return {.name = "pillar",
+          .summary = "A beam from the sky. `progress` drops it.",
+          .parameters = {Parameter::Length("radius", 0.55, ""), Parameter::Length("height", 7, ""),
+                         Parameter::Count("streaks", 6, 0, 64, "That fall beside it")},
+          .draw = Draw,
+          .life = 0.9,
+          .flat_scale = {{{0, 0.4}, {0.12, 1.2}, {0.25, 1}, {0.7, 0.85}, {1, 0.05}}},
+          .alpha = {{{0.85, 1}, {1, 0.3}}},
+          .progress = {{{0, 0.35}, {0.1, 1}}}};
+}
+
+}  // namespace kiln::shapes

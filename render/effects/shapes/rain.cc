@@ -1,0 +1,61 @@
+#include "render/effects/brush.h"
+
+namespace kiln::shapes {
+namespace {
+
+void Draw(const LiveLayer& layer, Brush& brush) {
+  const bool flakes = layer.Is("flakes");
+  const float size = layer.Scaled("size");
+  const glm::vec3 slope = layer.At({-layer["slant"] * layer["height"], 0, layer["height"]}) - layer.origin;
+  const float rate = layer["speed"] * (flakes ? 0.25F : 1) / std::max(layer["height"], 0.1F);
+  const int count = layer.Count("count");
+  for (int i = 0; i < count; ++i) {
+    // It lands at 1, and splashes after.
+    const float fallen = 1.25F * glm::fract(layer.Cycles(rate) + layer.Random(i, 0));
+    const glm::vec3 landing = layer.Around(2.39996F * i, layer["radius"] * std::sqrt((i + 0.5F) / count));
+    const glm::vec3 head = landing + slope * std::max(1 - fallen, 0.0F);
+    if (flakes) {
+      const glm::vec3 middle =
+          head + FromScreen({0.15F * layer.size * std::sin(9 * std::min(fallen, 1.0F) + i), 0});
+      const float radius = 1.6F * size * Saturate(4 * Hump(fallen / 1.25F));
+      brush.Fan({middle, 0}, 8, [&](int k) {
+        return Point{middle + FromScreen(Polar(kTurn * k / 8, k % 2 == 0 ? radius : 0.4F * radius)), 1.9F};
+      });
+    } else if (fallen < 1) {
+      brush.Ribbon(
+          1,
+          [&](float u) {
+            return Knot{head + slope * (0.2F * u), size * (1 - 0.7F * u), 2.6F * u, Saturate(4 * fallen)};
+          },
+          0);
+    } else {
+      const float spread = 4 * (fallen - 1);
+      brush.Ribbon(
+          8,
+          [&](float u) {
+            return Knot{landing + FromScreen(Polar(kTurn * u, size * (1 + 2 * spread))), 0.6F * size, 1,
+                        1 - spread};
+          },
+          0);
+    }
+  }
+}
+
+}  // namespace
+
+ShapeKind Rain() {
+  return {.name = "rain",
+          .summary = "Falling streaks, or flakes.",
+          .parameters = {Parameter::Count("count", 32, 1, 2000, ""),
+                         Parameter::Length("radius", 1.4, ""),
+                         Parameter::Length("height", 3, "That they fall from"),
+                         Parameter::Length("size", 0.08, ""),
+                         {"speed", 7, 0, 100, "In tiles a second. Flakes fall at a quarter of it."},
+                         {"slant", 0.2, -4, 4, "Forward, for each tile of their fall"},
+                         Parameter::Switch("flakes", "")},
+          .draw = Draw,
+          .life = 1.5,
+          .alpha = {{{0, 0.3}, {0.1, 1}, {0.8, 1}, {1, 0}}}};
+}
+
+}  // namespace kiln::shapes

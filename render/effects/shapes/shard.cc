@@ -1,0 +1,27 @@
+#include "render/effects/brush.h"
+
+namespace kiln::shapes {
+namespace {
+
+void Draw(const LiveLayer& layer, Brush& brush) {
+  const glm::vec3 half = layer.heading * (layer.Scaled("length") / 2);
+  const glm::vec3 middle = layer.origin + 0.3F * kAlongView;
+  brush.Spike(middle - half, middle + half, layer.Scaled("radius") * layer.flat, 0.3F, layer.Count("sides"),
+              kTurn * layer.Cycles(2), 1.2F);
+}
+
+}  // namespace
+
+ShapeKind Shard() {
+  return {.name = "shard",
+          .summary = "A faceted spike in flight, which points the way that it moves. Give it `travel`.",
+          .parameters = {Parameter::Length("length", 1.3, ""), Parameter::Length("radius", 0.2, ""),
+                         Parameter::Count("sides", 5, 3, 16, "")},
+          .draw = Draw,
+          .height = 1.1,
+          .life = 0.45,
+          .emission = 1,
+          .alpha = {}};
+}
+
+}  // namespace kiln::shapes

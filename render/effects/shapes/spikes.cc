@@ -1,0 +1,48 @@
+#include "render/effects/brush.h"
+
+namespace kiln::shapes {
+namespace {
+
+void Draw(const LiveLayer& layer, Brush& brush) {
+  const int count = layer.Count("count");
+  const bool is_line = layer.Is("line");
+  const bool is_rock = layer.Is("rock");
+  for (int i = 0; i < count; ++i) {
+    const float share = (i + layer.Random(i, 0, 0.3F, 0.7F)) / count;
+    const float side = i % 2 == 0 ? 1 : -1;
+    const float angle = is_line ? 0.9F * side : kTurn * share;
+    const glm::vec3 out = layer.Around(angle, 1) - layer.origin;
+    const glm::vec3 foot =
+        is_line ? layer.Along(share, layer["length"]) + 0.2F * out : layer.origin + out * layer["radius"];
+    const float grown = EaseOut(is_line ? 4 * (1.25F * layer.progress - share)
+                                        : 1.4F * layer.progress - 0.4F * layer.Random(i, 1));
+    const float height = layer["height"] * layer.Random(i, 2, 0.75F, 1.1F) *
+                         (is_line ? 0.5F + 0.7F * share : 0.85F + 0.2F * side);
+    if (grown <= 0) continue;
+    const glm::vec3 tip = foot + (kUp * layer.size + out * layer["lean"]) * (height * grown);
+    brush.Spike(foot - 0.1F * layer.size * kUp, tip, height * layer.size * (is_rock ? 0.36F : 0.2F) * grown,
+                is_rock ? 0.15F : 0.25F, is_rock ? 5 : 4, 7 * share, is_rock ? 1.8F : 1.1F);
+  }
+}
+
+}  // namespace
+
+ShapeKind Spikes() {
+  return {.name = "spikes",
+          .summary = "Ice or rock out of the ground, in a ring or a line. `progress` raises them.",
+          .parameters = {Parameter::Count("count", 9, 1, 200, ""),
+                         Parameter::Length("height", 1.1, ""),
+                         Parameter::Length("radius", 0.9, "Of a ring"),
+                         {"lean", 0.4, -4, 4, "Outward, for each tile of height"},
+                         Parameter::Switch("line", "Along a hop, or forward"),
+                         Parameter::Length("length", 4, "Of a line that has no hop"),
+                         Parameter::Switch("rock", "Stout and dark, where ice is slender")},
+          .draw = Draw,
+          .life = 1.4,
+          .solid = true,
+          .emission = 0.12,
+          .alpha = {{{0.85, 1}, {1, 0}}},
+          .progress = {{{0, 0.2}, {0.15, 1}}}};
+}
+
+}  // namespace kiln::shapes

@@ -1,0 +1,45 @@
+#include "render/effects/brush.h"
+
+namespace kiln::shapes {
+namespace {
+
+void DrawArrow(const glm::vec3& tip, const glm::vec3& behind, float size, Brush& brush) {
+  const glm::vec2 run = ToScreen(behind - tip);
+  const glm::vec2 back = Polar(std::atan2(run.y, run.x));
+  const auto at = [&](float along, float aside) {
+    return tip + FromScreen(size * Turned({along, aside}, back)) + 0.2F * kAlongView;
+  };
+  brush.Line(1, 0.08F * size, 2.5F, [&](float u) { return at(0.2F + 0.8F * u, 0); });
+  brush.Polygon({{at(0, 0)}, {at(0.3F, 0.13F)}, {at(0.3F, -0.13F)}});
+  brush.Polygon({{at(0.7F, 0), 1}, {at(1.05F, 0.14F), 1}, {at(1.05F, -0.14F), 1}});
+}
+
+void Draw(const LiveLayer& layer, Brush& brush) {
+  const auto along = [&](float share) { return layer.Along(share, layer["reach"]); };
+  const float way = std::max(glm::distance(along(0), along(1)), 1e-3F);
+  const float tail = std::max(layer.progress - layer.Scaled("length") / way, 0.0F);
+  brush.Ribbon(12, [&](float u) {
+    return Knot{along(glm::mix(tail, layer.progress, u)),
+                layer.Scaled("width") * layer.flat * std::sqrt(Hump(u * u * u)), 2.6F - 3.6F * u,
+                0.4F + 0.6F * u};
+  });
+  if (layer.Is("arrow")) DrawArrow(along(layer.progress), along(layer.progress - 0.02F), layer.size, brush);
+}
+
+}  // namespace
+
+ShapeKind Streak() {
+  return {.name = "streak",
+          .summary = "A projectile or a trail along a hop. `progress` moves its head, and `arc` lobs it.",
+          .parameters = {Parameter::Length("length", 1.8, ""), Parameter::Length("width", 0.3, ""),
+                         Parameter::Length("reach", 4, "How far forward it goes, where it has no hop"),
+                         Parameter::Switch("arrow", "Gives it a head, a shaft and flights")},
+          .draw = Draw,
+          .at = Anchor::kHop,
+          .height = 1.1,
+          .life = 0.45,
+          .alpha = {{{0.9, 1}, {1, 0.5}}},
+          .progress = {{{0, 0.1}, {1, 1}}}};
+}
+
+}  // namespace kiln::shapes

@@ -1,0 +1,40 @@
+#include "render/effects/brush.h"
+
+namespace kiln::shapes {
+namespace {
+
+void Draw(const LiveLayer& layer, Brush& brush) {
+  const auto at = [&](float u) {
+    const float sway = layer["wave"] * layer.Wave(2, 2 * u) - layer["sag"];
+    return layer.Along(u * layer.progress, layer["length"]) + kUp * (layer.size * sway * Hump(u));
+  };
+  const float width = layer.Scaled("width") * layer.flat;
+  brush.Ribbon(24, [&](float u) { return Knot{at(u), width, 1.2F}; });
+  const int pulses = layer.Count("pulses");
+  for (int i = 0; i < pulses; ++i) {
+    const float along = glm::fract((i - layer.Cycles(layer["speed"] * pulses)) / pulses);
+    const glm::vec3 middle = at(along) + 0.3F * kAlongView;
+    brush.Fan({middle, -0.8F}, 10, [&](int k) {
+      return Point{middle + FromScreen(Polar(kTurn * k / 10, 1.5F * width * std::sqrt(Hump(along)))), 3};
+    });
+  }
+}
+
+}  // namespace
+
+ShapeKind Tether() {
+  return {.name = "tether",
+          .summary = "A cord along a hop, with pulses that run back to the caster. `progress` throws it.",
+          .parameters = {Parameter::Length("width", 0.13, ""),
+                         Parameter::Count("pulses", 3, 0, 64, ""),
+                         {"speed", 1.3, -20, 20, "Their trips in a second. Negative ones run outward."},
+                         {"sag", 0.2, -10, 10, ""},
+                         Parameter::Length("wave", 0.12, "How far it ripples"),
+                         Parameter::Length("length", 3, "Where it has no hop")},
+          .draw = Draw,
+          .at = Anchor::kHop,
+          .height = 1.1,
+          .life = 1.4};
+}
+
+}  // namespace kiln::shapes

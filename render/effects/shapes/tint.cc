@@ -1,0 +1,27 @@
+#include "render/effects/brush.h"
+
+namespace kiln::shapes {
+namespace {
+
+void Draw(const LiveLayer& layer, Brush& brush) {
+  brush.TintMobile(layer.Count("tone"), layer["amount"], layer.Is("hold"));
+}
+
+}  // namespace
+
+ShapeKind Tint() {
+  return {.name = "tint",
+          .summary =
+              "No mesh: the mobile's own materials take a tone. `emission` makes it glow, `alpha` is its "
+              "opacity, and `progress` fades all three in and out.",
+          .parameters = {Parameter::Count("tone", 1, 0, 3, ""), Parameter::Share("amount", 0.65, ""),
+                         Parameter::Switch("hold", "Keeps its pose, as if frozen")},
+          .draw = Draw,
+          .at = Anchor::kTarget,
+          .life = 1,
+          .emission = 0.25,
+          .alpha = {},
+          .progress = {{{0.8, 1}, {1, 0}}}};
+}
+
+}  // namespace kiln::shapes

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <array>
+#include <string>
+
+namespace kiln {
+
+// Where targets stand: near each other, in a line away from the caster, in an arc before it, or all round it.
+// With kSelf, the caster is its own target.
+enum class Layout { kCluster, kLine, kArc, kAround, kSelf };
+inline constexpr std::array kLayoutNames = {"cluster", "line", "arc", "around", "self"};
+
+enum class Movement { kStill, kDash, kLeap, kBlink, kSwap };
+inline constexpr std::array kMovementNames = {"none", "dash", "leap", "blink", "swap"};
+
+// How an effect is shown: who stands where, and what they do.
+struct Staging {
+  // The caster's action, on whose impact the effect is spawned.
+  std::string clip = "cast";
+  int targets = 1;
+  // From the caster to the first target, or to where it lands.
+  float reach = 3;
+  Layout layout = Layout::kCluster;
+  // But for a swap, the effect's first target is then the spot on which the caster lands.
+  Movement movement = Movement::kStill;
+  // Allies do not flinch.
+  bool allies = false;
+};
+
+}  // namespace kiln

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "render/geometry/animation.h"
+
+namespace kiln {
+
+// What every character can be asked to do.
+inline constexpr std::array kActionNames = {"idle",  "swing", "thrust", "slam",
+                                            "shoot", "cast",  "flinch", "run"};
+
+// A clip, and the moment at which its blow lands or its shot leaves.
+struct Action {
+  Clip clip;
+  double impact = 0;
+};
+
+// A model that plays its actions on the spot, with its front to the south and its feet on the origin.
+class Character {
+ public:
+  // Poses are kept for reuse, so time moves in steps of this many to a second.
+  static constexpr int kStepsPerSecond = 60;
+
+  // `placement` takes the model to tiles. An action that is missing holds the idle pose.
+  Character(Model model, const glm::dmat4& placement, std::map<std::string, Action> actions);
+  Character(const Character&) = delete;
+
+  double SecondsOf(const std::string& action) const;
+  double ImpactOf(const std::string& action) const;
+  // In glTF's axes. Actions but idle and run ease out of the idle pose and back into it.
+  Surface Posed(const std::string& action, int step) const;
+  const glm::dmat4& placement() const { return placement_; }
+
+ private:
+  Pose PoseOf(const std::string& action, double seconds) const;
+
+  Model model_;
+  glm::dmat4 placement_;
+  std::map<std::string, Action> actions_;
+  std::map<std::string, Player> players_;
+};
+
+// When `node` moves fastest, which is about when a blow lands. With no node, two fifths of the way through.
+double GuessImpact(const Model& model, const Clip& clip, int node);
+
+}  // namespace kiln

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <glm/vec2.hpp>
+
+#include "render/image.h"
+
+namespace kiln {
+
+// The albedo of a level field, seen from above, with trodden earth about its middle. It is kept dark and
+// quiet so that effects of any colour stand out on it.
+Image PaintMeadow(glm::ivec2 size, float texels_per_tile);
+
+}  // namespace kiln
