@@ -14,7 +14,7 @@ void main() {
   vec2 screen = (gl_FragCoord.xy - view.xy) * (0.70711 / texels_per_tile);
   vec3 albedo = texelFetch(lit_ground, ivec2(gl_FragCoord.xy + to_ground), 0).rgb / daylight;
   // Mostly by the ground's brightness alone, or grass would turn every light green.
-  albedo = mix(albedo, vec3(1.2 * albedo.g), 0.75);
+  albedo = mix(albedo, vec3(1.8 * albedo.g), 0.8);
   color = vec4(albedo * tint.rgb * SteppedLight(light, tint.a, vec3(screen.y + screen.x, screen.y - screen.x, 0), 1), 0);
 }
 #else

@@ -19,7 +19,7 @@ vec3 Lamplight(vec4 light, vec4 hue, vec3 normal) {
 void Shade(vec3 albedo, vec3 emitted, float alpha) {
   vec3 normal = outward * inversesqrt(dot(outward, outward) + 1e-24);
   vec2 bands = step(vec2(0.05, 0.55), vec2(dot(normal, to_sun)));
-  vec3 lit = albedo * (ambient * (1.05 + 0.35 * step(0.3, normal.z)) + sunlight * dot(bands, vec2(0.45, 0.4)));
+  vec3 lit = albedo * ((ambient + 0.06) * (1.0 + 0.35 * step(0.3, normal.z)) + sunlight * dot(bands, vec2(0.45, 0.4)));
   vec3 lamps = Lamplight(lights[0], lights[1], normal) + Lamplight(lights[2], lights[3], normal) +
                Lamplight(lights[4], lights[5], normal) + Lamplight(lights[6], lights[7], normal);
   // Some of a light's own colour shows on any paint.

@@ -40,6 +40,10 @@ show kiln bake assets/village/bake.json -o out/village
 show kiln scene assets/village/scene.json --sprites out/village --record out/village_day.mp4
 show kiln scene assets/village/scene.json --sprites out/village --record out/village_night.mp4 --time 22
 show kiln terrain assets/worlds/island.json -o out/island --record out/island.mp4
+for effect in cleave react_electrocute react_freeze react_holy_fire; do
+  show kiln vfx "$effect" --size 320x180 --zoom 4 --seconds 3 --record "out/$effect.mp4"
+done
+show kiln vfx react_holy_fire --size 320x180 --zoom 4 --seconds 3 --time 22 --record out/react_holy_fire_night.mp4
 show kiln jobs
 
 printf '\nOpen these:\n'

@@ -6,7 +6,7 @@ from dataclasses import replace
 from rig import Stance
 from shapes import Vec
 
-READY = Stance(hips=Vec(0, -0.05, 0), twist=-12, lean=3, right_hand=Vec(-0.22, -0.62, 0.45),
+READY = Stance(hips=Vec(0, -0.05, 0), twist=-24, lean=3, right_hand=Vec(-0.22, -0.62, 0.45),
                left_hand=Vec(0.25, -0.72, 0.25), weapon=Vec(-0.1, 0.8, 0.6), right_foot=Vec(-0.07, 0, -0.17),
                left_foot=Vec(0.07, 0, 0.17))
 LUNGE = replace(READY, hips=Vec(0, -0.17, 0.2), lean=18, left_foot=Vec(0.1, 0, 0.52), right_foot=Vec(-0.07, 0, -0.26))
@@ -41,7 +41,8 @@ def thrust() -> Keys:
 def slam() -> Keys:
     up = replace(READY, hips=Vec(0, 0, -0.06), twist=-15, lean=-16, right_hand=Vec(0.1, 0.93, 0.05),
                  left_hand=Vec(-0.3, 0.9, 0.15), weapon=Vec(0, 0.45, -0.9))
-    over = replace(LUNGE, lean=10, right_hand=Vec(0.2, 0.5, 0.8), left_hand=Vec(-0.3, 0.4, 0.8), weapon=Vec(0, 0.9, 0.4))
+    over = replace(LUNGE, lean=10, right_hand=Vec(0.2, 0.5, 0.8), left_hand=Vec(-0.3, 0.4, 0.8),
+                   weapon=Vec(0, 0.9, 0.4))
     down = replace(LUNGE, hips=Vec(0, -0.28, 0.18), twist=8, lean=38, right_hand=Vec(0.25, -0.6, 0.75),
                    left_hand=Vec(-0.3, -0.65, 0.65), weapon=Vec(0, -0.42, 0.9))
     return [(0, READY), (0.36, up), (0.44, over), (0.5, down), (0.75, down), (1.1, READY)]
@@ -75,7 +76,8 @@ def run() -> Keys:
         ahead, rise = math.sin(math.tau * phase), math.cos(math.tau * phase)
         return Stance(Vec(0, -0.08 + 0.07 * ahead**2, 0.05), 14 * ahead, 18, Vec(-0.2, -0.55, 0.2 + 0.5 * ahead),
                       Vec(0.2, -0.55, 0.1 - 0.55 * ahead), Vec(-0.1, 0.6, 0.8),
-                      Vec(0, max(0.08 - 0.24 * rise, 0), -0.42 * ahead), Vec(0, max(0.08 + 0.24 * rise, 0), 0.42 * ahead))
+                      Vec(0, max(0.08 - 0.24 * rise, 0), -0.42 * ahead), Vec(0, max(0.08 + 0.24 * rise, 0),
+                                                                             0.42 * ahead))
 
     return [(i / 24, stride(i / 12)) for i in range(13)]
 

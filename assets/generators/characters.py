@@ -2,6 +2,7 @@
 """Writes the skinned characters, their tables and their weapons: characters.py [FOLDER], or into assets/characters."""
 
 import json
+import math
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -19,12 +20,12 @@ Flesh = dict[str, list[Vertex]]
 
 def trunk(rings: Sequence[tuple[float, float, float]], paint: Paint, ahead: float = 0) -> list[Vertex]:
     """An upright body through (height, half its width, half its depth)."""
-    circle = [around(0.5236 * i, 1, 0) for i in range(12)]
+    circle = [around(math.tau * i / 16, 1, 0) for i in range(16)]
     return smoothed(loft([[Vec(p.x * wide, y, p.z * deep + ahead) for p in circle] for y, wide, deep in rings], paint))
 
 
 def limb(start: Vec, end: Vec, radii: Sequence[float], paint: Paint) -> list[Vertex]:
-    return smoothed(tube([(start + (end - start) * (i / (len(radii) - 1)), r) for i, r in enumerate(radii)], paint, 6))
+    return smoothed(tube([(start + (end - start) * (i / (len(radii) - 1)), r) for i, r in enumerate(radii)], paint, 10))
 
 
 def lump(centre: Vec, radius: float, paint: Paint, squash: float = 1) -> list[Vertex]:
@@ -49,9 +50,11 @@ def fighter() -> tuple[Build, Flesh]:
     head += both(box(Vec(0.07, 1.56, 0.16), Vec(0.05, 0.075, 0.04), color("#282030")))
     chest = trunk([(0.98, 0.18, 0.13), (1.12, 0.2, 0.15), (1.28, 0.255, 0.17), (1.4, 0.2, 0.13)], leather)
     chest += trunk([(1.36, 0.17, 0.16), (1.42, 0.17, 0.16), (1.47, 0.1, 0.1)], scarf)
-    chest += smoothed(tube([(Vec(0, 1.4, -0.13), 0.07), (Vec(0.05, 1.2, -0.23), 0.08), (Vec(0.1, 1, -0.27), 0)], scarf, 5))
+    chest += smoothed(tube([(Vec(0, 1.4, -0.13), 0.07), (Vec(0.05, 1.2, -0.23), 0.08), (Vec(0.1, 1, -0.27), 0)], scarf,
+                           5))
     hips = trunk([(0.68, 0.25, 0.19), (0.86, 0.215, 0.155), (1, 0.18, 0.13)], tunic)
-    hips += trunk([(0.92, 0.21, 0.155), (1, 0.2, 0.148)], dark) + box(Vec(0, 0.91, 0.15), Vec(0.1, 0.1, 0.04), color("#f0c850"))
+    hips += trunk([(0.92, 0.21, 0.155), (1, 0.2, 0.148)], dark)
+    hips += box(Vec(0, 0.91, 0.15), Vec(0.1, 0.1, 0.04), color("#f0c850"))
     return Build(UP * 0.9, UP * 1.02, UP * 1.44, arm, leg), {
         "head": head, "chest": chest, "hips": hips,
         "arm": limb(shoulder, elbow, [0.085, 0.085, 0.07], tunic) + lump(shoulder + UP * 0.02, 0.13, steel, 0.8),
@@ -69,16 +72,20 @@ def creature() -> tuple[Build, Flesh]:
     head = trunk([(1.2, 0.13, 0.14), (1.3, 0.2, 0.19), (1.43, 0.18, 0.17), (1.52, 0.09, 0.09)], hide, 0.12)
     head += smoothed(box(Vec(0, 1.2, 0.29), Vec(0.25, 0.13, 0.16), belly, 0.04))
     head += both(box(Vec(0.085, 1.36, 0.275), Vec(0.075, 0.06, 0.05), color("#fff060")))
-    horn = [(Vec(0.12, 1.45, 0.1), 0.065), (Vec(0.28, 1.5, 0.08), 0.055), (Vec(0.33, 1.62, 0.14), 0.04), (Vec(0.29, 1.74, 0.2), 0)]
-    head += both(smoothed(tube(horn, bone, 5)) + tube([(Vec(0.1, 1.27, 0.36), 0.03), (Vec(0.12, 1.39, 0.39), 0)], bone, 4))
+    horn = [(Vec(0.12, 1.45, 0.1), 0.065), (Vec(0.28, 1.5, 0.08), 0.055), (Vec(0.33, 1.62, 0.14), 0.04),
+            (Vec(0.29, 1.74, 0.2), 0)]
+    head += both(smoothed(tube(horn, bone, 5)) + tube([(Vec(0.1, 1.27, 0.36), 0.03), (Vec(0.12, 1.39, 0.39), 0)], bone,
+                                                      4))
 
     def coat(point: Vec) -> Vec:
         return belly if point.z > 0.14 and point.y < 1.15 else hide
 
-    chest = trunk([(0.8, 0.22, 0.18), (0.95, 0.26, 0.22), (1.12, 0.32, 0.23), (1.26, 0.24, 0.17), (1.31, 0.1, 0.1)], coat)
+    chest = trunk([(0.8, 0.22, 0.18), (0.95, 0.26, 0.22), (1.12, 0.32, 0.23), (1.26, 0.24, 0.17), (1.31, 0.1, 0.1)],
+                  coat)
     for y, z in (1.27, -0.08), (1.15, -0.19), (0.99, -0.19):
         chest += tube([(Vec(0, y, z), 0.09), (Vec(0, y + 0.17, z - 0.17), 0)], mane, 5)
-    tail = [(Vec(0, 0.72, -0.12), 0.08), (Vec(0, 0.5, -0.36), 0.06), (Vec(0.06, 0.47, -0.56), 0.045), (Vec(0.12, 0.66, -0.7), 0)]
+    tail = [(Vec(0, 0.72, -0.12), 0.08), (Vec(0, 0.5, -0.36), 0.06), (Vec(0.06, 0.47, -0.56), 0.045),
+            (Vec(0.12, 0.66, -0.7), 0)]
     hips = trunk([(0.54, 0.25, 0.19), (0.72, 0.26, 0.2), (0.84, 0.22, 0.18)], mane) + smoothed(tube(tail, hide, 5))
     return Build(UP * 0.74, UP * 0.85, Vec(0, 1.25, 0.06), arm, leg, stoop=14), {
         "head": head, "chest": chest, "hips": hips,

@@ -119,6 +119,8 @@ def clip(build: Build, name: str, keys: Sequence[tuple[float, Stance]]) -> Clip:
     def pose_at(joint: str, phase: float) -> Pose:
         (start, first), (end, second) = next(pair for pair in zip(keys, keys[1:]) if pair[1][0] >= phase * seconds)
         share = (phase * seconds - start) / (end - start)
-        return solve(build, first.towards(second, share * share * (3 - 2 * share) if end - start > 0.12 else share))[joint]
+        return solve(build,
+                     first.towards(second, share * share * (3 - 2 * share) if end - start > 0.12 else share))[joint]
 
-    return Clip(name, seconds, {joint: partial(pose_at, joint) for joint in solve(build, keys[0][1])}, round(30 * seconds))
+    return Clip(name, seconds, {joint: partial(pose_at, joint) for joint in solve(build, keys[0][1])},
+                round(30 * seconds))

@@ -24,7 +24,8 @@ def sword() -> list[Vertex]:
 
 
 def axe() -> list[Vertex]:
-    return shaft(-0.2, 0.85) + blade(0.42, [(0, -0.22, 0.26), (0.14, 0.08, 0.34), (0.3, 0.08, 0.34), (0.44, -0.22, 0.26)])
+    return shaft(-0.2, 0.85) + blade(0.42,
+                                     [(0, -0.22, 0.26), (0.14, 0.08, 0.34), (0.3, 0.08, 0.34), (0.44, -0.22, 0.26)])
 
 
 def dagger() -> list[Vertex]:
@@ -57,13 +58,13 @@ def polearm() -> list[Vertex]:
 
 
 def bow() -> list[Vertex]:
-    limb = [(Vec(0, 0.16 * i, 0.24 * (1 - math.cos(0.36 * i))), 0.045 - 0.004 * abs(i)) for i in range(-4, 5)]
+    limb = [(Vec(0, 0.16 * i, 0.24 * (math.cos(0.36 * i) - 1)), 0.045 - 0.004 * abs(i)) for i in range(-4, 5)]
     return tube(limb, WOOD, 4) + beam(limb[0][0], limb[-1][0], 0.02, color("#f0e8d0"))
 
 
 def crossbow() -> list[Vertex]:
-    prod = [(Vec(0.13 * i, 0.08, -0.5 + 0.018 * i * i), 0.035) for i in range(-3, 4)]
-    return beam(Vec(0, 0.08, 0.2), Vec(0, 0.08, -0.58), 0.09, WOOD) + tube(prod, STEEL, 4)
+    prod = [(Vec(0.13 * i, 0.08, 0.5 - 0.018 * i * i), 0.035) for i in range(-3, 4)]
+    return beam(Vec(0, 0.08, -0.2), Vec(0, 0.08, 0.58), 0.09, WOOD) + tube(prod, STEEL, 4)
 
 
 def staff() -> list[Vertex]:

@@ -27,7 +27,7 @@ Brush::Brush(const LiveLayer& layer, const Palette& palette, Sketch& sketch)
 uint32_t Brush::Add(const Point& point, float fade) {
   mesh_.positions.push_back(point.position);
   if (solid_) mesh_.normals.push_back(point.normal);
-  mesh_.looks.emplace_back(point.tone, point.alpha * fade, layer_.layer.emission);
+  mesh_.looks.emplace_back(point.tone + layer_.cooling, point.alpha * fade, layer_.layer.emission);
   for (int i = 0; i < 3; ++i)
     mesh_.channels[i].emplace_back(palette_[0][i], palette_[1][i], palette_[2][i], palette_[3][i]);
   return mesh_.positions.size() - 1;

@@ -54,7 +54,7 @@ struct LiveLayer {
     return At({Polar(radians, radius), up});
   }
   // From right and up the screen, and `nudge` in front, so that a body does not hide it.
-  glm::vec3 Facing(glm::vec2 offset, float nudge = 0.9F) const;
+  glm::vec3 Facing(glm::vec2 offset, float nudge = 1.4F) const;
   // A share of the way along its hop, lobbed by `arc`. With no hop, the way runs `length` forward.
   glm::vec3 Along(float share, float length) const;
 
@@ -83,6 +83,8 @@ struct LiveLayer {
   bool steady;
   float progress;
   float alpha;
+  // Added to every tone. A glow that fades of its own accord cools too, or it would turn grey.
+  float cooling;
   float size;
   float flat;
   glm::vec3 origin;

@@ -129,6 +129,7 @@ void Playback::DrawLayer(const Layer& layer, uint32_t seed, const Copy& copy, Sk
       .steady = copy.steady(),
       .progress = Saturate(value(layer.progress, kind.progress)),
       .alpha = Saturate(value(layer.alpha, kind.alpha)),
+      .cooling = layer.solid || layer.alpha ? 0 : 2.5F * (1 - value(layer.alpha, kind.alpha)),
       .size = size_ * value(layer.scale, kind.scale),
       .flat = value(layer.flat_scale, kind.flat_scale),
       .origin = copy.OriginAt(copy.age),

@@ -21,7 +21,7 @@ glm::vec2 SpotOf(const Staging& staging, int target) {
     case Layout::kLine:
       return {staging.reach + 1.3F * target, 0};
     case Layout::kArc:
-      return Polar(side * pair * std::min(1.25F / staging.reach, kTurn / staging.targets), staging.reach);
+      return Polar(side * pair * std::min(1.6F / staging.reach, kTurn / staging.targets), staging.reach);
     case Layout::kAround:
       return Polar(kTurn * target / staging.targets, staging.reach);
     case Layout::kSelf:
@@ -29,7 +29,7 @@ glm::vec2 SpotOf(const Staging& staging, int target) {
     case Layout::kCluster:
       break;
   }
-  return {staging.reach + 1.35F * target, target == 0 ? 0 : 1.2F * side - 0.25F * target};
+  return {staging.reach + 1.5F * target, target == 0 ? 0 : 0.8F * side - 0.5F * target};
 }
 
 double SecondsOf(Movement movement) {
@@ -63,9 +63,10 @@ void Vignette::Place() {
     const bool faces_caster = !staging.allies && glm::length(place) > 0;
     // On whole texels, so that a figure looks the same wherever it stands.
     const glm::vec3 home = FromScreen(glm::round(ToScreen({place, 0}) / texel_) * texel_);
-    mobiles_.push_back(
-        {character, home,
-         faces_caster ? Turned(-glm::normalize(place), Polar(place.x > place.y ? -0.75F : 0)) : kAhead});
+    // Everyone is turned a little towards the viewer, as on a stage.
+    mobiles_.push_back({character, home,
+                        faces_caster ? Turned(-glm::normalize(place), Polar(place.x > place.y ? -1.1F : 0))
+                                     : Turned(kAhead, Polar(0.25F))});
   };
   add(show_.caster.get(), {0, 0});
   const bool lands = staging.movement != Movement::kStill && staging.movement != Movement::kSwap;

@@ -42,7 +42,8 @@ def test_the_examples_bake_cleanly_into_valid_sprites():
         "height_range": 0.01, "px_per_unit": 22.6274, "footprint": [1, 1], "emissive_scale": 0, "has_back": True}
 
 
-@pytest.mark.parametrize("generator, folder", [("models.py", MODELS), ("village.py", ROOT / "assets/village/models")])
+@pytest.mark.parametrize("generator, folder", [("models.py", MODELS), ("village.py", ROOT / "assets/village/models"),
+                                               ("characters.py", ROOT / "assets/characters")])
 def test_the_committed_examples_are_what_their_generator_writes(generator, folder):
     subprocess.run([sys.executable, "-B", ROOT / "assets/generators" / generator, "fresh"], check=True)
     assert contents("fresh") == contents(folder)

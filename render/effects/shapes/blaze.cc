@@ -22,7 +22,7 @@ void Draw(const LiveLayer& layer, Brush& brush) {
     const float height =
         layer.Scaled("height") * lit * tall * (0.8F + 0.2F * layer.Wave(2.5F + 2 * phase, phase));
     if (height > 0)
-      brush.Tongue(foot, 0.55F * height, height, 0.18F * height * layer.Wave(2, phase),
+      brush.Tongue(foot, 0.6F * height, height, 0.18F * height * layer.Wave(2, phase),
                    0.1F * height * layer.Wave(4, 2 * phase));
   }
 }
@@ -34,7 +34,7 @@ ShapeKind Blaze() {
           .summary = "Flames over a circle, a line or a cone of ground. `progress` spreads them.",
           .parameters = {{"area", kCircle, 0, 2, "", Parameter::kChoice, {"circle", "line", "cone"}},
                          Parameter::Count("count", 20, 1, 500, ""),
-                         Parameter::Length("height", 0.95, ""),
+                         Parameter::Length("height", 1.25, ""),
                          Parameter::Length("radius", 1.3, "Of a circle"),
                          Parameter::Length("length", 3.5, "Of a cone, or of a line that has no hop"),
                          Parameter::Degrees("span", 50, "Of a cone")},

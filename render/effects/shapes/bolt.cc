@@ -22,7 +22,7 @@ std::vector<glm::vec3> Jagged(const LiveLayer& layer, int part,
 void Stroke(std::span<const glm::vec3> knots, float width, float taper, float tone, Brush& brush) {
   const int pieces = static_cast<int>(knots.size()) - 1;
   brush.Ribbon(pieces, [&](float u) {
-    return Knot{knots[std::lround(u * pieces)] + 0.35F * kAlongView, width * (1 - taper * u), tone};
+    return Knot{knots[std::lround(u * pieces)] + 0.6F * kAlongView, width * (1 - taper * u), tone};
   });
 }
 
@@ -41,9 +41,9 @@ void Draw(const LiveLayer& layer, Brush& brush) {
         std::atan2(run.y, run.x) + (fork % 2 == 0 ? 1 : -1) * layer.Random(fork, 1, 0.5F, 1.2F);
     const glm::vec3 reach =
         FromScreen(Polar(angle, layer.size * layer.progress * layer.Random(fork, 200, 0.5F, 1.1F)));
-    Stroke(Jagged(layer, fork, [&](float u) { return root + reach * u; }), 0.6F * width, 0.85F, 0.3F, brush);
+    Stroke(Jagged(layer, fork, [&](float u) { return root + reach * u; }), 0.6F * width, 0.85F, 1, brush);
   }
-  Stroke(trunk, width, 0.15F, -1.6F, brush);
+  Stroke(trunk, width, 0.15F, -0.5F, brush);
 }
 
 }  // namespace
@@ -52,7 +52,7 @@ ShapeKind Bolt() {
   return {
       .name = "bolt",
       .summary = "Jagged lightning with forks, along a hop, or else down from the sky. `progress` grows it.",
-      .parameters = {Parameter::Length("width", 0.26, ""),
+      .parameters = {Parameter::Length("width", 0.3, ""),
                      Parameter::Length("jag", 0.3, "How far it strays from the straight line"),
                      Parameter::Count("forks", 3, 0, 32, ""),
                      Parameter::Length("length", 6, "From the sky, where it has no hop")},

@@ -17,8 +17,9 @@ void DrawBlock(const LiveLayer& layer, Brush& brush) {
   for (int side = 0; side < kSides; ++side) {
     const glm::vec2 out =
         ToScreen(corner(side, 0) + corner(side + 1, 0) - 2.0F * layer.origin) / layer.Scaled("radius");
-    const float tone = 1.9F + 0.8F * out.x;
-    const float alpha = layer.layer.solid ? 1 : out.y < 0 ? 0.4F : 0.65F;
+    // The far side is deep, for what is inside to stand out against.
+    const float tone = (out.y < 0 ? 1.9F : 3.6F) + 0.8F * out.x;
+    const float alpha = layer.layer.solid ? 1 : out.y < 0 ? 0.15F : 0.75F;
     brush.Polygon({{corner(side, 0), tone + 0.9F, alpha + 0.2F},
                    {corner(side + 1, 0), tone + 0.9F, alpha + 0.2F},
                    {corner(side + 1, 1), tone - 0.5F, alpha},
@@ -31,9 +32,10 @@ void DrawBlock(const LiveLayer& layer, Brush& brush) {
         return glm::mix(from, to, u) + 0.3F * kAlongView * (out.y < 0.5F ? 1.0F : 0);
       });
     };
-    edge(corner(side, 0), corner(side, 1));
     edge(corner(side, 1), corner(side + 1, 1));
-    if (out.y < 0.5F) edge(corner(side, 1), peak);
+    // Edges up the middle would hide what is inside.
+    if (std::abs(ToScreen(corner(side, 0) - layer.origin).x) > 0.4F * layer.Scaled("radius"))
+      edge(corner(side, 0), corner(side, 1));
   }
 }
 

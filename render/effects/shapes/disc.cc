@@ -6,7 +6,7 @@ namespace {
 void Draw(const LiveLayer& layer, Brush& brush) {
   const float hole = layer["hole"];
   brush.Sheet(28, 1, [&](float u, float v) {
-    return Point{layer.Facing(Polar(kTurn * u, layer["radius"] * glm::mix(hole, 1.0F, v)), 0.8F),
+    return Point{layer.Facing(Polar(kTurn * u, layer["radius"] * glm::mix(hole, 1.0F, v)), 1.3F),
                  glm::mix(hole > 0 ? 0.3F : -2, 3.6F, v)};
   });
 }

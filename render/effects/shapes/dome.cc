@@ -40,7 +40,7 @@ ShapeKind Dome() {
                      Parameter::Count("ribs", 8, 0, 64, ""),
                      Parameter::Count("rings", 2, 0, 32, "The first lies on the ground"),
                      Parameter::Length("width", 0.05, "Of those lines"),
-                     Parameter::Share("shell", 0.22, "Its opacity")},
+                     Parameter::Share("shell", 0.16, "Its opacity")},
       .draw = Draw,
       .life = 1.3};
 }

@@ -12,11 +12,14 @@ void Draw(const LiveLayer& layer, Brush& brush) {
     return layer.origin + FromScreen(glm::vec2(across, -towards) * radius) + kUp * z;
   };
   // The near half of a tube.
-  brush.Sheet(10, 8, [&](float u, float v) {
+  brush.Sheet(10, 12, [&](float u, float v) {
     const float across = -std::cos(kPi * u);
     const float z = glm::mix(bottom, top, v);
     const float ripple = 1 + 0.06F * layer.Wave(5, 0.4F * z / layer.size);
-    return Point{on_wall(across, z), 4.2F * std::abs(across) * ripple - 0.7F, 0.82F * Saturate(3 * (1 - v))};
+    // Whoever stands in it shows through, in a tone that stays warm over the dark.
+    const float thick = Saturate(std::max(across * across, z / layer.size - 1.5F));
+    const float tone = std::max(4.2F * std::abs(across) * ripple - 0.7F, 2.2F - 2.2F * thick);
+    return Point{on_wall(across, z), tone, glm::mix(0.45F, 0.9F, thick) * Saturate(3 * (1 - v))};
   });
   for (int i = 0; i < layer.Count("streaks"); ++i) {
     const float fallen = glm::fract(layer.Cycles(2.5F) + layer.Random(i, 0));

@@ -25,7 +25,7 @@ void Draw(const LiveLayer& layer, Brush& brush) {
 ShapeKind Rock() {
   return {.name = "rock",
           .summary = "A tumbling boulder, or several that roll out as `progress` grows.",
-          .parameters = {Parameter::Length("radius", 0.5, ""),
+          .parameters = {Parameter::Length("radius", 0.6, ""),
                          Parameter::Count("count", 1, 1, 200, ""),
                          {"tumble", 1, -20, 20, "Turns in a second"},
                          Parameter::Length("reach", 2.5, "How far several roll"),

@@ -9,8 +9,10 @@ void Draw(const LiveLayer& layer, Brush& brush) {
   const auto at = [&](glm::vec2 point) {
     point = Turned(point, Polar(turn)) * layer["radius"];
     // Truly square to the way, it would often be seen edge on.
-    return layer.Is("upright") ? layer.Facing(point - 0.5F * ahead * glm::dot(point, ahead), 0.5F)
-                               : layer.At({point, 0});
+    return layer.Is("upright")
+               ? layer.Facing(point - 0.5F * ahead * glm::dot(point, ahead) + glm::vec2(0, layer["radius"]),
+                              0.5F + layer.Scaled("radius"))
+               : layer.At({point, 0});
   };
   const float width = layer.Scaled("width");
   const auto stroke = [&](glm::vec2 from, glm::vec2 to, float tone) {

@@ -9,9 +9,13 @@ void Draw(const LiveLayer& layer, Brush& brush) {
   const float each = (is_ring ? 0.8F * kTurn * layer["radius"] : layer["width"]) / count;
   for (int i = 0; i < count; ++i) {
     const float across = (i + 0.5F) / count - 0.5F;
-    const glm::vec2 out = Polar((is_ring ? kTurn * across : 0) + layer.Random(i, 0, -0.18F, 0.18F));
-    const glm::vec2 foot = is_ring ? Polar(kTurn * across, layer["radius"])
-                                   : glm::vec2(layer.Random(i, 1, -0.1F, 0.1F), across * layer["width"]);
+    const glm::vec2 out = Polar((is_ring      ? kTurn * across
+                                 : i % 2 == 0 ? 0.6F
+                                              : -0.25F) +
+                                layer.Random(i, 0, -0.18F, 0.18F));
+    const glm::vec2 foot =
+        is_ring ? Polar(kTurn * across, layer["radius"])
+                : glm::vec2(layer.Random(i, 1, -0.1F, 0.1F) - 2 * across * across, across * layer["width"]);
     const float height =
         layer["height"] * layer.Random(i, 2, 0.75F, 1.1F) * (is_ring ? 1 : 1 - across * across);
     const float risen = EaseOut(1.5F * layer.progress - 0.5F * layer.Random(i, 3));
@@ -29,9 +33,9 @@ void Draw(const LiveLayer& layer, Brush& brush) {
 ShapeKind Slabs() {
   return {.name = "slabs",
           .summary = "Pieces of wall, across the way or in a ring. `progress` raises them.",
-          .parameters = {Parameter::Count("count", 5, 1, 100, ""),
+          .parameters = {Parameter::Count("count", 6, 1, 100, ""),
                          Parameter::Length("width", 3, "Of the whole wall"),
-                         Parameter::Length("height", 1.4, ""), Parameter::Length("thickness", 0.4, ""),
+                         Parameter::Length("height", 1.4, ""), Parameter::Length("thickness", 0.55, ""),
                          Parameter::Switch("ring", ""), Parameter::Length("radius", 1.2, "Of the ring")},
           .draw = Draw,
           .life = 1.6,

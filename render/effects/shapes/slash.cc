@@ -15,7 +15,7 @@ void Draw(const LiveLayer& layer, Brush& brush) {
       const glm::vec2 point(along * length * (1 - 0.12F * std::abs(aside)),
                             aside * layer["gap"] + layer["curve"] * length * (0.25F - along * along));
       return Knot{
-          layer.Facing(Turned(point, Polar(-glm::radians(layer["angle"]))) * glm::vec2(side, 1), 1.1F),
+          layer.Facing(Turned(point, Polar(-glm::radians(layer["angle"]))) * glm::vec2(side, 1), 1.5F),
           width * Hump(u), -1};
     });
   }
@@ -27,8 +27,8 @@ ShapeKind Slash() {
   return {.name = "slash",
           .summary = "Cut marks that face the camera. `progress` draws them.",
           .parameters = {Parameter::Count("count", 1, 1, 32, "Side by side"),
-                         Parameter::Length("length", 2, ""),
-                         Parameter::Length("width", 0.3, ""),
+                         Parameter::Length("length", 2.3, ""),
+                         Parameter::Length("width", 0.38, ""),
                          Parameter::Degrees("angle", 40, "Clockwise from level"),
                          Parameter::Length("gap", 0.32, "Between them"),
                          {"curve", 0.35, -2, 2, "How much they bow"},

@@ -8,7 +8,7 @@ void Draw(const LiveLayer& layer, Brush& brush) {
   const bool is_dome = layer.Is("dome");
   // A true sphere would be drawn out by the view. A dome's foot is the ground's circle.
   const auto at = [&](glm::vec2 point) {
-    if (is_dome && point.y > 0) point.y *= 1.45F;
+    if (is_dome && point.y > 0) point.y *= 1.7F - 0.25F * point.y * point.y;
     return layer.Facing(point * radius, radius * layer.size) -
            (is_dome ? kUp * layer.origin.z : glm::vec3(0));
   };

@@ -6,11 +6,11 @@ namespace {
 void Draw(const LiveLayer& layer, Brush& brush) {
   const int points = layer.Count("points");
   const float radius = layer["radius"];
-  brush.Fan({layer.Facing({0, 0}, 1), -1}, 2 * points, [&](int i) {
+  brush.Fan({layer.Facing({0, 0}), -1}, 2 * points, [&](int i) {
     const float short_one = points >= 6 && i % 4 == 2 ? 0.66F : 1;
     const float reach = i % 2 == 1 ? layer["inner"] : short_one * (1 - layer["ragged"] * layer.Random(i, 0));
     const glm::vec2 out = Polar(kPi / 2 + glm::radians(layer["angle"]) + kPi * i / points, radius * reach);
-    return Point{layer.Facing(out, 1), i % 2 == 1 ? 2.7F : kRim};
+    return Point{layer.Facing(out), i % 2 == 1 ? 2.7F : kRim};
   });
 }
 

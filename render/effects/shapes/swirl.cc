@@ -27,7 +27,7 @@ void Draw(const LiveLayer& layer, Brush& brush) {
       brush.Ribbon(
           4,
           [&](float u) {
-            return Knot{at(gone - 0.09F * (1 - u)), 1.3F * size * Hump(u * u), 0.5F * tone + 2 - 3 * u};
+            return Knot{at(gone - 0.13F * (1 - u)), 1.3F * size * Hump(u * u), 0.5F * tone + 2 - 3 * u};
           },
           2.9F);
     }
@@ -42,7 +42,7 @@ ShapeKind Swirl() {
           .parameters = {Parameter::Count("count", 14, 1, 2000, ""),
                          Parameter::Length("radius", 0.8, ""),
                          Parameter::Length("height", 2.1, ""),
-                         Parameter::Length("size", 0.12, ""),
+                         Parameter::Length("size", 0.17, ""),
                          {"turns", 0.9, -16, 16, "On the way"},
                          {"speed", 0.9, -20, 20, "Trips in a second"},
                          Parameter::Switch("leaf", ""),

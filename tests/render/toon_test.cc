@@ -1,0 +1,221 @@
+// Effects as pixels, on plain blocks for characters.
+#include <set>
+
+#include "render/effects/effect_movie.h"
+#include "render/effects/shape.h"
+#include "render/gl/download.h"
+#include "render/stage/character.h"
+#include "tests/render/shapes.h"
+
+namespace kiln {
+namespace {
+
+using Light = Grid<glm::vec4>;
+
+constexpr glm::ivec2 kSize(200, 160);
+constexpr Palette kFire = {{{1, 0.9, 0.6}, {1, 0.6, 0.2}, {0.8, 0.25, 0.04}, {0.4, 0.07, 0.03}}};
+
+Palette Flat(glm::vec3 color) { return {color, color, color, color}; }
+
+// A block that rises by a tile in each second of its cast, whose impact is at 0.5, and of its flinch.
+std::shared_ptr<const Character> Dummy(bool textured = false) {
+  Material paint{.base_color = glm::vec4(0.5, 0.5, 0.5, 1)};
+  if (textured) paint.maps[kBaseMap].image = std::make_shared<Image>(2, 2, Rgba{0, 255, 0, 255});
+  const Clip rise{.curves = {{.times = {0, 1}, .values = {0, 0, 0, 0, 1, 0}}}};
+  return std::make_shared<Character>(
+      ModelOf(Cuboid({-0.25, 0, -0.25}, {0.25, 1.8, 0.25}), {paint}), glm::dmat4(1),
+      std::map<std::string, Action>{{"cast", {rise, 0.5}}, {"flinch", {rise}}});
+}
+
+Performance Show(Effect effect, const Staging& staging = {.clip = "idle", .targets = 0}) {
+  return {.effect = std::move(effect), .staging = staging, .caster = Dummy(), .target = Dummy()};
+}
+
+// Keeps one vignette's movie, at 100 frames a second.
+class Stage {
+ public:
+  explicit Stage(Performance show, const Setting& setting = {}, bool transparent = false)
+      : vignette_(std::move(show), 1 / kPx),
+        movie_(Must(NewEffectMovie(TestDevice(), vignette_, {kSize, 100, transparent}, setting, ""))) {}
+
+  Light At(int frame) {
+    download_.Start(movie_->Draw(frame));
+    Must(TestDevice().CheckHealth());
+    return download_.Finish();
+  }
+
+ private:
+  Vignette vignette_;
+  std::unique_ptr<Movie> movie_;
+  gl::Download download_;
+};
+
+Light Alone(Effect effect, int frame = 10) {
+  Performance show = Show(std::move(effect));
+  show.shows_characters = false;
+  return Stage(std::move(show), {}, /*transparent=*/true).At(frame);
+}
+
+int Differing(const Light& a, const Light& b, float by = 0.02F) {
+  int count = 0;
+  for (size_t i = 0; i < a.cells.size(); ++i) count += glm::distance(a.cells[i], b.cells[i]) > by ? 1 : 0;
+  return count;
+}
+
+// A disc that holds its size and its alpha.
+Layer Disc(glm::vec3 color, float alpha, float height = 1, float forward = 0) {
+  Layer disc = FindShape("disc")->NewLayer();
+  disc.cue = {.height = height, .forward = forward, .life = 10, .palette = Flat(color)};
+  disc.scale = Envelope();
+  disc.alpha = Envelope{{{0, alpha}}};
+  disc.emission = 1;
+  return disc;
+}
+
+glm::vec4 Middle(const Light& picture) { return picture.at(kSize.x / 2, kSize.y / 2); }
+
+TEST(Shapes, EachDrawsSomethingAndNoTwoDrawTheSame) {
+  const Staging staging{.clip = "idle", .allies = true};
+  const Light nothing = Stage(Show({}, staging)).At(0);
+  std::vector<Light> pictures;
+  for (const ShapeKind& kind : AllShapes()) {
+    if (kind.name == "loop") continue;
+    Layer layer = kind.NewLayer();
+    layer.cue.life = 1;
+    const Light picture = Stage(Show({.palette = kFire, .layers = {layer}}, staging)).At(45);
+    EXPECT_GT(Differing(picture, nothing, 0.1F), 40) << kind.name;
+    for (const Light& other : pictures) {
+      EXPECT_GT(Differing(picture, other, 0.1F),
+                std::max(Differing(picture, nothing, 0.1F), Differing(other, nothing, 0.1F)) / 2)
+          << kind.name;
+    }
+    pictures.push_back(picture);
+  }
+  EXPECT_EQ(pictures.size(), 17 + 16 + 2);
+}
+
+TEST(Shapes, EachLoopsWithNoJumpAndRepeatsExactly) {
+  for (const ShapeKind& kind : AllShapes()) {
+    // A bolt takes a new form at each reshape.
+    if (kind.name == "bolt") continue;
+    Layer layer = kind.NewLayer();
+    layer.cue.at = Anchor::kOrigin;
+    Stage stage(Show({.palette = kFire, .layers = {layer}, .repeat = 0.7}));
+    int usual = 0;
+    for (const int frame : {10, 23, 36, 51})
+      usual = std::max(usual, Differing(stage.At(frame), stage.At(frame + 1)));
+    EXPECT_LE(Differing(stage.At(69), stage.At(70)), 1.5 * usual + 12) << kind.name;
+    EXPECT_LE(Differing(stage.At(13), stage.At(13 + 5 * 70)), 2) << kind.name;
+  }
+}
+
+TEST(Toon, GlowIsInFlatTonesOfItsPaletteAndHasNoOutline) {
+  Layer disc = Disc({}, 1);
+  disc.cue.palette = kFire;
+  disc.emission = 2;
+  std::set<float> greens;
+  for (const glm::vec4& texel : Alone({.layers = {disc}}).cells) greens.insert(texel.g);
+  EXPECT_THAT(greens, testing::Pointwise(testing::FloatNear(1e-5), {0.0F, 0.14F, 0.5F, 1.2F, 1.8F}));
+}
+
+TEST(Toon, GlowBlendsFromFarToNearWhateverTheOrderOfLayers) {
+  // On the screen they overlap, and the higher is the nearer.
+  const Layer far = Disc({1, 0, 0}, 0.5, 0.8);
+  const Layer near = Disc({0, 1, 0}, 0.5, 1.1);
+  for (const Effect& effect : {Effect{.layers = {far, near}}, Effect{.layers = {near, far}}}) {
+    EXPECT_LT(glm::distance(Middle(Alone(effect)), {0.25, 0.5, 0, 0.75}), 1e-5);
+  }
+}
+
+TEST(Toon, ACharacterHidesGlowBehindItAndShowsThroughGlowBeforeIt) {
+  Layer floor = FindShape("wedge")->NewLayer();
+  floor.parameters[floor.kind->IndexOf("span")] = 360;
+  const Light bare = Stage(Show({})).At(10);
+  const Light on_floor = Stage(Show({.palette = kFire, .layers = {floor}})).At(10);
+  EXPECT_GT(Differing(bare, on_floor), 3000);
+  EXPECT_EQ(Middle(on_floor), Middle(bare));
+  const glm::vec4 veiled = Middle(Stage(Show({.layers = {Disc({1, 0, 0}, 0.25)}})).At(10));
+  EXPECT_LT(glm::distance(veiled, 0.75F * Middle(bare) + glm::vec4(0.25, 0, 0, 0.25)), 1e-5);
+}
+
+TEST(Toon, ASolidIsOpaqueOutlinedLitByTheHourAndCastsAShadow) {
+  Layer rock = FindShape("rock")->NewLayer();
+  Performance show = Show({.palette = Flat(glm::vec3(0.8)), .layers = {rock}});
+  show.shows_characters = false;
+  const Light clear = Stage(show, {}, /*transparent=*/true).At(10);
+  const auto row = std::span(&clear.at(0, kSize.y / 2), kSize.x);
+  const auto edge = std::find_if(row.begin(), row.end(), [](glm::vec4 texel) { return texel.a > 0; });
+  ASSERT_NE(edge, row.end());
+  EXPECT_TRUE(
+      std::all_of(row.begin(), row.end(), [](glm::vec4 texel) { return texel.a == 0 || texel.a == 1; }));
+  EXPECT_LT(edge->g, (edge + 1)->g / 2);
+  EXPECT_LT(Middle(Stage(show, {.hour = 22}, true).At(10)).g, Middle(clear).g / 2);
+  const Light on_ground = Stage(show).At(10);
+  show.effect = {};
+  EXPECT_GT(Differing(on_ground, Stage(show).At(10)), Differing(clear, Light(kSize.x, kSize.y)) + 300);
+}
+
+TEST(Toon, ALightThrowsAPoolInAFewStepsAndLightsCharacters) {
+  const Effect effect{.palette = Flat({1, 0, 0}),
+                      .lights = {{.cue = {.height = 1, .life = 1}, .intensity = Envelope{{{0, 40'000}}}}}};
+  const Light lit = Stage(Show(effect), {.hour = 22}).At(10);
+  const Light unlit = Stage(Show({}), {.hour = 22}).At(10);
+  EXPECT_GT(Middle(lit).r, Middle(unlit).r + 0.2);
+  EXPECT_EQ(Middle(lit).g, Middle(unlit).g);
+  // Of the light that each bit of ground gains for its brightness, outwards from the caster's feet.
+  std::set<int> steps;
+  for (int x = 0; x < kSize.x / 2 - 11; ++x) {
+    const int y = kSize.y / 2 + 24;
+    const float gain = (lit.at(x, y).r - unlit.at(x, y).r) / unlit.at(x, y).g;
+    steps.insert(gain == 0 ? -1 : static_cast<int>(std::lround(std::log(gain / 1.55F) / std::log(2.3F))));
+  }
+  EXPECT_EQ(steps.size(), 5);
+}
+
+TEST(Toon, ATintRecoloursACharacterAndMayMakeItSeeThrough) {
+  Layer tint = FindShape("tint")->NewLayer();
+  tint.cue.at = Anchor::kOrigin;
+  tint.parameters[tint.kind->IndexOf("amount")] = 1;
+  tint.alpha = Envelope{{{0, 0.5}}};
+  Performance show = Show({.palette = Flat({0, 0, 1}), .layers = {tint}});
+  const glm::vec4 texel = Middle(Stage(show, {}, /*transparent=*/true).At(10));
+  EXPECT_TRUE(texel.r == 0 && texel.g == 0 && texel.b > 0.1 && texel.a == 0.5);
+  show.effect = {};
+  show.caster = Dummy(/*textured=*/true);
+  const glm::vec4 painted = Middle(Stage(show).At(10));
+  EXPECT_TRUE(painted.r == 0 && painted.g > 0.1);
+}
+
+TEST(Vignette, TheEffectStartsOnImpactTargetsFlinchAndHitstopFreezesAll) {
+  Layer disc = Disc({1, 1, 1}, 1);
+  disc.cue = {.at = Anchor::kTarget, .start = 0.2, .life = 1};
+  const Vignette vignette(Show({.layers = {disc}, .hitstop = {0.3, 0.25}, .shake = {0.3, 0.2, 4}}, {}),
+                          1 / kPx);
+  EXPECT_TRUE(vignette.At(0.69).sketch.glow.positions.empty());
+  EXPECT_EQ(vignette.At(0.69).actors[1].action, "idle");
+  EXPECT_FALSE(vignette.At(0.7).sketch.glow.positions.empty());
+  for (const auto& [seconds, step] : {std::pair(0.7, 0), {0.8, 6}, {0.9, 6}, {1.05, 6}, {1.15, 12}}) {
+    EXPECT_EQ(vignette.At(seconds).actors[1].action, "flinch");
+    EXPECT_EQ(vignette.At(seconds).actors[1].step, step) << seconds;
+  }
+  EXPECT_EQ(vignette.At(0.79).kick, glm::ivec2(0));
+  EXPECT_NEAR(glm::length(glm::vec2(vignette.At(0.8).kick)), 4, 0.7);
+  EXPECT_EQ(vignette.At(1.01).kick, glm::ivec2(0));
+  // It is over at 1.95, and pauses.
+  EXPECT_EQ(vignette.period(), 2.5);
+  EXPECT_EQ(vignette.At(2.5 * 7 + 0.8).actors[1].step, 6);
+}
+
+TEST(Vignette, AMoverLandsOnItsFirstTargetAndComesHome) {
+  for (const Movement movement : {Movement::kDash, Movement::kLeap, Movement::kBlink, Movement::kSwap}) {
+    const Vignette vignette(Show({.layers = {Disc({}, 1)}}, {.reach = 4, .movement = movement}), 1 / kPx);
+    EXPECT_EQ(vignette.At(0.5).actors[0].position, glm::vec3(0));
+    EXPECT_EQ(vignette.At(0.7).actors[0].position.z > 1, movement == Movement::kLeap);
+    EXPECT_NEAR(glm::length(vignette.At(1.1).actors[0].position), 4, 0.05);
+    EXPECT_EQ(vignette.At(1.1).actors[1].position == glm::vec3(0), movement == Movement::kSwap);
+    EXPECT_LT(glm::length(vignette.At(vignette.period() - 0.01).actors[0].position), 1e-4);
+  }
+}
+
+}  // namespace
+}  // namespace kiln

@@ -1,0 +1,104 @@
+"""Writes docs/shapes.md, its pictures and schemas/effects.schema.json from the registry of shapes.
+
+With --check it writes nothing, and exits 1 if one is stale or missing.
+"""
+
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from effects_schema import Json, schema
+
+ROOT = Path(__file__).resolve().parents[1]
+PICTURES = ROOT / "docs/images/shapes"
+FLIES = {"travel": [[0, 0], [1, 1]]}
+PALETTES = {
+    "cold": "crystal shard spikes tint", "earth": "rock slabs", "smoke": "puffs", "poison": "cloud",
+    "water": "dome rain", "lightning": "bolt", "nature": "helix swirl", "holy": "pillar plates rays wings",
+    "arcane": "sigil sphere spiral", "blood": "slash tether"}
+# What a picture's layer has beside its shape, and how far through its life it is taken.
+POSES: dict[str, tuple[Json, float]] = {
+    "orb": (FLIES, 0.6), "shard": (FLIES, 0.6), "trail": (FLIES, 0.75), "rock": (FLIES | {"arc": 1}, 0.5),
+    "streak": ({}, 0.75), "slabs": ({"forward": 1.5}, 0.4), "disc": ({"at": "target"}, 0.3),
+    "star": ({"at": "target"}, 0.2), "slash": ({"at": "target"}, 0.3), "bolt": ({"at": "hop"}, 0.4),
+    "pillar": ({"at": "target"}, 0.4), "flames": ({"at": "target"}, 0.4)}
+# A second picture, of an option that changes the shape.
+VARIANTS: dict[str, Json] = {
+    "blaze": {"area": "cone"}, "cracks": {"line": True}, "crystal": {"block": True}, "dome": {"span": 160},
+    "particles": {"stretch": 0.08, "speed": 7}, "rain": {"flakes": True}, "rock": {"count": 6},
+    "sigil": {"upright": True}, "slabs": {"ring": True}, "slash": {"count": 3}, "sphere": {"dome": True, "bands": 2},
+    "spikes": {"line": True, "rock": True}, "streak": {"arrow": True, "width": 0.1, "arc": 1}, "strip": {"jag": 0.7},
+    "swirl": {"leaf": True}}
+INTRODUCTION = """# Shapes
+
+What a [layer](effects.md#layers) can draw. `{"shape": "bolt"}` is a whole layer, and
+`{"shape": {"kind": "bolt", "forks": 0}}` sets parameters. Lengths are in tiles. Each shape also gives defaults to its
+layer's own fields, listed where they are not `origin`, 0, 1 or `false`.
+
+`./dev reference` writes this page from the registry in `render/effects/shapes/`.
+"""
+
+
+def examples(name: str) -> dict[str, Json]:
+    """Layers, by the names of their pictures."""
+    plain = {} if name == "loop" else {name: {"shape": name} | POSES.get(name, ({}, 0))[0]}
+    return plain | ({f"{name}_2": {"shape": {"kind": name} | VARIANTS[name]}} if name in VARIANTS else {})
+
+
+def parameter_row(name: str, parameter: Json) -> str:
+    values = (", ".join(f"`{each}`" for each in parameter["enum"]) if "enum" in parameter
+              else f"{parameter['minimum']} to {parameter['maximum']}" if "minimum" in parameter else "")
+    return f"| `{name}` | {json.dumps(parameter['default'])} | {values} | {parameter['description']} |"
+
+
+def section(name: str, shape: Json) -> str:
+    usual = {"at": "origin", "height": 0, "reshape": 0, "solid": False}
+    defaults = [f"`{key}` {json.dumps(value)}" for key, value in shape["layer"].items() if value != usual.get(key, 1)]
+    layers = examples(name)
+    parts = [f"## {name}", shape["summary"]]
+    if layers:
+        parts.append("\n".join([
+            "| " + " | ".join(f"![{name}](images/shapes/{picture}.png)" for picture in layers) + " |",
+            "|" + "---|" * len(layers), "| " + " | ".join(f"`{json.dumps(each)}`" for each in layers.values()) + " |"]))
+    if shape["parameters"]:
+        parts.append("\n".join(["| Parameter | Default | Range | Meaning |", "|---|---|---|---|",
+                                *(parameter_row(*item) for item in shape["parameters"].items())]))
+    return "\n\n".join([*parts, f"Its layer has {', '.join(defaults)}."] if layers and defaults else parts) + "\n"
+
+
+def take_pictures(name: str, life: float) -> None:
+    palette = next((each for each, names in PALETTES.items() if name in names.split()), "fire")
+    for picture, layer in examples(name).items():
+        with tempfile.NamedTemporaryFile("w", suffix=".json") as file:
+            json.dump({"effects": {"example": {"palette": palette, "layers": [layer]}}}, file)
+            file.flush()
+            subprocess.run([ROOT / "build/bin/kiln", "vfx", "example", "--effects", file.name, "--server", "",
+                            "--device", "software", "--size", "176x124", "--no-hud", "--fps", "120", "--impact", "0.4",
+                            "--at", str(0.4 + life * POSES.get(name, ({}, 0.4))[1]),
+                            "--record", PICTURES / f"{picture}.png"], check=True, capture_output=True)
+
+
+def main() -> int:
+    shapes: Json = json.loads(subprocess.check_output([ROOT / "build/tools/list-shapes"]))
+    contents = " · ".join(f"[{name}](#{name})" for name in shapes) + "\n"
+    texts = {ROOT / "docs/shapes.md": "\n".join([INTRODUCTION, contents, *(section(*item) for item in shapes.items())]),
+             ROOT / "schemas/effects.schema.json": json.dumps(schema(shapes), indent=1) + "\n"}
+    if "--check" in sys.argv:
+        stale = [path for path, text in texts.items() if not path.exists() or path.read_text() != text]
+        stale += [path for name in shapes for picture in examples(name)
+                  if not (path := PICTURES / f"{picture}.png").exists()]
+        for path in stale:
+            print(f"{path.relative_to(ROOT)} is stale; run ./dev reference")
+        return 1 if stale else 0
+    for path, text in texts.items():
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(text)
+    for name, shape in shapes.items():
+        take_pictures(name, shape["layer"]["life"])
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
