@@ -77,6 +77,12 @@ def creature() -> tuple[Build, Flesh]:
     head += both(smoothed(tube(horn, bone, 5)) + tube([(Vec(0.1, 1.27, 0.36), 0.03), (Vec(0.12, 1.39, 0.39), 0)], bone,
                                                       4))
 
+    head += both(smoothed(tube([(Vec(0.17, 1.34, 0.08), 0.05), (Vec(0.27, 1.35, 0.04), 0.06), (Vec(0.4, 1.33, 0), 0)],
+                               hide)))
+    claws = [v for z in (-0.06, 0, 0.06)
+             for v in tube([(wrist + Vec(0.03, -0.06, z), 0.035), (wrist + Vec(0.02, -0.16, z), 0.03),
+                            (wrist + Vec(-0.05, -0.24, z), 0)], bone, 5)]
+
     def coat(point: Vec) -> Vec:
         return belly if point.z > 0.14 and point.y < 1.15 else hide
 
@@ -91,7 +97,7 @@ def creature() -> tuple[Build, Flesh]:
         "head": head, "chest": chest, "hips": hips,
         "arm": limb(shoulder, elbow, [0.1, 0.11, 0.08], hide) + lump(shoulder, 0.145, hide),
         "forearm": limb(elbow, wrist, [0.08, 0.115, 0.08], hide),
-        "hand": lump(wrist, 0.11, belly),
+        "hand": lump(wrist, 0.11, hide) + claws,
         "thigh": limb(hip, knee, [0.12, 0.125, 0.09], hide),
         "shin": limb(knee, ankle, [0.09, 0.095, 0.065], hide),
         "foot": smoothed(box(Vec(ankle.x, 0, 0.05), Vec(0.18, 0.12, 0.28), mane, 0.035))}

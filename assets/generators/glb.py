@@ -154,7 +154,7 @@ class Writer:
                                                         "translation": [(offset + p.move).values() for p in poses],
                                                         "scale": [pose.scale.values() for pose in poses]}
             for path, rows in tracks.items():
-                if self.skinned and path != "rotation" and len(set(map(tuple, rows))) == 1:
+                if self.skinned and path != "rotation" and all(row == rows[0] for row in rows):
                     continue
                 channels.append({"sampler": len(samplers), "target": {"node": node, "path": path}})
                 samplers.append({"input": times, "output": self.floats([rounded(row) for row in rows])})
