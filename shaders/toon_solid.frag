@@ -55,7 +55,7 @@ layout(location = 2) in vec3 look;
 layout(location = 3) flat in mat3x4 palette;
 
 void main() {
-  if (look.y < 0.25) discard;
+  if (look.y < 0.15) discard;
   vec3 albedo = ToneOf(look.x, palette[0], palette[1], palette[2]);
   Shade(albedo, albedo * look.z, 1);
 }

@@ -23,11 +23,6 @@ JsonValue Describe(const Parameter& parameter) {
   if (parameter.type == Parameter::kSwitch) {
     schema.Set("type", "boolean");
     schema.Set("default", false);
-  } else if (parameter.type == Parameter::kChoice) {
-    JsonValue choices = JsonValue::Array();
-    for (const char* choice : parameter.choices) choices.Append(choice);
-    schema.Set("enum", choices);
-    schema.Set("default", parameter.choices[static_cast<size_t>(parameter.usual)]);
   } else {
     schema.Set("type", parameter.type == Parameter::kCount ? "integer" : "number");
     schema.Set("minimum", Tidy(parameter.min));

@@ -26,7 +26,7 @@ POSES: dict[str, tuple[Json, float]] = {
     "pillar": ({"at": "target"}, 0.4), "flames": ({"at": "target"}, 0.4)}
 # A second picture, of an option that changes the shape.
 VARIANTS: dict[str, Json] = {
-    "blaze": {"area": "cone"}, "cracks": {"line": True}, "crystal": {"block": True}, "dome": {"span": 160},
+    "blaze": {"cone": True}, "cracks": {"line": True}, "crystal": {"block": True}, "dome": {"span": 160},
     "particles": {"stretch": 0.08, "speed": 7}, "rain": {"flakes": True}, "rock": {"count": 6},
     "sigil": {"upright": True}, "slabs": {"ring": True}, "slash": {"count": 3}, "sphere": {"dome": True, "bands": 2},
     "spikes": {"line": True, "rock": True}, "streak": {"arrow": True, "width": 0.1, "arc": 1}, "strip": {"jag": 0.7},
@@ -48,13 +48,14 @@ def examples(name: str) -> dict[str, Json]:
 
 
 def parameter_row(name: str, parameter: Json) -> str:
-    values = (", ".join(f"`{each}`" for each in parameter["enum"]) if "enum" in parameter
-              else f"{parameter['minimum']} to {parameter['maximum']}" if "minimum" in parameter else "")
+    values = f"{parameter['minimum']} to {parameter['maximum']}" if "minimum" in parameter else ""
     return f"| `{name}` | {json.dumps(parameter['default'])} | {values} | {parameter['description']} |"
 
 
 def section(name: str, shape: Json) -> str:
     usual = {"at": "origin", "height": 0, "reshape": 0, "solid": False}
+    if "`progress`" not in shape["summary"]:
+        usual["progress"] = shape["layer"]["progress"]
     defaults = [f"`{key}` {json.dumps(value)}" for key, value in shape["layer"].items() if value != usual.get(key, 1)]
     layers = examples(name)
     parts = [f"## {name}", shape["summary"]]

@@ -7,8 +7,8 @@ from rig import Stance
 from shapes import Vec
 
 READY = Stance(hips=Vec(0, -0.05, 0), twist=-24, lean=3, right_hand=Vec(-0.22, -0.62, 0.45),
-               left_hand=Vec(0.25, -0.72, 0.25), weapon=Vec(-0.1, 0.8, 0.6), right_foot=Vec(-0.07, 0, -0.17),
-               left_foot=Vec(0.07, 0, 0.17))
+               left_hand=Vec(0.25, -0.72, 0.25), weapon=Vec(-0.1, 0.8, 0.6), right_foot=Vec(-0.13, 0, -0.1),
+               left_foot=Vec(0.13, 0, 0.1))
 LUNGE = replace(READY, hips=Vec(0, -0.17, 0.2), lean=18, left_foot=Vec(0.1, 0, 0.52), right_foot=Vec(-0.07, 0, -0.26))
 COIL = replace(READY, hips=Vec(0, -0.1, -0.1), lean=-6)
 
@@ -59,15 +59,15 @@ def shoot() -> Keys:
 def cast() -> Keys:
     gather = replace(COIL, twist=-28, lean=-10, right_hand=Vec(-0.45, 0.55, 0.1), left_hand=Vec(0.6, 0.2, 0.2),
                      weapon=Vec(-0.15, 1, -0.2))
-    release = replace(LUNGE, hips=Vec(0, -0.12, 0.12), twist=18, lean=10, right_hand=Vec(0, -0.05, 0.95),
-                      left_hand=Vec(0.35, -0.1, 0.75), weapon=Vec(0, 0.75, 0.65), left_foot=Vec(0.1, 0, 0.38))
+    release = replace(LUNGE, hips=Vec(0, -0.12, 0.12), twist=18, lean=10, right_hand=Vec(0, 0.2, 0.95),
+                      left_hand=Vec(0.5, -0.55, -0.5), weapon=Vec(0, 0.75, 0.65), left_foot=Vec(0.1, 0, 0.38))
     return [(0, READY), (0.3, gather), (0.4, release), (0.66, release), (1, READY)]
 
 
 def flinch() -> Keys:
     hit = replace(READY, hips=Vec(0, -0.09, -0.22), twist=15, lean=-38, right_hand=Vec(-0.6, 0.1, 0.6),
-                  left_hand=Vec(0.65, 0.25, 0.5), left_foot=Vec(0.07, 0.12, 0.2), right_foot=Vec(-0.07, 0, -0.36))
-    sag = replace(READY, hips=Vec(0, -0.17, -0.14), lean=12, right_foot=Vec(-0.07, 0, -0.36))
+                  left_hand=Vec(0.65, 0.25, 0.5), left_foot=Vec(0.2, 0.1, -0.1), right_foot=Vec(-0.16, 0, -0.1))
+    sag = replace(READY, hips=Vec(0, -0.17, -0.14), lean=12, left_foot=Vec(0.18, 0, -0.1))
     return [(0, READY.towards(hit, 0.6)), (0.07, hit), (0.15, hit), (0.38, sag), (0.6, READY)]
 
 

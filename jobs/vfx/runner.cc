@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/numbers.h"
 #include "jobs/job.h"
 #include "jobs/media/effects/characters.h"
 #include "jobs/media/effects/library.h"
@@ -96,7 +97,7 @@ class VfxRunner : public TypedRunner<Job, v1::VfxTask> {
                           .projection = Projection::Oblique(job.has_tile_texels() ? job.tile_texels() : 32),
                           .background = ParseHexColor(job.background())};
     const Vignette vignette(std::move(show), static_cast<float>(1 / setting.projection.px_per_unit));
-    context.Count("impact_seconds", vignette.impact());
+    context.Count("impact_seconds", Rounded(vignette.impact(), 4));
     if (std::isfinite(vignette.period())) context.Count("period_seconds", vignette.period());
     KILN_ASSIGN_OR_RETURN(gl::Device * device, context.OpenDevice());
     KILN_ASSIGN_OR_RETURN(const std::unique_ptr<Movie> movie,

@@ -10,7 +10,12 @@ namespace kiln::vfx {
 namespace {
 
 bool HoldsEffects(const Candidate& candidate) {
-  return candidate.HasKey("effects") || candidate.HasKey("palettes") ||
+  const auto is_stray_effect = [&](std::string_view key) {
+    return (*candidate.root)[key].IsObject() && (*candidate.root)[key]["layers"].IsArray() &&
+           (*candidate.root)[key]["layers"].At(0)["shape"];
+  };
+  return std::any_of(candidate.keys.begin(), candidate.keys.end(), is_stray_effect) ||
+         candidate.HasKey("effects") || candidate.HasKey("palettes") ||
          candidate.ListsObjectsWith("catalogue", "key") || FileNameOf(candidate.path) == "effects.json";
 }
 
@@ -38,7 +43,9 @@ absl::Status ValidateEffects(const std::string& path, const InputTree& inputs, C
 
 std::vector<std::string> ClaimTable(const Candidate& candidate, const InputTree& /*inputs*/) {
   const bool is_table =
-      candidate.HasKey("model") && (candidate.HasKey("actions") || candidate.HasKey("hand"));
+      candidate.HasKey("model") &&
+      (candidate.HasKey("actions") || candidate.HasKey("hand") || candidate.HasKey("height") ||
+       candidate.HasKey("hide") || candidate.keys.size() == 1);
   return is_table ? std::vector{candidate.path} : std::vector<std::string>();
 }
 

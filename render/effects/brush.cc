@@ -27,7 +27,8 @@ Brush::Brush(const LiveLayer& layer, const Palette& palette, Sketch& sketch)
 uint32_t Brush::Add(const Point& point, float fade) {
   mesh_.positions.push_back(point.position);
   if (solid_) mesh_.normals.push_back(point.normal);
-  mesh_.looks.emplace_back(point.tone + layer_.cooling, point.alpha * fade, layer_.layer.emission);
+  mesh_.looks.emplace_back(point.tone + layer_.cooling, solid_ ? fade : point.alpha * fade,
+                           layer_.layer.emission);
   for (int i = 0; i < 3; ++i)
     mesh_.channels[i].emplace_back(palette_[0][i], palette_[1][i], palette_[2][i], palette_[3][i]);
   return mesh_.positions.size() - 1;
@@ -158,13 +159,12 @@ void Brush::Ball(const glm::vec3& middle, float radius, float tone, float alpha)
     });
   }
   // The near half, which is all that shows, and about as much shadow as the whole.
-  const float fade = layer_.alpha;
-  radius *= fade * alpha;
+  radius *= layer_.alpha;
   Sheet(10, 3, [&](float u, float v) {
     const glm::vec2 out = Polar(kTurn * u, std::sin(v * kPi / 2));
     const float bulge = std::cos(v * kPi / 2);
     const glm::vec3 normal = FromScreen({out.x, 0.7F * out.y}) + 0.7F * (out.y * kUp + bulge * kAlongView);
-    return Point{middle + radius * (FromScreen(out) + 0.7F * bulge * kAlongView), tone, 1 / fade, normal};
+    return Point{middle + radius * (FromScreen(out) + 0.7F * bulge * kAlongView), tone, 1, normal};
   });
 }
 

@@ -15,7 +15,7 @@ float Envelope::At(float t) const {
 }
 
 double Effect::LifeOf(const Layer& layer) const {
-  return layer.cue.life.value_or(repeat > 0 ? repeat : layer.kind->life);
+  return layer.cue.life.value_or(repeat > 0 && !layer.kind->is_stroke ? repeat : layer.kind->life);
 }
 
 double Effect::LifeOf(const EffectLight& light) const {

@@ -3,7 +3,7 @@
 namespace kiln {
 
 glm::vec3 LiveLayer::At(const glm::vec3& local) const {
-  return origin + size * glm::vec3(flat * Turned(local, spun), local.z);
+  return origin + size * glm::vec3(flat * Turned({local.x, local.y * right}, spun), local.z);
 }
 
 glm::vec3 LiveLayer::Facing(glm::vec2 offset, float nudge) const {

@@ -88,9 +88,12 @@ struct LiveLayer {
   float size;
   float flat;
   glm::vec3 origin;
-  // Unit vectors: the way that it faces, before and after its spin, and the way that it moves or else faces.
+  // Unit vectors of the way that it faces, before and after its spin.
   glm::vec2 facing;
   glm::vec2 spun;
+  // -1 if it is mirrored, or else 1.
+  float right;
+  // A unit vector of the way that it moves, or else faces.
   glm::vec3 heading;
   std::optional<glm::vec3> hop_end;
   // How high the hop is lobbed.

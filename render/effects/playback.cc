@@ -74,7 +74,8 @@ Playback::Playback(const Effect& effect, Spawn spawn, Mobiles mobiles)
 }
 
 std::vector<Playback::Hop> Playback::HopsOf(Anchor at) const {
-  if (at == Anchor::kOrigin) return {{0, std::min(mobiles_.targets, 1)}};
+  if (at == Anchor::kOrigin || (at == Anchor::kTarget && mobiles_.targets == 0))
+    return {{0, std::min(mobiles_.targets, 1)}};
   const int last =
       at == Anchor::kTarget || at == Anchor::kHop ? std::min(mobiles_.targets, 1) : mobiles_.targets;
   std::vector<Hop> hops;
@@ -109,11 +110,12 @@ const Palette& Playback::PaletteOf(const Cue& cue) const {
 
 void Playback::DrawLayer(const Layer& layer, uint32_t seed, const Copy& copy, Sketch& sketch) const {
   const ShapeKind& kind = *layer.kind;
+  const bool steady = copy.steady() && !kind.is_stroke;
   const auto value = [&](const std::optional<Envelope>& own, const Envelope& usual) {
-    return own ? own->At(copy.t()) : copy.steady() ? 1 : usual.At(copy.t());
+    return own ? own->At(copy.t()) : steady ? 1 : usual.At(copy.t());
   };
   // A steady layer spins on from lap to lap.
-  const double spun_for = copy.age + (copy.steady() ? static_cast<double>(copy.lap) * copy.life : 0);
+  const double spun_for = copy.age + (steady ? static_cast<double>(copy.lap) * copy.life : 0);
   const auto spin = static_cast<float>(std::fmod(layer.spin_degrees * spun_for, 360));
   const auto origin_at = [&](float age) { return copy.OriginAt(age); };
   const glm::vec2 facing = copy.FacingAt(copy.age);
@@ -126,7 +128,7 @@ void Playback::DrawLayer(const Layer& layer, uint32_t seed, const Copy& copy, Sk
       .life = static_cast<float>(copy.life),
       .age = static_cast<float>(copy.age),
       .t = copy.t(),
-      .steady = copy.steady(),
+      .steady = steady,
       .progress = Saturate(value(layer.progress, kind.progress)),
       .alpha = Saturate(value(layer.alpha, kind.alpha)),
       .cooling = layer.solid || layer.alpha ? 0 : 2.5F * (1 - value(layer.alpha, kind.alpha)),
@@ -135,6 +137,7 @@ void Playback::DrawLayer(const Layer& layer, uint32_t seed, const Copy& copy, Sk
       .origin = copy.OriginAt(copy.age),
       .facing = facing,
       .spun = Turned(facing, Polar(glm::radians(spin))),
+      .right = spawn_.mirrored ? -1.0F : 1,
       .heading = copy.Heading(),
       .hop_end = IsHop(layer.cue.at)
                      ? std::optional(copy.PlaceOf(copy.hop.to, copy.age) + copy.RiseAt(copy.age))

@@ -15,6 +15,8 @@ struct Spawn {
   uint32_t seed = 0;
   // Whether a loop has always been playing.
   bool running = false;
+  // Swaps its left and right, for a caster that swings backhand.
+  bool mirrored = false;
 };
 
 // Those whom an effect plays on. Mobile 0 is the caster, and the rest are the targets in order.

@@ -13,7 +13,7 @@ class Brush;
 struct LiveLayer;
 
 struct Parameter {
-  enum Type { kNumber, kCount, kSwitch, kChoice };
+  enum Type { kNumber, kCount, kSwitch };
 
   static Parameter Length(const char* name, float usual, const char* help) {
     return {name, usual, 0, 50, help};
@@ -35,8 +35,6 @@ struct Parameter {
   float max;
   const char* help;
   Type type = kNumber;
-  // A choice's value is an index into these.
-  std::vector<const char*> choices;
 };
 
 struct ShapeKind {
@@ -62,6 +60,8 @@ struct ShapeKind {
   Envelope alpha{{{0, 1}, {0.7, 1}, {1, 0}}};
   Envelope progress{{{0, 0.2}, {0.12, 0.8}, {0.25, 1}}};
 
+  // A stroke has a start and an end, so a loop repeats it and never holds it steady.
+  bool is_stroke = false;
   // If set, the parameter that says how many seconds its drawing outlives the layer.
   const char* lingers = nullptr;
 };

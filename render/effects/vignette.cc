@@ -46,6 +46,7 @@ Vignette::Vignette(Performance performance, float texel)
   Place();
   PlanMovement();
   show_.spawn.running = show_.staging.clip == "idle" && show_.spawn.delay == 0;
+  show_.spawn.mirrored = show_.caster->IsBackhand(show_.staging.clip);
   const auto position = [this](int mobile, double seconds) {
     return PositionOf(mobiles_[mobile], impact_ + seconds);
   };
@@ -65,7 +66,7 @@ void Vignette::Place() {
     const glm::vec3 home = FromScreen(glm::round(ToScreen({place, 0}) / texel_) * texel_);
     // Everyone is turned a little towards the viewer, as on a stage.
     mobiles_.push_back({character, home,
-                        faces_caster ? Turned(-glm::normalize(place), Polar(place.x > place.y ? -1.1F : 0))
+                        faces_caster ? Turned(-glm::normalize(place), Polar(place.x > place.y ? -1.3F : 0))
                                      : Turned(kAhead, Polar(0.25F))});
   };
   add(show_.caster.get(), {0, 0});
@@ -83,7 +84,7 @@ void Vignette::Place() {
     low = glm::min(low, ToScreen(mobile.home));
     high = glm::max(high, ToScreen(mobile.home));
   }
-  focus_ = FromScreen((low + high) / 2.0F) + 0.95F * kUp;
+  focus_ = FromScreen((low + high) / 2.0F) + 0.75F * kUp;
 }
 
 void Vignette::PlanMovement() {

@@ -75,4 +75,10 @@ double GuessImpact(const Model& model, const Clip& clip, int node) {
   return impact;
 }
 
+bool MovesRight(const Model& model, const Clip& clip, int node, double seconds) {
+  const Player player(model, clip, /*in_place=*/false);
+  const auto leftward = [&](double at) { return WorldTransforms(model, player.At(at))[node][3].x; };
+  return node != kNone && leftward(seconds + 0.05) < leftward(seconds - 0.05);
+}
+
 }  // namespace kiln

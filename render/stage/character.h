@@ -15,6 +15,8 @@ inline constexpr std::array kActionNames = {"idle",  "swing", "thrust", "slam",
 struct Action {
   Clip clip;
   double impact = 0;
+  // Whether it sweeps from left to right.
+  bool backhand = false;
 };
 
 // A model that plays its actions on the spot, with its front to the south and its feet on the origin.
@@ -29,6 +31,9 @@ class Character {
 
   double SecondsOf(const std::string& action) const;
   double ImpactOf(const std::string& action) const;
+  bool IsBackhand(const std::string& action) const {
+    return actions_.contains(action) && actions_.at(action).backhand;
+  }
   // In glTF's axes. Actions but idle and run ease out of the idle pose and back into it.
   Surface Posed(const std::string& action, int step) const;
   const glm::dmat4& placement() const { return placement_; }
@@ -44,5 +49,8 @@ class Character {
 
 // When `node` moves fastest, which is about when a blow lands. With no node, two fifths of the way through.
 double GuessImpact(const Model& model, const Clip& clip, int node);
+
+// Whether `node` is moving to the model's right at that time.
+bool MovesRight(const Model& model, const Clip& clip, int node, double seconds);
 
 }  // namespace kiln

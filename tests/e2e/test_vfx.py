@@ -133,6 +133,18 @@ def test_a_users_model_is_fitted_armed_and_timed_by_guess_or_by_table():
     assert 20 < len(before) < 30 and before[0] - after[0] == pytest.approx(0.45 * 22.6, abs=1.5)
 
 
+def test_an_arc_sweeps_the_way_that_the_casters_hand_does():
+    def tail_is_below(start, end):
+        model = Gltf()
+        model.node((post(0.3, 1.8), model.material("red")), children=[1])
+        model.clip("slash", (model.node(name="hand.R"), "translation", [0, 1], [[start, 1, 0], [end, 1, 0]]))
+        flags = [*write_effect({"shape": "arc", "progress": 0.4}), "--no-characters", "--transparent", "--at", 0.4]
+        image = still(*flags, "--caster", model.save("a.gltf"), "--clip", "swing", "--impact", 0.3)
+        return np.argwhere(image[..., 3])[:, 0].mean() > 60
+
+    assert tail_is_below(-1, 1) and not tail_is_below(1, -1)
+
+
 @pytest.mark.parametrize("flags, status, named", [
     (["cleeve"], 1, '"cleave"'), (["cleave", "--palette", "frots"], 1, '"frost"'),
     (["cleave", "--effects", "absent"], 1, "absent"), (["cleave", "--clip", "dance"], 1, "thrust"),
@@ -165,7 +177,7 @@ def filled(record):
         if "$ref" in field:
             return "fire" if field["$ref"].endswith("palette") else [[0, 0], [1, 1]]
         usual = {"boolean": True, "string": "cleave"}.get(field.get("type"), 1)
-        return field.get("default", field["enum"][-1] if "enum" in field else usual)
+        return field["enum"][-1] if "enum" in field else field.get("default", usual)
 
     return {key: sample(field) for key, field in record["properties"].items() if field is not True}
 

@@ -89,8 +89,13 @@ TEST_F(Effects, EveryCycleIsRefused) {
       .CheckAll();
   EXPECT_THAT(Faults(),
               UnorderedElementsAre("error like-cycle /palettes/p", "error like-cycle /effects/a/like",
-                                   "error like-cycle /effects/b/like", "error like-cycle /effects/c/like",
-                                   "error like-cycle /effects/d/like", "error like-cycle /effects/d/like"));
+                                   "error like-cycle /effects/b/like", "error like-cycle /effects/d/like"));
+}
+
+TEST_F(Effects, OneWithNoEntryIsStagedAsTheOneThatItIsLike) {
+  const CatalogueEntry entry =
+      Open({{"a.json", R"({"effects": {"a": {"like": "b"}, "b": {"like": "cleave"}}})"}}).EntryOf("a", {});
+  EXPECT_EQ(std::tuple(entry.name, entry.weapon, entry.staging.clip), std::tuple("a", "axe", "swing"));
 }
 
 TEST_F(Effects, EachFaultIsReportedWithItsPlaceAndTheNearestName) {

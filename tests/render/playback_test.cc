@@ -92,7 +92,7 @@ TEST(Playback, EachAnchorPlacesItsCopies) {
     SCOPED_TRACE(kAnchorNames[static_cast<int>(each.at)]);
     EXPECT_THAT(LightsOf(Marker({.at = each.at}), 0), Are(each.stands));
     EXPECT_THAT(LightsOf(Marker({.at = each.at, .travel = Envelope()}), 0), Are(each.arrives));
-    EXPECT_EQ(LightsOf(Marker({.at = each.at}), 0, Standing(0)).size(), each.at == Anchor::kOrigin ? 1 : 0);
+    EXPECT_EQ(LightsOf(Marker({.at = each.at}), 0, Standing(0)).size(), each.at <= Anchor::kTarget ? 1 : 0);
   }
 }
 

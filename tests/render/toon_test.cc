@@ -96,8 +96,8 @@ TEST(Shapes, EachDrawsSomethingAndNoTwoDrawTheSame) {
 
 TEST(Shapes, EachLoopsWithNoJumpAndRepeatsExactly) {
   for (const ShapeKind& kind : AllShapes()) {
-    // A bolt takes a new form at each reshape.
-    if (kind.name == "bolt") continue;
+    // A bolt takes a new form at each reshape, and a stroke is struck anew.
+    if (kind.name == "bolt" || kind.is_stroke) continue;
     Layer layer = kind.NewLayer();
     layer.cue.at = Anchor::kOrigin;
     Stage stage(Show({.palette = kFire, .layers = {layer}, .repeat = 0.7}));
@@ -106,6 +106,28 @@ TEST(Shapes, EachLoopsWithNoJumpAndRepeatsExactly) {
       usual = std::max(usual, Differing(stage.At(frame), stage.At(frame + 1)));
     EXPECT_LE(Differing(stage.At(69), stage.At(70)), 1.5 * usual + 12) << kind.name;
     EXPECT_LE(Differing(stage.At(13), stage.At(13 + 5 * 70)), 2) << kind.name;
+  }
+}
+
+TEST(Shapes, AStrokeMovesInEachLap) {
+  for (const char* name : {"arc", "slash", "streak"}) {
+    Layer layer = FindShape(name)->NewLayer();
+    layer.cue = {.height = 1, .life = 1};
+    EXPECT_GT(
+        Differing(Alone({.layers = {layer}, .repeat = 1}, 105), Alone({.layers = {layer}, .repeat = 1}, 180)),
+        40)
+        << name;
+  }
+}
+
+TEST(Shapes, AsASolidEachHidesAllThatItsGlowWouldVeil) {
+  for (const char* name : {"sphere", "dome", "cloud", "wedge", "sigil", "pillar"}) {
+    Layer layer = FindShape(name)->NewLayer();
+    const Light glow = Alone({.layers = {layer}}, 45);
+    layer.solid = true;
+    const Light nothing(kSize.x, kSize.y);
+    EXPECT_GT(Differing(Alone({.layers = {layer}}, 45), nothing, 0.99F), 0.8 * Differing(glow, nothing))
+        << name;
   }
 }
 

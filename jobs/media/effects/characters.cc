@@ -204,6 +204,7 @@ class Loader {
         actions[name] = {clip, is_listed ? *entry->second.impact
                                : strikes ? GuessImpact(model_, clip, hand)
                                          : 0};
+        actions[name].backhand = name == "swing" && MovesRight(model_, clip, hand, actions[name].impact);
       }
     }
     if (order_.impact) actions[order_.actions.front()].impact = *order_.impact;

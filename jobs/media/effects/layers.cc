@@ -72,8 +72,9 @@ const ShapeKind* ReadKind(const JsonNode& node) {
   if (kind == nullptr) {
     Keys names;
     for (const ShapeKind& known : AllShapes()) names.push_back(known.name);
-    node.Error("unknown-shape", fmt::format(R"(there is no shape "{}"; the nearest is "{}")",
-                                            Printable(name, 60), NearestName(name, names)));
+    node.Error("unknown-shape", fmt::format(R"(there is no shape "{}"; the nearest is "{}", and all are {})",
+                                            Printable(name, 60), NearestName(name, names),
+                                            JoinNames(std::vector<std::string>(names.begin(), names.end()))));
   }
   return node ? kind : nullptr;
 }
@@ -85,9 +86,6 @@ float ReadParameter(const JsonNode& node, const Parameter& parameter) {
                                     .value_or(static_cast<int>(parameter.usual)));
     case Parameter::kSwitch:
       return node.Bool(false) ? 1 : 0;
-    case Parameter::kChoice:
-      return static_cast<float>(
-          ReadChoice(node, parameter.choices).value_or(static_cast<int>(parameter.usual)));
     case Parameter::kNumber:
       break;
   }
@@ -95,29 +93,35 @@ float ReadParameter(const JsonNode& node, const Parameter& parameter) {
       node.Number(parameter.usual, Rounded(parameter.min, 4), Rounded(parameter.max, 4)));
 }
 
-void ReadParameters(const JsonNode& shape, Layer& layer) {
-  Keys keys = {"kind"};
-  keys.insert(keys.end(), kSharedKeys.begin(), kSharedKeys.end());
-  for (size_t i = 0; i < layer.parameters.size(); ++i) {
-    const Parameter& parameter = layer.kind->parameters[i];
-    keys.push_back(parameter.name);
-    layer.parameters[i] = ReadParameter(shape[parameter.name], parameter);
-  }
-  shape.ExpectKeys(keys);
+Keys LayerKeys() {
+  return WithCueKeys({"shape", "scale", "flat_scale", "alpha", "progress", "spin", "reshape", "solid",
+                      "emission", "repeat"});
 }
 
-void ExpectLayerKeys(const JsonNode& node, const ShapeKind* kind) {
-  Keys keys = WithCueKeys({"shape", "scale", "flat_scale", "alpha", "progress", "spin", "reshape", "solid",
-                           "emission", "repeat"});
-  for (const Parameter& parameter : kind != nullptr ? kind->parameters : std::vector<Parameter>()) {
-    if (!node[parameter.name] || std::find(keys.begin(), keys.end(), parameter.name) != keys.end()) continue;
-    keys.push_back(parameter.name);
-    node[parameter.name].Warning(
-        "unknown-key",
-        fmt::format(R"(this was ignored, as it belongs in the shape: "shape": {{"kind": "{}", "{}": ...}})",
-                    kind->name, parameter.name));
+Keys ShapeKeys(const ShapeKind* kind) {
+  Keys keys = {"kind"};
+  keys.insert(keys.end(), kSharedKeys.begin(), kSharedKeys.end());
+  for (size_t i = 0; kind != nullptr && i < kind->parameters.size(); ++i)
+    keys.push_back(kind->parameters[i].name);
+  return keys;
+}
+
+// A key that is known on the other level is more likely misplaced than misspelt.
+void ExpectKeys(const JsonNode& node, Keys known, const Keys& others, const char* where) {
+  for (const std::string_view key : others) {
+    if (!node[key] || std::find(known.begin(), known.end(), key) != known.end()) continue;
+    known.push_back(key);
+    node[key].Warning("unknown-key", fmt::format("\"{}\" was ignored, as it belongs {}", key, where));
   }
-  node.ExpectKeys(keys);
+  node.ExpectKeys(known);
+}
+
+void ReadParameters(const JsonNode& shape, Layer& layer) {
+  for (size_t i = 0; i < layer.parameters.size(); ++i) {
+    const Parameter& parameter = layer.kind->parameters[i];
+    layer.parameters[i] = ReadParameter(shape[parameter.name], parameter);
+  }
+  ExpectKeys(shape, ShapeKeys(layer.kind), LayerKeys(), R"(on the layer, beside "shape")");
 }
 
 }  // namespace
@@ -133,7 +137,7 @@ std::optional<Layer> ReadLayer(const JsonNode& node, const PaletteReader& read_p
   }
   const JsonNode shape = node["shape"];
   const ShapeKind* kind = ReadKind(shape.IsObject() ? shape["kind"] : shape);
-  ExpectLayerKeys(node, kind);
+  ExpectKeys(node, LayerKeys(), ShapeKeys(kind), R"(within "shape": {"kind": ...})");
   // With an unknown kind, the rest is still read for its faults.
   Layer layer = kind != nullptr ? kind->NewLayer() : Layer();
   if (kind != nullptr && shape.IsObject()) ReadParameters(shape, layer);

@@ -26,6 +26,8 @@ std::vector<std::string> FilesAt(const InputTree& inputs, const std::string& pat
   std::erase_if(files, [&](const std::string& file) {
     return FolderOf(file) != path || !AsciiLower(file).ends_with(".json");
   });
+  std::stable_sort(files.begin(), files.end(),
+                   [](const std::string& a, const std::string& b) { return AsciiLower(a) < AsciiLower(b); });
   return files;
 }
 
@@ -94,6 +96,10 @@ void EffectLibrary::AddFile(std::string_view bytes, const std::string& file, boo
   const JsonNode root = documents_.emplace_back(std::move(document))->root();
   // The schema may lie beside the files that name it.
   if (root.IsObject() && root["$defs"]) return;
+  if (root.IsObject() && !root["effects"] && !root["palettes"] && !root["catalogue"]) {
+    return root.Warning("unknown-key",
+                        R"(this file was ignored; effects are written as {"effects": {KEY: {...}}})");
+  }
   root.ExpectKeys({"$schema", "version", "palettes", "effects", "catalogue"});
   root["version"].Integer(1, 1);
   const auto define = [&](Table& table, std::string_view name, const JsonNode& node) {
@@ -119,9 +125,13 @@ std::optional<JsonNode> EffectLibrary::Look(const Table& table, const std::strin
     return found->second.user ? found->second.user : found->second.own;
   std::vector<std::string_view> names;
   for (const auto& [known, definitions] : table) names.push_back(known);
+  const std::string all =
+      &table == &palettes_
+          ? ", and all are " + JoinNames(std::vector<std::string>(names.begin(), names.end()))
+          : "";
   problems_.Error("unknown-" + what, place,
-                  fmt::format(R"(there is no {} "{}"; the nearest is "{}")", what, Printable(name, 100),
-                              NearestName(name.substr(0, 100), names)));
+                  fmt::format(R"(there is no {} "{}"; the nearest is "{}"{})", what, Printable(name, 100),
+                              NearestName(name.substr(0, 100), names), all));
   return std::nullopt;
 }
 
@@ -161,7 +171,12 @@ std::vector<JsonNode> EffectLibrary::LineageOf(const std::string& key, const Jso
     const bool reaches_under = times_met == 1 && definitions.user && definitions.own;
     keys.push_back(base);
     if (times_met > 0 && !reaches_under) {
-      like.Error("like-cycle",
+      // From the same key, whichever way it was come upon, so that it is reported once.
+      keys.erase(keys.begin(), std::find(keys.begin(), keys.end(), base) + 1);
+      std::rotate(keys.begin(), std::min_element(keys.begin(), keys.end()), keys.end());
+      Look(effects_, "effect", keys.front(), {})
+          .value_or(first)["like"]
+          .Error("like-cycle",
                  fmt::format("these are each like the next, in a circle: {}; remove one \"like\"",
                              JoinNames(keys, 12)));
       return {};
@@ -180,11 +195,14 @@ void EffectLibrary::Extend(const JsonNode& node, Effect& effect) const {
       {"like", "palette", "layers", "lights", "size", "speed", "hitstop", "shake", "repeat", "strike"});
   const auto read_palette = [this](const JsonNode& palette) { return ReadPalette(palette); };
   effect.palette = ReadPalette(node["palette"]).value_or(effect.palette);
+  double lap = 0;
   for (const JsonNode& entry : OneOrMany(node["layers"])) {
     double repeat = 0;
     if (std::optional<Layer> layer = ReadLayer(entry, read_palette, repeat))
       effect.layers.push_back(*std::move(layer));
-    if (repeat > 0) effect.repeat = repeat;
+    if (repeat > 0 && lap > 0 && repeat != lap)
+      entry.Warning("bad-value", fmt::format("an effect has one repeat, so this one replaces {}", lap));
+    if (repeat > 0) effect.repeat = lap = repeat;
   }
   if (node["lights"]) effect.lights.clear();
   for (const JsonNode& entry : OneOrMany(node["lights"]))
@@ -214,8 +232,20 @@ std::optional<Effect> EffectLibrary::FindEffect(const std::string& key, const Pl
 }
 
 CatalogueEntry EffectLibrary::EntryOf(const std::string& key, const Effect& effect) const {
-  const std::optional<JsonNode> node = entries_.contains(key) ? Look(entries_, "key", key, {}) : std::nullopt;
-  return node ? ReadCatalogueEntry(*node) : PlainEntry(key, effect);
+  std::string listed = key;
+  for (size_t depth = 0; depth < kDeepestLike && !entries_.contains(listed) && effects_.contains(listed);
+       ++depth) {
+    const std::optional<JsonNode> node = Look(effects_, "effect", listed, {});
+    listed = node ? (*node)["like"].Text() : "";
+  }
+  const std::optional<JsonNode> node =
+      entries_.contains(listed) ? Look(entries_, "key", listed, {}) : std::nullopt;
+  if (!node) return PlainEntry(key, effect);
+  const CatalogueEntry entry = ReadCatalogueEntry(*node);
+  return listed == key
+             ? entry
+             : CatalogueEntry{
+                   .key = key, .name = Printable(key, 200), .weapon = entry.weapon, .staging = entry.staging};
 }
 
 void EffectLibrary::CheckAll() const {

@@ -24,7 +24,7 @@ class EffectLibrary {
   // finding more.
   std::optional<Effect> FindEffect(const std::string& key, const Place& place) const;
   std::optional<Palette> FindPalette(const std::string& name, const Place& place) const;
-  // The first entry for that key, or else a plain one.
+  // The entry for that key, or for the nearest effect that it is like, or else a plain one.
   CatalogueEntry EntryOf(const std::string& key, const Effect& effect) const;
 
   // Reads all that users' files hold.

@@ -12,7 +12,7 @@ void Draw(const LiveLayer& layer, Brush& brush) {
   const float width = layer["width"] * (1 - 0.6F * layer.Wear() * layer.Wear());
   const glm::vec2 tilt = Polar(glm::radians(layer["tilt"]));
   brush.Sheet(28, 6, [&](float u, float v) {
-    const float thickness = width * std::sqrt(Hump(u * u * (0.4F + 0.6F * u)));
+    const float thickness = width * std::pow(Hump(u * u), 0.8F);
     const glm::vec2 out = Polar(head + length * (1 - u), layer["radius"] - thickness * v);
     // A dark lip outside the hot edge sets it off by day.
     const float tone = v == 0 ? 2.6F : 4.4F * (v - 0.2F) + 2 * (1 - u) * (1 - u);
@@ -35,7 +35,8 @@ ShapeKind Arc() {
       .draw = Draw,
       .height = 1,
       .life = 0.4,
-      .progress = {{{0, 0.45}, {0.15, 0.85}, {0.35, 1}}}};
+      .progress = {{{0, 0.45}, {0.15, 0.85}, {0.35, 1}}},
+      .is_stroke = true};
 }
 
 }  // namespace kiln::shapes

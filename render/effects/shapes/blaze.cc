@@ -3,22 +3,21 @@
 namespace kiln::shapes {
 namespace {
 
-enum Area { kCircle, kLine, kCone };
-
 void Draw(const LiveLayer& layer, Brush& brush) {
   const int count = layer.Count("count");
-  const int area = layer.Count("area");
+  const bool is_line = layer.Is("line");
+  const bool is_cone = layer.Is("cone");
   for (int i = 0; i < count; ++i) {
-    const float out = area == kLine ? (i + 0.5F) / count : std::sqrt((i + 0.5F) / count);
+    const float out = is_line ? (i + 0.5F) / count : std::sqrt((i + 0.5F) / count);
     const float aside = glm::fract(0.618F * i) - 0.5F;
-    const glm::vec3 foot =
-        area == kLine ? layer.Along(out, layer["length"]) +
-                            glm::vec3(Turned({0, 0.5F * aside * layer.size}, layer.spun), 0)
-        : area == kCone ? layer.Around(aside * glm::radians(layer["span"]), out * layer["length"])
-                        : layer.Around(aside * kTurn, out * layer["radius"]);
+    const glm::vec3 foot = is_line ? layer.Along(out, layer["length"]) +
+                                         glm::vec3(Turned({0, 0.5F * aside * layer.size}, layer.spun), 0)
+                           : is_cone
+                               ? layer.Around(aside * glm::radians(layer["span"]), out * layer["length"])
+                               : layer.Around(aside * kTurn, out * layer["radius"]);
     const float phase = layer.Random(i, 0);
     const float lit = Saturate(4 * (1.25F * layer.progress - out)) * std::sqrt(layer.alpha);
-    const float tall = area == kCircle ? 1.2F - 0.5F * out : 0.6F + 0.6F * out;
+    const float tall = !is_line && !is_cone ? 1.2F - 0.5F * out : 0.6F + 0.6F * out;
     const float height =
         layer.Scaled("height") * lit * tall * (0.8F + 0.2F * layer.Wave(2.5F + 2 * phase, phase));
     if (height > 0)
@@ -32,9 +31,8 @@ void Draw(const LiveLayer& layer, Brush& brush) {
 ShapeKind Blaze() {
   return {.name = "blaze",
           .summary = "Flames over a circle, a line or a cone of ground. `progress` spreads them.",
-          .parameters = {{"area", kCircle, 0, 2, "", Parameter::kChoice, {"circle", "line", "cone"}},
-                         Parameter::Count("count", 20, 1, 500, ""),
-                         Parameter::Length("height", 1.25, ""),
+          .parameters = {Parameter::Switch("line", "Along a hop, or forward"), Parameter::Switch("cone", ""),
+                         Parameter::Count("count", 20, 1, 500, ""), Parameter::Length("height", 1.25, ""),
                          Parameter::Length("radius", 1.3, "Of a circle"),
                          Parameter::Length("length", 3.5, "Of a cone, or of a line that has no hop"),
                          Parameter::Degrees("span", 50, "Of a cone")},

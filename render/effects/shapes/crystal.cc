@@ -14,12 +14,13 @@ void DrawBlock(const LiveLayer& layer, Brush& brush) {
                         layer["radius"] * (level == 0 ? 0.85F : 1), rise);
   };
   const glm::vec3 peak = layer.At({0.1F, 0.05F, 1.1F * height});
+  brush.Fan({layer.origin, 3, 0.85F}, kSides, [&](int side) { return Point{corner(side, 0), 3, 0.85F}; });
   for (int side = 0; side < kSides; ++side) {
     const glm::vec2 out =
         ToScreen(corner(side, 0) + corner(side + 1, 0) - 2.0F * layer.origin) / layer.Scaled("radius");
     // The far side is deep, for what is inside to stand out against.
-    const float tone = (out.y < 0 ? 1.9F : 3.6F) + 0.8F * out.x;
-    const float alpha = layer.layer.solid ? 1 : out.y < 0 ? 0.15F : 0.75F;
+    const float tone = (out.y < 0 ? 2.5F : 3.6F) + 0.8F * out.x;
+    const float alpha = out.y < 0 ? 0.22F : 0.85F;
     brush.Polygon({{corner(side, 0), tone + 0.9F, alpha + 0.2F},
                    {corner(side + 1, 0), tone + 0.9F, alpha + 0.2F},
                    {corner(side + 1, 1), tone - 0.5F, alpha},

@@ -7,10 +7,12 @@ void Draw(const LiveLayer& layer, Brush& brush) {
   const int count = layer.Count("count");
   for (int i = 0; i < count; ++i) {
     const float phase = layer.Random(i, 0);
-    const glm::vec3 foot = layer.Around(kTurn * (i + 0.4F * phase) / count, count > 1 ? layer["radius"] : 0);
+    const glm::vec3 foot = layer.Around(kTurn * (i + 0.4F * phase) / count,
+                                        count > 1 ? layer["radius"] * layer.Random(i, 1, 0.7F, 1.1F) : 0);
     // Those in front are lower, so that whoever burns can still be seen.
     const float behind = Saturate(0.5F + ToScreen(foot - layer.origin).y / layer.size);
-    const float height = layer.Scaled("height") * layer.progress * (0.7F + 0.3F * behind) *
+    const float height = layer.Scaled("height") * layer.progress *
+                         (0.6F + 0.3F * behind + 0.35F * layer.Random(i, 2)) *
                          (0.85F + 0.15F * layer.Wave(3 + 2 * phase, phase));
     const float width = layer.Scaled("width") * std::sqrt(layer.progress);
     brush.Tongue(foot, width, height, 0.3F * width * layer.Wave(2.5F, phase),

@@ -16,10 +16,8 @@ void Draw(const LiveLayer& layer, Brush& brush) {
     const glm::vec3 middle = layer.Around(kTurn * round, radius, 0.08F * std::sin(2 * kTurn * round));
     const glm::vec3 out = (layer.Around(kTurn * round, 1) - layer.origin) / layer.size;
     const glm::vec3 aside(-out.y, out.x, 0);
-    const float alpha = layer.layer.solid ? 1 / layer.alpha : 1;
-    brush.Fan({middle + out * (0.25F * size), 0.3F, alpha}, 6, [&](int k) {
-      return Point{middle + (aside * kOutline[k].x + (kUp - 0.35F * out) * kOutline[k].y) * size, 3.2F,
-                   alpha};
+    brush.Fan({middle + out * (0.25F * size), 0.3F}, 6, [&](int k) {
+      return Point{middle + (aside * kOutline[k].x + (kUp - 0.35F * out) * kOutline[k].y) * size, 3.2F};
     });
   }
 }

@@ -9,13 +9,19 @@ void Draw(const LiveLayer& layer, Brush& brush) {
     const float worn =
         layer.steady ? glm::fract(layer.t + layer.Random(i, 0)) : layer.t / layer.Random(i, 0, 0.7F, 1);
     if (worn >= 1) continue;
-    const float size = layer["size"] * layer.Random(i, 1, 0.7F, 1.25F) *
+    const float size = layer["size"] * layer.Random(i, 1, 0.55F, 1.25F) *
                        std::sqrt(Hump(layer.steady ? worn : std::sqrt(0.02F + 0.98F * worn)));
-    const float out =
-        layer["radius"] * layer.Random(i, 2, 1 - layer["depth"], 1) * (0.3F + 0.7F * EaseOut(1.4F * worn));
-    const float up = 0.5F * size + layer["rise"] * worn * layer.Random(i, 3, 0.4F, 1);
-    brush.Ball(layer.Around(2.39996F * i + layer.Random(i, 4), out, up), size * layer.size,
-               layer.Random(i, 5, 0.7F, 1.6F) + 0.9F * worn, layer.layer.solid ? 1 : 0.85F);
+    const float angle = 2.39996F * i + layer.Random(i, 4);
+    const float reach = layer["radius"] * layer.Random(i, 2, 1 - layer["depth"], 1);
+    const float rise = layer["rise"] * layer.Random(i, 3, 0.4F, 1);
+    glm::vec3 middle =
+        layer.Around(angle, reach * (0.3F + 0.7F * EaseOut(1.4F * worn)), 0.5F * size + rise * worn);
+    if (!layer.layer.solid) {
+      // Each keeps one distance from the viewer, or they would flicker as they changed order.
+      const float nearness = NearnessOf(layer.Around(angle, reach, 2 * layer["size"] + rise / 2));
+      middle += kAlongView * ((nearness - NearnessOf(middle)) / NearnessOf(kAlongView) - size * layer.size);
+    }
+    brush.Ball(middle, size * layer.size, layer.Random(i, 5, 0.7F, 1.6F) + 0.9F * worn, 0.85F);
   }
 }
 
@@ -25,9 +31,9 @@ ShapeKind Puffs() {
   return {
       .name = "puffs",
       .summary = "Billows of smoke, dust or steam. Solid ones are outlined.",
-      .parameters = {Parameter::Count("count", 10, 1, 500, ""),
-                     Parameter::Length("size", 0.4, "The radius of each"),
-                     Parameter::Length("radius", 1, "How far they spread"),
+      .parameters = {Parameter::Count("count", 13, 1, 500, ""),
+                     Parameter::Length("size", 0.48, "The radius of each"),
+                     Parameter::Length("radius", 0.85, "How far they spread"),
                      Parameter::Share("depth", 0.6, "Of that radius, within which they lie. 0 makes a ring."),
                      {"rise", 0.9, -50, 50, "How far they climb"}},
       .draw = Draw,

@@ -36,7 +36,8 @@ ShapeKind Slash() {
           .draw = Draw,
           .height = 1,
           .life = 0.35,
-          .progress = {{{0, 0.5}, {0.2, 1}}}};
+          .progress = {{{0, 0.5}, {0.2, 1}}},
+          .is_stroke = true};
 }
 
 }  // namespace kiln::shapes

@@ -6,6 +6,9 @@ namespace {
 void Draw(const LiveLayer& layer, Brush& brush) {
   const float radius = layer["radius"];
   const bool is_dome = layer.Is("dome");
+  if (layer.layer.solid)
+    return brush.Ball(is_dome ? layer.At({0, 0, -layer.origin.z / layer.size}) : layer.origin,
+                      radius * layer.size, 1.5F);
   // A true sphere would be drawn out by the view. A dome's foot is the ground's circle.
   const auto at = [&](glm::vec2 point) {
     if (is_dome && point.y > 0) point.y *= 1.7F - 0.25F * point.y * point.y;

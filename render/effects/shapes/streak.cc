@@ -39,7 +39,8 @@ ShapeKind Streak() {
           .height = 1.1,
           .life = 0.45,
           .alpha = {{{0.9, 1}, {1, 0.5}}},
-          .progress = {{{0, 0.1}, {1, 1}}}};
+          .progress = {{{0, 0.1}, {1, 1}}},
+          .is_stroke = true};
 }
 
 }  // namespace kiln::shapes
