@@ -1,6 +1,7 @@
 set(kinds
   bake
   check
+  gallery
   scene
   terrain
   vfx

@@ -19,10 +19,13 @@ class Message;
 namespace kiln {
 
 class InputList;
+class InputTree;
+class Problems;
 
 // A command-line argument, described without the parser's heavy header.
 struct Flag {
-  // "--frames", "-o,--out", or a bare word such as "MODEL" for a required positional argument.
+  // "--frames", "-o,--out", or a bare word such as "MODEL" for a required positional argument, or "[MODEL]"
+  // for one that may be left out.
   std::string names;
   // What stands for the value in the help, such as "N".
   std::string value_name;
@@ -53,6 +56,11 @@ class JobCommand : NonCopyable {
   // Adds every file that the job may read. Too many do no harm. An error means wrong usage.
   virtual absl::Status ListInputs(InputList& inputs) = 0;
   virtual std::unique_ptr<google::protobuf::Message> MakeSpec(const InputList& inputs) const = 0;
+  // If the command line only asks a question, the text to print. No job is then run.
+  virtual std::optional<std::string> Answer(const google::protobuf::Message& /*spec*/,
+                                            const InputTree& /*inputs*/, Problems& /*problems*/) const {
+    return std::nullopt;
+  }
   // What the job is about, for lists.
   virtual std::string Title() const = 0;
   // How many job processes would repay their start-up in a local run.

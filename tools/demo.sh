@@ -44,6 +44,7 @@ for effect in cleave react_electrocute react_freeze react_holy_fire; do
   show kiln vfx "$effect" --size 320x180 --zoom 4 --seconds 3 --record "out/$effect.mp4"
 done
 show kiln vfx react_holy_fire --size 320x180 --zoom 4 --seconds 3 --time 22 --record out/react_holy_fire_night.mp4
+show kiln gallery spell:fire --seconds 6 --zoom 3 --time 22 --record out/fire_spells.mp4
 show kiln jobs
 
 printf '\nOpen these:\n'

@@ -139,6 +139,8 @@ void JsonNode::ExpectKeys(const std::vector<std::string_view>& known) const {
   }
 }
 
+std::string JsonNode::Dump() const { return *this ? value_->dump() : "null"; }
+
 Place JsonNode::place() const { return {document_->file_, pointer_}; }
 
 void JsonNode::Error(const std::string& code, const std::string& message) const {

@@ -56,6 +56,9 @@ class JsonNode {
   // Warns of an object's other keys, naming the nearest known one.
   void ExpectKeys(const std::vector<std::string_view>& known) const;
 
+  // As JSON text, with its keys sorted.
+  std::string Dump() const;
+
   Place place() const;
   void Error(const std::string& code, const std::string& message) const;
   void Warning(const std::string& code, const std::string& message) const;

@@ -74,8 +74,7 @@ class VfxRunner : public TypedRunner<Job, v1::VfxTask> {
     const Job& job = task.job();
     Problems& problems = context.problems();
     const std::optional<RecordingSettings> settings = ReadRecording(job.recording(), problems);
-    const EffectLibrary library(inputs, std::vector<std::string>(job.effects().begin(), job.effects().end()),
-                                problems);
+    const EffectLibrary library(inputs, {{job.effects().begin(), job.effects().end()}}, problems);
     // A file that does not parse would only be reported again, as a missing key.
     std::optional<Effect> effect = problems.has_errors() ? std::nullopt : library.FindEffect(job.key(), {});
     if (!settings || !effect) return absl::OkStatus();
@@ -85,7 +84,7 @@ class VfxRunner : public TypedRunner<Job, v1::VfxTask> {
         .spawn = {.delay = job.delay_seconds(),
                   .scale = job.has_scale() ? static_cast<float>(job.scale()) : 1,
                   .palette = job.palette().empty() ? std::nullopt : library.FindPalette(job.palette(), {}),
-                  .seed = static_cast<uint32_t>(job.seed() ^ job.seed() >> 32)},
+                  .seed = SeedOf(job.seed())},
         .staging = StagingOf(job, entry.staging),
         .shows_characters = !job.no_characters()};
     Cast(job, entry.weapon, inputs, problems, show);
@@ -100,8 +99,9 @@ class VfxRunner : public TypedRunner<Job, v1::VfxTask> {
     context.Count("impact_seconds", Rounded(vignette.impact(), 4));
     if (std::isfinite(vignette.period())) context.Count("period_seconds", vignette.period());
     KILN_ASSIGN_OR_RETURN(gl::Device * device, context.OpenDevice());
-    KILN_ASSIGN_OR_RETURN(const std::unique_ptr<Movie> movie,
-                          NewEffectMovie(*device, vignette, ScreenOf(*settings), setting, entry.name));
+    KILN_ASSIGN_OR_RETURN(
+        const std::unique_ptr<Movie> movie,
+        NewEffectMovie(*device, {{&vignette, entry.name}}, 1, ScreenOf(*settings), setting));
     return RecordMovie(*movie, *settings, /*done_before=*/0, context, outputs);
   }
 

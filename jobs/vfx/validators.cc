@@ -37,7 +37,7 @@ std::vector<std::string> ClaimEffects(const Candidate& candidate, const InputTre
 }
 
 absl::Status ValidateEffects(const std::string& path, const InputTree& inputs, Context& context) {
-  EffectLibrary(inputs, EffectsFilesBeside(path, inputs), context.problems()).CheckAll();
+  EffectLibrary(inputs, {EffectsFilesBeside(path, inputs)}, context.problems()).CheckAll();
   return absl::OkStatus();
 }
 

@@ -5,33 +5,52 @@ namespace {
 
 class EffectMovie : public Movie {
  public:
-  EffectMovie(std::unique_ptr<ToonRenderer> renderer, const Vignette& vignette, const Screen& screen,
-              std::string caption)
-      : renderer_(std::move(renderer)), vignette_(vignette), screen_(screen), caption_(std::move(caption)) {}
+  EffectMovie(std::vector<NamedVignette> vignettes, int side, const Screen& screen)
+      : vignettes_(std::move(vignettes)), side_(side), screen_(screen) {}
 
-  const gl::Texture& Draw(int frame) override {
-    Tableau tableau = vignette_.At(frame / screen_.fps);
-    tableau.cell = {0, 0, screen_.size.x, screen_.size.y};
-    return renderer_->Draw({&tableau, 1});
+  absl::Status Open(gl::Device& device, const Setting& setting) {
+    KILN_ASSIGN_OR_RETURN(renderer_,
+                          ToonRenderer::Create(device, screen_, screen_.size / side_ + 1, setting));
+    return absl::OkStatus();
   }
 
-  std::string caption() const override { return caption_; }
+  const gl::Texture& Draw(int frame) override {
+    std::vector<Tableau> tableaux;
+    for (size_t i = 0; i < vignettes_.size(); ++i) {
+      tableaux.emplace_back(vignettes_[i].vignette->At(frame / screen_.fps)).cell = CellOf(i);
+    }
+    return renderer_->Draw(tableaux);
+  }
+
+  std::vector<Caption> captions() const override {
+    std::vector<Caption> captions(vignettes_.size());
+    for (size_t i = 0; i < captions.size(); ++i) captions[i] = {vignettes_[i].name, CellOf(i)};
+    return captions;
+  }
 
  private:
-  std::unique_ptr<ToonRenderer> renderer_;
-  const Vignette& vignette_;
+  // Cells lie a texel apart.
+  Rect CellOf(size_t index) const {
+    const glm::ivec2 place(index % side_, index / side_);
+    const glm::ivec2 corner = place * (screen_.size + 1) / side_;
+    const glm::ivec2 size = (place + 1) * (screen_.size + 1) / side_ - corner - 1;
+    return {corner.x, corner.y, size.x, size.y};
+  }
+
+  std::vector<NamedVignette> vignettes_;
+  int side_;
   Screen screen_;
-  std::string caption_;
+  std::unique_ptr<ToonRenderer> renderer_;
 };
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Movie>> NewEffectMovie(gl::Device& device, const Vignette& vignette,
-                                                      const Screen& screen, const Setting& setting,
-                                                      std::string caption) {
-  KILN_ASSIGN_OR_RETURN(std::unique_ptr<ToonRenderer> renderer,
-                        ToonRenderer::Create(device, screen, screen.size, setting));
-  return std::make_unique<EffectMovie>(std::move(renderer), vignette, screen, std::move(caption));
+absl::StatusOr<std::unique_ptr<Movie>> NewEffectMovie(gl::Device& device,
+                                                      std::vector<NamedVignette> vignettes, int side,
+                                                      const Screen& screen, const Setting& setting) {
+  auto movie = std::make_unique<EffectMovie>(std::move(vignettes), side, screen);
+  KILN_RETURN_IF_ERROR(movie->Open(device, setting));
+  return movie;
 }
 
 }  // namespace kiln

@@ -7,9 +7,15 @@
 
 namespace kiln {
 
-// One vignette that fills the screen. It must outlive the movie.
-absl::StatusOr<std::unique_ptr<Movie>> NewEffectMovie(gl::Device& device, const Vignette& vignette,
-                                                      const Screen& screen, const Setting& setting,
-                                                      std::string caption);
+struct NamedVignette {
+  // It must outlive the movie.
+  const Vignette* vignette;
+  std::string name;
+};
+
+// The screen is cut into `side` by `side` cells, which the vignettes take in rows.
+absl::StatusOr<std::unique_ptr<Movie>> NewEffectMovie(gl::Device& device,
+                                                      std::vector<NamedVignette> vignettes, int side,
+                                                      const Screen& screen, const Setting& setting);
 
 }  // namespace kiln

@@ -21,9 +21,14 @@ glm::vec2 SpotOf(const Staging& staging, int target) {
     case Layout::kLine:
       return {staging.reach + 1.3F * target, 0};
     case Layout::kArc:
-      return Polar(side * pair * std::min(1.6F / staging.reach, kTurn / staging.targets), staging.reach);
+      // Slanted, or they would stand one above the other on the screen.
+      return Polar(side * pair * std::min(1.15F / staging.reach, kTurn / staging.targets),
+                   staging.reach + (side > 0 ? 0 : 0.9F) * Saturate(pair)) -
+             glm::vec2(side > 0 ? 0.5F * Saturate(pair) : 0, 0);
     case Layout::kAround:
-      return Polar(kTurn * target / staging.targets, staging.reach);
+      // Flattened, as a screen is wider than it is high.
+      return Turned(Polar(0.15F + kTurn * target / staging.targets, staging.reach) * glm::vec2(1.15F, 0.65F),
+                    Polar(-0.3F));
     case Layout::kSelf:
       return {0, 0};
     case Layout::kCluster:

@@ -9,6 +9,8 @@
 
 namespace kiln {
 
+inline uint32_t SeedOf(int64_t seed) { return static_cast<uint32_t>(seed ^ seed >> 32); }
+
 struct Performance {
   Effect effect;
   Spawn spawn;

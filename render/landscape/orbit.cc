@@ -186,7 +186,7 @@ class OrbitMovie : public Movie {
     return picture_;
   }
 
-  std::string caption() const override { return orbit_.caption; }
+  std::vector<Caption> captions() const override { return {{orbit_.caption, screen_.area()}}; }
 
  private:
   void Shape(const Grid<float>& heights) {

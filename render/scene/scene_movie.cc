@@ -96,7 +96,9 @@ class SceneMovie : public Movie {
   }
 
   bool is_data() const override { return show_ > Show::kAlbedo; }
-  std::string caption() const override { return show_ == Show::kLit ? scene_.title : ""; }
+  std::vector<Caption> captions() const override {
+    return {{show_ == Show::kLit ? scene_.title : "", screen_.area()}};
+  }
 
  private:
   void SetSurroundings() const {

@@ -33,17 +33,19 @@ Rgba DevelopData(const glm::vec4& texel) {
   return {ToLevel(texel.r), ToLevel(texel.g), ToLevel(texel.b), ToLevel(texel.a)};
 }
 
-// In the bottom left corner, on a dark plate.
-void DrawCaption(const std::string& text, Image& picture) {
-  constexpr int kMargin = 4;
-  const Rect plate{kMargin, picture.height - kLabelHeight - 2 - kMargin, LabelWidth(text) + 2 * kMargin,
-                   kLabelHeight + 2};
-  const Rect seen = Intersection(plate, {0, 0, picture.width, picture.height});
-  for (int y = seen.y; y < seen.bottom(); ++y) {
-    for (int x = seen.x; x < seen.right(); ++x)
+// On a dark plate.
+void DrawCaption(const Caption& caption, Image& picture) {
+  constexpr int kMargin = 3;
+  const Rect& area = caption.area;
+  const int room = area.width - 4 * kMargin;
+  if (caption.text.empty() || room < kLabelAdvance || area.height < kLabelHeight + 3 * kMargin) return;
+  const Rect plate{area.x + kMargin, area.bottom() - kLabelHeight - 1 - kMargin,
+                   std::min(LabelWidth(caption.text), room) + 2 * kMargin, kLabelHeight + 1};
+  for (int y = plate.y; y < plate.bottom(); ++y) {
+    for (int x = plate.x; x < plate.right(); ++x)
       picture.at(x, y) = EncodeSrgb(DecodeSrgb(picture.at(x, y)) * 0.15F);
   }
-  DrawLabel(picture, {plate.x + kMargin, plate.y + 1}, text, {240, 234, 220, 255});
+  DrawLabel(picture, {plate.x + kMargin, plate.y}, caption.text, {240, 234, 220, 255}, room);
 }
 
 }  // namespace
@@ -56,7 +58,7 @@ Image Develop(const Frame& frame) {
                        : texel.a >= 1 ? EncodeSrgb(ToneMap(texel))
                                       : DevelopTranslucent(texel);
   }
-  if (!frame.caption.empty()) DrawCaption(frame.caption, picture);
+  for (const Caption& caption : frame.captions) DrawCaption(caption, picture);
   return picture;
 }
 

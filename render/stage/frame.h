@@ -3,10 +3,17 @@
 #include <glm/vec4.hpp>
 
 #include <string>
+#include <vector>
 
 #include "render/image.h"
 
 namespace kiln {
+
+// Text for the bottom left corner of a part of an opaque picture.
+struct Caption {
+  std::string text;
+  Rect area;
+};
 
 // One picture of a recording, as it was drawn.
 struct Frame {
@@ -14,8 +21,7 @@ struct Frame {
   Grid<glm::vec4> texels;
   // If set, the texels are instead values from 0 to 1, such as normals, which no curve may alter.
   bool is_data = false;
-  // For the corner of an opaque picture.
-  std::string caption;
+  std::vector<Caption> captions;
 };
 
 // The frame for display: 8-bit sRGB with straight alpha. Light up to 1 is kept exactly, and more pales

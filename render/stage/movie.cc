@@ -12,7 +12,7 @@ absl::Status Film(gl::Device& device, Movie& movie, int first, int count, const 
   for (int i = 0; i <= count; ++i) {
     if (i < count) downloads[i % 2].Start(movie.Draw(first + i));
     if (i == 0) continue;
-    Frame frame{downloads[(i - 1) % 2].Finish(), movie.is_data(), movie.caption()};
+    Frame frame{downloads[(i - 1) % 2].Finish(), movie.is_data(), movie.captions()};
     KILN_RETURN_IF_ERROR(device.CheckHealth());
     KILN_RETURN_IF_ERROR(sink(std::move(frame)));
   }

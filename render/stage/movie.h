@@ -17,6 +17,8 @@ class Texture;
 
 // What every movie is told of its recording.
 struct Screen {
+  Rect area() const { return {0, 0, size.x, size.y}; }
+
   // In texels.
   glm::ivec2 size{640, 360};
   double fps = 30;
@@ -34,7 +36,7 @@ class Movie : NonCopyable {
   virtual const gl::Texture& Draw(int frame) = 0;
   // These are as in Frame.
   virtual bool is_data() const { return false; }
-  virtual std::string caption() const { return ""; }
+  virtual std::vector<Caption> captions() const { return {}; }
 };
 
 using FrameSink = std::function<absl::Status(Frame)>;

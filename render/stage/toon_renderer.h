@@ -32,7 +32,7 @@ class ToonRenderer : NonCopyable {
                                                               glm::ivec2 cell_size, const Setting& setting);
   virtual ~ToonRenderer() = default;
 
-  // As Movie::Draw. What no cell covers is black.
+  // As Movie::Draw. What no cell covers is the background, or else black.
   virtual const gl::Texture& Draw(std::span<const Tableau> tableaux) = 0;
 };
 

@@ -29,15 +29,17 @@ void AddFlag(CLI::App& app, const Flag& flag) {
     app.add_flag(flag.names, **target, flag.help);
     return;
   }
+  const bool is_optional = flag.names.starts_with('[');
+  const std::string names = is_optional ? flag.names.substr(1, flag.names.size() - 2) : flag.names;
   CLI::Option* option =
-      std::visit([&](auto* target) { return app.add_option(flag.names, *target, flag.help); }, flag.target);
+      std::visit([&](auto* target) { return app.add_option(names, *target, flag.help); }, flag.target);
   option->type_name(flag.value_name);
   if (std::visit([](auto* target) { return kIsWhole<std::remove_pointer_t<decltype(target)>>; },
                  flag.target)) {
     option->transform(WithoutLeadingZeros);
   }
   if (!flag.names.starts_with('-')) {
-    option->required();
+    option->required(!is_optional);
   } else {
     // One value each time, so that `--hide Sword knight.glb` does not swallow the model.
     option->allow_extra_args(false);

@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include "base/text.h"
+#include "jobs/trees.h"
 #include "service/cli/commands.h"
 #include "service/cli/progress.h"
 #include "service/cli/report.h"
@@ -51,6 +52,7 @@ class JobLauncher {
     if (const absl::Status hashed = AddInputs(inputs, submission); !hashed.ok()) {
       return ReportFailure(hashed, as_json_);
     }
+    if (const std::optional<int> answered = Answer(inputs, submission)) return *answered;
 
     std::optional<Connection> daemon;
     const absl::StatusOr<std::unique_ptr<Backend>> backend =
@@ -72,6 +74,24 @@ class JobLauncher {
     const std::optional<Detour> detour = command_->FindDetour();
     if (detour && detour->from.empty()) return {.detour = detour};
     return {out_.empty() ? kind_.default_folder : out_, detour};
+  }
+
+  // The exit status, if the command needs no job.
+  std::optional<int> Answer(const InputList& inputs, const Submission& submission) const {
+    const std::map<std::string, InputList::Input> listed = inputs.Inputs();
+    std::map<std::string, InputTree::Entry> entries;
+    for (const v1::File& file : submission.request.inputs()) {
+      entries[file.path()] = {listed.at(file.path()).location, file.blob().sha256(), file.blob().size_bytes(),
+                              file.unavailable()};
+    }
+    Problems problems;
+    const std::optional<std::string> text =
+        command_->Answer(*command_->MakeSpec(inputs), InputTree(std::move(entries)), problems);
+    if (!text) return std::nullopt;
+    fmt::print("{}", *text);
+    std::fflush(stdout);
+    PrintProblems(problems, inputs.RootForDisplay());
+    return problems.has_errors() || (strict_ && !problems.list().empty()) ? kExitRefused : kExitDone;
   }
 
   // Fills in all of the request but its inputs. An error is wrong usage.

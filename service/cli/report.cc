@@ -55,6 +55,14 @@ std::string DescribeFiles(const v1::ListResultsResponse& results, const Path& fo
                      Printable(folder.native()), outside > 0 ? ", and the recording" : "");
 }
 
+void PrintProblem(const Place& place, std::string_view severity, std::string_view message,
+                  std::string_view code) {
+  std::string line;
+  for (const std::string& part : {place.file, place.where}) line += part.empty() ? "" : part + ": ";
+  fmt::print(stderr, "{}\n",
+             Printable(fmt::format("{}{}: {} [{}]", line, severity, message, code), SIZE_MAX));
+}
+
 }  // namespace
 
 std::string JobAsJson(const v1::Job& job, const v1::ListResultsResponse& results) {
@@ -82,10 +90,15 @@ std::string JobAsJson(const v1::Job& job, const v1::ListResultsResponse& results
 
 void PrintProblems(const v1::ListResultsResponse& results) {
   for (const v1::Problem& problem : results.problems()) {
-    std::string line;
-    for (const std::string& part : {problem.file(), problem.where()}) line += part.empty() ? "" : part + ": ";
-    line += fmt::format("{}: {} [{}]", NameOf(problem.severity()), problem.message(), problem.code());
-    fmt::print(stderr, "{}\n", Printable(line, SIZE_MAX));
+    PrintProblem({problem.file(), problem.where()}, NameOf(problem.severity()), problem.message(),
+                 problem.code());
+  }
+}
+
+void PrintProblems(const Problems& problems, const std::string& folder) {
+  for (const auto& [severity, code, place, message] : problems.list()) {
+    PrintProblem({place.file.empty() ? "" : (Path(folder) / place.file).string(), place.where},
+                 severity == Severity::kError ? "error" : "warning", message, code);
   }
 }
 

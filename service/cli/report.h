@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "jobs/problems.h"
 #include "service/client/backend.h"
 #include "service/client/delivery.h"
 
@@ -15,6 +16,8 @@ std::string JobAsJson(const v1::Job& job, const v1::ListResultsResponse& results
 
 // One line each, on standard error.
 void PrintProblems(const v1::ListResultsResponse& results);
+// Those that no job found. Their files are below `folder`.
+void PrintProblems(const Problems& problems, const std::string& folder);
 
 // Such as "succeeded: 5 tasks (2 from the cache) in 0.8 s".
 std::string Summary(const v1::Job& job);

@@ -14,7 +14,7 @@ using testing::UnorderedElementsAre;
 class Effects : public testing::Test {
  protected:
   const EffectLibrary& Open(const Files& files) {
-    return library_.emplace(TreeOf(folder_, files), std::vector<std::string>{""}, problems_);
+    return library_.emplace(TreeOf(folder_, files), EffectFiles{{""}}, problems_);
   }
 
   Effect Read(const std::string& effects, const std::string& key = "a") {

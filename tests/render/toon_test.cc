@@ -36,7 +36,7 @@ class Stage {
  public:
   explicit Stage(Performance show, const Setting& setting = {}, bool transparent = false)
       : vignette_(std::move(show), 1 / kPx),
-        movie_(Must(NewEffectMovie(TestDevice(), vignette_, {kSize, 100, transparent}, setting, ""))) {}
+        movie_(Must(NewEffectMovie(TestDevice(), {{&vignette_}}, 1, {kSize, 100, transparent}, setting))) {}
 
   Light At(int frame) {
     download_.Start(movie_->Draw(frame));

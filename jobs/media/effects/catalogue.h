@@ -23,6 +23,11 @@ struct CatalogueEntry {
   Staging staging;
 };
 
+// "group:family", or only the group.
+inline std::string SectionOf(const CatalogueEntry& entry) {
+  return entry.family.empty() ? entry.group : entry.group + ':' + entry.family;
+}
+
 CatalogueEntry ReadCatalogueEntry(const JsonNode& node);
 
 // For an effect that no catalogue lists.

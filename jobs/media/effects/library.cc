@@ -9,6 +9,7 @@
 #include "jobs/limits.h"
 #include "jobs/media/effects/layers.h"
 #include "jobs/media/json_values.h"
+#include "jobs/media/json_writer.h"
 #include "render/effects/shape.h"
 #include "render/embedded.h"
 
@@ -16,7 +17,7 @@ namespace kiln {
 namespace {
 
 // Those of assets/effects.
-constexpr std::array kOwnFiles = {"palettes.json", "prototypes.json"};
+constexpr std::array kOwnFiles = {"catalogue.json", "library.json", "palettes.json", "prototypes.json"};
 constexpr size_t kDeepestLike = 64;
 constexpr double kLongest = limits::kEffectSeconds;
 
@@ -72,21 +73,39 @@ void CheckLoad(const Effect& effect, const JsonNode& node) {
 
 }  // namespace
 
-EffectLibrary::EffectLibrary(const InputTree& inputs, std::span<const std::string> paths, Problems& problems)
+EffectLibrary::EffectLibrary(const InputTree& inputs, const EffectFiles& files, Problems& problems)
     : problems_(problems) {
-  for (const char* name : kOwnFiles) AddFile(EmbeddedFile(name), name, /*is_own=*/true);
+  AddOwnFiles();
+  std::vector<std::string> paths = files.paths;
+  if (!files.catalogue.empty()) {
+    paths.insert(paths.begin(), files.catalogue);
+    listed_.clear();
+  }
   std::set<std::string> taken;
   for (const std::string& path : paths) {
-    const std::vector<std::string> files = FilesAt(inputs, path);
-    if (files.empty())
+    const std::vector<std::string> found = FilesAt(inputs, path);
+    if (found.empty())
       problems.Error("missing-file", {path.empty() ? "." : path},
                      "there is no such file, nor a folder of JSON files; check the path");
-    for (const std::string& file : files) {
+    for (const std::string& file : found) {
       const std::optional<std::string> bytes =
           taken.insert(file).second ? inputs.Read(file, problems) : std::nullopt;
       if (bytes) AddFile(*bytes, file, /*is_own=*/false);
     }
+    if (path == files.catalogue && !path.empty() && listed_.empty() && !problems.has_errors()) {
+      problems.Error("missing-value", {path, "/catalogue"},
+                     R"(it lists nothing; write {"catalogue": [{"key": ...}]})");
+    }
   }
+}
+
+EffectLibrary::EffectLibrary(std::string_view text, Problems& problems) : problems_(problems) {
+  AddOwnFiles();
+  AddFile(text, "", /*is_own=*/false);
+}
+
+void EffectLibrary::AddOwnFiles() {
+  for (const char* name : kOwnFiles) AddFile(EmbeddedFile(name), name, /*is_own=*/true);
 }
 
 void EffectLibrary::AddFile(std::string_view bytes, const std::string& file, bool is_own) {
@@ -115,14 +134,18 @@ void EffectLibrary::AddFile(std::string_view bytes, const std::string& file, boo
     define(palettes_, name, root["palettes"][name].Required());
   for (const std::string_view key : root["effects"].Keys())
     define(effects_, key, root["effects"][key].Required());
-  for (const JsonNode& entry : root["catalogue"].Elements())
-    define(entries_, entry["key"].Required().Text(), entry);
+  for (const JsonNode& entry : root["catalogue"].Elements()) {
+    define(entries_, listed_.emplace_back(entry["key"].Required().Text()), entry);
+  }
 }
 
 std::optional<JsonNode> EffectLibrary::Look(const Table& table, const std::string& what,
                                             const std::string& name, const Place& place) const {
-  if (const auto found = table.find(name); found != table.end())
-    return found->second.user ? found->second.user : found->second.own;
+  if (const auto found = table.find(name); found != table.end()) {
+    const auto& [user, own] = found->second;
+    if (user) read_[&table].emplace(name, *user);
+    return user ? user : own;
+  }
   std::vector<std::string_view> names;
   for (const auto& [known, definitions] : table) names.push_back(known);
   const std::string all =
@@ -246,6 +269,41 @@ CatalogueEntry EffectLibrary::EntryOf(const std::string& key, const Effect& effe
              ? entry
              : CatalogueEntry{
                    .key = key, .name = Printable(key, 200), .weapon = entry.weapon, .staging = entry.staging};
+}
+
+std::vector<CatalogueEntry> EffectLibrary::Catalogue() const {
+  std::vector<CatalogueEntry> entries;
+  std::set<std::string> seen;
+  for (const std::string& key : listed_) {
+    const std::optional<JsonNode> node = Look(entries_, "key", key, {});
+    if (node && seen.insert(key).second) entries.push_back(ReadCatalogueEntry(*node));
+  }
+  return entries;
+}
+
+std::vector<std::string> EffectLibrary::UncataloguedKeys() const {
+  const std::set<std::string> listed(listed_.begin(), listed_.end());
+  std::vector<std::string> keys;
+  for (const auto& [key, definitions] : effects_) {
+    if (definitions.user && !listed.contains(key) && !key.starts_with('_')) keys.push_back(key);
+  }
+  return keys;
+}
+
+std::string EffectLibrary::Excerpt(std::span<const std::string> keys, const std::string& palette) const {
+  read_.clear();
+  for (const std::string& key : keys) EntryOf(key, FindEffect(key, {}).value_or(Effect()));
+  if (!palette.empty()) FindPalette(palette, {});
+  const auto members = [&](const Table& table, bool named) {
+    std::string text;
+    for (const auto& [name, node] : read_[&table]) {
+      text += fmt::format("{}{}{}", text.empty() ? "" : ",", named ? JsonValue(name).Text() + ':' : "",
+                          node.Dump());
+    }
+    return text;
+  };
+  return fmt::format(R"({{"palettes": {{{}}}, "effects": {{{}}}, "catalogue": [{}]}})",
+                     members(palettes_, true), members(effects_, true), members(entries_, false));
 }
 
 void EffectLibrary::CheckAll() const {

@@ -102,7 +102,7 @@ absl::Status RecordFrames(const RecordingSettings& settings,
   KILN_ASSIGN_OR_RETURN(const std::unique_ptr<Encoder> encoder, NewEncoder(settings, outputs));
   EncoderThread thread(*encoder);
   KILN_RETURN_IF_ERROR(produce([&](Frame frame) {
-    if (!settings.hud) frame.caption.clear();
+    if (!settings.hud) frame.captions.clear();
     return thread.Add(std::move(frame));
   }));
   KILN_RETURN_IF_ERROR(thread.Drain());

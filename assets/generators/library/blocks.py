@@ -1,0 +1,122 @@
+"""The curves and groups of layers that effects are built from."""
+
+from collections.abc import Callable
+from typing import Any
+
+from .shapes import (FOE, HOP, ME, Layers, Shape, arc, cracks, disc, particles, puffs, ring, slash, star, streak, swirl,
+                     trail)
+
+GROW, SHRINK = [[0, 0], [1, 1]], [[0, 1], [1, 0]]
+# A mark that pops up, holds and goes.
+POP = [[0, 0.3], [0.12, 1.2], [0.22, 1], [0.85, 1], [1, 0]]
+PULSE = [[0, 0.85], [0.5, 1.1], [1, 0.85]]
+FALL = [[0, 1], [0.5, 0.7], [1, 0]]
+# Projectiles take this long, whatever the distance.
+FLIGHT = 0.45
+OVERHEAD = 2.35
+
+
+def each(count: int, build: Callable[[int], Layers]) -> Layers:
+    return [layer for i in range(count) for layer in build(i)]
+
+
+def sparks(at: str = FOE, start: float = 0, count: int = 10, **more: Any) -> Layers:
+    return particles(at, start, 0.5, **{"count": count, "speed": 7, "spread": 100, "drag": 3, "stretch": 0.06} | more)
+
+
+def debris(at: str = FOE, start: float = 0, count: int = 8, **more: Any) -> Layers:
+    return particles(at, start, 0.9, **{"count": count, "size": 0.2, "speed": 5, "spread": 40, "radius": 0.5, "z": 0.1,
+                                        "gravity": 15, "solid": True, "palette": "earth"} | more)
+
+
+def blood(at: str = FOE, start: float = 0, count: int = 12, **more: Any) -> Layers:
+    return particles(at, start, 0.8, **{"count": count, "size": 0.14, "speed": 4, "pitch": 40, "spread": 45,
+                                        "bounce": 0, "drag": 2, "palette": "blood", "emission": 0.8} | more)
+
+
+def motes(at: str = ME, start: float = 0, life: float = 1.2, **more: Any) -> Layers:
+    return particles(at, start, life, **{"count": 14, "speed": 1, "spread": 20, "radius": 0.8, "gravity": -5,
+                                         "stream": 0.4, "z": 0.2} | more)
+
+
+def dust(at: str = FOE, start: float = 0, radius: float = 1.2, **more: Any) -> Layers:
+    return puffs(at, start, 0.75, **{"count": 9, "size": 0.27, "radius": radius, "depth": 0.1, "rise": 0.25,
+                                     "palette": "earth", "solid": True, "stay": True} | more)
+
+
+def hit(at: str = FOE, start: float = 0, radius: float = 0.8, **more: Any) -> Layers:
+    return star(at, start, 0.25, radius=radius, **more) + sparks(at, start, 7, stagger=more.get("stagger", 0))
+
+
+def swing(start: float = 0, **more: Any) -> Layers:
+    return arc(ME, start, 0.4, **{"radius": 1.7} | more)
+
+
+def whirl(start: float = 0, **more: Any) -> Layers:
+    return arc(ME, start, 0.55, **{"radius": 1.7, "span": 360, "tilt": 0, "tail": 0.7,
+                                   "progress": [[0, 0.2], [0.6, 1]]} | more)
+
+
+def thrust(start: float = 0, reach: float = 3, **more: Any) -> Layers:
+    return streak(ME, start, 0.32, **{"reach": reach, "length": reach * 0.8, "width": 0.4, "z": 1,
+                                      "progress": [[0, 0.5], [0.25, 1]], "alpha": [[0.55, 1], [1, 0]]} | more)
+
+
+def slam(at: str = FOE, start: float = 0, radius: float = 1.5, **more: Any) -> Layers:
+    return ring(at, start, radius=radius, **more) + cracks(at, start, 1, radius=0.85 * radius, count=5, **more)
+
+
+def hoop(at: str = ME, start: float = 0, radius: float = 1.4, **more: Any) -> Layers:
+    """A wave through the air."""
+    return disc(at, start, 0.45, **{"radius": radius, "hole": 0.85, "scale": [[0, 0.25], [0.4, 0.8], [1, 1]]} | more)
+
+
+def band(at: str = ME, start: float = 0, life: float = 0, radius: float = 1, **more: Any) -> Layers:
+    """A thin ring that keeps its size."""
+    return ring(at, start, life, **{"radius": radius, "width": 0.16, "lip": 0, "scale": 1} | more)
+
+
+def implode(at: str = ME, start: float = 0, life: float = 0.5, **more: Any) -> Layers:
+    return ring(at, start, life, **{"lip": 0, "scale": [[0, 1], [1, 0.15]], "alpha": [[0, 0.2], [0.3, 1]]} | more)
+
+
+def wave(start: float = 0, at: str = HOP, life: float = FLIGHT, **more: Any) -> Layers:
+    """A crescent that flies."""
+    return arc(at, start, life, **{"radius": 0.9, "width": 0.5, "span": 150, "tail": 1, "progress": 1,
+                                   "travel": GROW, "alpha": 1} | more)
+
+
+def missile(shape: Shape, at: str = HOP, start: float = 0, life: float = FLIGHT, **more: Any) -> Layers:
+    flight = {"travel": GROW, "ahead": 0.5, "z": 1.1} | {key: more[key] for key in ("arc", "stagger") if key in more}
+    return shape(at, start, life, **flight | more) + trail(at, start, life, **flight, rise=0.2, fade=0.3, spread=0.2)
+
+
+def arrow(at: str = HOP, start: float = 0, life: float = 0.25, **more: Any) -> Layers:
+    return streak(at, start, life, **{"arrow": True, "width": 0.14, "ahead": 0.4} | more)
+
+
+def drop(shape: Shape, at: str = FOE, start: float = 0, life: float = 0.4, **more: Any) -> Layers:
+    return shape(at, start, life, **{"z": 4.5, "lift": FALL, "alpha": 1} | more)
+
+
+def mark(shape: Shape, at: str = FOE, start: float = 0, life: float = 1.2, **more: Any) -> Layers:
+    return shape(at, start, life, **{"z": OVERHEAD, "scale": POP, "alpha": 1} | more)
+
+
+def dizzy(at: str = FOE, start: float = 0, life: float = 1.2, **more: Any) -> Layers:
+    """Stars that circle a head."""
+    return each(3, lambda i: star(at, start + 0.08 * i, life, radius=0.3, points=5, inner=0.45, ragged=0, scale=POP,
+                                  z=OVERHEAD - 0.1 * i, ahead=0.5 * (i - 1), spin=240, **more)) + swirl(
+        at, start, life, count=4, height=0.1, radius=0.55, turns=2, z=2, **more)
+
+
+def cross(at: str = ME, start: float = 0, life: float = 1, **more: Any) -> Layers:
+    """A healer's sign that rises."""
+    return each(2, lambda i: slash(at, start, life, **{"length": 0.9, "width": 0.3, "curve": 0, "angle": 90 * i,
+                                                       "z": 2.6, "lift": [[0, 0.6], [0.5, 0.95], [1, 1]]} | more))
+
+
+def chevrons(at: str = ME, start: float = 0, down: bool = False, **more: Any) -> Layers:
+    """Three arrowheads that climb or sink."""
+    return each(3, lambda i: star(at, start + 0.18 * i, 0.7, points=3, inner=0.3, ragged=0, radius=0.5, scale=1, z=2.6,
+                                  angle=180 * down, lift=[[0, 1], [1, 0.2]] if down else [[0, 0.2], [1, 1]], **more))

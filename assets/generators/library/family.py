@@ -1,0 +1,57 @@
+"""Effects that share a look, with their entries in the catalogue."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from .shapes import FOE, HOP, ME, Json, Layers
+
+ENTRY_KEYS = ("key", "clip", "weapon", "targets", "reach", "layout", "movement", "allies")
+
+
+def light_for(layers: Layers, effect: Json) -> Json:
+    """One light, where and when most happens."""
+    struck = [layer for layer in layers if layer["at"] in (FOE, "targets")]
+    if "repeat" in effect:
+        return {"range": 2.6, "intensity": 3500}
+    start = effect.get("strike", min((layer.get("start", 0) for layer in struck), default=0))
+    several = any(layer["at"] == "targets" for layer in struck)
+    return {"at": "targets" if several else FOE if struck else ME, "start": start, "life": 0.8,
+            "range": 2.6 if several else 3.4, "intensity": [[0, 9000 if several else 16000], [0.4, 4000], [1, 0]]}
+
+
+@dataclass
+class Family:
+    group: str
+    name: str = ""
+    # Of its keys.
+    prefix: str = ""
+    # If given, each of its effects is like a base that has this palette and these layers.
+    palette: str = ""
+    signature: Layers = field(default_factory=list)
+    staging: Json = field(default_factory=dict)
+    effects: Json = field(default_factory=dict)
+    entries: list[Json] = field(default_factory=list)
+
+    def enter(self, name: str, key: str = "", **staging: Any) -> str:
+        """Adds only an entry, and returns its key."""
+        key = self.prefix + (key or re.sub(r"\W+", "_", name.lower().replace("'", "")))
+        family = {"family": self.name} if self.name else {}
+        self.entries.append({"key": key, "name": name, "group": self.group} | family | self.staging | staging)
+        return key
+
+    def add(self, name: str, layers: Layers, heavy: bool = False, **more: Any) -> None:
+        """`more` holds keys of the effect and of its entry. A heavy one has a hit-stop and a shake as it strikes."""
+        anchors = {layer["at"] for layer in layers}
+        targets = 0 if anchors == {ME} else 1 if anchors <= {ME, FOE, HOP} else 3
+        staging = {key: more.pop(key) for key in ENTRY_KEYS if key in more}
+        key = self.enter(name, **{"targets": self.staging.get("targets", targets)} | staging)
+        if self.palette:
+            base = f"_{self.group}_{self.name}"
+            self.effects.setdefault(base, {"palette": self.palette, "layers": self.signature})
+            more = {"like": base} | more
+        light = light_for(layers, more)
+        if heavy:
+            at = round(light["start"] + 0.04, 3)
+            more |= {"hitstop": {"at": at, "secs": 0.07}, "shake": {"at": at, "secs": 0.25, "amp": 2.5}}
+        self.effects[key] = more | {"layers": layers, "lights": [light]}

@@ -1,0 +1,1 @@
+kiln_job_kind(gallery LIGHT command.cc selection.cc HEAVY index_page.cc runner.cc)

@@ -1,0 +1,158 @@
+// Plans a task for each page, which holds only its own effects, and films it.
+#include <fmt/core.h>
+
+#include <deque>
+
+#include "jobs/gallery/index_page.h"
+#include "jobs/gallery/selection.h"
+#include "jobs/job.h"
+#include "jobs/media/effects/characters.h"
+#include "jobs/media/recording/recorder.h"
+#include "render/effects/effect_movie.h"
+
+namespace kiln::gallery {
+namespace {
+
+using Job = v1::GalleryJob;
+using Task = v1::GalleryTask;
+
+void AddTask(const std::string& name, const Task& spec, v1::Plan& plan) {
+  v1::PlannedTask& task = *plan.add_tasks();
+  task.set_name(name);
+  task.mutable_spec()->PackFrom(spec);
+}
+
+Task PageTask(const Job& job, const EffectLibrary& library, std::span<const std::string> keys, int side) {
+  Task task;
+  Task::Page& page = *task.mutable_page();
+  page.mutable_keys()->Assign(keys.begin(), keys.end());
+  page.set_definitions(library.Excerpt(keys, job.palette()));
+  page.set_side(side);
+  *page.mutable_recording() = job.recording();
+  page.set_palette(job.palette());
+  page.set_seed(job.seed());
+  return task;
+}
+
+void PlanAllPages(const Job& job, const EffectLibrary& library, std::span<const std::string> keys,
+                  v1::Plan& plan) {
+  std::map<std::string, CatalogueEntry> entries;
+  for (const CatalogueEntry& entry : library.Catalogue()) entries[entry.key] = entry;
+  const std::string& name = job.recording().name();
+  Task index;
+  for (size_t first = 0; first < keys.size(); first += kPerPage) {
+    Task task = PageTask(job, library, keys.subspan(first, std::min(kPerPage, keys.size() - first)), 3);
+    const std::string file = fmt::format("page_{:02}{}", first / kPerPage + 1, name.substr(name.rfind('.')));
+    task.mutable_page()->mutable_recording()->set_name(file);
+    AddTask(file, task, plan);
+    Task::Index::Video& video = *index.mutable_index()->add_videos();
+    video.set_file(file);
+    for (const std::string& key : task.page().keys()) {
+      Task::Index::Entry& entry = *video.add_entries();
+      entry.set_key(key);
+      entry.set_name(entries[key].name);
+      entry.set_group(SectionOf(entries[key]));
+    }
+  }
+  AddTask("index.html", index, plan);
+}
+
+// Each is loaded once, with every action, so that vignettes share their poses.
+class Troupe {
+ public:
+  Troupe(const InputTree& inputs, Problems& problems) : inputs_(inputs), problems_(problems) {}
+
+  std::shared_ptr<const Character> Get(const std::string& name, const std::string& weapon) {
+    std::shared_ptr<const Character>& character = characters_[{name, weapon}];
+    if (!character) {
+      character = LoadCharacter(
+          {.who = {name}, .weapon = {weapon}, .actions = {kActionNames.begin(), kActionNames.end()}}, inputs_,
+          pictures_, problems_);
+    }
+    return character;
+  }
+
+ private:
+  const InputTree& inputs_;
+  Problems& problems_;
+  PictureCache pictures_;
+  std::map<std::pair<std::string, std::string>, std::shared_ptr<const Character>> characters_;
+};
+
+absl::Status FilmPage(const Task::Page& page, const InputTree& inputs, Context& context,
+                      OutputTree& outputs) {
+  Problems& problems = context.problems();
+  const std::optional<RecordingSettings> settings = ReadRecording(page.recording(), problems);
+  if (!settings) return absl::OkStatus();
+  // The plan has reported their faults, against the files that they came from.
+  Problems known;
+  const EffectLibrary library(page.definitions(), known);
+  const Setting setting{.hour = settings->hour.value_or(Setting().hour)};
+  Troupe troupe(inputs, problems);
+  std::deque<Vignette> vignettes;
+  std::vector<NamedVignette> panels;
+  for (const std::string& key : page.keys()) {
+    const Effect effect = library.FindEffect(key, {}).value_or(Effect());
+    const CatalogueEntry entry = library.EntryOf(key, effect);
+    Performance show{
+        .effect = effect,
+        .spawn = {.palette = page.palette().empty() ? std::nullopt : library.FindPalette(page.palette(), {}),
+                  .seed = SeedOf(page.seed())},
+        .staging = entry.staging,
+        .caster = troupe.Get("fighter", entry.weapon),
+        .target = troupe.Get(entry.staging.allies ? "fighter" : "creature", "none")};
+    if (problems.has_errors()) return absl::OkStatus();
+    panels.push_back(
+        {&vignettes.emplace_back(std::move(show), static_cast<float>(1 / setting.projection.px_per_unit)),
+         entry.name});
+  }
+  context.Count("effects", page.keys_size());
+  KILN_ASSIGN_OR_RETURN(gl::Device * device, context.OpenDevice());
+  KILN_ASSIGN_OR_RETURN(const std::unique_ptr<Movie> movie,
+                        NewEffectMovie(*device, panels, page.side(), ScreenOf(*settings), setting));
+  return RecordMovie(*movie, *settings, /*done_before=*/0, context, outputs);
+}
+
+class GalleryRunner : public TypedRunner<Job, Task> {
+ public:
+  absl::Status Plan(const Job& job, const InputTree& inputs, Context& context, v1::Plan& plan) override {
+    Problems& problems = context.problems();
+    const EffectLibrary library(inputs, {{job.effects().begin(), job.effects().end()}, job.catalogue()},
+                                problems);
+    if (problems.has_errors()) return absl::OkStatus();
+    const Selection selection =
+        Select(library, std::vector<std::string>(job.selectors().begin(), job.selectors().end()),
+               job.all_pages(), problems);
+    if (problems.has_errors()) return absl::OkStatus();
+    context.Count("pages", static_cast<double>(selection.pages));
+    const std::span keys = selection.keys;
+    if (job.all_pages()) {
+      PlanAllPages(job, library, keys, plan);
+      return absl::OkStatus();
+    }
+    if (keys.size() > kPerPage) {
+      problems.Warning(
+          "more-pages", {},
+          fmt::format("this is the first of {} pages; add page:N, or use --all-pages", selection.pages));
+    }
+    // A few get more room, unless they are the end of a longer run.
+    const int side = selection.pages > 1 || keys.size() > 4 ? 3 : keys.size() > 1 ? 2 : 1;
+    AddTask(job.recording().name(), PageTask(job, library, keys.first(std::min(keys.size(), kPerPage)), side),
+            plan);
+    return absl::OkStatus();
+  }
+
+  absl::Status Run(const Task& task, const InputTree& inputs, Context& context,
+                   OutputTree& outputs) override {
+    if (task.has_page()) return FilmPage(task.page(), inputs, context, outputs);
+    return outputs.Write("index.html", IndexPage(task.index()));
+  }
+
+  bool Draws() const override { return true; }
+};
+
+}  // namespace
+
+std::unique_ptr<JobRunner> NewRunner() { return std::make_unique<GalleryRunner>(); }
+
+}  // namespace kiln::gallery

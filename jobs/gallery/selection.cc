@@ -1,0 +1,119 @@
+#include "jobs/gallery/selection.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "base/text.h"
+
+namespace kiln::gallery {
+namespace {
+
+constexpr std::array kPrototypes = {"cleave", "react_electrocute", "react_freeze", "react_holy_fire"};
+
+// The catalogue, and after it the user's effects that are not in it.
+std::vector<CatalogueEntry> EntriesOf(const EffectLibrary& library) {
+  std::vector<CatalogueEntry> entries = library.Catalogue();
+  for (const std::string& key : library.UncataloguedKeys()) entries.push_back({.key = key});
+  return entries;
+}
+
+bool Matches(const std::string& selector, const CatalogueEntry& entry) {
+  return selector == "all" || selector == entry.group || selector == SectionOf(entry) ||
+         MatchesGlob(selector, entry.key);
+}
+
+std::string NearestNames(const std::string& selector, const std::vector<CatalogueEntry>& entries) {
+  std::set<std::string> known;
+  for (const CatalogueEntry& entry : entries) known.insert({entry.key, entry.group, SectionOf(entry)});
+  known.erase("");
+  std::vector<std::string_view> left(known.begin(), known.end());
+  std::vector<std::string> nearest;
+  while (nearest.size() < 3 && !left.empty())
+    std::erase(left, nearest.emplace_back(NearestName(selector.substr(0, 100), left)));
+  return JoinNames(nearest);
+}
+
+void TakePage(const std::string& selector, Selection& selection, Problems& problems) {
+  size_t page = 0;
+  const char* end = selector.data() + selector.size();
+  if (std::from_chars(selector.data() + selector.find(':') + 1, end, page).ptr != end || page < 1 ||
+      page > selection.pages) {
+    return problems.Error("unknown-selector", {},
+                          fmt::format("there is no \"{}\"; the selection has {}, from page:1",
+                                      Printable(selector, 100), CountOf(selection.pages, "page")));
+  }
+  std::vector<std::string>& keys = selection.keys;
+  keys.erase(keys.begin(), keys.begin() + (page - 1) * kPerPage);
+  keys.resize(std::min(keys.size(), kPerPage));
+}
+
+}  // namespace
+
+Selection Select(const EffectLibrary& library, std::span<const std::string> selectors, bool takes_all,
+                 Problems& problems) {
+  std::vector<std::string> names;
+  std::vector<std::string> pages;
+  for (const std::string& selector : selectors)
+    (selector.starts_with("page:") ? pages : names).push_back(selector);
+  if (names.empty() && (takes_all || !pages.empty())) names = {"all"};
+  if (names.empty()) names.assign(kPrototypes.begin(), kPrototypes.end());
+
+  const std::vector<CatalogueEntry> entries = EntriesOf(library);
+  Selection selection;
+  std::set<std::string> seen;
+  for (const std::string& name : names) {
+    std::vector<std::string> keys;
+    for (const CatalogueEntry& entry : entries) {
+      if (Matches(name, entry)) keys.push_back(entry.key);
+    }
+    if (keys.empty() && library.HasEffect(name)) keys = {name};
+    if (keys.empty()) {
+      problems.Error("unknown-selector", {},
+                     fmt::format("\"{}\" matches no key or group; the nearest are {}", Printable(name, 100),
+                                 NearestNames(name, entries)));
+    }
+    for (const std::string& key : keys) {
+      if (!seen.insert(key).second) continue;
+      library.HasEffect(key)
+          ? selection.keys.push_back(key)
+          : problems.Warning("no-effect", {},
+                             fmt::format("\"{}\" has no effect yet, and was left out", Printable(key, 100)));
+    }
+  }
+  if (selection.keys.empty() && !problems.has_errors())
+    problems.Error("no-effect", {}, "nothing that was selected has an effect");
+  selection.pages = (selection.keys.size() + kPerPage - 1) / kPerPage;
+  if (pages.size() > 1) problems.Error("unknown-selector", {}, "give one page:N, or use --all-pages");
+  if (pages.size() == 1 && !problems.has_errors()) TakePage(pages[0], selection, problems);
+  return selection;
+}
+
+std::string DescribeCoverage(const EffectLibrary& library, Problems& problems) {
+  std::vector<std::string> sections;
+  // Those without, and those with.
+  std::map<std::string, std::array<std::vector<std::string>, 2>> keys;
+  std::array<int, 2> totals{};
+  for (const CatalogueEntry& entry : library.Catalogue()) {
+    const std::string section = entry.group.empty() ? "(no group)" : SectionOf(entry);
+    if (!keys.contains(section)) sections.push_back(section);
+    const int has = library.HasEffect(entry.key) ? 1 : 0;
+    keys[section][has].push_back(entry.key);
+    ++totals[has];
+  }
+  std::string text;
+  for (const std::string& section : sections) {
+    const auto& [without, with] = keys.at(section);
+    text += fmt::format("{}: {} of {}\n", Printable(section), with.size(), with.size() + without.size());
+    if (!with.empty()) text += fmt::format("  with: {}\n", Printable(JoinNames(with, SIZE_MAX), SIZE_MAX));
+    if (!without.empty())
+      text += fmt::format("  missing: {}\n", Printable(JoinNames(without, SIZE_MAX), SIZE_MAX));
+  }
+  if (totals[0] > 0)
+    problems.Error("no-effect", {},
+                   fmt::format("there is no effect for {} of the catalogue", CountOf(totals[0], "key")));
+  return text + fmt::format("total: {} of {}\n", totals[1], totals[0] + totals[1]);
+}
+
+}  // namespace kiln::gallery
