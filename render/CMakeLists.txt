@@ -23,7 +23,7 @@ kiln_library(kiln_render
     stage/board.cc stage/character.cc stage/frame.cc stage/label.cc stage/meadow.cc stage/movie.cc stage/sky.cc
     stage/toon_meshes.cc stage/toon_renderer.cc
   PUBLIC kiln_base kiln_effects kiln_embedded glm::glm
-  PRIVATE kiln_parallel glad PkgConfig::Egl Freetype::Freetype)
+  PRIVATE kiln_parallel glad PkgConfig::Egl PkgConfig::Fribidi Freetype::Freetype)
 kiln_forbid(kiln_render kiln_files kiln_jobs kiln_media gRPC protobuf OpenImageIO Libav)
 # Lets the compiler vectorise their loops. None of these changes a result.
 set_source_files_properties(landscape/relief.cc scene/lamp_shadows.cc scene/sky_shadows.cc scene/stamp.cc

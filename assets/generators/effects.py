@@ -15,7 +15,7 @@ FAMILIES: list[Family] = [family for module in (blades, blunt, ranged, moves, ar
 
 def files() -> dict[Path, str]:
     """One effect or entry to a line, so that a change shows as one line."""
-    start = '{\n// assets/generators/effects.py writes this file.\n"$schema": "../../schemas/effects.schema.json",\n'
+    start = '{\n"$schema": "../../schemas/effects.schema.json",\n'
     effects = [f"{json.dumps(key)}: {json.dumps(effect)}" for each in FAMILIES for key, effect in each.effects.items()]
     entries = [json.dumps(entry) for family in FAMILIES for entry in family.entries]
     return {FOLDER / "library.json": start + '"effects": {\n' + ",\n".join(effects) + "\n}}\n",

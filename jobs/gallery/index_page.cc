@@ -23,7 +23,8 @@ constexpr std::string_view kStart = R"(<!doctype html>
   main { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(640px, 100%), 1fr)); gap: 28px 20px; padding: 20px; }
   video { width: 100%; aspect-ratio: 16 / 9; background: #000; }
   ol { display: grid; grid-template-columns: repeat(3, 1fr); gap: 2px; margin: 6px 0 0; padding: 0; list-style: none; }
-  li { padding: 2px 6px; font-family: ui-monospace, monospace; font-size: 13px; color: #a8a8b0; overflow-wrap: anywhere; }
+  li { padding: 2px 6px; font-size: 13px; color: #a8a8b0; overflow-wrap: anywhere; }
+  code { display: block; font-weight: bold; }
   li.found { background: #f0c460; color: #16181d; }
 </style>
 <header>
@@ -81,8 +82,8 @@ std::string IndexPage(const v1::GalleryTask::Index& index) {
         "playsinline></video>\n<ol>\n",
         ++number, Escaped(video.file()));
     for (const auto& entry : video.entries()) {
-      page += fmt::format("<li title=\"{} {}\">{}</li>\n", Escaped(entry.name()), Escaped(entry.group()),
-                          Escaped(entry.key()));
+      page += fmt::format("<li title=\"{}\"><code>{}</code> {}</li>\n", Escaped(entry.group()),
+                          Escaped(entry.key()), Escaped(entry.name()));
     }
     page += "</ol>\n</section>\n";
   }

@@ -1,5 +1,6 @@
 // Plans a task for each page, which holds only its own effects, and films it.
 #include <fmt/core.h>
+#include <glm/common.hpp>
 
 #include <deque>
 
@@ -88,6 +89,12 @@ absl::Status FilmPage(const Task::Page& page, const InputTree& inputs, Context& 
   Problems known;
   const EffectLibrary library(page.definitions(), known);
   const Setting setting{.hour = settings->hour.value_or(Setting().hour)};
+  const auto texel = static_cast<float>(1 / setting.projection.px_per_unit);
+  // A cell, less the width and the height of a body.
+  const glm::vec2 room = glm::max(
+      glm::vec2(settings->width, settings->height) * texel / static_cast<float>(std::max(page.side(), 1)) -
+          glm::vec2(2, 2.6F),
+      1.0F);
   Troupe troupe(inputs, problems);
   std::deque<Vignette> vignettes;
   std::vector<NamedVignette> panels;
@@ -100,11 +107,10 @@ absl::Status FilmPage(const Task::Page& page, const InputTree& inputs, Context& 
                   .seed = SeedOf(page.seed())},
         .staging = entry.staging,
         .caster = troupe.Get("fighter", entry.weapon),
-        .target = troupe.Get(entry.staging.allies ? "fighter" : "creature", "none")};
+        .target = troupe.Get(entry.staging.allies ? "fighter" : "creature", "none"),
+        .room = room};
     if (problems.has_errors()) return absl::OkStatus();
-    panels.push_back(
-        {&vignettes.emplace_back(std::move(show), static_cast<float>(1 / setting.projection.px_per_unit)),
-         entry.name});
+    panels.push_back({&vignettes.emplace_back(std::move(show), texel), entry.name});
   }
   context.Count("effects", page.keys_size());
   KILN_ASSIGN_OR_RETURN(gl::Device * device, context.OpenDevice());
@@ -145,6 +151,11 @@ class GalleryRunner : public TypedRunner<Job, Task> {
   absl::Status Run(const Task& task, const InputTree& inputs, Context& context,
                    OutputTree& outputs) override {
     if (task.has_page()) return FilmPage(task.page(), inputs, context, outputs);
+    // The pages of an earlier run that had more.
+    std::vector<std::string> surplus;
+    for (int page = task.index().videos_size() + 1; page < 100; ++page)
+      surplus.push_back(fmt::format("page_{:02}.mp4", page));
+    outputs.Own("", surplus);
     return outputs.Write("index.html", IndexPage(task.index()));
   }
 

@@ -30,9 +30,13 @@ std::string NearestNames(const std::string& selector, const std::vector<Catalogu
   known.erase("");
   std::vector<std::string_view> left(known.begin(), known.end());
   std::vector<std::string> nearest;
+  for (const std::string& name : known) {
+    if (name.ends_with(':' + selector) || name.ends_with('_' + selector))
+      std::erase(left, nearest.emplace_back(name));
+  }
   while (nearest.size() < 3 && !left.empty())
     std::erase(left, nearest.emplace_back(NearestName(selector.substr(0, 100), left)));
-  return JoinNames(nearest);
+  return JoinNames(nearest, 6);
 }
 
 void TakePage(const std::string& selector, Selection& selection, Problems& problems) {
@@ -98,7 +102,9 @@ std::string DescribeCoverage(const EffectLibrary& library, Problems& problems) {
   for (const CatalogueEntry& entry : library.Catalogue()) {
     const std::string section = entry.group.empty() ? "(no group)" : SectionOf(entry);
     if (!keys.contains(section)) sections.push_back(section);
-    const int has = library.HasEffect(entry.key) ? 1 : 0;
+    const std::optional<Effect> effect =
+        library.HasEffect(entry.key) ? library.FindEffect(entry.key, {}) : std::nullopt;
+    const int has = effect && !(effect->layers.empty() && effect->lights.empty()) ? 1 : 0;
     keys[section][has].push_back(entry.key);
     ++totals[has];
   }

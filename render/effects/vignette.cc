@@ -67,10 +67,9 @@ void Vignette::Place() {
   const auto add = [&](const Character* character, glm::vec2 spot) {
     const glm::vec2 place = Turned(spot, kAhead);
     const bool faces_caster = !staging.allies && glm::length(place) > 0;
-    // On whole texels, so that a figure looks the same wherever it stands.
-    const glm::vec3 home = FromScreen(glm::round(ToScreen({place, 0}) / texel_) * texel_);
     // Everyone is turned a little towards the viewer, as on a stage.
-    mobiles_.push_back({character, home,
+    mobiles_.push_back({character,
+                        {place, 0},
                         faces_caster ? Turned(-glm::normalize(place), Polar(place.x > place.y ? -1.3F : 0))
                                      : Turned(kAhead, Polar(0.25F))});
   };
@@ -89,7 +88,11 @@ void Vignette::Place() {
     low = glm::min(low, ToScreen(mobile.home));
     high = glm::max(high, ToScreen(mobile.home));
   }
-  focus_ = FromScreen((low + high) / 2.0F) + 0.75F * kUp;
+  const glm::vec2 squeeze = glm::min(show_.room / (high - low + 1e-6F), 1.0F);
+  // On whole texels, so that a figure looks the same wherever it stands.
+  for (Mobile& mobile : mobiles_)
+    mobile.home = FromScreen(glm::round(ToScreen(mobile.home) * squeeze / texel_) * texel_);
+  focus_ = FromScreen((low + high) * squeeze / 2.0F) + 0.75F * kUp;
 }
 
 void Vignette::PlanMovement() {
@@ -102,7 +105,7 @@ void Vignette::PlanMovement() {
   const bool is_instant = staging.movement == Movement::kBlink || staging.movement == Movement::kSwap;
   const auto trip_to = [&](const glm::vec3& to) {
     return is_instant ? Trip{start + seconds, 0, to}
-                      : Trip{start, seconds, to, staging.movement == Movement::kLeap ? 1.3F : 0};
+                      : Trip{start, seconds, to, staging.movement == Movement::kLeap ? 1.1F : 0};
   };
   caster.trips = {trip_to(mobiles_[1].home)};
   if (staging.movement == Movement::kSwap) mobiles_[1].trips = {trip_to(caster.home)};

@@ -19,6 +19,8 @@ struct Performance {
   std::shared_ptr<const Character> target;
   // If not, they keep their places and their timing, unseen.
   bool shows_characters = true;
+  // The tiles across and up the screen within which all must stand. They close up if they would not.
+  glm::vec2 room{1e6};
 };
 
 // A caster plays an effect on its targets, over and over. Times are real, from the first frame.

@@ -1,5 +1,6 @@
 #include "render/stage/label.h"
 
+#include <fribidi.h>
 #include <ft2build.h>
 #include FT_FREETYPE_H
 
@@ -62,6 +63,20 @@ class Font : NonCopyable {
 // An accent that belongs on the letter before it, as macOS writes file names.
 bool IsCombining(char32_t code) { return code >= 0x300 && code < 0x370; }
 
+// From left to right, with Arabic's letters in their joined forms.
+std::vector<FriBidiChar> InDrawingOrder(std::string_view text) {
+  const std::u32string codes = CodePointsOf(text);
+  const std::vector<FriBidiChar> written(codes.begin(), codes.end());
+  std::vector<FriBidiChar> drawn = written;
+  FriBidiParType direction = FRIBIDI_PAR_ON;
+  if (!written.empty() && fribidi_log2vis(written.data(), static_cast<FriBidiStrIndex>(written.size()),
+                                          &direction, drawn.data(), nullptr, nullptr, nullptr) == 0)
+    return written;
+  // What is left of letters that became one.
+  std::erase(drawn, FRIBIDI_CHAR_FILL);
+  return drawn;
+}
+
 uint8_t Mix(int below, int above, int share) { return (below * (255 - share) + above * share + 127) / 255; }
 
 void DrawGlyph(Image& picture, glm::ivec2 pen, const Glyph& glyph, Rgba color) {
@@ -80,17 +95,20 @@ void DrawGlyph(Image& picture, glm::ivec2 pen, const Glyph& glyph, Rgba color) {
 
 int LabelWidth(std::string_view text) {
   int width = 0;
-  for (const char32_t code : CodePointsOf(text)) width += IsCombining(code) ? 0 : kLabelAdvance;
+  for (const char32_t code : InDrawingOrder(text)) width += IsCombining(code) ? 0 : kLabelAdvance;
   return width;
 }
 
 void DrawLabel(Image& picture, glm::ivec2 corner, std::string_view text, Rgba color, int room) {
   static Font font;
+  const bool is_cut = LabelWidth(text) > room;
   int width = 0;
-  for (const char32_t code : CodePointsOf(text)) {
+  for (const char32_t code : InDrawingOrder(text)) {
     if (!IsCombining(code)) width += kLabelAdvance;
-    if (width > room) return;
-    DrawGlyph(picture, {corner.x + width - kLabelAdvance, corner.y}, font.Of(code), color);
+    const bool is_last = is_cut && width + kLabelAdvance > room;
+    if (width <= room)
+      DrawGlyph(picture, {corner.x + width - kLabelAdvance, corner.y}, font.Of(is_last ? U'…' : code), color);
+    if (is_last) return;
   }
 }
 

@@ -88,6 +88,8 @@ class JobLauncher {
     const std::optional<std::string> text =
         command_->Answer(*command_->MakeSpec(inputs), InputTree(std::move(entries)), problems);
     if (!text) return std::nullopt;
+    if (as_json_)
+      return ReportError(absl::InvalidArgumentError("this prints plain lines; leave out --json"), kExitUsage);
     fmt::print("{}", *text);
     std::fflush(stdout);
     PrintProblems(problems, inputs.RootForDisplay());

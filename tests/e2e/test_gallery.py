@@ -52,7 +52,7 @@ def test_selectors_add_up_in_order_and_pages_count_from_one():
     assert listed("trigger,page:3") == listed("trigger")[18:27] and listed("page:36") == listed("all")[315:]
 
 
-@pytest.mark.parametrize("selector, named", [("weapon:hamer", "weapon:hammer"), ("cleeve,state", "cleave"),
+@pytest.mark.parametrize("selector, named", [("hammer", "weapon:hammer"), ("cleeve,state", "cleave"),
                                              ("state,page:4", "3 pages"), ("page:0", "page:1"), ("page:x", "page:1")])
 @pytest.mark.parametrize("mode", [["--list"], SMALL])
 def test_a_selector_that_matches_nothing_is_refused(selector, named, mode):
@@ -69,6 +69,8 @@ def test_a_users_catalogue_replaces_ours_and_reports_what_it_lacks():
         "mine: 2 of 3\n  with: z, cleave\n  missing: gap\ntotal: 2 of 3\n")
     result = report("gallery", "mine,stray", *flags, *SMALL)
     assert codes(result) == ["no-effect"] and result["stats"]["effects"] == 3
+    broken = write("broken.json", effects={"lunge": {"layers": []}, "riposte": {"like": "nothing"}})
+    assert "missing: riposte, lunge" in kiln("gallery", "--coverage", "--effects", broken, status=1).stdout
     write("list.json", catalogue=[{"key": "z", "clip": "swnig"}])
     assert "list.json: /catalogue/0/clip: error" in kiln("gallery", "z", "--list", *flags, status=1).stderr
 
@@ -110,16 +112,31 @@ def test_all_pages_are_tasks_of_their_own_with_an_index(serve):
         return daemon.report("gallery", "x*,<*", "--effects", "fx.json", "--all-pages", "-o", "out", *SMALL, "--at",
                              0.5)
 
-    assert record()["files"] == ["index.html", "page_01.mp4", "page_02.mp4", "page_03.mp4"]
+    assert sorted(record()["files"]) == ["index.html", "page_01.mp4", "page_02.mp4", "page_03.mp4"]
     page, before = Tags(Path("out/index.html").read_text()), contents("out")
     assert [probe("out/" + attributes["src"])["frames"] for tag, attributes in page.tags if tag == "video"] == [6] * 3
     assert set(effects) <= set(page.texts) and "img" not in dict(page.tags)
     assert record(x10={"like": "_b", "palette": "p"})["stats"]["tasks_cached"] == 3
     assert [name for name, content in contents("out").items() if content != before[name]] == ["page_02.mp4"]
+    daemon.kiln("gallery", "cleave", "--all-pages", "-o", "out", *SMALL)
+    assert sorted(contents("out")) == ["index.html", "page_01.mp4"]
     problem, = daemon.report("gallery", "x", "--effects",
                              write("bad.json", effects={"x": {"size": 0, "like": "cleave"}}),
                              status=1)["problems"]
     assert (problem["file"], problem["where"]) == ("bad.json", "/effects/x/size")
+
+
+def test_a_cast_too_wide_for_its_cell_closes_up():
+    write("fx.json", catalogue=[{"key": "cleave", "reach": 40, "targets": 1}])
+    kiln("gallery", "cleave", "--effects", "fx.json", "--record", "a.png", "--size", "200x120", "--transparent")
+    seen = picture("a.png")[..., 3].any(0)
+    assert seen[:100].any() and seen[300:].any() and not seen[[0, 200, -1]].any()
+
+
+def test_only_the_armour_that_reaches_others_has_targets():
+    entries = json.loads((ROOT / "assets/effects/catalogue.json").read_text())["catalogue"]
+    assert {entry["key"] for entry in entries if entry["group"] == "armour" and entry["targets"]} == {
+        "challenge", "blind", "insight", "rally", "war_cry", "guardians_oath"}
 
 
 def test_one_effect_looks_as_it_does_in_vfx():

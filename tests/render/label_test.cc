@@ -19,7 +19,10 @@ TEST(Label, DrawsEachCharacterOfAnyScriptInOneCell) {
   EXPECT_TRUE(Written("A\u0391\u0410") == Written("AAA"));
   EXPECT_FALSE(Written("Ж") == Written("λ"));
   EXPECT_FALSE(Written("e\u0301", kLabelAdvance) == Written("e"));
-  EXPECT_TRUE(Written("Жλ€", 2 * kLabelAdvance) == Written("Жλ"));
+  EXPECT_TRUE(Written("Жλ€", 2 * kLabelAdvance) == Written("Ж…"));
+  // Beh and alef take their initial and final forms, and not their lone ones.
+  EXPECT_TRUE(Written("\u0628\u0627") == Written("\uFE91\uFE8E"));
+  EXPECT_TRUE(Written("\u0628\u0627", 60) != Written("\uFE8F\uFE8D"));
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 
 from .blocks import GROW, PULSE, band, chevrons, cross, debris, dust, each, hit, motes, thrust
 from .family import Family
-from .shapes import (ALL, FAN, FOE, ME, blaze, bolt, cloud, cracks, crystal, dome, helix, pillar, plates, rain, rays,
+from .shapes import (ALL, FAN, FOE, ME, blaze, bolt, cloud, cracks, crystal, dome, orb, pillar, plates, rain, rays,
                      ring, shard, sigil, slabs, slash, sphere, spikes, spiral, strip, swirl, tether, tint, wedge, wings)
 
 keystone = Family("keystone", prefix="key_", staging={"weapon": "sword"})
@@ -11,9 +11,10 @@ formation = Family("formation", prefix="form_", staging={"clip": "idle", "weapon
 
 keystone.add("Glass Cannon", crystal(ME, 0, 0.6, block=True) + debris(ME, 0.6, 14, palette="cold", z=1, spread=100)
              + thrust(0.6, 4, width=0.9) + hit(FOE, 0.65, 1.2), palette="cold", strike=0.65, heavy=True)
-keystone.add("Blood Magic", sigil(ME, 0, 1.5, points=7, radius=1.5, speed=0.15)
-             + rain(ME, 0, 1.4, speed=4, height=2.4, radius=1.1, count=14, size=0.12) + helix(ME, 0.3, 1.1),
-             palette="blood")
+keystone.add("Blood Magic", swirl(ME, 0, 1.1, inward=True, radius=1.7, z=1.5, height=1.8)
+             + orb(ME, 0.2, 1.3, z=2.4, radius=0.5, tail=0, wobble=0.3)
+             + rain(ME, 0.5, 1, speed=4, height=2.2, radius=0.5, slant=0, count=10, size=0.12)
+             + band(ME, 0.6, 0.9, 0.7, width=0.7), palette="blood")
 keystone.add("Unbreakable", slabs(ME, 0, 1.5, ring=True, count=4, radius=1.2, height=1.9, thickness=0.3,
                                   palette="stone") + dome(ME, 0.2, 1.2, radius=1, ribs=4) + dust(ME, 0, 1.6),
              palette="gold")

@@ -83,18 +83,18 @@ spear.add("Piercing Thrust", thrust(0, 4.4, width=0.5) + hoop(FOE, 0.05, 0.9, fl
 spear.add("Skewer", thrust(0, 5.6, width=0.35) + strip(ME, 0, 0.7, length=5.4, width=0.5)
           + hit(ALL, 0.05, 0.6, points=4, stagger=0.06), layout="line", reach=1.9)
 spear.add("Triple Jab", each(3, lambda i: thrust(0.16 * i, 3.2, z=0.6 + 0.5 * i)
-                             + hoop(FOE, 0.16 * i, 0.5, z=0.6 + 0.5 * i)))
+                             + star(FOE, 0.16 * i, 0.5, points=4, radius=0.7, z=0.4 + 0.6 * i)))
 spear.add("Javelin", missile(shard, length=2, radius=0.13, arc=1.3) + hit(FOE, FLIGHT) + ring(FOE, FLIGHT, radius=1),
           reach=5)
 spear.add("Dragoon Dive", trail(ME, 0, 0.5, rate=60) + pillar(FOE, 0.45, 0.4, radius=0.35) + rays(FOE, 0.5, radius=1.7)
           + hit(REST, 0.5), clip="run", movement="leap", reach=3, targets=1, strike=0.5, heavy=True)
-spear.add("Brace", spikes(ME, 0, 1.3, line=True, length=1.6, count=6, lean=1.1, height=1.3, ahead=0.4)
+spear.add("Brace", spikes(ME, 0, 1.3, line=True, length=1.6, count=6, lean=1.1, height=1.3, ahead=0.4, palette="wood")
           + ring(ME, 0, 1.2, span=150, radius=1.3, scale=1))
-spear.add("Leg Sweep", swing(z=0.15, tilt=0, radius=2.4, width=0.3, span=130) + dust(ALL, 0.1, 0.5, count=5),
-          clip="swing", reach=2)
+spear.add("Leg Sweep", swing(z=0.15, tilt=0, radius=2.1, width=0.9, span=170)
+          + slash(ALL, 0.08, z=0.2, angle=0, length=1.4), clip="swing", reach=2)
 spear.add("Spiral Drive", each(5, lambda i: hoop(ME, 0.05 * i, 1 - 0.13 * i, ahead=0.8 + 0.55 * i, flat_scale=0.4))
           + thrust(0.1, 3.8) + hit(FOE, 0.25, 1), heavy=True)
-spear.add("Sky Lances", drop(shard, ALL, 0.1, 0.3, length=2.2, radius=0.15, stagger=0.15)
+spear.add("Sky Lances", drop(shard, ALL, 0, 0.45, z=2.8, length=2.2, radius=0.26, stagger=0.15)
           + ring(ALL, 0.4, radius=0.9, stagger=0.15) + sparks(ALL, 0.4, z=0.2, stagger=0.15), clip="cast",
           layout="cluster", strike=0.4)
 

@@ -1,10 +1,10 @@
 """Maces in gold with stars, hammers in earth and rubble, fighting staves in jade, and fists in amber."""
 
-from .blocks import (FLIGHT, GROW, band, debris, dizzy, drop, dust, each, hit, hoop, implode, motes, slam, sparks,
+from .blocks import (FLIGHT, GROW, band, debris, dizzy, drop, dust, each, hit, hoop, implode, mark, motes, slam, sparks,
                      swing, thrust, whirl)
 from .family import Family
 from .shapes import (ALL, FOE, HOP, ME, REST, arc, cracks, crystal, disc, dome, flames, helix, orb, pillar, rain, rays,
-                     ring, rock, slabs, sphere, spikes, spiral, star, streak, strip, swirl, tint)
+                     ring, rock, slabs, spikes, spiral, star, streak, strip, swirl, tint)
 
 
 def weapon(name: str, model: str, palette: str, clip: str, reach: float) -> Family:
@@ -68,7 +68,8 @@ staff.add("Jade Cyclone", helix(HOP, 0, 0.9, travel=[[0, 0.2], [0.5, 1]], strand
 staff.add("Flowing Water", spiral(ME, 0, 1.3, arms=2, radius=1.4, width=0.4) + motes(count=8), clip="cast")
 staff.add("Bamboo Rain", rain(FOE, 0, 0.9, size=0.16, count=16, radius=1, speed=12, slant=0)
           + sparks(count=20, stream=0.6), clip="slam", reach=2.4)
-staff.add("Inner Calm", sphere(ME, 0, 1.4, bands=2) + rays(ME, 0, 1.4, count=8, radius=1.5, width=0.55, spin=30),
+staff.add("Inner Calm", crystal(ME, 0, 1.4, count=10, radius=0.8, height=1.3, spin=30)
+          + rays(ME, 0, 1.4, count=10, radius=1.7, inner=0.7, width=0.55, spin=30) + mark(disc, ME, 0.2, radius=0.25),
           clip="cast")
 
 fist.add("Straight Punch", thrust(0, 1.8, width=0.6) + disc(FOE, 0.03, radius=0.6)

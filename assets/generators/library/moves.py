@@ -17,7 +17,7 @@ escape.add("Blink", star(ME, 0, 0.35, points=4, radius=1.3, stay=True) + implode
 escape.add("Swap", tether(HOP, 0, 0.7, stay=True, sag=-0.8) + tether(HOP, 0, 0.7, stay=True, sag=0.8, speed=-1.3)
            + sigil(ME, 0, 0.8, radius=0.9) + sigil(FOE, 0, 0.8, radius=0.9), palette="mana", movement="swap", targets=1,
            clip="cast")
-escape.add("Smoke Roll", each(4, lambda i: puffs(ME, 0.07 * i, 0.9, count=5, radius=0.4, solid=True, stay=True)),
+escape.add("Smoke Screen", each(4, lambda i: puffs(ME, 0.07 * i, 0.9, count=5, radius=0.4, solid=True, stay=True)),
            palette="smoke", movement="dash")
 escape.add("Fire Trail", blaze(HOP, 0, 1.3, line=True, count=10, stay=True) + orb(ME, 0, 0.25, radius=0.5),
            palette="fire", movement="dash")
@@ -26,8 +26,8 @@ escape.add("Ice Slide", strip(HOP, 0, 1.2, chevrons=0, stay=True)
            movement="dash")
 escape.add("Storm Step", bolt(HOP, 0, 0.5, stay=True) + bolt(FOE, 0.1, 0.3) + ring(FOE, 0.1, radius=1)
            + hit(REST, 0.15), palette="lightning", movement="blink", reach=3, targets=1)
-escape.add("Wing Beat", wings(ME, 0, 0.8, flap=3, span=2.8) + swirl(FOE, 0.45, 0.7, leaf=True, height=0.8, radius=1.1),
-           palette="holy", movement="leap")
+escape.add("Wing Beat", wings(ME, 0, 0.8, flap=3, span=2.4, z=0.9)
+           + swirl(FOE, 0.45, 0.7, leaf=True, height=0.8, radius=1.1), palette="holy", movement="leap")
 escape.add("Burrow", dust(ME, 0, 0.5) + cracks(HOP, 0, 0.9, line=True, stay=True)
            + spikes(FOE, 0.1, 0.8, rock=True, height=0.6) + debris(FOE, 0.1), palette="quake", movement="blink")
 escape.add("Shadow Slip", tint(ME, 0, 0.9, alpha=0.4, tone=3) + cloud(ME, 0, 0.9, stay=True, radius=0.5)

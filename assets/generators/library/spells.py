@@ -137,7 +137,8 @@ earth.add("Stone Shot", missile(rock, radius=0.4) + debris(FOE, FLIGHT, 10, z=1,
           + star(FOE, FLIGHT, inner=0.5))
 earth.add("Earth Spikes", spikes(HOP, 0, 1.3, line=True, rock=True, count=8, height=1.3, ahead=0.7,
                                  progress=[[0, 0], [0.3, 1]], palette="stone") + dust(FOE, 0.3, 0.8))
-earth.add("Stone Wall", slabs(ME, 0, 1.6, ahead=1.6, count=4, width=2.8, thickness=0.7, height=1.2, palette="stone")
+earth.add("Stone Wall", each(2, lambda i: slabs(ME, 0.2 * i, 1.5, ahead=1.3 + 0.9 * i, count=3, width=2.2,
+                                                thickness=0.8, height=0.8 + 0.7 * i, palette="stone"))
           + debris(ME, 0, 10, ahead=1.6, radius=1.2))
 earth.add("Quicksand", band(FOE, 0, 1.5, 1.5, width=1.5, emission=0.3)
           + spiral(FOE, 0, 1.5, arms=2, turns=1.8, speed=-0.5, width=0.18) + dust(FOE, 0.2, 1.5, size=0.18),

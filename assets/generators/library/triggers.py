@@ -100,8 +100,8 @@ jewel.add("Shrapnel", rock(FOE, 0, 0.7, count=8, radius=0.22, reach=1.6) + star(
 jewel.add("Prism", shard(ME, 0, 0.9, ahead=0.8, z=1.6, length=0.7, radius=0.3)
           + streak(FAN, 0.2, 0.3, z=1.6, length=4, width=0.16) + star(ALL, 0.5, points=4, radius=0.6, z=1.6),
           palette="arcane", layout="arc")
-jewel.add("Refresh", arc(ME, 0, 0.7, z=2.4, radius=0.55, width=0.25, span=330, tilt=0, progress=[[0, 0], [0.7, 1]])
-          + star(ME, 0.55, z=2.4, radius=0.5), palette="azure")
+jewel.add("Refresh", arc(ME, 0, 0.7, z=1.6, radius=1, width=0.4, span=330, tilt=0, progress=[[0, 0], [0.7, 1]])
+          + star(ME, 0.55, z=2.4, radius=0.7), palette="azure")
 jewel.add("Blood Price", blood(ME, 0, 14, pitch=90) + sigil(ME, 0.2, 0.9, radius=0.9, points=4, runes=4),
           palette="blood")
 jewel.add("Sunburst", star(ME, 0, 0.7, z=2.4, points=14, inner=0.6, radius=0.7, spin=90)
