@@ -23,8 +23,9 @@ glm::dmat4 Blend(const glm::dmat4& from, const glm::dmat4& to, double share) {
 
 }  // namespace
 
-Character::Character(Model model, const glm::dmat4& placement, std::map<std::string, Action> actions)
-    : model_(std::move(model)), placement_(placement), actions_(std::move(actions)) {
+Character::Character(Model model, const glm::dmat4& placement, std::map<std::string, Action> actions,
+                     bool is_closed)
+    : model_(std::move(model)), placement_(placement), is_closed_(is_closed), actions_(std::move(actions)) {
   for (const auto& [name, action] : actions_)
     players_.try_emplace(name, model_, action.clip, /*in_place=*/name == "run");
 }

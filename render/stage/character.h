@@ -25,8 +25,10 @@ class Character {
   // Poses are kept for reuse, so time moves in steps of this many to a second.
   static constexpr int kStepsPerSecond = 60;
 
-  // `placement` takes the model to tiles. An action that is missing holds the idle pose.
-  Character(Model model, const glm::dmat4& placement, std::map<std::string, Action> actions);
+  // `placement` takes the model to tiles. An action that is missing holds the idle pose. A closed model
+  // never shows the back of a triangle, so those need not be drawn.
+  Character(Model model, const glm::dmat4& placement, std::map<std::string, Action> actions,
+            bool is_closed = false);
   Character(const Character&) = delete;
 
   double SecondsOf(const std::string& action) const;
@@ -37,12 +39,14 @@ class Character {
   // In glTF's axes. Actions but idle and run ease out of the idle pose and back into it.
   Surface Posed(const std::string& action, int step) const;
   const glm::dmat4& placement() const { return placement_; }
+  bool is_closed() const { return is_closed_; }
 
  private:
   Pose PoseOf(const std::string& action, double seconds) const;
 
   Model model_;
   glm::dmat4 placement_;
+  bool is_closed_;
   std::map<std::string, Action> actions_;
   std::map<std::string, Player> players_;
 };

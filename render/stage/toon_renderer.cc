@@ -59,6 +59,13 @@ Box BoundsOf(const PlacedActor& placed) {
   return box;
 }
 
+// Software rendering pays for each triangle, however small.
+void DrawPart(const PlacedActor& placed, const PoseCache::Part& part) {
+  if (placed.actor->character->is_closed()) glEnable(GL_CULL_FACE);
+  part.vertices.Draw();
+  glDisable(GL_CULL_FACE);
+}
+
 // Those that matter most to a box.
 void SetLights(const gl::Program& program, std::vector<PointLight> lights, const Box& box) {
   const auto strength = [&](const PointLight& light) {
@@ -207,7 +214,7 @@ class Renderer : public ToonRenderer {
     for (const PlacedActor& placed : one.actors) {
       if (placed.actor->tint.alpha < 0.6F) continue;
       shadow.Set("to_game", placed.to_game);
-      for (const PoseCache::Part& part : placed.pose->parts) part.vertices.Draw();
+      for (const PoseCache::Part& part : placed.pose->parts) DrawPart(placed, part);
     }
     shadow.Set("to_game", glm::mat4(1));
     if (one.solid) one.solid->Draw();
@@ -247,7 +254,7 @@ class Renderer : public ToonRenderer {
       program.Set("look", glm::vec3(tint.emission, tint.alpha, material.alpha_cutoff.value_or(0)));
       const bool glows_all_over = !material.maps[kEmissiveMap].image && !material.unlit;
       program.Set("emissive", glows_all_over ? material.emissive * material.emissive_strength : glm::vec3(0));
-      part.vertices.Draw();
+      DrawPart(placed, part);
     }
   }
 

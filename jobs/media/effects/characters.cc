@@ -64,7 +64,8 @@ class Loader {
     if (!placement || problems_.has_errors()) return nullptr;
     std::map<std::string, Action> actions = MakeActions(hand);
     model_.clips.clear();
-    return std::make_shared<Character>(std::move(model_), *placement, std::move(actions));
+    return std::make_shared<Character>(std::move(model_), *placement, std::move(actions),
+                                       /*is_closed=*/order_.who.path.empty() && order_.weapon.path.empty());
   }
 
  private:
