@@ -66,7 +66,7 @@ bool IsCombining(char32_t code) { return code >= 0x300 && code < 0x370; }
 // From left to right, with Arabic's letters in their joined forms.
 std::vector<FriBidiChar> InDrawingOrder(std::string_view text) {
   const std::u32string codes = CodePointsOf(text);
-  const std::vector<FriBidiChar> written(codes.begin(), codes.end());
+  std::vector<FriBidiChar> written(codes.begin(), codes.end());
   std::vector<FriBidiChar> drawn = written;
   FriBidiParType direction = FRIBIDI_PAR_ON;
   if (!written.empty() && fribidi_log2vis(written.data(), static_cast<FriBidiStrIndex>(written.size()),
