@@ -18,7 +18,7 @@ function(kiln_job_kind name)
 endfunction()
 
 kiln_library(kiln_jobs_core
-  SOURCES input_list.cc problems.cc references.cc trees.cc
+  SOURCES input_list.cc problems.cc references.cc spec_checks.cc trees.cc
   PUBLIC kiln_files)
 kiln_library(kiln_jobs_runner SOURCES job.cc PUBLIC kiln_jobs_core kiln_task_protos)
 add_subdirectory(media)

@@ -88,7 +88,8 @@ ENTRY = {
     "reach": number("Tiles to the first target, or to where the caster lands", 0.25, REACH),
     "layout": choice("Where the targets stand", "cluster line arc around self"),
     "movement": choice("The caster's", "none dash leap blink swap"),
-    "allies": typed("The targets are friends, and do not flinch", "boolean")}
+    "allies": typed("The targets are friends, and do not flinch", "boolean"),
+    "pan": typed("How far up the screen the view is moved, in tiles", "number")}
 
 
 def shape_schema(shapes: Json) -> Json:

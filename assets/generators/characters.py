@@ -66,7 +66,7 @@ def fighter() -> tuple[Build, Flesh]:
 
 
 def creature() -> tuple[Build, Flesh]:
-    hide, belly, mane, bone = color("#a0587c"), color("#e0b0a0"), color("#40284c"), color("#f4ecd4")
+    hide, belly, mane, bone = color("#7c5058"), color("#d0a488"), color("#40284c"), color("#f4ecd4")
     shoulder, elbow, wrist = arm = Vec(0.33, 1.16, 0), Vec(0.39, 0.85, 0), Vec(0.42, 0.52, 0)
     hip, knee, ankle = leg = Vec(0.15, 0.72, 0), Vec(0.17, 0.41, 0), Vec(0.17, 0.08, 0)
     head = trunk([(1.2, 0.13, 0.14), (1.3, 0.2, 0.19), (1.43, 0.18, 0.17), (1.52, 0.09, 0.09)], hide, 0.12)

@@ -11,6 +11,7 @@
 #include "jobs/input_list.h"
 #include "jobs/media/recording/flags.h"
 #include "jobs/media/recording/settings.h"
+#include "jobs/spec_checks.h"
 #include "kiln/v1/gallery.pb.h"
 
 namespace kiln::gallery {
@@ -112,10 +113,7 @@ absl::Status Validate(const google::protobuf::Message& spec) {
   const auto& job = static_cast<const Job&>(spec);
   std::vector<std::string> paths(job.effects().begin(), job.effects().end());
   paths.push_back(job.catalogue());
-  for (const std::string& path : paths) {
-    KILN_RETURN_IF_ERROR(Require(path.empty() || IsTreePath(path),
-                                 fmt::format("\"{}\" is not a usable path", Printable(path))));
-  }
+  KILN_RETURN_IF_ERROR(RequireTreePaths(paths));
   KILN_RETURN_IF_ERROR(Require(job.selectors_size() <= 1000, "a gallery takes up to 1000 selectors"));
   KILN_ASSIGN_OR_RETURN(const RecordingSettings settings, SettingsOf(job.recording()));
   KILN_RETURN_IF_ERROR(

@@ -35,15 +35,19 @@ Task PageTask(const Job& job, const EffectLibrary& library, std::span<const std:
   return task;
 }
 
+// With the extension of `like`.
+std::string PageName(size_t page, const std::string& like) {
+  return fmt::format("page_{:02}{}", page, like.ends_with(".webm") ? ".webm" : ".mp4");
+}
+
 void PlanAllPages(const Job& job, const EffectLibrary& library, std::span<const std::string> keys,
                   v1::Plan& plan) {
   std::map<std::string, CatalogueEntry> entries;
   for (const CatalogueEntry& entry : library.Catalogue()) entries[entry.key] = entry;
-  const std::string& name = job.recording().name();
   Task index;
   for (size_t first = 0; first < keys.size(); first += kPerPage) {
     Task task = PageTask(job, library, keys.subspan(first, std::min(kPerPage, keys.size() - first)), 3);
-    const std::string file = fmt::format("page_{:02}{}", first / kPerPage + 1, name.substr(name.rfind('.')));
+    const std::string file = PageName(first / kPerPage + 1, job.recording().name());
     task.mutable_page()->mutable_recording()->set_name(file);
     AddTask(file, task, plan);
     Task::Index::Video& video = *index.mutable_index()->add_videos();
@@ -153,8 +157,9 @@ class GalleryRunner : public TypedRunner<Job, Task> {
     if (task.has_page()) return FilmPage(task.page(), inputs, context, outputs);
     // The pages of an earlier run that had more.
     std::vector<std::string> surplus;
+    const std::string first = task.index().videos().empty() ? "" : task.index().videos(0).file();
     for (int page = task.index().videos_size() + 1; page < 100; ++page)
-      surplus.push_back(fmt::format("page_{:02}.mp4", page));
+      surplus.push_back(PageName(page, first));
     outputs.Own("", surplus);
     return outputs.Write("index.html", IndexPage(task.index()));
   }

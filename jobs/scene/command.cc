@@ -11,6 +11,7 @@
 #include "jobs/media/recording/flags.h"
 #include "jobs/media/recording/settings.h"
 #include "jobs/scene/scene_file.h"
+#include "jobs/spec_checks.h"
 #include "kiln/v1/scene.pb.h"
 
 namespace kiln::scene {
@@ -107,10 +108,7 @@ absl::Status Validate(const google::protobuf::Message& spec) {
   const auto& job = static_cast<const Job&>(spec);
   KILN_RETURN_IF_ERROR(
       Require(job.has_sprite() || !job.scene().empty(), "a scene job needs a scene or a sprite"));
-  for (const std::string& path : {job.scene(), job.sprite(), job.sprites_folder()}) {
-    KILN_RETURN_IF_ERROR(Require(path.empty() || IsTreePath(path),
-                                 fmt::format("\"{}\" is not a usable path", Printable(path))));
-  }
+  KILN_RETURN_IF_ERROR(RequireTreePaths({job.scene(), job.sprite(), job.sprites_folder()}));
   KILN_RETURN_IF_ERROR(Require(Job::Show_IsValid(job.show()), "the channel is not one that this Kiln knows"));
   return SettingsOf(job.recording()).status();
 }

@@ -14,6 +14,7 @@
 #include "jobs/media/model_inputs.h"
 #include "jobs/media/recording/flags.h"
 #include "jobs/media/recording/settings.h"
+#include "jobs/spec_checks.h"
 #include "kiln/v1/vfx.pb.h"
 
 namespace kiln::vfx {
@@ -134,10 +135,7 @@ absl::Status Validate(const google::protobuf::Message& spec) {
   KILN_RETURN_IF_ERROR(Require(!job.key().empty(), "a vfx job needs an effect's key"));
   std::vector<std::string> paths = {job.caster().path(), job.target().path(), job.weapon().path()};
   paths.insert(paths.end(), job.effects().begin(), job.effects().end());
-  for (const std::string& path : paths) {
-    KILN_RETURN_IF_ERROR(Require(path.empty() || IsTreePath(path),
-                                 fmt::format("\"{}\" is not a usable path", Printable(path))));
-  }
+  KILN_RETURN_IF_ERROR(RequireTreePaths(paths));
   for (const absl::Status& status :
        {RequireRange("--targets", job.targets(), 0, limits::kEffectTargets),
         RequireRange("--delay", job.delay_seconds(), 0, limits::kEffectSeconds),

@@ -25,6 +25,8 @@ struct Staging {
   Movement movement = Movement::kStill;
   // Allies do not flinch.
   bool allies = false;
+  // How far up the screen the view is moved, in tiles, to fit an effect that is tall or lies wide.
+  float pan = 0;
 };
 
 }  // namespace kiln

@@ -92,7 +92,7 @@ void Vignette::Place() {
   // On whole texels, so that a figure looks the same wherever it stands.
   for (Mobile& mobile : mobiles_)
     mobile.home = FromScreen(glm::round(ToScreen(mobile.home) * squeeze / texel_) * texel_);
-  focus_ = FromScreen((low + high) * squeeze / 2.0F) + 0.75F * kUp;
+  focus_ = FromScreen((low + high) * squeeze / 2.0F) + (0.75F + staging.pan) * kUp;
 }
 
 void Vignette::PlanMovement() {
@@ -105,7 +105,7 @@ void Vignette::PlanMovement() {
   const bool is_instant = staging.movement == Movement::kBlink || staging.movement == Movement::kSwap;
   const auto trip_to = [&](const glm::vec3& to) {
     return is_instant ? Trip{start + seconds, 0, to}
-                      : Trip{start, seconds, to, staging.movement == Movement::kLeap ? 1.1F : 0};
+                      : Trip{start, seconds, to, staging.movement == Movement::kLeap ? 0.9F : 0};
   };
   caster.trips = {trip_to(mobiles_[1].home)};
   if (staging.movement == Movement::kSwap) mobiles_[1].trips = {trip_to(caster.home)};

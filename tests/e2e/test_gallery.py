@@ -1,6 +1,7 @@
 """`kiln gallery`, and Kiln's library of effects."""
 
 import json
+import re
 import subprocess
 import sys
 from html.parser import HTMLParser
@@ -15,6 +16,7 @@ from sprites import codes
 
 COUNTS = {"weapon": 102, "escape": 12, "armour": 20, "reaction": 10, "trigger": 53, "keystone": 10, "aura": 10,
           "formation": 6, "impact": 7, "spell": 63, "bolt": 7, "state": 20}
+LIBRARY = json.loads((ROOT / "assets/effects/library.json").read_text())["effects"]
 SMALL = ["--size", "96x54", "--zoom", 1, "--seconds", 0.2]
 
 
@@ -29,8 +31,9 @@ def write(path, **sections):
 
 def cells(frames):
     """From frames, to each of the nine cells' frames."""
-    height, width = ((side + 1) // 3 for side in frames.shape[1:3])
-    return np.array([frames[:, i // 3 * height:][:, :height - 1, i % 3 * width:][:, :, :width - 1] for i in range(9)])
+    height, width = (side + 1 for side in frames.shape[1:3])
+    return np.array([frames[:, i // 3 * height // 3:, i % 3 * width // 3:][:, :height // 3 - 1, :width // 3 - 1]
+                     for i in range(9)])
 
 
 def test_the_library_is_what_its_generator_writes():
@@ -149,18 +152,30 @@ def film_library(name, change):
     """Every key's vignette, at 5 frames a second and half size, after `change` has had its way with a definition."""
     keys = listed("all")
     write(f"{name}.json", effects={key: change(key) for key in keys})
-    kiln("gallery", "--all-pages", "--effects", f"{name}.json", "-o", name, "--size", "575x335", "--zoom", 1,
+    kiln("gallery", "--all-pages", "--effects", f"{name}.json", "-o", name, "--size", "640x360", "--zoom", 1,
          "--palette", "fire", "--no-hud", "--fps", 5, "--at", 0.2, "--seconds", 1.4, "--quality", "lossless")
     pages = [cells(decode(path)[..., :3].astype(np.int16))[:, :, ::2, ::2] for path in sorted(Path(name).glob("*.mp4"))]
     return keys, np.concatenate(pages)[:len(keys)]
 
 
-def test_every_effect_shows_and_no_two_look_the_same_in_one_palette():
+def longest_cut(key, drawn):
+    """The most samples that are drawn along one edge of a cell. What falls from the sky may cross the top."""
+    layers = LIBRARY[key]["layers"] if key in LIBRARY else []
+    falls = key == "react_holy_fire" or any(
+        layer.get("height", 0) > 2.7 or re.search("pillar|bolt|rain", str(layer["shape"])) for layer in layers)
+    edges = [drawn[:, -1], drawn[:, :, 0], drawn[:, :, -1]] + ([] if falls else [drawn[:, 0]])
+    return max(edge.sum(1).max() for edge in edges)
+
+
+def test_every_effect_shows_whole_and_no_two_look_the_same_in_one_palette():
     # Light and shake would change much of any picture, and must not stand in for a shape.
     keys, played = film_library("on",
                                 lambda key: {"like": key, "lights": [], "shake": {"amp": 0}, "hitstop": {"secs": 0}})
     _, unplayed = film_library("off", lambda key: {"like": key, "lights": [], "shake": {"amp": 0},
                                                    "hitstop": {"secs": 0}, "size": 0.01})
+    # Shadows and stray sparks may leave a cell.
+    cuts = {key: longest_cut(key, lit) for key, lit in zip(keys, (played - unplayed).max(4) > 30)}
+    assert ", ".join(f"{key} {cut}" for key, cut in cuts.items() if cut > 6) == ""
     shapes = (np.abs(played - unplayed).max(4) > 30).reshape(len(keys), -1).astype(np.float32)
     areas = shapes.sum(1)
     assert [(key, area) for key, area in zip(keys, areas) if area < 60] == []

@@ -1,6 +1,6 @@
 """Keystones, which change a whole build, and the loops of cloaks and formations."""
 
-from .blocks import GROW, PULSE, band, chevrons, cross, debris, dust, each, hit, motes, thrust
+from .blocks import GROW, PULSE, band, chevrons, cross, debris, dust, each, hit, motes, pool, thrust
 from .family import Family
 from .shapes import (ALL, FAN, FOE, ME, blaze, bolt, cloud, cracks, crystal, dome, orb, pillar, plates, rain, rays,
                      ring, shard, sigil, slabs, slash, sphere, spikes, spiral, strip, swirl, tether, tint, wedge, wings)
@@ -11,20 +11,20 @@ formation = Family("formation", prefix="form_", staging={"clip": "idle", "weapon
 
 keystone.add("Glass Cannon", crystal(ME, 0, 0.6, block=True) + debris(ME, 0.6, 14, palette="cold", z=1, spread=100)
              + thrust(0.6, 4, width=0.9) + hit(FOE, 0.65, 1.2), palette="cold", strike=0.65, heavy=True)
-keystone.add("Blood Magic", swirl(ME, 0, 1.1, inward=True, radius=1.7, z=1.5, height=1.8)
+keystone.add("Blood Magic", swirl(ME, 0, 1.1, inward=True, radius=1.4, z=1.3, height=1.6)
              + orb(ME, 0.2, 1.3, z=2.4, radius=0.5, tail=0, wobble=0.3)
              + rain(ME, 0.5, 1, speed=4, height=2.2, radius=0.5, slant=0, count=10, size=0.12)
-             + band(ME, 0.6, 0.9, 0.7, width=0.7), palette="blood")
+             + pool(ME, 0.6, 0.9, 0.7), palette="blood", pan=0.6)
 keystone.add("Unbreakable", slabs(ME, 0, 1.5, ring=True, count=4, radius=1.2, height=1.9, thickness=0.3,
                                   palette="stone") + dome(ME, 0.2, 1.2, radius=1, ribs=4) + dust(ME, 0, 1.6),
              palette="gold")
 keystone.add("Avatar of Flame", wings(ME, 0.1, 1.4, span=3.8) + blaze(ME, 0, 1.5, count=14)
-             + tint(ME, 0, 1.5, emission=0.8), palette="fire")
+             + tint(ME, 0, 1.5, emission=0.8), palette="fire", pan=0.3)
 keystone.add("Storm Heart", cloud(ME, 0, 1.5, z=2.4, size=0.45, palette="smoke")
              + each(3, lambda i: bolt(ME, 0.2 + 0.3 * i, 0.25, length=2.6, z=0.2, ahead=i - 1.0))
-             + sphere(ME, 0.2, 1.2, radius=0.5, z=1.1), palette="lightning")
+             + sphere(ME, 0.2, 1.2, radius=0.5, z=1.1), palette="lightning", pan=0.3)
 keystone.add("Pacifist", rays(ME, 0, 1.5, count=10, radius=1.7, width=0.7) + band(ME, 0, 1.5, 0.45, z=2.2)
-             + cross(ALL, 0.3), palette="jade", allies=True, layout="around", reach=1.8)
+             + cross(ALL, 0.3), palette="jade", allies=True, layout="around", reach=2.2, targets=2)
 keystone.add("Berserker", each(2, lambda i: slash(ME, 0.2 * i, 0.8, count=3, angle=55 + 70 * i, length=2.6))
              + ring(ME, 0.2, radius=1.8, lip=0.9) + tint(ME, 0, 1.2, tone=2), palette="crimson", heavy=True)
 keystone.add("Shadow Pact", spiral(ME, 0, 1.5, arms=6, speed=-0.6) + wings(ME, 0.3, 1.2, feathers=3, flap=0.5)
@@ -36,7 +36,7 @@ keystone.add("Archmage", each(3, lambda i: sigil(ME, 0.15 * i, 1.3, radius=1.5 -
 
 aura.add("Embers", band(radius=1.3) + blaze(radius=1.2, count=11, height=0.8) + motes(life=0), palette="ember",
          repeat=1.5)
-aura.add("Winter", rain(flakes=True, radius=1.3, count=22, height=2.4, speed=6.4)
+aura.add("Winter", rain(flakes=True, radius=1.3, count=22, height=2, speed=5.33)
          + rays(count=6, radius=1.4, inner=0.5), palette="cold", repeat=1.5)
 aura.add("Storms", cracks(radius=1.4, width=0.12, reshape=0.1, count=5) + band(radius=1.4, lip=0.3, reshape=0.1),
          palette="lightning", repeat=1.5)

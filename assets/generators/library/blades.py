@@ -3,7 +3,7 @@
 from .blocks import (FLIGHT, GROW, SHRINK, band, blood, debris, drop, dust, each, hit, hoop, implode, mark, missile,
                      slam, sparks, swing, thrust, wave, whirl)
 from .family import Family
-from .shapes import (ALL, FAN, FOE, HOP, ME, REST, arc, cloud, cracks, disc, dome, flames, pillar, plates, puffs, rain,
+from .shapes import (ALL, FAN, FOE, HOP, ME, REST, arc, cracks, disc, dome, flames, pillar, plates, puffs, rain,
                      rays, ring, shard, sigil, slash, spikes, spiral, star, streak, strip, swirl, tether, tint, trail,
                      wedge)
 
@@ -36,7 +36,7 @@ sword.add("Judgement Cut", implode(FOE, 0, 0.4) + drop(shard, FOE, 0.1, 0.3, len
           + slash(FOE, 0.4, 0.5, angle=90, curve=0, length=4, z=1.5) + rays(FOE, 0.4, radius=1.7, count=8), strike=0.4,
           heavy=True, clip="slam")
 
-axe.enter("Cleave", targets=1)
+axe.enter("Cleave", targets=1, pan=-0.05)
 axe.add("Rend", slash(FOE, 0, 0.55, count=3, angle=55, width=0.28) + blood(count=18) + swing(width=0.3))
 axe.add("Headsman", swing(tilt=-85, width=1, radius=2) + strip(ME, 0.1, 1, jag=0.6, length=3.2, width=0.6)
         + hit(FOE, 0.1, 1.1) + blood(FOE, 0.1, pitch=90), clip="slam", heavy=True)
@@ -51,21 +51,22 @@ axe.add("Hamstring", swing(z=0.3, tilt=0, width=0.5) + slash(FOE, 0.05, z=0.3, a
 axe.add("Sunder", swing(tilt=-55, span=130) + plates(FOE, 0.05, 0.5, palette="steel", speed=0, progress=SHRINK, count=6)
         + hit(FOE, 0.05, 1, points=5) + debris(palette="steel", z=1), heavy=True)
 axe.add("Savage Leap", trail(ME, 0, 0.5, rate=70, size=0.17) + slam(FOE, 0.5, 1.7) + hit(REST, 0.5) + blood(REST, 0.5),
-        clip="run", movement="leap", reach=3, targets=1, strike=0.5, heavy=True)
+        clip="run", movement="leap", reach=3, targets=1, strike=0.5, heavy=True, pan=-0.15)
 axe.add("Red Harvest", swing(span=260, radius=2, width=0.6) + tether(FAN, 0.25, 0.9, sag=-0.5)
         + disc(ME, 0.9, 0.4, radius=0.8) + blood(ALL, 0.05, 6), reach=2)
 
 dagger.add("Quick Stab", each(2, lambda i: thrust(0.14 * i, 3, width=0.35, z=1.3 - 0.6 * i)
                               + star(FOE, 0.14 * i, radius=1, emission=2, points=4, z=1.3 - 0.6 * i)))
-dagger.add("Backstab", puffs(FOE, 0, 0.6, ahead=1.1, radius=0.4, solid=True)
+dagger.add("Backstab", puffs(FOE, 0, 0.6, ahead=1.1, radius=0.7, size=0.24, rise=1, emission=0.5, solid=True)
            + slash(FOE, 0.2, 0.5, angle=-35, length=2.8) + hit(FOE, 0.2, 1.1, points=4) + blood(FOE, 0.2, speed=-4),
            strike=0.2, heavy=True)
 dagger.add("Fan of Knives", shard(FAN, 0, 0.3, travel=GROW, length=0.8, radius=0.12)
            + wedge(ME, 0, 0.45, radius=2.4, span=80, fill=0.25) + hit(ALL, 0.3, 0.55), clip="swing", reach=3)
-dagger.add("Envenom", thrust(0, 2) + cloud(FOE, 0.1, 1.1, radius=0.8, size=0.45, count=7, palette="venom")
-           + rain(FOE, 0.1, 1.1, radius=0.5, height=1.3, count=8, palette="venom"))
-dagger.add("Smoke Bomb", star(ME, 0, z=0.3) + puffs(ME, 0, 1.4, count=18, radius=1.5, size=0.5, solid=True)
-           + tint(ME, 0.1, 1.4, alpha=0.3), clip="slam")
+dagger.add("Envenom", thrust(0, 2) + star(FOE, 0.05, radius=0.9, points=7, palette="venom")
+           + puffs(FOE, 0.1, 1.1, z=0.9, radius=0.8, size=0.17, rise=1.5, emission=1, palette="venom")
+           + rain(FOE, 0.1, 1.1, radius=0.6, height=1.3, count=8, size=0.12, palette="venom"))
+dagger.add("Smoke Bomb", star(ME, 0, z=0.3) + puffs(ME, 0, 1.4, count=20, radius=1.6, size=0.38, solid=True)
+           + swirl(ME, 0.1, 1.2, radius=1.5, count=10) + tint(ME, 0.1, 1.4, alpha=0.3), clip="slam")
 dagger.add("Shadow Step", spiral(ME, 0, 0.6, radius=1, stay=True) + spiral(FOE, 0.1, 0.7, radius=1, speed=-1)
            + slash(REST, 0.25, cross=True, length=1.5), movement="blink", reach=3, targets=1)
 dagger.add("Eviscerate", each(3, lambda i: slash(FOE, 0.1 * i, 0.6 - 0.1 * i, angle=60 * i, curve=0, length=2.4))
@@ -98,18 +99,19 @@ spear.add("Sky Lances", drop(shard, ALL, 0, 0.45, z=2.8, length=2.2, radius=0.26
           + ring(ALL, 0.4, radius=0.9, stagger=0.15) + sparks(ALL, 0.4, z=0.2, stagger=0.15), clip="cast",
           layout="cluster", strike=0.4)
 
-polearm.add("Great Sweep", swing(radius=2.6, width=1.1, span=170, tilt=0, z=0.7) + hit(ALL, 0.08, 0.6, stagger=0.04))
+polearm.add("Great Sweep", swing(radius=2.6, width=1.1, span=170, tilt=0, z=0.7) + hit(ALL, 0.08, 0.6, stagger=0.04),
+            pan=0.15)
 polearm.add("Reaping Circle", whirl(radius=2, width=0.9, z=0.5) + ring(ME, 0.3, radius=1.8, lip=0)
             + sparks(ALL, 0.1, stagger=0.12), layout="around", reach=1.7)
 polearm.add("Hook and Pull", thrust(0, 3.6, width=0.2) + arc(FOE, 0.12, 0.5, radius=0.8, width=0.4, progress=1)
             + tether(HOP, 0.12, 0.6, sag=0, wave=0, pulses=5, speed=3) + dust(FOE, 0.2, 0.5), clip="thrust", reach=3.2)
 polearm.add("Guillotine", swing(tilt=-88, radius=2.6, width=0.7, z=0.4)
-            + cracks(ME, 0.12, line=True, length=3.6, count=4) + debris(FOE, 0.12), clip="slam", heavy=True)
+            + cracks(ME, 0.12, line=True, length=3.6, count=4) + debris(FOE, 0.12), clip="slam", heavy=True, pan=0.3)
 polearm.add("Crescent Moon", wave(0, ME, 0.6, radius=1.7, width=0.7, span=170) + hit(ALL, 0.45, 0.6), reach=3.6)
 polearm.add("Windmill", each(4, lambda i: arc(ME, 0.16 * i, 0.35, z=1.6, radius=1.2, width=0.45, span=300, tilt=0,
                                               spin=-700)) + dust(ME, 0.1, 1.4), clip="cast")
 polearm.add("Hold the Line", strip(ME, 0, 1.2, length=0.6, width=3.4, chevrons=0, ahead=1.1)
-            + dome(ME, 0, 1.2, span=120, radius=1.8, height=1.2, ribs=7, rings=0), clip="thrust")
+            + dome(ME, 0, 1.2, span=120, radius=1.8, height=1.2, ribs=7, rings=0), clip="thrust", pan=-0.4)
 polearm.add("Figure Eight", swing(radius=2.2, tilt=35, width=0.5)
             + swing(0.22, radius=2.2, tilt=-35, span=-180, width=0.5) + swing(0.44, radius=2.2, tilt=35, width=0.5)
             + sparks(count=20, stream=0.5))

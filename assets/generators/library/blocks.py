@@ -76,8 +76,14 @@ def band(at: str = ME, start: float = 0, life: float = 0, radius: float = 1, **m
     return ring(at, start, life, **{"radius": radius, "width": 0.16, "lip": 0, "scale": 1} | more)
 
 
+def pool(at: str = ME, start: float = 0, life: float = 0, radius: float = 0.6, **more: Any) -> Layers:
+    """Of blood, in one flat tone."""
+    return band(at, start, life, radius, width=radius, palette=["#94282c"] * 4, emission=0.6, **more)
+
+
 def implode(at: str = ME, start: float = 0, life: float = 0.5, **more: Any) -> Layers:
-    return ring(at, start, life, **{"lip": 0, "scale": [[0, 1], [1, 0.15]], "alpha": [[0, 0.2], [0.3, 1]]} | more)
+    return ring(at, start, life, **{"radius": 1.25, "lip": 0, "scale": [[0, 1], [1, 0.15]],
+                                    "alpha": [[0, 0.2], [0.3, 1]]} | more)
 
 
 def wave(start: float = 0, at: str = HOP, life: float = FLIGHT, **more: Any) -> Layers:

@@ -27,34 +27,34 @@ mace.add("Shield Bash", dome(HOP, 0, 0.3, span=130, radius=0.8, shell=0.6, trave
 mace.add("Morning Star", star(HOP, 0, FLIGHT, travel=GROW, arc=1, points=10, inner=0.6, radius=0.6, spin=700, scale=1,
                               alpha=1) + streak(HOP, arc=1, width=0.12, length=4) + rays(FOE, FLIGHT, radius=1.4)
          + hit(FOE, FLIGHT), reach=4)
-mace.add("Concussion", ring(ME, radius=1.9, width=0.6, lip=0) + star(ME, z=0.2, ahead=0.8) + dizzy(ALL, 0.2, 1),
-         layout="around", reach=1.7)
+mace.add("Concussion", ring(ME, radius=1.5, width=0.6, lip=0) + star(ME, z=0.2, ahead=0.8) + dizzy(ALL, 0.2, 1),
+         layout="around", reach=1.7, targets=2)
 mace.add("Uppercut Smash", swing(tilt=75, radius=1.4)
          + each(3, lambda i: star(FOE, 0.07 * i, 0.35, points=5, inner=0.45, radius=0.9 - 0.2 * i, z=1 + 0.8 * i)),
          clip="swing")
 mace.add("Zealot's Wrath", helix(ME, 0, 0.6, strands=3) + pillar(FOE, 0.3, 0.5, radius=0.3)
          + star(FOE, 0.35, 0.45, points=16, inner=0.5, radius=1.3), strike=0.35, heavy=True)
 
-hammer.add("Ground Slam", slam(radius=1.7) + debris(count=12) + dust(), heavy=True)
+hammer.add("Ground Slam", slam(radius=1.7) + debris(count=12) + dust(), heavy=True, pan=-0.3)
 hammer.add("Fissure", strip(ME, 0, 1.2, jag=0.7, length=4.6, ahead=0.7) + debris(ALL, 0.05, 5, stagger=0.08),
-           layout="line", heavy=True)
+           layout="line", heavy=True, pan=0.2)
 hammer.add("Earthquake", each(3, lambda i: ring(ME, 0.25 * i, radius=1.9, lip=0.4)) + cracks(ME, count=9, radius=1.8)
-           + debris(ALL, 0.1, 5), layout="around", reach=1.7, shake={"secs": 0.9, "amp": 2})
+           + debris(ALL, 0.1, 5), layout="around", reach=1.7, shake={"secs": 0.9, "amp": 2}, pan=-0.2)
 hammer.add("Upheaval", spikes(FOE, rock=True, count=7, radius=0.6, height=1.4) + dust(radius=1.4), heavy=True)
 hammer.add("Boulder Toss", debris(ME, 0, 4, ahead=0.8) + rock(HOP, 0, 0.55, travel=GROW, arc=1.2)
            + rock(FOE, 0.55, count=5, radius=0.35, reach=1.5) + dust(FOE, 0.55, 0.9), clip="swing", reach=4.4,
-           heavy=True)
-hammer.add("Avalanche", rock(ME, 0, 1, count=9, span=60, reach=4, radius=0.5, ahead=0.6) + dust(ALL, 0.4, 0.5, count=5),
-           reach=3, strike=0.35)
+           heavy=True, pan=-0.2)
+hammer.add("Avalanche", rock(ME, 0, 1, count=9, span=30, reach=4.4, radius=0.5, ahead=0.6, emission=0.25)
+           + dust(ALL, 0.4, 0.5, count=5), layout="cluster", reach=2.6, strike=0.35)
 hammer.add("Anvil Drop", band(FOE, 0, 0.4, width=0.9, alpha=0.4)
            + drop(slabs, count=1, width=1.3, thickness=1, height=1, progress=1, palette="steel")
            + hit(FOE, 0.4, 1.3, z=0.4) + dust(FOE, 0.4, 1.5), strike=0.4, heavy=True, reach=2.6)
-hammer.add("Shockwave", each(3, lambda i: ring(ME, 0.1 * i, 0.6, radius=3.8, span=60, lip=0.7, width=0.5))
-           + dust(ALL, 0.2, 0.4, count=4), reach=3)
+hammer.add("Shockwave", each(3, lambda i: ring(ME, 0.1 * i, 0.6, radius=4.4, span=40, lip=0.7, width=0.5))
+           + dust(ALL, 0.2, 0.4, count=4), layout="line", targets=2, reach=3, pan=0.15)
 hammer.add("Stone Ring", slabs(ME, 0, 1.4, ring=True, count=8, radius=1.3, height=0.8) + dust(ME, 0, 1.7))
 
 staff.add("Reed Strike", swing(width=0.25, tilt=-60, radius=2) + hoop(FOE, 0.05, 0.8, z=1.5)
-          + star(FOE, 0.05, points=4, z=1.5))
+          + star(FOE, 0.05, points=4, z=1.5), pan=0.25)
 staff.add("Spinning Guard", each(2, lambda i: arc(ME, 0, 1.1, radius=1.1, width=0.35, span=160, progress=1, spin=-900
                                                   + 1800 * i, tilt=30 - 60 * i)) + band(ME, 0, 1.1), clip="cast")
 staff.add("Crane Sweep", whirl(z=0.15, width=0.35, radius=1.9) + swirl(ALL, 0.15, 0.8, count=7, leaf=True, height=1.4),

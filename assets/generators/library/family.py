@@ -6,7 +6,7 @@ from typing import Any
 
 from .shapes import FOE, HOP, ME, Json, Layers
 
-ENTRY_KEYS = ("key", "clip", "weapon", "targets", "reach", "layout", "movement", "allies")
+ENTRY_KEYS = ("key", "clip", "weapon", "targets", "reach", "layout", "movement", "allies", "pan")
 
 
 def light_for(layers: Layers, effect: Json) -> Json:
@@ -16,7 +16,7 @@ def light_for(layers: Layers, effect: Json) -> Json:
         return {"range": 2.6, "intensity": 3500}
     start = effect.get("strike", min((layer.get("start", 0) for layer in struck), default=0))
     several = any(layer["at"] == "targets" for layer in struck)
-    return {"at": "targets" if several else FOE if struck else ME, "start": start, "life": 0.8,
+    return {"at": "targets" if several else FOE if struck or "strike" in effect else ME, "start": start, "life": 0.8,
             "range": 2.6 if several else 3.4, "intensity": [[0, 9000 if several else 16000], [0.4, 4000], [1, 0]]}
 
 

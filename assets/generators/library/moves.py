@@ -22,18 +22,19 @@ escape.add("Smoke Screen", each(4, lambda i: puffs(ME, 0.07 * i, 0.9, count=5, r
 escape.add("Fire Trail", blaze(HOP, 0, 1.3, line=True, count=10, stay=True) + orb(ME, 0, 0.25, radius=0.5),
            palette="fire", movement="dash")
 escape.add("Ice Slide", strip(HOP, 0, 1.2, chevrons=0, stay=True)
-           + spikes(HOP, 0, 1.2, line=True, height=0.9, stay=True) + sparks(FOE, 0.25, z=0.2), palette="cold",
-           movement="dash")
+           + spikes(HOP, 0, 1.2, line=True, height=0.9, stay=True, emission=0.5) + sparks(FOE, 0.25, z=0.2),
+           palette="cold", movement="dash")
 escape.add("Storm Step", bolt(HOP, 0, 0.5, stay=True) + bolt(FOE, 0.1, 0.3) + ring(FOE, 0.1, radius=1)
            + hit(REST, 0.15), palette="lightning", movement="blink", reach=3, targets=1)
 escape.add("Wing Beat", wings(ME, 0, 0.8, flap=3, span=2.4, z=0.9)
            + swirl(FOE, 0.45, 0.7, leaf=True, height=0.8, radius=1.1), palette="holy", movement="leap")
 escape.add("Burrow", dust(ME, 0, 0.5) + cracks(HOP, 0, 0.9, line=True, stay=True)
-           + spikes(FOE, 0.1, 0.8, rock=True, height=0.6) + debris(FOE, 0.1), palette="quake", movement="blink")
+           + spikes(FOE, 0.1, 0.8, rock=True, height=0.6) + debris(FOE, 0.1), palette="quake", movement="blink",
+           pan=-0.1)
 escape.add("Shadow Slip", tint(ME, 0, 0.9, alpha=0.4, tone=3) + cloud(ME, 0, 0.9, stay=True, radius=0.5)
            + trail(ME, 0, 0.3, rate=120, size=0.2, fade=0.7), palette="shadow", movement="dash")
 escape.add("Geyser Jump", pillar(ME, 0, 0.6, height=2.6, stay=True, progress=1)
            + rain(ME, 0.2, 0.8, stay=True, radius=1.1, count=18) + ring(FOE, 0.5, radius=1.1, lip=0.6), palette="water",
-           movement="leap")
+           movement="leap", pan=0.2)
 
 FAMILIES = [escape]

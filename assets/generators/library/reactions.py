@@ -1,6 +1,6 @@
 """What elements do to each other, and plain physical impacts."""
 
-from .blocks import GROW, band, blood, debris, dust, hit, hoop, sparks, thrust
+from .blocks import GROW, band, blood, debris, dust, hit, hoop, pool, sparks, thrust
 from .family import Family
 from .shapes import (ALL, CHAIN, FOE, blaze, bolt, cloud, cracks, crystal, disc, dome, flames, helix, puffs, rain, rays,
                      ring, shard, slash, sphere, star, swirl)
@@ -9,8 +9,8 @@ reaction = Family("reaction", prefix="react_")
 impact = Family("impact", prefix="impact_", staging={"clip": "swing", "weapon": "sword", "reach": 1.9})
 
 reaction.enter("Electrocute", targets=3, reach=2.6)
-reaction.enter("Freeze")
-reaction.enter("Holy Fire")
+reaction.enter("Freeze", pan=-0.6)
+reaction.enter("Holy Fire", pan=-0.8)
 reaction.add("Steam Burst", ring(FOE, radius=1.3, palette="water", lip=0.6)
              + puffs(FOE, 0.05, 1.3, count=16, rise=2.4, radius=0.8, solid=True, emission=0.3), palette="steam")
 reaction.add("Shatter", crystal(FOE, 0, 0.25, block=True, progress=1) + shard(CHAIN, 0.25, 0.2, travel=GROW)
@@ -43,6 +43,6 @@ impact.add("Block", dome(FOE, 0, 0.5, span=140, radius=0.8, ahead=-1.2, shell=0.
 impact.add("Parry", slash(FOE, ahead=-0.9, cross=True, curve=0, length=1.6, width=0.22, z=1.3)
            + sparks(count=18, ahead=-0.9, z=1.3), palette="amber")
 impact.add("Wound", slash(FOE, count=2, length=1.3, width=0.2, angle=70) + blood(count=22)
-           + band(FOE, 0.3, 0.9, 0.5, width=0.5, ahead=0.6), palette="blood")
+           + pool(FOE, 0.3, 0.9, 0.5, ahead=0.6), palette="blood")
 
 FAMILIES = [reaction, impact]

@@ -20,9 +20,9 @@ attack = Family("bolt", prefix="bolt_", staging={"reach": 4.4})
 
 fire.add("Fireball", missile(orb, radius=0.45, arc=0.4) + disc(FOE, FLIGHT, radius=1.1)
          + flames(FOE, FLIGHT, 0.7, radius=0.6) + sparks(FOE, FLIGHT), heavy=True)
-fire.add("Meteor", sigil(FOE, 0, 0.8, points=3) + drop(rock, FOE, 0.3, 0.45, palette="ash")
-         + drop(orb, FOE, 0.3, 0.45, radius=0.7, tail=2.4, alpha=0.6) + slam(FOE, 0.75, 1.7)
-         + blaze(FOE, 0.75, 0.9, count=10) + debris(FOE, 0.75), strike=0.75, heavy=True)
+fire.add("Meteor", sigil(FOE, 0, 0.8, points=3) + drop(rock, FOE, 0.3, 0.45, radius=0.65, palette="ember", emission=0.3)
+         + drop(flames, FOE, 0.3, 0.45, radius=0.45, height=2, count=7, progress=1) + slam(FOE, 0.75, 1.7)
+         + blaze(FOE, 0.75, 0.9, count=10) + debris(FOE, 0.75), strike=0.75, heavy=True, pan=-0.45)
 fire.add("Flame Breath", blaze(ME, 0, 1.2, cone=True, ahead=0.6, count=26, span=45)
          + sparks(ME, 0, 24, pitch=5, spread=20, speed=11, gravity=0, stream=0.6), targets=1, reach=3)
 fire.add("Wall of Fire", strip(HOP, 0, 1.5, jag=0.3, ahead=1)
@@ -33,8 +33,8 @@ fire.add("Combust", implode(FOE, 0, 0.35) + tint(FOE, 0, 0.5, emission=1)
          strike=0.35, heavy=True)
 fire.add("Fire Whirl", helix(FOE, 0, 1.3, strands=4, radius=0.35, taper=3, height=2.8, width=0.4)
          + spiral(FOE, 0, 1.3, radius=1.2, speed=2))
-fire.add("Ember Shower", orb(FAN, 0, 0.55, travel=GROW, arc=1.6, radius=0.2, stagger=0.1)
-         + flames(ALL, 0.55, 0.6, count=3, height=0.9, stagger=0.1), reach=2.6)
+fire.add("Ember Shower", orb(FAN, 0, 0.55, travel=GROW, arc=1.1, radius=0.26, stagger=0.1)
+         + flames(ALL, 0.55, 0.6, count=3, height=0.9, stagger=0.1), reach=2.6, pan=0.3)
 fire.add("Phoenix", wings(HOP, 0, 0.7, travel=GROW, flap=3, span=2.8, alpha=1) + missile(orb, life=0.7, z=1.3)
          + pillar(FOE, 0.7, 0.5) + swirl(FOE, 0.7, 0.8, leaf=True), heavy=True)
 
@@ -46,7 +46,7 @@ frost.add("Frost Nova", ring(ME, radius=1.9, lip=0.6) + spikes(ME, 0.1, 1, count
 frost.add("Glacier Path", spikes(HOP, 0, 1.3, line=True, count=12, height=1.3, ahead=0.6, progress=[[0, 0], [0.3, 1]])
           + star(FOE, 0.3), reach=4.4)
 frost.add("Ice Wall", slabs(ME, 0, 1.6, ahead=1.7, height=1.7, emission=0.3)
-          + dust(ME, 0, 1, ahead=1.7, palette="steam"))
+          + dust(ME, 0, 1, ahead=1.7, palette="steam"), pan=-0.5)
 frost.add("Ice Tomb", implode(FOE, 0, 0.25) + crystal(FOE, 0.2, 1.3, block=True, height=2.2)
           + tint(FOE, 0.2, 1.3, hold=True) + dust(FOE, 0.2, palette="steam"))
 frost.add("Hailstones", each(5, lambda i: drop(rock, FOE, 0.13 * i, 0.3, radius=0.32, ahead=0.5 * (2 * i % 5 - 2),
@@ -54,7 +54,7 @@ frost.add("Hailstones", each(5, lambda i: drop(rock, FOE, 0.13 * i, 0.3, radius=
                              + sparks(FOE, 0.3 + 0.13 * i, 6, z=0.1, ahead=0.5 * (2 * i % 5 - 2))), strike=0.3)
 frost.add("Frost Armour", plates(ME, 0, 1.4, count=6, size=0.7) + crystal(ME, 0, 1.4, height=1.2, radius=0.8)
           + tint(ME, 0, 1.4, amount=0.4))
-frost.add("Frozen Orb", star(HOP, 0, 1, travel=GROW, points=6, inner=0.55, radius=0.7, spin=400, scale=1, alpha=1)
+frost.add("Frozen Orb", star(HOP, 0, 1, travel=GROW, points=14, inner=0.5, radius=0.85, spin=400, scale=1, alpha=1)
           + particles(HOP, 0, 1, travel=GROW, spread=180, gravity=0, speed=3, stretch=0.12, stream=0.7, count=30)
           + hoop(FOE, 1), strike=1)
 
@@ -62,13 +62,15 @@ arcane.add("Magic Missiles", each(3, lambda i: missile(orb, HOP, 0.14 * i, radiu
                                   + star(FOE, FLIGHT + 0.14 * i, radius=0.6, points=4)))
 arcane.add("Arcane Beam", sigil(ME, 0, 1.1, upright=True, radius=0.7, z=0.4, ahead=1)
            + tether(HOP, 0.15, 0.9, width=0.45, sag=0, wave=0, pulses=0, ahead=1) + star(FOE, 0.2, 0.85, reshape=0.06))
-arcane.add("Singularity", spiral(FOE, 0, 1.1, speed=-2) + swirl(FOE, 0, 1.1, inward=True, radius=1.7, speed=2)
-           + disc(FOE, 0, 1.1, radius=0.45, palette="dark", alpha=1) + hoop(FOE, 1.1, 1.7), strike=1.1, heavy=True)
+arcane.add("Singularity", spiral(FOE, 0, 1.1, speed=-2) + swirl(FOE, 0, 1.1, inward=True, radius=1.4, speed=2)
+           + disc(FOE, 0, 1.1, radius=0.45, palette="dark", alpha=1) + hoop(FOE, 1.1, 1.7), strike=1.1, heavy=True,
+           pan=-0.45)
 arcane.add("Mana Shield", sphere(ME, 0, 1.4, bands=3) + sigil(ME, 0, 1.4, radius=1.1, points=6), palette="mana")
 arcane.add("Chain Lightning", bolt(CHAIN, 0, 0.45, stagger=0.12) + hoop(ALL, 0.05, 0.8, stagger=0.12),
            palette="lightning", reach=2.6)
 arcane.add("Rune Trap", sigil(FOE, 0, 0.9, points=4, speed=0.4, progress=[[0, 0], [0.6, 1]])
-           + pillar(FOE, 0.8, 0.45, radius=1, height=2.6, progress=1) + sparks(FOE, 0.8, 16, spread=25), strike=0.8)
+           + pillar(FOE, 0.8, 0.45, radius=1, height=2.6, progress=1) + sparks(FOE, 0.8, 16, spread=25), strike=0.8,
+           pan=-0.15)
 arcane.add("Teleport", each(4, lambda i: band(ME, 0.03 * i, 0.5, 0.6, z=0.55 * i, stay=True)
                             + band(FOE, 0.1 + 0.06 * i, 0.6, 0.6, z=1.65 - 0.55 * i)), movement="blink", targets=0)
 arcane.add("Force Cage", dome(FOE, 0, 1.4, ribs=10, rings=1, shell=0, width=0.1, height=2.3)
@@ -87,7 +89,7 @@ holy.add("Guardian Angel", wings(FOE, 0, 1.6) + band(FOE, 0.1, 1.5, 0.4, z=2.2)
 holy.add("Consecrate", rays(ME, 0, 1.5, count=4, radius=1.9, width=0.8) + band(ME, 0, 1.5, 1.3, lip=0.4)
          + blaze(ME, 0.2, 1.3, count=10, height=0.5))
 holy.add("Chain of Light", streak(CHAIN, 0, 0.3, arc=0.9, stagger=0.3) + cross(ALL, 0.3, 0.7, stagger=0.3)
-         + ring(ALL, 0.3, radius=0.7, stagger=0.3), allies=True, reach=2.6)
+         + ring(ALL, 0.3, radius=0.7, stagger=0.3), allies=True, reach=2.6, pan=0.4)
 holy.add("Resurrection", pillar(FOE, 0, 1.5, radius=0.8, height=3.4, progress=1) + helix(FOE, 0.2, 1.3, height=3)
          + star(FOE, 1, 0.5, z=2.6, points=12) + tint(FOE, 0, 1.5, alpha=[[0, 0.1], [0.7, 1]]), allies=True)
 holy.add("Sunfire", star(FOE, 0, 1.3, z=2.8, points=16, inner=0.6, radius=0.8, spin=60, scale=POP)
@@ -96,19 +98,23 @@ holy.add("Sunfire", star(FOE, 0, 1.3, z=2.8, points=16, inner=0.6, radius=0.8, s
 nature.add("Entangle", helix(FOE, 0, 1.5, strands=3, radius=0.55, height=1.6, solid=True, progress=[[0, 0], [0.25, 1]])
            + cracks(FOE, 0, 1.5, radius=1.3, emission=0.3, palette="wood"))
 nature.add("Thorn Volley", each(3, lambda i: shard(FAN, 0.1 * i, 0.3, travel=GROW, length=0.7, radius=0.12, solid=True,
-                                                   z=0.7 + 0.3 * i)) + sparks(ALL, 0.3, stream=0.4), layout="arc")
+                                                   z=0.7 + 0.3 * i, emission=0.6))
+           + sparks(ALL, 0.3, stream=0.4), layout="arc")
 nature.add("Regrowth", swirl(FOE, 0, 1.4, leaf=True, count=18)
            + spikes(FOE, 0, 1.4, count=10, height=0.5, radius=0.8, lean=0.7), allies=True, palette="leaf")
-nature.add("Poison Cloud", missile(orb, radius=0.24, arc=1) + cloud(FOE, FLIGHT, 1.3, radius=1.3, count=13, z=0.8),
-           palette="venom")
+nature.add("Poison Cloud", missile(orb, radius=0.24, arc=1)
+           + cloud(FOE, FLIGHT, 1.3, radius=1.4, count=13, z=0.3, opacity=0.3)
+           + puffs(FOE, FLIGHT, 1.3, size=0.16, radius=1.2, rise=2, emission=1), palette="venom")
 nature.add("Razor Leaves", swirl(HOP, 0, 0.6, leaf=True, travel=GROW, radius=0.5, height=1, z=0.5, speed=3, count=16)
            + each(3, lambda i: slash(FOE, 0.55 + 0.1 * i, angle=30 + 55 * i, length=1.6, width=0.22)), palette="leaf")
 nature.add("Bramble Wall", each(2, lambda i: spikes(HOP, 0.1 * i, 1.4, line=True, count=9, lean=1.2 - 2 * i, height=0.9,
-                                                    ahead=1, palette="wood" if i else "leaf")))
-nature.add("Swarm", swirl(HOP, 0, 1.6, travel=[[0, 0.1], [0.3, 1]], leaf=True, count=50, size=0.07, turns=3, height=1.4,
+                                                    ahead=1, emission=0.3,
+                                                    palette="wood" if i else "leaf")))
+nature.add("Swarm", swirl(HOP, 0, 1.6, travel=[[0, 0.1], [0.3, 1]], leaf=True, count=50, size=0.11, turns=3, height=1.4,
                           z=0.4, speed=1.5), palette="amber", strike=0.45)
 nature.add("Soothing Rain", cloud(ME, 0, 1.6, z=2.45, size=0.45, palette="steam")
-           + rain(ME, 0.1, 1.5, height=2.3, palette="water") + rays(ME, 0.5, 1.1, count=7, radius=1.3, width=0.6))
+           + rain(ME, 0.1, 1.5, height=2.3, palette="water") + rays(ME, 0.5, 1.1, count=7, radius=1.3, width=0.6),
+           pan=0.35)
 nature.add("Barkskin", slabs(ME, 0, 1.4, ring=True, count=7, radius=0.5, thickness=0.16, height=1.2, palette="wood")
            + swirl(ME, 0.1, 1.2, leaf=True, count=7, z=1, height=1.4))
 
@@ -116,7 +122,7 @@ curse.add("Drain Life", tether(HOP, 0, 1.4, width=0.2, pulses=4, wave=0.25) + sw
           + tint(FOE, 0.1, 1.2, tone=3), palette="drain")
 curse.add("Doom", sigil(FOE, 0, 1.5, speed=-0.2)
           + drop(shard, FOE, 0.2, 0.9, z=2.7, lift=[[0, 1], [0.85, 0.95], [1, 0.3]], length=1.6, radius=0.3)
-          + hit(FOE, 1.1, 1.4), strike=1.1, heavy=True)
+          + hit(FOE, 1.1, 1.4), strike=1.1, heavy=True, pan=-0.15)
 curse.add("Wither", rain(FOE, 0, 1.3, radius=0.7, speed=3, count=14, size=0.13) + cracks(FOE, 0, 1.3, radius=1.3)
           + tint(FOE, 0, 1.3, tone=3, emission=0), palette="rot")
 curse.add("Pestilence", orb(CHAIN, 0, 0.3, travel=GROW, radius=0.22, stagger=0.3, arc=0.6)
@@ -126,12 +132,13 @@ curse.add("Terror", wings(FOE, 0, 1, feathers=3, flap=4, z=1.6, span=3)
 curse.add("Grasping Hands", band(FOE, 0, 1.3, 1.2, width=1.2, palette="dark")
           + spikes(FOE, 0.1, 1.2, count=7, radius=1.1, lean=-0.55, height=1.5))
 curse.add("Shadow Bolt", missile(orb, radius=0.4, wobble=0.45, tail=2) + implode(FOE, FLIGHT, 0.3, z=1, radius=1.3)
-          + puffs(FOE, FLIGHT, 0.7, z=0.7, radius=0.7, solid=True), palette="shadow")
+          + star(FOE, FLIGHT, radius=1.1, points=7)
+          + puffs(FOE, FLIGHT, 0.7, z=0.7, radius=1.2, size=0.22, solid=True, emission=0.5), palette="shadow")
 curse.add("Soul Link", tether(CHAIN, 0, 1.3, stagger=0.12, sag=0.45, pulses=1)
           + flames(ALL, 0.1, 1.2, count=1, z=2, height=0.8, width=0.45, stagger=0.12), palette="dusk", reach=2.6)
 curse.add("Black Sun", disc(FOE, 0, 1.4, z=2.4, radius=0.9, hole=0.7, scale=POP, alpha=1)
           + disc(FOE, 0, 1.4, z=2.4, radius=0.65, scale=POP, alpha=1, palette=["#100818"] * 4, emission=1)
-          + motes(FOE, 0.1, 1.3, count=24, radius=1.2) + implode(FOE, 0.3, 0.9))
+          + motes(FOE, 0.1, 1.3, count=24, radius=1.2) + implode(FOE, 0.3, 0.9, radius=1.3), pan=-0.15)
 
 earth.add("Stone Shot", missile(rock, radius=0.4) + debris(FOE, FLIGHT, 10, z=1, spread=90)
           + star(FOE, FLIGHT, inner=0.5))
@@ -139,17 +146,17 @@ earth.add("Earth Spikes", spikes(HOP, 0, 1.3, line=True, rock=True, count=8, hei
                                  progress=[[0, 0], [0.3, 1]], palette="stone") + dust(FOE, 0.3, 0.8))
 earth.add("Stone Wall", each(2, lambda i: slabs(ME, 0.2 * i, 1.5, ahead=1.3 + 0.9 * i, count=3, width=2.2,
                                                 thickness=0.8, height=0.8 + 0.7 * i, palette="stone"))
-          + debris(ME, 0, 10, ahead=1.6, radius=1.2))
+          + debris(ME, 0, 10, ahead=1.6, radius=1.2), pan=-0.45)
 earth.add("Quicksand", band(FOE, 0, 1.5, 1.5, width=1.5, emission=0.3)
           + spiral(FOE, 0, 1.5, arms=2, turns=1.8, speed=-0.5, width=0.18) + dust(FOE, 0.2, 1.5, size=0.18),
-          palette="earth")
+          palette="earth", pan=-0.45)
 earth.add("Rockfall", drop(rock, ALL, 0, 0.4, stagger=0.2, radius=0.55, palette="stone")
           + dust(ALL, 0.4, 0.8, stagger=0.2, count=6) + debris(ALL, 0.4, 4, stagger=0.2), reach=2.6, strike=0.4,
           heavy=True)
 earth.add("Tremor", cracks(FOE, count=10, radius=1.7, width=0.26)
-          + each(3, lambda i: debris(FOE, 0.25 * i, 6, radius=1.4, speed=3.5)), shake={"secs": 0.9, "amp": 2})
+          + each(3, lambda i: debris(FOE, 0.25 * i, 6, radius=1.4, speed=3.5)), shake={"secs": 0.9, "amp": 2}, pan=-0.4)
 earth.add("Sandstorm", swirl(FOE, 0, 1.5, count=36, radius=1.3, turns=1, speed=1.6)
-          + cloud(FOE, 0, 1.5, opacity=0.3, radius=1.2), palette="earth")
+          + cloud(FOE, 0, 1.5, opacity=0.3, radius=1.2), palette="earth", pan=-0.15)
 earth.add("Petrify", tint(FOE, 0, 1.5, amount=1, hold=True, emission=0, palette="stone")
           + band(FOE, 0, 0.5, 0.6, z=2, lift=GROW, width=0.3)
           + rock(FOE, 0, 1.5, count=7, radius=0.3, reach=0.8, z=0, palette="stone"))
@@ -157,20 +164,20 @@ earth.add("Eruption", spikes(FOE, 0, 1.5, rock=True, radius=0.9, height=0.8, lea
           + pillar(FOE, 0.2, 0.8, height=3, radius=0.45, progress=1, palette="ember")
           + particles(FOE, 0.2, 1.2, size=0.22, speed=7, spread=25, palette="ember"), strike=0.2, heavy=True)
 
-attack.add("Fire Bolt", missile(orb, radius=0.24) + flames(FOE, FLIGHT, 0.4, count=3, z=0.6, radius=0.2, height=0.9),
-           palette="fire", key="fire")
-attack.add("Frost Bolt", missile(shard, length=0.9, radius=0.16) + star(FOE, FLIGHT, points=6, radius=0.7, ragged=0),
+attack.add("Fire Bolt", missile(orb, radius=0.32)
+           + flames(FOE, FLIGHT, 0.5, count=4, z=0.6, radius=0.3, height=1.3), palette="fire", key="fire")
+attack.add("Frost Bolt", missile(shard, length=1.2, radius=0.2) + star(FOE, FLIGHT, points=6, radius=1.1, ragged=0),
            palette="cold", key="frost")
-attack.add("Arcane Bolt", missile(star, radius=0.45, points=4, spin=700, scale=1, alpha=1) + hoop(FOE, FLIGHT, 0.8),
+attack.add("Arcane Bolt", missile(star, radius=0.65, points=4, spin=700, scale=1, alpha=1) + hoop(FOE, FLIGHT, 1.1),
            palette="arcane", key="arcane")
 attack.add("Holy Bolt", streak(HOP, 0, FLIGHT, length=2.4)
            + disc(HOP, 0, FLIGHT, travel=GROW, z=1.1, hole=0.7, radius=0.4, alpha=1) + rays(FOE, FLIGHT, 0.4, radius=1),
            palette="holy", key="holy")
 attack.add("Nature Bolt", swirl(HOP, 0, FLIGHT, travel=GROW, leaf=True, count=6, radius=0.3, height=0.4, z=0.9, speed=3)
            + swirl(FOE, FLIGHT, 0.5, leaf=True, count=8, speed=2), palette="leaf", key="nature")
-attack.add("Curse Bolt", missile(flames, count=1, height=0.8, progress=1, arc=-0.4)
-           + puffs(FOE, FLIGHT, 0.6, z=0.8, radius=0.5, size=0.25, emission=0.7), palette="curse", key="curse")
-attack.add("Earth Bolt", rock(HOP, 0, FLIGHT, travel=GROW, radius=0.27, arc=0.9) + dust(FOE, FLIGHT, 0.6, z=0.7),
-           palette="earth", key="earth")
+attack.add("Curse Bolt", missile(flames, count=2, height=1.1, progress=1, arc=-0.4)
+           + puffs(FOE, FLIGHT, 0.6, z=0.8, radius=0.9, size=0.2, emission=1), palette="curse", key="curse")
+attack.add("Earth Bolt", rock(HOP, 0, FLIGHT, travel=GROW, radius=0.36, arc=0.9, emission=0.4)
+           + star(FOE, FLIGHT, radius=0.7, points=5) + dust(FOE, FLIGHT, 0.9, z=0.7), palette="quake", key="earth")
 
 FAMILIES = [fire, frost, arcane, holy, nature, curse, earth, attack]

@@ -1,6 +1,6 @@
 """Loops over a mobile, which is both their caster and their target."""
 
-from .blocks import PULSE, band, chevrons, cross, hoop, motes
+from .blocks import PULSE, band, chevrons, cross, hoop, motes, pool
 from .family import Family
 from .shapes import (ME, Layers, bolt, cracks, crystal, disc, flames, particles, puffs, rain, ring, sigil, sphere,
                      spikes, spiral, star, swirl, tint, trail, wings)
@@ -20,7 +20,7 @@ loop("Shocked", "lightning", bolt(z=0.2, length=2, width=0.2, jag=0.55, forks=3)
 loop("Poisoned", "venom", puffs(z=1.2, count=6, size=0.17, radius=0.5, rise=1.4, emission=0.8)
      + tint(tone=2, amount=0.5))
 loop("Bleeding", "blood", particles(count=9, size=0.16, speed=2.2, spread=60, bounce=0, z=1.2, emission=1)
-     + band(radius=0.6, width=0.6, palette=["#94282c"] * 4, emission=0.6) + tint(tone=2, amount=0.3))
+     + pool() + tint(tone=2, amount=0.3))
 loop("Wet", "water", rain(count=10, radius=0.45, height=1.7, slant=0, speed=3) + ring(ME, 0, 1.4, radius=0.9, lip=0)
      + tint(tone=3, amount=0.35, emission=0))
 loop("Stunned", "gold", swirl(count=5, height=0.1, radius=0.55, turns=2, z=2.1, size=0.22)

@@ -11,7 +11,7 @@ namespace kiln {
 
 CatalogueEntry ReadCatalogueEntry(const JsonNode& node) {
   node.ExpectKeys({"key", "name", "group", "family", "clip", "weapon", "targets", "reach", "layout",
-                   "movement", "allies"});
+                   "movement", "allies", "pan"});
   CatalogueEntry entry{.key = std::string(node["key"].Required().Text()),
                        .group = std::string(node["group"].Text()),
                        .family = std::string(node["family"].Text())};
@@ -26,6 +26,7 @@ CatalogueEntry ReadCatalogueEntry(const JsonNode& node) {
   staging.layout = static_cast<Layout>(ReadChoice(node["layout"], kLayoutNames).value_or(0));
   staging.movement = static_cast<Movement>(ReadChoice(node["movement"], kMovementNames).value_or(0));
   staging.allies = node["allies"].Bool(false);
+  staging.pan = ReadFloat(node["pan"], 0, -limits::kEffectReach, limits::kEffectReach);
   return entry;
 }
 
