@@ -1,5 +1,5 @@
 # Everything that can change an output file goes into the build's id.
-set(patterns assets/characters/* assets/effects/* base/* jobs/* protos/* render/* shaders/* cmake/*)
+set(patterns assets/characters/* assets/effects/* assets/pages/* base/* jobs/* protos/* render/* shaders/* cmake/*)
 list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/)
 file(GLOB_RECURSE identity CONFIGURE_DEPENDS ${patterns})
 list(APPEND identity ${KILN_FONT})
@@ -14,6 +14,6 @@ add_custom_command(
 kiln_library(kiln_base SOURCES memory.cc status.cc text.cc PUBLIC absl::status absl::statusor fmt::fmt)
 kiln_library(kiln_parallel SOURCES parallel.cc PRIVATE TBB::tbb)
 kiln_library(kiln_files
-  SOURCES digest.cc files.cc tree_path.cc ${KILN_GENERATED}/build_info.cc
+  SOURCES blake3.cc digest.cc files.cc tree_path.cc ${KILN_GENERATED}/build_info.cc
   PUBLIC kiln_base
   PRIVATE OpenSSL::Crypto)

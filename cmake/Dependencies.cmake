@@ -15,6 +15,8 @@ find_package(SQLite3 REQUIRED)
 find_package(Freetype REQUIRED)
 find_package(GIF 5 REQUIRED)
 find_package(TBB CONFIG REQUIRED)
+find_package(tomlplusplus CONFIG REQUIRED)
+find_package(ZLIB REQUIRED)
 
 pkg_check_modules(Assimp REQUIRED IMPORTED_TARGET assimp)
 pkg_check_modules(Draco REQUIRED IMPORTED_TARGET draco)

@@ -2,9 +2,12 @@ set(kinds
   bake
   check
   gallery
+  pack
   scene
+  survey
   terrain
   vfx
+  views
 )
 
 # kiln_job_kind(NAME LIGHT file... HEAVY file...) builds a kind's two halves and protos/kiln/v1/NAME.proto.

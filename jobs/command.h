@@ -50,6 +50,7 @@ class JobCommand : NonCopyable {
  public:
   virtual ~JobCommand() = default;
 
+  // If "-o,--out" is among them, it replaces the usual flag, and FindDetour says where the files go.
   virtual std::vector<Flag> Flags() = 0;
   // With one, -o may be left out.
   virtual std::optional<Detour> FindDetour() const { return std::nullopt; }

@@ -106,6 +106,25 @@ bool InputList::AddFolder(const Path& folder, std::string_view glob) {
   return true;
 }
 
+std::optional<std::vector<Path>> InputList::ListFolder(const Path& folder) const {
+  if (std::error_code error; !fs::is_directory(Locate(folder), error)) return std::nullopt;
+  return FilesBelow(Locate(folder), SIZE_MAX);
+}
+
+void InputList::AddName(const Path& file) {
+  named_absolutely_ = named_absolutely_ || file.is_absolute();
+  Include(FolderOf(KeyOf(file)));
+  inputs_.try_emplace(KeyOf(file), Input{Locate(file), "was not sent, as nothing names it"});
+}
+
+void InputList::AddWithin(const Path& folder, const Path& relative) {
+  const Path location = Locate(folder) / relative;
+  Include(KeyOf(folder));
+  if (!Exists(location)) return;
+  const bool is_inside = Holds(RealPath(Locate(folder)), RealPath(location));
+  inputs_[KeyOf(location)] = {location, is_inside ? WhyUnavailable(location) : std::string(kLeavesFolder)};
+}
+
 std::optional<std::string> InputList::ContentOf(const Path& file) const {
   const auto input = inputs_.find(KeyOf(file));
   std::error_code error;

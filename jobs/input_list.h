@@ -10,6 +10,8 @@
 
 namespace kiln {
 
+inline constexpr std::string_view kLeavesFolder = "is a symbolic link that leads out of the folder";
+
 // The files on the submitter's machine that a job needs, and their places in its input tree. The tree's root
 // is the deepest folder that holds them all. A file that does not exist is left for the job to report.
 class InputList {
@@ -29,6 +31,13 @@ class InputList {
   // Adds all below a folder that the user named, but for hidden files. False if it is not a folder.
   // `glob` may narrow that down.
   bool AddFolder(const Path& folder, std::string_view glob = "**");
+  // What AddFolder would add, from the folder. Nothing if it is not one.
+  std::optional<std::vector<Path>> ListFolder(const Path& folder) const;
+  // Adds a file's name alone, so that a job knows that it is there.
+  void AddName(const Path& file);
+  // Adds a file that a folder must hold itself. One that a link leads out of it is unavailable, as
+  // kLeavesFolder.
+  void AddWithin(const Path& folder, const Path& relative);
   // That of an added file, if it may be read, to look for references in.
   std::optional<std::string> ContentOf(const Path& file) const;
 

@@ -29,6 +29,8 @@ class Context : NonCopyable {
   // hung. Once the task is cancelled it returns an error, which the task should return.
   virtual absl::Status Advance(double fraction) = 0;
   virtual void Log(std::string_view line) = 0;
+  // Adds a line to the job's report, which its command prints on standard output.
+  virtual void Print(std::string_view line) = 0;
   // Adds to a figure of the job's `stats`.
   virtual void Count(const std::string& name, double amount) = 0;
   virtual Problems& problems() = 0;
@@ -101,5 +103,16 @@ class TaskInputs {
 // Each kind defines `std::unique_ptr<JobRunner> NewRunner()` in a namespace of its own name.
 using JobRunners = std::vector<std::unique_ptr<JobRunner>>;
 JobRunners AllRunners();
+
+const std::vector<Validator>& AllValidators();
+
+struct Claim {
+  // Null if the file is of no known format.
+  const Validator* validator = nullptr;
+  // As Validator::claim gives them.
+  std::vector<std::string> files;
+};
+
+Claim FindClaim(const std::string& path, const InputTree& inputs);
 
 }  // namespace kiln

@@ -14,6 +14,7 @@ inline constexpr uint64_t kInputFileBytes = uint64_t{2} << 30;
 
 inline constexpr int kJsonDepth = 200;
 inline constexpr int64_t kJsonValues = 10'000'000;
+inline constexpr int kTomlDotsInLine = 1000;
 
 inline constexpr int kPictureSide = 16'384;
 inline constexpr int64_t kPictureTexels = int64_t{8192} * 8192;

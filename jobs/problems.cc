@@ -16,6 +16,11 @@ void Problems::Warning(const std::string& code, const Place& place, const std::s
   Add(Severity::kWarning, code, place, message);
 }
 
+void Problems::Add(const Problem& problem) {
+  const auto& [severity, code, place, message] = problem;
+  severity == Severity::kError ? Error(code, place, message) : Warning(code, place, message);
+}
+
 void Problems::Add(Severity severity, const std::string& code, const Place& place,
                    const std::string& message) {
   // However many warnings came before it, the error that fails the task is kept.

@@ -30,6 +30,8 @@ class Problems {
  public:
   void Error(const std::string& code, const Place& place, const std::string& message);
   void Warning(const std::string& code, const Place& place, const std::string& message);
+  // One that was collected elsewhere.
+  void Add(const Problem& problem);
 
   bool has_errors() const { return has_errors_; }
   const std::vector<Problem>& list() const { return list_; }

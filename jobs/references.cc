@@ -11,7 +11,14 @@
 namespace kiln {
 namespace {
 
-// `+` stays as it is: it means a space only in a query.
+bool IsFileUrl(std::string_view text) { return AsciiLower(text.substr(0, 5)) == "file:"; }
+
+bool IsAbsolute(std::string_view path) {
+  return path.starts_with('/') || IsFileUrl(path) || (path.size() > 2 && path.substr(1, 2) == ":/");
+}
+
+}  // namespace
+
 std::string PercentDecode(std::string_view text) {
   std::string decoded;
   for (size_t i = 0; i < text.size(); ++i) {
@@ -27,14 +34,6 @@ std::string PercentDecode(std::string_view text) {
   }
   return decoded;
 }
-
-bool IsFileUrl(std::string_view text) { return AsciiLower(text.substr(0, 5)) == "file:"; }
-
-bool IsAbsolute(std::string_view path) {
-  return path.starts_with('/') || IsFileUrl(path) || (path.size() > 2 && path.substr(1, 2) == ":/");
-}
-
-}  // namespace
 
 bool IsUrl(std::string_view reference) {
   const size_t colon = reference.find("://");

@@ -1,5 +1,6 @@
 #include "jobs/trees.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 
 #include "base/digest.h"
@@ -64,6 +65,27 @@ std::optional<std::string> InputTree::ReadReference(const Place& from, std::stri
   return std::nullopt;
 }
 
+std::string InputTree::WhyUnavailable(const std::string& path) const {
+  return Contains(path) ? entries_.at(path).unavailable : "";
+}
+
+uint64_t InputTree::SizeOf(const std::string& path) const {
+  return Contains(path) ? entries_.at(path).size : 0;
+}
+
+std::optional<Descriptor> InputTree::Open(const std::string& path, Problems& problems) const {
+  if (!Contains(path) || !WhyUnavailable(path).empty()) {
+    // For the problem that it reports.
+    Read(path, problems);
+    return std::nullopt;
+  }
+  Descriptor file(open(entries_.at(path).location.c_str(), O_RDONLY | O_CLOEXEC));
+  if (file.is_open()) return file;
+  fault_.Update(FileError(errno, "read", path));
+  problems.Error("unreadable-file", {path}, MessageOf(fault_));
+  return std::nullopt;
+}
+
 std::optional<std::string> InputTree::Load(const std::string& path, const Place& place,
                                            std::string_view subject, Problems& problems) const {
   const Entry& entry = entries_.at(path);
@@ -77,7 +99,12 @@ std::optional<std::string> InputTree::Load(const std::string& path, const Place&
                                ByteSize(limits::kInputFileBytes)));
     return std::nullopt;
   }
-  absl::StatusOr<std::string> bytes = ReadFile(entry.location);
+  absl::StatusOr<std::string> bytes = entry.extract ? entry.extract() : ReadFile(entry.location);
+  if (entry.extract) {
+    if (bytes.ok()) return *std::move(bytes);
+    problems.Error("unreadable-file", place, MessageOf(bytes.status()));
+    return std::nullopt;
+  }
   if (bytes.ok() && bytes->starts_with("version https://git-lfs")) {
     problems.Error("unreadable-file", place,
                    fmt::format("{} is only a Git LFS pointer; run `git lfs pull`", subject));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -22,6 +23,8 @@ class InputTree {
     uint64_t size = 0;
     // If set, why the submitter could not supply the file, such as "is a folder".
     std::string unavailable;
+    // If set, this gives the content, which is part of another file. An error's message is the whole reason.
+    std::function<absl::StatusOr<std::string>()> extract;
   };
 
   explicit InputTree(std::map<std::string, Entry> entries) : entries_(std::move(entries)) {}
@@ -47,6 +50,13 @@ class InputTree {
   std::optional<std::string> Read(const std::string& path, Problems& problems) const;
   std::optional<std::string> ReadReference(const Place& from, std::string_view reference,
                                            Problems& problems) const;
+
+  // As in Entry, or "".
+  std::string WhyUnavailable(const std::string& path) const;
+  // 0 if it is missing.
+  uint64_t SizeOf(const std::string& path) const;
+  // For a file too large to hold in memory. Its digest is not checked, so its format should have its own.
+  std::optional<Descriptor> Open(const std::string& path, Problems& problems) const;
 
   // Not OK if a read failed through the machine's fault, whatever problem was reported for it.
   const absl::Status& fault() const { return fault_; }

@@ -28,6 +28,14 @@ struct Candidate {
   std::optional<JsonNode> root;
 };
 
+// That a file makes a sprite from a model, or places a sprite.
+struct Usage {
+  std::string sprite;
+  // Empty for placing.
+  std::string model;
+  int count = 1;
+};
+
 struct Validator {
   // For messages, such as "sprite".
   std::string format;
@@ -36,6 +44,8 @@ struct Validator {
   std::vector<std::string> (*claim)(const Candidate& candidate, const InputTree& inputs);
   // Adds to the context's problems. Returns as JobRunner's methods do.
   absl::Status (*validate)(const std::string& path, const InputTree& inputs, Context& context);
+  // For `kiln survey`, if the format uses models or sprites.
+  std::vector<Usage> (*list_usages)(const std::string& path, const InputTree& inputs) = nullptr;
 };
 
 }  // namespace kiln

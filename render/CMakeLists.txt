@@ -7,12 +7,13 @@ add_library(glad STATIC ${glad}/src/gl.c)
 target_include_directories(glad SYSTEM PUBLIC ${glad}/include)
 
 add_subdirectory(effects)
+add_subdirectory(texture)
 
 kiln_library(kiln_render
   SOURCES
     color.cc mipmaps.cc projection.cc
     bake/atlas.cc bake/baker.cc bake/camera.cc bake/ground.cc bake/lit_view.cc bake/peel.cc bake/preview.cc bake/reduce.cc
-    bake/sprite.cc bake/sprite_set.cc bake/subsample_renderer.cc
+    bake/sprite.cc bake/sprite_set.cc bake/subsample_renderer.cc bake/snapshot.cc bake/thumbnail.cc bake/views.cc
     effects/effect_movie.cc effects/vignette.cc
     geometry/animation.cc geometry/model.cc geometry/pose.cc geometry/rigging.cc geometry/shading_frames.cc
     geometry/shells.cc geometry/surface.cc
@@ -22,7 +23,7 @@ kiln_library(kiln_render
     scene/stamp.cc scene/track.cc
     stage/board.cc stage/character.cc stage/frame.cc stage/label.cc stage/meadow.cc stage/movie.cc stage/sky.cc
     stage/toon_meshes.cc stage/toon_renderer.cc
-  PUBLIC kiln_base kiln_effects kiln_embedded glm::glm
+  PUBLIC kiln_base kiln_effects kiln_embedded kiln_texture glm::glm
   PRIVATE kiln_parallel glad PkgConfig::Egl PkgConfig::Fribidi Freetype::Freetype)
 kiln_forbid(kiln_render kiln_files kiln_jobs kiln_media gRPC protobuf OpenImageIO Libav)
 # Lets the compiler vectorise their loops. None of these changes a result.

@@ -1,5 +1,5 @@
-# Embeds every shader, the label font, and Kiln's own effects and characters, behind render/embedded.h.
-file(GLOB files CONFIGURE_DEPENDS *.vert *.frag *.glsl ../assets/effects/* ../assets/characters/*)
+# Embeds every shader, the label font, and Kiln's own effects, characters and pages, behind render/embedded.h.
+file(GLOB files CONFIGURE_DEPENDS *.vert *.frag *.glsl ../assets/effects/* ../assets/characters/* ../assets/pages/*)
 list(APPEND files ${KILN_FONT})
 foreach(file IN LISTS files)
   get_filename_component(name ${file} NAME)

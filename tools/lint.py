@@ -20,6 +20,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / "build"
+# From version 22 it does not search system headers, which takes less than half the time.
+CLANG_TIDY = "clang-tidy-22"
 PASSED = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "kiln-lint"
 
 
@@ -82,7 +84,7 @@ def clang_tidy_checks() -> Iterator[Check]:
             sys.exit(f"{name} is in no CMake target")
         words = shlex.split(commands[ROOT / name])
         flags = [*words[1:words.index("-o")], "-Wno-unknown-warning-option"]
-        yield Check(["clang-tidy", "--quiet", name, "--", *flags], [*includes[ROOT / name], ROOT / ".clang-tidy"])
+        yield Check([CLANG_TIDY, "--quiet", name, "--", *flags], [*includes[ROOT / name], ROOT / ".clang-tidy"])
 
 
 def shader_checks() -> Iterator[Check]:

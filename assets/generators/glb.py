@@ -25,7 +25,9 @@ def png(size: int, texel_at: Callable[[int, int], Texel]) -> bytes:
         return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
 
     rows = b"".join(b"\0" + b"".join(bytes(texel_at(x, y)) for x in range(size)) for y in range(size))
-    stream = b"\x78\x01\x01" + struct.pack("<HH", len(rows), len(rows) ^ 0xFFFF) + rows
+    blocks = [rows[at:at + 0xFFFF] for at in range(0, len(rows), 0xFFFF)]
+    stream = b"\x78\x01" + b"".join(struct.pack("<?HH", block is blocks[-1], len(block), len(block) ^ 0xFFFF) + block
+                                    for block in blocks)
     return (b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", struct.pack(">IIBBBBB", size, size, 8, 6, 0, 0, 0))
             + chunk(b"IDAT", stream + struct.pack(">I", zlib.adler32(rows))) + chunk(b"IEND", b""))
 
@@ -111,8 +113,11 @@ class Writer:
                                       "componentType": UNSIGNED_SHORT, "count": len(values) // width,
                                       "type": TYPES[width]})
 
+    def image(self, picture: bytes) -> Json:
+        return {"bufferView": self.view(picture), "mimeType": "image/png"}
+
     def texture(self, picture: bytes, nearest: bool) -> Json:
-        image = self.add("images", {"bufferView": self.view(picture), "mimeType": "image/png"})
+        image = self.add("images", self.image(picture))
         sampling = {"sampler": self.add("samplers", {"magFilter": NEAREST, "minFilter": NEAREST})} if nearest else {}
         return {"index": self.add("textures", {"source": image, **sampling})}
 
@@ -137,8 +142,9 @@ class Writer:
         if isinstance(member, Part):
             return self.mesh_node(member, origin)
         offset = member.pivot - origin
-        index = self.add("nodes", {"name": member.name, "translation": rounded(offset.values()),
-                                   "children": [self.node(child, member.pivot) for child in member.members]})
+        children = [self.node(child, member.pivot) for child in member.members]
+        index = self.add("nodes", {"name": member.name, "translation": rounded(offset.values())}
+                         | ({"children": children} if children else {}))
         self.joints[member.name] = (index, offset)
         return index
 

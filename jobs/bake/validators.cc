@@ -99,12 +99,23 @@ absl::Status ValidateManifest(const std::string& path, const InputTree& inputs, 
   return absl::OkStatus();
 }
 
+std::vector<Usage> ListBakes(const std::string& path, const InputTree& inputs) {
+  Problems ignored;
+  const FindFiles find_files = [&](std::string_view reference) { return inputs.Match(path, reference); };
+  std::vector<Usage> usages;
+  for (const Order& order :
+       ReadManifest(inputs.Read(path, ignored).value_or(""), path, {}, find_files, ignored)) {
+    for (const std::string& model : order.models) usages.push_back({order.name, model});
+  }
+  return usages;
+}
+
 }  // namespace
 
 std::vector<Validator> BakeValidators() {
   return {{"sprites", ClaimSprite, ValidateSprite},
           {"clips.json", ClaimClips, ValidateClips},
-          {"bake.json", ClaimManifest, ValidateManifest}};
+          {"bake.json", ClaimManifest, ValidateManifest, ListBakes}};
 }
 
 }  // namespace kiln::bake

@@ -1,1 +1,6 @@
-kiln_job_kind(check LIGHT command.cc HEAVY runner.cc)
+kiln_job_kind(check
+  LIGHT command.cc
+  HEAVY
+    runner.cc stack.cc validators.cc
+    gltf/accessors.cc gltf/animations.cc gltf/meshes.cc gltf/model_check.cc gltf/resources.cc gltf/scenes.cc
+    gltf/schema.cc gltf/structure.cc)

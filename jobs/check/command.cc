@@ -1,12 +1,11 @@
 // `kiln check`: its spec and the files that it needs.
 #include "jobs/command.h"
 
-#include <fmt/core.h>
-
 #include "base/text.h"
-#include "base/tree_path.h"
 #include "jobs/input_list.h"
 #include "jobs/limits.h"
+#include "jobs/media/pack/pack_inputs.h"
+#include "jobs/spec_checks.h"
 #include "kiln/v1/check.pb.h"
 
 namespace kiln::check {
@@ -15,14 +14,16 @@ namespace {
 class CheckCommand : public JobCommand {
  public:
   std::vector<Flag> Flags() override {
-    return {
-        {"PATH", "", "A file, or a folder to search for sprites, manifests, scenes and effects", &paths_}};
+    return {{"PATH", "", "A file of any format that Kiln reads or writes, or a folder to search for them",
+             &paths_},
+            {"--stack", "", "The paths are art packs, lowest first: show which wins what, and the credits",
+             &stack_}};
   }
 
   absl::Status ListInputs(InputList& inputs) override {
     for (const std::string& path : paths_) {
-      if (inputs.AddFolder(path)) continue;
-      inputs.Add(path);
+      art::AddArt(path, inputs);
+      if (std::error_code error; std::filesystem::is_directory(path, error)) continue;
       for (const JobKind& kind : AllKinds()) {
         if (kind.add_companions != nullptr) kind.add_companions(path, inputs);
       }
@@ -33,6 +34,8 @@ class CheckCommand : public JobCommand {
   std::unique_ptr<google::protobuf::Message> MakeSpec(const InputList& inputs) const override {
     auto job = std::make_unique<v1::CheckJob>();
     for (const std::string& path : paths_) job->add_paths(inputs.TreePathOf(path));
+    job->set_stack(stack_);
+    for (size_t i = 0; stack_ && i < paths_.size(); ++i) job->add_labels(Printable(paths_[i]));
     return job;
   }
 
@@ -40,25 +43,20 @@ class CheckCommand : public JobCommand {
 
  private:
   std::vector<std::string> paths_;
+  bool stack_ = false;
 };
 
 absl::Status Validate(const google::protobuf::Message& spec) {
   const auto& job = static_cast<const v1::CheckJob&>(spec);
-  if (job.paths().empty() || job.paths_size() > limits::kTasksPerJob) {
-    return absl::InvalidArgumentError(fmt::format("a check takes from 1 to {} paths", limits::kTasksPerJob));
-  }
-  for (const std::string& path : job.paths()) {
-    if (path.empty() || IsTreePath(path)) continue;
-    return absl::InvalidArgumentError(fmt::format("\"{}\" is not a usable path", Printable(path)));
-  }
-  return absl::OkStatus();
+  KILN_RETURN_IF_ERROR(RequireRange("the number of paths", job.paths_size(), 1, limits::kTasksPerJob));
+  return RequireTreePaths({job.paths().begin(), job.paths().end()});
 }
 
 }  // namespace
 
 JobKind Kind() {
   return {.name = "check",
-          .summary = "Validate sprites, clips, manifests, scenes and effects",
+          .summary = "Validate models, art packs, pictures, sprites, scenes and the rest",
           .example = "kiln check sprites bake.json",
           .spec = &v1::CheckJob::default_instance(),
           .validate = Validate,

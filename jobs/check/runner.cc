@@ -6,23 +6,16 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
+#include "jobs/check/stack.h"
+#include "jobs/check/validators.h"
 #include "jobs/job.h"
 #include "jobs/media/json.h"
+#include "jobs/media/pack/pack_inputs.h"
+#include "jobs/media/pack/source.h"
 #include "kiln/v1/check.pb.h"
 
 namespace kiln::check {
 namespace {
-
-const std::vector<Validator>& AllValidators() {
-  static const std::vector<Validator> kValidators = [] {
-    std::vector<Validator> all;
-    for (const auto& runner : AllRunners()) {
-      for (Validator& validator : runner->Validators()) all.push_back(std::move(validator));
-    }
-    return all;
-  }();
-  return kValidators;
-}
 
 std::string KnownFormats() {
   std::vector<std::string> names;
@@ -31,15 +24,15 @@ std::string KnownFormats() {
 }
 
 // Shallow files come first, so that a sprite claims its twin before the twin is taken for a sprite of its
-// own.
+// own. For the like reason, pictures come last.
 std::vector<std::string> FilesToTry(const InputTree& inputs, const std::string& path) {
   if (inputs.Contains(path)) return {path};
   std::vector<std::string> files = inputs.FilesBelow(path);
   const auto rank = [](const std::string& file) {
-    return std::pair(std::count(file.begin(), file.end(), '/'), !file.ends_with(".json"));
+    return std::tuple(file.ends_with(".png"), std::count(file.begin(), file.end(), '/'),
+                      !art::IsManifestName(file), !file.ends_with(".json"));
   };
-  std::stable_sort(files.begin(), files.end(),
-                   [&](const std::string& a, const std::string& b) { return rank(a) < rank(b); });
+  std::ranges::stable_sort(files, {}, rank);
   return files;
 }
 
@@ -50,19 +43,11 @@ class Planner {
   // Whether the file is, or is part of, something that will be checked.
   bool Try(const std::string& file) {
     if (claimed_.contains(file)) return true;
-    Problems left_for_the_task;
-    const std::optional<std::string> text =
-        AsciiLower(file).ends_with(".json") ? inputs_.Read(file, left_for_the_task) : std::nullopt;
-    const auto json = text ? JsonDocument::Parse(*text, file, left_for_the_task) : nullptr;
-    const Candidate candidate = json ? Candidate{file, json->root().Keys(), json->root()} : Candidate{file};
-    for (const Validator& validator : AllValidators()) {
-      const std::vector<std::string> files = validator.claim(candidate, inputs_);
-      if (files.empty()) continue;
-      claimed_.insert(files.begin(), files.end());
-      AddTask(validator.format, file, files);
-      return true;
-    }
-    return false;
+    const auto [validator, files] = FindClaim(file, inputs_);
+    if (validator == nullptr) return false;
+    claimed_.insert(files.begin(), files.end());
+    AddTask(validator->format, file, files);
+    return true;
   }
 
   // With no format, the task says why `path` cannot be checked.
@@ -70,15 +55,39 @@ class Planner {
     v1::CheckTask spec;
     spec.set_format(format);
     spec.set_path(path);
+    AddTask(path, spec, files);
+  }
+
+  void AddStack(const v1::CheckJob& job, Problems& problems) {
+    v1::CheckTask spec;
+    std::vector<std::string> files;
+    for (int i = 0; i < job.paths_size(); ++i) {
+      const std::string& path = job.paths(i);
+      const std::string pack = art::FindPack(inputs_, path);
+      if (pack.empty()) {
+        problems.Error(
+            "missing-file", {path.empty() ? "." : path},
+            "there is no art pack here; --stack takes folders that hold manifest.toml, and packed files");
+        continue;
+      }
+      v1::CheckTask::Layer& layer = *spec.add_stack();
+      layer.set_path(pack);
+      layer.set_label(i < job.labels_size() ? job.labels(i) : path);
+      for (std::string& file : art::FilesOfPack(inputs_, pack)) files.push_back(std::move(file));
+    }
+    AddTask("stack", spec, files);
+  }
+
+ private:
+  void AddTask(const std::string& name, const v1::CheckTask& spec, const std::vector<std::string>& files) {
     v1::PlannedTask& task = *plan_.add_tasks();
-    task.set_name(path);
+    task.set_name(name);
     task.mutable_spec()->PackFrom(spec);
     for (const std::string& file : std::set(files.begin(), files.end())) {
       if (inputs_.Contains(file)) task.add_inputs(file);
     }
   }
 
- private:
   const InputTree& inputs_;
   v1::Plan& plan_;
   std::set<std::string> claimed_;
@@ -110,11 +119,13 @@ class CheckRunner : public TypedRunner<v1::CheckJob, v1::CheckTask> {
       }
       if (!found) planner.AddTask("", path, {path});
     }
+    if (job.stack()) planner.AddStack(job, context.problems());
     return absl::OkStatus();
   }
 
   absl::Status Run(const v1::CheckTask& task, const InputTree& inputs, Context& context,
                    OutputTree& /*outputs*/) override {
+    if (!task.stack().empty()) return ReportStack(task, inputs, context);
     context.Count("checked", 1);
     for (const Validator& validator : AllValidators()) {
       if (validator.format == task.format()) return validator.validate(task.path(), inputs, context);
@@ -122,6 +133,8 @@ class CheckRunner : public TypedRunner<v1::CheckJob, v1::CheckTask> {
     ExplainUnknown(task.path(), inputs, context.problems());
     return absl::OkStatus();
   }
+
+  std::vector<Validator> Validators() const override { return CommonValidators(); }
 };
 
 }  // namespace

@@ -1,24 +1,27 @@
 # What a client needs in order to list a job's files.
 kiln_library(kiln_media_light
   SOURCES
-    json.cc json_parser.cc json_values.cc json_writer.cc model_inputs.cc model_outline.cc text_encoding.cc
+    html.cc json.cc json_parser.cc json_values.cc json_writer.cc model_inputs.cc model_outline.cc text_encoding.cc toml.cc
     effects/catalogue.cc effects/character_table.cc effects/layers.cc effects/library.cc
     gltf/container.cc gltf/outline.cc imported/outline.cc
+    pack/fields.cc pack/lighting.cc pack/manifest.cc pack/pack_inputs.cc
     recording/flags.cc recording/settings.cc
   PUBLIC kiln_jobs_core kiln_recording_protos kiln_effects
-  PRIVATE kiln_embedded nlohmann_json::nlohmann_json)
+  PRIVATE kiln_embedded nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
 
 kiln_library(kiln_media
   SOURCES
-    codecs.cc model_reader.cc picture.cc picture_cache.cc
+    codecs.cc model_reader.cc picture.cc picture_cache.cc png_chunks.cc
     effects/characters.cc
-    gltf/accessors.cc gltf/buffers.cc gltf/clips.cc gltf/draco.cc gltf/materials.cc gltf/meshes.cc gltf/nodes.cc
-    gltf/reader.cc
+    gltf/accessors.cc gltf/buffers.cc gltf/clips.cc gltf/draco.cc gltf/layout.cc gltf/materials.cc gltf/meshes.cc
+    gltf/nodes.cc gltf/reader.cc
     heightmap/esri_ascii.cc heightmap/geotiff.cc heightmap/raw.cc heightmap/reader.cc heightmap/tiff_file.cc
     imported/materials.cc imported/reader.cc imported/scene.cc
+    pack/advice.cc pack/container.cc pack/level.cc pack/opened_pack.cc pack/packed_file.cc pack/pictures.cc
+    pack/recipe.cc pack/source.cc
     recording/gif.cc recording/palette.cc recording/planes.cc recording/recorder.cc recording/video.cc
     sprite/atlas_writer.cc sprite/clip_index.cc sprite/description.cc sprite/reader.cc sprite/rules.cc sprite/writer.cc
   PUBLIC kiln_media_light kiln_jobs_runner kiln_render
   PRIVATE
     absl::strings PkgConfig::OpenImageIO PkgConfig::Tiff PkgConfig::Webp GIF::GIF PkgConfig::Libav
-    PkgConfig::Assimp PkgConfig::Draco meshoptimizer::meshoptimizer)
+    PkgConfig::Assimp PkgConfig::Draco meshoptimizer::meshoptimizer ZLIB::ZLIB kiln_parallel)

@@ -24,6 +24,12 @@ std::unique_ptr<JsonDocument> JsonDocument::Parse(std::string_view bytes, const 
                                                                                 : nullptr;
 }
 
+std::unique_ptr<JsonDocument> JsonDocument::ParseStrictly(std::string_view bytes, const std::string& file,
+                                                          Problems& problems) {
+  std::unique_ptr<JsonDocument> document(new JsonDocument(file, problems));
+  return ParseStrictJson(bytes, file, problems, *document->value_) ? std::move(document) : nullptr;
+}
+
 JsonNode::JsonNode(const JsonDocument* document, const nlohmann::json* value, std::string pointer)
     : document_(document),
       value_(value == nullptr || value->is_null() ? nullptr : value),
@@ -72,6 +78,7 @@ bool JsonNode::IsObject() const { return *this && value_->is_object(); }
 bool JsonNode::IsArray() const { return *this && value_->is_array(); }
 bool JsonNode::IsBool() const { return *this && value_->is_boolean(); }
 bool JsonNode::IsNumber() const { return *this && value_->is_number(); }
+bool JsonNode::IsText() const { return *this && value_->is_string(); }
 
 const JsonNode& JsonNode::Required() const {
   if (!*this) Error("missing-value", "a value is required here");

@@ -35,6 +35,7 @@ class JsonNode {
   bool IsArray() const;
   bool IsBool() const;
   bool IsNumber() const;
+  bool IsText() const;
 
   // Reports an error if there is no value.
   const JsonNode& Required() const;
@@ -85,6 +86,9 @@ class JsonDocument {
   static std::unique_ptr<JsonDocument> Parse(std::string_view bytes, const std::string& file,
                                              Problems& problems,
                                              Duplicates duplicates = Duplicates::kKeepLast);
+  // The same for a file whose other readers would allow none of that.
+  static std::unique_ptr<JsonDocument> ParseStrictly(std::string_view bytes, const std::string& file,
+                                                     Problems& problems);
   ~JsonDocument();
 
   JsonNode root() const { return {this, value_.get(), ""}; }

@@ -161,6 +161,19 @@ bool ParseLenientJson(std::string_view bytes, const std::string& file, Duplicate
                          /*ignore_comments=*/true);
 }
 
+bool ParseStrictJson(std::string_view bytes, const std::string& file, Problems& problems, json& out) {
+  if (bytes.starts_with("\xEF\xBB\xBF") || bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
+    problems.Error("bad-json", {file, "line 1"}, "it has a byte-order mark; save it as UTF-8 without one");
+    return false;
+  }
+  Builder builder(bytes, file, Duplicates::kKeepLast, problems, out);
+  if (!json::sax_parse(bytes, &builder)) return false;
+  // The library takes a NUL for the end of the text.
+  if (bytes.find('\0') == std::string_view::npos) return true;
+  problems.Error("bad-json", {file}, "NUL bytes follow its JSON; pad it with spaces instead");
+  return false;
+}
+
 std::string ChildPointer(const std::string& pointer, std::string_view key) {
   std::string child = pointer + '/';
   for (const char letter : key) {

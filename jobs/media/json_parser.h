@@ -14,6 +14,9 @@ namespace kiln {
 bool ParseLenientJson(std::string_view bytes, const std::string& file, Duplicates duplicates,
                       Problems& problems, nlohmann::json& out);
 
+bool ParseStrictJson(std::string_view bytes, const std::string& file, Problems& problems,
+                     nlohmann::json& out);
+
 // Extends a JSON pointer (RFC 6901) by one key.
 std::string ChildPointer(const std::string& pointer, std::string_view key);
 

@@ -20,6 +20,8 @@ struct ModelParts {
   Meshes meshes = Meshes::kDefaultScene;
   // Globs, for MatchesClip.
   std::vector<std::string> clips;
+  // If not, a glTF's materials have only their factors.
+  bool pictures = true;
 };
 
 // What a format's reader is given.

@@ -4,12 +4,14 @@
 #include <OpenImageIO/imageio.h>
 #include <webp/decode.h>
 
+#include <array>
 #include <cmath>
 #include <memory>
 #include <vector>
 
 #include "base/text.h"
 #include "jobs/limits.h"
+#include "jobs/media/png_chunks.h"
 
 namespace kiln {
 namespace {
@@ -160,14 +162,47 @@ OIIO::ImageSpec ExrSpec(int width, int height, int channels, const OIIO::TypeDes
 
 }  // namespace
 
+std::string_view MediaTypeOfPicture(std::string_view bytes) {
+  if (IsPng(bytes)) return "image/png";
+  if (bytes.starts_with("\xFF\xD8")) return "image/jpeg";
+  return bytes.size() > 12 && bytes.starts_with("RIFF") && bytes.substr(8, 4) == "WEBP" ? "image/webp" : "";
+}
+
+absl::Status InspectPicture(std::string_view bytes) {
+  if (IsPng(bytes)) {
+    const std::string fault = FindPngFault(bytes);
+    return fault.empty() ? absl::OkStatus() : Damaged(fault);
+  }
+  if (MediaTypeOfPicture(bytes) == "image/jpeg") {
+    return IsWholeJpeg(bytes) ? Decoder(bytes).Open("jpeg") : Damaged("it is cut short");
+  }
+  const bool parses =
+      WebPGetInfo(reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size(), nullptr, nullptr) != 0;
+  return parses ? absl::OkStatus() : Damaged("its header does not parse");
+}
+
+absl::StatusOr<Image> DecodeSoundPng(std::string_view bytes) {
+  if (!IsPng(bytes)) return absl::InvalidArgumentError("does not start as a PNG does; save it as one");
+  KILN_RETURN_IF_ERROR(InspectPicture(bytes));
+  return DecodeAs("png", bytes);
+}
+
+absl::StatusOr<Image> DecodeBc7(std::string_view blocks, int width, int height) {
+  // As a DDS file, with the DX10 header that names the format.
+  std::array<uint32_t, 37> header = {0x20534444, 124, 0x1007, static_cast<uint32_t>(height),
+                                     static_cast<uint32_t>(width)};
+  std::ranges::copy(std::array{32, 4, 0x30315844}, &header[19]);
+  header[27] = 0x1000;
+  std::ranges::copy(std::array{98, 3, 0, 1}, &header[32]);
+  return DecodeAs("dds",
+                  std::string(reinterpret_cast<const char*>(header.data()), sizeof(header)).append(blocks));
+}
+
 absl::StatusOr<Image> DecodePicture(std::string_view bytes, std::string_view name) {
-  if (IsPng(bytes)) return DecodeAs("png", bytes);
-  if (bytes.starts_with("\xFF\xD8\xFF")) {
-    return IsWholeJpeg(bytes) ? DecodeAs("jpeg", bytes) : Damaged("it is cut short");
-  }
-  if (bytes.size() > 12 && bytes.starts_with("RIFF") && bytes.substr(8, 4) == "WEBP") {
-    return DecodeWebp(bytes);
-  }
+  const std::string_view type = MediaTypeOfPicture(bytes);
+  if (type == "image/png") return DecodeAs("png", bytes);
+  if (type == "image/jpeg") return IsWholeJpeg(bytes) ? DecodeAs("jpeg", bytes) : Damaged("it is cut short");
+  if (type == "image/webp") return DecodeWebp(bytes);
   if (AsciiLower(name).ends_with(".tga")) return DecodeAs("tga", bytes);
   if (!name.empty() && bytes.starts_with("BM")) return DecodeAs("bmp", bytes);
   return absl::InvalidArgumentError("is not PNG, JPEG or WebP; save it as one of those");

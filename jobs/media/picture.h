@@ -20,6 +20,18 @@ absl::StatusOr<Image> DecodePicture(std::string_view bytes, std::string_view nam
 template <typename Texel>
 absl::StatusOr<Grid<Texel>> DecodeExactPng(std::string_view bytes);
 
+// "image/png", "image/jpeg" or "image/webp", by content. Otherwise "".
+std::string_view MediaTypeOfPicture(std::string_view bytes);
+
+// Finds what damage it can in one of those without unpacking its texels. Errors are as above.
+absl::Status InspectPicture(std::string_view bytes);
+
+// Decodes a PNG that has no damage at all. Errors are as above.
+absl::StatusOr<Image> DecodeSoundPng(std::string_view bytes);
+
+// Decodes the blocks that EncodeBc7 or any other encoder gives.
+absl::StatusOr<Image> DecodeBc7(std::string_view blocks, int width, int height);
+
 bool IsPng(std::string_view bytes);
 bool IsExr(std::string_view bytes);
 

@@ -166,6 +166,20 @@ absl::Status ValidateScene(const std::string& path, const InputTree& inputs, Con
   return absl::OkStatus();
 }
 
+// A ground layer counts once.
+std::vector<Usage> ListPlacements(const std::string& path, const InputTree& inputs) {
+  Problems ignored;
+  const std::optional<SceneFile> file = ReadSceneFile(inputs.Read(path, ignored).value_or(""), path, ignored);
+  std::vector<Usage> usages;
+  if (!file || ignored.has_errors()) return usages;
+  for (const FigureName& figure : file->figures) {
+    usages.push_back({.sprite = std::string(FileNameOf(WithForwardSlashes(figure.sprite))), .count = 0});
+  }
+  for (const Placement& placement : file->scene.placements) ++usages[placement.figure].count;
+  for (const GroundLayer& layer : file->scene.ground) ++usages[layer.figure].count;
+  return usages;
+}
+
 class SceneRunner : public TypedRunner<Job, v1::SceneTask> {
  public:
   absl::Status Plan(const Job& job, const InputTree& inputs, Context& /*context*/, v1::Plan& plan) override {
@@ -207,7 +221,9 @@ class SceneRunner : public TypedRunner<Job, v1::SceneTask> {
   }
 
   bool Draws() const override { return true; }
-  std::vector<Validator> Validators() const override { return {{"scene.json", ClaimScene, ValidateScene}}; }
+  std::vector<Validator> Validators() const override {
+    return {{"scene.json", ClaimScene, ValidateScene, ListPlacements}};
+  }
 };
 
 }  // namespace

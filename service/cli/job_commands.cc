@@ -1,6 +1,7 @@
 // What every job command shares: its common flags, and the way from a command line to delivered files.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <atomic>
 
 #include "base/text.h"
@@ -21,10 +22,13 @@ class JobLauncher {
 
   std::vector<Flag> Flags() {
     std::vector<Flag> flags = command_->Flags();
+    const auto is_out = [](const Flag& flag) { return flag.names == "-o,--out"; };
+    if (kind_.writes_files && std::none_of(flags.begin(), flags.end(), is_out)) {
+      flags.push_back({"-o,--out", "DIR", "Where to write the results", &out_});
+    }
     flags.insert(
         flags.end(),
-        {{"-o,--out", "DIR", "Where to write the results", &out_},
-         {"--server", "HOST:PORT", "Run on this daemon (default: $KILN_SERVER, or else run here)", &server_},
+        {{"--server", "HOST:PORT", "Run on this daemon (default: $KILN_SERVER, or else run here)", &server_},
          {"--detach", "", "Print the job's id and return. Needs a daemon", &detach_},
          {"--priority", "N", "Higher runs first (default 0)", &priority_},
          {"--no-cache", "", "Do the work again even if its result is cached", &no_cache_},
@@ -35,7 +39,6 @@ class JobLauncher {
          {"--root", "DIR", "Let inputs refer to files below this folder too. May be repeated", &roots_},
          {"--strict", "", "Fail on warnings", &strict_},
          {"--json", "", "Print the result as JSON", &as_json_}});
-    if (!kind_.writes_files) std::erase_if(flags, [](const Flag& flag) { return flag.names == "-o,--out"; });
     return flags;
   }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 
 #include "jobs/media/json_writer.h"
 #include "service/cli/command_line.h"
@@ -25,6 +26,10 @@ JsonValue StatsAsJson(const v1::Job& job) {
     stats.Set(name, amount);
   }
   return stats;
+}
+
+std::string ReportOf(const v1::ListResultsResponse& results) {
+  return std::accumulate(results.reports().begin(), results.reports().end(), std::string());
 }
 
 int ExitStatusOf(const v1::Job& job) {
@@ -85,6 +90,7 @@ std::string JobAsJson(const v1::Job& job, const v1::ListResultsResponse& results
   object.Set("files", files);
   object.Set("stats", StatsAsJson(job));
   object.Set("problems", problems);
+  if (!results.reports().empty()) object.Set("report", ReportOf(results));
   return object.Text();
 }
 
@@ -150,6 +156,8 @@ int FollowJob(Backend& backend, const std::string& id, const Destination& destin
   progress.Clear();
   if (!results.ok()) return ReportFailure(results.status(), as_json, id);
 
+  if (!as_json) fmt::print("{}", ReportOf(*results));
+  std::fflush(stdout);
   PrintProblems(*results);
   if (destination.detour) NameAsDelivered(destination, *results);
   fmt::print(stderr, "{}{}\n", Summary(*job), out.empty() ? "" : "; " + DescribeFiles(*results, out));

@@ -30,11 +30,12 @@ std::string FirstError(const v1::TaskResult& result) {
   return "no reason given";
 }
 
-// Only its problems are left of a result that failed.
+// Only its problems and its report are left of a result that failed.
 v1::TaskResult AsFailure(const v1::TaskResult& result, v1::TaskResult::Outcome outcome) {
   v1::TaskResult failure;
   failure.set_outcome(outcome);
   *failure.mutable_problems() = result.problems();
+  failure.set_report(result.report());
   return failure;
 }
 

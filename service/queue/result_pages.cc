@@ -14,7 +14,8 @@ namespace {
 constexpr size_t kPageBytes = size_t{1} << 20;
 constexpr int kTasksPerRead = 64;
 
-// A task's items are its problems, then its files, then its stale files. A page token is "<task>:<item>".
+// A task's items are its problems, its report, its files and its stale files. A page token is
+// "<task>:<item>".
 struct Position {
   int task = 0;
   int item = 0;
@@ -33,7 +34,7 @@ std::optional<Position> ParseToken(const std::string& token) {
 
 int ItemCount(const TaskRecord& task) {
   const v1::TaskResult& result = task.result();
-  return result.problems_size() +
+  return result.problems_size() + 1 +
          (task.planned().intermediate() ? 0 : result.files_size() + result.stale_files_size());
 }
 
@@ -49,7 +50,11 @@ size_t AddItem(const JobRecord& job, const TaskRecord& task, int item, v1::ListR
     }
     return problem.ByteSizeLong();
   }
-  item -= result.problems_size();
+  item -= result.problems_size() + 1;
+  if (item < 0) {
+    if (!result.report().empty()) page.add_reports(result.report());
+    return result.report().size();
+  }
   if (item < result.files_size()) {
     return PathBelow(kHandoverFolder, result.files(item).path())
                ? 0

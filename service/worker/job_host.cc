@@ -59,6 +59,7 @@ class TaskContext : public Context {
 
   // The parent reads standard error, so that what drivers print and a crash's last words are logged too.
   void Log(std::string_view line) override { fmt::print(stderr, "{}\n", line); }
+  void Print(std::string_view line) override { *result_.mutable_report() += Printable(line) + '\n'; }
   void Count(const std::string& name, double amount) override { (*result_.mutable_stats())[name] += amount; }
   Problems& problems() override { return problems_; }
   int threads() const override { return task_.threads(); }

@@ -199,7 +199,7 @@ TEST(Gltf, PointsAtEachFault) {
            {R"("byteOffset": 64)", R"("byteOffset": 65)", "out-of-bounds /bufferViews/1"},
            {R"("byteOffset": 64)", R"("byteOffset": 18446744073709551615)",
             "out-of-range /bufferViews/1/byteOffset"},
-           {R"("byteLength": 70)", R"("byteLength": 71)", "out-of-bounds /buffers/0/byteLength"},
+           {R"("byteLength": 70)", R"("byteLength": 71)", "out-of-bounds /buffers/0"},
            {R"("byteOffset": 64)", R"("extensions": {"EXT_meshopt_compression":
                {"buffer": 0, "byteLength": 70, "count": 6, "byteStride": 3, "mode": "TRIANGLES"}})",
             "bad-data /bufferViews/1/extensions/EXT_meshopt_compression"},

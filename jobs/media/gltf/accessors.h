@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "jobs/media/gltf/buffers.h"
+#include "jobs/media/gltf/layout.h"
 
 namespace kiln::gltf {
 
@@ -37,6 +38,10 @@ class Accessors {
   // Null on failure. Primitives often share an accessor, so each is decoded once.
   std::shared_ptr<const Values> Read(const JsonNode& reference);
   std::optional<std::vector<uint32_t>> ReadIndices(const JsonNode& reference);
+
+  // These two take the object itself, and are for checking it.
+  std::optional<std::vector<double>> ReadAsStored(const JsonNode& accessor);
+  std::optional<std::vector<uint32_t>> ReadSparseIndices(const JsonNode& sparse);
 
   // Applies the accessor's `normalized` to numbers that were decoded elsewhere.
   void Normalize(const JsonNode& reference, Values& values) const;

@@ -77,9 +77,9 @@ std::optional<std::string_view> Buffers::LoadBuffer(int index) {
   }
   if (!bytes || !length) return std::nullopt;
   if (*length <= std::ssize(*bytes)) return bytes->substr(0, *length);
-  buffer["byteLength"].Error(
-      "out-of-bounds", fmt::format("the buffer should have {} bytes but has {}; export or copy it again",
-                                   *length, bytes->size()));
+  buffer.Error("out-of-bounds",
+               fmt::format("the buffer should have {} bytes but has {}; export or copy it again", *length,
+                           bytes->size()));
   return std::nullopt;
 }
 

@@ -30,6 +30,8 @@ class Buffers {
   Buffers(JsonNode root, std::optional<std::string_view> binary_chunk, const InputTree& inputs,
           Problems& problems);
 
+  std::optional<std::string_view> GetBuffer(int index);
+
   // The view whose index `reference` holds, decompressed. Its bytes live as long as this object.
   std::optional<View> GetView(const JsonNode& reference);
 
@@ -40,7 +42,6 @@ class Buffers {
   bool Reserve(int64_t bytes, const JsonNode& cause);
 
  private:
-  std::optional<std::string_view> GetBuffer(int index);
   std::optional<std::string_view> LoadBuffer(int index);
   // `range` has a buffer, a byteOffset and a byteLength.
   std::optional<std::string_view> Slice(const JsonNode& range);

@@ -18,4 +18,8 @@ struct Container {
 // Opens a .gltf or a .glb, told apart by content. Nothing, with an error, if `bytes` is neither.
 std::optional<Container> OpenContainer(std::string_view bytes, const std::string& file, Problems& problems);
 
+// The same, but it also reports all that glTF forbids and Kiln can read. A file named .glb must be one.
+std::optional<Container> OpenContainerStrictly(std::string_view bytes, const std::string& file,
+                                               Problems& problems);
+
 }  // namespace kiln::gltf

@@ -157,7 +157,7 @@ Material MaterialReader::Read(std::optional<int> index) {
 }
 
 TextureMap MaterialReader::ReadMap(const JsonNode& info) {
-  if (!info) return {};
+  if (!info || pictures_ == nullptr) return {};
   info.ExpectKeys({"index", "texCoord", "scale", "extensions", "extras"});
   const std::optional<int> index = info["index"].Required().IndexInto(root_["textures"]);
   if (!index) return {};
@@ -197,7 +197,7 @@ std::shared_ptr<const Image> MaterialReader::LoadImage(const JsonNode& image) {
     bytes = view->bytes;
   }
   if (!bytes) return nullptr;
-  const absl::StatusOr<std::shared_ptr<const Image>> picture = pictures_.Decode(*bytes);
+  const absl::StatusOr<std::shared_ptr<const Image>> picture = pictures_->Decode(*bytes);
   if (!picture.ok()) {
     const std::string_view uri = image["uri"].Text();
     const std::string name = uri.empty() || uri.starts_with("data:") ? "" : fmt::format(" \"{}\"", uri);

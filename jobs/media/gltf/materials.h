@@ -13,7 +13,8 @@ namespace kiln::gltf {
 // Reads materials and the pictures that they use.
 class MaterialReader {
  public:
-  MaterialReader(JsonNode root, Buffers& buffers, PictureCache& pictures)
+  // With no cache, pictures are left out.
+  MaterialReader(JsonNode root, Buffers& buffers, PictureCache* pictures)
       : root_(std::move(root)), buffers_(buffers), pictures_(pictures) {}
 
   // With no index, glTF's default material.
@@ -26,7 +27,7 @@ class MaterialReader {
 
   JsonNode root_;
   Buffers& buffers_;
-  PictureCache& pictures_;
+  PictureCache* pictures_;
   std::map<int, std::shared_ptr<const Image>> images_;
   int64_t texels_ = 0;
 };

@@ -9,4 +9,7 @@ namespace kiln {
 // The clips' names are as stored.
 ModelOutline OutlineGltf(std::string_view bytes);
 
+// Just its references, more quickly.
+std::vector<std::string> ReferencesOfGltf(std::string_view bytes);
+
 }  // namespace kiln

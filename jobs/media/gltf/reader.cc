@@ -122,7 +122,7 @@ Model ReadGltf(const ModelFile& file, PictureCache& pictures, Problems& problems
   Model model;
   gltf::Buffers buffers(root, container->binary, file.inputs, problems);
   gltf::Accessors accessors(root, buffers);
-  gltf::MaterialReader materials(root, buffers, pictures);
+  gltf::MaterialReader materials(root, buffers, file.parts.pictures ? &pictures : nullptr);
   gltf::MeshReader meshes(root, buffers, accessors, materials, model.materials);
   gltf::ReadNodes(root, file.parts.meshes, accessors, buffers, model);
   gltf::ReadDrawables(root, meshes, accessors, model);

@@ -1,0 +1,47 @@
+// What each object of a glTF 2.0 file may hold, with the extensions that Khronos has ratified.
+#pragma once
+
+#include <cmath>
+#include <string_view>
+#include <vector>
+
+namespace kiln::check {
+
+struct Property {
+  enum class Type { kText, kBool, kNumber, kWhole, kIndex, kObject, kIndexMap };
+
+  // Each gives a copy with one more rule.
+  Property Required() const;
+  Property Within(double low, double high = INFINITY) const;
+  Property Above(double low) const;
+  Property OneOf(std::vector<std::string_view> values) const;
+  Property Needs(std::string_view sibling) const;
+  // Of that many elements, or with 0, of any number but none.
+  Property List(size_t elements = 0) const;
+  // A list with no repeats.
+  Property Set() const;
+
+  std::string_view name;
+  Type type;
+  // An object's kind, or the path from the root to the array that an index is into.
+  std::string_view target;
+  bool required = false;
+  double min = -INFINITY;
+  double max = INFINITY;
+  bool excludes_min = false;
+  // Extensions may add others, so another is only a warning.
+  std::vector<std::string_view> choices;
+  std::string_view needs;
+  bool is_list = false;
+  size_t length = 0;
+  bool is_unique = false;
+};
+
+// The file itself is of the kind "glTF". `name`, `extensions` and `extras` are left out.
+const std::vector<Property>& PropertiesOf(std::string_view kind);
+
+bool IsKnownExtension(std::string_view name);
+// The kind of the extension's object within one of the kind `owner`, or "" if it has no place there.
+std::string_view KindOfExtension(std::string_view name, std::string_view owner);
+
+}  // namespace kiln::check

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "jobs/job.h"
+#include "kiln/v1/check.pb.h"
+
+namespace kiln::check {
+
+// Prints which pack wins each key, and the credits of what is drawn. The packs' problems are left for their
+// own tasks.
+absl::Status ReportStack(const v1::CheckTask& task, const InputTree& inputs, Context& context);
+
+}  // namespace kiln::check

@@ -1,0 +1,50 @@
+#include "jobs/check/validators.h"
+
+#include "base/text.h"
+#include "jobs/check/gltf/model_check.h"
+#include "jobs/job.h"
+#include "jobs/media/gltf/outline.h"
+#include "jobs/media/picture.h"
+
+namespace kiln::check {
+namespace {
+
+using Files = std::vector<std::string>;
+
+Files ClaimModel(const Candidate& candidate, const InputTree& inputs) {
+  const std::string name = AsciiLower(candidate.path);
+  if (!name.ends_with(".gltf") && !name.ends_with(".glb")) return {};
+  Problems left_for_the_task;
+  Files files = {candidate.path};
+  for (const std::string& uri :
+       ReferencesOfGltf(inputs.Read(candidate.path, left_for_the_task).value_or(""))) {
+    if (const auto found = inputs.Resolve(candidate.path, uri)) files.push_back(found->path);
+  }
+  return files;
+}
+
+absl::Status ValidateModel(const std::string& path, const InputTree& inputs, Context& context) {
+  CheckGltf(path, inputs, context.problems());
+  return absl::OkStatus();
+}
+
+Files ClaimPng(const Candidate& candidate, const InputTree& /*inputs*/) {
+  return AsciiLower(candidate.path).ends_with(".png") ? Files{candidate.path} : Files();
+}
+
+absl::Status ValidatePng(const std::string& path, const InputTree& inputs, Context& context) {
+  const std::optional<std::string> bytes = inputs.Read(path, context.problems());
+  const absl::Status status = bytes ? DecodeSoundPng(*bytes).status() : absl::OkStatus();
+  // A landscape's maps may be larger than what Kiln decodes, and their chunks have been checked.
+  if (status.ok() || absl::IsOutOfRange(status)) return absl::OkStatus();
+  context.problems().Error("bad-picture", {path}, "the picture " + MessageOf(status));
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+std::vector<Validator> CommonValidators() {
+  return {{"glTF", ClaimModel, ValidateModel}, {"PNG", ClaimPng, ValidatePng}};
+}
+
+}  // namespace kiln::check

@@ -1,0 +1,140 @@
+#include "jobs/media/pack/advice.h"
+
+#include <fmt/core.h>
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "render/color.h"
+
+namespace kiln::art {
+namespace {
+
+int Difference(Rgba a, Rgba b) { return std::abs(a.r - b.r) + std::abs(a.g - b.g) + std::abs(a.b - b.b); }
+
+// `steps` has the difference between each line and the one before, of which the first is across the edge. A
+// seam is a step that stands out from all within the picture, so a joint between planks is none.
+bool HasSeam(const std::vector<int64_t>& steps, int line_length) {
+  if (steps.size() < 3) return false;
+  const auto greatest_within = static_cast<double>(*std::max_element(steps.begin() + 1, steps.end()));
+  return static_cast<double>(steps[0]) > 1.15 * greatest_within + 3 * line_length;
+}
+
+bool Tiles(const Image& picture) {
+  std::vector<int64_t> across(picture.width);
+  std::vector<int64_t> down(picture.height);
+  for (int y = 0, above = picture.height - 1; y < picture.height; above = y++) {
+    for (int x = 0, left = picture.width - 1; x < picture.width; left = x++) {
+      across[x] += Difference(picture.at(x, y), picture.at(left, y));
+      down[y] += Difference(picture.at(x, y), picture.at(x, above));
+    }
+  }
+  return !HasSeam(across, picture.height) && !HasSeam(down, picture.width);
+}
+
+// Most texels are unit vectors that point out, and on the whole they do not lean. Blue may also be left
+// blank.
+bool HoldsNormals(const Image& picture) {
+  const bool is_blue_blank = std::ranges::all_of(picture.cells, [](Rgba texel) { return texel.b == 0; });
+  glm::dvec2 lean(0);
+  size_t sound = 0;
+  for (const Rgba& texel : picture.cells) {
+    const glm::vec3 normal = DecodeLinear(texel) * 2.0F - 1.0F;
+    lean += glm::dvec2(normal);
+    const float square =
+        is_blue_blank ? glm::dot(glm::vec2(normal), glm::vec2(normal)) : glm::dot(normal, normal);
+    sound += square < 1.5F && (is_blue_blank || (square > 0.6F && normal.z > -0.05F)) ? 1 : 0;
+  }
+  const auto count = static_cast<double>(picture.cells.size());
+  return static_cast<double>(sound) > 0.8 * count && glm::length(lean) < 0.4 * count;
+}
+
+void AdviseOnNormals(const NamedFile& file, const PictureFacts& picture, Problems& problems) {
+  if (picture.holds_normals) return;
+  problems.Warning(
+      "not-normals", file.named_at,
+      fmt::format("\"{}\" does not look like a tangent-space normal map, which is mostly pale blue; "
+                  "check that it is not heights or colours",
+                  Printable(file.path, 300)));
+}
+
+void AdviseOnOrigin(const Level& level, const Box& bounds, Problems& problems) {
+  const glm::dvec3 size = bounds.size();
+  const double longest = std::max({size.x, size.y, size.z});
+  const glm::dvec3 gap = glm::clamp(glm::dvec3(0), bounds.low, bounds.high);
+  // Roots and stones are often sunk a little.
+  if (std::hypot(gap.x, gap.z) <= 0.1 * longest &&
+      std::abs(bounds.low.y) <= std::max(0.35 * size.y, 0.1 * longest))
+    return;
+  problems.Warning(
+      "far-from-origin", level.file.named_at,
+      fmt::format("the origin of \"{}\" is {:.3g} m from its foot, so it will float, sink or stand aside; "
+                  "move the model onto its origin",
+                  Printable(level.file.path, 300), glm::length(bounds.Foot())));
+}
+
+}  // namespace
+
+PictureFacts PictureFacts::Of(const Image& picture) {
+  return {.size = {picture.width, picture.height},
+          .tiles = Tiles(picture),
+          .holds_normals = HoldsNormals(picture)};
+}
+
+void AdviseOnSurfaceMap(const SurfaceEntry& surface, int map, const PictureFacts& picture,
+                        Problems& problems) {
+  const NamedFile& file = surface.maps[map];
+  if (map == kNormal) AdviseOnNormals(file, picture, problems);
+  if (!surface.is_ground()) return;
+  if (picture.size.x != picture.size.y) {
+    problems.Warning("not-square", file.named_at,
+                     fmt::format("\"{}\" is {}x{}, and will be stretched; make it square",
+                                 Printable(file.path, 300), picture.size.x, picture.size.y));
+  }
+  if (!picture.tiles) {
+    problems.Warning("not-tiling", file.named_at,
+                     fmt::format("\"{}\" shows a seam where it repeats; make its opposite edges meet",
+                                 Printable(file.path, 300)));
+  }
+}
+
+void AdviseOnModelPicture(const Level& level, const PictureUse& use, const PictureFacts& picture,
+                          Problems& problems) {
+  const std::string& path = use.recipe.paths[kBaseColor];
+  if (level.views == 0) {
+    if (use.is_normal) AdviseOnNormals({path, use.named_at}, picture, problems);
+    return;
+  }
+  const glm::ivec2 tiles(level.columns, (level.views + level.columns - 1) / level.columns);
+  if (picture.size % tiles == glm::ivec2(0)) return;
+  problems.Warning(
+      "uneven-views", level.file.named_at,
+      fmt::format("\"{}\" is {}x{}, which does not divide into {} columns and {} rows; correct views and "
+                  "columns, or bake it with `kiln views`",
+                  Printable(path, 300), picture.size.x, picture.size.y, tiles.x, tiles.y));
+}
+
+void AdviseOnLevels(const ModelEntry& model, const std::vector<LevelFacts>& levels, Problems& problems) {
+  size_t before = SIZE_MAX;
+  for (size_t i = 0; i < levels.size(); ++i) {
+    const Level& level = model.levels[i];
+    const size_t triangles = levels[i].triangles;
+    if (triangles == 0) {
+      problems.Warning("empty-model", level.file.named_at,
+                       "this level's scene has no triangles; export it again");
+      continue;
+    }
+    if (i == 0) AdviseOnOrigin(level, levels[i].bounds, problems);
+    if (triangles > before) {
+      problems.Warning(
+          "heavier-level", level.file.named_at,
+          fmt::format("this level has {} triangles, and the one before it only {}; simplify it, or swap them",
+                      triangles, before));
+    }
+    if (level.views == 0 && !level.shadows_only) before = triangles;
+  }
+}
+
+}  // namespace kiln::art

@@ -1,0 +1,85 @@
+// The Asheron's Call container that a packed art pack is: numbered records in chains of blocks, under a
+// B-tree.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/files.h"
+
+namespace kiln::art {
+
+// A link's top bit marks a free block.
+inline constexpr uint64_t kMostContainerBytes = uint64_t{1} << 31;
+
+// All its numbers are little-endian, and a text is its length and then its bytes.
+void PutWord(std::string& out, uint64_t word);
+void PutText(std::string& out, std::string_view text);
+
+// Reads from the front. Past the end it gives zeros and empty texts, and is no longer sound.
+class Cursor {
+ public:
+  explicit Cursor(std::string_view bytes) : rest_(bytes) {}
+
+  std::string_view Take(size_t count);
+  uint32_t Word();
+  std::string_view Text() { return Take(Word()); }
+  bool is_sound() const { return is_sound_; }
+  bool is_at_end() const { return is_sound_ && rest_.empty(); }
+
+ private:
+  std::string_view rest_;
+  bool is_sound_ = true;
+};
+
+// Writes in one pass, since it knows every size beforehand.
+class ContainerWriter {
+ public:
+  struct Record {
+    uint32_t id;
+    uint64_t size;
+  };
+
+  // In the order in which they will be added. None may be empty.
+  explicit ContainerWriter(const std::vector<Record>& records);
+
+  uint64_t file_size() const { return file_size_; }
+
+  // Call these in order, and only if the size is below kMostContainerBytes.
+  absl::Status Begin(const ChunkSink& sink) const;
+  absl::Status Add(std::string_view record, const ChunkSink& sink);
+  absl::Status Finish(const ChunkSink& sink);
+
+ private:
+  std::vector<std::string> nodes_;
+  uint64_t file_size_;
+  uint64_t written_;
+};
+
+// Nothing in the file is trusted. An error's message completes "the file ..." or "the record ...".
+class ContainerReader {
+ public:
+  static absl::StatusOr<ContainerReader> Open(Descriptor file);
+
+  absl::StatusOr<std::string> Read(uint32_t id) const;
+
+ private:
+  struct Chain {
+    uint32_t first;
+    uint32_t size;
+  };
+
+  explicit ContainerReader(Descriptor file) : file_(std::move(file)) {}
+  absl::StatusOr<std::string> Follow(Chain chain) const;
+  absl::Status ReadNode(uint32_t offset, int depth);
+
+  Descriptor file_;
+  uint64_t file_size_ = 0;
+  uint32_t block_bytes_ = 0;
+  std::map<uint32_t, Chain> chains_;
+};
+
+}  // namespace kiln::art

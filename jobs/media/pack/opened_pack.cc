@@ -1,0 +1,205 @@
+#include "jobs/media/pack/opened_pack.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/parallel.h"
+#include "base/text.h"
+#include "base/tree_path.h"
+#include "jobs/job.h"
+#include "jobs/media/picture.h"
+
+namespace kiln::art {
+namespace {
+
+// Each may take a few hundred MiB while it is open.
+constexpr int kMostPicturesAtOnce = 4;
+
+bool Refuses(const Problem& problem) { return problem.code.starts_with("pack-"); }
+
+// Whether a file is one that any folder may have.
+bool IsPaperwork(std::string_view path) {
+  const std::string name = AsciiLower(FileNameOf(path));
+  return name.starts_with("readme") || name.starts_with("licen") || name.starts_with("copying");
+}
+
+class Opener {
+ public:
+  Opener(OpenedPack& pack, Context& context) : pack_(pack), source_(*pack.source), context_(context) {}
+
+  absl::Status Run() {
+    const NamedFile manifest{kManifestName, {source_.TreePathOf(kManifestName)}};
+    Problems unread;
+    const auto bytes =
+        source_.Holds(manifest, unread) ? source_.tree().Read(manifest.named_at.file, unread) : std::nullopt;
+    for (const Problem& problem : unread.list()) {
+      Refuses(problem) ? pack_.problems.Add(problem)
+                       : RefusePack("pack-toml", problem.place, problem.message, pack_.problems);
+    }
+    if (!bytes) return absl::OkStatus();
+    pack_.manifest = ReadManifest(*bytes, manifest.named_at.file, pack_.problems);
+    KILN_RETURN_IF_ERROR(ReadLevels());
+    if (source_.packed() == nullptr) KILN_RETURN_IF_ERROR(OpenPictures());
+    for (size_t i = 0; i < pack_.models.size(); ++i) JudgeModel(pack_.manifest.models[i], pack_.models[i]);
+    for (const SurfaceEntry& surface : pack_.manifest.surfaces)
+      JudgeSurface(surface, pack_.surfaces.emplace_back());
+    if (source_.packed() == nullptr && !pack_.problems.has_errors()) ReportUnnamed();
+    const auto is_dropped = [](const OpenedModel& model) { return model.problems.has_errors(); };
+    if (!pack_.models.empty() && std::ranges::all_of(pack_.models, is_dropped)) {
+      RefusePack("pack-no-models", pack_.manifest.models[0].place,
+                 "it lists models, and none of them can be read; mend at least one", pack_.problems);
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  absl::Status ReadLevels() {
+    for (const ModelEntry& entry : pack_.manifest.models) {
+      OpenedModel& model = pack_.models.emplace_back();
+      for (const Level& level : entry.levels) {
+        KILN_RETURN_IF_ERROR(context_.Advance(0.5 * static_cast<double>(pack_.models.size()) /
+                                              static_cast<double>(pack_.manifest.models.size())));
+        // Its own, so that one level's error does not hide another's.
+        Problems found;
+        model.levels.push_back(level.file.path.empty() ? LevelFacts() : ReadLevel(source_, level, found));
+        for (const Problem& problem : found.list()) model.problems.Add(problem);
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  std::set<std::string> NamedPictures() const {
+    std::set<std::string> paths;
+    for (const OpenedModel& model : pack_.models) {
+      for (const LevelFacts& level : model.levels) {
+        for (const PictureUse& use : level.pictures) paths.insert(use.recipe.paths[kBaseColor]);
+      }
+    }
+    for (const SurfaceEntry& surface : pack_.manifest.surfaces) {
+      for (const NamedFile& map : surface.maps) paths.insert(map.path);
+    }
+    paths.erase("");
+    return paths;
+  }
+
+  absl::Status OpenPictures() {
+    const std::set<std::string> paths = NamedPictures();
+    std::vector<std::pair<PictureFacts*, std::string>> batch;
+    for (const std::string& path : paths) {
+      Problems unread;
+      PictureFacts& facts = pack_.pictures[path];
+      if (auto bytes = source_.tree().Read(source_.TreePathOf(path), unread))
+        batch.emplace_back(&facts, *std::move(bytes));
+      if (unread.has_errors()) facts.fault = "cannot be read: " + unread.list()[0].message;
+      if (std::ssize(batch) < std::min(context_.threads(), kMostPicturesAtOnce) && path != *paths.rbegin())
+        continue;
+      WithThreads(context_.threads(), [&] {
+        ParallelFor(static_cast<int>(batch.size()), [&](int i) {
+          const absl::StatusOr<Image> picture = DecodeSoundPng(batch[i].second);
+          *batch[i].first =
+              picture.ok() ? PictureFacts::Of(*picture) : PictureFacts{MessageOf(picture.status())};
+        });
+      });
+      batch.clear();
+      KILN_RETURN_IF_ERROR(context_.Advance(0.5 + 0.5 * static_cast<double>(pack_.pictures.size()) /
+                                                      static_cast<double>(paths.size())));
+    }
+    return absl::OkStatus();
+  }
+
+  // Null unless it is a folder's, and opens.
+  const PictureFacts* JudgePicture(const NamedFile& file, const Recipe& recipe, Problems& problems) const {
+    if (source_.packed() != nullptr) {
+      if (source_.packed()->Find(/*is_made=*/true, recipe.Key()) != nullptr) return nullptr;
+      problems.Error(
+          "missing-file", file.named_at,
+          fmt::format("the record \"{}\" is not in the packed file; mend the folder and pack it again",
+                      Printable(recipe.Key(), 600)));
+      return nullptr;
+    }
+    if (!source_.Holds(file, problems)) return nullptr;
+    const PictureFacts& facts = pack_.pictures.at(file.path);
+    if (facts.fault.empty()) return &facts;
+    problems.Error("bad-picture", file.named_at,
+                   fmt::format("\"{}\" {}", Printable(file.path, 300), facts.fault));
+    return nullptr;
+  }
+
+  void JudgeModel(const ModelEntry& entry, OpenedModel& model) const {
+    const auto is_unnamed = [](const LevelFacts& level) { return level.files.empty(); };
+    if (!model.problems.has_errors() && std::ranges::none_of(model.levels, is_unnamed)) {
+      AdviseOnLevels(entry, model.levels, model.problems);
+    }
+    for (size_t i = 0; i < model.levels.size(); ++i) {
+      for (const PictureUse& use : model.levels[i].pictures) {
+        const PictureFacts* facts =
+            JudgePicture({use.recipe.paths[kBaseColor], use.named_at}, use.recipe, model.problems);
+        if (facts != nullptr) AdviseOnModelPicture(entry.levels[i], use, *facts, model.problems);
+      }
+    }
+  }
+
+  void JudgeSurface(const SurfaceEntry& surface, Problems& problems) const {
+    // In a packed file, they are all one record.
+    for (int map = 0; map < (source_.packed() != nullptr ? 1 : int{kSurfaceMaps}); ++map) {
+      if (surface.maps[map].path.empty()) continue;
+      const PictureFacts* facts = JudgePicture(surface.maps[map], Recipe::Of(surface), problems);
+      if (facts != nullptr) AdviseOnSurfaceMap(surface, map, *facts, problems);
+    }
+  }
+
+  void ReportUnnamed() {
+    // In lower case, as a name in the wrong case has its own error.
+    std::set<std::string> named = {kManifestName};
+    for (const std::string& path : NamedPictures()) named.insert(AsciiLower(path));
+    for (const OpenedModel& model : pack_.models) {
+      for (const LevelFacts& level : model.levels) {
+        for (const std::string& path : level.files) named.insert(AsciiLower(path));
+      }
+    }
+    for (const std::string& file : source_.tree().FilesBelow(source_.folder())) {
+      if (named.contains(AsciiLower(*PathBelow(source_.folder(), file))) || IsPaperwork(file)) continue;
+      pack_.problems.Warning("unused-file", {file},
+                             "nothing that the client reads names this file, so it is not packed; "
+                             "name it, or move it out");
+    }
+  }
+
+  OpenedPack& pack_;
+  const PackSource& source_;
+  Context& context_;
+};
+
+}  // namespace
+
+std::vector<Problem> OpenedPack::AllProblems() const {
+  std::vector<Problem> all = problems.list();
+  const auto add = [&](const Entry& entry, const Problems& found) {
+    for (const Problem& problem : found.list()) {
+      std::string& message = all.emplace_back(problem).message;
+      if (problem.severity == Severity::kError && !Refuses(problem))
+        message = entry.Title() + " is dropped: " + message;
+    }
+  };
+  for (size_t i = 0; i < models.size(); ++i) add(manifest.models[i], models[i].problems);
+  for (size_t i = 0; i < surfaces.size(); ++i) add(manifest.surfaces[i], surfaces[i]);
+  // The gravest first, so that a long list cannot crowd them out.
+  std::ranges::stable_sort(all, {}, [](const Problem& problem) {
+    return Refuses(problem) ? 0 : problem.severity == Severity::kError ? 1 : 2;
+  });
+  return all;
+}
+
+absl::StatusOr<OpenedPack> OpenPack(const InputTree& inputs, const std::string& path, Context& context) {
+  OpenedPack pack;
+  pack.source = PackSource::Open(inputs, path, pack.problems);
+  if (pack.source && pack.source->packed() != nullptr) {
+    KILN_RETURN_IF_ERROR(pack.source->packed()->Verify([&] { return context.Advance(0); }, pack.problems));
+  }
+  if (!pack.problems.has_errors()) KILN_RETURN_IF_ERROR(Opener(pack, context).Run());
+  pack.is_refused = pack.problems.has_errors() || std::ranges::any_of(pack.AllProblems(), Refuses);
+  return pack;
+}
+
+}  // namespace kiln::art

@@ -1,0 +1,44 @@
+// Opens a pack as Dereth does, and says what it would refuse, what it would drop, and what could be better.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "jobs/media/pack/advice.h"
+
+namespace kiln {
+class Context;
+}
+
+namespace kiln::art {
+
+struct OpenedModel {
+  // One for each of the manifest's, as far as it could be read.
+  std::vector<LevelFacts> levels;
+  // What was found in reading it. With an error, it is dropped.
+  Problems problems;
+};
+
+struct OpenedPack {
+  // Everything, in order. An error's message says whether it refuses the pack or drops an entry.
+  std::vector<Problem> AllProblems() const;
+
+  // Null if a packed file did not open.
+  std::unique_ptr<PackSource> source;
+  Manifest manifest;
+  bool is_refused = false;
+  // Those that belong to no one entry.
+  Problems problems;
+  // These two are in the manifest's order.
+  std::vector<OpenedModel> models;
+  std::vector<Problems> surfaces;
+  // A folder's, by path.
+  std::map<std::string, PictureFacts> pictures;
+};
+
+// `path` is a manifest's or a packed file's. It adds nothing to the context's problems, and fails only as
+// Advance does.
+absl::StatusOr<OpenedPack> OpenPack(const InputTree& inputs, const std::string& path, Context& context);
+
+}  // namespace kiln::art

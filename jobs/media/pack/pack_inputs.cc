@@ -1,0 +1,85 @@
+#include "jobs/media/pack/pack_inputs.h"
+
+#include <set>
+
+#include "base/text.h"
+#include "base/tree_path.h"
+#include "jobs/media/gltf/outline.h"
+#include "jobs/media/model_inputs.h"
+#include "jobs/media/pack/manifest.h"
+#include "jobs/references.h"
+
+namespace kiln::art {
+namespace {
+
+bool IsBelowAny(const std::set<Path>& folders, Path file) {
+  while (file.has_relative_path()) {
+    if (folders.contains(file = file.parent_path())) return true;
+  }
+  return false;
+}
+
+void AddLooseFile(const Path& file, InputList& inputs) {
+  inputs.Add(file);
+  if (HasModelExtension(file.native())) AddModelNeeds(file, inputs);
+}
+
+}  // namespace
+
+std::optional<std::string> FollowUri(const std::string& from, std::string_view uri) {
+  const std::string path = WithForwardSlashes(PercentDecode(uri));
+  if (path.starts_with('/') || path.find(":/") != std::string::npos) return std::nullopt;
+  const std::optional<std::string> followed = FollowPath(FolderOf(from), path);
+  return followed && IsTreePath(*followed) ? followed : std::nullopt;
+}
+
+bool IsManifestName(std::string_view path) { return AsciiLower(FileNameOf(path)) == kManifestName; }
+
+void AddPack(const Path& folder, InputList& inputs) {
+  inputs.Add(folder / kManifestName);
+  for (const Path& file : inputs.ListFolder(folder).value_or(std::vector<Path>()))
+    inputs.AddName(folder / file);
+  std::set<std::string> added = {""};
+  const auto add = [&](const std::string& path) {
+    const bool is_new = added.insert(path).second;
+    if (is_new) inputs.AddWithin(folder, path);
+    return is_new;
+  };
+  add(kManifestName);
+  Problems left_for_the_job;
+  const Manifest manifest =
+      ReadManifest(inputs.ContentOf(folder / kManifestName).value_or(""), "", left_for_the_job);
+  for (const ModelEntry& model : manifest.models) {
+    for (const Level& level : model.levels) {
+      if (!add(level.file.path)) continue;
+      for (const std::string& uri :
+           ReferencesOfGltf(inputs.ContentOf(folder / level.file.path).value_or(""))) {
+        add(FollowUri(level.file.path, uri).value_or(""));
+      }
+    }
+  }
+  for (const SurfaceEntry& surface : manifest.surfaces) {
+    for (const NamedFile& map : surface.maps) add(map.path);
+  }
+}
+
+void AddArt(const Path& path, InputList& inputs) {
+  const std::optional<std::vector<Path>> files = inputs.ListFolder(path);
+  if (!files) {
+    if (IsManifestName(path.native()))
+      return AddPack(path.has_parent_path() ? path.parent_path() : ".", inputs);
+    return AddLooseFile(path, inputs);
+  }
+  // So that the tree reaches up to it, even if it is empty.
+  inputs.Add(path / kManifestName);
+  std::set<Path> packs;
+  for (const Path& file : *files) {
+    if (IsManifestName(file.native())) packs.insert(file.parent_path());
+  }
+  for (const Path& file : *files) {
+    if (!IsBelowAny(packs, file)) AddLooseFile(path / file, inputs);
+  }
+  for (const Path& pack : packs) AddPack(path / pack, inputs);
+}
+
+}  // namespace kiln::art

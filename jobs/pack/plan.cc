@@ -1,0 +1,176 @@
+#include <fmt/core.h>
+
+#include "base/blake3.h"
+#include "base/text.h"
+#include "base/tree_path.h"
+#include "jobs/media/pack/opened_pack.h"
+#include "jobs/media/pack/pictures.h"
+#include "jobs/pack/steps.h"
+
+namespace kiln::pack {
+namespace {
+
+using art::Recipe;
+using Job = v1::PackJob;
+using Task = v1::PackTask;
+
+// What the entries that read are made of.
+struct Inventory {
+  explicit Inventory(const art::OpenedPack& pack) {
+    AddFile(art::kManifestName);
+    for (const art::OpenedModel& model : pack.models) model.problems.has_errors() ? Drop() : AddModel(model);
+    for (size_t i = 0; i < pack.surfaces.size(); ++i) {
+      pack.surfaces[i].has_errors() ? Drop() : AddSurface(Recipe::Of(pack.manifest.surfaces[i]), pack);
+    }
+  }
+
+  void Drop() { ++dropped; }
+  void AddFile(const std::string& path) { files.insert(reads.emplace_back(path)); }
+
+  void AddModel(const art::OpenedModel& model) {
+    for (const art::LevelFacts& level : model.levels) {
+      for (const std::string& path : level.files) AddFile(path);
+    }
+    for (const art::LevelFacts& level : model.levels) {
+      for (const art::PictureUse& use : level.pictures) {
+        recipes.emplace(use.recipe.Key(), use.recipe);
+        // The client keeps just the first cutoff that it meets. Which that is depends on the packs above this
+        // one.
+        Recipe uncut = use.recipe;
+        uncut.cutoff.reset();
+        if (pictures_read.insert(uncut.Key()).second) reads.push_back(uncut.paths[art::kBaseColor]);
+      }
+    }
+  }
+
+  void AddSurface(const Recipe& recipe, const art::OpenedPack& pack) {
+    recipes.emplace(recipe.Key(), recipe);
+    std::ranges::copy_if(recipe.paths, std::back_inserter(reads),
+                         [](const std::string& path) { return !path.empty(); });
+    const glm::ivec2 size = pack.pictures.at(recipe.paths[art::kBaseColor]).size;
+    if (recipe.kind == Recipe::Kind::kGround && ground_side == 0) ground_side = std::max(size.x, size.y);
+  }
+
+  // Each time that the client reads a file, in order.
+  std::vector<std::string> reads;
+  std::set<std::string> pictures_read;
+  std::set<std::string> files;
+  std::map<std::string, Recipe> recipes;
+  int ground_side = 0;
+  int dropped = 0;
+};
+
+absl::StatusOr<std::string> HashOfFolder(const Inventory& inventory, const art::PackSource& source,
+                                         Context& context) {
+  Blake3 hash;
+  for (const std::string& path : inventory.reads) {
+    KILN_RETURN_IF_ERROR(context.Advance(1));
+    const std::string bytes = source.tree().Read(source.TreePathOf(path), context.problems()).value_or("");
+    for (const std::string_view part : {std::string_view(path), std::string_view(bytes)}) {
+      std::string length;
+      art::PutWord(length, part.size());
+      art::PutWord(length, part.size() >> 32);
+      hash.Add(length);
+      hash.Add(part);
+    }
+  }
+  return hash.Finish().substr(0, 16);
+}
+
+void AddPicturesTask(const Recipe& recipe, glm::ivec2 size, const art::PackSource& source, v1::Plan& plan) {
+  v1::PlannedTask& task = *plan.add_tasks();
+  task.set_name(recipe.paths[art::kBaseColor]);
+  task.set_root(source.folder());
+  task.set_intermediate(true);
+  Task spec;
+  spec.mutable_pictures()->set_key(recipe.Key());
+  spec.mutable_pictures()->set_width(size.x);
+  spec.mutable_pictures()->set_height(size.y);
+  task.mutable_spec()->PackFrom(spec);
+  for (const std::string& path : std::set(recipe.paths.begin(), recipe.paths.end())) {
+    if (!path.empty()) task.add_inputs(path);
+  }
+}
+
+// Adds the tasks of pictures to the plan, and gives the last one what it needs of them. Returns the file's
+// size.
+uint64_t PlanRecords(const art::OpenedPack& pack, const Inventory& inventory, Task::Binding& binding,
+                     v1::PlannedTask& last, v1::Plan& plan) {
+  const art::PackSource& source = *pack.source;
+  art::Contents contents{pack.manifest.name, std::string(16, '0')};
+  const auto add = [&](const art::Record& record, const std::string& input) {
+    contents.records.push_back(record);
+    Task::Binding::Record& planned = *binding.add_records();
+    planned.set_is_made(record.is_made);
+    planned.set_key(record.key);
+    planned.set_source(input);
+  };
+  for (const std::string& path : inventory.files) {
+    last.add_inputs(source.TreePathOf(path));
+    add({false, path, source.tree().SizeOf(source.TreePathOf(path))}, source.TreePathOf(path));
+  }
+  for (const auto& [key, recipe] : inventory.recipes) {
+    const glm::ivec2 size =
+        MadeSize(recipe, pack.pictures.at(recipe.paths[art::kBaseColor]).size, inventory.ground_side);
+    v1::Dependency& dependency = *last.add_dependencies();
+    dependency.set_task(plan.tasks_size());
+    // No file of a pack has a colon in its path.
+    dependency.set_folder(JoinPath(source.folder(), fmt::format(":{}", plan.tasks_size())));
+    add({true, key, RecordBytes(recipe, size)}, JoinPath(dependency.folder(), kRecordFile));
+    AddPicturesTask(recipe, size, source, plan);
+  }
+  return PackedSize(contents);
+}
+
+// What drops an entry does not stop the rest from being packed.
+void Report(const art::OpenedPack& pack, Problems& problems) {
+  for (Problem problem : pack.AllProblems()) {
+    if (!pack.is_refused) problem.severity = Severity::kWarning;
+    problems.Add(problem);
+  }
+}
+
+absl::Status PlanFolder(const Job& job, const InputTree& inputs, Context& context, Task::Binding& binding,
+                        v1::PlannedTask& last, v1::Plan& plan) {
+  const std::string manifest = JoinPath(job.folder(), art::kManifestName);
+  KILN_ASSIGN_OR_RETURN(const art::OpenedPack pack, art::OpenPack(inputs, manifest, context));
+  Report(pack, context.problems());
+  if (pack.is_refused) return absl::OkStatus();
+  const Inventory inventory(pack);
+  context.Count("entries_dropped", inventory.dropped);
+  if (const uint64_t size = PlanRecords(pack, inventory, binding, last, plan);
+      size >= art::kMostContainerBytes) {
+    art::RefusePack(
+        "pack-too-large", {manifest},
+        fmt::format("it would pack into {}, and a file holds under 2 GiB; share its entries among {} or "
+                    "more folders, each with a manifest, pack each, and have players stack them",
+                    ByteSize(size), size / art::kMostContainerBytes + 1),
+        context.problems());
+    return absl::OkStatus();
+  }
+  binding.set_name(pack.manifest.name);
+  KILN_ASSIGN_OR_RETURN(*binding.mutable_folder_hash(), HashOfFolder(inventory, *pack.source, context));
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status PlanPack(const Job& job, const InputTree& inputs, Context& context, v1::Plan& plan) {
+  if (job.mode() != Job::MODE_WRITE && !inputs.Contains(job.file())) {
+    context.problems().Error("missing-file", {job.file()},
+                             "the packed file is missing; write it with `kiln pack`");
+    return absl::OkStatus();
+  }
+  Task spec;
+  *spec.mutable_binding()->mutable_job() = job;
+  v1::PlannedTask last;
+  last.set_name(job.file());
+  if (job.mode() != Job::MODE_WRITE) last.add_inputs(job.file());
+  if (job.mode() != Job::MODE_LIST)
+    KILN_RETURN_IF_ERROR(PlanFolder(job, inputs, context, *spec.mutable_binding(), last, plan));
+  last.mutable_spec()->PackFrom(spec);
+  *plan.add_tasks() = std::move(last);
+  return absl::OkStatus();
+}
+
+}  // namespace kiln::pack

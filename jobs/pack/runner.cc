@@ -1,0 +1,64 @@
+// Makes a pack's pictures, and gives `kiln check` its rules for packs.
+#include "base/parallel.h"
+#include "jobs/media/pack/opened_pack.h"
+#include "jobs/media/pack/pictures.h"
+#include "jobs/media/picture.h"
+#include "jobs/pack/steps.h"
+
+namespace kiln::pack {
+namespace {
+
+absl::Status MakePictures(const v1::PackTask::Pictures& task, const InputTree& inputs, Context& context,
+                          OutputTree& outputs) {
+  const std::optional<art::Recipe> recipe = art::Recipe::FromKey(task.key());
+  if (!recipe) return absl::InternalError("the task's key is damaged");
+  std::array<Image, art::kSurfaceMaps> sources;
+  for (int map = 0; map < art::kSurfaceMaps; ++map) {
+    if (recipe->paths[map].empty()) continue;
+    // The plan has opened it, so a failure is the machine's.
+    KILN_ASSIGN_OR_RETURN(sources[map],
+                          DecodePicture(inputs.Read(recipe->paths[map], context.problems()).value_or("")));
+    KILN_RETURN_IF_ERROR(context.Advance(0));
+  }
+  absl::StatusOr<std::string> record;
+  WithThreads(context.threads(), [&] {
+    record = MakeRecord(*recipe, std::move(sources), {task.width(), task.height()},
+                        [&](double done) { return context.Advance(done); });
+  });
+  // A block has a byte for each texel.
+  if (record.ok()) context.Count("texels", static_cast<double>(record->size()));
+  return outputs.WriteEncoded(kRecordFile, record);
+}
+
+std::vector<std::string> ClaimPack(const Candidate& candidate, const InputTree& inputs) {
+  return art::IsPackPath(inputs, candidate.path) ? art::FilesOfPack(inputs, candidate.path)
+                                                 : std::vector<std::string>();
+}
+
+absl::Status ValidatePack(const std::string& path, const InputTree& inputs, Context& context) {
+  KILN_ASSIGN_OR_RETURN(const art::OpenedPack pack, art::OpenPack(inputs, path, context));
+  for (const Problem& problem : pack.AllProblems()) context.problems().Add(problem);
+  return absl::OkStatus();
+}
+
+class PackRunner : public TypedRunner<v1::PackJob, v1::PackTask> {
+ public:
+  absl::Status Plan(const v1::PackJob& job, const InputTree& inputs, Context& context,
+                    v1::Plan& plan) override {
+    return PlanPack(job, inputs, context, plan);
+  }
+
+  absl::Status Run(const v1::PackTask& task, const InputTree& inputs, Context& context,
+                   OutputTree& outputs) override {
+    return task.has_pictures() ? MakePictures(task.pictures(), inputs, context, outputs)
+                               : Bind(task.binding(), inputs, context, outputs);
+  }
+
+  std::vector<Validator> Validators() const override { return {{"art packs", ClaimPack, ValidatePack}}; }
+};
+
+}  // namespace
+
+std::unique_ptr<JobRunner> NewRunner() { return std::make_unique<PackRunner>(); }
+
+}  // namespace kiln::pack

@@ -1,0 +1,62 @@
+#include <fmt/core.h>
+
+#include "base/tree_path.h"
+#include "jobs/handover.h"
+#include "jobs/survey/steps.h"
+
+namespace kiln::survey {
+namespace {
+
+void CountRemarks(const Remarks& remarks, Context& context) {
+  for (const Task::Remark& remark : remarks) context.Count(remark.is_error() ? "errors" : "warnings", 1);
+}
+
+absl::Status WritePage(const Task::Page& page, const InputTree& inputs, Context& context,
+                       OutputTree& outputs) {
+  for (const char* stat : {"models", "surfaces", "errors", "warnings"}) context.Count(stat, 0);
+  std::vector<Task::Findings> findings(page.looks());
+  for (int look = 0; look < page.looks(); ++look) {
+    const auto bytes = inputs.Read(JoinPath(std::to_string(look), kFindingsFile), context.problems());
+    if (!bytes || !findings[look].ParseFromString(*bytes))
+      return absl::InternalError("a look's findings are damaged");
+    CountRemarks(findings[look].remarks(), context);
+  }
+  for (const Task::Page::Pack& pack : page.packs()) CountRemarks(pack.remarks(), context);
+  for (const Task::Page::Row& row : page.rows()) {
+    CountRemarks(row.remarks(), context);
+    const bool is_surface = row.kind() == "terrain" || row.kind() == "steep" || row.kind() == "material";
+    context.Count(is_surface ? "surfaces" : "models", 1);
+  }
+  outputs.Own(kThumbnailsFolder, {std::string(16, '?') + ".png"});
+  return outputs.Write("index.html", PageOf(page, findings));
+}
+
+class SurveyRunner : public TypedRunner<v1::SurveyJob, Task> {
+ public:
+  absl::Status Plan(const v1::SurveyJob& job, const InputTree& inputs, Context& context,
+                    v1::Plan& plan) override {
+    return PlanSurvey(job, inputs, context, plan);
+  }
+
+  absl::Status Run(const Task& task, const InputTree& inputs, Context& context,
+                   OutputTree& outputs) override {
+    if (task.has_page()) return WritePage(task.page(), inputs, context, outputs);
+    KILN_ASSIGN_OR_RETURN(const Task::Findings findings, TakeLook(task.look(), inputs, context, outputs));
+    return outputs.Write(JoinPath(kHandoverFolder, kFindingsFile), findings.SerializeAsString());
+  }
+};
+
+}  // namespace
+
+void AddRemarks(std::span<const Problem> problems, std::string_view folder, Remarks& remarks) {
+  for (const auto& [severity, code, place, message] : problems) {
+    Task::Remark& remark = *remarks.Add();
+    remark.set_is_error(severity == Severity::kError);
+    remark.set_text(fmt::format("{}{}{}: {} [{}]", PathBelow(folder, place.file).value_or(place.file),
+                                place.where.empty() ? "" : ", ", place.where, message, code));
+  }
+}
+
+std::unique_ptr<JobRunner> NewRunner() { return std::make_unique<SurveyRunner>(); }
+
+}  // namespace kiln::survey

@@ -1,0 +1,1 @@
+kiln_job_kind(views LIGHT command.cc HEAVY quad.cc runner.cc)

@@ -1,0 +1,43 @@
+#include "render/bake/snapshot.h"
+
+#include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
+
+namespace kiln {
+
+glm::dvec3 Outlook::Towards() const { return glm::cross(right, up); }
+
+glm::dmat4 Outlook::ModelToClip() const {
+  // Keeps every surface clear of the depth that means "nothing here".
+  constexpr double kDepthMargin = 1.1;
+  const auto row = [&](const glm::dvec3& axis, double middle) {
+    return glm::dvec4(axis, middle - glm::dot(axis, centre));
+  };
+  return glm::transpose(glm::dmat4(row(right / reach.x, 0), row(-up / reach.y, 0),
+                                   row(Towards() / (2 * kDepthMargin * reach.z), 0.5),
+                                   glm::dvec4(0, 0, 0, 1)));
+}
+
+glm::vec3 Snapshot::PointAt(int x, int y) const {
+  const glm::vec2 clip = (glm::vec2(x, y) + 0.5F) / glm::vec2(width(), height()) * 2.0F - 1.0F;
+  return clip_to_model * glm::vec4(clip, samples.front[static_cast<size_t>(y) * width() + x], 1);
+}
+
+glm::vec3 Snapshot::AlbedoAt(size_t index) const {
+  const auto& [red, green, blue] = samples.surface[index].albedo;
+  return glm::vec3(red, green, blue) / 65535.0F;
+}
+
+glm::vec3 Snapshot::NormalAt(size_t index) const {
+  const auto& [x, y, z] = samples.surface[index].normal;
+  return glm::vec3(x, y, z) / 32767.0F;
+}
+
+Snapshot TakeSnapshot(SubsampleRenderer& renderer, const Outlook& outlook, glm::ivec2 size, int factor) {
+  Snapshot snapshot{{.window = {0, 0, size.x, size.y}, .factor = factor},
+                    glm::inverse(outlook.ModelToClip())};
+  renderer.Render({outlook.ModelToClip(), glm::mat3(1), outlook.Towards()}, snapshot.samples);
+  return snapshot;
+}
+
+}  // namespace kiln

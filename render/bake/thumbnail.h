@@ -1,0 +1,12 @@
+#pragma once
+
+#include "render/geometry/surface.h"
+#include "render/gl/device.h"
+
+namespace kiln {
+
+// The surface in sunlight, on nothing, filling a square. It is seen from its front right and above, or if
+// `head_on`, from the front and unlit. It must be finite, and not a point.
+absl::StatusOr<Image> DrawThumbnail(gl::Device& device, const Surface& surface, int side, bool head_on);
+
+}  // namespace kiln

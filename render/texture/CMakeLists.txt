@@ -1,0 +1,5 @@
+# Needs no OpenGL.
+kiln_library(kiln_texture
+  SOURCES bc7_block.cc bleed.cc block_codec.cc block_kernel.cc resample.cc
+  PUBLIC kiln_base
+  PRIVATE kiln_parallel glm::glm PkgConfig::Highway)
