@@ -80,6 +80,8 @@ struct JobKind {
   std::unique_ptr<JobCommand> (*new_command)();
   // If not, its command needs no output folder.
   bool writes_files = true;
+  // If set, a local run starts its job process while it lists the inputs, which takes about as long.
+  bool lists_many_files = false;
   // If not empty, what stands in for -o.
   std::string default_folder;
   // For `kiln check`: adds the other files that checking this one takes, if it is of one of the kind's

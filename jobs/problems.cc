@@ -21,6 +21,11 @@ void Problems::Add(const Problem& problem) {
   severity == Severity::kError ? Error(code, place, message) : Warning(code, place, message);
 }
 
+void Problems::Append(const Problems& others) {
+  list_.insert(list_.end(), others.list_.begin(), others.list_.end());
+  has_errors_ = has_errors_ || others.has_errors_;
+}
+
 void Problems::Add(Severity severity, const std::string& code, const Place& place,
                    const std::string& message) {
   // However many warnings came before it, the error that fails the task is kept.

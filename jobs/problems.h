@@ -32,6 +32,8 @@ class Problems {
   void Warning(const std::string& code, const Place& place, const std::string& message);
   // One that was collected elsewhere.
   void Add(const Problem& problem);
+  // Adds those of an unrelated file, which has a limit of its own.
+  void Append(const Problems& others);
 
   bool has_errors() const { return has_errors_; }
   const std::vector<Problem>& list() const { return list_; }

@@ -3,6 +3,8 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 
+#include <mutex>
+
 #include "base/digest.h"
 #include "base/text.h"
 #include "base/tree_path.h"
@@ -81,8 +83,7 @@ std::optional<Descriptor> InputTree::Open(const std::string& path, Problems& pro
   }
   Descriptor file(open(entries_.at(path).location.c_str(), O_RDONLY | O_CLOEXEC));
   if (file.is_open()) return file;
-  fault_.Update(FileError(errno, "read", path));
-  problems.Error("unreadable-file", {path}, MessageOf(fault_));
+  Fail(FileError(errno, "read", path), {path}, problems);
   return std::nullopt;
 }
 
@@ -112,10 +113,16 @@ std::optional<std::string> InputTree::Load(const std::string& path, const Place&
   }
   // A local run reads the user's own files. One that was saved again must not be cached under its old digest.
   if (bytes.ok() && DigestOf(*bytes) == entry.sha256) return *std::move(bytes);
-  fault_.Update(bytes.ok() ? absl::DataLossError(path + " changed after the job was submitted")
-                           : bytes.status());
-  problems.Error("unreadable-file", place, MessageOf(fault_));
+  Fail(bytes.ok() ? absl::DataLossError(path + " changed after the job was submitted") : bytes.status(),
+       place, problems);
   return std::nullopt;
+}
+
+void InputTree::Fail(const absl::Status& status, const Place& place, Problems& problems) const {
+  static std::mutex mutex;
+  const std::lock_guard lock(mutex);
+  fault_.Update(status);
+  problems.Error("unreadable-file", place, MessageOf(status));
 }
 
 absl::Status OutputTree::CheckPath(const std::string& path) const {

@@ -58,12 +58,15 @@ class InputTree {
   // For a file too large to hold in memory. Its digest is not checked, so its format should have its own.
   std::optional<Descriptor> Open(const std::string& path, Problems& problems) const;
 
-  // Not OK if a read failed through the machine's fault, whatever problem was reported for it.
+  // Several threads may read at once. Not OK if a read failed through the machine's fault, whatever problem
+  // was reported for it.
   const absl::Status& fault() const { return fault_; }
 
  private:
   std::optional<std::string> Load(const std::string& path, const Place& place, std::string_view subject,
                                   Problems& problems) const;
+
+  void Fail(const absl::Status& status, const Place& place, Problems& problems) const;
 
   std::map<std::string, Entry> entries_;
   mutable absl::Status fault_;

@@ -24,5 +24,6 @@ kiln_program(probe-job SOURCES service/probe_job.cc PRIVATE kiln_service_job_hos
 set_target_properties(probe-job PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_dependencies(service_tests probe-job)
 
-add_test(NAME e2e COMMAND ${KILN_PYTHON} -B -m pytest -q -ra -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/e2e)
+add_test(NAME e2e COMMAND ${KILN_PYTHON} -B -m pytest -q -ra -p no:cacheprovider -n 2
+  ${CMAKE_CURRENT_SOURCE_DIR}/e2e)
 set_tests_properties(e2e PROPERTIES ENVIRONMENT KILN_BIN=${PROJECT_BINARY_DIR}/bin TIMEOUT 1800)

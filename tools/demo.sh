@@ -45,7 +45,12 @@ for effect in cleave react_electrocute react_freeze react_holy_fire; do
 done
 show kiln vfx react_holy_fire --size 320x180 --zoom 4 --seconds 3 --time 22 --record out/react_holy_fire_night.mp4
 show kiln gallery spell:fire --seconds 6 --zoom 3 --time 22 --record out/fire_spells.mp4
+show kiln views assets/meadow/oak/lod0.gltf -o out/views
+show kiln pack assets/meadow --out out/meadow.dat
+show kiln check --stack out/meadow.dat assets/meadow
+show kiln survey assets -o out/survey
 show kiln jobs
 
 printf '\nOpen these:\n'
-printf '  %s\n' out/*.mp4 out/sprites/contact_sheet.png out/{sprites,dimetric}/*/preview.png out/island/preview.png
+printf '  %s\n' out/*.mp4 out/sprites/contact_sheet.png out/{sprites,dimetric}/*/preview.png out/island/preview.png \
+  out/survey/index.html

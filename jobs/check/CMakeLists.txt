@@ -4,3 +4,4 @@ kiln_job_kind(check
     runner.cc stack.cc validators.cc
     gltf/accessors.cc gltf/animations.cc gltf/meshes.cc gltf/model_check.cc gltf/resources.cc gltf/scenes.cc
     gltf/schema.cc gltf/structure.cc)
+target_link_libraries(kiln_jobs_check_heavy PRIVATE kiln_parallel)

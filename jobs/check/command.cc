@@ -61,7 +61,8 @@ JobKind Kind() {
           .spec = &v1::CheckJob::default_instance(),
           .validate = Validate,
           .new_command = []() -> std::unique_ptr<JobCommand> { return std::make_unique<CheckCommand>(); },
-          .writes_files = false};
+          .writes_files = false,
+          .lists_many_files = true};
 }
 
 }  // namespace kiln::check

@@ -1,9 +1,10 @@
-// Finds what the kinds' validators know among the paths, and gives each find a task.
+// Finds what the kinds' validators know among the paths, and gives each find a task, or a place in a batch.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <set>
 
+#include "base/parallel.h"
 #include "base/text.h"
 #include "base/tree_path.h"
 #include "jobs/check/stack.h"
@@ -46,7 +47,7 @@ class Planner {
     const auto [validator, files] = FindClaim(file, inputs_);
     if (validator == nullptr) return false;
     claimed_.insert(files.begin(), files.end());
-    AddTask(validator->format, file, files);
+    IsCommon(*validator) ? AddToBatch(file, files) : AddTask(validator->format, file, files);
     return true;
   }
 
@@ -78,7 +79,24 @@ class Planner {
     AddTask("stack", spec, files);
   }
 
+  void EndBatch() {
+    if (batch_.batch().empty()) return;
+    AddTask(JoinNames(std::vector(batch_.batch().begin(), batch_.batch().end()), 1), batch_, batch_files_);
+    batch_.Clear();
+    batch_files_.clear();
+  }
+
  private:
+  // Where a batch ends depends on a name, not a count, so that one more file leaves the other batches cached.
+  void AddToBatch(const std::string& path, const std::vector<std::string>& files) {
+    constexpr size_t kUsualBatch = 64;
+    batch_.add_batch(path);
+    batch_files_.insert(batch_files_.end(), files.begin(), files.end());
+    if (std::hash<std::string_view>()(FileNameOf(path)) % kUsualBatch == 0 ||
+        batch_.batch().size() == 4 * kUsualBatch)
+      EndBatch();
+  }
+
   void AddTask(const std::string& name, const v1::CheckTask& spec, const std::vector<std::string>& files) {
     v1::PlannedTask& task = *plan_.add_tasks();
     task.set_name(name);
@@ -91,6 +109,8 @@ class Planner {
   const InputTree& inputs_;
   v1::Plan& plan_;
   std::set<std::string> claimed_;
+  v1::CheckTask batch_;
+  std::vector<std::string> batch_files_;
 };
 
 void ExplainUnknown(const std::string& path, const InputTree& inputs, Problems& problems) {
@@ -106,6 +126,26 @@ void ExplainUnknown(const std::string& path, const InputTree& inputs, Problems& 
                  fmt::format("this is of no format that Kiln checks ({})", KnownFormats()));
 }
 
+absl::Status CheckBatch(const v1::CheckTask& task, const InputTree& inputs, Context& context) {
+  // Each may hold a large picture.
+  const int threads = std::min(context.threads(), 8);
+  // Few enough at a time that progress shows, however large they are.
+  const int wave = 16 * threads;
+  for (int first = 0; first < task.batch_size(); first += wave) {
+    std::vector<Problems> found(std::min(wave, task.batch_size() - first));
+    WithThreads(threads, [&] {
+      ParallelFor(static_cast<int>(found.size()),
+                  [&](int i) { CheckCommonFile(task.batch(first + i), inputs, found[i]); });
+    });
+    for (const Problems& problems : found) {
+      context.problems().Append(problems);
+      context.Count("checked", problems.has_errors() ? 0 : 1);
+    }
+    KILN_RETURN_IF_ERROR(context.Advance(static_cast<double>(first) / task.batch_size()));
+  }
+  return absl::OkStatus();
+}
+
 class CheckRunner : public TypedRunner<v1::CheckJob, v1::CheckTask> {
  public:
   absl::Status Plan(const v1::CheckJob& job, const InputTree& inputs, Context& context,
@@ -119,6 +159,7 @@ class CheckRunner : public TypedRunner<v1::CheckJob, v1::CheckTask> {
       }
       if (!found) planner.AddTask("", path, {path});
     }
+    planner.EndBatch();
     if (job.stack()) planner.AddStack(job, context.problems());
     return absl::OkStatus();
   }
@@ -126,11 +167,14 @@ class CheckRunner : public TypedRunner<v1::CheckJob, v1::CheckTask> {
   absl::Status Run(const v1::CheckTask& task, const InputTree& inputs, Context& context,
                    OutputTree& /*outputs*/) override {
     if (!task.stack().empty()) return ReportStack(task, inputs, context);
-    context.Count("checked", 1);
-    for (const Validator& validator : AllValidators()) {
-      if (validator.format == task.format()) return validator.validate(task.path(), inputs, context);
+    if (!task.batch().empty()) return CheckBatch(task, inputs, context);
+    const auto validator = std::ranges::find(AllValidators(), task.format(), &Validator::format);
+    if (validator == AllValidators().end()) {
+      ExplainUnknown(task.path(), inputs, context.problems());
+    } else {
+      KILN_RETURN_IF_ERROR(validator->validate(task.path(), inputs, context));
     }
-    ExplainUnknown(task.path(), inputs, context.problems());
+    context.Count("checked", context.problems().has_errors() ? 0 : 1);
     return absl::OkStatus();
   }
 

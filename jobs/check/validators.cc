@@ -23,28 +23,33 @@ Files ClaimModel(const Candidate& candidate, const InputTree& inputs) {
   return files;
 }
 
-absl::Status ValidateModel(const std::string& path, const InputTree& inputs, Context& context) {
-  CheckGltf(path, inputs, context.problems());
-  return absl::OkStatus();
-}
-
 Files ClaimPng(const Candidate& candidate, const InputTree& /*inputs*/) {
   return AsciiLower(candidate.path).ends_with(".png") ? Files{candidate.path} : Files();
 }
 
-absl::Status ValidatePng(const std::string& path, const InputTree& inputs, Context& context) {
-  const std::optional<std::string> bytes = inputs.Read(path, context.problems());
+void CheckPng(const std::string& path, const InputTree& inputs, Problems& problems) {
+  const std::optional<std::string> bytes = inputs.Read(path, problems);
   const absl::Status status = bytes ? DecodeSoundPng(*bytes).status() : absl::OkStatus();
   // A landscape's maps may be larger than what Kiln decodes, and their chunks have been checked.
-  if (status.ok() || absl::IsOutOfRange(status)) return absl::OkStatus();
-  context.problems().Error("bad-picture", {path}, "the picture " + MessageOf(status));
+  if (!status.ok() && !absl::IsOutOfRange(status))
+    problems.Error("bad-picture", {path}, "the picture " + MessageOf(status));
+}
+
+absl::Status Validate(const std::string& path, const InputTree& inputs, Context& context) {
+  CheckCommonFile(path, inputs, context.problems());
   return absl::OkStatus();
 }
 
 }  // namespace
 
 std::vector<Validator> CommonValidators() {
-  return {{"glTF", ClaimModel, ValidateModel}, {"PNG", ClaimPng, ValidatePng}};
+  return {{"glTF", ClaimModel, Validate}, {"PNG", ClaimPng, Validate}};
+}
+
+bool IsCommon(const Validator& validator) { return validator.validate == Validate; }
+
+void CheckCommonFile(const std::string& path, const InputTree& inputs, Problems& problems) {
+  AsciiLower(path).ends_with(".png") ? CheckPng(path, inputs, problems) : CheckGltf(path, inputs, problems);
 }
 
 }  // namespace kiln::check

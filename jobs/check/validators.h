@@ -8,5 +8,9 @@ namespace kiln::check {
 
 // For glTF and PNG, which many kinds read and none owns.
 std::vector<Validator> CommonValidators();
+bool IsCommon(const Validator& validator);
+
+// What either of them does. Several threads may call it at once.
+void CheckCommonFile(const std::string& path, const InputTree& inputs, Problems& problems);
 
 }  // namespace kiln::check

@@ -175,7 +175,9 @@ bool ParseStrictJson(std::string_view bytes, const std::string& file, Problems& 
 }
 
 std::string ChildPointer(const std::string& pointer, std::string_view key) {
-  std::string child = pointer + '/';
+  std::string child;
+  child.reserve(pointer.size() + 1 + key.size());
+  (child += pointer) += '/';
   for (const char letter : key) {
     if (letter == '~' || letter == '/') {
       child += letter == '~' ? "~0" : "~1";

@@ -43,6 +43,10 @@ class JobLauncher {
   }
 
   int Run() {
+    if (const absl::Status usage = CheckFlags(); !usage.ok()) return ReportError(usage, kExitUsage);
+    std::optional<Connection> daemon;
+    absl::StatusOr<std::unique_ptr<Backend>> backend = nullptr;
+    if (kind_.lists_many_files && (backend = OpenBackend(daemon)).ok()) (*backend)->WarmUp();
     std::error_code error;
     InputList inputs(std::filesystem::current_path(error), {roots_.begin(), roots_.end()});
     Submission submission;
@@ -57,9 +61,7 @@ class JobLauncher {
     }
     if (const std::optional<int> answered = Answer(inputs, submission)) return *answered;
 
-    std::optional<Connection> daemon;
-    const absl::StatusOr<std::unique_ptr<Backend>> backend =
-        server_.empty() ? OpenLocalBackend() : NewRemoteBackend(daemon.emplace(server_, kRestartPatience));
+    if (!kind_.lists_many_files) backend = OpenBackend(daemon);
     if (!backend.ok()) return ReportFailure(absl::InternalError(backend.status().message()), as_json_);
     const absl::StatusOr<v1::Job> job =
         (*backend)->Submit(submission, ProgressDisplay().ForTransfer("uploading"));
@@ -99,8 +101,8 @@ class JobLauncher {
     return problems.has_errors() || (strict_ && !problems.list().empty()) ? kExitRefused : kExitDone;
   }
 
-  // Fills in all of the request but its inputs. An error is wrong usage.
-  absl::Status Describe(InputList& inputs, v1::SubmitJobRequest& request) const {
+  // Those that every job command has.
+  absl::Status CheckFlags() const {
     if (detach_ && server_.empty()) {
       return absl::InvalidArgumentError("--detach needs a daemon; give --server or set KILN_SERVER");
     }
@@ -116,6 +118,11 @@ class JobLauncher {
         return absl::InvalidArgumentError("--root " + root + " is not a folder");
       }
     }
+    return absl::OkStatus();
+  }
+
+  // Fills in all of the request but its inputs. An error is wrong usage.
+  absl::Status Describe(InputList& inputs, v1::SubmitJobRequest& request) const {
     KILN_RETURN_IF_ERROR(command_->ListInputs(inputs));
     const std::unique_ptr<google::protobuf::Message> spec = command_->MakeSpec(inputs);
     KILN_RETURN_IF_ERROR(kind_.validate(*spec));
@@ -130,7 +137,8 @@ class JobLauncher {
     return absl::OkStatus();
   }
 
-  absl::StatusOr<std::unique_ptr<Backend>> OpenLocalBackend() const {
+  absl::StatusOr<std::unique_ptr<Backend>> OpenBackend(std::optional<Connection>& daemon) const {
+    if (!server_.empty()) return NewRemoteBackend(daemon.emplace(server_, kRestartPatience));
     LocalOptions options{.cache_bytes = cache_mib_ * kMebibyte,
                          .threads = threads_.value_or(UsableCores()),
                          .max_processes = command_->UsefulProcesses()};

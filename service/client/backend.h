@@ -16,6 +16,8 @@ class Backend : NonCopyable {
  public:
   virtual ~Backend() = default;
 
+  // Gets ready for a job that is still being described.
+  virtual void WarmUp() {}
   virtual absl::StatusOr<v1::Job> Submit(const Submission& submission, const TransferProgress& on_upload) = 0;
   // Returns the job once it has finished.
   virtual absl::StatusOr<v1::Job> Wait(const std::string& id,

@@ -107,6 +107,11 @@ class LocalBackend : public Backend {
     if (!temporary_) cache_->Trim(options_.cache_bytes);
   }
 
+  void WarmUp() override {
+    // A failure is reported with the first task.
+    (warm_ = NewProcess())->WarmUp().IgnoreError();
+  }
+
   absl::StatusOr<v1::Job> Submit(const Submission& submission, const TransferProgress&) override {
     source_.emplace(queue_, *cache_, submission);
     KILN_ASSIGN_OR_RETURN(v1::Job job, queue_.Submit("", submission.request));
@@ -156,18 +161,23 @@ class LocalBackend : public Backend {
   }
 
  private:
+  int MostProcesses() const {
+    constexpr int kMostProcesses = 8;
+    return std::min({options_.max_processes, options_.threads, kMostProcesses});
+  }
+
+  // Each has the whole memory cap, so that a model is not refused for the company that it keeps.
+  std::unique_ptr<JobProcess> NewProcess() const {
+    return std::make_unique<JobProcess>(
+        JobProcessOptions{.program = options_.job_program, .threads = options_.threads / MostProcesses()});
+  }
+
   // Brings their number up to `wanted`, as far as the options allow.
   void StartSlots(int64_t wanted) {
-    constexpr int kMostProcesses = 8;
-    const int count = std::min({options_.max_processes, options_.threads, kMostProcesses});
-    // Each has the whole memory cap, so that a model is not refused for the company that it keeps.
-    const JobProcessOptions process_options{.program = options_.job_program,
-                                            .threads = options_.threads / count};
-    while (std::ssize(slots_) < std::min<int64_t>(count, wanted)) {
-      slots_.emplace_back([this, process_options](const std::stop_token& stop) {
-        JobProcess process(process_options);
-        RunSlot(*source_, process, stop);
-      });
+    while (std::ssize(slots_) < std::min<int64_t>(MostProcesses(), wanted)) {
+      slots_.emplace_back([this](const std::stop_token& stop,
+                                 std::unique_ptr<JobProcess> process) { RunSlot(*source_, *process, stop); },
+                          warm_ ? std::move(warm_) : NewProcess());
     }
   }
 
@@ -182,6 +192,7 @@ class LocalBackend : public Backend {
   std::unique_ptr<Store> store_;
   Queue queue_;
   std::optional<LocalSource> source_;
+  std::unique_ptr<JobProcess> warm_;
   std::vector<std::jthread> slots_;
 };
 

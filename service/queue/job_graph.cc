@@ -30,12 +30,13 @@ std::string FirstError(const v1::TaskResult& result) {
   return "no reason given";
 }
 
-// Only its problems and its report are left of a result that failed.
+// A result that failed keeps what it has to say, and no files.
 v1::TaskResult AsFailure(const v1::TaskResult& result, v1::TaskResult::Outcome outcome) {
   v1::TaskResult failure;
   failure.set_outcome(outcome);
   *failure.mutable_problems() = result.problems();
   failure.set_report(result.report());
+  if (outcome == v1::TaskResult::OUTCOME_REFUSED) *failure.mutable_stats() = result.stats();
   return failure;
 }
 
@@ -44,6 +45,10 @@ void Tally(v1::TaskCounts& counts, TaskState state, int change) {
   if (state == internal::TASK_STATE_SUCCEEDED) counts.set_succeeded(counts.succeeded() + change);
   if (state == internal::TASK_STATE_FAILED) counts.set_failed(counts.failed() + change);
   if (state == internal::TASK_STATE_SKIPPED) counts.set_skipped(counts.skipped() + change);
+}
+
+void AddStats(const v1::TaskResult& result, int sign, v1::Job& job) {
+  for (const auto& [name, amount] : result.stats()) (*job.mutable_stats())[name] += sign * amount;
 }
 
 using FilesByPath = std::map<std::string, const v1::File*>;
@@ -129,6 +134,7 @@ void JobGraph::Retry() {
   SetJobState(v1::JOB_STATE_QUEUED);
   ForEachTask([&](TaskRecord& task) {
     if (task.state() == internal::TASK_STATE_SUCCEEDED) return;
+    AddStats(task.result(), -1, *record_.mutable_job());
     task.clear_result();
     task.clear_faults();
     SetState(task, internal::TASK_STATE_BLOCKED);
@@ -173,6 +179,7 @@ void JobGraph::Conclude(TaskRecord task, v1::TaskResult result, bool cached) {
     refusal.set_file(result.problems(0).file());
     *result.add_problems() = refusal;
   }
+  AddStats(result, 1, *record_.mutable_job());
   *task.mutable_result() = std::move(result);
   if (task.result().outcome() == v1::TaskResult::OUTCOME_SUCCEEDED) return Succeed(task, cached);
   Fail(task);
@@ -188,7 +195,6 @@ void JobGraph::Succeed(TaskRecord& task, bool cached) {
   }
   task.mutable_result()->clear_plan();
   SetState(task, internal::TASK_STATE_SUCCEEDED);
-  for (const auto& [name, amount] : task.result().stats()) (*job.mutable_stats())[name] += amount;
   if (job.renderer().empty()) job.set_renderer(task.result().fingerprint().renderer());
 
   for (const int index : task.dependants()) ++newly_met_[index];
