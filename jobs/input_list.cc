@@ -114,6 +114,7 @@ std::optional<std::vector<Path>> InputList::ListFolder(const Path& folder) const
 void InputList::AddName(const Path& file) {
   named_absolutely_ = named_absolutely_ || file.is_absolute();
   Include(FolderOf(KeyOf(file)));
+  if (link_targets_.contains(RealPath(Locate(file)))) return;
   inputs_.try_emplace(KeyOf(file), Input{Locate(file), "was not sent, as nothing names it"});
 }
 
@@ -121,7 +122,9 @@ void InputList::AddWithin(const Path& folder, const Path& relative) {
   const Path location = Locate(folder) / relative;
   Include(KeyOf(folder));
   if (!Exists(location)) return;
-  const bool is_inside = Holds(RealPath(Locate(folder)), RealPath(location));
+  const Path real = RealPath(location);
+  link_targets_.insert(real);
+  const bool is_inside = Holds(RealPath(Locate(folder)), real);
   inputs_[KeyOf(location)] = {location, is_inside ? WhyUnavailable(location) : std::string(kLeavesFolder)};
 }
 

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -33,7 +34,8 @@ class InputList {
   bool AddFolder(const Path& folder, std::string_view glob = "**");
   // What AddFolder would add, from the folder. Nothing if it is not one.
   std::optional<std::vector<Path>> ListFolder(const Path& folder) const;
-  // Adds a file's name alone, so that a job knows that it is there.
+  // Adds a file's name alone, so that a job knows that it is there, unless AddWithin has reached it by a
+  // link.
   void AddName(const Path& file);
   // Adds a file that a folder must hold itself. One that a link leads out of it is unavailable, as
   // kLeavesFolder.
@@ -69,6 +71,8 @@ class InputList {
   bool named_absolutely_ = false;
   // Keys are absolute, normal paths, less the leading slash.
   std::map<std::string, Input> inputs_;
+  // Where the files from AddWithin really are.
+  std::set<Path> link_targets_;
   std::optional<std::string> root_;
 };
 

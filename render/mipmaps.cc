@@ -73,8 +73,7 @@ std::array<double, 257> SharesFrom(const Image& picture) {
   return shares;
 }
 
-// The alpha at which to cut a level to keep about `wanted` of it. It lies midway between two that the level
-// has, so that compression is unlikely to move a texel across it.
+// The alpha at which to cut a level to keep about `wanted` of it. It lies midway between two that it has.
 double CutFor(const Image& level, double wanted, int usual) {
   const std::array<double, 257> shares = SharesFrom(level);
   int lowest = 1;
@@ -90,12 +89,18 @@ double CutFor(const Image& level, double wanted, int usual) {
 }  // namespace
 
 void KeepCoverage(std::vector<Image>& levels, int least_kept) {
+  // Alpha is kept this far from the cut, so that compression seldom moves a texel across it.
+  constexpr int kMargin = 5;
   if (least_kept < 1 || least_kept > 255) return;
   const double wanted = SharesFrom(levels.front())[least_kept];
   for (size_t i = 1; i < levels.size() && wanted > 0; ++i) {
     const double scale = (least_kept - 0.5) / CutFor(levels[i], wanted, least_kept);
-    for (Rgba& texel : levels[i].cells)
-      texel.a = static_cast<uint8_t>(std::min(texel.a * scale + 0.5, 255.0));
+    for (Rgba& texel : levels[i].cells) {
+      const auto alpha = static_cast<int>(texel.a * scale + 0.5);
+      const int clear_of_cut = alpha >= least_kept ? std::max(alpha, least_kept + kMargin)
+                                                   : std::min(alpha, least_kept - 1 - kMargin);
+      texel.a = static_cast<uint8_t>(std::clamp(clear_of_cut, 0, 255));
+    }
   }
 }
 

@@ -14,7 +14,7 @@ function(kiln_tests layer)
 endfunction()
 
 kiln_tests(base kiln_files)
-kiln_tests(render kiln_render glad)
+kiln_tests(render kiln_render glad PkgConfig::Highway)
 kiln_tests(terrain kiln_terrain_sim)
 kiln_tests(jobs kiln_jobs_heavy absl::strings)
 kiln_tests(service kiln_service_client)

@@ -42,10 +42,12 @@ class Planner {
   Planner(const InputTree& inputs, v1::Plan& plan) : inputs_(inputs), plan_(plan) {}
 
   // Whether the file is, or is part of, something that will be checked.
-  bool Try(const std::string& file) {
-    if (claimed_.contains(file)) return true;
+  // A model or a picture that the user named is checked on its own, even if it is also part of a pack.
+  bool Try(const std::string& file, bool is_named) {
+    const bool is_claimed = claimed_.contains(file);
+    if (is_claimed && (!is_named || batched_.contains(file))) return true;
     const auto [validator, files] = FindClaim(file, inputs_);
-    if (validator == nullptr) return false;
+    if (validator == nullptr || (is_claimed && !IsCommon(*validator))) return is_claimed;
     claimed_.insert(files.begin(), files.end());
     IsCommon(*validator) ? AddToBatch(file, files) : AddTask(validator->format, file, files);
     return true;
@@ -91,6 +93,7 @@ class Planner {
   void AddToBatch(const std::string& path, const std::vector<std::string>& files) {
     constexpr size_t kUsualBatch = 64;
     batch_.add_batch(path);
+    batched_.insert(path);
     batch_files_.insert(batch_files_.end(), files.begin(), files.end());
     if (std::hash<std::string_view>()(FileNameOf(path)) % kUsualBatch == 0 ||
         batch_.batch().size() == 4 * kUsualBatch)
@@ -109,6 +112,7 @@ class Planner {
   const InputTree& inputs_;
   v1::Plan& plan_;
   std::set<std::string> claimed_;
+  std::set<std::string> batched_;
   v1::CheckTask batch_;
   std::vector<std::string> batch_files_;
 };
@@ -154,7 +158,7 @@ class CheckRunner : public TypedRunner<v1::CheckJob, v1::CheckTask> {
     for (const std::string& path : std::set(job.paths().begin(), job.paths().end())) {
       bool found = false;
       for (const std::string& file : FilesToTry(inputs, path)) {
-        found = planner.Try(file) || found;
+        found = planner.Try(file, /*is_named=*/file == path) || found;
         KILN_RETURN_IF_ERROR(context.Advance(0));
       }
       if (!found) planner.AddTask("", path, {path});

@@ -56,7 +56,7 @@ class Stack {
     if (!drawn_.empty()) context.Print("");
     for (const auto& [credit, keys] : drawn_) {
       context.Print(fmt::format("credit   {}, with {}, under {}: {}", credit.author, credit.tool,
-                                credit.license, JoinNames(keys, 8)));
+                                credit.license, JoinNames(keys, keys.size())));
     }
   }
 

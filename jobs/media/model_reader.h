@@ -22,6 +22,8 @@ struct ModelParts {
   std::vector<std::string> clips;
   // If not, a glTF's materials have only their factors.
   bool pictures = true;
+  // Of a glTF. They are decoded even if nothing needs them, so that their faults are found.
+  std::vector<int> accessors;
 };
 
 // What a format's reader is given.

@@ -31,6 +31,8 @@ class PackCommand : public JobCommand {
     KILN_RETURN_IF_ERROR(Require(!check_ || !list_, "give --check or --list, not both"));
     KILN_RETURN_IF_ERROR(
         Require(list_ || !IsFile(Folder()), subject_ + " is a file; name a pack's folder, or add --list"));
+    KILN_RETURN_IF_ERROR(
+        Require(out_.empty() || !IsFile(Folder()), "--list writes nothing; name one packed file"));
     std::error_code error;
     KILN_RETURN_IF_ERROR(Require(File().has_filename() && !std::filesystem::is_directory(File(), error),
                                  File().native() + " is a folder; name the packed file with --out"));

@@ -122,6 +122,17 @@ uint64_t PlanRecords(const art::OpenedPack& pack, const Inventory& inventory, Ta
   return PackedSize(contents);
 }
 
+bool RefuseLarge(const art::OpenedPack& pack, uint64_t size, Problems& problems) {
+  if (size < art::kMostContainerBytes) return false;
+  art::RefusePack(
+      "pack-too-large", {pack.source->TreePathOf(art::kManifestName)},
+      fmt::format("it would pack into {}, and a file holds under 2 GiB; share its entries among {} or "
+                  "more folders, each with a manifest, pack each, and have players stack them",
+                  ByteSize(size), size / art::kMostContainerBytes + 1),
+      problems);
+  return true;
+}
+
 // What drops an entry does not stop the rest from being packed.
 void Report(const art::OpenedPack& pack, Problems& problems) {
   for (Problem problem : pack.AllProblems()) {
@@ -138,22 +149,21 @@ absl::Status PlanFolder(const Job& job, const InputTree& inputs, Context& contex
   if (pack.is_refused) return absl::OkStatus();
   const Inventory inventory(pack);
   context.Count("entries_dropped", inventory.dropped);
-  if (const uint64_t size = PlanRecords(pack, inventory, binding, last, plan);
-      size >= art::kMostContainerBytes) {
-    art::RefusePack(
-        "pack-too-large", {manifest},
-        fmt::format("it would pack into {}, and a file holds under 2 GiB; share its entries among {} or "
-                    "more folders, each with a manifest, pack each, and have players stack them",
-                    ByteSize(size), size / art::kMostContainerBytes + 1),
-        context.problems());
+  if (RefuseLarge(pack, PlanRecords(pack, inventory, binding, last, plan), context.problems()))
     return absl::OkStatus();
-  }
   binding.set_name(pack.manifest.name);
   KILN_ASSIGN_OR_RETURN(*binding.mutable_folder_hash(), HashOfFolder(inventory, *pack.source, context));
   return absl::OkStatus();
 }
 
 }  // namespace
+
+void CheckPackedSize(const art::OpenedPack& pack, Problems& problems) {
+  Task::Binding binding;
+  v1::PlannedTask last;
+  v1::Plan plan;
+  RefuseLarge(pack, PlanRecords(pack, Inventory(pack), binding, last, plan), problems);
+}
 
 absl::Status PlanPack(const Job& job, const InputTree& inputs, Context& context, v1::Plan& plan) {
   if (job.mode() != Job::MODE_WRITE && !inputs.Contains(job.file())) {

@@ -1,5 +1,7 @@
 // Makes a pack's pictures, and gives `kiln check` its rules for packs.
 #include "base/parallel.h"
+#include "base/text.h"
+#include "base/tree_path.h"
 #include "jobs/media/pack/opened_pack.h"
 #include "jobs/media/pack/pictures.h"
 #include "jobs/media/picture.h"
@@ -30,13 +32,25 @@ absl::Status MakePictures(const v1::PackTask::Pictures& task, const InputTree& i
   return outputs.WriteEncoded(kRecordFile, record);
 }
 
+// As Notepad saves it, with the extension hidden.
+bool IsMisnamedManifest(const std::string& path) {
+  return AsciiLower(FileNameOf(path)) == "manifest.toml.txt";
+}
+
 std::vector<std::string> ClaimPack(const Candidate& candidate, const InputTree& inputs) {
+  if (IsMisnamedManifest(candidate.path)) return {candidate.path};
   return art::IsPackPath(inputs, candidate.path) ? art::FilesOfPack(inputs, candidate.path)
                                                  : std::vector<std::string>();
 }
 
 absl::Status ValidatePack(const std::string& path, const InputTree& inputs, Context& context) {
+  if (IsMisnamedManifest(path)) {
+    art::RefusePack("pack-toml", {path}, "the client looks for manifest.toml; take .txt off the name",
+                    context.problems());
+    return absl::OkStatus();
+  }
   KILN_ASSIGN_OR_RETURN(const art::OpenedPack pack, art::OpenPack(inputs, path, context));
+  if (!pack.is_refused && pack.source->packed() == nullptr) CheckPackedSize(pack, context.problems());
   for (const Problem& problem : pack.AllProblems()) context.problems().Add(problem);
   return absl::OkStatus();
 }

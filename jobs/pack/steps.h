@@ -3,6 +3,7 @@
 #pragma once
 
 #include "jobs/job.h"
+#include "jobs/media/pack/opened_pack.h"
 #include "kiln/v1/pack.pb.h"
 
 namespace kiln::pack {
@@ -11,6 +12,9 @@ namespace kiln::pack {
 inline constexpr const char* kRecordFile = "record";
 
 absl::Status PlanPack(const v1::PackJob& job, const InputTree& inputs, Context& context, v1::Plan& plan);
+
+// Refuses a folder, which has opened, if no packed file could hold it.
+void CheckPackedSize(const art::OpenedPack& pack, Problems& problems);
 
 absl::Status Bind(const v1::PackTask::Binding& binding, const InputTree& inputs, Context& context,
                   OutputTree& outputs);

@@ -13,7 +13,11 @@ namespace {
 using Row = Task::Page::Row;
 
 std::string Element(std::string_view tag, std::string_view text) {
-  return fmt::format("<{0}>{1}</{0}> ", tag, EscapedForHtml(text));
+  std::string html;
+  // So that a long path breaks between its parts.
+  for (const char letter : EscapedForHtml(text))
+    html += letter == '/' || letter == '_' ? std::string{letter} + "<wbr>" : std::string{letter};
+  return fmt::format("<{0}>{1}</{0}> ", tag, html);
 }
 
 // Each once, in order. A long list is folded away.

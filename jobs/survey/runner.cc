@@ -1,5 +1,8 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "base/text.h"
 #include "base/tree_path.h"
 #include "jobs/handover.h"
 #include "jobs/survey/steps.h"
@@ -7,25 +10,33 @@
 namespace kiln::survey {
 namespace {
 
-void CountRemarks(const Remarks& remarks, Context& context) {
+// Returns how many are errors.
+int64_t CountRemarks(const Remarks& remarks, Context& context) {
   for (const Task::Remark& remark : remarks) context.Count(remark.is_error() ? "errors" : "warnings", 1);
+  return std::ranges::count_if(remarks, &Task::Remark::is_error);
 }
 
 absl::Status WritePage(const Task::Page& page, const InputTree& inputs, Context& context,
                        OutputTree& outputs) {
   for (const char* stat : {"models", "surfaces", "errors", "warnings"}) context.Count(stat, 0);
+  int64_t errors = 0;
   std::vector<Task::Findings> findings(page.looks());
   for (int look = 0; look < page.looks(); ++look) {
     const auto bytes = inputs.Read(JoinPath(std::to_string(look), kFindingsFile), context.problems());
     if (!bytes || !findings[look].ParseFromString(*bytes))
       return absl::InternalError("a look's findings are damaged");
-    CountRemarks(findings[look].remarks(), context);
+    errors += CountRemarks(findings[look].remarks(), context);
   }
-  for (const Task::Page::Pack& pack : page.packs()) CountRemarks(pack.remarks(), context);
+  for (const Task::Page::Pack& pack : page.packs()) errors += CountRemarks(pack.remarks(), context);
   for (const Task::Page::Row& row : page.rows()) {
-    CountRemarks(row.remarks(), context);
+    errors += CountRemarks(row.remarks(), context);
     const bool is_surface = row.kind() == "terrain" || row.kind() == "steep" || row.kind() == "material";
     context.Count(is_surface ? "surfaces" : "models", 1);
+  }
+  if (errors > 0) {
+    context.problems().Warning(
+        "surveyed-errors", {},
+        fmt::format("the page lists {}; sort it by problems to see where", CountOf(errors, "error")));
   }
   outputs.Own(kThumbnailsFolder, {std::string(16, '?') + ".png"});
   return outputs.Write("index.html", PageOf(page, findings));

@@ -35,6 +35,7 @@ class ViewsCommand : public JobCommand {
             {"--views", "N", "How many pictures, evenly round it (default 16)", &views_},
             {"--columns", "N", "How many to a row (default 8)", &columns_},
             {"--size", "N", "The texels along each one's longer side (default 256)", &size_},
+            {"--name", "NAME", "Write NAME_views.gltf (default: the model's own name)", &name_},
             {"-o,--out", "DIR", "Where to write the level, which may be within its pack", &out_}};
   }
 
@@ -54,6 +55,7 @@ class ViewsCommand : public JobCommand {
   std::unique_ptr<google::protobuf::Message> MakeSpec(const InputList& inputs) const override {
     auto job = std::make_unique<Job>();
     job->set_model(inputs.TreePathOf(model_));
+    job->set_name(Printable(name_));
     job->set_views(views_.value_or(0));
     job->set_columns(columns_.value_or(0));
     job->set_size(size_.value_or(0));
@@ -64,7 +66,7 @@ class ViewsCommand : public JobCommand {
   std::string Title() const override { return Path(model_).filename(); }
 
  private:
-  std::string model_, out_;
+  std::string model_, name_, out_;
   std::optional<int> views_, columns_, size_;
 };
 
@@ -76,6 +78,8 @@ absl::Status Validate(const google::protobuf::Message& spec) {
   KILN_RETURN_IF_ERROR(RequireRange("--size", job.size(), 0, kLargestTile));
   KILN_RETURN_IF_ERROR(
       Require(job.size() % 4 == 0, "--size must be a multiple of 4, as compressed blocks are"));
+  KILN_RETURN_IF_ERROR(Require(job.name().find('/') == std::string::npos && job.name().size() <= 200,
+                               "--name must be a file's name, with no folder"));
   return RequireTreePaths({job.model(), job.folder_in_pack()});
 }
 

@@ -84,7 +84,7 @@ class ViewsRunner : public TypedRunner<Job, v1::ViewsTask> {
           "no view shows any of it; check its materials' alpha, and that it stands on its origin");
       return absl::OkStatus();
     }
-    std::string name = std::string(StemOf(job.model())) + "_views";
+    std::string name = (job.name().empty() ? std::string(StemOf(job.model())) : job.name()) + "_views";
     // A manifest cannot name these.
     std::ranges::replace_if(
         name, [](char letter) { return letter == ':' || letter == '\\'; }, '_');

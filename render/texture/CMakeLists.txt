@@ -3,5 +3,5 @@ kiln_library(kiln_texture
   SOURCES bc7_block.cc bleed.cc block_codec.cc block_kernel.cc resample.cc
   PUBLIC kiln_base
   PRIVATE kiln_parallel glm::glm PkgConfig::Highway)
-# Unrolls the loops over channels, which doubles the speed.
+# Unrolls the loops over channels, which saves a quarter of the time.
 set_source_files_properties(block_kernel.cc PROPERTIES COMPILE_OPTIONS -O3)

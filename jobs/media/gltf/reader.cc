@@ -126,6 +126,7 @@ Model ReadGltf(const ModelFile& file, PictureCache& pictures, Problems& problems
   gltf::MeshReader meshes(root, buffers, accessors, materials, model.materials);
   gltf::ReadNodes(root, file.parts.meshes, accessors, buffers, model);
   gltf::ReadDrawables(root, meshes, accessors, model);
+  for (const int accessor : file.parts.accessors) accessors.ReadAsStored(root["accessors"].At(accessor));
   model.clips = gltf::ReadClips(root, file, accessors, buffers);
   return model;
 }

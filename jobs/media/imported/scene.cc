@@ -68,7 +68,7 @@ void WarnOfMissingLibrary(const ModelFile& file, Problems& problems) {
   if (libraries.empty() || std::any_of(libraries.begin(), libraries.end(), exists)) return;
   problems.Warning(
       "missing-file", {file.path},
-      fmt::format("its materials in \"{}\" were not found, so it was baked grey; put that file beside it",
+      fmt::format("its materials in \"{}\" were not found, so it is drawn grey; put that file beside it",
                   Printable(libraries.front(), 300)));
 }
 

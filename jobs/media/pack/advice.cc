@@ -56,7 +56,7 @@ void AdviseOnNormals(const NamedFile& file, const PictureFacts& picture, Problem
   problems.Warning(
       "not-normals", file.named_at,
       fmt::format("\"{}\" does not look like a tangent-space normal map, which is mostly pale blue; "
-                  "check that it is not heights or colours",
+                  "check that it is not heights, colours, or views in a level with no `views`",
                   Printable(file.path, 300)));
 }
 
@@ -125,6 +125,11 @@ void AdviseOnLevels(const ModelEntry& model, const std::vector<LevelFacts>& leve
       problems.Warning("empty-model", level.file.named_at,
                        "this level's scene has no triangles; export it again");
       continue;
+    }
+    if (level.views > 0 && (triangles != 2 || levels[i].pictures.empty())) {
+      problems.Warning(
+          "not-views", level.file.named_at,
+          "a level of views is one quad with pictures, and this is not; bake one with `kiln views`");
     }
     if (i == 0) AdviseOnOrigin(level, levels[i].bounds, problems);
     if (triangles > before) {

@@ -79,8 +79,8 @@ std::optional<float> Fields::Amount(std::string_view key, bool allows_zero) cons
     if (const auto amount = static_cast<float>(value->number); amount > 0 || allows_zero) return amount;
   }
   Refuse("pack-value", *value,
-         fmt::format("{} is {}; make it a number {}", key, value->Describe(),
-                     allows_zero ? "from 0" : "above 0"));
+         fmt::format("{} is {}; make it a number {}{}", key, value->Describe(),
+                     allows_zero ? "from 0" : "above 0", value->number > FLT_MAX ? " and under 3e38" : ""));
   return std::nullopt;
 }
 

@@ -27,6 +27,7 @@ class Inspector {
 
   LevelFacts Run() {
     facts_.files = {level_.file.path};
+    facts_.lists_all_files = true;
     for (const JsonNode& extension : root_["extensionsRequired"].Elements()) {
       Unsupported(extension, "a model that requires " + Printable(extension.Text(), 100),
                   "export it without that");
@@ -40,6 +41,9 @@ class Inspector {
     WalkScene(root_["scenes"].At(root_["scene"].IndexInto(root_["scenes"]).value_or(0)));
     return facts_;
   }
+
+  // Those that the client reads, and Kiln only to draw a picture.
+  std::vector<int> PictureAccessors() const { return {picture_accessors_.begin(), picture_accessors_.end()}; }
 
  private:
   // No value, unless `reference` is a sound index.
@@ -90,6 +94,10 @@ class Inspector {
     if (!attributes["POSITION"]) Unsupported(attributes, "a primitive with no positions", "remove it");
     for (const char* name : {"POSITION", "NORMAL", "TEXCOORD_0", "COLOR_0", "TANGENT"})
       InspectAccessor(attributes[name]);
+    for (const char* name : {"TEXCOORD_0", "TANGENT"}) {
+      if (const auto index = attributes[name].IndexInto(root_["accessors"]))
+        picture_accessors_.insert(*index);
+    }
     InspectAccessor(primitive["indices"]);
     const JsonNode corners = primitive["indices"] ? primitive["indices"] : attributes["POSITION"];
     if (is_triangles && Follow(corners, "accessors")["count"].Integer(0, INT32_MAX).value_or(0) % 3 != 0) {
@@ -132,6 +140,10 @@ class Inspector {
     if (!info) return;
     if (info["texCoord"].Number(0) != 0)
       Unsupported(info["texCoord"], "a second set of UVs", "move the picture to the first");
+    if (const JsonNode transform = info["extensions"]["KHR_texture_transform"]) {
+      transform.Warning("ignored-transform",
+                        "the client reads no glTF extension; apply this transform to the UVs");
+    }
     const JsonNode texture = Follow(info["index"].Required(), "textures");
     if (texture && !texture["source"])
       Unsupported(texture, "a texture with no source", "export its picture as PNG");
@@ -149,6 +161,7 @@ class Inspector {
   JsonNode root_;
   Problems& problems_;
   LevelFacts facts_;
+  std::set<int> picture_accessors_;
 };
 
 }  // namespace
@@ -166,10 +179,12 @@ LevelFacts ReadLevel(const PackSource& source, const Level& level, Problems& pro
     return facts;
   }
   const std::unique_ptr<JsonDocument> json = JsonDocument::ParseStrictly(*bytes, path, problems);
-  if (json) facts = Inspector(source, level, json->root(), problems).Run();
+  if (!json) return facts;
+  Inspector inspector(source, level, json->root(), problems);
+  facts = inspector.Run();
   if (problems.has_errors()) return facts;
   PictureCache unused;
-  const ModelParts parts{.pictures = false};
+  const ModelParts parts{.pictures = false, .accessors = inspector.PictureAccessors()};
   if (const std::optional<Model> model = ReadModel({source.tree(), path, *bytes, parts}, unused, problems)) {
     const Surface surface = PoseAtRest(*model);
     facts.triangles = surface.TriangleCount();

@@ -21,6 +21,8 @@ struct LevelFacts {
   std::vector<std::string> files;
   // In the order in which the client comes upon them. They have not been looked for.
   std::vector<PictureUse> pictures;
+  // If not, the glTF could not be opened.
+  bool lists_all_files = false;
   size_t triangles = 0;
   // In glTF's axes.
   Box bounds;

@@ -111,8 +111,8 @@ void ReadTargets(const Fields& fields, Claims& claims, Entry& entry) {
   const bool is_model = entry.table == "model";
   const bool is_material = entry.table == "material";
   const char* key = is_model ? "id" : is_material ? "texture" : "ground";
-  const char* wanted = is_model      ? R"("0x01..." or "0x02...", of eight hex digits)"
-                       : is_material ? R"("0x05...", of eight hex digits)"
+  const char* wanted = is_model      ? R"("0x01..." or "0x02...", of eight hex digits in quotes)"
+                       : is_material ? R"("0x05...", of eight hex digits in quotes)"
                                      : R"(a terrain type from 0 to 31, or "road")";
   const TomlValue* given = fields.Require("pack-target", key, wanted);
   if (given == nullptr) return;
@@ -246,7 +246,9 @@ Manifest ReadManifest(std::string_view bytes, const std::string& file, Problems&
   if (!document) {
     RefusePack("pack-toml", {file, fmt::format("line {}", fault.line)},
                IsUtf8(bytes) && bytes.find('\0') == std::string_view::npos
-                   ? fmt::format("this is not valid TOML ({}); mend that line", fault.reason)
+                   ? fmt::format("this is not valid TOML ({}); {}", fault.reason,
+                                 fault.reason.find("escape") == std::string::npos ? "mend that line"
+                                                                                  : "write paths with /")
                    : "the client reads only UTF-8; save the manifest as that",
                problems);
     return manifest;

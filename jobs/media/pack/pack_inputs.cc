@@ -37,8 +37,6 @@ bool IsManifestName(std::string_view path) { return AsciiLower(FileNameOf(path))
 
 void AddPack(const Path& folder, InputList& inputs) {
   inputs.Add(folder / kManifestName);
-  for (const Path& file : inputs.ListFolder(folder).value_or(std::vector<Path>()))
-    inputs.AddName(folder / file);
   std::set<std::string> added = {""};
   const auto add = [&](const std::string& path) {
     const bool is_new = added.insert(path).second;
@@ -61,6 +59,8 @@ void AddPack(const Path& folder, InputList& inputs) {
   for (const SurfaceEntry& surface : manifest.surfaces) {
     for (const NamedFile& map : surface.maps) add(map.path);
   }
+  for (const Path& file : inputs.ListFolder(folder).value_or(std::vector<Path>()))
+    inputs.AddName(folder / file);
 }
 
 void AddArt(const Path& path, InputList& inputs) {

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <clocale>
+#include <cwctype>
+
 #include "base/text.h"
 #include "base/tree_path.h"
 #include "jobs/media/pack/pack_inputs.h"
@@ -18,6 +21,15 @@ absl::StatusOr<std::string> AsPng(const PackedFile& file, const Record& record) 
 }
 
 }  // namespace
+
+std::u32string FoldCase(std::string_view path) {
+  // The process's own locale may know only ASCII.
+  static const locale_t kUnicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  std::u32string letters = CodePointsOf(path);
+  for (char32_t& letter : letters)
+    letter = kUnicode != nullptr ? towlower_l(letter, kUnicode) : towlower(letter);
+  return letters;
+}
 
 bool IsPackPath(const InputTree& inputs, const std::string& path) {
   if (IsManifestName(path)) return true;
@@ -50,7 +62,7 @@ std::unique_ptr<PackSource> PackSource::Open(const InputTree& inputs, const std:
     source->folder_ = FolderOf(path);
     for (const std::string& file : FilesOfPack(inputs, path)) {
       const std::string own = *PathBelow(source->folder_, file);
-      source->spellings_[AsciiLower(own)] = own;
+      source->spellings_[FoldCase(own)] = own;
     }
     return source;
   }
@@ -90,7 +102,7 @@ bool PackSource::Holds(const NamedFile& file, Problems& problems) const {
                fmt::format("{} {}; copy the file into the pack", name, unavailable), problems);
   } else if (!unavailable.empty()) {
     problems.Error("unreadable-file", file.named_at, fmt::format("{} {}", name, unavailable));
-  } else if (const auto other = spellings_.find(AsciiLower(file.path)); other != spellings_.end()) {
+  } else if (const auto other = spellings_.find(FoldCase(file.path)); other != spellings_.end()) {
     problems.Error(
         "wrong-case", file.named_at,
         fmt::format("{} differs in letter case from the file \"{}\", so only some systems find it; "
