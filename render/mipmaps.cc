@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <numeric>
 
 #include "render/color.h"
@@ -96,7 +97,7 @@ void KeepCoverage(std::vector<Image>& levels, int least_kept) {
   for (size_t i = 1; i < levels.size() && wanted > 0; ++i) {
     const double scale = (least_kept - 0.5) / CutFor(levels[i], wanted, least_kept);
     for (Rgba& texel : levels[i].cells) {
-      const auto alpha = static_cast<int>(texel.a * scale + 0.5);
+      const auto alpha = static_cast<int>(std::lround(texel.a * scale));
       const int clear_of_cut = alpha >= least_kept ? std::max(alpha, least_kept + kMargin)
                                                    : std::min(alpha, least_kept - 1 - kMargin);
       texel.a = static_cast<uint8_t>(std::clamp(clear_of_cut, 0, 255));

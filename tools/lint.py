@@ -83,7 +83,8 @@ def clang_tidy_checks() -> Iterator[Check]:
         if ROOT / name not in commands:
             sys.exit(f"{name} is in no CMake target")
         words = shlex.split(commands[ROOT / name])
-        flags = [*words[1:words.index("-o")], "-Wno-unknown-warning-option"]
+        # Clang finds a deprecated call within libstdc++ 12's stable_sort. GCC still reports ours.
+        flags = [*words[1:words.index("-o")], "-Wno-unknown-warning-option", "-Wno-deprecated-declarations"]
         yield Check([CLANG_TIDY, "--quiet", name, "--", *flags], [*includes[ROOT / name], ROOT / ".clang-tidy"])
 
 

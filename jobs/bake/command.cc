@@ -89,6 +89,7 @@ class BakeCommand : public JobCommand {
 
   std::string Title() const override {
     std::vector<std::string> names;
+    names.reserve(models_.size());
     for (const std::string& model : models_) names.emplace_back(FileNameOf(model));
     return JoinNames(names, 2);
   }

@@ -33,7 +33,7 @@ class Stack {
     for (size_t i = 0; i < pack.surfaces.size(); ++i) AddEntry(pack.manifest.surfaces[i], pack.surfaces[i]);
     for (const auto& [key, by_day] : pack.manifest.lighting) {
       for (const auto& [day, value] : by_day) {
-        BidsOf("lighting")[day.empty() ? key : day + '.' + key].push_back(
+        BidsOf("lighting")[day.empty() ? key : fmt::format("{}.{}", day, key)].push_back(
             {names_.size() - 1, nullptr, value});
       }
       if (by_day.contains("")) OverrideDays(key, by_day);
@@ -73,7 +73,7 @@ class Stack {
   // A pack's value for any day beats a lower pack's for one kind of day.
   void OverrideDays(const std::string& key, const std::map<std::string, std::string>& by_day) {
     for (const std::string day : art::kDays) {
-      const auto lower = BidsOf("lighting").find(day + '.' + key);
+      const auto lower = BidsOf("lighting").find(fmt::format("{}.{}", day, key));
       if (by_day.contains(day) || lower == BidsOf("lighting").end()) continue;
       lower->second.push_back({names_.size() - 1, nullptr, by_day.at("")});
     }

@@ -207,6 +207,7 @@ std::vector<double> Player::Steps(double fps) const {
   if (seconds() == 0) return {0};
   const int64_t intervals = std::max<int64_t>(std::llround(seconds() * fps), 1);
   std::vector<double> steps;
+  steps.reserve(intervals + 1);
   for (int64_t i = 0; i < intervals + (loops_ ? 0 : 1); ++i) {
     steps.push_back(seconds() * static_cast<double>(i) / static_cast<double>(intervals));
   }

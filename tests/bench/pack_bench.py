@@ -40,7 +40,8 @@ def main():
         sys.exit(f"{GROUND} does not exist; set KILN_SHARED")
     with tempfile.TemporaryDirectory() as small, tempfile.TemporaryDirectory() as large:
         command = write_pack(Path(small), 4)
-        texels = json.loads(subprocess.run([*command, "--json"], check=True, capture_output=True).stdout)["stats"]["texels"]
+        texels = json.loads(subprocess.run([*command, "--json"], check=True,
+                                           capture_output=True).stdout)["stats"]["texels"]
         for threads in 1, len(os.sched_getaffinity(0)):
             taken = statistics.median(seconds([*command, "--threads", str(threads)], None) for _ in range(RUNS))
             print(f"pack     {texels / 1e6:.0f} million texels take {taken:.2f} s on {threads} of the cores: "

@@ -39,10 +39,12 @@ def rich(normal=(0, 0, 1), tangent=(1, 0, 0, -1), color=(1, 0, 1), joints=(0, 1,
         gltf |= {"nodes": [{"mesh": 0, "skin": 0}, {"children": [2], "camera": 0},
                            {"extensions": {"KHR_lights_punctual": {"light": 0}}}, {}],
                  "scenes": [{"nodes": [0, 1, 3]}], "skins": [{"joints": [1, 2], "inverseBindMatrices": binds}],
-                 "animations": [{"samplers": [curve], "channels": [{"sampler": 0, "target": {"node": 2, "path": "rotation"}}]}],
+                 "animations": [{"samplers": [curve],
+                                 "channels": [{"sampler": 0, "target": {"node": 2, "path": "rotation"}}]}],
                  "cameras": [{"type": "perspective", "perspective": {"yfov": 1, "znear": 1, "zfar": 9}}],
                  "extensionsUsed": ["KHR_lights_punctual", "KHR_materials_sheen", "OUR_own"],
-                 "extensions": {"KHR_lights_punctual": {"lights": [{"type": "spot", "spot": {}}]}, "OUR_own": {"a": []}}}
+                 "extensions": {"KHR_lights_punctual": {"lights": [{"type": "spot", "spot": {}}]},
+                                "OUR_own": {"a": []}}}
     return change
 
 
@@ -52,11 +54,14 @@ def also(pointer, value, where=None):
 
 # Rules that Khronos's cases in the corpus leave out, and the place that its validator gives.
 FAULTS = [
-    (rich(normal=(0, 0, 2)), f"{PRIMITIVE}/attributes/NORMAL"), (rich(tangent=(1, 0, 0, 0)), f"{PRIMITIVE}/attributes/TANGENT"),
-    (rich(color=(2, 0, 0)), f"{PRIMITIVE}/attributes/COLOR_0"), (rich(joints=(0, 2, 0, 0)), f"{PRIMITIVE}/attributes/JOINTS_0"),
+    (rich(normal=(0, 0, 2)), f"{PRIMITIVE}/attributes/NORMAL"),
+    (rich(tangent=(1, 0, 0, 0)), f"{PRIMITIVE}/attributes/TANGENT"),
+    (rich(color=(2, 0, 0)), f"{PRIMITIVE}/attributes/COLOR_0"),
+    (rich(joints=(0, 2, 0, 0)), f"{PRIMITIVE}/attributes/JOINTS_0"),
     (rich(joints=(1, 1, 0, 0)), f"{PRIMITIVE}/attributes/JOINTS_0"),
     (rich(weights=(0.5, 0.4, 0, 0)), f"{PRIMITIVE}/attributes/WEIGHTS_0"),
-    (rich(weights=(1.5, -0.5, 0, 0)), f"{PRIMITIVE}/attributes/WEIGHTS_0"), (rich(last_index=6), f"{PRIMITIVE}/indices"),
+    (rich(weights=(1.5, -0.5, 0, 0)), f"{PRIMITIVE}/attributes/WEIGHTS_0"),
+    (rich(last_index=6), f"{PRIMITIVE}/indices"),
     (rich(times=(1, 1)), "/animations/0/samplers/0/input"), (rich(times=(-1, 1)), "/animations/0/samplers/0/input"),
     (rich(turn=(0, 1, 0, 1)), "/animations/0/channels/0/sampler"), (rich(corner=2), "/skins/0/inverseBindMatrices"),
     also("/nodes/3/rotation", [0, 0, 0, 0.5]), also("/nodes/3/scale", [1, 1]), also("/nodes/3/weights", [1]),
@@ -65,12 +70,14 @@ FAULTS = [
     also("/nodes/3/name", None), also("/scenes/0/nodes", [0, 1, 1], "/scenes/0/nodes/2"),
     also("/cameras/0/perspective/zfar", 1, "/cameras/0/perspective"), also("/cameras/0/perspective/yfov", 0),
     also("/cameras/0/type", "orthographic", "/cameras/0"), also("/bufferViews/0/byteStride", 22),
-    also("/bufferViews/0/byteLength", 124), also("/materials/0/emissiveFactor", [0, 0, 2], "/materials/0/emissiveFactor/2"),
+    also("/bufferViews/0/byteLength", 124),
+    also("/materials/0/emissiveFactor", [0, 0, 2], "/materials/0/emissiveFactor/2"),
     also("/materials/0/extensions", {"KHR_materials_unlit": {}}, "/materials/0/extensions/KHR_materials_unlit"),
     also("/materials/0/extensions", {"KHR_materials_sheen": {"sheenRoughnessFactor": 2}},
          "/materials/0/extensions/KHR_materials_sheen/sheenRoughnessFactor"),
     also("/nodes/3/extensions", {"KHR_materials_sheen": {}}, "/nodes/3/extensions/KHR_materials_sheen"),
-    also("/nodes/2/extensions/KHR_lights_punctual/light", 1), also("/extensionsRequired", ["EXT_x"], "/extensionsRequired/0"),
+    also("/nodes/2/extensions/KHR_lights_punctual/light", 1),
+    also("/extensionsRequired", ["EXT_x"], "/extensionsRequired/0"),
     also("/extensions/KHR_lights_punctual/lights/0/spot", {"innerConeAngle": 1, "outerConeAngle": 0.5},
          "/extensions/KHR_lights_punctual/lights/0/spot/outerConeAngle")]
 
@@ -89,7 +96,8 @@ def test_each_rule_is_reported_at_its_place():
     for number, (change, _) in enumerate(FAULTS):
         write_card(f"m/{number}.gltf", change=change)
     found = errors_by_file("m")
-    assert [(number, where) for number, (_, where) in enumerate(FAULTS) if where not in found.get(f"m/{number}.gltf", ())] == []
+    assert [(number, where) for number, (_, where) in enumerate(FAULTS)
+            if where not in found.get(f"m/{number}.gltf", ())] == []
     assert "m/good.gltf" not in found and report("check", "m", status=1)["stats"]["checked"] == 1
 
 
@@ -113,7 +121,8 @@ def test_no_damage_crashes_it_and_one_noisy_file_hides_no_other():
     for number in range(1500):
         gltf = json.loads(text)
         for holder, key in chance.sample(list(places(gltf)), 1 + number % 4):
-            holder[key] = chance.choice([None, [], {}, [[]], "x", -1, 0, 1, 2, 3, 0.5, 2**31, 2**40, 1e300, True, 5125, "MAT3"])
+            holder[key] = chance.choice([None, [], {}, [[]], "x", -1, 0, 1, 2, 3, 0.5, 2**31, 2**40, 1e300, True, 5125,
+                                         "MAT3"])
         Path(f"m/{number}.gltf").write_text(json.dumps(gltf))
     whole = (MODELS / "ground.glb").read_bytes()
     for size in range(0, len(whole), 997):

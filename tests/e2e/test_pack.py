@@ -45,11 +45,13 @@ def test_the_file_has_the_clients_layout_keys_and_hash():
     write_card("p/z.gltf", "%C3%A9%201.png", material=MASK | {"alphaCutoff": 0.3, "normalTexture": {"index": 1}},
                change=lambda gltf: [gltf[name].append(more) for name, more in (
                    ("textures", {"source": 1}), ("images", {"uri": "n.png"}), ("buffers", {"uri": "empty.bin"}))])
-    write_manifest("p", 'name = "Ünï"\n', entry("material", texture="0x05000001", base_color="é 1.png", normal_scale=1.5),
+    write_manifest("p", 'name = "Ünï"\n',
+                   entry("material", texture="0x05000001", base_color="é 1.png", normal_scale=1.5),
                    entry("steep", ground=1, base_color="é 1.png", normal="n.png", size=1), model(1, "z.gltf", "z.gltf"))
     file = packed("p")
     assert file.name == "Ünï" and file.listed == [
-        (0, "empty.bin", 0), (0, "manifest.toml", 2), (0, "z.bin", 3), (0, "z.gltf", 4), (1, "ground:é 1.png:n.png:::", 5),
+        (0, "empty.bin", 0), (0, "manifest.toml", 2), (0, "z.bin", 3), (0, "z.gltf", 4),
+        (1, "ground:é 1.png:n.png:::", 5),
         (1, "material:é 1.png::::1.5", 6), (1, "model:color:0.3:-:é 1.png", 7), (1, "model:data:-:-:n.png", 8)]
     assert file.records["z.bin"] == Path("p/z.bin").read_bytes()
     assert file.data[:0x140] == bytes(0x100) + b"\0PL" + bytes(0x3D)
@@ -84,11 +86,13 @@ def test_check_names_what_is_new_changed_and_gone_and_an_edit_redoes_one_picture
     Image.open(folder / "oak/leaves.png").save(folder / "oak/leaves.png")
     assert codes(report("pack", "m", "--check", status=1)) == ["stale-pack"]
     write_png(folder / "oak/leaves.png", (1, 2, 3))
-    (folder / "manifest.toml").write_text((folder / "manifest.toml").read_text().replace("texture =", "normal_scale = 2\ntexture ="))
+    (folder / "manifest.toml").write_text((folder / "manifest.toml").read_text().replace("texture =",
+                                                                                         "normal_scale = 2\ntexture ="))
     result = report("pack", "m", "--check", status=1)
     brick = "material:walls/brick_albedo.png:walls/brick_normal.png:::"
     assert result["report"].splitlines() == ["changed manifest.toml", f"new     {brick}2",
-                                             "changed model:color:0.5:-:oak/leaves.png", f"gone    {brick}1", "m.dat is stale"]
+                                             "changed model:color:0.5:-:oak/leaves.png", f"gone    {brick}1",
+                                             "m.dat is stale"]
     assert result["stats"]["tasks"] - result["stats"]["tasks_cached"] == 3 and Path("m.dat").read_bytes() == before
 
 
@@ -113,7 +117,8 @@ def test_what_cannot_be_read_is_left_out_and_the_rest_is_packed():
     write_png("p/cut.png", (9, 9, 9))
     Path("p/cut.png").write_bytes(Path("p/cut.png").read_bytes()[:50])
     write_png("p/small.png", np.zeros((4, 4)))
-    write_manifest("p", model(1, "a.gltf"), model(2, "b.gltf"), entry("terrain", ground=0, base_color="cut.png", size=1),
+    write_manifest("p", model(1, "a.gltf"), model(2, "b.gltf"),
+                   entry("terrain", ground=0, base_color="cut.png", size=1),
                    entry("terrain", ground=1, base_color="small.png", size=1))
     result = report("pack", "p")
     assert codes(result) == ["bad-picture"] * 2 and result["stats"]["entries_dropped"] == 2
@@ -125,7 +130,8 @@ def test_what_cannot_be_read_is_left_out_and_the_rest_is_packed():
 
 def test_a_pack_past_two_gibibytes_is_refused_before_it_is_made():
     write_png("p/a.png", np.zeros((4096, 4096)))
-    write_manifest("p", *(entry("material", texture=f"0x0500{i:04}", base_color="a.png", normal_scale=i) for i in range(43)))
+    write_manifest("p",
+                   *(entry("material", texture=f"0x0500{i:04}", base_color="a.png", normal_scale=i) for i in range(43)))
     for command in "check", "pack":
         problem, = report(command, "p", status=1)["problems"]
         assert problem["code"] == "pack-too-large" and "stack" in problem["message"] and not Path("p.dat").exists()
@@ -135,7 +141,8 @@ def test_levels_are_averaged_in_linear_light_and_odd_sizes_are_stretched():
     levels = levels_of(np.indices((8, 8)).sum(0) % 2 * 255)
     assert all(np.abs(level - (188, 188, 188, 255)).max() <= 1 for level in levels[1:])
     ramp = levels_of(np.tile(np.arange(5) * 60, (2, 1)))[0][..., 0]
-    assert ramp.shape == (4, 8) and np.abs(ramp - np.interp((np.arange(8) + 0.5) * 5 / 8 - 0.5, range(5), np.arange(5) * 60)).max() < 4
+    assert ramp.shape == (4, 8) and np.abs(ramp - np.interp((np.arange(8) + 0.5) * 5 / 8 - 0.5, range(5),
+                                                            np.arange(5) * 60)).max() < 4
 
 
 @pytest.mark.parametrize("level", [{}, {"views": 2}])
@@ -192,7 +199,8 @@ def test_ground_and_materials_have_their_three_pictures():
 
 def test_ground_that_is_not_whole_blocks_is_stored_plain():
     write_png("p/g.png", np.full((6, 6, 3), 90))
-    pictures = packed(write_manifest("p", entry("terrain", ground=0, base_color="g.png", size=1))).pictures("ground:g.png::::")
+    pictures = packed(write_manifest("p", entry("terrain", ground=0, base_color="g.png",
+                                                size=1))).pictures("ground:g.png::::")
     assert [each[1] for each in pictures] == [0, 0, 0] and (pictures[0][2][0] == (90, 90, 90, 128)).all()
 
 
@@ -230,7 +238,8 @@ def test_real_ground_decodes_well(name, with_height, least):
         texels = np.array(Image.open(SHARED / f"corpus/paintings/ground-pbr/{name}/{name}_{suffix}.png").convert("RGB"))
         sources[key] = np.tile(texels, (512 // len(texels), 1, 1))
         write_png(f"p/{key}.png", sources[key])
-    file = packed(write_manifest("p", entry("terrain", ground=0, size=1, **{key: f"{key}.png" for key in suffixes})), "--strict")
+    file = packed(write_manifest("p", entry("terrain", ground=0, size=1, **{key: f"{key}.png" for key in suffixes})),
+                  "--strict")
     color, normal, _ = (levels[0] for _, _, levels in file.pictures(file.listed[-1][1]))
     figures = [decibels(color[..., :3], sources["base_color"]),
                decibels(color[..., 3], sources["height"][..., 0] if with_height else 128)]

@@ -11,8 +11,9 @@ from packs import CREDIT, HEAD, MEADOW, entry, model, put, write_card, write_man
 from sprites import codes
 
 GOOD = (HEAD + 'made_for = "1999"\nauthors = ["A"]\n' + entry("model", id="0x02000001", foliage=True, category="Tree")
-        + entry("model.lod", file="a.gltf", distance=10) + entry("model.lod", file=" a.gltf", shadows_only=True, distance=-1)
-        + entry("model.lod", file="a.gltf ", distance=20.5) + entry("model.lod", file="a.gltf", views=2, columns=9)
+        + entry("model.lod", file="a.gltf", distance=10) + entry("model.lod", file=" a.gltf", shadows_only=True,
+                                                                 distance=-1)
+        + entry("model.lod", file="a.gltf ", distance=20.5) + entry("model.lod", file="v.gltf", views=2, columns=9)
         + entry("model", id="0X1000002") + entry("model.lod", file="b.gltf")
         + entry("terrain", ground=[1, 1, "Road"], base_color="p.png", size=4, normal_scale=0)
         + entry("steep", ground=1, base_color="p.png", size=2) + entry("terrain", ground=31, base_color="p.png", size=3)
@@ -64,6 +65,7 @@ def problems_by_pack(*arguments, status=1):
 def write_good(folder, text=GOOD):
     write_card(f"{folder}/a.gltf")
     write_card(f"{folder}/b.gltf")
+    write_card(f"{folder}/v.gltf", "p.png")
     write_png(f"{folder}/p.png", (9, 9, 9))
     Path(folder, "manifest.toml").write_bytes(text.encode() if isinstance(text, str) else text)
     return folder

@@ -49,7 +49,8 @@ def test_a_survey_shows_everything_as_text_and_can_be_searched_and_sorted(browse
     write_manifest(write_card("p/a.gltf").parent, f"name = '{MARKUP}'\n",
                    model(1, "a.gltf").replace('"A"', f"'{MARKUP}'"), model(2, "a.gltf", "gone.gltf"))
     result = report("survey", "props", "town.json", "p", MEADOW, "-o", "out")
-    assert result["problems"] == [] and (result["stats"]["models"], result["stats"]["surfaces"]) == (8, 4)
+    assert [each["code"] for each in result["problems"]] == ["surveyed-errors"]
+    assert (result["stats"]["models"], result["stats"]["surfaces"]) == (8, 4)
     browser.get(Path("out/index.html").resolve().as_uri())
     table = dict(zip(names(browser), rows(browser)))
     assert (table["<script>"]["Materials"], table["<script>"]["Uses"]) == (MARKUP, "1 × town.json")
@@ -62,7 +63,8 @@ def test_a_survey_shows_everything_as_text_and_can_be_searched_and_sorted(browse
         image => (image.loading = "eager", image.decode().then(() => image.naturalWidth))))""") == [256] * 15
     assert browser.execute_script("return document.documentElement.scrollWidth <= innerWidth")
 
-    for heading, first in ("Triangles", "0x02000258"), ("Size (m)", "0x02000258"), ("Uses", "crate"), ("Kind", "0x0500287C"):
+    for heading, first in ("Triangles", "0x02000258"), ("Size (m)", "0x02000258"), ("Uses", "crate"), ("Kind",
+                                                                                                       "0x0500287C"):
         browser.find_element("xpath", f"//button[.='{heading}']").click()
         assert names(browser)[0] == first
     browser.find_element("xpath", "//button[.='Kind']").click()
@@ -86,7 +88,8 @@ def test_thumbnails_show_the_model_and_tiled_ground_whether_packed_or_not():
     red, green, _, alpha = oak[80, 128]
     assert green > red and alpha == 255 and oak[215, 128, 0] > oak[215, 128, 1] and not oak[[0, -1], :, 3].any()
     assert np.array_equal(grass[:128, :128], grass[128:, 128:]) and grass[..., :3].std((0, 1)).min() > 3
-    assert report("survey", MEADOW, "-o", "out", "--no-thumbnails")["renderer"] == "" and list(contents("out")) == ["index.html"]
+    assert report("survey", MEADOW, "-o", "out",
+                  "--no-thumbnails")["renderer"] == "" and list(contents("out")) == ["index.html"]
     assert codes(report("survey", "nowhere", "-o", "out", status=1)) == ["missing-file"]
 
 

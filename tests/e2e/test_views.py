@@ -46,7 +46,8 @@ def test_a_lopsided_model_and_its_views_agree_from_every_side(views, columns):
     half_width = np.hypot(1.2, 0.3)
     quad = np.frombuffer(Path("out/odd_views.bin").read_bytes()[:128], "<f4").reshape(4, 8)
     assert quad[:, [0, 1, 2, 6, 7]] == pytest.approx(np.array(
-        [(-half_width, -0.1, 0, 0, 1), (half_width, -0.1, 0, 1, 1), (half_width, 3, 0, 1, 0), (-half_width, 3, 0, 0, 0)]))
+        [(-half_width, -0.1, 0, 0, 1), (half_width, -0.1, 0, 1, 1), (half_width, 3, 0, 1, 0),
+         (-half_width, 3, 0, 0, 0)]))
     colors, shapes = (np.array(Image.open(f"out/odd_views_{name}.png")) / 255 for name in ("color", "normal"))
     assert colors.shape == shapes.shape == (128 * -(-views // columns), 128 * columns, 4)
     for view in range(views):

@@ -37,6 +37,7 @@ TEST_F(Effects, LikeAddsLayersKeepsWhatIsNotReplacedAndMultiplies) {
     "c": {"palette": "fire", "speed": 1.5, "layers": [{"shape": "ring"}, {"shape": "bolt"}], "lights": [{}, {}],
           "hitstop": {"at": 0.25}, "shake": {"amp": 1}, "repeat": 4}})");
   std::vector<std::string_view> kinds;
+  kinds.reserve(effect.layers.size());
   for (const Layer& layer : effect.layers) kinds.push_back(layer.kind->name);
   EXPECT_THAT(kinds, ElementsAre("ring", "bolt", "star"));
   ASSERT_EQ(effect.lights.size(), 1);

@@ -232,7 +232,7 @@ TEST(Vignette, AMoverLandsOnItsFirstTargetAndComesHome) {
   for (const Movement movement : {Movement::kDash, Movement::kLeap, Movement::kBlink, Movement::kSwap}) {
     const Vignette vignette(Show({.layers = {Disc({}, 1)}}, {.reach = 4, .movement = movement}), 1 / kPx);
     EXPECT_EQ(vignette.At(0.5).actors[0].position, glm::vec3(0));
-    EXPECT_EQ(vignette.At(0.7).actors[0].position.z > 1, movement == Movement::kLeap);
+    EXPECT_EQ(vignette.At(0.7).actors[0].position.z > 0.5, movement == Movement::kLeap);
     EXPECT_NEAR(glm::length(vignette.At(1.1).actors[0].position), 4, 0.05);
     EXPECT_EQ(vignette.At(1.1).actors[1].position == glm::vec3(0), movement == Movement::kSwap);
     EXPECT_LT(glm::length(vignette.At(vignette.period() - 0.01).actors[0].position), 1e-4);

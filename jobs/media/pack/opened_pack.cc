@@ -181,7 +181,7 @@ std::vector<Problem> OpenedPack::AllProblems() const {
     for (const Problem& problem : found.list()) {
       std::string& message = all.emplace_back(problem).message;
       if (problem.severity == Severity::kError && !Refuses(problem))
-        message = entry.Title() + " is dropped: " + message;
+        message.insert(0, entry.Title() + " is dropped: ");
     }
   };
   for (size_t i = 0; i < models.size(); ++i) add(manifest.models[i], models[i].problems);

@@ -42,7 +42,7 @@ std::string Encode(const Contents& contents) {
 // An error's message completes "the file ...".
 absl::StatusOr<Contents> Decode(std::string_view bytes) {
   const std::string_view body = bytes.substr(0, std::max(bytes.size(), kDigestBytes) - kDigestBytes);
-  const absl::Status damaged = absl::DataLossError("has a damaged list of contents");
+  absl::Status damaged = absl::DataLossError("has a damaged list of contents");
   Cursor cursor(body);
   if (cursor.Take(kMagic.size()) != kMagic || Hex(bytes.substr(body.size())) != DigestOf(body))
     return damaged;
