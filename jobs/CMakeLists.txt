@@ -22,7 +22,8 @@ endfunction()
 
 kiln_library(kiln_jobs_core
   SOURCES input_list.cc problems.cc references.cc spec_checks.cc trees.cc
-  PUBLIC kiln_files)
+  PUBLIC kiln_files
+  PRIVATE protobuf::libprotobuf)
 kiln_library(kiln_jobs_runner SOURCES job.cc PUBLIC kiln_jobs_core kiln_task_protos)
 add_subdirectory(media)
 
@@ -34,6 +35,6 @@ foreach(kind IN LISTS kinds)
 endforeach()
 file(CONFIGURE OUTPUT ${KILN_GENERATED}/kind_list.h CONTENT "#define KILN_FOR_EACH_KIND(X)${kind_list}\n")
 
-kiln_library(kiln_jobs_light SOURCES kinds.cc PUBLIC ${light_halves})
-kiln_library(kiln_jobs_heavy SOURCES runners.cc PUBLIC ${heavy_halves})
+kiln_library(kiln_jobs_light SOURCES batch.cc kinds.cc PUBLIC ${light_halves})
+kiln_library(kiln_jobs_heavy SOURCES runners.cc PUBLIC ${heavy_halves} kiln_jobs_light)
 kiln_forbid(kiln_jobs_heavy kiln_service gRPC)

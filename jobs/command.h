@@ -80,6 +80,8 @@ struct JobKind {
   std::unique_ptr<JobCommand> (*new_command)();
   // If not, its command needs no output folder.
   bool writes_files = true;
+  // If not, its arguments are keys, which a batch does not match against files.
+  bool takes_paths = true;
   // If set, a local run starts its job process while it lists the inputs, which takes about as long.
   bool lists_many_files = false;
   // If not empty, what stands in for -o.

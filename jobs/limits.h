@@ -7,6 +7,7 @@ namespace kiln::limits {
 
 inline constexpr int kFilesPerTree = 100'000;
 inline constexpr int kTasksPerJob = 100'000;
+inline constexpr int kBatchJobs = 2'000;
 inline constexpr int kProblemsPerTask = 1'000;
 inline constexpr uint64_t kBlobBytes = uint64_t{16} << 30;
 // For a file that a job reads into memory.

@@ -11,7 +11,7 @@ add_subdirectory(texture)
 
 kiln_library(kiln_render
   SOURCES
-    color.cc mipmaps.cc projection.cc
+    color.cc mipmaps.cc projection.cc self_test.cc
     bake/atlas.cc bake/baker.cc bake/camera.cc bake/ground.cc bake/lit_view.cc bake/peel.cc bake/preview.cc bake/reduce.cc
     bake/sprite.cc bake/sprite_set.cc bake/subsample_renderer.cc bake/snapshot.cc bake/thumbnail.cc bake/views.cc
     effects/effect_movie.cc effects/vignette.cc

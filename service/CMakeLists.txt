@@ -1,49 +1,64 @@
 kiln_library(kiln_service_store
-  SOURCES store/blob_folder.cc store/blob_store.cc store/migrations.cc store/sqlite.cc store/sqlite_store.cc
+  SOURCES
+    store/blob_folder.cc store/blob_ledger.cc store/blob_store.cc store/migrations.cc store/sql_transaction.cc
+    store/sqlite.cc store/sqlite_store.cc store/tokens.cc
   PUBLIC kiln_files kiln_api_protos
   PRIVATE SQLite::SQLite3)
+# Only the daemon links these, as they are slow to load.
+kiln_library(kiln_service_farm_store
+  SOURCES store/postgres.cc store/postgres_store.cc store/s3_blobs.cc store/s3_client.cc
+  PUBLIC kiln_service_store
+  PRIVATE PostgreSQL::PostgreSQL CURL::libcurl)
 kiln_library(kiln_service_queue
-  SOURCES queue/job_graph.cc queue/queue.cc queue/result_cache.cc queue/result_pages.cc queue/validation.cc
+  SOURCES
+    queue/archive.cc queue/job_graph.cc queue/placement.cc queue/queue.cc queue/queue_upkeep.cc queue/queue_work.cc
+    queue/result_cache.cc queue/result_pages.cc queue/roster.cc queue/task_records.cc queue/validation.cc
   PUBLIC kiln_service_store)
 kiln_library(kiln_service_process
-  SOURCES process/address.cc process/channel.cc process/child.cc process/interrupts.cc process/machine.cc
+  SOURCES
+    process/address.cc process/cgroup.cc process/channel.cc process/child.cc process/interrupts.cc process/machine.cc
   PUBLIC kiln_files protobuf::libprotobuf Threads::Threads)
+kiln_library(kiln_service_log SOURCES process/log.cc PUBLIC kiln_base PRIVATE kiln_media_light spdlog::spdlog)
 kiln_library(kiln_service_worker
   SOURCES worker/job_process.cc worker/lease_keeper.cc worker/slot.cc
   PUBLIC kiln_service_process kiln_api_protos)
 kiln_library(kiln_service_client
   SOURCES
-    client/connection.cc client/delivery.cc client/local_backend.cc client/remote_backend.cc
+    client/calls.cc client/connection.cc client/delivery.cc client/local_backend.cc client/remote_backend.cc
     client/submission.cc client/transfer.cc
   PUBLIC kiln_service_queue kiln_service_worker kiln_jobs_core
   PRIVATE kiln_grpc_protos)
 kiln_library(kiln_service_command_line
-  SOURCES cli/command_line.cc
+  SOURCES cli/command_line.cc cli/daemon_flags.cc cli/table.cc
   PUBLIC kiln_service_process
   PRIVATE CLI11::CLI11)
 kiln_library(kiln_service_daemon
   SOURCES
-    daemon/blobs_service.cc daemon/jobs_service.cc daemon/local_workers.cc daemon/roster.cc
-    daemon/server.cc daemon/waiting_room.cc daemon/workers_service.cc web/http_server.cc
-  PUBLIC kiln_service_queue kiln_service_process spdlog::spdlog
-  PRIVATE kiln_grpc_protos gRPC::grpc++_reflection PkgConfig::Httplib)
+    daemon/admin_service.cc daemon/admission.cc daemon/blobs_service.cc daemon/gate.cc daemon/jobs_service.cc
+    daemon/local_workers.cc daemon/metrics.cc daemon/serve_flags.cc daemon/server.cc daemon/storage.cc daemon/upkeep.cc
+    daemon/waiting_room.cc daemon/workers_service.cc process/tls.cc web/http_server.cc
+  PUBLIC kiln_service_queue kiln_service_farm_store kiln_service_process kiln_service_log
+  PRIVATE kiln_jobs_core kiln_grpc_protos gRPC::grpc++_reflection OpenSSL::SSL PkgConfig::Httplib PkgConfig::Prometheus)
 kiln_library(kiln_service_job_host
   SOURCES worker/job_host.cc
   PUBLIC kiln_service_process kiln_jobs_runner
   PRIVATE kiln_media PkgConfig::Highway)
 
 kiln_program(kiln
-  SOURCES cli/doctor.cc cli/job_commands.cc cli/main.cc cli/manage_commands.cc cli/progress.cc cli/report.cc
+  SOURCES
+    cli/batch_command.cc cli/batch_report.cc cli/batch_runs.cc cli/doctor.cc cli/job_commands.cc cli/job_flags.cc
+    cli/main.cc cli/manage_commands.cc cli/progress.cc cli/report.cc
   PRIVATE kiln_service_client kiln_service_command_line kiln_jobs_light)
 kiln_program(kilnd
-  SOURCES daemon/main.cc
-  PRIVATE kiln_service_daemon kiln_service_command_line kiln_jobs_light)
+  SOURCES daemon/main.cc daemon/token_command.cc
+  PRIVATE kiln_service_daemon kiln_service_client kiln_service_command_line kiln_jobs_light)
 kiln_program(kiln-worker
-  SOURCES worker/main.cc worker/remote_source.cc
-  PRIVATE kiln_service_client kiln_service_command_line spdlog::spdlog)
+  SOURCES worker/main.cc worker/remote_source.cc worker/shift.cc worker/worker_flags.cc
+  PRIVATE kiln_service_client kiln_service_command_line kiln_service_log)
 kiln_program(kiln-job SOURCES worker/job_main.cc PRIVATE kiln_service_job_host kiln_jobs_heavy)
 
 foreach(program kiln kilnd kiln-worker)
   kiln_forbid(${program} kiln_render OpenImageIO Libav Egl)
 endforeach()
+kiln_forbid(kiln-worker PostgreSQL CURL)
 kiln_forbid(kiln-job gRPC)

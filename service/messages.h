@@ -4,7 +4,9 @@
 #include <string>
 #include <string_view>
 
+#include "base/status.h"
 #include "base/text.h"
+#include "kiln/v1/admin.pb.h"
 #include "kiln/v1/jobs.pb.h"
 #include "kiln/v1/task.pb.h"
 
@@ -15,10 +17,34 @@ inline bool IsFinished(v1::JobState state) {
          state == v1::JOB_STATE_CANCELLED;
 }
 
+// Whether the request was at fault, and not the service.
+inline bool IsRefusal(const absl::Status& status) {
+  return absl::IsInvalidArgument(status) || absl::IsNotFound(status) || absl::IsFailedPrecondition(status) ||
+         absl::IsAlreadyExists(status);
+}
+
 // "queued", "running" and so on.
 inline std::string NameOf(v1::JobState state) {
   const std::string& name = v1::JobState_Name(state);
   return AsciiLower(name.substr(name.rfind('_') + 1));
+}
+
+// "client", "worker" or "admin".
+inline std::string NameOf(v1::Role role) {
+  const std::string& name = v1::Role_Name(role);
+  return AsciiLower(name.substr(name.rfind('_') + 1));
+}
+
+// Whether it is 1 to 64 ASCII letters, digits and those marks.
+inline bool IsWord(std::string_view text, std::string_view marks) {
+  return !text.empty() && text.size() <= 64 &&
+         AsciiLower(text).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789" + std::string(marks)) ==
+             std::string::npos;
+}
+
+// As Worker.renderers has it.
+inline std::string RendererWithDriver(const std::string& renderer, const std::string& driver) {
+  return renderer + ", " + driver;
 }
 
 inline v1::Problem ErrorProblem(const std::string& code, std::string_view message) {

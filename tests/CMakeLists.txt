@@ -4,12 +4,12 @@ find_package(rapidcheck CONFIG REQUIRED)
 # Tests compile much faster unoptimised, and spend their time in the libraries anyway.
 add_compile_options(-O0)
 
-# kiln_tests(LAYER library...) builds every *_test.cc of a folder into one program.
+# kiln_tests(LAYER library...) builds every *_test.cc of a folder into one program, which `launcher` runs if it is set.
 function(kiln_tests layer)
   file(GLOB sources CONFIGURE_DEPENDS ${layer}/*_test.cc)
   kiln_program(${layer}_tests SOURCES ${sources} PRIVATE ${ARGN} GTest::gmock_main rapidcheck)
   set_target_properties(${layer}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-  add_test(NAME ${layer} COMMAND ${layer}_tests --gtest_brief=1)
+  add_test(NAME ${layer} COMMAND ${launcher} $<TARGET_FILE:${layer}_tests> --gtest_brief=1)
   set_tests_properties(${layer} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 600)
 endfunction()
 
@@ -17,12 +17,17 @@ kiln_tests(base kiln_files)
 kiln_tests(render kiln_render glad PkgConfig::Highway)
 kiln_tests(terrain kiln_terrain_sim)
 kiln_tests(jobs kiln_jobs_heavy absl::strings)
-kiln_tests(service kiln_service_client)
+set(launcher ${KILN_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/e2e/servers.py)
+kiln_tests(service kiln_service_client kiln_service_farm_store)
 
 # A job process whose one kind misbehaves on request.
 kiln_program(probe-job SOURCES service/probe_job.cc PRIVATE kiln_service_job_host)
 set_target_properties(probe-job PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_dependencies(service_tests probe-job)
+
+kiln_program(farm-load SOURCES bench/farm_load.cc PRIVATE kiln_service_client kiln_service_farm_store kiln_jobs_light)
+target_compile_options(farm-load PRIVATE -O1)
+set_target_properties(farm-load PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 add_test(NAME e2e COMMAND ${KILN_PYTHON} -B -m pytest -q -ra -p no:cacheprovider -n 2
   ${CMAKE_CURRENT_SOURCE_DIR}/e2e)

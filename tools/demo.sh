@@ -36,9 +36,7 @@ job=$(show kiln bake assets/bake.json --detach)
 show kiln bake assets/models/barrel.glb --frames 4 --projection dimetric --tile 64 -o out/dimetric
 show kiln fetch "$job" -o out/sprites
 show kiln check out/sprites out/dimetric
-show kiln bake assets/village/bake.json -o out/village
-show kiln scene assets/village/scene.json --sprites out/village --record out/village_day.mp4
-show kiln scene assets/village/scene.json --sprites out/village --record out/village_night.mp4 --time 22
+show kiln run assets/village/batch.json
 show kiln terrain assets/worlds/island.json -o out/island --record out/island.mp4
 for effect in cleave react_electrocute react_freeze react_holy_fire; do
   show kiln vfx "$effect" --size 320x180 --zoom 4 --seconds 3 --record "out/$effect.mp4"

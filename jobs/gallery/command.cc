@@ -131,6 +131,7 @@ JobKind Kind() {
           .spec = &Job::default_instance(),
           .validate = Validate,
           .new_command = []() -> std::unique_ptr<JobCommand> { return std::make_unique<GalleryCommand>(); },
+          .takes_paths = false,
           .default_folder = "."};
 }
 

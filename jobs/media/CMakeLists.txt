@@ -19,9 +19,10 @@ kiln_library(kiln_media
     imported/materials.cc imported/reader.cc imported/scene.cc
     pack/advice.cc pack/container.cc pack/level.cc pack/opened_pack.cc pack/packed_file.cc pack/pictures.cc
     pack/recipe.cc pack/source.cc
-    recording/gif.cc recording/palette.cc recording/planes.cc recording/recorder.cc recording/video.cc
+    recording/gif.cc recording/palette.cc recording/part_file.cc recording/parts.cc recording/planes.cc
+    recording/recorder.cc recording/video.cc
     sprite/atlas_writer.cc sprite/clip_index.cc sprite/description.cc sprite/reader.cc sprite/rules.cc sprite/writer.cc
   PUBLIC kiln_media_light kiln_jobs_runner kiln_render
   PRIVATE
     absl::strings PkgConfig::OpenImageIO PkgConfig::Tiff PkgConfig::Webp GIF::GIF PkgConfig::Libav
-    PkgConfig::Assimp PkgConfig::Draco meshoptimizer::meshoptimizer ZLIB::ZLIB kiln_parallel)
+    PkgConfig::Assimp PkgConfig::Draco meshoptimizer::meshoptimizer ZLIB::ZLIB PkgConfig::Zstd kiln_parallel)

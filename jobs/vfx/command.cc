@@ -166,6 +166,7 @@ JobKind Kind() {
           .spec = &Job::default_instance(),
           .validate = Validate,
           .new_command = []() -> std::unique_ptr<JobCommand> { return std::make_unique<VfxCommand>(); },
+          .takes_paths = false,
           .default_folder = "."};
 }
 

@@ -51,6 +51,7 @@ void DrawCaption(const Caption& caption, Image& picture) {
 }  // namespace
 
 Image Develop(const Frame& frame) {
+  if (!frame.developed.cells.empty()) return frame.developed;
   Image picture(frame.texels.width, frame.texels.height);
   for (size_t i = 0; i < picture.cells.size(); ++i) {
     const glm::vec4& texel = frame.texels.cells[i];

@@ -22,6 +22,8 @@ struct Frame {
   // If set, the texels are instead values from 0 to 1, such as normals, which no curve may alter.
   bool is_data = false;
   std::vector<Caption> captions;
+  // If not empty, it was developed earlier, and this stands for all the rest.
+  Image developed;
 };
 
 // The frame for display: 8-bit sRGB with straight alpha. Light up to 1 is kept exactly, and more pales

@@ -7,7 +7,6 @@
 
 #include "base/build_info.h"
 #include "base/text.h"
-#include "service/process/address.h"
 
 namespace kiln {
 namespace {
@@ -105,10 +104,6 @@ int RunSubcommand(const Command& program, std::span<const Command> commands, int
 int ReportError(const absl::Status& status, ExitStatus exit_status) {
   fmt::print(stderr, "kiln: {}\n", Printable(MessageOf(status)));
   return exit_status;
-}
-
-absl::Status CheckServer(const std::string& server) {
-  return server.empty() ? absl::OkStatus() : Address::Parse(server).status();
 }
 
 }  // namespace kiln

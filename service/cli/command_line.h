@@ -38,7 +38,4 @@ int RunSubcommand(const Command& program, std::span<const Command> commands, int
 // Prints the error, and returns `exit_status`.
 int ReportError(const absl::Status& status, ExitStatus exit_status);
 
-// Empty, or HOST:PORT.
-absl::Status CheckServer(const std::string& server);
-
 }  // namespace kiln

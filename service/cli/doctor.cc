@@ -5,8 +5,9 @@
 #include "base/text.h"
 #include "jobs/media/json_writer.h"
 #include "service/cli/commands.h"
-#include "service/cli/report.h"
-#include "service/process/machine.h"
+#include "service/cli/daemon_flags.h"
+#include "service/cli/table.h"
+#include "service/client/connection.h"
 #include "service/worker/job_process.h"
 
 namespace kiln {
@@ -21,17 +22,17 @@ struct Findings {
   int workers = 0;
 };
 
-Findings Examine(const std::string& address) {
+Findings Examine(const ConnectionOptions& options) {
   Findings findings;
-  findings.address = address;
   const absl::StatusOr<internal::Machine> machine = JobProcess({}).DescribeMachine(/*probe_encoders=*/true);
   if (machine.ok()) {
     findings.machine = *machine;
   } else {
     findings.machine.set_device_error(MessageOf(machine.status()));
   }
-  Connection daemon(address, /*patience=*/{});
+  Connection daemon(options, /*patience=*/{});
   findings.server = daemon.GetServer();
+  findings.address = daemon.address();
   if (findings.server.ok()) {
     findings.workers = daemon.ListWorkers().value_or(v1::ListWorkersResponse()).workers_size();
   }
@@ -57,6 +58,7 @@ void PrintText(const Findings& findings) {
     rows.push_back({"renderer", fmt::format("{} (device {}, {})", device.renderer(), device.index(),
                                             device.software() ? "software" : "gpu")});
     rows.push_back({"OpenGL", device.version()});
+    rows.push_back({"test picture", device.fault().empty() ? "right" : device.fault()});
   }
   rows.push_back({"codecs", machine.codecs()});
   rows.push_back({"encoders", Listed(machine.encoders())});
@@ -78,7 +80,8 @@ void PrintJson(const Findings& findings) {
     devices.Append(JsonValue::Object({{"index", device.index()},
                                       {"software", device.software()},
                                       {"renderer", device.renderer()},
-                                      {"gl_version", device.version()}}));
+                                      {"gl_version", device.version()},
+                                      {"fault", device.fault()}}));
   }
   const JsonValue all =
       JsonValue::Object({{"version", Version()},
@@ -98,24 +101,25 @@ void PrintJson(const Findings& findings) {
 }  // namespace
 
 Command DoctorCommand() {
-  const auto server = std::make_shared<std::string>(EnvironmentValue("KILN_SERVER"));
+  const auto daemon = std::make_shared<DaemonFlags>();
   const auto as_json = std::make_shared<bool>(false);
-  return {
-      .name = "doctor",
-      .summary = "Show this machine's renderers and encoders, and whether a daemon answers",
-      .example = "kiln doctor --server 127.0.0.1:7480",
-      .flags = {{"--server", "HOST:PORT", "A daemon that must answer (default: $KILN_SERVER)", server.get()},
-                {"--json", "", "Print the result as JSON", as_json.get()}},
-      .run = [server, as_json]() -> int {
-        if (const absl::Status usage = CheckServer(*server); !usage.ok()) {
-          return ReportError(usage, kExitUsage);
-        }
-        const Findings findings = Examine(server->empty() ? kDefaultAddress : *server);
-        *as_json ? PrintJson(findings) : PrintText(findings);
-        // A daemon is optional unless one was named.
-        const bool healthy = !findings.machine.devices().empty() && (server->empty() || findings.server.ok());
-        return healthy ? kExitDone : kExitFailed;
-      }};
+  std::vector<Flag> flags = {{"--json", "", "Print the result as JSON", as_json.get()}};
+  daemon->AddTo(flags, "A daemon that must answer (default: $KILN_SERVER)");
+  return {.name = "doctor",
+          .summary = "Show this machine's renderers and encoders, and whether a daemon answers",
+          .example = "kiln doctor --server 127.0.0.1:7480",
+          .flags = flags,
+          .run = [daemon, as_json]() -> int {
+            if (const absl::Status usage = daemon->Check(); !usage.ok())
+              return ReportError(usage, kExitUsage);
+            const Findings findings = Examine(daemon->options());
+            *as_json ? PrintJson(findings) : PrintText(findings);
+            // A daemon is optional unless one was named.
+            const auto& devices = findings.machine.devices();
+            const bool healthy = !devices.empty() && devices[0].fault().empty() &&
+                                 (!daemon->is_named() || findings.server.ok());
+            return healthy ? kExitDone : kExitFailed;
+          }};
 }
 
 }  // namespace kiln

@@ -7,11 +7,11 @@
 #include "base/text.h"
 #include "jobs/trees.h"
 #include "service/cli/commands.h"
+#include "service/cli/job_flags.h"
 #include "service/cli/progress.h"
 #include "service/cli/report.h"
 #include "service/process/interrupts.h"
 #include "service/process/machine.h"
-#include "service/queue/validation.h"
 
 namespace kiln {
 namespace {
@@ -26,19 +26,7 @@ class JobLauncher {
     if (kind_.writes_files && std::none_of(flags.begin(), flags.end(), is_out)) {
       flags.push_back({"-o,--out", "DIR", "Where to write the results", &out_});
     }
-    flags.insert(
-        flags.end(),
-        {{"--server", "HOST:PORT", "Run on this daemon (default: $KILN_SERVER, or else run here)", &server_},
-         {"--detach", "", "Print the job's id and return. Needs a daemon", &detach_},
-         {"--priority", "N", "Higher runs first (default 0)", &priority_},
-         {"--no-cache", "", "Do the work again even if its result is cached", &no_cache_},
-         {"--cache-dir", "DIR", "The cache for local runs (default: ~/.cache/kiln)", &cache_folder_},
-         {"--cache-size", "MIB", "What that cache may hold (default 4096)", &cache_mib_},
-         {"--threads", "N", "Use at most this many (default: one per core)", &threads_},
-         {"--device", "software|gpu|N", "What to render on (default: a GPU if there is one)", &device_},
-         {"--root", "DIR", "Let inputs refer to files below this folder too. May be repeated", &roots_},
-         {"--strict", "", "Fail on warnings", &strict_},
-         {"--json", "", "Print the result as JSON", &as_json_}});
+    common_.AddTo(flags);
     return flags;
   }
 
@@ -48,7 +36,7 @@ class JobLauncher {
     absl::StatusOr<std::unique_ptr<Backend>> backend = nullptr;
     if (kind_.lists_many_files && (backend = OpenBackend(daemon)).ok()) (*backend)->WarmUp();
     std::error_code error;
-    InputList inputs(std::filesystem::current_path(error), {roots_.begin(), roots_.end()});
+    InputList inputs(std::filesystem::current_path(error), {common_.roots.begin(), common_.roots.end()});
     Submission submission;
     if (const absl::Status usage = Describe(inputs, submission.request); !usage.ok()) {
       return ReportError(usage, kExitUsage);
@@ -57,17 +45,17 @@ class JobLauncher {
       fmt::print(stderr, "kiln: -o is not used, as --record names the whole path\n");
     }
     if (const absl::Status hashed = AddInputs(inputs, submission); !hashed.ok()) {
-      return ReportFailure(hashed, as_json_);
+      return ReportFailure(hashed, common_.as_json);
     }
     if (const std::optional<int> answered = Answer(inputs, submission)) return *answered;
 
     if (!kind_.lists_many_files) backend = OpenBackend(daemon);
-    if (!backend.ok()) return ReportFailure(absl::InternalError(backend.status().message()), as_json_);
+    if (!backend.ok()) return ReportFailure(absl::InternalError(backend.status().message()), common_.as_json);
     const absl::StatusOr<v1::Job> job =
         (*backend)->Submit(submission, ProgressDisplay().ForTransfer("uploading"));
-    if (!job.ok()) return ReportFailure(job.status(), as_json_);
-    if (detach_) {
-      fmt::print("{}", as_json_ ? JobAsJson(*job, {}) : job->id() + '\n');
+    if (!job.ok()) return ReportFailure(job.status(), common_.as_json);
+    if (common_.detach) {
+      fmt::print("{}", common_.as_json ? JobAsJson(*job, {}) : job->id() + '\n');
       return kExitDone;
     }
     if (daemon) fmt::print(stderr, "job {}\n", job->id());
@@ -93,32 +81,18 @@ class JobLauncher {
     const std::optional<std::string> text =
         command_->Answer(*command_->MakeSpec(inputs), InputTree(std::move(entries)), problems);
     if (!text) return std::nullopt;
-    if (as_json_)
+    if (common_.as_json)
       return ReportError(absl::InvalidArgumentError("this prints plain lines; leave out --json"), kExitUsage);
     fmt::print("{}", *text);
     std::fflush(stdout);
     PrintProblems(problems, inputs.RootForDisplay());
-    return problems.has_errors() || (strict_ && !problems.list().empty()) ? kExitRefused : kExitDone;
+    return problems.has_errors() || (common_.strict && !problems.list().empty()) ? kExitRefused : kExitDone;
   }
 
-  // Those that every job command has.
-  absl::Status CheckFlags() const {
-    if (detach_ && server_.empty()) {
-      return absl::InvalidArgumentError("--detach needs a daemon; give --server or set KILN_SERVER");
-    }
-    if (!detach_ && Target().MainFolder().empty() && kind_.writes_files) {
-      return absl::InvalidArgumentError("say where the results go, with -o DIR");
-    }
-    if (threads_) KILN_RETURN_IF_ERROR(RequireRange("--threads", *threads_, 1, 1024));
-    KILN_RETURN_IF_ERROR(RequireRange("--cache-size", cache_mib_, 0, INT32_MAX));
-    KILN_RETURN_IF_ERROR(CheckServer(server_));
-    KILN_RETURN_IF_ERROR(ValidateDevice(device_));
-    for (const std::string& root : roots_) {
-      if (std::error_code error; !std::filesystem::is_directory(root, error)) {
-        return absl::InvalidArgumentError("--root " + root + " is not a folder");
-      }
-    }
-    return absl::OkStatus();
+  absl::Status CheckFlags() {
+    KILN_RETURN_IF_ERROR(common_.Check());
+    return Require(common_.detach || !Target().MainFolder().empty() || !kind_.writes_files,
+                   "say where the results go, with -o DIR");
   }
 
   // Fills in all of the request but its inputs. An error is wrong usage.
@@ -128,24 +102,20 @@ class JobLauncher {
     KILN_RETURN_IF_ERROR(kind_.validate(*spec));
     request.mutable_spec()->PackFrom(*spec);
     request.set_title(Printable(command_->Title()));
-    v1::JobOptions& options = *request.mutable_options();
-    options.set_priority(priority_);
-    options.set_no_cache(no_cache_);
-    options.set_strict(strict_);
-    options.set_device(device_);
-    options.set_threads(threads_.value_or(0));
+    *request.mutable_options() = common_.Options();
     return absl::OkStatus();
   }
 
   absl::StatusOr<std::unique_ptr<Backend>> OpenBackend(std::optional<Connection>& daemon) const {
-    if (!server_.empty()) return NewRemoteBackend(daemon.emplace(server_, kRestartPatience));
-    LocalOptions options{.cache_bytes = cache_mib_ * kMebibyte,
-                         .threads = threads_.value_or(UsableCores()),
+    if (common_.daemon.is_named())
+      return NewRemoteBackend(daemon.emplace(common_.daemon.options(), kRestartPatience));
+    LocalOptions options{.cache_bytes = common_.cache_mib * kMebibyte,
+                         .threads = common_.threads.value_or(UsableCores()),
                          .max_processes = command_->UsefulProcesses()};
-    if (no_cache_) return NewLocalBackend(options);
-    options.cache_folder = cache_folder_.empty() ? DefaultCacheFolder() : Path(cache_folder_);
+    if (common_.no_cache) return NewLocalBackend(options);
+    options.cache_folder = common_.cache_folder.empty() ? DefaultCacheFolder() : Path(common_.cache_folder);
     absl::StatusOr<std::unique_ptr<Backend>> backend = NewLocalBackend(options);
-    if (backend.ok() || !cache_folder_.empty()) return backend;
+    if (backend.ok() || !common_.cache_folder.empty()) return backend;
     // CI machines often have no home folder to write in.
     fmt::print(stderr, "kiln: running without a cache: {}\n", Printable(MessageOf(backend.status())));
     options.cache_folder.reset();
@@ -158,24 +128,14 @@ class JobLauncher {
       interrupted = true;
       backend.Cancel(id).IgnoreError();
     });
-    const int status = FollowJob(backend, id, Target(), as_json_);
+    const int status = FollowJob(backend, id, Target(), common_.as_json);
     return interrupted ? kExitInterrupted : status;
   }
 
   const JobKind& kind_;
   std::unique_ptr<JobCommand> command_;
   std::string out_;
-  std::string server_ = EnvironmentValue("KILN_SERVER");
-  std::string cache_folder_;
-  std::string device_;
-  std::vector<std::string> roots_;
-  std::optional<int> threads_;
-  int cache_mib_ = 4096;
-  int priority_ = 0;
-  bool detach_ = false;
-  bool no_cache_ = false;
-  bool strict_ = false;
-  bool as_json_ = false;
+  JobFlags common_;
 };
 
 }  // namespace

@@ -15,14 +15,17 @@ struct Delegate {
   std::string_view command;
   const char* program;
   const char* summary;
+  // Whether the program has other commands too, and so must be told which.
+  bool is_subcommand = false;
 };
 
-constexpr std::array<Delegate, 2> kDelegates = {{
+constexpr std::array<Delegate, 3> kDelegates = {{
     {"serve", "kilnd", "Run the daemon, with local workers"},
     {"worker", "kiln-worker", "Join a daemon and run its tasks"},
+    {"token", "kilnd", "Create, list or revoke access tokens", /*is_subcommand=*/true},
 }};
 
-// Returns only if the program could not be started. `arguments` begins with the command's name.
+// Returns only if the program could not be started. The first of `arguments` becomes its name.
 int Become(const Delegate& delegate, char** arguments) {
   std::string program = SiblingProgram(delegate.program);
   arguments[0] = program.data();
@@ -32,8 +35,10 @@ int Become(const Delegate& delegate, char** arguments) {
 
 int Main(int argc, char** argv) {
   std::vector<Command> commands = JobCommands();
+  commands.push_back(BatchCommand());
   for (const Delegate& delegate : kDelegates) {
-    if (argc > 1 && argv[1] == delegate.command) return Become(delegate, argv + 1);
+    if (argc > 1 && argv[1] == delegate.command)
+      return Become(delegate, delegate.is_subcommand ? argv : argv + 1);
     // Listed for the help.
     commands.push_back({.name = std::string(delegate.command), .summary = delegate.summary, .run = [] {
                           return kExitUsage;

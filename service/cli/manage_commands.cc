@@ -1,26 +1,33 @@
 // The commands that inspect and steer a daemon's jobs and workers.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
-#include <ctime>
 #include <thread>
 
 #include "jobs/media/json_writer.h"
 #include "service/cli/commands.h"
+#include "service/cli/daemon_flags.h"
 #include "service/cli/report.h"
+#include "service/cli/table.h"
 #include "service/client/delivery.h"
 #include "service/messages.h"
-#include "service/process/machine.h"
 
 namespace kiln {
 namespace {
 
 struct Arguments {
-  std::string server = EnvironmentValue("KILN_SERVER");
+  DaemonFlags daemon;
   std::string id;
   std::string out;
   std::string state;
+  std::string action;
+  std::string worker;
   int limit = 50;
+  bool all = false;
+  bool dry_run = false;
+  bool now = false;
+  bool wait = false;
   bool follow = false;
   bool as_json = false;
 };
@@ -28,14 +35,6 @@ struct Arguments {
 // An exit status, or a failure that is yet to be reported.
 using Outcome = absl::StatusOr<int>;
 using Action = Outcome (*)(Connection&, const Arguments&);
-
-std::string LocalTime(int64_t unix_ms, const char* format) {
-  const std::time_t seconds = unix_ms / 1000;
-  std::tm time{};
-  std::array<char, 32> text{};
-  std::strftime(text.data(), text.size(), format, localtime_r(&seconds, &time));
-  return text.data();
-}
 
 Outcome ShowJob(Connection& daemon, const v1::Job& job, bool as_json) {
   KILN_ASSIGN_OR_RETURN(const v1::ListResultsResponse results,
@@ -51,6 +50,7 @@ Outcome ShowJob(Connection& daemon, const v1::Job& job, bool as_json) {
       {"progress", fmt::format("{:.0f}%", 100 * job.progress())},
       {"submitted", LocalTime(job.submitted_unix_ms(), "%F %T")},
       {"files", std::to_string(results.files_size())}};
+  if (!job.owner().empty()) rows.push_back({"owner", job.owner()});
   if (!job.renderer().empty()) rows.push_back({"renderer", job.renderer()});
   PrintTable(rows);
   return kExitDone;
@@ -121,7 +121,7 @@ Outcome Jobs(Connection& daemon, const Arguments& arguments) {
   if (!usage.ok()) return ReportError(usage, kExitUsage);
 
   std::vector<std::vector<std::string>> rows = {
-      {"ID", "STATE", "DONE", "PRIORITY", "SUBMITTED", "KIND", "TITLE"}};
+      {"ID", "STATE", "DONE", "PRIORITY", "SUBMITTED", "OWNER", "KIND", "TITLE"}};
   JsonValue list = JsonValue::Array();
   v1::ListJobsRequest request;
   request.set_state(*state);
@@ -131,12 +131,13 @@ Outcome Jobs(Connection& daemon, const Arguments& arguments) {
     for (const v1::Job& job : page.jobs()) {
       rows.push_back({job.id(), NameOf(job.state()), fmt::format("{:.0f}%", 100 * job.progress()),
                       std::to_string(job.options().priority()), LocalTime(job.submitted_unix_ms(), "%F %T"),
-                      job.kind(), job.title()});
+                      job.owner(), job.kind(), job.title()});
       list.Append(JsonValue::Object({{"id", job.id()},
                                      {"state", NameOf(job.state())},
                                      {"progress", job.progress()},
                                      {"priority", job.options().priority()},
                                      {"submitted_unix_ms", job.submitted_unix_ms()},
+                                     {"owner", job.owner()},
                                      {"kind", job.kind()},
                                      {"title", job.title()}}));
     }
@@ -150,7 +151,7 @@ Outcome Jobs(Connection& daemon, const Arguments& arguments) {
 
 Outcome Workers(Connection& daemon, const Arguments& arguments) {
   KILN_ASSIGN_OR_RETURN(const v1::ListWorkersResponse listed, daemon.ListWorkers());
-  std::vector<std::vector<std::string>> rows = {{"WORKER", "SLOTS", "RENDERER", "DOING"}};
+  std::vector<std::vector<std::string>> rows = {{"WORKER", "SLOTS", "MEMORY", "TAGS", "RENDERER", "DOING"}};
   JsonValue list = JsonValue::Array();
   for (const v1::WorkerStatus& status : listed.workers()) {
     const v1::Worker& worker = status.worker();
@@ -161,13 +162,22 @@ Outcome Workers(Connection& daemon, const Arguments& arguments) {
       tasks.Append(
           JsonValue::Object({{"job", task.job_id()}, {"name", task.name()}, {"progress", task.progress()}}));
     }
-    rows.push_back({worker.name(), std::to_string(worker.slots()), worker.renderer(),
+    if (status.draining()) doing.insert(doing.begin(), "draining");
+    if (status.set_aside()) doing.insert(doing.begin(), "set aside");
+    JsonValue tags = JsonValue::Array();
+    for (const std::string& tag : worker.tags()) tags.Append(tag);
+    rows.push_back({worker.name(), std::to_string(worker.slots()), ByteSize(worker.memory_bytes()),
+                    JoinNames(std::vector(worker.tags().begin(), worker.tags().end())), worker.renderer(),
                     doing.empty() ? "idle" : JoinNames(doing)});
     list.Append(JsonValue::Object({{"id", worker.id()},
                                    {"name", worker.name()},
                                    {"slots", worker.slots()},
                                    {"renderer", worker.renderer()},
                                    {"build", worker.build()},
+                                   {"memory_bytes", worker.memory_bytes()},
+                                   {"tags", std::move(tags)},
+                                   {"draining", status.draining()},
+                                   {"set_aside", status.set_aside()},
                                    {"tasks", std::move(tasks)}}));
   }
   arguments.as_json ? fmt::print("{}", JsonValue::Object({{"workers", std::move(list)}}).Text())
@@ -175,13 +185,50 @@ Outcome Workers(Connection& daemon, const Arguments& arguments) {
   return kExitDone;
 }
 
-int Perform(Action action, Arguments arguments) {
-  if (const absl::Status usage = CheckServer(arguments.server); !usage.ok()) {
-    return ReportError(usage, kExitUsage);
+Outcome Drain(Connection& daemon, const Arguments& arguments) {
+  v1::DrainWorkersRequest request;
+  request.set_worker(Printable(arguments.worker));
+  request.set_now(arguments.now);
+  KILN_ASSIGN_OR_RETURN(const v1::DrainWorkersResponse drained, daemon.DrainWorkers(request));
+  const std::vector<std::string> names(drained.names().begin(), drained.names().end());
+  fmt::print("draining {}\n", Printable(JoinNames(names)));
+  std::fflush(stdout);
+  const auto is_busy = [&](const v1::WorkerStatus& status) {
+    return !status.tasks().empty() && std::ranges::count(names, status.worker().name()) > 0;
+  };
+  for (bool waits = arguments.wait; waits;) {
+    // First, for other daemons to learn of it.
+    std::this_thread::sleep_for(std::chrono::milliseconds(500));
+    KILN_ASSIGN_OR_RETURN(const v1::ListWorkersResponse listed, daemon.ListWorkers());
+    waits = std::any_of(listed.workers().begin(), listed.workers().end(), is_busy);
   }
+  return kExitDone;
+}
+
+Outcome Purge(Connection& daemon, const Arguments& arguments) {
+  const std::array choices = {!arguments.id.empty(), !arguments.worker.empty(), arguments.all};
+  if (arguments.action != "purge" || std::ranges::count(choices, true) != 1) {
+    return ReportError(
+        absl::InvalidArgumentError("write `kiln cache purge`, with one of --job, --worker and --all"),
+        kExitUsage);
+  }
+  v1::PurgeCacheRequest request;
+  request.set_dry_run(arguments.dry_run);
+  if (!arguments.id.empty()) request.set_job_id(arguments.id);
+  if (!arguments.worker.empty()) request.set_worker(Printable(arguments.worker));
+  if (arguments.all) request.set_all(true);
+  KILN_ASSIGN_OR_RETURN(const v1::PurgeCacheResponse purged, daemon.PurgeCache(request));
+  fmt::print("{}", arguments.as_json ? JsonValue::Object({{"results", purged.results()}}).Text()
+                                     : fmt::format("{} {}\n", arguments.dry_run ? "would purge" : "purged",
+                                                   CountOf(purged.results(), "result")));
+  return kExitDone;
+}
+
+int Perform(Action action, Arguments arguments) {
+  if (const absl::Status usage = arguments.daemon.Check(); !usage.ok()) return ReportError(usage, kExitUsage);
   // No real id is changed by this, and no other can break the request.
   arguments.id = Printable(arguments.id);
-  Connection daemon(arguments.server.empty() ? kDefaultAddress : arguments.server, kRestartPatience);
+  Connection daemon(arguments.daemon.options(), kRestartPatience);
   const Outcome outcome = action(daemon, arguments);
   return outcome.ok() ? *outcome : ReportFailure(outcome.status(), arguments.as_json, arguments.id);
 }
@@ -196,8 +243,7 @@ std::vector<Command> ManageCommands() {
   const Flag out{"-o,--out", "DIR", "Where to write the job's files", &arguments->out};
   const auto command = [&](const char* name, const char* summary, const char* example,
                            std::vector<Flag> flags, Action action) {
-    flags.push_back({"--server", "HOST:PORT", "The daemon (default: $KILN_SERVER, or 127.0.0.1:7480)",
-                     &arguments->server});
+    arguments->daemon.AddTo(flags);
     return Command{name, summary, example, flags,
                    [arguments, action] { return Perform(action, *arguments); }};
   };
@@ -221,6 +267,19 @@ std::vector<Command> ManageCommands() {
       command("retry", "Queue again what a failed or cancelled job left undone", "kiln retry 3f9c2a71b0de",
               {id, json}, Retry),
       command("workers", "List a daemon's workers", "kiln workers", {json}, Workers),
+      command("drain", "Have a worker finish its tasks and end", "kiln drain render7 --wait",
+              {{"WORKER", "", "Its name or id, or its host for all that are there", &arguments->worker},
+               {"--now", "", "Hand the tasks back instead", &arguments->now},
+               {"--wait", "", "Return once it has no tasks", &arguments->wait}},
+              Drain),
+      command("cache", "Purge results from a daemon's cache", "kiln cache purge --worker render7",
+              {{"ACTION", "", "purge", &arguments->action},
+               {"--job", "ID", "Those that this job made or used", &arguments->id},
+               {"--worker", "NAME", "Those that this worker made, or any on this host", &arguments->worker},
+               {"--all", "", "Every one", &arguments->all},
+               {"--dry-run", "", "Only count them", &arguments->dry_run},
+               json},
+              Purge),
   };
 }
 

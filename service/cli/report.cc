@@ -126,8 +126,7 @@ std::string Summary(const v1::Job& job) {
 }
 
 int ReportFailure(const absl::Status& status, bool as_json, const std::string& job_id) {
-  const bool refused =
-      absl::IsInvalidArgument(status) || absl::IsNotFound(status) || absl::IsFailedPrecondition(status);
+  const bool refused = IsRefusal(status);
   if (as_json) {
     v1::Job job;
     job.set_id(job_id);
@@ -163,21 +162,6 @@ int FollowJob(Backend& backend, const std::string& id, const Destination& destin
   fmt::print(stderr, "{}{}\n", Summary(*job), out.empty() ? "" : "; " + DescribeFiles(*results, out));
   if (as_json) fmt::print("{}", JobAsJson(*job, *results));
   return ExitStatusOf(*job);
-}
-
-void PrintTable(const std::vector<std::vector<std::string>>& rows) {
-  std::vector<size_t> widths;
-  for (const std::vector<std::string>& row : rows) {
-    widths.resize(std::max(widths.size(), row.size()));
-    for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
-  }
-  for (const std::vector<std::string>& row : rows) {
-    std::string line;
-    for (size_t i = 0; i < row.size(); ++i) {
-      line += i + 1 < row.size() ? fmt::format("{:<{}}  ", row[i], widths[i]) : row[i];
-    }
-    fmt::print("{}\n", Printable(line));
-  }
 }
 
 }  // namespace kiln

@@ -29,7 +29,4 @@ int ReportFailure(const absl::Status& status, bool as_json, const std::string& j
 // the exit status.
 int FollowJob(Backend& backend, const std::string& id, const Destination& destination, bool as_json);
 
-// Columns as wide as their widest cell, on standard output.
-void PrintTable(const std::vector<std::vector<std::string>>& rows);
-
 }  // namespace kiln

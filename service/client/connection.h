@@ -3,25 +3,31 @@
 #include <chrono>
 #include <functional>
 #include <memory>
+#include <stop_token>
 #include <string>
 
+#include "kiln/v1/admin.pb.h"
 #include "kiln/v1/blobs.pb.h"
 #include "kiln/v1/jobs.pb.h"
 #include "kiln/v1/workers.pb.h"
+#include "service/client/connection_options.h"
 #include "service/store/blob_store.h"
 
 namespace kiln {
 
-// Every call of protos/kiln/v1, with deadlines and retries, behind a header free of gRPC. A daemon that does
-// not answer gives Unavailable. Safe to call from any thread.
+class Calls;
+
+// Every call of protos/kiln/v1, with deadlines and retries, behind a header free of gRPC. Unavailable means
+// that no daemon answers. Safe to call from any thread.
 class Connection : NonCopyable {
  public:
   // Calls ride out an outage of up to `patience`, such as a restart. A daemon that has never answered gets
   // two seconds at most.
-  Connection(std::string address, std::chrono::seconds patience);
+  Connection(ConnectionOptions options, std::chrono::seconds patience);
   ~Connection();
 
-  const std::string& address() const { return address_; }
+  // That of the daemon in use.
+  const std::string& address() const;
 
   absl::StatusOr<v1::Job> SubmitJob(const v1::SubmitJobRequest& request);
   absl::StatusOr<v1::Job> GetJob(const std::string& id);
@@ -44,16 +50,19 @@ class Connection : NonCopyable {
   // After an outage, the sink carries on where it was.
   absl::Status DownloadBlob(const std::string& sha256, const ChunkSink& sink);
 
-  absl::StatusOr<v1::ClaimTaskResponse> ClaimTask(const v1::ClaimTaskRequest& request);
+  // Cancelled, once it is told to stop.
+  absl::StatusOr<v1::ClaimTaskResponse> ClaimTask(const v1::ClaimTaskRequest& request,
+                                                  const std::stop_token& stop);
   absl::StatusOr<v1::RenewLeaseResponse> RenewLease(const v1::RenewLeaseRequest& request);
   absl::StatusOr<v1::FinishTaskResponse> FinishTask(const v1::FinishTaskRequest& request);
-  // Ends ClaimTask calls, present and future, with Cancelled.
-  void StopWaiting();
+
+  absl::StatusOr<v1::CreateTokenResponse> CreateToken(const v1::CreateTokenRequest& request);
+  absl::StatusOr<v1::ListTokensResponse> ListTokens();
+  absl::Status RevokeToken(const std::string& name);
+  absl::StatusOr<v1::DrainWorkersResponse> DrainWorkers(const v1::DrainWorkersRequest& request);
+  absl::StatusOr<v1::PurgeCacheResponse> PurgeCache(const v1::PurgeCacheRequest& request);
 
  private:
-  class Calls;
-
-  std::string address_;
   std::unique_ptr<Calls> calls_;
 };
 

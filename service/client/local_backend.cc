@@ -24,18 +24,23 @@ class LocalSource : public TaskSource {
   LocalSource(Queue& queue, BlobFolder& cache, const Submission& submission) : queue_(queue), cache_(cache) {
     worker_.set_id("local");
     worker_.set_name("this machine");
+    worker_.set_build(BuildId());
+    *worker_.mutable_tags() = submission.request.options().tags();
     worker_.add_devices(submission.request.options().device());
     for (const LocalBlob& input : submission.blobs) originals_[input.blob.sha256()] = input.path;
   }
 
+  bool IsOpen() const override { return !closed_; }
+
   absl::StatusOr<v1::ClaimTaskResponse> Claim() override {
-    const uint64_t seen = queue_.changes().count();
-    absl::StatusOr<v1::ClaimTaskResponse> claimed = queue_.Claim(worker_);
-    if (claimed.ok() && !claimed->has_assignment() && !closed_) queue_.changes().WaitPast(seen, kRecheck);
+    const uint64_t seen = queue_.new_work().count();
+    Queue::Glance glance;
+    absl::StatusOr<v1::ClaimTaskResponse> claimed = queue_.Claim(worker_, glance);
+    if (claimed.ok() && !claimed->has_assignment() && !closed_) queue_.new_work().WaitPast(seen, kRecheck);
     return claimed;
   }
 
-  absl::Status Renew(v1::RenewLeaseRequest request) override { return queue_.Renew(request); }
+  absl::Status Renew(v1::RenewLeaseRequest request) override { return queue_.Renew(request).status(); }
 
   absl::Status Finish(const v1::FinishTaskRequest& request) override {
     // With no other machine to try, these would only fail every task four times over.
@@ -77,7 +82,7 @@ class LocalSource : public TaskSource {
   // Keeps Claim from waiting.
   void Close() {
     closed_ = true;
-    queue_.changes().Notify();
+    queue_.new_work().Notify();
   }
 
  private:
@@ -98,7 +103,8 @@ class LocalBackend : public Backend {
         temporary_(std::move(temporary)),
         cache_(std::move(cache)),
         store_(std::move(store)),
-        queue_(*store_, *cache_, BuildId()) {}
+        archive_(NewFolderArchive(*cache_)),
+        queue_(*store_, *archive_, {.build = BuildId(), .is_shared = false}) {}
 
   ~LocalBackend() override {
     if (slots_.empty()) return;
@@ -124,7 +130,7 @@ class LocalBackend : public Backend {
   absl::StatusOr<v1::Job> Wait(const std::string& id,
                                const std::function<void(const v1::Job&)>& on_change) override {
     while (true) {
-      const uint64_t seen = queue_.changes().count();
+      const uint64_t seen = queue_.job_changes().count();
       KILN_RETURN_IF_ERROR(source_->breakdown());
       KILN_ASSIGN_OR_RETURN(v1::Job job, queue_.Get(id));
       on_change(job);
@@ -139,7 +145,7 @@ class LocalBackend : public Backend {
           left > 2 || tasks.cached() == 0) {
         StartSlots(left);
       }
-      queue_.changes().WaitPast(seen, kRecheck);
+      queue_.job_changes().WaitPast(seen, kRecheck);
     }
   }
 
@@ -190,6 +196,7 @@ class LocalBackend : public Backend {
   std::optional<ScratchFolder> temporary_;
   std::unique_ptr<BlobFolder> cache_;
   std::unique_ptr<Store> store_;
+  std::unique_ptr<Archive> archive_;
   Queue queue_;
   std::optional<LocalSource> source_;
   std::unique_ptr<JobProcess> warm_;

@@ -1,5 +1,6 @@
 #include "base/digest.h"
 #include "service/client/backend.h"
+#include "service/process/machine.h"
 
 namespace kiln {
 namespace {
@@ -9,10 +10,14 @@ class RemoteBackend : public Backend {
   explicit RemoteBackend(Connection& daemon) : daemon_(daemon) {}
 
   absl::StatusOr<v1::Job> Submit(const Submission& submission, const TransferProgress& on_upload) override {
-    KILN_RETURN_IF_ERROR(UploadMissing(daemon_, submission.blobs, on_upload));
     // The connection repeats a call whose reply was lost, which must not make a second job.
     v1::SubmitJobRequest request = submission.request;
     request.set_idempotency_key(RandomHex(32));
+    request.set_owner(UserName());
+    // First without uploading, so that a refusal is quick and names its file.
+    absl::StatusOr<v1::Job> job = daemon_.SubmitJob(request);
+    if (!absl::IsFailedPrecondition(job.status())) return job;
+    KILN_RETURN_IF_ERROR(UploadMissing(daemon_, submission.blobs, on_upload));
     return daemon_.SubmitJob(request);
   }
 

@@ -1,9 +1,11 @@
 #include <fmt/core.h>
 
+#include <atomic>
+
 #include "base/text.h"
 #include "kiln/v1/blobs.grpc.pb.h"
+#include "service/daemon/admission.h"
 #include "service/daemon/services.h"
-#include "service/grpc_status.h"
 #include "service/queue/validation.h"
 
 namespace kiln {
@@ -22,36 +24,51 @@ absl::StatusOr<v1::Blob> CheckedBlob(const std::string& sha256, uint64_t size = 
   return blob;
 }
 
-absl::StatusOr<v1::FindMissingBlobsResponse> FindMissing(BlobStore& store,
+absl::Status CheckIncoming(const DaemonParts& parts, const Caller& caller, const v1::Blob& blob) {
+  KILN_RETURN_IF_ERROR(ValidateBlob(blob));
+  return CheckUploadSize(parts.gate, caller, blob.sha256(), blob.size_bytes());
+}
+
+absl::Status CheckCount(int blobs) {
+  return Require(blobs <= limits::kFilesPerTree,
+                 fmt::format("{} files are over the limit of {}", blobs, limits::kFilesPerTree));
+}
+
+absl::StatusOr<v1::FindMissingBlobsResponse> FindMissing(const DaemonParts& parts, const Caller& caller,
                                                          const v1::FindMissingBlobsRequest& request) {
+  KILN_RETURN_IF_ERROR(CheckCount(request.blobs_size()));
+  const std::vector<v1::Blob> blobs(request.blobs().begin(), request.blobs().end());
+  for (const v1::Blob& blob : blobs) KILN_RETURN_IF_ERROR(CheckIncoming(parts, caller, blob));
+  KILN_ASSIGN_OR_RETURN(const std::vector<v1::Blob> missing, parts.blobs.FindMissing(blobs));
   v1::FindMissingBlobsResponse response;
-  for (const v1::Blob& blob : request.blobs()) {
-    KILN_RETURN_IF_ERROR(ValidateBlob(blob));
-    if (!store.Has(blob)) *response.add_missing() = blob;
-  }
+  response.mutable_missing()->Assign(missing.begin(), missing.end());
   return response;
 }
 
-absl::Status WriteBatch(BlobStore& store, const v1::UploadBlobsRequest& request) {
+absl::Status WriteBatch(const DaemonParts& parts, const Caller& caller,
+                        const v1::UploadBlobsRequest& request) {
+  KILN_RETURN_IF_ERROR(CheckCount(request.blobs_size()));
   std::vector<IncomingBlob> batch;
   for (const v1::BlobContent& content : request.blobs()) {
     KILN_ASSIGN_OR_RETURN(v1::Blob blob, CheckedBlob(content.sha256(), content.data().size()));
+    KILN_RETURN_IF_ERROR(CheckIncoming(parts, caller, blob));
     batch.push_back({std::move(blob), SourceOf(content.data())});
   }
-  return store.Write(batch);
+  return parts.blobs.Write(batch);
 }
 
-absl::Status WriteStream(BlobStore& store, grpc::ServerReader<v1::UploadBlobRequest>& stream) {
+absl::Status WriteStream(const DaemonParts& parts, const Caller& caller,
+                         grpc::ServerReader<v1::UploadBlobRequest>& stream) {
   v1::UploadBlobRequest message;
   stream.Read(&message);
-  KILN_RETURN_IF_ERROR(ValidateBlob(message.blob()));
+  KILN_RETURN_IF_ERROR(CheckIncoming(parts, caller, message.blob()));
   const IncomingBlob incoming{message.blob(), [&](const ChunkSink& sink) {
                                 do {
                                   KILN_RETURN_IF_ERROR(sink(message.chunk()));
                                 } while (stream.Read(&message));
                                 return absl::OkStatus();
                               }};
-  return store.Write({&incoming, 1});
+  return parts.blobs.Write({&incoming, 1});
 }
 
 absl::Status Read(BlobStore& store, const std::string& sha256, const ChunkSink& sink) {
@@ -61,77 +78,74 @@ absl::Status Read(BlobStore& store, const std::string& sha256, const ChunkSink& 
 
 absl::StatusOr<v1::DownloadBlobsResponse> ReadBatch(BlobStore& store,
                                                     const v1::DownloadBlobsRequest& request) {
-  const absl::Status too_large = absl::InvalidArgumentError(
+  absl::Status too_large = absl::InvalidArgumentError(
       fmt::format("a batch may have {} blobs and {}; use DownloadBlob for large ones", kMaxBatchBlobs,
                   ByteSize(kMaxBatchBytes)));
   if (request.sha256_size() > kMaxBatchBlobs) return too_large;
   v1::DownloadBlobsResponse response;
-  size_t bytes = 0;
-  for (const std::string& sha256 : request.sha256()) {
-    v1::BlobContent& content = *response.add_blobs();
-    content.set_sha256(sha256);
-    KILN_RETURN_IF_ERROR(Read(store, sha256, [&](std::string_view chunk) {
-      bytes += chunk.size();
+  for (const std::string& sha256 : request.sha256()) response.add_blobs()->set_sha256(sha256);
+  std::atomic<size_t> bytes = 0;
+  KILN_RETURN_IF_ERROR(ForEachBlob(store, response.blobs_size(), [&](size_t i) {
+    v1::BlobContent& content = *response.mutable_blobs(static_cast<int>(i));
+    return Read(store, content.sha256(), [&](std::string_view chunk) {
       content.mutable_data()->append(chunk);
-      return bytes > kMaxBatchBytes ? too_large : absl::OkStatus();
-    }));
-  }
+      return (bytes += chunk.size()) > kMaxBatchBytes ? too_large : absl::OkStatus();
+    });
+  }));
   return response;
+}
+
+absl::Status ReadStream(BlobStore& store, const std::string& sha256,
+                        grpc::ServerWriter<v1::DownloadBlobResponse>& stream) {
+  v1::DownloadBlobResponse message;
+  return Read(store, sha256, [&](std::string_view chunk) {
+    message.set_chunk(chunk.data(), chunk.size());
+    return stream.Write(message) ? absl::OkStatus() : absl::CancelledError("the client has gone");
+  });
 }
 
 class BlobsService final : public v1::Blobs::Service {
  public:
-  explicit BlobsService(BlobStore& store) : store_(store) {}
+  explicit BlobsService(const DaemonParts& parts) : parts_(parts) {}
 
-  grpc::Status FindMissingBlobs(ServerContext*, const v1::FindMissingBlobsRequest* request,
+  grpc::Status FindMissingBlobs(ServerContext* context, const v1::FindMissingBlobsRequest* request,
                                 v1::FindMissingBlobsResponse* response) override {
-    return Reply(FindMissing(store_, *request), response);
+    return Answer(parts_.gate, context, v1::ROLE_UNSPECIFIED, response,
+                  [&](const Caller& caller) { return FindMissing(parts_, caller, *request); });
   }
 
-  grpc::Status UploadBlobs(ServerContext*, const v1::UploadBlobsRequest* request,
-                           v1::UploadBlobsResponse*) override {
-    return ToGrpc(WriteBatch(store_, *request));
+  grpc::Status UploadBlobs(ServerContext* context, const v1::UploadBlobsRequest* request,
+                           v1::UploadBlobsResponse* response) override {
+    return Answer(parts_.gate, context, v1::ROLE_UNSPECIFIED, response,
+                  [&](const Caller& caller) { return WriteBatch(parts_, caller, *request); });
   }
 
-  grpc::Status UploadBlob(ServerContext*, grpc::ServerReader<v1::UploadBlobRequest>* stream,
-                          v1::UploadBlobResponse*) override {
-    return ToGrpc(WriteStream(store_, *stream));
+  grpc::Status UploadBlob(ServerContext* context, grpc::ServerReader<v1::UploadBlobRequest>* stream,
+                          v1::UploadBlobResponse* response) override {
+    return Answer(parts_.gate, context, v1::ROLE_UNSPECIFIED, response,
+                  [&](const Caller& caller) { return WriteStream(parts_, caller, *stream); });
   }
 
-  grpc::Status DownloadBlobs(ServerContext*, const v1::DownloadBlobsRequest* request,
+  grpc::Status DownloadBlobs(ServerContext* context, const v1::DownloadBlobsRequest* request,
                              v1::DownloadBlobsResponse* response) override {
-    return Reply(ReadBatch(store_, *request), response);
+    return Answer(parts_.gate, context, v1::ROLE_UNSPECIFIED, response,
+                  [&](const Caller&) { return ReadBatch(parts_.blobs, *request); });
   }
 
-  grpc::Status DownloadBlob(ServerContext*, const v1::DownloadBlobRequest* request,
+  grpc::Status DownloadBlob(ServerContext* context, const v1::DownloadBlobRequest* request,
                             grpc::ServerWriter<v1::DownloadBlobResponse>* stream) override {
-    v1::DownloadBlobResponse message;
-    return ToGrpc(Read(store_, request->sha256(), [&](std::string_view chunk) {
-      message.set_chunk(chunk.data(), chunk.size());
-      return stream->Write(message) ? absl::OkStatus() : absl::CancelledError("the client has gone");
-    }));
+    return Answer(parts_.gate, context, v1::ROLE_UNSPECIFIED, stream,
+                  [&](const Caller&) { return ReadStream(parts_.blobs, request->sha256(), *stream); });
   }
 
  private:
-  BlobStore& store_;
+  const DaemonParts& parts_;
 };
 
 }  // namespace
 
-absl::Status DaemonParts::CheckUploaded(const google::protobuf::RepeatedPtrField<v1::File>& files) const {
-  for (const v1::File& file : files) {
-    if (!file.unavailable().empty()) continue;
-    KILN_RETURN_IF_ERROR(ValidateFile(file));
-    if (!blobs.Has(file.blob())) {
-      return absl::FailedPreconditionError(
-          fmt::format("the content of {} has not been uploaded", Printable(file.path())));
-    }
-  }
-  return absl::OkStatus();
-}
-
 std::unique_ptr<grpc::Service> NewBlobsService(const DaemonParts& parts) {
-  return std::make_unique<BlobsService>(parts.blobs);
+  return std::make_unique<BlobsService>(parts);
 }
 
 }  // namespace kiln

@@ -1,13 +1,13 @@
 #include <fmt/core.h>
 #include <google/protobuf/util/message_differencer.h>
-#include <spdlog/spdlog.h>
 
 #include <atomic>
 
 #include "base/build_info.h"
+#include "jobs/spec_checks.h"
 #include "kiln/v1/jobs.grpc.pb.h"
+#include "service/daemon/admission.h"
 #include "service/daemon/services.h"
-#include "service/grpc_status.h"
 #include "service/messages.h"
 
 namespace kiln {
@@ -15,25 +15,13 @@ namespace {
 
 using grpc::ServerContext;
 
-// Adds what only the daemon knows: whether any worker could take the job.
-absl::StatusOr<v1::Job> Explained(absl::StatusOr<v1::Job> job, Roster& roster) {
-  if (!job.ok() || IsFinished(job->state())) return job;
-  const std::string& device = job->options().device();
-  if (!roster.Offers(device)) {
-    job->set_waiting_for(device.empty() ? "a worker" : "a worker with --device " + device);
-  }
-  return job;
-}
-
 // Checks the spec, and rewrites it in the one form that cache keys expect. Returns the kind's name.
 absl::StatusOr<std::string> AdmitSpec(std::span<const JobKind> kinds, google::protobuf::Any& packed) {
   for (const JobKind& kind : kinds) {
     if (!packed.type_url().ends_with('/' + kind.spec->GetTypeName())) continue;
-    const std::unique_ptr<google::protobuf::Message> spec(kind.spec->New());
-    if (!packed.UnpackTo(spec.get())) return absl::InvalidArgumentError("the spec is damaged");
-    const size_t whole = spec->ByteSizeLong();
-    spec->DiscardUnknownFields();
-    if (spec->ByteSizeLong() != whole) {
+    const std::unique_ptr<google::protobuf::Message> spec = UnpackSpec(packed);
+    if (!spec) return absl::InvalidArgumentError("the spec is damaged");
+    if (DropUnknownFields(*spec)) {
       return absl::InvalidArgumentError(
           "the spec uses an option that this daemon does not know; upgrade the daemon");
     }
@@ -48,13 +36,13 @@ absl::StatusOr<std::string> AdmitSpec(std::span<const JobKind> kinds, google::pr
 // One WatchJob stream. It deletes itself when gRPC is done with it.
 class Watch : public grpc::ServerWriteReactor<v1::Job> {
  public:
-  Watch(const DaemonParts& parts, std::string id) : parts_(parts), id_(std::move(id)) {}
+  Watch(const DaemonParts& parts, grpc::CallbackServerContext& context, std::string id)
+      : parts_(parts), context_(context), id_(std::move(id)) {}
 
   // A WaitingRoom::Waiter.
   bool Poll() {
     if (writing_) return false;
-    absl::StatusOr<v1::Job> job =
-        gone_ ? absl::CancelledError() : Explained(parts_.queue.Get(id_), parts_.roster);
+    absl::StatusOr<v1::Job> job = gone_ ? absl::CancelledError() : Look();
     if (!job.ok() || IsFinished(sent_.state())) {
       Finish(ToGrpc(job.status()));
       return true;
@@ -69,14 +57,23 @@ class Watch : public grpc::ServerWriteReactor<v1::Job> {
   void OnWriteDone(bool ok) override {
     if (!ok) gone_ = true;
     writing_ = false;
-    parts_.waiting_room.Wake();
+    parts_.watches.Wake();
   }
 
   void OnCancel() override { gone_ = true; }
   void OnDone() override { delete this; }
 
  private:
+  // The token is checked every time, so that revoking it ends the stream.
+  absl::StatusOr<v1::Job> Look() const {
+    KILN_RETURN_IF_ERROR((sent_.id().empty() ? Admit(parts_.gate, context_, v1::ROLE_CLIENT)
+                                             : parts_.gate.Admit(AuthorizationOf(context_), v1::ROLE_CLIENT))
+                             .status());
+    return parts_.queue.Get(id_);
+  }
+
   const DaemonParts& parts_;
+  grpc::CallbackServerContext& context_;
   const std::string id_;
   v1::Job sent_;
   std::atomic<bool> writing_ = false;
@@ -87,78 +84,95 @@ class JobsService final : public v1::Jobs::WithCallbackMethod_WatchJob<v1::Jobs:
  public:
   explicit JobsService(const DaemonParts& parts) : parts_(parts) {}
 
-  grpc::Status SubmitJob(ServerContext*, const v1::SubmitJobRequest* request, v1::Job* job) override {
-    return Reply(Explained(Submit(*request), parts_.roster), job);
+  grpc::Status SubmitJob(ServerContext* context, const v1::SubmitJobRequest* request,
+                         v1::Job* response) override {
+    return Answer(parts_.gate, context, v1::ROLE_CLIENT, response,
+                  [&](const Caller& caller) { return Submit(*request, caller); });
   }
 
-  grpc::Status GetJob(ServerContext*, const v1::GetJobRequest* request, v1::Job* job) override {
-    return Reply(Explained(parts_.queue.Get(request->id()), parts_.roster), job);
+  grpc::Status GetJob(ServerContext* context, const v1::GetJobRequest* request, v1::Job* response) override {
+    return Answer(parts_.gate, context, v1::ROLE_CLIENT, response,
+                  [&](const Caller&) { return parts_.queue.Get(request->id()); });
   }
 
-  grpc::Status ListJobs(ServerContext*, const v1::ListJobsRequest* request,
-                        v1::ListJobsResponse* page) override {
-    grpc::Status status = Reply(parts_.queue.List(*request), page);
-    for (v1::Job& job : *page->mutable_jobs()) job = *Explained(job, parts_.roster);
-    return status;
+  grpc::Status ListJobs(ServerContext* context, const v1::ListJobsRequest* request,
+                        v1::ListJobsResponse* response) override {
+    return Answer(parts_.gate, context, v1::ROLE_CLIENT, response,
+                  [&](const Caller&) { return parts_.queue.List(*request); });
   }
 
-  grpc::ServerWriteReactor<v1::Job>* WatchJob(grpc::CallbackServerContext*,
+  grpc::ServerWriteReactor<v1::Job>* WatchJob(grpc::CallbackServerContext* context,
                                               const v1::WatchJobRequest* request) override {
-    auto* watch = new Watch(parts_, request->id());
-    parts_.waiting_room.Add([watch] { return watch->Poll(); });
+    auto* watch = new Watch(parts_, *context, request->id());
+    parts_.watches.Add([watch](Queue::Glance&) { return watch->Poll(); });
     return watch;
   }
 
-  grpc::Status CancelJob(ServerContext*, const v1::CancelJobRequest* request, v1::Job* job) override {
-    return Reply(parts_.queue.Cancel(request->id()), job);
+  grpc::Status CancelJob(ServerContext* context, const v1::CancelJobRequest* request,
+                         v1::Job* response) override {
+    return Answer(parts_.gate, context, v1::ROLE_CLIENT, response,
+                  [&](const Caller& caller) { return Change(&Queue::Cancel, request->id(), caller); });
   }
 
-  grpc::Status RetryJob(ServerContext*, const v1::RetryJobRequest* request, v1::Job* job) override {
-    return Reply(Explained(parts_.queue.Retry(request->id()), parts_.roster), job);
+  grpc::Status RetryJob(ServerContext* context, const v1::RetryJobRequest* request,
+                        v1::Job* response) override {
+    return Answer(parts_.gate, context, v1::ROLE_CLIENT, response,
+                  [&](const Caller& caller) { return Change(&Queue::Retry, request->id(), caller); });
   }
 
-  grpc::Status ListResults(ServerContext*, const v1::ListResultsRequest* request,
-                           v1::ListResultsResponse* page) override {
-    return Reply(parts_.queue.ListResults(*request), page);
+  grpc::Status ListResults(ServerContext* context, const v1::ListResultsRequest* request,
+                           v1::ListResultsResponse* response) override {
+    return Answer(parts_.gate, context, v1::ROLE_CLIENT, response,
+                  [&](const Caller&) { return parts_.queue.ListResults(*request); });
   }
 
-  grpc::Status ReadLogs(ServerContext*, const v1::ReadLogsRequest* request,
-                        v1::ReadLogsResponse* page) override {
-    return Reply(parts_.queue.ReadLogs(*request), page);
+  grpc::Status ReadLogs(ServerContext* context, const v1::ReadLogsRequest* request,
+                        v1::ReadLogsResponse* response) override {
+    return Answer(parts_.gate, context, v1::ROLE_CLIENT, response,
+                  [&](const Caller&) { return parts_.queue.ReadLogs(*request); });
   }
 
-  grpc::Status ListWorkers(ServerContext*, const v1::ListWorkersRequest*,
-                           v1::ListWorkersResponse* list) override {
-    const absl::StatusOr<std::vector<LeaseRecord>> leases = parts_.queue.ListLeases();
-    if (!leases.ok()) return ToGrpc(leases.status());
-    for (const v1::Worker& worker : parts_.roster.Present()) {
-      v1::WorkerStatus& status = *list->add_workers();
-      *status.mutable_worker() = worker;
-      for (const LeaseRecord& lease : *leases) {
-        if (lease.worker_id != worker.id()) continue;
-        v1::RunningTask& task = *status.add_tasks();
-        task.set_job_id(lease.job_id);
-        task.set_name(lease.task_name);
-        task.set_progress(lease.progress);
-      }
-    }
-    return grpc::Status::OK;
+  grpc::Status ListWorkers(ServerContext* context, const v1::ListWorkersRequest*,
+                           v1::ListWorkersResponse* response) override {
+    return Answer(parts_.gate, context, v1::ROLE_CLIENT, response,
+                  [&](const Caller&) { return parts_.queue.ListWorkers(); });
   }
 
-  grpc::Status GetServer(ServerContext*, const v1::GetServerRequest*, v1::Server* server) override {
-    server->set_version(Version());
-    server->set_build(BuildId());
-    for (const JobKind& kind : parts_.kinds) server->add_kinds(kind.name);
-    return grpc::Status::OK;
+  grpc::Status GetServer(ServerContext* context, const v1::GetServerRequest*, v1::Server* response) override {
+    return Answer(parts_.gate, context, v1::ROLE_CLIENT, response, [&](const Caller&) { return Describe(); });
   }
 
  private:
-  absl::StatusOr<v1::Job> Submit(v1::SubmitJobRequest request) const {
+  v1::Server Describe() const {
+    v1::Server server;
+    server.set_version(Version());
+    server.set_build(BuildId());
+    for (const JobKind& kind : parts_.kinds) server.add_kinds(kind.name);
+    return server;
+  }
+
+  absl::StatusOr<v1::Job> Submit(v1::SubmitJobRequest request, const Caller& caller) const {
+    KILN_RETURN_IF_ERROR(
+        Require(request.inputs_size() <= parts_.gate.limits().files,
+                fmt::format("the job has {}, and the daemon's --max-files is {}; split it, or raise that",
+                            CountOf(request.inputs_size(), "input"), parts_.gate.limits().files)));
+    for (const v1::File& file : request.inputs())
+      KILN_RETURN_IF_ERROR(CheckUploadSize(parts_.gate, caller, file.path(), file.blob().size_bytes()));
     KILN_ASSIGN_OR_RETURN(const std::string kind, AdmitSpec(parts_.kinds, *request.mutable_spec()));
-    KILN_RETURN_IF_ERROR(parts_.CheckUploaded(request.inputs()));
-    KILN_ASSIGN_OR_RETURN(v1::Job job, parts_.queue.Submit(kind, request));
-    spdlog::info("job {}: {} {}", job.id(), kind, job.title());
-    return job;
+    if (!caller.name.empty()) request.set_owner(caller.name);
+    return parts_.queue.Submit(kind, request);
+  }
+
+  absl::StatusOr<v1::Job> Change(absl::StatusOr<v1::Job> (Queue::*change)(const std::string&),
+                                 const std::string& id, const Caller& caller) const {
+    if (caller.role != v1::ROLE_ADMIN) {
+      KILN_ASSIGN_OR_RETURN(const v1::Job job, parts_.queue.Get(id));
+      if (job.owner() != caller.name) {
+        return absl::PermissionDeniedError(
+            fmt::format("job {} belongs to \"{}\"; only they or an admin may change it", id, job.owner()));
+      }
+    }
+    return (parts_.queue.*change)(id);
   }
 
   const DaemonParts& parts_;

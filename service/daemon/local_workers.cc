@@ -1,9 +1,9 @@
 #include "service/daemon/local_workers.h"
 
-#include <spdlog/spdlog.h>
-
 #include <csignal>
 #include <thread>
+
+#include "service/process/log.h"
 
 namespace kiln {
 namespace {
@@ -28,23 +28,23 @@ LocalWorkers::~LocalWorkers() {
 void LocalWorkers::Tend() {
   for (Worker& worker : workers_) {
     if (const std::optional<std::string> ending = worker.process ? worker.process->Poll() : std::nullopt) {
-      spdlog::warn("a local worker {}; starting another", *ending);
+      Log(LogLevel::kWarning, "a local worker " + *ending + "; starting another");
       worker.process.reset();
     }
     if (!worker.process && Clock::now() >= worker.next_start) Start(worker);
   }
 }
 
-void LocalWorkers::Start(Worker& worker) const {
+void LocalWorkers::Start(Worker& worker) {
   // One that keeps dying young is started less and less often.
   const bool lived_long = Clock::now() - worker.next_start > std::chrono::seconds(2);
   worker.pause = lived_long ? std::chrono::seconds(1) : std::min(2 * worker.pause, kLongestPause);
   worker.next_start = Clock::now() + worker.pause;
-  absl::StatusOr<std::unique_ptr<Child>> started = Child::Start({SiblingProgram("kiln-worker"), arguments_});
+  absl::StatusOr<std::unique_ptr<Child>> started = Child::Start(worker.options);
   if (started.ok()) {
     worker.process = *std::move(started);
   } else {
-    spdlog::error(MessageOf(started.status()));
+    Log(LogLevel::kError, MessageOf(started.status()));
   }
 }
 

@@ -13,9 +13,9 @@ namespace kiln {
 // Use it from the main thread only: a child's parent is the thread that started it.
 class LocalWorkers : NonCopyable {
  public:
-  // Each gets `arguments`.
-  LocalWorkers(int count, std::vector<std::string> arguments)
-      : arguments_(std::move(arguments)), workers_(count) {}
+  explicit LocalWorkers(const std::vector<Child::Options>& options) {
+    for (const Child::Options& each : options) workers_.push_back({each});
+  }
   // Lets them hand back their tasks, so the daemon must still be serving.
   ~LocalWorkers();
 
@@ -26,14 +26,14 @@ class LocalWorkers : NonCopyable {
   using Clock = std::chrono::steady_clock;
 
   struct Worker {
+    Child::Options options;
     std::unique_ptr<Child> process;
     Clock::time_point next_start;
     std::chrono::seconds pause{1};
   };
 
-  void Start(Worker& worker) const;
+  static void Start(Worker& worker);
 
-  std::vector<std::string> arguments_;
   std::vector<Worker> workers_;
 };
 

@@ -1,142 +1,135 @@
-// kilnd: the queue, its store and its local workers.
+// kilnd: the queue, its stores and its local workers.
 #include <fmt/core.h>
-#include <spdlog/sinks/stdout_color_sinks.h>
-#include <spdlog/spdlog.h>
 
 #include <algorithm>
 #include <csignal>
 
 #include "base/build_info.h"
-#include "service/cli/command_line.h"
-#include "service/daemon/local_workers.h"
+#include "service/daemon/serve_flags.h"
 #include "service/daemon/server.h"
+#include "service/daemon/token_command.h"
+#include "service/daemon/upkeep.h"
 #include "service/process/interrupts.h"
+#include "service/process/log.h"
 #include "service/process/machine.h"
-#include "service/store/blob_folder.h"
-#include "service/store/sqlite_store.h"
+#include "service/store/tokens.h"
 #include "service/web/http_server.h"
 
 namespace kiln {
 namespace {
 
-constexpr std::chrono::milliseconds kUpkeepEvery{250};
+// Watches get at most a fifth of their thread's time, as each costs a query.
+constexpr int kWatchesRest = 4;
 
-struct ServeFlags {
-  std::string data = DefaultDataFolder();
-  std::string listen = kDefaultAddress;
-  std::string http;
-  int workers = std::clamp(UsableCores() / 2, 1, 4);
-  bool insecure = false;
-};
-
-struct Addresses {
-  Address grpc;
-  Address http;
-};
-
-absl::StatusOr<Addresses> ReadAddresses(const ServeFlags& flags) {
-  KILN_ASSIGN_OR_RETURN(const Address grpc, Address::Parse(flags.listen));
-  Address http{grpc.host, grpc.port == 0 ? 0 : (grpc.port + 1) % 65536};
-  if (!flags.http.empty()) {
-    KILN_ASSIGN_OR_RETURN(http, Address::Parse(flags.http));
+std::vector<Child::Options> LocalWorkerOptions(const ServeSettings& settings, const Address& daemon,
+                                               const Gate& gate) {
+  std::vector<Child::Options> workers;
+  workers.reserve(settings.workers);
+  for (int i = 0; i < settings.workers; ++i) {
+    workers.push_back(
+        {SiblingProgram("kiln-worker"),
+         {"--server", daemon.Text(), "--cache-dir", settings.storage.data() / fmt::format("worker{}", i + 1),
+          "--slots", "1", "--threads", std::to_string(std::max(UsableCores() / settings.workers, 1)),
+          "--job-memory", std::to_string(DefaultJobMemoryBytes() / kMebibyte / settings.workers),
+          "--log-format", settings.log_format, "--follow-parent"},
+         {{"KILN_TOKEN", gate.local_secret()}, {"KILN_TOKEN_FILE", ""}, {"KILN_TLS_CA", ""}}});
   }
-  if (flags.insecure || (grpc.IsLoopback() && http.IsLoopback())) return Addresses{grpc, http};
-  return absl::InvalidArgumentError(
-      "beyond loopback, anyone who can reach the daemon could run jobs and read results; on a network that "
-      "you "
-      "trust, add --insecure");
+  return workers;
 }
 
-absl::StatusOr<Descriptor> LockDataFolder(const Path& folder) {
-  KILN_RETURN_IF_ERROR(MakeFolders(folder));
-  absl::StatusOr<Descriptor> lock = LockExclusively(folder / "daemon.lock");
-  if (!absl::IsAlreadyExists(lock.status())) return lock;
-  return absl::AlreadyExistsError(fmt::format(
-      "another daemon is using {}; stop it, or choose another folder with --data", folder.string()));
+void Record(const Event& event, Metrics& metrics) {
+  metrics.Count(event);
+  // There may be thousands at once, and the job's own log has them.
+  if (event.type == Event::kCacheHit) return;
+  const bool is_bad = event.outcome == "failed" || event.outcome == "retried";
+  Log(is_bad ? LogLevel::kWarning : LogLevel::kInfo, event.text,
+      {{"job", event.job_id},
+       {"kind", event.kind},
+       {"task", event.task},
+       {"worker", event.worker},
+       {"outcome", event.outcome}});
 }
 
-std::vector<std::string> WorkerArguments(const ServeFlags& flags, const Address& daemon) {
-  return {"--server",       daemon.FromThisMachine().Text(),
-          "--cache-dir",    Path(flags.data) / "worker",
-          "--threads",      std::to_string(std::max(UsableCores() / std::max(flags.workers, 1), 1)),
-          "--job-memory",   std::to_string(DefaultJobMemoryBytes() / kMebibyte / std::max(flags.workers, 1)),
-          "--follow-parent"};
-}
-
-// Expires leases and tends the workers until interrupted.
-void KeepUp(Queue& queue, LocalWorkers& workers, const std::stop_token& stop) {
-  using Clock = std::chrono::steady_clock;
-  Clock::time_point last_sweep;
-  absl::Status reported;
-  do {
-    workers.Tend();
-    // While the daemon was down, asleep or unable to write, no worker could renew. That is not their fault.
-    const bool was_away = last_sweep == Clock::time_point() ||
-                          Clock::now() - last_sweep > Queue::kLeaseTime / 2 || !reported.ok();
-    const absl::Status status = was_away ? queue.ExtendLeases() : queue.ExpireLeases();
-    last_sweep = Clock::now();
-    if (!status.ok() && status != reported) spdlog::error("the store is failing: {}", MessageOf(status));
-    reported = status;
-  } while (SleepUnlessStopped(stop, kUpkeepEvery));
-}
-
-absl::Status Serve(const ServeFlags& flags, const Addresses& addresses) {
-  std::stop_source stop;
-  const InterruptWatcher interrupts([&] { stop.request_stop(); });
-  const Path data = flags.data;
-  KILN_ASSIGN_OR_RETURN(const Descriptor lock, LockDataFolder(data));
-  KILN_ASSIGN_OR_RETURN(const auto store, OpenSqliteStore(data / "kiln.db"));
-  KILN_ASSIGN_OR_RETURN(const auto blobs, BlobFolder::Open(data, BlobFolder::Use::kDurable));
-  Queue queue(*store, *blobs, BuildId());
-  Roster roster;
-  WaitingRoom waiting_room(queue.changes());
-  const DaemonParts parts{queue, *blobs, roster, waiting_room, AllKinds()};
-  KILN_ASSIGN_OR_RETURN(const auto grpc, GrpcServer::Start(addresses.grpc, parts));
-  const auto http = HttpServer::Start(addresses.http, [&] { return queue.ListLeases().status(); });
-  // Only a port that was asked for is worth refusing to start over.
-  if (!http.ok() && !flags.http.empty()) return http.status();
-  if (!http.ok()) spdlog::warn(MessageOf(http.status()));
+absl::Status Listen(const ServeSettings& settings, const DaemonParts& parts, Metrics& metrics,
+                    const std::stop_token& stop) {
+  KILN_ASSIGN_OR_RETURN(const auto grpc, GrpcServer::Start(settings.grpc, settings.tls, parts));
+  const auto http =
+      HttpServer::Start(settings.http, settings.tls,
+                        {.check_health = [&] { return LoadTokens(parts.store).status(); },
+                         .admit =
+                             [&](const std::string& authorization) {
+                               return parts.gate.Admit(authorization, v1::ROLE_UNSPECIFIED).status();
+                             },
+                         .scrape = [&] { return metrics.Scrape(parts.queue); }});
+  if (!http.ok() && settings.needs_http) return http.status();
+  if (!http.ok()) Log(LogLevel::kWarning, MessageOf(http.status()));
 
   fmt::print("listening on {}\n", grpc->address().Text());
-  if (http.ok()) fmt::print("health at http://{}/healthz\n", (*http)->address().Text());
+  if (http.ok())
+    fmt::print("health at {}://{}/healthz\n", settings.tls ? "https" : "http", (*http)->address().Text());
   std::fflush(stdout);
-  spdlog::info("Kiln {} (build {}), with its data in {}", Version(), BuildId(), flags.data);
-  LocalWorkers workers(flags.workers, WorkerArguments(flags, grpc->address()));
-  KeepUp(queue, workers, stop.get_token());
-  spdlog::info("stopping");
+  Log(LogLevel::kInfo,
+      fmt::format("Kiln {} (build {}), with {}", Version(), BuildId(), settings.storage.Describe()));
+  LocalWorkers workers(LocalWorkerOptions(settings, grpc->local_address(), parts.gate));
+  KeepUp(parts, workers, stop);
+  Log(LogLevel::kInfo, "stopping");
   return absl::OkStatus();
 }
 
-int Main(const ServeFlags& flags) {
-  const absl::StatusOr<Addresses> addresses = ReadAddresses(flags);
-  absl::Status usage = addresses.status();
-  usage.Update(RequireRange("--workers", flags.workers, 0, 256));
-  if (!usage.ok()) return ReportError(usage, kExitUsage);
+// InvalidArgument is wrong usage.
+absl::Status Serve(const ServeSettings& settings) {
+  std::stop_source stop;
+  const InterruptWatcher interrupts([&] { stop.request_stop(); });
+  if (settings.tls) KILN_RETURN_IF_ERROR(CheckTlsFiles(*settings.tls));
+  KILN_ASSIGN_OR_RETURN(const Descriptor lock, settings.storage.Lock());
+  KILN_ASSIGN_OR_RETURN(const std::unique_ptr<Store> store, settings.storage.OpenStore());
+  Gate gate(*store, settings.limits);
+  KILN_RETURN_IF_ERROR(gate.Refresh());
+  KILN_RETURN_IF_ERROR(
+      Require(!settings.is_exposed() || gate.has_tokens() || settings.insecure,
+              "beyond loopback the daemon needs tokens; run `kiln token create NAME --role admin` with the "
+              "same --data or --database, or on a network that you trust, add --insecure"));
+  KILN_ASSIGN_OR_RETURN(const std::unique_ptr<BlobStore> content, settings.storage.OpenBlobs());
+  BlobLedger ledger(*store, *content, settings.retention);
+  if (ledger.SeemsMisplaced().value_or(false)) {
+    Log(LogLevel::kWarning,
+        "the latest jobs' files are not in this blob store; give every daemon the same --blobs");
+  }
+  Metrics metrics;
+  const std::unique_ptr<Archive> archive = NewStoreArchive(*content);
+  Queue queue(*store, *archive,
+              {.build = BuildId(),
+               .max_unfinished_per_owner = settings.max_queued,
+               .on_event = [&](const Event& event) { Record(event, metrics); }});
+  WaitingRoom claims(queue.new_work(), /*rest=*/0);
+  WaitingRoom watches(queue.job_changes(), kWatchesRest);
+  const std::jthread collector(
+      [&](const std::stop_token& token) { KeepCollecting(ledger, settings.retention, metrics, token); });
+  return Listen(settings, {queue, *store, ledger, gate, claims, watches, AllKinds()}, metrics,
+                stop.get_token());
+}
+
+int Main(ServeFlags& flags) {
   // A reader of the log that goes away must not take the daemon with it.
   std::signal(SIGPIPE, SIG_IGN);
-  spdlog::set_default_logger(spdlog::stderr_color_mt("daemon"));
-  const absl::Status status = Serve(flags, *addresses);
-  return status.ok() ? kExitDone : ReportError(status, kExitFailed);
+  const absl::StatusOr<ServeSettings> settings = flags.Read();
+  absl::Status status = settings.ok() ? StartLog("daemon", settings->log_format) : settings.status();
+  if (status.ok()) status = Serve(*settings);
+  return status.ok() ? kExitDone
+                     : ReportError(status, absl::IsInvalidArgument(status) ? kExitUsage : kExitFailed);
 }
 
 }  // namespace
 }  // namespace kiln
 
 int main(int argc, char** argv) {
+  if (argc > 1 && std::string_view(argv[1]) == "token")
+    return kiln::RunCommand(kiln::TokenCommand(), argc - 1, argv + 1);
   kiln::ServeFlags flags;
-  const kiln::Command command{
-      .name = "kiln serve",
-      .summary = "Runs the daemon in the foreground, until interrupted.",
-      .example = "kiln serve --data /var/lib/kiln --workers 2",
-      .flags = {{"--data", "DIR", "Where jobs and files are kept (default: ~/.local/share/kiln)",
-                 &flags.data},
-                {"--listen", "HOST:PORT", "For gRPC. Port 0 takes a free one (default 127.0.0.1:7480)",
-                 &flags.listen},
-                {"--http", "HOST:PORT", "For HTTP (default: the port after gRPC's)", &flags.http},
-                {"--workers", "N", "Local workers, 0 for none (default: one per two cores, up to 4)",
-                 &flags.workers},
-                {"--insecure", "", "Allow listening beyond loopback, with no encryption or access control",
-                 &flags.insecure}},
-      .run = [&] { return kiln::Main(flags); }};
+  const kiln::Command command{.name = "kiln serve",
+                              .summary = "Runs the daemon in the foreground, until interrupted.",
+                              .example = "kiln serve --data /var/lib/kiln --workers 2",
+                              .flags = flags.Flags(),
+                              .run = [&] { return kiln::Main(flags); }};
   return kiln::RunCommand(command, argc, argv);
 }

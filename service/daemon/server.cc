@@ -8,7 +8,6 @@
 #include <grpcpp/security/server_credentials.h>
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
-#include <spdlog/spdlog.h>
 
 #include "service/grpc_status.h"
 
@@ -17,9 +16,10 @@ namespace kiln {
 GrpcServer::GrpcServer(Address address) : address_(std::move(address)) {}
 
 absl::StatusOr<std::unique_ptr<GrpcServer>> GrpcServer::Start(const Address& address,
+                                                              const std::optional<TlsFiles>& tls,
                                                               const DaemonParts& parts) {
   // gRPC's own account of a taken port is a screenful, and we give a plain one.
-  gpr_set_log_function([](gpr_log_func_args* entry) { spdlog::debug("gRPC: {}", entry->message); });
+  gpr_set_log_function([](gpr_log_func_args*) {});
   // Both must come before the builder is made.
   grpc::EnableDefaultHealthCheckService(true);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
@@ -28,11 +28,20 @@ absl::StatusOr<std::unique_ptr<GrpcServer>> GrpcServer::Start(const Address& add
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
   // Otherwise clients' keepalives end in "Too many pings".
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 5'000);
+  // So that calls from a machine that has vanished do not keep their threads.
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 60'000);
   builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
 
   std::unique_ptr<GrpcServer> server(new GrpcServer(address));
-  builder.AddListeningPort(address.Text(), grpc::InsecureServerCredentials(), &server->address_.port);
-  for (const auto new_service : {NewJobsService, NewBlobsService, NewWorkersService}) {
+  std::shared_ptr<grpc::ServerCredentials> credentials = grpc::InsecureServerCredentials();
+  if (tls) {
+    builder.AddListeningPort("127.0.0.1:0", credentials, &server->plain_port_);
+    grpc::SslServerCredentialsOptions options;
+    options.pem_key_cert_pairs = {{ReadFile(tls->key).value_or(""), ReadFile(tls->certificate).value_or("")}};
+    credentials = grpc::SslServerCredentials(options);
+  }
+  builder.AddListeningPort(address.Text(), credentials, &server->address_.port);
+  for (const auto new_service : {NewJobsService, NewBlobsService, NewWorkersService, NewAdminService}) {
     builder.RegisterService(server->services_.emplace_back(new_service(parts)).get());
   }
   server->server_ = builder.BuildAndStart();

@@ -3,13 +3,13 @@
 namespace kiln {
 namespace {
 
-// For deadlines and callers that have gone, which signal nothing.
+// For deadlines, callers that have gone and news from other daemons that was lost, none of which signals.
 constexpr std::chrono::milliseconds kRecheck{200};
 
 }  // namespace
 
-WaitingRoom::WaitingRoom(ChangeSignal& changes)
-    : changes_(changes), thread_([this](const std::stop_token& stop) { Serve(stop); }) {}
+WaitingRoom::WaitingRoom(ChangeSignal& changes, int rest)
+    : changes_(changes), rest_(rest), thread_([this](const std::stop_token& stop) { Serve(stop); }) {}
 
 WaitingRoom::~WaitingRoom() {
   thread_.request_stop();
@@ -30,7 +30,11 @@ void WaitingRoom::Serve(const std::stop_token& stop) {
       const std::lock_guard lock(mutex_);
       waiters.splice(waiters.end(), arrivals_);
     }
-    waiters.remove_if([](const Waiter& waiter) { return waiter(); });
+    const auto start = std::chrono::steady_clock::now();
+    Queue::Glance glance;
+    waiters.remove_if([&](const Waiter& waiter) { return waiter(glance); });
+    std::this_thread::sleep_for(
+        std::min<std::chrono::nanoseconds>(rest_ * (std::chrono::steady_clock::now() - start), kRecheck));
     changes_.WaitPast(seen, kRecheck);
   }
 }

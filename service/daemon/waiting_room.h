@@ -5,18 +5,19 @@
 #include <mutex>
 #include <thread>
 
-#include "service/queue/change_signal.h"
+#include "service/queue/queue.h"
 
 namespace kiln {
 
-// Holds the calls that wait for the queue to change. They share one thread, so that any number of them cannot
+// Holds calls that wait for the queue to change. They share one thread, so that any number of them cannot
 // starve the calls that renew leases.
 class WaitingRoom {
  public:
-  // Tries to answer its call, and returns true once it has.
-  using Waiter = std::function<bool()>;
+  // Tries to answer its call, and returns true once it has. Those that are tried together share a glance.
+  using Waiter = std::function<bool(Queue::Glance&)>;
 
-  explicit WaitingRoom(ChangeSignal& changes);
+  // After trying the waiters, it rests `rest` times as long as that took, however often things change.
+  WaitingRoom(ChangeSignal& changes, int rest);
   // Every waiter must have been answered.
   ~WaitingRoom();
 
@@ -28,6 +29,7 @@ class WaitingRoom {
   void Serve(const std::stop_token& stop);
 
   ChangeSignal& changes_;
+  const int rest_;
   std::mutex mutex_;
   std::list<Waiter> arrivals_;
   std::jthread thread_;

@@ -1,11 +1,12 @@
 #include "kiln/v1/workers.grpc.pb.h"
+#include "service/daemon/admission.h"
 #include "service/daemon/services.h"
-#include "service/grpc_status.h"
+#include "service/queue/validation.h"
 
 namespace kiln {
 namespace {
 
-// Well within the time after which the roster forgets a worker.
+// Well within the time after which a worker counts as absent.
 constexpr std::chrono::seconds kClaimWait{2};
 
 class WorkersService final : public v1::Workers::WithCallbackMethod_ClaimTask<v1::Workers::Service> {
@@ -17,30 +18,38 @@ class WorkersService final : public v1::Workers::WithCallbackMethod_ClaimTask<v1
                                       v1::ClaimTaskResponse* response) override {
     grpc::ServerUnaryReactor* call = context->DefaultReactor();
     const auto deadline = std::chrono::steady_clock::now() + kClaimWait;
-    parts_.roster.Note(request->worker());
-    parts_.waiting_room.Add([this, context, request, response, call, deadline] {
-      const grpc::Status status = context->IsCancelled()
-                                      ? grpc::Status::CANCELLED
-                                      : Reply(parts_.queue.Claim(request->worker()), response);
-      if (status.ok() && !response->has_assignment() && std::chrono::steady_clock::now() < deadline) {
+    parts_.claims.Add([this, context, request, response, call, deadline,
+                       is_admitted = false](Queue::Glance& glance) mutable {
+      // Here, as it may have to wait for the store, which gRPC's own threads must not.
+      absl::Status admitted =
+          is_admitted ? absl::OkStatus() : Admit(parts_.gate, *context, v1::ROLE_WORKER).status();
+      if (!std::exchange(is_admitted, true)) admitted.Update(ValidateWorker(request->worker()));
+      const grpc::Status status = context->IsCancelled() ? grpc::Status::CANCELLED
+                                  : admitted.ok()
+                                      ? Reply(parts_.queue.Claim(request->worker(), glance), response)
+                                      : ToGrpc(admitted);
+      if (status.ok() && !response->has_assignment() && !response->drain() &&
+          std::chrono::steady_clock::now() < deadline)
         return false;
-      }
       call->Finish(status);
       return true;
     });
     return call;
   }
 
-  grpc::Status RenewLease(grpc::ServerContext*, const v1::RenewLeaseRequest* request,
-                          v1::RenewLeaseResponse*) override {
-    if (request->has_worker()) parts_.roster.Note(request->worker());
-    return ToGrpc(parts_.queue.Renew(*request));
+  grpc::Status RenewLease(grpc::ServerContext* context, const v1::RenewLeaseRequest* request,
+                          v1::RenewLeaseResponse* response) override {
+    return Answer(parts_.gate, context, v1::ROLE_WORKER, response,
+                  [&](const Caller&) -> absl::StatusOr<v1::RenewLeaseResponse> {
+                    KILN_RETURN_IF_ERROR(ValidateWorker(request->worker()));
+                    return parts_.queue.Renew(*request);
+                  });
   }
 
-  grpc::Status FinishTask(grpc::ServerContext*, const v1::FinishTaskRequest* request,
-                          v1::FinishTaskResponse*) override {
-    const absl::Status uploaded = parts_.CheckUploaded(request->result().files());
-    return ToGrpc(uploaded.ok() ? parts_.queue.Finish(*request) : uploaded);
+  grpc::Status FinishTask(grpc::ServerContext* context, const v1::FinishTaskRequest* request,
+                          v1::FinishTaskResponse* response) override {
+    return Answer(parts_.gate, context, v1::ROLE_WORKER, response,
+                  [&](const Caller&) { return parts_.queue.Finish(*request); });
   }
 
  private:

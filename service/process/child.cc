@@ -65,6 +65,7 @@ void Child::Reap(int wait_flags) {
   if (ending_) return;
   int status = 0;
   if (TEMP_FAILURE_RETRY(waitpid(pid_, &status, wait_flags)) == 0) return;
+  if (WIFEXITED(status)) exit_status_ = WEXITSTATUS(status);
   ending_ = WIFSIGNALED(status)
                 ? fmt::format("was ended by signal {} ({})", WTERMSIG(status), strsignal(WTERMSIG(status)))
                 : fmt::format("exited with status {}", WEXITSTATUS(status));

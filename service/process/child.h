@@ -33,6 +33,8 @@ class Child : NonCopyable {
   void Signal(int number) const;
   // How it ended, such as "exited with status 1", or nothing if it is still running.
   std::optional<std::string> Poll();
+  // Set once Poll has seen it exit, unless a signal ended it.
+  std::optional<int> exit_status() const { return exit_status_; }
   // Kills it if need be, and says how it ended.
   std::string Stop();
   uint64_t ResidentBytes() const;
@@ -43,6 +45,7 @@ class Child : NonCopyable {
 
   pid_t pid_;
   std::optional<std::string> ending_;
+  std::optional<int> exit_status_;
 };
 
 // One of Kiln's programs, which all lie in one folder.

@@ -1,12 +1,16 @@
 #include "service/process/machine.h"
 
+#include <pwd.h>
 #include <sched.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdlib>
 
 #include "base/text.h"
+#include "service/process/cgroup.h"
 
 namespace kiln {
 namespace {
@@ -18,15 +22,30 @@ Path XdgFolder(const char* variable, const char* under_home) {
   return (home.empty() ? TemporaryFolder() : home) / under_home / "kiln";
 }
 
+const CgroupLimits& Limits() {
+  static const CgroupLimits kLimits = ReadCgroupLimits();
+  return kLimits;
+}
+
 }  // namespace
 
 int UsableCores() {
   cpu_set_t cores;
-  return sched_getaffinity(0, sizeof(cores), &cores) == 0 ? CPU_COUNT(&cores) : 1;
+  const int allowed = sched_getaffinity(0, sizeof(cores), &cores) == 0 ? CPU_COUNT(&cores) : 1;
+  return static_cast<int>(std::min<double>(allowed, std::ceil(Limits().cores.value_or(allowed))));
 }
 
 uint64_t DefaultJobMemoryBytes() {
-  return static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE) / 4 * 3;
+  const uint64_t physical = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  return std::min(physical, Limits().memory_bytes.value_or(physical)) / 4 * 3;
+}
+
+std::string UserName() {
+  for (const char* variable : {"KILN_USER", "USER"}) {
+    if (const std::string name = EnvironmentValue(variable); !name.empty()) return Printable(name);
+  }
+  const passwd* account = getpwuid(getuid());
+  return account == nullptr ? "" : Printable(account->pw_name);
 }
 
 std::string HostName() {

@@ -11,11 +11,12 @@ namespace kiln {
 inline constexpr const char* kDefaultAddress = "127.0.0.1:7480";
 inline constexpr uint64_t kMebibyte = uint64_t{1} << 20;
 
-// The cores that this process may run on.
+// The cores that this process may run on, or its container's share if that is less.
 int UsableCores();
-// What all of a machine's job processes may keep resident: three quarters of its memory.
+// What all of a machine's job processes may keep resident: three quarters of its memory, or its container's.
 uint64_t DefaultJobMemoryBytes();
 std::string HostName();
+std::string UserName();
 
 // "" if it is not set.
 std::string EnvironmentValue(const char* name);

@@ -3,42 +3,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 #include <utility>
 
 #include "base/tree_path.h"
 #include "service/messages.h"
-#include "service/queue/validation.h"
+#include "service/queue/placement.h"
+#include "service/queue/task_records.h"
 
 namespace kiln {
 namespace {
 
 using internal::TaskState;
-
-constexpr int kPlanningTask = 0;
-
-bool HasWarnings(const v1::TaskResult& result) {
-  return std::any_of(result.problems().begin(), result.problems().end(), [](const v1::Problem& problem) {
-    return problem.severity() == v1::Problem::SEVERITY_WARNING;
-  });
-}
-
-std::string FirstError(const v1::TaskResult& result) {
-  for (const v1::Problem& problem : result.problems()) {
-    if (problem.severity() == v1::Problem::SEVERITY_ERROR) return problem.message();
-  }
-  return "no reason given";
-}
-
-// A result that failed keeps what it has to say, and no files.
-v1::TaskResult AsFailure(const v1::TaskResult& result, v1::TaskResult::Outcome outcome) {
-  v1::TaskResult failure;
-  failure.set_outcome(outcome);
-  *failure.mutable_problems() = result.problems();
-  failure.set_report(result.report());
-  if (outcome == v1::TaskResult::OUTCOME_REFUSED) *failure.mutable_stats() = result.stats();
-  return failure;
-}
 
 void Tally(v1::TaskCounts& counts, TaskState state, int change) {
   if (state == internal::TASK_STATE_RUNNING) counts.set_running(counts.running() + change);
@@ -51,31 +26,10 @@ void AddStats(const v1::TaskResult& result, int sign, v1::Job& job) {
   for (const auto& [name, amount] : result.stats()) (*job.mutable_stats())[name] += sign * amount;
 }
 
-using FilesByPath = std::map<std::string, const v1::File*>;
-
-// An input that the job lacks is left out, for the task to report as missing.
-TaskRecord RecordOf(const v1::PlannedTask& planned, const v1::Task& planning, const FilesByPath& job_inputs) {
-  TaskRecord record;
-  *record.mutable_planned() = planned;
-  record.mutable_planned()->clear_spec();
-  record.mutable_planned()->clear_inputs();
-  record.set_unmet_dependencies(planned.dependencies_size());
-  v1::Task& task = *record.mutable_task();
-  *task.mutable_spec() = planned.spec();
-  task.set_device(planning.device());
-  task.set_threads(planning.threads());
-  for (const std::string& path : planned.inputs()) {
-    const auto found = job_inputs.find(JoinPath(planned.root(), path));
-    if (found != job_inputs.end()) (*task.add_inputs() = *found->second).set_path(path);
-  }
-  return record;
-}
-
 }  // namespace
 
 void JobGraph::Start(const v1::Task& planning) {
   record_.mutable_job()->set_submitted_unix_ms(store_.NowMs());
-  store_.InsertJob(record_);
   SetJobState(v1::JOB_STATE_QUEUED);
   TaskRecord task;
   task.set_job_id(job().id());
@@ -85,34 +39,92 @@ void JobGraph::Start(const v1::Task& planning) {
   Settle();
 }
 
-v1::Task JobGraph::Lease(TaskRecord& task, const v1::Worker& worker, int64_t expires_ms) {
-  task.set_attempt(task.attempt() + 1);
-  SetState(task, internal::TASK_STATE_RUNNING);
-  store_.PutLease(
-      {job().id(), task.index(), task.attempt(), task.planned().name(), worker.id(), 0, expires_ms});
-  Log(task, fmt::format("attempt {} started on {}", task.attempt(), worker.name()));
-  if (job().state() == v1::JOB_STATE_QUEUED) SetJobState(v1::JOB_STATE_RUNNING);
+std::optional<v1::Assignment> JobGraph::Lease(TaskRecord task, const v1::Worker& worker, int64_t expires_ms) {
+  v1::Assignment assignment;
+  const v1::Task& whole = *assignment.mutable_task() = WithDependencies(task);
+  const bool merges = step_.is_shared && !job().options().no_cache();
+  const LeaseRecord lease{job().id(),
+                          task.index(),
+                          task.attempt() + 1,
+                          task.planned().name(),
+                          worker.id(),
+                          worker.name(),
+                          merges ? ResultCache::KeyOf(whole, "on " + whole.device()) : "",
+                          0,
+                          expires_ms};
+  // The lease comes before the cache, so that an identical task cannot end unseen between the two.
+  if (!store_.AddLease(lease)) {
+    record_.set_followed_job(store_.FindLeaseByKey(lease.key).value_or(lease).job_id);
+    Log(lease.task_name, {.text = "waiting for the same task of job " + record_.followed_job()});
+    task.set_followed_key(lease.key);
+    SetState(task, internal::TASK_STATE_FOLLOWING);
+  } else if (merges && TakeFromCache(task, whole)) {
+    store_.DeleteLease(job().id(), task.index());
+  } else {
+    if (task.planned().has_first_part()) TieRenderer(RendererFor(worker, whole.device()));
+    Log(lease.task_name, {.type = Event::kTaskStarted,
+                          .text = fmt::format("attempt {} started on {}", lease.attempt, worker.name()),
+                          .seconds = SecondsSince(task.since_ms()),
+                          .worker = worker.name()});
+    task.set_attempt(lease.attempt);
+    SetState(task, internal::TASK_STATE_RUNNING);
+    if (job().state() == v1::JOB_STATE_QUEUED) SetJobState(v1::JOB_STATE_RUNNING);
+  }
   Settle();
-  return WithDependencies(task);
+  if (task.state() != internal::TASK_STATE_RUNNING) return std::nullopt;
+  assignment.set_name(lease.task_name);
+  assignment.mutable_lease()->set_job_id(lease.job_id);
+  assignment.mutable_lease()->set_task(lease.task);
+  assignment.mutable_lease()->set_attempt(lease.attempt);
+  return assignment;
 }
 
-void JobGraph::Finish(TaskRecord task, const v1::TaskResult& result) {
+void JobGraph::Finish(TaskRecord task, const LeaseRecord& lease, const v1::TaskResult& result) {
   store_.DeleteLease(job().id(), task.index());
+  worker_name_ = lease.worker_name;
   switch (result.outcome()) {
     case v1::TaskResult::OUTCOME_SUCCEEDED:
-      cache_.Remember(WithDependencies(task), result);
-      Conclude(std::move(task), result, /*cached=*/false);
+      Accept(std::move(task), lease, result);
       break;
     case v1::TaskResult::OUTCOME_REFUSED:
-      Conclude(std::move(task), AsFailure(result, result.outcome()), /*cached=*/false);
+      Conclude(task, AsFailure(result, result.outcome()), /*cached=*/false);
       break;
     case v1::TaskResult::OUTCOME_HANDED_BACK:
-      Log(task, "handed back by a worker that is stopping");
+      LogEnd(task, "handed_back", "handed back by a worker that is stopping");
       SetState(task, internal::TASK_STATE_READY);
       break;
     default:
-      Fault(std::move(task), AsFailure(result, v1::TaskResult::OUTCOME_FAULT));
+      Fault(std::move(task), lease, AsFailure(result, v1::TaskResult::OUTCOME_FAULT));
   }
+  Settle();
+}
+
+void JobGraph::StopFollowing(const std::vector<int>& tasks) {
+  for (const int index : tasks) {
+    std::optional<TaskRecord> task = store_.FindTask(job().id(), index);
+    if (task && task->state() == internal::TASK_STATE_FOLLOWING) Release(*std::move(task));
+  }
+  Settle();
+}
+
+void JobGraph::StartOver() {
+  TaskRecord planning = store_.FindTask(job().id(), kPlanningTask).value_or(TaskRecord());
+  int attempts = 1;
+  ForEachTask([&](const TaskRecord& task) { attempts = std::max(attempts, task.attempt()); });
+  Log("", {.text = "starts over, as no worker has the build or the renderer that began it"});
+  store_.DeleteTasks(job().id());
+  record_.set_earlier_attempts(attempts);
+  record_.clear_planned();
+  record_.clear_build();
+  record_.clear_part_renderer();
+  record_.clear_following();
+  record_.mutable_job()->clear_tasks();
+  record_.mutable_job()->clear_stats();
+  record_.mutable_job()->clear_renderer();
+  record_.mutable_job()->clear_faulted();
+  planning.clear_result();
+  SetJobState(v1::JOB_STATE_QUEUED);
+  Release(std::move(planning));
   Settle();
 }
 
@@ -120,8 +132,8 @@ void JobGraph::Cancel() {
   ForEachTask([&](TaskRecord& task) {
     const TaskState state = task.state();
     if (state == internal::TASK_STATE_RUNNING) store_.DeleteLease(job().id(), task.index());
-    if (state == internal::TASK_STATE_RUNNING || state == internal::TASK_STATE_READY ||
-        state == internal::TASK_STATE_BLOCKED) {
+    if (state != internal::TASK_STATE_SUCCEEDED && state != internal::TASK_STATE_FAILED &&
+        state != internal::TASK_STATE_SKIPPED) {
       SetState(task, internal::TASK_STATE_CANCELLED);
     }
   });
@@ -137,6 +149,8 @@ void JobGraph::Retry() {
     AddStats(task.result(), -1, *record_.mutable_job());
     task.clear_result();
     task.clear_faults();
+    // Whatever was wrong may since have been mended for all.
+    task.clear_faulted_on();
     SetState(task, internal::TASK_STATE_BLOCKED);
     if (task.unmet_dependencies() == 0) unblocked_.push_back(task.index());
   });
@@ -161,34 +175,68 @@ v1::Task JobGraph::WithDependencies(const TaskRecord& task) {
 }
 
 void JobGraph::Release(TaskRecord task) {
-  std::optional<v1::TaskResult> cached =
-      job().options().no_cache() ? std::nullopt : cache_.Find(WithDependencies(task));
-  // Others can write to a shared cache folder.
-  if (cached && ValidateResult(*cached).ok()) {
-    return Conclude(std::move(task), *std::move(cached), /*cached=*/true);
-  }
-  SetState(task, internal::TASK_STATE_READY);
+  if (job().options().no_cache() || !TakeFromCache(task, WithDependencies(task)))
+    SetState(task, internal::TASK_STATE_READY);
 }
 
-void JobGraph::Conclude(TaskRecord task, v1::TaskResult result, bool cached) {
-  if (result.outcome() == v1::TaskResult::OUTCOME_SUCCEEDED && job().options().strict() &&
-      HasWarnings(result)) {
-    result = AsFailure(result, v1::TaskResult::OUTCOME_REFUSED);
-    v1::Problem refusal =
-        ErrorProblem("strict", "--strict does not allow warnings; mend them, or run without it");
-    refusal.set_file(result.problems(0).file());
-    *result.add_problems() = refusal;
+bool JobGraph::TakeFromCache(TaskRecord& task, const v1::Task& whole) {
+  const bool is_part = task.planned().has_first_part();
+  // After a new start, a cached part could tie the job to the same absent renderer.
+  if (is_part && record_.part_renderer().empty() && record_.earlier_attempts() > 0) return false;
+  for (const std::string& build : UsableBuilds(record_, step_.crew, step_.build)) {
+    std::optional<CachedResult> cached =
+        step_.cache.Find(store_, record_, whole, build, is_part ? record_.part_renderer() : "");
+    if (!cached) continue;
+    const v1::Fingerprint& made_on = cached->result.fingerprint();
+    if (is_part) TieRenderer(RendererWithDriver(made_on.renderer(), made_on.driver()));
+    const std::string origin = fmt::format(", from job {} on {}", cached->job_id, cached->worker_name);
+    Log(task.planned().name(),
+        {.type = Event::kCacheHit, .text = "found in the cache" + (cached->job_id.empty() ? "" : origin)});
+    task.set_cache_key(ResultCache::KeyOf(whole, build));
+    Conclude(task, std::move(cached->result), /*cached=*/true);
+    return true;
   }
+  return false;
+}
+
+void JobGraph::TieRenderer(const std::string& renderer) {
+  if (!record_.part_renderer().empty()) return;
+  record_.set_part_renderer(renderer);
+  ForEachTask([&](TaskRecord& task) {
+    if (!task.has_lane() || !task.planned().has_first_part()) return;
+    task.mutable_lane()->set_renderer(renderer);
+    store_.PutTask(record_, task);
+  });
+}
+
+void JobGraph::Accept(TaskRecord task, const LeaseRecord& lease, const v1::TaskResult& result) {
+  task.set_cache_key(ResultCache::KeyOf(WithDependencies(task), result.fingerprint().build()));
+  step_.cache.archive().Save(store_, task.cache_key(), {result, job().id(), lease.worker_name});
+  // Only now is it clear that the fault was theirs, and not the task's.
+  for (const std::string& id : std::set(task.faulted_on().begin(), task.faulted_on().end())) {
+    if (id != lease.worker_id) store_.AddStrike(id);
+  }
+  // Planning draws nothing, so it says little of a worker's health.
+  if (const WorkerRecord* worker = step_.crew.Find(lease.worker_id);
+      worker != nullptr && worker->strikes > 0 && task.index() != kPlanningTask) {
+    store_.ClearStrikes(lease.worker_id);
+  }
+  Conclude(task, result, /*cached=*/false);
+}
+
+void JobGraph::Conclude(TaskRecord& task, v1::TaskResult result, bool cached) {
+  if (job().options().strict()) result = Strictly(std::move(result));
+  if (IsLaterPart(task)) result.clear_stats();
   AddStats(result, 1, *record_.mutable_job());
   *task.mutable_result() = std::move(result);
-  if (task.result().outcome() == v1::TaskResult::OUTCOME_SUCCEEDED) return Succeed(task, cached);
-  Fail(task);
+  task.result().outcome() == v1::TaskResult::OUTCOME_SUCCEEDED ? Succeed(task, cached) : Fail(task);
 }
 
 void JobGraph::Succeed(TaskRecord& task, bool cached) {
-  Log(task, cached ? "found in the cache" : "succeeded");
+  if (!cached) LogEnd(task, "succeeded", "succeeded");
   v1::Job& job = *record_.mutable_job();
   if (task.index() == kPlanningTask) {
+    record_.set_build(Printable(task.result().fingerprint().build(), 64));
     AddTasks(task.task(), task.result().plan());
   } else if (cached) {
     job.mutable_tasks()->set_cached(job.tasks().cached() + 1);
@@ -211,7 +259,7 @@ void JobGraph::UnblockDependants() {
 }
 
 void JobGraph::Fail(TaskRecord& task) {
-  Log(task, "failed: " + FirstError(task.result()));
+  LogEnd(task, "failed", "failed: " + FirstError(task.result()));
   SetState(task, internal::TASK_STATE_FAILED);
   if (task.index() == kPlanningTask) SetJobState(v1::JOB_STATE_FAILED);
   std::vector<int> doomed(task.dependants().begin(), task.dependants().end());
@@ -219,35 +267,34 @@ void JobGraph::Fail(TaskRecord& task) {
     std::optional<TaskRecord> dependant = store_.FindTask(job().id(), doomed.back());
     doomed.pop_back();
     if (!dependant || dependant->state() != internal::TASK_STATE_BLOCKED) continue;
-    Log(*dependant, fmt::format("skipped, since {} failed", task.planned().name()));
+    Log(dependant->planned().name(),
+        {.text = fmt::format("skipped, since {} failed", task.planned().name())});
     SetState(*dependant, internal::TASK_STATE_SKIPPED);
     doomed.insert(doomed.end(), dependant->dependants().begin(), dependant->dependants().end());
   }
 }
 
 void JobGraph::AddTasks(const v1::Task& planning, const v1::Plan& plan) {
-  FilesByPath job_inputs;
-  for (const v1::File& file : planning.inputs()) job_inputs[file.path()] = &file;
-  std::vector<TaskRecord> tasks;
-  for (const v1::PlannedTask& planned : plan.tasks()) {
-    TaskRecord& task = tasks.emplace_back(RecordOf(planned, planning, job_inputs));
-    task.set_job_id(job().id());
-    task.set_index(static_cast<int>(tasks.size()));
-    for (const v1::Dependency& dependency : planned.dependencies()) {
-      tasks[dependency.task()].add_dependants(task.index());
-    }
-    if (planned.dependencies().empty()) unblocked_.push_back(task.index());
-  }
-  for (const TaskRecord& task : tasks) store_.PutTask(record_, task);
   record_.set_planned(true);
   record_.mutable_job()->mutable_tasks()->set_total(plan.tasks_size());
+  std::vector<TaskRecord> tasks = RecordsOfPlan(record_, planning, plan);
+  for (const TaskRecord& task : tasks) {
+    if (task.unmet_dependencies() > 0) store_.PutTask(record_, task);
+  }
+  for (TaskRecord& task : tasks) {
+    if (task.unmet_dependencies() == 0) Release(std::move(task));
+  }
 }
 
-void JobGraph::Fault(TaskRecord task, v1::TaskResult result) {
+void JobGraph::Fault(TaskRecord task, const LeaseRecord& lease, v1::TaskResult result) {
   task.set_faults(task.faults() + 1);
+  // A silence may as well be the network's fault, or a daemon's.
+  if (result.problems().empty() || result.problems(0).code() != kWorkerLost)
+    task.add_faulted_on(lease.worker_id);
   if (task.faults() <= kRetries) {
-    Log(task, fmt::format("attempt {} will be retried: {}", task.attempt(), FirstError(result)));
-    return SetState(task, internal::TASK_STATE_READY);
+    LogEnd(task, "retried",
+           fmt::format("attempt {} will be retried: {}", task.attempt(), FirstError(result)));
+    return SetState(task, internal::TASK_STATE_READY, lease.worker_id);
   }
   for (v1::Problem& problem : *result.mutable_problems()) {
     if (problem.severity() != v1::Problem::SEVERITY_ERROR) continue;
@@ -255,15 +302,26 @@ void JobGraph::Fault(TaskRecord task, v1::TaskResult result) {
         fmt::format("{} failed {} times: {}", task.planned().name(), task.faults(), problem.message()));
   }
   record_.mutable_job()->set_faulted(true);
-  Conclude(std::move(task), std::move(result), /*cached=*/false);
+  Conclude(task, std::move(result), /*cached=*/false);
 }
 
-void JobGraph::SetState(TaskRecord& task, TaskState state) {
-  if (task.index() != kPlanningTask) {
-    Tally(*record_.mutable_job()->mutable_tasks(), task.state(), -1);
-    Tally(*record_.mutable_job()->mutable_tasks(), state, 1);
+void JobGraph::SetState(TaskRecord& task, TaskState state, const std::string& avoided_worker) {
+  for (const auto& [counted, change] : {std::pair(task.state(), -1), {state, 1}}) {
+    if (task.index() != kPlanningTask) Tally(*record_.mutable_job()->mutable_tasks(), counted, change);
+    if (counted == internal::TASK_STATE_FOLLOWING) record_.set_following(record_.following() + change);
   }
   task.set_state(state);
+  task.set_since_ms(store_.NowMs());
+  task.clear_lane();
+  if (state != internal::TASK_STATE_FOLLOWING) task.clear_followed_key();
+  if (state == internal::TASK_STATE_READY) {
+    Lane& lane = *task.mutable_lane() = LaneOf(record_);
+    if (task.planned().has_first_part()) lane.set_renderer(record_.part_renderer());
+    lane.set_avoided_worker(avoided_worker);
+    if (!avoided_worker.empty()) lane.set_avoid_until_ms(store_.NowMs() + kAvoidMs);
+    step_.has_new_work = true;
+    store_.Announce();
+  }
   store_.PutTask(record_, task);
 }
 
@@ -273,13 +331,17 @@ void JobGraph::SetJobState(v1::JobState state) {
   job.set_cached(state == v1::JOB_STATE_SUCCEEDED && job.tasks().cached() == job.tasks().total());
   if (state == v1::JOB_STATE_RUNNING) job.set_started_unix_ms(store_.NowMs());
   job.set_finished_unix_ms(IsFinished(state) ? store_.NowMs() : 0);
-  store_.AppendLog(job.id(), "", NameOf(state));
+  if (IsFinished(state)) store_.Announce();
+  Log("", {Event::kJobChanged, NameOf(state), NameOf(state), SecondsSince(job.submitted_unix_ms())});
 }
 
 void JobGraph::ForEachTask(const std::function<void(TaskRecord&)>& visit) {
   constexpr int kPage = 256;
   for (int first = 0; first <= job().tasks().total(); first += kPage) {
-    for (TaskRecord& task : store_.ListTasks(job().id(), first, kPage)) visit(task);
+    // While a plan is being added there are gaps, so a page may run into the next.
+    for (TaskRecord& task : store_.ListTasks(job().id(), first, kPage)) {
+      if (task.index() < first + kPage) visit(task);
+    }
   }
 }
 
@@ -300,8 +362,24 @@ void JobGraph::Settle() {
   store_.UpdateJob(record_);
 }
 
-void JobGraph::Log(const TaskRecord& task, const std::string& text) {
-  store_.AppendLog(job().id(), task.planned().name(), Printable(text));
+void JobGraph::Log(const std::string& task, Event event) {
+  event.text = Printable(event.text);
+  event.job_id = job().id();
+  event.kind = job().kind();
+  event.task = task;
+  store_.AppendLog(event.job_id, task, event.text);
+  step_.events.push_back(std::move(event));
+}
+
+// A strict job may also fail a task that it found in the cache.
+void JobGraph::LogEnd(const TaskRecord& task, const std::string& outcome, const std::string& text) {
+  const bool ran = task.state() == internal::TASK_STATE_RUNNING;
+  Log(task.planned().name(), {ran ? Event::kTaskEnded : Event::kOther, text, outcome,
+                              SecondsSince(task.since_ms()), ran ? worker_name_ : ""});
+}
+
+double JobGraph::SecondsSince(int64_t time_ms) const {
+  return static_cast<double>(std::max<int64_t>(store_.NowMs() - time_ms, 0)) / 1000;
 }
 
 }  // namespace kiln

@@ -1,58 +1,64 @@
 #include "service/queue/result_cache.h"
 
-#include <algorithm>
-
 #include "base/digest.h"
-#include "kiln/internal/records.pb.h"
+#include "service/messages.h"
+#include "service/queue/validation.h"
 
 namespace kiln {
 namespace {
 
-constexpr int kFingerprintsPerTask = 8;
+bool Allows(const std::string& device, const std::string& renderer, const v1::Fingerprint& made_on) {
+  if (made_on.renderer().empty()) return true;
+  if (!renderer.empty() && renderer != RendererWithDriver(made_on.renderer(), made_on.driver())) return false;
+  return device.empty() || device == (made_on.software() ? "software" : "gpu") ||
+         device == std::to_string(made_on.device_index());
+}
 
-std::string KeyOf(v1::Task task, const std::string& build) {
+}  // namespace
+
+std::string ResultCache::KeyOf(v1::Task task, const std::string& build) {
   task.clear_device();
   task.clear_threads();
   return DigestOf(build + '\n' + task.SerializeAsString());
 }
 
-bool Allows(const std::string& device, const v1::Fingerprint& made_on) {
-  if (device.empty() || made_on.renderer().empty()) return true;
-  return device == (made_on.software() ? "software" : "gpu") ||
-         device == std::to_string(made_on.device_index());
-}
-
-internal::CacheEntry Load(BlobStore& blobs, const std::string& key) {
-  internal::CacheEntry entry;
-  if (!entry.ParseFromString(blobs.LoadEntry(key).value_or(""))) entry.Clear();
-  return entry;
-}
-
-}  // namespace
-
-std::optional<v1::TaskResult> ResultCache::Find(const v1::Task& task) const {
-  const internal::CacheEntry entry = Load(blobs_, KeyOf(task, build_));
-  const auto is_stored = [&](const v1::File& file) {
-    return IsDigest(file.blob().sha256()) && blobs_.Has(file.blob());
-  };
-  for (const v1::TaskResult& result : entry.results()) {
-    if (!Allows(task.device(), result.fingerprint())) continue;
-    if (std::all_of(result.files().begin(), result.files().end(), is_stored)) return result;
+std::optional<CachedResult> ResultCache::Find(Transaction& store, const JobRecord& job, const v1::Task& task,
+                                              const std::string& build, const std::string& renderer) {
+  for (CachedResult& cached : archive_.Load(store, KeyOf(task, build))) {
+    const v1::TaskResult& result = cached.result;
+    // Others can write to a shared cache folder.
+    if (!Allows(task.device(), renderer, result.fingerprint()) || !ValidateResult(result).ok()) continue;
+    if (FindLost(result.files()) == nullptr && archive_.Hold(store, job, result.files()) == nullptr)
+      return std::move(cached);
   }
   return std::nullopt;
 }
 
-void ResultCache::Remember(const v1::Task& task, const v1::TaskResult& result) const {
-  const std::string key = KeyOf(task, result.fingerprint().build());
-  const internal::CacheEntry old = Load(blobs_, key);
-  internal::CacheEntry entry;
-  *entry.add_results() = result;
-  for (const v1::TaskResult& other : old.results()) {
-    const bool superseded =
-        other.fingerprint().SerializeAsString() == result.fingerprint().SerializeAsString();
-    if (!superseded && entry.results_size() < kFingerprintsPerTask) *entry.add_results() = other;
+const v1::File* ResultCache::FindLost(const google::protobuf::RepeatedPtrField<v1::File>& files) {
+  BlobStore& blobs = archive_.blobs();
+  for (const v1::File& file : files) {
+    if (!file.unavailable().empty()) continue;
+    const v1::Blob& blob = file.blob();
+    if (!checked_.contains(blob.sha256()) && blobs.is_remote()) {
+      guesses_[blob.sha256()] = blob;
+      continue;
+    }
+    const auto [entry, is_new] = checked_.try_emplace(blob.sha256());
+    if (is_new) entry->second = blobs.FindMissing({&blob, 1}).value_or(std::vector{blob}).empty();
+    if (!entry->second) return &file;
   }
-  blobs_.SaveEntry(key, entry.SerializeAsString()).IgnoreError();
+  return nullptr;
+}
+
+absl::Status ResultCache::CheckGuesses() {
+  std::vector<v1::Blob> blobs;
+  for (const auto& [digest, blob] : std::exchange(guesses_, {})) {
+    blobs.push_back(blob);
+    checked_[digest] = true;
+  }
+  KILN_ASSIGN_OR_RETURN(const std::vector<v1::Blob> missing, archive_.blobs().FindMissing(blobs));
+  for (const v1::Blob& blob : missing) checked_[blob.sha256()] = false;
+  return absl::OkStatus();
 }
 
 }  // namespace kiln

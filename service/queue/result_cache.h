@@ -3,26 +3,40 @@
 #include <optional>
 #include <string>
 
-#include "kiln/v1/task.pb.h"
-#include "service/store/blob_store.h"
+#include "service/queue/archive.h"
 
 namespace kiln {
 
-// Successful results, by a task's spec, its inputs and the build that ran it.
+// Successful results, by a task's spec, its inputs and the build that ran it. One serves one change of the
+// queue.
+//
+// A result whose files are gone does not count. Asking a remote store about them would keep a transaction's
+// locks too long, so Find guesses that they are there. A transaction that made guesses must be rolled back,
+// and run again after CheckGuesses.
 class ResultCache {
  public:
-  // Look-ups accept only results of `build`.
-  ResultCache(BlobStore& blobs, std::string build) : blobs_(blobs), build_(std::move(build)) {}
+  explicit ResultCache(Archive& archive) : archive_(archive) {}
 
-  // The newest result from a device that the task allows. One whose files are gone does not count.
-  std::optional<v1::TaskResult> Find(const v1::Task& task) const;
+  static std::string KeyOf(v1::Task task, const std::string& build);
 
-  // Replaces any result with the same fingerprint. A failure to save costs only a later miss.
-  void Remember(const v1::Task& task, const v1::TaskResult& result) const;
+  // The newest result of that build from a device that the task allows, and from `renderer` unless that is
+  // empty. The job then holds its files.
+  std::optional<CachedResult> Find(Transaction& store, const JobRecord& job, const v1::Task& task,
+                                   const std::string& build, const std::string& renderer);
+
+  // One that the blob store lacks, or null. This guesses as Find does.
+  const v1::File* FindLost(const google::protobuf::RepeatedPtrField<v1::File>& files);
+
+  bool has_guesses() const { return !guesses_.empty(); }
+  absl::Status CheckGuesses();
+
+  Archive& archive() { return archive_; }
 
  private:
-  BlobStore& blobs_;
-  std::string build_;
+  Archive& archive_;
+  std::map<std::string, v1::Blob> guesses_;
+  // Whether each digest is stored.
+  std::map<std::string, bool> checked_;
 };
 
 }  // namespace kiln

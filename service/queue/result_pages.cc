@@ -2,11 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <charconv>
 
 #include "base/files.h"
 #include "base/tree_path.h"
 #include "jobs/handover.h"
+#include "service/queue/task_records.h"
 
 namespace kiln {
 namespace {
@@ -36,6 +38,19 @@ int ItemCount(const TaskRecord& task) {
   const v1::TaskResult& result = task.result();
   return result.problems_size() + 1 +
          (task.planned().intermediate() ? 0 : result.files_size() + result.stale_files_size());
+}
+
+// The parts of a split task mostly find the same.
+void DropRepeatedProblems(Transaction& store, TaskRecord& part) {
+  const TaskRecord first =
+      store.FindTask(part.job_id(), part.planned().first_part() + 1).value_or(TaskRecord());
+  std::set<std::string> known;
+  for (const v1::Problem& problem : first.result().problems()) known.insert(problem.SerializeAsString());
+  auto& problems = *part.mutable_result()->mutable_problems();
+  problems.erase(
+      std::remove_if(problems.begin(), problems.end(),
+                     [&](const v1::Problem& problem) { return known.contains(problem.SerializeAsString()); }),
+      problems.end());
 }
 
 // Returns the item's size.
@@ -72,7 +87,8 @@ absl::StatusOr<v1::ListResultsResponse> ReadResultPage(Transaction& store, const
   v1::ListResultsResponse page;
   size_t bytes = 0;
   for (int first = std::max(start->task, 0); first <= job.job().tasks().total(); first += kTasksPerRead) {
-    for (const TaskRecord& task : store.ListTasks(job.job().id(), first, kTasksPerRead)) {
+    for (TaskRecord& task : store.ListTasks(job.job().id(), first, kTasksPerRead)) {
+      if (IsLaterPart(task) && !task.result().problems().empty()) DropRepeatedProblems(store, task);
       for (int item = task.index() == start->task ? start->item : 0; item < ItemCount(task); ++item) {
         if (bytes >= kPageBytes) {
           page.set_next_page_token(fmt::format("{}:{}", task.index(), item));

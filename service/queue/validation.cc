@@ -3,16 +3,19 @@
 #include <fmt/core.h>
 
 #include <set>
+#include <sstream>
 
 #include "base/digest.h"
 #include "base/text.h"
 #include "base/tree_path.h"
 #include "jobs/limits.h"
+#include "service/messages.h"
 
 namespace kiln {
 namespace {
 
 constexpr int kMaxThreads = 1024;
+constexpr int kMaxTags = 16;
 constexpr size_t kMaxKeyBytes = 200;
 constexpr size_t kMaxFolderBytes = 4096;
 
@@ -49,6 +52,8 @@ absl::Status ValidatePlan(const v1::Plan& plan) {
   for (int i = 0; i < plan.tasks_size(); ++i) {
     const v1::PlannedTask& task = plan.tasks(i);
     KILN_RETURN_IF_ERROR(ValidateFolder(task.root()));
+    if (task.first_part() < 0 || task.first_part() > i)
+      return Refuse(task.name(), "comes before its first part");
     for (const std::string& input : task.inputs()) KILN_RETURN_IF_ERROR(ValidatePath(input));
     for (const v1::Dependency& dependency : task.dependencies()) {
       KILN_RETURN_IF_ERROR(ValidateFolder(dependency.folder()));
@@ -89,11 +94,28 @@ absl::Status ValidateDevice(const std::string& device) {
   return Refuse(device, "is not a device; give software, gpu or a device's number");
 }
 
+std::vector<std::string> SplitTags(const std::vector<std::string>& lists) {
+  std::set<std::string> tags;
+  for (const std::string& list : lists) {
+    std::istringstream stream(list);
+    for (std::string tag; std::getline(stream, tag, ',');) tags.insert(tag);
+  }
+  return {tags.begin(), tags.end()};
+}
+
+absl::Status ValidateTags(const google::protobuf::RepeatedPtrField<std::string>& tags) {
+  for (const std::string& tag : tags) {
+    if (!IsWord(tag, "-_.=:/")) return Refuse(tag, "is not a tag; use 1 to 64 letters, digits and -_.=:/");
+  }
+  return Require(tags.size() <= kMaxTags, fmt::format("there may be at most {} tags", kMaxTags));
+}
+
 absl::Status ValidateOptions(const v1::JobOptions& options) {
   if (options.threads() < 0 || options.threads() > kMaxThreads) {
     return absl::InvalidArgumentError(
         fmt::format("--threads must be from 1 to {}, not {}", kMaxThreads, options.threads()));
   }
+  KILN_RETURN_IF_ERROR(ValidateTags(options.tags()));
   return ValidateDevice(options.device());
 }
 
@@ -113,10 +135,33 @@ absl::Status ValidateResult(const v1::TaskResult& result) {
       !v1::TaskResult::Outcome_IsValid(result.outcome())) {
     return absl::InvalidArgumentError("the result has no outcome");
   }
-  for (const v1::File& file : result.files()) KILN_RETURN_IF_ERROR(ValidateBlob(file.blob()));
+  for (const v1::File& file : result.files()) {
+    KILN_RETURN_IF_ERROR(file.unavailable().empty() ? ValidateBlob(file.blob())
+                                                    : Refuse(file.path(), "is unavailable"));
+  }
   for (const v1::StaleFiles& stale : result.stale_files()) KILN_RETURN_IF_ERROR(ValidateStaleFiles(stale));
   KILN_RETURN_IF_ERROR(ValidateTree(result.files()));
   return ValidatePlan(result.plan());
+}
+
+absl::Status ValidateWorker(const v1::Worker& worker) {
+  std::vector<const std::string*> texts = {&worker.id(), &worker.name(), &worker.build(), &worker.renderer()};
+  for (const auto& renderer : worker.renderers()) texts.push_back(&renderer.second);
+  for (const std::string* text : texts) {
+    if (*text != Printable(*text, 400)) return Refuse(*text, "is not one short line of text");
+  }
+  KILN_RETURN_IF_ERROR(Require(worker.ByteSizeLong() < 65'536, "the worker's description is too long"));
+  return ValidateTags(worker.tags());
+}
+
+absl::Status ValidateLease(const v1::Lease& lease) {
+  return IsWord(lease.job_id(), "") ? absl::OkStatus() : Refuse(lease.job_id(), "is not a job's id");
+}
+
+absl::Status RequireUploaded(const v1::File* missing) {
+  if (missing == nullptr) return absl::OkStatus();
+  return absl::FailedPreconditionError(
+      fmt::format("the content of {} has not been uploaded", Printable(missing->path())));
 }
 
 }  // namespace kiln

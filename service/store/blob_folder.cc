@@ -81,7 +81,7 @@ Path BlobFolder::EntryPath(const std::string& key) const {
   return folder_ / "results" / key.substr(0, 2) / key;
 }
 
-bool BlobFolder::Has(const v1::Blob& blob) {
+bool BlobFolder::Has(const v1::Blob& blob) const {
   const Path path = PathOf(blob.sha256());
   std::error_code error;
   if (fs::file_size(path, error) != blob.size_bytes() || error) return false;
@@ -89,17 +89,20 @@ bool BlobFolder::Has(const v1::Blob& blob) {
   return use_ == Use::kDurable || DigestOfFile(path).value_or("") == blob.sha256();
 }
 
+absl::StatusOr<std::vector<v1::Blob>> BlobFolder::FindMissing(std::span<const v1::Blob> blobs) {
+  std::vector<v1::Blob> missing;
+  std::ranges::copy_if(blobs, std::back_inserter(missing), [&](const v1::Blob& blob) { return !Has(blob); });
+  return missing;
+}
+
 absl::Status BlobFolder::Read(const std::string& sha256, const ChunkSink& sink) {
+  return ReadChecked(
+      *this, sha256, [&](const ChunkSink& checked) { return ReadChunks(PathOf(sha256), checked); }, sink);
+}
+
+absl::Status BlobFolder::Remove(const std::string& sha256) {
   const Path path = PathOf(sha256);
-  if (access(path.c_str(), F_OK) != 0) return absl::NotFoundError("there is no blob " + sha256);
-  Hasher hasher;
-  KILN_RETURN_IF_ERROR(ReadChunks(path, [&](std::string_view chunk) {
-    hasher.Add(chunk);
-    return sink(chunk);
-  }));
-  if (hasher.Finish() == sha256) return absl::OkStatus();
-  unlink(path.c_str());
-  return absl::DataLossError("the stored blob " + sha256 + " was damaged; run the job again");
+  return unlink(path.c_str()) == 0 || errno == ENOENT ? absl::OkStatus() : FileError(errno, "remove", path);
 }
 
 absl::Status BlobFolder::Write(std::span<const IncomingBlob> blobs) {
@@ -123,7 +126,7 @@ absl::Status BlobFolder::Adopt(const Path& file, const std::string& sha256) cons
 }
 
 // An entry starts with the digest of the rest.
-std::optional<std::string> BlobFolder::LoadEntry(const std::string& key) {
+std::optional<std::string> BlobFolder::LoadEntry(const std::string& key) const {
   const std::string stored = ReadFile(EntryPath(key)).value_or("");
   if (stored.size() < kDigestLength) return std::nullopt;
   std::string bytes = stored.substr(kDigestLength);
@@ -132,14 +135,14 @@ std::optional<std::string> BlobFolder::LoadEntry(const std::string& key) {
   return bytes;
 }
 
-absl::Status BlobFolder::SaveEntry(const std::string& key, std::string_view bytes) {
+absl::Status BlobFolder::SaveEntry(const std::string& key, std::string_view bytes) const {
   KILN_ASSIGN_OR_RETURN(PendingFile file, PendingFile::Create(scratch()));
   KILN_RETURN_IF_ERROR(file.Append(DigestOf(bytes).append(bytes)));
   KILN_RETURN_IF_ERROR(MakeFolders(EntryPath(key).parent_path()));
   return file.Commit(EntryPath(key));
 }
 
-void BlobFolder::Trim(uint64_t max_bytes) {
+void BlobFolder::Trim(uint64_t max_bytes, const std::set<std::string>& in_use) {
   const bool alone = flock(lock_.get(), LOCK_EX | LOCK_NB) == 0;
   const int64_t before_ns = alone ? INT64_MAX : std::time(nullptr) * kNanosPerSecond - kDayNanos;
   const std::vector<StoredFile> files = ListStored(folder_);
@@ -147,7 +150,7 @@ void BlobFolder::Trim(uint64_t max_bytes) {
   for (const StoredFile& file : files) total += file.bytes;
   for (const StoredFile& file : files) {
     if (total <= max_bytes || file.time_ns >= before_ns) break;
-    if (unlink(file.path.c_str()) == 0) total -= file.bytes;
+    if (!in_use.contains(file.path.filename()) && unlink(file.path.c_str()) == 0) total -= file.bytes;
   }
   flock(lock_.get(), LOCK_SH);
 }

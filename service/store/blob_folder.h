@@ -1,6 +1,8 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <set>
 
 #include "service/store/blob_store.h"
 
@@ -20,11 +22,17 @@ class BlobFolder : public BlobStore {
   // Unless another process has the folder open, it clears what dead ones left in scratch().
   static absl::StatusOr<std::unique_ptr<BlobFolder>> Open(const Path& folder, Use use);
 
-  bool Has(const v1::Blob& blob) override;
+  absl::StatusOr<std::vector<v1::Blob>> FindMissing(std::span<const v1::Blob> blobs) override;
   absl::Status Read(const std::string& sha256, const ChunkSink& sink) override;
   absl::Status Write(std::span<const IncomingBlob> blobs) override;
-  std::optional<std::string> LoadEntry(const std::string& key) override;
-  absl::Status SaveEntry(const std::string& key, std::string_view bytes) override;
+  absl::Status Remove(const std::string& sha256) override;
+
+  // Asking counts as a use, which keeps the blob from being trimmed.
+  bool Has(const v1::Blob& blob) const;
+
+  // Small entries, by keys that are digests. One may be lost at any time, but is never returned damaged.
+  std::optional<std::string> LoadEntry(const std::string& key) const;
+  absl::Status SaveEntry(const std::string& key, std::string_view bytes) const;
 
   Path PathOf(const std::string& sha256) const;
   // For temporary files, on the same file system.
@@ -32,9 +40,9 @@ class BlobFolder : public BlobStore {
   // Moves in a file from below scratch(), trusting its digest. Not for a durable folder.
   absl::Status Adopt(const Path& file, const std::string& sha256) const;
 
-  // Removes the least recently used files until `max_bytes` remain.
+  // Removes the least recently used files until `max_bytes` remain, but no blob that is `in_use`.
   // While another process has the folder open, it spares all that was used in the last day.
-  void Trim(uint64_t max_bytes);
+  void Trim(uint64_t max_bytes, const std::set<std::string>& in_use = {});
 
  private:
   BlobFolder(Path folder, Use use, Descriptor lock)

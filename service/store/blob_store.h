@@ -1,10 +1,10 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/files.h"
 #include "base/non_copyable.h"
@@ -20,22 +20,22 @@ struct IncomingBlob {
   ChunkSource content;
 };
 
-// Content by its SHA-256, and the small entries of the result cache. Digests and keys must be well-formed.
-// Safe to call from any thread.
+// Content by its SHA-256. Digests must be well-formed. Safe to call from any thread.
 class BlobStore : NonCopyable {
  public:
   virtual ~BlobStore() = default;
 
-  // Asking counts as a use, which keeps the blob from being evicted.
-  virtual bool Has(const v1::Blob& blob) = 0;
+  // One of the wrong size is missing too.
+  virtual absl::StatusOr<std::vector<v1::Blob>> FindMissing(std::span<const v1::Blob> blobs) = 0;
   // NotFound if absent. DataLoss, after the last chunk, if the content was damaged; the blob is then removed.
   virtual absl::Status Read(const std::string& sha256, const ChunkSink& sink) = 0;
   // InvalidArgument if some content does not match its blob.
   virtual absl::Status Write(std::span<const IncomingBlob> blobs) = 0;
+  // Succeeds if it is absent.
+  virtual absl::Status Remove(const std::string& sha256) = 0;
 
-  // An entry may be lost at any time, but is never returned damaged.
-  virtual std::optional<std::string> LoadEntry(const std::string& key) = 0;
-  virtual absl::Status SaveEntry(const std::string& key, std::string_view bytes) = 0;
+  // If so, each call takes long enough that many are best made at once, and none within a transaction.
+  virtual bool is_remote() const { return false; }
 };
 
 v1::Blob BlobOf(std::string_view bytes);
@@ -46,5 +46,14 @@ ChunkSource SourceOf(std::string_view bytes);
 // Writes `incoming` to a new pending file in `folder`, still open. InvalidArgument if it does not match its
 // blob.
 absl::StatusOr<PendingFile> ReceiveBlob(const IncomingBlob& incoming, const Path& folder);
+
+// BlobStore::Read, for a store that has the blob as `content`.
+absl::Status ReadChecked(BlobStore& store, const std::string& sha256, const ChunkSource& content,
+                         const ChunkSink& sink);
+
+// Calls `step` with each number below `count`, on several threads if the store is remote. Returns an error of
+// theirs.
+absl::Status ForEachBlob(const BlobStore& store, size_t count,
+                         const std::function<absl::Status(size_t)>& step);
 
 }  // namespace kiln

@@ -7,46 +7,90 @@
 namespace kiln {
 namespace {
 
-// `record` columns hold the messages of protos/kiln/internal/records.proto. The other columns repeat what
+// `record` columns hold messages, most from protos/kiln/internal/records.proto. The other columns repeat what
 // queries need from them.
 constexpr std::string_view kFirstSchema = R"sql(
   CREATE TABLE jobs (
-    sequence INTEGER PRIMARY KEY,
+    sequence {key},
     id TEXT NOT NULL UNIQUE,
     idempotency_key TEXT UNIQUE,
-    state INTEGER NOT NULL,
-    record BLOB NOT NULL);
+    owner TEXT NOT NULL,
+    state BIGINT NOT NULL,
+    finished_ms BIGINT,
+    record {bytes} NOT NULL);
   CREATE INDEX jobs_by_state ON jobs (state, sequence);
+  CREATE INDEX unfinished_jobs ON jobs (owner) WHERE finished_ms IS NULL;
+  CREATE INDEX finished_jobs ON jobs (finished_ms) WHERE finished_ms IS NOT NULL;
 
   CREATE TABLE tasks (
     job_id TEXT NOT NULL REFERENCES jobs (id) ON DELETE CASCADE,
-    task INTEGER NOT NULL,
-    ready INTEGER NOT NULL,
-    device TEXT NOT NULL,
-    priority INTEGER NOT NULL,
-    job_sequence INTEGER NOT NULL,
-    record BLOB NOT NULL,
+    task BIGINT NOT NULL,
+    job_sequence BIGINT NOT NULL,
+    lane {bytes},
+    followed_key TEXT,
+    record {bytes} NOT NULL,
     PRIMARY KEY (job_id, task));
-  -- Only ready tasks, so that claiming does not slow down as finished ones pile up.
-  CREATE INDEX ready_tasks ON tasks (device, priority DESC, job_sequence, task) WHERE ready = 1;
+  -- Only waiting tasks, so that claiming does not slow down as finished ones pile up.
+  CREATE INDEX ready_tasks ON tasks (lane, job_sequence, task) WHERE lane IS NOT NULL;
+  CREATE INDEX following_tasks ON tasks (followed_key) WHERE followed_key IS NOT NULL;
 
   CREATE TABLE leases (
     job_id TEXT NOT NULL REFERENCES jobs (id) ON DELETE CASCADE,
-    task INTEGER NOT NULL,
-    attempt INTEGER NOT NULL,
+    task BIGINT NOT NULL,
+    attempt BIGINT NOT NULL,
     task_name TEXT NOT NULL,
     worker_id TEXT NOT NULL,
-    progress REAL NOT NULL,
-    expires_ms INTEGER NOT NULL,
+    worker_name TEXT NOT NULL,
+    key TEXT UNIQUE,
+    progress DOUBLE PRECISION NOT NULL,
+    expires_ms BIGINT NOT NULL,
     PRIMARY KEY (job_id, task));
 
   CREATE TABLE logs (
-    sequence INTEGER PRIMARY KEY,
+    sequence {key},
     job_id TEXT NOT NULL REFERENCES jobs (id) ON DELETE CASCADE,
-    time_ms INTEGER NOT NULL,
+    time_ms BIGINT NOT NULL,
     task_name TEXT NOT NULL,
     line TEXT NOT NULL);
   CREATE INDEX logs_by_job ON logs (job_id, sequence);
+
+  CREATE TABLE workers (
+    id TEXT PRIMARY KEY,
+    heard_ms BIGINT NOT NULL,
+    ordered BIGINT NOT NULL DEFAULT 0,
+    strikes BIGINT NOT NULL DEFAULT 0,
+    struck_ms BIGINT NOT NULL DEFAULT 0,
+    record {bytes} NOT NULL);
+
+  CREATE TABLE results (
+    key TEXT NOT NULL,
+    fingerprint TEXT NOT NULL,
+    job_id TEXT NOT NULL,
+    worker TEXT NOT NULL,
+    host TEXT NOT NULL,
+    made_ms BIGINT NOT NULL,
+    used_ms BIGINT NOT NULL,
+    record {bytes} NOT NULL,
+    PRIMARY KEY (key, fingerprint));
+
+  CREATE TABLE blobs (
+    sha256 TEXT PRIMARY KEY,
+    size BIGINT NOT NULL,
+    used_ms BIGINT NOT NULL);
+
+  CREATE TABLE holds (
+    job_sequence BIGINT NOT NULL REFERENCES jobs (sequence) ON DELETE CASCADE,
+    sha256 TEXT NOT NULL REFERENCES blobs (sha256),
+    PRIMARY KEY (job_sequence, sha256));
+  CREATE INDEX holds_by_blob ON holds (sha256);
+
+  CREATE TABLE tokens (
+    sha256 TEXT PRIMARY KEY,
+    name TEXT NOT NULL,
+    role BIGINT NOT NULL,
+    created_ms BIGINT NOT NULL,
+    revoked_ms BIGINT);
+  CREATE UNIQUE INDEX live_tokens ON tokens (name) WHERE revoked_ms IS NULL;
 )sql";
 
 constexpr std::array kMigrations = {kFirstSchema};
@@ -55,12 +99,12 @@ constexpr std::array kMigrations = {kFirstSchema};
 
 std::span<const std::string_view> SchemaMigrations() { return kMigrations; }
 
-absl::Status Migrate(Sqlite& database, std::span<const std::string_view> migrations) {
+absl::Status Migrate(Database& database, std::span<const std::string_view> migrations) {
   return database.InTransaction([&] {
     int64_t version = 0;
-    KILN_RETURN_IF_ERROR(database.Run("CREATE TABLE IF NOT EXISTS migrations (version INTEGER PRIMARY KEY)"));
+    KILN_RETURN_IF_ERROR(database.Run("CREATE TABLE IF NOT EXISTS migrations (version BIGINT PRIMARY KEY)"));
     KILN_RETURN_IF_ERROR(database.Run("SELECT MAX(version) FROM migrations", {},
-                                      [&](const Sqlite::Row& row) { version = row.Integer(0); }));
+                                      [&](const Database::Row& row) { version = row.Integer(0); }));
     if (version > std::ssize(migrations)) {
       return absl::FailedPreconditionError(
           fmt::format("the database has schema version {}, and this Kiln knows only up to {}; upgrade Kiln",

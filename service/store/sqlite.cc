@@ -1,7 +1,9 @@
 #include "service/store/sqlite.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <sqlite3.h>
+#include <sys/file.h>
 
 #include <cerrno>
 
@@ -26,19 +28,29 @@ struct Binder {
   int index;
 };
 
+class SqliteRow : public Database::Row {
+ public:
+  explicit SqliteRow(sqlite3_stmt* statement) : statement_(statement) {}
+
+  int64_t Integer(int column) const override { return sqlite3_column_int64(statement_, column); }
+  double Real(int column) const override { return sqlite3_column_double(statement_, column); }
+
+  std::string String(int column) const override {
+    const auto* data = static_cast<const char*>(sqlite3_column_blob(statement_, column));
+    return data == nullptr ? "" : std::string(data, sqlite3_column_bytes(statement_, column));
+  }
+
+ private:
+  sqlite3_stmt* statement_;
+};
+
 }  // namespace
-
-int64_t Sqlite::Row::Integer(int column) const { return sqlite3_column_int64(statement_, column); }
-
-double Sqlite::Row::Real(int column) const { return sqlite3_column_double(statement_, column); }
-
-std::string Sqlite::Row::String(int column) const {
-  const auto* data = static_cast<const char*>(sqlite3_column_blob(statement_, column));
-  return data == nullptr ? "" : std::string(data, sqlite3_column_bytes(statement_, column));
-}
 
 absl::StatusOr<std::unique_ptr<Sqlite>> Sqlite::Open(const Path& file) {
   std::unique_ptr<Sqlite> database(new Sqlite(file));
+  if (file != ":memory:")
+    database->turn_ =
+        Descriptor(open((file.native() + ".lock").c_str(), O_RDONLY | O_CREAT | O_CLOEXEC, 0666));
   if (sqlite3_open(file.c_str(), &database->connection_) != SQLITE_OK) return database->Failure();
   KILN_RETURN_IF_ERROR(
       database->RunScript("PRAGMA busy_timeout = 5000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; "
@@ -49,6 +61,15 @@ absl::StatusOr<std::unique_ptr<Sqlite>> Sqlite::Open(const Path& file) {
 Sqlite::~Sqlite() {
   for (const auto& [sql, statement] : statements_) sqlite3_finalize(statement);
   sqlite3_close(connection_);
+}
+
+std::string Sqlite::Translate(const std::string& sql) {
+  return Respell(sql, {{"{key}", "INTEGER PRIMARY KEY"},
+                       {"{bytes}", "BLOB"},
+                       {"{list}", "(SELECT value FROM json_each(?))"},
+                       {"{lock}", ""},
+                       {"{keep}", ""},
+                       {"{take}", ""}});
 }
 
 absl::Status Sqlite::Failure() const {
@@ -62,11 +83,10 @@ absl::Status Sqlite::Failure() const {
                                                      : absl::InternalError(message);
 }
 
-absl::Status Sqlite::Run(const std::string& sql, std::initializer_list<Value> values,
-                         const std::function<void(const Row&)>& on_row) {
+absl::Status Sqlite::Run(const std::string& sql, Values values, const OnRow& on_row) {
   sqlite3_stmt*& statement = statements_[sql];
   if (statement == nullptr &&
-      sqlite3_prepare_v2(connection_, sql.c_str(), -1, &statement, nullptr) != SQLITE_OK) {
+      sqlite3_prepare_v2(connection_, Translate(sql).c_str(), -1, &statement, nullptr) != SQLITE_OK) {
     return Failure();
   }
   int index = 0;
@@ -75,7 +95,7 @@ absl::Status Sqlite::Run(const std::string& sql, std::initializer_list<Value> va
   }
   int step = sqlite3_step(statement);
   for (; step == SQLITE_ROW; step = sqlite3_step(statement)) {
-    if (on_row) on_row(Row(statement));
+    if (on_row) on_row(SqliteRow(statement));
   }
   absl::Status status = step == SQLITE_DONE ? absl::OkStatus() : Failure();
   sqlite3_reset(statement);
@@ -83,16 +103,19 @@ absl::Status Sqlite::Run(const std::string& sql, std::initializer_list<Value> va
 }
 
 absl::Status Sqlite::RunScript(const std::string& sql) {
-  return sqlite3_exec(connection_, sql.c_str(), nullptr, nullptr, nullptr) == SQLITE_OK ? absl::OkStatus()
-                                                                                        : Failure();
+  return sqlite3_exec(connection_, Translate(sql).c_str(), nullptr, nullptr, nullptr) == SQLITE_OK
+             ? absl::OkStatus()
+             : Failure();
 }
 
 absl::Status Sqlite::InTransaction(const std::function<absl::Status()>& work) {
-  KILN_RETURN_IF_ERROR(Run("BEGIN IMMEDIATE"));
-  absl::Status status = work();
+  if (turn_.is_open()) flock(turn_.get(), LOCK_EX);
+  absl::Status status = Run("BEGIN IMMEDIATE");
+  if (status.ok()) status = work();
   if (status.ok()) status = Run("COMMIT");
   // Some failures have rolled back already, and then this fails harmlessly.
   if (!status.ok()) Run("ROLLBACK").IgnoreError();
+  if (turn_.is_open()) flock(turn_.get(), LOCK_UN);
   return status;
 }
 

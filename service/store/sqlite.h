@@ -1,61 +1,37 @@
 #pragma once
 
-#include <cstdint>
-#include <functional>
-#include <initializer_list>
 #include <map>
 #include <memory>
-#include <string>
-#include <string_view>
-#include <variant>
 
 #include "base/files.h"
-#include "base/non_copyable.h"
+#include "service/store/database.h"
 
 struct sqlite3;
 struct sqlite3_stmt;
 
 namespace kiln {
 
-// One SQLite connection. Not safe to share between threads.
-class Sqlite : NonCopyable {
+class Sqlite : public Database {
  public:
-  struct Bytes {
-    std::string_view content;
-  };
-  using Value = std::variant<std::nullptr_t, int64_t, double, std::string_view, Bytes>;
-
-  class Row {
-   public:
-    explicit Row(sqlite3_stmt* statement) : statement_(statement) {}
-    int64_t Integer(int column) const;
-    double Real(int column) const;
-    // Text or bytes.
-    std::string String(int column) const;
-
-   private:
-    sqlite3_stmt* statement_;
-  };
-
   // ":memory:" gives a database that lasts as long as the connection.
   static absl::StatusOr<std::unique_ptr<Sqlite>> Open(const Path& file);
-  ~Sqlite();
+  ~Sqlite() override;
 
-  // Runs one statement, which stays prepared. Values never become part of the SQL.
-  absl::Status Run(const std::string& sql, std::initializer_list<Value> values = {},
-                   const std::function<void(const Row&)>& on_row = {});
-  // Runs any number of statements.
-  absl::Status RunScript(const std::string& sql);
-  // Commits if `work` succeeds, and otherwise rolls back.
-  absl::Status InTransaction(const std::function<absl::Status()>& work);
+  absl::Status Run(const std::string& sql, Values values = {}, const OnRow& on_row = {}) override;
+  absl::Status RunScript(const std::string& sql) override;
+  absl::Status InTransaction(const std::function<absl::Status()>& work) override;
 
  private:
   explicit Sqlite(Path file) : file_(std::move(file)) {}
+  static std::string Translate(const std::string& sql);
   absl::Status Failure() const;
 
   Path file_;
   sqlite3* connection_ = nullptr;
   std::map<std::string, sqlite3_stmt*> statements_;
+  // Locked during a transaction. SQLite 3.40 can corrupt its log when two connections write and checkpoint at
+  // once, as a daemon and `kiln token` might.
+  Descriptor turn_;
 };
 
 }  // namespace kiln

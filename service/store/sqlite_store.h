@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 
 #include "base/files.h"
@@ -8,8 +7,6 @@
 
 namespace kiln {
 
-// Milliseconds since 1970.
-using Clock = std::function<int64_t()>;
 int64_t SystemClock();
 
 // Creates the database, or brings its schema up to date. ":memory:" gives one that is not kept.

@@ -2,19 +2,27 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
-#include <span>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "base/non_copyable.h"
 #include "base/status.h"
 #include "kiln/internal/records.pb.h"
+#include "kiln/v1/admin.pb.h"
+#include "kiln/v1/workers.pb.h"
 
 namespace kiln {
 
 using internal::JobRecord;
+using internal::Lane;
 using internal::TaskRecord;
+
+// Milliseconds since 1970.
+using Clock = std::function<int64_t()>;
+using Digests = std::set<std::string>;
 
 // A running task. Apart from its record, since it changes twice a second.
 struct LeaseRecord {
@@ -23,42 +31,137 @@ struct LeaseRecord {
   int attempt = 0;
   std::string task_name;
   std::string worker_id;
+  std::string worker_name;
+  // If not empty, no other lease may have the same.
+  std::string key;
   double progress = 0;
   int64_t expires_ms = 0;
 };
 
+// A lane that has ready tasks.
+struct LaneHead {
+  Lane lane;
+  // As it is stored, which a later release may have done.
+  std::string id;
+  int64_t oldest_job = 0;
+};
+
+struct WorkerRecord {
+  enum Order { kWork, kDrain, kStop };
+
+  v1::Worker worker;
+  int64_t heard_ms = 0;
+  Order order = kWork;
+  // Tasks in a row that it failed and another finished, and when the last was counted.
+  int strikes = 0;
+  int64_t struck_ms = 0;
+  // Its leases.
+  int running = 0;
+};
+
+struct CachedResult {
+  v1::TaskResult result;
+  // What made it.
+  std::string job_id;
+  std::string worker_name;
+};
+
+// Cached results. One that meets any of these is chosen.
+struct ResultChoice {
+  Digests keys;
+  // A worker's name, or the part before its colon.
+  std::string worker;
+  int64_t unused_since_ms = 0;
+};
+
 // Reads and writes that take effect together or not at all. Once one fails, the rest do nothing and find
 // nothing, and Store::Transact returns that failure; so callers need not check each step.
+//
+// Others may run at the same time, and each read sees what they have committed. Whoever changes a job, its
+// tasks or its log, or adds or deletes a lease, must first lock the job. Text must be UTF-8, with no NUL.
 class Transaction : NonCopyable {
  public:
   virtual ~Transaction() = default;
 
   // The store's own clock, which all of its users share.
   virtual int64_t NowMs() = 0;
+  // Wakes the store's listeners, if this commits.
+  virtual void Announce() = 0;
 
-  // Sets the record's sequence.
+  // Sets the record's sequence. The job is locked.
   virtual void InsertJob(JobRecord& job) = 0;
   virtual void UpdateJob(const JobRecord& job) = 0;
   virtual std::optional<JobRecord> FindJob(const std::string& id) = 0;
+  virtual std::optional<JobRecord> LockJob(const std::string& id) = 0;
   virtual std::optional<JobRecord> FindJobByKey(const std::string& idempotency_key) = 0;
   // Newest first. JOB_STATE_UNSPECIFIED matches every state.
   virtual std::vector<JobRecord> ListJobs(v1::JobState state, int64_t before_sequence, int limit) = 0;
+  virtual int64_t CountJobs(v1::JobState state) = 0;
+  virtual int64_t CountUnfinishedJobs(const std::string& owner) = 0;
+  // Deletes the job that finished first, if that was before `before_ms`, with all that is its own. Returns
+  // the size of the blobs that it alone held.
+  virtual std::optional<int64_t> DeleteOldestJob(int64_t before_ms) = 0;
 
   virtual void PutTask(const JobRecord& job, const TaskRecord& task) = 0;
+  virtual void DeleteTasks(const std::string& job_id) = 0;
   virtual std::optional<TaskRecord> FindTask(const std::string& job_id, int index) = 0;
   // By index.
   virtual std::vector<TaskRecord> ListTasks(const std::string& job_id, int first_index, int limit) = 0;
-  // The first ready task by priority, then age, among jobs that ask for one of `devices`.
-  virtual std::optional<TaskRecord> NextReadyTask(std::span<const std::string> devices) = 0;
+  // By job, the tasks that follow a lease that has ended.
+  virtual std::map<std::string, std::vector<int>> ListFreedFollowers() = 0;
 
-  virtual void PutLease(const LeaseRecord& lease) = 0;
+  // Its cost does not grow with the tasks in each.
+  virtual std::vector<LaneHead> ListLanes() = 0;
+  virtual int64_t CountReadyTasks(const std::string& lane_id) = 0;
+  // The oldest job in the lane. By the time that it is locked, others may have taken its tasks.
+  virtual std::optional<JobRecord> LockFirstJob(const std::string& lane_id) = 0;
+  virtual std::optional<TaskRecord> FirstReadyTask(const std::string& lane_id, const JobRecord& job) = 0;
+
+  // False if another lease has its key.
+  virtual bool AddLease(const LeaseRecord& lease) = 0;
+  // False if that attempt has no lease.
+  virtual bool RenewLease(const v1::Lease& lease, double progress, int64_t expires_ms) = 0;
   virtual void DeleteLease(const std::string& job_id, int task) = 0;
   virtual std::optional<LeaseRecord> FindLease(const std::string& job_id, int task) = 0;
+  virtual std::optional<LeaseRecord> FindLeaseByKey(const std::string& key) = 0;
   // Of one job, or of all if `job_id` is empty.
   virtual std::vector<LeaseRecord> ListLeases(const std::string& job_id) = 0;
 
   virtual void AppendLog(const std::string& job_id, const std::string& task, const std::string& text) = 0;
   virtual std::vector<v1::LogLine> ReadLog(const std::string& job_id, uint64_t after_sequence, int limit) = 0;
+
+  virtual void NoteWorker(const v1::Worker& worker) = 0;
+  virtual void OrderWorker(const std::string& id, WorkerRecord::Order order) = 0;
+  virtual void AddStrike(const std::string& worker_id) = 0;
+  virtual void ClearStrikes(const std::string& worker_id) = 0;
+  virtual std::vector<WorkerRecord> ListWorkers(int64_t heard_since_ms) = 0;
+  virtual void DeleteWorkers(int64_t heard_before_ms) = 0;
+
+  // Replaces any of the same key and fingerprint.
+  virtual void PutResult(const std::string& key, const CachedResult& cached) = 0;
+  // Newest first. Asking counts as a use.
+  virtual std::vector<CachedResult> UseResults(const std::string& key) = 0;
+  virtual int64_t CountResults(const ResultChoice& choice) = 0;
+  virtual void DeleteResults(const ResultChoice& choice) = 0;
+
+  // The ledger of blobs. One is garbage when no job holds it and it has not been used lately.
+  virtual void AddBlob(const v1::Blob& blob) = 0;
+  // Returns those that are in the ledger. One last used before `stale_ms` is marked as used now.
+  virtual Digests UseBlobs(const Digests& digests, int64_t stale_ms) = 0;
+  // Returns the sizes of those that are in the ledger, and so are held.
+  virtual std::map<std::string, uint64_t> HoldBlobs(const JobRecord& job, const Digests& digests) = 0;
+  virtual int64_t HeldBytes() = 0;
+  virtual std::vector<v1::Blob> ListHeldBlobs(int limit) = 0;
+  // Deletes one from the ledger. Whoever wants it meanwhile waits for this transaction.
+  virtual std::optional<std::string> TakeGarbage(int64_t unused_since_ms,
+                                                 const std::string& after_digest) = 0;
+
+  // False if a live one has its name.
+  virtual bool AddToken(const std::string& secret_sha256, const v1::Token& token) = 0;
+  // False if no live one has that name.
+  virtual bool RevokeToken(const std::string& name) = 0;
+  // By their secrets' digests.
+  virtual std::map<std::string, v1::Token> ListTokens() = 0;
 };
 
 // Where the queue keeps its state. Safe to call from any thread.
@@ -66,9 +169,13 @@ class Store : NonCopyable {
  public:
   virtual ~Store() = default;
 
-  // Runs `work` as if no other transaction did. When this returns OK, its writes are durable; otherwise there
-  // are none. A full disk is ResourceExhausted.
+  // When this returns OK, the writes of `work` are durable. If not there are none, unless the answer to the
+  // commit was lost. A full disk is ResourceExhausted, and what may pass is Unavailable.
   virtual absl::Status Transact(const std::function<absl::Status(Transaction&)>& work) = 0;
+
+  // Calls `on_news`, on another thread, after an announcement by any process. It is a hint, and may miss
+  // some. With no function, it stops.
+  virtual void Listen(std::function<void()> /*on_news*/) {}  // NOLINT(performance-*): overrides keep it.
 };
 
 }  // namespace kiln

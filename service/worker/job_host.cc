@@ -15,8 +15,11 @@
 #include "base/build_info.h"
 #include "base/text.h"
 #include "jobs/media/codecs.h"
+#include "jobs/media/recording/parts.h"
+#include "jobs/spec_checks.h"
 #include "kiln/internal/job_process.pb.h"
 #include "render/gl/device.h"
+#include "render/self_test.h"
 #include "service/process/channel.h"
 
 namespace kiln {
@@ -131,6 +134,20 @@ void AddProblem(const Problem& problem, v1::TaskResult& result) {
   added.set_message(Printable(problem.message));
 }
 
+absl::Status Execute(const JobRunners& runners, const v1::Task& task, const InputTree& inputs,
+                     Context& context, v1::Plan& plan, OutputTree& outputs) {
+  const auto runner = std::ranges::find_if(runners, [&](const auto& each) { return each->Handles(task); });
+  // In the midst of an upgrade, a newer worker may get the next attempt.
+  if (const auto spec = task.planning() ? UnpackSpec(task.spec()) : nullptr;
+      runner == runners.end() || (spec && DropUnknownFields(*spec))) {
+    return absl::UnimplementedError("this worker does not know all of " + task.spec().type_url() +
+                                    "; upgrade it");
+  }
+  KILN_RETURN_IF_ERROR((*runner)->Execute(task, inputs, context, plan, outputs));
+  if (task.planning()) SplitRecordings(task.shared(), plan);
+  return absl::OkStatus();
+}
+
 v1::TaskResult RunTask(const JobRunners& runners, const internal::RunTask& request, Process& process) {
   const v1::Task& task = request.task();
   v1::TaskResult result;
@@ -140,11 +157,7 @@ v1::TaskResult RunTask(const JobRunners& runners, const internal::RunTask& reque
   OutputTree outputs(request.output_folder());
   TaskContext context(process, task, result);
 
-  const auto runner =
-      std::find_if(runners.begin(), runners.end(), [&](const auto& each) { return each->Handles(task); });
-  absl::Status status = runner == runners.end()
-                            ? absl::UnimplementedError("this worker cannot run " + task.spec().type_url())
-                            : (*runner)->Execute(task, inputs, context, *result.mutable_plan(), outputs);
+  absl::Status status = Execute(runners, task, inputs, context, *result.mutable_plan(), outputs);
   status.Update(inputs.fault());
   if (!status.ok()) {
     result.set_outcome(v1::TaskResult::OUTCOME_FAULT);
@@ -175,6 +188,7 @@ void DescribeDevices(internal::Machine& machine) {
     described.set_software((*device)->info().software);
     described.set_renderer(Printable((*device)->info().renderer));
     described.set_version(Printable((*device)->info().version));
+    described.set_fault(Printable(MessageOf(DrawTestPicture(**device))));
   }
   std::stable_partition(machine.mutable_devices()->begin(), machine.mutable_devices()->end(),
                         [](const internal::Machine::Device& device) { return !device.software(); });

@@ -54,7 +54,8 @@ absl::Status JobProcess::WarmUp() {
 
 v1::TaskResult JobProcess::Run(internal::RunTask request, const Observer& observer) {
   v1::Task& task = *request.mutable_task();
-  if (task.device().empty()) task.set_device(options_.device);
+  const bool is_pinned = options_.device.find_first_of("0123456789") == 0;
+  if (task.device().empty() || is_pinned) task.set_device(options_.device);
   if (task.threads() == 0 || task.threads() > options_.threads) task.set_threads(options_.threads);
   internal::ToJobProcess message;
   *message.mutable_run() = std::move(request);
@@ -81,7 +82,8 @@ internal::FromJobProcess JobProcess::Exchange(const internal::ToJobProcess& requ
   }
   last_line_.clear();
   channel_->Enqueue(request);
-  Time last_progress = Clock::now();
+  const Time start = Clock::now();
+  Time last_progress = start;
   std::optional<Time> cancelled_at;
   while (Pump(observer)) {
     for (internal::FromJobProcess event; channel_->Take(event); last_progress = Clock::now()) {
@@ -95,7 +97,8 @@ internal::FromJobProcess JobProcess::Exchange(const internal::ToJobProcess& requ
       cancelled_at = Clock::now();
     }
     const bool ignores_cancel = cancelled_at && Clock::now() - *cancelled_at > kCancelGrace;
-    if (std::optional<v1::TaskResult> ending = ignores_cancel ? HandedBack() : CheckLimits(last_progress)) {
+    if (std::optional<v1::TaskResult> ending =
+            ignores_cancel ? HandedBack() : CheckLimits(start, last_progress)) {
       child_.reset();
       return AnswerOf(*std::move(ending));
     }
@@ -129,13 +132,19 @@ void JobProcess::ReadLog(const Observer& observer) {
   }
 }
 
-std::optional<v1::TaskResult> JobProcess::CheckLimits(Time last_progress) const {
+std::optional<v1::TaskResult> JobProcess::CheckLimits(Time start, Time last_progress) const {
   if (child_->ResidentBytes() > options_.memory_bytes) {
     return FailedResult(
         v1::TaskResult::OUTCOME_REFUSED, "memory-cap",
         fmt::format("the task needs over {} of memory; make its input smaller, or raise the worker's "
                     "--job-memory",
                     ByteSize(options_.memory_bytes)));
+  }
+  if (options_.time_limit.count() > 0 && Clock::now() - start > options_.time_limit) {
+    return FailedResult(
+        v1::TaskResult::OUTCOME_REFUSED, "time-cap",
+        fmt::format("the task ran for over {:g} s; make it smaller, or raise the worker's --job-timeout",
+                    std::chrono::duration<double>(options_.time_limit).count()));
   }
   if (Clock::now() - last_progress <= options_.stall_time) return std::nullopt;
   return FailedResult(v1::TaskResult::OUTCOME_FAULT, "hang",

@@ -15,13 +15,15 @@ namespace kiln {
 
 struct JobProcessOptions {
   Path program = SiblingProgram("kiln-job");
-  // The device for tasks that leave the choice open, as in JobOptions.
+  // The device for tasks that leave the choice open, as in JobOptions. A number is for all tasks.
   std::string device;
   int threads = 1;
   // Of resident memory. Address space is not capped: drivers reserve far more than they use.
   uint64_t memory_bytes = DefaultJobMemoryBytes();
   // How long a task may go without reporting progress.
   std::chrono::milliseconds stall_time = std::chrono::seconds(60);
+  // How long it may run, or 0 for ever.
+  std::chrono::milliseconds time_limit{0};
 };
 
 // The parent's side of one job process. The process stays warm between tasks, and is replaced after anything
@@ -53,7 +55,7 @@ class JobProcess {
   internal::FromJobProcess Exchange(const internal::ToJobProcess& request, const Observer& observer);
   bool Pump(const Observer& observer);
   void ReadLog(const Observer& observer);
-  std::optional<v1::TaskResult> CheckLimits(Time last_progress) const;
+  std::optional<v1::TaskResult> CheckLimits(Time start, Time last_progress) const;
   v1::TaskResult Crashed(const Observer& observer);
 
   JobProcessOptions options_;

@@ -1,108 +1,130 @@
 // kiln-worker: joins a daemon, and runs its tasks in job processes.
 #include <fmt/core.h>
-#include <spdlog/sinks/stdout_color_sinks.h>
-#include <spdlog/spdlog.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
+#include <random>
 #include <set>
 #include <thread>
 
 #include "base/build_info.h"
 #include "base/digest.h"
-#include "base/text.h"
 #include "service/cli/command_line.h"
+#include "service/messages.h"
 #include "service/process/interrupts.h"
-#include "service/process/machine.h"
-#include "service/queue/validation.h"
+#include "service/process/log.h"
 #include "service/worker/remote_source.h"
 #include "service/worker/slot.h"
+#include "service/worker/worker_flags.h"
 
 namespace kiln {
 namespace {
 
-struct WorkerFlags {
-  std::string server = EnvironmentValue("KILN_SERVER");
-  std::string cache_folder = DefaultCacheFolder() / "worker";
-  std::string device;
-  int slots = 1;
-  int threads = UsableCores();
-  int job_memory_mib = 0;
-  int stall_seconds = 60;
-  bool follow_parent = false;
-};
+using std::chrono::seconds;
 
-absl::Status CheckFlags(const WorkerFlags& flags) {
-  KILN_RETURN_IF_ERROR(RequireRange("--slots", flags.slots, 1, 256));
-  KILN_RETURN_IF_ERROR(RequireRange("--threads", flags.threads, 1, 1024));
-  KILN_RETURN_IF_ERROR(RequireRange("--job-memory", flags.job_memory_mib, 0, INT32_MAX));
-  KILN_RETURN_IF_ERROR(RequireRange("--stall-seconds", flags.stall_seconds, 1, INT32_MAX));
-  KILN_RETURN_IF_ERROR(CheckServer(flags.server));
-  return ValidateDevice(flags.device);
+// A worker pinned to a device offers no other. Each name goes to the first device that has it, as tasks do.
+void OfferDevices(const internal::Machine& machine, const std::string& pinned, v1::Worker& worker) {
+  std::set<std::string> taken;
+  for (const internal::Machine::Device& device : machine.devices()) {
+    const std::set<std::string> names = {"", device.software() ? "software" : "gpu",
+                                         std::to_string(device.index())};
+    if (!names.contains(pinned)) continue;
+    if (!device.fault().empty()) {
+      Log(LogLevel::kWarning,
+          fmt::format("device {} ({}) is not used: {}", device.index(), device.renderer(), device.fault()));
+    }
+    for (const std::string& name : names) {
+      if (!taken.insert(name).second || !device.fault().empty()) continue;
+      if (name.empty()) worker.set_renderer(device.renderer());
+      worker.add_devices(name);
+      (*worker.mutable_renderers())[name] = RendererWithDriver(device.renderer(), device.version());
+    }
+  }
 }
 
-JobProcessOptions ProcessOptions(const WorkerFlags& flags) {
-  JobProcessOptions options{.device = flags.device,
-                            .threads = std::max(flags.threads / flags.slots, 1),
-                            .stall_time = std::chrono::seconds(flags.stall_seconds)};
-  options.memory_bytes =
-      flags.job_memory_mib > 0 ? flags.job_memory_mib * kMebibyte : options.memory_bytes / flags.slots;
-  return options;
-}
-
-// A worker pinned to a device offers no other.
 absl::StatusOr<v1::Worker> DescribeWorker(const WorkerFlags& flags, JobProcess& process) {
   KILN_ASSIGN_OR_RETURN(const internal::Machine machine, process.DescribeMachine(/*probe_encoders=*/false));
   if (machine.devices().empty()) return absl::FailedPreconditionError(machine.device_error());
   v1::Worker worker;
-  std::set<std::string> devices;
-  for (const internal::Machine::Device& device : machine.devices()) {
-    const std::set<std::string> names = {"", device.software() ? "software" : "gpu",
-                                         std::to_string(device.index())};
-    if (!names.contains(flags.device)) continue;
-    if (devices.empty()) worker.set_renderer(device.renderer());
-    devices.insert(names.begin(), names.end());
+  OfferDevices(machine, flags.device, worker);
+  if (worker.renderer().empty()) {
+    return absl::FailedPreconditionError(flags.device.empty()
+                                             ? "its first device does not draw; choose another with "
+                                               "--device, from those that `kiln doctor` lists"
+                                             : "no device that draws suits --device " + flags.device +
+                                                   "; `kiln doctor` lists them");
   }
-  if (devices.empty()) {
-    return absl::FailedPreconditionError("no device suits --device " + flags.device +
-                                         "; `kiln doctor` lists them");
-  }
-  worker.mutable_devices()->Assign(devices.begin(), devices.end());
   worker.set_id(RandomHex(12));
-  worker.set_name(fmt::format("{}:{}", HostName(), getpid()));
+  worker.set_name(fmt::format("{}:{}", flags.name, getpid()));
   worker.set_build(BuildId());
-  worker.set_slots(flags.slots);
+  worker.set_slots(*flags.slots);
+  worker.mutable_tags()->Assign(flags.tags.begin(), flags.tags.end());
+  worker.set_memory_bytes(flags.ProcessOptions().memory_bytes);
   return worker;
 }
 
-absl::Status Work(const WorkerFlags& flags) {
-  KILN_ASSIGN_OR_RETURN(const auto cache, BlobFolder::Open(flags.cache_folder, BlobFolder::Use::kCache));
-  std::vector<JobProcess> processes;
-  while (std::ssize(processes) < flags.slots) processes.emplace_back(ProcessOptions(flags));
-  KILN_ASSIGN_OR_RETURN(const v1::Worker worker, DescribeWorker(flags, processes.front()));
-  Connection daemon(flags.server.empty() ? kDefaultAddress : flags.server, /*patience=*/{});
-  RemoteSource source(daemon, *cache, worker);
-  spdlog::info("working for {} with {} on {}", daemon.address(), CountOf(flags.slots, "slot"),
-               worker.renderer());
-
-  std::stop_source stop;
-  const InterruptWatcher interrupts([&] {
-    stop.request_stop();
-    daemon.StopWaiting();
-  });
-  std::vector<std::jthread> slots;
-  slots.reserve(processes.size());
-  for (JobProcess& process : processes) {
-    slots.emplace_back([&] { RunSlot(source, process, stop.get_token()); });
+// Ends the shift when the time comes, and keeps the health file fresh.
+void Oversee(const WorkerFlags& flags, const RemoteSource& source, Shift& shift,
+             const std::stop_token& interrupted, const std::stop_token& done) {
+  std::optional<RemoteSource::Clock::time_point> deadline;
+  for (int tick = 0; SleepUnlessStopped(done, std::chrono::milliseconds(100)); ++tick) {
+    const auto now = RemoteSource::Clock::now();
+    if (!deadline && interrupted.stop_requested()) deadline = now + seconds(flags.grace_seconds);
+    if (deadline && now >= *deadline) shift.Stop("it was interrupted");
+    if (flags.idle_exit_seconds &&
+        source.IdleTime() >= std::chrono::duration<double>(*flags.idle_exit_seconds))
+      shift.Drain("it has been idle");
+    if (!flags.health_file.empty() && tick % 50 == 0 && source.SilentTime() < seconds(120))
+      WriteFile(flags.health_file, "").IgnoreError();
   }
-  return absl::OkStatus();
 }
 
-int Main(const WorkerFlags& flags) {
-  if (const absl::Status usage = CheckFlags(flags); !usage.ok()) return ReportError(usage, kExitUsage);
+absl::Status Work(const WorkerFlags& flags) {
+  Shift shift;
+  std::stop_source interrupted;
+  // From the first, since a process that is alone in its container ignores a signal that it does not handle.
+  const InterruptWatcher interrupts([&] {
+    interrupted.request_stop();
+    flags.grace_seconds > 0 ? shift.Drain("it was interrupted") : shift.Stop("it was interrupted");
+  });
+  KILN_ASSIGN_OR_RETURN(const auto cache, BlobFolder::Open(flags.cache_folder, BlobFolder::Use::kCache));
+  std::vector<JobProcess> processes;
+  while (std::ssize(processes) < *flags.slots) processes.emplace_back(flags.ProcessOptions());
+  KILN_ASSIGN_OR_RETURN(const v1::Worker worker, DescribeWorker(flags, processes.front()));
+  if (!flags.health_file.empty()) KILN_RETURN_IF_ERROR(WriteFile(flags.health_file, ""));
+  ConnectionOptions options = flags.daemon.options();
+  Log(LogLevel::kInfo,
+      fmt::format("working for {} with {} of {} on {}", JoinNames(options.addresses),
+                  CountOf(worker.slots(), "slot"), ByteSize(worker.memory_bytes()), worker.renderer()),
+      {{"worker", worker.name()}});
+  // So that workers spread over the daemons.
+  std::ranges::shuffle(options.addresses, std::random_device());
+  Connection daemon(std::move(options), /*patience=*/{});
+  RemoteSource source(daemon, *cache, flags.cache_mib * kMebibyte, worker, shift);
+
+  const std::jthread overseer(
+      [&](const std::stop_token& done) { Oversee(flags, source, shift, interrupted.get_token(), done); });
+  std::vector<std::jthread> slots;
+  slots.reserve(processes.size());
+  for (JobProcess& process : processes)
+    slots.emplace_back([&] { RunSlot(source, process, shift.stopping()); });
+  slots.clear();
+  // A daemon would only start another in its place.
+  while (flags.follow_parent && shift.failure().ok() &&
+         SleepUnlessStopped(interrupted.get_token(), seconds(60))) {
+  }
+  return shift.failure();
+}
+
+int Main(WorkerFlags& flags) {
+  absl::Status usage = flags.Check();
+  if (usage.ok()) usage = StartLog("worker", flags.log_format);
+  if (!usage.ok()) return ReportError(usage, kExitUsage);
   if (flags.follow_parent) prctl(PR_SET_PDEATHSIG, SIGTERM);
-  spdlog::set_default_logger(spdlog::stderr_color_mt("worker"));
+  // Job processes read other people's files, and have no use for it.
+  unsetenv("KILN_TOKEN");
   const absl::Status status = Work(flags);
   return status.ok() ? kExitDone : ReportError(status, kExitFailed);
 }
@@ -112,21 +134,10 @@ int Main(const WorkerFlags& flags) {
 
 int main(int argc, char** argv) {
   kiln::WorkerFlags flags;
-  const kiln::Command command{
-      .name = "kiln worker",
-      .summary = "Joins a daemon and runs its tasks, until interrupted.",
-      .example = "kiln worker --server 127.0.0.1:7480 --slots 2",
-      .flags =
-          {{"--server", "HOST:PORT", "The daemon (default: $KILN_SERVER, or 127.0.0.1:7480)", &flags.server},
-           {"--slots", "N", "Tasks to run at once (default 1)", &flags.slots},
-           {"--threads", "N", "Threads, shared among the slots (default: one per core)", &flags.threads},
-           {"--device", "software|gpu|N", "Use only this device (default: any, a GPU first)", &flags.device},
-           {"--cache-dir", "DIR", "Where to keep inputs and scratch files", &flags.cache_folder},
-           {"--job-memory", "MIB", "Resident memory for each slot (default: a share of 3/4 of the machine's)",
-            &flags.job_memory_mib},
-           {"--stall-seconds", "S", "Retry a task that makes no progress for this long (default 60)",
-            &flags.stall_seconds},
-           {"--follow-parent", "", "Stop when the process that started this one ends", &flags.follow_parent}},
-      .run = [&] { return kiln::Main(flags); }};
+  const kiln::Command command{.name = "kiln worker",
+                              .summary = "Joins a daemon and runs its tasks, until interrupted or drained.",
+                              .example = "kiln worker --server 127.0.0.1:7480 --slots 2",
+                              .flags = flags.Flags(),
+                              .run = [&] { return kiln::Main(flags); }};
   return kiln::RunCommand(command, argc, argv);
 }

@@ -1,15 +1,13 @@
 #include "service/worker/remote_source.h"
 
-#include <spdlog/spdlog.h>
+#include <fmt/core.h>
 
-#include "base/text.h"
 #include "service/client/transfer.h"
+#include "service/process/log.h"
 #include "service/queue/validation.h"
 
 namespace kiln {
 namespace {
-
-constexpr uint64_t kInputCacheBytes = uint64_t{4} << 30;
 
 TransferProgress StopUnless(const TaskSource::IsWanted& is_wanted) {
   return [&is_wanted](uint64_t, uint64_t) {
@@ -19,31 +17,65 @@ TransferProgress StopUnless(const TaskSource::IsWanted& is_wanted) {
 
 }  // namespace
 
+void RemoteSource::BeginTask(const v1::Assignment& assignment) {
+  Log(LogLevel::kInfo, fmt::format("running {}, attempt {}", assignment.name(), assignment.lease().attempt()),
+      {{"job", assignment.lease().job_id()}, {"worker", worker_.name()}});
+  const std::lock_guard lock(mutex_);
+  std::set<std::string>& inputs = busy_slots_[std::this_thread::get_id()];
+  for (const v1::File& file : assignment.task().inputs()) inputs.insert(file.blob().sha256());
+}
+
+void RemoteSource::EndTask() {
+  const std::lock_guard lock(mutex_);
+  if (busy_slots_.erase(std::this_thread::get_id()) > 0) idle_since_ = Clock::now();
+  if (bytes_since_trim_ <= cache_bytes_ / 8) return;
+  bytes_since_trim_ = 0;
+  std::set<std::string> in_use;
+  for (const auto& [slot, inputs] : busy_slots_) in_use.insert(inputs.begin(), inputs.end());
+  cache_.Trim(cache_bytes_ - cache_bytes_ / 8, in_use);
+}
+
+RemoteSource::Clock::duration RemoteSource::IdleTime() const {
+  const std::lock_guard lock(mutex_);
+  return busy_slots_.empty() ? Clock::now() - idle_since_ : Clock::duration();
+}
+
+void RemoteSource::NoteAnswer(const absl::Status& status) {
+  if (absl::IsUnauthenticated(status) || absl::IsPermissionDenied(status)) return shift_.Fail(status);
+  if (absl::IsCancelled(status) || absl::IsAborted(status) || reachable_.exchange(status.ok()) == status.ok())
+    return;
+  Log(LogLevel::kWarning,
+      status.ok() ? "a daemon answers again, at " + daemon_.address() : MessageOf(status) + "; still trying");
+}
+
 absl::StatusOr<v1::ClaimTaskResponse> RemoteSource::Claim() {
-  if (bytes_since_trim_ > kInputCacheBytes / 8) {
-    bytes_since_trim_ = 0;
-    cache_.Trim(kInputCacheBytes);
-  }
+  last_call_ = Clock::now();
+  EndTask();
   v1::ClaimTaskRequest request;
   *request.mutable_worker() = worker_;
-  absl::StatusOr<v1::ClaimTaskResponse> claimed = daemon_.ClaimTask(request);
-  if (reachable_.exchange(claimed.ok()) != claimed.ok() && !absl::IsCancelled(claimed.status())) {
-    spdlog::warn(claimed.ok() ? "the daemon answers again" : MessageOf(claimed.status()) + "; still trying");
-  }
-  if (claimed.ok() && claimed->has_assignment()) {
-    const v1::Assignment& assignment = claimed->assignment();
-    spdlog::info("job {}: running {}, attempt {}", assignment.lease().job_id(), Printable(assignment.name()),
-                 assignment.lease().attempt());
-  }
+  // Draining does not cut it short, as its answer may hold a task.
+  absl::StatusOr<v1::ClaimTaskResponse> claimed = daemon_.ClaimTask(request, shift_.stopping());
+  NoteAnswer(claimed.status());
+  if (claimed.ok() && claimed->drain()) shift_.Drain("it was drained");
+  if (claimed.ok() && claimed->has_assignment()) BeginTask(claimed->assignment());
   return claimed;
 }
 
 absl::Status RemoteSource::Renew(v1::RenewLeaseRequest request) {
+  last_call_ = Clock::now();
   *request.mutable_worker() = worker_;
-  return daemon_.RenewLease(request).status();
+  const absl::StatusOr<v1::RenewLeaseResponse> renewed = daemon_.RenewLease(request);
+  NoteAnswer(renewed.status());
+  if (renewed.ok() && renewed->stop()) shift_.Stop("it was drained");
+  return renewed.status();
 }
 
 absl::Status RemoteSource::Finish(const v1::FinishTaskRequest& request) {
+  const v1::TaskResult& result = request.result();
+  if (result.outcome() == v1::TaskResult::OUTCOME_FAULT && !result.problems().empty()) {
+    Log(LogLevel::kWarning, result.problems(0).message(),
+        {{"job", request.lease().job_id()}, {"worker", worker_.name()}});
+  }
   return daemon_.FinishTask(request).status();
 }
 

@@ -2,18 +2,26 @@
 
 #include <atomic>
 #include <mutex>
+#include <thread>
 
 #include "service/client/connection.h"
 #include "service/store/blob_folder.h"
+#include "service/worker/shift.h"
 #include "service/worker/task_source.h"
 
 namespace kiln {
 
-// A daemon's tasks, with a bounded cache of their inputs.
+// A farm's tasks, with a bounded cache of their inputs. Each slot must keep to one thread.
 class RemoteSource : public TaskSource {
  public:
-  RemoteSource(Connection& daemon, BlobFolder& cache, v1::Worker worker)
-      : daemon_(daemon), cache_(cache), worker_(std::move(worker)) {}
+  using Clock = std::chrono::steady_clock;
+
+  RemoteSource(Connection& daemon, BlobFolder& cache, uint64_t cache_bytes, v1::Worker worker, Shift& shift)
+      : daemon_(daemon),
+        cache_(cache),
+        cache_bytes_(cache_bytes),
+        worker_(std::move(worker)),
+        shift_(shift) {}
 
   absl::StatusOr<v1::ClaimTaskResponse> Claim() override;
   absl::Status Renew(v1::RenewLeaseRequest request) override;
@@ -24,13 +32,30 @@ class RemoteSource : public TaskSource {
   absl::Status StoreOutputs(const v1::TaskResult& result, const Path& folder,
                             const IsWanted& is_wanted) override;
   bool IsWorthWaiting(const absl::Status& status) const override;
+  bool IsOpen() const override { return !shift_.draining().stop_requested(); }
+
+  // How long no slot has had a task.
+  Clock::duration IdleTime() const;
+  // How long since any slot began a claim or a renewal, which a sound one does every few seconds.
+  Clock::duration SilentTime() const { return Clock::now() - last_call_.load(); }
 
  private:
+  void BeginTask(const v1::Assignment& assignment);
+  void EndTask();
+  void NoteAnswer(const absl::Status& status);
+
   Connection& daemon_;
   BlobFolder& cache_;
+  const uint64_t cache_bytes_;
   const v1::Worker worker_;
+  Shift& shift_;
   std::atomic<bool> reachable_ = true;
   std::atomic<uint64_t> bytes_since_trim_ = UINT64_MAX / 2;
+  std::atomic<Clock::time_point> last_call_ = Clock::now();
+  mutable std::mutex mutex_;
+  // By slot: the digests of its task's inputs.
+  std::map<std::thread::id, std::set<std::string>> busy_slots_;
+  Clock::time_point idle_since_ = Clock::now();
 };
 
 }  // namespace kiln

@@ -92,7 +92,7 @@ class Attempt {
 }  // namespace
 
 void RunSlot(TaskSource& source, JobProcess& process, const std::stop_token& stop) {
-  while (!stop.stop_requested()) {
+  while (!stop.stop_requested() && source.IsOpen()) {
     // A failure to start is reported with the first task.
     process.WarmUp().IgnoreError();
     const absl::StatusOr<v1::ClaimTaskResponse> claimed = source.Claim();

@@ -7,8 +7,8 @@
 
 namespace kiln {
 
-// Claims tasks and runs them in `process`, one at a time, until told to stop. A task in hand is then handed
-// back. This is the one job runner: workers and local runs differ only in their source.
+// Claims tasks and runs them in `process`, one at a time, until the source closes. Told to stop, it hands
+// back any task in hand. This is the one job runner: workers and local runs differ only in their source.
 void RunSlot(TaskSource& source, JobProcess& process, const std::stop_token& stop);
 
 }  // namespace kiln

@@ -19,6 +19,8 @@ class TaskSource : NonCopyable {
 
   virtual ~TaskSource() = default;
 
+  // Once it is not, slots claim no more.
+  virtual bool IsOpen() const = 0;
   // Waits a little for a task.
   virtual absl::StatusOr<v1::ClaimTaskResponse> Claim() = 0;
   virtual absl::Status Renew(v1::RenewLeaseRequest request) = 0;

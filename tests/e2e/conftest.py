@@ -1,13 +1,15 @@
 import itertools
 
 import pytest
+from api import compile_protos
 from harness import SLOW, Daemon, Program, contents, kiln
 
 
 @pytest.fixture(autouse=True)
 def private_home(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.delenv("KILN_SERVER", raising=False)
+    for name in "SERVER", "TOKEN", "TOKEN_FILE", "TLS_CA", "DATABASE", "BLOBS":
+        monkeypatch.delenv(f"KILN_{name}", raising=False)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "xdg-cache"))
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "xdg-data"))
     monkeypatch.setenv("MESA_SHADER_CACHE_DIR", str(tmp_path_factory.getbasetemp() / "mesa"))
@@ -34,6 +36,11 @@ def serve(start, tmp_path):
         return start(data, workers, kind=Daemon, **options)
 
     return start_daemon
+
+
+@pytest.fixture(scope="session")
+def protos(tmp_path_factory):
+    return compile_protos(tmp_path_factory.mktemp("protos"))
 
 
 @pytest.fixture(scope="session")

@@ -3,10 +3,13 @@
 import base64
 import json
 import os
+import re
 import signal
+import ssl
 import struct
 import subprocess
 import time
+import urllib.request
 from pathlib import Path
 
 import pytest
@@ -97,6 +100,25 @@ def is_alive(pid):
     return any(row[0] == pid for row in process_table())
 
 
+def make_certificate(*addresses):
+    """Writes cert.pem, which signs itself, and key.pem. Returns a daemon's flags for them."""
+    subprocess.run(["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-noenc",
+                    "-subj", "/CN=kiln", "-addext", "subjectAltName=" + ",".join(f"IP:{each}" for each in addresses),
+                    "-keyout", "key.pem", "-out", "cert.pem"], check=True, capture_output=True)
+    return ["--tls-cert", "cert.pem", "--tls-key", "key.pem"]
+
+
+def http_get(url, token=None, trusted=None):
+    """The status and the text."""
+    secure = urllib.request.HTTPSHandler(context=ssl.create_default_context(cafile=trusted))
+    request = urllib.request.Request(url, headers={"Authorization": f"Bearer {token}"} if token else {})
+    try:
+        with urllib.request.build_opener(urllib.request.ProxyHandler({}), secure).open(request) as response:
+            return response.status, response.read().decode()
+    except urllib.error.HTTPError as error:
+        return error.code, error.read().decode()
+
+
 class Program:
     """A program in the background, with its output in a file."""
 
@@ -116,13 +138,13 @@ class Program:
 
 
 class Daemon(Program):
-    def __init__(self, log, data, workers, listen="127.0.0.1:0", wrapper=()):
+    def __init__(self, log, data, workers, listen="127.0.0.1:0", wrapper=(), flags=()):
         super().__init__(log, "serve", "--data", data, "--workers", workers, "--listen", listen,
-                         "--http", "127.0.0.1:0", wrapper=wrapper)
+                         "--http", "127.0.0.1:0", *flags, wrapper=wrapper)
         self.data = data
         eventually(lambda: "/healthz\n" in self.output() or self.process.poll() is not None)
         assert self.process.poll() is None, self.output()
-        self.address, self.health_url = (line.split()[-1] for line in self.output().splitlines()[:2])
+        self.address, self.health_url = re.search(r"listening on (.*)\nhealth at (.*)", self.output()).groups()
 
     def kiln(self, *arguments, **options):
         return kiln(*arguments, "--server", self.address, **options)

@@ -5,10 +5,9 @@ import os
 import shutil
 import signal
 import time
-import urllib.request
 from pathlib import Path
 
-from harness import MODELS, SLOW, contents, descendants, eventually, is_alive, kiln, process_table, report
+from harness import MODELS, SLOW, contents, descendants, eventually, http_get, is_alive, kiln, process_table, report
 
 
 def test_a_detached_job_from_submission_to_files(serve, start):
@@ -25,8 +24,7 @@ def test_a_detached_job_from_submission_to_files(serve, start):
     assert [each["name"].split(":")[-1] for each in daemon.report("workers")["workers"]] == [str(worker.pid)]
     assert "barrel.glb, wall.glb" in daemon.kiln("jobs").stdout
     assert daemon.report("doctor")["daemon"] == {"address": daemon.address, "reachable": True, "workers": 1}
-    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(daemon.health_url) as health:
-        assert health.read() == b"ok\n"
+    assert http_get(daemon.health_url) == (200, "ok\n")
 
     daemon.kiln("fetch", job, "-o", "fetched")
     kiln("bake", MODELS / "barrel.glb", MODELS / "wall.glb", "-o", "local")

@@ -46,6 +46,13 @@ TEST_F(JobProcessTest, BadInputKeepsTheProcessWarm) {
   EXPECT_EQ(result_.files_size(), 0);
 }
 
+TEST_F(JobProcessTest, ATaskPastItsTimeFailsThoughItMakesProgress) {
+  options_.time_limit = milliseconds(2000);
+  const v1::TaskResult result = Run("slow");
+  EXPECT_EQ(result.outcome(), v1::TaskResult::OUTCOME_REFUSED);
+  EXPECT_EQ(result.problems().at(0).code(), "time-cap");
+}
+
 TEST_F(JobProcessTest, ACrashIsAFaultWithItsLastWords) {
   EXPECT_FALSE(StaysWarmAcross("crash"));
   EXPECT_EQ(result_.outcome(), v1::TaskResult::OUTCOME_FAULT);

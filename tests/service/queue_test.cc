@@ -1,112 +1,31 @@
 // The queue's rules, with the test as its worker and a clock that moves only when told.
-#include "service/queue/queue.h"
-
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
-#include "service/messages.h"
-#include "service/store/blob_folder.h"
-#include "service/store/sqlite_store.h"
-#include "tests/support/folder.h"
+#include "tests/service/queue_fixture.h"
 
 namespace kiln {
 namespace {
 
 using testing::ElementsAre;
-using Result = v1::TaskResult;
 
-constexpr const char* kBuild = "this build";
+class QueueTest : public SharedQueueFixture {};
 
-Result Fault() { return FailedResult(Result::OUTCOME_FAULT, "crash", "it crashed"); }
-Result Refusal() { return FailedResult(Result::OUTCOME_REFUSED, "bad", "it is bad"); }
+INSTANTIATE_TEST_SUITE_P(, QueueTest, BothDatabases(), NameOfParameter);
 
-class QueueTest : public testing::Test {
- protected:
-  std::string Submit(const std::string& spec) {
-    request_.mutable_spec()->set_value(spec);
-    return Must(queue_.Submit("test", request_)).id();
-  }
-
-  // Submits a job and plans one task for each list of dependencies.
-  std::string Start(const std::string& name, const std::vector<std::vector<int>>& tasks = {{}}) {
-    std::string id = Submit(name);
-    Result result = Success();
-    for (const std::vector<int>& dependencies : tasks) {
-      v1::PlannedTask& task = *result.mutable_plan()->add_tasks();
-      task.set_name(name + std::to_string(result.plan().tasks_size() - 1));
-      task.mutable_spec()->set_value(task.name());
-      for (const int dependency : dependencies) task.add_dependencies()->set_task(dependency);
-    }
-    Must(Finish(Claim(), result));
-    return id;
-  }
-
-  // With no task, the name is empty.
-  v1::Assignment Claim() { return Must(queue_.Claim(worker_)).assignment(); }
-
-  Result Success(const std::string& file = "") {
-    Result result;
-    result.set_outcome(Result::OUTCOME_SUCCEEDED);
-    result.mutable_fingerprint()->set_build(kBuild);
-    if (file.empty()) return result;
-    result.add_files()->set_path(file);
-    *result.mutable_files(0)->mutable_blob() = BlobOf(file);
-    Must(blobs_->Write(std::array{IncomingBlob{BlobOf(file), SourceOf(file)}}));
-    return result;
-  }
-
-  absl::Status Finish(const v1::Assignment& assignment, const Result& result) {
-    v1::FinishTaskRequest request;
-    *request.mutable_lease() = assignment.lease();
-    *request.mutable_result() = result;
-    return queue_.Finish(request);
-  }
-
-  absl::Status Renew(const v1::Assignment& assignment, double progress = 0) {
-    v1::RenewLeaseRequest request;
-    *request.mutable_lease() = assignment.lease();
-    request.set_progress(progress);
-    return queue_.Renew(request);
-  }
-
-  void Pass(std::chrono::milliseconds time) {
-    now_ms_ += time.count();
-    Must(queue_.ExpireLeases());
-  }
-
-  v1::Job Get(const std::string& id) { return Must(queue_.Get(id)); }
-
-  v1::ListResultsResponse Results(const std::string& id, const std::string& token = "") {
-    v1::ListResultsRequest request;
-    request.set_id(id);
-    request.set_page_token(token);
-    return Must(queue_.ListResults(request));
-  }
-
-  void SetUp() override { worker_.add_devices(""); }
-
-  int64_t now_ms_ = 1000;
-  TestFolder folder_;
-  std::unique_ptr<Store> store_ = Must(OpenSqliteStore(":memory:", [this] { return now_ms_; }));
-  std::unique_ptr<BlobFolder> blobs_ = Must(BlobFolder::Open(folder_.path(), BlobFolder::Use::kCache));
-  Queue queue_{*store_, *blobs_, kBuild};
-  v1::SubmitJobRequest request_;
-  v1::Worker worker_;
-};
-
-TEST_F(QueueTest, RunsByPriorityThenAgeAmongDevicesThatTheWorkerHas) {
+TEST_P(QueueTest, RunsByPriorityThenAgeAmongDevicesThatTheWorkerHas) {
   std::vector<std::string> ids;
   for (const auto& [priority, device] : {std::pair(0, ""), {5, "software"}, {9, "gpu"}, {-1, ""}, {5, ""}}) {
     request_.mutable_options()->set_priority(priority);
     request_.mutable_options()->set_device(device);
-    ids.push_back(Submit("job"));
+    ids.push_back(Submit(std::to_string(ids.size())));
   }
   worker_.add_devices("software");
   for (const int next : {1, 4, 0, 3}) EXPECT_EQ(Claim().lease().job_id(), ids[next]);
   EXPECT_EQ(Claim().name(), "");
 }
 
-TEST_F(QueueTest, AKeyMakesOneJobOfOneRequest) {
+TEST_P(QueueTest, AKeyMakesOneJobOfOneRequest) {
   EXPECT_NE(Submit("same"), Submit("same"));
   request_.set_idempotency_key("key");
   EXPECT_EQ(Submit("same"), Submit("same"));
@@ -114,7 +33,7 @@ TEST_F(QueueTest, AKeyMakesOneJobOfOneRequest) {
   EXPECT_TRUE(absl::IsAlreadyExists(queue_.Submit("test", request_).status()));
 }
 
-TEST_F(QueueTest, AHealthyTaskOutlivesManyLeases) {
+TEST_P(QueueTest, AHealthyTaskOutlivesManyLeases) {
   const std::string id = Start("a", {{}, {}});
   const v1::Assignment task = Claim();
   for (int i = 0; i < 100; ++i) {
@@ -125,7 +44,7 @@ TEST_F(QueueTest, AHealthyTaskOutlivesManyLeases) {
   EXPECT_TRUE(Finish(task, Success()).ok());
 }
 
-TEST_F(QueueTest, AWorkerThatReturnsTooLateIsFencedOff) {
+TEST_P(QueueTest, AWorkerThatReturnsTooLateIsFencedOff) {
   const std::string id = Start("a");
   const v1::Assignment late = Claim();
   Pass(Queue::kLeaseTime);
@@ -138,7 +57,7 @@ TEST_F(QueueTest, AWorkerThatReturnsTooLateIsFencedOff) {
   EXPECT_EQ(Results(id).files(0).path(), "second");
 }
 
-TEST_F(QueueTest, ARepeatedReportCountsOnce) {
+TEST_P(QueueTest, ARepeatedReportCountsOnce) {
   const std::string id = Start("a", {{}, {}});
   const v1::Assignment task = Claim();
   Result result = Success();
@@ -149,7 +68,7 @@ TEST_F(QueueTest, ARepeatedReportCountsOnce) {
   EXPECT_EQ(Get(id).stats().at("sprites"), 1);
 }
 
-TEST_F(QueueTest, FaultsAreRetriedThreeTimesAndHandingBackIsNoFault) {
+TEST_P(QueueTest, FaultsAreRetriedThreeTimesAndHandingBackIsNoFault) {
   const std::string id = Start("a");
   Must(Finish(Claim(), Fault()));
   Claim();
@@ -162,16 +81,7 @@ TEST_F(QueueTest, FaultsAreRetriedThreeTimesAndHandingBackIsNoFault) {
   EXPECT_TRUE(Get(id).faulted());
 }
 
-TEST_F(QueueTest, AnOutageOfTheQueueCostsNoLease) {
-  Start("a");
-  const v1::Assignment task = Claim();
-  now_ms_ += 3'600'000;
-  Must(queue_.ExtendLeases());
-  Pass(Queue::kLeaseTime / 2);
-  EXPECT_TRUE(Renew(task).ok());
-}
-
-TEST_F(QueueTest, BadInputFailsAtOnceSkipsDependantsAndCanBeRetried) {
+TEST_P(QueueTest, BadInputFailsAtOnceSkipsDependantsAndCanBeRetried) {
   const std::string id = Start("a", {{}, {}, {0, 1}, {2}});
   Must(Finish(Claim(), Refusal()));
   Must(Finish(Claim(), Success("one")));
@@ -190,7 +100,7 @@ TEST_F(QueueTest, BadInputFailsAtOnceSkipsDependantsAndCanBeRetried) {
   EXPECT_TRUE(absl::IsFailedPrecondition(queue_.Retry(id).status()));
 }
 
-TEST_F(QueueTest, CancellingEndsLeasesForGood) {
+TEST_P(QueueTest, CancellingEndsLeasesForGood) {
   const std::string id = Start("a", {{}, {}});
   const v1::Assignment task = Claim();
   EXPECT_EQ(Must(queue_.Cancel(id)).state(), v1::JOB_STATE_CANCELLED);
@@ -201,7 +111,7 @@ TEST_F(QueueTest, CancellingEndsLeasesForGood) {
   EXPECT_TRUE(absl::IsAborted(Finish(task, Success())));
 }
 
-TEST_F(QueueTest, TheCacheAnswersOnlyWhatTheJobAllows) {
+TEST_P(QueueTest, TheCacheAnswersOnlyWhatTheJobAllows) {
   Start("a");
   Result result = Success("file");
   result.mutable_fingerprint()->set_renderer("llvmpipe");
@@ -216,7 +126,8 @@ TEST_F(QueueTest, TheCacheAnswersOnlyWhatTheJobAllows) {
     EXPECT_EQ(Get(Submit("a")).cached(), hit) << device;
   }
   options.clear_device();
-  EXPECT_FALSE(Must(Queue(*store_, *blobs_, "another build").Submit("test", request_)).cached());
+  EXPECT_FALSE(Must(Queue(*database_.Open(), *archive_, {.build = "another build"}).Submit("test", request_))
+                   .cached());
   options.set_no_cache(true);
   EXPECT_FALSE(Get(Submit("a")).cached());
   options.set_no_cache(false);
@@ -224,7 +135,22 @@ TEST_F(QueueTest, TheCacheAnswersOnlyWhatTheJobAllows) {
   EXPECT_FALSE(Get(Submit("a")).cached());
 }
 
-TEST_F(QueueTest, StrictFailsOnACachedWarningToo) {
+TEST_P(QueueTest, AnInputMustBeStoredWholeAndOddTextIsHarmless) {
+  *request_.add_inputs() = Upload("model");
+  request_.set_title(std::string("'\0\"", 3));
+  request_.set_owner(request_.title());
+  request_.set_idempotency_key(request_.title());
+  EXPECT_EQ(Get(Submit("a")).title(), R"('\x00")");
+  EXPECT_TRUE(absl::IsNotFound(queue_.Get(request_.title()).status()));
+  request_.clear_idempotency_key();
+  request_.mutable_inputs(0)->mutable_blob()->set_size_bytes(4);
+  EXPECT_TRUE(absl::IsFailedPrecondition(queue_.Submit("test", request_).status()));
+  *request_.mutable_inputs(0) = Upload("lost");
+  Must(blobs_->Remove(DigestOf("lost")));
+  EXPECT_TRUE(absl::IsFailedPrecondition(queue_.Submit("test", request_).status()));
+}
+
+TEST_P(QueueTest, StrictFailsOnACachedWarningToo) {
   Start("a");
   Result result = Success("file");
   result.add_problems()->set_severity(v1::Problem::SEVERITY_WARNING);
@@ -235,23 +161,27 @@ TEST_F(QueueTest, StrictFailsOnACachedWarningToo) {
   EXPECT_EQ(Results(id).files_size(), 0);
 }
 
-TEST_F(QueueTest, RefusesResultsThatLeaveTheTreeOrLoop) {
+TEST_P(QueueTest, RefusesResultsThatLeaveTheTreeOrLoop) {
   Submit("a");
   const v1::Assignment planning = Claim();
   EXPECT_TRUE(absl::IsInvalidArgument(Finish(planning, Success("../up"))));
+  Result unsent = Success("a");
+  *unsent.mutable_files(0)->mutable_blob() = BlobOf("never uploaded");
+  EXPECT_TRUE(absl::IsFailedPrecondition(Finish(planning, unsent)));
   Result looping = Success();
   looping.mutable_plan()->add_tasks()->add_dependencies()->set_task(0);
   EXPECT_TRUE(absl::IsInvalidArgument(Finish(planning, looping)));
 }
 
-TEST_F(QueueTest, PagesLongResultsWithoutLossOrRepeats) {
+TEST_P(QueueTest, PagesLongResultsWithoutLossOrRepeats) {
   const std::string id = Start("a", {{}, {}});
+  const v1::Blob blob = Upload("frame").blob();
   std::vector<std::string> want;
   for (int task = 0; task < 2; ++task) {
     Result result = Success();
     for (int i = 0; i < 15'000; ++i) {
       result.add_files()->set_path(want.emplace_back("frames/" + std::to_string(want.size())));
-      *result.mutable_files(i)->mutable_blob() = BlobOf("");
+      *result.mutable_files(i)->mutable_blob() = blob;
     }
     Must(Finish(Claim(), result));
   }
@@ -266,7 +196,7 @@ TEST_F(QueueTest, PagesLongResultsWithoutLossOrRepeats) {
   EXPECT_TRUE(listed == want);
 }
 
-TEST_F(QueueTest, ListsNewestFirstInPagesThatNewJobsDoNotShift) {
+TEST_P(QueueTest, ListsNewestFirstInPagesThatNewJobsDoNotShift) {
   const std::vector<std::string> ids = {Submit("0"), Submit("1"), Submit("2")};
   v1::ListJobsRequest request;
   request.set_page_size(2);
@@ -279,7 +209,7 @@ TEST_F(QueueTest, ListsNewestFirstInPagesThatNewJobsDoNotShift) {
   EXPECT_EQ(second.next_page_token(), "");
 }
 
-RC_GTEST_FIXTURE_PROP(QueueTest, AnyGraphEndsWithEachTaskDoneOnceAndInOrder, ()) {
+RC_GTEST_FIXTURE_PROP(QueueFixture, AnyGraphEndsWithEachTaskDoneOnceAndInOrder, ()) {
   std::vector<std::vector<int>> graph(*rc::gen::inRange(1, 9));
   for (int i = 1; i < std::ssize(graph); ++i) {
     graph[i] = *rc::gen::resize(

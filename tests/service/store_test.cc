@@ -1,29 +1,38 @@
 #include <array>
+#include <future>
 
-#include "base/digest.h"
-#include "service/store/blob_folder.h"
 #include "service/store/migrations.h"
-#include "service/store/sqlite_store.h"
-#include "tests/support/folder.h"
+#include "service/store/sqlite.h"
+#include "service/store/tokens.h"
+#include "tests/support/stores.h"
 
 namespace kiln {
 namespace {
 
-int64_t Single(Sqlite& database, const std::string& sql) {
+int64_t Single(Database& database, const std::string& sql) {
   int64_t value = -1;
-  Must(database.Run(sql, {}, [&](const Sqlite::Row& row) { value = row.Integer(0); }));
+  Must(database.Run(sql, {}, [&](const Database::Row& row) { value = row.Integer(0); }));
   return value;
 }
 
-TEST(Migrations, UpgradeOldDataOnceAndAllOrNothing) {
-  const auto database = Must(Sqlite::Open(":memory:"));
-  const std::array<std::string_view, 4> steps = {"CREATE TABLE t (n); INSERT INTO t VALUES (1)",
+class StoreTest : public testing::TestWithParam<std::string> {
+ protected:
+  TestDatabase database_{GetParam()};
+  std::unique_ptr<Store> store_ = database_.Open();
+};
+
+INSTANTIATE_TEST_SUITE_P(, StoreTest, BothDatabases(), NameOfParameter);
+
+TEST_P(StoreTest, MigrationsUpgradeOldDataOnceAndAllOrNothing) {
+  TestDatabase empty(GetParam());
+  const std::unique_ptr<Database> database = empty.Connect();
+  const std::array<std::string_view, 4> steps = {"CREATE TABLE t (n BIGINT); INSERT INTO t VALUES (1)",
                                                  "UPDATE t SET n = n * 10", "UPDATE t SET n = n + 5",
                                                  "THIS IS NOT SQL"};
   Must(Migrate(*database, std::span(steps).first(1)));
   Must(Migrate(*database, std::span(steps).first(2)));
   Must(Migrate(*database, std::span(steps).first(2)));
-  EXPECT_FALSE(Migrate(*database, steps).ok());
+  EXPECT_FALSE(Migrate(*empty.Connect(), steps).ok());
   EXPECT_EQ(Single(*database, "SELECT n FROM t"), 10);
   EXPECT_EQ(Single(*database, "SELECT MAX(version) FROM migrations"), 2);
   EXPECT_THAT(MessageOf(Migrate(*database, std::span(steps).first(1))), testing::HasSubstr("upgrade Kiln"));
@@ -37,11 +46,10 @@ TEST(Sqlite, IsDurableAndCallsAFullDiskByItsName) {
   EXPECT_TRUE(absl::IsResourceExhausted(database->Run("INSERT INTO t VALUES (zeroblob(100000))")));
 }
 
-TEST(Store, KeepsNothingOfATransactionInWhichAStepFailed) {
-  const auto store = Must(OpenSqliteStore(":memory:"));
+TEST_P(StoreTest, KeepsNothingOfATransactionInWhichAStepFailed) {
   JobRecord job;
   job.mutable_job()->set_id("'); DROP TABLE jobs; --");
-  EXPECT_FALSE(store
+  EXPECT_FALSE(store_
                    ->Transact([&](Transaction& transaction) {
                      transaction.InsertJob(job);
                      EXPECT_TRUE(transaction.FindJob(job.job().id()));
@@ -49,67 +57,76 @@ TEST(Store, KeepsNothingOfATransactionInWhichAStepFailed) {
                      return absl::OkStatus();
                    })
                    .ok());
-  Must(store->Transact([&](Transaction& transaction) {
+  Must(store_->Transact([&](Transaction& transaction) {
     EXPECT_FALSE(transaction.FindJob(job.job().id()));
     return absl::OkStatus();
   }));
 }
 
-class BlobFolderTest : public testing::Test {
- protected:
-  std::unique_ptr<BlobFolder> Open(BlobFolder::Use use = BlobFolder::Use::kCache) const {
-    return Must(BlobFolder::Open(folder_.path(), use));
-  }
-
-  static absl::Status Put(BlobStore& blobs, const v1::Blob& blob, std::string_view content) {
-    return blobs.Write(std::array{IncomingBlob{blob, SourceOf(content)}});
-  }
-
-  TestFolder folder_;
-};
-
-TEST_F(BlobFolderTest, RefusesContentThatDoesNotMatch) {
-  const auto blobs = Open(BlobFolder::Use::kDurable);
-  for (const char* wrong : {"abd", "ab", "abcd"}) {
-    EXPECT_TRUE(absl::IsInvalidArgument(Put(*blobs, BlobOf("abc"), wrong)));
-  }
-  EXPECT_THAT(folder_.Files(), testing::ElementsAre("users.lock"));
-}
-
-TEST_F(BlobFolderTest, NeverPassesDamageOnAsGood) {
-  const auto blobs = Open();
-  const v1::Blob blob = BlobOf("abc");
-  Must(Put(*blobs, blob, "abc"));
-  Must(WriteFile(blobs->PathOf(blob.sha256()), "abd"));
-  EXPECT_FALSE(blobs->Has(blob));
-  const auto read = [&] {
-    return blobs->Read(blob.sha256(), [](std::string_view) { return absl::OkStatus(); });
+TEST_P(StoreTest, ALockMakesAnotherDaemonsChangeWait) {
+  JobRecord job;
+  job.mutable_job()->set_id("job");
+  Must(store_->Transact([&](Transaction& store) {
+    store.InsertJob(job);
+    store.UpdateJob(job);
+    return absl::OkStatus();
+  }));
+  const auto count_up = [&] {
+    const std::unique_ptr<Store> own = database_.Open();
+    for (int i = 0; i < 50; ++i) {
+      Must(own->Transact([](Transaction& store) {
+        JobRecord locked = *store.LockJob("job");
+        locked.set_following(locked.following() + 1);
+        store.UpdateJob(locked);
+        return absl::OkStatus();
+      }));
+    }
   };
-  EXPECT_TRUE(absl::IsDataLoss(read()));
-  EXPECT_TRUE(absl::IsNotFound(read()));
-
-  const std::string key = DigestOf("key");
-  Must(blobs->SaveEntry(key, "value"));
-  EXPECT_EQ(blobs->LoadEntry(key), "value");
-  std::filesystem::resize_file(folder_ / "results" / key.substr(0, 2) / key, 66);
-  EXPECT_EQ(blobs->LoadEntry(key), std::nullopt);
+  for (auto& daemon : std::array{std::async(count_up), std::async(count_up), std::async(count_up)})
+    daemon.wait();
+  Must(store_->Transact([](Transaction& store) {
+    EXPECT_EQ(store.FindJob("job")->following(), 150);
+    return absl::OkStatus();
+  }));
 }
 
-TEST_F(BlobFolderTest, EvictsTheLeastRecentlyUsedButNotFromUnderAnotherUser) {
-  const auto blobs = Open();
-  auto time = std::filesystem::file_time_type::clock::now() - std::chrono::hours(9);
-  for (const char* content : {"1111", "2222", "3333"}) {
-    Must(Put(*blobs, BlobOf(content), content));
-    std::filesystem::last_write_time(blobs->PathOf(DigestOf(content)), time += std::chrono::hours(1));
+TEST_P(StoreTest, KeepsOnlyATokensDigestAndFreesARevokedName) {
+  v1::CreateTokenRequest request;
+  request.set_name("ci");
+  request.set_role(v1::ROLE_WORKER);
+  const std::string secret = Must(CreateToken(*store_, request)).secret();
+  EXPECT_TRUE(absl::IsAlreadyExists(CreateToken(*store_, request).status()));
+  EXPECT_EQ(Must(LoadTokens(*store_)).at(DigestOf(secret)).role(), v1::ROLE_WORKER);
+  Must(RevokeToken(*store_, "ci"));
+  EXPECT_TRUE(absl::IsNotFound(RevokeToken(*store_, "ci")));
+  EXPECT_NE(Must(CreateToken(*store_, request)).secret(), secret);
+  EXPECT_GT(Must(LoadTokens(*store_)).at(DigestOf(secret)).revoked_unix_ms(), 0);
+}
+
+TEST(Postgres, DaemonsMayStartTogetherAndHearEachOther) {
+  TestDatabase database("Postgres");
+  auto starting = std::async([&] { return database.Open(); });
+  std::atomic<bool> heard = false;
+  const std::unique_ptr<Store> listener = database.Open();
+  const std::unique_ptr<Store> speaker = starting.get();
+  listener->Listen([&] { heard = true; });
+  for (int i = 0; i < 1000 && !heard; ++i) {
+    Must(speaker->Transact([](Transaction& store) {
+      store.Announce();
+      return absl::OkStatus();
+    }));
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }
-  folder_.Write("blobs/notes.txt", "not Kiln's");
-  EXPECT_TRUE(blobs->Has(BlobOf("1111")));
-  Open()->Trim(0);
-  blobs->Trim(8);
-  EXPECT_TRUE(blobs->Has(BlobOf("1111")));
-  EXPECT_FALSE(blobs->Has(BlobOf("2222")));
-  EXPECT_TRUE(blobs->Has(BlobOf("3333")));
-  EXPECT_THAT(folder_.Files(), testing::Contains("blobs/notes.txt"));
+  EXPECT_TRUE(heard);
+}
+
+TEST(Postgres, NoErrorRepeatsAPassword) {
+  for (const char* url :
+       {"postgresql://kiln:hunter2@[::1/kiln", "postgresql://kiln:hunter2%zz@127.0.0.1/kiln",
+        "postgresql://kiln:a@hunter2@127.0.0.1/kiln", "postgresql://kiln:hunter2@/kiln?host=/nonexistent"}) {
+    EXPECT_THAT(MessageOf(Postgres::Open(url).status()),
+                testing::AllOf(testing::Ne(""), testing::Not(testing::HasSubstr("hunter2"))));
+  }
 }
 
 }  // namespace

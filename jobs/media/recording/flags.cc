@@ -50,12 +50,15 @@ void RecordingFlags::AddTo(std::vector<Flag>& flags, const std::string& record_h
        {"--time", "HOUR", "The time of day, from 0 to 24 (default 12)", &hour_},
        {"--at", "SECONDS", "The moment of a still, or of the first frame (default 0)", &at_},
        {"--quality", "Q", "A video's: draft, standard, high, 444 or lossless (default standard)", &quality_},
+       {"--part-seconds", "S", "Draw it in parts this long, for workers to share; 0 never does",
+        &part_seconds_},
        {"--transparent", "", "Leave the background clear. Not in MP4", &transparent_},
        {"--no-hud", "", "Leave out captions", &no_hud_}});
 }
 
 bool RecordingFlags::has_options() const {
-  return size_ || quality_ || seconds_ || fps_ || hour_ || at_ || zoom_ || no_hud_ || transparent_;
+  return size_ || quality_ || seconds_ || fps_ || hour_ || at_ || part_seconds_ || zoom_ || no_hud_ ||
+         transparent_;
 }
 
 std::optional<Detour> RecordingFlags::DetourFrom(const std::string& from) const {
@@ -82,6 +85,7 @@ void RecordingFlags::Fill(const std::string& default_name, v1::Recording& record
     recording.set_height(ParseSize(*size_)->second);
   }
   if (zoom_) recording.set_zoom(*zoom_);
+  if (part_seconds_) recording.set_part_seconds(*part_seconds_);
   if (hour_) recording.set_hour(*hour_);
   if (quality_) recording.set_quality(*QualityNamed(*quality_));
   recording.set_at_seconds(at_.value_or(0));

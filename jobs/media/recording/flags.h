@@ -31,7 +31,7 @@ class RecordingFlags {
 
  private:
   std::optional<std::string> file_, size_, quality_;
-  std::optional<double> seconds_, fps_, hour_, at_;
+  std::optional<double> seconds_, fps_, hour_, at_, part_seconds_;
   std::optional<int> zoom_;
   bool no_hud_ = false;
   bool transparent_ = false;

@@ -9,6 +9,7 @@
 #include "jobs/job.h"
 #include "jobs/media/picture.h"
 #include "jobs/media/recording/encoder.h"
+#include "jobs/media/recording/part_file.h"
 #include "kiln/v1/recording.pb.h"
 
 namespace kiln {
@@ -18,7 +19,7 @@ namespace {
 class PictureEncoder : public Encoder {
  public:
   PictureEncoder(const RecordingSettings& settings, OutputTree& outputs)
-      : settings_(settings), outputs_(outputs) {}
+      : settings_(settings), outputs_(outputs), count_(settings.part_start) {}
 
   absl::Status Add(const Frame& frame) override {
     KILN_ASSIGN_OR_RETURN(
@@ -32,17 +33,19 @@ class PictureEncoder : public Encoder {
   }
 
   absl::Status Finish() override {
-    if (settings_.sequence) outputs_.OwnRest(settings_.folder, *settings_.sequence, count_);
+    if (settings_.sequence && count_ >= settings_.frames)
+      outputs_.OwnRest(settings_.folder, *settings_.sequence, count_);
     return absl::OkStatus();
   }
 
  private:
   const RecordingSettings& settings_;
   OutputTree& outputs_;
-  int count_ = 0;
+  int count_;
 };
 
 absl::StatusOr<std::unique_ptr<Encoder>> NewEncoder(const RecordingSettings& settings, OutputTree& outputs) {
+  if (settings.is_part() && !settings.sequence) return NewPartEncoder(settings, outputs);
   if (settings.form == Form::kMp4 || settings.form == Form::kWebm) return NewVideoEncoder(settings, outputs);
   if (settings.form == Form::kGif) return NewGifEncoder(settings, outputs);
   return std::make_unique<PictureEncoder>(settings, outputs);
@@ -112,13 +115,15 @@ absl::Status RecordFrames(const RecordingSettings& settings,
 absl::Status RecordMovie(Movie& movie, const RecordingSettings& settings, double done_before,
                          Context& context, OutputTree& outputs) {
   KILN_ASSIGN_OR_RETURN(gl::Device * device, context.OpenDevice());
+  const int count = settings.is_part() ? settings.part_frames : settings.frames;
   int done = 0;
   const auto produce = [&](const FrameSink& sink) {
-    return Film(*device, movie, settings.first_frame, settings.frames, [&](Frame frame) {
-      KILN_RETURN_IF_ERROR(context.Advance(done_before + (1 - done_before) * done++ / settings.frames));
+    return Film(*device, movie, settings.first_frame + settings.part_start, count, [&](Frame frame) {
+      KILN_RETURN_IF_ERROR(context.Advance(done_before + (1 - done_before) * done++ / count));
       return sink(std::move(frame));
     });
   };
+  // Only the first part's figures count.
   context.Count("frames_recorded", settings.frames);
   return RecordFrames(settings, produce, outputs);
 }

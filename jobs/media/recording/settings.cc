@@ -62,6 +62,13 @@ absl::Status ReadTiming(const v1::Recording& recording, RecordingSettings& setti
   const bool is_still = (settings.form == Form::kPng || settings.form == Form::kExr) && !settings.sequence;
   settings.frames =
       is_still ? 1 : std::max(static_cast<int>(std::lround(settings.seconds * settings.fps)), 1);
+  KILN_RETURN_IF_ERROR(
+      RequireRange("--part-seconds", recording.part_seconds(), 0, limits::kRecordingSeconds));
+  settings.part_start = recording.part().first_frame();
+  settings.part_frames = recording.part().frames();
+  KILN_RETURN_IF_ERROR(Require(settings.part_start >= 0 && settings.part_frames >= 0 &&
+                                   settings.part_frames <= settings.frames - settings.part_start,
+                               "the part is not within the recording"));
   return Require(
       !settings.sequence || settings.frames <= limits::kSequenceFrames,
       fmt::format("--seconds and --fps make {} files, and the limit is {}; record it in parts with --at",

@@ -26,6 +26,7 @@ struct RecordingSettings {
   // Those of the output, in pixels.
   int zoomed_width() const { return width * zoom; }
   int zoomed_height() const { return height * zoom; }
+  bool is_part() const { return part_frames > 0; }
 
   // Within the output tree.
   std::string folder;
@@ -42,6 +43,9 @@ struct RecordingSettings {
   double seconds = 9;
   int first_frame = 0;
   int frames = 1;
+  // Set if the task draws only some of them, counted from the first.
+  int part_start = 0;
+  int part_frames = 0;
   std::optional<double> hour;
   bool hud = true;
   bool transparent = false;

@@ -1,0 +1,219 @@
+#include "jobs/batch.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+
+#include "base/text.h"
+#include "jobs/limits.h"
+
+namespace kiln {
+namespace {
+
+std::vector<JsonNode> OneOrMany(const JsonNode& node) {
+  return node.IsArray() ? node.Elements() : node ? std::vector{node} : std::vector<JsonNode>();
+}
+
+std::string NumberText(double number) {
+  return number == std::floor(number) ? fmt::format("{:.0f}", number) : fmt::format("{}", number);
+}
+
+// The flags that a job may set, by their keys.
+class Options {
+ public:
+  explicit Options(const JobKind& kind) : command_(kind.new_command()) {
+    std::vector<Flag> flags = command_->Flags();
+    flags.insert(flags.end(), {{"--priority", "", "", static_cast<int*>(nullptr)},
+                               {"--threads", "", "", static_cast<int*>(nullptr)},
+                               {"--device", "", "", static_cast<std::string*>(nullptr)},
+                               {"--require", "", "", static_cast<std::vector<std::string>*>(nullptr)},
+                               {"--root", "", "", static_cast<std::vector<std::string>*>(nullptr)},
+                               {"--strict", "", "", static_cast<bool*>(nullptr)},
+                               {"--no-cache", "", "", static_cast<bool*>(nullptr)}});
+    for (const Flag& flag : flags) {
+      if (flag.names.starts_with("--")) by_key_.emplace(KeyOf(flag.names.substr(2)), flag);
+    }
+  }
+
+  // Hyphens and underscores are alike.
+  static std::string KeyOf(std::string name) {
+    std::ranges::replace(name, '-', '_');
+    return name;
+  }
+
+  // Null, with a warning, if it is unknown.
+  const Flag* Find(std::string_view key, const JsonNode& value) const {
+    if (const auto found = by_key_.find(KeyOf(std::string(key))); found != by_key_.end())
+      return &found->second;
+    std::vector<std::string_view> keys;
+    keys.reserve(by_key_.size());
+    for (const auto& [known, flag] : by_key_) keys.push_back(known);
+    value.Warning("unknown-key",
+                  fmt::format(R"(the option "{}" is unknown and was ignored; the nearest is "{}")",
+                              Printable(key, 60), NearestName(key.substr(0, 60), keys)));
+    return nullptr;
+  }
+
+ private:
+  std::unique_ptr<JobCommand> command_;
+  std::map<std::string, Flag> by_key_;
+};
+
+class BatchReader {
+ public:
+  BatchReader(std::vector<JsonNode> nodes, const std::vector<JobKind>& kinds)
+      : nodes_(std::move(nodes)), kinds_(kinds), jobs_(nodes_.size()) {}
+
+  std::vector<BatchJob> Read() {
+    for (int i = 0; i < std::ssize(nodes_); ++i) ReadName(i);
+    for (int i = 0; i < std::ssize(nodes_); ++i) ReadJob(nodes_[i], jobs_[i]);
+    RefuseCycles();
+    return std::move(jobs_);
+  }
+
+ private:
+  void ReadName(int index) {
+    const JsonNode& node = nodes_[index];
+    node.ExpectKeys({"name", "kind", "inputs", "each", "out", "options", "after"});
+    BatchJob& job =
+        jobs_[index] = {.name = std::string(node["name"].Required().Text()), .place = node.place()};
+    if (!node["name"].IsText()) return;
+    if (job.name.empty() || job.name == "each" || job.name.find_first_of("{}") != std::string::npos) {
+      node["name"].Error("bad-value", R"(a name may not be empty or "each", or hold braces; choose another)");
+    } else if (!numbers_.emplace(job.name, index).second) {
+      node["name"].Error("bad-name",
+                         fmt::format("another job is named \"{}\"; rename one", Printable(job.name, 100)));
+    }
+  }
+
+  // -1, with an error, if there is none.
+  int NumberOf(const std::string& name, const JsonNode& where) const {
+    if (const auto found = numbers_.find(name); found != numbers_.end()) return found->second;
+    std::vector<std::string_view> names;
+    names.reserve(numbers_.size());
+    for (const auto& [known, number] : numbers_) names.push_back(known);
+    where.Error("unknown-job", fmt::format(R"(no job is named "{}"; the nearest is "{}")",
+                                           Printable(name, 100), NearestName(name.substr(0, 100), names)));
+    return -1;
+  }
+
+  // Replaces each {name} with that job's folder, and has `job` wait for it.
+  std::string Expand(const JsonNode& node, BatchJob& job) const {
+    std::string text(node.Text());
+    for (size_t open = text.find('{'), close = 0;
+         open != std::string::npos && (close = text.find('}', open)) != std::string::npos;
+         open = text.find('{', close)) {
+      const std::string name = text.substr(open + 1, close - open - 1);
+      if (name == "each" && !job.each)
+        node.Error("bad-value", R"({each} is only for a job with "each": true; add that)");
+      const int number = name == "each" ? -1 : NumberOf(name, node);
+      if (number < 0) continue;
+      const std::string_view folder = nodes_[number]["out"].IsText() ? nodes_[number]["out"].Text() : "";
+      if (folder.empty() || folder.find('{') != std::string_view::npos) {
+        node.Error(
+            "bad-value",
+            fmt::format(
+                R"(the job "{}" has no one folder; give it a plain "out", or write the path and name it in "after")",
+                name));
+      }
+      job.after.insert(number);
+      text.replace(open, close + 1 - open, folder);
+      close = open + folder.size();
+    }
+    return text;
+  }
+
+  void ReadOption(const Flag& flag, const JsonNode& value, BatchJob& job) const {
+    if (std::holds_alternative<bool*>(flag.target)) {
+      if (value.Bool(false)) job.arguments.push_back(flag.names);
+    } else if (std::array<double, 2> pair{};
+               std::holds_alternative<std::optional<std::pair<double, double>>*>(flag.target)) {
+      value.ReadNumbers(pair);
+      job.arguments.insert(job.arguments.end(), {flag.names, NumberText(pair[0]), NumberText(pair[1])});
+    } else {
+      const bool is_list = std::holds_alternative<std::vector<std::string>*>(flag.target);
+      const bool is_text = is_list || std::holds_alternative<std::string*>(flag.target) ||
+                           std::holds_alternative<std::optional<std::string>*>(flag.target);
+      for (const JsonNode& each : is_list ? OneOrMany(value) : std::vector{value}) {
+        job.arguments.insert(
+            job.arguments.end(),
+            {flag.names, is_text && !each.IsNumber() ? Expand(each, job) : NumberText(each.Number(0))});
+      }
+    }
+  }
+
+  void ReadJob(const JsonNode& node, BatchJob& job) const {
+    job.kind = node["kind"].Required().Text();
+    job.each = node["each"].Bool(false);
+    job.out = WithForwardSlashes(Expand(node["out"], job));
+    for (const JsonNode& input : OneOrMany(node["inputs"]))
+      job.inputs.push_back({WithForwardSlashes(Expand(input, job)), input.place()});
+    for (const JsonNode& name : OneOrMany(node["after"]))
+      job.after.insert(NumberOf(std::string(name.Text()), name));
+    job.after.erase(-1);
+    const auto kind = std::ranges::find(kinds_, job.kind, &JobKind::name);
+    if (kind == kinds_.end()) return RefuseKind(node["kind"]);
+    const Options options(*kind);
+    job.takes_paths = kind->takes_paths;
+    for (const std::string_view key : node["options"].Keys()) {
+      const JsonNode value = node["options"][key];
+      if (const Flag* flag = options.Find(key, value); flag != nullptr && value)
+        ReadOption(*flag, value, job);
+    }
+    const auto is_marked = [](const std::string& text) { return text.find(kEachMark) != std::string::npos; };
+    if (job.each && job.inputs.empty())
+      node["each"].Error("bad-value", "there are no inputs to run on; list them");
+    if (job.each && std::ranges::count(job.arguments, "--record") > 0 &&
+        std::ranges::none_of(job.arguments, is_marked)) {
+      node["each"].Error("bad-value", "every run would record the same file; put {each} in its name");
+    }
+  }
+
+  void RefuseKind(const JsonNode& node) const {
+    std::vector<std::string> names;
+    names.reserve(kinds_.size());
+    for (const JobKind& kind : kinds_) names.push_back(kind.name);
+    if (node.IsText()) node.Error("bad-value", "this is not a kind of job; choose from " + JoinNames(names));
+  }
+
+  void RefuseCycles() const {
+    std::set<int> waiting;
+    for (int i = 0; i < std::ssize(jobs_); ++i) waiting.insert(i);
+    const auto blocker_of = [&](int job) {
+      return std::ranges::find_if(jobs_[job].after, [&](int other) { return waiting.contains(other); });
+    };
+    while (std::erase_if(waiting, [&](int job) { return blocker_of(job) == jobs_[job].after.end(); }) > 0) {
+    }
+    if (waiting.empty()) return;
+    // Each that is left waits for another, so a long enough walk ends within a circle.
+    int job = *waiting.begin();
+    for (size_t step = 0; step < waiting.size(); ++step) job = *blocker_of(job);
+    std::vector<std::string> circle = {jobs_[job].name};
+    for (int next = *blocker_of(job); next != job; next = *blocker_of(next))
+      circle.push_back(jobs_[next].name);
+    nodes_[job].Error("job-cycle",
+                      fmt::format("these jobs wait for each other, so none can start: {}; break the circle",
+                                  JoinNames(circle, 8)));
+  }
+
+  const std::vector<JsonNode> nodes_;
+  const std::vector<JobKind>& kinds_;
+  std::vector<BatchJob> jobs_;
+  std::map<std::string, int> numbers_;
+};
+
+}  // namespace
+
+std::vector<BatchJob> ReadBatch(const JsonNode& root, const std::vector<JobKind>& kinds) {
+  root.ExpectKeys({"jobs", "$schema"});
+  std::vector<JsonNode> nodes = root["jobs"].Required().Elements();
+  if (std::ssize(nodes) <= limits::kBatchJobs) return BatchReader(std::move(nodes), kinds).Read();
+  root["jobs"].Error("too-large",
+                     fmt::format("a batch may list {} jobs; use globs, or split it", limits::kBatchJobs));
+  return {};
+}
+
+}  // namespace kiln

@@ -1,0 +1,42 @@
+// batch.json: named jobs of any kind, as command lines that wait for each other. docs/batches.md has the
+// format.
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "jobs/command.h"
+#include "jobs/media/json.h"
+
+namespace kiln {
+
+// Stands for the name, less its extension, of the input that a job with "each" is running on.
+inline constexpr std::string_view kEachMark = "{each}";
+
+struct BatchJob {
+  struct Input {
+    // May be a glob.
+    std::string text;
+    Place place;
+  };
+
+  std::string name;
+  std::string kind;
+  Place place;
+  std::vector<Input> inputs;
+  // Whether they are files, and not keys, in which a * is the job's own to match.
+  bool takes_paths = true;
+  // Runs once for each input.
+  bool each = false;
+  std::string out;
+  // The rest of its command line.
+  std::vector<std::string> arguments;
+  // By their places in the batch.
+  std::set<int> after;
+};
+
+// In the file's order, with other jobs' folders filled in. If it adds an error, the jobs must not be run.
+std::vector<BatchJob> ReadBatch(const JsonNode& root, const std::vector<JobKind>& kinds);
+
+}  // namespace kiln

@@ -1,0 +1,151 @@
+#include "service/cli/batch_report.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "jobs/media/json_writer.h"
+#include "service/cli/command_line.h"
+#include "service/cli/report.h"
+
+namespace kiln {
+namespace {
+
+// What a run printed with --json.
+class Printed {
+ public:
+  explicit Printed(const BatchRun& run)
+      : document_(JsonDocument::Parse(run.json.starts_with('{') ? run.json : "{}", "", ignored_)) {
+    if (!document_) document_ = JsonDocument::Parse("{}", "", ignored_);
+  }
+
+  JsonNode operator[](std::string_view key) const { return document_->root()[key]; }
+  std::string Text(std::string_view key) const { return std::string((*this)[key].Text()); }
+
+ private:
+  Problems ignored_;
+  std::unique_ptr<JsonDocument> document_;
+};
+
+int64_t CountIn(const std::vector<BatchRun>& runs, const std::string& state) {
+  return std::ranges::count(runs, state, &BatchRun::state);
+}
+
+std::string StateOf(const std::vector<BatchRun>& runs) {
+  for (const char* state : {"cancelled", "failed", "queued"}) {
+    if (CountIn(runs, state) > 0) return state;
+  }
+  return CountIn(runs, "skipped") > 0 ? "cancelled" : "succeeded";
+}
+
+std::vector<Problem> ProblemsOf(const BatchRun& run, const BatchJob& job, const Printed& printed) {
+  std::vector<Problem> problems = run.problems;
+  for (const JsonNode& each : printed["problems"].Elements()) {
+    problems.push_back({each["severity"].Text() == "warning" ? Severity::kWarning : Severity::kError,
+                        std::string(each["code"].Text()),
+                        {std::string(each["file"].Text()), std::string(each["where"].Text())},
+                        std::string(each["message"].Text())});
+  }
+  if (run.state == "failed" && problems.empty()) {
+    problems.push_back({Severity::kError, run.exit_status == kExitUsage ? "bad-value" : "service-failed",
+                        job.place,
+                        run.errors.empty() ? "it ended with no word of why"
+                                           : Printable(run.errors.substr(0, run.errors.size() - 1))});
+  }
+  return problems;
+}
+
+void AddProblems(const std::vector<Problem>& problems, const std::string& folder, JsonValue& list) {
+  for (const auto& [severity, code, place, message] : problems) {
+    list.Append(JsonValue::Object(
+        {{"severity", severity == Severity::kError ? "error" : "warning"},
+         {"code", code},
+         {"file",
+          place.file.empty() ? "" : Printable((Path(folder) / place.file).lexically_normal().native())},
+         {"where", place.where},
+         {"message", message}}));
+  }
+}
+
+// Where a run's "files" start, from the batch's folder.
+Path OutputFolderOf(const BatchRun& run, const std::string& kind) {
+  const auto value_of = [&](const char* flag) {
+    const auto found = std::ranges::find(run.arguments, flag);
+    return found == run.arguments.end() ? Path() : Path(WithForwardSlashes(*(found + 1)));
+  };
+  const Path out = value_of("--out");
+  const JobKind& known = *std::ranges::find(AllKinds(), kind, &JobKind::name);
+  if (!known.writes_files)
+    return (out.empty() && !run.arguments.empty() ? Path(run.arguments.back()) : out).parent_path();
+  // A kind that only records ignores -o.
+  const Path recording = value_of("--record");
+  if (!recording.empty() && (out.empty() || !known.default_folder.empty())) return recording.parent_path();
+  return out.empty() ? Path(known.default_folder) : out;
+}
+
+}  // namespace
+
+void PrintRun(const BatchRun& run, const std::string& folder, bool as_json) {
+  const Printed printed(run);
+  if (!as_json) fmt::print("{}", run.state == "queued" ? printed.Text("id") + '\n' : printed.Text("report"));
+  std::fflush(stdout);
+  Problems problems;
+  for (const Problem& problem : run.problems) problems.Add(problem);
+  PrintProblems(problems, folder);
+  // Otherwise it has said so itself.
+  if (!printed["state"] || run.state == "queued")
+    fmt::print(stderr, "[{}] {}\n", Printable(run.name), run.state);
+}
+
+std::string BatchSummary(const std::vector<BatchRun>& runs) {
+  std::string text = fmt::format("{}: {}", StateOf(runs), CountOf(std::ssize(runs), "job"));
+  for (const char* state : {"failed", "cancelled", "skipped"}) {
+    if (const int64_t count = CountIn(runs, state); count > 0) text += fmt::format(", {} {}", count, state);
+  }
+  return text;
+}
+
+std::string BatchAsJson(const std::vector<BatchJob>& jobs, const std::vector<BatchRun>& runs,
+                        const Problems& problems, const std::string& folder) {
+  JsonValue each = JsonValue::Array();
+  JsonValue files = JsonValue::Array();
+  JsonValue found = JsonValue::Array();
+  AddProblems(problems.list(), folder, found);
+  std::map<std::string, double> sums;
+  std::string renderer;
+  int64_t cached = 0;
+  for (const BatchRun& run : runs) {
+    const Printed printed(run);
+    const BatchJob& job = jobs[run.job];
+    AddProblems(ProblemsOf(run, job, printed), folder, found);
+    const Path out = folder / OutputFolderOf(run, job.kind);
+    for (const JsonNode& file : printed["files"].Elements())
+      files.Append(Printable((out / file.Text()).lexically_normal().native()));
+    for (const std::string_view name : printed["stats"].Keys())
+      sums[std::string(name)] += printed["stats"][name].Number(0);
+    if (renderer.empty()) renderer = printed.Text("renderer");
+    cached += printed["cached"].Bool(false) ? 1 : 0;
+    each.Append(JsonValue::Object({{"name", Printable(run.name)},
+                                   {"kind", job.kind},
+                                   {"id", printed.Text("id")},
+                                   {"state", run.state},
+                                   {"cached", printed["cached"].Bool(false)}}));
+  }
+  JsonValue stats = JsonValue::Object({{"jobs", runs.size()},
+                                       {"jobs_cached", cached},
+                                       {"jobs_failed", CountIn(runs, "failed")},
+                                       {"jobs_skipped", CountIn(runs, "skipped")}});
+  for (const auto& [name, sum] : sums) stats.Set(name, sum);
+  return JsonValue::Object({{"id", ""},
+                            {"state", problems.has_errors() ? "failed" : StateOf(runs)},
+                            {"cached", !runs.empty() && cached == std::ssize(runs)},
+                            {"renderer", renderer},
+                            {"files", std::move(files)},
+                            {"stats", std::move(stats)},
+                            {"problems", std::move(found)},
+                            {"jobs", std::move(each)}})
+      .Text();
+}
+
+}  // namespace kiln

@@ -1,0 +1,238 @@
+#include "service/cli/batch_runs.h"
+
+#include <fmt/core.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <deque>
+#include <list>
+#include <thread>
+
+#include "base/text.h"
+#include "base/tree_path.h"
+#include "jobs/references.h"
+#include "service/cli/command_line.h"
+
+namespace kiln {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Files or folders, in natural order. What a matching folder holds is not listed again.
+std::vector<std::string> Matches(const std::string& pattern) {
+  const PathGlob glob(pattern);
+  const Path folder = Path(pattern.starts_with('/') ? "/" : ".") / glob.folder;
+  std::vector<std::string> matches;
+  std::error_code error;
+  for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, error),
+       end;
+       entry != end; entry.increment(error)) {
+    const bool is_match = glob.Matches(entry->path().lexically_relative(folder).native());
+    if (is_match) matches.push_back(entry->path().lexically_normal());
+    if (is_match || static_cast<size_t>(entry.depth()) >= glob.depth) entry.disable_recursion_pending();
+  }
+  std::ranges::sort(matches, NaturallyBefore);
+  return matches;
+}
+
+std::vector<std::string> InputsOf(const BatchJob& job, Problems& problems) {
+  std::vector<std::string> inputs;
+  std::set<std::string> seen;
+  for (const auto& [text, place] : job.inputs) {
+    const std::vector<std::string> matches =
+        job.takes_paths && HasWildcards(text) ? Matches(text) : std::vector{text};
+    if (matches.empty())
+      problems.Error("missing-file", place,
+                     fmt::format("nothing matches \"{}\"; paths start at the batch's folder", text));
+    std::ranges::copy_if(matches, std::back_inserter(inputs),
+                         [&](const std::string& match) { return seen.insert(match).second; });
+  }
+  return inputs;
+}
+
+std::string WithEach(std::string text, const std::string& name) {
+  for (size_t at = text.find(kEachMark); at != std::string::npos; at = text.find(kEachMark, at + name.size()))
+    text.replace(at, kEachMark.size(), name);
+  return text;
+}
+
+std::vector<std::string> CommandLine(const BatchJob& job, const BatchSettings& settings,
+                                     const std::vector<std::string>& inputs, const std::string& each) {
+  std::vector<std::string> line = {job.kind, "--json"};
+  if (!job.out.empty()) line.insert(line.end(), {"--out", WithEach(job.out, each)});
+  for (const std::string& argument : job.arguments) line.push_back(WithEach(argument, each));
+  for (const std::vector<std::string>& flag : settings.shared_flags) {
+    const bool adds_up = flag[0] == "--root" || flag[0] == "--require";
+    if (adds_up || std::ranges::count(job.arguments, flag[0]) == 0)
+      line.insert(line.end(), flag.begin(), flag.end());
+  }
+  for (const std::string& input : inputs) line.push_back(input.starts_with('-') ? "./" + input : input);
+  return line;
+}
+
+// Its globs are matched only now, so that they see what earlier jobs wrote.
+std::vector<BatchRun> RunsOf(const BatchJob& job, int number, const BatchSettings& settings) {
+  Problems problems;
+  const std::vector<std::string> inputs = InputsOf(job, problems);
+  std::vector<BatchRun> runs;
+  if (!job.each) runs.push_back({job.name, number, CommandLine(job, settings, inputs, "")});
+  std::map<std::string, std::string> by_stem;
+  for (size_t i = 0; job.each && i < inputs.size(); ++i) {
+    const std::string stem = job.takes_paths ? std::string(StemOf(inputs[i])) : inputs[i];
+    if (const auto [first, is_new] = by_stem.emplace(stem, inputs[i]); !is_new) {
+      problems.Error("duplicate-output", job.place,
+                     fmt::format("{} and {} would have the same {{each}}; rename one, or make them two jobs",
+                                 first->second, inputs[i]));
+    }
+    runs.push_back(
+        {fmt::format("{}/{}", job.name, stem), number, CommandLine(job, settings, {inputs[i]}, stem)});
+  }
+  if (!problems.has_errors()) return runs;
+  return {{.name = job.name,
+           .job = number,
+           .state = "failed",
+           .exit_status = kExitRefused,
+           .problems = problems.list()}};
+}
+
+// A file in memory, for a child's output.
+class Capture {
+ public:
+  int descriptor() const { return file_.get(); }
+
+  // Adds what has been written beyond the end of `text`.
+  void ReadOn(std::string& text) const {
+    std::array<char, 16'384> buffer;
+    for (ssize_t count = 0; (count = pread(file_.get(), buffer.data(), buffer.size(), std::ssize(text))) > 0;)
+      text.append(buffer.data(), count);
+  }
+
+ private:
+  Descriptor file_{memfd_create("output", MFD_CLOEXEC)};
+};
+
+class Scheduler {
+ public:
+  Scheduler(const std::vector<BatchJob>& jobs, const BatchSettings& settings)
+      : jobs_(jobs), settings_(settings), runs_(jobs.size()) {}
+
+  absl::StatusOr<std::vector<BatchRun>> Run(const std::stop_token& stop) {
+    for (bool changed = true, interrupted = false; changed || !running_.empty();) {
+      if (!changed) std::this_thread::sleep_for(std::chrono::milliseconds(5));
+      if (stop.stop_requested() && !std::exchange(interrupted, true)) {
+        for (const Running& each : running_) each.child->Signal(SIGINT);
+      }
+      changed = Reap();
+      if (changed || running_.empty()) changed = Release(interrupted) || changed;
+      for (; !ready_.empty() && (interrupted || std::ssize(running_) < settings_.at_once);
+           ready_.pop_front(), changed = true) {
+        interrupted ? End(*ready_.front(), "skipped") : failure_.Update(Start(*ready_.front()));
+      }
+      KILN_RETURN_IF_ERROR(failure_);
+    }
+    std::vector<BatchRun> all;
+    for (std::vector<BatchRun>& runs : runs_) std::ranges::move(runs, std::back_inserter(all));
+    return all;
+  }
+
+ private:
+  struct Running {
+    BatchRun* run;
+    Capture output;
+    Capture errors;
+    std::unique_ptr<Child> child;
+  };
+
+  bool HasEnded(int job) const {
+    return !runs_[job].empty() &&
+           std::ranges::none_of(runs_[job], [](const BatchRun& run) { return run.state.empty(); });
+  }
+
+  bool HasSucceeded(int job) const {
+    return std::ranges::all_of(runs_[job], [](const BatchRun& run) { return run.state == "succeeded"; });
+  }
+
+  // Returns whether any job's turn came.
+  bool Release(bool interrupted) {
+    bool any = false;
+    for (int number = 0; number < std::ssize(jobs_); ++number) {
+      const BatchJob& job = jobs_[number];
+      if (!runs_[number].empty() ||
+          !std::ranges::all_of(job.after, [&](int other) { return HasEnded(other); }))
+        continue;
+      const bool may_run =
+          !interrupted && std::ranges::all_of(job.after, [&](int other) { return HasSucceeded(other); });
+      runs_[number] = may_run ? RunsOf(job, number, settings_)
+                              : std::vector<BatchRun>{{.name = job.name, .job = number, .state = "skipped"}};
+      for (BatchRun& run : runs_[number]) run.state.empty() ? ready_.push_back(&run) : settings_.on_end(run);
+      any = true;
+    }
+    return any;
+  }
+
+  absl::Status Start(BatchRun& run) {
+    Running started{&run};
+    const Child::Options options{
+        SiblingProgram("kiln"),
+        run.arguments,
+        settings_.environment,
+        {{STDOUT_FILENO, started.output.descriptor()}, {STDERR_FILENO, started.errors.descriptor()}}};
+    KILN_ASSIGN_OR_RETURN(started.child, Child::Start(options));
+    running_.push_back(std::move(started));
+    return absl::OkStatus();
+  }
+
+  // Passes on whole lines of standard error.
+  void Relay(const Running& running, bool has_ended) const {
+    std::string& errors = running.run->errors;
+    size_t start = errors.rfind('\n') + 1;
+    running.errors.ReadOn(errors);
+    if (has_ended && !errors.empty() && !errors.ends_with('\n')) errors += '\n';
+    for (size_t end = 0; (end = errors.find('\n', start)) != std::string::npos; start = end + 1) {
+      settings_.on_line(*running.run, errors.substr(start, end - start));
+    }
+  }
+
+  // Returns whether any has ended.
+  bool Reap() {
+    return running_.remove_if([&](const Running& each) {
+      const bool has_ended = each.child->Poll().has_value();
+      BatchRun& run = *each.run;
+      Relay(each, has_ended);
+      if (!has_ended) return false;
+      run.exit_status = each.child->exit_status().value_or(kExitFailed);
+      each.output.ReadOn(run.json);
+      const bool is_detached = std::ranges::count(run.arguments, "--detach") > 0;
+      End(run, run.exit_status == kExitInterrupted ? "cancelled"
+               : run.exit_status != kExitDone      ? "failed"
+               : is_detached                       ? "queued"
+                                                   : "succeeded");
+      return true;
+    }) > 0;
+  }
+
+  void End(BatchRun& run, const std::string& state) const {
+    run.state = state;
+    settings_.on_end(run);
+  }
+
+  const std::vector<BatchJob>& jobs_;
+  const BatchSettings& settings_;
+  // By job. Empty until its turn comes.
+  std::vector<std::vector<BatchRun>> runs_;
+  std::deque<BatchRun*> ready_;
+  std::list<Running> running_;
+  absl::Status failure_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::vector<BatchRun>> RunBatch(const std::vector<BatchJob>& jobs,
+                                               const BatchSettings& settings, const std::stop_token& stop) {
+  return Scheduler(jobs, settings).Run(stop);
+}
+
+}  // namespace kiln

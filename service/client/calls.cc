@@ -1,0 +1,105 @@
+#include "service/client/calls.h"
+
+#include <fmt/core.h>
+#include <grpc/support/log.h>
+#include <grpcpp/create_channel.h>
+
+#include <charconv>
+#include <thread>
+
+#include "base/text.h"
+
+namespace kiln {
+namespace {
+
+using std::chrono::milliseconds;
+using std::chrono::steady_clock;
+
+constexpr std::chrono::seconds kFirstContact{2};
+constexpr milliseconds kRetryPause{100};
+
+std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address, const ConnectionOptions& options) {
+  grpc::ChannelArguments arguments;
+  // Otherwise http_proxy captures even 127.0.0.1.
+  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+  arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
+  arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 500);
+  // Despite its name, this is how long a connection may take to open.
+  arguments.SetInt(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS, 3000);
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 10'000);
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 10'000);
+  arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
+  arguments.SetMaxReceiveMessageSize(kMaxMessageBytes);
+  return grpc::CreateCustomChannel(
+      address,
+      options.uses_tls ? grpc::SslCredentials({options.trusted_pem}) : grpc::InsecureChannelCredentials(),
+      arguments);
+}
+
+// If the call was refused for its rate.
+std::optional<milliseconds> PauseAskedOf(const absl::Status& status, const grpc::ClientContext& context) {
+  if (!absl::IsResourceExhausted(status)) return std::nullopt;
+  const auto entry = context.GetServerTrailingMetadata().find(kRetryAfterKey);
+  if (entry == context.GetServerTrailingMetadata().end()) return std::nullopt;
+  uint16_t pause = 0;
+  std::from_chars(entry->second.begin(), entry->second.end(), pause);
+  return milliseconds(pause);
+}
+
+}  // namespace
+
+Calls::Calls(ConnectionOptions options, std::chrono::seconds patience)
+    : options_(std::move(options)), patience_(patience) {
+  // It would print each failed handshake, and we say why the call failed.
+  gpr_set_log_function([](gpr_log_func_args*) {});
+  for (const std::string& address : options_.addresses) daemons_.emplace_back(OpenChannel(address, options_));
+}
+
+absl::Status Calls::Retry(std::chrono::seconds deadline, const Attempt& attempt) {
+  steady_clock::time_point outage_start = steady_clock::now();
+  for (size_t failures = 0;;) {
+    grpc::ClientContext context;
+    context.set_deadline(std::chrono::system_clock::now() + deadline);
+    if (!options_.token.empty()) context.AddMetadata("authorization", "Bearer " + options_.token);
+    const uint64_t answers_before = answers_;
+    size_t daemon = current_;
+    absl::Status status = attempt(daemons_[daemon], context);
+    // A command that is under way slows down. One that is not is refused.
+    if (const std::optional<milliseconds> pause = PauseAskedOf(status, context); pause && answers_ > 0) {
+      std::this_thread::sleep_for(*pause);
+      continue;
+    }
+    if (!absl::IsUnavailable(status) && !absl::IsDeadlineExceeded(status)) {
+      NoteAnswer();
+      return status;
+    }
+    // Unless another thread has moved on already.
+    current_.compare_exchange_strong(daemon, (daemon + 1) % daemons_.size());
+    if (answers_ != answers_before) outage_start = steady_clock::now();
+    if (++failures % daemons_.size() != 0) continue;
+    if (steady_clock::now() - outage_start >= (answers_ > 0 ? patience_ : std::min(patience_, kFirstContact)))
+      return Unreachable(MessageOf(status));
+    std::this_thread::sleep_for(kRetryPause);
+  }
+}
+
+absl::Status Calls::Unreachable(const std::string& cause) const {
+  const std::string addresses = JoinNames(options_.addresses);
+  const auto says = [&](const char* words) { return cause.find(words) != std::string::npos; };
+  if (says("Connection refused")) {
+    return absl::UnavailableError(
+        fmt::format("no daemon is listening at {}; start one with `kiln serve`", addresses));
+  }
+  const char* hint = "";
+  if (options_.uses_tls && (says("andshake") || says("certificate"))) {
+    hint =
+        "; check that it serves TLS, that --tls-ca signed its certificate, and that this has the host's name";
+  } else if (!options_.uses_tls && says("failed to connect") &&
+             (says("Socket closed") || says("reset by peer"))) {
+    hint = "; if it serves TLS, give --tls-ca, or put tls:// before the address";
+  }
+  return absl::UnavailableError(fmt::format("the daemon at {} is unavailable: {}{}", addresses, cause, hint));
+}
+
+}  // namespace kiln

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace kiln {
+
+struct ConnectionOptions {
+  // Daemons of one farm, each as HOST:PORT, in the order in which to try them.
+  std::vector<std::string> addresses;
+  bool uses_tls = false;
+  // Empty for the system's authorities.
+  std::string trusted_pem;
+  std::string token;
+};
+
+}  // namespace kiln

@@ -1,0 +1,33 @@
+// Takes a gRPC call through the gate. Every handler starts here.
+#pragma once
+
+#include <grpcpp/server_context.h>
+
+#include "service/daemon/gate.h"
+#include "service/grpc_status.h"
+
+namespace kiln {
+
+std::string AuthorizationOf(const grpc::ServerContextBase& context);
+
+// As Gate::Admit, and ResourceExhausted past the caller's rate. Workers have none, as they must keep their
+// leases.
+absl::StatusOr<Caller> Admit(Gate& gate, grpc::ServerContextBase& context, v1::Role role);
+
+// InvalidArgument if the caller may not upload that much.
+absl::Status CheckUploadSize(const Gate& gate, const Caller& caller, std::string_view name, uint64_t bytes);
+
+// Answers a call with what `work` makes for its caller, if that is admitted.
+template <typename Response, typename Work>
+grpc::Status Answer(Gate& gate, grpc::ServerContextBase* context, v1::Role role, Response* response,
+                    Work work) {
+  const absl::StatusOr<Caller> caller = Admit(gate, *context, role);
+  if (!caller.ok()) return ToGrpc(caller.status());
+  if constexpr (std::is_same_v<decltype(work(*caller)), absl::Status>) {
+    return ToGrpc(work(*caller));
+  } else {
+    return Reply<Response>(work(*caller), response);
+  }
+}
+
+}  // namespace kiln

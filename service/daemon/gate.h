@@ -1,0 +1,61 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <mutex>
+
+#include "jobs/limits.h"
+#include "service/store/store.h"
+
+namespace kiln {
+
+// What one caller may ask of a daemon.
+struct CallLimits {
+  uint64_t upload_bytes = limits::kBlobBytes;
+  int files = limits::kFilesPerTree;
+  // At once too.
+  int requests_per_second = 1000;
+};
+
+struct Caller {
+  // Its token's. Empty on a daemon that has none, where everyone is an admin.
+  std::string name;
+  v1::Role role = v1::ROLE_ADMIN;
+};
+
+// Decides who may make which calls, and how often. Safe to call from any thread.
+class Gate : NonCopyable {
+ public:
+  Gate(Store& store, CallLimits limits);
+
+  const CallLimits& limits() const { return limits_; }
+  // A worker's token that only this process knows, for its local workers.
+  const std::string& local_secret() const { return local_secret_; }
+
+  // `authorization` is the header's value. `role` may be ROLE_UNSPECIFIED for any, and an admin has them all.
+  // Unauthenticated or PermissionDenied.
+  absl::StatusOr<Caller> Admit(std::string_view authorization, v1::Role role);
+  // Counts a request. If the caller is over its rate, returns how long it should wait instead.
+  std::optional<std::chrono::milliseconds> Throttle(const std::string& caller);
+
+  // Reads the tokens again, which spares a later call from doing so.
+  absl::Status Refresh();
+  // As of the last reading, counting revoked ones.
+  bool has_tokens() const { return has_tokens_; }
+
+ private:
+  using Time = std::chrono::steady_clock::time_point;
+
+  Store& store_;
+  const CallLimits limits_;
+  const std::string local_secret_;
+  // Never unset, so that an emptied or restored database cannot open a running daemon to all.
+  std::atomic<bool> has_tokens_ = false;
+  std::mutex mutex_;
+  std::map<std::string, v1::Token> tokens_;
+  Time read_at_;
+  // By caller: when its requests so far would have ended, had they come at the allowed rate.
+  std::map<std::string, Time> busy_until_;
+};
+
+}  // namespace kiln

@@ -1,0 +1,71 @@
+#include "service/daemon/storage.h"
+
+#include <fmt/core.h>
+
+#include "service/process/machine.h"
+#include "service/store/blob_folder.h"
+#include "service/store/postgres_store.h"
+#include "service/store/s3_blobs.h"
+#include "service/store/sqlite_store.h"
+
+namespace kiln {
+
+StorageFlags::StorageFlags()
+    : database_(EnvironmentValue("KILN_DATABASE")), blobs_(EnvironmentValue("KILN_BLOBS")) {}
+
+std::vector<Flag> StorageFlags::DatabaseFlags() {
+  return {{"--data", "DIR", "The daemon's own folder (default: ~/.local/share/kiln)", &data_},
+          {"--database", "URL",
+           "postgresql://..., which daemons may share (default: $KILN_DATABASE, or SQLite in --data)",
+           &database_}};
+}
+
+std::vector<Flag> StorageFlags::BlobFlags() {
+  return {{"--blobs", "WHERE", "s3://bucket/prefix or a folder, for files (default: $KILN_BLOBS, or --data)",
+           &blobs_},
+          {"--s3-endpoint", "URL", "A server other than AWS (default: $AWS_ENDPOINT_URL)", &s3_endpoint_}};
+}
+
+absl::Status StorageFlags::Check() const {
+  KILN_RETURN_IF_ERROR(Require(
+      database_.empty() || database_.starts_with("postgresql://") || database_.starts_with("postgres://"),
+      "--database must be like postgresql://user@host/name"));
+  KILN_RETURN_IF_ERROR(Require(database_.empty() || !blobs_.empty(),
+                               "daemons that share a database must share their files too; add --blobs "
+                               "s3://bucket/prefix, or a folder"));
+  if (blobs_.starts_with("s3://")) return S3Options::FromEnvironment(blobs_, s3_endpoint_).status();
+  return Require(blobs_.find("://") == std::string::npos, "--blobs must be s3://bucket/prefix or a folder");
+}
+
+Path StorageFlags::data() const { return data_ ? Path(*data_) : DefaultDataFolder(); }
+
+std::string StorageFlags::Describe() const {
+  return fmt::format("its jobs in {} and its files in {}",
+                     database_.empty() ? (data() / "kiln.db").native() : "PostgreSQL",
+                     blobs_.empty() ? data().native() : blobs_);
+}
+
+absl::StatusOr<Descriptor> StorageFlags::Lock() const {
+  if (!database_.empty()) return Descriptor();
+  KILN_RETURN_IF_ERROR(MakeFolders(data()));
+  absl::StatusOr<Descriptor> lock = LockExclusively(data() / "daemon.lock");
+  if (!absl::IsAlreadyExists(lock.status())) return lock;
+  return absl::AlreadyExistsError(fmt::format(
+      "another daemon is using {}; stop it, or choose another folder with --data", data().string()));
+}
+
+absl::StatusOr<std::unique_ptr<Store>> StorageFlags::OpenStore() const {
+  if (!database_.empty()) return OpenPostgresStore(database_);
+  KILN_RETURN_IF_ERROR(MakeFolders(data()));
+  return OpenSqliteStore(data() / "kiln.db");
+}
+
+absl::StatusOr<std::unique_ptr<BlobStore>> StorageFlags::OpenBlobs() const {
+  if (!blobs_.starts_with("s3://"))
+    return BlobFolder::Open(blobs_.empty() ? data() : Path(blobs_), BlobFolder::Use::kDurable);
+  KILN_ASSIGN_OR_RETURN(S3Options options, S3Options::FromEnvironment(blobs_, s3_endpoint_));
+  KILN_ASSIGN_OR_RETURN(std::unique_ptr<BlobFolder> spool, BlobFolder::Open(data(), BlobFolder::Use::kCache));
+  return OpenS3Blobs(std::move(options), std::move(spool));
+}
+
+}  // namespace kiln

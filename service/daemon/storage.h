@@ -1,0 +1,40 @@
+// Opens the database and the blob store that a daemon's flags name.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "jobs/command.h"
+#include "service/store/blob_store.h"
+#include "service/store/store.h"
+
+namespace kiln {
+
+class StorageFlags {
+ public:
+  StorageFlags();
+
+  std::vector<Flag> DatabaseFlags();
+  std::vector<Flag> BlobFlags();
+  // For a daemon. An error is wrong usage.
+  absl::Status Check() const;
+
+  // Whether a flag or KILN_DATABASE names one.
+  bool names_database() const { return data_ || !database_.empty(); }
+  Path data() const;
+  // For the log, so with no secret.
+  std::string Describe() const;
+
+  // A daemon on SQLite has its folder to itself. On PostgreSQL there is nothing to lock.
+  absl::StatusOr<Descriptor> Lock() const;
+  absl::StatusOr<std::unique_ptr<Store>> OpenStore() const;
+  absl::StatusOr<std::unique_ptr<BlobStore>> OpenBlobs() const;
+
+ private:
+  std::optional<std::string> data_;
+  std::string database_;
+  std::string blobs_;
+  std::string s3_endpoint_;
+};
+
+}  // namespace kiln

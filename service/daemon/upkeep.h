@@ -1,0 +1,20 @@
+// What a daemon does unasked. Each runs until it is stopped.
+#pragma once
+
+#include <stop_token>
+
+#include "service/daemon/local_workers.h"
+#include "service/daemon/metrics.h"
+#include "service/daemon/services.h"
+#include "service/store/blob_ledger.h"
+
+namespace kiln {
+
+// Tends the queue, the tokens and the local workers.
+void KeepUp(const DaemonParts& parts, LocalWorkers& workers, const std::stop_token& stop);
+
+// Deletes old jobs and files.
+void KeepCollecting(BlobLedger& ledger, const Retention& retention, Metrics& metrics,
+                    const std::stop_token& stop);
+
+}  // namespace kiln

@@ -1,0 +1,84 @@
+#include "service/queue/archive.h"
+
+namespace kiln {
+namespace {
+
+using Files = google::protobuf::RepeatedPtrField<v1::File>;
+
+class FolderArchive : public Archive {
+ public:
+  explicit FolderArchive(BlobFolder& folder) : folder_(folder) {}
+
+  std::vector<CachedResult> Load(Transaction& /*store*/, const std::string& key) override {
+    internal::CacheEntry entry;
+    if (!entry.ParseFromString(folder_.LoadEntry(key).value_or(""))) return {};
+    std::vector<CachedResult> results;
+    for (v1::TaskResult& result : *entry.mutable_results()) results.push_back({std::move(result)});
+    return results;
+  }
+
+  void Save(Transaction& store, const std::string& key, const CachedResult& cached) override {
+    constexpr int kFingerprintsPerTask = 8;
+    internal::CacheEntry entry;
+    *entry.add_results() = cached.result;
+    for (const CachedResult& other : Load(store, key)) {
+      const bool superseded =
+          other.result.fingerprint().SerializeAsString() == cached.result.fingerprint().SerializeAsString();
+      if (!superseded && entry.results_size() < kFingerprintsPerTask) *entry.add_results() = other.result;
+    }
+    // A failure costs only a later miss.
+    folder_.SaveEntry(key, entry.SerializeAsString()).IgnoreError();
+  }
+
+  // The folder is trimmed only once the run is over.
+  const v1::File* Hold(Transaction& /*store*/, const JobRecord& /*job*/, const Files& /*files*/) override {
+    return nullptr;
+  }
+  BlobStore& blobs() override { return folder_; }
+
+ private:
+  BlobFolder& folder_;
+};
+
+class StoreArchive : public Archive {
+ public:
+  explicit StoreArchive(BlobStore& content) : content_(content) {}
+
+  std::vector<CachedResult> Load(Transaction& store, const std::string& key) override {
+    return store.UseResults(key);
+  }
+  void Save(Transaction& store, const std::string& key, const CachedResult& cached) override {
+    store.PutResult(key, cached);
+  }
+
+  const v1::File* Hold(Transaction& store, const JobRecord& job, const Files& files) override {
+    Digests digests;
+    for (const v1::File& file : files) {
+      if (file.unavailable().empty()) digests.insert(file.blob().sha256());
+    }
+    const std::map<std::string, uint64_t> sizes = store.HoldBlobs(job, digests);
+    for (const v1::File& file : files) {
+      const auto held = sizes.find(file.blob().sha256());
+      if (file.unavailable().empty() && (held == sizes.end() || held->second != file.blob().size_bytes()))
+        return &file;
+    }
+    return nullptr;
+  }
+
+  BlobStore& blobs() override { return content_; }
+
+ private:
+  BlobStore& content_;
+};
+
+}  // namespace
+
+std::unique_ptr<Archive> NewFolderArchive(BlobFolder& folder) {
+  return std::make_unique<FolderArchive>(folder);
+}
+
+std::unique_ptr<Archive> NewStoreArchive(BlobStore& content) {
+  return std::make_unique<StoreArchive>(content);
+}
+
+}  // namespace kiln

@@ -1,0 +1,128 @@
+#include "service/queue/placement.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "base/text.h"
+
+namespace kiln {
+namespace {
+
+bool Suits(const v1::Worker& worker, const Lane& lane) {
+  const auto has = [](const auto& names, const std::string& name) {
+    return std::find(names.begin(), names.end(), name) != names.end();
+  };
+  return has(worker.devices(), lane.device()) &&
+         std::all_of(lane.tags().begin(), lane.tags().end(),
+                     [&](const std::string& tag) { return has(worker.tags(), tag); }) &&
+         (lane.build().empty() || lane.build() == worker.build()) &&
+         (lane.renderer().empty() || lane.renderer() == RendererFor(worker, lane.device()));
+}
+
+struct Supply {
+  Supply(const Lane& lane, const Crew& crew) {
+    for (const auto& [id, record] : crew.workers) {
+      if (!Suits(record.worker, lane)) continue;
+      ++present;
+      if (!crew.TakesWork(record) || id == lane.avoided_worker()) continue;
+      slots += std::max(record.worker.slots(), 1);
+      busy += record.running;
+    }
+  }
+
+  int present = 0;
+  // Of those that take work, but for the avoided one.
+  int slots = 0;
+  int busy = 0;
+};
+
+Lane Untied(Lane lane) {
+  lane.clear_build();
+  lane.clear_renderer();
+  return lane;
+}
+
+std::string DescribeNeeds(const Lane& lane) {
+  std::string text = "a worker";
+  if (!lane.device().empty()) text += " with --device " + lane.device();
+  if (!lane.tags().empty())
+    text += " tagged " + JoinNames(std::vector(lane.tags().begin(), lane.tags().end()));
+  return text;
+}
+
+}  // namespace
+
+Lane LaneOf(const JobRecord& job) {
+  const v1::JobOptions& options = job.job().options();
+  Lane lane;
+  lane.set_priority(options.priority());
+  lane.set_owner(job.job().owner());
+  lane.set_device(options.device());
+  *lane.mutable_tags() = options.tags();
+  lane.set_build(job.build());
+  return lane;
+}
+
+std::string RendererFor(const v1::Worker& worker, const std::string& device) {
+  const auto found = worker.renderers().find(device);
+  return found == worker.renderers().end() ? worker.renderer() : found->second;
+}
+
+std::set<std::string> UsableBuilds(const JobRecord& job, const Crew& crew, const std::string& own_build) {
+  if (!job.build().empty()) return {job.build()};
+  const Lane lane = LaneOf(job);
+  std::set<std::string> builds;
+  for (const auto& [id, record] : crew.workers) {
+    if (crew.TakesWork(record) && Suits(record.worker, lane)) builds.insert(record.worker.build());
+  }
+  return builds.empty() ? std::set{own_build} : builds;
+}
+
+bool IsStranded(const Lane& lane, const Crew& crew) {
+  Lane anyone = lane;
+  anyone.clear_avoided_worker();
+  return Supply(anyone, crew).slots == 0 && Supply(Untied(anyone), crew).slots > 0;
+}
+
+std::string WhyWaiting(const JobRecord& job, const Crew& crew) {
+  Lane lane = LaneOf(job);
+  const Supply untied(Untied(lane), crew);
+  if (untied.present == 0) return DescribeNeeds(lane);
+  const bool is_planning = !job.planned() && job.job().state() == v1::JOB_STATE_RUNNING;
+  if (is_planning || job.job().tasks().running() > 0) return "";
+  if (job.following() > 0) return fmt::format("job {}, which is doing the same work", job.followed_job());
+  if (untied.slots == 0) return DescribeNeeds(lane) + " that is not draining or set aside";
+  const Supply supply(lane, crew);
+  if (supply.slots == 0) return fmt::format("a worker of build {}, which planned it", lane.build());
+  lane.set_renderer(job.part_renderer());
+  if (Supply(lane, crew).slots == 0) return fmt::format("a worker with {}, which began it", lane.renderer());
+  return supply.busy >= supply.slots ? fmt::format("a free slot ({} busy)", supply.slots) : "";
+}
+
+const LaneHead* Turns::Choose(std::span<const LaneHead> lanes, const v1::Worker& worker, const Crew& crew) {
+  const std::lock_guard lock(mutex_);
+  const auto rank = [&](const LaneHead& head) {
+    const auto last = last_turns_.find(head.lane.owner());
+    return std::tuple(-int64_t{head.lane.priority()}, last == last_turns_.end() ? 0 : last->second,
+                      head.oldest_job, head.lane.avoided_worker().empty());
+  };
+  const LaneHead* best = nullptr;
+  for (const LaneHead& head : lanes) {
+    const Lane& lane = head.lane;
+    if (!Suits(worker, lane) || (best != nullptr && rank(*best) <= rank(head))) continue;
+    const bool is_avoided = lane.avoided_worker() == worker.id() && crew.as_of_ms < lane.avoid_until_ms();
+    if (!is_avoided || Supply(lane, crew).slots == 0) best = &head;
+  }
+  return best;
+}
+
+void Turns::NoteServed(const std::string& owner) {
+  constexpr size_t kMostOwners = 10'000;
+  const std::lock_guard lock(mutex_);
+  if (last_turns_.size() > kMostOwners) last_turns_.clear();
+  last_turns_[owner] = ++turn_;
+}
+
+}  // namespace kiln

@@ -1,0 +1,61 @@
+#include "service/queue/roster.h"
+
+namespace kiln {
+namespace {
+
+constexpr int64_t kWriteEveryMs = 1000;
+
+}  // namespace
+
+const WorkerRecord* Crew::Find(const std::string& id) const {
+  const auto found = workers.find(id);
+  return found == workers.end() ? nullptr : &found->second;
+}
+
+bool Crew::IsSetAside(const WorkerRecord& worker) const {
+  return worker.strikes >= kStrikesAllowed && as_of_ms < worker.struck_ms + kSetAsideMs;
+}
+
+bool Roster::Note(const v1::Worker& worker) {
+  const std::lock_guard lock(mutex_);
+  unwritten_.try_emplace(worker.id(), worker);
+  if (crew_->Find(worker.id()) != nullptr) return false;
+  auto grown = std::make_shared<Crew>(*crew_);
+  grown->workers[worker.id()].worker = worker;
+  crew_ = std::move(grown);
+  return true;
+}
+
+absl::Status Roster::Sync(Store& store) {
+  const std::lock_guard one_at_a_time(syncing_);
+  auto read = std::make_shared<Crew>();
+  KILN_RETURN_IF_ERROR(store.Transact([&](Transaction& transaction) {
+    read->as_of_ms = transaction.NowMs();
+    std::vector<v1::Worker> due;
+    {
+      const std::lock_guard lock(mutex_);
+      std::erase_if(unwritten_, [&](const auto& note) {
+        const WorkerRecord* known = crew_->Find(note.first);
+        const bool is_due = known == nullptr || known->heard_ms <= read->as_of_ms - kWriteEveryMs;
+        if (is_due) due.push_back(note.second);
+        return is_due;
+      });
+    }
+    for (const v1::Worker& worker : due) transaction.NoteWorker(worker);
+    for (const WorkerRecord& record : transaction.ListWorkers(read->as_of_ms - kPresentMs))
+      read->workers[record.worker.id()] = record;
+    return absl::OkStatus();
+  }));
+  const std::lock_guard lock(mutex_);
+  // Those that joined meanwhile.
+  for (const auto& [id, worker] : unwritten_) read->workers.try_emplace(id, WorkerRecord{worker});
+  crew_ = std::move(read);
+  return absl::OkStatus();
+}
+
+std::shared_ptr<const Crew> Roster::crew() const {
+  const std::lock_guard lock(mutex_);
+  return crew_;
+}
+
+}  // namespace kiln

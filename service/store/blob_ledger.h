@@ -1,0 +1,61 @@
+#pragma once
+
+#include <chrono>
+
+#include "service/store/blob_store.h"
+#include "service/store/store.h"
+
+namespace kiln {
+
+// How long a daemon keeps what it has been given.
+struct Retention {
+  // Nothing goes within this time of its last use, so that a client can upload and then submit, or wait and
+  // then download.
+  int64_t GraceMs() const {
+    return std::min<int64_t>(keep_ms, std::chrono::hours(1) / std::chrono::milliseconds(1));
+  }
+
+  // For finished jobs, and unused results.
+  int64_t keep_ms = std::chrono::days(30) / std::chrono::milliseconds(1);
+  // For the blobs that jobs hold. Past it, the jobs that finished first go.
+  int64_t max_bytes = INT64_MAX;
+};
+
+// A blob store whose content is listed in the database, so that any daemon can tell what is in use.
+//
+// Whoever wants a blob marks it as used before looking at its content, and the collector removes content only
+// while it has the ledger's row locked. So neither can act on what the other has outdated.
+class BlobLedger : public BlobStore {
+ public:
+  BlobLedger(Store& store, BlobStore& content, Retention retention)
+      : store_(store), content_(content), retention_(retention) {}
+
+  absl::StatusOr<std::vector<v1::Blob>> FindMissing(std::span<const v1::Blob> blobs) override;
+  absl::Status Read(const std::string& sha256, const ChunkSink& sink) override {
+    return content_.Read(sha256, sink);
+  }
+  absl::Status Write(std::span<const IncomingBlob> blobs) override;
+  absl::Status Remove(const std::string& sha256) override { return content_.Remove(sha256); }
+  bool is_remote() const override { return content_.is_remote(); }
+
+  struct Collected {
+    int64_t jobs = 0;
+    int64_t blobs = 0;
+    int64_t held_bytes = 0;
+  };
+  // Deletes what the retention does not cover, for as long as `go_on` allows. Daemons may do so at once.
+  absl::StatusOr<Collected> Collect(const std::function<bool()>& go_on);
+
+  // Whether the latest jobs' files are all absent, as they are if another daemon keeps its blobs elsewhere.
+  absl::StatusOr<bool> SeemsMisplaced();
+
+ private:
+  absl::StatusOr<Digests> Use(const Digests& digests);
+  absl::Status CollectJobs(const std::function<bool()>& go_on, Collected& collected);
+
+  Store& store_;
+  BlobStore& content_;
+  const Retention retention_;
+};
+
+}  // namespace kiln

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "service/store/database.h"
+
+struct pg_conn;
+struct pg_result;
+
+namespace kiln {
+
+// Statements go down libpq's pipeline, so a transaction costs a round trip only for each read, and one to
+// commit.
+class Postgres : public Database {
+ public:
+  // `url` is anything that libpq takes. No error repeats it, as it may hold a password.
+  static absl::StatusOr<std::unique_ptr<Postgres>> Open(const std::string& url);
+  ~Postgres() override;
+
+  absl::Status Run(const std::string& sql, Values values = {}, const OnRow& on_row = {}) override;
+  absl::Status RunScript(const std::string& sql) override;
+  absl::Status InTransaction(const std::function<absl::Status()>& work) override;
+
+  // Once a statement has failed, the connection is closed, and all others fail too.
+  bool is_open() const { return failure_.ok(); }
+  // Waits for a notification on a channel that it listens to, and says whether one came.
+  bool AwaitNotification(int timeout_ms);
+
+ private:
+  explicit Postgres(pg_conn* connection) : connection_(connection) {}
+  static std::string Translate(const std::string& sql);
+  bool Send(const std::string& sql, Values values);
+  // Waits for all that was sent, and passes on the rows of the last.
+  absl::Status Receive(const OnRow& on_row);
+  absl::Status Fail(const pg_result* result);
+
+  pg_conn* connection_;
+  // Their names, by their SQL.
+  std::map<std::string, std::string> statements_;
+  int unanswered_ = 0;
+  bool is_in_transaction_ = false;
+  absl::Status failure_;
+};
+
+}  // namespace kiln

@@ -1,0 +1,107 @@
+#include "service/store/s3_blobs.h"
+
+#include <fmt/core.h>
+
+#include "base/digest.h"
+
+namespace kiln {
+namespace {
+
+std::string KeyOf(const std::string& sha256) {
+  return fmt::format("blobs/{}/{}", sha256.substr(0, 2), sha256);
+}
+
+class S3Blobs : public BlobStore {
+ public:
+  S3Blobs(S3Options options, std::unique_ptr<BlobFolder> spool)
+      : client_(std::move(options)), spool_(std::move(spool)) {}
+
+  absl::StatusOr<std::vector<v1::Blob>> FindMissing(std::span<const v1::Blob> blobs) override {
+    std::vector<int64_t> sizes(blobs.size(), -1);
+    KILN_RETURN_IF_ERROR(ForEachBlob(*this, blobs.size(), [&](size_t i) {
+      const absl::StatusOr<S3Response> head = client_.Send({"HEAD", KeyOf(blobs[i].sha256())});
+      if (head.ok()) sizes[i] = head->content_bytes;
+      return absl::IsNotFound(head.status()) ? absl::OkStatus() : head.status();
+    }));
+    std::vector<v1::Blob> missing;
+    for (size_t i = 0; i < blobs.size(); ++i) {
+      if (sizes[i] != static_cast<int64_t>(blobs[i].size_bytes())) missing.push_back(blobs[i]);
+    }
+    return missing;
+  }
+
+  absl::Status Read(const std::string& sha256, const ChunkSink& sink) override {
+    const auto content = [&](const ChunkSink& checked) {
+      return client_.Send({.key = KeyOf(sha256), .sink = checked}).status();
+    };
+    return ReadChecked(*this, sha256, content, sink);
+  }
+
+  absl::Status Write(std::span<const IncomingBlob> blobs) override {
+    return ForEachBlob(*this, blobs.size(), [&](size_t i) -> absl::Status {
+      KILN_ASSIGN_OR_RETURN(const PendingFile file, ReceiveBlob(blobs[i], spool_->scratch()));
+      const std::string key = KeyOf(blobs[i].blob.sha256());
+      if (blobs[i].blob.size_bytes() > client_.options().part_bytes) return WriteInParts(key, file.path());
+      KILN_ASSIGN_OR_RETURN(const std::string body, ReadFile(file.path()));
+      return client_.Send({"PUT", key, "", body}).status();
+    });
+  }
+
+  absl::Status Remove(const std::string& sha256) override {
+    const absl::Status status = client_.Send({"DELETE", KeyOf(sha256)}).status();
+    return absl::IsNotFound(status) ? absl::OkStatus() : status;
+  }
+
+  bool is_remote() const override { return true; }
+
+ private:
+  absl::Status WriteInParts(const std::string& key, const Path& file) {
+    KILN_ASSIGN_OR_RETURN(const S3Response begun, client_.Send({"POST", key, "uploads="}));
+    const std::string upload = "uploadId=" + S3Client::Encode(XmlText(begun.body, "UploadId"));
+    std::string part;
+    std::string list;
+    int number = 0;
+    const auto send_part = [&]() -> absl::Status {
+      KILN_ASSIGN_OR_RETURN(
+          const S3Response sent,
+          client_.Send({"PUT", key, fmt::format("partNumber={}&{}", ++number, upload), part}));
+      list += fmt::format("<Part><PartNumber>{}</PartNumber><ETag>{}</ETag></Part>", number, sent.etag);
+      part.clear();
+      return absl::OkStatus();
+    };
+    absl::Status status = ReadChunks(file, [&](std::string_view chunk) {
+      return part.append(chunk).size() >= client_.options().part_bytes ? send_part() : absl::OkStatus();
+    });
+    if (status.ok() && !part.empty()) status = send_part();
+    list = "<CompleteMultipartUpload>" + list + "</CompleteMultipartUpload>";
+    if (status.ok()) status = client_.Send({"POST", key, upload, list}).status();
+    if (!status.ok()) client_.Send({"DELETE", key, upload}).IgnoreError();
+    return status;
+  }
+
+  S3Client client_;
+  std::unique_ptr<BlobFolder> spool_;
+};
+
+absl::Status TryOut(BlobStore& blobs) {
+  const std::string content = RandomHex(32);
+  const IncomingBlob probe{BlobOf(content), SourceOf(content)};
+  KILN_RETURN_IF_ERROR(blobs.Write({&probe, 1}));
+  KILN_RETURN_IF_ERROR(blobs.Read(probe.blob.sha256(), [](std::string_view) { return absl::OkStatus(); }));
+  KILN_RETURN_IF_ERROR(blobs.Remove(probe.blob.sha256()));
+  // Without the right to list the bucket, AWS calls a missing key forbidden.
+  return blobs.FindMissing({&probe.blob, 1}).status();
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<BlobStore>> OpenS3Blobs(S3Options options, std::unique_ptr<BlobFolder> spool) {
+  auto blobs = std::make_unique<S3Blobs>(std::move(options), std::move(spool));
+  const absl::Status tried = TryOut(*blobs);
+  if (tried.ok()) return blobs;
+  return absl::UnavailableError(
+      MessageOf(tried) +
+      "; check the endpoint, the bucket, and that the AWS_* credentials may put, get, delete and list");
+}
+
+}  // namespace kiln

@@ -1,0 +1,75 @@
+// Signed requests to one bucket of S3, or of a server that speaks it.
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "base/files.h"
+#include "base/non_copyable.h"
+
+namespace kiln {
+
+struct S3Options {
+  // From "s3://bucket/prefix" and the AWS_* variables. `endpoint`, if not empty, overrides theirs.
+  static absl::StatusOr<S3Options> FromEnvironment(const std::string& url, const std::string& endpoint);
+
+  std::string bucket;
+  // Empty, or it ends with a slash.
+  std::string prefix;
+  // Empty for AWS itself.
+  std::string endpoint;
+  std::string region;
+  std::string key_id;
+  std::string secret;
+  std::string session_token;
+  std::string ca_file;
+  // A larger blob goes up in parts of this size, as one request may carry only 5 GiB.
+  uint64_t part_bytes = uint64_t{64} << 20;
+};
+
+struct S3Request {
+  const char* method = "GET";
+  // Below the prefix.
+  std::string key;
+  // Sorted and encoded, with an = after every name. libcurl signs it as it stands.
+  std::string query;
+  std::string_view body;
+  // If set, it takes a successful answer's body.
+  ChunkSink sink;
+};
+
+struct S3Response {
+  std::string body;
+  std::string etag;
+  int64_t content_bytes = -1;
+};
+
+// Safe to call from any thread.
+class S3Client : NonCopyable {
+ public:
+  explicit S3Client(S3Options options);
+  ~S3Client();
+
+  const S3Options& options() const { return options_; }
+  // A missing key is NotFound. Any other refusal is Unavailable, since it is no fault of the caller's.
+  absl::StatusOr<S3Response> Send(const S3Request& request);
+
+  // For a query's value.
+  static std::string Encode(std::string_view text);
+
+ private:
+  std::string UrlOf(const S3Request& request) const;
+  absl::StatusOr<S3Response> SendOnce(void* handle, const S3Request& request, bool& may_repeat) const;
+
+  const S3Options options_;
+  std::mutex mutex_;
+  // libcurl's, each with its open connection.
+  std::vector<void*> idle_handles_;
+};
+
+// The text of the first such element, or "".
+std::string XmlText(const std::string& xml, const std::string& element);
+
+}  // namespace kiln

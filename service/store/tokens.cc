@@ -1,0 +1,79 @@
+#include "service/store/tokens.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <thread>
+
+#include "base/digest.h"
+#include "base/text.h"
+#include "service/messages.h"
+
+namespace kiln {
+namespace {
+
+absl::Status Change(Store& store, const std::function<absl::Status(Transaction&)>& change) {
+  KILN_RETURN_IF_ERROR(store.Transact(change));
+  std::this_thread::sleep_for(kTokensCachedFor);
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+std::string NewSecret() {
+  std::array<uint8_t, 32> bytes;
+  if (getentropy(bytes.data(), bytes.size()) != 0) std::abort();
+  std::string secret = "kiln_";
+  for (const uint8_t byte : bytes) secret += fmt::format("{:02x}", byte);
+  return secret;
+}
+
+absl::StatusOr<v1::CreateTokenResponse> CreateToken(Store& store, const v1::CreateTokenRequest& request) {
+  KILN_RETURN_IF_ERROR(
+      Require(IsWord(request.name(), "-_.@"), "a token's name must be 1 to 64 letters, digits and -_.@"));
+  KILN_RETURN_IF_ERROR(Require(request.role() != v1::ROLE_UNSPECIFIED && v1::Role_IsValid(request.role()),
+                               "a token's role must be client, worker or admin"));
+  v1::Token token;
+  token.set_name(request.name());
+  token.set_role(request.role());
+  v1::CreateTokenResponse response;
+  response.set_secret(NewSecret());
+  KILN_RETURN_IF_ERROR(Change(store, [&](Transaction& transaction) {
+    if (transaction.AddToken(DigestOf(response.secret()), token)) return absl::OkStatus();
+    return absl::AlreadyExistsError(
+        fmt::format("there is already a token \"{}\"; revoke it, or choose another name", token.name()));
+  }));
+  return response;
+}
+
+absl::StatusOr<std::map<std::string, v1::Token>> LoadTokens(Store& store) {
+  std::map<std::string, v1::Token> tokens;
+  KILN_RETURN_IF_ERROR(store.Transact([&](Transaction& transaction) {
+    tokens = transaction.ListTokens();
+    return absl::OkStatus();
+  }));
+  return tokens;
+}
+
+absl::StatusOr<v1::ListTokensResponse> ListTokens(Store& store) {
+  KILN_ASSIGN_OR_RETURN(const auto tokens, LoadTokens(store));
+  v1::ListTokensResponse list;
+  for (const auto& [digest, token] : tokens) *list.add_tokens() = token;
+  std::sort(list.mutable_tokens()->begin(), list.mutable_tokens()->end(),
+            [](const v1::Token& a, const v1::Token& b) { return a.created_unix_ms() < b.created_unix_ms(); });
+  return list;
+}
+
+absl::Status RevokeToken(Store& store, const std::string& name) {
+  return Change(store, [&](Transaction& transaction) {
+    // The name is not repeated, in case it is the secret.
+    return transaction.RevokeToken(Printable(name))
+               ? absl::OkStatus()
+               : absl::NotFoundError("no live token has that name; `kiln token list` shows them");
+  });
+}
+
+}  // namespace kiln

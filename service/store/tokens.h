@@ -1,0 +1,24 @@
+// Access tokens, of which the store has only digests. Errors are as protos/kiln/v1/admin.proto documents
+// them.
+#pragma once
+
+#include <chrono>
+
+#include "service/store/store.h"
+
+namespace kiln {
+
+// How long a daemon may go by its own copy of them. A change waits that long before it returns.
+inline constexpr std::chrono::milliseconds kTokensCachedFor{500};
+
+// Unguessable, so that a plain digest is enough to protect it.
+std::string NewSecret();
+
+absl::StatusOr<v1::CreateTokenResponse> CreateToken(Store& store, const v1::CreateTokenRequest& request);
+absl::StatusOr<v1::ListTokensResponse> ListTokens(Store& store);
+absl::Status RevokeToken(Store& store, const std::string& name);
+
+// By their secrets' digests.
+absl::StatusOr<std::map<std::string, v1::Token>> LoadTokens(Store& store);
+
+}  // namespace kiln

@@ -1,0 +1,343 @@
+// The queue's rules for many workers, owners and daemons.
+#include <future>
+#include <thread>
+
+#include "tests/service/queue_fixture.h"
+
+namespace kiln {
+namespace {
+
+using std::chrono::hours;
+using std::chrono::seconds;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+// A folder that claims to be far away, and that notices being asked within a transaction.
+class DistantBlobs : public BlobStore {
+ public:
+  DistantBlobs(BlobStore& content, std::function<void()> on_question)
+      : content_(content), on_question_(std::move(on_question)) {}
+
+  absl::StatusOr<std::vector<v1::Blob>> FindMissing(std::span<const v1::Blob> blobs) override {
+    on_question_();
+    return content_.FindMissing(blobs);
+  }
+  absl::Status Read(const std::string& sha256, const ChunkSink& sink) override {
+    return content_.Read(sha256, sink);
+  }
+  absl::Status Write(std::span<const IncomingBlob> blobs) override { return content_.Write(blobs); }
+  absl::Status Remove(const std::string& sha256) override { return content_.Remove(sha256); }
+  bool is_remote() const override { return true; }
+
+ private:
+  BlobStore& content_;
+  std::function<void()> on_question_;
+};
+
+class FarmTest : public SharedQueueFixture {
+ protected:
+  // Three parts, and a task that joins them.
+  Result PlanOfParts() {
+    Result plan = PlanOf("film", {{}, {}, {}, {0, 1, 2}});
+    for (int i = 0; i < 3; ++i) plan.mutable_plan()->mutable_tasks(i)->set_first_part(0);
+    return plan;
+  }
+
+  Result DrawnOn(const v1::Worker& worker) {
+    Result result = Success();
+    result.mutable_fingerprint()->set_renderer(worker.renderer());
+    (*result.mutable_stats())["sprites"] = 5;
+    result.add_problems()->set_message("the same in each");
+    return result;
+  }
+
+  // Their last calls are written down a second late.
+  void LoseAllWorkers() {
+    Pass(seconds(1));
+    Pass(seconds(6));
+  }
+
+  // Only that worker is heard from meanwhile, and it must get nothing until the end.
+  v1::Assignment ClaimAfter(seconds time, const v1::Worker& worker) {
+    for (seconds passed{}; passed < time; ++passed) {
+      EXPECT_EQ(Claim(worker).name(), "") << passed.count();
+      Pass(seconds(1));
+    }
+    return Claim(worker);
+  }
+
+  int64_t Purge(const std::string& job, const std::string& worker) {
+    v1::PurgeCacheRequest request;
+    job.empty() ? request.set_worker(worker) : request.set_job_id(job);
+    return Must(queue_.Purge(request)).results();
+  }
+
+  void Collect(Retention retention) {
+    Must(BlobLedger(*store_, *blobs_, retention).Collect([] { return true; }));
+  }
+  bool IsStored(const std::string& content) const { return blobs_->Has(BlobOf(content)); }
+
+  v1::Worker other_ = NewWorker("second");
+};
+
+INSTANTIATE_TEST_SUITE_P(, FarmTest, BothDatabases(), NameOfParameter);
+
+TEST_P(FarmTest, ThousandsOfOneOwnersTasksOrJobsLetAnothersThrough) {
+  request_.set_owner("pipeline");
+  Start("big", std::vector<std::vector<int>>(2000));
+  for (int i = 0; i < 50; ++i) Submit(std::to_string(i));
+  EXPECT_EQ(Claim().name(), "big0");
+  request_.set_owner("artist");
+  const std::string single = Start("small");
+  EXPECT_THAT((std::vector{Claim().name(), Claim().name(), Claim().name()}),
+              ElementsAre("big1", "small0", "big2"));
+}
+
+TEST_P(FarmTest, AJobNeedsAllItsTagsAndSaysWhatItWaitsFor) {
+  request_.mutable_options()->add_tags("big");
+  request_.mutable_options()->add_tags("linux");
+  const std::string id = Submit("a");
+  worker_.add_tags("linux");
+  EXPECT_EQ(Claim().name(), "");
+  EXPECT_EQ(Get(id).waiting_for(), "a worker tagged big, linux");
+  *other_.mutable_tags() = request_.options().tags();
+  EXPECT_EQ(Claim(other_).lease().job_id(), id);
+  Pass();
+  EXPECT_EQ(Get(id).waiting_for(), "");
+  EXPECT_EQ(Get(Submit("b")).waiting_for(), "a free slot (1 busy)");
+}
+
+TEST_P(FarmTest, ARetryWaitsForAnotherWorkerButNotForEver) {
+  Start("a");
+  const v1::Assignment first = Claim();
+  Claim(other_);
+  Must(Finish(first, Fault()));
+  EXPECT_EQ(Claim().name(), "");
+  Must(Finish(Claim(other_), Fault()));
+  EXPECT_EQ(Claim(other_).name(), "");
+  // Once the first worker has been silent for long enough, there is no other.
+  EXPECT_EQ(ClaimAfter(seconds(7), other_).lease().attempt(), 3);
+}
+
+TEST_P(FarmTest, AWorkerIsSetAsideOnlyWhenItsFailuresSucceedElsewhere) {
+  const auto is_set_aside = [&] { return Must(queue_.ListWorkers()).workers(0).set_aside(); };
+  Claim(other_);
+  for (const Result& second : {Refusal(), Fault(), Success()}) {
+    EXPECT_FALSE(is_set_aside());
+    for (int i = 0; i < Crew::kStrikesAllowed; ++i) {
+      const std::string id = Start(RandomHex(8));
+      Must(Finish(Claim(), Fault()));
+      Must(Finish(Claim(other_), second));
+      Must(queue_.Cancel(id));
+      Pass();
+    }
+  }
+  EXPECT_TRUE(is_set_aside());
+  Submit("more");
+  EXPECT_EQ(Claim().name(), "");
+  Pass(std::chrono::milliseconds(Crew::kSetAsideMs));
+  EXPECT_EQ(Claim().name(), "plan");
+}
+
+TEST_P(FarmTest, IdenticalJobsInFlightRunOnceAndSurviveEachOthersCancelling) {
+  const std::string first = Submit("same");
+  const std::string second = Submit("same");
+  const v1::Assignment planning = Claim();
+  EXPECT_EQ(Claim(other_).name(), "");
+  EXPECT_THAT(Get(second).waiting_for(), HasSubstr(first));
+  Must(Finish(planning, PlanOf("a", {{}, {}})));
+  Pass();
+  Must(Finish(Claim(), Success("zero")));
+  EXPECT_EQ(Claim().lease().job_id(), first);
+  EXPECT_EQ(Claim(other_).name(), "");
+  Must(queue_.Cancel(first));
+  Pass();
+  Must(Finish(Claim(other_), Success("one")));
+  EXPECT_EQ(Get(second).state(), v1::JOB_STATE_SUCCEEDED);
+  EXPECT_EQ(Get(second).tasks().cached(), 1);
+  EXPECT_EQ(Results(second).files_size(), 2);
+}
+
+TEST_P(FarmTest, PartsKeepToOneRendererAndSpeakOnce) {
+  const v1::Worker gpu = NewWorker("third", "NVIDIA");
+  const std::string id = Submit("film");
+  Must(Finish(Claim(gpu), PlanOfParts()));
+  const v1::Assignment first = Claim();
+  EXPECT_EQ(Claim(gpu).name(), "");
+  for (const v1::Assignment& part : {first, Claim(other_), Claim(other_)})
+    Must(Finish(part, DrawnOn(worker_)));
+  Must(Finish(Claim(gpu), Success()));
+  EXPECT_EQ(Get(id).stats().at("sprites"), 5);
+  EXPECT_EQ(Results(id).problems_size(), 1);
+}
+
+TEST_P(FarmTest, AJobWhoseRendererHasGoneStartsOverAndFencesOffTheOldParts) {
+  const v1::Worker gpu = NewWorker("third", "NVIDIA");
+  const std::string id = Submit("film");
+  Must(Finish(Claim(), PlanOfParts()));
+  Must(Finish(Claim(), DrawnOn(worker_)));
+  const v1::Assignment abandoned = Claim();
+  LoseAllWorkers();
+  Claim(gpu);
+  EXPECT_THAT(Get(id).waiting_for(), HasSubstr("a worker with llvmpipe"));
+  const v1::Assignment again = ClaimAfter(seconds(16), gpu);
+  EXPECT_EQ(again.name(), "film0");
+  const v1::Assignment rival = Claim(gpu);
+  EXPECT_TRUE(absl::IsAborted(Finish(abandoned, DrawnOn(worker_))));
+  for (const v1::Assignment& part : {again, rival, Claim(gpu)}) Must(Finish(part, DrawnOn(gpu)));
+  Must(Finish(Claim(gpu), Success()));
+  EXPECT_EQ(Get(id).state(), v1::JOB_STATE_SUCCEEDED);
+  EXPECT_EQ(Get(id).renderer(), "NVIDIA");
+}
+
+TEST_P(FarmTest, AJobKeepsToTheBuildThatPlannedItUntilAnUpgradeEndsThat) {
+  const std::string id = Start("a", {{}, {}});
+  Must(Finish(Claim(), Success("old")));
+  worker_ = NewWorker("upgraded", "llvmpipe", "next build");
+  LoseAllWorkers();
+  Must(Finish(ClaimAfter(seconds(16), worker_), PlanOf("b", {{}})));
+  Must(Finish(Claim(), Success("new")));
+  ASSERT_EQ(Results(id).files_size(), 1);
+  EXPECT_EQ(Results(id).files(0).path(), "new");
+  // Though the daemon is still of the old build.
+  EXPECT_TRUE(Get(Submit("a")).cached());
+}
+
+TEST_P(FarmTest, OneMachinesOrOneJobsResultsCanBePurged) {
+  const std::string id = Start("a", {{}, {}});
+  Must(Finish(Claim(), Success("good")));
+  Must(Finish(Claim(other_), Success("bad")));
+  EXPECT_EQ(Purge("", "secon"), 0);
+  EXPECT_EQ(Purge("", "second"), 1);
+  const std::string again = Submit("a");
+  EXPECT_EQ(Get(again).tasks().cached(), 1);
+  EXPECT_EQ(Results(id).files_size(), 2);
+  Must(queue_.Cancel(again));
+  EXPECT_EQ(Purge(again, ""), 2);
+  EXPECT_EQ(Get(Submit("a")).tasks().total(), 0);
+}
+
+TEST_P(FarmTest, ARemoteStoreIsAskedOutsideTransactionsAndALostFileIsAMiss) {
+  Start("a", {{}, {0}});
+  Must(Finish(Claim(), Success("zero")));
+  Must(Finish(Claim(), Success("one")));
+  int questions = 0;
+  const std::unique_ptr<Store> store = database_.Open();
+  // On SQLite, this would never return within a transaction.
+  DistantBlobs distant(*blobs_, [&] {
+    questions += store->Transact([](Transaction&) { return absl::OkStatus(); }).ok() ? 1 : 0;
+  });
+  const std::unique_ptr<Archive> archive = NewStoreArchive(distant);
+  Queue queue(*store, *archive, {.build = kBuild});
+  EXPECT_TRUE(Must(queue.Submit("test", request_)).cached());
+  EXPECT_EQ(questions, 1);
+  Must(blobs_->Remove(DigestOf("one")));
+  EXPECT_EQ(Must(queue.Submit("test", request_)).tasks().cached(), 1);
+  EXPECT_EQ(Must(queue.List({})).jobs_size(), 3);
+}
+
+TEST_P(FarmTest, CollectionTakesOldJobsAndNeverAFileInUse) {
+  const std::string old = Start("old", {{}, {}});
+  Must(Finish(Claim(), Success("only the old job's")));
+  Must(Finish(Claim(), Success("shared")));
+  *request_.add_inputs() = Upload("shared");
+  request_.mutable_options()->set_device("gpu");
+  const std::string waiting = Submit("waiting");
+  Upload("abandoned");
+  Upload("asked about");
+  Pass(hours(29 * 24));
+  EXPECT_TRUE(Must(ledger_.FindMissing(std::array{BlobOf("asked about")})).empty());
+  Collect({});
+  EXPECT_TRUE(IsStored("only the old job's") && IsStored("asked about"));
+  EXPECT_FALSE(IsStored("abandoned"));
+  Pass(hours(2 * 24));
+  Collect({});
+  EXPECT_TRUE(absl::IsNotFound(queue_.Get(old).status()));
+  EXPECT_FALSE(IsStored("only the old job's"));
+  EXPECT_TRUE(IsStored("shared"));
+  EXPECT_EQ(Get(waiting).state(), v1::JOB_STATE_QUEUED);
+}
+
+TEST_P(FarmTest, PastTheBudgetTheOldestJobsGoButNotOneThatHasJustFinished) {
+  std::vector<std::string> ids;
+  for (const char* name : {"0123", "4567", "89ab", "cdef"}) {
+    Pass(hours(3));
+    ids.push_back(Start(name));
+    Must(Finish(Claim(), Success(name)));
+  }
+  const auto kept = [&] {
+    return std::vector{IsStored("0123"), IsStored("4567"), IsStored("89ab"), IsStored("cdef")};
+  };
+  Collect({.max_bytes = 11});
+  EXPECT_THAT(kept(), ElementsAre(false, false, true, true));
+  EXPECT_FALSE(Get(Submit("0123")).cached());
+  Collect({.max_bytes = 0});
+  EXPECT_THAT(kept(), ElementsAre(false, false, false, true));
+}
+
+TEST_P(FarmTest, ACollectorRacingSubmissionsLeavesEveryAcceptedInput) {
+  const std::unique_ptr<Store> store = database_.Open();
+  const std::jthread collector([&](const std::stop_token& stop) {
+    BlobLedger ledger(*store, *blobs_, {});
+    while (!stop.stop_requested()) ledger.Collect([] { return true; }).IgnoreError();
+  });
+  int accepted = 0;
+  for (int i = 0; i < 150; ++i) {
+    request_.clear_inputs();
+    *request_.add_inputs() = Upload(std::to_string(i));
+    if (i % 10 != 0) database_.now_ms += hours(3) / std::chrono::milliseconds(1);
+    std::this_thread::sleep_for(std::chrono::microseconds(i * 7));
+    const absl::Status status = queue_.Submit("test", request_).status();
+    ASSERT_TRUE(status.ok() || absl::IsFailedPrecondition(status)) << status;
+    accepted += status.ok() ? 1 : 0;
+    if (status.ok()) std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    ASSERT_TRUE(!status.ok() || IsStored(std::to_string(i)));
+  }
+  EXPECT_GE(accepted, 15);
+}
+
+TEST_P(FarmTest, DaemonsThatRaceRunEachTaskOfIdenticalJobsOnce) {
+  constexpr int kTasks = 60;
+  const Result plan = PlanOf("a", std::vector<std::vector<int>>(kTasks));
+  const Result success = Success();
+  const std::vector<std::string> ids = {Submit("a"), Submit("a"), Submit("a")};
+  const auto serve = [&](const std::string& name) {
+    const std::unique_ptr<Store> store = database_.Open();
+    Queue queue(*store, *archive_, {.build = kBuild});
+    std::vector<std::string> ran;
+    while (!std::ranges::all_of(
+        ids, [&](const std::string& id) { return IsFinished(Must(queue.Get(id)).state()); })) {
+      Queue::Glance glance;
+      const v1::Assignment task = Must(queue.Claim(NewWorker(name), glance)).assignment();
+      Must(task.name().empty() ? queue.Tend(true)
+                               : queue.Finish(ReportOf(task, task.task().planning() ? plan : success)));
+      if (!task.name().empty()) ran.push_back(task.name());
+    }
+    return ran;
+  };
+  std::array daemons = {std::async(serve, "a"), std::async(serve, "b"), std::async(serve, "c"),
+                        std::async(serve, "d")};
+  std::vector<std::string> all;
+  for (auto& daemon : daemons) std::ranges::copy(daemon.get(), std::back_inserter(all));
+  EXPECT_EQ(all.size(), kTasks + 1);
+  EXPECT_EQ(std::set(all.begin(), all.end()).size(), kTasks + 1);
+  for (const std::string& id : ids) EXPECT_EQ(Get(id).tasks().succeeded(), kTasks);
+}
+
+TEST_P(FarmTest, OrdersAndWorkersReachEveryDaemon) {
+  Claim();
+  const std::unique_ptr<Store> store = database_.Open();
+  Queue second(*store, *archive_, {.build = kBuild});
+  v1::DrainWorkersRequest request;
+  request.set_worker("first");
+  EXPECT_THAT(Must(second.Drain(request)).names(), ElementsAre("first:1"));
+  const std::string id = Submit("a");
+  Pass();
+  Queue::Glance glance;
+  const v1::ClaimTaskResponse answer = Must(queue_.Claim(worker_, glance));
+  EXPECT_TRUE(answer.drain() && !answer.has_assignment());
+  EXPECT_THAT(Get(id).waiting_for(), HasSubstr("not draining"));
+}
+
+}  // namespace
+}  // namespace kiln
