@@ -10,6 +10,7 @@ void BeginPass(const Framebuffer& target, glm::ivec2 size, std::optional<float> 
   glViewport(0, 0, size.x, size.y);
   // Rows run down the picture, which reverses the winding on screen.
   glFrontFace(GL_CW);
+  glCullFace(GL_BACK);
   glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
   for (const GLenum feature : {GL_DITHER, GL_BLEND, GL_CULL_FACE, GL_SCISSOR_TEST, GL_DEPTH_TEST}) {
     glDisable(feature);

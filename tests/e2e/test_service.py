@@ -1,5 +1,6 @@
 """The commands that work through a daemon."""
 
+import itertools
 import json
 import os
 import shutil
@@ -44,6 +45,26 @@ def test_only_what_changed_is_uploaded_and_baked(serve):
     Path("models/wall.glb").write_bytes((MODELS / "wall.glb").read_bytes().ljust(9 << 20))
     changed = daemon.kiln(*bake)
     assert "of 9.0 MiB" in changed.stderr and json.loads(changed.stdout)["stats"]["tasks_cached"] == 4
+
+
+def test_in_a_warm_process_no_kind_of_drawing_changes_the_next(serve):
+    daemon = serve()
+    Path("land.json").write_text('{"vertices_per_side": 129}')
+    kiln("bake", MODELS / "tree.glb", "-o", "sprites")
+    still = ["--size", "96x64", "--zoom", 1, "--at", 0.8, "--time", 22, "--record", "out/still.png"]
+    jobs = [["bake", MODELS / "barrel.glb"], ["bake", MODELS / "barrel.glb", "--back-mode", "peel"],
+            ["survey", MODELS / "barrel.glb"], ["scene", "sprites/tree", *still], ["vfx", "react_freeze", *still],
+            ["terrain", "land.json", *still]]
+
+    def files(job, *flags):
+        shutil.rmtree("out", ignore_errors=True)
+        kiln(*job, "-o", "out", "--no-cache", *flags)
+        return contents("out")
+
+    alone = [files(job) for job in jobs]
+    for pair in itertools.combinations_with_replacement(range(len(jobs)), 2):
+        for number in *pair, pair[0]:
+            assert files(jobs[number], "--server", daemon.address) == alone[number], pair
 
 
 def test_bad_input_fails_at_once_and_spares_the_rest(serve):
