@@ -18,7 +18,7 @@ kiln_tests(render kiln_render glad PkgConfig::Highway)
 kiln_tests(terrain kiln_terrain_sim)
 kiln_tests(jobs kiln_jobs_heavy absl::strings)
 set(launcher ${KILN_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/e2e/servers.py)
-kiln_tests(service kiln_service_client kiln_service_farm_store)
+kiln_tests(service kiln_service_client kiln_service_farm_store SQLite::SQLite3)
 
 # A job process whose one kind misbehaves on request.
 kiln_program(probe-job SOURCES service/probe_job.cc PRIVATE kiln_service_job_host)

@@ -4,6 +4,7 @@
 
 #include "render/bake/camera.h"
 #include "render/bake/preview.h"
+#include "render/self_test.h"
 #include "tests/render/shapes.h"
 
 namespace kiln {
@@ -21,6 +22,8 @@ TEST(Camera, PassesItsCheckOnlyWithinATwentiethOfATexel) {
     EXPECT_FALSE(CheckCamera(camera, projection, window).ok());
   }
 }
+
+TEST(Device, DrawsItsTestPicture) { EXPECT_EQ(MessageOf(DrawTestPicture(TestDevice())), ""); }
 
 TEST(Device, NamesWhatItHasWhenAskedForAnother) {
   std::cout << "renderer: " << TestDevice().info().renderer << ", OpenGL " << TestDevice().info().version

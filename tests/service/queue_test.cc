@@ -1,6 +1,7 @@
 // The queue's rules, with the test as its worker and a clock that moves only when told.
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
+#include <sqlite3.h>
 
 #include "tests/service/queue_fixture.h"
 
@@ -207,6 +208,51 @@ TEST_P(QueueTest, ListsNewestFirstInPagesThatNewJobsDoNotShift) {
   EXPECT_THAT((std::vector{first.jobs(0).id(), first.jobs(1).id(), second.jobs(0).id()}),
               ElementsAre(ids[2], ids[1], ids[0]));
   EXPECT_EQ(second.next_page_token(), "");
+}
+
+// Counts the instructions that SQLite runs, on connections that are opened while it lives.
+class InstructionCounter {
+ public:
+  InstructionCounter() { sqlite3_auto_extension(reinterpret_cast<void (*)()>(&Attach)); }
+  ~InstructionCounter() { sqlite3_reset_auto_extension(); }
+
+  static inline int64_t count = 0;
+
+ private:
+  static int Attach(sqlite3* connection, char** /*error*/, const sqlite3_api_routines* /*api*/) {
+    sqlite3_progress_handler(
+        connection, 1, [](void*) { return ++count, 0; }, nullptr);
+    return SQLITE_OK;
+  }
+};
+
+class CountedQueueTest : InstructionCounter, public QueueFixture {
+ protected:
+  int64_t CostOfAJob(const std::string& name) {
+    const int64_t before = count;
+    Start(name);
+    Must(Finish(Claim(), Success(name)));
+    Pass();
+    v1::ListJobsRequest request;
+    request.set_page_size(1);
+    Must(queue_.List(request));
+    request.set_state(v1::JOB_STATE_FAILED);
+    Must(queue_.List(request));
+    Must(queue_.TakeCensus());
+    return count - before;
+  }
+};
+
+TEST_F(CountedQueueTest, AHundredThousandFinishedJobsCostNothing) {
+  CostOfAJob("first");
+  const int64_t with_none = CostOfAJob("second");
+  Must(database_.Connect()->RunScript(R"sql(
+    WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers LIMIT 100000)
+    INSERT INTO jobs (id, owner, state, finished_ms, record) SELECT n, owner, state, finished_ms, record FROM numbers, jobs WHERE sequence = 1;
+    INSERT INTO tasks (job_id, task, job_sequence, record) SELECT id, 0, sequence, '' FROM jobs WHERE sequence > 2;
+    INSERT INTO logs (job_id, time_ms, task_name, line) SELECT id, 0, '', 'succeeded' FROM jobs)sql"));
+  EXPECT_GT(with_none, 1000);
+  EXPECT_LT(CostOfAJob("third"), with_none * 11 / 10);
 }
 
 RC_GTEST_FIXTURE_PROP(QueueFixture, AnyGraphEndsWithEachTaskDoneOnceAndInOrder, ()) {
