@@ -7,6 +7,7 @@
 #include <cmath>
 #include <map>
 
+#include "base/files.h"
 #include "base/text.h"
 #include "jobs/limits.h"
 
@@ -71,6 +72,7 @@ class BatchReader {
     for (int i = 0; i < std::ssize(nodes_); ++i) ReadName(i);
     for (int i = 0; i < std::ssize(nodes_); ++i) ReadJob(nodes_[i], jobs_[i]);
     RefuseCycles();
+    FindClashes();
     return std::move(jobs_);
   }
 
@@ -163,11 +165,13 @@ class BatchReader {
       if (const Flag* flag = options.Find(key, value); flag != nullptr && value)
         ReadOption(*flag, value, job);
     }
-    const auto is_marked = [](const std::string& text) { return text.find(kEachMark) != std::string::npos; };
     if (job.each && job.inputs.empty())
       node["each"].Error("bad-value", "there are no inputs to run on; list them");
-    if (job.each && std::ranges::count(job.arguments, "--record") > 0 &&
-        std::ranges::none_of(job.arguments, is_marked)) {
+    const bool records = !FlagValue(job.arguments, "--record").empty();
+    if (kind->writes_files && kind->default_folder.empty() && job.out.empty() && !records) {
+      node.Error("missing-value", R"(this job's files have nowhere to go; give it a folder, with "out")");
+    }
+    if (job.each && records && FlagValue(job.arguments, "--record").find(kEachMark) == std::string::npos) {
       node["each"].Error("bad-value", "every run would record the same file; put {each} in its name");
     }
   }
@@ -177,6 +181,30 @@ class BatchReader {
     names.reserve(kinds_.size());
     for (const JobKind& kind : kinds_) names.push_back(kind.name);
     if (node.IsText()) node.Error("bad-value", "this is not a kind of job; choose from " + JoinNames(names));
+  }
+
+  // Only what can be told from the file itself.
+  void FindClashes() const {
+    std::map<std::vector<std::string>, std::string> writers;
+    for (size_t i = 0; i < jobs_.size(); ++i) {
+      const BatchJob& job = jobs_[i];
+      const std::string recording = FlagValue(job.arguments, "--record");
+      std::set<std::vector<std::string>> outputs;
+      if (!recording.empty() && !job.each) outputs.insert({Path(recording).lexically_normal()});
+      for (const BatchJob::Input& input : job.inputs) {
+        if (!job.out.empty() && recording.empty())
+          outputs.insert({job.kind, input.text, (Path(job.out) / "").lexically_normal(),
+                          FlagValue(job.arguments, "--name")});
+      }
+      for (const std::vector<std::string>& output : outputs) {
+        const auto [first, is_new] = writers.emplace(output, job.name);
+        if (!is_new)
+          nodes_[i].Error(
+              "duplicate-output",
+              fmt::format("this job would write over the files of \"{}\"; send one of them elsewhere",
+                          first->second));
+      }
+    }
   }
 
   void RefuseCycles() const {
@@ -206,6 +234,11 @@ class BatchReader {
 };
 
 }  // namespace
+
+std::string FlagValue(const std::vector<std::string>& arguments, std::string_view flag) {
+  const auto found = std::ranges::find(arguments, flag);
+  return arguments.end() - found < 2 ? "" : WithForwardSlashes(*(found + 1));
+}
 
 std::vector<BatchJob> ReadBatch(const JsonNode& root, const std::vector<JobKind>& kinds) {
   root.ExpectKeys({"jobs", "$schema"});

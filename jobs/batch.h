@@ -36,6 +36,9 @@ struct BatchJob {
   std::set<int> after;
 };
 
+// What follows that flag, with forward slashes, or "".
+std::string FlagValue(const std::vector<std::string>& arguments, std::string_view flag);
+
 // In the file's order, with other jobs' folders filled in. If it adds an error, the jobs must not be run.
 std::vector<BatchJob> ReadBatch(const JsonNode& root, const std::vector<JobKind>& kinds);
 

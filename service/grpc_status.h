@@ -10,9 +10,6 @@ namespace kiln {
 // Room for a job's list of files. Whatever goes to clients is paged to fit gRPC's default of 4 MiB.
 inline constexpr int kMaxMessageBytes = 128 << 20;
 
-// In the trailing metadata of a call that was refused for its rate.
-inline constexpr const char* kRetryAfterKey = "retry-after-ms";
-
 // The two libraries number their codes alike.
 inline absl::Status FromGrpc(const grpc::Status& status) {
   return {static_cast<absl::StatusCode>(status.error_code()), status.error_message()};

@@ -23,6 +23,15 @@ inline bool IsRefusal(const absl::Status& status) {
          absl::IsAlreadyExists(status);
 }
 
+// Of a status's payload and a call's trailing metadata, when a limit refused it that waiting will lift.
+inline constexpr const char* kRetryAfterKey = "retry-after-ms";
+
+inline absl::Status TryAgainIn(int64_t milliseconds, const std::string& reason) {
+  absl::Status status = absl::ResourceExhaustedError(reason);
+  status.SetPayload(kRetryAfterKey, absl::Cord(std::to_string(milliseconds)));
+  return status;
+}
+
 // "queued", "running" and so on.
 inline std::string NameOf(v1::JobState state) {
   const std::string& name = v1::JobState_Name(state);

@@ -82,7 +82,9 @@ class BatchLauncher {
                            .at_once = parallel_.value_or(common_.daemon.is_named() ? kRemoteJobsAtOnce : 1)};
     auto& flags = settings.shared_flags;
     std::error_code error;
-    flags = {{"--root", fs::current_path(error)},
+    // A batch may well fill the queue by itself.
+    flags = {{"--patient"},
+             {"--root", fs::current_path(error)},
              {"--priority", std::to_string(common_.priority)},
              {"--cache-size", std::to_string(common_.cache_mib)}};
     for (const std::string& root : common_.roots) flags.push_back({"--root", fs::absolute(root, error)});

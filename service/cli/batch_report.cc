@@ -48,10 +48,11 @@ std::vector<Problem> ProblemsOf(const BatchRun& run, const BatchJob& job, const 
                         std::string(each["message"].Text())});
   }
   if (run.state == "failed" && problems.empty()) {
+    std::string said = run.errors.substr(0, run.errors.size() - 1);
+    if (constexpr std::string_view kSpeaker = "kiln: "; said.starts_with(kSpeaker))
+      said.erase(0, kSpeaker.size());
     problems.push_back({Severity::kError, run.exit_status == kExitUsage ? "bad-value" : "service-failed",
-                        job.place,
-                        run.errors.empty() ? "it ended with no word of why"
-                                           : Printable(run.errors.substr(0, run.errors.size() - 1))});
+                        job.place, said.empty() ? "it ended with no word of why" : Printable(said)});
   }
   return problems;
 }
@@ -70,16 +71,12 @@ void AddProblems(const std::vector<Problem>& problems, const std::string& folder
 
 // Where a run's "files" start, from the batch's folder.
 Path OutputFolderOf(const BatchRun& run, const std::string& kind) {
-  const auto value_of = [&](const char* flag) {
-    const auto found = std::ranges::find(run.arguments, flag);
-    return found == run.arguments.end() ? Path() : Path(WithForwardSlashes(*(found + 1)));
-  };
-  const Path out = value_of("--out");
+  const Path out = FlagValue(run.arguments, "--out");
   const JobKind& known = *std::ranges::find(AllKinds(), kind, &JobKind::name);
   if (!known.writes_files)
     return (out.empty() && !run.arguments.empty() ? Path(run.arguments.back()) : out).parent_path();
   // A kind that only records ignores -o.
-  const Path recording = value_of("--record");
+  const Path recording = FlagValue(run.arguments, "--record");
   if (!recording.empty() && (out.empty() || !known.default_folder.empty())) return recording.parent_path();
   return out.empty() ? Path(known.default_folder) : out;
 }

@@ -6,6 +6,7 @@
 #include <csignal>
 
 #include "base/build_info.h"
+#include "base/digest.h"
 #include "base/text.h"
 
 namespace kiln {
@@ -102,7 +103,13 @@ int RunSubcommand(const Command& program, std::span<const Command> commands, int
 }
 
 int ReportError(const absl::Status& status, ExitStatus exit_status) {
-  fmt::print(stderr, "kiln: {}\n", Printable(MessageOf(status)));
+  std::string message = MessageOf(status);
+  // A token that was given as an argument must not reach a CI log.
+  for (size_t at = message.find("kiln_"); at != std::string::npos; at = message.find("kiln_", at + 1)) {
+    if (IsDigest(std::string_view(message).substr(at + 5, 64)))
+      message.replace(at, 5 + 64, "(a token, which belongs in KILN_TOKEN)");
+  }
+  fmt::print(stderr, "kiln: {}\n", Printable(message));
   return exit_status;
 }
 

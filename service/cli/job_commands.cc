@@ -107,8 +107,11 @@ class JobLauncher {
   }
 
   absl::StatusOr<std::unique_ptr<Backend>> OpenBackend(std::optional<Connection>& daemon) const {
-    if (common_.daemon.is_named())
-      return NewRemoteBackend(daemon.emplace(common_.daemon.options(), kRestartPatience));
+    if (common_.daemon.is_named()) {
+      ConnectionOptions connection = common_.daemon.options();
+      connection.is_patient = common_.patient;
+      return NewRemoteBackend(daemon.emplace(std::move(connection), kRestartPatience));
+    }
     LocalOptions options{.cache_bytes = common_.cache_mib * kMebibyte,
                          .threads = common_.threads.value_or(UsableCores()),
                          .max_processes = command_->UsefulProcesses()};

@@ -10,6 +10,8 @@ void JobFlags::AddTo(std::vector<Flag>& flags) {
   daemon.AddTo(flags, "Run on this daemon (default: $KILN_SERVER, or else run here)");
   flags.insert(flags.end(),
                {{"--detach", "", "Print the job's id and return. Needs a daemon", &detach},
+                {"--patient", "",
+                 "Wait out a daemon's limits on requests and queued jobs, instead of failing", &patient},
                 {"--priority", "N", "Higher runs first (default 0)", &priority},
                 {"--require", "gpu|TAG", "Only on a worker with a GPU, or with this --tag. May be repeated",
                  &required},

@@ -22,6 +22,7 @@ struct JobFlags {
   int cache_mib = 4096;
   int priority = 0;
   bool detach = false;
+  bool patient = false;
   bool no_cache = false;
   bool strict = false;
   bool as_json = false;

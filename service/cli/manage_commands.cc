@@ -218,6 +218,8 @@ Outcome Purge(Connection& daemon, const Arguments& arguments) {
   if (!arguments.worker.empty()) request.set_worker(Printable(arguments.worker));
   if (arguments.all) request.set_all(true);
   KILN_ASSIGN_OR_RETURN(const v1::PurgeCacheResponse purged, daemon.PurgeCache(request));
+  if (purged.results() == 0 && !arguments.worker.empty())
+    fmt::print(stderr, "kiln: no result is from that worker; `kiln logs` names those of cache hits\n");
   fmt::print("{}", arguments.as_json ? JsonValue::Object({{"results", purged.results()}}).Text()
                                      : fmt::format("{} {}\n", arguments.dry_run ? "would purge" : "purged",
                                                    CountOf(purged.results(), "result")));

@@ -7,7 +7,7 @@
 #include <charconv>
 #include <thread>
 
-#include "base/text.h"
+#include "service/messages.h"
 
 namespace kiln {
 namespace {
@@ -37,7 +37,11 @@ std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address, const Con
       arguments);
 }
 
-// If the call was refused for its rate.
+bool IsRefusedConnection(const std::string& cause) {
+  return cause.find("Connection refused") != std::string::npos;
+}
+
+// If a limit refused the call.
 std::optional<milliseconds> PauseAskedOf(const absl::Status& status, const grpc::ClientContext& context) {
   if (!absl::IsResourceExhausted(status)) return std::nullopt;
   const auto entry = context.GetServerTrailingMetadata().find(kRetryAfterKey);
@@ -58,6 +62,7 @@ Calls::Calls(ConnectionOptions options, std::chrono::seconds patience)
 
 absl::Status Calls::Retry(std::chrono::seconds deadline, const Attempt& attempt) {
   steady_clock::time_point outage_start = steady_clock::now();
+  std::string cause;
   for (size_t failures = 0;;) {
     grpc::ClientContext context;
     context.set_deadline(std::chrono::system_clock::now() + deadline);
@@ -66,7 +71,8 @@ absl::Status Calls::Retry(std::chrono::seconds deadline, const Attempt& attempt)
     size_t daemon = current_;
     absl::Status status = attempt(daemons_[daemon], context);
     // A command that is under way slows down. One that is not is refused.
-    if (const std::optional<milliseconds> pause = PauseAskedOf(status, context); pause && answers_ > 0) {
+    if (const std::optional<milliseconds> pause = PauseAskedOf(status, context);
+        pause && (answers_ > 0 || options_.is_patient)) {
       std::this_thread::sleep_for(*pause);
       continue;
     }
@@ -77,9 +83,11 @@ absl::Status Calls::Retry(std::chrono::seconds deadline, const Attempt& attempt)
     // Unless another thread has moved on already.
     current_.compare_exchange_strong(daemon, (daemon + 1) % daemons_.size());
     if (answers_ != answers_before) outage_start = steady_clock::now();
+    // A daemon that is there has more to say than one that is not.
+    if (failures % daemons_.size() == 0 || !IsRefusedConnection(MessageOf(status))) cause = MessageOf(status);
     if (++failures % daemons_.size() != 0) continue;
     if (steady_clock::now() - outage_start >= (answers_ > 0 ? patience_ : std::min(patience_, kFirstContact)))
-      return Unreachable(MessageOf(status));
+      return Unreachable(cause);
     std::this_thread::sleep_for(kRetryPause);
   }
 }
@@ -87,7 +95,7 @@ absl::Status Calls::Retry(std::chrono::seconds deadline, const Attempt& attempt)
 absl::Status Calls::Unreachable(const std::string& cause) const {
   const std::string addresses = JoinNames(options_.addresses);
   const auto says = [&](const char* words) { return cause.find(words) != std::string::npos; };
-  if (says("Connection refused")) {
+  if (IsRefusedConnection(cause)) {
     return absl::UnavailableError(
         fmt::format("no daemon is listening at {}; start one with `kiln serve`", addresses));
   }

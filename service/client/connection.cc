@@ -12,7 +12,7 @@ using std::chrono::seconds;
 constexpr seconds kStreamDeadline{3600};
 // Short enough to reach another daemon before the lease runs out.
 constexpr seconds kRenewDeadline{2};
-constexpr seconds kClaimDeadline{20};
+constexpr seconds kClaimDeadline{8};
 
 template <typename Request>
 Request WithId(const std::string& id) {

@@ -12,6 +12,8 @@ struct ConnectionOptions {
   // Empty for the system's authorities.
   std::string trusted_pem;
   std::string token;
+  // Whether to wait out a limit from the first call, and not only once a daemon has answered one.
+  bool is_patient = false;
 };
 
 }  // namespace kiln

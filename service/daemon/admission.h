@@ -14,6 +14,9 @@ std::string AuthorizationOf(const grpc::ServerContextBase& context);
 // leases.
 absl::StatusOr<Caller> Admit(Gate& gate, grpc::ServerContextBase& context, v1::Role role);
 
+// Tells the caller when to try again, if the status says, and logs a failure that is the daemon's own.
+grpc::Status EndCall(grpc::ServerContextBase& context, const absl::Status& status);
+
 // InvalidArgument if the caller may not upload that much.
 absl::Status CheckUploadSize(const Gate& gate, const Caller& caller, std::string_view name, uint64_t bytes);
 
@@ -22,11 +25,14 @@ template <typename Response, typename Work>
 grpc::Status Answer(Gate& gate, grpc::ServerContextBase* context, v1::Role role, Response* response,
                     Work work) {
   const absl::StatusOr<Caller> caller = Admit(gate, *context, role);
-  if (!caller.ok()) return ToGrpc(caller.status());
+  if (!caller.ok()) return EndCall(*context, caller.status());
   if constexpr (std::is_same_v<decltype(work(*caller)), absl::Status>) {
-    return ToGrpc(work(*caller));
+    return EndCall(*context, work(*caller));
   } else {
-    return Reply<Response>(work(*caller), response);
+    absl::StatusOr<Response> result = work(*caller);
+    if (!result.ok()) return EndCall(*context, result.status());
+    *response = *std::move(result);
+    return grpc::Status::OK;
   }
 }
 

@@ -44,7 +44,7 @@ class Watch : public grpc::ServerWriteReactor<v1::Job> {
     if (writing_) return false;
     absl::StatusOr<v1::Job> job = gone_ ? absl::CancelledError() : Look();
     if (!job.ok() || IsFinished(sent_.state())) {
-      Finish(ToGrpc(job.status()));
+      Finish(EndCall(context_, job.status()));
       return true;
     }
     if (google::protobuf::util::MessageDifferencer::Equals(*job, sent_)) return false;

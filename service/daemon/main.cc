@@ -76,6 +76,19 @@ absl::Status Listen(const ServeSettings& settings, const DaemonParts& parts, Met
   return absl::OkStatus();
 }
 
+// A daemon that joins a running farm with the wrong --blobs would fail its jobs. One that is alone may just
+// have lost its files.
+absl::Status CheckPlace(BlobLedger& ledger, Store& store, bool is_shared) {
+  if (!ledger.SeemsMisplaced().value_or(false)) return absl::OkStatus();
+  const std::string complaint =
+      "the latest jobs' files are not in this blob store; give every daemon the same --blobs";
+  Roster roster;
+  KILN_RETURN_IF_ERROR(roster.Sync(store));
+  KILN_RETURN_IF_ERROR(Require(!is_shared || roster.crew()->workers.empty(), complaint));
+  Log(LogLevel::kWarning, complaint);
+  return absl::OkStatus();
+}
+
 // InvalidArgument is wrong usage.
 absl::Status Serve(const ServeSettings& settings) {
   std::stop_source stop;
@@ -91,10 +104,7 @@ absl::Status Serve(const ServeSettings& settings) {
               "same --data or --database, or on a network that you trust, add --insecure"));
   KILN_ASSIGN_OR_RETURN(const std::unique_ptr<BlobStore> content, settings.storage.OpenBlobs());
   BlobLedger ledger(*store, *content, settings.retention);
-  if (ledger.SeemsMisplaced().value_or(false)) {
-    Log(LogLevel::kWarning,
-        "the latest jobs' files are not in this blob store; give every daemon the same --blobs");
-  }
+  KILN_RETURN_IF_ERROR(CheckPlace(ledger, *store, settings.storage.is_shared()));
   Metrics metrics;
   const std::unique_ptr<Archive> archive = NewStoreArchive(*content);
   Queue queue(*store, *archive,
@@ -115,8 +125,9 @@ int Main(ServeFlags& flags) {
   const absl::StatusOr<ServeSettings> settings = flags.Read();
   absl::Status status = settings.ok() ? StartLog("daemon", settings->log_format) : settings.status();
   if (status.ok()) status = Serve(*settings);
-  return status.ok() ? kExitDone
-                     : ReportError(status, absl::IsInvalidArgument(status) ? kExitUsage : kExitFailed);
+  if (status.ok()) return kExitDone;
+  LogLastWords(status);
+  return absl::IsInvalidArgument(status) ? kExitUsage : kExitFailed;
 }
 
 }  // namespace

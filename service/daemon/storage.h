@@ -21,6 +21,7 @@ class StorageFlags {
 
   // Whether a flag or KILN_DATABASE names one.
   bool names_database() const { return data_ || !database_.empty(); }
+  bool is_shared() const { return !database_.empty(); }
   Path data() const;
   // For the log, so with no secret.
   std::string Describe() const;

@@ -65,6 +65,10 @@ class TokenAction {
     std::optional<Connection> daemon;
     if (daemon_.is_named() && !storage_.names_database()) {
       daemon.emplace(daemon_.options(), /*patience=*/std::chrono::seconds(0));
+    } else if (std::error_code error; action_ != "create" && !storage_.is_shared() &&
+                                      !std::filesystem::exists(storage_.data(), error)) {
+      return absl::NotFoundError("there is no folder " + storage_.data().native() +
+                                 "; name the daemon's with --data");
     } else {
       KILN_ASSIGN_OR_RETURN(store, storage_.OpenStore());
     }

@@ -46,4 +46,9 @@ void Log(LogLevel level, std::string_view message, LogFields fields) {
               is_json ? Member("message", message) : Printable(message));
 }
 
+void LogLastWords(const absl::Status& failure) {
+  is_json ? Log(LogLevel::kError, MessageOf(failure))
+          : fmt::print(stderr, "kiln: {}\n", Printable(MessageOf(failure)));
+}
+
 }  // namespace kiln

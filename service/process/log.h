@@ -19,4 +19,7 @@ absl::Status StartLog(const std::string& program, const std::string& format);
 // Empty fields are left out. As text, only "job" and "task" are shown, before the message.
 void Log(LogLevel level, std::string_view message, LogFields fields = {});
 
+// Why the program is ending: as a line of JSON if the log is that, and otherwise as any command says it.
+void LogLastWords(const absl::Status& failure);
+
 }  // namespace kiln

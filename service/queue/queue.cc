@@ -62,7 +62,8 @@ v1::Task PlanningTask(const v1::SubmitJobRequest& request, bool is_shared) {
 
 absl::Status CheckRoom(Transaction& store, const std::string& owner, int64_t most) {
   if (most == INT64_MAX || store.CountUnfinishedJobs(owner) < most) return absl::OkStatus();
-  return absl::ResourceExhaustedError(
+  return TryAgainIn(
+      1000,
       fmt::format("{} already has {} waiting or running, which is the daemon's --max-queued; wait for some, "
                   "or cancel them",
                   owner.empty() ? "the submitter" : owner, CountOf(most, "job")));

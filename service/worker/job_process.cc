@@ -71,8 +71,9 @@ absl::StatusOr<internal::Machine> JobProcess::DescribeMachine(bool probe_encoder
   message.mutable_describe()->set_probe_encoders(probe_encoders);
   const internal::FromJobProcess answer = Exchange(message, {});
   if (answer.has_machine()) return answer.machine();
-  return absl::InternalError(answer.result().problems().empty() ? "no answer"
-                                                                : answer.result().problems(0).message());
+  return absl::InternalError(answer.result().problems().empty()
+                                 ? "no answer"
+                                 : "the test picture failed: " + answer.result().problems(0).message());
 }
 
 internal::FromJobProcess JobProcess::Exchange(const internal::ToJobProcess& request,
@@ -82,8 +83,9 @@ internal::FromJobProcess JobProcess::Exchange(const internal::ToJobProcess& requ
   }
   last_line_.clear();
   channel_->Enqueue(request);
-  const Time start = Clock::now();
-  Time last_progress = start;
+  Time last_progress = Clock::now();
+  const bool is_timed = request.has_run() && options_.time_limit.count() > 0;
+  const Time deadline = is_timed ? last_progress + options_.time_limit : Time::max();
   std::optional<Time> cancelled_at;
   while (Pump(observer)) {
     for (internal::FromJobProcess event; channel_->Take(event); last_progress = Clock::now()) {
@@ -98,7 +100,7 @@ internal::FromJobProcess JobProcess::Exchange(const internal::ToJobProcess& requ
     }
     const bool ignores_cancel = cancelled_at && Clock::now() - *cancelled_at > kCancelGrace;
     if (std::optional<v1::TaskResult> ending =
-            ignores_cancel ? HandedBack() : CheckLimits(start, last_progress)) {
+            ignores_cancel ? HandedBack() : CheckLimits(deadline, last_progress)) {
       child_.reset();
       return AnswerOf(*std::move(ending));
     }
@@ -132,7 +134,7 @@ void JobProcess::ReadLog(const Observer& observer) {
   }
 }
 
-std::optional<v1::TaskResult> JobProcess::CheckLimits(Time start, Time last_progress) const {
+std::optional<v1::TaskResult> JobProcess::CheckLimits(Time deadline, Time last_progress) const {
   if (child_->ResidentBytes() > options_.memory_bytes) {
     return FailedResult(
         v1::TaskResult::OUTCOME_REFUSED, "memory-cap",
@@ -140,7 +142,7 @@ std::optional<v1::TaskResult> JobProcess::CheckLimits(Time start, Time last_prog
                     "--job-memory",
                     ByteSize(options_.memory_bytes)));
   }
-  if (options_.time_limit.count() > 0 && Clock::now() - start > options_.time_limit) {
+  if (Clock::now() > deadline) {
     return FailedResult(
         v1::TaskResult::OUTCOME_REFUSED, "time-cap",
         fmt::format("the task ran for over {:g} s; make it smaller, or raise the worker's --job-timeout",

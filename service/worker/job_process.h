@@ -55,7 +55,7 @@ class JobProcess {
   internal::FromJobProcess Exchange(const internal::ToJobProcess& request, const Observer& observer);
   bool Pump(const Observer& observer);
   void ReadLog(const Observer& observer);
-  std::optional<v1::TaskResult> CheckLimits(Time start, Time last_progress) const;
+  std::optional<v1::TaskResult> CheckLimits(Time deadline, Time last_progress) const;
   v1::TaskResult Crashed(const Observer& observer);
 
   JobProcessOptions options_;

@@ -115,7 +115,11 @@ absl::Status Work(const WorkerFlags& flags) {
   while (flags.follow_parent && shift.failure().ok() &&
          SleepUnlessStopped(interrupted.get_token(), seconds(60))) {
   }
-  return shift.failure();
+  KILN_RETURN_IF_ERROR(shift.failure());
+  // Otherwise Slurm would take a wrong address for an empty queue.
+  return interrupted.stop_requested() || source.has_joined()
+             ? absl::OkStatus()
+             : absl::UnavailableError("it never reached a daemon");
 }
 
 int Main(WorkerFlags& flags) {
@@ -126,7 +130,8 @@ int Main(WorkerFlags& flags) {
   // Job processes read other people's files, and have no use for it.
   unsetenv("KILN_TOKEN");
   const absl::Status status = Work(flags);
-  return status.ok() ? kExitDone : ReportError(status, kExitFailed);
+  if (!status.ok()) LogLastWords(status);
+  return status.ok() ? kExitDone : kExitFailed;
 }
 
 }  // namespace

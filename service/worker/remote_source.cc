@@ -41,6 +41,7 @@ RemoteSource::Clock::duration RemoteSource::IdleTime() const {
 }
 
 void RemoteSource::NoteAnswer(const absl::Status& status) {
+  if (status.ok()) has_joined_ = true;
   if (absl::IsUnauthenticated(status) || absl::IsPermissionDenied(status)) return shift_.Fail(status);
   if (absl::IsCancelled(status) || absl::IsAborted(status) || reachable_.exchange(status.ok()) == status.ok())
     return;

@@ -34,6 +34,8 @@ class RemoteSource : public TaskSource {
   bool IsWorthWaiting(const absl::Status& status) const override;
   bool IsOpen() const override { return !shift_.draining().stop_requested(); }
 
+  // Whether a daemon has ever answered.
+  bool has_joined() const { return has_joined_; }
   // How long no slot has had a task.
   Clock::duration IdleTime() const;
   // How long since any slot began a claim or a renewal, which a sound one does every few seconds.
@@ -49,6 +51,7 @@ class RemoteSource : public TaskSource {
   const uint64_t cache_bytes_;
   const v1::Worker worker_;
   Shift& shift_;
+  std::atomic<bool> has_joined_ = false;
   std::atomic<bool> reachable_ = true;
   std::atomic<uint64_t> bytes_since_trim_ = UINT64_MAX / 2;
   std::atomic<Clock::time_point> last_call_ = Clock::now();

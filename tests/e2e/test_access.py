@@ -64,6 +64,7 @@ def test_every_call_refuses_no_token_a_revoked_one_and_the_wrong_role(serve, pro
         ("client", False), ("worker", False), ("admin", False), ("gone", True)]
     kept = b"".join(contents("data").values()) + daemon.output().encode()
     assert not any(secret[5:].encode() in kept for secret in [*tokens.values(), revoked])
+    assert revoked[5:] not in kiln("jobs", "--token", revoked, status=2).stderr
     assert "admin revoked the token gone" in daemon.output()
 
 

@@ -68,14 +68,24 @@ def test_every_fault_of_the_file_is_reported_before_anything_runs():
         {"name": "a", "kind": "bake", "inputs": "{b}/x", "out": "a", "options": {"frame": 8, "fit": "two"}},
         {"name": "b", "kind": "bak", "out": "b", "after": "a"}, {"name": "b", "kind": "check", "after": ["z"]},
         {"name": "c", "kind": "vfx", "inputs": ["cleave"], "each": True, "options": {"record": "same.mp4"}},
+        *({"name": name, "kind": "vfx", "inputs": name, "options": {"record": file}}
+          for name, file in (("d", "x.gif"), ("e", "./x.gif"))), {"name": "f", "kind": "bake", "inputs": "x.glb"},
         {"kind": "check", "inputs": ["{c}", "{each}"]}, JOBS[1]])
     for command in "run", "check":
         assert {(each["code"], each["where"]) for each in report(command, batch, status=1)["problems"]} == {
             ("unknown-key", "/jobs/0/options/frame"), ("wrong-type", "/jobs/0/options/fit"), ("job-cycle", "/jobs/0"),
             ("bad-value", "/jobs/1/kind"), ("bad-name", "/jobs/2/name"), ("unknown-job", "/jobs/2/after/0"),
-            ("bad-value", "/jobs/3/each"), ("missing-value", "/jobs/4/name"), ("bad-value", "/jobs/4/inputs/0"),
-            ("bad-value", "/jobs/4/inputs/1")}
+            ("bad-value", "/jobs/3/each"), ("missing-value", "/jobs/7/name"), ("bad-value", "/jobs/7/inputs/0"),
+            ("bad-value", "/jobs/7/inputs/1"), ("duplicate-output", "/jobs/5"), ("missing-value", "/jobs/6")}
     assert not Path("my art/out").exists()
+
+
+def test_a_batch_waits_out_a_daemons_limits(serve):
+    daemon = serve(flags=["--max-rate", 10, "--max-queued", 1])
+    jobs = [{"name": str(fit), "kind": "bake", "inputs": "models/wall.glb", "out": str(fit),
+             "options": {"fit": fit / 8}}
+            for fit in range(1, 7)]
+    assert set(outcomes(daemon.report("run", write_batch(jobs))).values()) == {"succeeded"}
 
 
 def test_interrupting_a_batch_cancels_its_jobs_and_only_independent_ones_detach(serve, start):

@@ -38,6 +38,8 @@ def test_two_daemons_share_postgres_and_s3_and_everyone_fails_over(serve, start,
         assert client.process.wait(120) == 0 and contents("out") == slow_sprite
         assert report("bake", *SLOW, "-o", "again", "--server", both)["cached"]
 
+        assert "the same --blobs" in kiln("serve", *flags[:3], "elsewhere", status=2).stderr
+
         postgres.crash()
         eventually(lambda: http_get(second.health_url)[0] == 503)
         assert http_get(second.health_url.replace("healthz", "livez"))[0] == 200
@@ -95,6 +97,9 @@ def test_tags_place_work_and_an_idle_worker_leaves(serve, start):
     [listed] = [each for each in daemon.report("workers")["workers"] if each["name"].startswith("spot:")]
     assert (listed["tags"], listed["memory_bytes"]) == (["big", "linux"], 900 << 20)
     assert worker.process.wait(60) == 0 and Path("healthy").exists()
+    daemon.end()
+    last_line = daemon.kiln("worker", "--idle-exit", 0.5, "--log-format", "json", status=3).stderr.splitlines()[-1]
+    assert "never reached" in json.loads(last_line)["message"]
 
 
 @pytest.mark.parametrize("how, finishes",
@@ -173,3 +178,6 @@ def test_ten_thousand_tiny_files_travel_in_batches(serve):
     # A call for each file would take ten minutes at that rate.
     daemon.kiln("check", "in")
     assert len(list((daemon.data / "blobs").glob("*/*"))) == 10_001
+    daemon.kiln("vfx", "cleave", "--size", "8x8", "--zoom", 1, "--fps", 200, "--seconds", 50, "--part-seconds", 0,
+                "--no-characters", "--transparent", "--record", "out/%d.png")
+    assert len(os.listdir("out")) == 10_000
