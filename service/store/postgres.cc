@@ -6,6 +6,7 @@
 
 #include <array>
 #include <bit>
+#include <span>
 #include <vector>
 
 #include "base/text.h"
@@ -51,7 +52,7 @@ class PostgresRow : public Database::Row {
 
 // The arrays that libpq takes. Numbers go as text, which suits whatever type the server infers.
 struct Parameters {
-  explicit Parameters(Database::Values given) {
+  explicit Parameters(std::span<const Database::Value> given) {
     numbers.reserve(given.size());
     for (const Database::Value& value : given) std::visit(*this, value);
   }
@@ -141,7 +142,7 @@ absl::Status Postgres::Fail(const PGresult* result) {
 bool Postgres::Send(const std::string& sql, Values values) {
   const auto [statement, is_new] = statements_.try_emplace(sql, std::to_string(statements_.size()));
   const char* name = statement->second.c_str();
-  const Parameters parameters(values);
+  const Parameters parameters(std::span(values.begin(), values.size()));
   unanswered_ += is_new ? 2 : 1;
   return PQenterPipelineMode(connection_) == 1 &&
          (!is_new || PQsendPrepare(connection_, name, Translate(sql).c_str(), 0, nullptr) == 1) &&

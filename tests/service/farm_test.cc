@@ -88,7 +88,7 @@ TEST_P(FarmTest, ThousandsOfOneOwnersTasksOrJobsLetAnothersThrough) {
   for (int i = 0; i < 50; ++i) Submit(std::to_string(i));
   EXPECT_EQ(Claim().name(), "big0");
   request_.set_owner("artist");
-  const std::string single = Start("small");
+  Start("small");
   EXPECT_THAT((std::vector{Claim().name(), Claim().name(), Claim().name()}),
               ElementsAre("big1", "small0", "big2"));
 }
