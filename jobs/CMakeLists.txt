@@ -4,6 +4,7 @@ set(kinds
   gallery
   pack
   scene
+  sheets
   survey
   terrain
   vfx

@@ -39,6 +39,7 @@ inline constexpr int kRecordingPixels = 8192;
 
 inline constexpr int kScenePlacements = 100'000;
 inline constexpr int kSceneLights = 4096;
+inline constexpr int kSceneSheets = 10'000;
 // From the origin, along any axis, in tiles.
 inline constexpr int kSceneReach = 4096;
 // Of all the sprites that one scene loads.
@@ -54,6 +55,17 @@ inline constexpr int kEffectLayers = 256;
 inline constexpr int kEffectPieces = 5000;
 inline constexpr int kEffectLights = 32;
 inline constexpr int kCharacterTriangles = 200'000;
+
+inline constexpr int kSheetFrames = 4096;
+inline constexpr int kSheetFrameSide = 4096;
+inline constexpr double kLeastSheetFps = 0.01;
+// Of all the sheets that one page or scene plays.
+inline constexpr int64_t kSheetTexels = 2 * kPictureTexels;
+inline constexpr int kSheetsPerScript = 2000;
+// Of processor time: to load a script or draw one frame, and for all of one script.
+inline constexpr int kScriptStepSeconds = 3;
+inline constexpr int kScriptSeconds = 120;
+inline constexpr uint64_t kScriptBytes = uint64_t{512} << 20;
 
 // Counted with every instance.
 inline constexpr int64_t kModelTriangles = 10'000'000;

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cstring>
 #include <filesystem>
+#include <sstream>
 
 #include "base/text.h"
 #include "base/tree_path.h"
@@ -49,6 +50,18 @@ std::vector<std::string> ReferencePaths(std::string_view reference) {
     if (usable && (paths.empty() || paths.front() != path)) paths.push_back(path);
   }
   return paths;
+}
+
+std::vector<std::string> SplitAtCommas(const std::vector<std::string>& lists) {
+  std::vector<std::string> items;
+  for (const std::string& list : lists) {
+    std::istringstream parts(list);
+    for (std::string part; std::getline(parts >> std::ws, part, ',');) {
+      part.erase(part.find_last_not_of(' ') + 1);
+      if (!part.empty()) items.push_back(part);
+    }
+  }
+  return items;
 }
 
 bool NaturallyBefore(const std::string& a, const std::string& b) {

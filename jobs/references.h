@@ -22,6 +22,9 @@ inline bool HasWildcards(std::string_view pattern) {
   return pattern.find_first_of("*?") != std::string_view::npos;
 }
 
+// The items of lists such as "a, b", less the spaces about them.
+std::vector<std::string> SplitAtCommas(const std::vector<std::string>& lists);
+
 // Orders names as people do: "tile2" comes before "tile10".
 bool NaturallyBefore(const std::string& a, const std::string& b);
 

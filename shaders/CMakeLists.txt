@@ -1,5 +1,6 @@
-# Embeds every shader, the label font, and Kiln's own effects, characters and pages, behind render/embedded.h.
-file(GLOB files CONFIGURE_DEPENDS *.vert *.frag *.glsl ../assets/effects/* ../assets/characters/* ../assets/pages/*)
+# Embeds every shader, the label font, and Kiln's own effects, characters, pages and scripts, behind render/embedded.h.
+file(GLOB files CONFIGURE_DEPENDS *.vert *.frag *.glsl ../assets/effects/* ../assets/characters/* ../assets/pages/*
+  ../assets/sheets/_palette.px.js ../jobs/sheets/*.js)
 list(APPEND files ${KILN_FONT})
 foreach(file IN LISTS files)
   get_filename_component(name ${file} NAME)

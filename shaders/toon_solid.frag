@@ -1,29 +1,16 @@
 #version 450
 #include "toon.glsl"
 
-// Two vectors each: place and 1 / range; colour and level.
-uniform vec4 lights[8];
-
 layout(location = 0) in vec3 place;
 layout(location = 1) in vec3 outward;
 
 layout(location = 0) out vec4 color;
 layout(location = 1) out vec4 ink;
 
-vec3 Lamplight(vec4 light, vec4 hue, vec3 normal) {
-  // A flash inside a body must still light it, so the light wraps well round.
-  float facing = 0.55 + 0.45 * dot(normal, normalize(light.xyz - place + vec3(0.3, 0.3, 0.4)));
-  return hue.rgb * SteppedLight(light, hue.a, place, facing);
-}
-
 void Shade(vec3 albedo, vec3 emitted, float alpha) {
   vec3 normal = outward * inversesqrt(dot(outward, outward) + 1e-24);
-  vec2 bands = step(vec2(0.05, 0.55), vec2(dot(normal, to_sun)));
-  vec3 lit = albedo * ((ambient + 0.06) * (1.0 + 0.35 * step(0.3, normal.z)) + sunlight * dot(bands, vec2(0.45, 0.4)));
-  vec3 lamps = Lamplight(lights[0], lights[1], normal) + Lamplight(lights[2], lights[3], normal) +
-               Lamplight(lights[4], lights[5], normal) + Lamplight(lights[6], lights[7], normal);
-  // Some of a light's own colour shows on any paint.
-  color = vec4(lit + lamps * (0.8 * albedo + 0.04) + emitted, 1) * alpha;
+  vec3 lamps = Lamplight(place, normal);
+  color = vec4(ToonShade(albedo, normal, lamps) + emitted, 1) * alpha;
   ink = vec4(sqrt((0.13 * albedo + vec3(0.008, 0.005, 0.014)) * (daylight + 0.5 * lamps) + 0.1 * emitted), 1);
 }
 

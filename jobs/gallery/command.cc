@@ -3,14 +3,14 @@
 
 #include <fmt/core.h>
 
-#include <sstream>
-
 #include "base/text.h"
 #include "base/tree_path.h"
 #include "jobs/gallery/selection.h"
-#include "jobs/input_list.h"
+#include "jobs/gallery/sheet_pages.h"
+#include "jobs/limits.h"
 #include "jobs/media/recording/flags.h"
 #include "jobs/media/recording/settings.h"
+#include "jobs/references.h"
 #include "jobs/spec_checks.h"
 #include "kiln/v1/gallery.pb.h"
 
@@ -18,6 +18,14 @@ namespace kiln::gallery {
 namespace {
 
 using Job = v1::GalleryJob;
+
+std::string ListSheets(const Job& job, const InputTree& inputs, Problems& problems) {
+  std::string lines;
+  for (const SheetPage& page : SelectSheets(job, inputs, problems).pages) {
+    for (const std::string& name : page.names) lines += Printable(name) + '\n';
+  }
+  return problems.has_errors() ? "" : lines;
+}
 
 class GalleryCommand : public JobCommand {
  public:
@@ -35,6 +43,9 @@ class GalleryCommand : public JobCommand {
         {"--all-pages", "", "Record every page, and an index.html, into -o DIR", &all_pages_},
         {"--palette", "NAME", "In place of each effect's", &palette_},
         {"--seed", "N", "Fixes all that is random (default 0)", &seed_},
+        {"--sheets", "DIR", "Show the flipbook sheets there, in place of effects (default: all of them)",
+         &sheets_},
+        {"--hold-frame", "N", "Hold every sheet on this frame, from 0", &hold_frame_},
     };
     recording_.AddTo(flags, "What to write (default: gallery.mp4)");
     return flags;
@@ -54,18 +65,24 @@ class GalleryCommand : public JobCommand {
       if (!inputs.AddFolder(path, "*.json")) inputs.Add(path);
     }
     if (!catalogue_.empty()) inputs.Add(catalogue_);
+    KILN_RETURN_IF_ERROR(
+        Require(!sheets_ || (effects_.empty() && catalogue_.empty() && palette_.empty() && !coverage_),
+                "--effects, --catalogue, --palette and --coverage are for 3D effects, not --sheets"));
+    if (sheets_) AddSheetFolder(*sheets_, SheetParts::kAll, inputs);
     return recording_.Check();
   }
 
   std::unique_ptr<google::protobuf::Message> MakeSpec(const InputList& inputs) const override {
     auto job = std::make_unique<Job>();
-    for (const std::string& selector : Selectors()) job->add_selectors(selector);
+    for (const std::string& selector : SplitAtCommas(selectors_)) job->add_selectors(selector);
     for (const std::string& path : effects_) job->add_effects(inputs.TreePathOf(path));
     if (!catalogue_.empty()) job->set_catalogue(inputs.TreePathOf(catalogue_));
     recording_.Fill("gallery.mp4", *job->mutable_recording());
     job->set_all_pages(all_pages_);
     job->set_palette(palette_);
     job->set_seed(seed_.value_or(0));
+    if (sheets_) job->set_sheets(inputs.TreePathOf(*sheets_));
+    if (hold_frame_) job->set_hold_frame(*hold_frame_);
     return job;
   }
 
@@ -73,36 +90,28 @@ class GalleryCommand : public JobCommand {
                                     Problems& problems) const override {
     if (!list_ && !coverage_) return std::nullopt;
     const auto& job = static_cast<const Job&>(spec);
+    if (sheets_) return ListSheets(job, inputs, problems);
     const EffectLibrary library(inputs, {{job.effects().begin(), job.effects().end()}, job.catalogue()},
                                 problems);
     if (problems.has_errors()) return "";
     if (coverage_) return DescribeCoverage(library, problems);
     std::string lines;
-    for (const std::string& key : Select(library, Selectors(), all_pages_, problems).keys)
+    for (const std::string& key : Select(library, SplitAtCommas(selectors_), all_pages_, problems).keys)
       lines += Printable(key) + '\n';
     return problems.has_errors() ? "" : lines;
   }
 
   std::string Title() const override {
+    if (sheets_ && selectors_.empty()) return *sheets_;
     return selectors_.empty() ? all_pages_ ? "all" : "prototypes" : JoinNames(selectors_, 2);
   }
 
  private:
-  std::vector<std::string> Selectors() const {
-    std::vector<std::string> selectors;
-    for (const std::string& list : selectors_) {
-      std::istringstream parts(list);
-      for (std::string part; std::getline(parts >> std::ws, part, ',');) {
-        part.erase(part.find_last_not_of(' ') + 1);
-        if (!part.empty()) selectors.push_back(part);
-      }
-    }
-    return selectors;
-  }
-
   std::vector<std::string> selectors_, effects_;
   std::string catalogue_, palette_;
   std::optional<int64_t> seed_;
+  std::optional<std::string> sheets_;
+  std::optional<int> hold_frame_;
   bool list_ = false;
   bool coverage_ = false;
   bool all_pages_ = false;
@@ -112,7 +121,9 @@ class GalleryCommand : public JobCommand {
 absl::Status Validate(const google::protobuf::Message& spec) {
   const auto& job = static_cast<const Job&>(spec);
   std::vector<std::string> paths(job.effects().begin(), job.effects().end());
-  paths.push_back(job.catalogue());
+  paths.insert(paths.end(), {job.catalogue(), job.sheets()});
+  KILN_RETURN_IF_ERROR(Require(job.has_sheets() || !job.has_hold_frame(), "--hold-frame is for --sheets"));
+  KILN_RETURN_IF_ERROR(RequireRange("--hold-frame", job.hold_frame(), 0, limits::kSheetFrames - 1));
   KILN_RETURN_IF_ERROR(RequireTreePaths(paths));
   KILN_RETURN_IF_ERROR(Require(job.selectors_size() <= 1000, "a gallery takes up to 1000 selectors"));
   KILN_ASSIGN_OR_RETURN(const RecordingSettings settings, SettingsOf(job.recording()));

@@ -1,15 +1,20 @@
-// Plans a task for each page, which holds only its own effects, and films it.
+// Plans a task for each page, which holds only its own effects or sheets, and films it.
 #include <fmt/core.h>
 #include <glm/common.hpp>
 
 #include <deque>
 
+#include "base/tree_path.h"
 #include "jobs/gallery/index_page.h"
 #include "jobs/gallery/selection.h"
+#include "jobs/gallery/sheet_pages.h"
 #include "jobs/job.h"
 #include "jobs/media/effects/characters.h"
 #include "jobs/media/recording/recorder.h"
-#include "render/effects/effect_movie.h"
+#include "jobs/media/sheet/loader.h"
+#include "render/effects/vignette.h"
+#include "render/sheets/showcase.h"
+#include "render/stage/toon_movie.h"
 
 namespace kiln::gallery {
 namespace {
@@ -17,10 +22,16 @@ namespace {
 using Job = v1::GalleryJob;
 using Task = v1::GalleryTask;
 
-void AddTask(const std::string& name, const Task& spec, v1::Plan& plan) {
+v1::PlannedTask& AddTask(const std::string& name, const Task& spec, v1::Plan& plan) {
   v1::PlannedTask& task = *plan.add_tasks();
   task.set_name(name);
   task.mutable_spec()->PackFrom(spec);
+  return task;
+}
+
+void WarnOfMorePages(size_t pages, Problems& problems) {
+  problems.Warning("more-pages", {},
+                   fmt::format("this is the first of {} pages; add page:N, or use --all-pages", pages));
 }
 
 Task PageTask(const Job& job, const EffectLibrary& library, std::span<const std::string> keys, int side) {
@@ -57,6 +68,45 @@ void PlanAllPages(const Job& job, const EffectLibrary& library, std::span<const 
       entry.set_key(key);
       entry.set_name(entries[key].name);
       entry.set_group(SectionOf(entries[key]));
+    }
+  }
+  AddTask("index.html", index, plan);
+}
+
+void AddSheetPage(const Job& job, const SheetPage& page, const std::string& file, SheetFolder& folder,
+                  v1::Plan& plan) {
+  Task spec;
+  Task::SheetPage& own = *spec.mutable_sheet_page();
+  own.mutable_names()->Assign(page.names.begin(), page.names.end());
+  own.set_columns(page.grid.x);
+  own.set_rows(page.grid.y);
+  *own.mutable_recording() = job.recording();
+  own.mutable_recording()->set_name(file);
+  if (job.has_hold_frame()) own.set_hold_frame(job.hold_frame());
+  v1::PlannedTask& task = AddTask(file, spec, plan);
+  task.set_root(job.sheets());
+  for (const std::string& input : folder.FilesOf(page.names)) task.add_inputs(std::string(FileNameOf(input)));
+}
+
+void PlanSheets(const Job& job, const InputTree& inputs, Context& context, v1::Plan& plan) {
+  Problems& problems = context.problems();
+  const SheetSelection selection = SelectSheets(job, inputs, problems);
+  if (problems.has_errors()) return;
+  context.Count("pages", static_cast<double>(selection.page_count));
+  SheetFolder folder(inputs, job.sheets(), problems);
+  if (!job.all_pages()) {
+    if (selection.pages.size() > 1) WarnOfMorePages(selection.page_count, problems);
+    return AddSheetPage(job, selection.pages[0], job.recording().name(), folder, plan);
+  }
+  Task index;
+  for (const SheetPage& page : selection.pages) {
+    Task::Index::Video& video = *index.mutable_index()->add_videos();
+    video.set_file(PageName(index.index().videos_size(), job.recording().name()));
+    AddSheetPage(job, page, video.file(), folder, plan);
+    for (const std::string& name : page.names) {
+      Task::Index::Entry& entry = *video.add_entries();
+      entry.set_key(name);
+      entry.set_group(KindOfSheet(name));
     }
   }
   AddTask("index.html", index, plan);
@@ -101,7 +151,7 @@ absl::Status FilmPage(const Task::Page& page, const InputTree& inputs, Context& 
       1.0F);
   Troupe troupe(inputs, problems);
   std::deque<Vignette> vignettes;
-  std::vector<NamedVignette> panels;
+  std::vector<Panel> panels;
   for (const std::string& key : page.keys()) {
     const Effect effect = library.FindEffect(key, {}).value_or(Effect());
     const CatalogueEntry entry = library.EntryOf(key, effect);
@@ -119,13 +169,41 @@ absl::Status FilmPage(const Task::Page& page, const InputTree& inputs, Context& 
   context.Count("effects", page.keys_size());
   KILN_ASSIGN_OR_RETURN(gl::Device * device, context.OpenDevice());
   KILN_ASSIGN_OR_RETURN(const std::unique_ptr<Movie> movie,
-                        NewEffectMovie(*device, panels, page.side(), ScreenOf(*settings), setting));
+                        NewToonMovie(*device, panels, glm::ivec2(page.side()), ScreenOf(*settings), setting));
+  return RecordMovie(*movie, *settings, /*done_before=*/0, context, outputs);
+}
+
+absl::Status FilmSheets(const Task::SheetPage& page, const InputTree& inputs, Context& context,
+                        OutputTree& outputs) {
+  Problems& problems = context.problems();
+  const std::optional<RecordingSettings> settings = ReadRecording(page.recording(), problems);
+  SheetLoader loader(inputs, problems);
+  Troupe troupe(inputs, problems);
+  std::deque<Showcase> showcases;
+  std::vector<Panel> panels;
+  for (const std::string& name : page.names()) {
+    const Sheet* sheet = loader.Load("", name);
+    if (problems.has_errors()) continue;
+    showcases.emplace_back(*sheet, troupe.Get("fighter", "none"), troupe.Get("creature", "none"),
+                           page.has_hold_frame() ? std::optional(page.hold_frame()) : std::nullopt);
+    panels.push_back({&showcases.back(), name});
+  }
+  if (problems.has_errors()) return absl::OkStatus();
+  context.Count("sheets", page.names_size());
+  KILN_ASSIGN_OR_RETURN(gl::Device * device, context.OpenDevice());
+  KILN_ASSIGN_OR_RETURN(const std::unique_ptr<Movie> movie,
+                        NewToonMovie(*device, panels, {page.columns(), page.rows()}, ScreenOf(*settings),
+                                     {.hour = settings->hour.value_or(Setting().hour)}));
   return RecordMovie(*movie, *settings, /*done_before=*/0, context, outputs);
 }
 
 class GalleryRunner : public TypedRunner<Job, Task> {
  public:
   absl::Status Plan(const Job& job, const InputTree& inputs, Context& context, v1::Plan& plan) override {
+    if (job.has_sheets()) {
+      PlanSheets(job, inputs, context, plan);
+      return absl::OkStatus();
+    }
     Problems& problems = context.problems();
     const EffectLibrary library(inputs, {{job.effects().begin(), job.effects().end()}, job.catalogue()},
                                 problems);
@@ -140,13 +218,9 @@ class GalleryRunner : public TypedRunner<Job, Task> {
       PlanAllPages(job, library, keys, plan);
       return absl::OkStatus();
     }
-    if (keys.size() > kPerPage) {
-      problems.Warning(
-          "more-pages", {},
-          fmt::format("this is the first of {} pages; add page:N, or use --all-pages", selection.pages));
-    }
-    // A few get more room, unless they are the end of a longer run.
-    const int side = selection.pages > 1 || keys.size() > 4 ? 3 : keys.size() > 1 ? 2 : 1;
+    if (keys.size() > kPerPage) WarnOfMorePages(selection.pages, problems);
+    // The end of a longer run keeps its size.
+    const int side = selection.pages > 1 ? 3 : SideFor(keys.size());
     AddTask(job.recording().name(), PageTask(job, library, keys.first(std::min(keys.size(), kPerPage)), side),
             plan);
     return absl::OkStatus();
@@ -155,6 +229,7 @@ class GalleryRunner : public TypedRunner<Job, Task> {
   absl::Status Run(const Task& task, const InputTree& inputs, Context& context,
                    OutputTree& outputs) override {
     if (task.has_page()) return FilmPage(task.page(), inputs, context, outputs);
+    if (task.has_sheet_page()) return FilmSheets(task.sheet_page(), inputs, context, outputs);
     // The pages of an earlier run that had more.
     std::vector<std::string> surplus;
     const std::string first = task.index().videos().empty() ? "" : task.index().videos(0).file();

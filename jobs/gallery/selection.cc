@@ -39,21 +39,22 @@ std::string NearestNames(const std::string& selector, const std::vector<Catalogu
   return JoinNames(nearest, 6);
 }
 
-void TakePage(const std::string& selector, Selection& selection, Problems& problems) {
+}  // namespace
+
+std::optional<size_t> ReadPage(std::span<const std::string> selectors, size_t pages, Problems& problems) {
+  if (selectors.size() > 1) problems.Error("unknown-selector", {}, "give one page:N, or use --all-pages");
+  if (selectors.empty() || problems.has_errors()) return std::nullopt;
+  const std::string& selector = selectors[0];
   size_t page = 0;
   const char* end = selector.data() + selector.size();
-  if (std::from_chars(selector.data() + selector.find(':') + 1, end, page).ptr != end || page < 1 ||
-      page > selection.pages) {
-    return problems.Error("unknown-selector", {},
-                          fmt::format("there is no \"{}\"; the selection has {}, from page:1",
-                                      Printable(selector, 100), CountOf(selection.pages, "page")));
-  }
-  std::vector<std::string>& keys = selection.keys;
-  keys.erase(keys.begin(), keys.begin() + (page - 1) * kPerPage);
-  keys.resize(std::min(keys.size(), kPerPage));
+  if (std::from_chars(selector.data() + selector.find(':') + 1, end, page).ptr == end && page >= 1 &&
+      page <= pages)
+    return page - 1;
+  problems.Error("unknown-selector", {},
+                 fmt::format("there is no \"{}\"; the selection has {}, from page:1",
+                             Printable(selector, 100), CountOf(pages, "page")));
+  return std::nullopt;
 }
-
-}  // namespace
 
 Selection Select(const EffectLibrary& library, std::span<const std::string> selectors, bool takes_all,
                  Problems& problems) {
@@ -89,8 +90,11 @@ Selection Select(const EffectLibrary& library, std::span<const std::string> sele
   if (selection.keys.empty() && !problems.has_errors())
     problems.Error("no-effect", {}, "nothing that was selected has an effect");
   selection.pages = (selection.keys.size() + kPerPage - 1) / kPerPage;
-  if (pages.size() > 1) problems.Error("unknown-selector", {}, "give one page:N, or use --all-pages");
-  if (pages.size() == 1 && !problems.has_errors()) TakePage(pages[0], selection, problems);
+  if (const std::optional<size_t> page = ReadPage(pages, selection.pages, problems)) {
+    std::vector<std::string>& keys = selection.keys;
+    keys.erase(keys.begin(), keys.begin() + *page * kPerPage);
+    keys.resize(std::min(keys.size(), kPerPage));
+  }
   return selection;
 }
 

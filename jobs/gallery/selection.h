@@ -22,6 +22,12 @@ struct Selection {
 Selection Select(const EffectLibrary& library, std::span<const std::string> selectors, bool takes_all,
                  Problems& problems);
 
+// The index of the page that some "page:N" selectors choose. Nothing if there are none, or after an error.
+std::optional<size_t> ReadPage(std::span<const std::string> selectors, size_t pages, Problems& problems);
+
+// A few get more room than nine do.
+inline int SideFor(size_t count) { return count > 4 ? 3 : count > 1 ? 2 : 1; }
+
 // For each group and family, which keys have an effect. Those that have none are errors.
 std::string DescribeCoverage(const EffectLibrary& library, Problems& problems);
 

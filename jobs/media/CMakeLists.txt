@@ -6,12 +6,13 @@ kiln_library(kiln_media_light
     gltf/container.cc gltf/outline.cc imported/outline.cc
     pack/fields.cc pack/lighting.cc pack/manifest.cc pack/pack_inputs.cc
     recording/flags.cc recording/settings.cc
-  PUBLIC kiln_jobs_core kiln_recording_protos kiln_effects
+    sheet/folder.cc sheet/options.cc
+  PUBLIC kiln_jobs_core kiln_recording_protos kiln_effects kiln_sheet_stand
   PRIVATE kiln_embedded nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
 
 kiln_library(kiln_media
   SOURCES
-    codecs.cc model_reader.cc picture.cc picture_cache.cc png_chunks.cc
+    codecs.cc gif_reader.cc model_reader.cc picture.cc picture_cache.cc png_chunks.cc
     effects/characters.cc
     gltf/accessors.cc gltf/buffers.cc gltf/clips.cc gltf/draco.cc gltf/layout.cc gltf/materials.cc gltf/meshes.cc
     gltf/nodes.cc gltf/reader.cc
@@ -21,6 +22,7 @@ kiln_library(kiln_media
     pack/recipe.cc pack/source.cc
     recording/gif.cc recording/palette.cc recording/part_file.cc recording/parts.cc recording/planes.cc
     recording/recorder.cc recording/video.cc
+    sheet/index_task.cc sheet/loader.cc
     sprite/atlas_writer.cc sprite/clip_index.cc sprite/description.cc sprite/reader.cc sprite/rules.cc sprite/writer.cc
   PUBLIC kiln_media_light kiln_jobs_runner kiln_render
   PRIVATE

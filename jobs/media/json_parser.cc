@@ -5,9 +5,11 @@
 
 #include <algorithm>
 #include <deque>
+#include <set>
 
 #include "base/text.h"
 #include "jobs/limits.h"
+#include "jobs/media/json_order.h"
 #include "jobs/media/text_encoding.h"
 
 namespace kiln {
@@ -172,6 +174,24 @@ bool ParseStrictJson(std::string_view bytes, const std::string& file, Problems& 
   if (bytes.find('\0') == std::string_view::npos) return true;
   problems.Error("bad-json", {file}, "NUL bytes follow its JSON; pad it with spaces instead");
   return false;
+}
+
+std::vector<std::string> KeysAsWritten(std::string_view bytes, std::string_view member) {
+  std::string text = ToUtf8(bytes);
+  BlankTrailingCommas(text);
+  std::vector<std::string> keys;
+  std::set<std::string> seen;
+  bool is_within = false;
+  const auto note = [&](int depth, json::parse_event_t event, const json& parsed) {
+    if (event != json::parse_event_t::key) return true;
+    const auto& key = parsed.get_ref<const std::string&>();
+    if (depth == 1) is_within = key == member;
+    if (depth == 2 && is_within && seen.insert(key).second) keys.push_back(key);
+    return true;
+  };
+  const bool is_json =
+      !json::parse(text, note, /*allow_exceptions=*/false, /*ignore_comments=*/true).is_discarded();
+  return is_json ? keys : std::vector<std::string>();
 }
 
 std::string ChildPointer(const std::string& pointer, std::string_view key) {

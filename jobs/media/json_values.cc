@@ -20,14 +20,21 @@ float ReadFloat(const JsonNode& node, float fallback, double min, double max) {
   return static_cast<float>(node.Number(fallback, min, max));
 }
 
-std::optional<glm::vec3> ParseHexColor(std::string_view text) {
+std::optional<Rgba> ParseHexLevels(std::string_view text) {
   std::string hex(text);
   if (text.size() == 4) hex = {text[0], text[1], text[1], text[2], text[2], text[3], text[3]};
   unsigned levels = 0;
   if (hex.size() != 7 || hex[0] != '#' || std::from_chars(&hex[1], &hex[7], levels, 16).ptr != &hex[7])
     return std::nullopt;
-  const auto channel = [&](int shift) { return SrgbToLinear((levels >> shift & 0xFF) / 255.0); };
-  return glm::vec3(channel(16), channel(8), channel(0));
+  const auto channel = [&](int shift) { return static_cast<uint8_t>(levels >> shift); };
+  return Rgba{channel(16), channel(8), channel(0), 255};
+}
+
+std::optional<glm::vec3> ParseHexColor(std::string_view text) {
+  const std::optional<Rgba> color = ParseHexLevels(text);
+  if (!color) return std::nullopt;
+  return glm::vec3(SrgbToLinear(color->r / 255.0), SrgbToLinear(color->g / 255.0),
+                   SrgbToLinear(color->b / 255.0));
 }
 
 glm::vec3 ReadColor(const JsonNode& node, const glm::vec3& fallback, double brightest) {

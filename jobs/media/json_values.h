@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "jobs/media/json.h"
+#include "render/image.h"
 
 namespace kiln {
 
@@ -14,7 +15,9 @@ std::vector<JsonNode> OneOrMany(const JsonNode& node);
 
 float ReadFloat(const JsonNode& node, float fallback, double min, double max);
 
-// Linear light, from "#rrggbb" or "#rgb" in sRGB.
+// From "#rrggbb" or "#rgb".
+std::optional<Rgba> ParseHexLevels(std::string_view text);
+// Linear light, from the same in sRGB.
 std::optional<glm::vec3> ParseHexColor(std::string_view text);
 // From such a text, or from three linear numbers.
 glm::vec3 ReadColor(const JsonNode& node, const glm::vec3& fallback, double brightest = 1);

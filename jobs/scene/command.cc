@@ -8,9 +8,10 @@
 #include "base/text.h"
 #include "base/tree_path.h"
 #include "jobs/input_list.h"
+#include "jobs/limits.h"
 #include "jobs/media/recording/flags.h"
 #include "jobs/media/recording/settings.h"
-#include "jobs/scene/scene_file.h"
+#include "jobs/scene/sheets.h"
 #include "jobs/spec_checks.h"
 #include "kiln/v1/scene.pb.h"
 
@@ -26,16 +27,13 @@ const std::map<std::string, Job::Show> kChannels = {{"lit", Job::SHOW_LIT},
                                                     {"depth", Job::SHOW_DEPTH}};
 
 // Adds the sprites of a scene that has been added. With `sprites_folder`, they are looked for there.
-void AddSprites(const Path& scene, const std::optional<std::string>& sprites_folder, InputList& inputs) {
-  Problems left_for_the_job;
-  const std::optional<SceneFile> file =
-      ReadSceneFile(inputs.ContentOf(scene).value_or(""), scene, left_for_the_job);
-  if (!file) return;
+void AddSprites(const Path& scene, const SceneFile& file, const std::optional<std::string>& sprites_folder,
+                InputList& inputs) {
   const Path from = sprites_folder ? Path(*sprites_folder) / scene.filename() : scene;
   inputs.Add(from);
-  for (const FigureName& figure : file->figures) {
+  for (const FigureName& figure : file.figures) {
     if (figure.sprite.empty()) continue;
-    for (const std::string& folder : SpriteFolders(sprites_folder ? "" : file->folder, figure.sprite)) {
+    for (const std::string& folder : SpriteFolders(sprites_folder ? "" : file.folder, figure.sprite)) {
       const bool is_sprite = inputs.AddReference(from, folder + "/sprite.json") ||
                              inputs.AddReference(from, folder + "/clips.json");
       if (is_sprite) inputs.AddMatches(from, folder + "/**");
@@ -50,6 +48,9 @@ class SceneCommand : public JobCommand {
         {"SCENE", "", "A scene.json, or a sprite's folder to stand under a circling light", &subject_},
         {"--sprites", "DIR", "Where the scene's sprites are (default: its \"folder\", or beside it)",
          &sprites_folder_},
+        {"--sheets", "DIR", "Where its flipbook sheets are (default: its \"sheet_folder\", or beside it)",
+         &sheets_folder_},
+        {"--hold-frame", "N", "Hold every sheet on this frame, from 0", &hold_frame_},
         {"--show", "CHANNEL", "Draw only albedo, normal, height or depth", &show_},
         {"--hide-crowns", "", "Draw the bare twin of every sprite that has one", &hide_crowns_},
     };
@@ -68,13 +69,22 @@ class SceneCommand : public JobCommand {
       subject_ = subject.has_parent_path() ? subject.parent_path() : ".";
     }
     is_sprite_ = inputs.AddFolder(subject_);
-    if (is_sprite_) return Require(!sprites_folder_, "--sprites is for a scene.json, and this is a folder");
-    std::error_code error;
-    KILN_RETURN_IF_ERROR(Require(
-        !sprites_folder_ || std::filesystem::is_directory(WithForwardSlashes(*sprites_folder_), error),
-        "--sprites " + sprites_folder_.value_or("") + " is not a folder"));
+    if (is_sprite_)
+      return Require(!sprites_folder_ && !sheets_folder_,
+                     "--sprites and --sheets are for a scene.json, and this is a folder");
+    for (const auto& [flag, folder] :
+         {std::pair("--sprites ", sprites_folder_), {"--sheets ", sheets_folder_}}) {
+      std::error_code error;
+      KILN_RETURN_IF_ERROR(
+          Require(!folder || std::filesystem::is_directory(WithForwardSlashes(*folder), error),
+                  flag + folder.value_or("") + " is not a folder"));
+    }
     inputs.Add(subject_);
-    AddSprites(subject, sprites_folder_, inputs);
+    Problems left_for_the_job;
+    if (const auto file = ReadSceneFile(inputs.ContentOf(subject).value_or(""), subject, left_for_the_job)) {
+      AddSprites(subject, *file, sprites_folder_, inputs);
+      AddSheets(subject, *file, sheets_folder_, inputs);
+    }
     return absl::OkStatus();
   }
 
@@ -82,6 +92,8 @@ class SceneCommand : public JobCommand {
     auto job = std::make_unique<Job>();
     is_sprite_ ? job->set_sprite(inputs.TreePathOf(subject_)) : job->set_scene(inputs.TreePathOf(subject_));
     if (sprites_folder_) job->set_sprites_folder(inputs.TreePathOf(*sprites_folder_));
+    if (sheets_folder_) job->set_sheets_folder(inputs.TreePathOf(*sheets_folder_));
+    if (hold_frame_) job->set_hold_frame(*hold_frame_);
     recording_.Fill((is_sprite_ ? Title() : std::string(StemOf(Title()))) + ".mp4",
                     *job->mutable_recording());
     job->set_show(kChannels.at(AsciiLower(show_)));
@@ -97,7 +109,8 @@ class SceneCommand : public JobCommand {
 
  private:
   std::string subject_;
-  std::optional<std::string> sprites_folder_;
+  std::optional<std::string> sprites_folder_, sheets_folder_;
+  std::optional<int> hold_frame_;
   std::string show_ = "lit";
   bool hide_crowns_ = false;
   RecordingFlags recording_;
@@ -108,7 +121,9 @@ absl::Status Validate(const google::protobuf::Message& spec) {
   const auto& job = static_cast<const Job&>(spec);
   KILN_RETURN_IF_ERROR(
       Require(job.has_sprite() || !job.scene().empty(), "a scene job needs a scene or a sprite"));
-  KILN_RETURN_IF_ERROR(RequireTreePaths({job.scene(), job.sprite(), job.sprites_folder()}));
+  KILN_RETURN_IF_ERROR(
+      RequireTreePaths({job.scene(), job.sprite(), job.sprites_folder(), job.sheets_folder()}));
+  KILN_RETURN_IF_ERROR(RequireRange("--hold-frame", job.hold_frame(), 0, limits::kSheetFrames - 1));
   KILN_RETURN_IF_ERROR(Require(Job::Show_IsValid(job.show()), "the channel is not one that this Kiln knows"));
   return SettingsOf(job.recording()).status();
 }

@@ -7,8 +7,10 @@
 #include "base/tree_path.h"
 #include "jobs/job.h"
 #include "jobs/media/recording/recorder.h"
+#include "jobs/media/sheet/loader.h"
 #include "jobs/media/sprite/writer.h"
 #include "jobs/scene/figures.h"
+#include "jobs/scene/sheets.h"
 #include "jobs/scene/turntable.h"
 #include "kiln/v1/scene.pb.h"
 #include "render/scene/scene_movie.h"
@@ -28,6 +30,7 @@ struct Survey {
   std::vector<FigureFiles> figures;
   // The path of each sprite.json or clips.json that a name led to.
   std::vector<std::string> descriptions;
+  std::vector<SheetFiles> sheets;
 };
 
 std::optional<Survey> SurveySprite(const std::string& folder, const InputTree& inputs, Problems& problems) {
@@ -99,6 +102,9 @@ std::optional<Survey> SurveyJob(const Job& job, const InputTree& inputs, Problem
     survey.figures.push_back(files.value_or(FigureFiles()));
   }
   ReportMissing(job, missing, survey, problems);
+  survey.sheets = FindSheets(job.scene(), survey.file,
+                             job.has_sheets_folder() ? std::optional(job.sheets_folder()) : std::nullopt,
+                             inputs, problems);
   return survey;
 }
 
@@ -153,7 +159,8 @@ absl::Status Record(const Job& job, const Scene& scene, const RecordingSettings&
 }
 
 std::vector<std::string> ClaimScene(const Candidate& candidate, const InputTree& /*inputs*/) {
-  const bool has_stage = candidate.HasKey("camera") || candidate.HasKey("lights") || candidate.HasKey("map");
+  const bool has_stage = candidate.HasKey("camera") || candidate.HasKey("lights") ||
+                         candidate.HasKey("map") || candidate.HasKey("sheets");
   const bool by_content =
       candidate.ListsObjectsWith("sprites", "sprite") || (candidate.HasKey("ground") && has_stage);
   return by_content || FileNameOf(candidate.path) == "scene.json" ? std::vector{candidate.path}
@@ -197,6 +204,8 @@ class SceneRunner : public TypedRunner<Job, v1::SceneTask> {
         for (const std::string& name : SpriteFileNames()) files.insert(JoinPath(step.folder, name));
       }
     }
+    for (const auto& [folder, name] : survey.sheets)
+      files.merge(SheetFolder(inputs, folder, left_for_the_task).FilesOf({name}));
     for (const std::string& file : files) {
       if (inputs.Contains(file)) task.add_inputs(file);
     }
@@ -211,8 +220,11 @@ class SceneRunner : public TypedRunner<Job, v1::SceneTask> {
     std::optional<Survey> survey = SurveyJob(job, inputs, problems);
     if (!settings || !survey) return absl::OkStatus();
     KILN_RETURN_IF_ERROR(LoadFigures(*survey, inputs, context));
-    if (problems.has_errors()) return absl::OkStatus();
     Scene& scene = survey->file.scene;
+    SheetLoader sheets(inputs, problems);
+    for (const auto& [folder, name] : survey->sheets) scene.sheets.push_back(sheets.Load(folder, name));
+    if (problems.has_errors()) return absl::OkStatus();
+    if (job.has_hold_frame()) scene.held_frame = job.hold_frame();
     if (job.has_sprite())
       scene = Turntable(std::move(scene.figures.front()), /*with_floor=*/!settings->transparent);
     scene.hour = settings->hour.value_or(scene.hour);

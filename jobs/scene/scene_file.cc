@@ -107,15 +107,31 @@ std::optional<double> ReadBearing(const JsonNode& node) {
   return facing ? std::optional(45.0 * *facing) : std::nullopt;
 }
 
+SheetCue ReadCue(const JsonNode& node, int sheet) {
+  node.ExpectKeys(WithRouteKeys({"sheet", "facing", "scale", "delay", "lasts", "every"}));
+  const auto has_height = [](const JsonNode& point) { return point.IsArray() && point.Count() == 3; };
+  return {.sheet = sheet,
+          .route = ReadRoute(node, 0, Route::kOnce),
+          .has_height = has_height(node["at"]) || std::ranges::any_of(node["path"].Elements(), has_height),
+          .bearing = ReadBearing(node["facing"]),
+          .scale = static_cast<int>(node["scale"].Integer(1, 16).value_or(1)),
+          .delay_seconds = node["delay"].Number(0, -kLongestSeconds, kLongestSeconds),
+          .lasts_seconds = node["lasts"].Number(0, 0.01, kLongestSeconds),
+          .every_seconds = node["every"].Number(0, 0.01, kLongestSeconds)};
+}
+
 class Reader {
  public:
   SceneFile Read(const JsonNode& root) {
     root.ExpectKeys({"version", "title", "folder", "time", "sun", "skylight", "spill", "outline",
-                     "background", "camera", "map", "map_origin", "ground", "sprites", "lights"});
+                     "background", "camera", "map", "map_origin", "ground", "sprites", "lights",
+                     "sheet_folder", "sheets"});
     root["version"].Integer(1, 1);
     file_.folder = root["folder"].Text();
     file_.folder_place = root["folder"].place();
     WarnIfAbsolute(file_.folder, root["folder"]);
+    file_.sheet_folder = root["sheet_folder"].Text();
+    WarnIfAbsolute(file_.sheet_folder, root["sheet_folder"]);
     ReadLook(root);
     ReadMap(root);
     if (root["ground"].IsArray() && root["ground"].Count() > kMaxLayers) {
@@ -125,11 +141,16 @@ class Reader {
     }
     scene_.lamps = ReadLamps(root["lights"]);
     lamps_ = std::ssize(scene_.lamps);
+    scene_.cues = ReadCues(root["sheets"]);
+    cues_ = std::ssize(scene_.cues);
     for (const JsonNode& entry : OneOrMany(root["sprites"])) ReadEntry(entry);
     if (lamps_ > limits::kSceneLights) {
       root["lights"].Error("too-large",
                            fmt::format("with those on sprites, it has over {} lights", limits::kSceneLights));
     }
+    if (cues_ > limits::kSceneSheets)
+      root["sheets"].Error(
+          "too-large", fmt::format("with those on sprites, it spawns over {} sheets", limits::kSceneSheets));
     if (file_.figures.empty())
       root["sprites"].Error("missing-value", R"(there is nothing to draw; add "sprites" or "ground")");
     ReadCamera(root["camera"]);
@@ -241,6 +262,23 @@ class Reader {
                              .z = node["z"].Number(0, -limits::kSceneReach, limits::kSceneReach)});
   }
 
+  int ReadSheetName(const JsonNode& node) {
+    if (node.Required() && node.Text("?").empty()) node.Error("bad-value", "it must name a sheet");
+    const auto [entry, is_new] = known_sheets_.try_emplace(std::string(node.Text()), file_.sheets.size());
+    if (is_new) file_.sheets.push_back({entry->first, node.place()});
+    return entry->second;
+  }
+
+  std::vector<SheetCue> ReadCues(const JsonNode& list) {
+    std::vector<SheetCue> cues;
+    for (const JsonNode& node : OneOrMany(list)) {
+      if (std::ssize(cues) > limits::kSceneSheets) break;
+      cues.push_back(node.IsObject() ? ReadCue(node, ReadSheetName(node["sheet"]))
+                                     : SheetCue{ReadSheetName(node)});
+    }
+    return cues;
+  }
+
   Placement ReadPlacement(const JsonNode& node) {
     Placement placement{.figure = ReadFigure(node["sprite"], node["clip"]),
                         .route = ReadMotion(node, 0, Route::kLoop),
@@ -253,7 +291,8 @@ class Reader {
                         .shadow = node["shadow"].Bool(true),
                         .reveal = node["reveal"].Number(0, 0, limits::kSceneReach),
                         .lit = ReadHours(node["lit"]),
-                        .lamps = ReadLamps(node["lights"])};
+                        .lamps = ReadLamps(node["lights"]),
+                        .cues = ReadCues(node["sheets"])};
     const auto demand = [&](Demand::Kind kind, const char* key) {
       file_.demands.push_back({kind, placement.figure, placement.variant.value_or(0), node[key].place()});
     };
@@ -285,8 +324,8 @@ class Reader {
   void ReadEntry(const JsonNode& node) {
     node.ExpectKeys(
         WithRouteKeys({"sprite", "marks", "chance", "scatter", "facing", "variant", "spin", "clip",
-                       "clip_speed", "clip_start", "bare", "shadow", "reveal", "lit", "lights"}));
-    if (std::ssize(scene_.placements) > limits::kScenePlacements || lamps_ > limits::kSceneLights) return;
+                       "clip_speed", "clip_start", "bare", "shadow", "reveal", "lit", "lights", "sheets"}));
+    if (std::ssize(scene_.placements) > limits::kScenePlacements || HasTooMuch()) return;
     const Placement model = ReadPlacement(node);
     const double chance = node["chance"].Number(1, 0, 1);
     const double scatter = node["scatter"].Number(0, 0, 100);
@@ -296,7 +335,7 @@ class Reader {
       const auto random = [&, salt = SaltOf(node["sprite"].Text())](uint32_t draw) {
         return ShareOfPlace(static_cast<int>(place.x * 16), static_cast<int>(place.y * 16), salt + draw);
       };
-      if (random(0) >= chance || lamps_ > limits::kSceneLights) continue;
+      if (random(0) >= chance || HasTooMuch()) continue;
       Placement placement = model;
       placement.route.points = {place + glm::dvec3(2 * random(1) - 1, 2 * random(2) - 1, 0) * scatter};
       Add(std::move(placement));
@@ -313,7 +352,10 @@ class Reader {
     return salt;
   }
 
+  bool HasTooMuch() const { return lamps_ > limits::kSceneLights || cues_ > limits::kSceneSheets; }
+
   void Add(Placement placement) {
+    cues_ += std::ssize(placement.cues);
     lamps_ += std::ssize(placement.lamps);
     scene_.placements.push_back(std::move(placement));
   }
@@ -322,7 +364,9 @@ class Reader {
   Scene& scene_ = file_.scene;
   std::map<std::string, int> known_;
   std::array<int, 128> marks_on_map_{};
+  std::map<std::string, int> known_sheets_;
   int64_t lamps_ = 0;
+  int64_t cues_ = 0;
 };
 
 }  // namespace

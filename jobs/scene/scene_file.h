@@ -34,14 +34,23 @@ struct Demand {
   Place place;
 };
 
+// What one of Scene::sheets should be loaded from.
+struct SheetName {
+  std::string name;
+  // Where it is first named.
+  Place place;
+};
+
 struct SceneFile {
-  // With no figures yet.
+  // With no figures or sheets yet.
   Scene scene;
   std::vector<FigureName> figures;
   std::vector<Demand> demands;
   // A reference to where the sprites are.
   std::string folder;
   Place folder_place;
+  std::vector<SheetName> sheets;
+  std::string sheet_folder;
 };
 
 // Nothing if it is not a scene. If `problems` has an error, the result is fit only for finding more.

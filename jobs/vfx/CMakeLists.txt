@@ -1,1 +1,1 @@
-kiln_job_kind(vfx LIGHT command.cc HEAVY runner.cc validators.cc)
+kiln_job_kind(vfx LIGHT command.cc HEAVY runner.cc sheet.cc validators.cc)

@@ -14,6 +14,7 @@
 #include "jobs/media/model_inputs.h"
 #include "jobs/media/recording/flags.h"
 #include "jobs/media/recording/settings.h"
+#include "jobs/media/sheet/folder.h"
 #include "jobs/spec_checks.h"
 #include "kiln/v1/vfx.pb.h"
 
@@ -67,12 +68,15 @@ class VfxCommand : public JobCommand {
         {"--no-characters", "", "Draw the effect alone", &no_characters_},
         {"--background", "#RRGGBB", "A flat colour in place of the ground", &background_},
         {"--tile", "PX", "A tile's width in texels (default 32)", &tile_},
+        {"--sheet", "DIR", "Bake it to a flipbook sheet there, in place of a recording", &sheet_},
     };
     recording_.AddTo(flags, "What to write (default: KEY.mp4)");
     return flags;
   }
 
-  std::optional<Detour> FindDetour() const override { return recording_.DetourFrom(""); }
+  std::optional<Detour> FindDetour() const override {
+    return sheet_ ? Detour{"", WithForwardSlashes(*sheet_)} : recording_.DetourFrom("");
+  }
 
   absl::Status ListInputs(InputList& inputs) override {
     for (const std::string& text :
@@ -83,6 +87,10 @@ class VfxCommand : public JobCommand {
       if (!inputs.AddFolder(path, "*.json")) inputs.Add(path);
     }
     for (const std::string& choice : {caster_, target_, weapon_}) AddModel(choice, inputs);
+    KILN_RETURN_IF_ERROR(
+        Require(!sheet_ || (!sheet_->empty() && !recording_.has_file() && background_.empty()),
+                "--sheet needs a folder, and takes no --record or --background"));
+    if (sheet_) AddSheetFolder(*sheet_, SheetParts::kOptions, inputs);
     return recording_.Check();
   }
 
@@ -108,6 +116,7 @@ class VfxCommand : public JobCommand {
     job->set_no_characters(no_characters_);
     if (tile_) job->set_tile_texels(*tile_);
     job->set_background(background_);
+    if (sheet_) job->mutable_sheet()->set_packed_folder(inputs.TreePathOf(*sheet_));
     return job;
   }
 
@@ -119,6 +128,7 @@ class VfxCommand : public JobCommand {
   std::optional<double> delay_, scale_, reach_, impact_;
   std::optional<int> targets_, tile_;
   std::optional<int64_t> seed_;
+  std::optional<std::string> sheet_;
   bool no_characters_ = false;
   RecordingFlags recording_;
 };
@@ -133,7 +143,8 @@ absl::Status CheckName(const char* flag, const std::string& name, Names names, c
 absl::Status Validate(const google::protobuf::Message& spec) {
   const auto& job = static_cast<const Job&>(spec);
   KILN_RETURN_IF_ERROR(Require(!job.key().empty(), "a vfx job needs an effect's key"));
-  std::vector<std::string> paths = {job.caster().path(), job.target().path(), job.weapon().path()};
+  std::vector<std::string> paths = {job.caster().path(), job.target().path(), job.weapon().path(),
+                                    job.sheet().packed_folder()};
   paths.insert(paths.end(), job.effects().begin(), job.effects().end());
   KILN_RETURN_IF_ERROR(RequireTreePaths(paths));
   for (const absl::Status& status :
@@ -151,10 +162,14 @@ absl::Status Validate(const google::protobuf::Message& spec) {
         CheckName("--weapon", job.weapon().name(), kWeaponNames, "a file or "),
         Require(job.background().empty() || ParseHexColor(job.background()),
                 "--background must be like '#808080'"),
+        Require(!job.has_sheet() || WhyNotSheetName(job.key()).empty(), WhyNotSheetName(job.key())),
         Require(job.hide_size() <= 1000, "--hide may be given 1000 times")}) {
     KILN_RETURN_IF_ERROR(status);
   }
-  return SettingsOf(job.recording()).status();
+  // A client that asks for a sheet need not name a recording.
+  v1::Recording recording = job.recording();
+  if (job.has_sheet()) recording.set_name("sheet.png");
+  return SettingsOf(recording).status();
 }
 
 }  // namespace

@@ -3,14 +3,18 @@
 #include <cmath>
 
 #include "base/numbers.h"
+#include "base/tree_path.h"
 #include "jobs/job.h"
 #include "jobs/media/effects/characters.h"
 #include "jobs/media/effects/library.h"
 #include "jobs/media/json_values.h"
 #include "jobs/media/recording/recorder.h"
+#include "jobs/media/sheet/index_task.h"
+#include "jobs/vfx/sheet.h"
 #include "jobs/vfx/validators.h"
 #include "kiln/v1/vfx.pb.h"
-#include "render/effects/effect_movie.h"
+#include "render/effects/vignette.h"
+#include "render/stage/toon_movie.h"
 
 namespace kiln::vfx {
 namespace {
@@ -57,9 +61,60 @@ void Cast(const Job& job, const std::string& weapon, const InputTree& inputs, Pr
   show.target = LoadCharacter(target, inputs, pictures, problems);
 }
 
+std::optional<Performance> Rehearse(const Job& job, const InputTree& inputs, Problems& problems,
+                                    std::string& name) {
+  const EffectLibrary library(inputs, {{job.effects().begin(), job.effects().end()}}, problems);
+  // A file that does not parse would only be reported again, as a missing key.
+  std::optional<Effect> effect = problems.has_errors() ? std::nullopt : library.FindEffect(job.key(), {});
+  if (!effect) return std::nullopt;
+  const CatalogueEntry entry = library.EntryOf(job.key(), *effect);
+  name = entry.name;
+  Performance show{
+      .effect = *std::move(effect),
+      .spawn = {.delay = job.delay_seconds(),
+                .scale = job.has_scale() ? static_cast<float>(job.scale()) : 1,
+                .palette = job.palette().empty() ? std::nullopt : library.FindPalette(job.palette(), {}),
+                .seed = SeedOf(job.seed())},
+      .staging = StagingOf(job, entry.staging),
+      .shows_characters = !job.no_characters()};
+  Cast(job, entry.weapon, inputs, problems, show);
+  return problems.has_errors() ? std::nullopt : std::optional(std::move(show));
+}
+
+// The bake's task holds no recording, which might be split, and none of the folder's other sheets.
+void PlanSheet(Job job, const InputTree& inputs, Problems& problems, v1::Plan& plan) {
+  const v1::Recording asked = job.recording();
+  if (asked.has_seconds() || asked.has_width() || asked.has_zoom() || asked.at_seconds() != 0)
+    problems.Warning(
+        "ignored-option", {},
+        "a sheet has the effect's own size and length, whatever --seconds, --size, --zoom and --at say");
+  const auto folder =
+      job.sheet().has_packed_folder() ? std::optional(job.sheet().packed_folder()) : std::nullopt;
+  std::set<std::string> packed = {JoinPath(folder.value_or(""), kSheetIndex)};
+  for (const std::string& name : folder ? SheetsIn(inputs, *folder) : std::vector<std::string>())
+    packed.insert({OptionsPathOf(*folder, name), PicturePathOf(*folder, name)});
+  v1::VfxTask spec;
+  if (asked.has_fps()) spec.set_sheet_fps(asked.fps());
+  if (asked.has_hour()) spec.set_sheet_hour(asked.hour());
+  job.clear_recording();
+  job.mutable_sheet()->Clear();
+  *spec.mutable_job() = job;
+  v1::PlannedTask& task = *plan.add_tasks();
+  task.set_name(job.key());
+  task.mutable_spec()->PackFrom(spec);
+  for (const std::string& file : inputs.FilesBelow("")) {
+    if (!packed.contains(file)) task.add_inputs(file);
+  }
+  PlanSheetIndex(inputs, folder, {job.key()}, plan).mutable_spec()->PackFrom(v1::VfxTask());
+}
+
 class VfxRunner : public TypedRunner<Job, v1::VfxTask> {
  public:
-  absl::Status Plan(const Job& job, const InputTree& inputs, Context& /*context*/, v1::Plan& plan) override {
+  absl::Status Plan(const Job& job, const InputTree& inputs, Context& context, v1::Plan& plan) override {
+    if (job.has_sheet()) {
+      PlanSheet(job, inputs, context.problems(), plan);
+      return absl::OkStatus();
+    }
     v1::PlannedTask& task = *plan.add_tasks();
     task.set_name(job.recording().name());
     v1::VfxTask spec;
@@ -71,37 +126,30 @@ class VfxRunner : public TypedRunner<Job, v1::VfxTask> {
 
   absl::Status Run(const v1::VfxTask& task, const InputTree& inputs, Context& context,
                    OutputTree& outputs) override {
+    if (!task.has_job()) return WriteSheetIndex(inputs, context, outputs);
     const Job& job = task.job();
-    Problems& problems = context.problems();
-    const std::optional<RecordingSettings> settings = ReadRecording(job.recording(), problems);
-    const EffectLibrary library(inputs, {{job.effects().begin(), job.effects().end()}}, problems);
-    // A file that does not parse would only be reported again, as a missing key.
-    std::optional<Effect> effect = problems.has_errors() ? std::nullopt : library.FindEffect(job.key(), {});
-    if (!settings || !effect) return absl::OkStatus();
-    const CatalogueEntry entry = library.EntryOf(job.key(), *effect);
-    Performance show{
-        .effect = *std::move(effect),
-        .spawn = {.delay = job.delay_seconds(),
-                  .scale = job.has_scale() ? static_cast<float>(job.scale()) : 1,
-                  .palette = job.palette().empty() ? std::nullopt : library.FindPalette(job.palette(), {}),
-                  .seed = SeedOf(job.seed())},
-        .staging = StagingOf(job, entry.staging),
-        .shows_characters = !job.no_characters()};
-    Cast(job, entry.weapon, inputs, problems, show);
-    if (problems.has_errors()) return absl::OkStatus();
-    context.Count("layers", static_cast<double>(show.effect.layers.size()));
-    context.Count("lights", static_cast<double>(show.effect.lights.size()));
+    const auto settings =
+        job.has_sheet() ? RecordingSettings() : ReadRecording(job.recording(), context.problems());
+    std::string name;
+    std::optional<Performance> show = Rehearse(job, inputs, context.problems(), name);
+    if (!settings || !show) return absl::OkStatus();
+    context.Count("layers", static_cast<double>(show->effect.layers.size()));
+    context.Count("lights", static_cast<double>(show->effect.lights.size()));
 
-    const Setting setting{.hour = settings->hour.value_or(Setting().hour),
-                          .projection = Projection::Oblique(job.has_tile_texels() ? job.tile_texels() : 32),
-                          .background = ParseHexColor(job.background())};
-    const Vignette vignette(std::move(show), static_cast<float>(1 / setting.projection.px_per_unit));
+    const Setting setting{
+        .hour = task.has_sheet_hour() ? task.sheet_hour() : settings->hour.value_or(Setting().hour),
+        .projection = Projection::Oblique(job.has_tile_texels() ? job.tile_texels() : 32),
+        .background = ParseHexColor(job.background())};
+    const Vignette vignette(*std::move(show), static_cast<float>(1 / setting.projection.px_per_unit));
+    if (job.has_sheet()) {
+      const auto fps = task.has_sheet_fps() ? std::optional(task.sheet_fps()) : std::nullopt;
+      return WriteEffectSheet(job.key(), vignette, fps, setting, context, outputs);
+    }
     context.Count("impact_seconds", Rounded(vignette.impact(), 4));
     if (std::isfinite(vignette.period())) context.Count("period_seconds", vignette.period());
     KILN_ASSIGN_OR_RETURN(gl::Device * device, context.OpenDevice());
-    KILN_ASSIGN_OR_RETURN(
-        const std::unique_ptr<Movie> movie,
-        NewEffectMovie(*device, {{&vignette, entry.name}}, 1, ScreenOf(*settings), setting));
+    KILN_ASSIGN_OR_RETURN(const std::unique_ptr<Movie> movie,
+                          NewToonMovie(*device, {{&vignette, name}}, {1, 1}, ScreenOf(*settings), setting));
     return RecordMovie(*movie, *settings, /*done_before=*/0, context, outputs);
   }
 

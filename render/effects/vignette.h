@@ -2,7 +2,6 @@
 
 #include <memory>
 
-#include "base/non_copyable.h"
 #include "render/effects/playback.h"
 #include "render/effects/staging.h"
 #include "render/stage/tableau.h"
@@ -24,17 +23,22 @@ struct Performance {
 };
 
 // A caster plays an effect on its targets, over and over. Times are real, from the first frame.
-class Vignette : NonCopyable {
+class Vignette : public Playlet {
  public:
   // `texel` is the size of one, in tiles.
   Vignette(Performance performance, float texel);
 
-  Tableau At(double seconds) const;
+  Tableau At(double seconds) const override;
 
   // When the effect is spawned.
   double impact() const { return impact_; }
   // After which all repeats. Infinite for an effect that loops.
   double period() const { return period_; }
+
+  const Effect& effect() const { return show_.effect; }
+  const Playback& playback() const { return *playback_; }
+  // Where the caster, 0, or a target starts. A target that there is not gives the caster's.
+  glm::vec3 HomeOf(size_t mobile) const { return mobiles_[mobile < mobiles_.size() ? mobile : 0].home; }
 
  private:
   // A stretch of a mobile's game time, which lasts until the next one starts.

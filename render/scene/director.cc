@@ -73,9 +73,11 @@ Director::Director(const Scene& scene, const Cels& cels)
   for (const Placement& placement : scene.placements) {
     Actor& actor = actors_.emplace_back(Actor{&placement, Track(placement.route)});
     for (const Lamp& lamp : placement.lamps) actor.lamp_tracks.emplace_back(lamp.route);
+    for (const SheetCue& cue : placement.cues) actor.cue_tracks.emplace_back(cue.route);
     include(actor.track.Heights(), placement.figure);
   }
   for (const Lamp& lamp : scene.lamps) lamp_tracks_.emplace_back(lamp.route);
+  for (const SheetCue& cue : scene.cues) cue_tracks_.emplace_back(cue.route);
 }
 
 Moment Director::At(double seconds, glm::ivec2 view_size) const {
@@ -91,6 +93,7 @@ Moment Director::At(double seconds, glm::ivec2 view_size) const {
   for (size_t i = 0; i < scene_.lamps.size(); ++i) {
     AddLight(scene_.lamps[i], lamp_tracks_[i].At(seconds).position, seconds, moment);
   }
+  for (size_t i = 0; i < scene_.cues.size(); ++i) Play(scene_.cues[i], cue_tracks_[i], std::nullopt, moment);
   return moment;
 }
 
@@ -173,6 +176,9 @@ void Director::Stand(const Actor& actor, double seconds, std::span<const glm::dv
                                         (!step.bare || clearings.empty()),
                             .emits = placement.lit.Hold(scene_.hour),
                             .casts_shadow = placement.shadow});
+  for (size_t i = 0; i < placement.cues.size(); ++i)
+    Play(placement.cues[i], actor.cue_tracks[i],
+         Track::Spot{spot.position, placement.bearing ? placement.bearing : spot.bearing}, moment);
   if (placement.lamps.empty() || !moment.sprites.back().emits) return;
   const glm::dmat3 turn = sprite.variants > 1 ? FacingMatrix(0, 1) : FacingMatrix(frame, sprite.frames);
   for (size_t i = 0; i < placement.lamps.size(); ++i) {
@@ -181,6 +187,28 @@ void Director::Stand(const Actor& actor, double seconds, std::span<const glm::dv
     AddLight(placement.lamps[i], spot.position + turn * glm::dvec3(offset.x, offset.z, offset.y), seconds,
              moment);
   }
+}
+
+void Director::Play(const SheetCue& cue, const Track& track, const std::optional<Track::Spot>& mobile,
+                    Moment& moment) const {
+  double since = moment.seconds - cue.delay_seconds + 1e-9;
+  if (since > 0 && cue.every_seconds > 0) since = std::fmod(since, cue.every_seconds);
+  if (since < 0 || (cue.lasts_seconds > 0 && since >= cue.lasts_seconds)) return;
+  const Sheet& sheet = *scene_.sheets[cue.sheet];
+  const Track::Spot spot = track.At(since);
+  SheetSpawn spawn{.sheet = &sheet,
+                   .base = mobile ? mobile->position
+                                  : glm::dvec3(glm::dvec2(spot.position), std::min(spot.position.z, 0.0)),
+                   .is_on_mobile = mobile.has_value(),
+                   .scale = cue.scale,
+                   .seconds = since,
+                   .held_frame = scene_.held_frame};
+  spawn.offset = mobile ? spot.position : spot.position - spawn.base;
+  if (!cue.has_height) spawn.offset.z += HeightOf(sheet.options.mount.value_or(Mount::kGround)) * cue.scale;
+  const std::optional<double> own = cue.bearing ? cue.bearing : spot.bearing;
+  if (const std::optional<double> bearing = own || !mobile ? own : mobile->bearing)
+    spawn.facing = {std::sin(glm::radians(*bearing)), -std::cos(glm::radians(*bearing)), 0};
+  PlaySheet(spawn, projection_, moment.sheets);
 }
 
 void Director::AddLight(const Lamp& lamp, const glm::dvec3& position, double seconds, Moment& moment) const {

@@ -4,6 +4,7 @@
 
 #include "render/scene/cel.h"
 #include "render/scene/track.h"
+#include "render/sheets/playing.h"
 
 namespace kiln {
 
@@ -44,6 +45,7 @@ struct Moment {
   std::vector<Piece> sprites;
   // Those that are lit.
   std::vector<Light> lights;
+  std::vector<SheetQuad> sheets;
 };
 
 // Works out where everything is at any time. The scene and its cels must outlive it.
@@ -63,6 +65,7 @@ class Director {
     const Placement* placement;
     Track track;
     std::vector<Track> lamp_tracks;
+    std::vector<Track> cue_tracks;
   };
 
   glm::ivec2 AnchorOf(const glm::dvec3& position) const;
@@ -70,6 +73,9 @@ class Director {
   int NeighboursIn(const GroundLayer& layer, glm::ivec2 cell) const;
   void Stand(const Actor& actor, double seconds, std::span<const glm::dvec4> clearings, Moment& moment) const;
   void AddLight(const Lamp& lamp, const glm::dvec3& position, double seconds, Moment& moment) const;
+  // With no `mobile`, it follows nothing.
+  void Play(const SheetCue& cue, const Track& track, const std::optional<Track::Spot>& mobile,
+            Moment& moment) const;
 
   const Scene& scene_;
   const Cels& cels_;
@@ -77,6 +83,7 @@ class Director {
   Track camera_;
   std::vector<Actor> actors_;
   std::vector<Track> lamp_tracks_;
+  std::vector<Track> cue_tracks_;
   glm::dvec2 heights_{0, 1e-3};
   bool ground_is_still_ = true;
 };

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "render/bake/sprite.h"
+#include "render/sheets/sheet.h"
 #include "render/stage/sky.h"
 
 namespace kiln {
@@ -66,6 +67,23 @@ struct Figure {
   bool loops = true;
 };
 
+// A flipbook sheet that is spawned once, or over and over.
+struct SheetCue {
+  int sheet = 0;
+  // It starts at each spawn.
+  Route route;
+  // If not, it plays at the height of its sheet's mount.
+  bool has_height = false;
+  // As a placement's. If unset, it heads the way that it moves, or that its sprite faces.
+  std::optional<double> bearing;
+  int scale = 1;
+  double delay_seconds = 0;
+  // If positive, each spawn is ended after this long.
+  double lasts_seconds = 0;
+  // If positive, the time from one spawn to the next.
+  double every_seconds = 0;
+};
+
 struct Placement {
   int figure = 0;
   Route route;
@@ -85,6 +103,8 @@ struct Placement {
   Hours lit;
   // Their places are from its origin as it faces south, and turn with it.
   std::vector<Lamp> lamps;
+  // They follow it, and their places are from its origin.
+  std::vector<SheetCue> cues;
 };
 
 struct GroundLayer {
@@ -119,6 +139,11 @@ struct Scene {
   glm::ivec2 map_origin{0};
   std::vector<Placement> placements;
   std::vector<Lamp> lamps;
+  // They must outlive the scene.
+  std::vector<const Sheet*> sheets;
+  std::vector<SheetCue> cues;
+  // If set, every sheet stays on this frame.
+  std::optional<int> held_frame;
 };
 
 }  // namespace kiln

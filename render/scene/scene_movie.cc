@@ -13,6 +13,7 @@
 #include "render/scene/gbuffer.h"
 #include "render/scene/lamp_shadows.h"
 #include "render/scene/sky_shadows.h"
+#include "render/sheets/sheet_renderer.h"
 
 namespace kiln {
 namespace {
@@ -70,6 +71,9 @@ class SceneMovie : public Movie {
     std::vector<std::string> features;
     if (show_ != Show::kLit) features.emplace_back("ONE_CHANNEL");
     KILN_ASSIGN_OR_RETURN(program_, device.resources().GetProgram("scene_light", features));
+    if (scene_.sheets.empty() || show_ != Show::kLit) return absl::OkStatus();
+    KILN_ASSIGN_OR_RETURN(sheets_, SheetRenderer::Create(device));
+    deep_target_ = gl::Framebuffer("scene with depth", {&picture_, 1}, gbuffer_->depths());
     return absl::OkStatus();
   }
 
@@ -92,6 +96,7 @@ class SceneMovie : public Movie {
       for (int x = 0; x < screen_.size.x; x += kTileSide)
         LightTile({x, y, kTileSide, kTileSide}, moment, layers);
     }
+    if (sheets_) DrawSheets(moment);
     return picture_;
   }
 
@@ -114,6 +119,28 @@ class SceneMovie : public Movie {
     program.Set("spill", scene_.spill);
     program.Set("outline", scene_.outline);
     program.Set("channel", static_cast<int>(show_));
+  }
+
+  void DrawSheets(const Moment& moment) {
+    // So that a toon light's steps straddle a lamp's smooth fall.
+    constexpr float kLevelPerIntensity = 0.65F;
+    std::vector<PointLight> lamps;
+    lamps.reserve(moment.lights.size());
+    for (const Light& light : moment.lights)
+      lamps.push_back(
+          {light.position, light.lamp->color, kLevelPerIntensity * light.intensity, light.lamp->range});
+    const glm::dvec2 heights = director_.heights();
+    const SheetView view{
+        .picture_size = screen_.size,
+        .cell = screen_.area(),
+        .origin = {-moment.view.x, -moment.view.y},
+        .projection = projection_,
+        // As DepthOf in shaders/scene.glsl.
+        .depth_of_height = glm::dvec2(1 - heights.x, 1) / (heights.y - heights.x + 2),
+        .light = {sky_.to_sun, sky_.sunlight * scene_.sunlight, sky_.skylight * scene_.skylight},
+        .lamps = lamps};
+    gl::BeginPass(deep_target_, screen_.size);
+    for (const Plane plane : {Plane::kGround, Plane::kBillboard}) sheets_->Draw(moment.sheets, plane, view);
   }
 
   void LightTile(const Rect& tile, const Moment& moment, const std::vector<int>& layers) const {
@@ -154,6 +181,8 @@ class SceneMovie : public Movie {
   gl::VertexArray quad_{"tile", std::array<uint32_t, 6>{0, 1, 2, 2, 1, 3}};
   gl::Texture picture_;
   gl::Framebuffer target_;
+  std::optional<SheetRenderer> sheets_;
+  gl::Framebuffer deep_target_;
 };
 
 }  // namespace

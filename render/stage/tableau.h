@@ -5,7 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "render/image.h"
+#include "base/non_copyable.h"
+#include "render/sheets/playing.h"
 #include "render/stage/sketch.h"
 
 namespace kiln {
@@ -31,6 +32,16 @@ struct Tableau {
   glm::ivec2 kick{0};
   std::vector<Actor> actors;
   Sketch sketch;
+  std::vector<SheetQuad> sheets;
+};
+
+// What a cell shows from moment to moment.
+class Playlet : NonCopyable {
+ public:
+  virtual ~Playlet() = default;
+
+  // The cell is left for the caller to set.
+  virtual Tableau At(double seconds) const = 0;
 };
 
 }  // namespace kiln

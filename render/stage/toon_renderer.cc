@@ -9,6 +9,7 @@
 #include "render/gl/device.h"
 #include "render/gl/pass.h"
 #include "render/gl/resources.h"
+#include "render/sheets/sheet_renderer.h"
 #include "render/stage/character.h"
 #include "render/stage/meadow.h"
 #include "render/stage/sky.h"
@@ -18,8 +19,8 @@ namespace kiln {
 namespace {
 
 // These are as in shaders/toon.glsl.
-constexpr size_t kLightsPerMesh = 4;
 constexpr float kGroundDepth = 0.125F;
+constexpr double kDepthPerTile = 1.0 / 1024;
 
 enum Shader { kModel, kTextured, kSolid, kGlow, kShadow, kPool, kOutline, kShaderCount };
 
@@ -66,26 +67,16 @@ void DrawPart(const PlacedActor& placed, const PoseCache::Part& part) {
   glDisable(GL_CULL_FACE);
 }
 
-// Those that matter most to a box.
-void SetLights(const gl::Program& program, std::vector<PointLight> lights, const Box& box) {
-  const auto strength = [&](const PointLight& light) {
-    const glm::vec3 nearest = glm::clamp(light.position, glm::vec3(box.low), glm::vec3(box.high));
-    return light.level * std::max(1 - glm::distance(nearest, light.position) / light.range, 0.0F);
-  };
-  std::stable_sort(lights.begin(), lights.end(),
-                   [&](const PointLight& a, const PointLight& b) { return strength(a) > strength(b); });
-  std::array<glm::vec4, 2 * kLightsPerMesh> vectors{};
-  for (size_t i = 0; i < std::min(lights.size(), kLightsPerMesh); ++i) {
-    vectors[2 * i] = {lights[i].position, 1 / lights[i].range};
-    vectors[2 * i + 1] = {lights[i].color, lights[i].level};
-  }
-  glUniform4fv(program.Find("lights"), vectors.size(), &vectors[0].x);
-}
-
 Box BoundsOf(const TonedMesh& mesh) {
   Box box;
   for (const glm::vec3& position : mesh.positions) box.Include(position);
   return box;
+}
+
+ToonLight LightAt(double hour) {
+  const Sky sky = SkyAt(hour, {.noon_degrees = 52, .turn_degrees = 25});
+  // Night is lifted a little, so that figures can be made out between flashes.
+  return {sky.to_sun, sky.sunlight, 1.05F * sky.skylight + glm::vec3(0.05F, 0.055F, 0.075F)};
 }
 
 class Renderer : public ToonRenderer {
@@ -94,7 +85,7 @@ class Renderer : public ToonRenderer {
       : resources_(device.resources()),
         size_(screen.size),
         projection_(setting.projection),
-        sky_(SkyAt(setting.hour, {.noon_degrees = 52, .turn_degrees = 25})),
+        light_(LightAt(setting.hour)),
         has_ground_(!screen.transparent && !setting.background),
         background_(screen.transparent ? glm::vec4(0)
                                        : glm::vec4(setting.background.value_or(glm::vec3(0)), 1)),
@@ -105,7 +96,8 @@ class Renderer : public ToonRenderer {
         deep_target_("toon with depth", std::span(colors_).first(1), depths_),
         solid_target_("toon solids", colors_, depths_) {}
 
-  absl::Status Open(glm::ivec2 cell_size) {
+  absl::Status Open(gl::Device& device, glm::ivec2 cell_size) {
+    KILN_ASSIGN_OR_RETURN(sheets_, SheetRenderer::Create(device));
     const std::array<std::vector<std::string>, kShaderCount> features = {
         {{"MODEL"}, {"MODEL", "TEXTURED"}, {"SOLID"}, {"GLOW"}, {"SHADOW"}, {"POOL"}, {"OUTLINE"}}};
     for (int i = 0; i < kShaderCount; ++i) {
@@ -133,24 +125,23 @@ class Renderer : public ToonRenderer {
     }
     gl::BeginPass(solid_target_, size_, kGroundDepth);
     for (const Prepared& one : all) DrawSolids(one);
+    gl::BeginPass(deep_target_, size_);
+    for (const Prepared& one : all) DrawSheets(one, Plane::kGround);
     gl::BeginPass(flat_target_, size_);
     for (const Prepared& one : all) DrawOutlines(one);
     gl::BeginPass(deep_target_, size_);
     for (const Prepared& one : all) DrawTranslucent(one);
     glDisable(GL_SCISSOR_TEST);
+    for (const Prepared& one : all) DrawSheets(one, Plane::kBillboard);
     return colors_[0];
   }
 
  private:
-  // Night is lifted a little, so that figures can be made out between flashes.
-  glm::vec3 Ambient() const { return 1.05F * sky_.skylight + glm::vec3(0.05F, 0.055F, 0.075F); }
-  glm::vec3 Daylight() const { return Ambient() + sky_.sunlight * sky_.to_sun.z; }
-
   void LayGround(glm::ivec2 size) {
     const Image meadow = PaintMeadow(size, static_cast<float>(projection_.px_per_unit));
     Grid<glm::vec4> lit(size.x, size.y);
     for (size_t i = 0; i < lit.cells.size(); ++i)
-      lit.cells[i] = {DecodeSrgb(meadow.cells[i]) * Daylight(), 1};
+      lit.cells[i] = {DecodeSrgb(meadow.cells[i]) * light_.daylight(), 1};
     lit_ground_ = gl::Texture("lit ground", GL_RGBA32F, size.x, size.y);
     lit_ground_.Upload(lit, GL_RGBA, GL_FLOAT);
   }
@@ -182,10 +173,7 @@ class Renderer : public ToonRenderer {
     program.Set("view", glm::vec4(one.origin, size_));
     program.Set("texels_per_tile", static_cast<float>(projection_.px_per_unit));
     program.Set("to_ground", glm::vec2(one.to_ground));
-    program.Set("to_sun", sky_.to_sun);
-    program.Set("sunlight", sky_.sunlight);
-    program.Set("ambient", Ambient());
-    program.Set("daylight", Daylight());
+    light_.SetOn(program);
     return program;
   }
 
@@ -267,6 +255,17 @@ class Renderer : public ToonRenderer {
     one.solid->Draw();
   }
 
+  void DrawSheets(const Prepared& one, Plane plane) {
+    sheets_->Draw(one.tableau->sheets, plane,
+                  {.picture_size = size_,
+                   .cell = one.tableau->cell,
+                   .origin = one.origin,
+                   .projection = projection_,
+                   .depth_of_height = {kGroundDepth + 0.01 * kDepthPerTile, kDepthPerTile},
+                   .light = light_,
+                   .lamps = one.tableau->sketch.lights});
+  }
+
   void DrawOutlines(const Prepared& one) const {
     gl::BindTextures({&colors_[1], &depths_});
     const gl::Program& program = Use(kOutline, one);
@@ -302,7 +301,7 @@ class Renderer : public ToonRenderer {
   gl::Resources& resources_;
   glm::ivec2 size_;
   Projection projection_;
-  Sky sky_;
+  ToonLight light_;
   bool has_ground_;
   glm::vec4 background_;
   // The picture, and the colour in which each solid pixel would be outlined.
@@ -315,6 +314,7 @@ class Renderer : public ToonRenderer {
   gl::VertexArray quad_{"patch", std::array<uint32_t, 6>{0, 1, 2, 2, 1, 3}};
   std::array<const gl::Program*, kShaderCount> programs_{};
   PoseCache poses_;
+  std::optional<SheetRenderer> sheets_;
 };
 
 }  // namespace
@@ -323,7 +323,7 @@ absl::StatusOr<std::unique_ptr<ToonRenderer>> ToonRenderer::Create(gl::Device& d
                                                                    glm::ivec2 cell_size,
                                                                    const Setting& setting) {
   auto renderer = std::make_unique<Renderer>(device, screen, setting);
-  KILN_RETURN_IF_ERROR(renderer->Open(cell_size));
+  KILN_RETURN_IF_ERROR(renderer->Open(device, cell_size));
   return renderer;
 }
 

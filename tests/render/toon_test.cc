@@ -1,10 +1,11 @@
 // Effects as pixels, on plain blocks for characters.
 #include <set>
 
-#include "render/effects/effect_movie.h"
 #include "render/effects/shape.h"
+#include "render/effects/vignette.h"
 #include "render/gl/download.h"
 #include "render/stage/character.h"
+#include "render/stage/toon_movie.h"
 #include "tests/render/shapes.h"
 
 namespace kiln {
@@ -36,7 +37,8 @@ class Stage {
  public:
   explicit Stage(Performance show, const Setting& setting = {}, bool transparent = false)
       : vignette_(std::move(show), 1 / kPx),
-        movie_(Must(NewEffectMovie(TestDevice(), {{&vignette_}}, 1, {kSize, 100, transparent}, setting))) {}
+        movie_(Must(NewToonMovie(TestDevice(), {{&vignette_}}, {1, 1}, {kSize, 100, transparent}, setting))) {
+  }
 
   Light At(int frame) {
     download_.Start(movie_->Draw(frame));

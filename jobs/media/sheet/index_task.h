@@ -1,0 +1,18 @@
+// The task that writes vfx.json, after those that make sheets.
+#pragma once
+
+#include "jobs/job.h"
+#include "jobs/media/sheet/folder.h"
+
+namespace kiln {
+
+// Adds one that depends on every task so far. It also reads the sheets of `folder`, but for the `replaced`.
+v1::PlannedTask& PlanSheetIndex(const InputTree& inputs, const std::optional<std::string>& folder,
+                                const std::set<std::string>& replaced, v1::Plan& plan);
+
+// NAME.png and NAME.json, and the index task's copy of that.
+absl::Status WriteSheet(const std::string& name, const Sheet& sheet, Context& context, OutputTree& outputs);
+
+absl::Status WriteSheetIndex(const InputTree& inputs, Context& context, OutputTree& outputs);
+
+}  // namespace kiln

@@ -1,0 +1,65 @@
+#include "jobs/scene/sheets.h"
+
+#include <fmt/core.h>
+
+#include "base/text.h"
+#include "base/tree_path.h"
+
+namespace kiln::scene {
+namespace {
+
+// To its JSON. People also write the name of either of its files.
+std::string ReferenceTo(std::string name, const std::string& folder) {
+  if (AsciiLower(name).ends_with(".json") || AsciiLower(name).ends_with(".png")) name.resize(name.rfind('.'));
+  return JoinPath(folder, name + ".json");
+}
+
+}  // namespace
+
+void AddSheets(const Path& scene, const SceneFile& file, const std::optional<std::string>& folder,
+               InputList& inputs) {
+  const Path from = folder ? Path(*folder) / scene.filename() : scene;
+  inputs.Add(from);
+  std::vector<std::pair<Path, std::string>> wanted;
+  wanted.reserve(file.sheets.size());
+  for (const SheetName& sheet : file.sheets)
+    wanted.emplace_back(from, ReferenceTo(sheet.name, folder ? "" : file.sheet_folder));
+  std::set<Path> added;
+  while (!wanted.empty()) {
+    const std::optional<Path> json = inputs.AddReference(wanted.back().first, wanted.back().second);
+    wanted.pop_back();
+    if (!json || !added.insert(*json).second) continue;
+    inputs.AddReference(*json, json->stem().string() + ".png");
+    Problems left_for_the_job;
+    GivenOptions options;
+    if (const auto document = JsonDocument::Parse(inputs.ContentOf(*json).value_or(""), "", left_for_the_job))
+      ReadOptions(document->root(), options);
+    for (const std::string& other : options.with.value_or(std::vector<std::string>()))
+      wanted.emplace_back(*json, other + ".json");
+  }
+}
+
+std::vector<SheetFiles> FindSheets(const std::string& scene, const SceneFile& file,
+                                   const std::optional<std::string>& folder, const InputTree& inputs,
+                                   Problems& problems) {
+  std::vector<SheetFiles> sheets;
+  for (const SheetName& sheet : file.sheets) {
+    const auto found = inputs.Resolve(folder ? JoinPath(*folder, "scene") : scene,
+                                      ReferenceTo(sheet.name, folder ? "" : file.sheet_folder));
+    if (found) {
+      sheets.push_back({std::string(FolderOf(found->path)), std::string(StemOf(found->path))});
+      continue;
+    }
+    const std::string where = folder                      ? "in --sheets"
+                              : file.sheet_folder.empty() ? "beside this file"
+                                                          : fmt::format("in \"{}\"", file.sheet_folder);
+    problems.Error(
+        "missing-sheet", sheet.place,
+        fmt::format(
+            R"(there is no sheet "{}" {}; pack it, or say where it is with "sheet_folder" or --sheets)",
+            Printable(sheet.name, 300), where));
+  }
+  return sheets;
+}
+
+}  // namespace kiln::scene

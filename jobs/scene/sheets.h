@@ -1,0 +1,24 @@
+// Finds the flipbook sheets that a scene spawns.
+#pragma once
+
+#include "jobs/input_list.h"
+#include "jobs/media/sheet/folder.h"
+#include "jobs/scene/scene_file.h"
+
+namespace kiln::scene {
+
+// For a scene that has been added. With `folder`, they are looked for there.
+void AddSheets(const Path& scene, const SceneFile& file, const std::optional<std::string>& folder,
+               InputList& inputs);
+
+struct SheetFiles {
+  std::string folder;
+  std::string name;
+};
+
+// One for each of the file's, unless there is an error.
+std::vector<SheetFiles> FindSheets(const std::string& scene, const SceneFile& file,
+                                   const std::optional<std::string>& folder, const InputTree& inputs,
+                                   Problems& problems);
+
+}  // namespace kiln::scene

@@ -1,0 +1,26 @@
+// The JSON that Aseprite, TexturePacker and their like write beside a packed picture.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "jobs/media/json.h"
+
+namespace kiln::sheets {
+
+bool IsAtlas(const JsonNode& root);
+
+// One picture of an atlas, and the frames on it: an object by name, or an array.
+struct AtlasPage {
+  std::string image;
+  Place image_place;
+  JsonNode frames;
+};
+
+// `file` is the JSON's own path, whose name a picture that is not named shares.
+std::vector<AtlasPage> PagesOf(const JsonNode& root, const std::string& file);
+
+// References to the other JSON files of a multipack.
+std::vector<JsonNode> RelatedPacksOf(const JsonNode& root);
+
+}  // namespace kiln::sheets

@@ -1,0 +1,45 @@
+// SpiderMonkey, behind a light header. A script gets the language itself, with no clock, files or network,
+// and the functions that are defined here.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <variant>
+
+#include "base/non_copyable.h"
+#include "base/status.h"
+#include "jobs/problems.h"
+
+namespace kiln::sheets {
+
+class Engine : NonCopyable {
+ public:
+  // A typed array comes as its bytes, and any other value as its text.
+  using Value = std::variant<double, std::string>;
+  // False if it has called Throw, or if its Evaluate failed.
+  using Function = std::function<bool(std::span<const Value>)>;
+
+  // A thread may have one at a time. Places skip the frames of the file `runtime`, and are in `main` when
+  // there is nothing else.
+  static absl::StatusOr<std::unique_ptr<Engine>> Create(std::string runtime, std::string main);
+  virtual ~Engine() = default;
+
+  virtual void Define(const char* name, Function function) = 0;
+
+  // Each of these is a step, which has a limit on its time. After a failure, TakeFailure says why.
+  virtual bool Evaluate(std::string_view text, const std::string& file) = 0;
+  virtual std::optional<Value> Call(const char* function, std::span<const Value> arguments) = 0;
+  virtual Problem TakeFailure() = 0;
+
+  // These two are for a Function.
+  virtual bool Throw(const std::string& message) = 0;
+  virtual Place CallersPlace() = 0;
+};
+
+// The code of a failure that came of time or memory. The engine runs nothing more after one.
+inline constexpr const char* kScriptLimit = "script-limit";
+
+}  // namespace kiln::sheets

@@ -1,0 +1,23 @@
+// What the sources that read pictures share.
+#pragma once
+
+#include "jobs/sheets/source.h"
+
+namespace kiln::sheets {
+
+// Nothing, with an error, unless `bytes` is a picture.
+std::optional<Image> DecodeFramePicture(const std::optional<std::string>& bytes, const std::string& file,
+                                        Problems& problems);
+
+// False, with an error, if a row of such frames would pass a sheet's limits.
+bool FitsSheet(const std::string& name, int64_t frames, glm::ivec2 size, const Place& place,
+               Problems& problems);
+
+// Gives a flipbook its one row and its rate, from frames that each last their own time.
+void SetTimedFrames(const std::string& name, const std::vector<Image>& frames,
+                    std::span<const double> seconds, Flipbook& flipbook, Problems& problems);
+
+// Copies a part of one picture into another, which must have room for it.
+void CopyPart(const Image& from, const Rect& part, Image& to, glm::ivec2 corner);
+
+}  // namespace kiln::sheets

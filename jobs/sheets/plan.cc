@@ -1,0 +1,224 @@
+// Learns which sheets each source offers, and gives each source a task.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "base/tree_path.h"
+#include "jobs/media/sheet/index_task.h"
+#include "jobs/sheets/engine.h"
+#include "jobs/sheets/script_text.h"
+#include "jobs/sheets/source_names.h"
+#include "jobs/sheets/steps.h"
+
+namespace kiln::sheets {
+namespace {
+
+using Task = v1::SheetsTask;
+
+struct Offer {
+  SourceSpec spec;
+  std::vector<Source::Reference> references;
+  // If so, its task says why, and the others go on.
+  bool is_broken = false;
+  // Those whose first row it has.
+  std::vector<Task::Order> orders;
+};
+
+// Those that the folder's index lists. They are neither sources nor options.
+std::set<std::string> PackedFiles(const v1::SheetsJob& job, const InputTree& inputs) {
+  Problems ignored;
+  const std::string& folder = job.packed_folder();
+  const auto index =
+      JsonDocument::Parse(inputs.Read(JoinPath(folder, kSheetIndex), ignored).value_or(""), "", ignored);
+  std::set<std::string> files;
+  if (!job.has_packed_folder() || !index) return files;
+  for (const std::string_view name : index->root().Keys())
+    files.insert({OptionsPathOf(folder, std::string(name)), PicturePathOf(folder, std::string(name))});
+  return files;
+}
+
+class Planner {
+ public:
+  Planner(const v1::SheetsJob& job, const InputTree& inputs, Context& context)
+      : job_(job),
+        inputs_(inputs),
+        context_(context),
+        problems_(context.problems()),
+        packed_(PackedFiles(job, inputs)) {}
+
+  absl::Status Run(v1::Plan& plan) {
+    for (SourceSpec& spec : FindSources(job_, packed_, inputs_, problems_)) {
+      KILN_RETURN_IF_ERROR(context_.Advance(0));
+      if (!problems_.has_errors()) KILN_RETURN_IF_ERROR(Survey(std::move(spec)));
+    }
+    if (!problems_.has_errors()) PlaceOrders();
+    for (size_t i = 0; i < offers_.size() && !problems_.has_errors(); ++i) {
+      if (!offers_[i].orders.empty() || (offers_[i].is_broken && needs_broken_))
+        AddTask(static_cast<int>(i), plan);
+    }
+    if (plan.tasks().empty() && !job_.sources().empty() && !problems_.has_errors()) {
+      problems_.Error("missing-value", {job_.sources(0)},
+                      "the sources hold no sheet; names that start with _ are helpers, and JSON that is not "
+                      "an atlas is only options");
+    }
+    const auto folder = job_.has_packed_folder() ? std::optional(job_.packed_folder()) : std::nullopt;
+    PlanSheetIndex(inputs_, folder, made_, plan).mutable_spec()->PackFrom(Task());
+    return absl::OkStatus();
+  }
+
+ private:
+  absl::Status Survey(SourceSpec spec) {
+    Problems found;
+    KILN_ASSIGN_OR_RETURN(const std::unique_ptr<Source> source, OpenSource(spec, inputs_, found));
+    // Another try would take as long again.
+    for (const Problem& problem : found.list()) {
+      if (problem.code == kScriptLimit) problems_.Add(problem);
+    }
+    offers_.push_back({std::move(spec), source->References(), found.has_errors()});
+    for (const std::string& name : source->Names()) {
+      Task::Row row;
+      row.set_source(static_cast<int>(offers_.size()) - 1);
+      row.set_name(name);
+      const auto [first, is_new] = rows_.try_emplace(AsciiLower(name), row);
+      if (is_new) continue;
+      problems_.Error(
+          "duplicate-output", PlaceOf(row),
+          fmt::format(
+              R"(its sheet "{}" would share a name with "{}", from {}; rename one, or pack them apart)", name,
+              first->second.name(), FileNameOf(PlaceOf(first->second).file)));
+    }
+    return absl::OkStatus();
+  }
+
+  Place PlaceOf(const Task::Row& row) const { return {offers_[row.source()].spec.files(0)}; }
+
+  const Task::Row* FindRow(const std::string& name) const {
+    const auto found = rows_.find(AsciiLower(name));
+    return found != rows_.end() && found->second.name() == name ? &found->second : nullptr;
+  }
+
+  void PlaceOrders() {
+    const std::set<std::string> only(job_.only().begin(), job_.only().end());
+    const bool any_is_broken = std::ranges::any_of(offers_, &Offer::is_broken);
+    std::vector<std::string_view> names;
+    for (const auto& [key, row] : rows_) {
+      const std::string name = WithoutSecondRow(row.name());
+      if (name == row.name()) names.emplace_back(row.name());
+      if (!only.empty() && !only.contains(name)) continue;
+      if (name == row.name()) AddOrder(row);
+      if (FindRow(name) == nullptr && !any_is_broken)
+        problems_.Error(
+            "missing-sheet", PlaceOf(row),
+            fmt::format(R"("{}" is a second row, and no source has the first, "{}")", row.name(), name));
+    }
+    needs_broken_ = only.empty();
+    for (const std::string& name : only) {
+      if (std::ranges::find(names, name) != names.end()) continue;
+      needs_broken_ = true;
+      if (any_is_broken) continue;
+      problems_.Error("unknown-sheet", {},
+                      fmt::format(R"(--only: no source has a sheet "{}"; the nearest is "{}")",
+                                  Printable(name, 100), NearestName(name.substr(0, 100), names)));
+    }
+  }
+
+  void AddOrder(const Task::Row& row) {
+    Task::Order& order = offers_[row.source()].orders.emplace_back();
+    order.set_name(job_.name().empty() ? row.name() : job_.name());
+    if (!made_.insert(order.name()).second)
+      problems_.Error("duplicate-output", {}, "--name is for one sheet, and there are more; add --only");
+    if (const std::string why_not = WhyNotSheetName(order.name()); !why_not.empty())
+      problems_.Error("bad-name", PlaceOf(row), why_not + "; rename it, or give --name");
+    *order.add_rows() = row;
+    if (const Task::Row* second = FindRow(row.name() + std::string(kSecondRow))) *order.add_rows() = *second;
+    for (const std::string& air : AirNamesOf(order.name())) {
+      const bool is_packed =
+          job_.has_packed_folder() && inputs_.Contains(PicturePathOf(job_.packed_folder(), air));
+      if (order.air().empty() && (FindRow(air) != nullptr || is_packed)) order.set_air(air);
+    }
+    for (const std::string& file : OptionsFilesOf(offers_[row.source()].spec, row.name()))
+      order.add_options_files(file);
+  }
+
+  std::vector<std::string> OptionsFilesOf(const SourceSpec& spec, const std::string& name) const {
+    const std::string folder(FolderOf(spec.files(0)));
+    std::vector<std::string> files;
+    const auto look = [&](std::string_view in, const std::string& stem) {
+      for (const std::string& each : OptionsFilesFor(stem)) {
+        const std::string file = JoinPath(in, each);
+        const bool may_be = spec.kind() != SourceSpec::KIND_ATLAS || HasEnding(file, kOptionsEnding);
+        if (may_be && inputs_.Contains(file) && !packed_.contains(file)) files.push_back(file);
+      }
+    };
+    if (spec.kind() == SourceSpec::KIND_SCRIPT) return files;
+    if (spec.kind() == SourceSpec::KIND_SEQUENCE && FileNameOf(folder) == name) look(FolderOf(folder), name);
+    look(folder, spec.name());
+    if (name != spec.name()) look(folder, name);
+    return files;
+  }
+
+  void AddSource(const Offer& offer, Task& spec, TaskInputs& files) const {
+    *spec.add_sources() = offer.spec;
+    for (const std::string& file : offer.spec.files()) files.Add(file);
+    for (const auto& [from, text] : offer.references) files.AddReference(from, text);
+    if (offer.spec.kind() != SourceSpec::KIND_SCRIPT) files.AddReference(offer.spec.files(0), kPaletteFile);
+  }
+
+  void AddTask(int source, v1::Plan& plan) {
+    Task spec;
+    TaskInputs files(inputs_);
+    *spec.mutable_overrides() = job_.overrides();
+    AddSource(offers_[source], spec, files);
+    std::map<int, int> places = {{source, 0}};
+    for (Task::Order order : offers_[source].orders) {
+      for (Task::Row& row : *order.mutable_rows()) {
+        if (places.try_emplace(row.source(), spec.sources_size()).second)
+          AddSource(offers_[row.source()], spec, files);
+        row.set_source(places.at(row.source()));
+      }
+      for (const std::string& file : order.options_files()) files.Add(file);
+      *spec.add_orders() = std::move(order);
+    }
+    v1::PlannedTask& task = *plan.add_tasks();
+    task.set_name(spec.orders_size() == 1 ? spec.orders(0).name()
+                                          : std::string(FileNameOf(spec.sources(0).files(0))));
+    files.AssignTo(task);
+    const auto shorten = [&](auto& paths) {
+      for (std::string& path : paths) path = *PathBelow(task.root(), path);
+    };
+    for (SourceSpec& each : *spec.mutable_sources()) shorten(*each.mutable_files());
+    for (Task::Order& order : *spec.mutable_orders()) shorten(*order.mutable_options_files());
+    task.mutable_spec()->PackFrom(spec);
+    for (const std::string& input : task.inputs()) CheckIsSpared(JoinPath(task.root(), input));
+  }
+
+  void CheckIsSpared(const std::string& file) {
+    const std::string name(StemOf(file));
+    const std::string& folder = job_.packed_folder();
+    if (job_.has_packed_folder() && made_.contains(name) &&
+        (file == PicturePathOf(folder, name) || file == OptionsPathOf(folder, name)))
+      problems_.Error("duplicate-output", {file},
+                      "its sheet would be written over it; give -o another folder");
+  }
+
+  const v1::SheetsJob& job_;
+  const InputTree& inputs_;
+  Context& context_;
+  Problems& problems_;
+  std::set<std::string> packed_;
+  std::vector<Offer> offers_;
+  // By their names in lower case, as some file systems tell no cases apart.
+  std::map<std::string, Task::Row> rows_;
+  std::set<std::string> made_;
+  // Whether a source that did not open might have had a sheet that is wanted.
+  bool needs_broken_ = true;
+};
+
+}  // namespace
+
+absl::Status PlanSheets(const v1::SheetsJob& job, const InputTree& inputs, Context& context, v1::Plan& plan) {
+  return Planner(job, inputs, context).Run(plan);
+}
+
+}  // namespace kiln::sheets

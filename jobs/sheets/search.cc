@@ -1,0 +1,143 @@
+// Sorts files into sources.
+#include <algorithm>
+
+#include "base/text.h"
+#include "base/tree_path.h"
+#include "jobs/media/sheet/folder.h"
+#include "jobs/references.h"
+#include "jobs/sheets/atlas_file.h"
+#include "jobs/sheets/overrides.h"
+#include "jobs/sheets/source_names.h"
+#include "jobs/sheets/steps.h"
+
+namespace kiln::sheets {
+namespace {
+
+bool IsStill(std::string_view file) {
+  return std::ranges::any_of(kStillEndings, [&](const char* ending) { return HasEnding(file, ending); });
+}
+
+std::string Beside(const std::string& file, std::string_view ending) {
+  return JoinPath(FolderOf(file), std::string(StemOf(file)).append(ending));
+}
+
+SourceSpec SpecOf(SourceSpec::Kind kind, const std::vector<std::string>& files, std::string_view name) {
+  SourceSpec spec;
+  spec.set_kind(kind);
+  spec.mutable_files()->Assign(files.begin(), files.end());
+  spec.set_name(std::string(name));
+  return spec;
+}
+
+class Search {
+ public:
+  Search(const v1::SheetsJob& job, const std::set<std::string>& packed, const InputTree& inputs,
+         Problems& problems)
+      : job_(job), packed_(packed), inputs_(inputs), problems_(problems) {}
+
+  std::vector<SourceSpec> Run() {
+    for (const std::string& path : job_.sources()) inputs_.Contains(path) ? AddNamed(path) : AddFolder(path);
+    std::ranges::sort(files_, NaturallyBefore);
+    // Atlases come first, to claim their pictures.
+    for (const std::string& file : files_) {
+      if (HasEnding(file, ".json") && MayBeAtlas(file) && claimed_.insert(file).second) AddAtlas(file);
+    }
+    for (const std::string& file : files_) {
+      if (claimed_.insert(file).second) AddOther(file);
+    }
+    for (const auto& [place, files] : series_) {
+      found_.push_back(files.size() == 1 ? SpecOf(SourceSpec::KIND_PICTURE, files, StemOf(files[0]))
+                                         : SpecOf(SourceSpec::KIND_SEQUENCE, files,
+                                                  SequenceName(place.second, FileNameOf(place.first))));
+    }
+    return std::move(found_);
+  }
+
+ private:
+  // A picture stands for its atlas, and an options file for its picture.
+  void AddNamed(const std::string& file) {
+    files_.push_back(file);
+    if (IsStill(file) && MayBeAtlas(Beside(file, ".json"))) files_.push_back(Beside(file, ".json"));
+    for (const char* ending : {".png", ".gif"}) {
+      if (HasEnding(file, ".json") && inputs_.Contains(Beside(file, ending)) && !MayBeAtlas(file))
+        return files_.push_back(Beside(file, ending));
+    }
+    if (IsStill(file) || HasEnding(file, ".gif") || HasEnding(file, ".js") || HasEnding(file, ".json"))
+      return;
+    const bool is_project =
+        HasEnding(file, ".ase") || HasEnding(file, ".aseprite") || HasEnding(file, ".tps");
+    problems_.Error(
+        "unknown-format", {file},
+        is_project ? "this is the tool's own file; export a sheet with its JSON data, and name that"
+                   : "a source is a .px.js script, a picture, a GIF, an atlas's JSON or a folder of them");
+  }
+
+  void AddFolder(const std::string& folder) {
+    const size_t before = files_.size();
+    for (const std::string& file : inputs_.FilesBelow(folder)) {
+      const bool is_output =
+          packed_.contains(file) || (job_.has_packed_folder() && job_.packed_folder() != folder &&
+                                     FolderOf(file) == job_.packed_folder());
+      const bool is_source =
+          std::ranges::any_of(kSearchedEndings, [&](const char* ending) { return HasEnding(file, ending); });
+      const bool is_helper = ('/' + *PathBelow(folder, file)).find("/_") != std::string::npos;
+      if (is_source && !is_output && !is_helper) files_.push_back(file);
+    }
+    if (files_.size() > before) return;
+    problems_.Error("missing-file", {folder.empty() ? "." : folder},
+                    "there is no such file, nor a folder with a source in it; check the path");
+  }
+
+  // One that does not parse is taken for an atlas, which reports why, unless it is a picture's options.
+  bool MayBeAtlas(const std::string& file) const {
+    if (!inputs_.Contains(file) || HasEnding(file, kOptionsEnding) || FileNameOf(file) == kSheetIndex)
+      return false;
+    Problems ignored;
+    const auto json = JsonDocument::Parse(inputs_.Read(file, ignored).value_or(""), file, ignored);
+    return json ? IsAtlas(json->root())
+                : !inputs_.Contains(Beside(file, ".png")) && !inputs_.Contains(Beside(file, ".gif"));
+  }
+
+  void AddAtlas(const std::string& file) {
+    found_.push_back(SpecOf(SourceSpec::KIND_ATLAS, {file}, StemOf(file)));
+    Problems left_for_the_task;
+    for (const auto& [from, text] : OpenAtlas(found_.back(), inputs_, left_for_the_task)->References()) {
+      if (const auto reached = inputs_.Resolve(from, text)) claimed_.insert(reached->path);
+    }
+  }
+
+  void AddOther(const std::string& file) {
+    const std::string_view stem = StemOf(file);
+    if (HasEnding(file, ".js") && !IsHelper(stem))
+      found_.push_back(SpecOf(SourceSpec::KIND_SCRIPT, {file}, ""));
+    if (HasEnding(file, ".gif")) found_.push_back(SpecOf(SourceSpec::KIND_GIF, {file}, stem));
+    if (!IsStill(file)) return;
+    const bool is_strip =
+        Cuts(job_.overrides()) || std::ranges::any_of(OptionsFilesFor(stem), [&](const std::string& name) {
+          return inputs_.Contains(JoinPath(FolderOf(file), name)) &&
+                 !packed_.contains(JoinPath(FolderOf(file), name));
+        });
+    const std::optional<std::string> series = is_strip ? std::nullopt : SeriesOf(stem);
+    series ? series_[{std::string(FolderOf(file)), *series}].push_back(file)
+           : found_.push_back(SpecOf(SourceSpec::KIND_PICTURE, {file}, stem));
+  }
+
+  const v1::SheetsJob& job_;
+  const std::set<std::string>& packed_;
+  const InputTree& inputs_;
+  Problems& problems_;
+  std::vector<std::string> files_;
+  std::set<std::string> claimed_;
+  // By folder and name.
+  std::map<std::pair<std::string, std::string>, std::vector<std::string>> series_;
+  std::vector<SourceSpec> found_;
+};
+
+}  // namespace
+
+std::vector<SourceSpec> FindSources(const v1::SheetsJob& job, const std::set<std::string>& packed,
+                                    const InputTree& inputs, Problems& problems) {
+  return Search(job, packed, inputs, problems).Run();
+}
+
+}  // namespace kiln::sheets

@@ -1,0 +1,124 @@
+#include "jobs/sheets/source_inputs.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "jobs/media/sheet/folder.h"
+#include "jobs/media/text_encoding.h"
+#include "jobs/sheets/atlas_file.h"
+#include "jobs/sheets/script_text.h"
+#include "jobs/sheets/source_names.h"
+
+namespace kiln::sheets {
+namespace {
+
+Path Absolute(const Path& path) {
+  std::error_code error;
+  const Path whole = std::filesystem::absolute(path.empty() ? "." : path, error).lexically_normal();
+  return whole.has_filename() ? whole : whole.parent_path();
+}
+
+class Lister {
+ public:
+  explicit Lister(InputList& inputs) : inputs_(inputs) {}
+
+  void Run(const std::vector<Path>& sources) {
+    std::vector<Path> files;
+    for (const Path& source : sources) {
+      const std::optional<std::vector<Path>> below = inputs_.ListFolder(source);
+      folders_.insert(Absolute(below ? source : source.parent_path()));
+      if (!below) files.push_back(source);
+      // So that the tree reaches up to it, even if it is empty.
+      inputs_.Add((below ? source : source.parent_path()) / kPaletteFile);
+      for (const Path& file : below.value_or(std::vector<Path>())) {
+        const auto has = [&](const char* ending) { return HasEnding(file.native(), ending); };
+        if (std::ranges::any_of(kSearchedEndings, has)) files.push_back(source / file);
+      }
+    }
+    for (const Path& file : files) {
+      inputs_.Add(file);
+      Follow(file);
+    }
+  }
+
+ private:
+  void Follow(const Path& file) {
+    if (!followed_.insert(Absolute(file)).second) return;
+    if (HasEnding(file.native(), ".js")) return FollowScript(file);
+    if (HasEnding(file.native(), ".json")) return FollowJson(file);
+    AddOptions(file.parent_path(), file.stem());
+    if (const Path atlas = Path(file).replace_extension(".json"); !HasEnding(file.native(), ".gif"))
+      FollowJson(atlas, /*is_named=*/false);
+    const std::optional<std::string> series = SeriesOf(file.stem().native());
+    if (!series) return;
+    const std::string folder_name = Absolute(file.parent_path()).filename();
+    const std::string name = SequenceName(*series, folder_name);
+    AddOptions(file.parent_path(), name);
+    // This also brings the folder's own name into the tree.
+    if (name == folder_name) AddOptions((file.parent_path() / "..").lexically_normal(), name);
+  }
+
+  void AddOptions(const Path& folder, const std::string& name) {
+    for (const std::string& file : OptionsFilesFor(name)) {
+      if (options_.insert(folder / file).second) inputs_.Add(folder / file);
+    }
+  }
+
+  void FollowScript(const Path& file) {
+    // An include's name may be worked out as the script runs.
+    if (searched_.insert(Absolute(file.parent_path())).second) {
+      for (const Path& helper : inputs_.AddMatches(file, "*.px.js")) Follow(helper);
+    }
+    for (const std::string& reference : IncludesOf(ToUtf8(inputs_.ContentOf(file).value_or("")))) {
+      if (!MayInclude(reference) ||
+          !IsWithinSources(Absolute(file.parent_path() / WithForwardSlashes(reference))))
+        continue;
+      if (const std::optional<Path> included = inputs_.AddReference(file, reference)) Follow(*included);
+    }
+  }
+
+  bool IsWithinSources(Path path) const {
+    while (path.has_relative_path()) {
+      if (folders_.contains(path = path.parent_path())) return true;
+    }
+    return false;
+  }
+
+  void FollowJson(const Path& file, bool is_named = true) {
+    Problems left_for_the_job;
+    const auto json = JsonDocument::Parse(inputs_.ContentOf(file).value_or(""), "", left_for_the_job);
+    if (!json || !IsAtlas(json->root())) {
+      if (!is_named) return;
+      for (const char* ending : {".png", ".gif"}) inputs_.Add(Path(file).replace_extension(ending));
+      return;
+    }
+    for (const AtlasPage& page : PagesOf(json->root(), file)) inputs_.AddReference(file, page.image);
+    inputs_.AddMatches(file, '*' + std::string(kOptionsEnding));
+    for (const JsonNode& related : RelatedPacksOf(json->root())) {
+      if (const std::optional<Path> pack = inputs_.AddReference(file, related.Text())) Follow(*pack);
+    }
+  }
+
+  InputList& inputs_;
+  // All of these but the last are absolute.
+  std::set<Path> folders_;
+  std::set<Path> followed_;
+  std::set<Path> searched_;
+  std::set<Path> options_;
+};
+
+}  // namespace
+
+void AddSources(const std::vector<Path>& sources, InputList& inputs) { Lister(inputs).Run(sources); }
+
+void AddCompanions(const std::string& file, InputList& inputs) {
+  if (HasEnding(file, ".px.js")) return AddSources({file}, inputs);
+  if (!HasEnding(file, ".json")) return;
+  Problems left_for_the_job;
+  const auto json = JsonDocument::Parse(inputs.ContentOf(file).value_or(""), "", left_for_the_job);
+  if (json && IsAtlas(json->root())) return AddSources({file}, inputs);
+  if (Path(file).filename() == kSheetIndex || (json && LooksLikeSheet(json->root())))
+    AddSheetFolder(Path(file).has_parent_path() ? Path(file).parent_path() : ".", SheetParts::kAll, inputs);
+}
+
+}  // namespace kiln::sheets

@@ -1,0 +1,14 @@
+// Lists the files that sources need, on the submitter's machine.
+#pragma once
+
+#include "jobs/input_list.h"
+
+namespace kiln::sheets {
+
+// Each is a file or a folder. Scripts may include only what lies in or below the folders of these.
+void AddSources(const std::vector<Path>& sources, InputList& inputs);
+
+// What `kiln check` needs beside a file, if it is a sheet or a source of them.
+void AddCompanions(const std::string& file, InputList& inputs);
+
+}  // namespace kiln::sheets

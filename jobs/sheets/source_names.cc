@@ -1,0 +1,41 @@
+#include "jobs/sheets/source_names.h"
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.h"
+
+namespace kiln::sheets {
+
+bool HasEnding(std::string_view path, std::string_view ending) { return AsciiLower(path).ends_with(ending); }
+
+bool MayInclude(std::string_view reference) {
+  return HasEnding(reference, ".js") && reference.find_first_of("/\\") != 0 &&
+         reference.find(':') == std::string_view::npos;
+}
+
+std::string WithoutSecondRow(std::string_view name) {
+  return std::string(name.substr(0, name.size() - (name.ends_with(kSecondRow) ? kSecondRow.size() : 0)));
+}
+
+std::optional<std::string> SeriesOf(std::string_view stem) {
+  if (stem.ends_with(kSecondRow) || stem.ends_with("_r2")) return std::nullopt;
+  // As in "walk (12)".
+  if (stem.ends_with(')')) stem.remove_suffix(1);
+  const size_t digits = stem.find_last_not_of("0123456789") + 1;
+  if (digits == stem.size()) return std::nullopt;
+  const std::string_view series = stem.substr(0, digits);
+  return std::string(series.substr(0, series.find_last_not_of(" _-./(") + 1));
+}
+
+std::string SequenceName(std::string_view series, std::string_view folder_name) {
+  constexpr std::array kVague = {"", "f", "frame", "img", "image"};
+  if (std::ranges::find(kVague, AsciiLower(series)) == kVague.end()) return std::string(series);
+  return std::string(folder_name.empty() ? "frames" : folder_name);
+}
+
+std::vector<std::string> OptionsFilesFor(std::string_view name) {
+  return {WithoutSecondRow(name) + ".json", WithoutSecondRow(name).append(kOptionsEnding)};
+}
+
+}  // namespace kiln::sheets

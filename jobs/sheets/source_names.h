@@ -1,0 +1,41 @@
+// What the names of sources, and of the files beside them, mean.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace kiln::sheets {
+
+// Ends the name of the frames that head up and to the right.
+inline constexpr std::string_view kSecondRow = "__r1";
+// Ends the name of an options file that cannot be taken for anything else.
+inline constexpr std::string_view kOptionsEnding = ".vfx.json";
+
+inline constexpr std::array kStillEndings = {".png", ".webp", ".jpg", ".jpeg", ".tga", ".bmp"};
+// Of the files that are looked for in a folder.
+inline constexpr std::array kSearchedEndings = {".png", ".gif", ".json", ".px.js"};
+
+// An anim, file or folder that is only for others to use.
+inline bool IsHelper(std::string_view name) { return name.starts_with('_'); }
+
+// In any case. `ending` is in lower case.
+bool HasEnding(std::string_view path, std::string_view ending);
+
+// Whether `include` may look for it at all.
+bool MayInclude(std::string_view reference);
+
+std::string WithoutSecondRow(std::string_view name);
+
+// "walk_012" gives "walk", and "7" gives "". Nothing if it does not end in a frame's number.
+std::optional<std::string> SeriesOf(std::string_view stem);
+
+// The name of the sheet that numbered pictures make: theirs, or if that says nothing, their folder's.
+std::string SequenceName(std::string_view series, std::string_view folder_name);
+
+// The files in a source's folder that may hold options under a name, the weaker first.
+std::vector<std::string> OptionsFilesFor(std::string_view name);
+
+}  // namespace kiln::sheets

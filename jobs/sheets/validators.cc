@@ -1,0 +1,154 @@
+// `kiln check` for folders of sheets, and for their sources.
+#include <fmt/core.h>
+
+#include "base/text.h"
+#include "base/tree_path.h"
+#include "jobs/media/sheet/loader.h"
+#include "jobs/media/text_encoding.h"
+#include "jobs/sheets/atlas_file.h"
+#include "jobs/sheets/script_text.h"
+#include "jobs/sheets/source_names.h"
+#include "jobs/sheets/steps.h"
+
+namespace kiln::sheets {
+namespace {
+
+using Files = std::vector<std::string>;
+
+// A source's options need not be whole, and have no index beside them.
+bool IsPacked(const Candidate& candidate, const InputTree& inputs) {
+  if (inputs.Contains(JoinPath(FolderOf(candidate.path), kSheetIndex))) return true;
+  return std::ranges::all_of(std::array{"frames", "fps", "w", "h"},
+                             [&](const char* key) { return candidate.HasKey(key); });
+}
+
+// A folder is checked as a whole.
+Files ClaimSheets(const Candidate& candidate, const InputTree& inputs) {
+  const bool is_sheet = candidate.root && LooksLikeSheet(*candidate.root) &&
+                        !HasEnding(candidate.path, kOptionsEnding) && IsPacked(candidate, inputs);
+  if (!is_sheet && FileNameOf(candidate.path) != kSheetIndex) return {};
+  const std::string folder(FolderOf(candidate.path));
+  Files files = {candidate.path, JoinPath(folder, kSheetIndex)};
+  for (const std::string& name : SheetsIn(inputs, folder))
+    files.insert(files.end(), {OptionsPathOf(folder, name), PicturePathOf(folder, name)});
+  return files;
+}
+
+void CheckIndex(const std::string& file, const Files& names, SheetFolder& sheets, const InputTree& inputs,
+                Problems& problems) {
+  constexpr const char* kRemedy = "rebuild it with `kiln sheets --index -o DIR`";
+  if (!inputs.Contains(file))
+    return problems.Warning("stale-index", {file}, fmt::format("the sheets have no index; {}", kRemedy));
+  const std::optional<std::string> text = inputs.Read(file, problems);
+  const auto json = text ? JsonDocument::Parse(*text, file, problems) : nullptr;
+  if (!json) return;
+  const std::set<std::string_view> known(names.begin(), names.end());
+  for (const std::string_view name : json->root().Keys()) {
+    if (!known.contains(name))
+      json->root()[name].Error("stale-index", fmt::format("the folder has no such sheet; {}", kRemedy));
+  }
+  // An entry's own faults are those of its sheet, or else differences from it.
+  Problems ignored;
+  const auto quiet = JsonDocument::Parse(*text, file, ignored);
+  for (const std::string& name : names) {
+    const JsonNode entry = quiet->root()[name];
+    const SheetOptions* own = sheets.Find(name);
+    const std::optional<SheetOptions> listed = entry ? ReadSheetOptions(entry, ignored) : std::nullopt;
+    if (own == nullptr || (listed && OptionsText(*listed) == OptionsText(*own))) continue;
+    problems.Error("stale-index", entry.place(),
+                   fmt::format("the index {} {}.json; {}", entry ? "differs from" : "lacks", name, kRemedy));
+  }
+}
+
+absl::Status ValidateSheets(const std::string& path, const InputTree& inputs, Context& context) {
+  Problems& problems = context.problems();
+  const std::string folder(FolderOf(path));
+  const Files names = SheetsIn(inputs, folder);
+  SheetFolder sheets(inputs, folder, problems);
+  for (size_t i = 0; i < names.size(); ++i) {
+    KILN_RETURN_IF_ERROR(context.Advance(static_cast<double>(i) / static_cast<double>(names.size())));
+    if (!sheets.GroupOf(names[i]).empty())
+      ReadSheetPicture(inputs, folder, names[i], *sheets.Find(names[i]), Severity::kError, problems);
+  }
+  CheckIndex(JoinPath(folder, kSheetIndex), names, sheets, inputs, problems);
+  return absl::OkStatus();
+}
+
+Files ClaimOptions(const Candidate& candidate, const InputTree& /*inputs*/) {
+  const bool is_options =
+      HasEnding(candidate.path, kOptionsEnding) || (candidate.root && LooksLikeSheet(*candidate.root));
+  return is_options ? Files{candidate.path} : Files();
+}
+
+absl::Status ValidateOptions(const std::string& path, const InputTree& inputs, Context& context) {
+  GivenOptions options;
+  const std::optional<std::string> text = inputs.Read(path, context.problems());
+  if (const auto json = text ? JsonDocument::Parse(*text, path, context.problems()) : nullptr)
+    ReadOptions(json->root(), options);
+  return absl::OkStatus();
+}
+
+SourceSpec SpecOf(const std::string& path) {
+  SourceSpec spec;
+  spec.set_kind(HasEnding(path, ".js") ? SourceSpec::KIND_SCRIPT : SourceSpec::KIND_ATLAS);
+  spec.add_files(path);
+  spec.set_name(std::string(StemOf(path)));
+  return spec;
+}
+
+// Found without running it, which may take long.
+Files FilesOfScript(const std::string& path, const InputTree& inputs) {
+  Files files = {path};
+  for (const std::string& helper : inputs.Match(path, "_*.px.js")) files.push_back(helper);
+  for (size_t i = 0; i < files.size(); ++i) {
+    Problems left_for_the_task;
+    for (const std::string& reference :
+         IncludesOf(ToUtf8(inputs.Read(files[i], left_for_the_task).value_or("")))) {
+      const auto found = MayInclude(reference) ? inputs.Resolve(files[i], reference) : std::nullopt;
+      if (found && std::ranges::count(files, found->path) == 0) files.push_back(found->path);
+    }
+  }
+  return files;
+}
+
+Files ClaimSource(const Candidate& candidate, const InputTree& inputs) {
+  if (HasEnding(candidate.path, ".px.js")) return FilesOfScript(candidate.path, inputs);
+  if (!candidate.root || !IsAtlas(*candidate.root)) return {};
+  Files files = {candidate.path};
+  Problems left_for_the_task;
+  for (const auto& [from, text] :
+       OpenAtlas(SpecOf(candidate.path), inputs, left_for_the_task)->References()) {
+    if (const auto found = inputs.Resolve(from, text)) files.push_back(found->path);
+  }
+  return files;
+}
+
+absl::Status ValidateSource(const std::string& path, const InputTree& inputs, Context& context) {
+  v1::SheetsTask task;
+  *task.add_sources() = SpecOf(path);
+  KILN_ASSIGN_OR_RETURN(std::unique_ptr<Source> source,
+                        OpenSource(task.sources(0), inputs, context.problems()));
+  if (context.problems().has_errors()) return absl::OkStatus();
+  const Files names = source->Names();
+  source.reset();
+  for (const std::string& name : names) {
+    if (name.ends_with(kSecondRow) && std::ranges::count(names, WithoutSecondRow(name)) > 0) continue;
+    v1::SheetsTask::Order& order = *task.add_orders();
+    order.set_name(name);
+    order.add_rows()->set_name(name);
+    if (const std::string second = name + std::string(kSecondRow); std::ranges::count(names, second) > 0)
+      order.add_rows()->set_name(second);
+  }
+  return PackSheets(task, inputs, context,
+                    [](const std::string& /*name*/, const Sheet& /*sheet*/) { return absl::OkStatus(); });
+}
+
+}  // namespace
+
+std::vector<Validator> Validators() {
+  return {{"sheets", ClaimSheets, ValidateSheets},
+          {"sheet options", ClaimOptions, ValidateOptions},
+          {"sheet source", ClaimSource, ValidateSource}};
+}
+
+}  // namespace kiln::sheets

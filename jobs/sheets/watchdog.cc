@@ -1,0 +1,98 @@
+#include "jobs/sheets/watchdog.h"
+
+#include <fmt/core.h>
+#include <pthread.h>
+#include <unistd.h>
+
+#include <fstream>
+
+#include "base/text.h"
+#include "jobs/limits.h"
+
+namespace kiln::sheets {
+namespace {
+
+uint64_t ResidentBytes() {
+  uint64_t mapped = 0;
+  uint64_t resident = 0;
+  std::ifstream("/proc/self/statm") >> mapped >> resident;
+  return resident * sysconf(_SC_PAGESIZE);
+}
+
+std::string TooMuchMemory() {
+  return fmt::format(
+      "the script needs more memory than its limit of {}; look for something that grows without end",
+      ByteSize(limits::kScriptBytes));
+}
+
+}  // namespace
+
+Watchdog::Watchdog(std::function<void()> stop) : stop_(std::move(stop)), bytes_before_(ResidentBytes()) {
+  pthread_getcpuclockid(pthread_self(), &clock_);
+  thread_ = std::thread(&Watchdog::Watch, this);
+}
+
+Watchdog::~Watchdog() {
+  {
+    const std::lock_guard lock(mutex_);
+    is_closed_ = true;
+  }
+  closed_.notify_one();
+  thread_.join();
+}
+
+void Watchdog::BeginStep() {
+  const std::lock_guard lock(mutex_);
+  is_in_step_ = true;
+  step_start_ = Seconds();
+}
+
+void Watchdog::EndStep() {
+  const std::lock_guard lock(mutex_);
+  // A step may be shorter than the time between looks.
+  Judge();
+  is_in_step_ = false;
+  spent_ += Seconds() - step_start_;
+}
+
+void Watchdog::NoteNoMemory() {
+  const std::lock_guard lock(mutex_);
+  verdict_ = TooMuchMemory();
+}
+
+std::string Watchdog::verdict() const {
+  const std::lock_guard lock(mutex_);
+  return verdict_;
+}
+
+void Watchdog::Watch() {
+  std::unique_lock lock(mutex_);
+  while (!closed_.wait_for(lock, std::chrono::milliseconds(5), [&] { return is_closed_; })) {
+    if (!is_in_step_) continue;
+    Judge();
+    if (!verdict_.empty()) stop_();
+  }
+}
+
+void Watchdog::Judge() {
+  if (!verdict_.empty()) return;
+  const double step = Seconds() - step_start_;
+  if (ResidentBytes() > bytes_before_ + limits::kScriptBytes) {
+    verdict_ = TooMuchMemory();
+  } else if (step > limits::kScriptStepSeconds) {
+    verdict_ = fmt::format(
+        "the script passed its time limit of {} s for loading or for one frame; look for an endless loop",
+        limits::kScriptStepSeconds);
+  } else if (spent_ + step > limits::kScriptSeconds) {
+    verdict_ =
+        fmt::format("the script passed its time limit of {} s in all; split it", limits::kScriptSeconds);
+  }
+}
+
+double Watchdog::Seconds() const {
+  timespec now{};
+  clock_gettime(clock_, &now);
+  return static_cast<double>(now.tv_sec) + 1e-9 * static_cast<double>(now.tv_nsec);
+}
+
+}  // namespace kiln::sheets
