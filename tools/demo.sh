@@ -43,6 +43,9 @@ for effect in cleave react_electrocute react_freeze react_holy_fire; do
 done
 show kiln vfx react_holy_fire --size 320x180 --zoom 4 --seconds 3 --time 22 --record out/react_holy_fire_night.mp4
 show kiln gallery spell:fire --seconds 6 --zoom 3 --time 22 --record out/fire_spells.mp4
+show kiln sheets assets/sheets -o out/vfx
+show kiln vfx state_burning --sheet out/baked
+show kiln gallery --sheets out/vfx hit --seconds 3 --time 22 --record out/hit_sheets.mp4
 show kiln views assets/meadow/oak/lod0.gltf -o out/views
 show kiln pack assets/meadow --out out/meadow.dat
 show kiln check --stack out/meadow.dat assets/meadow

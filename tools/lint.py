@@ -106,6 +106,8 @@ def all_checks() -> Iterator[Check]:
         yield Check(["clang-format", "--dry-run", "--Werror", name], paths(name, ".clang-format"))
     for name in project_files("*.sh", "dev", ".ci/run"):
         yield Check(["shellcheck", name], paths(name))
+    scripts = project_files("*.js")
+    yield Check(["eslint", "--format", "unix", *scripts], paths(*scripts, ".eslintrc.json"))
     python = project_files("*.py")
     yield Check(["flake8", *python], paths(*python, "setup.cfg"))
     typed = [name for name in python if not name.startswith("tests/")]
@@ -116,6 +118,8 @@ def all_checks() -> Iterator[Check]:
 
 def main() -> int:
     start = time.monotonic()
+    # A Node that is not Debian's does not look where Debian's ESLint keeps its modules.
+    os.environ["NODE_PATH"] = "/usr/share/nodejs"
     PASSED.mkdir(parents=True, exist_ok=True)
     checks = list(all_checks())
     due = [check for check in checks if not check.record().exists()]

@@ -32,12 +32,14 @@ hit("hit_slash", (c) => {
       const edge = (side) => Array.from({ length: 11 }, (_, i) => {
         const along = mix(tail, head, i / 10);
         const half = (3.6 - 1.1 * layer) * (1 - tail) ** 0.5 * Math.sin((Math.PI * i) / 10);
-        return polar(...polar(...MIDDLE, turns, 44 * along - 22), turns - 0.25, 5 * Math.sin(Math.PI * along) - 3 + side * half);
+        const bow = 5 * Math.sin(Math.PI * along) - 3;
+        return polar(...polar(...MIDDLE, turns, 44 * along - 22), turns - 0.25, bow + side * half);
       });
       c.polygon([...edge(1), ...edge(-1).reverse()], color);
     });
   };
-  burst(c, { count: 6, reach: 15, fall: 9, start: 0.2 }, ({ x, y, age }) => puff(c, x, y, 2.2 - 1.3 * age, tones("blood", 1, 0)));
+  burst(c, { count: 6, reach: 15, fall: 9, start: 0.2 }, ({ x, y, age }) =>
+    puff(c, x, y, 2.2 - 1.3 * age, tones("blood", 1, 0)));
   cut(0.12, 0);
   cut(0.39, 2);
   sparks(c, 6, tones("spark", 0, 1));
@@ -46,7 +48,7 @@ hit("hit_slash", (c) => {
 // @vfx hit_pierce {"emissive": 1}
 hit("hit_pierce", (c) => {
   wave(c, 12, "steel1");
-  burst(c, { count: 7, reach: 8, fall: 7 }, ({ x, y, age }) =>
+  burst(c, { count: 7, reach: 8, fall: 7, start: 0.15, key: "spray" }, ({ x, y, age }) =>
     puff(c, x + 13 * easeOut(age), y, 2.2 - 1.4 * age, tones("blood", 1, 0)));
   const [tip, tail] = [mix(20, 47, easeOut(c.frame / 2)), mix(0, 47, easeOut((c.frame - 1) / 5))];
   tones("steel", 2, 0).forEach((color, layer) => {
@@ -81,7 +83,8 @@ hit("hit_fire", (c) => {
   burst(c, { count: 6, reach: 11, fall: -10, start: 0.3, key: "smoke" }, ({ x, y, age }) =>
     puff(c, x, y, 6.5 - 5 * age, tones("smoke", 2, 1, 0)));
   tones("fire", 4, 3, 2, 1, 0).forEach((color, layer) => billows(({ x, y, age, size }) =>
-    c.disc(x, y - 0.3 * layer, mix(7, 9.5, size) * Math.min(0.6 + 2 * age, 1.75 * (1 - age)) - layer * (1 + 1.2 * age), color)));
+    c.disc(x, y - 0.3 * layer,
+      mix(7, 9.5, size) * Math.min(0.6 + 2 * age, 1.75 * (1 - age)) - layer * (1 + 1.2 * age), color)));
   if (c.frame < 2) flash(c, { points: 6, outer: 20 }, tones("fire", 2, 1, 0));
   sparks(c, 9, tones("fire", 1, 2, 3));
 });
@@ -111,7 +114,8 @@ hit("hit_lightning", (c) => {
   for (let i = 0; i < count; ++i) {
     const turns = (i + 0.6 * c.random(c.frame, i)) / count + c.random(c.frame);
     const from = polar(...MIDDLE, turns, c.frame < 4 ? 0 : 14 * c.phase);
-    bolt(c, from, polar(...MIDDLE, turns, c.frame === 0 ? 13 : 21), { key: [c.frame, i], colors, joints: c.frame < 5 ? 4 : 3 });
+    bolt(c, from, polar(...MIDDLE, turns, c.frame === 0 ? 13 : 21),
+      { key: [c.frame, i], colors, joints: c.frame < 5 ? 4 : 3 });
   }
   flash(c, { points: 5, outer: 13, turn: c.random(c.frame) }, tones("lightning", 2, 1, 0));
   burst(c, { count: 8, reach: 20 }, ({ x, y }) => c.pixel(x, y, "lightning1"));
@@ -144,18 +148,19 @@ hit("hit_holy", (c) => {
   tones("holy", 3, 2, 1, 0).forEach((color, layer) =>
     star(c, ...MIDDLE, { outer: (24 - 4 * layer) * size, inner: (6.4 - 1.1 * layer) * size }, color));
   burst(c, { count: 8, reach: 17, fall: -6, start: 0.25 }, ({ x, y, age }) =>
-    star(c, Math.floor(x) + 0.5, Math.floor(y) + 0.5, { outer: 3.6 - 2.6 * age, inner: 0.9 }, c.ramp(tones("holy", 0, 1, 2), age)));
+    star(c, Math.floor(x) + 0.5, Math.floor(y) + 0.5, { outer: 3.6 - 2.6 * age, inner: 0.9 },
+      c.ramp(tones("holy", 0, 1, 2), age)));
 });
 
 // @vfx hit_arcane {"emissive": 0.8}
 hit("hit_arcane", (c) => {
   const radius = [8, 15, 18, 19, 19, 17, 12, 5, 0][c.frame];
-  const corner = (i) => polar(...MIDDLE, i / 6 + 0.3 * c.phase, radius - 2);
+  const corner = (i) => polar(...MIDDLE, i / 8 + 0.3 * c.phase, radius - 2);
   if (radius > 0) {
     c.ring(...MIDDLE, radius + 1, "arcane3", 3);
     c.ring(...MIDDLE, radius, "arcane1");
-    for (let i = 0; i < 6; ++i) c.line(...corner(i), ...corner(i + 2), "arcane2");
-    for (let i = 0; i < 6; ++i) star(c, ...corner(i), { outer: radius / 5, inner: radius / 9 }, "arcane0");
+    for (let i = 0; i < 8; ++i) c.line(...corner(i), ...corner(i + 2), "arcane2");
+    for (let i = 0; i < 8; i += 2) star(c, ...corner(i), { outer: radius / 5, inner: radius / 9 }, "arcane0");
   }
   flash(c, { points: 4, outer: 14, turn: 0.125 }, tones("arcane", 2, 1, 0));
   if (c.frame >= 7) star(c, ...MIDDLE, { outer: c.frame === 7 ? 11 : 5, inner: 1.8 }, "arcane0");

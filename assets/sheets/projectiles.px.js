@@ -66,7 +66,8 @@ projectile("proj_crush", (c, at) => {
 
 // @vfx proj_fire {"emissive": 0.8}
 projectile("proj_fire", (c, at) => {
-  shed(c, at, { count: 4, from: -2, length: 13, spread: 7 }, ([x, y], age) => c.pixel(x, y, c.ramp(tones("fire", 1, 2, 3), age)));
+  shed(c, at, { count: 4, from: -2, length: 13, spread: 7 }, ([x, y], age) =>
+    c.pixel(x, y, c.ramp(tones("fire", 1, 2, 3), age)));
   tones("fire", 3, 2, 1, 0).forEach((color, layer) => {
     const size = 1 - 0.22 * layer;
     for (let i = 0; i <= 16; ++i) {
@@ -108,7 +109,8 @@ projectile("proj_lightning", (c, at) => {
 
 // @vfx proj_poison
 projectile("proj_poison", (c, at) => {
-  shed(c, at, { count: 5, from: -1, length: 14, spread: 4 }, ([x, y], age) => puff(c, x, y, 3 - 2.2 * age, tones("poison", 2, 1)));
+  shed(c, at, { count: 5, from: -1, length: 14, spread: 4 }, ([x, y], age) =>
+    puff(c, x, y, 3 - 2.2 * age, tones("poison", 2, 1)));
   const wobble = Math.sin(TURN * c.phase);
   const lobes = [[6, 0, 5.6 + 0.4 * wobble], [1, wobble, 4.2 - 0.4 * wobble], [-3, -wobble, 2.8]];
   tones("poison", 3, 2, 1).forEach((color, layer) => {
@@ -124,7 +126,8 @@ projectile("proj_poison", (c, at) => {
 // @vfx proj_holy {"emissive": 0.8}
 projectile("proj_holy", (c, at, heading) => {
   shed(c, at, { count: 5, from: 1, length: 15, spread: 6 }, ([x, y], age) =>
-    star(c, Math.floor(x) + 0.5, Math.floor(y) + 0.5, { outer: 2.6 - 2 * age, inner: 0.7 }, c.ramp(tones("holy", 0, 1, 2), age)));
+    star(c, Math.floor(x) + 0.5, Math.floor(y) + 0.5, { outer: 2.6 - 2 * age, inner: 0.7 },
+      c.ramp(tones("holy", 0, 1, 2), age)));
   const pulse = Math.sin(2 * TURN * c.phase);
   c.ring(...at(6), 6.5 + 0.6 * pulse, "holy2");
   tones("holy", 3, 2, 1, 0).forEach((color, layer) => {

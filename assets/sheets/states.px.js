@@ -14,7 +14,8 @@ anim("state_burning", { w: 40, h: 60, frames: 8, fps: 12 }, (c) => {
     ([x, y, height, width], i) => {
       const phase = c.phase + c.random(i);
       flame(c, x, y, { height: height * (1 + 0.2 * Math.sin(TURN * phase)), width, phase });
-      c.pixel(x + 3 * Math.sin(TURN * phase), y - height - 12 * wrap(phase), c.ramp(tones("fire", 1, 2, 3), wrap(phase)));
+      c.pixel(x + 3 * Math.sin(TURN * phase), y - height - 12 * wrap(phase),
+        c.ramp(tones("fire", 1, 2, 3), wrap(phase)));
     });
 });
 
@@ -39,7 +40,8 @@ anim("state_frozen", { w: 40, h: 58, frames: 12, fps: 8 }, (c) => {
     c.line(8, 20 + 5.5 * c.frame, 18, 14 + 5.5 * c.frame, "cold0", 2);
     c.alpha = 1;
   }
-  for (const [x, y, lean, length] of [[8, 53, -0.07, 15], [32, 53, 0.07, 17], [14, 57, -0.03, 11], [27, 57, 0.03, 10]]) {
+  const spikes = [[8, 53, -0.07, 15], [32, 53, 0.07, 17], [14, 57, -0.03, 11], [27, 57, 0.03, 10]];
+  for (const [x, y, lean, length] of spikes) {
     shard(c, x, y, 0.75 + lean, length + 2, 8, tones("cold", 3, 4));
     shard(c, x, y - 1, 0.75 + lean, length, 5.5, tones("cold", 0, 2));
   }

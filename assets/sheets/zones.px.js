@@ -45,7 +45,7 @@ function patch(c, { x, y, half }, inset, rough, color) {
 function veins(spots, within, draw) {
   spots.forEach((from, i) => spots.slice(i + 1).forEach((to, j) => {
     if (Math.hypot(to.x - from.x, to.y - from.y) > within || from.random(j) > 0.8) return;
-    const kink = [(from.x + to.x) / 2 + 5 * from.random(`x${j}`) - 2.5, (from.y + to.y) / 2 + 5 * from.random(`y${j}`) - 2.5];
+    const kink = ["x", "y"].map((axis) => (from[axis] + to[axis]) / 2 + 5 * from.random(axis + j) - 2.5);
     draw([from.x, from.y, ...kink], from);
     draw([...kink, to.x, to.y], to);
   }));
@@ -69,12 +69,15 @@ zone("fire", {
     veins(spots, 21, (line) => c.line(...line, "fire4", 3));
     for (const spot of spots) c.disc(spot.x, spot.y, 5 + 0.7 * heat(spot), "fire4");
     veins(spots, 21, (line, spot) => c.line(...line, heat(spot) > 0 ? "fire2" : "fire3"));
-    for (const spot of spots) tones("fire", 3, 2).forEach((color, i) => c.disc(spot.x, spot.y, 3.4 - 1.5 * i + 0.6 * heat(spot), color));
+    for (const spot of spots) {
+      tones("fire", 3, 2).forEach((color, i) => c.disc(spot.x, spot.y, 3.4 - 1.5 * i + 0.6 * heat(spot), color));
+    }
   },
   air(c, area) {
     for (const { x, y, random } of area.spots(17)) {
       const [phase, size] = [c.phase + random("phase"), mix(0.55, 1.1, random("size"))];
-      if (random("lit") > 0.25) flame(c, x, y + 2, { height: size * (19 + 4 * Math.sin(TURN * phase)), width: 10 * size, phase });
+      const height = size * (19 + 4 * Math.sin(TURN * phase));
+      if (random("lit") > 0.25) flame(c, x, y + 2, { height, width: 10 * size, phase });
       const age = wrap(phase);
       c.pixel(x + 3 * Math.sin(TURN * age), y - 8 - 16 * age, c.ramp(tones("fire", 1, 2, 3), age));
     }

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "base/numbers.h"
 #include "base/text.h"
 #include "jobs/gallery/selection.h"
 #include "jobs/media/recording/settings.h"
@@ -89,10 +90,12 @@ SheetSelection SelectSheets(const v1::GalleryJob& job, const InputTree& inputs, 
     page.names.push_back(name);
   }
   selection.page_count = selection.pages.size();
-  if (selection.page_count == 1) {
-    SheetPage& page = selection.pages[0];
-    const glm::ivec2 roomy = glm::min(page.grid, SideFor(page.names.size()));
-    if (roomy.x * roomy.y >= std::ssize(page.names)) page.grid = roomy;
+  // A page that is not full gives its sheets the room.
+  for (SheetPage& page : selection.pages) {
+    const auto count = static_cast<int>(page.names.size());
+    const glm::ivec2 roomy = glm::min(page.grid, SideFor(count));
+    if (roomy.x * roomy.y >= count) page.grid = roomy;
+    page.grid.y = CeilDivide(count, page.grid.x);
   }
   if (const std::optional<size_t> page = ReadPage(pages, selection.page_count, problems))
     selection.pages = {selection.pages[*page]};

@@ -1,6 +1,6 @@
 // What a .px.js source can call: palette, anim and the canvas. docs/sheet-scripts.md describes them.
 // script_source.cc supplies include and the functions whose names start with kiln, and calls kilnDraw.
-/* global kilnDeclare, kilnTone, kilnRawColor */
+/* global globalThis, kilnDeclare, kilnTone, kilnRawColor */
 (() => {
   "use strict";
   const HEX = /^#([0-9a-f]{3}|[0-9a-f]{6}|[0-9a-f]{8})$/i;
@@ -19,7 +19,8 @@
 
   function needNumbers(usage, ...values) {
     if (values.every(Number.isFinite)) return;
-    throw new Error(`c.${usage} needs numbers, and was given ${shown(values.find((value) => !Number.isFinite(value)))}`);
+    const wrong = values.find((value) => !Number.isFinite(value));
+    throw new Error(`c.${usage} needs numbers, and was given ${shown(wrong)}`);
   }
 
   function wordOf(hex) {
@@ -162,7 +163,7 @@
 
     ramp(name, share) {
       const keys = Array.isArray(name) ? name : ramps.get(name);
-      if (!keys) throw new Error(`${shown(name)} is not a ramp; the palette has ${[...ramps.keys()].join(", ") || "none"}`);
+      if (!keys) throw new Error(`${shown(name)} is not a ramp; there are ${[...ramps.keys()].join(", ") || "none"}`);
       needNumbers("ramp(name, share)", share);
       return keys[clamp(Math.floor(share * keys.length), 0, keys.length - 1)];
     }
@@ -205,7 +206,8 @@
     need(!anims.has(name), `there is already an anim "${name}"; rename one`);
     const { w, h, frames = 1, seed } = shape;
     // As text, so that NaN does not pass for a value that was left out.
-    kilnDeclare(name, JSON.stringify(shape, (key, value) => (key === "seed" ? undefined : Number.isNaN(value) ? "NaN" : value)));
+    const written = (key, value) => (key === "seed" ? undefined : Number.isNaN(value) ? "NaN" : value);
+    kilnDeclare(name, JSON.stringify(shape, written));
     anims.set(name, { w, h, frames, seed, draw, drawn: new Map() });
   };
 })();

@@ -3,12 +3,14 @@ const fs = require("fs");
 const path = require("path");
 const validator = require("gltf-validator");
 
+const bytesOf = file => new Uint8Array(fs.readFileSync(file));
+
 async function main(folder) {
   let passed = 0;
   for (const name of fs.readdirSync(folder, {recursive: true}).filter(name => /\.(gltf|glb)$/.test(name))) {
     const file = path.join(folder, name);
-    const read = async uri => new Uint8Array(fs.readFileSync(path.resolve(path.dirname(file), decodeURIComponent(uri))));
-    const report = await validator.validateBytes(new Uint8Array(fs.readFileSync(file)), {externalResourceFunction: read});
+    const read = async uri => bytesOf(path.resolve(path.dirname(file), decodeURIComponent(uri)));
+    const report = await validator.validateBytes(bytesOf(file), {externalResourceFunction: read});
     passed += report.issues.numErrors === 0;
   }
   console.log(passed);

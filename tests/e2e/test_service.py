@@ -8,7 +8,8 @@ import signal
 import time
 from pathlib import Path
 
-from harness import MODELS, SLOW, contents, descendants, eventually, http_get, is_alive, kiln, process_table, report
+from harness import (MODELS, ROOT, SLOW, contents, descendants, eventually, http_get, is_alive, kiln, process_table,
+                     report)
 
 
 def test_a_detached_job_from_submission_to_files(serve, start):
@@ -51,10 +52,11 @@ def test_in_a_warm_process_no_kind_of_drawing_changes_the_next(serve):
     daemon = serve()
     Path("land.json").write_text('{"vertices_per_side": 129}')
     kiln("bake", MODELS / "tree.glb", "-o", "sprites")
+    kiln("sheets", ROOT / "assets/sheets", "--only", "hit_fire", "-o", "vfx")
     still = ["--size", "96x64", "--zoom", 1, "--at", 0.8, "--time", 22, "--record", "out/still.png"]
     jobs = [["bake", MODELS / "barrel.glb"], ["bake", MODELS / "barrel.glb", "--back-mode", "peel"],
             ["survey", MODELS / "barrel.glb"], ["scene", "sprites/tree", *still], ["vfx", "react_freeze", *still],
-            ["terrain", "land.json", *still]]
+            ["terrain", "land.json", *still], ["gallery", "--sheets", "vfx", "hit_fire", "--hold-frame", 2, *still]]
 
     def files(job, *flags):
         shutil.rmtree("out", ignore_errors=True)
