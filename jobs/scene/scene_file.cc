@@ -152,7 +152,7 @@ class Reader {
       root["sheets"].Error(
           "too-large", fmt::format("with those on sprites, it spawns over {} sheets", limits::kSceneSheets));
     if (file_.figures.empty())
-      root["sprites"].Error("missing-value", R"(there is nothing to draw; add "sprites" or "ground")");
+      root["sprites"].Error("missing-value", R"(it has no sprite and no ground; add "sprites" or "ground")");
     ReadCamera(root["camera"]);
     return std::move(file_);
   }

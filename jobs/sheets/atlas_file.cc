@@ -25,13 +25,14 @@ bool IsAtlas(const JsonNode& root) {
 
 std::vector<AtlasPage> PagesOf(const JsonNode& root, const std::string& file) {
   std::vector<AtlasPage> pages;
-  const auto add = [&](const JsonNode& image, const JsonNode& frames) {
-    pages.push_back(
-        {image ? std::string(image.Text()) : std::string(StemOf(file)) + ".png", image.place(), frames});
+  const auto add = [&](const JsonNode& about, const JsonNode& frames) {
+    const JsonNode image = about["image"];
+    pages.push_back({image ? std::string(image.Text()) : std::string(StemOf(file)) + ".png", image.place(),
+                     frames, about["size"]});
   };
-  if (!ListsPages(root)) add(root["meta"]["image"], root["frames"]);
+  if (!ListsPages(root)) add(root["meta"], root["frames"]);
   for (size_t i = 0; ListsPages(root) && i < root["textures"].Count(); ++i)
-    add(root["textures"].At(i)["image"], root["textures"].At(i)["frames"]);
+    add(root["textures"].At(i), root["textures"].At(i)["frames"]);
   return pages;
 }
 

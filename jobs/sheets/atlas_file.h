@@ -15,6 +15,7 @@ struct AtlasPage {
   std::string image;
   Place image_place;
   JsonNode frames;
+  JsonNode size;
 };
 
 // `file` is the JSON's own path, whose name a picture that is not named shares.

@@ -266,6 +266,12 @@ class Atlas : public Source {
     const auto& picture = pictures_[index] =
         DecodeFramePicture(inputs_.ReadReference(page.image_place, page.image, problems_), file, problems_);
     texels_ += picture ? std::ssize(picture->cells) : 0;
+    const glm::ivec2 size = picture ? glm::ivec2(picture->width, picture->height) : glm::ivec2(0);
+    if (picture && ReadPair(page.size, "w", "h", size) != size)
+      page.size.Warning(
+          "wrong-size",
+          fmt::format("the picture is {}x{}, so it may be from another export; export both again", size.x,
+                      size.y));
     return picture;
   }
 

@@ -7,10 +7,21 @@
 #include "jobs/sheets/cadence.h"
 
 namespace kiln::sheets {
+namespace {
+
+bool IsAnimatedPng(std::string_view bytes) {
+  return IsPng(bytes) && bytes.substr(0, bytes.find("IDAT")).find("acTL") != std::string_view::npos;
+}
+
+}  // namespace
 
 std::optional<Image> DecodeFramePicture(const std::optional<std::string>& bytes, const std::string& file,
                                         Problems& problems) {
   if (!bytes) return std::nullopt;
+  if (IsAnimatedPng(*bytes))
+    problems.Warning(
+        "frames-dropped", {file},
+        "only the first frame of an animated PNG is read; export a strip, numbered pictures or a GIF");
   absl::StatusOr<Image> picture = DecodePicture(*bytes, file);
   if (picture.ok()) return *std::move(picture);
   problems.Error("bad-picture", {file}, "the picture " + MessageOf(picture.status()));

@@ -77,6 +77,7 @@ void FillGlow(const std::string& name, const Place& place, const std::set<uint32
   for (const uint32_t tone : tones) {
     if (used.contains(tone)) (glow ? *glow : glow.emplace()).push_back(ColorOfKey(tone));
   }
+  if (used.empty()) problems.Warning("blank-sheet", place, name + ": every pixel is clear");
 }
 
 class Packer {
@@ -133,6 +134,9 @@ class Packer {
     if (order.rows_size() > 1) {
       KILN_ASSIGN_OR_RETURN(Flipbook second, Read(order, order.rows(1)));
       if (second.rows.empty()) return std::nullopt;
+      if (second.options.fps && flipbook.options.fps != second.options.fps)
+        problems_.Warning("ignored-option", second.place,
+                          name + ": its second row plays at the first one's fps");
       std::ranges::move(second.rows, std::back_inserter(flipbook.rows));
     }
     if (!flipbook.options.with && !order.air().empty()) flipbook.options.with = {order.air()};
@@ -146,6 +150,10 @@ class Packer {
     FillGlow(name, flipbook.place,
              flipbook.glow_tones ? *flipbook.glow_tones : GlowTonesBeside(flipbook.place.file), sheet,
              problems_);
+    if (flipbook.glow_tones && !flipbook.glow_tones->empty() && !sheet.options.glow &&
+        sheet.options.emissive > 0)
+      problems_.Warning("absent-glow", flipbook.place,
+                        name + R"(: it uses no glow tone, so all of it glows; use one, or give "glow")");
     return sheet;
   }
 

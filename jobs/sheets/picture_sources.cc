@@ -2,10 +2,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/tree_path.h"
 #include "jobs/media/gif_reader.h"
 #include "jobs/sheets/frames.h"
+#include "jobs/sheets/source_names.h"
 
 namespace kiln::sheets {
 namespace {
@@ -59,8 +61,31 @@ class Pictures : public Source {
         return absl::OkStatus();
       frames.push_back(*std::move(picture));
     }
+    if (!flipbook.options.w && frames[0].width >= 3 * frames[0].height &&
+        frames[0].width % frames[0].height == 0)
+      problems_.Warning("guessed-frames", place_,
+                        fmt::format("the numbered pictures were taken for frames; if each is a strip, give "
+                                    "--frame-size, and if not, put \"w\" in {}.json",
+                                    spec_.name()));
+    CheckNumbers();
     flipbook.rows.push_back(std::move(frames));
     return absl::OkStatus();
+  }
+
+  // Any step will do, if it is always the same.
+  void CheckNumbers() {
+    const auto step_to = [&](int i) {
+      return NumberOf(StemOf(spec_.files(i))) - NumberOf(StemOf(spec_.files(i - 1)));
+    };
+    double least = INFINITY;
+    for (int i = 1; i < spec_.files_size(); ++i) least = step_to(i) > 0 ? std::min(least, step_to(i)) : least;
+    for (int i = 1; i < spec_.files_size(); ++i) {
+      if (step_to(i) == least) continue;
+      problems_.Warning(
+          "uneven-numbers", {spec_.files(i)},
+          fmt::format("it comes straight after {}; is a frame {}?", FileNameOf(spec_.files(i - 1)),
+                      step_to(i) > 0 ? "missing" : "there twice"));
+    }
   }
 
   void ReadGif(Flipbook& flipbook) {
@@ -84,7 +109,12 @@ class Pictures : public Source {
     const int height = options.h.value_or(std::max(picture.height / options.rows.value_or(1), 1));
     if (options.w) return {*options.w, height};
     if (options.frames) return {std::max(picture.width / *options.frames, 1), height};
-    if (picture.width == height || picture.width % height != 0) return {picture.width, height};
+    if (picture.width == height || picture.width % height != 0) {
+      if (picture.width > 2 * height || (!options.h && height >= 3 * picture.width))
+        problems_.Warning("guessed-frames", place_,
+                          "this was taken for one frame; confirm that or cut it, with --frame-size");
+      return {picture.width, height};
+    }
     problems_.Warning("guessed-frames", place_,
                       fmt::format("this was taken for {} frames of {}x{}; confirm that with --frame-size, or "
                                   "with \"w\" and \"h\" in {}.json",
@@ -95,6 +125,12 @@ class Pictures : public Source {
   // Row by row, unless its two rows are a sheet's.
   void Cut(const Image& picture, Flipbook& flipbook) {
     const GivenOptions& options = flipbook.options;
+    if (!options.w && picture.width % options.frames.value_or(1) != 0) {
+      return problems_.Error("wrong-size", place_,
+                             fmt::format("a strip {} pixels wide does not divide into {} frames; correct "
+                                         "that, or for a grid, give the frame size",
+                                         picture.width, *options.frames));
+    }
     const glm::ivec2 size = FrameSize(picture, options);
     const glm::ivec2 grid = glm::ivec2(picture.width, picture.height) / size;
     if (grid * size != glm::ivec2(picture.width, picture.height)) {

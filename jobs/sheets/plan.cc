@@ -7,6 +7,7 @@
 #include "base/tree_path.h"
 #include "jobs/media/sheet/index_task.h"
 #include "jobs/sheets/engine.h"
+#include "jobs/sheets/overrides.h"
 #include "jobs/sheets/script_text.h"
 #include "jobs/sheets/source_names.h"
 #include "jobs/sheets/steps.h"
@@ -62,8 +63,10 @@ class Planner {
                       "the sources hold no sheet; names that start with _ are helpers, and JSON that is not "
                       "an atlas is only options");
     }
+    if (problems_.has_errors()) return absl::OkStatus();
+    WarnOfWhatIsUnused();
     const auto folder = job_.has_packed_folder() ? std::optional(job_.packed_folder()) : std::nullopt;
-    PlanSheetIndex(inputs_, folder, made_, plan).mutable_spec()->PackFrom(Task());
+    PlanSheetIndex(inputs_, folder, made_, problems_, plan).mutable_spec()->PackFrom(Task());
     return absl::OkStatus();
   }
 
@@ -156,6 +159,26 @@ class Planner {
     look(folder, spec.name());
     if (name != spec.name()) look(folder, name);
     return files;
+  }
+
+  void WarnOfWhatIsUnused() {
+    std::set<std::string> used;
+    bool has_strip = false;
+    for (const Offer& offer : offers_) {
+      has_strip = has_strip || offer.spec.kind() == SourceSpec::KIND_PICTURE;
+      for (const Task::Order& order : offer.orders)
+        used.insert(order.options_files().begin(), order.options_files().end());
+    }
+    if (Cuts(job_.overrides()) && !has_strip)
+      problems_.Warning("ignored-option", {},
+                        "--frame-size and --frames cut strips and grids, and no source is one");
+    if (!job_.only().empty() || std::ranges::any_of(offers_, &Offer::is_broken)) return;
+    for (const std::string& file : FindOptionsFiles(job_, packed_, inputs_)) {
+      if (!used.contains(file))
+        problems_.Warning(
+            "ignored-option", {file},
+            "no source beside these options has their name, in the same letter case; rename one");
+    }
   }
 
   void AddSource(const Offer& offer, Task& spec, TaskInputs& files) const {

@@ -65,6 +65,8 @@ class Script : public Source {
     });
     const std::optional<std::string> bytes = inputs_.Read(file, problems_);
     if (!bytes) return;
+    if (!IsUtf8(ToUtf8(*bytes)))
+      return problems_.Error("script-error", {file}, "it is not in UTF-8; save it as that");
     is_loaded_ = engine_->Evaluate(EmbeddedFile("sheet_runtime.js"), kBuiltIn) && Run(ToUtf8(*bytes), file);
     is_loaded_ ? ApplySheetLines() : problems_.Add(engine_->TakeFailure());
   }
@@ -121,11 +123,10 @@ class Script : public Source {
       return included_.contains(kBuiltIn) || Run(std::string(EmbeddedFile(kPaletteFile)), kBuiltIn);
     if (!found) {
       const bool is_plain = IsTreePath(WithForwardSlashes(reference)) && MayInclude(reference);
-      return engine_->Throw(
-          subject +
-          (is_plain
-               ? ": there is no such file beside this one"
-               : ": a source may include only .js files, and none outside the folders of the job's sources"));
+      return engine_->Throw(subject +
+                            (is_plain ? ": there is no such file beside this one"
+                                      : ": a source may include only .js files, and none outside the folders "
+                                        "of the job's sources; move it, or name a folder that holds both"));
     }
     if (references_.size() >= kMostIncludes)
       return engine_->Throw(fmt::format("{}: the limit is {} includes", subject, kMostIncludes));

@@ -35,6 +35,21 @@ bool Take(std::string_view& text, std::string_view word) {
   return true;
 }
 
+std::string_view CodeOf(std::string_view line) { return line.substr(0, line.find("//")); }
+
+bool MarksGlow(std::string_view line) {
+  line.remove_prefix(CodeOf(line).size());
+  return Take(line, "//") && Take(line, "glow");
+}
+
+void AddColors(std::string_view code, std::set<uint32_t>& tones) {
+  for (size_t at = code.find('#'); at != std::string_view::npos; at = code.find('#', at + 1)) {
+    // Less any alpha.
+    const std::string_view hex = code.substr(at, code.find_first_of(kQuotes, at) - at).substr(0, 7);
+    if (const std::optional<Rgba> color = ParseHexLevels(hex)) tones.insert(KeyOfColor(*color));
+  }
+}
+
 }  // namespace
 
 std::vector<SheetLine> SheetLinesOf(std::string_view text) {
@@ -42,6 +57,7 @@ std::vector<SheetLine> SheetLinesOf(std::string_view text) {
   int number = 0;
   for (std::string_view line : LinesOf(text)) {
     ++number;
+    line.remove_prefix(CodeOf(line).size());
     if (!Take(line, "//") || !Take(line, "@vfx")) continue;
     const std::string_view name = line.substr(0, line.find_first_of(" \t{"));
     line.remove_prefix(name.size());
@@ -53,15 +69,18 @@ std::vector<SheetLine> SheetLinesOf(std::string_view text) {
 
 std::set<uint32_t> GlowTonesOf(std::string_view text) {
   std::set<uint32_t> tones;
+  // Of the list that is open. A mark beside a bracket that has no colour on its line is for all of it.
+  std::set<uint32_t> listed;
+  bool list_glows = false;
   for (const std::string_view line : LinesOf(text)) {
-    const std::string_view code = line.substr(0, line.find("//"));
-    std::string_view comment = line.substr(code.size());
-    if (!Take(comment, "//") || !Take(comment, "glow")) continue;
-    for (size_t at = code.find('#'); at != std::string_view::npos; at = code.find('#', at + 1)) {
-      // Less any alpha.
-      const std::string_view hex = code.substr(at, code.find_first_of(kQuotes, at) - at).substr(0, 7);
-      if (const std::optional<Rgba> color = ParseHexLevels(hex)) tones.insert(KeyOfColor(*color));
-    }
+    const std::string_view code = CodeOf(line);
+    const auto has = [&](char letter) { return code.find(letter) != std::string_view::npos; };
+    if (MarksGlow(line)) AddColors(code, tones);
+    if (has('[')) listed.clear();
+    list_glows = (list_glows && !has('[')) || (MarksGlow(line) && !has('#') && (has('[') || has(']')));
+    AddColors(code, listed);
+    if (list_glows) tones.merge(listed);
+    list_glows = list_glows && !has(']');
   }
   return tones;
 }

@@ -21,7 +21,7 @@ struct SheetLine {
 // All of these take UTF-8.
 std::vector<SheetLine> SheetLinesOf(std::string_view text);
 
-// The KeyOfColor of each quoted colour on a line whose comment starts with "glow".
+// The KeyOfColor of each quoted colour on a line, or in a list, whose comment starts with "glow".
 std::set<uint32_t> GlowTonesOf(std::string_view text);
 
 // Those whose argument is a plain string.

@@ -29,6 +29,21 @@ SourceSpec SpecOf(SourceSpec::Kind kind, const std::vector<std::string>& files, 
   return spec;
 }
 
+std::vector<std::string> FilesIn(const std::string& folder, const v1::SheetsJob& job,
+                                 const std::set<std::string>& packed, const InputTree& inputs) {
+  std::vector<std::string> files = inputs.FilesBelow(folder);
+  std::erase_if(files, [&](const std::string& file) {
+    const bool is_output =
+        packed.contains(file) ||
+        (job.has_packed_folder() && job.packed_folder() != folder && FolderOf(file) == job.packed_folder());
+    const bool is_source =
+        std::ranges::any_of(kSearchedEndings, [&](const char* ending) { return HasEnding(file, ending); });
+    const bool is_helper = ('/' + *PathBelow(folder, file)).find("/_") != std::string::npos;
+    return !is_source || is_output || is_helper;
+  });
+  return files;
+}
+
 class Search {
  public:
   Search(const v1::SheetsJob& job, const std::set<std::string>& packed, const InputTree& inputs,
@@ -73,17 +88,9 @@ class Search {
   }
 
   void AddFolder(const std::string& folder) {
-    const size_t before = files_.size();
-    for (const std::string& file : inputs_.FilesBelow(folder)) {
-      const bool is_output =
-          packed_.contains(file) || (job_.has_packed_folder() && job_.packed_folder() != folder &&
-                                     FolderOf(file) == job_.packed_folder());
-      const bool is_source =
-          std::ranges::any_of(kSearchedEndings, [&](const char* ending) { return HasEnding(file, ending); });
-      const bool is_helper = ('/' + *PathBelow(folder, file)).find("/_") != std::string::npos;
-      if (is_source && !is_output && !is_helper) files_.push_back(file);
-    }
-    if (files_.size() > before) return;
+    const std::vector<std::string> found = FilesIn(folder, job_, packed_, inputs_);
+    files_.insert(files_.end(), found.begin(), found.end());
+    if (!found.empty()) return;
     problems_.Error("missing-file", {folder.empty() ? "." : folder},
                     "there is no such file, nor a folder with a source in it; check the path");
   }
@@ -138,6 +145,22 @@ class Search {
 std::vector<SourceSpec> FindSources(const v1::SheetsJob& job, const std::set<std::string>& packed,
                                     const InputTree& inputs, Problems& problems) {
   return Search(job, packed, inputs, problems).Run();
+}
+
+std::vector<std::string> FindOptionsFiles(const v1::SheetsJob& job, const std::set<std::string>& packed,
+                                          const InputTree& inputs) {
+  std::vector<std::string> files;
+  for (const std::string& folder : job.sources()) {
+    for (const std::string& file : FilesIn(folder, job, packed, inputs)) {
+      if (!HasEnding(file, ".json")) continue;
+      Problems ignored;
+      const auto json = JsonDocument::Parse(inputs.Read(file, ignored).value_or(""), file, ignored);
+      const bool has_options =
+          json && json->root().IsObject() && (LooksLikeSheet(json->root()) || json->root()["fps"].IsNumber());
+      if (has_options || HasEnding(file, kOptionsEnding)) files.push_back(file);
+    }
+  }
+  return files;
 }
 
 }  // namespace kiln::sheets

@@ -203,6 +203,7 @@
   globalThis.anim = (name, shape, draw) => {
     need(typeof name === "string" && shape instanceof Object && typeof draw === "function",
       "it is written anim(name, { w, h, frames, fps }, (c) => { … })");
+    need(!/Async|Generator/.test(draw[Symbol.toStringTag]), "an anim draws at once, so not with async or function*");
     need(!anims.has(name), `there is already an anim "${name}"; rename one`);
     const { w, h, frames = 1, seed } = shape;
     // As text, so that NaN does not pass for a value that was left out.

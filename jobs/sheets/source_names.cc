@@ -28,6 +28,14 @@ std::optional<std::string> SeriesOf(std::string_view stem) {
   return std::string(series.substr(0, series.find_last_not_of(" _-./(") + 1));
 }
 
+double NumberOf(std::string_view stem) {
+  if (stem.ends_with(')')) stem.remove_suffix(1);
+  double number = 0;
+  for (const char digit : stem.substr(stem.find_last_not_of("0123456789") + 1))
+    number = 10 * number + (digit - '0');
+  return number;
+}
+
 std::string SequenceName(std::string_view series, std::string_view folder_name) {
   constexpr std::array kVague = {"", "f", "frame", "img", "image"};
   if (std::ranges::find(kVague, AsciiLower(series)) == kVague.end()) return std::string(series);

@@ -32,6 +32,9 @@ std::string WithoutSecondRow(std::string_view name);
 // "walk_012" gives "walk", and "7" gives "". Nothing if it does not end in a frame's number.
 std::optional<std::string> SeriesOf(std::string_view stem);
 
+// "walk (012)" gives 12.
+double NumberOf(std::string_view stem);
+
 // The name of the sheet that numbered pictures make: theirs, or if that says nothing, their folder's.
 std::string SequenceName(std::string_view series, std::string_view folder_name);
 

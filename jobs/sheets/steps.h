@@ -10,6 +10,10 @@ namespace kiln::sheets {
 std::vector<SourceSpec> FindSources(const v1::SheetsJob& job, const std::set<std::string>& packed,
                                     const InputTree& inputs, Problems& problems);
 
+// Those in the folders that the job names.
+std::vector<std::string> FindOptionsFiles(const v1::SheetsJob& job, const std::set<std::string>& packed,
+                                          const InputTree& inputs);
+
 absl::Status PlanSheets(const v1::SheetsJob& job, const InputTree& inputs, Context& context, v1::Plan& plan);
 
 using SheetSink = std::function<absl::Status(const std::string& name, const Sheet& sheet)>;

@@ -17,9 +17,8 @@ using Files = std::vector<std::string>;
 
 // A source's options need not be whole, and have no index beside them.
 bool IsPacked(const Candidate& candidate, const InputTree& inputs) {
-  if (inputs.Contains(JoinPath(FolderOf(candidate.path), kSheetIndex))) return true;
-  return std::ranges::all_of(std::array{"frames", "fps", "w", "h"},
-                             [&](const char* key) { return candidate.HasKey(key); });
+  return inputs.Contains(JoinPath(FolderOf(candidate.path), kSheetIndex)) ||
+         HasNeededOptions(*candidate.root);
 }
 
 // A folder is checked as a whole.

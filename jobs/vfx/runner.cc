@@ -105,7 +105,7 @@ void PlanSheet(Job job, const InputTree& inputs, Problems& problems, v1::Plan& p
   for (const std::string& file : inputs.FilesBelow("")) {
     if (!packed.contains(file)) task.add_inputs(file);
   }
-  PlanSheetIndex(inputs, folder, {job.key()}, plan).mutable_spec()->PackFrom(v1::VfxTask());
+  PlanSheetIndex(inputs, folder, {job.key()}, problems, plan).mutable_spec()->PackFrom(v1::VfxTask());
 }
 
 class VfxRunner : public TypedRunner<Job, v1::VfxTask> {

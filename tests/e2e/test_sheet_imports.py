@@ -232,3 +232,50 @@ def test_real_gifs_match_another_decoder():
         def changes(frames):
             return [each for i, each in enumerate(frames) if i == 0 or not np.array_equal(each, frames[i - 1])]
         assert np.array_equal(changes(visible(frames_of(path.stem))), changes(visible(decode(path)))), path.name
+
+
+@pytest.mark.parametrize("command", [["sheets", "src/cleave.png", "-o"], ["vfx", "cleave", "--sheet"]])
+@pytest.mark.parametrize("file", ["cleave.png", "cleave.json", "Cleave.png", "vfx.json"])
+def test_only_a_sheet_is_written_over(command, file):
+    save("src/cleave.png", noise(1)[0])
+    write(f"out/{file}", {"mine": 1})
+    before = contents("out")
+    assert findings(report(*command, "out", status=1)) == [("duplicate-output", file, "")]
+    assert contents("out") == before
+
+
+@pytest.mark.parametrize("files, width, flags, code", [
+    (["a.png"], 42, [], "guessed-frames"),
+    (["a_1.png", "a_2.png"], 40, [], "guessed-frames"),
+    (["a_1.png", "a_2.png", "a_4.png"], 6, [], "uneven-numbers"),
+    (["a_1.png", "a_01.png", "a_2.png"], 6, [], "uneven-numbers"),
+    (["a_0.png", "a_2.png", "a_4.png"], 6, [], None),
+    (["a.png", "A.json"], 6, [], "ignored-option"),
+    (["a.gif"], 6, ["--frames", 2], "ignored-option")])
+def test_what_may_have_been_misread_is_a_warning(files, width, flags, code):
+    for file in files:
+        write(f"src/{file}", {"fps": 5}) if file.endswith("json") else save(f"src/{file}", noise(1, width)[0])
+    assert codes(pack("src", *flags)) == ([code] if code else [])
+
+
+def test_a_strip_must_divide_into_its_frames():
+    assert codes(pack(save("a.png", noise(1, 64)[0]), "--frames", 13, status=1)) == ["wrong-size"]
+
+
+def test_an_animated_png_says_that_it_loses_frames():
+    first, second = (Image.fromarray(np.uint8(frame)) for frame in noise(2))
+    first.save("a.png", save_all=True, append_images=[second])
+    assert codes(pack("a.png")) == ["frames-dropped"]
+
+
+def test_an_atlas_from_another_export_is_noticed():
+    save("a.png", noise(1)[0])
+    write("a.json", {"frames": [{"frame": {"x": 0, "y": 0, "w": 2, "h": 2}}], "meta": {"size": {"w": 3, "h": 5}}})
+    assert findings(pack("a.json")) == [("wrong-size", "a.json", "/meta/size")]
+
+
+def test_the_index_says_what_is_amiss_among_earlier_sheets():
+    pack(save("zone_a.png", noise(1)[0]), save("b.png", noise(1)[0]))
+    Path("out/b.png").unlink()
+    assert findings(pack(save("zone_a_air.png", noise(1)[0]))) == [("missing-file", "b.json", ""),
+                                                                  ("missing-sheet", "zone_a.json", "")]

@@ -119,7 +119,7 @@ def test_a_fault_names_its_file_and_line(line, code, words):
 
 def test_a_script_has_nothing_to_reach_out_with():
     names = "require process std os read load fetch XMLHttpRequest WebSocket Date setTimeout SharedArrayBuffer".split()
-    drawn(f"for (const name of {names}) if (name in globalThis) throw name")
+    drawn(f"for (const name of {names}) if (name in globalThis) throw name; c.pixel(0, 0, 'smoke0')")
 
 
 def test_a_fault_in_an_include_names_that_file_and_spares_other_sources():
@@ -177,3 +177,21 @@ def test_our_own_sheets_are_whole_and_clean():
         frames = frames_of(name)
         assert frames[..., 3].any(axis=(1, 2)).all(), f"{name} has an empty frame"
         assert len({frame.tobytes() for frame in frames}) > 2, f"{name} hardly moves"
+
+
+@pytest.mark.parametrize("opening, closing", [("// glow", ""), ("", "// glow")])
+def test_a_mark_may_follow_code_or_a_lone_bracket(opening, closing):
+    pack(script("palette({ dull: ['#101010'],", "hot: [ " + opening, "'#202020',", "'#303030',", "], " + closing,
+                "cold: '#404040' })",
+                "anim('a', { w: 4, h: 1 }, (c) => ['dull0', 'hot0', 'hot1', 'cold'].map((k, x) => c.pixel(x, 0, k)))"
+                ' // @vfx a {"emissive": 2}'))
+    assert (options_of("a")["glow"], options_of("a")["emissive"]) == (["#202020", "#303030"], 2)
+
+
+@pytest.mark.parametrize("lines, code, status", [
+    (['anim("a", { w: 2, h: 2 }, async (c) => c.nothing())'], "script-error", 1),
+    (['anim("a", { w: 2, h: 2 }, () => {})'], "blank-sheet", 0),
+    ([blank("a"), '// @vfx a {"emissive": 1}'], "absent-glow", 0),
+    ([blank("a"), blank("a__r1").replace("fps: 8", "fps: 9")], "ignored-option", 0)])
+def test_a_likely_slip_does_not_pass_in_silence(lines, code, status):
+    assert codes(pack(script(*lines), status=status)) == [code]

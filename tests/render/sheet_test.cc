@@ -51,6 +51,7 @@ Sheet Plain(Rgba color, SheetOptions options = {}) {
 
 std::vector<int> AlphasOf(const Light& light) {
   std::vector<int> alphas;
+  alphas.reserve(light.cells.size());
   for (const glm::vec4& texel : light.cells) alphas.push_back(static_cast<int>(std::lround(texel.a * 255)));
   return alphas;
 }
@@ -171,6 +172,7 @@ TEST(SheetTest, ANudgeBringsItBeforeAFigureWithoutMovingIt) {
     const Sheet sheet = Plain({255, 0, 0, 255}, {.emissive = 4, .nudge = nudge});
     const Light light = Draw({{.sheet = &sheet, .offset = {0, 0, 1}}}, 12, tableau);
     std::vector<bool> shows;
+    shows.reserve(light.cells.size());
     for (const glm::vec4& texel : light.cells) shows.push_back(texel.r > 3);
     return shows;
   };

@@ -13,10 +13,13 @@ void AddSheetFolder(const Path& folder, SheetParts parts, InputList& inputs) {
   inputs.Add(location / kSheetIndex);
   std::error_code error;
   for (const auto& entry : std::filesystem::directory_iterator(location, error)) {
-    const Path picture = Path(entry.path()).replace_extension(".png");
-    if (entry.path().extension() != ".json" || !std::filesystem::exists(picture, error)) continue;
-    inputs.Add(entry.path());
-    parts == SheetParts::kAll ? inputs.Add(picture) : inputs.AddName(picture);
+    const Path& file = entry.path();
+    const std::string ending = AsciiLower(file.extension().native());
+    const bool is_read =
+        ending == ".json" || (ending == ".png" && parts == SheetParts::kAll &&
+                              std::filesystem::exists(Path(file).replace_extension(".json"), error));
+    if (is_read) inputs.Add(file);
+    if (!is_read && ending == ".png") inputs.AddName(file);
   }
 }
 
@@ -24,6 +27,10 @@ bool LooksLikeSheet(const JsonNode& root) {
   if (!root.IsObject() || root["frames"].IsArray() || root["frames"].IsObject()) return false;
   // A baked sprite's description has frames too, but no w or h.
   return (root["w"] || root["h"]) && (root["frames"] || root["fps"] || (root["w"] && root["h"]));
+}
+
+bool HasNeededOptions(const JsonNode& root) {
+  return root.IsObject() && root["frames"].IsNumber() && root["fps"] && root["w"] && root["h"];
 }
 
 std::vector<std::string> SheetsIn(const InputTree& inputs, const std::string& folder) {

@@ -13,11 +13,14 @@ inline constexpr const char* kSheetIndex = "vfx.json";
 
 enum class SheetParts { kOptions, kAll };
 
-// Adds the index, and each JSON file that has a PNG beside it. The folder need not exist.
+// Adds its JSON files, and its PNGs or at least their names. The folder need not exist.
 void AddSheetFolder(const Path& folder, SheetParts parts, InputList& inputs);
 
 // Whether an object has some of the keys that only a sheet's JSON has.
 bool LooksLikeSheet(const JsonNode& root);
+
+// Whether it has all that a finished sheet's must.
+bool HasNeededOptions(const JsonNode& root);
 
 // The names, in natural order, of a folder's JSON files that are sheets', or are beside a PNG and too damaged
 // to tell.

@@ -28,7 +28,8 @@ std::vector<std::string> ReadWith(const JsonNode& list) {
   for (const JsonNode& node : OneOrMany(list)) {
     const std::string_view name = node.Required().Text("?");
     const std::string why_not = node.IsText() ? WhyNotSheetName(name) : "";
-    why_not.empty() ? names.push_back(std::string(name)) : node.Error("bad-value", why_not);
+    if (!why_not.empty()) node.Error("bad-value", why_not);
+    if (why_not.empty()) names.emplace_back(name);
   }
   return names;
 }
