@@ -2,11 +2,13 @@ set(kinds
   bake
   check
   gallery
+  key
   pack
   scene
   sheets
   survey
   terrain
+  town
   vfx
   views
 )
@@ -19,6 +21,21 @@ function(kiln_job_kind name)
     PUBLIC kiln_recording_protos)
   kiln_library(${prefix}_light SOURCES ${ARG_LIGHT} PUBLIC ${prefix}_protos kiln_media_light)
   kiln_library(${prefix}_heavy SOURCES ${ARG_HEAVY} PUBLIC ${prefix}_light kiln_jobs_runner kiln_media)
+endfunction()
+
+# kiln_example(KIND FROM folder FILES glob... TRY command) gives `kiln init KIND` those files of a folder in assets/.
+function(kiln_example kind)
+  cmake_parse_arguments(ARG "" "FROM;TRY" "FILES" ${ARGN})
+  set(folder ${PROJECT_SOURCE_DIR}/assets/${ARG_FROM})
+  list(TRANSFORM ARG_FILES PREPEND ${folder}/)
+  file(GLOB paths CONFIGURE_DEPENDS LIST_DIRECTORIES false RELATIVE ${folder} ${ARG_FILES})
+  foreach(path IN LISTS paths)
+    string(MAKE_C_IDENTIFIER "kiln_example_${kind}_${path}" symbol)
+    set_property(GLOBAL APPEND PROPERTY example_files ${folder}/${path})
+    set_property(GLOBAL APPEND_STRING PROPERTY example_data "KILN_EMBED(${symbol}, \"${folder}/${path}\")\n")
+    string(APPEND entries "{\"${path}\", {${symbol}, ${symbol}_end}}, ")
+  endforeach()
+  set_property(GLOBAL APPEND_STRING PROPERTY example_table "    {\"${kind}\", \"${ARG_TRY}\", {${entries}}},\n")
 endfunction()
 
 kiln_library(kiln_jobs_core
@@ -35,6 +52,13 @@ foreach(kind IN LISTS kinds)
   string(APPEND kind_list " X(${kind})")
 endforeach()
 file(CONFIGURE OUTPUT ${KILN_GENERATED}/kind_list.h CONTENT "#define KILN_FOR_EACH_KIND(X)${kind_list}\n")
+
+foreach(property example_files example_data example_table)
+  get_property(${property} GLOBAL PROPERTY ${property})
+endforeach()
+configure_file(examples.cc.in ${KILN_GENERATED}/examples.cc)
+set_source_files_properties(${KILN_GENERATED}/examples.cc PROPERTIES OBJECT_DEPENDS "${example_files}")
+kiln_library(kiln_jobs_examples SOURCES ${KILN_GENERATED}/examples.cc)
 
 kiln_library(kiln_jobs_light SOURCES batch.cc kinds.cc PUBLIC ${light_halves})
 kiln_library(kiln_jobs_heavy SOURCES runners.cc PUBLIC ${heavy_halves} kiln_jobs_light)

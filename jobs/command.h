@@ -45,15 +45,21 @@ struct Detour {
   std::string to;
 };
 
+// To the folder of `file`.
+inline Detour DetourToFile(std::string from, const std::string& file) {
+  const size_t slash = file.rfind('/');
+  return {std::move(from), slash == std::string::npos ? "." : file.substr(0, slash == 0 ? 1 : slash)};
+}
+
 // Turns one command line into a job. The methods are first called in this order.
 class JobCommand : NonCopyable {
  public:
   virtual ~JobCommand() = default;
 
-  // If "-o,--out" is among them, it replaces the usual flag, and FindDetour says where the files go.
+  // If "-o,--out" is among them, it replaces the usual flag, and Detours says where the files go.
   virtual std::vector<Flag> Flags() = 0;
-  // With one, -o may be left out.
-  virtual std::optional<Detour> FindDetour() const { return std::nullopt; }
+  // The first that holds a file takes it. With any, -o may be left out.
+  virtual std::vector<Detour> Detours() const { return {}; }
   // Adds every file that the job may read. Too many do no harm. An error means wrong usage.
   virtual absl::Status ListInputs(InputList& inputs) = 0;
   virtual std::unique_ptr<google::protobuf::Message> MakeSpec(const InputList& inputs) const = 0;

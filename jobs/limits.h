@@ -67,6 +67,17 @@ inline constexpr int kScriptStepSeconds = 3;
 inline constexpr int kScriptSeconds = 120;
 inline constexpr uint64_t kScriptBytes = uint64_t{512} << 20;
 
+// Of each list in a town's file, and of one structure's solids.
+inline constexpr int kTownItems = 10'000;
+inline constexpr int kTownSolids = 256;
+// Landforms, ground layers, walkways, magnets, and the points of one path.
+inline constexpr int kTownSteps = 256;
+// From the origin, along any axis, in metres.
+inline constexpr int kTownReach = 5000;
+inline constexpr int kTownSegments = 1024;
+inline constexpr int kGroundMapSide = 8192;
+inline constexpr int64_t kTownTexels = 4 * kPictureTexels;
+
 // Counted with every instance.
 inline constexpr int64_t kModelTriangles = 10'000'000;
 inline constexpr int64_t kModelVertices = 10'000'000;

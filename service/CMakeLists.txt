@@ -46,9 +46,9 @@ kiln_library(kiln_service_job_host
 
 kiln_program(kiln
   SOURCES
-    cli/batch_command.cc cli/batch_report.cc cli/batch_runs.cc cli/doctor.cc cli/job_commands.cc cli/job_flags.cc
-    cli/main.cc cli/manage_commands.cc cli/progress.cc cli/report.cc
-  PRIVATE kiln_service_client kiln_service_command_line kiln_jobs_light)
+    cli/batch_command.cc cli/batch_report.cc cli/batch_runs.cc cli/doctor.cc cli/init_command.cc cli/job_commands.cc
+    cli/job_flags.cc cli/main.cc cli/manage_commands.cc cli/progress.cc cli/report.cc
+  PRIVATE kiln_service_client kiln_service_command_line kiln_jobs_examples kiln_jobs_light)
 kiln_program(kilnd
   SOURCES daemon/main.cc daemon/token_command.cc
   PRIVATE kiln_service_daemon kiln_service_client kiln_service_command_line kiln_jobs_light)

@@ -51,7 +51,7 @@ class GalleryCommand : public JobCommand {
     return flags;
   }
 
-  std::optional<Detour> FindDetour() const override { return recording_.DetourFrom(""); }
+  std::vector<Detour> Detours() const override { return recording_.DetourFrom(""); }
 
   absl::Status ListInputs(InputList& inputs) override {
     KILN_RETURN_IF_ERROR(

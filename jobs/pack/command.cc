@@ -22,9 +22,9 @@ class PackCommand : public JobCommand {
         {"--list", "", "Write nothing; print the file's records", &list_}};
   }
 
-  std::optional<Detour> FindDetour() const override {
-    if (check_ || list_) return std::nullopt;
-    return Detour{"", File().has_parent_path() ? File().parent_path() : "."};
+  std::vector<Detour> Detours() const override {
+    if (check_ || list_) return {};
+    return {DetourToFile("", File())};
   }
 
   absl::Status ListInputs(InputList& inputs) override {

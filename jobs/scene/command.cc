@@ -58,7 +58,7 @@ class SceneCommand : public JobCommand {
     return flags;
   }
 
-  std::optional<Detour> FindDetour() const override { return recording_.DetourFrom(""); }
+  std::vector<Detour> Detours() const override { return recording_.DetourFrom(""); }
 
   absl::Status ListInputs(InputList& inputs) override {
     KILN_RETURN_IF_ERROR(recording_.Check());

@@ -73,8 +73,8 @@ class SheetsCommand : public JobCommand {
     };
   }
 
-  std::optional<Detour> FindDetour() const override {
-    return out_.empty() ? std::nullopt : std::optional(Detour{"", WithForwardSlashes(out_)});
+  std::vector<Detour> Detours() const override {
+    return out_.empty() ? std::vector<Detour>() : std::vector{Detour{"", WithForwardSlashes(out_)}};
   }
 
   absl::Status ListInputs(InputList& inputs) override {
@@ -90,6 +90,8 @@ class SheetsCommand : public JobCommand {
           Require(!loop_ || !once_, "give --loop or --once, not both"),
           Require(!frame_size_ || ParseSize(*frame_size_), "--frame-size must be like 32x32"),
           Require(!anchor_ || ParsePixel(*anchor_), "--anchor must be like 8,15"),
+          Require(!AsciiLower(name_).ends_with(".png") && !AsciiLower(name_).ends_with(".json"),
+                  "--name takes no extension"),
           Require(IsUtf8(words), "names must be UTF-8")}) {
       KILN_RETURN_IF_ERROR(status);
     }

@@ -45,7 +45,7 @@ class TerrainCommand : public JobCommand {
     return flags;
   }
 
-  std::optional<Detour> FindDetour() const override { return recording_.DetourFrom(kRecordingFolder); }
+  std::vector<Detour> Detours() const override { return recording_.DetourFrom(kRecordingFolder); }
 
   absl::Status ListInputs(InputList& inputs) override {
     KILN_RETURN_IF_ERROR(CheckFlags());

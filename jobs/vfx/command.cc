@@ -74,8 +74,8 @@ class VfxCommand : public JobCommand {
     return flags;
   }
 
-  std::optional<Detour> FindDetour() const override {
-    return sheet_ ? Detour{"", WithForwardSlashes(*sheet_)} : recording_.DetourFrom("");
+  std::vector<Detour> Detours() const override {
+    return sheet_ ? std::vector{Detour{"", WithForwardSlashes(*sheet_)}} : recording_.DetourFrom("");
   }
 
   absl::Status ListInputs(InputList& inputs) override {

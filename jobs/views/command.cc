@@ -39,8 +39,8 @@ class ViewsCommand : public JobCommand {
             {"-o,--out", "DIR", "Where to write the level, which may be within its pack", &out_}};
   }
 
-  std::optional<Detour> FindDetour() const override {
-    return out_.empty() ? std::nullopt : std::optional(Detour{"", out_});
+  std::vector<Detour> Detours() const override {
+    return out_.empty() ? std::vector<Detour>() : std::vector{Detour{"", out_}};
   }
 
   absl::Status ListInputs(InputList& inputs) override {

@@ -15,11 +15,18 @@ class Download : NonCopyable {
  public:
   ~Download();
 
-  void Start(const Texture& texture);
-  // Waits for the texels as they were at the start.
-  Grid<glm::vec4> Finish();
+  void Start(const Texture& texture, bool as_levels = false);
+  // Waits for the texels as they were at the start. They are Rgba if `as_levels` was set, or else glm::vec4.
+  template <typename Texel = glm::vec4>
+  Grid<Texel> Finish() {
+    Grid<Texel> texels(size_.x, size_.y);
+    CopyTo(std::as_writable_bytes(std::span(texels.cells)));
+    return texels;
+  }
 
  private:
+  void CopyTo(std::span<std::byte> texels);
+
   std::optional<Buffer> buffer_;
   glm::ivec2 size_{0};
   void* fence_ = nullptr;

@@ -212,6 +212,11 @@ void VertexArray::Draw(int first_triangle, int triangles) const {
   glDrawElements(GL_TRIANGLES, 3 * triangles, GL_UNSIGNED_INT, offset);
 }
 
+void VertexArray::DrawLines() const {
+  glBindVertexArray(id());
+  glDrawElements(GL_LINES, index_count_, GL_UNSIGNED_INT, nullptr);
+}
+
 absl::StatusOr<Program> Program::Build(const std::string& name, std::span<const std::string> defines) {
   Program program;
   program.Adopt(GL_PROGRAM, glCreateProgram(), name);

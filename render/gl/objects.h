@@ -97,6 +97,8 @@ class VertexArray : public Object {
 
   void Draw() const { Draw(0, index_count_ / 3); }
   void Draw(int first_triangle, int triangles) const;
+  // Takes the indices in pairs instead.
+  void DrawLines() const;
 
  private:
   void SetFloats(int location, int components, std::span<const std::byte> content);

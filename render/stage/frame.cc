@@ -65,7 +65,8 @@ Image Develop(const Frame& frame) {
 
 Frame FrameOf(const Image& picture) {
   Frame frame{{picture.width, picture.height}};
-  for (size_t i = 0; i < picture.cells.size(); ++i) frame.texels.cells[i] = {DecodeSrgb(picture.cells[i]), 1};
+  for (size_t i = 0; i < picture.cells.size(); ++i)
+    frame.texels.cells[i] = glm::vec4(DecodeSrgb(picture.cells[i]), 1) * (picture.cells[i].a / 255.0F);
   return frame;
 }
 

@@ -30,7 +30,7 @@ struct Frame {
 // towards white but keeps its hue. A glow gets the least alpha that makes it right over mid grey.
 Image Develop(const Frame& frame);
 
-// The frame that develops into this opaque picture.
+// The frame that develops into this picture.
 Frame FrameOf(const Image& picture);
 
 }  // namespace kiln

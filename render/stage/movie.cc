@@ -6,13 +6,28 @@
 #include "render/gl/download.h"
 
 namespace kiln {
+namespace {
+
+Image Straightened(Image premultiplied) {
+  for (Rgba& texel : premultiplied.cells) {
+    if (texel.a == 0 || texel.a == 255) continue;
+    for (uint8_t* level : {&texel.r, &texel.g, &texel.b})
+      *level = std::min((*level * 255 + texel.a / 2) / texel.a, 255);
+  }
+  return premultiplied;
+}
+
+}  // namespace
 
 absl::Status Film(gl::Device& device, Movie& movie, int first, int count, const FrameSink& sink) {
   std::array<gl::Download, 2> downloads;
   for (int i = 0; i <= count; ++i) {
-    if (i < count) downloads[i % 2].Start(movie.Draw(first + i));
+    if (i < count) downloads[i % 2].Start(movie.Draw(first + i), movie.is_developed());
     if (i == 0) continue;
-    Frame frame{downloads[(i - 1) % 2].Finish(), movie.is_data(), movie.captions()};
+    gl::Download& download = downloads[(i - 1) % 2];
+    Frame frame = movie.is_developed()
+                      ? Frame{.developed = Straightened(download.Finish<Rgba>())}
+                      : Frame{download.Finish<glm::vec4>(), movie.is_data(), movie.captions()};
     KILN_RETURN_IF_ERROR(device.CheckHealth());
     KILN_RETURN_IF_ERROR(sink(std::move(frame)));
   }

@@ -34,9 +34,11 @@ class Movie : NonCopyable {
   // Frames may be asked for in any order, and each depends on its number alone. The texture holds a Frame's
   // texels, from the top row down, until the next call.
   virtual const gl::Texture& Draw(int frame) = 0;
-  // These are as in Frame.
+  // These two are as in Frame.
   virtual bool is_data() const { return false; }
   virtual std::vector<Caption> captions() const { return {}; }
+  // If so, the texture instead holds 8-bit sRGB, premultiplied, and there are no captions.
+  virtual bool is_developed() const { return false; }
 };
 
 using FrameSink = std::function<absl::Status(Frame)>;

@@ -1,6 +1,6 @@
 # Needs no OpenGL.
 kiln_library(kiln_texture
-  SOURCES bc7_block.cc bleed.cc block_codec.cc block_kernel.cc resample.cc
+  SOURCES ../color.cc ../mipmaps.cc bc7_block.cc bleed.cc block_codec.cc block_kernel.cc resample.cc
   PUBLIC kiln_base
   PRIVATE kiln_parallel glm::glm PkgConfig::Highway)
 # Unrolls the loops over channels, which saves a quarter of the time.

@@ -13,6 +13,7 @@ inline constexpr std::chrono::seconds kRestartPatience{60};
 // One for each job kind.
 std::vector<Command> JobCommands();
 Command BatchCommand();
+Command InitCommand();
 // Those that inspect and steer a daemon.
 std::vector<Command> ManageCommands();
 Command DoctorCommand();

@@ -42,7 +42,7 @@ class JobLauncher {
       return ReportError(usage, kExitUsage);
     }
     if (!out_.empty() && Target().folder.empty()) {
-      fmt::print(stderr, "kiln: -o is not used, as --record names the whole path\n");
+      fmt::print(stderr, "kiln: -o is not used, as another flag names the whole path\n");
     }
     if (const absl::Status hashed = AddInputs(inputs, submission); !hashed.ok()) {
       return ReportFailure(hashed, common_.as_json);
@@ -64,9 +64,9 @@ class JobLauncher {
 
  private:
   Destination Target() const {
-    const std::optional<Detour> detour = command_->FindDetour();
-    if (detour && detour->from.empty()) return {.detour = detour};
-    return {out_.empty() ? kind_.default_folder : out_, detour};
+    const std::vector<Detour> detours = command_->Detours();
+    if (!detours.empty() && detours.back().from.empty()) return {.detours = detours};
+    return {out_.empty() ? kind_.default_folder : out_, detours};
   }
 
   // The exit status, if the command needs no job.

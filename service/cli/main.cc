@@ -36,6 +36,7 @@ int Become(const Delegate& delegate, char** arguments) {
 int Main(int argc, char** argv) {
   std::vector<Command> commands = JobCommands();
   commands.push_back(BatchCommand());
+  commands.push_back(InitCommand());
   for (const Delegate& delegate : kDelegates) {
     if (argc > 1 && argv[1] == delegate.command)
       return Become(delegate, delegate.is_subcommand ? argv : argv + 1);

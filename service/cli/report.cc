@@ -158,7 +158,7 @@ int FollowJob(Backend& backend, const std::string& id, const Destination& destin
   if (!as_json) fmt::print("{}", ReportOf(*results));
   std::fflush(stdout);
   PrintProblems(*results);
-  if (destination.detour) NameAsDelivered(destination, *results);
+  if (!destination.detours.empty()) NameAsDelivered(destination, *results);
   fmt::print(stderr, "{}{}\n", Summary(*job), out.empty() ? "" : "; " + DescribeFiles(*results, out));
   if (as_json) fmt::print("{}", JobAsJson(*job, *results));
   return ExitStatusOf(*job);

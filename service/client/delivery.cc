@@ -130,7 +130,7 @@ absl::StatusOr<std::vector<Parcel>> ListParcels(const v1::ListResultsResponse& r
     const std::optional<Path> path = destination.PathOf(file.path());
     if (!path) continue;
     if (std::error_code error;
-        destination.detour && !taken.insert(fs::absolute(*path, error).lexically_normal()).second) {
+        !destination.detours.empty() && !taken.insert(fs::absolute(*path, error).lexically_normal()).second) {
       return absl::AlreadyExistsError("two of them would be " + path->string() +
                                       "; record under another name");
     }
@@ -142,9 +142,10 @@ absl::StatusOr<std::vector<Parcel>> ListParcels(const v1::ListResultsResponse& r
 }  // namespace
 
 std::optional<Path> Destination::PathOf(const std::string& tree_path) const {
-  if (detour && tree_path == detour->from) return Path(detour->to) / "";
-  if (const auto below = detour ? PathBelow(detour->from, tree_path) : std::nullopt)
-    return Path(detour->to) / *below;
+  for (const Detour& detour : detours) {
+    if (tree_path == detour.from) return Path(detour.to) / "";
+    if (const auto below = PathBelow(detour.from, tree_path)) return Path(detour.to) / *below;
+  }
   return folder.empty() ? std::nullopt : std::optional(Path(folder) / tree_path);
 }
 

@@ -12,12 +12,12 @@ namespace kiln {
 struct Destination {
   // For a file or folder of the output tree. Nothing if it is not wanted.
   std::optional<Path> PathOf(const std::string& tree_path) const;
-  // `folder`, or else the detour's. Empty if there is neither.
-  std::string MainFolder() const { return folder.empty() && detour ? detour->to : folder; }
+  // `folder`, or else the last detour's. Empty if there is neither.
+  std::string MainFolder() const { return folder.empty() && !detours.empty() ? detours.back().to : folder; }
 
   // May be empty.
   std::string folder;
-  std::optional<Detour> detour;
+  std::vector<Detour> detours;
 };
 
 // Every page of a job's results, as one.

@@ -38,15 +38,16 @@ absl::Status CheckFile(const std::string& file) {
 
 }  // namespace
 
-void RecordingFlags::AddTo(std::vector<Flag>& flags, const std::string& record_help) {
+void RecordingFlags::AddTo(std::vector<Flag>& flags, const std::string& record_help,
+                           const std::string& usual_size, const std::string& usual_zoom) {
   flags.insert(
       flags.end(),
       {{"--record", "FILE", record_help + ": .mp4, .webm, .gif, frames/%04d.png or .exr, or one .png",
         &file_},
        {"--seconds", "S", "The recording's length (default 9)", &seconds_},
        {"--fps", "N", "Frames in a second (default 30)", &fps_},
-       {"--size", "WxH", "In texels (default 640x360)", &size_},
-       {"--zoom", "N", "Make each texel N pixels wide (default 2)", &zoom_},
+       {"--size", "WxH", "In texels (default " + usual_size + ")", &size_},
+       {"--zoom", "N", "Make each texel N pixels wide (default " + usual_zoom + ")", &zoom_},
        {"--time", "HOUR", "The time of day, from 0 to 24 (default 12)", &hour_},
        {"--at", "SECONDS", "The moment of a still, or of the first frame (default 0)", &at_},
        {"--quality", "Q", "A video's: draft, standard, high, 444 or lossless (default standard)", &quality_},
@@ -61,11 +62,9 @@ bool RecordingFlags::has_options() const {
          transparent_;
 }
 
-std::optional<Detour> RecordingFlags::DetourFrom(const std::string& from) const {
-  if (!file_) return std::nullopt;
-  const std::string file = WithForwardSlashes(*file_);
-  const std::string folder(FolderOf(file));
-  return Detour{from, !folder.empty() ? folder : file.starts_with('/') ? "/" : "."};
+std::vector<Detour> RecordingFlags::DetourFrom(const std::string& from) const {
+  if (!file_) return {};
+  return {DetourToFile(from, WithForwardSlashes(*file_))};
 }
 
 absl::Status RecordingFlags::Check() const {

@@ -15,14 +15,15 @@ class Recording;
 // The flags that every command that records shares.
 class RecordingFlags {
  public:
-  // `record_help` describes --record.
-  void AddTo(std::vector<Flag>& flags, const std::string& record_help);
+  // `record_help` describes --record. The defaults are only for the help to name.
+  void AddTo(std::vector<Flag>& flags, const std::string& record_help,
+             const std::string& usual_size = "640x360", const std::string& usual_zoom = "2");
 
   bool has_file() const { return file_.has_value(); }
   // Whether any flag but --record was given.
   bool has_options() const;
   // Sends the output's folder `from` to where --record points, if it was given.
-  std::optional<Detour> DetourFrom(const std::string& from) const;
+  std::vector<Detour> DetourFrom(const std::string& from) const;
 
   // An error is wrong usage. SettingsOf checks the values.
   absl::Status Check() const;

@@ -25,7 +25,10 @@ class PictureEncoder : public Encoder {
     KILN_ASSIGN_OR_RETURN(
         const std::string bytes,
         settings_.form == Form::kExr
-            ? EncodeExr(Enlarged(frame.texels, settings_.zoom), settings_.transparent, kSequenceMark)
+            ? EncodeExr(
+                  Enlarged(frame.developed.cells.empty() ? frame.texels : FrameOf(frame.developed).texels,
+                           settings_.zoom),
+                  settings_.transparent, kSequenceMark)
             : EncodePng(Enlarged(Develop(frame), settings_.zoom),
                         {.opaque = !settings_.transparent, .software = kSequenceMark}));
     const std::string name = settings_.sequence ? settings_.sequence->At(count_++) : settings_.name;

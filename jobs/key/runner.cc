@@ -1,0 +1,161 @@
+// Gives each picture a task, which mattes, trims and halves it.
+#include <fmt/core.h>
+
+#include <map>
+
+#include "base/parallel.h"
+#include "base/tree_path.h"
+#include "jobs/job.h"
+#include "jobs/key/formats.h"
+#include "jobs/media/json_values.h"
+#include "jobs/media/picture.h"
+#include "kiln/v1/key.pb.h"
+#include "render/mipmaps.h"
+#include "render/painted/matte.h"
+#include "render/texture/bleed.h"
+
+namespace kiln::key {
+namespace {
+
+using Job = v1::KeyJob;
+using Task = v1::KeyTask;
+
+// Of the subject. Less than this is stray spill.
+constexpr double kNoticeableHue = 0.02;
+
+std::set<std::string> FindPictures(const Job& job, const InputTree& inputs, Problems& problems) {
+  std::set<std::string> found;
+  for (const std::string& path : job.pictures()) {
+    std::vector<std::string> files = inputs.FilesBelow(path);
+    std::erase_if(files, [](const std::string& file) { return !IsPictureName(file); });
+    if (inputs.Contains(path)) files = {path};
+    if (files.empty())
+      problems.Error("missing-file", {path.empty() ? "." : path},
+                     "there is no such file, nor a folder with a picture in it; check the path");
+    found.insert(files.begin(), files.end());
+  }
+  return found;
+}
+
+bool HasClearBorder(const Image& picture) {
+  int clear = 0;
+  for (int x = 0; x < picture.width; ++x) clear += picture.at(x, 0).a == 0 ? 1 : 0;
+  for (int y = 0; y < picture.height; ++y)
+    clear += (picture.at(0, y).a == 0 ? 1 : 0) + (picture.at(picture.width - 1, y).a == 0 ? 1 : 0);
+  return clear * 8 > picture.width + 2 * picture.height;
+}
+
+Image Halved(Image picture, const v1::KeySettings& settings) {
+  const auto fits = [&](const Image& level) {
+    return std::max(level.width, level.height) <= settings.max_size();
+  };
+  if (!settings.has_max_size() || fits(picture)) return picture;
+  std::vector<Image> levels = BuildMipmaps(std::move(picture), TextureUse::kCutOut);
+  return std::move(*std::ranges::find_if(levels, fits));
+}
+
+class Cutter {
+ public:
+  Cutter(const Task& task, Problems& problems)
+      : settings_(task.settings()), place_{task.picture()}, problems_(problems) {}
+
+  // Empty after an error.
+  Image Cut(Image picture, bool is_lossy) {
+    if (settings_.ground()) {
+      painted::CalmGround(picture);
+      return Halved(std::move(picture), settings_);
+    }
+    if (settings_.key().empty() && HasClearBorder(picture)) {
+      problems_.Warning("already-cut", place_,
+                        "its backdrop is clear already, so it was only trimmed and sized");
+    } else if (!Matte(picture, is_lossy)) {
+      return {};
+    }
+    if (std::ranges::none_of(picture.cells, [](Rgba texel) { return texel.a > 0; })) {
+      problems_.Error("nothing-visible", place_, "all of it is backdrop, so nothing would be left");
+      return {};
+    }
+    picture = Halved(settings_.no_trim() ? std::move(picture) : painted::Trimmed(picture), settings_);
+    // Last, since a mixture of red and blue paint has the key's hue too.
+    if (key_ && !settings_.keep_hue()) painted::Despill(picture, *key_);
+    BleedColor(picture, 1);
+    return picture;
+  }
+
+ private:
+  bool Matte(Image& picture, bool is_lossy) {
+    key_ = settings_.key().empty() ? painted::MeasureBackdrop(picture) : ParseHexLevels(settings_.key());
+    const double hued = key_ ? painted::Matte(picture, {*key_, is_lossy, settings_.keep_hue()}) : 0;
+    if (!key_ || std::ranges::none_of(picture.cells, [](Rgba texel) { return texel.a < 128; })) {
+      problems_.Error("no-backdrop", place_,
+                      key_
+                          ? fmt::format("it has no flat backdrop of {}; leave out --key to have one measured",
+                                        settings_.key())
+                          : "it has no flat backdrop along its border; paint it on magenta, name the colour "
+                            "with --key, or for a tile give --ground");
+      return false;
+    }
+    if (hued > kNoticeableHue && !settings_.keep_hue())
+      problems_.Warning("key-in-subject", place_,
+                        fmt::format("{:.0f}% of the subject has the backdrop's hue, and lost it; give "
+                                    "--keep-hue, or use another backdrop",
+                                    100 * hued));
+    return true;
+  }
+
+  const v1::KeySettings& settings_;
+  Place place_;
+  Problems& problems_;
+  std::optional<Rgba> key_;
+};
+
+class KeyRunner : public TypedRunner<Job, Task> {
+ public:
+  absl::Status Plan(const Job& job, const InputTree& inputs, Context& context, v1::Plan& plan) override {
+    // By their names in lower case, as some file systems tell no cases apart.
+    std::map<std::string, std::string> named;
+    for (const std::string& file : FindPictures(job, inputs, context.problems())) {
+      const std::string name(StemOf(file));
+      if (const auto [first, is_new] = named.try_emplace(AsciiLower(name), file); !is_new)
+        context.problems().Error(
+            "duplicate-output", {file},
+            fmt::format("it and {} would both become {}.png; rename one, or key them apart", first->second,
+                        name));
+      Task spec;
+      spec.set_picture(std::string(FileNameOf(file)));
+      *spec.mutable_settings() = job.settings();
+      v1::PlannedTask& task = *plan.add_tasks();
+      task.set_name(name);
+      task.mutable_spec()->PackFrom(spec);
+      TaskInputs files(inputs);
+      files.Add(file);
+      files.AssignTo(task);
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status Run(const Task& task, const InputTree& inputs, Context& context,
+                   OutputTree& outputs) override {
+    Problems& problems = context.problems();
+    const std::optional<std::string> bytes = inputs.Read(task.picture(), problems);
+    if (!bytes) return absl::OkStatus();
+    absl::StatusOr<Image> picture = DecodePicture(*bytes);
+    if (!picture.ok()) {
+      problems.Error("bad-picture", {task.picture()}, "the picture " + MessageOf(picture.status()));
+      return absl::OkStatus();
+    }
+    KILN_RETURN_IF_ERROR(context.Advance(0.2));
+    WithThreads(context.threads(),
+                [&] { picture = Cutter(task, problems).Cut(*std::move(picture), !IsPng(*bytes)); });
+    if (problems.has_errors()) return absl::OkStatus();
+    KILN_RETURN_IF_ERROR(context.Advance(0.6));
+    context.Count("pictures", 1);
+    return outputs.WriteEncoded(std::string(StemOf(task.picture())) + ".png", EncodePng(*picture));
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<JobRunner> NewRunner() { return std::make_unique<KeyRunner>(); }
+
+}  // namespace kiln::key

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "jobs/job.h"
+#include "render/painted/set.h"
+
+namespace kiln::town {
+
+// A .glb of all but the traveller, with unlit materials, turning sails and a camera for each magnet.
+absl::StatusOr<std::string> ExportTown(const painted::Set& set, Image ground_map, Context& context);
+
+}  // namespace kiln::town

@@ -1,0 +1,52 @@
+#include "render/painted/figure.h"
+
+#include "render/painted/rig.h"
+
+namespace kiln::painted {
+
+Figure::Figure(const Town& town)
+    : painting_(town.pictures[town.traveller.painting]), pitch_(town.rig.pitch), poses_(PaintedPoses()) {
+  const int count = town.traveller.poses;
+  // Trimming takes more from the first and last cells than lies between the others.
+  const bool is_trimmed =
+      std::ssize(poses_) == count && poses_[0].left < 4 && poses_.back().right > painting_->width - 4;
+  if (is_trimmed) return;
+  poses_.clear();
+  const double cell = 1.0 * painting_->width / count;
+  for (int i = 0; i < count; ++i) poses_.push_back({i * cell, (i + 1) * cell, (i + 0.5) * cell});
+}
+
+// Runs of columns with clear ones between them, each about its centre of mass.
+std::vector<Figure::Pose> Figure::PaintedPoses() const {
+  std::vector<Pose> poses;
+  double mass = 0;
+  double moment = 0;
+  for (int x = 0; x < painting_->width; ++x) {
+    int painted = 0;
+    for (int y = 0; y < painting_->height; ++y) painted += painting_->at(x, y).a >= kLeastKeptAlpha ? 1 : 0;
+    if (painted == 0) {
+      mass = moment = 0;
+      continue;
+    }
+    if (mass == 0) poses.push_back({x - 0.5});
+    mass += painted;
+    moment += painted * (x + 0.5);
+    poses.back().right = x + 1.5;
+    poses.back().middle = moment / mass;
+  }
+  return poses;
+}
+
+Piece Figure::At(const Stance& stance) const {
+  const Pose& pose = poses_[stance.pose];
+  const glm::dvec3 up(0, stance.height, 0);
+  const glm::dvec3 column((stance.faces_left ? -1 : 1) * Measure(up, pitch_).y / painting_->height, 0, 0);
+  const glm::dvec3 left = stance.feet + column * (pose.left - pose.middle);
+  const glm::dvec3 right = stance.feet + column * (pose.right - pose.middle);
+  Piece piece{"traveller", painting_};
+  piece.AddQuad({left, right, right + up, left + up}, static_cast<float>(pose.left / painting_->width),
+                static_cast<float>(pose.right / painting_->width));
+  return piece;
+}
+
+}  // namespace kiln::painted

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "render/painted/journey.h"
+
+namespace kiln::painted {
+
+// The traveller's card, cut from a painting of its poses side by side, all facing right.
+class Figure {
+ public:
+  // The town's traveller must have a painting.
+  explicit Figure(const Town& town);
+
+  Piece At(const Stance& stance) const;
+
+ private:
+  // In the painting's columns.
+  struct Pose {
+    double left;
+    double right;
+    double middle;
+  };
+
+  std::vector<Pose> PaintedPoses() const;
+
+  std::shared_ptr<const Image> painting_;
+  double pitch_;
+  std::vector<Pose> poses_;
+};
+
+}  // namespace kiln::painted

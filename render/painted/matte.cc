@@ -1,0 +1,230 @@
+// A colour-difference matte, as in Smith and Blinn's "Blue Screen Matting" (1996), in which each texel's
+// distance from the key is measured against that of the nearest solid one.
+#include "render/painted/matte.h"
+
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+#include <glm/vec2.hpp>
+
+#include <cmath>
+
+#include "base/parallel.h"
+#include "render/color.h"
+#include "render/texture/bleed.h"
+
+namespace kiln::painted {
+namespace {
+
+constexpr Rgba kMagenta = {255, 0, 255, 255};
+// Greys lean this far towards any hue, and are left alone.
+constexpr float kNaturalHue = 12;
+
+glm::vec3 Levels(Rgba color) { return {color.r, color.g, color.b}; }
+
+class Key {
+ public:
+  explicit Key(Rgba color) : levels_(Levels(color)) {
+    const auto [least, most] = std::minmax({color.r, color.g, color.b});
+    for (int i = 0; i < 3; ++i) strong_[i] = 2 * levels_[i] > static_cast<float>(least + most) ? 1 : 0;
+    hue_ = least == most ? 0 : HueOf(levels_);
+  }
+
+  const glm::vec3& levels() const { return levels_; }
+  // White, grey and black have none.
+  bool has_hue() const { return hue_ >= 64; }
+
+  // How far the channels that are strong in the key run ahead of the others. For magenta, min(R, B) - G.
+  float HueOf(const glm::vec3& color) const {
+    const glm::vec3 strong = color + (1.0F - strong_) * 1000.0F;
+    const glm::vec3 weak = color - strong_ * 1000.0F;
+    return std::min({strong.r, strong.g, strong.b}) - std::max({weak.r, weak.g, weak.b});
+  }
+
+  // 0 for the key, and about 1 for ordinary paint. Over a mixture of the two it is linear.
+  float DistanceTo(const glm::vec3& color) const {
+    return has_hue() ? 1 - HueOf(color) / hue_ : glm::distance(color, levels_) / 128;
+  }
+
+  glm::vec3 Despilled(const glm::vec3& color) const {
+    return has_hue() ? color - strong_ * std::max(HueOf(color) - kNaturalHue, 0.0F) : color;
+  }
+
+ private:
+  glm::vec3 levels_;
+  glm::vec3 strong_;
+  float hue_;
+};
+
+// Once round.
+std::vector<Rgba> BorderOf(const Image& picture) {
+  std::vector<Rgba> border;
+  border.reserve(2 * (picture.width + picture.height));
+  for (int x = 0; x < picture.width; ++x) border.push_back(picture.at(x, 0));
+  for (int y = 0; y < picture.height; ++y) border.push_back(picture.at(picture.width - 1, y));
+  for (int x = picture.width - 1; x >= 0; --x) border.push_back(picture.at(x, picture.height - 1));
+  for (int y = picture.height - 1; y >= 0; --y) border.push_back(picture.at(0, y));
+  return border;
+}
+
+Rgba MedianOf(std::vector<Rgba> colors) {
+  const auto median = [&](uint8_t Rgba::*channel) {
+    std::ranges::nth_element(colors, colors.begin() + std::ssize(colors) / 2, {}, channel);
+    return colors[colors.size() / 2].*channel;
+  };
+  return {median(&Rgba::r), median(&Rgba::g), median(&Rgba::b), 255};
+}
+
+// The distance within which a texel is all backdrop, from how much the border varies.
+float ToleranceOf(const Image& picture, const Key& key, bool is_lossy) {
+  std::vector<float> distances = {0};
+  for (const Rgba texel : BorderOf(picture)) {
+    if (const float distance = key.DistanceTo(Levels(texel)); distance < 0.3F) distances.push_back(distance);
+  }
+  std::ranges::sort(distances);
+  return std::clamp(1.6F * distances[distances.size() * 19 / 20], is_lossy ? 0.08F : 0.004F, 0.4F);
+}
+
+Gray8Image Grown(Gray8Image mask, int steps) {
+  for (int step = 0; step < 2 * steps; ++step) {
+    const Gray8Image before = mask;
+    const int dx = step % 2;
+    const int dy = 1 - dx;
+    for (int y = dy; y < mask.height; ++y) {
+      for (int x = dx; x < mask.width; ++x) {
+        mask.at(x, y) |= before.at(x - dx, y - dy);
+        mask.at(x - dx, y - dy) |= before.at(x, y);
+      }
+    }
+  }
+  return mask;
+}
+
+// The texels that are mostly backdrop, and those that join them through a tint of it, such as a soft
+// shadow's.
+Gray8Image FindBackdrop(const Image& picture, const Key& key, const Keying& keying, float tolerance) {
+  const float mostly = key.has_hue() && !keying.keeps_hue ? 0.5F : tolerance + 0.1F;
+  const float tinted = key.has_hue() && !keying.keeps_hue ? 0.9F : mostly;
+  Gray8Image mask(picture.width, picture.height);
+  const auto distance = [&](int x, int y) { return key.DistanceTo(Levels(picture.at(x, y))); };
+  std::vector<glm::ivec2> pending;
+  for (int y = 0; y < mask.height; ++y) {
+    for (int x = 0; x < mask.width; ++x) {
+      const float own = distance(x, y);
+      mask.at(x, y) = own < mostly ? 1 : 0;
+      if (own >= mostly && own < tinted) pending.emplace_back(x, y);
+    }
+  }
+  const auto beside = [](glm::ivec2 at) {
+    return std::array{at + glm::ivec2(1, 0), at - glm::ivec2(1, 0), at + glm::ivec2(0, 1),
+                      at - glm::ivec2(0, 1)};
+  };
+  const auto is_marked = [&](glm::ivec2 at) { return mask.Contains(at.x, at.y) && mask.at(at.x, at.y) != 0; };
+  while (!pending.empty()) {
+    const glm::ivec2 at = pending.back();
+    pending.pop_back();
+    if (!mask.Contains(at.x, at.y) || is_marked(at) || distance(at.x, at.y) >= tinted ||
+        std::ranges::none_of(beside(at), is_marked))
+      continue;
+    mask.at(at.x, at.y) = 1;
+    std::ranges::copy(beside(at), std::back_inserter(pending));
+  }
+  return mask;
+}
+
+// `solid` is the subject's colour nearby, if there is any.
+Rgba Unmixed(Rgba texel, const std::optional<glm::vec3>& solid, const Key& key, float tolerance) {
+  const glm::vec3 color = Levels(texel);
+  const float whole = solid ? std::max(key.DistanceTo(*solid), tolerance + 0.1F) : 1;
+  const float share = std::min(key.DistanceTo(color) / whole, 1.0F);
+  const float alpha = (key.DistanceTo(color) - tolerance) / (0.98F * whole - tolerance);
+  if (ToLevel(alpha) == 0) return {};
+  // The fainter the texel, the more this magnifies its noise.
+  const glm::vec3 own = glm::clamp((color - (1 - share) * key.levels()) / share, 0.0F, 255.0F);
+  Rgba unmixed =
+      EncodeLinear(glm::mix(solid.value_or(own), own, glm::smoothstep(0.2F, 0.8F, share)) / 255.0F);
+  unmixed.a = ToLevel(alpha * ShareOf(texel.a));
+  return unmixed;
+}
+
+}  // namespace
+
+std::optional<Rgba> MeasureBackdrop(const Image& picture) {
+  const std::vector<Rgba> border = BorderOf(picture);
+  std::vector<Rgba> magentas;
+  std::ranges::copy_if(border, std::back_inserter(magentas),
+                       [magenta = Key(kMagenta)](Rgba texel) { return magenta.HueOf(Levels(texel)) > 110; });
+  if (magentas.size() * 8 >= border.size()) return MedianOf(magentas);
+  const Rgba median = MedianOf(border);
+  const float reach = Key(median).has_hue() ? 32 : 14;
+  size_t flat = 0;
+  for (size_t i = 1; i < border.size(); ++i) {
+    const bool is_smooth = glm::distance(Levels(border[i]), Levels(border[i - 1])) < reach / 3;
+    flat += is_smooth && glm::distance(Levels(border[i]), Levels(median)) < reach ? 1 : 0;
+  }
+  return flat * 10 >= border.size() * 7 ? std::optional(median) : std::nullopt;
+}
+
+double Matte(Image& picture, const Keying& keying) {
+  const Key key(keying.key);
+  const float tolerance = ToleranceOf(picture, key, keying.is_lossy);
+  const int rim = keying.is_lossy ? 2 : 1;
+  const Gray8Image mixed = Grown(FindBackdrop(picture, key, keying, tolerance), rim);
+  Gray8Image is_solid = mixed;
+  Image nearest = picture;
+  double solids = 0;
+  double hued = 0;
+  for (size_t i = 0; i < mixed.cells.size(); ++i) {
+    nearest.cells[i].a = is_solid.cells[i] = 1 - mixed.cells[i];
+    solids += is_solid.cells[i];
+    if (mixed.cells[i] == 0 && key.has_hue() && key.HueOf(Levels(picture.cells[i])) > 2.5F * kNaturalHue)
+      ++hued;
+  }
+  BleedColor(nearest, 1);
+  const Gray8Image is_near = Grown(std::move(is_solid), rim + 2);
+  ParallelFor(picture.height, [&](int y) {
+    for (int x = 0; x < picture.width; ++x) {
+      if (mixed.at(x, y) == 0) continue;
+      const auto solid = is_near.at(x, y) != 0 ? std::optional(Levels(nearest.at(x, y))) : std::nullopt;
+      picture.at(x, y) = Unmixed(picture.at(x, y), solid, key, tolerance);
+    }
+  });
+  return hued / std::max(solids, 1.0);
+}
+
+void Despill(Image& picture, Rgba key) {
+  const Key spill(key);
+  for (Rgba& texel : picture.cells) {
+    const glm::ivec3 color = spill.Despilled(Levels(texel));
+    texel = {static_cast<uint8_t>(color.r), static_cast<uint8_t>(color.g), static_cast<uint8_t>(color.b),
+             texel.a};
+  }
+}
+
+Image Trimmed(const Image& picture) {
+  std::optional<Rect> used;
+  for (int y = 0; y < picture.height; ++y) {
+    for (int x = 0; x < picture.width; ++x) {
+      if (picture.at(x, y).a > 0) used = Union(used.value_or(Rect{x, y, 1, 1}), {x, y, 1, 1});
+    }
+  }
+  Image trimmed(used->width, used->height);
+  for (int y = 0; y < trimmed.height; ++y)
+    std::copy_n(&picture.at(used->x, used->y + y), trimmed.width, &trimmed.at(0, y));
+  return trimmed;
+}
+
+void CalmGround(Image& tile) {
+  glm::dvec3 sum(0);
+  double weight = 1e-9;
+  for (const Rgba texel : tile.cells) {
+    sum += DecodeLinear(texel) * ShareOf(texel.a);
+    weight += ShareOf(texel.a);
+  }
+  for (Rgba& texel : tile.cells) {
+    const uint8_t alpha = texel.a;
+    texel = EncodeLinear(glm::mix(DecodeLinear(texel), glm::vec3(sum / weight), 0.1F));
+    texel.a = alpha;
+  }
+}
+
+}  // namespace kiln::painted

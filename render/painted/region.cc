@@ -1,0 +1,66 @@
+#include "render/painted/region.h"
+
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+
+#include "base/numbers.h"
+
+namespace kiln::painted {
+namespace {
+
+constexpr double kFar = 1e9;
+
+double ValueNoise(const glm::dvec2& place, uint32_t salt) {
+  const glm::ivec2 cell = glm::floor(place);
+  const glm::dvec2 share = glm::smoothstep(0.0, 1.0, place - glm::dvec2(cell));
+  const auto along = [&](int y) {
+    return glm::mix(ShareOfPlace(cell.x, y, salt), ShareOfPlace(cell.x + 1, y, salt), share.x);
+  };
+  return 2 * glm::mix(along(cell.y), along(cell.y + 1), share.y) - 1;
+}
+
+double DistanceToPath(const std::vector<glm::dvec2>& points, const glm::dvec2& place) {
+  double least = kFar;
+  for (size_t i = 0; i < points.size(); ++i) {
+    const glm::dvec2 step = points[std::min(i + 1, points.size() - 1)] - points[i];
+    const double along = glm::dot(place - points[i], step) / std::max(glm::dot(step, step), 1e-12);
+    const glm::dvec2 away = place - points[i] - step * std::clamp(along, 0.0, 1.0);
+    least = std::min(least, glm::dot(away, away));
+  }
+  return std::sqrt(least);
+}
+
+double DistanceToRect(const glm::dvec2& low, const glm::dvec2& high, const glm::dvec2& place) {
+  const glm::dvec2 beyond = glm::max(low - place, place - high);
+  return glm::length(glm::max(beyond, 0.0)) + std::min(std::max(beyond.x, beyond.y), 0.0);
+}
+
+}  // namespace
+
+double DistanceTo(const Region& region, const glm::dvec2& place) {
+  if (region.kind == Region::kEverywhere) return -kFar;
+  const double distance = region.kind == Region::kRect
+                              ? DistanceToRect(region.points[0], region.points[1], place)
+                              : DistanceToPath(region.points, place) - region.radius;
+  return region.ragged > 0 ? distance + region.ragged * NoiseAt(place / (1 + 3 * region.ragged), 1)
+                           : distance;
+}
+
+std::pair<glm::dvec2, glm::dvec2> BoundsOf(const Region& region) {
+  if (region.kind == Region::kEverywhere) return {glm::dvec2(-kFar), glm::dvec2(kFar)};
+  glm::dvec2 low(kFar);
+  glm::dvec2 high(-kFar);
+  for (const glm::dvec2& point : region.points) {
+    low = glm::min(low, point);
+    high = glm::max(high, point);
+  }
+  return {low - region.radius - region.ragged, high + region.radius + region.ragged};
+}
+
+double NoiseAt(const glm::dvec2& place, uint32_t salt) {
+  // The finer grid is turned, which hides both.
+  const glm::dvec2 finer(2.1 * place.x - 1.6 * place.y, 1.6 * place.x + 2.1 * place.y);
+  return 0.7 * ValueNoise(place, salt) + 0.3 * ValueNoise(finer, ~salt);
+}
+
+}  // namespace kiln::painted

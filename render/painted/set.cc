@@ -1,0 +1,103 @@
+#include "render/painted/set.h"
+
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+
+#include <map>
+
+#include "render/color.h"
+#include "render/painted/rig.h"
+#include "render/painted/sails.h"
+
+namespace kiln::painted {
+namespace {
+
+Piece TerrainOf(const Heights& heights) {
+  const Grid<float>& grid = heights.vertices();
+  Piece piece{"terrain"};
+  for (int column = 0; column < grid.width; ++column) {
+    for (int row = 0; row < grid.height; ++row) {
+      const glm::dvec2 place = heights.PlaceOf(column, row);
+      const auto own = static_cast<uint32_t>(piece.positions.size());
+      piece.positions.emplace_back(place.x, grid.at(column, row), place.y);
+      piece.uvs.push_back(glm::vec2(column, row) / glm::vec2(grid.width - 1, grid.height - 1));
+      if (column + 1 == grid.width || row + 1 == grid.height) continue;
+      const uint32_t right = own + grid.height;
+      piece.triangles.insert(piece.triangles.end(), {own, own + 1, right + 1, own, right + 1, right});
+    }
+  }
+  return piece;
+}
+
+// Tipped back from upright, about its middle.
+Face Rectangle(const glm::dvec3& middle, const glm::dvec2& size, double tip) {
+  const glm::dvec3 right(size.x / 2, 0, 0);
+  const glm::dvec3 up = Turned({0, size.y / 2, 0}, {-tip, 0, 0});
+  return {middle - right - up, middle + right - up, middle + right + up, middle - right + up};
+}
+
+Piece SceneryOf(const Scenery& row, const Town& town) {
+  Piece piece{"scenery", town.pictures[row.painting], Wrap::kMirror};
+  const double width =
+      Measure({0, row.height, 0}, town.rig.pitch).y * piece.picture->width / piece.picture->height;
+  piece.AddQuad(Rectangle(row.at + glm::dvec3(0, row.height / 2, 0), {width * row.copies, row.height}, 0), 0,
+                static_cast<float>(row.copies));
+  return piece;
+}
+
+Piece WaterOf(const Water& water, const Town& town) {
+  const bool is_plain = water.tile == kNoPicture;
+  Piece piece{"water", is_plain ? PictureOfColor({255, 255, 255, 255}) : town.pictures[water.tile],
+              Wrap::kRepeat};
+  piece.AddFace(Rectangle(water.at, water.size, 90 + water.tip));
+  const glm::vec2 tile = water.repeat * glm::dvec2(1, 1.0 * piece.picture->height / piece.picture->width);
+  for (const glm::vec3& corner : piece.positions) piece.uvs.push_back(glm::vec2(corner.x, corner.z) / tile);
+  return piece;
+}
+
+// From (-1, -1) at the top left to (1, 1).
+float AlphaOf(Fade fade, const glm::vec2& place) {
+  if (fade == Fade::kRound) return 1 - glm::smoothstep(0.0F, 1.0F, glm::length(place));
+  if (fade == Fade::kNone) return 1;
+  return glm::smoothstep(-1.0F, 1.0F, fade == Fade::kUp ? place.y : -place.y);
+}
+
+std::shared_ptr<const Image> GradientOf(Fade fade) {
+  constexpr int kSide = 64;
+  auto gradient = std::make_shared<Image>(kSide, kSide);
+  for (int y = 0; y < kSide; ++y) {
+    for (int x = 0; x < kSide; ++x)
+      gradient->at(x, y) = {255, 255, 255,
+                            ToLevel(AlphaOf(fade, glm::vec2(x, y) * 2.0F / (kSide - 1.0F) - 1.0F))};
+  }
+  return gradient;
+}
+
+}  // namespace
+
+Piece Rotor::At(double seconds) const {
+  Piece placed = piece;
+  const glm::dvec3 turn(0, sails.turn, DegreesAt(sails, seconds));
+  for (glm::vec3& position : placed.positions) position = hub + Turned(position, turn);
+  return placed;
+}
+
+Set::Set(const Town& described) : town(described), heights(town.terrain), terrain(TerrainOf(heights)) {
+  for (const Structure& structure : town.structures) {
+    proxies.push_back(ProxyOf(structure, town, heights));
+    if (!structure.sails) continue;
+    Sails sails = *structure.sails;
+    if (structure.is_mirrored) sails.turn = -sails.turn;
+    rotors.push_back({sails, SailsOf(sails), proxies.back().hub, structure.casts_shadow});
+  }
+  for (const Scenery& row : town.scenery) scenery.push_back(SceneryOf(row, town));
+  for (const Water& water : town.waters) waters.push_back(WaterOf(water, town));
+  std::map<Fade, std::shared_ptr<const Image>> gradients;
+  for (const Card& card : town.cards) {
+    if (!gradients.contains(card.fade)) gradients[card.fade] = GradientOf(card.fade);
+    cards.push_back({kBlendNames[static_cast<int>(card.blend)], gradients[card.fade]});
+    cards.back().AddQuad(Rectangle(card.at, card.size, card.tip.value_or(town.rig.pitch)));
+  }
+}
+
+}  // namespace kiln::painted

@@ -1,0 +1,142 @@
+#include "render/painted/shadows.h"
+
+#include "base/parallel.h"
+#include "render/color.h"
+#include "render/painted/raster.h"
+
+namespace kiln::painted {
+namespace {
+
+constexpr double kTexelsPerMetre = 16;
+// A caster must be this far above the ground.
+constexpr double kClearance = 0.02;
+constexpr double kMostCasterTexels = 4096.0 * 4096;
+
+glm::ivec2 MapSize(const Terrain& terrain) {
+  return glm::min(glm::ivec2(glm::ceil(terrain.size * kTexelsPerMetre)), terrain.map_size);
+}
+
+// Along its rows, and turned over its diagonal so that a second call does its columns.
+Gray8Image BlurredAndTurned(const Gray8Image& levels, int radius) {
+  Gray8Image turned(levels.height, levels.width);
+  for (int y = 0; y < levels.height; ++y) {
+    const auto at = [&](int x) { return levels.at(std::clamp(x, 0, levels.width - 1), y); };
+    int sum = 0;
+    for (int x = -radius; x < radius; ++x) sum += at(x);
+    for (int x = 0; x < levels.width; ++x) {
+      sum += at(x + radius);
+      turned.at(y, x) = sum / (2 * radius + 1);
+      sum -= at(x - radius);
+    }
+  }
+  return turned;
+}
+
+class Caster {
+ public:
+  Caster(std::span<const Piece* const> pieces, const Set& set)
+      : heights_(set.heights),
+        terrain_(set.town.terrain),
+        texel_(terrain_.size / glm::dvec2(MapSize(terrain_))),
+        slant_(glm::dvec2(set.town.sun->from.x, set.town.sun->from.z) / set.town.sun->from.y),
+        blur_(static_cast<int>(std::lround(set.town.sun->softness / texel_.x / 2))) {
+    glm::dvec2 low(INFINITY);
+    glm::dvec2 high(-INFINITY);
+    for (const Piece* piece : pieces) {
+      for (const glm::vec3& position : piece->positions) {
+        low = glm::min(low, AlongSun(position));
+        high = glm::max(high, AlongSun(position));
+      }
+    }
+    // The ground's own height moves a shadow this far.
+    const glm::dvec2 least = glm::min(slant_ * heights_.lowest(), slant_ * heights_.highest()) / texel_;
+    const glm::dvec2 most = glm::max(slant_ * heights_.lowest(), slant_ * heights_.highest()) / texel_;
+    const glm::dvec2 size = MapSize(terrain_);
+    corner_ = glm::floor(glm::max(low, -most));
+    const glm::dvec2 span = glm::ceil(glm::min(high, size - least)) - corner_;
+    if (!(span.x > 0 && span.y > 0)) return;
+    scale_ = std::min(std::sqrt(kMostCasterTexels / (span.x * span.y)), 1.0);
+    const glm::ivec2 first = glm::clamp(corner_ + least - 2.0 * blur_ - 1.0, glm::dvec2(0), size);
+    const glm::ivec2 last = glm::clamp(corner_ + span + most + 2.0 * blur_ + 2.0, glm::dvec2(0), size);
+    area_ = {first.x, first.y, last.x - first.x, last.y - first.y};
+    tops_ =
+        Grid<float>(static_cast<int>(span.x * scale_) + 1, static_cast<int>(span.y * scale_) + 1, -INFINITY);
+    for (const Piece* piece : pieces) Add(*piece);
+  }
+
+  Shade Cast() const {
+    Shade shade{{area_.x, area_.y}, {area_.width, area_.height}};
+    ParallelFor(area_.height, [&](int y) {
+      for (int x = 0; x < area_.width; ++x) {
+        const glm::dvec2 place = terrain_.corner + (glm::dvec2(area_.x + x, area_.y + y) + 0.5) * texel_;
+        const double height = heights_.At(place);
+        const glm::ivec2 ray = glm::floor((AlongSun({place.x, height, place.y}) - corner_) * scale_);
+        if (tops_.Contains(ray.x, ray.y) && tops_.at(ray.x, ray.y) > height + kClearance)
+          shade.levels.at(x, y) = 255;
+      }
+    });
+    for (int pass = 0; pass < 4 && blur_ > 0; ++pass) shade.levels = BlurredAndTurned(shade.levels, blur_);
+    return shade;
+  }
+
+ private:
+  // Where the sun's ray through a point meets height 0, in the map's texels.
+  glm::dvec2 AlongSun(const glm::dvec3& point) const {
+    return (glm::dvec2(point.x, point.z) - slant_ * point.y - terrain_.corner) / texel_;
+  }
+
+  void Add(const Piece& piece) {
+    Rasterize(
+        piece, {tops_.width, tops_.height},
+        [&](const glm::vec3& point) { return glm::dvec3((AlongSun(point) - corner_) * scale_, point.y); },
+        [&](const Fragment& fragment) {
+          float& top = tops_.at(fragment.x, fragment.y);
+          if (fragment.depth > top && IsPainted(piece, fragment.uv)) top = static_cast<float>(fragment.depth);
+        });
+  }
+
+  const Heights& heights_;
+  const Terrain& terrain_;
+  glm::dvec2 texel_;
+  glm::dvec2 slant_;
+  int blur_;
+  // The greatest height of any paint on each of the sun's rays.
+  Grid<float> tops_;
+  glm::dvec2 corner_;
+  double scale_ = 1;
+  Rect area_;
+};
+
+}  // namespace
+
+Gray8Image StillShadows(const Set& set) {
+  const glm::ivec2 size = MapSize(set.town.terrain);
+  Gray8Image shadows(size.x, size.y);
+  if (!set.town.sun) return shadows;
+  std::vector<const Piece*> pieces;
+  for (size_t i = 0; i < set.proxies.size(); ++i) {
+    if (set.town.structures[i].casts_shadow) pieces.push_back(&set.proxies[i].piece);
+  }
+  const Shade shade = Caster(pieces, set).Cast();
+  for (int y = 0; y < shade.levels.height && shade.levels.width > 0; ++y)
+    std::copy_n(&shade.levels.at(0, y), shade.levels.width, &shadows.at(shade.corner.x, shade.corner.y + y));
+  return shadows;
+}
+
+Shade ShadowOf(const Piece& piece, const Set& set) {
+  return set.town.sun ? Caster(std::array{&piece}, set).Cast() : Shade();
+}
+
+void DarkenGround(Image& ground, const Gray8Image& shadows, const Sun& sun) {
+  const glm::vec2 scale = glm::vec2(shadows.width, shadows.height) / glm::vec2(ground.width, ground.height);
+  ParallelFor(ground.height, [&](int y) {
+    for (int x = 0; x < ground.width; ++x) {
+      const glm::vec2 place = (glm::vec2(x, y) + 0.5F) * scale;
+      const float share = Bilinear(shadows, place.x, place.y) / 255;
+      ground.at(x, y) = EncodeLinear(DecodeLinear(ground.at(x, y)) *
+                                     glm::mix(glm::vec3(1), DecodeLinear(sun.shadow), share));
+    }
+  });
+}
+
+}  // namespace kiln::painted

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "render/painted/set.h"
+
+namespace kiln::painted {
+
+// Where the traveller may stand: the walkways, less footprints and obstacles, in cells of about 0.2 m.
+class Walkable {
+ public:
+  explicit Walkable(const Set& set);
+
+  // The place itself, if it may be stood on. Nothing if no place may.
+  std::optional<glm::dvec2> NearestTo(const glm::dvec2& place) const;
+
+  // The corners of a short way between two such places, ending with `to`. None if there is no way.
+  std::vector<glm::dvec2> FindWay(const glm::dvec2& from, const glm::dvec2& to) const;
+
+ private:
+  void Mark(const Region& region, double margin, uint8_t value);
+  glm::ivec2 CellOf(const glm::dvec2& place) const;
+  glm::dvec2 MiddleOf(glm::ivec2 cell) const;
+  bool IsOpen(glm::ivec2 cell) const {
+    return open_.Contains(cell.x, cell.y) && open_.at(cell.x, cell.y) != 0;
+  }
+  bool IsStraight(const glm::dvec2& from, const glm::dvec2& to) const;
+  std::vector<glm::dvec2> Search(glm::ivec2 from, glm::ivec2 to) const;
+
+  glm::dvec2 corner_;
+  double step_;
+  Gray8Image open_;
+};
+
+}  // namespace kiln::painted
