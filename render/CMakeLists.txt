@@ -21,7 +21,7 @@ kiln_library(kiln_render
     geometry/shells.cc geometry/surface.cc
     gl/device.cc gl/download.cc gl/objects.cc gl/pass.cc gl/resources.cc
     landscape/land.cc landscape/orbit.cc landscape/relief.cc
-    painted/town_movie.cc painted/town_renderer.cc
+    painted/moving_shadows.cc painted/town_movie.cc painted/town_renderer.cc
     scene/cel.cc scene/director.cc scene/gbuffer.cc scene/lamp_shadows.cc scene/scene_movie.cc scene/sky_shadows.cc
     scene/stamp.cc scene/track.cc
     sheets/effect_bake.cc sheets/playing.cc sheets/sheet_renderer.cc sheets/showcase.cc

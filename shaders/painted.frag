@@ -3,11 +3,11 @@
 
 layout(binding = 0) uniform sampler2D painting;
 layout(binding = 1) uniform sampler2D shadows;
+layout(binding = 2) uniform sampler2DMS depths;
 
 uniform vec3 shadow_color;
 // Premultiplied.
 uniform vec4 tint;
-uniform float least_alpha;
 
 layout(location = 0) in vec2 uv;
 
@@ -15,18 +15,30 @@ layout(location = 0) out vec4 color;
 
 const float kAlphaTest = 0.35;
 
+// The share of this pixel's samples that the fragment is in front of.
+float Unhidden() {
+  ivec2 pixel = ivec2(gl_FragCoord.xy);
+  vec4 drawn = vec4(texelFetch(depths, pixel, 0).r, texelFetch(depths, pixel, 1).r,
+                    texelFetch(depths, pixel, 2).r, texelFetch(depths, pixel, 3).r);
+  return dot(step(drawn, vec4(gl_FragCoord.z)), vec4(0.25));
+}
+
 void main() {
-  vec4 paint = texture(painting, uv);
 #ifdef CUT_OUT
+  // Mirrored here, since Mesa's quick filter cannot.
+  vec4 paint = texture(painting, vec2(1 - abs(mod(uv.x, 2) - 1), uv.y));
   // The share of the pixel in which alpha passes the test, as a number of its four samples.
   float share = clamp((paint.a - kAlphaTest) / max(fwidth(paint.a), 1e-4) + 0.5, 0.0, 1.0);
   gl_SampleMask[0] = paint.a > 0.02 ? (1 << int(4 * share + 0.5)) - 1 : 0;
   color = vec4(paint.rgb, 1);
 #else
-#ifdef SHADOWED
-  color = vec4(paint.rgb * mix(vec3(1), shadow_color, texture(shadows, uv).r), 1);
+#ifdef CARD
+  color = tint * texture(painting, uv).a * Unhidden();
 #else
-  color = vec4(paint.rgb, 1) * tint * max(paint.a, least_alpha);
+  color = tint * vec4(texture(painting, uv).rgb, 1);
 #endif
+#endif
+#ifdef SHADOWED
+  color.rgb *= mix(vec3(1), shadow_color, texture(shadows, uv).r);
 #endif
 }

@@ -133,6 +133,7 @@ void DarkenGround(Image& ground, const Gray8Image& shadows, const Sun& sun) {
     for (int x = 0; x < ground.width; ++x) {
       const glm::vec2 place = (glm::vec2(x, y) + 0.5F) * scale;
       const float share = Bilinear(shadows, place.x, place.y) / 255;
+      if (share == 0) continue;
       ground.at(x, y) = EncodeLinear(DecodeLinear(ground.at(x, y)) *
                                      glm::mix(glm::vec3(1), DecodeLinear(sun.shadow), share));
     }

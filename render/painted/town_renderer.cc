@@ -11,7 +11,8 @@
 #include "render/gl/device.h"
 #include "render/gl/pass.h"
 #include "render/gl/resources.h"
-#include "render/painted/shadows.h"
+#include "render/painted/exposure.h"
+#include "render/painted/moving_shadows.h"
 
 namespace kiln::painted {
 namespace {
@@ -21,14 +22,15 @@ constexpr int kStripColumns = 8;
 constexpr glm::vec3 kProxyColor(1, 0.93, 0.62);
 
 gl::VertexArray Upload(const Piece& piece, const std::vector<uint32_t>& indices) {
-  gl::VertexArray array(piece.name, indices);
+  // A buffer cannot be empty, so nothing becomes a triangle with no area.
+  gl::VertexArray array(piece.name, indices.empty() ? std::vector<uint32_t>(3) : indices);
   array.SetAttribute(0, piece.positions);
   array.SetAttribute(1, piece.uvs);
   return array;
 }
 
 gl::Sampler SamplerFor(Wrap wrap) {
-  gl::Sampler sampler({wrap, wrap == Wrap::kRepeat ? wrap : Wrap::kClamp});
+  gl::Sampler sampler({wrap, wrap});
   // The camera drifts nearer and further, so levels are blended, and a little on the sharp side.
   glSamplerParameteri(sampler.id(), GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
   glSamplerParameterf(sampler.id(), GL_TEXTURE_LOD_BIAS, -0.6F);
@@ -41,25 +43,24 @@ class Renderer : public TownRenderer {
       : set_(set),
         town_(set.town),
         screen_(screen),
-        ground_("ground map", BuildMipmaps(std::move(ground_map), TextureUse::kColor), false),
-        still_shadows_(StillShadows(set)),
-        shadows_("shadows", GL_R8, still_shadows_.width, still_shadows_.height),
-        terrain_(Upload(set.terrain, set.terrain.triangles)),
+        shadows_(StillShadows(set)),
+        ground_(UploadGround(std::move(ground_map))),
+        terrain_(UploadTerrain()),
         samples_(gl::Texture::Multisampled("town samples", GL_RGBA8, screen.size)),
         depths_(gl::Texture::Multisampled("town depths", GL_DEPTH_COMPONENT32F, screen.size)),
         picture_("town", GL_RGBA8, screen.size.x, screen.size.y),
         target_("town samples", {&samples_, 1}, depths_),
         resolved_("town", {&picture_, 1}) {
-    shadows_.Upload(still_shadows_, GL_RED, GL_UNSIGNED_BYTE);
     for (const Proxy& proxy : set.proxies) cut_outs_.push_back(MeshOf(proxy.piece));
     for (const Piece& row : set.scenery) cut_outs_.push_back(MeshOf(row));
-    for (const Piece& water : set.waters) waters_.push_back(MeshOf(water));
+    for (const Piece& water : set.waters) waters_.push_back(MeshOf(ExposedWater(water, set)));
     for (const Piece& card : set.cards) cards_.push_back(MeshOf(card));
   }
 
   absl::Status Open(gl::Resources& resources) {
     KILN_ASSIGN_OR_RETURN(cut_out_program_, resources.GetProgram("painted", {"CUT_OUT"}));
-    KILN_ASSIGN_OR_RETURN(ground_program_, resources.GetProgram("painted", {"SHADOWED"}));
+    KILN_ASSIGN_OR_RETURN(card_program_, resources.GetProgram("painted", {"CARD"}));
+    KILN_ASSIGN_OR_RETURN(shadowed_program_, resources.GetProgram("painted", {"SHADOWED"}));
     KILN_ASSIGN_OR_RETURN(plain_program_, resources.GetProgram("painted", {}));
     return absl::OkStatus();
   }
@@ -83,25 +84,39 @@ class Renderer : public TownRenderer {
     Use(*cut_out_program_);
     for (const Mesh& row : cut_outs.subspan(set_.proxies.size())) DrawMesh(row);
     DrawWaters(seconds);
-    glEnable(GL_BLEND);
-    glDepthMask(GL_FALSE);
-    DrawCards(view);
     if (reveal > 0) DrawProxies(static_cast<float>(glm::smoothstep(0.0, 0.2, reveal)));
-    glDepthMask(GL_TRUE);
     const glm::ivec2 size = screen_.size;
     glBlitNamedFramebuffer(target_.id(), resolved_.id(), 0, 0, size.x, size.y, 0, 0, size.x, size.y,
                            GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    DrawCards(view);
     return picture_;
   }
 
  private:
   struct Mesh {
-    const Piece* piece;
+    Wrap wrap;
     const gl::Texture* texture;
     gl::VertexArray triangles;
     glm::vec3 low;
     glm::vec3 high;
   };
+
+  gl::Texture UploadGround(Image map) const {
+    if (town_.sun) DarkenGround(map, shadows_.still(), *town_.sun);
+    return {"ground map", BuildMipmaps(std::move(map), TextureUse::kColor), false};
+  }
+
+  gl::VertexArray UploadTerrain() {
+    std::vector<uint32_t> indices;
+    const int columns = town_.terrain.segments.x;
+    for (int first = 0; first < columns; first += kStripColumns) {
+      strips_.push_back(static_cast<int>(indices.size() / 3));
+      std::ranges::copy(ExposedTerrain(set_, first, std::min(kStripColumns, columns - first)),
+                        std::back_inserter(indices));
+    }
+    strips_.push_back(static_cast<int>(indices.size() / 3));
+    return Upload(set_.terrain, indices);
+  }
 
   const gl::Texture& TextureOf(const std::shared_ptr<const Image>& picture) {
     const auto [entry, is_new] = textures_.try_emplace(picture);
@@ -110,7 +125,7 @@ class Renderer : public TownRenderer {
   }
 
   Mesh MeshOf(const Piece& piece) {
-    Mesh mesh{&piece, &TextureOf(piece.picture), Upload(piece, piece.triangles), piece.positions[0],
+    Mesh mesh{piece.wrap, &TextureOf(piece.picture), Upload(piece, piece.triangles), piece.positions[0],
               piece.positions[0]};
     for (const glm::vec3& position : piece.positions) {
       mesh.low = glm::min(mesh.low, position);
@@ -142,68 +157,52 @@ class Renderer : public TownRenderer {
     glUseProgram(program.id());
     program.Set("to_clip", to_clip_);
     program.Set("slide", glm::vec2(0));
+    program.Set("tint", glm::vec4(1));
   }
 
   void DrawMesh(const Mesh& mesh, std::optional<int> triangles = std::nullopt) const {
     if (!IsSeen(mesh.low, mesh.high)) return;
     gl::BindTextures({mesh.texture});
-    glBindSampler(0, samplers_[static_cast<int>(mesh.piece->wrap)].id());
+    glBindSampler(0, (program_ == card_program_    ? bilinear_
+                      : mesh.wrap == Wrap::kRepeat ? repeating_
+                                                   : clamping_)
+                         .id());
     triangles ? mesh.triangles.Draw(0, *triangles) : mesh.triangles.Draw();
   }
 
-  // Puts back what the last frame's movers darkened, and lets this frame's darken theirs.
   void MoveShadows(std::span<const Mover> movers) {
     std::vector<Shade> shades;
-    std::vector<Rect> changed = std::exchange(darkened_, {});
     for (const Mover& mover : movers) {
-      if (!mover.casts_shadow) continue;
-      const Shade& shade = shades.emplace_back(ShadowOf(mover.piece, set_));
-      darkened_.push_back({shade.corner.x, shade.corner.y, shade.levels.width, shade.levels.height});
+      if (mover.casts_shadow) shades.push_back(ShadowOf(mover.piece, set_));
     }
-    changed.insert(changed.end(), darkened_.begin(), darkened_.end());
-    for (const Rect& area : changed) {
-      if (area.width == 0 || area.height == 0) continue;
-      Gray8Image levels(area.width, area.height);
-      for (int y = 0; y < area.height; ++y)
-        std::copy_n(&still_shadows_.at(area.x, area.y + y), area.width, &levels.at(0, y));
-      for (size_t i = 0; i < shades.size(); ++i)
-        Darken(levels, area, shades[i], Intersection(area, darkened_[i]));
-      shadows_.Upload(levels, GL_RED, GL_UNSIGNED_BYTE, {area.x, area.y, 0});
-    }
-  }
-
-  static void Darken(Gray8Image& levels, const Rect& area, const Shade& shade, const Rect& shared) {
-    for (int y = shared.y; y < shared.bottom(); ++y) {
-      for (int x = shared.x; x < shared.right(); ++x) {
-        uint8_t& level = levels.at(x - area.x, y - area.y);
-        level = std::max(level, shade.levels.at(x - shade.corner.x, y - shade.corner.y));
-      }
-    }
+    shadows_.Set(shades);
   }
 
   void DrawTerrain() {
-    Use(*ground_program_);
-    program_->Set("shadow_color", DecodeLinear(town_.sun.value_or(Sun()).shadow));
-    gl::BindTextures({&ground_, &shadows_});
-    glBindSampler(0, samplers_[static_cast<int>(Wrap::kClamp)].id());
+    shadowed_program_->Set("shadow_color", DecodeLinear(town_.sun.value_or(Sun()).shadow));
+    gl::BindTextures({&ground_, &shadows_.texture()});
+    glBindSampler(0, clamping_.id());
     glBindSampler(1, bilinear_.id());
+    glEnable(GL_CULL_FACE);
     const Heights& heights = set_.heights;
     const glm::ivec2 cells = town_.terrain.segments;
-    for (int first = 0; first < cells.x; first += kStripColumns) {
+    for (int strip = 0; strip + 1 < std::ssize(strips_); ++strip) {
+      const int first = strip * kStripColumns;
       const int last = std::min(first + kStripColumns, cells.x);
       const glm::dvec2 low = heights.PlaceOf(first, 0);
       const glm::dvec2 high = heights.PlaceOf(last, cells.y);
-      if (IsSeen({low.x, heights.lowest(), low.y}, {high.x, heights.highest(), high.y}))
-        terrain_.Draw(2 * cells.y * first, 2 * cells.y * (last - first));
+      if (!IsSeen({low.x, heights.lowest(), low.y}, {high.x, heights.highest(), high.y})) continue;
+      Use(shadows_.Reach(1.0 * first / cells.x, 1.0 * last / cells.x) ? *shadowed_program_ : *plain_program_);
+      terrain_.Draw(strips_[strip], strips_[strip + 1] - strips_[strip]);
     }
+    glDisable(GL_CULL_FACE);
   }
 
   void DrawWaters(double seconds) {
     Use(*plain_program_);
-    program_->Set("least_alpha", 1.0F);
     for (size_t i = 0; i < waters_.size(); ++i) {
       const Water& water = town_.waters[i];
-      const Image& tile = *waters_[i].piece->picture;
+      const Image& tile = *set_.waters[i].picture;
       const glm::dvec2 tiles =
           water.drift * seconds / water.repeat * glm::dvec2(1, 1.0 * tile.width / tile.height);
       program_->Set("slide", glm::vec2(glm::fract(-tiles)));
@@ -212,9 +211,12 @@ class Renderer : public TownRenderer {
     }
   }
 
+  // They are large and smooth, so they go on the resolved picture, at a quarter of the cost.
   void DrawCards(const View& view) {
-    Use(*plain_program_);
-    program_->Set("least_alpha", 0.0F);
+    gl::BeginPass(resolved_, screen_.size);
+    glEnable(GL_BLEND);
+    Use(*card_program_);
+    glBindTextureUnit(2, depths_.id());
     for (const size_t i : FarToNear(cards_, view.back)) {
       const Card& card = town_.cards[i];
       program_->Set("tint", glm::vec4(DecodeLinear(card.color), 1) * static_cast<float>(card.opacity));
@@ -225,12 +227,14 @@ class Renderer : public TownRenderer {
         glBlendFuncSeparate(GL_DST_COLOR, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
       DrawMesh(cards_[i]);
     }
+    glBindTextureUnit(2, 0);
   }
 
   // A veil over what was cut away, and a line round each face.
   void DrawProxies(float strength) {
     Use(*plain_program_);
-    program_->Set("least_alpha", 1.0F);
+    glEnable(GL_BLEND);
+    glDepthMask(GL_FALSE);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     gl::BindTextures({&TextureOf(white_)});
     // The lines come a little nearer, and the veil goes behind the paint.
@@ -247,24 +251,23 @@ class Renderer : public TownRenderer {
       draw_at(0.9999F, 0.09F);
       if (!is_prop) mesh.triangles.Draw();
       draw_at(1.0005F, is_prop ? 0.3F : 0.85F);
-      Upload(*mesh.piece, mesh.piece->edges).DrawLines();
+      Upload(set_.proxies[i].piece, set_.proxies[i].piece.edges).DrawLines();
     }
+    glDepthMask(GL_TRUE);
   }
 
   const Set& set_;
   const Town& town_;
   Screen screen_;
+  MovingShadows shadows_;
   gl::Texture ground_;
-  Gray8Image still_shadows_;
-  gl::Texture shadows_;
-  // Where that differs from the still ones.
-  std::vector<Rect> darkened_;
+  // The first triangle of each of its strips, and then the count of them all.
+  std::vector<int> strips_;
   gl::VertexArray terrain_;
   std::map<std::shared_ptr<const Image>, gl::Texture> textures_;
   std::shared_ptr<const Image> white_ = PictureOfColor({255, 255, 255, 255});
-  // In the order of Wrap.
-  std::array<gl::Sampler, 3> samplers_ = {SamplerFor(Wrap::kRepeat), SamplerFor(Wrap::kClamp),
-                                          SamplerFor(Wrap::kMirror)};
+  gl::Sampler repeating_ = SamplerFor(Wrap::kRepeat);
+  gl::Sampler clamping_ = SamplerFor(Wrap::kClamp);
   gl::Sampler bilinear_{{.wrap_u = Wrap::kClamp, .wrap_v = Wrap::kClamp, .mipmapped = false}};
   // The proxies, and then the scenery.
   std::vector<Mesh> cut_outs_;
@@ -276,7 +279,8 @@ class Renderer : public TownRenderer {
   gl::Framebuffer target_;
   gl::Framebuffer resolved_;
   const gl::Program* cut_out_program_ = nullptr;
-  const gl::Program* ground_program_ = nullptr;
+  const gl::Program* card_program_ = nullptr;
+  const gl::Program* shadowed_program_ = nullptr;
   const gl::Program* plain_program_ = nullptr;
   const gl::Program* program_ = nullptr;
   glm::mat4 to_clip_{1};
