@@ -46,6 +46,8 @@ show kiln gallery spell:fire --seconds 6 --zoom 3 --time 22 --record out/fire_sp
 show kiln sheets assets/sheets -o out/vfx
 show kiln vfx state_burning --sheet out/baked
 show kiln gallery --sheets out/vfx hit --seconds 3 --time 22 --record out/hit_sheets.mp4
+show kiln town assets/town/town.json --record out/town.mp4 --seconds 14 --guides out/guides --export out/town.glb
+show kiln key out/guides -o out/keyed
 show kiln views assets/meadow/oak/lod0.gltf -o out/views
 show kiln pack assets/meadow --out out/meadow.dat
 show kiln check --stack out/meadow.dat assets/meadow

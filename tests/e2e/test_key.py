@@ -1,0 +1,103 @@
+"""`kiln key`."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from films import picture
+from flipbooks import findings, save, write
+from harness import SHARED, contents, kiln, needs_corpus, report
+from sprites import codes
+
+PAINTINGS = SHARED / "corpus/paintings"
+PAINT = [90, 150, 70]
+
+
+def pinkness(cut):
+    return (np.minimum(cut[..., 0], cut[..., 2]) - cut[..., 1])[cut[..., 3] > 0].max()
+
+
+def disc(backdrop=(255, 0, 255), paint=PAINT):
+    """Returns it on its backdrop, and its alpha, which is clear for 32 pixels all round."""
+    y, x = np.mgrid[:128, :128] + 0.5
+    alpha = np.clip(32.25 - np.hypot(x - 64, y - 64), 0, 1)[..., None]
+    return np.round(alpha * paint + (1 - alpha) * backdrop), alpha[..., 0] * 255
+
+
+def key(source, *flags):
+    assert not report("key", source, "-o", "out", *flags)["problems"]
+    return picture(f"out/{Path(source).stem}.png").astype(int)
+
+
+@pytest.mark.parametrize("backdrop, paint", [((255, 0, 255), PAINT), ((236, 28, 222), PAINT),
+                                             ((10, 240, 20), (180, 90, 60)), ((255, 255, 255), (60, 70, 120))])
+def test_a_measured_backdrop_becomes_alpha_and_leaves_no_rim(backdrop, paint):
+    flat, alpha = disc(backdrop, paint)
+    cut = key(save("a.png", flat), "--no-trim")
+    assert abs(cut[..., 3] - alpha).max() <= 10 and (cut[alpha == 0][:, 3] == 0).all()
+    assert abs(cut[..., :3] - paint).max() <= 6
+
+
+@pytest.mark.parametrize("name", ["a.jpg", "a.webp"])
+def test_a_noisy_backdrop_is_all_cut_away(name):
+    flat, alpha = disc((245, 12, 238))
+    cut = key(save(name, np.clip(flat + np.random.default_rng(1).normal(0, 3, flat.shape), 0, 255)))
+    assert 63 <= min(cut.shape[:2]) <= max(cut.shape[:2]) <= 70 and pinkness(cut) <= 20
+    assert cut[..., 3].sum() == pytest.approx(alpha.sum(), rel=0.04)
+
+
+def test_trimming_and_halving_keep_the_paints_colour():
+    source = save("a.png", disc()[0])
+    assert key(source).shape == (64, 64, 4)
+    small = key(source, "--max-size", 20)
+    assert small.shape == (16, 16, 4) and abs(small[..., :3] - PAINT).max() <= 3
+    assert small[..., 3].mean() == pytest.approx(255 * np.pi / 4, abs=4)
+
+
+def test_ground_goes_a_tenth_of_the_way_to_its_mean():
+    tile = np.random.default_rng(0).integers(0, [256, 100, 30], (32, 48, 3))
+    calm = key(save("tile.png", tile), "--ground")
+    assert abs(calm[..., :3] - (0.9 * tile + 0.1 * tile.mean(axis=(0, 1)))).max() <= 0.51 and calm[..., 3].min() == 255
+
+
+def test_a_subject_of_the_keys_hue_is_noticed_and_can_be_kept():
+    flat = disc()[0]
+    flat[50:78, 50:78] = [150, 80, 170]
+    assert codes(report("key", save("a.png", flat), "-o", "out")) == ["key-in-subject"]
+    assert key("a.png", "--keep-hue", "--no-trim")[64, 64].tolist() == [150, 80, 170, 255]
+
+
+def test_each_faulty_picture_is_named_and_the_rest_are_cut():
+    save("in/good.png", disc()[0])
+    save("in/photo.png", np.random.default_rng(0).integers(0, 200, (64, 64, 1)) * [1, 1, 0])
+    save("in/blank.png", np.full((8, 8, 3), [255, 0, 255]))
+    save("in/cut.png", np.dstack(disc()))
+    write("in/text.png", "words")
+    assert [each[:2] for each in findings(report("key", "in", "-o", "out", status=1))] == [
+        ("already-cut", "cut.png"), ("bad-picture", "text.png"), ("no-backdrop", "photo.png"),
+        ("nothing-visible", "blank.png")]
+    assert sorted(contents("out")) == ["cut.png", "good.png"]
+    assert codes(report("key", "in/good.png", "--key", "green", "-o", "out", status=1)) == ["no-backdrop"]
+
+
+def test_nothing_is_written_over_by_mistake():
+    save("a.png", disc()[0])
+    save("A.jpg", disc()[0])
+    assert codes(report("key", "a.png", "A.jpg", "-o", "out", status=1)) == ["duplicate-output"]
+    assert "written over" in kiln("key", "a.png", "-o", ".", status=2).stderr
+
+
+@needs_corpus
+@pytest.mark.parametrize("name", ["house.png", "flower_bush_3.png", "house.jpg", "house.webp"])
+def test_real_paintings_get_their_alpha_back(name):
+    source = PAINTINGS / "glitch-on-magenta" / name
+    original = np.asarray(Image.open(PAINTINGS / "glitch" / f"{source.stem}.png").convert("RGBA"), int)
+    alpha = np.pad(original[..., 3], 32)
+    report("key", source, "-o", "out", "--no-trim")
+    cut = picture(f"out/{source.stem}.png").astype(int)
+    errors = abs(cut[..., 3] - alpha)
+    assert pinkness(cut) <= 20
+    if name.endswith(".png"):
+        assert errors.mean() <= 3 and errors[(alpha > 0) & (alpha < 255)].mean() <= 30
