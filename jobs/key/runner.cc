@@ -96,10 +96,12 @@ class Cutter {
       return false;
     }
     if (hued > kNoticeableHue && !settings_.keep_hue())
-      problems_.Warning("key-in-subject", place_,
-                        fmt::format("{:.0f}% of the subject has the backdrop's hue, and lost it; give "
-                                    "--keep-hue, or use another backdrop",
-                                    100 * hued));
+      problems_.Warning(
+          "key-in-subject", place_,
+          fmt::format(
+              "{:.0f}% of the subject has the backdrop's hue, and lost it or became see-through; give "
+              "--keep-hue, or use another backdrop",
+              100 * hued));
     return true;
   }
 
@@ -139,7 +141,7 @@ class KeyRunner : public TypedRunner<Job, Task> {
     Problems& problems = context.problems();
     const std::optional<std::string> bytes = inputs.Read(task.picture(), problems);
     if (!bytes) return absl::OkStatus();
-    absl::StatusOr<Image> picture = DecodePicture(*bytes);
+    absl::StatusOr<Image> picture = DecodeUpright(*bytes);
     if (!picture.ok()) {
       problems.Error("bad-picture", {task.picture()}, "the picture " + MessageOf(picture.status()));
       return absl::OkStatus();

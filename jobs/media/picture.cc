@@ -181,6 +181,25 @@ absl::Status InspectPicture(std::string_view bytes) {
   return parses ? absl::OkStatus() : Damaged("its header does not parse");
 }
 
+absl::StatusOr<Image> DecodeUpright(std::string_view bytes, std::string_view name) {
+  KILN_ASSIGN_OR_RETURN(Image stored, DecodePicture(bytes, name));
+  Decoder decoder(bytes);
+  if (MediaTypeOfPicture(bytes) != "image/jpeg" || !decoder.Open("jpeg").ok()) return stored;
+  const int orientation = decoder.spec().get_int_attribute("Orientation", 1);
+  if (orientation < 2 || orientation > 8) return stored;
+  const bool transposes = orientation >= 5;
+  const bool flips_x = orientation == 2 || orientation == 3 || orientation >= 7;
+  const bool flips_y = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
+  Image upright = transposes ? Image(stored.height, stored.width) : Image(stored.width, stored.height);
+  for (int y = 0; y < stored.height; ++y) {
+    for (int x = 0; x < stored.width; ++x) {
+      (transposes ? upright.at(y, x) : upright.at(x, y)) =
+          stored.at(flips_x ? stored.width - 1 - x : x, flips_y ? stored.height - 1 - y : y);
+    }
+  }
+  return upright;
+}
+
 absl::StatusOr<Image> DecodeSoundPng(std::string_view bytes) {
   if (!IsPng(bytes)) return absl::InvalidArgumentError("does not start as a PNG does; save it as one");
   KILN_RETURN_IF_ERROR(InspectPicture(bytes));

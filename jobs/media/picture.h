@@ -16,6 +16,9 @@ namespace kiln {
 // Given a `name` that says so, it may also be TGA or BMP, which glTF does not allow.
 absl::StatusOr<Image> DecodePicture(std::string_view bytes, std::string_view name = "");
 
+// The same, turned as a JPEG's EXIF data asks.
+absl::StatusOr<Image> DecodeUpright(std::string_view bytes, std::string_view name = "");
+
 // Decodes a PNG that is stored just as `Texel` is: Rgba, uint8_t or uint16_t. Errors are as above.
 template <typename Texel>
 absl::StatusOr<Grid<Texel>> DecodeExactPng(std::string_view bytes);

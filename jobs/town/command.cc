@@ -2,6 +2,7 @@
 #include "jobs/command.h"
 
 #include <charconv>
+#include <fstream>
 
 #include "base/text.h"
 #include "base/tree_path.h"
@@ -32,14 +33,32 @@ std::optional<std::vector<double>> ParseReveal(std::string_view text) {
 }
 
 // Those of a town that has been added.
-std::vector<Path> AddPaintings(const Path& town, InputList& inputs) {
-  Problems left_for_the_job;
-  const auto file = ReadTownFile(inputs.ContentOf(town).value_or(""), "", left_for_the_job);
+struct Paintings {
   std::vector<Path> found;
-  for (const PictureName& picture : file ? file->pictures : std::vector<PictureName>()) {
-    if (const std::optional<Path> path = inputs.AddReference(town, picture.reference)) found.push_back(*path);
+  std::vector<std::string> structure_names;
+};
+
+Paintings AddPaintings(const Path& town, InputList& inputs) {
+  Problems left_for_the_job;
+  const TownFile file =
+      ReadTownFile(inputs.ContentOf(town).value_or(""), "", left_for_the_job).value_or(TownFile());
+  Paintings paintings;
+  for (const PictureName& picture : file.pictures) {
+    if (const std::optional<Path> path = inputs.AddReference(town, picture.reference))
+      paintings.found.push_back(*path);
   }
-  return found;
+  for (const painted::Structure& structure : file.town.structures) {
+    if (!structure.is_prop) paintings.structure_names.push_back(structure.name);
+  }
+  return paintings;
+}
+
+// A paint program writes a header of its own.
+bool IsOtherThanGuide(const Path& file) {
+  std::string start(4096, '\0');
+  std::ifstream stream(file, std::ios::binary);
+  stream.read(start.data(), std::ssize(start));
+  return stream.is_open() && start.find(kGuideMark) == std::string::npos;
 }
 
 class TownCommand : public JobCommand {
@@ -51,7 +70,8 @@ class TownCommand : public JobCommand {
         {"--reveal", "R", "Swing round to show the proxies: from 0 to 1, or a ramp such as 0..1 or 0..1..0",
          &reveal_},
         {"--guides", "DIR", "Draw each structure's proxy on magenta, to paint over", &guides_},
-        {"--export", "FILE", "Write the projected meshes as a .glb", &export_}};
+        {"--export", "FILE", "Write the projected meshes as a .glb", &export_},
+        {"-o,--out", "DIR", "Where the recording goes, unless --record says (default: here)", &out_}};
     recording_.AddTo(flags, "What to write (default: TOWN's name and .mp4)", "1280x720", "1");
     return flags;
   }
@@ -60,7 +80,7 @@ class TownCommand : public JobCommand {
     std::vector<Detour> detours;
     if (guides_) detours.push_back({kGuidesFolder, WithForwardSlashes(*guides_)});
     if (export_) detours.push_back(DetourToFile(kExportFolder, WithForwardSlashes(*export_)));
-    std::ranges::move(recording_.DetourFrom(""), std::back_inserter(detours));
+    detours.push_back({"", RecordingFolder()});
     return detours;
   }
 
@@ -73,15 +93,7 @@ class TownCommand : public JobCommand {
                                  "--export must name a file that ends in .glb"));
     if (std::error_code error; std::filesystem::is_directory(town_, error)) town_ = Path(town_) / "town.json";
     inputs.Add(town_);
-    for (const Path& painting : AddPaintings(WithForwardSlashes(town_), inputs)) {
-      std::error_code error;
-      const Path folder = painting.has_parent_path() ? painting.parent_path() : ".";
-      const bool is_at_risk =
-          guides_ && std::filesystem::equivalent(folder, WithForwardSlashes(*guides_), error);
-      KILN_RETURN_IF_ERROR(Require(
-          !is_at_risk, "--guides names the paintings' folder, and could write over them; give it another"));
-    }
-    return absl::OkStatus();
+    return CheckNothingIsLost(AddPaintings(WithForwardSlashes(town_), inputs));
   }
 
   std::unique_ptr<google::protobuf::Message> MakeSpec(const InputList& inputs) const override {
@@ -91,17 +103,47 @@ class TownCommand : public JobCommand {
     for (const double key : reveal_ ? *ParseReveal(*reveal_) : std::vector<double>()) job->add_reveal(key);
     job->set_guides(guides_.has_value());
     if (export_) job->set_export_name(Printable(FileNameOf(WithForwardSlashes(*export_))));
-    const bool asks_for_film = recording_.has_file() || recording_.has_options() || shot_ || reveal_;
-    if (asks_for_film || (!guides_ && !export_))
-      recording_.Fill(shot_ ? job->shot() + ".png" : std::string(StemOf(Title())) + ".mp4",
-                      *job->mutable_recording());
+    if (Films()) *job->mutable_recording() = Recording();
     return job;
   }
 
   std::string Title() const override { return Printable(FileNameOf(WithForwardSlashes(town_))); }
 
  private:
-  std::string town_;
+  bool Films() const {
+    return recording_.has_file() || recording_.has_options() || shot_ || reveal_ || (!guides_ && !export_);
+  }
+
+  v1::Recording Recording() const {
+    v1::Recording recording;
+    recording_.Fill(shot_ ? Printable(*shot_) + ".png" : std::string(StemOf(Title())) + ".mp4", recording);
+    return recording;
+  }
+
+  std::string RecordingFolder() const {
+    return recording_.has_file() ? recording_.DetourFrom("")[0].to
+                                 : WithForwardSlashes(out_.empty() ? "." : out_);
+  }
+
+  absl::Status CheckNothingIsLost(const Paintings& paintings) const {
+    const Path recorded = (Path(RecordingFolder()) / Recording().name()).lexically_normal();
+    for (const Path& painting : paintings.found) {
+      std::error_code error;
+      KILN_RETURN_IF_ERROR(Require(
+          !Films() || !std::filesystem::equivalent(painting, recorded, error),
+          recorded.native() +
+              " is one of the town's paintings, and would be written over; name another file with --record"));
+    }
+    for (const std::string& name : guides_ ? paintings.structure_names : std::vector<std::string>()) {
+      const Path guide = Path(WithForwardSlashes(*guides_)) / (name + ".png");
+      KILN_RETURN_IF_ERROR(Require(!IsOtherThanGuide(guide),
+                                   guide.native() + " is not a guide as Kiln drew it, and would be written "
+                                                    "over; move it, or give --guides another folder"));
+    }
+    return absl::OkStatus();
+  }
+
+  std::string town_, out_;
   std::optional<std::string> shot_, reveal_, guides_, export_;
   RecordingFlags recording_;
 };

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "jobs/limits.h"
 #include "jobs/media/picture.h"
+#include "render/painted/figure.h"
 #include "render/painted/matte.h"
 
 namespace kiln::town {
@@ -29,7 +30,7 @@ void CheckCutOut(const Image& picture, const PictureName& name, Problems& proble
 std::shared_ptr<const Image> Load(const PictureName& name, const InputTree& inputs, Problems& problems) {
   const std::optional<std::string> bytes = inputs.ReadReference(name.place, name.reference, problems);
   if (!bytes) return nullptr;
-  absl::StatusOr<Image> picture = DecodePicture(*bytes, name.reference);
+  absl::StatusOr<Image> picture = DecodeUpright(*bytes, name.reference);
   if (!picture.ok()) {
     problems.Error("bad-picture", name.place,
                    fmt::format("\"{}\" {}", Printable(name.reference, 300), MessageOf(picture.status())));
@@ -97,7 +98,14 @@ absl::StatusOr<std::optional<TownFile>> LoadTown(const std::string& path, Needs 
   return problems.has_errors() ? std::nullopt : std::move(file);
 }
 
-void ReportRoute(const TownFile& file, const painted::Journey& journey, Problems& problems) {
+void CheckTraveller(const TownFile& file, const painted::Journey& journey, Problems& problems) {
+  const painted::Traveller& traveller = file.town.traveller;
+  if (traveller.painting != painted::kNoPicture && painted::Figure(file.town).CutsThroughPaint())
+    problems.Warning(
+        "wrong-poses", {file.pictures[traveller.painting].place.file, "/traveller/poses"},
+        fmt::format(
+            R"(cutting the painting into {} poses goes through its paint; give the right "poses", side by side in one row)",
+            traveller.poses));
   for (const painted::Journey::Fault& fault : journey.faults()) {
     const Place& place = file.waypoints[fault.waypoint];
     if (fault.kind == painted::Journey::Fault::kCutOff) {

@@ -19,7 +19,7 @@ enum class Needs {
 absl::StatusOr<std::optional<TownFile>> LoadTown(const std::string& path, Needs needs,
                                                  const InputTree& inputs, Context& context);
 
-// Says where the route leaves walkable ground.
-void ReportRoute(const TownFile& file, const painted::Journey& journey, Problems& problems);
+// Says where the route leaves walkable ground, and if the poses are miscounted.
+void CheckTraveller(const TownFile& file, const painted::Journey& journey, Problems& problems);
 
 }  // namespace kiln::town

@@ -8,6 +8,8 @@ namespace kiln::town {
 // Of the output tree.
 inline constexpr const char* kGuidesFolder = "guides";
 inline constexpr const char* kExportFolder = "export";
+// In each guide's header.
+inline constexpr const char* kGuideMark = "Kiln guide";
 
 // A town is not pixel art, so it is drawn at full size.
 inline v1::Recording WithTownDefaults(v1::Recording recording) {

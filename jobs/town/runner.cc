@@ -46,10 +46,14 @@ absl::Status Record(const Job& job, const TownFile& file, Context& context, Outp
                                {job.reveal().begin(), job.reveal().end()}};
   const painted::Set set(file.town);
   const painted::Journey journey(set);
-  ReportRoute(file, journey, problems);
+  CheckTraveller(file, journey, problems);
   if (!settings || problems.has_errors()) return absl::OkStatus();
   if (settings->hour)
     problems.Warning("ignored-option", {}, "--time has no effect, as paintings carry their own light");
+  if (settings->frames == 1 && settings->first_frame == 0 && job.reveal_size() > 1)
+    problems.Warning(
+        "ignored-option", {},
+        "this still shows only the start of the --reveal; give one value or --at, or record a video");
   // A still is a moment of the recording that starts at 0.
   direction.end_seconds = settings->seconds;
   if (settings->frames > 1) {
@@ -80,7 +84,7 @@ absl::Status DrawGuides(const Job& job, const painted::Town& town, Context& cont
     structure.is_mirrored = false;
     const Image guide = painted::GuideOf(painted::ProxyOf(structure, town, heights), town.rig.pitch);
     KILN_RETURN_IF_ERROR(outputs.WriteEncoded(JoinPath(kGuidesFolder, structure.name + ".png"),
-                                              EncodePng(guide, {.opaque = true})));
+                                              EncodePng(guide, {.opaque = true, .software = kGuideMark})));
     context.Count("guides", 1);
   }
   return absl::OkStatus();

@@ -330,13 +330,11 @@ std::optional<TownFile> ReadTownFile(std::string_view bytes, const std::string& 
   const auto json = JsonDocument::Parse(bytes, path, problems);
   if (!json) return std::nullopt;
   const JsonNode root = json->root();
-  if (root.IsObject() && !root["structures"] && !root["props"] && !root["flats"] && !root["terrain"]) {
-    root.Error(
-        "missing-value",
-        R"(it has no "structures", "props", "flats" or "terrain"; `kiln init town` writes a town to start from)");
-    return std::nullopt;
-  }
-  return Reader(root.Required()).Run();
+  TownFile file = Reader(root.Required()).Run();
+  constexpr std::array kSubjects = {"structures", "props", "flats", "terrain", "traveller"};
+  if (root.IsObject() && std::ranges::none_of(kSubjects, [&](const char* key) { return bool{root[key]}; }))
+    root.Error("missing-value", "it has nothing to show; `kiln init town` writes a town to start from");
+  return file;
 }
 
 bool LooksLikeTown(const JsonNode& root) {
@@ -345,7 +343,7 @@ bool LooksLikeTown(const JsonNode& root) {
     return root[key].IsArray() && root[key].At(0).IsObject() && root[key].At(0)["painting"];
   };
   return lists_paintings("structures") || lists_paintings("props") || lists_paintings("flats") ||
-         (root["terrain"] && (root["magnets"] || root["traveller"]));
+         root["magnets"] || root["traveller"];
 }
 
 }  // namespace kiln::town

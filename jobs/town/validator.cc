@@ -7,6 +7,8 @@
 #include "jobs/town/loader.h"
 #include "render/painted/audit.h"
 #include "render/painted/framing.h"
+#include "render/painted/matte.h"
+#include "render/painted/region.h"
 
 namespace kiln::town {
 namespace {
@@ -36,6 +38,37 @@ void CheckPaint(const TownFile& file, const painted::Set& set, Problems& problem
                      fmt::format("{}: {:.0f}% of its paint, about the {}, lands on no solid and is never "
                                  "drawn; enlarge a solid, or add one",
                                  file.town.structures[i].name, 100 * bare.share, WhereIs(bare)));
+  }
+}
+
+void CheckMargins(const TownFile& file, Problems& problems) {
+  std::set<int> seen;
+  for (const painted::Structure& structure : file.town.structures) {
+    if (!seen.insert(structure.painting).second) continue;
+    const Image& painting = *file.town.pictures[structure.painting];
+    const std::optional<Rect> paint = painted::BoundsOfPaint(painting, painted::kLeastKeptAlpha);
+    if (!paint || (paint->bottom() > 0.9 * painting.height && paint->height > 0.7 * painting.height))
+      continue;
+    problems.Warning(
+        "clear-margin", file.pictures[structure.painting].place,
+        "the painting has a wide clear margin, so it will look too small or float; trim it with `kiln key`");
+  }
+}
+
+void CheckPlaces(const TownFile& file, const painted::Set& set, Problems& problems) {
+  const painted::Terrain& terrain = file.town.terrain;
+  const painted::Region ground{painted::Region::kRect, {terrain.corner, terrain.corner + terrain.size}};
+  for (size_t i = 0; i < set.proxies.size(); ++i) {
+    const painted::Stand& stand = file.town.structures[i].stand;
+    const bool is_outside = painted::DistanceTo(ground, stand.plan) > 0;
+    if (is_outside && !stand.y)
+      problems.Warning("misplaced", file.structures[i],
+                       "it stands off the terrain; move it, or give it a height as [x, y, z]");
+    if (const double depth = set.heights.At(stand.plan) - set.proxies[i].origin.y;
+        !is_outside && depth > set.proxies[i].frame.y / 3)
+      problems.Warning(
+          "misplaced", file.structures[i],
+          fmt::format("it is {:.1f} m under the ground; y is up, and [x, z] would stand it there", depth));
   }
 }
 
@@ -85,8 +118,10 @@ absl::Status Validate(const std::string& path, const InputTree& inputs, Context&
   if (!file) return absl::OkStatus();
   const painted::Set set(file->town);
   const painted::Journey journey(set);
-  ReportRoute(*file, journey, context.problems());
+  CheckTraveller(*file, journey, context.problems());
   CheckPaint(*file, set, context.problems());
+  CheckMargins(*file, context.problems());
+  CheckPlaces(*file, set, context.problems());
   return CheckShots(*file, set, journey, context);
 }
 

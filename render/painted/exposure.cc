@@ -33,14 +33,6 @@ bool IsBuried(const glm::vec3& first, const glm::vec3& second, const Set& set) {
   return true;
 }
 
-bool IsSunk(const glm::vec3& point, const Piece& water) {
-  const glm::vec3 near = water.positions[0];
-  const glm::vec3 far = water.positions[2];
-  const glm::vec3 share = (point - near) / (far - near);
-  return share.x > 0 && share.x < 1 && share.z > 0 && share.z < 1 &&
-         point.y < std::lerp(near.y, far.y, share.z);
-}
-
 }  // namespace
 
 Piece ExposedWater(const Piece& water, const Set& set) {
@@ -59,21 +51,6 @@ Piece ExposedWater(const Piece& water, const Set& set) {
         exposed.triangles.insert(exposed.triangles.end(),
                                  {opposite, own - stride, own, opposite, own, own - 1});
     }
-  }
-  return exposed;
-}
-
-std::vector<uint32_t> ExposedTerrain(const Set& set, int first_column, int columns) {
-  const size_t per_column = 6 * static_cast<size_t>(set.town.terrain.segments.y);
-  std::vector<uint32_t> exposed;
-  for (size_t i = first_column * per_column; i < (first_column + columns) * per_column; i += 3) {
-    const std::span<const uint32_t> corners(&set.terrain.triangles[i], 3);
-    const auto covers = [&](const Piece& water) {
-      return std::ranges::all_of(
-          corners, [&](uint32_t corner) { return IsSunk(set.terrain.positions[corner], water); });
-    };
-    if (std::ranges::none_of(set.waters, covers))
-      exposed.insert(exposed.end(), corners.begin(), corners.end());
   }
   return exposed;
 }

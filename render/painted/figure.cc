@@ -16,14 +16,26 @@ Figure::Figure(const Town& town)
   for (int i = 0; i < count; ++i) poses_.push_back({i * cell, (i + 1) * cell, (i + 0.5) * cell});
 }
 
+int Figure::PaintedIn(int column) const {
+  int painted = 0;
+  for (int y = 0; y < painting_->height; ++y)
+    painted += painting_->at(column, y).a >= kLeastKeptAlpha ? 1 : 0;
+  return painted;
+}
+
+bool Figure::CutsThroughPaint() const {
+  return std::any_of(poses_.begin() + 1, poses_.end(), [&](const Pose& pose) {
+    return PaintedIn(static_cast<int>(pose.left)) * 5 > painting_->height;
+  });
+}
+
 // Runs of columns with clear ones between them, each about its centre of mass.
 std::vector<Figure::Pose> Figure::PaintedPoses() const {
   std::vector<Pose> poses;
   double mass = 0;
   double moment = 0;
   for (int x = 0; x < painting_->width; ++x) {
-    int painted = 0;
-    for (int y = 0; y < painting_->height; ++y) painted += painting_->at(x, y).a >= kLeastKeptAlpha ? 1 : 0;
+    const int painted = PaintedIn(x);
     if (painted == 0) {
       mass = moment = 0;
       continue;

@@ -11,6 +11,8 @@ class Figure {
   explicit Figure(const Town& town);
 
   Piece At(const Stance& stance) const;
+  // If so, the painting probably has another number of poses.
+  bool CutsThroughPaint() const;
 
  private:
   // In the painting's columns.
@@ -20,6 +22,7 @@ class Figure {
     double middle;
   };
 
+  int PaintedIn(int column) const;
   std::vector<Pose> PaintedPoses() const;
 
   std::shared_ptr<const Image> painting_;

@@ -131,6 +131,22 @@ Gray8Image FindBackdrop(const Image& picture, const Key& key, const Keying& keyi
   return mask;
 }
 
+// Of what lies more than `rim` texels from the backdrop.
+double HuedShare(const Image& picture, const Key& key, int rim) {
+  Gray8Image backdrop(picture.width, picture.height);
+  for (size_t i = 0; i < backdrop.cells.size(); ++i)
+    backdrop.cells[i] = key.DistanceTo(Levels(picture.cells[i])) < 0.25F ? 1 : 0;
+  backdrop = Grown(std::move(backdrop), rim);
+  double inner = 0;
+  double hued = 0;
+  for (size_t i = 0; i < backdrop.cells.size(); ++i) {
+    if (backdrop.cells[i] != 0) continue;
+    ++inner;
+    if (key.HueOf(Levels(picture.cells[i])) > 2.5F * kNaturalHue) ++hued;
+  }
+  return hued / std::max(inner, 1.0);
+}
+
 // `solid` is the subject's colour nearby, if there is any.
 Rgba Unmixed(Rgba texel, const std::optional<glm::vec3>& solid, const Key& key, float tolerance) {
   const glm::vec3 color = Levels(texel);
@@ -171,14 +187,8 @@ double Matte(Image& picture, const Keying& keying) {
   const Gray8Image mixed = Grown(FindBackdrop(picture, key, keying, tolerance), rim);
   Gray8Image is_solid = mixed;
   Image nearest = picture;
-  double solids = 0;
-  double hued = 0;
-  for (size_t i = 0; i < mixed.cells.size(); ++i) {
-    nearest.cells[i].a = is_solid.cells[i] = 1 - mixed.cells[i];
-    solids += is_solid.cells[i];
-    if (mixed.cells[i] == 0 && key.has_hue() && key.HueOf(Levels(picture.cells[i])) > 2.5F * kNaturalHue)
-      ++hued;
-  }
+  for (size_t i = 0; i < mixed.cells.size(); ++i) nearest.cells[i].a = is_solid.cells[i] = 1 - mixed.cells[i];
+  const double hued = key.has_hue() ? HuedShare(picture, key, rim + 1) : 0;
   BleedColor(nearest, 1);
   const Gray8Image is_near = Grown(std::move(is_solid), rim + 2);
   ParallelFor(picture.height, [&](int y) {
@@ -188,7 +198,7 @@ double Matte(Image& picture, const Keying& keying) {
       picture.at(x, y) = Unmixed(picture.at(x, y), solid, key, tolerance);
     }
   });
-  return hued / std::max(solids, 1.0);
+  return hued;
 }
 
 void Despill(Image& picture, Rgba key) {
@@ -200,13 +210,23 @@ void Despill(Image& picture, Rgba key) {
   }
 }
 
-Image Trimmed(const Image& picture) {
-  std::optional<Rect> used;
+std::optional<Rect> BoundsOfPaint(const Image& picture, int least_alpha) {
+  std::optional<Rect> bounds;
   for (int y = 0; y < picture.height; ++y) {
     for (int x = 0; x < picture.width; ++x) {
-      if (picture.at(x, y).a > 0) used = Union(used.value_or(Rect{x, y, 1, 1}), {x, y, 1, 1});
+      if (picture.at(x, y).a >= least_alpha) bounds = Union(bounds.value_or(Rect{x, y, 1, 1}), {x, y, 1, 1});
     }
   }
+  return bounds;
+}
+
+Image Trimmed(const Image& picture) {
+  constexpr int kFaintest = 32;
+  constexpr int kRim = 2;
+  std::optional<Rect> used = BoundsOfPaint(picture, 1);
+  if (const std::optional<Rect> seen = BoundsOfPaint(picture, kFaintest))
+    used = Intersection(*used,
+                        {seen->x - kRim, seen->y - kRim, seen->width + 2 * kRim, seen->height + 2 * kRim});
   Image trimmed(used->width, used->height);
   for (int y = 0; y < trimmed.height; ++y)
     std::copy_n(&picture.at(used->x, used->y + y), trimmed.width, &trimmed.at(0, y));

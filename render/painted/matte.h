@@ -20,13 +20,15 @@ struct Keying {
 };
 
 // Gives the picture the alpha of its subject, and takes the backdrop's colour out of its rim. Returns the
-// share of the solid subject that has the key's hue.
+// share of the subject, within its rim, that has the key's hue.
 double Matte(Image& picture, const Keying& keying);
 
 // Takes the key's hue out of every texel that has it.
 void Despill(Image& picture, Rgba key);
 
-// To the texels that are not clear, of which there must be some.
+std::optional<Rect> BoundsOfPaint(const Image& picture, int least_alpha);
+
+// To the texels that are not clear, of which there must be some. Faint specks far from the rest do not count.
 Image Trimmed(const Image& picture);
 
 // Takes each channel a tenth of the way to its mean.

@@ -45,7 +45,7 @@ class Renderer : public TownRenderer {
         screen_(screen),
         shadows_(StillShadows(set)),
         ground_(UploadGround(std::move(ground_map))),
-        terrain_(UploadTerrain()),
+        terrain_(Upload(set.terrain, set.terrain.triangles)),
         samples_(gl::Texture::Multisampled("town samples", GL_RGBA8, screen.size)),
         depths_(gl::Texture::Multisampled("town depths", GL_DEPTH_COMPONENT32F, screen.size)),
         picture_("town", GL_RGBA8, screen.size.x, screen.size.y),
@@ -104,18 +104,6 @@ class Renderer : public TownRenderer {
   gl::Texture UploadGround(Image map) const {
     if (town_.sun) DarkenGround(map, shadows_.still(), *town_.sun);
     return {"ground map", BuildMipmaps(std::move(map), TextureUse::kColor), false};
-  }
-
-  gl::VertexArray UploadTerrain() {
-    std::vector<uint32_t> indices;
-    const int columns = town_.terrain.segments.x;
-    for (int first = 0; first < columns; first += kStripColumns) {
-      strips_.push_back(static_cast<int>(indices.size() / 3));
-      std::ranges::copy(ExposedTerrain(set_, first, std::min(kStripColumns, columns - first)),
-                        std::back_inserter(indices));
-    }
-    strips_.push_back(static_cast<int>(indices.size() / 3));
-    return Upload(set_.terrain, indices);
   }
 
   const gl::Texture& TextureOf(const std::shared_ptr<const Image>& picture) {
@@ -186,14 +174,13 @@ class Renderer : public TownRenderer {
     glEnable(GL_CULL_FACE);
     const Heights& heights = set_.heights;
     const glm::ivec2 cells = town_.terrain.segments;
-    for (int strip = 0; strip + 1 < std::ssize(strips_); ++strip) {
-      const int first = strip * kStripColumns;
+    for (int first = 0; first < cells.x; first += kStripColumns) {
       const int last = std::min(first + kStripColumns, cells.x);
       const glm::dvec2 low = heights.PlaceOf(first, 0);
       const glm::dvec2 high = heights.PlaceOf(last, cells.y);
       if (!IsSeen({low.x, heights.lowest(), low.y}, {high.x, heights.highest(), high.y})) continue;
       Use(shadows_.Reach(1.0 * first / cells.x, 1.0 * last / cells.x) ? *shadowed_program_ : *plain_program_);
-      terrain_.Draw(strips_[strip], strips_[strip + 1] - strips_[strip]);
+      terrain_.Draw(2 * cells.y * first, 2 * cells.y * (last - first));
     }
     glDisable(GL_CULL_FACE);
   }
@@ -261,8 +248,6 @@ class Renderer : public TownRenderer {
   Screen screen_;
   MovingShadows shadows_;
   gl::Texture ground_;
-  // The first triangle of each of its strips, and then the count of them all.
-  std::vector<int> strips_;
   gl::VertexArray terrain_;
   std::map<std::shared_ptr<const Image>, gl::Texture> textures_;
   std::shared_ptr<const Image> white_ = PictureOfColor({255, 255, 255, 255});

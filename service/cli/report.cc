@@ -57,7 +57,8 @@ std::string DescribeFiles(const v1::ListResultsResponse& results, const Path& fo
   const auto is_outside = [](const v1::File& file) { return file.path().starts_with("../"); };
   const auto outside = std::count_if(results.files().begin(), results.files().end(), is_outside);
   return fmt::format("{} in {}{}", CountOf(results.files_size() - outside, "file"),
-                     Printable(folder.native()), outside > 0 ? ", and the recording" : "");
+                     Printable(folder.native()),
+                     outside > 0 ? fmt::format(", and {} elsewhere", outside) : "");
 }
 
 void PrintProblem(const Place& place, std::string_view severity, std::string_view message,

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageOps
 
 from films import picture
 from flipbooks import findings, save, write
@@ -62,8 +62,24 @@ def test_ground_goes_a_tenth_of_the_way_to_its_mean():
     assert abs(calm[..., :3] - (0.9 * tile + 0.1 * tile.mean(axis=(0, 1)))).max() <= 0.51 and calm[..., 3].min() == 255
 
 
-def test_a_subject_of_the_keys_hue_is_noticed_and_can_be_kept():
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_a_jpeg_is_turned_upright(orientation):
+    exif = Image.Exif()
+    exif[0x0112] = orientation
+    Image.fromarray(np.uint8(np.kron([[0, 50, 100], [150, 200, 250]], np.ones((8, 8))))).save("a.jpg", exif=exif)
+    upright = np.asarray(ImageOps.exif_transpose(Image.open("a.jpg")))
+    assert abs(key("a.jpg", "--ground")[..., 0] - (0.9 * upright + 12.5)).max() < 3
+
+
+def test_a_faint_speck_does_not_spoil_the_trim():
     flat = disc()[0]
+    flat[5, 5] = [245, 8, 245]
+    assert max(key(save("a.png", flat)).shape) <= 68
+
+
+@pytest.mark.parametrize("paint", [PAINT, [150, 60, 190]])
+def test_a_subject_of_the_keys_hue_is_noticed_and_can_be_kept(paint):
+    flat = disc(paint=paint)[0]
     flat[50:78, 50:78] = [150, 80, 170]
     assert codes(report("key", save("a.png", flat), "-o", "out")) == ["key-in-subject"]
     assert key("a.png", "--keep-hue", "--no-trim")[64, 64].tolist() == [150, 80, 170, 255]
@@ -95,8 +111,7 @@ def test_real_paintings_get_their_alpha_back(name):
     source = PAINTINGS / "glitch-on-magenta" / name
     original = np.asarray(Image.open(PAINTINGS / "glitch" / f"{source.stem}.png").convert("RGBA"), int)
     alpha = np.pad(original[..., 3], 32)
-    report("key", source, "-o", "out", "--no-trim")
-    cut = picture(f"out/{source.stem}.png").astype(int)
+    cut = key(source, "--no-trim")
     errors = abs(cut[..., 3] - alpha)
     assert pinkness(cut) <= 20
     if name.endswith(".png"):

@@ -277,5 +277,5 @@ def test_an_atlas_from_another_export_is_noticed():
 def test_the_index_says_what_is_amiss_among_earlier_sheets():
     pack(save("zone_a.png", noise(1)[0]), save("b.png", noise(1)[0]))
     Path("out/b.png").unlink()
-    assert findings(pack(save("zone_a_air.png", noise(1)[0]))) == [("missing-file", "b.json", ""),
-                                                                  ("missing-sheet", "zone_a.json", "")]
+    assert findings(pack(save("zone_a_air.png", noise(1)[0]))) == [
+        ("missing-file", "b.json", ""), ("missing-sheet", "zone_a.json", "")]

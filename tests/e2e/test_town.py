@@ -18,7 +18,7 @@ FLAT = {"shape": "flat", "size": [8, 8]}
 
 
 def town(painting=None, **parts):
-    """Level ground, and a shot "a" of the origin. Unless given, the painting is red on its left and blue on its right."""
+    """Level ground, and a shot "a" of the origin. The usual painting is red on its left and blue on its right."""
     save("p.png", np.repeat(np.repeat([[RED, BLUE]], 32, 1), 64, 0) if painting is None else painting)
     return write("town.json", {
         "sun": False, "terrain": {"map": [292, 152], "ground": {"color": "#648c64"}},
@@ -120,7 +120,8 @@ def test_water_fills_what_lies_below_it():
     town(terrain=terrain | {"occlusion": 0}, water=[{"at": [0, -2, 0], "size": [100, 60], "color": "#1e1ec8"}])
     shot = still()
     assert is_near(shot[pixel_of(10, -2, 0)], BLUE) and is_near(shot[pixel_of(-5, 0, 0)], GROUND)
-    assert not is_near(shot, [190, 216, 232]).any()
+    town(terrain=terrain, water=[{"at": [10, -1, 0], "size": [8, 8]}])
+    assert not is_near(np.array([shot, still()]), [190, 216, 232]).any()
 
 
 def test_a_reveal_shows_the_paint_from_behind_and_may_ramp():
@@ -158,7 +159,15 @@ def test_a_painted_guide_can_be_keyed_and_fits_its_proxy():
     assert (guide.shape[1] - 64) / 1024 == pytest.approx(6 / (7 * COS + 2 * SIN), abs=0.002)
     kiln("key", "guides", "-o", "cut")
     kiln("check", "town.json", "--strict")
-    assert "write over" in kiln("town", "town.json", "--guides", "cut", status=2).stderr
+
+
+def test_no_painting_is_written_over():
+    town(structures=house(), magnets=[{"name": "p", "at": [0, 0]}])
+    for _ in range(2):
+        kiln("town", "town.json", "--guides", "g")
+    save("g/p.png", picture("g/p.png"))
+    for flags in ["--guides", "g"], ["--guides", "."], ["--shot", "p"], ["--record", "./p.png"]:
+        assert "written over" in kiln("town", "town.json", *flags, status=2).stderr
 
 
 def read_glb(path):
@@ -202,6 +211,11 @@ def test_the_export_holds_the_projection_unlit():
      "no-way", "/traveller/route/1", 1),
     ({"structures": house(), "painting": np.pad(np.zeros((4, 4, 1)), [(2, 2), (2, 2), (0, 0)], constant_values=255)
       * [1, 0, 1]}, "not-cut-out", "/structures/0/painting", 0),
+    ({"structures": house(), "painting": np.pad(np.full((4, 4, 4), 255), [(4, 4), (4, 4), (0, 0)])},
+     "clear-margin", "/structures/0/painting", 0),
+    ({"traveller": {"painting": "p.png"}}, "wrong-poses", "/traveller/poses", 0),
+    ({"structures": house(at=[500, 0])}, "misplaced", "/structures/0", 0),
+    ({"structures": house(at=[0, -5, 0])}, "misplaced", "/structures/0", 0),
     ({"structures": house(painting="gone.png")}, "missing-file", "/structures/0/painting", 1),
     ({"structures": house({"shape": "cylinder", "size": [1, 1, 1]})}, "bad-value", "/structures/0/solids/0/shape", 1),
     ({"structures": house({"shape": "box", "size": [1, 0, 1]})}, "out-of-range", "/structures/0/solids/0/size/1", 1),

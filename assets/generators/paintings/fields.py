@@ -41,7 +41,7 @@ def blur(values: Array, radius: float) -> Array:
 def noise(shape: Sequence[int], across: float, down: float, seed: int) -> Array:
     """Seamless blotches of about that many pixels, with a deviation of 1."""
     spectrum = np.fft.rfft2(np.random.default_rng(seed).normal(size=(shape[0], shape[1])))
-    frequency = np.hypot(np.fft.fftfreq(shape[0])[:, None] * down, np.fft.rfftfreq(shape[1]) * across)
+    frequency = np.hypot(np.fft.fftfreq(shape[0], 1)[:, None] * down, np.fft.rfftfreq(shape[1], 1) * across)
     values = np.fft.irfft2(spectrum * np.exp(-4 * frequency ** 2), (shape[0], shape[1]))
     return np.asarray((values - values.mean()) / values.std())
 

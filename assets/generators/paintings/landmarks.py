@@ -86,7 +86,7 @@ def hall(model: Model, width: float, depth: float, height: float, bays: int) -> 
     for x in (np.arange(bays) - bays // 2) * width / bays:
         low = 0.05 if x == 0 else 0.3 * height
         model.box((x, low, depth / 2 - 0.4), (0.62 * width / bays, 0.72 * height - low, 0.1), "#ffcf7a").glows = True
-        for bar in np.linspace(-0.31, 0.31, 5) * width / bays if x else ():
+        for bar in np.linspace(-0.31, 0.31, 5 if x else 0) * width / bays:
             model.box((x + bar, low, depth / 2 - 0.35), (0.06, 0.72 * height - low, 0.06), "#7a2c28")
 
 

@@ -43,7 +43,8 @@ def crate(model: Model, at: Vector, fruit: str) -> None:
         for y in 0, 0.2:
             model.box((0, y, 0), (0.9, 0.17, 0.7), model.pick(*WOOD))
         for _ in range(22):
-            model.ball((model.spread(0.33), 0.42 + model.spread(0.05), model.spread(0.25)), (0.2,) * 3, model.pick(fruit))
+            model.ball((model.spread(0.33), 0.42 + model.spread(0.05), model.spread(0.25)), (0.2,) * 3,
+                       model.pick(fruit))
 
 
 def barrels(model: Model) -> None:
@@ -95,7 +96,8 @@ def haystack(model: Model) -> None:
 
 
 def stone_lantern(model: Model) -> None:
-    for y, width, height, taper in (0, 0.9, 0.25, 0.7), (0.25, 0.36, 0.8, 1), (1.05, 0.5, 0.2, 1.7), (1.75, 1.2, 0.4, 0.15):
+    drums = (0, 0.9, 0.25, 0.7), (0.25, 0.36, 0.8, 1), (1.05, 0.5, 0.2, 1.7), (1.75, 1.2, 0.4, 0.15)
+    for y, width, height, taper in drums:
         model.add(drum(taper, 6), (0, y, 0), (width, height, width), model.pick(*STONES))
     model.add(drum(1, 6), (0, 1.25, 0), (0.55, 0.5, 0.55), joinery.LAMPLIGHT).glows = True
     model.ball((0, 2.25, 0), (0.24, 0.28, 0.24), STONES[0])

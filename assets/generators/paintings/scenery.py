@@ -28,7 +28,8 @@ def ridge() -> Array:
 
 
 def mountains() -> Array:
-    crags = sum(size * (1 - np.minimum(abs(noise(SHAPE, size, 0.45 * size, size)), 2) / 2) for size in (520, 210, 84, 34))
+    crags = sum(size * (1 - np.minimum(abs(noise(SHAPE, size, 0.45 * size, size)), 2) / 2)
+                for size in (520, 210, 84, 34))
     height = np.asarray(crags / 848) ** 1.5 * ridge() * (230 + 25 * noise(SHAPE, 600, 900, 1))
     color = mix(rgb("#7f9c98"), rgb("#a09cb4"), step(60, 130, height))
     color = mix(color, rgb("#fdf8f2"), step(150, 162, height + 12 * noise(SHAPE, 14, 30, 2)))
