@@ -14,6 +14,7 @@ add_subdirectory(shaders)
 add_subdirectory(render)
 add_subdirectory(jobs)
 add_subdirectory(service)
+add_subdirectory(packaging)
 
 if(KILN_TESTS)
   enable_testing()

@@ -22,6 +22,19 @@ function(kiln_program name)
   kiln_configure(${name} ${ARGN})
 endfunction()
 
+# kiln_embed(NAME HEADER FUNCTION file...) is a library that defines kiln::FUNCTION, which gives a file's bytes by its name.
+function(kiln_embed target header function)
+  foreach(file IN LISTS ARGN)
+    get_filename_component(name ${file} NAME)
+    string(MAKE_C_IDENTIFIER "${target}_${name}" symbol)
+    string(APPEND data "KILN_EMBED(${symbol}, \"${file}\")\n")
+    string(APPEND lookup "  if (name == \"${name}\") return {${symbol}, ${symbol}_end};\n")
+  endforeach()
+  configure_file(${PROJECT_SOURCE_DIR}/cmake/embedded.cc.in ${KILN_GENERATED}/${target}.cc)
+  set_source_files_properties(${KILN_GENERATED}/${target}.cc PROPERTIES OBJECT_DEPENDS "${ARGN}")
+  kiln_library(${target} SOURCES ${KILN_GENERATED}/${target}.cc)
+endfunction()
+
 # kiln_protos(NAME [GRPC] ROOT folder FILES proto... [PUBLIC library...])
 # Builds the files' messages or, with GRPC, only their services.
 function(kiln_protos name)

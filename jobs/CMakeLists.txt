@@ -1,6 +1,7 @@
 set(kinds
   bake
   check
+  diff
   gallery
   key
   pack
@@ -23,18 +24,27 @@ function(kiln_job_kind name)
   kiln_library(${prefix}_heavy SOURCES ${ARG_HEAVY} PUBLIC ${prefix}_light kiln_jobs_runner kiln_media)
 endfunction()
 
-# kiln_example(KIND FROM folder FILES glob... TRY command) gives `kiln init KIND` those files of a folder in assets/.
+# kiln_example(KIND TRY command [WITH source place]...) says what `kiln init KIND` writes: the folder assets/examples/KIND,
+# and each further file or folder of assets/ at its place.
 function(kiln_example kind)
-  cmake_parse_arguments(ARG "" "FROM;TRY" "FILES" ${ARGN})
-  set(folder ${PROJECT_SOURCE_DIR}/assets/${ARG_FROM})
-  list(TRANSFORM ARG_FILES PREPEND ${folder}/)
-  file(GLOB paths CONFIGURE_DEPENDS LIST_DIRECTORIES false RELATIVE ${folder} ${ARG_FILES})
-  foreach(path IN LISTS paths)
-    string(MAKE_C_IDENTIFIER "kiln_example_${kind}_${path}" symbol)
-    set_property(GLOBAL APPEND PROPERTY example_files ${folder}/${path})
-    set_property(GLOBAL APPEND_STRING PROPERTY example_data "KILN_EMBED(${symbol}, \"${folder}/${path}\")\n")
-    string(APPEND entries "{\"${path}\", {${symbol}, ${symbol}_end}}, ")
-  endforeach()
+  cmake_parse_arguments(ARG "" "TRY" "WITH" ${ARGN})
+  set(pending examples/${kind} . ${ARG_WITH})
+  while(pending)
+    list(POP_FRONT pending source place)
+    set(source ${PROJECT_SOURCE_DIR}/assets/${source})
+    file(GLOB_RECURSE files CONFIGURE_DEPENDS ${source}/*)
+    if(EXISTS ${source} AND NOT IS_DIRECTORY ${source})
+      set(files ${source})
+    endif()
+    foreach(file IN LISTS files)
+      string(REPLACE ${source} ${place} path ${file})
+      cmake_path(NORMAL_PATH path)
+      string(MD5 digest ${file})
+      set_property(GLOBAL APPEND PROPERTY example_files ${file})
+      set_property(GLOBAL APPEND PROPERTY example_data "KILN_EMBED(example_${digest}, \"${file}\")\n")
+      string(APPEND entries "{\"${path}\", {example_${digest}, example_${digest}_end}}, ")
+    endforeach()
+  endwhile()
   set_property(GLOBAL APPEND_STRING PROPERTY example_table "    {\"${kind}\", \"${ARG_TRY}\", {${entries}}},\n")
 endfunction()
 
@@ -53,9 +63,12 @@ foreach(kind IN LISTS kinds)
 endforeach()
 file(CONFIGURE OUTPUT ${KILN_GENERATED}/kind_list.h CONTENT "#define KILN_FOR_EACH_KIND(X)${kind_list}\n")
 
+kiln_example(run TRY "kiln run batch.json" WITH models models bake.json bake.json examples/scene/scene.json scene.json)
 foreach(property example_files example_data example_table)
   get_property(${property} GLOBAL PROPERTY ${property})
 endforeach()
+list(REMOVE_DUPLICATES example_data)
+list(JOIN example_data "" example_data)
 configure_file(examples.cc.in ${KILN_GENERATED}/examples.cc)
 set_source_files_properties(${KILN_GENERATED}/examples.cc PROPERTIES OBJECT_DEPENDS "${example_files}")
 kiln_library(kiln_jobs_examples SOURCES ${KILN_GENERATED}/examples.cc)

@@ -1,6 +1,7 @@
 // The heavy half of a job kind, which only the job process links.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <set>
 #include <string>
@@ -28,6 +29,8 @@ class Context : NonCopyable {
   // Reports the share of the task that is done. Call it often: a task that stays silent is taken to have
   // hung. Once the task is cancelled it returns an error, which the task should return.
   virtual absl::Status Advance(double fraction) = 0;
+  // Offers a JPEG of what is being drawn. `encode` is called only when someone may want to see another.
+  virtual void OfferPreview(const std::function<std::string()>& /*encode*/) {}
   virtual void Log(std::string_view line) = 0;
   // Adds a line to the job's report, which its command prints on standard output.
   virtual void Print(std::string_view line) = 0;

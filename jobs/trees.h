@@ -53,6 +53,10 @@ class InputTree {
 
   // As in Entry, or "".
   std::string WhyUnavailable(const std::string& path) const;
+  // "" if it is missing.
+  std::string Sha256Of(const std::string& path) const {
+    return Contains(path) ? entries_.at(path).sha256 : "";
+  }
   // 0 if it is missing.
   uint64_t SizeOf(const std::string& path) const;
   // For a file too large to hold in memory. Its digest is not checked, so its format should have its own.

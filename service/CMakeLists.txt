@@ -34,24 +34,33 @@ kiln_library(kiln_service_command_line
   PRIVATE CLI11::CLI11)
 kiln_library(kiln_service_daemon
   SOURCES
-    daemon/admin_service.cc daemon/admission.cc daemon/blobs_service.cc daemon/gate.cc daemon/jobs_service.cc
-    daemon/local_workers.cc daemon/metrics.cc daemon/serve_flags.cc daemon/server.cc daemon/storage.cc daemon/upkeep.cc
-    daemon/waiting_room.cc daemon/workers_service.cc process/tls.cc web/http_server.cc
+    daemon/admin_service.cc daemon/admission.cc daemon/blobs_service.cc daemon/gate.cc daemon/job_requests.cc
+    daemon/jobs_service.cc daemon/local_workers.cc daemon/metrics.cc daemon/serve_flags.cc daemon/server.cc
+    daemon/storage.cc daemon/upkeep.cc daemon/waiting_room.cc daemon/workers_service.cc process/tls.cc
   PUBLIC kiln_service_queue kiln_service_farm_store kiln_service_process kiln_service_log
-  PRIVATE kiln_jobs_core kiln_grpc_protos gRPC::grpc++_reflection OpenSSL::SSL PkgConfig::Httplib PkgConfig::Prometheus)
+  PRIVATE kiln_jobs_core kiln_grpc_protos gRPC::grpc++_reflection OpenSSL::SSL PkgConfig::Prometheus)
+file(GLOB dashboard CONFIGURE_DEPENDS web/dashboard/* ../assets/effects/catalogue.json)
+kiln_embed(kiln_dashboard service/web/dashboard_files.h DashboardFile ${dashboard})
+kiln_library(kiln_service_web
+  SOURCES web/api_routes.cc web/file_routes.cc web/http_server.cc web/page_routes.cc web/replies.cc web/zip.cc
+  PUBLIC kiln_service_daemon
+  PRIVATE kiln_dashboard kiln_media_light OpenSSL::SSL PkgConfig::Archive PkgConfig::Httplib)
 kiln_library(kiln_service_job_host
   SOURCES worker/job_host.cc
   PUBLIC kiln_service_process kiln_jobs_runner
   PRIVATE kiln_media PkgConfig::Highway)
 
+file(GLOB completions ../packaging/completion/*)
+kiln_embed(kiln_completions service/cli/completion_scripts.h CompletionScript ${completions})
 kiln_program(kiln
   SOURCES
-    cli/batch_command.cc cli/batch_report.cc cli/batch_runs.cc cli/doctor.cc cli/init_command.cc cli/job_commands.cc
-    cli/job_flags.cc cli/main.cc cli/manage_commands.cc cli/progress.cc cli/report.cc
-  PRIVATE kiln_service_client kiln_service_command_line kiln_jobs_examples kiln_jobs_light)
+    cli/batch_command.cc cli/batch_report.cc cli/batch_runs.cc cli/ci_reports.cc cli/completion_command.cc cli/doctor.cc
+    cli/init_command.cc cli/job_commands.cc cli/job_flags.cc cli/main.cc cli/manage_commands.cc cli/progress.cc
+    cli/report.cc cli/watch.cc
+  PRIVATE kiln_service_client kiln_service_command_line kiln_completions kiln_jobs_examples kiln_jobs_light)
 kiln_program(kilnd
   SOURCES daemon/main.cc daemon/token_command.cc
-  PRIVATE kiln_service_daemon kiln_service_client kiln_service_command_line kiln_jobs_light)
+  PRIVATE kiln_service_web kiln_service_client kiln_service_command_line kiln_jobs_light)
 kiln_program(kiln-worker
   SOURCES worker/main.cc worker/remote_source.cc worker/shift.cc worker/worker_flags.cc
   PRIVATE kiln_service_client kiln_service_command_line kiln_service_log)

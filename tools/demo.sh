@@ -48,6 +48,7 @@ show kiln vfx state_burning --sheet out/baked
 show kiln gallery --sheets out/vfx hit --seconds 3 --time 22 --record out/hit_sheets.mp4
 show kiln town assets/town/town.json --record out/town.mp4 --seconds 14 --guides out/guides --export out/town.glb
 show kiln key out/guides -o out/keyed
+show kiln diff assets/examples/diff/{accepted,captured} --max-error 40 -o out/diff
 show kiln views assets/meadow/oak/lod0.gltf -o out/views
 show kiln pack assets/meadow --out out/meadow.dat
 show kiln check --stack out/meadow.dat assets/meadow

@@ -104,7 +104,7 @@ def shader_checks() -> Iterator[Check]:
 def all_checks() -> Iterator[Check]:
     for name in project_files("*.cc", "*.h"):
         yield Check(["clang-format", "--dry-run", "--Werror", name], paths(name, ".clang-format"))
-    for name in project_files("*.sh", "dev", ".ci/run"):
+    for name in project_files("*.sh", "*.bash", "dev", ".ci/run"):
         yield Check(["shellcheck", name], paths(name))
     scripts = project_files("*.js")
     yield Check(["eslint", "--format", "unix", *scripts], paths(*scripts, ".eslintrc.json"))

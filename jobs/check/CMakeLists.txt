@@ -5,3 +5,4 @@ kiln_job_kind(check
     gltf/accessors.cc gltf/animations.cc gltf/meshes.cc gltf/model_check.cc gltf/resources.cc gltf/scenes.cc
     gltf/schema.cc gltf/structure.cc)
 target_link_libraries(kiln_jobs_check_heavy PRIVATE kiln_parallel)
+kiln_example(check TRY "kiln check ." WITH bake.json bake.json models models worlds/island.json World.json)

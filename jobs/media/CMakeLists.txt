@@ -12,7 +12,7 @@ kiln_library(kiln_media_light
 
 kiln_library(kiln_media
   SOURCES
-    codecs.cc gif_reader.cc model_reader.cc picture.cc picture_cache.cc png_chunks.cc
+    codecs.cc gif_reader.cc model_reader.cc picture.cc picture_cache.cc png_chunks.cc video_reader.cc
     effects/characters.cc
     gltf/accessors.cc gltf/buffers.cc gltf/clips.cc gltf/draco.cc gltf/layout.cc gltf/materials.cc gltf/meshes.cc
     gltf/nodes.cc gltf/reader.cc

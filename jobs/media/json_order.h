@@ -1,5 +1,7 @@
+// What a JsonDocument forgets of its text.
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,5 +11,9 @@ namespace kiln {
 // A JsonDocument sorts its keys. This gives, in the file's order and each once, those of the object that the
 // root has as `member`. A JsonDocument must have accepted `bytes`.
 std::vector<std::string> KeysAsWritten(std::string_view bytes, std::string_view member);
+
+// For each JSON pointer, the line on which its value starts, or its key if it has one. `bytes` may be
+// anything.
+std::map<std::string, int> LinesOfPointers(std::string_view bytes);
 
 }  // namespace kiln

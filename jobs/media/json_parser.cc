@@ -194,6 +194,41 @@ std::vector<std::string> KeysAsWritten(std::string_view bytes, std::string_view 
   return is_json ? keys : std::vector<std::string>();
 }
 
+std::map<std::string, int> LinesOfPointers(std::string_view bytes) {
+  struct Level {
+    std::string pointer;
+    // Of its next element, or -1 in an object.
+    int index;
+  };
+  const std::string text = ToUtf8(bytes);
+  std::map<std::string, int> lines;
+  std::vector<Level> open;
+  std::string pointer;
+  bool awaits_member = false;
+  int line = 1;
+  for (size_t i = 0; i < text.size() && open.size() <= limits::kJsonDepth; ++i) {
+    const char letter = text[i];
+    const size_t end = letter == '"' || letter == '/' ? EndOfToken(text, i) : i;
+    const std::string_view token = std::string_view(text).substr(i, end + 1 - i);
+    const bool is_gap = std::string_view(" \t\r\n/").find(letter) != std::string_view::npos;
+    if (awaits_member && !is_gap && letter != ']' && letter != '}') {
+      const json key =
+          open.back().index < 0 ? json::parse(token, nullptr, /*allow_exceptions=*/false) : json();
+      pointer = ChildPointer(open.back().pointer,
+                             key.is_string() ? key.get<std::string>() : std::to_string(open.back().index++));
+      lines[pointer] = line;
+    }
+    if (letter == '{' || letter == '[') open.push_back({pointer, letter == '[' ? 0 : -1});
+    if (letter == '{' || letter == '[') lines.try_emplace(pointer, line);
+    if (open.empty() && !is_gap) break;
+    if (letter == '}' || letter == ']') open.pop_back();
+    if (!is_gap) awaits_member = letter == '{' || letter == '[' || letter == ',';
+    line += static_cast<int>(std::ranges::count(token, '\n'));
+    i = end;
+  }
+  return lines;
+}
+
 std::string ChildPointer(const std::string& pointer, std::string_view key) {
   std::string child;
   child.reserve(pointer.size() + 1 + key.size());

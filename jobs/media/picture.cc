@@ -200,6 +200,38 @@ absl::StatusOr<Image> DecodeUpright(std::string_view bytes, std::string_view nam
   return upright;
 }
 
+absl::StatusOr<Grid<glm::vec4>> DecodeDeepPicture(std::string_view bytes, std::string_view name) {
+  constexpr size_t kPngBitDepth = 24;
+  if (!IsExr(bytes) && !(IsPng(bytes) && bytes.size() > kPngBitDepth && bytes[kPngBitDepth] == 16)) {
+    KILN_ASSIGN_OR_RETURN(const Image shallow, DecodePicture(bytes, name));
+    return Deepened(shallow);
+  }
+  Decoder decoder(bytes);
+  KILN_RETURN_IF_ERROR(decoder.Open(IsExr(bytes) ? "exr" : "png"));
+  const OIIO::ImageSpec& spec = decoder.spec();
+  KILN_RETURN_IF_ERROR(CheckSize(spec.width, spec.height));
+  Grid<glm::vec4> picture(spec.width, spec.height, {0, 0, 0, 1});
+  KILN_RETURN_IF_ERROR(decoder.Read(std::min(spec.nchannels, 4), OIIO::TypeDesc::FLOAT, picture.cells.data(),
+                                    sizeof(glm::vec4)));
+  if (spec.nchannels > 2) return picture;
+  for (glm::vec4& texel : picture.cells)
+    texel = {texel.r, texel.r, texel.r, spec.nchannels == 2 ? texel.g : 1};
+  return picture;
+}
+
+Grid<glm::vec4> Deepened(const Image& picture) {
+  Grid<glm::vec4> deep(picture.width, picture.height);
+  std::ranges::transform(picture.cells, deep.cells.begin(),
+                         [](Rgba texel) { return glm::vec4(texel.r, texel.g, texel.b, texel.a) / 255.0F; });
+  return deep;
+}
+
+absl::StatusOr<std::string> EncodeJpeg(const Image& picture) {
+  OIIO::ImageSpec spec(picture.width, picture.height, 3, OIIO::TypeDesc::UINT8);
+  spec.attribute("Compression", "jpeg:80");
+  return Encode("jpeg", spec, OIIO::TypeDesc::UINT8, picture.cells.data(), sizeof(Rgba));
+}
+
 absl::StatusOr<Image> DecodeSoundPng(std::string_view bytes) {
   if (!IsPng(bytes)) return absl::InvalidArgumentError("does not start as a PNG does; save it as one");
   KILN_RETURN_IF_ERROR(InspectPicture(bytes));

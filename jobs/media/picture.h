@@ -19,6 +19,10 @@ absl::StatusOr<Image> DecodePicture(std::string_view bytes, std::string_view nam
 // The same, turned as a JPEG's EXIF data asks.
 absl::StatusOr<Image> DecodeUpright(std::string_view bytes, std::string_view name = "");
 
+// The same, or an EXR, with all of its depth. White is 1.
+absl::StatusOr<Grid<glm::vec4>> DecodeDeepPicture(std::string_view bytes, std::string_view name);
+Grid<glm::vec4> Deepened(const Image& picture);
+
 // Decodes a PNG that is stored just as `Texel` is: Rgba, uint8_t or uint16_t. Errors are as above.
 template <typename Texel>
 absl::StatusOr<Grid<Texel>> DecodeExactPng(std::string_view bytes);
@@ -53,6 +57,9 @@ struct PngOptions {
 absl::StatusOr<std::string> EncodePng(const Image& picture, const PngOptions& options = {});
 absl::StatusOr<std::string> EncodePng(const Gray8Image& picture, const PngOptions& options = {});
 absl::StatusOr<std::string> EncodePng(const Gray16Image& picture, const PngOptions& options = {});
+
+// For a glance: lossy, and without alpha.
+absl::StatusOr<std::string> EncodeJpeg(const Image& picture);
 
 // One channel of 32-bit floats, named Y.
 absl::StatusOr<std::string> EncodeExr(const Grid<float>& values);

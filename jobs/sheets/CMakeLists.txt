@@ -3,3 +3,4 @@ kiln_job_kind(sheets
   HEAVY atlas_source.cc cadence.cc engine.cc frames.cc packer.cc picture_sources.cc plan.cc runner.cc script_source.cc search.cc
     validators.cc watchdog.cc)
 target_link_libraries(kiln_jobs_sheets_heavy PRIVATE PkgConfig::Mozjs kiln_embedded)
+kiln_example(sheets TRY "kiln sheets . -o ../vfx" WITH sheets .)

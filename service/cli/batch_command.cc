@@ -46,11 +46,14 @@ class BatchLauncher {
           kExitUsage);
     }
     const BatchSettings settings = Settings();
+    std::error_code error;
+    const Path working_folder = fs::current_path(error);
     if (!folder_.empty() && chdir(folder_.c_str()) != 0)
       return ReportError(FileError(errno, "enter", folder_), kExitFailed);
     std::stop_source stop;
     const InterruptWatcher interrupts([&] { stop.request_stop(); });
     const absl::StatusOr<std::vector<BatchRun>> runs = RunBatch(jobs_, settings, stop.get_token());
+    fs::current_path(working_folder, error);
     if (!runs.ok()) return ReportFailure(runs.status(), common_.as_json);
     fmt::print(stderr, "{}\n", BatchSummary(*runs));
     int status = kExitDone;
@@ -105,7 +108,7 @@ class BatchLauncher {
 
   int Report(const std::vector<BatchRun>& runs, int status) const {
     if (common_.as_json) fmt::print("{}", BatchAsJson(jobs_, runs, problems_, folder_));
-    return status;
+    return common_.reports.Write("run", VerdictsOf(jobs_, runs, problems_, folder_), common_.as_json, status);
   }
 
   JobFlags common_;

@@ -103,6 +103,22 @@ std::string BatchSummary(const std::vector<BatchRun>& runs) {
   return text;
 }
 
+std::vector<Verdict> VerdictsOf(const std::vector<BatchJob>& jobs, const std::vector<BatchRun>& runs,
+                                const Problems& problems, const std::string& folder) {
+  std::vector<Verdict> verdicts;
+  if (!problems.list().empty())
+    verdicts.push_back({"batch", problems.has_errors() ? "failed" : "succeeded", 0, problems.list()});
+  for (const BatchRun& run : runs)
+    verdicts.push_back({run.name, run.state, run.seconds, ProblemsOf(run, jobs[run.job], Printed(run))});
+  for (Verdict& verdict : verdicts) {
+    for (Problem& problem : verdict.problems) {
+      if (!problem.place.file.empty())
+        problem.place.file = (Path(folder) / problem.place.file).lexically_normal();
+    }
+  }
+  return verdicts;
+}
+
 std::string BatchAsJson(const std::vector<BatchJob>& jobs, const std::vector<BatchRun>& runs,
                         const Problems& problems, const std::string& folder) {
   JsonValue each = JsonValue::Array();

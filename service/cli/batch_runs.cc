@@ -144,6 +144,7 @@ class Scheduler {
     Capture output;
     Capture errors;
     std::unique_ptr<Child> child;
+    std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
   };
 
   bool HasEnded(int job) const {
@@ -204,6 +205,7 @@ class Scheduler {
       Relay(each, has_ended);
       if (!has_ended) return false;
       run.exit_status = each.child->exit_status().value_or(kExitFailed);
+      run.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - each.start).count();
       each.output.ReadOn(run.json);
       const bool is_detached = std::ranges::count(run.arguments, "--detach") > 0;
       End(run, run.exit_status == kExitInterrupted ? "cancelled"

@@ -16,6 +16,7 @@ struct BatchRun {
   // succeeded, failed, cancelled or skipped; or queued, if it was detached.
   std::string state;
   int exit_status = 0;
+  double seconds = 0;
   // What it printed with --json, if it got that far.
   std::string json;
   // What it printed on standard error.

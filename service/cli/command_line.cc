@@ -12,6 +12,12 @@
 namespace kiln {
 namespace {
 
+// From the subcommand's name on.
+std::span<char*>& SubcommandArguments() {
+  static std::span<char*> arguments;
+  return arguments;
+}
+
 template <typename Target>
 constexpr bool kIsWhole = std::is_integral_v<Target>;
 template <typename Value>
@@ -95,11 +101,18 @@ int RunSubcommand(const Command& program, std::span<const Command> commands, int
     return ReportError(absl::InvalidArgumentError(message), kExitUsage);
   }
   if (const std::optional<int> ended = Parse(app, argc, argv)) return *ended;
+  SubcommandArguments() = std::span(argv, argc).subspan(1);
   for (const Command& command : commands) {
     if (app.got_subcommand(command.name)) return command.run();
   }
   fmt::print(stderr, "{}", app.help());
   return kExitUsage;
+}
+
+void ParseAgain(const std::vector<Flag>& flags) {
+  const std::span<char*> arguments = SubcommandArguments();
+  RunCommand({.flags = flags, .run = [] { return kExitDone; }}, static_cast<int>(arguments.size()),
+             arguments.data());
 }
 
 int ReportError(const absl::Status& status, ExitStatus exit_status) {

@@ -35,6 +35,9 @@ int RunCommand(const Command& command, int argc, char** argv);
 // For one whose first argument picks among several.
 int RunSubcommand(const Command& program, std::span<const Command> commands, int argc, char** argv);
 
+// Fills in these flags from the subcommand's arguments, which RunSubcommand has accepted.
+void ParseAgain(const std::vector<Flag>& flags);
+
 // Prints the error, and returns `exit_status`.
 int ReportError(const absl::Status& status, ExitStatus exit_status);
 

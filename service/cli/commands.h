@@ -17,5 +17,6 @@ Command InitCommand();
 // Those that inspect and steer a daemon.
 std::vector<Command> ManageCommands();
 Command DoctorCommand();
+Command CompletionCommand();
 
 }  // namespace kiln

@@ -10,6 +10,7 @@
 #include "service/cli/job_flags.h"
 #include "service/cli/progress.h"
 #include "service/cli/report.h"
+#include "service/cli/watch.h"
 #include "service/process/interrupts.h"
 #include "service/process/machine.h"
 
@@ -27,16 +28,47 @@ class JobLauncher {
       flags.push_back({"-o,--out", "DIR", "Where to write the results", &out_});
     }
     common_.AddTo(flags);
+    flags.push_back({"--watch", "", "Run it again whenever its inputs change, until Ctrl-C", &watch_});
     return flags;
   }
 
   int Run() {
+    if (!watch_) return RunOnce();
+    return RunOnEveryChange(
+        [this] {
+          JobLauncher fresh(kind_);
+          InputList inputs = fresh.Reparse().NewInputList();
+          fresh.command_->ListInputs(inputs).IgnoreError();
+          return inputs.Inputs();
+        },
+        [this] { return JobLauncher(kind_).Reparse().RunOnce(); });
+  }
+
+ private:
+  // A JobCommand serves one job, so each run of a watch starts from the command line.
+  JobLauncher& Reparse() {
+    ParseAgain(Flags());
+    return *this;
+  }
+
+  InputList NewInputList() const {
+    std::error_code error;
+    return {std::filesystem::current_path(error), {common_.roots.begin(), common_.roots.end()}};
+  }
+
+  int RunOnce() {
     if (const absl::Status usage = CheckFlags(); !usage.ok()) return ReportError(usage, kExitUsage);
+    Verdict verdict{Printable(command_->Title()), "failed"};
+    const int status = Launch(verdict);
+    if (status == kExitDone) verdict.state = "succeeded";
+    return common_.reports.Write(kind_.name, {verdict}, common_.as_json, status);
+  }
+
+  int Launch(Verdict& verdict) {
     std::optional<Connection> daemon;
     absl::StatusOr<std::unique_ptr<Backend>> backend = nullptr;
     if (kind_.lists_many_files && (backend = OpenBackend(daemon)).ok()) (*backend)->WarmUp();
-    std::error_code error;
-    InputList inputs(std::filesystem::current_path(error), {common_.roots.begin(), common_.roots.end()});
+    InputList inputs = NewInputList();
     Submission submission;
     if (const absl::Status usage = Describe(inputs, submission.request); !usage.ok()) {
       return ReportError(usage, kExitUsage);
@@ -54,15 +86,15 @@ class JobLauncher {
     const absl::StatusOr<v1::Job> job =
         (*backend)->Submit(submission, ProgressDisplay().ForTransfer("uploading"));
     if (!job.ok()) return ReportFailure(job.status(), common_.as_json);
+    if (daemon && (!common_.detach || !job->url().empty()))
+      fmt::print(stderr, "job {}{}\n", job->id(), job->url().empty() ? "" : " at " + Printable(job->url()));
     if (common_.detach) {
       fmt::print("{}", common_.as_json ? JobAsJson(*job, {}) : job->id() + '\n');
       return kExitDone;
     }
-    if (daemon) fmt::print(stderr, "job {}\n", job->id());
-    return Follow(**backend, job->id());
+    return Follow(**backend, job->id(), verdict);
   }
 
- private:
   Destination Target() const {
     const std::vector<Detour> detours = command_->Detours();
     if (!detours.empty() && detours.back().from.empty()) return {.detours = detours};
@@ -125,19 +157,20 @@ class JobLauncher {
     return NewLocalBackend(options);
   }
 
-  int Follow(Backend& backend, const std::string& id) const {
+  int Follow(Backend& backend, const std::string& id, Verdict& verdict) const {
     std::atomic<bool> interrupted = false;
     const InterruptWatcher interrupts([&] {
       interrupted = true;
       backend.Cancel(id).IgnoreError();
     });
-    const int status = FollowJob(backend, id, Target(), common_.as_json);
+    const int status = FollowJob(backend, id, Target(), common_.as_json, verdict);
     return interrupted ? kExitInterrupted : status;
   }
 
   const JobKind& kind_;
   std::unique_ptr<JobCommand> command_;
   std::string out_;
+  bool watch_ = false;
   JobFlags common_;
 };
 

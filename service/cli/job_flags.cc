@@ -23,12 +23,17 @@ void JobFlags::AddTo(std::vector<Flag>& flags) {
                 {"--root", "DIR", "Let inputs refer to files below this folder too. May be repeated", &roots},
                 {"--strict", "", "Fail on warnings", &strict},
                 {"--json", "", "Print the result as JSON", &as_json}});
+  reports.AddTo(flags);
 }
 
 absl::Status JobFlags::Check() {
   KILN_RETURN_IF_ERROR(daemon.Check());
   KILN_RETURN_IF_ERROR(
       Require(!detach || daemon.is_named(), "--detach needs a daemon; give --server or set KILN_SERVER"));
+  KILN_RETURN_IF_ERROR(
+      Require(!detach || !reports.is_wanted(),
+              "a detached job has no result to report yet; give --junit or --format to `kiln wait`"));
+  KILN_RETURN_IF_ERROR(reports.Prepare());
   if (threads) KILN_RETURN_IF_ERROR(RequireRange("--threads", *threads, 1, 1024));
   KILN_RETURN_IF_ERROR(RequireRange("--cache-size", cache_mib, 0, INT32_MAX));
   required = SplitTags(required);

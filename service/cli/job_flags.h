@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kiln/v1/jobs.pb.h"
+#include "service/cli/ci_reports.h"
 #include "service/cli/daemon_flags.h"
 
 namespace kiln {
@@ -14,6 +15,7 @@ struct JobFlags {
   v1::JobOptions Options() const;
 
   DaemonFlags daemon;
+  CiReports reports;
   std::string cache_folder;
   std::string device;
   std::vector<std::string> required;

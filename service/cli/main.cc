@@ -47,6 +47,7 @@ int Main(int argc, char** argv) {
   }
   for (Command& command : ManageCommands()) commands.push_back(std::move(command));
   commands.push_back(DoctorCommand());
+  commands.push_back(CompletionCommand());
   const Command program{.name = "kiln",
                         .summary = "A headless render service and batch processor for game art.",
                         .example = "kiln bake tree.glb -o sprites --fit 3"};

@@ -3,11 +3,13 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <thread>
 
 #include "jobs/media/json_writer.h"
 #include "service/cli/commands.h"
 #include "service/cli/daemon_flags.h"
+#include "service/cli/progress.h"
 #include "service/cli/report.h"
 #include "service/cli/table.h"
 #include "service/client/delivery.h"
@@ -18,11 +20,16 @@ namespace {
 
 struct Arguments {
   DaemonFlags daemon;
+  CiReports reports;
   std::string id;
   std::string out;
   std::string state;
   std::string action;
   std::string worker;
+  std::string owner;
+  std::string kind;
+  std::optional<double> timeout_seconds;
+  int priority = 0;
   int limit = 50;
   bool all = false;
   bool dry_run = false;
@@ -51,6 +58,7 @@ Outcome ShowJob(Connection& daemon, const v1::Job& job, bool as_json) {
       {"submitted", LocalTime(job.submitted_unix_ms(), "%F %T")},
       {"files", std::to_string(results.files_size())}};
   if (!job.owner().empty()) rows.push_back({"owner", job.owner()});
+  if (!job.url().empty()) rows.push_back({"page", job.url()});
   if (!job.renderer().empty()) rows.push_back({"renderer", job.renderer()});
   PrintTable(rows);
   return kExitDone;
@@ -74,8 +82,51 @@ Outcome Retry(Connection& daemon, const Arguments& arguments) {
   return CallAndShow<&Connection::RetryJob>(daemon, arguments);
 }
 
+Outcome SetPriority(Connection& daemon, const Arguments& arguments) {
+  v1::SetJobPriorityRequest request;
+  request.set_id(arguments.id);
+  request.set_priority(arguments.priority);
+  KILN_ASSIGN_OR_RETURN(const v1::Job job, daemon.SetJobPriority(request));
+  return ShowJob(daemon, job, arguments.as_json);
+}
+
+// The job as it was last seen, if it has not finished within --timeout.
+std::optional<v1::Job> RunOutOfTime(const Arguments& arguments) {
+  ConnectionOptions options = arguments.daemon.options();
+  options.give_up_at = std::chrono::system_clock::now() +
+                       std::chrono::milliseconds(std::llround(*arguments.timeout_seconds * 1000));
+  v1::Job seen;
+  seen.set_id(arguments.id);
+  ProgressDisplay progress;
+  const auto watched = Connection(options, kRestartPatience).WatchJob(arguments.id, [&](const v1::Job& job) {
+    progress.ShowJob(seen = job);
+  });
+  progress.Clear();
+  return absl::IsDeadlineExceeded(watched.status()) ? std::optional(seen) : std::nullopt;
+}
+
+int ReportTimeout(v1::Job job, const Arguments& arguments, Verdict& verdict) {
+  const bool was_seen = job.state() != v1::JOB_STATE_UNSPECIFIED;
+  const std::string message =
+      fmt::format("after {:g} s, {}", *arguments.timeout_seconds,
+                  was_seen ? "the job is still " + NameOf(job.state()) + "; wait again, or cancel it"
+                           : "no daemon has answered");
+  verdict.problems = {{Severity::kError, "timed-out", {}, message}};
+  v1::ListResultsResponse results;
+  *results.add_problems() = ErrorProblem("timed-out", message);
+  if (!was_seen) job.set_state(v1::JOB_STATE_FAILED);
+  if (arguments.as_json) fmt::print("{}", JobAsJson(job, results));
+  return ReportError(absl::DeadlineExceededError(message), kExitFailed);
+}
+
 Outcome Wait(Connection& daemon, const Arguments& arguments) {
-  return FollowJob(*NewRemoteBackend(daemon), arguments.id, {arguments.out}, arguments.as_json);
+  Verdict verdict{arguments.id, "failed"};
+  const std::optional<v1::Job> unfinished =
+      arguments.timeout_seconds ? RunOutOfTime(arguments) : std::nullopt;
+  const int status = unfinished ? ReportTimeout(*unfinished, arguments, verdict)
+                                : FollowJob(*NewRemoteBackend(daemon), arguments.id, {arguments.out},
+                                            arguments.as_json, verdict);
+  return arguments.reports.Write("wait", {verdict}, arguments.as_json, status);
 }
 
 Outcome Fetch(Connection& daemon, const Arguments& arguments) {
@@ -125,6 +176,8 @@ Outcome Jobs(Connection& daemon, const Arguments& arguments) {
   JsonValue list = JsonValue::Array();
   v1::ListJobsRequest request;
   request.set_state(*state);
+  request.set_owner(Printable(arguments.owner));
+  request.set_kind(Printable(arguments.kind));
   request.set_page_size(arguments.limit);
   do {
     KILN_ASSIGN_OR_RETURN(const v1::ListJobsResponse page, daemon.ListJobs(request));
@@ -227,7 +280,10 @@ Outcome Purge(Connection& daemon, const Arguments& arguments) {
 }
 
 int Perform(Action action, Arguments arguments) {
-  if (const absl::Status usage = arguments.daemon.Check(); !usage.ok()) return ReportError(usage, kExitUsage);
+  absl::Status usage = arguments.daemon.Check();
+  usage.Update(RequireRange("--timeout", arguments.timeout_seconds.value_or(1), 0.1, 1e8));
+  usage.Update(arguments.reports.Prepare());
+  if (!usage.ok()) return ReportError(usage, kExitUsage);
   // No real id is changed by this, and no other can break the request.
   arguments.id = Printable(arguments.id);
   Connection daemon(arguments.daemon.options(), kRestartPatience);
@@ -235,54 +291,77 @@ int Perform(Action action, Arguments arguments) {
   return outcome.ok() ? *outcome : ReportFailure(outcome.status(), arguments.as_json, arguments.id);
 }
 
+Command CommandOf(const std::shared_ptr<Arguments>& arguments, const char* name, const char* summary,
+                  const char* example, std::vector<Flag> flags, Action action) {
+  arguments->daemon.AddTo(flags);
+  return {name, summary, example, flags, [arguments, action] { return Perform(action, *arguments); }};
+}
+
+std::vector<Command> CommandsOnJobs(const std::shared_ptr<Arguments>& arguments, const Flag& json) {
+  const Flag id{"ID", "", "The job", &arguments->id};
+  const Flag out{"-o,--out", "DIR", "Where to write the job's files", &arguments->out};
+  std::vector<Flag> waiting = {id,
+                               out,
+                               {"--timeout", "S", "Exit 3 if it has not finished by then. The job goes on",
+                                &arguments->timeout_seconds},
+                               json};
+  arguments->reports.AddTo(waiting);
+  return {
+      CommandOf(arguments, "jobs", "List a daemon's jobs, newest first", "kiln jobs --state failed",
+                {{"--state", "STATE", "Only queued, running, succeeded, failed or cancelled ones",
+                  &arguments->state},
+                 {"--owner", "NAME", "Only this owner's", &arguments->owner},
+                 {"--kind", "KIND", "Only those of this kind, such as bake", &arguments->kind},
+                 {"--limit", "N", "At most this many (default 50)", &arguments->limit},
+                 json},
+                Jobs),
+      CommandOf(arguments, "status", "Show how a job stands", "kiln status 3f9c2a71b0de --json", {id, json},
+                CallAndShow<&Connection::GetJob>),
+      CommandOf(arguments, "wait", "Wait for a job, and exit as it would have", "kiln wait 3f9c2a71b0de",
+                waiting, Wait),
+      CommandOf(arguments, "fetch", "Wait for a job, and download its files",
+                "kiln fetch 3f9c2a71b0de -o sprites", waiting, Fetch),
+      CommandOf(arguments, "logs", "Print a job's log", "kiln logs 3f9c2a71b0de --follow",
+                {id, {"-f,--follow", "", "Keep printing until the job ends", &arguments->follow}}, Logs),
+      CommandOf(arguments, "cancel", "Stop a job", "kiln cancel 3f9c2a71b0de", {id, json},
+                CallAndShow<&Connection::CancelJob>),
+      CommandOf(arguments, "retry", "Queue again what a failed or cancelled job left undone",
+                "kiln retry 3f9c2a71b0de", {id, json}, Retry),
+      CommandOf(arguments, "priority", "Change the priority of an unfinished job",
+                "kiln priority 3f9c2a71b0de 10",
+                {id, {"N", "", "Higher runs first", &arguments->priority}, json}, SetPriority),
+  };
+}
+
+std::vector<Command> CommandsOnFarm(const std::shared_ptr<Arguments>& arguments, const Flag& json) {
+  return {
+      CommandOf(arguments, "workers", "List a daemon's workers", "kiln workers", {json}, Workers),
+      CommandOf(arguments, "drain", "Have a worker finish its tasks and end", "kiln drain render7 --wait",
+                {{"WORKER", "", "Its name or id, or its host for all that are there", &arguments->worker},
+                 {"--now", "", "Hand the tasks back instead", &arguments->now},
+                 {"--wait", "", "Return once it has no tasks", &arguments->wait}},
+                Drain),
+      CommandOf(arguments, "cache", "Purge results from a daemon's cache",
+                "kiln cache purge --worker render7",
+                {{"ACTION", "", "purge", &arguments->action},
+                 {"--job", "ID", "Those that this job made or used", &arguments->id},
+                 {"--worker", "NAME", "Those that this worker made, or any on this host", &arguments->worker},
+                 {"--all", "", "Every one", &arguments->all},
+                 {"--dry-run", "", "Only count them", &arguments->dry_run},
+                 json},
+                Purge),
+  };
+}
+
 }  // namespace
 
 std::vector<Command> ManageCommands() {
   // Only one command runs, so they can share.
   const auto arguments = std::make_shared<Arguments>();
-  const Flag id{"ID", "", "The job", &arguments->id};
   const Flag json{"--json", "", "Print the result as JSON", &arguments->as_json};
-  const Flag out{"-o,--out", "DIR", "Where to write the job's files", &arguments->out};
-  const auto command = [&](const char* name, const char* summary, const char* example,
-                           std::vector<Flag> flags, Action action) {
-    arguments->daemon.AddTo(flags);
-    return Command{name, summary, example, flags,
-                   [arguments, action] { return Perform(action, *arguments); }};
-  };
-  return {
-      command("jobs", "List a daemon's jobs, newest first", "kiln jobs --state failed",
-              {{"--state", "STATE", "Only queued, running, succeeded, failed or cancelled ones",
-                &arguments->state},
-               {"--limit", "N", "At most this many (default 50)", &arguments->limit},
-               json},
-              Jobs),
-      command("status", "Show how a job stands", "kiln status 3f9c2a71b0de --json", {id, json},
-              CallAndShow<&Connection::GetJob>),
-      command("wait", "Wait for a job, and exit as it would have", "kiln wait 3f9c2a71b0de", {id, out, json},
-              Wait),
-      command("fetch", "Wait for a job, and download its files", "kiln fetch 3f9c2a71b0de -o sprites",
-              {id, out, json}, Fetch),
-      command("logs", "Print a job's log", "kiln logs 3f9c2a71b0de --follow",
-              {id, {"-f,--follow", "", "Keep printing until the job ends", &arguments->follow}}, Logs),
-      command("cancel", "Stop a job", "kiln cancel 3f9c2a71b0de", {id, json},
-              CallAndShow<&Connection::CancelJob>),
-      command("retry", "Queue again what a failed or cancelled job left undone", "kiln retry 3f9c2a71b0de",
-              {id, json}, Retry),
-      command("workers", "List a daemon's workers", "kiln workers", {json}, Workers),
-      command("drain", "Have a worker finish its tasks and end", "kiln drain render7 --wait",
-              {{"WORKER", "", "Its name or id, or its host for all that are there", &arguments->worker},
-               {"--now", "", "Hand the tasks back instead", &arguments->now},
-               {"--wait", "", "Return once it has no tasks", &arguments->wait}},
-              Drain),
-      command("cache", "Purge results from a daemon's cache", "kiln cache purge --worker render7",
-              {{"ACTION", "", "purge", &arguments->action},
-               {"--job", "ID", "Those that this job made or used", &arguments->id},
-               {"--worker", "NAME", "Those that this worker made, or any on this host", &arguments->worker},
-               {"--all", "", "Every one", &arguments->all},
-               {"--dry-run", "", "Only count them", &arguments->dry_run},
-               json},
-              Purge),
-  };
+  std::vector<Command> commands = CommandsOnJobs(arguments, json);
+  std::ranges::move(CommandsOnFarm(arguments, json), std::back_inserter(commands));
+  return commands;
 }
 
 }  // namespace kiln

@@ -37,6 +37,19 @@ int ExitStatusOf(const v1::Job& job) {
   return job.state() == v1::JOB_STATE_FAILED && !job.faulted() ? kExitRefused : kExitFailed;
 }
 
+Verdict VerdictOf(const v1::Job& job, const v1::ListResultsResponse& results) {
+  Verdict verdict{job.title(), kiln::NameOf(job.state()),
+                  static_cast<double>(job.finished_unix_ms() - job.submitted_unix_ms()) / 1000};
+  for (const v1::Problem& problem : results.problems()) {
+    const bool is_warning = problem.severity() == v1::Problem::SEVERITY_WARNING;
+    verdict.problems.push_back({is_warning ? Severity::kWarning : Severity::kError,
+                                problem.code(),
+                                {problem.file(), problem.where()},
+                                problem.message()});
+  }
+  return verdict;
+}
+
 // Lists only the files that were wanted, each by its path from the main folder.
 void NameAsDelivered(const Destination& destination, v1::ListResultsResponse& results) {
   google::protobuf::RepeatedPtrField<v1::File> files;
@@ -87,6 +100,7 @@ std::string JobAsJson(const v1::Job& job, const v1::ListResultsResponse& results
                                         {"progress", job.progress()},
                                         {"cached", job.cached()},
                                         {"renderer", job.renderer()}});
+  if (!job.url().empty()) object.Set("url", job.url());
   if (!job.waiting_for().empty()) object.Set("waiting_for", job.waiting_for());
   object.Set("files", files);
   object.Set("stats", StatsAsJson(job));
@@ -139,7 +153,8 @@ int ReportFailure(const absl::Status& status, bool as_json, const std::string& j
   return ReportError(status, refused ? kExitRefused : kExitFailed);
 }
 
-int FollowJob(Backend& backend, const std::string& id, const Destination& destination, bool as_json) {
+int FollowJob(Backend& backend, const std::string& id, const Destination& destination, bool as_json,
+              Verdict& verdict) {
   const std::string out = destination.MainFolder();
   ProgressDisplay progress;
   const absl::StatusOr<v1::Job> job =
@@ -156,6 +171,7 @@ int FollowJob(Backend& backend, const std::string& id, const Destination& destin
   progress.Clear();
   if (!results.ok()) return ReportFailure(results.status(), as_json, id);
 
+  verdict = VerdictOf(*job, *results);
   if (!as_json) fmt::print("{}", ReportOf(*results));
   std::fflush(stdout);
   PrintProblems(*results);

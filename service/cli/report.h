@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "jobs/problems.h"
+#include "service/cli/ci_reports.h"
 #include "service/client/backend.h"
 #include "service/client/delivery.h"
 
@@ -26,7 +27,8 @@ std::string Summary(const v1::Job& job);
 int ReportFailure(const absl::Status& status, bool as_json, const std::string& job_id = "");
 
 // Shows a job's progress until it ends, delivers its files if they have a destination, and reports. Returns
-// the exit status.
-int FollowJob(Backend& backend, const std::string& id, const Destination& destination, bool as_json);
+// the exit status, and if it got that far, fills in the verdict.
+int FollowJob(Backend& backend, const std::string& id, const Destination& destination, bool as_json,
+              Verdict& verdict);
 
 }  // namespace kiln

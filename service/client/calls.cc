@@ -65,7 +65,10 @@ absl::Status Calls::Retry(std::chrono::seconds deadline, const Attempt& attempt)
   std::string cause;
   for (size_t failures = 0;;) {
     grpc::ClientContext context;
-    context.set_deadline(std::chrono::system_clock::now() + deadline);
+    const auto now = std::chrono::system_clock::now();
+    const auto end = options_.give_up_at.value_or(std::chrono::system_clock::time_point::max());
+    if (now >= end) return absl::DeadlineExceededError("the time ran out");
+    context.set_deadline(std::min(now + deadline, end));
     if (!options_.token.empty()) context.AddMetadata("authorization", "Bearer " + options_.token);
     const uint64_t answers_before = answers_;
     size_t daemon = current_;
@@ -86,7 +89,8 @@ absl::Status Calls::Retry(std::chrono::seconds deadline, const Attempt& attempt)
     // A daemon that is there has more to say than one that is not.
     if (failures % daemons_.size() == 0 || !IsRefusedConnection(MessageOf(status))) cause = MessageOf(status);
     if (++failures % daemons_.size() != 0) continue;
-    if (steady_clock::now() - outage_start >= (answers_ > 0 ? patience_ : std::min(patience_, kFirstContact)))
+    if (!options_.give_up_at &&
+        steady_clock::now() - outage_start >= (answers_ > 0 ? patience_ : std::min(patience_, kFirstContact)))
       return Unreachable(cause);
     std::this_thread::sleep_for(kRetryPause);
   }

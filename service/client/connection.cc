@@ -66,6 +66,10 @@ absl::StatusOr<v1::Job> Connection::RetryJob(const std::string& id) {
   return calls_->Unary(&Stubs::jobs, &v1::Jobs::Stub::RetryJob, WithId<v1::RetryJobRequest>(id));
 }
 
+absl::StatusOr<v1::Job> Connection::SetJobPriority(const v1::SetJobPriorityRequest& request) {
+  return calls_->Unary(&Stubs::jobs, &v1::Jobs::Stub::SetJobPriority, request);
+}
+
 absl::StatusOr<v1::ListResultsResponse> Connection::ListResults(const v1::ListResultsRequest& request) {
   return calls_->Unary(&Stubs::jobs, &v1::Jobs::Stub::ListResults, request);
 }

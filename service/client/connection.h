@@ -37,6 +37,7 @@ class Connection : NonCopyable {
                                    const std::function<void(const v1::Job&)>& on_change);
   absl::StatusOr<v1::Job> CancelJob(const std::string& id);
   absl::StatusOr<v1::Job> RetryJob(const std::string& id);
+  absl::StatusOr<v1::Job> SetJobPriority(const v1::SetJobPriorityRequest& request);
   absl::StatusOr<v1::ListResultsResponse> ListResults(const v1::ListResultsRequest& request);
   absl::StatusOr<v1::ReadLogsResponse> ReadLogs(const v1::ReadLogsRequest& request);
   absl::StatusOr<v1::ListWorkersResponse> ListWorkers();

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <chrono>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,6 +16,8 @@ struct ConnectionOptions {
   std::string token;
   // Whether to wait out a limit from the first call, and not only once a daemon has answered one.
   bool is_patient = false;
+  // If set, calls ride out any outage until then, and end with DeadlineExceeded.
+  std::optional<std::chrono::system_clock::time_point> give_up_at;
 };
 
 }  // namespace kiln

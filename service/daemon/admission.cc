@@ -15,15 +15,8 @@ std::string AuthorizationOf(const grpc::ServerContextBase& context) {
 }
 
 absl::StatusOr<Caller> Admit(Gate& gate, grpc::ServerContextBase& context, v1::Role role) {
-  KILN_ASSIGN_OR_RETURN(Caller caller, gate.Admit(AuthorizationOf(context), role));
-  if (role == v1::ROLE_WORKER || caller.role == v1::ROLE_WORKER) return caller;
   const std::string peer = context.peer();
-  const auto wait = gate.Throttle(caller.name.empty() ? peer.substr(0, peer.rfind(':')) : caller.name);
-  if (!wait) return caller;
-  return TryAgainIn(
-      wait->count(),
-      fmt::format("over {} a second, which is the daemon's --max-rate; slow down, and try again",
-                  CountOf(gate.limits().requests_per_second, "request")));
+  return gate.AdmitAtRate(AuthorizationOf(context), role, peer.substr(0, peer.rfind(':')));
 }
 
 grpc::Status EndCall(grpc::ServerContextBase& context, const absl::Status& status) {
@@ -36,13 +29,6 @@ grpc::Status EndCall(grpc::ServerContextBase& context, const absl::Status& statu
     if (last_period.exchange(period) != period) Log(LogLevel::kError, "a call failed: " + MessageOf(status));
   }
   return ToGrpc(status);
-}
-
-absl::Status CheckUploadSize(const Gate& gate, const Caller& caller, std::string_view name, uint64_t bytes) {
-  if (bytes <= gate.limits().upload_bytes || caller.role == v1::ROLE_WORKER) return absl::OkStatus();
-  return absl::InvalidArgumentError(
-      fmt::format("{} is {}, and the daemon's --max-upload is {}; make it smaller, or raise that",
-                  Printable(name), ByteSize(bytes), ByteSize(gate.limits().upload_bytes)));
 }
 
 }  // namespace kiln

@@ -10,15 +10,11 @@ namespace kiln {
 
 std::string AuthorizationOf(const grpc::ServerContextBase& context);
 
-// As Gate::Admit, and ResourceExhausted past the caller's rate. Workers have none, as they must keep their
-// leases.
+// As Gate::AdmitAtRate.
 absl::StatusOr<Caller> Admit(Gate& gate, grpc::ServerContextBase& context, v1::Role role);
 
 // Tells the caller when to try again, if the status says, and logs a failure that is the daemon's own.
 grpc::Status EndCall(grpc::ServerContextBase& context, const absl::Status& status);
-
-// InvalidArgument if the caller may not upload that much.
-absl::Status CheckUploadSize(const Gate& gate, const Caller& caller, std::string_view name, uint64_t bytes);
 
 // Answers a call with what `work` makes for its caller, if that is admitted.
 template <typename Response, typename Work>

@@ -26,7 +26,7 @@ absl::StatusOr<v1::Blob> CheckedBlob(const std::string& sha256, uint64_t size = 
 
 absl::Status CheckIncoming(const DaemonParts& parts, const Caller& caller, const v1::Blob& blob) {
   KILN_RETURN_IF_ERROR(ValidateBlob(blob));
-  return CheckUploadSize(parts.gate, caller, blob.sha256(), blob.size_bytes());
+  return parts.gate.CheckUploadSize(caller, blob.sha256(), blob.size_bytes());
 }
 
 absl::Status CheckCount(int blobs) {

@@ -24,14 +24,33 @@ absl::Status Gate::Refresh() {
   return absl::OkStatus();
 }
 
-absl::StatusOr<Caller> Gate::Admit(std::string_view authorization, v1::Role role) {
-  std::unique_lock lock(mutex_);
-  if (steady_clock::now() - read_at_ >= kTokensCachedFor) {
-    lock.unlock();
-    // Its own message may name the database, and this caller may be anyone.
-    if (!Refresh().ok()) return absl::UnavailableError("it cannot reach its database");
-    lock.lock();
+absl::Status Gate::RefreshIfOld() {
+  if (const std::lock_guard lock(mutex_); steady_clock::now() - read_at_ < kTokensCachedFor)
+    return absl::OkStatus();
+  // Its own message may name the database, and this caller may be anyone.
+  return Refresh().ok() ? absl::OkStatus() : absl::UnavailableError("it cannot reach its database");
+}
+
+std::string Gate::TicketFor(const Caller& caller, const std::string& job_id) {
+  // Hashed twice, so that one ticket cannot be extended into another.
+  return job_id + '-' + DigestOf(caller.digest + DigestOf(caller.digest + job_id)).substr(0, 32);
+}
+
+absl::StatusOr<std::string> Gate::AdmitTicket(const std::string& ticket) {
+  KILN_RETURN_IF_ERROR(RefreshIfOld());
+  const std::lock_guard lock(mutex_);
+  const std::string job_id = ticket.substr(0, ticket.find('-'));
+  if (!has_tokens_) return job_id;
+  for (const auto& [digest, token] : tokens_) {
+    const bool may_read = token.revoked_unix_ms() == 0 && token.role() != v1::ROLE_WORKER;
+    if (may_read && DigestOf(TicketFor({.digest = digest}, job_id)) == DigestOf(ticket)) return job_id;
   }
+  return absl::UnauthenticatedError("this link has lapsed; open the job's page for a new one");
+}
+
+absl::StatusOr<Caller> Gate::Admit(std::string_view authorization, v1::Role role) {
+  KILN_RETURN_IF_ERROR(RefreshIfOld());
+  const std::lock_guard lock(mutex_);
   constexpr std::string_view kScheme = "bearer ";
   const bool is_given = AsciiLower(authorization.substr(0, kScheme.size())) == kScheme;
   // Digests are compared, so the time taken says nothing of a secret.
@@ -40,7 +59,7 @@ absl::StatusOr<Caller> Gate::Admit(std::string_view authorization, v1::Role role
   if (const auto found = tokens_.find(digest); found != tokens_.end()) {
     if (found->second.revoked_unix_ms() != 0)
       return absl::UnauthenticatedError("this token was revoked; ask for a new one");
-    caller = {found->second.name(), found->second.role()};
+    caller = {found->second.name(), found->second.role(), digest};
   } else if (is_given && digest == DigestOf(local_secret_)) {
     caller = {"local workers", v1::ROLE_WORKER};
   } else if (has_tokens_) {
@@ -52,6 +71,25 @@ absl::StatusOr<Caller> Gate::Admit(std::string_view authorization, v1::Role role
   return absl::PermissionDeniedError(
       fmt::format("this needs the role {}, and the token \"{}\" has the role {}", NameOf(role), caller.name,
                   NameOf(caller.role)));
+}
+
+absl::StatusOr<Caller> Gate::AdmitAtRate(std::string_view authorization, v1::Role role,
+                                         const std::string& host) {
+  KILN_ASSIGN_OR_RETURN(Caller caller, Admit(authorization, role));
+  if (role == v1::ROLE_WORKER || caller.role == v1::ROLE_WORKER) return caller;
+  const auto wait = Throttle(caller.name.empty() ? host : caller.name);
+  if (!wait) return caller;
+  return TryAgainIn(
+      wait->count(),
+      fmt::format("over {} a second, which is the daemon's --max-rate; slow down, and try again",
+                  CountOf(limits_.requests_per_second, "request")));
+}
+
+absl::Status Gate::CheckUploadSize(const Caller& caller, std::string_view name, uint64_t bytes) const {
+  if (bytes <= limits_.upload_bytes || caller.role == v1::ROLE_WORKER) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      fmt::format("{} is {}, and the daemon's --max-upload is {}; make it smaller, or raise that",
+                  Printable(name), ByteSize(bytes), ByteSize(limits_.upload_bytes)));
 }
 
 std::optional<std::chrono::milliseconds> Gate::Throttle(const std::string& caller) {

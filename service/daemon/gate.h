@@ -21,6 +21,8 @@ struct Caller {
   // Its token's. Empty on a daemon that has none, where everyone is an admin.
   std::string name;
   v1::Role role = v1::ROLE_ADMIN;
+  // Its token's.
+  std::string digest;
 };
 
 // Decides who may make which calls, and how often. Safe to call from any thread.
@@ -35,8 +37,16 @@ class Gate : NonCopyable {
   // `authorization` is the header's value. `role` may be ROLE_UNSPECIFIED for any, and an admin has them all.
   // Unauthenticated or PermissionDenied.
   absl::StatusOr<Caller> Admit(std::string_view authorization, v1::Role role);
-  // Counts a request. If the caller is over its rate, returns how long it should wait instead.
-  std::optional<std::chrono::milliseconds> Throttle(const std::string& caller);
+  // Stands for a caller's right to read one job's files, in URLs, where no header can be sent and a token
+  // must not be. It holds on every daemon, until the token is revoked.
+  static std::string TicketFor(const Caller& caller, const std::string& job_id);
+  // The job's id, or Unauthenticated.
+  absl::StatusOr<std::string> AdmitTicket(const std::string& ticket);
+  // As Admit, and ResourceExhausted past the rate of the caller, or with no token, of its host. Workers have
+  // none, as they must keep their leases.
+  absl::StatusOr<Caller> AdmitAtRate(std::string_view authorization, v1::Role role, const std::string& host);
+  // InvalidArgument if the caller may not upload that much.
+  absl::Status CheckUploadSize(const Caller& caller, std::string_view name, uint64_t bytes) const;
 
   // Reads the tokens again, which spares a later call from doing so.
   absl::Status Refresh();
@@ -45,6 +55,10 @@ class Gate : NonCopyable {
 
  private:
   using Time = std::chrono::steady_clock::time_point;
+
+  absl::Status RefreshIfOld();
+  // Counts a request. If the caller is over its rate, returns how long it should wait instead.
+  std::optional<std::chrono::milliseconds> Throttle(const std::string& caller);
 
   Store& store_;
   const CallLimits limits_;

@@ -1,37 +1,16 @@
-#include <fmt/core.h>
 #include <google/protobuf/util/message_differencer.h>
 
 #include <atomic>
 
-#include "base/build_info.h"
-#include "jobs/spec_checks.h"
 #include "kiln/v1/jobs.grpc.pb.h"
 #include "service/daemon/admission.h"
-#include "service/daemon/services.h"
+#include "service/daemon/job_requests.h"
 #include "service/messages.h"
 
 namespace kiln {
 namespace {
 
 using grpc::ServerContext;
-
-// Checks the spec, and rewrites it in the one form that cache keys expect. Returns the kind's name.
-absl::StatusOr<std::string> AdmitSpec(std::span<const JobKind> kinds, google::protobuf::Any& packed) {
-  for (const JobKind& kind : kinds) {
-    if (!packed.type_url().ends_with('/' + kind.spec->GetTypeName())) continue;
-    const std::unique_ptr<google::protobuf::Message> spec = UnpackSpec(packed);
-    if (!spec) return absl::InvalidArgumentError("the spec is damaged");
-    if (DropUnknownFields(*spec)) {
-      return absl::InvalidArgumentError(
-          "the spec uses an option that this daemon does not know; upgrade the daemon");
-    }
-    KILN_RETURN_IF_ERROR(kind.validate(*spec));
-    packed.PackFrom(*spec);
-    return kind.name;
-  }
-  return absl::InvalidArgumentError(
-      fmt::format("\"{}\" is not a kind of job that this daemon knows", Printable(packed.type_url(), 200)));
-}
 
 // One WatchJob stream. It deletes itself when gRPC is done with it.
 class Watch : public grpc::ServerWriteReactor<v1::Job> {
@@ -87,7 +66,7 @@ class JobsService final : public v1::Jobs::WithCallbackMethod_WatchJob<v1::Jobs:
   grpc::Status SubmitJob(ServerContext* context, const v1::SubmitJobRequest* request,
                          v1::Job* response) override {
     return Answer(parts_.gate, context, v1::ROLE_CLIENT, response,
-                  [&](const Caller& caller) { return Submit(*request, caller); });
+                  [&](const Caller& caller) { return SubmitJobFor(caller, *request, parts_); });
   }
 
   grpc::Status GetJob(ServerContext* context, const v1::GetJobRequest* request, v1::Job* response) override {
@@ -111,13 +90,19 @@ class JobsService final : public v1::Jobs::WithCallbackMethod_WatchJob<v1::Jobs:
   grpc::Status CancelJob(ServerContext* context, const v1::CancelJobRequest* request,
                          v1::Job* response) override {
     return Answer(parts_.gate, context, v1::ROLE_CLIENT, response,
-                  [&](const Caller& caller) { return Change(&Queue::Cancel, request->id(), caller); });
+                  [&](const Caller& caller) { return CancelJobFor(caller, request->id(), parts_); });
   }
 
   grpc::Status RetryJob(ServerContext* context, const v1::RetryJobRequest* request,
                         v1::Job* response) override {
     return Answer(parts_.gate, context, v1::ROLE_CLIENT, response,
-                  [&](const Caller& caller) { return Change(&Queue::Retry, request->id(), caller); });
+                  [&](const Caller& caller) { return RetryJobFor(caller, request->id(), parts_); });
+  }
+
+  grpc::Status SetJobPriority(ServerContext* context, const v1::SetJobPriorityRequest* request,
+                              v1::Job* response) override {
+    return Answer(parts_.gate, context, v1::ROLE_CLIENT, response,
+                  [&](const Caller& caller) { return SetJobPriorityFor(caller, *request, parts_); });
   }
 
   grpc::Status ListResults(ServerContext* context, const v1::ListResultsRequest* request,
@@ -139,42 +124,11 @@ class JobsService final : public v1::Jobs::WithCallbackMethod_WatchJob<v1::Jobs:
   }
 
   grpc::Status GetServer(ServerContext* context, const v1::GetServerRequest*, v1::Server* response) override {
-    return Answer(parts_.gate, context, v1::ROLE_CLIENT, response, [&](const Caller&) { return Describe(); });
+    return Answer(parts_.gate, context, v1::ROLE_CLIENT, response,
+                  [&](const Caller&) { return DescribeServer(parts_); });
   }
 
  private:
-  v1::Server Describe() const {
-    v1::Server server;
-    server.set_version(Version());
-    server.set_build(BuildId());
-    for (const JobKind& kind : parts_.kinds) server.add_kinds(kind.name);
-    return server;
-  }
-
-  absl::StatusOr<v1::Job> Submit(v1::SubmitJobRequest request, const Caller& caller) const {
-    KILN_RETURN_IF_ERROR(
-        Require(request.inputs_size() <= parts_.gate.limits().files,
-                fmt::format("the job has {}, and the daemon's --max-files is {}; split it, or raise that",
-                            CountOf(request.inputs_size(), "input"), parts_.gate.limits().files)));
-    for (const v1::File& file : request.inputs())
-      KILN_RETURN_IF_ERROR(CheckUploadSize(parts_.gate, caller, file.path(), file.blob().size_bytes()));
-    KILN_ASSIGN_OR_RETURN(const std::string kind, AdmitSpec(parts_.kinds, *request.mutable_spec()));
-    if (!caller.name.empty()) request.set_owner(caller.name);
-    return parts_.queue.Submit(kind, request);
-  }
-
-  absl::StatusOr<v1::Job> Change(absl::StatusOr<v1::Job> (Queue::*change)(const std::string&),
-                                 const std::string& id, const Caller& caller) const {
-    if (caller.role != v1::ROLE_ADMIN) {
-      KILN_ASSIGN_OR_RETURN(const v1::Job job, parts_.queue.Get(id));
-      if (job.owner() != caller.name) {
-        return absl::PermissionDeniedError(
-            fmt::format("job {} belongs to \"{}\"; only they or an admin may change it", id, job.owner()));
-      }
-    }
-    return (parts_.queue.*change)(id);
-  }
-
   const DaemonParts& parts_;
 };
 

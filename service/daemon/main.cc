@@ -50,29 +50,35 @@ void Record(const Event& event, Metrics& metrics) {
        {"outcome", event.outcome}});
 }
 
-absl::Status Listen(const ServeSettings& settings, const DaemonParts& parts, Metrics& metrics,
-                    const std::stop_token& stop) {
+// Null if its port is taken and it is not needed.
+absl::StatusOr<std::unique_ptr<HttpServer>> BindHttp(const ServeSettings& settings) {
+  auto http = HttpServer::Bind(settings.http, settings.tls, settings.public_url);
+  if (http.ok() || settings.needs_http) return http;
+  Log(LogLevel::kWarning, MessageOf(http.status()));
+  return nullptr;
+}
+
+absl::Status Listen(const ServeSettings& settings, const DaemonParts& parts, std::unique_ptr<HttpServer> http,
+                    Metrics& metrics, const std::stop_token& stop) {
   KILN_ASSIGN_OR_RETURN(const auto grpc, GrpcServer::Start(settings.grpc, settings.tls, parts));
-  const auto http =
-      HttpServer::Start(settings.http, settings.tls,
-                        {.check_health = [&] { return LoadTokens(parts.store).status(); },
-                         .admit =
-                             [&](const std::string& authorization) {
-                               return parts.gate.Admit(authorization, v1::ROLE_UNSPECIFIED).status();
-                             },
-                         .scrape = [&] { return metrics.Scrape(parts.queue); }});
-  if (!http.ok() && settings.needs_http) return http.status();
-  if (!http.ok()) Log(LogLevel::kWarning, MessageOf(http.status()));
+  // The folder is swept at each start. Daemons that share their files may have none.
+  const Path scratch = settings.storage.data() / "scratch";
+  std::error_code error;
+  const Site site{.daemon = parts,
+                  .scratch = std::filesystem::is_directory(scratch, error) ? scratch : TemporaryFolder(),
+                  .check_health = [&] { return LoadTokens(parts.store).status(); },
+                  .scrape = [&] { return metrics.Scrape(parts.queue); }};
+  if (http) http->Serve(site);
 
   fmt::print("listening on {}\n", grpc->address().Text());
-  if (http.ok())
-    fmt::print("health at {}://{}/healthz\n", settings.tls ? "https" : "http", (*http)->address().Text());
+  if (http) fmt::print("health at {}/healthz\ndashboard at {}/\n", http->LocalUrl(), http->PublicUrl());
   std::fflush(stdout);
   Log(LogLevel::kInfo,
       fmt::format("Kiln {} (build {}), with {}", Version(), BuildId(), settings.storage.Describe()));
   LocalWorkers workers(LocalWorkerOptions(settings, grpc->local_address(), parts.gate));
   KeepUp(parts, workers, stop);
   Log(LogLevel::kInfo, "stopping");
+  http.reset();
   return absl::OkStatus();
 }
 
@@ -105,18 +111,20 @@ absl::Status Serve(const ServeSettings& settings) {
   KILN_ASSIGN_OR_RETURN(const std::unique_ptr<BlobStore> content, settings.storage.OpenBlobs());
   BlobLedger ledger(*store, *content, settings.retention);
   KILN_RETURN_IF_ERROR(CheckPlace(ledger, *store, settings.storage.is_shared()));
+  KILN_ASSIGN_OR_RETURN(std::unique_ptr<HttpServer> http, BindHttp(settings));
   Metrics metrics;
   const std::unique_ptr<Archive> archive = NewStoreArchive(*content);
   Queue queue(*store, *archive,
               {.build = BuildId(),
+               .job_url_start = http ? http->PublicUrl() + "/jobs/" : "",
                .max_unfinished_per_owner = settings.max_queued,
                .on_event = [&](const Event& event) { Record(event, metrics); }});
   WaitingRoom claims(queue.new_work(), /*rest=*/0);
   WaitingRoom watches(queue.job_changes(), kWatchesRest);
   const std::jthread collector(
       [&](const std::stop_token& token) { KeepCollecting(ledger, settings.retention, metrics, token); });
-  return Listen(settings, {queue, *store, ledger, gate, claims, watches, AllKinds()}, metrics,
-                stop.get_token());
+  return Listen(settings, {queue, *store, ledger, gate, claims, watches, AllKinds()}, std::move(http),
+                metrics, stop.get_token());
 }
 
 int Main(ServeFlags& flags) {

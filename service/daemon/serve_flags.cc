@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "service/process/machine.h"
 
 namespace kiln {
@@ -16,7 +17,10 @@ std::vector<Flag> ServeFlags::Flags() {
   flags.insert(
       flags.end(),
       {{"--listen", "HOST:PORT", "For gRPC. Port 0 takes a free one (default 127.0.0.1:7480)", &listen_},
-       {"--http", "HOST:PORT", "For HTTP (default: the port after gRPC's)", &http_},
+       {"--http", "HOST:PORT", "For the dashboard (default: the port after gRPC's)", &http_},
+       {"--public-url", "URL",
+        "Where others reach the dashboard, as behind a proxy. Jobs' links start with it",
+        &settings_.public_url},
        {"--workers", "N", "Local workers, 0 for none (default: one per two cores, up to 4)",
         &settings_.workers},
        {"--tls-cert", "FILE", "The certificate chain for both ports, in PEM", &tls_.certificate},
@@ -43,6 +47,12 @@ absl::Status ServeFlags::ReadNetwork() {
   }
   KILN_RETURN_IF_ERROR(
       Require(tls_.certificate.empty() == tls_.key.empty(), "give both --tls-cert and --tls-key"));
+  std::string& url = settings_.public_url;
+  if (url.ends_with('/')) url.pop_back();
+  const bool is_origin =
+      (MatchesGlob("https://?*", url) || MatchesGlob("http://?*", url)) && std::ranges::count(url, '/') == 2;
+  KILN_RETURN_IF_ERROR(Require(url.empty() || (is_origin && Printable(url) == url),
+                               "--public-url must be like https://render.example, with no path"));
   if (!tls_.key.empty()) settings_.tls = tls_;
   return Require(!settings_.is_exposed() || settings_.tls || settings_.insecure,
                  "beyond loopback the daemon needs TLS and tokens; give --tls-cert and --tls-key and run "

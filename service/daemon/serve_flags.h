@@ -17,6 +17,8 @@ struct ServeSettings {
   Address http;
   // If not, a daemon whose HTTP port is taken goes on without it.
   bool needs_http = false;
+  // May be empty.
+  std::string public_url;
   std::optional<TlsFiles> tls;
   bool insecure = false;
   int workers = 0;

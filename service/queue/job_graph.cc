@@ -157,6 +157,19 @@ void JobGraph::Retry() {
   Settle();
 }
 
+void JobGraph::SetPriority(int priority) {
+  record_.mutable_job()->mutable_options()->set_priority(priority);
+  Log("", {.text = fmt::format("now has priority {}", priority)});
+  ForEachTask([&](TaskRecord& task) {
+    if (!task.has_lane()) return;
+    task.mutable_lane()->set_priority(priority);
+    store_.PutTask(record_, task);
+  });
+  step_.has_new_work = true;
+  store_.Announce();
+  Settle();
+}
+
 v1::Task JobGraph::WithDependencies(const TaskRecord& task) {
   std::map<std::string, v1::File> files;
   for (const v1::File& file : task.task().inputs()) files[file.path()] = file;

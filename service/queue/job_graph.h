@@ -38,6 +38,7 @@ class JobGraph {
   void StartOver();
   void Cancel();
   void Retry();
+  void SetPriority(int priority);
 
  private:
   v1::Task WithDependencies(const TaskRecord& task);

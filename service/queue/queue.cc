@@ -21,19 +21,6 @@ constexpr int kDefaultPageSize = 50;
 constexpr int kMaxPageSize = 1000;
 constexpr int kLogPageSize = 500;
 
-// Adds the progress, which lives in the leases, and the reason for any wait.
-v1::Job Describe(Step& step, const JobRecord& record) {
-  v1::Job job = record.job();
-  const v1::TaskCounts& tasks = job.tasks();
-  double done = tasks.succeeded() + tasks.failed() + tasks.skipped();
-  if (tasks.running() > 0) {
-    for (const LeaseRecord& lease : step.store.ListLeases(job.id())) done += lease.progress;
-  }
-  job.set_progress(job.state() == v1::JOB_STATE_SUCCEEDED ? 1 : done / std::max(tasks.total(), 1));
-  if (step.is_shared && !IsFinished(job.state())) job.set_waiting_for(WhyWaiting(record, step.crew));
-  return job;
-}
-
 JobRecord NewJob(const std::string& kind, const v1::SubmitJobRequest& request) {
   JobRecord record;
   record.set_input_folder(request.input_folder());
@@ -100,6 +87,19 @@ absl::Status Queue::Run(const std::function<absl::Status(Step&)>& work) {
   return absl::OkStatus();
 }
 
+v1::Job Queue::Describe(Step& step, const JobRecord& record) const {
+  v1::Job job = record.job();
+  const v1::TaskCounts& tasks = job.tasks();
+  double done = tasks.succeeded() + tasks.failed() + tasks.skipped();
+  if (tasks.running() > 0) {
+    for (const LeaseRecord& lease : step.store.ListLeases(job.id())) done += lease.progress;
+  }
+  job.set_progress(job.state() == v1::JOB_STATE_SUCCEEDED ? 1 : done / std::max(tasks.total(), 1));
+  if (step.is_shared && !IsFinished(job.state())) job.set_waiting_for(WhyWaiting(record, step.crew));
+  if (!options_.job_url_start.empty()) job.set_url(options_.job_url_start + job.id());
+  return job;
+}
+
 absl::StatusOr<JobRecord> Queue::FindJob(Step& step, const std::string& id, bool lock) {
   // No real id is changed by this.
   const std::string plain = Printable(id, 64);
@@ -145,7 +145,7 @@ absl::StatusOr<v1::ListJobsResponse> Queue::List(const v1::ListJobsRequest& requ
   const int size = request.page_size() > 0 ? std::min(request.page_size(), kMaxPageSize) : kDefaultPageSize;
   return RunFor<v1::ListJobsResponse>([&](Step& step) {
     v1::ListJobsResponse page;
-    const std::vector<JobRecord> records = step.store.ListJobs(request.state(), before, size + 1);
+    const std::vector<JobRecord> records = step.store.ListJobs(request, before, size + 1);
     for (int i = 0; i < size && i < std::ssize(records); ++i) *page.add_jobs() = Describe(step, records[i]);
     if (std::ssize(records) > size) page.set_next_page_token(std::to_string(records[size - 1].sequence()));
     return page;
@@ -174,6 +174,22 @@ absl::StatusOr<v1::Job> Queue::Retry(const std::string& id) {
     graph.Retry();
     return Describe(step, graph.record());
   });
+}
+
+absl::StatusOr<v1::Job> Queue::SetPriority(const std::string& id, int priority) {
+  return RunFor<v1::Job>([&](Step& step) -> absl::StatusOr<v1::Job> {
+    KILN_ASSIGN_OR_RETURN(JobRecord record, FindJob(step, id, /*lock=*/true));
+    if (IsFinished(record.job().state()))
+      return absl::FailedPreconditionError(
+          fmt::format("job {} has finished, so its priority no longer matters", id));
+    JobGraph graph(step, std::move(record));
+    graph.SetPriority(priority);
+    return Describe(step, graph.record());
+  });
+}
+
+absl::StatusOr<std::string> Queue::Preview(const std::string& id) {
+  return RunFor<std::string>([&](Step& step) { return step.store.FindPreview(Printable(id, 64)); });
 }
 
 absl::StatusOr<v1::ListResultsResponse> Queue::ListResults(const v1::ListResultsRequest& request) {

@@ -17,6 +17,8 @@ struct QueueOptions {
   std::string build;
   // If not, the queue is a local run's: it splits no task, merges none, and explains no wait.
   bool is_shared = true;
+  // If not empty, what comes before a job's id in its URL.
+  std::string job_url_start;
   int64_t max_unfinished_per_owner = INT64_MAX;
   std::function<void(const Event&)> on_event = [](const Event&) {};
 };
@@ -49,6 +51,9 @@ class Queue {
   absl::StatusOr<v1::ListJobsResponse> List(const v1::ListJobsRequest& request);
   absl::StatusOr<v1::Job> Cancel(const std::string& id);
   absl::StatusOr<v1::Job> Retry(const std::string& id);
+  absl::StatusOr<v1::Job> SetPriority(const std::string& id, int priority);
+  // A JPEG of the latest frame that it drew, while it runs. Otherwise "".
+  absl::StatusOr<std::string> Preview(const std::string& id);
   absl::StatusOr<v1::ListResultsResponse> ListResults(const v1::ListResultsRequest& request);
   absl::StatusOr<v1::ReadLogsResponse> ReadLogs(const v1::ReadLogsRequest& request);
 
@@ -85,6 +90,8 @@ class Queue {
 
   // NotFound if there is none.
   static absl::StatusOr<JobRecord> FindJob(Step& step, const std::string& id, bool lock = false);
+  // Adds what is not in the record.
+  v1::Job Describe(Step& step, const JobRecord& record) const;
   // Notes that it is present, and returns a crew that has it.
   std::shared_ptr<const Crew> Greet(const v1::Worker& worker);
   absl::Status ExpireLeases();

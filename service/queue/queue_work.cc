@@ -11,6 +11,7 @@ namespace {
 
 // A claim that meets this many tasks that need no worker makes way for the next.
 constexpr int kMostTries = 32;
+constexpr size_t kMostPreviewBytes = 256 << 10;
 
 absl::Status LeaseIsOver() {
   return absl::AbortedError("the lease is over: the job was cancelled, or the task went to another worker");
@@ -95,6 +96,8 @@ absl::StatusOr<v1::RenewLeaseResponse> Queue::Renew(const v1::RenewLeaseRequest&
       store.LockJob(request.lease().job_id());
       KILN_RETURN_IF_ERROR(LogFor(store, request.lease(), request.log()).status());
     }
+    if (!request.preview().empty() && request.preview().size() <= kMostPreviewBytes)
+      store.SetPreview(request.lease(), request.preview());
     return store.RenewLease(request.lease(), progress, store.NowMs() + kLeaseTime.count()) ? absl::OkStatus()
                                                                                            : LeaseIsOver();
   };

@@ -100,6 +100,22 @@ absl::Status BlobFolder::Read(const std::string& sha256, const ChunkSink& sink) 
       *this, sha256, [&](const ChunkSink& checked) { return ReadChunks(PathOf(sha256), checked); }, sink);
 }
 
+absl::Status BlobFolder::ReadPart(const std::string& sha256, uint64_t offset, uint64_t bytes,
+                                  const ChunkSink& sink) {
+  const Path path = PathOf(sha256);
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file.is_open()) return FileError(errno, "read", path);
+  std::string chunk(std::min<uint64_t>(bytes, 1 << 18), '\0');
+  for (const uint64_t end = offset + bytes; offset < end;) {
+    const ssize_t count = pread(file.get(), chunk.data(), std::min<uint64_t>(chunk.size(), end - offset),
+                                static_cast<off_t>(offset));
+    if (count <= 0) return FileError(count == 0 ? ENODATA : errno, "read", path);
+    KILN_RETURN_IF_ERROR(sink({chunk.data(), static_cast<size_t>(count)}));
+    offset += count;
+  }
+  return absl::OkStatus();
+}
+
 absl::Status BlobFolder::Remove(const std::string& sha256) {
   const Path path = PathOf(sha256);
   return unlink(path.c_str()) == 0 || errno == ENOENT ? absl::OkStatus() : FileError(errno, "remove", path);

@@ -24,6 +24,8 @@ class BlobFolder : public BlobStore {
 
   absl::StatusOr<std::vector<v1::Blob>> FindMissing(std::span<const v1::Blob> blobs) override;
   absl::Status Read(const std::string& sha256, const ChunkSink& sink) override;
+  absl::Status ReadPart(const std::string& sha256, uint64_t offset, uint64_t bytes,
+                        const ChunkSink& sink) override;
   absl::Status Write(std::span<const IncomingBlob> blobs) override;
   absl::Status Remove(const std::string& sha256) override;
 

@@ -34,6 +34,10 @@ class BlobLedger : public BlobStore {
   absl::Status Read(const std::string& sha256, const ChunkSink& sink) override {
     return content_.Read(sha256, sink);
   }
+  absl::Status ReadPart(const std::string& sha256, uint64_t offset, uint64_t bytes,
+                        const ChunkSink& sink) override {
+    return content_.ReadPart(sha256, offset, bytes, sink);
+  }
   absl::Status Write(std::span<const IncomingBlob> blobs) override;
   absl::Status Remove(const std::string& sha256) override { return content_.Remove(sha256); }
   bool is_remote() const override { return content_.is_remote(); }

@@ -29,6 +29,9 @@ class BlobStore : NonCopyable {
   virtual absl::StatusOr<std::vector<v1::Blob>> FindMissing(std::span<const v1::Blob> blobs) = 0;
   // NotFound if absent. DataLoss, after the last chunk, if the content was damaged; the blob is then removed.
   virtual absl::Status Read(const std::string& sha256, const ChunkSink& sink) = 0;
+  // Some bytes within it, which nothing checks. NotFound if absent.
+  virtual absl::Status ReadPart(const std::string& sha256, uint64_t offset, uint64_t bytes,
+                                const ChunkSink& sink) = 0;
   // InvalidArgument if some content does not match its blob.
   virtual absl::Status Write(std::span<const IncomingBlob> blobs) = 0;
   // Succeeds if it is absent.

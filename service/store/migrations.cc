@@ -15,10 +15,14 @@ constexpr std::string_view kFirstSchema = R"sql(
     id TEXT NOT NULL UNIQUE,
     idempotency_key TEXT UNIQUE,
     owner TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    lower_title TEXT NOT NULL,
     state BIGINT NOT NULL,
     finished_ms BIGINT,
     record {bytes} NOT NULL);
   CREATE INDEX jobs_by_state ON jobs (state, sequence);
+  CREATE INDEX jobs_by_owner ON jobs (owner, sequence);
+  CREATE INDEX jobs_by_kind ON jobs (kind, sequence);
   CREATE INDEX unfinished_jobs ON jobs (owner) WHERE finished_ms IS NULL;
   CREATE INDEX finished_jobs ON jobs (finished_ms) WHERE finished_ms IS NOT NULL;
 
@@ -44,6 +48,7 @@ constexpr std::string_view kFirstSchema = R"sql(
     key TEXT UNIQUE,
     progress DOUBLE PRECISION NOT NULL,
     expires_ms BIGINT NOT NULL,
+    preview {bytes},
     PRIMARY KEY (job_id, task));
 
   CREATE TABLE logs (

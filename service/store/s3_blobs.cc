@@ -37,6 +37,14 @@ class S3Blobs : public BlobStore {
     return ReadChecked(*this, sha256, content, sink);
   }
 
+  absl::Status ReadPart(const std::string& sha256, uint64_t offset, uint64_t bytes,
+                        const ChunkSink& sink) override {
+    if (bytes == 0) return absl::OkStatus();
+    return client_
+        .Send({.key = KeyOf(sha256), .sink = sink, .range = fmt::format("{}-{}", offset, offset + bytes - 1)})
+        .status();
+  }
+
   absl::Status Write(std::span<const IncomingBlob> blobs) override {
     return ForEachBlob(*this, blobs.size(), [&](size_t i) -> absl::Status {
       KILN_ASSIGN_OR_RETURN(const PendingFile file, ReceiveBlob(blobs[i], spool_->scratch()));

@@ -37,7 +37,7 @@ Long StatusOf(CURL* handle) {
 struct Receiver {
   static size_t Take(char* data, size_t /*one*/, size_t size, void* self) {
     auto& receiver = *static_cast<Receiver*>(self);
-    if (receiver.sink && StatusOf(receiver.handle) == 200) {
+    if (receiver.sink && StatusOf(receiver.handle) == receiver.success) {
       receiver.has_streamed = true;
       receiver.status = receiver.sink({data, size});
     } else {
@@ -48,6 +48,7 @@ struct Receiver {
 
   CURL* handle;
   const ChunkSink& sink;
+  Long success;
   std::string body;
   bool has_streamed = false;
   absl::Status status;
@@ -155,7 +156,8 @@ absl::StatusOr<S3Response> S3Client::SendOnce(CURL* handle, const S3Request& req
                                               bool& may_repeat) const {
   Configure(handle, options_, request);
   const Headers headers = HeadersOf(options_, request);
-  Receiver receiver{handle, request.sink};
+  Receiver receiver{handle, request.sink, request.range.empty() ? 200 : 206};
+  if (!request.range.empty()) curl_easy_setopt(handle, CURLOPT_RANGE, request.range.c_str());
   curl_easy_setopt(handle, CURLOPT_URL, UrlOf(request).c_str());
   curl_easy_setopt(handle, CURLOPT_HTTPHEADER, headers.get());
   curl_easy_setopt(handle, CURLOPT_WRITEFUNCTION, &Receiver::Take);

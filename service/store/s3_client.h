@@ -38,6 +38,8 @@ struct S3Request {
   std::string_view body;
   // If set, it takes a successful answer's body.
   ChunkSink sink;
+  // If not empty, the first and last bytes that are wanted, as in "0-99".
+  std::string range;
 };
 
 struct S3Response {

@@ -2,6 +2,7 @@
 #include "service/store/sql_transaction.h"
 
 #include "base/digest.h"
+#include "base/text.h"
 
 namespace kiln {
 namespace {
@@ -30,6 +31,16 @@ std::string ListOf(const Digests& digests) {
   return '[' + list + ']';
 }
 
+// For LIKE, with ! as its escape.
+std::string PatternOfPart(const std::string& part) {
+  std::string pattern = "%";
+  for (const char letter : AsciiLower(Printable(part))) {
+    if (letter == '%' || letter == '_' || letter == '!') pattern += '!';
+    pattern += letter;
+  }
+  return pattern + '%';
+}
+
 class SqlTransaction : public Transaction {
  public:
   SqlTransaction(Database& database, int64_t now_ms) : database_(database), now_ms_(now_ms) {}
@@ -41,9 +52,10 @@ class SqlTransaction : public Transaction {
 
   void InsertJob(JobRecord& job) override {
     job.set_sequence(
-        Number("INSERT INTO jobs (id, idempotency_key, owner, state, record) VALUES (?, ?, ?, 0, ?) "
-               "RETURNING sequence",
-               {job.job().id(), NullIfEmpty(job.idempotency_key()), job.job().owner(), Bytes{}}));
+        Number("INSERT INTO jobs (id, idempotency_key, owner, kind, lower_title, state, record) "
+               "VALUES (?, ?, ?, ?, ?, 0, ?) RETURNING sequence",
+               {job.job().id(), NullIfEmpty(job.idempotency_key()), job.job().owner(), job.job().kind(),
+                AsciiLower(job.job().title()), Bytes{}}));
   }
 
   void UpdateJob(const JobRecord& job) override {
@@ -65,16 +77,22 @@ class SqlTransaction : public Transaction {
     return First(Records<JobRecord>("SELECT record FROM jobs WHERE idempotency_key = ?", {idempotency_key}));
   }
 
-  std::vector<JobRecord> ListJobs(v1::JobState state, int64_t before_sequence, int limit) override {
-    if (state == v1::JOB_STATE_UNSPECIFIED) {
-      return Records<JobRecord>("SELECT record FROM jobs WHERE sequence < ? ORDER BY sequence DESC LIMIT ?",
-                                {before_sequence, limit});
-    }
+  std::vector<JobRecord> ListJobs(const v1::ListJobsRequest& filter, int64_t before_sequence,
+                                  int limit) override {
+    const int64_t state = filter.state();
     // As a range of both columns, so that no plan walks the primary key past jobs in other states.
-    return Records<JobRecord>(
-        "SELECT record FROM jobs WHERE state >= ? AND (state, sequence) < (?, ?) ORDER BY state DESC, "
-        "sequence DESC LIMIT ?",
-        {int64_t{state}, int64_t{state}, before_sequence, limit});
+    const std::string range = state == 0 ? "0 = CAST(? AS BIGINT) + CAST(? AS BIGINT) AND sequence < ?"
+                                         : "state >= ? AND (state, sequence) < (?, ?)";
+    // A filter that is not set keeps its value's place, and no index is chosen for it.
+    const auto equals = [](const std::string& column, const std::string& value) {
+      return " AND " + (value.empty() ? "''" : column) + " = ?";
+    };
+    return Records<JobRecord>("SELECT record FROM jobs WHERE " + range + equals("owner", filter.owner()) +
+                                  equals("kind", filter.kind()) +
+                                  " AND lower_title LIKE ? ESCAPE '!' ORDER BY " +
+                                  (state == 0 ? "" : "state DESC, ") + "sequence DESC LIMIT ?",
+                              {state, state, before_sequence, Printable(filter.owner()),
+                               Printable(filter.kind()), PatternOfPart(filter.title()), limit});
   }
 
   int64_t CountJobs(v1::JobState state) override {
@@ -179,6 +197,18 @@ class SqlTransaction : public Transaction {
         "UPDATE leases SET progress = ?, expires_ms = ? WHERE job_id = ? AND task = ? AND attempt = ? "
         "RETURNING 1",
         {progress, expires_ms, lease.job_id(), lease.task(), lease.attempt()});
+  }
+
+  void SetPreview(const v1::Lease& lease, const std::string& jpeg) override {
+    Run("UPDATE leases SET preview = ? WHERE job_id = ? AND task = ? AND attempt = ?",
+        {Bytes{jpeg}, lease.job_id(), lease.task(), lease.attempt()});
+  }
+
+  std::string FindPreview(const std::string& job_id) override {
+    std::string jpeg;
+    Run("SELECT preview FROM leases WHERE job_id = ? AND preview IS NOT NULL ORDER BY task LIMIT 1", {job_id},
+        [&](const Row& row) { jpeg = row.String(0); });
+    return jpeg;
   }
 
   void DeleteLease(const std::string& job_id, int task) override {

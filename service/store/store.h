@@ -94,8 +94,9 @@ class Transaction : NonCopyable {
   virtual std::optional<JobRecord> FindJob(const std::string& id) = 0;
   virtual std::optional<JobRecord> LockJob(const std::string& id) = 0;
   virtual std::optional<JobRecord> FindJobByKey(const std::string& idempotency_key) = 0;
-  // Newest first. JOB_STATE_UNSPECIFIED matches every state.
-  virtual std::vector<JobRecord> ListJobs(v1::JobState state, int64_t before_sequence, int limit) = 0;
+  // Newest first. The filter's page is of no account.
+  virtual std::vector<JobRecord> ListJobs(const v1::ListJobsRequest& filter, int64_t before_sequence,
+                                          int limit) = 0;
   virtual int64_t CountJobs(v1::JobState state) = 0;
   virtual int64_t CountUnfinishedJobs(const std::string& owner) = 0;
   // Deletes the job that finished first, if that was before `before_ms`, with all that is its own. Returns
@@ -121,6 +122,9 @@ class Transaction : NonCopyable {
   virtual bool AddLease(const LeaseRecord& lease) = 0;
   // False if that attempt has no lease.
   virtual bool RenewLease(const v1::Lease& lease, double progress, int64_t expires_ms) = 0;
+  virtual void SetPreview(const v1::Lease& lease, const std::string& jpeg) = 0;
+  // That of the job's first running task that has one, or "".
+  virtual std::string FindPreview(const std::string& job_id) = 0;
   virtual void DeleteLease(const std::string& job_id, int task) = 0;
   virtual std::optional<LeaseRecord> FindLease(const std::string& job_id, int task) = 0;
   virtual std::optional<LeaseRecord> FindLeaseByKey(const std::string& key) = 0;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <optional>
 #include <thread>
@@ -8,36 +7,33 @@
 #include "base/non_copyable.h"
 #include "service/process/address.h"
 #include "service/process/tls.h"
-
-namespace httplib {
-class Server;
-}
+#include "service/web/site.h"
 
 namespace kiln {
 
-struct HttpHandlers {
-  std::function<absl::Status()> check_health;
-  // Given the Authorization header.
-  std::function<absl::Status(const std::string&)> admit;
-  std::function<absl::StatusOr<std::string>()> scrape;
-};
-
-// The daemon's HTTP port, for probes and Prometheus. /livez is always 200, /healthz is while `check_health`
-// passes, and /metrics is for those who are admitted.
+// The daemon's HTTP port: the dashboard, the probes and the metrics.
 class HttpServer : NonCopyable {
  public:
-  static absl::StatusOr<std::unique_ptr<HttpServer>> Start(const Address& address,
-                                                           const std::optional<TlsFiles>& tls,
-                                                           const HttpHandlers& handlers);
+  // Takes the port. `public_url` may be empty, or say where a proxy offers it.
+  static absl::StatusOr<std::unique_ptr<HttpServer>> Bind(const Address& address,
+                                                          const std::optional<TlsFiles>& tls,
+                                                          const std::string& public_url);
   ~HttpServer();
 
-  // With the port that was really taken.
-  const Address& address() const { return address_; }
+  // Answers from now on. The site must outlive it.
+  void Serve(const Site& site);
+
+  // With the port that was really taken, and no slash at the end.
+  std::string LocalUrl() const;
+  // The same as others should write it.
+  std::string PublicUrl() const;
 
  private:
-  HttpServer(Address address, const std::optional<TlsFiles>& tls);
+  HttpServer(Address address, const std::optional<TlsFiles>& tls, std::string public_url);
 
   Address address_;
+  std::string scheme_;
+  std::string public_url_;
   std::unique_ptr<httplib::Server> server_;
   std::jthread thread_;
 };

@@ -28,6 +28,7 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr std::chrono::milliseconds kProgressEvery{50};
+constexpr std::chrono::seconds kPreviewEvery{1};
 
 // What outlasts a task.
 struct Process {
@@ -47,8 +48,11 @@ struct Process {
 
 class TaskContext : public Context {
  public:
-  TaskContext(Process& process, const v1::Task& task, v1::TaskResult& result)
-      : process_(process), task_(task), result_(result) {}
+  TaskContext(Process& process, const internal::RunTask& request, v1::TaskResult& result)
+      : process_(process),
+        task_(request.task()),
+        result_(result),
+        next_preview_(request.wants_previews() ? Clock::now() : Clock::time_point::max()) {}
 
   absl::Status Advance(double fraction) override {
     if (process_.cancelled) return absl::CancelledError("the task was cancelled");
@@ -58,6 +62,14 @@ class TaskContext : public Context {
     event.set_progress(fraction);
     process_.parent.Send(event);
     return absl::OkStatus();
+  }
+
+  void OfferPreview(const std::function<std::string()>& encode) override {
+    if (Clock::now() < next_preview_) return;
+    internal::FromJobProcess event;
+    event.set_preview(encode());
+    process_.parent.Send(event);
+    next_preview_ = Clock::now() + kPreviewEvery;
   }
 
   // The parent reads standard error, so that what drivers print and a crash's last words are logged too.
@@ -89,6 +101,7 @@ class TaskContext : public Context {
   Process& process_;
   const v1::Task& task_;
   v1::TaskResult& result_;
+  Clock::time_point next_preview_;
   Problems problems_;
   bool lacks_device_ = false;
   Clock::time_point last_report_ = Clock::now();
@@ -155,7 +168,7 @@ v1::TaskResult RunTask(const JobRunners& runners, const internal::RunTask& reque
   result.mutable_fingerprint()->set_codecs(CodecVersions());
   const InputTree inputs = InputsOf(request);
   OutputTree outputs(request.output_folder());
-  TaskContext context(process, task, result);
+  TaskContext context(process, request, result);
 
   absl::Status status = Execute(runners, task, inputs, context, *result.mutable_plan(), outputs);
   status.Update(inputs.fault());

@@ -57,6 +57,7 @@ v1::TaskResult JobProcess::Run(internal::RunTask request, const Observer& observ
   const bool is_pinned = options_.device.find_first_of("0123456789") == 0;
   if (task.device().empty() || is_pinned) task.set_device(options_.device);
   if (task.threads() == 0 || task.threads() > options_.threads) task.set_threads(options_.threads);
+  request.set_wants_previews(options_.wants_previews);
   internal::ToJobProcess message;
   *message.mutable_run() = std::move(request);
   v1::TaskResult result = Exchange(message, observer).result();
@@ -89,8 +90,8 @@ internal::FromJobProcess JobProcess::Exchange(const internal::ToJobProcess& requ
   std::optional<Time> cancelled_at;
   while (Pump(observer)) {
     for (internal::FromJobProcess event; channel_->Take(event); last_progress = Clock::now()) {
-      if (!event.has_progress()) return cancelled_at ? AnswerOf(HandedBack()) : event;
-      observer.on_progress(event.progress());
+      if (event.has_result() || event.has_machine()) return cancelled_at ? AnswerOf(HandedBack()) : event;
+      event.has_preview() ? observer.on_preview(event.preview()) : observer.on_progress(event.progress());
     }
     if (!cancelled_at && !observer.is_wanted()) {
       internal::ToJobProcess cancel;

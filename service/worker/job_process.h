@@ -24,6 +24,7 @@ struct JobProcessOptions {
   std::chrono::milliseconds stall_time = std::chrono::seconds(60);
   // How long it may run, or 0 for ever.
   std::chrono::milliseconds time_limit{0};
+  bool wants_previews = false;
 };
 
 // The parent's side of one job process. The process stays warm between tasks, and is replaced after anything
@@ -33,6 +34,7 @@ class JobProcess {
   struct Observer {
     std::function<void(double)> on_progress = [](double) {};
     std::function<void(std::string_view)> on_log = [](std::string_view) {};
+    std::function<void(const std::string&)> on_preview = [](const std::string&) {};
     // Polled. The task is stopped once it is false.
     std::function<bool()> is_wanted = [] { return true; };
   };

@@ -17,6 +17,11 @@ LeaseKeeper::LeaseKeeper(TaskSource& source, v1::Lease lease)
         while (held_ && SleepUnlessStopped(stop, kRenewEvery)) Renew();
       }) {}
 
+void LeaseKeeper::SetPreview(const std::string& jpeg) {
+  const std::lock_guard lock(mutex_);
+  unsent_preview_ = jpeg;
+}
+
 void LeaseKeeper::Log(std::string_view line) {
   const std::lock_guard lock(mutex_);
   if (lines_ < kMaxLines) unsent_.push_back(Printable(line));
@@ -35,6 +40,10 @@ void LeaseKeeper::Renew() {
   *request.mutable_lease() = lease_;
   request.set_progress(progress_);
   request.mutable_log()->Assign(log.begin(), log.end());
+  {
+    const std::lock_guard lock(mutex_);
+    request.set_preview(std::exchange(unsent_preview_, ""));
+  }
   const absl::Status status = source_.Renew(std::move(request));
   if (absl::IsAborted(status)) held_ = false;
   if (status.ok()) return;

@@ -23,6 +23,7 @@ class LeaseKeeper {
   bool is_held() const { return held_; }
 
   void SetProgress(double progress) { progress_ = progress; }
+  void SetPreview(const std::string& jpeg);
   void Log(std::string_view line);
   // The lines that have not been sent.
   std::vector<std::string> TakeLog();
@@ -36,6 +37,7 @@ class LeaseKeeper {
   std::atomic<double> progress_ = 0;
   std::mutex mutex_;
   std::vector<std::string> unsent_;
+  std::string unsent_preview_;
   int64_t lines_ = 0;
   std::jthread thread_;
 };

@@ -60,10 +60,11 @@ class Attempt {
     for (const auto& [digest, path] : locations) (*request.mutable_locations())[digest] = path;
     request.set_output_folder(outputs.path());
 
-    result =
-        process.Run(std::move(request), {.on_progress = [this](double done) { lease_.SetProgress(done); },
-                                         .on_log = [this](std::string_view line) { lease_.Log(line); },
-                                         .is_wanted = is_wanted});
+    result = process.Run(std::move(request),
+                         {.on_progress = [this](double done) { lease_.SetProgress(done); },
+                          .on_log = [this](std::string_view line) { lease_.Log(line); },
+                          .on_preview = [this](const std::string& jpeg) { lease_.SetPreview(jpeg); },
+                          .is_wanted = is_wanted});
     if (HitFullDisk(result)) return absl::ResourceExhaustedError(result.problems(0).message());
     return Persist([&] { return source_.StoreOutputs(result, outputs.path(), is_wanted); });
   }

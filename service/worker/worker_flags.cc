@@ -75,7 +75,8 @@ JobProcessOptions WorkerFlags::ProcessOptions() const {
           .threads = std::max(threads / *slots, 1),
           .memory_bytes = job_memory_mib > 0 ? job_memory_mib * kMebibyte : DefaultJobMemoryBytes() / *slots,
           .stall_time = std::chrono::seconds(stall_seconds),
-          .time_limit = std::chrono::seconds(*job_timeout_seconds)};
+          .time_limit = std::chrono::seconds(*job_timeout_seconds),
+          .wants_previews = true};
 }
 
 }  // namespace kiln

@@ -142,9 +142,10 @@ class Daemon(Program):
         super().__init__(log, "serve", "--data", data, "--workers", workers, "--listen", listen,
                          "--http", "127.0.0.1:0", *flags, wrapper=wrapper)
         self.data = data
-        eventually(lambda: "/healthz\n" in self.output() or self.process.poll() is not None)
+        eventually(lambda: "\ndashboard at " in self.output() or self.process.poll() is not None)
         assert self.process.poll() is None, self.output()
         self.address, self.health_url = re.search(r"listening on (.*)\nhealth at (.*)", self.output()).groups()
+        self.url = self.health_url.removesuffix("/healthz")
 
     def kiln(self, *arguments, **options):
         return kiln(*arguments, "--server", self.address, **options)

@@ -66,7 +66,7 @@ class Seaweed:
     @staticmethod
     def is_wanted():
         """Where it is required, a missing server fails the tests."""
-        return bool(shutil.which("weed") or os.environ.get("KILN_REQUIRE_S3"))
+        return bool(shutil.which("weed") or os.environ.get("KILN_REQUIRE_TOOLS"))
 
     def __enter__(self):
         self.folder = Path(tempfile.mkdtemp(prefix="kiln-seaweed-"))

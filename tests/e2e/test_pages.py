@@ -1,15 +1,13 @@
 """The survey's and the gallery's pages, in Chromium."""
 
 import json
-import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
-from selenium import webdriver
-from selenium.webdriver.chrome.service import Service
 
+from browsers import open_chromium
 from harness import contents, kiln, report
 from packs import MEADOW, model, write_card, write_manifest
 from sprites import codes, post, write_model
@@ -19,10 +17,7 @@ MARKUP = '</script><img src=x onerror="window.ran=1">'
 
 @pytest.fixture(scope="module")
 def browser():
-    options = webdriver.ChromeOptions()
-    for flag in "--headless", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage", "--window-size=1400,3000":
-        options.add_argument(flag)
-    with webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options) as chromium:
+    with open_chromium(1400, 3000) as chromium:
         chromium.set_network_conditions(offline=True, latency=0, throughput=0)
         yield chromium
 

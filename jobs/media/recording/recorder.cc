@@ -11,6 +11,7 @@
 #include "jobs/media/recording/encoder.h"
 #include "jobs/media/recording/part_file.h"
 #include "kiln/v1/recording.pb.h"
+#include "render/texture/resample.h"
 
 namespace kiln {
 namespace {
@@ -52,6 +53,15 @@ absl::StatusOr<std::unique_ptr<Encoder>> NewEncoder(const RecordingSettings& set
   if (settings.form == Form::kMp4 || settings.form == Form::kWebm) return NewVideoEncoder(settings, outputs);
   if (settings.form == Form::kGif) return NewGifEncoder(settings, outputs);
   return std::make_unique<PictureEncoder>(settings, outputs);
+}
+
+std::string PreviewOf(const Frame& frame) {
+  constexpr int kLongestSide = 640;
+  Image picture = Develop(frame);
+  const double scale = 1.0 * kLongestSide / std::max({picture.width, picture.height, kLongestSide});
+  const glm::ivec2 size = glm::dvec2(picture.width, picture.height) * scale;
+  return EncodeJpeg(Resampled(std::move(picture), std::max(size.x, 1), std::max(size.y, 1), Edges::kClamp))
+      .value_or("");
 }
 
 // Feeds an encoder from a short queue.
@@ -123,6 +133,7 @@ absl::Status RecordMovie(Movie& movie, const RecordingSettings& settings, double
   const auto produce = [&](const FrameSink& sink) {
     return Film(*device, movie, settings.first_frame + settings.part_start, count, [&](Frame frame) {
       KILN_RETURN_IF_ERROR(context.Advance(done_before + (1 - done_before) * done++ / count));
+      context.OfferPreview([&] { return PreviewOf(frame); });
       return sink(std::move(frame));
     });
   };

@@ -24,17 +24,6 @@ std::optional<Form> FormOf(const std::string& name) {
   return std::nullopt;
 }
 
-// Finds %d or %04d. Any other per cent sign is just that.
-std::optional<NumberedName> FindCounter(const std::string& name) {
-  for (size_t at = name.find('%'); at != std::string::npos; at = name.find('%', at + 1)) {
-    size_t end = at + 1;
-    if (name[end] == '0') ++end;
-    const int digits = name[end] >= '1' && name[end] <= '9' ? name[end++] - '0' : 1;
-    if (name[end] == 'd') return NumberedName{name.substr(0, at), digits, name.substr(end + 1)};
-  }
-  return std::nullopt;
-}
-
 absl::Status ReadName(const std::string& name, RecordingSettings& settings) {
   const std::optional<Form> form = FormOf(name);
   KILN_RETURN_IF_ERROR(Require(
@@ -43,9 +32,10 @@ absl::Status ReadName(const std::string& name, RecordingSettings& settings) {
                   Printable(name, 300))));
   settings.name = name;
   settings.form = *form;
-  settings.sequence = FindCounter(name);
+  settings.sequence = NumberedName::Parse(name);
   if (!settings.sequence) return absl::OkStatus();
-  KILN_RETURN_IF_ERROR(Require(!FindCounter(settings.sequence->suffix), "--record may have only one %d"));
+  KILN_RETURN_IF_ERROR(
+      Require(!NumberedName::Parse(settings.sequence->suffix), "--record may have only one %d"));
   return Require(*form == Form::kPng || *form == Form::kExr,
                  "--record has a %d, but only .png and .exr frames are numbered");
 }

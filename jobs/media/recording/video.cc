@@ -1,14 +1,10 @@
 // H.264 in MP4 and VP9 in WebM, through libav.
 #include <fmt/core.h>
 
-extern "C" {
-#include <libavcodec/avcodec.h>
-#include <libavformat/avformat.h>
-}
-
 #include <array>
 
 #include "base/tree_path.h"
+#include "jobs/media/libav.h"
 #include "jobs/media/recording/encoder.h"
 #include "jobs/media/recording/planes.h"
 
@@ -18,17 +14,7 @@ namespace {
 // Both encoders' bytes depend on their number of threads, so it must not follow the machine.
 constexpr int kEncoderThreads = 4;
 
-struct Free {
-  void operator()(AVCodecContext* codec) const { avcodec_free_context(&codec); }
-  void operator()(AVFrame* frame) const { av_frame_free(&frame); }
-  void operator()(AVPacket* packet) const { av_packet_free(&packet); }
-  void operator()(AVFormatContext* container) const {
-    avio_closep(&container->pb);
-    avformat_free_context(container);
-  }
-};
-template <typename Object>
-using Owned = std::unique_ptr<Object, Free>;
+using libav::Owned;
 
 absl::Status Check(int result, std::string_view step) {
   if (result >= 0) return absl::OkStatus();

@@ -1,0 +1,131 @@
+#include <fmt/core.h>
+
+#include <map>
+
+#include "jobs/diff/reel.h"
+#include "jobs/diff/sides.h"
+#include "jobs/diff/steps.h"
+#include "jobs/references.h"
+
+namespace kiln::diff {
+namespace {
+
+using Files = std::vector<std::string>;
+
+// Fewer numbered pictures are more likely to be separate things.
+constexpr size_t kLeastFrames = 3;
+
+struct Side {
+  Side(const std::string& own_path, const InputTree& inputs)
+      : path(own_path), sequence(inputs.Contains(own_path) ? std::nullopt : SequenceOf(own_path)) {
+    const std::string folder(sequence ? FolderOf(path) : path);
+    for (const std::string& file : inputs.FilesBelow(folder)) {
+      if (!sequence || sequence->NumberOf(*PathBelow(folder, file))) files.push_back(file);
+    }
+    std::ranges::sort(files, NaturallyBefore);
+    is_folder = !sequence && !files.empty();
+    if (inputs.Contains(path)) files = {path};
+  }
+
+  // What matches a file with the other side's.
+  std::string KeyOf(const std::string& file) const {
+    return sequence ? std::to_string(*sequence->NumberOf(std::string(FileNameOf(file))))
+                    : *PathBelow(path, file);
+  }
+
+  std::string path;
+  std::optional<NumberedName> sequence;
+  Files files;
+  bool is_folder = false;
+};
+
+// "a/walk_012.png" gives "a/walk_#.png" and 12.
+std::optional<std::pair<std::string, int64_t>> FrameOf(const std::string& name) {
+  const size_t dot = name.rfind('.');
+  if (!IsPictureName(name) || dot == 0) return std::nullopt;
+  const size_t start = name.find_last_not_of("0123456789", dot - 1) + 1;
+  if (start == dot || dot - start > 9) return std::nullopt;
+  return std::pair(name.substr(0, start) + '#' + name.substr(dot),
+                   std::stoll(name.substr(start, dot - start)));
+}
+
+void Join(Pair& sequence, const Pair& frame) {
+  sequence.add_accepted(frame.accepted(0));
+  sequence.add_captured(frame.captured(0));
+  sequence.add_updates(frame.updates(0));
+}
+
+// Runs of pictures that count up from 0, on both sides.
+std::vector<Pair> WithFramesJoined(const std::vector<Pair>& pairs) {
+  std::vector<Pair> joined;
+  for (size_t first = 0, end = 1; first < pairs.size(); first = end++) {
+    const auto frame_at = [&](size_t i) {
+      return i < pairs.size() && !pairs[i].accepted().empty() && !pairs[i].captured().empty()
+                 ? FrameOf(pairs[i].name())
+                 : std::nullopt;
+    };
+    const auto start = frame_at(first);
+    while (start && start->second == 0 &&
+           frame_at(end) == std::pair(start->first, static_cast<int64_t>(end - first)))
+      ++end;
+    if (end - first < kLeastFrames) end = first + 1;
+    joined.push_back(pairs[first]);
+    for (size_t i = first + 1; i < end; ++i) Join(joined.back(), pairs[i]);
+    if (end - first > 1) joined.back().set_name(start->first);
+  }
+  return joined;
+}
+
+std::vector<Pair> PairByName(const Side& accepted, const Side& captured) {
+  std::map<std::string, Pair, decltype(&NaturallyBefore)> by_key(NaturallyBefore);
+  for (const std::string& file : accepted.files) by_key[accepted.KeyOf(file)].add_accepted(file);
+  for (const std::string& file : captured.files) by_key[captured.KeyOf(file)].add_captured(file);
+  std::vector<Pair> pairs;
+  for (auto& [key, pair] : by_key) {
+    pair.set_name(accepted.sequence ? accepted.sequence->At(std::stoll(key)) : key);
+    if (!pair.captured().empty()) pair.add_updates(pair.name());
+    pairs.push_back(std::move(pair));
+  }
+  return WithFramesJoined(pairs);
+}
+
+Pair PairWhole(const Side& accepted, const Side& captured) {
+  Pair pair;
+  pair.set_name(std::string(FileNameOf(accepted.path)));
+  pair.mutable_accepted()->Assign(accepted.files.begin(), accepted.files.end());
+  pair.mutable_captured()->Assign(captured.files.begin(), captured.files.end());
+  pair.add_updates(pair.name());
+  return pair;
+}
+
+std::string ExtensionOf(const std::string& path) {
+  return AsciiLower(FileNameOf(path).substr(StemOf(path).size()));
+}
+
+}  // namespace
+
+std::vector<Pair> PairUp(const v1::DiffJob& job, const InputTree& inputs, Problems& problems) {
+  const Side accepted(job.accepted(), inputs);
+  const Side captured(job.captured(), inputs);
+  if (captured.files.empty())
+    problems.Error("missing-file", {captured.path}, "there is no capture here; check the path");
+  if (accepted.files.empty() && !job.update())
+    problems.Error(
+        "missing-file", {accepted.path},
+        "there is nothing here to compare with; check the path, or accept the capture with --update");
+  if (problems.has_errors()) return {};
+  const bool are_alike = accepted.sequence.has_value() == captured.sequence.has_value() &&
+                         (accepted.files.empty() || accepted.is_folder == captured.is_folder);
+  if (!are_alike && (accepted.is_folder || captured.is_folder))
+    problems.Error(
+        "wrong-type", {accepted.is_folder ? accepted.path : captured.path},
+        "this is a folder and the other is not; name one of its files, or its frames as in %04d.png");
+  if (job.update() &&
+      (!are_alike || (!captured.is_folder && ExtensionOf(accepted.path) != ExtensionOf(captured.path))))
+    problems.Error("wrong-type", {captured.path}, "--update copies files, so both sides must be of one form");
+  if (problems.has_errors()) return {};
+  return are_alike && (captured.is_folder || captured.sequence) ? PairByName(accepted, captured)
+                                                                : std::vector{PairWhole(accepted, captured)};
+}
+
+}  // namespace kiln::diff

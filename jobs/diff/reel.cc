@@ -1,0 +1,45 @@
+#include "jobs/diff/reel.h"
+
+#include "base/tree_path.h"
+#include "jobs/media/picture.h"
+
+namespace kiln::diff {
+namespace {
+
+bool HasEnding(std::string_view path, std::initializer_list<const char*> endings) {
+  return std::ranges::any_of(
+      endings, [lower = AsciiLower(path)](const char* ending) { return lower.ends_with(ending); });
+}
+
+}  // namespace
+
+bool IsPictureName(std::string_view path) {
+  return HasEnding(path, {".png", ".jpg", ".jpeg", ".webp", ".exr", ".tga", ".bmp"});
+}
+bool IsVideoName(std::string_view path) { return HasEnding(path, {".mp4", ".webm", ".gif", ".mov", ".mkv"}); }
+
+absl::StatusOr<Picture> Reel::Next() {
+  absl::StatusOr<Picture> picture = Decode();
+  return picture.ok() ? std::move(picture)
+                      : absl::InvalidArgumentError(file() + ' ' + MessageOf(picture.status()));
+}
+
+absl::StatusOr<std::string> Reel::Read() {
+  Problems problems;
+  std::optional<std::string> bytes = inputs_.Read(files_[read_++], problems);
+  if (!bytes) return absl::InvalidArgumentError("cannot be read: " + problems.list()[0].message);
+  return *std::move(bytes);
+}
+
+absl::StatusOr<Picture> Reel::Decode() {
+  if (!video_) {
+    if (read_ == files_.size()) return Picture();
+    KILN_ASSIGN_OR_RETURN(std::string bytes, Read());
+    if (!IsVideoName(file())) return DecodeDeepPicture(bytes, file());
+    KILN_ASSIGN_OR_RETURN(video_, VideoReader::Open(std::move(bytes)));
+  }
+  KILN_ASSIGN_OR_RETURN(const Image frame, video_->Next());
+  return Deepened(frame);
+}
+
+}  // namespace kiln::diff

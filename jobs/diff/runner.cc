@@ -1,0 +1,160 @@
+// Compares the pairs in batches, and then gathers what was found into a page and a verdict.
+#include <fmt/core.h>
+
+#include "base/text.h"
+#include "jobs/diff/sides.h"
+#include "jobs/diff/steps.h"
+#include "jobs/handover.h"
+#include "jobs/references.h"
+
+namespace kiln::diff {
+namespace {
+
+using Job = v1::DiffJob;
+using Task = v1::DiffTask;
+
+constexpr int kFilesPerTask = 128;
+
+bool IsIdentical(const Pair& pair, const InputTree& inputs) {
+  return std::ranges::equal(pair.accepted(), pair.captured(),
+                            [&](const std::string& a, const std::string& b) {
+                              return !inputs.Sha256Of(a).empty() && inputs.Sha256Of(a) == inputs.Sha256Of(b);
+                            });
+}
+
+void AddComparing(const Task& spec, v1::Plan& plan) {
+  v1::PlannedTask& task = *plan.add_tasks();
+  task.set_name(spec.pairs(0).name());
+  task.mutable_spec()->PackFrom(spec);
+  for (const Pair& pair : spec.pairs()) {
+    task.mutable_inputs()->MergeFrom(pair.accepted());
+    task.mutable_inputs()->MergeFrom(pair.captured());
+  }
+}
+
+// It follows the first `comparing` tasks.
+void AddGathering(const char* name, const Task& spec, int comparing, v1::Plan& plan) {
+  v1::PlannedTask& task = *plan.add_tasks();
+  task.set_name(name);
+  task.mutable_spec()->PackFrom(spec);
+  for (int i = 0; i < comparing; ++i) {
+    v1::Dependency& dependency = *task.add_dependencies();
+    dependency.set_task(i);
+    dependency.set_from_folder(std::string(kHandoverFolder));
+  }
+}
+
+absl::Status Accept(const Pair& pair, const InputTree& inputs, Problems& problems, OutputTree& outputs) {
+  for (int i = 0; i < pair.captured_size(); ++i) {
+    const std::optional<std::string> bytes = inputs.Read(pair.captured(i), problems);
+    if (bytes) KILN_RETURN_IF_ERROR(outputs.Write(JoinPath(kUpdateFolder, pair.updates(i)), *bytes));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CompareAll(const Task& task, const InputTree& inputs, Context& context, OutputTree& outputs) {
+  v1::DiffFindings found;
+  std::vector<std::string> doomed;
+  for (const Pair& pair : task.pairs()) {
+    const auto go_on = [&] { return context.Advance(1.0 * found.findings_size() / task.pairs_size()); };
+    KILN_RETURN_IF_ERROR(go_on());
+    KILN_ASSIGN_OR_RETURN(const Finding finding, Compare(task.job(), pair, inputs, go_on, outputs));
+    *found.add_findings() = finding;
+    if (!task.job().update() || finding.kind() == Finding::KIND_ALIKE) continue;
+    KILN_RETURN_IF_ERROR(Accept(pair, inputs, context.problems(), outputs));
+    if (finding.kind() != Finding::KIND_MISSING) continue;
+    // A stale file's name is a glob, which could take others with it.
+    HasWildcards(pair.name()) ? context.problems().Warning("bad-name", {finding.file()},
+                                                           "it has * or ? in its name, so remove it by hand")
+                              : doomed.push_back(pair.name());
+  }
+  if (!doomed.empty()) outputs.Own(kUpdateFolder, doomed);
+  return outputs.Write(JoinPath(kHandoverFolder, std::to_string(task.pairs(0).number())),
+                       found.SerializeAsString());
+}
+
+std::vector<Finding> Gather(const InputTree& inputs, Problems& problems) {
+  std::vector<Finding> findings;
+  for (const std::string& file : inputs.FilesBelow("")) {
+    v1::DiffFindings found;
+    found.ParseFromString(inputs.Read(file, problems).value_or(""));
+    findings.insert(findings.end(), found.findings().begin(), found.findings().end());
+  }
+  std::ranges::sort(findings, {}, &Finding::number);
+  return findings;
+}
+
+std::string Summary(const Task& task, const std::vector<Finding>& findings) {
+  const auto count = [&](Finding::Kind kind) { return std::ranges::count(findings, kind, &Finding::kind); };
+  return fmt::format("{} alike, {} different, {} missing, {} extra",
+                     task.identical() + count(Finding::KIND_ALIKE), count(Finding::KIND_DIFFERENT),
+                     count(Finding::KIND_MISSING), count(Finding::KIND_EXTRA));
+}
+
+void Judge(const Task& task, const std::vector<Finding>& findings, Context& context) {
+  constexpr std::array kStats = {"compared", "different", "missing", "extra"};
+  constexpr std::array kCodes = {"", "differs", "missing-capture", "extra-capture"};
+  constexpr std::array kDeeds = {"", "updated", "removed", "added"};
+  for (const char* stat : kStats) context.Count(stat, 0);
+  context.Count(kStats[0], task.identical() + static_cast<double>(findings.size()));
+  for (const Finding& finding : findings) {
+    if (finding.kind() == Finding::KIND_ALIKE) continue;
+    context.Count(kStats[finding.kind()], 1);
+    task.job().update() ? context.Print(fmt::format("{} {}", kDeeds[finding.kind()], finding.name()))
+                        : context.problems().Error(kCodes[finding.kind()], {finding.file(), finding.where()},
+                                                   finding.message());
+  }
+  context.Print(Summary(task, findings));
+}
+
+absl::Status WritePage(const Task& task, const std::vector<Finding>& findings, OutputTree& outputs) {
+  outputs.Own(kPicturesFolder, {"*-accepted.png", "*-captured.png", "*-heat.png"});
+  return outputs.Write("index.html", PageOf(task.job(), findings, Summary(task, findings)));
+}
+
+class DiffRunner : public TypedRunner<Job, Task> {
+ public:
+  absl::Status Plan(const Job& job, const InputTree& inputs, Context& context, v1::Plan& plan) override {
+    Task last;
+    *last.mutable_job() = job;
+    if (job.accepted_label().empty()) last.mutable_job()->set_accepted_label(job.accepted());
+    if (job.captured_label().empty()) last.mutable_job()->set_captured_label(job.captured());
+    Task batch = last;
+    int number = 0;
+    int files = 0;
+    for (Pair& pair : PairUp(job, inputs, context.problems())) {
+      pair.set_number(++number);
+      const bool is_identical = IsIdentical(pair, inputs);
+      last.set_identical(last.identical() + (is_identical ? 1 : 0));
+      if (is_identical) continue;
+      files += pair.accepted_size() + pair.captured_size();
+      *batch.add_pairs() = std::move(pair);
+      if (files < kFilesPerTask) continue;
+      AddComparing(batch, plan);
+      batch.clear_pairs();
+      files = 0;
+    }
+    if (!batch.pairs().empty()) AddComparing(batch, plan);
+    const int comparing = plan.tasks_size();
+    last.set_step(Task::STEP_PAGE);
+    if (job.page()) AddGathering("index.html", last, comparing, plan);
+    last.set_step(Task::STEP_VERDICT);
+    AddGathering("verdict", last, comparing, plan);
+    return absl::OkStatus();
+  }
+
+  absl::Status Run(const Task& task, const InputTree& inputs, Context& context,
+                   OutputTree& outputs) override {
+    if (task.step() == Task::STEP_COMPARE) return CompareAll(task, inputs, context, outputs);
+    const std::vector<Finding> findings = Gather(inputs, context.problems());
+    if (task.step() == Task::STEP_PAGE) return WritePage(task, findings, outputs);
+    Judge(task, findings, context);
+    return absl::OkStatus();
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<JobRunner> NewRunner() { return std::make_unique<DiffRunner>(); }
+
+}  // namespace kiln::diff

@@ -1,0 +1,19 @@
+// What both halves know of the two sides of a comparison.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "base/numbered_name.h"
+#include "base/tree_path.h"
+
+namespace kiln::diff {
+
+// Of the output tree.
+inline constexpr const char* kUpdateFolder = "update";
+
+inline std::optional<NumberedName> SequenceOf(const std::string& path) {
+  return NumberedName::Parse(std::string(FileNameOf(path)));
+}
+
+}  // namespace kiln::diff

@@ -1,0 +1,7 @@
+# Completes kiln's commands and flags from its own help. Anything else is a file.
+function __kiln_flags
+    set -l words (commandline -opc)
+    $words[1] $words[2] --help 2>/dev/null | string replace -rf '^  (?:-.,)?(--[-a-z]+)(?:.{0,30}  +(.*)|.*)' '$1\t$2'
+end
+complete -c kiln -n __fish_use_subcommand -f -a '(kiln --help | string replace -rf \'^  ([a-z]+)  +\' \'$1\t\')'
+complete -c kiln -n 'not __fish_use_subcommand; and string match -q -- "-*" (commandline -ct)' -f -a '(__kiln_flags)'

@@ -1,0 +1,178 @@
+#include "service/cli/ci_reports.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <map>
+
+#include "base/files.h"
+#include "base/text.h"
+#include "jobs/media/html.h"
+#include "jobs/media/json_order.h"
+#include "service/cli/command_line.h"
+#include "service/process/machine.h"
+
+namespace kiln {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Past this, a file is not read just to number its lines.
+constexpr uintmax_t kMostTextBytes = 64 << 20;
+
+bool IsError(const Problem& problem) { return problem.severity == Severity::kError; }
+
+class Lines {
+ public:
+  // 0 if it is not known.
+  int Of(const Place& place) {
+    constexpr std::string_view kLine = "line ";
+    int line = 0;
+    if (place.where.starts_with(kLine))
+      std::from_chars(&place.where[kLine.size()], place.where.data() + place.where.size(), line);
+    if (!place.where.starts_with('/')) return line;
+    if (std::error_code error; std::exchange(file_, place.file) != place.file)
+      lines_ =
+          LinesOfPointers(fs::file_size(file_, error) > kMostTextBytes ? "" : ReadFile(file_).value_or(""));
+    // What is missing belongs in the nearest value that is there.
+    std::string pointer = place.where;
+    while (!pointer.empty() && !lines_.contains(pointer)) pointer.erase(pointer.rfind('/'));
+    return lines_.contains(pointer) ? lines_.at(pointer) : 0;
+  }
+
+ private:
+  std::string file_;
+  std::map<std::string, int> lines_;
+};
+
+// As GitHub's workflow commands want it. A property has two more marks to hide.
+std::string Escaped(std::string_view text, std::string_view marks) {
+  std::string escaped;
+  for (const char letter : Printable(text))
+    escaped += marks.find(letter) == std::string_view::npos ? std::string(1, letter)
+                                                            : fmt::format("%{:02X}", letter);
+  return escaped;
+}
+
+// GitHub wants it from the repository's root, whatever the step's folder.
+std::string PathInWorkspace(const std::string& file) {
+  std::error_code error;
+  const std::string workspace = EnvironmentValue("GITHUB_WORKSPACE");
+  return fs::proximate(file, workspace.empty() ? "." : workspace, error);
+}
+
+std::string AnnotationOf(const Problem& problem, Lines& lines) {
+  const Place& place = problem.place;
+  std::string properties;
+  if (!place.file.empty()) properties += "file=" + Escaped(PathInWorkspace(place.file), "%:,") + ',';
+  if (const int line = lines.Of(place); line > 0) properties += fmt::format("line={},", line);
+  const bool says_where = !place.where.empty() && !place.where.starts_with("line ");
+  return fmt::format("::{} {}title={}::{}\n", IsError(problem) ? "error" : "warning", properties,
+                     Escaped(problem.code, "%:,"),
+                     Escaped((says_where ? place.where + ": " : "") + problem.message, "%"));
+}
+
+struct Suite {
+  // Each line of its text is a problem.
+  void AddCase(const std::string& group, const std::string& name, const std::string& file,
+               const std::vector<Problem>& problems) {
+    std::string text;
+    for (const Problem& problem : problems) {
+      const std::string where = problem.place.where.empty() ? "" : problem.place.where + ": ";
+      text += EscapedForHtml(fmt::format("{}{}: {} [{}]", where, IsError(problem) ? "error" : "warning",
+                                         problem.message, problem.code)) +
+              '\n';
+    }
+    const auto error = std::ranges::find_if(problems, IsError);
+    std::string body = text.empty() ? "" : "<system-out>" + text + "</system-out>";
+    if (error != problems.end()) {
+      body = fmt::format(R"(<failure type="{}" message="{}">{}</failure>)", EscapedForHtml(error->code),
+                         EscapedForHtml(error->message), text);
+      ++failures;
+    }
+    AddCase(group, name, file, body);
+  }
+
+  void AddCase(const std::string& group, const std::string& name, const std::string& file,
+               const std::string& body) {
+    ++tests;
+    cases += fmt::format("    <testcase classname=\"{}\" name=\"{}\"{}>{}</testcase>\n",
+                         EscapedForHtml(group), EscapedForHtml(name),
+                         file.empty() ? "" : fmt::format(" file=\"{}\"", EscapedForHtml(file)), body);
+  }
+
+  std::string cases;
+  int tests = 0;
+  int failures = 0;
+  int skipped = 0;
+};
+
+// A case for each file that has problems, and one for the job unless those say why it failed.
+void AddVerdict(const std::string& group, const Verdict& verdict, Suite& suite) {
+  if (verdict.state == "skipped") {
+    ++suite.skipped;
+    return suite.AddCase(group, verdict.name, "", "<skipped/>");
+  }
+  std::map<std::string, std::vector<Problem>> by_file;
+  for (const Problem& problem : verdict.problems) by_file[problem.place.file].push_back(problem);
+  if (std::ranges::none_of(verdict.problems, IsError)) {
+    std::vector<Problem>& own = by_file[""];
+    if (verdict.state != "succeeded")
+      own.push_back({Severity::kError, verdict.state, {}, "the job's state is " + verdict.state});
+  }
+  for (const auto& [file, problems] : by_file)
+    suite.AddCase(file.empty() ? group : verdict.name, file.empty() ? verdict.name : file, file, problems);
+}
+
+std::string JunitOf(const std::string& command, const std::vector<Verdict>& verdicts) {
+  Suite suite;
+  double seconds = 0;
+  for (const Verdict& verdict : verdicts) {
+    AddVerdict(command, verdict, suite);
+    seconds += verdict.seconds;
+  }
+  const std::string counts =
+      fmt::format(R"(name="{}" tests="{}" failures="{}" errors="0" skipped="{}" time="{:.3f}")",
+                  EscapedForHtml(command), suite.tests, suite.failures, suite.skipped, seconds);
+  return fmt::format(
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0}>\n{1}  "
+      "</testsuite>\n</testsuites>\n",
+      counts, suite.cases);
+}
+
+}  // namespace
+
+void CiReports::AddTo(std::vector<Flag>& flags) {
+  flags.push_back({"--junit", "FILE", "Also write the result as JUnit XML", &junit_});
+  if (std::ranges::count(flags, "--format", &Flag::names) == 0)
+    flags.push_back(
+        {"--format", "text|github", "With github, also print each problem as an annotation", &format_});
+}
+
+absl::Status CiReports::Prepare() {
+  KILN_RETURN_IF_ERROR(Require(format_ == "text" || format_ == "github", "--format must be text or github"));
+  if (junit_.empty()) return absl::OkStatus();
+  std::error_code error;
+  junit_ = fs::absolute(WithForwardSlashes(junit_), error);
+  const bool is_report = fs::is_regular_file(junit_, error) &&
+                         ReadFile(junit_).value_or("").find("<testsuite") != std::string::npos;
+  if (is_report) fs::remove(junit_, error);
+  return Require(
+      !fs::exists(junit_, error) || (fs::is_regular_file(junit_, error) && fs::is_empty(junit_, error)),
+      "--junit would write over " + junit_ + ", which is not a JUnit report");
+}
+
+int CiReports::Write(const std::string& command, const std::vector<Verdict>& verdicts, bool as_json,
+                     int exit_status) const {
+  Lines lines;
+  for (const Verdict& verdict : format_ == "github" ? verdicts : std::vector<Verdict>()) {
+    for (const Problem& problem : verdict.problems)
+      fmt::print(as_json ? stderr : stdout, "{}", AnnotationOf(problem, lines));
+  }
+  const absl::Status written =
+      junit_.empty() ? absl::OkStatus() : WriteFile(junit_, JunitOf("kiln " + command, verdicts));
+  return written.ok() ? exit_status : ReportError(written, kExitFailed);
+}
+
+}  // namespace kiln

@@ -1,0 +1,39 @@
+// A command's problems in the forms that CI systems show.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "jobs/command.h"
+#include "jobs/problems.h"
+
+namespace kiln {
+
+// How one job ended. Its problems' files are paths from the working folder.
+struct Verdict {
+  std::string name;
+  // succeeded, failed, cancelled or skipped.
+  std::string state;
+  double seconds = 0;
+  std::vector<Problem> problems;
+};
+
+class CiReports {
+ public:
+  // It leaves out --format if `flags` has one with another meaning.
+  void AddTo(std::vector<Flag>& flags);
+  // An error is wrong usage. A report from an earlier run is removed, so that it cannot pass for this one's.
+  absl::Status Prepare();
+  bool is_wanted() const { return !junit_.empty() || format_ == "github"; }
+
+  // Returns `exit_status`, or a worse one if a report cannot be written. With `as_json`, annotations go to
+  // standard error.
+  int Write(const std::string& command, const std::vector<Verdict>& verdicts, bool as_json,
+            int exit_status) const;
+
+ private:
+  std::string junit_;
+  std::string format_ = "text";
+};
+
+}  // namespace kiln

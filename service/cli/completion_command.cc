@@ -1,0 +1,25 @@
+// `kiln completion`.
+#include <fmt/core.h>
+
+#include "service/cli/commands.h"
+#include "service/cli/completion_scripts.h"
+
+namespace kiln {
+
+Command CompletionCommand() {
+  const auto shell = std::make_shared<std::string>();
+  return {.name = "completion",
+          .summary = "Print a script that completes commands and flags in a shell",
+          .example = "kiln completion bash > ~/.local/share/bash-completion/completions/kiln",
+          .flags = {{"SHELL", "", "bash, zsh or fish", shell.get()}},
+          .run = [shell]() -> int {
+            const std::string_view script = CompletionScript("kiln." + *shell);
+            if (script.empty())
+              return ReportError(absl::InvalidArgumentError("the shell must be bash, zsh or fish"),
+                                 kExitUsage);
+            fmt::print("{}", script);
+            return kExitDone;
+          }};
+}
+
+}  // namespace kiln

@@ -1,0 +1,58 @@
+#include "service/cli/watch.h"
+
+#include <fmt/core.h>
+
+#include "base/text.h"
+#include "service/cli/command_line.h"
+#include "service/process/interrupts.h"
+
+namespace kiln {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Polling sees what inotify misses: network folders, new files that a glob would match, and saving by
+// renaming.
+constexpr std::chrono::milliseconds kLookEvery{300};
+
+using Stamps = std::map<Path, std::pair<fs::file_time_type, uintmax_t>>;
+
+Stamps StampsOf(const std::map<std::string, InputList::Input>& inputs) {
+  Stamps stamps;
+  std::error_code error;
+  for (const auto& [name, input] : inputs)
+    stamps[input.location] = {fs::last_write_time(input.location, error),
+                              fs::file_size(input.location, error)};
+  return stamps;
+}
+
+// False if it was interrupted.
+bool AwaitChange(const Stamps& before, const std::function<Stamps()>& look) {
+  std::stop_source stop;
+  const InterruptWatcher interrupts([&] { stop.request_stop(); });
+  for (Stamps last = before; SleepUnlessStopped(stop.get_token(), kLookEvery);) {
+    Stamps now = look();
+    // An editor may still be writing.
+    if (now != before && now == last) return true;
+    last = std::move(now);
+  }
+  return false;
+}
+
+}  // namespace
+
+int RunOnEveryChange(const std::function<std::map<std::string, InputList::Input>()>& list,
+                     const std::function<int()>& run) {
+  const auto look = [&] { return StampsOf(list()); };
+  for (bool is_first = true;; is_first = false) {
+    // Before the run, so that an edit during it counts.
+    const Stamps before = look();
+    const int status = run();
+    std::fflush(stdout);
+    if (status == kExitInterrupted || (status == kExitUsage && is_first)) return status;
+    fmt::print(stderr, "watching {}; Ctrl-C stops\n", CountOf(std::ssize(before), "file"));
+    if (!AwaitChange(before, look)) return kExitInterrupted;
+  }
+}
+
+}  // namespace kiln

@@ -1,0 +1,18 @@
+// What a client may ask of jobs, whether by gRPC or by HTTP. Errors are as protos/kiln/v1/jobs.proto has
+// them.
+#pragma once
+
+#include "service/daemon/services.h"
+
+namespace kiln {
+
+v1::Server DescribeServer(const DaemonParts& parts);
+
+absl::StatusOr<v1::Job> SubmitJobFor(const Caller& caller, v1::SubmitJobRequest request,
+                                     const DaemonParts& parts);
+absl::StatusOr<v1::Job> CancelJobFor(const Caller& caller, const std::string& id, const DaemonParts& parts);
+absl::StatusOr<v1::Job> RetryJobFor(const Caller& caller, const std::string& id, const DaemonParts& parts);
+absl::StatusOr<v1::Job> SetJobPriorityFor(const Caller& caller, const v1::SetJobPriorityRequest& request,
+                                          const DaemonParts& parts);
+
+}  // namespace kiln

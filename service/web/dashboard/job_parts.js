@@ -1,0 +1,49 @@
+// What the queue and a job's own page both show.
+import { call, post } from "./api.js";
+import { el, showTrouble } from "./dom.js";
+import { isFinished, sentence, stateOf, titleOf } from "./words.js";
+
+export const mayChange = (job, me) => me.role === "admin" || job.owner === me.name;
+
+export async function change(job, action, onDone) {
+  try {
+    await post(`jobs/${job.id}/${action}`);
+    showTrouble("");
+  } catch (error) {
+    showTrouble(sentence(error.message));
+  }
+  onDone();
+}
+
+// Cancel or Retry, whichever applies. It stays one button, so that it keeps the focus.
+export function actionButton(me, onDone) {
+  const button = el("button", { type: "button", hidden: true });
+  button.show = (job) => {
+    const action = isFinished(job) ? "retry" : "cancel";
+    button.hidden = stateOf(job) === "succeeded" || !mayChange(job, me);
+    button.textContent = sentence(action);
+    button.setAttribute("aria-label", `${sentence(action)} ${titleOf(job)}`);
+    button.onclick = () => change(job, action, onDone);
+  };
+  return button;
+}
+
+// The latest frame of a running recording. It is hidden until there is one.
+export function liveFrame() {
+  const image = el("img", { alt: "The latest frame", hidden: true });
+  let asked = null;
+  const load = async (job) => {
+    asked = asked || call(`jobs/${job.id}/ticket`);
+    const response = await fetch(`/frames/${(await asked).ticket}`);
+    if (response.status !== 200) return;
+    const url = URL.createObjectURL(await response.blob());
+    Object.assign(image, { src: url, hidden: !image.isRunning, onload: () => URL.revokeObjectURL(url) });
+  };
+  image.show = (job) => {
+    image.isRunning = stateOf(job) === "running";
+    // The next look reports a daemon that has gone.
+    if (image.isRunning) load(job).catch(() => (asked = null));
+    else image.hidden = true;
+  };
+  return image;
+}

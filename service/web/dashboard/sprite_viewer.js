@@ -1,0 +1,92 @@
+// One of a job's sprites at a time, at a whole-number zoom, under a light that follows the pointer.
+import { choices, el, field, fill, select } from "./dom.js";
+import { lit } from "./sprite_light.js";
+import { sentence } from "./words.js";
+
+const CHANNELS = ["albedo", "normal", "height", "height_back", "material", "emissive"];
+const FACINGS = { 4: ["N", "E", "S", "W"], 8: ["N", "NE", "E", "SE", "S", "SW", "W", "NW"] };
+const ZOOMS = [1, 2, 3, 4, 6, 8, 12, 16];
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+async function load(folder, urlOf) {
+  const get = async (name) => {
+    const response = await fetch(urlOf(folder + name));
+    if (!response.ok) throw new Error(`${folder}${name} could not be read.`);
+    return response;
+  };
+  const pictures = await Promise.all(CHANNELS.map(async (name) =>
+    createImageBitmap(await (await get(`${name}.png`)).blob(), { colorSpaceConversion: "none" })));
+  return { info: await (await get("sprite.json")).json(), pictures };
+}
+
+function mapsOf({ info, pictures }, frame) {
+  const context = el("canvas", { width: info.frame_w, height: info.frame_h })
+    .getContext("2d", { willReadFrequently: true });
+  context.globalCompositeOperation = "copy";
+  return Object.fromEntries(CHANNELS.map((name, index) => {
+    context.drawImage(pictures[index], -frame * info.frame_w, 0);
+    return [name, context.getImageData(0, 0, info.frame_w, info.frame_h)];
+  }));
+}
+
+// `view` has what is kept from one sprite to the next.
+function stageOf(sprite, view, room) {
+  const { info } = sprite;
+  const facings = info.variants > 1 ? null : FACINGS[info.frames];
+  const canvas = el("canvas", { width: info.frame_w, height: info.frame_h });
+  const first = facings ? facings.indexOf("S") : 0;
+  let maps = mapsOf(sprite, first);
+  let light = [0, 0];
+  const draw = () => canvas.getContext("2d")
+    .putImageData(view.channel === "lit" ? lit(info, maps, light) : maps[view.channel], 0, 0);
+  const moveLight = (place) => {
+    light = place;
+    if (view.channel === "lit") draw();
+  };
+  // In the screen's own pixels, so that every texel is as wide as the next.
+  const setZoom = (zoom) => {
+    canvas.style.width = `${(info.frame_w * Math.max(Math.round(zoom * devicePixelRatio), 1)) / devicePixelRatio}px`;
+  };
+  const fitting = ZOOMS.filter((zoom) => zoom * info.frame_w <= room && zoom * info.frame_h <= 400).pop() || 1;
+  const stage = el("div.stage", { tabIndex: 0, role: "img",
+    "aria-label": `${info.name}. The pointer and the arrow keys move the light.`,
+    onpointermove(event) {
+      const box = canvas.getBoundingClientRect();
+      moveLight([event.clientX - box.left, event.clientY - box.top].map((each) => (each * info.frame_w) / box.width));
+    },
+    onkeydown(event) {
+      if (!ARROWS[event.key]) return;
+      event.preventDefault();
+      moveLight(light.map((value, axis) => value + (ARROWS[event.key][axis] * info.frame_w) / 5));
+    } }, canvas);
+  const frames = Array.from({ length: info.frames }, (_, frame) => [frame, facings ? facings[frame] : `${frame + 1}`]);
+  setZoom(fitting);
+  draw();
+  return [
+    choices("Channel", ["lit", ...CHANNELS].map((name) => [name, sentence(name.replace("_", " "))]), view.channel,
+      (channel) => draw((view.channel = channel))),
+    stage,
+    el("div.row", {},
+      field("Zoom", select(ZOOMS.map((zoom) => [zoom, `${zoom}×`]), fitting, (event) => setZoom(event.target.value))),
+      info.frames > 1 && field(facings ? "Facing" : "Variant",
+        select(frames, first, (event) => draw((maps = mapsOf(sprite, event.target.value))))),
+      el("small", {}, `${info.frame_w} × ${info.frame_h} texels. The light follows the pointer.`))];
+}
+
+export function spriteViewer(folders, urlOf) {
+  const view = { channel: "lit" };
+  const body = el("div.stack");
+  const picker = select(folders.map((folder) => [folder, folder.slice(0, -1)]), folders[0], () => show());
+  async function show() {
+    const folder = picker.value;
+    try {
+      const sprite = await load(folder, urlOf);
+      if (folder === picker.value) fill(body, stageOf(sprite, view, body.clientWidth - 48));
+    } catch (error) {
+      fill(body, el("p.complaint", {}, error.message));
+    }
+  }
+  show();
+  return el("section.panel.stack", { "aria-label": "Sprites" },
+    folders.length > 1 ? field(`Sprite, of ${folders.length}`, picker) : el("h3", {}, folders[0].slice(0, -1)), body);
+}

@@ -1,0 +1,46 @@
+#include "service/web/dashboard_files.h"
+#include "service/web/replies.h"
+#include "service/web/site.h"
+
+namespace kiln {
+namespace {
+
+using httplib::Request;
+using httplib::Response;
+
+// Even if a name were taken for markup, it could run nothing and reach nowhere.
+constexpr const char* kPolicy =
+    "default-src 'self'; img-src 'self' blob:; object-src 'none'; base-uri 'none'; form-action 'none'; "
+    "frame-ancestors 'none'";
+
+void SendFile(const std::string& name, Response& response) {
+  const std::string_view content = DashboardFile(name);
+  if (content.empty()) return Say(response, 404, "there is no such page");
+  response.set_header("Content-Security-Policy", kPolicy);
+  response.set_header("Cache-Control", "no-cache");
+  response.set_content(content.data(), content.size(), MediaTypeOf(name));
+}
+
+}  // namespace
+
+void AddPageRoutes(httplib::Server& server, const Site& site) {
+  server.Get("/livez", [](const Request&, Response& response) { Say(response, 200, "ok"); });
+  server.Get("/healthz", [&site](const Request&, Response& response) {
+    // Anyone may ask, so the reason is only in the log.
+    site.check_health().ok() ? Say(response, 200, "ok") : Say(response, 503, "the database does not answer");
+  });
+  server.Get("/metrics", [&site](const Request& request, Response& response) {
+    const absl::Status admitted =
+        site.daemon.gate.Admit(request.get_header_value("Authorization"), v1::ROLE_UNSPECIFIED).status();
+    const absl::StatusOr<std::string> text = admitted.ok() ? site.scrape() : admitted;
+    text.ok() ? response.set_content(*text, "text/plain; version=0.0.4; charset=utf-8")
+              : Refuse(response, text.status());
+  });
+  // The one page shows what its address names.
+  server.Get("/(|workers|gallery|upload|jobs/[^/]+)",
+             [](const Request&, Response& response) { SendFile("index.html", response); });
+  server.Get("/static/([^/]+)",
+             [](const Request& request, Response& response) { SendFile(request.matches[1], response); });
+}
+
+}  // namespace kiln

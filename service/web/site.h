@@ -1,0 +1,32 @@
+// What the HTTP port serves. docs/dashboard.md lists the routes.
+#pragma once
+
+#include <functional>
+
+#include "service/daemon/services.h"
+
+namespace httplib {
+class Server;
+}
+
+namespace kiln {
+
+struct Site {
+  const DaemonParts& daemon;
+  // For uploads whose digests are not yet known.
+  Path scratch;
+  std::function<absl::Status()> check_health;
+  std::function<absl::StatusOr<std::string>()> scrape;
+};
+
+// The one route whose body may be large.
+inline constexpr const char* kUploadRoute = "/api/blobs";
+
+// The dashboard's own files, the probes and the metrics.
+void AddPageRoutes(httplib::Server& server, const Site& site);
+// Jobs, workers and uploads, as JSON.
+void AddApiRoutes(httplib::Server& server, const Site& site);
+// What jobs drew and wrote.
+void AddFileRoutes(httplib::Server& server, const Site& site);
+
+}  // namespace kiln

@@ -1,0 +1,157 @@
+"""What CI systems and scripts rely on: reports, waiting, watching, examples and installed files."""
+
+import gzip
+import os
+import re
+import shlex
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+import yaml
+
+from flipbooks import write
+from harness import BIN, MODELS, ROOT, eventually, kiln
+
+EXAMPLES = ROOT / "examples"
+COMMANDS = re.findall(r"^  ([a-z]+)  ", kiln("--help").stdout, re.MULTILINE)
+KINDS = COMMANDS[:COMMANDS.index("init")]
+SCENE = """{
+  // "at": in a comment
+  "sprites": [
+    {"sprite": "a", "at": [0, 0]},
+    {"sprite": "b\\"]",
+     "at": [0,
+            "far"]},
+    {"at": [1, 1]},
+  ],
+  "tmie": 3
+}"""
+
+
+def needs(program):
+    return pytest.mark.skipif(not (shutil.which(program) or os.environ.get("KILN_REQUIRE_TOOLS")), reason=f"no {program}")
+
+
+def shell(script, status=0):
+    result = subprocess.run(["bash", "-ec", script], env=os.environ | {"PATH": f"{BIN}:{os.environ['PATH']}"},
+                            capture_output=True, text=True)
+    assert result.returncode == status, result.stderr
+    return result.stdout
+
+
+def cases(path="junit.xml"):
+    return {case.get("name"): [each.tag for each in case] for case in ElementTree.parse(path).iter("testcase")}
+
+
+def test_annotations_land_on_their_file_and_line(monkeypatch, tmp_path):
+    write("art/a,b/scene.json", SCENE)
+    write("art/c/scene.json", '{\n"sprites": [}')
+    monkeypatch.setenv("GITHUB_WORKSPACE", str(tmp_path))
+    printed = kiln("check", ".", "--format", "github", "--junit", "../junit.xml", status=1, cwd="art").stdout
+    assert sorted(re.findall(r"^::(\w+) file=(.*),line=(\d+),title=(.*?)::", printed, re.MULTILINE)) == [
+        ("error", "art/a%2Cb/scene.json", "7", "wrong-type"), ("error", "art/a%2Cb/scene.json", "8", "missing-value"),
+        ("error", "art/c/scene.json", "2", "bad-json"), ("warning", "art/a%2Cb/scene.json", "10", "unknown-key")]
+    assert cases() == {"a,b/scene.json": ["failure"], "c/scene.json": ["failure"]}
+    kiln("check", MODELS / "wall.glb", "--junit", "junit.xml")
+    assert list(cases().values()) == [[]]
+    kiln("check", "art", "--junit", "art/c/scene.json", status=2)
+
+
+def test_a_batch_reports_each_job():
+    write("ci/<b>.json", {"jobs": [
+        {"name": "good", "kind": "check", "inputs": str(MODELS / "wall.glb")},
+        {"name": "bad", "kind": "check", "inputs": "scene.json"},
+        {"name": "late", "kind": "check", "inputs": "scene.json", "after": "bad"}]})
+    write("ci/scene.json", SCENE)
+    printed = kiln("run", "ci/<b>.json", "--junit", "junit.xml", "--format", "github", status=1).stdout
+    assert "::error file=ci/scene.json,line=7," in printed
+    assert cases() == {"good": [], "ci/scene.json": ["failure"], "late": ["skipped"]}
+
+
+def test_wait_times_out_and_outlasts_a_daemon_that_is_away(serve, start):
+    daemon = serve(workers=0)
+    job = daemon.submit(MODELS / "wall.glb")
+    late = daemon.report("wait", job, "--timeout", 0.5, "--junit", "junit.xml", status=3)
+    assert (late["state"], late["problems"][0]["code"], cases()) == ("queued", "timed-out", {job: ["failure"]})
+    daemon.end()
+    waiting = start("wait", job, "--timeout", 100, "--server", daemon.address)
+    assert "no daemon has answered" in daemon.kiln("wait", job, "--timeout", 3, status=3).stderr
+    serve(listen=daemon.address)
+    assert waiting.process.wait(60) == 0
+
+
+def test_watch_runs_again_after_each_change(start):
+    write("art/scene.json", "{")
+    watcher = start("check", "art", "--watch")
+    eventually(lambda: watcher.output().count("watching") == 1)
+    write("art/scene.json", {"sprites": [{"sprite": "a", "at": [0, 0]}]})
+    eventually(lambda: watcher.output().count("watching") == 2)
+    write("art/new.gltf", "[]")
+    eventually(lambda: watcher.output().count("watching") == 3)
+    assert re.findall(r"^(failed|succeeded)", watcher.output(), re.MULTILINE) == ["failed", "succeeded", "failed"]
+    assert watcher.end(signal.SIGINT) == 130
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_kinds_example_does_what_it_says(kind):
+    command = shlex.split(kiln("init", kind, "-o", "mine").stdout.splitlines()[-1])
+    assert command[:2] == ["kiln", kind]
+    brief = ["--seconds", 0.1] if "--record" in command else []
+    if kind == "terrain":
+        write("mine/World.json", Path("mine/World.json").read_text().replace("2041", "127"))
+    kiln(*command[1:], *brief, "--strict", status=int(kind == "diff"), cwd="mine")
+
+
+def test_every_command_has_an_example_and_completes():
+    for command in COMMANDS:
+        assert f"Example:\n  kiln {command}" in kiln(command, "--help").stdout
+    script = 'source <(kiln completion bash); COMP_WORDS=(%s); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); '
+    for words, expected in [("kiln ga", "gallery"), ("kiln serve --pub", "--public-url"),
+                            ("kiln diff --m", "--max-error --mean-error"), ("kiln bake --projection d", "dimetric")]:
+        assert shell(script % words + '_kiln kiln "" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[@]}"').strip() == expected
+
+
+def test_an_install_has_its_programs_pages_and_protos(tmp_path):
+    subprocess.run(["cmake", "--install", BIN.parent, "--prefix", "root"], check=True, capture_output=True)
+    subprocess.run(["root/bin/kiln", "vfx", "cleave", "--record", "a.png"], check=True)
+    for command in COMMANDS:
+        assert b".SH EXAMPLE" in gzip.decompress(Path(f"root/share/man/man1/kiln-{command}.1.gz").read_bytes())
+    subprocess.run(["protoc", "-I", "root/share/kiln/protos", "-o", "all", "kiln/v1/jobs.proto"], check=True)
+    assert Path("root/lib/systemd/system/kiln.service").exists() and os.listdir("root/share/kiln/schemas")
+
+
+@pytest.mark.parametrize("name", ["github-workflow.yml", "gitlab-ci.yml"])
+def test_a_workflows_commands_fail_until_the_capture_is_accepted(name):
+    workflow = yaml.safe_load((EXAMPLES / name).read_text())
+    steps = workflow["art"]["script"] if "art" in workflow else [
+        step.get("run", "") for step in workflow["jobs"]["art"]["steps"]]
+    script = "\n".join(step for step in steps if step.startswith("kiln"))
+    kiln("init", "run", "-o", "art")
+    shell(script, status=1)
+    assert cases("results/diff.xml") == {"golden": ["failure"]}
+    kiln("diff", "golden", "results/captures", "--update")
+    shutil.rmtree("results")
+    shell(script)
+    assert Path("results/diff/index.html").exists()
+
+
+@needs("actionlint")
+def test_the_github_workflow_passes_actionlint():
+    subprocess.run(["actionlint", EXAMPLES / "github-workflow.yml"], check=True)
+
+
+def test_the_python_client_bakes(serve, protos):
+    folder = Path(sys.modules["kiln.v1.jobs_pb2"].__file__).parents[2]
+    subprocess.run([sys.executable, "-B", EXAMPLES / "client.py", serve().address, MODELS / "wall.glb", "out"],
+                   env=os.environ | {"PYTHONPATH": str(folder)}, check=True)
+    kiln("check", "out/wall", "--strict")
+
+
+@needs("grpcurl")
+def test_grpcurl_submits_and_polls_by_reflection(serve):
+    assert '"path": "cleave.mp4"' in shell(f"{EXAMPLES / 'grpcurl.sh'} {serve().address} cleave")
