@@ -32,8 +32,7 @@ std::string PageOf(const v1::DiffJob& job, const std::vector<Finding>& findings,
                             EscapedForHtml(where + finding.message()));
     if (!finding.pictures().empty())
       sections += FigureOf(finding, "accepted", "Accepted") + FigureOf(finding, "captured", "Captured");
-    if (finding.has_heat_map())
-      sections += FigureOf(finding, "heat", "Error, from violet up to yellow for the worst");
+    if (finding.has_heat_map()) sections += FigureOf(finding, "heat", "Error: yellow is worst");
     sections += "</div>\n</section>\n";
   }
   return FilledPage(

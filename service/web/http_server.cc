@@ -37,6 +37,9 @@ absl::Status CheckSender(const Request& request, bool is_on_loopback, const std:
     return absl::PermissionDeniedError(
         "this daemon answers only as localhost; for another name, give it --public-url");
   const std::string origin = AuthorityOf(request.get_header_value("Origin"));
+  // A job's sandboxed page asks for its pictures so. They need their ticket, and it cannot read their bytes.
+  if (origin == "null" && request.method == "GET" && request.path.starts_with("/files/"))
+    return absl::OkStatus();
   const bool is_foreign =
       request.has_header("Origin") && (origin.empty() || (origin != host && origin != public_authority));
   const std::string site = request.get_header_value("Sec-Fetch-Site");

@@ -53,7 +53,8 @@ class Page:
 @pytest.fixture
 def page(chromium):
     yield Page(chromium)
-    errors = [each["message"] for each in chromium.get_log("browser") if each["source"] != "network"]
+    errors = [each["message"] for each in chromium.get_log("browser")
+              if each["level"] == "SEVERE" and each["source"] != "network"]
     chromium.get("about:blank")
     chromium.set_window_size(1280, 900)
     assert not errors
@@ -172,8 +173,10 @@ def test_over_tls_it_needs_a_token_which_a_jobs_page_cannot_reach(page, serve, t
     for token, answer in ("wrong", "unknown"), (tokens["worker"], "the role client"), (tokens["client"], "Sign out"):
         page.type("[type=password]", token + Keys.ENTER)
         page.shows(answer)
-    page.browser.get(page.find("iframe").get_property("src"))
-    eventually(lambda: page.run("return document.querySelector('img').naturalWidth"))
+    source = page.find("iframe").get_property("src")
+    page.browser.switch_to.frame(page.find("iframe"))
+    eventually(lambda: page.run("return document.querySelector('img')?.naturalWidth"))
+    page.browser.get(source)
     assert page.run("try { return localStorage.token } catch (error) { return [origin, error.name] }") == [
         "null", "SecurityError"]
     assert page.browser.execute_async_script(

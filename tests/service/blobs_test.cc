@@ -65,6 +65,25 @@ TEST_P(BlobsTest, KeepsAnySizeUntilItIsRemoved) {
   }
 }
 
+TEST_P(BlobsTest, ReadsAnyPart) {
+  std::string content(3 * kMebibyte, '\0');
+  for (size_t i = 0; i < content.size(); ++i) content[i] = static_cast<char>(i % 251);
+  const v1::Blob blob = BlobOf(content);
+  std::string part;
+  const ChunkSink keep = [&](std::string_view chunk) {
+    part += chunk;
+    return absl::OkStatus();
+  };
+  EXPECT_TRUE(absl::IsNotFound(blobs_->ReadPart(blob.sha256(), 0, 1, keep)));
+  Must(Put(*blobs_, blob, content));
+  for (const auto& [offset, bytes] : std::vector<std::pair<size_t, size_t>>{
+           {0, 1}, {7, 2 * kMebibyte + 1}, {content.size() - 1, 1}, {0, content.size()}}) {
+    part.clear();
+    Must(blobs_->ReadPart(blob.sha256(), offset, bytes, keep));
+    EXPECT_TRUE(part == content.substr(offset, bytes)) << offset << '+' << bytes;
+  }
+}
+
 TEST_P(BlobsTest, FindsExactlyTheMissingAmongMany) {
   std::vector<std::string> contents(200);
   std::vector<v1::Blob> all;

@@ -210,6 +210,54 @@ TEST_P(QueueTest, ListsNewestFirstInPagesThatNewJobsDoNotShift) {
   EXPECT_EQ(second.next_page_token(), "");
 }
 
+TEST_P(QueueTest, ListsOnlyWhatMatchesEveryFilter) {
+  for (const auto& [owner, title] : {std::pair("art", "Fire_100%"), {"art", "fire 1000"}, {"ci", "Ice!"}}) {
+    request_.set_owner(owner);
+    request_.set_title(title);
+    Submit(title);
+  }
+  const auto titles = [&](const std::string& owner, const std::string& kind, const std::string& title) {
+    v1::ListJobsRequest request;
+    request.set_owner(owner);
+    request.set_kind(kind);
+    request.set_title(title);
+    const v1::ListJobsResponse response = Must(queue_.List(request));
+    std::string found;
+    for (const v1::Job& job : response.jobs()) found += job.title() + ';';
+    return found;
+  };
+  EXPECT_EQ(titles("ci", "test", ""), "Ice!;");
+  EXPECT_EQ(titles("", "", "FIRE"), "fire 1000;Fire_100%;");
+  EXPECT_EQ(titles("ci", "", "fire") + titles("", "bake", ""), "");
+  // SQL's wildcards and our escape are plain letters.
+  EXPECT_EQ(titles("", "", "_") + titles("", "", "%") + titles("", "", "!"), "Fire_100%;Fire_100%;Ice!;");
+}
+
+TEST_P(QueueTest, ANewPriorityHoldsForTasksThatWait) {
+  Submit("first");
+  const std::string urgent = Submit("urgent");
+  EXPECT_EQ(Must(queue_.SetPriority(urgent, 3)).options().priority(), 3);
+  EXPECT_EQ(Claim().lease().job_id(), urgent);
+  Must(queue_.Cancel(urgent));
+  EXPECT_TRUE(absl::IsFailedPrecondition(queue_.SetPriority(urgent, 4).status()));
+}
+
+TEST_P(QueueTest, ThePreviewIsTheLatestThatFitsAndEndsWithItsTask) {
+  const std::string id = Start("a");
+  const v1::Assignment task = Claim();
+  EXPECT_EQ(Must(queue_.Preview(id)), "");
+  const std::string latest("\xff\xd8\0frame", 8);
+  for (const std::string& preview : {std::string("old"), latest, std::string(), std::string(300'000, 'x')}) {
+    v1::RenewLeaseRequest request;
+    *request.mutable_lease() = task.lease();
+    request.set_preview(preview);
+    Must(queue_.Renew(request));
+  }
+  EXPECT_EQ(Must(queue_.Preview(id)), latest);
+  Must(Finish(task, Success()));
+  EXPECT_EQ(Must(queue_.Preview(id)), "");
+}
+
 // Counts the instructions that SQLite runs, on connections that are opened while it lives.
 class InstructionCounter {
  public:

@@ -5,6 +5,8 @@ import { viewsOf } from "./file_views.js";
 import { actionButton, change, liveFrame, mayChange } from "./job_parts.js";
 import { isFinished, sentence, standingOf, stateOf, titleOf } from "./words.js";
 
+const WHEN = { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" };
+
 function problemOf({ severity, code, file, where, message }) {
   return el("li", {}, badge(severity === "SEVERITY_WARNING" ? "warning" : "error"), el("span", {}, sentence(message)),
     el("small", {}, [file, where, code].filter(Boolean).join(" · ")));
@@ -23,7 +25,7 @@ function factsOf(job) {
   const stats = Object.entries(job.stats).sort().map(([name, amount]) => [sentence(name.replace(/_/g, " ")),
     amount.toLocaleString()]);
   return facts([["Kind", job.kind], ["Owner", job.owner], ["Id", job.id], ["Renderer", job.renderer],
-    ["Submitted", new Date(Number(job.submitted_unix_ms)).toLocaleString()], ...stats]);
+    ["Submitted", new Date(Number(job.submitted_unix_ms)).toLocaleString([], WHEN)], ...stats]);
 }
 
 function logPanel(id, signal) {
