@@ -24,7 +24,8 @@ def entry(line: str, section: str) -> list[str]:
         return [escaped(line)]
     is_split = len(line) > COLUMN and line[COLUMN - 1] == " " and line[COLUMN] != " "
     term, description = (line[:COLUMN], line[COLUMN:]) if is_split else (line, "")
-    return [".TP", f"\\fB{escaped(term.replace(' REQUIRED', ''))}\\fR", *([escaped(description)] if description else [])]
+    name = escaped(term.replace(" REQUIRED", ""))
+    return [".TP", f"\\fB{name}\\fR", *([escaped(description)] if description else [])]
 
 
 def page(name: str, help_text: str, version: str, others: list[str]) -> str:

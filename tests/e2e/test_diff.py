@@ -26,7 +26,8 @@ def message(*arguments):
 
 
 @pytest.mark.parametrize("flags, status", [
-    ([], 1), (["--max-error", 40], 0), (["--max-error", 39.9], 1), (["--mean-error", 0.2], 0), (["--mean-error", 0.19], 1),
+    ([], 1), (["--max-error", 40], 0), (["--max-error", 39.9], 1),
+    (["--mean-error", 0.2], 0), (["--mean-error", 0.19], 1),
     (["--max-error", 39, "--mean-error", 1], 1), (["--max-error", 40, "--mean-error", 0.1], 1)])
 def test_each_tolerance_is_a_bound(flags, status):
     kiln("diff", save("a.png", GRAY), save("b.png", changed(40)), *flags, status=status)

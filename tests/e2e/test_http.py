@@ -128,7 +128,8 @@ def test_filters_find_the_few_among_100000_jobs(serve, tmp_path):
         database.execute("""
             WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < 100000)
             INSERT INTO jobs (id, owner, kind, lower_title, state, finished_ms, record)
-            SELECT n, owner, 'bake', lower_title, state, finished_ms, record FROM numbers, jobs WHERE id = ?""", [filler])
+            SELECT n, owner, 'bake', lower_title, state, finished_ms, record
+            FROM numbers, jobs WHERE id = ?""", [filler])
     for query, expected in [("owner=ann", [old]), ("kind=vfx", [filler, old]), ("title=0%25+rare_", [old]),
                             ("state=JOB_STATE_FAILED", []), ("state=JOB_STATE_SUCCEEDED&kind=vfx&owner=ann", [old])]:
         assert [job["id"] for job in get(daemon, f"/api/jobs?{query}")["jobs"]] == expected, query

@@ -34,7 +34,8 @@ SCENE = """{
 
 
 def needs(program):
-    return pytest.mark.skipif(not (shutil.which(program) or os.environ.get("KILN_REQUIRE_TOOLS")), reason=f"no {program}")
+    is_wanted = shutil.which(program) or os.environ.get("KILN_REQUIRE_TOOLS")
+    return pytest.mark.skipif(not is_wanted, reason=f"no {program}")
 
 
 def shell(script, status=0):
