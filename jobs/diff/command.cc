@@ -25,6 +25,20 @@ bool IsFolder(const std::string& path) {
   return fs::is_directory(path, error);
 }
 
+// Inputs leave such folders out, so a difference in one would pass, and --update would write through it.
+absl::Status RefuseLinkedFolders(const Path& side) {
+  std::error_code error;
+  for (fs::recursive_directory_iterator entry(side, error), end; entry != end; entry.increment(error)) {
+    if (entry->path().filename().native().starts_with('.')) {
+      entry.disable_recursion_pending();
+    } else if (entry->is_symlink(error) && entry->is_directory(error)) {
+      return absl::InvalidArgumentError(Printable(entry->path().native()) +
+                                        " is a link to a folder; copy that here, or compare it by itself");
+    }
+  }
+  return absl::OkStatus();
+}
+
 void AddSide(const Path& side, InputList& inputs) {
   if (inputs.AddFolder(side)) return;
   inputs.Add(side);
@@ -68,6 +82,7 @@ class DiffCommand : public JobCommand {
       KILN_RETURN_IF_ERROR(
           Require(out_.empty() || !IsWithin(out_, side),
                   "-o lies within " + side + ", and would be compared next time; put it elsewhere"));
+      KILN_RETURN_IF_ERROR(RefuseLinkedFolders(side));
       AddSide(side, inputs);
     }
     return absl::OkStatus();

@@ -74,6 +74,7 @@ class ReelComparison {
 
   absl::Status Run(const std::function<absl::Status()>& go_on, Finding& finding) {
     std::array<int, 2> frames = {0, 0};
+    std::string retimed;
     for (int frame = 0;; ++frame) {
       KILN_RETURN_IF_ERROR(go_on());
       const absl::StatusOr<Picture> a = a_.Next();
@@ -82,7 +83,11 @@ class ReelComparison {
       if (a->cells.empty() && b->cells.empty()) break;
       frames[0] += a->cells.empty() ? 0 : 1;
       frames[1] += b->cells.empty() ? 0 : 1;
-      if (frames[0] == frames[1]) KILN_RETURN_IF_ERROR(CompareFrames(frame, *a, *b, finding));
+      if (frames[0] != frames[1]) continue;
+      KILN_RETURN_IF_ERROR(CompareFrames(frame, *a, *b, finding));
+      if (retimed.empty() && a_.delay_ms() > 0 && b_.delay_ms() > 0 && a_.delay_ms() != b_.delay_ms())
+        retimed =
+            fmt::format("frame {} stays for {} ms, and stayed for {}", frame, b_.delay_ms(), a_.delay_ms());
     }
     if (frames_off_ > 1)
       finding.set_message(fmt::format("{}; {} of {} frames differ, by up to {:.4g}", finding.message(),
@@ -91,6 +96,7 @@ class ReelComparison {
       if (finding.where().empty()) finding.set_where(fmt::format("frame {}", std::min(frames[0], frames[1])));
       return Note(fmt::format("it has {}, and had {}", CountOf(frames[1], "frame"), frames[0]), finding);
     }
+    if (!retimed.empty()) return Note(retimed, finding);
     const bool changes_pace = a_.fps() > 0 && b_.fps() > 0 && std::abs(b_.fps() / a_.fps() - 1) > 0.02;
     return changes_pace
                ? Note(fmt::format("it has {:.4g} frames a second, and had {:.4g}", b_.fps(), a_.fps()),

@@ -55,8 +55,8 @@ void Join(Pair& sequence, const Pair& frame) {
   sequence.add_updates(frame.updates(0));
 }
 
-// Runs of pictures that count up from 0, on both sides.
-std::vector<Pair> WithFramesJoined(const std::vector<Pair>& pairs) {
+// Runs of pictures that count up on both sides. In a folder, only those from 0 are taken for frames.
+std::vector<Pair> WithFramesJoined(const std::vector<Pair>& pairs, bool in_folder) {
   std::vector<Pair> joined;
   for (size_t first = 0, end = 1; first < pairs.size(); first = end++) {
     const auto frame_at = [&](size_t i) {
@@ -65,8 +65,8 @@ std::vector<Pair> WithFramesJoined(const std::vector<Pair>& pairs) {
                  : std::nullopt;
     };
     const auto start = frame_at(first);
-    while (start && start->second == 0 &&
-           frame_at(end) == std::pair(start->first, static_cast<int64_t>(end - first)))
+    while (start && (start->second == 0 || !in_folder) &&
+           frame_at(end) == std::pair(start->first, start->second + static_cast<int64_t>(end - first)))
       ++end;
     if (end - first < kLeastFrames) end = first + 1;
     joined.push_back(pairs[first]);
@@ -86,7 +86,7 @@ std::vector<Pair> PairByName(const Side& accepted, const Side& captured) {
     if (!pair.captured().empty()) pair.add_updates(pair.name());
     pairs.push_back(std::move(pair));
   }
-  return WithFramesJoined(pairs);
+  return WithFramesJoined(pairs, captured.is_folder);
 }
 
 Pair PairWhole(const Side& accepted, const Side& captured) {

@@ -11,6 +11,12 @@ bool HasEnding(std::string_view path, std::initializer_list<const char*> endings
       endings, [lower = AsciiLower(path)](const char* ending) { return lower.ends_with(ending); });
 }
 
+// Its other frames would go unseen.
+bool IsAnimatedPng(std::string_view bytes) {
+  constexpr std::string_view kAnimationChunk("\0\0\0\bacTL", 8);
+  return IsPng(bytes) && bytes.find(kAnimationChunk) < bytes.find("IDAT");
+}
+
 }  // namespace
 
 bool IsPictureName(std::string_view path) {
@@ -35,6 +41,8 @@ absl::StatusOr<Picture> Reel::Decode() {
   if (!video_) {
     if (read_ == files_.size()) return Picture();
     KILN_ASSIGN_OR_RETURN(std::string bytes, Read());
+    if (IsAnimatedPng(bytes))
+      return absl::InvalidArgumentError("is an animated PNG; use a sequence or a video");
     if (!IsVideoName(file())) return DecodeDeepPicture(bytes, file());
     KILN_ASSIGN_OR_RETURN(video_, VideoReader::Open(std::move(bytes)));
   }

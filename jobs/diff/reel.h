@@ -30,6 +30,8 @@ class Reel {
   bool moves() const { return files_.size() > 1 || IsVideoName(files_[0]); }
   // 0 unless it is a video that has been read from.
   double fps() const { return video_ ? video_->fps() : 0; }
+  // How long the latest frame of a GIF stays. Otherwise 0.
+  int delay_ms() const { return video_ ? video_->delay_ms() : 0; }
 
  private:
   absl::StatusOr<std::string> Read();

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "base/text.h"
+#include "jobs/diff/reel.h"
 #include "jobs/diff/sides.h"
 #include "jobs/diff/steps.h"
 #include "jobs/handover.h"
@@ -44,7 +45,19 @@ void AddGathering(const char* name, const Task& spec, int comparing, v1::Plan& p
   }
 }
 
+// So that a damaged capture never takes a good one's place.
+void CheckCapture(const Pair& pair, const InputTree& inputs, Problems& problems) {
+  if (pair.captured().empty() || !(IsPictureName(pair.captured(0)) || IsVideoName(pair.captured(0)))) return;
+  Reel reel({pair.captured().begin(), pair.captured().end()}, inputs);
+  absl::StatusOr<Picture> frame = reel.Next();
+  while (frame.ok() && !frame->cells.empty()) frame = reel.Next();
+  if (!frame.ok())
+    problems.Error("bad-capture", {reel.file()},
+                   Printable("it was not accepted: " + MessageOf(frame.status())));
+}
+
 absl::Status Accept(const Pair& pair, const InputTree& inputs, Problems& problems, OutputTree& outputs) {
+  CheckCapture(pair, inputs, problems);
   for (int i = 0; i < pair.captured_size(); ++i) {
     const std::optional<std::string> bytes = inputs.Read(pair.captured(i), problems);
     if (bytes) KILN_RETURN_IF_ERROR(outputs.Write(JoinPath(kUpdateFolder, pair.updates(i)), *bytes));

@@ -67,6 +67,12 @@ class Reader : public VideoReader {
     return rate.den > 0 ? av_q2d(rate) : 0;
   }
 
+  int delay_ms() const override {
+    if (decoder_->codec_id != AV_CODEC_ID_GIF) return 0;
+    return static_cast<int>(
+        av_rescale_q(packet_->duration, container_->streams[stream_]->time_base, {1, 1000}));
+  }
+
  private:
   static int Read(void* opaque, uint8_t* buffer, int size) {
     Reader& reader = *static_cast<Reader*>(opaque);

@@ -20,6 +20,8 @@ class VideoReader : NonCopyable {
   virtual absl::StatusOr<Image> Next() = 0;
   // 0 if it has no one rate.
   virtual double fps() const = 0;
+  // How long the latest frame stays, in a GIF, whose frames each have their own time. Otherwise 0.
+  virtual int delay_ms() const = 0;
 };
 
 }  // namespace kiln

@@ -25,6 +25,7 @@ class CiReports {
   // An error is wrong usage. A report from an earlier run is removed, so that it cannot pass for this one's.
   absl::Status Prepare();
   bool is_wanted() const { return !junit_.empty() || format_ == "github"; }
+  const std::string& junit_file() const { return junit_; }
 
   // Returns `exit_status`, or a worse one if a report cannot be written. With `as_json`, annotations go to
   // standard error.

@@ -39,7 +39,13 @@ class JobLauncher {
           JobLauncher fresh(kind_);
           InputList inputs = fresh.Reparse().NewInputList();
           fresh.command_->ListInputs(inputs).IgnoreError();
-          return inputs.Inputs();
+          auto watched = inputs.Inputs();
+          std::erase_if(watched, [&](const auto& input) {
+            std::error_code error;
+            return std::filesystem::equivalent(input.second.location, fresh.common_.reports.junit_file(),
+                                               error);
+          });
+          return watched;
         },
         [this] { return JobLauncher(kind_).Reparse().RunOnce(); });
   }

@@ -17,12 +17,20 @@ constexpr std::chrono::milliseconds kLookEvery{300};
 
 using Stamps = std::map<Path, std::pair<fs::file_time_type, uintmax_t>>;
 
+// A log in a watched folder changes with every run.
+bool IsOurLog(const Path& file) {
+  std::error_code error;
+  return fs::equivalent(file, "/dev/stdout", error) || fs::equivalent(file, "/dev/stderr", error);
+}
+
 Stamps StampsOf(const std::map<std::string, InputList::Input>& inputs) {
   Stamps stamps;
   std::error_code error;
-  for (const auto& [name, input] : inputs)
+  for (const auto& [name, input] : inputs) {
+    if (IsOurLog(input.location)) continue;
     stamps[input.location] = {fs::last_write_time(input.location, error),
                               fs::file_size(input.location, error)};
+  }
   return stamps;
 }
 

@@ -39,7 +39,7 @@ std::string Gate::TicketFor(const Caller& caller, const std::string& job_id) {
 absl::StatusOr<std::string> Gate::AdmitTicket(const std::string& ticket) {
   KILN_RETURN_IF_ERROR(RefreshIfOld());
   const std::lock_guard lock(mutex_);
-  const std::string job_id = ticket.substr(0, ticket.find('-'));
+  std::string job_id = ticket.substr(0, ticket.find('-'));
   if (!has_tokens_) return job_id;
   for (const auto& [digest, token] : tokens_) {
     const bool may_read = token.revoked_unix_ms() == 0 && token.role() != v1::ROLE_WORKER;

@@ -28,6 +28,8 @@ std::string JsonOf(const JsonValue& value) { return value.Text(); }
 // From the request's body, or else from its query.
 template <typename Parsed>
 absl::StatusOr<Parsed> Parse(const Request& request) {
+  if (!request.body.empty() && request.target.find('?') != std::string::npos)
+    return absl::InvalidArgumentError("this request has both a body and a query; give one of them");
   JsonValue query = JsonValue::Object();
   for (const auto& [name, value] : request.params) query.Set(name, value);
   Parsed parsed;

@@ -29,7 +29,7 @@ class Listings {
     KILN_ASSIGN_OR_RETURN(const v1::Job job, queue.Get(id));
     // Until a job starts over, its files change only as more tasks succeed.
     const std::string key = fmt::format("{} {} {}", job.id(), job.started_unix_ms(), job.tasks().succeeded());
-    if (const auto known = Find(key)) return known;
+    if (auto known = Find(key)) return known;
     const auto files = std::make_shared<BlobsByPath>();
     v1::ListResultsRequest request;
     request.set_id(id);

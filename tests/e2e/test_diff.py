@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from films import picture
 from flipbooks import findings, save, write
@@ -110,3 +111,41 @@ def test_a_wrong_path_never_passes_or_empties_the_accepted():
     for arguments in ["a", "a"], ["a", "a/deep"], ["a", "b", "-o", "b/page"]:
         kiln("diff", *arguments, status=2)
     assert contents("a") == before
+
+
+@pytest.mark.parametrize("side", ["a", "b"])
+def test_a_linked_folder_is_refused_and_not_passed_over(side):
+    trees()
+    shutil.move(f"{side}/deep", "shared")
+    Path(side, "deep").symlink_to("../shared")
+    before = contents("a"), contents("shared")
+    assert f"{side}/deep is a link to a folder" in kiln("diff", "a", "b", "--update", status=2).stderr
+    assert (contents("a"), contents("shared")) == before
+
+
+@pytest.mark.parametrize("form", ["png", "mp4"])
+@pytest.mark.parametrize("bytes_kept", [0, 50])
+def test_a_damaged_capture_is_not_accepted(form, bytes_kept):
+    subprocess.run(["ffmpeg", "-v", "error", "-i", save("gray.png", GRAY), f"a.{form}"], check=True)
+    good = Path(f"a.{form}").read_bytes()
+    Path(f"b.{form}").write_bytes(good[:bytes_kept])
+    assert "not accepted" in message(f"a.{form}", f"b.{form}", "--update")
+    assert Path(f"a.{form}").read_bytes() == good
+
+
+def test_no_change_to_an_animation_passes():
+    def animation(name, second, last_ms=100):
+        first, *others = (Image.new("RGB", (8, 8), colour) for colour in ("red", second, "green"))
+        first.save(name, save_all=True, append_images=others, duration=[100, 100, last_ms])
+        return name
+
+    assert "animated PNG" in message(animation("a.png", "blue"), animation("b.png", "white"))
+    assert "frame 2 stays for 900 ms, and stayed for 100" in message(animation("a.gif", "blue"),
+                                                                     animation("b.gif", "blue", 900))
+
+
+def test_a_named_sequence_may_start_anywhere():
+    for number in range(7, 11):
+        save(f"a/{number}.png", GRAY)
+        save(f"b/{number}.png", changed(number // 9))
+    assert message("a/%d.png", "b/%d.png").startswith("b/9.png: frame 2: ")

@@ -112,6 +112,7 @@ def test_every_route_holds_to_tokens_roles_and_limits(serve, tmp_path):
 def test_a_raised_priority_runs_first(serve, start):
     daemon = serve(workers=0)
     first, second = (daemon.submit(MODELS / name) for name in ("wall.glb", "barrel.glb"))
+    assert ask(daemon, f"/api/jobs/{first}/priority?priority=5", method="POST", body={"priority": 1}).status == 400
     daemon.kiln("priority", first, -1)
     start("worker", "--server", daemon.address, "--slots", 1)
     daemon.kiln("wait", first)

@@ -7,6 +7,7 @@ import shlex
 import shutil
 import signal
 import subprocess
+import time
 import sys
 from pathlib import Path
 from xml.etree import ElementTree
@@ -15,7 +16,7 @@ import pytest
 import yaml
 
 from flipbooks import write
-from harness import BIN, MODELS, ROOT, eventually, kiln
+from harness import BIN, MODELS, ROOT, Program, eventually, kiln
 
 EXAMPLES = ROOT / "examples"
 COMMANDS = re.findall(r"^  ([a-z]+)  ", kiln("--help").stdout, re.MULTILINE)
@@ -96,6 +97,18 @@ def test_watch_runs_again_after_each_change(start):
     eventually(lambda: watcher.output().count("watching") == 3)
     assert re.findall(r"^(failed|succeeded)", watcher.output(), re.MULTILINE) == ["failed", "succeeded", "failed"]
     assert watcher.end(signal.SIGINT) == 130
+
+
+def test_watch_ignores_its_own_report_and_log():
+    write("art/scene.json", "{")
+    watcher = Program(Path("art/log.txt"), "check", "art", "--watch", "--junit", "art/report.xml")
+    try:
+        eventually(lambda: "watching" in watcher.output())
+        # Long enough for several looks.
+        time.sleep(1.5)
+        assert watcher.output().count("watching") == 1
+    finally:
+        watcher.end()
 
 
 @pytest.mark.parametrize("kind", KINDS)
