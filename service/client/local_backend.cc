@@ -43,11 +43,13 @@ class LocalSource : public TaskSource {
   absl::Status Renew(v1::RenewLeaseRequest request) override { return queue_.Renew(request).status(); }
 
   absl::Status Finish(const v1::FinishTaskRequest& request) override {
+    // Its plan would wait for ever for a worker of that build.
+    if (const std::string& build = request.result().fingerprint().build();
+        !build.empty() && build != BuildId())
+      BreakDown("kiln-job is from another build than kiln; install them together");
     // With no other machine to try, these would only fail every task four times over.
     for (const v1::Problem& problem : request.result().problems()) {
-      if (problem.code() != "no-device" && problem.code() != "disk-full") continue;
-      const std::lock_guard lock(mutex_);
-      breakdown_.Update(absl::InternalError(problem.message()));
+      if (problem.code() == "no-device" || problem.code() == "disk-full") BreakDown(problem.message());
     }
     return queue_.Finish(request);
   }
@@ -86,6 +88,11 @@ class LocalSource : public TaskSource {
   }
 
  private:
+  void BreakDown(const std::string& reason) {
+    const std::lock_guard lock(mutex_);
+    breakdown_.Update(absl::InternalError(reason));
+  }
+
   Queue& queue_;
   BlobFolder& cache_;
   v1::Worker worker_;

@@ -150,7 +150,7 @@ def test_metrics_and_logs_tell_what_happened_and_a_purge_undoes_it(serve, start)
             ("kiln_workers", "idle"): 1, ("kiln_task_wait_seconds_count", "bake"): 2,
             ("kiln_task_run_seconds_count", "bake"): 2,
             ("kiln_jobs_total", "bake", "succeeded"): 2}.items() <= metrics().items()
-    for lines in daemon.output().splitlines()[2:], worker.output().splitlines():
+    for lines in daemon.output().splitlines()[3:], worker.output().splitlines():
         assert (job, f'say "hi":{worker.pid}') in [(each.get("job"), each.get("worker"))
                                                    for each in map(json.loads, lines)]
 

@@ -2,12 +2,14 @@
 
 import contextlib
 import os
+import re
+import shutil
 import signal
 import subprocess
 from pathlib import Path
 
 import pytest
-from harness import MODELS, SLOW, contents, descendants, eventually, is_alive, kiln
+from harness import BIN, MODELS, SLOW, contents, descendants, eventually, is_alive, kiln
 
 
 @pytest.mark.parametrize("victim, reason", [("kiln-job", "signal 9"), ("kiln-worker", "stopped answering")])
@@ -126,3 +128,13 @@ def test_a_full_disk_at_the_client_leaves_the_old_files_whole(serve, start, smal
     os.truncate(filler, filler.stat().st_size - 8192)
     assert "No space left" in kiln("bake", MODELS / "wall.glb", "--frames", 8, "-o", out, status=3).stderr
     assert contents(out) == before
+
+
+def test_programs_of_two_builds_say_so(tmp_path):
+    build = re.search(r"build (\w+)", kiln("--version").stdout)[1].encode()
+    shutil.copy(BIN / "kiln", tmp_path)
+    other = Path(shutil.copy(BIN / "kiln-job", tmp_path))
+    other.write_bytes(other.read_bytes().replace(build, b"0" * len(build)))
+    result = subprocess.run([tmp_path / "kiln", "bake", MODELS / "wall.glb", "-o", "out"], capture_output=True,
+                            text=True, timeout=60)
+    assert result.returncode == 3 and "another build" in result.stderr

@@ -296,7 +296,8 @@ TEST_F(CountedQueueTest, AHundredThousandFinishedJobsCostNothing) {
   const int64_t with_none = CostOfAJob("second");
   Must(database_.Connect()->RunScript(R"sql(
     WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers LIMIT 100000)
-    INSERT INTO jobs (id, owner, state, finished_ms, record) SELECT n, owner, state, finished_ms, record FROM numbers, jobs WHERE sequence = 1;
+    INSERT INTO jobs (id, owner, kind, lower_title, state, finished_ms, record)
+      SELECT n, owner, kind, lower_title, state, finished_ms, record FROM numbers, jobs WHERE sequence = 1;
     INSERT INTO tasks (job_id, task, job_sequence, record) SELECT id, 0, sequence, '' FROM jobs WHERE sequence > 2;
     INSERT INTO logs (job_id, time_ms, task_name, line) SELECT id, 0, '', 'succeeded' FROM jobs)sql"));
   EXPECT_GT(with_none, 1000);
