@@ -10,13 +10,10 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "jobs/limits.h"
+#include "jobs/media/json_values.h"
 
 namespace kiln {
 namespace {
-
-std::vector<JsonNode> OneOrMany(const JsonNode& node) {
-  return node.IsArray() ? node.Elements() : node ? std::vector{node} : std::vector<JsonNode>();
-}
 
 std::string NumberText(double number) {
   return number == std::floor(number) ? fmt::format("{:.0f}", number) : fmt::format("{}", number);

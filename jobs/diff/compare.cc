@@ -173,12 +173,11 @@ absl::StatusOr<Finding> Compare(const v1::DiffJob& job, const Pair& pair, const 
   finding.set_name(pair.name());
   finding.set_number(pair.number());
   finding.set_file(pair.captured().empty() ? pair.accepted(0) : pair.captured(0));
-  const auto has_frames = [](const std::string& file) { return IsPictureName(file) || IsVideoName(file); };
   if (pair.accepted().empty() || pair.captured().empty()) {
     finding.set_kind(pair.captured().empty() ? Finding::KIND_MISSING : Finding::KIND_EXTRA);
     finding.set_message(pair.captured().empty() ? "it is missing from " + job.captured_label()
                                                 : "it is extra, as " + job.accepted_label() + " lacks it");
-  } else if (has_frames(pair.accepted(0)) && has_frames(pair.captured(0))) {
+  } else if (HasFrames(pair.accepted(0)) && HasFrames(pair.captured(0))) {
     KILN_RETURN_IF_ERROR(ReelComparison(job, pair, inputs, outputs).Run(go_on, finding));
   } else if (const Difference difference = CompareFiles(pair, inputs)) {
     finding.set_kind(Finding::KIND_DIFFERENT);

@@ -16,6 +16,7 @@ using Picture = Grid<glm::vec4>;
 
 bool IsPictureName(std::string_view path);
 bool IsVideoName(std::string_view path);
+inline bool HasFrames(std::string_view path) { return IsPictureName(path) || IsVideoName(path); }
 
 class Reel {
  public:

@@ -47,7 +47,7 @@ void AddGathering(const char* name, const Task& spec, int comparing, v1::Plan& p
 
 // So that a damaged capture never takes a good one's place.
 void CheckCapture(const Pair& pair, const InputTree& inputs, Problems& problems) {
-  if (pair.captured().empty() || !(IsPictureName(pair.captured(0)) || IsVideoName(pair.captured(0)))) return;
+  if (pair.captured().empty() || !HasFrames(pair.captured(0))) return;
   Reel reel({pair.captured().begin(), pair.captured().end()}, inputs);
   absl::StatusOr<Picture> frame = reel.Next();
   while (frame.ok() && !frame->cells.empty()) frame = reel.Next();
