@@ -54,35 +54,37 @@ absl::StatusOr<SubsampleRenderer> SubsampleRenderer::Create(gl::Device& device, 
                                                             bool peel) {
   SubsampleRenderer renderer;
   renderer.emissive_scale_ = emissive_scale;
-  const Shells shells = peel ? FindShells(surface) : Shells();
-  for (const Part& part : surface.parts) {
-    KILN_ASSIGN_OR_RETURN(Batch batch,
-                          Upload(device.resources(), part, surface.materials[part.material], peel));
-    if (peel) {
-      const std::vector<uint32_t>& numbers = shells.of_vertex[renderer.batches_.size()];
-      batch.vertices.SetAttribute(kShell, std::vector<glm::vec1>(numbers.begin(), numbers.end()));
-    }
-    renderer.batches_.push_back(std::move(batch));
-  }
   renderer.colors_.emplace_back("bake surface", GL_RGBA32UI, capacity.x, capacity.y);
   if (emissive_scale > 0) renderer.colors_.emplace_back("bake emission", GL_RGBA16, capacity.x, capacity.y);
   renderer.front_depth_ = gl::Texture("bake front depth", GL_DEPTH_COMPONENT32F, capacity.x, capacity.y);
   renderer.back_depth_ = gl::Texture("bake back depth", GL_DEPTH_COMPONENT32F, capacity.x, capacity.y);
   renderer.front_ = gl::Framebuffer("bake front", renderer.colors_, renderer.front_depth_);
   renderer.back_ = gl::Framebuffer("bake back", {}, renderer.back_depth_);
+  const Shells shells = peel ? FindShells(surface) : Shells();
+  for (const Part& part : surface.parts) {
+    KILN_ASSIGN_OR_RETURN(Batch batch,
+                          renderer.Upload(device.resources(), part, surface.materials[part.material], peel));
+    if (peel) {
+      const std::vector<uint32_t>& numbers = shells.of_vertex[renderer.batches_.size()];
+      batch.vertices.SetAttribute(kShell, std::vector<glm::vec1>(numbers.begin(), numbers.end()));
+    }
+    renderer.batches_.push_back(std::move(batch));
+  }
   if (peel) {
     renderer.closed_shells_ = shells.closed;
     renderer.crossing_capacity_ = std::max(4 * capacity.x * capacity.y, 1 << 16);
-    renderer.crossing_buffer_.emplace("crossings",
-                                      kCrossingsHeader + renderer.crossing_capacity_ * sizeof(Crossing));
+    const size_t bytes = kCrossingsHeader + renderer.crossing_capacity_ * sizeof(Crossing);
+    renderer.crossing_buffer_.emplace("crossings", bytes);
+    renderer.crossing_copy_.emplace("crossings to read", bytes, gl::Buffer::kForReading);
   }
   return renderer;
 }
 
 absl::StatusOr<SubsampleRenderer::Batch> SubsampleRenderer::Upload(gl::Resources& resources, const Part& part,
-                                                                   const Material& material, bool peel) {
+                                                                   const Material& material,
+                                                                   bool peel) const {
   Batch batch{&material, gl::VertexArray("model part", part.indices)};
-  KILN_ASSIGN_OR_RETURN(batch.front, resources.GetProgram("bake", Features(part, material, true)));
+  KILN_ASSIGN_OR_RETURN(batch.front, resources.GetProgram("bake", Features(part, material, true), front_));
   std::vector<std::string> back_features = Features(part, material, false);
   if (peel) back_features.emplace_back("CROSSINGS");
   KILN_ASSIGN_OR_RETURN(batch.back, resources.GetProgram("bake", back_features));
@@ -138,11 +140,15 @@ void SubsampleRenderer::Peel(const View& view, const Rect& area, Subsamples& out
   DrawAll(&Batch::back, GL_ALWAYS, GL_NONE, view);
   glDisable(GL_SCISSOR_TEST);
   glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
-  glGetNamedBufferSubData(buffer, 0, kCrossingsHeader, header.data());
+  // Reading the buffer itself would move it out of a GPU's memory.
+  const auto read = [&](GLintptr offset, size_t bytes, void* to) {
+    glCopyNamedBufferSubData(buffer, crossing_copy_->id(), offset, 0, static_cast<GLsizeiptr>(bytes));
+    glGetNamedBufferSubData(crossing_copy_->id(), 0, static_cast<GLsizeiptr>(bytes), to);
+  };
+  read(0, kCrossingsHeader, header.data());
   if (header[0] <= crossing_capacity_) {
     crossings_.resize(header[0]);
-    glGetNamedBufferSubData(buffer, kCrossingsHeader, static_cast<GLsizeiptr>(header[0] * sizeof(Crossing)),
-                            crossings_.data());
+    read(kCrossingsHeader, header[0] * sizeof(Crossing), crossings_.data());
     PeelFirstSolids(crossings_, closed_shells_, kTouching, out.back);
   } else if (area.height > 1) {
     Peel(view, {area.x, area.y, area.width, area.height / 2}, out);
@@ -158,7 +164,7 @@ void SubsampleRenderer::Render(const View& view, Subsamples& out) {
   // Faces that look at the viewer go first, so that most others fail the depth test unshaded. Among coplanar
   // faces the last of those wins, as a decal expects.
   // Colours need no clearing: depth tells which of them were written.
-  gl::BeginPass(front_, size, /*empty_depth=*/0);
+  gl::BeginIntegerPass(front_, size, front_depth_);
   DrawAll(&Batch::front, GL_GEQUAL, GL_BACK, view);
   DrawAll(&Batch::front, GL_GREATER, GL_FRONT, view);
   gl::BeginPass(back_, size, /*empty_depth=*/1);

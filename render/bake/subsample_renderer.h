@@ -43,8 +43,8 @@ class SubsampleRenderer {
     std::array<unsigned, kMapCount> samplers{};
   };
 
-  static absl::StatusOr<Batch> Upload(gl::Resources& resources, const Part& part, const Material& material,
-                                      bool peel);
+  absl::StatusOr<Batch> Upload(gl::Resources& resources, const Part& part, const Material& material,
+                               bool peel) const;
   void Draw(const Batch& batch, const gl::Program& program, const View& view) const;
   void DrawAll(const gl::Program* Batch::*program, unsigned depth_test, unsigned culled_side,
                const View& view) const;
@@ -60,6 +60,7 @@ class SubsampleRenderer {
   gl::Framebuffer back_;
   // These are only for peeling. The buffer holds a count, a row's length, and then the crossings.
   std::optional<gl::Buffer> crossing_buffer_;
+  std::optional<gl::Buffer> crossing_copy_;
   uint32_t crossing_capacity_ = 0;
   std::vector<Crossing> crossings_;
   std::vector<bool> closed_shells_;

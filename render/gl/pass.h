@@ -14,6 +14,10 @@ namespace kiln::gl {
 // depths win.
 void BeginPass(const Framebuffer& target, glm::ivec2 size, std::optional<float> empty_depth = std::nullopt);
 
+// The same with an empty depth of 0, for a target that holds integers. NVIDIA warns of any clear through
+// such a target, so this clears its `depth` directly.
+void BeginIntegerPass(const Framebuffer& target, glm::ivec2 size, const Texture& depth);
+
 // To units 0, 1 and so on.
 void BindTextures(std::initializer_list<const Texture*> textures);
 

@@ -1,13 +1,21 @@
 #include "render/gl/resources.h"
 
+#include <glad/gl.h>
+
 namespace kiln::gl {
 
 absl::StatusOr<const Program*> Resources::GetProgram(const std::string& name,
-                                                     const std::vector<std::string>& defines) {
+                                                     const std::vector<std::string>& defines,
+                                                     const Framebuffer& target) {
   const auto key = std::pair(name, defines);
   if (!programs_.contains(key)) {
-    KILN_ASSIGN_OR_RETURN(Program program, Program::Build(name, defines));
-    programs_.emplace(key, std::move(program));
+    GLint bound = 0;
+    glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &bound);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, target.id());
+    absl::StatusOr<Program> program = Program::Build(name, defines);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, bound);
+    KILN_RETURN_IF_ERROR(program.status());
+    programs_.emplace(key, *std::move(program));
   }
   return &programs_.at(key);
 }

@@ -15,7 +15,9 @@ namespace kiln::gl {
 // pure function of its key, so keeping it cannot change a picture.
 class Resources {
  public:
-  absl::StatusOr<const Program*> GetProgram(const std::string& name, const std::vector<std::string>& defines);
+  // A program that writes integers should name a `target` that holds them, or NVIDIA compiles it twice.
+  absl::StatusOr<const Program*> GetProgram(const std::string& name, const std::vector<std::string>& defines,
+                                            const Framebuffer& target = {});
   const Sampler& GetSampler(const Sampling& sampling);
   // Valid for as long as `image` lives.
   const Texture& GetTexture(const std::shared_ptr<const Image>& image, TextureUse use);

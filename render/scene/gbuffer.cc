@@ -100,8 +100,9 @@ absl::StatusOr<GBuffer> GBuffer::Create(gl::Device& device, const Cels& cels, co
                     atlas_size.y, kMaxSide));
   }
   GBuffer buffer(cels, director, size);
-  KILN_ASSIGN_OR_RETURN(buffer.plain_, device.resources().GetProgram("scene_sprite", {}));
-  KILN_ASSIGN_OR_RETURN(buffer.ragged_, device.resources().GetProgram("scene_sprite", {"RAGGED"}));
+  const gl::Framebuffer& target = buffer.frame_.framebuffer;
+  KILN_ASSIGN_OR_RETURN(buffer.plain_, device.resources().GetProgram("scene_sprite", {}, target));
+  KILN_ASSIGN_OR_RETURN(buffer.ragged_, device.resources().GetProgram("scene_sprite", {"RAGGED"}, target));
   return buffer;
 }
 
@@ -128,11 +129,9 @@ void GBuffer::Draw(const Moment& moment) {
 void GBuffer::DrawBackdrop(const Moment& moment) {
   const glm::ivec2 size = backdrop_.textures[0].size();
   backdrop_view_ = {moment.view.x - kBackdropMargin, moment.view.y - kBackdropMargin, size.x, size.y};
-  gl::BeginPass(backdrop_.framebuffer, size, /*empty_depth=*/0);
-  constexpr std::array<GLuint, 4> kNoSurface{};
-  constexpr std::array<GLfloat, 4> kNoPosition{};
-  glClearNamedFramebufferuiv(backdrop_.framebuffer.id(), GL_COLOR, 0, kNoSurface.data());
-  glClearNamedFramebufferfv(backdrop_.framebuffer.id(), GL_COLOR, 1, kNoPosition.data());
+  glClearTexImage(backdrop_.textures[0].id(), 0, GL_RGBA_INTEGER, GL_UNSIGNED_INT, nullptr);
+  glClearTexImage(backdrop_.textures[1].id(), 0, GL_RGBA, GL_FLOAT, nullptr);
+  gl::BeginIntegerPass(backdrop_.framebuffer, size, backdrop_.textures[2]);
   DrawPieces(moment, backdrop_view_, /*still=*/true);
 }
 
