@@ -27,8 +27,10 @@ float Neighbour(int x, int y) { return float(int(look.w) >> (4 + 3 * y + x) & 1)
 
 // Positive inside the layer: its cells blended from centre to centre, which rounds their corners, and roughened.
 float Inside() {
+  // The layer was raised by whole texels.
+  float z = ceil(placing.z * projection.z - 0.5) / projection.z;
   // A texel on the edge of two cells belongs to the one on its right.
-  vec2 place = ToGame(gl_FragCoord.xy, placing.z).xy + vec2(1e-2, -1e-2) / projection.x;
+  vec2 place = ToGame(gl_FragCoord.xy, z).xy + vec2(1e-2, -1e-2) / projection.x;
   vec2 offset = place - floor(place + 0.5);
   ivec2 to = ivec2(sign(offset));
   vec2 share = abs(offset);

@@ -45,15 +45,17 @@ Image DrawGround(const Projection& projection, const Rect& window) {
 void DrawShadow(const Sprite& sprite, int frame, const Rect& window, Image& ground) {
   const Projection& projection = sprite.projection;
   const glm::dvec2 per_height = -projection.ToScreen(glm::dvec3(kToSun) / static_cast<double>(kToSun.z));
-  const double step = 1 / glm::length(per_height);
+  const double half_texel = 0.5 / projection.px_per_unit;
+  const double step = 0.7 / glm::length(per_height);
   const glm::dvec2 shift = glm::dvec2(0.5) - glm::dvec2(sprite.anchor) - glm::dvec2(window.x, window.y);
   Grid<uint8_t> shaded(window.width, window.height);
   for (int y = 0; y < sprite.frame_height(); ++y) {
     for (int x = 0; x < sprite.frame_width(); ++x) {
       const SpriteTexel& texel = sprite.at(frame, x, y);
       if (!texel.covered()) continue;
-      const double back = sprite.HeightOf(texel.height_back);
-      const int steps = static_cast<int>((sprite.HeightOf(texel.height) - back) / step);
+      // Half a texel more at each end, or a sheet with no thickness would cast stripes.
+      const double back = std::max(sprite.HeightOf(texel.height_back) - half_texel, 0.0);
+      const int steps = static_cast<int>((sprite.HeightOf(texel.height) + half_texel - back) / step);
       // Neighbouring rays overlap, so a long stretch can be walked in strides.
       for (int i = 0; i <= steps; i += 1 + steps / 32) {
         const glm::ivec2 at(glm::dvec2(x, y) + shift + per_height * (back + i * step));

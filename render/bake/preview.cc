@@ -80,7 +80,7 @@ int BestFrame(const Sprite& sprite) { return sprite.variants > 1 ? 0 : sprite.fr
 
 int ZoomFor(int texels, int room, int most) { return std::clamp(room / std::max(texels, 1), 1, most); }
 
-void AddFrames(const Sprite& sprite, const std::string& prefix, int zoom, std::vector<Panel>& panels) {
+void AddFrames(const Sprite& sprite, const std::string& prefix, int zoom, std::vector<BoardPanel>& panels) {
   const Rect window = LitWindow(sprite, sprite.Window(), sprite.frames == 1);
   for (int frame = 0; frame < sprite.frames; ++frame) {
     panels.push_back({prefix + FrameName(sprite, frame), DrawLitView(sprite, frame, window), zoom,
@@ -88,7 +88,7 @@ void AddFrames(const Sprite& sprite, const std::string& prefix, int zoom, std::v
   }
 }
 
-void AddChannels(const Sprite& sprite, int zoom, std::vector<Panel>& panels) {
+void AddChannels(const Sprite& sprite, int zoom, std::vector<BoardPanel>& panels) {
   for (const Channel& channel : std::span(kChannels).first(sprite.HasDebris() ? 7 : 6)) {
     Image view(sprite.texels.width, sprite.texels.height);
     for (size_t i = 0; i < view.cells.size(); ++i) {
@@ -121,7 +121,7 @@ Image DrawSheet(const Sprite& sprite, const std::optional<Sprite>& bare) {
   const int zoom = std::min(ZoomFor((window.width + 2) * row_length, lone ? 480 : kBoardWidth - 60, 6),
                             ZoomFor(window.height, 480, 6));
   const int width = lone ? kBoardWidth : std::max((window.width * zoom + 6) * row_length + 6, 600);
-  std::vector<Panel> panels;
+  std::vector<BoardPanel> panels;
   if (sprite.ground) {
     const int patch_zoom = ZoomFor(window.width, 120, 3);
     panels.push_back(
@@ -152,7 +152,7 @@ Image DrawClipsPreview(std::span<const BakedClip> clips) {
   const Sprite still = Thin(first, thinning);
   const Rect rest = still.Coverage().value_or(Rect());
   const int zoom = clips.size() > 12 ? 1 : ZoomFor(rest.width, 185, 3);
-  std::vector<Panel> panels;
+  std::vector<BoardPanel> panels;
   if (first.frames > 1) AddFrames(still.Reframed(Union(rest, {0, 0, 1, 1})), "", zoom, panels);
   for (const BakedClip& clip : clips) {
     const int count = static_cast<int>(clip.steps.size());
@@ -183,7 +183,7 @@ ClipPreview::ClipPreview(std::span<const SetMember> steps) : steps_(steps) {
 
 Image ClipPreview::Draw(int step) const {
   const Sprite sprite = Thin(steps_[step].sprite, thinning_);
-  std::vector<Panel> panels(sprite.frames);
+  std::vector<BoardPanel> panels(sprite.frames);
   for (int frame = 0; frame < sprite.frames; ++frame) {
     panels[frame] = {.picture = DrawLitView(sprite, frame, window_), .starts_row = frame % 4 == 0};
   }

@@ -243,6 +243,23 @@ TEST(Scene, AFrameDependsOnItsNumberAlone) {
   }
 }
 
+TEST(Scene, ARaisedRaggedLayerHasTheShapeOfALevelOne) {
+  Scene scene = Stage(FigureOf({Floor(2)}, Matte({1, 0, 0}), {.ground = true}));
+  scene.placements.clear();
+  scene.map = {"xx.", "xxx"};
+  scene.ground.push_back({.figure = 0, .marks = "x", .ragged = 0.5});
+  const Grid<glm::vec4> level = Shoot(scene, Show::kAlbedo);
+  for (const double texels : {0.2, 0.45, 2.7}) {
+    scene.ground.back().z = texels / kPx;
+    const Grid<glm::vec4> raised = Shoot(scene, Show::kAlbedo);
+    const size_t shift = std::lround(texels) * kSize.x;
+    int differing = 0;
+    for (size_t i = shift; i < level.cells.size(); ++i)
+      differing += level.cells[i] != raised.cells[i - shift] ? 1 : 0;
+    EXPECT_LE(differing, 2) << texels;
+  }
+}
+
 TEST(Track, KeepsAnEvenSpeedAndFacesTheWayThatItGoes) {
   Route route{
       .points = {{0, 0, 0}, {3, 0, 0}, {3, 1, 0}}, .seconds = 4, .repeat = Route::kBounce, .smooth = false};
