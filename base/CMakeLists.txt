@@ -17,4 +17,4 @@ kiln_library(kiln_parallel SOURCES parallel.cc PRIVATE TBB::tbb)
 kiln_library(kiln_files
   SOURCES blake3.cc digest.cc files.cc tree_path.cc ${KILN_GENERATED}/build_info.cc
   PUBLIC kiln_base
-  PRIVATE OpenSSL::Crypto)
+  PRIVATE OpenSSL::Crypto PkgConfig::Utf8proc)

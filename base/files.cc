@@ -70,6 +70,17 @@ absl::StatusOr<std::string> DigestOfFile(const Path& path) {
   return hasher.Finish();
 }
 
+Path RealPath(const Path& path) {
+  std::error_code error;
+  const Path real = std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
+  return error ? path.lexically_normal() : real;
+}
+
+bool Holds(const Path& folder, const Path& path) {
+  const Path relative = path.lexically_relative(folder);
+  return !relative.empty() && *relative.begin() != "..";
+}
+
 absl::Status MakeFolders(const Path& folder) {
   std::error_code error;
   if (!folder.empty()) std::filesystem::create_directories(folder, error);

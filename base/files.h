@@ -41,6 +41,11 @@ absl::Status ReadChunks(const Path& path, const ChunkSink& sink);
 absl::StatusOr<std::string> ReadFile(const Path& path);
 absl::StatusOr<std::string> DigestOfFile(const Path& path);
 
+// Absolute, with links followed as far as it exists.
+Path RealPath(const Path& path);
+// Whether `path` is `folder` or lies below it, by their text alone.
+bool Holds(const Path& folder, const Path& path);
+
 absl::Status MakeFolders(const Path& folder);
 absl::Status MoveFile(const Path& from, const Path& to);
 // Makes renames into `folder` survive a power cut.

@@ -1,6 +1,10 @@
 #include "base/tree_path.h"
 
+#include <utf8proc.h>
+
 #include <algorithm>
+#include <cstdlib>
+#include <memory>
 #include <vector>
 
 #include "base/text.h"
@@ -39,6 +43,25 @@ std::string_view FileNameOf(std::string_view path) { return path.substr(path.rfi
 std::string_view StemOf(std::string_view path) {
   const std::string_view name = FileNameOf(path);
   return name.substr(0, name.rfind('.'));
+}
+
+bool HasEnding(std::string_view path, std::string_view ending) {
+  return path.size() >= ending.size() && AsciiLower(path.substr(path.size() - ending.size())) == ending;
+}
+
+bool HasEnding(std::string_view path, std::initializer_list<std::string_view> endings) {
+  return std::ranges::any_of(endings, [&](std::string_view ending) { return HasEnding(path, ending); });
+}
+
+std::string FoldPath(std::string_view path) {
+  const auto is_ascii = [](unsigned char byte) { return byte < 0x80; };
+  if (std::ranges::all_of(path, is_ascii)) return AsciiLower(path);
+  utf8proc_uint8_t* folded = nullptr;
+  const auto size =
+      utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(path.data()), std::ssize(path), &folded,
+                   static_cast<utf8proc_option_t>(UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD));
+  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(folded, std::free);
+  return size < 0 ? AsciiLower(path) : std::string(folded, folded + size);
 }
 
 std::string JoinPath(std::string_view folder, std::string_view path) {

@@ -1,6 +1,7 @@
 // Paths inside a job's input or output tree: relative, UTF-8, with `/` between parts. "" is the tree's root.
 #pragma once
 
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -16,6 +17,14 @@ std::string_view FolderOf(std::string_view path);
 std::string_view FileNameOf(std::string_view path);
 // "a/b.gltf.glb" gives "b.gltf".
 std::string_view StemOf(std::string_view path);
+
+// In any case. An ending is in lower case.
+bool HasEnding(std::string_view path, std::string_view ending);
+bool HasEnding(std::string_view path, std::initializer_list<std::string_view> endings);
+
+// The same for paths that Windows or macOS take for one: those that differ in letter case, in any script, or
+// in whether an accent is a character of its own.
+std::string FoldPath(std::string_view path);
 
 // Either side may be "".
 std::string JoinPath(std::string_view folder, std::string_view path);

@@ -13,7 +13,7 @@ COPY . .
 RUN ./dev build \
  && strip build/bin/* \
  && docker/runtime-packages.sh build/bin/kiln build/bin/kilnd >daemon.txt \
- && docker/runtime-packages.sh build/bin/kiln build/bin/kiln-worker build/bin/kiln-job >worker.txt
+ && docker/runtime-packages.sh build/bin/kiln build/bin/kiln-worker build/bin/kiln-job build/bin/*.so >worker.txt
 
 FROM ${BASE} AS runtime
 RUN useradd --uid 10001 --user-group --create-home --home-dir /var/lib/kiln kiln
@@ -44,6 +44,7 @@ RUN apt-get update -qq \
 COPY docker/10_nvidia.json /usr/share/glvnd/egl_vendor.d/
 ENV NVIDIA_DRIVER_CAPABILITIES=graphics,utility
 COPY --from=build /kiln/build/bin/kiln /kiln/build/bin/kiln-worker /kiln/build/bin/kiln-job /usr/local/bin/
+COPY --from=build /kiln/build/bin/kiln-pictures.so /usr/local/lib/kiln/
 USER 10001:10001
 HEALTHCHECK --interval=20s --start-period=60s CMD find /tmp/kiln-healthy -mmin -1 | grep -q .
 ENTRYPOINT ["kiln", "worker", "--health-file", "/tmp/kiln-healthy", "--log-format", "json"]

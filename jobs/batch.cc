@@ -46,6 +46,10 @@ class Options {
   const Flag* Find(std::string_view key, const JsonNode& value) const {
     if (const auto found = by_key_.find(KeyOf(std::string(key))); found != by_key_.end())
       return &found->second;
+    if (key == "out" || key == "o") {
+      value.Warning("unknown-key", R"(this option was ignored; put "out" beside "options", not within it)");
+      return nullptr;
+    }
     std::vector<std::string_view> keys;
     keys.reserve(by_key_.size());
     for (const auto& [known, flag] : by_key_) keys.push_back(known);

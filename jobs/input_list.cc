@@ -14,23 +14,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Path RealPath(const Path& path) {
-  std::error_code error;
-  const Path real = fs::weakly_canonical(path, error);
-  return error ? path.lexically_normal() : real;
-}
-
-bool Holds(const Path& folder, const Path& file) {
-  const Path relative = file.lexically_relative(folder);
-  return !relative.empty() && *relative.begin() != "..";
-}
-
 bool Exists(const Path& path) {
   std::error_code error;
   return fs::status(path, error).type() != fs::file_type::not_found;
 }
 
-// Files made on Windows or macOS often name their pictures in the wrong case.
+// Files made on Windows or macOS often name their pictures in the wrong case, or with accents of another
+// form.
 std::optional<Path> FindIgnoringCase(Path folder, const Path& relative) {
   for (const Path& part : relative) {
     if (Exists(folder / part)) {
@@ -40,7 +30,7 @@ std::optional<Path> FindIgnoringCase(Path folder, const Path& relative) {
     std::vector<Path> matches;
     std::error_code error;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
-      if (AsciiLower(entry.path().filename().string()) == AsciiLower(part.string())) matches.push_back(entry);
+      if (FoldPath(entry.path().filename().native()) == FoldPath(part.native())) matches.push_back(entry);
     }
     if (matches.size() != 1) return std::nullopt;
     folder = matches.front();

@@ -74,9 +74,9 @@ PathGlob::PathGlob(std::string_view reference) {
     if (parts.empty() && !HasWildcards(part.native())) {
       folder = JoinPath(folder, part.native());
     } else if (part.native().starts_with("**") && part != "**") {
-      parts.insert(parts.end(), {"**", AsciiLower(part.native().substr(1))});
+      parts.insert(parts.end(), {"**", FoldPath(part.native().substr(1))});
     } else {
-      parts.push_back(AsciiLower(part.native()));
+      parts.push_back(FoldPath(part.native()));
     }
   }
   depth = std::count(parts.begin(), parts.end(), "**") > 0 ? SIZE_MAX : parts.size() - 1;
@@ -86,7 +86,7 @@ bool PathGlob::Matches(std::string_view path_in_folder) const {
   // Which numbers of parts the names so far can have used up.
   std::vector<bool> reached(parts.size() + 1);
   reached[0] = true;
-  for (const std::filesystem::path& name : std::filesystem::path(AsciiLower(path_in_folder))) {
+  for (const std::filesystem::path& name : std::filesystem::path(FoldPath(path_in_folder))) {
     if (name.native().starts_with('.')) return false;
     std::vector<bool> next(reached.size());
     for (size_t i = 0; i < parts.size(); ++i) {

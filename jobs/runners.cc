@@ -53,7 +53,7 @@ const std::vector<Validator>& AllValidators() {
 Claim FindClaim(const std::string& path, const InputTree& inputs) {
   Problems left_for_the_validator;
   const std::optional<std::string> text =
-      AsciiLower(path).ends_with(".json") ? inputs.Read(path, left_for_the_validator) : std::nullopt;
+      HasEnding(path, ".json") ? inputs.Read(path, left_for_the_validator) : std::nullopt;
   const auto json = text ? JsonDocument::Parse(*text, path, left_for_the_validator) : nullptr;
   const Candidate candidate = json ? Candidate{path, json->root().Keys(), json->root()} : Candidate{path};
   for (const Validator& validator : AllValidators()) {

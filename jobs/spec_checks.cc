@@ -7,12 +7,17 @@
 
 namespace kiln {
 
-absl::Status RequireTreePaths(const std::vector<std::string>& paths) {
+absl::Status RequireFilePaths(const std::vector<std::string>& paths) {
   for (const std::string& path : paths) {
-    if (path.empty() || IsTreePath(path)) continue;
-    return absl::InvalidArgumentError('"' + Printable(path) + "\" is not a usable path");
+    if (!IsTreePath(path))
+      return absl::InvalidArgumentError('"' + Printable(path) + "\" is not a usable path");
   }
   return absl::OkStatus();
+}
+
+absl::Status RequireTreePaths(std::vector<std::string> paths) {
+  std::erase(paths, "");
+  return RequireFilePaths(paths);
 }
 
 std::unique_ptr<google::protobuf::Message> UnpackSpec(const google::protobuf::Any& packed) {

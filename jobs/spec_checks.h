@@ -14,7 +14,10 @@ class Message;
 namespace kiln {
 
 // InvalidArgument for the first path of a spec that could leave its tree. "", the tree's root, passes.
-absl::Status RequireTreePaths(const std::vector<std::string>& paths);
+absl::Status RequireTreePaths(std::vector<std::string> paths);
+
+// The same for paths that must name files, which the root cannot.
+absl::Status RequireFilePaths(const std::vector<std::string>& paths);
 
 // Null if it is damaged, or of a type that this program lacks.
 std::unique_ptr<google::protobuf::Message> UnpackSpec(const google::protobuf::Any& packed);

@@ -65,9 +65,10 @@ kiln_program(kiln-worker
   SOURCES worker/main.cc worker/remote_source.cc worker/shift.cc worker/worker_flags.cc
   PRIVATE kiln_service_client kiln_service_command_line kiln_service_log)
 kiln_program(kiln-job SOURCES worker/job_main.cc PRIVATE kiln_service_job_host kiln_jobs_heavy)
+add_dependencies(kiln-job kiln-pictures)
 
 foreach(program kiln kilnd kiln-worker)
   kiln_forbid(${program} kiln_render OpenImageIO Libav Egl)
 endforeach()
 kiln_forbid(kiln-worker PostgreSQL CURL)
-kiln_forbid(kiln-job gRPC)
+kiln_forbid(kiln-job gRPC OpenImageIO)

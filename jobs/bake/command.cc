@@ -13,11 +13,12 @@
 #include "jobs/media/model_inputs.h"
 #include "jobs/media/model_outline.h"
 #include "jobs/references.h"
+#include "jobs/spec_checks.h"
 
 namespace kiln::bake {
 namespace {
 
-bool IsManifest(const std::string& path) { return AsciiLower(path).ends_with(".json"); }
+bool IsManifest(const std::string& path) { return HasEnding(path, ".json"); }
 
 class BakeCommand : public JobCommand {
  public:
@@ -192,11 +193,7 @@ absl::Status ValidatePaths(v1::BakeJob job) {
   std::vector<std::string> paths(job.models().begin(), job.models().end());
   if (!job.manifest().empty()) paths.push_back(job.manifest());
   ForEachPath(*job.mutable_settings(), [&](const std::string& path) { paths.push_back(path); });
-  for (const std::string& path : paths) {
-    KILN_RETURN_IF_ERROR(
-        Require(IsTreePath(path), fmt::format("\"{}\" is not a usable path for a model", Printable(path))));
-  }
-  return absl::OkStatus();
+  return RequireFilePaths(paths);
 }
 
 absl::Status Validate(const google::protobuf::Message& spec) {

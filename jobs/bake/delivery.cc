@@ -40,7 +40,7 @@ std::string FolderFor(const std::string& clip, std::set<std::string>& taken) {
       [](char letter) { return std::string_view(R"(/\:*?"<>|. )").find(letter) != std::string_view::npos; },
       '_');
   std::string folder = safe;
-  for (int copy = 2; !taken.insert(AsciiLower(folder)).second; ++copy) {
+  for (int copy = 2; !taken.insert(FoldPath(folder)).second; ++copy) {
     folder = fmt::format("{}_{}", safe, copy);
   }
   return folder;
@@ -149,7 +149,7 @@ absl::Status Deliver(const v1::BakeTask& task, std::span<const SetMember> sprite
 
 absl::Status DeliverContactSheet(const v1::BakeTask& task, const InputTree& inputs, Context& context,
                                  OutputTree& outputs) {
-  std::vector<Panel> panels;
+  std::vector<BoardPanel> panels;
   double area = 0;
   for (const std::string& name : task.contact_sheet()) {
     KILN_ASSIGN_OR_RETURN(Image thumbnail, DecodePicture(inputs.Read(name, context.problems()).value_or("")));
@@ -160,7 +160,7 @@ absl::Status DeliverContactSheet(const v1::BakeTask& task, const InputTree& inpu
   }
   // All at one zoom, so that the sheet shows whether the set is in proportion.
   const int zoom = std::clamp(static_cast<int>(std::sqrt(900'000 / area)), 1, 3);
-  for (Panel& panel : panels) panel.zoom = zoom;
+  for (BoardPanel& panel : panels) panel.zoom = zoom;
   const int width = std::max(1400, static_cast<int>(std::sqrt(3 * area)));
   return outputs.WriteEncoded(kContactSheet,
                               EncodePng(DrawBoard(panels, width), {.quick = true, .opaque = true}));

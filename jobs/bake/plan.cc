@@ -51,7 +51,7 @@ void CheckNames(const std::vector<Order>& orders, Problems& problems) {
                      fmt::format("this and {} would both be baked into \"{}\"; rename one, give one a name "
                                  "in a bake.json, or bake them apart",
                                  first->second, order.name));
-    } else if (!lower_case_names.insert(AsciiLower(order.name)).second) {
+    } else if (!lower_case_names.insert(FoldPath(order.name)).second) {
       problems.Warning("duplicate-output", {model},
                        "another model's name differs only in case, and on Windows or macOS their sprites "
                        "would share a folder; rename one");

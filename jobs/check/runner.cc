@@ -125,7 +125,7 @@ void ExplainUnknown(const std::string& path, const InputTree& inputs, Problems& 
                     KnownFormats()));
   }
   const std::optional<std::string> bytes = inputs.Read(path, problems);
-  if (!bytes || (AsciiLower(path).ends_with(".json") && !JsonDocument::Parse(*bytes, path, problems))) return;
+  if (!bytes || (HasEnding(path, ".json") && !JsonDocument::Parse(*bytes, path, problems))) return;
   problems.Error("unknown-format", {path},
                  fmt::format("this is of no format that Kiln checks ({})", KnownFormats()));
 }

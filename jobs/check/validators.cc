@@ -1,6 +1,7 @@
 #include "jobs/check/validators.h"
 
 #include "base/text.h"
+#include "base/tree_path.h"
 #include "jobs/check/gltf/model_check.h"
 #include "jobs/job.h"
 #include "jobs/media/gltf/outline.h"
@@ -12,8 +13,7 @@ namespace {
 using Files = std::vector<std::string>;
 
 Files ClaimModel(const Candidate& candidate, const InputTree& inputs) {
-  const std::string name = AsciiLower(candidate.path);
-  if (!name.ends_with(".gltf") && !name.ends_with(".glb")) return {};
+  if (!HasEnding(candidate.path, {".gltf", ".glb"})) return {};
   Problems left_for_the_task;
   Files files = {candidate.path};
   for (const std::string& uri :
@@ -24,7 +24,7 @@ Files ClaimModel(const Candidate& candidate, const InputTree& inputs) {
 }
 
 Files ClaimPng(const Candidate& candidate, const InputTree& /*inputs*/) {
-  return AsciiLower(candidate.path).ends_with(".png") ? Files{candidate.path} : Files();
+  return HasEnding(candidate.path, ".png") ? Files{candidate.path} : Files();
 }
 
 void CheckPng(const std::string& path, const InputTree& inputs, Problems& problems) {
@@ -49,7 +49,7 @@ std::vector<Validator> CommonValidators() {
 bool IsCommon(const Validator& validator) { return validator.validate == Validate; }
 
 void CheckCommonFile(const std::string& path, const InputTree& inputs, Problems& problems) {
-  AsciiLower(path).ends_with(".png") ? CheckPng(path, inputs, problems) : CheckGltf(path, inputs, problems);
+  HasEnding(path, ".png") ? CheckPng(path, inputs, problems) : CheckGltf(path, inputs, problems);
 }
 
 }  // namespace kiln::check

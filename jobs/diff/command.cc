@@ -13,13 +13,6 @@ namespace {
 namespace fs = std::filesystem;
 using Job = v1::DiffJob;
 
-bool IsWithin(const Path& inner, const Path& outer) {
-  std::error_code error;
-  const Path way = fs::weakly_canonical(fs::absolute(inner, error), error)
-                       .lexically_relative(fs::weakly_canonical(fs::absolute(outer, error), error));
-  return !way.empty() && *way.begin() != "..";
-}
-
 bool IsFolder(const std::string& path) {
   std::error_code error;
   return fs::is_directory(path, error);
@@ -77,10 +70,10 @@ class DiffCommand : public JobCommand {
   absl::Status ListInputs(InputList& inputs) override {
     for (std::string* path : {&accepted_, &captured_, &out_}) *path = WithForwardSlashes(*path);
     for (const auto& [side, other] : {std::pair(accepted_, captured_), {captured_, accepted_}}) {
-      KILN_RETURN_IF_ERROR(Require(!side.empty() && !IsWithin(other, side),
+      KILN_RETURN_IF_ERROR(Require(!side.empty() && !Holds(RealPath(side), RealPath(other)),
                                    "A and B must lie apart, with neither inside the other"));
       KILN_RETURN_IF_ERROR(
-          Require(out_.empty() || !IsWithin(out_, side),
+          Require(out_.empty() || !Holds(RealPath(side), RealPath(out_)),
                   "-o lies within " + side + ", and would be compared next time; put it elsewhere"));
       KILN_RETURN_IF_ERROR(RefuseLinkedFolders(side));
       AddSide(side, inputs);

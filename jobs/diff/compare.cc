@@ -44,7 +44,7 @@ Difference CompareValues(const JsonNode& a,
 Difference CompareBytes(const std::string& name, std::string a, std::string b) {
   Problems ignored;
   const auto parse = [&](const std::string& bytes) {
-    return AsciiLower(name).ends_with(".json") ? JsonDocument::Parse(bytes, name, ignored) : nullptr;
+    return HasEnding(name, ".json") ? JsonDocument::Parse(bytes, name, ignored) : nullptr;
   };
   if (const auto first = parse(a), second = parse(b); first && second)
     return CompareValues(first->root(), second->root());
@@ -138,7 +138,7 @@ class ReelComparison {
     finding.set_pictures(pictures_);
     finding.set_width(std::max(a.width, b.width));
     finding.set_has_heat_map(!is_resized);
-    const auto is_light = [](const Reel& reel) { return AsciiLower(reel.file()).ends_with(".exr"); };
+    const auto is_light = [](const Reel& reel) { return HasEnding(reel.file(), ".exr"); };
     KILN_RETURN_IF_ERROR(
         outputs_.WriteEncoded(pictures_ + "-accepted.png", EncodePng(ForDisplay(a, is_light(a_)))));
     KILN_RETURN_IF_ERROR(

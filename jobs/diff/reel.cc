@@ -6,11 +6,6 @@
 namespace kiln::diff {
 namespace {
 
-bool HasEnding(std::string_view path, std::initializer_list<const char*> endings) {
-  return std::ranges::any_of(
-      endings, [lower = AsciiLower(path)](const char* ending) { return lower.ends_with(ending); });
-}
-
 // Its other frames would go unseen.
 bool IsAnimatedPng(std::string_view bytes) {
   constexpr std::string_view kAnimationChunk("\0\0\0\bacTL", 8);

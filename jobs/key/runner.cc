@@ -114,11 +114,11 @@ class Cutter {
 class KeyRunner : public TypedRunner<Job, Task> {
  public:
   absl::Status Plan(const Job& job, const InputTree& inputs, Context& context, v1::Plan& plan) override {
-    // By their names in lower case, as some file systems tell no cases apart.
+    // By FoldPath, as some file systems tell no cases apart.
     std::map<std::string, std::string> named;
     for (const std::string& file : FindPictures(job, inputs, context.problems())) {
       const std::string name(StemOf(file));
-      if (const auto [first, is_new] = named.try_emplace(AsciiLower(name), file); !is_new)
+      if (const auto [first, is_new] = named.try_emplace(FoldPath(name), file); !is_new)
         context.problems().Error(
             "duplicate-output", {file},
             fmt::format("it and {} would both become {}.png; rename one, or key them apart", first->second,

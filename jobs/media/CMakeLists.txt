@@ -12,7 +12,7 @@ kiln_library(kiln_media_light
 
 kiln_library(kiln_media
   SOURCES
-    codecs.cc gif_reader.cc model_reader.cc picture.cc picture_cache.cc png_chunks.cc video_reader.cc
+    codecs.cc gif_reader.cc model_reader.cc picture.cc picture_cache.cc png.cc png_chunks.cc video_reader.cc
     effects/characters.cc
     gltf/accessors.cc gltf/buffers.cc gltf/clips.cc gltf/draco.cc gltf/layout.cc gltf/materials.cc gltf/meshes.cc
     gltf/nodes.cc gltf/reader.cc
@@ -26,5 +26,12 @@ kiln_library(kiln_media
     sprite/atlas_writer.cc sprite/clip_index.cc sprite/description.cc sprite/reader.cc sprite/rules.cc sprite/writer.cc
   PUBLIC kiln_media_light kiln_jobs_runner kiln_render
   PRIVATE
-    absl::strings PkgConfig::OpenImageIO PkgConfig::Tiff PkgConfig::Webp GIF::GIF PkgConfig::Libav
+    absl::strings PNG::PNG PkgConfig::Deflate PkgConfig::Tiff PkgConfig::Webp GIF::GIF PkgConfig::Libav
     PkgConfig::Assimp PkgConfig::Draco meshoptimizer::meshoptimizer ZLIB::ZLIB PkgConfig::Zstd kiln_parallel)
+set_source_files_properties(picture.cc PROPERTIES COMPILE_DEFINITIONS KILN_OPENIMAGEIO_VERSION="${OpenImageIO_VERSION}")
+# Lets the compiler vectorise its loops.
+set_source_files_properties(png.cc PROPERTIES COMPILE_OPTIONS -O3)
+
+add_library(kiln-pictures MODULE)
+kiln_configure(kiln-pictures SOURCES picture_module.cc PRIVATE PkgConfig::OpenImageIO fmt::fmt)
+set_target_properties(kiln-pictures PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})

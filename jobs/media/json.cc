@@ -13,7 +13,7 @@
 namespace kiln {
 
 JsonDocument::JsonDocument(std::string file, Problems& problems)
-    : file_(std::move(file)), problems_(problems), value_(std::make_unique<nlohmann::json>()) {}
+    : file_(std::move(file)), problems_(problems), value_(std::make_shared<nlohmann::json>()) {}
 
 JsonDocument::~JsonDocument() = default;
 
@@ -28,6 +28,12 @@ std::unique_ptr<JsonDocument> JsonDocument::ParseStrictly(std::string_view bytes
                                                           Problems& problems) {
   std::unique_ptr<JsonDocument> document(new JsonDocument(file, problems));
   return ParseStrictJson(bytes, file, problems, *document->value_) ? std::move(document) : nullptr;
+}
+
+std::unique_ptr<JsonDocument> JsonDocument::ReportingTo(Problems& problems) const {
+  std::unique_ptr<JsonDocument> document(new JsonDocument(file_, problems));
+  document->value_ = value_;
+  return document;
 }
 
 JsonNode::JsonNode(const JsonDocument* document, const nlohmann::json* value, std::string pointer)

@@ -91,6 +91,9 @@ class JsonDocument {
                                                      Problems& problems);
   ~JsonDocument();
 
+  // The same values, without parsing them again. What is found in them goes to `problems`.
+  std::unique_ptr<JsonDocument> ReportingTo(Problems& problems) const;
+
   JsonNode root() const { return {this, value_.get(), ""}; }
 
  private:
@@ -99,7 +102,7 @@ class JsonDocument {
 
   std::string file_;
   Problems& problems_;
-  std::unique_ptr<nlohmann::json> value_;
+  std::shared_ptr<nlohmann::json> value_;
 };
 
 }  // namespace kiln

@@ -8,19 +8,16 @@
 namespace kiln {
 
 ModelFormat FormatOfModel(std::string_view bytes, std::string_view file_name) {
-  const std::string name = AsciiLower(file_name);
   if (bytes.starts_with("glTF") || bytes.empty()) return ModelFormat::kGltf;
-  if (bytes.starts_with("BLENDER") || name.ends_with(".blend")) return ModelFormat::kBlend;
-  if (bytes.starts_with("Kaydara FBX") || bytes.starts_with("; FBX") || name.ends_with(".fbx")) {
+  if (bytes.starts_with("BLENDER") || HasEnding(file_name, ".blend")) return ModelFormat::kBlend;
+  if (bytes.starts_with("Kaydara FBX") || bytes.starts_with("; FBX") || HasEnding(file_name, ".fbx")) {
     return ModelFormat::kFbx;
   }
-  return name.ends_with(".obj") ? ModelFormat::kObj : ModelFormat::kGltf;
+  return HasEnding(file_name, ".obj") ? ModelFormat::kObj : ModelFormat::kGltf;
 }
 
 bool HasModelExtension(std::string_view file_name) {
-  const std::string name = AsciiLower(file_name);
-  return name.ends_with(".glb") || name.ends_with(".gltf") || name.ends_with(".obj") ||
-         name.ends_with(".fbx");
+  return HasEnding(file_name, {".glb", ".gltf", ".obj", ".fbx"});
 }
 
 ModelOutline OutlineModel(std::string_view bytes, std::string_view file_name) {

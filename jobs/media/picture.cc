@@ -1,7 +1,7 @@
 #include "jobs/media/picture.h"
 
-#include <OpenImageIO/filesystem.h>
-#include <OpenImageIO/imageio.h>
+#include <dlfcn.h>
+#include <fmt/core.h>
 #include <webp/decode.h>
 
 #include <array>
@@ -9,8 +9,11 @@
 #include <memory>
 #include <vector>
 
+#include "base/sibling.h"
 #include "base/text.h"
+#include "base/tree_path.h"
 #include "jobs/limits.h"
+#include "jobs/media/png.h"
 #include "jobs/media/png_chunks.h"
 
 namespace kiln {
@@ -27,8 +30,8 @@ absl::Status CheckSize(int width, int height) {
     return absl::OkStatus();
   }
   return absl::OutOfRangeError(
-      OIIO::Strutil::fmt::format("is {}x{}, and the limit is {} a side and {} texels in all; make it smaller",
-                                 width, height, limits::kPictureSide, limits::kPictureTexels));
+      fmt::format("is {}x{}, and the limit is {} a side and {} texels in all; make it smaller", width, height,
+                  limits::kPictureSide, limits::kPictureTexels));
 }
 
 // One or two channels were read into red and green: they are grey and alpha.
@@ -36,45 +39,59 @@ void SpreadGray(Image& picture, bool has_alpha) {
   for (Rgba& texel : picture.cells) texel = {texel.r, texel.r, texel.r, has_alpha ? texel.g : texel.a};
 }
 
-// A picture in memory. OpenImageIO would try every reader that it has, so the caller chooses the format.
-class Decoder {
- public:
-  explicit Decoder(std::string_view bytes) : source_(const_cast<char*>(bytes.data()), bytes.size()) {}
+// It lies beside the program, or where a package puts it.
+absl::StatusOr<const PictureModule*> LoadModule() {
+  std::string reason;
+  for (const char* name : {"kiln-pictures.so", "../lib/kiln/kiln-pictures.so"}) {
+    void* library = dlopen(SiblingProgram(name).c_str(), RTLD_LAZY);
+    if (const void* module = library != nullptr ? dlsym(library, kPictureModuleSymbol) : nullptr)
+      return static_cast<const PictureModule*>(module);
+    const char* fault = dlerror();
+    if (reason.empty() || std::filesystem::exists(SiblingProgram(name))) reason = fault;
+  }
+  return absl::InternalError(
+      fmt::format("needs kiln-pictures.so, which did not load ({}); install Kiln again", reason));
+}
 
-  absl::Status Open(const char* format) {
-    input_ = OIIO::ImageInput::create(format);
-    if (!input_) return absl::InvalidArgumentError("cannot be read by this build: " + OIIO::geterror());
-    input_->threads(1);
-    OIIO::ImageSpec config;
-    config.attribute("oiio:UnassociatedAlpha", 1);
-    const bool opened =
-        input_->set_ioproxy(&source_) && input_->open(std::string("memory.") + format, spec_, config);
-    return opened ? absl::OkStatus() : Damaged(input_->geterror());
+const absl::StatusOr<const PictureModule*>& Module() {
+  static const absl::StatusOr<const PictureModule*> kModule = LoadModule();
+  return kModule;
+}
+
+// A picture whose header has been read.
+struct Opened : PictureShape {
+  absl::Status Read(int wanted, Sample sample, void* texels, size_t texel_bytes) const {
+    const std::string fault = decoder->Read(wanted, sample, texels, texel_bytes);
+    return fault.empty() ? absl::OkStatus() : Damaged(fault);
   }
 
-  const OIIO::ImageSpec& spec() const { return spec_; }
-
-  absl::Status Read(int channels, const OIIO::TypeDesc& type, void* texels, size_t texel_bytes) {
-    const bool read =
-        input_->read_image(0, 0, 0, channels, type, texels, static_cast<OIIO::stride_t>(texel_bytes));
-    return read ? absl::OkStatus() : Damaged(input_->geterror());
-  }
-
- private:
-  OIIO::Filesystem::IOMemReader source_;
-  std::unique_ptr<OIIO::ImageInput> input_;
-  OIIO::ImageSpec spec_;
+  std::unique_ptr<PictureDecoder> decoder;
 };
 
-absl::StatusOr<Image> DecodeAs(const char* format, std::string_view bytes) {
-  Decoder decoder(bytes);
-  KILN_RETURN_IF_ERROR(decoder.Open(format));
-  const OIIO::ImageSpec& spec = decoder.spec();
-  KILN_RETURN_IF_ERROR(CheckSize(spec.width, spec.height));
-  Image picture(spec.width, spec.height, {0, 0, 0, 255});
-  const int channels = std::min(spec.nchannels, 4);
-  KILN_RETURN_IF_ERROR(decoder.Read(channels, OIIO::TypeDesc::UINT8, picture.cells.data(), sizeof(Rgba)));
+absl::StatusOr<Opened> Open(const std::string& format, std::string_view bytes) {
+  if (format != "png") KILN_RETURN_IF_ERROR(Module().status());
+  Opened opened;
+  opened.decoder = format == "png" ? NewPngDecoder(bytes) : (*Module())->new_decoder(format.c_str(), bytes);
+  if (const std::string fault = opened.decoder->Open(opened); !fault.empty()) return Damaged(fault);
+  return opened;
+}
+
+absl::StatusOr<Image> DecodeAs(const std::string& format, std::string_view bytes) {
+  KILN_ASSIGN_OR_RETURN(const Opened opened, Open(format, bytes));
+  KILN_RETURN_IF_ERROR(CheckSize(opened.width, opened.height));
+  Image picture(opened.width, opened.height, {0, 0, 0, 255});
+  const int channels = format == "png" ? 4 : std::min(opened.channels, 4);
+  KILN_RETURN_IF_ERROR(opened.Read(channels, Sample::k8, picture.cells.data(), sizeof(Rgba)));
   if (channels <= 2) SpreadGray(picture, channels == 2);
+  return picture;
+}
+
+absl::StatusOr<Grid<glm::vec4>> DecodeDeepPng(const Opened& opened) {
+  Grid<glm::vec<4, uint16_t>> levels(opened.width, opened.height);
+  KILN_RETURN_IF_ERROR(opened.Read(4, Sample::k16, levels.cells.data(), sizeof(levels.cells[0])));
+  Grid<glm::vec4> picture(opened.width, opened.height);
+  std::ranges::transform(levels.cells, picture.cells.begin(),
+                         [](const auto& texel) { return glm::vec4(texel) / 65535.0F; });
   return picture;
 }
 
@@ -124,40 +141,24 @@ bool IsWholeJpeg(std::string_view bytes) {
   return bytes.find("\xFF\xD9", at) != std::string_view::npos;
 }
 
-absl::StatusOr<std::string> Encode(const char* format, const OIIO::ImageSpec& spec,
-                                   const OIIO::TypeDesc& type, const void* texels, size_t texel_bytes) {
-  std::vector<unsigned char> bytes;
-  OIIO::Filesystem::IOVecOutput sink(bytes);
-  const auto output = OIIO::ImageOutput::create(format);
-  if (!output) return absl::InternalError("OpenImageIO cannot write a picture: " + OIIO::geterror());
-  output->threads(1);
-  if (!output->set_ioproxy(&sink) || !output->open(std::string("memory.") + format, spec) ||
-      !output->write_image(type, texels, static_cast<OIIO::stride_t>(texel_bytes)) || !output->close()) {
-    return absl::InternalError("writing a picture failed: " + output->geterror());
-  }
-  return std::string(bytes.begin(), bytes.end());
-}
-
 template <typename Texel>
-absl::StatusOr<std::string> EncodeAsPng(const Grid<Texel>& picture, int channels, const OIIO::TypeDesc& type,
-                                        const PngOptions& options) {
-  OIIO::ImageSpec spec(picture.width, picture.height, channels, type);
-  spec.attribute("oiio:UnassociatedAlpha", 1);
-  // libpng's default tries five filters on every row, which takes longer than baking the sprite did.
-  constexpr int kUpFilter = 0x20;
-  spec.attribute("png:filter", kUpFilter);
-  spec.attribute("png:compressionLevel", 3);
-  if (options.quick) spec.attribute("compression", "rle");
-  if (!options.software.empty()) spec.attribute("Software", options.software);
-  return Encode("png", spec, type, picture.cells.data(), sizeof(Texel));
+Texels TexelsOf(const Grid<Texel>& picture, int channels, Sample sample) {
+  return {picture.cells.data(), picture.width, picture.height, channels, sample, sizeof(Texel)};
 }
 
-OIIO::ImageSpec ExrSpec(int width, int height, int channels, const OIIO::TypeDesc& type) {
-  OIIO::ImageSpec spec(width, height, channels, type);
-  spec.attribute("compression", "zip:1");
-  // Otherwise it is the time of writing.
-  spec.attribute("DateTime", "1970:01:01 00:00:00");
-  return spec;
+template <typename Write>
+absl::StatusOr<std::string> EncodeWithModule(const Write& write) {
+  if (!Module().ok()) return absl::InternalError("writing a picture " + MessageOf(Module().status()));
+  std::string file;
+  const std::string fault = write(**Module(), file);
+  if (!fault.empty()) return absl::InternalError("writing a picture failed: " + fault);
+  return file;
+}
+
+absl::StatusOr<std::string> EncodeAsExr(const Texels& texels, const std::string& software) {
+  return EncodeWithModule([&](const PictureModule& module, std::string& file) {
+    return module.write_exr(texels, software, file);
+  });
 }
 
 }  // namespace
@@ -174,7 +175,7 @@ absl::Status InspectPicture(std::string_view bytes) {
     return fault.empty() ? absl::OkStatus() : Damaged(fault);
   }
   if (MediaTypeOfPicture(bytes) == "image/jpeg") {
-    return IsWholeJpeg(bytes) ? Decoder(bytes).Open("jpeg") : Damaged("it is cut short");
+    return IsWholeJpeg(bytes) ? Open("jpeg", bytes).status() : Damaged("it is cut short");
   }
   const bool parses =
       WebPGetInfo(reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size(), nullptr, nullptr) != 0;
@@ -183,9 +184,9 @@ absl::Status InspectPicture(std::string_view bytes) {
 
 absl::StatusOr<Image> DecodeUpright(std::string_view bytes, std::string_view name) {
   KILN_ASSIGN_OR_RETURN(Image stored, DecodePicture(bytes, name));
-  Decoder decoder(bytes);
-  if (MediaTypeOfPicture(bytes) != "image/jpeg" || !decoder.Open("jpeg").ok()) return stored;
-  const int orientation = decoder.spec().get_int_attribute("Orientation", 1);
+  if (MediaTypeOfPicture(bytes) != "image/jpeg") return stored;
+  KILN_ASSIGN_OR_RETURN(const Opened opened, Open("jpeg", bytes));
+  const int orientation = opened.orientation;
   if (orientation < 2 || orientation > 8) return stored;
   const bool transposes = orientation >= 5;
   const bool flips_x = orientation == 2 || orientation == 3 || orientation >= 7;
@@ -206,16 +207,15 @@ absl::StatusOr<Grid<glm::vec4>> DecodeDeepPicture(std::string_view bytes, std::s
     KILN_ASSIGN_OR_RETURN(const Image shallow, DecodePicture(bytes, name));
     return Deepened(shallow);
   }
-  Decoder decoder(bytes);
-  KILN_RETURN_IF_ERROR(decoder.Open(IsExr(bytes) ? "exr" : "png"));
-  const OIIO::ImageSpec& spec = decoder.spec();
-  KILN_RETURN_IF_ERROR(CheckSize(spec.width, spec.height));
-  Grid<glm::vec4> picture(spec.width, spec.height, {0, 0, 0, 1});
-  KILN_RETURN_IF_ERROR(decoder.Read(std::min(spec.nchannels, 4), OIIO::TypeDesc::FLOAT, picture.cells.data(),
-                                    sizeof(glm::vec4)));
-  if (spec.nchannels > 2) return picture;
+  KILN_ASSIGN_OR_RETURN(const Opened opened, Open(IsExr(bytes) ? "exr" : "png", bytes));
+  KILN_RETURN_IF_ERROR(CheckSize(opened.width, opened.height));
+  if (IsPng(bytes)) return DecodeDeepPng(opened);
+  Grid<glm::vec4> picture(opened.width, opened.height, {0, 0, 0, 1});
+  KILN_RETURN_IF_ERROR(
+      opened.Read(std::min(opened.channels, 4), Sample::kFloat, picture.cells.data(), sizeof(glm::vec4)));
+  if (opened.channels > 2) return picture;
   for (glm::vec4& texel : picture.cells)
-    texel = {texel.r, texel.r, texel.r, spec.nchannels == 2 ? texel.g : 1};
+    texel = {texel.r, texel.r, texel.r, opened.channels == 2 ? texel.g : 1};
   return picture;
 }
 
@@ -227,9 +227,9 @@ Grid<glm::vec4> Deepened(const Image& picture) {
 }
 
 absl::StatusOr<std::string> EncodeJpeg(const Image& picture) {
-  OIIO::ImageSpec spec(picture.width, picture.height, 3, OIIO::TypeDesc::UINT8);
-  spec.attribute("Compression", "jpeg:80");
-  return Encode("jpeg", spec, OIIO::TypeDesc::UINT8, picture.cells.data(), sizeof(Rgba));
+  return EncodeWithModule([&](const PictureModule& module, std::string& file) {
+    return module.write_jpeg(TexelsOf(picture, 3, Sample::k8), file);
+  });
 }
 
 absl::StatusOr<Image> DecodeSoundPng(std::string_view bytes) {
@@ -254,7 +254,7 @@ absl::StatusOr<Image> DecodePicture(std::string_view bytes, std::string_view nam
   if (type == "image/png") return DecodeAs("png", bytes);
   if (type == "image/jpeg") return IsWholeJpeg(bytes) ? DecodeAs("jpeg", bytes) : Damaged("it is cut short");
   if (type == "image/webp") return DecodeWebp(bytes);
-  if (AsciiLower(name).ends_with(".tga")) return DecodeAs("tga", bytes);
+  if (HasEnding(name, ".tga")) return DecodeAs("tga", bytes);
   if (!name.empty() && bytes.starts_with("BM")) return DecodeAs("bmp", bytes);
   return absl::InvalidArgumentError("is not PNG, JPEG or WebP; save it as one of those");
 }
@@ -266,16 +266,14 @@ absl::StatusOr<Grid<Texel>> DecodeExactPng(std::string_view bytes) {
   // The header's bit depth and colour type.
   if (!IsPng(bytes) || bytes.size() < 26 || bytes[24] != kBits || bytes[25] != (kColor ? 6 : 0)) {
     return absl::InvalidArgumentError(
-        OIIO::Strutil::fmt::format("must be a PNG of {}-bit {}; a tool that shrinks PNGs may have changed it",
-                                   kBits, kColor ? "RGBA" : "grey"));
+        fmt::format("must be a PNG of {}-bit {}; a tool that shrinks PNGs may have changed it", kBits,
+                    kColor ? "RGBA" : "grey"));
   }
-  Decoder decoder(bytes);
-  KILN_RETURN_IF_ERROR(decoder.Open("png"));
-  KILN_RETURN_IF_ERROR(CheckSize(decoder.spec().width, decoder.spec().height));
-  Grid<Texel> picture(decoder.spec().width, decoder.spec().height);
-  KILN_RETURN_IF_ERROR(decoder.Read(kColor ? 4 : 1,
-                                    kBits == 8 ? OIIO::TypeDesc::UINT8 : OIIO::TypeDesc::UINT16,
-                                    picture.cells.data(), sizeof(Texel)));
+  KILN_ASSIGN_OR_RETURN(const Opened opened, Open("png", bytes));
+  KILN_RETURN_IF_ERROR(CheckSize(opened.width, opened.height));
+  Grid<Texel> picture(opened.width, opened.height);
+  KILN_RETURN_IF_ERROR(opened.Read(kColor ? 4 : 1, kBits == 8 ? Sample::k8 : Sample::k16,
+                                   picture.cells.data(), sizeof(Texel)));
   return picture;
 }
 
@@ -287,53 +285,46 @@ bool IsPng(std::string_view bytes) { return bytes.starts_with("\x89PNG\r\n\x1A\n
 bool IsExr(std::string_view bytes) { return bytes.starts_with("v/1\x01"); }
 
 absl::StatusOr<Heightmap> DecodeHeightPicture(std::string_view bytes) {
-  Decoder decoder(bytes);
-  KILN_RETURN_IF_ERROR(decoder.Open(IsExr(bytes) ? "exr" : "png"));
-  const OIIO::ImageSpec& spec = decoder.spec();
-  KILN_RETURN_IF_ERROR(CheckHeightmapSize(spec.width, spec.height));
-  if (spec.deep || spec.depth != 1 || spec.nchannels < 1) return Damaged("it is not a flat picture");
+  KILN_ASSIGN_OR_RETURN(const Opened opened, Open(IsExr(bytes) ? "exr" : "png", bytes));
+  KILN_RETURN_IF_ERROR(CheckHeightmapSize(opened.width, opened.height));
   if (IsExr(bytes)) {
-    Heightmap heightmap{Grid<float>(spec.width, spec.height)};
-    KILN_RETURN_IF_ERROR(
-        decoder.Read(1, OIIO::TypeDesc::FLOAT, heightmap.values.cells.data(), sizeof(float)));
+    Heightmap heightmap{Grid<float>(opened.width, opened.height)};
+    KILN_RETURN_IF_ERROR(opened.Read(1, Sample::kFloat, heightmap.values.cells.data(), sizeof(float)));
     return heightmap;
   }
   // Left uninitialised, so that a small file that claims a large size fails before it takes memory.
-  const auto texels = std::make_unique_for_overwrite<uint16_t[]>(spec.image_pixels() * spec.nchannels);
+  const auto texels = std::make_unique_for_overwrite<uint16_t[]>(static_cast<size_t>(opened.width) *
+                                                                 opened.height * opened.channels);
   KILN_RETURN_IF_ERROR(
-      decoder.Read(spec.nchannels, OIIO::TypeDesc::UINT16, texels.get(), spec.nchannels * sizeof(uint16_t)));
-  Heightmap heightmap{Grid<float>(spec.width, spec.height), Heightmap::Unit::kShare};
-  KILN_RETURN_IF_ERROR(TakeGray(texels.get(), spec.nchannels, heightmap.values));
+      opened.Read(opened.channels, Sample::k16, texels.get(), opened.channels * sizeof(uint16_t)));
+  Heightmap heightmap{Grid<float>(opened.width, opened.height), Heightmap::Unit::kShare};
+  KILN_RETURN_IF_ERROR(TakeGray(texels.get(), opened.channels, heightmap.values));
   return heightmap;
 }
 
 absl::StatusOr<std::string> EncodePng(const Image& picture, const PngOptions& options) {
-  return EncodeAsPng(picture, options.opaque ? 3 : 4, OIIO::TypeDesc::UINT8, options);
+  return WritePng(TexelsOf(picture, options.opaque ? 3 : 4, Sample::k8), options.quick, options.software);
 }
 
 absl::StatusOr<std::string> EncodePng(const Gray8Image& picture, const PngOptions& options) {
-  return EncodeAsPng(picture, 1, OIIO::TypeDesc::UINT8, options);
+  return WritePng(TexelsOf(picture, 1, Sample::k8), options.quick, options.software);
 }
 
 absl::StatusOr<std::string> EncodePng(const Gray16Image& picture, const PngOptions& options) {
-  return EncodeAsPng(picture, 1, OIIO::TypeDesc::UINT16, options);
+  return WritePng(TexelsOf(picture, 1, Sample::k16), options.quick, options.software);
 }
 
 absl::StatusOr<std::string> EncodeExr(const Grid<float>& values) {
-  OIIO::ImageSpec spec = ExrSpec(values.width, values.height, 1, OIIO::TypeDesc::FLOAT);
-  spec.channelnames = {"Y"};
-  return Encode("exr", spec, OIIO::TypeDesc::FLOAT, values.cells.data(), sizeof(float));
+  return EncodeAsExr(TexelsOf(values, 1, Sample::kFloat), "");
 }
 
 absl::StatusOr<std::string> EncodeExr(const Grid<glm::vec4>& light, bool with_alpha,
                                       const std::string& software) {
-  OIIO::ImageSpec spec = ExrSpec(light.width, light.height, with_alpha ? 4 : 3, OIIO::TypeDesc::HALF);
-  spec.attribute("Software", software);
-  return Encode("exr", spec, OIIO::TypeDesc::FLOAT, light.cells.data(), sizeof(glm::vec4));
+  return EncodeAsExr(TexelsOf(light, with_alpha ? 4 : 3, Sample::kFloat), software);
 }
 
 std::string PictureLibraryVersion() {
-  return "OpenImageIO " + std::string(OIIO::get_string_attribute("version"));
+  return PngLibraryVersions() + ", OpenImageIO " KILN_OPENIMAGEIO_VERSION;
 }
 
 }  // namespace kiln

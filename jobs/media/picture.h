@@ -46,7 +46,7 @@ bool IsExr(std::string_view bytes);
 absl::StatusOr<Heightmap> DecodeHeightPicture(std::string_view bytes);
 
 struct PngOptions {
-  // For large maps of smooth data: only runs are looked for, which is several times quicker.
+  // For large maps of smooth data: less is searched for repeats.
   bool quick = false;
   // Leaves alpha out.
   bool opaque = false;
@@ -68,7 +68,7 @@ absl::StatusOr<std::string> EncodeExr(const Grid<float>& values);
 absl::StatusOr<std::string> EncodeExr(const Grid<glm::vec4>& light, bool with_alpha,
                                       const std::string& software);
 
-// Such as "OpenImageIO 2.4.7".
+// OpenImageIO's is the one that Kiln was built with, so that it need not be loaded.
 std::string PictureLibraryVersion();
 
 }  // namespace kiln

@@ -2,6 +2,7 @@
 #include "jobs/command.h"
 
 #include "base/text.h"
+#include "base/tree_path.h"
 #include "jobs/media/pack/pack_inputs.h"
 #include "jobs/spec_checks.h"
 #include "kiln/v1/pack.pb.h"
@@ -72,7 +73,7 @@ class PackCommand : public JobCommand {
 
   Path File() const {
     if (!out_.empty()) return WithForwardSlashes(out_);
-    const bool names_file = list_ && (IsFile(Folder()) || AsciiLower(subject_).ends_with(".dat"));
+    const bool names_file = list_ && (IsFile(Folder()) || HasEnding(subject_, ".dat"));
     return names_file ? Folder() : Path(Folder().native() + ".dat");
   }
 

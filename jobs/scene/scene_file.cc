@@ -373,8 +373,8 @@ class Reader {
 
 std::optional<SceneFile> ReadSceneFile(std::string_view bytes, const std::string& file, Problems& problems) {
   constexpr std::array kModels = {".glb", ".gltf", ".obj", ".fbx"};
-  const bool is_model = std::any_of(kModels.begin(), kModels.end(),
-                                    [&](const char* end) { return AsciiLower(file).ends_with(end); });
+  const bool is_model =
+      std::any_of(kModels.begin(), kModels.end(), [&](const char* end) { return HasEnding(file, end); });
   const auto document = is_model ? nullptr : JsonDocument::Parse(bytes, file, problems);
   const auto lists_models = [](const JsonNode& root) {
     return root.IsObject() && root["sprites"].IsArray() && root["sprites"].At(0).IsObject() &&

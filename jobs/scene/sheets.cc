@@ -10,7 +10,7 @@ namespace {
 
 // To its JSON. People also write the name of either of its files.
 std::string ReferenceTo(std::string name, const std::string& folder) {
-  if (AsciiLower(name).ends_with(".json") || AsciiLower(name).ends_with(".png")) name.resize(name.rfind('.'));
+  if (HasEnding(name, ".json") || HasEnding(name, ".png")) name.resize(name.rfind('.'));
   return JoinPath(folder, name + ".json");
 }
 

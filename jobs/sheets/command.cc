@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "base/tree_path.h"
 #include "jobs/limits.h"
 #include "jobs/media/sheet/folder.h"
 #include "jobs/references.h"
@@ -90,8 +91,7 @@ class SheetsCommand : public JobCommand {
           Require(!loop_ || !once_, "give --loop or --once, not both"),
           Require(!frame_size_ || ParseSize(*frame_size_), "--frame-size must be like 32x32"),
           Require(!anchor_ || ParsePixel(*anchor_), "--anchor must be like 8,15"),
-          Require(!AsciiLower(name_).ends_with(".png") && !AsciiLower(name_).ends_with(".json"),
-                  "--name takes no extension"),
+          Require(!HasEnding(name_, ".png") && !HasEnding(name_, ".json"), "--name takes no extension"),
           Require(IsUtf8(words), "names must be UTF-8")}) {
       KILN_RETURN_IF_ERROR(status);
     }

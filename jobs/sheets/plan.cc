@@ -83,7 +83,7 @@ class Planner {
       Task::Row row;
       row.set_source(static_cast<int>(offers_.size()) - 1);
       row.set_name(name);
-      const auto [first, is_new] = rows_.try_emplace(AsciiLower(name), row);
+      const auto [first, is_new] = rows_.try_emplace(FoldPath(name), row);
       if (is_new) continue;
       problems_.Error(
           "duplicate-output", PlaceOf(row),
@@ -97,7 +97,7 @@ class Planner {
   Place PlaceOf(const Task::Row& row) const { return {offers_[row.source()].spec.files(0)}; }
 
   const Task::Row* FindRow(const std::string& name) const {
-    const auto found = rows_.find(AsciiLower(name));
+    const auto found = rows_.find(FoldPath(name));
     return found != rows_.end() && found->second.name() == name ? &found->second : nullptr;
   }
 

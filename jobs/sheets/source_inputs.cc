@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "base/tree_path.h"
 #include "jobs/media/sheet/folder.h"
 #include "jobs/media/text_encoding.h"
 #include "jobs/sheets/atlas_file.h"

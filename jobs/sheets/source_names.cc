@@ -4,10 +4,9 @@
 #include <array>
 
 #include "base/text.h"
+#include "base/tree_path.h"
 
 namespace kiln::sheets {
-
-bool HasEnding(std::string_view path, std::string_view ending) { return AsciiLower(path).ends_with(ending); }
 
 bool MayInclude(std::string_view reference) {
   return HasEnding(reference, ".js") && reference.find_first_of("/\\") != 0 &&

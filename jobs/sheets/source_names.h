@@ -21,9 +21,6 @@ inline constexpr std::array kSearchedEndings = {".png", ".gif", ".json", ".px.js
 // An anim, file or folder that is only for others to use.
 inline bool IsHelper(std::string_view name) { return name.starts_with('_'); }
 
-// In any case. `ending` is in lower case.
-bool HasEnding(std::string_view path, std::string_view ending);
-
 // Whether `include` may look for it at all.
 bool MayInclude(std::string_view reference);
 

@@ -213,7 +213,7 @@ class Planner {
 
   // Whether it is of a format that uses models or sprites.
   bool AddUsages(const std::string& file) {
-    if (!AsciiLower(file).ends_with(".json")) return false;
+    if (!HasEnding(file, ".json")) return false;
     const Validator* validator = FindClaim(file, inputs_).validator;
     if (validator == nullptr || validator->list_usages == nullptr) return false;
     if (!taken_.insert(file).second) return true;

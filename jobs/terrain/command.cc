@@ -11,6 +11,7 @@
 #include "jobs/input_list.h"
 #include "jobs/media/recording/flags.h"
 #include "jobs/media/recording/settings.h"
+#include "jobs/spec_checks.h"
 #include "jobs/terrain/manifest.h"
 #include "kiln/v1/terrain.pb.h"
 
@@ -116,16 +117,10 @@ class TerrainCommand : public JobCommand {
   RecordingFlags recording_;
 };
 
-absl::Status ValidatePath(const std::string& path, std::string_view what) {
-  if (IsTreePath(path)) return absl::OkStatus();
-  return absl::InvalidArgumentError(
-      fmt::format("\"{}\" is not a usable path for a {}", Printable(path), what));
-}
-
 absl::Status Validate(const google::protobuf::Message& spec) {
   const auto& job = static_cast<const Job&>(spec);
-  KILN_RETURN_IF_ERROR(ValidatePath(job.manifest(), "manifest"));
-  if (!job.source_file().empty()) KILN_RETURN_IF_ERROR(ValidatePath(job.source_file(), "heightmap"));
+  KILN_RETURN_IF_ERROR(RequireFilePaths({job.manifest()}));
+  KILN_RETURN_IF_ERROR(RequireTreePaths({job.source_file()}));
   if (!Job::Engine_IsValid(job.engine()) || !Job::Format_IsValid(job.format())) {
     return absl::InvalidArgumentError("the engine or the format is not one that this Kiln knows");
   }

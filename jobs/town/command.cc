@@ -89,8 +89,8 @@ class TownCommand : public JobCommand {
     KILN_RETURN_IF_ERROR(
         Require(!reveal_ || ParseReveal(*reveal_), "--reveal must be like 0.5, or for a ramp, like 0..1"));
     KILN_RETURN_IF_ERROR(Require(!guides_ || !guides_->empty(), "--guides needs a folder"));
-    KILN_RETURN_IF_ERROR(Require(!export_ || AsciiLower(*export_).ends_with(".glb"),
-                                 "--export must name a file that ends in .glb"));
+    KILN_RETURN_IF_ERROR(
+        Require(!export_ || HasEnding(*export_, ".glb"), "--export must name a file that ends in .glb"));
     if (std::error_code error; std::filesystem::is_directory(town_, error)) town_ = Path(town_) / "town.json";
     inputs.Add(town_);
     return CheckNothingIsLost(AddPaintings(WithForwardSlashes(town_), inputs));
@@ -162,7 +162,7 @@ absl::Status Validate(const google::protobuf::Message& spec) {
 }
 
 void AddCompanions(const std::string& file, InputList& inputs) {
-  if (!AsciiLower(file).ends_with(".json")) return;
+  if (!HasEnding(file, ".json")) return;
   Problems left_for_the_job;
   const auto json = JsonDocument::Parse(inputs.ContentOf(file).value_or(""), "", left_for_the_job);
   if (json && (LooksLikeTown(json->root()) || Path(file).filename() == "town.json"))

@@ -25,7 +25,7 @@ constexpr double kLoading = 0.08;
 const painted::Magnet* FindMagnet(const Job& job, const painted::Town& town, Problems& problems) {
   std::vector<std::string> names;
   for (const painted::Magnet& magnet : town.magnets) {
-    if (AsciiLower(magnet.name) == AsciiLower(job.shot())) return &magnet;
+    if (FoldPath(magnet.name) == FoldPath(job.shot())) return &magnet;
     names.push_back(magnet.name);
   }
   problems.Error("unknown-shot", {job.town(), "/magnets"},

@@ -148,7 +148,7 @@ std::string ReadName(const JsonNode& node, std::set<std::string>& taken) {
     node.Error(
         "bad-name",
         R"(a name is also a file's, so it needs 1 to 200 bytes, no dot first, and none of / \ : * ? " < > | %)");
-  } else if (!taken.insert(AsciiLower(name)).second) {
+  } else if (!taken.insert(FoldPath(name)).second) {
     node.Error("duplicate-output", fmt::format(R"(an earlier one is named "{}" too; rename one)", name));
   }
   return name;
@@ -221,7 +221,7 @@ class Reader {
       const std::string stem = Printable(StemOfPainting(structure), 180);
       do {
         structure.name = ++counts[stem] == 1 ? stem : fmt::format("{}_{}", stem, counts[stem]);
-      } while (!structure_names_.insert(AsciiLower(structure.name)).second);
+      } while (!structure_names_.insert(FoldPath(structure.name)).second);
     }
   }
 

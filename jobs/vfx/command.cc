@@ -30,7 +30,7 @@ bool IsFile(const std::string& choice) { return choice.find_first_of("./\\") != 
 void AddModel(const std::string& choice, InputList& inputs) {
   if (!IsFile(choice)) return;
   inputs.Add(choice);
-  if (!AsciiLower(choice).ends_with(".json")) return AddModelNeeds(choice, inputs);
+  if (!HasEnding(choice, ".json")) return AddModelNeeds(choice, inputs);
   Problems left_for_the_job;
   const auto table = ReadCharacterTable(inputs.ContentOf(choice).value_or(""), choice, left_for_the_job);
   const std::optional<Path> model = table ? inputs.AddReference(choice, table->model) : std::nullopt;

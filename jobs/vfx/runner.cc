@@ -1,8 +1,11 @@
 // Finds an effect, casts its characters and films them.
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
 #include "base/numbers.h"
+#include "base/text.h"
 #include "base/tree_path.h"
 #include "jobs/job.h"
 #include "jobs/media/effects/characters.h"
@@ -45,20 +48,30 @@ void Cast(const Job& job, const std::string& weapon, const InputTree& inputs, Pr
           Performance& show) {
   const Staging& staging = show.staging;
   const std::vector<std::string> hide(job.hide().begin(), job.hide().end());
+  std::set<std::string> unmatched(hide.begin(), hide.end());
   CharacterOrder caster{
       .who = ChoiceOf(job.caster(), "fighter"),
       .weapon = ChoiceOf(job.weapon(), weapon),
       .insists = job.weapon().source_case() != Job::Model::SOURCE_NOT_SET,
       .hide = hide,
+      .unmatched = &unmatched,
       .actions = {staging.clip},
       .impact = job.has_impact_seconds() ? std::optional(job.impact_seconds()) : std::nullopt};
-  CharacterOrder target{.who = ChoiceOf(job.target(), staging.allies ? "fighter" : "creature"), .hide = hide};
+  CharacterOrder target{.who = ChoiceOf(job.target(), staging.allies ? "fighter" : "creature"),
+                        .hide = hide,
+                        .unmatched = &unmatched};
   if (!staging.allies) target.actions.emplace_back("flinch");
   if (staging.movement != Movement::kStill) caster.actions.emplace_back("run");
   if (staging.movement == Movement::kSwap) target.actions.emplace_back("run");
   PictureCache pictures;
   show.caster = LoadCharacter(caster, inputs, pictures, problems);
   show.target = LoadCharacter(target, inputs, pictures, problems);
+  if (problems.has_errors()) return;
+  for (const std::string& pattern : unmatched) {
+    problems.Warning(
+        "unknown-node", {},
+        fmt::format("--hide: \"{}\" matches no node of either character", Printable(pattern, 100)));
+  }
 }
 
 std::optional<Performance> Rehearse(const Job& job, const InputTree& inputs, Problems& problems,

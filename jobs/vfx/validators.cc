@@ -24,7 +24,7 @@ bool HoldsEffects(const Candidate& candidate) {
 std::vector<std::string> EffectsFilesBeside(const std::string& path, const InputTree& inputs) {
   std::vector<std::string> files;
   for (const std::string& file : inputs.FilesBelow(std::string(FolderOf(path)))) {
-    if (FolderOf(file) != FolderOf(path) || !AsciiLower(file).ends_with(".json")) continue;
+    if (FolderOf(file) != FolderOf(path) || !HasEnding(file, ".json")) continue;
     Problems ignored;
     const auto json = JsonDocument::Parse(inputs.Read(file, ignored).value_or(""), file, ignored);
     if (!json || HoldsEffects({file, json->root().Keys(), json->root()})) files.push_back(file);

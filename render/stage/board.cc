@@ -20,15 +20,15 @@ struct Row {
   int height;
 };
 
-int RoomFor(std::span<const Panel> panels, size_t index) {
-  const Panel& panel = panels[index];
+int RoomFor(std::span<const BoardPanel> panels, size_t index) {
+  const BoardPanel& panel = panels[index];
   const bool shares_caption =
       index + 1 < panels.size() && panels[index + 1].caption.empty() && !panels[index + 1].starts_row;
   return std::max(panel.picture.width * panel.zoom,
                   shares_caption ? 0 : std::min(LabelWidth(panel.caption), kCaptionRoom));
 }
 
-std::vector<Row> BreakIntoRows(std::span<const Panel> panels, int width) {
+std::vector<Row> BreakIntoRows(std::span<const BoardPanel> panels, int width) {
   std::vector<Row> rows;
   for (size_t i = 0; i < panels.size(); ++i) {
     const int room = RoomFor(panels, i) + kGap;
@@ -42,7 +42,7 @@ std::vector<Row> BreakIntoRows(std::span<const Panel> panels, int width) {
   return rows;
 }
 
-void Paste(const Panel& panel, int left, int top, Image& board) {
+void Paste(const BoardPanel& panel, int left, int top, Image& board) {
   const int zoom = panel.zoom;
   for (int y = 0; y < panel.picture.height; ++y) {
     Rgba* row = &board.at(left, top + y * zoom);
@@ -58,7 +58,7 @@ void Paste(const Panel& panel, int left, int top, Image& board) {
 
 }  // namespace
 
-Image DrawBoard(std::span<const Panel> panels, int width) {
+Image DrawBoard(std::span<const BoardPanel> panels, int width) {
   const std::vector<Row> rows = BreakIntoRows(panels, width);
   const auto caption_height = [&](const Row& row) {
     return panels[row.first].caption.empty() ? 0 : kCaptionHeight;
@@ -73,7 +73,7 @@ Image DrawBoard(std::span<const Panel> panels, int width) {
     bottom += kGap + caption_height(row) + row.height;
     int left = kGap;
     for (size_t i = row.first; i < row.end; ++i) {
-      const Panel& panel = panels[i];
+      const BoardPanel& panel = panels[i];
       const int top = bottom - panel.picture.height * panel.zoom;
       const int room = RoomFor(panels, i);
       const bool has_row = i + 1 == row.end || panels[i + 1].caption.empty();

@@ -11,7 +11,7 @@ namespace kiln {
 inline constexpr Rgba kBoardColor{30, 32, 38, 255};
 inline constexpr Rgba kCaptionColor{190, 195, 205, 255};
 
-struct Panel {
+struct BoardPanel {
   // May be empty. It is cut to the panel's width, unless the panels after it in its row have none.
   std::string caption;
   // Opaque.
@@ -22,6 +22,6 @@ struct Panel {
 };
 
 // Lays the panels out like words, in rows of at most `width`, standing on a common line.
-Image DrawBoard(std::span<const Panel> panels, int width);
+Image DrawBoard(std::span<const BoardPanel> panels, int width);
 
 }  // namespace kiln

@@ -149,18 +149,6 @@ std::optional<Path> Destination::PathOf(const std::string& tree_path) const {
   return folder.empty() ? std::nullopt : std::optional(Path(folder) / tree_path);
 }
 
-absl::StatusOr<v1::ListResultsResponse> ListAllResults(Backend& backend, const std::string& id) {
-  v1::ListResultsResponse all;
-  v1::ListResultsRequest request;
-  request.set_id(id);
-  do {
-    KILN_ASSIGN_OR_RETURN(const v1::ListResultsResponse page, backend.ListResults(request));
-    all.MergeFrom(page);
-    request.set_page_token(page.next_page_token());
-  } while (!request.page_token().empty());
-  return all;
-}
-
 absl::Status Deliver(Backend& backend, const v1::ListResultsResponse& results, const Destination& destination,
                      const TransferProgress& on_download) {
   KILN_ASSIGN_OR_RETURN(const std::vector<Parcel> parcels, ListParcels(results, destination));

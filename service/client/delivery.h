@@ -5,6 +5,7 @@
 
 #include "jobs/command.h"
 #include "service/client/backend.h"
+#include "service/queue/all_results.h"
 
 namespace kiln {
 
@@ -19,9 +20,6 @@ struct Destination {
   std::string folder;
   std::vector<Detour> detours;
 };
-
-// Every page of a job's results, as one.
-absl::StatusOr<v1::ListResultsResponse> ListAllResults(Backend& backend, const std::string& id);
 
 // Writes a job's files, and removes its stale ones. Nothing is replaced until every file has
 // arrived and matched its digest. A file that is already right is not touched, so engines do not import it

@@ -89,9 +89,4 @@ uint64_t Child::ResidentBytes() const {
   return resident_pages * sysconf(_SC_PAGESIZE);
 }
 
-Path SiblingProgram(const std::string& name) {
-  std::error_code error;
-  return std::filesystem::read_symlink("/proc/self/exe", error).parent_path() / name;
-}
-
 }  // namespace kiln

@@ -10,6 +10,7 @@
 
 #include "base/files.h"
 #include "base/non_copyable.h"
+#include "base/sibling.h"
 
 namespace kiln {
 
@@ -47,8 +48,5 @@ class Child : NonCopyable {
   std::optional<std::string> ending_;
   std::optional<int> exit_status_;
 };
-
-// One of Kiln's programs, which all lie in one folder.
-Path SiblingProgram(const std::string& name);
 
 }  // namespace kiln

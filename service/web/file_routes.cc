@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "service/messages.h"
+#include "service/queue/all_results.h"
 #include "service/web/replies.h"
 #include "service/web/site.h"
 #include "service/web/zip.h"
@@ -31,13 +32,8 @@ class Listings {
     const std::string key = fmt::format("{} {} {}", job.id(), job.started_unix_ms(), job.tasks().succeeded());
     if (auto known = Find(key)) return known;
     const auto files = std::make_shared<BlobsByPath>();
-    v1::ListResultsRequest request;
-    request.set_id(id);
-    do {
-      KILN_ASSIGN_OR_RETURN(const v1::ListResultsResponse page, queue.ListResults(request));
-      for (const v1::File& file : page.files()) (*files)[file.path()] = file.blob();
-      request.set_page_token(page.next_page_token());
-    } while (!request.page_token().empty());
+    KILN_ASSIGN_OR_RETURN(const v1::ListResultsResponse results, ListAllResults(queue, id));
+    for (const v1::File& file : results.files()) (*files)[file.path()] = file.blob();
     const std::lock_guard lock(mutex_);
     if (latest_.size() == kKept) latest_.pop_back();
     return latest_.emplace_front(key, files).second;

@@ -1,6 +1,7 @@
 #include "service/web/replies.h"
 
 #include "base/text.h"
+#include "base/tree_path.h"
 #include "service/messages.h"
 
 namespace kiln {
@@ -43,7 +44,7 @@ std::string MediaTypeOf(std::string_view path) {
                                      {".webp", "image/webp"},
                                      {".mp4", "video/mp4"},
                                      {".webm", "video/webm"}}) {
-    if (AsciiLower(path).ends_with(ending)) return type;
+    if (HasEnding(path, ending)) return type;
   }
   return "application/octet-stream";
 }

@@ -234,3 +234,16 @@ def test_only_the_job_process_links_the_heavy_libraries(program):
     linked = subprocess.run(["ldd", BIN / program], capture_output=True, text=True, check=True).stdout
     assert "libgrpc" in linked
     assert not any(library in linked for library in ("libEGL", "libGL", "OpenImageIO", "libavcodec"))
+
+
+def test_only_formats_other_than_png_load_openimageio():
+    for program in "kiln", "kiln-job":
+        shutil.copy(BIN / program, ".")
+    results = {}
+    for picture in "a.png", "a.jpg":
+        Image.new("RGB", (8, 8), "red").save(picture)
+        results[picture] = subprocess.run(["./kiln", "bake", write_tile("tile.gltf", picture), "-o", "out"],
+                                          capture_output=True, text=True)
+    assert results["a.png"].returncode == 0 != results["a.jpg"].returncode
+    assert "kiln-pictures.so" in results["a.jpg"].stderr
+    assert b"OpenImageIO" not in subprocess.check_output(["ldd", "./kiln-job"])

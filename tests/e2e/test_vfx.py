@@ -216,3 +216,8 @@ def test_the_knight_cleaves_the_mage():
     result = play("cleave", "a.gif", "--caster", folder / "Knight.glb", "--target", folder / "Mage.glb", "--seconds", 1)
     assert codes(result) == [] and 0.15 < result["stats"]["impact_seconds"] < 0.7
     assert Image.open("a.gif").n_frames == 30
+
+
+def test_a_node_to_hide_that_neither_character_has_is_a_warning():
+    [problem] = play("cleave", "a.png", "--hide", "foot.*", "--hide", "Sheild")["problems"]
+    assert (problem["severity"], problem["code"]) == ("warning", "unknown-node") and "Sheild" in problem["message"]

@@ -4,6 +4,7 @@
 #include <cctype>
 
 #include "base/text.h"
+#include "base/tree_path.h"
 #include "jobs/check/gltf/model_check.h"
 #include "jobs/media/picture.h"
 
@@ -68,7 +69,7 @@ bool CheckBuffer(int index, ModelCheck& check) {
     }
   } else if (index > 0 || !check.has_binary_chunk) {
     // Others with no URI are left for an extension to fill.
-    if (index == 0 && AsciiLower(buffer.place().file).ends_with(".glb")) {
+    if (index == 0 && HasEnding(buffer.place().file, ".glb")) {
       buffer.Error("bad-glb", "it has no URI, and the file has no binary chunk; export the model again");
     }
     return false;

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "base/tree_path.h"
 #include "jobs/limits.h"
 #include "jobs/media/effects/character_table.h"
 #include "jobs/media/model_outline.h"
@@ -75,7 +76,7 @@ class Loader {
     path_ = table_path_ = is_own ? order_.who.name + ".json" : order_.who.path;
     std::optional<std::string> bytes =
         is_own ? std::string(EmbeddedFile(path_)) : inputs_.Read(path_, problems_);
-    if (!bytes || !AsciiLower(path_).ends_with(".json")) return bytes;
+    if (!bytes || !HasEnding(path_, ".json")) return bytes;
     std::optional<CharacterTable> table = ReadCharacterTable(*bytes, path_, problems_);
     if (!table || table->model.empty()) return std::nullopt;
     table_ = *std::move(table);
@@ -122,6 +123,7 @@ class Loader {
     for (int i = 0; i < std::ssize(node_names_); ++i) {
       const auto matches = [&](const std::string& pattern) { return MatchesGlob(pattern, node_names_[i]); };
       if (std::any_of(patterns.begin(), patterns.end(), matches)) Hide({&i, 1}, model_);
+      if (order_.unmatched != nullptr) std::erase_if(*order_.unmatched, matches);
     }
     for (const std::string& pattern : table_.hide) {
       if (!FirstMatch({pattern}, node_names_)) ReportNode("/hide", pattern);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 
 #include "jobs/media/picture_cache.h"
 #include "jobs/trees.h"
@@ -23,6 +24,8 @@ struct CharacterOrder {
   bool insists = false;
   // Patterns of nodes.
   std::vector<std::string> hide;
+  // If set, those that match a node are removed from it.
+  std::set<std::string>* unmatched = nullptr;
   // The actions that it will be asked for, beside idle. One that is not in kActionNames is a clip's name.
   std::vector<std::string> actions;
   // Replaces that of the first of them.

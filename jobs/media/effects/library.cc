@@ -24,9 +24,8 @@ constexpr double kLongest = limits::kEffectSeconds;
 std::vector<std::string> FilesAt(const InputTree& inputs, const std::string& path) {
   if (inputs.Contains(path)) return {path};
   std::vector<std::string> files = inputs.FilesBelow(path);
-  std::erase_if(files, [&](const std::string& file) {
-    return FolderOf(file) != path || !AsciiLower(file).ends_with(".json");
-  });
+  std::erase_if(files,
+                [&](const std::string& file) { return FolderOf(file) != path || !HasEnding(file, ".json"); });
   std::stable_sort(files.begin(), files.end(),
                    [](const std::string& a, const std::string& b) { return AsciiLower(a) < AsciiLower(b); });
   return files;
@@ -90,7 +89,7 @@ EffectLibrary::EffectLibrary(const InputTree& inputs, const EffectFiles& files, 
     for (const std::string& file : found) {
       const std::optional<std::string> bytes =
           taken.insert(file).second ? inputs.Read(file, problems) : std::nullopt;
-      if (bytes) AddFile(*bytes, file, /*is_own=*/false);
+      if (bytes) AddUsersFile(*bytes, file);
     }
     if (path == files.catalogue && !path.empty() && listed_.empty() && !problems.has_errors()) {
       problems.Error("missing-value", {path, "/catalogue"},
@@ -101,17 +100,26 @@ EffectLibrary::EffectLibrary(const InputTree& inputs, const EffectFiles& files, 
 
 EffectLibrary::EffectLibrary(std::string_view text, Problems& problems) : problems_(problems) {
   AddOwnFiles();
-  AddFile(text, "", /*is_own=*/false);
+  AddUsersFile(text, "");
 }
 
 void EffectLibrary::AddOwnFiles() {
-  for (const char* name : kOwnFiles) AddFile(EmbeddedFile(name), name, /*is_own=*/true);
+  static Problems none;
+  static const auto kParsed = [] {
+    std::vector<std::unique_ptr<JsonDocument>> parsed;
+    parsed.reserve(kOwnFiles.size());
+    for (const char* name : kOwnFiles) parsed.push_back(JsonDocument::Parse(EmbeddedFile(name), name, none));
+    return parsed;
+  }();
+  for (const auto& document : kParsed) AddFile(document->ReportingTo(problems_), /*is_own=*/true);
 }
 
-void EffectLibrary::AddFile(std::string_view bytes, const std::string& file, bool is_own) {
-  std::unique_ptr<JsonDocument> document =
-      JsonDocument::Parse(bytes, file, problems_, Duplicates::kKeepFirst);
-  if (!document) return;
+void EffectLibrary::AddUsersFile(std::string_view bytes, const std::string& file) {
+  if (auto document = JsonDocument::Parse(bytes, file, problems_, Duplicates::kKeepFirst))
+    AddFile(std::move(document), /*is_own=*/false);
+}
+
+void EffectLibrary::AddFile(std::unique_ptr<JsonDocument> document, bool is_own) {
   const JsonNode root = documents_.emplace_back(std::move(document))->root();
   // The schema may lie beside the files that name it.
   if (root.IsObject() && root["$defs"]) return;

@@ -54,7 +54,8 @@ class EffectLibrary {
   using Table = std::map<std::string, Definitions>;
 
   void AddOwnFiles();
-  void AddFile(std::string_view bytes, const std::string& file, bool is_own);
+  void AddUsersFile(std::string_view bytes, const std::string& file);
+  void AddFile(std::unique_ptr<JsonDocument> document, bool is_own);
   std::optional<JsonNode> Look(const Table& table, const std::string& what, const std::string& name,
                                const Place& place) const;
   // From `first` back through all that it is like. Empty if that fails.

@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "base/text.h"
+#include "base/tree_path.h"
 
 namespace kiln::gltf {
 namespace {
@@ -111,7 +112,7 @@ std::optional<Container> OpenContainer(std::string_view bytes, const std::string
 std::optional<Container> OpenContainerStrictly(std::string_view bytes, const std::string& file,
                                                Problems& problems) {
   std::vector<Chunk> chunks = {{0, kJson, bytes}};
-  if (bytes.starts_with("glTF") || AsciiLower(file).ends_with(".glb")) {
+  if (bytes.starts_with("glTF") || HasEnding(file, ".glb")) {
     chunks = SplitGlb(bytes, file, problems);
     if (!chunks.empty()) CheckChunks(bytes, chunks, file, problems);
   }

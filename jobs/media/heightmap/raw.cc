@@ -6,7 +6,7 @@
 #include <cmath>
 #include <cstring>
 
-#include "base/text.h"
+#include "base/tree_path.h"
 
 namespace kiln {
 namespace {
@@ -29,10 +29,9 @@ float ValueAt(const char* bytes, RawFormat format) {
 }  // namespace
 
 std::optional<RawFormat> RawFormatOf(std::string_view file_name) {
-  const std::string name = AsciiLower(file_name);
-  if (name.ends_with(".r16") || name.ends_with(".raw")) return RawFormat::kLevels;
-  if (name.ends_with(".r32")) return RawFormat::kFloats;
-  if (name.ends_with(".hgt")) return RawFormat::kSrtm;
+  if (HasEnding(file_name, {".r16", ".raw"})) return RawFormat::kLevels;
+  if (HasEnding(file_name, ".r32")) return RawFormat::kFloats;
+  if (HasEnding(file_name, ".hgt")) return RawFormat::kSrtm;
   return std::nullopt;
 }
 

@@ -151,17 +151,17 @@ class Opener {
 
   void ReportUnnamed() {
     // In lower case, as a name in the wrong case has its own error.
-    std::set<std::u32string> named = {FoldCase(kManifestName)};
-    for (const std::string& path : NamedPictures()) named.insert(FoldCase(path));
+    std::set<std::string> named = {FoldPath(kManifestName)};
+    for (const std::string& path : NamedPictures()) named.insert(FoldPath(path));
     for (const OpenedModel& model : pack_.models) {
       for (const LevelFacts& level : model.levels) {
         // Any file may be that level's.
         if (!level.lists_all_files) return;
-        for (const std::string& path : level.files) named.insert(FoldCase(path));
+        for (const std::string& path : level.files) named.insert(FoldPath(path));
       }
     }
     for (const std::string& file : source_.tree().FilesBelow(source_.folder())) {
-      if (named.contains(FoldCase(*PathBelow(source_.folder(), file))) || IsPaperwork(file)) continue;
+      if (named.contains(FoldPath(*PathBelow(source_.folder(), file))) || IsPaperwork(file)) continue;
       pack_.problems.Warning("unused-file", {file},
                              "nothing that the client reads names this file, so it is not packed; "
                              "name it, or move it out");

@@ -2,9 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <clocale>
-#include <cwctype>
-
 #include "base/text.h"
 #include "base/tree_path.h"
 #include "jobs/media/pack/pack_inputs.h"
@@ -22,29 +19,16 @@ absl::StatusOr<std::string> AsPng(const PackedFile& file, const Record& record) 
 
 }  // namespace
 
-std::u32string FoldCase(std::string_view path) {
-  // The process's own locale may know only ASCII.
-  static const locale_t kUnicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-  std::u32string letters = CodePointsOf(path);
-  for (char32_t& letter : letters)
-    letter = kUnicode != nullptr ? towlower_l(letter, kUnicode) : towlower(letter);
-  return letters;
-}
-
 bool IsPackPath(const InputTree& inputs, const std::string& path) {
   if (IsManifestName(path)) return true;
-  const std::string name = AsciiLower(FileNameOf(path));
-  for (const char* other : {".png", ".json", ".gltf", ".glb", ".bin"}) {
-    if (name.ends_with(other)) return false;
-  }
+  if (HasEnding(path, {".png", ".json", ".gltf", ".glb", ".bin"})) return false;
   Problems ignored;
   std::optional<Descriptor> file = inputs.Open(path, ignored);
   return file && !absl::IsInvalidArgument(ContainerReader::Open(*std::move(file)).status());
 }
 
 std::string FindPack(const InputTree& inputs, const std::string& path) {
-  if (inputs.Contains(path))
-    return IsPackPath(inputs, path) || AsciiLower(path).ends_with(".dat") ? path : "";
+  if (inputs.Contains(path)) return IsPackPath(inputs, path) || HasEnding(path, ".dat") ? path : "";
   for (const std::string& file : inputs.FilesBelow(path)) {
     if (FolderOf(file) == path && IsManifestName(file)) return file;
   }
@@ -62,7 +46,7 @@ std::unique_ptr<PackSource> PackSource::Open(const InputTree& inputs, const std:
     source->folder_ = FolderOf(path);
     for (const std::string& file : FilesOfPack(inputs, path)) {
       const std::string own = *PathBelow(source->folder_, file);
-      source->spellings_[FoldCase(own)] = own;
+      source->spellings_[FoldPath(own)] = own;
     }
     return source;
   }
@@ -102,7 +86,7 @@ bool PackSource::Holds(const NamedFile& file, Problems& problems) const {
                fmt::format("{} {}; copy the file into the pack", name, unavailable), problems);
   } else if (!unavailable.empty()) {
     problems.Error("unreadable-file", file.named_at, fmt::format("{} {}", name, unavailable));
-  } else if (const auto other = spellings_.find(FoldCase(file.path)); other != spellings_.end()) {
+  } else if (const auto other = spellings_.find(FoldPath(file.path)); other != spellings_.end()) {
     problems.Error(
         "wrong-case", file.named_at,
         fmt::format("{} differs in letter case from the file \"{}\", so only some systems find it; "

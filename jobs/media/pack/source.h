@@ -9,9 +9,6 @@
 
 namespace kiln::art {
 
-// The same for paths that differ only in letter case, in any script.
-std::u32string FoldCase(std::string_view path);
-
 // Whether that file of the tree is a manifest or a packed file.
 bool IsPackPath(const InputTree& inputs, const std::string& path);
 
@@ -47,8 +44,8 @@ class PackSource {
   std::string folder_;
   std::unique_ptr<PackedFile> packed_;
   std::optional<InputTree> unpacked_;
-  // The folder's paths, by FoldCase.
-  std::map<std::u32string, std::string> spellings_;
+  // The folder's paths, by FoldPath.
+  std::map<std::string, std::string> spellings_;
 };
 
 }  // namespace kiln::art

@@ -19,7 +19,7 @@ std::optional<Form> FormOf(const std::string& name) {
                                         {".gif", Form::kGif},
                                         {".png", Form::kPng},
                                         {".exr", Form::kExr}}) {
-    if (AsciiLower(name).ends_with(extension)) return form;
+    if (HasEnding(name, extension)) return form;
   }
   return std::nullopt;
 }

@@ -38,10 +38,10 @@ void CheckWhatIsReplaced(const InputTree& inputs, const std::string& folder,
   std::map<std::string, std::string> names;
   for (const std::string& name : replaced) {
     for (const std::string& file : {OptionsPathOf(folder, name), PicturePathOf(folder, name)})
-      names[AsciiLower(file)] = name;
+      names[FoldPath(file)] = name;
   }
   for (const std::string& file : inputs.FilesBelow(folder)) {
-    const auto found = names.find(AsciiLower(file));
+    const auto found = names.find(FoldPath(file));
     if (found == names.end()) continue;
     const std::string& name = found->second;
     if (StemOf(file) != name) {

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace kiln {
+
+// One of Kiln's programs, which all lie in one folder.
+inline std::filesystem::path SiblingProgram(const std::string& name) {
+  std::error_code error;
+  return std::filesystem::read_symlink("/proc/self/exe", error).parent_path() / name;
+}
+
+}  // namespace kiln
