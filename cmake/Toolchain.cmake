@@ -9,9 +9,22 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 add_compile_options(-ffp-contract=off)
 add_link_options(-Wl,--as-needed)
 
+if(KILN_SANITIZE)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1 -DNDEBUG -D_GLIBCXX_ASSERTIONS -fno-omit-frame-pointer")
+  add_compile_options(-fsanitize=${KILN_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${KILN_SANITIZE})
+endif()
+if(KILN_SANITIZE MATCHES fuzzer)
+  add_compile_options(-fsanitize-coverage-allowlist=${PROJECT_SOURCE_DIR}/tests/fuzz/covered.txt)
+endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 18)
+  # Later versions name some of Abseil's templates otherwise than Debian's libraries do.
+  add_compile_options(-fclang-abi-compat=17)
+endif()
+
 set(KILN_WARNINGS -Wall -Wextra -Wshadow -Wnon-virtual-dtor -Wno-missing-field-initializers)
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
-  # Errors only on the compiler that CI uses, so that a newer one's warnings cannot stop a user's build.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\." AND NOT KILN_SANITIZE)
+  # Errors only in the build that CI makes, so that a newer compiler's warnings cannot stop a user's.
   # GCC 12 reports -Wrestrict inside std::string's own concatenation (GCC bug 105329).
   list(APPEND KILN_WARNINGS -Werror -Wno-restrict)
 endif()

@@ -26,9 +26,9 @@ def family(pid):
             yield from family(child)
 
 
-def peak_mib(command, environment):
+def peak_mib(command, environment, interval=0.01):
     """The most that the process and its children hold at once: (with shared pages counted once, and in each)."""
-    process = subprocess.Popen(command, env=environment, stderr=subprocess.DEVNULL)
+    process = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     peaks = {"Pss:": 0, "Rss:": 0}
     while process.poll() is None:
         with contextlib.suppress(OSError):
@@ -36,5 +36,7 @@ def peak_mib(command, environment):
                     for line in Path(f"/proc/{pid}/smaps_rollup").read_text().splitlines()]
             for name in peaks:
                 peaks[name] = max(peaks[name], sum(int(row[1]) for row in rows if row[0] == name) / 1024)
-        time.sleep(0.01)
+        time.sleep(interval)
+    if process.returncode != 0:
+        raise subprocess.CalledProcessError(process.returncode, command[:3])
     return peaks["Pss:"], peaks["Rss:"]

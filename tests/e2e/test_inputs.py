@@ -1,0 +1,116 @@
+"""Every hand-written format, as people and their editors really save it, gives the bytes that a clean file gives."""
+
+import json
+import os
+import re
+import shutil
+import struct
+import subprocess
+import unicodedata
+import zlib
+from pathlib import Path
+
+import pytest
+from harness import contents, kiln, report, write_tile
+from PIL import Image
+from releases import SAMPLES
+
+HAND_WRITTEN = ["bake.json", "batch.json", "scene.json", "character.json", "effects/effects.json",
+                "effects/catalogue.json", "terrain/World.json", "town/town.json", "sheets/zone_strip.json"]
+
+
+def by_hand(text):
+    """With comments, trailing commas, 4.0 for 4, backslashes in paths, tabs and CRLF."""
+    def with_floats(value):
+        if isinstance(value, dict):
+            return {key: with_floats(each) for key, each in value.items()}
+        if isinstance(value, list):
+            return [with_floats(each) for each in value]
+        return float(value) if type(value) is int else value.replace("/", "\\") if isinstance(value, str) else value
+
+    text = json.dumps(with_floats(json.loads(text)), indent="\t", ensure_ascii=False)
+    text = re.sub(r"\n(\t*[]}])", r", // c'est ça\n\1", text)
+    return f"/* À vérifier */\n{text}\n\n".replace("\n", "\r\n")
+
+
+def results(folder, **options):
+    """The check comes first, as a batch's output would be checked too."""
+    problems = report("check", ".", cwd=folder, **options)["problems"]
+    problems += report("run", "batch.json", "--no-cache", cwd=folder, **options)["problems"]
+    return problems, contents(Path(folder, "out"))
+
+
+@pytest.fixture(scope="module")
+def clean(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("clean")
+    return results(shutil.copytree(SAMPLES, folder / "inputs"),
+                   env=os.environ | {"XDG_CACHE_HOME": str(folder), "KILN_SERVER": ""})
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_windows_saves_in_a_folder_with_accents_under_decimal_commas(clean, encoding, monkeypatch):
+    Path("locales").mkdir()
+    subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", "locales/de_DE.UTF-8"], check=True)
+    monkeypatch.setenv("LOCPATH", str(Path("locales").resolve()))
+    monkeypatch.setenv("LC_ALL", "de_DE.UTF-8")
+    assert subprocess.check_output(["locale", "decimal_point"]) == b",\n"
+    folder = Path(shutil.copytree(SAMPLES, "Mes données (2)/Größe 100% [新]/inputs"))
+    for name in HAND_WRITTEN:
+        (folder / name).write_bytes(by_hand((folder / name).read_text("utf-8")).encode(encoding))
+    problems, files = results(folder)
+    assert problems == clean[0] == []
+    assert [name for name in files | clean[1] if files.get(name) != clean[1].get(name)] == []
+
+
+@pytest.mark.parametrize("name", [*HAND_WRITTEN, "pack/manifest.toml"])
+def test_a_decimal_comma_is_an_error_that_names_its_line(name):
+    file = shutil.copytree(SAMPLES, "inputs") / Path(name)
+    text = file.read_text()
+    number = re.search(r'[:=] -?\d+(\.)\d', text)
+    file.write_text(f"{text[:number.start(1)]},{text[number.end(1):]}")
+    problems = report("check", file, status=1)["problems"]
+    line = text.count("\n", 0, number.start()) + 1
+    assert [each for each in problems if each["file"].endswith(name) and re.match(rf"line {line}\b", each["where"])]
+
+
+@pytest.mark.parametrize("on_disk, written", [("NFD", "Écorce.png"), ("NFC", "éCORCE.PNG"),
+                                              ("NFC", unicodedata.normalize("NFD", "Écorce.png"))])
+def test_a_reference_finds_a_name_that_windows_or_macos_would(on_disk, written):
+    Image.new("RGB", (2, 2), (200, 40, 10)).save(unicodedata.normalize(on_disk, "Écorce.png"))
+    kiln("bake", write_tile("tile.gltf", written), "-o", "out")
+    assert (200, 40, 10, 255) in Image.open("out/tile/albedo.png").getdata()
+
+
+def write_png(path, color_type, bits, rows, *chunks):
+    def chunk(kind, data):
+        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+
+    header = b"IHDR", struct.pack(">IIBBBBB", 2, 1, bits, color_type, 0, 0, 0)
+    parts = [header, *chunks, (b"IDAT", zlib.compress(b"\0" + bytes(rows))), (b"IEND", b"")]
+    Path(path).write_bytes(b"\x89PNG\r\n\x1a\n" + b"".join(chunk(*part) for part in parts))
+
+
+@pytest.mark.parametrize("color_type, bits, row, chunks, texels", [
+    (0, 1, [0b01000000], [], [(0, 0, 0, 255), (255, 255, 255, 255)]),
+    (0, 4, [0x3C], [(b"tRNS", b"\0\3")], [(0, 0, 0, 0), (204, 204, 204, 255)]),
+    (0, 8, [60, 200], [(b"gAMA", b"\0\1\x86\xa0"), (b"iCCP", b"broken")], [(60, 60, 60, 255), (200, 200, 200, 255)]),
+    (0, 16, [0x12, 0xFF, 0x80, 0x80], [], [(19, 19, 19, 255), (128, 128, 128, 255)]),
+    (2, 8, [1, 2, 3, 4, 5, 6], [(b"tRNS", b"\0\4\0\5\0\6")], [(1, 2, 3, 255), (0, 0, 0, 0)]),
+    (3, 2, [0b01000000], [(b"PLTE", bytes([9, 8, 7, 60, 50, 40])), (b"tRNS", b"\x64")],
+     [(60, 50, 40, 255), (9, 8, 7, 100)]),
+    (4, 8, [90, 30, 20, 255], [], [(90, 90, 90, 30), (20, 20, 20, 255)]),
+    (6, 16, [10, 10, 20, 20, 30, 30, 40, 40] * 2, [], [(10, 20, 30, 40)] * 2)])
+def test_every_kind_of_png_is_read_as_stored(color_type, bits, row, chunks, texels):
+    write_png("saved.png", color_type, bits, row, *chunks)
+    write_png("plain.png", 6, 8, sum(texels, ()))
+    # Sixteen bits are compared unrounded.
+    kiln("diff", "plain.png", "saved.png", "--max-error", 0.5)
+    write_png("plain.png", 6, 8, [*texels[0], 99, 99, 99, 255])
+    kiln("diff", "plain.png", "saved.png", "--max-error", 0.5, status=1)
+
+
+def test_an_interlaced_png():
+    Image.effect_noise((13, 11), 80).convert("RGB").save("plain.png")
+    subprocess.run(["ffmpeg", "-v", "error", "-i", "plain.png", "-flags", "+ildct", "laced.png"], check=True)
+    assert Image.open("laced.png").info["interlace"]
+    kiln("diff", "plain.png", "laced.png")

@@ -1,0 +1,192 @@
+// gpu-check DEVICE FRAMES OUT [REFERENCE]
+//
+// Draws a bake, a scene, a gallery page and a town on one device, times them, and leaves a picture of each in
+// OUT. It fails if a second run differs, if the driver has anything to warn of, or if a picture is not close
+// to the one in REFERENCE, which is another device's OUT. It links only render/, to be easy to carry.
+#include <fmt/core.h>
+#include <glad/gl.h>
+
+#include <chrono>
+#include <filesystem>
+#include <fstream>
+#include <map>
+#include <span>
+
+#include "render/gl/device.h"
+#include "render/gl/download.h"
+#include "tests/gpu/subjects.h"
+
+namespace kiln::gpu {
+namespace {
+
+using Path = std::filesystem::path;
+
+// How often the driver has given each.
+std::map<std::string, int> warnings;
+int draw_calls = 0;
+
+// Listens to more than a Device does, such as hints on speed. Notifications only describe what was made.
+void WatchDriver() {
+  glDebugMessageControl(GL_DONT_CARE, GL_DONT_CARE, GL_DONT_CARE, 0, nullptr, GL_TRUE);
+  glDebugMessageControl(GL_DONT_CARE, GL_DONT_CARE, GL_DEBUG_SEVERITY_NOTIFICATION, 0, nullptr, GL_FALSE);
+  const auto report = [](GLenum, GLenum, GLuint, GLenum, GLsizei, const GLchar* text, const void*) {
+    if (++warnings[text] == 1) fmt::print("the driver says: {}\n", text);
+  };
+  glDebugMessageCallback(report, nullptr);
+  static const auto kDraw = glDrawElements;
+  glDrawElements = [](GLenum mode, GLsizei count, GLenum type, const void* indices) {
+    ++draw_calls;
+    kDraw(mode, count, type, indices);
+  };
+}
+
+double Milliseconds() {
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now().time_since_epoch())
+      .count();
+}
+
+template <typename Cell>
+size_t HashOf(const Grid<Cell>& grid) {
+  return std::hash<std::string_view>()(
+      {reinterpret_cast<const char*>(grid.cells.data()), grid.cells.size() * sizeof(Cell)});
+}
+
+struct Take {
+  Image picture;
+  // Of all that was drawn, before any rounding.
+  size_t hash = 0;
+  std::string times;
+};
+
+// Its maps, one below another.
+absl::StatusOr<Take> TakeBake(gl::Device& device) {
+  draw_calls = 0;
+  const double start = Milliseconds();
+  KILN_ASSIGN_OR_RETURN(const Sprite sprite, BakeProp(device));
+  Take take{.times = fmt::format("{:.1f} ms, {} draws", Milliseconds() - start, draw_calls)};
+  std::vector<Rgba>& cells = take.picture.cells;
+  for (const auto map :
+       {&SpriteTexel::albedo, &SpriteTexel::normal, &SpriteTexel::material, &SpriteTexel::emissive}) {
+    for (const SpriteTexel& texel : sprite.texels.cells) cells.push_back(texel.*map);
+  }
+  for (const SpriteTexel& texel : sprite.texels.cells)
+    cells.push_back({static_cast<uint8_t>(texel.height >> 8), static_cast<uint8_t>(texel.height_back >> 8)});
+  take.picture.width = sprite.texels.width;
+  take.picture.height = 5 * sprite.texels.height;
+  take.hash = HashOf(take.picture) + HashOf(sprite.Channel(&SpriteTexel::height));
+  return take;
+}
+
+// Once as Kiln films, and once waiting for each frame, which shows where the time goes.
+absl::StatusOr<std::string> TimeMovie(gl::Device& device, Movie& movie, int frames) {
+  draw_calls = 0;
+  const double start = Milliseconds();
+  KILN_RETURN_IF_ERROR(Film(device, movie, 0, frames, [](const Frame&) { return absl::OkStatus(); }));
+  const double filmed = Milliseconds() - start;
+  const int draws = draw_calls;
+  double issuing = 0;
+  double drawing = 0;
+  double reading = 0;
+  gl::Download download;
+  for (int frame = 0; frame < frames; ++frame) {
+    const double begun = Milliseconds();
+    const gl::Texture& texture = movie.Draw(frame);
+    const double issued = Milliseconds();
+    glFinish();
+    const double drawn = Milliseconds();
+    download.Start(texture, movie.is_developed());
+    movie.is_developed() ? void(download.Finish<Rgba>()) : void(download.Finish());
+    issuing += issued - begun;
+    drawing += drawn - issued;
+    reading += Milliseconds() - drawn;
+  }
+  return fmt::format(
+      "{:.2f} ms and {} draws a frame; in turn, {:.2f} to issue, {:.2f} to wait and {:.2f} to read",
+      filmed / frames, draws / frames, issuing / frames, drawing / frames, reading / frames);
+}
+
+absl::StatusOr<Take> TakeMovie(gl::Device& device, decltype(&ShowScene) show, int frames) {
+  constexpr int kFirst = 36;
+  Take take;
+  const Viewer viewer = [&](Movie& movie) -> absl::Status {
+    KILN_RETURN_IF_ERROR(Film(device, movie, kFirst, frames, [&](const Frame& frame) {
+      if (take.picture.cells.empty()) take.picture = Develop(frame);
+      take.hash = 31 * take.hash + HashOf(frame.texels) + HashOf(frame.developed);
+      return absl::OkStatus();
+    }));
+    KILN_ASSIGN_OR_RETURN(take.times, TimeMovie(device, movie, frames));
+    return absl::OkStatus();
+  };
+  KILN_RETURN_IF_ERROR(show(device, viewer));
+  return take;
+}
+
+std::string PpmOf(const Image& picture) {
+  std::string bytes = fmt::format("P6 {} {} 255\n", picture.width, picture.height);
+  for (const Rgba& texel : picture.cells) bytes.insert(bytes.end(), &texel.r, &texel.a);
+  return bytes;
+}
+
+// By the tolerances of the effects' golden images.
+bool IsClose(const std::string& ppm, const Path& reference) {
+  std::ifstream file(reference, std::ios::binary);
+  const std::string other(std::istreambuf_iterator<char>(file), {});
+  const size_t start = ppm.find('\n') + 1;
+  if (other.size() != ppm.size() || other.compare(0, start, ppm, 0, start) != 0) {
+    fmt::print("  {} is missing or of another size\n", reference.string());
+    return false;
+  }
+  double sum = 0;
+  double far = 0;
+  for (size_t at = start; at < ppm.size(); at += 3) {
+    int error = 0;
+    for (size_t i = at; i < at + 3; ++i)
+      error = std::max(error, std::abs(static_cast<uint8_t>(ppm[i]) - static_cast<uint8_t>(other[i])));
+    sum += error;
+    far += error > 8 ? 1 : 0;
+  }
+  const double pixels = static_cast<double>(ppm.size() - start) / 3;
+  fmt::print("  off by {:.3f} levels on average, and {:.3f}% of pixels by more than 8\n", sum / pixels,
+             100 * far / pixels);
+  return sum / pixels < 0.5 && far / pixels < 0.005;
+}
+
+absl::StatusOr<bool> Check(std::span<char*> arguments) {
+  KILN_RETURN_IF_ERROR(
+      Require((arguments.size() == 3 || arguments.size() == 4) && std::atoi(arguments[1]) > 0,
+              "usage: gpu-check software|gpu|N FRAMES OUT [REFERENCE]"));
+  KILN_ASSIGN_OR_RETURN(const auto device, gl::Device::Open(arguments[0]));
+  fmt::print("{}, OpenGL {}\n", device->info().renderer, device->info().version);
+  WatchDriver();
+  const int frames = std::atoi(arguments[1]);
+  std::filesystem::create_directories(arguments[2]);
+  bool is_sound = true;
+  const std::array<std::pair<std::string, decltype(&ShowScene)>, 4> subjects = {
+      {{"bake", nullptr}, {"scene", ShowScene}, {"gallery", ShowGalleryPage}, {"town", ShowTown}}};
+  for (const auto& [name, show] : subjects) {
+    std::array<Take, 2> takes;
+    for (Take& take : takes) {
+      KILN_ASSIGN_OR_RETURN(take, show == nullptr ? TakeBake(*device) : TakeMovie(*device, show, frames));
+    }
+    const bool repeats = takes[0].hash == takes[1].hash;
+    fmt::print("{}: {}\n  hash {:016x}, {}\n", name, takes[1].times, takes[0].hash,
+               repeats ? "twice" : "and then ANOTHER");
+    const std::string ppm = PpmOf(takes[0].picture);
+    const bool is_written =
+        (std::ofstream(Path(arguments[2]) / (name + ".ppm"), std::ios::binary) << ppm << std::flush).good();
+    const bool is_close = arguments.size() == 3 || IsClose(ppm, Path(arguments[3]) / (name + ".ppm"));
+    is_sound = is_sound && repeats && is_written && is_close;
+  }
+  for (const auto& [text, count] : warnings) fmt::print("{} times: {}\n", count, text);
+  fmt::print("{} kinds of warning from the driver\n", warnings.size());
+  return is_sound && warnings.empty();
+}
+
+}  // namespace
+}  // namespace kiln::gpu
+
+int main(int argc, char** argv) {
+  const absl::StatusOr<bool> passed = kiln::gpu::Check({argv + 1, argv + argc});
+  fmt::print("{}\n", !passed.ok() ? kiln::MessageOf(passed.status()) : *passed ? "passed" : "FAILED");
+  return passed.value_or(false) ? 0 : 1;
+}

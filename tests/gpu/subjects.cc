@@ -1,0 +1,147 @@
+#include "tests/gpu/subjects.h"
+
+#include <deque>
+
+#include "render/bake/sprite_set.h"
+#include "render/effects/shape.h"
+#include "render/effects/vignette.h"
+#include "render/geometry/pose.h"
+#include "render/painted/ground_map.h"
+#include "render/painted/town_movie.h"
+#include "render/scene/scene_movie.h"
+#include "render/stage/character.h"
+#include "render/stage/toon_movie.h"
+#include "tests/support/solids.h"
+
+namespace kiln::gpu {
+namespace {
+
+// Waves from one colour to the other and back, four times across.
+std::shared_ptr<Image> Weave(Rgba low, Rgba high, int side = 128) {
+  auto image = std::make_shared<Image>(side, side);
+  const double step = 8 * std::numbers::pi / side;
+  for (int y = 0; y < side; ++y) {
+    for (int x = 0; x < side; ++x) {
+      const double share = (1 + std::sin(x * step) * std::sin(y * step)) / 2;
+      const auto mix = [&](uint8_t a, uint8_t b) { return static_cast<uint8_t>(std::lerp(a, b, share)); };
+      image->at(x, y) = {mix(low.r, high.r), mix(low.g, high.g), mix(low.b, high.b), mix(low.a, high.a)};
+    }
+  }
+  return image;
+}
+
+Material Painted(Rgba low, Rgba high) {
+  Material material{.metallic = 0, .roughness = 0.6F};
+  material.maps[kBaseMap].image = Weave(low, high);
+  return material;
+}
+
+Model Prop() {
+  Material wood = Painted({120, 70, 40, 255}, {210, 160, 100, 255});
+  wood.maps[kNormalMap].image = Weave({90, 128, 245, 255}, {166, 128, 245, 255});
+  Material flag = Painted({200, 30, 30, 0}, {230, 60, 50, 255});
+  flag.alpha_cutoff = 0.25F;
+  std::vector<Primitive> parts = Cuboid({-0.5, 0, -0.5}, {0.5, 0.9, 0.5});
+  parts.push_back(Quad({0.1, 0.9, 0}, {0.9, 0, 0}, {0, 1.1, 0}, 1));
+  parts.emplace_back(Sphere({-0.2, 1.25, 0}, 0.35F, 32)).material = 2;
+  return ModelOf(std::move(parts),
+                 {wood, flag, {.base_color = {0.2, 0.5, 0.9, 1}, .emissive = {0, 0.2, 0.5}}});
+}
+
+absl::StatusOr<Sprite> Bake(gl::Device& device, const Model& model, const BakeOptions& options) {
+  KILN_ASSIGN_OR_RETURN(const auto set,
+                        BakeSet(device, 1, [&](int) { return PoseAtRest(model); }, {options}));
+  return set.front().sprite;
+}
+
+// A snowman of about as many triangles as Kiln's own characters, which hops as it casts or flinches.
+std::shared_ptr<const Character> Snowman(glm::vec3 color) {
+  const Clip hop{.curves = {{.times = {0, 0.5, 1}, .values = {0, 0, 0, 0, 0.4, 0, 0, 0, 0}}}};
+  return std::make_shared<Character>(
+      ModelOf({Sphere({0, 0.5, 0}, 0.5F, 12), Sphere({0, 1.15, 0}, 0.35F, 12), Sphere({0, 1.6, 0}, 0.2F, 12)},
+              {{.base_color = {color, 1}}}),
+      glm::dmat4(1), std::map<std::string, Action>{{"cast", {hop, 0.5}}, {"flinch", {hop}}});
+}
+
+painted::Town Village() {
+  using painted::Region;
+  using painted::Shape;
+  painted::Town town{.pictures = {Weave({150, 90, 60, 255}, {240, 220, 180, 255}, 512),
+                                  Weave({70, 120, 60, 255}, {120, 160, 80, 255}),
+                                  Weave({30, 80, 40, 0}, {70, 140, 60, 255}, 256)}};
+  town.terrain.landforms = {{.bumps = 0.5}, {.region = {Region::kRect, {{-60, 12}, {60, 16}}}, .level = -2}};
+  town.terrain.layers = {{.tile = 1}};
+  for (int i = 0; i < 12; ++i) {
+    const double x = 9.0 * i - 50;
+    town.structures.push_back(
+        {.painting = 0,
+         .stand = {{x, -6 - 5 * (i % 2)}},
+         .solids = {{.size = {6, 4, 5}}, {.shape = Shape::kGable, .size = {6, 2, 5}, .at = {0, 4, 0}}}});
+    town.structures.push_back({.painting = 2,
+                               .stand = {{x + 4, 5}},
+                               .solids = {{.shape = Shape::kFlat, .size = {3, 4, 1}}},
+                               .is_prop = true});
+  }
+  town.waters = {{.at = {0, -1, 14}, .size = {120, 12}, .tip = 0, .color = {60, 110, 190, 255}}};
+  town.cards = {{.at = {0, 4, -14}, .size = {40, 10}}};
+  town.traveller = {.painting = 0, .poses = 1, .route = {{{-20, 0}}, {{30, 0}}}};
+  return town;
+}
+
+}  // namespace
+
+absl::StatusOr<Sprite> BakeProp(gl::Device& device) {
+  return Bake(device, Prop(), {.frames = 8, .back_mode = BackMode::kPeel});
+}
+
+absl::Status ShowScene(gl::Device& device, const Viewer& viewer) {
+  KILN_ASSIGN_OR_RETURN(const Sprite prop, BakeProp(device));
+  KILN_ASSIGN_OR_RETURN(const Sprite grass,
+                        Bake(device, ModelOf({Floor(1)}, {Painted({70, 120, 60, 255}, {120, 160, 80, 255})}),
+                             {.ground = true}));
+  Scene scene{.hour = 22, .camera = {.circle = 2}, .figures = {{{{prop}}}, {{{grass}}}}, .ground = {{1}}};
+  for (int i = 0; i < 200; ++i) {
+    const int row = i / 14;
+    scene.placements.push_back({.route = {{{2.5 * (i % 14) - 17, 2.5 * row - 17, 0}}}, .bearing = 45.0 * i});
+  }
+  for (int i = 0; i < 8; ++i) {
+    const glm::dvec3 place(7 * std::cos(i), 7 * std::sin(i), 2.2);
+    scene.lamps.push_back({.route = {.points = {place}, .circle = 1.5 * (i % 2)}});
+  }
+  KILN_ASSIGN_OR_RETURN(const auto movie, NewSceneMovie(device, scene, {}));
+  return viewer(*movie);
+}
+
+absl::Status ShowGalleryPage(gl::Device& device, const Viewer& viewer) {
+  constexpr Palette kFire = {{{1, 0.9, 0.6}, {1, 0.6, 0.2}, {0.8, 0.25, 0.04}, {0.4, 0.07, 0.03}}};
+  const auto caster = Snowman({0.2, 0.3, 0.7});
+  const auto target = Snowman({0.6, 0.6, 0.5});
+  const Setting setting{.hour = 19};
+  std::deque<Vignette> vignettes;
+  std::vector<Panel> panels;
+  for (size_t cell = 0; cell < 9; ++cell) {
+    Effect effect{.palette = kFire, .lights = {{.cue = {.height = 1, .life = 2}}}};
+    for (size_t i = cell; i < AllShapes().size(); i += 9)
+      effect.layers.emplace_back(AllShapes()[i].NewLayer()).cue.life = 2;
+    vignettes.emplace_back(
+        Performance{
+            .effect = effect, .staging = {.targets = 2}, .caster = caster, .target = target, .room = {7, 3}},
+        static_cast<float>(1 / setting.projection.px_per_unit));
+    panels.push_back({&vignettes.back()});
+  }
+  KILN_ASSIGN_OR_RETURN(const auto movie, NewToonMovie(device, panels, {3, 3}, {}, setting));
+  return viewer(*movie);
+}
+
+absl::Status ShowTown(gl::Device& device, const Viewer& viewer) {
+  const painted::Town town = Village();
+  const painted::Set set(town);
+  const painted::Journey journey(set);
+  KILN_ASSIGN_OR_RETURN(Image ground,
+                        BakeGroundMap(town, set.heights, [](double) { return absl::OkStatus(); }));
+  KILN_ASSIGN_OR_RETURN(const auto movie, NewTownMovie(device, set, std::move(ground), journey,
+                                                       {.reveal = {0}}, {{1280, 720}}));
+  return viewer(*movie);
+}
+
+}  // namespace kiln::gpu

@@ -1,0 +1,23 @@
+// What the check draws: a job of each kind and of its usual size, built in code so that no reader is needed.
+#pragma once
+
+#include <functional>
+
+#include "render/bake/sprite.h"
+#include "render/stage/movie.h"
+
+namespace kiln::gpu {
+
+// Passes a movie, which lasts only as long as the call, to whoever films it.
+using Viewer = std::function<absl::Status(Movie&)>;
+
+// A mapped, cut-out and glowing prop in eight facings.
+absl::StatusOr<Sprite> BakeProp(gl::Device& device);
+// 200 sprites by night, under eight lamps that cast shadows.
+absl::Status ShowScene(gl::Device& device, const Viewer& viewer);
+// Nine vignettes, which between them play every shape.
+absl::Status ShowGalleryPage(gl::Device& device, const Viewer& viewer);
+// A walk past houses and water, at 1280x720.
+absl::Status ShowTown(gl::Device& device, const Viewer& viewer);
+
+}  // namespace kiln::gpu
