@@ -77,7 +77,7 @@ RC_GTEST_PROP(Heightmap, ADamagedByteGivesHeightsOrAnError, (uint8_t byte)) {
   Problems problems;
   const std::optional<Heightmap> read = ReadHeightmap(bytes, "land", std::nullopt, problems);
   RC_ASSERT(read.has_value() != problems.has_errors());
-  RC_ASSERT(!read || std::ssize(read->values.cells) == int64_t{read->values.width} * read->values.height);
+  if (read) RC_ASSERT(std::ssize(read->values.cells) == int64_t{read->values.width} * read->values.height);
 }
 
 TEST(Heightmap, RefusesAClaimedSizeBeforeAllocating) {

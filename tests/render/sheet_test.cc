@@ -123,8 +123,8 @@ TEST(SheetTest, OneRowNeverTurns) {
 }
 
 TEST(SheetTest, LoopsOrEndsAndBringsItsCompanions) {
-  const Sheet once = Numbered({.frames = 4, .fps = 10});
-  Sheet loop = Numbered({.frames = 3, .fps = 5, .loop = true});
+  const Sheet once = Numbered({.frames = 4, .fps = 10, .size = {2, 2}});
+  Sheet loop = Numbered({.frames = 3, .fps = 5, .size = {2, 2}, .loop = true});
   loop.companions = {&once};
   const auto frames_at = [&](double seconds) {
     std::vector<SheetQuad> quads;
