@@ -29,8 +29,8 @@ kiln_library(kiln_media
     absl::strings PNG::PNG PkgConfig::Deflate PkgConfig::Tiff PkgConfig::Webp GIF::GIF PkgConfig::Libav
     PkgConfig::Assimp PkgConfig::Draco meshoptimizer::meshoptimizer ZLIB::ZLIB PkgConfig::Zstd kiln_parallel)
 set_source_files_properties(picture.cc PROPERTIES COMPILE_DEFINITIONS KILN_OPENIMAGEIO_VERSION="${OpenImageIO_VERSION}")
-# Lets the compiler vectorise its loops.
-set_source_files_properties(png.cc PROPERTIES COMPILE_OPTIONS -O3)
+# Lets the compiler vectorise their loops.
+set_source_files_properties(png.cc recording/planes.cc PROPERTIES COMPILE_OPTIONS -O3)
 
 add_library(kiln-pictures MODULE)
 kiln_configure(kiln-pictures SOURCES picture_module.cc PRIVATE PkgConfig::OpenImageIO fmt::fmt)

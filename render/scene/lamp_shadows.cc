@@ -4,9 +4,12 @@
 #include <glm/geometric.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 #include <numeric>
+
+#include "base/parallel.h"
 
 namespace kiln {
 namespace {
@@ -45,6 +48,14 @@ class LineWriter {
   int end_ = 0;
 };
 
+// The solid texels on a stretch of a line.
+struct Crossings {
+  static constexpr int kMost = 128;
+
+  std::array<float, kMost> along, back, front;
+  std::array<int, kMost> first_bin, last_bin;
+};
+
 // Walks a lamp's lines over one sprite. The lines end evenly along the four sides of a square about the lamp,
 // and distance is counted along the axis that leads to the side.
 class Caster {
@@ -79,8 +90,8 @@ class Caster {
       stride[1 - axis] = (static_cast<float>(line) + 0.5F) / (kLinesPerSide / 2.0F) - 1;
       const float enter = low / stride[1 - axis];
       const float leave = high / stride[1 - axis];
-      Walk(stride, std::clamp(std::min(enter, leave), near, far),
-           std::clamp(std::max(enter, leave), near, far),
+      Walk(stride, static_cast<int>(std::clamp(std::min(enter, leave), near, far)),
+           static_cast<int>(std::clamp(std::max(enter, leave), near, far)),
            LineWriter(&map.at(0, side * kLinesPerSide + line)));
     }
   }
@@ -93,21 +104,42 @@ class Caster {
     return glm::length(glm::vec3(offset.x, offset.y + rise, rise)) <= clearance_;
   }
 
-  void Walk(glm::vec2 stride, float near, float far, LineWriter line) const {
-    for (int distance = static_cast<int>(near), last = static_cast<int>(far); distance <= last; ++distance) {
+  // In three loops, so that the first has no branch to mispredict and the second is vectorised.
+  void Walk(glm::vec2 stride, int near, int far, LineWriter line) const {
+    Crossings crossed;
+    for (int start = near; start <= far; start += Crossings::kMost) {
+      const int count = FindSolids(stride, start, std::min(start + Crossings::kMost - 1, far), crossed);
+      for (int i = 0; i < count; ++i) {
+        // Above the lamp, in texels. A little more at the back closes the seams of an open surface.
+        const float back = crossed.back[i] = foot_ + crossed.back[i] * px_per_unit_ - 0.5F;
+        const float front = crossed.front[i] = foot_ + crossed.front[i] * px_per_unit_;
+        crossed.first_bin[i] = BinOf(back, crossed.along[i] + std::copysign(0.5F, back));
+        crossed.last_bin[i] = BinOf(front, crossed.along[i] - std::copysign(0.5F, front));
+      }
+      for (int i = 0; i < count; ++i) {
+        const float along = crossed.along[i];
+        if (along <= 2 * clearance_ && IsNearLamp(stride * along, crossed.back[i], crossed.front[i]))
+          continue;
+        line.Block(crossed.first_bin[i], crossed.last_bin[i] + 1, static_cast<uint16_t>(along));
+      }
+    }
+  }
+
+  // Returns how many there are.
+  int FindSolids(glm::vec2 stride, int first, int last, Crossings& crossed) const {
+    int count = 0;
+    for (int distance = first; distance <= last; ++distance) {
       const auto along = static_cast<float>(distance);
       const glm::vec2 at = lamp_ + stride * along;
       const glm::ivec2 texel(at);
       if (at.x < 0 || at.y < 0 || texel.x >= solids_.width || texel.y >= solids_.height) continue;
       const Solid solid = solids_.at(texel.x, texel.y);
-      if (solid.empty()) continue;
-      // Above the lamp, in texels. A little more at the back closes the seams of an open surface.
-      const float back = foot_ + solid.back * px_per_unit_ - 0.5F;
-      const float front = foot_ + solid.front * px_per_unit_;
-      if (along <= 2 * clearance_ && IsNearLamp(at - lamp_, back, front)) continue;
-      line.Block(BinOf(back, along + std::copysign(0.5F, back)),
-                 BinOf(front, along - std::copysign(0.5F, front)) + 1, distance);
+      crossed.along[count] = along;
+      crossed.back[count] = solid.back;
+      crossed.front[count] = solid.front;
+      count += solid.empty() ? 0 : 1;
     }
+    return count;
   }
 
   const Grid<Solid>& solids_;
@@ -148,10 +180,11 @@ std::vector<Piece> LampShadows::CastersOf(const Light& light, const Moment& mome
 }
 
 void LampShadows::Cast(const Light& light, std::span<const Piece> casters, Grid<uint16_t>& map) const {
-  for (const Piece& piece : casters) {
-    const Caster caster(piece, *light.lamp, light.position, projection_);
-    for (int side = 0; side < 4; ++side) caster.Cast(side, map);
-  }
+  // Each side has lines of its own.
+  ParallelFor(4, [&](int side) {
+    for (const Piece& piece : casters)
+      Caster(piece, *light.lamp, light.position, projection_).Cast(side, map);
+  });
 }
 
 void LampShadows::UpdateLayer(int index, const Light& light, const Moment& moment) {

@@ -2,6 +2,8 @@
 
 #include <glm/common.hpp>
 
+#include <algorithm>
+
 #include "render/color.h"
 #include "render/stage/label.h"
 
@@ -53,12 +55,11 @@ void DrawCaption(const Caption& caption, Image& picture) {
 Image Develop(const Frame& frame) {
   if (!frame.developed.cells.empty()) return frame.developed;
   Image picture(frame.texels.width, frame.texels.height);
-  for (size_t i = 0; i < picture.cells.size(); ++i) {
-    const glm::vec4& texel = frame.texels.cells[i];
-    picture.cells[i] = frame.is_data  ? DevelopData(texel)
-                       : texel.a >= 1 ? EncodeSrgb(ToneMap(texel))
-                                      : DevelopTranslucent(texel);
-  }
+  std::ranges::transform(frame.texels.cells, picture.cells.begin(),
+                         [is_data = frame.is_data](const glm::vec4& texel) {
+                           if (is_data) return DevelopData(texel);
+                           return texel.a >= 1 ? EncodeSrgb(ToneMap(texel)) : DevelopTranslucent(texel);
+                         });
   for (const Caption& caption : frame.captions) DrawCaption(caption, picture);
   return picture;
 }

@@ -5,7 +5,10 @@ extern "C" {
 #include <libswscale/swscale.h>
 }
 
+#include <algorithm>
 #include <cstring>
+#include <functional>
+#include <span>
 #include <vector>
 
 #include "base/numbers.h"
@@ -13,52 +16,72 @@ extern "C" {
 namespace kiln {
 namespace {
 
+// Repeats each of a row's texels `zoom` times, and then the last until the pixels are full.
+template <typename Pixel, typename Zoom>
+void StretchBy(Zoom zoom, std::span<const Pixel> texels, std::span<Pixel> pixels) {
+  Pixel* __restrict out = pixels.data();
+  for (const Pixel texel : texels) {
+    for (int i = 0; i < zoom; ++i) *out++ = texel;
+  }
+  std::fill(out, pixels.data() + pixels.size(), texels.back());
+}
+
+// With the usual zooms as constants, whose loops the compiler unrolls.
+template <typename Pixel, int kZoom = 4>
+void Stretch(int zoom, std::span<const Pixel> texels, std::span<Pixel> pixels) {
+  if constexpr (kZoom == 0) {
+    StretchBy(zoom, texels, pixels);
+  } else {
+    zoom == kZoom ? StretchBy(std::integral_constant<int, kZoom>(), texels, pixels)
+                  : Stretch<Pixel, kZoom - 1>(zoom, texels, pixels);
+  }
+}
+
 // Copies one channel from texels to pixels. A subsampled pixel is the mean of the four that it stands for.
 class Enlarger {
  public:
   Enlarger(const Image& picture, int zoom, const AVFrame& frame)
-      : columns_(Sources(picture.width, zoom, frame.width)),
-        rows_(Sources(picture.height, zoom, frame.height)),
+      : columns_(picture.width),
+        rows_(picture.height),
+        zoom_(zoom),
         width_(frame.width),
         height_(frame.height) {}
 
   // `texel_at(x, y)` gives the channel.
   template <typename Pixel, typename Source>
   void Copy(const Source& texel_at, uint8_t* plane, int stride) const {
+    std::vector<Pixel> texels(columns_);
     for (int y = 0; y < height_; ++y, plane += stride) {
-      if (y > 0 && rows_[y] == rows_[y - 1]) {
+      if (y > 0 && RowOf(y) == RowOf(y - 1)) {
         std::memcpy(plane, plane - stride, width_ * sizeof(Pixel));
         continue;
       }
-      auto* __restrict pixels = reinterpret_cast<Pixel*>(plane);
-      for (int x = 0; x < width_; ++x) pixels[x] = texel_at(columns_[x], rows_[y]);
+      Pixel* __restrict row = texels.data();
+      for (int x = 0, source = RowOf(y); x < std::ssize(texels); ++x) row[x] = texel_at(x, source);
+      Stretch<Pixel>(zoom_, texels, {reinterpret_cast<Pixel*>(plane), static_cast<size_t>(width_)});
     }
   }
 
   void Subsample(const Gray8Image& texels, uint8_t* plane, int stride) const {
     const int width = CeilDivide(width_, 2);
+    std::vector<uint16_t> sums(columns_);
+    std::vector<uint16_t> stretched(2 * static_cast<size_t>(width));
     for (int y = 0; y < height_; y += 2, plane += stride) {
-      const uint8_t* above = &texels.at(0, rows_[y]);
-      const uint8_t* below = &texels.at(0, rows_[y + 1]);
+      const uint8_t* above = &texels.at(0, RowOf(y));
+      std::transform(above, above + columns_, &texels.at(0, RowOf(y + 1)), sums.begin(), std::plus());
+      Stretch<uint16_t>(zoom_, sums, stretched);
+      const uint16_t* pairs = stretched.data();
       uint8_t* __restrict pixels = plane;
-      for (int x = 0; x < width; ++x) {
-        const int left = columns_[2 * x];
-        const int right = columns_[2 * x + 1];
-        pixels[x] = (above[left] + above[right] + below[left] + below[right] + 2) / 4;
-      }
+      for (int x = 0; x < width; ++x) pixels[x] = (pairs[2 * x] + pairs[2 * x + 1] + 2) / 4;
     }
   }
 
  private:
-  // The texel under each pixel, and under one more.
-  static std::vector<int> Sources(int texels, int zoom, int pixels) {
-    std::vector<int> sources(pixels + 1);
-    for (int i = 0; i <= pixels; ++i) sources[i] = std::min(i / zoom, texels - 1);
-    return sources;
-  }
+  int RowOf(int y) const { return std::min(y / zoom_, rows_ - 1); }
 
-  std::vector<int> columns_;
-  std::vector<int> rows_;
+  int columns_;
+  int rows_;
+  int zoom_;
   int width_;
   int height_;
 };
