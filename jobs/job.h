@@ -37,7 +37,7 @@ class Context : NonCopyable {
   // Adds to a figure of the job's `stats`.
   virtual void Count(const std::string& name, double amount) = 0;
   virtual Problems& problems() = 0;
-  // The most threads to use. It must not change the output.
+  // The most threads to use, which ParallelFor keeps to. It must not change the output.
   virtual int threads() const = 0;
   // The device that the job asked for, current on the calling thread.
   virtual absl::StatusOr<gl::Device*> OpenDevice() = 0;

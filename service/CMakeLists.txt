@@ -48,7 +48,7 @@ kiln_library(kiln_service_web
 kiln_library(kiln_service_job_host
   SOURCES worker/job_host.cc
   PUBLIC kiln_service_process kiln_jobs_runner
-  PRIVATE kiln_media PkgConfig::Highway)
+  PRIVATE kiln_media kiln_parallel PkgConfig::Highway)
 
 file(GLOB completions ../packaging/completion/*)
 kiln_embed(kiln_completions service/cli/completion_scripts.h CompletionScript ${completions})

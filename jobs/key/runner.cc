@@ -3,7 +3,6 @@
 
 #include <map>
 
-#include "base/parallel.h"
 #include "base/tree_path.h"
 #include "jobs/job.h"
 #include "jobs/key/formats.h"
@@ -147,8 +146,7 @@ class KeyRunner : public TypedRunner<Job, Task> {
       return absl::OkStatus();
     }
     KILN_RETURN_IF_ERROR(context.Advance(0.2));
-    WithThreads(context.threads(),
-                [&] { picture = Cutter(task, problems).Cut(*std::move(picture), !IsPng(*bytes)); });
+    picture = Cutter(task, problems).Cut(*std::move(picture), !IsPng(*bytes));
     if (problems.has_errors()) return absl::OkStatus();
     KILN_RETURN_IF_ERROR(context.Advance(0.6));
     context.Count("pictures", 1);

@@ -1,5 +1,4 @@
 // Makes a pack's pictures, and gives `kiln check` its rules for packs.
-#include "base/parallel.h"
 #include "base/text.h"
 #include "base/tree_path.h"
 #include "jobs/media/pack/opened_pack.h"
@@ -22,11 +21,9 @@ absl::Status MakePictures(const v1::PackTask::Pictures& task, const InputTree& i
                           DecodePicture(inputs.Read(recipe->paths[map], context.problems()).value_or("")));
     KILN_RETURN_IF_ERROR(context.Advance(0));
   }
-  absl::StatusOr<std::string> record;
-  WithThreads(context.threads(), [&] {
-    record = MakeRecord(*recipe, std::move(sources), {task.width(), task.height()},
-                        [&](double done) { return context.Advance(done); });
-  });
+  const absl::StatusOr<std::string> record =
+      MakeRecord(*recipe, std::move(sources), {task.width(), task.height()},
+                 [&](double done) { return context.Advance(done); });
   // A block has a byte for each texel.
   if (record.ok()) context.Count("texels", static_cast<double>(record->size()));
   return outputs.WriteEncoded(kRecordFile, record);

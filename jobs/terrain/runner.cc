@@ -236,10 +236,7 @@ class TerrainRunner : public TypedRunner<Job, v1::TerrainTask> {
     if (!instructions.ok()) return absl::InternalError("KILN_SIMD " + MessageOf(instructions.status()));
     context.Log(fmt::format("{0}x{0} vertices, with {1} instructions on {2}", world->site.side, *instructions,
                             CountOf(context.threads(), "thread")));
-    absl::Status status;
-    WithThreads(context.threads(),
-                [&] { status = Build(task.job(), *world, inputs, context).Run(task.hand_over(), outputs); });
-    return status;
+    return Build(task.job(), *world, inputs, context).Run(task.hand_over(), outputs);
   }
 
   std::vector<Validator> Validators() const override {

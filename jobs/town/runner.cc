@@ -1,7 +1,6 @@
 // Gives the recording, the guides and the export a task each.
 #include <fmt/core.h>
 
-#include "base/parallel.h"
 #include "base/text.h"
 #include "base/tree_path.h"
 #include "jobs/media/picture.h"
@@ -136,9 +135,7 @@ class TownRunner : public TypedRunner<Job, v1::TownTask> {
 
   absl::Status Run(const v1::TownTask& task, const InputTree& inputs, Context& context,
                    OutputTree& outputs) override {
-    absl::Status status;
-    WithThreads(context.threads(), [&] { status = RunTask(task.job(), inputs, context, outputs); });
-    return status;
+    return RunTask(task.job(), inputs, context, outputs);
   }
 
   bool Draws() const override { return true; }

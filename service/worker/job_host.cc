@@ -13,6 +13,7 @@
 #include <thread>
 
 #include "base/build_info.h"
+#include "base/parallel.h"
 #include "base/text.h"
 #include "jobs/media/codecs.h"
 #include "jobs/media/recording/parts.h"
@@ -170,7 +171,9 @@ v1::TaskResult RunTask(const JobRunners& runners, const internal::RunTask& reque
   OutputTree outputs(request.output_folder());
   TaskContext context(process, request, result);
 
-  absl::Status status = Execute(runners, task, inputs, context, *result.mutable_plan(), outputs);
+  absl::Status status;
+  WithThreads(task.threads(),
+              [&] { status = Execute(runners, task, inputs, context, *result.mutable_plan(), outputs); });
   status.Update(inputs.fault());
   if (!status.ok()) {
     result.set_outcome(v1::TaskResult::OUTCOME_FAULT);

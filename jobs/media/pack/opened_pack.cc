@@ -94,12 +94,10 @@ class Opener {
       if (unread.has_errors()) facts.fault = "cannot be read: " + unread.list()[0].message;
       if (std::ssize(batch) < std::min(context_.threads(), kMostPicturesAtOnce) && path != *paths.rbegin())
         continue;
-      WithThreads(context_.threads(), [&] {
-        ParallelFor(static_cast<int>(batch.size()), [&](int i) {
-          const absl::StatusOr<Image> picture = DecodeSoundPng(batch[i].second);
-          *batch[i].first =
-              picture.ok() ? PictureFacts::Of(*picture) : PictureFacts{MessageOf(picture.status())};
-        });
+      ParallelFor(static_cast<int>(batch.size()), [&](int i) {
+        const absl::StatusOr<Image> picture = DecodeSoundPng(batch[i].second);
+        *batch[i].first =
+            picture.ok() ? PictureFacts::Of(*picture) : PictureFacts{MessageOf(picture.status())};
       });
       batch.clear();
       KILN_RETURN_IF_ERROR(context_.Advance(0.5 + 0.5 * static_cast<double>(pack_.pictures.size()) /
