@@ -103,7 +103,7 @@ def town(count):
     places = grid(count, 6)
     edit("town/town.json", terrain={"size": [2 * abs(places[0][0]) + 20] * 2}, walkable=[], obstacles=[],
          structures=[hut | {"name": f"hut{i}", "at": [x + 3, z + 4]} for i, (x, z) in enumerate(places)],
-         props=[{"painting": "bush.webp", "at": [[x, z + 4] for x, z in places]}])
+         props=[{"painting": "bush.webp", "height": 1, "at": [[x, z + 4] for x, z in places]}])
     return ["town", "town/town.json", "--record", "out.mp4", "--size", "640x360", "--seconds", 1]
 
 
