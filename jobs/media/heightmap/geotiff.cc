@@ -99,7 +99,8 @@ absl::StatusOr<Heightmap> DecodeGeoTiff(std::string_view bytes) {
       GeoKey(keys, kGroundUnits) == kFoot || GeoKey(keys, kGroundUnits) == kSurveyFoot;
   const std::optional<double> stated_unit = MetresPerUnit(metadata, keys);
   heightmap.may_be_feet = ground_in_feet && !stated_unit;
-  if (!cell.empty() && GeoKey(keys, kModelType) == kProjected) {
+  const bool has_cell = !cell.empty() && std::isfinite(static_cast<float>(std::hypot(cell[0], cell[1])));
+  if (has_cell && GeoKey(keys, kModelType) == kProjected) {
     const double metres = ground_in_feet ? 0.3048 : stated_unit.value_or(1);
     heightmap.cell_width = std::abs(cell[0]) * metres;
     heightmap.cell_height = std::abs(cell[1]) * metres;
