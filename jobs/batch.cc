@@ -105,7 +105,7 @@ class BatchReader {
 
   // Replaces each {name} with that job's folder, and has `job` wait for it.
   std::string Expand(const JsonNode& node, BatchJob& job) const {
-    std::string text(node.Text());
+    std::string text(ReadPath(node));
     for (size_t open = text.find('{'), close = 0;
          open != std::string::npos && (close = text.find('}', open)) != std::string::npos;
          open = text.find('{', close)) {

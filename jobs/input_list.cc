@@ -8,6 +8,7 @@
 #include "base/tree_path.h"
 #include "jobs/limits.h"
 #include "jobs/references.h"
+#include "jobs/spelling.h"
 
 namespace kiln {
 namespace {
@@ -17,25 +18,6 @@ namespace fs = std::filesystem;
 bool Exists(const Path& path) {
   std::error_code error;
   return fs::status(path, error).type() != fs::file_type::not_found;
-}
-
-// Files made on Windows or macOS often name their pictures in the wrong case, or with accents of another
-// form.
-std::optional<Path> FindIgnoringCase(Path folder, const Path& relative) {
-  for (const Path& part : relative) {
-    if (Exists(folder / part)) {
-      folder /= part;
-      continue;
-    }
-    std::vector<Path> matches;
-    std::error_code error;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
-      if (FoldPath(entry.path().filename().native()) == FoldPath(part.native())) matches.push_back(entry);
-    }
-    if (matches.size() != 1) return std::nullopt;
-    folder = matches.front();
-  }
-  return folder;
 }
 
 // From `folder`, leaving out hidden files and following no link to a folder. It stops just past the limit on

@@ -61,6 +61,9 @@ std::optional<std::string> InputTree::ReadReference(const Place& from, std::stri
   if (IsUrl(reference)) {
     problems.Error("remote-file", from,
                    subject + " is a URL, and Kiln fetches none; save it beside this file");
+  } else if (reference.find_first_of("\b\f\n\r\t") != std::string_view::npos) {
+    problems.Error("missing-file", from,
+                   subject + R"( holds a control character; for a backslash, write / or \\)");
   } else {
     problems.Error("missing-file", from, subject + " was not found; put it where this file expects it");
   }

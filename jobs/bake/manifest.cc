@@ -182,7 +182,7 @@ class ManifestReader {
   std::vector<std::string> FindModels(const JsonNode& node) const {
     std::vector<std::string> models;
     for (const JsonNode& element : OneOrMany(node)) {
-      const std::string_view reference = element.Required().Text("?");
+      const std::string_view reference = ReadPath(element.Required(), "?");
       WarnIfAbsolute(reference, element);
       std::vector<std::string> found = find_files_(reference);
       if (HasWildcards(reference)) {

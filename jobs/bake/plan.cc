@@ -16,12 +16,27 @@
 namespace kiln::bake {
 namespace {
 
+// A model that a manifest names in another letter case is in the tree twice. `known` is by FoldPath.
+std::vector<std::string> InOneSpelling(const std::vector<std::string>& files, const InputTree& inputs,
+                                       std::map<std::string, std::string>& known) {
+  std::set<std::string> found;
+  for (const std::string& file : files) {
+    const std::string& first = known.try_emplace(FoldPath(file), file).first->second;
+    Problems left_for_the_task;
+    const bool is_same =
+        first == file || inputs.Read(first, left_for_the_task) == inputs.Read(file, left_for_the_task);
+    found.insert(is_same ? first : file);
+  }
+  return {found.begin(), found.end()};
+}
+
 std::vector<Order> OrdersOf(const v1::BakeJob& job, const InputTree& inputs, Problems& problems) {
   if (!job.manifest().empty()) {
     const std::optional<std::string> bytes = inputs.Read(job.manifest(), problems);
-    const FindFiles find_files = [&](std::string_view reference) {
-      return inputs.Match(job.manifest(), reference);
-    };
+    const FindFiles find_files =
+        [&, known = std::map<std::string, std::string>()](std::string_view reference) mutable {
+          return InOneSpelling(inputs.Match(job.manifest(), reference), inputs, known);
+        };
     return bytes ? ReadManifest(*bytes, job.manifest(), job.settings(), find_files, problems)
                  : std::vector<Order>();
   }

@@ -53,6 +53,17 @@ class Planner {
     return true;
   }
 
+  // A slip of the hand would otherwise take a file out of the check, since its keys tell its format.
+  void WarnIfUnreadable(const std::string& file, Problems& problems) const {
+    if (claimed_.contains(file) || !HasEnding(file, ".json")) return;
+    Problems found;
+    if (const auto text = inputs_.Read(file, found)) JsonDocument::Parse(*text, file, found);
+    for (const Problem& problem : found.list()) {
+      if (problem.code == "bad-json")
+        problems.Warning(problem.code, problem.place, "it was not checked, as " + problem.message);
+    }
+  }
+
   // With no format, the task says why `path` cannot be checked.
   void AddTask(const std::string& format, const std::string& path, const std::vector<std::string>& files) {
     v1::CheckTask spec;
@@ -164,6 +175,10 @@ class CheckRunner : public TypedRunner<v1::CheckJob, v1::CheckTask> {
       if (!found) planner.AddTask("", path, {path});
     }
     planner.EndBatch();
+    for (const std::string& path : job.paths()) {
+      for (const std::string& file : inputs.FilesBelow(path))
+        planner.WarnIfUnreadable(file, context.problems());
+    }
     if (job.stack()) planner.AddStack(job, context.problems());
     return absl::OkStatus();
   }

@@ -43,6 +43,17 @@ void BlankTrailingCommas(std::string& text) {
   }
 }
 
+// For the slips of the hand that the library's words do not explain.
+std::string_view RemedyFor(std::string_view reason, std::string_view rest) {
+  const auto says = [&](std::string_view words) { return reason.find(words) != std::string_view::npos; };
+  if (says("after backslash") || says("4 hex digits")) return R"(; in a path, write / or \\)";
+  if (says("ill-formed UTF-8")) return "; save the file as UTF-8";
+  for (const std::string_view quote : {"'", "“", "”", "„", "‘"}) {
+    if (rest.starts_with(quote)) return R"(; use straight double quotes, ")";
+  }
+  return "";
+}
+
 // Builds the tree as the library's own parser would, while watching limits and duplicate keys.
 class Builder : public json::json_sax_t {
  public:
@@ -83,10 +94,10 @@ class Builder : public json::json_sax_t {
     std::string_view reason = error.what();
     const size_t dash = reason.find(" - ");
     reason.remove_prefix(dash != std::string_view::npos ? dash + 3 : reason.find("] ") + 2);
-    problems_.Error("bad-json",
-                    {file_, fmt::format("line {}", 1 + std::count(before.begin(), before.end(), '\n'))},
-                    fmt::format("this is not valid JSON at column {}{}: {}",
-                                before.size() - before.rfind('\n'), LastKey(), Printable(reason, 200)));
+    problems_.Error(
+        "bad-json", {file_, fmt::format("line {}", 1 + std::count(before.begin(), before.end(), '\n'))},
+        fmt::format("this is not valid JSON at column {}{}: {}{}", before.size() - before.rfind('\n'),
+                    LastKey(), Printable(reason, 200), RemedyFor(reason, text_.substr(before.size()))));
     return false;
   }
 

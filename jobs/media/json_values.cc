@@ -71,4 +71,11 @@ void WarnIfAbsolute(std::string_view path, const JsonNode& node) {
                "make it relative");
 }
 
+std::string_view ReadPath(const JsonNode& node, std::string_view fallback) {
+  const std::string_view text = node.Text(fallback);
+  if (text.find_first_of("\b\f\n\r\t") == std::string_view::npos) return text;
+  node.Error("bad-value", R"(JSON took a backslash here for a control character; write / or \\)");
+  return fallback;
+}
+
 }  // namespace kiln

@@ -28,4 +28,7 @@ std::optional<int> ReadChoice(const JsonNode& node, std::span<const char* const>
 // `path` is written at `node`.
 void WarnIfAbsolute(std::string_view path, const JsonNode& node);
 
+// Text that is or may be a path. One backslash, as in "build\two", makes a control character, and an error.
+std::string_view ReadPath(const JsonNode& node, std::string_view fallback = "");
+
 }  // namespace kiln

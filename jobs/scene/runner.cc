@@ -160,7 +160,8 @@ absl::Status Record(const Job& job, const Scene& scene, const RecordingSettings&
 
 std::vector<std::string> ClaimScene(const Candidate& candidate, const InputTree& /*inputs*/) {
   const bool has_stage = candidate.HasKey("camera") || candidate.HasKey("lights") ||
-                         candidate.HasKey("map") || candidate.HasKey("sheets");
+                         candidate.HasKey("map") || candidate.HasKey("sheets") ||
+                         candidate.HasKey("folder") || candidate.HasKey("time") || candidate.keys.size() == 1;
   const bool by_content =
       candidate.ListsObjectsWith("sprites", "sprite") || (candidate.HasKey("ground") && has_stage);
   return by_content || FileNameOf(candidate.path) == "scene.json" ? std::vector{candidate.path}

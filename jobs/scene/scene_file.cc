@@ -127,14 +127,15 @@ class Reader {
                      "background", "camera", "map", "map_origin", "ground", "sprites", "lights",
                      "sheet_folder", "sheets"});
     root["version"].Integer(1, 1);
-    file_.folder = root["folder"].Text();
+    file_.folder = ReadPath(root["folder"]);
     file_.folder_place = root["folder"].place();
     WarnIfAbsolute(file_.folder, root["folder"]);
-    file_.sheet_folder = root["sheet_folder"].Text();
+    file_.sheet_folder = ReadPath(root["sheet_folder"]);
     WarnIfAbsolute(file_.sheet_folder, root["sheet_folder"]);
     ReadLook(root);
     ReadMap(root);
-    if (root["ground"].IsArray() && root["ground"].Count() > kMaxLayers) {
+    const bool has_too_much_ground = root["ground"].IsArray() && root["ground"].Count() > kMaxLayers;
+    if (has_too_much_ground) {
       root["ground"].Error("too-large", fmt::format("the limit is {} layers", kMaxLayers));
     } else {
       for (const JsonNode& layer : OneOrMany(root["ground"])) ReadLayer(layer);
@@ -151,7 +152,7 @@ class Reader {
     if (cues_ > limits::kSceneSheets)
       root["sheets"].Error(
           "too-large", fmt::format("with those on sprites, it spawns over {} sheets", limits::kSceneSheets));
-    if (file_.figures.empty())
+    if (file_.figures.empty() && !has_too_much_ground)
       root["sprites"].Error("missing-value", R"(it has no sprite and no ground; add "sprites" or "ground")");
     ReadCamera(root["camera"]);
     return std::move(file_);
@@ -241,7 +242,7 @@ class Reader {
     if (sprite.Required() && sprite.Text("?").empty())
       sprite.Error("bad-value", "it must name a sprite's folder");
     WarnIfAbsolute(sprite.Text(), sprite);
-    return AddFigure({.sprite = std::string(sprite.Text()),
+    return AddFigure({.sprite = std::string(ReadPath(sprite)),
                       .clip = std::string(clip ? clip->Text() : ""),
                       .place = sprite.place(),
                       .clip_place = clip.value_or(sprite).place()});

@@ -33,7 +33,7 @@ std::vector<Path> Expanded(const std::string& source) {
   std::vector<Path> matches;
   for (const auto& entry :
        std::filesystem::directory_iterator(path.has_parent_path() ? path.parent_path() : ".", error)) {
-    if (MatchesGlob(pattern, entry.path().filename().native()))
+    if (MatchesGlob(FoldPath(pattern), FoldPath(entry.path().filename().native())))
       matches.push_back(path.parent_path() / entry.path().filename());
   }
   std::ranges::sort(matches);

@@ -45,7 +45,7 @@ void SetTimedFrames(const std::string& name, const std::vector<Image>& frames,
   const Cadence cadence = CadenceOf(seconds, flipbook.options.fps, static_cast<int>(most));
   if (!FitsSheet(name, std::ssize(cadence.picks), size, flipbook.place, problems)) return;
   const size_t shown = std::set(cadence.picks.begin(), cadence.picks.end()).size();
-  if (shown < frames.size()) {
+  if (shown < frames.size() && !problems.has_errors()) {
     problems.Warning(
         "frames-dropped", flipbook.place,
         fmt::format("{}: {} of its {} frames are too brief to show at {} fps; lengthen them, or change fps",

@@ -46,7 +46,8 @@ class Planner {
         inputs_(inputs),
         context_(context),
         problems_(context.problems()),
-        packed_(PackedFiles(job, inputs)) {}
+        packed_(PackedFiles(job, inputs)),
+        spellings_(inputs.FilesBelow("")) {}
 
   absl::Status Run(v1::Plan& plan) {
     for (SourceSpec& spec : FindSources(job_, packed_, inputs_, problems_)) {
@@ -149,7 +150,7 @@ class Planner {
     std::vector<std::string> files;
     const auto look = [&](std::string_view in, const std::string& stem) {
       for (const std::string& each : OptionsFilesFor(stem)) {
-        const std::string file = JoinPath(in, each);
+        const std::string file = spellings_.Of(JoinPath(in, each));
         const bool may_be = spec.kind() != SourceSpec::KIND_ATLAS || HasEnding(file, kOptionsEnding);
         if (may_be && inputs_.Contains(file) && !packed_.contains(file)) files.push_back(file);
       }
@@ -175,9 +176,8 @@ class Planner {
     if (!job_.only().empty() || std::ranges::any_of(offers_, &Offer::is_broken)) return;
     for (const std::string& file : FindOptionsFiles(job_, packed_, inputs_)) {
       if (!used.contains(file))
-        problems_.Warning(
-            "ignored-option", {file},
-            "no source beside these options has their name, in the same letter case; rename one");
+        problems_.Warning("ignored-option", {file},
+                          "no source beside these options has their name; rename one");
     }
   }
 
@@ -230,6 +230,7 @@ class Planner {
   Context& context_;
   Problems& problems_;
   std::set<std::string> packed_;
+  Spellings spellings_;
   std::vector<Offer> offers_;
   // By their names in lower case, as some file systems tell no cases apart.
   std::map<std::string, Task::Row> rows_;

@@ -17,10 +17,6 @@ bool IsStill(std::string_view file) {
   return std::ranges::any_of(kStillEndings, [&](const char* ending) { return HasEnding(file, ending); });
 }
 
-std::string Beside(const std::string& file, std::string_view ending) {
-  return JoinPath(FolderOf(file), std::string(StemOf(file)).append(ending));
-}
-
 SourceSpec SpecOf(SourceSpec::Kind kind, const std::vector<std::string>& files, std::string_view name) {
   SourceSpec spec;
   spec.set_kind(kind);
@@ -48,7 +44,7 @@ class Search {
  public:
   Search(const v1::SheetsJob& job, const std::set<std::string>& packed, const InputTree& inputs,
          Problems& problems)
-      : job_(job), packed_(packed), inputs_(inputs), problems_(problems) {}
+      : job_(job), packed_(packed), inputs_(inputs), problems_(problems), spellings_(inputs.FilesBelow("")) {}
 
   std::vector<SourceSpec> Run() {
     for (const std::string& path : job_.sources()) inputs_.Contains(path) ? AddNamed(path) : AddFolder(path);
@@ -60,15 +56,22 @@ class Search {
     for (const std::string& file : files_) {
       if (claimed_.insert(file).second) AddOther(file);
     }
-    for (const auto& [place, files] : series_) {
-      found_.push_back(files.size() == 1 ? SpecOf(SourceSpec::KIND_PICTURE, files, StemOf(files[0]))
-                                         : SpecOf(SourceSpec::KIND_SEQUENCE, files,
-                                                  SequenceName(place.second, FileNameOf(place.first))));
+    for (auto& [place, files] : series_) {
+      std::ranges::stable_sort(files, {}, [](const std::string& file) { return NumberOf(StemOf(file)); });
+      const std::string_view stem = StemOf(files[0]);
+      found_.push_back(files.size() == 1
+                           ? SpecOf(SourceSpec::KIND_PICTURE, files, stem)
+                           : SpecOf(SourceSpec::KIND_SEQUENCE, files,
+                                    SequenceName(SeriesOf(stem).value_or(""), FileNameOf(place.first))));
     }
     return std::move(found_);
   }
 
  private:
+  std::string Beside(const std::string& file, std::string_view ending) const {
+    return spellings_.Of(JoinPath(FolderOf(file), std::string(StemOf(file)).append(ending)));
+  }
+
   // A picture stands for its atlas, and an options file for its picture.
   void AddNamed(const std::string& file) {
     files_.push_back(file);
@@ -121,11 +124,11 @@ class Search {
     if (!IsStill(file)) return;
     const bool is_strip =
         Cuts(job_.overrides()) || std::ranges::any_of(OptionsFilesFor(stem), [&](const std::string& name) {
-          return inputs_.Contains(JoinPath(FolderOf(file), name)) &&
-                 !packed_.contains(JoinPath(FolderOf(file), name));
+          const std::string options = spellings_.Of(JoinPath(FolderOf(file), name));
+          return inputs_.Contains(options) && !packed_.contains(options);
         });
     const std::optional<std::string> series = is_strip ? std::nullopt : SeriesOf(stem);
-    series ? series_[{std::string(FolderOf(file)), *series}].push_back(file)
+    series ? series_[{std::string(FolderOf(file)), FoldPath(*series)}].push_back(file)
            : found_.push_back(SpecOf(SourceSpec::KIND_PICTURE, {file}, stem));
   }
 
@@ -133,9 +136,10 @@ class Search {
   const std::set<std::string>& packed_;
   const InputTree& inputs_;
   Problems& problems_;
+  Spellings spellings_;
   std::vector<std::string> files_;
   std::set<std::string> claimed_;
-  // By folder and name.
+  // By folder and folded name.
   std::map<std::pair<std::string, std::string>, std::vector<std::string>> series_;
   std::vector<SourceSpec> found_;
 };

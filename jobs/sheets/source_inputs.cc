@@ -48,7 +48,7 @@ class Lister {
     if (HasEnding(file.native(), ".js")) return FollowScript(file);
     if (HasEnding(file.native(), ".json")) return FollowJson(file);
     AddOptions(file.parent_path(), file.stem());
-    if (const Path atlas = Path(file).replace_extension(".json"); !HasEnding(file.native(), ".gif"))
+    if (const Path atlas = Spelled(Path(file).replace_extension(".json")); !HasEnding(file.native(), ".gif"))
       FollowJson(atlas, /*is_named=*/false);
     const std::optional<std::string> series = SeriesOf(file.stem().native());
     if (!series) return;
@@ -61,8 +61,20 @@ class Lister {
 
   void AddOptions(const Path& folder, const std::string& name) {
     for (const std::string& file : OptionsFilesFor(name)) {
-      if (options_.insert(folder / file).second) inputs_.Add(folder / file);
+      if (options_.insert(folder / file).second) inputs_.Add(Spelled(folder / file));
     }
+  }
+
+  Path Spelled(const Path& file) {
+    const Path folder = Absolute(file.parent_path());
+    if (!spellings_.contains(folder)) {
+      std::vector<std::string> names;
+      std::error_code error;
+      for (const auto& entry : std::filesystem::directory_iterator(folder, error))
+        names.push_back(entry.path().filename());
+      spellings_.emplace(folder, names);
+    }
+    return file.parent_path() / spellings_.at(folder).Of(file.filename());
   }
 
   void FollowScript(const Path& file) {
@@ -90,7 +102,7 @@ class Lister {
     const auto json = JsonDocument::Parse(inputs_.ContentOf(file).value_or(""), "", left_for_the_job);
     if (!json || !IsAtlas(json->root())) {
       if (!is_named) return;
-      for (const char* ending : {".png", ".gif"}) inputs_.Add(Path(file).replace_extension(ending));
+      for (const char* ending : {".png", ".gif"}) inputs_.Add(Spelled(Path(file).replace_extension(ending)));
       return;
     }
     for (const AtlasPage& page : PagesOf(json->root(), file)) inputs_.AddReference(file, page.image);
@@ -105,6 +117,7 @@ class Lister {
   std::set<Path> folders_;
   std::set<Path> followed_;
   std::set<Path> searched_;
+  std::map<Path, Spellings> spellings_;
   std::set<Path> options_;
 };
 
@@ -117,7 +130,8 @@ void AddCompanions(const std::string& file, InputList& inputs) {
   if (!HasEnding(file, ".json")) return;
   Problems left_for_the_job;
   const auto json = JsonDocument::Parse(inputs.ContentOf(file).value_or(""), "", left_for_the_job);
-  if (json && IsAtlas(json->root())) return AddSources({file}, inputs);
+  // It may be an atlas, or a picture's options.
+  if (json) AddSources({file}, inputs);
   if (Path(file).filename() == kSheetIndex || (json && LooksLikeSheet(json->root())))
     AddSheetFolder(Path(file).has_parent_path() ? Path(file).parent_path() : ".", SheetParts::kAll, inputs);
 }

@@ -7,6 +7,13 @@
 #include "base/tree_path.h"
 
 namespace kiln::sheets {
+namespace {
+
+std::string WithFoldedName(const std::string& path) {
+  return JoinPath(FolderOf(path), FoldPath(FileNameOf(path)));
+}
+
+}  // namespace
 
 bool MayInclude(std::string_view reference) {
   return HasEnding(reference, ".js") && reference.find_first_of("/\\") != 0 &&
@@ -43,6 +50,15 @@ std::string SequenceName(std::string_view series, std::string_view folder_name) 
 
 std::vector<std::string> OptionsFilesFor(std::string_view name) {
   return {WithoutSecondRow(name) + ".json", WithoutSecondRow(name).append(kOptionsEnding)};
+}
+
+Spellings::Spellings(const std::vector<std::string>& files) {
+  for (const std::string& file : files) by_folded_name_.emplace(WithFoldedName(file), file);
+}
+
+std::string Spellings::Of(const std::string& path) const {
+  const auto [first, end] = by_folded_name_.equal_range(WithFoldedName(path));
+  return std::distance(first, end) == 1 ? first->second : path;
 }
 
 }  // namespace kiln::sheets

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -37,5 +38,17 @@ std::string SequenceName(std::string_view series, std::string_view folder_name);
 
 // The files in a source's folder that may hold options under a name, the weaker first.
 std::vector<std::string> OptionsFilesFor(std::string_view name);
+
+// Finds the file beside a source, whatever the case of its name or the form of its accents.
+class Spellings {
+ public:
+  explicit Spellings(const std::vector<std::string>& files);
+
+  // `path` itself, unless only another spelling of its last part is among the files.
+  std::string Of(const std::string& path) const;
+
+ private:
+  std::multimap<std::string, std::string> by_folded_name_;
+};
 
 }  // namespace kiln::sheets

@@ -73,18 +73,47 @@ absl::Status ValidateSheets(const std::string& path, const InputTree& inputs, Co
   return absl::OkStatus();
 }
 
-Files ClaimOptions(const Candidate& candidate, const InputTree& /*inputs*/) {
-  const bool is_options =
-      HasEnding(candidate.path, kOptionsEnding) || (candidate.root && LooksLikeSheet(*candidate.root));
-  return is_options ? Files{candidate.path} : Files();
+absl::Status TryToPack(const v1::SheetsTask& task, const InputTree& inputs, Context& context) {
+  return PackSheets(task, inputs, context,
+                    [](const std::string& /*name*/, const Sheet& /*sheet*/) { return absl::OkStatus(); });
+}
+
+// The GIF or strip that has these options' name, or "".
+std::string PictureFor(const std::string& options, const InputTree& inputs) {
+  const size_t ending = HasEnding(options, kOptionsEnding) ? kOptionsEnding.size() : sizeof(".json") - 1;
+  for (const char* format : {".gif", ".GIF", ".png", ".PNG"}) {
+    if (std::string file = options.substr(0, options.size() - ending) + format; inputs.Contains(file))
+      return file;
+  }
+  return "";
+}
+
+Files ClaimOptions(const Candidate& candidate, const InputTree& inputs) {
+  if (!HasEnding(candidate.path, ".json") || (candidate.root && IsAtlas(*candidate.root))) return {};
+  const std::string picture = PictureFor(candidate.path, inputs);
+  // Other tools leave JSON beside PNGs too.
+  const bool is_for_picture = HasEnding(picture, ".gif") || (!picture.empty() && candidate.HasKey("fps"));
+  const bool is_options = HasEnding(candidate.path, kOptionsEnding) || is_for_picture ||
+                          (candidate.root && LooksLikeSheet(*candidate.root));
+  return is_options ? Files{candidate.path, picture} : Files();
 }
 
 absl::Status ValidateOptions(const std::string& path, const InputTree& inputs, Context& context) {
-  GivenOptions options;
+  const std::string picture = PictureFor(path, inputs);
   const std::optional<std::string> text = inputs.Read(path, context.problems());
-  if (const auto json = text ? JsonDocument::Parse(*text, path, context.problems()) : nullptr)
-    ReadOptions(json->root(), options);
-  return absl::OkStatus();
+  const auto json = text ? JsonDocument::Parse(*text, path, context.problems()) : nullptr;
+  if (GivenOptions options; json) ReadOptions(json->root(), options);
+  if (picture.empty() || context.problems().has_errors()) return absl::OkStatus();
+  v1::SheetsTask task;
+  SourceSpec& source = *task.add_sources();
+  source.set_kind(HasEnding(picture, ".gif") ? SourceSpec::KIND_GIF : SourceSpec::KIND_PICTURE);
+  source.add_files(picture);
+  source.set_name(std::string(StemOf(picture)));
+  v1::SheetsTask::Order& order = *task.add_orders();
+  order.set_name(source.name());
+  order.add_rows()->set_name(source.name());
+  order.add_options_files(path);
+  return TryToPack(task, inputs, context);
 }
 
 SourceSpec SpecOf(const std::string& path) {
@@ -138,8 +167,7 @@ absl::Status ValidateSource(const std::string& path, const InputTree& inputs, Co
     if (const std::string second = name + std::string(kSecondRow); std::ranges::count(names, second) > 0)
       order.add_rows()->set_name(second);
   }
-  return PackSheets(task, inputs, context,
-                    [](const std::string& /*name*/, const Sheet& /*sheet*/) { return absl::OkStatus(); });
+  return TryToPack(task, inputs, context);
 }
 
 }  // namespace

@@ -9,7 +9,7 @@
 
 #include "base/text.h"
 #include "jobs/limits.h"
-#include "jobs/media/json.h"
+#include "jobs/media/json_values.h"
 
 namespace kiln::terrain {
 namespace {
@@ -102,11 +102,11 @@ void ReadSource(const JsonNode& node, bool file_given, World& world) {
   Section section(node);
   Source& source = world.source;
   const JsonNode path = section["path"];
-  source.path = path.Text();
-  source.kind = ReadKind(section["kind"], !source.path.empty());
+  source.path = ReadPath(path);
+  source.kind = ReadKind(section["kind"], !path.Text().empty());
   if (file_given) {
     source.kind = Source::Kind::kFile;
-  } else if (source.kind == Source::Kind::kFile && source.path.empty()) {
+  } else if (source.kind == Source::Kind::kFile && path.Text().empty()) {
     path.Error("missing-value", "a file source needs the path of its heightmap");
   } else if (source.kind != Source::Kind::kFile && !source.path.empty()) {
     path.Warning("unknown-key",

@@ -178,7 +178,8 @@ class Build {
 
 // landscape.json has some of the same keys.
 std::vector<std::string> ClaimManifest(const Candidate& candidate, const InputTree& /*inputs*/) {
-  const bool by_content = (candidate.HasKey("vertices_per_side") || candidate.HasKey("erosion")) &&
+  const bool by_content = (candidate.HasKey("vertices_per_side") || candidate.HasKey("erosion") ||
+                           candidate.HasKey("quad_cm") || candidate.HasKey("sea_level_m")) &&
                           !candidate.HasKey("heightmap");
   return by_content || FileNameOf(candidate.path) == "World.json" ? std::vector{candidate.path}
                                                                   : std::vector<std::string>();

@@ -14,6 +14,7 @@
 #include "base/text.h"
 #include "base/tree_path.h"
 #include "jobs/references.h"
+#include "jobs/spelling.h"
 #include "service/cli/command_line.h"
 
 namespace kiln {
@@ -21,10 +22,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
+Path AsOnDisk(const Path& path) { return FindIgnoringCase(".", path).value_or(path).lexically_normal(); }
+
 // Files or folders, in natural order. What a matching folder holds is not listed again.
 std::vector<std::string> Matches(const std::string& pattern) {
+  if (std::error_code error; !HasWildcards(pattern))
+    return {fs::exists(pattern, error) || pattern.empty() ? pattern : AsOnDisk(pattern).string()};
   const PathGlob glob(pattern);
-  const Path folder = Path(pattern.starts_with('/') ? "/" : ".") / glob.folder;
+  const Path folder = AsOnDisk(Path(pattern.starts_with('/') ? "/" : ".") / glob.folder);
   std::vector<std::string> matches;
   std::error_code error;
   for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, error),
@@ -42,8 +47,7 @@ std::vector<std::string> InputsOf(const BatchJob& job, Problems& problems) {
   std::vector<std::string> inputs;
   std::set<std::string> seen;
   for (const auto& [text, place] : job.inputs) {
-    const std::vector<std::string> matches =
-        job.takes_paths && HasWildcards(text) ? Matches(text) : std::vector{text};
+    const std::vector<std::string> matches = job.takes_paths ? Matches(text) : std::vector{text};
     if (matches.empty())
       problems.Error("missing-file", place,
                      fmt::format("nothing matches \"{}\"; paths start at the batch's folder", text));

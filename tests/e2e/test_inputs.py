@@ -81,6 +81,97 @@ def test_a_reference_finds_a_name_that_windows_or_macos_would(on_disk, written):
     assert (200, 40, 10, 255) in Image.open("out/tile/albedo.png").getdata()
 
 
+def nfd(name):
+    return unicodedata.normalize("NFD", name)
+
+
+def faults(*arguments, status):
+    return [(each["severity"], each["code"], each["where"]) for each in report(*arguments, status=status)["problems"]]
+
+
+@pytest.mark.parametrize("named", ["art", "art/Éclair.gif"])
+@pytest.mark.parametrize("options", ["Éclair.JSON", "éclair.VFX.json", nfd("Éclair.json")])
+def test_a_sheet_finds_its_options_however_they_are_spelled(named, options):
+    Path("art").mkdir()
+    shutil.copy(SAMPLES / "sheets/blink.gif", "art/Éclair.gif")
+    Path("art", options).write_text('{"fps": 30}')
+    assert faults("sheets", named, "-o", "out", status=0) == []
+    assert json.loads(Path("out/Éclair.json").read_text())["fps"] == 30
+
+
+@pytest.mark.parametrize("named, sheet", [("art/imp.png", "imp_hop"), ("art", "imp_hop"), ("art/puff_%d.png", "puff")])
+def test_atlases_and_numbered_pictures_may_be_in_any_case(named, sheet):
+    Path("art").mkdir()
+    for old, new in [("imp.png", "imp.png"), ("imp.json", "imp.JSON"), ("puff/puff_1.png", "puff_1.PNG"),
+                     ("puff/puff_2.png", "Puff_2.png")]:
+        shutil.copy(SAMPLES / "sheets" / old, f"art/{new}")
+    kiln("sheets", named, "-o", "out")
+    assert Image.open(f"out/{sheet}.png").tobytes() == Image.open(SAMPLES / f"vfx/{sheet}.png").tobytes()
+
+
+@pytest.mark.parametrize("written", ["props/béd.gltf", "PROPS/Béd.gltf", nfd("props/Béd.gltf")])
+def test_manifests_and_batches_know_a_model_in_another_spelling(written):
+    write_tile("props/Béd.gltf")
+    Path("bake.json").write_text(json.dumps({"sprites": [{"model": "props/*.gltf"}, {"model": written, "frames": 4}]}))
+    assert faults("bake", "bake.json", "-o", "out", status=0) == []
+    [sprite] = Path("out").glob("*/sprite.json")
+    assert json.loads(sprite.read_text())["frames"] == 4
+    Path("batch.json").write_text(json.dumps({"jobs": [{"name": "a", "kind": "bake", "inputs": written, "out": "b"}]}))
+    kiln("run", "batch.json")
+    assert os.listdir("b") == ["Béd"]
+
+
+def test_two_models_that_differ_only_in_case_stay_two():
+    write_tile("props/Bed.gltf")
+    shutil.copy(SAMPLES / "models/tile.gltf", "props/bed.gltf")
+    Path("props/bed.gltf").write_text(Path("props/bed.gltf").read_text() + " ")
+    Path("bake.json").write_text('{"sprites": [{"model": "props/*.gltf"}]}')
+    kiln("bake", "bake.json", "-o", "out")
+    assert sorted(path.parent.name for path in Path("out").glob("*/sprite.json")) == ["Bed", "bed"]
+
+
+@pytest.mark.parametrize("text, where", [
+    (r'{"jobs": [{"name": "a", "kind": "bake", "inputs": "a.glb", "out": "build\two"}]}', "/jobs/0/out"),
+    (r'{"sprites": [{"model": "props\barrel.glb"}]}', "/sprites/0/model"),
+    (r'{"quad_cm": 100, "source": {"path": "maps\ridge.png"}}', "/source/path"),
+    (r'{"ground": "floor", "folder": "art\new"}', "/folder"), (r'{"model": "art\fox.glb"}', "/model"),
+    (r'{"model": "art\knight.glb"}', "line 1"), (r'{"model": "art\units.glb"}', "line 1")])
+def test_one_backslash_in_a_path_is_explained(text, where):
+    Path("a.json").write_text(text)
+    problems = report("check", "a.json", status=1)["problems"]
+    assert [each["where"] for each in problems if each["message"].endswith(r"write / or \\")] == [where]
+
+
+@pytest.mark.parametrize("data, remedy", [("{“time”: 3}".encode(), "straight double quotes"),
+                                          ('{"title": "café"}'.encode("cp1252"), "as UTF-8")])
+def test_what_a_word_processor_did_is_explained(data, remedy):
+    Path("scene.json").write_bytes(data)
+    assert remedy in kiln("check", "scene.json", status=1).stderr
+
+
+def test_a_slip_does_not_take_a_file_out_of_a_folders_check():
+    Path("art").mkdir()
+    shutil.copy(SAMPLES / "models/gem.glb", "art")
+    Path("art/island.json").write_text('{"vertices_per_side": 33 "quad_cm": 1}')
+    Path("art/night.json").write_text('{"ground": ["floor"], "time": 99}')
+    Path("art/other.json").write_text('{"of": "another tool"}')
+    assert set(faults("check", "art", status=1)) == {("warning", "bad-json", "line 1"),
+                                                     ("error", "out-of-range", "/time")}
+    os.remove("art/night.json")
+    kiln("check", "art", "--strict", status=1)
+
+
+@pytest.mark.parametrize("picture, options, status", [
+    ("zone_strip.png", {"w": 7, "h": 4}, 1), ("zone_strip.png", {"w": 6, "h": 4}, 0),
+    ("blink.gif", {"w": 999, "h": 4}, 1), ("blink.gif", {"fps": 999}, 1), ("blink.gif", {"fsp": 3}, 0)])
+def test_check_says_of_a_sheets_options_what_packing_does(picture, options, status):
+    Path("art").mkdir()
+    file = Path(shutil.copy(SAMPLES / "sheets" / picture, "art")).with_suffix(".json")
+    file.write_text(json.dumps(options))
+    packing = faults("sheets", "art", "-o", "out", status=status)
+    assert faults("check", "art", status=status) == faults("check", file, status=status) == packing
+
+
 def write_png(path, color_type, bits, rows, *chunks):
     def chunk(kind, data):
         return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))

@@ -13,7 +13,7 @@ std::optional<CharacterTable> ReadCharacterTable(std::string_view bytes, const s
   const JsonNode root = document->root();
   root.ExpectKeys({"version", "model", "height", "hand", "hide", "actions"});
   root["version"].Integer(1, 1);
-  CharacterTable table{.model = std::string(root["model"].Required().Text()),
+  CharacterTable table{.model = std::string(ReadPath(root["model"].Required())),
                        .hand = std::string(root["hand"].Text())};
   WarnIfAbsolute(table.model, root["model"]);
   if (root["height"]) table.height = root["height"].Number(1, 0.1, 20);
