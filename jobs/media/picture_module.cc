@@ -18,6 +18,23 @@ std::string Fault(const std::string& reason) {
   return reason.empty() ? "OpenImageIO gives no reason" : reason;
 }
 
+// OpenImageIO's own follows a damaged file's offsets out of the buffer.
+class BoundedReader : public OIIO::Filesystem::IOMemReader {
+ public:
+  using IOMemReader::IOMemReader;
+
+  size_t read(void* to, size_t bytes) override {
+    const size_t taken = pread(to, bytes, m_pos);
+    m_pos += static_cast<int64_t>(taken);
+    return taken;
+  }
+
+  size_t pread(void* to, size_t bytes, int64_t offset) override {
+    if (offset < 0 || static_cast<size_t>(offset) >= size()) return 0;
+    return IOMemReader::pread(to, std::min(bytes, size() - offset), offset);
+  }
+};
+
 class Decoder : public PictureDecoder {
  public:
   Decoder(const char* format, std::string_view bytes)
@@ -44,7 +61,7 @@ class Decoder : public PictureDecoder {
 
  private:
   std::string format_;
-  OIIO::Filesystem::IOMemReader source_;
+  BoundedReader source_;
   std::unique_ptr<OIIO::ImageInput> input_;
 };
 
