@@ -10,6 +10,7 @@
 #include "jobs/limits.h"
 #include "jobs/media/json_values.h"
 #include "jobs/media/model_outline.h"
+#include "jobs/media/sprite/description.h"
 #include "jobs/references.h"
 
 namespace kiln::bake {
@@ -127,6 +128,10 @@ class ManifestReader {
     ReadSettings(entry, settings);
     Overlay(flags_, settings);
     const std::vector<std::string> models = FindModels(entry["model"].Required());
+    if (MakesVariants(settings) && models.size() > kMaxVariants) {
+      return entry["model"].Error(
+          "too-large", fmt::format("{} variants are over the limit of {}", models.size(), kMaxVariants));
+    }
     if (MakesVariants(settings) && !models.empty()) return Place(entry, models, true);
     if (entry["name"] && models.size() > 1) {
       return entry["name"].Error(

@@ -91,6 +91,13 @@ def test_a_billion_instances_or_a_billion_triangles_in_them(command, count, tria
     assert ("over 2.0 GiB" if count == 10**9 else "10000000 triangles") in refusals(*command.split(), file="model.gltf")
 
 
+def test_too_many_variants_are_the_manifests_fault():
+    for number in range(513):
+        shutil.copy("models/post.gltf", f"models/copy{number}.gltf")
+    Path("many.json").write_text(json.dumps({"sprites": [{"model": "models/copy*.gltf", "variants": True}]}))
+    assert "513 variants" in refusals("bake", "many.json", "-o", "out", file="many.json")
+
+
 @pytest.mark.parametrize("subject", ["scene scene.json", "vfx cleave", "gallery all", "town town/town.json"])
 def test_a_day_long_recording(subject):
     said = kiln(*subject.split(), "--record", "a.mp4", "--seconds", 86400, status=2, preexec_fn=cap).stderr
