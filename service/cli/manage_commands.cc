@@ -6,6 +6,8 @@
 #include <cmath>
 #include <thread>
 
+#include "base/text.h"
+#include "jobs/command.h"
 #include "jobs/media/json_writer.h"
 #include "service/cli/commands.h"
 #include "service/cli/daemon_flags.h"
@@ -197,6 +199,13 @@ Outcome Jobs(Connection& daemon, const Arguments& arguments) {
     request.set_page_token(page.next_page_token());
     request.set_page_size(request.page_size() - page.jobs_size());
   } while (!request.page_token().empty() && request.page_size() > 0);
+  // Only now, since a newer daemon may have kinds that this program lacks.
+  if (rows.size() == 1 && !arguments.kind.empty()) {
+    std::vector<std::string> kinds;
+    for (const JobKind& kind : AllKinds()) kinds.push_back(kind.name);
+    if (std::ranges::find(kinds, arguments.kind) == kinds.end())
+      return ReportError(absl::InvalidArgumentError("--kind must be one of " + JoinNames(kinds)), kExitUsage);
+  }
   arguments.as_json ? fmt::print("{}", JsonValue::Object({{"jobs", std::move(list)}}).Text())
                     : PrintTable(rows);
   return kExitDone;

@@ -8,6 +8,7 @@ import signal
 import time
 from pathlib import Path
 
+import pytest
 from harness import (MODELS, ROOT, SLOW, contents, descendants, eventually, http_get, is_alive, kiln, process_table,
                      report)
 
@@ -78,6 +79,13 @@ def test_bad_input_fails_at_once_and_spares_the_rest(serve):
     assert os.listdir("out") == ["ground"] and "attempt 2" not in daemon.logs(result["id"])
     assert daemon.report("wait", result["id"], status=1) == result
     assert [job["id"] for job in daemon.report("jobs", "--state", "failed")["jobs"]] == [result["id"]]
+
+
+@pytest.mark.parametrize("flag, good, bad", [("--kind", "terrain", "terain"), ("--state", "queued", "qeued")])
+def test_a_misspelt_filter_is_not_taken_for_an_empty_list(serve, flag, good, bad):
+    daemon = serve(workers=0)
+    assert daemon.report("jobs", flag, good)["jobs"] == []
+    assert good in daemon.kiln("jobs", flag, bad, status=2).stderr
 
 
 def test_higher_priority_runs_first(serve, start):
