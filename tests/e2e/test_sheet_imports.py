@@ -250,7 +250,8 @@ def test_only_a_sheet_is_written_over(command, file):
     (["a_1.png", "a_2.png", "a_4.png"], 6, [], "uneven-numbers"),
     (["a_1.png", "a_01.png", "a_2.png"], 6, [], "uneven-numbers"),
     (["a_0.png", "a_2.png", "a_4.png"], 6, [], None),
-    (["a.png", "A.json"], 6, [], "ignored-option"),
+    (["a.png", "b.json"], 6, [], "ignored-option"),
+    (["a.png", "A.json"], 6, [], None),
     (["a.gif"], 6, ["--frames", 2], "ignored-option")])
 def test_what_may_have_been_misread_is_a_warning(files, width, flags, code):
     for file in files:
