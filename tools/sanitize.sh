@@ -12,12 +12,13 @@ common="log_path=$folder/reports/report:log_exe_name=1:print_suppressions=0"
 export KILN_SANITIZED=1
 export ASAN_OPTIONS=$common:allocator_may_return_null=1:quarantine_size_mb=32
 export UBSAN_OPTIONS=$common:print_stacktrace=1
-export LSAN_OPTIONS=$common:suppressions=$PWD/tests/support/leaks.txt
-export TSAN_OPTIONS=$common:suppressions=$PWD/tests/support/races.txt
+export TSAN_OPTIONS=$common:exitcode=0:suppressions=$PWD/tests/support/races.txt
 
 status=0
 # The sanitizers' fixed addresses clash with the wider randomisation of newer kernels.
 setarch -R ctest --test-dir "$folder" --output-on-failure "$@" || status=1
+shopt -s nullglob
+[[ $folder == */thread ]] && python3 tools/own_races.py "$folder"/reports/*
 for report in "$folder"/reports/*; do
   [[ -s $report ]] || continue
   echo "== $report"

@@ -10,6 +10,7 @@
 #include <atomic>
 #include <chrono>
 #include <csignal>
+#include <mutex>
 #include <thread>
 
 #include "base/build_info.h"
@@ -239,7 +240,8 @@ void HostJobs(const JobRunners& runners) {
   // Past a file size limit, a write should fail like one to a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
   Process process;
-  internal::ToJobProcess request;
+  std::mutex mutex;
+  internal::ToJobProcess next;
   // Not std::binary_semaphore, which can miss a wake-up in libstdc++ 12.
   sem_t arrived;
   sem_init(&arrived, 0, 0);
@@ -249,7 +251,8 @@ void HostJobs(const JobRunners& runners) {
     for (internal::ToJobProcess message; process.parent.Receive(message);) {
       process.cancelled = message.has_cancel();
       if (message.has_cancel()) continue;
-      request = message;
+      const std::lock_guard lock(mutex);
+      next.Swap(&message);
       sem_post(&arrived);
     }
     _exit(0);
@@ -257,8 +260,11 @@ void HostJobs(const JobRunners& runners) {
   while (true) {
     if (sem_wait(&arrived) != 0) continue;
     internal::FromJobProcess answer;
-    // A copy, since the next request may arrive as soon as this one is answered.
-    const v1::Task task = request.run().task();
+    internal::ToJobProcess request;
+    {
+      const std::lock_guard lock(mutex);
+      request.Swap(&next);
+    }
     if (request.has_run()) {
       *answer.mutable_result() = RunTask(runners, request.run(), process);
     } else {
@@ -266,7 +272,7 @@ void HostJobs(const JobRunners& runners) {
       *answer.mutable_machine() = Describe(request.describe());
     }
     process.parent.Send(answer);
-    GetReadyAfter(task, runners, process);
+    GetReadyAfter(request.run().task(), runners, process);
   }
 }
 
