@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 #include <glad/gl.h>
 
+#include <charconv>
 #include <chrono>
 #include <filesystem>
 #include <fstream>
@@ -152,13 +153,14 @@ bool IsClose(const std::string& ppm, const Path& reference) {
 }
 
 absl::StatusOr<bool> Check(std::span<char*> arguments) {
+  const std::string_view digits = arguments.size() == 3 || arguments.size() == 4 ? arguments[1] : "";
+  int frames = 0;
+  const bool is_number = std::from_chars(digits.begin(), digits.end(), frames).ptr == digits.end();
   KILN_RETURN_IF_ERROR(
-      Require((arguments.size() == 3 || arguments.size() == 4) && std::atoi(arguments[1]) > 0,
-              "usage: gpu-check software|gpu|N FRAMES OUT [REFERENCE]"));
+      Require(is_number && frames > 0, "usage: gpu-check software|gpu|N FRAMES OUT [REFERENCE]"));
   KILN_ASSIGN_OR_RETURN(const auto device, gl::Device::Open(arguments[0]));
   fmt::print("{}, OpenGL {}\n", device->info().renderer, device->info().version);
   WatchDriver();
-  const int frames = std::atoi(arguments[1]);
   std::filesystem::create_directories(arguments[2]);
   bool is_sound = true;
   const std::array<std::pair<std::string, decltype(&ShowScene)>, 4> subjects = {
