@@ -11,7 +11,7 @@ import tempfile
 from encoder_race import KILN, LOCAL, race
 from measure import seconds
 
-TIMES_SLOWER = 3
+TIMES_SLOWER = 2
 MEMORY_MIB = 800
 
 

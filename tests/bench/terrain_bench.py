@@ -81,9 +81,9 @@ class Bench:
         baseline, runs = zip(*[(self.baseline_ns() * BASELINE_STEPS / 1e9, self.run(4081)) for _ in range(RUNS)])
         times, stats = zip(*runs)
         share = statistics.median(times) / statistics.median(baseline)
-        self.expect(share <= 1 / 3 and stats[0]["droplet_steps"] >= LEAST_STEPS,
+        self.expect(share <= 1 / 5 and stats[0]["droplet_steps"] >= LEAST_STEPS,
                     f"4081     {stats[0]['droplet_steps'] / 1e6:.0f} million steps and all files in "
-                    f"{spread(times, 's')}, against {spread(baseline, 's')}: {share:.2f} of it (target: a third)")
+                    f"{spread(times, 's')}, against {spread(baseline, 's')}: {share:.3f} of it (target: a fifth)")
         print("        ", ", ".join(f"{name} {statistics.median(run[name] for run in stats):.2f}"
                                     for name in stats[0] if name.endswith("_seconds")))
         levels = np.array(Image.open(self.scratch / "out/L_World_Height.png"), float)
