@@ -126,7 +126,7 @@ std::unique_ptr<PictureDecoder> NewPngDecoder(std::string_view bytes) {
   return std::make_unique<PngDecoder>(bytes);
 }
 
-// Not through libpng, which can only use zlib. libdeflate is about three times as quick.
+// Not through libpng, which can only use zlib. libdeflate is quicker.
 std::string WritePng(const Texels& texels, bool quick, const std::string& software) {
   const char bits = texels.sample == Sample::k16 ? 16 : 8;
   const char type = texels.channels == 1   ? PNG_COLOR_TYPE_GRAY
