@@ -1,10 +1,10 @@
 #include "jobs/sheets/watchdog.h"
 
 #include <fmt/core.h>
-#include <pthread.h>
 #include <unistd.h>
 
 #include <fstream>
+#include <sstream>
 
 #include "base/text.h"
 #include "jobs/limits.h"
@@ -19,6 +19,18 @@ uint64_t ResidentBytes() {
   return resident * sysconf(_SC_PAGESIZE);
 }
 
+// Leaves out the kernel's time: that is page faults, which a busy host makes many times slower in its guests.
+double UserSeconds(pid_t thread) {
+  std::string stat;
+  std::getline(std::ifstream(fmt::format("/proc/self/task/{}/stat", thread)), stat);
+  // The second field is a name in brackets, which may hold anything. The fourteenth is the time.
+  std::istringstream fields(stat.substr(stat.rfind(')') + 1));
+  for (int field = 3; field < 14; ++field) fields >> stat;
+  double ticks = 0;
+  fields >> ticks;
+  return ticks / static_cast<double>(sysconf(_SC_CLK_TCK));
+}
+
 std::string TooMuchMemory() {
   return fmt::format(
       "the script needs more memory than its limit of {}; look for something that grows without end",
@@ -27,8 +39,8 @@ std::string TooMuchMemory() {
 
 }  // namespace
 
-Watchdog::Watchdog(std::function<void()> stop) : stop_(std::move(stop)), bytes_before_(ResidentBytes()) {
-  pthread_getcpuclockid(pthread_self(), &clock_);
+Watchdog::Watchdog(std::function<void()> stop)
+    : stop_(std::move(stop)), watched_(gettid()), bytes_before_(ResidentBytes()) {
   thread_ = std::thread(&Watchdog::Watch, this);
 }
 
@@ -44,7 +56,7 @@ Watchdog::~Watchdog() {
 void Watchdog::BeginStep() {
   const std::lock_guard lock(mutex_);
   is_in_step_ = true;
-  step_start_ = Seconds();
+  step_start_ = UserSeconds(watched_);
 }
 
 void Watchdog::EndStep() {
@@ -52,7 +64,7 @@ void Watchdog::EndStep() {
   // A step may be shorter than the time between looks.
   Judge();
   is_in_step_ = false;
-  spent_ += Seconds() - step_start_;
+  spent_ += UserSeconds(watched_) - step_start_;
 }
 
 void Watchdog::NoteNoMemory() {
@@ -76,7 +88,7 @@ void Watchdog::Watch() {
 
 void Watchdog::Judge() {
   if (!verdict_.empty()) return;
-  const double step = Seconds() - step_start_;
+  const double step = UserSeconds(watched_) - step_start_;
   if (ResidentBytes() > bytes_before_ + limits::kScriptBytes) {
     verdict_ = TooMuchMemory();
   } else if (step > limits::kScriptStepSeconds) {
@@ -87,12 +99,6 @@ void Watchdog::Judge() {
     verdict_ =
         fmt::format("the script passed its time limit of {} s in all; split it", limits::kScriptSeconds);
   }
-}
-
-double Watchdog::Seconds() const {
-  timespec now{};
-  clock_gettime(clock_, &now);
-  return static_cast<double>(now.tv_sec) + 1e-9 * static_cast<double>(now.tv_nsec);
 }
 
 }  // namespace kiln::sheets

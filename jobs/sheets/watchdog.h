@@ -1,7 +1,8 @@
 #pragma once
 
+#include <sys/types.h>
+
 #include <condition_variable>
-#include <ctime>
 #include <functional>
 #include <mutex>
 #include <string>
@@ -31,10 +32,9 @@ class Watchdog : NonCopyable {
  private:
   void Watch();
   void Judge();
-  double Seconds() const;
 
   std::function<void()> stop_;
-  clockid_t clock_{};
+  pid_t watched_;
   mutable std::mutex mutex_;
   std::condition_variable closed_;
   bool is_closed_ = false;

@@ -90,6 +90,8 @@ def test_a_raw_colour_is_a_warning_unless_the_palette_has_it():
 
 
 DRAW = 'anim("a", { w: 4, h: 4 }, (c) => { %s })'
+# Copying costs the script so little time that memory is the first limit that it passes, on any machine.
+HOARD = "const all = [], block = %s; for (;;) all.push(block.slice())"
 
 
 @pytest.mark.parametrize("line, code, words", [
@@ -107,8 +109,8 @@ DRAW = 'anim("a", { w: 4, h: 4 }, (c) => { %s })'
     ("function f() { f() } f()", "script-error", "recursion"),
     ("while (true) {}", "script-limit", "time limit"),
     (DRAW % "for (;;) try { for (;;) {} } catch (error) {}", "script-limit", "time limit"),
-    ("const all = []; for (;;) all.push(new Uint8Array(1e7).fill(1))", "script-limit", "MiB"),
-    ('const all = []; for (;;) all.push(new Array(1e5).fill(1.5))', "script-limit", "MiB")])
+    (HOARD % "new Uint8Array(1e6).fill(1)", "script-limit", "MiB"),
+    (HOARD % "new Array(1e5).fill(1.5)", "script-limit", "MiB")])
 def test_a_fault_names_its_file_and_line(line, code, words):
     for outside in "x", "x.px.js":
         write(outside, "")
