@@ -68,8 +68,9 @@ def test_a_gallery_is_queued_watched_and_played(page, serve):
     page.find("[name=hour]").send_keys(Keys.END, *[Keys.LEFT] * 4)
     page.shows("22:00")
     page.press("Queue the gallery")
-    eventually(lambda: page.run("return document.querySelector('.live img')?.naturalWidth") == 640)
-    assert 0 < page.find("progress").get_property("value") < 1
+    # Both at one moment. The first picture may come before any progress.
+    eventually(lambda: page.run("""const done = document.querySelector("progress")?.value;
+        return document.querySelector(".live img")?.naturalWidth === 640 && done > 0 && done < 1"""))
     page.shows(" left")
     video = page.find("video")
     eventually(lambda: video.get_property("currentTime") > 0.2)
