@@ -29,9 +29,9 @@ kiln_library(kiln_service_client
   PUBLIC kiln_service_queue kiln_service_worker kiln_jobs_core
   PRIVATE kiln_grpc_protos)
 kiln_library(kiln_service_command_line
-  SOURCES cli/command_line.cc cli/daemon_flags.cc cli/table.cc
+  SOURCES cli/command_line.cc cli/daemon_flags.cc cli/table.cc process/libraries.cc
   PUBLIC kiln_service_process
-  PRIVATE CLI11::CLI11)
+  PRIVATE absl::synchronization CLI11::CLI11 OpenSSL::Crypto)
 kiln_library(kiln_service_daemon
   SOURCES
     daemon/admin_service.cc daemon/admission.cc daemon/blobs_service.cc daemon/gate.cc daemon/job_requests.cc

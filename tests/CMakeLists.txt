@@ -39,13 +39,14 @@ target_compile_options(gpu-check PRIVATE -O1)
 add_test(NAME gpu COMMAND gpu-check software 2 ${CMAKE_CURRENT_BINARY_DIR}/pictures)
 
 set(launcher ${KILN_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/e2e/servers.py)
-kiln_tests(service kiln_service_client kiln_service_farm_store SQLite::SQLite3)
+kiln_tests(service kiln_service_client kiln_service_command_line kiln_service_farm_store OpenSSL::Crypto SQLite::SQLite3)
 
 # A job process whose one kind misbehaves on request.
 kiln_program(probe-job SOURCES service/probe_job.cc PRIVATE kiln_service_job_host)
 add_dependencies(service_tests probe-job)
 
-kiln_program(farm-load SOURCES bench/farm_load.cc PRIVATE kiln_service_client kiln_service_farm_store kiln_jobs_light)
+kiln_program(farm-load SOURCES bench/farm_load.cc
+  PRIVATE kiln_service_client kiln_service_command_line kiln_service_farm_store kiln_jobs_light)
 target_compile_options(farm-load PRIVATE -O1)
 
 add_test(NAME e2e COMMAND ${KILN_PYTHON} -B -m pytest -q -ra -p no:cacheprovider -n 2

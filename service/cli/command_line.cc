@@ -8,6 +8,7 @@
 #include "base/build_info.h"
 #include "base/digest.h"
 #include "base/text.h"
+#include "service/process/libraries.h"
 
 namespace kiln {
 namespace {
@@ -60,6 +61,7 @@ void Describe(CLI::App& app, const Command& command) {
 
 // Nothing if the command should run.
 std::optional<int> Parse(CLI::App& app, int argc, char** argv) {
+  ConfigureLibraries();
   // Past a file size limit, a write should fail like one to a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
   app.set_version_flag("--version", fmt::format("kiln {} (build {})", Version(), BuildId()));

@@ -12,6 +12,7 @@
 #include "kiln/v1/check.pb.h"
 #include "service/client/connection.h"
 #include "service/messages.h"
+#include "service/process/libraries.h"
 #include "service/store/postgres.h"
 #include "service/store/sqlite.h"
 
@@ -198,6 +199,7 @@ void Fill(const std::string& address) {
 
 int main(int argc, char** argv) {
   if (argc != 3) return 2;
+  kiln::ConfigureLibraries();
   const std::string_view mode = argv[1];
   (mode == "bare" ? kiln::MeasureBare : mode == "fill" ? kiln::Fill : kiln::Measure)(argv[2]);
 }
