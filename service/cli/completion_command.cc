@@ -11,7 +11,7 @@ Command CompletionCommand() {
   return {.name = "completion",
           .summary = "Print a script that completes commands and flags in a shell",
           .example = "kiln completion bash > ~/.local/share/bash-completion/completions/kiln",
-          .flags = {{"SHELL", "", "bash, zsh or fish", shell.get()}},
+          .flags = {{"SHELL", "", "One of bash, zsh, fish", shell.get()}},
           .run = [shell]() -> int {
             const std::string_view script = CompletionScript("kiln." + *shell);
             if (script.empty())

@@ -30,7 +30,7 @@ void PrintTokens(const v1::ListTokensResponse& list, bool as_json) {
 class TokenAction {
  public:
   std::vector<Flag> Flags() {
-    std::vector<Flag> flags = {{"ACTION", "", "create, list or revoke", &action_},
+    std::vector<Flag> flags = {{"ACTION", "", "One of create, list, revoke", &action_},
                                {"[NAME]", "", "Whose token it is", &name_},
                                {"--role", "ROLE", "client, worker or admin (default client)", &role_},
                                {"--json", "", "Print the result as JSON", &as_json_}};

@@ -126,7 +126,9 @@ def test_every_command_has_an_example_and_completes():
         assert f"Example:\n  kiln {command}" in kiln(command, "--help").stdout
     script = 'source <(kiln completion bash); COMP_WORDS=(%s); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); '
     for words, expected in [("kiln ga", "gallery"), ("kiln serve --pub", "--public-url"),
-                            ("kiln diff --m", "--max-error --mean-error"), ("kiln bake --projection d", "dimetric")]:
+                            ("kiln diff --m", "--max-error --mean-error"), ("kiln bake --projection d", "dimetric"),
+                            ("kiln init s", "scene sheets survey"), ("kiln token r", "revoke"),
+                            ("kiln completion z", "zsh"), ("kiln bake b", "")]:
         assert shell(script % words + '_kiln kiln "" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[@]}"').strip() == expected
 
 
