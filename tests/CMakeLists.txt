@@ -49,6 +49,12 @@ kiln_program(farm-load SOURCES bench/farm_load.cc
   PRIVATE kiln_service_client kiln_service_command_line kiln_service_farm_store kiln_jobs_light)
 target_compile_options(farm-load PRIVATE -O1)
 
+# Other builds only compile it, for the linter's sake.
+kiln_library(grpc_order SOURCES support/grpc_order.cc PRIVATE gRPC::grpc)
+if(KILN_SANITIZE STREQUAL thread)
+  target_sources(kilnd PRIVATE $<TARGET_OBJECTS:grpc_order>)
+endif()
+
 add_test(NAME e2e COMMAND ${KILN_PYTHON} -B -m pytest -q -ra -p no:cacheprovider -n 2
   ${CMAKE_CURRENT_SOURCE_DIR}/e2e)
 set_tests_properties(e2e PROPERTIES ENVIRONMENT KILN_BIN=${PROJECT_BINARY_DIR}/bin TIMEOUT 1800)

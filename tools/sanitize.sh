@@ -12,13 +12,17 @@ common="log_path=$folder/reports/report:log_exe_name=1:print_suppressions=0"
 export KILN_SANITIZED=1
 export ASAN_OPTIONS=$common:allocator_may_return_null=1:quarantine_size_mb=32
 export UBSAN_OPTIONS=$common:print_stacktrace=1
-export TSAN_OPTIONS=$common:exitcode=0:suppressions=$PWD/tests/support/races.txt
+# GCC 12 would search a list of every address that gRPC has seemed to race on, until a daemon did little else.
+export TSAN_OPTIONS=$common:suppress_equal_addresses=0:exitcode=0:symbolize=0:suppressions=$PWD/tests/support/races.txt
 
 status=0
 # The sanitizers' fixed addresses clash with the wider randomisation of newer kernels.
 setarch -R ctest --test-dir "$folder" --output-on-failure "$@" || status=1
+if [[ $folder == */thread ]]; then
+  python3 tools/own_races.py "$folder" || status=1
+  exit $status
+fi
 shopt -s nullglob
-[[ $folder == */thread ]] && python3 tools/own_races.py "$folder"/reports/*
 for report in "$folder"/reports/*; do
   [[ -s $report ]] || continue
   echo "== $report"
