@@ -29,7 +29,8 @@ def race(frames, first, second):
     stacks = ["".join(f"    #{i} <null> <null> ({frames[name]})\n" for i, name in enumerate(names.split()))
               for names in (first, second)]
     return (f"{BAR}WARNING: ThreadSanitizer: data race (pid=1)\n  Read of size 8 at 0x10 by main thread:\n{stacks[0]}\n"
-            f"  Previous write of size 8 at 0x10 by thread T7:\n{stacks[1]}\nSUMMARY: ThreadSanitizer: data race\n{BAR}")
+            f"  Previous write of size 8 at 0x10 by thread T7:\n{stacks[1]}\n"
+            f"SUMMARY: ThreadSanitizer: data race\n{BAR}")
 
 
 def judge(text):
