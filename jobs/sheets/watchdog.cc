@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <fstream>
 #include <sstream>
 
 #include "base/text.h"
@@ -20,9 +19,9 @@ uint64_t ResidentBytes() {
 }
 
 // Leaves out the kernel's time: that is page faults, which a busy host makes many times slower in its guests.
-double UserSeconds(pid_t thread) {
+double UserSeconds(std::istream& file) {
   std::string stat;
-  std::getline(std::ifstream(fmt::format("/proc/self/task/{}/stat", thread)), stat);
+  std::getline(file.seekg(0), stat);
   // The second field is a name in brackets, which may hold anything. The fourteenth is the time.
   std::istringstream fields(stat.substr(stat.rfind(')') + 1));
   for (int field = 3; field < 14; ++field) fields >> stat;
@@ -39,8 +38,7 @@ std::string TooMuchMemory() {
 
 }  // namespace
 
-Watchdog::Watchdog(std::function<void()> stop)
-    : stop_(std::move(stop)), watched_(gettid()), bytes_before_(ResidentBytes()) {
+Watchdog::Watchdog(std::function<void()> stop) : stop_(std::move(stop)), bytes_before_(ResidentBytes()) {
   thread_ = std::thread(&Watchdog::Watch, this);
 }
 
@@ -56,15 +54,16 @@ Watchdog::~Watchdog() {
 void Watchdog::BeginStep() {
   const std::lock_guard lock(mutex_);
   is_in_step_ = true;
-  step_start_ = UserSeconds(watched_);
+  step_start_ = UserSeconds(stat_);
 }
 
 void Watchdog::EndStep() {
   const std::lock_guard lock(mutex_);
   // A step may be shorter than the time between looks.
-  Judge();
+  const double step = StepSeconds();
+  Judge(step);
   is_in_step_ = false;
-  spent_ += UserSeconds(watched_) - step_start_;
+  spent_ += step;
 }
 
 void Watchdog::NoteNoMemory() {
@@ -81,14 +80,15 @@ void Watchdog::Watch() {
   std::unique_lock lock(mutex_);
   while (!closed_.wait_for(lock, std::chrono::milliseconds(5), [&] { return is_closed_; })) {
     if (!is_in_step_) continue;
-    Judge();
+    Judge(StepSeconds());
     if (!verdict_.empty()) stop_();
   }
 }
 
-void Watchdog::Judge() {
+double Watchdog::StepSeconds() { return UserSeconds(stat_) - step_start_; }
+
+void Watchdog::Judge(double step) {
   if (!verdict_.empty()) return;
-  const double step = UserSeconds(watched_) - step_start_;
   if (ResidentBytes() > bytes_before_ + limits::kScriptBytes) {
     verdict_ = TooMuchMemory();
   } else if (step > limits::kScriptStepSeconds) {

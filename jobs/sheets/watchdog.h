@@ -1,8 +1,7 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <condition_variable>
+#include <fstream>
 #include <functional>
 #include <mutex>
 #include <string>
@@ -31,10 +30,12 @@ class Watchdog : NonCopyable {
 
  private:
   void Watch();
-  void Judge();
+  double StepSeconds();
+  void Judge(double step);
 
   std::function<void()> stop_;
-  pid_t watched_;
+  // Opened by the watched thread, whose own id is not its name in /proc within some PID namespaces.
+  std::ifstream stat_{"/proc/thread-self/stat"};
   mutable std::mutex mutex_;
   std::condition_variable closed_;
   bool is_closed_ = false;

@@ -1,12 +1,13 @@
 """`kiln sheets` on .px.js sources."""
 
+import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from flipbooks import blank, findings, frames_of, options_of, pack, script, write
-from harness import ROOT, contents, kiln, report
+from harness import ROOT, command, contents, kiln, report
 from sprites import codes
 
 ELEMENTS = "slash pierce crush fire cold lightning poison holy arcane".split()
@@ -117,6 +118,17 @@ def test_a_fault_names_its_file_and_line(line, code, words):
     result = pack(script(blank("good"), line), status=1)
     assert findings(result) == [(code, "a.px.js", "line 3")] and words in result["problems"][0]["message"]
     assert not list(Path().glob("out/*.png"))
+
+
+@pytest.mark.parametrize("line, words", [("while (true) {}", "time limit"),
+                                         (HOARD % "new Uint8Array(1e6).fill(1)", "MiB")])
+def test_limits_hold_where_proc_is_another_namespaces(line, words):
+    wrapper = ["unshare", "-rp", "--kill-child"]
+    if subprocess.run([*wrapper, "true"], capture_output=True).returncode != 0:
+        pytest.skip("this system does not allow PID namespaces")
+    result = subprocess.run([*wrapper, *command("sheets", script(line), "-o", "out")], capture_output=True, text=True,
+                            timeout=60)
+    assert result.returncode == 1 and words in result.stderr
 
 
 def test_a_script_has_nothing_to_reach_out_with():
