@@ -16,8 +16,10 @@ kiln_library(kiln_service_queue
   PUBLIC kiln_service_store)
 kiln_library(kiln_service_process
   SOURCES
-    process/address.cc process/cgroup.cc process/channel.cc process/child.cc process/interrupts.cc process/machine.cc
-  PUBLIC kiln_files protobuf::libprotobuf Threads::Threads)
+    process/address.cc process/cgroup.cc process/channel.cc process/child.cc process/interrupts.cc process/libraries.cc
+    process/machine.cc
+  PUBLIC kiln_files protobuf::libprotobuf Threads::Threads
+  PRIVATE absl::synchronization OpenSSL::Crypto)
 kiln_library(kiln_service_log SOURCES process/log.cc PUBLIC kiln_base PRIVATE kiln_media_light spdlog::spdlog)
 kiln_library(kiln_service_worker
   SOURCES worker/job_process.cc worker/lease_keeper.cc worker/slot.cc
@@ -29,9 +31,9 @@ kiln_library(kiln_service_client
   PUBLIC kiln_service_queue kiln_service_worker kiln_jobs_core
   PRIVATE kiln_grpc_protos)
 kiln_library(kiln_service_command_line
-  SOURCES cli/command_line.cc cli/daemon_flags.cc cli/table.cc process/libraries.cc
+  SOURCES cli/command_line.cc cli/daemon_flags.cc cli/table.cc
   PUBLIC kiln_service_process
-  PRIVATE absl::synchronization CLI11::CLI11 OpenSSL::Crypto)
+  PRIVATE CLI11::CLI11)
 kiln_library(kiln_service_daemon
   SOURCES
     daemon/admin_service.cc daemon/admission.cc daemon/blobs_service.cc daemon/gate.cc daemon/job_requests.cc

@@ -45,8 +45,7 @@ kiln_tests(service kiln_service_client kiln_service_command_line kiln_service_fa
 kiln_program(probe-job SOURCES service/probe_job.cc PRIVATE kiln_service_job_host)
 add_dependencies(service_tests probe-job)
 
-kiln_program(farm-load SOURCES bench/farm_load.cc
-  PRIVATE kiln_service_client kiln_service_command_line kiln_service_farm_store kiln_jobs_light)
+kiln_program(farm-load SOURCES bench/farm_load.cc PRIVATE kiln_service_client kiln_service_farm_store kiln_jobs_light)
 target_compile_options(farm-load PRIVATE -O1)
 
 # Other builds only compile it, for the linter's sake.
