@@ -7,6 +7,7 @@ set(KILN_SANITIZE "" CACHE STRING "The sanitizers to build with, as for -fsaniti
 include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
+include(cmake/QuickBuild.cmake)
 
 # Each layer links only those above it in this list.
 add_subdirectory(base)

@@ -5,16 +5,20 @@ list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/)
 file(GLOB_RECURSE identity CONFIGURE_DEPENDS ${patterns})
 list(APPEND identity ${KILN_FONT})
 add_custom_command(
-  OUTPUT ${KILN_GENERATED}/build_info.cc
-  COMMAND ${CMAKE_COMMAND} "-DFILES=${identity}" -DVERSION=${PROJECT_VERSION}
-    -DCOMPILER=${CMAKE_CXX_COMPILER_ID}${CMAKE_CXX_COMPILER_VERSION} -DOUTPUT=${KILN_GENERATED}/build_info.cc
-    -P ${PROJECT_SOURCE_DIR}/cmake/WriteBuildInfo.cmake
+  OUTPUT ${KILN_GENERATED}/build_id.cc
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${identity}"
+    -DSALT=${PROJECT_VERSION}${CMAKE_CXX_COMPILER_ID}${CMAKE_CXX_COMPILER_VERSION} -DOUTPUT=${KILN_GENERATED}/build_id.cc
+    -P ${PROJECT_SOURCE_DIR}/cmake/WriteBuildId.cmake
   DEPENDS ${identity}
   VERBATIM)
 
-kiln_library(kiln_base SOURCES memory.cc status.cc text.cc PUBLIC absl::status absl::statusor fmt::fmt)
+# Only the service links it, so that an edit does not relink every test.
+kiln_library(kiln_build_id SOURCES ${KILN_GENERATED}/build_id.cc)
+
+kiln_library(kiln_base SOURCES memory.cc status.cc text.cc version.cc PUBLIC absl::status absl::statusor fmt::fmt)
+set_source_files_properties(version.cc PROPERTIES COMPILE_DEFINITIONS KILN_VERSION="${PROJECT_VERSION}")
 kiln_library(kiln_parallel SOURCES parallel.cc PRIVATE TBB::tbb)
 kiln_library(kiln_files
-  SOURCES blake3.cc digest.cc files.cc tree_path.cc ${KILN_GENERATED}/build_info.cc
+  SOURCES blake3.cc digest.cc files.cc tree_path.cc
   PUBLIC kiln_base
   PRIVATE OpenSSL::Crypto PkgConfig::Utf8proc)

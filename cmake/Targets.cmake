@@ -1,6 +1,12 @@
 set(KILN_GENERATED ${PROJECT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${KILN_GENERATED})
 
+# kiln_defer(FUNCTION argument...) calls it once every target exists.
+function(kiln_defer function)
+  list(JOIN ARGN "]] [[" arguments)
+  cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [[${PROJECT_SOURCE_DIR}]] CALL ${function} [[${arguments}]])")
+endfunction()
+
 function(kiln_configure name)
   cmake_parse_arguments(ARG "" "" "SOURCES;PUBLIC;PRIVATE" ${ARGN})
   target_sources(${name} PRIVATE ${ARG_SOURCES})
@@ -8,6 +14,8 @@ function(kiln_configure name)
   target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR})
   target_include_directories(${name} SYSTEM PUBLIC ${KILN_GENERATED})
   target_compile_options(${name} PRIVATE ${KILN_WARNINGS})
+  kiln_compile_by_folder(${name} ${ARG_SOURCES})
+  kiln_defer(kiln_choose_precompiled_header ${name})
 endfunction()
 
 # kiln_library(NAME SOURCES file... [PUBLIC library...] [PRIVATE library...])
@@ -60,29 +68,40 @@ function(kiln_protos name)
   target_include_directories(${name} SYSTEM PUBLIC ${KILN_GENERATED})
   target_link_libraries(${name} PUBLIC ${runtime} ${ARG_PUBLIC})
   target_compile_options(${name} PRIVATE -O1)
+  kiln_defer(kiln_choose_precompiled_header ${name})
 endfunction()
 
-# kiln_forbid(TARGET pattern...) stops the configuration if TARGET links, however indirectly, a library whose
-# name matches a pattern. It runs once every target exists.
-function(kiln_forbid target)
-  list(JOIN ARGN "|" pattern)
-  cmake_language(EVAL CODE
-    "cmake_language(DEFER DIRECTORY [[${PROJECT_SOURCE_DIR}]] CALL kiln_check_links ${target} [[${pattern}]])")
-endfunction()
-
-function(kiln_check_links target pattern)
+# Sets RESULT to TARGET and all that it links, however indirectly.
+function(kiln_linked_libraries target result)
   set(pending ${target})
+  set(seen)
   while(pending)
     list(POP_FRONT pending library)
-    if(library MATCHES "${pattern}")
-      message(FATAL_ERROR "${target} must not link ${library}: see docs/architecture.md")
+    if(library IN_LIST seen)
+      continue()
     endif()
-    if(TARGET ${library} AND NOT library IN_LIST seen)
-      list(APPEND seen ${library})
+    list(APPEND seen ${library})
+    if(TARGET ${library})
       get_target_property(links ${library} LINK_LIBRARIES)
       if(links)
         list(APPEND pending ${links})
       endif()
     endif()
   endwhile()
+  set(${result} ${seen} PARENT_SCOPE)
+endfunction()
+
+# kiln_forbid(TARGET pattern...) stops the configuration if TARGET links, however indirectly, a library whose
+# name matches a pattern.
+function(kiln_forbid target)
+  list(JOIN ARGN "|" pattern)
+  kiln_defer(kiln_check_links ${target} ${pattern})
+endfunction()
+
+function(kiln_check_links target pattern)
+  kiln_linked_libraries(${target} libraries)
+  list(FILTER libraries INCLUDE REGEX "${pattern}")
+  if(libraries)
+    message(FATAL_ERROR "${target} must not link ${libraries}: see docs/architecture.md")
+  endif()
 endfunction()

@@ -8,6 +8,13 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 # Fused arithmetic would make output depend on the processor.
 add_compile_options(-ffp-contract=off)
 add_link_options(-Wl,--as-needed)
+# gRPC adds this to its users, and a precompiled header must have been made with it too.
+add_compile_options(-pthread)
+
+find_program(MOLD mold)
+if(MOLD)
+  add_link_options(-fuse-ld=mold)
+endif()
 
 if(KILN_SANITIZE)
   set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1 -DNDEBUG -D_GLIBCXX_ASSERTIONS -fno-omit-frame-pointer")
@@ -31,7 +38,8 @@ endif()
 
 find_program(CCACHE ccache)
 if(CCACHE)
-  # Relative paths let checkouts in different folders share results.
-  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CCACHE})
+  # Relative paths let checkouts in different folders share results. The rest is what precompiled headers need.
+  set(CMAKE_CXX_COMPILER_LAUNCHER
+    env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE})
   set(CMAKE_C_COMPILER_LAUNCHER ${CMAKE_CXX_COMPILER_LAUNCHER})
 endif()

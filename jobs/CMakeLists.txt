@@ -21,6 +21,8 @@ function(kiln_job_kind name)
   kiln_protos(${prefix}_protos ROOT ${PROJECT_SOURCE_DIR}/protos FILES kiln/v1/${name}.proto
     PUBLIC kiln_recording_protos)
   kiln_library(${prefix}_light SOURCES ${ARG_LIGHT} PUBLIC ${prefix}_protos kiln_media_light)
+  # Flags and manifests take no time to speak of, and compile a fifth faster so.
+  target_compile_options(${prefix}_light PRIVATE -O1)
   kiln_library(${prefix}_heavy SOURCES ${ARG_HEAVY} PUBLIC ${prefix}_light kiln_jobs_runner kiln_media)
 endfunction()
 
@@ -75,4 +77,4 @@ kiln_library(kiln_jobs_examples SOURCES ${KILN_GENERATED}/examples.cc)
 
 kiln_library(kiln_jobs_light SOURCES batch.cc kinds.cc PUBLIC ${light_halves})
 kiln_library(kiln_jobs_heavy SOURCES runners.cc PUBLIC ${heavy_halves} kiln_jobs_light)
-kiln_forbid(kiln_jobs_heavy kiln_service gRPC)
+kiln_forbid(kiln_jobs_heavy kiln_service kiln_build_id gRPC)

@@ -31,5 +31,5 @@ kiln_library(kiln_render
   PRIVATE kiln_parallel glad PkgConfig::Egl PkgConfig::Fribidi Freetype::Freetype)
 kiln_forbid(kiln_render kiln_files kiln_jobs kiln_media gRPC protobuf OpenImageIO Libav)
 # Lets the compiler vectorise their loops. None of these changes a result.
-set_source_files_properties(landscape/relief.cc scene/lamp_shadows.cc scene/sky_shadows.cc scene/stamp.cc
-  PROPERTIES COMPILE_OPTIONS "-O3;-fno-math-errno;-fno-trapping-math")
+kiln_compile_alone(OPTIONS -O3 -fno-math-errno -fno-trapping-math
+  FILES landscape/relief.cc scene/lamp_shadows.cc scene/sky_shadows.cc scene/stamp.cc)

@@ -29,18 +29,18 @@ kiln_library(kiln_service_client
     client/calls.cc client/connection.cc client/delivery.cc client/local_backend.cc client/remote_backend.cc
     client/submission.cc client/transfer.cc
   PUBLIC kiln_service_queue kiln_service_worker kiln_jobs_core
-  PRIVATE kiln_grpc_protos)
+  PRIVATE kiln_build_id kiln_grpc_protos)
 kiln_library(kiln_service_command_line
   SOURCES cli/command_line.cc cli/daemon_flags.cc cli/table.cc
   PUBLIC kiln_service_process
-  PRIVATE CLI11::CLI11)
+  PRIVATE kiln_build_id CLI11::CLI11)
 kiln_library(kiln_service_daemon
   SOURCES
     daemon/admin_service.cc daemon/admission.cc daemon/blobs_service.cc daemon/gate.cc daemon/job_requests.cc
     daemon/jobs_service.cc daemon/local_workers.cc daemon/metrics.cc daemon/serve_flags.cc daemon/server.cc
     daemon/storage.cc daemon/upkeep.cc daemon/waiting_room.cc daemon/workers_service.cc process/tls.cc
   PUBLIC kiln_service_queue kiln_service_farm_store kiln_service_process kiln_service_log
-  PRIVATE kiln_jobs_core kiln_grpc_protos gRPC::grpc++_reflection OpenSSL::SSL PkgConfig::Prometheus)
+  PRIVATE kiln_build_id kiln_jobs_core kiln_grpc_protos gRPC::grpc++_reflection OpenSSL::SSL PkgConfig::Prometheus)
 file(GLOB dashboard CONFIGURE_DEPENDS web/dashboard/* ../assets/effects/catalogue.json)
 kiln_embed(kiln_dashboard service/web/dashboard_files.h DashboardFile ${dashboard})
 kiln_library(kiln_service_web
@@ -50,7 +50,7 @@ kiln_library(kiln_service_web
 kiln_library(kiln_service_job_host
   SOURCES worker/job_host.cc
   PUBLIC kiln_service_process kiln_jobs_runner
-  PRIVATE kiln_media kiln_parallel PkgConfig::Highway)
+  PRIVATE kiln_build_id kiln_media kiln_parallel PkgConfig::Highway)
 
 file(GLOB completions ../packaging/completion/*)
 kiln_embed(kiln_completions service/cli/completion_scripts.h CompletionScript ${completions})
@@ -68,6 +68,11 @@ kiln_program(kiln-worker
   PRIVATE kiln_service_client kiln_service_command_line kiln_service_log)
 kiln_program(kiln-job SOURCES worker/job_main.cc PRIVATE kiln_service_job_host kiln_jobs_heavy)
 add_dependencies(kiln-job kiln-pictures)
+
+# These spend their time waiting, or in libraries, and compile a fifth faster so.
+foreach(target kiln kilnd kiln-worker kiln_service_client kiln_service_command_line kiln_service_log kiln_service_web)
+  target_compile_options(${target} PRIVATE -O1)
+endforeach()
 
 foreach(program kiln kilnd kiln-worker)
   kiln_forbid(${program} kiln_render OpenImageIO Libav Egl)

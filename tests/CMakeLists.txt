@@ -3,6 +3,8 @@ find_package(rapidcheck CONFIG REQUIRED)
 
 # Tests compile much faster unoptimised, and spend their time in the libraries anyway.
 add_compile_options(-O0)
+kiln_precompiled_header(kiln_pch_tests DEFINE KILN_PRECOMPILE_PROTOBUF KILN_PRECOMPILE_GTEST)
+target_link_libraries(kiln_pch_tests PRIVATE GTest::gmock)
 
 file(CREATE_LINK ../bin/kiln-pictures.so ${CMAKE_CURRENT_BINARY_DIR}/kiln-pictures.so SYMBOLIC)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
@@ -11,8 +13,10 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 function(kiln_tests layer)
   file(GLOB sources CONFIGURE_DEPENDS ${layer}/*_test.cc)
   kiln_program(${layer}_tests SOURCES ${sources} PRIVATE ${ARGN} GTest::gmock_main rapidcheck)
+  # Each test file is compiled alone, so that it may name its helpers as it likes.
+  set_target_properties(${layer}_tests PROPERTIES KILN_PCH kiln_pch_tests UNITY_BUILD OFF)
   add_test(NAME ${layer} COMMAND ${launcher} $<TARGET_FILE:${layer}_tests> --gtest_brief=1)
-  set_tests_properties(${layer} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 600)
+  set_tests_properties(${layer} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 600 LABELS "unit;quick")
 endfunction()
 
 kiln_tests(base kiln_files)
@@ -33,16 +37,20 @@ else()
   # Only compiled, for the linter's sake.
   kiln_library(fuzzer SOURCES fuzz/fuzzer.cc PRIVATE kiln_fuzz)
 endif()
+target_compile_options(fuzzer PRIVATE -O1)
 
 kiln_program(gpu-check SOURCES gpu/main.cc gpu/subjects.cc PRIVATE kiln_render glad)
 target_compile_options(gpu-check PRIVATE -O1)
 add_test(NAME gpu COMMAND gpu-check software 2 ${CMAKE_CURRENT_BINARY_DIR}/pictures)
+set_tests_properties(gpu PROPERTIES LABELS unit)
 
 set(launcher ${KILN_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/e2e/servers.py)
 kiln_tests(service kiln_service_client kiln_service_command_line kiln_service_farm_store OpenSSL::Crypto SQLite::SQLite3)
+set_tests_properties(service PROPERTIES LABELS "unit;service")
 
 # A job process whose one kind misbehaves on request.
 kiln_program(probe-job SOURCES service/probe_job.cc PRIVATE kiln_service_job_host)
+target_compile_options(probe-job PRIVATE -O1)
 add_dependencies(service_tests probe-job)
 
 kiln_program(farm-load SOURCES bench/farm_load.cc PRIVATE kiln_service_client kiln_service_farm_store kiln_jobs_light)
@@ -50,10 +58,28 @@ target_compile_options(farm-load PRIVATE -O1)
 
 # Other builds only compile it, for the linter's sake.
 kiln_library(grpc_order SOURCES support/grpc_order.cc PRIVATE gRPC::grpc)
+set_target_properties(grpc_order PROPERTIES KILN_PCH NONE)
 if(KILN_SANITIZE STREQUAL thread)
   target_sources(kilnd PRIVATE $<TARGET_OBJECTS:grpc_order>)
 endif()
 
-add_test(NAME e2e COMMAND ${KILN_PYTHON} -B -m pytest -q -ra -p no:cacheprovider -n 2
-  ${CMAKE_CURRENT_SOURCE_DIR}/e2e)
-set_tests_properties(e2e PROPERTIES ENVIRONMENT KILN_BIN=${PROJECT_BINARY_DIR}/bin TIMEOUT 1800)
+# Each file of e2e/ is a test. Those of the service and the browser are listed, and the rest are of the jobs.
+set(e2e_service access api batch containers farm faults health http releases sandbox service)
+set(e2e_browser dashboard pages)
+set(e2e_quick api bake check diff inputs key)
+file(GLOB files CONFIGURE_DEPENDS e2e/test_*.py)
+foreach(file IN LISTS files)
+  string(REGEX REPLACE ".*/test_(.*)\\.py$" "\\1" name ${file})
+  set(labels e2e)
+  foreach(label service browser quick)
+    if(name IN_LIST e2e_${label})
+      list(APPEND labels ${label})
+    endif()
+  endforeach()
+  if(NOT name IN_LIST e2e_service AND NOT name IN_LIST e2e_browser)
+    list(APPEND labels jobs)
+  endif()
+  add_test(NAME e2e.${name} COMMAND ${KILN_PYTHON} -B -m pytest -q -ra -p no:cacheprovider ${file})
+  set_tests_properties(e2e.${name} PROPERTIES LABELS "${labels}" TIMEOUT 1800
+    ENVIRONMENT "KILN_BIN=${PROJECT_BINARY_DIR}/bin;MESA_SHADER_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/shaders")
+endforeach()

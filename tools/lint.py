@@ -1,4 +1,4 @@
-"""Runs every linter over the project's files. It needs a finished build, for its flags and lists of includes.
+"""Runs every linter over the project's files. It needs a finished build, for its flags and generated headers.
 
 A check is skipped when it has passed before with the same tool, settings, file and included files. Those records
 live in the user's cache folder and hold no path of the checkout, so a fresh clone profits too.
@@ -68,24 +68,44 @@ def paths(*names: str) -> list[Path]:
     return [ROOT / name for name in names]
 
 
-def includes_by_source() -> dict[Path, list[Path]]:
-    """What the compiler read for each source file, the file itself first."""
-    blocks = (block.splitlines()[1:] for block in output_of("ninja", "-C", str(BUILD), "-t", "deps").split("\n\n"))
-    reads = ([Path(os.path.normpath(BUILD / line.strip())) for line in block] for block in blocks if block)
-    return {files[0]: files for files in reads}
+@functools.cache
+def includes_of(path: Path) -> frozenset[Path]:
+    """The project's own files, generated ones too, that this one names in an #include."""
+    names = re.findall(r'^#include "(.+)"', path.read_text(), re.MULTILINE)
+    return frozenset(folder / name for name in names for folder in (ROOT, BUILD / "generated")
+                     if (folder / name).is_file())
+
+
+def with_includes(source: Path) -> set[Path]:
+    found = {source}
+    pending = [source]
+    while pending:
+        new = includes_of(pending.pop()) - found
+        found |= new
+        pending += new
+    return found
+
+
+def flags_by_source() -> dict[Path, list[str]]:
+    """Each source is checked alone and without the precompiled header, so that a missing #include shows."""
+    flags = {}
+    for entry in json.loads((BUILD / "compile_commands.json").read_text()):
+        file = Path(entry["file"])
+        words = shlex.split(re.sub(r" -Winvalid-pch -include \S+", "", entry["command"]))
+        members = re.findall(r'#include "(.+)"', file.read_text()) if file.parent.name == "Unity" else [file]
+        flags |= {Path(os.path.normpath(member)): words[1:words.index("-o")] for member in members}
+    return flags
 
 
 def clang_tidy_checks() -> Iterator[Check]:
-    entries = json.loads((BUILD / "compile_commands.json").read_text())
-    commands = {Path(entry["file"]): entry["command"] for entry in entries}
-    includes = includes_by_source()
+    flags = flags_by_source()
     for name in project_files("*.cc"):
-        if ROOT / name not in commands:
+        if ROOT / name not in flags:
             sys.exit(f"{name} is in no CMake target")
-        words = shlex.split(commands[ROOT / name])
         # Clang finds a deprecated call within libstdc++ 12's stable_sort. GCC still reports ours.
-        flags = [*words[1:words.index("-o")], "-Wno-unknown-warning-option", "-Wno-deprecated-declarations"]
-        yield Check([CLANG_TIDY, "--quiet", name, "--", *flags], [*includes[ROOT / name], ROOT / ".clang-tidy"])
+        quiet = ["-Wno-unknown-warning-option", "-Wno-deprecated-declarations"]
+        yield Check([CLANG_TIDY, "--quiet", name, "--", *flags[ROOT / name], *quiet],
+                    [*with_includes(ROOT / name), ROOT / ".clang-tidy"])
 
 
 def shader_checks() -> Iterator[Check]:

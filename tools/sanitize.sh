@@ -17,7 +17,7 @@ export TSAN_OPTIONS=$common:suppress_equal_addresses=0:exitcode=0:symbolize=0:su
 
 status=0
 # The sanitizers' fixed addresses clash with the wider randomisation of newer kernels.
-setarch -R ctest --test-dir "$folder" --output-on-failure "$@" || status=1
+setarch -R ctest --test-dir "$folder" --output-on-failure --parallel 2 "$@" || status=1
 if [[ $folder == */thread ]]; then
   python3 tools/own_races.py "$folder" || status=1
   exit $status

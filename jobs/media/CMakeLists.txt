@@ -30,8 +30,9 @@ kiln_library(kiln_media
     PkgConfig::Assimp PkgConfig::Draco meshoptimizer::meshoptimizer ZLIB::ZLIB PkgConfig::Zstd kiln_parallel)
 set_source_files_properties(picture.cc PROPERTIES COMPILE_DEFINITIONS KILN_OPENIMAGEIO_VERSION="${OpenImageIO_VERSION}")
 # Lets the compiler vectorise their loops.
-set_source_files_properties(png.cc recording/planes.cc PROPERTIES COMPILE_OPTIONS -O3)
+kiln_compile_alone(OPTIONS -O3 FILES png.cc recording/planes.cc)
 
 add_library(kiln-pictures MODULE)
 kiln_configure(kiln-pictures SOURCES picture_module.cc PRIVATE PkgConfig::OpenImageIO fmt::fmt)
-set_target_properties(kiln-pictures PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+set_target_properties(kiln-pictures PROPERTIES KILN_PCH NONE PREFIX ""
+  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})

@@ -11,10 +11,10 @@ namespace kiln {
 namespace {
 
 constexpr int kFactor = 3;
-const glm::vec3 kToSun = glm::normalize(glm::vec3(-0.25, 0.8, 0.65));
-constexpr glm::vec3 kSunlight(0.85, 0.78, 0.66);
+const glm::vec3 kToKeyLight = glm::normalize(glm::vec3(-0.25, 0.8, 0.65));
+constexpr glm::vec3 kKeyLight(0.85, 0.78, 0.66);
 constexpr glm::vec3 kSkylight(0.45, 0.5, 0.6);
-constexpr glm::vec3 kGroundLight(0.24, 0.22, 0.2);
+constexpr glm::vec3 kBounceLight(0.24, 0.22, 0.2);
 
 // A square view that just holds the surface.
 Outlook Framing(const Surface& surface, const glm::dvec3& towards) {
@@ -31,14 +31,14 @@ Outlook Framing(const Surface& surface, const glm::dvec3& towards) {
 class Sun {
  public:
   Sun(SubsampleRenderer& renderer, const Surface& surface, int side)
-      : outlook_(Framing(surface, kToSun)),
+      : outlook_(Framing(surface, kToKeyLight)),
         to_clip_(outlook_.ModelToClip()),
         seen_(TakeSnapshot(renderer, outlook_, glm::ivec2(side), kFactor)) {}
 
   bool Reaches(const glm::vec3& point, const glm::vec3& normal) const {
     // Far enough out that a surface does not shade itself.
     const auto lift = static_cast<float>(3 * outlook_.reach.x / seen_.width());
-    const glm::vec3 clip = to_clip_ * glm::vec4(point + lift * (normal + kToSun), 1);
+    const glm::vec3 clip = to_clip_ * glm::vec4(point + lift * (normal + kToKeyLight), 1);
     const glm::ivec2 at = glm::clamp((glm::vec2(clip) * 0.5F + 0.5F) * static_cast<float>(seen_.width()),
                                      0.0F, static_cast<float>(seen_.width() - 1));
     return clip.z >= seen_.samples.front[static_cast<size_t>(at.y) * seen_.width() + at.x];
@@ -53,9 +53,9 @@ class Sun {
 glm::vec3 Shade(const Snapshot& snapshot, const Sun& sun, int x, int y) {
   const size_t index = static_cast<size_t>(y) * snapshot.width() + x;
   const glm::vec3 normal = snapshot.NormalAt(index);
-  glm::vec3 light = glm::mix(kGroundLight, kSkylight, normal.y * 0.5F + 0.5F);
+  glm::vec3 light = glm::mix(kBounceLight, kSkylight, normal.y * 0.5F + 0.5F);
   if (sun.Reaches(snapshot.PointAt(x, y), normal))
-    light += kSunlight * std::max(glm::dot(normal, kToSun), 0.0F);
+    light += kKeyLight * std::max(glm::dot(normal, kToKeyLight), 0.0F);
   const auto& [red, green, blue, unused] = snapshot.samples.emission[index];
   return snapshot.AlbedoAt(index) * light + glm::vec3(red, green, blue) / 65535.0F;
 }

@@ -12,7 +12,7 @@ namespace {
 constexpr int kLongerSide = 1024;
 constexpr int kMargin = 32;
 constexpr int kSamples = 2;
-constexpr glm::vec3 kMagenta(1, 0, 1);
+constexpr glm::vec3 kBackdrop(1, 0, 1);
 
 struct Sample {
   float nearness = -INFINITY;
@@ -27,7 +27,7 @@ glm::vec3 NormalOf(const Piece& piece, size_t triangle, double pitch) {
 
 glm::vec3 ColorAt(const Grid<Sample>& samples, int x, int y, float step) {
   const Sample& own = samples.at(x, y);
-  if (std::isinf(own.nearness)) return kMagenta;
+  if (std::isinf(own.nearness)) return kBackdrop;
   for (const glm::ivec2 way : {glm::ivec2(2, 0), {-2, 0}, {0, 2}, {0, -2}}) {
     const Sample& other = samples.at(x + way.x, y + way.y);
     // The facets of a round solid meet at less of an angle than this.

@@ -4,4 +4,4 @@ kiln_library(kiln_texture
   PUBLIC kiln_base
   PRIVATE kiln_parallel glm::glm PkgConfig::Highway)
 # Unrolls the loops over channels, which saves a quarter of the time.
-set_source_files_properties(block_kernel.cc PROPERTIES COMPILE_OPTIONS -O3)
+kiln_compile_alone(OPTIONS -O3 FILES block_kernel.cc)

@@ -109,7 +109,7 @@ absl::StatusOr<S3Options> S3Options::FromEnvironment(const std::string& url, con
       .ca_file = Variable({"AWS_CA_BUNDLE"})};
   while (options.endpoint.ends_with('/')) options.endpoint.pop_back();
   // libcurl 7.88 signs other characters wrongly.
-  const bool is_plain = path.find_first_not_of(std::string(kUnreserved) + '/') == std::string::npos &&
+  const bool is_plain = path.find_first_not_of(fmt::format("{}/", kUnreserved)) == std::string::npos &&
                         path.find("//") == std::string::npos && path.find("./") == std::string::npos;
   KILN_RETURN_IF_ERROR(Require(is_plain && !options.bucket.empty(),
                                "--blobs must be like s3://bucket/prefix, of letters, digits and -_./"));

@@ -1,4 +1,5 @@
 import itertools
+import os
 
 import pytest
 from api import compile_protos
@@ -12,7 +13,8 @@ def private_home(tmp_path, tmp_path_factory, monkeypatch):
         monkeypatch.delenv(f"KILN_{name}", raising=False)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "xdg-cache"))
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "xdg-data"))
-    monkeypatch.setenv("MESA_SHADER_CACHE_DIR", str(tmp_path_factory.getbasetemp() / "mesa"))
+    if "MESA_SHADER_CACHE_DIR" not in os.environ:
+        monkeypatch.setenv("MESA_SHADER_CACHE_DIR", str(tmp_path_factory.getbasetemp() / "mesa"))
 
 
 @pytest.fixture

@@ -16,7 +16,6 @@ namespace {
 using Keys = std::vector<std::string_view>;
 using Field = std::function<JsonNode(const char*)>;
 
-constexpr double kLongest = limits::kEffectSeconds;
 constexpr double kFarthest = limits::kEffectReach;
 constexpr size_t kMostKeys = 256;
 // These may be written in a layer's shape too.
@@ -56,9 +55,9 @@ void ReadCue(const Field& field, const PaletteReader& read_palette, Cue& cue) {
   if (const auto at = ReadChoice(field("at"), kAnchorNames)) cue.at = static_cast<Anchor>(*at);
   cue.height = ReadFloat(field("height"), cue.height, -kFarthest, kFarthest);
   cue.forward = ReadFloat(field("forward"), 0, -kFarthest, kFarthest);
-  cue.start = field("start").Number(0, 0, kLongest);
-  cue.stagger = field("stagger").Number(0, 0, kLongest);
-  if (field("life")) cue.life = field("life").Number(1, 0.001, kLongest);
+  cue.start = field("start").Number(0, 0, limits::kEffectSeconds);
+  cue.stagger = field("stagger").Number(0, 0, limits::kEffectSeconds);
+  if (field("life")) cue.life = field("life").Number(1, 0.001, limits::kEffectSeconds);
   cue.stay = field("stay").Bool(false);
   cue.travel = ReadEnvelope(field("travel"), -10, 10);
   cue.arc = ReadFloat(field("arc"), 0, -kFarthest, kFarthest);
@@ -127,7 +126,7 @@ void ReadParameters(const JsonNode& shape, Layer& layer) {
 }  // namespace
 
 double ReadRepeat(const JsonNode& node, double fallback) {
-  return node.IsNumber() && node.Number(0) == 0 ? 0 : node.Number(fallback, 0.01, kLongest);
+  return node.IsNumber() && node.Number(0) == 0 ? 0 : node.Number(fallback, 0.01, limits::kEffectSeconds);
 }
 
 std::optional<Layer> ReadLayer(const JsonNode& node, const PaletteReader& read_palette, double& repeat) {

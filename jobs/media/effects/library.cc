@@ -19,7 +19,6 @@ namespace {
 // Those of assets/effects.
 constexpr std::array kOwnFiles = {"catalogue.json", "library.json", "palettes.json", "prototypes.json"};
 constexpr size_t kDeepestLike = 64;
-constexpr double kLongest = limits::kEffectSeconds;
 
 std::vector<std::string> FilesAt(const InputTree& inputs, const std::string& path) {
   if (inputs.Contains(path)) return {path};
@@ -34,7 +33,7 @@ std::vector<std::string> FilesAt(const InputTree& inputs, const std::string& pat
 void ReadBeat(const JsonNode& node, bool shakes, Beat& beat) {
   if (!node) return;
   shakes ? node.ExpectKeys({"at", "secs", "amp"}) : node.ExpectKeys({"at", "secs"});
-  beat = {node["at"].Number(0, 0, kLongest), node["secs"].Number(shakes ? 0.2 : 0.08, 0, 10),
+  beat = {node["at"].Number(0, 0, limits::kEffectSeconds), node["secs"].Number(shakes ? 0.2 : 0.08, 0, 10),
           ReadFloat(node["amp"], 3, 0, 32)};
 }
 
@@ -243,7 +242,7 @@ void EffectLibrary::Extend(const JsonNode& node, Effect& effect) const {
   ReadBeat(node["hitstop"], /*shakes=*/false, effect.hitstop);
   ReadBeat(node["shake"], /*shakes=*/true, effect.shake);
   effect.repeat = ReadRepeat(node["repeat"], effect.repeat);
-  if (node["strike"]) effect.strike = node["strike"].Number(0, 0, kLongest);
+  if (node["strike"]) effect.strike = node["strike"].Number(0, 0, limits::kEffectSeconds);
 }
 
 std::optional<Effect> EffectLibrary::FindEffect(const std::string& key, const Place& place) const {

@@ -13,7 +13,7 @@ namespace {
 constexpr size_t kJournalAt = 0x100;
 constexpr size_t kHeaderAt = 0x140;
 constexpr size_t kFirstBlock = 0x400;
-constexpr uint32_t kMagic = 0x5442;
+constexpr uint32_t kContainerMagic = 0x5442;
 constexpr std::string_view kSubset = "Pack";
 constexpr size_t kLinkBytes = 4;
 constexpr size_t kBlock = 0x4000;
@@ -23,7 +23,7 @@ constexpr uint32_t kFree = 0x80000000;
 constexpr size_t kNodeEntries = 61;
 constexpr size_t kChildrenBytes = (kNodeEntries + 1) * 4;
 constexpr size_t kNodeBytes = kChildrenBytes + 4 + kNodeEntries * 24;
-constexpr int kDeepestNode = 8;
+constexpr int kDeepestDirectory = 8;
 
 struct Listing {
   uint32_t id;
@@ -110,7 +110,8 @@ absl::Status ContainerWriter::Begin(const ChunkSink& sink) const {
   std::string start(kJournalAt, '\0');
   // No change is under way.
   start.append("\0PL", 3).resize(kHeaderAt);
-  for (const uint64_t word : std::array<uint64_t, 4>{kMagic, kBlock, file_size_, 1}) PutWord(start, word);
+  for (const uint64_t word : std::array<uint64_t, 4>{kContainerMagic, kBlock, file_size_, 1})
+    PutWord(start, word);
   start += kSubset;
   const uint64_t free_block = file_size_ - kBlock;
   for (const uint64_t word :
@@ -155,7 +156,7 @@ absl::StatusOr<ContainerReader> ContainerReader::Open(Descriptor file) {
   reader.block_bytes_ = header.Word();
   const uint32_t file_size = header.Word();
   header.Word();
-  if (!has_header || magic != kMagic || header.Take(4) != kSubset) {
+  if (!has_header || magic != kContainerMagic || header.Take(4) != kSubset) {
     return absl::InvalidArgumentError("is not a packed art pack");
   }
   if (file_size > reader.file_size_) {
@@ -175,7 +176,7 @@ absl::Status ContainerReader::ReadNode(uint32_t offset, int depth) {
   Cursor children(entries.Take(kChildrenBytes));
   const uint32_t count = entries.Word();
   const bool is_leaf = Cursor(bytes).Word() == 0;
-  if (count < 1 || count > kNodeEntries || depth > kDeepestNode) return Damaged("");
+  if (count < 1 || count > kNodeEntries || depth > kDeepestDirectory) return Damaged("");
   for (uint32_t i = 0; i <= count; ++i) {
     if (!is_leaf) KILN_RETURN_IF_ERROR(ReadNode(children.Word(), depth + 1));
     if (i == count) break;

@@ -5,5 +5,9 @@ kiln_library(kiln_terrain_sim
   PUBLIC kiln_base kiln_parallel
   PRIVATE glm::glm PkgConfig::Highway)
 # Lets the compiler vectorise the plain loops too. None of these changes a result.
-target_compile_options(kiln_terrain_sim PRIVATE -O3 -fno-math-errno -fno-trapping-math)
+set(options -O3 -fno-math-errno -fno-trapping-math)
+target_compile_options(kiln_terrain_sim PRIVATE ${options})
+kiln_precompiled_header(kiln_pch_terrain OPTIONS ${options})
+set_target_properties(kiln_terrain_sim PROPERTIES KILN_PCH kiln_pch_terrain)
+kiln_compile_alone(FILES droplet_kernel.cc noise.cc thermal.cc)
 kiln_forbid(kiln_terrain_sim kiln_files kiln_jobs kiln_media gRPC protobuf OpenImageIO Libav)

@@ -3,7 +3,7 @@
 namespace kiln::shapes {
 namespace {
 
-void Draw(const LiveLayer& layer, Brush& brush) {
+void DrawArc(const LiveLayer& layer, Brush& brush) {
   const float span = glm::radians(layer["span"]);
   const float head = span * (0.5F - layer.progress);
   // The tail catches up as it wears away.
@@ -32,7 +32,7 @@ ShapeKind Arc() {
                          "span", 180, "Of the whole sweep, from right to left. A negative one sweeps back."),
                      Parameter::Degrees("tilt", 10, "About the facing. 90 chops down."),
                      Parameter::Share("tail", 0.9, "How much of the sweep shows at once")},
-      .draw = Draw,
+      .draw = DrawArc,
       .height = 1,
       .life = 0.4,
       .progress = {{{0, 0.45}, {0.15, 0.85}, {0.35, 1}}},

@@ -3,7 +3,7 @@
 namespace kiln::shapes {
 namespace {
 
-void Draw(const LiveLayer& layer, Brush& brush) {
+void DrawBlaze(const LiveLayer& layer, Brush& brush) {
   const int count = layer.Count("count");
   const bool is_line = layer.Is("line");
   const bool is_cone = layer.Is("cone");
@@ -36,7 +36,7 @@ ShapeKind Blaze() {
                          Parameter::Length("radius", 1.3, "Of a circle"),
                          Parameter::Length("length", 3.5, "Of a cone, or of a line that has no hop"),
                          Parameter::Degrees("span", 50, "Of a cone")},
-          .draw = Draw,
+          .draw = DrawBlaze,
           .life = 1.5};
 }
 

@@ -26,7 +26,7 @@ void Stroke(std::span<const glm::vec3> knots, float width, float taper, float to
   });
 }
 
-void Draw(const LiveLayer& layer, Brush& brush) {
+void DrawBolt(const LiveLayer& layer, Brush& brush) {
   const glm::vec3 sky = layer.origin + kUp * layer.Scaled("length");
   const std::vector<glm::vec3> trunk = Jagged(layer, 0, [&](float u) {
     return layer.hop_end ? layer.Along(u * layer.progress, 0)
@@ -56,7 +56,7 @@ ShapeKind Bolt() {
                      Parameter::Length("jag", 0.3, "How far it strays from the straight line"),
                      Parameter::Count("forks", 3, 0, 32, ""),
                      Parameter::Length("length", 6, "From the sky, where it has no hop")},
-      .draw = Draw,
+      .draw = DrawBolt,
       .at = Anchor::kChain,
       .height = 1,
       .life = 0.5,

@@ -3,7 +3,7 @@
 namespace kiln::shapes {
 namespace {
 
-void Draw(const LiveLayer& layer, Brush& brush) {
+void DrawCloud(const LiveLayer& layer, Brush& brush) {
   const int count = layer.Count("count");
   for (int i = 0; i < count; ++i) {
     const float out = std::sqrt((i + 0.3F) / count);
@@ -32,7 +32,7 @@ ShapeKind Cloud() {
       .parameters = {Parameter::Count("count", 9, 1, 200, ""), Parameter::Length("radius", 1.1, ""),
                      Parameter::Length("size", 0.55, "The radius of each"),
                      Parameter::Share("opacity", 0.55, "")},
-      .draw = Draw,
+      .draw = DrawCloud,
       .height = 1.1,
       .life = 1.6,
       .emission = 0.5};

@@ -24,7 +24,7 @@ glm::vec3 DrawCrack(const LiveLayer& layer, int part, const glm::vec3& from, con
   return at(0.5F);
 }
 
-void Draw(const LiveLayer& layer, Brush& brush) {
+void DrawCracks(const LiveLayer& layer, Brush& brush) {
   const int count = layer.Count("count");
   const float width = layer.Scaled("width");
   if (layer.Is("line"))
@@ -52,7 +52,7 @@ ShapeKind Cracks() {
                          Parameter::Length("width", 0.2, ""),
                          Parameter::Switch("line", "One fissure, along a hop or forward, with branches"),
                          Parameter::Length("length", 4, "Of a line that has no hop")},
-          .draw = Draw,
+          .draw = DrawCracks,
           .life = 1.3};
 }
 

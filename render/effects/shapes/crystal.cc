@@ -40,7 +40,7 @@ void DrawBlock(const LiveLayer& layer, Brush& brush) {
   }
 }
 
-void Draw(const LiveLayer& layer, Brush& brush) {
+void DrawCrystal(const LiveLayer& layer, Brush& brush) {
   if (layer.Is("block")) return DrawBlock(layer, brush);
   const int count = layer.Count("count");
   for (int i = 0; i < count; ++i) {
@@ -61,7 +61,7 @@ ShapeKind Crystal() {
       .parameters = {Parameter::Switch("block", ""), Parameter::Length("radius", 0.7, ""),
                      Parameter::Length("height", 1.9, "Of the block. Shards are about half of it."),
                      Parameter::Count("count", 7, 1, 200, "Of shards")},
-      .draw = Draw,
+      .draw = DrawCrystal,
       .life = 1.2,
       .emission = 0.9,
       .alpha = {{{0.9, 1}, {1, 0}}},

@@ -3,7 +3,7 @@
 namespace kiln::shapes {
 namespace {
 
-void Draw(const LiveLayer& layer, Brush& brush) {
+void DrawDisc(const LiveLayer& layer, Brush& brush) {
   const float hole = layer["hole"];
   brush.Sheet(28, 1, [&](float u, float v) {
     return Point{layer.Facing(Polar(kTurn * u, layer["radius"] * glm::mix(hole, 1.0F, v)), 1.3F),
@@ -18,7 +18,7 @@ ShapeKind Disc() {
           .summary = "A round flash that faces the camera.",
           .parameters = {Parameter::Length("radius", 0.7, ""),
                          Parameter::Share("hole", 0, "Of the radius, to make a hoop")},
-          .draw = Draw,
+          .draw = DrawDisc,
           .height = 1,
           .life = 0.25,
           .scale = {{{0, 0.6}, {0.3, 1}, {1, 1.15}}},

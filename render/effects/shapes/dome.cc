@@ -3,7 +3,7 @@
 namespace kiln::shapes {
 namespace {
 
-void Draw(const LiveLayer& layer, Brush& brush) {
+void DrawDome(const LiveLayer& layer, Brush& brush) {
   const float span = glm::radians(layer["span"]);
   const auto at = [&](float round, float up) {
     const glm::vec2 profile = Polar(kPi / 2 * up * layer.progress);
@@ -41,7 +41,7 @@ ShapeKind Dome() {
                      Parameter::Count("rings", 2, 0, 32, "The first lies on the ground"),
                      Parameter::Length("width", 0.05, "Of those lines"),
                      Parameter::Share("shell", 0.16, "Its opacity")},
-      .draw = Draw,
+      .draw = DrawDome,
       .life = 1.3};
 }
 

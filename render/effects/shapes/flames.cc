@@ -3,7 +3,7 @@
 namespace kiln::shapes {
 namespace {
 
-void Draw(const LiveLayer& layer, Brush& brush) {
+void DrawFlames(const LiveLayer& layer, Brush& brush) {
   const int count = layer.Count("count");
   for (int i = 0; i < count; ++i) {
     const float phase = layer.Random(i, 0);
@@ -31,7 +31,7 @@ ShapeKind Flames() {
           .parameters = {Parameter::Count("count", 6, 1, 200, ""),
                          Parameter::Length("radius", 0.4, "Of the ring that they stand in"),
                          Parameter::Length("height", 1.4, ""), Parameter::Length("width", 0.55, "Of each")},
-          .draw = Draw,
+          .draw = DrawFlames,
           .life = 1.2,
           .alpha = {{{0.85, 1}, {1, 0}}},
           .progress = {{{0, 0.3}, {0.12, 1}, {0.7, 0.95}, {1, 0.15}}}};

@@ -3,7 +3,7 @@
 namespace kiln::shapes {
 namespace {
 
-void Draw(const LiveLayer& layer, Brush& brush) {
+void DrawHelix(const LiveLayer& layer, Brush& brush) {
   const int strands = layer.Count("strands");
   const float turns = layer["turns"];
   const float tail = 0.85F * layer.progress * glm::smoothstep(0.4F, 1.0F, layer.Wear());
@@ -32,7 +32,7 @@ ShapeKind Helix() {
                          {"turns", 1.5, -16, 16, ""},
                          Parameter::Length("width", 0.26, ""),
                          {"taper", 0.8, 0, 10, "The radius at the top, against the bottom's"}},
-          .draw = Draw,
+          .draw = DrawHelix,
           .life = 1,
           .progress = {{{0, 0.15}, {0.45, 0.9}, {1, 1}}}};
 }

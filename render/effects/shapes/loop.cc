@@ -3,7 +3,7 @@
 namespace kiln::shapes {
 namespace {
 
-void Draw(const LiveLayer& /*layer*/, Brush& /*brush*/) {}
+void DrawLoop(const LiveLayer& /*layer*/, Brush& /*brush*/) {}
 
 }  // namespace
 
@@ -11,7 +11,7 @@ ShapeKind Loop() {
   return {.name = "loop",
           .summary = "No mesh: a marker that carries `repeat`, which is 1 unless given.",
           .parameters = {},
-          .draw = Draw,
+          .draw = DrawLoop,
           .life = 0.001};
 }
 

@@ -3,7 +3,7 @@
 namespace kiln::shapes {
 namespace {
 
-void Draw(const LiveLayer& layer, Brush& brush) {
+void DrawOrb(const LiveLayer& layer, Brush& brush) {
   const float radius = layer.Scaled("radius");
   const glm::vec3 middle = layer.origin + 0.5F * kAlongView;
   const glm::vec3 aside(-layer.heading.y, layer.heading.x, 0);
@@ -30,7 +30,7 @@ ShapeKind Orb() {
           .summary = "A projectile's head: banded discs with a wobbling rim and a tail. Give it `travel`.",
           .parameters = {Parameter::Length("radius", 0.32, ""), Parameter::Length("tail", 1.2, "Its length"),
                          Parameter::Share("wobble", 0.14, "")},
-          .draw = Draw,
+          .draw = DrawOrb,
           .height = 1.1,
           .life = 0.45,
           .scale = {{{0, 0.6}, {0.15, 1}}},

@@ -46,7 +46,7 @@ class Particle {
   glm::vec3 velocity_;
 };
 
-void Draw(const LiveLayer& layer, Brush& brush) {
+void DrawParticles(const LiveLayer& layer, Brush& brush) {
   const int count = layer.Count("count");
   for (int i = 0; i < count; ++i) {
     const float born = (layer.steady ? 1 : layer["stream"]) * (i + layer.Random(i, 5)) / count;
@@ -86,7 +86,7 @@ ShapeKind Particles() {
                      Parameter::Length("radius", 0.1, "Of the disc that they start in"),
                      {"stream", 0, 0, 0.9, "The share of the life over which they start"},
                      {"stretch", 0, 0, 1, "Draws each out over this many seconds of its flight, as a spark"}},
-      .draw = Draw,
+      .draw = DrawParticles,
       .height = 1,
       .life = 0.9,
       .alpha = {}};

@@ -3,7 +3,7 @@
 namespace kiln::shapes {
 namespace {
 
-void Draw(const LiveLayer& layer, Brush& brush) {
+void DrawPillar(const LiveLayer& layer, Brush& brush) {
   const float radius = layer.Scaled("radius") * layer.flat;
   const float top = layer.Scaled("height");
   const float bottom = top * (1 - layer.progress);
@@ -41,7 +41,7 @@ ShapeKind Pillar() {
           .summary = "A beam from the sky. `progress` drops it.",
           .parameters = {Parameter::Length("radius", 0.55, ""), Parameter::Length("height", 7, ""),
                          Parameter::Count("streaks", 6, 0, 64, "That fall beside it")},
-          .draw = Draw,
+          .draw = DrawPillar,
           .life = 0.9,
           .flat_scale = {{{0, 0.4}, {0.12, 1.2}, {0.25, 1}, {0.7, 0.85}, {1, 0.05}}},
           .alpha = {{{0.85, 1}, {1, 0.3}}},

@@ -3,7 +3,7 @@
 namespace kiln::shapes {
 namespace {
 
-void Draw(const LiveLayer& layer, Brush& brush) {
+void DrawPlates(const LiveLayer& layer, Brush& brush) {
   const int count = layer.Count("count");
   const float size = layer.Scaled("size") * (layer.layer.solid ? layer.alpha : 1);
   // A heater shield.
@@ -31,7 +31,7 @@ ShapeKind Plates() {
                          Parameter::Length("radius", 0.75, "Of their circle"),
                          Parameter::Length("size", 0.6, "Of each"),
                          {"speed", 0.5, -20, 20, "Turns in a second"}},
-          .draw = Draw,
+          .draw = DrawPlates,
           .height = 1,
           .life = 1.5,
           .emission = 1};

@@ -3,7 +3,7 @@
 namespace kiln::shapes {
 namespace {
 
-void Draw(const LiveLayer& layer, Brush& brush) {
+void DrawPuffs(const LiveLayer& layer, Brush& brush) {
   const int count = layer.Count("count");
   for (int i = 0; i < count; ++i) {
     const float worn =
@@ -36,7 +36,7 @@ ShapeKind Puffs() {
                      Parameter::Length("radius", 0.85, "How far they spread"),
                      Parameter::Share("depth", 0.6, "Of that radius, within which they lie. 0 makes a ring."),
                      {"rise", 0.9, -50, 50, "How far they climb"}},
-      .draw = Draw,
+      .draw = DrawPuffs,
       .life = 1,
       .emission = 0.2};
 }

@@ -3,7 +3,7 @@
 namespace kiln::shapes {
 namespace {
 
-void Draw(const LiveLayer& layer, Brush& brush) {
+void DrawRain(const LiveLayer& layer, Brush& brush) {
   const bool flakes = layer.Is("flakes");
   const float size = layer.Scaled("size");
   const glm::vec3 slope = layer.At({-layer["slant"] * layer["height"], 0, layer["height"]}) - layer.origin;
@@ -53,7 +53,7 @@ ShapeKind Rain() {
                          {"speed", 7, 0, 100, "In tiles a second. Flakes fall at a quarter of it."},
                          {"slant", 0.2, -4, 4, "Forward, for each tile of their fall"},
                          Parameter::Switch("flakes", "")},
-          .draw = Draw,
+          .draw = DrawRain,
           .life = 1.5,
           .alpha = {{{0, 0.3}, {0.1, 1}, {0.8, 1}, {1, 0}}}};
 }

@@ -3,7 +3,7 @@
 namespace kiln::shapes {
 namespace {
 
-void Draw(const LiveLayer& layer, Brush& brush) {
+void DrawRays(const LiveLayer& layer, Brush& brush) {
   const int count = layer.Count("count");
   const float span = glm::radians(layer["span"]);
   for (int i = 0; i < count; ++i) {
@@ -31,7 +31,7 @@ ShapeKind Rays() {
                          Parameter::Length("inner", 0.3, "Where they start"),
                          Parameter::Length("width", 0.26, ""),
                          Parameter::Degrees("span", 360, "About the facing")},
-          .draw = Draw,
+          .draw = DrawRays,
           .life = 0.8};
 }
 

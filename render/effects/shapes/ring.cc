@@ -3,7 +3,7 @@
 namespace kiln::shapes {
 namespace {
 
-void Draw(const LiveLayer& layer, Brush& brush) {
+void DrawRing(const LiveLayer& layer, Brush& brush) {
   constexpr int kPieces = 48;
   const float radius = layer["radius"];
   const float span = glm::radians(layer["span"]) * layer.progress;
@@ -28,7 +28,7 @@ ShapeKind Ring() {
           .parameters = {Parameter::Length("radius", 1.6, ""), Parameter::Length("width", 0.35, ""),
                          Parameter::Length("lip", 0.25, "Its height"),
                          Parameter::Degrees("span", 360, "About the facing")},
-          .draw = Draw,
+          .draw = DrawRing,
           .life = 0.55,
           .scale = {{{0, 0.3}, {0.2, 0.7}, {0.5, 0.92}, {1, 1}}},
           .alpha = {{{0, 1}, {0.55, 1}, {1, 0}}},

@@ -3,7 +3,7 @@
 namespace kiln::shapes {
 namespace {
 
-void Draw(const LiveLayer& layer, Brush& brush) {
+void DrawRock(const LiveLayer& layer, Brush& brush) {
   const int count = layer.Count("count");
   const float tumble = kTurn * layer.Cycles(layer["tumble"]);
   if (count == 1)
@@ -30,7 +30,7 @@ ShapeKind Rock() {
                          {"tumble", 1, -20, 20, "Turns in a second"},
                          Parameter::Length("reach", 2.5, "How far several roll"),
                          Parameter::Degrees("span", 360, "Of their ways, about the facing")},
-          .draw = Draw,
+          .draw = DrawRock,
           .height = 1,
           .life = 1,
           .solid = true,

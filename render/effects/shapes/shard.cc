@@ -3,7 +3,7 @@
 namespace kiln::shapes {
 namespace {
 
-void Draw(const LiveLayer& layer, Brush& brush) {
+void DrawShard(const LiveLayer& layer, Brush& brush) {
   const glm::vec3 half = layer.heading * (layer.Scaled("length") / 2);
   const glm::vec3 middle = layer.origin + 0.3F * kAlongView;
   brush.Spike(middle - half, middle + half, layer.Scaled("radius") * layer.flat, 0.3F, layer.Count("sides"),
@@ -17,7 +17,7 @@ ShapeKind Shard() {
           .summary = "A faceted spike in flight, which points the way that it moves. Give it `travel`.",
           .parameters = {Parameter::Length("length", 1.3, ""), Parameter::Length("radius", 0.2, ""),
                          Parameter::Count("sides", 5, 3, 16, "")},
-          .draw = Draw,
+          .draw = DrawShard,
           .height = 1.1,
           .life = 0.45,
           .emission = 1,

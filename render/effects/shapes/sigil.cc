@@ -3,7 +3,7 @@
 namespace kiln::shapes {
 namespace {
 
-void Draw(const LiveLayer& layer, Brush& brush) {
+void DrawSigil(const LiveLayer& layer, Brush& brush) {
   const float turn = kTurn * layer.Cycles(layer["speed"]);
   const glm::vec2 ahead = glm::normalize(ToScreen({layer.facing, 0}));
   const auto at = [&](glm::vec2 point) {
@@ -47,7 +47,7 @@ ShapeKind Sigil() {
                          Parameter::Count("runes", 10, 0, 64, ""),
                          Parameter::Length("width", 0.055, "Of its lines"),
                          {"speed", 0, -20, 20, "Turns in a second, in its own plane"}},
-          .draw = Draw,
+          .draw = DrawSigil,
           .life = 1.4};
 }
 

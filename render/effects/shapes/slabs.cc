@@ -3,7 +3,7 @@
 namespace kiln::shapes {
 namespace {
 
-void Draw(const LiveLayer& layer, Brush& brush) {
+void DrawSlabs(const LiveLayer& layer, Brush& brush) {
   const int count = layer.Count("count");
   const bool is_ring = layer.Is("ring");
   const float each = (is_ring ? 0.8F * kTurn * layer["radius"] : layer["width"]) / count;
@@ -37,7 +37,7 @@ ShapeKind Slabs() {
                          Parameter::Length("width", 3, "Of the whole wall"),
                          Parameter::Length("height", 1.4, ""), Parameter::Length("thickness", 0.55, ""),
                          Parameter::Switch("ring", ""), Parameter::Length("radius", 1.2, "Of the ring")},
-          .draw = Draw,
+          .draw = DrawSlabs,
           .life = 1.6,
           .solid = true,
           .emission = 0,

@@ -3,7 +3,7 @@
 namespace kiln::shapes {
 namespace {
 
-void Draw(const LiveLayer& layer, Brush& brush) {
+void DrawSlash(const LiveLayer& layer, Brush& brush) {
   const int count = layer.Count("count");
   const float length = layer["length"];
   const float width = layer.Scaled("width") * (1 - 0.8F * layer.Wear() * layer.Wear());
@@ -33,7 +33,7 @@ ShapeKind Slash() {
                          Parameter::Length("gap", 0.32, "Between them"),
                          {"curve", 0.35, -2, 2, "How much they bow"},
                          Parameter::Switch("cross", "Adds their mirror image")},
-          .draw = Draw,
+          .draw = DrawSlash,
           .height = 1,
           .life = 0.35,
           .progress = {{{0, 0.5}, {0.2, 1}}},

@@ -3,7 +3,7 @@
 namespace kiln::shapes {
 namespace {
 
-void Draw(const LiveLayer& layer, Brush& brush) {
+void DrawSphere(const LiveLayer& layer, Brush& brush) {
   const float radius = layer["radius"];
   const bool is_dome = layer.Is("dome");
   if (layer.layer.solid)
@@ -52,7 +52,7 @@ ShapeKind Sphere() {
           .parameters = {Parameter::Length("radius", 1.15, ""),
                          Parameter::Switch("dome", "Stands half of it on the ground"),
                          Parameter::Count("bands", 0, 0, 16, "Hoops that rise over it")},
-          .draw = Draw,
+          .draw = DrawSphere,
           .height = 0.9,
           .life = 1.2,
           .scale = {{{0, 0.4}, {0.12, 1.08}, {0.22, 1}}}};

@@ -3,7 +3,7 @@
 namespace kiln::shapes {
 namespace {
 
-void Draw(const LiveLayer& layer, Brush& brush) {
+void DrawSpikes(const LiveLayer& layer, Brush& brush) {
   const int count = layer.Count("count");
   const bool is_line = layer.Is("line");
   const bool is_rock = layer.Is("rock");
@@ -37,7 +37,7 @@ ShapeKind Spikes() {
                          Parameter::Switch("line", "Along a hop, or forward"),
                          Parameter::Length("length", 4, "Of a line that has no hop"),
                          Parameter::Switch("rock", "Stout and dark, where ice is slender")},
-          .draw = Draw,
+          .draw = DrawSpikes,
           .life = 1.4,
           .solid = true,
           .emission = 0.12,

@@ -3,7 +3,7 @@
 namespace kiln::shapes {
 namespace {
 
-void Draw(const LiveLayer& layer, Brush& brush) {
+void DrawSpiral(const LiveLayer& layer, Brush& brush) {
   const int arms = layer.Count("arms");
   const float turns = layer["turns"];
   for (int arm = 0; arm < arms; ++arm) {
@@ -26,7 +26,7 @@ ShapeKind Spiral() {
                          {"turns", 0.8, -8, 8, "Of each arm"},
                          Parameter::Length("width", 0.3, ""),
                          {"speed", 1, -20, 20, "Turns in a second"}},
-          .draw = Draw,
+          .draw = DrawSpiral,
           .life = 1.4};
 }
 

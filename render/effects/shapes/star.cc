@@ -3,7 +3,7 @@
 namespace kiln::shapes {
 namespace {
 
-void Draw(const LiveLayer& layer, Brush& brush) {
+void DrawStar(const LiveLayer& layer, Brush& brush) {
   const int points = layer.Count("points");
   const float radius = layer["radius"];
   brush.Fan({layer.Facing({0, 0}), -1}, 2 * points, [&](int i) {
@@ -24,7 +24,7 @@ ShapeKind Star() {
                          Parameter::Share("inner", 0.3, "Of the radius, between the points"),
                          Parameter::Share("ragged", 0.25, "How much the points differ"),
                          Parameter::Degrees("angle", 0, "Turns it on the screen")},
-          .draw = Draw,
+          .draw = DrawStar,
           .height = 1,
           .life = 0.3,
           .scale = {{{0, 0.6}, {0.2, 1.1}, {0.6, 0.85}, {1, 0.2}}}};

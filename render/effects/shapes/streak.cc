@@ -14,7 +14,7 @@ void DrawArrow(const glm::vec3& tip, const glm::vec3& behind, float size, Brush&
   brush.Polygon({{at(0.7F, 0), 1}, {at(1.05F, 0.14F), 1}, {at(1.05F, -0.14F), 1}});
 }
 
-void Draw(const LiveLayer& layer, Brush& brush) {
+void DrawStreak(const LiveLayer& layer, Brush& brush) {
   const auto along = [&](float share) { return layer.Along(share, layer["reach"]); };
   const float way = std::max(glm::distance(along(0), along(1)), 1e-3F);
   const float tail = std::max(layer.progress - layer.Scaled("length") / way, 0.0F);
@@ -34,7 +34,7 @@ ShapeKind Streak() {
           .parameters = {Parameter::Length("length", 1.8, ""), Parameter::Length("width", 0.3, ""),
                          Parameter::Length("reach", 4, "How far forward it goes, where it has no hop"),
                          Parameter::Switch("arrow", "Gives it a head, a shaft and flights")},
-          .draw = Draw,
+          .draw = DrawStreak,
           .at = Anchor::kHop,
           .height = 1.1,
           .life = 0.45,

@@ -3,7 +3,7 @@
 namespace kiln::shapes {
 namespace {
 
-void Draw(const LiveLayer& layer, Brush& brush) {
+void DrawStrip(const LiveLayer& layer, Brush& brush) {
   constexpr int kPieces = 16;
   const float width = layer.Scaled("width") * layer.flat;
   const float jag = layer["jag"];
@@ -50,7 +50,7 @@ ShapeKind Strip() {
                          Parameter::Share("jag", 0, "Above 0, it is a ragged fissure"),
                          Parameter::Share("fill", 0.5, "A lane's opacity"),
                          Parameter::Count("chevrons", 4, 0, 64, "That run along a lane")},
-          .draw = Draw,
+          .draw = DrawStrip,
           .life = 0.9};
 }
 

@@ -3,7 +3,7 @@
 namespace kiln::shapes {
 namespace {
 
-void Draw(const LiveLayer& layer, Brush& brush) {
+void DrawSwirl(const LiveLayer& layer, Brush& brush) {
   const int count = layer.Count("count");
   for (int i = 0; i < count; ++i) {
     const float gone = glm::fract(layer.Cycles(layer["speed"]) + 1.0F * i / count);
@@ -47,7 +47,7 @@ ShapeKind Swirl() {
                          {"speed", 0.9, -20, 20, "Trips in a second"},
                          Parameter::Switch("leaf", ""),
                          Parameter::Switch("inward", "")},
-          .draw = Draw,
+          .draw = DrawSwirl,
           .life = 1.4,
           .alpha = {{{0, 0.3}, {0.1, 1}, {0.8, 1}, {1, 0}}}};
 }

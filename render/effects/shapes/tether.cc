@@ -3,7 +3,7 @@
 namespace kiln::shapes {
 namespace {
 
-void Draw(const LiveLayer& layer, Brush& brush) {
+void DrawTether(const LiveLayer& layer, Brush& brush) {
   const auto at = [&](float u) {
     const float sway = layer["wave"] * layer.Wave(2, 2 * u) - layer["sag"];
     return layer.Along(u * layer.progress, layer["length"]) + kUp * (layer.size * sway * Hump(u));
@@ -31,7 +31,7 @@ ShapeKind Tether() {
                          {"sag", 0.2, -10, 10, ""},
                          Parameter::Length("wave", 0.12, "How far it ripples"),
                          Parameter::Length("length", 3, "Where it has no hop")},
-          .draw = Draw,
+          .draw = DrawTether,
           .at = Anchor::kHop,
           .height = 1.1,
           .life = 1.4};

@@ -3,7 +3,7 @@
 namespace kiln::shapes {
 namespace {
 
-void Draw(const LiveLayer& layer, Brush& brush) {
+void DrawTint(const LiveLayer& layer, Brush& brush) {
   brush.TintMobile(layer.Count("tone"), layer["amount"], layer.Is("hold"));
 }
 
@@ -16,7 +16,7 @@ ShapeKind Tint() {
               "opacity, and `progress` fades all three in and out.",
           .parameters = {Parameter::Count("tone", 1, 0, 3, ""), Parameter::Share("amount", 0.65, ""),
                          Parameter::Switch("hold", "Keeps its pose, as if frozen")},
-          .draw = Draw,
+          .draw = DrawTint,
           .at = Anchor::kTarget,
           .life = 1,
           .emission = 0.25,

@@ -3,7 +3,7 @@
 namespace kiln::shapes {
 namespace {
 
-void Draw(const LiveLayer& layer, Brush& brush) {
+void DrawTrail(const LiveLayer& layer, Brush& brush) {
   const float fade = layer["fade"];
   const float rate = layer["rate"];
   const int last = static_cast<int>(std::min(layer.age, layer.life - 1e-4F) * rate);
@@ -30,7 +30,7 @@ ShapeKind Trail() {
                          Parameter::Length("size", 0.11, ""),
                          Parameter::Length("spread", 0.28, ""),
                          {"rise", 0.6, -50, 50, "How far each climbs"}},
-          .draw = Draw,
+          .draw = DrawTrail,
           .height = 1.1,
           .life = 1,
           .alpha = {},

@@ -3,7 +3,7 @@
 namespace kiln::shapes {
 namespace {
 
-void Draw(const LiveLayer& layer, Brush& brush) {
+void DrawWedge(const LiveLayer& layer, Brush& brush) {
   const float span = glm::radians(layer["span"]);
   const float radius = layer["radius"];
   const auto at = [&](float round, float out) { return layer.Around(span * (round - 0.5F), radius * out); };
@@ -27,7 +27,7 @@ ShapeKind Wedge() {
       .summary = "A sector of the ground, for cones and telegraphs. `progress` fills it.",
       .parameters = {Parameter::Length("radius", 3, ""), Parameter::Degrees("span", 60, "About the facing"),
                      Parameter::Share("fill", 0.55, "Its opacity")},
-      .draw = Draw,
+      .draw = DrawWedge,
       .life = 0.9,
       .progress = {{{0, 0.1}, {0.6, 1}}}};
 }

@@ -3,7 +3,7 @@
 namespace kiln::shapes {
 namespace {
 
-void Draw(const LiveLayer& layer, Brush& brush) {
+void DrawWings(const LiveLayer& layer, Brush& brush) {
   const int feathers = layer.Count("feathers");
   const float reach = layer["span"] / 2;
   const float beat = 0.2F * layer.Wave(layer["flap"]);
@@ -40,7 +40,7 @@ ShapeKind Wings() {
           .parameters = {Parameter::Length("span", 3.2, "From tip to tip"),
                          Parameter::Count("feathers", 6, 1, 32, "On each"),
                          {"flap", 1.2, 0, 20, "Beats in a second"}},
-          .draw = Draw,
+          .draw = DrawWings,
           .height = 1.3,
           .life = 1.4};
 }
