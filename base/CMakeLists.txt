@@ -22,3 +22,6 @@ kiln_library(kiln_files
   SOURCES blake3.cc digest.cc files.cc tree_path.cc
   PUBLIC kiln_base
   PRIVATE OpenSSL::Crypto PkgConfig::Utf8proc)
+kiln_library(kiln_drivers SOURCES drivers.cc PRIVATE kiln_base)
+kiln_library(kiln_sandbox SOURCES sandbox.cc PRIVATE kiln_drivers PkgConfig::Seccomp)
+target_compile_definitions(kiln_sandbox PRIVATE KILN_SANITIZED=$<BOOL:${KILN_SANITIZE}>)

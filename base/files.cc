@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -15,6 +16,17 @@ namespace kiln {
 namespace {
 
 std::string TemporaryName() { return fmt::format("{}{}", kTemporaryPrefix, RandomHex(16)); }
+
+absl::Status ReadChunks(const Descriptor& file, const Path& name, const ChunkSink& sink) {
+  constexpr size_t kChunkBytes = size_t{1} << 20;
+  const auto buffer = std::make_unique_for_overwrite<char[]>(kChunkBytes);
+  while (true) {
+    const ssize_t count = TEMP_FAILURE_RETRY(read(file.get(), buffer.get(), kChunkBytes));
+    if (count < 0) return FileError(errno, "read", name);
+    if (count == 0) return absl::OkStatus();
+    KILN_RETURN_IF_ERROR(sink({buffer.get(), static_cast<size_t>(count)}));
+  }
+}
 
 }  // namespace
 
@@ -37,24 +49,27 @@ absl::Status FileError(int error_number, std::string_view action, const Path& pa
   return absl::InternalError(message);
 }
 
-absl::Status ReadChunks(const Path& path, const ChunkSink& sink) {
-  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+absl::StatusOr<Descriptor> OpenToRead(const Path& path) {
+  Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   if (!file.is_open()) return FileError(errno, "read", path);
-  constexpr size_t kChunkBytes = size_t{1} << 20;
-  const auto buffer = std::make_unique_for_overwrite<char[]>(kChunkBytes);
-  while (true) {
-    const ssize_t count = TEMP_FAILURE_RETRY(read(file.get(), buffer.get(), kChunkBytes));
-    if (count < 0) return FileError(errno, "read", path);
-    if (count == 0) return absl::OkStatus();
-    KILN_RETURN_IF_ERROR(sink({buffer.get(), static_cast<size_t>(count)}));
-  }
+  return file;
+}
+
+absl::Status ReadChunks(const Path& path, const ChunkSink& sink) {
+  KILN_ASSIGN_OR_RETURN(const Descriptor file, OpenToRead(path));
+  return ReadChunks(file, path, sink);
 }
 
 absl::StatusOr<std::string> ReadFile(const Path& path) {
+  KILN_ASSIGN_OR_RETURN(const Descriptor file, OpenToRead(path));
+  return ReadFile(file, path);
+}
+
+absl::StatusOr<std::string> ReadFile(const Descriptor& file, const Path& name) {
   std::string bytes;
-  std::error_code error;
-  if (const uintmax_t size = std::filesystem::file_size(path, error); !error) bytes.reserve(size);
-  KILN_RETURN_IF_ERROR(ReadChunks(path, [&](std::string_view chunk) {
+  if (struct stat status{}; fstat(file.get(), &status) == 0 && S_ISREG(status.st_mode))
+    bytes.reserve(status.st_size);
+  KILN_RETURN_IF_ERROR(ReadChunks(file, name, [&](std::string_view chunk) {
     bytes += chunk;
     return absl::OkStatus();
   }));
@@ -85,6 +100,19 @@ absl::Status MakeFolders(const Path& folder) {
   std::error_code error;
   if (!folder.empty()) std::filesystem::create_directories(folder, error);
   return error ? FileError(error.value(), "create the folder", folder) : absl::OkStatus();
+}
+
+absl::Status MakePrivateFolder(const Path& folder) {
+  KILN_RETURN_IF_ERROR(MakeFolders(folder));
+  KeepPrivate(folder);
+  return absl::OkStatus();
+}
+
+void KeepPrivate(const Path& path) {
+  struct stat status {};
+  // A sticky folder, such as /tmp, is meant for everyone.
+  if (stat(path.c_str(), &status) == 0 && status.st_uid == geteuid() && (status.st_mode & S_ISVTX) == 0)
+    chmod(path.c_str(), status.st_mode & S_IRWXU);
 }
 
 absl::Status MoveFile(const Path& from, const Path& to) {
@@ -157,7 +185,7 @@ absl::Status WriteFile(const Path& path, std::string_view bytes) {
 
 absl::StatusOr<ScratchFolder> ScratchFolder::Create(const Path& parent) {
   Path path = parent / TemporaryName();
-  KILN_RETURN_IF_ERROR(MakeFolders(path));
+  KILN_RETURN_IF_ERROR(MakePrivateFolder(path));
   return ScratchFolder(std::move(path));
 }
 

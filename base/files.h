@@ -28,6 +28,8 @@ class Descriptor {
 
   int get() const { return fd_; }
   bool is_open() const { return fd_ >= 0; }
+  // For a library that will close it.
+  int Release() { return std::exchange(fd_, -1); }
 
  private:
   int fd_ = -1;
@@ -39,6 +41,9 @@ absl::Status FileError(int error_number, std::string_view action, const Path& pa
 // Passes a file to `sink` in chunks of at most 1 MiB, and stops at the sink's first error.
 absl::Status ReadChunks(const Path& path, const ChunkSink& sink);
 absl::StatusOr<std::string> ReadFile(const Path& path);
+absl::StatusOr<Descriptor> OpenToRead(const Path& path);
+// For a file that is open already. `name` is for errors.
+absl::StatusOr<std::string> ReadFile(const Descriptor& file, const Path& name);
 absl::StatusOr<std::string> DigestOfFile(const Path& path);
 
 // Absolute, with links followed as far as it exists.
@@ -47,6 +52,10 @@ Path RealPath(const Path& path);
 bool Holds(const Path& folder, const Path& path);
 
 absl::Status MakeFolders(const Path& folder);
+// The same, and then only its owner may enter it. One that another user owns keeps its permissions.
+absl::Status MakePrivateFolder(const Path& folder);
+// Takes away others' access to a file or folder, if it exists and is this user's.
+void KeepPrivate(const Path& path);
 absl::Status MoveFile(const Path& from, const Path& to);
 // Makes renames into `folder` survive a power cut.
 absl::Status SyncFolder(const Path& folder);
@@ -84,7 +93,7 @@ class PendingFile {
 // Replaces or creates a file in one step, along with its folder.
 absl::Status WriteFile(const Path& path, std::string_view bytes);
 
-// A new folder that is removed, with its content, when this goes.
+// A new, private folder that is removed, with its content, when this goes.
 class ScratchFolder {
  public:
   static absl::StatusOr<ScratchFolder> Create(const Path& parent);

@@ -7,9 +7,6 @@
 
 namespace kiln {
 
-// Near the start of each file of a sequence, which tells it from other people's files of such names.
-inline constexpr const char* kSequenceMark = "Kiln frame";
-
 // The names of a sequence of files, such as walk_0000.png, walk_0001.png and so on.
 struct NumberedName {
   // Finds %d or %04d. Any other per cent sign is just that.

@@ -51,7 +51,7 @@ function(kiln_example kind)
 endfunction()
 
 kiln_library(kiln_jobs_core
-  SOURCES input_list.cc problems.cc references.cc spec_checks.cc spelling.cc trees.cc
+  SOURCES input_list.cc problems.cc reference_rule.cc references.cc spec_checks.cc spelling.cc trees.cc
   PUBLIC kiln_files
   PRIVATE protobuf::libprotobuf)
 kiln_library(kiln_jobs_runner SOURCES job.cc PUBLIC kiln_jobs_core kiln_task_protos)

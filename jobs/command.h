@@ -51,6 +51,23 @@ inline Detour DetourToFile(std::string from, const std::string& file) {
   return {std::move(from), slash == std::string::npos ? "." : file.substr(0, slash == 0 ? 1 : slash)};
 }
 
+// Something that a job will write, as its client can tell before the job runs.
+struct ExpectedOutput {
+  enum Kind {
+    kFile,
+    // Its name holds a %d.
+    kSequence,
+    // A folder for the job alone, which may hold none of its inputs.
+    kFolder,
+  };
+
+  // Within the output tree.
+  std::string path;
+  Kind kind = kFile;
+  // If not empty, a file there may be replaced only if this text is in its header. Editors drop such marks.
+  std::string mark;
+};
+
 // Turns one command line into a job. The methods are first called in this order.
 class JobCommand : NonCopyable {
  public:
@@ -60,9 +77,14 @@ class JobCommand : NonCopyable {
   virtual std::vector<Flag> Flags() = 0;
   // The first that holds a file takes it. With any, -o may be left out.
   virtual std::vector<Detour> Detours() const { return {}; }
-  // Adds every file that the job may read. Too many do no harm. An error means wrong usage.
+  // Adds every file that the job may read. Each is uploaded, so add no others. An error means wrong usage.
   virtual absl::Status ListInputs(InputList& inputs) = 0;
   virtual std::unique_ptr<google::protobuf::Message> MakeSpec(const InputList& inputs) const = 0;
+  // Lets a job that would replace one of its inputs be refused before any work. Delivery checks every file
+  // again, so one may be left out if only the job can name it.
+  virtual std::vector<ExpectedOutput> ExpectedOutputs(const google::protobuf::Message& /*spec*/) const {
+    return {};
+  }
   // If the command line only asks a question, the text to print. No job is then run.
   virtual std::optional<std::string> Answer(const google::protobuf::Message& /*spec*/,
                                             const InputTree& /*inputs*/, Problems& /*problems*/) const {

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "base/text.h"
 #include "base/tree_path.h"
@@ -49,12 +50,17 @@ std::string WhyUnavailable(const Path& file) {
   return "";
 }
 
+ReferenceRule RuleFor(const Path& working_folder, const std::vector<Path>& extra_roots) {
+  std::vector<Path> roots = {working_folder};
+  for (const Path& root : extra_roots) roots.push_back(working_folder / root);
+  const char* home = std::getenv("HOME");
+  return {std::move(roots), home != nullptr ? home : ""};
+}
+
 }  // namespace
 
 InputList::InputList(const Path& working_folder, const std::vector<Path>& extra_roots)
-    : working_folder_(working_folder), allowed_{RealPath(working_folder)} {
-  for (const Path& root : extra_roots) allowed_.push_back(RealPath(working_folder / root));
-}
+    : working_folder_(working_folder), rule_(RuleFor(working_folder, extra_roots)) {}
 
 void InputList::Add(const Path& file) {
   named_absolutely_ = named_absolutely_ || file.is_absolute();
@@ -65,6 +71,22 @@ void InputList::Add(const Path& file) {
   }
 }
 
+void InputList::AddFound(const Path& folder, const Path& file) {
+  named_absolutely_ = named_absolutely_ || file.is_absolute();
+  const std::string key = KeyOf(file);
+  Include(FolderOf(key));
+  if (const Path location = Locate(file); Exists(location)) {
+    const std::string unavailable = WhyUnavailableIn(Locate(folder), location);
+    if (unavailable.empty() || !inputs_.contains(key)) inputs_[key] = {location, unavailable};
+  }
+}
+
+std::string InputList::WhyUnavailableIn(const Path& folder, const Path& location) const {
+  std::error_code error;
+  const std::string forbidden = fs::is_symlink(location, error) ? rule_.WhyForbidden(folder, location) : "";
+  return forbidden.empty() ? WhyUnavailable(location) : "is a symbolic link to a file that " + forbidden;
+}
+
 bool InputList::AddFolder(const Path& folder, std::string_view glob) {
   const Path location = Locate(folder);
   if (std::error_code error; !fs::is_directory(location, error)) return false;
@@ -72,8 +94,7 @@ bool InputList::AddFolder(const Path& folder, std::string_view glob) {
   Include(KeyOf(folder));
   const PathGlob wanted(glob);
   for (const Path& file : FilesBelow(location, wanted.depth)) {
-    if (!wanted.Matches(file.native())) continue;
-    inputs_[KeyOf(location / file)] = {location / file, WhyUnavailable(location / file)};
+    if (wanted.Matches(file.native())) AddFound(folder, folder / file);
   }
   return true;
 }
@@ -96,8 +117,11 @@ void InputList::AddWithin(const Path& folder, const Path& relative) {
   if (!Exists(location)) return;
   const Path real = RealPath(location);
   link_targets_.insert(real);
-  const bool is_inside = Holds(RealPath(Locate(folder)), real);
-  inputs_[KeyOf(location)] = {location, is_inside ? WhyUnavailable(location) : std::string(kLeavesFolder)};
+  std::string unavailable = Holds(RealPath(Locate(folder)), real)
+                                ? rule_.WhyForbidden(Locate(folder), location)
+                                : std::string(kLeavesFolder);
+  if (unavailable.empty()) unavailable = WhyUnavailable(location);
+  inputs_[KeyOf(location)] = {location, unavailable};
 }
 
 std::optional<std::string> InputList::ContentOf(const Path& file) const {
@@ -124,7 +148,8 @@ std::optional<Path> InputList::AddReference(const Path& from, std::string_view r
   return std::nullopt;
 }
 
-std::vector<Path> InputList::AddMatches(const Path& from, std::string_view reference) {
+std::vector<Path> InputList::AddMatches(const Path& from, std::string_view reference,
+                                        const std::function<bool(std::string_view)>& is_used) {
   if (!HasWildcards(reference)) {
     const std::optional<Path> file = AddReference(from, reference);
     return file ? std::vector{*file} : std::vector<Path>();
@@ -136,7 +161,7 @@ std::vector<Path> InputList::AddMatches(const Path& from, std::string_view refer
   std::vector<Path> matches;
   if (!location || !key) return matches;
   for (const Path& file : FilesBelow(*location, glob.depth)) {
-    if (!glob.Matches(file.native())) continue;
+    if (!glob.Matches(file.native()) || (is_used && !is_used(file.native()))) continue;
     AddReferred(from, KeyOf(matches.emplace_back(Path("/") / *key / file)), *location / file);
     Include(*HighestFolder(FolderOf(from_key), glob.folder));
   }
@@ -155,23 +180,16 @@ std::optional<Path> InputList::AddReferenceOrPath(const Path& from, std::string_
 }
 
 void InputList::AddReferred(const Path& from, const std::string& key, const Path& location) {
-  const std::string unavailable = MayRefer(LocationOfAdded(from), location)
-                                      ? WhyUnavailable(location)
-                                      : "lies outside the working folder and more than two folders above "
-                                        "the file that names it; allow it with --root DIR";
+  const Path referrer = LocationOfAdded(from);
+  std::string unavailable = rule_.WhyForbidden(referrer.parent_path(), location);
+  // A file that is a link may also refer to what lies near its target.
+  if (std::error_code error; !unavailable.empty() && fs::is_symlink(referrer, error) &&
+                             rule_.WhyForbidden(RealPath(referrer).parent_path(), location).empty())
+    unavailable.clear();
+  if (unavailable.empty()) unavailable = WhyUnavailable(location);
   // Where two files refer to it, one that may is enough.
   if (unavailable.empty() || !inputs_.contains(key)) inputs_[key] = {location, unavailable};
   Include(FolderOf(key));
-}
-
-bool InputList::MayRefer(const Path& from, const Path& to) const {
-  // Real paths, so that a symbolic link is no way out.
-  const Path target = RealPath(to);
-  const auto holds_target = [&](const Path& folder) { return Holds(folder, target); };
-  const auto two_above = [](const Path& folder) { return folder.parent_path().parent_path(); };
-  return std::any_of(allowed_.begin(), allowed_.end(), holds_target) ||
-         holds_target(two_above(RealPath(from.parent_path()))) ||
-         holds_target(two_above(RealPath(from).parent_path()));
 }
 
 std::string InputList::KeyOf(const Path& file) const {

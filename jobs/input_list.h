@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
@@ -8,6 +9,7 @@
 #include <vector>
 
 #include "base/files.h"
+#include "jobs/reference_rule.h"
 
 namespace kiln {
 
@@ -23,12 +25,14 @@ class InputList {
     std::string unavailable;
   };
 
-  // A file may refer to others below the working folder, below one of `extra_roots`, or up to two folders
-  // above itself.
+  // References follow the ReferenceRule for these, and for the user's home folder.
   InputList(const Path& working_folder, const std::vector<Path>& extra_roots);
 
   // Adds a file that the user named.
   void Add(const Path& file);
+  // Adds a file that was found in a folder that the user named, or beside a file. A symbolic link among those
+  // counts as a reference from the folder.
+  void AddFound(const Path& folder, const Path& file);
   // Adds all below a folder that the user named, but for hidden files. False if it is not a folder.
   // `glob` may narrow that down.
   bool AddFolder(const Path& folder, std::string_view glob = "**");
@@ -45,8 +49,9 @@ class InputList {
 
   // Adds the file that `reference`, written in the added file `from`, means. Returns it, if there is one.
   std::optional<Path> AddReference(const Path& from, std::string_view reference);
-  // The same for a reference that may be a PathGlob.
-  std::vector<Path> AddMatches(const Path& from, std::string_view reference);
+  // The same for a reference that may be a PathGlob. `is_used` may narrow down what a glob matches, by name.
+  std::vector<Path> AddMatches(const Path& from, std::string_view reference,
+                               const std::function<bool(std::string_view)>& is_used = nullptr);
   // The same for a format whose paths may also be absolute, or start at the working folder. A job cannot
   // follow those, so if the file was found that way, it is returned for the spec to name.
   std::optional<Path> AddReferenceOrPath(const Path& from, std::string_view reference);
@@ -63,11 +68,11 @@ class InputList {
   Path LocationOfAdded(const Path& file) const;
   std::string KeyOf(const Path& file) const;
   void Include(std::string_view folder);
-  bool MayRefer(const Path& from, const Path& to) const;
+  std::string WhyUnavailableIn(const Path& folder, const Path& location) const;
   void AddReferred(const Path& from, const std::string& key, const Path& location);
 
   Path working_folder_;
-  std::vector<Path> allowed_;
+  ReferenceRule rule_;
   bool named_absolutely_ = false;
   // Keys are absolute, normal paths, less the leading slash.
   std::map<std::string, Input> inputs_;

@@ -6,6 +6,7 @@ namespace kiln {
 
 void TaskInputs::Add(const std::string& path) {
   root_ = paths_.empty() ? std::string(FolderOf(path)) : CommonFolder(root_, FolderOf(path));
+  if (paths_.empty()) subject_ = path;
   paths_.insert(path);
 }
 
@@ -19,6 +20,12 @@ void TaskInputs::AddReference(const std::string& from, std::string_view referenc
 void TaskInputs::AssignTo(v1::PlannedTask& task) const {
   task.set_root(root_);
   for (const std::string& path : paths_) task.add_inputs(*PathBelow(root_, path));
+  task.set_subject(PathBelow(root_, subject_).value_or(""));
+}
+
+void AddToFileSet(v1::PlannedTask& task, const std::string& name, const std::string& folder) {
+  task.mutable_file_set()->set_name(name);
+  task.mutable_file_set()->set_folder(folder);
 }
 
 }  // namespace kiln

@@ -90,6 +90,7 @@ class TaskInputs {
  public:
   explicit TaskInputs(const InputTree& tree) : tree_(&tree) {}
 
+  // The first to be added is the task's subject.
   void Add(const std::string& path);
   // One that cannot be resolved is left for the task to report.
   void AddReference(const std::string& from, std::string_view reference);
@@ -100,8 +101,13 @@ class TaskInputs {
  private:
   const InputTree* tree_;
   std::set<std::string> paths_;
+  std::string subject_;
   std::string root_;
 };
+
+// Puts the task's files below `folder` in a set. When the set is next delivered whole, the files that it no
+// longer has are removed.
+void AddToFileSet(v1::PlannedTask& task, const std::string& name, const std::string& folder = "");
 
 // Each kind defines `std::unique_ptr<JobRunner> NewRunner()` in a namespace of its own name.
 using JobRunners = std::vector<std::unique_ptr<JobRunner>>;

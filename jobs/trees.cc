@@ -1,6 +1,5 @@
 #include "jobs/trees.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 
 #include <mutex>
@@ -84,9 +83,9 @@ std::optional<Descriptor> InputTree::Open(const std::string& path, Problems& pro
     Read(path, problems);
     return std::nullopt;
   }
-  Descriptor file(open(entries_.at(path).location.c_str(), O_RDONLY | O_CLOEXEC));
-  if (file.is_open()) return file;
-  Fail(FileError(errno, "read", path), {path}, problems);
+  absl::StatusOr<Descriptor> file = open_(entries_.at(path));
+  if (file.ok()) return *std::move(file);
+  Fail(file.status(), {path}, problems);
   return std::nullopt;
 }
 
@@ -103,7 +102,7 @@ std::optional<std::string> InputTree::Load(const std::string& path, const Place&
                                ByteSize(limits::kInputFileBytes)));
     return std::nullopt;
   }
-  absl::StatusOr<std::string> bytes = entry.extract ? entry.extract() : ReadFile(entry.location);
+  absl::StatusOr<std::string> bytes = entry.extract ? entry.extract() : ReadWhole(path);
   if (entry.extract) {
     if (bytes.ok()) return *std::move(bytes);
     problems.Error("unreadable-file", place, MessageOf(bytes.status()));
@@ -119,6 +118,11 @@ std::optional<std::string> InputTree::Load(const std::string& path, const Place&
   Fail(bytes.ok() ? absl::DataLossError(path + " changed after the job was submitted") : bytes.status(),
        place, problems);
   return std::nullopt;
+}
+
+absl::StatusOr<std::string> InputTree::ReadWhole(const std::string& path) const {
+  KILN_ASSIGN_OR_RETURN(const Descriptor file, open_(entries_.at(path)));
+  return ReadFile(file, path);
 }
 
 void InputTree::Fail(const absl::Status& status, const Place& place, Problems& problems) const {

@@ -10,7 +10,6 @@
 #include <vector>
 
 #include "base/files.h"
-#include "base/numbered_name.h"
 #include "jobs/problems.h"
 
 namespace kiln {
@@ -27,7 +26,14 @@ class InputTree {
     std::function<absl::StatusOr<std::string>()> extract;
   };
 
-  explicit InputTree(std::map<std::string, Entry> entries) : entries_(std::move(entries)) {}
+  // Opens an entry's content for reading. Several threads may call it at once.
+  using Opener = std::function<absl::StatusOr<Descriptor>(const Entry&)>;
+
+  // By default, each entry's content is at its `location`.
+  explicit InputTree(
+      std::map<std::string, Entry> entries,
+      Opener open = [](const Entry& entry) { return OpenToRead(entry.location); })
+      : entries_(std::move(entries)), open_(std::move(open)) {}
 
   struct Resolved {
     std::string path;
@@ -70,9 +76,11 @@ class InputTree {
   std::optional<std::string> Load(const std::string& path, const Place& place, std::string_view subject,
                                   Problems& problems) const;
 
+  absl::StatusOr<std::string> ReadWhole(const std::string& path) const;
   void Fail(const absl::Status& status, const Place& place, Problems& problems) const;
 
   std::map<std::string, Entry> entries_;
+  Opener open_;
   mutable absl::Status fault_;
 };
 
@@ -81,12 +89,6 @@ class OutputTree {
   struct Entry {
     std::string sha256;
     uint64_t size = 0;
-  };
-
-  struct Owned {
-    std::vector<std::string> names;
-    std::optional<NumberedName> sequence;
-    int first_stale = 0;
   };
 
   // Each file is kept in `folder` under its digest.
@@ -102,26 +104,19 @@ class OutputTree {
   absl::StatusOr<PendingFile> Begin() const { return PendingFile::Create(folder_); }
   absl::Status Adopt(const std::string& path, PendingFile file);
 
-  // Paths (or globs of them) in `folder` that are this task's own. Those that it does not write are left over
-  // from an earlier run, and are removed when its files are delivered.
-  void Own(const std::string& folder, std::vector<std::string> names) {
-    owned_[folder].names = std::move(names);
-  }
-  // The same for the files that carry a sequence on from `first`, up to the first gap.
-  void OwnRest(const std::string& folder, const NumberedName& sequence, int first) {
-    owned_[folder].sequence = sequence;
-    owned_[folder].first_stale = first;
-  }
+  // Asks for the file that is delivered at this path to be removed. It must be one of the plan's replaceable
+  // inputs.
+  void Remove(const std::string& path) { removals_.push_back(path); }
 
   const std::map<std::string, Entry>& entries() const { return entries_; }
-  const std::map<std::string, Owned>& owned() const { return owned_; }
+  const std::vector<std::string>& removals() const { return removals_; }
 
  private:
   absl::Status CheckPath(const std::string& path) const;
 
   Path folder_;
   std::map<std::string, Entry> entries_;
-  std::map<std::string, Owned> owned_;
+  std::vector<std::string> removals_;
 };
 
 }  // namespace kiln

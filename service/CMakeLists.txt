@@ -1,7 +1,7 @@
 kiln_library(kiln_service_store
   SOURCES
-    store/blob_folder.cc store/blob_ledger.cc store/blob_store.cc store/migrations.cc store/sql_transaction.cc
-    store/sqlite.cc store/sqlite_store.cc store/tokens.cc
+    store/blob_folder.cc store/blob_ledger.cc store/blob_store.cc store/farm_claim.cc store/migrations.cc
+    store/sql_transaction.cc store/sqlite.cc store/sqlite_store.cc store/tokens.cc
   PUBLIC kiln_files kiln_api_protos
   PRIVATE SQLite::SQLite3)
 # Only the daemon links these, as they are slow to load.
@@ -11,24 +11,27 @@ kiln_library(kiln_service_farm_store
   PRIVATE PostgreSQL::PostgreSQL CURL::libcurl)
 kiln_library(kiln_service_queue
   SOURCES
-    queue/archive.cc queue/job_graph.cc queue/placement.cc queue/queue.cc queue/queue_upkeep.cc queue/queue_work.cc
-    queue/result_cache.cc queue/result_pages.cc queue/roster.cc queue/task_records.cc queue/validation.cc
+    queue/archive.cc queue/held_inputs.cc queue/job_graph.cc queue/placement.cc queue/queue.cc queue/queue_upkeep.cc
+    queue/queue_work.cc queue/result_cache.cc queue/result_pages.cc queue/roster.cc queue/task_records.cc
+    queue/validation.cc
   PUBLIC kiln_service_store)
 kiln_library(kiln_service_process
   SOURCES
-    process/address.cc process/cgroup.cc process/channel.cc process/child.cc process/interrupts.cc process/libraries.cc
-    process/machine.cc
+    process/address.cc process/cgroup.cc process/channel.cc process/child.cc process/console.cc
+    process/input_broker.cc process/interrupts.cc process/libraries.cc process/machine.cc
   PUBLIC kiln_files protobuf::libprotobuf Threads::Threads
   PRIVATE absl::synchronization OpenSSL::Crypto)
-kiln_library(kiln_service_log SOURCES process/log.cc PUBLIC kiln_base PRIVATE kiln_media_light spdlog::spdlog)
+kiln_library(kiln_service_log SOURCES process/log.cc PUBLIC kiln_base
+  PRIVATE kiln_media_light kiln_service_process spdlog::spdlog)
 kiln_library(kiln_service_worker
-  SOURCES worker/job_process.cc worker/lease_keeper.cc worker/slot.cc
-  PUBLIC kiln_service_process kiln_api_protos)
+  SOURCES worker/job_environment.cc worker/job_process.cc worker/lease_keeper.cc worker/slot.cc
+  PUBLIC kiln_service_process kiln_api_protos kiln_drivers)
 kiln_library(kiln_service_client
   SOURCES
-    client/calls.cc client/connection.cc client/delivery.cc client/local_backend.cc client/remote_backend.cc
-    client/submission.cc client/transfer.cc
-  PUBLIC kiln_service_queue kiln_service_worker kiln_jobs_core
+    client/calls.cc client/connection.cc client/delivery.cc client/delivery_record.cc client/destination.cc
+    client/local_backend.cc client/local_renderer.cc client/overwrite_checks.cc client/remote_backend.cc
+    client/source_files.cc client/staging.cc client/stale_files.cc client/submission.cc client/transfer.cc
+  PUBLIC kiln_service_queue kiln_service_worker kiln_media_light
   PRIVATE kiln_build_id kiln_grpc_protos)
 kiln_library(kiln_service_command_line
   SOURCES cli/command_line.cc cli/daemon_flags.cc cli/table.cc
@@ -36,29 +39,32 @@ kiln_library(kiln_service_command_line
   PRIVATE kiln_build_id CLI11::CLI11)
 kiln_library(kiln_service_daemon
   SOURCES
-    daemon/admin_service.cc daemon/admission.cc daemon/blobs_service.cc daemon/gate.cc daemon/job_requests.cc
-    daemon/jobs_service.cc daemon/local_workers.cc daemon/metrics.cc daemon/serve_flags.cc daemon/server.cc
-    daemon/storage.cc daemon/upkeep.cc daemon/waiting_room.cc daemon/workers_service.cc process/tls.cc
+    daemon/admin_service.cc daemon/admission.cc daemon/blobs_service.cc daemon/call_screen.cc daemon/gate.cc
+    daemon/health.cc daemon/job_requests.cc daemon/jobs_service.cc daemon/listener.cc daemon/local_workers.cc
+    daemon/metrics.cc daemon/serve_flags.cc daemon/server.cc daemon/storage.cc daemon/ticket.cc daemon/upkeep.cc
+    daemon/waiting_room.cc daemon/workers_service.cc process/tls.cc
   PUBLIC kiln_service_queue kiln_service_farm_store kiln_service_process kiln_service_log
   PRIVATE kiln_build_id kiln_jobs_core kiln_grpc_protos gRPC::grpc++_reflection OpenSSL::SSL PkgConfig::Prometheus)
 file(GLOB dashboard CONFIGURE_DEPENDS web/dashboard/* ../assets/effects/catalogue.json)
 kiln_embed(kiln_dashboard service/web/dashboard_files.h DashboardFile ${dashboard})
 kiln_library(kiln_service_web
-  SOURCES web/api_routes.cc web/file_routes.cc web/http_server.cc web/page_routes.cc web/replies.cc web/zip.cc
+  SOURCES
+    web/api_routes.cc web/file_routes.cc web/http_clients.cc web/http_connection.cc web/http_server.cc web/page_routes.cc
+    web/replies.cc web/zip.cc
   PUBLIC kiln_service_daemon
   PRIVATE kiln_dashboard kiln_media_light OpenSSL::SSL PkgConfig::Archive PkgConfig::Httplib)
 kiln_library(kiln_service_job_host
   SOURCES worker/job_host.cc
   PUBLIC kiln_service_process kiln_jobs_runner
-  PRIVATE kiln_build_id kiln_media kiln_parallel PkgConfig::Highway)
+  PRIVATE kiln_build_id kiln_media kiln_parallel kiln_sandbox PkgConfig::Highway)
 
 file(GLOB completions ../packaging/completion/*)
 kiln_embed(kiln_completions service/cli/completion_scripts.h CompletionScript ${completions})
 kiln_program(kiln
   SOURCES
-    cli/batch_command.cc cli/batch_report.cc cli/batch_runs.cc cli/ci_reports.cc cli/completion_command.cc cli/doctor.cc
-    cli/init_command.cc cli/job_commands.cc cli/job_flags.cc cli/main.cc cli/manage_commands.cc cli/progress.cc
-    cli/report.cc cli/watch.cc
+    cli/batch_clashes.cc cli/batch_command.cc cli/batch_link.cc cli/batch_report.cc cli/batch_runs.cc cli/ci_reports.cc
+    cli/completion_command.cc cli/doctor.cc cli/follow.cc cli/init_command.cc cli/job_commands.cc cli/job_flags.cc
+    cli/main.cc cli/manage_commands.cc cli/progress.cc cli/report.cc cli/watch.cc
   PRIVATE kiln_service_client kiln_service_command_line kiln_completions kiln_jobs_examples kiln_jobs_light)
 kiln_program(kilnd
   SOURCES daemon/main.cc daemon/token_command.cc

@@ -1,6 +1,7 @@
 // Small helpers on the API's messages that clients, workers and the queue all need.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 
@@ -54,6 +55,28 @@ inline bool IsWord(std::string_view text, std::string_view marks) {
 // As Worker.renderers has it.
 inline std::string RendererWithDriver(const std::string& renderer, const std::string& driver) {
   return renderer + ", " + driver;
+}
+
+// Whether `choice`, which is as JobOptions.device, allows that device.
+inline bool IsDeviceChosen(const std::string& choice, bool is_software, int index) {
+  return choice.empty() || choice == (is_software ? "software" : "gpu") || choice == std::to_string(index);
+}
+
+inline std::string DescribeSandbox(const v1::Sandbox& sandbox) {
+  if (sandbox.landlock() && sandbox.seccomp()) return "Landlock and seccomp";
+  const char* lacks = sandbox.landlock() ? "seccomp" : sandbox.seccomp() ? "Landlock" : "Landlock or seccomp";
+  return std::string("no ") + lacks + ", so no JIT";
+}
+
+// The codes of the problems that the queue and its workers act on.
+inline constexpr const char* kDiskFull = "disk-full";
+inline constexpr const char* kMemoryCap = "memory-cap";
+inline constexpr const char* kTimeCap = "time-cap";
+inline constexpr const char* kStoreFailed = "store-failed";
+
+inline bool HasProblem(const v1::TaskResult& result, std::string_view code) {
+  return std::any_of(result.problems().begin(), result.problems().end(),
+                     [&](const v1::Problem& problem) { return problem.code() == code; });
 }
 
 inline v1::Problem ErrorProblem(const std::string& code, std::string_view message) {

@@ -39,13 +39,13 @@ else()
 endif()
 target_compile_options(fuzzer PRIVATE -O1)
 
-kiln_program(gpu-check SOURCES gpu/main.cc gpu/subjects.cc PRIVATE kiln_render glad)
+kiln_program(gpu-check SOURCES gpu/main.cc gpu/subjects.cc PRIVATE kiln_render kiln_sandbox glad)
 target_compile_options(gpu-check PRIVATE -O1)
 add_test(NAME gpu COMMAND gpu-check software 2 ${CMAKE_CURRENT_BINARY_DIR}/pictures)
 set_tests_properties(gpu PROPERTIES LABELS unit)
 
 set(launcher ${KILN_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/e2e/servers.py)
-kiln_tests(service kiln_service_client kiln_service_command_line kiln_service_farm_store OpenSSL::Crypto SQLite::SQLite3)
+kiln_tests(service kiln_service_client kiln_service_command_line kiln_service_daemon OpenSSL::Crypto SQLite::SQLite3)
 set_tests_properties(service PROPERTIES LABELS "unit;service")
 
 # A job process whose one kind misbehaves on request.
@@ -64,7 +64,7 @@ if(KILN_SANITIZE STREQUAL thread)
 endif()
 
 # Each file of e2e/ is a test. Those of the service and the browser are listed, and the rest are of the jobs.
-set(e2e_service access api batch containers farm faults health http releases sandbox service)
+set(e2e_service access api batch containers farm faults health http releases secrets service)
 set(e2e_browser dashboard pages)
 set(e2e_quick api bake check diff inputs key)
 file(GLOB files CONFIGURE_DEPENDS e2e/test_*.py)

@@ -70,6 +70,10 @@ class BakeCommand : public JobCommand {
       ListManifest(inputs, models);
     } else {
       effort_ = MakesVariants(settings_) ? 1 : EffortOf(settings_) * static_cast<int>(models_.size());
+      for (const std::string& model : models_) {
+        if (sprites_.empty() || !MakesVariants(settings_))
+          sprites_.emplace_back(name_.empty() ? StemOf(WithForwardSlashes(model)) : name_);
+      }
     }
     for (const std::string& model : models) AddModelNeeds(model, inputs);
     return absl::OkStatus();
@@ -86,6 +90,14 @@ class BakeCommand : public JobCommand {
     job->mutable_only()->Assign(only_.begin(), only_.end());
     job->set_name(name_);
     return job;
+  }
+
+  std::vector<ExpectedOutput> ExpectedOutputs(const google::protobuf::Message& /*spec*/) const override {
+    std::vector<ExpectedOutput> outputs;
+    outputs.reserve(sprites_.size() + 1);
+    for (const std::string& name : sprites_) outputs.push_back({name, ExpectedOutput::kFolder});
+    if (IsManifest(models_.front()) && only_.empty()) outputs.push_back({kContactSheet});
+    return outputs;
   }
 
   std::string Title() const override {
@@ -157,22 +169,26 @@ class BakeCommand : public JobCommand {
     return absl::OkStatus();
   }
 
-  void ListManifest(InputList& inputs, std::set<std::string>& models) {
+  // The plan reads every model, to match patterns in them all, but only those that are baked need their
+  // pictures and buffers.
+  void ListManifest(InputList& inputs, std::set<std::string>& baked_models) {
     const Path manifest = models_.front();
     inputs.Add(manifest);
     const FindFiles find_files = [&](std::string_view reference) {
-      std::vector<std::string> files;
-      for (const Path& file : inputs.AddMatches(manifest, reference)) {
-        files.push_back(file);
-        if (HasModelExtension(files.back())) models.insert(file);
-      }
+      const std::vector<Path> found = inputs.AddMatches(manifest, reference, HasModelExtension);
+      std::vector<std::string> files(found.begin(), found.end());
       if (files.empty() && !HasWildcards(reference)) files.emplace_back(reference);
       return files;
     };
     Problems left_for_the_job;
-    for (const Order& order : ReadManifest(inputs.ContentOf(manifest).value_or(""), manifest, settings_,
-                                           find_files, left_for_the_job)) {
-      effort_ += only_.empty() ? EffortOf(order.settings) : 0;
+    for (Order& order : ReadManifest(inputs.ContentOf(manifest).value_or(""), manifest, settings_, find_files,
+                                     left_for_the_job)) {
+      const auto picks = [&](const std::string& pattern) { return MatchesGlob(pattern, order.name); };
+      if (!only_.empty() && std::ranges::none_of(only_, picks)) continue;
+      sprites_.push_back(order.name);
+      baked_models.insert(order.models.begin(), order.models.end());
+      ForEachPath(order.settings, [&](const std::string& path) { baked_models.insert(path); });
+      effort_ += EffortOf(order.settings);
     }
   }
 
@@ -186,6 +202,8 @@ class BakeCommand : public JobCommand {
   bool in_place_ = false;
   bool atlas_ = false;
   v1::BakeSettings settings_;
+  // The names of those that it will bake.
+  std::vector<std::string> sprites_;
   int effort_ = 0;
 };
 

@@ -9,6 +9,7 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
+#include "jobs/bake/settings.h"
 #include "jobs/handover.h"
 #include "jobs/media/picture.h"
 #include "jobs/media/recording/recorder.h"
@@ -20,17 +21,6 @@
 
 namespace kiln::bake {
 namespace {
-
-constexpr const char* kContactSheet = "contact_sheet.png";
-
-// All that any bake of this sprite may have written.
-std::vector<std::string> OwnedFiles(const std::string& name) {
-  std::vector<std::string> names = SpriteFileNames();
-  for (const std::string& file : SpriteFileNames()) names.push_back(JoinPath("clips/*/????", file));
-  for (const std::string& file : AtlasFileNames(name)) names.push_back("atlas/" + file);
-  names.insert(names.end(), {"clips.json", "previews/*.gif"});
-  return names;
-}
 
 // One that any system takes, and that differs from those in `taken` by more than its case.
 std::string FolderFor(const std::string& clip, std::set<std::string>& taken) {
@@ -133,7 +123,6 @@ absl::Status Deliver(const v1::BakeTask& task, std::span<const SetMember> sprite
                      std::span<const ClipSteps> clips, const ProgressCallback& on_progress,
                      OutputTree& outputs) {
   const std::string& name = task.name();
-  outputs.Own(name, OwnedFiles(name));
   if (task.settings().atlas()) {
     KILN_RETURN_IF_ERROR(WriteAtlas(TagsOf(sprites, clips), name, JoinPath(name, "atlas"), outputs));
   }

@@ -146,6 +146,8 @@ class Planner {
     });
     v1::PlannedTask& task = *plan.add_tasks();
     task.set_name(order.name);
+    AddToFileSet(task, "sprite " + order.name, order.name);
+    task.mutable_file_set()->set_exclusive(true);
     files.AssignTo(task);
     for_each_model([&](std::string& model) { model = *PathBelow(task.root(), model); });
     task.mutable_spec()->PackFrom(spec);
@@ -159,9 +161,8 @@ class Planner {
         OutlineModel(inputs_.Read(model, left_for_the_task).value_or(""), model);
     for (const std::string& library : outline.libraries) {
       const std::string text = inputs_.ReadReference({model}, library, left_for_the_task).value_or("");
-      for (std::string& picture : OutlineLibrary(text, library, model)) {
-        outline.references.push_back(std::move(picture));
-      }
+      for (const PictureChoices& choices : OutlineLibrary(text, library, model))
+        outline.references.insert(outline.references.end(), choices.begin(), choices.end());
     }
     everywhere_.Add(outline);
   }
@@ -227,7 +228,10 @@ absl::Status PlanBake(const v1::BakeJob& job, const InputTree& inputs, Context& 
   Select(job, orders, problems);
   const bool from_manifest = !job.manifest().empty();
   for (const Order& order : orders) planner.AddTask(order, from_manifest, plan);
-  if (from_manifest && job.only().empty()) AddContactSheet(orders, plan);
+  if (!from_manifest) return absl::OkStatus();
+  plan.mutable_manifest()->set_path(job.manifest());
+  plan.mutable_manifest()->set_partial(!job.only().empty());
+  if (job.only().empty()) AddContactSheet(orders, plan);
   return absl::OkStatus();
 }
 

@@ -11,6 +11,8 @@
 
 namespace kiln::bake {
 
+inline constexpr const char* kContactSheet = "contact_sheet.png";
+
 // One sprite to bake.
 struct Order {
   std::string name;

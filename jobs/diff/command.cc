@@ -39,7 +39,8 @@ void AddSide(const Path& side, InputList& inputs) {
   if (!sequence) return;
   std::error_code error;
   for (const auto& entry : fs::directory_iterator(side.has_parent_path() ? side.parent_path() : ".", error)) {
-    if (sequence->NumberOf(entry.path().filename())) inputs.Add(side.parent_path() / entry.path().filename());
+    if (sequence->NumberOf(entry.path().filename()))
+      inputs.AddFound(side.parent_path(), side.parent_path() / entry.path().filename());
   }
 }
 
@@ -92,6 +93,11 @@ class DiffCommand : public JobCommand {
     job->set_accepted_label(Printable(accepted_));
     job->set_captured_label(Printable(captured_));
     return job;
+  }
+
+  std::vector<ExpectedOutput> ExpectedOutputs(const google::protobuf::Message& /*spec*/) const override {
+    if (out_.empty()) return {};
+    return {{"index.html"}};
   }
 
   std::string Title() const override { return accepted_ + " against " + captured_; }

@@ -30,6 +30,7 @@ void AddComparing(const Task& spec, v1::Plan& plan) {
   for (const Pair& pair : spec.pairs()) {
     task.mutable_inputs()->MergeFrom(pair.accepted());
     task.mutable_inputs()->MergeFrom(pair.captured());
+    if (spec.job().update()) plan.mutable_replaceable_inputs()->MergeFrom(pair.accepted());
   }
 }
 
@@ -67,7 +68,6 @@ absl::Status Accept(const Pair& pair, const InputTree& inputs, Problems& problem
 
 absl::Status CompareAll(const Task& task, const InputTree& inputs, Context& context, OutputTree& outputs) {
   v1::DiffFindings found;
-  std::vector<std::string> doomed;
   for (const Pair& pair : task.pairs()) {
     const auto go_on = [&] { return context.Advance(1.0 * found.findings_size() / task.pairs_size()); };
     KILN_RETURN_IF_ERROR(go_on());
@@ -76,12 +76,11 @@ absl::Status CompareAll(const Task& task, const InputTree& inputs, Context& cont
     if (!task.job().update() || finding.kind() == Finding::KIND_ALIKE) continue;
     KILN_RETURN_IF_ERROR(Accept(pair, inputs, context.problems(), outputs));
     if (finding.kind() != Finding::KIND_MISSING) continue;
-    // A stale file's name is a glob, which could take others with it.
+    // The API allows no wildcard in the name of a file to remove.
     HasWildcards(pair.name()) ? context.problems().Warning("bad-name", {finding.file()},
                                                            "it has * or ? in its name, so remove it by hand")
-                              : doomed.push_back(pair.name());
+                              : outputs.Remove(JoinPath(kUpdateFolder, pair.name()));
   }
-  if (!doomed.empty()) outputs.Own(kUpdateFolder, doomed);
   return outputs.Write(JoinPath(kHandoverFolder, std::to_string(task.pairs(0).number())),
                        found.SerializeAsString());
 }
@@ -121,7 +120,6 @@ void Judge(const Task& task, const std::vector<Finding>& findings, Context& cont
 }
 
 absl::Status WritePage(const Task& task, const std::vector<Finding>& findings, OutputTree& outputs) {
-  outputs.Own(kPicturesFolder, {"*-accepted.png", "*-captured.png", "*-heat.png"});
   return outputs.Write("index.html", PageOf(task.job(), findings, Summary(task, findings)));
 }
 
@@ -150,7 +148,10 @@ class DiffRunner : public TypedRunner<Job, Task> {
     if (!batch.pairs().empty()) AddComparing(batch, plan);
     const int comparing = plan.tasks_size();
     last.set_step(Task::STEP_PAGE);
-    if (job.page()) AddGathering("index.html", last, comparing, plan);
+    if (job.page()) {
+      AddGathering("index.html", last, comparing, plan);
+      for (v1::PlannedTask& task : *plan.mutable_tasks()) AddToFileSet(task, "diff", kPicturesFolder);
+    }
     last.set_step(Task::STEP_VERDICT);
     AddGathering("verdict", last, comparing, plan);
     return absl::OkStatus();

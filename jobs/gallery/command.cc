@@ -101,6 +101,11 @@ class GalleryCommand : public JobCommand {
     return problems.has_errors() ? "" : lines;
   }
 
+  std::vector<ExpectedOutput> ExpectedOutputs(const google::protobuf::Message& spec) const override {
+    if (all_pages_) return {{"index.html"}};
+    return {OutputOf(static_cast<const Job&>(spec).recording())};
+  }
+
   std::string Title() const override {
     if (sheets_ && selectors_.empty()) return *sheets_;
     return selectors_.empty() ? all_pages_ ? "all" : "prototypes" : JoinNames(selectors_, 2);

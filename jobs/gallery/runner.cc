@@ -51,6 +51,12 @@ std::string PageName(size_t page, const std::string& like) {
   return fmt::format("page_{:02}{}", page, like.ends_with(".webm") ? ".webm" : ".mp4");
 }
 
+// After the pages, with which it makes one set, so that a shorter run leaves no surplus ones.
+void AddIndex(const Task& index, v1::Plan& plan) {
+  AddTask("index.html", index, plan);
+  for (v1::PlannedTask& task : *plan.mutable_tasks()) AddToFileSet(task, "gallery");
+}
+
 void PlanAllPages(const Job& job, const EffectLibrary& library, std::span<const std::string> keys,
                   v1::Plan& plan) {
   std::map<std::string, CatalogueEntry> entries;
@@ -70,7 +76,7 @@ void PlanAllPages(const Job& job, const EffectLibrary& library, std::span<const 
       entry.set_group(SectionOf(entries[key]));
     }
   }
-  AddTask("index.html", index, plan);
+  AddIndex(index, plan);
 }
 
 void AddSheetPage(const Job& job, const SheetPage& page, const std::string& file, SheetFolder& folder,
@@ -109,7 +115,7 @@ void PlanSheets(const Job& job, const InputTree& inputs, Context& context, v1::P
       entry.set_group(KindOfSheet(name));
     }
   }
-  AddTask("index.html", index, plan);
+  AddIndex(index, plan);
 }
 
 // Each is loaded once, with every action, so that vignettes share their poses.
@@ -230,12 +236,6 @@ class GalleryRunner : public TypedRunner<Job, Task> {
                    OutputTree& outputs) override {
     if (task.has_page()) return FilmPage(task.page(), inputs, context, outputs);
     if (task.has_sheet_page()) return FilmSheets(task.sheet_page(), inputs, context, outputs);
-    // The pages of an earlier run that had more.
-    std::vector<std::string> surplus;
-    const std::string first = task.index().videos().empty() ? "" : task.index().videos(0).file();
-    for (int page = task.index().videos_size() + 1; page < 100; ++page)
-      surplus.push_back(PageName(page, first));
-    outputs.Own("", surplus);
     return outputs.Write("index.html", IndexPage(task.index()));
   }
 

@@ -47,11 +47,11 @@ class KeyCommand : public JobCommand {
       const std::optional<std::vector<Path>> below = inputs.ListFolder(path);
       // So that the tree reaches up to a folder, even if it is empty.
       if (below) inputs.Add(Path(path) / ".none");
-      if (!below) KILN_RETURN_IF_ERROR(Add(path, inputs));
+      if (!below) inputs.Add(files_.emplace_back(path));
       for (const Path& file : below.value_or(std::vector<Path>())) {
         const bool is_earlier_output = file.has_parent_path() && IsSame((path / file).parent_path(), out_);
         if (IsPictureName(file.native()) && !is_earlier_output)
-          KILN_RETURN_IF_ERROR(Add(path / file, inputs));
+          inputs.AddFound(path, files_.emplace_back(path / file));
       }
     }
     return absl::OkStatus();
@@ -69,6 +69,13 @@ class KeyCommand : public JobCommand {
     return job;
   }
 
+  std::vector<ExpectedOutput> ExpectedOutputs(const google::protobuf::Message& /*spec*/) const override {
+    std::vector<ExpectedOutput> outputs;
+    outputs.reserve(files_.size());
+    for (const Path& file : files_) outputs.push_back({file.stem().native() + ".png"});
+    return outputs;
+  }
+
   std::string Title() const override { return JoinNames(pictures_, 2); }
 
  private:
@@ -77,13 +84,9 @@ class KeyCommand : public JobCommand {
     return std::filesystem::equivalent(a, b, error);
   }
 
-  absl::Status Add(const Path& file, InputList& inputs) const {
-    inputs.Add(file);
-    return Require(out_.empty() || !IsSame(file, Path(out_) / (file.stem().native() + ".png")),
-                   file.native() + " would be written over; give -o another folder");
-  }
-
   std::vector<std::string> pictures_;
+  // Those that were named, and those found in folders.
+  std::vector<Path> files_;
   std::string out_, key_;
   std::optional<int> max_size_;
   bool no_trim_ = false;

@@ -1,5 +1,8 @@
 #include "jobs/media/model_inputs.h"
 
+#include <algorithm>
+#include <iterator>
+
 #include "jobs/media/gltf/outline.h"
 #include "jobs/media/imported/outline.h"
 
@@ -12,20 +15,32 @@ std::vector<std::string> ReferencesOfModel(std::string_view bytes, std::string_v
   std::vector<std::string> references = outline.references;
   for (const std::string& library : outline.libraries) {
     references.push_back(library);
-    for (std::string& picture : OutlineLibrary(read(library), library, file_name))
-      references.push_back(std::move(picture));
+    for (const PictureChoices& choices : OutlineLibrary(read(library), library, file_name))
+      references.insert(references.end(), choices.begin(), choices.end());
   }
   return references;
 }
 
-void AddModelNeeds(const Path& model, InputList& inputs) {
-  const auto read = [&](const std::string& reference) {
-    const std::optional<Path> file = inputs.AddReference(model, reference);
-    return file ? inputs.ContentOf(*file).value_or("") : "";
-  };
-  for (const std::string& reference :
-       ReferencesOfModel(inputs.ContentOf(model).value_or(""), model.filename().native(), read)) {
-    inputs.AddReference(model, reference);
+void AddModelNeeds(const Path& model, InputList& inputs, ModelUse use) {
+  const std::string bytes = inputs.ContentOf(model).value_or("");
+  const std::string name = model.filename();
+  if (FormatOfModel(bytes, name) == ModelFormat::kGltf) {
+    for (const std::string& reference :
+         use == ModelUse::kCheck ? ReferencesOfGltf(bytes) : DrawnReferencesOfGltf(bytes))
+      inputs.AddReference(model, reference);
+    return;
+  }
+  ModelOutline outline = OutlineModel(bytes, name);
+  for (const std::string& library : outline.libraries) {
+    const std::optional<Path> file = inputs.AddReference(model, library);
+    const std::string text = file ? inputs.ContentOf(*file).value_or("") : "";
+    std::ranges::move(OutlineLibrary(text, library, name), std::back_inserter(outline.pictures));
+  }
+  // The reader takes the first that it finds.
+  for (const PictureChoices& choices : outline.pictures) {
+    for (const std::string& guess : choices) {
+      if (inputs.AddReference(model, guess)) break;
+    }
   }
 }
 

@@ -11,7 +11,10 @@ namespace kiln {
 std::vector<std::string> ReferencesOfModel(std::string_view bytes, std::string_view file_name,
                                            const std::function<std::string(const std::string&)>& read);
 
-// Adds those files, for a model that has itself been added.
-void AddModelNeeds(const Path& model, InputList& inputs);
+// Checking a model reads every file that it names, and drawing it only those that show.
+enum class ModelUse { kDraw, kCheck };
+
+// Adds the files that such a use reads, for a model that has itself been added.
+void AddModelNeeds(const Path& model, InputList& inputs, ModelUse use = ModelUse::kDraw);
 
 }  // namespace kiln

@@ -15,6 +15,9 @@ ModelFormat FormatOfModel(std::string_view bytes, std::string_view file_name);
 
 bool HasModelExtension(std::string_view file_name);
 
+// The places where one picture may be, likeliest first, as references from the model.
+using PictureChoices = std::vector<std::string>;
+
 struct ModelOutline {
   // Files that it may read, as references from it. Some are guesses, and need not exist.
   std::vector<std::string> references;
@@ -23,6 +26,8 @@ struct ModelOutline {
   std::vector<std::string> node_names;
   std::vector<std::string> material_names;
   std::vector<std::string> clip_names;
+  // The guesses among `references`, by picture.
+  std::vector<PictureChoices> pictures;
 };
 
 // Gives what it can of a broken file, and leaves reporting to the reader.

@@ -39,15 +39,14 @@ void SpreadGray(Image& picture, bool has_alpha) {
   for (Rgba& texel : picture.cells) texel = {texel.r, texel.r, texel.r, has_alpha ? texel.g : texel.a};
 }
 
-// It lies beside the program, or where a package puts it.
 absl::StatusOr<const PictureModule*> LoadModule() {
   std::string reason;
-  for (const char* name : {"kiln-pictures.so", "../lib/kiln/kiln-pictures.so"}) {
-    void* library = dlopen(SiblingProgram(name).c_str(), RTLD_LAZY);
+  for (const std::filesystem::path& path : PictureModulePaths()) {
+    void* library = dlopen(path.c_str(), RTLD_LAZY);
     if (const void* module = library != nullptr ? dlsym(library, kPictureModuleSymbol) : nullptr)
       return static_cast<const PictureModule*>(module);
     const char* fault = dlerror();
-    if (reason.empty() || std::filesystem::exists(SiblingProgram(name))) reason = fault;
+    if (reason.empty() || std::filesystem::exists(path)) reason = fault;
   }
   return absl::InternalError(
       fmt::format("needs kiln-pictures.so, which did not load ({}); install Kiln again", reason));
@@ -321,6 +320,10 @@ absl::StatusOr<std::string> EncodeExr(const Grid<float>& values) {
 absl::StatusOr<std::string> EncodeExr(const Grid<glm::vec4>& light, bool with_alpha,
                                       const std::string& software) {
   return EncodeAsExr(TexelsOf(light, with_alpha ? 4 : 3, Sample::kFloat), software);
+}
+
+std::vector<std::filesystem::path> PictureModulePaths() {
+  return {SiblingProgram("kiln-pictures.so"), SiblingProgram("../lib/kiln/kiln-pictures.so")};
 }
 
 std::string PictureLibraryVersion() {

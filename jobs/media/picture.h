@@ -2,8 +2,10 @@
 
 #include <glm/vec4.hpp>
 
+#include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/status.h"
 #include "jobs/media/heightmap/heightmap.h"
@@ -70,5 +72,7 @@ absl::StatusOr<std::string> EncodeExr(const Grid<glm::vec4>& light, bool with_al
 
 // OpenImageIO's is the one that Kiln was built with, so that it need not be loaded.
 std::string PictureLibraryVersion();
+// Where the module that holds that library may lie: beside the program, or where a package puts it.
+std::vector<std::filesystem::path> PictureModulePaths();
 
 }  // namespace kiln

@@ -38,8 +38,6 @@ class PackCommand : public JobCommand {
     KILN_RETURN_IF_ERROR(Require(File().has_filename() && !std::filesystem::is_directory(File(), error),
                                  File().native() + " is a folder; name the packed file with --out"));
     if (!list_) art::AddPack(Folder(), inputs);
-    KILN_RETURN_IF_ERROR(
-        Require(!inputs.ContentOf(File()), File().native() + " is one of the pack's own files"));
     if (check_ || list_) inputs.Add(File());
     return absl::OkStatus();
   }
@@ -50,6 +48,10 @@ class PackCommand : public JobCommand {
     if (!list_) job->set_folder(inputs.TreePathOf(Folder()));
     job->set_file(check_ || list_ ? inputs.TreePathOf(File()) : Printable(File().filename().native()));
     return job;
+  }
+
+  std::vector<ExpectedOutput> ExpectedOutputs(const google::protobuf::Message& /*spec*/) const override {
+    return {{File().filename()}};
   }
 
   std::string Title() const override { return File().filename(); }

@@ -101,6 +101,10 @@ class SceneCommand : public JobCommand {
     return job;
   }
 
+  std::vector<ExpectedOutput> ExpectedOutputs(const google::protobuf::Message& spec) const override {
+    return {OutputOf(static_cast<const Job&>(spec).recording())};
+  }
+
   std::string Title() const override {
     std::error_code error;
     const Path path = std::filesystem::absolute(WithForwardSlashes(subject_), error).lexically_normal();

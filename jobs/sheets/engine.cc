@@ -17,6 +17,7 @@
 
 #include <deque>
 
+#include "base/sandbox.h"
 #include "base/text.h"
 #include "jobs/sheets/watchdog.h"
 
@@ -32,9 +33,10 @@ constexpr JSClass kGlobalClass = {"global", JSCLASS_GLOBAL_FLAGS, &JS::DefaultGl
 class Library : NonCopyable {
  public:
   Library() {
-    // Its compiler's code space does not fit under a cap on address space. The interpreter gives the same
-    // pixels.
-    if (rlimit cap{}; getrlimit(RLIMIT_AS, &cap) != 0 || cap.rlim_cur != RLIM_INFINITY)
+    // Its compiler is the likeliest way for a script to break out, so it runs only within the sandbox. Nor
+    // does its code space fit under a cap on address space. The interpreter gives the same pixels.
+    rlimit cap{};
+    if (!CurrentSandbox().is_whole() || getrlimit(RLIMIT_AS, &cap) != 0 || cap.rlim_cur != RLIM_INFINITY)
       JS::DisableJitBackend();
     is_ready = JS_Init();
     // The same digits on every machine.

@@ -28,21 +28,21 @@ class Lister {
     for (const Path& source : sources) {
       const std::optional<std::vector<Path>> below = inputs_.ListFolder(source);
       folders_.insert(Absolute(below ? source : source.parent_path()));
-      if (!below) files.push_back(source);
+      if (!below) inputs_.Add(files.emplace_back(source));
       // So that the tree reaches up to it, even if it is empty.
-      inputs_.Add((below ? source : source.parent_path()) / kPaletteFile);
+      AddBeside((below ? source : source.parent_path()) / kPaletteFile);
       for (const Path& file : below.value_or(std::vector<Path>())) {
         const auto has = [&](const char* ending) { return HasEnding(file.native(), ending); };
-        if (std::ranges::any_of(kSearchedEndings, has)) files.push_back(source / file);
+        if (std::ranges::any_of(kSearchedEndings, has))
+          inputs_.AddFound(source, files.emplace_back(source / file));
       }
     }
-    for (const Path& file : files) {
-      inputs_.Add(file);
-      Follow(file);
-    }
+    for (const Path& file : files) Follow(file);
   }
 
  private:
+  void AddBeside(const Path& file) { inputs_.AddFound(file.parent_path(), file); }
+
   void Follow(const Path& file) {
     if (!followed_.insert(Absolute(file)).second) return;
     if (HasEnding(file.native(), ".js")) return FollowScript(file);
@@ -61,7 +61,7 @@ class Lister {
 
   void AddOptions(const Path& folder, const std::string& name) {
     for (const std::string& file : OptionsFilesFor(name)) {
-      if (options_.insert(folder / file).second) inputs_.Add(Spelled(folder / file));
+      if (options_.insert(folder / file).second) AddBeside(Spelled(folder / file));
     }
   }
 
@@ -102,7 +102,7 @@ class Lister {
     const auto json = JsonDocument::Parse(inputs_.ContentOf(file).value_or(""), "", left_for_the_job);
     if (!json || !IsAtlas(json->root())) {
       if (!is_named) return;
-      for (const char* ending : {".png", ".gif"}) inputs_.Add(Spelled(Path(file).replace_extension(ending)));
+      for (const char* ending : {".png", ".gif"}) AddBeside(Spelled(Path(file).replace_extension(ending)));
       return;
     }
     for (const AtlasPage& page : PagesOf(json->root(), file)) inputs_.AddReference(file, page.image);

@@ -37,6 +37,10 @@ class SurveyCommand : public JobCommand {
     return job;
   }
 
+  std::vector<ExpectedOutput> ExpectedOutputs(const google::protobuf::Message& /*spec*/) const override {
+    return {{"index.html"}};
+  }
+
   std::string Title() const override { return JoinNames(paths_, 2); }
   int UsefulProcesses() const override { return 4; }
 

@@ -59,6 +59,7 @@ class Planner {
     page_.set_looks(plan_.tasks_size());
     v1::PlannedTask& task = *plan_.add_tasks();
     task.set_name("index.html");
+    for (v1::PlannedTask& each : *plan_.mutable_tasks()) AddToFileSet(each, "survey", kThumbnailsFolder);
     for (int look = 0; look < page_.looks(); ++look) {
       v1::Dependency& dependency = *task.add_dependencies();
       dependency.set_task(look);

@@ -38,7 +38,6 @@ absl::Status WritePage(const Task::Page& page, const InputTree& inputs, Context&
         "surveyed-errors", {},
         fmt::format("the page lists {}; sort it by problems to see where", CountOf(errors, "error")));
   }
-  outputs.Own(kThumbnailsFolder, {std::string(16, '?') + ".png"});
   return outputs.Write("index.html", PageOf(page, findings));
 }
 

@@ -12,6 +12,7 @@
 #include "jobs/media/recording/flags.h"
 #include "jobs/media/recording/settings.h"
 #include "jobs/spec_checks.h"
+#include "jobs/terrain/file_names.h"
 #include "jobs/terrain/manifest.h"
 #include "kiln/v1/terrain.pb.h"
 
@@ -51,14 +52,13 @@ class TerrainCommand : public JobCommand {
   absl::Status ListInputs(InputList& inputs) override {
     KILN_RETURN_IF_ERROR(CheckFlags());
     inputs.Add(manifest_);
+    Problems left_for_the_job;
+    const std::optional<World> world = ReadManifest(inputs.ContentOf(manifest_).value_or(""), manifest_,
+                                                    !source_file_.empty(), left_for_the_job);
+    if (world) world_name_ = world->name;
     if (!source_file_.empty()) {
       inputs.Add(source_file_);
-      return absl::OkStatus();
-    }
-    Problems left_for_the_job;
-    const std::optional<World> world =
-        ReadManifest(inputs.ContentOf(manifest_).value_or(""), manifest_, false, left_for_the_job);
-    if (world && world->source.kind == Source::Kind::kFile) {
+    } else if (world && world->source.kind == Source::Kind::kFile) {
       source_file_ = inputs.AddReferenceOrPath(manifest_, world->source.path).value_or("");
     }
     return absl::OkStatus();
@@ -77,6 +77,18 @@ class TerrainCommand : public JobCommand {
     job->set_format(kFormats.at(AsciiLower(format_)));
     if (recording_.has_file()) recording_.Fill("", *job->mutable_recording());
     return job;
+  }
+
+  std::vector<ExpectedOutput> ExpectedOutputs(const google::protobuf::Message& spec) const override {
+    const auto& job = static_cast<const Job&>(spec);
+    std::vector<ExpectedOutput> outputs = {{kPreviewFile},
+                                           {kDescriptionFile},
+                                           {world_name_ + kHeightEnding + "png"},
+                                           {world_name_ + kHeightEnding + ExtensionOf(job)},
+                                           {world_name_ + kSplatEnding}};
+    for (const char* ending : kMapEndings) outputs.push_back({world_name_ + ending});
+    if (job.has_recording()) outputs.push_back(OutputOf(job.recording(), kRecordingFolder));
+    return outputs;
   }
 
   std::string Title() const override {
@@ -109,6 +121,7 @@ class TerrainCommand : public JobCommand {
   }
 
   std::string manifest_;
+  std::string world_name_;
   std::string source_file_;
   std::string engine_ = "unreal";
   std::string format_;

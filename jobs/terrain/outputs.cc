@@ -8,6 +8,7 @@
 #include "base/numbers.h"
 #include "jobs/media/heightmap/raw.h"
 #include "jobs/media/picture.h"
+#include "jobs/terrain/file_names.h"
 
 namespace kiln::terrain {
 namespace {
@@ -54,7 +55,7 @@ std::string Description(const World& world, const Landscape& landscape, const De
        {"lowest_m", to_mm(lowest)},
        {"highest_m", to_mm(highest)},
        {"spawn_m", to_mm(landscape.heights.at(site.side / 2, site.side / 2))},
-       {"heightmap", world.name + "_Height." + delivery.extension},
+       {"heightmap", world.name + kHeightEnding + delivery.extension},
        {"engine", NameOf(delivery.engine)}});
   description.Set(NameOf(delivery.engine), ImportSettings(delivery.engine, world));
   return description.Text();
@@ -63,30 +64,27 @@ std::string Description(const World& world, const Landscape& landscape, const De
 // The slowest come first, so that the threads finish together.
 std::vector<OutputFile> ListFiles(const World& world, const Landscape& landscape, const Delivery& delivery) {
   const Maps& maps = landscape.maps;
-  const std::string heightmap = world.name + "_Height.";
+  const std::string heightmap = world.name + kHeightEnding;
   std::vector<OutputFile> files;
   if (delivery.extension == "exr") {
     files.push_back({heightmap + "exr", [&] { return EncodeExr(landscape.heights); }});
   }
   files.push_back(
-      {"preview.png", [&] { return EncodePng(landscape.preview, {.quick = true, .opaque = true}); }});
-  files.push_back({world.name + "_Splat.png", [&] { return EncodePng(Splat(maps), kQuick); }});
+      {kPreviewFile, [&] { return EncodePng(landscape.preview, {.quick = true, .opaque = true}); }});
+  files.push_back({world.name + kSplatEnding, [&] { return EncodePng(Splat(maps), kQuick); }});
   files.push_back(
       {heightmap + "png", [&] { return EncodePng(Levels(landscape.heights, world.elevations), kQuick); }});
-  for (const auto& [suffix, map] : {std::pair("_Flow", &maps.flow),
-                                    {"_Wear", &maps.wear},
-                                    {"_Deposit", &maps.deposit},
-                                    {"_Curvature", &maps.curvature},
-                                    {"_Base_Layer", &maps.rock},
-                                    {"_Layer_02", &maps.grass},
-                                    {"_Layer_03", &maps.high_rock}}) {
-    files.push_back({world.name + suffix + ".png", [picture = map] { return EncodePng(*picture, kQuick); }});
-  }
+  const std::array pictures = {&maps.flow, &maps.wear,  &maps.deposit,  &maps.curvature,
+                               &maps.rock, &maps.grass, &maps.high_rock};
+  static_assert(pictures.size() == kMapEndings.size());
+  for (size_t i = 0; i < pictures.size(); ++i)
+    files.push_back(
+        {world.name + kMapEndings[i], [picture = pictures[i]] { return EncodePng(*picture, kQuick); }});
   if (delivery.extension == "r16" || delivery.extension == "raw") {
     files.push_back({heightmap + delivery.extension,
                      [&] { return EncodeRaw(Levels(landscape.heights, world.elevations)); }});
   }
-  files.push_back({"landscape.json", [&] { return Description(world, landscape, delivery); }});
+  files.push_back({kDescriptionFile, [&] { return Description(world, landscape, delivery); }});
   return files;
 }
 
@@ -94,13 +92,6 @@ std::vector<OutputFile> ListFiles(const World& world, const Landscape& landscape
 
 absl::Status WriteLandscape(const World& world, const Landscape& landscape, const Delivery& delivery,
                             OutputTree& outputs, const ProgressCallback& on_progress) {
-  std::vector<std::string> optional_files;
-  for (const char* extension : {"r16", "raw", "exr"}) {
-    optional_files.push_back(world.name + "_Height." + extension);
-  }
-  std::erase(optional_files, delivery.spared);
-  outputs.Own("", optional_files);
-
   const std::vector<OutputFile> files = ListFiles(world, landscape, delivery);
   std::atomic<size_t> next = 0;
   std::mutex mutex;

@@ -21,8 +21,6 @@ struct Delivery {
   Engine engine = Engine::kUnreal;
   // Of the heightmap that the engine should import: "png", "r16", "raw" or "exr". The PNG is always written.
   std::string extension;
-  // The name of a source file, which must not be mistaken for a stale heightmap.
-  std::string spared;
 };
 
 absl::Status WriteLandscape(const World& world, const Landscape& landscape, const Delivery& delivery,

@@ -8,6 +8,7 @@
 #include "jobs/handover.h"
 #include "jobs/job.h"
 #include "jobs/media/heightmap/reader.h"
+#include "jobs/terrain/file_names.h"
 #include "jobs/terrain/file_source.h"
 #include "jobs/terrain/film.h"
 #include "jobs/terrain/outputs.h"
@@ -26,13 +27,6 @@ using Job = v1::TerrainJob;
 Engine EngineOf(const Job& job) {
   if (job.engine() == Job::ENGINE_UNREAL) return Engine::kUnreal;
   return job.engine() == Job::ENGINE_UNITY ? Engine::kUnity : Engine::kGodot;
-}
-
-std::string ExtensionOf(const Job& job) {
-  if (job.format() == Job::FORMAT_FOR_ENGINE) {
-    return job.engine() == Job::ENGINE_UNREAL ? "png" : job.engine() == Job::ENGINE_UNITY ? "raw" : "exr";
-  }
-  return AsciiLower(Job::Format_Name(job.format()).substr(std::string_view("FORMAT_").size()));
 }
 
 // The manifest, with the job's overrides.
@@ -68,7 +62,7 @@ class Build {
     KILN_RETURN_IF_ERROR(stages_.Run("preview", 0.76, [&] { landscape_.preview = DrawRelief(Relief()); }));
     if (hand_over)
       KILN_RETURN_IF_ERROR(HandOverLand(world_, landscape_.heights, DrawCover(Relief()), outputs));
-    const Delivery delivery{EngineOf(job_), ExtensionOf(job_), std::string(FileNameOf(source_file_))};
+    const Delivery delivery{EngineOf(job_), ExtensionOf(job_)};
     KILN_RETURN_IF_ERROR(stages_.Run("write", 1, [&](const ProgressCallback& on_progress) {
       return WriteLandscape(world_, landscape_, delivery, outputs, on_progress);
     }));
@@ -208,14 +202,16 @@ class TerrainRunner : public TypedRunner<Job, v1::TerrainTask> {
     TaskInputs files(inputs);
     files.Add(job.manifest());
     Problems left_for_the_task;
+    const std::optional<World> world = ReadWorld(job, inputs, left_for_the_task);
     if (!job.source_file().empty()) {
       files.Add(job.source_file());
-    } else if (const std::optional<World> world = ReadWorld(job, inputs, left_for_the_task)) {
+    } else if (world) {
       files.AddReference(job.manifest(), world->source.path);
     }
     v1::PlannedTask& task = *plan.add_tasks();
     task.set_name(std::string(StemOf(job.manifest())));
     files.AssignTo(task);
+    if (world) AddToFileSet(task, "world " + world->name);
     v1::TerrainTask spec;
     Job& rooted = *spec.mutable_job() = job;
     rooted.set_manifest(*PathBelow(task.root(), job.manifest()));

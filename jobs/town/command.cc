@@ -2,7 +2,6 @@
 #include "jobs/command.h"
 
 #include <charconv>
-#include <fstream>
 
 #include "base/text.h"
 #include "base/tree_path.h"
@@ -32,33 +31,17 @@ std::optional<std::vector<double>> ParseReveal(std::string_view text) {
   return keys;
 }
 
-// Those of a town that has been added.
-struct Paintings {
-  std::vector<Path> found;
-  std::vector<std::string> structure_names;
-};
-
-Paintings AddPaintings(const Path& town, InputList& inputs) {
+// For a town that has been added. Returns the names of the structures that have guides.
+std::vector<std::string> AddPaintings(const Path& town, InputList& inputs) {
   Problems left_for_the_job;
   const TownFile file =
       ReadTownFile(inputs.ContentOf(town).value_or(""), "", left_for_the_job).value_or(TownFile());
-  Paintings paintings;
-  for (const PictureName& picture : file.pictures) {
-    if (const std::optional<Path> path = inputs.AddReference(town, picture.reference))
-      paintings.found.push_back(*path);
-  }
+  for (const PictureName& picture : file.pictures) inputs.AddReference(town, picture.reference);
+  std::vector<std::string> names;
   for (const painted::Structure& structure : file.town.structures) {
-    if (!structure.is_prop) paintings.structure_names.push_back(structure.name);
+    if (!structure.is_prop) names.push_back(structure.name);
   }
-  return paintings;
-}
-
-// A paint program writes a header of its own.
-bool IsOtherThanGuide(const Path& file) {
-  std::string start(4096, '\0');
-  std::ifstream stream(file, std::ios::binary);
-  stream.read(start.data(), std::ssize(start));
-  return stream.is_open() && start.find(kGuideMark) == std::string::npos;
+  return names;
 }
 
 class TownCommand : public JobCommand {
@@ -93,7 +76,8 @@ class TownCommand : public JobCommand {
         Require(!export_ || HasEnding(*export_, ".glb"), "--export must name a file that ends in .glb"));
     if (std::error_code error; std::filesystem::is_directory(town_, error)) town_ = Path(town_) / "town.json";
     inputs.Add(town_);
-    return CheckNothingIsLost(AddPaintings(WithForwardSlashes(town_), inputs));
+    structures_ = AddPaintings(WithForwardSlashes(town_), inputs);
+    return absl::OkStatus();
   }
 
   std::unique_ptr<google::protobuf::Message> MakeSpec(const InputList& inputs) const override {
@@ -105,6 +89,17 @@ class TownCommand : public JobCommand {
     if (export_) job->set_export_name(Printable(FileNameOf(WithForwardSlashes(*export_))));
     if (Films()) *job->mutable_recording() = Recording();
     return job;
+  }
+
+  std::vector<ExpectedOutput> ExpectedOutputs(const google::protobuf::Message& spec) const override {
+    const auto& job = static_cast<const Job&>(spec);
+    std::vector<ExpectedOutput> outputs;
+    if (job.has_recording()) outputs.push_back(OutputOf(job.recording()));
+    if (export_) outputs.push_back({JoinPath(kExportFolder, job.export_name())});
+    // Artists paint over guides in place.
+    for (const std::string& name : guides_ ? structures_ : std::vector<std::string>())
+      outputs.push_back({.path = JoinPath(kGuidesFolder, name + ".png"), .mark = kGuideMark});
+    return outputs;
   }
 
   std::string Title() const override { return Printable(FileNameOf(WithForwardSlashes(town_))); }
@@ -125,27 +120,10 @@ class TownCommand : public JobCommand {
                                  : WithForwardSlashes(out_.empty() ? "." : out_);
   }
 
-  absl::Status CheckNothingIsLost(const Paintings& paintings) const {
-    const Path recorded = (Path(RecordingFolder()) / Recording().name()).lexically_normal();
-    for (const Path& painting : paintings.found) {
-      std::error_code error;
-      KILN_RETURN_IF_ERROR(Require(
-          !Films() || !std::filesystem::equivalent(painting, recorded, error),
-          recorded.native() +
-              " is one of the town's paintings, and would be written over; name another file with --record"));
-    }
-    for (const std::string& name : guides_ ? paintings.structure_names : std::vector<std::string>()) {
-      const Path guide = Path(WithForwardSlashes(*guides_)) / (name + ".png");
-      KILN_RETURN_IF_ERROR(Require(!IsOtherThanGuide(guide),
-                                   guide.native() + " is not a guide as Kiln drew it, and would be written "
-                                                    "over; move it, or give --guides another folder"));
-    }
-    return absl::OkStatus();
-  }
-
   std::string town_, out_;
   std::optional<std::string> shot_, reveal_, guides_, export_;
   RecordingFlags recording_;
+  std::vector<std::string> structures_;
 };
 
 absl::Status Validate(const google::protobuf::Message& spec) {

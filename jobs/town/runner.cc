@@ -115,6 +115,7 @@ class TownRunner : public TypedRunner<Job, v1::TownTask> {
       fill(*spec.mutable_job());
       v1::PlannedTask& task = *plan.add_tasks();
       task.set_name(name);
+      task.set_subject(job.town());
       task.mutable_spec()->PackFrom(spec);
       for (const std::string& file : std::set(files.begin(), files.end())) {
         if (inputs.Contains(file)) task.add_inputs(file);

@@ -75,7 +75,8 @@ class VfxCommand : public JobCommand {
   }
 
   std::vector<Detour> Detours() const override {
-    return sheet_ ? std::vector{Detour{"", WithForwardSlashes(*sheet_)}} : recording_.DetourFrom("");
+    if (!sheet_) return recording_.DetourFrom("");
+    return {{"", WithForwardSlashes(*sheet_)}};
   }
 
   absl::Status ListInputs(InputList& inputs) override {
@@ -118,6 +119,11 @@ class VfxCommand : public JobCommand {
     job->set_background(background_);
     if (sheet_) job->mutable_sheet()->set_packed_folder(inputs.TreePathOf(*sheet_));
     return job;
+  }
+
+  std::vector<ExpectedOutput> ExpectedOutputs(const google::protobuf::Message& spec) const override {
+    if (sheet_) return {};
+    return {OutputOf(static_cast<const Job&>(spec).recording())};
   }
 
   std::string Title() const override { return key_; }

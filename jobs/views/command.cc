@@ -5,6 +5,7 @@
 #include "jobs/media/model_inputs.h"
 #include "jobs/media/pack/manifest.h"
 #include "jobs/spec_checks.h"
+#include "jobs/views/file_names.h"
 #include "kiln/v1/views.pb.h"
 
 namespace kiln::views {
@@ -61,6 +62,11 @@ class ViewsCommand : public JobCommand {
     job->set_size(size_.value_or(0));
     if (!out_.empty()) job->set_folder_in_pack(FolderInPack(out_));
     return job;
+  }
+
+  std::vector<ExpectedOutput> ExpectedOutputs(const google::protobuf::Message& spec) const override {
+    const FileNames names(static_cast<const Job&>(spec));
+    return {{names.gltf()}, {names.buffer()}, {names.color()}, {names.normal()}};
   }
 
   std::string Title() const override { return Path(model_).filename(); }

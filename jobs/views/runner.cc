@@ -9,6 +9,7 @@
 #include "jobs/media/json_writer.h"
 #include "jobs/media/model_reader.h"
 #include "jobs/media/picture.h"
+#include "jobs/views/file_names.h"
 #include "jobs/views/quad.h"
 #include "kiln/v1/views.pb.h"
 #include "render/geometry/pose.h"
@@ -60,6 +61,7 @@ class ViewsRunner : public TypedRunner<Job, v1::ViewsTask> {
     *spec.mutable_job() = job;
     v1::PlannedTask& task = *plan.add_tasks();
     task.set_name(job.model());
+    task.set_subject(job.model());
     task.mutable_spec()->PackFrom(spec);
     for (const std::string& file : inputs.FilesBelow("")) task.add_inputs(file);
     return absl::OkStatus();
@@ -84,16 +86,13 @@ class ViewsRunner : public TypedRunner<Job, v1::ViewsTask> {
           "no view shows any of it; check its materials' alpha, and that it stands on its origin");
       return absl::OkStatus();
     }
-    std::string name = (job.name().empty() ? std::string(StemOf(job.model())) : job.name()) + "_views";
-    // A manifest cannot name these.
-    std::ranges::replace_if(
-        name, [](char letter) { return letter == ':' || letter == '\\'; }, '_');
-    const Quad quad = QuadOf(*layout, name);
-    KILN_RETURN_IF_ERROR(outputs.Write(name + ".gltf", quad.gltf));
-    KILN_RETURN_IF_ERROR(outputs.Write(name + ".bin", quad.buffer));
-    KILN_RETURN_IF_ERROR(outputs.WriteEncoded(name + "_color.png", EncodePng(pictures.color)));
-    KILN_RETURN_IF_ERROR(outputs.WriteEncoded(name + "_normal.png", EncodePng(pictures.normal)));
-    PrintEntry(JoinPath(job.folder_in_pack(), name + ".gltf"), *layout, context);
+    const FileNames names(job);
+    const Quad quad = QuadOf(*layout, names.stem);
+    KILN_RETURN_IF_ERROR(outputs.Write(names.gltf(), quad.gltf));
+    KILN_RETURN_IF_ERROR(outputs.Write(names.buffer(), quad.buffer));
+    KILN_RETURN_IF_ERROR(outputs.WriteEncoded(names.color(), EncodePng(pictures.color)));
+    KILN_RETURN_IF_ERROR(outputs.WriteEncoded(names.normal(), EncodePng(pictures.normal)));
+    PrintEntry(JoinPath(job.folder_in_pack(), names.gltf()), *layout, context);
     return absl::OkStatus();
   }
 

@@ -1,5 +1,4 @@
 // `kiln run`.
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -10,6 +9,7 @@
 #include "service/cli/commands.h"
 #include "service/cli/job_flags.h"
 #include "service/cli/report.h"
+#include "service/process/console.h"
 #include "service/process/interrupts.h"
 
 namespace kiln {
@@ -55,7 +55,7 @@ class BatchLauncher {
     const absl::StatusOr<std::vector<BatchRun>> runs = RunBatch(jobs_, settings, stop.get_token());
     fs::current_path(working_folder, error);
     if (!runs.ok()) return ReportFailure(runs.status(), common_.as_json);
-    fmt::print(stderr, "{}\n", BatchSummary(*runs));
+    PrintNote("{}\n", BatchSummary(*runs));
     int status = kExitDone;
     // A job's wrong usage is the batch file's fault.
     for (const BatchRun& run : *runs)
@@ -100,14 +100,14 @@ class BatchLauncher {
     if (common_.no_cache) flags.push_back({"--no-cache"});
     if (common_.strict) flags.push_back({"--strict"});
     settings.on_line = [](const BatchRun& run, const std::string& line) {
-      fmt::print(stderr, "[{}] {}\n", Printable(run.name), line);
+      PrintNote("[{}] {}\n", Printable(run.name), line);
     };
     settings.on_end = [this](const BatchRun& run) { PrintRun(run, folder_, common_.as_json); };
     return settings;
   }
 
   int Report(const std::vector<BatchRun>& runs, int status) const {
-    if (common_.as_json) fmt::print("{}", BatchAsJson(jobs_, runs, problems_, folder_));
+    if (common_.as_json) Print("{}", BatchAsJson(jobs_, runs, problems_, folder_));
     return common_.reports.Write("run", VerdictsOf(jobs_, runs, problems_, folder_), common_.as_json, status);
   }
 

@@ -8,6 +8,7 @@
 #include "jobs/media/json_writer.h"
 #include "service/cli/command_line.h"
 #include "service/cli/report.h"
+#include "service/process/console.h"
 
 namespace kiln {
 namespace {
@@ -85,14 +86,14 @@ Path OutputFolderOf(const BatchRun& run, const std::string& kind) {
 
 void PrintRun(const BatchRun& run, const std::string& folder, bool as_json) {
   const Printed printed(run);
-  if (!as_json) fmt::print("{}", run.state == "queued" ? printed.Text("id") + '\n' : printed.Text("report"));
-  std::fflush(stdout);
+  if (!as_json) Print("{}", run.state == "queued" ? printed.Text("id") + '\n' : printed.Text("report"));
+  FlushOutput().IgnoreError();
   Problems problems;
   for (const Problem& problem : run.problems) problems.Add(problem);
   PrintProblems(problems, folder);
   // Otherwise it has said so itself.
-  if (!printed["state"] || run.state == "queued")
-    fmt::print(stderr, "[{}] {}\n", Printable(run.name), run.state);
+  if (printed.Text("state") != run.state || run.state == "queued")
+    PrintNote("[{}] {}\n", Printable(run.name), run.state);
 }
 
 std::string BatchSummary(const std::vector<BatchRun>& runs) {

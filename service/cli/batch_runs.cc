@@ -15,6 +15,8 @@
 #include "base/tree_path.h"
 #include "jobs/references.h"
 #include "jobs/spelling.h"
+#include "service/cli/batch_clashes.h"
+#include "service/cli/batch_link.h"
 #include "service/cli/command_line.h"
 
 namespace kiln {
@@ -121,7 +123,7 @@ class Capture {
 class Scheduler {
  public:
   Scheduler(const std::vector<BatchJob>& jobs, const BatchSettings& settings)
-      : jobs_(jobs), settings_(settings), runs_(jobs.size()) {}
+      : jobs_(jobs), settings_(settings), runs_(jobs.size()), clashes_(jobs) {}
 
   absl::StatusOr<std::vector<BatchRun>> Run(const std::stop_token& stop) {
     for (bool changed = true, interrupted = false; changed || !running_.empty();) {
@@ -147,6 +149,7 @@ class Scheduler {
     BatchRun* run;
     Capture output;
     Capture errors;
+    Capture delivered;
     std::unique_ptr<Child> child;
     std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
   };
@@ -180,11 +183,12 @@ class Scheduler {
 
   absl::Status Start(BatchRun& run) {
     Running started{&run};
-    const Child::Options options{
+    Child::Options options{
         SiblingProgram("kiln"),
         run.arguments,
         settings_.environment,
         {{STDOUT_FILENO, started.output.descriptor()}, {STDERR_FILENO, started.errors.descriptor()}}};
+    LinkToBatch(options, started.delivered.descriptor());
     KILN_ASSIGN_OR_RETURN(started.child, Child::Start(options));
     running_.push_back(std::move(started));
     return absl::OkStatus();
@@ -201,6 +205,20 @@ class Scheduler {
     }
   }
 
+  void FindClashes(const Running& running) {
+    BatchRun& run = *running.run;
+    std::string bytes;
+    running.delivered.ReadOn(bytes);
+    internal::Delivered delivered;
+    delivered.ParseFromString(bytes);
+    run.problems = clashes_.Add(run.job, run.name, delivered);
+    const bool is_strict = std::ranges::count(run.arguments, "--strict") > 0;
+    for (const Problem& clash : run.problems) {
+      if (is_strict || clash.severity == Severity::kError)
+        run.exit_status = std::max<int>(run.exit_status, kExitRefused);
+    }
+  }
+
   // Returns whether any has ended.
   bool Reap() {
     return running_.remove_if([&](const Running& each) {
@@ -211,6 +229,7 @@ class Scheduler {
       run.exit_status = each.child->exit_status().value_or(kExitFailed);
       run.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - each.start).count();
       each.output.ReadOn(run.json);
+      FindClashes(each);
       const bool is_detached = std::ranges::count(run.arguments, "--detach") > 0;
       End(run, run.exit_status == kExitInterrupted ? "cancelled"
                : run.exit_status != kExitDone      ? "failed"
@@ -229,6 +248,7 @@ class Scheduler {
   const BatchSettings& settings_;
   // By job. Empty until its turn comes.
   std::vector<std::vector<BatchRun>> runs_;
+  ClashFinder clashes_;
   std::deque<BatchRun*> ready_;
   std::list<Running> running_;
   absl::Status failure_;

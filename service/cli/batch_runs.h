@@ -21,7 +21,7 @@ struct BatchRun {
   std::string json;
   // What it printed on standard error.
   std::string errors;
-  // What kept it from starting.
+  // What kept it from starting, or what it did to another's files.
   std::vector<Problem> problems;
 };
 

@@ -11,6 +11,7 @@
 #include "jobs/media/html.h"
 #include "jobs/media/json_order.h"
 #include "service/cli/command_line.h"
+#include "service/process/console.h"
 #include "service/process/machine.h"
 
 namespace kiln {
@@ -168,7 +169,7 @@ int CiReports::Write(const std::string& command, const std::vector<Verdict>& ver
   Lines lines;
   for (const Verdict& verdict : format_ == "github" ? verdicts : std::vector<Verdict>()) {
     for (const Problem& problem : verdict.problems)
-      fmt::print(as_json ? stderr : stdout, "{}", AnnotationOf(problem, lines));
+      WriteTo(as_json ? stderr : stdout, AnnotationOf(problem, lines));
   }
   const absl::Status written =
       junit_.empty() ? absl::OkStatus() : WriteFile(junit_, JunitOf("kiln " + command, verdicts));

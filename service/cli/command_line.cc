@@ -4,10 +4,12 @@
 #include <fmt/core.h>
 
 #include <csignal>
+#include <sstream>
 
 #include "base/build_info.h"
 #include "base/digest.h"
 #include "base/text.h"
+#include "service/process/console.h"
 #include "service/process/libraries.h"
 
 namespace kiln {
@@ -61,6 +63,7 @@ void Describe(CLI::App& app, const Command& command) {
 
 // Nothing if the command should run.
 std::optional<int> Parse(CLI::App& app, int argc, char** argv) {
+  PrepareConsole();
   ConfigureLibraries();
   // Past a file size limit, a write should fail like one to a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
@@ -69,7 +72,10 @@ std::optional<int> Parse(CLI::App& app, int argc, char** argv) {
     app.parse(argc, argv);
     return std::nullopt;
   } catch (const CLI::Success& request) {
-    return app.exit(request);
+    std::ostringstream text;
+    const int status = app.exit(request, text);
+    Print("{}", text.str());
+    return status;
   } catch (const CLI::ParseError& error) {
     const std::string command =
         app.get_subcommands().empty() ? "" : " " + app.get_subcommands().front()->get_name();
@@ -79,13 +85,21 @@ std::optional<int> Parse(CLI::App& app, int argc, char** argv) {
   }
 }
 
+// A script must not take output that was cut short for a success.
+int AfterFlushing(int exit_status) {
+  const absl::Status flushed = FlushOutput();
+  if (flushed.ok() || exit_status >= kExitFailed) return exit_status;
+  // A reader such as `head` goes on purpose, and needs no message.
+  return absl::IsCancelled(flushed) ? kExitFailed : ReportError(flushed, kExitFailed);
+}
+
 }  // namespace
 
 int RunCommand(const Command& command, int argc, char** argv) {
   CLI::App app(command.summary, command.name);
   Describe(app, command);
   const std::optional<int> ended = Parse(app, argc, argv);
-  return ended ? *ended : command.run();
+  return AfterFlushing(ended ? *ended : command.run());
 }
 
 int RunSubcommand(const Command& program, std::span<const Command> commands, int argc, char** argv) {
@@ -102,19 +116,20 @@ int RunSubcommand(const Command& program, std::span<const Command> commands, int
                                             program.name, NearestName(argv[1], names));
     return ReportError(absl::InvalidArgumentError(message), kExitUsage);
   }
-  if (const std::optional<int> ended = Parse(app, argc, argv)) return *ended;
+  if (const std::optional<int> ended = Parse(app, argc, argv)) return AfterFlushing(*ended);
   SubcommandArguments() = std::span(argv, argc).subspan(1);
   for (const Command& command : commands) {
-    if (app.got_subcommand(command.name)) return command.run();
+    if (app.got_subcommand(command.name)) return AfterFlushing(command.run());
   }
-  fmt::print(stderr, "{}", app.help());
+  PrintNote("{}", app.help());
   return kExitUsage;
 }
 
 void ParseAgain(const std::vector<Flag>& flags) {
   const std::span<char*> arguments = SubcommandArguments();
-  RunCommand({.flags = flags, .run = [] { return kExitDone; }}, static_cast<int>(arguments.size()),
-             arguments.data());
+  CLI::App app;
+  Describe(app, {.flags = flags});
+  Parse(app, static_cast<int>(arguments.size()), arguments.data());
 }
 
 int ReportError(const absl::Status& status, ExitStatus exit_status) {
@@ -124,7 +139,7 @@ int ReportError(const absl::Status& status, ExitStatus exit_status) {
     if (IsDigest(std::string_view(message).substr(at + 5, 64)))
       message.replace(at, 5 + 64, "(a token, which belongs in KILN_TOKEN)");
   }
-  fmt::print(stderr, "kiln: {}\n", Printable(message));
+  PrintNote("kiln: {}\n", Printable(message));
   return exit_status;
 }
 

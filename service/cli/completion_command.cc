@@ -1,8 +1,8 @@
 // `kiln completion`.
-#include <fmt/core.h>
 
 #include "service/cli/commands.h"
 #include "service/cli/completion_scripts.h"
+#include "service/process/console.h"
 
 namespace kiln {
 
@@ -17,7 +17,7 @@ Command CompletionCommand() {
             if (script.empty())
               return ReportError(absl::InvalidArgumentError("the shell must be bash, zsh or fish"),
                                  kExitUsage);
-            fmt::print("{}", script);
+            Print("{}", script);
             return kExitDone;
           }};
 }

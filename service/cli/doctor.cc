@@ -8,6 +8,8 @@
 #include "service/cli/daemon_flags.h"
 #include "service/cli/table.h"
 #include "service/client/connection.h"
+#include "service/messages.h"
+#include "service/process/console.h"
 #include "service/worker/job_process.h"
 
 namespace kiln {
@@ -60,6 +62,7 @@ void PrintText(const Findings& findings) {
     rows.push_back({"OpenGL", device.version()});
     rows.push_back({"test picture", device.fault().empty() ? "right" : device.fault()});
   }
+  if (machine.has_sandbox()) rows.push_back({"sandbox", DescribeSandbox(machine.sandbox())});
   rows.push_back({"codecs", machine.codecs()});
   rows.push_back({"encoders", Listed(machine.encoders())});
   rows.push_back({"vector instructions", Listed(machine.vector_instructions())});
@@ -83,19 +86,20 @@ void PrintJson(const Findings& findings) {
                                       {"gl_version", device.version()},
                                       {"fault", device.fault()}}));
   }
-  const JsonValue all =
-      JsonValue::Object({{"version", Version()},
-                         {"build", BuildId()},
-                         {"devices", std::move(devices)},
-                         {"device_error", findings.machine.device_error()},
-                         {"codecs", findings.machine.codecs()},
-                         {"encoders", AsJson(findings.machine.encoders())},
-                         {"vector_instructions", AsJson(findings.machine.vector_instructions())},
-                         {"cores", UsableCores()},
-                         {"daemon", JsonValue::Object({{"address", findings.address},
-                                                       {"reachable", findings.server.ok()},
-                                                       {"workers", findings.workers}})}});
-  fmt::print("{}", all.Text());
+  const JsonValue all = JsonValue::Object(
+      {{"version", Version()},
+       {"build", BuildId()},
+       {"devices", std::move(devices)},
+       {"device_error", findings.machine.device_error()},
+       {"sandbox", findings.machine.has_sandbox() ? DescribeSandbox(findings.machine.sandbox()) : ""},
+       {"codecs", findings.machine.codecs()},
+       {"encoders", AsJson(findings.machine.encoders())},
+       {"vector_instructions", AsJson(findings.machine.vector_instructions())},
+       {"cores", UsableCores()},
+       {"daemon", JsonValue::Object({{"address", findings.address},
+                                     {"reachable", findings.server.ok()},
+                                     {"workers", findings.workers}})}});
+  Print("{}", all.Text());
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "jobs/examples.h"
 #include "service/cli/commands.h"
+#include "service/process/console.h"
 
 namespace kiln {
 namespace {
@@ -48,8 +49,8 @@ int Init(const std::string& kind, const std::string& out) {
     return ReportError(clear, kExitRefused);
   if (const absl::Status written = Write(*example, folder); !written.ok())
     return ReportError(written, kExitFailed);
-  fmt::print("Wrote {} in {}. From there, try:\n  {}\n", CountOf(std::ssize(example->files), "file"),
-             Printable(folder.native()), example->command);
+  Print("Wrote {} in {}. From there, try:\n  {}\n", CountOf(std::ssize(example->files), "file"),
+        Printable(folder.native()), example->command);
   return kExitDone;
 }
 

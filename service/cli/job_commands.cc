@@ -1,21 +1,32 @@
 // What every job command shares: its common flags, and the way from a command line to delivered files.
-#include <fmt/core.h>
 
 #include <algorithm>
-#include <atomic>
 
 #include "base/text.h"
 #include "jobs/trees.h"
+#include "service/cli/batch_link.h"
 #include "service/cli/commands.h"
+#include "service/cli/follow.h"
 #include "service/cli/job_flags.h"
 #include "service/cli/progress.h"
 #include "service/cli/report.h"
 #include "service/cli/watch.h"
-#include "service/process/interrupts.h"
+#include "service/client/overwrite_checks.h"
+#include "service/process/console.h"
 #include "service/process/machine.h"
 
 namespace kiln {
 namespace {
+
+SourceFiles SourcesOf(const InputList& inputs, const Submission& submission) {
+  const std::map<std::string, InputList::Input> listed = inputs.Inputs();
+  std::vector<SourceFile> files;
+  for (const v1::File& file : submission.request.inputs()) {
+    if (file.unavailable().empty())
+      files.push_back({file.path(), listed.at(file.path()).location, file.blob().sha256()});
+  }
+  return SourceFiles(std::move(files));
+}
 
 class JobLauncher {
  public:
@@ -33,6 +44,7 @@ class JobLauncher {
   }
 
   int Run() {
+    FollowBatch();
     if (!watch_) return RunOnce();
     return RunOnEveryChange(
         [this] {
@@ -80,12 +92,16 @@ class JobLauncher {
       return ReportError(usage, kExitUsage);
     }
     if (!out_.empty() && Target().folder.empty()) {
-      fmt::print(stderr, "kiln: -o is not used, as another flag names the whole path\n");
+      PrintNote("kiln: -o is not used, as another flag names the whole path\n");
     }
     if (const absl::Status hashed = AddInputs(inputs, submission); !hashed.ok()) {
       return ReportFailure(hashed, common_.as_json);
     }
     if (const std::optional<int> answered = Answer(inputs, submission)) return *answered;
+    const Destination destination = common_.detach ? Destination() : Target();
+    const SourceFiles sources =
+        destination.MainFolder().empty() ? SourceFiles() : SourcesOf(inputs, submission);
+    if (const std::optional<int> refused = CheckDestination(destination, inputs, sources)) return *refused;
 
     if (!kind_.lists_many_files) backend = OpenBackend(daemon);
     if (!backend.ok()) return ReportFailure(absl::InternalError(backend.status().message()), common_.as_json);
@@ -93,18 +109,29 @@ class JobLauncher {
         (*backend)->Submit(submission, ProgressDisplay().ForTransfer("uploading"));
     if (!job.ok()) return ReportFailure(job.status(), common_.as_json);
     if (daemon && (!common_.detach || !job->url().empty()))
-      fmt::print(stderr, "job {}{}\n", job->id(), job->url().empty() ? "" : " at " + Printable(job->url()));
+      PrintNote("job {}{}\n", job->id(), job->url().empty() ? "" : " at " + Printable(job->url()));
     if (common_.detach) {
-      fmt::print("{}", common_.as_json ? JobAsJson(*job, {}) : job->id() + '\n');
+      Print("{}", common_.as_json ? JobAsJson(*job, {}) : job->id() + '\n');
       return kExitDone;
     }
-    return Follow(**backend, job->id(), verdict);
+    return FollowJob(**backend, job->id(), {destination, &sources, common_.as_json}, verdict);
   }
 
   Destination Target() const {
     const std::vector<Detour> detours = command_->Detours();
     if (!detours.empty() && detours.back().from.empty()) return {.detours = detours};
     return {out_.empty() ? kind_.default_folder : out_, detours};
+  }
+
+  // The exit status, if the job's files could not be delivered there.
+  std::optional<int> CheckDestination(const Destination& destination, const InputList& inputs,
+                                      const SourceFiles& sources) const {
+    const absl::Status spared =
+        CheckExpectedOutputs(command_->ExpectedOutputs(*command_->MakeSpec(inputs)), destination, sources);
+    if (!spared.ok()) return ReportError(spared, kExitUsage);
+    const absl::Status writable = destination.CheckWritable();
+    if (writable.ok()) return std::nullopt;
+    return ReportFailure(absl::InternalError(writable.message()), common_.as_json);
   }
 
   // The exit status, if the command needs no job.
@@ -121,8 +148,8 @@ class JobLauncher {
     if (!text) return std::nullopt;
     if (common_.as_json)
       return ReportError(absl::InvalidArgumentError("this prints plain lines; leave out --json"), kExitUsage);
-    fmt::print("{}", *text);
-    std::fflush(stdout);
+    Print("{}", *text);
+    FlushOutput().IgnoreError();
     PrintProblems(problems, inputs.RootForDisplay());
     return problems.has_errors() || (common_.strict && !problems.list().empty()) ? kExitRefused : kExitDone;
   }
@@ -155,22 +182,14 @@ class JobLauncher {
                          .max_processes = command_->UsefulProcesses()};
     if (common_.no_cache) return NewLocalBackend(options);
     options.cache_folder = common_.cache_folder.empty() ? DefaultCacheFolder() : Path(common_.cache_folder);
+    // A failure shows when the cache is opened.
+    if (common_.cache_folder.empty()) MakePrivateFolder(*options.cache_folder).IgnoreError();
     absl::StatusOr<std::unique_ptr<Backend>> backend = NewLocalBackend(options);
     if (backend.ok() || !common_.cache_folder.empty()) return backend;
     // CI machines often have no home folder to write in.
-    fmt::print(stderr, "kiln: running without a cache: {}\n", Printable(MessageOf(backend.status())));
+    PrintNote("kiln: running without a cache: {}\n", Printable(MessageOf(backend.status())));
     options.cache_folder.reset();
     return NewLocalBackend(options);
-  }
-
-  int Follow(Backend& backend, const std::string& id, Verdict& verdict) const {
-    std::atomic<bool> interrupted = false;
-    const InterruptWatcher interrupts([&] {
-      interrupted = true;
-      backend.Cancel(id).IgnoreError();
-    });
-    const int status = FollowJob(backend, id, Target(), common_.as_json, verdict);
-    return interrupted ? kExitInterrupted : status;
   }
 
   const JobKind& kind_;

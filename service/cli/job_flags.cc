@@ -45,7 +45,7 @@ absl::Status JobFlags::Check() {
   for (const std::string& root : roots) {
     std::error_code error;
     KILN_RETURN_IF_ERROR(
-        Require(std::filesystem::is_directory(root, error), "--root " + root + " is not a folder"));
+        Require(std::filesystem::exists(root, error), "--root " + root + " is not a folder or a file"));
   }
   return ValidateOptions(Options());
 }

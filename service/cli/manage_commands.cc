@@ -11,11 +11,12 @@
 #include "jobs/media/json_writer.h"
 #include "service/cli/commands.h"
 #include "service/cli/daemon_flags.h"
+#include "service/cli/follow.h"
 #include "service/cli/progress.h"
 #include "service/cli/report.h"
 #include "service/cli/table.h"
-#include "service/client/delivery.h"
 #include "service/messages.h"
+#include "service/process/console.h"
 
 namespace kiln {
 namespace {
@@ -49,7 +50,7 @@ Outcome ShowJob(Connection& daemon, const v1::Job& job, bool as_json) {
   KILN_ASSIGN_OR_RETURN(const v1::ListResultsResponse results,
                         ListAllResults(*NewRemoteBackend(daemon), job.id()));
   if (as_json) {
-    fmt::print("{}", JobAsJson(job, results));
+    Print("{}", JobAsJson(job, results));
     return kExitDone;
   }
   PrintProblems(results);
@@ -76,8 +77,7 @@ Outcome CallAndShow(Connection& daemon, const Arguments& arguments) {
 Outcome Retry(Connection& daemon, const Arguments& arguments) {
   KILN_ASSIGN_OR_RETURN(const v1::Job before, daemon.GetJob(arguments.id));
   if (before.state() == v1::JOB_STATE_FAILED && !before.faulted()) {
-    fmt::print(
-        stderr,
+    PrintNote(
         "kiln: a retry uses the files as they were submitted; if you mended them, run `kiln {}` again\n",
         before.kind());
   }
@@ -117,17 +117,21 @@ int ReportTimeout(v1::Job job, const Arguments& arguments, Verdict& verdict) {
   v1::ListResultsResponse results;
   *results.add_problems() = ErrorProblem("timed-out", message);
   if (!was_seen) job.set_state(v1::JOB_STATE_FAILED);
-  if (arguments.as_json) fmt::print("{}", JobAsJson(job, results));
+  if (arguments.as_json) Print("{}", JobAsJson(job, results));
   return ReportError(absl::DeadlineExceededError(message), kExitFailed);
 }
 
 Outcome Wait(Connection& daemon, const Arguments& arguments) {
+  const Destination destination{arguments.out};
+  if (const absl::Status writable = destination.CheckWritable(); !writable.ok())
+    return absl::InternalError(writable.message());
   Verdict verdict{arguments.id, "failed"};
   const std::optional<v1::Job> unfinished =
       arguments.timeout_seconds ? RunOutOfTime(arguments) : std::nullopt;
-  const int status = unfinished ? ReportTimeout(*unfinished, arguments, verdict)
-                                : FollowJob(*NewRemoteBackend(daemon), arguments.id, {arguments.out},
-                                            arguments.as_json, verdict);
+  const int status = unfinished
+                         ? ReportTimeout(*unfinished, arguments, verdict)
+                         : FollowJob(*NewRemoteBackend(daemon), arguments.id,
+                                     {.destination = destination, .as_json = arguments.as_json}, verdict);
   return arguments.reports.Write("wait", {verdict}, arguments.as_json, status);
 }
 
@@ -146,13 +150,12 @@ Outcome Logs(Connection& daemon, const Arguments& arguments) {
     KILN_ASSIGN_OR_RETURN(const v1::Job job, daemon.GetJob(arguments.id));
     KILN_ASSIGN_OR_RETURN(const v1::ReadLogsResponse page, daemon.ReadLogs(request));
     for (const v1::LogLine& line : page.lines()) {
-      fmt::print("{} {}{}{}\n", LocalTime(line.time_unix_ms(), "%T"), Printable(line.task()),
-                 line.task().empty() ? "job " : ": ", Printable(line.text()));
+      Print("{} {}{}{}\n", LocalTime(line.time_unix_ms(), "%T"), Printable(line.task()),
+            line.task().empty() ? "job " : ": ", Printable(line.text()));
       request.set_after_sequence(line.sequence());
     }
     if (!page.lines().empty()) continue;
-    if (!arguments.follow || IsFinished(job.state())) return kExitDone;
-    std::fflush(stdout);
+    if (!arguments.follow || IsFinished(job.state()) || !FlushOutput().ok()) return kExitDone;
     std::this_thread::sleep_for(std::chrono::milliseconds(250));
   }
 }
@@ -206,14 +209,14 @@ Outcome Jobs(Connection& daemon, const Arguments& arguments) {
     if (std::ranges::find(kinds, arguments.kind) == kinds.end())
       return ReportError(absl::InvalidArgumentError("--kind must be one of " + JoinNames(kinds)), kExitUsage);
   }
-  arguments.as_json ? fmt::print("{}", JsonValue::Object({{"jobs", std::move(list)}}).Text())
-                    : PrintTable(rows);
+  arguments.as_json ? Print("{}", JsonValue::Object({{"jobs", std::move(list)}}).Text()) : PrintTable(rows);
   return kExitDone;
 }
 
 Outcome Workers(Connection& daemon, const Arguments& arguments) {
   KILN_ASSIGN_OR_RETURN(const v1::ListWorkersResponse listed, daemon.ListWorkers());
-  std::vector<std::vector<std::string>> rows = {{"WORKER", "SLOTS", "MEMORY", "TAGS", "RENDERER", "DOING"}};
+  std::vector<std::vector<std::string>> rows = {
+      {"WORKER", "SLOTS", "MEMORY", "TAGS", "RENDERER", "SANDBOX", "DOING"}};
   JsonValue list = JsonValue::Array();
   for (const v1::WorkerStatus& status : listed.workers()) {
     const v1::Worker& worker = status.worker();
@@ -230,19 +233,20 @@ Outcome Workers(Connection& daemon, const Arguments& arguments) {
     for (const std::string& tag : worker.tags()) tags.Append(tag);
     rows.push_back({worker.name(), std::to_string(worker.slots()), ByteSize(worker.memory_bytes()),
                     JoinNames(std::vector(worker.tags().begin(), worker.tags().end())), worker.renderer(),
-                    doing.empty() ? "idle" : JoinNames(doing)});
+                    DescribeSandbox(worker.sandbox()), doing.empty() ? "idle" : JoinNames(doing)});
     list.Append(JsonValue::Object({{"id", worker.id()},
                                    {"name", worker.name()},
                                    {"slots", worker.slots()},
                                    {"renderer", worker.renderer()},
                                    {"build", worker.build()},
+                                   {"sandbox", DescribeSandbox(worker.sandbox())},
                                    {"memory_bytes", worker.memory_bytes()},
                                    {"tags", std::move(tags)},
                                    {"draining", status.draining()},
                                    {"set_aside", status.set_aside()},
                                    {"tasks", std::move(tasks)}}));
   }
-  arguments.as_json ? fmt::print("{}", JsonValue::Object({{"workers", std::move(list)}}).Text())
+  arguments.as_json ? Print("{}", JsonValue::Object({{"workers", std::move(list)}}).Text())
                     : PrintTable(rows);
   return kExitDone;
 }
@@ -253,8 +257,8 @@ Outcome Drain(Connection& daemon, const Arguments& arguments) {
   request.set_now(arguments.now);
   KILN_ASSIGN_OR_RETURN(const v1::DrainWorkersResponse drained, daemon.DrainWorkers(request));
   const std::vector<std::string> names(drained.names().begin(), drained.names().end());
-  fmt::print("draining {}\n", Printable(JoinNames(names)));
-  std::fflush(stdout);
+  Print("draining {}\n", Printable(JoinNames(names)));
+  FlushOutput().IgnoreError();
   const auto is_busy = [&](const v1::WorkerStatus& status) {
     return !status.tasks().empty() && std::ranges::count(names, status.worker().name()) > 0;
   };
@@ -281,10 +285,10 @@ Outcome Purge(Connection& daemon, const Arguments& arguments) {
   if (arguments.all) request.set_all(true);
   KILN_ASSIGN_OR_RETURN(const v1::PurgeCacheResponse purged, daemon.PurgeCache(request));
   if (purged.results() == 0 && !arguments.worker.empty())
-    fmt::print(stderr, "kiln: no result is from that worker; `kiln logs` names those of cache hits\n");
-  fmt::print("{}", arguments.as_json ? JsonValue::Object({{"results", purged.results()}}).Text()
-                                     : fmt::format("{} {}\n", arguments.dry_run ? "would purge" : "purged",
-                                                   CountOf(purged.results(), "result")));
+    PrintNote("kiln: no result is from that worker; `kiln logs` names those of cache hits\n");
+  Print("{}", arguments.as_json ? JsonValue::Object({{"results", purged.results()}}).Text()
+                                : fmt::format("{} {}\n", arguments.dry_run ? "would purge" : "purged",
+                                              CountOf(purged.results(), "result")));
   return kExitDone;
 }
 

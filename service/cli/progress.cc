@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "service/messages.h"
+#include "service/process/console.h"
 #include "service/process/machine.h"
 
 namespace kiln {
@@ -54,7 +55,7 @@ TransferProgress ProgressDisplay::ForTransfer(const std::string& verb) {
 }
 
 void ProgressDisplay::Clear() {
-  if (std::exchange(bar_is_shown_, false)) fmt::print(stderr, "\r\x1b[K");
+  if (std::exchange(bar_is_shown_, false)) PrintNote("\r\x1b[K");
 }
 
 std::string ProgressDisplay::TimeLeft(double fraction) const {
@@ -78,13 +79,13 @@ void ProgressDisplay::Show(const std::string& stage, double fraction, const std:
   if (!is_terminal_ && line == last_line_) return;
   last_line_ = line;
   last_shown_ = now;
-  if (!is_terminal_) return fmt::print(stderr, "{:<11} {}{}\n", stage, line, TimeLeft(fraction));
+  if (!is_terminal_) return PrintNote("{:<11} {}{}\n", stage, line, TimeLeft(fraction));
 
   const int filled = std::clamp(static_cast<int>(fraction * kBarCells), 0, kBarCells);
   const std::string bar = fmt::format("{:<11} [{}{}] {}{}", stage, std::string(filled, '#'),
                                       std::string(kBarCells - filled, '.'), line, TimeLeft(fraction));
   // A line that wrapped could not be redrawn.
-  fmt::print(stderr, "\r{}\x1b[K", bar.substr(0, TerminalColumns() - 1));
+  PrintNote("\r{}\x1b[K", bar.substr(0, TerminalColumns() - 1));
   bar_is_shown_ = true;
 }
 

@@ -10,6 +10,7 @@
 #include "service/cli/command_line.h"
 #include "service/cli/progress.h"
 #include "service/messages.h"
+#include "service/process/console.h"
 
 namespace kiln {
 namespace {
@@ -28,61 +29,18 @@ JsonValue StatsAsJson(const v1::Job& job) {
   return stats;
 }
 
-std::string ReportOf(const v1::ListResultsResponse& results) {
-  return std::accumulate(results.reports().begin(), results.reports().end(), std::string());
-}
-
-int ExitStatusOf(const v1::Job& job) {
-  if (job.state() == v1::JOB_STATE_SUCCEEDED) return kExitDone;
-  return job.state() == v1::JOB_STATE_FAILED && !job.faulted() ? kExitRefused : kExitFailed;
-}
-
-Verdict VerdictOf(const v1::Job& job, const v1::ListResultsResponse& results) {
-  Verdict verdict{job.title(), kiln::NameOf(job.state()),
-                  static_cast<double>(job.finished_unix_ms() - job.submitted_unix_ms()) / 1000};
-  for (const v1::Problem& problem : results.problems()) {
-    const bool is_warning = problem.severity() == v1::Problem::SEVERITY_WARNING;
-    verdict.problems.push_back({is_warning ? Severity::kWarning : Severity::kError,
-                                problem.code(),
-                                {problem.file(), problem.where()},
-                                problem.message()});
-  }
-  return verdict;
-}
-
-// Lists only the files that were wanted, each by its path from the main folder.
-void NameAsDelivered(const Destination& destination, v1::ListResultsResponse& results) {
-  google::protobuf::RepeatedPtrField<v1::File> files;
-  files.Swap(results.mutable_files());
-  std::error_code error;
-  const Path folder = std::filesystem::absolute(destination.MainFolder(), error).lexically_normal();
-  for (const v1::File& file : files) {
-    if (const std::optional<Path> path = destination.PathOf(file.path())) {
-      results.add_files()->set_path(Printable(
-          std::filesystem::absolute(*path, error).lexically_normal().lexically_relative(folder).native()));
-    }
-  }
-}
-
-std::string DescribeFiles(const v1::ListResultsResponse& results, const Path& folder) {
-  if (results.files_size() == 1)
-    return Printable((folder / results.files(0).path()).lexically_normal().native());
-  const auto is_outside = [](const v1::File& file) { return file.path().starts_with("../"); };
-  const auto outside = std::count_if(results.files().begin(), results.files().end(), is_outside);
-  return fmt::format("{} in {}{}", CountOf(results.files_size() - outside, "file"),
-                     Printable(folder.native()),
-                     outside > 0 ? fmt::format(", and {} elsewhere", outside) : "");
-}
-
 void PrintProblem(const Place& place, std::string_view severity, std::string_view message,
                   std::string_view code) {
   std::string line;
   for (const std::string& part : {place.file, place.where}) line += part.empty() ? "" : part + ": ";
-  fmt::print(stderr, "{}\n",
-             Printable(fmt::format("{}{}: {} [{}]", line, severity, message, code), SIZE_MAX));
+  PrintNote("{}\n", Printable(fmt::format("{}{}: {} [{}]", line, severity, message, code), SIZE_MAX));
 }
 
 }  // namespace
+
+std::string ReportOf(const v1::ListResultsResponse& results) {
+  return std::accumulate(results.reports().begin(), results.reports().end(), std::string());
+}
 
 std::string JobAsJson(const v1::Job& job, const v1::ListResultsResponse& results) {
   JsonValue files = JsonValue::Array();
@@ -148,37 +106,9 @@ int ReportFailure(const absl::Status& status, bool as_json, const std::string& j
     job.set_state(v1::JOB_STATE_FAILED);
     v1::ListResultsResponse results;
     *results.add_problems() = ErrorProblem(refused ? "request-refused" : "service-failed", MessageOf(status));
-    fmt::print("{}", JobAsJson(job, results));
+    Print("{}", JobAsJson(job, results));
   }
   return ReportError(status, refused ? kExitRefused : kExitFailed);
-}
-
-int FollowJob(Backend& backend, const std::string& id, const Destination& destination, bool as_json,
-              Verdict& verdict) {
-  const std::string out = destination.MainFolder();
-  ProgressDisplay progress;
-  const absl::StatusOr<v1::Job> job =
-      backend.Wait(id, [&](const v1::Job& changed) { progress.ShowJob(changed); });
-  absl::StatusOr<v1::ListResultsResponse> results = job.ok() ? ListAllResults(backend, id) : job.status();
-  if (results.ok() && !out.empty()) {
-    const absl::Status delivered =
-        Deliver(backend, *results, destination, progress.ForTransfer("downloading"));
-    // Whatever its code, this is no fault of the input's.
-    if (!delivered.ok()) {
-      results = absl::InternalError("the files were not delivered: " + MessageOf(delivered));
-    }
-  }
-  progress.Clear();
-  if (!results.ok()) return ReportFailure(results.status(), as_json, id);
-
-  verdict = VerdictOf(*job, *results);
-  if (!as_json) fmt::print("{}", ReportOf(*results));
-  std::fflush(stdout);
-  PrintProblems(*results);
-  if (!destination.detours.empty()) NameAsDelivered(destination, *results);
-  fmt::print(stderr, "{}{}\n", Summary(*job), out.empty() ? "" : "; " + DescribeFiles(*results, out));
-  if (as_json) fmt::print("{}", JobAsJson(*job, *results));
-  return ExitStatusOf(*job);
 }
 
 }  // namespace kiln

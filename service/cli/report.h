@@ -5,12 +5,14 @@
 #include <string>
 #include <vector>
 
+#include "base/status.h"
 #include "jobs/problems.h"
-#include "service/cli/ci_reports.h"
-#include "service/client/backend.h"
-#include "service/client/delivery.h"
+#include "kiln/v1/jobs.pb.h"
 
 namespace kiln {
+
+// What the job has to say on standard output.
+std::string ReportOf(const v1::ListResultsResponse& results);
 
 // The one object that --json prints.
 std::string JobAsJson(const v1::Job& job, const v1::ListResultsResponse& results);
@@ -25,10 +27,5 @@ std::string Summary(const v1::Job& job);
 
 // Reports a failure that left no job to report on, and returns the exit status for it.
 int ReportFailure(const absl::Status& status, bool as_json, const std::string& job_id = "");
-
-// Shows a job's progress until it ends, delivers its files if they have a destination, and reports. Returns
-// the exit status, and if it got that far, fills in the verdict.
-int FollowJob(Backend& backend, const std::string& id, const Destination& destination, bool as_json,
-              Verdict& verdict);
 
 }  // namespace kiln

@@ -7,6 +7,7 @@
 #include <ctime>
 
 #include "base/text.h"
+#include "service/process/console.h"
 
 namespace kiln {
 
@@ -21,7 +22,7 @@ void PrintTable(const std::vector<std::vector<std::string>>& rows) {
     for (size_t i = 0; i < row.size(); ++i) {
       line += i + 1 < row.size() ? fmt::format("{:<{}}  ", row[i], widths[i]) : row[i];
     }
-    fmt::print("{}\n", Printable(line));
+    Print("{}\n", Printable(line));
   }
 }
 

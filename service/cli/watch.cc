@@ -1,9 +1,8 @@
 #include "service/cli/watch.h"
 
-#include <fmt/core.h>
-
 #include "base/text.h"
 #include "service/cli/command_line.h"
+#include "service/process/console.h"
 #include "service/process/interrupts.h"
 
 namespace kiln {
@@ -56,9 +55,9 @@ int RunOnEveryChange(const std::function<std::map<std::string, InputList::Input>
     // Before the run, so that an edit during it counts.
     const Stamps before = look();
     const int status = run();
-    std::fflush(stdout);
-    if (status == kExitInterrupted || (status == kExitUsage && is_first)) return status;
-    fmt::print(stderr, "watching {}; Ctrl-C stops\n", CountOf(std::ssize(before), "file"));
+    if (!FlushOutput().ok() || status == kExitInterrupted || (status == kExitUsage && is_first))
+      return status;
+    PrintNote("watching {}; Ctrl-C stops\n", CountOf(std::ssize(before), "file"));
     if (!AwaitChange(before, look)) return kExitInterrupted;
   }
 }

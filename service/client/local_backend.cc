@@ -5,6 +5,7 @@
 
 #include "base/build_info.h"
 #include "service/client/backend.h"
+#include "service/client/local_renderer.h"
 #include "service/messages.h"
 #include "service/process/machine.h"
 #include "service/queue/queue.h"
@@ -21,7 +22,8 @@ constexpr std::chrono::milliseconds kRecheck{200};
 // cache.
 class LocalSource : public TaskSource {
  public:
-  LocalSource(Queue& queue, BlobFolder& cache, const Submission& submission) : queue_(queue), cache_(cache) {
+  LocalSource(Queue& queue, BlobFolder& cache, LocalRenderer& renderer, const Submission& submission)
+      : queue_(queue), cache_(cache), renderer_(renderer) {
     worker_.set_id("local");
     worker_.set_name("this machine");
     worker_.set_build(BuildId());
@@ -40,7 +42,9 @@ class LocalSource : public TaskSource {
     return claimed;
   }
 
-  absl::Status Renew(v1::RenewLeaseRequest request) override { return queue_.Renew(request).status(); }
+  absl::StatusOr<v1::RenewLeaseResponse> Renew(v1::RenewLeaseRequest request) override {
+    return queue_.Renew(request);
+  }
 
   absl::Status Finish(const v1::FinishTaskRequest& request) override {
     // Its plan would wait for ever for a worker of that build.
@@ -49,13 +53,14 @@ class LocalSource : public TaskSource {
       BreakDown("kiln-job is from another build than kiln; install them together");
     // With no other machine to try, these would only fail every task four times over.
     for (const v1::Problem& problem : request.result().problems()) {
-      if (problem.code() == "no-device" || problem.code() == "disk-full") BreakDown(problem.message());
+      if (problem.code() == "no-device" || problem.code() == kDiskFull) BreakDown(problem.message());
     }
+    renderer_.Note(request.result().fingerprint());
     return queue_.Finish(request);
   }
 
-  absl::StatusOr<std::map<std::string, Path>> FetchInputs(const v1::Task& task, const IsWanted&) override {
-    std::map<std::string, Path> locations;
+  absl::StatusOr<InputLocations> FetchInputs(const v1::Task& task, const IsWanted&) override {
+    InputLocations locations;
     for (const v1::File& file : task.inputs()) {
       if (!file.unavailable().empty()) continue;
       const std::string& digest = file.blob().sha256();
@@ -63,8 +68,6 @@ class LocalSource : public TaskSource {
     }
     return locations;
   }
-
-  Path ScratchRoot() const override { return cache_.scratch(); }
 
   absl::Status StoreOutputs(const v1::TaskResult& result, const Path& folder, const IsWanted&) override {
     std::set<std::string> digests;
@@ -95,6 +98,7 @@ class LocalSource : public TaskSource {
 
   Queue& queue_;
   BlobFolder& cache_;
+  LocalRenderer& renderer_;
   v1::Worker worker_;
   std::map<std::string, Path> originals_;
   std::atomic<bool> closed_ = false;
@@ -110,7 +114,9 @@ class LocalBackend : public Backend {
         temporary_(std::move(temporary)),
         cache_(std::move(cache)),
         store_(std::move(store)),
-        archive_(NewFolderArchive(*cache_)),
+        renderer_(*cache_, options_.job_program),
+        archive_(NewFolderArchive(
+            *cache_, [this](const v1::Fingerprint& made_on) { return renderer_.Matches(made_on); })),
         queue_(*store_, *archive_, {.build = BuildId(), .is_shared = false}) {}
 
   ~LocalBackend() override {
@@ -126,7 +132,8 @@ class LocalBackend : public Backend {
   }
 
   absl::StatusOr<v1::Job> Submit(const Submission& submission, const TransferProgress&) override {
-    source_.emplace(queue_, *cache_, submission);
+    renderer_.ChooseDevice(submission.request.options().device());
+    source_.emplace(queue_, *cache_, renderer_, submission);
     KILN_ASSIGN_OR_RETURN(v1::Job job, queue_.Submit("", submission.request));
     // A job that is wholly cached starts no process.
     // With a cache, the plan may leave little to do, so all but one wait for it.
@@ -181,8 +188,9 @@ class LocalBackend : public Backend {
 
   // Each has the whole memory cap, so that a model is not refused for the company that it keeps.
   std::unique_ptr<JobProcess> NewProcess() const {
-    return std::make_unique<JobProcess>(
-        JobProcessOptions{.program = options_.job_program, .threads = options_.threads / MostProcesses()});
+    return std::make_unique<JobProcess>(JobProcessOptions{.program = options_.job_program,
+                                                          .scratch_root = cache_->scratch(),
+                                                          .threads = options_.threads / MostProcesses()});
   }
 
   // Brings their number up to `wanted`, as far as the options allow.
@@ -203,6 +211,7 @@ class LocalBackend : public Backend {
   std::optional<ScratchFolder> temporary_;
   std::unique_ptr<BlobFolder> cache_;
   std::unique_ptr<Store> store_;
+  LocalRenderer renderer_;
   std::unique_ptr<Archive> archive_;
   Queue queue_;
   std::optional<LocalSource> source_;
@@ -215,6 +224,7 @@ class LocalBackend : public Backend {
 absl::StatusOr<std::unique_ptr<Backend>> NewLocalBackend(const LocalOptions& options) {
   std::optional<ScratchFolder> temporary;
   if (!options.cache_folder) {
+    BlobFolder::RemoveAbandoned(TemporaryFolder());
     KILN_ASSIGN_OR_RETURN(ScratchFolder folder, ScratchFolder::Create(TemporaryFolder()));
     temporary.emplace(std::move(folder));
   }

@@ -71,6 +71,11 @@ absl::Status WriteStream(const DaemonParts& parts, const Caller& caller,
   return parts.blobs.Write({&incoming, 1});
 }
 
+absl::Status CheckMayRead(const DaemonParts& parts, const Caller& caller, Digests digests) {
+  if (caller.role != v1::ROLE_WORKER) return absl::OkStatus();
+  return parts.queue.CheckHeld(caller.name, std::move(digests));
+}
+
 absl::Status Read(BlobStore& store, const std::string& sha256, const ChunkSink& sink) {
   KILN_RETURN_IF_ERROR(CheckedBlob(sha256).status());
   return store.Read(sha256, sink);
@@ -129,13 +134,19 @@ class BlobsService final : public v1::Blobs::Service {
   grpc::Status DownloadBlobs(ServerContext* context, const v1::DownloadBlobsRequest* request,
                              v1::DownloadBlobsResponse* response) override {
     return Answer(parts_.gate, context, v1::ROLE_UNSPECIFIED, response,
-                  [&](const Caller&) { return ReadBatch(parts_.blobs, *request); });
+                  [&](const Caller& caller) -> absl::StatusOr<v1::DownloadBlobsResponse> {
+                    KILN_RETURN_IF_ERROR(
+                        CheckMayRead(parts_, caller, {request->sha256().begin(), request->sha256().end()}));
+                    return ReadBatch(parts_.blobs, *request);
+                  });
   }
 
   grpc::Status DownloadBlob(ServerContext* context, const v1::DownloadBlobRequest* request,
                             grpc::ServerWriter<v1::DownloadBlobResponse>* stream) override {
-    return Answer(parts_.gate, context, v1::ROLE_UNSPECIFIED, stream,
-                  [&](const Caller&) { return ReadStream(parts_.blobs, request->sha256(), *stream); });
+    return Answer(parts_.gate, context, v1::ROLE_UNSPECIFIED, stream, [&](const Caller& caller) {
+      KILN_RETURN_IF_ERROR(CheckMayRead(parts_, caller, {request->sha256()}));
+      return ReadStream(parts_.blobs, request->sha256(), *stream);
+    });
   }
 
  private:

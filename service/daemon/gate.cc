@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/digest.h"
+#include "service/daemon/ticket.h"
 #include "service/messages.h"
 #include "service/store/tokens.h"
 
@@ -11,6 +12,14 @@ namespace kiln {
 using std::chrono::steady_clock;
 
 Gate::Gate(Store& store, CallLimits limits) : store_(store), limits_(limits), local_secret_(NewSecret()) {}
+
+absl::Status Gate::Open() {
+  KILN_RETURN_IF_ERROR(store_.Transact([&](Transaction& store) {
+    ticket_secret_ = store.Setting("ticket_secret", NewSecret());
+    return absl::OkStatus();
+  }));
+  return Refresh();
+}
 
 absl::Status Gate::Refresh() {
   const Time started = steady_clock::now();
@@ -32,24 +41,25 @@ absl::Status Gate::RefreshIfOld() {
 }
 
 std::string Gate::TicketFor(const Caller& caller, const std::string& job_id) {
-  // Hashed twice, so that one ticket cannot be extended into another.
-  return job_id + '-' + DigestOf(caller.digest + DigestOf(caller.digest + job_id)).substr(0, 32);
+  // To the hour, so that a page that is loaded again finds its files in the browser's cache.
+  const auto expiry = std::chrono::floor<std::chrono::hours>(std::chrono::system_clock::now()) + kTicketLife;
+  return Ticket::Issue(job_id, expiry, caller.digest, ticket_secret_).Text();
 }
 
-absl::StatusOr<std::string> Gate::AdmitTicket(const std::string& ticket) {
+absl::StatusOr<std::string> Gate::AdmitTicket(const std::string& text) {
   KILN_RETURN_IF_ERROR(RefreshIfOld());
+  const Ticket ticket = Ticket::Parse(text);
+  if (!has_tokens_) return ticket.job_id;
   const std::lock_guard lock(mutex_);
-  std::string job_id = ticket.substr(0, ticket.find('-'));
-  if (!has_tokens_) return job_id;
   for (const auto& [digest, token] : tokens_) {
     const bool may_read = token.revoked_unix_ms() == 0 && token.role() != v1::ROLE_WORKER;
-    if (may_read && DigestOf(TicketFor({.digest = digest}, job_id)) == DigestOf(ticket)) return job_id;
+    if (may_read && ticket.IsValid(std::chrono::system_clock::now(), digest, ticket_secret_))
+      return ticket.job_id;
   }
   return absl::UnauthenticatedError("this link has lapsed; open the job's page for a new one");
 }
 
-absl::StatusOr<Caller> Gate::Admit(std::string_view authorization, v1::Role role) {
-  KILN_RETURN_IF_ERROR(RefreshIfOld());
+absl::StatusOr<Caller> Gate::Identify(std::string_view authorization) {
   const std::lock_guard lock(mutex_);
   constexpr std::string_view kScheme = "bearer ";
   const bool is_given = AsciiLower(authorization.substr(0, kScheme.size())) == kScheme;
@@ -67,6 +77,14 @@ absl::StatusOr<Caller> Gate::Admit(std::string_view authorization, v1::Role role
         is_given ? "the daemon does not know this token; check KILN_TOKEN or --token-file"
                  : "the daemon needs a token; set KILN_TOKEN, or give --token-file");
   }
+  return caller;
+}
+
+bool Gate::Recognises(std::string_view authorization) { return Identify(authorization).ok(); }
+
+absl::StatusOr<Caller> Gate::Admit(std::string_view authorization, v1::Role role) {
+  KILN_RETURN_IF_ERROR(RefreshIfOld());
+  KILN_ASSIGN_OR_RETURN(Caller caller, Identify(authorization));
   if (role == v1::ROLE_UNSPECIFIED || caller.role == role || caller.role == v1::ROLE_ADMIN) return caller;
   return absl::PermissionDeniedError(
       fmt::format("this needs the role {}, and the token \"{}\" has the role {}", NameOf(role), caller.name,

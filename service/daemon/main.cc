@@ -2,17 +2,18 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <csignal>
 
 #include "base/build_info.h"
+#include "service/daemon/health.h"
 #include "service/daemon/serve_flags.h"
 #include "service/daemon/server.h"
 #include "service/daemon/token_command.h"
 #include "service/daemon/upkeep.h"
+#include "service/process/console.h"
 #include "service/process/interrupts.h"
 #include "service/process/log.h"
 #include "service/process/machine.h"
-#include "service/store/tokens.h"
+#include "service/store/farm_claim.h"
 #include "service/web/http_server.h"
 
 namespace kiln {
@@ -26,13 +27,15 @@ std::vector<Child::Options> LocalWorkerOptions(const ServeSettings& settings, co
   std::vector<Child::Options> workers;
   workers.reserve(settings.workers);
   for (int i = 0; i < settings.workers; ++i) {
-    workers.push_back(
-        {SiblingProgram("kiln-worker"),
-         {"--server", daemon.Text(), "--cache-dir", settings.storage.data() / fmt::format("worker{}", i + 1),
-          "--slots", "1", "--threads", std::to_string(std::max(UsableCores() / settings.workers, 1)),
-          "--job-memory", std::to_string(DefaultJobMemoryBytes() / kMebibyte / settings.workers),
-          "--log-format", settings.log_format, "--follow-parent"},
-         {{"KILN_TOKEN", gate.local_secret()}, {"KILN_TOKEN_FILE", ""}, {"KILN_TLS_CA", ""}}});
+    const Path cache = settings.storage.data() / fmt::format("worker{}", i + 1);
+    // The worker reports a failure.
+    MakePrivateFolder(cache).IgnoreError();
+    workers.push_back({SiblingProgram("kiln-worker"),
+                       {"--server", daemon.Text(), "--cache-dir", cache, "--slots", "1", "--threads",
+                        std::to_string(std::max(UsableCores() / settings.workers, 1)), "--job-memory",
+                        std::to_string(DefaultJobMemoryBytes() / kMebibyte / settings.workers),
+                        "--log-format", settings.log_format, "--follow-parent"},
+                       {{"KILN_TOKEN", gate.local_secret()}, {"KILN_TOKEN_FILE", ""}, {"KILN_TLS_CA", ""}}});
   }
   return workers;
 }
@@ -58,23 +61,45 @@ absl::StatusOr<std::unique_ptr<HttpServer>> BindHttp(const ServeSettings& settin
   return nullptr;
 }
 
+absl::Status CheckListener(const GrpcServer& grpc) {
+  return grpc.is_accepting() ? absl::OkStatus()
+                             : absl::UnavailableError("it has no descriptors for new clients");
+}
+
+// Tries each kind of request that jobs need.
+absl::Status CheckBlobs(BlobStore& blobs, const StoreClaim& claim) {
+  KILN_RETURN_IF_ERROR(claim());
+  KILN_RETURN_IF_ERROR(blobs.WriteNote("kiln-probe", ""));
+  const v1::Blob any = BlobOf("");
+  return blobs.FindMissing({&any, 1}).status();
+}
+
 absl::Status Listen(const ServeSettings& settings, const DaemonParts& parts, std::unique_ptr<HttpServer> http,
-                    Metrics& metrics, const std::stop_token& stop) {
+                    Metrics& metrics, Health& stores, const std::stop_token& stop) {
   KILN_ASSIGN_OR_RETURN(const auto grpc, GrpcServer::Start(settings.grpc, settings.tls, parts));
+  Health listener;
+  listener.Watch("the gRPC port", std::chrono::milliseconds(200), [&] { return CheckListener(*grpc); });
+  const auto health = [&] { return listener.status().ok() ? stores.status() : listener.status(); };
+  grpc->SetServing(health().ok());
+  const std::jthread herald([&](const std::stop_token& done) {
+    while (SleepUnlessStopped(done, std::chrono::milliseconds(200))) grpc->SetServing(health().ok());
+  });
   // The folder is swept at each start. Daemons that share their files may have none.
   const Path scratch = settings.storage.data() / "scratch";
   std::error_code error;
   const Site site{.daemon = parts,
                   .scratch = std::filesystem::is_directory(scratch, error) ? scratch : TemporaryFolder(),
-                  .check_health = [&] { return LoadTokens(parts.store).status(); },
+                  .liveness = [&] { return listener.status(); },
+                  .health = health,
                   .scrape = [&] { return metrics.Scrape(parts.queue); }};
   if (http) http->Serve(site);
 
-  fmt::print("listening on {}\n", grpc->address().Text());
-  if (http) fmt::print("health at {}/healthz\ndashboard at {}/\n", http->LocalUrl(), http->PublicUrl());
-  std::fflush(stdout);
+  Print("listening on {}\n", grpc->address().Text());
+  if (http) Print("health at {}/healthz\ndashboard at {}/\n", http->LocalUrl(), http->PublicUrl());
+  FlushOutput().IgnoreError();
   Log(LogLevel::kInfo,
-      fmt::format("Kiln {} (build {}), with {}", Version(), BuildId(), settings.storage.Describe()));
+      fmt::format("Kiln {} (build {}), with its jobs in {} and its files in {}", Version(), BuildId(),
+                  settings.storage.DescribeDatabase(), settings.storage.DescribeBlobs()));
   LocalWorkers workers(LocalWorkerOptions(settings, grpc->local_address(), parts.gate));
   KeepUp(parts, workers, stop);
   Log(LogLevel::kInfo, "stopping");
@@ -95,22 +120,31 @@ absl::Status CheckPlace(BlobLedger& ledger, Store& store, bool is_shared) {
   return absl::OkStatus();
 }
 
+absl::StatusOr<StoreClaim> ClaimOn(BlobStore& blobs, Store& store, const StorageFlags& storage) {
+  if (!storage.names_blobs()) return StoreClaim(absl::OkStatus);
+  KILN_ASSIGN_OR_RETURN(const std::string farm, FarmIdOf(store));
+  return StoreClaim(
+      [&blobs, farm, place = storage.DescribeBlobs()] { return ClaimBlobStore(blobs, farm, place); });
+}
+
 // InvalidArgument is wrong usage.
 absl::Status Serve(const ServeSettings& settings) {
   std::stop_source stop;
   const InterruptWatcher interrupts([&] { stop.request_stop(); });
-  if (settings.tls) KILN_RETURN_IF_ERROR(CheckTlsFiles(*settings.tls));
+  if (settings.tls) KILN_RETURN_IF_ERROR(LoadTlsFiles(*settings.tls).status());
   KILN_ASSIGN_OR_RETURN(const Descriptor lock, settings.storage.Lock());
   KILN_ASSIGN_OR_RETURN(const std::unique_ptr<Store> store, settings.storage.OpenStore());
   Gate gate(*store, settings.limits);
-  KILN_RETURN_IF_ERROR(gate.Refresh());
-  KILN_RETURN_IF_ERROR(
-      Require(!settings.is_exposed() || gate.has_tokens() || settings.insecure,
-              "beyond loopback the daemon needs tokens; run `kiln token create NAME --role admin` with the "
-              "same --data or --database, or on a network that you trust, add --insecure"));
+  KILN_RETURN_IF_ERROR(gate.Open());
+  KILN_RETURN_IF_ERROR(Require(!settings.is_public() || gate.has_tokens() || settings.insecure,
+                               "with an address or a --public-url beyond loopback, the daemon needs tokens; "
+                               "run `kiln token create NAME --role admin` with the "
+                               "same --data or --database, or on a network that you trust, add --insecure"));
   KILN_ASSIGN_OR_RETURN(const std::unique_ptr<BlobStore> content, settings.storage.OpenBlobs());
   BlobLedger ledger(*store, *content, settings.retention);
   KILN_RETURN_IF_ERROR(CheckPlace(ledger, *store, settings.storage.is_shared()));
+  KILN_ASSIGN_OR_RETURN(const StoreClaim claim, ClaimOn(*content, *store, settings.storage));
+  KILN_RETURN_IF_ERROR(claim());
   KILN_ASSIGN_OR_RETURN(std::unique_ptr<HttpServer> http, BindHttp(settings));
   Metrics metrics;
   const std::unique_ptr<Archive> archive = NewStoreArchive(*content);
@@ -121,15 +155,18 @@ absl::Status Serve(const ServeSettings& settings) {
                .on_event = [&](const Event& event) { Record(event, metrics); }});
   WaitingRoom claims(queue.new_work(), /*rest=*/0);
   WaitingRoom watches(queue.job_changes(), kWatchesRest);
-  const std::jthread collector(
-      [&](const std::stop_token& token) { KeepCollecting(ledger, settings.retention, metrics, token); });
+  const std::jthread collector([&](const std::stop_token& token) {
+    KeepCollecting(ledger, claim, settings.retention, metrics, token);
+  });
+  Health health;
+  health.Watch("the database", std::chrono::milliseconds(500), [&] { return store->Check(); });
+  health.Watch("the file store", std::chrono::seconds(10), [&] { return CheckBlobs(*content, claim); });
   return Listen(settings, {queue, *store, ledger, gate, claims, watches, AllKinds()}, std::move(http),
-                metrics, stop.get_token());
+                metrics, health, stop.get_token());
 }
 
 int Main(ServeFlags& flags) {
-  // A reader of the log that goes away must not take the daemon with it.
-  std::signal(SIGPIPE, SIG_IGN);
+  RaiseDescriptorLimit();
   const absl::StatusOr<ServeSettings> settings = flags.Read();
   absl::Status status = settings.ok() ? StartLog("daemon", settings->log_format) : settings.status();
   if (status.ok()) status = Serve(*settings);

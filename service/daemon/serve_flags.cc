@@ -25,7 +25,7 @@ std::vector<Flag> ServeFlags::Flags() {
         &settings_.workers},
        {"--tls-cert", "FILE", "The certificate chain for both ports, in PEM", &tls_.certificate},
        {"--tls-key", "FILE", "Its private key", &tls_.key},
-       {"--insecure", "", "Allow listening beyond loopback without TLS or tokens", &settings_.insecure},
+       {"--insecure", "", "Allow an address beyond loopback without TLS or tokens", &settings_.insecure},
        {"--keep-days", "D", "How long finished jobs and unused results stay (default 30)", &keep_days_},
        {"--max-size", "GIB", "Past this much in files, the oldest finished jobs go (default: no limit)",
         &max_size_gib_},

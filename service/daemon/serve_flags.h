@@ -11,6 +11,10 @@ namespace kiln {
 // What `kiln serve` was told, checked.
 struct ServeSettings {
   bool is_exposed() const { return !grpc.IsLoopback() || !http.IsLoopback(); }
+  // A proxy may offer a port on loopback to others.
+  bool is_public() const {
+    return is_exposed() || (!public_url.empty() && !NamesThisMachine(AuthorityOf(public_url)));
+  }
 
   StorageFlags storage;
   Address grpc;

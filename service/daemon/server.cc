@@ -13,46 +13,76 @@
 
 namespace kiln {
 
-GrpcServer::GrpcServer(Address address) : address_(std::move(address)) {}
+namespace {
+
+// The rest are kept for the stores, and for the HTTP port to say that this one is full.
+constexpr double kGrpcDescriptorShare = 0.7;
+
+void ConfigureConnections(grpc::ServerBuilder& builder) {
+  // Otherwise clients' keepalives end in "Too many pings".
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 5'000);
+  // So that calls from a machine that has vanished do not keep their threads.
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 60'000);
+  // So that connections that say nothing, or ask nothing, do not keep their descriptors.
+  builder.AddChannelArgument(GRPC_ARG_SERVER_HANDSHAKE_TIMEOUT_MS, 10'000);
+  builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_IDLE_MS, 300'000);
+  builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
+  CallScreen::BoundOpenServices(builder);
+}
+
+// What hands a listener's connections to the server, once that has been built.
+Listener::OnConnection AddAcceptor(grpc::ServerBuilder& builder,
+                                   std::shared_ptr<grpc::ServerCredentials> credentials) {
+  using Acceptor = grpc::experimental::ExternalConnectionAcceptor;
+  const std::shared_ptr<Acceptor> acceptor = builder.experimental().AddExternalConnectionAcceptor(
+      grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD, std::move(credentials));
+  return [acceptor](Descriptor socket) {
+    Acceptor::NewConnectionParameters connection;
+    connection.fd = socket.Release();
+    acceptor->HandleNewConnection(&connection);
+  };
+}
+
+}  // namespace
+
+GrpcServer::GrpcServer(Gate& gate) : screen_(gate) {}
 
 absl::StatusOr<std::unique_ptr<GrpcServer>> GrpcServer::Start(const Address& address,
                                                               const std::optional<TlsFiles>& tls,
                                                               const DaemonParts& parts) {
-  // gRPC's own account of a taken port is a screenful, and we give a plain one.
+  std::unique_ptr<GrpcServer> server(new GrpcServer(parts.gate));
+  for (const Address& each : tls ? std::vector<Address>{address, {"127.0.0.1", 0}} : std::vector{address}) {
+    auto listener = Listener::Bind(each, kGrpcDescriptorShare);
+    if (!listener.ok()) {
+      return absl::UnavailableError(fmt::format("cannot listen on {}: {}; choose another with --listen",
+                                                each.Text(), MessageOf(listener.status())));
+    }
+    server->listeners_.push_back(*std::move(listener));
+  }
+  // It would print each failed handshake.
   gpr_set_log_function([](gpr_log_func_args*) {});
   // Both must come before the builder is made.
   grpc::EnableDefaultHealthCheckService(true);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   grpc::ServerBuilder builder;
-  // Otherwise a second daemon silently shares the port.
-  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
-  // Otherwise clients' keepalives end in "Too many pings".
-  builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 5'000);
-  // So that calls from a machine that has vanished do not keep their threads.
-  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 60'000);
-  builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
-
-  std::unique_ptr<GrpcServer> server(new GrpcServer(address));
-  std::shared_ptr<grpc::ServerCredentials> credentials = grpc::InsecureServerCredentials();
-  if (tls) {
-    builder.AddListeningPort("127.0.0.1:0", credentials, &server->plain_port_);
-    grpc::SslServerCredentialsOptions options;
-    options.pem_key_cert_pairs = {{ReadFile(tls->key).value_or(""), ReadFile(tls->certificate).value_or("")}};
-    credentials = grpc::SslServerCredentials(options);
-  }
-  builder.AddListeningPort(address.Text(), credentials, &server->address_.port);
+  ConfigureConnections(builder);
+  std::vector<Listener::OnConnection> acceptors = {AddAcceptor(builder, server->screen_.Credentials(tls))};
+  if (tls) acceptors.push_back(AddAcceptor(builder, server->screen_.Credentials(std::nullopt)));
   for (const auto new_service : {NewJobsService, NewBlobsService, NewWorkersService, NewAdminService}) {
     builder.RegisterService(server->services_.emplace_back(new_service(parts)).get());
   }
   server->server_ = builder.BuildAndStart();
-  if (server->server_) return server;
-  return absl::UnavailableError(fmt::format(
-      "cannot listen on {}: the port is in use, perhaps by another daemon, or the host is not this machine; "
-      "choose another with --listen",
-      address.Text()));
+  if (!server->server_) return absl::InternalError("gRPC's server did not start");
+  for (size_t i = 0; i < acceptors.size(); ++i) server->listeners_[i]->Start(acceptors[i]);
+  return server;
+}
+
+void GrpcServer::SetServing(bool is_serving) {
+  server_->GetHealthCheckService()->SetServingStatus(is_serving);
 }
 
 GrpcServer::~GrpcServer() {
+  listeners_.clear();
   // Calls that are waiting never end by themselves, and are cancelled at the deadline.
   if (server_) server_->Shutdown(std::chrono::system_clock::now() + std::chrono::milliseconds(200));
 }

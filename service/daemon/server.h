@@ -3,9 +3,9 @@
 #include <memory>
 #include <vector>
 
+#include "service/daemon/call_screen.h"
+#include "service/daemon/listener.h"
 #include "service/daemon/services.h"
-#include "service/process/address.h"
-#include "service/process/tls.h"
 
 namespace grpc {
 class Server;
@@ -22,20 +22,21 @@ class GrpcServer : NonCopyable {
   ~GrpcServer();
 
   // With the port that was really taken.
-  const Address& address() const { return address_; }
+  const Address& address() const { return listeners_.front()->address(); }
   // For local workers. It has no TLS, as the certificate may not name this machine, but it needs tokens as
   // ever.
-  Address local_address() const {
-    return plain_port_ == 0 ? address_.FromThisMachine() : Address{"127.0.0.1", plain_port_};
-  }
+  Address local_address() const { return listeners_.back()->address().FromThisMachine(); }
+  bool is_accepting() const { return listeners_.front()->is_accepting(); }
+  // What gRPC's health service answers.
+  void SetServing(bool is_serving);
 
  private:
-  explicit GrpcServer(Address address);
+  explicit GrpcServer(Gate& gate);
 
-  Address address_;
-  int plain_port_ = 0;
+  CallScreen screen_;
   std::vector<std::unique_ptr<grpc::Service>> services_;
   std::unique_ptr<grpc::Server> server_;
+  std::vector<std::unique_ptr<Listener>> listeners_;
 };
 
 }  // namespace kiln

@@ -39,15 +39,21 @@ absl::Status StorageFlags::Check() const {
 
 Path StorageFlags::data() const { return data_ ? Path(*data_) : DefaultDataFolder(); }
 
-std::string StorageFlags::Describe() const {
-  return fmt::format("its jobs in {} and its files in {}",
-                     database_.empty() ? (data() / "kiln.db").native() : "PostgreSQL",
-                     blobs_.empty() ? data().native() : blobs_);
+std::string StorageFlags::DescribeDatabase() const {
+  return database_.empty() ? RealPath(data() / "kiln.db").native() : DescribePostgres(database_);
+}
+
+// The parts are closed too, since the folder may be a volume that belongs to someone else.
+absl::Status StorageFlags::PrepareDataFolder() const {
+  KILN_RETURN_IF_ERROR(MakePrivateFolder(data()));
+  for (const char* part : {"blobs", "results", "scratch"})
+    KILN_RETURN_IF_ERROR(MakePrivateFolder(data() / part));
+  return absl::OkStatus();
 }
 
 absl::StatusOr<Descriptor> StorageFlags::Lock() const {
   if (!database_.empty()) return Descriptor();
-  KILN_RETURN_IF_ERROR(MakeFolders(data()));
+  KILN_RETURN_IF_ERROR(MakePrivateFolder(data()));
   absl::StatusOr<Descriptor> lock = LockExclusively(data() / "daemon.lock");
   if (!absl::IsAlreadyExists(lock.status())) return lock;
   return absl::AlreadyExistsError(fmt::format(
@@ -56,11 +62,17 @@ absl::StatusOr<Descriptor> StorageFlags::Lock() const {
 
 absl::StatusOr<std::unique_ptr<Store>> StorageFlags::OpenStore() const {
   if (!database_.empty()) return OpenPostgresStore(database_);
-  KILN_RETURN_IF_ERROR(MakeFolders(data()));
-  return OpenSqliteStore(data() / "kiln.db");
+  KILN_RETURN_IF_ERROR(MakePrivateFolder(data()));
+  absl::StatusOr<std::unique_ptr<Store>> store = OpenSqliteStore(data() / "kiln.db");
+  for (const char* file : {"kiln.db", "kiln.db-wal", "kiln.db-shm"}) KeepPrivate(data() / file);
+  return store;
 }
 
 absl::StatusOr<std::unique_ptr<BlobStore>> StorageFlags::OpenBlobs() const {
+  // Daemons of several users may share a folder that was made for them.
+  const bool is_own = blobs_.empty() || blobs_.starts_with("s3://");
+  if (std::error_code error; is_own || !std::filesystem::exists(blobs_, error))
+    KILN_RETURN_IF_ERROR(is_own ? PrepareDataFolder() : MakePrivateFolder(blobs_));
   if (!blobs_.starts_with("s3://"))
     return BlobFolder::Open(blobs_.empty() ? data() : Path(blobs_), BlobFolder::Use::kDurable);
   KILN_ASSIGN_OR_RETURN(S3Options options, S3Options::FromEnvironment(blobs_, s3_endpoint_));

@@ -23,8 +23,11 @@ class StorageFlags {
   bool names_database() const { return data_ || !database_.empty(); }
   bool is_shared() const { return !database_.empty(); }
   Path data() const;
-  // For the log, so with no secret.
-  std::string Describe() const;
+  // Whether the blobs lie outside the data folder, where another farm could be pointed too.
+  bool names_blobs() const { return !blobs_.empty(); }
+  // These hold no secret.
+  std::string DescribeDatabase() const;
+  std::string DescribeBlobs() const { return names_blobs() ? blobs_ : data().native(); }
 
   // A daemon on SQLite has its folder to itself. On PostgreSQL there is nothing to lock.
   absl::StatusOr<Descriptor> Lock() const;
@@ -32,6 +35,8 @@ class StorageFlags {
   absl::StatusOr<std::unique_ptr<BlobStore>> OpenBlobs() const;
 
  private:
+  absl::Status PrepareDataFolder() const;
+
   std::optional<std::string> data_;
   std::string database_;
   std::string blobs_;

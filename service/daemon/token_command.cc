@@ -1,13 +1,13 @@
 #include "service/daemon/token_command.h"
 
-#include <fmt/core.h>
-
+#include "base/digest.h"
 #include "jobs/media/json_writer.h"
 #include "service/cli/daemon_flags.h"
 #include "service/cli/table.h"
 #include "service/client/connection.h"
 #include "service/daemon/storage.h"
 #include "service/messages.h"
+#include "service/process/console.h"
 #include "service/store/tokens.h"
 
 namespace kiln {
@@ -24,7 +24,7 @@ void PrintTokens(const v1::ListTokensResponse& list, bool as_json) {
                                      {"created_unix_ms", token.created_unix_ms()},
                                      {"revoked_unix_ms", token.revoked_unix_ms()}}));
   }
-  as_json ? fmt::print("{}", JsonValue::Object({{"tokens", std::move(tokens)}}).Text()) : PrintTable(rows);
+  as_json ? Print("{}", JsonValue::Object({{"tokens", std::move(tokens)}}).Text()) : PrintTable(rows);
 }
 
 class TokenAction {
@@ -61,32 +61,63 @@ class TokenAction {
   }
 
   absl::Status Act() {
-    std::unique_ptr<Store> store;
-    std::optional<Connection> daemon;
-    if (daemon_.is_named() && !storage_.names_database()) {
-      daemon.emplace(daemon_.options(), /*patience=*/std::chrono::seconds(0));
-    } else if (std::error_code error; action_ != "create" && !storage_.is_shared() &&
-                                      !std::filesystem::exists(storage_.data(), error)) {
-      return absl::NotFoundError("there is no folder " + storage_.data().native() +
-                                 "; name the daemon's with --data");
-    } else {
-      KILN_ASSIGN_OR_RETURN(store, storage_.OpenStore());
-    }
-    if (action_ == "revoke")
-      return store ? RevokeToken(*store, request_.name()) : daemon->RevokeToken(request_.name());
+    KILN_RETURN_IF_ERROR(Open());
     if (action_ == "list") {
-      KILN_ASSIGN_OR_RETURN(const v1::ListTokensResponse list,
-                            store ? ListTokens(*store) : daemon->ListTokens());
+      KILN_ASSIGN_OR_RETURN(const v1::ListTokensResponse list, List());
       PrintTokens(list, as_json_);
+      PrintNote("listed from {}\n", Database());
       return absl::OkStatus();
     }
-    KILN_ASSIGN_OR_RETURN(const v1::CreateTokenResponse made,
-                          store ? CreateToken(*store, request_) : daemon->CreateToken(request_));
-    fmt::print("{}",
-               as_json_
-                   ? JsonValue::Object({{"name", name_}, {"role", role_}, {"token", made.secret()}}).Text()
-                   : made.secret() + '\n');
+    KILN_RETURN_IF_ERROR(action_ == "create" ? Create()
+                         : store_            ? RevokeToken(*store_, request_.name())
+                                             : connection_->RevokeToken(request_.name()));
+    PrintNote("{}d the token \"{}\" in {}\n", action_, request_.name(), Database());
     return absl::OkStatus();
+  }
+
+  absl::Status Open() {
+    if (daemon_.is_named() && !storage_.names_database()) {
+      connection_.emplace(daemon_.options(), /*patience=*/std::chrono::seconds(0));
+      return absl::OkStatus();
+    }
+    if (std::error_code error;
+        action_ != "create" && !storage_.is_shared() && !std::filesystem::exists(storage_.data(), error)) {
+      return absl::NotFoundError("there is no folder " + storage_.data().native() +
+                                 "; name the daemon's with --data");
+    }
+    KILN_ASSIGN_OR_RETURN(store_, storage_.OpenStore());
+    return absl::OkStatus();
+  }
+
+  std::string Database() const {
+    return Printable(store_ ? storage_.DescribeDatabase()
+                            : "the database of the daemon at " + connection_->address());
+  }
+
+  absl::StatusOr<v1::ListTokensResponse> List() {
+    return store_ ? ListTokens(*store_) : connection_->ListTokens();
+  }
+
+  // The secret is printed before it is stored. A first token that nobody has seen would lock everyone out.
+  absl::Status Create() {
+    KILN_RETURN_IF_ERROR(ValidateNewToken(request_));
+    KILN_ASSIGN_OR_RETURN(const v1::ListTokensResponse list, List());
+    for (const v1::Token& token : list.tokens()) {
+      if (token.name() == request_.name() && token.revoked_unix_ms() == 0)
+        return TokenNameIsTaken(token.name());
+    }
+    const std::string secret = NewSecret();
+    Print("{}", as_json_ ? JsonValue::Object({{"name", name_}, {"role", role_}, {"token", secret}}).Text()
+                         : secret + '\n');
+    if (const absl::Status printed = FlushOutput(); !printed.ok())
+      return absl::InternalError(MessageOf(printed) + "; no token was made");
+    request_.set_secret_sha256(DigestOf(secret));
+    KILN_ASSIGN_OR_RETURN(const v1::CreateTokenResponse made,
+                          store_ ? CreateToken(*store_, request_) : connection_->CreateToken(request_));
+    if (made.secret().empty()) return absl::OkStatus();
+    return absl::InternalError(
+        "the daemon is older than this program, and made another secret; upgrade it, "
+        "revoke the token, and create it again");
   }
 
   StorageFlags storage_;
@@ -96,6 +127,9 @@ class TokenAction {
   std::string role_ = "client";
   bool as_json_ = false;
   v1::CreateTokenRequest request_;
+  // One of these two is set.
+  std::unique_ptr<Store> store_;
+  std::optional<Connection> connection_;
 };
 
 }  // namespace

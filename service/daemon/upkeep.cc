@@ -30,16 +30,19 @@ void KeepUp(const DaemonParts& parts, LocalWorkers& workers, const std::stop_tok
   } while (SleepUnlessStopped(stop, milliseconds(200)));
 }
 
-void KeepCollecting(BlobLedger& ledger, const Retention& retention, Metrics& metrics,
+void KeepCollecting(BlobLedger& ledger, const StoreClaim& claim, const Retention& retention, Metrics& metrics,
                     const std::stop_token& stop) {
   bool was_over = false;
   do {
+    const absl::Status claimed = claim();
     const absl::StatusOr<BlobLedger::Collected> collected =
-        ledger.Collect([&] { return !stop.stop_requested(); });
+        claimed.ok() ? ledger.Collect([&] { return !stop.stop_requested(); }) : claimed;
     if (!collected.ok()) {
       Log(LogLevel::kWarning, "old jobs and files were not collected: " + MessageOf(collected.status()));
       continue;
     }
+    if (!collected->passed_over.ok())
+      Log(LogLevel::kWarning, "some old files could not be deleted: " + MessageOf(collected->passed_over));
     metrics.SetHeldBytes(collected->held_bytes);
     if (collected->jobs + collected->blobs > 0) {
       Log(LogLevel::kInfo, fmt::format("collected {} and {}", CountOf(collected->jobs, "job"),

@@ -13,8 +13,11 @@ namespace kiln {
 // Tends the queue, the tokens and the local workers.
 void KeepUp(const DaemonParts& parts, LocalWorkers& workers, const std::stop_token& stop);
 
+// Fails unless the blob store is this farm's.
+using StoreClaim = std::function<absl::Status()>;
+
 // Deletes old jobs and files.
-void KeepCollecting(BlobLedger& ledger, const Retention& retention, Metrics& metrics,
+void KeepCollecting(BlobLedger& ledger, const StoreClaim& claim, const Retention& retention, Metrics& metrics,
                     const std::stop_token& stop);
 
 }  // namespace kiln

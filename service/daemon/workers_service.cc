@@ -19,15 +19,13 @@ class WorkersService final : public v1::Workers::WithCallbackMethod_ClaimTask<v1
     grpc::ServerUnaryReactor* call = context->DefaultReactor();
     const auto deadline = std::chrono::steady_clock::now() + kClaimWait;
     parts_.claims.Add([this, context, request, response, call, deadline,
-                       is_admitted = false](Queue::Glance& glance) mutable {
+                       holder = std::optional<absl::StatusOr<std::string>>()](Queue::Glance& glance) mutable {
       // Here, as it may have to wait for the store, which gRPC's own threads must not.
-      absl::Status admitted =
-          is_admitted ? absl::OkStatus() : Admit(parts_.gate, *context, v1::ROLE_WORKER).status();
-      if (!std::exchange(is_admitted, true)) admitted.Update(ValidateWorker(request->worker()));
-      const grpc::Status status = context->IsCancelled() ? grpc::Status::CANCELLED
-                                  : admitted.ok()
-                                      ? Reply(parts_.queue.Claim(request->worker(), glance), response)
-                                      : ToGrpc(admitted);
+      if (!holder) holder = AdmitWorker(*context, request->worker());
+      const grpc::Status status =
+          context->IsCancelled() ? grpc::Status::CANCELLED
+          : holder->ok()         ? Reply(parts_.queue.Claim(request->worker(), glance, **holder), response)
+                                 : ToGrpc(holder->status());
       if (status.ok() && !response->has_assignment() && !response->drain() &&
           std::chrono::steady_clock::now() < deadline)
         return false;
@@ -53,6 +51,13 @@ class WorkersService final : public v1::Workers::WithCallbackMethod_ClaimTask<v1
   }
 
  private:
+  // Returns its token's name.
+  absl::StatusOr<std::string> AdmitWorker(grpc::ServerContextBase& context, const v1::Worker& worker) const {
+    KILN_ASSIGN_OR_RETURN(const Caller caller, Admit(parts_.gate, context, v1::ROLE_WORKER));
+    KILN_RETURN_IF_ERROR(ValidateWorker(worker));
+    return caller.name;
+  }
+
   const DaemonParts& parts_;
 };
 

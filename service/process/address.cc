@@ -6,6 +6,8 @@
 #include <charconv>
 #include <cstdint>
 
+#include "base/text.h"
+
 namespace kiln {
 
 absl::StatusOr<Address> Address::Parse(const std::string& text) {
@@ -35,6 +37,17 @@ bool Address::IsLoopback() const {
 
 Address Address::FromThisMachine() const {
   return {host == "0.0.0.0" || host == "::" ? "127.0.0.1" : host, port};
+}
+
+std::string AuthorityOf(std::string_view url) {
+  if (const size_t scheme = url.find("://"); scheme != std::string_view::npos) url.remove_prefix(scheme + 3);
+  return AsciiLower(url.substr(0, url.find('/')));
+}
+
+bool NamesThisMachine(const std::string& authority) {
+  const bool has_port = authority.find(':') != std::string::npos && !authority.ends_with(']');
+  const absl::StatusOr<Address> address = Address::Parse(has_port ? authority : authority + ":80");
+  return address.ok() && address->IsLoopback();
 }
 
 }  // namespace kiln

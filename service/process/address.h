@@ -21,4 +21,9 @@ struct Address {
   int port = 0;
 };
 
+// "https://a:1/b" gives "a:1".
+std::string AuthorityOf(std::string_view url);
+// Whether a host, with or without a port, is localhost or a loopback address.
+bool NamesThisMachine(const std::string& authority);
+
 }  // namespace kiln

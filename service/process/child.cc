@@ -1,5 +1,6 @@
 #include "service/process/child.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <spawn.h>
 #include <sys/wait.h>
@@ -20,9 +21,10 @@ std::vector<char*> PointersTo(std::vector<std::string>& strings) {
   return pointers;
 }
 
-std::vector<std::string> EnvironmentWith(const std::map<std::string, std::string>& extra) {
+std::vector<std::string> EnvironmentOf(const Child::Options& options) {
+  const std::map<std::string, std::string>& extra = options.environment;
   std::vector<std::string> entries;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
+  for (char** entry = environ; !options.is_isolated && *entry != nullptr; ++entry) {
     const std::string text = *entry;
     if (!extra.contains(text.substr(0, text.find('=')))) entries.push_back(text);
   }
@@ -35,12 +37,20 @@ std::vector<std::string> EnvironmentWith(const std::map<std::string, std::string
 absl::StatusOr<std::unique_ptr<Child>> Child::Start(const Options& options) {
   std::vector<std::string> arguments = options.arguments;
   arguments.insert(arguments.begin(), options.program);
-  std::vector<std::string> environment = EnvironmentWith(options.environment);
+  std::vector<std::string> environment = EnvironmentOf(options);
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
+  const int first_unused = options.descriptors.empty() ? 3 : options.descriptors.rbegin()->first + 1;
+  // Copies, so that placing one descriptor cannot close another that has yet to be placed.
+  std::vector<Descriptor> copies;
   for (const auto& [in_child, in_parent] : options.descriptors) {
-    posix_spawn_file_actions_adddup2(&actions, in_parent, in_child);
+    const Descriptor& copy = copies.emplace_back(fcntl(in_parent, F_DUPFD_CLOEXEC, first_unused));
+    posix_spawn_file_actions_adddup2(&actions, copy.is_open() ? copy.get() : in_parent, in_child);
+  }
+  if (options.is_isolated) {
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_addclosefrom_np(&actions, first_unused);
   }
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);

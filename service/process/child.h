@@ -21,10 +21,12 @@ class Child : NonCopyable {
   struct Options {
     Path program;
     std::vector<std::string> arguments;
-    // On top of the parent's.
+    // On top of the parent's, unless it is isolated.
     std::map<std::string, std::string> environment;
     // From a descriptor's number in the child to one of the parent's.
     std::map<int, int> descriptors;
+    // It inherits no variable and no descriptor, and its standard input is empty.
+    bool is_isolated = false;
   };
 
   // Uses posix_spawn: fork is unsafe once gRPC has threads.

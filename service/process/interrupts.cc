@@ -15,12 +15,24 @@ sem_t& Interrupted() {
   return semaphore;
 }
 
-void SetHandler(void (*handler)(int)) {
+void SetHandler(std::initializer_list<int> signals, void (*handler)(int)) {
   struct sigaction action {};
   action.sa_handler = handler;
   action.sa_flags = SA_RESTART;
-  sigaction(SIGINT, &action, nullptr);
-  sigaction(SIGTERM, &action, nullptr);
+  for (const int number : signals) sigaction(number, &action, nullptr);
+}
+
+// Under nohup, hang-ups stay ignored.
+void SetHangUpHandler(void (*handler)(int)) {
+  struct sigaction current {};
+  sigaction(SIGHUP, nullptr, &current);
+  if (current.sa_handler != SIG_IGN) SetHandler({SIGHUP}, handler);
+}
+
+// A terminal that closes sends several hang-ups, so those never turn deadly.
+void OnInterrupt(int /*number*/) {
+  SetHandler({SIGINT, SIGTERM}, SIG_DFL);
+  sem_post(&Interrupted());
 }
 
 }  // namespace
@@ -32,14 +44,13 @@ InterruptWatcher::InterruptWatcher(std::function<void()> on_interrupt) {
     }
     if (!stop.stop_requested()) on_interrupt();
   });
-  SetHandler([](int) {
-    SetHandler(SIG_DFL);
-    sem_post(&Interrupted());
-  });
+  SetHandler({SIGINT, SIGTERM}, OnInterrupt);
+  SetHangUpHandler(OnInterrupt);
 }
 
 InterruptWatcher::~InterruptWatcher() {
-  SetHandler(SIG_DFL);
+  SetHandler({SIGINT, SIGTERM}, SIG_DFL);
+  SetHangUpHandler(SIG_DFL);
   thread_.request_stop();
   sem_post(&Interrupted());
 }

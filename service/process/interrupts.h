@@ -9,8 +9,8 @@
 
 namespace kiln {
 
-// While it lives, the first SIGINT or SIGTERM calls `on_interrupt` on a thread of its own, and a second one
-// ends the process as usual. Keep one at a time.
+// While it lives, the first SIGINT, SIGTERM or SIGHUP calls `on_interrupt` on a thread of its own. A further
+// SIGINT or SIGTERM ends the process as usual. Keep one at a time.
 class InterruptWatcher : NonCopyable {
  public:
   explicit InterruptWatcher(std::function<void()> on_interrupt);

@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "jobs/media/json_writer.h"
+#include "service/process/console.h"
 
 namespace kiln {
 namespace {
@@ -48,7 +49,7 @@ void Log(LogLevel level, std::string_view message, LogFields fields) {
 
 void LogLastWords(const absl::Status& failure) {
   is_json ? Log(LogLevel::kError, MessageOf(failure))
-          : fmt::print(stderr, "kiln: {}\n", Printable(MessageOf(failure)));
+          : PrintNote("kiln: {}\n", Printable(MessageOf(failure)));
 }
 
 }  // namespace kiln

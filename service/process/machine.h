@@ -15,6 +15,8 @@ inline constexpr uint64_t kMebibyte = uint64_t{1} << 20;
 int UsableCores();
 // What all of a machine's job processes may keep resident: three quarters of its memory, or its container's.
 uint64_t DefaultJobMemoryBytes();
+// Lets this process open as many files and sockets as the system allows it. The usual default is only 1,024.
+void RaiseDescriptorLimit();
 std::string HostName();
 std::string UserName();
 

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <memory>
 #include <string>
 
 #include "base/status.h"
+
+struct ssl_ctx_st;
 
 namespace kiln {
 
@@ -12,7 +15,7 @@ struct TlsFiles {
   std::string key;
 };
 
-// InvalidArgument unless both open, and belong together. gRPC would say only that it cannot listen.
-absl::Status CheckTlsFiles(const TlsFiles& files);
+// InvalidArgument unless both open, and belong together.
+absl::StatusOr<std::shared_ptr<ssl_ctx_st>> LoadTlsFiles(const TlsFiles& files);
 
 }  // namespace kiln

@@ -7,10 +7,12 @@ namespace kiln {
 
 // Every page as one. `source` is a Queue, or a client's Backend.
 template <typename Source>
-absl::StatusOr<v1::ListResultsResponse> ListAllResults(Source& source, const std::string& id) {
+absl::StatusOr<v1::ListResultsResponse> ListAllResults(Source& source, const std::string& id,
+                                                       bool with_inputs = false) {
   v1::ListResultsResponse all;
   v1::ListResultsRequest request;
   request.set_id(id);
+  request.set_with_inputs(with_inputs);
   do {
     KILN_ASSIGN_OR_RETURN(const v1::ListResultsResponse page, source.ListResults(request));
     all.MergeFrom(page);

@@ -7,21 +7,19 @@ using Files = google::protobuf::RepeatedPtrField<v1::File>;
 
 class FolderArchive : public Archive {
  public:
-  explicit FolderArchive(BlobFolder& folder) : folder_(folder) {}
+  FolderArchive(BlobFolder& folder, FingerprintTest counts) : folder_(folder), counts_(std::move(counts)) {}
 
   std::vector<CachedResult> Load(Transaction& /*store*/, const std::string& key) override {
-    internal::CacheEntry entry;
-    if (!entry.ParseFromString(folder_.LoadEntry(key).value_or(""))) return {};
-    std::vector<CachedResult> results;
-    for (v1::TaskResult& result : *entry.mutable_results()) results.push_back({std::move(result)});
+    std::vector<CachedResult> results = LoadAll(key);
+    std::erase_if(results, [&](const CachedResult& cached) { return !counts_(cached.result.fingerprint()); });
     return results;
   }
 
-  void Save(Transaction& store, const std::string& key, const CachedResult& cached) override {
+  void Save(Transaction& /*store*/, const std::string& key, const CachedResult& cached) override {
     constexpr int kFingerprintsPerTask = 8;
     internal::CacheEntry entry;
     *entry.add_results() = cached.result;
-    for (const CachedResult& other : Load(store, key)) {
+    for (const CachedResult& other : LoadAll(key)) {
       const bool superseded =
           other.result.fingerprint().SerializeAsString() == cached.result.fingerprint().SerializeAsString();
       if (!superseded && entry.results_size() < kFingerprintsPerTask) *entry.add_results() = other.result;
@@ -37,7 +35,16 @@ class FolderArchive : public Archive {
   BlobStore& blobs() override { return folder_; }
 
  private:
+  std::vector<CachedResult> LoadAll(const std::string& key) const {
+    internal::CacheEntry entry;
+    if (!entry.ParseFromString(folder_.LoadEntry(key).value_or(""))) return {};
+    std::vector<CachedResult> results;
+    for (v1::TaskResult& result : *entry.mutable_results()) results.push_back({std::move(result)});
+    return results;
+  }
+
   BlobFolder& folder_;
+  const FingerprintTest counts_;
 };
 
 class StoreArchive : public Archive {
@@ -73,8 +80,8 @@ class StoreArchive : public Archive {
 
 }  // namespace
 
-std::unique_ptr<Archive> NewFolderArchive(BlobFolder& folder) {
-  return std::make_unique<FolderArchive>(folder);
+std::unique_ptr<Archive> NewFolderArchive(BlobFolder& folder, FingerprintTest counts) {
+  return std::make_unique<FolderArchive>(folder, std::move(counts));
 }
 
 std::unique_ptr<Archive> NewStoreArchive(BlobStore& content) {

@@ -22,8 +22,10 @@ class Archive : NonCopyable {
   virtual BlobStore& blobs() = 0;
 };
 
-// For a local run, whose store ends with it: all is in the cache folder.
-std::unique_ptr<Archive> NewFolderArchive(BlobFolder& folder);
+// For a local run, whose store ends with it: all is in the cache folder. Only the results that `counts`
+// accepts are loaded.
+using FingerprintTest = std::function<bool(const v1::Fingerprint&)>;
+std::unique_ptr<Archive> NewFolderArchive(BlobFolder& folder, FingerprintTest counts);
 // For a daemon: results are in the store, and so is the BlobLedger of `content`.
 std::unique_ptr<Archive> NewStoreArchive(BlobStore& content);
 

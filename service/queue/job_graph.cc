@@ -39,9 +39,10 @@ void JobGraph::Start(const v1::Task& planning) {
   Settle();
 }
 
-std::optional<v1::Assignment> JobGraph::Lease(TaskRecord task, const v1::Worker& worker, int64_t expires_ms) {
+std::optional<v1::Assignment> JobGraph::Lease(TaskRecord task, const v1::Worker& worker,
+                                              const std::string& holder, int64_t expires_ms) {
   v1::Assignment assignment;
-  const v1::Task& whole = *assignment.mutable_task() = WithDependencies(task);
+  const v1::Task& whole = *assignment.mutable_task() = WithDependencies(store_, task);
   const bool merges = step_.is_shared && !job().options().no_cache();
   const LeaseRecord lease{job().id(),
                           task.index(),
@@ -51,7 +52,8 @@ std::optional<v1::Assignment> JobGraph::Lease(TaskRecord task, const v1::Worker&
                           worker.name(),
                           merges ? ResultCache::KeyOf(whole, "on " + whole.device()) : "",
                           0,
-                          expires_ms};
+                          expires_ms,
+                          holder};
   // The lease comes before the cache, so that an identical task cannot end unseen between the two.
   if (!store_.AddLease(lease)) {
     record_.set_followed_job(store_.FindLeaseByKey(lease.key).value_or(lease).job_id);
@@ -87,11 +89,10 @@ void JobGraph::Finish(TaskRecord task, const LeaseRecord& lease, const v1::TaskR
       Accept(std::move(task), lease, result);
       break;
     case v1::TaskResult::OUTCOME_REFUSED:
-      Conclude(task, AsFailure(result, result.outcome()), /*cached=*/false);
+      Refuse(std::move(task), lease, result);
       break;
     case v1::TaskResult::OUTCOME_HANDED_BACK:
-      LogEnd(task, "handed_back", "handed back by a worker that is stopping");
-      SetState(task, internal::TASK_STATE_READY);
+      TakeBack(std::move(task), lease, result);
       break;
     default:
       Fault(std::move(task), lease, AsFailure(result, v1::TaskResult::OUTCOME_FAULT));
@@ -128,7 +129,7 @@ void JobGraph::StartOver() {
   Settle();
 }
 
-void JobGraph::Cancel() {
+void JobGraph::CancelTasks() {
   ForEachTask([&](TaskRecord& task) {
     const TaskState state = task.state();
     if (state == internal::TASK_STATE_RUNNING) store_.DeleteLease(job().id(), task.index());
@@ -137,6 +138,10 @@ void JobGraph::Cancel() {
       SetState(task, internal::TASK_STATE_CANCELLED);
     }
   });
+}
+
+void JobGraph::Cancel() {
+  CancelTasks();
   SetJobState(v1::JOB_STATE_CANCELLED);
   Settle();
 }
@@ -151,6 +156,7 @@ void JobGraph::Retry() {
     task.clear_faults();
     // Whatever was wrong may since have been mended for all.
     task.clear_faulted_on();
+    task.clear_full_on();
     SetState(task, internal::TASK_STATE_BLOCKED);
     if (task.unmet_dependencies() == 0) unblocked_.push_back(task.index());
   });
@@ -170,25 +176,8 @@ void JobGraph::SetPriority(int priority) {
   Settle();
 }
 
-v1::Task JobGraph::WithDependencies(const TaskRecord& task) {
-  std::map<std::string, v1::File> files;
-  for (const v1::File& file : task.task().inputs()) files[file.path()] = file;
-  for (const v1::Dependency& dependency : task.planned().dependencies()) {
-    const TaskRecord producer = store_.FindTask(job().id(), dependency.task() + 1).value_or(TaskRecord());
-    for (const v1::File& file : producer.result().files()) {
-      if (const auto path = PathBelow(dependency.from_folder(), file.path())) {
-        files[JoinPath(dependency.folder(), *path)] = file;
-      }
-    }
-  }
-  v1::Task whole = task.task();
-  whole.clear_inputs();
-  for (auto& [path, file] : files) (*whole.add_inputs() = std::move(file)).set_path(path);
-  return whole;
-}
-
 void JobGraph::Release(TaskRecord task) {
-  if (job().options().no_cache() || !TakeFromCache(task, WithDependencies(task)))
+  if (job().options().no_cache() || !TakeFromCache(task, WithDependencies(store_, task)))
     SetState(task, internal::TASK_STATE_READY);
 }
 
@@ -223,7 +212,7 @@ void JobGraph::TieRenderer(const std::string& renderer) {
 }
 
 void JobGraph::Accept(TaskRecord task, const LeaseRecord& lease, const v1::TaskResult& result) {
-  task.set_cache_key(ResultCache::KeyOf(WithDependencies(task), result.fingerprint().build()));
+  task.set_cache_key(ResultCache::KeyOf(WithDependencies(store_, task), result.fingerprint().build()));
   step_.cache.archive().Save(store_, task.cache_key(), {result, job().id(), lease.worker_name});
   // Only now is it clear that the fault was theirs, and not the task's.
   for (const std::string& id : std::set(task.faulted_on().begin(), task.faulted_on().end())) {
@@ -254,7 +243,7 @@ void JobGraph::Succeed(TaskRecord& task, bool cached) {
   } else if (cached) {
     job.mutable_tasks()->set_cached(job.tasks().cached() + 1);
   }
-  task.mutable_result()->clear_plan();
+  if (task.result().has_plan()) task.mutable_result()->mutable_plan()->clear_tasks();
   SetState(task, internal::TASK_STATE_SUCCEEDED);
   if (job.renderer().empty()) job.set_renderer(task.result().fingerprint().renderer());
 
@@ -299,7 +288,38 @@ void JobGraph::AddTasks(const v1::Task& planning, const v1::Plan& plan) {
   }
 }
 
+void JobGraph::Refuse(TaskRecord task, const LeaseRecord& lease, const v1::TaskResult& result) {
+  const WorkerRecord* worker = step_.crew.Find(lease.worker_id);
+  if (HasProblem(result, kMemoryCap) && worker != nullptr && worker->worker.memory_bytes() > 0) {
+    task.set_exceeded_memory_bytes(std::max(task.exceeded_memory_bytes(), worker->worker.memory_bytes()));
+    if (HasTaker(LaneOf(record_, task), step_.crew)) {
+      LogEnd(task, "retried",
+             fmt::format("needs over {} of memory, and goes to a larger worker",
+                         ByteSize(task.exceeded_memory_bytes())));
+      return SetState(task, internal::TASK_STATE_READY);
+    }
+  }
+  Conclude(task, WithCapsExplained(AsFailure(result, result.outcome()), task.planned()), /*cached=*/false);
+}
+
+void JobGraph::TakeBack(TaskRecord task, const LeaseRecord& lease, const v1::TaskResult& result) {
+  const bool is_full = HasProblem(result, kDiskFull);
+  if (is_full) task.add_full_on(lease.worker_id);
+  LogEnd(task, "handed_back",
+         is_full ? "handed back by a worker whose disk is full: " + FirstError(result)
+                 : "handed back by a worker that is stopping");
+  SetState(task, internal::TASK_STATE_READY, is_full ? lease.worker_id : "");
+}
+
 void JobGraph::Fault(TaskRecord task, const LeaseRecord& lease, v1::TaskResult result) {
+  // Its worker has waited long already, and every other task would meet the same store.
+  if (HasProblem(result, kStoreFailed)) {
+    record_.mutable_job()->set_faulted(true);
+    Conclude(task, std::move(result), /*cached=*/false);
+    CancelTasks();
+    if (!IsFinished(job().state())) SetJobState(v1::JOB_STATE_FAILED);
+    return;
+  }
   task.set_faults(task.faults() + 1);
   // A silence may as well be the network's fault, or a daemon's.
   if (result.problems().empty() || result.problems(0).code() != kWorkerLost)
@@ -328,8 +348,7 @@ void JobGraph::SetState(TaskRecord& task, TaskState state, const std::string& av
   task.clear_lane();
   if (state != internal::TASK_STATE_FOLLOWING) task.clear_followed_key();
   if (state == internal::TASK_STATE_READY) {
-    Lane& lane = *task.mutable_lane() = LaneOf(record_);
-    if (task.planned().has_first_part()) lane.set_renderer(record_.part_renderer());
+    Lane& lane = *task.mutable_lane() = LaneOf(record_, task);
     lane.set_avoided_worker(avoided_worker);
     if (!avoided_worker.empty()) lane.set_avoid_until_ms(store_.NowMs() + kAvoidMs);
     step_.has_new_work = true;

@@ -28,7 +28,8 @@ class JobGraph {
   void Start(const v1::Task& planning);
   // Hands a ready task to a worker. Nothing if it need not run, as an identical one is running or has just
   // ended.
-  std::optional<v1::Assignment> Lease(TaskRecord task, const v1::Worker& worker, int64_t expires_ms);
+  std::optional<v1::Assignment> Lease(TaskRecord task, const v1::Worker& worker, const std::string& holder,
+                                      int64_t expires_ms);
   // Ends a running task's attempt.
   void Finish(TaskRecord task, const LeaseRecord& lease, const v1::TaskResult& result);
   // For tasks whose identical ones have ended, well or not.
@@ -41,7 +42,6 @@ class JobGraph {
   void SetPriority(int priority);
 
  private:
-  v1::Task WithDependencies(const TaskRecord& task);
   void Release(TaskRecord task);
   bool TakeFromCache(TaskRecord& task, const v1::Task& whole);
   void TieRenderer(const std::string& renderer);
@@ -50,6 +50,9 @@ class JobGraph {
   void Succeed(TaskRecord& task, bool cached);
   void Fail(TaskRecord& task);
   void AddTasks(const v1::Task& planning, const v1::Plan& plan);
+  void Refuse(TaskRecord task, const LeaseRecord& lease, const v1::TaskResult& result);
+  void TakeBack(TaskRecord task, const LeaseRecord& lease, const v1::TaskResult& result);
+  void CancelTasks();
   void Fault(TaskRecord task, const LeaseRecord& lease, v1::TaskResult result);
   // `avoided_worker` is for a task that becomes ready.
   void SetState(TaskRecord& task, internal::TaskState state, const std::string& avoided_worker = "");

@@ -21,19 +21,23 @@ bool Suits(const v1::Worker& worker, const Lane& lane) {
          (lane.renderer().empty() || lane.renderer() == RendererFor(worker, lane.device()));
 }
 
+bool IsTooSmall(const v1::Worker& worker, const Lane& lane) {
+  return lane.exceeded_memory_bytes() > 0 && worker.memory_bytes() <= lane.exceeded_memory_bytes();
+}
+
 struct Supply {
   Supply(const Lane& lane, const Crew& crew) {
     for (const auto& [id, record] : crew.workers) {
       if (!Suits(record.worker, lane)) continue;
       ++present;
-      if (!crew.TakesWork(record) || id == lane.avoided_worker()) continue;
+      if (!crew.TakesWork(record) || id == lane.avoided_worker() || IsTooSmall(record.worker, lane)) continue;
       slots += std::max(record.worker.slots(), 1);
       busy += record.running;
     }
   }
 
   int present = 0;
-  // Of those that take work, but for the avoided one.
+  // Of those that take work, but for the avoided one and those that are too small.
   int slots = 0;
   int busy = 0;
 };
@@ -65,6 +69,21 @@ Lane LaneOf(const JobRecord& job) {
   return lane;
 }
 
+Lane LaneOf(const JobRecord& job, const TaskRecord& task) {
+  Lane lane = LaneOf(job);
+  if (task.planned().has_first_part()) lane.set_renderer(job.part_renderer());
+  lane.set_exceeded_memory_bytes(task.exceeded_memory_bytes());
+  return lane;
+}
+
+bool HasTaker(const Lane& lane, const Crew& crew, const std::set<std::string>& excluded) {
+  return std::ranges::any_of(crew.workers, [&](const auto& entry) {
+    const auto& [id, record] = entry;
+    return !excluded.contains(id) && crew.TakesWork(record) && Suits(record.worker, lane) &&
+           !IsTooSmall(record.worker, lane);
+  });
+}
+
 std::string RendererFor(const v1::Worker& worker, const std::string& device) {
   const auto found = worker.renderers().find(device);
   return found == worker.renderers().end() ? worker.renderer() : found->second;
@@ -83,6 +102,7 @@ std::set<std::string> UsableBuilds(const JobRecord& job, const Crew& crew, const
 bool IsStranded(const Lane& lane, const Crew& crew) {
   Lane anyone = lane;
   anyone.clear_avoided_worker();
+  anyone.clear_exceeded_memory_bytes();
   return Supply(anyone, crew).slots == 0 && Supply(Untied(anyone), crew).slots > 0;
 }
 
@@ -113,7 +133,7 @@ const LaneHead* Turns::Choose(std::span<const LaneHead> lanes, const v1::Worker&
     const Lane& lane = head.lane;
     if (!Suits(worker, lane) || (best != nullptr && rank(*best) <= rank(head))) continue;
     const bool is_avoided = lane.avoided_worker() == worker.id() && crew.as_of_ms < lane.avoid_until_ms();
-    if (!is_avoided || Supply(lane, crew).slots == 0) best = &head;
+    if ((!is_avoided && !IsTooSmall(worker, lane)) || Supply(lane, crew).slots == 0) best = &head;
   }
   return best;
 }

@@ -10,6 +10,10 @@ namespace kiln {
 
 // What all of the job's tasks need.
 Lane LaneOf(const JobRecord& job);
+// What one of them needs.
+Lane LaneOf(const JobRecord& job, const TaskRecord& task);
+// Whether a worker could run the lane's tasks, other than those with these ids.
+bool HasTaker(const Lane& lane, const Crew& crew, const std::set<std::string>& excluded = {});
 // What the worker would draw on, for a job that asks for that device.
 std::string RendererFor(const v1::Worker& worker, const std::string& device);
 

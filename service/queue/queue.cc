@@ -79,7 +79,7 @@ absl::Status Queue::Run(const std::function<absl::Status(Step&)>& work) {
     return cache.has_guesses() ? absl::UnknownError("it must be run again") : status;
   };
   absl::Status status = store_.Transact(attempt);
-  for (; cache.has_guesses(); status = store_.Transact(attempt)) KILN_RETURN_IF_ERROR(cache.CheckGuesses());
+  for (; cache.has_guesses(); status = store_.Transact(attempt)) cache.CheckGuesses();
   KILN_RETURN_IF_ERROR(status);
   if (has_new_work) new_work_.Notify();
   if (has_new_work || !events.empty()) job_changes_.Notify();
@@ -91,11 +91,14 @@ v1::Job Queue::Describe(Step& step, const JobRecord& record) const {
   v1::Job job = record.job();
   const v1::TaskCounts& tasks = job.tasks();
   double done = tasks.succeeded() + tasks.failed() + tasks.skipped();
-  if (tasks.running() > 0) {
-    for (const LeaseRecord& lease : step.store.ListLeases(job.id())) done += lease.progress;
+  if (step.is_shared && !IsFinished(job.state())) job.set_waiting_for(WhyWaiting(record, step.crew));
+  if (tasks.running() > 0 || (!record.planned() && job.state() == v1::JOB_STATE_RUNNING)) {
+    for (const LeaseRecord& lease : step.store.ListLeases(job.id())) {
+      if (record.planned()) done += lease.progress;
+      if (!lease.waiting_for.empty()) job.set_waiting_for(lease.waiting_for);
+    }
   }
   job.set_progress(job.state() == v1::JOB_STATE_SUCCEEDED ? 1 : done / std::max(tasks.total(), 1));
-  if (step.is_shared && !IsFinished(job.state())) job.set_waiting_for(WhyWaiting(record, step.crew));
   if (!options_.job_url_start.empty()) job.set_url(options_.job_url_start + job.id());
   return job;
 }
@@ -122,7 +125,8 @@ absl::StatusOr<v1::Job> Queue::Submit(const std::string& kind, const v1::SubmitJ
     step.store.InsertJob(record);
     KILN_RETURN_IF_ERROR(RequireUploaded(archive_.Hold(step.store, record, request.inputs())));
     // A local run's inputs stay where they are.
-    if (step.is_shared) KILN_RETURN_IF_ERROR(RequireUploaded(step.cache.FindLost(request.inputs())));
+    if (const v1::File* lost = step.is_shared ? step.cache.FindLost(request.inputs()) : nullptr)
+      return step.cache.failure().ok() ? RequireUploaded(lost) : step.cache.failure();
     JobGraph graph(step, std::move(record));
     graph.Start(PlanningTask(request, step.is_shared));
     return Describe(step, graph.record());
@@ -195,7 +199,7 @@ absl::StatusOr<std::string> Queue::Preview(const std::string& id) {
 absl::StatusOr<v1::ListResultsResponse> Queue::ListResults(const v1::ListResultsRequest& request) {
   return RunFor<v1::ListResultsResponse>([&](Step& step) -> absl::StatusOr<v1::ListResultsResponse> {
     KILN_ASSIGN_OR_RETURN(const JobRecord record, FindJob(step, request.id()));
-    return ReadResultPage(step.store, record, request.page_token());
+    return ReadResultPage(step.store, record, request);
   });
 }
 

@@ -7,6 +7,8 @@
 
 #include "kiln/v1/workers.pb.h"
 #include "service/queue/change_signal.h"
+#include "service/queue/held_inputs.h"
+#include "service/queue/lease_timer.h"
 #include "service/queue/placement.h"
 #include "service/queue/step.h"
 
@@ -61,8 +63,11 @@ class Queue {
   // What claims have seen of the ready tasks. Those made at one moment can share it, and most then need no
   // query.
   using Glance = std::optional<std::vector<LaneHead>>;
-  // Does not wait.
-  absl::StatusOr<v1::ClaimTaskResponse> Claim(const v1::Worker& worker, Glance& glance);
+  // Does not wait. `holder` is the name of the caller's token, if it has one.
+  absl::StatusOr<v1::ClaimTaskResponse> Claim(const v1::Worker& worker, Glance& glance,
+                                              const std::string& holder = "");
+  // PermissionDenied unless each digest is that of an input of a task that `holder` has on lease.
+  absl::Status CheckHeld(const std::string& holder, Digests digests);
   absl::StatusOr<v1::RenewLeaseResponse> Renew(const v1::RenewLeaseRequest& request);
   absl::Status Finish(const v1::FinishTaskRequest& request);
 
@@ -94,6 +99,7 @@ class Queue {
   v1::Job Describe(Step& step, const JobRecord& record) const;
   // Notes that it is present, and returns a crew that has it.
   std::shared_ptr<const Crew> Greet(const v1::Worker& worker);
+  absl::StatusOr<bool> HasRoomElsewhere(const v1::RenewLeaseRequest& request);
   absl::Status ExpireLeases();
   absl::Status FreeFollowers();
   absl::Status RescueStranded();
@@ -105,6 +111,8 @@ class Queue {
   Turns turns_;
   // By lane: when it was first seen to be stranded.
   std::map<std::string, int64_t> stranded_since_ms_;
+  LeaseTimer lease_timer_;
+  HeldInputs held_inputs_;
   ChangeSignal job_changes_;
   ChangeSignal new_work_;
 };

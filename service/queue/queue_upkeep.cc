@@ -42,11 +42,15 @@ absl::Status Queue::Tend(bool expire) {
 }
 
 absl::Status Queue::ExpireLeases() {
-  KILN_ASSIGN_OR_RETURN(const auto overdue, RunFor<std::vector<LeaseRecord>>([](Step& step) {
+  const auto now = std::chrono::steady_clock::now();
+  const auto is_overdue = [&](const LeaseRecord& lease, Step& step) {
+    return lease.expires_ms <= step.store.NowMs() || lease_timer_.Unrenewed(lease, now) >= kLeaseTime;
+  };
+  KILN_ASSIGN_OR_RETURN(const auto overdue, RunFor<std::vector<LeaseRecord>>([&](Step& step) {
                           std::vector<LeaseRecord> leases = step.store.ListLeases("");
-                          std::erase_if(leases, [&](const LeaseRecord& lease) {
-                            return lease.expires_ms > step.store.NowMs();
-                          });
+                          lease_timer_.Observe(leases, std::chrono::steady_clock::now());
+                          std::erase_if(leases,
+                                        [&](const LeaseRecord& lease) { return !is_overdue(lease, step); });
                           return leases;
                         }));
   for (const LeaseRecord& seen : overdue) {
@@ -54,7 +58,7 @@ absl::Status Queue::ExpireLeases() {
       std::optional<JobRecord> job = step.store.LockJob(seen.job_id);
       std::optional<TaskRecord> task = step.store.FindTask(seen.job_id, seen.task);
       const std::optional<LeaseRecord> lease = step.store.FindLease(seen.job_id, seen.task);
-      if (!job || !task || !lease || lease->expires_ms > step.store.NowMs()) return absl::OkStatus();
+      if (!job || !task || !lease || !is_overdue(*lease, step)) return absl::OkStatus();
       JobGraph(step, *std::move(job))
           .Finish(*std::move(task), *lease,
                   FailedResult(v1::TaskResult::OUTCOME_FAULT, JobGraph::kWorkerLost,
@@ -86,7 +90,8 @@ absl::Status Queue::RescueStranded() {
   std::map<std::string, int64_t> since_ms;
   for (const LaneHead& head : lanes) {
     if (IsStranded(head.lane, *crew))
-      since_ms[head.id] = stranded_since_ms_.try_emplace(head.id, crew->as_of_ms).first->second;
+      since_ms[head.id] =
+          std::min(stranded_since_ms_.try_emplace(head.id, crew->as_of_ms).first->second, crew->as_of_ms);
   }
   stranded_since_ms_ = std::move(since_ms);
   for (const auto& stranded : stranded_since_ms_) {

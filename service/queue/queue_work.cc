@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "service/messages.h"
 #include "service/queue/job_graph.h"
 #include "service/queue/queue.h"
 #include "service/queue/validation.h"
@@ -27,15 +28,15 @@ absl::StatusOr<LeaseRecord> LogFor(Transaction& store, const v1::Lease& claimed,
 }
 
 // Leaves `response` alone if the task went elsewhere, or needs no worker.
-void ClaimFrom(Step& step, const std::string& lane, const v1::Worker& worker, v1::ClaimTaskResponse& response,
-               bool& is_empty) {
+void ClaimFrom(Step& step, const std::string& lane, const v1::Worker& worker, const std::string& holder,
+               v1::ClaimTaskResponse& response, bool& is_empty) {
   std::optional<JobRecord> job = step.store.LockFirstJob(lane);
   is_empty = !job;
   std::optional<TaskRecord> task = job ? step.store.FirstReadyTask(lane, *job) : std::nullopt;
   if (!task) return;
   std::optional<v1::Assignment> assignment =
       JobGraph(step, *std::move(job))
-          .Lease(*std::move(task), worker, step.store.NowMs() + Queue::kLeaseTime.count());
+          .Lease(*std::move(task), worker, holder, step.store.NowMs() + Queue::kLeaseTime.count());
   if (assignment) *response.mutable_assignment() = *std::move(assignment);
 }
 
@@ -51,7 +52,8 @@ std::shared_ptr<const Crew> Queue::Greet(const v1::Worker& worker) {
   return roster_.crew();
 }
 
-absl::StatusOr<v1::ClaimTaskResponse> Queue::Claim(const v1::Worker& worker, Glance& glance) {
+absl::StatusOr<v1::ClaimTaskResponse> Queue::Claim(const v1::Worker& worker, Glance& glance,
+                                                   const std::string& holder) {
   const std::shared_ptr<const Crew> crew = Greet(worker);
   v1::ClaimTaskResponse response;
   if (const WorkerRecord* record = crew->Find(worker.id()); record != nullptr && !crew->TakesWork(*record)) {
@@ -68,7 +70,7 @@ absl::StatusOr<v1::ClaimTaskResponse> Queue::Claim(const v1::Worker& worker, Gla
     bool is_empty = false;
     KILN_RETURN_IF_ERROR(Run([&](Step& step) {
       response.Clear();
-      ClaimFrom(step, head->id, worker, response, is_empty);
+      ClaimFrom(step, head->id, worker, holder, response, is_empty);
       return absl::OkStatus();
     }));
     if (response.has_assignment()) {
@@ -79,6 +81,27 @@ absl::StatusOr<v1::ClaimTaskResponse> Queue::Claim(const v1::Worker& worker, Gla
   }
   new_work_.Notify();
   return response;
+}
+
+absl::Status Queue::CheckHeld(const std::string& holder, Digests digests) {
+  KILN_RETURN_IF_ERROR(store_.Transact([&](Transaction& store) {
+    held_inputs_.Subtract(store, holder, digests);
+    return absl::OkStatus();
+  }));
+  if (digests.empty()) return absl::OkStatus();
+  return absl::PermissionDeniedError("a worker's token reads only the inputs of the tasks that it holds");
+}
+
+absl::StatusOr<bool> Queue::HasRoomElsewhere(const v1::RenewLeaseRequest& request) {
+  return RunFor<bool>([&](Step& step) {
+    const std::optional<JobRecord> job = step.store.FindJob(request.lease().job_id());
+    const std::optional<TaskRecord> task =
+        step.store.FindTask(request.lease().job_id(), request.lease().task());
+    if (!job || !task) return false;
+    std::set<std::string> full(task->full_on().begin(), task->full_on().end());
+    full.insert(request.worker().id());
+    return HasTaker(LaneOf(*job, *task), step.crew, full);
+  });
 }
 
 absl::StatusOr<v1::RenewLeaseResponse> Queue::Renew(const v1::RenewLeaseRequest& request) {
@@ -98,11 +121,13 @@ absl::StatusOr<v1::RenewLeaseResponse> Queue::Renew(const v1::RenewLeaseRequest&
     }
     if (!request.preview().empty() && request.preview().size() <= kMostPreviewBytes)
       store.SetPreview(request.lease(), request.preview());
-    return store.RenewLease(request.lease(), progress, store.NowMs() + kLeaseTime.count()) ? absl::OkStatus()
-                                                                                           : LeaseIsOver();
+    const bool is_held = store.RenewLease(request.lease(), progress, Printable(request.waiting_for(), 500),
+                                          store.NowMs() + kLeaseTime.count());
+    return is_held ? absl::OkStatus() : LeaseIsOver();
   };
   KILN_RETURN_IF_ERROR(store_.Transact(renew));
   job_changes_.Notify();
+  response.set_hand_back(request.disk_full() && HasRoomElsewhere(request).value_or(false));
   return response;
 }
 

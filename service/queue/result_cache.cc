@@ -10,8 +10,7 @@ namespace {
 bool Allows(const std::string& device, const std::string& renderer, const v1::Fingerprint& made_on) {
   if (made_on.renderer().empty()) return true;
   if (!renderer.empty() && renderer != RendererWithDriver(made_on.renderer(), made_on.driver())) return false;
-  return device.empty() || device == (made_on.software() ? "software" : "gpu") ||
-         device == std::to_string(made_on.device_index());
+  return IsDeviceChosen(device, made_on.software(), made_on.device_index());
 }
 
 }  // namespace
@@ -50,15 +49,15 @@ const v1::File* ResultCache::FindLost(const google::protobuf::RepeatedPtrField<v
   return nullptr;
 }
 
-absl::Status ResultCache::CheckGuesses() {
+void ResultCache::CheckGuesses() {
   std::vector<v1::Blob> blobs;
   for (const auto& [digest, blob] : std::exchange(guesses_, {})) {
     blobs.push_back(blob);
     checked_[digest] = true;
   }
-  KILN_ASSIGN_OR_RETURN(const std::vector<v1::Blob> missing, archive_.blobs().FindMissing(blobs));
-  for (const v1::Blob& blob : missing) checked_[blob.sha256()] = false;
-  return absl::OkStatus();
+  const absl::StatusOr<std::vector<v1::Blob>> missing = archive_.blobs().FindMissing(blobs);
+  failure_.Update(missing.status());
+  for (const v1::Blob& blob : missing.ok() ? *missing : blobs) checked_[blob.sha256()] = false;
 }
 
 }  // namespace kiln

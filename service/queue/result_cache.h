@@ -28,7 +28,9 @@ class ResultCache {
   const v1::File* FindLost(const google::protobuf::RepeatedPtrField<v1::File>& files);
 
   bool has_guesses() const { return !guesses_.empty(); }
-  absl::Status CheckGuesses();
+  // If the store does not answer, the files count as lost, so that the queue goes on and a worker reports it.
+  void CheckGuesses();
+  const absl::Status& failure() const { return failure_; }
 
   Archive& archive() { return archive_; }
 
@@ -37,6 +39,7 @@ class ResultCache {
   std::map<std::string, v1::Blob> guesses_;
   // Whether each digest is stored.
   std::map<std::string, bool> checked_;
+  absl::Status failure_;
 };
 
 }  // namespace kiln

@@ -8,6 +8,6 @@ namespace kiln {
 
 // One page of Jobs.ListResults, small enough for a client's default message limit.
 absl::StatusOr<v1::ListResultsResponse> ReadResultPage(Transaction& store, const JobRecord& job,
-                                                       const std::string& page_token);
+                                                       const v1::ListResultsRequest& request);
 
 }  // namespace kiln

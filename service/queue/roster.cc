@@ -1,5 +1,7 @@
 #include "service/queue/roster.h"
 
+#include <cstdlib>
+
 namespace kiln {
 namespace {
 
@@ -36,14 +38,16 @@ absl::Status Roster::Sync(Store& store) {
       const std::lock_guard lock(mutex_);
       std::erase_if(unwritten_, [&](const auto& note) {
         const WorkerRecord* known = crew_->Find(note.first);
-        const bool is_due = known == nullptr || known->heard_ms <= read->as_of_ms - kWriteEveryMs;
+        const bool is_due = known == nullptr || std::abs(read->as_of_ms - known->heard_ms) >= kWriteEveryMs;
         if (is_due) due.push_back(note.second);
         return is_due;
       });
     }
     for (const v1::Worker& worker : due) transaction.NoteWorker(worker);
-    for (const WorkerRecord& record : transaction.ListWorkers(read->as_of_ms - kPresentMs))
-      read->workers[record.worker.id()] = record;
+    for (const WorkerRecord& record : transaction.ListWorkers(read->as_of_ms - kPresentMs)) {
+      // One that was last heard in the future has been silent since the clock was set back.
+      if (record.heard_ms < read->as_of_ms + kPresentMs) read->workers[record.worker.id()] = record;
+    }
     return absl::OkStatus();
   }));
   const std::lock_guard lock(mutex_);

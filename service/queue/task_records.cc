@@ -45,6 +45,23 @@ std::vector<TaskRecord> RecordsOfPlan(const JobRecord& job, const v1::Task& plan
   return tasks;
 }
 
+v1::Task WithDependencies(Transaction& store, const TaskRecord& task) {
+  std::map<std::string, v1::File> files;
+  for (const v1::File& file : task.task().inputs()) files[file.path()] = file;
+  for (const v1::Dependency& dependency : task.planned().dependencies()) {
+    const TaskRecord producer = store.FindTask(task.job_id(), dependency.task() + 1).value_or(TaskRecord());
+    for (const v1::File& file : producer.result().files()) {
+      if (const auto path = PathBelow(dependency.from_folder(), file.path())) {
+        files[JoinPath(dependency.folder(), *path)] = file;
+      }
+    }
+  }
+  v1::Task whole = task.task();
+  whole.clear_inputs();
+  for (auto& [path, file] : files) (*whole.add_inputs() = std::move(file)).set_path(path);
+  return whole;
+}
+
 bool IsLaterPart(const TaskRecord& task) {
   return task.planned().has_first_part() && task.planned().first_part() + 1 != task.index();
 }
@@ -56,6 +73,17 @@ v1::TaskResult AsFailure(const v1::TaskResult& result, v1::TaskResult::Outcome o
   failure.set_report(result.report());
   if (outcome == v1::TaskResult::OUTCOME_REFUSED) *failure.mutable_stats() = result.stats();
   return failure;
+}
+
+v1::TaskResult WithCapsExplained(v1::TaskResult result, const v1::PlannedTask& task) {
+  for (v1::Problem& problem : *result.mutable_problems()) {
+    if (problem.code() != kMemoryCap && problem.code() != kTimeCap) continue;
+    const std::string subject =
+        task.subject().empty() ? task.name() : std::string(FileNameOf(task.subject()));
+    problem.set_file(task.subject());
+    problem.set_message(Printable("for " + subject + ", " + problem.message()));
+  }
+  return result;
 }
 
 v1::TaskResult Strictly(v1::TaskResult result) {

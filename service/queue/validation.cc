@@ -52,6 +52,7 @@ absl::Status ValidatePlan(const v1::Plan& plan) {
   for (int i = 0; i < plan.tasks_size(); ++i) {
     const v1::PlannedTask& task = plan.tasks(i);
     KILN_RETURN_IF_ERROR(ValidateFolder(task.root()));
+    KILN_RETURN_IF_ERROR(ValidateFileSet(task.file_set()));
     if (task.first_part() < 0 || task.first_part() > i)
       return Refuse(task.name(), "comes before its first part");
     for (const std::string& input : task.inputs()) KILN_RETURN_IF_ERROR(ValidatePath(input));
@@ -79,13 +80,11 @@ absl::Status ValidateFile(const v1::File& file) {
 }
 
 absl::Status ValidateStaleFiles(const v1::StaleFiles& stale) {
-  const v1::StaleFiles::Sequence& sequence = stale.sequence();
-  const std::string name = sequence.prefix() + '0' + sequence.suffix();
-  if (!IsTreePath(name) || !FolderOf(name).empty() || sequence.digits() > 9 || sequence.first() < 0) {
-    return Refuse(name, "is not a usable name for a sequence");
-  }
+  for (const std::string& name : stale.names()) KILN_RETURN_IF_ERROR(ValidatePath(name));
   return ValidateFolder(stale.folder());
 }
+
+absl::Status ValidateFileSet(const v1::FileSet& set) { return ValidateFolder(set.folder()); }
 
 absl::Status ValidateDevice(const std::string& device) {
   const bool is_index = device.size() <= 2 && device.find_first_not_of("0123456789") == std::string::npos &&

@@ -10,6 +10,7 @@ namespace kiln {
 absl::Status ValidateBlob(const v1::Blob& blob);
 absl::Status ValidateFile(const v1::File& file);
 absl::Status ValidateStaleFiles(const v1::StaleFiles& stale);
+absl::Status ValidateFileSet(const v1::FileSet& set);
 // "software", "gpu", an index or "".
 absl::Status ValidateDevice(const std::string& device);
 // As flags give them, which may each hold several with commas between. Sorted, and each once.

@@ -17,6 +17,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr const char* kLockName = "users.lock";
 constexpr size_t kDigestLength = 64;
 constexpr int64_t kNanosPerSecond = 1'000'000'000;
 constexpr int64_t kDayNanos = kNanosPerSecond * 24 * 60 * 60;
@@ -63,14 +64,28 @@ void SweepScratch(const Path& scratch) {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<BlobFolder>> BlobFolder::Open(const Path& folder, Use use) {
-  for (const char* area : {"blobs", "results", "scratch"}) KILN_RETURN_IF_ERROR(MakeFolders(folder / area));
-  Descriptor lock(open((folder / "users.lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+  KILN_RETURN_IF_ERROR(MakeFolders(folder));
+  Descriptor lock(open((folder / kLockName).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
   if (!lock.is_open()) return FileError(errno, "write in", folder);
   const bool alone = flock(lock.get(), LOCK_EX | LOCK_NB) == 0;
   if (alone) SweepScratch(folder / "scratch");
   flock(lock.get(), LOCK_SH);
+  for (const char* area : {"blobs", "results", "scratch"}) KILN_RETURN_IF_ERROR(MakeFolders(folder / area));
   if (use == Use::kDurable) KILN_RETURN_IF_ERROR(SyncFolder(folder));
   return std::unique_ptr<BlobFolder>(new BlobFolder(folder, use, std::move(lock)));
+}
+
+void BlobFolder::RemoveAbandoned(const Path& parent) {
+  std::error_code error;
+  for (fs::directory_iterator entry(parent, error), end; entry != end; entry.increment(error)) {
+    struct stat status {};
+    // Its owner makes `scratch` only once it has the lock.
+    if (!entry->path().filename().native().starts_with(kTemporaryPrefix) ||
+        lstat(entry->path().c_str(), &status) != 0 || status.st_uid != geteuid() ||
+        !fs::exists(entry->path() / "scratch", error))
+      continue;
+    if (LockExclusively(entry->path() / kLockName).ok()) fs::remove_all(*entry, error);
+  }
 }
 
 Path BlobFolder::PathOf(const std::string& sha256) const {
@@ -119,6 +134,13 @@ absl::Status BlobFolder::ReadPart(const std::string& sha256, uint64_t offset, ui
 absl::Status BlobFolder::Remove(const std::string& sha256) {
   const Path path = PathOf(sha256);
   return unlink(path.c_str()) == 0 || errno == ENOENT ? absl::OkStatus() : FileError(errno, "remove", path);
+}
+
+absl::Status BlobFolder::WriteNote(const std::string& name, std::string_view text) {
+  KILN_ASSIGN_OR_RETURN(PendingFile file, PendingFile::Create(scratch()));
+  KILN_RETURN_IF_ERROR(file.Append(text));
+  KILN_RETURN_IF_ERROR(file.Close(/*sync=*/use_ == Use::kDurable));
+  return file.Commit(folder_ / name);
 }
 
 absl::Status BlobFolder::Write(std::span<const IncomingBlob> blobs) {

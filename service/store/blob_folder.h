@@ -22,12 +22,18 @@ class BlobFolder : public BlobStore {
   // Unless another process has the folder open, it clears what dead ones left in scratch().
   static absl::StatusOr<std::unique_ptr<BlobFolder>> Open(const Path& folder, Use use);
 
+  // Removes this user's blob folders in `parent` that have temporary names, and that no live process has
+  // open.
+  static void RemoveAbandoned(const Path& parent);
+
   absl::StatusOr<std::vector<v1::Blob>> FindMissing(std::span<const v1::Blob> blobs) override;
   absl::Status Read(const std::string& sha256, const ChunkSink& sink) override;
   absl::Status ReadPart(const std::string& sha256, uint64_t offset, uint64_t bytes,
                         const ChunkSink& sink) override;
   absl::Status Write(std::span<const IncomingBlob> blobs) override;
   absl::Status Remove(const std::string& sha256) override;
+  absl::StatusOr<std::string> ReadNote(const std::string& name) override { return ReadFile(folder_ / name); }
+  absl::Status WriteNote(const std::string& name, std::string_view text) override;
 
   // Asking counts as a use, which keeps the blob from being trimmed.
   bool Has(const v1::Blob& blob) const;

@@ -1,30 +1,68 @@
 #include "service/store/blob_ledger.h"
 
 #include <algorithm>
+#include <mutex>
+#include <thread>
+
+#include "base/backoff.h"
+#include "service/messages.h"
 
 namespace kiln {
 namespace {
 
 constexpr int64_t kForgetWorkersMs = 3'600'000;
+constexpr int kGarbageAtOnce = 64;
+// Longer than a deletion can take with all its retries. Only a collector that dies keeps uploads waiting so
+// long.
+constexpr int64_t kDeletingMs = 600'000;
 
 }  // namespace
 
-absl::StatusOr<Digests> BlobLedger::Use(const Digests& digests) {
-  Digests listed;
+absl::StatusOr<std::map<std::string, BlobState>> BlobLedger::Use(const Digests& digests) {
+  std::map<std::string, BlobState> states;
   KILN_RETURN_IF_ERROR(store_.Transact([&](Transaction& store) {
-    listed = store.UseBlobs(digests, store.NowMs() - retention_.GraceMs());
+    states = store.UseBlobs(digests, store.NowMs() - retention_.GraceMs());
     return absl::OkStatus();
   }));
-  return listed;
+  return states;
+}
+
+absl::Status BlobLedger::AwaitDeletions(const Digests& digests) {
+  constexpr int kMostLooks = 16;
+  Backoff backoff(std::chrono::milliseconds(20), std::chrono::seconds(1));
+  for (int look = 0; look < kMostLooks; ++look) {
+    KILN_ASSIGN_OR_RETURN(const auto states, Use(digests));
+    const auto is_going = [](const auto& blob) { return blob.second == BlobState::kBeingDeleted; };
+    if (std::ranges::none_of(states, is_going)) return absl::OkStatus();
+    std::this_thread::sleep_for(backoff.Next());
+  }
+  return TryAgainIn(1000, "an old copy of this content is still being deleted");
+}
+
+absl::Status BlobLedger::Read(const std::string& sha256, const ChunkSink& sink) {
+  absl::Status read = content_.Read(sha256, sink);
+  if (!absl::IsNotFound(read) && !absl::IsDataLoss(read)) return read;
+  // So that the next job that needs it uploads it again, even if no sample finds it missing.
+  store_
+      .Transact([&](Transaction& store) {
+        const auto states = store.UseBlobs({sha256}, /*stale_ms=*/0);
+        if (!states.empty() && states.begin()->second == BlobState::kStored) store.MarkBlobsAbsent({sha256});
+        return absl::OkStatus();
+      })
+      .IgnoreError();
+  return read;
 }
 
 absl::StatusOr<std::vector<v1::Blob>> BlobLedger::FindMissing(std::span<const v1::Blob> blobs) {
   Digests digests;
   for (const v1::Blob& blob : blobs) digests.insert(blob.sha256());
-  KILN_ASSIGN_OR_RETURN(const Digests listed, Use(digests));
+  KILN_ASSIGN_OR_RETURN(const auto states, Use(digests));
   std::vector<v1::Blob> expected;
   std::vector<v1::Blob> missing;
-  for (const v1::Blob& blob : blobs) (listed.contains(blob.sha256()) ? expected : missing).push_back(blob);
+  for (const v1::Blob& blob : blobs) {
+    const auto state = states.find(blob.sha256());
+    (state != states.end() && state->second == BlobState::kStored ? expected : missing).push_back(blob);
+  }
   KILN_ASSIGN_OR_RETURN(const std::vector<v1::Blob> lost, content_.FindMissing(expected));
   missing.insert(missing.end(), lost.begin(), lost.end());
   return missing;
@@ -36,7 +74,7 @@ absl::Status BlobLedger::Write(std::span<const IncomingBlob> blobs) {
   Digests digests;
   for (const IncomingBlob& incoming : blobs)
     sorted[*digests.insert(incoming.blob.sha256()).first] = &incoming.blob;
-  KILN_RETURN_IF_ERROR(Use(digests).status());
+  KILN_RETURN_IF_ERROR(AwaitDeletions(digests));
   KILN_RETURN_IF_ERROR(content_.Write(blobs));
   return store_.Transact([&](Transaction& store) {
     for (const auto& [digest, blob] : sorted) store.AddBlob(*blob);
@@ -68,6 +106,25 @@ absl::Status BlobLedger::CollectJobs(const std::function<bool()>& go_on, Collect
   return absl::OkStatus();
 }
 
+absl::Status BlobLedger::DeleteGarbage(const Digests& garbage, Collected& collected) {
+  const std::vector<std::string> digests(garbage.begin(), garbage.end());
+  std::mutex mutex;
+  Digests deleted;
+  ForEachBlob(content_, digests.size(), [&](size_t i) {
+    const absl::Status removed = content_.Remove(digests[i]);
+    const std::lock_guard lock(mutex);
+    collected.passed_over.Update(removed);
+    if (removed.ok()) deleted.insert(digests[i]);
+    return absl::OkStatus();
+  }).IgnoreError();
+  collected.blobs += std::ssize(deleted);
+  return store_.Transact([&](Transaction& store) {
+    store.MarkBlobsAbsent(garbage);
+    store.ForgetBlobs(deleted);
+    return absl::OkStatus();
+  });
+}
+
 absl::StatusOr<BlobLedger::Collected> BlobLedger::Collect(const std::function<bool()>& go_on) {
   Collected collected;
   KILN_RETURN_IF_ERROR(store_.Transact([&](Transaction& store) {
@@ -77,12 +134,17 @@ absl::StatusOr<BlobLedger::Collected> BlobLedger::Collect(const std::function<bo
     return absl::OkStatus();
   }));
   KILN_RETURN_IF_ERROR(CollectJobs(go_on, collected));
-  for (std::optional<std::string> last = ""; last && go_on(); collected.blobs += last ? 1 : 0) {
+  for (std::string last; go_on();) {
+    Digests garbage;
     KILN_RETURN_IF_ERROR(store_.Transact([&](Transaction& store) {
       // Twice the grace, since a use is recorded only once the last is a grace old.
-      last = store.TakeGarbage(store.NowMs() - 2 * retention_.GraceMs(), *last);
-      return last ? content_.Remove(*last) : absl::OkStatus();
+      garbage = store.TakeGarbage(store.NowMs() - 2 * retention_.GraceMs(), last, kGarbageAtOnce,
+                                  store.NowMs() + kDeletingMs);
+      return absl::OkStatus();
     }));
+    if (garbage.empty()) break;
+    last = *garbage.rbegin();
+    KILN_RETURN_IF_ERROR(DeleteGarbage(garbage, collected));
   }
   return collected;
 }

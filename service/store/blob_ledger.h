@@ -23,29 +23,34 @@ struct Retention {
 
 // A blob store whose content is listed in the database, so that any daemon can tell what is in use.
 //
-// Whoever wants a blob marks it as used before looking at its content, and the collector removes content only
-// while it has the ledger's row locked. So neither can act on what the other has outdated.
+// Whoever wants a blob marks it as used before looking at its content. The collector marks garbage as being
+// deleted before it removes the content, outside any transaction, and an upload of the same content waits for
+// that to end. So neither can act on what the other has outdated.
 class BlobLedger : public BlobStore {
  public:
   BlobLedger(Store& store, BlobStore& content, Retention retention)
       : store_(store), content_(content), retention_(retention) {}
 
   absl::StatusOr<std::vector<v1::Blob>> FindMissing(std::span<const v1::Blob> blobs) override;
-  absl::Status Read(const std::string& sha256, const ChunkSink& sink) override {
-    return content_.Read(sha256, sink);
-  }
+  absl::Status Read(const std::string& sha256, const ChunkSink& sink) override;
   absl::Status ReadPart(const std::string& sha256, uint64_t offset, uint64_t bytes,
                         const ChunkSink& sink) override {
     return content_.ReadPart(sha256, offset, bytes, sink);
   }
   absl::Status Write(std::span<const IncomingBlob> blobs) override;
   absl::Status Remove(const std::string& sha256) override { return content_.Remove(sha256); }
+  absl::StatusOr<std::string> ReadNote(const std::string& name) override { return content_.ReadNote(name); }
+  absl::Status WriteNote(const std::string& name, std::string_view text) override {
+    return content_.WriteNote(name, text);
+  }
   bool is_remote() const override { return content_.is_remote(); }
 
   struct Collected {
     int64_t jobs = 0;
     int64_t blobs = 0;
     int64_t held_bytes = 0;
+    // Why some blobs could not be deleted. The next round tries them again.
+    absl::Status passed_over;
   };
   // Deletes what the retention does not cover, for as long as `go_on` allows. Daemons may do so at once.
   absl::StatusOr<Collected> Collect(const std::function<bool()>& go_on);
@@ -54,7 +59,9 @@ class BlobLedger : public BlobStore {
   absl::StatusOr<bool> SeemsMisplaced();
 
  private:
-  absl::StatusOr<Digests> Use(const Digests& digests);
+  absl::StatusOr<std::map<std::string, BlobState>> Use(const Digests& digests);
+  absl::Status AwaitDeletions(const Digests& digests);
+  absl::Status DeleteGarbage(const Digests& garbage, Collected& collected);
   absl::Status CollectJobs(const std::function<bool()>& go_on, Collected& collected);
 
   Store& store_;

@@ -1,5 +1,6 @@
 #include "service/store/blob_store.h"
 
+#include <algorithm>
 #include <atomic>
 #include <mutex>
 #include <thread>
@@ -52,7 +53,10 @@ absl::Status ReadChecked(BlobStore& store, const std::string& sha256, const Chun
 
 absl::Status ForEachBlob(const BlobStore& store, size_t count,
                          const std::function<absl::Status(size_t)>& step) {
-  constexpr size_t kAtOnce = 16;
+  // Calls that run together share the threads out, since the store has only so many connections.
+  static std::atomic<size_t> calls = 0;
+  const size_t threads = store.is_remote() ? std::clamp<size_t>(128 / (calls + 1), 4, 64) : 1;
+  ++calls;
   std::atomic<size_t> next = 0;
   std::mutex mutex;
   absl::Status failure;
@@ -66,9 +70,10 @@ absl::Status ForEachBlob(const BlobStore& store, size_t count,
     }
   };
   std::vector<std::jthread> helpers;
-  while (store.is_remote() && helpers.size() + 1 < std::min(count, kAtOnce)) helpers.emplace_back(work);
+  while (helpers.size() + 1 < std::min(count, threads)) helpers.emplace_back(work);
   work();
   helpers.clear();
+  --calls;
   return failure;
 }
 

@@ -25,7 +25,8 @@ class BlobStore : NonCopyable {
  public:
   virtual ~BlobStore() = default;
 
-  // One of the wrong size is missing too.
+  // One of the wrong size is missing too. Of a long list, a remote store asks about only a sample, and takes
+  // the rest to be there if those all are, and otherwise to be missing.
   virtual absl::StatusOr<std::vector<v1::Blob>> FindMissing(std::span<const v1::Blob> blobs) = 0;
   // NotFound if absent. DataLoss, after the last chunk, if the content was damaged; the blob is then removed.
   virtual absl::Status Read(const std::string& sha256, const ChunkSink& sink) = 0;
@@ -36,6 +37,10 @@ class BlobStore : NonCopyable {
   virtual absl::Status Write(std::span<const IncomingBlob> blobs) = 0;
   // Succeeds if it is absent.
   virtual absl::Status Remove(const std::string& sha256) = 0;
+
+  // A few small files beside the blobs, which are about the store itself. NotFound if absent.
+  virtual absl::StatusOr<std::string> ReadNote(const std::string& name) = 0;
+  virtual absl::Status WriteNote(const std::string& name, std::string_view text) = 0;
 
   // If so, each call takes long enough that many are best made at once, and none within a transaction.
   virtual bool is_remote() const { return false; }

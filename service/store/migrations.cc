@@ -98,7 +98,19 @@ constexpr std::string_view kFirstSchema = R"sql(
   CREATE UNIQUE INDEX live_tokens ON tokens (name) WHERE revoked_ms IS NULL;
 )sql";
 
-constexpr std::array kMigrations = {kFirstSchema};
+constexpr std::string_view kSecondSchema = R"sql(
+  CREATE TABLE settings (
+    name TEXT PRIMARY KEY,
+    value TEXT NOT NULL);
+
+  ALTER TABLE leases ADD COLUMN holder TEXT;
+  ALTER TABLE leases ADD COLUMN waiting_for TEXT;
+
+  -- Null while the content is stored. Otherwise it may be absent, and until this time it is being deleted.
+  ALTER TABLE blobs ADD COLUMN absent_ms BIGINT;
+)sql";
+
+constexpr std::array kMigrations = {kFirstSchema, kSecondSchema};
 
 }  // namespace
 

@@ -1,8 +1,11 @@
 #include "service/store/postgres_store.h"
 
+#include <libpq-fe.h>
+
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
+#include <map>
 #include <mutex>
 #include <thread>
 
@@ -105,6 +108,21 @@ class PostgresStore : public Store {
 };
 
 }  // namespace
+
+std::string DescribePostgres(const std::string& url) {
+  std::map<std::string, std::string> parts;
+  // A bare @ in a password would put the rest of it in the host's name.
+  PQconninfoOption* given = url.find('@') == url.rfind('@') ? PQconninfoParse(url.c_str(), nullptr) : nullptr;
+  for (PQconninfoOption* options : {PQconndefaults(), given}) {
+    for (const PQconninfoOption* option = options; option != nullptr && option->keyword != nullptr;
+         ++option) {
+      if (option->val != nullptr) parts[option->keyword] = option->val;
+    }
+    PQconninfoFree(options);
+  }
+  return "the PostgreSQL database " + parts[parts.contains("dbname") ? "dbname" : "user"] + " on " +
+         (parts.contains("host") ? parts["host"] : "this machine");
+}
 
 absl::StatusOr<std::unique_ptr<Store>> OpenPostgresStore(const std::string& url, Clock clock) {
   KILN_ASSIGN_OR_RETURN(const std::unique_ptr<Postgres> database, Postgres::Open(url));

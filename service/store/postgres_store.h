@@ -11,4 +11,7 @@ namespace kiln {
 // the server's.
 absl::StatusOr<std::unique_ptr<Store>> OpenPostgresStore(const std::string& url, Clock clock = {});
 
+// Such as "the PostgreSQL database kiln on db.example". It holds no password.
+std::string DescribePostgres(const std::string& url);
+
 }  // namespace kiln

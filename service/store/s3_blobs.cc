@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <chrono>
+
 #include "base/digest.h"
 
 namespace kiln {
@@ -11,12 +14,85 @@ std::string KeyOf(const std::string& sha256) {
   return fmt::format("blobs/{}/{}", sha256.substr(0, 2), sha256);
 }
 
+// At 100 ms a request, asking about a whole job's 100,000 files would outlast the call.
+constexpr size_t kLargestSample = 1024;
+constexpr uint64_t kSmallestPiece = uint64_t{1} << 20;
+constexpr uint64_t kLargestPiece = uint64_t{16} << 20;
+
 class S3Blobs : public BlobStore {
  public:
   S3Blobs(S3Options options, std::unique_ptr<BlobFolder> spool)
       : client_(std::move(options)), spool_(std::move(spool)) {}
 
   absl::StatusOr<std::vector<v1::Blob>> FindMissing(std::span<const v1::Blob> blobs) override {
+    if (blobs.size() <= kLargestSample) return AskAbout(blobs);
+    std::vector<v1::Blob> sample;
+    sample.reserve(kLargestSample);
+    for (size_t i = 0; i < kLargestSample; ++i) sample.push_back(blobs[i * blobs.size() / kLargestSample]);
+    KILN_ASSIGN_OR_RETURN(const std::vector<v1::Blob> missing, AskAbout(sample));
+    return missing.empty() ? missing : std::vector(blobs.begin(), blobs.end());
+  }
+
+  absl::Status Read(const std::string& sha256, const ChunkSink& sink) override {
+    const auto content = [&](const ChunkSink& checked) { return ReadPart(sha256, 0, UINT64_MAX, checked); };
+    return ReadChecked(*this, sha256, content, sink);
+  }
+
+  // In pieces, so that a slow reader keeps no connection. They grow while the reader is the quicker side.
+  absl::Status ReadPart(const std::string& sha256, uint64_t offset, uint64_t bytes,
+                        const ChunkSink& sink) override {
+    using std::chrono::steady_clock;
+    for (uint64_t piece = kSmallestPiece; bytes > 0;) {
+      const uint64_t asked = std::min(piece, bytes);
+      const auto start = steady_clock::now();
+      KILN_ASSIGN_OR_RETURN(
+          const S3Response answer,
+          client_.Send({.key = KeyOf(sha256), .range = fmt::format("{}-{}", offset, offset + asked - 1)}));
+      const auto fetched = steady_clock::now();
+      // A server may ignore the range, and send it all.
+      const std::string_view body =
+          std::string_view(answer.body)
+              .substr(answer.is_partial ? 0 : std::min(offset, answer.body.size()), bytes);
+      for (size_t at = 0; at < body.size(); at += kSmallestPiece)
+        KILN_RETURN_IF_ERROR(sink(body.substr(at, kSmallestPiece)));
+      if (!answer.is_partial || body.size() < asked) break;
+      offset += asked;
+      bytes -= asked;
+      piece = steady_clock::now() - fetched < fetched - start ? std::min(2 * piece, kLargestPiece)
+                                                              : kSmallestPiece;
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status Write(std::span<const IncomingBlob> blobs) override {
+    return ForEachBlob(*this, blobs.size(), [&](size_t i) -> absl::Status {
+      KILN_ASSIGN_OR_RETURN(PendingFile file, ReceiveBlob(blobs[i], spool_->scratch()));
+      KILN_RETURN_IF_ERROR(file.Close());
+      const std::string key = KeyOf(blobs[i].blob.sha256());
+      if (blobs[i].blob.size_bytes() > client_.options().part_bytes) return WriteInParts(key, file.path());
+      KILN_ASSIGN_OR_RETURN(const std::string body, ReadFile(file.path()));
+      return client_.Send({"PUT", key, "", body}).status();
+    });
+  }
+
+  absl::Status Remove(const std::string& sha256) override {
+    const absl::Status status = client_.Send({"DELETE", KeyOf(sha256)}).status();
+    return absl::IsNotFound(status) ? absl::OkStatus() : status;
+  }
+
+  absl::StatusOr<std::string> ReadNote(const std::string& name) override {
+    KILN_ASSIGN_OR_RETURN(S3Response note, client_.Send({.key = name}));
+    return std::move(note.body);
+  }
+
+  absl::Status WriteNote(const std::string& name, std::string_view text) override {
+    return client_.Send({"PUT", name, "", text}).status();
+  }
+
+  bool is_remote() const override { return true; }
+
+ private:
+  absl::StatusOr<std::vector<v1::Blob>> AskAbout(std::span<const v1::Blob> blobs) {
     std::vector<int64_t> sizes(blobs.size(), -1);
     KILN_RETURN_IF_ERROR(ForEachBlob(*this, blobs.size(), [&](size_t i) {
       const absl::StatusOr<S3Response> head = client_.Send({"HEAD", KeyOf(blobs[i].sha256())});
@@ -30,39 +106,6 @@ class S3Blobs : public BlobStore {
     return missing;
   }
 
-  absl::Status Read(const std::string& sha256, const ChunkSink& sink) override {
-    const auto content = [&](const ChunkSink& checked) {
-      return client_.Send({.key = KeyOf(sha256), .sink = checked}).status();
-    };
-    return ReadChecked(*this, sha256, content, sink);
-  }
-
-  absl::Status ReadPart(const std::string& sha256, uint64_t offset, uint64_t bytes,
-                        const ChunkSink& sink) override {
-    if (bytes == 0) return absl::OkStatus();
-    return client_
-        .Send({.key = KeyOf(sha256), .sink = sink, .range = fmt::format("{}-{}", offset, offset + bytes - 1)})
-        .status();
-  }
-
-  absl::Status Write(std::span<const IncomingBlob> blobs) override {
-    return ForEachBlob(*this, blobs.size(), [&](size_t i) -> absl::Status {
-      KILN_ASSIGN_OR_RETURN(const PendingFile file, ReceiveBlob(blobs[i], spool_->scratch()));
-      const std::string key = KeyOf(blobs[i].blob.sha256());
-      if (blobs[i].blob.size_bytes() > client_.options().part_bytes) return WriteInParts(key, file.path());
-      KILN_ASSIGN_OR_RETURN(const std::string body, ReadFile(file.path()));
-      return client_.Send({"PUT", key, "", body}).status();
-    });
-  }
-
-  absl::Status Remove(const std::string& sha256) override {
-    const absl::Status status = client_.Send({"DELETE", KeyOf(sha256)}).status();
-    return absl::IsNotFound(status) ? absl::OkStatus() : status;
-  }
-
-  bool is_remote() const override { return true; }
-
- private:
   absl::Status WriteInParts(const std::string& key, const Path& file) {
     KILN_ASSIGN_OR_RETURN(const S3Response begun, client_.Send({"POST", key, "uploads="}));
     const std::string upload = "uploadId=" + S3Client::Encode(XmlText(begun.body, "UploadId"));

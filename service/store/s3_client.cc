@@ -7,6 +7,7 @@
 #include <cstring>
 #include <thread>
 
+#include "base/backoff.h"
 #include "base/digest.h"
 #include "base/text.h"
 
@@ -16,7 +17,7 @@ namespace {
 using Long = long;  // NOLINT(google-runtime-int): libcurl's options are of this type.
 using Headers = std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)>;
 
-constexpr int kAttempts = 3;
+constexpr int kAttempts = 5;
 constexpr std::string_view kUnreserved = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_.~";
 
 // The first that is set.
@@ -33,26 +34,10 @@ Long StatusOf(CURL* handle) {
   return status;
 }
 
-// Where an answer's body goes.
-struct Receiver {
-  static size_t Take(char* data, size_t /*one*/, size_t size, void* self) {
-    auto& receiver = *static_cast<Receiver*>(self);
-    if (receiver.sink && StatusOf(receiver.handle) == receiver.success) {
-      receiver.has_streamed = true;
-      receiver.status = receiver.sink({data, size});
-    } else {
-      receiver.body.append(data, size);
-    }
-    return receiver.status.ok() ? size : 0;
-  }
-
-  CURL* handle;
-  const ChunkSink& sink;
-  Long success;
-  std::string body;
-  bool has_streamed = false;
-  absl::Status status;
-};
+size_t AppendTo(char* data, size_t /*one*/, size_t size, void* body) {
+  static_cast<std::string*>(body)->append(data, size);
+  return size;
+}
 
 Headers HeadersOf(const S3Options& options, const S3Request& request) {
   // AWS requires the hash, and libcurl does not add it.
@@ -156,18 +141,20 @@ absl::StatusOr<S3Response> S3Client::SendOnce(CURL* handle, const S3Request& req
                                               bool& may_repeat) const {
   Configure(handle, options_, request);
   const Headers headers = HeadersOf(options_, request);
-  Receiver receiver{handle, request.sink, request.range.empty() ? 200 : 206};
+  S3Response response;
   if (!request.range.empty()) curl_easy_setopt(handle, CURLOPT_RANGE, request.range.c_str());
   curl_easy_setopt(handle, CURLOPT_URL, UrlOf(request).c_str());
   curl_easy_setopt(handle, CURLOPT_HTTPHEADER, headers.get());
-  curl_easy_setopt(handle, CURLOPT_WRITEFUNCTION, &Receiver::Take);
-  curl_easy_setopt(handle, CURLOPT_WRITEDATA, &receiver);
+  curl_easy_setopt(handle, CURLOPT_WRITEFUNCTION, &AppendTo);
+  curl_easy_setopt(handle, CURLOPT_WRITEDATA, &response.body);
   const CURLcode outcome = curl_easy_perform(handle);
   const Long status = StatusOf(handle);
-  // The end of an upload in parts can fail after its 200.
-  const std::string code = XmlText(receiver.body, "Code");
-  may_repeat = !receiver.has_streamed && (outcome != CURLE_OK || status >= 500 || status == 429);
-  KILN_RETURN_IF_ERROR(receiver.status);
+  // The end of an upload in parts can fail after its 200, but an object may hold any text.
+  const bool is_content = status / 100 == 2 && std::string_view(request.method) == "GET";
+  const std::string code = is_content ? "" : XmlText(response.body, "Code");
+  may_repeat = outcome != CURLE_OK || status >= 500 || status == 429 || code == "RequestTimeout" ||
+               code == "InternalError";
+  if (outcome == CURLE_OK && status == 416) return S3Response{.is_partial = true};
   if (outcome == CURLE_OK && status == 404 && (code.empty() || code == "NoSuchKey"))
     return absl::NotFoundError(request.key);
   if (outcome != CURLE_OK || status / 100 != 2 || !code.empty()) {
@@ -176,28 +163,46 @@ absl::StatusOr<S3Response> S3Client::SendOnce(CURL* handle, const S3Request& req
         outcome != CURLE_OK ? curl_easy_strerror(outcome)
                             : fmt::format("{} gave {} {}", request.method, status, Printable(code, 100))));
   }
-  S3Response response{std::move(receiver.body)};
+  response.is_partial = status == 206;
   curl_easy_getinfo(handle, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &response.content_bytes);
   if (curl_header* etag = nullptr; curl_easy_header(handle, "ETag", 0, CURLH_HEADER, -1, &etag) == CURLHE_OK)
     response.etag = etag->value;
   return response;
 }
 
-absl::StatusOr<S3Response> S3Client::Send(const S3Request& request) {
+CURL* S3Client::Borrow() {
   std::unique_lock lock(mutex_);
-  if (idle_handles_.empty()) idle_handles_.push_back(curl_easy_init());
+  if (idle_handles_.empty() && handles_ < kMostConnections) {
+    ++handles_;
+    return curl_easy_init();
+  }
+  if (idle_handles_.empty()) {
+    std::future<CURL*> turn = waiting_.emplace_back().get_future();
+    lock.unlock();
+    return turn.get();
+  }
   CURL* handle = idle_handles_.back();
   idle_handles_.pop_back();
-  lock.unlock();
-  bool may_repeat = true;
-  absl::StatusOr<S3Response> response;
-  for (int attempt = 0; attempt < kAttempts && may_repeat; ++attempt) {
-    std::this_thread::sleep_for(attempt * std::chrono::milliseconds(100));
-    response = SendOnce(handle, request, may_repeat);
+  return handle;
+}
+
+void S3Client::GiveBack(CURL* handle) {
+  const std::lock_guard lock(mutex_);
+  if (waiting_.empty()) return idle_handles_.push_back(handle);
+  waiting_.front().set_value(handle);
+  waiting_.pop_front();
+}
+
+absl::StatusOr<S3Response> S3Client::Send(const S3Request& request) {
+  Backoff backoff(std::chrono::milliseconds(100), std::chrono::seconds(2));
+  for (int attempt = 1;; ++attempt) {
+    bool may_repeat = false;
+    CURL* handle = Borrow();
+    absl::StatusOr<S3Response> response = SendOnce(handle, request, may_repeat);
+    GiveBack(handle);
+    if (!may_repeat || attempt == kAttempts) return response;
+    std::this_thread::sleep_for(backoff.Next());
   }
-  lock.lock();
-  idle_handles_.push_back(handle);
-  return response;
 }
 
 }  // namespace kiln

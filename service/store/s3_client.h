@@ -1,6 +1,8 @@
 // Signed requests to one bucket of S3, or of a server that speaks it.
 #pragma once
 
+#include <deque>
+#include <future>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -36,8 +38,6 @@ struct S3Request {
   // Sorted and encoded, with an = after every name. libcurl signs it as it stands.
   std::string query;
   std::string_view body;
-  // If set, it takes a successful answer's body.
-  ChunkSink sink;
   // If not empty, the first and last bytes that are wanted, as in "0-99".
   std::string range;
 };
@@ -46,11 +46,15 @@ struct S3Response {
   std::string body;
   std::string etag;
   int64_t content_bytes = -1;
+  // Whether the body is only the range that was asked for. One that starts past the end is empty.
+  bool is_partial = false;
 };
 
-// Safe to call from any thread.
+// Safe to call from any thread. Requests take turns at a bounded number of connections.
 class S3Client : NonCopyable {
  public:
+  static constexpr size_t kMostConnections = 64;
+
   explicit S3Client(S3Options options);
   ~S3Client();
 
@@ -62,6 +66,8 @@ class S3Client : NonCopyable {
   static std::string Encode(std::string_view text);
 
  private:
+  void* Borrow();
+  void GiveBack(void* handle);
   std::string UrlOf(const S3Request& request) const;
   absl::StatusOr<S3Response> SendOnce(void* handle, const S3Request& request, bool& may_repeat) const;
 
@@ -69,6 +75,9 @@ class S3Client : NonCopyable {
   std::mutex mutex_;
   // libcurl's, each with its open connection.
   std::vector<void*> idle_handles_;
+  size_t handles_ = 0;
+  // In order of arrival.
+  std::deque<std::promise<void*>> waiting_;
 };
 
 // The text of the first such element, or "".

@@ -50,6 +50,20 @@ class SqlTransaction : public Transaction {
   int64_t NowMs() override { return now_ms_; }
   void Announce() override { has_news_ = true; }
 
+  void Probe() override {
+    for (const char* table :
+         {"jobs", "tasks", "leases", "logs", "workers", "results", "blobs", "holds", "tokens"})
+      Run(std::string("SELECT * FROM ") + table + " LIMIT 1", {});
+    Run("DELETE FROM settings WHERE name = ''", {});
+  }
+
+  std::string Setting(const std::string& name, const std::string& initial) override {
+    std::string value;
+    Run("INSERT INTO settings (name, value) VALUES (?, ?) ON CONFLICT DO NOTHING", {name, initial});
+    Run("SELECT value FROM settings WHERE name = ?", {name}, [&](const Row& row) { value = row.String(0); });
+    return value;
+  }
+
   void InsertJob(JobRecord& job) override {
     job.set_sequence(
         Number("INSERT INTO jobs (id, idempotency_key, owner, kind, lower_title, state, record) "
@@ -186,17 +200,17 @@ class SqlTransaction : public Transaction {
   bool AddLease(const LeaseRecord& lease) override {
     return Yields(
         "INSERT INTO leases (job_id, task, attempt, task_name, worker_id, worker_name, key, progress, "
-        "expires_ms) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?, 0, ?) ON CONFLICT (key) DO NOTHING RETURNING 1",
+        "expires_ms, holder) VALUES (?, ?, ?, ?, ?, ?, ?, 0, ?, ?) ON CONFLICT (key) DO NOTHING RETURNING 1",
         {lease.job_id, lease.task, lease.attempt, lease.task_name, lease.worker_id, lease.worker_name,
-         NullIfEmpty(lease.key), lease.expires_ms});
+         NullIfEmpty(lease.key), lease.expires_ms, lease.holder});
   }
 
-  bool RenewLease(const v1::Lease& lease, double progress, int64_t expires_ms) override {
+  bool RenewLease(const v1::Lease& lease, double progress, const std::string& waiting_for,
+                  int64_t expires_ms) override {
     return Yields(
-        "UPDATE leases SET progress = ?, expires_ms = ? WHERE job_id = ? AND task = ? AND attempt = ? "
-        "RETURNING 1",
-        {progress, expires_ms, lease.job_id(), lease.task(), lease.attempt()});
+        "UPDATE leases SET progress = ?, waiting_for = ?, expires_ms = ? "
+        "WHERE job_id = ? AND task = ? AND attempt = ? RETURNING 1",
+        {progress, waiting_for, expires_ms, lease.job_id(), lease.task(), lease.attempt()});
   }
 
   void SetPreview(const v1::Lease& lease, const std::string& jpeg) override {
@@ -323,28 +337,35 @@ class SqlTransaction : public Transaction {
   }
 
   void AddBlob(const v1::Blob& blob) override {
-    Run("INSERT INTO blobs (sha256, size, used_ms) VALUES (?, ?, ?) ON CONFLICT (sha256) DO NOTHING",
+    Run("INSERT INTO blobs (sha256, size, used_ms) VALUES (?, ?, ?) "
+        "ON CONFLICT (sha256) DO UPDATE SET absent_ms = NULL",
         {blob.sha256(), static_cast<int64_t>(blob.size_bytes()), now_ms_});
   }
 
-  Digests UseBlobs(const Digests& digests, int64_t stale_ms) override {
-    Digests fresh;
+  std::map<std::string, BlobState> UseBlobs(const Digests& digests, int64_t stale_ms) override {
+    std::map<std::string, BlobState> states;
     Digests stale;
-    Run("SELECT sha256, used_ms FROM blobs WHERE sha256 IN {list}", {ListOf(digests)},
-        [&](const Row& row) { (row.Integer(1) < stale_ms ? stale : fresh).insert(row.String(0)); });
-    if (stale.empty()) return fresh;
-    Run("UPDATE blobs SET used_ms = ? WHERE sha256 IN {list} RETURNING sha256", {now_ms_, ListOf(stale)},
-        [&](const Row& row) { fresh.insert(row.String(0)); });
-    return fresh;
+    const auto note = [&](const Row& row) {
+      const int64_t absent_ms = row.Integer(1);
+      states[row.String(0)] = absent_ms == 0        ? BlobState::kStored
+                              : absent_ms > now_ms_ ? BlobState::kBeingDeleted
+                                                    : BlobState::kAbsent;
+    };
+    Run("SELECT sha256, absent_ms, used_ms FROM blobs WHERE sha256 IN {list}", {ListOf(digests)},
+        [&](const Row& row) { row.Integer(2) < stale_ms ? void(stale.insert(row.String(0))) : note(row); });
+    if (stale.empty()) return states;
+    Run("UPDATE blobs SET used_ms = ? WHERE sha256 IN {list} RETURNING sha256, absent_ms",
+        {now_ms_, ListOf(stale)}, note);
+    return states;
   }
 
   std::map<std::string, uint64_t> HoldBlobs(const JobRecord& job, const Digests& digests) override {
     std::map<std::string, uint64_t> sizes;
     if (digests.empty()) return sizes;
-    Run("SELECT sha256, size FROM blobs WHERE sha256 IN {list} {keep}", {ListOf(digests)},
-        [&](const Row& row) { sizes[row.String(0)] = row.Integer(1); });
+    Run("SELECT sha256, size FROM blobs WHERE sha256 IN {list} AND absent_ms IS NULL {keep}",
+        {ListOf(digests)}, [&](const Row& row) { sizes[row.String(0)] = row.Integer(1); });
     Run("INSERT INTO holds (job_sequence, sha256) SELECT CAST(? AS BIGINT), sha256 FROM blobs WHERE sha256 "
-        "IN {list} ON CONFLICT DO NOTHING",
+        "IN {list} AND absent_ms IS NULL ON CONFLICT DO NOTHING",
         {job.sequence(), ListOf(digests)});
     return sizes;
   }
@@ -366,15 +387,29 @@ class SqlTransaction : public Transaction {
     return blobs;
   }
 
-  // Should a hold slip in between, its foreign key makes this fail.
-  std::optional<std::string> TakeGarbage(int64_t unused_since_ms, const std::string& after_digest) override {
-    std::optional<std::string> digest;
-    Run("DELETE FROM blobs WHERE sha256 = (SELECT sha256 FROM blobs WHERE sha256 > ? AND used_ms < ? AND NOT "
-        "EXISTS "
-        "(SELECT 1 FROM holds WHERE holds.sha256 = blobs.sha256) ORDER BY sha256 LIMIT 1 {take}) RETURNING "
-        "sha256",
-        {after_digest, unused_since_ms}, [&](const Row& row) { digest = row.String(0); });
-    return status_.ok() ? digest : std::nullopt;
+  Digests TakeGarbage(int64_t unused_since_ms, const std::string& after_digest, int limit,
+                      int64_t until_ms) override {
+    const std::string unheld = " AND NOT EXISTS (SELECT 1 FROM holds WHERE holds.sha256 = blobs.sha256) ";
+    Digests locked;
+    Run("SELECT sha256 FROM blobs WHERE sha256 > ? AND used_ms < ? AND COALESCE(absent_ms, 0) <= ?" + unheld +
+            "ORDER BY sha256 LIMIT ? {take}",
+        {after_digest, unused_since_ms, now_ms_, limit},
+        [&](const Row& row) { locked.insert(row.String(0)); });
+    // Asked again now that they are locked, as a hold may have slipped in.
+    Digests taken;
+    Run("UPDATE blobs SET absent_ms = ? WHERE sha256 IN {list}" + unheld + "RETURNING sha256",
+        {until_ms, ListOf(locked)}, [&](const Row& row) { taken.insert(row.String(0)); });
+    return taken;
+  }
+
+  void MarkBlobsAbsent(const Digests& digests) override {
+    Run("UPDATE blobs SET absent_ms = 1 WHERE sha256 IN {list}", {ListOf(digests)});
+  }
+
+  void ForgetBlobs(const Digests& digests) override {
+    Run("DELETE FROM blobs WHERE sha256 IN {list} AND absent_ms IS NOT NULL "
+        "AND NOT EXISTS (SELECT 1 FROM holds WHERE holds.sha256 = blobs.sha256)",
+        {ListOf(digests)});
   }
 
   bool AddToken(const std::string& secret_sha256, const v1::Token& token) override {
@@ -433,13 +468,13 @@ class SqlTransaction : public Transaction {
 
   std::vector<LeaseRecord> Leases(const std::string& filter, Values values) {
     std::vector<LeaseRecord> leases;
-    Run("SELECT job_id, task, attempt, task_name, worker_id, worker_name, key, progress, expires_ms FROM "
-        "leases " +
+    Run("SELECT job_id, task, attempt, task_name, worker_id, worker_name, key, progress, expires_ms, "
+        "holder, waiting_for FROM leases " +
             filter,
         values, [&](const Row& row) {
           leases.push_back({row.String(0), static_cast<int>(row.Integer(1)), static_cast<int>(row.Integer(2)),
                             row.String(3), row.String(4), row.String(5), row.String(6), row.Real(7),
-                            row.Integer(8)});
+                            row.Integer(8), row.String(9), row.String(10)});
         });
     return leases;
   }

@@ -79,6 +79,7 @@ absl::Status Sqlite::Failure() const {
   if (code == SQLITE_FULL || system == ENOSPC || system == EDQUOT || system == EFBIG) {
     return absl::ResourceExhaustedError(message);
   }
+  if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB) return absl::DataLossError(message);
   return code == SQLITE_BUSY || code == SQLITE_IOERR ? absl::UnavailableError(message)
                                                      : absl::InternalError(message);
 }

@@ -18,13 +18,23 @@ class SqliteStore : public Store {
 
   absl::Status Transact(const std::function<absl::Status(Transaction&)>& work) override {
     const std::lock_guard lock(mutex_);
-    return RunTransaction(*database_, clock_(), /*announcement=*/"", work);
+    absl::Status status = RunTransaction(*database_, clock_(), /*announcement=*/"", work);
+    if (absl::IsDataLoss(status)) damage_ = status;
+    return status;
+  }
+
+  // A probe reads only a few pages, so damage that any transaction has met counts too.
+  absl::Status Check() override {
+    KILN_RETURN_IF_ERROR(Store::Check());
+    const std::lock_guard lock(mutex_);
+    return damage_;
   }
 
  private:
   std::mutex mutex_;
   std::unique_ptr<Sqlite> database_;
   Clock clock_;
+  absl::Status damage_;
 };
 
 }  // namespace

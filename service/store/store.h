@@ -6,6 +6,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "base/non_copyable.h"
@@ -24,8 +25,13 @@ using internal::TaskRecord;
 using Clock = std::function<int64_t()>;
 using Digests = std::set<std::string>;
 
+// A job, one of its tasks, and an attempt at that.
+using LeaseId = std::tuple<std::string, int, int>;
+
 // A running task. Apart from its record, since it changes twice a second.
 struct LeaseRecord {
+  LeaseId id() const { return {job_id, task, attempt}; }
+
   std::string job_id;
   int task = 0;
   int attempt = 0;
@@ -36,6 +42,10 @@ struct LeaseRecord {
   std::string key;
   double progress = 0;
   int64_t expires_ms = 0;
+  // The name of the token that claimed it, if there was one.
+  std::string holder;
+  // What keeps its worker from going on, if anything.
+  std::string waiting_for;
 };
 
 // A lane that has ready tasks.
@@ -58,6 +68,8 @@ struct WorkerRecord {
   // Its leases.
   int running = 0;
 };
+
+enum class BlobState { kStored, kAbsent, kBeingDeleted };
 
 struct CachedResult {
   v1::TaskResult result;
@@ -87,6 +99,11 @@ class Transaction : NonCopyable {
   virtual int64_t NowMs() = 0;
   // Wakes the store's listeners, if this commits.
   virtual void Announce() = 0;
+
+  // Touches each table, so that the transaction fails if one cannot be read, or nothing can be written.
+  virtual void Probe() = 0;
+  // A value that all of the store's users share. The first to ask for it sets it to `initial`.
+  virtual std::string Setting(const std::string& name, const std::string& initial) = 0;
 
   // Sets the record's sequence. The job is locked.
   virtual void InsertJob(JobRecord& job) = 0;
@@ -121,7 +138,8 @@ class Transaction : NonCopyable {
   // False if another lease has its key.
   virtual bool AddLease(const LeaseRecord& lease) = 0;
   // False if that attempt has no lease.
-  virtual bool RenewLease(const v1::Lease& lease, double progress, int64_t expires_ms) = 0;
+  virtual bool RenewLease(const v1::Lease& lease, double progress, const std::string& waiting_for,
+                          int64_t expires_ms) = 0;
   virtual void SetPreview(const v1::Lease& lease, const std::string& jpeg) = 0;
   // That of the job's first running task that has one, or "".
   virtual std::string FindPreview(const std::string& job_id) = 0;
@@ -150,15 +168,18 @@ class Transaction : NonCopyable {
 
   // The ledger of blobs. One is garbage when no job holds it and it has not been used lately.
   virtual void AddBlob(const v1::Blob& blob) = 0;
-  // Returns those that are in the ledger. One last used before `stale_ms` is marked as used now.
-  virtual Digests UseBlobs(const Digests& digests, int64_t stale_ms) = 0;
-  // Returns the sizes of those that are in the ledger, and so are held.
+  // Those that are in the ledger. One last used before `stale_ms` is marked as used now.
+  virtual std::map<std::string, BlobState> UseBlobs(const Digests& digests, int64_t stale_ms) = 0;
+  // Returns the sizes of those that are stored, and so are held.
   virtual std::map<std::string, uint64_t> HoldBlobs(const JobRecord& job, const Digests& digests) = 0;
   virtual int64_t HeldBytes() = 0;
   virtual std::vector<v1::Blob> ListHeldBlobs(int limit) = 0;
-  // Deletes one from the ledger. Whoever wants it meanwhile waits for this transaction.
-  virtual std::optional<std::string> TakeGarbage(int64_t unused_since_ms,
-                                                 const std::string& after_digest) = 0;
+  // Marks some garbage, the first by digest, as being deleted until `until_ms`.
+  virtual Digests TakeGarbage(int64_t unused_since_ms, const std::string& after_digest, int limit,
+                              int64_t until_ms) = 0;
+  virtual void MarkBlobsAbsent(const Digests& digests) = 0;
+  // Deletes from the ledger those that are not stored, and that no job holds.
+  virtual void ForgetBlobs(const Digests& digests) = 0;
 
   // False if a live one has its name.
   virtual bool AddToken(const std::string& secret_sha256, const v1::Token& token) = 0;
@@ -176,6 +197,14 @@ class Store : NonCopyable {
   // When this returns OK, the writes of `work` are durable. If not there are none, unless the answer to the
   // commit was lost. A full disk is ResourceExhausted, and what may pass is Unavailable.
   virtual absl::Status Transact(const std::function<absl::Status(Transaction&)>& work) = 0;
+
+  // Fails if the store cannot do its work.
+  virtual absl::Status Check() {
+    return Transact([](Transaction& transaction) {
+      transaction.Probe();
+      return absl::OkStatus();
+    });
+  }
 
   // Calls `on_news`, on another thread, after an announcement by any process. It is a hint, and may miss
   // some. With no function, it stops.

@@ -31,20 +31,31 @@ std::string NewSecret() {
   return secret;
 }
 
-absl::StatusOr<v1::CreateTokenResponse> CreateToken(Store& store, const v1::CreateTokenRequest& request) {
+absl::Status ValidateNewToken(const v1::CreateTokenRequest& request) {
   KILN_RETURN_IF_ERROR(
       Require(IsWord(request.name(), "-_.@"), "a token's name must be 1 to 64 letters, digits and -_.@"));
-  KILN_RETURN_IF_ERROR(Require(request.role() != v1::ROLE_UNSPECIFIED && v1::Role_IsValid(request.role()),
-                               "a token's role must be client, worker or admin"));
+  KILN_RETURN_IF_ERROR(Require(request.secret_sha256().empty() || IsDigest(request.secret_sha256()),
+                               "a secret's digest must be 64 lower-case hex digits"));
+  return Require(request.role() != v1::ROLE_UNSPECIFIED && v1::Role_IsValid(request.role()),
+                 "a token's role must be client, worker or admin");
+}
+
+absl::Status TokenNameIsTaken(const std::string& name) {
+  return absl::AlreadyExistsError(
+      fmt::format("there is already a token \"{}\"; revoke it, or choose another name", name));
+}
+
+absl::StatusOr<v1::CreateTokenResponse> CreateToken(Store& store, const v1::CreateTokenRequest& request) {
+  KILN_RETURN_IF_ERROR(ValidateNewToken(request));
   v1::Token token;
   token.set_name(request.name());
   token.set_role(request.role());
   v1::CreateTokenResponse response;
-  response.set_secret(NewSecret());
+  if (request.secret_sha256().empty()) response.set_secret(NewSecret());
+  const std::string digest =
+      response.secret().empty() ? request.secret_sha256() : DigestOf(response.secret());
   KILN_RETURN_IF_ERROR(Change(store, [&](Transaction& transaction) {
-    if (transaction.AddToken(DigestOf(response.secret()), token)) return absl::OkStatus();
-    return absl::AlreadyExistsError(
-        fmt::format("there is already a token \"{}\"; revoke it, or choose another name", token.name()));
+    return transaction.AddToken(digest, token) ? absl::OkStatus() : TokenNameIsTaken(token.name());
   }));
   return response;
 }

@@ -14,6 +14,10 @@ inline constexpr std::chrono::milliseconds kTokensCachedFor{500};
 // Unguessable, so that a plain digest is enough to protect it.
 std::string NewSecret();
 
+// These two are CreateToken's refusals.
+absl::Status ValidateNewToken(const v1::CreateTokenRequest& request);
+absl::Status TokenNameIsTaken(const std::string& name);
+
 absl::StatusOr<v1::CreateTokenResponse> CreateToken(Store& store, const v1::CreateTokenRequest& request);
 absl::StatusOr<v1::ListTokensResponse> ListTokens(Store& store);
 absl::Status RevokeToken(Store& store, const std::string& name);

@@ -125,9 +125,9 @@ void AddReading(httplib::Server& server, const Site& site) {
         return queue.ReadLogs(parsed);
       });
   get("jobs/([^/]+)/ticket",
-      [&queue](const Request& request, const Caller& caller) -> absl::StatusOr<JsonValue> {
-        KILN_ASSIGN_OR_RETURN(const v1::Job job, queue.Get(request.matches[1]));
-        return JsonValue::Object({{"ticket", Gate::TicketFor(caller, job.id())}});
+      [&site](const Request& request, const Caller& caller) -> absl::StatusOr<JsonValue> {
+        KILN_ASSIGN_OR_RETURN(const v1::Job job, site.daemon.queue.Get(request.matches[1]));
+        return JsonValue::Object({{"ticket", site.daemon.gate.TicketFor(caller, job.id())}});
       });
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "service/process/machine.h"
+#include "service/web/http_clients.h"
 #include "service/web/replies.h"
 
 namespace kiln {
@@ -12,22 +13,10 @@ namespace {
 using httplib::Request;
 using httplib::Response;
 
-// A download keeps its thread for as long as it lasts.
-constexpr int kThreads = 48;
+// More than gRPC may take, so that a probe is answered while that port is full.
+constexpr double kHttpDescriptorShare = 0.85;
 // Of a body that is read into memory: a submission of as many files as a job may have.
 constexpr uint64_t kMostBodyBytes = 32 << 20;
-
-// "https://a:1/b" gives "a:1".
-std::string AuthorityOf(std::string_view url) {
-  if (const size_t scheme = url.find("://"); scheme != std::string_view::npos) url.remove_prefix(scheme + 3);
-  return AsciiLower(url.substr(0, url.find('/')));
-}
-
-bool NamesThisMachine(const std::string& authority) {
-  const bool has_port = authority.find(':') != std::string::npos && !authority.ends_with(']');
-  const absl::StatusOr<Address> address = Address::Parse(has_port ? authority : authority + ":80");
-  return address.ok() && (address->IsLoopback() || address->host == "localhost");
-}
 
 // Keeps other sites' pages out. A name that an attacker points at loopback is stopped by its Host, and the
 // rest by their Origin.
@@ -48,9 +37,12 @@ absl::Status CheckSender(const Request& request, bool is_on_loopback, const std:
   return absl::OkStatus();
 }
 
-absl::Status CheckBody(const Request& request) {
-  if (request.path == kUploadRoute && request.method == "POST") return absl::OkStatus();
+// The library reads a body before any route sees it, so the caller must be known first.
+absl::Status CheckBody(const Request& request, Gate& gate) {
   const std::string length = request.get_header_value("Content-Length");
+  if (length == "0" && !request.has_header("Transfer-Encoding")) return absl::OkStatus();
+  KILN_RETURN_IF_ERROR(gate.Admit(request.get_header_value("Authorization"), v1::ROLE_CLIENT).status());
+  if (request.path == kUploadRoute && request.method == "POST") return absl::OkStatus();
   uint64_t bytes = length.empty() ? 0 : UINT64_MAX;
   std::from_chars(length.data(), length.data() + length.size(), bytes);
   return Require(bytes <= kMostBodyBytes && !request.has_header("Transfer-Encoding") &&
@@ -68,71 +60,71 @@ void TakeOver(Request& request) {
 
 }  // namespace
 
-HttpServer::HttpServer(Address address, const std::optional<TlsFiles>& tls, std::string public_url)
-    : address_(std::move(address)),
-      scheme_(tls ? "https://" : "http://"),
+// The library's server, less its sockets and threads.
+class HttpServer::Router : public httplib::Server {
+ public:
+  // It takes a server with no socket for one that is stopping, and would cut every download short.
+  Router() { svr_sock_ = 0; }
+
+  // A connection serves one request, as the unread body of a refused one would be taken for the next.
+  void Answer(HttpConnection& connection) {
+    bool is_closed = false;
+    process_request(connection, /*close_connection=*/true, is_closed, nullptr);
+  }
+};
+
+HttpServer::HttpServer(std::unique_ptr<Listener> listener, std::shared_ptr<ssl_ctx_st> tls,
+                       std::string public_url)
+    : tls_(std::move(tls)),
       public_url_(std::move(public_url)),
-      server_(tls ? std::make_unique<httplib::SSLServer>(tls->certificate.c_str(), tls->key.c_str())
-                  : std::make_unique<httplib::Server>()) {}
+      router_(std::make_unique<Router>()),
+      listener_(std::move(listener)) {}
 
 absl::StatusOr<std::unique_ptr<HttpServer>> HttpServer::Bind(const Address& address,
                                                              const std::optional<TlsFiles>& tls,
                                                              const std::string& public_url) {
-  std::unique_ptr<HttpServer> http(new HttpServer(address, tls, public_url));
-  httplib::Server& server = *http->server_;
-  int listener = -1;
-  // The library's default is SO_REUSEPORT, with which a second daemon would share the port.
-  server.set_socket_options([&listener](int socket) {
-    const int yes = 1;
-    setsockopt(listener = socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof(yes));
-    fcntl(socket, F_SETFD, FD_CLOEXEC);
-  });
-  server.set_tcp_nodelay(true);
-  if (address.port == 0) http->address_.port = server.bind_to_any_port(address.host);
-  const bool is_bound =
-      address.port == 0 ? http->address_.port >= 0 : server.bind_to_port(address.host, address.port);
-  server.set_socket_options(nullptr);
-  if (!is_bound)
+  std::shared_ptr<ssl_ctx_st> context;
+  if (tls) {
+    KILN_ASSIGN_OR_RETURN(context, LoadTlsFiles(*tls));
+  }
+  absl::StatusOr<std::unique_ptr<Listener>> listener = Listener::Bind(address, kHttpDescriptorShare);
+  if (!listener.ok()) {
     return absl::UnavailableError("cannot listen for HTTP on " + address.Text() +
                                   "; choose another port with --http");
-  // The library's backlog is five, which one page of pictures overflows.
-  listen(listener, SOMAXCONN);
-  return http;
+  }
+  return std::unique_ptr<HttpServer>(new HttpServer(*std::move(listener), std::move(context), public_url));
 }
 
 void HttpServer::Serve(const Site& site) {
-  server_->new_task_queue = [] { return new httplib::ThreadPool(kThreads); };
-  // The unread body of a refused request would otherwise be taken for the next request.
-  server_->set_keep_alive_max_count(1);
-  server_->set_keep_alive_timeout(2);
-  server_->set_write_timeout(30);
-  server_->set_default_headers({{"X-Content-Type-Options", "nosniff"}, {"Referrer-Policy", "no-referrer"}});
-  server_->set_pre_routing_handler([this](const Request& request, Response& response) {
+  router_->set_default_headers({{"X-Content-Type-Options", "nosniff"}, {"Referrer-Policy", "no-referrer"}});
+  router_->set_pre_routing_handler([this, &site](const Request& request, Response& response) {
     TakeOver(const_cast<Request&>(request));
     const bool is_probe = request.path == "/livez" || request.path == "/healthz";
     absl::Status status =
-        is_probe ? absl::OkStatus() : CheckSender(request, address_.IsLoopback(), AuthorityOf(public_url_));
-    status.Update(CheckBody(request));
+        is_probe ? absl::OkStatus()
+                 : CheckSender(request, listener_->address().IsLoopback(), AuthorityOf(public_url_));
+    if (status.ok()) status = CheckBody(request, site.daemon.gate);
     if (status.ok()) return httplib::Server::HandlerResponse::Unhandled;
     Refuse(response, status);
     return httplib::Server::HandlerResponse::Handled;
   });
-  AddApiRoutes(*server_, site);
-  AddFileRoutes(*server_, site);
-  AddPageRoutes(*server_, site);
-  thread_ = std::jthread([this] { server_->listen_after_bind(); });
-  // Until it runs, stop() would do nothing.
-  while (!server_->is_running()) std::this_thread::yield();
+  AddApiRoutes(*router_, site);
+  AddFileRoutes(*router_, site);
+  AddPageRoutes(*router_, site);
+  clients_ = std::make_unique<HttpClients>(
+      tls_.get(), [this](HttpConnection& connection) { router_->Answer(connection); });
+  listener_->Start([this](Descriptor socket) { clients_->Add(std::move(socket)); });
 }
 
-HttpServer::~HttpServer() { server_->stop(); }
+HttpServer::~HttpServer() = default;
 
-std::string HttpServer::LocalUrl() const { return scheme_ + address_.Text(); }
+std::string HttpServer::LocalUrl() const { return UrlOf(listener_->address()); }
 
 std::string HttpServer::PublicUrl() const {
   if (!public_url_.empty()) return public_url_;
-  const bool is_on_every_address = address_.FromThisMachine().host != address_.host;
-  return scheme_ + Address{is_on_every_address ? HostName() : address_.host, address_.port}.Text();
+  const Address& address = listener_->address();
+  const bool is_on_every_address = address.FromThisMachine().host != address.host;
+  return UrlOf({is_on_every_address ? HostName() : address.host, address.port});
 }
 
 }  // namespace kiln

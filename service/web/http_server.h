@@ -2,14 +2,15 @@
 
 #include <memory>
 #include <optional>
-#include <thread>
 
 #include "base/non_copyable.h"
-#include "service/process/address.h"
+#include "service/daemon/listener.h"
 #include "service/process/tls.h"
 #include "service/web/site.h"
 
 namespace kiln {
+
+class HttpClients;
 
 // The daemon's HTTP port: the dashboard, the probes and the metrics.
 class HttpServer : NonCopyable {
@@ -29,13 +30,16 @@ class HttpServer : NonCopyable {
   std::string PublicUrl() const;
 
  private:
-  HttpServer(Address address, const std::optional<TlsFiles>& tls, std::string public_url);
+  class Router;
 
-  Address address_;
-  std::string scheme_;
+  HttpServer(std::unique_ptr<Listener> listener, std::shared_ptr<ssl_ctx_st> tls, std::string public_url);
+  std::string UrlOf(const Address& address) const { return (tls_ ? "https://" : "http://") + address.Text(); }
+
+  std::shared_ptr<ssl_ctx_st> tls_;
   std::string public_url_;
-  std::unique_ptr<httplib::Server> server_;
-  std::jthread thread_;
+  std::unique_ptr<Router> router_;
+  std::unique_ptr<HttpClients> clients_;
+  std::unique_ptr<Listener> listener_;
 };
 
 }  // namespace kiln

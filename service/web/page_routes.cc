@@ -24,11 +24,12 @@ void SendFile(const std::string& name, Response& response) {
 }  // namespace
 
 void AddPageRoutes(httplib::Server& server, const Site& site) {
-  server.Get("/livez", [](const Request&, Response& response) { Say(response, 200, "ok"); });
-  server.Get("/healthz", [&site](const Request&, Response& response) {
-    // Anyone may ask, so the reason is only in the log.
-    site.check_health().ok() ? Say(response, 200, "ok") : Say(response, 503, "the database does not answer");
-  });
+  for (const auto& [route, probe] : {std::pair("/livez", &site.liveness), {"/healthz", &site.health}}) {
+    server.Get(route, [check = probe](const Request&, Response& response) {
+      const absl::Status status = (*check)();
+      status.ok() ? Say(response, 200, "ok") : Say(response, 503, MessageOf(status));
+    });
+  }
   server.Get("/metrics", [&site](const Request& request, Response& response) {
     const absl::Status admitted =
         site.daemon.gate.Admit(request.get_header_value("Authorization"), v1::ROLE_UNSPECIFIED).status();

@@ -15,7 +15,9 @@ struct Site {
   const DaemonParts& daemon;
   // For uploads whose digests are not yet known.
   Path scratch;
-  std::function<absl::Status()> check_health;
+  // For /livez and /healthz. Anyone may read their messages.
+  std::function<absl::Status()> liveness;
+  std::function<absl::Status()> health;
   std::function<absl::StatusOr<std::string>()> scrape;
 };
 

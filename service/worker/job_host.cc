@@ -15,14 +15,17 @@
 
 #include "base/build_info.h"
 #include "base/parallel.h"
+#include "base/sandbox.h"
 #include "base/text.h"
 #include "jobs/media/codecs.h"
+#include "jobs/media/picture.h"
 #include "jobs/media/recording/parts.h"
 #include "jobs/spec_checks.h"
 #include "kiln/internal/job_process.pb.h"
 #include "render/gl/device.h"
 #include "render/self_test.h"
 #include "service/process/channel.h"
+#include "service/process/input_broker.h"
 
 namespace kiln {
 namespace {
@@ -112,11 +115,11 @@ class TaskContext : public Context {
 InputTree InputsOf(const internal::RunTask& request) {
   std::map<std::string, InputTree::Entry> entries;
   for (const v1::File& file : request.task().inputs()) {
-    const auto location = request.locations().find(file.blob().sha256());
-    entries[file.path()] = {location == request.locations().end() ? "" : location->second,
-                            file.blob().sha256(), file.blob().size_bytes(), file.unavailable()};
+    entries[file.path()] = {
+        .sha256 = file.blob().sha256(), .size = file.blob().size_bytes(), .unavailable = file.unavailable()};
   }
-  return InputTree(std::move(entries));
+  return InputTree(std::move(entries),
+                   [](const InputTree::Entry& entry) { return RequestInput(entry.sha256); });
 }
 
 void AddOutputs(const OutputTree& outputs, v1::TaskResult& result) {
@@ -126,16 +129,12 @@ void AddOutputs(const OutputTree& outputs, v1::TaskResult& result) {
     file.mutable_blob()->set_sha256(entry.sha256);
     file.mutable_blob()->set_size_bytes(entry.size);
   }
-  for (const auto& [folder, owned] : outputs.owned()) {
+  for (const std::string& path : outputs.removals()) {
+    // From the top of the tree, so that every folder that this empties may go.
+    const size_t slash = path.find('/');
     v1::StaleFiles& stale = *result.add_stale_files();
-    stale.set_folder(folder);
-    stale.mutable_names()->Assign(owned.names.begin(), owned.names.end());
-    if (!owned.sequence) continue;
-    v1::StaleFiles::Sequence& sequence = *stale.mutable_sequence();
-    sequence.set_prefix(owned.sequence->prefix);
-    sequence.set_digits(owned.sequence->digits);
-    sequence.set_suffix(owned.sequence->suffix);
-    sequence.set_first(owned.first_stale);
+    stale.set_folder(path.substr(0, slash == std::string::npos ? 0 : slash));
+    stale.add_names(path.substr(slash + 1));
   }
 }
 
@@ -216,6 +215,8 @@ internal::Machine Describe(const internal::DescribeMachine& request) {
   internal::Machine machine;
   DescribeDevices(machine);
   machine.set_codecs(CodecVersions());
+  machine.mutable_sandbox()->set_landlock(CurrentSandbox().landlock);
+  machine.mutable_sandbox()->set_seccomp(CurrentSandbox().seccomp);
   for (int64_t targets = hwy::SupportedTargets(); targets != 0; targets &= targets - 1) {
     const int64_t target = targets & -targets;
     if (target == HWY_EMU128 || target == HWY_SCALAR) continue;
@@ -232,13 +233,14 @@ internal::Machine Describe(const internal::DescribeMachine& request) {
 
 }  // namespace
 
-void HostJobs(const JobRunners& runners) {
+void HostJobs(const JobRunners& runners, std::span<char*> arguments) {
   if (fcntl(Channel::kChildDescriptor, F_GETFD) < 0) {
     fmt::print(stderr, "kiln-job is started by kiln and kiln-worker, not by hand\n");
     _exit(2);
   }
   // Past a file size limit, a write should fail like one to a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
+  EnterSandbox(PictureModulePaths(), {arguments.begin() + 1, arguments.end()});
   Process process;
   std::mutex mutex;
   internal::ToJobProcess next;

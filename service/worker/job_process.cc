@@ -5,9 +5,12 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 
+#include "base/digest.h"
 #include "service/messages.h"
+#include "service/worker/job_environment.h"
 
 namespace kiln {
 namespace {
@@ -34,25 +37,45 @@ v1::TaskResult HandedBack() {
 
 }  // namespace
 
+absl::Status JobProcess::MakeOwnFolder() {
+  if (options_.scratch_root.empty()) return absl::OkStatus();
+  if (std::error_code error; own_folder_ && std::filesystem::exists(own_folder_->path(), error))
+    return absl::OkStatus();
+  // A process is confined to the very folder that it started with, and a cache may be deleted at any time.
+  child_.reset();
+  KILN_ASSIGN_OR_RETURN(ScratchFolder folder, ScratchFolder::Create(options_.scratch_root));
+  own_folder_.emplace(std::move(folder));
+  return absl::OkStatus();
+}
+
+absl::StatusOr<ScratchFolder> JobProcess::NewOutputFolder() {
+  KILN_RETURN_IF_ERROR(MakeOwnFolder());
+  return ScratchFolder::Create(own_folder_->path());
+}
+
 absl::Status JobProcess::WarmUp() {
+  KILN_RETURN_IF_ERROR(MakeOwnFolder());
   if (child_ && !child_->Poll()) return absl::OkStatus();
   KILN_ASSIGN_OR_RETURN(auto messages, Channel::NewSocketPair());
   KILN_ASSIGN_OR_RETURN(auto log, Channel::NewSocketPair());
-  // With 0, llvmpipe draws on the calling thread, which beats handing work to one other.
-  const int rasterizers = options_.threads > 1 ? options_.threads : 0;
-  KILN_ASSIGN_OR_RETURN(child_,
-                        Child::Start({.program = options_.program,
-                                      .environment = {{"LP_NUM_THREADS", std::to_string(rasterizers)}},
-                                      .descriptors = {{STDOUT_FILENO, log.second.get()},
-                                                      {STDERR_FILENO, log.second.get()},
-                                                      {Channel::kChildDescriptor, messages.second.get()}}}));
+  KILN_ASSIGN_OR_RETURN(auto inputs, InputBroker::NewSocketPair());
+  Child::Options child{.program = options_.program,
+                       .environment = JobEnvironment(options_.threads),
+                       .descriptors = {{STDOUT_FILENO, log.second.get()},
+                                       {STDERR_FILENO, log.second.get()},
+                                       {Channel::kChildDescriptor, messages.second.get()},
+                                       {InputBroker::kChildDescriptor, inputs.second.get()}},
+                       .is_isolated = true};
+  if (own_folder_) child.arguments = {own_folder_->path()};
+  KILN_ASSIGN_OR_RETURN(child_, Child::Start(child));
   channel_.emplace(std::move(messages.first));
+  broker_.emplace(std::move(inputs.first));
   log_ = std::move(log.first);
   partial_line_.clear();
   return absl::OkStatus();
 }
 
-v1::TaskResult JobProcess::Run(internal::RunTask request, const Observer& observer) {
+v1::TaskResult JobProcess::Run(internal::RunTask request, InputLocations inputs, const Observer& observer) {
   v1::Task& task = *request.mutable_task();
   const bool is_pinned = options_.device.find_first_of("0123456789") == 0;
   if (task.device().empty() || is_pinned) task.set_device(options_.device);
@@ -60,7 +83,14 @@ v1::TaskResult JobProcess::Run(internal::RunTask request, const Observer& observ
   request.set_wants_previews(options_.wants_previews);
   internal::ToJobProcess message;
   *message.mutable_run() = std::move(request);
+  inputs_ = std::move(inputs);
   v1::TaskResult result = Exchange(message, observer).result();
+  inputs_.clear();
+  // The digests become paths outside the sandbox.
+  if (!std::ranges::all_of(result.files(),
+                           [](const v1::File& file) { return IsDigest(file.blob().sha256()); }))
+    result =
+        FailedResult(v1::TaskResult::OUTCOME_FAULT, "machine-failed", "the job process named a bad digest");
   // Memory that this task left behind must not count against the next one.
   const bool bloated = child_ && child_->ResidentBytes() > options_.memory_bytes / 2;
   if (result.outcome() == v1::TaskResult::OUTCOME_FAULT || bloated) child_.reset();
@@ -112,9 +142,11 @@ internal::FromJobProcess JobProcess::Exchange(const internal::ToJobProcess& requ
 // Waits briefly, and moves what bytes it can. False once the process is gone.
 bool JobProcess::Pump(const Observer& observer) {
   if (!channel_->SendSome()) return false;
-  std::array<pollfd, 2> watched = {{{channel_->descriptor(), POLLIN}, {log_.get(), POLLIN}}};
+  std::array<pollfd, 3> watched = {
+      {{channel_->descriptor(), POLLIN}, {log_.get(), POLLIN}, {broker_->descriptor(), POLLIN}}};
   if (channel_->has_unsent()) watched[0].events |= POLLOUT;
   poll(watched.data(), watched.size(), kPollMs);
+  if (watched[2].revents != 0) broker_->Serve(inputs_);
   const bool alive = channel_->ReceiveSome();
   // After the messages, so that every line written before an answer is read with it.
   ReadLog(observer);
@@ -138,14 +170,14 @@ void JobProcess::ReadLog(const Observer& observer) {
 std::optional<v1::TaskResult> JobProcess::CheckLimits(Time deadline, Time last_progress) const {
   if (child_->ResidentBytes() > options_.memory_bytes) {
     return FailedResult(
-        v1::TaskResult::OUTCOME_REFUSED, "memory-cap",
+        v1::TaskResult::OUTCOME_REFUSED, kMemoryCap,
         fmt::format("the task needs over {} of memory; make its input smaller, or raise the worker's "
                     "--job-memory",
                     ByteSize(options_.memory_bytes)));
   }
   if (Clock::now() > deadline) {
     return FailedResult(
-        v1::TaskResult::OUTCOME_REFUSED, "time-cap",
+        v1::TaskResult::OUTCOME_REFUSED, kTimeCap,
         fmt::format("the task ran for over {:g} s; make it smaller, or raise the worker's --job-timeout",
                     std::chrono::duration<double>(options_.time_limit).count()));
   }

@@ -9,12 +9,15 @@
 #include "kiln/internal/job_process.pb.h"
 #include "service/process/channel.h"
 #include "service/process/child.h"
+#include "service/process/input_broker.h"
 #include "service/process/machine.h"
 
 namespace kiln {
 
 struct JobProcessOptions {
   Path program = SiblingProgram("kiln-job");
+  // Where it gets a folder of its own, the only one that it may write in. With none, it can run no task.
+  Path scratch_root;
   // The device for tasks that leave the choice open, as in JobOptions. A number is for all tasks.
   std::string device;
   int threads = 1;
@@ -44,15 +47,19 @@ class JobProcess {
   // Starts the process ahead of its first task, without waiting for it.
   absl::Status WarmUp();
 
+  // A new folder that the process may write a task's files in.
+  absl::StatusOr<ScratchFolder> NewOutputFolder();
+
   // A crash, a hang or a passed cap comes back as a result too. A task that stopped being wanted is handed
   // back.
-  v1::TaskResult Run(internal::RunTask request, const Observer& observer);
+  v1::TaskResult Run(internal::RunTask request, InputLocations inputs, const Observer& observer);
 
   absl::StatusOr<internal::Machine> DescribeMachine(bool probe_encoders);
 
  private:
   using Time = std::chrono::steady_clock::time_point;
 
+  absl::Status MakeOwnFolder();
   // The process's answer, or a result that says why there is none.
   internal::FromJobProcess Exchange(const internal::ToJobProcess& request, const Observer& observer);
   bool Pump(const Observer& observer);
@@ -61,8 +68,12 @@ class JobProcess {
   v1::TaskResult Crashed(const Observer& observer);
 
   JobProcessOptions options_;
+  std::optional<ScratchFolder> own_folder_;
   std::unique_ptr<Child> child_;
   std::optional<Channel> channel_;
+  std::optional<InputBroker> broker_;
+  // Those of the task in hand.
+  InputLocations inputs_;
   // The child's standard output and error.
   Descriptor log_;
   std::string partial_line_;

@@ -17,6 +17,12 @@ LeaseKeeper::LeaseKeeper(TaskSource& source, v1::Lease lease)
         while (held_ && SleepUnlessStopped(stop, kRenewEvery)) Renew();
       }) {}
 
+void LeaseKeeper::SetWaiting(const std::string& reason, bool disk_full) {
+  const std::lock_guard lock(mutex_);
+  waiting_for_ = Printable(reason);
+  disk_full_ = disk_full;
+}
+
 void LeaseKeeper::SetPreview(const std::string& jpeg) {
   const std::lock_guard lock(mutex_);
   unsent_preview_ = jpeg;
@@ -43,10 +49,14 @@ void LeaseKeeper::Renew() {
   {
     const std::lock_guard lock(mutex_);
     request.set_preview(std::exchange(unsent_preview_, ""));
+    request.set_waiting_for(waiting_for_);
+    request.set_disk_full(disk_full_);
   }
-  const absl::Status status = source_.Renew(std::move(request));
-  if (absl::IsAborted(status)) held_ = false;
-  if (status.ok()) return;
+  const absl::StatusOr<v1::RenewLeaseResponse> renewed = source_.Renew(std::move(request));
+  if (absl::IsAborted(renewed.status())) held_ = false;
+  connected_ = renewed.ok();
+  hand_back_ = renewed.ok() && renewed->hand_back();
+  if (renewed.ok()) return;
   // An unreachable daemon has not taken the task away, so work goes on and the lines wait.
   const std::lock_guard lock(mutex_);
   unsent_.insert(unsent_.begin(), log.begin(), log.end());

@@ -22,6 +22,13 @@ class LeaseKeeper {
   // False once the job is cancelled or the task reassigned.
   bool is_held() const { return held_; }
 
+  // Whether the latest renewal was answered.
+  bool is_connected() const { return connected_; }
+  // Whether the daemon would rather give the task to a worker whose disk is not full.
+  bool should_hand_back() const { return hand_back_; }
+
+  // As in RenewLeaseRequest. An empty reason means that the task goes on again.
+  void SetWaiting(const std::string& reason, bool disk_full = false);
   void SetProgress(double progress) { progress_ = progress; }
   void SetPreview(const std::string& jpeg);
   void Log(std::string_view line);
@@ -34,10 +41,14 @@ class LeaseKeeper {
   TaskSource& source_;
   const v1::Lease lease_;
   std::atomic<bool> held_ = true;
+  std::atomic<bool> connected_ = true;
+  std::atomic<bool> hand_back_ = false;
   std::atomic<double> progress_ = 0;
   std::mutex mutex_;
   std::vector<std::string> unsent_;
   std::string unsent_preview_;
+  std::string waiting_for_;
+  bool disk_full_ = false;
   int64_t lines_ = 0;
   std::jthread thread_;
 };

@@ -59,6 +59,7 @@ absl::StatusOr<v1::Worker> DescribeWorker(const WorkerFlags& flags, JobProcess& 
   worker.set_id(RandomHex(12));
   worker.set_name(fmt::format("{}:{}", flags.name, getpid()));
   worker.set_build(BuildId());
+  *worker.mutable_sandbox() = machine.sandbox();
   worker.set_slots(*flags.slots);
   worker.mutable_tags()->Assign(flags.tags.begin(), flags.tags.end());
   worker.set_memory_bytes(flags.ProcessOptions().memory_bytes);
@@ -89,9 +90,13 @@ absl::Status Work(const WorkerFlags& flags) {
     interrupted.request_stop();
     flags.grace_seconds > 0 ? shift.Drain("it was interrupted") : shift.Stop("it was interrupted");
   });
+  if (Holds(DefaultCacheFolder(), flags.cache_folder))
+    KILN_RETURN_IF_ERROR(MakePrivateFolder(DefaultCacheFolder()));
   KILN_ASSIGN_OR_RETURN(const auto cache, BlobFolder::Open(flags.cache_folder, BlobFolder::Use::kCache));
+  JobProcessOptions process_options = flags.ProcessOptions();
+  process_options.scratch_root = cache->scratch();
   std::vector<JobProcess> processes;
-  while (std::ssize(processes) < *flags.slots) processes.emplace_back(flags.ProcessOptions());
+  while (std::ssize(processes) < *flags.slots) processes.emplace_back(process_options);
   KILN_ASSIGN_OR_RETURN(const v1::Worker worker, DescribeWorker(flags, processes.front()));
   if (!flags.health_file.empty()) KILN_RETURN_IF_ERROR(WriteFile(flags.health_file, ""));
   ConnectionOptions options = flags.daemon.options();
@@ -102,7 +107,8 @@ absl::Status Work(const WorkerFlags& flags) {
   // So that workers spread over the daemons.
   std::ranges::shuffle(options.addresses, std::random_device());
   Connection daemon(std::move(options), /*patience=*/{});
-  RemoteSource source(daemon, *cache, flags.cache_mib * kMebibyte, worker, shift);
+  RemoteSource source(daemon, *cache, flags.cache_mib * kMebibyte, seconds(flags.store_patience_seconds),
+                      worker, shift);
 
   const std::jthread overseer(
       [&](const std::stop_token& done) { Oversee(flags, source, shift, interrupted.get_token(), done); });
@@ -127,8 +133,7 @@ int Main(WorkerFlags& flags) {
   if (usage.ok()) usage = StartLog("worker", flags.log_format);
   if (!usage.ok()) return ReportError(usage, kExitUsage);
   if (flags.follow_parent) prctl(PR_SET_PDEATHSIG, SIGTERM);
-  // Job processes read other people's files, and have no use for it.
-  unsetenv("KILN_TOKEN");
+  RaiseDescriptorLimit();
   const absl::Status status = Work(flags);
   if (!status.ok()) LogLastWords(status);
   return status.ok() ? kExitDone : kExitFailed;

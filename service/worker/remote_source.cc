@@ -29,10 +29,19 @@ void RemoteSource::EndTask() {
   const std::lock_guard lock(mutex_);
   if (busy_slots_.erase(std::this_thread::get_id()) > 0) idle_since_ = Clock::now();
   if (bytes_since_trim_ <= cache_bytes_ / 8) return;
+  TrimCache(cache_bytes_ - cache_bytes_ / 8);
+}
+
+void RemoteSource::FreeSpace() {
+  const std::lock_guard lock(mutex_);
+  TrimCache(0);
+}
+
+void RemoteSource::TrimCache(uint64_t max_bytes) {
   bytes_since_trim_ = 0;
   std::set<std::string> in_use;
   for (const auto& [slot, inputs] : busy_slots_) in_use.insert(inputs.begin(), inputs.end());
-  cache_.Trim(cache_bytes_ - cache_bytes_ / 8, in_use);
+  cache_.Trim(max_bytes, in_use);
 }
 
 RemoteSource::Clock::duration RemoteSource::IdleTime() const {
@@ -62,13 +71,13 @@ absl::StatusOr<v1::ClaimTaskResponse> RemoteSource::Claim() {
   return claimed;
 }
 
-absl::Status RemoteSource::Renew(v1::RenewLeaseRequest request) {
+absl::StatusOr<v1::RenewLeaseResponse> RemoteSource::Renew(v1::RenewLeaseRequest request) {
   last_call_ = Clock::now();
   *request.mutable_worker() = worker_;
-  const absl::StatusOr<v1::RenewLeaseResponse> renewed = daemon_.RenewLease(request);
+  absl::StatusOr<v1::RenewLeaseResponse> renewed = daemon_.RenewLease(request);
   NoteAnswer(renewed.status());
   if (renewed.ok() && renewed->stop()) shift_.Stop("it was drained");
-  return renewed.status();
+  return renewed;
 }
 
 absl::Status RemoteSource::Finish(const v1::FinishTaskRequest& request) {
@@ -80,9 +89,8 @@ absl::Status RemoteSource::Finish(const v1::FinishTaskRequest& request) {
   return daemon_.FinishTask(request).status();
 }
 
-absl::StatusOr<std::map<std::string, Path>> RemoteSource::FetchInputs(const v1::Task& task,
-                                                                      const IsWanted& is_wanted) {
-  std::map<std::string, Path> locations;
+absl::StatusOr<InputLocations> RemoteSource::FetchInputs(const v1::Task& task, const IsWanted& is_wanted) {
+  InputLocations locations;
   std::vector<v1::Blob> missing;
   for (const v1::File& file : task.inputs()) {
     if (!file.unavailable().empty()) continue;

@@ -16,21 +16,23 @@ class RemoteSource : public TaskSource {
  public:
   using Clock = std::chrono::steady_clock;
 
-  RemoteSource(Connection& daemon, BlobFolder& cache, uint64_t cache_bytes, v1::Worker worker, Shift& shift)
+  RemoteSource(Connection& daemon, BlobFolder& cache, uint64_t cache_bytes,
+               std::chrono::seconds store_patience, v1::Worker worker, Shift& shift)
       : daemon_(daemon),
         cache_(cache),
         cache_bytes_(cache_bytes),
+        store_patience_(store_patience),
         worker_(std::move(worker)),
         shift_(shift) {}
 
   absl::StatusOr<v1::ClaimTaskResponse> Claim() override;
-  absl::Status Renew(v1::RenewLeaseRequest request) override;
+  absl::StatusOr<v1::RenewLeaseResponse> Renew(v1::RenewLeaseRequest request) override;
   absl::Status Finish(const v1::FinishTaskRequest& request) override;
-  absl::StatusOr<std::map<std::string, Path>> FetchInputs(const v1::Task& task,
-                                                          const IsWanted& is_wanted) override;
-  Path ScratchRoot() const override { return cache_.scratch(); }
+  absl::StatusOr<InputLocations> FetchInputs(const v1::Task& task, const IsWanted& is_wanted) override;
   absl::Status StoreOutputs(const v1::TaskResult& result, const Path& folder,
                             const IsWanted& is_wanted) override;
+  void FreeSpace() override;
+  std::chrono::seconds StorePatience() const override { return store_patience_; }
   bool IsWorthWaiting(const absl::Status& status) const override;
   bool IsOpen() const override { return !shift_.draining().stop_requested(); }
 
@@ -44,11 +46,14 @@ class RemoteSource : public TaskSource {
  private:
   void BeginTask(const v1::Assignment& assignment);
   void EndTask();
+  // The caller holds the mutex.
+  void TrimCache(uint64_t max_bytes);
   void NoteAnswer(const absl::Status& status);
 
   Connection& daemon_;
   BlobFolder& cache_;
   const uint64_t cache_bytes_;
+  const std::chrono::seconds store_patience_;
   const v1::Worker worker_;
   Shift& shift_;
   std::atomic<bool> has_joined_ = false;

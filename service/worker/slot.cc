@@ -1,5 +1,8 @@
 #include "service/worker/slot.h"
 
+#include <fmt/core.h>
+
+#include "base/backoff.h"
 #include "service/messages.h"
 #include "service/process/interrupts.h"
 #include "service/worker/lease_keeper.h"
@@ -7,14 +10,20 @@
 namespace kiln {
 namespace {
 
-constexpr std::chrono::milliseconds kPause{500};
-// After this, a full disk counts as a fault, and another worker gets its chance.
-constexpr std::chrono::minutes kFullDiskPatience{10};
+using std::chrono::steady_clock;
 
-bool HitFullDisk(const v1::TaskResult& result) {
-  return result.outcome() == v1::TaskResult::OUTCOME_FAULT && !result.problems().empty() &&
-         result.problems(0).code() == "disk-full";
-}
+constexpr std::chrono::milliseconds kPause{500};
+constexpr std::chrono::seconds kLongestPause{3};
+// After this, a full disk counts as a fault.
+constexpr std::chrono::minutes kFullDiskPatience{10};
+// A worker that has handed a task back for lack of space leaves the next ones to others for this long, which
+// is too short for it to count as absent.
+constexpr std::chrono::seconds kFullDiskRest{3};
+// A long transfer may fail now and then, and still be getting on.
+constexpr int kLeastStoreFailures = 3;
+
+// Whose disk a step writes to.
+enum class Disk { kOwn, kDaemons };
 
 // One attempt at one task, from its claim to its report.
 class Attempt {
@@ -29,65 +38,120 @@ class Attempt {
     v1::FinishTaskRequest report;
     *report.mutable_lease() = assignment_.lease();
     v1::TaskResult& result = *report.mutable_result();
-    if (const absl::Status status = Persist([&] { return Produce(process, result); }); !status.ok()) {
-      result = FaultOf(status);
-    }
+    if (const absl::Status status = Produce(process, result); !status.ok()) result = FaultOf(status);
     const std::vector<std::string> log = lease_.TakeLog();
     report.mutable_log()->Assign(log.begin(), log.end());
 
-    const absl::Status reported = Persist([&] { return source_.Finish(report); });
+    const absl::Status reported = Persist(Disk::kDaemons, [&] { return source_.Finish(report); });
     if (reported.ok() || absl::IsAborted(reported)) return;
     // Say why the result was turned down. If this fails too, the lease runs out and the task is retried.
     result = FaultOf(reported);
     source_.Finish(report).IgnoreError();
   }
 
+  bool lacked_space() const { return lacked_space_; }
+
  private:
+  // A run of failures of one kind.
+  struct Outage {
+    steady_clock::duration Extend() {
+      if (++failures == 1) start = steady_clock::now();
+      return steady_clock::now() - start;
+    }
+
+    int failures = 0;
+    steady_clock::time_point start;
+  };
+
   bool IsWanted() const { return lease_.is_held() && !stop_.stop_requested(); }
 
   v1::TaskResult FaultOf(const absl::Status& status) const {
-    return FailedResult(IsWanted() ? v1::TaskResult::OUTCOME_FAULT : v1::TaskResult::OUTCOME_HANDED_BACK,
-                        absl::IsResourceExhausted(status) ? "disk-full" : "machine-failed",
-                        MessageOf(status));
+    if (lacked_space_) return FailedResult(v1::TaskResult::OUTCOME_HANDED_BACK, kDiskFull, MessageOf(status));
+    if (!IsWanted())
+      return FailedResult(v1::TaskResult::OUTCOME_HANDED_BACK, "machine-failed", MessageOf(status));
+    if (absl::IsUnavailable(status) && store_failed_) {
+      return FailedResult(
+          v1::TaskResult::OUTCOME_FAULT, kStoreFailed,
+          fmt::format("the file store failed for over {} s; mend it, and run `kiln retry`: {}",
+                      source_.StorePatience().count(), MessageOf(status)));
+    }
+    return FailedResult(v1::TaskResult::OUTCOME_FAULT,
+                        absl::IsResourceExhausted(status) ? kDiskFull : "machine-failed", MessageOf(status));
   }
 
   absl::Status Produce(JobProcess& process, v1::TaskResult& result) {
+    std::optional<ScratchFolder> outputs;
     const auto is_wanted = [this] { return IsWanted(); };
-    KILN_ASSIGN_OR_RETURN(const auto locations, source_.FetchInputs(assignment_.task(), is_wanted));
-    KILN_ASSIGN_OR_RETURN(const ScratchFolder outputs, ScratchFolder::Create(source_.ScratchRoot()));
-    internal::RunTask request;
-    *request.mutable_task() = assignment_.task();
-    for (const auto& [digest, path] : locations) (*request.mutable_locations())[digest] = path;
-    request.set_output_folder(outputs.path());
-
-    result = process.Run(std::move(request),
-                         {.on_progress = [this](double done) { lease_.SetProgress(done); },
-                          .on_log = [this](std::string_view line) { lease_.Log(line); },
-                          .on_preview = [this](const std::string& jpeg) { lease_.SetPreview(jpeg); },
-                          .is_wanted = is_wanted});
-    if (HitFullDisk(result)) return absl::ResourceExhaustedError(result.problems(0).message());
-    return Persist([&] { return source_.StoreOutputs(result, outputs.path(), is_wanted); });
+    KILN_RETURN_IF_ERROR(Persist(Disk::kOwn, [&]() -> absl::Status {
+      outputs.reset();
+      KILN_ASSIGN_OR_RETURN(InputLocations inputs, source_.FetchInputs(assignment_.task(), is_wanted));
+      KILN_ASSIGN_OR_RETURN(ScratchFolder folder, process.NewOutputFolder());
+      lease_.SetWaiting("");
+      result = RunIn(process, std::move(inputs), outputs.emplace(std::move(folder)).path());
+      return HasProblem(result, kDiskFull) ? absl::ResourceExhaustedError(result.problems(0).message())
+                                           : absl::OkStatus();
+    }));
+    return Persist(Disk::kDaemons, [&] { return source_.StoreOutputs(result, outputs->path(), is_wanted); });
   }
 
-  // Repeats `step` through an outage, for as long as the task is ours.
-  absl::Status Persist(const std::function<absl::Status()>& step) {
-    while (true) {
-      absl::Status status = step();
-      if (status.ok() || !source_.IsWorthWaiting(status)) return status;
-      const auto now = std::chrono::steady_clock::now();
-      if (absl::IsResourceExhausted(status)) {
-        if (!disk_full_since_) lease_.Log("waiting for disk space: " + MessageOf(status));
-        if (now - disk_full_since_.emplace(disk_full_since_.value_or(now)) > kFullDiskPatience) return status;
+  v1::TaskResult RunIn(JobProcess& process, InputLocations inputs, const Path& output_folder) {
+    internal::RunTask request;
+    *request.mutable_task() = assignment_.task();
+    request.set_output_folder(output_folder);
+    return process.Run(std::move(request), std::move(inputs),
+                       {.on_progress = [this](double done) { lease_.SetProgress(done); },
+                        .on_log = [this](std::string_view line) { lease_.Log(line); },
+                        .on_preview = [this](const std::string& jpeg) { lease_.SetPreview(jpeg); },
+                        .is_wanted = [this] { return IsWanted(); }});
+  }
+
+  // Repeats `step` through an outage, for as long as the task is ours and the wait is within its bound.
+  absl::Status Persist(Disk disk, const std::function<absl::Status()>& step) {
+    Backoff backoff(kPause, kLongestPause);
+    Outage full_disk;
+    Outage failing_store;
+    absl::Status status = step();
+    while (!status.ok() && source_.IsWorthWaiting(status)) {
+      const bool is_full = absl::IsResourceExhausted(status);
+      if (!(is_full ? NoteFullDisk(disk, status, full_disk) : NoteUnavailable(status, failing_store))) break;
+      // Long enough for a renewal to say whether another worker has room.
+      const bool is_own = is_full && disk == Disk::kOwn;
+      if (!SleepUnlessStopped(stop_, backoff.Next() + (is_own ? kPause : kPause.zero())) || !IsWanted())
+        break;
+      if (is_own && lease_.should_hand_back()) {
+        lacked_space_ = true;
+        break;
       }
-      if (!SleepUnlessStopped(stop_, kPause) || !IsWanted()) return status;
+      status = step();
     }
+    lease_.SetWaiting("");
+    return status;
+  }
+
+  // These two return whether to go on waiting.
+  bool NoteFullDisk(Disk disk, const absl::Status& status, Outage& outage) {
+    if (outage.failures == 0) lease_.Log("waiting for disk space: " + MessageOf(status));
+    if (disk == Disk::kOwn) source_.FreeSpace();
+    lease_.SetWaiting("disk space: " + MessageOf(status), disk == Disk::kOwn);
+    return outage.Extend() <= kFullDiskPatience;
+  }
+
+  bool NoteUnavailable(const absl::Status& status, Outage& outage) {
+    // With no daemon, a worker waits for ever.
+    if (!lease_.is_connected()) outage = {};
+    // A daemon that has just gone also fails one call before a renewal shows it.
+    if (outage.failures == 1) lease_.Log("waiting for the file store: " + MessageOf(status));
+    if (outage.failures > 0) lease_.SetWaiting("the file store: " + MessageOf(status));
+    store_failed_ = outage.Extend() > source_.StorePatience() && outage.failures >= kLeastStoreFailures;
+    return !store_failed_;
   }
 
   TaskSource& source_;
   const v1::Assignment& assignment_;
   std::stop_token stop_;
   LeaseKeeper lease_;
-  std::optional<std::chrono::steady_clock::time_point> disk_full_since_;
+  bool lacked_space_ = false;
+  bool store_failed_ = false;
 };
 
 }  // namespace
@@ -97,11 +161,13 @@ void RunSlot(TaskSource& source, JobProcess& process, const std::stop_token& sto
     // A failure to start is reported with the first task.
     process.WarmUp().IgnoreError();
     const absl::StatusOr<v1::ClaimTaskResponse> claimed = source.Claim();
-    if (!claimed.ok()) {
-      SleepUnlessStopped(stop, kPause);
-    } else if (claimed->has_assignment()) {
-      Attempt(source, claimed->assignment(), stop).Run(process);
+    std::chrono::milliseconds rest = claimed.ok() ? kPause.zero() : kPause;
+    if (claimed.ok() && claimed->has_assignment()) {
+      Attempt attempt(source, claimed->assignment(), stop);
+      attempt.Run(process);
+      if (attempt.lacked_space()) rest = kFullDiskRest;
     }
+    if (rest.count() > 0) SleepUnlessStopped(stop, rest);
   }
 }
 

@@ -1,12 +1,13 @@
 #pragma once
 
+#include <chrono>
 #include <functional>
-#include <map>
 #include <string>
 
 #include "base/files.h"
 #include "base/non_copyable.h"
 #include "kiln/v1/workers.pb.h"
+#include "service/process/input_broker.h"
 
 namespace kiln {
 
@@ -23,18 +24,20 @@ class TaskSource : NonCopyable {
   virtual bool IsOpen() const = 0;
   // Waits a little for a task.
   virtual absl::StatusOr<v1::ClaimTaskResponse> Claim() = 0;
-  virtual absl::Status Renew(v1::RenewLeaseRequest request) = 0;
+  virtual absl::StatusOr<v1::RenewLeaseResponse> Renew(v1::RenewLeaseRequest request) = 0;
   virtual absl::Status Finish(const v1::FinishTaskRequest& request) = 0;
 
   // Brings the task's inputs to this machine, and says where each digest's content lies.
-  virtual absl::StatusOr<std::map<std::string, Path>> FetchInputs(const v1::Task& task,
-                                                                  const IsWanted& is_wanted) = 0;
-  // A folder in which slots may make their own.
-  virtual Path ScratchRoot() const = 0;
+  virtual absl::StatusOr<InputLocations> FetchInputs(const v1::Task& task, const IsWanted& is_wanted) = 0;
   // Stores the result's files, which lie in `folder` under their digests.
   virtual absl::Status StoreOutputs(const v1::TaskResult& result, const Path& folder,
                                     const IsWanted& is_wanted) = 0;
 
+  // For when this machine's disk is full: removes what it keeps only to save time.
+  virtual void FreeSpace() {}
+
+  // How long a task may wait for a store that fails while its daemon answers.
+  virtual std::chrono::seconds StorePatience() const { return {}; }
   // Whether a failure is likely to pass, such as a daemon that is restarting.
   virtual bool IsWorthWaiting(const absl::Status& status) const = 0;
 };

@@ -35,6 +35,9 @@ std::vector<Flag> WorkerFlags::Flags() {
         &job_timeout_seconds},
        {"--stall-seconds", "S", "Retry a task that makes no progress for this long (default 60)",
         &stall_seconds},
+       {"--store-patience", "S",
+        "Fail a job once the daemon's file store has failed it for this long (default 120)",
+        &store_patience_seconds},
        {"--grace-seconds", "S",
         "After SIGTERM, give tasks this long to finish before handing them back (default 0)", &grace_seconds},
        {"--idle-exit", "S", "End after this long with no task", &idle_exit_seconds},
@@ -57,6 +60,7 @@ absl::Status WorkerFlags::Check() {
     job_timeout_seconds = 3600 * std::max(kThreadHoursPerTask / std::max(threads / *slots, 1), 2);
   KILN_RETURN_IF_ERROR(RequireRange("--job-timeout", *job_timeout_seconds, 0, INT32_MAX));
   KILN_RETURN_IF_ERROR(RequireRange("--stall-seconds", stall_seconds, 1, INT32_MAX));
+  KILN_RETURN_IF_ERROR(RequireRange("--store-patience", store_patience_seconds, 1, INT32_MAX));
   KILN_RETURN_IF_ERROR(RequireRange("--grace-seconds", grace_seconds, 0, INT32_MAX));
   KILN_RETURN_IF_ERROR(RequireRange("--idle-exit", idle_exit_seconds.value_or(1), 0.1, INT32_MAX));
   KILN_RETURN_IF_ERROR(RequireRange("--cache-size", cache_mib, 0, INT32_MAX));

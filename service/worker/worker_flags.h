@@ -26,6 +26,7 @@ struct WorkerFlags {
   int job_memory_mib = 0;
   int cache_mib = 4096;
   int stall_seconds = 60;
+  int store_patience_seconds = 120;
   int grace_seconds = 0;
   bool follow_parent = false;
 };

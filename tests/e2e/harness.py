@@ -21,6 +21,8 @@ MODELS = ROOT / "assets/models"
 SHARED = Path(os.environ.get("KILN_SHARED", ROOT.parent / "shared"))
 needs_corpus = pytest.mark.skipif(not (SHARED / "corpus").is_dir(), reason="no corpus; set KILN_SHARED")
 
+RECORD = ".kiln-files.json"
+
 # A bake that takes some seconds, and reports progress all the while.
 SLOW = [MODELS / "tree.glb", "--frames", "8", "--fit", "7", "--supersample", "8"]
 
@@ -40,7 +42,9 @@ def report(*arguments, **options):
 
 
 def contents(folder):
-    return {str(path.relative_to(folder)): path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+    """Less the record that delivery keeps."""
+    return {str(path.relative_to(folder)): path.read_bytes() for path in Path(folder).rglob("*")
+            if path.is_file() and path.name != RECORD}
 
 
 def data_uri(data):

@@ -9,7 +9,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import BIN, MODELS, SLOW, contents, descendants, eventually, is_alive, kiln
+from harness import BIN, MODELS, SLOW, contents, descendants, eventually, is_alive, kiln, write_tile
+from PIL import Image
 
 
 @pytest.mark.parametrize("victim, reason", [("kiln-job", "signal 9"), ("kiln-worker", "stopped answering")])
@@ -138,3 +139,31 @@ def test_programs_of_two_builds_say_so(tmp_path):
     result = subprocess.run([tmp_path / "kiln", "bake", MODELS / "wall.glb", "-o", "out"], capture_output=True,
                             text=True, timeout=60)
     assert result.returncode == 3 and "another build" in result.stderr
+
+
+def test_a_worker_whose_own_disk_is_full_hands_its_task_back(serve, start, small_disk):
+    daemon = serve(workers=0)
+    full = start("worker", "--server", daemon.address, "--cache-dir", "disk/cache", wrapper=small_disk)
+    eventually(lambda: daemon.report("workers")["workers"])
+    fill_disk(full)
+    job = daemon.submit(MODELS / "wall.glb")
+    eventually(lambda: "No space left" in daemon.report("status", job).get("waiting_for", ""))
+    start("worker", "--server", daemon.address)
+    daemon.kiln("wait", job, "--timeout", 60)
+    assert "handed back by a worker whose disk is full" in daemon.logs(job)
+
+
+@pytest.mark.skipif("KILN_SANITIZED" in os.environ, reason="sanitizers take memory of their own")
+def test_a_memory_cap_names_the_model_and_a_larger_worker_gets_the_task(serve, start):
+    daemon = serve(workers=0)
+    start("worker", "--server", daemon.address, "--slots", 1, "--job-memory", 300, "--name", "small")
+    Image.new("RGBA", (8192, 8192), "green").save("leaves.png", compress_level=1)
+    models = [write_tile("props/giant.gltf", "../leaves.png"), MODELS / "wall.glb"]
+    job = daemon.report("bake", *models, "-o", "out", status=1)
+    [problem] = job["problems"]
+    assert problem["code"] == "memory-cap" and problem["file"].endswith("props/giant.gltf")
+    assert problem["message"].startswith("for giant.gltf, the task needs over 300")
+    start("worker", "--server", daemon.address, "--slots", 1, "--job-memory", 4000, "--name", "large")
+    eventually(lambda: len(daemon.report("workers")["workers"]) == 2)
+    daemon.kiln("retry", job["id"])
+    daemon.kiln("wait", job["id"])

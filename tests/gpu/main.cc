@@ -13,6 +13,7 @@
 #include <map>
 #include <span>
 
+#include "base/sandbox.h"
 #include "render/gl/device.h"
 #include "render/gl/download.h"
 #include "tests/gpu/subjects.h"
@@ -158,10 +159,13 @@ absl::StatusOr<bool> Check(std::span<char*> arguments) {
   const bool is_number = std::from_chars(digits.begin(), digits.end(), frames).ptr == digits.end();
   KILN_RETURN_IF_ERROR(
       Require(is_number && frames > 0, "usage: gpu-check software|gpu|N FRAMES OUT [REFERENCE]"));
+  std::filesystem::create_directories(arguments[2]);
+  // As a job process is, since a driver may need something that the sandbox denies.
+  const Sandbox sandbox = EnterSandbox({arguments.begin() + 3, arguments.end()}, {arguments[2]});
+  fmt::print("Landlock: {}, seccomp: {}\n", sandbox.landlock, sandbox.seccomp);
   KILN_ASSIGN_OR_RETURN(const auto device, gl::Device::Open(arguments[0]));
   fmt::print("{}, OpenGL {}\n", device->info().renderer, device->info().version);
   WatchDriver();
-  std::filesystem::create_directories(arguments[2]);
   bool is_sound = true;
   const std::array<std::pair<std::string, decltype(&ShowScene)>, 4> subjects = {
       {{"bake", nullptr}, {"scene", ShowScene}, {"gallery", ShowGalleryPage}, {"town", ShowTown}}};

@@ -30,7 +30,14 @@ class DistantBlobs : public BlobStore {
     return content_.ReadPart(sha256, offset, bytes, sink);
   }
   absl::Status Write(std::span<const IncomingBlob> blobs) override { return content_.Write(blobs); }
-  absl::Status Remove(const std::string& sha256) override { return content_.Remove(sha256); }
+  absl::Status Remove(const std::string& sha256) override {
+    on_question_();
+    return content_.Remove(sha256);
+  }
+  absl::StatusOr<std::string> ReadNote(const std::string& name) override { return content_.ReadNote(name); }
+  absl::Status WriteNote(const std::string& name, std::string_view text) override {
+    return content_.WriteNote(name, text);
+  }
   bool is_remote() const override { return true; }
 
  private:
@@ -341,6 +348,64 @@ TEST_P(FarmTest, OrdersAndWorkersReachEveryDaemon) {
   const v1::ClaimTaskResponse answer = Must(queue_.Claim(worker_, glance));
   EXPECT_TRUE(answer.drain() && !answer.has_assignment());
   EXPECT_THAT(Get(id).waiting_for(), HasSubstr("not draining"));
+}
+
+TEST_P(FarmTest, TheCollectorDeletesOutsideAnyTransactionAndAnUploadWaitsForIt) {
+  const v1::File file = Upload("garbage");
+  Pass(hours(3));
+  std::future<v1::File> upload;
+  DistantBlobs distant(*blobs_, [&] {
+    // Within a transaction, this would never return.
+    EXPECT_EQ(Must(ledger_.FindMissing({&file.blob(), 1})).size(), 1);
+    upload = std::async(std::launch::async, [&] { return Upload("garbage"); });
+    EXPECT_EQ(upload.wait_for(std::chrono::milliseconds(200)), std::future_status::timeout);
+  });
+  EXPECT_EQ(Must(BlobLedger(*store_, distant, {}).Collect([] { return true; })).blobs, 1);
+  upload.get();
+  EXPECT_THAT(Must(ledger_.FindMissing({&file.blob(), 1})), testing::IsEmpty());
+}
+
+TEST_P(FarmTest, ATaskThatPassesAMemoryCapClimbsToLargerWorkersAndFailsAtTheLargest) {
+  v1::Worker large = NewWorker("large");
+  large.set_memory_bytes(2000);
+  v1::Worker small = NewWorker("small");
+  small.set_memory_bytes(1000);
+  const std::string id = Start("big");
+  const Result over = FailedResult(Result::OUTCOME_REFUSED, kMemoryCap, "it is too big");
+  const v1::Assignment first = Claim(small);
+  Claim(large);
+  Must(Finish(first, over));
+  EXPECT_EQ(Claim(small).name(), "");
+  Must(Finish(Claim(large), over));
+  EXPECT_EQ(Get(id).state(), v1::JOB_STATE_FAILED);
+  EXPECT_EQ(Results(id).problems(0).message(), "for big0, it is too big");
+}
+
+TEST_P(FarmTest, ATaskDoesNotWaitForALargerWorkerThatHasGone) {
+  v1::Worker large = NewWorker("large");
+  large.set_memory_bytes(2000);
+  v1::Worker small = NewWorker("small");
+  small.set_memory_bytes(1000);
+  const std::string id = Start("big");
+  const Result over = FailedResult(Result::OUTCOME_REFUSED, kMemoryCap, "it is too big");
+  const v1::Assignment first = Claim(small);
+  Claim(large);
+  Must(Finish(first, over));
+  LoseAllWorkers();
+  Must(Finish(Claim(small), over));
+  EXPECT_EQ(Get(id).state(), v1::JOB_STATE_FAILED);
+}
+
+TEST_P(FarmTest, ALeaseEndsOnTimeAndItsWorkerGoesWhenTheClockStepsBack) {
+  const std::string id = Start("a");
+  Claim();
+  Pass(seconds(1));
+  Pass(-hours(1));
+  EXPECT_EQ(Get(id).tasks().running(), 1);
+  std::this_thread::sleep_for(Queue::kLeaseTime);
+  Pass(Queue::kLeaseTime);
+  EXPECT_EQ(Get(id).tasks().running(), 0);
+  EXPECT_EQ(Must(queue_.ListWorkers()).workers_size(), 0);
 }
 
 }  // namespace

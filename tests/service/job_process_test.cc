@@ -5,6 +5,7 @@
 
 #include <csignal>
 
+#include "base/digest.h"
 #include "tests/support/folder.h"
 
 namespace kiln {
@@ -21,11 +22,16 @@ class JobProcessTest : public testing::Test {
     spec.set_value("out " + action);
     internal::RunTask request;
     request.mutable_task()->mutable_spec()->PackFrom(spec);
-    request.set_output_folder(outputs_.path());
-    return process_->Run(request, observer);
+    request.set_output_folder(outputs_.emplace(Must(process_->NewOutputFolder())).path());
+    return process_->Run(request, inputs_, observer);
   }
 
-  int Pid() { return std::stoi(Must(ReadFile(outputs_ / Run("pid").files().at(0).blob().sha256()))); }
+  std::string OutputOf(const std::string& action) {
+    const std::string digest = Run(action).files().at(0).blob().sha256();
+    return Must(ReadFile(outputs_->path() / digest));
+  }
+
+  int Pid() { return std::stoi(OutputOf("pid")); }
 
   // Runs `action` between two healthy tasks, and says whether they shared a process.
   bool StaysWarmAcross(const std::string& action, const JobProcess::Observer& observer = {}) {
@@ -34,9 +40,11 @@ class JobProcessTest : public testing::Test {
     return Pid() == before;
   }
 
-  TestFolder outputs_;
-  JobProcessOptions options_{.program = SiblingProgram("probe-job")};
+  TestFolder folder_;
+  JobProcessOptions options_{.program = SiblingProgram("probe-job"), .scratch_root = folder_ / "scratch"};
   std::optional<JobProcess> process_;
+  std::optional<ScratchFolder> outputs_;
+  InputLocations inputs_;
   v1::TaskResult result_;
 };
 
@@ -101,8 +109,25 @@ TEST_F(JobProcessTest, AFloodOfOutputDoesNotWedgeIt) {
   EXPECT_EQ(lines, 100'000);
 }
 
+TEST_F(JobProcessTest, ItReachesOnlyTheInputsOfTheTaskInHand) {
+  const v1::Sandbox sandbox = Must(JobProcess(options_).DescribeMachine(false)).sandbox();
+  if (!sandbox.landlock() || !sandbox.seccomp()) GTEST_SKIP() << "there is no sandbox here";
+  const Path file = folder_.Write("private", "secret");
+  const std::string escape = "escape " + file.native() + ' ' + DigestOf("secret");
+  inputs_[DigestOf("secret")] = file;
+  EXPECT_EQ(OutputOf(escape), "input ");
+  inputs_.clear();
+  EXPECT_EQ(OutputOf(escape), "");
+}
+
+TEST_F(JobProcessTest, ItOutlivesTheLossOfItsScratchFolder) {
+  const int before = Pid();
+  std::filesystem::remove_all(folder_ / "scratch");
+  EXPECT_NE(Pid(), before);
+}
+
 TEST_F(JobProcessTest, AMissingProgramIsNamed) {
-  options_.program = outputs_ / "no-such-program";
+  options_.program = folder_ / "no-such-program";
   EXPECT_THAT(Run("pid").problems(0).message(), HasSubstr("no-such-program"));
 }
 

@@ -31,7 +31,7 @@ class LocalRunTest : public testing::Test {
     v1::Job job =
         Must(backend_->Wait(Must(backend_->Submit(submission, IgnoreProgress)).id(), [](const v1::Job&) {}));
     results_ = Must(ListAllResults(*backend_, job.id()));
-    Must(Deliver(*backend_, results_, {out_.path()}, IgnoreProgress));
+    Must(Deliver(*backend_, results_, {out_.path()}, {}, IgnoreProgress));
     return job;
   }
 
@@ -72,14 +72,14 @@ TEST_F(LocalRunTest, KeepsTheCacheWithinItsBound) {
   EXPECT_THAT(cache_.Files(), ElementsAre("users.lock"));
 }
 
-TEST_F(LocalRunTest, DeliveryRemovesOnlyStaleFilesAndTouchesOnlyChangedOnes) {
+TEST_F(LocalRunTest, DeliveryTouchesOnlyChangedFilesAndRemovesNoneForItsNameAlone) {
   Run("a ok");
   const auto written = std::filesystem::last_write_time(out_ / "a.txt") - std::chrono::hours(5);
   std::filesystem::last_write_time(out_ / "a.txt", written);
-  for (const char* name : {"old.txt", "old.txt.meta", "other/old.txt"}) out_.Write(name, "");
-  results_.add_stale_files()->add_names("*.txt");
-  Must(Deliver(*backend_, results_, {out_.path()}, IgnoreProgress));
-  EXPECT_THAT(out_.Files(), ElementsAre("a.txt", "old.txt.meta", "other/old.txt"));
+  out_.Write("old.txt", "");
+  for (const char* name : {"*.txt", "old.txt"}) results_.add_stale_files()->add_names(name);
+  Must(Deliver(*backend_, results_, {out_.path()}, {}, IgnoreProgress));
+  EXPECT_THAT(out_.Files(), ElementsAre("a.txt", "old.txt"));
   EXPECT_EQ(std::filesystem::last_write_time(out_ / "a.txt"), written);
 }
 
@@ -89,8 +89,9 @@ TEST_F(LocalRunTest, DeliveriesIntoOneFolderTakeTurns) {
   std::future<absl::Status> delivery;
   {
     const Descriptor other_delivery = LockFolder(contested.path());
-    delivery = std::async(std::launch::async,
-                          [&] { return Deliver(*backend_, results_, {contested.path()}, IgnoreProgress); });
+    delivery = std::async(std::launch::async, [&] {
+      return Deliver(*backend_, results_, {contested.path()}, {}, IgnoreProgress).status();
+    });
     EXPECT_EQ(delivery.wait_for(std::chrono::milliseconds(200)), std::future_status::timeout);
     EXPECT_THAT(contested.Files(), testing::IsEmpty());
   }
@@ -103,13 +104,13 @@ TEST_F(LocalRunTest, DeliveryWritesNothingUnlessEveryFileIsRight) {
   const TestFolder elsewhere;
   v1::ListResultsResponse hostile = results_;
   hostile.mutable_files(1)->set_path("../b.txt");
-  EXPECT_FALSE(Deliver(*backend_, hostile, {elsewhere / "out"}, IgnoreProgress).ok());
+  EXPECT_FALSE(Deliver(*backend_, hostile, {elsewhere / "out"}, {}, IgnoreProgress).ok());
   hostile = results_;
   hostile.mutable_files(1)->mutable_blob()->set_size_bytes(99);
-  EXPECT_FALSE(Deliver(*backend_, hostile, {elsewhere / "out"}, IgnoreProgress).ok());
+  EXPECT_FALSE(Deliver(*backend_, hostile, {elsewhere / "out"}, {}, IgnoreProgress).ok());
   hostile = results_;
-  hostile.add_stale_files()->mutable_sequence()->set_prefix("../");
-  EXPECT_FALSE(Deliver(*backend_, hostile, {elsewhere / "out"}, IgnoreProgress).ok());
+  hostile.add_stale_files()->add_names("../a.txt");
+  EXPECT_FALSE(Deliver(*backend_, hostile, {elsewhere / "out"}, {}, IgnoreProgress).ok());
   EXPECT_THAT(elsewhere.Files(), testing::IsEmpty());
 }
 

@@ -1,13 +1,20 @@
 // A job process for tests. A job is a StringValue with one task to a line: "NAME ACTION [DEPENDENCY...]",
 // where a dependency is an earlier line's number. Each task writes NAME.txt: its process id for the action
-// "pid", and otherwise its name and then its inputs.
+// "pid", the ways out of its sandbox that work for "escape", and otherwise its name and then its inputs.
+#include <fcntl.h>
 #include <google/protobuf/wrappers.pb.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
 #include <csignal>
 #include <sstream>
 #include <thread>
 
+#include "base/sibling.h"
+#include "service/process/input_broker.h"
 #include "service/worker/job_host.h"
 
 namespace kiln {
@@ -36,6 +43,29 @@ absl::Status Act(const std::string& action, Context& context) {
   return absl::OkStatus();
 }
 
+// `file` is a private one of the test's own.
+std::string WaysOut(const std::string& file, const std::string& sha256) {
+  const auto opens = [](const std::string& path, int flags) {
+    return Descriptor(open(path.c_str(), flags, 0600)).is_open();
+  };
+  std::string program = SiblingProgram("probe-job");
+  std::array<char*, 2> arguments = {program.data(), nullptr};
+  pid_t child = 0;
+  const std::array<std::pair<const char*, bool>, 9> ways = {
+      {{"read ", opens(file, O_RDONLY)},
+       {"write ", opens(file, O_WRONLY)},
+       {"create ", opens(file + ".new", O_WRONLY | O_CREAT)},
+       {"environ ", opens("/proc/" + std::to_string(getppid()) + "/environ", O_RDONLY)},
+       {"chmod ", chmod(file.c_str(), 0600) == 0},
+       {"socket ", Descriptor(socket(AF_INET, SOCK_STREAM, 0)).is_open()},
+       {"spawn ", posix_spawn(&child, program.c_str(), nullptr, nullptr, arguments.data(), environ) == 0},
+       {"signal ", kill(getppid(), 0) == 0},
+       {"input ", RequestInput(sha256).ok()}}};
+  std::string open_ways;
+  for (const auto& [name, works] : ways) open_ways += works ? name : "";
+  return open_ways;
+}
+
 class Probe : public TypedRunner<StringValue, BytesValue> {
  public:
   absl::Status Plan(const StringValue& job, const InputTree&, Context&, v1::Plan& plan) override {
@@ -62,6 +92,8 @@ class Probe : public TypedRunner<StringValue, BytesValue> {
     std::string action;
     words >> name >> action;
     KILN_RETURN_IF_ERROR(Act(action, context));
+    if (std::string file, digest; action == "escape" && words >> file >> digest)
+      return outputs.Write(name + ".txt", WaysOut(file, digest));
     std::string content = action == "pid" ? std::to_string(getpid()) : name;
     for (std::string input; words >> input;) {
       content += '(' + inputs.Read(input, context.problems()).value_or("") + ')';
@@ -73,8 +105,8 @@ class Probe : public TypedRunner<StringValue, BytesValue> {
 }  // namespace
 }  // namespace kiln
 
-int main() {
+int main(int argc, char** argv) {
   kiln::JobRunners runners;
   runners.push_back(std::make_unique<kiln::Probe>());
-  kiln::HostJobs(runners);
+  kiln::HostJobs(runners, {argv, argv + argc});
 }

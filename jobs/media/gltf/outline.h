@@ -11,5 +11,7 @@ ModelOutline OutlineGltf(std::string_view bytes);
 
 // Just its references, more quickly.
 std::vector<std::string> ReferencesOfGltf(std::string_view bytes);
+// Only those that drawing it reads: the buffers that a view is of, and the pictures of its meshes' materials.
+std::vector<std::string> DrawnReferencesOfGltf(std::string_view bytes);
 
 }  // namespace kiln

@@ -87,26 +87,27 @@ ModelOutline OutlineFbx(std::string_view bytes, std::string_view file_name) {
     AddIfOfClass(text, "Material", outline.material_names);
     AddIfOfClass(text, "AnimStack", outline.clip_names);
     if (!LooksLikePicture(text)) continue;
-    for (std::string& guess : PictureGuesses(text, file_name)) pictures.insert(std::move(guess));
+    const PictureChoices& guesses = outline.pictures.emplace_back(PictureGuesses(text, file_name));
+    pictures.insert(guesses.begin(), guesses.end());
   }
   outline.references.assign(pictures.begin(), pictures.end());
   return outline;
 }
 
-std::vector<std::string> OutlineLibrary(std::string_view bytes, std::string_view library,
-                                        std::string_view file_name) {
-  std::vector<std::string> references;
+std::vector<PictureChoices> OutlineLibrary(std::string_view bytes, std::string_view library,
+                                           std::string_view file_name) {
+  std::vector<PictureChoices> pictures;
   ForEachStatement(bytes, [&](const std::string& keyword, std::string_view rest) {
     if (!keyword.starts_with("map_") && keyword != "bump" && keyword != "norm") return;
     // Options come first, and a name may hold spaces, so any tail of the line may be the name.
     const bool has_options = rest.starts_with('-');
     for (int words = 0; !rest.empty() && words < (has_options ? 16 : 1); ++words) {
-      references.push_back(JoinPath(FolderOf(library), rest));
-      for (std::string& guess : PictureGuesses(rest, file_name)) references.push_back(std::move(guess));
+      PictureChoices& choices = pictures.emplace_back(PictureGuesses(rest, file_name));
+      choices.insert(choices.begin(), JoinPath(FolderOf(library), rest));
       rest = Trimmed(rest.substr(std::min(rest.find_first_of(" \t"), rest.size())));
     }
   });
-  return references;
+  return pictures;
 }
 
 std::vector<std::string> PictureGuesses(std::string_view stored, std::string_view file_name) {

@@ -14,8 +14,8 @@ ModelOutline OutlineObj(std::string_view bytes, std::string_view file_name);
 ModelOutline OutlineFbx(std::string_view bytes, std::string_view file_name);
 
 // The pictures that an OBJ's material library may use, as references from the OBJ.
-std::vector<std::string> OutlineLibrary(std::string_view bytes, std::string_view library,
-                                        std::string_view file_name);
+std::vector<PictureChoices> OutlineLibrary(std::string_view bytes, std::string_view library,
+                                           std::string_view file_name);
 
 // Where to look for a picture, likeliest first, as references from the model. These formats hold the paths of
 // the artist's own machine, and often of the picture's source, not its export.

@@ -21,7 +21,7 @@ bool IsBelowAny(const std::set<Path>& folders, Path file) {
 
 void AddLooseFile(const Path& file, InputList& inputs) {
   inputs.Add(file);
-  if (HasModelExtension(file.native())) AddModelNeeds(file, inputs);
+  if (HasModelExtension(file.native())) AddModelNeeds(file, inputs, ModelUse::kCheck);
 }
 
 }  // namespace

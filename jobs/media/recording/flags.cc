@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "base/numbered_name.h"
 #include "base/text.h"
 #include "base/tree_path.h"
 #include "kiln/v1/recording.pb.h"
@@ -90,6 +91,11 @@ void RecordingFlags::Fill(const std::string& default_name, v1::Recording& record
   recording.set_at_seconds(at_.value_or(0));
   recording.set_no_hud(no_hud_);
   recording.set_transparent(transparent_);
+}
+
+ExpectedOutput OutputOf(const v1::Recording& recording, const std::string& folder) {
+  return {JoinPath(folder, recording.name()),
+          NumberedName::Parse(recording.name()) ? ExpectedOutput::kSequence : ExpectedOutput::kFile};
 }
 
 }  // namespace kiln

@@ -38,4 +38,7 @@ class RecordingFlags {
   bool transparent_ = false;
 };
 
+// What a recording writes, within `folder` of the output tree.
+ExpectedOutput OutputOf(const v1::Recording& recording, const std::string& folder = "");
+
 }  // namespace kiln

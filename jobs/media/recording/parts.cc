@@ -51,14 +51,15 @@ int FramesPerPart(const v1::Recording& recording, const RecordingSettings& setti
 }
 
 // Adds the task, or its parts and what joins them.
-void AddSplit(const v1::PlannedTask& task, bool is_shared, v1::Plan& plan) {
+void AddSplit(v1::PlannedTask task, bool is_shared, v1::Plan& plan) {
   const std::unique_ptr<Message> spec = UnpackSpec(task.spec());
   v1::Recording* recording = spec ? FindRecording(*spec) : nullptr;
   const auto settings = recording != nullptr ? SettingsOf(*recording) : absl::NotFoundError("");
+  if (settings.ok() && settings->sequence) AddToFileSet(task, "frames " + settings->name);
   const int length = settings.ok() ? FramesPerPart(*recording, *settings, is_shared) : 0;
   if (!settings.ok() || length >= settings->frames ||
       plan.tasks_size() + kMostParts >= limits::kTasksPerJob) {
-    *plan.add_tasks() = task;
+    *plan.add_tasks() = std::move(task);
     return;
   }
   v1::JoinTask join;
@@ -67,6 +68,7 @@ void AddSplit(const v1::PlannedTask& task, bool is_shared, v1::Plan& plan) {
   v1::PlannedTask last;
   last.set_name(task.name());
   last.set_intermediate(task.intermediate());
+  if (task.has_file_set()) *last.mutable_file_set() = task.file_set();
   last.mutable_spec()->PackFrom(join);
   for (int number = 0, first = plan.tasks_size(); number < join.parts(); ++number) {
     recording->mutable_part()->set_first_frame(number * length);
@@ -127,10 +129,10 @@ void SplitRecordings(bool is_shared, v1::Plan& plan) {
       if (static_cast<size_t>(dependency.task()) >= moved_to.size()) dependency.set_task(-1);
       if (dependency.task() >= 0) dependency.set_task(moved_to[dependency.task()]);
     }
-    AddSplit(task, is_shared, split);
+    AddSplit(std::move(task), is_shared, split);
     moved_to.push_back(split.tasks_size() - 1);
   }
-  plan = std::move(split);
+  plan.mutable_tasks()->Swap(split.mutable_tasks());
 }
 
 std::unique_ptr<JobRunner> NewJoinRunner() { return std::make_unique<JoinRunner>(); }

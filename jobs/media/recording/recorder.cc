@@ -16,6 +16,8 @@
 namespace kiln {
 namespace {
 
+constexpr const char* kSoftware = "Kiln frame";
+
 // A PNG or EXR for each frame.
 class PictureEncoder : public Encoder {
  public:
@@ -29,18 +31,14 @@ class PictureEncoder : public Encoder {
             ? EncodeExr(
                   Enlarged(frame.developed.cells.empty() ? frame.texels : FrameOf(frame.developed).texels,
                            settings_.zoom),
-                  settings_.transparent, kSequenceMark)
+                  settings_.transparent, kSoftware)
             : EncodePng(Enlarged(Develop(frame), settings_.zoom),
-                        {.opaque = !settings_.transparent, .software = kSequenceMark}));
+                        {.opaque = !settings_.transparent, .software = kSoftware}));
     const std::string name = settings_.sequence ? settings_.sequence->At(count_++) : settings_.name;
     return outputs_.Write(JoinPath(settings_.folder, name), bytes);
   }
 
-  absl::Status Finish() override {
-    if (settings_.sequence && count_ >= settings_.frames)
-      outputs_.OwnRest(settings_.folder, *settings_.sequence, count_);
-    return absl::OkStatus();
-  }
+  absl::Status Finish() override { return absl::OkStatus(); }
 
  private:
   const RecordingSettings& settings_;

@@ -10,15 +10,16 @@ namespace kiln {
 
 void AddSheetFolder(const Path& folder, SheetParts parts, InputList& inputs) {
   const Path location = WithForwardSlashes(folder.native());
-  inputs.Add(location / kSheetIndex);
+  inputs.AddFound(location, location / kSheetIndex);
   std::error_code error;
   for (const auto& entry : std::filesystem::directory_iterator(location, error)) {
     const Path& file = entry.path();
+    if (NamesHidden(file.filename())) continue;
     const std::string ending = AsciiLower(file.extension().native());
     const bool is_read =
         ending == ".json" || (ending == ".png" && parts == SheetParts::kAll &&
                               std::filesystem::exists(Path(file).replace_extension(".json"), error));
-    if (is_read) inputs.Add(file);
+    if (is_read) inputs.AddFound(location, file);
     if (!is_read && ending == ".png") inputs.AddName(file);
   }
 }

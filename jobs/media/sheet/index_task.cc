@@ -83,6 +83,11 @@ v1::PlannedTask& PlanSheetIndex(const InputTree& inputs, const std::optional<std
   if (!folder) return task;
   task.set_root(*folder);
   CheckWhatIsReplaced(inputs, *folder, replaced, problems);
+  plan.add_replaceable_inputs(JoinPath(*folder, kSheetIndex));
+  for (const std::string& name : replaced) {
+    plan.add_replaceable_inputs(OptionsPathOf(*folder, name));
+    plan.add_replaceable_inputs(PicturePathOf(*folder, name));
+  }
   for (const std::string& name : SheetsIn(inputs, *folder)) {
     if (replaced.contains(name)) continue;
     const std::string file = OptionsPathOf(*folder, name);

@@ -23,6 +23,18 @@ export function submit(message, spec, title, inputs = []) {
   return post("jobs", JSON.stringify({ spec: packed, title, inputs, owner: "dashboard" }));
 }
 
+// Gives a job's ticket. One lasts for at least 11 hours, and a page that stays open gets a new one well before then.
+export function ticketKeeper(id, signal) {
+  const renewAfterMs = 6 * 3600 * 1000;
+  let held = { time: -Infinity };
+  return async () => {
+    if (Date.now() - held.time > renewAfterMs) {
+      held = { ...await call(`jobs/${id}/ticket`, { signal }), time: Date.now() };
+    }
+    return held.ticket;
+  };
+}
+
 export async function allResults(id, signal) {
   const all = { files: [], problems: [], reports: [] };
   let token = "";

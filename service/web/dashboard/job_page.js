@@ -1,5 +1,5 @@
 // One job, of any kind.
-import { allResults, call, keepLooking } from "./api.js";
+import { allResults, call, keepLooking, ticketKeeper } from "./api.js";
 import { badge, el, facts, field, fill, heading, inSteps, refill } from "./dom.js";
 import { viewsOf } from "./file_views.js";
 import { actionButton, change, liveFrame, mayChange } from "./job_parts.js";
@@ -73,42 +73,43 @@ function linkButton(job) {
 export async function showJob(main, signal, me) {
   const first = await call(`jobs/${location.pathname.split("/")[2]}`, { signal });
   const { id } = first;
-  const { ticket } = await call(`jobs/${id}/ticket`, { signal });
+  const currentTicket = ticketKeeper(id, signal);
   const [state, standing, about] = [el("span", { role: "status" }), el("span"), el("div")];
   const [findings, files] = [el("div.stack"), el("div.stack")];
   const [bar, frame, log] = [el("progress", { "aria-label": "Progress" }), liveFrame(), logPanel(id, signal)];
   const live = el("section.panel.stack.live", {}, bar, frame);
   const [action, priority] = [actionButton(me, () => lookNow()), priorityForm(first, () => lookNow())];
-  const zip = el("a.button.primary", { href: `/zips/${ticket}`, hidden: true }, "Download all");
+  const zip = el("a.button.primary", { hidden: true }, "Download all");
   document.title = `${titleOf(first)} · Kiln`;
   fill(main, heading(titleOf(first), el("span.row", {}, state, standing), linkButton(first), action, zip),
     el("div.split", {}, el("div.stack", {}, live, findings, files, log), el("aside.panel.stack", {}, about, priority)));
   log.ontoggle = () => lookNow();
 
   let shown = "";
-  const showResults = (job, stage, results) => {
-    shown = stage;
+  const showResults = (job, ticket, results) => {
+    zip.href = `/zips/${ticket}`;
     refill(findings, `${results.problems.length} ${results.reports.length}`, () => findingsOf(results));
-    refill(files, results.files.length, () => viewsOf(results.files, ticket));
+    refill(files, `${ticket} ${results.files.length}`, () => viewsOf(results.files, ticket));
     const isBare = !findings.hasChildNodes() && !files.hasChildNodes();
     if (isBare && stateOf(job) === "succeeded") refill(findings, "", () => el("p.panel", {}, "No problems found."));
     findings.hidden = !findings.hasChildNodes();
     files.hidden = zip.hidden = results.files.length === 0;
   };
   const lookNow = keepLooking(signal, async () => {
-    const job = await call(`jobs/${id}`, { signal });
+    const [job, ticket] = await Promise.all([call(`jobs/${id}`, { signal }), currentTicket()]);
     refill(state, job.state, () => badge(stateOf(job)));
     refill(about, JSON.stringify([job.renderer, Object.entries(job.stats).sort()]), () => factsOf(job));
     standing.textContent = standingOf(job);
     bar.value = job.progress;
     live.hidden = isFinished(job);
     priority.hidden = isFinished(job) || !mayChange(job, me);
-    frame.show(job);
+    frame.show(job, ticket);
     action.show(job);
     // Results are read again as tasks end, but less and less often in a large job.
     const { succeeded, failed } = job.tasks || {};
     const stage = [job.state, isFinished(job) || succeeded < 20 ? succeeded : Math.round(Math.log2(succeeded)), failed];
-    if (shown !== `${stage}`) showResults(job, `${stage}`, await allResults(id, signal));
+    if (shown !== `${stage} ${ticket}`) showResults(job, ticket, await allResults(id, signal));
+    shown = `${stage} ${ticket}`;
     await log.readOn();
   });
 }

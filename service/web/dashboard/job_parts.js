@@ -1,5 +1,5 @@
 // What the queue and a job's own page both show.
-import { call, post } from "./api.js";
+import { post } from "./api.js";
 import { el, showTrouble } from "./dom.js";
 import { isFinished, sentence, stateOf, titleOf } from "./words.js";
 
@@ -31,18 +31,16 @@ export function actionButton(me, onDone) {
 // The latest frame of a running recording. It is hidden until there is one.
 export function liveFrame() {
   const image = el("img", { alt: "The latest frame", hidden: true });
-  let asked = null;
-  const load = async (job) => {
-    asked = asked || call(`jobs/${job.id}/ticket`);
-    const response = await fetch(`/frames/${(await asked).ticket}`);
+  const load = async (ticket) => {
+    const response = await fetch(`/frames/${ticket}`);
     if (response.status !== 200) return;
     const url = URL.createObjectURL(await response.blob());
     Object.assign(image, { src: url, hidden: !image.isRunning, onload: () => URL.revokeObjectURL(url) });
   };
-  image.show = (job) => {
+  image.show = (job, ticket) => {
     image.isRunning = stateOf(job) === "running";
     // The next look reports a daemon that has gone.
-    if (image.isRunning) load(job).catch(() => (asked = null));
+    if (image.isRunning) load(ticket).catch(() => {});
     else image.hidden = true;
   };
   return image;

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <random>
+
+namespace kiln {
+
+// Pauses between retries. They double up to a limit, and each is cut by a random share of up to half, so that
+// callers that failed together do not return together.
+class Backoff {
+ public:
+  Backoff(std::chrono::milliseconds first, std::chrono::milliseconds longest)
+      : next_(first), longest_(longest) {}
+
+  std::chrono::milliseconds Next() {
+    thread_local std::minstd_rand random{std::random_device()()};
+    const int64_t most = next_.count();
+    next_ = std::min(2 * next_, longest_);
+    return std::chrono::milliseconds(std::uniform_int_distribution(most / 2, most)(random));
+  }
+
+ private:
+  std::chrono::milliseconds next_;
+  std::chrono::milliseconds longest_;
+};
+
+}  // namespace kiln

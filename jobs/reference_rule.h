@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/files.h"
+
+namespace kiln {
+
+// Decides which files on the submitter's machine a file may refer to, so that a downloaded one cannot have
+// private files uploaded. docs/jobs.md states the rule.
+class ReferenceRule {
+ public:
+  // All are absolute. `roots` are the working folder and each --root, and `home` may be empty.
+  ReferenceRule(std::vector<Path> roots, const Path& home);
+
+  // Why a file in `folder` may not refer to `target`, or "" if it may. Both are absolute.
+  std::string WhyForbidden(const Path& folder, const Path& target) const;
+
+ private:
+  // The real `folder`, and those above it that a reference from there may climb to.
+  std::vector<Path> ReachOf(const Path& folder) const;
+
+  // Each as it was written, and with links followed.
+  std::vector<Path> roots_;
+  Path home_;
+};
+
+// Whether a relative path names a hidden file, or passes through a hidden folder.
+bool NamesHidden(const Path& relative);
+
+}  // namespace kiln

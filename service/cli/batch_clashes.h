@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "jobs/batch.h"
+#include "kiln/internal/batch.pb.h"
+
+namespace kiln {
+
+// Finds the files that two jobs of a batch wrote with different content.
+class ClashFinder {
+ public:
+  explicit ClashFinder(const std::vector<BatchJob>& jobs) : jobs_(jobs) {}
+
+  // Notes what a run of that job delivered, and returns a problem for each earlier run that it clashes with.
+  // That is an error, unless this job waits for the other, and so may mean to replace its files.
+  std::vector<Problem> Add(int job, const std::string& run, const internal::Delivered& delivered);
+
+ private:
+  struct Writer {
+    int job;
+    std::string run;
+    std::string sha256;
+  };
+
+  bool WaitsFor(int job, int other) const;
+
+  const std::vector<BatchJob>& jobs_;
+  // By real path: the last to write it.
+  std::map<std::string, Writer> writers_;
+};
+
+}  // namespace kiln

@@ -1,0 +1,36 @@
+#include "service/cli/batch_link.h"
+
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include <csignal>
+
+#include "service/process/machine.h"
+
+namespace kiln {
+namespace {
+
+// It holds the batch's process id.
+constexpr const char* kVariable = "KILN_BATCH_PROCESS";
+constexpr int kReportDescriptor = 3;
+
+}  // namespace
+
+void LinkToBatch(Child::Options& job, int report) {
+  job.environment[kVariable] = std::to_string(getpid());
+  job.descriptors[kReportDescriptor] = report;
+}
+
+void FollowBatch() {
+  const std::string batch = EnvironmentValue(kVariable);
+  if (batch.empty()) return;
+  prctl(PR_SET_PDEATHSIG, SIGTERM);
+  // It may have ended before that took hold.
+  if (batch != std::to_string(getppid())) raise(SIGTERM);
+}
+
+void TellBatch(const internal::Delivered& delivered) {
+  if (!EnvironmentValue(kVariable).empty()) delivered.SerializeToFileDescriptor(kReportDescriptor);
+}
+
+}  // namespace kiln

@@ -1,0 +1,152 @@
+#include "service/cli/follow.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+#include <optional>
+
+#include "service/cli/batch_link.h"
+#include "service/cli/command_line.h"
+#include "service/cli/progress.h"
+#include "service/cli/report.h"
+#include "service/messages.h"
+#include "service/process/console.h"
+#include "service/process/interrupts.h"
+
+namespace kiln {
+namespace {
+
+int ExitStatusOf(const v1::Job& job) {
+  if (job.state() == v1::JOB_STATE_SUCCEEDED) return kExitDone;
+  return job.state() == v1::JOB_STATE_FAILED && !job.faulted() ? kExitRefused : kExitFailed;
+}
+
+Verdict VerdictOf(const v1::Job& job, const v1::ListResultsResponse& results) {
+  Verdict verdict{job.title(), NameOf(job.state()),
+                  static_cast<double>(job.finished_unix_ms() - job.submitted_unix_ms()) / 1000};
+  for (const v1::Problem& problem : results.problems()) {
+    const bool is_warning = problem.severity() == v1::Problem::SEVERITY_WARNING;
+    verdict.problems.push_back({is_warning ? Severity::kWarning : Severity::kError,
+                                problem.code(),
+                                {problem.file(), problem.where()},
+                                problem.message()});
+  }
+  return verdict;
+}
+
+// Lists only the files that were wanted, each by its path from the main folder.
+void NameAsDelivered(const Destination& destination, v1::ListResultsResponse& results) {
+  google::protobuf::RepeatedPtrField<v1::File> files;
+  files.Swap(results.mutable_files());
+  std::error_code error;
+  const Path folder = std::filesystem::absolute(destination.MainFolder(), error).lexically_normal();
+  for (const v1::File& file : files) {
+    if (const auto location = destination.Locate(file.path())) {
+      results.add_files()->set_path(Printable(std::filesystem::absolute(location->path(), error)
+                                                  .lexically_normal()
+                                                  .lexically_relative(folder)
+                                                  .native()));
+    }
+  }
+}
+
+std::string DescribeFiles(const v1::ListResultsResponse& results, const Path& folder) {
+  if (results.files_size() == 1)
+    return Printable((folder / results.files(0).path()).lexically_normal().native());
+  const auto is_outside = [](const v1::File& file) { return file.path().starts_with("../"); };
+  const auto outside = std::count_if(results.files().begin(), results.files().end(), is_outside);
+  return fmt::format("{} in {}{}", CountOf(results.files_size() - outside, "file"),
+                     Printable(folder.native()),
+                     outside > 0 ? fmt::format(", and {} elsewhere", outside) : "");
+}
+
+class Follower {
+ public:
+  Follower(Backend& backend, const std::string& id, const FollowOptions& options)
+      : backend_(backend), id_(id), options_(options), out_(options.destination.MainFolder()) {}
+
+  int Run(Verdict& verdict) {
+    const absl::Status status = Collect();
+    progress_.Clear();
+    const int exit_status = status.ok() ? Report(verdict) : ReportFailure(status, options_.as_json, id_);
+    return interrupted_ ? kExitInterrupted : exit_status;
+  }
+
+ private:
+  absl::Status Collect() {
+    const bool is_ours = options_.sources != nullptr;
+    if (is_ours) WatchForInterrupts();
+    KILN_ASSIGN_OR_RETURN(job_,
+                          backend_.Wait(id_, [&](const v1::Job& changed) { progress_.ShowJob(changed); }));
+    has_ended_ = true;
+    KILN_ASSIGN_OR_RETURN(results_, ListAllResults(backend_, id_, /*with_inputs=*/!is_ours && !out_.empty()));
+    if (out_.empty()) return absl::OkStatus();
+    if (is_ours) return DeliverSparing(*options_.sources);
+    WatchForInterrupts();
+    return DeliverSparing(SourceFiles::Find(results_, options_.destination));
+  }
+
+  void WatchForInterrupts() {
+    interrupts_.emplace([this] {
+      interrupted_ = true;
+      if (has_ended_) {
+        gives_up_ = true;
+      } else {
+        backend_.Cancel(id_).IgnoreError();
+      }
+    });
+  }
+
+  // An interruption can end the download, which leaves the old files. It never stops the new ones halfway.
+  absl::Status DeliverSparing(const SourceFiles& sources) {
+    const auto on_download = [this, show = progress_.ForTransfer("downloading")](uint64_t done,
+                                                                                 uint64_t total) {
+      return gives_up_ ? absl::CancelledError("it was interrupted") : show(done, total);
+    };
+    const absl::StatusOr<internal::Delivered> delivered =
+        Deliver(backend_, results_, options_.destination, sources, on_download);
+    if (!delivered.ok()) {
+      // Any other failure is the machine's, whatever its code.
+      const bool is_refusal = absl::IsFailedPrecondition(delivered.status());
+      return {is_refusal ? absl::StatusCode::kFailedPrecondition : absl::StatusCode::kInternal,
+              "the files were not delivered: " + MessageOf(delivered.status())};
+    }
+    removed_ = delivered->removed();
+    TellBatch(*delivered);
+    return absl::OkStatus();
+  }
+
+  int Report(Verdict& verdict) {
+    verdict = VerdictOf(job_, results_);
+    if (!options_.as_json) Print("{}", ReportOf(results_));
+    FlushOutput().IgnoreError();
+    PrintProblems(results_);
+    if (!options_.destination.detours.empty()) NameAsDelivered(options_.destination, results_);
+    PrintNote("{}{}{}\n", Summary(job_), out_.empty() ? "" : "; " + DescribeFiles(results_, out_),
+              removed_ == 0 ? "" : "; removed " + CountOf(removed_, "stale file"));
+    if (options_.as_json) Print("{}", JobAsJson(job_, results_));
+    return ExitStatusOf(job_);
+  }
+
+  Backend& backend_;
+  const std::string& id_;
+  const FollowOptions& options_;
+  const std::string out_;
+  ProgressDisplay progress_;
+  v1::Job job_;
+  v1::ListResultsResponse results_;
+  int removed_ = 0;
+  std::atomic<bool> has_ended_ = false;
+  std::atomic<bool> interrupted_ = false;
+  std::atomic<bool> gives_up_ = false;
+  std::optional<InterruptWatcher> interrupts_;
+};
+
+}  // namespace
+
+int FollowJob(Backend& backend, const std::string& id, const FollowOptions& options, Verdict& verdict) {
+  return Follower(backend, id, options).Run(verdict);
+}
+
+}  // namespace kiln

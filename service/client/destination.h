@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/files.h"
+#include "jobs/command.h"
+
+namespace kiln {
+
+// Where a job's files go on this machine.
+struct Destination {
+  // A place within one of the folders that the user named.
+  struct Location {
+    Path path() const { return root / below; }
+
+    Path root;
+    // A tree path, which may be empty.
+    std::string below;
+  };
+
+  // For a file or folder of the output tree. Nothing if it is not wanted.
+  std::optional<Location> Locate(const std::string& tree_path) const;
+  // `folder`, or else the last detour's. Empty if there is neither.
+  std::string MainFolder() const { return folder.empty() && !detours.empty() ? detours.back().to : folder; }
+  // Fails unless each folder that the user named can be written in, or can be made.
+  absl::Status CheckWritable() const;
+
+  // May be empty.
+  std::string folder;
+  std::vector<Detour> detours;
+};
+
+// Fails unless files can be written in `folder`, once it has been made.
+absl::Status CheckWritable(const Path& folder);
+
+}  // namespace kiln

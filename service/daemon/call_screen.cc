@@ -1,0 +1,120 @@
+#include "service/daemon/call_screen.h"
+
+#include <grpc/grpc.h>
+#include <grpc/grpc_security.h>
+#include <grpcpp/resource_quota.h>
+#include <grpcpp/security/server_credentials.h>
+#include <grpcpp/server_builder.h>
+#include <grpcpp/server_context.h>
+#include <grpcpp/support/server_interceptor.h>
+
+#include <atomic>
+
+namespace kiln {
+namespace {
+
+// For all of gRPC's buffers. Past it, calls are cancelled.
+constexpr size_t kMostBufferedBytes = size_t{512} << 20;
+// Each keeps a thread.
+constexpr int kMostReflectionCalls = 32;
+constexpr int kMostCallsPerConnection = 1024;
+
+std::string_view TextOf(const grpc_slice& slice) {
+  return {reinterpret_cast<const char*>(GRPC_SLICE_START_PTR(slice)), GRPC_SLICE_LENGTH(slice)};
+}
+
+void ProcessMetadata(void* screen, grpc_auth_context* /*context*/, const grpc_metadata* metadata,
+                     size_t count, grpc_process_auth_metadata_done_cb done, void* call) {
+  std::string_view method;
+  std::string_view authorization;
+  for (const grpc_metadata& entry : std::span(metadata, count)) {
+    if (TextOf(entry.key) == ":path") method = TextOf(entry.value);
+    if (TextOf(entry.key) == "authorization" && authorization.empty()) authorization = TextOf(entry.value);
+  }
+  static_cast<CallScreen*>(screen)->Screen(
+      method, std::string(authorization), [done, call](const absl::Status& status) {
+        done(call, nullptr, 0, nullptr, 0, static_cast<grpc_status_code>(status.code()),
+             MessageOf(status).c_str());
+      });
+}
+
+// On gRPC's C interface, since its C++ one allows a metadata processor only with TLS.
+class ScreenedCredentials : public grpc::ServerCredentials {
+ public:
+  ScreenedCredentials(CallScreen& screen, const std::optional<TlsFiles>& tls) {
+    if (tls) {
+      const std::string key = ReadFile(tls->key).value_or("");
+      const std::string chain = ReadFile(tls->certificate).value_or("");
+      grpc_ssl_pem_key_cert_pair pair{key.c_str(), chain.c_str()};
+      credentials_ = grpc_ssl_server_credentials_create(nullptr, &pair, 1, /*force_client_auth=*/0, nullptr);
+    } else {
+      credentials_ = grpc_insecure_server_credentials_create();
+    }
+    grpc_server_credentials_set_auth_metadata_processor(credentials_, {ProcessMetadata, nullptr, &screen});
+  }
+  ~ScreenedCredentials() override { grpc_server_credentials_release(credentials_); }
+
+  void SetAuthMetadataProcessor(const std::shared_ptr<grpc::AuthMetadataProcessor>& /*other*/) override {}
+
+ private:
+  int AddPortToServer(const std::string& address, grpc_server* server) override {
+    return grpc_server_add_http2_port(server, address.c_str(), credentials_);
+  }
+
+  grpc_server_credentials* credentials_;
+};
+
+// Lasts as long as its call, and cancels it if there are too many.
+class ReflectionCall : public grpc::experimental::Interceptor {
+ public:
+  explicit ReflectionCall(grpc::ServerContextBase& context) : context_(context) {}
+  ~ReflectionCall() override { --Count(); }
+
+  void Intercept(grpc::experimental::InterceptorBatchMethods* batch) override {
+    if (std::exchange(is_surplus_, false)) context_.TryCancel();
+    batch->Proceed();
+  }
+
+ private:
+  static std::atomic<int>& Count() {
+    static std::atomic<int> count = 0;
+    return count;
+  }
+
+  grpc::ServerContextBase& context_;
+  bool is_surplus_ = ++Count() > kMostReflectionCalls;
+};
+
+class ReflectionLimit : public grpc::experimental::ServerInterceptorFactoryInterface {
+ public:
+  grpc::experimental::Interceptor* CreateServerInterceptor(grpc::experimental::ServerRpcInfo* call) override {
+    const bool is_reflection = std::string_view(call->method()).starts_with("/grpc.reflection.");
+    return is_reflection ? new ReflectionCall(*call->server_context()) : nullptr;
+  }
+};
+
+}  // namespace
+
+std::shared_ptr<grpc::ServerCredentials> CallScreen::Credentials(const std::optional<TlsFiles>& tls) {
+  return std::make_shared<ScreenedCredentials>(*this, tls);
+}
+
+void CallScreen::BoundOpenServices(grpc::ServerBuilder& builder) {
+  builder.SetResourceQuota(grpc::ResourceQuota("kilnd").Resize(kMostBufferedBytes));
+  builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS, kMostCallsPerConnection);
+  std::vector<std::unique_ptr<grpc::experimental::ServerInterceptorFactoryInterface>> interceptors;
+  interceptors.push_back(std::make_unique<ReflectionLimit>());
+  builder.experimental().SetInterceptorCreators(std::move(interceptors));
+}
+
+void CallScreen::Screen(std::string_view method, std::string authorization, Verdict verdict) {
+  const bool is_open = method.starts_with("/grpc.health.") || method.starts_with("/grpc.reflection.");
+  if (is_open || gate_.Recognises(authorization)) return verdict(absl::OkStatus());
+  strangers_.Add(
+      [this, authorization = std::move(authorization), verdict = std::move(verdict)](Queue::Glance&) {
+        verdict(gate_.Admit(authorization, v1::ROLE_UNSPECIFIED).status());
+        return true;
+      });
+}
+
+}  // namespace kiln

@@ -1,0 +1,37 @@
+// A job process cannot open its inputs. It asks its parent for each by digest, and is passed a descriptor. It
+// can thus read only the inputs of the task in hand, although it serves many tasks in one sandbox.
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <string>
+#include <utility>
+
+#include "base/files.h"
+
+namespace kiln {
+
+// Where each input's content lies on this machine, by digest.
+using InputLocations = std::map<std::string, Path>;
+
+// The parent's end.
+class InputBroker {
+ public:
+  // The descriptor on which a job process finds its end.
+  static constexpr int kChildDescriptor = 4;
+
+  static absl::StatusOr<std::pair<Descriptor, Descriptor>> NewSocketPair();
+  explicit InputBroker(Descriptor socket) : socket_(std::move(socket)) {}
+
+  // Answers a request, if one is waiting. It never blocks.
+  void Serve(const InputLocations& locations) const;
+  int descriptor() const { return socket_.get(); }
+
+ private:
+  Descriptor socket_;
+};
+
+// The job process's end. Safe to call from any thread.
+absl::StatusOr<Descriptor> RequestInput(const std::string& sha256);
+
+}  // namespace kiln

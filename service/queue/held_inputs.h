@@ -1,0 +1,25 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+
+#include "service/store/store.h"
+
+namespace kiln {
+
+// Knows which blobs each running task reads. It remembers them, as a task may fetch its inputs in many calls.
+// Safe to call from any thread.
+class HeldInputs {
+ public:
+  // Erases from `digests` the inputs of the tasks that `holder` has on lease.
+  void Subtract(Transaction& store, const std::string& holder, Digests& digests);
+
+ private:
+  std::shared_ptr<const Digests> InputsOf(Transaction& store, const LeaseRecord& lease);
+
+  std::mutex mutex_;
+  std::map<LeaseId, std::shared_ptr<const Digests>> known_;
+};
+
+}  // namespace kiln
