@@ -73,6 +73,7 @@ absl::Status WriteStream(const DaemonParts& parts, const Caller& caller,
 
 absl::Status CheckMayRead(const DaemonParts& parts, const Caller& caller, Digests digests) {
   if (caller.role != v1::ROLE_WORKER) return absl::OkStatus();
+  for (const std::string& digest : digests) KILN_RETURN_IF_ERROR(CheckedBlob(digest).status());
   return parts.queue.CheckHeld(caller.name, std::move(digests));
 }
 

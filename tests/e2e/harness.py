@@ -47,6 +47,11 @@ def contents(folder):
             if path.is_file() and path.name != RECORD}
 
 
+def listing(folder):
+    """The names in a folder, less that record, in order."""
+    return sorted(set(os.listdir(folder)) - {RECORD})
+
+
 def data_uri(data):
     return "data:application/octet-stream;base64," + base64.b64encode(data).decode()
 

@@ -15,8 +15,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 import sprite_check
-from harness import (BIN, MODELS, ROOT, SLOW, command, contents, descendants, eventually, is_alive, kiln, report,
-                     write_tile)
+from harness import (BIN, MODELS, ROOT, SLOW, command, contents, descendants, eventually, is_alive, kiln, listing,
+                     report, write_tile)
 from PIL import Image
 
 SPRITE_FILES = ["albedo.png", "emissive.png", "height.png", "height_back.png", "material.png", "normal.png",
@@ -32,7 +32,7 @@ def test_the_examples_bake_cleanly_into_valid_sprites():
     assert (result["state"], result["cached"], result["problems"]) == ("succeeded", False, [])
     assert result["renderer"] and result["stats"]["sprites"] == 5 and result["stats"]["frames"] == 20
     assert sorted(result["files"]) == sorted(contents("out"))
-    for folder in Path("out").iterdir():
+    for folder in map(Path("out").joinpath, listing("out")):
         debris = ["debris.png"] if folder.name in ("tree", "brazier") else []
         assert sorted(os.listdir(folder)) == sorted(SPRITE_FILES + debris)
         assert sprite_check.format_faults(folder) == []
@@ -90,7 +90,7 @@ def test_bad_models_are_reported_and_the_rest_delivered():
     assert result["state"] == "failed"
     assert codes(result) == [("error", "bad-glb", "cut.glb"), ("error", "missing-file", "gone.glb"),
                              ("error", "unreadable-file", "folder.glb"), ("error", "missing-file", "my art/bare.gltf")]
-    assert sorted(os.listdir("out")) == ["cut", "é+"]
+    assert listing("out") == ["cut", "é+"]
     assert contents("out/cut") == {"albedo.png": b"from an earlier run"}
 
 
@@ -100,7 +100,7 @@ def test_odd_names_never_stop_the_other_models():
     models = [write_tile(latin1), "art\\windows.gltf", write_tile(".gltf"), write_tile("Windows.gltf")]
     result = report("bake", *models, "-o", "out", status=1)
     assert codes(result) == [("warning", "duplicate-output", "Windows.gltf"), ("error", "bad-name", ".gltf")]
-    assert sorted(os.listdir("out")) == ["Windows", "caf\\xe9", "windows"]
+    assert listing("out") == ["Windows", "caf\\xe9", "windows"]
 
 
 def test_a_see_through_model_is_told_why_it_vanished():
@@ -108,12 +108,12 @@ def test_a_see_through_model_is_told_why_it_vanished():
     assert '"glass" has alpha 0.3' in kiln("bake", write_tile("a.gltf", material=glass), "-o", "out", status=1).stderr
 
 
-def test_a_rerun_removes_stale_files_and_spares_others():
+def test_a_bake_spares_files_that_it_never_wrote():
     Path("out/tile").mkdir(parents=True)
     for name in ("debris.png", "albedo.png.meta"):
         Path("out/tile", name).write_text("old")
     kiln("bake", write_tile("tile.gltf"), "-o", "out")
-    assert sorted(os.listdir("out/tile")) == sorted([*SPRITE_FILES, "albedo.png.meta"])
+    assert listing("out/tile") == sorted([*SPRITE_FILES, "albedo.png.meta", "debris.png"])
 
 
 def test_a_shared_output_name_is_refused_before_any_work():

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 import sprite_check
-from harness import SHARED, contents, kiln, needs_corpus, report, write_tile
+from harness import SHARED, contents, kiln, listing, needs_corpus, report, write_tile
 from PIL import Image
 
 pytestmark = needs_corpus
@@ -51,7 +51,7 @@ def test_every_model_bakes_and_its_encodings_agree():
         ("Fox.gltfpack-1.3-cz.glb", "unsupported-extension"), *[("MeshPrimitiveModes.gltf", "not-triangles")] * 4]
     assert "KHR_meshopt_compression" in problems[0]["message"]
 
-    assert len(list(Path("0").iterdir())) == len(models) - 1
+    assert len(listing("0")) == len(models) - 1
     for sprite in Path().glob("[0-9]/*"):
         twin = {"barrel": "barrel_large.gltf", "Fox": "Fox"}.get(sprite.name.partition(".gltfpack")[0], sprite.name)
         assert excesses(sprite, Path("0", twin)) == {}, sprite

@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from harness import MODELS, ROOT, SLOW, contents, eventually, http_get, kiln, report
+from harness import MODELS, ROOT, SLOW, contents, eventually, http_get, kiln, listing, report
 from prometheus_client.parser import text_string_to_metric_families
 from servers import NO_S3, Postgres, Seaweed
 
@@ -180,4 +180,4 @@ def test_ten_thousand_tiny_files_travel_in_batches(serve):
     assert len(list((daemon.data / "blobs").glob("*/*"))) == 10_001
     daemon.kiln("vfx", "cleave", "--size", "8x8", "--zoom", 1, "--fps", 200, "--seconds", 50, "--part-seconds", 0,
                 "--no-characters", "--transparent", "--record", "out/%d.png")
-    assert len(os.listdir("out")) == 10_000
+    assert len(listing("out")) == 10_000

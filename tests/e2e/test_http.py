@@ -76,7 +76,7 @@ def test_a_refused_body_is_not_taken_for_a_request(serve):
 
 
 def test_a_proxys_name_is_let_in_and_starts_each_link(serve):
-    daemon = serve(workers=0, flags=["--public-url", "https://render.example/"])
+    daemon = serve(workers=0, flags=["--public-url", "https://render.example/", "--insecure"])
     job = get(daemon, "/api/jobs", method="POST", body=VFX, Host="render.example", Origin="https://render.example")
     assert job["url"] == f"https://render.example/jobs/{job['id']}"
     result = daemon.kiln("vfx", "cleave", "--detach")

@@ -11,7 +11,7 @@ import zlib
 from pathlib import Path
 
 import pytest
-from harness import contents, kiln, report, write_tile
+from harness import contents, kiln, listing, report, write_tile
 from PIL import Image
 from releases import SAMPLES
 
@@ -118,7 +118,7 @@ def test_manifests_and_batches_know_a_model_in_another_spelling(written):
     assert json.loads(sprite.read_text())["frames"] == 4
     Path("batch.json").write_text(json.dumps({"jobs": [{"name": "a", "kind": "bake", "inputs": written, "out": "b"}]}))
     kiln("run", "batch.json")
-    assert os.listdir("b") == ["Béd"]
+    assert listing("b") == ["Béd"]
 
 
 def test_two_models_that_differ_only_in_case_stay_two():

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 import sprite_check
-from harness import SHARED, contents, kiln, needs_corpus
+from harness import SHARED, contents, kiln, listing, needs_corpus
 from sprites import Sprite, bake, codes, post, write_model
 
 QUAD_OBJ = """mtllib {library}
@@ -89,7 +89,7 @@ def test_one_bad_sprite_fails_alone():
                           {"model": "props/crate2.gltf", "vanish": "flame"}, {"model": "props/lights/torch.gltf"}),
                   status=1)
     assert codes(result) == ["missing-file", "missing-file", "unknown-material"]
-    assert sorted(path.name for path in Path("out").iterdir()) == ["crate1", "torch"]
+    assert listing("out") == ["crate1", "torch"]
 
 
 @pytest.mark.parametrize("library_name, stored, actual", [

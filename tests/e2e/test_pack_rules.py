@@ -171,14 +171,15 @@ def test_a_symbolic_link_may_not_leave_the_folder(link, target):
         assert "pack-path" in codes(report(command, "p", status=1))
 
 
-def test_links_within_the_pack_and_to_the_pack_and_hidden_files_are_read():
+def test_links_within_the_pack_and_to_the_pack_are_read_and_hidden_files_need_a_root():
     write_card("p/.real/a.gltf")
     Path("p/m").symlink_to(".real")
     Path("alias").symlink_to(write_manifest("p", model(1, "m/a.gltf"), model(2, ".real/a.gltf")))
-    assert report("check", "alias")["problems"] == []
+    assert kiln("check", "alias", status=1).stderr.count("is hidden") == 2
+    assert report("check", "alias", "--root", "alias/.real")["problems"] == []
     Path("p/.real").rename("p/real")
     Path("p/.real").symlink_to("real")
-    assert report("check", "p")["problems"] == []
+    assert report("check", "p", "--root", "p/.real")["problems"] == []
 
 
 def test_slips_in_naming_are_explained():

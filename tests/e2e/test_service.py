@@ -9,8 +9,8 @@ import time
 from pathlib import Path
 
 import pytest
-from harness import (MODELS, ROOT, SLOW, contents, descendants, eventually, http_get, is_alive, kiln, process_table,
-                     report)
+from harness import (MODELS, ROOT, SLOW, contents, descendants, eventually, http_get, is_alive, kiln, listing,
+                     process_table, report)
 
 
 def test_a_detached_job_from_submission_to_files(serve, start):
@@ -76,7 +76,7 @@ def test_bad_input_fails_at_once_and_spares_the_rest(serve):
     result = daemon.report("bake", "broken.gltf", MODELS / "ground.glb", "-o", "out", status=1)
     [problem] = result["problems"]
     assert (Path(problem["file"]).name, problem["where"]) == ("broken.gltf", "/nodes/0/mesh")
-    assert os.listdir("out") == ["ground"] and "attempt 2" not in daemon.logs(result["id"])
+    assert listing("out") == ["ground"] and "attempt 2" not in daemon.logs(result["id"])
     assert daemon.report("wait", result["id"], status=1) == result
     assert [job["id"] for job in daemon.report("jobs", "--state", "failed")["jobs"]] == [result["id"]]
 
