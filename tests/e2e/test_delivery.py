@@ -185,7 +185,8 @@ def test_a_read_only_folder_is_found_before_rendering():
     if subprocess.run([*wrapper, "true"], capture_output=True).returncode != 0:
         pytest.skip("this system does not allow mount namespaces")
     for arguments in ["bake", WALL, "-o", "out/new"], ["vfx", "cleave", "--record", "out/a.mp4"]:
-        result = subprocess.run([*wrapper, *command(*arguments, "--cache-dir", "cache")], capture_output=True, text=True)
+        line = [*wrapper, *command(*arguments, "--cache-dir", "cache")]
+        result = subprocess.run(line, capture_output=True, text=True)
         assert result.returncode == 3 and "cannot write in out: Read-only file system" in result.stderr
     assert not Path("cache").exists()
 

@@ -46,8 +46,8 @@ def home(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("private, folder, reason", [
-    (".ssh/key", "project", "is hidden|lies outside"), (".ssh/key", ".", "is hidden"), ("taxes.png", "project", "lies outside"),
-    ("Downloads/.key", "project", "is hidden")])
+    (".ssh/key", "project", "is hidden|lies outside"), (".ssh/key", ".", "is hidden"),
+    ("taxes.png", "project", "lies outside"), ("Downloads/.key", "project", "is hidden")])
 def test_a_downloaded_model_cannot_have_a_private_file_uploaded(serve, home, private, folder, reason):
     daemon = serve()
     digest = write_picture(home / private)
