@@ -39,7 +39,9 @@ function(kiln_embed target header function)
     string(APPEND lookup "  if (name == \"${name}\") return {${symbol}, ${symbol}_end};\n")
   endforeach()
   configure_file(${PROJECT_SOURCE_DIR}/cmake/embedded.cc.in ${KILN_GENERATED}/${target}.cc)
-  set_source_files_properties(${KILN_GENERATED}/${target}.cc PROPERTIES OBJECT_DEPENDS "${ARGN}")
+  # A unity file would not inherit these dependencies.
+  set_source_files_properties(${KILN_GENERATED}/${target}.cc PROPERTIES OBJECT_DEPENDS "${ARGN}"
+    SKIP_UNITY_BUILD_INCLUSION ON)
   kiln_library(${target} SOURCES ${KILN_GENERATED}/${target}.cc)
 endfunction()
 
