@@ -38,4 +38,13 @@ std::string ToUtf8(std::string_view bytes) {
   return text;
 }
 
+std::string WithLineFeeds(std::string_view text) {
+  std::string plain;
+  plain.reserve(text.size());
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (!text.substr(i).starts_with("\r\n")) plain += text[i] == '\r' ? '\n' : text[i];
+  }
+  return plain;
+}
+
 }  // namespace kiln

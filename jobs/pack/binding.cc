@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "base/tree_path.h"
 #include "jobs/media/pack/packed_file.h"
+#include "jobs/media/text_encoding.h"
 #include "jobs/pack/steps.h"
 
 namespace kiln::pack {
@@ -16,16 +17,20 @@ absl::StatusOr<std::string> Load(const Binding& binding, size_t index, const Inp
                                  Context& context) {
   KILN_RETURN_IF_ERROR(context.Advance(static_cast<double>(index) / binding.records_size()));
   Problems problems;
-  std::optional<std::string> bytes = inputs.Read(binding.records(static_cast<int>(index)).source(), problems);
+  const Binding::Record& record = binding.records(static_cast<int>(index));
+  std::optional<std::string> bytes = inputs.Read(record.source(), problems);
   // The plan has read each file, so this is the machine's fault.
   if (!bytes) return absl::InternalError(problems.list()[0].message);
-  return *std::move(bytes);
+  return record.is_text() ? WithLineFeeds(*bytes) : *std::move(bytes);
 }
 
 absl::Status Write(const Binding& binding, const InputTree& inputs, Context& context, OutputTree& outputs) {
   art::Contents contents{binding.name(), binding.folder_hash()};
   for (const Binding::Record& record : binding.records()) {
-    contents.records.push_back({record.is_made(), record.key(), inputs.SizeOf(record.source())});
+    uint64_t size = inputs.SizeOf(record.source());
+    if (record.is_text())
+      size = WithLineFeeds(inputs.Read(record.source(), context.problems()).value_or("")).size();
+    contents.records.push_back({record.is_made(), record.key(), size});
   }
   context.Count("records", binding.records_size());
   context.Count("bytes", static_cast<double>(PackedSize(contents)));

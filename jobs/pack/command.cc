@@ -20,7 +20,9 @@ class PackCommand : public JobCommand {
          &subject_},
         {"-o,--out", "FILE", "The packed file (default: FOLDER.dat, beside the folder)", &out_},
         {"--check", "", "Write nothing; say how the file differs, and exit 1 unless it is current", &check_},
-        {"--list", "", "Write nothing; print the file's records", &list_}};
+        {"--list", "", "Write nothing; print the file's records", &list_},
+        {"--skip-broken", "", "Leave out entries that cannot be read, with a warning, and pack the rest",
+         &skip_broken_}};
   }
 
   std::vector<Detour> Detours() const override {
@@ -49,6 +51,7 @@ class PackCommand : public JobCommand {
     job->set_mode(list_ ? Job::MODE_LIST : check_ ? Job::MODE_CHECK : Job::MODE_WRITE);
     if (!list_) job->set_folder(inputs.TreePathOf(Folder()));
     job->set_file(check_ || list_ ? inputs.TreePathOf(File()) : Printable(File().filename().native()));
+    job->set_skip_broken(skip_broken_);
     return job;
   }
 
@@ -80,6 +83,7 @@ class PackCommand : public JobCommand {
   std::string subject_, out_;
   bool check_ = false;
   bool list_ = false;
+  bool skip_broken_ = false;
 };
 
 absl::Status Validate(const google::protobuf::Message& spec) {

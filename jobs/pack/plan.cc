@@ -5,6 +5,7 @@
 #include "base/tree_path.h"
 #include "jobs/media/pack/opened_pack.h"
 #include "jobs/media/pack/pictures.h"
+#include "jobs/media/text_encoding.h"
 #include "jobs/pack/steps.h"
 
 namespace kiln::pack {
@@ -18,6 +19,7 @@ using Task = v1::PackTask;
 struct Inventory {
   explicit Inventory(const art::OpenedPack& pack) {
     AddFile(art::kManifestName);
+    texts.insert(art::kManifestName);
     for (const art::OpenedModel& model : pack.models) model.problems.has_errors() ? Drop() : AddModel(model);
     for (size_t i = 0; i < pack.surfaces.size(); ++i) {
       pack.surfaces[i].has_errors() ? Drop() : AddSurface(Recipe::Of(pack.manifest.surfaces[i]), pack);
@@ -30,6 +32,7 @@ struct Inventory {
   void AddModel(const art::OpenedModel& model) {
     for (const art::LevelFacts& level : model.levels) {
       for (const std::string& path : level.files) AddFile(path);
+      texts.insert(level.files.front());
     }
     for (const art::LevelFacts& level : model.levels) {
       for (const art::PictureUse& use : level.pictures) {
@@ -55,6 +58,8 @@ struct Inventory {
   std::vector<std::string> reads;
   std::set<std::string> pictures_read;
   std::set<std::string> files;
+  // The manifest and the glTFs, whose line ends must not matter.
+  std::set<std::string> texts;
   std::map<std::string, Recipe> recipes;
   int ground_side = 0;
   int dropped = 0;
@@ -65,7 +70,8 @@ absl::StatusOr<std::string> HashOfFolder(const Inventory& inventory, const art::
   Blake3 hash;
   for (const std::string& path : inventory.reads) {
     KILN_RETURN_IF_ERROR(context.Advance(1));
-    const std::string bytes = source.tree().Read(source.TreePathOf(path), context.problems()).value_or("");
+    std::string bytes = source.tree().Read(source.TreePathOf(path), context.problems()).value_or("");
+    if (inventory.texts.contains(path)) bytes = WithLineFeeds(bytes);
     for (const std::string_view part : {std::string_view(path), std::string_view(bytes)}) {
       std::string length;
       art::PutWord(length, part.size());
@@ -104,6 +110,7 @@ uint64_t PlanRecords(const art::OpenedPack& pack, const Inventory& inventory, Ta
     planned.set_is_made(record.is_made);
     planned.set_key(record.key);
     planned.set_source(input);
+    planned.set_is_text(!record.is_made && inventory.texts.contains(record.key));
   };
   for (const std::string& path : inventory.files) {
     last.add_inputs(source.TreePathOf(path));
@@ -133,10 +140,16 @@ bool RefuseLarge(const art::OpenedPack& pack, uint64_t size, Problems& problems)
   return true;
 }
 
-// What drops an entry does not stop the rest from being packed.
-void Report(const art::OpenedPack& pack, Problems& problems) {
+// With `skip_broken`, what drops an entry does not stop the rest from being packed.
+void Report(const art::OpenedPack& pack, bool skip_broken, Problems& problems) {
   for (Problem problem : pack.AllProblems()) {
-    if (!pack.is_refused) problem.severity = Severity::kWarning;
+    if (!pack.is_refused && problem.severity == Severity::kError) {
+      if (skip_broken) {
+        problem.severity = Severity::kWarning;
+      } else {
+        problem.message += " (--skip-broken packs the rest without it)";
+      }
+    }
     problems.Add(problem);
   }
 }
@@ -145,8 +158,8 @@ absl::Status PlanFolder(const Job& job, const InputTree& inputs, Context& contex
                         v1::PlannedTask& last, v1::Plan& plan) {
   const std::string manifest = JoinPath(job.folder(), art::kManifestName);
   KILN_ASSIGN_OR_RETURN(const art::OpenedPack pack, art::OpenPack(inputs, manifest, context));
-  Report(pack, context.problems());
-  if (pack.is_refused) return absl::OkStatus();
+  Report(pack, job.skip_broken(), context.problems());
+  if (pack.is_refused || context.problems().has_errors()) return absl::OkStatus();
   const Inventory inventory(pack);
   context.Count("entries_dropped", inventory.dropped);
   if (RefuseLarge(pack, PlanRecords(pack, inventory, binding, last, plan), context.problems()))

@@ -111,7 +111,7 @@ def test_a_list_shows_each_record_and_damage_is_refused_by_its_key():
     assert "cut short" in kiln("check", "packed.dat", status=1).stderr
 
 
-def test_what_cannot_be_read_is_left_out_and_the_rest_is_packed():
+def test_what_cannot_be_read_fails_the_pack_or_is_left_out_on_request():
     write_card("p/a.gltf")
     write_card("p/b.gltf", "cut.png")
     write_png("p/cut.png", (9, 9, 9))
@@ -120,12 +120,31 @@ def test_what_cannot_be_read_is_left_out_and_the_rest_is_packed():
     write_manifest("p", model(1, "a.gltf"), model(2, "b.gltf"),
                    entry("terrain", ground=0, base_color="cut.png", size=1),
                    entry("terrain", ground=1, base_color="small.png", size=1))
-    result = report("pack", "p")
+    failed = report("pack", "p", status=1)["problems"]
+    assert [(each["severity"], "--skip-broken" in each["message"]) for each in failed] == [("error", True)] * 2
+    assert not Path("p.dat").exists()
+    result = report("pack", "p", "--skip-broken")
     assert codes(result) == ["bad-picture"] * 2 and result["stats"]["entries_dropped"] == 2
     assert list(Packed("p.dat").records) == ["a.bin", "a.gltf", "manifest.toml", "ground:small.png::::"]
     assert codes(report("check", "p.dat", status=1)) == ["missing-file"] * 2
-    kiln("pack", "p", "--strict", "--out", "strict.dat", status=1)
+    kiln("pack", "p", "--check", status=1)
+    kiln("pack", "p", "--check", "--skip-broken")
+    kiln("pack", "p", "--skip-broken", "--strict", "--out", "strict.dat", status=1)
     kiln("pack", "p", "--out", "p/a.bin", status=2)
+
+
+def test_line_ends_do_not_change_the_file_and_a_buffer_keeps_its_own():
+    files = []
+    for folder, end in ("lf", b"\n"), ("crlf", b"\r\n"):
+        card = write_card(f"{folder}/a.gltf", change=lambda gltf: gltf["buffers"].append({"uri": "more.bin"}))
+        Path(folder, "more.bin").write_bytes(b"a\r\nb\r")
+        card.write_bytes(card.read_bytes().replace(b", ", b"," + end))
+        manifest = Path(write_manifest(folder, 'name = """two\nlines"""\n', model(1, "a.gltf")), "manifest.toml")
+        manifest.write_bytes(manifest.read_bytes().replace(b"\n", end))
+        files.append(packed(folder))
+    assert files[0].data == files[1].data and files[1].records["more.bin"] == b"a\r\nb\r"
+    assert files[1].records["a.gltf"] == Path("lf/a.gltf").read_bytes() != Path("crlf/a.gltf").read_bytes()
+    kiln("pack", "lf", "--check", "--out", "packed.dat")
 
 
 def test_a_pack_past_two_gibibytes_is_refused_before_it_is_made():
