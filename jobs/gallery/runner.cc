@@ -29,9 +29,9 @@ v1::PlannedTask& AddTask(const std::string& name, const Task& spec, v1::Plan& pl
   return task;
 }
 
-void WarnOfMorePages(size_t pages, Problems& problems) {
-  problems.Warning("more-pages", {},
-                   fmt::format("this is the first of {} pages; add page:N, or use --all-pages", pages));
+// "fire.mp4" for the first page, and then "fire_2.mp4". Pages count from 1.
+std::string NameOfPage(size_t page, std::string first) {
+  return page == 1 ? first : first.insert(first.rfind('.'), fmt::format("_{}", page));
 }
 
 Task PageTask(const Job& job, const EffectLibrary& library, std::span<const std::string> keys, int side) {
@@ -95,8 +95,9 @@ void PlanSheets(const Job& job, const InputTree& inputs, Context& context, v1::P
   context.Count("pages", static_cast<double>(selection.page_count));
   SheetFolder folder(inputs, job.sheets(), problems);
   if (!job.all_pages()) {
-    if (selection.pages.size() > 1) WarnOfMorePages(selection.page_count, problems);
-    return AddSheetPage(job, selection.pages[0], job.recording().name(), folder, plan);
+    for (size_t i = 0; i < selection.pages.size(); ++i)
+      AddSheetPage(job, selection.pages[i], NameOfPage(i + 1, job.recording().name()), folder, plan);
+    return;
   }
   Task index;
   for (const SheetPage& page : selection.pages) {
@@ -218,11 +219,14 @@ class GalleryRunner : public TypedRunner<Job, Task> {
       PlanAllPages(job, library, keys, plan);
       return absl::OkStatus();
     }
-    if (keys.size() > kPerPage) WarnOfMorePages(selection.pages, problems);
     // The end of a longer run keeps its size.
     const int side = selection.pages > 1 ? 3 : SideFor(keys.size());
-    AddTask(job.recording().name(), PageTask(job, library, keys.first(std::min(keys.size(), kPerPage)), side),
-            plan);
+    for (size_t first = 0; first < keys.size(); first += kPerPage) {
+      Task task = PageTask(job, library, keys.subspan(first, std::min(kPerPage, keys.size() - first)), side);
+      const std::string file = NameOfPage(first / kPerPage + 1, job.recording().name());
+      task.mutable_page()->mutable_recording()->set_name(file);
+      AddTask(file, task, plan);
+    }
     return absl::OkStatus();
   }
 

@@ -182,3 +182,13 @@ def test_every_effect_shows_whole_and_no_two_look_the_same_in_one_palette():
     shared = shapes @ shapes.T
     overlap = np.triu(shared / (areas[:, None] + areas - shared), 1)
     assert [(keys[a], keys[b], overlap[a, b]) for a, b in np.argwhere(overlap > 0.7)] == []
+
+
+@pytest.mark.parametrize("name, files", [("a.b.png", ["a.b.png", "a.b_2.png", "a.b_3.png"]),
+                                         ("%d.png", ["0.png", "0_2.png", "0_3.png"])])
+def test_later_pages_are_recorded_beside_the_first(name, files):
+    flags = [*SMALL, "--fps", 5, "--at", 0.4]
+    result = report("gallery", "state", *flags, "--record", f"all/{name}")
+    assert (sorted(contents("all")), result["problems"], result["stats"]["effects"]) == (files, [], 20)
+    kiln("gallery", "state,page:3", *flags, "--record", f"one/{name}")
+    assert contents("one") == {files[0]: contents("all")[files[2]]}

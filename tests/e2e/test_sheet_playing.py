@@ -121,6 +121,15 @@ def test_a_gallery_records_every_page_of_our_sheets():
     assert not files["problems"] and all(name in page for name in options_of("vfx") if not name.endswith("_air"))
 
 
+def test_a_gallery_of_sheets_records_its_later_pages_too():
+    pack(ROOT / "assets/sheets")
+    pages = int(gallery("--record", "all/a.png")["stats"]["pages"])
+    assert pages > 1 and {path.name for path in Path("all").iterdir()} == {
+        "a.png", *(f"a_{page}.png" for page in range(2, pages + 1))}
+    gallery("page:2", "--record", "second.png")
+    assert Path("second.png").read_bytes() == Path("all/a_2.png").read_bytes()
+
+
 def disc(color, alpha, **more):
     return {"shape": {"kind": "disc", "radius": 0.6}, "at": "origin", "height": 1, "life": 0.6, "scale": 1,
             "palette": [color] * 4, "alpha": alpha} | more
