@@ -143,7 +143,6 @@ def test_a_clear_background_stays_clear_in_each_form_that_has_alpha(brazier):
         decoded = decode(file)
         assert ((decoded[..., 3] >= 128) != solid).mean() <= tolerance
         assert np.abs(decoded - frames)[solid].mean() < (3 if file == "a.gif" else 12)
-    assert codes(record(brazier, "a.mp4", *flags)) == ["no-alpha"]
 
 
 def test_a_gif_loops_and_keeps_time(brazier):
@@ -192,6 +191,7 @@ def test_memory_stays_flat_and_a_cancelled_job_leaves_the_old_file(brazier, serv
     (["--size", "640"], "--size"), (["--size", "4096x4096", "--zoom", 3], "--zoom"), (["--time", 25], "--time"),
     (["--record", "##.png"], "--record"), (["--record", "%d/a.png"], "--record"),
     (["--record", f"{__file__}/films/a.mp4"], "--record"),
+    (["--record", "a.mp4", "--transparent"], ".webm"), (["--transparent"], "MP4"),
     (["--quality", "best"], "--quality"), (["--record", "a.webm", "--transparent", "--quality", 444], "--quality")])
 def test_a_wrong_flag_is_named(brazier, flags, named):
     assert named in kiln("scene", brazier, *flags, status=2).stderr

@@ -148,10 +148,6 @@ std::optional<RecordingSettings> ReadRecording(const v1::Recording& recording, P
     problems.Error("bad-value", {}, MessageOf(settings.status()));
     return std::nullopt;
   }
-  if (recording.transparent() && !settings->transparent) {
-    problems.Warning("no-alpha", {},
-                     "MP4 has no alpha, so --transparent was ignored; record .webm or %04d.png");
-  }
   return *std::move(settings);
 }
 

@@ -89,7 +89,10 @@ absl::StatusOr<RecordingSettings> SettingsOf(const v1::Recording& recording) {
                                "the quality is not one that this Kiln knows"));
   if (recording.has_hour()) settings.hour = recording.hour();
   settings.quality = static_cast<Quality>(recording.quality());
-  settings.transparent = recording.transparent() && settings.form != Form::kMp4;
+  settings.transparent = recording.transparent();
+  KILN_RETURN_IF_ERROR(Require(
+      !settings.transparent || settings.form != Form::kMp4,
+      "MP4 has no alpha, so it cannot be --transparent; record .webm, .gif, or a sequence such as %04d.png"));
   settings.hud = !recording.no_hud() && !settings.transparent && settings.form != Form::kExr;
   KILN_RETURN_IF_ERROR(Require(
       !settings.transparent || settings.form != Form::kWebm || settings.quality < Quality::k444,
