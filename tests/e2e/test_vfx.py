@@ -167,6 +167,14 @@ def test_check_takes_a_folders_files_together():
         ("fx/c.json", "/effects/c/layers/0/life"), ("fx/d.json", "line 1")}
 
 
+@pytest.mark.parametrize("tone, advice", [([20, 40, 90], "#14285a"), ([255.0, 128, 0], "#ff8000"),
+                                          ([0, 0, 17], "#000011"), ([16, 8, 2], None), ([20.5, 40, 90], None)])
+def test_a_tone_that_looks_like_levels_is_refused_with_its_hex(tone, advice):
+    Path("fx.json").write_text(json.dumps({"palettes": {"p": ["#fff", "#fff", "#fff", tone]}}))
+    problems = report("check", "fx.json", status=1 if advice else 0)["problems"]
+    assert [(each["where"], advice in each["message"]) for each in problems] == [("/palettes/p/3", True)] * bool(advice)
+
+
 def test_the_reference_is_current():
     subprocess.run([sys.executable, "-B", ROOT / "tools/reference.py", "--check"], check=True)
 

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 
 #include "base/text.h"
 #include "base/tree_path.h"
@@ -67,6 +69,26 @@ void CheckLoad(const Effect& effect, const JsonNode& node) {
     node.Error("out-of-range",
                "with what it is like, its size must be from 0.001 to 100, and its speed from 0.01 to 100");
   }
+}
+
+// Whole numbers that pass 16 are far likelier to be sRGB levels than light of that many times white.
+glm::vec3 ReadTone(const JsonNode& node) {
+  constexpr double kBrightest = 100;
+  constexpr double kBrightestWhole = 16;
+  std::array<double, 3> numbers{};
+  if (node.IsArray()) node.ReadNumbers(numbers);
+  const auto is_whole = [](double number) { return number == std::floor(number); };
+  if (!std::ranges::all_of(numbers, is_whole) || std::ranges::max(numbers) <= kBrightestWhole)
+    return ReadColor(node, {}, kBrightest);
+  std::string hex = "#";
+  for (const double level : numbers)
+    hex += fmt::format("{:02x}", static_cast<int>(std::clamp(level, 0.0, 255.0)));
+  node.Error(
+      "bad-value",
+      fmt::format(R"(a tone's numbers are linear light, in which 1 is white, but these look like levels )"
+                  R"(from 0 to 255; write it in hex, as "{}")",
+                  hex));
+  return {};
 }
 
 }  // namespace
@@ -171,7 +193,7 @@ std::optional<Palette> EffectLibrary::ReadPalette(const JsonNode& node, int dept
     if (node.Count() != 4) node.Error("bad-value", "a palette has four tones, from its core to its rim");
     Palette palette{};
     for (size_t i = 0; i < std::min(node.Count(), palette.size()); ++i)
-      palette[i] = ReadColor(node.At(i).Required(), {}, /*brightest=*/100);
+      palette[i] = ReadTone(node.At(i).Required());
     return palette;
   }
   if (depth > 8) {
