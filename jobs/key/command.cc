@@ -33,7 +33,10 @@ class KeyCommand : public JobCommand {
          &key_},
         {"--no-trim", "", "Keep the clear margins", &no_trim_},
         {"--max-size", "N", "Halve each until neither side is longer than this", &max_size_},
-        {"--keep-hue", "", "The subject has some of the key's hue: despill only its rim", &keep_hue_},
+        {"--keep-hue", "", "Keep even thin or soft-edged paint of the key's hue: treat only the rim",
+         &keep_hue_},
+        {"--despill-all", "", "Take the key's hue out of the whole subject, solid paint included",
+         &despill_all_},
         {"--ground", "", "They are ground tiles: cut nothing out, and lower their contrast by a tenth",
          &ground_}};
   }
@@ -65,6 +68,7 @@ class KeyCommand : public JobCommand {
     settings.set_no_trim(no_trim_);
     if (max_size_) settings.set_max_size(*max_size_);
     settings.set_keep_hue(keep_hue_);
+    settings.set_despill_all(despill_all_);
     settings.set_ground(ground_);
     return job;
   }
@@ -88,6 +92,7 @@ class KeyCommand : public JobCommand {
   std::optional<int> max_size_;
   bool no_trim_ = false;
   bool keep_hue_ = false;
+  bool despill_all_ = false;
   bool ground_ = false;
 };
 
@@ -99,8 +104,11 @@ absl::Status Validate(const google::protobuf::Message& spec) {
     KILN_RETURN_IF_ERROR(RequireRange("--max-size", settings.max_size(), 1, limits::kPictureSide));
   KILN_RETURN_IF_ERROR(Require(settings.key().empty() || ParseHexLevels(settings.key()),
                                "--key must be magenta, green, blue, or like ff00ff"));
-  KILN_RETURN_IF_ERROR(Require(!settings.ground() || (settings.key().empty() && !settings.keep_hue()),
-                               "--ground cuts nothing out, so it takes no --key or --keep-hue"));
+  KILN_RETURN_IF_ERROR(Require(
+      !settings.ground() || (settings.key().empty() && !settings.keep_hue() && !settings.despill_all()),
+      "--ground cuts nothing out, so it takes no --key, --keep-hue or --despill-all"));
+  KILN_RETURN_IF_ERROR(
+      Require(!settings.keep_hue() || !settings.despill_all(), "give --keep-hue or --despill-all, not both"));
   return RequireTreePaths({job.pictures().begin(), job.pictures().end()});
 }
 

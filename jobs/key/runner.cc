@@ -53,6 +53,11 @@ Image Halved(Image picture, const v1::KeySettings& settings) {
   return std::move(*std::ranges::find_if(levels, fits));
 }
 
+painted::KeptHue KeptHueOf(const v1::KeySettings& settings) {
+  if (settings.keep_hue()) return painted::KeptHue::kAll;
+  return settings.despill_all() ? painted::KeptHue::kNone : painted::KeptHue::kSolidPaint;
+}
+
 class Cutter {
  public:
   Cutter(const Task& task, Problems& problems)
@@ -76,7 +81,7 @@ class Cutter {
     }
     picture = Halved(settings_.no_trim() ? std::move(picture) : painted::Trimmed(picture), settings_);
     // Last, since a mixture of red and blue paint has the key's hue too.
-    if (key_ && !settings_.keep_hue()) painted::Despill(picture, *key_);
+    if (key_ && settings_.despill_all()) painted::Despill(picture, *key_);
     BleedColor(picture, 1);
     return picture;
   }
@@ -84,7 +89,7 @@ class Cutter {
  private:
   bool Matte(Image& picture, bool is_lossy) {
     key_ = settings_.key().empty() ? painted::MeasureBackdrop(picture) : ParseHexLevels(settings_.key());
-    const double hued = key_ ? painted::Matte(picture, {*key_, is_lossy, settings_.keep_hue()}) : 0;
+    const double hued = key_ ? painted::Matte(picture, {*key_, is_lossy, KeptHueOf(settings_)}) : 0;
     if (!key_ || std::ranges::none_of(picture.cells, [](Rgba texel) { return texel.a < 128; })) {
       problems_.Error("no-backdrop", place_,
                       key_

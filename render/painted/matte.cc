@@ -6,7 +6,10 @@
 #include <glm/geometric.hpp>
 #include <glm/vec2.hpp>
 
+#include <array>
 #include <cmath>
+#include <span>
+#include <utility>
 
 #include "base/parallel.h"
 #include "render/color.h"
@@ -18,6 +21,12 @@ namespace {
 constexpr Rgba kMagenta = {255, 0, 255, 255};
 // Greys lean this far towards any hue, and are left alone.
 constexpr float kNaturalHue = 12;
+// From this much on, it shows as a tint.
+constexpr float kVisibleHue = 19;
+// Distances from the key. Nearer than these, a texel is never paint, is mostly backdrop, or is tinted by it.
+constexpr float kNeverPaint = 0.25F;
+constexpr float kMostlyKey = 0.5F;
+constexpr float kTinted = 0.9F;
 
 glm::vec3 Levels(Rgba color) { return {color.r, color.g, color.b}; }
 
@@ -45,8 +54,29 @@ class Key {
     return has_hue() ? 1 - HueOf(color) / hue_ : glm::distance(color, levels_) / 128;
   }
 
-  glm::vec3 Despilled(const glm::vec3& color) const {
-    return has_hue() ? color - strong_ * std::max(HueOf(color) - kNaturalHue, 0.0F) : color;
+  // Whether the colour is the key, darkened.
+  bool IsShaded(const glm::vec3& color) const {
+    return glm::distance(color, levels_ * (1 - DistanceTo(color))) < 32;
+  }
+
+  // Whether the colour is the key, or the key under a shadow of less than half strength.
+  bool IsBackdrop(const glm::vec3& color) const {
+    const float distance = DistanceTo(color);
+    return distance < kNeverPaint || (distance < 0.45F && IsShaded(color));
+  }
+
+  // Whether one of the key's strong channels is undimmed in it, as under a glow.
+  bool IsAsBright(const glm::vec3& color) const {
+    const glm::vec3 lead = (color - levels_) - (1.0F - strong_) * 1000.0F;
+    return std::max({lead.r, lead.g, lead.b}) > -12;
+  }
+
+  // Leaves the texel at most `allowed` of the key's hue.
+  Rgba Despilled(Rgba texel, float allowed = kNaturalHue) const {
+    if (!has_hue()) return texel;
+    const glm::ivec3 color = Levels(texel) - strong_ * std::max(HueOf(Levels(texel)) - allowed, 0.0F);
+    return {static_cast<uint8_t>(color.r), static_cast<uint8_t>(color.g), static_cast<uint8_t>(color.b),
+            texel.a};
   }
 
  private:
@@ -99,13 +129,116 @@ Gray8Image Grown(Gray8Image mask, int steps) {
   return mask;
 }
 
-// The texels that are mostly backdrop, and those that join them through a tint of it, such as a soft
-// shadow's.
-Gray8Image FindBackdrop(const Image& picture, const Key& key, const Keying& keying, float tolerance) {
-  const float mostly = key.has_hue() && !keying.keeps_hue ? 0.5F : tolerance + 0.1F;
-  const float tinted = key.has_hue() && !keying.keeps_hue ? 0.9F : mostly;
+std::array<glm::ivec2, 4> Beside(glm::ivec2 at) {
+  return {at + glm::ivec2(1, 0), at - glm::ivec2(1, 0), at + glm::ivec2(0, 1), at - glm::ivec2(0, 1)};
+}
+
+// Marks the cells for whose indices `holds` is true.
+template <typename Holds>
+Gray8Image MaskOf(const Image& picture, const Holds& holds) {
   Gray8Image mask(picture.width, picture.height);
-  const auto distance = [&](int x, int y) { return key.DistanceTo(Levels(picture.at(x, y))); };
+  for (size_t i = 0; i < mask.cells.size(); ++i) mask.cells[i] = holds(i) ? 1 : 0;
+  return mask;
+}
+
+// Clears the marked cells that join `start`, and returns them.
+std::vector<glm::ivec2> TakePatch(Gray8Image& mask, glm::ivec2 start) {
+  std::vector<glm::ivec2> patch = {start};
+  mask.at(start.x, start.y) = 0;
+  for (size_t i = 0; i < patch.size(); ++i) {
+    for (const glm::ivec2 next : Beside(patch[i])) {
+      if (mask.Contains(next.x, next.y) && std::exchange(mask.at(next.x, next.y), 0) != 0)
+        patch.push_back(next);
+    }
+  }
+  return patch;
+}
+
+// Where texels lie, for judging the patches that have the key's hue.
+struct Surroundings {
+  // Just within the rim.
+  Gray8Image by_backdrop;
+  // So near the pure key that the edge between them is sharp.
+  Gray8Image by_pure_key;
+  Gray8Image near_backdrop;
+};
+
+// A patch's colour alone could as well be a shadow, a flame or a gap between leaves, so more must agree.
+bool IsSolidPaint(std::span<const glm::ivec2> patch, const Image& picture, const Key& key,
+                  const Surroundings& around, int rim) {
+  int64_t sharpness = 0;
+  int64_t glowing = 0;
+  int64_t shaded = 0;
+  bool is_near_backdrop = false;
+  bool is_mostly_key = false;
+  for (const glm::ivec2 at : patch) {
+    const glm::vec3 color = Levels(picture.at(at.x, at.y));
+    if (around.by_backdrop.at(at.x, at.y) != 0) sharpness += around.by_pure_key.at(at.x, at.y) != 0 ? 1 : -1;
+    shaded += key.IsShaded(color) ? 1 : 0;
+    glowing += key.IsAsBright(color) ? 1 : 0;
+    is_near_backdrop = is_near_backdrop || around.near_backdrop.at(at.x, at.y) != 0;
+    is_mostly_key = is_mostly_key || key.DistanceTo(color) < kMostlyKey;
+  }
+  // A shadow in a nook is too short to fade.
+  const bool is_nook = is_near_backdrop && std::ssize(patch) < 400 && 2 * shaded > std::ssize(patch);
+  const bool is_shadow = sharpness < 0 || is_nook;
+  const bool is_flame = is_near_backdrop && 2 * glowing > std::ssize(patch);
+  const bool is_gap = std::ssize(patch) < (is_near_backdrop || is_mostly_key ? 48 : 16) * rim * rim;
+  return !is_shadow && !is_flame && !is_gap;
+}
+
+// Adds to `backdrop` the texels near a patch's edge that are much nearer to the key than most of the patch
+// is.
+void MarkGaps(std::span<const glm::ivec2> patch, const Image& picture, const Key& key,
+              const Surroundings& around, Gray8Image& backdrop) {
+  const auto distance = [&](glm::ivec2 at) { return key.DistanceTo(Levels(picture.at(at.x, at.y))); };
+  double sum = 0;
+  for (const glm::ivec2 at : patch) sum += distance(at);
+  const double least = sum / static_cast<double>(patch.size()) - 0.2;
+  for (const glm::ivec2 at : patch) {
+    if (around.near_backdrop.at(at.x, at.y) != 0 && distance(at) < least) backdrop.at(at.x, at.y) = 1;
+  }
+}
+
+// The solid paint that has the key's hue, such as a purple roof. A patch must be thicker than two rims
+// somewhere.
+Gray8Image FindHuedPaint(const Image& picture, const Key& key, int rim) {
+  const auto distance = [&](size_t i) { return key.DistanceTo(Levels(picture.cells[i])); };
+  const auto is_hued = [&](size_t i) { return key.HueOf(Levels(picture.cells[i])) > kVisibleHue; };
+  Gray8Image backdrop = MaskOf(picture, [&](size_t i) { return key.IsBackdrop(Levels(picture.cells[i])); });
+  const Gray8Image on_rim = Grown(backdrop, rim);
+  const Surroundings around{Grown(on_rim, 1),
+                            Grown(MaskOf(picture, [&](size_t i) { return distance(i) < 0.12F; }), rim + 3),
+                            Grown(on_rim, 8)};
+  Gray8Image hued = MaskOf(picture, [&](size_t i) { return on_rim.cells[i] == 0 && is_hued(i); });
+  const Gray8Image is_thin = Grown(MaskOf(picture, [&](size_t i) { return hued.cells[i] == 0; }), rim);
+  Gray8Image paint(picture.width, picture.height);
+  for (int y = 0; y < hued.height; ++y) {
+    for (int x = 0; x < hued.width; ++x) {
+      if (hued.at(x, y) == 0 || is_thin.at(x, y) != 0) continue;
+      const std::vector<glm::ivec2> patch = TakePatch(hued, {x, y});
+      if (!IsSolidPaint(patch, picture, key, around, rim)) continue;
+      for (const glm::ivec2 at : patch) paint.at(at.x, at.y) = 1;
+      MarkGaps(patch, picture, key, around, backdrop);
+    }
+  }
+  // The rim beside a patch is the patch's too, as far as the backdrop.
+  paint = Grown(std::move(paint), rim);
+  return MaskOf(picture,
+                [&](size_t i) { return paint.cells[i] != 0 && backdrop.cells[i] == 0 && is_hued(i); });
+}
+
+// The texels that are mostly backdrop, and those that join them through a tint of it, such as a soft
+// shadow's. None is in `paint`.
+Gray8Image FindBackdrop(const Image& picture, const Key& key, const Keying& keying, const Gray8Image& paint,
+                        float tolerance) {
+  const bool follows_tints = key.has_hue() && keying.kept_hue != KeptHue::kAll;
+  const float mostly = follows_tints ? kMostlyKey : tolerance + 0.1F;
+  const float tinted = follows_tints ? kTinted : mostly;
+  Gray8Image mask(picture.width, picture.height);
+  const auto distance = [&](int x, int y) {
+    return paint.at(x, y) != 0 ? 1 : key.DistanceTo(Levels(picture.at(x, y)));
+  };
   std::vector<glm::ivec2> pending;
   for (int y = 0; y < mask.height; ++y) {
     for (int x = 0; x < mask.width; ++x) {
@@ -114,35 +247,29 @@ Gray8Image FindBackdrop(const Image& picture, const Key& key, const Keying& keyi
       if (own >= mostly && own < tinted) pending.emplace_back(x, y);
     }
   }
-  const auto beside = [](glm::ivec2 at) {
-    return std::array{at + glm::ivec2(1, 0), at - glm::ivec2(1, 0), at + glm::ivec2(0, 1),
-                      at - glm::ivec2(0, 1)};
-  };
   const auto is_marked = [&](glm::ivec2 at) { return mask.Contains(at.x, at.y) && mask.at(at.x, at.y) != 0; };
   while (!pending.empty()) {
     const glm::ivec2 at = pending.back();
     pending.pop_back();
     if (!mask.Contains(at.x, at.y) || is_marked(at) || distance(at.x, at.y) >= tinted ||
-        std::ranges::none_of(beside(at), is_marked))
+        std::ranges::none_of(Beside(at), is_marked))
       continue;
     mask.at(at.x, at.y) = 1;
-    std::ranges::copy(beside(at), std::back_inserter(pending));
+    std::ranges::copy(Beside(at), std::back_inserter(pending));
   }
   return mask;
 }
 
-// Of what lies more than `rim` texels from the backdrop.
-double HuedShare(const Image& picture, const Key& key, int rim) {
-  Gray8Image backdrop(picture.width, picture.height);
-  for (size_t i = 0; i < backdrop.cells.size(); ++i)
-    backdrop.cells[i] = key.DistanceTo(Levels(picture.cells[i])) < 0.25F ? 1 : 0;
-  backdrop = Grown(std::move(backdrop), rim);
+// Of what lies more than `rim` texels from the backdrop. What is in `paint` does not count as hued.
+double HuedShare(const Image& picture, const Key& key, const Gray8Image& paint, int rim) {
+  const Gray8Image backdrop = Grown(
+      MaskOf(picture, [&](size_t i) { return key.DistanceTo(Levels(picture.cells[i])) < kNeverPaint; }), rim);
   double inner = 0;
   double hued = 0;
   for (size_t i = 0; i < backdrop.cells.size(); ++i) {
     if (backdrop.cells[i] != 0) continue;
     ++inner;
-    if (key.HueOf(Levels(picture.cells[i])) > 2.5F * kNaturalHue) ++hued;
+    if (paint.cells[i] == 0 && key.HueOf(Levels(picture.cells[i])) > 2.5F * kNaturalHue) ++hued;
   }
   return hued / std::max(inner, 1.0);
 }
@@ -160,6 +287,31 @@ Rgba Unmixed(Rgba texel, const std::optional<glm::vec3>& solid, const Key& key, 
       EncodeLinear(glm::mix(solid.value_or(own), own, glm::smoothstep(0.2F, 0.8F, share)) / 255.0F);
   unmixed.a = ToLevel(alpha * ShareOf(texel.a));
   return unmixed;
+}
+
+// Despills what is near the backdrop or near a thin tint of it, which may be a gap too fine to show the key
+// itself. Beside `paint`, that paint's own hue is left.
+void DespillEdges(Image& picture, const Key& key, const Gray8Image& mixed, const Gray8Image& paint, int rim) {
+  const Gray8Image is_spilled =
+      Grown(MaskOf(picture,
+                   [&](size_t i) {
+                     return mixed.cells[i] != 0 ||
+                            (paint.cells[i] == 0 && key.HueOf(Levels(picture.cells[i])) > kVisibleHue);
+                   }),
+            2 * rim);
+  // A lossy picture smears the key further in.
+  const Gray8Image blurred = Grown(mixed, 2 * (rim - 1));
+  const Gray8Image inner =
+      MaskOf(picture, [&](size_t i) { return paint.cells[i] != 0 && blurred.cells[i] == 0; });
+  Image nearest = picture;
+  for (size_t i = 0; i < inner.cells.size(); ++i) nearest.cells[i].a = inner.cells[i];
+  if (std::ranges::count(inner.cells, 1) > 0) BleedColor(nearest, 1);
+  const Gray8Image by_paint = Grown(inner, 3 * rim);
+  for (size_t i = 0; i < picture.cells.size(); ++i) {
+    if (is_spilled.cells[i] == 0) continue;
+    const float own_hue = by_paint.cells[i] != 0 ? key.HueOf(Levels(nearest.cells[i])) : 0;
+    picture.cells[i] = key.Despilled(picture.cells[i], std::max(own_hue, kNaturalHue));
+  }
 }
 
 }  // namespace
@@ -184,11 +336,14 @@ double Matte(Image& picture, const Keying& keying) {
   const Key key(keying.key);
   const float tolerance = ToleranceOf(picture, key, keying.is_lossy);
   const int rim = keying.is_lossy ? 2 : 1;
-  const Gray8Image mixed = Grown(FindBackdrop(picture, key, keying, tolerance), rim);
+  const bool finds_paint = key.has_hue() && keying.kept_hue == KeptHue::kSolidPaint;
+  const Gray8Image paint =
+      finds_paint ? FindHuedPaint(picture, key, rim) : Gray8Image(picture.width, picture.height);
+  const Gray8Image mixed = Grown(FindBackdrop(picture, key, keying, paint, tolerance), rim);
   Gray8Image is_solid = mixed;
   Image nearest = picture;
   for (size_t i = 0; i < mixed.cells.size(); ++i) nearest.cells[i].a = is_solid.cells[i] = 1 - mixed.cells[i];
-  const double hued = key.has_hue() ? HuedShare(picture, key, rim + 1) : 0;
+  const double hued = key.has_hue() ? HuedShare(picture, key, paint, rim + 1) : 0;
   BleedColor(nearest, 1);
   const Gray8Image is_near = Grown(std::move(is_solid), rim + 2);
   ParallelFor(picture.height, [&](int y) {
@@ -198,16 +353,13 @@ double Matte(Image& picture, const Keying& keying) {
       picture.at(x, y) = Unmixed(picture.at(x, y), solid, key, tolerance);
     }
   });
+  if (finds_paint) DespillEdges(picture, key, mixed, paint, rim);
   return hued;
 }
 
 void Despill(Image& picture, Rgba key) {
   const Key spill(key);
-  for (Rgba& texel : picture.cells) {
-    const glm::ivec3 color = spill.Despilled(Levels(texel));
-    texel = {static_cast<uint8_t>(color.r), static_cast<uint8_t>(color.g), static_cast<uint8_t>(color.b),
-             texel.a};
-  }
+  for (Rgba& texel : picture.cells) texel = spill.Despilled(texel);
 }
 
 std::optional<Rect> BoundsOfPaint(const Image& picture, int least_alpha) {

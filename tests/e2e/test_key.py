@@ -78,11 +78,31 @@ def test_a_faint_speck_does_not_spoil_the_trim():
 
 
 @pytest.mark.parametrize("paint", [PAINT, [150, 60, 190]])
-def test_a_subject_of_the_keys_hue_is_noticed_and_can_be_kept(paint):
-    flat = disc(paint=paint)[0]
+def test_solid_paint_of_the_keys_hue_is_kept_unless_all_is_despilled(paint):
+    flat, alpha = disc(paint=paint)
     flat[50:78, 50:78] = [150, 80, 170]
-    assert codes(report("key", save("a.png", flat), "-o", "out")) == ["key-in-subject"]
-    assert key("a.png", "--keep-hue", "--no-trim")[64, 64].tolist() == [150, 80, 170, 255]
+    expected = np.full((128, 128, 3), paint)
+    expected[50:78, 50:78] = [150, 80, 170]
+    for flags in [], ["--keep-hue"]:
+        cut = key(save("a.png", flat), "--no-trim", *flags)
+        assert cut[64, 64].tolist() == [150, 80, 170, 255] and abs(cut[..., 3] - alpha).max() <= 10
+        assert abs(cut[..., :3] - expected)[alpha > 0].max() <= 6
+    assert codes(report("key", "a.png", "--despill-all", "-o", "out")) == ["key-in-subject"]
+    assert pinkness(picture("out/a.png").astype(int)) <= 12
+    kiln("key", "a.png", "--despill-all", "--keep-hue", "-o", "out", status=2)
+
+
+def test_what_the_backdrop_shows_through_is_not_taken_for_paint():
+    flat = disc()[0]
+    # A gap between leaves, a shadow that fades from seven tenths, and an orange flame of half strength.
+    flat[60:63, 60:63] = np.mean([PAINT, [255, 0, 255]], axis=0)
+    y, x = np.mgrid[:128, :256]
+    shadow = np.clip(0.7 - np.hypot(x - 64, y - 64) / 80, 0, 1)
+    beside = (1 - shadow[..., None]) * [255, 0, 255]
+    beside[40:90, 180:220] = [255, 85, 150]
+    report("key", save("a.png", np.hstack([flat, beside])), "--no-trim", "-o", "out")
+    cut = picture("out/a.png").astype(int)
+    assert pinkness(cut) <= 20 and abs(cut[:, 128:256, 3] - 255 * shadow[:, :128]).max() <= 10
 
 
 def test_each_faulty_picture_is_named_and_the_rest_are_cut():
@@ -116,3 +136,12 @@ def test_real_paintings_get_their_alpha_back(name):
     assert pinkness(cut) <= 20
     if name.endswith(".png"):
         assert errors.mean() <= 3 and errors[(alpha > 0) & (alpha < 255)].mean() <= 30
+
+
+@needs_corpus
+def test_real_paintings_with_shadows_and_flames_show_no_pink():
+    for source in (PAINTINGS / "glitch").glob("*.png"):
+        original = ImageOps.expand(Image.open(source).convert("RGBA"), 32)
+        save(f"in/{source.name}", np.asarray(Image.alpha_composite(Image.new("RGBA", original.size, "#f0f"), original)))
+    files = report("key", "in", "-o", "out")["files"]
+    assert len(files) == 9 and max(pinkness(picture(f"out/{file}").astype(int)) for file in files) <= 20
