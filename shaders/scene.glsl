@@ -1,7 +1,8 @@
 // What the passes of a scene share.
 //
 // The G-buffer's surfaces are four words of RGBA8, copied from the atlas: albedo and coverage; normal; metallic,
-// roughness and specular; emission, and 1 for ground. Its positions are x, y, z and the emission's scale.
+// roughness and specular; emission, and 1 for ground. The fourth bytes of the middle two words are the sprite's id,
+// which is 0 for ground. Its positions are x, y, z and the emission's scale.
 
 // A tile's width and height, and texels per unit of height.
 uniform vec3 projection;

@@ -105,15 +105,27 @@ vec3 Ambient(Surface surface, float z) {
   return (surface.diffuse * diffuse + surface.reflectance * mirrored) * (1 - 0.75 * hidden * clamp(1 - 1.6 * z, 0, 1));
 }
 
-// Darkens a sprite's edge where something much farther lies beside it.
-float Outline(float z) {
+uint IdOf(uvec4 texel) { return texel.y >> 24 << 8 | texel.z >> 24; }
+
+// From 0 to 1: how far a pixel is an edge against the one at `beside`. Against the ground, its own sprite or a copy of
+// that, this takes a long drop. Another sprite need only lie behind, unless it carries the surface on, as a gate does a wall.
+float EdgeAgainst(ivec2 beside, uint id, vec3 normal, float z) {
+  beside = clamp(beside, ivec2(0), ivec2(view.zw) - 1);
+  float drop = (DepthOf(z) - texelFetch(depths, beside, 0).r) * (heights.y - heights.x + 2);
+  uvec4 other = texelFetch(surfaces, beside, 0);
+  bool is_other_sprite = id != 0 && IdOf(other) != 0 && IdOf(other) != id;
+  float texels = drop * projection.z;
+  bool is_flush = texels < 2 && dot(normal, unpackUnorm4x8(other.y).rgb * 2 - 1) > 0.8;
+  return is_other_sprite && texels > -0.01 && !is_flush ? 1 : clamp(drop * 5 - 1, 0, 1);
+}
+
+// Darkens a sprite's edge against what lies behind it.
+float Outline(uint id, vec3 normal, float z) {
   ivec2 pixel = ivec2(gl_FragCoord.xy);
-  ivec2 last = ivec2(view.zw) - 1;
-  float farthest = min(min(texelFetch(depths, max(pixel - ivec2(1, 0), 0), 0).r,
-                           texelFetch(depths, min(pixel + ivec2(1, 0), last), 0).r),
-                       min(texelFetch(depths, max(pixel - ivec2(0, 1), 0), 0).r,
-                           texelFetch(depths, min(pixel + ivec2(0, 1), last), 0).r));
-  return 1 - outline * clamp((DepthOf(z) - farthest) * (heights.y - heights.x + 2) * 5 - 1, 0, 1);
+  return 1 - outline * max(max(EdgeAgainst(pixel - ivec2(1, 0), id, normal, z),
+                               EdgeAgainst(pixel + ivec2(1, 0), id, normal, z)),
+                           max(EdgeAgainst(pixel - ivec2(0, 1), id, normal, z),
+                               EdgeAgainst(pixel + ivec2(0, 1), id, normal, z)));
 }
 
 void main() {
@@ -140,7 +152,7 @@ void main() {
     float seen = covered ? clamp(1 + 2.5 * dot(to_lamp, to_viewer), 0, 1) : 1;
     glow += tint.rgb * (tint.a * seen * fade * fade / (4 + 1000 * aside2 * lamp.w));
   }
-  lit = lit * Outline(position.z) + FromSrgb(unpackUnorm4x8(texel.w).rgb) * position.w;
+  lit = lit * Outline(IdOf(texel), surface.normal, position.z) + FromSrgb(unpackUnorm4x8(texel.w).rgb) * position.w;
   color = (covered ? vec4(lit, 1) : background) + vec4(glow, 0);
 }
 #endif

@@ -50,7 +50,8 @@ void main() {
   if (inside < 0.06) texel.x = packUnorm4x8(unpackUnorm4x8(texel.x) * vec4(vec3(0.76), 1));
 #endif
   float z = placing.z + float((texel.y >> 24) << 8 | texel.z >> 24) * (placing.w / 65535);
-  surface = uvec4(texel.xyz, texel.w | uint(look.y) << 24);
+  uint id = uint(look.y);
+  surface = uvec4(texel.x, texel.yz & 0xFFFFFFu | uvec2(id >> 8, id) << 24, texel.w | uint(id == 0) << 24);
   position = vec4(ToGame(gl_FragCoord.xy, z), look.x);
   gl_FragDepth = DepthOf(z);
 }

@@ -4,7 +4,7 @@
 layout(location = 0) in vec2 corner;
 // From the view to the atlas, the origin's height, and the height range.
 layout(location = 1) in vec4 piece_placing;
-// The emission's scale, 1 for ground, how ragged its edge is, and the bits of its neighbours.
+// The emission's scale, the sprite's id or 0 for ground, how ragged its edge is, and the bits of its neighbours.
 layout(location = 2) in vec4 piece_look;
 
 layout(location = 0) flat out vec4 placing;

@@ -34,7 +34,8 @@ class Batch {
  public:
   explicit Batch(const Rect& view) : view_(view) {}
 
-  void Add(const Piece& piece, bool is_ground) {
+  // `id` is its sprite's, or 0 for ground.
+  void Add(const Piece& piece, int id) {
     const Rect window = piece.Window();
     if (!Overlap(window, view_)) return;
     const Sprite& sprite = *piece.cel->sprite;
@@ -47,9 +48,8 @@ class Batch {
     }
     placings_.insert(placings_.end(), 4,
                      glm::vec4(piece.cel->in_atlas - corner, piece.z, sprite.height_range));
-    looks_.insert(
-        looks_.end(), 4,
-        glm::vec4(piece.emits ? sprite.emissive_scale : 0, is_ground, piece.ragged, piece.neighbours));
+    looks_.insert(looks_.end(), 4,
+                  glm::vec4(piece.emits ? sprite.emissive_scale : 0, id, piece.ragged, piece.neighbours));
   }
 
   void Draw() const {
@@ -84,6 +84,7 @@ GBuffer::GBuffer(const Cels& cels, const Director& director, glm::ivec2 size)
       frame_(size),
       backdrop_(size + 2 * kBackdropMargin) {
   for (const Cel& cel : cels.all()) {
+    ids_.try_emplace(cel.sprite, 1 + ids_.size() % 0xFFFF);
     if (cel.window.width > 0)
       atlas_.Upload(AtlasPart(cel), GL_RGBA_INTEGER, GL_UNSIGNED_INT, {cel.in_atlas, 0});
   }
@@ -141,11 +142,12 @@ void GBuffer::DrawPieces(const Moment& moment, const Rect& view, bool still) con
   Batch sprites(view);
   if (director_->ground_is_still() == still) {
     for (const Piece& piece : director_->Ground(moment.seconds, view))
-      (piece.ragged > 0 ? edges : cells).Add(piece, /*is_ground=*/true);
+      (piece.ragged > 0 ? edges : cells).Add(piece, /*id=*/0);
   }
   // Of two texels at one height the later wins, so no sprite may come before the ground.
   for (const Piece& piece : moment.sprites) {
-    if ((piece.is_still && director_->ground_is_still()) == still) sprites.Add(piece, /*is_ground=*/false);
+    if ((piece.is_still && director_->ground_is_still()) == still)
+      sprites.Add(piece, ids_.at(piece.cel->sprite));
   }
   gl::BindTextures({&atlas_});
   for (const auto& [batch, program] : {std::pair(&cells, plain_), {&edges, ragged_}, {&sprites, plain_}}) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 
 #include "render/gl/device.h"
 #include "render/gl/objects.h"
@@ -43,6 +44,9 @@ class GBuffer {
   const gl::Program* plain_ = nullptr;
   const gl::Program* ragged_ = nullptr;
   gl::Texture atlas_;
+  // From 1 to 65,535, for the outline to tell sprites apart. The copies of one, as along a wall, share
+  // theirs.
+  std::map<const Sprite*, int> ids_;
   Target frame_;
   // What never changes, drawn with a margin, so that most frames need only copy it.
   Target backdrop_;

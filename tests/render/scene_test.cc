@@ -225,6 +225,26 @@ TEST(Scene, EmissionIsAddedOnTopInItsHours) {
   EXPECT_LT(glm::distance(glowing - Seen(Shoot(scene), {0, 0, 1}), {3, 1.5, 0, 0}), 0.02);
 }
 
+// The share of its light that the outline leaves at a point.
+float LeftByOutline(Scene scene, glm::dvec3 point) {
+  scene.skylight = 1;
+  const float plain = Seen(Shoot(scene), point).g;
+  scene.outline = 0.5F;
+  return Seen(Shoot(scene), point).g / plain;
+}
+
+TEST(Scene, AFigureKeepsItsOutlineBesideAWallWhosePiecesShowNoSeam) {
+  // A board a tenth of a tile before a wall of three pieces, which meet at x = -0.5 and 0.5.
+  Scene scene = Stage(FigureOf(Block({-0.25, 0.1, 0}, {0.28, 0.125, 1})));
+  scene.figures.push_back(FigureOf(Block({-0.5, -0.25, 0}, {0.5, 0, 3})));
+  for (const double x : {-1, 0, 1}) scene.placements.push_back({.figure = 2, .route = {{{x, 0, 0}}}});
+  // Its sides land on the screen at x = 16 * (-0.25 - 0.125) = -6 and 16 * (0.28 - 0.1) = 2.9.
+  EXPECT_NEAR(LeftByOutline(scene, {-0.22, 0.125, 0.6}), 0.5, 0.01);
+  EXPECT_NEAR(LeftByOutline(scene, {0.27, 0.125, 0.6}), 0.5, 0.01);
+  EXPECT_EQ(LeftByOutline(scene, {0, 0.125, 0.6}), 1);
+  for (const double x : {0.47, 0.53}) EXPECT_EQ(LeftByOutline(scene, {x, 0, 2}), 1);
+}
+
 TEST(Scene, AFrameDependsOnItsNumberAlone) {
   Scene scene = Stage(FigureOf(Block({-0.25, -0.25, 0}, {0.25, 0.25, 2})));
   scene.figures.push_back(FigureOf({Floor(2)}, Matte({1, 0, 0}), {.ground = true}));
