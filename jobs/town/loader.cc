@@ -55,6 +55,26 @@ std::vector<bool> KeepProxies(TownFile& file, const InputTree& inputs) {
   return wanted;
 }
 
+// What shows that the traveller's painting is not one row of its poses, or "".
+std::string WhyPosesMisfit(const painted::Town& town) {
+  // Wider than a horse and cart, or thinner than a stick figure.
+  constexpr double kWidest = 2.5;
+  constexpr double kThinnest = 0.15;
+  const painted::Figure figure(town);
+  const int poses = town.traveller.poses;
+  const glm::ivec2 count = figure.CountFigures();
+  if (count.y > 1)
+    return fmt::format("the painting has {} rows of figures, which would all walk at once", count.y);
+  if (figure.CutsThroughPaint())
+    return fmt::format("cutting the painting into {} poses goes through its paint", poses);
+  // Poses that touch count as one, so too few matter only if a cell is left empty.
+  if (count.x > poses || (count.x > 0 && figure.HasEmptyPose()))
+    return fmt::format("the painting has {} side by side, not {}", CountOf(count.x, "figure"), poses);
+  if (figure.Aspect() <= kWidest && figure.Aspect() >= kThinnest) return "";
+  return fmt::format("cut into {}, the painting makes a traveller {:.2g} times as wide as tall",
+                     CountOf(poses, "pose"), figure.Aspect());
+}
+
 }  // namespace
 
 std::vector<std::string> FilesOfTown(const std::string& path, const InputTree& inputs) {
@@ -100,12 +120,10 @@ absl::StatusOr<std::optional<TownFile>> LoadTown(const std::string& path, Needs 
 
 void CheckTraveller(const TownFile& file, const painted::Journey& journey, Problems& problems) {
   const painted::Traveller& traveller = file.town.traveller;
-  if (traveller.painting != painted::kNoPicture && painted::Figure(file.town).CutsThroughPaint())
-    problems.Warning(
-        "wrong-poses", {file.pictures[traveller.painting].place.file, "/traveller/poses"},
-        fmt::format(
-            R"(cutting the painting into {} poses goes through its paint; give the right "poses", side by side in one row)",
-            traveller.poses));
+  const std::string misfit = traveller.painting == painted::kNoPicture ? "" : WhyPosesMisfit(file.town);
+  if (!misfit.empty())
+    problems.Warning("wrong-poses", {file.pictures[traveller.painting].place.file, "/traveller/poses"},
+                     misfit + R"(; give the right "poses", side by side in one row)");
   for (const painted::Journey::Fault& fault : journey.faults()) {
     const Place& place = file.waypoints[fault.waypoint];
     if (fault.kind == painted::Journey::Fault::kCutOff) {

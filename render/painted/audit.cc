@@ -40,6 +40,67 @@ bool Meets(const Piece& rectangle, const glm::dvec3& eye, const glm::dvec3& ray,
   return distance > 0 && u >= 0 && u <= 1 && v >= 0 && (v <= 1 || has_no_top);
 }
 
+// The side of the grids in which a proxy is searched for doubled paint.
+constexpr int kSightSide = 128;
+
+// The nearest paint that the eye meets at one place.
+struct Sight {
+  double distance = INFINITY;
+  glm::vec2 uv{0};
+  // In the picture, from (-1, -1) to (1, 1).
+  glm::dvec2 place{0};
+  // To the nearest face, even if that is clear here.
+  double to_face = INFINITY;
+};
+
+// Looks at a piece through a grid that just holds it. Empty if it is out of view.
+Grid<Sight> Look(const Piece& piece, const View& view) {
+  const glm::dmat4 to_clip = view.ToClip();
+  const auto project = [&](const glm::vec3& position) {
+    const glm::dvec4 clip = to_clip * glm::dvec4(position, 1);
+    return glm::dvec3(glm::dvec2(clip) / clip.w, clip.w);
+  };
+  glm::dvec3 low(INFINITY);
+  glm::dvec3 high(-INFINITY);
+  for (const glm::vec3& position : piece.positions) {
+    low = glm::min(low, project(position));
+    high = glm::max(high, project(position));
+  }
+  if (low.z <= 0 || std::max(low.x, low.y) > 1 || std::min(high.x, high.y) < -1) return {};
+  const glm::dvec2 cell = glm::dvec2(high - low) / double{kSightSide};
+  // Divided by distance, values are linear across the picture.
+  Piece divided = piece;
+  for (size_t i = 0; i < piece.uvs.size(); ++i) divided.uvs[i] /= project(piece.positions[i]).z;
+  const auto place = [&](const glm::vec3& position) {
+    const glm::dvec3 seen = project(position);
+    return glm::dvec3(glm::dvec2(seen - low) / cell, 1 / seen.z);
+  };
+  Grid<Sight> sights(kSightSide, kSightSide);
+  Rasterize(divided, {kSightSide, kSightSide}, place, [&](const Fragment& fragment) {
+    const double distance = 1 / fragment.depth;
+    const glm::vec2 uv = fragment.uv * static_cast<float>(distance);
+    Sight& sight = sights.at(fragment.x, fragment.y);
+    sight.to_face = std::min(sight.to_face, distance);
+    if (distance >= sight.distance || !IsPainted(piece, uv)) return;
+    sight = {distance, uv, glm::dvec2(low) + cell * (glm::dvec2(fragment.x, fragment.y) + 0.5),
+             sight.to_face};
+  });
+  return sights;
+}
+
+// For each part of the painting, how near the camera the front face that carries it is.
+Grid<double> FrontOf(const Piece& piece, double pitch) {
+  Grid<double> front(kSightSide, kSightSide, -INFINITY);
+  const auto place = [&](const glm::vec3& position) {
+    return glm::dvec3(piece.uvs[&position - piece.positions.data()] * float{kSightSide},
+                      NearnessOf(position, pitch));
+  };
+  Rasterize(piece, {kSightSide, kSightSide}, place, [&](const Fragment& fragment) {
+    front.at(fragment.x, fragment.y) = std::max(front.at(fragment.x, fragment.y), fragment.depth);
+  });
+  return front;
+}
+
 }  // namespace
 
 Patch UncoveredPaint(const Proxy& proxy) {
@@ -52,6 +113,31 @@ Patch UncoveredPaint(const Proxy& proxy) {
   Rasterize(piece, {kSide, kSide}, place,
             [&](const Fragment& fragment) { covered.at(fragment.x, fragment.y) = 1; });
   return PatchOf(covered, [&](const glm::dvec2& uv) { return IsPainted(piece, uv); });
+}
+
+Doubling DoubledPaint(const Proxy& proxy, const View& view, double pitch) {
+  // In metres. A copy that lies less far behind barely slides out from under the first.
+  constexpr double kLeastDepth = 1;
+  const Grid<Sight> sights = Look(proxy.piece, view);
+  if (sights.cells.empty()) return {};
+  const Grid<double> front = FrontOf(proxy.piece, pitch);
+  double painted = 0;
+  Doubling doubling;
+  const auto count = [](Patch& patch, const glm::vec2& uv) {
+    patch.middle += (glm::clamp(glm::dvec2(uv), 0.0, 1.0) - patch.middle) / ++patch.share;
+  };
+  for (const Sight& sight : sights.cells) {
+    if (std::isinf(sight.distance)) continue;
+    ++painted;
+    const glm::ivec2 texel = glm::clamp(glm::ivec2(sight.uv * float{kSightSide}), 0, kSightSide - 1);
+    const double nearness = NearnessOf(view.eye + view.RayAt(sight.place) * sight.distance, pitch);
+    const bool is_in_view = std::max(std::abs(sight.place.x), std::abs(sight.place.y)) <= 1;
+    if (!is_in_view || front.at(texel.x, texel.y) - nearness < kLeastDepth) continue;
+    count(doubling.all, sight.uv);
+    if (sight.distance - sight.to_face >= kLeastDepth) count(doubling.ghosts, sight.uv);
+  }
+  for (Patch* patch : {&doubling.all, &doubling.ghosts}) patch->share /= std::max(painted, 1.0);
+  return doubling;
 }
 
 Patch PastTheEdge(const Set& set, const View& view) {

@@ -17,6 +17,18 @@ struct Patch {
 // The opaque paint that lands on none of its solids, and so is never drawn.
 Patch UncoveredPaint(const Proxy& proxy);
 
+// Paint that a view shows a second time, on faces that are hidden from the painting's own direction. Shares
+// are of the proxy's paint, and middles are in the painting.
+struct Doubling {
+  // Mostly side walls, which smear the paint's edge and can pass for depth.
+  Patch all;
+  // What shows through clear texels of a nearer face, as a second copy of an outline.
+  Patch ghosts;
+};
+
+// `pitch` is the one that the painting was laid on with.
+Doubling DoubledPaint(const Proxy& proxy, const View& view, double pitch);
+
 // Where a view sees nothing. What lies above the foot of a row of scenery is sky, and does not count.
 Patch PastTheEdge(const Set& set, const View& view);
 

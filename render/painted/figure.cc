@@ -1,8 +1,25 @@
 #include "render/painted/figure.h"
 
+#include <algorithm>
+
 #include "render/painted/rig.h"
 
 namespace kiln::painted {
+namespace {
+
+// Counts the runs of lines that have paint. One with under half the paint of the fullest is a staff or a
+// shadow.
+int CountRuns(const std::vector<int>& painted) {
+  std::vector<int64_t> runs = {0};
+  for (const int texels : painted) {
+    if (texels == 0 && runs.back() > 0) runs.push_back(0);
+    runs.back() += texels;
+  }
+  const int64_t fullest = std::ranges::max(runs);
+  return static_cast<int>(std::ranges::count_if(runs, [&](int64_t run) { return 2 * run > fullest; }));
+}
+
+}  // namespace
 
 Figure::Figure(const Town& town)
     : painting_(town.pictures[town.traveller.painting]), pitch_(town.rig.pitch), poses_(PaintedPoses()) {
@@ -28,6 +45,31 @@ bool Figure::CutsThroughPaint() const {
     return PaintedIn(static_cast<int>(pose.left)) * 5 > painting_->height;
   });
 }
+
+bool Figure::HasEmptyPose() const {
+  return std::ranges::any_of(poses_, [&](const Pose& pose) {
+    const int end = std::min(static_cast<int>(pose.right), painting_->width);
+    for (int x = std::max(static_cast<int>(pose.left), 0); x < end; ++x) {
+      if (PaintedIn(x) > 0) return false;
+    }
+    return true;
+  });
+}
+
+glm::ivec2 Figure::CountFigures() const {
+  std::vector<int> columns(painting_->width);
+  std::vector<int> rows(painting_->height);
+  for (int y = 0; y < painting_->height; ++y) {
+    for (int x = 0; x < painting_->width; ++x) {
+      if (painting_->at(x, y).a < kLeastKeptAlpha) continue;
+      ++columns[x];
+      ++rows[y];
+    }
+  }
+  return {CountRuns(columns), CountRuns(rows)};
+}
+
+double Figure::Aspect() const { return (poses_[0].right - poses_[0].left) / painting_->height; }
 
 // Runs of columns with clear ones between them, each about its centre of mass.
 std::vector<Figure::Pose> Figure::PaintedPoses() const {

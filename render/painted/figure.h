@@ -13,6 +13,11 @@ class Figure {
   Piece At(const Stance& stance) const;
   // If so, the painting probably has another number of poses.
   bool CutsThroughPaint() const;
+  bool HasEmptyPose() const;
+  // How many figures of like size the painting has across and down, with clear lines between them.
+  glm::ivec2 CountFigures() const;
+  // The width of a pose's card over its height.
+  double Aspect() const;
 
  private:
   // In the painting's columns.
