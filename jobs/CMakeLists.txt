@@ -65,16 +65,18 @@ foreach(kind IN LISTS kinds)
 endforeach()
 file(CONFIGURE OUTPUT ${KILN_GENERATED}/kind_list.h CONTENT "#define KILN_FOR_EACH_KIND(X)${kind_list}\n")
 
-kiln_example(run TRY "kiln run batch.json" WITH models models bake.json bake.json examples/scene/scene.json scene.json)
+kiln_example(run TRY "kiln run batch.json" WITH models models bake.json bake.json scene.json scene.json
+  batch.json batch.json)
 foreach(property example_files example_data example_table)
   get_property(${property} GLOBAL PROPERTY ${property})
 endforeach()
 list(REMOVE_DUPLICATES example_data)
 list(JOIN example_data "" example_data)
 configure_file(examples.cc.in ${KILN_GENERATED}/examples.cc)
-set_source_files_properties(${KILN_GENERATED}/examples.cc PROPERTIES OBJECT_DEPENDS "${example_files}")
+set_source_files_properties(${KILN_GENERATED}/examples.cc PROPERTIES OBJECT_DEPENDS "${example_files}"
+  SKIP_UNITY_BUILD_INCLUSION ON)
 kiln_library(kiln_jobs_examples SOURCES ${KILN_GENERATED}/examples.cc)
 
 kiln_library(kiln_jobs_light SOURCES batch.cc kinds.cc PUBLIC ${light_halves})
-kiln_library(kiln_jobs_heavy SOURCES runners.cc PUBLIC ${heavy_halves} kiln_jobs_light)
+kiln_library(kiln_jobs_heavy SOURCES batch_validator.cc forecast.cc runners.cc PUBLIC ${heavy_halves} kiln_jobs_light)
 kiln_forbid(kiln_jobs_heavy kiln_service kiln_build_id gRPC)

@@ -8,7 +8,9 @@
 #include <map>
 
 #include "base/files.h"
+#include "base/numbered_name.h"
 #include "base/text.h"
+#include "base/tree_path.h"
 #include "jobs/limits.h"
 #include "jobs/media/json_values.h"
 
@@ -63,6 +65,20 @@ class Options {
   std::unique_ptr<JobCommand> command_;
   std::map<std::string, Flag> by_key_;
 };
+
+// Notes an option's value if it is a path, which the placeholder in the flag's help tells.
+void NotePath(const Flag& flag, const std::string& value, const Place& place, BatchJob& job) {
+  const std::string& sort = flag.value_name;
+  if (std::set<std::string_view>{"--record", "--sheet", "--guides", "--export"}.contains(flag.names)) {
+    job.option_outputs.push_back(value);
+  } else if (sort == "MODEL@NODE") {
+    job.option_inputs.push_back({value.substr(0, value.rfind('@')), place});
+  } else if (sort == "FILE" || sort == "DIR" || sort == "PATH" ||
+             // Kiln's own characters and weapons have bare names.
+             (sort == "MODEL" && value.find_first_of("./") != std::string::npos)) {
+    job.option_inputs.push_back({value, place});
+  }
+}
 
 class BatchReader {
  public:
@@ -144,6 +160,7 @@ class BatchReader {
         job.arguments.insert(
             job.arguments.end(),
             {flag.names, is_text && !each.IsNumber() ? Expand(each, job) : NumberText(each.Number(0))});
+        NotePath(flag, WithForwardSlashes(job.arguments.back()), each.place(), job);
       }
     }
   }
@@ -239,6 +256,22 @@ class BatchReader {
 std::string FlagValue(const std::vector<std::string>& arguments, std::string_view flag) {
   const auto found = std::ranges::find(arguments, flag);
   return arguments.end() - found < 2 ? "" : WithForwardSlashes(*(found + 1));
+}
+
+std::vector<BatchJob::Input> PathsReadBy(const BatchJob& job) {
+  std::vector<BatchJob::Input> paths = job.takes_paths ? job.inputs : std::vector<BatchJob::Input>();
+  paths.insert(paths.end(), job.option_inputs.begin(), job.option_inputs.end());
+  std::erase_if(paths,
+                [](const BatchJob::Input& path) { return path.text.empty() || path.text.starts_with('/'); });
+  for (BatchJob::Input& path : paths) path.text = AsGlob(path.text);
+  return paths;
+}
+
+std::string AsGlob(std::string path) {
+  for (size_t at = path.find(kEachMark); at != std::string::npos; at = path.find(kEachMark, at))
+    path.replace(at, kEachMark.size(), "*");
+  const std::optional<NumberedName> sequence = NumberedName::Parse(path);
+  return sequence && HasEnding(path, {".png", ".exr"}) ? sequence->prefix + '*' + sequence->suffix : path;
 }
 
 std::vector<BatchJob> ReadBatch(const JsonNode& root, const std::vector<JobKind>& kinds) {

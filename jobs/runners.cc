@@ -1,29 +1,12 @@
 #include "base/text.h"
 #include "base/tree_path.h"
-#include "jobs/batch.h"
+#include "jobs/batch_validator.h"
 #include "jobs/job.h"
+#include "jobs/media/json_formats.h"
 #include "jobs/media/recording/parts.h"
 #include "kind_list.h"
 
 namespace kiln {
-
-namespace {
-
-std::vector<std::string> ClaimBatch(const Candidate& candidate, const InputTree& /*inputs*/) {
-  const bool is_batch =
-      candidate.ListsObjectsWith("jobs", "kind") || FileNameOf(candidate.path) == "batch.json";
-  return is_batch ? std::vector{candidate.path} : std::vector<std::string>();
-}
-
-// Its inputs may be for its own jobs to make, so they are not looked for.
-absl::Status ValidateBatch(const std::string& path, const InputTree& inputs, Context& context) {
-  const std::optional<std::string> text = inputs.Read(path, context.problems());
-  if (const auto json = text ? JsonDocument::Parse(*text, path, context.problems()) : nullptr)
-    ReadBatch(json->root(), AllKinds());
-  return absl::OkStatus();
-}
-
-}  // namespace
 
 #define KILN_DECLARE(name)                \
   namespace name {                        \
@@ -41,7 +24,7 @@ JobRunners AllRunners() {
 
 const std::vector<Validator>& AllValidators() {
   static const std::vector<Validator> kValidators = [] {
-    std::vector<Validator> all = {{"batch", ClaimBatch, ValidateBatch}};
+    std::vector<Validator> all = {BatchValidator()};
     for (const auto& runner : AllRunners()) {
       for (Validator& validator : runner->Validators()) all.push_back(std::move(validator));
     }
@@ -54,8 +37,7 @@ Claim FindClaim(const std::string& path, const InputTree& inputs) {
   Problems left_for_the_validator;
   const std::optional<std::string> text =
       HasEnding(path, ".json") ? inputs.Read(path, left_for_the_validator) : std::nullopt;
-  const auto json = text ? JsonDocument::Parse(*text, path, left_for_the_validator) : nullptr;
-  const Candidate candidate = json ? Candidate{path, json->root().Keys(), json->root()} : Candidate{path};
+  const ParsedCandidate candidate(path, text.value_or(""));
   for (const Validator& validator : AllValidators()) {
     if (std::vector<std::string> files = validator.claim(candidate, inputs); !files.empty()) {
       return {&validator, std::move(files)};

@@ -46,6 +46,14 @@ struct Validator {
   absl::Status (*validate)(const std::string& path, const InputTree& inputs, Context& context);
   // For `kiln survey`, if the format uses models or sprites.
   std::vector<Usage> (*list_usages)(const std::string& path, const InputTree& inputs) = nullptr;
+  // The other files that checking it may read. Unlike those that it claims, they are also checked on their
+  // own.
+  std::vector<std::string> (*list_needs)(const std::string& path, const InputTree& inputs) = nullptr;
+  // The files that it hands to jobs of their own, which are checked in turn.
+  std::vector<std::string> (*list_handed_on)(const std::string& path, const InputTree& inputs) = nullptr;
+  // In place of `validate`, when the client has found the file's source by a path that a job cannot follow.
+  absl::Status (*validate_with_source)(const std::string& path, const std::string& source,
+                                       const InputTree& inputs, Context& context) = nullptr;
 };
 
 }  // namespace kiln

@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
+#include "jobs/bake/companions.h"
 #include "jobs/bake/manifest.h"
 #include "jobs/input_list.h"
 #include "jobs/limits.h"
@@ -217,14 +218,6 @@ absl::Status Validate(const google::protobuf::Message& spec) {
     return absl::InvalidArgumentError(fmt::format("--{} {}", fault.key, fault.complaint));
   }
   return absl::OkStatus();
-}
-
-// A sprite's description, or an index of clips, stands for its folder.
-void AddCompanions(const std::string& file, InputList& inputs) {
-  const Path path = file;
-  if (path.filename() == "sprite.json" || path.filename() == "clips.json") {
-    inputs.AddFolder(path.has_parent_path() ? path.parent_path() : ".");
-  }
 }
 
 }  // namespace

@@ -124,9 +124,11 @@ std::vector<AtlasTag> TagsOf(std::span<const SetMember> sprites, std::span<const
 
 }  // namespace
 
-bool IsSpriteName(const std::string& name) {
-  return IsTreePath(name) && name.find('/') == std::string::npos && name != kHandoverFolder &&
-         name != kContactSheet;
+void CheckSpriteName(const std::string& name, const std::string& model, Problems& problems) {
+  if (IsTreePath(name) && name.find('/') == std::string::npos && name != kHandoverFolder &&
+      name != kContactSheet && Printable(name) == name)
+    return;
+  problems.Error("bad-name", {model}, fmt::format("\"{}\" cannot name a sprite's folder; rename it", name));
 }
 
 absl::Status Deliver(const v1::BakeTask& task, std::span<const SetMember> sprites,

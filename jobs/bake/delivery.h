@@ -23,7 +23,8 @@ struct ClipSteps {
 };
 
 // Whether a sprite's folder may have this name.
-bool IsSpriteName(const std::string& name);
+// Adds an error, at the model, if the name cannot be that of a sprite's folder.
+void CheckSpriteName(const std::string& name, const std::string& model, Problems& problems);
 
 // With no clips, there is one sprite. OutOfRange if an atlas would be too large.
 absl::Status Deliver(const v1::BakeTask& task, std::span<const SetMember> sprites,

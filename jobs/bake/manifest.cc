@@ -19,6 +19,8 @@ namespace {
 using Settings = v1::BakeSettings;
 using Strings = google::protobuf::RepeatedPtrField<std::string>;
 
+constexpr const char* kNoPath = "(no path)";
+
 std::vector<std::string_view> SettingKeys() {
   return {"frames", "fit",       "scale",      "supersample", "hide",       "back_mode", "vanish",
           "bare",   "materials", "variants",   "ground",      "wang",       "footprint", "clips",
@@ -124,6 +126,8 @@ class ManifestReader {
     std::vector<std::string_view> keys = SettingKeys();
     keys.insert(keys.end(), {"name", "model"});
     entry.ExpectKeys(keys);
+    if (const std::string reason = WhyNotTypedName(entry["name"].Text()); !reason.empty())
+      entry["name"].Error("bad-name", reason);
     Settings settings = defaults_;
     ReadSettings(entry, settings);
     Overlay(flags_, settings);
@@ -178,26 +182,32 @@ class ManifestReader {
         element.Error("bad-value", R"(it must be one model and a node, as in "axe.glb@hand.R")");
         continue;
       }
-      WarnIfAbsolute(attachment->model(), element);
-      attachment->set_model(find_files_(attachment->model()).front());
+      attachment->set_model(FindModels(attachment->model(), element).front());
       *settings.add_attach() = *attachment;
     }
+  }
+
+  // With none, it reports that and gives the reference itself, so that the entry's other faults are found.
+  std::vector<std::string> FindModels(std::string_view reference, const JsonNode& node) const {
+    WarnIfAbsolute(reference, node);
+    std::vector<std::string> found = find_files_(reference);
+    if (HasWildcards(reference)) {
+      std::erase_if(found, [](const std::string& file) { return !HasModelExtension(file); });
+    }
+    std::sort(found.begin(), found.end(), NaturallyBefore);
+    if (!found.empty()) return found;
+    node.Error("missing-file", fmt::format("\"{}\" matches no model; check it from this file's folder",
+                                           Printable(reference, 300)));
+    return {std::string(reference)};
   }
 
   std::vector<std::string> FindModels(const JsonNode& node) const {
     std::vector<std::string> models;
     for (const JsonNode& element : OneOrMany(node)) {
-      const std::string_view reference = ReadPath(element.Required(), "?");
-      WarnIfAbsolute(reference, element);
-      std::vector<std::string> found = find_files_(reference);
-      if (HasWildcards(reference)) {
-        std::erase_if(found, [](const std::string& file) { return !HasModelExtension(file); });
-      }
-      if (found.empty()) {
-        element.Error("missing-file", fmt::format("\"{}\" matches no model; check it from this file's folder",
-                                                  Printable(reference, 300)));
-      }
-      std::sort(found.begin(), found.end(), NaturallyBefore);
+      // A value that is no path has an error already.
+      const std::string_view reference = ReadPath(element.Required(), kNoPath);
+      const std::vector<std::string> found =
+          reference == kNoPath ? std::vector<std::string>{kNoPath} : FindModels(reference, element);
       models.insert(models.end(), found.begin(), found.end());
     }
     return models;

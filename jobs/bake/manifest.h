@@ -11,8 +11,8 @@
 
 namespace kiln::bake {
 
-// The files that a path or a glob in the manifest means, in any order. A path gives one, whether or not it
-// exists.
+// The files that a path or a glob in the manifest means, in any order. If a path gives none, it is
+// reported as missing.
 using FindFiles = std::function<std::vector<std::string>(std::string_view reference)>;
 
 // The manifest's sprites, with `flags` laid over their settings. If `problems` has an error afterwards, they

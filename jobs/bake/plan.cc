@@ -40,6 +40,8 @@ std::vector<Order> OrdersOf(const v1::BakeJob& job, const InputTree& inputs, Pro
     return bytes ? ReadManifest(*bytes, job.manifest(), job.settings(), find_files, problems)
                  : std::vector<Order>();
   }
+  if (const std::string reason = WhyNotTypedName(job.name()); !reason.empty())
+    problems.Error("bad-name", {job.models(0)}, reason);
   const auto name_of = [&](const std::string& model) {
     return job.name().empty() ? std::string(StemOf(model)) : job.name();
   };

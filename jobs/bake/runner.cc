@@ -194,10 +194,7 @@ class BakeRunner : public TypedRunner<v1::BakeJob, v1::BakeTask> {
   absl::Status Run(const v1::BakeTask& task, const InputTree& inputs, Context& context,
                    OutputTree& outputs) override {
     if (!task.contact_sheet().empty()) return DeliverContactSheet(task, inputs, context, outputs);
-    if (!IsSpriteName(task.name())) {
-      context.problems().Error("bad-name", {task.models(0)},
-                               fmt::format("\"{}\" cannot name a sprite's folder; rename it", task.name()));
-    }
+    CheckSpriteName(task.name(), task.models(0), context.problems());
     const std::optional<Subject> subject = LoadSubject(task, inputs, pictures_, context.problems());
     if (!subject) return absl::OkStatus();
     KILN_RETURN_IF_ERROR(context.Advance(0.1));

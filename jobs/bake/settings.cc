@@ -117,6 +117,14 @@ Settings WithDefaults(const Settings& settings) {
   return whole;
 }
 
+std::string WhyNotTypedName(std::string_view name) {
+  // A scene would take a backslash for a folder's end, and a star for a glob.
+  if (Printable(name) == name && name.find_first_of("/\\*") == std::string_view::npos) return "";
+  return fmt::format(
+      R"("{}" cannot name a sprite's folder; give a name with no control character, /, \ or *)",
+      Printable(name, 100));
+}
+
 std::optional<Settings::BackMode> BackModeNamed(std::string_view name) {
   if (AsciiLower(name) == "peel") return Settings::BACK_MODE_PEEL;
   return AsciiLower(name) == "opposite" ? std::optional(Settings::BACK_MODE_OPPOSITE) : std::nullopt;

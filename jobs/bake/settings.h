@@ -48,6 +48,9 @@ void ForEachPath(v1::BakeSettings& settings, const Visit& visit) {
   for (std::string& path : *settings.mutable_clips_from()) visit(path);
 }
 
+// Why a name that was typed for a sprite cannot be used, or "" if it can.
+std::string WhyNotTypedName(std::string_view name);
+
 std::optional<v1::BakeSettings::BackMode> BackModeNamed(std::string_view name);
 std::optional<v1::BakeSettings::Projection> ProjectionNamed(std::string_view name);
 // From "MODEL@NODE".

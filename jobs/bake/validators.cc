@@ -3,12 +3,19 @@
 #include <fmt/core.h>
 
 #include "base/tree_path.h"
+#include "jobs/bake/delivery.h"
 #include "jobs/bake/manifest.h"
+#include "jobs/forecast.h"
 #include "jobs/job.h"
+#include "jobs/media/json_formats.h"
+#include "jobs/media/model_inputs.h"
+#include "jobs/media/model_outline.h"
+#include "jobs/media/model_reader.h"
 #include "jobs/media/sprite/clip_index.h"
 #include "jobs/media/sprite/reader.h"
 #include "jobs/media/sprite/rules.h"
 #include "jobs/media/sprite/writer.h"
+#include "jobs/references.h"
 
 namespace kiln::bake {
 namespace {
@@ -21,12 +28,9 @@ void AddSpriteFiles(std::string_view folder, Files& files) {
 
 // The back heights give away a sprite that has lost its sprite.json.
 Files ClaimSprite(const Candidate& candidate, const InputTree& /*inputs*/) {
-  const std::string_view name = FileNameOf(candidate.path);
-  const bool is_description =
-      name == "sprite.json" &&
-      (candidate.keys.empty() || candidate.HasKey("frame_w") || candidate.HasKey("height_range"));
   Files files;
-  if (is_description || name == "height_back.png") AddSpriteFiles(FolderOf(candidate.path), files);
+  if (IsSpriteDescription(candidate) || FileNameOf(candidate.path) == "height_back.png")
+    AddSpriteFiles(FolderOf(candidate.path), files);
   return files;
 }
 
@@ -54,8 +58,7 @@ Files StepFolders(const JsonDocument& index, const std::string& path) {
 }
 
 Files ClaimClips(const Candidate& candidate, const InputTree& inputs) {
-  const bool is_damaged = candidate.keys.empty() && FileNameOf(candidate.path) == "clips.json";
-  if (!is_damaged && !(candidate.HasKey("clips") && candidate.HasKey("frame_w"))) return {};
+  if (!IsClipIndex(candidate)) return {};
   Problems left_for_the_task;
   Files files = {candidate.path};
   if (const auto index = ReadJson(candidate.path, inputs, left_for_the_task)) {
@@ -83,20 +86,42 @@ absl::Status ValidateClips(const std::string& path, const InputTree& inputs, Con
 }
 
 Files ClaimManifest(const Candidate& candidate, const InputTree& /*inputs*/) {
-  const bool by_content = candidate.ListsObjectsWith("sprites", "model") ||
-                          (candidate.HasKey("sprites") && candidate.HasKey("defaults"));
-  return by_content || FileNameOf(candidate.path) == "bake.json" ? Files{candidate.path} : Files();
+  return IsBakeManifest(candidate) ? Files{candidate.path} : Files();
 }
 
-// Its models are not looked for: baking does that.
-absl::Status ValidateManifest(const std::string& path, const InputTree& inputs, Context& context) {
-  const FindFiles as_written = [](std::string_view reference) {
-    return Files{fmt::format("{}.glb", reference)};
+Files ListManifestNeeds(const std::string& path, const InputTree& inputs) {
+  Problems ignored;
+  std::set<std::string> models;
+  const FindFiles find_files = [&](std::string_view reference) {
+    Files found = inputs.Match(path, reference);
+    models.insert(found.begin(), found.end());
+    return found;
   };
-  if (const auto text = inputs.Read(path, context.problems())) {
-    ReadManifest(*text, path, {}, as_written, context.problems());
+  ReadManifest(inputs.Read(path, ignored).value_or(""), path, {}, find_files, ignored);
+  Files files = Forecast::FilesFor(path, inputs);
+  for (const std::string& model : models) AddFilesOfModel(model, inputs, files);
+  return files;
+}
+
+absl::Status ValidateManifest(const std::string& path, const InputTree& inputs, Context& context) {
+  const std::optional<std::string> text = inputs.Read(path, context.problems());
+  if (!text) return absl::OkStatus();
+  const Forecast forecast(path, inputs);
+  std::set<std::string> models;
+  const FindFiles find_files = [&](std::string_view reference) {
+    Files found = inputs.Match(path, reference);
+    std::erase_if(found, [&](const std::string& file) {
+      return !inputs.Contains(file) || (HasWildcards(reference) && !HasModelExtension(file));
+    });
+    models.insert(found.begin(), found.end());
+    return found.empty() && forecast.Makes(reference) ? Files{fmt::format("{}.glb", reference)} : found;
+  };
+  for (const Order& order : ReadManifest(*text, path, {}, find_files, context.problems())) {
+    // A name that was typed has been reported where it stands.
+    if (order.name == StemOf(order.models.front()) && models.contains(order.models.front()))
+      CheckSpriteName(order.name, order.models.front(), context.problems());
   }
-  return absl::OkStatus();
+  return TryToReadModels(models, inputs, context);
 }
 
 std::vector<Usage> ListBakes(const std::string& path, const InputTree& inputs) {
@@ -115,7 +140,7 @@ std::vector<Usage> ListBakes(const std::string& path, const InputTree& inputs) {
 std::vector<Validator> BakeValidators() {
   return {{"sprites", ClaimSprite, ValidateSprite},
           {"clips.json", ClaimClips, ValidateClips},
-          {"bake.json", ClaimManifest, ValidateManifest, ListBakes}};
+          {"bake.json", ClaimManifest, ValidateManifest, ListBakes, ListManifestNeeds}};
 }
 
 }  // namespace kiln::bake

@@ -1,5 +1,5 @@
 kiln_job_kind(check
-  LIGHT command.cc
+  LIGHT command.cc lister.cc
   HEAVY
     runner.cc stack.cc validators.cc
     gltf/accessors.cc gltf/animations.cc gltf/meshes.cc gltf/model_check.cc gltf/resources.cc gltf/scenes.cc

@@ -2,9 +2,9 @@
 #include "jobs/command.h"
 
 #include "base/text.h"
+#include "jobs/check/lister.h"
 #include "jobs/input_list.h"
 #include "jobs/limits.h"
-#include "jobs/media/pack/pack_inputs.h"
 #include "jobs/spec_checks.h"
 #include "kiln/v1/check.pb.h"
 
@@ -21,13 +21,7 @@ class CheckCommand : public JobCommand {
   }
 
   absl::Status ListInputs(InputList& inputs) override {
-    for (const std::string& path : paths_) {
-      art::AddArt(path, inputs);
-      if (std::error_code error; std::filesystem::is_directory(path, error)) continue;
-      for (const JobKind& kind : AllKinds()) {
-        if (kind.add_companions != nullptr) kind.add_companions(path, inputs);
-      }
-    }
+    for (const std::string& path : paths_) lister_.Add(path, inputs);
     return absl::OkStatus();
   }
 
@@ -36,6 +30,11 @@ class CheckCommand : public JobCommand {
     for (const std::string& path : paths_) job->add_paths(inputs.TreePathOf(path));
     job->set_stack(stack_);
     for (size_t i = 0; stack_ && i < paths_.size(); ++i) job->add_labels(Printable(paths_[i]));
+    for (const auto& [manifest, file] : lister_.sources()) {
+      v1::CheckJob::Source& source = *job->add_sources();
+      source.set_manifest(inputs.TreePathOf(manifest));
+      source.set_file(inputs.TreePathOf(file));
+    }
     return job;
   }
 
@@ -44,6 +43,7 @@ class CheckCommand : public JobCommand {
  private:
   std::vector<std::string> paths_;
   bool stack_ = false;
+  Lister lister_;
 };
 
 absl::Status Validate(const google::protobuf::Message& spec) {

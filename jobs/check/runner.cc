@@ -2,7 +2,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
+#include <utility>
 
 #include "base/parallel.h"
 #include "base/text.h"
@@ -39,18 +41,35 @@ std::vector<std::string> FilesToTry(const InputTree& inputs, const std::string& 
 
 class Planner {
  public:
-  Planner(const InputTree& inputs, v1::Plan& plan) : inputs_(inputs), plan_(plan) {}
+  Planner(const v1::CheckJob& job, const InputTree& inputs, v1::Plan& plan) : inputs_(inputs), plan_(plan) {
+    for (const v1::CheckJob::Source& source : job.sources()) sources_[source.manifest()] = source.file();
+  }
 
   // Whether the file is, or is part of, something that will be checked.
   // A model or a picture that the user named is checked on its own, even if it is also part of a pack.
   bool Try(const std::string& file, bool is_named) {
     const bool is_claimed = claimed_.contains(file);
     if (is_claimed && (!is_named || batched_.contains(file))) return true;
+    const bool is_read = read_.contains(file);
     const auto [validator, files] = FindClaim(file, inputs_);
-    if (validator == nullptr || (is_claimed && !IsCommon(*validator))) return is_claimed;
+    if (validator == nullptr || (is_read && !IsCommon(*validator))) return is_read;
     claimed_.insert(files.begin(), files.end());
-    IsCommon(*validator) ? AddToBatch(file, files) : AddTask(validator->format, file, files);
+    // A pack claims its whole folder, and reads only what its manifest names.
+    for (const std::string& each : files) {
+      if (!art::IsManifestName(file) || each == file || HasEnding(each, ".bin")) read_.insert(each);
+    }
+    IsCommon(*validator) ? AddToBatch(file, files) : AddCheck(*validator, file, files);
     return true;
+  }
+
+  // Checks the manifests that batches name, unless they are checked already. Each sees what its batch makes.
+  void AddHandedOn() {
+    for (const auto& [manifest, batch_files] : std::exchange(handed_on_, {})) {
+      if (!read_.insert(manifest).second) continue;
+      auto [validator, files] = FindClaim(manifest, inputs_);
+      files.insert(files.end(), batch_files.begin(), batch_files.end());
+      AddCheck(*validator, manifest, files);
+    }
   }
 
   // A slip of the hand would otherwise take a file out of the check, since its keys tell its format.
@@ -65,11 +84,10 @@ class Planner {
   }
 
   // With no format, the task says why `path` cannot be checked.
-  void AddTask(const std::string& format, const std::string& path, const std::vector<std::string>& files) {
+  void AddUnknown(const std::string& path) {
     v1::CheckTask spec;
-    spec.set_format(format);
     spec.set_path(path);
-    AddTask(path, spec, files);
+    AddTask(path, spec, {path});
   }
 
   void AddStack(const v1::CheckJob& job, Problems& problems) {
@@ -100,6 +118,20 @@ class Planner {
   }
 
  private:
+  void AddCheck(const Validator& validator, const std::string& path, std::vector<std::string> files) {
+    v1::CheckTask spec;
+    spec.set_format(validator.format);
+    spec.set_path(path);
+    if (validator.list_needs != nullptr)
+      std::ranges::copy(validator.list_needs(path, inputs_), std::back_inserter(files));
+    if (validator.validate_with_source != nullptr && sources_.contains(path))
+      spec.set_source(files.emplace_back(sources_.at(path)));
+    AddTask(path, spec, files);
+    if (validator.list_handed_on == nullptr) return;
+    for (const std::string& manifest : validator.list_handed_on(path, inputs_))
+      std::ranges::copy(files, std::back_inserter(handed_on_[manifest]));
+  }
+
   // Where a batch ends depends on a name, not a count, so that one more file leaves the other batches cached.
   void AddToBatch(const std::string& path, const std::vector<std::string>& files) {
     constexpr size_t kUsualBatch = 64;
@@ -123,6 +155,12 @@ class Planner {
   const InputTree& inputs_;
   v1::Plan& plan_;
   std::set<std::string> claimed_;
+  // Those of them that are sure to be read.
+  std::set<std::string> read_;
+  // By manifest.
+  std::map<std::string, std::string> sources_;
+  // By manifest, the files of the batches that name it.
+  std::map<std::string, std::vector<std::string>> handed_on_;
   std::set<std::string> batched_;
   v1::CheckTask batch_;
   std::vector<std::string> batch_files_;
@@ -165,15 +203,16 @@ class CheckRunner : public TypedRunner<v1::CheckJob, v1::CheckTask> {
  public:
   absl::Status Plan(const v1::CheckJob& job, const InputTree& inputs, Context& context,
                     v1::Plan& plan) override {
-    Planner planner(inputs, plan);
+    Planner planner(job, inputs, plan);
     for (const std::string& path : std::set(job.paths().begin(), job.paths().end())) {
       bool found = false;
       for (const std::string& file : FilesToTry(inputs, path)) {
         found = planner.Try(file, /*is_named=*/file == path) || found;
         KILN_RETURN_IF_ERROR(context.Advance(0));
       }
-      if (!found) planner.AddTask("", path, {path});
+      if (!found) planner.AddUnknown(path);
     }
+    planner.AddHandedOn();
     planner.EndBatch();
     for (const std::string& path : job.paths()) {
       for (const std::string& file : inputs.FilesBelow(path))
@@ -190,6 +229,8 @@ class CheckRunner : public TypedRunner<v1::CheckJob, v1::CheckTask> {
     const auto validator = std::ranges::find(AllValidators(), task.format(), &Validator::format);
     if (validator == AllValidators().end()) {
       ExplainUnknown(task.path(), inputs, context.problems());
+    } else if (!task.source().empty() && validator->validate_with_source != nullptr) {
+      KILN_RETURN_IF_ERROR(validator->validate_with_source(task.path(), task.source(), inputs, context));
     } else {
       KILN_RETURN_IF_ERROR(validator->validate(task.path(), inputs, context));
     }

@@ -5,6 +5,8 @@
 #include "jobs/check/gltf/model_check.h"
 #include "jobs/job.h"
 #include "jobs/media/gltf/outline.h"
+#include "jobs/media/model_inputs.h"
+#include "jobs/media/model_reader.h"
 #include "jobs/media/picture.h"
 
 namespace kiln::check {
@@ -21,6 +23,20 @@ Files ClaimModel(const Candidate& candidate, const InputTree& inputs) {
     if (const auto found = inputs.Resolve(candidate.path, uri)) files.push_back(found->path);
   }
   return files;
+}
+
+Files ClaimImportedModel(const Candidate& candidate, const InputTree& inputs) {
+  Files files;
+  if (HasEnding(candidate.path, {".fbx", ".obj"})) AddFilesOfModel(candidate.path, inputs, files);
+  return files;
+}
+
+// These have no rules but that a bake can read them, with all their clips.
+void CheckImportedModel(const std::string& path, const InputTree& inputs, Problems& problems) {
+  PictureCache pictures;
+  const std::optional<Model> model = ReadModel(inputs, path, {.clips = {"*"}}, pictures, problems);
+  if (model && model->meshes.empty() && model->clips.empty())
+    problems.Error("empty-model", {path}, "it has no triangles and no clips; export it again");
 }
 
 Files ClaimPng(const Candidate& candidate, const InputTree& /*inputs*/) {
@@ -43,12 +59,15 @@ absl::Status Validate(const std::string& path, const InputTree& inputs, Context&
 }  // namespace
 
 std::vector<Validator> CommonValidators() {
-  return {{"glTF", ClaimModel, Validate}, {"PNG", ClaimPng, Validate}};
+  return {{"glTF", ClaimModel, Validate},
+          {"FBX, OBJ", ClaimImportedModel, Validate},
+          {"PNG", ClaimPng, Validate}};
 }
 
 bool IsCommon(const Validator& validator) { return validator.validate == Validate; }
 
 void CheckCommonFile(const std::string& path, const InputTree& inputs, Problems& problems) {
+  if (HasEnding(path, {".fbx", ".obj"})) return CheckImportedModel(path, inputs, problems);
   HasEnding(path, ".png") ? CheckPng(path, inputs, problems) : CheckGltf(path, inputs, problems);
 }
 

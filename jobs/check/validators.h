@@ -6,11 +6,11 @@
 
 namespace kiln::check {
 
-// For glTF and PNG, which many kinds read and none owns.
+// For models and PNG, which many kinds read and none owns.
 std::vector<Validator> CommonValidators();
 bool IsCommon(const Validator& validator);
 
-// What either of them does. Several threads may call it at once.
+// What any of them does. Several threads may call it at once.
 void CheckCommonFile(const std::string& path, const InputTree& inputs, Problems& problems);
 
 }  // namespace kiln::check

@@ -1,10 +1,11 @@
 # What a client needs in order to list a job's files.
 kiln_library(kiln_media_light
   SOURCES
-    html.cc json.cc json_parser.cc json_values.cc json_writer.cc model_inputs.cc model_outline.cc text_encoding.cc toml.cc
+    html.cc json.cc json_formats.cc json_parser.cc json_values.cc json_writer.cc model_inputs.cc model_outline.cc
+    text_encoding.cc toml.cc
     effects/catalogue.cc effects/character_table.cc effects/layers.cc effects/library.cc
     gltf/container.cc gltf/outline.cc imported/outline.cc
-    pack/fields.cc pack/lighting.cc pack/manifest.cc pack/pack_inputs.cc
+    pack/container.cc pack/fields.cc pack/lighting.cc pack/manifest.cc pack/pack_inputs.cc
     recording/flags.cc recording/settings.cc
     sheet/folder.cc sheet/options.cc
   PUBLIC kiln_jobs_core kiln_recording_protos kiln_effects kiln_sheet_stand
@@ -18,7 +19,7 @@ kiln_library(kiln_media
     gltf/nodes.cc gltf/reader.cc
     heightmap/esri_ascii.cc heightmap/geotiff.cc heightmap/raw.cc heightmap/reader.cc heightmap/tiff_file.cc
     imported/materials.cc imported/reader.cc imported/scene.cc
-    pack/advice.cc pack/container.cc pack/level.cc pack/opened_pack.cc pack/packed_file.cc pack/pictures.cc
+    pack/advice.cc pack/level.cc pack/opened_pack.cc pack/packed_file.cc pack/pictures.cc
     pack/recipe.cc pack/source.cc
     recording/gif.cc recording/palette.cc recording/part_file.cc recording/parts.cc recording/planes.cc
     recording/recorder.cc recording/video.cc

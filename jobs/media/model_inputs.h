@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "jobs/input_list.h"
+#include "jobs/trees.h"
 
 namespace kiln {
 
@@ -13,5 +14,11 @@ std::vector<std::string> ReferencesOfModel(std::string_view bytes, std::string_v
 
 // Adds those files, for a model that has itself been added.
 void AddModelNeeds(const Path& model, InputList& inputs);
+
+// As InputList::AddMatches, but of the files that a glob matches it adds only the models.
+std::vector<Path> AddModelsMatching(const Path& from, std::string_view reference, InputList& inputs);
+
+// For planning: appends a model of the tree, and those of its files that the tree has.
+void AddFilesOfModel(const std::string& model, const InputTree& inputs, std::vector<std::string>& files);
 
 }  // namespace kiln

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "jobs/job.h"
 #include "jobs/media/gltf/reader.h"
 #include "jobs/media/imported/reader.h"
 #include "jobs/media/model_outline.h"
@@ -33,6 +34,18 @@ std::optional<Model> ReadModel(const ModelFile& file, PictureCache& pictures, Pr
                                              : ImportModel(file, pictures, problems);
   if (file.parts.meshes != ModelParts::Meshes::kSkipped) pictures.EndModel();
   return problems.has_errors() ? std::nullopt : std::optional(std::move(model));
+}
+
+absl::Status TryToReadModels(const std::set<std::string>& paths, const InputTree& inputs, Context& context) {
+  PictureCache pictures;
+  double done = 0;
+  for (const std::string& path : paths) {
+    KILN_RETURN_IF_ERROR(context.Advance(done++ / static_cast<double>(paths.size())));
+    Problems problems;
+    ReadModel(inputs, path, {}, pictures, problems);
+    context.problems().Append(problems);
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace kiln

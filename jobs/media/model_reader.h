@@ -1,15 +1,19 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
+#include "base/status.h"
 #include "jobs/media/picture_cache.h"
 #include "jobs/problems.h"
 #include "jobs/trees.h"
 #include "render/geometry/model.h"
 
 namespace kiln {
+
+class Context;
 
 // How much of a file to read. What is not read cannot be at fault.
 struct ModelParts {
@@ -41,5 +45,8 @@ std::optional<Model> ReadModel(const InputTree& inputs, const std::string& path,
 
 // The same for bytes that are already at hand.
 std::optional<Model> ReadModel(const ModelFile& file, PictureCache& pictures, Problems& problems);
+
+// Reads each as a bake would, only to add what is wrong with it to the context's problems.
+absl::Status TryToReadModels(const std::set<std::string>& paths, const InputTree& inputs, Context& context);
 
 }  // namespace kiln

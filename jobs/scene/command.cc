@@ -9,8 +9,10 @@
 #include "base/tree_path.h"
 #include "jobs/input_list.h"
 #include "jobs/limits.h"
+#include "jobs/media/json_formats.h"
 #include "jobs/media/recording/flags.h"
 #include "jobs/media/recording/settings.h"
+#include "jobs/media/sprite/inputs.h"
 #include "jobs/scene/sheets.h"
 #include "jobs/spec_checks.h"
 #include "kiln/v1/scene.pb.h"
@@ -36,7 +38,7 @@ void AddSprites(const Path& scene, const SceneFile& file, const std::optional<st
     for (const std::string& folder : SpriteFolders(sprites_folder ? "" : file.folder, figure.sprite)) {
       const bool is_sprite = inputs.AddReference(from, folder + "/sprite.json") ||
                              inputs.AddReference(from, folder + "/clips.json");
-      if (is_sprite) inputs.AddMatches(from, folder + "/**");
+      if (is_sprite) AddSpriteFolder(from, folder, inputs);
     }
   }
 }
@@ -128,6 +130,16 @@ absl::Status Validate(const google::protobuf::Message& spec) {
   return SettingsOf(job.recording()).status();
 }
 
+void AddCompanions(const std::string& file, InputList& inputs) {
+  const std::string text = inputs.ContentOf(file).value_or("");
+  Problems left_for_the_job;
+  const auto scene =
+      IsScene(ParsedCandidate(file, text)) ? ReadSceneFile(text, file, left_for_the_job) : std::nullopt;
+  if (!scene) return;
+  AddSprites(file, *scene, std::nullopt, inputs);
+  AddSheets(file, *scene, std::nullopt, inputs);
+}
+
 }  // namespace
 
 JobKind Kind() {
@@ -137,7 +149,8 @@ JobKind Kind() {
           .spec = &Job::default_instance(),
           .validate = Validate,
           .new_command = []() -> std::unique_ptr<JobCommand> { return std::make_unique<SceneCommand>(); },
-          .default_folder = "."};
+          .default_folder = ".",
+          .add_companions = AddCompanions};
 }
 
 }  // namespace kiln::scene

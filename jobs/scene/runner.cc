@@ -5,7 +5,9 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
+#include "jobs/forecast.h"
 #include "jobs/job.h"
+#include "jobs/media/json_formats.h"
 #include "jobs/media/recording/recorder.h"
 #include "jobs/media/sheet/loader.h"
 #include "jobs/media/sprite/writer.h"
@@ -88,12 +90,8 @@ void ReportMissing(const Job& job, std::span<const FigureName> missing, const Su
   }
 }
 
-std::optional<Survey> SurveyJob(const Job& job, const InputTree& inputs, Problems& problems) {
-  if (job.has_sprite()) return SurveySprite(job.sprite(), inputs, problems);
-  const std::optional<std::string> text = inputs.Read(job.scene(), problems);
-  std::optional<SceneFile> file = text ? ReadSceneFile(*text, job.scene(), problems) : std::nullopt;
-  if (!file) return std::nullopt;
-  Survey survey{*std::move(file)};
+Survey SurveyFile(const Job& job, SceneFile file, const InputTree& inputs, Problems& problems) {
+  Survey survey{std::move(file)};
   std::vector<FigureName> missing;
   for (const FigureName& name : survey.file.figures) {
     const std::optional<FigureFiles> files =
@@ -106,6 +104,13 @@ std::optional<Survey> SurveyJob(const Job& job, const InputTree& inputs, Problem
                              job.has_sheets_folder() ? std::optional(job.sheets_folder()) : std::nullopt,
                              inputs, problems);
   return survey;
+}
+
+std::optional<Survey> SurveyJob(const Job& job, const InputTree& inputs, Problems& problems) {
+  if (job.has_sprite()) return SurveySprite(job.sprite(), inputs, problems);
+  const std::optional<std::string> text = inputs.Read(job.scene(), problems);
+  std::optional<SceneFile> file = text ? ReadSceneFile(*text, job.scene(), problems) : std::nullopt;
+  return file ? std::optional(SurveyFile(job, *std::move(file), inputs, problems)) : std::nullopt;
 }
 
 // Gives the survey's scene its figures.
@@ -159,18 +164,88 @@ absl::Status Record(const Job& job, const Scene& scene, const RecordingSettings&
 }
 
 std::vector<std::string> ClaimScene(const Candidate& candidate, const InputTree& /*inputs*/) {
-  const bool has_stage = candidate.HasKey("camera") || candidate.HasKey("lights") ||
-                         candidate.HasKey("map") || candidate.HasKey("sheets") ||
-                         candidate.HasKey("folder") || candidate.HasKey("time") || candidate.keys.size() == 1;
-  const bool by_content =
-      candidate.ListsObjectsWith("sprites", "sprite") || (candidate.HasKey("ground") && has_stage);
-  return by_content || FileNameOf(candidate.path) == "scene.json" ? std::vector{candidate.path}
-                                                                  : std::vector<std::string>();
+  return IsScene(candidate) ? std::vector{candidate.path} : std::vector<std::string>();
 }
 
-// Its sprites may not have been baked yet, so they are not looked for.
+// The files of a survey's sprites and sheets, some of which may not exist.
+std::set<std::string> FilesOf(const Survey& survey, const InputTree& inputs) {
+  Problems left_for_the_task;
+  std::set<std::string> files(survey.descriptions.begin(), survey.descriptions.end());
+  for (const FigureFiles& figure : survey.figures) {
+    for (const FigureFiles::Step& step : figure.steps) {
+      for (const std::string& name : SpriteFileNames()) files.insert(JoinPath(step.folder, name));
+    }
+  }
+  for (const auto& [folder, name] : survey.sheets)
+    files.merge(SheetFolder(inputs, folder, left_for_the_task).FilesOf({name}));
+  return files;
+}
+
+std::vector<std::string> ListSceneNeeds(const std::string& path, const InputTree& inputs) {
+  Job job;
+  job.set_scene(path);
+  Problems left_for_the_task;
+  std::vector<std::string> files = Forecast::FilesFor(path, inputs);
+  std::ranges::copy(FilesOf(SurveyJob(job, inputs, left_for_the_task).value_or(Survey()), inputs),
+                    std::back_inserter(files));
+  // A batch may film it with sprites or sheets from elsewhere.
+  for (const std::string& batch : inputs.Match(path, "*.json")) {
+    for (const BatchJob& batch_job : JobsOfBatch(batch, inputs)) {
+      for (const BatchJob::Input& folder :
+           batch_job.kind == "scene" ? batch_job.option_inputs : std::vector<BatchJob::Input>())
+        std::ranges::copy(FilesAt(batch, folder.text, inputs), std::back_inserter(files));
+    }
+  }
+  return files;
+}
+
+// Whether a sprite will be baked, or is where a batch's --sprites says.
+bool IsProvided(const FigureName& name, const std::string& scene, const Forecast& forecast,
+                const InputTree& inputs) {
+  for (const std::string& folder : SpriteFolders("", name.sprite)) {
+    // A twin or a clip's step comes with its sprite.
+    const std::string own = folder.substr(0, std::min(folder.find("/bare", 2), folder.find("/clips/", 2)));
+    if (forecast.Bakes(std::string(FileNameOf(folder))) || forecast.Bakes(std::string(FileNameOf(own))))
+      return true;
+    for (const std::string& elsewhere : forecast.FoldersFor("--sprites")) {
+      for (const char* file : {"/sprite.json", "/clips.json"}) {
+        if (inputs.Resolve(scene, JoinPath(elsewhere, folder + file))) return true;
+      }
+    }
+  }
+  return false;
+}
+
+// Whether a sheet will be packed, or is where a batch's --sheets says.
+bool IsProvided(const SheetName& sheet, const std::string& own_folder, const std::string& scene,
+                const Forecast& forecast, const InputTree& inputs) {
+  const auto holds = [&](const std::string& folder) {
+    const std::string reference = ReferenceToSheet(sheet.name, folder);
+    return forecast.Makes(reference) || inputs.Resolve(scene, reference);
+  };
+  return forecast.Makes(ReferenceToSheet(sheet.name, own_folder)) ||
+         std::ranges::any_of(forecast.FoldersFor("--sheets"), holds);
+}
+
+// Loads what filming it would, but for what is yet to be made: an older bake of that may lack a new clip.
 absl::Status ValidateScene(const std::string& path, const InputTree& inputs, Context& context) {
-  if (const auto text = inputs.Read(path, context.problems())) ReadSceneFile(*text, path, context.problems());
+  Problems& problems = context.problems();
+  const std::optional<std::string> text = inputs.Read(path, problems);
+  std::optional<SceneFile> file = text ? ReadSceneFile(*text, path, problems) : std::nullopt;
+  if (!file) return absl::OkStatus();
+  const Forecast forecast(path, inputs);
+  for (FigureName& name : file->figures) {
+    if (IsProvided(name, path, forecast, inputs)) name.sprite.clear();
+  }
+  std::erase_if(file->sheets, [&](const SheetName& sheet) {
+    return IsProvided(sheet, file->sheet_folder, path, forecast, inputs);
+  });
+  Job job;
+  job.set_scene(path);
+  Survey survey = SurveyFile(job, *std::move(file), inputs, problems);
+  KILN_RETURN_IF_ERROR(LoadFigures(survey, inputs, context));
+  SheetLoader sheets(inputs, problems);
+  for (const auto& [folder, name] : survey.sheets) sheets.Load(folder, name);
   return absl::OkStatus();
 }
 
@@ -198,15 +273,7 @@ class SceneRunner : public TypedRunner<Job, v1::SceneTask> {
     task.mutable_spec()->PackFrom(spec);
     Problems left_for_the_task;
     std::set<std::string> files = {job.scene(), JoinPath(job.sprite(), "clips.json")};
-    const Survey survey = SurveyJob(job, inputs, left_for_the_task).value_or(Survey());
-    files.insert(survey.descriptions.begin(), survey.descriptions.end());
-    for (const FigureFiles& figure : survey.figures) {
-      for (const FigureFiles::Step& step : figure.steps) {
-        for (const std::string& name : SpriteFileNames()) files.insert(JoinPath(step.folder, name));
-      }
-    }
-    for (const auto& [folder, name] : survey.sheets)
-      files.merge(SheetFolder(inputs, folder, left_for_the_task).FilesOf({name}));
+    files.merge(FilesOf(SurveyJob(job, inputs, left_for_the_task).value_or(Survey()), inputs));
     for (const std::string& file : files) {
       if (inputs.Contains(file)) task.add_inputs(file);
     }
@@ -235,7 +302,7 @@ class SceneRunner : public TypedRunner<Job, v1::SceneTask> {
 
   bool Draws() const override { return true; }
   std::vector<Validator> Validators() const override {
-    return {{"scene.json", ClaimScene, ValidateScene, ListPlacements}};
+    return {{"scene.json", ClaimScene, ValidateScene, ListPlacements, ListSceneNeeds}};
   }
 };
 

@@ -6,15 +6,11 @@
 #include "base/tree_path.h"
 
 namespace kiln::scene {
-namespace {
 
-// To its JSON. People also write the name of either of its files.
-std::string ReferenceTo(std::string name, const std::string& folder) {
+std::string ReferenceToSheet(std::string name, const std::string& folder) {
   if (HasEnding(name, ".json") || HasEnding(name, ".png")) name.resize(name.rfind('.'));
   return JoinPath(folder, name + ".json");
 }
-
-}  // namespace
 
 void AddSheets(const Path& scene, const SceneFile& file, const std::optional<std::string>& folder,
                InputList& inputs) {
@@ -23,7 +19,7 @@ void AddSheets(const Path& scene, const SceneFile& file, const std::optional<std
   std::vector<std::pair<Path, std::string>> wanted;
   wanted.reserve(file.sheets.size());
   for (const SheetName& sheet : file.sheets)
-    wanted.emplace_back(from, ReferenceTo(sheet.name, folder ? "" : file.sheet_folder));
+    wanted.emplace_back(from, ReferenceToSheet(sheet.name, folder ? "" : file.sheet_folder));
   std::set<Path> added;
   while (!wanted.empty()) {
     const std::optional<Path> json = inputs.AddReference(wanted.back().first, wanted.back().second);
@@ -45,7 +41,7 @@ std::vector<SheetFiles> FindSheets(const std::string& scene, const SceneFile& fi
   std::vector<SheetFiles> sheets;
   for (const SheetName& sheet : file.sheets) {
     const auto found = inputs.Resolve(folder ? JoinPath(*folder, "scene") : scene,
-                                      ReferenceTo(sheet.name, folder ? "" : file.sheet_folder));
+                                      ReferenceToSheet(sheet.name, folder ? "" : file.sheet_folder));
     if (found) {
       sheets.push_back({std::string(FolderOf(found->path)), std::string(StemOf(found->path))});
       continue;

@@ -7,6 +7,9 @@
 
 namespace kiln::scene {
 
+// To a sheet's JSON. People also write the name of either of its files.
+std::string ReferenceToSheet(std::string name, const std::string& folder);
+
 // For a scene that has been added. With `folder`, they are looked for there.
 void AddSheets(const Path& scene, const SceneFile& file, const std::optional<std::string>& folder,
                InputList& inputs);

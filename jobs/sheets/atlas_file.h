@@ -4,11 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "jobs/media/json.h"
+#include "jobs/media/json_formats.h"
 
 namespace kiln::sheets {
-
-bool IsAtlas(const JsonNode& root);
 
 // One picture of an atlas, and the frames on it: an object by name, or an array.
 struct AtlasPage {

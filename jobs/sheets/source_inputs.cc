@@ -42,6 +42,16 @@ class Lister {
     }
   }
 
+  // Adds only a folder's scripts, and what they include from anywhere in it.
+  void AddScripts(const Path& folder) {
+    folders_.insert(Absolute(folder));
+    for (const Path& file : inputs_.ListFolder(folder).value_or(std::vector<Path>())) {
+      if (!HasEnding(file.native(), ".px.js")) continue;
+      inputs_.Add(folder / file);
+      Follow(folder / file);
+    }
+  }
+
  private:
   void Follow(const Path& file) {
     if (!followed_.insert(Absolute(file)).second) return;
@@ -126,14 +136,11 @@ class Lister {
 void AddSources(const std::vector<Path>& sources, InputList& inputs) { Lister(inputs).Run(sources); }
 
 void AddCompanions(const std::string& file, InputList& inputs) {
+  if (inputs.ListFolder(file)) return Lister(inputs).AddScripts(file);
   if (HasEnding(file, ".px.js")) return AddSources({file}, inputs);
-  if (!HasEnding(file, ".json")) return;
-  Problems left_for_the_job;
-  const auto json = JsonDocument::Parse(inputs.ContentOf(file).value_or(""), "", left_for_the_job);
+  const ParsedCandidate candidate(file, inputs.ContentOf(file).value_or(""));
   // It may be an atlas, or a picture's options.
-  if (json) AddSources({file}, inputs);
-  if (Path(file).filename() == kSheetIndex || (json && LooksLikeSheet(json->root())))
-    AddSheetFolder(Path(file).has_parent_path() ? Path(file).parent_path() : ".", SheetParts::kAll, inputs);
+  if (MayDescribeSheets(candidate)) AddSources({file}, inputs);
 }
 
 }  // namespace kiln::sheets

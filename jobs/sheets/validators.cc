@@ -24,7 +24,8 @@ bool IsPacked(const Candidate& candidate, const InputTree& inputs) {
 // A folder is checked as a whole.
 Files ClaimSheets(const Candidate& candidate, const InputTree& inputs) {
   const bool is_sheet = candidate.root && LooksLikeSheet(*candidate.root) &&
-                        !HasEnding(candidate.path, kOptionsEnding) && IsPacked(candidate, inputs);
+                        candidate.path.ends_with(".json") && !HasEnding(candidate.path, kOptionsEnding) &&
+                        IsPacked(candidate, inputs);
   if (!is_sheet && FileNameOf(candidate.path) != kSheetIndex) return {};
   const std::string folder(FolderOf(candidate.path));
   Files files = {candidate.path, JoinPath(folder, kSheetIndex)};

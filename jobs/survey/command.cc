@@ -2,7 +2,9 @@
 #include "jobs/command.h"
 
 #include "base/text.h"
+#include "base/tree_path.h"
 #include "jobs/limits.h"
+#include "jobs/media/json_formats.h"
 #include "jobs/media/pack/pack_inputs.h"
 #include "jobs/spec_checks.h"
 #include "kiln/v1/survey.pb.h"
@@ -11,6 +13,19 @@ namespace kiln::survey {
 namespace {
 
 using Job = v1::SurveyJob;
+
+bool UsesModelsOrSprites(const Path& file) {
+  if (!HasEnding(file.native(), ".json")) return false;
+  const ParsedCandidate candidate(file, art::Peek(file));
+  return IsBakeManifest(candidate) || IsScene(candidate);
+}
+
+// An earlier survey may have been written into a pack's folder.
+bool IsSurveysOutput(const Path& file) {
+  return file.filename() == "index.html" ||
+         (file.parent_path().filename() == "thumbnails" &&
+          MatchesGlob(std::string(16, '?') + ".png", file.filename().native()));
+}
 
 class SurveyCommand : public JobCommand {
  public:
@@ -21,7 +36,7 @@ class SurveyCommand : public JobCommand {
   }
 
   absl::Status ListInputs(InputList& inputs) override {
-    for (const std::string& path : paths_) art::AddArt(path, inputs);
+    for (const std::string& path : paths_) art::AddArt(path, inputs, UsesModelsOrSprites, IsSurveysOutput);
     return absl::OkStatus();
   }
 

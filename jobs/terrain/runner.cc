@@ -5,9 +5,11 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
+#include "jobs/forecast.h"
 #include "jobs/handover.h"
 #include "jobs/job.h"
 #include "jobs/media/heightmap/reader.h"
+#include "jobs/media/json_formats.h"
 #include "jobs/terrain/file_source.h"
 #include "jobs/terrain/film.h"
 #include "jobs/terrain/outputs.h"
@@ -178,18 +180,39 @@ class Build {
 
 // landscape.json has some of the same keys.
 std::vector<std::string> ClaimManifest(const Candidate& candidate, const InputTree& /*inputs*/) {
-  const bool by_content = (candidate.HasKey("vertices_per_side") || candidate.HasKey("erosion") ||
-                           candidate.HasKey("quad_cm") || candidate.HasKey("sea_level_m")) &&
-                          !candidate.HasKey("heightmap");
-  return by_content || FileNameOf(candidate.path) == "World.json" ? std::vector{candidate.path}
-                                                                  : std::vector<std::string>();
+  return IsWorld(candidate) ? std::vector{candidate.path} : std::vector<std::string>();
+}
+
+std::vector<std::string> ListManifestNeeds(const std::string& path, const InputTree& inputs) {
+  std::vector<std::string> files = Forecast::FilesFor(path, inputs);
+  Problems ignored;
+  const std::optional<World> world =
+      ReadManifest(inputs.Read(path, ignored).value_or(""), path, false, ignored);
+  if (const auto found = world ? inputs.Resolve(path, world->source.path) : std::nullopt)
+    files.push_back(found->path);
+  return files;
+}
+
+// With an empty `source`, the manifest's own path is followed.
+absl::Status ValidateWithSource(const std::string& path, const std::string& source, const InputTree& inputs,
+                                Context& context) {
+  Problems& problems = context.problems();
+  const std::optional<std::string> text = inputs.Read(path, problems);
+  const std::optional<World> world = text ? ReadManifest(*text, path, false, problems) : std::nullopt;
+  if (!world || world->source.kind != Source::Kind::kFile) return absl::OkStatus();
+  const std::string& reference = world->source.path;
+  const std::string file =
+      source.empty() ? inputs.Resolve(path, reference).value_or(InputTree::Resolved()).path : source;
+  if (file.empty() && Forecast(path, inputs).Makes(reference)) return absl::OkStatus();
+  const std::optional<std::string> bytes =
+      source.empty() ? inputs.ReadReference({path, "/source/path"}, reference, problems)
+                     : inputs.Read(source, problems);
+  if (bytes) ReadHeightmap(*bytes, file, world->source.raw_width, problems);
+  return absl::OkStatus();
 }
 
 absl::Status ValidateManifest(const std::string& path, const InputTree& inputs, Context& context) {
-  if (const auto text = inputs.Read(path, context.problems())) {
-    ReadManifest(*text, path, false, context.problems());
-  }
-  return absl::OkStatus();
+  return ValidateWithSource(path, "", inputs, context);
 }
 
 // After the landscape's task, which is the first.
@@ -241,7 +264,11 @@ class TerrainRunner : public TypedRunner<Job, v1::TerrainTask> {
   }
 
   std::vector<Validator> Validators() const override {
-    return {{"World.json", ClaimManifest, ValidateManifest}};
+    return {{.format = "World.json",
+             .claim = ClaimManifest,
+             .validate = ValidateManifest,
+             .list_needs = ListManifestNeeds,
+             .validate_with_source = ValidateWithSource}};
   }
 };
 

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "base/tree_path.h"
 #include "jobs/input_list.h"
+#include "jobs/media/json_formats.h"
 #include "jobs/media/recording/flags.h"
 #include "jobs/media/recording/settings.h"
 #include "jobs/spec_checks.h"
@@ -162,11 +163,7 @@ absl::Status Validate(const google::protobuf::Message& spec) {
 }
 
 void AddCompanions(const std::string& file, InputList& inputs) {
-  if (!HasEnding(file, ".json")) return;
-  Problems left_for_the_job;
-  const auto json = JsonDocument::Parse(inputs.ContentOf(file).value_or(""), "", left_for_the_job);
-  if (json && (LooksLikeTown(json->root()) || Path(file).filename() == "town.json"))
-    AddPaintings(file, inputs);
+  if (IsTown(ParsedCandidate(file, inputs.ContentOf(file).value_or("")))) AddPaintings(file, inputs);
 }
 
 }  // namespace

@@ -337,13 +337,4 @@ std::optional<TownFile> ReadTownFile(std::string_view bytes, const std::string& 
   return file;
 }
 
-bool LooksLikeTown(const JsonNode& root) {
-  if (!root.IsObject()) return false;
-  const auto lists_paintings = [&](const char* key) {
-    return root[key].IsArray() && root[key].At(0).IsObject() && root[key].At(0)["painting"];
-  };
-  return lists_paintings("structures") || lists_paintings("props") || lists_paintings("flats") ||
-         root["magnets"] || root["traveller"];
-}
-
 }  // namespace kiln::town

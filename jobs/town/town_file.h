@@ -18,7 +18,4 @@ struct TownFile {
 // Nothing if it is not JSON. After any other error it is good only for finding its pictures.
 std::optional<TownFile> ReadTownFile(std::string_view bytes, const std::string& path, Problems& problems);
 
-// Whether a document is a town's, whatever its name.
-bool LooksLikeTown(const JsonNode& root);
-
 }  // namespace kiln::town

@@ -2,8 +2,10 @@
 #include "jobs/town/validator.h"
 
 #include <fmt/core.h>
+#include <glm/geometric.hpp>
 
-#include "base/tree_path.h"
+#include "jobs/forecast.h"
+#include "jobs/media/json_formats.h"
 #include "jobs/town/loader.h"
 #include "render/painted/audit.h"
 #include "render/painted/framing.h"
@@ -17,6 +19,9 @@ using painted::Patch;
 
 // Of a painting's opaque part. A stray leaf or finial is less.
 constexpr double kNoticeablePaint = 0.01;
+// Of its paint in view: all that shows twice, and the part of that which is a ghost.
+constexpr double kNoticeableDoubling = 0.055;
+constexpr double kNoticeableGhosts = 0.032;
 constexpr double kWideScreen = 16.0 / 9;
 constexpr double kSecondsBetweenLooks = 0.25;
 constexpr int kMostLooks = 400;
@@ -42,15 +47,16 @@ void CheckPaint(const TownFile& file, const painted::Set& set, Problems& problem
 }
 
 void CheckMargins(const TownFile& file, Problems& problems) {
-  std::set<int> seen;
-  for (const painted::Structure& structure : file.town.structures) {
-    if (!seen.insert(structure.painting).second) continue;
-    const Image& painting = *file.town.pictures[structure.painting];
+  std::set<int> paintings = {file.town.traveller.painting};
+  for (const painted::Structure& structure : file.town.structures) paintings.insert(structure.painting);
+  paintings.erase(painted::kNoPicture);
+  for (const int index : paintings) {
+    const Image& painting = *file.town.pictures[index];
     const std::optional<Rect> paint = painted::BoundsOfPaint(painting, painted::kLeastKeptAlpha);
     if (!paint || (paint->bottom() > 0.9 * painting.height && paint->height > 0.7 * painting.height))
       continue;
     problems.Warning(
-        "clear-margin", file.pictures[structure.painting].place,
+        "clear-margin", file.pictures[index].place,
         "the painting has a wide clear margin, so it will look too small or float; trim it with `kiln key`");
   }
 }
@@ -72,48 +78,122 @@ void CheckPlaces(const TownFile& file, const painted::Set& set, Problems& proble
   }
 }
 
-// False, with a warning, if the shot sees past the edge.
-bool CheckShot(const painted::Set& set, const painted::Shot& shot, const Place& place,
-               const std::string& subject, Problems& problems) {
-  const Patch bare = painted::PastTheEdge(set, painted::View(set.town.rig, shot, kWideScreen));
-  if (bare.share == 0) return true;
-  problems.Warning("past-the-edge", place,
-                   fmt::format("{} sees past the edge of the world, in {:.2g}% of a 16:9 picture, about its "
-                               "{}; come closer, or extend the terrain",
-                               subject, std::min(100 * bare.share, 99.0), WhereIs(bare)));
-  return false;
-}
+// One view that the camera takes.
+struct Glance {
+  painted::View view;
+  // Such as `the shot "inn"`.
+  std::string subject;
+  // Of its magnet, or of the route.
+  Place place;
+};
 
-absl::Status CheckShots(const TownFile& file, const painted::Set& set, const painted::Journey& journey,
-                        Context& context) {
+// Each magnet's shot, and then moments of the walk.
+std::vector<Glance> GlancesOf(const TownFile& file, const painted::Journey& journey) {
   const painted::Town& town = file.town;
-  for (size_t i = 0; i < town.magnets.size(); ++i) {
-    KILN_RETURN_IF_ERROR(context.Advance(0.3));
-    CheckShot(set, painted::ShotOf(town.magnets[i], town.rig, journey), file.magnets[i],
-              fmt::format("the shot \"{}\"", town.magnets[i].name), context.problems());
-  }
-  if (file.waypoints.empty()) return absl::OkStatus();
+  std::vector<Glance> glances;
+  const auto add = [&](const painted::Shot& shot, const std::string& subject, const Place& place) {
+    glances.push_back({painted::View(town.rig, shot, kWideScreen), subject, place});
+  };
+  for (size_t i = 0; i < town.magnets.size(); ++i)
+    add(painted::ShotOf(town.magnets[i], town.rig, journey),
+        fmt::format("the shot \"{}\"", town.magnets[i].name), file.magnets[i]);
+  if (file.waypoints.empty()) return glances;
   // The camera comes to rest a while after the traveller.
   const double length = journey.seconds() + 3 / town.rig.follow_rate;
   const int looks = static_cast<int>(std::min<double>(std::ceil(length / kSecondsBetweenLooks), kMostLooks));
   for (int i = 0; i <= looks; ++i) {
-    KILN_RETURN_IF_ERROR(context.Advance(0.3 + 0.7 * i / looks));
     const double seconds = length * i / looks;
-    if (!CheckShot(set, painted::FollowedAt(seconds, town, journey),
-                   {file.waypoints[0].file, "/traveller/route"},
-                   fmt::format("after {:.1f} s, the walk", seconds), context.problems()))
-      break;
+    add(painted::FollowedAt(seconds, town, journey), fmt::format("after {:.1f} s, the walk", seconds),
+        {file.waypoints[0].file, "/traveller/route"});
+  }
+  return glances;
+}
+
+absl::Status CheckEdges(const painted::Set& set, std::span<const Glance> glances, Context& context) {
+  // The walk is reported only once.
+  std::set<std::string> reported;
+  for (const auto& [view, subject, place] : glances) {
+    KILN_RETURN_IF_ERROR(context.Advance(0.3));
+    const Patch bare = reported.contains(place.where) ? Patch() : painted::PastTheEdge(set, view);
+    if (bare.share == 0) continue;
+    reported.insert(place.where);
+    context.problems().Warning(
+        "past-the-edge", place,
+        fmt::format("{} sees past the edge of the world, in {:.2g}% of a 16:9 picture, about its "
+                    "{}; come closer, or extend the terrain",
+                    subject, std::min(100 * bare.share, 99.0), WhereIs(bare)));
+  }
+  return absl::OkStatus();
+}
+
+// How a structure's doubled paint compares with what is noticeable, which is 1.
+struct Sighting {
+  double severity = 0;
+  Patch patch;
+  double off_axis_m = 0;
+  std::string subject;
+};
+
+Sighting SightingOf(const painted::Proxy& proxy, const Glance& glance, double pitch) {
+  // Of the picture's width. Beyond this, where every solid slides most and the eye dwells least, more is
+  // allowed.
+  constexpr double kMiddle = 0.6;
+  const painted::View& view = glance.view;
+  const glm::dvec3 offset = proxy.origin - view.eye;
+  const double aside = std::abs(glm::dot(offset, view.right));
+  const double leeway =
+      std::max(aside / (kMiddle * view.spread.x * std::abs(glm::dot(offset, view.back))), 1.0);
+  const auto [all, ghosts] = painted::DoubledPaint(proxy, view, pitch);
+  return {std::max(all.share / kNoticeableDoubling, ghosts.share / kNoticeableGhosts) / leeway, all, aside,
+          glance.subject};
+}
+
+absl::Status CheckDoubling(const TownFile& file, const painted::Set& set, std::span<const Glance> glances,
+                           Context& context) {
+  for (size_t i = 0; i < set.proxies.size(); ++i) {
+    if (file.town.structures[i].is_prop) continue;
+    KILN_RETURN_IF_ERROR(context.Advance(0.7));
+    Sighting worst;
+    for (const Glance& glance : glances)
+      worst = std::ranges::max(worst, SightingOf(set.proxies[i], glance, file.town.rig.pitch), {},
+                               &Sighting::severity);
+    if (worst.severity < 1) continue;
+    context.problems().Warning(
+        "doubled-paint", file.structures[i],
+        fmt::format("{}: {} sees it {:.0f} m off the camera's axis, where {:.0f}% of its paint, about the "
+                    "{}, shows twice; "
+                    "make its solids shallower or fit them to the painting, or use a flat",
+                    file.town.structures[i].name, worst.subject, worst.off_axis_m, 100 * worst.patch.share,
+                    WhereIs(worst.patch)));
   }
   return absl::OkStatus();
 }
 
 std::vector<std::string> Claim(const Candidate& candidate, const InputTree& inputs) {
-  const bool is_town =
-      FileNameOf(candidate.path) == "town.json" || (candidate.root && LooksLikeTown(*candidate.root));
-  return is_town ? FilesOfTown(candidate.path, inputs) : std::vector<std::string>();
+  return IsTown(candidate) ? FilesOfTown(candidate.path, inputs) : std::vector<std::string>();
+}
+
+// Whether a batch has yet to make some of the paintings, as by keying them. If so, the town cannot be stood
+// up, and only its keys and its other paintings' files are checked.
+bool AwaitsPaintings(const std::string& path, const InputTree& inputs, Problems& problems) {
+  Problems found;
+  const std::optional<TownFile> file = ReadTownFile(inputs.Read(path, found).value_or(""), path, found);
+  const Forecast forecast(path, inputs);
+  bool awaits = false;
+  for (const PictureName& picture : file ? file->pictures : std::vector<PictureName>()) {
+    if (inputs.Resolve(path, picture.reference)) continue;
+    if (forecast.Makes(picture.reference)) {
+      awaits = true;
+    } else {
+      inputs.ReadReference(picture.place, picture.reference, found);
+    }
+  }
+  if (awaits) problems.Append(found);
+  return awaits;
 }
 
 absl::Status Validate(const std::string& path, const InputTree& inputs, Context& context) {
+  if (AwaitsPaintings(path, inputs, context.problems())) return absl::OkStatus();
   KILN_ASSIGN_OR_RETURN(const std::optional<TownFile> file, LoadTown(path, Needs::kAll, inputs, context));
   if (!file) return absl::OkStatus();
   const painted::Set set(file->town);
@@ -122,11 +202,15 @@ absl::Status Validate(const std::string& path, const InputTree& inputs, Context&
   CheckPaint(*file, set, context.problems());
   CheckMargins(*file, context.problems());
   CheckPlaces(*file, set, context.problems());
-  return CheckShots(*file, set, journey, context);
+  const std::vector<Glance> glances = GlancesOf(*file, journey);
+  KILN_RETURN_IF_ERROR(CheckEdges(set, glances, context));
+  return CheckDoubling(*file, set, glances, context);
 }
 
 }  // namespace
 
-Validator TownValidator() { return {"town.json", Claim, Validate}; }
+Validator TownValidator() {
+  return {.format = "town.json", .claim = Claim, .validate = Validate, .list_needs = Forecast::FilesFor};
+}
 
 }  // namespace kiln::town

@@ -10,6 +10,7 @@
 #include "jobs/limits.h"
 #include "jobs/media/effects/catalogue.h"
 #include "jobs/media/effects/character_table.h"
+#include "jobs/media/json_formats.h"
 #include "jobs/media/json_values.h"
 #include "jobs/media/model_inputs.h"
 #include "jobs/media/recording/flags.h"
@@ -27,14 +28,17 @@ using Names = std::span<const char* const>;
 // Kiln's own have no extension, and a model always has.
 bool IsFile(const std::string& choice) { return choice.find_first_of("./\\") != std::string::npos; }
 
+void AddTablesModel(const std::string& file, InputList& inputs) {
+  Problems left_for_the_job;
+  const auto table = ReadCharacterTable(inputs.ContentOf(file).value_or(""), file, left_for_the_job);
+  const std::optional<Path> model = table ? inputs.AddReference(file, table->model) : std::nullopt;
+  if (model) AddModelNeeds(*model, inputs);
+}
+
 void AddModel(const std::string& choice, InputList& inputs) {
   if (!IsFile(choice)) return;
   inputs.Add(choice);
-  if (!HasEnding(choice, ".json")) return AddModelNeeds(choice, inputs);
-  Problems left_for_the_job;
-  const auto table = ReadCharacterTable(inputs.ContentOf(choice).value_or(""), choice, left_for_the_job);
-  const std::optional<Path> model = table ? inputs.AddReference(choice, table->model) : std::nullopt;
-  if (model) AddModelNeeds(*model, inputs);
+  HasEnding(choice, ".json") ? AddTablesModel(choice, inputs) : AddModelNeeds(choice, inputs);
 }
 
 void FillModel(const std::string& choice, const InputList& inputs, Job::Model& model) {
@@ -75,7 +79,8 @@ class VfxCommand : public JobCommand {
   }
 
   std::vector<Detour> Detours() const override {
-    return sheet_ ? std::vector{Detour{"", WithForwardSlashes(*sheet_)}} : recording_.DetourFrom("");
+    if (!sheet_) return recording_.DetourFrom("");
+    return {{"", WithForwardSlashes(*sheet_)}};
   }
 
   absl::Status ListInputs(InputList& inputs) override {
@@ -172,6 +177,11 @@ absl::Status Validate(const google::protobuf::Message& spec) {
   return SettingsOf(recording).status();
 }
 
+void AddCompanions(const std::string& file, InputList& inputs) {
+  if (IsCharacterTable(ParsedCandidate(file, inputs.ContentOf(file).value_or(""))))
+    AddTablesModel(file, inputs);
+}
+
 }  // namespace
 
 JobKind Kind() {
@@ -182,7 +192,8 @@ JobKind Kind() {
           .validate = Validate,
           .new_command = []() -> std::unique_ptr<JobCommand> { return std::make_unique<VfxCommand>(); },
           .takes_paths = false,
-          .default_folder = "."};
+          .default_folder = ".",
+          .add_companions = AddCompanions};
 }
 
 }  // namespace kiln::vfx

@@ -2,22 +2,16 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
+#include "jobs/forecast.h"
 #include "jobs/job.h"
 #include "jobs/media/effects/character_table.h"
+#include "jobs/media/effects/characters.h"
 #include "jobs/media/effects/library.h"
+#include "jobs/media/json_formats.h"
+#include "jobs/media/model_inputs.h"
 
 namespace kiln::vfx {
 namespace {
-
-bool HoldsEffects(const Candidate& candidate) {
-  const auto is_stray_effect = [&](std::string_view key) {
-    return (*candidate.root)[key].IsObject() && (*candidate.root)[key]["layers"].IsArray() &&
-           (*candidate.root)[key]["layers"].At(0)["shape"];
-  };
-  return std::any_of(candidate.keys.begin(), candidate.keys.end(), is_stray_effect) ||
-         candidate.HasKey("effects") || candidate.HasKey("palettes") ||
-         candidate.ListsObjectsWith("catalogue", "key") || FileNameOf(candidate.path) == "effects.json";
-}
 
 // The effects files of a folder may use each other, so they are checked together, with any JSON there that is
 // too damaged to tell.
@@ -26,8 +20,8 @@ std::vector<std::string> EffectsFilesBeside(const std::string& path, const Input
   for (const std::string& file : inputs.FilesBelow(std::string(FolderOf(path)))) {
     if (FolderOf(file) != FolderOf(path) || !HasEnding(file, ".json")) continue;
     Problems ignored;
-    const auto json = JsonDocument::Parse(inputs.Read(file, ignored).value_or(""), file, ignored);
-    if (!json || HoldsEffects({file, json->root().Keys(), json->root()})) files.push_back(file);
+    const ParsedCandidate candidate(file, inputs.Read(file, ignored).value_or(""));
+    if (!candidate.root || HoldsEffects(candidate)) files.push_back(file);
   }
   return files;
 }
@@ -42,23 +36,38 @@ absl::Status ValidateEffects(const std::string& path, const InputTree& inputs, C
 }
 
 std::vector<std::string> ClaimTable(const Candidate& candidate, const InputTree& /*inputs*/) {
-  const bool is_table =
-      candidate.HasKey("model") &&
-      (candidate.HasKey("actions") || candidate.HasKey("hand") || candidate.HasKey("height") ||
-       candidate.HasKey("hide") || candidate.keys.size() == 1);
-  return is_table ? std::vector{candidate.path} : std::vector<std::string>();
+  return IsCharacterTable(candidate) ? std::vector{candidate.path} : std::vector<std::string>();
+}
+
+std::vector<std::string> ListTableNeeds(const std::string& path, const InputTree& inputs) {
+  std::vector<std::string> files = Forecast::FilesFor(path, inputs);
+  Problems ignored;
+  const auto table = ReadCharacterTable(inputs.Read(path, ignored).value_or(""), path, ignored);
+  if (const auto model = table ? inputs.Resolve(path, table->model) : std::nullopt)
+    AddFilesOfModel(model->path, inputs, files);
+  return files;
 }
 
 absl::Status ValidateTable(const std::string& path, const InputTree& inputs, Context& context) {
-  if (const auto text = inputs.Read(path, context.problems()))
-    ReadCharacterTable(*text, path, context.problems());
+  const std::optional<std::string> text = inputs.Read(path, context.problems());
+  const auto table = text ? ReadCharacterTable(*text, path, context.problems()) : std::nullopt;
+  if (!table || (!inputs.Resolve(path, table->model) && Forecast(path, inputs).Makes(table->model)))
+    return absl::OkStatus();
+  CharacterOrder order{.who = {.path = path}};
+  for (const auto& [action, entry] : table->actions) order.actions.push_back(action);
+  PictureCache pictures;
+  LoadCharacter(order, inputs, pictures, context.problems());
   return absl::OkStatus();
 }
 
 }  // namespace
 
 std::vector<Validator> Validators() {
-  return {{"effects", ClaimEffects, ValidateEffects}, {"character table", ClaimTable, ValidateTable}};
+  return {{"effects", ClaimEffects, ValidateEffects},
+          {.format = "character table",
+           .claim = ClaimTable,
+           .validate = ValidateTable,
+           .list_needs = ListTableNeeds}};
 }
 
 }  // namespace kiln::vfx

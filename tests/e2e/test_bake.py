@@ -103,6 +103,21 @@ def test_odd_names_never_stop_the_other_models():
     assert sorted(os.listdir("out")) == ["Windows", "caf\\xe9", "windows"]
 
 
+@pytest.mark.parametrize("name", ["a\nb", "a\tb", "a\x7fb", "a\x85b", "a*b", "a\\b"])
+def test_a_name_with_a_control_character_or_a_wildcard_is_refused(name):
+    Path("bake.json").write_text(json.dumps({"sprites": [{"model": str(write_tile("a.gltf")), "name": name}]}))
+    for arguments in ["bake", "bake.json", "-o", "out"], ["check", "bake.json"]:
+        assert [(each["code"], each["where"]) for each in report(*arguments, status=1)["problems"]] == [
+            ("bad-name", "/sprites/0/name")]
+    assert codes(report("bake", "a.gltf", "--name", name, "-o", "out", status=1)) == [("error", "bad-name", "a.gltf")]
+    assert not contents("out")
+
+
+def test_a_models_own_name_may_hold_no_control_character():
+    assert [each["code"] for each in report("bake", write_tile("a\nb.gltf"), "-o", "out", status=1)["problems"]] == [
+        "bad-name"]
+
+
 def test_a_see_through_model_is_told_why_it_vanished():
     glass = {"name": "glass", "alphaMode": "BLEND", "pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, 0.3]}}
     assert '"glass" has alpha 0.3' in kiln("bake", write_tile("a.gltf", material=glass), "-o", "out", status=1).stderr

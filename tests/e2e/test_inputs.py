@@ -153,7 +153,7 @@ def test_a_slip_does_not_take_a_file_out_of_a_folders_check():
     Path("art").mkdir()
     shutil.copy(SAMPLES / "models/gem.glb", "art")
     Path("art/island.json").write_text('{"vertices_per_side": 33 "quad_cm": 1}')
-    Path("art/night.json").write_text('{"ground": ["floor"], "time": 99}')
+    Path("art/night.json").write_text('{"ground": [{"color": "#fff"}], "time": 99}')
     Path("art/other.json").write_text('{"of": "another tool"}')
     assert set(faults("check", "art", status=1)) == {("warning", "bad-json", "line 1"),
                                                      ("error", "out-of-range", "/time")}

@@ -56,6 +56,7 @@ def test_annotations_land_on_their_file_and_line(monkeypatch, tmp_path):
     monkeypatch.setenv("GITHUB_WORKSPACE", str(tmp_path))
     printed = kiln("check", ".", "--format", "github", "--junit", "../junit.xml", status=1, cwd="art").stdout
     assert sorted(re.findall(r"^::(\w+) file=(.*),line=(\d+),title=(.*?)::", printed, re.MULTILINE)) == [
+        ("error", "art/a%2Cb/scene.json", "1", "missing-file"),
         ("error", "art/a%2Cb/scene.json", "7", "wrong-type"), ("error", "art/a%2Cb/scene.json", "8", "missing-value"),
         ("error", "art/c/scene.json", "2", "bad-json"), ("warning", "art/a%2Cb/scene.json", "10", "unknown-key")]
     assert cases() == {"a,b/scene.json": ["failure"], "c/scene.json": ["failure"]}
@@ -91,7 +92,7 @@ def test_watch_runs_again_after_each_change(start):
     write("art/scene.json", "{")
     watcher = start("check", "art", "--watch")
     eventually(lambda: watcher.output().count("watching") == 1)
-    write("art/scene.json", {"sprites": [{"sprite": "a", "at": [0, 0]}]})
+    write("art/scene.json", {"ground": {"color": "#fff"}})
     eventually(lambda: watcher.output().count("watching") == 2)
     write("art/new.gltf", "[]")
     eventually(lambda: watcher.output().count("watching") == 3)

@@ -162,8 +162,7 @@ def test_every_fault_is_reported_with_its_place():
         ("/sprites/3/sprite", "mixed-projections"), ("/sprites/4/facing", "no-facings"), ("/sprites/4/bare", "no-twin"),
         ("/sprites/4/marks", "unused-marks")}
     Path("renamed.json").write_text(Path(scene).read_text())
-    assert codes(report("check", "renamed.json", status=1)) == [
-        "bad-value", "out-of-range", "unknown-key", "unused-marks"]
+    assert codes(report("check", "renamed.json", status=1)) == codes(result)
 
 
 def test_a_first_mistake_gets_one_message():

@@ -227,6 +227,36 @@ def test_check_names_each_fault_and_its_place(parts, code, where, status):
     assert findings(report("check", town(**parts), status=status)) == [(code, "town.json", where)]
 
 
+DEEP = {"shape": "box", "size": [9, 6, 5]}, {"shape": "gable", "size": [10, 3, 6], "at": [0, 6, 0]}
+
+
+@pytest.mark.parametrize("solids, x, is_doubled", [
+    (DEEP, 11, True), (DEEP, -11, True), (DEEP, 0, False), (DEEP, 40, False),
+    ([{"shape": "box", "size": [10, 9, 0.8]}], 11, False)])
+def test_check_reports_a_proxy_that_shows_its_paint_twice(solids, x, is_doubled):
+    mast = np.zeros((64, 64, 4))
+    mast[:, 31:33] = [*RED, 255]
+    town(mast, structures=house(*solids, at=[x, 0]))
+    assert codes(report("check", "town.json")) == ["doubled-paint"] * is_doubled
+    # The mast is 2/64 of a frame of under 10 m, or 5 pixels. A copy 5 m behind slides by 5 * 11 / 84 m, or 10.
+    widths = np.count_nonzero(still()[..., 0] > 150, axis=1)
+    assert (np.count_nonzero(widths > 8) > 20) == is_doubled
+
+
+def walkers(rows, columns, size=(24, 10)):
+    return np.tile(np.pad(np.full((*size, 4), 255), [(1, 1), (3, 3), (0, 0)]), (rows, columns, 1))
+
+
+@pytest.mark.parametrize("sheet, poses, says", [
+    (walkers(1, 4), 4, None), (walkers(1, 1), 1, None), (walkers(2, 2), 4, "2 rows"), (walkers(2, 4), 4, "2 rows"),
+    (walkers(4, 1), 4, "4 rows"), (walkers(1, 8), 4, "8 figures"), (walkers(1, 4), 1, "4 figures"),
+    (np.pad(walkers(1, 3), [(0, 0), (0, 16), (0, 0)]), 4, "3 figures"), (walkers(1, 4, (24, 98)), 4, "times as wide"),
+    (np.pad(walkers(1, 4), [(19, 19), (0, 0), (0, 0)]), 4, "margin")])
+def test_check_reports_a_travellers_sheet_of_the_wrong_shape(sheet, poses, says):
+    problems = report("check", town(sheet, traveller={"painting": "p.png", "poses": poses}))["problems"]
+    assert [says in each["message"] for each in problems] == [True] * bool(says)
+
+
 def test_a_wrong_request_is_refused():
     town()
     assert codes(report("town", "town.json", "--shot", "b", status=1)) == ["unknown-shot"]

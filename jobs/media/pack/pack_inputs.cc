@@ -1,11 +1,15 @@
 #include "jobs/media/pack/pack_inputs.h"
 
+#include <fcntl.h>
+
 #include <set>
 
 #include "base/text.h"
 #include "base/tree_path.h"
+#include "jobs/limits.h"
 #include "jobs/media/gltf/outline.h"
 #include "jobs/media/model_inputs.h"
+#include "jobs/media/pack/container.h"
 #include "jobs/media/pack/manifest.h"
 #include "jobs/references.h"
 
@@ -17,6 +21,19 @@ bool IsBelowAny(const std::set<Path>& folders, Path file) {
     if (folders.contains(file = file.parent_path())) return true;
   }
   return false;
+}
+
+// A packed file may have any name.
+bool IsPackedFile(const Path& file) {
+  if (HasEnding(file.native(), {".png", ".json", ".bin"})) return false;
+  Descriptor opened(open(file.c_str(), O_RDONLY | O_CLOEXEC));
+  return opened.is_open() && !absl::IsInvalidArgument(ContainerReader::Open(std::move(opened)).status());
+}
+
+// A script written for Windows may use backslashes.
+Path OnThisMachine(const Path& path) {
+  std::error_code error;
+  return std::filesystem::exists(path, error) ? path : Path(WithForwardSlashes(path.native()));
 }
 
 void AddLooseFile(const Path& file, InputList& inputs) {
@@ -35,7 +52,7 @@ std::optional<std::string> FollowUri(const std::string& from, std::string_view u
 
 bool IsManifestName(std::string_view path) { return AsciiLower(FileNameOf(path)) == kManifestName; }
 
-void AddPack(const Path& folder, InputList& inputs) {
+void AddPack(const Path& folder, InputList& inputs, const FileFilter& is_ignored) {
   inputs.Add(folder / kManifestName);
   std::set<std::string> added = {""};
   const auto add = [&](const std::string& path) {
@@ -59,16 +76,22 @@ void AddPack(const Path& folder, InputList& inputs) {
   for (const SurfaceEntry& surface : manifest.surfaces) {
     for (const NamedFile& map : surface.maps) add(map.path);
   }
-  for (const Path& file : inputs.ListFolder(folder).value_or(std::vector<Path>()))
-    inputs.AddName(folder / file);
+  for (const Path& file : inputs.ListFolder(folder).value_or(std::vector<Path>())) {
+    if (!is_ignored || !is_ignored(folder / file)) inputs.AddName(folder / file);
+  }
 }
 
-void AddArt(const Path& path, InputList& inputs) {
+std::vector<Path> AddArt(const Path& path, InputList& inputs, const FileFilter& is_wanted,
+                         const FileFilter& is_ignored) {
   const std::optional<std::vector<Path>> files = inputs.ListFolder(path);
+  if (!files && IsManifestName(path.native())) {
+    AddPack(path.has_parent_path() ? path.parent_path() : ".", inputs, is_ignored);
+    return {};
+  }
+  const Path location = OnThisMachine(path);
   if (!files) {
-    if (IsManifestName(path.native()))
-      return AddPack(path.has_parent_path() ? path.parent_path() : ".", inputs);
-    return AddLooseFile(path, inputs);
+    AddLooseFile(location, inputs);
+    return {location};
   }
   // So that the tree reaches up to it, even if it is empty.
   inputs.Add(path / kManifestName);
@@ -76,10 +99,20 @@ void AddArt(const Path& path, InputList& inputs) {
   for (const Path& file : *files) {
     if (IsManifestName(file.native())) packs.insert(file.parent_path());
   }
-  for (const Path& file : *files) {
-    if (!IsBelowAny(packs, file)) AddLooseFile(path / file, inputs);
+  std::vector<Path> loose;
+  for (const Path& below : *files) {
+    const Path file = location / below;
+    if (!IsBelowAny(packs, below) &&
+        (HasModelExtension(file.native()) || is_wanted(file) || IsPackedFile(file)))
+      AddLooseFile(loose.emplace_back(file), inputs);
   }
-  for (const Path& pack : packs) AddPack(path / pack, inputs);
+  for (const Path& pack : packs) AddPack(path / pack, inputs, is_ignored);
+  return loose;
+}
+
+std::string Peek(const Path& file) {
+  std::error_code error;
+  return std::filesystem::file_size(file, error) > limits::kInputFileBytes ? "" : ReadFile(file).value_or("");
 }
 
 }  // namespace kiln::art

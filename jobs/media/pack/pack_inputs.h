@@ -1,6 +1,7 @@
 // What a client sends of an art pack.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -17,11 +18,18 @@ std::optional<std::string> FollowUri(const std::string& from, std::string_view u
 // In any letter case.
 bool IsManifestName(std::string_view path);
 
-// Adds the files that the folder's manifest names, those that they name, and just the names of the others.
-void AddPack(const Path& folder, InputList& inputs);
+using FileFilter = std::function<bool(const Path& file)>;
 
-// Adds a file or a folder that the user named, with every pack in it as above, and what any other model in it
-// needs.
-void AddArt(const Path& path, InputList& inputs);
+// Adds the files that the folder's manifest names, those that they name, and just the names of the others,
+// but for those that `is_ignored`.
+void AddPack(const Path& folder, InputList& inputs, const FileFilter& is_ignored = nullptr);
+
+// Adds a file that the user named. Of a folder, it adds only the packs, the models, and the other files that
+// `is_wanted`. Packs and models come with what they need. Returns the files that it added outside any pack.
+std::vector<Path> AddArt(const Path& path, InputList& inputs, const FileFilter& is_wanted,
+                         const FileFilter& is_ignored = nullptr);
+
+// The content of a file that has not been added, for telling its format. Empty if it cannot be read.
+std::string Peek(const Path& file);
 
 }  // namespace kiln::art

@@ -4,7 +4,9 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
+#include "jobs/media/json_formats.h"
 #include "jobs/references.h"
+#include "jobs/spelling.h"
 
 namespace kiln {
 
@@ -27,6 +29,17 @@ bool LooksLikeSheet(const JsonNode& root) {
   if (!root.IsObject() || root["frames"].IsArray() || root["frames"].IsObject()) return false;
   // A baked sprite's description has frames too, but no w or h.
   return (root["w"] || root["h"]) && (root["frames"] || root["fps"] || (root["w"] && root["h"]));
+}
+
+bool MayDescribeSheets(const Candidate& candidate) {
+  const auto lies_beside = [&](const char* ending) {
+    const Path picture = Path(candidate.path).replace_extension(ending);
+    return FindIgnoringCase(picture.has_parent_path() ? picture.parent_path() : ".", picture.filename())
+        .has_value();
+  };
+  return FileNameOf(candidate.path) == kSheetIndex || HasEnding(candidate.path, ".vfx.json") ||
+         (candidate.root && (LooksLikeSheet(*candidate.root) || IsAtlas(*candidate.root))) ||
+         lies_beside(".gif") || (candidate.HasKey("fps") && lies_beside(".png"));
 }
 
 bool HasNeededOptions(const JsonNode& root) {

@@ -6,6 +6,7 @@
 #include "jobs/input_list.h"
 #include "jobs/media/sheet/options.h"
 #include "jobs/trees.h"
+#include "jobs/validator.h"
 
 namespace kiln {
 
@@ -18,6 +19,10 @@ void AddSheetFolder(const Path& folder, SheetParts parts, InputList& inputs);
 
 // Whether an object has some of the keys that only a sheet's JSON has.
 bool LooksLikeSheet(const JsonNode& root);
+
+// Whether a JSON file on this machine is a sheet, an index of them, an atlas, or the options of a picture
+// beside it.
+bool MayDescribeSheets(const Candidate& candidate);
 
 // Whether it has all that a finished sheet's must.
 bool HasNeededOptions(const JsonNode& root);

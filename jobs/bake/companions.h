@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "jobs/input_list.h"
+
+namespace kiln::bake {
+
+// What `kiln check` needs beside a file, if it is a bake.json: its models, and their own files.
+void AddCompanions(const std::string& file, InputList& inputs);
+
+}  // namespace kiln::bake

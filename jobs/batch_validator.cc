@@ -1,0 +1,96 @@
+#include "jobs/batch_validator.h"
+
+#include <fmt/core.h>
+
+#include "base/text.h"
+#include "base/tree_path.h"
+#include "jobs/forecast.h"
+#include "jobs/job.h"
+#include "jobs/media/json_formats.h"
+#include "jobs/media/model_inputs.h"
+#include "jobs/media/model_outline.h"
+#include "jobs/media/model_reader.h"
+
+namespace kiln {
+namespace {
+
+std::vector<std::string> ClaimBatch(const Candidate& candidate, const InputTree& /*inputs*/) {
+  return IsBatch(candidate) ? std::vector{candidate.path} : std::vector<std::string>();
+}
+
+// The files that a job names itself, and not by their folder.
+std::vector<std::string> FilesNamedBy(const BatchJob& job, const std::string& batch,
+                                      const InputTree& inputs) {
+  std::vector<std::string> files;
+  for (const BatchJob::Input& path : PathsReadBy(job)) {
+    for (const std::string& file : inputs.Match(batch, path.text)) {
+      if (inputs.Contains(file) && inputs.WhyUnavailable(file).empty()) files.push_back(file);
+    }
+  }
+  return files;
+}
+
+std::vector<std::string> ListBatchNeeds(const std::string& path, const InputTree& inputs) {
+  std::vector<std::string> files = Forecast::FilesFor(path, inputs);
+  for (const BatchJob& job : JobsOfBatch(path, inputs)) {
+    for (const BatchJob::Input& read : PathsReadBy(job)) {
+      for (std::string& file : FilesAt(path, read.text, inputs)) files.push_back(std::move(file));
+    }
+    for (const std::string& file : FilesNamedBy(job, path, inputs)) {
+      if (HasModelExtension(file)) AddFilesOfModel(file, inputs, files);
+    }
+  }
+  return files;
+}
+
+// Only the formats that name further files, and that a job reads as they stand.
+std::vector<std::string> ListManifests(const std::string& path, const InputTree& inputs) {
+  std::vector<std::string> manifests;
+  for (const BatchJob& job : JobsOfBatch(path, inputs)) {
+    if (!FlagValue(job.arguments, "--source-file").empty()) continue;
+    for (const std::string& file : FilesNamedBy(job, path, inputs)) {
+      const Validator* validator = HasEnding(file, ".json") ? FindClaim(file, inputs).validator : nullptr;
+      if (validator != nullptr && validator->list_needs != nullptr && validator->list_handed_on == nullptr)
+        manifests.push_back(file);
+    }
+  }
+  return manifests;
+}
+
+absl::Status ValidateBatch(const std::string& path, const InputTree& inputs, Context& context) {
+  Problems& problems = context.problems();
+  const std::optional<std::string> text = inputs.Read(path, problems);
+  const auto json = text ? JsonDocument::Parse(*text, path, problems) : nullptr;
+  if (!json) return absl::OkStatus();
+  const std::vector<BatchJob> jobs = ReadBatch(json->root(), AllKinds());
+  // Its paths are not to be trusted while a job's name or folder is wrong.
+  if (problems.has_errors()) return absl::OkStatus();
+  const Forecast forecast(path, inputs);
+  std::set<std::string> models;
+  for (const BatchJob& job : jobs) {
+    for (const auto& [glob, place] : PathsReadBy(job)) {
+      if (!FilesAt(path, glob, inputs).empty() || forecast.Makes(glob, job.name)) continue;
+      problems.Error(
+          "missing-file", place,
+          fmt::format(
+              "there is nothing at \"{}\", and no other job makes it; paths start at the batch's folder",
+              Printable(glob, 300)));
+    }
+    for (const std::string& file : FilesNamedBy(job, path, inputs)) {
+      if (HasModelExtension(file)) models.insert(file);
+    }
+  }
+  return TryToReadModels(models, inputs, context);
+}
+
+}  // namespace
+
+Validator BatchValidator() {
+  return {.format = "batch",
+          .claim = ClaimBatch,
+          .validate = ValidateBatch,
+          .list_needs = ListBatchNeeds,
+          .list_handed_on = ListManifests};
+}
+
+}  // namespace kiln

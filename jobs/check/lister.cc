@@ -1,0 +1,142 @@
+#include "jobs/check/lister.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "base/tree_path.h"
+#include "jobs/batch.h"
+#include "jobs/media/json_formats.h"
+#include "jobs/media/json_values.h"
+#include "jobs/media/model_inputs.h"
+#include "jobs/media/model_outline.h"
+#include "jobs/media/pack/pack_inputs.h"
+#include "jobs/media/sheet/folder.h"
+#include "jobs/media/sprite/inputs.h"
+#include "jobs/references.h"
+#include "jobs/spelling.h"
+
+namespace kiln::check {
+namespace {
+
+Path ParentOf(const Path& file) { return file.has_parent_path() ? file.parent_path() : "."; }
+
+bool NamesFiles(const Candidate& json) {
+  return IsBatch(json) || IsBakeManifest(json) || IsScene(json) || IsWorld(json) || IsTown(json) ||
+         IsCharacterTable(json);
+}
+
+// Whether a file in a folder is checked in its own right. Damaged JSON is, so that the job can say so.
+bool IsChecked(const Path& file) {
+  if (HasEnding(file.native(), {".png", "manifest.toml.txt"})) return true;
+  if (!HasEnding(file.native(), ".json")) return false;
+  const ParsedCandidate json(file, art::Peek(file));
+  return !json.root || NamesFiles(json) || IsSpriteDescription(json) || IsClipIndex(json) ||
+         HoldsEffects(json) || MayDescribeSheets(json);
+}
+
+void AddCompanions(const Path& path, InputList& inputs) {
+  for (const JobKind& kind : AllKinds()) {
+    if (kind.add_companions != nullptr) kind.add_companions(path, inputs);
+  }
+}
+
+// The files and folders on this machine that a path or a glob in a batch matches, as references from it.
+std::set<std::string> MatchesOf(const Path& batch, const std::string& text, const InputList& inputs) {
+  if (!HasWildcards(text)) return {text};
+  const PathGlob glob(text);
+  const std::optional<Path> folder = FindIgnoringCase(ParentOf(batch), glob.folder);
+  std::set<std::string> matches;
+  for (Path file : folder ? inputs.ListFolder(*folder).value_or(std::vector<Path>()) : std::vector<Path>()) {
+    while (!file.empty() && !glob.Matches(file.native())) file = file.parent_path();
+    if (!file.empty()) matches.insert(JoinPath(glob.folder, file.native()));
+  }
+  return matches;
+}
+
+// Tells the job that a folder is there, by one file's name, and which sprites and sheets it holds.
+void MentionFolder(const Path& batch, const std::string& reference, const std::vector<Path>& files,
+                   bool holds_sprites, InputList& inputs) {
+  const Path folder = ParentOf(batch) / reference;
+  const auto is_json = [](const Path& file) { return HasEnding(file.native(), ".json"); };
+  const auto plain = std::ranges::find_if_not(files, is_json);
+  if (plain != files.end()) inputs.AddName(folder / *plain);
+  for (const Path& file : files) {
+    // The job would take JSON that was not sent for a damaged file.
+    if ((holds_sprites || plain == files.end()) && is_json(file) && IsChecked(folder / file))
+      inputs.AddReference(batch, JoinPath(reference, file.native()));
+  }
+}
+
+}  // namespace
+
+void Lister::Add(const std::string& path, InputList& inputs) {
+  const bool is_folder = inputs.ListFolder(path).has_value();
+  if (is_folder) AddCompanions(path, inputs);
+  for (const Path& file : art::AddArt(path, inputs, IsChecked)) {
+    Follow(file, inputs);
+    if (!is_folder && HasEnding(file.native(), ".json"))
+      AddNeighbours(ParsedCandidate(file, art::Peek(file)), inputs);
+  }
+}
+
+void Lister::Follow(const Path& file, InputList& inputs) {
+  if (!HasEnding(file.native(), {".json", ".px.js"}) ||
+      !followed_.insert(std::filesystem::absolute(file).lexically_normal()).second)
+    return;
+  AddCompanions(file, inputs);
+  const ParsedCandidate json(file, inputs.ContentOf(file).value_or(""));
+  if (!json.root) return;
+  if (IsBatch(json)) FollowBatch(json, /*only_bakes=*/false, inputs);
+  const JsonNode source = (*json.root)["source"];
+  if (!IsWorld(json) || AsciiLower(source["kind"].Text("file")) != "file") return;
+  if (const std::optional<Path> found = inputs.AddReferenceOrPath(file, ReadPath(source["path"])))
+    sources_[file] = *found;
+}
+
+void Lister::FollowBatch(const Candidate& batch, bool only_bakes, InputList& inputs) {
+  for (const BatchJob& job : ReadBatch(*batch.root, AllKinds())) {
+    if (only_bakes && job.kind != "bake" && job.kind != "scene") continue;
+    for (const BatchJob::Input& path :
+         only_bakes&& job.kind == "scene" ? job.option_inputs : PathsReadBy(job)) {
+      for (const std::string& match : MatchesOf(batch.path, path.text, inputs)) {
+        const std::optional<Path> location = FindIgnoringCase(ParentOf(batch.path), match);
+        if (!location) continue;
+        if (const std::optional<std::vector<Path>> files = inputs.ListFolder(*location)) {
+          MentionFolder(batch.path, match, *files, /*holds_sprites=*/job.kind == "scene", inputs);
+        } else if (!HasModelExtension(match) && !HasEnding(match, ".json")) {
+          inputs.AddName(ParentOf(batch.path) / match);
+        } else if (const std::optional<Path> file = inputs.AddReference(batch.path, match)) {
+          HasModelExtension(match) ? AddModelNeeds(*file, inputs) : Follow(*file, inputs);
+        }
+      }
+    }
+  }
+}
+
+// A sprite or a sheet stands for its folder, and what a manifest needs may be made by a bake.json or a batch
+// beside it.
+void Lister::AddNeighbours(const Candidate& named, InputList& inputs) {
+  if (IsSpriteDescription(named) || IsClipIndex(named)) return AddSpriteFolder(named.path, ".", inputs);
+  const bool is_sheet = FileNameOf(named.path) == kSheetIndex || (named.root && LooksLikeSheet(*named.root));
+  if (!is_sheet && !NamesFiles(named)) return;
+  std::error_code error;
+  for (const auto& entry : std::filesystem::directory_iterator(ParentOf(named.path), error)) {
+    const Path file = Path(named.path).parent_path() / entry.path().filename();
+    if (!HasEnding(file.native(), ".json") || file.filename().native().starts_with('.') ||
+        !entry.is_regular_file(error))
+      continue;
+    const ParsedCandidate json(file, art::Peek(file));
+    if (is_sheet && (!json.root || MayDescribeSheets(json))) {
+      inputs.Add(file);
+      inputs.Add(Path(file).replace_extension(".png"));
+    } else if (!is_sheet && json.root && IsBatch(json)) {
+      inputs.Add(file);
+      if (IsScene(named)) FollowBatch(json, /*only_bakes=*/true, inputs);
+    } else if (IsScene(named) && IsBakeManifest(json)) {
+      inputs.Add(file);
+      Follow(file, inputs);
+    }
+  }
+}
+
+}  // namespace kiln::check
