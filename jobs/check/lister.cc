@@ -127,13 +127,13 @@ void Lister::AddNeighbours(const Candidate& named, InputList& inputs) {
       continue;
     const ParsedCandidate json(file, art::Peek(file));
     if (is_sheet && (!json.root || MayDescribeSheets(json))) {
-      inputs.Add(file);
-      inputs.Add(Path(file).replace_extension(".png"));
+      inputs.AddFound(ParentOf(file), file);
+      inputs.AddFound(ParentOf(file), Path(file).replace_extension(".png"));
     } else if (!is_sheet && json.root && IsBatch(json)) {
-      inputs.Add(file);
+      inputs.AddFound(ParentOf(file), file);
       if (IsScene(named)) FollowBatch(json, /*only_bakes=*/true, inputs);
     } else if (IsScene(named) && IsBakeManifest(json)) {
-      inputs.Add(file);
+      inputs.AddFound(ParentOf(file), file);
       Follow(file, inputs);
     }
   }

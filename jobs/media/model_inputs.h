@@ -12,11 +12,11 @@ namespace kiln {
 std::vector<std::string> ReferencesOfModel(std::string_view bytes, std::string_view file_name,
                                            const std::function<std::string(const std::string&)>& read);
 
-// Adds those files, for a model that has itself been added.
-void AddModelNeeds(const Path& model, InputList& inputs);
+// Checking a model reads every file that it names, and drawing it only those that show.
+enum class ModelUse { kDraw, kCheck };
 
-// As InputList::AddMatches, but of the files that a glob matches it adds only the models.
-std::vector<Path> AddModelsMatching(const Path& from, std::string_view reference, InputList& inputs);
+// Adds the files that such a use reads, for a model that has itself been added.
+void AddModelNeeds(const Path& model, InputList& inputs, ModelUse use = ModelUse::kDraw);
 
 // For planning: appends a model of the tree, and those of its files that the tree has.
 void AddFilesOfModel(const std::string& model, const InputTree& inputs, std::vector<std::string>& files);

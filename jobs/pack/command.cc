@@ -40,8 +40,6 @@ class PackCommand : public JobCommand {
     KILN_RETURN_IF_ERROR(Require(File().has_filename() && !std::filesystem::is_directory(File(), error),
                                  File().native() + " is a folder; name the packed file with --out"));
     if (!list_) art::AddPack(Folder(), inputs);
-    KILN_RETURN_IF_ERROR(
-        Require(!inputs.ContentOf(File()), File().native() + " is one of the pack's own files"));
     if (check_ || list_) inputs.Add(File());
     return absl::OkStatus();
   }
@@ -53,6 +51,10 @@ class PackCommand : public JobCommand {
     job->set_file(check_ || list_ ? inputs.TreePathOf(File()) : Printable(File().filename().native()));
     job->set_skip_broken(skip_broken_);
     return job;
+  }
+
+  std::vector<ExpectedOutput> ExpectedOutputs(const google::protobuf::Message& /*spec*/) const override {
+    return {{File().filename()}};
   }
 
   std::string Title() const override { return File().filename(); }

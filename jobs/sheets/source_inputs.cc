@@ -28,18 +28,16 @@ class Lister {
     for (const Path& source : sources) {
       const std::optional<std::vector<Path>> below = inputs_.ListFolder(source);
       folders_.insert(Absolute(below ? source : source.parent_path()));
-      if (!below) files.push_back(source);
+      if (!below) inputs_.Add(files.emplace_back(source));
       // So that the tree reaches up to it, even if it is empty.
-      inputs_.Add((below ? source : source.parent_path()) / kPaletteFile);
+      AddBeside((below ? source : source.parent_path()) / kPaletteFile);
       for (const Path& file : below.value_or(std::vector<Path>())) {
         const auto has = [&](const char* ending) { return HasEnding(file.native(), ending); };
-        if (std::ranges::any_of(kSearchedEndings, has)) files.push_back(source / file);
+        if (std::ranges::any_of(kSearchedEndings, has))
+          inputs_.AddFound(source, files.emplace_back(source / file));
       }
     }
-    for (const Path& file : files) {
-      inputs_.Add(file);
-      Follow(file);
-    }
+    for (const Path& file : files) Follow(file);
   }
 
   // Adds only a folder's scripts, and what they include from anywhere in it.
@@ -47,12 +45,14 @@ class Lister {
     folders_.insert(Absolute(folder));
     for (const Path& file : inputs_.ListFolder(folder).value_or(std::vector<Path>())) {
       if (!HasEnding(file.native(), ".px.js")) continue;
-      inputs_.Add(folder / file);
+      inputs_.AddFound(folder, folder / file);
       Follow(folder / file);
     }
   }
 
  private:
+  void AddBeside(const Path& file) { inputs_.AddFound(file.parent_path(), file); }
+
   void Follow(const Path& file) {
     if (!followed_.insert(Absolute(file)).second) return;
     if (HasEnding(file.native(), ".js")) return FollowScript(file);
@@ -71,7 +71,7 @@ class Lister {
 
   void AddOptions(const Path& folder, const std::string& name) {
     for (const std::string& file : OptionsFilesFor(name)) {
-      if (options_.insert(folder / file).second) inputs_.Add(Spelled(folder / file));
+      if (options_.insert(folder / file).second) AddBeside(Spelled(folder / file));
     }
   }
 
@@ -88,6 +88,8 @@ class Lister {
   }
 
   void FollowScript(const Path& file) {
+    // A link that has been refused must not vouch for itself.
+    if (!inputs_.ContentOf(file)) return;
     // An include's name may be worked out as the script runs.
     if (searched_.insert(Absolute(file.parent_path())).second) {
       for (const Path& helper : inputs_.AddMatches(file, "*.px.js")) Follow(helper);
@@ -112,7 +114,7 @@ class Lister {
     const auto json = JsonDocument::Parse(inputs_.ContentOf(file).value_or(""), "", left_for_the_job);
     if (!json || !IsAtlas(json->root())) {
       if (!is_named) return;
-      for (const char* ending : {".png", ".gif"}) inputs_.Add(Spelled(Path(file).replace_extension(ending)));
+      for (const char* ending : {".png", ".gif"}) AddBeside(Spelled(Path(file).replace_extension(ending)));
       return;
     }
     for (const AtlasPage& page : PagesOf(json->root(), file)) inputs_.AddReference(file, page.image);
@@ -137,8 +139,11 @@ void AddSources(const std::vector<Path>& sources, InputList& inputs) { Lister(in
 
 void AddCompanions(const std::string& file, InputList& inputs) {
   if (inputs.ListFolder(file)) return Lister(inputs).AddScripts(file);
+  // Adding it as a source would send a link that has been refused.
+  const std::optional<std::string> text = inputs.ContentOf(file);
+  if (!text) return;
   if (HasEnding(file, ".px.js")) return AddSources({file}, inputs);
-  const ParsedCandidate candidate(file, inputs.ContentOf(file).value_or(""));
+  const ParsedCandidate candidate(file, *text);
   // It may be an atlas, or a picture's options.
   if (MayDescribeSheets(candidate)) AddSources({file}, inputs);
 }

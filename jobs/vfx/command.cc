@@ -125,6 +125,11 @@ class VfxCommand : public JobCommand {
     return job;
   }
 
+  std::vector<ExpectedOutput> ExpectedOutputs(const google::protobuf::Message& spec) const override {
+    if (sheet_) return {};
+    return {OutputOf(static_cast<const Job&>(spec).recording())};
+  }
+
   std::string Title() const override { return key_; }
 
  private:

@@ -114,18 +114,26 @@ float ToleranceOf(const Image& picture, const Key& key, bool is_lossy) {
   return std::clamp(1.6F * distances[distances.size() * 19 / 20], is_lossy ? 0.08F : 0.004F, 0.4F);
 }
 
+// Marks every cell within `steps` of a marked one, across and down. Its cost does not depend on `steps`.
 Gray8Image Grown(Gray8Image mask, int steps) {
-  for (int step = 0; step < 2 * steps; ++step) {
-    const Gray8Image before = mask;
-    const int dx = step % 2;
-    const int dy = 1 - dx;
-    for (int y = dy; y < mask.height; ++y) {
-      for (int x = dx; x < mask.width; ++x) {
-        mask.at(x, y) |= before.at(x - dx, y - dy);
-        mask.at(x - dx, y - dy) |= before.at(x, y);
-      }
-    }
+  // Each cell comes to hold how many more cells its mark reaches, plus one.
+  const auto spread = [](uint8_t from, uint8_t& to) { to = std::max<int>(to, from - 1); };
+  const auto restart = [&](int reach) {
+    for (uint8_t& cell : mask.cells) cell = cell != 0 ? reach : 0;
+  };
+  const int width = mask.width;
+  restart(steps + 1);
+  for (int y = 0; y < mask.height; ++y) {
+    uint8_t* row = &mask.at(0, y);
+    for (int x = 1; x < width; ++x) spread(row[x - 1], row[x]);
+    for (int x = width - 1; x > 0; --x) spread(row[x], row[x - 1]);
   }
+  restart(steps + 1);
+  uint8_t* cells = mask.cells.data();
+  const auto count = std::ssize(mask.cells);
+  for (ptrdiff_t i = width; i < count; ++i) spread(cells[i - width], cells[i]);
+  for (ptrdiff_t i = count - 1; i >= width; --i) spread(cells[i], cells[i - width]);
+  restart(1);
   return mask;
 }
 

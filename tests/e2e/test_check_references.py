@@ -153,3 +153,11 @@ def test_a_surveys_own_output_is_not_its_input(out):
     kiln("survey", "art", "-o", out)
     stats = report("survey", "art", "-o", out)["stats"]
     assert stats["tasks_cached"] == stats["tasks"] and Path(out, "thumbnails").is_dir()
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.obj", "a.px.js", "a.vfx.json"])
+def test_a_link_in_a_folder_does_not_send_a_hidden_file(name):
+    write(".ssh/key", "secret")
+    Path("art").mkdir()
+    Path("art", name).symlink_to("../.ssh/key")
+    assert found("art") == [("unreadable-file", name, "")]

@@ -36,9 +36,8 @@ Path OnThisMachine(const Path& path) {
   return std::filesystem::exists(path, error) ? path : Path(WithForwardSlashes(path.native()));
 }
 
-void AddLooseFile(const Path& file, InputList& inputs) {
-  inputs.Add(file);
-  if (HasModelExtension(file.native())) AddModelNeeds(file, inputs);
+void AddNeedsIfModel(const Path& file, InputList& inputs) {
+  if (HasModelExtension(file.native())) AddModelNeeds(file, inputs, ModelUse::kCheck);
 }
 
 }  // namespace
@@ -90,7 +89,8 @@ std::vector<Path> AddArt(const Path& path, InputList& inputs, const FileFilter& 
   }
   const Path location = OnThisMachine(path);
   if (!files) {
-    AddLooseFile(location, inputs);
+    inputs.Add(location);
+    AddNeedsIfModel(location, inputs);
     return {location};
   }
   // So that the tree reaches up to it, even if it is empty.
@@ -102,9 +102,11 @@ std::vector<Path> AddArt(const Path& path, InputList& inputs, const FileFilter& 
   std::vector<Path> loose;
   for (const Path& below : *files) {
     const Path file = location / below;
-    if (!IsBelowAny(packs, below) &&
-        (HasModelExtension(file.native()) || is_wanted(file) || IsPackedFile(file)))
-      AddLooseFile(loose.emplace_back(file), inputs);
+    if (IsBelowAny(packs, below) ||
+        !(HasModelExtension(file.native()) || is_wanted(file) || IsPackedFile(file)))
+      continue;
+    inputs.AddFound(location, loose.emplace_back(file));
+    AddNeedsIfModel(file, inputs);
   }
   for (const Path& pack : packs) AddPack(path / pack, inputs, is_ignored);
   return loose;
