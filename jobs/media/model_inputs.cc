@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "base/tree_path.h"
 #include "jobs/media/gltf/outline.h"
 #include "jobs/media/imported/outline.h"
 
@@ -41,6 +42,18 @@ void AddModelNeeds(const Path& model, InputList& inputs, ModelUse use) {
     for (const std::string& guess : choices) {
       if (inputs.AddReference(model, guess)) break;
     }
+  }
+}
+
+void AddFilesOfModel(const std::string& model, const InputTree& inputs, std::vector<std::string>& files) {
+  Problems left_for_the_task;
+  const auto read = [&](const std::string& reference) {
+    return inputs.ReadReference({model}, reference, left_for_the_task).value_or("");
+  };
+  files.push_back(model);
+  for (const std::string& reference :
+       ReferencesOfModel(inputs.Read(model, left_for_the_task).value_or(""), FileNameOf(model), read)) {
+    if (const auto found = inputs.Resolve(model, reference)) files.push_back(found->path);
   }
 }
 

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "jobs/input_list.h"
+#include "jobs/trees.h"
 
 namespace kiln {
 
@@ -16,5 +17,8 @@ enum class ModelUse { kDraw, kCheck };
 
 // Adds the files that such a use reads, for a model that has itself been added.
 void AddModelNeeds(const Path& model, InputList& inputs, ModelUse use = ModelUse::kDraw);
+
+// For planning: appends a model of the tree, and those of its files that the tree has.
+void AddFilesOfModel(const std::string& model, const InputTree& inputs, std::vector<std::string>& files);
 
 }  // namespace kiln

@@ -40,6 +40,16 @@ class Lister {
     for (const Path& file : files) Follow(file);
   }
 
+  // Adds only a folder's scripts, and what they include from anywhere in it.
+  void AddScripts(const Path& folder) {
+    folders_.insert(Absolute(folder));
+    for (const Path& file : inputs_.ListFolder(folder).value_or(std::vector<Path>())) {
+      if (!HasEnding(file.native(), ".px.js")) continue;
+      inputs_.AddFound(folder, folder / file);
+      Follow(folder / file);
+    }
+  }
+
  private:
   void AddBeside(const Path& file) { inputs_.AddFound(file.parent_path(), file); }
 
@@ -78,6 +88,8 @@ class Lister {
   }
 
   void FollowScript(const Path& file) {
+    // A link that has been refused must not vouch for itself.
+    if (!inputs_.ContentOf(file)) return;
     // An include's name may be worked out as the script runs.
     if (searched_.insert(Absolute(file.parent_path())).second) {
       for (const Path& helper : inputs_.AddMatches(file, "*.px.js")) Follow(helper);
@@ -126,14 +138,14 @@ class Lister {
 void AddSources(const std::vector<Path>& sources, InputList& inputs) { Lister(inputs).Run(sources); }
 
 void AddCompanions(const std::string& file, InputList& inputs) {
+  if (inputs.ListFolder(file)) return Lister(inputs).AddScripts(file);
+  // Adding it as a source would send a link that has been refused.
+  const std::optional<std::string> text = inputs.ContentOf(file);
+  if (!text) return;
   if (HasEnding(file, ".px.js")) return AddSources({file}, inputs);
-  if (!HasEnding(file, ".json")) return;
-  Problems left_for_the_job;
-  const auto json = JsonDocument::Parse(inputs.ContentOf(file).value_or(""), "", left_for_the_job);
+  const ParsedCandidate candidate(file, *text);
   // It may be an atlas, or a picture's options.
-  if (json) AddSources({file}, inputs);
-  if (Path(file).filename() == kSheetIndex || (json && LooksLikeSheet(json->root())))
-    AddSheetFolder(Path(file).has_parent_path() ? Path(file).parent_path() : ".", SheetParts::kAll, inputs);
+  if (MayDescribeSheets(candidate)) AddSources({file}, inputs);
 }
 
 }  // namespace kiln::sheets

@@ -5,3 +5,5 @@ kiln_library(kiln_painted
     region.cc rig.cc sails.cc set.cc shadows.cc solids.cc walkable.cc
   PUBLIC kiln_base glm::glm
   PRIVATE kiln_parallel kiln_texture)
+# Lets the compiler vectorise its masks.
+kiln_compile_alone(OPTIONS -O3 FILES matte.cc)
