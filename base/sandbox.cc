@@ -4,7 +4,9 @@
 #include <linux/landlock.h>
 #include <sched.h>
 #include <seccomp.h>
+#include <sys/ioctl.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -114,6 +116,33 @@ bool LimitFiles(const std::vector<fs::path>& readable, const std::vector<fs::pat
   return rules.Enforce();
 }
 
+bool Load(scmp_filter_ctx filter) {
+  const bool is_loaded = seccomp_load(filter) == 0;
+  seccomp_release(filter);
+  return is_loaded;
+}
+
+// Uses of the allowed calls that older kernels' Landlock does not see.
+bool RefuseLoopholes() {
+  scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
+  if (filter == nullptr) return false;
+  const auto refuse = [&](int call, unsigned argument, scmp_datum_t value, scmp_datum_t mask = UINT32_MAX) {
+    const scmp_arg_cmp test{argument, SCMP_CMP_MASKED_EQ, mask, value};
+    seccomp_rule_add_array(filter, SCMP_ACT_ERRNO(EACCES), call, 1, &test);
+  };
+  // Emptying a file without opening it for writing.
+  for (const int mode : {O_RDONLY, O_ACCMODE}) {
+    refuse(seccomp_syscall_resolve_name("open"), 1, O_TRUNC | mode, O_TRUNC | O_ACCMODE);
+    refuse(SCMP_SYS(openat), 2, O_TRUNC | mode, O_TRUNC | O_ACCMODE);
+  }
+  // Having a descriptor signal another process, and typing into a terminal.
+  for (const int command : {F_SETOWN, F_SETOWN_EX}) refuse(SCMP_SYS(fcntl), 1, command);
+  for (const int request : {FIOSETOWN, SIOCSPGRP, TIOCSTI}) refuse(SCMP_SYS(ioctl), 1, request);
+  // A datagram socket can send to any other, and not only to its pair. The higher bits are flags.
+  for (const int type : {SOCK_DGRAM, SOCK_RAW}) refuse(SCMP_SYS(socketpair), 1, type, 0xF);
+  return Load(filter);
+}
+
 bool LimitSystemCalls() {
   // The C library falls back on older calls after ENOSYS, as from clone3, whose flags a filter cannot see.
   scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ERRNO(ENOSYS));
@@ -130,9 +159,7 @@ bool LimitSystemCalls() {
   // Mesa compares its own descriptors with kcmp.
   for (const int call : {SCMP_SYS(kill), SCMP_SYS(tgkill), SCMP_SYS(kcmp)})
     allow_if(call, {0, SCMP_CMP_EQ, self});
-  const bool is_loaded = seccomp_load(filter) == 0;
-  seccomp_release(filter);
-  return is_loaded;
+  return Load(filter);
 }
 
 }  // namespace
@@ -142,7 +169,7 @@ Sandbox EnterSandbox(const std::vector<fs::path>& readable, const std::vector<fs
   if (KILN_SANITIZED) return current;
   prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
   current.landlock = LimitFiles(readable, writable);
-  current.seccomp = LimitSystemCalls();
+  current.seccomp = RefuseLoopholes() && LimitSystemCalls();
   return current;
 }
 

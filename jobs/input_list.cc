@@ -1,5 +1,6 @@
 #include "jobs/input_list.h"
 
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -50,6 +51,21 @@ std::string WhyUnavailable(const Path& file) {
   return "";
 }
 
+// Why a glob cannot see what it might match at `entry`, which is `below` its folder, or "".
+std::string WhyUnseen(const fs::directory_entry& entry, const Path& below, const PathGlob& glob,
+                      const InputList::NameFilter& is_used) {
+  std::error_code error;
+  if (entry.is_symlink(error) && !Exists(entry)) {
+    const bool is_missed = below.has_extension() ? glob.Matches(below.native()) && is_used(below.native())
+                                                 : glob.MayMatchBelow(below.native());
+    return is_missed ? "is a symbolic link that leads nowhere; mend or remove it" : "";
+  }
+  const bool is_closed = entry.is_directory(error) && access(entry.path().c_str(), R_OK | X_OK) != 0;
+  return is_closed && glob.MayMatchBelow(below.native()) ? "cannot be read; check its permissions" : "";
+}
+
+std::string AsLink(const std::string& forbidden) { return "is a symbolic link to a file that " + forbidden; }
+
 ReferenceRule RuleFor(const Path& working_folder, const std::vector<Path>& extra_roots) {
   std::vector<Path> roots = {working_folder};
   for (const Path& root : extra_roots) roots.push_back(working_folder / root);
@@ -58,6 +74,11 @@ ReferenceRule RuleFor(const Path& working_folder, const std::vector<Path>& extra
 }
 
 }  // namespace
+
+std::string Peek(const Path& file) {
+  std::error_code error;
+  return fs::file_size(file, error) > limits::kInputFileBytes ? "" : ReadFile(file).value_or("");
+}
 
 InputList::InputList(const Path& working_folder, const std::vector<Path>& extra_roots)
     : working_folder_(working_folder), rule_(RuleFor(working_folder, extra_roots)) {}
@@ -84,17 +105,16 @@ void InputList::AddFound(const Path& folder, const Path& file) {
 std::string InputList::WhyUnavailableIn(const Path& folder, const Path& location) const {
   std::error_code error;
   const std::string forbidden = fs::is_symlink(location, error) ? rule_.WhyForbidden(folder, location) : "";
-  return forbidden.empty() ? WhyUnavailable(location) : "is a symbolic link to a file that " + forbidden;
+  return forbidden.empty() ? WhyUnavailable(location) : AsLink(forbidden);
 }
 
-bool InputList::AddFolder(const Path& folder, std::string_view glob) {
+bool InputList::AddFolder(const Path& folder, const NameFilter& is_used) {
   const Path location = Locate(folder);
   if (std::error_code error; !fs::is_directory(location, error)) return false;
   named_absolutely_ = named_absolutely_ || folder.is_absolute();
   Include(KeyOf(folder));
-  const PathGlob wanted(glob);
-  for (const Path& file : FilesBelow(location, wanted.depth)) {
-    if (wanted.Matches(file.native())) AddFound(folder, folder / file);
+  for (const Path& file : FilesBelow(location, SIZE_MAX)) {
+    if (!is_used || is_used(file.native())) AddFound(folder, folder / file);
   }
   return true;
 }
@@ -108,7 +128,7 @@ void InputList::AddName(const Path& file) {
   named_absolutely_ = named_absolutely_ || file.is_absolute();
   Include(FolderOf(KeyOf(file)));
   if (link_targets_.contains(RealPath(Locate(file)))) return;
-  inputs_.try_emplace(KeyOf(file), Input{Locate(file), "was not sent, as nothing names it"});
+  inputs_.try_emplace(KeyOf(file), Input{Locate(file), std::string(kNotSent)});
 }
 
 void InputList::AddWithin(const Path& folder, const Path& relative) {
@@ -124,14 +144,16 @@ void InputList::AddWithin(const Path& folder, const Path& relative) {
   inputs_[KeyOf(location)] = {location, unavailable};
 }
 
-std::optional<std::string> InputList::ContentOf(const Path& file) const {
+bool InputList::IsAvailable(const Path& file) const {
   const auto input = inputs_.find(KeyOf(file));
-  std::error_code error;
-  if (input == inputs_.end() || !input->second.unavailable.empty() ||
-      fs::file_size(input->second.location, error) > limits::kInputFileBytes) {
+  return input != inputs_.end() && input->second.unavailable.empty();
+}
+
+std::optional<std::string> InputList::ContentOf(const Path& file) const {
+  const Path location = LocationOfAdded(file);
+  if (std::error_code error; !IsAvailable(file) || fs::file_size(location, error) > limits::kInputFileBytes)
     return std::nullopt;
-  }
-  absl::StatusOr<std::string> bytes = ReadFile(input->second.location);
+  absl::StatusOr<std::string> bytes = ReadFile(location);
   return bytes.ok() ? std::optional(*std::move(bytes)) : std::nullopt;
 }
 
@@ -149,7 +171,7 @@ std::optional<Path> InputList::AddReference(const Path& from, std::string_view r
 }
 
 std::vector<Path> InputList::AddMatches(const Path& from, std::string_view reference,
-                                        const std::function<bool(std::string_view)>& is_used) {
+                                        const NameFilter& is_used) {
   if (!HasWildcards(reference)) {
     const std::optional<Path> file = AddReference(from, reference);
     return file ? std::vector{*file} : std::vector<Path>();
@@ -168,6 +190,29 @@ std::vector<Path> InputList::AddMatches(const Path& from, std::string_view refer
   return matches;
 }
 
+absl::Status InputList::CheckInSight(const Path& from, std::string_view reference,
+                                     const NameFilter& is_used) const {
+  if (!HasWildcards(reference)) return absl::OkStatus();
+  const PathGlob glob(reference);
+  const std::optional<Path> location = FindIgnoringCase(LocationOfAdded(from).parent_path(), glob.folder);
+  if (!location) return absl::OkStatus();
+  std::error_code error;
+  for (fs::recursive_directory_iterator
+           entry(*location, fs::directory_options::skip_permission_denied, error),
+       end;
+       entry != end; entry.increment(error)) {
+    const Path below = entry->path().lexically_relative(*location);
+    if (const std::string why = WhyUnseen(*entry, below, glob, is_used); !why.empty()) {
+      const Path shown = (from.parent_path() / glob.folder / below).lexically_normal();
+      return absl::InvalidArgumentError(
+          fmt::format("{}: \"{}\" reaches {}, which {}", from.native(), reference, shown.native(), why));
+    }
+    if (std::error_code unknown; entry->is_directory(unknown) && !glob.MayMatchBelow(below.native()))
+      entry.disable_recursion_pending();
+  }
+  return absl::OkStatus();
+}
+
 std::optional<Path> InputList::AddReferenceOrPath(const Path& from, std::string_view reference) {
   if (reference.empty() || reference.find('\0') != std::string_view::npos) return std::nullopt;
   const Path path(reference);
@@ -182,10 +227,12 @@ std::optional<Path> InputList::AddReferenceOrPath(const Path& from, std::string_
 void InputList::AddReferred(const Path& from, const std::string& key, const Path& location) {
   const Path referrer = LocationOfAdded(from);
   std::string unavailable = rule_.WhyForbidden(referrer.parent_path(), location);
-  // A file that is a link may also refer to what lies near its target.
-  if (std::error_code error; !unavailable.empty() && fs::is_symlink(referrer, error) &&
-                             rule_.WhyForbidden(RealPath(referrer).parent_path(), location).empty())
+  std::error_code error;
+  // A link that has itself been allowed may also refer to what lies near its target.
+  if (!unavailable.empty() && fs::is_symlink(referrer, error) && IsAvailable(from) &&
+      rule_.WhyForbidden(RealPath(referrer).parent_path(), location).empty())
     unavailable.clear();
+  if (!unavailable.empty() && fs::is_symlink(location, error)) unavailable = AsLink(unavailable);
   if (unavailable.empty()) unavailable = WhyUnavailable(location);
   // Where two files refer to it, one that may is enough.
   if (unavailable.empty() || !inputs_.contains(key)) inputs_[key] = {location, unavailable};

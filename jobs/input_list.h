@@ -14,6 +14,10 @@
 namespace kiln {
 
 inline constexpr std::string_view kLeavesFolder = "is a symbolic link that leads out of the folder";
+inline constexpr std::string_view kNotSent = "was not sent, as nothing names it";
+
+// The content of a file that has not been added, for telling its format. Empty if it cannot be read.
+std::string Peek(const Path& file);
 
 // The files on the submitter's machine that a job needs, and their places in its input tree. The tree's root
 // is the deepest folder that holds them all. A file that does not exist is left for the job to report.
@@ -25,6 +29,8 @@ class InputList {
     std::string unavailable;
   };
 
+  using NameFilter = std::function<bool(std::string_view)>;
+
   // References follow the ReferenceRule for these, and for the user's home folder.
   InputList(const Path& working_folder, const std::vector<Path>& extra_roots);
 
@@ -34,12 +40,12 @@ class InputList {
   // counts as a reference from the folder.
   void AddFound(const Path& folder, const Path& file);
   // Adds all below a folder that the user named, but for hidden files. False if it is not a folder.
-  // `glob` may narrow that down.
-  bool AddFolder(const Path& folder, std::string_view glob = "**");
+  // `is_used` may narrow that down, by name.
+  bool AddFolder(const Path& folder, const NameFilter& is_used = nullptr);
   // What AddFolder would add, from the folder. Nothing if it is not one.
   std::optional<std::vector<Path>> ListFolder(const Path& folder) const;
-  // Adds a file's name alone, so that a job knows that it is there, unless AddWithin has reached it by a
-  // link.
+  // Adds a file's name alone, as kNotSent, so that a job knows that it is there, unless AddWithin has reached
+  // it by a link.
   void AddName(const Path& file);
   // Adds a file that a folder must hold itself. One that a link leads out of it is unavailable, as
   // kLeavesFolder.
@@ -51,7 +57,9 @@ class InputList {
   std::optional<Path> AddReference(const Path& from, std::string_view reference);
   // The same for a reference that may be a PathGlob. `is_used` may narrow down what a glob matches, by name.
   std::vector<Path> AddMatches(const Path& from, std::string_view reference,
-                               const std::function<bool(std::string_view)>& is_used = nullptr);
+                               const NameFilter& is_used = nullptr);
+  // Fails if such a glob would miss files, for a folder that cannot be read or a link that leads nowhere.
+  absl::Status CheckInSight(const Path& from, std::string_view reference, const NameFilter& is_used) const;
   // The same for a format whose paths may also be absolute, or start at the working folder. A job cannot
   // follow those, so if the file was found that way, it is returned for the spec to name.
   std::optional<Path> AddReferenceOrPath(const Path& from, std::string_view reference);
@@ -66,6 +74,7 @@ class InputList {
  private:
   Path Locate(const Path& file) const;
   Path LocationOfAdded(const Path& file) const;
+  bool IsAvailable(const Path& file) const;
   std::string KeyOf(const Path& file) const;
   void Include(std::string_view folder);
   std::string WhyUnavailableIn(const Path& folder, const Path& location) const;

@@ -1,6 +1,11 @@
 #include "jobs/reference_rule.h"
 
+#include <pwd.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include <algorithm>
+#include <array>
 
 namespace kiln {
 namespace {
@@ -38,11 +43,28 @@ ReferenceRule::ReferenceRule(std::vector<Path> roots, const Path& home)
   }
 }
 
+const Path& ReferenceRule::HomeOfOwner(const Path& folder) const {
+  struct stat status {};
+  const uid_t owner = stat(folder.c_str(), &status) == 0 ? status.st_uid : geteuid();
+  const auto [entry, is_new] = owners_homes_.try_emplace(owner, "/");
+  if (!is_new) return entry->second;
+  passwd account{};
+  passwd* found = nullptr;
+  std::array<char, 4096> strings;
+  getpwuid_r(owner, &account, strings.data(), strings.size(), &found);
+  if (found != nullptr) entry->second = RealPath(account.pw_dir);
+  return entry->second;
+}
+
 std::vector<Path> ReferenceRule::ReachOf(const Path& folder) const {
   std::vector<Path> reach = {RealPath(folder)};
-  // Every folder above the home folder holds it too, and so does /.
-  for (int climb = 0; climb < kMostClimbs && !Holds(reach.back().parent_path(), home_); ++climb)
-    reach.push_back(reach.back().parent_path());
+  // Every folder above a home folder holds it too, and so does /.
+  const std::vector<Path> homes = {home_, HomeOfOwner(folder)};
+  for (int climb = 0; climb < kMostClimbs; ++climb) {
+    Path above = reach.back().parent_path();
+    if (std::ranges::any_of(homes, [&](const Path& home) { return Holds(above, home); })) break;
+    reach.push_back(std::move(above));
+  }
   return reach;
 }
 

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <sys/types.h>
+
+#include <map>
 #include <string>
 #include <vector>
 
@@ -18,12 +21,15 @@ class ReferenceRule {
   std::string WhyForbidden(const Path& folder, const Path& target) const;
 
  private:
+  // Under sudo, or in a service, $HOME is not the home of whoever's files these are.
+  const Path& HomeOfOwner(const Path& folder) const;
   // The real `folder`, and those above it that a reference from there may climb to.
   std::vector<Path> ReachOf(const Path& folder) const;
 
   // Each as it was written, and with links followed.
   std::vector<Path> roots_;
   Path home_;
+  mutable std::map<uid_t, Path> owners_homes_;
 };
 
 // Whether a relative path names a hidden file, or passes through a hidden folder.

@@ -82,12 +82,18 @@ PathGlob::PathGlob(std::string_view reference) {
   depth = std::count(parts.begin(), parts.end(), "**") > 0 ? SIZE_MAX : parts.size() - 1;
 }
 
-bool PathGlob::Matches(std::string_view path_in_folder) const {
-  // Which numbers of parts the names so far can have used up.
+bool PathGlob::Matches(std::string_view path_in_folder) const { return Progress(path_in_folder).back(); }
+
+bool PathGlob::MayMatchBelow(std::string_view path_in_folder) const {
+  const std::vector<bool> reached = Progress(path_in_folder);
+  return std::count(reached.begin(), reached.end() - 1, true) > 0;
+}
+
+std::vector<bool> PathGlob::Progress(std::string_view path_in_folder) const {
   std::vector<bool> reached(parts.size() + 1);
   reached[0] = true;
   for (const std::filesystem::path& name : std::filesystem::path(FoldPath(path_in_folder))) {
-    if (name.native().starts_with('.')) return false;
+    if (name.native().starts_with('.')) return std::vector<bool>(reached.size());
     std::vector<bool> next(reached.size());
     for (size_t i = 0; i < parts.size(); ++i) {
       if (!reached[i]) continue;
@@ -96,7 +102,7 @@ bool PathGlob::Matches(std::string_view path_in_folder) const {
     }
     reached = std::move(next);
   }
-  return reached.back();
+  return reached;
 }
 
 std::optional<std::string> HighestFolder(std::string_view folder, std::string_view relative) {

@@ -34,12 +34,18 @@ struct PathGlob {
 
   // `*` and `?` stay within a name and skip hidden ones, and `**` is any number of folders. Case is ignored.
   bool Matches(std::string_view path_in_folder) const;
+  // Whether it could match something within that subfolder.
+  bool MayMatchBelow(std::string_view path_in_folder) const;
 
   // The start that has no wildcards.
   std::string folder;
   std::vector<std::string> parts;
   // How many folders below that a match may lie.
   size_t depth;
+
+ private:
+  // For each number of parts, whether the path can have used up just that many.
+  std::vector<bool> Progress(std::string_view path_in_folder) const;
 };
 
 // The highest folder that following `relative` from `folder` passes through. A tree must reach up to it, even

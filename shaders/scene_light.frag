@@ -115,7 +115,7 @@ float EdgeAgainst(ivec2 beside, uint id, vec3 normal, float z) {
   uvec4 other = texelFetch(surfaces, beside, 0);
   bool is_other_sprite = id != 0 && IdOf(other) != 0 && IdOf(other) != id;
   float texels = drop * projection.z;
-  bool is_flush = texels < 2 && dot(normal, unpackUnorm4x8(other.y).rgb * 2 - 1) > 0.8;
+  bool is_flush = texels < 2 && dot(normal, unpackUnorm4x8(other.y).rgb * 2 - 1) > 0.4;
   return is_other_sprite && texels > -0.01 && !is_flush ? 1 : clamp(drop * 5 - 1, 0, 1);
 }
 

@@ -19,7 +19,7 @@ function(kiln_tests layer)
   set_tests_properties(${layer} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 600 LABELS "unit;quick")
 endfunction()
 
-kiln_tests(base kiln_files)
+kiln_tests(base kiln_files kiln_sandbox)
 kiln_tests(render kiln_render glad PkgConfig::Highway)
 kiln_tests(terrain kiln_terrain_sim)
 kiln_tests(jobs kiln_jobs_heavy absl::strings)

@@ -68,7 +68,7 @@ class BakeCommand : public JobCommand {
     if (std::any_of(models_.begin(), models_.end(), IsManifest)) {
       KILN_RETURN_IF_ERROR(
           Require(models_.size() == 1, "a bake.json cannot be given with other files; list them in it"));
-      ListManifest(inputs, models);
+      KILN_RETURN_IF_ERROR(ListManifest(inputs, models));
     } else {
       effort_ = MakesVariants(settings_) ? 1 : EffortOf(settings_) * static_cast<int>(models_.size());
       for (const std::string& model : models_) {
@@ -172,10 +172,13 @@ class BakeCommand : public JobCommand {
 
   // The plan reads every model, to match patterns in them all, but only those that are baked need their
   // pictures and buffers.
-  void ListManifest(InputList& inputs, std::set<std::string>& baked_models) {
+  absl::Status ListManifest(InputList& inputs, std::set<std::string>& baked_models) {
     const Path manifest = models_.front();
     inputs.Add(manifest);
+    // A model that is out of sight must not pass for one that was deleted, whose sprite would go too.
+    absl::Status in_sight;
     const FindFiles find_files = [&](std::string_view reference) {
+      in_sight.Update(inputs.CheckInSight(manifest, reference, HasModelExtension));
       const std::vector<Path> found = inputs.AddMatches(manifest, reference, HasModelExtension);
       std::vector<std::string> files(found.begin(), found.end());
       if (files.empty() && !HasWildcards(reference)) files.emplace_back(reference);
@@ -191,6 +194,7 @@ class BakeCommand : public JobCommand {
       ForEachPath(order.settings, [&](const std::string& path) { baked_models.insert(path); });
       effort_ += EffortOf(order.settings);
     }
+    return only_.empty() ? in_sight : absl::OkStatus();
   }
 
   std::vector<std::string> models_, hide_, vanish_, clips_, attach_, clips_from_, only_;

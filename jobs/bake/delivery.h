@@ -22,7 +22,6 @@ struct ClipSteps {
   size_t count = 0;
 };
 
-// Whether a sprite's folder may have this name.
 // Adds an error, at the model, if the name cannot be that of a sprite's folder.
 void CheckSpriteName(const std::string& name, const std::string& model, Problems& problems);
 

@@ -11,7 +11,7 @@
 #include "base/tree_path.h"
 #include "jobs/bake/manifest.h"
 #include "jobs/handover.h"
-#include "jobs/media/imported/outline.h"
+#include "jobs/media/model_inputs.h"
 
 namespace kiln::bake {
 namespace {
@@ -159,13 +159,11 @@ class Planner {
   void Survey(const std::string& model) {
     if (outlines_.contains(model)) return;
     Problems left_for_the_task;
-    ModelOutline& outline = outlines_[model] =
-        OutlineModel(inputs_.Read(model, left_for_the_task).value_or(""), model);
-    for (const std::string& library : outline.libraries) {
-      const std::string text = inputs_.ReadReference({model}, library, left_for_the_task).value_or("");
-      for (const PictureChoices& choices : OutlineLibrary(text, library, model))
-        outline.references.insert(outline.references.end(), choices.begin(), choices.end());
-    }
+    const auto read = [&](const std::string& library) {
+      return inputs_.ReadReference({model}, library, left_for_the_task).value_or("");
+    };
+    const ModelOutline& outline = outlines_[model] =
+        OutlineWithLibraries(inputs_.Read(model, left_for_the_task).value_or(""), model, read);
     everywhere_.Add(outline);
   }
 

@@ -29,7 +29,7 @@ bool NamesFiles(const Candidate& json) {
 bool IsChecked(const Path& file) {
   if (HasEnding(file.native(), {".png", "manifest.toml.txt"})) return true;
   if (!HasEnding(file.native(), ".json")) return false;
-  const ParsedCandidate json(file, art::Peek(file));
+  const ParsedCandidate json(file, Peek(file));
   return !json.root || NamesFiles(json) || IsSpriteDescription(json) || IsClipIndex(json) ||
          HoldsEffects(json) || MayDescribeSheets(json);
 }
@@ -75,7 +75,7 @@ void Lister::Add(const std::string& path, InputList& inputs) {
   for (const Path& file : art::AddArt(path, inputs, IsChecked)) {
     Follow(file, inputs);
     if (!is_folder && HasEnding(file.native(), ".json"))
-      AddNeighbours(ParsedCandidate(file, art::Peek(file)), inputs);
+      AddNeighbours(ParsedCandidate(file, Peek(file)), inputs);
   }
 }
 
@@ -125,7 +125,7 @@ void Lister::AddNeighbours(const Candidate& named, InputList& inputs) {
     if (!HasEnding(file.native(), ".json") || file.filename().native().starts_with('.') ||
         !entry.is_regular_file(error))
       continue;
-    const ParsedCandidate json(file, art::Peek(file));
+    const ParsedCandidate json(file, Peek(file));
     if (is_sheet && (!json.root || MayDescribeSheets(json))) {
       inputs.AddFound(ParentOf(file), file);
       inputs.AddFound(ParentOf(file), Path(file).replace_extension(".png"));

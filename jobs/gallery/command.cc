@@ -8,6 +8,7 @@
 #include "jobs/gallery/selection.h"
 #include "jobs/gallery/sheet_pages.h"
 #include "jobs/limits.h"
+#include "jobs/media/effects/library.h"
 #include "jobs/media/recording/flags.h"
 #include "jobs/media/recording/settings.h"
 #include "jobs/references.h"
@@ -61,9 +62,7 @@ class GalleryCommand : public JobCommand {
                                  "--coverage is of the whole catalogue, and takes no selector"));
     KILN_RETURN_IF_ERROR(Require(!all_pages_ || !recording_.has_file(),
                                  "--all-pages names its own videos; give -o DIR, not --record"));
-    for (const std::string& path : effects_) {
-      if (!inputs.AddFolder(path, "*.json")) inputs.Add(path);
-    }
+    for (const std::string& path : effects_) AddEffectFiles(path, inputs);
     if (!catalogue_.empty()) inputs.Add(catalogue_);
     KILN_RETURN_IF_ERROR(
         Require(!sheets_ || (effects_.empty() && catalogue_.empty() && palette_.empty() && !coverage_),
@@ -103,7 +102,9 @@ class GalleryCommand : public JobCommand {
 
   std::vector<ExpectedOutput> ExpectedOutputs(const google::protobuf::Message& spec) const override {
     if (all_pages_) return {{"index.html"}};
-    return {OutputOf(static_cast<const Job&>(spec).recording())};
+    const ExpectedOutput first = OutputOf(static_cast<const Job&>(spec).recording());
+    if (first.kind != ExpectedOutput::kFile) return {first};
+    return {first, {std::string(first.path).insert(first.path.rfind('.'), "_%d"), ExpectedOutput::kSequence}};
   }
 
   std::string Title() const override {

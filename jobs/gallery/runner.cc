@@ -34,6 +34,11 @@ std::string NameOfPage(size_t page, std::string first) {
   return page == 1 ? first : first.insert(first.rfind('.'), fmt::format("_{}", page));
 }
 
+// So that a shorter run leaves none of a longer one's pages behind.
+void OwnPages(const Job& job, v1::Plan& plan) {
+  for (v1::PlannedTask& task : *plan.mutable_tasks()) AddToFileSet(task, "pages " + job.recording().name());
+}
+
 Task PageTask(const Job& job, const EffectLibrary& library, std::span<const std::string> keys, int side) {
   Task task;
   Task::Page& page = *task.mutable_page();
@@ -103,7 +108,7 @@ void PlanSheets(const Job& job, const InputTree& inputs, Context& context, v1::P
   if (!job.all_pages()) {
     for (size_t i = 0; i < selection.pages.size(); ++i)
       AddSheetPage(job, selection.pages[i], NameOfPage(i + 1, job.recording().name()), folder, plan);
-    return;
+    return OwnPages(job, plan);
   }
   Task index;
   for (const SheetPage& page : selection.pages) {
@@ -233,6 +238,7 @@ class GalleryRunner : public TypedRunner<Job, Task> {
       task.mutable_page()->mutable_recording()->set_name(file);
       AddTask(file, task, plan);
     }
+    OwnPages(job, plan);
     return absl::OkStatus();
   }
 

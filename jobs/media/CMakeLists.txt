@@ -7,7 +7,7 @@ kiln_library(kiln_media_light
     gltf/container.cc gltf/outline.cc imported/outline.cc
     pack/container.cc pack/fields.cc pack/lighting.cc pack/manifest.cc pack/pack_inputs.cc
     recording/flags.cc recording/settings.cc
-    sheet/folder.cc sheet/options.cc
+    sheet/folder.cc sheet/index.cc sheet/options.cc
   PUBLIC kiln_jobs_core kiln_recording_protos kiln_effects kiln_sheet_stand
   PRIVATE kiln_embedded nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
 

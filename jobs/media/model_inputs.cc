@@ -1,25 +1,27 @@
 #include "jobs/media/model_inputs.h"
 
-#include <algorithm>
-#include <iterator>
-
 #include "base/tree_path.h"
 #include "jobs/media/gltf/outline.h"
 #include "jobs/media/imported/outline.h"
 
 namespace kiln {
 
-std::vector<std::string> ReferencesOfModel(std::string_view bytes, std::string_view file_name,
-                                           const std::function<std::string(const std::string&)>& read) {
-  if (FormatOfModel(bytes, file_name) == ModelFormat::kGltf) return ReferencesOfGltf(bytes);
-  const ModelOutline outline = OutlineModel(bytes, file_name);
-  std::vector<std::string> references = outline.references;
+ModelOutline OutlineWithLibraries(std::string_view bytes, std::string_view file_name,
+                                  const ReadReference& read) {
+  ModelOutline outline = OutlineModel(bytes, file_name);
   for (const std::string& library : outline.libraries) {
-    references.push_back(library);
-    for (const PictureChoices& choices : OutlineLibrary(read(library), library, file_name))
-      references.insert(references.end(), choices.begin(), choices.end());
+    for (PictureChoices& choices : OutlineLibrary(read(library), library, file_name)) {
+      outline.references.insert(outline.references.end(), choices.begin(), choices.end());
+      outline.pictures.push_back(std::move(choices));
+    }
   }
-  return references;
+  return outline;
+}
+
+std::vector<std::string> ReferencesOfModel(std::string_view bytes, std::string_view file_name,
+                                           const ReadReference& read) {
+  if (FormatOfModel(bytes, file_name) == ModelFormat::kGltf) return ReferencesOfGltf(bytes);
+  return OutlineWithLibraries(bytes, file_name, read).references;
 }
 
 void AddModelNeeds(const Path& model, InputList& inputs, ModelUse use) {
@@ -31,12 +33,10 @@ void AddModelNeeds(const Path& model, InputList& inputs, ModelUse use) {
       inputs.AddReference(model, reference);
     return;
   }
-  ModelOutline outline = OutlineModel(bytes, name);
-  for (const std::string& library : outline.libraries) {
+  const ModelOutline outline = OutlineWithLibraries(bytes, name, [&](const std::string& library) {
     const std::optional<Path> file = inputs.AddReference(model, library);
-    const std::string text = file ? inputs.ContentOf(*file).value_or("") : "";
-    std::ranges::move(OutlineLibrary(text, library, name), std::back_inserter(outline.pictures));
-  }
+    return file ? inputs.ContentOf(*file).value_or("") : "";
+  });
   // The reader takes the first that it finds.
   for (const PictureChoices& choices : outline.pictures) {
     for (const std::string& guess : choices) {

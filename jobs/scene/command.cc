@@ -32,7 +32,7 @@ const std::map<std::string, Job::Show> kChannels = {{"lit", Job::SHOW_LIT},
 void AddSprites(const Path& scene, const SceneFile& file, const std::optional<std::string>& sprites_folder,
                 InputList& inputs) {
   const Path from = sprites_folder ? Path(*sprites_folder) / scene.filename() : scene;
-  inputs.Add(from);
+  inputs.AddFound(from.parent_path(), from);
   for (const FigureName& figure : file.figures) {
     if (figure.sprite.empty()) continue;
     for (const std::string& folder : SpriteFolders(sprites_folder ? "" : file.folder, figure.sprite)) {
@@ -70,7 +70,7 @@ class SceneCommand : public JobCommand {
     if (subject.filename() == "sprite.json" || subject.filename() == "clips.json") {
       subject_ = subject.has_parent_path() ? subject.parent_path() : ".";
     }
-    is_sprite_ = inputs.AddFolder(subject_);
+    is_sprite_ = inputs.AddFolder(subject_, IsSpriteFile);
     if (is_sprite_)
       return Require(!sprites_folder_ && !sheets_folder_,
                      "--sprites and --sheets are for a scene.json, and this is a folder");

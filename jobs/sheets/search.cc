@@ -102,6 +102,7 @@ class Search {
   bool MayBeAtlas(const std::string& file) const {
     if (!inputs_.Contains(file) || HasEnding(file, kOptionsEnding) || FileNameOf(file) == kSheetIndex)
       return false;
+    if (inputs_.WhyUnavailable(file) == kNotSent) return false;
     Problems ignored;
     const auto json = JsonDocument::Parse(inputs_.Read(file, ignored).value_or(""), file, ignored);
     return json ? IsAtlas(json->root())

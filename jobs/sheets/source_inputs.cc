@@ -19,6 +19,15 @@ Path Absolute(const Path& path) {
   return whole.has_filename() ? whole : whole.parent_path();
 }
 
+// JSON that is damaged is sent, for the job to report.
+bool MayBeSource(const Path& file) {
+  if (!HasEnding(file.native(), ".json"))
+    return std::ranges::any_of(kSearchedEndings,
+                               [&](const char* ending) { return HasEnding(file.native(), ending); });
+  const ParsedCandidate json(file, Peek(WithForwardSlashes(file.native())));
+  return !json.root || json.HasKey("fps") || MayDescribeSheets(json);
+}
+
 class Lister {
  public:
   explicit Lister(InputList& inputs) : inputs_(inputs) {}
@@ -32,9 +41,7 @@ class Lister {
       // So that the tree reaches up to it, even if it is empty.
       AddBeside((below ? source : source.parent_path()) / kPaletteFile);
       for (const Path& file : below.value_or(std::vector<Path>())) {
-        const auto has = [&](const char* ending) { return HasEnding(file.native(), ending); };
-        if (std::ranges::any_of(kSearchedEndings, has))
-          inputs_.AddFound(source, files.emplace_back(source / file));
+        if (MayBeSource(source / file)) inputs_.AddFound(source, files.emplace_back(source / file));
       }
     }
     for (const Path& file : files) Follow(file);

@@ -16,7 +16,7 @@ using Job = v1::SurveyJob;
 
 bool UsesModelsOrSprites(const Path& file) {
   if (!HasEnding(file.native(), ".json")) return false;
-  const ParsedCandidate candidate(file, art::Peek(file));
+  const ParsedCandidate candidate(file, Peek(file));
   return IsBakeManifest(candidate) || IsScene(candidate);
 }
 

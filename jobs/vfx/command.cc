@@ -10,6 +10,7 @@
 #include "jobs/limits.h"
 #include "jobs/media/effects/catalogue.h"
 #include "jobs/media/effects/character_table.h"
+#include "jobs/media/effects/library.h"
 #include "jobs/media/json_formats.h"
 #include "jobs/media/json_values.h"
 #include "jobs/media/model_inputs.h"
@@ -88,9 +89,7 @@ class VfxCommand : public JobCommand {
          {key_, palette_, layout_, movement_, clip_, background_, JoinNames(hide_, SIZE_MAX)}) {
       KILN_RETURN_IF_ERROR(Require(IsUtf8(text), Printable(text) + " is not UTF-8"));
     }
-    for (const std::string& path : effects_) {
-      if (!inputs.AddFolder(path, "*.json")) inputs.Add(path);
-    }
+    for (const std::string& path : effects_) AddEffectFiles(path, inputs);
     for (const std::string& choice : {caster_, target_, weapon_}) AddModel(choice, inputs);
     KILN_RETURN_IF_ERROR(
         Require(!sheet_ || (!sheet_->empty() && !recording_.has_file() && background_.empty()),

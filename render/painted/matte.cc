@@ -27,6 +27,13 @@ constexpr float kVisibleHue = 19;
 constexpr float kNeverPaint = 0.25F;
 constexpr float kMostlyKey = 0.5F;
 constexpr float kTinted = 0.9F;
+// Over a soft edge, the distance from the key rises by at least this with each texel.
+constexpr float kLeastRise = 0.02F;
+// A shaded patch by the backdrop needs this many texels to be paint.
+constexpr int64_t kLargestNook = 400;
+// Any patch needs this many squares of a rim's width: the first where it could be a gap, and else the second.
+constexpr int64_t kLargestGap = 48;
+constexpr int64_t kLargestSpeck = 16;
 
 glm::vec3 Levels(Rgba color) { return {color.r, color.g, color.b}; }
 
@@ -177,21 +184,23 @@ bool IsSolidPaint(std::span<const glm::ivec2> patch, const Image& picture, const
   int64_t sharpness = 0;
   int64_t glowing = 0;
   int64_t shaded = 0;
-  bool is_near_backdrop = false;
+  int64_t near_backdrop = 0;
   bool is_mostly_key = false;
   for (const glm::ivec2 at : patch) {
     const glm::vec3 color = Levels(picture.at(at.x, at.y));
     if (around.by_backdrop.at(at.x, at.y) != 0) sharpness += around.by_pure_key.at(at.x, at.y) != 0 ? 1 : -1;
     shaded += key.IsShaded(color) ? 1 : 0;
     glowing += key.IsAsBright(color) ? 1 : 0;
-    is_near_backdrop = is_near_backdrop || around.near_backdrop.at(at.x, at.y) != 0;
+    near_backdrop += around.near_backdrop.at(at.x, at.y);
     is_mostly_key = is_mostly_key || key.DistanceTo(color) < kMostlyKey;
   }
+  const auto is_most = [&](int64_t count) { return 2 * count > std::ssize(patch); };
   // A shadow in a nook is too short to fade.
-  const bool is_nook = is_near_backdrop && std::ssize(patch) < 400 && 2 * shaded > std::ssize(patch);
+  const bool is_nook = near_backdrop > 0 && std::ssize(patch) < kLargestNook && is_most(shaded);
   const bool is_shadow = sharpness < 0 || is_nook;
-  const bool is_flame = is_near_backdrop && 2 * glowing > std::ssize(patch);
-  const bool is_gap = std::ssize(patch) < (is_near_backdrop || is_mostly_key ? 48 : 16) * rim * rim;
+  const bool is_flame = is_most(near_backdrop) && is_most(glowing);
+  const bool is_gap =
+      std::ssize(patch) < (near_backdrop > 0 || is_mostly_key ? kLargestGap : kLargestSpeck) * rim * rim;
   return !is_shadow && !is_flame && !is_gap;
 }
 
@@ -208,12 +217,49 @@ void MarkGaps(std::span<const glm::ivec2> patch, const Image& picture, const Key
   }
 }
 
+// What is plainly the backdrop, or a light shadow on it. A thin line of such shadow, far from any other, is
+// the ringing that resampling leaves around paint.
+Gray8Image FindPlainBackdrop(const Image& picture, const Key& key, int rim) {
+  const Gray8Image plain =
+      MaskOf(picture, [&](size_t i) { return key.IsBackdrop(Levels(picture.cells[i])); });
+  const Gray8Image is_thin = Grown(MaskOf(picture, [&](size_t i) { return plain.cells[i] == 0; }), rim);
+  const auto is_sure = [&](size_t i) {
+    return plain.cells[i] != 0 &&
+           (is_thin.cells[i] == 0 || key.DistanceTo(Levels(picture.cells[i])) < kNeverPaint);
+  };
+  const Gray8Image by_sure = Grown(MaskOf(picture, is_sure), 8);
+  return MaskOf(picture, [&](size_t i) { return plain.cells[i] != 0 && by_sure.cells[i] != 0; });
+}
+
+// The texels that are reached from the backdrop by a steady rise. Such an edge has the key's hue whatever
+// it bounds, and may join paint that has it too.
+Gray8Image FindSoftEdges(const Image& picture, const Key& key, const Gray8Image& on_rim) {
+  const auto distance = [&](glm::ivec2 at) { return key.DistanceTo(Levels(picture.at(at.x, at.y))); };
+  Gray8Image edges(picture.width, picture.height);
+  std::vector<glm::ivec2> pending;
+  for (int y = 0; y < picture.height; ++y) {
+    for (int x = 0; x < picture.width; ++x) {
+      if (on_rim.at(x, y) != 0 && distance({x, y}) > kLeastRise) pending.emplace_back(x, y);
+    }
+  }
+  while (!pending.empty()) {
+    const glm::ivec2 at = pending.back();
+    pending.pop_back();
+    for (const glm::ivec2 next : Beside(at)) {
+      if (!edges.Contains(next.x, next.y) || distance(next) < distance(at) + kLeastRise) continue;
+      edges.at(at.x, at.y) = 1;
+      if (std::exchange(edges.at(next.x, next.y), 1) == 0) pending.push_back(next);
+    }
+  }
+  return edges;
+}
+
 // The solid paint that has the key's hue, such as a purple roof. A patch must be thicker than two rims
 // somewhere.
 Gray8Image FindHuedPaint(const Image& picture, const Key& key, int rim) {
   const auto distance = [&](size_t i) { return key.DistanceTo(Levels(picture.cells[i])); };
   const auto is_hued = [&](size_t i) { return key.HueOf(Levels(picture.cells[i])) > kVisibleHue; };
-  Gray8Image backdrop = MaskOf(picture, [&](size_t i) { return key.IsBackdrop(Levels(picture.cells[i])); });
+  Gray8Image backdrop = FindPlainBackdrop(picture, key, rim);
   const Gray8Image on_rim = Grown(backdrop, rim);
   const Surroundings around{Grown(on_rim, 1),
                             Grown(MaskOf(picture, [&](size_t i) { return distance(i) < 0.12F; }), rim + 3),
@@ -230,6 +276,9 @@ Gray8Image FindHuedPaint(const Image& picture, const Key& key, int rim) {
       MarkGaps(patch, picture, key, around, backdrop);
     }
   }
+  if (std::ranges::count(paint.cells, 1) == 0) return paint;
+  const Gray8Image soft = FindSoftEdges(picture, key, on_rim);
+  paint = MaskOf(picture, [&](size_t i) { return paint.cells[i] != 0 && soft.cells[i] == 0; });
   // The rim beside a patch is the patch's too, as far as the backdrop.
   paint = Grown(std::move(paint), rim);
   return MaskOf(picture,

@@ -22,6 +22,7 @@ struct Findings {
   std::string address;
   absl::StatusOr<v1::Server> server;
   int workers = 0;
+  std::string fault;
 };
 
 Findings Examine(const ConnectionOptions& options) {
@@ -37,6 +38,7 @@ Findings Examine(const ConnectionOptions& options) {
   findings.address = daemon.address();
   if (findings.server.ok()) {
     findings.workers = daemon.ListWorkers().value_or(v1::ListWorkersResponse()).workers_size();
+    findings.fault = Printable(findings.server->fault());
   }
   return findings;
 }
@@ -47,9 +49,10 @@ std::string Listed(const Names& names) {
 
 std::string DescribeDaemon(const Findings& findings) {
   if (!findings.server.ok()) return "not reachable: " + MessageOf(findings.server.status());
-  return fmt::format("reachable at {}: version {} (build {}), {}", findings.address,
+  return fmt::format("reachable at {}: version {} (build {}), {}{}", findings.address,
                      findings.server->version(), findings.server->build(),
-                     CountOf(findings.workers, "worker"));
+                     CountOf(findings.workers, "worker"),
+                     findings.fault.empty() ? "" : ", but " + findings.fault);
 }
 
 void PrintText(const Findings& findings) {
@@ -98,7 +101,8 @@ void PrintJson(const Findings& findings) {
        {"cores", UsableCores()},
        {"daemon", JsonValue::Object({{"address", findings.address},
                                      {"reachable", findings.server.ok()},
-                                     {"workers", findings.workers}})}});
+                                     {"workers", findings.workers},
+                                     {"fault", findings.fault}})}});
   Print("{}", all.Text());
 }
 
@@ -121,7 +125,7 @@ Command DoctorCommand() {
             // A daemon is optional unless one was named.
             const auto& devices = findings.machine.devices();
             const bool healthy = !devices.empty() && devices[0].fault().empty() &&
-                                 (!daemon->is_named() || findings.server.ok());
+                                 (!daemon->is_named() || (findings.server.ok() && findings.fault.empty()));
             return healthy ? kExitDone : kExitFailed;
           }};
 }

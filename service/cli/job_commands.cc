@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "base/tree_path.h"
 #include "jobs/trees.h"
 #include "service/cli/batch_link.h"
 #include "service/cli/commands.h"
@@ -126,10 +127,15 @@ class JobLauncher {
   // The exit status, if the job's files could not be delivered there.
   std::optional<int> CheckDestination(const Destination& destination, const InputList& inputs,
                                       const SourceFiles& sources) const {
-    const absl::Status spared =
-        CheckExpectedOutputs(command_->ExpectedOutputs(*command_->MakeSpec(inputs)), destination, sources);
+    const std::vector<ExpectedOutput> outputs = command_->ExpectedOutputs(*command_->MakeSpec(inputs));
+    const absl::Status spared = CheckExpectedOutputs(outputs, destination, sources);
     if (!spared.ok()) return ReportError(spared, kExitUsage);
-    const absl::Status writable = destination.CheckWritable();
+    absl::Status writable = destination.CheckWritable();
+    for (const ExpectedOutput& output : outputs) {
+      const auto location =
+          output.kind == ExpectedOutput::kFolder ? destination.Locate(output.path) : std::nullopt;
+      if (location && IsTreePath(output.path)) writable.Update(CheckWritable(location->path()));
+    }
     if (writable.ok()) return std::nullopt;
     return ReportFailure(absl::InternalError(writable.message()), common_.as_json);
   }

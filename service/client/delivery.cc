@@ -7,6 +7,10 @@
 #include <set>
 #include <thread>
 
+#include "base/digest.h"
+#include "base/tree_path.h"
+#include "jobs/media/sheet/folder.h"
+#include "jobs/media/sheet/index.h"
 #include "service/client/overwrite_checks.h"
 #include "service/client/staging.h"
 #include "service/client/stale_files.h"
@@ -85,11 +89,15 @@ class Delivery {
     KILN_RETURN_IF_ERROR(staging.Prepare(FoldersOf(changed)));
     std::vector<v1::Blob> blobs;
     std::ranges::transform(changed, std::back_inserter(blobs), &OutputFile::blob);
-    const auto stage = [&](size_t i, const IncomingBlob& blob) { return staging.Add(blob, changed[i].path); };
+    const auto stage = [&](size_t i, const IncomingBlob& blob) {
+      const Path& path = changed[i].path;
+      return IsSheetIndex(path) && HasChanged(path) ? StageMergedIndex(blob, path, staging)
+                                                    : staging.Add(blob, path);
+    };
     KILN_RETURN_IF_ERROR(backend.Fetch(blobs, stage, on_download));
     KILN_RETURN_IF_ERROR(StageRecords(staging));
     KILN_RETURN_IF_ERROR(staging.Commit());
-    KILN_ASSIGN_OR_RETURN(const int removed, RemoveStaleFiles(stale));
+    KILN_ASSIGN_OR_RETURN(const int removed, RemoveStaleFiles(WithoutDelivered(stale)));
     for (const Path& record : emptied_records_) unlink(record.c_str());
     delivered_.set_removed(removed);
     return delivered_;
@@ -123,7 +131,8 @@ class Delivery {
       internal::Delivered::File& entry = *delivered_.add_files();
       entry.set_path(real);
       entry.set_sha256(file.blob().sha256());
-      entry.set_updated(!results_.replaceable_inputs().empty() && !sources_.At(real).empty());
+      entry.set_updated(IsSheetIndex(real) ||
+                        (!results_.replaceable_inputs().empty() && !sources_.At(real).empty()));
     }
     for (const v1::StaleFiles& stale : results_.stale_files()) {
       if (const auto location = destination_.Locate(stale.folder())) AddRoot(location->root);
@@ -155,6 +164,44 @@ class Delivery {
     }
     const absl::Status spared = CheckResults(results_, paths, destination_, sources_);
     return spared.ok() ? spared : absl::FailedPreconditionError(spared.message());
+  }
+
+  bool IsSheetIndex(const Path& path) const {
+    return path.filename() == kSheetIndex &&
+           std::ranges::any_of(results_.replaceable_inputs(),
+                               [](const std::string& input) { return FileNameOf(input) == kSheetIndex; });
+  }
+
+  // Whether the file there is other than the job saw.
+  bool HasChanged(const Path& path) const {
+    const absl::StatusOr<std::string> digest = DigestOfFile(path);
+    return digest.ok() && std::ranges::count(sources_.At(path), *digest, &SourceFile::sha256) == 0;
+  }
+
+  // Jobs that run side by side into one folder each index only the sheets that were there at their start.
+  absl::Status StageMergedIndex(const IncomingBlob& blob, const Path& path, Staging& staging) const {
+    std::string index;
+    KILN_RETURN_IF_ERROR(blob.content([&](std::string_view chunk) {
+      index += chunk;
+      return absl::OkStatus();
+    }));
+    if (DigestOf(index) != blob.blob.sha256())
+      return absl::DataLossError("the index arrived damaged; fetch it again");
+    std::set<std::string> own;
+    for (const OutputFile& file : files_) own.insert(file.path.filename());
+    const std::string merged = MergeSheetIndex(index, path, own);
+    return staging.Add({BlobOf(merged), SourceOf(merged)}, path);
+  }
+
+  // A stale path may lead to a file that is still wanted: by a link, or where letter case is ignored.
+  std::vector<StaleFile> WithoutDelivered(std::vector<StaleFile> stale) const {
+    if (stale.empty()) return stale;
+    std::vector<SourceFile> files;
+    files.reserve(files_.size());
+    for (const OutputFile& file : files_) files.push_back({.location = file.path});
+    const SourceFiles delivered(std::move(files));
+    std::erase_if(stale, [&](const StaleFile& file) { return !delivered.At(file.location.path()).empty(); });
+    return stale;
   }
 
   absl::Status StageRecords(Staging& staging) {

@@ -41,6 +41,7 @@ v1::Server DescribeServer(const DaemonParts& parts) {
   v1::Server server;
   server.set_version(Version());
   server.set_build(BuildId());
+  server.set_fault(MessageOf(parts.health.status()));
   for (const JobKind& kind : parts.kinds) server.add_kinds(kind.name);
   return server;
 }

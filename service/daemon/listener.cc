@@ -74,11 +74,10 @@ absl::StatusOr<std::unique_ptr<Listener>> Listener::Bind(const Address& address,
   const double ceiling = descriptor_share * static_cast<double>(std::min(limit.rlim_cur, kMostDescriptors));
   std::unique_ptr<Listener> listener(new Listener(address, static_cast<int>(ceiling)));
   // Either way of writing "every address" serves both IPv4 and IPv6, where the machine has both.
-  const bool is_everywhere = address.FromThisMachine().host != address.host;
-  if (is_everywhere) listener->sockets_ = ListenAtAll("::", listener->address_.port);
+  if (address.IsWildcard()) listener->sockets_ = ListenAtAll("::", listener->address_.port);
   if (listener->sockets_.empty())
     listener->sockets_ =
-        ListenAtAll(is_everywhere ? "0.0.0.0" : address.host.c_str(), listener->address_.port);
+        ListenAtAll(address.IsWildcard() ? "0.0.0.0" : address.host.c_str(), listener->address_.port);
   if (!listener->sockets_.empty()) return listener;
   return absl::UnavailableError(
       "the port is in use, perhaps by another daemon, or the host is not this machine");

@@ -75,11 +75,11 @@ absl::Status CheckBlobs(BlobStore& blobs, const StoreClaim& claim) {
 }
 
 absl::Status Listen(const ServeSettings& settings, const DaemonParts& parts, std::unique_ptr<HttpServer> http,
-                    Metrics& metrics, Health& stores, const std::stop_token& stop) {
+                    Metrics& metrics, const std::stop_token& stop) {
   KILN_ASSIGN_OR_RETURN(const auto grpc, GrpcServer::Start(settings.grpc, settings.tls, parts));
   Health listener;
   listener.Watch("the gRPC port", std::chrono::milliseconds(200), [&] { return CheckListener(*grpc); });
-  const auto health = [&] { return listener.status().ok() ? stores.status() : listener.status(); };
+  const auto health = [&] { return listener.status().ok() ? parts.health.status() : listener.status(); };
   grpc->SetServing(health().ok());
   const std::jthread herald([&](const std::stop_token& done) {
     while (SleepUnlessStopped(done, std::chrono::milliseconds(200))) grpc->SetServing(health().ok());
@@ -140,7 +140,8 @@ absl::Status Serve(const ServeSettings& settings) {
                                "with an address or a --public-url beyond loopback, the daemon needs tokens; "
                                "run `kiln token create NAME --role admin` with the "
                                "same --data or --database, or on a network that you trust, add --insecure"));
-  KILN_ASSIGN_OR_RETURN(const std::unique_ptr<BlobStore> content, settings.storage.OpenBlobs());
+  KILN_ASSIGN_OR_RETURN(const std::unique_ptr<BlobStore> content,
+                        settings.storage.OpenBlobs(stop.get_token()));
   BlobLedger ledger(*store, *content, settings.retention);
   KILN_RETURN_IF_ERROR(CheckPlace(ledger, *store, settings.storage.is_shared()));
   KILN_ASSIGN_OR_RETURN(const StoreClaim claim, ClaimOn(*content, *store, settings.storage));
@@ -161,8 +162,8 @@ absl::Status Serve(const ServeSettings& settings) {
   Health health;
   health.Watch("the database", std::chrono::milliseconds(500), [&] { return store->Check(); });
   health.Watch("the file store", std::chrono::seconds(10), [&] { return CheckBlobs(*content, claim); });
-  return Listen(settings, {queue, *store, ledger, gate, claims, watches, AllKinds()}, std::move(http),
-                metrics, health, stop.get_token());
+  return Listen(settings, {queue, *store, ledger, gate, claims, watches, health, AllKinds()}, std::move(http),
+                metrics, stop.get_token());
 }
 
 int Main(ServeFlags& flags) {

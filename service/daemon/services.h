@@ -6,6 +6,7 @@
 
 #include "jobs/command.h"
 #include "service/daemon/gate.h"
+#include "service/daemon/health.h"
 #include "service/daemon/waiting_room.h"
 #include "service/queue/queue.h"
 
@@ -23,6 +24,8 @@ struct DaemonParts {
   Gate& gate;
   WaitingRoom& claims;
   WaitingRoom& watches;
+  // Of the database and the file store.
+  const Health& health;
   std::span<const JobKind> kinds;
 };
 

@@ -68,7 +68,7 @@ absl::StatusOr<std::unique_ptr<Store>> StorageFlags::OpenStore() const {
   return store;
 }
 
-absl::StatusOr<std::unique_ptr<BlobStore>> StorageFlags::OpenBlobs() const {
+absl::StatusOr<std::unique_ptr<BlobStore>> StorageFlags::OpenBlobs(const std::stop_token& stop) const {
   // Daemons of several users may share a folder that was made for them.
   const bool is_own = blobs_.empty() || blobs_.starts_with("s3://");
   if (std::error_code error; is_own || !std::filesystem::exists(blobs_, error))
@@ -76,6 +76,7 @@ absl::StatusOr<std::unique_ptr<BlobStore>> StorageFlags::OpenBlobs() const {
   if (!blobs_.starts_with("s3://"))
     return BlobFolder::Open(blobs_.empty() ? data() : Path(blobs_), BlobFolder::Use::kDurable);
   KILN_ASSIGN_OR_RETURN(S3Options options, S3Options::FromEnvironment(blobs_, s3_endpoint_));
+  options.stop = stop;
   KILN_ASSIGN_OR_RETURN(std::unique_ptr<BlobFolder> spool, BlobFolder::Open(data(), BlobFolder::Use::kCache));
   return OpenS3Blobs(std::move(options), std::move(spool));
 }

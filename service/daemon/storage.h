@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <optional>
+#include <stop_token>
 
 #include "jobs/command.h"
 #include "service/store/blob_store.h"
@@ -32,7 +33,7 @@ class StorageFlags {
   // A daemon on SQLite has its folder to itself. On PostgreSQL there is nothing to lock.
   absl::StatusOr<Descriptor> Lock() const;
   absl::StatusOr<std::unique_ptr<Store>> OpenStore() const;
-  absl::StatusOr<std::unique_ptr<BlobStore>> OpenBlobs() const;
+  absl::StatusOr<std::unique_ptr<BlobStore>> OpenBlobs(const std::stop_token& stop) const;
 
  private:
   absl::Status PrepareDataFolder() const;

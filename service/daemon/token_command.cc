@@ -80,10 +80,10 @@ class TokenAction {
       connection_.emplace(daemon_.options(), /*patience=*/std::chrono::seconds(0));
       return absl::OkStatus();
     }
-    if (std::error_code error;
-        action_ != "create" && !storage_.is_shared() && !std::filesystem::exists(storage_.data(), error)) {
-      return absl::NotFoundError("there is no folder " + storage_.data().native() +
-                                 "; name the daemon's with --data");
+    if (std::error_code error; action_ != "create" && !storage_.is_shared() &&
+                               !std::filesystem::exists(storage_.data() / "kiln.db", error)) {
+      return absl::NotFoundError("there is no database in " + storage_.data().native() +
+                                 "; name the daemon's folder with --data");
     }
     KILN_ASSIGN_OR_RETURN(store_, storage_.OpenStore());
     return absl::OkStatus();
@@ -102,6 +102,8 @@ class TokenAction {
   absl::Status Create() {
     KILN_RETURN_IF_ERROR(ValidateNewToken(request_));
     KILN_ASSIGN_OR_RETURN(const v1::ListTokensResponse list, List());
+    if (!list.takes_digests())
+      return absl::InternalError("the daemon is older than this program; upgrade it first");
     for (const v1::Token& token : list.tokens()) {
       if (token.name() == request_.name() && token.revoked_unix_ms() == 0)
         return TokenNameIsTaken(token.name());
@@ -112,12 +114,7 @@ class TokenAction {
     if (const absl::Status printed = FlushOutput(); !printed.ok())
       return absl::InternalError(MessageOf(printed) + "; no token was made");
     request_.set_secret_sha256(DigestOf(secret));
-    KILN_ASSIGN_OR_RETURN(const v1::CreateTokenResponse made,
-                          store_ ? CreateToken(*store_, request_) : connection_->CreateToken(request_));
-    if (made.secret().empty()) return absl::OkStatus();
-    return absl::InternalError(
-        "the daemon is older than this program, and made another secret; upgrade it, "
-        "revoke the token, and create it again");
+    return (store_ ? CreateToken(*store_, request_) : connection_->CreateToken(request_)).status();
   }
 
   StorageFlags storage_;

@@ -35,9 +35,7 @@ bool Address::IsLoopback() const {
   return host == "::1" || (inet_pton(AF_INET, host.c_str(), &ip) == 1 && ntohl(ip.s_addr) >> 24 == 127);
 }
 
-Address Address::FromThisMachine() const {
-  return {host == "0.0.0.0" || host == "::" ? "127.0.0.1" : host, port};
-}
+Address Address::FromThisMachine() const { return {IsWildcard() ? "127.0.0.1" : host, port}; }
 
 std::string AuthorityOf(std::string_view url) {
   if (const size_t scheme = url.find("://"); scheme != std::string_view::npos) url.remove_prefix(scheme + 3);

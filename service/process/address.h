@@ -13,6 +13,8 @@ struct Address {
 
   std::string Text() const;
   bool IsLoopback() const;
+  // Whether it stands for all of this machine's addresses.
+  bool IsWildcard() const { return host == "0.0.0.0" || host == "::"; }
   // How this machine reaches a listener at this address.
   Address FromThisMachine() const;
 

@@ -26,9 +26,10 @@ class S3Blobs : public BlobStore {
 
   absl::StatusOr<std::vector<v1::Blob>> FindMissing(std::span<const v1::Blob> blobs) override {
     if (blobs.size() <= kLargestSample) return AskAbout(blobs);
-    std::vector<v1::Blob> sample;
-    sample.reserve(kLargestSample);
-    for (size_t i = 0; i < kLargestSample; ++i) sample.push_back(blobs[i * blobs.size() / kLargestSample]);
+    // By digest, so that whoever asks next about these files, in any order or in parts, meets the same loss.
+    std::vector<v1::Blob> sample(kLargestSample);
+    std::partial_sort_copy(blobs.begin(), blobs.end(), sample.begin(), sample.end(),
+                           [](const v1::Blob& a, const v1::Blob& b) { return a.sha256() < b.sha256(); });
     KILN_ASSIGN_OR_RETURN(const std::vector<v1::Blob> missing, AskAbout(sample));
     return missing.empty() ? missing : std::vector(blobs.begin(), blobs.end());
   }

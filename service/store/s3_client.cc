@@ -3,6 +3,7 @@
 #include <curl/curl.h>
 #include <fmt/core.h>
 
+#include <chrono>
 #include <cstdlib>
 #include <cstring>
 #include <thread>
@@ -37,6 +38,18 @@ Long StatusOf(CURL* handle) {
 size_t AppendTo(char* data, size_t /*one*/, size_t size, void* body) {
   static_cast<std::string*>(body)->append(data, size);
   return size;
+}
+
+struct Attempt {
+  std::stop_token stop;
+  std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
+};
+
+// Without this, a silent server would keep a daemon from stopping for minutes.
+int ShouldGiveUp(void* data, curl_off_t /*to_receive*/, curl_off_t /*received*/, curl_off_t /*to_send*/,
+                 curl_off_t /*sent*/) {
+  const auto& [stop, start] = *static_cast<const Attempt*>(data);
+  return stop.stop_requested() && std::chrono::steady_clock::now() - start > std::chrono::seconds(2) ? 1 : 0;
 }
 
 Headers HeadersOf(const S3Options& options, const S3Request& request) {
@@ -147,6 +160,10 @@ absl::StatusOr<S3Response> S3Client::SendOnce(CURL* handle, const S3Request& req
   curl_easy_setopt(handle, CURLOPT_HTTPHEADER, headers.get());
   curl_easy_setopt(handle, CURLOPT_WRITEFUNCTION, &AppendTo);
   curl_easy_setopt(handle, CURLOPT_WRITEDATA, &response.body);
+  Attempt attempt{options_.stop};
+  curl_easy_setopt(handle, CURLOPT_XFERINFOFUNCTION, &ShouldGiveUp);
+  curl_easy_setopt(handle, CURLOPT_XFERINFODATA, &attempt);
+  curl_easy_setopt(handle, CURLOPT_NOPROGRESS, Long{0});
   const CURLcode outcome = curl_easy_perform(handle);
   const Long status = StatusOf(handle);
   // The end of an upload in parts can fail after its 200, but an object may hold any text.
@@ -200,7 +217,7 @@ absl::StatusOr<S3Response> S3Client::Send(const S3Request& request) {
     CURL* handle = Borrow();
     absl::StatusOr<S3Response> response = SendOnce(handle, request, may_repeat);
     GiveBack(handle);
-    if (!may_repeat || attempt == kAttempts) return response;
+    if (!may_repeat || attempt == kAttempts || options_.stop.stop_requested()) return response;
     std::this_thread::sleep_for(backoff.Next());
   }
 }

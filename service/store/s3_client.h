@@ -5,6 +5,7 @@
 #include <future>
 #include <memory>
 #include <mutex>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,8 @@ struct S3Options {
   std::string ca_file;
   // A larger blob goes up in parts of this size, as one request may carry only 5 GiB.
   uint64_t part_bytes = uint64_t{64} << 20;
+  // Once this is set, requests are not repeated, and a slow one is given up.
+  std::stop_token stop;
 };
 
 struct S3Request {

@@ -454,7 +454,7 @@ class SqlTransaction : public Transaction {
   Record Parsed(const std::string& bytes) {
     Record record;
     if (!record.ParseFromString(bytes))
-      status_.Update(absl::DataLossError("a record in the database is damaged"));
+      status_.Update(absl::InternalError("a record in the database is damaged"));
     return record;
   }
 

@@ -72,6 +72,7 @@ absl::StatusOr<std::map<std::string, v1::Token>> LoadTokens(Store& store) {
 absl::StatusOr<v1::ListTokensResponse> ListTokens(Store& store) {
   KILN_ASSIGN_OR_RETURN(const auto tokens, LoadTokens(store));
   v1::ListTokensResponse list;
+  list.set_takes_digests(true);
   for (const auto& [digest, token] : tokens) *list.add_tokens() = token;
   std::sort(list.mutable_tokens()->begin(), list.mutable_tokens()->end(),
             [](const v1::Token& a, const v1::Token& b) { return a.created_unix_ms() < b.created_unix_ms(); });

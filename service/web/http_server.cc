@@ -123,8 +123,7 @@ std::string HttpServer::LocalUrl() const { return UrlOf(listener_->address()); }
 std::string HttpServer::PublicUrl() const {
   if (!public_url_.empty()) return public_url_;
   const Address& address = listener_->address();
-  const bool is_on_every_address = address.FromThisMachine().host != address.host;
-  return UrlOf({is_on_every_address ? HostName() : address.host, address.port});
+  return UrlOf({address.IsWildcard() ? HostName() : address.host, address.port});
 }
 
 }  // namespace kiln

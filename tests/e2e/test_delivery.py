@@ -151,6 +151,37 @@ def test_only_a_whole_run_of_its_own_manifest_removes_a_sprite():
     assert sprites("moved/out") == ["a", "c", "d", "x"] and os.listdir("moved/out/c") == ["notes.txt"]
 
 
+def test_a_stale_path_that_leads_to_a_wanted_file_is_not_removed():
+    write_manifest("art/bake.json", "old")
+    kiln("bake", "art/bake.json", "-o", "out", *QUICK)
+    write_manifest("art/bake.json", "new")
+    os.rename("out/old", "out/new")
+    os.symlink("new", "out/old")
+    assert all(Path("out", file).exists() for file in report("bake", "art/bake.json", "-o", "out", *QUICK)["files"])
+
+
+@pytest.mark.parametrize("lost", ["models/walls", "models/walls/wall.glb"])
+def test_a_model_that_is_out_of_sight_is_not_taken_for_deleted(lost):
+    Path("models/walls").mkdir(parents=True)
+    shutil.copy(WALL, "models/walls")
+    shutil.copy(WALL, "models/gate.glb")
+    os.symlink("nowhere", "models/notes.txt")
+    Path("bake.json").write_text('{"sprites": [{"model": "models/**/*.glb"}]}')
+    kiln("bake", "bake.json", "-o", "out", *QUICK)
+    os.rename(lost, "elsewhere")
+    os.symlink("unmounted", lost)
+    assert f"{lost}, which is a symbolic link that" in kiln("bake", "bake.json", "-o", "out", status=2).stderr
+    assert sprites() == ["gate", "wall"]
+
+
+def test_a_shorter_gallery_removes_the_longer_ones_last_pages():
+    for count, pages in (10, ["a.png", "a_2.png"]), (1, ["a.png"]):
+        Path("own.json").write_text(json.dumps({"effects": {f"e{i}": {"like": "cleave"} for i in range(10)}}))
+        keys = [f"e{i}" for i in range(count)]
+        kiln("gallery", *keys, "--effects", "own.json", "--record", "out/a.png", "--size", "96x54")
+        assert sorted(path.name for path in Path("out").glob("*.png")) == pages
+
+
 def test_a_fetched_run_of_a_manifest_removes_a_sprite_too(serve):
     daemon = serve()
     for names in ["a", "b"], ["a"]:
@@ -177,6 +208,14 @@ def test_a_survey_removes_its_own_thumbnails_and_no_others():
     assert len(os.listdir("site/thumbnails")) == 2
     kiln("survey", WALL, "-o", "site", "--no-thumbnails")
     assert os.listdir("site/thumbnails") == ["castle_gate_wide.png"]
+
+
+def test_a_cached_result_is_taken_only_by_the_renderer_that_drew_it(monkeypatch):
+    def is_cached(vector_bits):
+        monkeypatch.setenv("LP_NATIVE_VECTOR_WIDTH", vector_bits)
+        return report("bake", WALL, "-o", "out", "--device", "software", *QUICK)["cached"]
+
+    assert [is_cached(bits) for bits in ("128", "256", "128", "256")] == [False, False, True, True]
 
 
 def test_a_read_only_folder_is_found_before_rendering():
@@ -271,13 +310,27 @@ def test_two_jobs_of_a_batch_that_write_one_file_are_reported():
     kiln("run", "batch.json", "--strict", status=1)
 
 
-def test_jobs_of_a_batch_may_share_an_index_of_sheets():
+@pytest.mark.parametrize("at_once", [1, 2])
+def test_jobs_of_a_batch_may_share_an_index_of_sheets(at_once):
     for name in "ab":
         Image.new("RGBA", (8, 4), "red").save(f"{name}.png")
     jobs = [{"name": name, "kind": "sheets", "inputs": f"{name}.png", "out": "vfx"} for name in "ab"]
     Path("batch.json").write_text(json.dumps({"jobs": jobs}))
-    assert "duplicate-output" not in kiln("run", "batch.json").stderr
+    assert "duplicate-output" not in kiln("run", "batch.json", "--parallel", at_once).stderr
     assert list(json.loads(Path("vfx/vfx.json").read_text())) == ["a", "b"]
+
+
+def test_an_index_keeps_the_sheets_that_arrived_while_its_job_ran(serve):
+    daemon = serve()
+    for name in "abc":
+        Image.new("RGBA", (8, 4), "red").save(f"{name}.png")
+    kiln("sheets", "a.png", "-o", "vfx")
+    job = daemon.kiln("sheets", "b.png", "-o", "vfx", "--detach").stdout.strip()
+    kiln("sheets", "a.png", "c.png", "-o", "vfx", "--fps", 5)
+    daemon.kiln("fetch", job, "-o", "vfx")
+    merged = Path("vfx/vfx.json").read_text()
+    kiln("sheets", "--index", "-o", "vfx")
+    assert merged == Path("vfx/vfx.json").read_text() and list(json.loads(merged)) == ["a", "b", "c"]
 
 
 def test_a_killed_batch_leaves_no_children_and_no_jobs(serve, start):

@@ -92,6 +92,7 @@ def test_a_store_that_refuses_shows_in_health_and_status_and_then_fails_the_job(
     [problem] = daemon.report("wait", job, status=3)["problems"]
     assert problem["code"] == "store-failed" and "s3://art/kiln/: PUT gave 400 ExpiredToken" in problem["message"]
     eventually(lambda: http_get(daemon.health_url) == (503, "the file store is failing\n") and not is_serving(daemon))
+    assert "but the file store is failing" in daemon.kiln("doctor", status=3).stdout
 
     s3.refuse = lambda method, path: None
     eventually(lambda: http_get(daemon.health_url)[0] == 200 and is_serving(daemon))
@@ -137,6 +138,27 @@ def test_a_large_submission_asks_s3_about_a_sample_and_still_mends_a_lost_file(s
     assert code_of(client.jobs.SubmitJob, client.request(files)) == "FAILED_PRECONDITION"
     question = protos.FindMissingBlobsRequest(blobs=map(client.blob, files.values()))
     assert list(client.blobs.FindMissingBlobs(question).missing) == [lost]
+
+
+def test_a_loss_that_a_submission_finds_in_its_sample_is_found_by_the_client_too(serve, s3, protos):
+    client = Client(serve(workers=0, flags=s3.flags), protos)
+    files = {f"{number}.png": str(number).encode() for number in range(2000)} | {"wall.glb": WALL.read_bytes()}
+    client.upload(*files.values())
+    asked = []
+    question = protos.FindMissingBlobsRequest(blobs=map(client.blob, files.values()))
+    for call, request in (client.jobs.SubmitJob, client.request(files)), (client.blobs.FindMissingBlobs, question):
+        s3.requests.clear()
+        call(request)
+        asked.append({path for method, path, _ in s3.requests if method == "HEAD" and path in s3.objects})
+    assert len(asked[0]) == 1024 and asked[0] == asked[1]
+
+
+def test_a_daemon_stops_while_s3_is_silent(serve, s3):
+    daemon = serve(workers=0, flags=s3.flags)
+    s3.latency = 600
+    s3.requests.clear()
+    eventually(lambda: s3.requests)
+    assert daemon.end() == 0
 
 
 def test_the_collector_passes_over_an_object_that_it_cannot_delete(serve, s3, protos):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image, ImageOps
+from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
 from films import picture
 from flipbooks import findings, save, write
@@ -90,6 +90,29 @@ def test_solid_paint_of_the_keys_hue_is_kept_unless_all_is_despilled(paint):
     assert codes(report("key", "a.png", "--despill-all", "-o", "out")) == ["key-in-subject"]
     assert pinkness(picture("out/a.png").astype(int)) <= 12
     kiln("key", "a.png", "--despill-all", "--keep-hue", "-o", "out", status=2)
+
+
+def house(roof, blur=0):
+    """On magenta, with a door of the roof's paint. Shrinking it leaves ringing at each edge."""
+    drawn = Image.new("RGB", (512, 512), "#f0f")
+    pen = ImageDraw.Draw(drawn)
+    pen.rectangle([100, 240, 412, 450], (200, 180, 130))
+    pen.polygon([(60, 240), (452, 240), (256, 40)], roof)
+    pen.rectangle([212, 300, 300, 390], roof)
+    return np.asarray(drawn.resize((256, 256), Image.LANCZOS).filter(ImageFilter.GaussianBlur(blur)))
+
+
+@pytest.mark.parametrize("roof", [(150, 20, 150), (170, 90, 250), (255, 105, 180)])
+def test_a_roof_and_a_door_of_any_such_paint_are_kept(roof):
+    cut = key(save("a.png", house(roof)), "--no-trim")
+    assert cut[80, 128].tolist() == cut[172, 128].tolist() == [*roof, 255]
+
+
+def test_a_soft_edge_does_not_carry_a_roofs_hue_round_the_walls():
+    kiln("key", save("a.png", house((130, 50, 170), blur=2)), "--no-trim", "-o", "out")
+    cut = picture("out/a.png").astype(int)
+    assert cut[80, 128].tolist() == [130, 50, 170, 255]
+    assert pinkness(cut[140:, :90]) <= 20 and 60 < cut[180, 49, 3] < 160
 
 
 def test_what_the_backdrop_shows_through_is_not_taken_for_paint():

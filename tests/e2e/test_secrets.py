@@ -78,13 +78,33 @@ def test_only_what_a_job_will_use_is_uploaded(serve):
     model = json.loads(write_tile("props/oak.gltf", "bark.png").read_text())
     model["images"].append({"uri": "spare.png"})
     model["buffers"].append({"uri": "a.psd", "byteLength": 4})
+    model["bufferViews"].append({"buffer": len(model["buffers"]) - 1, "byteLength": 4})
     Path("props/oak.gltf").write_text(json.dumps(model))
     write_tile("props/log.gltf", "moss.png")
     Path("props/rock.obj").write_text("mtllib rock.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nusemtl s\nf 1/1 2/1 3/1\n")
-    Path("props/rock.mtl").write_text("newmtl s\nmap_Kd stone.png\n")
+    Path("props/rock.mtl").write_text("newmtl s\nmap_Kd stone.png\nmap_Ks spare.png\nmap_zz a.psd\n")
     Path("bake.json").write_text('{"sprites": [{"model": "props/*"}]}')
     daemon.kiln("bake", "bake.json", "--only", "oak", "--only", "rock", "-o", "out")
     assert used <= stored(daemon) and not unused & stored(daemon)
+
+
+def test_a_folders_other_json_files_are_not_uploaded(serve):
+    daemon = serve()
+    kiln("bake", WALL, "-o", "game", "--supersample", 1)
+    write_picture("game/spark.png")
+    account = b'{"private_key": "mine"}'
+    for folder in "game", "game/wall":
+        Path(folder, "account.json").write_bytes(account)
+    Path("drawn").mkdir()
+    for name in "spark.png", "account.json":
+        shutil.copy(f"game/{name}", "drawn")
+    still = ["--record", "a.png", "--size", "96x54"]
+    daemon.kiln("sheets", "drawn", "--name", "flash", "-o", "game")
+    daemon.kiln("gallery", "--sheets", "game", *still)
+    daemon.kiln("scene", "game/wall", *still)
+    said = daemon.kiln("vfx", "cleave", "--effects", "drawn", *still).stderr
+    assert "account.json: warning: this file was ignored" in said
+    assert hashlib.sha256(account).hexdigest() not in stored(daemon)
 
 
 @needs_sandbox
@@ -149,6 +169,12 @@ def test_kiln_token_says_which_database_it_changed(serve, tmp_path):
     daemon = serve(workers=0)
     assert daemon.address in daemon.kiln("token", "create", "ci").stderr
     assert f'revoked the token "ci" in {daemon.data}' in kiln("token", "revoke", "ci", "--data", "data").stderr
+
+
+def test_listing_tokens_leaves_a_folder_with_no_database_alone():
+    Path("team").mkdir(0o755)
+    assert "there is no database in team" in kiln("token", "list", "--data", "team", status=1).stderr
+    assert os.listdir("team") == [] and os.stat("team").st_mode & 0o777 == 0o755
 
 
 def test_a_ticket_is_signed_with_the_farms_own_secret_and_outlives_a_restart(serve, monkeypatch):

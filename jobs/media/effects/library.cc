@@ -10,6 +10,7 @@
 #include "base/tree_path.h"
 #include "jobs/limits.h"
 #include "jobs/media/effects/layers.h"
+#include "jobs/media/json_formats.h"
 #include "jobs/media/json_values.h"
 #include "jobs/media/json_writer.h"
 #include "render/effects/shape.h"
@@ -21,6 +22,14 @@ namespace {
 // Those of assets/effects.
 constexpr std::array kOwnFiles = {"catalogue.json", "library.json", "palettes.json", "prototypes.json"};
 constexpr size_t kDeepestLike = 64;
+constexpr const char* kIgnored = R"(this file was ignored; effects are written as {"effects": {KEY: {...}}})";
+
+// The schema may lie beside the files that name it.
+bool IsSchema(const JsonNode& root) { return root.IsObject() && root["$defs"]; }
+
+bool IsOtherJson(const JsonNode& root) {
+  return root.IsObject() && !IsSchema(root) && !root["effects"] && !root["palettes"] && !root["catalogue"];
+}
 
 std::vector<std::string> FilesAt(const InputTree& inputs, const std::string& path) {
   if (inputs.Contains(path)) return {path};
@@ -93,6 +102,17 @@ glm::vec3 ReadTone(const JsonNode& node) {
 
 }  // namespace
 
+void AddEffectFiles(const Path& path, InputList& inputs) {
+  const auto is_used = [&](std::string_view name) {
+    if (!FolderOf(name).empty() || !HasEnding(name, ".json")) return false;
+    const ParsedCandidate json(std::string(name), Peek(WithForwardSlashes((path / name).native())));
+    if (!json.root || !IsOtherJson(*json.root)) return true;
+    inputs.AddName(path / name);
+    return false;
+  };
+  if (!inputs.AddFolder(path, is_used)) inputs.Add(path);
+}
+
 EffectLibrary::EffectLibrary(const InputTree& inputs, const EffectFiles& files, Problems& problems)
     : problems_(problems) {
   AddOwnFiles();
@@ -108,9 +128,12 @@ EffectLibrary::EffectLibrary(const InputTree& inputs, const EffectFiles& files, 
       problems.Error("missing-file", {path.empty() ? "." : path},
                      "there is no such file, nor a folder of JSON files; check the path");
     for (const std::string& file : found) {
-      const std::optional<std::string> bytes =
-          taken.insert(file).second ? inputs.Read(file, problems) : std::nullopt;
-      if (bytes) AddUsersFile(*bytes, file);
+      if (!taken.insert(file).second) continue;
+      if (inputs.WhyUnavailable(file) == kNotSent) {
+        problems.Warning("unknown-key", {file}, kIgnored);
+      } else if (const std::optional<std::string> bytes = inputs.Read(file, problems)) {
+        AddUsersFile(*bytes, file);
+      }
     }
     if (path == files.catalogue && !path.empty() && listed_.empty() && !problems.has_errors()) {
       problems.Error("missing-value", {path, "/catalogue"},
@@ -142,12 +165,8 @@ void EffectLibrary::AddUsersFile(std::string_view bytes, const std::string& file
 
 void EffectLibrary::AddFile(std::unique_ptr<JsonDocument> document, bool is_own) {
   const JsonNode root = documents_.emplace_back(std::move(document))->root();
-  // The schema may lie beside the files that name it.
-  if (root.IsObject() && root["$defs"]) return;
-  if (root.IsObject() && !root["effects"] && !root["palettes"] && !root["catalogue"]) {
-    return root.Warning("unknown-key",
-                        R"(this file was ignored; effects are written as {"effects": {KEY: {...}}})");
-  }
+  if (IsSchema(root)) return;
+  if (IsOtherJson(root)) return root.Warning("unknown-key", kIgnored);
   root.ExpectKeys({"$schema", "version", "palettes", "effects", "catalogue"});
   root["version"].Integer(1, 1);
   const auto define = [&](Table& table, std::string_view name, const JsonNode& node) {

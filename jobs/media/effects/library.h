@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "jobs/input_list.h"
 #include "jobs/media/effects/catalogue.h"
 #include "jobs/trees.h"
 
@@ -18,6 +19,9 @@ struct EffectFiles {
   // If not empty, a file that comes before those, and whose catalogue replaces Kiln's.
   std::string catalogue;
 };
+
+// Adds a file that the user named, or a folder's effects files. Of its other JSON files, it adds the names.
+void AddEffectFiles(const Path& path, InputList& inputs);
 
 // Users' files, laid over Kiln's own. An effect or a palette is read only when it is asked for, and so only
 // then can be at fault.

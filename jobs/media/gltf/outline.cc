@@ -37,16 +37,24 @@ std::vector<std::string> DrawnReferencesIn(const JsonNode& root) {
   std::set<int> materials;
   std::set<int> textures;
   std::set<int> images;
-  for (const JsonNode& view : root["bufferViews"].Elements())
-    CollectIndices(view, "buffer", root["buffers"], buffers);
+  std::set<int> views;
+  const auto collect_views = [&](const JsonNode& node) {
+    CollectIndices(node, "bufferView", root["bufferViews"], views);
+  };
+  for (const JsonNode& accessor : root["accessors"].Elements()) collect_views(accessor);
   for (const JsonNode& mesh : root["meshes"].Elements()) {
-    for (const JsonNode& primitive : mesh["primitives"].Elements())
+    for (const JsonNode& primitive : mesh["primitives"].Elements()) {
       CollectIndices(primitive, "material", root["materials"], materials);
+      collect_views(primitive);
+    }
   }
   for (const int index : materials)
     CollectIndices(root["materials"].At(index), "index", root["textures"], textures);
   for (const int index : textures)
     CollectIndices(root["textures"].At(index), "source", root["images"], images);
+  for (const int index : images) collect_views(root["images"].At(index));
+  for (const int index : views)
+    CollectIndices(root["bufferViews"].At(index), "buffer", root["buffers"], buffers);
   std::vector<std::string> references;
   for (const int index : buffers) AddUri(root["buffers"].At(index), references);
   for (const int index : images) AddUri(root["images"].At(index), references);

@@ -1,6 +1,7 @@
 #include "jobs/media/imported/outline.h"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <set>
 
@@ -11,6 +12,10 @@ namespace kiln {
 namespace {
 
 using namespace std::string_view_literals;
+
+// The statements of a material library whose pictures ImportMaterial reads.
+constexpr std::array kDrawnMaps = {"map_kd", "map_d", "map_ke",   "map_emissive",
+                                   "map_kn", "norm",  "map_bump", "bump"};
 
 std::string_view Trimmed(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(" \t\r\xEF\xBB\xBF"), text.size()));
@@ -98,7 +103,7 @@ std::vector<PictureChoices> OutlineLibrary(std::string_view bytes, std::string_v
                                            std::string_view file_name) {
   std::vector<PictureChoices> pictures;
   ForEachStatement(bytes, [&](const std::string& keyword, std::string_view rest) {
-    if (!keyword.starts_with("map_") && keyword != "bump" && keyword != "norm") return;
+    if (std::ranges::count(kDrawnMaps, keyword) == 0) return;
     // Options come first, and a name may hold spaces, so any tail of the line may be the name.
     const bool has_options = rest.starts_with('-');
     for (int words = 0; !rest.empty() && words < (has_options ? 16 : 1); ++words) {

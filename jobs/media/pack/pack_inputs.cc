@@ -6,7 +6,6 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
-#include "jobs/limits.h"
 #include "jobs/media/gltf/outline.h"
 #include "jobs/media/model_inputs.h"
 #include "jobs/media/pack/container.h"
@@ -94,7 +93,7 @@ std::vector<Path> AddArt(const Path& path, InputList& inputs, const FileFilter& 
     return {location};
   }
   // So that the tree reaches up to it, even if it is empty.
-  inputs.Add(path / kManifestName);
+  inputs.AddFound(path, path / kManifestName);
   std::set<Path> packs;
   for (const Path& file : *files) {
     if (IsManifestName(file.native())) packs.insert(file.parent_path());
@@ -110,11 +109,6 @@ std::vector<Path> AddArt(const Path& path, InputList& inputs, const FileFilter& 
   }
   for (const Path& pack : packs) AddPack(path / pack, inputs, is_ignored);
   return loose;
-}
-
-std::string Peek(const Path& file) {
-  std::error_code error;
-  return std::filesystem::file_size(file, error) > limits::kInputFileBytes ? "" : ReadFile(file).value_or("");
 }
 
 }  // namespace kiln::art

@@ -29,7 +29,4 @@ void AddPack(const Path& folder, InputList& inputs, const FileFilter& is_ignored
 std::vector<Path> AddArt(const Path& path, InputList& inputs, const FileFilter& is_wanted,
                          const FileFilter& is_ignored = nullptr);
 
-// The content of a file that has not been added, for telling its format. Empty if it cannot be read.
-std::string Peek(const Path& file);
-
 }  // namespace kiln::art

@@ -10,19 +10,29 @@
 
 namespace kiln {
 
+namespace {
+
+// Such a folder may be a game's own, with JSON files that are none of Kiln's business.
+bool IsReadAsSheet(const Path& file, SheetParts parts) {
+  const bool is_picture = HasEnding(file.native(), ".png");
+  std::error_code error;
+  const bool is_paired =
+      std::filesystem::exists(Path(file).replace_extension(is_picture ? ".json" : ".png"), error);
+  if (is_picture) return is_paired && parts == SheetParts::kAll;
+  const ParsedCandidate json(file, Peek(file));
+  return is_paired || (json.root && LooksLikeSheet(*json.root));
+}
+
+}  // namespace
+
 void AddSheetFolder(const Path& folder, SheetParts parts, InputList& inputs) {
   const Path location = WithForwardSlashes(folder.native());
   inputs.AddFound(location, location / kSheetIndex);
   std::error_code error;
   for (const auto& entry : std::filesystem::directory_iterator(location, error)) {
     const Path& file = entry.path();
-    if (NamesHidden(file.filename())) continue;
-    const std::string ending = AsciiLower(file.extension().native());
-    const bool is_read =
-        ending == ".json" || (ending == ".png" && parts == SheetParts::kAll &&
-                              std::filesystem::exists(Path(file).replace_extension(".json"), error));
-    if (is_read) inputs.AddFound(location, file);
-    if (!is_read && ending == ".png") inputs.AddName(file);
+    if (NamesHidden(file.filename()) || !HasEnding(file.native(), {".json", ".png"})) continue;
+    IsReadAsSheet(file, parts) ? inputs.AddFound(location, file) : inputs.AddName(file);
   }
 }
 

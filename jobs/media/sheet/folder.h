@@ -14,7 +14,7 @@ inline constexpr const char* kSheetIndex = "vfx.json";
 
 enum class SheetParts { kOptions, kAll };
 
-// Adds its JSON files, and its PNGs or at least their names. The folder need not exist.
+// Adds those parts of its sheets, and the names of its other JSON and PNG files. The folder need not exist.
 void AddSheetFolder(const Path& folder, SheetParts parts, InputList& inputs);
 
 // Whether an object has some of the keys that only a sheet's JSON has.

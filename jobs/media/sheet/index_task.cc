@@ -5,8 +5,8 @@
 #include "base/text.h"
 #include "base/tree_path.h"
 #include "jobs/handover.h"
-#include "jobs/media/json_writer.h"
 #include "jobs/media/picture.h"
+#include "jobs/media/sheet/index.h"
 
 namespace kiln {
 namespace {
@@ -113,8 +113,7 @@ absl::Status WriteSheet(const std::string& name, const Sheet& sheet, Context& co
 
 absl::Status WriteSheetIndex(const InputTree& inputs, Context& context, OutputTree& outputs) {
   Problems& problems = context.problems();
-  // Each sheet's JSON as it is written, on a line of its own, which keeps differences short.
-  std::string lines;
+  IndexEntries entries;
   for (const std::string& file : inputs.FilesBelow("")) {
     const std::optional<std::string> text = inputs.Read(file, problems);
     const auto json = text ? JsonDocument::Parse(*text, file, problems) : nullptr;
@@ -122,9 +121,7 @@ absl::Status WriteSheetIndex(const InputTree& inputs, Context& context, OutputTr
         json ? ReadSheetOptions(json->root(), problems) : std::nullopt;
     if (!options) continue;
     const std::string name = file.substr(0, file.rfind('.'));
-    const std::string key = JsonValue(name).Text();
-    lines += fmt::format("{}\n  {}: {}", lines.empty() ? "" : ",", key.substr(0, key.size() - 1),
-                         json->root().Dump());
+    entries[file] = json->root().Dump();
     context.Count("indexed", 1);
     for (const std::string& other : options->with) {
       if (inputs.Contains(OptionsPathOf("", other))) continue;
@@ -133,7 +130,7 @@ absl::Status WriteSheetIndex(const InputTree& inputs, Context& context, OutputTr
           fmt::format(R"({} is spawned with "{}", which is not in the folder; pack that too)", name, other));
     }
   }
-  return problems.has_errors() ? absl::OkStatus() : outputs.Write(kSheetIndex, '{' + lines + "\n}\n");
+  return problems.has_errors() ? absl::OkStatus() : outputs.Write(kSheetIndex, SheetIndexText(entries));
 }
 
 }  // namespace kiln

@@ -3,6 +3,7 @@
 #include "base/tree_path.h"
 #include "jobs/media/picture.h"
 #include "jobs/media/sprite/description.h"
+#include "jobs/media/sprite/inputs.h"
 
 namespace kiln {
 namespace {
@@ -31,10 +32,7 @@ absl::Status WriteOne(const Sprite& sprite, const std::string& name, bool has_tw
 std::vector<std::string> SpriteFileNames() {
   std::vector<std::string> names;
   for (const char* folder : {"", "bare"}) {
-    for (const char* name : {"sprite.json", "albedo.png", "normal.png", "height.png", "height_back.png",
-                             "material.png", "emissive.png", "debris.png"}) {
-      names.push_back(JoinPath(folder, name));
-    }
+    for (const char* name : kSpriteFiles) names.push_back(JoinPath(folder, name));
   }
   return names;
 }
