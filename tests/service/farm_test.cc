@@ -365,35 +365,29 @@ TEST_P(FarmTest, TheCollectorDeletesOutsideAnyTransactionAndAnUploadWaitsForIt) 
   EXPECT_THAT(Must(ledger_.FindMissing({&file.blob(), 1})), testing::IsEmpty());
 }
 
-TEST_P(FarmTest, ATaskThatPassesAMemoryCapClimbsToLargerWorkersAndFailsAtTheLargest) {
+TEST_P(FarmTest, ATaskThatPassesAMemoryCapClimbsToALargerWorkerUnlessThatHasGone) {
   v1::Worker large = NewWorker("large");
   large.set_memory_bytes(2000);
   v1::Worker small = NewWorker("small");
   small.set_memory_bytes(1000);
-  const std::string id = Start("big");
   const Result over = FailedResult(Result::OUTCOME_REFUSED, kMemoryCap, "it is too big");
-  const v1::Assignment first = Claim(small);
-  Claim(large);
-  Must(Finish(first, over));
-  EXPECT_EQ(Claim(small).name(), "");
+  const auto start_and_outgrow = [&](const std::string& name) {
+    std::string id = Start(name);
+    const v1::Assignment first = Claim(small);
+    Claim(large);
+    Must(Finish(first, over));
+    EXPECT_EQ(Claim(small).name(), "");
+    return id;
+  };
+  const std::string climbing = start_and_outgrow("big");
   Must(Finish(Claim(large), over));
-  EXPECT_EQ(Get(id).state(), v1::JOB_STATE_FAILED);
-  EXPECT_EQ(Results(id).problems(0).message(), "for big0, it is too big");
-}
+  EXPECT_EQ(Get(climbing).state(), v1::JOB_STATE_FAILED);
+  EXPECT_EQ(Results(climbing).problems(0).message(), "for big0, it is too big");
 
-TEST_P(FarmTest, ATaskDoesNotWaitForALargerWorkerThatHasGone) {
-  v1::Worker large = NewWorker("large");
-  large.set_memory_bytes(2000);
-  v1::Worker small = NewWorker("small");
-  small.set_memory_bytes(1000);
-  const std::string id = Start("big");
-  const Result over = FailedResult(Result::OUTCOME_REFUSED, kMemoryCap, "it is too big");
-  const v1::Assignment first = Claim(small);
-  Claim(large);
-  Must(Finish(first, over));
+  const std::string stranded = start_and_outgrow("huge");
   LoseAllWorkers();
   Must(Finish(Claim(small), over));
-  EXPECT_EQ(Get(id).state(), v1::JOB_STATE_FAILED);
+  EXPECT_EQ(Get(stranded).state(), v1::JOB_STATE_FAILED);
 }
 
 TEST_P(FarmTest, ALeaseEndsOnTimeAndItsWorkerGoesWhenTheClockStepsBack) {
