@@ -25,7 +25,7 @@ KNOWN_DIFFERENCES = {("grass", "normal_degrees")}
 
 
 def disagreements(ours, theirs):
-    return {(sprite.name, name): value for sprite in ours.iterdir()
+    return {(sprite.name, name): value for sprite in ours.iterdir() if sprite.is_dir()
             for name, value in sprite_check.differences(sprite, theirs / sprite.name).items()
             if value > sprite_check.TOLERANCE[name]}
 

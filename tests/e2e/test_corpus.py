@@ -52,7 +52,7 @@ def test_every_model_bakes_and_its_encodings_agree():
     assert "KHR_meshopt_compression" in problems[0]["message"]
 
     assert len(listing("0")) == len(models) - 1
-    for sprite in Path().glob("[0-9]/*"):
+    for sprite in Path().glob("[0-9]/[!.]*"):
         twin = {"barrel": "barrel_large.gltf", "Fox": "Fox"}.get(sprite.name.partition(".gltfpack")[0], sprite.name)
         assert excesses(sprite, Path("0", twin)) == {}, sprite
 

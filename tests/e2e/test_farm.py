@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 from harness import MODELS, ROOT, SLOW, contents, eventually, http_get, kiln, listing, report
+from PIL import Image
 from prometheus_client.parser import text_string_to_metric_families
 from servers import NO_S3, Postgres, Seaweed
 
@@ -57,7 +58,7 @@ def test_a_short_storm_of_faults_loses_and_repeats_nothing():
 
 @pytest.mark.parametrize("name", ["a.mp4", "a.webm", "a.gif", "%02d.png", "%02d.exr"])
 def test_a_recording_in_parts_has_the_bytes_of_a_whole_one(name):
-    options = [*FILM, "--seconds", 2.5, *(["--transparent"] if name != "a.gif" else [])]
+    options = [*FILM, "--seconds", 2.5, *(["--transparent"] if name not in ("a.gif", "a.mp4") else [])]
     whole = report(*options, "--record", f"whole/{name}")
     parts = report(*options, "--record", f"parts/{name}", "--part-seconds", 1)
     assert contents("parts") == contents("whole")
@@ -173,7 +174,7 @@ def test_ten_thousand_tiny_files_travel_in_batches(serve):
     daemon = serve(flags=["--max-rate", 20])
     Path("in").mkdir()
     for number in range(10_000):
-        Path(f"in/{number}.txt").write_text(str(number))
+        Image.new("RGB", (1, 1), number).save(f"in/{number}.png")
     shutil.copy(MODELS / "wall.glb", "in")
     # A call for each file would take ten minutes at that rate.
     daemon.kiln("check", "in")

@@ -25,8 +25,7 @@ def cap():
 def refusals(*arguments, file):
     """The messages of the problems in that file that made it fail."""
     problems = report(*arguments, "--threads", 2, status=1, preexec_fn=cap)["problems"]
-    severity = "warning" if "--strict" in arguments else "error"
-    return " ".join(each["message"] for each in problems if each["severity"] == severity and file in str(each))
+    return " ".join(each["message"] for each in problems if each["severity"] == "error" and file in str(each))
 
 
 @pytest.fixture(autouse=True)
@@ -45,7 +44,7 @@ def vast_png():
 @pytest.mark.parametrize("file, command", [
     ("vast.png", "bake tile.gltf -o out"), ("vast.png", "views tile.gltf -o out"), ("vast.png", "key vast.png -o out"),
     ("vast.png", "sheets vast.png -o out"), ("vast.png", "diff vast.png pack/grass.png"),
-    ("pack/grass.png", "pack pack -o out.dat --strict"), ("pack/grass.png", "check pack"),
+    ("pack/grass.png", "pack pack -o out.dat"), ("pack/grass.png", "check pack"),
     ("terrain/sources/hill.png", "terrain terrain/World.json -o out"),
     ("sprites/torch/albedo.png", "scene scene.json --record a.png"),
     ("vfx/hit_spark.png", "scene scene.json --record a.png"),

@@ -26,7 +26,8 @@ def test_a_detached_job_from_submission_to_files(serve, start):
     assert "barrel: attempt 1 started" in daemon.logs(job) and "triangles in 1 frame" in daemon.logs(job)
     assert [each["name"].split(":")[-1] for each in daemon.report("workers")["workers"]] == [str(worker.pid)]
     assert "barrel.glb, wall.glb" in daemon.kiln("jobs").stdout
-    assert daemon.report("doctor")["daemon"] == {"address": daemon.address, "reachable": True, "workers": 1}
+    assert daemon.report("doctor")["daemon"] == {
+        "address": daemon.address, "reachable": True, "workers": 1, "fault": ""}
     assert http_get(daemon.health_url) == (200, "ok\n")
 
     daemon.kiln("fetch", job, "-o", "fetched")

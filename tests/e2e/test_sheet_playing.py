@@ -8,7 +8,7 @@ import pytest
 
 from films import picture, record, sequence, write_scene
 from flipbooks import findings, frames_of, noise, options_of, pack, write, write_sheet
-from harness import ROOT, kiln, report
+from harness import ROOT, kiln, listing, report
 from sprites import PX, codes, post, write_model
 
 
@@ -124,7 +124,7 @@ def test_a_gallery_records_every_page_of_our_sheets():
 def test_a_gallery_of_sheets_records_its_later_pages_too():
     pack(ROOT / "assets/sheets")
     pages = int(gallery("--record", "all/a.png")["stats"]["pages"])
-    assert pages > 1 and {path.name for path in Path("all").iterdir()} == {
+    assert pages > 1 and set(listing("all")) == {
         "a.png", *(f"a_{page}.png" for page in range(2, pages + 1))}
     gallery("page:2", "--record", "second.png")
     assert Path("second.png").read_bytes() == Path("all/a_2.png").read_bytes()
