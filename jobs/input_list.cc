@@ -70,7 +70,7 @@ ReferenceRule RuleFor(const Path& working_folder, const std::vector<Path>& extra
   std::vector<Path> roots = {working_folder};
   for (const Path& root : extra_roots) roots.push_back(working_folder / root);
   const char* home = std::getenv("HOME");
-  return {std::move(roots), home != nullptr ? home : ""};
+  return {roots, home != nullptr ? home : ""};
 }
 
 }  // namespace

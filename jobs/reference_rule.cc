@@ -35,11 +35,11 @@ bool NamesHidden(const Path& relative) {
   });
 }
 
-ReferenceRule::ReferenceRule(std::vector<Path> roots, const Path& home)
+ReferenceRule::ReferenceRule(const std::vector<Path>& roots, const Path& home)
     : home_(home.empty() ? "/" : RealPath(home)) {
-  for (Path& root : roots) {
+  for (const Path& root : roots) {
     roots_.push_back(RealPath(root));
-    roots_.push_back(std::move(root).lexically_normal());
+    roots_.push_back(root.lexically_normal());
   }
 }
 

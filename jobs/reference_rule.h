@@ -15,7 +15,7 @@ namespace kiln {
 class ReferenceRule {
  public:
   // All are absolute. `roots` are the working folder and each --root, and `home` may be empty.
-  ReferenceRule(std::vector<Path> roots, const Path& home);
+  ReferenceRule(const std::vector<Path>& roots, const Path& home);
 
   // Why a file in `folder` may not refer to `target`, or "" if it may. Both are absolute.
   std::string WhyForbidden(const Path& folder, const Path& target) const;

@@ -88,7 +88,7 @@ def with_includes(source: Path) -> set[Path]:
 
 def flags_by_source() -> dict[Path, list[str]]:
     """Each source is checked alone and without the precompiled header, so that a missing #include shows."""
-    flags = {}
+    flags: dict[Path, list[str]] = {}
     for entry in json.loads((BUILD / "compile_commands.json").read_text()):
         file = Path(entry["file"])
         words = shlex.split(re.sub(r" -Winvalid-pch -include \S+", "", entry["command"]))

@@ -20,7 +20,8 @@ void JobFlags::AddTo(std::vector<Flag>& flags) {
                 {"--cache-size", "MIB", "What that cache may hold (default 4096)", &cache_mib},
                 {"--threads", "N", "Use at most this many (default: one per core)", &threads},
                 {"--device", "software|gpu|N", "What to render on (default: a GPU if there is one)", &device},
-                {"--root", "PATH", "Let inputs refer to files below this folder, or to this file. May be repeated", &roots},
+                {"--root", "PATH",
+                 "Let inputs refer to files below this folder, or to this file. May be repeated", &roots},
                 {"--strict", "", "Fail on warnings", &strict},
                 {"--json", "", "Print the result as JSON", &as_json}});
   reports.AddTo(flags);

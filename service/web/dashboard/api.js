@@ -27,11 +27,13 @@ export function submit(message, spec, title, inputs = []) {
 export function ticketKeeper(id, signal) {
   const renewAfterMs = 6 * 3600 * 1000;
   let held = { time: -Infinity };
+  const keep = ({ ticket }) => {
+    held = { ticket, time: Date.now() };
+    return ticket;
+  };
   return async () => {
-    if (Date.now() - held.time > renewAfterMs) {
-      held = { ...await call(`jobs/${id}/ticket`, { signal }), time: Date.now() };
-    }
-    return held.ticket;
+    if (Date.now() - held.time <= renewAfterMs) return held.ticket;
+    return keep(await call(`jobs/${id}/ticket`, { signal }));
   };
 }
 

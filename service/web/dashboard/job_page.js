@@ -76,7 +76,8 @@ export async function showJob(main, signal, me) {
   const currentTicket = ticketKeeper(id, signal);
   const [state, standing, about] = [el("span", { role: "status" }), el("span"), el("div")];
   const [findings, files] = [el("div.stack"), el("div.stack")];
-  const [bar, frame, log] = [el("progress", { "aria-label": "Progress" }), liveFrame(), logPanel(id, signal)];
+  const bar = el("progress", { "aria-label": "Progress" });
+  const [frame, log] = [liveFrame(currentTicket), logPanel(id, signal)];
   const live = el("section.panel.stack.live", {}, bar, frame);
   const [action, priority] = [actionButton(me, () => lookNow()), priorityForm(first, () => lookNow())];
   const zip = el("a.button.primary", { hidden: true }, "Download all");
@@ -86,7 +87,8 @@ export async function showJob(main, signal, me) {
   log.ontoggle = () => lookNow();
 
   let shown = "";
-  const showResults = (job, ticket, results) => {
+  const showResults = (job, stage, ticket, results) => {
+    shown = `${stage} ${ticket}`;
     zip.href = `/zips/${ticket}`;
     refill(findings, `${results.problems.length} ${results.reports.length}`, () => findingsOf(results));
     refill(files, `${ticket} ${results.files.length}`, () => viewsOf(results.files, ticket));
@@ -103,13 +105,12 @@ export async function showJob(main, signal, me) {
     bar.value = job.progress;
     live.hidden = isFinished(job);
     priority.hidden = isFinished(job) || !mayChange(job, me);
-    frame.show(job, ticket);
+    frame.show(job);
     action.show(job);
     // Results are read again as tasks end, but less and less often in a large job.
     const { succeeded, failed } = job.tasks || {};
     const stage = [job.state, isFinished(job) || succeeded < 20 ? succeeded : Math.round(Math.log2(succeeded)), failed];
-    if (shown !== `${stage} ${ticket}`) showResults(job, ticket, await allResults(id, signal));
-    shown = `${stage} ${ticket}`;
+    if (shown !== `${stage} ${ticket}`) showResults(job, stage, ticket, await allResults(id, signal));
     await log.readOn();
   });
 }

@@ -28,19 +28,19 @@ export function actionButton(me, onDone) {
   return button;
 }
 
-// The latest frame of a running recording. It is hidden until there is one.
-export function liveFrame() {
+// The latest frame of a running recording. It is hidden until there is one. `currentTicket` is a ticketKeeper.
+export function liveFrame(currentTicket) {
   const image = el("img", { alt: "The latest frame", hidden: true });
-  const load = async (ticket) => {
-    const response = await fetch(`/frames/${ticket}`);
+  const load = async () => {
+    const response = await fetch(`/frames/${await currentTicket()}`);
     if (response.status !== 200) return;
     const url = URL.createObjectURL(await response.blob());
     Object.assign(image, { src: url, hidden: !image.isRunning, onload: () => URL.revokeObjectURL(url) });
   };
-  image.show = (job, ticket) => {
+  image.show = (job) => {
     image.isRunning = stateOf(job) === "running";
     // The next look reports a daemon that has gone.
-    if (image.isRunning) load(ticket).catch(() => {});
+    if (image.isRunning) load().catch(() => {});
     else image.hidden = true;
   };
   return image;

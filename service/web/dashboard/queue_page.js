@@ -1,4 +1,4 @@
-import { call, keepLooking } from "./api.js";
+import { call, keepLooking, ticketKeeper } from "./api.js";
 import { badge, choices, el, fill, heading, refill, select } from "./dom.js";
 import { actionButton, liveFrame } from "./job_parts.js";
 import { ago, sentence, standingOf, stateOf, titleOf } from "./words.js";
@@ -9,7 +9,7 @@ const PAGE_SIZE = 25;
 function rowOf(first, me, onChange) {
   const [state, standing, age, about] = [el("td"), el("small"), el("td.soft"), el("small")];
   const bar = el("progress", { "aria-label": "Progress" });
-  const [frame, action] = [liveFrame(), actionButton(me, onChange)];
+  const [frame, action] = [liveFrame(ticketKeeper(first.id)), actionButton(me, onChange)];
   const row = el("tr", {},
     el("td", {}, el("div.what", {}, frame,
       el("div", {}, el("a", { href: `/jobs/${first.id}` }, titleOf(first)), about))),
