@@ -49,13 +49,13 @@ void WarnOfPlacement(const Surface& surface, const glm::dmat4& placement, bool s
 std::string WhyInvisible(const Surface& surface) {
   const auto is_cut_away = [&](const Part& part) {
     const Material& material = surface.materials[part.material];
-    return material.alpha_cutoff && material.base_color.a < *material.alpha_cutoff;
+    return material.Cutoff() && material.base_color.a < *material.Cutoff();
   };
   if (!surface.parts.empty() && std::all_of(surface.parts.begin(), surface.parts.end(), is_cut_away)) {
     const Material& material = surface.materials[surface.parts.front().material];
     return fmt::format(
         "the material \"{}\" has alpha {:.3g}, and is cut away below {:.3g}; make it more opaque",
-        material.name, material.base_color.a, *material.alpha_cutoff);
+        material.name, material.base_color.a, *material.Cutoff());
   }
   return "it is too small or thin, or its pictures are wholly clear; if it is small, make it larger with "
          "--fit";

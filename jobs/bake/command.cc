@@ -31,6 +31,8 @@ class BakeCommand : public JobCommand {
         {"--scale", "F", "Scale the model about its origin", &scale_},
         {"--hide", "NODE", "Leave out this node and all below it. Takes * and ?, and may be repeated",
          &hide_},
+        {"--skip-missing", "", "Bake without the pictures and material libraries that cannot be read",
+         &skip_missing_},
         {"--supersample", "N", "Subsamples along each side of a texel, 1 to 16 (default 4)", &supersample_},
         {"--projection", "oblique|dimetric", "dimetric has 2:1 tiles (default oblique)", &projection_},
         {"--tile", "PX", "A tile's width (default 32)", &tile_},
@@ -139,6 +141,7 @@ class BakeCommand : public JobCommand {
     if (ground_) settings_.set_ground(true);
     if (in_place_) settings_.set_in_place(true);
     if (atlas_) settings_.set_atlas(true);
+    if (skip_missing_) settings_.set_skip_missing(true);
     settings_.mutable_hide()->Assign(hide_.begin(), hide_.end());
     settings_.mutable_vanish()->Assign(vanish_.begin(), vanish_.end());
     settings_.mutable_clips()->Assign(clips_.begin(), clips_.end());
@@ -206,6 +209,7 @@ class BakeCommand : public JobCommand {
   bool ground_ = false;
   bool in_place_ = false;
   bool atlas_ = false;
+  bool skip_missing_ = false;
   v1::BakeSettings settings_;
   // The names of those that it will bake.
   std::vector<std::string> sprites_;

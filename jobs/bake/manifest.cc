@@ -22,9 +22,10 @@ using Strings = google::protobuf::RepeatedPtrField<std::string>;
 constexpr const char* kNoPath = "(no path)";
 
 std::vector<std::string_view> SettingKeys() {
-  return {"frames", "fit",       "scale",      "supersample", "hide",       "back_mode", "vanish",
-          "bare",   "materials", "variants",   "ground",      "wang",       "footprint", "clips",
-          "fps",    "attach",    "clips_from", "in_place",    "projection", "tile",      "atlas"};
+  return {"frames",     "fit",   "scale",     "supersample", "hide",       "back_mode",
+          "vanish",     "bare",  "materials", "variants",    "ground",     "wang",
+          "footprint",  "clips", "fps",       "attach",      "clips_from", "in_place",
+          "projection", "tile",  "atlas",     "skip_missing"};
 }
 
 void ReadPatterns(const JsonNode& node, Strings& patterns) {
@@ -87,6 +88,7 @@ void ReadLook(const JsonNode& node, Settings& settings) {
   for (const std::string_view name : names) {
     *settings.add_materials() = ReadOverride(name, node["materials"][name]);
   }
+  if (node["skip_missing"]) settings.set_skip_missing(node["skip_missing"].Bool(false));
   ReadPatterns(node["hide"], *settings.mutable_hide());
   ReadPatterns(node["vanish"], *settings.mutable_vanish());
 }

@@ -114,6 +114,7 @@ Settings WithDefaults(const Settings& settings) {
   whole.set_bare(settings.bare());
   whole.set_in_place(settings.in_place());
   whole.set_atlas(settings.atlas());
+  whole.set_skip_missing(settings.skip_missing());
   return whole;
 }
 

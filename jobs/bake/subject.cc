@@ -48,7 +48,7 @@ void Apply(const v1::MaterialOverride& change, Material& material) {
   if (!change.color().empty()) {
     material.base_color = {ToColor(change.color()), material.base_color.a};
     // A cut-out needs its picture for its shape, and so is only tinted.
-    if (!material.alpha_cutoff) material.maps[kBaseMap] = {};
+    if (!material.Cutoff()) material.maps[kBaseMap] = {};
   }
   if (change.has_metallic() || change.has_roughness()) material.maps[kMetalRoughMap] = {};
   if (change.has_metallic()) material.metallic = static_cast<float>(change.metallic());
@@ -76,8 +76,9 @@ class Loader {
 
   std::optional<Subject> Load() && {
     const bool by_scenes = settings_.variants() && task_.models_size() == 1;
-    const ModelParts parts{by_scenes ? ModelParts::Meshes::kAllScenes : ModelParts::Meshes::kDefaultScene,
-                           {settings_.clips().begin(), settings_.clips().end()}};
+    ModelParts parts = PropParts();
+    if (by_scenes) parts.meshes = ModelParts::Meshes::kAllScenes;
+    parts.clips = {settings_.clips().begin(), settings_.clips().end()};
     for (const std::string& path : task_.models()) {
       std::optional<Model> model = ReadModel(inputs_, path, parts, pictures_, problems_);
       if (!model) return std::nullopt;
@@ -93,6 +94,9 @@ class Loader {
   }
 
  private:
+  // What to read of a model that has one scene and no clips.
+  ModelParts PropParts() const { return {.skip_missing = settings_.skip_missing()}; }
+
   // `what` is "node", "material" or "clip".
   void ReportUnmatched(const std::string& request, const std::string& pattern, const std::string& what,
                        const std::vector<std::string>& names) {
@@ -196,7 +200,8 @@ class Loader {
   }
 
   void AttachToAll(const v1::Attachment& attachment) {
-    const std::optional<Model> item = ReadModel(inputs_, attachment.model(), {}, pictures_, problems_);
+    const std::optional<Model> item =
+        ReadModel(inputs_, attachment.model(), PropParts(), pictures_, problems_);
     bool matched = false;
     for (Model& model : subject_.models) {
       const int node = FindNode(model, attachment.node());

@@ -28,6 +28,10 @@ struct ModelParts {
   bool pictures = true;
   // Of a glTF. They are decoded even if nothing needs them, so that their faults are found.
   std::vector<int> accessors;
+  // If set, a picture or material library that is missing or unreadable is a warning, and is left out.
+  bool skip_missing = false;
+  // The name of the glTF material variant to wear. A model that lacks it has its usual materials.
+  std::string variant;
 };
 
 // What a format's reader is given.

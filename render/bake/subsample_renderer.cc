@@ -24,10 +24,10 @@ std::vector<std::string> Features(const Part& part, const Material& material, bo
   constexpr std::array<const char*, kMapCount> kMapFeatures = {"BASE_MAP", "METAL_ROUGH_MAP", "NORMAL_MAP",
                                                                "EMISSIVE_MAP", "SPECULAR_MAP"};
   std::vector<std::string> features;
-  if (!surface && !material.alpha_cutoff) return features;
+  if (!surface && !material.Cutoff()) return features;
   if (surface) features.emplace_back("SURFACE");
   if (surface && material.unlit) features.emplace_back("UNLIT");
-  if (material.alpha_cutoff) features.emplace_back("CUT_OUT");
+  if (material.Cutoff()) features.emplace_back("CUT_OUT");
   if (!part.colors.empty()) features.emplace_back("VERTEX_COLORS");
   for (int slot = 0; slot < kMapCount; ++slot) {
     if (material.maps[slot].image && (surface || slot == kBaseMap)) features.emplace_back(kMapFeatures[slot]);
@@ -36,7 +36,7 @@ std::vector<std::string> Features(const Part& part, const Material& material, bo
 }
 
 TextureUse UseOf(const Material& material, int slot) {
-  if (slot == kBaseMap && material.alpha_cutoff) return TextureUse::kCutOut;
+  if (slot == kBaseMap && material.Cutoff()) return TextureUse::kCutOut;
   return slot == kBaseMap || slot == kEmissiveMap ? TextureUse::kColor : TextureUse::kData;
 }
 
@@ -115,7 +115,7 @@ void SubsampleRenderer::Draw(const Batch& batch, const gl::Program& program, con
   program.Set("metal_rough_specular", glm::vec3(material.metallic, material.roughness, material.specular));
   program.Set("emission", emission);
   program.Set("normal_scale", material.normal_scale);
-  program.Set("alpha_cutoff", material.alpha_cutoff.value_or(0));
+  program.Set("alpha_cutoff", material.Cutoff().value_or(0));
   glBindTextures(0, kMapCount, batch.textures.data());
   glBindSamplers(0, kMapCount, batch.samplers.data());
   batch.vertices.Draw();

@@ -33,9 +33,8 @@ Numbers ValueAt(const Curve& curve, double time) {
   const auto next = std::upper_bound(curve.times.begin(), curve.times.end(), time + 1e-6);
   const size_t key = std::max<ptrdiff_t>(next - curve.times.begin() - 1, 0);
   Numbers value = KeyOf(curve, key);
-  if (next == curve.times.begin() || next == curve.times.end() || curve.blend == Curve::Blend::kStep) {
-    return value;
-  }
+  const bool steps = curve.blend == Curve::Blend::kStep || curve.property == Curve::Property::kVisibility;
+  if (next == curve.times.begin() || next == curve.times.end() || steps) return value;
   const Numbers target = KeyOf(curve, key + 1);
   const double span = *next - curve.times[key];
   const double t = std::max((time - curve.times[key]) / span, 0.0);
@@ -135,6 +134,10 @@ Pose Player::Sample(double time) const {
     const Numbers value = ValueAt(curve, time);
     if (curve.property == Curve::Property::kMorphWeights) {
       pose.morph_weights[curve.node].assign(value.begin(), value.end());
+      continue;
+    }
+    if (curve.property == Curve::Property::kVisibility) {
+      pose.visible[curve.node] = value[0] != 0;
       continue;
     }
     Trs& trs = moved.try_emplace(curve.node, model_.nodes[curve.node].rest).first->second;

@@ -8,7 +8,7 @@ namespace kiln {
 
 // How one property of one node changes.
 struct Curve {
-  enum class Property { kTranslation, kRotation, kScale, kMorphWeights };
+  enum class Property { kTranslation, kRotation, kScale, kMorphWeights, kVisibility };
   enum class Blend { kStep, kLinear, kCubic };
 
   int node = 0;
@@ -17,7 +17,8 @@ struct Curve {
   // In seconds. There is at least one, and none is less than the one before.
   std::vector<float> times;
   // For each time, the property's numbers; a rotation's are x, y, z, w. With kCubic there are three such
-  // groups: the slope coming in, the value, and the slope going out.
+  // groups: the slope coming in, the value, and the slope going out. Visibility is one number, which
+  // hides the node if it is 0, and always steps.
   std::vector<float> values;
 };
 

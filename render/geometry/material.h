@@ -37,6 +37,9 @@ enum MapSlot { kBaseMap, kMetalRoughMap, kNormalMap, kEmissiveMap, kSpecularMap,
 
 // Metallic-roughness, in linear light. Each map multiplies its factor. The defaults are glTF's.
 struct Material {
+  // The alpha below which it has holes, for a renderer that cannot see through a surface.
+  std::optional<float> Cutoff() const { return blends ? 0.5F : alpha_cutoff; }
+
   std::string name;
   glm::vec4 base_color{1};
   float metallic = 1;
@@ -49,6 +52,10 @@ struct Material {
   float normal_scale = 1;
   // If set, the surface has holes where its alpha is lower.
   std::optional<float> alpha_cutoff;
+  // If set, it is see-through by its alpha: that of `base_color` times the picture's and the vertices'.
+  bool blends = false;
+  // Whether its file says that its faces are not seen from behind.
+  bool one_sided = false;
   // If set, `emissive` is multiplied by the base colour.
   bool unlit = false;
   // If set, it leaves no debris when its object breaks, as leaves and flames do.

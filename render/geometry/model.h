@@ -39,6 +39,8 @@ struct Primitive {
   std::vector<glm::vec4> colors;
   std::map<int, std::vector<glm::vec2>> uv_sets;
   std::vector<Influences> influences;
+  // By vertex, from 0 for linear skinning to 1 for dual quaternions. Empty if it is all linear.
+  std::vector<float> dual_quaternion_shares;
   std::vector<MorphTarget> targets;
 };
 
@@ -75,6 +77,10 @@ struct Node {
   std::vector<float> morph_weights;
   // If any, the mesh is drawn once at each, within the node.
   std::vector<glm::mat4> instances;
+  // If not, neither it nor any node below it is drawn, until a clip shows it.
+  bool visible = true;
+  // If not, it is drawn even while its parent is hidden.
+  bool inherits_visibility = true;
 };
 
 struct Model {

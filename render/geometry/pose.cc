@@ -160,6 +160,7 @@ Pose RestPose(const Model& model) {
   for (const Node& node : model.nodes) {
     pose.locals.push_back(node.local);
     pose.morph_weights.push_back(node.morph_weights);
+    pose.visible.push_back(node.visible);
   }
   return pose;
 }
@@ -175,12 +176,22 @@ std::vector<glm::dmat4> WorldTransforms(const Model& model, const Pose& pose) {
   return world;
 }
 
+std::vector<bool> VisibleNodes(const Model& model, const Pose& pose) {
+  std::vector<bool> visible = pose.visible;
+  for (const int index : model.order) {
+    const Node& node = model.nodes[index];
+    if (node.parent != kNone && node.inherits_visibility && !visible[node.parent]) visible[index] = false;
+  }
+  return visible;
+}
+
 Surface Flatten(const Model& model, const Pose& pose, int scene) {
-  const std::vector<bool> shown =
+  const std::vector<bool> in_scene =
       scene == kNone ? std::vector(model.nodes.size(), true) : Subtrees(model, model.scenes[scene]);
+  const std::vector<bool> visible = VisibleNodes(model, pose);
   Poser poser(model, pose);
   for (const int index : model.order) {
-    if (model.nodes[index].mesh != kNone && shown[index]) poser.AddNode(index);
+    if (model.nodes[index].mesh != kNone && in_scene[index] && visible[index]) poser.AddNode(index);
   }
   return poser.Finish();
 }

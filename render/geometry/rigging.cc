@@ -16,11 +16,15 @@ constexpr double kLargestArtisticScale = 20;
 
 int Shifted(int index, size_t by) { return index == kNone ? kNone : index + static_cast<int>(by); }
 
-// The node that an item hangs from.
+// The node that an item hangs from. Rigs often hide their bones and placeholders, so the item follows only
+// the visibility of a node that shows at rest.
 Node Socket(const Model& model, int node) {
-  const double scale = std::cbrt(std::abs(glm::determinant(WorldTransforms(model, RestPose(model))[node])));
+  const Pose rest = RestPose(model);
+  const double scale = std::cbrt(std::abs(glm::determinant(WorldTransforms(model, rest)[node])));
   const bool converts = scale > 0 && std::max(scale, 1 / scale) > kLargestArtisticScale;
-  return {.parent = node, .local = glm::scale(glm::dmat4(1), glm::dvec3(converts ? 1 / scale : 1))};
+  return {.parent = node,
+          .local = glm::scale(glm::dmat4(1), glm::dvec3(converts ? 1 / scale : 1)),
+          .inherits_visibility = VisibleNodes(model, rest)[node]};
 }
 
 }  // namespace

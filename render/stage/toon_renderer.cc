@@ -233,13 +233,13 @@ class Renderer : public ToonRenderer {
       const gl::Program& program = Use(map.image ? kTextured : kModel, one);
       if (map.image) {
         gl::BindTextures({&resources_.GetTexture(
-            map.image, material.alpha_cutoff ? TextureUse::kCutOut : TextureUse::kColor)});
+            map.image, material.Cutoff() ? TextureUse::kCutOut : TextureUse::kColor)});
         glBindSampler(0, resources_.GetSampler(map.sampling).id());
       }
       SetLights(program, one.tableau->sketch.lights, BoundsOf(placed));
       program.Set("to_game", placed.to_game);
       program.Set("tint", glm::vec4(tint.color, tint.amount));
-      program.Set("look", glm::vec3(tint.emission, tint.alpha, material.alpha_cutoff.value_or(0)));
+      program.Set("look", glm::vec3(tint.emission, tint.alpha, material.Cutoff().value_or(0)));
       const bool glows_all_over = !material.maps[kEmissiveMap].image && !material.unlit;
       program.Set("emissive", glows_all_over ? material.emissive * material.emissive_strength : glm::vec3(0));
       DrawPart(placed, part);
