@@ -22,7 +22,6 @@ find_package(tomlplusplus CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
 
 pkg_check_modules(Archive REQUIRED IMPORTED_TARGET libarchive)
-pkg_check_modules(Assimp REQUIRED IMPORTED_TARGET assimp)
 pkg_check_modules(Deflate REQUIRED IMPORTED_TARGET libdeflate)
 pkg_check_modules(Draco REQUIRED IMPORTED_TARGET draco)
 pkg_check_modules(Egl REQUIRED IMPORTED_TARGET egl)

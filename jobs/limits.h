@@ -84,5 +84,11 @@ inline constexpr int64_t kModelVertices = 10'000'000;
 // All that is unpacked from one model's buffers.
 inline constexpr int64_t kModelDecodedBytes = int64_t{2} << 30;
 inline constexpr int64_t kModelTexels = 4 * kPictureTexels;
+inline constexpr uint32_t kFaceCorners = 16'384;
+// How deeply an FBX file's records nest, and how many records and values it has outside its arrays.
+inline constexpr int kFbxDepth = 32;
+inline constexpr int64_t kFbxItems = 20'000'000;
+// How often an OBJ file changes its object, group or material.
+inline constexpr int kObjRuns = 1'000'000;
 
 }  // namespace kiln::limits

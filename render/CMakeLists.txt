@@ -19,6 +19,7 @@ kiln_library(kiln_render
     effects/vignette.cc
     geometry/animation.cc geometry/model.cc geometry/pose.cc geometry/rigging.cc geometry/shading_frames.cc
     geometry/shells.cc geometry/surface.cc
+    geometry/scale_inheritance.cc geometry/skinning.cc geometry/triangulation.cc
     gl/device.cc gl/download.cc gl/objects.cc gl/pass.cc gl/resources.cc
     landscape/land.cc landscape/orbit.cc landscape/relief.cc
     painted/moving_shadows.cc painted/town_movie.cc painted/town_renderer.cc

@@ -163,7 +163,7 @@ class Planner {
       return inputs_.ReadReference({model}, library, left_for_the_task).value_or("");
     };
     const ModelOutline& outline = outlines_[model] =
-        OutlineWithLibraries(inputs_.Read(model, left_for_the_task).value_or(""), model, read);
+        OutlineModel(inputs_.Read(model, left_for_the_task).value_or(""), model, read);
     everywhere_.Add(outline);
   }
 

@@ -4,21 +4,28 @@ kiln_library(kiln_media_light
     html.cc json.cc json_formats.cc json_parser.cc json_values.cc json_writer.cc model_inputs.cc model_outline.cc
     text_encoding.cc toml.cc
     effects/catalogue.cc effects/character_table.cc effects/layers.cc effects/library.cc
-    gltf/container.cc gltf/outline.cc imported/outline.cc
+    fbx/binary_parser.cc fbx/document.cc fbx/hierarchy.cc fbx/materials.cc fbx/outline.cc fbx/record.cc
+    fbx/text_parser.cc fbx/textures.cc
+    gltf/container.cc gltf/outline.cc
+    imported/source_material.cc imported/stand_ins.cc
+    obj/contents.cc obj/library.cc obj/outline.cc obj/statements.cc
     pack/container.cc pack/fields.cc pack/lighting.cc pack/manifest.cc pack/pack_inputs.cc
     recording/flags.cc recording/settings.cc
     sheet/folder.cc sheet/index.cc sheet/options.cc
   PUBLIC kiln_jobs_core kiln_recording_protos kiln_effects kiln_sheet_stand
-  PRIVATE kiln_embedded nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+  PRIVATE absl::strings kiln_embedded nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
 
 kiln_library(kiln_media
   SOURCES
     codecs.cc gif_reader.cc model_reader.cc picture.cc picture_cache.cc png.cc png_chunks.cc video_reader.cc
     effects/characters.cc
+    fbx/arrays.cc fbx/blend_shapes.cc fbx/clips.cc fbx/geometry.cc fbx/key_curve.cc fbx/reader.cc fbx/skins.cc fbx/take.cc
+    fbx/transform.cc
     gltf/accessors.cc gltf/buffers.cc gltf/clips.cc gltf/draco.cc gltf/layout.cc gltf/materials.cc gltf/meshes.cc
     gltf/nodes.cc gltf/reader.cc
     heightmap/esri_ascii.cc heightmap/geotiff.cc heightmap/raw.cc heightmap/reader.cc heightmap/tiff_file.cc
-    imported/materials.cc imported/reader.cc imported/scene.cc
+    imported/budget.cc imported/materials.cc imported/model_builder.cc imported/picture_finder.cc imported/polygons.cc
+    obj/geometry.cc obj/reader.cc
     pack/advice.cc pack/level.cc pack/opened_pack.cc pack/packed_file.cc pack/pictures.cc
     pack/recipe.cc pack/source.cc
     recording/gif.cc recording/palette.cc recording/part_file.cc recording/parts.cc recording/planes.cc
@@ -28,7 +35,7 @@ kiln_library(kiln_media
   PUBLIC kiln_media_light kiln_jobs_runner kiln_render
   PRIVATE
     absl::strings PNG::PNG PkgConfig::Deflate PkgConfig::Tiff PkgConfig::Webp GIF::GIF PkgConfig::Libav
-    PkgConfig::Assimp PkgConfig::Draco meshoptimizer::meshoptimizer ZLIB::ZLIB PkgConfig::Zstd kiln_parallel)
+    PkgConfig::Draco meshoptimizer::meshoptimizer ZLIB::ZLIB PkgConfig::Zstd kiln_parallel)
 set_source_files_properties(picture.cc PROPERTIES COMPILE_DEFINITIONS KILN_OPENIMAGEIO_VERSION="${OpenImageIO_VERSION}")
 # Lets the compiler vectorise their loops.
 kiln_compile_alone(OPTIONS -O3 FILES png.cc recording/planes.cc)

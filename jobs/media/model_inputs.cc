@@ -2,26 +2,13 @@
 
 #include "base/tree_path.h"
 #include "jobs/media/gltf/outline.h"
-#include "jobs/media/imported/outline.h"
 
 namespace kiln {
-
-ModelOutline OutlineWithLibraries(std::string_view bytes, std::string_view file_name,
-                                  const ReadReference& read) {
-  ModelOutline outline = OutlineModel(bytes, file_name);
-  for (const std::string& library : outline.libraries) {
-    for (PictureChoices& choices : OutlineLibrary(read(library), library, file_name)) {
-      outline.references.insert(outline.references.end(), choices.begin(), choices.end());
-      outline.pictures.push_back(std::move(choices));
-    }
-  }
-  return outline;
-}
 
 std::vector<std::string> ReferencesOfModel(std::string_view bytes, std::string_view file_name,
                                            const ReadReference& read) {
   if (FormatOfModel(bytes, file_name) == ModelFormat::kGltf) return ReferencesOfGltf(bytes);
-  return OutlineWithLibraries(bytes, file_name, read).references;
+  return OutlineModel(bytes, file_name, read).references;
 }
 
 void AddModelNeeds(const Path& model, InputList& inputs, ModelUse use) {
@@ -33,7 +20,7 @@ void AddModelNeeds(const Path& model, InputList& inputs, ModelUse use) {
       inputs.AddReference(model, reference);
     return;
   }
-  const ModelOutline outline = OutlineWithLibraries(bytes, name, [&](const std::string& library) {
+  const ModelOutline outline = OutlineModel(bytes, name, [&](const std::string& library) {
     const std::optional<Path> file = inputs.AddReference(model, library);
     return file ? inputs.ContentOf(*file).value_or("") : "";
   });

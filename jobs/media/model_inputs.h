@@ -1,19 +1,10 @@
 #pragma once
 
-#include <functional>
-
 #include "jobs/input_list.h"
 #include "jobs/media/model_outline.h"
 #include "jobs/trees.h"
 
 namespace kiln {
-
-// Gives the content of a reference from a model, or "".
-using ReadReference = std::function<std::string(const std::string&)>;
-
-// With the pictures that an OBJ's material libraries name.
-ModelOutline OutlineWithLibraries(std::string_view bytes, std::string_view file_name,
-                                  const ReadReference& read);
 
 // The files that a model may read, as references from it.
 std::vector<std::string> ReferencesOfModel(std::string_view bytes, std::string_view file_name,

@@ -2,8 +2,9 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
+#include "jobs/media/fbx/outline.h"
 #include "jobs/media/gltf/outline.h"
-#include "jobs/media/imported/outline.h"
+#include "jobs/media/obj/outline.h"
 
 namespace kiln {
 
@@ -20,10 +21,10 @@ bool HasModelExtension(std::string_view file_name) {
   return HasEnding(file_name, {".glb", ".gltf", ".obj", ".fbx"});
 }
 
-ModelOutline OutlineModel(std::string_view bytes, std::string_view file_name) {
+ModelOutline OutlineModel(std::string_view bytes, std::string_view file_name, const ReadReference& read) {
   const ModelFormat format = FormatOfModel(bytes, file_name);
   if (format == ModelFormat::kBlend) return {};
-  if (format == ModelFormat::kObj) return OutlineObj(bytes, file_name);
+  if (format == ModelFormat::kObj) return OutlineObj(bytes, file_name, read);
   ModelOutline outline = format == ModelFormat::kFbx ? OutlineFbx(bytes, file_name) : OutlineGltf(bytes);
   std::vector<std::string>& clips = outline.clip_names;
   for (size_t i = 0; i < clips.size(); ++i) clips[i] = ClipName(clips[i], i, clips.size(), file_name);

@@ -1,6 +1,7 @@
 // What a client or a plan can learn of a model without decoding it.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,8 +22,6 @@ using PictureChoices = std::vector<std::string>;
 struct ModelOutline {
   // Files that it may read, as references from it. Some are guesses, and need not exist.
   std::vector<std::string> references;
-  // Those that are OBJ's material libraries. OutlineLibrary gives their references in turn.
-  std::vector<std::string> libraries;
   std::vector<std::string> node_names;
   std::vector<std::string> material_names;
   std::vector<std::string> clip_names;
@@ -30,8 +29,11 @@ struct ModelOutline {
   std::vector<PictureChoices> pictures;
 };
 
-// Gives what it can of a broken file, and leaves reporting to the reader.
-ModelOutline OutlineModel(std::string_view bytes, std::string_view file_name);
+// Gives the content of a reference from a model, or "".
+using ReadReference = std::function<std::string(const std::string&)>;
+
+// Gives what it can of a broken file, and leaves reporting to the reader. Only an OBJ needs `read`.
+ModelOutline OutlineModel(std::string_view bytes, std::string_view file_name, const ReadReference& read);
 
 // What the `index`th of a file's `count` clips is called. Some tools give every clip one name, or none.
 std::string ClipName(std::string_view stored, size_t index, size_t count, std::string_view file_name);

@@ -3,9 +3,10 @@
 #include <algorithm>
 
 #include "jobs/job.h"
+#include "jobs/media/fbx/reader.h"
 #include "jobs/media/gltf/reader.h"
-#include "jobs/media/imported/reader.h"
 #include "jobs/media/model_outline.h"
+#include "jobs/media/obj/reader.h"
 
 namespace kiln {
 
@@ -30,8 +31,9 @@ std::optional<Model> ReadModel(const ModelFile& file, PictureCache& pictures, Pr
         "bpy.ops.export_scene.gltf(filepath='FILE.glb', export_extras=True, export_apply=True)\"");
     return std::nullopt;
   }
-  Model model = format == ModelFormat::kGltf ? ReadGltf(file, pictures, problems)
-                                             : ImportModel(file, pictures, problems);
+  Model model = format == ModelFormat::kGltf  ? ReadGltf(file, pictures, problems)
+                : format == ModelFormat::kFbx ? ReadFbx(file, pictures, problems)
+                                              : ReadObj(file, pictures, problems);
   if (file.parts.meshes != ModelParts::Meshes::kSkipped) pictures.EndModel();
   return problems.has_errors() ? std::nullopt : std::optional(std::move(model));
 }

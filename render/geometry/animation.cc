@@ -6,6 +6,8 @@
 #include <cmath>
 #include <map>
 
+#include "render/geometry/scale_inheritance.h"
+
 namespace kiln {
 namespace {
 
@@ -149,6 +151,7 @@ Pose Player::Sample(double time) const {
     }
   }
   for (const auto& [node, trs] : moved) pose.locals[node] = trs.Matrix();
+  InheritScales(model_, moved, pose.locals);
   return pose;
 }
 

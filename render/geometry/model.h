@@ -65,12 +65,23 @@ struct Trs {
   glm::dvec3 scale{1};
 };
 
+// How a parent's scale reaches a child. In every case it moves the child's origin. Only FBX has the last two.
+enum class ScaleInheritance {
+  // The transforms are multiplied, so a child that is turned is sheared.
+  kWhole,
+  // The child is scaled as much along its own axes.
+  kAlongOwnAxes,
+  // The parent's own scale is left out, as Maya's joints have it.
+  kCompensated,
+};
+
 struct Node {
   std::string name;
   int parent = kNone;
   glm::dmat4 local{1};
   // The same in parts, for a clip that changes only some of them.
   Trs rest;
+  ScaleInheritance scale_inheritance = ScaleInheritance::kWhole;
   // kNone also for nodes outside the scenes that were read.
   int mesh = kNone;
   int skin = kNone;

@@ -1,45 +1,15 @@
 #include "render/geometry/pose.h"
 
-#include <glm/geometric.hpp>
-#include <glm/mat3x3.hpp>
-#include <glm/matrix.hpp>
-
 #include <algorithm>
 #include <map>
 
 #include "render/geometry/rigging.h"
+#include "render/geometry/scale_inheritance.h"
 #include "render/geometry/shading_frames.h"
+#include "render/geometry/skinning.h"
 
 namespace kiln {
 namespace {
-
-// Moves vertices, with their normals and tangents.
-class VertexTransform {
- public:
-  explicit VertexTransform(const glm::dmat4& matrix) : matrix_(matrix) {
-    const glm::dmat3 m(matrix);
-    mirrors_ = glm::determinant(m) < 0;
-    // The cofactor matrix, unlike the inverse transpose, survives a scale of zero on one axis.
-    normal_matrix_ = glm::dmat3(glm::cross(m[1], m[2]), glm::cross(m[2], m[0]), glm::cross(m[0], m[1]));
-    if (mirrors_) normal_matrix_ *= -1.0;
-  }
-
-  bool mirrors() const { return mirrors_; }
-
-  void Apply(Part& part, size_t i) const {
-    part.positions[i] = matrix_ * glm::dvec4(part.positions[i], 1);
-    if (!part.normals.empty()) part.normals[i] = normal_matrix_ * glm::dvec3(part.normals[i]);
-    if (!part.tangents.empty()) {
-      glm::vec4& tangent = part.tangents[i];
-      tangent = {glm::vec3(matrix_ * glm::dvec4(glm::vec3(tangent), 0)), mirrors_ ? -tangent.w : tangent.w};
-    }
-  }
-
- private:
-  glm::dmat4 matrix_;
-  glm::dmat3 normal_matrix_;
-  bool mirrors_;
-};
 
 void AddWeighted(std::vector<glm::vec3>& values, const std::vector<glm::vec3>& offsets, float weight) {
   for (size_t i = 0; i < std::min(values.size(), offsets.size()); ++i) values[i] += weight * offsets[i];
@@ -63,38 +33,6 @@ Part Morph(const Primitive& primitive, const Material& material, std::span<const
   return part;
 }
 
-void ReverseWinding(Part& part) {
-  for (size_t i = 0; i < part.indices.size(); i += 3) std::swap(part.indices[i + 1], part.indices[i + 2]);
-}
-
-void Move(Part& part, const glm::dmat4& matrix) {
-  const VertexTransform transform(matrix);
-  for (size_t i = 0; i < part.positions.size(); ++i) transform.Apply(part, i);
-  if (transform.mirrors()) ReverseWinding(part);
-}
-
-// Vertices that no joint holds follow the node.
-void Deform(Part& part, std::span<const Influences> influences, std::span<const glm::dmat4> joints,
-            const glm::dmat4& node) {
-  size_t mirrored = 0;
-  for (size_t i = 0; i < part.positions.size(); ++i) {
-    glm::dmat4 blend(0);
-    double total = 0;
-    for (const Influences& set : influences) {
-      for (int k = 0; k < 4; ++k) {
-        const double weight = set.weights[i][k];
-        if (weight <= 0) continue;
-        blend += joints[set.joints[i][k]] * weight;
-        total += weight;
-      }
-    }
-    const VertexTransform transform(total > 0 ? blend / total : node);
-    transform.Apply(part, i);
-    mirrored += transform.mirrors() ? 1 : 0;
-  }
-  if (2 * mirrored > part.positions.size()) ReverseWinding(part);
-}
-
 class Poser {
  public:
   Poser(const Model& model, const Pose& pose)
@@ -114,7 +52,7 @@ class Poser {
       for (size_t i = 0; i < std::max<size_t>(node.instances.size(), 1); ++i) {
         Part part = shape;
         if (node.skin != kNone && !primitive.influences.empty()) {
-          Deform(part, primitive.influences, joints_[node.skin], world_[index]);
+          Deform(part, primitive, joints_[node.skin], world_[index]);
         } else {
           Move(part, node.instances.empty() ? world_[index] : world_[index] * glm::dmat4(node.instances[i]));
         }
@@ -162,6 +100,7 @@ Pose RestPose(const Model& model) {
     pose.morph_weights.push_back(node.morph_weights);
     pose.visible.push_back(node.visible);
   }
+  InheritScales(model, {}, pose.locals);
   return pose;
 }
 

@@ -51,7 +51,7 @@ class Loader {
   std::shared_ptr<const Character> Load() && {
     const std::optional<std::string> bytes = Open();
     if (!bytes) return nullptr;
-    ChooseClips(OutlineModel(*bytes, path_).clip_names);
+    ChooseClips(OutlineModel(*bytes, path_, [](const std::string&) { return ""; }).clip_names);
     ModelParts parts;
     for (const auto& [action, clip] : clips_) parts.clips.push_back(clip);
     std::optional<Model> model = ReadModel({inputs_, path_, *bytes, parts}, pictures_, problems_);

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <charconv>
+#include <cmath>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace kiln {
+
+// A whole word as an integer, or nothing.
+inline std::optional<int64_t> IntegerOfWord(std::string_view word) {
+  int64_t number = 0;
+  const auto [end, error] = std::from_chars(word.begin(), word.end(), number);
+  return error == std::errc() && end == word.end() ? std::optional(number) : std::nullopt;
+}
+
+// A whole word as a number, or nothing. Exporters built on Windows print NaN as "-1.#IND" or "1.#QNAN".
+inline std::optional<double> NumberOfWord(std::string_view word) {
+  if (word.starts_with('+')) word.remove_prefix(1);
+  double number = 0;
+  const auto [end, error] = std::from_chars(word.begin(), word.end(), number);
+  if (error == std::errc::invalid_argument) return std::nullopt;
+  if (end != word.end()) return *end == '#' ? std::optional<double>(NAN) : std::nullopt;
+  // What is out of range is nearly always too small, and stays 0.
+  return number;
+}
+
+}  // namespace kiln
