@@ -12,11 +12,11 @@ namespace {
 using Offsets = std::unordered_map<uint32_t, glm::vec3>;
 
 // By point.
-Offsets ReadOffsets(const Object& shape, std::span<const double> percents, Arrays& arrays) {
+Offsets ReadOffsets(const Record& shape, std::span<const double> percents, Arrays& arrays) {
   const std::vector<int32_t> points = arrays.Read<int32_t>(shape["Indexes"]);
   const std::vector<float> numbers = arrays.Read<float>(shape["Vertices"]);
   if (numbers.size() != 3 * points.size()) {
-    arrays.document().Fail(*shape.record, "a blend shape has more or fewer offsets than points");
+    arrays.document().Fail(shape, "a blend shape has more or fewer offsets than points");
     return {};
   }
   Offsets offsets;
@@ -63,8 +63,8 @@ MorphTarget MakeTarget(const Offsets& offsets, const std::vector<uint32_t>& poin
 
 }  // namespace
 
-ShapeChannel::ShapeChannel(const Object& channel, Arrays& arrays)
-    : channel_(&channel), shapes_(channel.SourcesOf("Geometry", "Shape")), stops_{{0, kNone}} {
+ShapeChannel::ShapeChannel(const Object& channel, Arrays& arrays) : owner_(&channel), stops_{{0, kNone}} {
+  for (const Object* shape : channel.SourcesOf("Geometry", "Shape")) shapes_.push_back(shape->record);
   std::vector<double> percents = arrays.Read<double>(channel["FullWeights"]);
   if (arrays.document().exporter() == Exporter::kBlender) offset_percents_ = std::exchange(percents, {});
   for (int shape = 0; shape < std::ssize(shapes_); ++shape) {
@@ -73,6 +73,9 @@ ShapeChannel::ShapeChannel(const Object& channel, Arrays& arrays)
   }
   std::ranges::stable_sort(stops_, {}, &Stop::percent);
 }
+
+ShapeChannel::ShapeChannel(const Object& geometry, const Record& shape)
+    : owner_(&geometry), property_(shape.Text()), shapes_{&shape}, stops_{{0, kNone}, {100, 0}} {}
 
 void ShapeChannel::AppendWeights(double percent, std::vector<float>& weights) const {
   const size_t first = weights.size();
@@ -89,7 +92,7 @@ void ShapeChannel::AppendWeights(double percent, std::vector<float>& weights) co
 }
 
 void ShapeChannel::AppendTargets(bool needed, Arrays& arrays, ModelBuilder::Built& built) const {
-  for (const Object* shape : shapes_) {
+  for (const Record* shape : shapes_) {
     const Offsets offsets = needed ? ReadOffsets(*shape, offset_percents_, arrays) : Offsets();
     for (size_t i = 0; i < built.points.size(); ++i) {
       const std::vector<uint32_t>& points = built.points[i];
@@ -108,6 +111,9 @@ std::vector<ShapeChannel> ReadShapeChannels(const Object& geometry, Arrays& arra
   for (const Object* deformer : geometry.SourcesOf("Deformer", "BlendShape")) {
     for (const Object* channel : deformer->SourcesOf("Deformer", "BlendShapeChannel"))
       channels.emplace_back(*channel, arrays);
+  }
+  for (const Record& child : geometry.record->children) {
+    if (child.name == "Shape") channels.emplace_back(geometry, child);
   }
   return channels;
 }

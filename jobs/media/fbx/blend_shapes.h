@@ -12,12 +12,14 @@ namespace kiln::fbx {
 // is a morph target.
 class ShapeChannel {
  public:
-  static constexpr std::string_view kProperty = "DeformPercent";
-
   ShapeChannel(const Object& channel, Arrays& arrays);
+  // FBX 2011 has the shape within its geometry, and the slider as a property of that.
+  ShapeChannel(const Object& geometry, const Record& shape);
 
-  const Object& object() const { return *channel_; }
-  double rest_percent() const { return channel_->Number(kProperty, (*channel_)[kProperty].Number()); }
+  // Where the slider is, for a take to move it.
+  const Object& owner() const { return *owner_; }
+  std::string_view property() const { return property_; }
+  double rest_percent() const { return owner_->Number(property_, (*owner_)[property_].Number()); }
 
   // Appends the weight of each of its shapes when the slider stands at `percent`.
   void AppendWeights(double percent, std::vector<float>& weights) const;
@@ -32,8 +34,9 @@ class ShapeChannel {
     int shape;
   };
 
-  const Object* channel_;
-  std::vector<const Object*> shapes_;
+  const Object* owner_;
+  std::string_view property_ = "DeformPercent";
+  std::vector<const Record*> shapes_;
   // In rising order.
   std::vector<Stop> stops_;
   // Blender's vertex group, if the shape has one: how much of each offset applies.

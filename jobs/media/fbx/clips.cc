@@ -6,11 +6,14 @@
 #include <set>
 
 #include "base/text.h"
+#include "jobs/limits.h"
 #include "jobs/media/fbx/materials.h"
 #include "jobs/media/fbx/take.h"
 
 namespace kiln::fbx {
 namespace {
+
+constexpr int kClipSecondsTmp = 3600;
 
 using Tracks = std::vector<const Take::Track*>;
 
@@ -82,7 +85,7 @@ class Sampler {
   void AddMorphWeights(const ImportedNode& node) {
     Tracks tracks;
     for (const ShapeChannel& channel : node.channels)
-      tracks.push_back(&take_.TrackOf(channel.object(), ShapeChannel::kProperty));
+      tracks.push_back(&take_.TrackOf(channel.owner(), channel.property()));
     if (AreAllEmpty(tracks)) return;
     const std::vector<double> times = take_.SampleTimes(tracks, budget_);
     std::vector<float> values;
@@ -195,6 +198,14 @@ class TakeChecker {
 
 std::vector<Curve> ReadCurves(const Object& stack, std::span<const ImportedNode> nodes, Arrays& arrays) {
   const Take take(stack, arrays);
+  if (take.end() - take.start() > kClipSecondsTmp) {
+    arrays.document().problems().Error(
+        "too-large", arrays.document().PlaceOf(*stack.record),
+        fmt::format(
+            "the clip \"{}\" lasts {:.0f} seconds, and the limit is {}; delete any stray key, or cut it up",
+            stack.name, take.end() - take.start(), kClipSecondsTmp));
+    return {};
+  }
   TakeChecker(stack, take, nodes, arrays.document()).Check();
   Sampler sampler(take, arrays.budget());
   for (const ImportedNode& node : nodes) {

@@ -134,7 +134,7 @@ bool Document::CheckTree() const {
                             tree_.version / 1000, tree_.version / 100 % 10)};
   } else if (!fault && tree_.version <= 0) {
     fault = {0, "it has no FBXVersion"};
-  } else if (!fault && !tree_.root["Connections"]) {
+  } else if (!fault && !tree_.binary && !tree_.root["Connections"]) {
     // A text file that is cut between two sections still parses.
     fault = {text_.size(), "it is cut short before its Connections"};
   }

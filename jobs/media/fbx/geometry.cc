@@ -94,6 +94,8 @@ class PolygonReader {
         if (element < elements && !direct && indices[element] == -1) continue;
         const size_t index = direct || element >= elements ? element : static_cast<size_t>(indices[element]);
         if (element >= elements || index >= count) {
+          // Normals can be worked out again, but colours and texture coordinates cannot.
+          if (layer.name == "LayerElementNormal") continue;
           arrays_.document().Fail(layer, fmt::format("{} has no value for corner {}", layer.name, corner));
           return {};
         }

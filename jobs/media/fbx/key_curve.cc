@@ -81,17 +81,26 @@ std::array<double, 2> TcbSlopes(const Chord& left, const Chord& right, const Key
           from_left * (1 + continuity) + from_right * (1 - continuity)};
 }
 
+// Past a lean of 5, MotionBuilder steepens a tangent whatever the chords are.
+double ExtraSlope(double lean, double direction) {
+  const double excess = std::max(std::abs(lean) - 5, 0.0);
+  return std::copysign(40 * excess * excess, std::abs(direction) > 1e-5 ? direction : lean);
+}
+
 // The slope that Autodesk's programs choose for a key. `lean` draws it towards the left chord's, at -1, or
 // the right one's, at 1.
 double AutomaticSlope(const Chord& left, const Chord& right, const Key& key, uint32_t flags, double lean) {
-  const bool is_end = left.seconds <= 0 || right.seconds <= 0;
   const bool beside_equal = (left.seconds > 0 && left.slope == 0) || (right.seconds > 0 && right.slope == 0);
+  const bool leans = (flags & kTimeIndependent) == 0;
   if ((flags & kFlatBesideEquals) != 0 && beside_equal) return 0;
-  if (is_end) return (flags & kNeverOvershoots) != 0 ? 0 : left.slope + right.slope;
+  if (left.seconds <= 0 || right.seconds <= 0) {
+    return (flags & kNeverOvershoots) != 0 ? 0 : left.slope + right.slope + (leans ? ExtraSlope(lean, 0) : 0);
+  }
   double slope = (left.slope * left.seconds + right.slope * right.seconds) / (left.seconds + right.seconds);
-  if ((flags & kTimeIndependent) == 0) {
-    slope = std::lerp(std::midpoint(left.slope, right.slope), lean > 0 ? right.slope : left.slope,
-                      std::abs(lean));
+  if (leans) {
+    const double mean = std::midpoint(left.slope, right.slope);
+    const double pull = (lean > 0 ? right.slope : left.slope) - mean;
+    slope = mean + pull * std::abs(lean) + ExtraSlope(lean, pull);
   }
   if ((flags & kNeverOvershoots) == 0) return slope;
   const double sign = slope < 0 ? -1 : 1;
