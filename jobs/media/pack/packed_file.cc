@@ -39,18 +39,26 @@ std::string Encode(const Contents& contents) {
   return bytes + Raw(DigestOf(bytes));
 }
 
-// An error's message completes "the file ...".
+absl::Status ExpectVersion(std::string_view what, uint32_t version) {
+  if (version == kVersion) return absl::OkStatus();
+  return absl::UnimplementedError(
+      fmt::format("has the unknown {0} {1}, and Kiln reads only {0} {2}", what, version, kVersion));
+}
+
+// An error's message completes "the file ...". It is Unimplemented for a file that may well be sound.
 absl::StatusOr<Contents> Decode(std::string_view bytes) {
   const std::string_view body = bytes.substr(0, std::max(bytes.size(), kDigestBytes) - kDigestBytes);
   absl::Status damaged = absl::DataLossError("has a damaged list of contents");
+  Cursor start(bytes);
+  const bool has_magic = start.Take(kMagic.size()) == kMagic;
+  const uint32_t layout = start.Word();
+  if (!has_magic || !start.is_sound()) return damaged;
+  // Before the digest, which another layout may keep elsewhere.
+  KILN_RETURN_IF_ERROR(ExpectVersion("layout", layout));
+  if (Hex(bytes.substr(body.size())) != DigestOf(body)) return damaged;
   Cursor cursor(body);
-  if (cursor.Take(kMagic.size()) != kMagic || Hex(bytes.substr(body.size())) != DigestOf(body))
-    return damaged;
-  for (const char* what : {"layout", "manifest format"}) {
-    if (const uint32_t version = cursor.Word(); version != kVersion) {
-      return absl::InvalidArgumentError(fmt::format("is of {} {}, not {}", what, version, kVersion));
-    }
-  }
+  cursor.Take(kMagic.size() + sizeof(layout));
+  KILN_RETURN_IF_ERROR(ExpectVersion("manifest format", cursor.Word()));
   Contents contents{std::string(cursor.Text()), std::string(cursor.Text())};
   for (uint32_t left = cursor.Word(); left > 0 && cursor.is_sound(); --left) {
     const std::string_view kind = cursor.Take(1);
@@ -113,8 +121,11 @@ std::unique_ptr<PackedFile> PackedFile::Open(const InputTree& inputs, const std:
       container.ok() ? Decode(container->Read(kContentsId).value_or("")) : container.status();
   if (contents.ok())
     return std::unique_ptr<PackedFile>(new PackedFile(path, *std::move(container), *std::move(contents)));
-  RefusePack("pack-damaged", {path},
-             fmt::format("the file {}; pack or copy it again", MessageOf(contents.status())), problems);
+  const bool is_unknown = absl::IsUnimplemented(contents.status());
+  RefusePack(is_unknown ? "pack-layout" : "pack-damaged", {path},
+             fmt::format("the file {}; {}", MessageOf(contents.status()),
+                         is_unknown ? "give Kiln the pack's folder instead" : "pack or copy it again"),
+             problems);
   return nullptr;
 }
 
