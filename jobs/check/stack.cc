@@ -19,6 +19,13 @@ struct Bid {
   std::string value;
 };
 
+// The fingerprint of the first entry for an id, in the highest pack so far that has one.
+struct Era {
+  // How many packs there were, with that one.
+  size_t pack_count = 0;
+  std::string fingerprint;
+};
+
 // By key, lowest pack first.
 using Bids = std::map<std::string, std::vector<Bid>, decltype(&NaturallyBefore)>;
 
@@ -28,9 +35,14 @@ class Stack {
   void Add(const art::OpenedPack& pack, const std::string& name) {
     names_.push_back(name);
     if (pack.is_refused) return;
-    for (size_t i = 0; i < pack.models.size(); ++i)
-      AddEntry(pack.manifest.models[i], pack.models[i].problems);
-    for (size_t i = 0; i < pack.surfaces.size(); ++i) AddEntry(pack.manifest.surfaces[i], pack.surfaces[i]);
+    // What is dropped leaves its keys to the packs below.
+    for (size_t i = 0; i < pack.models.size(); ++i) {
+      if (!pack.models[i].problems.has_errors()) AddEntry(pack.manifest.models[i]);
+    }
+    for (size_t i = 0; i < pack.surfaces.size(); ++i) {
+      if (!pack.surfaces[i].problems.has_errors()) AddEntry(pack.manifest.surfaces[i]);
+    }
+    for (const art::Entry& entry : pack.manifest.settings) AddEntry(entry);
     for (const auto& [key, by_day] : pack.manifest.lighting) {
       for (const auto& [day, value] : by_day) {
         BidsOf("lighting")[day.empty() ? key : fmt::format("{}.{}", day, key)].push_back(
@@ -41,17 +53,9 @@ class Stack {
   }
 
   void Print(Context& context) {
-    for (const char* table : {"model", "terrain", "steep", "material", "lighting"}) {
-      for (const auto& [key, bids] : BidsOf(table)) {
-        std::vector<std::string> beaten;
-        std::transform(bids.rbegin() + 1, bids.rend(), std::back_inserter(beaten),
-                       [&](const Bid& bid) { return names_[bid.layer]; });
-        const Bid& winner = bids.back();
-        context.Print(fmt::format("{:<9}{:<22}{}{}{}", table, key + ' ', names_[winner.layer],
-                                  winner.value.empty() ? "" : " = " + winner.value,
-                                  beaten.empty() ? "" : ", over " + JoinNames(beaten)));
-        if (winner.entry != nullptr) drawn_[winner.entry->credit].push_back(fmt::format("{} {}", table, key));
-      }
+    for (const char* table : {"model", "cover", "skin", "terrain", "steep", "material", "solid", "moon",
+                              "light", "sway", "lighting"}) {
+      for (const auto& [key, bids] : BidsOf(table)) PrintWinner(table, key, bids, context);
     }
     if (!drawn_.empty()) context.Print("");
     for (const auto& [credit, keys] : drawn_) {
@@ -63,11 +67,44 @@ class Stack {
  private:
   Bids& BidsOf(const std::string& table) { return bids_.try_emplace(table, NaturallyBefore).first->second; }
 
-  // What is dropped leaves the key to the packs below.
-  void AddEntry(const art::Entry& entry, const Problems& problems) {
-    if (problems.has_errors()) return;
-    for (const std::string& target : entry.targets)
-      BidsOf(entry.table)[target].push_back({names_.size() - 1, &entry});
+  void AddEntry(const art::Entry& entry) {
+    const std::string table = entry.table == "ground_cover" ? "cover" : entry.table;
+    for (const art::Target& target : entry.targets) {
+      std::string key = target.id;
+      if (const std::string era = EraOf(table, target); !era.empty()) key += fmt::format(" ({})", era);
+      // A pack's lights or skins for an object replace all of a lower pack's, whatever their scope.
+      if (!entry.scope.empty() && table != "light" && table != "skin")
+        key += " in " + JoinNames(std::vector(entry.scope.begin(), entry.scope.end()));
+      BidsOf(table)[key].push_back({names_.size() - 1, &entry, entry.is_drawn ? "" : "none"});
+    }
+  }
+
+  // Returns the fingerprint under which a target competes. A model or a material that has none stands for the
+  // first that a lower pack has for its id.
+  std::string EraOf(const std::string& table, const art::Target& target) {
+    if (table != "model" && table != "material") return target.fingerprint;
+    Era& first = first_eras_[{table, target.id}];
+    if (first.pack_count == names_.size()) return target.fingerprint;
+    first = {names_.size(), target.fingerprint.empty() ? first.fingerprint : target.fingerprint};
+    return first.fingerprint;
+  }
+
+  void PrintWinner(const std::string& table, const std::string& key, const std::vector<Bid>& bids,
+                   Context& context) {
+    const Bid& winner = bids.back();
+    std::vector<std::string> beaten;
+    std::set<art::Credit> credits;
+    size_t layer = winner.layer;
+    // A pack may bid several times, as with two covers of one terrain type.
+    for (auto bid = bids.rbegin(); bid != bids.rend(); layer = bid++->layer) {
+      if (bid->layer != layer) beaten.push_back(names_[bid->layer]);
+      if (bid->layer == winner.layer && bid->entry != nullptr && bid->entry->is_drawn && table != "sway")
+        credits.insert(bid->entry->credit);
+    }
+    context.Print(fmt::format("{:<9}{:<22}{}{}{}", table, key + ' ', names_[winner.layer],
+                              winner.value.empty() ? "" : " = " + winner.value,
+                              beaten.empty() ? "" : ", over " + JoinNames(beaten)));
+    for (const art::Credit& credit : credits) drawn_[credit].push_back(fmt::format("{} {}", table, key));
   }
 
   // A pack's value for any day beats a lower pack's for one kind of day.
@@ -81,6 +118,8 @@ class Stack {
 
   std::vector<std::string> names_;
   std::map<std::string, Bids> bids_;
+  // By table and id.
+  std::map<std::pair<std::string, std::string>, Era> first_eras_;
   std::map<art::Credit, std::vector<std::string>> drawn_;
 };
 

@@ -9,7 +9,8 @@ kiln_library(kiln_media_light
     gltf/container.cc gltf/outline.cc
     imported/source_material.cc imported/stand_ins.cc
     obj/contents.cc obj/library.cc obj/outline.cc obj/statements.cc
-    pack/container.cc pack/fields.cc pack/lighting.cc pack/manifest.cc pack/pack_inputs.cc
+    pack/container.cc pack/entries.cc pack/fields.cc pack/lighting.cc pack/manifest.cc pack/model_entries.cc
+    pack/pack_inputs.cc pack/setting_entries.cc pack/surface_entries.cc
     recording/flags.cc recording/settings.cc
     sheet/folder.cc sheet/index.cc sheet/options.cc
   PUBLIC kiln_jobs_core kiln_recording_protos kiln_effects kiln_sheet_stand

@@ -32,6 +32,8 @@ struct TomlValue {
 struct TomlFault {
   int line = 1;
   std::string reason;
+  // What to do about it.
+  std::string advice;
 };
 
 // `bytes` is not trusted.

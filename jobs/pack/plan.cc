@@ -12,8 +12,15 @@ namespace kiln::pack {
 namespace {
 
 using art::Recipe;
+using art::RecordKind;
 using Job = v1::PackJob;
 using Task = v1::PackTask;
+
+// The size of a folder's picture, or 0 if there is none that opens.
+glm::ivec2 SizeOfPicture(const art::OpenedPack& pack, const std::string& path) {
+  const auto found = pack.pictures.find(path);
+  return found != pack.pictures.end() ? found->second.size : glm::ivec2(0);
+}
 
 // What the entries that read are made of.
 struct Inventory {
@@ -22,8 +29,12 @@ struct Inventory {
     texts.insert(art::kManifestName);
     for (const art::OpenedModel& model : pack.models) model.problems.has_errors() ? Drop() : AddModel(model);
     for (size_t i = 0; i < pack.surfaces.size(); ++i) {
-      pack.surfaces[i].has_errors() ? Drop() : AddSurface(Recipe::Of(pack.manifest.surfaces[i]), pack);
+      pack.surfaces[i].problems.has_errors() ? Drop() : AddSurface(pack.manifest.surfaces[i], pack);
     }
+    for (const RecordKind kind :
+         {RecordKind::kGround, RecordKind::kDetail, RecordKind::kSecondMaterial, RecordKind::kMetal,
+          RecordKind::kClear, RecordKind::kGrit, RecordKind::kMoon})
+      std::ranges::copy(surface_reads[kind], std::back_inserter(reads));
   }
 
   void Drop() { ++dropped; }
@@ -46,16 +57,30 @@ struct Inventory {
     }
   }
 
-  void AddSurface(const Recipe& recipe, const art::OpenedPack& pack) {
-    recipes.emplace(recipe.Key(), recipe);
-    std::ranges::copy_if(recipe.paths, std::back_inserter(reads),
-                         [](const std::string& path) { return !path.empty(); });
-    const glm::ivec2 size = pack.pictures.at(recipe.paths[art::kBaseColor]).size;
-    if (recipe.kind == Recipe::Kind::kGround && ground_side == 0) ground_side = std::max(size.x, size.y);
+  void AddSurface(const art::SurfaceEntry& surface, const art::OpenedPack& pack) {
+    for (const Recipe& recipe : RecipesOfMaps(surface)) AddRecord(recipe, pack);
+    for (const art::LonePicture& picture : surface.lone_pictures) AddRecord(Recipe::Of(picture), pack);
+    const glm::ivec2 size = SizeOfPicture(pack, surface.maps[art::kBaseColor].path);
+    if (surface.is_ground() && ground_side == 0) ground_side = std::max(size.x, size.y);
   }
 
-  // Each time that the client reads a file, in order.
+  void AddRecord(const Recipe& recipe, const art::OpenedPack& pack) {
+    std::vector<std::string> paths;
+    for (const art::SurfaceMap map : MapsOf(recipe.kind)) {
+      if (!recipe.paths[map].empty()) paths.push_back(recipe.paths[map]);
+    }
+    // An entry outlives the loss of its grit, say. That has been reported.
+    if (std::ranges::any_of(paths, [&](const std::string& path) { return SizeOfPicture(pack, path).x == 0; }))
+      return;
+    const bool is_new = recipes.emplace(recipe.Key(), recipe).second;
+    const bool is_read_once = recipe.kind == RecordKind::kDetail || recipe.kind == RecordKind::kGrit;
+    if (is_new || !is_read_once) std::ranges::copy(paths, std::back_inserter(surface_reads[recipe.kind]));
+  }
+
+  // Each time that the second form's client reads a file, in order. The first form's reads the same, of a
+  // pack that has only its keys.
   std::vector<std::string> reads;
+  std::map<RecordKind, std::vector<std::string>> surface_reads;
   std::set<std::string> pictures_read;
   std::set<std::string> files;
   // The manifest and the glTFs, whose line ends must not matter.
@@ -85,7 +110,7 @@ absl::StatusOr<std::string> HashOfFolder(const Inventory& inventory, const art::
 
 void AddPicturesTask(const Recipe& recipe, glm::ivec2 size, const art::PackSource& source, v1::Plan& plan) {
   v1::PlannedTask& task = *plan.add_tasks();
-  task.set_name(recipe.paths[art::kBaseColor]);
+  task.set_name(recipe.LeadingPath().empty() ? recipe.Key() : recipe.LeadingPath());
   task.set_root(source.folder());
   task.set_intermediate(true);
   Task spec;
@@ -118,7 +143,7 @@ uint64_t PlanRecords(const art::OpenedPack& pack, const Inventory& inventory, Ta
   }
   for (const auto& [key, recipe] : inventory.recipes) {
     const glm::ivec2 size =
-        MadeSize(recipe, pack.pictures.at(recipe.paths[art::kBaseColor]).size, inventory.ground_side);
+        MadeSize(recipe, SizeOfPicture(pack, recipe.LeadingPath()), inventory.ground_side);
     v1::Dependency& dependency = *last.add_dependencies();
     dependency.set_task(plan.tasks_size());
     // No file of a pack has a colon in its path.

@@ -1,4 +1,6 @@
 // Makes a pack's pictures, and gives `kiln check` its rules for packs.
+#include <fmt/core.h>
+
 #include "base/text.h"
 #include "base/tree_path.h"
 #include "jobs/media/pack/opened_pack.h"
@@ -49,6 +51,11 @@ absl::Status ValidatePack(const std::string& path, const InputTree& inputs, Cont
   KILN_ASSIGN_OR_RETURN(const art::OpenedPack pack, art::OpenPack(inputs, path, context));
   if (!pack.is_refused && pack.source->packed() == nullptr) CheckPackedSize(pack, context.problems());
   for (const Problem& problem : pack.AllProblems()) context.problems().Add(problem);
+  // It is no problem, as the file is sound for the client that it was packed for.
+  if (pack.one_form_materials > 0) {
+    context.Print(fmt::format("{} has {} that only one form of the client draws; pack its folder again",
+                              FileNameOf(path), CountOf(pack.one_form_materials, "material")));
+  }
   return absl::OkStatus();
 }
 

@@ -148,7 +148,7 @@ class Planner {
 
   Row& AddEntry(const art::Entry& entry, const std::string& kind, const std::string& pack,
                 const Problems& problems, const art::PackSource& source) {
-    Row& row = AddRow(JoinNames(entry.targets, 12), kind, pack);
+    Row& row = AddRow(JoinNames(entry.Ids(), 12), kind, pack);
     for (const std::string& credit : {entry.credit.author, entry.credit.tool, entry.credit.license})
       row.add_credits(credit);
     AddRemarks(problems.list(), source.folder(), *row.mutable_remarks());
@@ -176,14 +176,13 @@ class Planner {
       pack_uses_[file][fmt::format("{}: {}", pack, entry.Title())] = 1;
   }
 
-  void AddPackSurface(const art::SurfaceEntry& entry, const Problems& problems, const std::string& pack,
-                      const art::PackSource& source) {
-    Row& row = AddEntry(entry, entry.table, pack, problems, source);
+  void AddPackSurface(const art::SurfaceEntry& entry, const art::OpenedSurface& surface,
+                      const std::string& pack, const art::PackSource& source) {
+    Row& row = AddEntry(entry, entry.table, pack, surface.problems, source);
+    AddRemarks(surface.extras.list(), source.folder(), *row.mutable_remarks());
     row.set_repeat_m(entry.size);
-    for (const art::NamedFile& map : entry.maps) {
-      if (!map.path.empty()) row.add_pictures(map.path);
-    }
-    const std::string& base = entry.maps[art::kBaseColor].path;
+    for (const art::NamedFile& file : entry.Files()) row.add_pictures(file.path);
+    const std::string base = row.pictures().empty() ? "" : row.pictures(0);
     Task::Look look;
     look.set_subject(entry.is_ground() ? Task::Look::SUBJECT_GROUND : Task::Look::SUBJECT_MATERIAL);
     AddPart(source.TreePathOf(base), base, entry.is_ground() ? "tiled 2 by 2" : "",

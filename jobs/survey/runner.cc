@@ -30,7 +30,8 @@ absl::Status WritePage(const Task::Page& page, const InputTree& inputs, Context&
   for (const Task::Page::Pack& pack : page.packs()) errors += CountRemarks(pack.remarks(), context);
   for (const Task::Page::Row& row : page.rows()) {
     errors += CountRemarks(row.remarks(), context);
-    const bool is_surface = row.kind() == "terrain" || row.kind() == "steep" || row.kind() == "material";
+    const bool is_surface =
+        std::ranges::count(std::array{"terrain", "steep", "material", "solid", "moon"}, row.kind()) > 0;
     context.Count(is_surface ? "surfaces" : "models", 1);
   }
   if (errors > 0) {

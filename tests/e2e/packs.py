@@ -4,12 +4,13 @@ import hashlib
 import io
 import json
 import struct
+import subprocess
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
-from harness import ROOT, kiln
+from harness import ROOT, kiln, report
 
 MEADOW = ROOT / "assets/meadow"
 HEAD = '[pack]\nformat = 1\nid = "a.b"\nversion = "1.0.0"\n'
@@ -18,7 +19,7 @@ CREDIT = 'author = "A"\ntool = "T"\nlicense = "L"\n'
 
 def entry(table, **keys):
     lines = "".join(f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in keys.items())
-    return f"[[{table}]]\n{lines}" + ("" if table == "model.lod" else CREDIT)
+    return f"[[{table}]]\n{lines}" + ("" if table.endswith(".lod") else CREDIT)
 
 
 def model(number, *files, **last):
@@ -134,10 +135,42 @@ class Packed:
 
 
 def decode(data, size, codec):
-    decoder = {0: ("RGBA", "raw"), 5: ("RGB", "bcn", 5), 7: ("RGBA", "bcn", 7)}[codec]
+    decoder = {0: ("RGBA", "raw"), 4: ("L", "bcn", 4), 5: ("RGB", "bcn", 5), 7: ("RGBA", "bcn", 7)}[codec]
     return np.array(Image.frombytes(decoder[0], size, data, *decoder[1:])).astype(int)
 
 
 def packed(folder, *flags):
     kiln("pack", folder, "--out", "packed.dat", *flags)
     return Packed("packed.dat")
+
+
+def folder_hash(folder, reads):
+    """`reads` are the files as a client reads them, in order."""
+    framed = b"".join(struct.pack("<Q", len(part)) + part for path in reads
+                      for part in (path.encode(), Path(folder, path).read_bytes()))
+    return subprocess.run(["b3sum"], input=framed, capture_output=True, check=True).stdout[:16].decode()
+
+
+def problems_by_pack(*arguments, status=1):
+    found = {}
+    for problem in report("check", *arguments, status=status)["problems"]:
+        found.setdefault(problem["file"].split("/")[1], []).append(problem)
+    return found
+
+
+def check_refusals(write, good, refusals, reach):
+    """Each is what to replace in `good`, with what, and the one error that this must cause.
+
+    The error lies on the line of the change, or on that of its table, at most `reach` lines above.
+    """
+    write("packs/good", good)
+    for number, (old, new, _) in enumerate(refusals):
+        write(f"packs/{number}", good.replace(old, new, 1))
+    found = problems_by_pack("packs")
+    assert set(found) == set(map(str, range(len(refusals))))
+    for number, (old, new, code) in enumerate(refusals):
+        errors = [each for each in found[str(number)] if each["severity"] == "error"]
+        assert {each["code"] for each in errors} == {f"pack-{code}"}, (old, new, errors)
+        line = good[:good.index(old)].count("\n") + 1
+        assert errors[0]["message"].startswith("the pack is refused: ") and "; " in errors[0]["message"]
+        assert -reach <= int(errors[0]["where"].removeprefix("line ")) - line <= 1, (old, new, errors)

@@ -1,5 +1,6 @@
 """`kiln pack`: the file's layout, its pictures, and keeping it current."""
 
+import hashlib
 import shutil
 import struct
 import subprocess
@@ -11,7 +12,7 @@ import pytest
 from PIL import Image
 
 from harness import ROOT, SHARED, contents, kiln, needs_corpus, report
-from packs import MEADOW, Packed, entry, model, packed, write_card, write_manifest, write_png
+from packs import MEADOW, Packed, entry, folder_hash, model, packed, write_card, write_manifest, write_png
 from sprites import codes
 
 MASK = {"alphaMode": "MASK"}
@@ -52,7 +53,8 @@ def test_the_file_has_the_clients_layout_keys_and_hash():
     assert file.name == "Ünï" and file.listed == [
         (0, "empty.bin", 0), (0, "manifest.toml", 2), (0, "z.bin", 3), (0, "z.gltf", 4),
         (1, "ground:é 1.png:n.png:::", 5),
-        (1, "material:é 1.png::::1.5", 6), (1, "model:color:0.3:-:é 1.png", 7), (1, "model:data:-:-:n.png", 8)]
+        (1, "material:é 1.png::::1.5", 6), (1, "material:é 1.png:::::1.5:0", 7),
+        (1, "model:color:0.3:-:é 1.png", 8), (1, "model:data:-:-:n.png", 9)]
     assert file.records["z.bin"] == Path("p/z.bin").read_bytes()
     assert file.data[:0x140] == bytes(0x100) + b"\0PL" + bytes(0x3D)
     assert file.data[0x164:0x400] == (bytes(16) + struct.pack("<2I", 110, 0) + bytes.fromhex(
@@ -60,9 +62,7 @@ def test_the_file_has_the_clients_layout_keys_and_hash():
     head, tail, count = struct.unpack_from("<3I", file.data, 0x154)
     assert (tail, count, file.data[head:head + 4]) == (head, 1, b"\0\0\0\x80")
     reads = ["manifest.toml", *["z.gltf", "z.bin", "empty.bin"] * 2, "é 1.png", "n.png", "é 1.png", "n.png", "é 1.png"]
-    framed = b"".join(struct.pack("<Q", len(part)) + part for path in reads
-                      for part in (path.encode(), Path("p", path).read_bytes()))
-    assert file.hash == subprocess.run(["b3sum"], input=framed, capture_output=True, check=True).stdout[:16].decode()
+    assert file.hash == folder_hash("p", reads)
 
 
 def test_a_pack_of_many_records_is_found_through_its_directory():
@@ -90,10 +90,10 @@ def test_check_names_what_is_new_changed_and_gone_and_an_edit_redoes_one_picture
                                                                                          "normal_scale = 2\ntexture ="))
     result = report("pack", "m", "--check", status=1)
     brick = "material:walls/brick_albedo.png:walls/brick_normal.png:::"
-    assert result["report"].splitlines() == ["changed manifest.toml", f"new     {brick}2",
+    assert result["report"].splitlines() == ["changed manifest.toml", f"new     {brick}2", f"new     {brick}:2:0",
                                              "changed model:color:0.5:-:oak/leaves.png", f"gone    {brick}1",
-                                             "m.dat is stale"]
-    assert result["stats"]["tasks"] - result["stats"]["tasks_cached"] == 3 and Path("m.dat").read_bytes() == before
+                                             f"gone    {brick}:1:0", "m.dat is stale"]
+    assert result["stats"]["tasks"] - result["stats"]["tasks_cached"] == 4 and Path("m.dat").read_bytes() == before
 
 
 def test_a_list_shows_each_record_and_damage_is_refused_by_its_key():
@@ -109,6 +109,19 @@ def test_a_list_shows_each_record_and_damage_is_refused_by_its_key():
         assert (problem["code"], problem["where"]) == ("pack-damaged", key) and key in problem["message"]
     Path("packed.dat").write_bytes(file.data[:-1])
     assert "cut short" in kiln("check", "packed.dat", status=1).stderr
+
+
+@pytest.mark.parametrize("layout, format, is_hashed, words", [
+    (2, 1, True, "unknown layout 2"), (7, 1, False, "unknown layout 7"), (1, 2, True, "unknown manifest format 2")])
+def test_a_file_of_another_layout_is_not_called_damaged(layout, format, is_hashed, words):
+    file = packed(write_manifest("p"))
+    old = file.record(1)
+    body = b"DAPK" + struct.pack("<2I", layout, format) + old[12:-32]
+    digest = hashlib.sha256(body).digest() if is_hashed else bytes(32)
+    Path("p.dat").write_bytes(file.data.replace(old, body + digest))
+    for command in ["check", "p.dat"], ["pack", "p.dat", "--list"], ["pack", "p", "--check"]:
+        problem, = report(*command, status=1)["problems"]
+        assert problem["code"] == "pack-layout" and words in problem["message"] and "damage" not in problem["message"]
 
 
 def test_what_cannot_be_read_fails_the_pack_or_is_left_out_on_request():

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from harness import MODELS, SHARED, kiln, needs_corpus, report
-from packs import CREDIT, HEAD, MEADOW, entry, model, put, write_card, write_manifest, write_png
+from packs import (CREDIT, HEAD, MEADOW, check_refusals, entry, model, problems_by_pack, put, write_card,
+                   write_manifest, write_png)
 from sprites import codes
 
 GOOD = (HEAD + 'made_for = "1999"\nauthors = ["A"]\n' + entry("model", id="0x02000001", foliage=True, category="Tree")
@@ -20,7 +21,6 @@ GOOD = (HEAD + 'made_for = "1999"\nauthors = ["A"]\n' + entry("model", id="0x020
         + entry("material", texture=["0x05000001"], base_color="p.png")
         + entry("material", texture="0x05000002", base_color="p.png")
         + "[lighting]\nsun = [[0.5, 1], [0, 100]]\nfog_color = [0, 9, 255]\n[lighting.rainy]\nexposure = -16\n")
-# What to replace, with what, and the one error that this must cause, on the line of the change or of its table.
 REFUSALS = [
     ("format = 1", "format = ", "toml"), ("format = 1", "format = 1\nformat = 1", "toml"),
     ("[pack]", "[box]", "format"), ("format = 1", "", "format"),
@@ -55,13 +55,6 @@ REFUSALS = [
         "fog_color = [[0, [1, 2, 3]]]", "[lighting.rainy.sunny]", "[lighting.snowy]")]]
 
 
-def problems_by_pack(*arguments, status=1):
-    found = {}
-    for problem in report("check", *arguments, status=status)["problems"]:
-        found.setdefault(problem["file"].split("/")[1], []).append(problem)
-    return found
-
-
 def write_good(folder, text=GOOD):
     write_card(f"{folder}/a.gltf")
     write_card(f"{folder}/b.gltf")
@@ -72,18 +65,40 @@ def write_good(folder, text=GOOD):
 
 
 def test_each_refusal_of_a_manifest_has_its_code_and_its_line():
-    write_good("packs/good")
     write_good("packs/saved_on_windows", b"\xef\xbb\xbf" + GOOD.replace("\n", "\r\n").encode())
-    for number, (old, new, _) in enumerate(REFUSALS):
-        write_good(f"packs/{number}", GOOD.replace(old, new, 1))
+    check_refusals(write_good, GOOD, REFUSALS, reach=8)
+
+
+def test_a_slip_in_toml_gets_the_advice_that_mends_it():
+    slips = {'name = "Oaks': "quote is missing", "name = 'Oaks": "quote is missing", 'name = Oaks"': "quote is missing",
+             'name = "Oaks\r': "quote is missing", 'authors = ["A, "B"]': "quote is missing",
+             'name = "a \\"b\\" # c': "quote is missing", 'name = """Oaks': "here or above",
+             "name = trees/oak.gltf": "straight quote", "name = “Oaks”": "straight quote",
+             'name = "art\\oak"': "paths with /", 'name = "C:\\Users"': "paths with /",
+             'name = "art\\"': "paths with /", "format = 1": "mend that line", "[model # it's": "mend that line",
+             'name = "a\x01"': "mend that line"}
+    for number, line in enumerate(slips):
+        write_manifest(f"packs/{number}", line, "\n")
     found = problems_by_pack("packs")
-    assert set(found) == set(map(str, range(len(REFUSALS))))
-    for number, (old, new, code) in enumerate(REFUSALS):
-        errors = [each for each in found[str(number)] if each["severity"] == "error"]
-        assert {each["code"] for each in errors} == {f"pack-{code}"}, (old, new, errors)
-        line = GOOD[:GOOD.index(old)].count("\n") + 1
-        assert errors[0]["message"].startswith("the pack is refused: ") and "; " in errors[0]["message"]
-        assert -8 <= int(errors[0]["where"].removeprefix("line ")) - line <= 1, (old, new, errors)
+    for number, (line, advice) in enumerate(slips.items()):
+        problem, = found[str(number)]
+        assert (problem["code"], problem["where"]) == ("pack-toml", "line 5") and advice in problem["message"], line
+
+
+def test_a_sheet_of_views_is_held_to_its_columns():
+    # For each: the quad's height, a tile's width and height, the columns that are given, and those to be advised.
+    # Every sheet has 16 views in 8 columns, and divides evenly by the columns that are given.
+    sheets = [(1, 16, 16, 8, None), (1, 16, 16, 4, 8), (1, 16, 16, 16, 8), (4, 8, 32, 8, None), (4, 16, 16, 8, None),
+              (4, 8, 32, 4, 8), (4, 16, 16, 16, 8), (0.25, 32, 8, 8, None), (0.25, 32, 8, 16, 8)]
+    for number, (tall, width, height, columns, _) in enumerate(sheets):
+        y, x = np.mgrid[:height, :width]
+        disc = np.hypot((x + 0.5) / width - 0.5, (y + 0.5) / height - 0.5) < 0.43
+        write_png(f"packs/{number}/v.png", np.tile(disc[..., None] * (9, 99, 9, 255), (2, 8, 1)))
+        write_card(f"packs/{number}/a.gltf", "v.png", change=put("/nodes/0/scale", [1, tall, 1]))
+        write_manifest(f"packs/{number}", model(1, "a.gltf", views=16, columns=columns))
+    found = problems_by_pack("packs", status=0)
+    assert {name: (each["code"], each["message"].split()[-1]) for name, (each,) in found.items()} == {
+        str(number): ("wrong-columns", str(sheet[-1])) for number, sheet in enumerate(sheets) if sheet[-1]}
 
 
 def test_every_problem_is_reported_in_one_run_and_a_refused_pack_is_not_written():

@@ -77,7 +77,11 @@ TEST(Recipe, WritesNumbersAsTheClientDoesAndReadsItsKeysBack) {
     EXPECT_EQ(Recipe::FromKey(key).value_or(Recipe()).cutoff, cutoff);
   }
   EXPECT_EQ(Recipe::FromKey("material:a:::d:1.5").value_or(Recipe()).paths[kOcclusion], "d");
-  for (const char* other : {"grit:a.png", "ground:a", "model:color:x:-:a", "material:a:b:c:d:e:1:0"}) {
+  const Recipe second = Recipe::FromKey("material::b:c:d:e:2:0.85:f").value_or(Recipe());
+  EXPECT_EQ(second.paths, (std::array<std::string, kSurfaceMaps>{"", "b", "e", "c", "d", "f"}));
+  EXPECT_EQ(second.damp, 0.85F);
+  for (const char* other : {"card:1:0x02000001", "grit:", "ground:a", "model:color:x:-:a",
+                            "material:a:b:c:d:e:1", "material:a:b:c:d:e:1:0:"}) {
     EXPECT_FALSE(Recipe::FromKey(other)) << other;
   }
 }

@@ -5,6 +5,7 @@
 #include <glm/geometric.hpp>
 
 #include <algorithm>
+#include <optional>
 
 #include "base/text.h"
 #include "render/color.h"
@@ -75,12 +76,81 @@ void AdviseOnOrigin(const Level& level, const Box& bounds, Problems& problems) {
                   Printable(level.file.path, 300), glm::length(bounds.Foot())));
 }
 
+void MeasureJoins(const Image& picture, PictureFacts& facts) {
+  const auto is_covered = [&](int x, int y) { return picture.at(x, y).a >= 128; };
+  facts.joins_across.resize(picture.width);
+  facts.joins_down.resize(picture.height);
+  for (int y = 0; y < picture.height; ++y) {
+    for (int x = 0; x < picture.width; ++x) {
+      if (!is_covered(x, y)) continue;
+      if (x > 0 && is_covered(x - 1, y)) facts.joins_across[x] += 1.0F / static_cast<float>(picture.height);
+      if (y > 0 && is_covered(x, y - 1)) facts.joins_down[y] += 1.0F / static_cast<float>(picture.width);
+    }
+  }
+}
+
+// One way to cut a sheet of views into tiles.
+struct SheetGrid {
+  SheetGrid(const PictureFacts& picture, int views, int columns)
+      : sheet(&picture), tiles(columns, (views + columns - 1) / columns) {}
+
+  bool IsEven() const { return sheet->size % tiles == glm::ivec2(0); }
+  glm::ivec2 TileSize() const { return sheet->size / tiles; }
+
+  // Bakers give a tile the quad's shape, a square's, or one between. Returns by what factor it is outside
+  // those.
+  double Misfit(double quad_aspect) const {
+    const double aspect = static_cast<double>(TileSize().x) / TileSize().y;
+    return std::max({1.0, aspect / std::max(quad_aspect, 1.0), std::min(quad_aspect, 1.0) / aspect});
+  }
+
+  // The greatest share of an edge between tiles that runs through what is drawn.
+  float WorstCut() const {
+    float worst = 0;
+    for (int i = 1; i < tiles.x; ++i)
+      worst = std::max(worst, sheet->joins_across[static_cast<size_t>(i) * TileSize().x]);
+    for (int i = 1; i < tiles.y; ++i)
+      worst = std::max(worst, sheet->joins_down[static_cast<size_t>(i) * TileSize().y]);
+    return worst;
+  }
+
+  const PictureFacts* sheet;
+  glm::ivec2 tiles;
+};
+
+// A sheet of 8 by 2 views divides just as evenly into 4 by 4, so its shape and its gaps must tell which it
+// is.
+void AdviseOnColumns(const Level& level, const SheetGrid& given, double quad_aspect, const std::string& path,
+                     Problems& problems) {
+  // A tile's sides are rounded, so it may be a little outside the shapes that are expected.
+  constexpr double kRounding = 1.25;
+  constexpr double kGrossMisfit = 2.5;
+  std::optional<SheetGrid> best;
+  for (int columns = 1; columns <= std::min(level.views, given.sheet->size.x); ++columns) {
+    const SheetGrid other(*given.sheet, level.views, columns);
+    if (!other.IsEven() || other.Misfit(quad_aspect) > kRounding) continue;
+    if (!best || other.WorstCut() < best->WorstCut()) best = other;
+  }
+  const double misfit = given.Misfit(quad_aspect);
+  if (best ? misfit <= kRounding && given.WorstCut() <= 4 * best->WorstCut() + 0.05 : misfit <= kGrossMisfit)
+    return;
+  problems.Warning(
+      "wrong-columns", level.file.named_at,
+      fmt::format(
+          "\"{}\" is {}x{}, and {} columns cut it into tiles of {}x{}, which {}; {}", Printable(path, 300),
+          given.sheet->size.x, given.sheet->size.y, level.columns, given.TileSize().x, given.TileSize().y,
+          misfit > kRounding ? "are not of the quad's shape" : "run through its views",
+          best ? fmt::format("it looks like columns = {}", best->tiles.x) : "correct views and columns"));
+}
+
 }  // namespace
 
 PictureFacts PictureFacts::Of(const Image& picture) {
-  return {.size = {picture.width, picture.height},
-          .tiles = Tiles(picture),
-          .holds_normals = HoldsNormals(picture)};
+  PictureFacts facts{.size = {picture.width, picture.height},
+                     .tiles = Tiles(picture),
+                     .holds_normals = HoldsNormals(picture)};
+  MeasureJoins(picture, facts);
+  return facts;
 }
 
 void AdviseOnSurfaceMap(const SurfaceEntry& surface, int map, const PictureFacts& picture,
@@ -100,20 +170,26 @@ void AdviseOnSurfaceMap(const SurfaceEntry& surface, int map, const PictureFacts
   }
 }
 
-void AdviseOnModelPicture(const Level& level, const PictureUse& use, const PictureFacts& picture,
-                          Problems& problems) {
+void AdviseOnModelPicture(const Level& level, const Box& bounds, const PictureUse& use,
+                          const PictureFacts& picture, Problems& problems) {
   const std::string& path = use.recipe.paths[kBaseColor];
   if (level.views == 0) {
     if (use.is_normal) AdviseOnNormals({path, use.named_at}, picture, problems);
     return;
   }
-  const glm::ivec2 tiles(level.columns, (level.views + level.columns - 1) / level.columns);
-  if (picture.size % tiles == glm::ivec2(0)) return;
+  const SheetGrid grid(picture, level.views, level.columns);
+  if (grid.IsEven()) {
+    const glm::dvec3 quad = bounds.size();
+    // Only the colour's alpha is coverage.
+    if (use.recipe.is_color && quad.x > 0 && quad.y > 0)
+      AdviseOnColumns(level, grid, quad.x / quad.y, path, problems);
+    return;
+  }
   problems.Warning(
       "uneven-views", level.file.named_at,
       fmt::format("\"{}\" is {}x{}, which does not divide into {} columns and {} rows; correct views and "
                   "columns, or bake it with `kiln views`",
-                  Printable(path, 300), picture.size.x, picture.size.y, tiles.x, tiles.y));
+                  Printable(path, 300), picture.size.x, picture.size.y, grid.tiles.x, grid.tiles.y));
 }
 
 void AdviseOnLevels(const ModelEntry& model, const std::vector<LevelFacts>& levels, Problems& problems) {

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cfloat>
 
 #include "base/text.h"
 #include "base/tree_path.h"
@@ -18,6 +17,18 @@ std::string WhyNotInside(const std::string& path) {
   if (path.starts_with('/') || path.find(':') != std::string::npos) return "is absolute or has a colon";
   if (path.find('\\') != std::string::npos) return "has a backslash";
   return IsTreePath(path) ? "" : R"(is empty, or has a part that is empty, "." or "..")";
+}
+
+bool IsInInterval(const TomlValue& value, const Interval& interval) {
+  return value.IsNumber() && value.number >= interval.min && value.number <= interval.max &&
+         (!interval.excludes_min || static_cast<float>(value.number) > interval.min);
+}
+
+// Completes "a number ...".
+std::string DescribeInterval(const Interval& interval) {
+  if (interval.min == -FLT_MAX) return "within 3e38 of 0";
+  return fmt::format("{} {} {}", interval.excludes_min ? "above" : "from", interval.min,
+                     interval.max == FLT_MAX ? "and under 3e38" : fmt::format("up to {}", interval.max));
 }
 
 }  // namespace
@@ -38,25 +49,37 @@ void Fields::Advise(const std::string& code, const TomlValue& value, const std::
   problems_->Warning(code, PlaceOf(value), advice);
 }
 
-void Fields::ExpectKeys(const std::vector<std::string_view>& known) const {
+void Fields::WarnOfUnreadKeys() const {
+  const std::vector known(asked_.begin(), asked_.end());
   for (const TomlValue& member : table_->members) {
-    if (std::find(known.begin(), known.end(), member.key) != known.end()) continue;
+    if (asked_.contains(member.key)) continue;
     Advise("unknown-key", member,
            fmt::format(R"(the key "{}" is unknown and was ignored; the nearest is "{}")",
                        Printable(member.key, 60), NearestName(member.key.substr(0, 60), known)));
   }
 }
 
+void Fields::Forbid(std::string_view key, std::string_view reason) const {
+  // Only then is it noted, so that no misspelling is corrected to it.
+  if (table_->Find(key) != nullptr)
+    Refuse("pack-value", *Find(key), fmt::format("{}; remove {}", reason, key));
+}
+
+const TomlValue* Fields::Find(std::string_view key) const {
+  asked_.insert(key);
+  return table_->Find(key);
+}
+
 const TomlValue* Fields::Require(const std::string& code, std::string_view key,
                                  std::string_view example) const {
-  const TomlValue* value = table_->Find(key);
+  const TomlValue* value = Find(key);
   if (value == nullptr)
     Refuse(code, *table_, fmt::format("this table has no {0}; add {0} = {1}", key, example));
   return value;
 }
 
 const TomlValue* Fields::Typed(std::string_view key, Type type, std::string_view wanted) const {
-  const TomlValue* value = table_->Find(key);
+  const TomlValue* value = Find(key);
   if (value == nullptr || value->type == type) return value;
   Refuse("pack-value", *value, fmt::format("{} is {}; make it {}", key, value->Describe(), wanted));
   return nullptr;
@@ -72,20 +95,40 @@ bool Fields::Flag(std::string_view key) const {
   return value != nullptr && value->number != 0;
 }
 
-std::optional<float> Fields::Amount(std::string_view key, bool allows_zero) const {
-  const TomlValue* value = table_->Find(key);
-  if (value == nullptr) return std::nullopt;
-  if (value->IsNumber() && value->number >= 0 && value->number <= FLT_MAX) {
-    if (const auto amount = static_cast<float>(value->number); amount > 0 || allows_zero) return amount;
-  }
+std::string Fields::Choice(std::string_view key, const std::vector<std::string>& names) const {
+  const TomlValue* value = Find(key);
+  if (value == nullptr) return "";
+  if (std::ranges::count(names, value->text) > 0) return value->text;
   Refuse("pack-value", *value,
-         fmt::format("{} is {}; make it a number {}{}", key, value->Describe(),
-                     allows_zero ? "from 0" : "above 0", value->number > FLT_MAX ? " and under 3e38" : ""));
+         fmt::format("{} is {}; make it one of {}, in quotes", key, value->Describe(), JoinNames(names)));
+  return "";
+}
+
+std::optional<float> Fields::Number(std::string_view key, const Interval& interval) const {
+  const TomlValue* value = Find(key);
+  if (value == nullptr) return std::nullopt;
+  if (IsInInterval(*value, interval)) return static_cast<float>(value->number);
+  Refuse("pack-value", *value,
+         fmt::format("{} is {}; make it a number {}", key, value->Describe(), DescribeInterval(interval)));
   return std::nullopt;
 }
 
+std::vector<float> Fields::Numbers(std::string_view key, size_t count, const Interval& interval) const {
+  const TomlValue* value = Find(key);
+  if (value == nullptr) return {};
+  std::vector<float> numbers;
+  for (const TomlValue& member : OneOrMany(key)) {
+    if (IsInInterval(member, interval)) numbers.push_back(static_cast<float>(member.number));
+  }
+  if (numbers.size() == count && value->members.size() == count) return numbers;
+  Refuse("pack-value", *value,
+         fmt::format("{} is {}; make it a list of {} numbers, each {}", key, value->Describe(), count,
+                     DescribeInterval(interval)));
+  return {};
+}
+
 std::optional<int> Fields::Count(std::string_view key, int least) const {
-  const TomlValue* value = table_->Find(key);
+  const TomlValue* value = Find(key);
   if (value == nullptr) return std::nullopt;
   if (value->type == Type::kWhole && value->number >= least && value->number <= UINT32_MAX) {
     return static_cast<int>(std::min(value->number, 1e9));
@@ -108,7 +151,7 @@ NamedFile Fields::File(std::string_view key) const {
 }
 
 std::span<const TomlValue> Fields::OneOrMany(std::string_view key) const {
-  const TomlValue* value = table_->Find(key);
+  const TomlValue* value = Find(key);
   if (value == nullptr) return {};
   return value->type == Type::kArray ? std::span(value->members) : std::span(value, 1);
 }

@@ -1,7 +1,9 @@
 // Reads the keys of a manifest's tables. Every error refuses the pack.
 #pragma once
 
+#include <cfloat>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -11,6 +13,17 @@
 
 namespace kiln::art {
 
+// The values that a number may have. It must also be finite as a float.
+struct Interval {
+  double min = 0;
+  double max = FLT_MAX;
+  bool excludes_min = false;
+};
+inline constexpr Interval kAboveZero{.excludes_min = true};
+inline constexpr Interval kFromZero{};
+inline constexpr Interval kZeroToOne{0, 1};
+
+// It notes each key that it is asked for, so keys must outlive it, as literals do.
 class Fields {
  public:
   Fields(const TomlValue& table, const std::string& file, Problems& problems)
@@ -22,9 +35,13 @@ class Fields {
 
   void Refuse(const std::string& code, const TomlValue& value, const std::string& reason) const;
   void Advise(const std::string& code, const TomlValue& value, const std::string& advice) const;
-  // Warns of other keys, which the client ignores.
-  void ExpectKeys(const std::vector<std::string_view>& known) const;
+  // Warns of the keys that were not asked for, which the client ignores.
+  void WarnOfUnreadKeys() const;
+  // Refuses the pack if the table has the key.
+  void Forbid(std::string_view key, std::string_view reason) const;
 
+  // Null if it is absent.
+  const TomlValue* Find(std::string_view key) const;
   // Null if it is absent. `example` shows how to write it.
   const TomlValue* Require(const std::string& code, std::string_view key, std::string_view example) const;
   // Null also if it is of another type.
@@ -32,8 +49,11 @@ class Fields {
   // Trimmed, and empty if it is absent.
   std::string Text(std::string_view key) const;
   bool Flag(std::string_view key) const;
-  // Finite as a float, and above 0 or, with `allows_zero`, not below.
-  std::optional<float> Amount(std::string_view key, bool allows_zero = false) const;
+  // One of `names`, spelt exactly, or empty.
+  std::string Choice(std::string_view key, const std::vector<std::string>& names) const;
+  std::optional<float> Number(std::string_view key, const Interval& interval) const;
+  // A list of exactly `count` numbers, or none.
+  std::vector<float> Numbers(std::string_view key, size_t count, const Interval& interval) const;
   std::optional<int> Count(std::string_view key, int least) const;
   NamedFile File(std::string_view key) const;
   // A list's members, or the one value.
@@ -45,6 +65,7 @@ class Fields {
   const TomlValue* table_;
   const std::string* file_;
   Problems* problems_;
+  mutable std::set<std::string_view> asked_;
 };
 
 std::string Trimmed(std::string_view text);

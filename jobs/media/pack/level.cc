@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <map>
 #include <set>
 
 #include "base/text.h"
@@ -37,8 +39,7 @@ class Inspector {
       if (!file.path.empty()) facts_.files.push_back(file.path);
       if (!file.path.empty()) source_.Holds(file, problems_);
     }
-    if (!root_["scenes"]) Unsupported(root_, "nodes that are in no scene", "export it with one");
-    WalkScene(root_["scenes"].At(root_["scene"].IndexInto(root_["scenes"]).value_or(0)));
+    level_.is_skin ? InspectSkin() : WalkScene();
     return facts_;
   }
 
@@ -68,7 +69,9 @@ class Inspector {
   }
 
   // The last node first, as the client goes.
-  void WalkScene(const JsonNode& scene) {
+  void WalkScene() {
+    if (!root_["scenes"]) Unsupported(root_, "nodes that are in no scene", "export it with one");
+    const JsonNode scene = root_["scenes"].At(root_["scene"].IndexInto(root_["scenes"]).value_or(0));
     std::vector<std::pair<JsonNode, int>> pending;
     for (const JsonNode& top : scene["nodes"].Elements()) pending.emplace_back(Follow(top, "nodes"), 0);
     std::set<std::string> seen;
@@ -83,6 +86,49 @@ class Inspector {
       const JsonNode mesh = Follow(node["mesh"], "meshes");
       if (!seen.insert(mesh.place().where).second) continue;
       for (const JsonNode& primitive : mesh["primitives"].Elements()) InspectPrimitive(primitive);
+    }
+  }
+
+  void InspectSkin() {
+    std::vector<JsonNode> bodies = root_["nodes"].Elements();
+    std::erase_if(bodies, [](const JsonNode& node) { return !node["mesh"]; });
+    const auto body =
+        std::ranges::find_if(bodies, [](const JsonNode& node) { return static_cast<bool>(node["skin"]); });
+    if (body == bodies.end())
+      return Unsupported(root_, "a skin with no skinned mesh", "export it with its armature");
+    for (const JsonNode& other : bodies) {
+      if (&other == &*body) continue;
+      other.Warning("ignored-mesh", "the client draws only a skin's first skinned mesh; join this one to it");
+    }
+    InspectAccessor(Follow((*body)["skin"], "skins")["inverseBindMatrices"], /*holds_matrices=*/true);
+    for (const JsonNode& primitive : Follow((*body)["mesh"], "meshes")["primitives"].Elements()) {
+      InspectPrimitive(primitive);
+      const JsonNode attributes = primitive["attributes"];
+      if (!attributes["JOINTS_0"] || !attributes["WEIGHTS_0"])
+        Unsupported(attributes, "part of a skin with no joints or weights", "bind it to the armature");
+      for (const char* name : {"JOINTS_0", "WEIGHTS_0"}) InspectAccessor(attributes[name]);
+    }
+    InspectAnimations();
+  }
+
+  void InspectAnimations() const {
+    std::map<std::string, Place> unmatched = level_.clips;
+    int number = 0;
+    for (const JsonNode& animation : root_["animations"].Elements()) {
+      unmatched.erase(std::string(animation["name"].Text(fmt::format("animation {}", number++))));
+      for (const JsonNode& channel : animation["channels"].Elements()) {
+        // The client plays no morph targets.
+        if (channel["target"]["path"].Text() == "weights") continue;
+        const JsonNode samplers = animation["samplers"];
+        const JsonNode sampler = samplers.At(channel["sampler"].IndexInto(samplers).value_or(-1));
+        for (const char* name : {"input", "output"}) InspectAccessor(sampler[name]);
+      }
+    }
+    for (const auto& [name, place] : unmatched) {
+      problems_.Warning(
+          "unknown-clip", place,
+          fmt::format(R"("{}" has no animation "{}", so the client plays another; correct the name)",
+                      Printable(level_.file.path, 300), Printable(name, 100)));
     }
   }
 
@@ -112,13 +158,13 @@ class Inspector {
     InspectMaterial(Follow(primitive["material"], "materials"));
   }
 
-  void InspectAccessor(const JsonNode& reference) const {
+  void InspectAccessor(const JsonNode& reference, bool holds_matrices = false) const {
     const JsonNode accessor = Follow(reference, "accessors");
     if (!accessor) return;
     if (accessor["sparse"]) Unsupported(accessor["sparse"], "sparse accessors", "export it without them");
     if (!accessor["bufferView"])
       Unsupported(accessor, "an accessor with no buffer view", "export it uncompressed");
-    if (accessor["type"].Text().starts_with("MAT"))
+    if (!holds_matrices && accessor["type"].Text().starts_with("MAT"))
       Unsupported(accessor["type"], "matrices here", "export it again");
   }
 
@@ -184,7 +230,8 @@ LevelFacts ReadLevel(const PackSource& source, const Level& level, Problems& pro
   facts = inspector.Run();
   if (problems.has_errors()) return facts;
   PictureCache unused;
-  const ModelParts parts{.pictures = false, .accessors = inspector.PictureAccessors()};
+  ModelParts parts{.pictures = false, .accessors = inspector.PictureAccessors()};
+  if (level.is_skin) parts.clips = {"*"};
   if (const std::optional<Model> model = ReadModel({source.tree(), path, *bytes, parts}, unused, problems)) {
     const Surface surface = PoseAtRest(*model);
     facts.triangles = surface.TriangleCount();

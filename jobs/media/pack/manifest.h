@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -39,36 +40,84 @@ struct Level {
   int views = 0;
   int columns = 0;
   bool shadows_only = false;
+  // The client draws only the first skinned mesh of a [[skin]]'s file.
+  bool is_skin = false;
+  // The animations that a skin plays, by name, and where each is asked for.
+  std::map<std::string, Place> clips;
 };
 
-// What a model, a ground and a material have in common.
+// Something of the game's that an entry replaces.
+struct Target {
+  // Such as "0x02000258", "9" or "road".
+  std::string id;
+  // Of the one era's record that it is for, in one spelling. Empty for any.
+  std::string fingerprint;
+  int line = 0;
+};
+
+// What the entries of every table have in common.
 struct Entry {
+  std::vector<std::string> Ids() const;
   // For messages, such as "model 0x02000258" or "terrain 1, 9".
   std::string Title() const;
+  // Whether only the second form's client reads its table.
+  bool IsOfSecondForm() const;
 
-  // "model", "terrain", "steep" or "material".
+  // Such as "model" or "terrain".
   std::string table;
-  // What it replaces, such as "0x02000258", "9" or "road".
-  std::vector<std::string> targets;
+  std::vector<Target> targets;
+  // If not empty, it applies only to these: palettes, a light's place, or a solid's colour.
+  std::set<std::string> scope;
+  // False for `draws_on = "none"`.
+  bool is_drawn = true;
   Credit credit;
   Place place;
 };
 
+// A model, a cover or a skin.
 struct ModelEntry : Entry {
-  // Worked out, if the manifest gives none.
+  // Worked out, if the manifest gives none. "cover" and "skin" are for those tables.
   std::string category;
   std::vector<Level> levels;
 };
 
-enum SurfaceMap { kBaseColor, kNormal, kHeight, kRoughness, kOcclusion, kSurfaceMaps };
+enum SurfaceMap { kBaseColor, kNormal, kHeight, kRoughness, kOcclusion, kDampMap, kSurfaceMaps };
 
+// The kinds of record that hold pictures. A material has one for each form of the client.
+enum class RecordKind {
+  kModel,
+  kGround,
+  kFirstMaterial,
+  kSecondMaterial,
+  kDetail,
+  kMetal,
+  kClear,
+  kGrit,
+  kMoon
+};
+
+// A picture that is a record by itself, which entries may share.
+struct LonePicture {
+  RecordKind kind;
+  NamedFile file;
+};
+
+// An entry that is made of pictures: ground, a material, a solid or a moon.
 struct SurfaceEntry : Entry {
-  bool is_ground() const { return table != "material"; }
+  bool is_ground() const { return table == "terrain" || table == "steep"; }
+  // Every picture that it names, its colour first.
+  std::vector<NamedFile> Files() const;
 
   std::array<NamedFile, kSurfaceMaps> maps;
-  // In metres, for ground.
+  std::vector<LonePicture> lone_pictures;
+  // In metres, for ground and solids.
   float size = 0;
   float normal_scale = 1;
+  float damp = 0;
+  // If so, only the first form's client reads the base colour.
+  bool keeps_retail_picture = false;
+  // Whether it says that it is metal, glossy, clear or wet, which needs no picture.
+  bool has_finish = false;
 };
 
 // Values as text, by key and then by kind of day, which is "" for any.
@@ -82,9 +131,12 @@ struct Manifest {
   std::string description;
   std::string license;
   std::vector<std::string> authors;
+  // Models, covers and then skins, as the client reads them.
   std::vector<ModelEntry> models;
-  // Terrain, then steep ground, then materials.
+  // Terrain, steep ground, materials, solids and then moons.
   std::vector<SurfaceEntry> surfaces;
+  // Lights and sways, which name no file.
+  std::vector<Entry> settings;
   Lighting lighting;
 };
 

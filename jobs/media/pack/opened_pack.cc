@@ -45,11 +45,7 @@ class Opener {
     for (const SurfaceEntry& surface : pack_.manifest.surfaces)
       JudgeSurface(surface, pack_.surfaces.emplace_back());
     if (source_.packed() == nullptr && !pack_.problems.has_errors()) ReportUnnamed();
-    const auto is_dropped = [](const OpenedModel& model) { return model.problems.has_errors(); };
-    if (!pack_.models.empty() && std::ranges::all_of(pack_.models, is_dropped)) {
-      RefusePack("pack-no-models", pack_.manifest.models[0].place,
-                 "it lists models, and none of them can be read; mend at least one", pack_.problems);
-    }
+    RefuseIfNoModelReads();
     return absl::OkStatus();
   }
 
@@ -77,7 +73,7 @@ class Opener {
       }
     }
     for (const SurfaceEntry& surface : pack_.manifest.surfaces) {
-      for (const NamedFile& map : surface.maps) paths.insert(map.path);
+      for (const NamedFile& file : surface.Files()) paths.insert(file.path);
     }
     paths.erase("");
     return paths;
@@ -106,10 +102,14 @@ class Opener {
     return absl::OkStatus();
   }
 
+  bool HasRecord(const Recipe& recipe) const {
+    return source_.packed()->Find(/*is_made=*/true, recipe.Key()) != nullptr;
+  }
+
   // Null unless it is a folder's, and opens.
   const PictureFacts* JudgePicture(const NamedFile& file, const Recipe& recipe, Problems& problems) const {
     if (source_.packed() != nullptr) {
-      if (source_.packed()->Find(/*is_made=*/true, recipe.Key()) != nullptr) return nullptr;
+      if (HasRecord(recipe)) return nullptr;
       problems.Error(
           "missing-file", file.named_at,
           fmt::format("the record \"{}\" is not in the packed file; mend the folder and pack it again",
@@ -133,18 +133,71 @@ class Opener {
       for (const PictureUse& use : model.levels[i].pictures) {
         const PictureFacts* facts =
             JudgePicture({use.recipe.paths[kBaseColor], use.named_at}, use.recipe, model.problems);
-        if (facts != nullptr) AdviseOnModelPicture(entry.levels[i], use, *facts, model.problems);
+        if (facts != nullptr)
+          AdviseOnModelPicture(entry.levels[i], model.levels[i].bounds, use, *facts, model.problems);
       }
     }
   }
 
-  void JudgeSurface(const SurfaceEntry& surface, Problems& problems) const {
-    // In a packed file, they are all one record.
-    for (int map = 0; map < (source_.packed() != nullptr ? 1 : int{kSurfaceMaps}); ++map) {
-      if (surface.maps[map].path.empty()) continue;
-      const PictureFacts* facts = JudgePicture(surface.maps[map], Recipe::Of(surface), problems);
+  void JudgeSurface(const SurfaceEntry& surface, OpenedSurface& opened) {
+    if (const std::vector<Recipe> recipes = RecipesOfMaps(surface); !recipes.empty()) {
+      source_.packed() != nullptr ? JudgeRecords(surface, recipes, opened.problems)
+                                  : JudgeMaps(surface, recipes.back(), opened.problems);
+    }
+    for (const LonePicture& picture : surface.lone_pictures) {
+      JudgePicture(picture.file, Recipe::Of(picture),
+                   picture.kind == RecordKind::kMoon ? opened.problems : opened.extras);
+    }
+  }
+
+  // Dereth's own packers each write one form's record, so either will do.
+  void JudgeRecords(const SurfaceEntry& surface, const std::vector<Recipe>& recipes, Problems& problems) {
+    const auto held = std::ranges::count_if(recipes, [&](const Recipe& recipe) { return HasRecord(recipe); });
+    if (held == 0) JudgePicture(surface.maps[kBaseColor], recipes.front(), problems);
+    if (held > 0 && held < std::ssize(recipes)) ++pack_.one_form_materials;
+  }
+
+  // `recipe` is the second form's.
+  void JudgeMaps(const SurfaceEntry& surface, const Recipe& recipe, Problems& problems) const {
+    for (const SurfaceMap map : MapsOf(recipe.kind)) {
+      if (recipe.paths[map].empty()) continue;
+      const PictureFacts* facts = JudgePicture(surface.maps[map], recipe, problems);
       if (facts != nullptr) AdviseOnSurfaceMap(surface, map, *facts, problems);
     }
+    if (!surface.keeps_retail_picture) return;
+    if (recipe.LeadingPath().empty() && !surface.has_finish) {
+      problems.Error("empty-material", surface.place,
+                     "it keeps the retail picture and adds nothing to it; give it a normal, roughness, "
+                     "occlusion or height, or a finish such as gloss");
+    }
+    if (!surface.maps[kBaseColor].path.empty()) JudgeFallbackColor(surface, problems);
+  }
+
+  // Only the first form's client reads the base colour of a material that keeps the retail picture.
+  void JudgeFallbackColor(const SurfaceEntry& material, Problems& problems) const {
+    Problems found;
+    JudgePicture(material.maps[kBaseColor], Recipe::Of(material, RecordKind::kFirstMaterial), found);
+    for (const Problem& problem : found.list()) {
+      Refuses(problem) ? problems.Add(problem)
+                       : problems.Warning("one-form", problem.place,
+                                          fmt::format("the first form's client drops {}: {}",
+                                                      material.Title(), problem.message));
+    }
+  }
+
+  // The first form's client counts only [[model]], and the second's counts covers too. A packed file is
+  // spared the second's rule, as it may have been packed for the first form alone.
+  void RefuseIfNoModelReads() {
+    const std::vector<ModelEntry>& entries = pack_.manifest.models;
+    if (entries.empty() || entries[0].table == "skin") return;
+    if (entries[0].IsOfSecondForm() && source_.packed() != nullptr) return;
+    for (size_t i = 0; i < entries.size(); ++i) {
+      const bool counts =
+          entries[i].table != "skin" && entries[i].IsOfSecondForm() == entries[0].IsOfSecondForm();
+      if (counts && !pack_.models[i].problems.has_errors()) return;
+    }
+    RefusePack("pack-no-models", entries[0].place,
+               "it lists models, and none of them can be read; mend at least one", pack_.problems);
   }
 
   void ReportUnnamed() {
@@ -175,15 +228,25 @@ class Opener {
 
 std::vector<Problem> OpenedPack::AllProblems() const {
   std::vector<Problem> all = problems.list();
-  const auto add = [&](const Entry& entry, const Problems& found) {
-    for (const Problem& problem : found.list()) {
-      std::string& message = all.emplace_back(problem).message;
-      if (problem.severity == Severity::kError && !Refuses(problem))
-        message.insert(0, entry.Title() + " is dropped: ");
+  const auto add = [&](const Entry& entry, const Problems& found, bool are_extras) {
+    for (Problem problem : found.list()) {
+      if (problem.severity == Severity::kError && !Refuses(problem)) {
+        problem.message.insert(0, entry.Title() + (are_extras ? " lacks a picture: " : " is dropped: "));
+        // A file that was packed for the first form alone is sound for that client.
+        if (source->packed() != nullptr && problem.code == "missing-file" &&
+            (are_extras || entry.IsOfSecondForm()))
+          problem = {Severity::kWarning, "one-form", problem.place,
+                     "in the second form's client, " + problem.message};
+      }
+      all.push_back(std::move(problem));
     }
   };
-  for (size_t i = 0; i < models.size(); ++i) add(manifest.models[i], models[i].problems);
-  for (size_t i = 0; i < surfaces.size(); ++i) add(manifest.surfaces[i], surfaces[i]);
+  for (size_t i = 0; i < models.size(); ++i)
+    add(manifest.models[i], models[i].problems, /*are_extras=*/false);
+  for (size_t i = 0; i < surfaces.size(); ++i) {
+    add(manifest.surfaces[i], surfaces[i].problems, /*are_extras=*/false);
+    add(manifest.surfaces[i], surfaces[i].extras, /*are_extras=*/true);
+  }
   // The gravest first, so that a long list cannot crowd them out.
   std::ranges::stable_sort(all, {}, [](const Problem& problem) {
     return Refuses(problem) ? 0 : problem.severity == Severity::kError ? 1 : 2;

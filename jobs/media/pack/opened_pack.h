@@ -20,6 +20,13 @@ struct OpenedModel {
   Problems problems;
 };
 
+struct OpenedSurface {
+  // With an error, it is dropped.
+  Problems problems;
+  // Those of its detail, grit, metal map or clear map, without which the client still draws it.
+  Problems extras;
+};
+
 struct OpenedPack {
   // Everything, in order. An error's message says whether it refuses the pack or drops an entry.
   std::vector<Problem> AllProblems() const;
@@ -32,7 +39,9 @@ struct OpenedPack {
   Problems problems;
   // These two are in the manifest's order.
   std::vector<OpenedModel> models;
-  std::vector<Problems> surfaces;
+  std::vector<OpenedSurface> surfaces;
+  // How many of a packed file's materials have a record for only one form of the client.
+  int one_form_materials = 0;
   // A folder's, by path.
   std::map<std::string, PictureFacts> pictures;
 };

@@ -72,7 +72,7 @@ void AddPack(const Path& folder, InputList& inputs, const FileFilter& is_ignored
     }
   }
   for (const SurfaceEntry& surface : manifest.surfaces) {
-    for (const NamedFile& map : surface.maps) add(map.path);
+    for (const NamedFile& file : surface.Files()) add(file.path);
   }
   for (const Path& file : inputs.ListFolder(folder).value_or(std::vector<Path>())) {
     if (!is_ignored || !is_ignored(folder / file)) inputs.AddName(folder / file);

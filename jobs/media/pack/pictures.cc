@@ -5,6 +5,7 @@
 
 #include <bit>
 #include <cstring>
+#include <span>
 
 #include "jobs/limits.h"
 #include "jobs/media/pack/container.h"
@@ -18,13 +19,14 @@
 namespace kiln::art {
 namespace {
 
-using Kind = Recipe::Kind;
 using Sources = std::array<Image, kSurfaceMaps>;
 
 enum Codec : uint32_t { kRgba8 = 0, kBc4 = 4, kBc5 = 5, kBc7 = 7 };
 
 // What stands for a map that is not named, by SurfaceMap.
-constexpr std::array<uint8_t, kSurfaceMaps> kAbsent = {0, 128, 128, 230, 255};
+constexpr std::array<uint8_t, kSurfaceMaps> kAbsent = {0, 128, 128, 230, 255, 255};
+// Ground lies about its middle height, but a material is carved down from its surface.
+constexpr uint8_t kAbsentMaterialHeight = 255;
 
 // One picture of a record.
 struct Slot {
@@ -49,10 +51,37 @@ uint64_t LevelBytes(glm::ivec2 size, uint32_t codec, int level) {
 }
 
 std::vector<Slot> SlotsOf(const Recipe& recipe, glm::ivec2 size) {
-  if (recipe.kind == Kind::kModel) return {{size, kBc7, recipe.is_color}};
+  const glm::ivec2 half = glm::max(size / 2, 1);
   // A material's colour is marked as data, since it is read as stored, as the game's own pictures are.
-  return {
-      {size, kBc7, recipe.kind == Kind::kGround}, {size, kBc5, false}, {glm::max(size / 2, 1), kBc5, false}};
+  const Slot color(size, kBc7, recipe.kind == RecordKind::kGround);
+  const Slot normal(size, kBc5, false);
+  switch (recipe.kind) {
+    case RecordKind::kGround:
+    case RecordKind::kFirstMaterial:
+      return {color, normal, {half, kBc5, false}};
+    case RecordKind::kSecondMaterial:
+      if (!recipe.paths[kBaseColor].empty()) return {color, normal, {half, kBc7, false}};
+      return {normal, {recipe.LeadingPath().empty() ? size : half, kBc7, false}};
+    case RecordKind::kDetail:
+    case RecordKind::kMetal:
+      return {{size, kBc4, false}};
+    case RecordKind::kClear:
+      return {{size, kBc5, false}};
+    default:
+      return {{size, kBc7, recipe.is_color || recipe.kind == RecordKind::kMoon}};
+  }
+}
+
+std::string EncodeBlocks(const Image& picture, Codec codec) {
+  if (codec == kRgba8)
+    return {reinterpret_cast<const char*>(picture.cells.data()), picture.cells.size() * sizeof(Rgba)};
+  if (codec == kBc7) return EncodeBc7(picture);
+  if (codec == kBc5) return EncodeBc5(picture);
+  // A block of BC5 is one of BC4 for red, and then one for green.
+  const std::string pairs = EncodeBc5(picture);
+  std::string reds;
+  for (size_t at = 0; at < pairs.size(); at += kBlockBytes) reds.append(pairs, at, kBlockBytes / 2);
+  return reds;
 }
 
 class RecordWriter {
@@ -62,14 +91,14 @@ class RecordWriter {
     PutWord(bytes_, slots_.size());
   }
 
-  // For the next slot.
+  // Fills the next slot. Levels that are larger than it are left out.
   absl::Status Add(const std::vector<Image>& levels) {
     const Slot& slot = slots_[added_];
     for (const int word :
          {slot.size.x, slot.size.y, slot.is_color ? 1 : 0, static_cast<int>(slot.codec), slot.LevelCount()}) {
       PutWord(bytes_, word);
     }
-    for (const Image& level : levels) {
+    for (const Image& level : std::span(levels).last(slot.LevelCount())) {
       PutWord(bytes_, LevelBytes({level.width, level.height}, slot.codec, 0));
       KILN_RETURN_IF_ERROR(Encode(level, slot.codec));
     }
@@ -86,9 +115,7 @@ class RecordWriter {
     for (int top = 0; top < level.height; top += kBandRows) {
       Image band(level.width, std::min(kBandRows, level.height - top));
       std::copy_n(&level.at(0, top), band.cells.size(), band.cells.begin());
-      if (codec == kRgba8)
-        bytes_.append(reinterpret_cast<const char*>(band.cells.data()), band.cells.size() * sizeof(Rgba));
-      if (codec != kRgba8) bytes_ += codec == kBc7 ? EncodeBc7(band) : EncodeBc5(band);
+      bytes_ += EncodeBlocks(band, codec);
       KILN_RETURN_IF_ERROR(on_progress_(static_cast<double>(added_) / static_cast<double>(slots_.size())));
     }
     return absl::OkStatus();
@@ -115,6 +142,14 @@ std::vector<Image> ModelLevels(const Recipe& recipe, Image picture, glm::ivec2 s
   return levels;
 }
 
+std::vector<Image> LoneLevels(RecordKind kind, Image picture, glm::ivec2 size) {
+  if (kind == RecordKind::kDetail) {
+    for (Rgba& texel : picture.cells) texel.r = static_cast<uint8_t>((texel.r + texel.g + texel.b) / 3);
+  }
+  return BuildMipmaps(Resampled(std::move(picture), size.x, size.y, Edges::kClamp),
+                      kind == RecordKind::kMoon ? TextureUse::kColor : TextureUse::kData);
+}
+
 void Bend(Image& normals, float scale) {
   // Short of lying flat, so that a third part can be worked out.
   constexpr float kMostTilt = 0.98F;
@@ -126,9 +161,10 @@ void Bend(Image& normals, float scale) {
 }
 
 absl::Status AddSurface(const Recipe& recipe, Sources sources, glm::ivec2 size, RecordWriter& writer) {
-  const bool is_ground = recipe.kind == Kind::kGround;
+  const bool is_ground = recipe.kind == RecordKind::kGround;
   const auto take = [&](SurfaceMap map) {
-    if (sources[map].cells.empty()) return Image(size.x, size.y, {kAbsent[map], kAbsent[map], 0, 255});
+    const uint8_t absent = map == kHeight && !is_ground ? kAbsentMaterialHeight : kAbsent[map];
+    if (sources[map].cells.empty()) return Image(size.x, size.y, {absent, absent, 0, 255});
     return Resampled(std::move(sources[map]), size.x, size.y, is_ground ? Edges::kWrap : Edges::kClamp);
   };
   // Puts the red of `map` into one channel.
@@ -137,21 +173,34 @@ absl::Status AddSurface(const Recipe& recipe, Sources sources, glm::ivec2 size, 
     for (size_t i = 0; i < picture.cells.size(); ++i) picture.cells[i].*channel = source.cells[i].r;
     return picture;
   };
-  KILN_RETURN_IF_ERROR(writer.Add(BuildMipmaps(
-      is_ground ? with(take(kBaseColor), &Rgba::a, kHeight) : take(kBaseColor), TextureUse::kColor)));
+  if (!recipe.paths[kBaseColor].empty()) {
+    KILN_RETURN_IF_ERROR(writer.Add(BuildMipmaps(
+        is_ground ? with(take(kBaseColor), &Rgba::a, kHeight) : take(kBaseColor), TextureUse::kColor)));
+  }
   Image normals = take(kNormal);
   if (!is_ground) Bend(normals, recipe.normal_scale);
   KILN_RETURN_IF_ERROR(writer.Add(BuildMipmaps(std::move(normals), TextureUse::kData)));
-  std::vector<Image> levels = BuildMipmaps(with(take(kRoughness), &Rgba::g, kOcclusion), TextureUse::kData);
-  if (levels.size() > 1) levels.erase(levels.begin());
-  return writer.Add(levels);
+  Image surface = with(take(kRoughness), &Rgba::g, kOcclusion);
+  if (recipe.kind == RecordKind::kSecondMaterial) {
+    surface = with(with(std::move(surface), &Rgba::b, kHeight), &Rgba::a, kDampMap);
+    const int damp = ToLevel(recipe.damp);
+    for (Rgba& texel : surface.cells) texel.a = static_cast<uint8_t>(texel.a * damp / 255);
+  }
+  return writer.Add(BuildMipmaps(std::move(surface), TextureUse::kData));
+}
+
+absl::Status AddPictures(const Recipe& recipe, Sources sources, glm::ivec2 size, RecordWriter& writer) {
+  if (MapsOf(recipe.kind).size() > 1) return AddSurface(recipe, std::move(sources), size, writer);
+  Image& picture = sources[kBaseColor];
+  if (recipe.kind == RecordKind::kModel) return writer.Add(ModelLevels(recipe, std::move(picture), size));
+  return writer.Add(LoneLevels(recipe.kind, std::move(picture), size));
 }
 
 }  // namespace
 
 glm::ivec2 MadeSize(const Recipe& recipe, glm::ivec2 source, int ground_side) {
-  return recipe.kind == Kind::kGround ? glm::ivec2(ground_side)
-                                      : (source + kBlockSide - 1) / kBlockSide * kBlockSide;
+  if (recipe.kind == RecordKind::kGround) return glm::ivec2(ground_side);
+  return glm::max((source + kBlockSide - 1) / kBlockSide, 1) * kBlockSide;
 }
 
 uint64_t RecordBytes(const Recipe& recipe, glm::ivec2 size) {
@@ -167,9 +216,7 @@ uint64_t RecordBytes(const Recipe& recipe, glm::ivec2 size) {
 absl::StatusOr<std::string> MakeRecord(const Recipe& recipe, Sources sources, glm::ivec2 size,
                                        const ProgressCallback& on_progress) {
   RecordWriter writer(SlotsOf(recipe, size), on_progress);
-  KILN_RETURN_IF_ERROR(recipe.kind == Kind::kModel
-                           ? writer.Add(ModelLevels(recipe, std::move(sources[kBaseColor]), size))
-                           : AddSurface(recipe, std::move(sources), size, writer));
+  KILN_RETURN_IF_ERROR(AddPictures(recipe, std::move(sources), size, writer));
   return writer.Finish();
 }
 

@@ -13,7 +13,8 @@
 
 namespace kiln::art {
 
-// The size of a record's first picture, given that of the recipe's first and the side of the pack's ground.
+// The size of a record's first picture, given that of the recipe's leading one (0 if it has none) and the
+// side of the pack's ground.
 glm::ivec2 MadeSize(const Recipe& recipe, glm::ivec2 source, int ground_side);
 
 // `size` is as MadeSize gives it.

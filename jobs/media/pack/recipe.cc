@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <charconv>
 
 namespace kiln::art {
@@ -20,47 +21,104 @@ std::optional<float> NumberIn(std::string_view text) {
   return parses ? std::optional(number) : std::nullopt;
 }
 
-}  // namespace
+// What the keys of each kind start with.
+constexpr std::pair<RecordKind, std::string_view> kKeyPrefixes[] = {{RecordKind::kModel, "model"},
+                                                                    {RecordKind::kGround, "ground"},
+                                                                    {RecordKind::kFirstMaterial, "material"},
+                                                                    {RecordKind::kSecondMaterial, "material"},
+                                                                    {RecordKind::kDetail, "detail"},
+                                                                    {RecordKind::kMetal, "metal"},
+                                                                    {RecordKind::kClear, "clear"},
+                                                                    {RecordKind::kGrit, "grit"},
+                                                                    {RecordKind::kMoon, "moon"}};
 
-Recipe Recipe::Of(const SurfaceEntry& surface) {
-  Recipe recipe{.kind = surface.is_ground() ? Kind::kGround : Kind::kMaterial,
-                .normal_scale = surface.normal_scale};
-  for (int map = 0; map < kSurfaceMaps; ++map) recipe.paths[map] = surface.maps[map].path;
-  return recipe;
-}
-
-std::string Recipe::Key() const {
-  const auto& [base, normal, height, roughness, occlusion] = paths;
-  if (kind == Kind::kGround)
-    return fmt::format("ground:{}:{}:{}:{}:{}", base, normal, height, roughness, occlusion);
-  if (kind == Kind::kMaterial) {
-    return fmt::format("material:{}:{}:{}:{}:{}", base, normal, roughness, occlusion, Shortest(normal_scale));
-  }
-  return fmt::format("model:{}:{}:{}:{}", is_color ? "color" : "data", cutoff ? Shortest(*cutoff) : "-",
-                     is_views ? "views" : "-", base);
-}
-
-std::optional<Recipe> Recipe::FromKey(std::string_view key) {
-  std::string_view rest = key;
+// Takes the key's parts as that kind's, whether or not they are.
+Recipe ParseKeyAs(RecordKind kind, std::string_view rest) {
   const auto next = [&] {
     const std::string_view part = rest.substr(0, rest.find(':'));
     rest.remove_prefix(std::min(part.size() + 1, rest.size()));
     return part;
   };
-  Recipe recipe;
-  if (const std::string_view kind = next(); kind == "model") {
+  Recipe recipe{kind};
+  next();
+  if (kind == RecordKind::kModel) {
     recipe.is_color = next() == "color";
     recipe.cutoff = NumberIn(next());
     recipe.is_views = next() == "views";
+    // A glTF's picture may have a colon in its path.
     recipe.paths[kBaseColor] = rest;
-  } else {
-    recipe.kind = kind == "ground" ? Kind::kGround : Kind::kMaterial;
-    for (int map = 0; map < kSurfaceMaps; ++map) {
-      if (recipe.kind == Kind::kGround || map != kHeight) recipe.paths[map] = next();
-    }
-    recipe.normal_scale = NumberIn(rest).value_or(1);
+    return recipe;
   }
-  return recipe.Key() == key && !recipe.paths[kBaseColor].empty() ? std::optional(recipe) : std::nullopt;
+  for (const SurfaceMap map : MapsOf(kind)) {
+    if (map != kDampMap) recipe.paths[map] = next();
+  }
+  recipe.normal_scale = NumberIn(next()).value_or(1);
+  recipe.damp = NumberIn(next()).value_or(0);
+  recipe.paths[kDampMap] = next();
+  return recipe;
+}
+
+}  // namespace
+
+std::vector<SurfaceMap> MapsOf(RecordKind kind) {
+  switch (kind) {
+    case RecordKind::kGround:
+      return {kBaseColor, kNormal, kHeight, kRoughness, kOcclusion};
+    case RecordKind::kFirstMaterial:
+      return {kBaseColor, kNormal, kRoughness, kOcclusion};
+    case RecordKind::kSecondMaterial:
+      return {kBaseColor, kNormal, kRoughness, kOcclusion, kHeight, kDampMap};
+    default:
+      return {kBaseColor};
+  }
+}
+
+std::vector<Recipe> RecipesOfMaps(const SurfaceEntry& surface) {
+  if (surface.table == "moon") return {};
+  if (surface.is_ground()) return {Recipe::Of(surface, RecordKind::kGround)};
+  if (surface.IsOfSecondForm()) return {Recipe::Of(surface, RecordKind::kSecondMaterial)};
+  return {Recipe::Of(surface, RecordKind::kFirstMaterial), Recipe::Of(surface, RecordKind::kSecondMaterial)};
+}
+
+Recipe Recipe::Of(const SurfaceEntry& surface, RecordKind kind) {
+  Recipe recipe{.kind = kind, .normal_scale = surface.normal_scale, .damp = surface.damp};
+  for (const SurfaceMap map : MapsOf(kind)) recipe.paths[map] = surface.maps[map].path;
+  if (kind == RecordKind::kSecondMaterial && surface.keeps_retail_picture) recipe.paths[kBaseColor].clear();
+  return recipe;
+}
+
+Recipe Recipe::Of(const LonePicture& picture) { return {picture.kind, {picture.file.path}}; }
+
+std::string Recipe::Key() const {
+  std::string key(
+      std::ranges::find(kKeyPrefixes, kind, &std::pair<RecordKind, std::string_view>::first)->second);
+  if (kind == RecordKind::kModel) {
+    key += fmt::format(":{}:{}:{}", is_color ? "color" : "data", cutoff ? Shortest(*cutoff) : "-",
+                       is_views ? "views" : "-");
+  }
+  for (const SurfaceMap map : MapsOf(kind)) {
+    if (map != kDampMap) key += ':' + paths[map];
+  }
+  if (kind == RecordKind::kFirstMaterial) return key + ':' + Shortest(normal_scale);
+  if (kind != RecordKind::kSecondMaterial) return key;
+  key += fmt::format(":{}:{}", Shortest(normal_scale), Shortest(damp));
+  return paths[kDampMap].empty() ? key : key + ':' + paths[kDampMap];
+}
+
+std::optional<Recipe> Recipe::FromKey(std::string_view key) {
+  for (const auto& [kind, prefix] : kKeyPrefixes) {
+    Recipe recipe = ParseKeyAs(kind, key);
+    if (recipe.Key() == key && (kind == RecordKind::kSecondMaterial || !recipe.paths[kBaseColor].empty()))
+      return recipe;
+  }
+  return std::nullopt;
+}
+
+std::string Recipe::LeadingPath() const {
+  for (const SurfaceMap map : MapsOf(kind)) {
+    if (map != kDampMap && !paths[map].empty()) return paths[map];
+  }
+  return "";
 }
 
 }  // namespace kiln::art

@@ -17,6 +17,13 @@ absl::StatusOr<std::string> AsPng(const PackedFile& file, const Record& record) 
   return EncodePng(picture, {.quick = true});
 }
 
+// Whether a record starts with a picture that a model or a thumbnail may need.
+bool IsShown(const Recipe& recipe) {
+  const bool is_mask = recipe.kind == RecordKind::kDetail || recipe.kind == RecordKind::kMetal ||
+                       recipe.kind == RecordKind::kClear;
+  return !is_mask && !recipe.paths[kBaseColor].empty();
+}
+
 }  // namespace
 
 bool IsPackPath(const InputTree& inputs, const std::string& path) {
@@ -62,8 +69,8 @@ void PackSource::Unpack() {
   for (const Record& record : packed_->contents().records) {
     if (!record.is_made) {
       entries[TreePathOf(record.key)].extract = [this, &record] { return packed_->Read(record); };
-    } else if (const std::optional<Recipe> recipe = Recipe::FromKey(record.key)) {
-      // Of several made from one picture, a model's comes last, and only that has the picture's own alpha.
+    } else if (const std::optional<Recipe> recipe = Recipe::FromKey(record.key); recipe && IsShown(*recipe)) {
+      // Of several made from one picture, a model's or a moon's comes last, and has the picture's own alpha.
       entries[TreePathOf(recipe->paths[kBaseColor])].extract = [this, &record] {
         return AsPng(*packed_, record);
       };
