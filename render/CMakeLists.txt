@@ -14,12 +14,12 @@ add_subdirectory(texture)
 kiln_library(kiln_render
   SOURCES
     projection.cc self_test.cc
-    bake/atlas.cc bake/baker.cc bake/camera.cc bake/ground.cc bake/lit_view.cc bake/peel.cc bake/preview.cc bake/reduce.cc
-    bake/sprite.cc bake/sprite_set.cc bake/subsample_renderer.cc bake/snapshot.cc bake/thumbnail.cc bake/views.cc
+    bake/atlas.cc bake/baker.cc bake/camera.cc bake/glass.cc bake/ground.cc bake/lit_view.cc bake/peel.cc bake/preview.cc
+    bake/reduce.cc bake/sprite.cc bake/sprite_set.cc bake/subsample_renderer.cc bake/snapshot.cc bake/thumbnail.cc bake/views.cc
     effects/vignette.cc
-    geometry/animation.cc geometry/model.cc geometry/pose.cc geometry/rigging.cc geometry/shading_frames.cc
-    geometry/shells.cc geometry/surface.cc
-    geometry/scale_inheritance.cc geometry/skinning.cc geometry/triangulation.cc
+    geometry/animation.cc geometry/culling.cc geometry/model.cc geometry/pose.cc geometry/rigging.cc
+    geometry/scale_inheritance.cc geometry/shading_frames.cc geometry/shells.cc geometry/skinning.cc geometry/surface.cc
+    geometry/triangulation.cc
     gl/device.cc gl/download.cc gl/objects.cc gl/pass.cc gl/resources.cc
     landscape/land.cc landscape/orbit.cc landscape/relief.cc
     painted/moving_shadows.cc painted/town_movie.cc painted/town_renderer.cc
@@ -29,7 +29,7 @@ kiln_library(kiln_render
     stage/board.cc stage/character.cc stage/frame.cc stage/label.cc stage/meadow.cc stage/movie.cc stage/sky.cc
     stage/toon_light.cc stage/toon_meshes.cc stage/toon_movie.cc stage/toon_renderer.cc
   PUBLIC kiln_base kiln_effects kiln_embedded kiln_painted kiln_sheet_stand kiln_texture glm::glm
-  PRIVATE kiln_parallel glad PkgConfig::Egl PkgConfig::Fribidi Freetype::Freetype)
+  PRIVATE kiln_parallel absl::flat_hash_map glad PkgConfig::Egl PkgConfig::Fribidi Freetype::Freetype)
 kiln_forbid(kiln_render kiln_files kiln_jobs kiln_media gRPC protobuf OpenImageIO Libav)
 # Lets the compiler vectorise their loops. None of these changes a result.
 kiln_compile_alone(OPTIONS -O3 -fno-math-errno -fno-trapping-math

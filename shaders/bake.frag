@@ -1,7 +1,7 @@
 #version 450
 // Writes one subsample of a model's surface. Features are chosen by #ifdef, not by uniforms, because a
-// software renderer pays for both sides of a branch. Without SURFACE only depth is written, and with
-// CROSSINGS every fragment is added to a list.
+// software renderer pays for both sides of a branch. SURFACE writes the subsample, FILTER the colour that glass
+// lets through, and otherwise only depth is written. With CROSSINGS every fragment is added to a list.
 
 uniform mat3 model_to_game;
 uniform vec3 towards_viewer;
@@ -11,12 +11,18 @@ uniform vec3 emission;
 uniform float normal_scale;
 uniform float alpha_cutoff;
 uniform float vanishes;
+// For a GLAZED part, which is drawn once for its glass and once for the rest. See render/bake/glass.h.
+uniform bool draws_glass;
+uniform bool glass_by_alpha;
+uniform float glass_opacity;
+uniform float transmission;
 
 layout(binding = 0) uniform sampler2D base_map;
 layout(binding = 1) uniform sampler2D metal_rough_map;
 layout(binding = 2) uniform sampler2D normal_map;
 layout(binding = 3) uniform sampler2D emissive_map;
 layout(binding = 4) uniform sampler2D specular_map;
+layout(binding = 5) uniform sampler2D transmission_map;
 
 in vec3 v_normal;
 in vec4 v_tangent;
@@ -26,6 +32,7 @@ in vec2 v_metal_rough_uv;
 in vec2 v_normal_uv;
 in vec2 v_emissive_uv;
 in vec2 v_specular_uv;
+in vec2 v_transmission_uv;
 flat in float v_shell;
 
 #ifdef CROSSINGS
@@ -48,6 +55,10 @@ layout(std430, binding = 0) buffer CrossingList {
 // Laid out as Subsample in render/bake/subsamples.h.
 layout(location = 0) out uvec4 out_surface;
 layout(location = 1) out vec4 out_emission;
+#endif
+
+#ifdef FILTER
+layout(location = 0) out vec4 out_filter;
 #endif
 
 // Reads the full-size picture: smaller levels average leaves away, and coverage would shrink with distance.
@@ -123,7 +134,24 @@ vec3 Emission(vec3 albedo) {
   return glow;
 }
 
+float Transmission() {
+  float share = transmission * (1.0 - MetalRoughSpecular().r);
+#ifdef TRANSMISSION_MAP
+  share *= texture(transmission_map, v_transmission_uv).r;
+#endif
+  return share;
+}
+
 void main() {
+  // The share of the ray that meets the surface at all.
+  float presence = 1.0;
+#ifdef GLAZED
+  if (glass_by_alpha) presence = Alpha();
+  bool is_glass = presence * (1.0 - Transmission()) < glass_opacity;
+#endif
+#ifdef FILTER
+  out_filter = vec4(mix(vec3(1.0), Albedo(), presence), 1.0);
+#endif
 #ifdef SURFACE
   vec3 albedo = Albedo();
   vec3 normal = Normal();
@@ -131,10 +159,13 @@ void main() {
                       packUnorm2x16(vec2(albedo.b, 0.0)) | packSnorm2x16(vec2(0.0, normal.x)),
                       packSnorm2x16(normal.yz),
                       packUnorm4x8(vec4(MetalRoughSpecular(), vanishes)));
-  out_emission = vec4(Emission(albedo), 1.0);
+  out_emission = vec4(Emission(albedo) * presence, 1.0);
+#endif
+  // Last, since texture look-ups after a discard have undefined derivatives.
+#ifdef GLAZED
+  if (is_glass != draws_glass) discard;
 #endif
 #ifdef CUT_OUT
-  // Last, since texture look-ups after a discard have undefined derivatives.
   if (Alpha() < alpha_cutoff) discard;
 #endif
 #ifdef CROSSINGS

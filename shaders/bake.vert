@@ -1,5 +1,5 @@
 #version 450
-// Serves both passes of a bake. Outputs that a fragment shader does not read are dropped when linking.
+// Serves every pass of a bake. Outputs that a fragment shader does not read are dropped when linking.
 
 uniform mat4 model_to_clip;
 
@@ -12,7 +12,8 @@ layout(location = 5) in vec2 metal_rough_uv;
 layout(location = 6) in vec2 normal_uv;
 layout(location = 7) in vec2 emissive_uv;
 layout(location = 8) in vec2 specular_uv;
-layout(location = 9) in float shell;
+layout(location = 9) in vec2 transmission_uv;
+layout(location = 10) in float shell;
 
 out vec3 v_normal;
 out vec4 v_tangent;
@@ -22,6 +23,7 @@ out vec2 v_metal_rough_uv;
 out vec2 v_normal_uv;
 out vec2 v_emissive_uv;
 out vec2 v_specular_uv;
+out vec2 v_transmission_uv;
 flat out float v_shell;
 
 // The front and back passes must cover the same subsamples.
@@ -37,5 +39,6 @@ void main() {
   v_normal_uv = normal_uv;
   v_emissive_uv = emissive_uv;
   v_specular_uv = specular_uv;
+  v_transmission_uv = transmission_uv;
   v_shell = shell;
 }

@@ -34,8 +34,8 @@ class Aside : public Context {
 };
 
 void Describe(const Surface& surface, Task::Findings& findings) {
-  constexpr std::array<const char*, kMapCount> kMaps = {"colour", "metal and roughness", "normal", "emission",
-                                                        "specular"};
+  constexpr std::array<const char*, kMapCount> kMaps = {
+      "colour", "metal and roughness", "normal", "emission", "specular", "transmission"};
   findings.set_triangles(static_cast<int64_t>(surface.TriangleCount()));
   const glm::dvec3 size = surface.Bounds().size();
   for (const double side : {size.x, size.z, size.y}) findings.add_size(side);

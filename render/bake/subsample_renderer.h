@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "render/bake/glass.h"
 #include "render/bake/peel.h"
 #include "render/bake/subsamples.h"
 #include "render/geometry/surface.h"
@@ -34,22 +35,32 @@ class SubsampleRenderer {
   void Render(const View& view, Subsamples& out);
 
  private:
+  // Glass is drawn apart from everything else, and then laid over it.
+  enum class Layer { kSolid, kGlass };
+
   struct Batch {
     const Material* material;
+    Glazing glazing;
     gl::VertexArray vertices;
     const gl::Program* front = nullptr;
+    // Null if its back faces are culled, as it then has no inside for a ray to leave.
     const gl::Program* back = nullptr;
+    // Null if it has no glass.
+    const gl::Program* filter = nullptr;
     std::array<unsigned, kMapCount> textures{};
     std::array<unsigned, kMapCount> samplers{};
   };
 
   absl::StatusOr<Batch> Upload(gl::Resources& resources, const Part& part, const Material& material,
-                               bool peel) const;
-  void Draw(const Batch& batch, const gl::Program& program, const View& view) const;
+                               const Glazing& glazing, bool peel) const;
+  void Draw(const Batch& batch, const gl::Program& program, const View& view, Layer layer) const;
   void DrawAll(const gl::Program* Batch::*program, unsigned depth_test, unsigned culled_side,
-               const View& view) const;
+               const View& view, Layer layer) const;
   // Fills the part `area` of `out.back`.
-  void Peel(const View& view, const Rect& area, Subsamples& out);
+  void Peel(const View& view, Layer layer, const Rect& area, Subsamples& out);
+  void RenderLayer(const View& view, Layer layer, Subsamples& out);
+  // Fills `filters_` from the glass in front of the layer that was drawn last.
+  void RenderFilters(const View& view, glm::ivec2 size);
 
   float emissive_scale_ = 0;
   std::vector<Batch> batches_;
@@ -64,6 +75,11 @@ class SubsampleRenderer {
   uint32_t crossing_capacity_ = 0;
   std::vector<Crossing> crossings_;
   std::vector<bool> closed_shells_;
+  // These are only for a surface that has glass.
+  std::optional<gl::Texture> filter_colors_;
+  gl::Framebuffer filter_;
+  std::vector<GlassFilter> filters_;
+  Subsamples glass_;
 };
 
 }  // namespace kiln

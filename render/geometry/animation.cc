@@ -112,6 +112,12 @@ std::vector<double> CarriedVertices(const Model& model) {
   return carried;
 }
 
+void SetWeights(const Curve& curve, const Numbers& value, std::vector<float>& weights) {
+  if (!curve.only_weight) return weights.assign(value.begin(), value.end());
+  weights.resize(std::max<size_t>(weights.size(), *curve.only_weight + 1));
+  weights[*curve.only_weight] = static_cast<float>(value[0]);
+}
+
 glm::dvec3 OverGround(const glm::dvec3& move) { return {move.x, 0, move.z}; }
 
 }  // namespace
@@ -135,7 +141,7 @@ Pose Player::Sample(double time) const {
   for (const Curve& curve : clip_.curves) {
     const Numbers value = ValueAt(curve, time);
     if (curve.property == Curve::Property::kMorphWeights) {
-      pose.morph_weights[curve.node].assign(value.begin(), value.end());
+      SetWeights(curve, value, pose.morph_weights[curve.node]);
       continue;
     }
     if (curve.property == Curve::Property::kVisibility) {

@@ -1,6 +1,7 @@
 // Animation, as glTF defines it.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,8 @@ struct Curve {
   // groups: the slope coming in, the value, and the slope going out. Visibility is one number, which
   // hides the node if it is 0, and always steps.
   std::vector<float> values;
+  // If set, a curve of morph weights has just that one, and leaves the others as they are.
+  std::optional<int> only_weight;
 };
 
 struct Clip {

@@ -33,12 +33,28 @@ struct TextureMap {
 };
 
 // Indices into Material::maps. Channels are as in glTF.
-enum MapSlot { kBaseMap, kMetalRoughMap, kNormalMap, kEmissiveMap, kSpecularMap, kMapCount };
+enum MapSlot {
+  kBaseMap,
+  kMetalRoughMap,
+  kNormalMap,
+  kEmissiveMap,
+  kSpecularMap,
+  kTransmissionMap,
+  kMapCount
+};
 
 // Metallic-roughness, in linear light. Each map multiplies its factor. The defaults are glTF's.
 struct Material {
   // The alpha below which it has holes, for a renderer that cannot see through a surface.
   std::optional<float> Cutoff() const { return blends ? 0.5F : alpha_cutoff; }
+
+  // Removes a map. One that masks emission or transmission takes that with it, or the whole part would glow
+  // or turn to glass.
+  void DropMap(int slot) {
+    maps[slot] = {};
+    if (slot == kEmissiveMap) emissive = glm::vec3(0);
+    if (slot == kTransmissionMap) transmission = 0;
+  }
 
   std::string name;
   glm::vec4 base_color{1};
@@ -54,8 +70,12 @@ struct Material {
   std::optional<float> alpha_cutoff;
   // If set, it is see-through by its alpha: that of `base_color` times the picture's and the vertices'.
   bool blends = false;
-  // Whether its file says that its faces are not seen from behind.
+  // The share of light that passes through where it is not metal, tinted by the base colour.
+  float transmission = 0;
+  // Whether its file says that its faces are not seen from behind. Only CullInsideOutShells heeds this.
   bool one_sided = false;
+  // If set, its faces are not drawn from behind, and enclose nothing.
+  bool culls_back_faces = false;
   // If set, `emissive` is multiplied by the base colour.
   bool unlit = false;
   // If set, it leaves no debris when its object breaks, as leaves and flames do.

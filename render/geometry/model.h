@@ -21,6 +21,8 @@ inline constexpr int kNone = -1;
 struct MorphTarget {
   std::vector<glm::vec3> positions;
   std::vector<glm::vec3> normals;
+  std::vector<glm::vec4> colors;
+  std::map<int, std::vector<glm::vec2>> uv_sets;
 };
 
 // Up to four joints that move each vertex.
@@ -105,6 +107,8 @@ struct Model {
   std::vector<std::vector<int>> scenes;
   // If any were asked for, all of the file's. Those that were not asked for have no curves.
   std::vector<Clip> clips;
+  // The names of the file's material variants, whichever it wears.
+  std::vector<std::string> variants;
 };
 
 }  // namespace kiln

@@ -11,7 +11,8 @@
 namespace kiln {
 namespace {
 
-void AddWeighted(std::vector<glm::vec3>& values, const std::vector<glm::vec3>& offsets, float weight) {
+template <typename Vector>
+void AddWeighted(std::vector<Vector>& values, const std::vector<Vector>& offsets, float weight) {
   for (size_t i = 0; i < std::min(values.size(), offsets.size()); ++i) values[i] += weight * offsets[i];
 }
 
@@ -19,15 +20,19 @@ void AddWeighted(std::vector<glm::vec3>& values, const std::vector<glm::vec3>& o
 Part Morph(const Primitive& primitive, const Material& material, std::span<const float> weights) {
   Part part{primitive.material, primitive.indices,  primitive.positions,
             primitive.normals,  primitive.tangents, primitive.colors};
+  std::map<int, std::vector<glm::vec2>> uv_sets = primitive.uv_sets;
   for (size_t i = 0; i < std::min(weights.size(), primitive.targets.size()); ++i) {
     if (weights[i] == 0) continue;
-    AddWeighted(part.positions, primitive.targets[i].positions, weights[i]);
-    AddWeighted(part.normals, primitive.targets[i].normals, weights[i]);
+    const MorphTarget& target = primitive.targets[i];
+    AddWeighted(part.positions, target.positions, weights[i]);
+    AddWeighted(part.normals, target.normals, weights[i]);
+    AddWeighted(part.colors, target.colors, weights[i]);
+    for (const auto& [set, offsets] : target.uv_sets) AddWeighted(uv_sets[set], offsets, weights[i]);
   }
   for (int slot = 0; slot < kMapCount; ++slot) {
     const TextureMap& map = material.maps[slot];
     if (!map.image) continue;
-    part.uvs[slot] = primitive.uv_sets.at(map.uv_set);
+    part.uvs[slot] = uv_sets.at(map.uv_set);
     for (glm::vec2& uv : part.uvs[slot]) uv = map.uv_transform * glm::vec3(uv, 1);
   }
   return part;
@@ -56,7 +61,7 @@ class Poser {
         } else {
           Move(part, node.instances.empty() ? world_[index] : world_[index] * glm::dmat4(node.instances[i]));
         }
-        CompleteShadingFrames(part, !part.uvs[kNormalMap].empty());
+        CompleteShadingFrames(part, model_.materials[part.material]);
         NoteLowest(part, index);
         parts_[part.material].Append(part);
       }

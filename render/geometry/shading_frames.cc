@@ -1,8 +1,11 @@
 #include "render/geometry/shading_frames.h"
 
+#include <absl/container/flat_hash_map.h>
 #include <glm/geometric.hpp>
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
 #include <numeric>
 
@@ -38,9 +41,9 @@ void FillFlatNormals(Part& part) {
   }
 }
 
-// Lengyel, "Computing Tangent Space Basis Vectors for an Arbitrary Mesh", per triangle so that mirrored
-// islands never share a tangent.
-void DeriveTangents(Part& part) {
+// Gives each corner of an unwelded triangle the triangle's own tangent. Lengyel, "Computing Tangent Space
+// Basis Vectors for an Arbitrary Mesh".
+void DeriveFlatTangents(Part& part) {
   const std::vector<glm::vec2>& uvs = part.uvs[kNormalMap];
   part.tangents.resize(part.positions.size());
   for (size_t first = 0; first < part.positions.size(); first += 3) {
@@ -58,6 +61,47 @@ void DeriveTangents(Part& part) {
   }
 }
 
+// The angle of an unwelded triangle at one of its corners.
+float CornerAngle(const Part& part, size_t corner) {
+  const auto edge = [&](size_t step) {
+    return Direction(part.positions[corner - corner % 3 + (corner + step) % 3] - part.positions[corner]);
+  };
+  return std::acos(std::clamp(glm::dot(edge(1), edge(2)), -1.0F, 1.0F));
+}
+
+// Corners share a tangent if they have the same position, normal, texture coordinates and handedness, so
+// seams and mirrored islands stay apart. Mikkelsen, "Simulation of Wrinkled Surfaces Revisited", as glTF
+// asks.
+void SmoothTangents(Part& part) {
+  using Key = std::array<uint32_t, 9>;
+  absl::flat_hash_map<Key, uint32_t> numbers;
+  std::vector<uint32_t> vertex_of(part.positions.size());
+  std::vector<glm::vec3> sums(part.positions.size(), glm::vec3(0));
+  for (size_t i = 0; i < part.positions.size(); ++i) {
+    // Adding zero gives -0 the same bits as 0.
+    const glm::vec3 position = part.positions[i] + 0.0F;
+    const glm::vec3 normal = part.normals[i] + 0.0F;
+    const glm::vec3 mapping(part.uvs[kNormalMap][i] + 0.0F, part.tangents[i].w);
+    const auto key = std::bit_cast<Key>(std::array{position, normal, mapping});
+    vertex_of[i] = numbers.try_emplace(key, numbers.size()).first->second;
+    const glm::vec3 tangent(part.tangents[i]);
+    sums[vertex_of[i]] += Direction(tangent - normal * glm::dot(normal, tangent)) * CornerAngle(part, i);
+  }
+  for (size_t i = 0; i < part.positions.size(); ++i) {
+    const glm::vec3 mean = Direction(sums[vertex_of[i]]);
+    if (mean != glm::vec3(0)) part.tangents[i] = {mean, part.tangents[i].w};
+  }
+}
+
+// Where back faces are culled, the winding decides what is seen, so it is the normals that give way.
+void TurnNormalsToWinding(Part& part) {
+  std::vector<glm::vec3> faces(part.positions.size(), glm::vec3(0));
+  for (size_t i = 0; i < part.indices.size(); ++i) faces[part.indices[i]] += FaceNormal(part, i - i % 3);
+  for (size_t i = 0; i < faces.size(); ++i) {
+    if (glm::dot(part.normals[i], faces[i]) < 0) part.normals[i] *= -1.0F;
+  }
+}
+
 void TurnOverMiswoundTriangles(Part& part) {
   for (size_t first = 0; first < part.indices.size(); first += 3) {
     glm::vec3 sum(0);
@@ -71,7 +115,8 @@ void TurnOverMiswoundTriangles(Part& part) {
 
 }  // namespace
 
-void CompleteShadingFrames(Part& part, bool needs_tangents) {
+void CompleteShadingFrames(Part& part, const Material& material) {
+  const bool needs_tangents = material.maps[kNormalMap].image != nullptr;
   part.normals.resize(part.positions.size(), glm::vec3(0));
   for (glm::vec3& normal : part.normals) normal = Direction(normal);
   const bool lacks_normals =
@@ -82,8 +127,12 @@ void CompleteShadingFrames(Part& part, bool needs_tangents) {
 
   if (lacks_normals || lacks_tangents) Unweld(part);
   if (lacks_normals) FillFlatNormals(part);
-  if (lacks_tangents) DeriveTangents(part);
-  TurnOverMiswoundTriangles(part);
+  if (material.culls_back_faces) TurnNormalsToWinding(part);
+  if (lacks_tangents) {
+    DeriveFlatTangents(part);
+    SmoothTangents(part);
+  }
+  if (!material.culls_back_faces) TurnOverMiswoundTriangles(part);
 }
 
 }  // namespace kiln

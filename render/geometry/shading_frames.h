@@ -5,7 +5,7 @@
 namespace kiln {
 
 // Makes a part fit to shade, whatever its file left out or got wrong: normals that are missing or zero become
-// flat, tangents are derived if `needs_tangents`, and triangles wound against their normals are turned over.
-void CompleteShadingFrames(Part& part, bool needs_tangents);
+// flat, tangents are derived if the material has a normal map, and normals and winding are made to agree.
+void CompleteShadingFrames(Part& part, const Material& material);
 
 }  // namespace kiln

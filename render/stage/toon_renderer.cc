@@ -62,7 +62,7 @@ Box BoundsOf(const PlacedActor& placed) {
 
 // Software rendering pays for each triangle, however small.
 void DrawPart(const PlacedActor& placed, const PoseCache::Part& part) {
-  if (placed.actor->character->is_closed()) glEnable(GL_CULL_FACE);
+  if (placed.actor->character->is_closed() || part.material.culls_back_faces) glEnable(GL_CULL_FACE);
   part.vertices.Draw();
   glDisable(GL_CULL_FACE);
 }

@@ -1,8 +1,8 @@
 // gpu-check DEVICE FRAMES OUT [REFERENCE]
 //
-// Draws a bake, a scene, a gallery page and a town on one device, times them, and leaves a picture of each in
-// OUT. It fails if a second run differs, if the driver has anything to warn of, or if a picture is not close
-// to the one in REFERENCE, which is another device's OUT. It links only render/, to be easy to carry.
+// Draws two bakes, a scene, a gallery page and a town on one device, times them, and leaves a picture of each
+// in OUT. It fails if a second run differs, if the driver has anything to warn of, or if a picture is not
+// close to the one in REFERENCE, which is another device's OUT. It links only render/, to be easy to carry.
 #include <fmt/core.h>
 #include <glad/gl.h>
 
@@ -61,10 +61,10 @@ struct Take {
 };
 
 // Its maps, one below another.
-absl::StatusOr<Take> TakeBake(gl::Device& device) {
+absl::StatusOr<Take> TakeBake(gl::Device& device, decltype(&BakeProp) bake) {
   draw_calls = 0;
   const double start = Milliseconds();
-  KILN_ASSIGN_OR_RETURN(const Sprite sprite, BakeProp(device));
+  KILN_ASSIGN_OR_RETURN(const Sprite sprite, bake(device));
   Take take{.times = fmt::format("{:.1f} ms, {} draws", Milliseconds() - start, draw_calls)};
   std::vector<Rgba>& cells = take.picture.cells;
   for (const auto map :
@@ -167,12 +167,16 @@ absl::StatusOr<bool> Check(std::span<char*> arguments) {
   fmt::print("{}, OpenGL {}\n", device->info().renderer, device->info().version);
   WatchDriver();
   bool is_sound = true;
-  const std::array<std::pair<std::string, decltype(&ShowScene)>, 4> subjects = {
-      {{"bake", nullptr}, {"scene", ShowScene}, {"gallery", ShowGalleryPage}, {"town", ShowTown}}};
-  for (const auto& [name, show] : subjects) {
+  const std::map<std::string, std::function<absl::StatusOr<Take>()>> subjects = {
+      {"bake", [&] { return TakeBake(*device, BakeProp); }},
+      {"glass", [&] { return TakeBake(*device, BakeGlass); }},
+      {"scene", [&] { return TakeMovie(*device, ShowScene, frames); }},
+      {"gallery", [&] { return TakeMovie(*device, ShowGalleryPage, frames); }},
+      {"town", [&] { return TakeMovie(*device, ShowTown, frames); }}};
+  for (const auto& [name, draw] : subjects) {
     std::array<Take, 2> takes;
     for (Take& take : takes) {
-      KILN_ASSIGN_OR_RETURN(take, show == nullptr ? TakeBake(*device) : TakeMovie(*device, show, frames));
+      KILN_ASSIGN_OR_RETURN(take, draw());
     }
     const bool repeats = takes[0].hash == takes[1].hash;
     fmt::print("{}: {}\n  hash {:016x}, {}\n", name, takes[1].times, takes[0].hash,

@@ -94,6 +94,17 @@ absl::StatusOr<Sprite> BakeProp(gl::Device& device) {
   return Bake(device, Prop(), {.frames = 8, .back_mode = BackMode::kPeel});
 }
 
+absl::StatusOr<Sprite> BakeGlass(gl::Device& device) {
+  Model model = Prop();
+  std::vector<Primitive>& parts = model.meshes[0].primitives;
+  // Swapping its corners turns the box inside out.
+  for (Primitive& face : Cuboid({0.6, 1, 0.6}, {-0.6, 0, -0.6}, 3)) parts.push_back(std::move(face));
+  parts.emplace_back(Sphere({0.5, 1, 0.5}, 0.8F, 32)).material = 4;
+  model.materials.push_back({.base_color = {0, 0, 0, 1}, .culls_back_faces = true});
+  model.materials.push_back({.base_color = {0.4, 1, 0.6, 1}, .metallic = 0, .transmission = 1});
+  return Bake(device, model, {.frames = 8, .back_mode = BackMode::kPeel});
+}
+
 absl::Status ShowScene(gl::Device& device, const Viewer& viewer) {
   KILN_ASSIGN_OR_RETURN(const Sprite prop, BakeProp(device));
   KILN_ASSIGN_OR_RETURN(const Sprite grass,

@@ -13,6 +13,8 @@ using Viewer = std::function<absl::Status(Movie&)>;
 
 // A mapped, cut-out and glowing prop in eight facings.
 absl::StatusOr<Sprite> BakeProp(gl::Device& device);
+// The same prop within an outline hull, half behind tinted glass.
+absl::StatusOr<Sprite> BakeGlass(gl::Device& device);
 // 200 sprites by night, under eight lamps that cast shadows.
 absl::Status ShowScene(gl::Device& device, const Viewer& viewer);
 // Nine vignettes, which between them play every shape.

@@ -64,6 +64,27 @@ TEST(Pose, MorphsComeBeforeInstances) {
   EXPECT_EQ(surface.Bounds().high, glm::dvec3(6, 2, 1));
 }
 
+// The tangent at each corner of a ridge along z, whose two slopes share the normal that points up.
+std::vector<glm::vec4> RidgeTangents(bool mirrored) {
+  Primitive ridge{.indices = {0, 1, 2, 3, 2, 1},
+                  .positions = {{-1, -1, 0}, {0, 0, 1}, {0, 0, -1}, {1, -1, 0}},
+                  .normals = std::vector(4, glm::vec3(0, 1, 0)),
+                  // One slope's picture is sheared forwards, and the other's backwards.
+                  .uv_sets = {{0, {{-1, 1}, {0, 1}, {0, -1}, {mirrored ? -1 : 1, 1}}}}};
+  Material bumpy;
+  bumpy.maps[kNormalMap].image = std::make_shared<Image>(1, 1);
+  return PoseAtRest(ModelOf({ridge}, {bumpy})).parts[0].tangents;
+}
+
+TEST(Pose, DerivedTangentsAreSmoothExceptWhereAPictureIsMirrored) {
+  const std::vector<glm::vec4> smooth = RidgeTangents(false);
+  EXPECT_LT(glm::distance(smooth[1], glm::vec4(1, 0, 0, 1)), 1e-6);
+  EXPECT_EQ(smooth[1], smooth[5]);
+  const std::vector<glm::vec4> mirrored = RidgeTangents(true);
+  EXPECT_LT(glm::distance(mirrored[1], glm::vec4(M_SQRT1_2, 0, M_SQRT1_2, 1)), 1e-6);
+  EXPECT_LT(glm::distance(mirrored[5], glm::vec4(-M_SQRT1_2, 0, M_SQRT1_2, -1)), 1e-6);
+}
+
 using Property = Curve::Property;
 using Blend = Curve::Blend;
 

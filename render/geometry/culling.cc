@@ -1,0 +1,93 @@
+#include "render/geometry/culling.h"
+
+#include <glm/common.hpp>
+
+#include <algorithm>
+#include <map>
+#include <span>
+#include <utility>
+
+#include "render/geometry/shells.h"
+
+namespace kiln {
+namespace {
+
+// A one-sided primitive, whose triangles are being sorted into those to cull and those to keep two-sided.
+struct Sorting {
+  size_t primitive;
+  std::vector<uint32_t> kept;
+  std::vector<uint32_t> culled;
+};
+
+bool Surrounds(const ShellShape& outer, const ShellShape& inner) {
+  return !inner.inside_out && inner.volume != 0 &&
+         glm::min(outer.bounds.low, inner.bounds.low) == outer.bounds.low &&
+         glm::max(outer.bounds.high, inner.bounds.high) == outer.bounds.high;
+}
+
+std::vector<bool> ChooseShellsToCull(std::span<const ShellShape> shapes) {
+  // More than this are no strays, and comparing each with every other shell would take too long.
+  constexpr int kMostStrays = 64;
+  double volume = 0;
+  for (const ShellShape& shape : shapes) volume += shape.volume;
+  const bool may_have_strays =
+      volume > 0 && std::ranges::count_if(shapes, &ShellShape::inside_out) <= kMostStrays;
+  std::vector<bool> is_culled;
+  for (const ShellShape& shape : shapes) {
+    const auto is_within = [&](const ShellShape& other) { return Surrounds(shape, other); };
+    is_culled.push_back(shape.inside_out && (!may_have_strays || std::ranges::any_of(shapes, is_within)));
+  }
+  return is_culled;
+}
+
+// Moves the triangles of the inside-out shells that the group's primitives form together.
+void SortTriangles(const Mesh& mesh, std::span<Sorting> group) {
+  Surface surface;
+  for (Sorting& sorting : group) {
+    surface.parts.push_back({.indices = std::exchange(sorting.kept, {}),
+                             .positions = mesh.primitives[sorting.primitive].positions});
+  }
+  const ShellShapes shells = MeasureShells(surface);
+  const std::vector<bool> is_culled = ChooseShellsToCull(shells.shapes);
+  for (size_t i = 0; i < group.size(); ++i) {
+    for (const uint32_t index : surface.parts[i].indices) {
+      (is_culled[shells.of_vertex[i][index]] ? group[i].culled : group[i].kept).push_back(index);
+    }
+  }
+}
+
+std::vector<Sorting> SortOneSided(const Mesh& mesh, const std::vector<Material>& materials) {
+  std::vector<Sorting> sortings;
+  for (size_t i = 0; i < mesh.primitives.size(); ++i) {
+    if (materials[mesh.primitives[i].material].one_sided) sortings.push_back({i, mesh.primitives[i].indices});
+  }
+  // Each alone first, since a hull may touch its body. Then together, for shells of several materials.
+  for (Sorting& sorting : sortings) SortTriangles(mesh, {&sorting, 1});
+  if (sortings.size() > 1) SortTriangles(mesh, sortings);
+  return sortings;
+}
+
+}  // namespace
+
+void CullInsideOutShells(Model& model) {
+  std::map<int, int> culling_copies;
+  const auto culling_copy_of = [&](int material) {
+    const auto [entry, is_new] = culling_copies.try_emplace(material, model.materials.size());
+    if (is_new) model.materials.emplace_back(Material(model.materials[material])).culls_back_faces = true;
+    return entry->second;
+  };
+  for (Mesh& mesh : model.meshes) {
+    for (Sorting& sorting : SortOneSided(mesh, model.materials)) {
+      if (sorting.culled.empty()) continue;
+      if (!sorting.kept.empty()) {
+        mesh.primitives.emplace_back(Primitive(mesh.primitives[sorting.primitive])).indices =
+            std::move(sorting.kept);
+      }
+      Primitive& shell = mesh.primitives[sorting.primitive];
+      shell.indices = std::move(sorting.culled);
+      shell.material = culling_copy_of(shell.material);
+    }
+  }
+}
+
+}  // namespace kiln
