@@ -6,6 +6,8 @@
 
 #include <algorithm>
 
+#include "render/bake/glass.h"
+
 namespace kiln::bake {
 namespace {
 
@@ -21,6 +23,8 @@ constexpr double kGroundTolerance = 0.022;
 
 void WarnOfPlacement(const Surface& surface, const glm::dmat4& placement, bool stands_still,
                      const std::string& file, Problems& problems) {
+  // A clip may start with everything hidden.
+  if (surface.parts.empty()) return;
   const Box box = surface.Bounds(placement);
   const double longest = std::max({box.size().x, box.size().y, box.size().z});
   if (longest < kSmallestPlausible || longest > kLargestPlausible) {
@@ -47,15 +51,19 @@ void WarnOfPlacement(const Surface& surface, const glm::dmat4& placement, bool s
 }
 
 std::string WhyInvisible(const Surface& surface) {
+  if (surface.parts.empty()) return "its clips show none of its nodes";
+  const auto cutoff_of = [](const Material& material) {
+    return material.blends ? kFaintestAlpha : material.alpha_cutoff.value_or(0);
+  };
   const auto is_cut_away = [&](const Part& part) {
     const Material& material = surface.materials[part.material];
-    return material.Cutoff() && material.base_color.a < *material.Cutoff();
+    return material.base_color.a < cutoff_of(material);
   };
-  if (!surface.parts.empty() && std::all_of(surface.parts.begin(), surface.parts.end(), is_cut_away)) {
+  if (std::all_of(surface.parts.begin(), surface.parts.end(), is_cut_away)) {
     const Material& material = surface.materials[surface.parts.front().material];
     return fmt::format(
         "the material \"{}\" has alpha {:.3g}, and is cut away below {:.3g}; make it more opaque",
-        material.name, material.base_color.a, *material.Cutoff());
+        material.name, material.base_color.a, cutoff_of(material));
   }
   return "it is too small or thin, or its pictures are wholly clear; if it is small, make it larger with "
          "--fit";

@@ -31,6 +31,7 @@ class BakeCommand : public JobCommand {
         {"--scale", "F", "Scale the model about its origin", &scale_},
         {"--hide", "NODE", "Leave out this node and all below it. Takes * and ?, and may be repeated",
          &hide_},
+        {"--variant", "NAME", "Wear this material variant of a glTF model", &variant_},
         {"--skip-missing", "", "Bake without the pictures and material libraries that cannot be read",
          &skip_missing_},
         {"--supersample", "N", "Subsamples along each side of a texel, 1 to 16 (default 4)", &supersample_},
@@ -123,6 +124,7 @@ class BakeCommand : public JobCommand {
                                       {"--vanish", vanish_},
                                       {"--clip", clips_},
                                       {"--only", only_},
+                                      {"--variant", {variant_}},
                                       {"--name", {name_}}}) {
       for (const std::string& text : texts) {
         KILN_RETURN_IF_ERROR(
@@ -141,6 +143,7 @@ class BakeCommand : public JobCommand {
     if (ground_) settings_.set_ground(true);
     if (in_place_) settings_.set_in_place(true);
     if (atlas_) settings_.set_atlas(true);
+    if (!variant_.empty()) settings_.set_variant(variant_);
     if (skip_missing_) settings_.set_skip_missing(true);
     settings_.mutable_hide()->Assign(hide_.begin(), hide_.end());
     settings_.mutable_vanish()->Assign(vanish_.begin(), vanish_.end());
@@ -201,7 +204,7 @@ class BakeCommand : public JobCommand {
   }
 
   std::vector<std::string> models_, hide_, vanish_, clips_, attach_, clips_from_, only_;
-  std::string back_mode_, projection_, footprint_, name_;
+  std::string back_mode_, projection_, footprint_, name_, variant_;
   std::optional<int> frames_, supersample_, tile_;
   std::optional<double> fit_, scale_, wang_, fps_;
   bool bare_ = false;

@@ -22,10 +22,10 @@ using Strings = google::protobuf::RepeatedPtrField<std::string>;
 constexpr const char* kNoPath = "(no path)";
 
 std::vector<std::string_view> SettingKeys() {
-  return {"frames",     "fit",   "scale",     "supersample", "hide",       "back_mode",
-          "vanish",     "bare",  "materials", "variants",    "ground",     "wang",
-          "footprint",  "clips", "fps",       "attach",      "clips_from", "in_place",
-          "projection", "tile",  "atlas",     "skip_missing"};
+  return {"frames",     "fit",   "scale",     "supersample",  "hide",       "back_mode",
+          "vanish",     "bare",  "materials", "variants",     "ground",     "wang",
+          "footprint",  "clips", "fps",       "attach",       "clips_from", "in_place",
+          "projection", "tile",  "atlas",     "skip_missing", "variant"};
 }
 
 void ReadPatterns(const JsonNode& node, Strings& patterns) {
@@ -88,6 +88,7 @@ void ReadLook(const JsonNode& node, Settings& settings) {
   for (const std::string_view name : names) {
     *settings.add_materials() = ReadOverride(name, node["materials"][name]);
   }
+  if (node["variant"]) settings.set_variant(std::string(node["variant"].Text()));
   if (node["skip_missing"]) settings.set_skip_missing(node["skip_missing"].Bool(false));
   ReadPatterns(node["hide"], *settings.mutable_hide());
   ReadPatterns(node["vanish"], *settings.mutable_vanish());
@@ -113,6 +114,7 @@ std::set<std::string> PatternsOf(const Settings& settings) {
     patterns.insert(list->begin(), list->end());
   }
   for (const v1::MaterialOverride& change : settings.materials()) patterns.insert(change.name());
+  if (!settings.variant().empty()) patterns.insert(settings.variant());
   return patterns;
 }
 

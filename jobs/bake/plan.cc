@@ -98,22 +98,24 @@ void Select(const v1::BakeJob& job, std::vector<Order>& orders, Problems& proble
 
 // The names in some models, for patterns to match.
 struct Names {
-  enum Kind { kNode, kMaterial, kClip };
+  enum Kind { kNode, kMaterial, kClip, kVariant };
 
   void Add(const ModelOutline& outline) {
+    lists[kVariant].insert(outline.variant_names.begin(), outline.variant_names.end());
     lists[kNode].insert(outline.node_names.begin(), outline.node_names.end());
     lists[kMaterial].insert(outline.material_names.begin(), outline.material_names.end());
     lists[kClip].insert(outline.clip_names.begin(), outline.clip_names.end());
   }
 
   bool Match(Kind kind, const std::string& pattern) const {
+    if (kind == kVariant) return lists[kind].contains(pattern);
     const auto matches = [&](const std::string& name) {
       return kind == kClip ? MatchesClip(pattern, name) : MatchesGlob(pattern, name);
     };
     return std::any_of(lists[kind].begin(), lists[kind].end(), matches);
   }
 
-  std::array<std::set<std::string>, 3> lists;
+  std::array<std::set<std::string>, 4> lists;
 };
 
 class Planner {
@@ -177,7 +179,7 @@ class Planner {
     const auto is_foreign = [&](Names::Kind kind, const std::string& pattern) {
       const bool foreign = !order.own_patterns.contains(pattern) && !own.Match(kind, pattern) &&
                            everywhere_.Match(kind, pattern);
-      // On a command line, a node or a clip was probably expected in every model.
+      // On a command line, a node, a clip or a variant was probably expected in every model.
       if (!foreign || kind == Names::kMaterial || !job_.manifest().empty()) return foreign;
       spec.add_matched_elsewhere(pattern);
       return false;
@@ -191,6 +193,7 @@ class Planner {
          [&](const std::string& name) { return is_foreign(Names::kMaterial, name); });
     drop(*settings.mutable_materials(),
          [&](const v1::MaterialOverride& change) { return is_foreign(Names::kMaterial, change.name()); });
+    if (settings.has_variant() && is_foreign(Names::kVariant, settings.variant())) settings.clear_variant();
   }
 
   const v1::BakeJob& job_;

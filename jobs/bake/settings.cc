@@ -115,6 +115,7 @@ Settings WithDefaults(const Settings& settings) {
   whole.set_in_place(settings.in_place());
   whole.set_atlas(settings.atlas());
   whole.set_skip_missing(settings.skip_missing());
+  if (settings.variant().empty()) whole.clear_variant();
   return whole;
 }
 

@@ -31,6 +31,12 @@ std::string Suggest(const std::string& pattern, const std::vector<std::string>& 
                           : fmt::format("the nearest is \"{}\", and {}", NearestName(pattern, views), all);
 }
 
+// Where a glTF lists its things of that kind.
+std::string PointerToList(const std::string& what) {
+  if (what == "variant") return "/extensions/KHR_materials_variants/variants";
+  return what == "clip" ? "/animations" : '/' + what + 's';
+}
+
 // Engines look clips up by name.
 void MakeNamesDistinct(std::vector<Clip>& clips) {
   std::set<std::string> taken;
@@ -82,6 +88,7 @@ class Loader {
     for (const std::string& path : task_.models()) {
       std::optional<Model> model = ReadModel(inputs_, path, parts, pictures_, problems_);
       if (!model) return std::nullopt;
+      variants_.insert(model->variants.begin(), model->variants.end());
       subject_.models.push_back(*std::move(model));
     }
     HideNodes();
@@ -89,15 +96,18 @@ class Loader {
     ChooseClips({ModelParts::Meshes::kSkipped, parts.clips});
     for (const v1::Attachment& attachment : settings_.attach()) AttachToAll(attachment);
     MakeNamesDistinct(subject_.clips);
+    CheckVariant();
     ChangeMaterials();
     return problems_.has_errors() ? std::nullopt : std::optional(std::move(subject_));
   }
 
  private:
   // What to read of a model that has one scene and no clips.
-  ModelParts PropParts() const { return {.skip_missing = settings_.skip_missing()}; }
+  ModelParts PropParts() const {
+    return {.skip_missing = settings_.skip_missing(), .variant = settings_.variant()};
+  }
 
-  // `what` is "node", "material" or "clip".
+  // `what` is "node", "material", "clip" or "variant".
   void ReportUnmatched(const std::string& request, const std::string& pattern, const std::string& what,
                        const std::vector<std::string>& names) {
     const std::string message =
@@ -105,7 +115,7 @@ class Loader {
                     names.empty() ? "there is none with a name" : Suggest(pattern, names));
     const auto& elsewhere = task_.matched_elsewhere();
     const bool excused = std::find(elsewhere.begin(), elsewhere.end(), pattern) != elsewhere.end();
-    const Place place{task_.models(0), what == "clip" ? "/animations" : '/' + what + 's'};
+    const Place place{task_.models(0), PointerToList(what)};
     excused ? problems_.Warning("unknown-" + what, place, message)
             : problems_.Error("unknown-" + what, place, message);
   }
@@ -152,14 +162,26 @@ class Loader {
     for (int i = 0; i < count; ++i) {
       Figure& figure = subject_.figures.emplace_back(by_scenes ? Figure{0, i} : Figure{i, kNone});
       const Model& model = subject_.models[figure.model];
-      const Surface surface = Flatten(model, RestPose(model), figure.scene);
+      Pose pose = RestPose(model);
+      Surface surface = Flatten(model, pose, figure.scene);
+      const bool hides_nodes = std::ranges::count(pose.visible, false) > 0;
+      // A model that appears only during its clips is measured with everything shown.
+      if (surface.parts.empty() && !settings_.clips().empty()) {
+        pose.visible.assign(pose.visible.size(), true);
+        surface = Flatten(model, pose, figure.scene);
+      }
       figure.bounds = surface.Bounds();
       if (!surface.parts.empty()) continue;
-      problems_.Error(
-          "empty-model", {task_.models(figure.model), by_scenes ? fmt::format("/scenes/{}", i) : ""},
-          settings_.hide().empty() ? "its scene has no triangles to draw; export it with its meshes"
-                                   : "--hide leaves no triangles to draw; hide fewer nodes");
+      problems_.Error("empty-model",
+                      {task_.models(figure.model), by_scenes ? fmt::format("/scenes/{}", i) : ""},
+                      WhyEmpty(hides_nodes));
     }
+  }
+
+  const char* WhyEmpty(bool hides_nodes) const {
+    if (!settings_.hide().empty()) return "--hide leaves no triangles to draw; hide fewer nodes";
+    return hides_nodes ? "its scene has no visible triangles; show its nodes, or bake a clip that does"
+                       : "its scene has no triangles to draw; export it with its meshes";
   }
 
   void Borrow(const std::string& path, const ModelParts& parts, std::vector<Clip>& clips) {
@@ -202,6 +224,7 @@ class Loader {
   void AttachToAll(const v1::Attachment& attachment) {
     const std::optional<Model> item =
         ReadModel(inputs_, attachment.model(), PropParts(), pictures_, problems_);
+    if (item) variants_.insert(item->variants.begin(), item->variants.end());
     bool matched = false;
     for (Model& model : subject_.models) {
       const int node = FindNode(model, attachment.node());
@@ -209,6 +232,11 @@ class Loader {
       matched = matched || node != kNone;
     }
     if (!matched) ReportUnmatched("--attach to", attachment.node(), "node", NamesOf(&Model::nodes));
+  }
+
+  void CheckVariant() {
+    if (settings_.variant().empty() || variants_.contains(settings_.variant())) return;
+    ReportUnmatched("--variant", settings_.variant(), "variant", {variants_.begin(), variants_.end()});
   }
 
   void ChangeMaterial(const std::string& request, const v1::MaterialOverride& change) {
@@ -241,6 +269,8 @@ class Loader {
   PictureCache& pictures_;
   Problems& problems_;
   Subject subject_;
+  // The material variants of all the models and attachments.
+  std::set<std::string> variants_;
 };
 
 }  // namespace

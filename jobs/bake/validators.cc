@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <set>
+#include <tuple>
+
 #include "base/tree_path.h"
 #include "jobs/bake/delivery.h"
 #include "jobs/bake/manifest.h"
@@ -103,6 +106,29 @@ Files ListManifestNeeds(const std::string& path, const InputTree& inputs) {
   return files;
 }
 
+// Reads each of `models` once for each way in which the orders ask for its materials.
+absl::Status TryToReadOrders(std::vector<Order>& orders, const std::set<std::string>& models,
+                             const InputTree& inputs, Context& context) {
+  std::set<std::tuple<std::string, bool, std::string>> readings;
+  for (Order& order : orders) {
+    const auto add = [&](const std::string& model) {
+      if (models.contains(model))
+        readings.emplace(model, order.settings.skip_missing(), order.settings.variant());
+    };
+    for (const std::string& model : order.models) add(model);
+    ForEachPath(order.settings, add);
+  }
+  PictureCache pictures;
+  double done = 0;
+  for (const auto& [model, skip_missing, variant] : readings) {
+    KILN_RETURN_IF_ERROR(context.Advance(done++ / static_cast<double>(readings.size())));
+    Problems problems;
+    ReadModel(inputs, model, {.skip_missing = skip_missing, .variant = variant}, pictures, problems);
+    context.problems().Append(problems);
+  }
+  return absl::OkStatus();
+}
+
 absl::Status ValidateManifest(const std::string& path, const InputTree& inputs, Context& context) {
   const std::optional<std::string> text = inputs.Read(path, context.problems());
   if (!text) return absl::OkStatus();
@@ -116,12 +142,13 @@ absl::Status ValidateManifest(const std::string& path, const InputTree& inputs, 
     models.insert(found.begin(), found.end());
     return found.empty() && forecast.Makes(reference) ? Files{fmt::format("{}.glb", reference)} : found;
   };
-  for (const Order& order : ReadManifest(*text, path, {}, find_files, context.problems())) {
+  std::vector<Order> orders = ReadManifest(*text, path, {}, find_files, context.problems());
+  for (const Order& order : orders) {
     // A name that was typed has been reported where it stands.
     if (order.name == StemOf(order.models.front()) && models.contains(order.models.front()))
       CheckSpriteName(order.name, order.models.front(), context.problems());
   }
-  return TryToReadModels(models, inputs, context);
+  return TryToReadOrders(orders, models, inputs, context);
 }
 
 std::vector<Usage> ListBakes(const std::string& path, const InputTree& inputs) {

@@ -25,6 +25,7 @@ struct ModelOutline {
   std::vector<std::string> node_names;
   std::vector<std::string> material_names;
   std::vector<std::string> clip_names;
+  std::vector<std::string> variant_names;
   // The guesses among `references`, by picture.
   std::vector<PictureChoices> pictures;
 };

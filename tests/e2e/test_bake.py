@@ -118,9 +118,9 @@ def test_a_models_own_name_may_hold_no_control_character():
         "bad-name"]
 
 
-def test_a_see_through_model_is_told_why_it_vanished():
-    glass = {"name": "glass", "alphaMode": "BLEND", "pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, 0.3]}}
-    assert '"glass" has alpha 0.3' in kiln("bake", write_tile("a.gltf", material=glass), "-o", "out", status=1).stderr
+def test_a_wholly_clear_model_is_told_why_it_vanished():
+    glass = {"name": "glass", "alphaMode": "BLEND", "pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, 0]}}
+    assert '"glass" has alpha 0,' in kiln("bake", write_tile("a.gltf", material=glass), "-o", "out", status=1).stderr
 
 
 def test_a_bake_spares_files_that_it_never_wrote():

@@ -125,7 +125,7 @@ TEST(Gltf, ReadsMaterialExtensions) {
           {"offset": [0, 5], "rotation": 1.57079632679, "scale": [2, 1], "texCoord": 3}}})"},
        {"TEXCOORD_0", "TEXCOORD_3"}}));
   const Material& material = read.surface.materials.at(0);
-  EXPECT_EQ(material.alpha_cutoff, 0.5F);
+  EXPECT_EQ(material.Cutoff(), 0.5F);
   EXPECT_EQ(material.specular, 0.25F);
   EXPECT_EQ(material.emissive * material.emissive_strength, glm::vec3(6, 3, 0));
   // (1, 0) is doubled, turned up the picture, and moved.
@@ -163,10 +163,7 @@ TEST(Gltf, NeverGuessesSilently) {
            {R"("name": "paint")", R"("extensions": {"KHR_material_unlit": {}})",
             "unknown-key /materials/0/extensions/KHR_material_unlit"},
            {R"("name": "paint")", R"("extensions": {"KHR_materials_specular": {"factor": 0}})",
-            "unknown-key /materials/0/extensions/KHR_materials_specular/factor"},
-           {R"("materials": [)", R"("extensionsUsed": ["KHR_materials_pbrSpecularGlossiness"],
-               "materials": [{"extensions": {"KHR_materials_pbrSpecularGlossiness": {}}}, )",
-            "unsupported-extension /materials/0/extensions/KHR_materials_pbrSpecularGlossiness"}}) {
+            "unknown-key /materials/0/extensions/KHR_materials_specular/factor"}}) {
     EXPECT_THAT(Places(Reading(Edited({{from, to}})).problems), ElementsAre("warning " + problem));
   }
 }

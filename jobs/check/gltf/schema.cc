@@ -93,6 +93,7 @@ Kinds SceneKinds() {
       {"spot",
        {Number("innerConeAngle").Within(0, M_PI_2), Number("outerConeAngle").Within(0, 1.5708).Above(0)}},
       {"node light", {Index("light", "extensions/KHR_lights_punctual/lights").Required()}},
+      {"visibility", {Bool("visible")}},
       {"pointer", {Text("pointer").Required()}},
   };
 }
@@ -182,13 +183,11 @@ struct Extension {
   std::string_view kind;
 };
 
-constexpr Extension kExtensions[] = {{"EXT_texture_webp", "texture", "other source"},
-                                     {"KHR_animation_pointer", "channel target", "pointer"},
-                                     {"KHR_lights_punctual", "glTF", "lights"},
-                                     {"KHR_lights_punctual", "node", "node light"},
-                                     {"KHR_materials_variants", "glTF", "variants"},
-                                     {"KHR_materials_variants", "primitive", "mappings"},
-                                     {"KHR_texture_transform", "texture info", "transform"}};
+constexpr Extension kExtensions[] = {
+    {"EXT_texture_webp", "texture", "other source"}, {"KHR_animation_pointer", "channel target", "pointer"},
+    {"KHR_lights_punctual", "glTF", "lights"},       {"KHR_lights_punctual", "node", "node light"},
+    {"KHR_materials_variants", "glTF", "variants"},  {"KHR_materials_variants", "primitive", "mappings"},
+    {"KHR_node_visibility", "node", "visibility"},   {"KHR_texture_transform", "texture info", "transform"}};
 
 }  // namespace
 

@@ -47,16 +47,16 @@ bool Buffers::Reserve(int64_t bytes, const JsonNode& cause) {
   return false;
 }
 
-std::optional<std::string> Buffers::ReadUri(const JsonNode& uri) const {
+std::optional<std::string> Buffers::ReadUri(const JsonNode& uri, Problems& problems) const {
   const std::string_view text = uri.Text();
-  if (!text.starts_with("data:")) return inputs_.ReadReference(uri.place(), text, problems_);
+  if (!text.starts_with("data:")) return inputs_.ReadReference(uri.place(), text, problems);
   constexpr std::string_view kMark = ";base64,";
   const size_t mark = text.find(kMark);
   if (mark != std::string_view::npos) {
     const std::string_view encoded = text.substr(mark + kMark.size());
     if (std::string bytes; absl::Base64Unescape({encoded.data(), encoded.size()}, &bytes)) return bytes;
   }
-  uri.Error("bad-data", "this data URI is not valid base64; export the model again");
+  problems.Error("bad-data", uri.place(), "this data URI is not valid base64; export the model again");
   return std::nullopt;
 }
 

@@ -35,8 +35,9 @@ class Buffers {
   // The view whose index `reference` holds, decompressed. Its bytes live as long as this object.
   std::optional<View> GetView(const JsonNode& reference);
 
-  // The content of a data URI or of a file.
-  std::optional<std::string> ReadUri(const JsonNode& uri) const;
+  // The content of a data URI or of a file. The second tells `problems`, not the model's, why there is none.
+  std::optional<std::string> ReadUri(const JsonNode& uri) const { return ReadUri(uri, problems_); }
+  std::optional<std::string> ReadUri(const JsonNode& uri, Problems& problems) const;
 
   // Counts memory that is about to be allocated against the model's limit. False, blaming `cause`, beyond it.
   bool Reserve(int64_t bytes, const JsonNode& cause);

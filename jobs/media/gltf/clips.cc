@@ -7,22 +7,27 @@
 #include <cmath>
 
 #include "base/text.h"
+#include "jobs/media/gltf/channel_targets.h"
 #include "jobs/media/model_outline.h"
 
 namespace kiln::gltf {
 namespace {
 
-// In the orders of Curve's enumerations.
-constexpr std::array<std::string_view, 4> kProperties = {"translation", "rotation", "scale", "weights"};
+// In the order of Curve::Blend.
 constexpr std::array<std::string_view, 3> kBlends = {"STEP", "LINEAR", "CUBICSPLINE"};
 
 bool AllFinite(const std::vector<float>& numbers) {
   return std::all_of(numbers.begin(), numbers.end(), [](float number) { return std::isfinite(number); });
 }
 
+int ComponentsOf(Curve::Property property) {
+  if (property == Curve::Property::kMorphWeights || property == Curve::Property::kVisibility) return 1;
+  return property == Curve::Property::kRotation ? 4 : 3;
+}
+
 bool ReadKeys(const JsonNode& sampler, Accessors& accessors, Buffers& buffers, Curve& curve) {
-  const bool weights = curve.property == Curve::Property::kMorphWeights;
-  const int components = weights ? 1 : curve.property == Curve::Property::kRotation ? 4 : 3;
+  const bool all_weights = curve.property == Curve::Property::kMorphWeights && !curve.only_weight;
+  const int components = ComponentsOf(curve.property);
   const auto times = accessors.Read(sampler["input"].Required());
   const auto values = accessors.Read(sampler["output"].Required());
   if (!CheckShape(times.get(), sampler["input"], 1, 1) ||
@@ -31,7 +36,7 @@ bool ReadKeys(const JsonNode& sampler, Accessors& accessors, Buffers& buffers, C
   }
   const size_t groups = times->count() * (curve.blend == Curve::Blend::kCubic ? 3 : 1);
   if (groups == 0 || values->count() == 0 ||
-      (weights ? values->count() % groups != 0 : values->count() != groups)) {
+      (all_weights ? values->count() % groups != 0 : values->count() != groups)) {
     sampler["output"].Error("bad-accessor",
                             fmt::format("its {} values do not suit {} keys; export the model again",
                                         values->count(), times->count()));
@@ -43,39 +48,29 @@ bool ReadKeys(const JsonNode& sampler, Accessors& accessors, Buffers& buffers, C
                   "its keys are NaN, infinite or out of order; repair the clip and export it again");
     return false;
   }
-  if (!buffers.Reserve((std::ssize(times->numbers) + std::ssize(values->numbers)) * int64_t{sizeof(float)},
-                       sampler)) {
-    return false;
-  }
+  const size_t bytes = sizeof(Curve) + (times->numbers.size() + values->numbers.size()) * sizeof(float);
+  if (!buffers.Reserve(static_cast<int64_t>(bytes), sampler)) return false;
   curve.times = times->numbers;
   curve.values = values->numbers;
   return true;
 }
 
-std::optional<Curve> ReadCurve(const JsonNode& channel, const JsonNode& samplers, const JsonNode& root,
-                               Accessors& accessors, Buffers& buffers) {
-  const JsonNode target = channel["target"].Required();
-  const std::string_view path = target["path"].Text();
-  const auto* property = std::find(kProperties.begin(), kProperties.end(), path);
-  if (property == kProperties.end() || !target["node"]) {
-    target.Warning("unsupported-extension",
-                   "this animates something other than a node's place or morphs, and was left out");
-    return std::nullopt;
-  }
-  const std::optional<int> node = target["node"].IndexInto(root["nodes"]);
+void ReadChannel(const JsonNode& channel, const JsonNode& samplers, const JsonNode& root,
+                 Accessors& accessors, Buffers& buffers, Clip& clip) {
   const std::optional<int> index = channel["sampler"].Required().IndexInto(samplers);
-  if (!node || !index) return std::nullopt;
+  if (!channel["target"].Required() || !index) return;
   const JsonNode sampler = samplers.At(*index);
   const std::string_view blend_name = sampler["interpolation"].Text("LINEAR");
   const auto* blend = std::find(kBlends.begin(), kBlends.end(), blend_name);
   if (blend == kBlends.end()) {
-    sampler["interpolation"].Error(
+    return sampler["interpolation"].Error(
         "bad-value", fmt::format("\"{}\" must be STEP, LINEAR or CUBICSPLINE", Printable(blend_name, 60)));
-    return std::nullopt;
   }
-  Curve curve{*node, static_cast<Curve::Property>(property - kProperties.begin()),
-              static_cast<Curve::Blend>(blend - kBlends.begin())};
-  return ReadKeys(sampler, accessors, buffers, curve) ? std::optional(std::move(curve)) : std::nullopt;
+  for (Curve& curve : ReadChannelTarget(channel["target"], sampler, root, accessors)) {
+    curve.blend = static_cast<Curve::Blend>(blend - kBlends.begin());
+    if (!ReadKeys(sampler, accessors, buffers, curve)) return;
+    clip.curves.push_back(std::move(curve));
+  }
 }
 
 }  // namespace
@@ -90,9 +85,7 @@ std::vector<Clip> ReadClips(const JsonNode& root, const ModelFile& file, Accesso
         Clip{ClipName(animation["name"].Text(), clips.size(), animations.size(), file.path)});
     if (!file.parts.WantsClip(clip.name)) continue;
     for (const JsonNode& channel : animation["channels"].Required().Elements()) {
-      if (auto curve = ReadCurve(channel, animation["samplers"], root, accessors, buffers)) {
-        clip.curves.push_back(*std::move(curve));
-      }
+      ReadChannel(channel, animation["samplers"], root, accessors, buffers, clip);
     }
   }
   return clips;

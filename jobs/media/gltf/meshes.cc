@@ -116,9 +116,14 @@ class MeshReader::Attributes {
     return Pick<Vector>(Decode(name).get(), reference, fewest_components, name == "POSITION");
   }
 
-  std::vector<glm::vec3> GetOffsets(const JsonNode& reference) {
-    if (!reference) return {};
-    return Pick<glm::vec3>(accessors_.Read(reference).get(), reference, 3, false);
+  // Of what `primitive` has read.
+  MorphTarget GetTarget(const JsonNode& target, const Primitive& primitive) {
+    MorphTarget offsets{GetOffsets<glm::vec3>(target["POSITION"]), GetOffsets<glm::vec3>(target["NORMAL"]),
+                        GetOffsets<glm::vec4>(target["COLOR_0"], 3)};
+    for (const auto& [set, unused] : primitive.uv_sets) {
+      if (const JsonNode uvs = target[UvName(set)]) offsets.uv_sets[set] = GetOffsets<glm::vec2>(uvs);
+    }
+    return offsets;
   }
 
   std::vector<Influences> GetInfluences() {
@@ -134,6 +139,18 @@ class MeshReader::Attributes {
   }
 
  private:
+  template <typename Vector>
+  std::vector<Vector> GetOffsets(const JsonNode& reference, int fewest_components = Vector::length()) {
+    if (!reference) return {};
+    const std::shared_ptr<const Values> values = accessors_.Read(reference);
+    std::vector<Vector> offsets = Pick<Vector>(values.get(), reference, fewest_components, false);
+    // Colours with no alpha leave it as it is.
+    if (values && values->components < Vector::length()) {
+      for (Vector& offset : offsets) offset[Vector::length() - 1] = 0;
+    }
+    return offsets;
+  }
+
   std::shared_ptr<const Values> Decode(const std::string& name) {
     const JsonNode reference = primitive_["attributes"][name];
     const JsonNode draco_id = draco_node_["attributes"][name];
@@ -188,12 +205,13 @@ class MeshReader::Attributes {
 };
 
 MeshReader::MeshReader(JsonNode root, Buffers& buffers, Accessors& accessors, MaterialReader& material_reader,
-                       std::vector<Material>& materials)
+                       std::vector<Material>& materials, std::optional<int> variant)
     : root_(std::move(root)),
       buffers_(buffers),
       accessors_(accessors),
       material_reader_(material_reader),
-      materials_(materials) {}
+      materials_(materials),
+      variant_(variant) {}
 
 Mesh MeshReader::Read(const JsonNode& mesh) {
   mesh.ExpectKeys({"primitives", "weights", "name", "extensions", "extras"});
@@ -233,14 +251,26 @@ std::optional<Primitive> MeshReader::ReadPrimitive(const JsonNode& node, std::st
     primitive.uv_sets[map.uv_set] = attributes.Get<glm::vec2>(UvName(map.uv_set));
   }
   for (const JsonNode& target : node["targets"].Elements()) {
-    primitive.targets.push_back(
-        {attributes.GetOffsets(target["POSITION"]), attributes.GetOffsets(target["NORMAL"])});
+    primitive.targets.push_back(attributes.GetTarget(target, primitive));
   }
   return primitive;
 }
 
+std::optional<int> MeshReader::ChooseMaterial(const JsonNode& primitive) const {
+  if (variant_) {
+    const JsonNode variants = root_["extensions"]["KHR_materials_variants"]["variants"];
+    for (const JsonNode& mapping : primitive["extensions"]["KHR_materials_variants"]["mappings"].Elements()) {
+      for (const JsonNode& variant : mapping["variants"].Elements()) {
+        if (variant.IndexInto(variants) == variant_)
+          return mapping["material"].Required().IndexInto(root_["materials"]);
+      }
+    }
+  }
+  return primitive["material"].IndexInto(root_["materials"]);
+}
+
 int MeshReader::MaterialFor(const JsonNode& primitive, std::string_view mesh_name) {
-  const std::optional<int> index = primitive["material"].IndexInto(root_["materials"]);
+  const std::optional<int> index = ChooseMaterial(primitive);
   if (!read_materials_.contains(index)) read_materials_[index] = material_reader_.Read(index);
   Material material = read_materials_[index];
   unsigned dropped = 0;
@@ -252,9 +282,7 @@ int MeshReader::MaterialFor(const JsonNode& primitive, std::string_view mesh_nam
         fmt::format("the part{} has a textured material but no {}, so it is baked without the "
                     "picture; unwrap it",
                     mesh_name.empty() ? "" : fmt::format(" \"{}\"", mesh_name), UvName(map.uv_set)));
-    // Without its mask, the whole part would glow.
-    if (slot == kEmissiveMap) material.emissive = glm::vec3(0);
-    map = {};
+    material.DropMap(slot);
     dropped |= 1U << slot;
   }
   const auto [entry, is_new] = added_materials_.try_emplace({index, dropped}, materials_.size());

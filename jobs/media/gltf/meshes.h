@@ -14,8 +14,9 @@ namespace kiln::gltf {
 // Reads meshes as indexed triangles, and adds the materials that they use to `materials`.
 class MeshReader {
  public:
+  // `variant` is the index of the material variant to wear.
   MeshReader(JsonNode root, Buffers& buffers, Accessors& accessors, MaterialReader& material_reader,
-             std::vector<Material>& materials);
+             std::vector<Material>& materials, std::optional<int> variant);
 
   // Primitives that cannot be drawn are reported and left out.
   Mesh Read(const JsonNode& mesh);
@@ -24,6 +25,8 @@ class MeshReader {
   class Attributes;
 
   std::optional<Primitive> ReadPrimitive(const JsonNode& node, std::string_view mesh_name);
+  // The index of the file's material that the primitive wears.
+  std::optional<int> ChooseMaterial(const JsonNode& primitive) const;
   int MaterialFor(const JsonNode& primitive, std::string_view mesh_name);
 
   JsonNode root_;
@@ -31,6 +34,7 @@ class MeshReader {
   Accessors& accessors_;
   MaterialReader& material_reader_;
   std::vector<Material>& materials_;
+  std::optional<int> variant_;
   std::map<std::optional<int>, Material> read_materials_;
   // From a file's material, and a bit for each map that was dropped from it, to an index into `materials_`.
   std::map<std::pair<std::optional<int>, unsigned>, int> added_materials_;

@@ -141,6 +141,9 @@ void ReadNodes(const JsonNode& root, ModelParts::Meshes meshes, Accessors& acces
     Node& read = model.nodes.emplace_back(Node{.name = std::string(node["name"].Text())});
     read.local = node["matrix"] ? ReadMatrix(node) : (read.rest = ReadTrs(node)).Matrix();
     if (node["matrix"]) read.rest = Trs::Of(read.local);
+    const JsonNode visibility = node["extensions"]["KHR_node_visibility"];
+    visibility.ExpectKeys({"visible", "extensions", "extras"});
+    read.visible = visibility["visible"].Bool(true);
   }
   OrderNodes(nodes, model);
   if (meshes == ModelParts::Meshes::kSkipped) return;

@@ -45,6 +45,10 @@ std::vector<std::string> DrawnReferencesIn(const JsonNode& root) {
   for (const JsonNode& mesh : root["meshes"].Elements()) {
     for (const JsonNode& primitive : mesh["primitives"].Elements()) {
       CollectIndices(primitive, "material", root["materials"], materials);
+      for (const JsonNode& mapping :
+           primitive["extensions"]["KHR_materials_variants"]["mappings"].Elements()) {
+        CollectIndices(mapping, "material", root["materials"], materials);
+      }
       collect_views(primitive);
     }
   }
@@ -79,12 +83,20 @@ std::vector<std::string> DrawnReferencesOfGltf(std::string_view bytes) {
   return FindReferences(bytes, DrawnReferencesIn);
 }
 
+std::vector<std::string> gltf::ReadVariantNames(const JsonNode& root) {
+  std::vector<std::string> names;
+  for (const JsonNode& variant : root["extensions"]["KHR_materials_variants"]["variants"].Elements()) {
+    names.emplace_back(variant["name"].Text());
+  }
+  return names;
+}
+
 ModelOutline OutlineGltf(std::string_view bytes) {
   Problems ignored;
   const std::optional<gltf::Container> container = gltf::OpenContainer(bytes, "", ignored);
   if (!container) return {};
   const JsonNode root = container->json->root();
-  ModelOutline outline{ReferencesIn(root)};
+  ModelOutline outline{.references = ReferencesIn(root), .variant_names = gltf::ReadVariantNames(root)};
   for (const JsonNode& node : root["nodes"].Elements()) {
     if (const std::string_view name = node["name"].Text(); !name.empty()) {
       outline.node_names.emplace_back(name);

@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include "jobs/media/json.h"
 #include "jobs/media/model_outline.h"
 
 namespace kiln {
@@ -11,7 +12,14 @@ ModelOutline OutlineGltf(std::string_view bytes);
 
 // Just its references, more quickly.
 std::vector<std::string> ReferencesOfGltf(std::string_view bytes);
-// Only those that drawing it reads: the buffers that a view is of, and the pictures of its meshes' materials.
+// Only those that drawing it reads: the buffers that a view is of, and the pictures of its meshes' materials,
+// in any variant.
 std::vector<std::string> DrawnReferencesOfGltf(std::string_view bytes);
 
+namespace gltf {
+
+// The names of its material variants (KHR_materials_variants).
+std::vector<std::string> ReadVariantNames(const JsonNode& root);
+
+}  // namespace gltf
 }  // namespace kiln

@@ -10,19 +10,62 @@
 #include "jobs/media/gltf/container.h"
 #include "jobs/media/gltf/meshes.h"
 #include "jobs/media/gltf/nodes.h"
+#include "jobs/media/gltf/outline.h"
+#include "render/geometry/culling.h"
 
 namespace kiln {
 namespace gltf {
 namespace {
 
 constexpr auto kKnownExtensions = std::to_array<std::string_view>(
-    {"EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "EXT_texture_webp", "KHR_draco_mesh_compression",
-     "KHR_materials_emissive_strength", "KHR_materials_specular", "KHR_materials_unlit",
-     "KHR_mesh_quantization", "KHR_texture_transform",
-     // These change nothing that a sprite holds.
-     "KHR_lights_punctual", "KHR_materials_variants", "KHR_xmp_json_ld"});
+    {"EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "EXT_texture_webp", "KHR_animation_pointer",
+     "KHR_draco_mesh_compression", "KHR_materials_emissive_strength", "KHR_materials_pbrSpecularGlossiness",
+     "KHR_materials_specular", "KHR_materials_transmission", "KHR_materials_unlit", "KHR_materials_variants",
+     "KHR_materials_volume", "KHR_mesh_quantization", "KHR_node_visibility", "KHR_texture_transform"});
 
-void CheckHeader(const JsonNode& root) {
+// Globs for extensions that leave geometry, motion and base colour as they are: finer shading, lights and
+// data about the model.
+constexpr auto kHarmlessExtensions = std::to_array<std::string_view>({"ADOBE_materials_clearcoat_*",
+                                                                      "ADOBE_materials_thin_transparency",
+                                                                      "EXT_lights_*",
+                                                                      "EXT_materials_bump",
+                                                                      "EXT_materials_clearcoat_*",
+                                                                      "EXT_materials_specular_*",
+                                                                      "KHR_lights_punctual",
+                                                                      "KHR_materials_anisotropy",
+                                                                      "KHR_materials_clearcoat",
+                                                                      "KHR_materials_coat",
+                                                                      "KHR_materials_diffuse_roughness",
+                                                                      "KHR_materials_diffuse_transmission",
+                                                                      "KHR_materials_dispersion",
+                                                                      "KHR_materials_fuzz",
+                                                                      "KHR_materials_ior",
+                                                                      "KHR_materials_iridescence",
+                                                                      "KHR_materials_sheen",
+                                                                      "KHR_materials_subsurface",
+                                                                      "KHR_materials_translucency",
+                                                                      "KHR_materials_volume_scatter",
+                                                                      "KHR_node_hoverability",
+                                                                      "KHR_node_selectability",
+                                                                      "KHR_xmp*",
+                                                                      "VRMC_materials_*"});
+
+// These hold pictures in formats that Kiln does not decode.
+constexpr auto kUnreadPictureExtensions = std::to_array<std::string_view>(
+    {"EXT_texture_astc", "EXT_texture_avif", "KHR_texture_basisu", "MSFT_texture_dds"});
+
+void CheckRequiredExtension(const JsonNode& extension, bool skip_missing) {
+  const auto matches = [&](std::string_view pattern) { return MatchesGlob(pattern, extension.Text()); };
+  if (std::ranges::any_of(kKnownExtensions, matches) || std::ranges::any_of(kHarmlessExtensions, matches))
+    return;
+  const bool holds_pictures = std::ranges::any_of(kUnreadPictureExtensions, matches);
+  if (holds_pictures && skip_missing) return;
+  extension.Error("unsupported-extension",
+                  fmt::format("it requires {}, which Kiln does not read; export it without that extension{}",
+                              Printable(extension.Text(), 100), holds_pictures ? kSkipMissingAdvice : ""));
+}
+
+void CheckHeader(const JsonNode& root, bool skip_missing) {
   if (!root["asset"]) return root.Error("not-gltf", "this JSON has no \"asset\", so it is not a glTF model");
   const JsonNode version = root["asset"]["version"];
   if (!version.Required().Text("2.0").starts_with("2.")) {
@@ -34,12 +77,14 @@ void CheckHeader(const JsonNode& root) {
                  fmt::format("it needs glTF {}; export it as glTF 2.0", Printable(needed.Text(), 20)));
   }
   for (const JsonNode& extension : root["extensionsRequired"].Elements()) {
-    const std::string_view name = extension.Text();
-    if (std::find(kKnownExtensions.begin(), kKnownExtensions.end(), name) != kKnownExtensions.end()) continue;
-    extension.Error("unsupported-extension",
-                    fmt::format("it requires {}, which Kiln does not read; export it without that extension",
-                                Printable(name, 100)));
+    CheckRequiredExtension(extension, skip_missing);
   }
+}
+
+std::optional<int> FindVariant(const std::vector<std::string>& variants, const std::string& name) {
+  const auto found = std::ranges::find(variants, name);
+  return name.empty() || found == variants.end() ? std::nullopt
+                                                 : std::optional<int>(found - variants.begin());
 }
 
 // What drawing a mesh once takes.
@@ -113,21 +158,24 @@ Model ReadGltf(const ModelFile& file, PictureCache& pictures, Problems& problems
   const std::optional<gltf::Container> container = gltf::OpenContainer(file.bytes, file.path, problems);
   if (!container) return {};
   const JsonNode root = container->json->root();
-  gltf::CheckHeader(root);
+  gltf::CheckHeader(root, file.parts.skip_missing);
   if (problems.has_errors()) return {};
   root.ExpectKeys({"extensionsUsed", "extensionsRequired", "accessors", "animations", "asset", "buffers",
                    "bufferViews", "cameras", "images", "materials", "meshes", "nodes", "samplers", "scene",
                    "scenes", "skins", "textures", "extensions", "extras"});
 
-  Model model;
+  Model model{.variants = gltf::ReadVariantNames(root)};
   gltf::Buffers buffers(root, container->binary, file.inputs, problems);
   gltf::Accessors accessors(root, buffers);
-  gltf::MaterialReader materials(root, buffers, file.parts.pictures ? &pictures : nullptr);
-  gltf::MeshReader meshes(root, buffers, accessors, materials, model.materials);
+  gltf::MaterialReader materials(root, buffers, file.parts.pictures ? &pictures : nullptr,
+                                 file.parts.skip_missing, problems);
+  gltf::MeshReader meshes(root, buffers, accessors, materials, model.materials,
+                          gltf::FindVariant(model.variants, file.parts.variant));
   gltf::ReadNodes(root, file.parts.meshes, accessors, buffers, model);
   gltf::ReadDrawables(root, meshes, accessors, model);
   for (const int accessor : file.parts.accessors) accessors.ReadAsStored(root["accessors"].At(accessor));
   model.clips = gltf::ReadClips(root, file, accessors, buffers);
+  if (!problems.has_errors()) CullInsideOutShells(model);
   return model;
 }
 
