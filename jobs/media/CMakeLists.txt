@@ -23,7 +23,7 @@ kiln_library(kiln_media
     fbx/arrays.cc fbx/blend_shapes.cc fbx/clips.cc fbx/geometry.cc fbx/key_curve.cc fbx/reader.cc fbx/skins.cc fbx/take.cc
     fbx/transform.cc
     gltf/accessors.cc gltf/buffers.cc gltf/clips.cc gltf/draco.cc gltf/layout.cc gltf/materials.cc gltf/meshes.cc
-    gltf/nodes.cc gltf/reader.cc
+    gltf/channel_targets.cc gltf/nodes.cc gltf/reader.cc gltf/specular_glossiness.cc
     heightmap/esri_ascii.cc heightmap/geotiff.cc heightmap/raw.cc heightmap/reader.cc heightmap/tiff_file.cc
     imported/budget.cc imported/materials.cc imported/model_builder.cc imported/picture_finder.cc imported/polygons.cc
     obj/geometry.cc obj/reader.cc

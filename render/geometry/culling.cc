@@ -73,15 +73,14 @@ void CullInsideOutShells(Model& model) {
   std::map<int, int> culling_copies;
   const auto culling_copy_of = [&](int material) {
     const auto [entry, is_new] = culling_copies.try_emplace(material, model.materials.size());
-    if (is_new) model.materials.emplace_back(Material(model.materials[material])).culls_back_faces = true;
+    if (is_new) model.materials.emplace_back(model.materials[material]).culls_back_faces = true;
     return entry->second;
   };
   for (Mesh& mesh : model.meshes) {
     for (Sorting& sorting : SortOneSided(mesh, model.materials)) {
       if (sorting.culled.empty()) continue;
       if (!sorting.kept.empty()) {
-        mesh.primitives.emplace_back(Primitive(mesh.primitives[sorting.primitive])).indices =
-            std::move(sorting.kept);
+        mesh.primitives.emplace_back(mesh.primitives[sorting.primitive]).indices = std::move(sorting.kept);
       }
       Primitive& shell = mesh.primitives[sorting.primitive];
       shell.indices = std::move(sorting.culled);
