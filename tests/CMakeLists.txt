@@ -22,7 +22,7 @@ endfunction()
 kiln_tests(base kiln_files kiln_sandbox)
 kiln_tests(render kiln_render glad PkgConfig::Highway)
 kiln_tests(terrain kiln_terrain_sim)
-kiln_tests(jobs kiln_jobs_heavy absl::strings)
+kiln_tests(jobs kiln_jobs_heavy absl::strings ZLIB::ZLIB)
 
 # The readers, on damaged samples. With libFuzzer, `fuzzer` searches for more.
 kiln_library(kiln_fuzz SOURCES fuzz/mutator.cc fuzz/readers.cc fuzz/samples.cc PUBLIC kiln_jobs_heavy PRIVATE absl::strings)
@@ -55,6 +55,8 @@ add_dependencies(service_tests probe-job)
 
 kiln_program(farm-load SOURCES bench/farm_load.cc PRIVATE kiln_service_client kiln_service_farm_store kiln_jobs_light)
 target_compile_options(farm-load PRIVATE -O1)
+
+kiln_program(read-models SOURCES bench/read_models.cc PRIVATE kiln_media)
 
 # Other builds only compile it, for the linter's sake.
 kiln_library(grpc_order SOURCES support/grpc_order.cc PRIVATE gRPC::grpc)

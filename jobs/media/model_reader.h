@@ -34,6 +34,9 @@ struct ModelParts {
   std::string variant;
 };
 
+// Ends the message of an error that `skip_missing` would make a warning.
+inline constexpr const char* kSkipMissingAdvice = " (`kiln bake --skip-missing` goes on without it)";
+
 // What a format's reader is given.
 struct ModelFile {
   const InputTree& inputs;

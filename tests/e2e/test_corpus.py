@@ -4,9 +4,10 @@ import shutil
 from collections import defaultdict
 from pathlib import Path
 
+import fbx_pairs
 import pytest
 import sprite_check
-from harness import SHARED, contents, kiln, listing, needs_corpus, report, write_tile
+from harness import BIN, SHARED, contents, kiln, listing, needs_corpus, report, write_tile
 from PIL import Image
 
 pytestmark = needs_corpus
@@ -77,3 +78,8 @@ def test_every_kind_of_png_is_read_as_pillow_reads_it():
         kiln("bake", *Path(folder).glob("*.gltf"), "-o", f"out/{folder}")
     given, plain = contents("out/given"), contents("out/plain")
     assert given and [name for name in given if given[name] != plain[name]] == []
+
+
+def test_each_fbx_has_the_shape_of_the_obj_that_its_program_exported(capsys):
+    fbx_pairs.main(str(BIN / "kiln"), SHARED / "corpus/fbx-pairs")
+    assert capsys.readouterr().out == "50/50 match\n"

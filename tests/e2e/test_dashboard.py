@@ -80,6 +80,13 @@ def test_a_gallery_is_queued_watched_and_played(page, serve):
     assert video.get_property("currentTime") == 5
 
 
+def test_the_queue_shows_a_recordings_latest_frame(page, serve):
+    daemon = serve()
+    daemon.kiln("vfx", "cleave", "--record", "long.mp4", "--seconds", 600, "--detach")
+    page.browser.get(daemon.url)
+    eventually(lambda: page.run("return document.querySelector('tbody img')?.naturalWidth > 0"))
+
+
 def test_a_dropped_model_becomes_a_sprite_whose_light_follows_the_pointer(page, serve):
     page.browser.get(serve().url + "/upload")
     page.choose_files(MODELS / "barrel.glb")

@@ -95,7 +95,8 @@ def test_one_bad_sprite_fails_alone():
 @pytest.mark.parametrize("library_name, stored, actual", [
     ("tile.mtl", "C:\\Users\\artist\\My Maps\\two tone.png", "two tone.png"),
     ("materials/tile.mtl", "-s 1 1 1 maps/paint.png", "materials/maps/paint.png"),
-    ("tile.mtl", "/Volumes/art/paint.psd", "Textures/PAINT.png"), ("tile.mtl", "paint.tga", "paint.tga")])
+    ("tile.mtl", "/Volumes/art/paint.psd", "Textures/PAINT.png"), ("tile.mtl", "paint.tga", "paint.tga"),
+    ("tile.mtl", "paint.tif", "paint.tif"), ("tile.mtl", "paint.dds", "paint.dds")])
 def test_an_objs_picture_is_found(library_name, stored, actual):
     for path in library_name, actual:
         Path("model", path).parent.mkdir(parents=True, exist_ok=True)
@@ -117,9 +118,11 @@ def test_what_cannot_be_imported_says_why():
     Path("scene.blend").write_bytes(b"\x28\xb5\x2f\xfd compressed")
     problems = bake("lost.obj", "plain.obj", "cut.fbx", "wrong.obj", "scene.blend", status=1)["problems"]
     assert [(each["file"], each["severity"], each["code"]) for each in problems] == [
-        ("lost.obj", "warning", "missing-file"), ("plain.obj", "warning", "no-picture"),
+        ("lost.obj", "error", "missing-file"), ("plain.mtl", "error", "missing-file"),
         ("cut.fbx", "error", "bad-model"), ("wrong.obj", "error", "bad-model"), ("scene.blend", "error", "not-gltf")]
     assert "File > Export > glTF" in problems[-1]["message"]
+    assert codes(bake("lost.obj", "plain.obj", "--skip-missing")) == ["missing-file", "missing-file"]
+    assert listing("out") == ["lost", "plain"]
 
 
 @needs_corpus

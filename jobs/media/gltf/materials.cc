@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "jobs/media/gltf/specular_glossiness.h"
 #include "jobs/media/gltf/vectors.h"
+#include "jobs/media/model_reader.h"
 
 namespace kiln::gltf {
 namespace {

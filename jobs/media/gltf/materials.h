@@ -10,9 +10,6 @@
 
 namespace kiln::gltf {
 
-// Ends a message about a picture that cannot be read.
-inline constexpr const char* kSkipMissingAdvice = " (`kiln bake --skip-missing` goes on without the picture)";
-
 // Reads materials and the pictures that they use.
 class MaterialReader {
  public:

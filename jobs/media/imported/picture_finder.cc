@@ -8,8 +8,8 @@ namespace kiln {
 
 void ReportMissing(const std::string& code, const Place& place, const std::string& complaint,
                    const ModelParts& parts, Problems& problems) {
-  if (parts.skip_missing) return problems.Warning(code, place, complaint + ". It was left out");
-  problems.Error(code, place, complaint + ", or bake without it by --skip-missing");
+  if (parts.skip_missing) return problems.Warning(code, place, complaint);
+  problems.Error(code, place, complaint + kSkipMissingAdvice);
 }
 
 std::shared_ptr<const Image> PictureFinder::Find(const SourcePicture& picture,
