@@ -1,0 +1,11 @@
+#pragma once
+
+#include "jobs/media/aseprite/document.h"
+
+namespace kiln::aseprite {
+
+// Draws a frame's visible layers as Aseprite's editor does. The caller checks that the canvas is not too
+// large.
+Image FlattenFrame(const Document& document, int frame);
+
+}  // namespace kiln::aseprite
