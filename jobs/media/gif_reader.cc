@@ -1,22 +1,16 @@
 // Through giflib, a record at a time, so that each size is checked before it is allocated.
 #include "jobs/media/gif_reader.h"
 
-#include <fmt/core.h>
 #include <gif_lib.h>
 
 #include <array>
 
 #include "base/non_copyable.h"
-#include "jobs/limits.h"
 
 namespace kiln {
 namespace {
 
 constexpr GraphicsControlBlock kNoControl = {DISPOSAL_UNSPECIFIED, false, 0, NO_TRANSPARENT_COLOR};
-
-absl::Status Damaged(const char* reason) {
-  return absl::InvalidArgumentError(fmt::format("is damaged ({}); save it again", reason));
-}
 
 // In the order in which they are stored.
 std::vector<int> RowsOf(const GifImageDesc& image) {
@@ -35,13 +29,13 @@ class GifReader : NonCopyable {
 
   absl::StatusOr<std::vector<TimedPicture>> ReadAll() {
     if (gif_ == nullptr || gif_->SWidth < 1 || gif_->SHeight < 1)
-      return Damaged("it does not start as a GIF does");
+      return DamagedPicture("it does not start as a GIF does");
     for (GifRecordType record = UNDEFINED_RECORD_TYPE; record != TERMINATE_RECORD_TYPE;) {
       KILN_RETURN_IF_ERROR(Check(DGifGetRecordType(gif_, &record)));
       if (record == EXTENSION_RECORD_TYPE) KILN_RETURN_IF_ERROR(ReadExtension());
       if (record == IMAGE_DESC_RECORD_TYPE) KILN_RETURN_IF_ERROR(ReadFrame());
     }
-    if (frames_.empty()) return Damaged("it has no frame");
+    if (frames_.empty()) return DamagedPicture("it has no frame");
     return std::move(frames_);
   }
 
@@ -55,7 +49,7 @@ class GifReader : NonCopyable {
 
   absl::Status Check(int result) const {
     if (result == GIF_OK) return absl::OkStatus();
-    return Damaged(rest_.empty() ? "it is cut short" : "a frame does not decode");
+    return DamagedPicture(rest_.empty() ? "it is cut short" : "a frame does not decode");
   }
 
   absl::Status ReadExtension() {
@@ -69,20 +63,14 @@ class GifReader : NonCopyable {
   }
 
   absl::Status ReadFrame() {
-    const int64_t width = (std::ssize(frames_) + 1) * gif_->SWidth;
-    if (width > limits::kPictureSide || width * gif_->SHeight > limits::kPictureTexels) {
-      return absl::OutOfRangeError(fmt::format(
-          "has {} or more frames of {}x{}, which pass the limit of {} pixels across and {} in all; use fewer "
-          "or smaller ones",
-          frames_.size() + 1, gif_->SWidth, gif_->SHeight, limits::kPictureSide, limits::kPictureTexels));
-    }
+    KILN_RETURN_IF_ERROR(CheckAnimationSize(std::ssize(frames_) + 1, gif_->SWidth, gif_->SHeight));
     if (frames_.empty()) canvas_ = Image(gif_->SWidth, gif_->SHeight);
     KILN_RETURN_IF_ERROR(Check(DGifGetImageDesc(gif_)));
     const GifImageDesc& image = gif_->Image;
     const Rect area = Intersection({image.Left, image.Top, image.Width, image.Height},
                                    {0, 0, canvas_.width, canvas_.height});
-    // Browsers take a delay under two hundredths for a tenth.
-    frames_.push_back({canvas_, (control_.DelayTime < 2 ? 10 : control_.DelayTime) / 100.0});
+    // Browsers take a delay under two hundredths for none.
+    frames_.push_back({canvas_, control_.DelayTime < 2 ? kUnsetDelaySeconds : control_.DelayTime / 100.0});
     KILN_RETURN_IF_ERROR(Paint(area, frames_.back().picture));
     if (control_.DisposalMode != DISPOSE_PREVIOUS) canvas_ = frames_.back().picture;
     for (int y = area.y; y < area.bottom() && area.width > 0 && control_.DisposalMode == DISPOSE_BACKGROUND;
@@ -96,9 +84,9 @@ class GifReader : NonCopyable {
     const GifImageDesc& image = gif_->Image;
     const ColorMapObject* colors = image.ColorMap != nullptr ? image.ColorMap : gif_->SColorMap;
     if (colors == nullptr || image.Width < 1 || image.Height < 1)
-      return Damaged("a frame has no colours or no size");
+      return DamagedPicture("a frame has no colours or no size");
     if (image.Width > 2 * picture.width || image.Height > 2 * picture.height)
-      return Damaged("a frame is far larger than the whole");
+      return DamagedPicture("a frame is far larger than the whole");
     std::vector<GifPixelType> line(image.Width);
     for (const int y : RowsOf(image)) {
       KILN_RETURN_IF_ERROR(Check(DGifGetLine(gif_, line.data(), image.Width)));

@@ -8,6 +8,8 @@
 #include <cstring>
 #include <vector>
 
+#include "jobs/media/png_chunks.h"
+
 namespace kiln {
 namespace {
 
@@ -81,18 +83,6 @@ class PngDecoder : public PictureDecoder {
   png_info* info_;
 };
 
-std::string Word(size_t value) {
-  std::string bytes(4, '\0');
-  png_save_uint_32(reinterpret_cast<png_byte*>(bytes.data()), value);
-  return bytes;
-}
-
-void AppendChunk(std::string_view type, std::string_view data, std::string& file) {
-  file.append(Word(data.size())).append(type).append(data);
-  const size_t checked = type.size() + data.size();
-  file += Word(libdeflate_crc32(0, &file[file.size() - checked], checked));
-}
-
 // In the file's order of channels and of bytes.
 void PackRow(const Texels& texels, int y, uint8_t* __restrict row) {
   const auto* source = static_cast<const uint8_t*>(texels.first) + texels.texel_bytes * texels.width * y;
@@ -132,9 +122,11 @@ std::string WritePng(const Texels& texels, bool quick, const std::string& softwa
   const char type = texels.channels == 1   ? PNG_COLOR_TYPE_GRAY
                     : texels.channels == 3 ? PNG_COLOR_TYPE_RGB
                                            : PNG_COLOR_TYPE_RGB_ALPHA;
-  std::string file = "\x89PNG\r\n\x1A\n";
-  AppendChunk("IHDR", Word(texels.width) + Word(texels.height) + std::string{bits, type, 0, 0, 0}, file);
-  if (!software.empty()) AppendChunk("tEXt", std::string("Software") + '\0' + software, file);
+  std::string file(kPngSignature);
+  AppendPngChunk(
+      "IHDR", BigEndianBytes(texels.width) + BigEndianBytes(texels.height) + std::string{bits, type, 0, 0, 0},
+      file);
+  if (!software.empty()) AppendPngChunk("tEXt", std::string("Software") + '\0' + software, file);
 
   std::vector<uint8_t> rows =
       FilteredRows(texels, static_cast<size_t>(texels.width) * texels.channels * bits / 8);
@@ -146,8 +138,8 @@ std::string WritePng(const Texels& texels, bool quick, const std::string& softwa
       libdeflate_zlib_compress(compressor.get(), rows.data(), rows.size(), packed.get(), room);
   rows = std::vector<uint8_t>();
   file.reserve(file.size() + size + 24);
-  AppendChunk("IDAT", {packed.get(), size}, file);
-  AppendChunk("IEND", "", file);
+  AppendPngChunk("IDAT", {packed.get(), size}, file);
+  AppendPngChunk("IEND", "", file);
   return file;
 }
 
