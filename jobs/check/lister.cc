@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "base/tree_path.h"
 #include "jobs/batch.h"
+#include "jobs/media/aseprite/file_name.h"
 #include "jobs/media/json_formats.h"
 #include "jobs/media/json_values.h"
 #include "jobs/media/model_inputs.h"
@@ -28,6 +29,7 @@ bool NamesFiles(const Candidate& json) {
 // Whether a file in a folder is checked in its own right. Damaged JSON is, so that the job can say so.
 bool IsChecked(const Path& file) {
   if (HasEnding(file.native(), {".png", "manifest.toml.txt"})) return true;
+  if (aseprite::HasExtension(file.native())) return !aseprite::IsOtherAseFormat(Peek(file));
   if (!HasEnding(file.native(), ".json")) return false;
   const ParsedCandidate json(file, Peek(file));
   return !json.root || NamesFiles(json) || IsSpriteDescription(json) || IsClipIndex(json) ||

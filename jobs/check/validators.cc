@@ -4,6 +4,7 @@
 #include "base/tree_path.h"
 #include "jobs/check/gltf/model_check.h"
 #include "jobs/job.h"
+#include "jobs/media/animation.h"
 #include "jobs/media/gltf/outline.h"
 #include "jobs/media/model_inputs.h"
 #include "jobs/media/model_reader.h"
@@ -45,7 +46,8 @@ Files ClaimPng(const Candidate& candidate, const InputTree& /*inputs*/) {
 
 void CheckPng(const std::string& path, const InputTree& inputs, Problems& problems) {
   const std::optional<std::string> bytes = inputs.Read(path, problems);
-  const absl::Status status = bytes ? DecodeSoundPng(*bytes).status() : absl::OkStatus();
+  absl::Status status = bytes ? DecodeSoundPng(*bytes).status() : absl::OkStatus();
+  if (bytes && status.ok() && IsAnimation(*bytes)) status = DecodeAnimation(*bytes).status();
   // A landscape's maps may be larger than what Kiln decodes, and their chunks have been checked.
   if (!status.ok() && !absl::IsOutOfRange(status))
     problems.Error("bad-picture", {path}, "the picture " + MessageOf(status));

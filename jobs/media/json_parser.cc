@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <deque>
 #include <set>
+#include <utility>
 
 #include "base/text.h"
 #include "jobs/limits.h"
@@ -203,6 +204,32 @@ std::vector<std::string> KeysAsWritten(std::string_view bytes, std::string_view 
   const bool is_json =
       !json::parse(text, note, /*allow_exceptions=*/false, /*ignore_comments=*/true).is_discarded();
   return is_json ? keys : std::vector<std::string>();
+}
+
+std::string WithRepeatedKeysNumbered(std::string_view bytes, std::string_view member) {
+  const std::string text = ToUtf8(bytes);
+  std::string numbered;
+  std::map<std::string_view, int> counts;
+  // The latest string, less its quotes, and where its closing quote is in `numbered`.
+  std::string_view key;
+  size_t key_end = 0;
+  bool is_within = false;
+  int depth = 0;
+  for (size_t i = 0, end = 0; i < text.size(); i = end + 1) {
+    const char letter = text[i];
+    end = letter == '"' || letter == '/' ? EndOfToken(text, i) : i;
+    numbered.append(text, i, end + 1 - i);
+    if (letter == '"') {
+      key = std::string_view(text).substr(i + 1, end - i - 1);
+      key_end = numbered.size() - 1;
+    }
+    if (letter == '{' || letter == '[') ++depth;
+    if (letter == '}' || letter == ']') --depth;
+    if (letter == ':' && depth == 1) is_within = key == member;
+    if (letter == ':' && depth == 2 && is_within && ++counts[key] > 1)
+      numbered.insert(std::exchange(key_end, numbered.size()), fmt::format("\\n{}", counts[key]));
+  }
+  return numbered;
 }
 
 std::map<std::string, int> LinesOfPointers(std::string_view bytes) {

@@ -1,6 +1,7 @@
 #include "jobs/sheets/atlas_file.h"
 
 #include "base/tree_path.h"
+#include "jobs/limits.h"
 
 namespace kiln::sheets {
 
@@ -19,6 +20,12 @@ std::vector<AtlasPage> PagesOf(const JsonNode& root, const std::string& file) {
 
 std::vector<JsonNode> RelatedPacksOf(const JsonNode& root) {
   return root["meta"]["related_multi_packs"].Elements();
+}
+
+glm::ivec2 ReadPair(const JsonNode& node, const char* first, const char* second, glm::ivec2 fallback) {
+  if (!node) return fallback;
+  return {node[first].Required().Integer(0, limits::kPictureSide).value_or(0),
+          node[second].Required().Integer(0, limits::kPictureSide).value_or(0)};
 }
 
 }  // namespace kiln::sheets

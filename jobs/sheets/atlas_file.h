@@ -1,6 +1,8 @@
 // The JSON that Aseprite, TexturePacker and their like write beside a packed picture.
 #pragma once
 
+#include <glm/vec2.hpp>
+
 #include <string>
 #include <vector>
 
@@ -21,5 +23,8 @@ std::vector<AtlasPage> PagesOf(const JsonNode& root, const std::string& file);
 
 // References to the other JSON files of a multipack.
 std::vector<JsonNode> RelatedPacksOf(const JsonNode& root);
+
+// Reads two keys of an object, such as "w" and "h", as a place or a size on a page.
+glm::ivec2 ReadPair(const JsonNode& node, const char* first, const char* second, glm::ivec2 fallback);
 
 }  // namespace kiln::sheets

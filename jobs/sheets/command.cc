@@ -50,7 +50,8 @@ class SheetsCommand : public JobCommand {
   std::vector<Flag> Flags() override {
     return {
         {"[SOURCE]", "",
-         "A .px.js script, a strip or grid, numbered pictures, a GIF, an atlas's JSON, or a folder of them",
+         "A .px.js script, a strip or grid, numbered pictures, a GIF, an animated PNG or WebP, an Aseprite "
+         "file, an atlas's JSON, or a folder of them",
          &sources_},
         {"-o,--out", "DIR", "Where the sheets and their index go. Those already there stay in the index",
          &out_},
@@ -166,7 +167,7 @@ absl::Status Validate(const google::protobuf::Message& spec) {
 
 JobKind Kind() {
   return {.name = "sheets",
-          .summary = "Pack flipbook sheets from scripts, strips, GIFs and atlases",
+          .summary = "Pack flipbook sheets from scripts, strips, GIFs, Aseprite files and atlases",
           .example = "kiln sheets fire.px.js explosion.gif -o vfx",
           .spec = &Job::default_instance(),
           .validate = Validate,

@@ -7,21 +7,25 @@
 #include "jobs/sheets/cadence.h"
 
 namespace kiln::sheets {
-namespace {
 
-bool IsAnimatedPng(std::string_view bytes) {
-  return IsPng(bytes) && bytes.substr(0, bytes.find("IDAT")).find("acTL") != std::string_view::npos;
+std::vector<TimedPicture> DecodeFrames(std::string_view bytes, const std::string& file, Problems& problems) {
+  absl::StatusOr<std::vector<TimedPicture>> frames = DecodeAnimation(bytes);
+  if (frames.ok()) return *std::move(frames);
+  problems.Error(absl::IsOutOfRange(frames.status()) ? "too-large" : "bad-picture", {file},
+                 "the picture " + MessageOf(frames.status()));
+  return {};
 }
-
-}  // namespace
 
 std::optional<Image> DecodeFramePicture(const std::optional<std::string>& bytes, const std::string& file,
                                         Problems& problems) {
   if (!bytes) return std::nullopt;
-  if (IsAnimatedPng(*bytes))
-    problems.Warning(
-        "frames-dropped", {file},
-        "only the first frame of an animated PNG is read; export a strip, numbered pictures or a GIF");
+  if (IsAnimation(*bytes)) {
+    std::vector<TimedPicture> frames = DecodeFrames(*bytes, file, problems);
+    if (frames.size() > 1)
+      problems.Error("bad-picture", {file},
+                     "the picture is animated, and a still one is needed; export it again");
+    return frames.size() == 1 ? std::optional(std::move(frames[0].picture)) : std::nullopt;
+  }
   absl::StatusOr<Image> picture = DecodePicture(*bytes, file);
   if (picture.ok()) return *std::move(picture);
   problems.Error("bad-picture", {file}, "the picture " + MessageOf(picture.status()));

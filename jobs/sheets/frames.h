@@ -1,11 +1,15 @@
 // What the sources that read pictures share.
 #pragma once
 
+#include "jobs/media/animation.h"
 #include "jobs/sheets/source.h"
 
 namespace kiln::sheets {
 
-// Nothing, with an error, unless `bytes` is a picture.
+// None, with an error, unless `bytes` is a GIF or an animated PNG or WebP.
+std::vector<TimedPicture> DecodeFrames(std::string_view bytes, const std::string& file, Problems& problems);
+
+// Nothing, with an error, unless `bytes` is a picture of one frame.
 std::optional<Image> DecodeFramePicture(const std::optional<std::string>& bytes, const std::string& file,
                                         Problems& problems);
 

@@ -1,11 +1,10 @@
-// The sources that are one sheet each: a strip or grid, numbered pictures, and a GIF.
+// The sources that are one sheet each: a strip or grid, numbered pictures, and an animated picture.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "base/tree_path.h"
-#include "jobs/media/gif_reader.h"
 #include "jobs/sheets/frames.h"
 #include "jobs/sheets/source_names.h"
 
@@ -30,7 +29,7 @@ class Pictures : public Source {
     if (spec_.kind() == SourceSpec::KIND_SEQUENCE) {
       KILN_RETURN_IF_ERROR(ReadSequence(flipbook, on_progress));
     } else if (spec_.kind() == SourceSpec::KIND_GIF) {
-      ReadGif(flipbook);
+      ReadAnimation(flipbook);
     } else if (const std::optional<Image> picture = Load(place_.file)) {
       Cut(*picture, flipbook);
     }
@@ -88,21 +87,16 @@ class Pictures : public Source {
     }
   }
 
-  void ReadGif(Flipbook& flipbook) {
+  void ReadAnimation(Flipbook& flipbook) {
     const std::optional<std::string> bytes = inputs_.Read(place_.file, problems_);
     if (!bytes) return;
-    absl::StatusOr<std::vector<TimedPicture>> timed = DecodeGif(*bytes);
-    if (!timed.ok()) {
-      return problems_.Error(absl::IsOutOfRange(timed.status()) ? "too-large" : "bad-picture", place_,
-                             "the picture " + MessageOf(timed.status()));
-    }
     std::vector<Image> frames;
     std::vector<double> seconds;
-    for (TimedPicture& each : *timed) {
+    for (TimedPicture& each : DecodeFrames(*bytes, place_.file, problems_)) {
       frames.push_back(std::move(each.picture));
       seconds.push_back(each.seconds);
     }
-    SetTimedFrames(spec_.name(), frames, seconds, flipbook, problems_);
+    if (!frames.empty()) SetTimedFrames(spec_.name(), frames, seconds, flipbook, problems_);
   }
 
   glm::ivec2 FrameSize(const Image& picture, const GivenOptions& options) {

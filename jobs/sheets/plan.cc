@@ -147,11 +147,13 @@ class Planner {
 
   std::vector<std::string> OptionsFilesOf(const SourceSpec& spec, const std::string& name) const {
     const std::string folder(FolderOf(spec.files(0)));
+    const bool plain_json_is_atlas =
+        spec.kind() == SourceSpec::KIND_ATLAS || spec.kind() == SourceSpec::KIND_ASEPRITE;
     std::vector<std::string> files;
     const auto look = [&](std::string_view in, const std::string& stem) {
       for (const std::string& each : OptionsFilesFor(stem)) {
         const std::string file = spellings_.Of(JoinPath(in, each));
-        const bool may_be = spec.kind() != SourceSpec::KIND_ATLAS || HasEnding(file, kOptionsEnding);
+        const bool may_be = !plain_json_is_atlas || HasEnding(file, kOptionsEnding);
         if (may_be && inputs_.Contains(file) && !packed_.contains(file)) files.push_back(file);
       }
     };

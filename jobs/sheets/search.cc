@@ -3,6 +3,8 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
+#include "jobs/media/animation.h"
+#include "jobs/media/aseprite/file_name.h"
 #include "jobs/media/sheet/folder.h"
 #include "jobs/references.h"
 #include "jobs/sheets/atlas_file.h"
@@ -13,8 +15,14 @@
 namespace kiln::sheets {
 namespace {
 
-bool IsStill(std::string_view file) {
-  return std::ranges::any_of(kStillEndings, [&](const char* ending) { return HasEnding(file, ending); });
+bool IsPicture(std::string_view file) {
+  return std::ranges::any_of(kPictureEndings, [&](const char* ending) { return HasEnding(file, ending); });
+}
+
+// An export comes before the file that it was exported from.
+int RankOfForm(std::string_view file) {
+  if (aseprite::HasExtension(file)) return 2;
+  return HasEnding(file, {".webp", ".apng"}) ? 1 : 0;
 }
 
 SourceSpec SpecOf(SourceSpec::Kind kind, const std::vector<std::string>& files, std::string_view name) {
@@ -53,6 +61,7 @@ class Search {
     for (const std::string& file : files_) {
       if (HasEnding(file, ".json") && MayBeAtlas(file) && claimed_.insert(file).second) AddAtlas(file);
     }
+    DropOtherForms();
     for (const std::string& file : files_) {
       if (claimed_.insert(file).second) AddOther(file);
     }
@@ -75,19 +84,17 @@ class Search {
   // A picture stands for its atlas, and an options file for its picture.
   void AddNamed(const std::string& file) {
     files_.push_back(file);
-    if (IsStill(file) && MayBeAtlas(Beside(file, ".json"))) files_.push_back(Beside(file, ".json"));
-    for (const char* ending : {".png", ".gif"}) {
+    if (IsPicture(file) && MayBeAtlas(Beside(file, ".json"))) files_.push_back(Beside(file, ".json"));
+    for (const char* ending : kDescribedEndings) {
       if (HasEnding(file, ".json") && inputs_.Contains(Beside(file, ending)) && !MayBeAtlas(file))
         return files_.push_back(Beside(file, ending));
     }
-    if (IsStill(file) || HasEnding(file, ".gif") || HasEnding(file, ".js") || HasEnding(file, ".json"))
-      return;
-    const bool is_project =
-        HasEnding(file, ".ase") || HasEnding(file, ".aseprite") || HasEnding(file, ".tps");
-    problems_.Error(
-        "unknown-format", {file},
-        is_project ? "this is the tool's own file; export a sheet with its JSON data, and name that"
-                   : "a source is a .px.js script, a picture, a GIF, an atlas's JSON or a folder of them");
+    if (IsPicture(file) || aseprite::HasExtension(file) || HasEnding(file, {".gif", ".js", ".json"})) return;
+    problems_.Error("unknown-format", {file},
+                    HasEnding(file, ".tps")
+                        ? "this is TexturePacker's own file; publish a sheet with JSON data, and name that"
+                        : "a source is a .px.js script, a picture, a GIF, an Aseprite file, an atlas's JSON "
+                          "or a folder of them");
   }
 
   void AddFolder(const std::string& folder) {
@@ -105,8 +112,9 @@ class Search {
     if (inputs_.WhyUnavailable(file) == kNotSent) return false;
     Problems ignored;
     const auto json = JsonDocument::Parse(inputs_.Read(file, ignored).value_or(""), file, ignored);
-    return json ? IsAtlas(json->root())
-                : !inputs_.Contains(Beside(file, ".png")) && !inputs_.Contains(Beside(file, ".gif"));
+    if (json) return IsAtlas(json->root());
+    return std::ranges::none_of(kDescribedEndings,
+                                [&](const char* ending) { return inputs_.Contains(Beside(file, ending)); });
   }
 
   void AddAtlas(const std::string& file) {
@@ -117,12 +125,34 @@ class Search {
     }
   }
 
+  // A folder often holds one drawing in several forms, of which only the first in rank is a source.
+  void DropOtherForms() {
+    const auto key_of = [](const std::string& file, std::string_view name) {
+      return JoinPath(FolderOf(file), FoldPath(name));
+    };
+    std::map<std::string, int> first_ranks;
+    for (const std::string& file : files_) {
+      // JSON that no atlas has claimed is only options.
+      if (HasEnding(file, ".json") && !claimed_.contains(file)) continue;
+      for (const std::string& name : {std::string(StemOf(file)), SeriesOf(StemOf(file)).value_or("")}) {
+        int& first = first_ranks.try_emplace(key_of(file, name), RankOfForm(file)).first->second;
+        first = std::min(first, RankOfForm(file));
+      }
+    }
+    std::erase_if(files_, [&](const std::string& file) {
+      const auto first = first_ranks.find(key_of(file, StemOf(file)));
+      return !named_.contains(file) && first != first_ranks.end() && first->second < RankOfForm(file);
+    });
+  }
+
   void AddOther(const std::string& file) {
     const std::string_view stem = StemOf(file);
     if (HasEnding(file, ".js") && !IsHelper(stem))
       found_.push_back(SpecOf(SourceSpec::KIND_SCRIPT, {file}, ""));
-    if (HasEnding(file, ".gif")) found_.push_back(SpecOf(SourceSpec::KIND_GIF, {file}, stem));
-    if (!IsStill(file)) return;
+    if (aseprite::HasExtension(file) && (named_.contains(file) || !IsOtherAseFile(file, inputs_)))
+      found_.push_back(SpecOf(SourceSpec::KIND_ASEPRITE, {file}, stem));
+    if (!IsPicture(file) && !HasEnding(file, ".gif")) return;
+    if (IsAnimatedSource(file, inputs_)) return found_.push_back(SpecOf(SourceSpec::KIND_GIF, {file}, stem));
     const bool is_strip =
         Cuts(job_.overrides()) || std::ranges::any_of(OptionsFilesFor(stem), [&](const std::string& name) {
           const std::string options = spellings_.Of(JoinPath(FolderOf(file), name));
@@ -139,6 +169,7 @@ class Search {
   Problems& problems_;
   Spellings spellings_;
   std::vector<std::string> files_;
+  std::set<std::string> named_{job_.sources().begin(), job_.sources().end()};
   std::set<std::string> claimed_;
   // By folder and folded name.
   std::map<std::pair<std::string, std::string>, std::vector<std::string>> series_;
@@ -150,6 +181,17 @@ class Search {
 std::vector<SourceSpec> FindSources(const v1::SheetsJob& job, const std::set<std::string>& packed,
                                     const InputTree& inputs, Problems& problems) {
   return Search(job, packed, inputs, problems).Run();
+}
+
+bool IsAnimatedSource(const std::string& file, const InputTree& inputs) {
+  Problems left_for_the_task;
+  return HasEnding(file, ".gif") || IsAnimation(inputs.Read(file, left_for_the_task).value_or(""));
+}
+
+bool IsOtherAseFile(const std::string& file, const InputTree& inputs) {
+  Problems left_for_the_task;
+  return inputs.WhyUnavailable(file) == kNotSent ||
+         aseprite::IsOtherAseFormat(inputs.Read(file, left_for_the_task).value_or(""));
 }
 
 std::vector<std::string> FindOptionsFiles(const v1::SheetsJob& job, const std::set<std::string>& packed,

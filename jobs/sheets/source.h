@@ -1,4 +1,5 @@
-// Whatever offers frames: a script, a strip or grid, numbered pictures, a GIF or an atlas.
+// Whatever offers frames: a script, a strip or grid, numbered pictures, an animated picture, an atlas or
+// an Aseprite file.
 #pragma once
 
 #include <memory>
@@ -47,11 +48,13 @@ class Source : NonCopyable {
 absl::StatusOr<std::unique_ptr<Source>> OpenScript(const SourceSpec& spec, const InputTree& inputs,
                                                    Problems& problems);
 std::unique_ptr<Source> OpenAtlas(const SourceSpec& spec, const InputTree& inputs, Problems& problems);
+std::unique_ptr<Source> OpenAseprite(const SourceSpec& spec, const InputTree& inputs, Problems& problems);
 std::unique_ptr<Source> OpenPictures(const SourceSpec& spec, const InputTree& inputs, Problems& problems);
 
 inline absl::StatusOr<std::unique_ptr<Source>> OpenSource(const SourceSpec& spec, const InputTree& inputs,
                                                           Problems& problems) {
   if (spec.kind() == SourceSpec::KIND_SCRIPT) return OpenScript(spec, inputs, problems);
+  if (spec.kind() == SourceSpec::KIND_ASEPRITE) return OpenAseprite(spec, inputs, problems);
   return spec.kind() == SourceSpec::KIND_ATLAS ? OpenAtlas(spec, inputs, problems)
                                                : OpenPictures(spec, inputs, problems);
 }

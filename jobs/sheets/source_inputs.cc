@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
+#include "jobs/media/aseprite/file_name.h"
 #include "jobs/media/sheet/folder.h"
 #include "jobs/media/text_encoding.h"
 #include "jobs/sheets/atlas_file.h"
@@ -21,6 +22,7 @@ Path Absolute(const Path& path) {
 
 // JSON that is damaged is sent, for the job to report.
 bool MayBeSource(const Path& file) {
+  if (aseprite::HasExtension(file.native())) return !aseprite::IsOtherAseFormat(Peek(file));
   if (!HasEnding(file.native(), ".json"))
     return std::ranges::any_of(kSearchedEndings,
                                [&](const char* ending) { return HasEnding(file.native(), ending); });
@@ -64,6 +66,7 @@ class Lister {
     if (!followed_.insert(Absolute(file)).second) return;
     if (HasEnding(file.native(), ".js")) return FollowScript(file);
     if (HasEnding(file.native(), ".json")) return FollowJson(file);
+    if (aseprite::HasExtension(file.native())) return AddOptionsOfSheets(file);
     AddOptions(file.parent_path(), file.stem());
     if (const Path atlas = Spelled(Path(file).replace_extension(".json")); !HasEnding(file.native(), ".gif"))
       FollowJson(atlas, /*is_named=*/false);
@@ -75,6 +78,9 @@ class Lister {
     // This also brings the folder's own name into the tree.
     if (name == folder_name) AddOptions((file.parent_path() / "..").lexically_normal(), name);
   }
+
+  // For a source whose sheets' names are known only once it has been read.
+  void AddOptionsOfSheets(const Path& file) { inputs_.AddMatches(file, '*' + std::string(kOptionsEnding)); }
 
   void AddOptions(const Path& folder, const std::string& name) {
     for (const std::string& file : OptionsFilesFor(name)) {
@@ -121,11 +127,11 @@ class Lister {
     const auto json = JsonDocument::Parse(inputs_.ContentOf(file).value_or(""), "", left_for_the_job);
     if (!json || !IsAtlas(json->root())) {
       if (!is_named) return;
-      for (const char* ending : {".png", ".gif"}) AddBeside(Spelled(Path(file).replace_extension(ending)));
+      for (const char* ending : kDescribedEndings) AddBeside(Spelled(Path(file).replace_extension(ending)));
       return;
     }
     for (const AtlasPage& page : PagesOf(json->root(), file)) inputs_.AddReference(file, page.image);
-    inputs_.AddMatches(file, '*' + std::string(kOptionsEnding));
+    AddOptionsOfSheets(file);
     for (const JsonNode& related : RelatedPacksOf(json->root())) {
       if (const std::optional<Path> pack = inputs_.AddReference(file, related.Text())) Follow(*pack);
     }

@@ -15,9 +15,12 @@ inline constexpr std::string_view kSecondRow = "__r1";
 // Ends the name of an options file that cannot be taken for anything else.
 inline constexpr std::string_view kOptionsEnding = ".vfx.json";
 
-inline constexpr std::array kStillEndings = {".png", ".webp", ".jpg", ".jpeg", ".tga", ".bmp"};
+inline constexpr std::array kPictureEndings = {".png", ".apng", ".webp", ".jpg", ".jpeg", ".tga", ".bmp"};
 // Of the files that are looked for in a folder.
-inline constexpr std::array kSearchedEndings = {".png", ".gif", ".json", ".px.js"};
+inline constexpr std::array kSearchedEndings = {".png",  ".apng",  ".webp",     ".gif",
+                                                ".json", ".px.js", ".aseprite", ".ase"};
+// Of the pictures that an options file stands for, the likeliest first.
+inline constexpr std::array kDescribedEndings = {".png", ".gif", ".apng", ".webp"};
 
 // An anim, file or folder that is only for others to use.
 inline bool IsHelper(std::string_view name) { return name.starts_with('_'); }

@@ -10,6 +10,12 @@ namespace kiln::sheets {
 std::vector<SourceSpec> FindSources(const v1::SheetsJob& job, const std::set<std::string>& packed,
                                     const InputTree& inputs, Problems& problems);
 
+// Whether a picture is a whole animation, and so neither a strip nor one of a series.
+bool IsAnimatedSource(const std::string& file, const InputTree& inputs);
+
+// Whether a file that is named as Aseprite's are is another program's, or is there by its name alone.
+bool IsOtherAseFile(const std::string& file, const InputTree& inputs);
+
 // Those in the folders that the job names.
 std::vector<std::string> FindOptionsFiles(const v1::SheetsJob& job, const std::set<std::string>& packed,
                                           const InputTree& inputs);

@@ -3,6 +3,8 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
+#include "jobs/media/aseprite/file_name.h"
+#include "jobs/media/aseprite/reader.h"
 #include "jobs/media/sheet/loader.h"
 #include "jobs/media/text_encoding.h"
 #include "jobs/sheets/atlas_file.h"
@@ -79,10 +81,10 @@ absl::Status TryToPack(const v1::SheetsTask& task, const InputTree& inputs, Cont
                     [](const std::string& /*name*/, const Sheet& /*sheet*/) { return absl::OkStatus(); });
 }
 
-// The GIF or strip that has these options' name, or "".
+// The animation or strip that has these options' name, or "".
 std::string PictureFor(const std::string& options, const InputTree& inputs) {
   const size_t ending = HasEnding(options, kOptionsEnding) ? kOptionsEnding.size() : sizeof(".json") - 1;
-  for (const char* format : {".gif", ".GIF", ".png", ".PNG"}) {
+  for (const char* format : {".gif", ".GIF", ".png", ".PNG", ".apng", ".APNG", ".webp", ".WEBP"}) {
     if (std::string file = options.substr(0, options.size() - ending) + format; inputs.Contains(file))
       return file;
   }
@@ -107,7 +109,7 @@ absl::Status ValidateOptions(const std::string& path, const InputTree& inputs, C
   if (picture.empty() || context.problems().has_errors()) return absl::OkStatus();
   v1::SheetsTask task;
   SourceSpec& source = *task.add_sources();
-  source.set_kind(HasEnding(picture, ".gif") ? SourceSpec::KIND_GIF : SourceSpec::KIND_PICTURE);
+  source.set_kind(IsAnimatedSource(picture, inputs) ? SourceSpec::KIND_GIF : SourceSpec::KIND_PICTURE);
   source.add_files(picture);
   source.set_name(std::string(StemOf(picture)));
   v1::SheetsTask::Order& order = *task.add_orders();
@@ -171,12 +173,25 @@ absl::Status ValidateSource(const std::string& path, const InputTree& inputs, Co
   return TryToPack(task, inputs, context);
 }
 
+Files ClaimAseprite(const Candidate& candidate, const InputTree& inputs) {
+  const bool is_aseprite = aseprite::HasExtension(candidate.path) && !IsOtherAseFile(candidate.path, inputs);
+  return is_aseprite ? Files{candidate.path} : Files();
+}
+
+// Most drawings are never meant for a sheet, so they are not held to a sheet's limits and names.
+absl::Status ValidateAseprite(const std::string& path, const InputTree& inputs, Context& context) {
+  if (const std::optional<std::string> bytes = inputs.Read(path, context.problems()))
+    aseprite::ReadDocument(*bytes, path, context.problems());
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 std::vector<Validator> Validators() {
   return {{"sheets", ClaimSheets, ValidateSheets},
           {"sheet options", ClaimOptions, ValidateOptions},
-          {"sheet source", ClaimSource, ValidateSource}};
+          {"sheet source", ClaimSource, ValidateSource},
+          {"Aseprite", ClaimAseprite, ValidateAseprite}};
 }
 
 }  // namespace kiln::sheets

@@ -2,6 +2,8 @@
 
 import json
 import os
+import struct
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -151,7 +153,7 @@ def test_a_multipack_with_turned_frames_is_one_sheet(form):
 
 
 @pytest.mark.parametrize("fault, code, where", [
-    (entry(4, 0, 6, 5), "wrong-size", "/frames/a"), (entry(0, 0, 6, 5, (1, 0)), "wrong-size", "/frames/a"),
+    (entry(4, 0, 6, 5), "wrong-size", "/frames/a"), (entry(0, 0, 5, 5, (2, 0), (6, 5)), "wrong-size", "/frames/a"),
     (entry(-1, 0, 6, 5), "out-of-range", "/frames/a/frame/x"),
     (entry(0, 0, 1, 1, size=(9000, 9000)), "too-large", None)])
 def test_a_faulty_atlas_is_named_and_the_rest_are_packed(fault, code, where):
@@ -263,10 +265,56 @@ def test_a_strip_must_divide_into_its_frames():
     assert codes(pack(save("a.png", noise(1, 64)[0]), "--frames", 13, status=1)) == ["wrong-size"]
 
 
-def test_an_animated_png_says_that_it_loses_frames():
-    first, second = (Image.fromarray(np.uint8(frame)) for frame in noise(2))
-    first.save("a.png", save_all=True, append_images=[second])
-    assert codes(pack("a.png")) == ["frames-dropped"]
+def write_animation(path, frames, **options):
+    first, *rest = (Image.fromarray(np.uint8(frame)) for frame in frames)
+    Path(path).parent.mkdir(exist_ok=True)
+    first.save(path, save_all=True, append_images=rest, lossless=True, **options)
+    return path
+
+
+@pytest.mark.parametrize("ending", ["png", "apng", "webp"])
+def test_animated_pictures_keep_their_frames_and_are_no_series(ending):
+    frames = noise(3)
+    for number in 1, 2:
+        write_animation(f"in/a{number}.{ending}", frames, duration=[50, 100, 50])
+    write("in/a2.json", {"fps": 40})
+    assert not pack("in")["problems"]
+    assert np.array_equal(visible(frames_of("a1")), visible(frames[[0, 1, 1, 2]])) and options_of("a1")["fps"] == 20
+    assert options_of("a2")["frames"] == 8
+    kiln("check", "in", "--strict")
+    whole = Path(f"in/a1.{ending}").read_bytes()
+    Path(f"in/a1.{ending}").write_bytes(whole[:-40])
+    assert codes(pack(f"in/a1.{ending}", status=1)) == ["bad-picture"]
+
+
+def png_chunk(kind, data):
+    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+
+
+def write_apng(path, width, frames):
+    """One row high, with a still picture that is no frame. Each frame is its left edge, pixels, disposal and blend."""
+    def packed(pixels):
+        return zlib.compress(b"\0" + np.uint8(pixels).tobytes())
+    chunks = [(b"IHDR", struct.pack(">IIBB3x", width, 1, 8, 6)), (b"acTL", struct.pack(">II", len(frames), 0)),
+              (b"IDAT", packed(np.full((width, 4), 255)))]
+    for i, (left, pixels, *ways) in enumerate(frames):
+        chunks += [(b"fcTL", struct.pack(">5I2H2B", 2 * i, len(pixels), 1, left, 0, 1, 30, *ways)),
+                   (b"fdAT", struct.pack(">I", 2 * i + 1) + packed(pixels))]
+    Path(path).write_bytes(b"\x89PNG\r\n\x1a\n" + b"".join(png_chunk(*each) for each in [*chunks, (b"IEND", b"")]))
+    return path
+
+
+def test_an_animated_pngs_frames_are_blended_and_disposed_of():
+    red, mist, clear = [255, 0, 0, 255], [0, 0, 255, 51], [0, 0, 0, 0]
+    keep, wipe, restore = range(3)
+    pack(write_apng("a.png", 3, [(0, [red, red], keep, 0), (1, [mist, mist], restore, 1), (0, [mist], wipe, 0),
+                                 (1, [clear], keep, 1)]))
+    assert frames_of("a")[:, 0].tolist() == [[red, red, clear], [red, [204, 0, 51, 255], mist], [mist, red, clear],
+                                             [clear, red, clear]]
+    assert options_of("a")["fps"] == 30
+    write_apng("a.png", 3, [(0, [red], keep, 0), (3, [red], keep, 0)])
+    assert codes(pack("a.png", status=1)) == codes(report("check", "a.png", status=1)) == ["bad-picture"]
+    assert codes(pack(write_apng("a.png", 9000, [(0, [red], keep, 0)] * 2), status=1)) == ["too-large"]
 
 
 def test_an_atlas_from_another_export_is_noticed():

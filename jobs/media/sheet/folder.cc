@@ -50,7 +50,8 @@ bool MayDescribeSheets(const Candidate& candidate) {
   };
   return FileNameOf(candidate.path) == kSheetIndex || HasEnding(candidate.path, ".vfx.json") ||
          (candidate.root && (LooksLikeSheet(*candidate.root) || IsAtlas(*candidate.root))) ||
-         lies_beside(".gif") || (candidate.HasKey("fps") && lies_beside(".png"));
+         lies_beside(".gif") ||
+         (candidate.HasKey("fps") && (lies_beside(".png") || lies_beside(".apng") || lies_beside(".webp")));
 }
 
 bool HasNeededOptions(const JsonNode& root) {

@@ -1,0 +1,85 @@
+#include "jobs/sheets/animation_source.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "jobs/sheets/frames.h"
+
+namespace kiln::sheets {
+namespace {
+
+// A label that is already a sheet's name is kept. Others follow the source's, as many files have an "idle".
+std::string SheetNameOf(const std::string& source_name, std::string label) {
+  constexpr std::array kPrefixes = {"proj_", "hit_",  "zone_", "state_", "react_",
+                                    "esc_",  "trig_", "aura_", "form_",  "impact_"};
+  if (label.empty()) return source_name;
+  std::ranges::replace_if(
+      label,
+      [](char letter) { return std::string_view("/\\:*?\"<>|").find(letter) != std::string_view::npos; },
+      '_');
+  const bool is_whole =
+      label == source_name || label.starts_with(source_name + '_') ||
+      std::ranges::any_of(kPrefixes, [&](const char* prefix) { return label.starts_with(prefix); });
+  return is_whole ? label : source_name + '_' + label;
+}
+
+// The least rectangle that holds all of the frames and their common origin, which is at 0, 0.
+Rect BoundsOf(const Animation& animation) {
+  Rect bounds;
+  for (const AnimationFrame& frame : animation.frames)
+    bounds = Union(bounds, {-frame.origin.x, -frame.origin.y, frame.size.x, frame.size.y});
+  return bounds;
+}
+
+}  // namespace
+
+std::vector<std::string> AnimationSource::Names() const {
+  std::vector<std::string> names;
+  names.reserve(animations_.size());
+  for (const auto& [name, animation] : animations_) names.push_back(name);
+  return names;
+}
+
+absl::StatusOr<Flipbook> AnimationSource::Read(const std::string& name, const Overlay& overlay,
+                                               const ProgressCallback& on_progress) {
+  if (!animations_.contains(name) || problems_.has_errors()) return Flipbook();
+  const Animation& animation = animations_.at(name);
+  const Rect bounds = BoundsOf(animation);
+  const glm::ivec2 origin(-bounds.x, -bounds.y);
+  Flipbook flipbook{animation.place};
+  if (animation.has_anchor) flipbook.options.anchor = origin;
+  if (animation.plays_once) flipbook.options.loop = false;
+  overlay(flipbook.options);
+  if (!FitsSheet(name, std::ssize(animation.frames), {bounds.width, bounds.height}, animation.place,
+                 problems_))
+    return flipbook;
+  std::vector<Image> pictures;
+  std::vector<double> seconds;
+  for (const AnimationFrame& frame : animation.frames) {
+    KILN_RETURN_IF_ERROR(
+        on_progress(static_cast<double>(pictures.size()) / static_cast<double>(animation.frames.size())));
+    const std::optional<Image> picture =
+        frame.picture == AnimationFrame::kBlank ? Image() : Draw(frame.picture);
+    if (!picture) return flipbook;
+    CopyPart(*picture, {0, 0, picture->width, picture->height},
+             pictures.emplace_back(bounds.width, bounds.height), origin - frame.origin);
+    seconds.push_back(frame.seconds);
+  }
+  seconds[0] > 0 ? SetTimedFrames(name, pictures, seconds, flipbook, problems_)
+                 : flipbook.rows.push_back(std::move(pictures));
+  return flipbook;
+}
+
+void AnimationSource::Add(const std::string& source_name, Animation animation) {
+  if (animation.frames.empty()) return;
+  const std::string name = SheetNameOf(source_name, animation.label);
+  if (animations_.contains(name)) {
+    problems_.Error("duplicate-output", animation.place,
+                    fmt::format("this would be a second sheet \"{}\"; rename it", name));
+  }
+  animations_.emplace(name, std::move(animation));
+}
+
+}  // namespace kiln::sheets
