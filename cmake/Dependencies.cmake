@@ -34,7 +34,7 @@ pkg_check_modules(Prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
 pkg_check_modules(Seccomp REQUIRED IMPORTED_TARGET libseccomp)
 pkg_check_modules(Tiff REQUIRED IMPORTED_TARGET libtiff-4>=4.5)
 pkg_check_modules(Utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
-pkg_check_modules(Webp REQUIRED IMPORTED_TARGET libwebp)
+pkg_check_modules(Webp REQUIRED IMPORTED_TARGET libwebp libwebpdemux)
 pkg_check_modules(Zstd REQUIRED IMPORTED_TARGET libzstd)
 # OpenImageIO's CMake package insists on its command-line tools being installed.
 pkg_check_modules(OpenImageIO REQUIRED IMPORTED_TARGET OpenImageIO)

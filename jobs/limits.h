@@ -66,6 +66,14 @@ inline constexpr int kSheetsPerScript = 2000;
 inline constexpr int kScriptStepSeconds = 3;
 inline constexpr int kScriptSeconds = 120;
 inline constexpr uint64_t kScriptBytes = uint64_t{512} << 20;
+inline constexpr int kAtlasFrameTriangles = 4096;
+inline constexpr int kAsepriteLayers = 4096;
+inline constexpr int kAsepriteGroupDepth = 32;
+// Also the most sheets that an export's tags and layers may make.
+inline constexpr int kAsepriteTags = 4096;
+inline constexpr int kAsepriteSlices = 4096;
+// All that one file's cels and tiles unpack to.
+inline constexpr uint64_t kAsepriteBytes = uint64_t{1} << 30;
 
 // Of each list in a town's file, and of one structure's solids.
 inline constexpr int kTownItems = 10'000;

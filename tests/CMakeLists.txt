@@ -27,7 +27,8 @@ kiln_tests(jobs kiln_jobs_heavy absl::strings ZLIB::ZLIB)
 # The readers, on damaged samples. With libFuzzer, `fuzzer` searches for more.
 kiln_library(kiln_fuzz SOURCES fuzz/mutator.cc fuzz/readers.cc fuzz/samples.cc PUBLIC kiln_jobs_heavy PRIVATE absl::strings)
 target_compile_options(kiln_fuzz PRIVATE -O1)
-target_compile_definitions(kiln_fuzz PUBLIC KILN_SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/releases/0.1/inputs")
+target_compile_definitions(kiln_fuzz PUBLIC KILN_SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/releases/0.1/inputs"
+  KILN_NEW_SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/samples")
 kiln_tests(fuzz kiln_fuzz)
 target_compile_definitions(fuzz_tests PRIVATE KILN_FOUND="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/found")
 if(KILN_SANITIZE MATCHES fuzzer)

@@ -18,7 +18,9 @@ kiln_library(kiln_media_light
 
 kiln_library(kiln_media
   SOURCES
-    codecs.cc gif_reader.cc model_reader.cc picture.cc picture_cache.cc png.cc png_chunks.cc video_reader.cc
+    animation.cc apng_reader.cc codecs.cc gif_reader.cc model_reader.cc picture.cc picture_cache.cc png.cc png_chunks.cc
+    video_reader.cc
+    aseprite/blend.cc aseprite/flatten.cc aseprite/reader.cc
     effects/characters.cc
     fbx/arrays.cc fbx/blend_shapes.cc fbx/clips.cc fbx/geometry.cc fbx/key_curve.cc fbx/reader.cc fbx/skins.cc fbx/take.cc
     fbx/transform.cc

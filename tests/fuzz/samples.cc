@@ -14,6 +14,8 @@ namespace kiln::fuzz {
 namespace {
 
 const Path kFolder = KILN_SAMPLES;
+// Samples of formats that the release did not read.
+const Path kNewFolder = KILN_NEW_SAMPLES;
 const std::string kPack = "pack.dat";
 constexpr uint32_t kContentsId = 1;
 constexpr size_t kDigestBytes = 32;
@@ -32,8 +34,10 @@ const art::Contents& PackContents() {
 
 std::map<std::string, std::string> LoadSamples() {
   std::map<std::string, std::string> samples;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(kFolder)) {
-    if (entry.is_regular_file()) samples[entry.path().lexically_relative(kFolder)] = *ReadFile(entry.path());
+  for (const Path& folder : {kFolder, kNewFolder}) {
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
+      if (entry.is_regular_file()) samples[entry.path().lexically_relative(folder)] = *ReadFile(entry.path());
+    }
   }
   const auto container =
       art::ContainerReader::Open(Descriptor(open((kFolder / kPack).c_str(), O_RDONLY | O_CLOEXEC)));
@@ -109,7 +113,8 @@ InputTree TreeWith(const Case& change, const std::string& root) {
   static const std::map<std::string, InputTree::Entry> kEntries = [] {
     std::map<std::string, InputTree::Entry> entries;
     for (const auto& [path, content] : Samples()) {
-      if (Case{path}.file() == path) entries[path] = {kFolder / path, DigestOf(content), content.size()};
+      const Path& folder = std::filesystem::exists(kNewFolder / path) ? kNewFolder : kFolder;
+      if (Case{path}.file() == path) entries[path] = {folder / path, DigestOf(content), content.size()};
     }
     return entries;
   }();

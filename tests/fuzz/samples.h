@@ -1,5 +1,6 @@
-// A case is the path of one of the release's sample inputs, a line break, and what that file should hold
-// instead. The other samples stay as they are, so that its references lead somewhere.
+// A case is the path of one of the samples, a line break, and what that file should hold instead. The others
+// stay as they are, so that its references lead somewhere. They are the release's inputs and those in
+// samples/.
 //
 // Digests keep random changes out of a packed file's records. The path "pack.dat#N" therefore stands for its
 // record N, which is packed again with digests that match.
