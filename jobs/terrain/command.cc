@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "base/tree_path.h"
 #include "jobs/input_list.h"
+#include "jobs/media/json_formats.h"
 #include "jobs/media/recording/flags.h"
 #include "jobs/media/recording/settings.h"
 #include "jobs/spec_checks.h"
@@ -28,6 +29,27 @@ const std::map<std::string, Job::Format> kFormats = {{"", Job::FORMAT_FOR_ENGINE
                                                      {"r16", Job::FORMAT_R16},
                                                      {"raw", Job::FORMAT_RAW},
                                                      {"exr", Job::FORMAT_EXR}};
+
+void AddPrj(const std::optional<Path>& source, InputList& inputs) {
+  const std::string reference = source ? PrjReferenceOf(WithForwardSlashes(source->native())) : "";
+  if (!reference.empty()) inputs.AddReference(*source, reference);
+}
+
+// Adds the manifest's source and its .prj. Returns the source if the spec must name it.
+std::optional<Path> AddSource(const std::string& manifest, const World& world, InputList& inputs) {
+  if (world.source.kind != Source::Kind::kFile) return std::nullopt;
+  std::optional<Path> elsewhere = inputs.AddReferenceOrPath(manifest, world.source.path);
+  AddPrj(elsewhere ? elsewhere : inputs.AddReference(manifest, world.source.path), inputs);
+  return elsewhere;
+}
+
+void AddCompanions(const std::string& file, InputList& inputs) {
+  const std::string bytes = inputs.ContentOf(file).value_or("");
+  if (!IsWorld(ParsedCandidate(file, bytes))) return;
+  Problems left_for_the_job;
+  if (const std::optional<World> world = ReadManifest(bytes, file, false, left_for_the_job))
+    AddSource(file, *world, inputs);
+}
 
 class TerrainCommand : public JobCommand {
  public:
@@ -58,8 +80,9 @@ class TerrainCommand : public JobCommand {
     if (world) world_name_ = world->name;
     if (!source_file_.empty()) {
       inputs.Add(source_file_);
-    } else if (world && world->source.kind == Source::Kind::kFile) {
-      source_file_ = inputs.AddReferenceOrPath(manifest_, world->source.path).value_or("");
+      AddPrj(source_file_, inputs);
+    } else if (world) {
+      source_file_ = AddSource(manifest_, *world, inputs).value_or("");
     }
     return absl::OkStatus();
   }
@@ -156,7 +179,8 @@ JobKind Kind() {
           .example = "kiln terrain World.json -o Heightmaps --seed 12",
           .spec = &Job::default_instance(),
           .validate = Validate,
-          .new_command = []() -> std::unique_ptr<JobCommand> { return std::make_unique<TerrainCommand>(); }};
+          .new_command = []() -> std::unique_ptr<JobCommand> { return std::make_unique<TerrainCommand>(); },
+          .add_companions = AddCompanions};
 }
 
 }  // namespace kiln::terrain

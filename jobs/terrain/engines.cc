@@ -15,18 +15,19 @@ namespace {
 constexpr std::array<int, 6> kSectionSizes = {255, 127, 63, 31, 15, 7};
 // Along a side. Each component is a draw call with textures of its own.
 constexpr int kMostComponents = 32;
+// The section size that the import dialog starts from.
+constexpr int kFirstSectionSize = 63;
+// The most vertices that Godot's HTerrain takes without cropping.
+constexpr int kMostHTerrainSide = 4097;
 
-// If none divides the side, the importer pads the map, and this is the size that needs the least padding.
+// If none divides the side, the importer pads the map, and enlarges its sections only if there are too many.
 int SectionSize(int quads) {
   for (const int size : kSectionSizes) {
     if (quads % size == 0) return size;
   }
-  int best = kSectionSizes.front();
-  for (const int size : kSectionSizes) {
-    const int components = CeilDivide(quads, size);
-    if (components <= kMostComponents && components * size < CeilDivide(quads, best) * best) best = size;
-  }
-  return best;
+  int size = kFirstSectionSize;
+  while (size < kSectionSizes.front() && CeilDivide(quads, size) > kMostComponents) size = 2 * size + 1;
+  return size;
 }
 
 // The nearest sides below and above of the form 255 N + 1, or 127 N + 1 for a small map.
@@ -60,7 +61,8 @@ int PowerOfTwoSide(int side, int least_quads, int most_quads) {
 
 JsonValue Triple(double x, double y, double z) { return JsonValue::Array({x, y, z}); }
 
-// World Z in cm is (level - 32768) * scale_z / 128 + actor_z_cm.
+// World Z in cm is (level - 32768) * scale_z / 128 + actor_z_cm. The import dialog's Location is the centre
+// of the landscape, padding and all, while the actor that it makes lies at the corner.
 JsonValue UnrealSettings(const World& world) {
   const int quads = world.site.side - 1;
   const int size = SectionSize(quads);
@@ -68,7 +70,7 @@ JsonValue UnrealSettings(const World& world) {
   const int proxies = CeilDivide(components, world.streaming_grid_components);
   const double level_cm = 100 * world.elevations.span() / 65535;
   const double actor_z = 100 * world.elevations.min + 32768 * level_cm;
-  const double corner = -50 * world.site.width_m();
+  const double corner = -QuadCm(world.site) * components * size / 2;
   return JsonValue::Object({{"section_size", size},
                             {"sections_per_component", 1},
                             {"components_per_side", components},
@@ -77,6 +79,7 @@ JsonValue UnrealSettings(const World& world) {
                             {"streaming_proxies", proxies * proxies},
                             {"scale_xy", QuadCm(world.site)},
                             {"scale_z", 128 * level_cm},
+                            {"import_location_cm", Triple(0, 0, actor_z)},
                             {"actor_xy_cm", corner},
                             {"actor_z_cm", actor_z}});
 }
@@ -94,13 +97,15 @@ JsonValue UnitySettings(const World& world) {
                             {"splat_alpha_is_transparency", false}});
 }
 
+// HeightMapShape3D is centred on its node, and the terrain plug-ins start at a corner.
 JsonValue GodotSettings(const World& world) {
   const double width = world.site.width_m();
   return JsonValue::Object({{"import_as", "Image"},
                             {"map_width", world.site.side},
                             {"map_depth", world.site.side},
                             {"vertex_spacing_m", world.site.cell_m},
-                            {"position_m", Triple(-width / 2, 0, -width / 2)},
+                            {"position_m", Triple(0, 0, 0)},
+                            {"corner_m", Triple(-width / 2, 0, -width / 2)},
                             {"splat_fix_alpha_border", false}});
 }
 
@@ -115,9 +120,16 @@ double QuadCm(const Site& site) { return std::round(site.cell_m * 1e11) / 1e9; }
 void FitToEngine(Engine engine, const std::string& manifest, Site& site, Problems& problems) {
   if (engine == Engine::kUnreal) return WarnOfComponents(site.side, manifest, problems);
   const double width = site.width_m();
-  // Unity's terrains run from 33 to 4097 vertices.
-  site.side = PowerOfTwoSide(site.side, 32, engine == Engine::kUnity ? 4096 : 16384);
+  // Unity's terrains run from 33 to 4097 vertices, and HTerrain's start at 65.
+  site.side =
+      engine == Engine::kUnity ? PowerOfTwoSide(site.side, 32, 4096) : PowerOfTwoSide(site.side, 64, 16384);
   site.cell_m = width / (site.side - 1);
+  if (site.side <= kMostHTerrainSide) return;
+  problems.Warning(
+      "bad-resolution", {manifest, "/vertices_per_side"},
+      fmt::format("Godot's HTerrain would crop these {} vertices to {}; give that many, unless the "
+                  "map is for Terrain3D or HeightMapShape3D",
+                  site.side, kMostHTerrainSide));
 }
 
 JsonValue ImportSettings(Engine engine, const World& world) {

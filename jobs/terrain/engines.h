@@ -12,8 +12,8 @@ enum class Engine { kUnreal, kUnity, kGodot };
 
 std::string NameOf(Engine engine);
 
-// For Unity and Godot, gives the site the nearest size that they take, and keeps its width. For Unreal, warns
-// of a size that divides badly into components.
+// For Unity and Godot, gives the site the nearest size that they take, and keeps its width. Warns of a size
+// that divides badly into Unreal's components, or that a plug-in of Godot's would crop.
 void FitToEngine(Engine engine, const std::string& manifest, Site& site, Problems& problems);
 
 // The distance between vertices, free of the dust that converting to metres and back leaves.

@@ -11,12 +11,44 @@ namespace {
 
 constexpr std::string_view kHowToGiveRange = "source.elevation_m, or --source-elevation MIN MAX";
 
-Field CentredSquare(Field values, bool flip_y) {
-  const int side = std::min(values.width, values.height);
-  if (!flip_y && values.width == values.height) return values;
-  const int left = (values.width - side) / 2;
-  const int top = (values.height - side) / 2;
-  return Tabulate(side, [&](int x, int y) {
+// The largest square of ground at a heightmap's centre, as a world's vertices sample it.
+struct Square {
+  // Between vertices, or 0 if the file does not give its size.
+  double spacing_m;
+  Stretch across;
+  Stretch down;
+};
+
+// How many cells apart `side` vertices lie when they take all of `cells`. In shrinking each vertex stands for
+// an area, and in enlarging the outer ones lie on the outer cells.
+double StepOver(int cells, int side) {
+  return cells > side ? static_cast<double>(cells) / side : (cells - 1.0) / (side - 1);
+}
+
+// The inverse of StepOver.
+Stretch StretchFor(double step, int side) {
+  const double length = Rounded(step > 1 ? step * side : step * (side - 1) + 1, 6);
+  return {length, length > side ? Filter::kBox : Filter::kBilinear};
+}
+
+Square CentredSquare(const Heightmap& heightmap, int side) {
+  const bool has_size = heightmap.cell_width > 0;
+  const double cell_width = has_size ? heightmap.cell_width : 1;
+  const double cell_height = has_size ? heightmap.cell_height : 1;
+  const double spacing = std::min(cell_width * StepOver(heightmap.values.width, side),
+                                  cell_height * StepOver(heightmap.values.height, side));
+  return {has_size ? spacing : 0, StretchFor(spacing / cell_width, side),
+          StretchFor(spacing / cell_height, side)};
+}
+
+// Keeps the cells that the square touches.
+Field Cropped(Field values, const Square& square, bool flip_y) {
+  const auto width = static_cast<int>(std::ceil(square.across.length));
+  const auto height = static_cast<int>(std::ceil(square.down.length));
+  if (!flip_y && width == values.width && height == values.height) return values;
+  const int left = (values.width - width) / 2;
+  const int top = (values.height - height) / 2;
+  return Tabulate(width, height, [&](int x, int y) {
     return values.at(left + x, flip_y ? values.height - 1 - top - y : top + y);
   });
 }
@@ -55,39 +87,53 @@ Elevations MeaningOf(const Heightmap& heightmap, const std::string& file, const 
   return {0, 1};
 }
 
-// What a georeferenced file says that the world ignores.
-void WarnOfDistortion(const Heightmap& heightmap, const std::string& file, const Site& site,
-                      Problems& problems) {
+void WarnOfGuesses(const Heightmap& heightmap, const std::string& file, Problems& problems) {
   if (heightmap.may_be_feet) {
     problems.Warning(
         "assumed-elevation", {file},
         "it measures the ground in feet, but its heights were read as metres; say which they are, as with "
-        "gdal_edit.py -units ft");
+        "gdal_edit.py -units ft, or with a vertical system in its .prj");
   }
-  if (std::abs(heightmap.cell_width - heightmap.cell_height) > 0.02 * heightmap.cell_width) {
+  if (heightmap.lacks_latitude) {
+    problems.Warning("distorted-source", {file},
+                     "its name does not give its latitude, so its cells were laid out as squares, which "
+                     "stretches land away from the equator; give it back its name, such as N45E006.hgt");
+  }
+}
+
+// Makes the world as wide as the ground, unless the manifest has chosen its width.
+void FitToGround(double spacing_m, const std::string& file, World& world, Problems& problems) {
+  Site& site = world.site;
+  const double width = spacing_m * (site.side - 1);
+  const double quad_cm = 100 * spacing_m;
+  if (world.gives_quad) {
+    if (width <= 2 * site.width_m()) return;
     problems.Warning(
         "distorted-source", {file},
-        fmt::format(
-            "its cells are {:.4g} by {:.4g} m and were laid out as squares, which stretches the land; "
-            "resample it to square cells, as with gdalwarp -tr",
-            heightmap.cell_width, heightmap.cell_height));
-  }
-  if (const double width = heightmap.cell_width * heightmap.values.width; width > 2 * site.width_m()) {
-    problems.Warning(
-        "distorted-source", {file},
-        fmt::format(
-            "its {:.0f} m were squeezed into a world of {:.0f} m, so its slopes are {:.2g} times as steep; "
-            "a quad_cm of {:.0f} would keep them",
-            width, site.width_m(), width / site.width_m(), 100 * width / (site.side - 1)));
+        fmt::format("its {:.0f} m were squeezed into a world of {:.0f} m, so its slopes are {:.2g} times as "
+                    "steep; leave quad_cm out to keep them",
+                    width, site.width_m(), width / site.width_m()));
+  } else if (quad_cm >= kMinQuadCm && quad_cm <= kMaxQuadCm) {
+    site.cell_m = spacing_m;
+  } else {
+    problems.Error(
+        "out-of-range", {file},
+        fmt::format("its {:.6g} m over {} vertices make quads of {:.6g} cm, and those must be from {} "
+                    "to {} cm; change vertices_per_side, or give quad_cm",
+                    width, site.side, quad_cm, kMinQuadCm, kMaxQuadCm));
   }
 }
 
 }  // namespace
 
-std::optional<Field> ImportHeights(Heightmap heightmap, const std::string& file, const World& world,
+std::optional<Field> ImportHeights(Heightmap heightmap, const std::string& file, World& world,
                                    Problems& problems) {
+  const int side = world.site.side;
+  const Square square = CentredSquare(heightmap, side);
+  if (square.spacing_m > 0) FitToGround(square.spacing_m, file, world, problems);
+  if (problems.has_errors()) return std::nullopt;
   Field& values = heightmap.values;
-  values = CentredSquare(std::move(values), world.source.flip_y);
+  values = Cropped(std::move(values), square, world.source.flip_y);
   const auto cells = static_cast<int64_t>(values.cells.size());
   const int64_t voids =
       std::count_if(values.cells.begin(), values.cells.end(), [](float value) { return std::isnan(value); });
@@ -104,13 +150,12 @@ std::optional<Field> ImportHeights(Heightmap heightmap, const std::string& file,
             voids, cells, 100.0 * static_cast<double>(voids) / static_cast<double>(cells)));
     FillVoids(values);
   }
-  WarnOfDistortion(heightmap, file, world.site, problems);
+  WarnOfGuesses(heightmap, file, problems);
 
   const Elevations meaning = MeaningOf(heightmap, file, world, problems);
   for (float& value : values.cells) value = static_cast<float>(meaning.min + value * meaning.span());
-  const int side = world.site.side;
-  if (values.width != side) {
-    values = Resample(values, side, values.width > side ? Filter::kBox : Filter::kBilinear);
+  if (square.across.length != side || square.down.length != side) {
+    values = Resampler(values, side, square.across, square.down).ReadAll();
   }
   Smooth(values, world.source.smooth_passes);
   return std::move(values);

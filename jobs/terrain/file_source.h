@@ -10,9 +10,10 @@
 
 namespace kiln::terrain {
 
-// Turns the heightmap that was read from `file` into the world's heights: flipped, cropped to its centred
-// square, free of voids, in metres, resampled and smoothed. Nothing if there are errors.
-std::optional<Field> ImportHeights(Heightmap heightmap, const std::string& file, const World& world,
+// Turns the heightmap that was read from `file` into the world's heights: flipped, cropped to the square of
+// ground at its centre, free of voids, in metres, resampled and smoothed. Unless the manifest gives its quad,
+// the world becomes as wide as that ground. Nothing if there are errors.
+std::optional<Field> ImportHeights(Heightmap heightmap, const std::string& file, World& world,
                                    Problems& problems);
 
 }  // namespace kiln::terrain

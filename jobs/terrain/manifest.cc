@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "base/tree_path.h"
 #include "jobs/limits.h"
 #include "jobs/media/json_values.h"
 
@@ -199,10 +200,12 @@ void ReadWorld(const JsonNode& node, bool file_given, World& world) {
   Section section(node);
   ReadName(section["name"], world.name);
   section.ReadWhole("vertices_per_side", 2, limits::kTerrainSide, world.site.side);
-  world.site.cell_m = section["quad_cm"].Number(100 * world.site.cell_m, 0.1, 1e6) / 100;
+  std::optional<double> quad_cm;
+  section.Read("quad_cm", kMinQuadCm, kMaxQuadCm, quad_cm);
+  if (quad_cm) world.site.cell_m = *quad_cm / 100;
+  world.gives_quad = quad_cm.has_value();
   ReadElevations(section["elevation_m"], world.elevations);
   section.Read("sea_level_m", -kMaxElevationM, kMaxElevationM, world.site.sea_level_m);
-  world.spawn_pad_m = std::min(60.0, world.site.width_m() / 50);
   section.Read("spawn_pad_m", 0, 1e6, world.spawn_pad_m);
   section.ReadWhole("streaming_grid_components", 1, 256, world.streaming_grid_components);
   if (const JsonNode seed = section["seed"]) {
@@ -230,6 +233,10 @@ std::optional<World> ReadManifest(std::string_view bytes, const std::string& fil
   World world;
   ReadWorld(document->root().Required(), file_given, world);
   return problems.has_errors() ? std::nullopt : std::optional(world);
+}
+
+std::string PrjReferenceOf(std::string_view source_file) {
+  return HasEnding(source_file, {".asc", ".txt", ".grd"}) ? std::string(StemOf(source_file)) + ".prj" : "";
 }
 
 }  // namespace kiln::terrain

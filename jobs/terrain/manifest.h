@@ -1,6 +1,7 @@
 // World.json. docs/terrain.md describes its keys.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,6 +13,9 @@ namespace kiln::terrain {
 
 // No elevation may be further from 0.
 inline constexpr double kMaxElevationM = 100'000;
+// The range of the distance between vertices.
+inline constexpr double kMinQuadCm = 0.1;
+inline constexpr double kMaxQuadCm = 1e6;
 
 // What a heightmap's lowest and highest levels mean, in metres.
 struct Elevations {
@@ -35,10 +39,15 @@ struct Source {
 };
 
 struct World {
+  // By default it depends on the world's width, which a source file may yet change.
+  double SpawnPadM() const { return spawn_pad_m.value_or(std::min(60.0, site.width_m() / 50)); }
+
   std::string name = "L_World";
   Site site{.side = 4081, .cell_m = 3.5, .sea_level_m = 0, .seed = 7};
+  // If not, a file that knows its size on the ground sets the site's cells.
+  bool gives_quad = false;
   Elevations elevations;
-  double spawn_pad_m = 0;
+  std::optional<double> spawn_pad_m;
   int streaming_grid_components = 1;
   Source source;
   ErosionSettings erosion;
@@ -49,5 +58,8 @@ struct World {
 // the manifest's kind and path, and the defaults are a file's.
 std::optional<World> ReadManifest(std::string_view bytes, const std::string& file, bool file_given,
                                   Problems& problems);
+
+// The reference from a source to the .prj file that may lie beside it, or "" if its format has none.
+std::string PrjReferenceOf(std::string_view source_file);
 
 }  // namespace kiln::terrain

@@ -50,12 +50,27 @@ std::optional<World> ReadWorld(const Job& job, const InputTree& inputs, Problems
   return world;
 }
 
+std::optional<InputTree::Resolved> FindPrj(const std::string& source_file, const InputTree& inputs) {
+  const std::string reference = PrjReferenceOf(source_file);
+  return reference.empty() ? std::nullopt : inputs.Resolve(source_file, reference);
+}
+
+// `bytes` are those of `file`.
+std::optional<Heightmap> ReadWithPrj(std::string_view bytes, const std::string& file, const Source& source,
+                                     const InputTree& inputs, Problems& problems) {
+  const std::optional<InputTree::Resolved> found = FindPrj(file, inputs);
+  const std::optional<std::string> prj = found ? inputs.Read(found->path, problems) : "";
+  return prj ? ReadHeightmap(bytes, file, source.raw_width, problems, *prj) : std::nullopt;
+}
+
 class Build {
  public:
-  Build(const Job& job, const World& world, const InputTree& inputs, Context& context)
-      : job_(job), world_(world), inputs_(inputs), context_(context), stages_([&context](double done) {
-          return context.Advance(done);
-        }) {}
+  Build(const Job& job, World world, const InputTree& inputs, Context& context)
+      : job_(job),
+        world_(std::move(world)),
+        inputs_(inputs),
+        context_(context),
+        stages_([&context](double done) { return context.Advance(done); }) {}
 
   absl::Status Run(bool hand_over, OutputTree& outputs) {
     KILN_RETURN_IF_ERROR(stages_.Run("source", 0.05, [&] { MakeSource(); }));
@@ -98,8 +113,7 @@ class Build {
       source_file_ = inputs_.Resolve(job_.manifest(), world_.source.path)->path;
     }
     if (!bytes) return std::nullopt;
-    std::optional<Heightmap> heightmap =
-        ReadHeightmap(*bytes, source_file_, world_.source.raw_width, problems);
+    std::optional<Heightmap> heightmap = ReadWithPrj(*bytes, source_file_, world_.source, inputs_, problems);
     bytes.reset();
     if (!heightmap) return std::nullopt;
     context_.Log(fmt::format("{} is {}x{}", source_file_, heightmap->values.width, heightmap->values.height));
@@ -107,7 +121,7 @@ class Build {
   }
 
   void WarnIfDrowned() {
-    const bool sea_matters = world_.erosion.enabled || world_.spawn_pad_m > 0;
+    const bool sea_matters = world_.erosion.enabled || world_.SpawnPadM() > 0;
     if (!sea_matters || landscape_.heights.cells.empty() ||
         Extremes(landscape_.heights).second >= world_.site.sea_level_m) {
       return;
@@ -145,7 +159,7 @@ class Build {
     KILN_RETURN_IF_ERROR(Erode(world_.erosion, world_.site, range.max - 0.02 * range.span(),
                                landscape_.heights, traces, stages_));
     return stages_.Run("maps", 0.72, [&] {
-      LevelSpawnPad(world_.spawn_pad_m, world_.site, landscape_.heights, traces);
+      LevelSpawnPad(world_.SpawnPadM(), world_.site, landscape_.heights, traces);
       Clamp(range.min, range.max, landscape_.heights);
       landscape_.maps = DeriveMaps(world_.layers, world_.site, landscape_.heights, traces);
     });
@@ -164,7 +178,7 @@ class Build {
   }
 
   const Job& job_;
-  const World& world_;
+  World world_;
   const InputTree& inputs_;
   Context& context_;
   Stages stages_;
@@ -182,8 +196,10 @@ std::vector<std::string> ListManifestNeeds(const std::string& path, const InputT
   Problems ignored;
   const std::optional<World> world =
       ReadManifest(inputs.Read(path, ignored).value_or(""), path, false, ignored);
-  if (const auto found = world ? inputs.Resolve(path, world->source.path) : std::nullopt)
+  if (const auto found = world ? inputs.Resolve(path, world->source.path) : std::nullopt) {
     files.push_back(found->path);
+    if (const auto prj = FindPrj(found->path, inputs)) files.push_back(prj->path);
+  }
   return files;
 }
 
@@ -201,7 +217,7 @@ absl::Status ValidateWithSource(const std::string& path, const std::string& sour
   const std::optional<std::string> bytes =
       source.empty() ? inputs.ReadReference({path, "/source/path"}, reference, problems)
                      : inputs.Read(source, problems);
-  if (bytes) ReadHeightmap(*bytes, file, world->source.raw_width, problems);
+  if (bytes) ReadWithPrj(*bytes, file, world->source, inputs, problems);
   return absl::OkStatus();
 }
 
@@ -226,11 +242,14 @@ class TerrainRunner : public TypedRunner<Job, v1::TerrainTask> {
     files.Add(job.manifest());
     Problems left_for_the_task;
     const std::optional<World> world = ReadWorld(job, inputs, left_for_the_task);
-    if (!job.source_file().empty()) {
-      files.Add(job.source_file());
+    std::string source = job.source_file();
+    if (!source.empty()) {
+      files.Add(source);
     } else if (world) {
       files.AddReference(job.manifest(), world->source.path);
+      source = inputs.Resolve(job.manifest(), world->source.path).value_or(InputTree::Resolved()).path;
     }
+    if (const auto prj = FindPrj(source, inputs)) files.Add(prj->path);
     v1::PlannedTask& task = *plan.add_tasks();
     task.set_name(std::string(StemOf(job.manifest())));
     files.AssignTo(task);

@@ -38,6 +38,28 @@ def write_png(path, levels):
     Image.fromarray(levels.astype("i4") if levels.dtype == np.uint16 else levels).save(path)
 
 
+def write_ascii(path, values, corner=(0, 0), cell=30):
+    header = (f"ncols {values.shape[1]}\nnrows {values.shape[0]}\n"
+              f"xllcorner {corner[0]}\nyllcorner {corner[1]}\ncellsize {cell}")
+    np.savetxt(path, values, "%g", header=header, comments="")
+
+
+def geo_keys(keys):
+    """The tags for GeoTIFF's keys, whose values are codes, floats or text."""
+    directory, numbers, text = [1, 1, 1, len(keys)], [], ""
+    for key, value in sorted(keys.items()):
+        if isinstance(value, str):
+            directory += [key, 34737, len(value) + 1, len(text)]
+            text += value + "|"
+        elif isinstance(value, float):
+            directory += [key, 34736, 1, len(numbers)]
+            numbers.append(value)
+        else:
+            directory += [key, 0, 1, value]
+    tags = {34735: np.array(directory if keys else [], "u2"), 34736: np.array(numbers, "f8"), 34737: text}
+    return {tag: value for tag, value in tags.items() if len(value)}
+
+
 def write_tiff(path, values, tags=(), order="<"):
     """One uncompressed strip, of one channel or several. `tags` maps numbers to text or arrays."""
     pixels = values.astype(values.dtype.newbyteorder(order)).tobytes()

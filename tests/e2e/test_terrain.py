@@ -131,14 +131,27 @@ def test_unreal_puts_0_m_at_world_z_0(tmp_path, low, high):
 
 @pytest.mark.parametrize("side, layout, advice", [
     (766, (255, 9, 4), None), (505, (63, 64, 16), None), (1009, (63, 256, 64), None),
-    (239, (7, 1156, 289), "are 128 and 255"), (1025, None, "are 1021 and 1276")])
+    (239, (7, 1156, 289), "are 128 and 255"), (1025, (63, 289, 81), "are 1021 and 1276"),
+    (513, (63, 81, 25), "are 509 and 636"), (257, (63, 25, 9), "are 255 and 382"),
+    (2019, (127, 256, 64), "are 1786 and 2041")])
 def test_unreals_components(tmp_path, side, layout, advice):
     land = build(tmp_path, UNTOUCHED | {"vertices_per_side": side, "quad_cm": 200, "streaming_grid_components": 2})
     unreal = land.description()["unreal"]
     assert unreal["scale_xy"] == 200
-    assert layout in (None, (unreal["section_size"], unreal["components"], unreal["streaming_proxies"]))
+    assert layout == (unreal["section_size"], unreal["components"], unreal["streaming_proxies"])
+    assert unreal["import_location_cm"] == [0, 0, unreal["actor_z_cm"]]
+    assert unreal["actor_xy_cm"] == -100 * layout[0] * layout[1] ** 0.5
     assert land.codes == (["bad-resolution"] if advice else [])
     assert not advice or advice in land.result["problems"][0]["message"]
+
+
+def test_godot_gets_a_size_that_hterrain_takes_and_both_origins(tmp_path):
+    land = build(tmp_path, UNTOUCHED | {"vertices_per_side": 21, "quad_cm": 500}, "--engine", "godot")
+    godot = land.description()["godot"]
+    assert (godot["map_width"], godot["position_m"], godot["corner_m"]) == (65, [0, 0, 0], [-50, 0, -50])
+    # The missing source spares the test a map of this size.
+    large = build(tmp_path, {"vertices_per_side": 8193, "source": {"path": "none.png"}}, "--engine", "godot", status=1)
+    assert "bad-resolution" in large.codes
 
 
 def test_other_engines_get_their_size_and_format_and_stale_formats_go(tmp_path):

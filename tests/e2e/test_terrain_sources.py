@@ -7,7 +7,7 @@ import pytest
 from PIL import Image, TiffImagePlugin
 
 from harness import SHARED, needs_corpus, report
-from heightmaps import UNTOUCHED, Landscape, build, write_exr, write_png, write_tiff
+from heightmaps import UNTOUCHED, Landscape, build, write_ascii, write_exr, write_png, write_tiff
 
 LEVELS = np.random.default_rng(1).integers(0, 65536, (64, 64)).astype("u2")
 METRES = (LEVELS // 40).astype("i2") - 300
@@ -18,11 +18,6 @@ PROJECTED = {34735: np.array([1, 1, 0, 1, 1024, 0, 1, 1], "u2"), 33550: np.array
 def imported(folder, path, side=64, world=(), status=0, **source):
     manifest = UNTOUCHED | {"vertices_per_side": side, "source": {"kind": "file", "path": str(path), **source}}
     return build(folder, manifest | dict(world), status=status)
-
-
-def write_ascii(path, values):
-    header = f"ncols {values.shape[1]}\nnrows {values.shape[0]}\nxllcorner 0\nyllcorner 0\ncellsize 30"
-    np.savetxt(path, values, "%g", header=header, comments="")
 
 
 @pytest.mark.parametrize("name, write", [
@@ -130,8 +125,7 @@ def test_clear_texels_are_voids(tmp_path, write):
 
 
 @pytest.mark.parametrize("tags, world, metres, code", [
-    (PROJECTED, {}, 5, "distorted-source"), ({}, {"spawn_pad_m": 9}, -5, "under-the-sea"),
-    (PROJECTED | {33550: np.array([3, 4, 0], "f8")}, {}, 5, "distorted-source"),
+    (PROJECTED, {"quad_cm": 350}, 5, "distorted-source"), ({}, {"spawn_pad_m": 9}, -5, "under-the-sea"),
     ({34735: np.array([1, 1, 0, 1, 3076, 0, 1, 9003], "u2")}, {}, 5, "assumed-elevation")])
 def test_a_likely_misreading_is_pointed_out(tmp_path, tags, world, metres, code):
     write_tiff(tmp_path / "a.tif", np.full((64, 64), metres, "f4"), tags)
@@ -202,16 +196,39 @@ def with_pillow(path):
 
 @needs_corpus
 @pytest.mark.parametrize("name, read, source", [
-    ("bigtujunga_srtm30.tif", with_pillow, {}), ("st_helens_nodata.tif", with_pillow, {}),
-    ("bigtujunga_16bit.png", lambda path: with_pillow(path) / 65535 * 2400, {"elevation_m": {"min": 0, "max": 2400}}),
-    ("front_range_srtm90.asc", lambda path: np.loadtxt(path, skiprows=6), {})])
+    ("bigtujunga_srtm30.tif", with_pillow, {}),
+    ("bigtujunga_16bit.png", lambda path: with_pillow(path) / 65535 * 2400, {"elevation_m": {"min": 0, "max": 2400}})])
 def test_real_elevation_models(tmp_path, name, read, source):
     metres = read(SHARED / "corpus/dem" / name)
     side = min(metres.shape)
     metres = metres[:, (metres.shape[1] - side) // 2:][:, :side]
     (tmp_path / name).write_bytes((SHARED / "corpus/dem" / name).read_bytes())
     land = imported(tmp_path, name, side, {"elevation_m": {"min": 0, "max": 3500}}, **source)
-    known = metres > -32767
-    assert np.abs(land.metres() - metres)[known].max() < 0.03
-    assert metres[known].min() - 0.03 <= land.metres().min() and land.metres().max() <= metres.max() + 0.03
-    assert ("voids-filled" in land.codes) == (not known.all())
+    assert np.abs(land.metres() - metres).max() < 0.03 and "voids-filled" not in land.codes
+
+
+def between(values, places):
+    """Interpolates each row at these places."""
+    return np.array([np.interp(places, np.arange(len(row)), row) for row in values])
+
+
+# The second's cells are three seconds of arc, at 40.15 degrees north.
+@needs_corpus
+@pytest.mark.parametrize("name, read, cell", [
+    ("st_helens_nodata.tif", with_pillow, (150.92308, 216)),
+    ("front_range_srtm90.asc", lambda path: np.loadtxt(path, skiprows=6), (71.00495, 92.53127))])
+def test_real_elevation_models_with_oblong_cells(tmp_path, name, read, cell):
+    metres = read(SHARED / "corpus/dem" / name)
+    metres[metres == -32767] = np.nan
+    (tmp_path / name).write_bytes((SHARED / "corpus/dem" / name).read_bytes())
+    land = imported(tmp_path, name, 256, {"elevation_m": {"min": 0, "max": 3500}})
+    width = min((count - 1) * size for count, size in zip(metres.shape[::-1], cell))
+    assert land.description()["width_m"] == pytest.approx(width, abs=0.1)
+    assert np.nanmin(metres) - 0.03 <= land.metres().min() and land.metres().max() <= np.nanmax(metres) + 0.03
+    assert ("voids-filled" in land.codes) == ("nodata" in name)
+    for size in cell:
+        # The square is centred on the whole cells that it touches.
+        touched = int(np.ceil(round(width / size, 4))) + 1
+        middle = (metres.shape[1] - touched) // 2 + (touched - 1) / 2
+        metres = between(metres, middle + np.linspace(-width, width, 256) / 2 / size).T
+    assert np.nanmax(np.abs(land.metres() - metres)) < 0.1

@@ -9,6 +9,9 @@
 #include <map>
 
 #include "base/text.h"
+#include "jobs/media/heightmap/ground_size.h"
+#include "jobs/media/heightmap/prj.h"
+#include "jobs/media/heightmap/reader.h"
 #include "jobs/media/text_encoding.h"
 
 namespace kiln {
@@ -49,23 +52,43 @@ class Parser {
   Parser(std::string_view text, const std::string& file, Problems& problems)
       : text_(text), rest_(text), file_(file), problems_(problems) {}
 
-  std::optional<Heightmap> Parse() {
+  std::optional<Heightmap> Parse(std::string_view prj) {
     if (!ReadHeader()) return std::nullopt;
     const std::optional<int64_t> columns = Size("ncols");
     const std::optional<int64_t> rows = Size("nrows");
     if (!columns || !rows) return std::nullopt;
-    if (const absl::Status size = CheckHeightmapSize(*columns, *rows); !size.ok()) {
-      problems_.Error("too-large", {file_}, "the heightmap " + MessageOf(size));
-      return std::nullopt;
-    }
+    if (!Holds(CheckHeightmapSize(*columns, *rows))) return std::nullopt;
     Heightmap heightmap;
     heightmap.values.width = static_cast<int>(*columns);
     heightmap.values.height = static_cast<int>(*rows);
-    if (!ReadValues(heightmap.values)) return std::nullopt;
+    if (!ReadValues(heightmap.values) || !Holds(Georeference(prj, heightmap))) return std::nullopt;
     return heightmap;
   }
 
  private:
+  bool Holds(const absl::Status& status) {
+    if (!status.ok()) ReportHeightmapError(status, file_, problems_);
+    return status.ok();
+  }
+
+  absl::Status Georeference(std::string_view prj, Heightmap& heightmap) const {
+    KILN_ASSIGN_OR_RETURN(const CoordinateSystem system, ReadPrj(prj));
+    heightmap.may_be_feet = IsInFeet(system) && system.height_unit == 0;
+    if (system.height_unit > 0) {
+      for (float& value : heightmap.values.cells) value = static_cast<float>(value * system.height_unit);
+    }
+    const glm::dvec2 cell(Number("dx", Number("cellsize", 0)), Number("dy", Number("cellsize", 0)));
+    if (cell.x == 0 || cell.y == 0) return absl::OkStatus();
+    const glm::dvec2 corner(Number("xllcorner", Number("xllcenter", cell.x / 2) - cell.x / 2),
+                            Number("yllcorner", Number("yllcenter", cell.y / 2) - cell.y / 2));
+    const glm::dvec2 size = cell * glm::dvec2(heightmap.values.width, heightmap.values.height);
+    return MeasureCells(system, {corner + size / 2.0, {cell.x, 0}, {0, -cell.y}}, heightmap);
+  }
+
+  double Number(const std::string& key, double absent) const {
+    return header_.contains(key) ? header_.at(key) : absent;
+  }
+
   bool ReadHeader() {
     for (std::string_view ahead = rest_; IsKey(TakeWord(ahead)); ahead = rest_) {
       const std::string key = AsciiLower(TakeWord(rest_));
@@ -77,7 +100,7 @@ class Parser {
   }
 
   std::optional<int64_t> Size(const std::string& key) {
-    const double size = header_.contains(key) ? header_[key] : 0;
+    const double size = Number(key, 0);
     if (size >= 1 && size <= 1e15 && size == std::floor(size)) return static_cast<int64_t>(size);
     Refuse(fmt::format("the header needs {}, as a whole number above 0", key));
     return std::nullopt;
@@ -85,7 +108,7 @@ class Parser {
 
   // The grid grows with what the file holds, whatever its header claims.
   bool ReadValues(Grid<float>& values) {
-    const auto no_data = static_cast<float>(header_.try_emplace("nodata_value", -9999).first->second);
+    const auto no_data = static_cast<float>(Number("nodata_value", -9999));
     const size_t wanted = static_cast<size_t>(values.width) * values.height;
     values.cells.reserve(std::min(wanted, rest_.size()));
     while (!AtEnd() && values.cells.size() <= wanted) {
@@ -130,9 +153,10 @@ bool IsEsriAscii(std::string_view bytes) {
   return IsKey(TakeWord(rest));
 }
 
-std::optional<Heightmap> ReadEsriAscii(std::string_view bytes, const std::string& file, Problems& problems) {
+std::optional<Heightmap> ReadEsriAscii(std::string_view bytes, std::string_view prj, const std::string& file,
+                                       Problems& problems) {
   const std::string text = ToUtf8(bytes);
-  return Parser(text, file, problems).Parse();
+  return Parser(text, file, problems).Parse(prj);
 }
 
 }  // namespace kiln

@@ -1,4 +1,4 @@
-// ESRI's ASCII grid: a few lines of names and numbers, then the heights in metres, row by row from the north.
+// ESRI's ASCII grid: a few lines of names and numbers, then the heights, row by row from the north.
 #pragma once
 
 #include <optional>
@@ -12,6 +12,8 @@ namespace kiln {
 
 bool IsEsriAscii(std::string_view bytes);
 
-std::optional<Heightmap> ReadEsriAscii(std::string_view bytes, const std::string& file, Problems& problems);
+// `prj` is the content of the .prj file beside it, or empty.
+std::optional<Heightmap> ReadEsriAscii(std::string_view bytes, std::string_view prj, const std::string& file,
+                                       Problems& problems);
 
 }  // namespace kiln

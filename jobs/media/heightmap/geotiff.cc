@@ -1,43 +1,26 @@
 #include "jobs/media/heightmap/geotiff.h"
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <cmath>
 #include <optional>
 
-#include "base/text.h"
+#include "jobs/media/heightmap/ground_size.h"
 #include "jobs/media/heightmap/tiff_file.h"
+#include "jobs/media/module_loader.h"
 
 namespace kiln {
 namespace {
 
 // TIFF tags.
 constexpr uint32_t kPixelScale = 33550;
+constexpr uint32_t kTiePoints = 33922;
 constexpr uint32_t kTransformation = 34264;
 constexpr uint32_t kGeoKeys = 34735;
+constexpr uint32_t kGeoNumbers = 34736;
+constexpr uint32_t kGeoText = 34737;
 constexpr uint32_t kGdalMetadata = 42112;
 constexpr uint32_t kGdalNoData = 42113;
-// Keys within kGeoKeys, and their values.
-constexpr int kModelType = 1024;
-constexpr int kProjected = 1;
-constexpr int kGroundUnits = 3076;
-constexpr int kVerticalSystem = 4096;
-constexpr int kVerticalUnits = 4099;
-constexpr int kFoot = 9002;
-constexpr int kSurveyFoot = 9003;
-// EPSG's systems of heights in those units. GeoTIFF 1.1 names the system and leaves its unit out.
-constexpr std::array kSystemsInFeet = {5754, 6130, 6131, 6132, 8050, 8228};
-constexpr std::array kSystemsInSurveyFeet = {5702, 6360, 8052};
-
-// The directory has a header of four numbers, then four for each key: its id, where its value is, a count and
-// the value.
-int GeoKey(const std::vector<uint16_t>& directory, int key) {
-  for (size_t i = 4; i + 3 < directory.size(); i += 4) {
-    if (directory[i] == key && directory[i + 1] == 0) return directory[i + 3];
-  }
-  return 0;
-}
 
 // What GDAL's XML says of the first band, as in <Item name="SCALE" sample="0" role="scale">0.1</Item>.
 std::string_view BandItem(std::string_view metadata, const std::string& role) {
@@ -55,34 +38,71 @@ std::optional<double> NumberIn(std::string_view text) {
                                                                              : std::nullopt;
 }
 
-// Nothing if the file does not say.
-std::optional<double> MetresPerUnit(std::string_view metadata, const std::vector<uint16_t>& keys) {
-  const std::string name = AsciiLower(BandItem(metadata, "unittype"));
-  const int code = GeoKey(keys, kVerticalUnits);
-  const int system = GeoKey(keys, kVerticalSystem);
-  const auto is_among = [&](const auto& systems) {
-    return std::count(systems.begin(), systems.end(), system) > 0;
-  };
-  if (code == kSurveyFoot || is_among(kSystemsInSurveyFeet) || name == "us survey foot") return 1200.0 / 3937;
-  if (code == kFoot || is_among(kSystemsInFeet) || name == "ft" || name == "foot" || name == "feet") {
-    return 0.3048;
-  }
-  return name.empty() && code == 0 && system == 0 ? std::nullopt : std::optional(1.0);
+absl::StatusOr<CoordinateSystem> SystemOf(const TiffFile& file) {
+  const GeoKeys keys{file.Shorts(kGeoKeys), file.Doubles(kGeoNumbers), file.Text(kGeoText)};
+  if (keys.directory.empty()) return CoordinateSystem();
+  KILN_ASSIGN_OR_RETURN(const Geodesy* geodesy, LoadFromModule<Geodesy>());
+  if (std::optional<CoordinateSystem> system = geodesy->read_geo_keys(keys)) return *std::move(system);
+  return absl::InvalidArgumentError(
+      "has a coordinate system that is damaged, or that PROJ does not know; give it another, as with "
+      "gdal_edit.py -a_srs");
 }
 
-// How far east a column goes and how far south a row does, or nothing if the file is not placed.
-std::vector<double> CellOf(const TiffFile& file) {
+// A height is a stored value times `scale`, plus `offset`.
+struct ValueMapping {
+  double scale = 1;
+  double offset = 0;
+};
+
+// From columns, rows and values to map coordinates and heights.
+struct RasterTransform {
+  GridPlacement grid;
+  ValueMapping values;
+};
+
+// Nothing if the file is not placed. Most files leave the scale of Z at 0, which means that it is unused.
+std::optional<RasterTransform> TransformOf(const TiffFile& file, const Grid<float>& values) {
+  const glm::dvec2 middle = glm::dvec2(values.width, values.height) / 2.0;
   if (const std::vector<double> matrix = file.Doubles(kTransformation); matrix.size() == 16) {
-    return {std::hypot(matrix[0], matrix[4]), std::copysign(std::hypot(matrix[1], matrix[5]), -matrix[5])};
+    const glm::dvec2 across(matrix[0], matrix[4]);
+    const glm::dvec2 down(matrix[1], matrix[5]);
+    return RasterTransform{
+        {glm::dvec2(matrix[3], matrix[7]) + middle.x * across + middle.y * down, across, down},
+        {matrix[10] != 0 ? matrix[10] : 1, matrix[11]}};
   }
-  const std::vector<double> scale = file.Doubles(kPixelScale);
-  return scale.size() >= 2 ? scale : std::vector<double>();
+  std::vector<double> scale = file.Doubles(kPixelScale);
+  scale.resize(3);
+  if (scale[0] == 0 || scale[1] == 0) return std::nullopt;
+  // A column, a row and a value, and then their X, Y and Z.
+  std::vector<double> tie = file.Doubles(kTiePoints);
+  tie.resize(6);
+  // As in GDAL, a negative scale of Y is taken for a writer's slip, and north stays up.
+  const glm::dvec2 step(scale[0], -std::abs(scale[1]));
+  const glm::dvec2 centre = glm::dvec2(tie[3], tie[4]) + (middle - glm::dvec2(tie[0], tie[1])) * step;
+  const double z_scale = scale[2] != 0 ? scale[2] : 1;
+  return RasterTransform{{centre, {step.x, 0}, {0, step.y}}, {z_scale, tie[5] - tie[2] * z_scale}};
 }
 
-void FlipRows(Grid<float>& values) {
-  for (int y = 0; y < values.height / 2; ++y) {
+// Makes rows run from the north, and undoes a mirror image. A grid that is turned stays so.
+void PutNorthUp(const GridPlacement& grid, Grid<float>& values) {
+  const bool flips_rows = grid.to_next_row.y > 0;
+  const bool is_mirrored =
+      grid.to_next_column.x * grid.to_next_row.y > grid.to_next_column.y * grid.to_next_row.x;
+  for (int y = 0; flips_rows && y < values.height / 2; ++y) {
     std::swap_ranges(&values.at(0, y), &values.at(0, y) + values.width, &values.at(0, values.height - 1 - y));
   }
+  for (int y = 0; flips_rows != is_mirrored && y < values.height; ++y) {
+    std::reverse(&values.at(0, y), &values.at(0, y) + values.width);
+  }
+}
+
+// GDAL keeps a band's scale and offset in the transform if there is a vertical datum, and else in its XML.
+ValueMapping MappingOf(std::string_view metadata, const CoordinateSystem& system,
+                       const std::optional<RasterTransform>& transform) {
+  const std::optional<double> scale = NumberIn(BandItem(metadata, "scale"));
+  const std::optional<double> offset = NumberIn(BandItem(metadata, "offset"));
+  if (!scale && !offset && transform && system.has_vertical_datum) return transform->values;
+  return {scale.value_or(1), offset.value_or(0)};
 }
 
 }  // namespace
@@ -90,27 +110,25 @@ void FlipRows(Grid<float>& values) {
 absl::StatusOr<Heightmap> DecodeGeoTiff(std::string_view bytes) {
   TiffFile file(bytes);
   KILN_ASSIGN_OR_RETURN(TiffFile::Samples samples, file.ReadSamples());
-  const std::string metadata = file.Text(kGdalMetadata);
-  const std::vector<uint16_t> keys = file.Shorts(kGeoKeys);
-  const std::vector<double> cell = CellOf(file);
   Heightmap heightmap{std::move(samples.values)};
-  if (!cell.empty() && cell[1] < 0) FlipRows(heightmap.values);
-  const bool ground_in_feet =
-      GeoKey(keys, kGroundUnits) == kFoot || GeoKey(keys, kGroundUnits) == kSurveyFoot;
-  const std::optional<double> stated_unit = MetresPerUnit(metadata, keys);
-  heightmap.may_be_feet = ground_in_feet && !stated_unit;
-  const bool has_cell = !cell.empty() && std::isfinite(static_cast<float>(std::hypot(cell[0], cell[1])));
-  if (has_cell && GeoKey(keys, kModelType) == kProjected) {
-    const double metres = ground_in_feet ? 0.3048 : stated_unit.value_or(1);
-    heightmap.cell_width = std::abs(cell[0]) * metres;
-    heightmap.cell_height = std::abs(cell[1]) * metres;
+  KILN_ASSIGN_OR_RETURN(const CoordinateSystem system, SystemOf(file));
+  const std::optional<RasterTransform> transform = TransformOf(file, heightmap.values);
+  if (transform) {
+    KILN_RETURN_IF_ERROR(MeasureCells(system, transform->grid, heightmap));
+    PutNorthUp(transform->grid, heightmap.values);
   }
 
-  const double unit = stated_unit.value_or(1);
-  double scale = unit * NumberIn(BandItem(metadata, "scale")).value_or(1);
-  const double offset = unit * NumberIn(BandItem(metadata, "offset")).value_or(0);
+  const std::string metadata = file.Text(kGdalMetadata);
+  const double band_unit = LengthOfUnit(BandItem(metadata, "unittype"));
+  const double stated_unit = band_unit > 0 ? band_unit : system.height_unit;
+  heightmap.may_be_feet = IsInFeet(system) && stated_unit == 0;
+  const double unit = stated_unit > 0 ? stated_unit : 1;
+  const ValueMapping mapping = MappingOf(metadata, system, transform);
+  double scale = unit * mapping.scale;
+  const double offset = unit * mapping.offset;
   if (samples.is_unsigned && samples.bits <= 16 && scale == 1 && offset == 0) {
-    heightmap.unit = keys.empty() && cell.empty() ? Heightmap::Unit::kShare : Heightmap::Unit::kShareOrMetres;
+    const bool is_plain = !transform && file.Shorts(kGeoKeys).empty();
+    heightmap.unit = is_plain ? Heightmap::Unit::kShare : Heightmap::Unit::kShareOrMetres;
     heightmap.top_level = static_cast<float>((1 << samples.bits) - 1);
     scale = 1.0 / heightmap.top_level;
   }

@@ -6,7 +6,7 @@
 
 namespace kiln {
 
-// Decodes the first picture of a TIFF, with GDAL's no-data value, scale and offset, and heights in feet.
+// Decodes the first picture of a TIFF, with its no-data value, scale, offset, units and size on the ground.
 // An error's message completes "the heightmap ...".
 absl::StatusOr<Heightmap> DecodeGeoTiff(std::string_view bytes);
 

@@ -22,7 +22,9 @@ struct Heightmap {
   float top_level = 1;
   // It measures the ground in feet, and does not say what its heights are in.
   bool may_be_feet = false;
-  // A cell's size on the ground in metres, or 0 if the file does not give it as a length.
+  // It is an SRTM tile whose name no longer says where it lies.
+  bool lacks_latitude = false;
+  // The central cell's size on the ground in metres, or 0 if the file does not give it.
   double cell_width = 0;
   double cell_height = 0;
 };

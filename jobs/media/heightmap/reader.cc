@@ -9,6 +9,7 @@
 #include "jobs/media/heightmap/esri_ascii.h"
 #include "jobs/media/heightmap/geotiff.h"
 #include "jobs/media/heightmap/raw.h"
+#include "jobs/media/heightmap/srtm.h"
 #include "jobs/media/picture.h"
 
 namespace kiln {
@@ -25,7 +26,9 @@ bool IsTiff(std::string_view bytes) {
 
 absl::StatusOr<Heightmap> Decode(std::string_view bytes, const std::string& file,
                                  std::optional<int> raw_width) {
-  if (const std::optional<RawFormat> format = RawFormatOf(file)) return DecodeRaw(bytes, *format, raw_width);
+  const std::optional<RawFormat> format = RawFormatOf(file);
+  if (format == RawFormat::kSrtm) return DecodeSrtm(bytes, file, raw_width);
+  if (format) return DecodeRaw(bytes, *format, raw_width);
   if (IsTiff(bytes)) return DecodeGeoTiff(bytes);
   if (IsPng(bytes) || IsExr(bytes)) return DecodeHeightPicture(bytes);
   return absl::InvalidArgumentError(
@@ -46,16 +49,21 @@ absl::Status CheckHeightmapSize(int64_t width, int64_t height) {
                   height, limits::kHeightmapSide, limits::kHeightmapCells));
 }
 
+void ReportHeightmapError(const absl::Status& status, const std::string& file, Problems& problems) {
+  problems.Error(absl::IsOutOfRange(status) ? "too-large" : "bad-heightmap", {file},
+                 "the heightmap " + MessageOf(status));
+}
+
 std::optional<Heightmap> ReadHeightmap(std::string_view bytes, const std::string& file,
-                                       std::optional<int> raw_width, Problems& problems) {
+                                       std::optional<int> raw_width, Problems& problems,
+                                       std::string_view prj) {
   std::optional<Heightmap> heightmap;
   if (IsEsriAscii(bytes)) {
-    heightmap = ReadEsriAscii(bytes, file, problems);
+    heightmap = ReadEsriAscii(bytes, prj, file, problems);
   } else if (absl::StatusOr<Heightmap> decoded = Decode(bytes, file, raw_width); decoded.ok()) {
     heightmap = *std::move(decoded);
   } else {
-    problems.Error(absl::IsOutOfRange(decoded.status()) ? "too-large" : "bad-heightmap", {file},
-                   "the heightmap " + MessageOf(decoded.status()));
+    ReportHeightmapError(decoded.status(), file, problems);
   }
   if (!heightmap) return std::nullopt;
   for (float& value : heightmap->values.cells) value = std::abs(value) < kBeyondAnyHeight ? value : NAN;

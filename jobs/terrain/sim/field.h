@@ -16,22 +16,32 @@ namespace kiln::terrain {
 // Square, unless it is a file as it was read. Heights are in metres.
 using Field = Grid<float>;
 
-// Calls `body(x, y)` for every cell of a square grid, on all threads.
+// Calls `body(x, y)` for every cell of a grid, on all threads.
 template <typename Body>
-void ForEachCell(int side, const Body& body) {
-  ParallelFor(side, [&](int y) {
+void ForEachCell(int width, int height, const Body& body) {
+  ParallelFor(height, [&](int y) {
     // No store can touch a copy's captures, which lets the compiler vectorise the loop.
     const Body visit = body;
-    for (int x = 0, end = side; x < end; ++x) visit(x, y);
+    for (int x = 0, end = width; x < end; ++x) visit(x, y);
   });
 }
 
-// A square grid of `value(x, y)`.
+template <typename Body>
+void ForEachCell(int side, const Body& body) {
+  ForEachCell(side, side, body);
+}
+
+// A grid of `value(x, y)`.
+template <typename Value>
+auto Tabulate(int width, int height, const Value& value) {
+  Grid<decltype(value(0, 0))> grid(width, height);
+  ForEachCell(width, height, [&grid, value](int x, int y) { grid.at(x, y) = value(x, y); });
+  return grid;
+}
+
 template <typename Value>
 auto Tabulate(int side, const Value& value) {
-  Grid<decltype(value(0, 0))> grid(side, side);
-  ForEachCell(side, [&grid, value](int x, int y) { grid.at(x, y) = value(x, y); });
-  return grid;
+  return Tabulate(side, side, value);
 }
 
 // The lowest and highest values.

@@ -4,69 +4,84 @@
 
 namespace kiln::terrain {
 
-Resampler::Resampler(const Field& field, int side, Filter filter) : rows_(side, field.height) {
-  if (filter == Filter::kBox) AddBoxTaps(field.width, side);
-  if (filter == Filter::kBilinear) AddBilinearTaps(field.width, side);
-  if (filter == Filter::kSpline) AddSplineTaps(field.width, side);
+Resampler::Kernel::Kernel(int cells, int side, const Stretch& stretch) : first((cells - stretch.length) / 2) {
+  if (stretch.filter == Filter::kBox) AddBoxTaps(stretch.length, side);
+  if (stretch.filter == Filter::kBilinear) AddBilinearTaps(stretch.length, side);
+  if (stretch.filter == Filter::kSpline) AddSplineTaps(stretch.length, side);
+  for (Tap& tap : table) tap.index = std::clamp(tap.index, 0, cells - 1);
+}
+
+void Resampler::Kernel::AddBoxTaps(double length, int side) {
+  const double ratio = length / side;
+  taps = static_cast<int>(std::ceil(ratio)) + 1;
+  for (int i = 0; i < side; ++i) {
+    const double start = first + i * ratio;
+    for (int tap = 0, cell = static_cast<int>(start); tap < taps; ++tap, ++cell) {
+      const double covered = std::min(cell + 1.0, start + ratio) - std::max<double>(cell, start);
+      table.push_back({cell, static_cast<float>(std::max(covered, 0.0) / ratio)});
+    }
+  }
+}
+
+void Resampler::Kernel::AddBilinearTaps(double length, int side) {
+  taps = 2;
+  for (int i = 0; i < side; ++i) {
+    const double place = first + i * (length - 1) / std::max(side - 1, 1);
+    const int cell = static_cast<int>(place);
+    const auto t = static_cast<float>(place - cell);
+    table.insert(table.end(), {{cell, 1 - t}, {cell + 1, t}});
+  }
+}
+
+void Resampler::Kernel::AddSplineTaps(double length, int side) {
+  taps = 4;
+  for (int i = 0; i < side; ++i) {
+    const double place = first + (i + 0.5) * length / side - 0.5;
+    const double t = place - std::floor(place);
+    const double s = 1 - t;
+    int cell = static_cast<int>(std::floor(place)) - 1;
+    for (const double weight : {s * s * s, 4 + t * t * (3 * t - 6), 4 + s * s * (3 * s - 6), t * t * t}) {
+      table.push_back({cell++, static_cast<float>(weight / 6)});
+    }
+  }
+}
+
+Resampler::Resampler(const Field& field, int side, Filter filter)
+    : Resampler(field, side, {static_cast<double>(field.width), filter},
+                {static_cast<double>(field.height), filter}) {}
+
+Resampler::Resampler(const Field& field, int side, const Stretch& across, const Stretch& down)
+    : down_(field.height, side, down), rows_(side, field.height) {
+  const Kernel kernel(field.width, side, across);
   ParallelFor(field.height, [&](int y) {
     const float* source = &field.at(0, y);
-    const Tap* tap = table_.data();
+    const Kernel::Tap* tap = kernel.table.data();
     for (int x = 0; x < side; ++x) {
       float sum = 0;
-      for (int i = 0; i < taps_; ++i, ++tap) sum += source[tap->index] * tap->weight;
+      for (int i = 0; i < kernel.taps; ++i, ++tap) sum += source[tap->index] * tap->weight;
       rows_.at(x, y) = sum;
     }
   });
 }
 
-void Resampler::AddBoxTaps(int from, int side) {
-  const double ratio = static_cast<double>(from) / side;
-  taps_ = static_cast<int>(std::ceil(ratio)) + 1;
-  for (int i = 0; i < side; ++i) {
-    const double start = i * ratio;
-    for (int tap = 0, cell = static_cast<int>(start); tap < taps_; ++tap, ++cell) {
-      const double covered = std::min(cell + 1.0, start + ratio) - std::max<double>(cell, start);
-      table_.push_back({std::min(cell, from - 1), static_cast<float>(std::max(covered, 0.0) / ratio)});
-    }
-  }
-}
-
-void Resampler::AddBilinearTaps(int from, int side) {
-  taps_ = 2;
-  for (int i = 0; i < side; ++i) {
-    const double place = static_cast<double>(i) * (from - 1) / std::max(side - 1, 1);
-    const int cell = static_cast<int>(place);
-    const auto t = static_cast<float>(place - cell);
-    table_.insert(table_.end(), {{cell, 1 - t}, {std::min(cell + 1, from - 1), t}});
-  }
-}
-
-void Resampler::AddSplineTaps(int from, int side) {
-  taps_ = 4;
-  for (int i = 0; i < side; ++i) {
-    const double place = (i + 0.5) * from / side - 0.5;
-    const double t = place - std::floor(place);
-    const double s = 1 - t;
-    int cell = static_cast<int>(std::floor(place)) - 1;
-    for (const double weight : {s * s * s, 4 + t * t * (3 * t - 6), 4 + s * s * (3 * s - 6), t * t * t}) {
-      table_.push_back({std::clamp(cell++, 0, from - 1), static_cast<float>(weight / 6)});
-    }
-  }
-}
-
 void Resampler::Read(int y, std::span<float> row) const {
   std::fill(row.begin(), row.end(), 0.0F);
-  for (const Tap tap : std::span(table_).subspan(static_cast<size_t>(y) * taps_, taps_)) {
+  for (const Kernel::Tap tap :
+       std::span(down_.table).subspan(static_cast<size_t>(y) * down_.taps, down_.taps)) {
     const float* source = &rows_.at(0, tap.index);
     for (size_t x = 0; x < row.size(); ++x) row[x] += source[x] * tap.weight;
   }
 }
 
-Field Resample(const Field& field, int side, Filter filter) {
-  const Resampler resampler(field, side, filter);
+Field Resampler::ReadAll() const {
+  const int side = rows_.width;
   Field result(side, side);
-  ParallelFor(side, [&](int y) { resampler.Read(y, std::span(&result.at(0, y), side)); });
+  ParallelFor(side, [&](int y) { Read(y, std::span(&result.at(0, y), side)); });
   return result;
+}
+
+Field Resample(const Field& field, int side, Filter filter) {
+  return Resampler(field, side, filter).ReadAll();
 }
 
 void Smooth(Field& field, int passes) {

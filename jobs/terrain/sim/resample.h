@@ -16,27 +16,45 @@ enum class Filter {
   kSpline,
 };
 
-// A square field at another size, a row at a time, so that a large result need not be held.
+// The centred stretch of a field's columns or rows that is resampled, and how.
+struct Stretch {
+  // In cells, of which it may take a part.
+  double length;
+  Filter filter;
+};
+
+// A field as a square of another size, a row at a time, so that a large result need not be held.
 class Resampler {
  public:
+  // All of the field.
   Resampler(const Field& field, int side, Filter filter);
+  Resampler(const Field& field, int side, const Stretch& across, const Stretch& down);
 
   // `row` has `side` values.
   void Read(int y, std::span<float> row) const;
+  Field ReadAll() const;
 
  private:
-  // For each place along an axis, `taps_` of these.
-  struct Tap {
-    int index;
-    float weight;
+  // The weights of a field's cells at each place along one axis.
+  struct Kernel {
+    struct Tap {
+      int index;
+      float weight;
+    };
+
+    Kernel(int cells, int side, const Stretch& stretch);
+    void AddBoxTaps(double length, int side);
+    void AddBilinearTaps(double length, int side);
+    void AddSplineTaps(double length, int side);
+
+    // Where the stretch starts.
+    double first;
+    // For each place, the table has this many.
+    int taps = 0;
+    std::vector<Tap> table;
   };
 
-  void AddBoxTaps(int from, int side);
-  void AddBilinearTaps(int from, int side);
-  void AddSplineTaps(int from, int side);
-
-  int taps_ = 0;
-  std::vector<Tap> table_;
+  Kernel down_;
   // The field's rows at their new length.
   Field rows_;
 };

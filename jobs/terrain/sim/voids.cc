@@ -13,7 +13,7 @@ constexpr int kSweeps = 24;
 
 // A cell is void only if all that it covers is.
 Field Halve(const Field& field) {
-  return Tabulate((field.width + 1) / 2, [&](int x, int y) {
+  return Tabulate((field.width + 1) / 2, (field.height + 1) / 2, [&](int x, int y) {
     float sum = 0;
     int count = 0;
     for (int i = 0; i < 4; ++i) {
@@ -30,11 +30,12 @@ Field Halve(const Field& field) {
 }  // namespace
 
 void FillVoids(Field& field) {
-  const int side = field.width;
-  std::vector<std::vector<int>> voids_by_row(side);
+  const int width = field.width;
+  const int height = field.height;
+  std::vector<std::vector<int>> voids_by_row(height);
   bool any = false;
-  for (int y = 0; y < side; ++y) {
-    for (int x = 0; x < side; ++x) {
+  for (int y = 0; y < height; ++y) {
+    for (int x = 0; x < width; ++x) {
       if (std::isnan(field.at(x, y))) voids_by_row[y].push_back(x);
     }
     any = any || !voids_by_row[y].empty();
@@ -43,18 +44,18 @@ void FillVoids(Field& field) {
 
   Field half = Halve(field);
   FillVoids(half);
-  ParallelFor(side, [&](int y) {
+  ParallelFor(height, [&](int y) {
     for (const int x : voids_by_row[y]) {
       field.at(x, y) = SampleBilinear(half, 0.5F * x - 0.25F, 0.5F * y - 0.25F);
     }
   });
   // Even rows, then odd ones, so that no thread reads a row that another writes.
   for (int phase = 0; phase < 2 * kSweeps; ++phase) {
-    ParallelFor((side + 1 - phase % 2) / 2, [&](int i) {
+    ParallelFor((height + 1 - phase % 2) / 2, [&](int i) {
       const int y = 2 * i + phase % 2;
       for (const int x : voids_by_row[y]) {
-        field.at(x, y) = 0.25F * (field.at(x, std::max(y - 1, 0)) + field.at(x, std::min(y + 1, side - 1)) +
-                                  field.at(std::min(x + 1, side - 1), y) + field.at(std::max(x - 1, 0), y));
+        field.at(x, y) = 0.25F * (field.at(x, std::max(y - 1, 0)) + field.at(x, std::min(y + 1, height - 1)) +
+                                  field.at(std::min(x + 1, width - 1), y) + field.at(std::max(x - 1, 0), y));
       }
     });
   }
