@@ -28,8 +28,10 @@ pkg_check_modules(Egl REQUIRED IMPORTED_TARGET egl)
 pkg_check_modules(Fribidi REQUIRED IMPORTED_TARGET fribidi)
 pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy)
 pkg_check_modules(Httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+pkg_check_modules(Lcms REQUIRED IMPORTED_TARGET lcms2)
 pkg_check_modules(Libav REQUIRED IMPORTED_TARGET libavcodec libavformat libavutil libswscale)
 pkg_check_modules(Mozjs REQUIRED IMPORTED_TARGET mozjs-102)
+pkg_check_modules(Proj REQUIRED IMPORTED_TARGET proj)
 pkg_check_modules(Prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
 pkg_check_modules(Seccomp REQUIRED IMPORTED_TARGET libseccomp)
 pkg_check_modules(Tiff REQUIRED IMPORTED_TARGET libtiff-4>=4.5)
@@ -38,6 +40,9 @@ pkg_check_modules(Webp REQUIRED IMPORTED_TARGET libwebp libwebpdemux)
 pkg_check_modules(Zstd REQUIRED IMPORTED_TARGET libzstd)
 # OpenImageIO's CMake package insists on its command-line tools being installed.
 pkg_check_modules(OpenImageIO REQUIRED IMPORTED_TARGET OpenImageIO)
+# libgeotiff has neither a CMake package nor a pkg-config file.
+find_path(GeoTiff_INCLUDE_DIR geotiff.h PATH_SUFFIXES geotiff libgeotiff REQUIRED)
+find_library(GeoTiff_LIBRARY geotiff REQUIRED)
 
 # The system's own Python sees the distribution's packages; one earlier on PATH may not.
 find_program(KILN_PYTHON python3 HINTS /usr/bin REQUIRED)

@@ -19,6 +19,9 @@ inline constexpr int kTomlDotsInLine = 1000;
 
 inline constexpr int kPictureSide = 16'384;
 inline constexpr int64_t kPictureTexels = int64_t{8192} * 8192;
+// Over all of one file's parts and mipmap levels.
+inline constexpr int kExrChannels = 4096;
+inline constexpr uint64_t kColorProfileBytes = 16 << 20;
 
 inline constexpr int kTilePx = 1024;
 // In tiles.
@@ -26,6 +29,7 @@ inline constexpr int kFootprint = 1024;
 
 inline constexpr int kHeightmapSide = 65'536;
 inline constexpr int64_t kHeightmapCells = int64_t{16'385} * 16'385;
+inline constexpr uint64_t kPrjBytes = 64 << 10;
 inline constexpr int kTerrainSide = 16'385;
 // In one pass: its droplets times their lifetime.
 inline constexpr int64_t kDropletSteps = 100'000'000'000;
@@ -96,6 +100,7 @@ inline constexpr uint32_t kFaceCorners = 16'384;
 // How deeply an FBX file's records nest, and how many records and values it has outside its arrays.
 inline constexpr int kFbxDepth = 32;
 inline constexpr int64_t kFbxItems = 20'000'000;
+inline constexpr int kFbxClipSeconds = 3600;
 // How often an OBJ file changes its object, group or material.
 inline constexpr int kObjRuns = 1'000'000;
 

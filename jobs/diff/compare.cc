@@ -1,7 +1,9 @@
+#include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
 #include "base/tree_path.h"
 #include "jobs/diff/measure.h"
+#include "jobs/diff/playback.h"
 #include "jobs/diff/steps.h"
 #include "jobs/media/json.h"
 #include "jobs/media/picture.h"
@@ -51,8 +53,9 @@ Difference CompareBytes(const std::string& name, std::string a, std::string b) {
   const bool is_text =
       IsUtf8(a) && IsUtf8(b) && a.find('\0') == std::string::npos && b.find('\0') == std::string::npos;
   // Git may have changed the ends of lines.
-  for (std::string* bytes : {&a, &b})
-    std::erase_if(*bytes, [&](char letter) { return is_text && letter == '\r'; });
+  if (is_text) {
+    for (std::string* text : {&a, &b}) absl::StrReplaceAll({{"\r\n", "\n"}, {"\r", "\n"}}, text);
+  }
   if (a == b) return std::nullopt;
   const auto at = std::ranges::mismatch(b, a).in1;
   if (is_text)
@@ -63,52 +66,82 @@ Difference CompareBytes(const std::string& name, std::string a, std::string b) {
       fmt::format("this is the first byte that differs; it has {}, and had {}", b.size(), a.size()));
 }
 
+// Names the layers that only one side has, or gives "".
+std::string DifferenceInLayers(const std::vector<std::string>& accepted,
+                               const std::vector<std::string>& captured) {
+  const auto only_in = [](std::vector<std::string> names, const std::vector<std::string>& others) {
+    std::erase_if(names, [&](const std::string& name) { return std::ranges::count(others, name) > 0; });
+    std::ranges::replace(names, std::string(), std::string("a colour picture"));
+    return JoinNames(names, 5);
+  };
+  const std::string lost = only_in(accepted, captured);
+  const std::string gained = only_in(captured, accepted);
+  if (gained.empty()) return lost.empty() ? "" : "it lacks " + lost;
+  return lost.empty() ? "it has gained " + gained : fmt::format("it has {} in place of {}", gained, lost);
+}
+
 class ReelComparison {
  public:
-  ReelComparison(const v1::DiffJob& job, const Pair& pair, const InputTree& inputs, OutputTree& outputs)
+  ReelComparison(const v1::DiffJob& job, const Pair& pair, const InputTree& inputs, OutputTree& outputs,
+                 const std::function<absl::Status()>& go_on, Finding& finding)
       : job_(job),
         outputs_(outputs),
+        go_on_(go_on),
+        finding_(finding),
         a_({pair.accepted().begin(), pair.accepted().end()}, inputs),
         b_({pair.captured().begin(), pair.captured().end()}, inputs),
         pictures_(JoinPath(kPicturesFolder, std::to_string(pair.number()))) {}
 
-  absl::Status Run(const std::function<absl::Status()>& go_on, Finding& finding) {
+  absl::Status Run() {
+    PlaybackComparison playback(a_, b_);
     std::array<int, 2> frames = {0, 0};
-    std::string retimed;
-    for (int frame = 0;; ++frame) {
-      KILN_RETURN_IF_ERROR(go_on());
-      const absl::StatusOr<Picture> a = a_.Next();
-      const absl::StatusOr<Picture> b = a.ok() ? b_.Next() : a.status();
-      if (!b.ok()) return Note(MessageOf(b.status()), finding);
-      if (a->cells.empty() && b->cells.empty()) break;
-      frames[0] += a->cells.empty() ? 0 : 1;
-      frames[1] += b->cells.empty() ? 0 : 1;
+    for (;; ++frame_) {
+      KILN_RETURN_IF_ERROR(go_on_());
+      const absl::StatusOr<bool> has_a = a_.Next();
+      const absl::StatusOr<bool> has_b = has_a.ok() ? b_.Next() : has_a;
+      if (!has_b.ok()) {
+        Note(MessageOf(has_b.status()));
+        return absl::OkStatus();
+      }
+      if (!*has_a && !*has_b) break;
+      frames[0] += *has_a ? 1 : 0;
+      frames[1] += *has_b ? 1 : 0;
       if (frames[0] != frames[1]) continue;
-      KILN_RETURN_IF_ERROR(CompareFrames(frame, *a, *b, finding));
-      if (retimed.empty() && a_.delay_ms() > 0 && b_.delay_ms() > 0 && a_.delay_ms() != b_.delay_ms())
-        retimed =
-            fmt::format("frame {} stays for {} ms, and stayed for {}", frame, b_.delay_ms(), a_.delay_ms());
+      KILN_RETURN_IF_ERROR(CompareFrames());
+      playback.CompareFrame(frame_);
     }
-    if (frames_off_ > 1)
-      finding.set_message(fmt::format("{}; {} of {} frames differ, by up to {:.4g}", finding.message(),
-                                      frames_off_, std::min(frames[0], frames[1]), worst_));
-    if (frames[0] != frames[1]) {
-      if (finding.where().empty()) finding.set_where(fmt::format("frame {}", std::min(frames[0], frames[1])));
-      return Note(fmt::format("it has {}, and had {}", CountOf(frames[1], "frame"), frames[0]), finding);
-    }
-    if (!retimed.empty()) return Note(retimed, finding);
-    const bool changes_pace = a_.fps() > 0 && b_.fps() > 0 && std::abs(b_.fps() / a_.fps() - 1) > 0.02;
-    return changes_pace
-               ? Note(fmt::format("it has {:.4g} frames a second, and had {:.4g}", b_.fps(), a_.fps()),
-                      finding)
-               : absl::OkStatus();
+    Conclude(frames[0], frames[1], playback);
+    return absl::OkStatus();
   }
 
  private:
-  static absl::Status Note(const std::string& message, Finding& finding) {
-    finding.set_kind(Finding::KIND_DIFFERENT);
-    finding.set_message(Printable(finding.message().empty() ? message : finding.message() + "; " + message));
-    return absl::OkStatus();
+  void Note(const std::string& message) {
+    finding_.set_kind(Finding::KIND_DIFFERENT);
+    finding_.set_message(
+        Printable(finding_.message().empty() ? message : finding_.message() + "; " + message));
+  }
+
+  // Counts this frame as different. Only the first difference is described, and for that it returns true.
+  bool NoteInFrame(const std::string& message) {
+    const bool is_first = frames_off_.empty();
+    frames_off_.insert(frame_);
+    if (!is_first) return false;
+    finding_.set_file(b_.file());
+    if (a_.moves() || b_.moves()) finding_.set_where(fmt::format("frame {}", frame_));
+    Note((finding_.where().empty() ? "" : "the first frame that differs: ") + message);
+    return true;
+  }
+
+  void Conclude(int accepted_frames, int captured_frames, const PlaybackComparison& playback) {
+    const int compared = std::min(accepted_frames, captured_frames);
+    if (frames_off_.size() > 1)
+      Note(fmt::format("{} of {} frames differ, by up to {:.4g}", frames_off_.size(), compared, worst_));
+    if (accepted_frames != captured_frames) {
+      if (finding_.where().empty()) finding_.set_where(fmt::format("frame {}", compared));
+      Note(fmt::format("it has {}, and had {}", CountOf(captured_frames, "frame"), accepted_frames));
+    } else if (const std::string difference = playback.Conclude(); !difference.empty()) {
+      Note(difference);
+    }
   }
 
   bool IsTolerated(const Errors& errors) const {
@@ -118,42 +151,64 @@ class ReelComparison {
            (!most.has_mean_error() || errors.mean <= most.mean_error());
   }
 
-  absl::Status CompareFrames(int frame, const Picture& a, const Picture& b, Finding& finding) {
+  absl::Status CompareFrames() {
+    const std::vector<std::string> accepted = a_.LayerNames();
+    const std::vector<std::string> captured = b_.LayerNames();
+    if (const std::string difference = DifferenceInLayers(accepted, captured); !difference.empty()) {
+      worst_ = std::max(worst_, 255.0);
+      NoteInFrame(difference);
+      return absl::OkStatus();
+    }
+    for (size_t layer = 0; layer < accepted.size(); ++layer) {
+      KILN_RETURN_IF_ERROR(go_on_());
+      const absl::StatusOr<Picture> a = a_.TakeLayer(layer);
+      const absl::StatusOr<Picture> b =
+          a.ok() ? b_.TakeLayer(std::ranges::find(captured, accepted[layer]) - captured.begin()) : a.status();
+      if (!b.ok()) {
+        NoteInFrame(MessageOf(b.status()));
+        break;
+      }
+      KILN_RETURN_IF_ERROR(CompareLayers(accepted[layer], *a, *b));
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status CompareLayers(const std::string& name, const Picture& a, const Picture& b) {
+    // An EXR is premultiplied, so colour with no alpha is a glow.
+    const bool shows_clear = a_.is_light() || b_.is_light() || (HidesData(a) && HidesData(b));
+    const ClearColor clear = shows_clear ? ClearColor::kCompared : ClearColor::kIgnored;
     const bool is_resized = a.width != b.width || a.height != b.height;
-    const Errors errors = is_resized ? Errors{255} : Measure(a, b);
+    const Errors errors = is_resized ? Errors{255} : Measure(a, b, clear);
     if (!is_resized && IsTolerated(errors)) return absl::OkStatus();
     worst_ = std::max(worst_, errors.worst);
-    if (++frames_off_ > 1) return absl::OkStatus();
-    finding.set_file(b_.file());
-    if (a_.moves() || b_.moves()) finding.set_where(fmt::format("frame {}", frame));
-    const std::string start = finding.where().empty() ? "" : "the first frame that differs: ";
-    KILN_RETURN_IF_ERROR(Note(
-        start + (is_resized
-                     ? fmt::format("it is {}x{}, and was {}x{}", b.width, b.height, a.width, a.height)
-                     : fmt::format("{} off, by {:.4g} at worst, at ({}, {}), with a mean error of {:.3g}",
-                                   CountOf(errors.pixels_off, "pixel"), errors.worst, errors.worst_at.x,
-                                   errors.worst_at.y, errors.mean)),
-        finding));
-    if (!job_.page()) return absl::OkStatus();
-    finding.set_pictures(pictures_);
-    finding.set_width(std::max(a.width, b.width));
-    finding.set_has_heat_map(!is_resized);
-    const auto is_light = [](const Reel& reel) { return HasEnding(reel.file(), ".exr"); };
-    KILN_RETURN_IF_ERROR(
-        outputs_.WriteEncoded(pictures_ + "-accepted.png", EncodePng(ForDisplay(a, is_light(a_)))));
-    KILN_RETURN_IF_ERROR(
-        outputs_.WriteEncoded(pictures_ + "-captured.png", EncodePng(ForDisplay(b, is_light(b_)))));
-    return is_resized
-               ? absl::OkStatus()
-               : outputs_.WriteEncoded(pictures_ + "-heat.png", EncodePng(HeatMap(a, b, errors.worst)));
+    const std::string difference =
+        is_resized ? fmt::format("it is {}x{}, and was {}x{}", b.width, b.height, a.width, a.height)
+                   : fmt::format("{} off, by {:.4g} at worst, at ({}, {}), with a mean error of {:.3g}",
+                                 CountOf(errors.pixels_off, "pixel"), errors.worst, errors.worst_at.x,
+                                 errors.worst_at.y, errors.mean);
+    const bool is_first = NoteInFrame(name.empty() ? difference : fmt::format("in {}, {}", name, difference));
+    if (!is_first || !job_.page()) return absl::OkStatus();
+    finding_.set_pictures(pictures_);
+    finding_.set_width(std::max(a.width, b.width));
+    finding_.set_has_heat_map(!is_resized);
+    KILN_RETURN_IF_ERROR(WritePicture("accepted", ForDisplay(a, a_.is_light())));
+    KILN_RETURN_IF_ERROR(WritePicture("captured", ForDisplay(b, b_.is_light())));
+    return is_resized ? absl::OkStatus() : WritePicture("heat", HeatMap(a, b, clear, errors.worst));
+  }
+
+  absl::Status WritePicture(const char* role, const Image& picture) {
+    return outputs_.WriteEncoded(fmt::format("{}-{}.png", pictures_, role), EncodePng(picture));
   }
 
   const v1::DiffJob& job_;
   OutputTree& outputs_;
+  const std::function<absl::Status()>& go_on_;
+  Finding& finding_;
   Reel a_;
   Reel b_;
   std::string pictures_;
-  int frames_off_ = 0;
+  int frame_ = 0;
+  std::set<int> frames_off_;
   double worst_ = 0;
 };
 
@@ -178,7 +233,7 @@ absl::StatusOr<Finding> Compare(const v1::DiffJob& job, const Pair& pair, const 
     finding.set_message(pair.captured().empty() ? "it is missing from " + job.captured_label()
                                                 : "it is extra, as " + job.accepted_label() + " lacks it");
   } else if (HasFrames(pair.accepted(0)) && HasFrames(pair.captured(0))) {
-    KILN_RETURN_IF_ERROR(ReelComparison(job, pair, inputs, outputs).Run(go_on, finding));
+    KILN_RETURN_IF_ERROR(ReelComparison(job, pair, inputs, outputs, go_on, finding).Run());
   } else if (const Difference difference = CompareFiles(pair, inputs)) {
     finding.set_kind(Finding::KIND_DIFFERENT);
     finding.set_where(Printable(difference->first));

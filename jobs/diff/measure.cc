@@ -2,34 +2,46 @@
 
 #include <glm/common.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
+#include <functional>
 
 #include "render/color.h"
 
 namespace kiln::diff {
 namespace {
 
-float ErrorOf(const glm::vec4& a, const glm::vec4& b) {
-  if (a == b || (a.a == 0 && b.a == 0)) return 0;
-  float worst = 0;
-  for (int i = 0; i < 4; ++i) {
-    if (a[i] == b[i] || (std::isnan(a[i]) && std::isnan(b[i]))) continue;
-    const float levels = std::abs(a[i] - b[i]) * 255;
-    // To a 1,024th, which keeps 8-bit levels whole and a 16-bit one above 0.
-    worst = std::max(worst, std::isfinite(levels) ? std::round(levels * 1024) / 1024 : 255);
-  }
-  return worst;
+// Errors are rounded to this share of a level, which keeps 8-bit levels whole.
+constexpr float kLeastError = 1.0F / 1024;
+// Two programs may turn one level into floats that differ by this share.
+constexpr float kFloatNoise = 3e-7F;
+
+float ErrorOf(float a, float b) {
+  if (a == b || (std::isnan(a) && std::isnan(b))) return 0;
+  const float levels = std::round(std::abs(a - b) * 255 / kLeastError) * kLeastError;
+  if (!std::isfinite(levels)) return 255;
+  return std::abs(a - b) > kFloatNoise * std::abs(a) ? std::max(levels, kLeastError) : levels;
+}
+
+float ErrorOf(const glm::vec4& a, const glm::vec4& b, ClearColor clear) {
+  if (a == b || (clear == ClearColor::kIgnored && a.a == 0 && b.a == 0)) return 0;
+  return std::max({ErrorOf(a.r, b.r), ErrorOf(a.g, b.g), ErrorOf(a.b, b.b), ErrorOf(a.a, b.a)});
 }
 
 glm::vec3 Finite(const glm::vec3& color) { return glm::mix(color, glm::vec3(0), glm::isnan(color)); }
 
 }  // namespace
 
-Errors Measure(const Picture& a, const Picture& b) {
+bool HidesData(const Picture& picture) {
+  return std::ranges::all_of(picture.cells, [](const glm::vec4& texel) { return texel.a == 0; }) &&
+         std::ranges::adjacent_find(picture.cells, std::not_equal_to()) != picture.cells.end();
+}
+
+Errors Measure(const Picture& a, const Picture& b, ClearColor clear) {
   Errors errors;
   for (size_t i = 0; i < a.cells.size(); ++i) {
-    const double error = ErrorOf(a.cells[i], b.cells[i]);
+    const double error = ErrorOf(a.cells[i], b.cells[i], clear);
     if (error == 0) continue;
     if (error > errors.worst) errors.worst_at = {i % a.width, i / a.width};
     errors.worst = std::max(errors.worst, error);
@@ -40,12 +52,13 @@ Errors Measure(const Picture& a, const Picture& b) {
   return errors;
 }
 
-Image HeatMap(const Picture& a, const Picture& b, double worst) {
+Image HeatMap(const Picture& a, const Picture& b, ClearColor clear, double worst) {
   constexpr std::array<glm::vec3, 4> kRamp = {
       {{0.45, 0.2, 0.9}, {0.9, 0.2, 0.5}, {1, 0.55, 0.1}, {1, 1, 0.5}}};
   Image map(a.width, a.height);
   for (size_t i = 0; i < a.cells.size(); ++i) {
-    const float along = ErrorOf(a.cells[i], b.cells[i]) / static_cast<float>(worst) * (kRamp.size() - 1);
+    const float along =
+        ErrorOf(a.cells[i], b.cells[i], clear) / static_cast<float>(worst) * (kRamp.size() - 1);
     const int step = std::min(static_cast<int>(along), 2);
     const glm::vec3 own = glm::clamp(Finite(glm::vec3(a.cells[i]) * a.cells[i].a), 0.0F, 1.0F);
     map.cells[i] =

@@ -14,11 +14,17 @@ struct Errors {
   int64_t pixels_off = 0;
 };
 
-// A pixel's error is that of its worst channel, or 0 if it is clear in both.
-Errors Measure(const Picture& a, const Picture& b);
+// What to make of the colour of a pixel that is clear in both pictures.
+enum class ClearColor { kIgnored, kCompared };
+
+// Whether it is clear all over, yet has more than one colour, as a splat map does.
+bool HidesData(const Picture& picture);
+
+// A pixel's error is that of its worst channel.
+Errors Measure(const Picture& a, const Picture& b, ClearColor clear);
 
 // `a`, dimmed, under colours that run from violet for the least error to yellow for `worst`.
-Image HeatMap(const Picture& a, const Picture& b, double worst);
+Image HeatMap(const Picture& a, const Picture& b, ClearColor clear, double worst);
 
 // In 8 bits. `is_light` is for an EXR, which has no curve.
 Image ForDisplay(const Picture& picture, bool is_light);

@@ -1,48 +1,80 @@
 #include "jobs/diff/reel.h"
 
+#include <cmath>
+
 #include "base/tree_path.h"
 #include "jobs/media/picture.h"
 
 namespace kiln::diff {
-namespace {
-
-// Its other frames would go unseen.
-bool IsAnimatedPng(std::string_view bytes) {
-  constexpr std::string_view kAnimationChunk("\0\0\0\bacTL", 8);
-  return IsPng(bytes) && bytes.find(kAnimationChunk) < bytes.find("IDAT");
-}
-
-}  // namespace
 
 bool IsPictureName(std::string_view path) {
-  return HasEnding(path, {".png", ".jpg", ".jpeg", ".webp", ".exr", ".tga", ".bmp"});
+  return HasEnding(path, {".png", ".apng", ".jpg", ".jpeg", ".webp", ".exr", ".tga", ".bmp"});
 }
 bool IsVideoName(std::string_view path) { return HasEnding(path, {".mp4", ".webm", ".gif", ".mov", ".mkv"}); }
 
-absl::StatusOr<Picture> Reel::Next() {
-  absl::StatusOr<Picture> picture = Decode();
-  return picture.ok() ? std::move(picture)
-                      : absl::InvalidArgumentError(file() + ' ' + MessageOf(picture.status()));
+absl::Status Reel::Named(const absl::Status& error) const {
+  return absl::InvalidArgumentError(file() + ' ' + MessageOf(error));
 }
 
-absl::StatusOr<std::string> Reel::Read() {
+absl::StatusOr<bool> Reel::Next() {
+  const absl::StatusOr<bool> has_frame = Advance();
+  return has_frame.ok() ? has_frame : Named(has_frame.status());
+}
+
+absl::StatusOr<Picture> Reel::TakeLayer(size_t layer) {
+  if (!exr_) return Upright(std::move(picture_), presentation_.orientation);
+  absl::StatusOr<Picture> picture = exr_->Read(layer);
+  return picture.ok() ? std::move(picture) : Named(picture.status());
+}
+
+absl::StatusOr<bool> Reel::Advance() {
+  KILN_ASSIGN_OR_RETURN(const bool has_more, AdvanceInFile());
+  if (has_more || read_ == files_.size()) return has_more;
+  KILN_RETURN_IF_ERROR(OpenNextFile());
+  if (!video_ && animation_.empty()) return true;
+  KILN_ASSIGN_OR_RETURN(const bool has_first, AdvanceInFile());
+  KILN_RETURN_IF_ERROR(Require(has_first, "has no frame that Kiln can decode"));
+  return true;
+}
+
+absl::StatusOr<bool> Reel::AdvanceInFile() {
+  if (video_) {
+    KILN_ASSIGN_OR_RETURN(picture_, video_->Next());
+    presentation_ = video_->presentation();
+    time_ = video_->time();
+    return !picture_.cells.empty();
+  }
+  if (animation_.empty()) return false;
+  picture_ = Deepened(animation_.front().picture);
+  time_ = {time_.start_ms.value_or(0) + time_.delay_ms, std::round(1000 * animation_.front().seconds)};
+  animation_.pop_front();
+  return true;
+}
+
+absl::Status Reel::OpenNextFile() {
+  video_.reset();
+  exr_.reset();
+  time_ = {};
   Problems problems;
   std::optional<std::string> bytes = inputs_.Read(files_[read_++], problems);
   if (!bytes) return absl::InvalidArgumentError("cannot be read: " + problems.list()[0].message);
-  return *std::move(bytes);
-}
-
-absl::StatusOr<Picture> Reel::Decode() {
-  if (!video_) {
-    if (read_ == files_.size()) return Picture();
-    KILN_ASSIGN_OR_RETURN(std::string bytes, Read());
-    if (IsAnimatedPng(bytes))
-      return absl::InvalidArgumentError("is an animated PNG; use a sequence or a video");
-    if (!IsVideoName(file())) return DecodeDeepPicture(bytes, file());
-    KILN_ASSIGN_OR_RETURN(video_, VideoReader::Open(std::move(bytes)));
+  if (IsVideoName(file())) {
+    KILN_ASSIGN_OR_RETURN(video_, VideoReader::Open(*std::move(bytes)));
+    return absl::OkStatus();
   }
-  KILN_ASSIGN_OR_RETURN(const Image frame, video_->Next());
-  return Deepened(frame);
+  if (IsExr(*bytes)) {
+    KILN_ASSIGN_OR_RETURN(exr_, ExrReader::Open(*std::move(bytes)));
+    presentation_ = exr_->presentation();
+    return absl::OkStatus();
+  }
+  KILN_ASSIGN_OR_RETURN(presentation_, PresentationOfPicture(*bytes));
+  if (IsAnimation(*bytes)) {
+    KILN_ASSIGN_OR_RETURN(std::vector<TimedPicture> frames, DecodeAnimation(*bytes));
+    std::ranges::move(frames, std::back_inserter(animation_));
+  } else {
+    KILN_ASSIGN_OR_RETURN(picture_, DecodeDeepPicture(*bytes, file()));
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace kiln::diff

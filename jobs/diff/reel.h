@@ -3,9 +3,12 @@
 
 #include <glm/vec4.hpp>
 
+#include <deque>
 #include <memory>
 
 #include "base/text.h"
+#include "jobs/media/animation.h"
+#include "jobs/media/exr_reader.h"
 #include "jobs/media/video_reader.h"
 #include "jobs/trees.h"
 
@@ -18,30 +21,51 @@ bool IsPictureName(std::string_view path);
 bool IsVideoName(std::string_view path);
 inline bool HasFrames(std::string_view path) { return IsPictureName(path) || IsVideoName(path); }
 
+// An error's message names the file, and says what is wrong with it.
 class Reel {
  public:
-  // One video, or any number of pictures.
+  // Their frames follow one another.
   Reel(std::vector<std::string> files, const InputTree& inputs) : files_(std::move(files)), inputs_(inputs) {}
 
-  // An empty picture after the last. An error's message names the file, and says what is wrong with it.
-  absl::StatusOr<Picture> Next();
+  // Moves to the next frame. Returns false after the last.
+  absl::StatusOr<bool> Next();
 
-  // That of the latest frame.
-  const std::string& file() const { return files_[std::min(std::max<size_t>(read_, 1), files_.size()) - 1]; }
-  bool moves() const { return files_.size() > 1 || IsVideoName(files_[0]); }
-  // 0 unless it is a video that has been read from.
+  // The frame's layers. Only an EXR has others than "", which is the picture itself.
+  std::vector<std::string> LayerNames() const {
+    return exr_ ? exr_->LayerNames() : std::vector<std::string>(1);
+  }
+  // Gives one of them, turned upright. Call it at most once for each.
+  absl::StatusOr<Picture> TakeLayer(size_t layer);
+
+  // The rest describe the latest frame.
+  const std::string& file() const { return files_[std::max<size_t>(read_, 1) - 1]; }
+  const Presentation& presentation() const { return presentation_; }
+  const FrameTime& time() const { return time_; }
+  // Whether it is an EXR's, which is linear and premultiplied.
+  bool is_light() const { return exr_ != nullptr; }
+  // Whether it is a video's, as against a picture's or a GIF's.
+  bool is_video() const { return video_ && !presentation_.plays; }
+  bool moves() const { return files_.size() > 1 || video_ || time_.delay_ms > 0; }
+  // 0 unless it is a video's or a GIF's.
   double fps() const { return video_ ? video_->fps() : 0; }
-  // How long the latest frame of a GIF stays. Otherwise 0.
-  int delay_ms() const { return video_ ? video_->delay_ms() : 0; }
 
  private:
-  absl::StatusOr<std::string> Read();
-  absl::StatusOr<Picture> Decode();
+  absl::Status Named(const absl::Status& error) const;
+  absl::StatusOr<bool> Advance();
+  // Moves on within the open file, if that has more frames.
+  absl::StatusOr<bool> AdvanceInFile();
+  absl::Status OpenNextFile();
 
   std::vector<std::string> files_;
   const InputTree& inputs_;
   size_t read_ = 0;
+  // At most one of these three holds the open file.
   std::unique_ptr<VideoReader> video_;
+  std::unique_ptr<ExrReader> exr_;
+  std::deque<TimedPicture> animation_;
+  Picture picture_;
+  Presentation presentation_;
+  FrameTime time_;
 };
 
 }  // namespace kiln::diff

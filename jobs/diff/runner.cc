@@ -46,15 +46,21 @@ void AddGathering(const char* name, const Task& spec, int comparing, v1::Plan& p
   }
 }
 
+absl::Status DecodeAll(Reel& reel) {
+  while (true) {
+    KILN_ASSIGN_OR_RETURN(const bool has_frame, reel.Next());
+    if (!has_frame) return absl::OkStatus();
+    for (size_t layer = reel.LayerNames().size(); layer-- > 0;)
+      KILN_RETURN_IF_ERROR(reel.TakeLayer(layer).status());
+  }
+}
+
 // So that a damaged capture never takes a good one's place.
 void CheckCapture(const Pair& pair, const InputTree& inputs, Problems& problems) {
   if (pair.captured().empty() || !HasFrames(pair.captured(0))) return;
   Reel reel({pair.captured().begin(), pair.captured().end()}, inputs);
-  absl::StatusOr<Picture> frame = reel.Next();
-  while (frame.ok() && !frame->cells.empty()) frame = reel.Next();
-  if (!frame.ok())
-    problems.Error("bad-capture", {reel.file()},
-                   Printable("it was not accepted: " + MessageOf(frame.status())));
+  if (const absl::Status read = DecodeAll(reel); !read.ok())
+    problems.Error("bad-capture", {reel.file()}, Printable("it was not accepted: " + MessageOf(read)));
 }
 
 absl::Status Accept(const Pair& pair, const InputTree& inputs, Problems& problems, OutputTree& outputs) {

@@ -18,15 +18,16 @@ kiln_library(kiln_media_light
 
 kiln_library(kiln_media
   SOURCES
-    animation.cc apng_reader.cc codecs.cc gif_reader.cc model_reader.cc picture.cc picture_cache.cc png.cc png_chunks.cc
-    video_reader.cc
+    animation.cc apng_reader.cc codecs.cc exr_reader.cc gif_reader.cc model_reader.cc module_loader.cc picture.cc
+    picture_cache.cc png.cc png_chunks.cc presentation.cc video_reader.cc
     aseprite/blend.cc aseprite/flatten.cc aseprite/reader.cc
     effects/characters.cc
     fbx/arrays.cc fbx/blend_shapes.cc fbx/clips.cc fbx/geometry.cc fbx/key_curve.cc fbx/reader.cc fbx/skins.cc fbx/take.cc
     fbx/transform.cc
     gltf/accessors.cc gltf/buffers.cc gltf/clips.cc gltf/draco.cc gltf/layout.cc gltf/materials.cc gltf/meshes.cc
     gltf/channel_targets.cc gltf/nodes.cc gltf/reader.cc gltf/specular_glossiness.cc
-    heightmap/esri_ascii.cc heightmap/geotiff.cc heightmap/raw.cc heightmap/reader.cc heightmap/tiff_file.cc
+    heightmap/esri_ascii.cc heightmap/geotiff.cc heightmap/ground_size.cc heightmap/prj.cc heightmap/raw.cc
+    heightmap/reader.cc heightmap/srtm.cc heightmap/tiff_file.cc
     imported/budget.cc imported/materials.cc imported/model_builder.cc imported/picture_finder.cc imported/polygons.cc
     obj/geometry.cc obj/reader.cc
     pack/advice.cc pack/level.cc pack/opened_pack.cc pack/packed_file.cc pack/pictures.cc
@@ -44,6 +45,8 @@ set_source_files_properties(picture.cc PROPERTIES COMPILE_DEFINITIONS KILN_OPENI
 kiln_compile_alone(OPTIONS -O3 FILES png.cc recording/planes.cc)
 
 add_library(kiln-pictures MODULE)
-kiln_configure(kiln-pictures SOURCES picture_module.cc PRIVATE PkgConfig::OpenImageIO fmt::fmt)
+kiln_configure(kiln-pictures SOURCES picture_module.cc heightmap/geodesy_module.cc
+  PRIVATE PkgConfig::OpenImageIO PkgConfig::Lcms PkgConfig::Proj ${GeoTiff_LIBRARY} fmt::fmt)
+target_include_directories(kiln-pictures SYSTEM PRIVATE ${GeoTiff_INCLUDE_DIR})
 set_target_properties(kiln-pictures PROPERTIES KILN_PCH NONE PREFIX ""
   LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})

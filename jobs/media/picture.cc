@@ -1,6 +1,5 @@
 #include "jobs/media/picture.h"
 
-#include <dlfcn.h>
 #include <fmt/core.h>
 #include <webp/decode.h>
 
@@ -13,6 +12,8 @@
 #include "base/text.h"
 #include "base/tree_path.h"
 #include "jobs/limits.h"
+#include "jobs/media/module_loader.h"
+#include "jobs/media/orientation.h"
 #include "jobs/media/png.h"
 #include "jobs/media/png_chunks.h"
 
@@ -39,23 +40,7 @@ void SpreadGray(Image& picture, bool has_alpha) {
   for (Rgba& texel : picture.cells) texel = {texel.r, texel.r, texel.r, has_alpha ? texel.g : texel.a};
 }
 
-absl::StatusOr<const PictureModule*> LoadModule() {
-  std::string reason;
-  for (const std::filesystem::path& path : PictureModulePaths()) {
-    void* library = dlopen(path.c_str(), RTLD_LAZY);
-    if (const void* module = library != nullptr ? dlsym(library, kPictureModuleSymbol) : nullptr)
-      return static_cast<const PictureModule*>(module);
-    const char* fault = dlerror();
-    if (reason.empty() || std::filesystem::exists(path)) reason = fault;
-  }
-  return absl::InternalError(
-      fmt::format("needs kiln-pictures.so, which did not load ({}); install Kiln again", reason));
-}
-
-const absl::StatusOr<const PictureModule*>& Module() {
-  static const absl::StatusOr<const PictureModule*> kModule = LoadModule();
-  return kModule;
-}
+absl::StatusOr<const PictureModule*> Module() { return LoadFromModule<PictureModule>(); }
 
 // A picture whose header has been read.
 struct Opened : PictureShape {
@@ -185,37 +170,18 @@ absl::StatusOr<Image> DecodeUpright(std::string_view bytes, std::string_view nam
   KILN_ASSIGN_OR_RETURN(Image stored, DecodePicture(bytes, name));
   if (MediaTypeOfPicture(bytes) != "image/jpeg") return stored;
   KILN_ASSIGN_OR_RETURN(const Opened opened, Open("jpeg", bytes));
-  const int orientation = opened.orientation;
-  if (orientation < 2 || orientation > 8) return stored;
-  const bool transposes = orientation >= 5;
-  const bool flips_x = orientation == 2 || orientation == 3 || orientation >= 7;
-  const bool flips_y = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
-  Image upright = transposes ? Image(stored.height, stored.width) : Image(stored.width, stored.height);
-  for (int y = 0; y < stored.height; ++y) {
-    for (int x = 0; x < stored.width; ++x) {
-      (transposes ? upright.at(y, x) : upright.at(x, y)) =
-          stored.at(flips_x ? stored.width - 1 - x : x, flips_y ? stored.height - 1 - y : y);
-    }
-  }
-  return upright;
+  return Upright(std::move(stored), OrientationOfExif(opened.orientation));
 }
 
 absl::StatusOr<Grid<glm::vec4>> DecodeDeepPicture(std::string_view bytes, std::string_view name) {
   constexpr size_t kPngBitDepth = 24;
-  if (!IsExr(bytes) && !(IsPng(bytes) && bytes.size() > kPngBitDepth && bytes[kPngBitDepth] == 16)) {
+  if (!IsPng(bytes) || bytes.size() <= kPngBitDepth || bytes[kPngBitDepth] != 16) {
     KILN_ASSIGN_OR_RETURN(const Image shallow, DecodePicture(bytes, name));
     return Deepened(shallow);
   }
-  KILN_ASSIGN_OR_RETURN(const Opened opened, Open(IsExr(bytes) ? "exr" : "png", bytes));
+  KILN_ASSIGN_OR_RETURN(const Opened opened, Open("png", bytes));
   KILN_RETURN_IF_ERROR(CheckSize(opened.width, opened.height));
-  if (IsPng(bytes)) return DecodeDeepPng(opened);
-  Grid<glm::vec4> picture(opened.width, opened.height, {0, 0, 0, 1});
-  KILN_RETURN_IF_ERROR(
-      opened.Read(std::min(opened.channels, 4), Sample::kFloat, picture.cells.data(), sizeof(glm::vec4)));
-  if (opened.channels > 2) return picture;
-  for (glm::vec4& texel : picture.cells)
-    texel = {texel.r, texel.r, texel.r, opened.channels == 2 ? texel.g : 1};
-  return picture;
+  return DecodeDeepPng(opened);
 }
 
 Grid<glm::vec4> Deepened(const Image& picture) {
@@ -254,6 +220,9 @@ absl::StatusOr<Image> DecodePicture(std::string_view bytes, std::string_view nam
   if (type == "image/jpeg") return IsWholeJpeg(bytes) ? DecodeAs("jpeg", bytes) : Damaged("it is cut short");
   if (type == "image/webp") return DecodeWebp(bytes);
   if (HasEnding(name, ".tga")) return DecodeAs("tga", bytes);
+  if (HasEnding(name, {".tif", ".tiff"})) return DecodeAs("tiff", bytes);
+  if (HasEnding(name, ".psd")) return DecodeAs("psd", bytes);
+  if (HasEnding(name, ".dds")) return DecodeAs("dds", bytes);
   if (!name.empty() && bytes.starts_with("BM")) return DecodeAs("bmp", bytes);
   return absl::InvalidArgumentError("is not PNG, JPEG or WebP; save it as one of those");
 }

@@ -15,13 +15,13 @@ namespace kiln {
 
 // Decodes a PNG, JPEG or WebP picture, told apart by content. Values come as stored: no gamma tag is applied
 // and alpha is straight. `bytes` is not trusted; an error's message completes "the picture ...".
-// Given a `name` that says so, it may also be TGA or BMP, which glTF does not allow.
+// Given a `name` that says so, it may also be TGA, BMP, TIFF, PSD or DDS, which glTF does not allow.
 absl::StatusOr<Image> DecodePicture(std::string_view bytes, std::string_view name = "");
 
 // The same, turned as a JPEG's EXIF data asks.
 absl::StatusOr<Image> DecodeUpright(std::string_view bytes, std::string_view name = "");
 
-// The same, or an EXR, with all of its depth. White is 1.
+// As DecodePicture, with all of its depth. White is 1.
 absl::StatusOr<Grid<glm::vec4>> DecodeDeepPicture(std::string_view bytes, std::string_view name);
 Grid<glm::vec4> Deepened(const Image& picture);
 

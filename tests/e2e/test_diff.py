@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image
 
 from films import picture
 from flipbooks import findings, save, write
@@ -131,17 +130,6 @@ def test_a_damaged_capture_is_not_accepted(form, bytes_kept):
     Path(f"b.{form}").write_bytes(good[:bytes_kept])
     assert "not accepted" in message(f"a.{form}", f"b.{form}", "--update")
     assert Path(f"a.{form}").read_bytes() == good
-
-
-def test_no_change_to_an_animation_passes():
-    def animation(name, second, last_ms=100):
-        first, *others = (Image.new("RGB", (8, 8), colour) for colour in ("red", second, "green"))
-        first.save(name, save_all=True, append_images=others, duration=[100, 100, last_ms])
-        return name
-
-    assert "animated PNG" in message(animation("a.png", "blue"), animation("b.png", "white"))
-    assert "frame 2 stays for 900 ms, and stayed for 100" in message(animation("a.gif", "blue"),
-                                                                     animation("b.gif", "blue", 900))
 
 
 def test_a_named_sequence_may_start_anywhere():

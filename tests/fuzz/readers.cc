@@ -10,6 +10,7 @@
 #include "jobs/job.h"
 #include "jobs/media/effects/library.h"
 #include "jobs/media/heightmap/reader.h"
+#include "jobs/media/model_inputs.h"
 #include "jobs/media/model_reader.h"
 #include "jobs/sheets/steps.h"
 #include "render/effects/playback.h"
@@ -65,11 +66,7 @@ void ExpectDrawable(const Surface& surface) {
   }
 }
 
-void ReadGltfCase(const Case& change, Problems& problems) {
-  const InputTree inputs = TreeWith(change, "models");
-  const std::string path = change.path.ends_with(".bin") ? "post.gltf" : std::string(FileNameOf(change.path));
-  Problems checked;
-  check::CheckGltf(path, inputs, checked);
+void ReadAndPose(const std::string& path, const InputTree& inputs, Problems& problems) {
   PictureCache pictures;
   const std::optional<Model> model = ReadModel(inputs, path, {.clips = {"*"}}, pictures, problems);
   Expect(model.has_value() != problems.has_errors(), "there is a model or an error");
@@ -79,6 +76,22 @@ void ReadGltfCase(const Case& change, Problems& problems) {
     const Player player(*model, clip, /*in_place=*/true);
     ExpectDrawable(Flatten(*model, player.At(player.seconds() / 3)));
   }
+}
+
+void ReadGltfCase(const Case& change, Problems& problems) {
+  const InputTree inputs = TreeWith(change, "models");
+  const std::string path = change.path.ends_with(".bin") ? "post.gltf" : std::string(FileNameOf(change.path));
+  Problems checked;
+  check::CheckGltf(path, inputs, checked);
+  ReadAndPose(path, inputs, problems);
+}
+
+void ReadImportedCase(const Case& change, Problems& problems) {
+  const InputTree inputs = TreeWith(change, "models");
+  const std::string path = std::string(StemOf(change.path)) + (change.path.ends_with(".fbx") ? ".fbx" : ".obj");
+  std::vector<std::string> files;
+  AddFilesOfModel(path, inputs, files);
+  ReadAndPose(path, inputs, problems);
 }
 
 void ReadPackCase(const Case& change, Problems& problems) {
@@ -160,6 +173,8 @@ bool Target::Takes(const std::string& path) const {
 const std::vector<Target>& Targets() {
   static const std::vector<Target> kTargets = {
       {"gltf", {"models/*.gltf", "models/*.glb", "models/*.bin"}, ReadGltfCase},
+      {"fbx", {"models/*.fbx"}, ReadImportedCase},
+      {"obj", {"models/*.obj", "models/*.mtl"}, ReadImportedCase},
       {"pack", {"pack.dat*", "pack/manifest.toml", "pack/reed/*"}, ReadPackCase},
       {"heightmap", {"terrain/sources/*"}, ReadHeightmapCase},
       {"sheet",

@@ -13,8 +13,6 @@
 namespace kiln::fbx {
 namespace {
 
-constexpr int kClipSecondsTmp = 3600;
-
 using Tracks = std::vector<const Take::Track*>;
 
 bool AreAllEmpty(const Tracks& tracks) {
@@ -198,12 +196,12 @@ class TakeChecker {
 
 std::vector<Curve> ReadCurves(const Object& stack, std::span<const ImportedNode> nodes, Arrays& arrays) {
   const Take take(stack, arrays);
-  if (take.end() - take.start() > kClipSecondsTmp) {
+  if (take.end() - take.start() > limits::kFbxClipSeconds) {
     arrays.document().problems().Error(
         "too-large", arrays.document().PlaceOf(*stack.record),
         fmt::format(
             "the clip \"{}\" lasts {:.0f} seconds, and the limit is {}; delete any stray key, or cut it up",
-            stack.name, take.end() - take.start(), kClipSecondsTmp));
+            stack.name, take.end() - take.start(), limits::kFbxClipSeconds));
     return {};
   }
   TakeChecker(stack, take, nodes, arrays.document()).Check();
