@@ -58,6 +58,7 @@ kiln_program(farm-load SOURCES bench/farm_load.cc PRIVATE kiln_service_client ki
 target_compile_options(farm-load PRIVATE -O1)
 
 kiln_program(read-models SOURCES bench/read_models.cc PRIVATE kiln_media)
+target_compile_options(read-models PRIVATE -O1)
 
 # Other builds only compile it, for the linter's sake.
 kiln_library(grpc_order SOURCES support/grpc_order.cc PRIVATE gRPC::grpc)
