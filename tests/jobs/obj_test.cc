@@ -24,21 +24,23 @@ class Obj : public ImportedModel {
 };
 
 TEST_F(Obj, IsTheSameHoweverItIsTyped) {
-  for (const char* text : {"v 0 0 0\rv 1 0 0\rv 1 1 0\rf 1 2 3", "\xEF\xBB\xBFv 0 0 0\r\nv 1 0 0\r\nv 1 1 0\r\nf 1 2 3\r\n",
-                           "# C:\\art\\\n  v\t0 0 0 1\nv +1. 0 -0 # east\nv 1e0 \\\n 1 0\nf -3// -2/0/ -1\n",
-                           "f 1 2 3\nv 0 0 0\nv 1 0 0\nv 1 1 0\n"}) {
+  for (const char* text :
+       {"v 0 0 0\rv 1 0 0\rv 1 1 0\rf 1 2 3", "\xEF\xBB\xBFv 0 0 0\r\nv 1 0 0\r\nv 1 1 0\r\nf 1 2 3\r\n",
+        "# C:\\art\\\n  v\t0 0 0 1\nv +1. 0 -0 # east\nv 1e0 \\\n 1 0\nf -3// -2/0/ -1\n",
+        "f 1 2 3\nv 0 0 0\nv 1 0 0\nv 1 1 0\n"}) {
     ASSERT_TRUE(Read(text)) << Message();
     EXPECT_THAT(Points(), ElementsAre(IsAt(0, 0, 0), IsAt(1, 0, 0), IsAt(1, 1, 0))) << text;
   }
 }
 
 TEST_F(Obj, NamesTheLineOfAFault) {
-  for (const auto& [line, words] : std::map<std::string, std::string>{{"v 0,5 1 1\n", "\"0,5\" is not a number"},
-                                                                      {"v 1 2\n", "too few numbers"},
-                                                                      {"f 1 2 9\n", "point 9 of 3"},
-                                                                      {"f 1/4 2 3\n", "texture coordinate 4 of 3"},
-                                                                      {"f 1 2 -4\n", "\"-4\" is not the number of a point"},
-                                                                      {"surf 0 1 0 1 1 2 3\n", "free-form"}}) {
+  for (const auto& [line, words] :
+       std::map<std::string, std::string>{{"v 0,5 1 1\n", "\"0,5\" is not a number"},
+                                          {"v 1 2\n", "too few numbers"},
+                                          {"f 1 2 9\n", "point 9 of 3"},
+                                          {"f 1/4 2 3\n", "texture coordinate 4 of 3"},
+                                          {"f 1 2 -4\n", "\"-4\" is not the number of a point"},
+                                          {"surf 0 1 0 1 1 2 3\n", "free-form"}}) {
     EXPECT_FALSE(Read(kCorners + line + kFace));
     EXPECT_EQ(problems.list().at(0).place.where, "line 7");
     EXPECT_THAT(Message(), HasSubstr(words));
@@ -64,10 +66,12 @@ TEST_F(Obj, SmoothsAGroupThatHasNoNormals) {
 }
 
 TEST_F(Obj, ReadsSrgbVertexColoursInThreeForms) {
-  for (const char* points : {"v 0 0 0 0.502 0 1\nv 1 0 0\nv 1 1 0\n", "v 0 0 0 128 0 255\nv 1 0 0 0 0 0\nv 1 1 0 0 0 0\n",
-                             "v 0 0 0\nv 1 0 0\nv 1 1 0\n#MRGB ff8000ffff000000\n#MRGB ffffffff\n"}) {
+  for (const char* points :
+       {"v 0 0 0 0.502 0 1\nv 1 0 0\nv 1 1 0\n", "v 0 0 0 128 0 255\nv 1 0 0 0 0 0\nv 1 1 0 0 0 0\n",
+        "v 0 0 0\nv 1 0 0\nv 1 1 0\n#MRGB ff8000ffff000000\n#MRGB ffffffff\n"}) {
     ASSERT_TRUE(Read(std::string(points) + "f 1 2 3\n"));
     EXPECT_THAT(PoseAtRest(model).parts[0].colors.at(0), IsAt(0.216, 0, 1)) << points;
+    EXPECT_EQ(material().metallic, 0);
     EXPECT_THAT(material().base_color, IsAt(1, 1, 1));
   }
 }
@@ -78,7 +82,8 @@ TEST_F(Obj, DrawsNoLaterLevelOrHullAndListsOnlyWhatIsDrawn) {
                            "o oak_LOD1\nusemtl far\n" + kFace + "o UCX_oak\n" + kFace;
   ASSERT_TRUE(Read(text)) << Message();
   EXPECT_EQ(PoseAtRest(model).TriangleCount(), 1);
-  const ModelOutline outline = OutlineModel(text, "m.obj", [&](const std::string& name) { return files[name]; });
+  const ModelOutline outline =
+      OutlineModel(text, "m.obj", [&](const std::string& name) { return files[name]; });
   EXPECT_THAT(outline.references, ElementsAre("m.mtl"));
   EXPECT_THAT(outline.node_names, ElementsAre("UCX_oak", "oak_LOD0", "oak_LOD1", "trunk"));
 }
@@ -94,6 +99,15 @@ TEST_F(Obj, ReadsAMaterialsFactors) {
   EXPECT_EQ(material().metallic, 0.75);
   EXPECT_FALSE(ReadPainted("Kd 0,5 0,5 0,5\n"));
   EXPECT_EQ(problems.list().at(0).place.file, "m.mtl");
+}
+
+TEST_F(Obj, FacesWithNoMaterialHaveGltfsDefaultUnlessThereIsOnlyOneToMean) {
+  files["m.mtl"] = "newmtl paint\nKd 0 1 0\n";
+  ASSERT_TRUE(Read("mtllib m.mtl\n" + kCorners + kFace + "usemtl paint\n" + kFace));
+  EXPECT_THAT(material().base_color, IsAt(1, 1, 1));
+  EXPECT_EQ(material().metallic, 1);
+  ASSERT_TRUE(Read("mtllib m.mtl\n" + kCorners + kFace));
+  EXPECT_THAT(material().base_color, IsAt(0, 1, 0));
 }
 
 TEST_F(Obj, PlacesAPictureAndItsMask) {

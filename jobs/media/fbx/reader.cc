@@ -124,7 +124,7 @@ class SceneReader {
         materials_[material] = ReadMaterial(*material, document_, textures_);
       materials.push_back(&materials_[material]);
     }
-    if (materials.empty()) materials.push_back(&materials_[nullptr]);
+    if (materials.empty()) materials.push_back(&DefaultMaterial());
     return materials;
   }
 
@@ -136,7 +136,6 @@ class SceneReader {
   TextureReader textures_;
   std::vector<ImportedNode> nodes_;
   Skeleton skeleton_;
-  // Null stands for the default material.
   std::map<const Object*, SourceMaterial> materials_;
   // By geometry, materials and, if it is skinned, node.
   std::map<std::tuple<const Object*, Materials, int>, int> meshes_;

@@ -129,6 +129,8 @@ int ModelBuilder::MaterialFor(const SourceMaterial& source, const PolygonMesh& p
   Material& material = model_.materials.emplace_back(importer_.Import(source, polygons.uv_sets));
   if (is_painted && IsDefaultGray(material.base_color))
     material.base_color = {1, 1, 1, material.base_color.a};
+  // Scans and sculpts come with vertex colours alone, and are not metal.
+  if (is_painted && &source == &DefaultMaterial()) material.metallic = 0;
   return entry->second;
 }
 

@@ -21,6 +21,11 @@ std::string SourcePicture::JoinEmbedded() const {
   return whole;
 }
 
+const SourceMaterial& DefaultMaterial() {
+  static const SourceMaterial kDefault{.factors = {.name = "DefaultMaterial"}};
+  return kDefault;
+}
+
 float ToShare(double value) { return value > 0 ? static_cast<float>(std::min(value, 1.0)) : 0; }
 
 glm::vec3 ToShares(const glm::dvec3& values) {

@@ -47,13 +47,16 @@ enum PictureRole {
 struct SourceMaterial {
   Place place;
   // It has no maps. A picture replaces its factor, which exporters leave at some default.
-  Material factors{.name = "DefaultMaterial", .base_color = {0.6F, 0.6F, 0.6F, 1}, .metallic = 0};
+  Material factors{.base_color = {0.6F, 0.6F, 0.6F, 1}, .metallic = 0};
   std::array<std::optional<SourcePicture>, kRoleCount> pictures;
   // What multiplies the emission picture.
   float emission_picture_strength = 1;
   // Whether the roughness picture is white where the surface is smooth.
   bool has_gloss_picture = false;
 };
+
+// What faces have that name no material: glTF's default, so that a scene bakes alike in every format.
+const SourceMaterial& DefaultMaterial();
 
 // Clamps to 0..1. NaN becomes 0.
 float ToShare(double value);

@@ -70,13 +70,8 @@ Library MergeLibraries(const Contents& contents, std::string_view model_name, co
       std::ranges::any_of(contents.runs, [](const Run& run) { return !run.material.empty(); });
   if (merged.empty() && (names_materials || !contents.libraries.empty()))
     add(std::string(StemOf(model_name)) + ".mtl");
+  if (!names_materials && merged.size() == 1) merged.emplace("", merged.begin()->second);
   return merged;
-}
-
-const SourceMaterial* FindMaterial(const Library& library, const std::string& name) {
-  if (name.empty() && library.size() == 1) return &library.begin()->second;
-  const auto found = library.find(name);
-  return found == library.end() ? nullptr : &found->second;
 }
 
 }  // namespace kiln::obj

@@ -36,10 +36,8 @@ Contents ListContents(std::string_view bytes);
 using LoadLibrary = std::function<Library(const std::string&)>;
 
 // The materials of all of a model's libraries. If none is found, the one with the model's own name stands in,
-// since a pair of files is often renamed.
+// since a pair of files is often renamed. If the model names no material, a library's only one is also under
+// "".
 Library MergeLibraries(const Contents& contents, std::string_view model_name, const LoadLibrary& load);
-
-// The material of that name, or null. Faces that name none take the only one there is.
-const SourceMaterial* FindMaterial(const Library& library, const std::string& name);
 
 }  // namespace kiln::obj

@@ -16,13 +16,13 @@ ModelOutline OutlineObj(std::string_view bytes, std::string_view file_name, cons
   };
   const obj::Library library = obj::MergeLibraries(contents, file_name, read_and_list);
   std::set<std::string> nodes;
-  std::set<const SourceMaterial*> materials = {nullptr};
+  std::set<std::string> materials;
   for (const obj::Run& run : contents.runs) {
     nodes.insert({run.object, run.group});
-    const SourceMaterial* material = run.drawn ? obj::FindMaterial(library, run.material) : nullptr;
-    if (!materials.insert(material).second) continue;
-    outline.material_names.push_back(material->factors.name);
-    AddPictures(*material, outline);
+    const auto material = library.find(run.material);
+    if (!run.drawn || material == library.end() || !materials.insert(run.material).second) continue;
+    outline.material_names.push_back(material->second.factors.name);
+    AddPictures(material->second, outline);
   }
   nodes.erase("");
   outline.node_names.assign(nodes.begin(), nodes.end());

@@ -129,17 +129,18 @@ class ObjReader {
 
   int MaterialFor(const Run& run) {
     const auto [entry, is_new] = material_indices_.try_emplace(run.material, materials_.size());
-    if (!is_new) return entry->second;
-    const SourceMaterial* material = FindMaterial(library_, run.material);
-    if (material == nullptr && !IsPlaceholder(run.material)) ReportUndefined(run);
-    if (material == nullptr) {
-      // It keeps its name, so that bake.json can give it a colour.
-      SourceMaterial& gray = undefined_[run.material];
-      if (!run.material.empty()) gray.factors.name = run.material;
-      material = &gray;
-    }
-    materials_.push_back(material);
+    if (is_new) materials_.push_back(&FindMaterial(run));
     return entry->second;
+  }
+
+  const SourceMaterial& FindMaterial(const Run& run) {
+    if (library_.contains(run.material)) return library_.at(run.material);
+    if (IsPlaceholder(run.material)) return DefaultMaterial();
+    ReportUndefined(run);
+    // It is grey, and keeps its name so that bake.json can give it a colour.
+    SourceMaterial& undefined = library_[run.material];
+    undefined.factors.name = run.material;
+    return undefined;
   }
 
   void ReportUndefined(const Run& run) {
@@ -174,7 +175,6 @@ class ObjReader {
   ModelBuilder builder_;
   Contents contents_;
   Library library_;
-  Library undefined_;
   std::vector<std::string> missing_libraries_;
   std::vector<const SourceMaterial*> materials_;
   std::map<std::string, int> material_indices_;
