@@ -24,4 +24,5 @@ kiln_library(kiln_files
   PRIVATE OpenSSL::Crypto PkgConfig::Utf8proc)
 kiln_library(kiln_drivers SOURCES drivers.cc PRIVATE kiln_base)
 kiln_library(kiln_sandbox SOURCES sandbox.cc PRIVATE kiln_drivers PkgConfig::Seccomp)
-target_compile_definitions(kiln_sandbox PRIVATE KILN_SANITIZED=$<BOOL:${KILN_SANITIZE}>)
+string(COMPARE NOTEQUAL "${KILN_SANITIZE}" "" is_sanitized)
+target_compile_definitions(kiln_sandbox PRIVATE KILN_SANITIZED=${is_sanitized})

@@ -78,6 +78,8 @@ inline constexpr int kAsepriteTags = 4096;
 inline constexpr int kAsepriteSlices = 4096;
 // All that one file's cels and tiles unpack to.
 inline constexpr uint64_t kAsepriteBytes = uint64_t{1} << 30;
+// Over all layers, composed groups and frames.
+inline constexpr int64_t kAsepriteBlendedTexels = 2'000'000'000;
 
 // Of each list in a town's file, and of one structure's solids.
 inline constexpr int kTownItems = 10'000;
@@ -97,11 +99,15 @@ inline constexpr int64_t kModelVertices = 10'000'000;
 inline constexpr int64_t kModelDecodedBytes = int64_t{2} << 30;
 inline constexpr int64_t kModelTexels = 4 * kPictureTexels;
 inline constexpr uint32_t kFaceCorners = 16'384;
+// Triangulating a face takes time by the square of its corners. This is the sum over a model's faces.
+inline constexpr int64_t kSquaredCorners = 2'000'000'000;
 // How deeply an FBX file's records nest, and how many records and values it has outside its arrays.
 inline constexpr int kFbxDepth = 32;
 inline constexpr int64_t kFbxItems = 20'000'000;
 inline constexpr int kFbxClipSeconds = 3600;
 // How often an OBJ file changes its object, group or material.
 inline constexpr int kObjRuns = 1'000'000;
+inline constexpr int kObjLibraries = 100;
+inline constexpr int kLibraryMaterials = 20'000;
 
 }  // namespace kiln::limits

@@ -7,7 +7,7 @@ kiln_library(kiln_media_light
     fbx/binary_parser.cc fbx/document.cc fbx/hierarchy.cc fbx/materials.cc fbx/outline.cc fbx/record.cc
     fbx/text_parser.cc fbx/textures.cc
     gltf/container.cc gltf/outline.cc
-    imported/source_material.cc imported/stand_ins.cc
+    imported/factors.cc imported/source_material.cc imported/stand_ins.cc
     obj/contents.cc obj/library.cc obj/outline.cc obj/statements.cc
     pack/container.cc pack/entries.cc pack/fields.cc pack/lighting.cc pack/manifest.cc pack/model_entries.cc
     pack/pack_inputs.cc pack/setting_entries.cc pack/surface_entries.cc
@@ -18,12 +18,12 @@ kiln_library(kiln_media_light
 
 kiln_library(kiln_media
   SOURCES
-    animation.cc apng_reader.cc codecs.cc exr_reader.cc gif_reader.cc model_reader.cc module_loader.cc picture.cc
-    picture_cache.cc png.cc png_chunks.cc presentation.cc video_reader.cc
+    animation.cc apng_reader.cc codecs.cc exr_reader.cc gif_reader.cc inflate.cc model_reader.cc module_loader.cc
+    picture.cc picture_cache.cc png.cc png_chunks.cc presentation.cc video_reader.cc
     aseprite/blend.cc aseprite/flatten.cc aseprite/reader.cc
     effects/characters.cc
     fbx/arrays.cc fbx/blend_shapes.cc fbx/clips.cc fbx/geometry.cc fbx/key_curve.cc fbx/reader.cc fbx/skins.cc fbx/take.cc
-    fbx/transform.cc
+    fbx/take_check.cc fbx/transform.cc
     gltf/accessors.cc gltf/buffers.cc gltf/clips.cc gltf/draco.cc gltf/layout.cc gltf/materials.cc gltf/meshes.cc
     gltf/channel_targets.cc gltf/nodes.cc gltf/reader.cc gltf/specular_glossiness.cc
     heightmap/esri_ascii.cc heightmap/geotiff.cc heightmap/ground_size.cc heightmap/prj.cc heightmap/raw.cc

@@ -147,7 +147,7 @@ def test_tiles_are_flipped_and_the_empty_one_draws_nothing():
     ([layer(mode=19)], "bad-picture", "blend mode 19"),
     ([layer(), cel(1, [[RED]])], "bad-picture", "layer that is not there"),
     ([layer(), linked_cel(0, 5)], "bad-picture", "linked"),
-    ([layer(), any_cel(0, 2, struct.pack("<HH", 65535, 65535) + b"x")], "bad-picture", "fewer pixels"),
+    ([layer(), any_cel(0, 2, struct.pack("<HH", 4096, 4096) + b"x")], "bad-picture", "do not unpack"),
     ([layer(), any_cel(0, 2, struct.pack("<HH", 20000, 20000) + bytes(2 << 20))], "too-large", "1.0 GiB"),
     ([tileset(solid(1), flags=1), layer("wall", tileset=0), tilemap_cel(0, [[0]])], "bad-picture", '"wall"'),
     ([layer(group=True, depth=depth) for depth in range(34)], "too-large", "32 levels")])

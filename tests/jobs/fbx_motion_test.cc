@@ -21,7 +21,9 @@ class FbxMotion : public ImportedModel {
 
   bool Read() { return Load("m.fbx", file.Text()); }
   Player Play() const { return {model, model.clips.at(0), false}; }
-  glm::vec3 CornerAt(int corner, double seconds) const { return Flatten(model, Play().At(seconds)).parts.at(0).positions[corner]; }
+  glm::vec3 CornerAt(int corner, double seconds) const {
+    return Flatten(model, Play().At(seconds)).parts.at(0).positions[corner];
+  }
 
   // How far along x those keys have moved the quad at a time.
   float SlideAt(const Keys& keys, double seconds, const std::string& take = "") {
@@ -82,7 +84,9 @@ TEST_F(FbxMotion, RunsFromKeyToKeyWithinTheTake) {
 
 TEST_F(FbxMotion, ExtrapolatesToTheEndOfTheTake) {
   for (const auto& [kind, value] : std::map<char, float>{{'R', 1}, {'M', 3}, {'A', 5}, {'K', 5}}) {
-    const Keys keys{.seconds = {0, 1}, .values = {0, 4}, .more = fmt::format("Post-Extrapolation: {{\nType: {}\n}}\n", kind)};
+    const Keys keys{.seconds = {0, 1},
+                    .values = {0, 4},
+                    .more = fmt::format("Post-Extrapolation: {{\nType: {}\n}}\n", kind)};
     EXPECT_THAT(SlideAt(keys, 1.25, Range(0, 2)), IsAbout(value)) << kind;
   }
 }
@@ -141,10 +145,12 @@ TEST_F(FbxMotion, ACompensatedChildKeepsItsSizeAsItsParentShrinksToNothing) {
 TEST_F(FbxMotion, SkinsLinearlyOrByDualQuaternions) {
   // Halfway between no turn and a quarter turn: on the chord, on the arc, or a quarter of the way to it.
   constexpr float kArc = std::numbers::sqrt2 / 2;
-  for (const auto& [type, x] : std::map<std::string, float>{{"Linear", 0.5}, {"DualQuaternion", kArc}, {"Blend", 0.375F + kArc / 4}}) {
+  for (const auto& [type, x] : std::map<std::string, float>{
+           {"Linear", 0.5}, {"DualQuaternion", kArc}, {"Blend", 0.375F + kArc / 4}}) {
     Restart(Prop("Lcl Translation", "0,0,9"));
-    const int skin = file.Add("Deformer", "", "Skin",
-                              "SkinningType: \"" + type + "\"\n" + Array("Indexes", {1}) + Array("BlendWeights", {0.25}), geometry);
+    const int skin = file.Add(
+        "Deformer", "", "Skin",
+        "SkinningType: \"" + type + "\"\n" + Array("Indexes", {1}) + Array("BlendWeights", {0.25}), geometry);
     AddBone(skin, Prop("Lcl Translation", "0,0,2"), 0.5);
     AddBone(skin, Prop("Lcl Translation", "0,0,2") + Prop("Lcl Rotation", "0,0,90"), 0.5);
     ASSERT_TRUE(Read());
@@ -162,10 +168,13 @@ TEST_F(FbxMotion, KeepsMoreThanFourBonesToAPoint) {
 }
 
 TEST_F(FbxMotion, ABlendShapePassesThroughItsInBetween) {
-  const int channel = file.Add("Deformer", "", "BlendShapeChannel", "DeformPercent: 20\n" + Array("FullWeights", {40, 100}),
-                               file.Add("Deformer", "", "BlendShape", "", geometry));
+  const int channel =
+      file.Add("Deformer", "", "BlendShapeChannel", "DeformPercent: 20\n" + Array("FullWeights", {40, 100}),
+               file.Add("Deformer", "", "BlendShape", "", geometry));
   file.Add("Geometry", "", "Shape", Array("Indexes", {0}) + Array("Vertices", {0, 0, 2}), channel);
   file.Add("Geometry", "", "Shape", Array("Indexes", {0}) + Array("Vertices", {-4, 0, 0}), channel);
+  // A repeated connection counts once.
+  file.Connect(channel + 1, channel);
   file.Animate(channel, "DeformPercent", "DeformPercent", {{0, 1}, {0, 100}});
   ASSERT_TRUE(Read());
   EXPECT_THAT(Points()[0], IsAt(0, 0, 1));
@@ -184,7 +193,10 @@ TEST_F(FbxMotion, ThatKilnCannotPlayIsAnErrorOnlyInAClipThatIsAskedFor) {
   };
   const Keys keys = {{0, 1}, {0, 1}};
   file.Animate(file.Material(node, ""), "DiffuseColor", "X", keys);
-  expect_refusal("animates the colour of the material \"paint\"");
+  expect_refusal("animates DiffuseColor of the material \"paint\"");
+
+  file.Animate(file.Material(node, ""), "TransparencyFactor", "TransparencyFactor", keys);
+  expect_refusal("animates TransparencyFactor");
 
   file.Animate(node, "Lcl Translation", "X", keys);
   file.Add("Deformer", "", "VertexCacheDeformer", "", geometry);

@@ -48,13 +48,15 @@ TEST_F(Fbx, IsTheSameInTextAndInEveryBinaryForm) {
   file.Quad(node);
   file.Animate(node, "Lcl Translation", "X", {{0, 1}, {1, 1}, kUserCubic, {4, -4, 0, 0}});
   const std::string text = file.Text();
-  for (const std::string& form : {text, "\xEF\xBB\xBF" + text, BinaryWriter(text, 7400, false).bytes,
-                                  BinaryWriter(text, 7700, false).bytes, BinaryWriter(text, 7500, true).bytes}) {
+  for (const std::string& form :
+       {text, "\xEF\xBB\xBF" + text, BinaryWriter(text, 7400, false).bytes,
+        BinaryWriter(text, 7700, false).bytes, BinaryWriter(text, 7500, true).bytes}) {
     ASSERT_TRUE(Load("m.fbx", form)) << Message();
     EXPECT_THAT(DrawnNodes(), ElementsAre("arm:left"));
     EXPECT_THAT(Points()[2], IsAt(2, 3.5, -3));
     // 1 + 4t - 4t² has those slopes.
-    EXPECT_THAT(Flatten(model, Player(model, model.clips.at(0), false).At(0.5)).parts[0].positions[0], IsAt(2, 2.5, -3));
+    EXPECT_THAT(Flatten(model, Player(model, model.clips.at(0), false).At(0.5)).parts[0].positions[0],
+                IsAt(2, 2.5, -3));
   }
 }
 
@@ -68,10 +70,20 @@ TEST_F(Fbx, ThatIsCutAnywhereIsRefused) {
   }
 }
 
+TEST_F(Fbx, ThatIsZeroedAtAnObjectIsRefused) {
+  Paint("");
+  std::string bytes = BinaryWriter(file.Text(), 7400, false).bytes;
+  // A record's header has 13 bytes before its name.
+  bytes.replace(bytes.find("Material") - 13, 21, 21, '\0');
+  EXPECT_FALSE(Load("m.fbx", bytes));
+  EXPECT_THAT(Message(), HasSubstr("part of it is zeroed"));
+}
+
 TEST_F(Fbx, NamesTheLineOfItsDamage) {
   EXPECT_FALSE(Load("m.fbx", "FBXHeaderExtension: {\n  FBXVersion: 7400\n  oops\n}\n"));
   EXPECT_THAT(Places(problems), ElementsAre("error bad-model line 3"));
-  file.Add("Geometry", "", "Mesh", Array("Vertices", {0, 0, 0}) + Array("PolygonVertexIndex", {0, 1, -3}), file.Node("a"));
+  file.Add("Geometry", "", "Mesh", Array("Vertices", {0, 0, 0}) + Array("PolygonVertexIndex", {0, 1, -3}),
+           file.Node("a"));
   EXPECT_FALSE(Read());
   EXPECT_THAT(Message(), HasSubstr("a face uses point 1 of 1"));
 }
@@ -132,7 +144,9 @@ TEST_F(Fbx, InheritsScaleInThreeWays) {
   const std::vector<glm::vec3> corners = {{2, 3, 0}, {0, 1, 0}, {2, 1, 0}};
   for (int mode = 0; mode < 3; ++mode) {
     file = {};
-    file.Quad(file.Node("child", Prop("Lcl Translation", "1,0,0") + Prop("Lcl Rotation", "0,0,90") + Prop("InheritType", std::to_string(mode)),
+    file.Quad(file.Node("child",
+                        Prop("Lcl Translation", "1,0,0") + Prop("Lcl Rotation", "0,0,90") +
+                            Prop("InheritType", std::to_string(mode)),
                         file.Node("parent", Prop("Lcl Scaling", "3,1,1"))));
     ASSERT_TRUE(Read());
     EXPECT_THAT(Points()[2], IsNearPoint(corners[mode])) << mode;
@@ -140,7 +154,8 @@ TEST_F(Fbx, InheritsScaleInThreeWays) {
 }
 
 TEST_F(Fbx, GeometricTransformsDoNotReachChildren) {
-  const int parent = file.Node("parent", Prop("GeometricTranslation", "0,0,7") + Prop("GeometricScaling", "2,2,2"));
+  const int parent =
+      file.Node("parent", Prop("GeometricTranslation", "0,0,7") + Prop("GeometricScaling", "2,2,2"));
   file.Connect(file.Quad(parent), file.Node("child", "", parent));
   ASSERT_TRUE(Read());
   EXPECT_EQ(model.meshes.size(), 1);
@@ -148,7 +163,8 @@ TEST_F(Fbx, GeometricTransformsDoNotReachChildren) {
 }
 
 TEST_F(Fbx, IsConvertedToMetresWithYUp) {
-  file.settings = Prop("UnitScaleFactor", "2.54") + Prop("UpAxis", "2") + Prop("FrontAxis", "1") + Prop("FrontAxisSign", "-1");
+  file.settings = Prop("UnitScaleFactor", "2.54") + Prop("UpAxis", "2") + Prop("FrontAxis", "1") +
+                  Prop("FrontAxisSign", "-1");
   file.Quad(file.Node("quad", Prop("Lcl Translation", "100,200,300")));
   ASSERT_TRUE(Read());
   EXPECT_THAT(Points()[0], IsAt(2.54, 7.62, -5.08));
@@ -160,19 +176,21 @@ TEST_F(Fbx, DrawsNoHiddenNodeLaterLevelOrHull) {
   const int layer = file.Add("CollectionExclusive", "layer", "DisplayLayer", Props(Prop("Show", "0")));
   const int in_layer = file.Node("in layer");
   file.Connect(in_layer, layer);
-  for (const int node : {hidden, in_layer, file.Node("below", "", hidden), file.Node("shown", Prop("Show", "0")),
-                         file.Node("on its own", Prop("Visibility Inheritance", "0"), hidden), file.Node("near", "", levels),
-                         file.Node("far", "", levels), file.Node("oak_LOD2"), file.Node("oak_LOD1"), file.Node("UCX_oak_00"),
-                         file.Node("set:UBX_oak"), file.Node("oak-colonly")}) {
+  for (const int node :
+       {hidden, in_layer, file.Node("below", "", hidden), file.Node("shown", Prop("Show", "0")),
+        file.Node("on its own", Prop("Visibility Inheritance", "0"), hidden), file.Node("near", "", levels),
+        file.Node("far", "", levels), file.Node("oak_LOD2"), file.Node("Ski_Lodge"),
+        file.Node("Ski_Lodge_LOD1"), file.Node("oak_LOD1"), file.Node("UCX_oak_00"), file.Node("set:UBX_oak"),
+        file.Node("oak-colonly")}) {
     file.Quad(node);
     file.Texture(file.Material(node, ""), "DiffuseColor", fmt::format("{}.png", node));
   }
   parts.skip_missing = true;
   ASSERT_TRUE(Read());
-  EXPECT_THAT(DrawnNodes(), testing::UnorderedElementsAre("on its own", "near", "oak_LOD1"));
-  EXPECT_EQ(PoseAtRest(model).TriangleCount(), 6);
-  EXPECT_EQ(problems.list().size(), 3);
-  EXPECT_EQ(OutlineModel(file.Text(), "m.fbx", nullptr).pictures.size(), 3);
+  EXPECT_THAT(DrawnNodes(), testing::UnorderedElementsAre("on its own", "near", "oak_LOD1", "Ski_Lodge"));
+  EXPECT_EQ(PoseAtRest(model).TriangleCount(), 8);
+  EXPECT_EQ(problems.list().size(), 4);
+  EXPECT_EQ(OutlineModel(file.Text(), "m.fbx", nullptr).pictures.size(), 4);
 }
 
 TEST_F(Fbx, ThatDrawsNothingSaysWhy) {
@@ -196,7 +214,8 @@ TEST_F(Fbx, GivesEachFaceItsMaterialAndLeavesOutHoles) {
   file.Add("Geometry", "", "Mesh",
            Array("Vertices", {0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0, 0, 2, 0}) +
                Array("PolygonVertexIndex", {0, 1, -3, 1, 3, -3, 2, 3, -5}) +
-               Layer("Material", "ByPolygon", Array("Materials", {1, 0, 0})) + Layer("Hole", "ByPolygon", Array("Hole", {0, 1, 0})),
+               Layer("Material", "ByPolygon", Array("Materials", {1, 0, 0})) +
+               Layer("Hole", "ByPolygon", Array("Hole", {0, 1, 0})),
            node);
   file.Material(node, Prop("DiffuseColor", "1,0,0"));
   file.Material(node, Prop("DiffuseColor", "0,1,0") + Prop("DiffuseFactor", "0.5"));
@@ -210,7 +229,8 @@ TEST_F(Fbx, GivesEachFaceItsMaterialAndLeavesOutHoles) {
 
 TEST_F(Fbx, VertexColoursAreSrgbButFromMaya) {
   Paint(Prop("DiffuseColor", "0.8,0.8,0.8"),
-        Layer("Color", "ByVertice", Array("Colors", {1, 1, 1, 1, 0.5, 0, 1, 0}) + Array("ColorIndex", {0, 1, 0, -1})));
+        Layer("Color", "ByVertice",
+              Array("Colors", {1, 1, 1, 1, 0.5, 0, 1, 0}) + Array("ColorIndex", {0, 1, 0, -1})));
   ASSERT_TRUE(Read());
   EXPECT_THAT(PoseAtRest(model).parts[0].colors[1], IsNearPoint(glm::vec4(0.214, 0, 1, 1)));
   EXPECT_THAT(material().base_color, IsAt(1, 1, 1));
@@ -221,7 +241,8 @@ TEST_F(Fbx, VertexColoursAreSrgbButFromMaya) {
 
 TEST_F(Fbx, KeepsEmissionOpacityAndBlendersMetal) {
   Paint(Prop("EmissiveColor", "1,0.2,0") + Prop("EmissiveFactor", "5") + Prop("ReflectionFactor", "0.75") +
-        Prop("ShininessExponent", "25") + Prop("TransparencyFactor", "0.5") + Prop("TransparentColor", "0.5,0.5,0.5"));
+        Prop("ShininessExponent", "25") + Prop("TransparencyFactor", "0.5") +
+        Prop("TransparentColor", "0.5,0.5,0.5"));
   ASSERT_TRUE(Read());
   EXPECT_THAT(material().emissive, IsAt(1, 0.2, 0));
   EXPECT_EQ(material().emissive_strength, 5);
@@ -237,9 +258,10 @@ TEST_F(Fbx, KeepsEmissionOpacityAndBlendersMetal) {
 
 TEST_F(Fbx, ReadsPhysicalMaterialsAndPacksTheirPictures) {
   files = {{"metal.png", PngOf({200, 200, 200, 255})}, {"gloss.png", PngOf({55, 55, 55, 255})}};
-  const int paint = Paint(Prop("DiffuseColor", "1,1,1") + Prop("3dsMax|Parameters|base_color", "0.2,0.4,0.6,1") +
-                          Prop("3dsMax|Parameters|base_weight", "0.5") + Prop("3dsMax|Parameters|roughness_inv", "1") +
-                          Prop("3dsMax|Parameters|base_color_map_on", "0"));
+  const int paint =
+      Paint(Prop("DiffuseColor", "1,1,1") + Prop("3dsMax|Parameters|base_color", "0.2,0.4,0.6,1") +
+            Prop("3dsMax|Parameters|base_weight", "0.5") + Prop("3dsMax|Parameters|roughness_inv", "1") +
+            Prop("3dsMax|Parameters|base_color_map_on", "0"));
   file.Texture(paint, "3dsMax|Parameters|base_color_map", "switched off.png");
   file.Texture(paint, "3dsMax|Parameters|metalness_map", "metal.png");
   file.Texture(paint, "3dsMax|Parameters|roughness_map", "gloss.png");
@@ -254,21 +276,24 @@ TEST_F(Fbx, PlacesAPicture) {
   const auto corner_with = [&](const std::string& header, const std::string& placement) {
     file = {};
     file.header = header;
-    file.Texture(Paint("", Layer("UV", "AllSame", "Name: \"second\"\n" + Array("UV", {0.25, 0}))), "DiffuseColor", "a.png", placement);
+    file.Texture(Paint("", Layer("UV", "AllSame", "Name: \"second\"\n" + Array("UV", {0.25, 0}))),
+                 "DiffuseColor", "a.png", placement);
     return Read() ? PoseAtRest(model).parts[0].uvs[kBaseMap][2] : glm::vec2(NAN);
   };
   // These are for the corner at (1, 1), and have v running down.
-  EXPECT_THAT(corner_with("", Prop("Scaling", "4,2,1") + Prop("Translation", "0.5,0.25,0")), IsAt(4.5, -1.25));
+  EXPECT_THAT(corner_with("", Prop("Scaling", "4,2,1") + Prop("Translation", "0.5,0.25,0")),
+              IsAt(4.5, -1.25));
   EXPECT_THAT(corner_with("", Prop("Rotation", "0,0,90")), IsAt(-1, 0));
   EXPECT_THAT(corner_with("", Prop("UVSet", "\"second\"")), IsAt(0.25, 1));
-  EXPECT_THAT(corner_with(kBlender, Prop("Scaling", "0.25,0.5,1") + Prop("Rotation", "0,0,-1.570796")), IsAt(-2, -3));
+  EXPECT_THAT(corner_with(kBlender, Prop("Scaling", "0.25,0.5,1") + Prop("Rotation", "0,0,-1.570796")),
+              IsAt(-2, -3));
 }
 
 TEST_F(Fbx, FindsAPictureThatIsEmbeddedForAnotherTexture) {
   const std::string png = PngOf({9, 8, 7, 255});
   file.Add("Video", "", "Clip",
-           fmt::format("Filename: \"C:\\a.png\"\nContent: ,\n\"{}\",\n\"{}\"\n", absl::Base64Escape(png.substr(0, 10)),
-                       absl::Base64Escape(png.substr(10))));
+           fmt::format("Filename: \"C:\\a.png\"\nContent: ,\n\"{}\",\n\"{}\"\n",
+                       absl::Base64Escape(png.substr(0, 10)), absl::Base64Escape(png.substr(10))));
   file.Add("Texture", "", "", "FileName: \"C:\\a.png\"\n", Paint(""), "DiffuseColor");
   ASSERT_TRUE(Read()) << Message();
   EXPECT_EQ(material().maps[kBaseMap].image->at(0, 0), (Rgba{9, 8, 7, 255}));
@@ -278,7 +303,8 @@ TEST_F(Fbx, FindsAPictureThatIsEmbeddedForAnotherTexture) {
 TEST_F(Fbx, AMissingPictureIsAnErrorUnlessSkipped) {
   file.Texture(Paint(Prop("DiffuseColor", "1,0,0")), "DiffuseColor", "maps\\gone.png");
   EXPECT_FALSE(Read());
-  EXPECT_THAT(Message(), testing::AllOf(HasSubstr("gone.png\" of the material \"paint\""), HasSubstr("--skip-missing")));
+  EXPECT_THAT(Message(),
+              testing::AllOf(HasSubstr("gone.png\" of the material \"paint\""), HasSubstr("--skip-missing")));
   parts.skip_missing = true;
   ASSERT_TRUE(Read());
   EXPECT_EQ(problems.list().at(0).severity, Severity::kWarning);

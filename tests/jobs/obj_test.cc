@@ -76,6 +76,20 @@ TEST_F(Obj, ReadsSrgbVertexColoursInThreeForms) {
   }
 }
 
+TEST_F(Obj, ABlackPartIsBlackUnlessNothingIsPainted) {
+  const std::string black = "o black\nv 0 0 0 0 0 0\nv 1 0 0 0 0 0\nv 1 1 0 0 0 0\nf 1 2 3\n";
+  ASSERT_TRUE(Read(black + "o red\nv 0 1 0 1 0 0\nf 1 3 4\n"));
+  EXPECT_THAT(model.meshes.at(0).primitives.at(0).colors.at(0), IsAt(0, 0, 0));
+  ASSERT_TRUE(Read(black));
+  EXPECT_THAT(model.meshes.at(0).primitives.at(0).colors, IsEmpty());
+}
+
+TEST_F(Obj, APointTooLargeForANumberIsAnError) {
+  EXPECT_TRUE(Read("v 1e-999 0 0\nv 1 0 0\nv 1 1 0\nf 1 2 3\n"));
+  EXPECT_FALSE(Read("v 1e999 0 0\nv 1 0 0\nv 1 1 0\nf 1 2 3\n"));
+  EXPECT_THAT(Places(problems), ElementsAre("error not-finite line 4"));
+}
+
 TEST_F(Obj, DrawsNoLaterLevelOrHullAndListsOnlyWhatIsDrawn) {
   files["m.mtl"] = "newmtl near\nKd 1 0 0\nnewmtl far\nmap_Kd far.png\n";
   const std::string text = "mtllib m.mtl\n" + kCorners + "o oak_LOD0\ng trunk\nusemtl near\n" + kFace +
@@ -124,6 +138,8 @@ TEST_F(Obj, AMissingLibraryOrMaterialIsAnErrorOnlyIfAFaceNeedsIt) {
   EXPECT_THAT(problems.list(), IsEmpty());
   EXPECT_FALSE(Read("mtllib gone.mtl\n" + kCorners + "usemtl paint\n" + kFace));
   EXPECT_THAT(Places(problems), ElementsAre("error missing-file "));
+  EXPECT_FALSE(Read(kCorners + "usemtl paint\n" + kFace));
+  EXPECT_THAT(Message(), HasSubstr("has no mtllib"));
   files["a b.mtl"] = "newmtl other\n";
   files["c.mtl"] = "newmtl paint\nKd 0 1 0\n";
   EXPECT_FALSE(Read("mtllib a b.mtl\n" + kCorners + "usemtl paint\n" + kFace));

@@ -113,4 +113,19 @@ Image FlattenFrame(const Document& document, int frame) {
   return Flattener(document, document.frames[frame]).Draw();
 }
 
+int64_t TexelsToBlend(const Document& document) {
+  const int64_t canvas = int64_t{document.size.x} * document.size.y;
+  const int64_t groups =
+      document.composes_groups ? std::ranges::count(document.layers, Layer::Kind::kGroup, &Layer::kind) : 0;
+  int64_t texels = 0;
+  for (const Frame& frame : document.frames) {
+    // Each group also goes through all of the layers.
+    texels += groups * (canvas + std::ssize(document.layers));
+    for (const auto& [layer, cel] : frame.cels) {
+      texels += cel.tiles ? canvas : std::min(canvas, int64_t{cel.pixels->width} * cel.pixels->height);
+    }
+  }
+  return texels;
+}
+
 }  // namespace kiln::aseprite

@@ -2,7 +2,6 @@
 #include "jobs/media/aseprite/reader.h"
 
 #include <fmt/core.h>
-#include <libdeflate.h>
 
 #include <algorithm>
 #include <bit>
@@ -10,6 +9,8 @@
 #include "base/status.h"
 #include "base/text.h"
 #include "jobs/limits.h"
+#include "jobs/media/aseprite/flatten.h"
+#include "jobs/media/inflate.h"
 
 namespace kiln::aseprite {
 namespace {
@@ -108,6 +109,11 @@ class FileReader {
     for (Tag& tag : document_.tags) {
       tag.from = std::min(tag.from, frame_count - 1);
       tag.to = std::clamp(tag.to, tag.from, frame_count - 1);
+    }
+    if (TexelsToBlend(document_) > limits::kAsepriteBlendedTexels) {
+      return absl::OutOfRangeError(
+          fmt::format("drawing its frames would blend over {} pixels; merge layers, or split it",
+                      limits::kAsepriteBlendedTexels));
     }
     return std::move(document_);
   }
@@ -270,7 +276,7 @@ class FileReader {
       Pixels pixels{chunk.Word(), chunk.Word()};
       const uint64_t size = BytesOf(pixels.width, pixels.height);
       KILN_ASSIGN_OR_RETURN(pixels.bytes,
-                            type == kRawCel ? std::string(chunk.Take(size)) : Inflate(chunk.rest(), size));
+                            type == kRawCel ? std::string(chunk.Take(size)) : Unpack(chunk.rest(), size));
       cel.pixels = std::make_shared<const Pixels>(std::move(pixels));
     }
     document_.frames.back().cels[index] = std::move(cel);
@@ -294,7 +300,7 @@ class FileReader {
     }
     const uint64_t count = static_cast<uint64_t>(size.x) * size.y;
     KILN_RETURN_IF_ERROR(Spend(count * sizeof(Tile)));
-    KILN_ASSIGN_OR_RETURN(const std::string bytes, Inflate(chunk.rest(), count * bits / 8));
+    KILN_ASSIGN_OR_RETURN(const std::string bytes, Unpack(chunk.rest(), count * bits / 8));
     const uint32_t empty = empty_tiles_.at(layer.tileset);
     Fields cells(bytes);
     Grid<Tile> tiles(size.x, size.y);
@@ -322,7 +328,7 @@ class FileReader {
     tileset.pixels = {size.x, static_cast<int>(count * size.y)};
     if (count > 0) {
       KILN_ASSIGN_OR_RETURN(tileset.pixels.bytes,
-                            Inflate(chunk.Take(chunk.Dword()), BytesOf(size.x, tileset.pixels.height)));
+                            Unpack(chunk.Take(chunk.Dword()), BytesOf(size.x, tileset.pixels.height)));
     }
     document_.tilesets[id] = std::move(tileset);
     empty_tiles_[id] = (flags & kZeroIsEmpty) != 0 ? 0 : UINT32_MAX;
@@ -383,16 +389,12 @@ class FileReader {
                     ByteSize(limits::kAsepriteBytes)));
   }
 
-  absl::StatusOr<std::string> Inflate(std::string_view packed, uint64_t size) {
-    constexpr uint64_t kBestDeflateRatio = 1032;
+  absl::StatusOr<std::string> Unpack(std::string_view packed, uint64_t size) {
     if (size == 0) return std::string();
-    if (size > packed.size() * kBestDeflateRatio) return Damaged("it has fewer pixels than it says");
     KILN_RETURN_IF_ERROR(Spend(size));
-    std::string bytes(size, '\0');
-    if (libdeflate_zlib_decompress(inflater_.get(), packed.data(), packed.size(), bytes.data(), size,
-                                   nullptr) != LIBDEFLATE_SUCCESS)
-      return Damaged("its pixels do not unpack");
-    return bytes;
+    std::optional<std::string> bytes = Inflate(packed, size);
+    if (!bytes) return Damaged("its pixels do not unpack");
+    return *std::move(bytes);
   }
 
   std::string_view bytes_;
@@ -408,8 +410,6 @@ class FileReader {
   // For each tileset, the value of a cell that has no tile.
   std::map<uint32_t, uint32_t> empty_tiles_;
   uint64_t unpacked_bytes_ = 0;
-  std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> inflater_{
-      libdeflate_alloc_decompressor(), libdeflate_free_decompressor};
 };
 
 const char* ProblemCodeOf(const absl::Status& status) {

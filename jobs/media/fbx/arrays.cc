@@ -1,12 +1,11 @@
 #include "jobs/media/fbx/arrays.h"
 
 #include <fmt/core.h>
-#include <libdeflate.h>
 
-#include <memory>
 #include <type_traits>
 
-#include "jobs/media/imported/numbers.h"
+#include "base/parse_number.h"
+#include "jobs/media/inflate.h"
 
 namespace kiln::fbx {
 namespace {
@@ -24,23 +23,13 @@ Number ConvertNumber(Stored stored) {
 
 template <typename Number, typename Stored>
 std::vector<Number> DecodeBinary(const StoredArray& array, bool big_endian) {
-  // Deflate shrinks nothing further than this.
-  constexpr size_t kBestRatio = 1032;
   const size_t size = array.count * sizeof(Stored);
-  if (size > array.bytes.size() * (array.deflated ? kBestRatio : 1)) return {};
-  std::string inflated(array.deflated ? size : 0, '\0');
-  if (array.deflated) {
-    thread_local const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)>
-        kInflater(libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
-    if (libdeflate_zlib_decompress(kInflater.get(), array.bytes.data(), array.bytes.size(), inflated.data(),
-                                   size, nullptr) != LIBDEFLATE_SUCCESS) {
-      return {};
-    }
-  }
-  const char* bytes = array.deflated ? inflated.data() : array.bytes.data();
+  const std::string inflated = array.deflated ? Inflate(array.bytes, size).value_or("") : "";
+  const std::string_view bytes = array.deflated ? inflated : array.bytes;
+  if (bytes.size() < size) return {};
   std::vector<Number> numbers(array.count);
   for (size_t i = 0; i < numbers.size(); ++i) {
-    numbers[i] = ConvertNumber<Number>(LoadNumber<Stored>(bytes + i * sizeof(Stored), big_endian));
+    numbers[i] = ConvertNumber<Number>(LoadNumber<Stored>(&bytes[i * sizeof(Stored)], big_endian));
   }
   return numbers;
 }

@@ -59,6 +59,8 @@ class BinaryParser {
       tree_.fault = FaultOfSize(depth, items_, record.offset);
       ReadValues(record, value_count, at_ + value_bytes);
       ReadChildren(record, end, depth + 1);
+      if (bytes_.substr(0, end).find_first_not_of('\0', at_) != std::string_view::npos)
+        Fail("part of it is zeroed");
       if (tree_.fault) return;
       at_ = end;
       parent.children.push_back(std::move(record));

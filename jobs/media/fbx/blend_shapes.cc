@@ -11,7 +11,7 @@ namespace {
 
 using Offsets = std::unordered_map<uint32_t, glm::vec3>;
 
-// By point.
+// Returns how far a shape moves each of the points that it lists.
 Offsets ReadOffsets(const Record& shape, std::span<const double> percents, Arrays& arrays) {
   const std::vector<int32_t> points = arrays.Read<int32_t>(shape["Indexes"]);
   const std::vector<float> numbers = arrays.Read<float>(shape["Vertices"]);
@@ -108,12 +108,18 @@ void ShapeChannel::AppendTargets(bool needed, Arrays& arrays, ModelBuilder::Buil
 
 std::vector<ShapeChannel> ReadShapeChannels(const Object& geometry, Arrays& arrays) {
   std::vector<ShapeChannel> channels;
+  // Each instance of the geometry has its own copy.
+  const auto afford = [&](size_t shapes) {
+    return arrays.budget().AddBytes(static_cast<int64_t>((1 + shapes) * sizeof(ShapeChannel)));
+  };
   for (const Object* deformer : geometry.SourcesOf("Deformer", "BlendShape")) {
-    for (const Object* channel : deformer->SourcesOf("Deformer", "BlendShapeChannel"))
+    for (const Object* channel : deformer->SourcesOf("Deformer", "BlendShapeChannel")) {
+      if (!afford(channel->sources.size())) return {};
       channels.emplace_back(*channel, arrays);
+    }
   }
   for (const Record& child : geometry.record->children) {
-    if (child.name == "Shape") channels.emplace_back(geometry, child);
+    if (child.name == "Shape" && afford(1)) channels.emplace_back(geometry, child);
   }
   return channels;
 }

@@ -5,6 +5,8 @@
 
 #include <map>
 #include <ranges>
+#include <set>
+#include <tuple>
 #include <unordered_map>
 
 #include "base/text.h"
@@ -134,8 +136,8 @@ bool Document::CheckTree() const {
                             tree_.version / 1000, tree_.version / 100 % 10)};
   } else if (!fault && tree_.version <= 0) {
     fault = {0, "it has no FBXVersion"};
-  } else if (!fault && !tree_.binary && !tree_.root["Connections"]) {
-    // A text file that is cut between two sections still parses.
+  } else if (!fault && !tree_.root["Connections"]) {
+    // A file that is cut or zeroed between two sections still parses.
     fault = {text_.size(), "it is cut short before its Connections"};
   }
   if (fault) Report(*fault);
@@ -154,12 +156,15 @@ void Document::ReadObjects() {
     objects_.push_back({&record, defaults, NameOfObject(record.Text(1), tree_.binary)});
     by_id.emplace(record.Integer(), &objects_.back());
   }
+  std::set<std::tuple<const Object*, const Object*, std::string_view>> connected;
   for (const Record& connection : tree_.root["Connections"].children) {
     // "OO" joins two objects, and "OP" an object to a property of the second.
     if (connection.Text() != "OO" && connection.Text() != "OP") continue;
     const auto source = by_id.find(connection.Integer(1));
     const auto target = by_id.find(connection.Integer(2));
     if (source == by_id.end() || target == by_id.end()) continue;
+    // Repeats would multiply the work at each level of the scene.
+    if (!connected.emplace(source->second, target->second, connection.Text(3)).second) continue;
     target->second->sources.push_back({source->second, connection.Text(3)});
     source->second->targets.push_back({target->second, connection.Text(3)});
   }

@@ -52,9 +52,12 @@ bool HasAnimatedVisibility(const Object& model) {
 // Says of each node whether it is, or lies below, a collision hull, a later level or a hidden display layer.
 std::vector<bool> FindExcluded(const std::vector<SceneNode>& nodes) {
   std::vector<std::string> names;
-  names.reserve(nodes.size());
-  for (const SceneNode& node : nodes) names.push_back(node.model->name);
-  std::vector<bool> excluded = FindStandIns(names);
+  std::vector<std::string> mesh_names;
+  for (const SceneNode& node : nodes) {
+    names.push_back(node.model->name);
+    if (!node.model->SourcesOf("Geometry", "Mesh").empty()) mesh_names.push_back(node.model->name);
+  }
+  std::vector<bool> excluded = FindStandIns(names, mesh_names);
   for (size_t i = 0; i < nodes.size(); ++i) {
     const int parent = nodes[i].parent;
     // Siblings are listed together, in the file's order.

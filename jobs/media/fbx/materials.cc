@@ -5,6 +5,7 @@
 #include <map>
 
 #include "base/text.h"
+#include "jobs/media/imported/factors.h"
 
 namespace kiln::fbx {
 namespace {
@@ -160,8 +161,12 @@ SourceMaterial ReadMaterial(const Object& material, const Document& document, co
   return MaterialReader(material, document, textures).Read();
 }
 
-bool IsColorProperty(std::string_view property) {
-  return std::ranges::count(kPictureSlots[kColorRole], SlotOf(property)) > 0;
+bool GivesColorOrOpacity(std::string_view property) {
+  constexpr std::array kFactors = {"DiffuseFactor", "Opacity",      "base",
+                                   "baseweight",    "transmission", "transparency"};
+  const std::string slot = SlotOf(property);
+  const auto is_in = [&](const auto& names) { return std::ranges::count(names, slot) > 0; };
+  return is_in(kPictureSlots[kColorRole]) || is_in(kPictureSlots[kOpacityRole]) || is_in(kFactors);
 }
 
 }  // namespace kiln::fbx

@@ -35,7 +35,7 @@ class SceneReader {
       if (file_.parts.WantsClip(clip.name)) clip.curves = ReadCurves(*stack, nodes_, arrays_);
       model_.clips.push_back(std::move(clip));
     }
-    return std::move(model_);
+    return std::move(builder_).Finish();
   }
 
  private:

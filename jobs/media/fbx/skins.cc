@@ -6,6 +6,8 @@
 
 #include <algorithm>
 
+#include "jobs/media/imported/factors.h"
+
 namespace kiln::fbx {
 namespace {
 

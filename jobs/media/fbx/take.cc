@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "jobs/limits.h"
-#include "jobs/media/imported/source_material.h"
+#include "jobs/media/imported/factors.h"
 
 namespace kiln::fbx {
 namespace {
@@ -114,7 +114,9 @@ void Take::ReadLayer(const Object& object, Arrays& arrays) {
   for (const auto& [source, property] : object.sources) {
     if (source->kind() != "AnimationCurveNode") continue;
     if (property == "Weight") layer.weight = ReadChannel(*source, object.Property(property), arrays);
-    if (!property.empty()) continue;
+    const size_t links = source->targets.size() * (1 + source->sources.size());
+    if (!property.empty() || !arrays.budget().AddBytes(static_cast<int64_t>(links * sizeof(Channel))))
+      continue;
     for (const auto& [target, driven] : source->targets) {
       if (driven.empty() || target == &object) continue;
       Channel& channel =
@@ -187,19 +189,24 @@ std::vector<std::string_view> Take::VaryingProperties(const Object& object) cons
 
 std::vector<double> Take::SampleTimes(std::span<const Track* const> tracks, ModelBudget& budget) const {
   std::vector<double> keys;
+  double channels = 0;
   for (const Track* track : tracks) {
-    for (const KeyCurve* curve : VaryingCurves(*track)) AddKeyTimes(*curve, keys);
+    channels += static_cast<double>(track->size());
+    for (const KeyCurve* curve : VaryingCurves(*track)) {
+      if (!budget.AddBytes(std::ssize(curve->keys()) * int64_t{sizeof(double)})) return {};
+      AddKeyTimes(*curve, keys);
+    }
   }
   if (keys.empty()) return {start_, end_};
   std::erase_if(keys, [&](double time) { return time <= start_ || time >= end_; });
   keys.push_back(end_);
   std::ranges::sort(keys);
   keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
-  // A sample is a time and a transform.
-  constexpr double kSampleBytes = sizeof(double) + sizeof(Trs);
+  // A sample is a transform. Counting a value for each channel too bounds the time.
+  const double sample_bytes = sizeof(Trs) + channels * sizeof(double);
   const double samples = static_cast<double>(keys.size()) + (end_ - start_) * kSamplesPerSecond;
   if (!budget.AddBytes(
-          static_cast<int64_t>(std::min(samples * kSampleBytes, 2.0 * limits::kModelDecodedBytes))))
+          static_cast<int64_t>(std::min(samples * sample_bytes, 2.0 * limits::kModelDecodedBytes))))
     return {};
   std::vector<double> times = {start_};
   for (const double key : keys) {

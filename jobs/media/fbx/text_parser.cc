@@ -1,6 +1,6 @@
 // A record is `Name: value, value { children }`, an array is `*3 { a: 1,2,3 }`, and `;` starts a comment.
+#include "base/parse_number.h"
 #include "jobs/media/fbx/record.h"
-#include "jobs/media/imported/numbers.h"
 
 namespace kiln::fbx {
 namespace {

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <map>
 
+#include "base/parse_number.h"
 #include "base/text.h"
 #include "jobs/media/heightmap/ground_size.h"
 #include "jobs/media/heightmap/prj.h"
@@ -41,10 +41,7 @@ std::optional<double> ParseNumber(std::string_view word) {
   if (const size_t comma = word.find(','); comma != std::string_view::npos) {
     return ParseNumber(std::string(word).replace(comma, 1, "."));
   }
-  if (word.starts_with('+')) word.remove_prefix(1);
-  double number = 0;
-  const auto [end, error] = std::from_chars(word.begin(), word.end(), number);
-  return error == std::errc() && end == word.end() ? std::optional(number) : std::nullopt;
+  return NumberOfWord(word);
 }
 
 class Parser {

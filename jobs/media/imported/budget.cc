@@ -32,6 +32,13 @@ bool ModelBudget::AddTexels(int64_t texels) {
                             limits::kModelTexels));
 }
 
+bool ModelBudget::AddFace(int64_t corners) {
+  if (spent_) return false;
+  squared_corners_ += corners * corners;
+  return squared_corners_ <= limits::kSquaredCorners ||
+         Refuse("it has too many faces with hundreds of corners; triangulate them");
+}
+
 bool ModelBudget::Refuse(const std::string& message) {
   spent_ = true;
   problems_.Error("too-large", {path_}, message);

@@ -17,6 +17,7 @@ class ModelBudget {
   bool AddGeometry(int64_t triangles, int64_t vertices);
   bool AddBytes(int64_t bytes);
   bool AddTexels(int64_t texels);
+  bool AddFace(int64_t corners);
 
  private:
   bool Refuse(const std::string& message);
@@ -28,6 +29,7 @@ class ModelBudget {
   int64_t vertices_ = 0;
   int64_t bytes_ = 0;
   int64_t texels_ = 0;
+  int64_t squared_corners_ = 0;
 };
 
 }  // namespace kiln

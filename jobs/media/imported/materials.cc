@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "jobs/media/imported/factors.h"
+
 namespace kiln {
 namespace {
 

@@ -15,9 +15,18 @@ namespace {
 bool IsFinitePoint(const glm::vec3& point) { return std::isfinite(point.x + point.y + point.z); }
 
 // Programs add colour sets that nobody has painted, which are all white or all black.
-bool IsPainted(const std::vector<glm::vec3>& colors) {
-  return std::ranges::count(colors, glm::vec3(1)) < std::ssize(colors) &&
-         std::ranges::count(colors, glm::vec3(0)) < std::ssize(colors);
+bool HasPaintedVertices(const Model& model) {
+  bool all_white = true;
+  bool all_black = true;
+  for (const Mesh& mesh : model.meshes) {
+    for (const Primitive& primitive : mesh.primitives) {
+      for (const glm::vec3 color : primitive.colors) {
+        all_white = all_white && color == glm::vec3(1);
+        all_black = all_black && color == glm::vec3(0);
+      }
+    }
+  }
+  return !all_white && !all_black;
 }
 
 // Neither format can say that the vertex colours are the base colour. Exporters then leave that at the
@@ -59,7 +68,6 @@ ModelBuilder::Built ModelBuilder::Build(PolygonMesh polygons,
                                         const std::string& name, const Place& place) {
   if (!CheckPolygons(polygons, name, place)) return {};
   SmoothNormals(polygons);
-  if (!IsPainted(polygons.colors)) polygons.colors.clear();
   Built built;
   for (Piece& piece : SplitIntoPieces(polygons)) {
     const SourceMaterial& source = *materials[piece.material];
@@ -94,21 +102,41 @@ void ModelBuilder::RequireDrawnMesh(std::span<const std::string> left_out) {
                   JoinNames(left_out, 10)));
 }
 
+Model ModelBuilder::Finish() && {
+  if (!HasPaintedVertices(model_)) {
+    for (Mesh& mesh : model_.meshes) {
+      for (Primitive& primitive : mesh.primitives) primitive.colors.clear();
+    }
+    return std::move(model_);
+  }
+  for (const auto& [use, index] : materials_) {
+    const auto& [source, uv_sets, has_colors] = use;
+    Material& material = model_.materials[index];
+    if (has_colors && IsDefaultGray(material.base_color))
+      material.base_color = {1, 1, 1, material.base_color.a};
+    // Scans and sculpts come with vertex colours alone, and are not metal.
+    if (has_colors && source == &DefaultMaterial()) material.metallic = 0;
+  }
+  return std::move(model_);
+}
+
 bool ModelBuilder::CheckPolygons(const PolygonMesh& polygons, const std::string& name, const Place& place) {
   int64_t triangles = 0;
   for (const Face& face : polygons.faces) {
     triangles += face.corner_count - 2;
-    if (face.corner_count <= limits::kFaceCorners) continue;
-    problems_.Error("too-large", place,
-                    fmt::format("a face of \"{}\" has {} corners, and the limit is {}; triangulate it", name,
-                                face.corner_count, limits::kFaceCorners));
-    return false;
+    if (face.corner_count > limits::kFaceCorners) {
+      problems_.Error("too-large", place,
+                      fmt::format("a face of \"{}\" has {} corners, and the limit is {}; triangulate it",
+                                  name, face.corner_count, limits::kFaceCorners));
+      return false;
+    }
+    if (!budget_.AddFace(face.corner_count)) return false;
   }
   // This refuses it before any work. Otherwise it is counted where it is placed.
   if (triangles > limits::kModelTriangles) return budget_.AddGeometry(triangles, 0);
   if (std::ranges::all_of(polygons.corners,
                           [&](uint32_t point) { return IsFinitePoint(polygons.points[point]); })) {
-    return budget_.AddGeometry(0, 0);
+    return true;
   }
   problems_.Error(
       "not-finite", place,
@@ -116,7 +144,7 @@ bool ModelBuilder::CheckPolygons(const PolygonMesh& polygons, const std::string&
   return false;
 }
 
-int ModelBuilder::MaterialFor(const SourceMaterial& source, const PolygonMesh& polygons, bool is_painted) {
+int ModelBuilder::MaterialFor(const SourceMaterial& source, const PolygonMesh& polygons, bool has_colors) {
   std::array<int, kRoleCount> uv_sets{};
   for (int role = 0; role < kRoleCount; ++role) {
     if (const std::optional<SourcePicture>& picture = source.pictures[role]) {
@@ -124,25 +152,20 @@ int ModelBuilder::MaterialFor(const SourceMaterial& source, const PolygonMesh& p
     }
   }
   const auto [entry, is_new] =
-      materials_.try_emplace({&source, uv_sets, is_painted}, model_.materials.size());
-  if (!is_new) return entry->second;
-  Material& material = model_.materials.emplace_back(importer_.Import(source, polygons.uv_sets));
-  if (is_painted && IsDefaultGray(material.base_color))
-    material.base_color = {1, 1, 1, material.base_color.a};
-  // Scans and sculpts come with vertex colours alone, and are not metal.
-  if (is_painted && &source == &DefaultMaterial()) material.metallic = 0;
+      materials_.try_emplace({&source, uv_sets, has_colors}, model_.materials.size());
+  if (is_new) model_.materials.push_back(importer_.Import(source, polygons.uv_sets));
   return entry->second;
 }
 
 Primitive ModelBuilder::MakePrimitive(const PolygonMesh& polygons, Piece piece,
                                       const SourceMaterial& source) {
   // Beside a picture, vertex colours are more often masks for some shader.
-  const bool is_painted =
+  const bool has_colors =
       !polygons.colors.empty() && (!source.pictures[kColorRole] || polygons.uv_sets.empty());
-  Primitive primitive{.material = MaterialFor(source, polygons, is_painted),
+  Primitive primitive{.material = MaterialFor(source, polygons, has_colors),
                       .indices = std::move(piece.indices),
                       .normals = Gather(polygons.normals, piece.corners)};
-  if (is_painted) {
+  if (has_colors) {
     for (const uint32_t corner : piece.corners) primitive.colors.emplace_back(polygons.colors[corner], 1);
   }
   for (const TextureMap& map : model_.materials[primitive.material].maps) {

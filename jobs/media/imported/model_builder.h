@@ -34,12 +34,15 @@ class ModelBuilder {
   // Reports a model whose only meshes are those named, which are not drawn.
   void RequireDrawnMesh(std::span<const std::string> left_out);
 
+  // Returns the model, once it has all of its meshes.
+  Model Finish() &&;
+
   Model& model() { return model_; }
   ModelBudget& budget() { return budget_; }
 
  private:
   bool CheckPolygons(const PolygonMesh& polygons, const std::string& name, const Place& place);
-  int MaterialFor(const SourceMaterial& source, const PolygonMesh& polygons, bool is_painted);
+  int MaterialFor(const SourceMaterial& source, const PolygonMesh& polygons, bool has_colors);
   Primitive MakePrimitive(const PolygonMesh& polygons, Piece piece, const SourceMaterial& source);
 
   const ModelFile& file_;

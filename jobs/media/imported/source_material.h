@@ -58,20 +58,6 @@ struct SourceMaterial {
 // What faces have that name no material: glTF's default, so that a scene bakes alike in every format.
 const SourceMaterial& DefaultMaterial();
 
-// Clamps to 0..1. NaN becomes 0.
-float ToShare(double value);
-glm::vec3 ToShares(const glm::dvec3& values);
-glm::vec3 LinearOfSrgb(const glm::dvec3& color);
-
-// Keeps the strength of a normal map within what modelling programs offer.
-float ToNormalScale(double strength);
-
-// Sets the colour and strength of a material's emission from linear light of any brightness.
-void SetEmission(const glm::dvec3& light, Material& material);
-
-// The roughness that Blender's exporters mean by a Phong exponent, where `glossiest` is that of a mirror.
-float RoughnessOfExponent(double exponent, double glossiest);
-
 // Where to look for a picture, likeliest first, as references from the model. These formats hold the paths of
 // the artist's own machine, and often of the picture's source, not its export.
 PictureChoices PictureGuesses(std::string_view stored, std::string_view model_name);

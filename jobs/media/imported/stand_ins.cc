@@ -5,9 +5,9 @@
 #include <map>
 #include <optional>
 
+#include "base/parse_number.h"
 #include "base/text.h"
 #include "base/tree_path.h"
-#include "jobs/media/imported/numbers.h"
 
 namespace kiln {
 namespace {
@@ -29,17 +29,20 @@ struct DetailLevel {
 std::optional<DetailLevel> LevelOfName(std::string_view name) {
   constexpr std::string_view kMark = "_lod";
   const std::string lower = AsciiLower(name);
-  const size_t mark = lower.find(kMark);
-  if (mark == std::string::npos) return std::nullopt;
-  const std::string_view rest = name.substr(mark + kMark.size());
-  const std::optional<int64_t> number = IntegerOfWord(rest.substr(0, rest.find_first_of("._ ")));
-  return number ? std::optional(DetailLevel{lower.substr(0, mark), *number}) : std::nullopt;
+  for (size_t mark = 0; (mark = lower.find(kMark, mark)) != std::string::npos; ++mark) {
+    const std::string_view rest = name.substr(mark + kMark.size());
+    const std::optional<int64_t> number = IntegerOfWord(rest.substr(0, rest.find_first_of("._ ")));
+    if (number) return DetailLevel{lower.substr(0, mark), *number};
+  }
+  return std::nullopt;
 }
 
 }  // namespace
 
-std::vector<bool> FindStandIns(std::span<const std::string> names) {
+std::vector<bool> FindStandIns(std::span<const std::string> names, std::span<const std::string> mesh_names) {
   std::map<std::string, int64_t> first_levels;
+  // Beside "Oak_LOD1", a plain "Oak" is level 0.
+  for (const std::string& name : mesh_names) first_levels[AsciiLower(name)] = 0;
   for (const std::string& name : names) {
     if (const std::optional<DetailLevel> level = LevelOfName(name)) {
       int64_t& first = first_levels.try_emplace(level->object, level->number).first->second;

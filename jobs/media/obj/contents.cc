@@ -1,7 +1,6 @@
 #include "jobs/media/obj/contents.h"
 
 #include <algorithm>
-#include <set>
 
 #include "base/text.h"
 #include "base/tree_path.h"
@@ -16,20 +15,24 @@ namespace {
 void AddLibraries(std::string_view names, std::vector<std::string>& libraries) {
   constexpr std::string_view kEnd = ".mtl ";
   const std::string lower = AsciiLower(names);
-  for (size_t start = 0; start < names.size();) {
+  for (size_t start = 0; start < names.size() && std::ssize(libraries) <= limits::kObjLibraries;) {
     const size_t mark = lower.find(kEnd, start);
     const size_t end = mark == std::string::npos ? names.size() : mark + kEnd.size() - 1;
     std::string name = WithForwardSlashes(names.substr(start, end - start));
     std::erase(name, '"');
-    libraries.push_back(std::move(name));
+    if (std::ranges::count(libraries, name) == 0) libraries.push_back(std::move(name));
     start = lower.find_first_not_of(' ', end);
   }
 }
 
 void MarkStandIns(std::vector<Run>& runs) {
   std::vector<std::string> names;
-  for (const Run& run : runs) names.insert(names.end(), {run.object, run.group});
-  const std::vector<bool> stand_ins = FindStandIns(names);
+  std::vector<std::string> mesh_names;
+  for (const Run& run : runs) {
+    names.insert(names.end(), {run.object, run.group});
+    mesh_names.push_back(run.group.empty() ? run.object : run.group);
+  }
+  const std::vector<bool> stand_ins = FindStandIns(names, mesh_names);
   for (size_t i = 0; i < runs.size(); ++i) runs[i].drawn = !stand_ins[2 * i] && !stand_ins[2 * i + 1];
 }
 
@@ -61,15 +64,13 @@ Contents ListContents(std::string_view bytes) {
 
 Library MergeLibraries(const Contents& contents, std::string_view model_name, const LoadLibrary& load) {
   Library merged;
-  std::set<std::string> tried;
-  const auto add = [&](const std::string& reference) {
-    if (tried.insert(reference).second) merged.merge(load(reference));
-  };
-  std::ranges::for_each(contents.libraries, add);
+  for (const std::string& reference : contents.libraries) merged.merge(load(reference));
   const bool names_materials =
       std::ranges::any_of(contents.runs, [](const Run& run) { return !run.material.empty(); });
-  if (merged.empty() && (names_materials || !contents.libraries.empty()))
-    add(std::string(StemOf(model_name)) + ".mtl");
+  const std::string namesake = std::string(StemOf(model_name)) + ".mtl";
+  const bool wants_one = names_materials || !contents.libraries.empty();
+  if (merged.empty() && wants_one && std::ranges::count(contents.libraries, namesake) == 0)
+    merged = load(namesake);
   if (!names_materials && merged.size() == 1) merged.emplace("", merged.begin()->second);
   return merged;
 }

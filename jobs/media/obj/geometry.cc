@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <charconv>
 
+#include "base/parse_number.h"
 #include "base/text.h"
+#include "jobs/media/imported/factors.h"
 #include "jobs/media/imported/model_builder.h"
-#include "jobs/media/imported/numbers.h"
 #include "jobs/media/obj/statements.h"
 
 namespace kiln::obj {

@@ -6,6 +6,8 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
+#include "jobs/limits.h"
+#include "jobs/media/imported/factors.h"
 #include "jobs/media/obj/statements.h"
 
 namespace kiln::obj {
@@ -44,6 +46,12 @@ class LibraryReader {
     Statements statements(bytes);
     while (statements.Next(statement_)) {
       if (statement_.line == 1) from_blender_ = statement_.rest.starts_with("Blender");
+      if (statement_.keyword == "newmtl" && std::ssize(library_) == limits::kLibraryMaterials) {
+        problems_.Error(
+            "too-large", Here(),
+            fmt::format("it has over {} materials; join those that are alike", limits::kLibraryMaterials));
+        break;
+      }
       if (statement_.keyword == "newmtl") {
         Begin(Printable(statement_.rest, 300));
       } else if (material_ != nullptr) {

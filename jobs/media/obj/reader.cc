@@ -18,7 +18,7 @@ namespace {
 
 // What exporters call the material of faces that have none.
 bool IsPlaceholder(const std::string& material) {
-  constexpr std::array kNames = {"", "(null)", "none", "default"};
+  constexpr std::array kNames = {"", "(null)", "none", "default", "defaultmat", "initialshadinggroup"};
   return std::ranges::count(kNames, AsciiLower(material)) > 0;
 }
 
@@ -66,10 +66,13 @@ class ObjReader {
         contents_(ListContents(file.bytes)) {}
 
   Model Read() && {
-    if (std::ssize(contents_.runs) > limits::kObjRuns) {
+    if (std::ssize(contents_.runs) > limits::kObjRuns ||
+        std::ssize(contents_.libraries) > limits::kObjLibraries) {
       problems_.Error(
           "too-large", {file_.path},
-          fmt::format("it changes its group or material over {} times; join its parts", limits::kObjRuns));
+          fmt::format(
+              "it changes its group or material over {} times, or names over {} libraries; join its parts",
+              limits::kObjRuns, limits::kObjLibraries));
       return {};
     }
     const std::optional<Geometry> geometry =
@@ -84,7 +87,7 @@ class ObjReader {
       if (!group.faces.empty()) AddMesh(group, ExtractFaces(*geometry, group.faces, renumbered));
     }
     builder_.RequireDrawnMesh(left_out_);
-    return std::move(builder_.model());
+    return std::move(builder_).Finish();
   }
 
  private:
@@ -150,9 +153,10 @@ class ObjReader {
                                 missing_libraries_.front()),
                     file_.parts, problems_);
     } else if (contents_.libraries.empty()) {
-      problems_.Warning(
-          "missing-file", {file_.path},
-          "it names materials but no library of them, so it is drawn grey; export it with its materials");
+      ReportMissing("missing-file", LineOf(run.line),
+                    fmt::format("it uses the material \"{}\" but has no mtllib; export it with its materials",
+                                run.material),
+                    file_.parts, problems_);
     } else {
       ReportMissing("unknown-material", LineOf(run.line),
                     fmt::format(R"(the material "{}" is not in "{}"; export both files again)", run.material,

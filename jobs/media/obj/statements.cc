@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/parse_number.h"
 #include "base/text.h"
-#include "jobs/media/imported/numbers.h"
 #include "jobs/media/text_encoding.h"
 
 namespace kiln::obj {

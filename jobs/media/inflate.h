@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace kiln {
+
+// Unpacks a zlib stream that holds exactly `size` bytes, or gives nothing. A stream too short for that is
+// refused before anything is allocated.
+std::optional<std::string> Inflate(std::string_view packed, uint64_t size);
+
+}  // namespace kiln
