@@ -224,7 +224,8 @@ absl::StatusOr<Image> DecodePicture(std::string_view bytes, std::string_view nam
   if (HasEnding(name, ".psd")) return DecodeAs("psd", bytes);
   if (HasEnding(name, ".dds")) return DecodeAs("dds", bytes);
   if (!name.empty() && bytes.starts_with("BM")) return DecodeAs("bmp", bytes);
-  return absl::InvalidArgumentError("is not PNG, JPEG or WebP; save it as one of those");
+  return absl::InvalidArgumentError(fmt::format("is not PNG, JPEG{} or WebP; save it as one of those",
+                                                name.empty() ? "" : ", TGA, BMP, TIFF, PSD, DDS"));
 }
 
 template <typename Texel>

@@ -12,7 +12,7 @@
 namespace kiln {
 namespace {
 
-// A one-sided primitive, whose triangles are being sorted into those to cull and those to keep two-sided.
+// A primitive whose triangles are being sorted into those to cull and those to keep two-sided.
 struct Sorting {
   size_t primitive;
   std::vector<uint32_t> kept;
@@ -25,30 +25,43 @@ bool Surrounds(const ShellShape& outer, const ShellShape& inner) {
          glm::max(outer.bounds.high, inner.bounds.high) == outer.bounds.high;
 }
 
-std::vector<bool> ChooseShellsToCull(std::span<const ShellShape> shapes) {
-  // More than this are no strays, and comparing each with every other shell would take too long.
-  constexpr int kMostStrays = 64;
-  double volume = 0;
-  for (const ShellShape& shape : shapes) volume += shape.volume;
-  const bool may_have_strays =
-      volume > 0 && std::ranges::count_if(shapes, &ShellShape::inside_out) <= kMostStrays;
-  std::vector<bool> is_culled;
-  for (const ShellShape& shape : shapes) {
-    const auto is_within = [&](const ShellShape& other) { return Surrounds(shape, other); };
-    is_culled.push_back(shape.inside_out && (!may_have_strays || std::ranges::any_of(shapes, is_within)));
+// Says which shells to cull.
+using Chooser = std::vector<bool> (*)(std::span<const ShellShape>);
+
+std::vector<bool> ChooseSurrounding(std::span<const ShellShape> shapes) {
+  // Comparing more pairs than this would take too long.
+  constexpr int64_t kMostPairs = 10'000'000;
+  std::vector<bool> is_culled(shapes.size());
+  if (std::ranges::count_if(shapes, &ShellShape::inside_out) * std::ssize(shapes) > kMostPairs)
+    return is_culled;
+  for (size_t i = 0; i < shapes.size(); ++i) {
+    const auto is_within = [&](const ShellShape& other) { return Surrounds(shapes[i], other); };
+    is_culled[i] = shapes[i].inside_out && std::ranges::any_of(shapes, is_within);
   }
   return is_culled;
 }
 
+std::vector<bool> ChooseAllButStrays(std::span<const ShellShape> shapes) {
+  constexpr int kMostStrays = 64;
+  double volume = 0;
+  std::vector<bool> is_inside_out;
+  for (const ShellShape& shape : shapes) {
+    volume += shape.volume;
+    is_inside_out.push_back(shape.inside_out);
+  }
+  const bool may_have_strays = volume > 0 && std::ranges::count(is_inside_out, true) <= kMostStrays;
+  return may_have_strays ? ChooseSurrounding(shapes) : is_inside_out;
+}
+
 // Moves the triangles of the inside-out shells that the group's primitives form together.
-void SortTriangles(const Mesh& mesh, std::span<Sorting> group) {
+void SortTriangles(const Mesh& mesh, std::span<Sorting> group, Chooser choose) {
   Surface surface;
   for (Sorting& sorting : group) {
     surface.parts.push_back({.indices = std::exchange(sorting.kept, {}),
                              .positions = mesh.primitives[sorting.primitive].positions});
   }
   const ShellShapes shells = MeasureShells(surface);
-  const std::vector<bool> is_culled = ChooseShellsToCull(shells.shapes);
+  const std::vector<bool> is_culled = choose(shells.shapes);
   for (size_t i = 0; i < group.size(); ++i) {
     for (const uint32_t index : surface.parts[i].indices) {
       (is_culled[shells.of_vertex[i][index]] ? group[i].culled : group[i].kept).push_back(index);
@@ -62,14 +75,20 @@ std::vector<Sorting> SortOneSided(const Mesh& mesh, const std::vector<Material>&
     if (materials[mesh.primitives[i].material].one_sided) sortings.push_back({i, mesh.primitives[i].indices});
   }
   // Each alone first, since a hull may touch its body. Then together, for shells of several materials.
-  for (Sorting& sorting : sortings) SortTriangles(mesh, {&sorting, 1});
-  if (sortings.size() > 1) SortTriangles(mesh, sortings);
+  for (Sorting& sorting : sortings) SortTriangles(mesh, {&sorting, 1}, ChooseAllButStrays);
+  if (sortings.size() > 1) SortTriangles(mesh, sortings, ChooseAllButStrays);
   return sortings;
 }
 
-}  // namespace
+std::vector<Sorting> SortAllTogether(const Mesh& mesh, const std::vector<Material>& /*materials*/) {
+  std::vector<Sorting> sortings;
+  if (mesh.primitives.size() < 2) return sortings;
+  for (size_t i = 0; i < mesh.primitives.size(); ++i) sortings.push_back({i, mesh.primitives[i].indices});
+  SortTriangles(mesh, sortings, ChooseSurrounding);
+  return sortings;
+}
 
-void CullInsideOutShells(Model& model) {
+void CullShells(Model& model, decltype(&SortOneSided) sort) {
   std::map<int, int> culling_copies;
   const auto culling_copy_of = [&](int material) {
     const auto [entry, is_new] = culling_copies.try_emplace(material, model.materials.size());
@@ -77,7 +96,7 @@ void CullInsideOutShells(Model& model) {
     return entry->second;
   };
   for (Mesh& mesh : model.meshes) {
-    for (Sorting& sorting : SortOneSided(mesh, model.materials)) {
+    for (Sorting& sorting : sort(mesh, model.materials)) {
       if (sorting.culled.empty()) continue;
       if (!sorting.kept.empty()) {
         mesh.primitives.emplace_back(mesh.primitives[sorting.primitive]).indices = std::move(sorting.kept);
@@ -88,5 +107,11 @@ void CullInsideOutShells(Model& model) {
     }
   }
 }
+
+}  // namespace
+
+void CullInsideOutShells(Model& model) { CullShells(model, SortOneSided); }
+
+void CullOutlineHulls(Model& model) { CullShells(model, SortAllTogether); }
 
 }  // namespace kiln

@@ -254,6 +254,9 @@ TEST_F(Fbx, KeepsEmissionOpacityAndBlendersMetal) {
   ASSERT_TRUE(Read());
   EXPECT_EQ(material().metallic, 0.75);
   EXPECT_EQ(material().base_color.a, 0.5);
+  file.header = "Creator: \"Blender (stable FBX IO) - 2.78 (sub 0) - 3.7.7\"\n";
+  ASSERT_TRUE(Read());
+  EXPECT_EQ(material().metallic, 0);
 }
 
 TEST_F(Fbx, ReadsPhysicalMaterialsAndPacksTheirPictures) {

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <numbers>
 
 #include "jobs/limits.h"
@@ -93,13 +95,13 @@ TEST_F(Obj, APointTooLargeForANumberIsAnError) {
 TEST_F(Obj, DrawsNoLaterLevelOrHullAndListsOnlyWhatIsDrawn) {
   files["m.mtl"] = "newmtl near\nKd 1 0 0\nnewmtl far\nmap_Kd far.png\n";
   const std::string text = "mtllib m.mtl\n" + kCorners + "o oak_LOD0\ng trunk\nusemtl near\n" + kFace +
-                           "o oak_LOD1\nusemtl far\n" + kFace + "o UCX_oak\n" + kFace;
+                           "o oak_card_LOD1\nusemtl far\n" + kFace + "o UCX_oak\n" + kFace;
   ASSERT_TRUE(Read(text)) << Message();
   EXPECT_EQ(PoseAtRest(model).TriangleCount(), 1);
   const ModelOutline outline =
       OutlineModel(text, "m.obj", [&](const std::string& name) { return files[name]; });
   EXPECT_THAT(outline.references, ElementsAre("m.mtl"));
-  EXPECT_THAT(outline.node_names, ElementsAre("UCX_oak", "oak_LOD0", "oak_LOD1", "trunk"));
+  EXPECT_THAT(outline.node_names, ElementsAre("UCX_oak", "oak_LOD0", "oak_card_LOD1", "trunk"));
 }
 
 TEST_F(Obj, ReadsAMaterialsFactors) {
@@ -111,6 +113,10 @@ TEST_F(Obj, ReadsAMaterialsFactors) {
   EXPECT_TRUE(material().blends);
   ASSERT_TRUE(ReadPainted("Ka 0.75 0.75 0.75\nillum 3\n", "# Blender 3.4.1 MTL File\n"));
   EXPECT_EQ(material().metallic, 0.75);
+  ASSERT_TRUE(ReadPainted("Ks 0.25 0.25 0.25\nPr 0\nTf 1 1 1\nKd 255 128 0\n", "# Blender 3.4.1 MTL File\n"));
+  EXPECT_EQ(material().specular, 0.25);
+  EXPECT_EQ(material().transmission, 1);
+  EXPECT_THAT(material().base_color, IsAt(1, 0.216, 0));
   EXPECT_FALSE(ReadPainted("Kd 0,5 0,5 0,5\n"));
   EXPECT_EQ(problems.list().at(0).place.file, "m.mtl");
 }
@@ -131,6 +137,36 @@ TEST_F(Obj, PlacesAPictureAndItsMask) {
   EXPECT_THAT(PoseAtRest(model).parts[0].uvs[kBaseMap][2], IsAt(4.5, -1.25));
   EXPECT_EQ(material().maps[kBaseMap].sampling.wrap_u, Wrap::kClamp);
   EXPECT_EQ(material().maps[kBaseMap].image->at(1, 1), (Rgba{1, 2, 3, 77}));
+}
+
+TEST_F(Obj, AMaskThatIsNearlyBlackCutsAndAGreyOneBlends) {
+  files = {{"dark.png", PngOf({16, 16, 16, 255})}, {"grey.png", PngOf({77, 77, 77, 255})}};
+  ASSERT_TRUE(ReadPainted("map_Tr dark.png\n"));
+  EXPECT_EQ(material().alpha_cutoff, 0.5F);
+  EXPECT_FALSE(material().blends);
+  ASSERT_TRUE(ReadPainted("map_d grey.png\n"));
+  EXPECT_TRUE(material().blends);
+  EXPECT_FALSE(ReadPainted("map_Kd -mm 0 0.3 grey.png\n"));
+}
+
+TEST_F(Obj, VertexColoursShowWhenThePictureIsSkipped) {
+  files["m.mtl"] = "newmtl paint\nmap_Kd gone.png\n";
+  parts.skip_missing = true;
+  ASSERT_TRUE(Read("mtllib m.mtl\n" + kCorners + "#MRGB ffff0000ffff0000ffff0000\nusemtl paint\n" + kFace));
+  EXPECT_THAT(PoseAtRest(model).parts[0].colors.at(0), IsAt(1, 0, 0));
+}
+
+TEST_F(Obj, AnInsideOutShellIsAnOutlineOnlyAroundABody) {
+  files["m.mtl"] = "newmtl body\nnewmtl hull\n";
+  const auto culls_hull_at = [&](int x) {
+    const std::string body =
+        "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nusemtl body\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n";
+    const std::string hull = fmt::format("v {0} -1 -1\nv 9 -1 -1\nv {0} 9 -1\nv {0} -1 9\nusemtl hull\n", x);
+    EXPECT_TRUE(Read("mtllib m.mtl\n" + body + hull + "f 5 6 7\nf 5 8 6\nf 5 7 8\nf 6 8 7\n"));
+    return PoseAtRest(model).materials.back().culls_back_faces;
+  };
+  EXPECT_TRUE(culls_hull_at(-1));
+  EXPECT_FALSE(culls_hull_at(5));
 }
 
 TEST_F(Obj, AMissingLibraryOrMaterialIsAnErrorOnlyIfAFaceNeedsIt) {

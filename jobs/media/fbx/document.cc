@@ -104,6 +104,12 @@ Document::Document(std::string_view bytes, const std::string& path, Problems& pr
       exporter_(FindExporter(tree_.root)),
       settings_{&tree_.root["GlobalSettings"], &tree_.root["GlobalSettings"]["Properties70"]} {}
 
+bool Document::IsFromBlender28OrLater() const {
+  // It calls itself "Blender (stable FBX IO) - 2.79 (sub 0) - 3.7.13".
+  const std::string_view creator = tree_.root["FBXHeaderExtension"]["Creator"].Text();
+  return exporter_ == Exporter::kBlender && creator.find("IO) - 2.7") == std::string_view::npos;
+}
+
 std::vector<const Object*> Document::ObjectsOf(std::string_view kind) const {
   std::vector<const Object*> found;
   for (const Object& object : objects_) {

@@ -76,10 +76,8 @@ class Document : NonCopyable {
 
   const Tree& tree() const { return tree_; }
   Exporter exporter() const { return exporter_; }
-  // Whether the exporter's description of itself holds that text.
-  bool CreatorHas(std::string_view text) const {
-    return tree_.root["FBXHeaderExtension"]["Creator"].Text().find(text) != std::string_view::npos;
-  }
+  // That version replaced its materials, and what the exporter writes of them.
+  bool IsFromBlender28OrLater() const;
   // The units and axes.
   const Object& settings() const { return settings_; }
   std::vector<const Object*> ObjectsOf(std::string_view kind) const;

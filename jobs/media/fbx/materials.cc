@@ -46,7 +46,10 @@ double MeanOf(const glm::dvec3& color) { return (color.r + color.g + color.b) / 
 class MaterialReader {
  public:
   MaterialReader(const Object& material, const Document& document, const TextureReader& textures)
-      : material_(material), textures_(textures), from_blender_(document.exporter() == Exporter::kBlender) {
+      : material_(material),
+        textures_(textures),
+        from_blender_(document.exporter() == Exporter::kBlender),
+        is_principled_(document.IsFromBlender28OrLater()) {
     read_.place = document.PlaceOf(*material.record);
     read_.factors.name = material.name;
     for (const Record& property : material.OwnProperties()) {
@@ -62,7 +65,7 @@ class MaterialReader {
     for (int role = 0; role < kRoleCount; ++role)
       ReadPicture(static_cast<PictureRole>(role), kPictureSlots[role]);
     parameters_.contains("basecolor") ? ReadPhysical() : ReadClassic();
-    if (from_blender_) ReadBlenderExtras();
+    if (is_principled_) ReadBlenderExtras();
     return std::move(read_);
   }
 
@@ -148,6 +151,7 @@ class MaterialReader {
   const Object& material_;
   const TextureReader& textures_;
   bool from_blender_;
+  bool is_principled_;
   // The program's own, by simplified name.
   std::map<std::string, const Record*, std::less<>> parameters_;
   // Textures, by the slot that they fill.

@@ -105,7 +105,7 @@ glm::dmat3x2 TextureReader::ReadPlacement(const Object& texture) const {
   glm::dvec2 scale =
       VectorOf(texture.OwnProperty("Scaling"), {old_scale.Number(0, 1), old_scale.Number(1, 1), 1});
   // Since 2.8, Blender writes the inverse of its Mapping node's scale and turn, and the turn in radians.
-  const bool inverted = document_.exporter() == Exporter::kBlender && !document_.CreatorHas(" - 2.7");
+  const bool inverted = document_.IsFromBlender28OrLater();
   const double rotation = texture.Vector("Rotation", glm::dvec3(0)).z;
   const double angle = inverted ? -rotation : glm::radians(rotation);
   if (inverted) scale = 1.0 / scale;

@@ -11,8 +11,8 @@ namespace {
 
 constexpr Rgba kWhiteTexel = {255, 255, 255, 255};
 
-bool HasClearTexels(const Image& picture) {
-  return std::ranges::any_of(picture.cells, [](Rgba texel) { return texel.a < 128; });
+bool HasAlphaBelow(const Image& picture, int level) {
+  return std::ranges::any_of(picture.cells, [&](Rgba texel) { return texel.a < level; });
 }
 
 // Both formats have one slot for normal maps and for grey bump maps, which Kiln does not read.
@@ -69,16 +69,22 @@ void MaterialImporter::SetColor(const SourceMaterial& source, const Maps& maps, 
   if (color.image) material.base_color = {1, 1, 1, material.base_color.a};
   // Exporters leave any opacity beside a mask, even none.
   if (source.pictures[kOpacityRole]) material.base_color.a = 1;
-  material.blends = mask.image || material.base_color.a < 1;
-  if (!mask.image || mask.image == color.image) return;
-  if (color.image && (mask.uv_set != color.uv_set || mask.uv_transform != color.uv_transform)) {
-    problems_.Error(
-        "unsupported-feature", source.place,
-        fmt::format("the colour and opacity pictures of the material \"{}\" are placed differently; "
-                    "bake them to one picture",
-                    material.name));
+  if (mask.image && mask.image != color.image) {
+    if (color.image && (mask.uv_set != color.uv_set || mask.uv_transform != color.uv_transform)) {
+      problems_.Error(
+          "unsupported-feature", source.place,
+          fmt::format("the colour and opacity pictures of the material \"{}\" are placed differently; "
+                      "bake them to one picture",
+                      material.name));
+    }
+    material.maps[kBaseMap].image = Pack(Packing::kMask, color.image, mask.image);
   }
-  material.maps[kBaseMap].image = Pack(Packing::kMask, color.image, mask.image);
+  // Neither format says whether a mask cuts or blends. One that cuts is black somewhere, or nearly.
+  constexpr int kNearlyClear = 32;
+  const Image* picture = material.maps[kBaseMap].image.get();
+  const bool cuts = mask.image && picture != nullptr && HasAlphaBelow(*picture, kNearlyClear);
+  if (cuts) material.alpha_cutoff = 0.5F;
+  material.blends = !cuts && (mask.image || material.base_color.a < 1);
 }
 
 void MaterialImporter::SetMetalAndRoughness(const SourceMaterial& source, const Maps& maps,
@@ -102,7 +108,7 @@ MaterialImporter::Picture MaterialImporter::Pack(Packing packing, const Picture&
   const Image& larger = !second || (first && first->cells.size() >= second->cells.size()) ? *first : *second;
   if (!is_new || !budget_.AddTexels(std::ssize(larger.cells))) return entry->second;
   // A mask is in its picture's alpha, or else in its grey.
-  const bool in_alpha = packing == Packing::kMask && HasClearTexels(*second);
+  const bool in_alpha = packing == Packing::kMask && HasAlphaBelow(*second, 255);
   Image packed(larger.width, larger.height);
   for (int y = 0; y < packed.height; ++y) {
     for (int x = 0; x < packed.width; ++x) {

@@ -17,6 +17,11 @@ class MaterialImporter {
 
   // Each map's `uv_set` is an index into `uv_sets`. If there are none, no picture is read.
   Material Import(const SourceMaterial& source, std::span<const UvSet> uv_sets);
+  // Whether it has one that can be read.
+  bool HasColorPicture(const SourceMaterial& source) {
+    const std::optional<SourcePicture>& picture = source.pictures[kColorRole];
+    return picture && finder_.Find(*picture, source) != nullptr;
+  }
 
  private:
   using Picture = std::shared_ptr<const Image>;

@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "jobs/limits.h"
+#include "render/geometry/culling.h"
 #include "render/geometry/surface.h"
 
 namespace kiln {
@@ -27,6 +28,12 @@ bool HasPaintedVertices(const Model& model) {
     }
   }
   return !all_white && !all_black;
+}
+
+void RemoveVertexColors(Model& model) {
+  for (Mesh& mesh : model.meshes) {
+    for (Primitive& primitive : mesh.primitives) primitive.colors.clear();
+  }
 }
 
 // Neither format can say that the vertex colours are the base colour. Exporters then leave that at the
@@ -103,12 +110,12 @@ void ModelBuilder::RequireDrawnMesh(std::span<const std::string> left_out) {
 }
 
 Model ModelBuilder::Finish() && {
-  if (!HasPaintedVertices(model_)) {
-    for (Mesh& mesh : model_.meshes) {
-      for (Primitive& primitive : mesh.primitives) primitive.colors.clear();
-    }
-    return std::move(model_);
-  }
+  HasPaintedVertices(model_) ? FitMaterialsToColors() : RemoveVertexColors(model_);
+  CullOutlineHulls(model_);
+  return std::move(model_);
+}
+
+void ModelBuilder::FitMaterialsToColors() {
   for (const auto& [use, index] : materials_) {
     const auto& [source, uv_sets, has_colors] = use;
     Material& material = model_.materials[index];
@@ -117,7 +124,6 @@ Model ModelBuilder::Finish() && {
     // Scans and sculpts come with vertex colours alone, and are not metal.
     if (has_colors && source == &DefaultMaterial()) material.metallic = 0;
   }
-  return std::move(model_);
 }
 
 bool ModelBuilder::CheckPolygons(const PolygonMesh& polygons, const std::string& name, const Place& place) {
@@ -161,7 +167,7 @@ Primitive ModelBuilder::MakePrimitive(const PolygonMesh& polygons, Piece piece,
                                       const SourceMaterial& source) {
   // Beside a picture, vertex colours are more often masks for some shader.
   const bool has_colors =
-      !polygons.colors.empty() && (!source.pictures[kColorRole] || polygons.uv_sets.empty());
+      !polygons.colors.empty() && (polygons.uv_sets.empty() || !importer_.HasColorPicture(source));
   Primitive primitive{.material = MaterialFor(source, polygons, has_colors),
                       .indices = std::move(piece.indices),
                       .normals = Gather(polygons.normals, piece.corners)};

@@ -41,6 +41,7 @@ class ModelBuilder {
   ModelBudget& budget() { return budget_; }
 
  private:
+  void FitMaterialsToColors();
   bool CheckPolygons(const PolygonMesh& polygons, const std::string& name, const Place& place);
   int MaterialFor(const SourceMaterial& source, const PolygonMesh& polygons, bool has_colors);
   Primitive MakePrimitive(const PolygonMesh& polygons, Piece piece, const SourceMaterial& source);

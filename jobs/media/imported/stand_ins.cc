@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
 #include <optional>
+#include <set>
 
 #include "base/parse_number.h"
 #include "base/text.h"
@@ -40,19 +40,21 @@ std::optional<DetailLevel> LevelOfName(std::string_view name) {
 }  // namespace
 
 std::vector<bool> FindStandIns(std::span<const std::string> names, std::span<const std::string> mesh_names) {
-  std::map<std::string, int64_t> first_levels;
-  // Beside "Oak_LOD1", a plain "Oak" is level 0.
-  for (const std::string& name : mesh_names) first_levels[AsciiLower(name)] = 0;
+  // As in Unity, the numbers are of the whole model, whose "Oak_LOD0" may give way to an
+  // "Oak_Billboard_LOD1".
+  int64_t first_level = INT64_MAX;
   for (const std::string& name : names) {
-    if (const std::optional<DetailLevel> level = LevelOfName(name)) {
-      int64_t& first = first_levels.try_emplace(level->object, level->number).first->second;
-      first = std::min(first, level->number);
-    }
+    if (const std::optional<DetailLevel> level = LevelOfName(name))
+      first_level = std::min(first_level, level->number);
   }
+  // Beside "Oak_LOD1", a plain "Oak" is level 0.
+  std::set<std::string> plain_names;
+  for (const std::string& name : mesh_names) plain_names.insert(AsciiLower(name));
   std::vector<bool> stand_ins;
   for (const std::string& name : names) {
     const std::optional<DetailLevel> level = LevelOfName(name);
-    stand_ins.push_back(IsCollisionHull(name) || (level && level->number > first_levels.at(level->object)));
+    const bool is_later = level && level->number > (plain_names.contains(level->object) ? 0 : first_level);
+    stand_ins.push_back(is_later || IsCollisionHull(name));
   }
   return stand_ins;
 }

@@ -14,10 +14,10 @@ namespace kiln::obj {
 namespace {
 
 const std::map<std::string_view, PictureRole> kPictureKeywords = {
-    {"map_kd", kColorRole},    {"map_d", kOpacityRole},         {"norm", kNormalRole},
-    {"map_kn", kNormalRole},   {"map_bump", kNormalRole},       {"bump", kNormalRole},
-    {"map_ke", kEmissionRole}, {"map_emissive", kEmissionRole}, {"map_pm", kMetalRole},
-    {"map_pr", kRoughnessRole}};
+    {"map_kd", kColorRole},          {"map_d", kOpacityRole}, {"map_tr", kOpacityRole},
+    {"map_opacity", kOpacityRole},   {"norm", kNormalRole},   {"map_kn", kNormalRole},
+    {"map_bump", kNormalRole},       {"bump", kNormalRole},   {"map_ke", kEmissionRole},
+    {"map_emissive", kEmissionRole}, {"map_pm", kMetalRole},  {"map_pr", kRoughnessRole}};
 
 // Blender puts these two maps under the nearest of the older keywords, unless it is asked for the PBR
 // extension.
@@ -73,7 +73,7 @@ class LibraryReader {
   void ReadStatement() {
     const std::string& keyword = statement_.keyword;
     Material& factors = material_->factors;
-    if (keyword == "kd") factors.base_color = {ToShares(TakeColor()), factors.base_color.a};
+    if (keyword == "kd") factors.base_color = {TakeReflectance(), factors.base_color.a};
     if (keyword == "ke") SetEmission(TakeColor(), factors);
     if (keyword == "pm") factors.metallic = ToShare(TakeValue());
     // Each of these pairs says one thing in two ways, and the first wins.
@@ -87,9 +87,12 @@ class LibraryReader {
     if (from_blender_) ReadBlenderStatement();
   }
 
-  // Blender writes a metal's metalness as its ambient colour, and marks it by a lighting model that reflects.
+  // Blender gives these statements meanings from its Principled BSDF. It writes metalness as the ambient
+  // colour, and marks that by a lighting model that reflects.
   void ReadBlenderStatement() {
     const std::string& keyword = statement_.keyword;
+    if (keyword == "ks") material_->factors.specular = ToShare(TakeValue());
+    if (keyword == "tf" && has_roughness_) material_->factors.transmission = ToShare(TakeValue());
     if (keyword == "ka") ambient_ = TakeValue();
     if (keyword == "illum" && (statement_.rest == "3" || statement_.rest == "6"))
       material_->factors.metallic = ToShare(ambient_);
@@ -112,6 +115,12 @@ class LibraryReader {
     return {red, green, statement_.TakeNumber().value_or(green)};
   }
 
+  // Some converters write levels up to 255.
+  glm::vec3 TakeReflectance() {
+    const glm::dvec3 color = TakeColor();
+    return std::max({color.r, color.g, color.b}) >= 2 ? LinearOfSrgb(color / 255.0) : ToShares(color);
+  }
+
   // Options come before the name, which may hold spaces.
   bool TakeOption(SourcePicture& picture) {
     const std::string_view before = statement_.rest;
@@ -126,7 +135,12 @@ class LibraryReader {
       if (statement_.TakeWord() == "on") picture.sampling = {Wrap::kClamp, Wrap::kClamp};
     } else if (option == "-bm") {
       material_->factors.normal_scale = ToNormalScale(statement_.TakeNumber().value_or(1));
-    } else if (option == "-t" || option == "-mm") {
+    } else if (option == "-mm") {
+      const bool adjusts = statement_.TakeNumber().value_or(0) != 0;
+      const bool scales = statement_.TakeNumber().value_or(1) != 1;
+      const bool must_be_exact = statement_.keyword == "map_kd" || statement_.keyword == "map_d";
+      if (must_be_exact && (adjusts || scales)) picture.unsupported = "brightened or darkened by -mm";
+    } else if (option == "-t") {
       TakeUv(statement_, 0);
     } else if (std::ranges::count(kSkippedOptions, option) > 0) {
       statement_.TakeWord();
