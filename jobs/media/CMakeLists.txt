@@ -26,8 +26,8 @@ kiln_library(kiln_media
     fbx/take_check.cc fbx/transform.cc
     gltf/accessors.cc gltf/buffers.cc gltf/clips.cc gltf/draco.cc gltf/layout.cc gltf/materials.cc gltf/meshes.cc
     gltf/channel_targets.cc gltf/nodes.cc gltf/reader.cc gltf/specular_glossiness.cc
-    heightmap/esri_ascii.cc heightmap/geotiff.cc heightmap/ground_size.cc heightmap/prj.cc heightmap/raw.cc
-    heightmap/reader.cc heightmap/srtm.cc heightmap/tiff_file.cc
+    heightmap/esri_ascii.cc heightmap/gdal_xml.cc heightmap/geotiff.cc heightmap/ground_size.cc heightmap/interpret.cc
+    heightmap/prj.cc heightmap/raw.cc heightmap/reader.cc heightmap/srtm.cc heightmap/tiff_file.cc heightmap/xml.cc
     imported/budget.cc imported/materials.cc imported/model_builder.cc imported/picture_finder.cc imported/polygons.cc
     obj/geometry.cc obj/reader.cc
     pack/advice.cc pack/level.cc pack/opened_pack.cc pack/packed_file.cc pack/pictures.cc
@@ -39,7 +39,7 @@ kiln_library(kiln_media
   PUBLIC kiln_media_light kiln_jobs_runner kiln_render
   PRIVATE
     absl::strings PNG::PNG PkgConfig::Deflate PkgConfig::Tiff PkgConfig::Webp GIF::GIF PkgConfig::Libav
-    PkgConfig::Draco meshoptimizer::meshoptimizer ZLIB::ZLIB PkgConfig::Zstd kiln_parallel)
+    PkgConfig::Draco PkgConfig::Expat meshoptimizer::meshoptimizer ZLIB::ZLIB PkgConfig::Zstd kiln_parallel)
 set_source_files_properties(picture.cc PROPERTIES COMPILE_DEFINITIONS KILN_OPENIMAGEIO_VERSION="${OpenImageIO_VERSION}")
 # Lets the compiler vectorise their loops.
 kiln_compile_alone(OPTIONS -O3 FILES png.cc recording/planes.cc)

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "base/tree_path.h"
 #include "jobs/input_list.h"
+#include "jobs/media/heightmap/sidecars.h"
 #include "jobs/media/json_formats.h"
 #include "jobs/media/recording/flags.h"
 #include "jobs/media/recording/settings.h"
@@ -30,16 +31,18 @@ const std::map<std::string, Job::Format> kFormats = {{"", Job::FORMAT_FOR_ENGINE
                                                      {"raw", Job::FORMAT_RAW},
                                                      {"exr", Job::FORMAT_EXR}};
 
-void AddPrj(const std::optional<Path>& source, InputList& inputs) {
-  const std::string reference = source ? PrjReferenceOf(WithForwardSlashes(source->native())) : "";
-  if (!reference.empty()) inputs.AddReference(*source, reference);
+void AddSidecars(const std::optional<Path>& source, InputList& inputs) {
+  if (!source) return;
+  for (const SidecarName& name : SidecarNamesOf(WithForwardSlashes(source->native()))) {
+    inputs.AddReference(*source, name.reference);
+  }
 }
 
-// Adds the manifest's source and its .prj. Returns the source if the spec must name it.
+// Adds the manifest's source and its sidecars. Returns the source if the spec must name it.
 std::optional<Path> AddSource(const std::string& manifest, const World& world, InputList& inputs) {
   if (world.source.kind != Source::Kind::kFile) return std::nullopt;
   std::optional<Path> elsewhere = inputs.AddReferenceOrPath(manifest, world.source.path);
-  AddPrj(elsewhere ? elsewhere : inputs.AddReference(manifest, world.source.path), inputs);
+  AddSidecars(elsewhere ? elsewhere : inputs.AddReference(manifest, world.source.path), inputs);
   return elsewhere;
 }
 
@@ -80,7 +83,7 @@ class TerrainCommand : public JobCommand {
     if (world) world_name_ = world->name;
     if (!source_file_.empty()) {
       inputs.Add(source_file_);
-      AddPrj(source_file_, inputs);
+      AddSidecars(source_file_, inputs);
     } else if (world) {
       source_file_ = AddSource(manifest_, *world, inputs).value_or("");
     }

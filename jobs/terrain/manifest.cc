@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "base/text.h"
-#include "base/tree_path.h"
 #include "jobs/limits.h"
 #include "jobs/media/json_values.h"
 
@@ -233,10 +232,6 @@ std::optional<World> ReadManifest(std::string_view bytes, const std::string& fil
   World world;
   ReadWorld(document->root().Required(), file_given, world);
   return problems.has_errors() ? std::nullopt : std::optional(world);
-}
-
-std::string PrjReferenceOf(std::string_view source_file) {
-  return HasEnding(source_file, {".asc", ".txt", ".grd"}) ? std::string(StemOf(source_file)) + ".prj" : "";
 }
 
 }  // namespace kiln::terrain

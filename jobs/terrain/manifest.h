@@ -59,7 +59,4 @@ struct World {
 std::optional<World> ReadManifest(std::string_view bytes, const std::string& file, bool file_given,
                                   Problems& problems);
 
-// The reference from a source to the .prj file that may lie beside it, or "" if its format has none.
-std::string PrjReferenceOf(std::string_view source_file);
-
 }  // namespace kiln::terrain

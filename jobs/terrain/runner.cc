@@ -50,17 +50,32 @@ std::optional<World> ReadWorld(const Job& job, const InputTree& inputs, Problems
   return world;
 }
 
-std::optional<InputTree::Resolved> FindPrj(const std::string& source_file, const InputTree& inputs) {
-  const std::string reference = PrjReferenceOf(source_file);
-  return reference.empty() ? std::nullopt : inputs.Resolve(source_file, reference);
+struct FoundSidecar {
+  std::string path;
+  std::string Sidecars::*content;
+};
+
+std::vector<FoundSidecar> FindSidecars(const std::string& source_file, const InputTree& inputs) {
+  std::vector<FoundSidecar> found;
+  if (source_file.empty()) return found;
+  for (const auto& [reference, content] : SidecarNamesOf(source_file)) {
+    if (const auto file = inputs.Resolve(source_file, reference)) found.push_back({file->path, content});
+  }
+  return found;
 }
 
 // `bytes` are those of `file`.
-std::optional<Heightmap> ReadWithPrj(std::string_view bytes, const std::string& file, const Source& source,
-                                     const InputTree& inputs, Problems& problems) {
-  const std::optional<InputTree::Resolved> found = FindPrj(file, inputs);
-  const std::optional<std::string> prj = found ? inputs.Read(found->path, problems) : "";
-  return prj ? ReadHeightmap(bytes, file, source.raw_width, problems, *prj) : std::nullopt;
+std::optional<Heightmap> ReadWithSidecars(std::string_view bytes, const std::string& file, const World& world,
+                                          const InputTree& inputs, Problems& problems) {
+  Sidecars sidecars;
+  for (const auto& [path, content] : FindSidecars(file, inputs)) {
+    if (!(sidecars.*content).empty()) continue;
+    std::optional<std::string> text = inputs.Read(path, problems);
+    if (!text) return std::nullopt;
+    sidecars.*content = *std::move(text);
+  }
+  return ReadHeightmap(bytes, file, world.source.raw_width, problems, sidecars,
+                       world.gives_quad ? GroundSize::kOptional : GroundSize::kRequired);
 }
 
 class Build {
@@ -113,7 +128,7 @@ class Build {
       source_file_ = inputs_.Resolve(job_.manifest(), world_.source.path)->path;
     }
     if (!bytes) return std::nullopt;
-    std::optional<Heightmap> heightmap = ReadWithPrj(*bytes, source_file_, world_.source, inputs_, problems);
+    std::optional<Heightmap> heightmap = ReadWithSidecars(*bytes, source_file_, world_, inputs_, problems);
     bytes.reset();
     if (!heightmap) return std::nullopt;
     context_.Log(fmt::format("{} is {}x{}", source_file_, heightmap->values.width, heightmap->values.height));
@@ -198,7 +213,7 @@ std::vector<std::string> ListManifestNeeds(const std::string& path, const InputT
       ReadManifest(inputs.Read(path, ignored).value_or(""), path, false, ignored);
   if (const auto found = world ? inputs.Resolve(path, world->source.path) : std::nullopt) {
     files.push_back(found->path);
-    if (const auto prj = FindPrj(found->path, inputs)) files.push_back(prj->path);
+    for (const FoundSidecar& sidecar : FindSidecars(found->path, inputs)) files.push_back(sidecar.path);
   }
   return files;
 }
@@ -217,7 +232,7 @@ absl::Status ValidateWithSource(const std::string& path, const std::string& sour
   const std::optional<std::string> bytes =
       source.empty() ? inputs.ReadReference({path, "/source/path"}, reference, problems)
                      : inputs.Read(source, problems);
-  if (bytes) ReadWithPrj(*bytes, file, world->source, inputs, problems);
+  if (bytes) ReadWithSidecars(*bytes, file, *world, inputs, problems);
   return absl::OkStatus();
 }
 
@@ -249,7 +264,7 @@ class TerrainRunner : public TypedRunner<Job, v1::TerrainTask> {
       files.AddReference(job.manifest(), world->source.path);
       source = inputs.Resolve(job.manifest(), world->source.path).value_or(InputTree::Resolved()).path;
     }
-    if (const auto prj = FindPrj(source, inputs)) files.Add(prj->path);
+    for (const FoundSidecar& sidecar : FindSidecars(source, inputs)) files.Add(sidecar.path);
     v1::PlannedTask& task = *plan.add_tasks();
     task.set_name(std::string(StemOf(job.manifest())));
     files.AssignTo(task);

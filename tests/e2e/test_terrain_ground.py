@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from harness import report
-from heightmaps import UNTOUCHED, build, geo_keys, write_ascii, write_tiff
+from heightmaps import UNTOUCHED, build, geo_keys, write_ascii, write_png, write_tiff
 
 SURVEY_FOOT = 1200 / 3937
 WGS84 = ('GEOGCS["GCS_WGS_1984",DATUM["D_WGS_1984",SPHEROID["WGS_1984",6378137,298.257223563]],'
@@ -12,7 +12,12 @@ WGS84 = ('GEOGCS["GCS_WGS_1984",DATUM["D_WGS_1984",SPHEROID["WGS_1984",6378137,2
 WEB_MERCATOR = (f'PROJCS["WGS_1984_Web_Mercator_Auxiliary_Sphere",{WGS84},PROJECTION["Mercator_Auxiliary_Sphere"],'
                 'PARAMETER["False_Easting",0],PARAMETER["False_Northing",0],PARAMETER["Central_Meridian",0],'
                 'PARAMETER["Standard_Parallel_1",0],PARAMETER["Auxiliary_Sphere_Type",0],UNIT["Meter",1]]')
-# The northing of 60 degrees in that projection, and how many of its metres make a degree at the equator.
+UTM = (f'PROJCS["WGS_1984_UTM_Zone_11N",{WGS84},PROJECTION["Transverse_Mercator"],PARAMETER["False_Easting",500000],'
+       'PARAMETER["Central_Meridian",-117],PARAMETER["Scale_Factor",0.9996],UNIT["Meter",1]]')
+STORED = np.add.outer(np.arange(64), 2 * np.arange(64)).astype("u2")
+SCALE_TAG = ("<GDALMetadata><Item sample='1' role='scale'>7</Item>"
+             "<Item role='scale' name='SCALE' sample='0'>3</Item></GDALMetadata>")
+# The northing of 60 degrees in Web Mercator, and how many of its metres make a degree at the equator.
 MERCATOR_60 = 6378137 * np.log(np.tan(np.radians(75)))
 MERCATOR_DEGREE = 6378137 * np.pi / 180
 
@@ -32,6 +37,12 @@ def slope(cell, rows=48, columns=80):
 def placed(centre, step, shape=(48, 80), z_scale=0, z_offset=0):
     corner = centre[0] - step[0] * shape[1] / 2, centre[1] + step[1] * shape[0] / 2
     return {33550: np.array([*step, z_scale], "f8"), 33922: np.array([0, 0, 0, *corner, z_offset], "f8")}
+
+
+def write_aux_xml(source, band="", dataset=""):
+    source.with_name(source.name + ".aux.xml").write_text(
+        f'<PAMDataset>{dataset}<PAMRasterBand band="1">{band}</PAMRasterBand>'
+        '<PAMRasterBand band="2"><Scale>7</Scale></PAMRasterBand></PAMDataset>')
 
 
 def imported(folder, name, side=64, status=0, top=700, **world):
@@ -116,16 +127,124 @@ def test_scale_and_offset_apply_with_a_vertical_datum(tmp_path, keys, unit, appl
     assert land.description()["quad_cm"] == 3000
 
 
+@pytest.mark.parametrize("transposed", [False, True])
 @pytest.mark.parametrize("east, south", [(1, 1), (-1, 1), (1, -1), (-1, -1)])
-def test_a_mirrored_grid_is_put_right(tmp_path, east, south):
-    matrix = np.diag([30.0 * east, -30.0 * south, 0, 1]).ravel()
-    write_tiff(tmp_path / "a.tif", slope((30, 30))[::south, ::east], {34264: matrix})
-    assert_true_to_the_ground(imported(tmp_path, "a.tif"), (30, 30))
+def test_a_mirrored_or_turned_grid_is_put_north_up(tmp_path, east, south, transposed):
+    stored, matrix = slope((15, 40))[::south, ::east], np.diag([15.0 * east, -40.0 * south, 0, 1])
+    if transposed:
+        stored, matrix = stored.T, matrix[:, [1, 0, 2, 3]]
+    write_tiff(tmp_path / "a.tif", stored, {34264: matrix.ravel()})
+    land = imported(tmp_path, "a.tif")
+    assert land.codes == []
+    assert_true_to_the_ground(land, (15, 40))
+
+
+@pytest.mark.parametrize("anticlockwise, words", [(20, "20.0 degrees west"), (60, "30.0 degrees east")])
+def test_a_grid_at_another_angle_says_how_far_north_is_off(tmp_path, anticlockwise, words):
+    cos, sin = 30 * np.cos(np.radians(anticlockwise)), 30 * np.sin(np.radians(anticlockwise))
+    write_tiff(tmp_path / "a.tif", slope((30, 30)), {34264: np.array([cos, sin, 0, 0, sin, -cos, *[0] * 9, 1])})
+    [problem] = imported(tmp_path, "a.tif").result["problems"]
+    assert problem["code"] == "distorted-source" and words in problem["message"]
+
+
+def test_control_points_alone_are_pointed_out(tmp_path):
+    points = np.array([0, 0, 0, 0, 900, 0, 80, 0, 0, 900, 900, 0, 0, 48, 0, 0, 0, 0], "f8")
+    write_tiff(tmp_path / "a.tif", slope((30, 30)), {33922: points})
+    [problem] = imported(tmp_path, "a.tif").result["problems"]
+    assert problem["code"] == "distorted-source" and "control points" in problem["message"]
+
+
+@pytest.mark.parametrize("name, world_file", [("a.tif", "a.tfw"), ("a.tiff", "a.tiffw"), ("a.tif", "A.WLD"),
+                                              ("a.png", "a.pgw")])
+def test_a_world_file_and_a_prj_place_a_picture(tmp_path, name, world_file):
+    cell = degree(60) * [60, 30] / MERCATOR_DEGREE
+    if name == "a.png":
+        write_png(tmp_path / name, (slope(cell) * 100).round().astype("u2"))
+        write_aux_xml(tmp_path / name, "<Scale>0.01</Scale>")
+    else:
+        write_tiff(tmp_path / name, slope(cell))
+    (tmp_path / world_file).write_text(f"60\r\n0\r\n0\r\n-60\r\n0\r\n{MERCATOR_60 + 23.5 * 60}\r\n")
+    (tmp_path / "a.prj").write_text(WEB_MERCATOR)
+    land = imported(tmp_path, name)
+    assert land.codes == []
+    assert_true_to_the_ground(land, cell)
+
+
+def test_a_coordinate_system_beside_a_tiff_makes_its_levels_metres(tmp_path):
+    write_tiff(tmp_path / "a.tif", STORED)
+    (tmp_path / "a.tfw").write_text("30 0 0 -30 500000 4000000")
+    assert imported(tmp_path, "a.tif").codes == ["assumed-elevation"]
+    (tmp_path / "a.prj").write_text(UTM)
+    land = imported(tmp_path, "a.tif")
+    assert land.codes == [] and np.allclose(land.metres(), STORED, atol=0.01)
+
+
+def test_an_aux_xml_overrules_a_geotiffs_place_and_a_world_file_does_not(tmp_path):
+    cell = degree(60) * [60, 30] / MERCATOR_DEGREE
+    write_tiff(tmp_path / "a.tif", slope(cell), geo_keys({1024: 1, 3072: 32611}) | placed((5e5, 4e6), (5, 5)))
+    (tmp_path / "a.tfw").write_text("9 0 0 -9 500000 4000000")
+    assert imported(tmp_path, "a.tif", side=48).description()["quad_cm"] == 500
+    write_aux_xml(tmp_path / "a.tif", dataset=f"<SRS>{WEB_MERCATOR}</SRS>"
+                  f"<GeoTransform> 0, 6.0e+01, 0, {MERCATOR_60 + 24 * 60}, 0, -60</GeoTransform>")
+    assert_true_to_the_ground(imported(tmp_path, "a.tif"), cell)
+
+
+@pytest.mark.parametrize("name, write", [
+    ("a.asc", write_ascii), ("a.png", write_png), ("b.png", lambda path, values: write_png(path, values.astype("u1"))),
+    ("a.tif", lambda path, values: write_tiff(path, values, {42112: SCALE_TAG}))])
+def test_an_aux_xml_gives_scale_offset_unit_and_voids(tmp_path, name, write):
+    holed = STORED.copy()
+    holed[30, 30] = 255
+    write(tmp_path / name, holed)
+    write_aux_xml(tmp_path / name, "<Offset>100</Offset><!-- <Scale>9</Scale> --><Scale> 0.5 </Scale>"
+                  "<UnitType>ft</UnitType><NoDataValue>2.55E+02</NoDataValue>")
+    land = imported(tmp_path, name)
+    assert land.codes == ["voids-filled"] and np.allclose(land.metres(), (STORED * 0.5 + 100) * 0.3048, atol=0.02)
+
+
+def test_gdals_tag_is_read_as_xml(tmp_path):
+    write_tiff(tmp_path / "a.tif", STORED, {42112: SCALE_TAG})
+    assert np.allclose(imported(tmp_path, "a.tif").metres(), STORED * 3, atol=0.01)
+
+
+@pytest.mark.parametrize("band, code, words", [
+    ("<Scale>", "bad-heightmap", "line 1: mismatched tag"), ("<Scale>half</Scale>", "bad-heightmap", "not a number"),
+    ("<a>" * 70, "bad-heightmap", "64 deep"), pytest.param(" " * 70_000, "too-large", "64.0 KiB", id="large")])
+def test_a_damaged_aux_xml_is_refused(tmp_path, band, code, words):
+    write_ascii(tmp_path / "a.asc", STORED)
+    write_aux_xml(tmp_path / "a.asc", band)
+    [problem] = imported(tmp_path, "a.asc", status=1, quad_cm=3000).result["problems"]
+    assert problem["code"] == code and ".aux.xml" in problem["message"] and words in problem["message"]
+
+
+@pytest.mark.parametrize("name, unit", [("a.tif", 1), ("a.asc", 0.3048)])
+def test_depths_are_negated(tmp_path, name, unit):
+    if name == "a.tif":
+        write_tiff(tmp_path / name, STORED, geo_keys({1024: 1, 3072: 32611, 4096: 5715}) | placed((5e5, 4e6), (30, 30)))
+    else:
+        write_ascii(tmp_path / name, STORED, (5e5, 4e6))
+        (tmp_path / "a.prj").write_text(UTM + ',VERTCS["Chart",VDATUM["Chart"],PARAMETER["Vertical_Shift",0],'
+                                        'PARAMETER["Direction",-1],UNIT["Foot",0.3048]]')
+    land = imported(tmp_path, name, elevation_m={"min": -200, "max": 0})
+    assert np.allclose(land.metres(), STORED * -float(unit), atol=0.01)
+
+
+@pytest.mark.parametrize("corner, step", [((10, 20), 0.05), ((0, 40), 0.15), ((0, 0), 0.05)])
+def test_a_grid_that_suits_degrees_and_metres_must_say_which(tmp_path, corner, step):
+    write_ascii(tmp_path / "a.asc", STORED, corner, step)
+    [problem] = imported(tmp_path, "a.asc", status=1).result["problems"]
+    assert "degrees or in metres" in problem["message"]
+    assert imported(tmp_path, "a.asc", quad_cm=100).codes == ["distorted-source"]
+    (tmp_path / "a.prj").write_text("Units METERS")
+    assert imported(tmp_path, "a.asc").description()["quad_cm"] == pytest.approx(100 * step)
+    (tmp_path / "a.prj").write_text("Projection GEOGRAPHIC")
+    assert imported(tmp_path, "a.asc", side=128).description()["width_m"] > 300_000
 
 
 @pytest.mark.parametrize("prj, corner, step, cell, unit", [
     (None, (5e5, 4e6), 30, (30, 30), 1), (None, (0, 0), 0.5, (0.5, 0.5), 1),
     (None, (10, 59.98), 1 / 1200, degree(60) / 1200, 1), (WGS84, (10, 59.98), 1 / 1200, degree(60) / 1200, 1),
+    (None, (10, 59.8), 1 / 120, degree(60) / 120, 1),
     (WEB_MERCATOR, (0, MERCATOR_60 - 24 * 60), 60, degree(60) * [60, 30] / MERCATOR_DEGREE, 1),
     ("Projection STATEPLANE\r\nFipszone 403\r\nUnits FEET\r\nZunits FEET\r\nParameters\r\n", (6e6, 2e6), 100,
      (30.48, 30.48), 0.3048)])
@@ -171,7 +290,20 @@ def test_a_renamed_srtm_tile_is_pointed_out(tmp_path):
     ({34264: np.array([30, 30, 0, 0, 0, -30, 0, 0, *[0] * 7, 1], "f8")}, "bad-heightmap", "meet at 45 degrees"),
     (placed((5e5, 4e6), (np.nan, 30)), "bad-heightmap", "cell size"),
     (placed((5e5, 4e6), (5e4, 5e4)), "out-of-range", "give quad_cm")])
-def test_ground_that_cannot_be_laid_out_is_refused(tmp_path, tags, code, words):
+def test_ground_that_cannot_be_laid_out_needs_a_quad(tmp_path, tags, code, words):
     write_tiff(tmp_path / "a.tif", slope((30, 30)), tags)
     [problem] = imported(tmp_path, "a.tif", status=1).result["problems"]
-    assert problem["code"] == code and words in problem["message"]
+    assert problem["code"] == code and words in problem["message"] and "give quad_cm" in problem["message"]
+    land = imported(tmp_path, "a.tif", quad_cm=3000)
+    metres = land.metres()
+    write_tiff(tmp_path / "plain.tif", slope((30, 30)))
+    assert set(land.codes) == {"distorted-source"} and np.array_equal(metres, imported(tmp_path, "plain.tif").metres())
+
+
+@pytest.mark.parametrize("damaged, words", [("a.prj", "its .prj"), ("a.tfw", "world file")])
+def test_a_damaged_prj_or_world_file_needs_a_quad(tmp_path, damaged, words):
+    write_tiff(tmp_path / "a.tif", slope((30, 30)))
+    (tmp_path / "a.tfw").write_text("30 0 0 -30 500000 4000000")
+    (tmp_path / damaged).write_text("junk")
+    assert words in imported(tmp_path, "a.tif", status=1).result["problems"][0]["message"]
+    assert imported(tmp_path, "a.tif", quad_cm=3000).codes == ["distorted-source"]

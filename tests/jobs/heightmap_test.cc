@@ -60,6 +60,22 @@ TEST(Heightmap, ReadsSignedTiffAsMetres) {
   EXPECT_THAT(ValuesOf(SmallTiff()), ElementsAre(-20, 0, 1, 300, IsNan(), 8848));
 }
 
+TEST(Heightmap, AnAuxXmlIsRefusedIfItIsCutShortOrHasADoctype) {
+  const auto first_height = [](const std::string& xml) {
+    Problems problems;
+    const std::optional<Heightmap> read =
+        ReadHeightmap("ncols 1 nrows 1 8", "land", std::nullopt, problems, {.aux_xml = xml});
+    return read ? std::optional(read->values.cells[0]) : std::nullopt;
+  };
+  const std::string whole =
+      R"(<PAMDataset><PAMRasterBand band="1"><Scale>0.5</Scale></PAMRasterBand></PAMDataset>)";
+  EXPECT_EQ(first_height(whole), 4);
+  EXPECT_EQ(first_height("<!DOCTYPE PAMDataset>" + whole), std::nullopt);
+  for (size_t size = 1; size < whole.size(); ++size) {
+    EXPECT_EQ(first_height(whole.substr(0, size)), std::nullopt) << size;
+  }
+}
+
 TEST(Heightmap, ATruncationIsRefusedUnlessEveryValueSurvives) {
   for (const std::string& whole : Samples()) {
     for (size_t size = 0; size < whole.size(); ++size) {

@@ -9,8 +9,6 @@
 
 #include "base/parse_number.h"
 #include "base/text.h"
-#include "jobs/media/heightmap/ground_size.h"
-#include "jobs/media/heightmap/prj.h"
 #include "jobs/media/heightmap/reader.h"
 #include "jobs/media/text_encoding.h"
 
@@ -49,7 +47,7 @@ class Parser {
   Parser(std::string_view text, const std::string& file, Problems& problems)
       : text_(text), rest_(text), file_(file), problems_(problems) {}
 
-  std::optional<Heightmap> Parse(std::string_view prj) {
+  std::optional<Raster> Parse() {
     if (!ReadHeader()) return std::nullopt;
     const std::optional<int64_t> columns = Size("ncols");
     const std::optional<int64_t> rows = Size("nrows");
@@ -58,8 +56,9 @@ class Parser {
     Heightmap heightmap;
     heightmap.values.width = static_cast<int>(*columns);
     heightmap.values.height = static_cast<int>(*rows);
-    if (!ReadValues(heightmap.values) || !Holds(Georeference(prj, heightmap))) return std::nullopt;
-    return heightmap;
+    if (!ReadValues(heightmap.values)) return std::nullopt;
+    const RasterMetadata metadata{.placement = Placement(heightmap.values)};
+    return Raster{std::move(heightmap), metadata};
   }
 
  private:
@@ -68,18 +67,13 @@ class Parser {
     return status.ok();
   }
 
-  absl::Status Georeference(std::string_view prj, Heightmap& heightmap) const {
-    KILN_ASSIGN_OR_RETURN(const CoordinateSystem system, ReadPrj(prj));
-    heightmap.may_be_feet = IsInFeet(system) && system.height_unit == 0;
-    if (system.height_unit > 0) {
-      for (float& value : heightmap.values.cells) value = static_cast<float>(value * system.height_unit);
-    }
+  std::optional<GridPlacement> Placement(const Grid<float>& values) const {
     const glm::dvec2 cell(Number("dx", Number("cellsize", 0)), Number("dy", Number("cellsize", 0)));
-    if (cell.x == 0 || cell.y == 0) return absl::OkStatus();
+    if (cell.x == 0 || cell.y == 0) return std::nullopt;
     const glm::dvec2 corner(Number("xllcorner", Number("xllcenter", cell.x / 2) - cell.x / 2),
                             Number("yllcorner", Number("yllcenter", cell.y / 2) - cell.y / 2));
-    const glm::dvec2 size = cell * glm::dvec2(heightmap.values.width, heightmap.values.height);
-    return MeasureCells(system, {corner + size / 2.0, {cell.x, 0}, {0, -cell.y}}, heightmap);
+    const glm::dvec2 size = cell * glm::dvec2(values.width, values.height);
+    return GridPlacement{corner + size / 2.0, {cell.x, 0}, {0, -cell.y}};
   }
 
   double Number(const std::string& key, double absent) const {
@@ -150,10 +144,9 @@ bool IsEsriAscii(std::string_view bytes) {
   return IsKey(TakeWord(rest));
 }
 
-std::optional<Heightmap> ReadEsriAscii(std::string_view bytes, std::string_view prj, const std::string& file,
-                                       Problems& problems) {
+std::optional<Raster> ReadEsriAscii(std::string_view bytes, const std::string& file, Problems& problems) {
   const std::string text = ToUtf8(bytes);
-  return Parser(text, file, problems).Parse(prj);
+  return Parser(text, file, problems).Parse();
 }
 
 }  // namespace kiln

@@ -5,15 +5,13 @@
 #include <string>
 #include <string_view>
 
-#include "jobs/media/heightmap/heightmap.h"
+#include "jobs/media/heightmap/raster.h"
 #include "jobs/problems.h"
 
 namespace kiln {
 
 bool IsEsriAscii(std::string_view bytes);
 
-// `prj` is the content of the .prj file beside it, or empty.
-std::optional<Heightmap> ReadEsriAscii(std::string_view bytes, std::string_view prj, const std::string& file,
-                                       Problems& problems);
+std::optional<Raster> ReadEsriAscii(std::string_view bytes, const std::string& file, Problems& problems);
 
 }  // namespace kiln

@@ -22,6 +22,10 @@ struct CoordinateSystem {
   // In metres.
   double height_unit = 0;
   bool has_vertical_datum = false;
+  // Whether its vertical axis points down.
+  bool is_depth = false;
+  // Whether the horizontal system is damaged, or is one that PROJ does not know.
+  bool is_unknown = false;
 };
 
 // Where a grid lies, in map coordinates.
@@ -49,15 +53,14 @@ struct GeoKeys {
 // No argument is trusted, except for a definition, which must come from these functions or from Kiln.
 struct Geodesy {
   // Change its number whenever anything in this file changes.
-  static constexpr const char* kSymbol = "kKilnGeodesy1";
+  static constexpr const char* kSymbol = "kKilnGeodesy2";
 
-  // Each gives nothing for a system that it cannot work out.
-  std::optional<CoordinateSystem> (*read_geo_keys)(const GeoKeys& keys);
-  std::optional<CoordinateSystem> (*read_wkt)(const std::string& wkt);
+  CoordinateSystem (*read_geo_keys)(const GeoKeys& keys);
+  CoordinateSystem (*read_wkt)(const std::string& wkt);
   // The grid's central cell, on the ellipsoid. Nothing if the system cannot put it there.
   std::optional<CellShape> (*measure_cell)(const CoordinateSystem& system, const GridPlacement& grid);
 };
 
-extern "C" const Geodesy kKilnGeodesy1;
+extern "C" const Geodesy kKilnGeodesy2;
 
 }  // namespace kiln

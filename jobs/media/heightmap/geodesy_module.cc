@@ -63,6 +63,14 @@ class Proj {
     return unit;
   }
 
+  bool PointsDown(const Object& system) const {
+    const Object axes(proj_crs_get_coordinate_system(context(), system.get()));
+    const char* direction = "";
+    proj_cs_get_axis_info(context(), axes.get(), 0, nullptr, nullptr, &direction, nullptr, nullptr, nullptr,
+                          nullptr);
+    return std::string_view(direction) == "down";
+  }
+
   double UnitOfCode(int epsg_code) const {
     double unit = 0;
     proj_uom_get_info_from_database(context(), "EPSG", std::to_string(epsg_code).c_str(), nullptr, &unit,
@@ -79,21 +87,22 @@ class Proj {
   std::unique_ptr<PJ_CONTEXT, Freeing<proj_context_destroy>> context_{proj_context_create()};
 };
 
-std::optional<CoordinateSystem> ReadWkt(const std::string& wkt) {
+CoordinateSystem ReadWkt(const std::string& wkt) {
   const Proj proj;
   const Object whole = proj.ParseWkt(wkt);
   const Object horizontal = proj.PartOf(whole, 0);
   const Object vertical = proj.PartOf(whole, 1);
   const double map_unit = proj.UnitOf(horizontal);
   const char* definition = proj_as_wkt(proj.context(), horizontal.get(), PJ_WKT2_2019, nullptr);
-  if (map_unit <= 0 || definition == nullptr) return std::nullopt;
+  if (map_unit <= 0 || definition == nullptr) return {.is_unknown = true};
   const PJ_TYPE type = proj_get_type(horizontal.get());
   return CoordinateSystem{
       .definition = definition,
       .is_geographic = type == PJ_TYPE_GEOGRAPHIC_2D_CRS || type == PJ_TYPE_GEOGRAPHIC_3D_CRS,
       .map_unit = map_unit,
       .height_unit = proj.UnitOf(vertical),
-      .has_vertical_datum = vertical != nullptr};
+      .has_vertical_datum = vertical != nullptr,
+      .is_depth = proj.PointsDown(vertical)};
 }
 
 // libgeotiff prints these into a fixed buffer, which huge numbers would overrun.
@@ -119,12 +128,13 @@ class GeoKeyReader {
     if (keys_) GTIFAttachPROJContext(keys_.get(), proj_.context());
   }
 
-  std::optional<CoordinateSystem> Read() const {
-    if (!keys_) return std::nullopt;
-    std::optional<CoordinateSystem> system = Horizontal();
-    if (!system) return std::nullopt;
-    system->has_vertical_datum |= Code(VerticalCSTypeGeoKey) != 0 || Code(VerticalDatumGeoKey) != 0;
-    if (const double unit = HeightUnit(); unit > 0) system->height_unit = unit;
+  CoordinateSystem Read() const {
+    if (!keys_) return {.is_unknown = true};
+    CoordinateSystem system = Horizontal();
+    const int vertical = Code(VerticalCSTypeGeoKey);
+    system.has_vertical_datum |= vertical != 0 || Code(VerticalDatumGeoKey) != 0;
+    system.is_depth |= IsEpsg(vertical) && proj_.PointsDown(proj_.Parse(Epsg(vertical)));
+    if (const double unit = HeightUnit(); unit > 0) system.height_unit = unit;
     return system;
   }
 
@@ -148,11 +158,11 @@ class GeoKeyReader {
     return size;
   }
 
-  std::optional<CoordinateSystem> Horizontal() const {
+  CoordinateSystem Horizontal() const {
     const int model = Code(GTModelTypeGeoKey);
     const int code = Code(ProjectedCSTypeGeoKey);
     if (!IsEpsg(code)) {
-      if (std::optional<CoordinateSystem> cited = Cited()) return cited;
+      if (CoordinateSystem cited = Cited(); !cited.is_unknown) return cited;
     }
     if (model == ModelTypeGeographic || (model == 0 && code == 0 && Code(GeographicTypeGeoKey) != 0))
       return Geographic();
@@ -161,7 +171,7 @@ class GeoKeyReader {
     if (system.map_unit > 0) return system;
     if (IsEpsg(code)) {
       system.map_unit = proj_.UnitOf(proj_.PartOf(proj_.Parse(system.definition), 0));
-      if (system.map_unit <= 0) return std::nullopt;
+      system.is_unknown = system.map_unit <= 0;
     } else if (model == ModelTypeProjected) {
       system.map_unit = 1;
     }
@@ -179,10 +189,10 @@ class GeoKeyReader {
   }
 
   // ArcGIS and GDAL put a system that the keys cannot express into a citation, as WKT.
-  std::optional<CoordinateSystem> Cited() const {
+  CoordinateSystem Cited() const {
     constexpr std::string_view kMark = "ESRI PE String = ";
     const size_t mark = text_.find(kMark);
-    if (mark == std::string::npos) return std::nullopt;
+    if (mark == std::string::npos) return {.is_unknown = true};
     const size_t start = mark + kMark.size();
     return ReadWkt(text_.substr(start, text_.find('|', start) - start));
   }
@@ -209,7 +219,7 @@ class GeoKeyReader {
   std::unique_ptr<GTIF, Freeing<GTIFFree>> keys_;
 };
 
-std::optional<CoordinateSystem> ReadGeoKeys(const GeoKeys& keys) { return GeoKeyReader(keys).Read(); }
+CoordinateSystem ReadGeoKeys(const GeoKeys& keys) { return GeoKeyReader(keys).Read(); }
 
 // Takes map coordinates to points in space, between which lengths hold even across a pole or the date line.
 class Globe {
@@ -269,6 +279,6 @@ std::optional<CellShape> MeasureCell(const CoordinateSystem& system, const GridP
 
 }  // namespace
 
-const Geodesy kKilnGeodesy1 = {ReadGeoKeys, ReadWkt, MeasureCell};
+const Geodesy kKilnGeodesy2 = {ReadGeoKeys, ReadWkt, MeasureCell};
 
 }  // namespace kiln

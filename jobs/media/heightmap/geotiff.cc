@@ -5,7 +5,7 @@
 #include <cmath>
 #include <optional>
 
-#include "jobs/media/heightmap/ground_size.h"
+#include "jobs/media/heightmap/gdal_xml.h"
 #include "jobs/media/heightmap/tiff_file.h"
 #include "jobs/media/module_loader.h"
 
@@ -22,15 +22,6 @@ constexpr uint32_t kGeoText = 34737;
 constexpr uint32_t kGdalMetadata = 42112;
 constexpr uint32_t kGdalNoData = 42113;
 
-// What GDAL's XML says of the first band, as in <Item name="SCALE" sample="0" role="scale">0.1</Item>.
-std::string_view BandItem(std::string_view metadata, const std::string& role) {
-  const std::string mark = R"(sample="0" role=")" + role + "\">";
-  const size_t start = metadata.find(mark);
-  if (start == std::string_view::npos) return "";
-  metadata.remove_prefix(start + mark.size());
-  return metadata.substr(0, metadata.find('<'));
-}
-
 std::optional<double> NumberIn(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
   double number = 0;
@@ -42,17 +33,8 @@ absl::StatusOr<CoordinateSystem> SystemOf(const TiffFile& file) {
   const GeoKeys keys{file.Shorts(kGeoKeys), file.Doubles(kGeoNumbers), file.Text(kGeoText)};
   if (keys.directory.empty()) return CoordinateSystem();
   KILN_ASSIGN_OR_RETURN(const Geodesy* geodesy, LoadFromModule<Geodesy>());
-  if (std::optional<CoordinateSystem> system = geodesy->read_geo_keys(keys)) return *std::move(system);
-  return absl::InvalidArgumentError(
-      "has a coordinate system that is damaged, or that PROJ does not know; give it another, as with "
-      "gdal_edit.py -a_srs");
+  return geodesy->read_geo_keys(keys);
 }
-
-// A height is a stored value times `scale`, plus `offset`.
-struct ValueMapping {
-  double scale = 1;
-  double offset = 0;
-};
 
 // From columns, rows and values to map coordinates and heights.
 struct RasterTransform {
@@ -62,12 +44,9 @@ struct RasterTransform {
 
 // Nothing if the file is not placed. Most files leave the scale of Z at 0, which means that it is unused.
 std::optional<RasterTransform> TransformOf(const TiffFile& file, const Grid<float>& values) {
-  const glm::dvec2 middle = glm::dvec2(values.width, values.height) / 2.0;
   if (const std::vector<double> matrix = file.Doubles(kTransformation); matrix.size() == 16) {
-    const glm::dvec2 across(matrix[0], matrix[4]);
-    const glm::dvec2 down(matrix[1], matrix[5]);
     return RasterTransform{
-        {glm::dvec2(matrix[3], matrix[7]) + middle.x * across + middle.y * down, across, down},
+        PlacementFromCorner({matrix[3], matrix[7]}, {matrix[0], matrix[4]}, {matrix[1], matrix[5]}, values),
         {matrix[10] != 0 ? matrix[10] : 1, matrix[11]}};
   }
   std::vector<double> scale = file.Doubles(kPixelScale);
@@ -78,66 +57,44 @@ std::optional<RasterTransform> TransformOf(const TiffFile& file, const Grid<floa
   tie.resize(6);
   // As in GDAL, a negative scale of Y is taken for a writer's slip, and north stays up.
   const glm::dvec2 step(scale[0], -std::abs(scale[1]));
-  const glm::dvec2 centre = glm::dvec2(tie[3], tie[4]) + (middle - glm::dvec2(tie[0], tie[1])) * step;
+  const glm::dvec2 corner = glm::dvec2(tie[3], tie[4]) - glm::dvec2(tie[0], tie[1]) * step;
   const double z_scale = scale[2] != 0 ? scale[2] : 1;
-  return RasterTransform{{centre, {step.x, 0}, {0, step.y}}, {z_scale, tie[5] - tie[2] * z_scale}};
+  return RasterTransform{PlacementFromCorner(corner, {step.x, 0}, {0, step.y}, values),
+                         {z_scale, tie[5] - tie[2] * z_scale}};
 }
 
-// Makes rows run from the north, and undoes a mirror image. A grid that is turned stays so.
-void PutNorthUp(const GridPlacement& grid, Grid<float>& values) {
-  const bool flips_rows = grid.to_next_row.y > 0;
-  const bool is_mirrored =
-      grid.to_next_column.x * grid.to_next_row.y > grid.to_next_column.y * grid.to_next_row.x;
-  for (int y = 0; flips_rows && y < values.height / 2; ++y) {
-    std::swap_ranges(&values.at(0, y), &values.at(0, y) + values.width, &values.at(0, values.height - 1 - y));
+absl::StatusOr<RasterMetadata> MetadataOf(const TiffFile& file, const Grid<float>& values) {
+  KILN_ASSIGN_OR_RETURN(RasterMetadata metadata, ReadGdalMetadataTag(file.Text(kGdalMetadata)));
+  KILN_ASSIGN_OR_RETURN(metadata.system, SystemOf(file));
+  metadata.system_source = "its GeoTIFF keys";
+  // Signed files that name no void use SRTM's.
+  metadata.no_data = NumberIn(file.Text(kGdalNoData)).value_or(INT16_MIN);
+  if (const std::optional<RasterTransform> transform = TransformOf(file, values)) {
+    metadata.placement = transform->grid;
+    // GDAL keeps a band's scale and offset in the transform if there is a vertical datum, and else in its
+    // XML.
+    if (!metadata.mapping && metadata.system.has_vertical_datum) metadata.mapping = transform->values;
+  } else {
+    metadata.has_control_points = !file.Doubles(kTiePoints).empty();
   }
-  for (int y = 0; flips_rows != is_mirrored && y < values.height; ++y) {
-    std::reverse(&values.at(0, y), &values.at(0, y) + values.width);
-  }
-}
-
-// GDAL keeps a band's scale and offset in the transform if there is a vertical datum, and else in its XML.
-ValueMapping MappingOf(std::string_view metadata, const CoordinateSystem& system,
-                       const std::optional<RasterTransform>& transform) {
-  const std::optional<double> scale = NumberIn(BandItem(metadata, "scale"));
-  const std::optional<double> offset = NumberIn(BandItem(metadata, "offset"));
-  if (!scale && !offset && transform && system.has_vertical_datum) return transform->values;
-  return {scale.value_or(1), offset.value_or(0)};
+  return metadata;
 }
 
 }  // namespace
 
-absl::StatusOr<Heightmap> DecodeGeoTiff(std::string_view bytes) {
+absl::StatusOr<Raster> DecodeGeoTiff(std::string_view bytes) {
   TiffFile file(bytes);
   KILN_ASSIGN_OR_RETURN(TiffFile::Samples samples, file.ReadSamples());
   Heightmap heightmap{std::move(samples.values)};
-  KILN_ASSIGN_OR_RETURN(const CoordinateSystem system, SystemOf(file));
-  const std::optional<RasterTransform> transform = TransformOf(file, heightmap.values);
-  if (transform) {
-    KILN_RETURN_IF_ERROR(MeasureCells(system, transform->grid, heightmap));
-    PutNorthUp(transform->grid, heightmap.values);
-  }
-
-  const std::string metadata = file.Text(kGdalMetadata);
-  const double band_unit = LengthOfUnit(BandItem(metadata, "unittype"));
-  const double stated_unit = band_unit > 0 ? band_unit : system.height_unit;
-  heightmap.may_be_feet = IsInFeet(system) && stated_unit == 0;
-  const double unit = stated_unit > 0 ? stated_unit : 1;
-  const ValueMapping mapping = MappingOf(metadata, system, transform);
-  double scale = unit * mapping.scale;
-  const double offset = unit * mapping.offset;
-  if (samples.is_unsigned && samples.bits <= 16 && scale == 1 && offset == 0) {
-    const bool is_plain = !transform && file.Shorts(kGeoKeys).empty();
+  KILN_ASSIGN_OR_RETURN(const RasterMetadata metadata, MetadataOf(file, heightmap.values));
+  if (samples.is_unsigned && samples.bits <= 16) {
+    const bool is_plain = !metadata.placement && metadata.height_unit == 0 && file.Shorts(kGeoKeys).empty();
     heightmap.unit = is_plain ? Heightmap::Unit::kShare : Heightmap::Unit::kShareOrMetres;
     heightmap.top_level = static_cast<float>((1 << samples.bits) - 1);
-    scale = 1.0 / heightmap.top_level;
+    const double scale = 1.0 / heightmap.top_level;
+    for (float& value : heightmap.values.cells) value = static_cast<float>(value * scale);
   }
-  // Signed files that name no void use SRTM's.
-  const auto no_data = static_cast<float>(NumberIn(file.Text(kGdalNoData)).value_or(INT16_MIN));
-  for (float& value : heightmap.values.cells) {
-    value = value == no_data ? NAN : static_cast<float>(value * scale + offset);
-  }
-  return heightmap;
+  return Raster{.heightmap = std::move(heightmap), .metadata = metadata, .is_tiff = true};
 }
 
 }  // namespace kiln

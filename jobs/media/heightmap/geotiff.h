@@ -2,12 +2,12 @@
 
 #include <string_view>
 
-#include "jobs/media/heightmap/heightmap.h"
+#include "jobs/media/heightmap/raster.h"
 
 namespace kiln {
 
-// Decodes the first picture of a TIFF, with its no-data value, scale, offset, units and size on the ground.
+// Decodes the first picture of a TIFF, with its no-data value, scale, offset, units and place on the map.
 // An error's message completes "the heightmap ...".
-absl::StatusOr<Heightmap> DecodeGeoTiff(std::string_view bytes);
+absl::StatusOr<Raster> DecodeGeoTiff(std::string_view bytes);
 
 }  // namespace kiln

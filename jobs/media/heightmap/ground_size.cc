@@ -17,15 +17,32 @@ namespace {
 constexpr double kNegligibleScaleError = 0.005;
 constexpr double kMostSkewDeg = 5;
 
-// No survey in metres has cells this fine and lies this near its origin, unless it starts right there.
-bool LooksLikeDegrees(const GridPlacement& grid, const Grid<float>& values) {
+// No survey in metres has cells this fine.
+constexpr double kFinestCellM = 0.005;
+// A grid that starts at 0, 0 with cells this large is a local one, not one of the Gulf of Guinea.
+constexpr double kFinestLocalCellM = 0.1;
+
+// True of 0.008333, which is 30 seconds, but not of 0.05, which is as round a number of metres.
+bool IsRoundOnlyAsAnAngle(double cell) {
+  const auto is_whole = [](double number) { return std::abs(number - std::round(number)) < 0.01; };
+  return cell < kFinestLocalCellM && is_whole(cell * 3600) && !is_whole(cell * 10'000);
+}
+
+// Tells degrees from metres by the numbers alone, and fails if they suit both.
+absl::StatusOr<CoordinateSystem> InferSystem(const GridPlacement& grid, const Grid<float>& values) {
   const double cell = glm::length(grid.to_next_row);
   const glm::dvec2 half_size = (glm::abs(grid.to_next_column) * static_cast<double>(values.width) +
                                 glm::abs(grid.to_next_row) * static_cast<double>(values.height)) /
                                2.0;
   const glm::dvec2 reach = glm::abs(grid.centre) + half_size - cell;
   const bool starts_at_origin = glm::length(glm::abs(grid.centre) - half_size) < cell;
-  return reach.x <= 360 && reach.y <= 90 && cell < (starts_at_origin ? 0.005 : 0.1);
+  const bool fits_globe = reach.x <= 360 && reach.y <= 90;
+  if (!fits_globe || (starts_at_origin && cell >= kFinestLocalCellM)) return CoordinateSystem{.map_unit = 1};
+  if (cell < kFinestCellM || IsRoundOnlyAsAnAngle(cell)) return InDegrees();
+  return absl::InvalidArgumentError(fmt::format(
+      "names no coordinate system, and its cells of {:.6g} could be in degrees or in metres; put a .prj "
+      "of the same name beside it, which may hold just \"Projection GEOGRAPHIC\" or \"Units METERS\"",
+      cell));
 }
 
 CellShape CellOnMap(const GridPlacement& grid, double unit) {
@@ -94,8 +111,9 @@ bool IsInFeet(const CoordinateSystem& system) {
 }
 
 absl::Status MeasureCells(CoordinateSystem system, const GridPlacement& grid, Heightmap& heightmap) {
-  if (system.map_unit == 0)
-    system = LooksLikeDegrees(grid, heightmap.values) ? InDegrees() : CoordinateSystem{.map_unit = 1};
+  if (system.map_unit == 0) {
+    KILN_ASSIGN_OR_RETURN(system, InferSystem(grid, heightmap.values));
+  }
   KILN_ASSIGN_OR_RETURN(const CellShape cell, CellOnGround(system, grid));
   const auto is_sane = [](double metres) { return metres >= 1e-6 && metres <= 1e7; };
   if (!is_sane(cell.width) || !is_sane(cell.height)) {

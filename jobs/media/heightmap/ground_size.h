@@ -21,7 +21,7 @@ double LengthOfUnit(std::string_view name);
 bool IsInFeet(const CoordinateSystem& system);
 
 // Sets the size of the heightmap's cells to that of the one at its centre. If the system has no unit, the
-// placement's numbers tell degrees from metres.
+// placement's numbers must tell degrees from metres.
 absl::Status MeasureCells(CoordinateSystem system, const GridPlacement& grid, Heightmap& heightmap);
 
 }  // namespace kiln

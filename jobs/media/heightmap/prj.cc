@@ -6,7 +6,6 @@
 #include <sstream>
 
 #include "base/text.h"
-#include "jobs/limits.h"
 #include "jobs/media/heightmap/ground_size.h"
 #include "jobs/media/module_loader.h"
 #include "jobs/media/text_encoding.h"
@@ -14,10 +13,10 @@
 namespace kiln {
 namespace {
 
-// Lines such as "Projection UTM", "Units FEET" and "Zunits NO".
-std::optional<CoordinateSystem> ReadArcInfoKeywords(const std::string& text) {
+// Lines such as "Projection UTM", "Units FEET" and "Zunits NO", put in lower case.
+CoordinateSystem ReadArcInfoKeywords(const std::string& text) {
   std::map<std::string, std::string> values;
-  std::istringstream lines(AsciiLower(text));
+  std::istringstream lines(text);
   for (std::string line; std::getline(lines, line);) {
     std::istringstream words(line);
     if (std::string key; words >> key) words >> values[key];
@@ -30,7 +29,7 @@ std::optional<CoordinateSystem> ReadArcInfoKeywords(const std::string& text) {
   }
   // These are far from true to scale, and the units alone would stretch the land.
   const bool needs_parameters = projection.starts_with("mercator") || projection == "equirectangular";
-  if (needs_parameters || system.map_unit == 0) return std::nullopt;
+  system.is_unknown = needs_parameters || system.map_unit == 0;
   system.height_unit = LengthOfUnit(values["zunits"]);
   return system;
 }
@@ -38,20 +37,13 @@ std::optional<CoordinateSystem> ReadArcInfoKeywords(const std::string& text) {
 }  // namespace
 
 absl::StatusOr<CoordinateSystem> ReadPrj(std::string_view bytes) {
-  if (bytes.size() > limits::kPrjBytes) {
-    return absl::OutOfRangeError("has a .prj of over " + ByteSize(limits::kPrjBytes) +
-                                 ", which is no coordinate system; export it again");
-  }
   std::string text = ToUtf8(bytes);
   absl::StripAsciiWhitespace(&text);
   if (text.empty()) return CoordinateSystem();
+  const std::string lower = AsciiLower(text);
+  if (lower.starts_with("projection") || lower.starts_with("units")) return ReadArcInfoKeywords(lower);
   KILN_ASSIGN_OR_RETURN(const Geodesy* geodesy, LoadFromModule<Geodesy>());
-  const std::optional<CoordinateSystem> system =
-      AsciiLower(text).starts_with("projection") ? ReadArcInfoKeywords(text) : geodesy->read_wkt(text);
-  if (system) return *system;
-  return absl::InvalidArgumentError(
-      "has a .prj that names no coordinate system that Kiln knows; write that as WKT, as with gdalsrsinfo -o "
-      "wkt1");
+  return geodesy->read_wkt(text);
 }
 
 }  // namespace kiln

@@ -1,4 +1,4 @@
-// The .prj file beside an ESRI ASCII grid, which names its coordinate system.
+// The .prj file beside an elevation file, which names its coordinate system.
 #pragma once
 
 #include <string_view>

@@ -8,6 +8,7 @@
 #include "jobs/limits.h"
 #include "jobs/media/heightmap/esri_ascii.h"
 #include "jobs/media/heightmap/geotiff.h"
+#include "jobs/media/heightmap/interpret.h"
 #include "jobs/media/heightmap/raw.h"
 #include "jobs/media/heightmap/srtm.h"
 #include "jobs/media/picture.h"
@@ -24,13 +25,25 @@ bool IsTiff(std::string_view bytes) {
   return start == "II*\0"sv || start == "MM\0*"sv || start == "II+\0"sv || start == "MM\0+"sv;
 }
 
-absl::StatusOr<Heightmap> Decode(std::string_view bytes, const std::string& file,
-                                 std::optional<int> raw_width) {
+// For the formats that hold nothing but values. Any levels among those have `bits` bits.
+absl::StatusOr<Raster> BareRaster(absl::StatusOr<Heightmap> heightmap, int bits = 16) {
+  KILN_RETURN_IF_ERROR(heightmap.status());
+  heightmap->top_level = static_cast<float>((1 << bits) - 1);
+  return Raster{*std::move(heightmap)};
+}
+
+int BitDepthOfPng(std::string_view bytes) {
+  constexpr size_t kPlace = 24;
+  return bytes.size() > kPlace ? std::clamp<int>(bytes[kPlace], 1, 16) : 16;
+}
+
+absl::StatusOr<Raster> Decode(std::string_view bytes, const std::string& file, std::optional<int> raw_width) {
   const std::optional<RawFormat> format = RawFormatOf(file);
-  if (format == RawFormat::kSrtm) return DecodeSrtm(bytes, file, raw_width);
-  if (format) return DecodeRaw(bytes, *format, raw_width);
+  if (format == RawFormat::kSrtm) return BareRaster(DecodeSrtm(bytes, file, raw_width));
+  if (format) return BareRaster(DecodeRaw(bytes, *format, raw_width));
   if (IsTiff(bytes)) return DecodeGeoTiff(bytes);
-  if (IsPng(bytes) || IsExr(bytes)) return DecodeHeightPicture(bytes);
+  if (IsPng(bytes)) return BareRaster(DecodeHeightPicture(bytes), BitDepthOfPng(bytes));
+  if (IsExr(bytes)) return BareRaster(DecodeHeightPicture(bytes));
   return absl::InvalidArgumentError(
       bytes.empty() ? "is empty; export it again"
                     : "is not PNG, TIFF, EXR or ESRI ASCII, and its name does not end in .r16, .raw, .r32 or "
@@ -56,18 +69,24 @@ void ReportHeightmapError(const absl::Status& status, const std::string& file, P
 
 std::optional<Heightmap> ReadHeightmap(std::string_view bytes, const std::string& file,
                                        std::optional<int> raw_width, Problems& problems,
-                                       std::string_view prj) {
-  std::optional<Heightmap> heightmap;
+                                       const Sidecars& sidecars, GroundSize ground_size) {
+  std::optional<Raster> raster;
   if (IsEsriAscii(bytes)) {
-    heightmap = ReadEsriAscii(bytes, prj, file, problems);
-  } else if (absl::StatusOr<Heightmap> decoded = Decode(bytes, file, raw_width); decoded.ok()) {
-    heightmap = *std::move(decoded);
+    raster = ReadEsriAscii(bytes, file, problems);
+  } else if (absl::StatusOr<Raster> decoded = Decode(bytes, file, raw_width); decoded.ok()) {
+    raster = *std::move(decoded);
   } else {
     ReportHeightmapError(decoded.status(), file, problems);
   }
-  if (!heightmap) return std::nullopt;
+  if (!raster) return std::nullopt;
+  absl::StatusOr<Heightmap> heightmap =
+      InterpretRaster(*std::move(raster), sidecars, ground_size, file, problems);
+  if (!heightmap.ok()) {
+    ReportHeightmapError(heightmap.status(), file, problems);
+    return std::nullopt;
+  }
   for (float& value : heightmap->values.cells) value = std::abs(value) < kBeyondAnyHeight ? value : NAN;
-  return heightmap;
+  return *std::move(heightmap);
 }
 
 }  // namespace kiln
