@@ -175,7 +175,7 @@ class ReelComparison {
 
   absl::Status CompareLayers(const std::string& name, const Picture& a, const Picture& b) {
     // An EXR is premultiplied, so colour with no alpha is a glow.
-    const bool shows_clear = a_.is_light() || b_.is_light() || (HidesData(a) && HidesData(b));
+    const bool shows_clear = a_.is_light() || b_.is_light() || HideData(a, b);
     const ClearColor clear = shows_clear ? ClearColor::kCompared : ClearColor::kIgnored;
     const bool is_resized = a.width != b.width || a.height != b.height;
     const Errors errors = is_resized ? Errors{255} : Measure(a, b, clear);

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <functional>
+#include <optional>
 
 #include "render/color.h"
 
@@ -31,11 +31,39 @@ float ErrorOf(const glm::vec4& a, const glm::vec4& b, ClearColor clear) {
 
 glm::vec3 Finite(const glm::vec3& color) { return glm::mix(color, glm::vec3(0), glm::isnan(color)); }
 
+// A splat map's channels share out a weight of one, and all of it goes to the colours where alpha has none. A
+// sprite passes one wherever it is solid and not black.
+bool HoldsWeights(const Picture& picture) {
+  // Each of the four may have been rounded by a level.
+  constexpr float kRounding = 4.0F / 255;
+  bool hides_whole_weight = false;
+  for (const glm::vec4& texel : picture.cells) {
+    const float sum = texel.r + texel.g + texel.b + texel.a;
+    if (sum > 1 + kRounding) return false;
+    hides_whole_weight = hides_whole_weight || (texel.a == 0 && sum > 1 - kRounding);
+  }
+  return hides_whole_weight;
+}
+
+// Bleed spreads from colours that show, and a matte is one colour. This has several, and shows none.
+bool HidesAllItsColors(const Picture& picture) {
+  std::optional<glm::vec4> first_hidden;
+  bool varies = false;
+  for (const glm::vec4& texel : picture.cells) {
+    if (texel.a == 0) {
+      if (!first_hidden) first_hidden = texel;
+      varies = varies || texel != *first_hidden;
+    } else if (glm::vec3(texel) != glm::vec3(0)) {
+      return false;
+    }
+  }
+  return varies;
+}
+
 }  // namespace
 
-bool HidesData(const Picture& picture) {
-  return std::ranges::all_of(picture.cells, [](const glm::vec4& texel) { return texel.a == 0; }) &&
-         std::ranges::adjacent_find(picture.cells, std::not_equal_to()) != picture.cells.end();
+bool HideData(const Picture& a, const Picture& b) {
+  return HoldsWeights(a) || HoldsWeights(b) || (HidesAllItsColors(a) && HidesAllItsColors(b));
 }
 
 Errors Measure(const Picture& a, const Picture& b, ClearColor clear) {

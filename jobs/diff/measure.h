@@ -17,8 +17,8 @@ struct Errors {
 // What to make of the colour of a pixel that is clear in both pictures.
 enum class ClearColor { kIgnored, kCompared };
 
-// Whether it is clear all over, yet has more than one colour, as a splat map does.
-bool HidesData(const Picture& picture);
+// Whether the colour under their clear pixels is data, as in a splat map, and not a sprite's bleed.
+bool HideData(const Picture& a, const Picture& b);
 
 // A pixel's error is that of its worst channel.
 Errors Measure(const Picture& a, const Picture& b, ClearColor clear);

@@ -18,6 +18,10 @@ double UprightAspect(const Presentation& presentation) {
   return presentation.orientation.transposes ? 1 / presentation.pixel_aspect : presentation.pixel_aspect;
 }
 
+std::string DescribeStereo(const Presentation& presentation) {
+  return presentation.stereo.empty() ? "none" : presentation.stereo;
+}
+
 std::string DescribePlays(int plays) { return plays == 0 ? "without end" : CountOf(plays, "time"); }
 
 std::string Retimed(int frame, double accepted_ms, double captured_ms) {
@@ -43,6 +47,8 @@ void PlaybackComparison::CompareFrame(int frame) {
 std::string PlaybackComparison::DifferenceInLook() const {
   const Presentation& a = a_.presentation();
   const Presentation& b = b_.presentation();
+  if (a.stereo != b.stereo)
+    return fmt::format("its stereo 3D layout is {}, and was {}", DescribeStereo(b), DescribeStereo(a));
   if (std::abs(UprightAspect(b) / UprightAspect(a) - 1) > kAspectTolerance) {
     return fmt::format("its pixels are {:.4g} times as wide as they are high, and were {:.4g}",
                        UprightAspect(b), UprightAspect(a));

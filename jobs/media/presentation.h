@@ -18,6 +18,8 @@ struct Presentation {
   double pixel_aspect = 1;
   // In words. It is "" for sRGB and for a file that does not say, which viewers show alike.
   std::string color_space;
+  // How a stereo video packs its two eyes, in words. It is "" for a flat one.
+  std::string stereo;
   // How many times an animated picture plays, or 0 for no end.
   std::optional<int> plays;
   // A checksum of the picture data that Kiln's readers pass over, such as HEVC's alpha. 0 if there is none.

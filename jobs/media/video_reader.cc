@@ -3,6 +3,7 @@
 extern "C" {
 #include <libavutil/opt.h>
 #include <libavutil/pixdesc.h>
+#include <libavutil/stereo3d.h>
 #include <libswscale/swscale.h>
 }
 
@@ -50,6 +51,17 @@ absl::StatusOr<Orientation> OrientationOf(const AVStream& stream) {
   if (m[1] == 0 && m[3] == 0) return Orientation{false, m[0] < 0, m[4] < 0};
   if (m[0] == 0 && m[4] == 0) return Orientation{true, m[1] < 0, m[3] < 0};
   return absl::InvalidArgumentError("is shown at a slant; turn it by whole quarters");
+}
+
+// The container may say how the eyes are packed, or the codec may, though not in every frame.
+std::optional<std::string> StereoOf(const AVStream& stream, const AVFrame& frame) {
+  const uint8_t* data = av_stream_get_side_data(&stream, AV_PKT_DATA_STEREO3D, nullptr);
+  const AVFrameSideData* own = av_frame_get_side_data(&frame, AV_FRAME_DATA_STEREO3D);
+  if (data == nullptr && own == nullptr) return std::nullopt;
+  const auto& stereo = *reinterpret_cast<const AVStereo3D*>(data != nullptr ? data : own->data);
+  if (stereo.type == AV_STEREO3D_2D) return "";
+  return fmt::format("{}{}", av_stereo3d_type_name(stereo.type),
+                     (stereo.flags & AV_STEREO3D_FLAG_INVERT) != 0 ? " with the right eye first" : "");
 }
 
 // Players show the standard-range spaces alike, and these are the others.
@@ -191,6 +203,7 @@ class Reader : public VideoReader {
     const AVRational aspect = av_guess_sample_aspect_ratio(container_.get(), &stream(), &frame);
     presentation_.pixel_aspect = aspect.num > 0 ? av_q2d(aspect) : 1;
     presentation_.color_space = ColorSpaceOf(frame);
+    presentation_.stereo = StereoOf(stream(), frame).value_or(presentation_.stereo);
   }
 
   // `format` has four of `Level`.

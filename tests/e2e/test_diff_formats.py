@@ -130,6 +130,15 @@ def test_a_video_is_compared_as_it_is_played():
     assert "frame 2 stays for 150 ms, and stayed for 100" in difference(plain, late)
 
 
+def test_a_videos_stereo_layout_counts():
+    plain = film("plain.mkv", *LOSSLESS)
+    left, right = (video(f"{mode}.mkv", "-i", plain, "-c", "copy", "-metadata:s:v", f"stereo_mode={mode}")
+                   for mode in ("left_right", "right_left"))
+    assert "layout is side by side, and was none" in difference(plain, left)
+    assert "with the right eye first, and was side by side" in difference(left, right)
+    assert "top and bottom" in difference(plain, film("packed.mp4", *LOSSLESS, "-x264-params", "frame-packing=4"))
+
+
 def test_a_second_video_track_counts():
     main = film("main.mkv", *LOSSLESS)
     for name, pixels in ("a", NOISE), ("b", 255 - NOISE):
@@ -207,6 +216,35 @@ def test_an_animated_pngs_still_picture_counts():
 def test_a_splat_maps_colours_count_though_it_is_clear():
     splat = np.dstack([NOISE, np.zeros((16, 32))])
     assert "pixels off" in difference(save("a.png", splat), save("b.png", splat[::-1]))
+
+
+def test_weights_count_under_zero_alpha():
+    rock, fourth = NOISE[..., 0], np.where(NOISE[..., 1] > 240, NOISE[..., 2] // 2, 0)
+    splat = np.dstack([rock // 2, 255 - rock // 2 - fourth, 0 * rock, fourth])
+    # The second of two maps holds only a part of the weight.
+    partial = splat * (np.arange(32) < 8)[:, None]
+    for accepted in splat, partial, np.full((16, 32, 4), [255, 0, 0, 0]):
+        swapped = np.where(accepted[..., 3:] == 0, accepted[..., [1, 0, 2, 3]], accepted)
+        assert "pixels off" in difference(save("a.png", accepted), save("b.png", swapped))
+        assert "pixels off" in difference("a.png", save("wiped.png", accepted * (accepted[..., 3:] > 0)))
+
+
+def test_colours_count_where_only_black_shows():
+    for name, colours in ("a", NOISE), ("b", 255 - NOISE):
+        save(f"{name}.png", np.vstack([np.dstack([colours, np.zeros((16, 32))]), np.full((1, 32, 4), [0, 0, 0, 255])]))
+    assert "512 pixels off" in difference("a.png", "b.png")
+
+
+@pytest.mark.parametrize("shown, first, second", [
+    ((200, 90, 40, 255), NOISE, 255 - NOISE), ((255, 0, 0, 255), (255, 0, 0), (0, 255, 0)),
+    ((30, 30, 30, 60), NOISE // 8, NOISE // 9), ((0, 0, 0, 128), (0, 0, 0), (255, 255, 255)),
+    ((0, 0, 0, 0), (0, 0, 0), NOISE)])
+def test_a_sprites_bleed_and_matte_do_not_count(shown, first, second):
+    for name, hidden in ("a", first), ("b", second):
+        sprite = np.zeros((16, 32, 4))
+        sprite[..., :3], sprite[4:12, 8:24] = hidden, shown
+        save(f"{name}.png", sprite)
+    kiln("diff", "a.png", "b.png")
 
 
 def test_a_lone_carriage_return_ends_a_line():
