@@ -152,6 +152,13 @@ class Export {
                              "the frames are from several files, and a tag does not say which is its own; "
                              "export each by itself, or pack the .aseprite files");
     }
+    if (sprite.timeline.is_ambiguous) {
+      return root_["frames"].Error(
+          "bad-value",
+          fmt::format("some frames were left out, and the names do not say whether the rest count from 0 "
+                      "or 1, or from which frame, so the tags cannot be placed; {}",
+                      kExportAgain));
+    }
     if (sprite.timeline.is_guess)
       WarnOfGuess("the frames' names fit the sprite's frames in more than one way");
     for (const auto& [label, track] : sprite.timeline.tracks) {

@@ -27,6 +27,11 @@ std::optional<int> ParseNumber(std::string_view digits) {
   return number;
 }
 
+void SetNumber(std::string_view digits, ItemName& item) {
+  item.number = ParseNumber(digits);
+  item.is_padded = item.number && digits.size() > 1 && digits[0] == '0';
+}
+
 // Where `word` last stands in `text` with no letter against it. A number would be taken for a frame's.
 size_t FindWord(std::string_view text, std::string_view word) {
   if (word.find_first_not_of(kDigits) == std::string_view::npos) return std::string_view::npos;
@@ -53,13 +58,14 @@ int TakeWord(std::string& text, Names words) {
   return best;
 }
 
-std::optional<int> TakeLastNumber(std::string& text) {
+// Removes the last run of digits from `text`, and returns it.
+std::string TakeLastDigits(std::string& text) {
   const size_t end = text.find_last_of(kDigits) + 1;
-  if (end == 0) return std::nullopt;
+  if (end == 0) return "";
   const size_t start = text.find_last_not_of(kDigits, end - 1) + 1;
-  const std::optional<int> number = ParseNumber(text.substr(start, end - start));
+  std::string digits = text.substr(start, end - start);
   text.replace(start, end - start, " ");
-  return number;
+  return digits;
 }
 
 // "imp (Layer 1) #" gives "imp_Layer_1".
@@ -93,7 +99,7 @@ ItemName ParseDefaultName(std::string_view name, Tags tags) {
   const int lone_tag = mark == std::string_view::npos ? kNoTag : FindTag(text.substr(mark + 2), tags);
   const size_t space = text.rfind(' ');
   if (space != std::string_view::npos && (lone_tag == kNoTag || tags[lone_tag].length() > 1))
-    item.number = ParseNumber(text.substr(space + 1));
+    SetNumber(text.substr(space + 1), item);
   if (item.number) text = text.substr(0, space);
   std::string_view unlisted_tag;
   if (mark != std::string_view::npos) {
@@ -114,7 +120,7 @@ ItemName ParseCustomName(std::string name, Names tags, Names layers) {
   if (aseprite::HasExtension(name)) name.erase(name.rfind('.'));
   if (const int layer = TakeWord(name, layers); layer >= 0) item.layer = layers[layer];
   item.tag = TakeWord(name, tags);
-  item.number = TakeLastNumber(name);
+  SetNumber(TakeLastDigits(name), item);
   item.rest = WordsOf(name);
   return item;
 }

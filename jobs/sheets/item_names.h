@@ -17,6 +17,8 @@ struct ItemName {
   // An index into the file's tags.
   int tag = kNoTag;
   std::optional<int> number;
+  // Whether the number has leading zeros.
+  bool is_padded = false;
   // The words that are left, such as the file's title, joined by underscores.
   std::string rest;
 };

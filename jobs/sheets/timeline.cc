@@ -21,6 +21,12 @@ struct Numbering {
 bool HasTag(const ItemName& item) { return item.tag != ItemName::kNoTag; }
 bool HasNumber(const ItemName& item) { return item.number.has_value(); }
 
+// Leading zeros are the mark of {frame001}, unless a frame is numbered 000.
+bool CountsFromOne(const Items& items) {
+  return std::ranges::any_of(items, &ItemName::is_padded) &&
+         std::ranges::count(items, 0, &ItemName::number) == 0;
+}
+
 template <typename Part>
 bool AllShare(const Items& items, Part ItemName::*part) {
   return std::ranges::count(items, items[0].*part, part) == std::ssize(items);
@@ -87,11 +93,15 @@ class TimelineFinder {
       if (!item.number || (names_.size() == 1 && tags_.empty())) item.number = 0;
     }
     if (!AllShare(items, &ItemName::rest) && (!tags_.empty() || !HasSeries(items))) return std::nullopt;
-    std::optional<Timeline> timeline = Arrange(items, {}, Timeline::Basis::kDefaultNames);
-    // "{title} {frame1}.{extension}" looks like the default format with an empty first frame.
+    if (CountsFromOne(items)) return std::nullopt;
+    // "{title} {frame1}.{extension}" looks like the default format with an empty first frame, but for ending
+    // just where the tags do.
     const auto [lowest, highest] = NumberRangeOf(items);
-    if (timeline && timeline->named_tags.empty())
-      timeline->is_guess = lowest == 1 && highest == last_tagged_ + 1 && highest == std::ssize(items);
+    const bool fills_tags_from_one = std::ranges::none_of(items, HasTag) && lowest == 1 &&
+                                     highest == last_tagged_ + 1 && highest == std::ssize(items);
+    std::optional<Timeline> timeline =
+        Arrange(items, {fills_tags_from_one ? 1 : 0}, Timeline::Basis::kDefaultNames);
+    if (timeline) timeline->is_guess = fills_tags_from_one;
     return timeline;
   }
 
@@ -123,17 +133,22 @@ class TimelineFinder {
     return timeline;
   }
 
-  // The number may be {tagframe} or {frame}, and may count from 0 or 1.
   std::optional<Timeline> FromTagged(const Items& items) const {
-    std::optional<Timeline> likeliest;
+    std::optional<Timeline> timeline = CountsFromOne(items) ? FitToTags(items, {1}) : std::nullopt;
+    return timeline ? timeline : FitToTags(items, {0, 1});
+  }
+
+  // The number may be {tagframe} or {frame}, and may count from any of `firsts`.
+  std::optional<Timeline> FitToTags(const Items& items, std::initializer_list<int> firsts) const {
+    std::optional<Timeline> found;
     for (const bool counts_within_tags : {true, false}) {
-      for (const int first : {0, 1}) {
+      for (const int first : firsts) {
         const auto timeline = Arrange(items, {first, counts_within_tags}, Timeline::Basis::kCustomNames);
-        if (!likeliest) likeliest = timeline;
-        if (timeline && timeline->tracks != likeliest->tracks) likeliest->is_guess = true;
+        if (!found) found = timeline;
+        if (timeline && timeline->tracks != found->tracks) found->is_ambiguous = true;
       }
     }
-    return likeliest;
+    return found;
   }
 
   std::optional<Timeline> FromUntagged(const Items& items) const {
@@ -142,11 +157,28 @@ class TimelineFinder {
     const bool counts_on =
         std::ranges::adjacent_find(items, std::ranges::greater_equal(), &ItemName::number) == items.end();
     if (!AllShare(items, &ItemName::rest) && (counts_on || highest < last_tagged_)) return std::nullopt;
-    // The lowest number is the first frame's, unless the tags need frames before it.
-    const int first = std::clamp(highest - last_tagged_, 0, lowest);
-    std::optional<Timeline> timeline = Arrange(items, {first}, Timeline::Basis::kCustomNames);
-    if (timeline) timeline->is_guess = !tags_.empty() && first > 0 && highest - first > last_tagged_;
+    const std::optional<int> first = FirstNumberOf(items);
+    std::optional<Timeline> timeline =
+        Arrange(items, {first.value_or(lowest)}, Timeline::Basis::kCustomNames);
+    if (!timeline || first || tags_.empty()) return timeline;
+    // The lowest number is likely the first frame's only if no frame is seen to be missing.
+    const bool is_whole = highest - lowest >= last_tagged_ &&
+                          std::ranges::any_of(timeline->tracks, [span = highest - lowest](const auto& track) {
+                            return std::ssize(track.second.items) > span;
+                          });
+    timeline->is_guess = is_whole;
+    timeline->is_ambiguous = !is_whole;
     return timeline;
+  }
+
+  // The number that stands for the sprite's first frame, if names that mention no tag can tell.
+  std::optional<int> FirstNumberOf(const Items& items) const {
+    const auto [lowest, highest] = NumberRangeOf(items);
+    if (lowest == 0) return 0;
+    // A format such as {frame1001} starts too high for the frames before it to have been empty.
+    if (lowest > std::max<int64_t>(last_tagged_ + 1, std::ssize(items)))
+      return highest - lowest == last_tagged_ ? std::optional(lowest) : std::nullopt;
+    return CountsFromOne(items) || highest == last_tagged_ + 1 ? std::optional(1) : std::nullopt;
   }
 
   // For names that lack the tag or the layer that was split.

@@ -39,8 +39,10 @@ struct Timeline {
   std::set<int> named_tags;
   // The frames come from several files, and nothing says which file a tag is from.
   bool mixes_files = false;
-  // The names could also be read another way.
+  // The names could also be read in a less likely way.
   bool is_guess = false;
+  // Frames are missing, and nothing says where the numbers start, so the tracks cannot be trusted.
+  bool is_ambiguous = false;
 };
 
 // `names` must not be empty. `layers` names those that the JSON lists, less groups.

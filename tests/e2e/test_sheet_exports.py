@@ -60,9 +60,29 @@ def test_one_tag_is_one_sheet(name, warnings, index):
     assert_sheets(layers, [TAGS[index]])
 
 
-def test_numbers_that_could_count_from_0_or_1_are_a_warning():
-    source = export({"": sprite((0, 3))}, TAGS, only="walk", ignore_empty=True, name="{tag}_{frame1}")
-    assert codes(pack(source)) == ["guessed-frames"]
+@pytest.mark.parametrize("name", ["imp_{frame1:03}", "imp {frame1:03}.aseprite", "{tag}_{frame1:02}"])
+@pytest.mark.parametrize("empty", [(7,), (0,), (0, 2, 6, 7)])
+def test_numbers_with_leading_zeros_count_from_1(name, empty):
+    layers, tags = {"": sprite(empty)}, [tag("idle", 0, 2), tag("boom", 3, 7)]
+    pack(export(layers, tags, ignore_empty=True, name=name))
+    assert_sheets(layers, tags)
+
+
+@pytest.mark.parametrize("name, empty, tags", [
+    ("imp_{frame:03}", (7,), TAGS), ("imp_{frame1}", (0, 2), TAGS), ("imp_{frame1}", (), TAGS[:2]),
+    ("imp {frame1}.aseprite", (), TAGS), ("imp_{frame1:03}", (0,), TAGS[:2]), ("imp_{frame1:03}", (0,), [])])
+def test_a_zero_the_tags_or_a_whole_run_tell_where_numbers_start(name, empty, tags):
+    layers = {"": sprite(empty)}
+    pack(export(layers, tags, ignore_empty=True, name=name))
+    assert_sheets(layers, tags or [tag("", 0, 7)])
+
+
+@pytest.mark.parametrize("name, empty, tags, only", [
+    ("imp_{frame1}", (7,), TAGS, None), ("imp_{frame}", (0,), TAGS, None), ("imp_{frame1}", (2,), TAGS[:2], None),
+    ("{tag}_{frame1}", (0, 3), TAGS, "walk")])
+def test_numbers_that_could_count_from_0_or_1_are_refused(name, empty, tags, only):
+    [problem] = pack(export({"": sprite(empty)}, tags, only=only, ignore_empty=True, name=name), status=1)["problems"]
+    assert problem["where"] == "/frames" and "from 0 or 1" in problem["message"]
 
 
 def test_frames_that_could_be_either_of_two_tags_are_refused():
