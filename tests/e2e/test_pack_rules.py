@@ -58,7 +58,8 @@ REFUSALS = [
 def write_good(folder, text=GOOD):
     write_card(f"{folder}/a.gltf")
     write_card(f"{folder}/b.gltf")
-    write_card(f"{folder}/v.gltf", "p.png")
+    write_card(f"{folder}/v.gltf", "v.png")
+    write_png(f"{folder}/v.png", np.full((8, 16, 3), 9))
     write_png(f"{folder}/p.png", (9, 9, 9))
     Path(folder, "manifest.toml").write_bytes(text.encode() if isinstance(text, str) else text)
     return folder
@@ -85,17 +86,29 @@ def test_a_slip_in_toml_gets_the_advice_that_mends_it():
         assert (problem["code"], problem["where"]) == ("pack-toml", "line 5") and advice in problem["message"], line
 
 
+def write_sheet_of_16_views(folder, tall, width, height, **declared):
+    y, x = np.mgrid[:height, :width]
+    disc = np.hypot((x + 0.5) / width - 0.5, (y + 0.5) / height - 0.5) < 0.43
+    write_png(f"{folder}/v.png", np.tile(disc[..., None] * (9, 99, 9, 255), (2, 8, 1)))
+    write_card(f"{folder}/a.gltf", "v.png", change=put("/nodes/0/scale", [1, tall, 1]))
+    write_manifest(folder, model(1, "a.gltf", **declared))
+
+
+def test_a_sheet_of_views_is_held_to_its_count():
+    for views in 8, 13, 16, 32:
+        write_sheet_of_16_views(f"packs/{views}", 1.25, 16, 16, views=views, columns=8)
+    found = problems_by_pack("packs", status=0)
+    assert {name: (each["code"], each["message"].endswith("views = 16")) for name, (each,) in found.items()} == {
+        "8": ("wrong-columns", True), "32": ("wrong-columns", True)}
+
+
 def test_a_sheet_of_views_is_held_to_its_columns():
     # For each: the quad's height, a tile's width and height, the columns that are given, and those to be advised.
     # Every sheet has 16 views in 8 columns, and divides evenly by the columns that are given.
     sheets = [(1, 16, 16, 8, None), (1, 16, 16, 4, 8), (1, 16, 16, 16, 8), (4, 8, 32, 8, None), (4, 16, 16, 8, None),
               (4, 8, 32, 4, 8), (4, 16, 16, 16, 8), (0.25, 32, 8, 8, None), (0.25, 32, 8, 16, 8)]
     for number, (tall, width, height, columns, _) in enumerate(sheets):
-        y, x = np.mgrid[:height, :width]
-        disc = np.hypot((x + 0.5) / width - 0.5, (y + 0.5) / height - 0.5) < 0.43
-        write_png(f"packs/{number}/v.png", np.tile(disc[..., None] * (9, 99, 9, 255), (2, 8, 1)))
-        write_card(f"packs/{number}/a.gltf", "v.png", change=put("/nodes/0/scale", [1, tall, 1]))
-        write_manifest(f"packs/{number}", model(1, "a.gltf", views=16, columns=columns))
+        write_sheet_of_16_views(f"packs/{number}", tall, width, height, views=16, columns=columns)
     found = problems_by_pack("packs", status=0)
     assert {name: (each["code"], each["message"].split()[-1]) for name, (each,) in found.items()} == {
         str(number): ("wrong-columns", str(sheet[-1])) for number, sheet in enumerate(sheets) if sheet[-1]}

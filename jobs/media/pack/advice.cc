@@ -89,6 +89,9 @@ void MeasureJoins(const Image& picture, PictureFacts& facts) {
   }
 }
 
+// A tile's sides are rounded, so it may be outside the shapes that are expected by this factor.
+constexpr double kTileRounding = 1.25;
+
 // One way to cut a sheet of views into tiles.
 struct SheetGrid {
   SheetGrid(const PictureFacts& picture, int views, int columns)
@@ -118,29 +121,45 @@ struct SheetGrid {
   glm::ivec2 tiles;
 };
 
+// Of the grids whose tiles have a likely shape, gives the one that cuts through the least.
+std::optional<SheetGrid> BestGrid(const std::vector<SheetGrid>& grids, double quad_aspect) {
+  std::optional<SheetGrid> best;
+  for (const SheetGrid& grid : grids) {
+    if (!grid.IsEven() || grid.Misfit(quad_aspect) > kTileRounding) continue;
+    if (!best || grid.WorstCut() < best->WorstCut()) best = grid;
+  }
+  return best;
+}
+
+// For a sheet that no number of columns fits, since the number of views is wrong.
+std::string AdviceOnViews(const SheetGrid& given, double quad_aspect) {
+  const int columns = given.tiles.x;
+  std::vector<SheetGrid> grids;
+  for (int rows = 1; rows <= given.sheet->size.y; ++rows)
+    grids.emplace_back(*given.sheet, rows * columns, columns);
+  const std::optional<SheetGrid> best = BestGrid(grids, quad_aspect);
+  if (!best) return "correct views and columns";
+  return fmt::format("if its last row is full, it looks like views = {}", best->tiles.y * columns);
+}
+
 // A sheet of 8 by 2 views divides just as evenly into 4 by 4, so its shape and its gaps must tell which it
 // is.
 void AdviseOnColumns(const Level& level, const SheetGrid& given, double quad_aspect, const std::string& path,
                      Problems& problems) {
-  // A tile's sides are rounded, so it may be a little outside the shapes that are expected.
-  constexpr double kRounding = 1.25;
-  constexpr double kGrossMisfit = 2.5;
-  std::optional<SheetGrid> best;
-  for (int columns = 1; columns <= std::min(level.views, given.sheet->size.x); ++columns) {
-    const SheetGrid other(*given.sheet, level.views, columns);
-    if (!other.IsEven() || other.Misfit(quad_aspect) > kRounding) continue;
-    if (!best || other.WorstCut() < best->WorstCut()) best = other;
-  }
+  std::vector<SheetGrid> grids;
+  for (int columns = 1; columns <= std::min(level.views, given.sheet->size.x); ++columns)
+    grids.emplace_back(*given.sheet, level.views, columns);
+  const std::optional<SheetGrid> best = BestGrid(grids, quad_aspect);
   const double misfit = given.Misfit(quad_aspect);
-  if (best ? misfit <= kRounding && given.WorstCut() <= 4 * best->WorstCut() + 0.05 : misfit <= kGrossMisfit)
-    return;
+  if (misfit <= kTileRounding && (!best || given.WorstCut() <= 4 * best->WorstCut() + 0.05)) return;
   problems.Warning(
       "wrong-columns", level.file.named_at,
-      fmt::format(
-          "\"{}\" is {}x{}, and {} columns cut it into tiles of {}x{}, which {}; {}", Printable(path, 300),
-          given.sheet->size.x, given.sheet->size.y, level.columns, given.TileSize().x, given.TileSize().y,
-          misfit > kRounding ? "are not of the quad's shape" : "run through its views",
-          best ? fmt::format("it looks like columns = {}", best->tiles.x) : "correct views and columns"));
+      fmt::format("\"{}\" is {}x{}, and {} columns cut it into tiles of {}x{}, which {}; {}",
+                  Printable(path, 300), given.sheet->size.x, given.sheet->size.y, level.columns,
+                  given.TileSize().x, given.TileSize().y,
+                  misfit > kTileRounding ? "are not of the quad's shape" : "run through its views",
+                  best ? fmt::format("it looks like columns = {}", best->tiles.x)
+                       : AdviceOnViews(given, quad_aspect)));
 }
 
 }  // namespace
