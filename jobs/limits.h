@@ -29,7 +29,8 @@ inline constexpr int kFootprint = 1024;
 
 inline constexpr int kHeightmapSide = 65'536;
 inline constexpr int64_t kHeightmapCells = int64_t{16'385} * 16'385;
-inline constexpr uint64_t kPrjBytes = 64 << 10;
+// For each of its .prj, world file and .aux.xml, of which the last may hold histograms and tables.
+inline constexpr uint64_t kSidecarBytes = 16 << 20;
 inline constexpr int kTerrainSide = 16'385;
 // In one pass: its droplets times their lifetime.
 inline constexpr int64_t kDropletSteps = 100'000'000'000;

@@ -209,7 +209,7 @@ def test_gdals_tag_is_read_as_xml(tmp_path):
 
 @pytest.mark.parametrize("band, code, words", [
     ("<Scale>", "bad-heightmap", "line 1: mismatched tag"), ("<Scale>half</Scale>", "bad-heightmap", "not a number"),
-    ("<a>" * 70, "bad-heightmap", "64 deep"), pytest.param(" " * 70_000, "too-large", "64.0 KiB", id="large")])
+    ("<a>" * 70, "bad-heightmap", "64 deep"), pytest.param(" " * (17 << 20), "too-large", "16.0 MiB", id="large")])
 def test_a_damaged_aux_xml_is_refused(tmp_path, band, code, words):
     write_ascii(tmp_path / "a.asc", STORED)
     write_aux_xml(tmp_path / "a.asc", band)

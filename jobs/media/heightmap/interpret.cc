@@ -22,9 +22,9 @@ namespace {
 constexpr double kNegligibleTurnDeg = 0.05;
 
 absl::Status CheckSidecarSize(std::string_view bytes, std::string_view kind) {
-  if (bytes.size() <= limits::kPrjBytes) return absl::OkStatus();
+  if (bytes.size() <= limits::kSidecarBytes) return absl::OkStatus();
   return absl::OutOfRangeError(fmt::format("has {} of over {}; export it again, or remove that file", kind,
-                                           ByteSize(limits::kPrjBytes)));
+                                           ByteSize(limits::kSidecarBytes)));
 }
 
 absl::Status ApplyAuxXmlAndPrj(const Sidecars& sidecars, Raster& raster) {
