@@ -123,8 +123,8 @@ Place Document::PlaceAt(size_t offset) const {
   if (line_starts_.empty()) {
     for (size_t at = 0; (at = text_.find('\n', at)) != std::string::npos;) line_starts_.push_back(++at);
   }
-  return {path_,
-          fmt::format("line {}", 1 + std::ranges::upper_bound(line_starts_, offset) - line_starts_.begin())};
+  const auto lines_before = std::ranges::upper_bound(line_starts_, offset) - line_starts_.begin();
+  return {path_, fmt::format("line {}", lines_before + 1)};
 }
 
 void Document::Report(const Fault& fault) const {
