@@ -20,10 +20,10 @@ function(kiln_job_kind name)
   set(prefix kiln_jobs_${name})
   kiln_protos(${prefix}_protos ROOT ${PROJECT_SOURCE_DIR}/protos FILES kiln/v1/${name}.proto
     PUBLIC kiln_recording_protos)
-  kiln_library(${prefix}_light SOURCES ${ARG_LIGHT} PUBLIC ${prefix}_protos kiln_media_light)
+  kiln_library(${prefix}_light SOURCES ${ARG_LIGHT} PUBLIC ${prefix}_protos kiln_jobs_kit_light)
   # Flags and manifests take no time to speak of, and compile a fifth faster so.
   target_compile_options(${prefix}_light PRIVATE -O1)
-  kiln_library(${prefix}_heavy SOURCES ${ARG_HEAVY} PUBLIC ${prefix}_light kiln_jobs_runner kiln_media)
+  kiln_library(${prefix}_heavy SOURCES ${ARG_HEAVY} PUBLIC ${prefix}_light kiln_jobs_kit)
 endfunction()
 
 # kiln_example(KIND TRY command [WITH source place]...) says what `kiln init KIND` writes: the folder assets/examples/KIND,
@@ -50,12 +50,7 @@ function(kiln_example kind)
   set_property(GLOBAL APPEND_STRING PROPERTY example_table "    {\"${kind}\", \"${ARG_TRY}\", {${entries}}},\n")
 endfunction()
 
-kiln_library(kiln_jobs_core
-  SOURCES input_list.cc problems.cc reference_rule.cc references.cc spec_checks.cc spelling.cc trees.cc
-  PUBLIC kiln_files
-  PRIVATE protobuf::libprotobuf)
-kiln_library(kiln_jobs_runner SOURCES job.cc PUBLIC kiln_jobs_core kiln_task_protos)
-add_subdirectory(media)
+add_subdirectory(kit)
 
 foreach(kind IN LISTS kinds)
   add_subdirectory(${kind})

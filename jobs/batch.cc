@@ -11,8 +11,8 @@
 #include "base/numbered_name.h"
 #include "base/text.h"
 #include "base/tree_path.h"
-#include "jobs/limits.h"
-#include "jobs/media/json_values.h"
+#include "formats/document/json_values.h"
+#include "formats/limits.h"
 
 namespace kiln {
 namespace {

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "jobs/command.h"
-#include "jobs/media/json.h"
+#include "formats/document/json.h"
+#include "jobs/kit/command.h"
 
 namespace kiln {
 

@@ -4,15 +4,28 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
+#include "formats/document/json_formats.h"
+#include "formats/model/outline.h"
+#include "formats/model/reader.h"
 #include "jobs/forecast.h"
-#include "jobs/job.h"
-#include "jobs/media/json_formats.h"
-#include "jobs/media/model_inputs.h"
-#include "jobs/media/model_outline.h"
-#include "jobs/media/model_reader.h"
+#include "jobs/kit/job.h"
+#include "jobs/kit/model_inputs.h"
 
 namespace kiln {
 namespace {
+
+// Reads each as a bake would, only to add what is wrong with it to the context's problems.
+absl::Status TryToReadModels(const std::set<std::string>& paths, const InputTree& inputs, Context& context) {
+  PictureCache pictures;
+  double done = 0;
+  for (const std::string& path : paths) {
+    KILN_RETURN_IF_ERROR(context.Advance(done++ / static_cast<double>(paths.size())));
+    Problems problems;
+    ReadModel(inputs, path, {}, pictures, problems);
+    context.problems().Append(problems);
+  }
+  return absl::OkStatus();
+}
 
 std::vector<std::string> ClaimBatch(const Candidate& candidate, const InputTree& /*inputs*/) {
   return IsBatch(candidate) ? std::vector{candidate.path} : std::vector<std::string>();

@@ -4,10 +4,10 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
-#include "jobs/job.h"
-#include "jobs/media/json_formats.h"
-#include "jobs/media/model_outline.h"
-#include "jobs/references.h"
+#include "formats/document/json_formats.h"
+#include "formats/model/outline.h"
+#include "formats/references.h"
+#include "jobs/kit/job.h"
 
 namespace kiln {
 namespace {

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "formats/trees.h"
 #include "jobs/batch.h"
-#include "jobs/trees.h"
 
 namespace kiln {
 

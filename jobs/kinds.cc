@@ -1,4 +1,4 @@
-#include "jobs/command.h"
+#include "jobs/kit/command.h"
 #include "kind_list.h"
 
 namespace kiln {

@@ -1,9 +1,9 @@
 #include "base/text.h"
 #include "base/tree_path.h"
+#include "formats/document/json_formats.h"
 #include "jobs/batch_validator.h"
-#include "jobs/job.h"
-#include "jobs/media/json_formats.h"
-#include "jobs/media/recording/parts.h"
+#include "jobs/kit/job.h"
+#include "jobs/kit/recording/parts.h"
 #include "kind_list.h"
 
 namespace kiln {

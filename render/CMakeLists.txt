@@ -9,7 +9,6 @@ target_include_directories(glad SYSTEM PUBLIC ${glad}/include)
 add_subdirectory(effects)
 add_subdirectory(painted)
 add_subdirectory(sheets)
-add_subdirectory(texture)
 
 kiln_library(kiln_render
   SOURCES
@@ -28,9 +27,9 @@ kiln_library(kiln_render
     sheets/effect_bake.cc sheets/playing.cc sheets/sheet_renderer.cc sheets/showcase.cc
     stage/board.cc stage/character.cc stage/frame.cc stage/label.cc stage/meadow.cc stage/movie.cc stage/sky.cc
     stage/toon_light.cc stage/toon_meshes.cc stage/toon_movie.cc stage/toon_renderer.cc
-  PUBLIC kiln_base kiln_effects kiln_embedded kiln_painted kiln_sheet_stand kiln_texture glm::glm
+  PUBLIC kiln_base kiln_effects kiln_embedded kiln_painted kiln_sheet_stand kiln_image glm::glm
   PRIVATE kiln_parallel absl::flat_hash_map glad PkgConfig::Egl PkgConfig::Fribidi Freetype::Freetype)
-kiln_forbid(kiln_render kiln_files kiln_jobs kiln_media gRPC protobuf OpenImageIO Libav)
+kiln_forbid(kiln_render kiln_files kiln_formats kiln_jobs gRPC protobuf OpenImageIO Libav)
 # Lets the compiler vectorise their loops. None of these changes a result.
 kiln_compile_alone(OPTIONS -O3 -fno-math-errno -fno-trapping-math
   FILES landscape/relief.cc scene/lamp_shadows.cc scene/sky_shadows.cc scene/stamp.cc)

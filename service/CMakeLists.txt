@@ -22,7 +22,7 @@ kiln_library(kiln_service_process
   PUBLIC kiln_files protobuf::libprotobuf Threads::Threads
   PRIVATE absl::synchronization OpenSSL::Crypto)
 kiln_library(kiln_service_log SOURCES process/log.cc PUBLIC kiln_base
-  PRIVATE kiln_media_light kiln_service_process spdlog::spdlog)
+  PRIVATE kiln_formats_light kiln_service_process spdlog::spdlog)
 kiln_library(kiln_service_worker
   SOURCES worker/job_environment.cc worker/job_process.cc worker/lease_keeper.cc worker/slot.cc
   PUBLIC kiln_service_process kiln_api_protos kiln_drivers)
@@ -31,7 +31,7 @@ kiln_library(kiln_service_client
     client/calls.cc client/connection.cc client/delivery.cc client/delivery_record.cc client/destination.cc
     client/local_backend.cc client/local_renderer.cc client/overwrite_checks.cc client/remote_backend.cc
     client/source_files.cc client/staging.cc client/stale_files.cc client/submission.cc client/transfer.cc
-  PUBLIC kiln_service_queue kiln_service_worker kiln_media_light
+  PUBLIC kiln_service_queue kiln_service_worker kiln_jobs_kit_light
   PRIVATE kiln_build_id kiln_grpc_protos)
 kiln_library(kiln_service_command_line
   SOURCES cli/command_line.cc cli/daemon_flags.cc cli/table.cc
@@ -44,7 +44,7 @@ kiln_library(kiln_service_daemon
     daemon/metrics.cc daemon/serve_flags.cc daemon/server.cc daemon/storage.cc daemon/ticket.cc daemon/upkeep.cc
     daemon/waiting_room.cc daemon/workers_service.cc process/tls.cc
   PUBLIC kiln_service_queue kiln_service_farm_store kiln_service_process kiln_service_log
-  PRIVATE kiln_build_id kiln_jobs_core kiln_grpc_protos gRPC::grpc++_reflection OpenSSL::SSL PkgConfig::Prometheus)
+  PRIVATE kiln_build_id kiln_jobs_specs kiln_grpc_protos gRPC::grpc++_reflection OpenSSL::SSL PkgConfig::Prometheus)
 file(GLOB dashboard CONFIGURE_DEPENDS web/dashboard/* ../assets/effects/catalogue.json)
 kiln_embed(kiln_dashboard service/web/dashboard_files.h DashboardFile ${dashboard})
 kiln_library(kiln_service_web
@@ -52,11 +52,11 @@ kiln_library(kiln_service_web
     web/api_routes.cc web/file_routes.cc web/http_clients.cc web/http_connection.cc web/http_server.cc web/page_routes.cc
     web/replies.cc web/zip.cc
   PUBLIC kiln_service_daemon
-  PRIVATE kiln_dashboard kiln_media_light OpenSSL::SSL PkgConfig::Archive PkgConfig::Httplib)
+  PRIVATE kiln_dashboard kiln_formats_light OpenSSL::SSL PkgConfig::Archive PkgConfig::Httplib)
 kiln_library(kiln_service_job_host
   SOURCES worker/job_host.cc
-  PUBLIC kiln_service_process kiln_jobs_runner
-  PRIVATE kiln_build_id kiln_media kiln_parallel kiln_sandbox PkgConfig::Highway)
+  PUBLIC kiln_service_process kiln_jobs_kit
+  PRIVATE kiln_build_id kiln_parallel kiln_sandbox PkgConfig::Highway)
 
 file(GLOB completions ../packaging/completion/*)
 kiln_embed(kiln_completions service/cli/completion_scripts.h CompletionScript ${completions})

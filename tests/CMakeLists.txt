@@ -57,7 +57,7 @@ add_dependencies(service_tests probe-job)
 kiln_program(farm-load SOURCES bench/farm_load.cc PRIVATE kiln_service_client kiln_service_farm_store kiln_jobs_light)
 target_compile_options(farm-load PRIVATE -O1)
 
-kiln_program(read-models SOURCES bench/read_models.cc PRIVATE kiln_media)
+kiln_program(read-models SOURCES bench/read_models.cc PRIVATE kiln_formats)
 target_compile_options(read-models PRIVATE -O1)
 
 # Other builds only compile it, for the linter's sake.

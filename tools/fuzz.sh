@@ -12,7 +12,7 @@ if [[ -z ${1:-} || ! -d $corpus ]]; then
   exit 2
 fi
 # Every word that the readers look for.
-git grep -ohE '"[A-Za-z_0-9]{2,40}"' -- jobs render/effects | sort -u >$folder/words.txt
+git grep -ohE '"[A-Za-z_0-9]{2,40}"' -- formats jobs render/effects | sort -u >$folder/words.txt
 
 export UBSAN_OPTIONS=print_stacktrace=1 ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1
 setarch -R $fuzzer "$corpus" -max_total_time="${2:-600}" -dict=$folder/words.txt -artifact_prefix="$folder/$1-" \

@@ -2,7 +2,7 @@
 #include <cstdio>
 
 #include "base/numbers.h"
-#include "jobs/media/json_writer.h"
+#include "formats/document/json_writer.h"
 #include "render/effects/shape.h"
 
 namespace kiln {

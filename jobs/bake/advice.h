@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "jobs/problems.h"
+#include "formats/problems.h"
 #include "render/geometry/surface.h"
 
 namespace kiln::bake {

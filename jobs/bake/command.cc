@@ -1,5 +1,5 @@
 // `kiln bake`: its flags, its spec and the files that it needs.
-#include "jobs/command.h"
+#include "jobs/kit/command.h"
 
 #include <fmt/core.h>
 
@@ -7,14 +7,14 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
+#include "formats/limits.h"
+#include "formats/model/outline.h"
+#include "formats/references.h"
 #include "jobs/bake/companions.h"
 #include "jobs/bake/manifest.h"
-#include "jobs/input_list.h"
-#include "jobs/limits.h"
-#include "jobs/media/model_inputs.h"
-#include "jobs/media/model_outline.h"
-#include "jobs/references.h"
-#include "jobs/spec_checks.h"
+#include "jobs/kit/input_list.h"
+#include "jobs/kit/model_inputs.h"
+#include "jobs/kit/spec_checks.h"
 
 namespace kiln::bake {
 namespace {

@@ -1,9 +1,9 @@
 #include "jobs/bake/companions.h"
 
+#include "formats/document/json_formats.h"
+#include "formats/model/outline.h"
 #include "jobs/bake/manifest.h"
-#include "jobs/media/json_formats.h"
-#include "jobs/media/model_inputs.h"
-#include "jobs/media/model_outline.h"
+#include "jobs/kit/model_inputs.h"
 
 namespace kiln::bake {
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "jobs/input_list.h"
+#include "jobs/kit/input_list.h"
 
 namespace kiln::bake {
 

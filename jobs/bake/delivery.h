@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "jobs/job.h"
+#include "jobs/kit/job.h"
 #include "kiln/v1/bake.pb.h"
 #include "render/bake/sprite_set.h"
 

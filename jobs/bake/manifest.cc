@@ -7,11 +7,11 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
-#include "jobs/limits.h"
-#include "jobs/media/json_values.h"
-#include "jobs/media/model_outline.h"
-#include "jobs/media/sprite/description.h"
-#include "jobs/references.h"
+#include "formats/document/json_values.h"
+#include "formats/limits.h"
+#include "formats/model/outline.h"
+#include "formats/references.h"
+#include "formats/sprite/description.h"
 
 namespace kiln::bake {
 namespace {

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "formats/problems.h"
 #include "jobs/bake/settings.h"
-#include "jobs/problems.h"
 
 namespace kiln::bake {
 

@@ -10,8 +10,8 @@
 #include "base/text.h"
 #include "base/tree_path.h"
 #include "jobs/bake/manifest.h"
-#include "jobs/handover.h"
-#include "jobs/media/model_inputs.h"
+#include "jobs/kit/handover.h"
+#include "jobs/kit/model_inputs.h"
 
 namespace kiln::bake {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "jobs/job.h"
+#include "jobs/kit/job.h"
 #include "kiln/v1/bake.pb.h"
 
 namespace kiln::bake {

@@ -5,13 +5,13 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "formats/limits.h"
+#include "formats/sprite/rules.h"
 #include "jobs/bake/advice.h"
 #include "jobs/bake/delivery.h"
 #include "jobs/bake/plan.h"
 #include "jobs/bake/subject.h"
 #include "jobs/bake/validators.h"
-#include "jobs/limits.h"
-#include "jobs/media/sprite/rules.h"
 #include "render/geometry/animation.h"
 
 namespace kiln::bake {

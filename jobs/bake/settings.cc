@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "base/text.h"
-#include "jobs/limits.h"
+#include "formats/limits.h"
 
 namespace kiln::bake {
 namespace {

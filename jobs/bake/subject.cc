@@ -7,9 +7,9 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
-#include "jobs/media/model_outline.h"
-#include "jobs/media/model_reader.h"
-#include "jobs/media/sprite/description.h"
+#include "formats/model/outline.h"
+#include "formats/model/reader.h"
+#include "formats/sprite/description.h"
 #include "render/geometry/pose.h"
 #include "render/geometry/rigging.h"
 

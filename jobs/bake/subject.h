@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "jobs/media/picture_cache.h"
-#include "jobs/trees.h"
+#include "formats/picture/picture_cache.h"
+#include "formats/trees.h"
 #include "kiln/v1/bake.pb.h"
 #include "render/geometry/model.h"
 #include "render/geometry/surface.h"

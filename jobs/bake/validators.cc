@@ -6,19 +6,19 @@
 #include <tuple>
 
 #include "base/tree_path.h"
+#include "formats/document/json_formats.h"
+#include "formats/model/outline.h"
+#include "formats/model/reader.h"
+#include "formats/references.h"
+#include "formats/sprite/clip_index.h"
+#include "formats/sprite/reader.h"
+#include "formats/sprite/rules.h"
+#include "formats/sprite/writer.h"
 #include "jobs/bake/delivery.h"
 #include "jobs/bake/manifest.h"
 #include "jobs/forecast.h"
-#include "jobs/job.h"
-#include "jobs/media/json_formats.h"
-#include "jobs/media/model_inputs.h"
-#include "jobs/media/model_outline.h"
-#include "jobs/media/model_reader.h"
-#include "jobs/media/sprite/clip_index.h"
-#include "jobs/media/sprite/reader.h"
-#include "jobs/media/sprite/rules.h"
-#include "jobs/media/sprite/writer.h"
-#include "jobs/references.h"
+#include "jobs/kit/job.h"
+#include "jobs/kit/model_inputs.h"
 
 namespace kiln::bake {
 namespace {

@@ -1,11 +1,11 @@
 // `kiln check`: its spec and the files that it needs.
-#include "jobs/command.h"
+#include "jobs/kit/command.h"
 
 #include "base/text.h"
+#include "formats/limits.h"
 #include "jobs/check/lister.h"
-#include "jobs/input_list.h"
-#include "jobs/limits.h"
-#include "jobs/spec_checks.h"
+#include "jobs/kit/input_list.h"
+#include "jobs/kit/spec_checks.h"
 #include "kiln/v1/check.pb.h"
 
 namespace kiln::check {

@@ -5,8 +5,8 @@
 #include <set>
 #include <string>
 
-#include "jobs/input_list.h"
-#include "jobs/validator.h"
+#include "jobs/kit/input_list.h"
+#include "jobs/kit/validator.h"
 
 namespace kiln::check {
 

@@ -9,12 +9,12 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "base/tree_path.h"
+#include "formats/artpack/manifest.h"
+#include "formats/artpack/source.h"
+#include "formats/document/json.h"
 #include "jobs/check/stack.h"
 #include "jobs/check/validators.h"
-#include "jobs/job.h"
-#include "jobs/media/json.h"
-#include "jobs/media/pack/pack_inputs.h"
-#include "jobs/media/pack/source.h"
+#include "jobs/kit/job.h"
 #include "kiln/v1/check.pb.h"
 
 namespace kiln::check {

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "jobs/media/pack/opened_pack.h"
-#include "jobs/references.h"
+#include "formats/artpack/opened_pack.h"
+#include "formats/references.h"
 
 namespace kiln::check {
 namespace {
@@ -130,7 +130,8 @@ absl::Status ReportStack(const v1::CheckTask& task, const InputTree& inputs, Con
   opened.reserve(task.stack_size());
   Stack stack;
   for (const v1::CheckTask::Layer& layer : task.stack()) {
-    KILN_ASSIGN_OR_RETURN(art::OpenedPack pack, art::OpenPack(inputs, layer.path(), context));
+    KILN_ASSIGN_OR_RETURN(art::OpenedPack pack,
+                          art::OpenPack(inputs, layer.path(), context.threads(), context.AsCallback()));
     context.Print(fmt::format("{:<9}{:<22}{}{}{}{}", "pack", opened.size() + 1, layer.label(),
                               pack.manifest.name.empty() ? "" : ": ", pack.manifest.name,
                               pack.is_refused ? ", which is refused, and draws nothing" : ""));

@@ -2,13 +2,13 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
-#include "jobs/check/gltf/model_check.h"
-#include "jobs/job.h"
-#include "jobs/media/animation.h"
-#include "jobs/media/gltf/outline.h"
-#include "jobs/media/model_inputs.h"
-#include "jobs/media/model_reader.h"
-#include "jobs/media/picture.h"
+#include "formats/gltf/check/model_check.h"
+#include "formats/gltf/outline.h"
+#include "formats/model/reader.h"
+#include "formats/picture/animation.h"
+#include "formats/picture/picture.h"
+#include "jobs/kit/job.h"
+#include "jobs/kit/model_inputs.h"
 
 namespace kiln::check {
 namespace {

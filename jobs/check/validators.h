@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "jobs/validator.h"
+#include "jobs/kit/validator.h"
 
 namespace kiln::check {
 

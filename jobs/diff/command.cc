@@ -1,10 +1,10 @@
 // `kiln diff`: its flags and its spec.
-#include "jobs/command.h"
+#include "jobs/kit/command.h"
 
 #include "base/text.h"
 #include "jobs/diff/sides.h"
-#include "jobs/input_list.h"
-#include "jobs/spec_checks.h"
+#include "jobs/kit/input_list.h"
+#include "jobs/kit/spec_checks.h"
 #include "kiln/v1/diff.pb.h"
 
 namespace kiln::diff {

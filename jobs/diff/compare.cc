@@ -2,11 +2,11 @@
 #include <fmt/core.h>
 
 #include "base/tree_path.h"
+#include "formats/document/json.h"
+#include "formats/picture/picture.h"
 #include "jobs/diff/measure.h"
 #include "jobs/diff/playback.h"
 #include "jobs/diff/steps.h"
-#include "jobs/media/json.h"
-#include "jobs/media/picture.h"
 
 namespace kiln::diff {
 namespace {

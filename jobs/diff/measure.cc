@@ -7,7 +7,7 @@
 #include <cmath>
 #include <optional>
 
-#include "render/color.h"
+#include "image/color.h"
 
 namespace kiln::diff {
 namespace {

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "jobs/diff/steps.h"
-#include "jobs/media/html.h"
+#include "jobs/kit/html.h"
 
 namespace kiln::diff {
 namespace {

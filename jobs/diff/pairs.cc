@@ -2,10 +2,10 @@
 
 #include <map>
 
+#include "formats/references.h"
 #include "jobs/diff/reel.h"
 #include "jobs/diff/sides.h"
 #include "jobs/diff/steps.h"
-#include "jobs/references.h"
 
 namespace kiln::diff {
 namespace {

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "base/tree_path.h"
-#include "jobs/media/picture.h"
+#include "formats/picture/picture.h"
 
 namespace kiln::diff {
 

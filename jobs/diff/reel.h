@@ -7,10 +7,10 @@
 #include <memory>
 
 #include "base/text.h"
-#include "jobs/media/animation.h"
-#include "jobs/media/exr_reader.h"
-#include "jobs/media/video_reader.h"
-#include "jobs/trees.h"
+#include "formats/picture/animation.h"
+#include "formats/picture/exr_reader.h"
+#include "formats/trees.h"
+#include "formats/video/video_reader.h"
 
 namespace kiln::diff {
 

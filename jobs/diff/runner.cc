@@ -2,11 +2,11 @@
 #include <fmt/core.h>
 
 #include "base/text.h"
+#include "formats/references.h"
 #include "jobs/diff/reel.h"
 #include "jobs/diff/sides.h"
 #include "jobs/diff/steps.h"
-#include "jobs/handover.h"
-#include "jobs/references.h"
+#include "jobs/kit/handover.h"
 
 namespace kiln::diff {
 namespace {

@@ -1,7 +1,7 @@
 // The steps of a diff job.
 #pragma once
 
-#include "jobs/job.h"
+#include "jobs/kit/job.h"
 #include "kiln/v1/diff.pb.h"
 
 namespace kiln::diff {

@@ -1,18 +1,20 @@
 // `kiln gallery`: its flags, its spec, the files that it needs, and the questions that need no job.
-#include "jobs/command.h"
+#include "jobs/kit/command.h"
 
 #include <fmt/core.h>
 
 #include "base/text.h"
 #include "base/tree_path.h"
+#include "formats/effects/library.h"
+#include "formats/limits.h"
+#include "formats/references.h"
 #include "jobs/gallery/selection.h"
 #include "jobs/gallery/sheet_pages.h"
-#include "jobs/limits.h"
-#include "jobs/media/effects/library.h"
-#include "jobs/media/recording/flags.h"
-#include "jobs/media/recording/settings.h"
-#include "jobs/references.h"
-#include "jobs/spec_checks.h"
+#include "jobs/kit/effect_inputs.h"
+#include "jobs/kit/recording/flags.h"
+#include "jobs/kit/recording/settings.h"
+#include "jobs/kit/sheet_files.h"
+#include "jobs/kit/spec_checks.h"
 #include "kiln/v1/gallery.pb.h"
 
 namespace kiln::gallery {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "jobs/media/html.h"
+#include "jobs/kit/html.h"
 
 namespace kiln::gallery {
 

@@ -5,13 +5,13 @@
 #include <deque>
 
 #include "base/tree_path.h"
+#include "formats/effects/characters.h"
+#include "formats/sheet/loader.h"
 #include "jobs/gallery/index_page.h"
 #include "jobs/gallery/selection.h"
 #include "jobs/gallery/sheet_pages.h"
-#include "jobs/job.h"
-#include "jobs/media/effects/characters.h"
-#include "jobs/media/recording/recorder.h"
-#include "jobs/media/sheet/loader.h"
+#include "jobs/kit/job.h"
+#include "jobs/kit/recording/recorder.h"
 #include "render/effects/vignette.h"
 #include "render/sheets/showcase.h"
 #include "render/stage/toon_movie.h"

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "jobs/media/effects/library.h"
+#include "formats/effects/library.h"
 
 namespace kiln::gallery {
 

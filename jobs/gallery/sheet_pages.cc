@@ -8,7 +8,7 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "jobs/gallery/selection.h"
-#include "jobs/media/recording/settings.h"
+#include "jobs/kit/recording/settings.h"
 #include "render/sheets/stand.h"
 
 namespace kiln::gallery {

@@ -3,7 +3,7 @@
 
 #include <glm/vec2.hpp>
 
-#include "jobs/media/sheet/folder.h"
+#include "formats/sheet/folder.h"
 #include "kiln/v1/gallery.pb.h"
 
 namespace kiln::gallery {

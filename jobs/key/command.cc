@@ -1,13 +1,13 @@
 // `kiln key`: its flags and its spec.
-#include "jobs/command.h"
+#include "jobs/kit/command.h"
 
 #include <map>
 
-#include "jobs/input_list.h"
+#include "formats/document/json_values.h"
+#include "formats/limits.h"
 #include "jobs/key/formats.h"
-#include "jobs/limits.h"
-#include "jobs/media/json_values.h"
-#include "jobs/spec_checks.h"
+#include "jobs/kit/input_list.h"
+#include "jobs/kit/spec_checks.h"
 #include "kiln/v1/key.pb.h"
 
 namespace kiln::key {

@@ -4,14 +4,14 @@
 #include <map>
 
 #include "base/tree_path.h"
-#include "jobs/job.h"
+#include "formats/document/json_values.h"
+#include "formats/picture/picture.h"
+#include "image/bleed.h"
+#include "image/mipmaps.h"
 #include "jobs/key/formats.h"
-#include "jobs/media/json_values.h"
-#include "jobs/media/picture.h"
+#include "jobs/kit/job.h"
 #include "kiln/v1/key.pb.h"
-#include "render/mipmaps.h"
 #include "render/painted/matte.h"
-#include "render/texture/bleed.h"
 
 namespace kiln::key {
 namespace {

@@ -4,8 +4,8 @@
 #include "base/digest.h"
 #include "base/text.h"
 #include "base/tree_path.h"
-#include "jobs/media/pack/packed_file.h"
-#include "jobs/media/text_encoding.h"
+#include "formats/artpack/packed_file.h"
+#include "formats/document/text_encoding.h"
 #include "jobs/pack/steps.h"
 
 namespace kiln::pack {

@@ -1,10 +1,11 @@
 // `kiln pack`: its flags, its spec and the files that it needs.
-#include "jobs/command.h"
+#include "jobs/kit/command.h"
 
 #include "base/text.h"
 #include "base/tree_path.h"
-#include "jobs/media/pack/pack_inputs.h"
-#include "jobs/spec_checks.h"
+#include "formats/artpack/manifest.h"
+#include "jobs/kit/pack_inputs.h"
+#include "jobs/kit/spec_checks.h"
 #include "kiln/v1/pack.pb.h"
 
 namespace kiln::pack {

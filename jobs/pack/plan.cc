@@ -3,9 +3,9 @@
 #include "base/blake3.h"
 #include "base/text.h"
 #include "base/tree_path.h"
-#include "jobs/media/pack/opened_pack.h"
-#include "jobs/media/pack/pictures.h"
-#include "jobs/media/text_encoding.h"
+#include "formats/artpack/opened_pack.h"
+#include "formats/artpack/pictures.h"
+#include "formats/document/text_encoding.h"
 #include "jobs/pack/steps.h"
 
 namespace kiln::pack {
@@ -182,7 +182,8 @@ void Report(const art::OpenedPack& pack, bool skip_broken, Problems& problems) {
 absl::Status PlanFolder(const Job& job, const InputTree& inputs, Context& context, Task::Binding& binding,
                         v1::PlannedTask& last, v1::Plan& plan) {
   const std::string manifest = JoinPath(job.folder(), art::kManifestName);
-  KILN_ASSIGN_OR_RETURN(const art::OpenedPack pack, art::OpenPack(inputs, manifest, context));
+  KILN_ASSIGN_OR_RETURN(const art::OpenedPack pack,
+                        art::OpenPack(inputs, manifest, context.threads(), context.AsCallback()));
   Report(pack, job.skip_broken(), context.problems());
   if (pack.is_refused || context.problems().has_errors()) return absl::OkStatus();
   const Inventory inventory(pack);

@@ -3,9 +3,9 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
-#include "jobs/media/pack/opened_pack.h"
-#include "jobs/media/pack/pictures.h"
-#include "jobs/media/picture.h"
+#include "formats/artpack/opened_pack.h"
+#include "formats/artpack/pictures.h"
+#include "formats/picture/picture.h"
 #include "jobs/pack/steps.h"
 
 namespace kiln::pack {
@@ -48,7 +48,8 @@ absl::Status ValidatePack(const std::string& path, const InputTree& inputs, Cont
                     context.problems());
     return absl::OkStatus();
   }
-  KILN_ASSIGN_OR_RETURN(const art::OpenedPack pack, art::OpenPack(inputs, path, context));
+  KILN_ASSIGN_OR_RETURN(const art::OpenedPack pack,
+                        art::OpenPack(inputs, path, context.threads(), context.AsCallback()));
   if (!pack.is_refused && pack.source->packed() == nullptr) CheckPackedSize(pack, context.problems());
   for (const Problem& problem : pack.AllProblems()) context.problems().Add(problem);
   // It is no problem, as the file is sound for the client that it was packed for.

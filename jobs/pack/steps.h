@@ -2,8 +2,8 @@
 // binds them.
 #pragma once
 
-#include "jobs/job.h"
-#include "jobs/media/pack/opened_pack.h"
+#include "formats/artpack/opened_pack.h"
+#include "jobs/kit/job.h"
 #include "kiln/v1/pack.pb.h"
 
 namespace kiln::pack {

@@ -1,5 +1,5 @@
 // `kiln scene`: its flags, its spec and the files that it needs.
-#include "jobs/command.h"
+#include "jobs/kit/command.h"
 
 #include <fmt/core.h>
 
@@ -7,14 +7,14 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
-#include "jobs/input_list.h"
-#include "jobs/limits.h"
-#include "jobs/media/json_formats.h"
-#include "jobs/media/recording/flags.h"
-#include "jobs/media/recording/settings.h"
-#include "jobs/media/sprite/inputs.h"
+#include "formats/document/json_formats.h"
+#include "formats/limits.h"
+#include "jobs/kit/input_list.h"
+#include "jobs/kit/recording/flags.h"
+#include "jobs/kit/recording/settings.h"
+#include "jobs/kit/spec_checks.h"
+#include "jobs/kit/sprite_inputs.h"
 #include "jobs/scene/sheets.h"
-#include "jobs/spec_checks.h"
 #include "kiln/v1/scene.pb.h"
 
 namespace kiln::scene {

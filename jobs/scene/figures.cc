@@ -6,12 +6,12 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
-#include "jobs/limits.h"
-#include "jobs/media/sprite/clip_index.h"
-#include "jobs/media/sprite/reader.h"
-#include "jobs/media/sprite/rules.h"
+#include "formats/limits.h"
+#include "formats/sprite/clip_index.h"
+#include "formats/sprite/reader.h"
+#include "formats/sprite/rules.h"
+#include "image/color.h"
 #include "render/bake/ground.h"
-#include "render/color.h"
 
 namespace kiln::scene {
 namespace {

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "base/progress.h"
-#include "jobs/scene/scene_file.h"
-#include "jobs/trees.h"
+#include "formats/scene/scene_file.h"
+#include "formats/trees.h"
 
 namespace kiln::scene {
 

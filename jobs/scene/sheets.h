@@ -1,9 +1,9 @@
 // Finds the flipbook sheets that a scene spawns.
 #pragma once
 
-#include "jobs/input_list.h"
-#include "jobs/media/sheet/folder.h"
-#include "jobs/scene/scene_file.h"
+#include "formats/scene/scene_file.h"
+#include "formats/sheet/folder.h"
+#include "jobs/kit/input_list.h"
 
 namespace kiln::scene {
 

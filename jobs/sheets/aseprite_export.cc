@@ -6,8 +6,8 @@
 #include <array>
 #include <charconv>
 
-#include "jobs/limits.h"
-#include "jobs/media/json_values.h"
+#include "formats/document/json_values.h"
+#include "formats/limits.h"
 #include "jobs/sheets/tags.h"
 #include "jobs/sheets/timeline.h"
 

@@ -1,7 +1,7 @@
 // Aseprite's own files, which give a sheet for each tag.
 #include "base/text.h"
-#include "jobs/media/aseprite/flatten.h"
-#include "jobs/media/aseprite/reader.h"
+#include "formats/aseprite/flatten.h"
+#include "formats/aseprite/reader.h"
 #include "jobs/sheets/tags.h"
 
 namespace kiln::sheets {

@@ -1,7 +1,7 @@
 #include "jobs/sheets/atlas_file.h"
 
 #include "base/tree_path.h"
-#include "jobs/limits.h"
+#include "formats/limits.h"
 
 namespace kiln::sheets {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "jobs/media/json_formats.h"
+#include "formats/document/json_formats.h"
 
 namespace kiln::sheets {
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <array>
 
-#include "jobs/limits.h"
+#include "formats/limits.h"
 #include "jobs/sheets/atlas_file.h"
 #include "render/painted/raster.h"
 

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "jobs/media/json.h"
+#include "formats/document/json.h"
 #include "jobs/sheets/animation_source.h"
 
 namespace kiln::sheets {

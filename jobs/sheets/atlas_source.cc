@@ -5,9 +5,9 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
-#include "jobs/limits.h"
-#include "jobs/media/json_order.h"
-#include "jobs/references.h"
+#include "formats/document/json_order.h"
+#include "formats/limits.h"
+#include "formats/references.h"
 #include "jobs/sheets/aseprite_export.h"
 #include "jobs/sheets/atlas_file.h"
 #include "jobs/sheets/frames.h"

@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "base/numbers.h"
-#include "jobs/limits.h"
+#include "formats/limits.h"
 
 namespace kiln::sheets {
 namespace {

@@ -1,5 +1,5 @@
 // `kiln sheets`: its flags and its spec.
-#include "jobs/command.h"
+#include "jobs/kit/command.h"
 
 #include <fmt/core.h>
 
@@ -7,12 +7,13 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
-#include "jobs/limits.h"
-#include "jobs/media/sheet/folder.h"
-#include "jobs/references.h"
+#include "formats/limits.h"
+#include "formats/references.h"
+#include "formats/sheet/folder.h"
+#include "jobs/kit/sheet_files.h"
+#include "jobs/kit/spec_checks.h"
 #include "jobs/sheets/overrides.h"
 #include "jobs/sheets/source_inputs.h"
-#include "jobs/spec_checks.h"
 
 namespace kiln::sheets {
 namespace {

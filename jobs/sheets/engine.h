@@ -11,7 +11,7 @@
 
 #include "base/non_copyable.h"
 #include "base/status.h"
-#include "jobs/problems.h"
+#include "formats/problems.h"
 
 namespace kiln::sheets {
 

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "jobs/limits.h"
-#include "jobs/media/picture.h"
+#include "formats/limits.h"
+#include "formats/picture/picture.h"
 #include "jobs/sheets/cadence.h"
 
 namespace kiln::sheets {

@@ -1,7 +1,7 @@
 // What the sources that read pictures share.
 #pragma once
 
-#include "jobs/media/animation.h"
+#include "formats/picture/animation.h"
 #include "jobs/sheets/source.h"
 
 namespace kiln::sheets {

@@ -6,7 +6,7 @@
 #include <charconv>
 #include <utility>
 
-#include "jobs/media/aseprite/file_name.h"
+#include "formats/aseprite/file_name.h"
 
 namespace kiln::sheets {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "jobs/media/aseprite/document.h"
+#include "formats/aseprite/document.h"
 
 namespace kiln::sheets {
 

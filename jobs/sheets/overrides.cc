@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-#include "jobs/media/json_writer.h"
+#include "formats/document/json_writer.h"
 
 namespace kiln::sheets {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/status.h"
-#include "jobs/media/sheet/options.h"
+#include "formats/sheet/options.h"
 #include "kiln/v1/sheets.pb.h"
 
 namespace kiln::sheets {

@@ -1,7 +1,7 @@
 // Turns sources' frames, and all that is said of them, into sheets.
 #include <fmt/core.h>
 
-#include "jobs/media/text_encoding.h"
+#include "formats/document/text_encoding.h"
 #include "jobs/sheets/frames.h"
 #include "jobs/sheets/overrides.h"
 #include "jobs/sheets/script_text.h"

@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
-#include "jobs/media/sheet/index_task.h"
+#include "jobs/kit/sheet_index_task.h"
 #include "jobs/sheets/engine.h"
 #include "jobs/sheets/overrides.h"
 #include "jobs/sheets/script_text.h"

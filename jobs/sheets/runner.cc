@@ -1,4 +1,4 @@
-#include "jobs/media/sheet/index_task.h"
+#include "jobs/kit/sheet_index_task.h"
 #include "jobs/sheets/steps.h"
 
 namespace kiln::sheets {

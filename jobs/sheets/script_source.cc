@@ -5,8 +5,8 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
-#include "jobs/limits.h"
-#include "jobs/media/text_encoding.h"
+#include "formats/document/text_encoding.h"
+#include "formats/limits.h"
 #include "jobs/sheets/engine.h"
 #include "jobs/sheets/script_text.h"
 #include "jobs/sheets/source.h"

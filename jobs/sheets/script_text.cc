@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "jobs/media/json_values.h"
+#include "formats/document/json_values.h"
 #include "render/sheets/sheet.h"
 
 namespace kiln::sheets {

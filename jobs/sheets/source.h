@@ -6,8 +6,8 @@
 
 #include "base/non_copyable.h"
 #include "base/progress.h"
-#include "jobs/media/sheet/options.h"
-#include "jobs/trees.h"
+#include "formats/sheet/options.h"
+#include "formats/trees.h"
 #include "kiln/v1/sheets.pb.h"
 
 namespace kiln::sheets {

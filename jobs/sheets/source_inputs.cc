@@ -4,9 +4,10 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
-#include "jobs/media/aseprite/file_name.h"
-#include "jobs/media/sheet/folder.h"
-#include "jobs/media/text_encoding.h"
+#include "formats/aseprite/file_name.h"
+#include "formats/document/text_encoding.h"
+#include "formats/sheet/folder.h"
+#include "jobs/kit/sheet_files.h"
 #include "jobs/sheets/atlas_file.h"
 #include "jobs/sheets/script_text.h"
 #include "jobs/sheets/source_names.h"

@@ -1,7 +1,7 @@
 // Lists the files that sources need, on the submitter's machine.
 #pragma once
 
-#include "jobs/input_list.h"
+#include "jobs/kit/input_list.h"
 
 namespace kiln::sheets {
 

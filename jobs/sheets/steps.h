@@ -1,7 +1,7 @@
 // The steps of a sheets job.
 #pragma once
 
-#include "jobs/job.h"
+#include "jobs/kit/job.h"
 #include "jobs/sheets/source.h"
 
 namespace kiln::sheets {

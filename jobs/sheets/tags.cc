@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "jobs/limits.h"
+#include "formats/limits.h"
 
 namespace kiln::sheets {
 namespace {

@@ -4,7 +4,7 @@
 #include <functional>
 #include <span>
 
-#include "jobs/media/aseprite/document.h"
+#include "formats/aseprite/document.h"
 #include "jobs/sheets/animation_source.h"
 
 namespace kiln::sheets {

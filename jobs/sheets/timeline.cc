@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "jobs/media/aseprite/file_name.h"
+#include "formats/aseprite/file_name.h"
 #include "jobs/sheets/item_names.h"
 
 namespace kiln::sheets {

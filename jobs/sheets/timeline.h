@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "jobs/media/aseprite/document.h"
+#include "formats/aseprite/document.h"
 
 namespace kiln::sheets {
 

@@ -6,7 +6,7 @@
 #include <sstream>
 
 #include "base/text.h"
-#include "jobs/limits.h"
+#include "formats/limits.h"
 
 namespace kiln::sheets {
 namespace {

@@ -1,12 +1,12 @@
 // `kiln survey`: its flags, its spec and the files that it needs.
-#include "jobs/command.h"
+#include "jobs/kit/command.h"
 
 #include "base/text.h"
 #include "base/tree_path.h"
-#include "jobs/limits.h"
-#include "jobs/media/json_formats.h"
-#include "jobs/media/pack/pack_inputs.h"
-#include "jobs/spec_checks.h"
+#include "formats/document/json_formats.h"
+#include "formats/limits.h"
+#include "jobs/kit/pack_inputs.h"
+#include "jobs/kit/spec_checks.h"
 #include "kiln/v1/survey.pb.h"
 
 namespace kiln::survey {

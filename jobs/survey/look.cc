@@ -2,13 +2,13 @@
 #include <fmt/core.h>
 
 #include "base/tree_path.h"
-#include "jobs/media/model_reader.h"
-#include "jobs/media/pack/source.h"
-#include "jobs/media/picture.h"
+#include "formats/artpack/source.h"
+#include "formats/model/reader.h"
+#include "formats/picture/picture.h"
+#include "image/resample.h"
 #include "jobs/survey/steps.h"
 #include "render/bake/thumbnail.h"
 #include "render/geometry/pose.h"
-#include "render/texture/resample.h"
 
 namespace kiln::survey {
 namespace {

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "jobs/media/html.h"
+#include "jobs/kit/html.h"
 #include "jobs/survey/steps.h"
 
 namespace kiln::survey {

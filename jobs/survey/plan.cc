@@ -4,12 +4,12 @@
 #include "base/digest.h"
 #include "base/text.h"
 #include "base/tree_path.h"
-#include "jobs/handover.h"
-#include "jobs/media/model_inputs.h"
-#include "jobs/media/model_outline.h"
-#include "jobs/media/pack/opened_pack.h"
-#include "jobs/media/pack/pack_inputs.h"
-#include "jobs/references.h"
+#include "formats/artpack/manifest.h"
+#include "formats/artpack/opened_pack.h"
+#include "formats/model/outline.h"
+#include "formats/references.h"
+#include "jobs/kit/handover.h"
+#include "jobs/kit/model_inputs.h"
 #include "jobs/survey/steps.h"
 
 namespace kiln::survey {
@@ -194,7 +194,8 @@ class Planner {
   absl::Status AddPack(const std::string& path) {
     if (taken_.contains(path)) return absl::OkStatus();
     for (const std::string& file : art::FilesOfPack(inputs_, path)) taken_.insert(file);
-    KILN_ASSIGN_OR_RETURN(const art::OpenedPack pack, art::OpenPack(inputs_, path, context_));
+    KILN_ASSIGN_OR_RETURN(const art::OpenedPack pack,
+                          art::OpenPack(inputs_, path, context_.threads(), context_.AsCallback()));
     const art::Manifest& manifest = pack.manifest;
     const std::string name = Shown(art::IsManifestName(path) ? FolderOf(path) : path);
     Task::Page::Pack& shown = *page_.add_packs();

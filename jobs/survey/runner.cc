@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
-#include "jobs/handover.h"
+#include "jobs/kit/handover.h"
 #include "jobs/survey/steps.h"
 
 namespace kiln::survey {

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "jobs/job.h"
+#include "jobs/kit/job.h"
 #include "kiln/v1/survey.pb.h"
 
 namespace kiln::survey {

@@ -1,5 +1,5 @@
 // `kiln terrain`: its flags, its spec and the files that it needs.
-#include "jobs/command.h"
+#include "jobs/kit/command.h"
 
 #include <fmt/core.h>
 
@@ -8,12 +8,12 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
-#include "jobs/input_list.h"
-#include "jobs/media/heightmap/sidecars.h"
-#include "jobs/media/json_formats.h"
-#include "jobs/media/recording/flags.h"
-#include "jobs/media/recording/settings.h"
-#include "jobs/spec_checks.h"
+#include "formats/document/json_formats.h"
+#include "formats/heightmap/sidecars.h"
+#include "jobs/kit/input_list.h"
+#include "jobs/kit/recording/flags.h"
+#include "jobs/kit/recording/settings.h"
+#include "jobs/kit/spec_checks.h"
 #include "jobs/terrain/file_names.h"
 #include "jobs/terrain/manifest.h"
 #include "kiln/v1/terrain.pb.h"

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "jobs/media/json_writer.h"
+#include "formats/document/json_writer.h"
 #include "jobs/terrain/manifest.h"
 
 namespace kiln::terrain {

@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
-#include "jobs/media/heightmap/heightmap.h"
-#include "jobs/problems.h"
+#include "formats/heightmap/heightmap.h"
+#include "formats/problems.h"
 #include "jobs/terrain/manifest.h"
 #include "jobs/terrain/sim/field.h"
 

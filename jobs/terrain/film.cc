@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include "base/tree_path.h"
-#include "jobs/handover.h"
-#include "jobs/media/picture.h"
-#include "jobs/media/recording/recorder.h"
+#include "formats/picture/picture.h"
+#include "jobs/kit/handover.h"
+#include "jobs/kit/recording/recorder.h"
 #include "render/landscape/orbit.h"
 
 namespace kiln::terrain {

@@ -2,7 +2,7 @@
 // of the same world erodes nothing.
 #pragma once
 
-#include "jobs/job.h"
+#include "jobs/kit/job.h"
 #include "jobs/terrain/manifest.h"
 #include "jobs/terrain/sim/field.h"
 #include "kiln/v1/recording.pb.h"

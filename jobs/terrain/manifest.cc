@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "base/text.h"
-#include "jobs/limits.h"
-#include "jobs/media/json_values.h"
+#include "formats/document/json_values.h"
+#include "formats/limits.h"
 
 namespace kiln::terrain {
 namespace {

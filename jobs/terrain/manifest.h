@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "jobs/problems.h"
+#include "formats/problems.h"
 #include "jobs/terrain/sim/settings.h"
 
 namespace kiln::terrain {

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "base/numbers.h"
-#include "jobs/media/heightmap/raw.h"
-#include "jobs/media/picture.h"
+#include "formats/heightmap/raw.h"
+#include "formats/picture/picture.h"
 #include "jobs/terrain/file_names.h"
 
 namespace kiln::terrain {

@@ -3,10 +3,10 @@
 #include <string>
 
 #include "base/progress.h"
+#include "formats/trees.h"
 #include "jobs/terrain/engines.h"
 #include "jobs/terrain/manifest.h"
 #include "jobs/terrain/sim/maps.h"
-#include "jobs/trees.h"
 
 namespace kiln::terrain {
 

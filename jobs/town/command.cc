@@ -1,17 +1,17 @@
 // `kiln town`: its flags, its spec and the files that it needs.
-#include "jobs/command.h"
+#include "jobs/kit/command.h"
 
 #include <charconv>
 
 #include "base/text.h"
 #include "base/tree_path.h"
-#include "jobs/input_list.h"
-#include "jobs/media/json_formats.h"
-#include "jobs/media/recording/flags.h"
-#include "jobs/media/recording/settings.h"
-#include "jobs/spec_checks.h"
+#include "formats/document/json_formats.h"
+#include "formats/town/town_file.h"
+#include "jobs/kit/input_list.h"
+#include "jobs/kit/recording/flags.h"
+#include "jobs/kit/recording/settings.h"
+#include "jobs/kit/spec_checks.h"
 #include "jobs/town/request.h"
-#include "jobs/town/town_file.h"
 
 namespace kiln::town {
 namespace {

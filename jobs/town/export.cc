@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 #include <glm/trigonometric.hpp>
 
-#include "jobs/media/picture.h"
-#include "jobs/town/glb.h"
-#include "render/color.h"
+#include "formats/gltf/writer.h"
+#include "formats/picture/picture.h"
+#include "image/bleed.h"
+#include "image/color.h"
 #include "render/painted/framing.h"
 #include "render/painted/rig.h"
 #include "render/painted/shadows.h"
-#include "render/texture/bleed.h"
 
 namespace kiln::town {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "jobs/job.h"
+#include "jobs/kit/job.h"
 #include "render/painted/set.h"
 
 namespace kiln::town {

@@ -4,8 +4,8 @@
 
 #include "base/parallel.h"
 #include "base/text.h"
-#include "jobs/limits.h"
-#include "jobs/media/picture.h"
+#include "formats/limits.h"
+#include "formats/picture/picture.h"
 #include "render/painted/figure.h"
 #include "render/painted/matte.h"
 

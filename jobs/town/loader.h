@@ -1,7 +1,7 @@
 #pragma once
 
-#include "jobs/job.h"
-#include "jobs/town/town_file.h"
+#include "formats/town/town_file.h"
+#include "jobs/kit/job.h"
 #include "render/painted/journey.h"
 
 namespace kiln::town {

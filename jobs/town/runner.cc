@@ -3,8 +3,8 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
-#include "jobs/media/picture.h"
-#include "jobs/media/recording/recorder.h"
+#include "formats/picture/picture.h"
+#include "jobs/kit/recording/recorder.h"
 #include "jobs/town/export.h"
 #include "jobs/town/loader.h"
 #include "jobs/town/request.h"

@@ -4,8 +4,8 @@
 #include <fmt/core.h>
 #include <glm/geometric.hpp>
 
+#include "formats/document/json_formats.h"
 #include "jobs/forecast.h"
-#include "jobs/media/json_formats.h"
 #include "jobs/town/loader.h"
 #include "render/painted/audit.h"
 #include "render/painted/framing.h"

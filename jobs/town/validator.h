@@ -1,6 +1,6 @@
 #pragma once
 
-#include "jobs/validator.h"
+#include "jobs/kit/validator.h"
 
 namespace kiln::town {
 

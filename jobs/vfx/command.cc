@@ -1,5 +1,5 @@
 // `kiln vfx`: its flags, its spec and the files that it needs.
-#include "jobs/command.h"
+#include "jobs/kit/command.h"
 
 #include <fmt/core.h>
 
@@ -7,17 +7,19 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
-#include "jobs/limits.h"
-#include "jobs/media/effects/catalogue.h"
-#include "jobs/media/effects/character_table.h"
-#include "jobs/media/effects/library.h"
-#include "jobs/media/json_formats.h"
-#include "jobs/media/json_values.h"
-#include "jobs/media/model_inputs.h"
-#include "jobs/media/recording/flags.h"
-#include "jobs/media/recording/settings.h"
-#include "jobs/media/sheet/folder.h"
-#include "jobs/spec_checks.h"
+#include "formats/document/json_formats.h"
+#include "formats/document/json_values.h"
+#include "formats/effects/catalogue.h"
+#include "formats/effects/character_table.h"
+#include "formats/effects/library.h"
+#include "formats/limits.h"
+#include "formats/sheet/folder.h"
+#include "jobs/kit/effect_inputs.h"
+#include "jobs/kit/model_inputs.h"
+#include "jobs/kit/recording/flags.h"
+#include "jobs/kit/recording/settings.h"
+#include "jobs/kit/sheet_files.h"
+#include "jobs/kit/spec_checks.h"
 #include "kiln/v1/vfx.pb.h"
 
 namespace kiln::vfx {

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "jobs/limits.h"
-#include "jobs/media/recording/palette.h"
-#include "jobs/media/sheet/index_task.h"
+#include "formats/limits.h"
+#include "image/palette.h"
+#include "jobs/kit/sheet_index_task.h"
 
 namespace kiln::vfx {
 namespace {

@@ -2,13 +2,13 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
+#include "formats/document/json_formats.h"
+#include "formats/effects/character_table.h"
+#include "formats/effects/characters.h"
+#include "formats/effects/library.h"
 #include "jobs/forecast.h"
-#include "jobs/job.h"
-#include "jobs/media/effects/character_table.h"
-#include "jobs/media/effects/characters.h"
-#include "jobs/media/effects/library.h"
-#include "jobs/media/json_formats.h"
-#include "jobs/media/model_inputs.h"
+#include "jobs/kit/job.h"
+#include "jobs/kit/model_inputs.h"
 
 namespace kiln::vfx {
 namespace {

@@ -1,10 +1,10 @@
 // `kiln views`: its flags, its spec and the files that it needs.
-#include "jobs/command.h"
+#include "jobs/kit/command.h"
 
 #include "base/text.h"
-#include "jobs/media/model_inputs.h"
-#include "jobs/media/pack/manifest.h"
-#include "jobs/spec_checks.h"
+#include "formats/artpack/manifest.h"
+#include "jobs/kit/model_inputs.h"
+#include "jobs/kit/spec_checks.h"
 #include "jobs/views/file_names.h"
 #include "kiln/v1/views.pb.h"
 

@@ -5,7 +5,7 @@
 #include <array>
 #include <cctype>
 
-#include "jobs/media/json_writer.h"
+#include "formats/document/json_writer.h"
 
 namespace kiln::views {
 namespace {

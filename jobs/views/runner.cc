@@ -4,11 +4,11 @@
 #include <algorithm>
 
 #include "base/tree_path.h"
-#include "jobs/job.h"
-#include "jobs/limits.h"
-#include "jobs/media/json_writer.h"
-#include "jobs/media/model_reader.h"
-#include "jobs/media/picture.h"
+#include "formats/document/json_writer.h"
+#include "formats/limits.h"
+#include "formats/model/reader.h"
+#include "formats/picture/picture.h"
+#include "jobs/kit/job.h"
 #include "jobs/views/file_names.h"
 #include "jobs/views/quad.h"
 #include "kiln/v1/views.pb.h"

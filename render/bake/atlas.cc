@@ -5,8 +5,8 @@
 
 #include <cmath>
 
+#include "image/color.h"
 #include "render/bake/lit_view.h"
-#include "render/color.h"
 
 namespace kiln {
 namespace {

@@ -3,7 +3,7 @@
 #include <glm/mat4x4.hpp>
 
 #include "base/status.h"
-#include "render/image.h"
+#include "image/image.h"
 #include "render/projection.h"
 
 namespace kiln {

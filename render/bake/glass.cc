@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "render/color.h"
+#include "image/color.h"
 
 namespace kiln {
 namespace {

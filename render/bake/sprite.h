@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "render/image.h"
+#include "image/image.h"
 #include "render/projection.h"
 
 namespace kiln {

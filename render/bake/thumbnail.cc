@@ -4,8 +4,8 @@
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
+#include "image/color.h"
 #include "render/bake/snapshot.h"
-#include "render/color.h"
 
 namespace kiln {
 namespace {

@@ -5,9 +5,9 @@
 #include <cmath>
 #include <numbers>
 
+#include "image/bleed.h"
+#include "image/color.h"
 #include "render/bake/snapshot.h"
-#include "render/color.h"
-#include "render/texture/bleed.h"
 
 namespace kiln {
 namespace {

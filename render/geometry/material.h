@@ -9,7 +9,7 @@
 #include <optional>
 #include <string>
 
-#include "render/image.h"
+#include "image/image.h"
 
 namespace kiln {
 

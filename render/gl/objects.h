@@ -14,8 +14,8 @@
 #include <vector>
 
 #include "base/status.h"
+#include "image/image.h"
 #include "render/geometry/material.h"
-#include "render/image.h"
 
 namespace kiln::gl {
 

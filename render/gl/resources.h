@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "image/mipmaps.h"
 #include "render/gl/objects.h"
-#include "render/mipmaps.h"
 
 namespace kiln::gl {
 

@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <numbers>
 
-#include "render/color.h"
+#include "image/color.h"
 #include "render/gl/device.h"
 #include "render/gl/pass.h"
 #include "render/gl/resources.h"

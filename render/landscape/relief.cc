@@ -8,8 +8,8 @@
 
 #include "base/numbers.h"
 #include "base/parallel.h"
-#include "render/color.h"
-#include "render/slopes.h"
+#include "image/color.h"
+#include "image/slopes.h"
 
 namespace kiln {
 namespace {

@@ -4,6 +4,6 @@ kiln_library(kiln_painted
     audit.cc exposure.cc figure.cc framing.cc ground_map.cc guide.cc heights.cc journey.cc matte.cc piece.cc proxy.cc
     region.cc rig.cc sails.cc set.cc shadows.cc solids.cc walkable.cc
   PUBLIC kiln_base glm::glm
-  PRIVATE kiln_parallel kiln_texture)
+  PRIVATE kiln_parallel kiln_image)
 # Lets the compiler vectorise its masks.
 kiln_compile_alone(OPTIONS -O3 FILES matte.cc)

@@ -7,8 +7,8 @@
 
 #include "base/numbers.h"
 #include "base/parallel.h"
-#include "render/color.h"
-#include "render/mipmaps.h"
+#include "image/color.h"
+#include "image/mipmaps.h"
 #include "render/painted/raster.h"
 #include "render/painted/region.h"
 

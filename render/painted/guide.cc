@@ -2,7 +2,7 @@
 
 #include <glm/geometric.hpp>
 
-#include "render/color.h"
+#include "image/color.h"
 #include "render/painted/raster.h"
 #include "render/painted/rig.h"
 

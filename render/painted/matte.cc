@@ -12,8 +12,8 @@
 #include <utility>
 
 #include "base/parallel.h"
-#include "render/color.h"
-#include "render/texture/bleed.h"
+#include "image/bleed.h"
+#include "image/color.h"
 
 namespace kiln::painted {
 namespace {

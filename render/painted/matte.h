@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "render/image.h"
+#include "image/image.h"
 
 namespace kiln::painted {
 

@@ -5,7 +5,7 @@
 
 #include <map>
 
-#include "render/color.h"
+#include "image/color.h"
 #include "render/painted/rig.h"
 #include "render/painted/sails.h"
 

@@ -1,7 +1,7 @@
 #include "render/painted/shadows.h"
 
 #include "base/parallel.h"
-#include "render/color.h"
+#include "image/color.h"
 #include "render/painted/raster.h"
 
 namespace kiln::painted {

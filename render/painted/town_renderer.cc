@@ -7,7 +7,7 @@
 #include <map>
 #include <numeric>
 
-#include "render/color.h"
+#include "image/color.h"
 #include "render/gl/device.h"
 #include "render/gl/pass.h"
 #include "render/gl/resources.h"

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "render/image.h"
+#include "image/image.h"
 
 namespace kiln {
 

@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "render/image.h"
+#include "image/image.h"
 
 namespace kiln {
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "render/color.h"
+#include "image/color.h"
 #include "render/stage/label.h"
 
 namespace kiln {

@@ -7,7 +7,7 @@
 #include <climits>
 #include <string_view>
 
-#include "render/image.h"
+#include "image/image.h"
 
 namespace kiln {
 

@@ -2,7 +2,7 @@
 
 #include <glm/vec2.hpp>
 
-#include "render/image.h"
+#include "image/image.h"
 
 namespace kiln {
 

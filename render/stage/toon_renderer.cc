@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "render/color.h"
+#include "image/color.h"
 #include "render/gl/device.h"
 #include "render/gl/pass.h"
 #include "render/gl/resources.h"

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "jobs/limits.h"
+#include "formats/limits.h"
 #include "service/cli/batch_report.h"
 #include "service/cli/commands.h"
 #include "service/cli/job_flags.h"

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "jobs/media/json_writer.h"
+#include "formats/document/json_writer.h"
 #include "service/cli/command_line.h"
 #include "service/cli/report.h"
 #include "service/process/console.h"

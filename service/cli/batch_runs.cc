@@ -13,8 +13,8 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
-#include "jobs/references.h"
-#include "jobs/spelling.h"
+#include "formats/references.h"
+#include "jobs/kit/spelling.h"
 #include "service/cli/batch_clashes.h"
 #include "service/cli/batch_link.h"
 #include "service/cli/command_line.h"

@@ -8,8 +8,8 @@
 
 #include "base/files.h"
 #include "base/text.h"
-#include "jobs/media/html.h"
-#include "jobs/media/json_order.h"
+#include "formats/document/json_order.h"
+#include "jobs/kit/html.h"
 #include "service/cli/command_line.h"
 #include "service/process/console.h"
 #include "service/process/machine.h"

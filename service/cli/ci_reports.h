@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "jobs/command.h"
-#include "jobs/problems.h"
+#include "formats/problems.h"
+#include "jobs/kit/command.h"
 
 namespace kiln {
 

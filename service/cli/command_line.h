@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "jobs/command.h"
+#include "jobs/kit/command.h"
 
 namespace kiln {
 

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "jobs/command.h"
+#include "jobs/kit/command.h"
 #include "service/client/connection_options.h"
 
 namespace kiln {

@@ -3,7 +3,7 @@
 
 #include "base/build_info.h"
 #include "base/text.h"
-#include "jobs/media/json_writer.h"
+#include "formats/document/json_writer.h"
 #include "service/cli/commands.h"
 #include "service/cli/daemon_flags.h"
 #include "service/cli/table.h"

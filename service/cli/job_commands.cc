@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
-#include "jobs/trees.h"
+#include "formats/trees.h"
 #include "service/cli/batch_link.h"
 #include "service/cli/commands.h"
 #include "service/cli/follow.h"

@@ -7,8 +7,8 @@
 #include <thread>
 
 #include "base/text.h"
-#include "jobs/command.h"
-#include "jobs/media/json_writer.h"
+#include "formats/document/json_writer.h"
+#include "jobs/kit/command.h"
 #include "service/cli/commands.h"
 #include "service/cli/daemon_flags.h"
 #include "service/cli/follow.h"

@@ -6,7 +6,7 @@
 #include <map>
 #include <numeric>
 
-#include "jobs/media/json_writer.h"
+#include "formats/document/json_writer.h"
 #include "service/cli/command_line.h"
 #include "service/cli/progress.h"
 #include "service/messages.h"

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/status.h"
-#include "jobs/problems.h"
+#include "formats/problems.h"
 #include "kiln/v1/jobs.pb.h"
 
 namespace kiln {

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "jobs/input_list.h"
+#include "jobs/kit/input_list.h"
 
 namespace kiln {
 

@@ -9,8 +9,9 @@
 
 #include "base/digest.h"
 #include "base/tree_path.h"
-#include "jobs/media/sheet/folder.h"
-#include "jobs/media/sheet/index.h"
+#include "formats/sheet/folder.h"
+#include "formats/sheet/index.h"
+#include "jobs/kit/sheet_files.h"
 #include "service/client/overwrite_checks.h"
 #include "service/client/staging.h"
 #include "service/client/stale_files.h"

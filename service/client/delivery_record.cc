@@ -4,8 +4,8 @@
 
 #include "base/digest.h"
 #include "base/tree_path.h"
-#include "jobs/media/json.h"
-#include "jobs/media/json_writer.h"
+#include "formats/document/json.h"
+#include "formats/document/json_writer.h"
 
 namespace kiln {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/files.h"
-#include "jobs/command.h"
+#include "jobs/kit/command.h"
 
 namespace kiln {
 

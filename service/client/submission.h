@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "jobs/input_list.h"
+#include "jobs/kit/input_list.h"
 #include "service/client/transfer.h"
 
 namespace kiln {

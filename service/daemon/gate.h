@@ -4,7 +4,7 @@
 #include <chrono>
 #include <mutex>
 
-#include "jobs/limits.h"
+#include "formats/limits.h"
 #include "service/store/store.h"
 
 namespace kiln {

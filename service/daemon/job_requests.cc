@@ -4,7 +4,7 @@
 
 #include "base/build_info.h"
 #include "base/text.h"
-#include "jobs/spec_checks.h"
+#include "jobs/kit/spec_checks.h"
 
 namespace kiln {
 namespace {

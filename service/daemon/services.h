@@ -4,7 +4,7 @@
 #include <memory>
 #include <span>
 
-#include "jobs/command.h"
+#include "jobs/kit/command.h"
 #include "service/daemon/gate.h"
 #include "service/daemon/health.h"
 #include "service/daemon/waiting_room.h"

@@ -1,7 +1,7 @@
 #include "service/daemon/token_command.h"
 
 #include "base/digest.h"
-#include "jobs/media/json_writer.h"
+#include "formats/document/json_writer.h"
 #include "service/cli/daemon_flags.h"
 #include "service/cli/table.h"
 #include "service/client/connection.h"

@@ -6,7 +6,7 @@
 #include <array>
 
 #include "base/text.h"
-#include "jobs/media/json_writer.h"
+#include "formats/document/json_writer.h"
 #include "service/process/console.h"
 
 namespace kiln {

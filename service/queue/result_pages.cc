@@ -7,7 +7,7 @@
 
 #include "base/files.h"
 #include "base/tree_path.h"
-#include "jobs/handover.h"
+#include "jobs/kit/handover.h"
 #include "service/queue/task_records.h"
 
 namespace kiln {

@@ -8,7 +8,7 @@
 #include "base/digest.h"
 #include "base/text.h"
 #include "base/tree_path.h"
-#include "jobs/limits.h"
+#include "formats/limits.h"
 #include "service/messages.h"
 
 namespace kiln {

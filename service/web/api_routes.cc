@@ -4,7 +4,7 @@
 #include <charconv>
 
 #include "base/digest.h"
-#include "jobs/media/json_writer.h"
+#include "formats/document/json_writer.h"
 #include "service/daemon/job_requests.h"
 #include "service/messages.h"
 #include "service/web/replies.h"

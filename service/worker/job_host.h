@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "jobs/job.h"
+#include "jobs/kit/job.h"
 
 namespace kiln {
 

@@ -1,12 +1,12 @@
-// read-models PASSES FILE... prints the seconds that reading those models from memory takes, for models_bench.py.
-// It sees no other file, so their pictures and material libraries are skipped.
+// read-models PASSES FILE... prints the seconds that reading those models from memory takes, for
+// models_bench.py. It sees no other file, so their pictures and material libraries are skipped.
 #include <fmt/core.h>
 
 #include <chrono>
 #include <cstdlib>
 #include <map>
 
-#include "jobs/media/model_reader.h"
+#include "formats/model/reader.h"
 
 int main(int argc, char** argv) {
   std::map<std::string, std::string> files;

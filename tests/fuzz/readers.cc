@@ -6,12 +6,12 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
-#include "jobs/check/gltf/model_check.h"
-#include "jobs/job.h"
-#include "jobs/media/effects/library.h"
-#include "jobs/media/heightmap/reader.h"
-#include "jobs/media/model_inputs.h"
-#include "jobs/media/model_reader.h"
+#include "formats/effects/library.h"
+#include "formats/gltf/check/model_check.h"
+#include "formats/heightmap/reader.h"
+#include "formats/model/reader.h"
+#include "jobs/kit/job.h"
+#include "jobs/kit/model_inputs.h"
 #include "jobs/sheets/steps.h"
 #include "render/effects/playback.h"
 #include "render/geometry/animation.h"
@@ -88,7 +88,8 @@ void ReadGltfCase(const Case& change, Problems& problems) {
 
 void ReadImportedCase(const Case& change, Problems& problems) {
   const InputTree inputs = TreeWith(change, "models");
-  const std::string path = std::string(StemOf(change.path)) + (change.path.ends_with(".fbx") ? ".fbx" : ".obj");
+  const std::string path =
+      std::string(StemOf(change.path)) + (change.path.ends_with(".fbx") ? ".fbx" : ".obj");
   std::vector<std::string> files;
   AddFilesOfModel(path, inputs, files);
   ReadAndPose(path, inputs, problems);

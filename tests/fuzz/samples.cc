@@ -8,7 +8,7 @@
 
 #include "base/digest.h"
 #include "base/tree_path.h"
-#include "jobs/media/pack/packed_file.h"
+#include "formats/artpack/packed_file.h"
 
 namespace kiln::fuzz {
 namespace {

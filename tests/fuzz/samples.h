@@ -10,7 +10,7 @@
 #include <string>
 #include <string_view>
 
-#include "jobs/trees.h"
+#include "formats/trees.h"
 
 namespace kiln::fuzz {
 

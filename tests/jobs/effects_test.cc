@@ -1,5 +1,5 @@
 // Effects files: what they mean, and how their faults are reported.
-#include "jobs/media/effects/library.h"
+#include "formats/effects/library.h"
 #include "render/effects/shape.h"
 #include "tests/jobs/inputs.h"
 

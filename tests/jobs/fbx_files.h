@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "jobs/media/fbx/arrays.h"
+#include "formats/fbx/arrays.h"
 
 namespace kiln::fbx {
 
@@ -52,7 +52,8 @@ class File {
   // Returns its id.
   int Add(std::string_view kind, std::string_view name, std::string_view subclass, const std::string& body,
           int target = 0, std::string_view property = "") {
-    objects_ += fmt::format("{}: {}, \"{}::{}\", \"{}\" {{\n{}}}\n", kind, ++last_id_, kind, name, subclass, body);
+    objects_ +=
+        fmt::format("{}: {}, \"{}::{}\", \"{}\" {{\n{}}}\n", kind, ++last_id_, kind, name, subclass, body);
     Connect(last_id_, target, property);
     return last_id_;
   }
@@ -69,15 +70,19 @@ class File {
   // The unit square in the plane z = 0, with its texture coordinates. Returns the geometry's id.
   int Quad(int node, const std::string& layers = "") {
     return Add("Geometry", "", "Mesh",
-               Array("Vertices", {0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0}) + Array("PolygonVertexIndex", {0, 1, 2, -4}) +
+               Array("Vertices", {0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0}) +
+                   Array("PolygonVertexIndex", {0, 1, 2, -4}) +
                    Layer("UV", "ByPolygonVertex", Array("UV", {0, 0, 1, 0, 1, 1, 0, 1})) + layers,
                node);
   }
 
-  int Material(int node, const std::string& properties) { return Add("Material", "paint", "", Props(properties), node); }
+  int Material(int node, const std::string& properties) {
+    return Add("Material", "paint", "", Props(properties), node);
+  }
 
   int Texture(int target, std::string_view slot, std::string_view path, const std::string& properties = "") {
-    return Add("Texture", "map", "", Props(properties) + fmt::format("RelativeFilename: \"{}\"\n", path), target, slot);
+    return Add("Texture", "map", "", Props(properties) + fmt::format("RelativeFilename: \"{}\"\n", path),
+               target, slot);
   }
 
   // Adds a layer to the file's one take. The first is made when a curve needs it.
@@ -98,8 +103,9 @@ class File {
     for (const double seconds : keys.seconds) ticks.push_back(std::llround(seconds * kTicks));
     for (const float number : keys.numbers) bits.push_back(std::bit_cast<int32_t>(number));
     Add("AnimationCurve", "", "",
-        Array("KeyTime", ticks) + Array("KeyValueFloat", keys.values) + Array<int>("KeyAttrFlags", {keys.flags}) +
-            Array("KeyAttrDataFloat", bits) + Array<size_t>("KeyAttrRefCount", {ticks.size()}) + keys.more,
+        Array("KeyTime", ticks) + Array("KeyValueFloat", keys.values) +
+            Array<int>("KeyAttrFlags", {keys.flags}) + Array("KeyAttrDataFloat", bits) +
+            Array<size_t>("KeyAttrRefCount", {ticks.size()}) + keys.more,
         curves, "d|" + std::string(channel));
   }
 
@@ -148,9 +154,10 @@ class BinaryWriter {
     for (const Number number : arrays_.Read<Number>(record)) raw += Encode(number);
     uLongf size = compressBound(raw.size());
     std::string packed(size, '\0');
-    compress(reinterpret_cast<Bytef*>(packed.data()), &size, reinterpret_cast<const Bytef*>(raw.data()), raw.size());
-    return type + Encode<uint32_t>(raw.size() / sizeof(Number)) + Encode<uint32_t>(1) + Encode<uint32_t>(size) +
-           packed.substr(0, size);
+    compress(reinterpret_cast<Bytef*>(packed.data()), &size, reinterpret_cast<const Bytef*>(raw.data()),
+             raw.size());
+    return type + Encode<uint32_t>(raw.size() / sizeof(Number)) + Encode<uint32_t>(1) +
+           Encode<uint32_t>(size) + packed.substr(0, size);
   }
 
   std::string EncodeValue(const Record& record, const Value& value) {
@@ -172,7 +179,8 @@ class BinaryWriter {
       std::string values;
       for (const Value& value : record.values) values += EncodeValue(record, value);
       const size_t start = bytes.size();
-      bytes += Size(0) + Size(record.values.size()) + Size(values.size()) + static_cast<char>(record.name.size());
+      bytes +=
+          Size(0) + Size(record.values.size()) + Size(values.size()) + static_cast<char>(record.name.size());
       bytes += std::string(record.name) + values;
       if (!record.children.empty()) WriteChildren(record);
       bytes.replace(start, Size(0).size(), Size(bytes.size()));

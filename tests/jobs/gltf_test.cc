@@ -6,8 +6,8 @@
 #include <cmath>
 #include <regex>
 
-#include "jobs/media/model_reader.h"
-#include "jobs/media/picture.h"
+#include "formats/model/reader.h"
+#include "formats/picture/picture.h"
 #include "render/geometry/pose.h"
 #include "tests/jobs/inputs.h"
 

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <sstream>
 
-#include "jobs/media/heightmap/reader.h"
-#include "jobs/media/picture.h"
+#include "formats/heightmap/reader.h"
+#include "formats/picture/picture.h"
 #include "jobs/terrain/manifest.h"
 #include "tests/jobs/inputs.h"
 #include "tests/support/status.h"

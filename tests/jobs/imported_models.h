@@ -1,14 +1,14 @@
 // What the tests of the FBX and OBJ readers share.
 #pragma once
 
-#include <gmock/gmock.h>
 #include <glm/geometric.hpp>
+#include <gmock/gmock.h>
 #define GLM_ENABLE_EXPERIMENTAL
 #include <glm/gtx/io.hpp>
 
-#include "jobs/media/model_outline.h"
-#include "jobs/media/model_reader.h"
-#include "jobs/media/picture.h"
+#include "formats/model/outline.h"
+#include "formats/model/reader.h"
+#include "formats/picture/picture.h"
 #include "render/geometry/animation.h"
 #include "tests/jobs/inputs.h"
 

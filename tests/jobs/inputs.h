@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/digest.h"
-#include "jobs/trees.h"
+#include "formats/trees.h"
 #include "tests/support/folder.h"
 
 namespace kiln {

@@ -1,6 +1,6 @@
-#include "jobs/media/json.h"
+#include "formats/document/json.h"
 
-#include "jobs/media/json_writer.h"
+#include "formats/document/json_writer.h"
 #include "tests/jobs/inputs.h"
 
 namespace kiln {

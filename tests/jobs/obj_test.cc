@@ -2,7 +2,7 @@
 
 #include <numbers>
 
-#include "jobs/limits.h"
+#include "formats/limits.h"
 #include "tests/jobs/imported_models.h"
 
 namespace kiln {

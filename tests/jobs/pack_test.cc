@@ -2,8 +2,8 @@
 
 #include <random>
 
-#include "jobs/media/pack/packed_file.h"
-#include "jobs/media/pack/recipe.h"
+#include "formats/artpack/packed_file.h"
+#include "formats/artpack/recipe.h"
 #include "tests/jobs/inputs.h"
 #include "tests/support/status.h"
 

@@ -1,11 +1,11 @@
 // Frames whose light is known, through the recorder and back.
-#include "jobs/media/recording/recorder.h"
+#include "jobs/kit/recording/recorder.h"
 
 #include <glm/geometric.hpp>
 
-#include "jobs/media/picture.h"
+#include "formats/picture/picture.h"
+#include "image/color.h"
 #include "kiln/v1/recording.pb.h"
-#include "render/color.h"
 #include "tests/support/folder.h"
 
 namespace kiln {

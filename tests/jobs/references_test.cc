@@ -1,7 +1,7 @@
 // A reference is followed twice: by the client on the user's disk, and by the job in its tree. They must
 // agree.
-#include "jobs/input_list.h"
-#include "jobs/job.h"
+#include "jobs/kit/input_list.h"
+#include "jobs/kit/job.h"
 #include "tests/jobs/inputs.h"
 
 namespace kiln {

@@ -1,5 +1,5 @@
+#include "image/mipmaps.h"
 #include "render/bake/reduce.h"
-#include "render/mipmaps.h"
 #include "tests/render/shapes.h"
 
 namespace kiln {

@@ -4,9 +4,9 @@
 #include <random>
 #include <set>
 
-#include "render/texture/bleed.h"
-#include "render/texture/block_codec.h"
-#include "render/texture/resample.h"
+#include "image/bleed.h"
+#include "image/block_codec.h"
+#include "image/resample.h"
 
 namespace kiln {
 namespace {

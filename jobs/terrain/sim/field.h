@@ -9,7 +9,7 @@
 
 #include "base/numbers.h"
 #include "base/parallel.h"
-#include "render/image.h"
+#include "image/image.h"
 
 namespace kiln::terrain {
 

@@ -5,11 +5,11 @@
 #include <span>
 #include <vector>
 
+#include "image/color.h"
+#include "image/slopes.h"
 #include "jobs/terrain/sim/noise.h"
 #include "jobs/terrain/sim/portable_math.h"
 #include "jobs/terrain/sim/rivers.h"
-#include "render/color.h"
-#include "render/slopes.h"
 
 namespace kiln::terrain {
 namespace {

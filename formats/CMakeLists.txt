@@ -1,0 +1,59 @@
+# What every reader stands on, and what the service shares with them.
+kiln_library(kiln_trees SOURCES problems.cc references.cc trees.cc PUBLIC kiln_files)
+
+# The readers that a client needs in order to list a job's files.
+kiln_library(kiln_formats_light
+  SOURCES
+    artpack/container.cc artpack/entries.cc artpack/fields.cc artpack/lighting.cc artpack/manifest.cc
+    artpack/model_entries.cc artpack/setting_entries.cc artpack/surface_entries.cc
+    document/json.cc document/json_formats.cc document/json_parser.cc document/json_values.cc document/json_writer.cc
+    document/text_encoding.cc document/toml.cc
+    effects/catalogue.cc effects/character_table.cc effects/layers.cc effects/library.cc
+    fbx/binary_parser.cc fbx/document.cc fbx/hierarchy.cc fbx/materials.cc fbx/outline.cc fbx/record.cc
+    fbx/text_parser.cc fbx/textures.cc
+    gltf/container.cc gltf/outline.cc
+    model/factors.cc model/outline.cc model/source_material.cc model/stand_ins.cc
+    obj/contents.cc obj/library.cc obj/outline.cc obj/statements.cc
+    scene/scene_file.cc
+    sheet/folder.cc sheet/index.cc sheet/options.cc
+    town/terrain_file.cc town/town_file.cc town/values.cc
+  PUBLIC kiln_trees kiln_effects kiln_sheet_stand
+  PRIVATE absl::strings kiln_embedded nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+
+kiln_library(kiln_formats
+  SOURCES
+    inflate.cc
+    artpack/advice.cc artpack/level.cc artpack/opened_pack.cc artpack/packed_file.cc artpack/pictures.cc
+    artpack/recipe.cc artpack/source.cc
+    aseprite/blend.cc aseprite/flatten.cc aseprite/reader.cc
+    effects/characters.cc
+    fbx/arrays.cc fbx/blend_shapes.cc fbx/clips.cc fbx/geometry.cc fbx/key_curve.cc fbx/reader.cc fbx/skins.cc
+    fbx/take.cc fbx/take_check.cc fbx/transform.cc
+    gltf/accessors.cc gltf/buffers.cc gltf/channel_targets.cc gltf/clips.cc gltf/draco.cc gltf/layout.cc
+    gltf/materials.cc gltf/meshes.cc gltf/nodes.cc gltf/reader.cc gltf/specular_glossiness.cc gltf/writer.cc
+    gltf/check/accessors.cc gltf/check/animations.cc gltf/check/meshes.cc gltf/check/model_check.cc
+    gltf/check/resources.cc gltf/check/scenes.cc gltf/check/schema.cc gltf/check/structure.cc
+    heightmap/esri_ascii.cc heightmap/gdal_xml.cc heightmap/geotiff.cc heightmap/ground_size.cc heightmap/interpret.cc
+    heightmap/prj.cc heightmap/raw.cc heightmap/reader.cc heightmap/srtm.cc heightmap/tiff_file.cc heightmap/xml.cc
+    model/budget.cc model/materials.cc model/model_builder.cc model/picture_finder.cc model/polygons.cc model/reader.cc
+    obj/geometry.cc obj/reader.cc
+    picture/animation.cc picture/apng_reader.cc picture/exr_reader.cc picture/gif_reader.cc picture/module_loader.cc
+    picture/picture.cc picture/picture_cache.cc picture/png.cc picture/png_chunks.cc picture/presentation.cc
+    sheet/loader.cc
+    sprite/atlas_writer.cc sprite/clip_index.cc sprite/description.cc sprite/reader.cc sprite/rules.cc sprite/writer.cc
+    video/codecs.cc video/video_reader.cc
+  PUBLIC kiln_formats_light kiln_render
+  PRIVATE
+    absl::strings PNG::PNG PkgConfig::Deflate PkgConfig::Tiff PkgConfig::Webp GIF::GIF PkgConfig::Libav
+    PkgConfig::Draco PkgConfig::Expat meshoptimizer::meshoptimizer ZLIB::ZLIB PkgConfig::Zstd kiln_parallel)
+kiln_forbid(kiln_formats kiln_jobs kiln_service _protos protobuf gRPC)
+set_source_files_properties(picture/picture.cc PROPERTIES COMPILE_DEFINITIONS KILN_OPENIMAGEIO_VERSION="${OpenImageIO_VERSION}")
+# Lets the compiler vectorise its loops.
+kiln_compile_alone(OPTIONS -O3 FILES picture/png.cc)
+
+add_library(kiln-pictures MODULE)
+kiln_configure(kiln-pictures SOURCES picture/picture_module.cc heightmap/geodesy_module.cc
+  PRIVATE PkgConfig::OpenImageIO PkgConfig::Lcms PkgConfig::Proj ${GeoTiff_LIBRARY} fmt::fmt)
+target_include_directories(kiln-pictures SYSTEM PRIVATE ${GeoTiff_INCLUDE_DIR})
+set_target_properties(kiln-pictures PROPERTIES KILN_PCH NONE PREFIX ""
+  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})

@@ -1,0 +1,172 @@
+#include "formats/artpack/fields.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "base/tree_path.h"
+
+namespace kiln::art {
+namespace {
+
+using Type = TomlValue::Type;
+
+// Empty if nothing is.
+std::string WhyNotInside(const std::string& path) {
+  if (path.starts_with('/') || path.find(':') != std::string::npos) return "is absolute or has a colon";
+  if (path.find('\\') != std::string::npos) return "has a backslash";
+  return IsTreePath(path) ? "" : R"(is empty, or has a part that is empty, "." or "..")";
+}
+
+bool IsInInterval(const TomlValue& value, const Interval& interval) {
+  return value.IsNumber() && value.number >= interval.min && value.number <= interval.max &&
+         (!interval.excludes_min || static_cast<float>(value.number) > interval.min);
+}
+
+// Completes "a number ...".
+std::string DescribeInterval(const Interval& interval) {
+  if (interval.min == -FLT_MAX) return "within 3e38 of 0";
+  return fmt::format("{} {} {}", interval.excludes_min ? "above" : "from", interval.min,
+                     interval.max == FLT_MAX ? "and under 3e38" : fmt::format("up to {}", interval.max));
+}
+
+}  // namespace
+
+std::string Trimmed(std::string_view text) {
+  constexpr std::string_view kSpaces = " \t\r\n\v\f";
+  text.remove_prefix(std::min(text.find_first_not_of(kSpaces), text.size()));
+  return std::string(text.substr(0, text.find_last_not_of(kSpaces) + 1));
+}
+
+Place Fields::PlaceOf(const TomlValue& value) const { return {*file_, fmt::format("line {}", value.line)}; }
+
+void Fields::Refuse(const std::string& code, const TomlValue& value, const std::string& reason) const {
+  RefusePack(code, PlaceOf(value), reason, *problems_);
+}
+
+void Fields::Advise(const std::string& code, const TomlValue& value, const std::string& advice) const {
+  problems_->Warning(code, PlaceOf(value), advice);
+}
+
+void Fields::WarnOfUnreadKeys() const {
+  const std::vector known(asked_.begin(), asked_.end());
+  for (const TomlValue& member : table_->members) {
+    if (asked_.contains(member.key)) continue;
+    Advise("unknown-key", member,
+           fmt::format(R"(the key "{}" is unknown and was ignored; the nearest is "{}")",
+                       Printable(member.key, 60), NearestName(member.key.substr(0, 60), known)));
+  }
+}
+
+void Fields::Forbid(std::string_view key, std::string_view reason) const {
+  // Only then is it noted, so that no misspelling is corrected to it.
+  if (table_->Find(key) != nullptr)
+    Refuse("pack-value", *Find(key), fmt::format("{}; remove {}", reason, key));
+}
+
+const TomlValue* Fields::Find(std::string_view key) const {
+  asked_.insert(key);
+  return table_->Find(key);
+}
+
+const TomlValue* Fields::Require(const std::string& code, std::string_view key,
+                                 std::string_view example) const {
+  const TomlValue* value = Find(key);
+  if (value == nullptr)
+    Refuse(code, *table_, fmt::format("this table has no {0}; add {0} = {1}", key, example));
+  return value;
+}
+
+const TomlValue* Fields::Typed(std::string_view key, Type type, std::string_view wanted) const {
+  const TomlValue* value = Find(key);
+  if (value == nullptr || value->type == type) return value;
+  Refuse("pack-value", *value, fmt::format("{} is {}; make it {}", key, value->Describe(), wanted));
+  return nullptr;
+}
+
+std::string Fields::Text(std::string_view key) const {
+  const TomlValue* value = Typed(key, Type::kText, "text in quotes");
+  return value != nullptr ? Trimmed(value->text) : "";
+}
+
+bool Fields::Flag(std::string_view key) const {
+  const TomlValue* value = Typed(key, Type::kBool, "true or false, with no quotes");
+  return value != nullptr && value->number != 0;
+}
+
+std::string Fields::Choice(std::string_view key, const std::vector<std::string>& names) const {
+  const TomlValue* value = Find(key);
+  if (value == nullptr) return "";
+  if (std::ranges::count(names, value->text) > 0) return value->text;
+  Refuse("pack-value", *value,
+         fmt::format("{} is {}; make it one of {}, in quotes", key, value->Describe(), JoinNames(names)));
+  return "";
+}
+
+std::optional<float> Fields::Number(std::string_view key, const Interval& interval) const {
+  const TomlValue* value = Find(key);
+  if (value == nullptr) return std::nullopt;
+  if (IsInInterval(*value, interval)) return static_cast<float>(value->number);
+  Refuse("pack-value", *value,
+         fmt::format("{} is {}; make it a number {}", key, value->Describe(), DescribeInterval(interval)));
+  return std::nullopt;
+}
+
+std::vector<float> Fields::Numbers(std::string_view key, size_t count, const Interval& interval) const {
+  const TomlValue* value = Find(key);
+  if (value == nullptr) return {};
+  std::vector<float> numbers;
+  for (const TomlValue& member : OneOrMany(key)) {
+    if (IsInInterval(member, interval)) numbers.push_back(static_cast<float>(member.number));
+  }
+  if (numbers.size() == count && value->members.size() == count) return numbers;
+  Refuse("pack-value", *value,
+         fmt::format("{} is {}; make it a list of {} numbers, each {}", key, value->Describe(), count,
+                     DescribeInterval(interval)));
+  return {};
+}
+
+std::optional<int> Fields::Count(std::string_view key, int least) const {
+  const TomlValue* value = Find(key);
+  if (value == nullptr) return std::nullopt;
+  if (value->type == Type::kWhole && value->number >= least && value->number <= UINT32_MAX) {
+    return static_cast<int>(std::min(value->number, 1e9));
+  }
+  Refuse("pack-value", *value,
+         fmt::format("{} is {}; make it a whole number from {}", key, value->Describe(), least));
+  return std::nullopt;
+}
+
+NamedFile Fields::File(std::string_view key) const {
+  const TomlValue* value = Typed(key, Type::kText, "a path in quotes");
+  if (value == nullptr) return {};
+  const std::string path = Trimmed(value->text);
+  const std::string fault = WhyNotInside(path);
+  if (fault.empty()) return {path, PlaceOf(*value)};
+  Refuse("pack-path", *value,
+         fmt::format("{} {}; write it from the pack's folder, with / between its parts", value->Describe(),
+                     fault));
+  return {};
+}
+
+std::span<const TomlValue> Fields::OneOrMany(std::string_view key) const {
+  const TomlValue* value = Find(key);
+  if (value == nullptr) return {};
+  return value->type == Type::kArray ? std::span(value->members) : std::span(value, 1);
+}
+
+std::vector<Fields> Fields::Tables(std::string_view key) const {
+  const std::string wanted = "a list of tables, each headed in double brackets";
+  std::vector<Fields> tables;
+  if (Typed(key, Type::kArray, wanted) == nullptr) return tables;
+  for (const TomlValue& member : OneOrMany(key)) {
+    member.type == Type::kTable
+        ? tables.push_back(Within(member))
+        : Refuse("pack-value", member,
+                 fmt::format("{} holds {}; make it {}", key, member.Describe(), wanted));
+  }
+  return tables;
+}
+
+}  // namespace kiln::art

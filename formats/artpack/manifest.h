@@ -1,0 +1,153 @@
+// An art pack's manifest.toml, which docs/pack-manifest.md describes.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "formats/problems.h"
+
+namespace kiln::art {
+
+inline constexpr const char* kManifestName = "manifest.toml";
+
+// Reports something for which the client would not open the pack at all. `code` starts with "pack-".
+void RefusePack(const std::string& code, const Place& place, const std::string& reason, Problems& problems);
+
+struct Credit {
+  auto operator<=>(const Credit&) const = default;  // NOLINT(modernize-use-nullptr): in generated code.
+
+  std::string author;
+  std::string tool;
+  std::string license;
+};
+
+struct NamedFile {
+  // From the pack's folder. Empty if none is named, or what is named is no path.
+  std::string path;
+  Place named_at;
+};
+
+struct Level {
+  NamedFile file;
+  std::optional<float> distance;
+  // Both are 0 unless it is a level of views.
+  int views = 0;
+  int columns = 0;
+  bool shadows_only = false;
+  // The client draws only the first skinned mesh of a [[skin]]'s file.
+  bool is_skin = false;
+  // The animations that a skin plays, by name, and where each is asked for.
+  std::map<std::string, Place> clips;
+};
+
+// Something of the game's that an entry replaces.
+struct Target {
+  // Such as "0x02000258", "9" or "road".
+  std::string id;
+  // Of the one era's record that it is for, in one spelling. Empty for any.
+  std::string fingerprint;
+  int line = 0;
+};
+
+// What the entries of every table have in common.
+struct Entry {
+  std::vector<std::string> Ids() const;
+  // For messages, such as "model 0x02000258" or "terrain 1, 9".
+  std::string Title() const;
+  // Whether only the second form's client reads its table.
+  bool IsOfSecondForm() const;
+
+  // Such as "model" or "terrain".
+  std::string table;
+  std::vector<Target> targets;
+  // If not empty, it applies only to these: palettes, a light's place, or a solid's colour.
+  std::set<std::string> scope;
+  // False for `draws_on = "none"`.
+  bool is_drawn = true;
+  Credit credit;
+  Place place;
+};
+
+// A model, a cover or a skin.
+struct ModelEntry : Entry {
+  // Worked out, if the manifest gives none. "cover" and "skin" are for those tables.
+  std::string category;
+  std::vector<Level> levels;
+};
+
+enum SurfaceMap { kBaseColor, kNormal, kHeight, kRoughness, kOcclusion, kDampMap, kSurfaceMaps };
+
+// The kinds of record that hold pictures. A material has one for each form of the client.
+enum class RecordKind {
+  kModel,
+  kGround,
+  kFirstMaterial,
+  kSecondMaterial,
+  kDetail,
+  kMetal,
+  kClear,
+  kGrit,
+  kMoon
+};
+
+// A picture that is a record by itself, which entries may share.
+struct LonePicture {
+  RecordKind kind;
+  NamedFile file;
+};
+
+// An entry that is made of pictures: ground, a material, a solid or a moon.
+struct SurfaceEntry : Entry {
+  bool is_ground() const { return table == "terrain" || table == "steep"; }
+  // Every picture that it names, its colour first.
+  std::vector<NamedFile> Files() const;
+
+  std::array<NamedFile, kSurfaceMaps> maps;
+  std::vector<LonePicture> lone_pictures;
+  // In metres, for ground and solids.
+  float size = 0;
+  float normal_scale = 1;
+  float damp = 0;
+  // If so, only the first form's client reads the base colour.
+  bool keeps_retail_picture = false;
+  // Whether it says that it is metal, glossy, clear or wet, which needs no picture.
+  bool has_finish = false;
+};
+
+// Values as text, by key and then by kind of day, which is "" for any.
+using Lighting = std::map<std::string, std::map<std::string, std::string>>;
+inline constexpr std::array kDays = {"sunny", "rainy", "clear", "cloudy"};
+
+struct Manifest {
+  std::string name;
+  std::string id;
+  std::string version;
+  std::string description;
+  std::string license;
+  std::vector<std::string> authors;
+  // Models, covers and then skins, as the client reads them.
+  std::vector<ModelEntry> models;
+  // Terrain, steep ground, materials, solids and then moons.
+  std::vector<SurfaceEntry> surfaces;
+  // Lights and sways, which name no file.
+  std::vector<Entry> settings;
+  Lighting lighting;
+};
+
+// If `problems` has an error afterwards, the result is fit only for finding more.
+Manifest ReadManifest(std::string_view bytes, const std::string& file, Problems& problems);
+
+// The file that a URI in the glTF at `from` means to Dereth, from the pack's folder. Nothing if it leaves the
+// pack.
+std::optional<std::string> FollowUri(const std::string& from, std::string_view uri);
+
+// In any letter case.
+bool IsManifestName(std::string_view path);
+
+}  // namespace kiln::art

@@ -1,0 +1,124 @@
+#include "formats/artpack/recipe.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+
+namespace kiln::art {
+namespace {
+
+// The fewest digits that read back the same, with no exponent, as the client writes a number.
+std::string Shortest(float number) {
+  std::array<char, 64> text{};
+  return {text.data(),
+          std::to_chars(text.data(), text.data() + text.size(), number, std::chars_format::fixed).ptr};
+}
+
+std::optional<float> NumberIn(std::string_view text) {
+  float number = 0;
+  const bool parses = std::from_chars(text.data(), text.data() + text.size(), number).ec == std::errc();
+  return parses ? std::optional(number) : std::nullopt;
+}
+
+// What the keys of each kind start with.
+constexpr std::pair<RecordKind, std::string_view> kKeyPrefixes[] = {{RecordKind::kModel, "model"},
+                                                                    {RecordKind::kGround, "ground"},
+                                                                    {RecordKind::kFirstMaterial, "material"},
+                                                                    {RecordKind::kSecondMaterial, "material"},
+                                                                    {RecordKind::kDetail, "detail"},
+                                                                    {RecordKind::kMetal, "metal"},
+                                                                    {RecordKind::kClear, "clear"},
+                                                                    {RecordKind::kGrit, "grit"},
+                                                                    {RecordKind::kMoon, "moon"}};
+
+// Takes the key's parts as that kind's, whether or not they are.
+Recipe ParseKeyAs(RecordKind kind, std::string_view rest) {
+  const auto next = [&] {
+    const std::string_view part = rest.substr(0, rest.find(':'));
+    rest.remove_prefix(std::min(part.size() + 1, rest.size()));
+    return part;
+  };
+  Recipe recipe{kind};
+  next();
+  if (kind == RecordKind::kModel) {
+    recipe.is_color = next() == "color";
+    recipe.cutoff = NumberIn(next());
+    recipe.is_views = next() == "views";
+    // A glTF's picture may have a colon in its path.
+    recipe.paths[kBaseColor] = rest;
+    return recipe;
+  }
+  for (const SurfaceMap map : MapsOf(kind)) {
+    if (map != kDampMap) recipe.paths[map] = next();
+  }
+  recipe.normal_scale = NumberIn(next()).value_or(1);
+  recipe.damp = NumberIn(next()).value_or(0);
+  recipe.paths[kDampMap] = next();
+  return recipe;
+}
+
+}  // namespace
+
+std::vector<SurfaceMap> MapsOf(RecordKind kind) {
+  switch (kind) {
+    case RecordKind::kGround:
+      return {kBaseColor, kNormal, kHeight, kRoughness, kOcclusion};
+    case RecordKind::kFirstMaterial:
+      return {kBaseColor, kNormal, kRoughness, kOcclusion};
+    case RecordKind::kSecondMaterial:
+      return {kBaseColor, kNormal, kRoughness, kOcclusion, kHeight, kDampMap};
+    default:
+      return {kBaseColor};
+  }
+}
+
+std::vector<Recipe> RecipesOfMaps(const SurfaceEntry& surface) {
+  if (surface.table == "moon") return {};
+  if (surface.is_ground()) return {Recipe::Of(surface, RecordKind::kGround)};
+  if (surface.IsOfSecondForm()) return {Recipe::Of(surface, RecordKind::kSecondMaterial)};
+  return {Recipe::Of(surface, RecordKind::kFirstMaterial), Recipe::Of(surface, RecordKind::kSecondMaterial)};
+}
+
+Recipe Recipe::Of(const SurfaceEntry& surface, RecordKind kind) {
+  Recipe recipe{.kind = kind, .normal_scale = surface.normal_scale, .damp = surface.damp};
+  for (const SurfaceMap map : MapsOf(kind)) recipe.paths[map] = surface.maps[map].path;
+  if (kind == RecordKind::kSecondMaterial && surface.keeps_retail_picture) recipe.paths[kBaseColor].clear();
+  return recipe;
+}
+
+Recipe Recipe::Of(const LonePicture& picture) { return {picture.kind, {picture.file.path}}; }
+
+std::string Recipe::Key() const {
+  std::string key(
+      std::ranges::find(kKeyPrefixes, kind, &std::pair<RecordKind, std::string_view>::first)->second);
+  if (kind == RecordKind::kModel) {
+    key += fmt::format(":{}:{}:{}", is_color ? "color" : "data", cutoff ? Shortest(*cutoff) : "-",
+                       is_views ? "views" : "-");
+  }
+  for (const SurfaceMap map : MapsOf(kind)) {
+    if (map != kDampMap) key += ':' + paths[map];
+  }
+  if (kind == RecordKind::kFirstMaterial) return key + ':' + Shortest(normal_scale);
+  if (kind != RecordKind::kSecondMaterial) return key;
+  key += fmt::format(":{}:{}", Shortest(normal_scale), Shortest(damp));
+  return paths[kDampMap].empty() ? key : key + ':' + paths[kDampMap];
+}
+
+std::optional<Recipe> Recipe::FromKey(std::string_view key) {
+  for (const auto& [kind, prefix] : kKeyPrefixes) {
+    Recipe recipe = ParseKeyAs(kind, key);
+    if (recipe.Key() == key && (kind == RecordKind::kSecondMaterial || !recipe.paths[kBaseColor].empty()))
+      return recipe;
+  }
+  return std::nullopt;
+}
+
+std::string Recipe::LeadingPath() const {
+  for (const SurfaceMap map : MapsOf(kind)) {
+    if (map != kDampMap && !paths[map].empty()) return paths[map];
+  }
+  return "";
+}
+
+}  // namespace kiln::art

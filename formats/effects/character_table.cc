@@ -1,0 +1,35 @@
+#include "formats/effects/character_table.h"
+
+#include "formats/document/json_values.h"
+#include "formats/limits.h"
+#include "render/stage/character.h"
+
+namespace kiln {
+
+std::optional<CharacterTable> ReadCharacterTable(std::string_view bytes, const std::string& file,
+                                                 Problems& problems) {
+  const std::unique_ptr<JsonDocument> document = JsonDocument::Parse(bytes, file, problems);
+  if (!document) return std::nullopt;
+  const JsonNode root = document->root();
+  root.ExpectKeys({"version", "model", "height", "hand", "hide", "actions"});
+  root["version"].Integer(1, 1);
+  CharacterTable table{.model = std::string(ReadPath(root["model"].Required())),
+                       .hand = std::string(root["hand"].Text())};
+  WarnIfAbsolute(table.model, root["model"]);
+  if (root["height"]) table.height = root["height"].Number(1, 0.1, 20);
+  for (const JsonNode& pattern : OneOrMany(root["hide"])) table.hide.emplace_back(pattern.Text());
+  root["actions"].ExpectKeys({kActionNames.begin(), kActionNames.end()});
+  for (const char* action : kActionNames) {
+    const JsonNode node = root["actions"][action];
+    if (!node) continue;
+    const JsonNode clip = node.IsObject() ? node["clip"] : node;
+    CharacterTable::Entry& entry =
+        table.actions[action] = {.clip = std::string(clip.Text(action)), .place = clip.place()};
+    if (!node.IsObject()) continue;
+    node.ExpectKeys({"clip", "impact"});
+    if (node["impact"]) entry.impact = node["impact"].Number(0, 0, limits::kEffectSeconds);
+  }
+  return table;
+}
+
+}  // namespace kiln

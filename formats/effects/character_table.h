@@ -1,0 +1,35 @@
+// A character's table: the JSON that says how to use its model. docs/characters.md describes it.
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "formats/problems.h"
+
+namespace kiln {
+
+inline constexpr std::array kOwnCharacters = {"fighter", "creature"};
+
+// What it leaves out is guessed from the model.
+struct CharacterTable {
+  struct Entry {
+    std::string clip;
+    std::optional<double> impact;
+    Place place;
+  };
+
+  // A reference from the table.
+  std::string model;
+  std::optional<double> height;
+  std::string hand;
+  std::vector<std::string> hide;
+  std::map<std::string, Entry> actions;
+};
+
+std::optional<CharacterTable> ReadCharacterTable(std::string_view bytes, const std::string& file,
+                                                 Problems& problems);
+
+}  // namespace kiln

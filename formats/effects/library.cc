@@ -1,0 +1,357 @@
+#include "formats/effects/library.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "base/text.h"
+#include "base/tree_path.h"
+#include "formats/document/json_values.h"
+#include "formats/document/json_writer.h"
+#include "formats/effects/layers.h"
+#include "formats/limits.h"
+#include "render/effects/shape.h"
+#include "render/embedded.h"
+
+namespace kiln {
+namespace {
+
+// Those of assets/effects.
+constexpr std::array kOwnFiles = {"catalogue.json", "library.json", "palettes.json", "prototypes.json"};
+constexpr size_t kDeepestLike = 64;
+constexpr const char* kIgnored = R"(this file was ignored; effects are written as {"effects": {KEY: {...}}})";
+
+// The schema may lie beside the files that name it.
+bool IsSchema(const JsonNode& root) { return root.IsObject() && root["$defs"]; }
+
+std::vector<std::string> FilesAt(const InputTree& inputs, const std::string& path) {
+  if (inputs.Contains(path)) return {path};
+  std::vector<std::string> files = inputs.FilesBelow(path);
+  std::erase_if(files,
+                [&](const std::string& file) { return FolderOf(file) != path || !HasEnding(file, ".json"); });
+  std::stable_sort(files.begin(), files.end(),
+                   [](const std::string& a, const std::string& b) { return AsciiLower(a) < AsciiLower(b); });
+  return files;
+}
+
+void ReadBeat(const JsonNode& node, bool shakes, Beat& beat) {
+  if (!node) return;
+  shakes ? node.ExpectKeys({"at", "secs", "amp"}) : node.ExpectKeys({"at", "secs"});
+  beat = {node["at"].Number(0, 0, limits::kEffectSeconds), node["secs"].Number(shakes ? 0.2 : 0.08, 0, 10),
+          ReadFloat(node["amp"], 3, 0, 32)};
+}
+
+// Counts what is alive at once for each target, since the laps of a loop may overlap.
+void CheckLoad(const Effect& effect, const JsonNode& node) {
+  const auto laps = [&](double span) {
+    return effect.repeat > 0 ? std::ceil(span / effect.repeat - 1e-4) : 1;
+  };
+  double layers = 0;
+  double pieces = 0;
+  for (const Layer& layer : effect.layers) {
+    layers += laps(effect.SpanOf(layer));
+    for (size_t i = 0; i < layer.parameters.size(); ++i) {
+      const std::string_view name = layer.kind->parameters[i].name;
+      if (name == "count" || name == "rate") pieces += laps(effect.SpanOf(layer)) * layer.parameters[i];
+    }
+  }
+  double lights = 0;
+  for (const EffectLight& light : effect.lights) lights += laps(effect.LifeOf(light));
+  for (const auto& [key, count, most, what] :
+       {std::tuple("layers", layers, limits::kEffectLayers, "layers"),
+        {"layers", pieces, limits::kEffectPieces, "particles and other pieces"},
+        {"lights", lights, limits::kEffectLights, "lights"}}) {
+    if (count <= most) continue;
+    node[key].Error(
+        "too-large",
+        fmt::format("with what it is like, and its laps that overlap, it has {} {}; the limit is {}", count,
+                    what, most));
+  }
+  if (effect.size > 100 || effect.size < 0.001 || effect.speed > 100 || effect.speed < 0.01) {
+    node.Error("out-of-range",
+               "with what it is like, its size must be from 0.001 to 100, and its speed from 0.01 to 100");
+  }
+}
+
+// Whole numbers that pass 16 are far likelier to be sRGB levels than light of that many times white.
+glm::vec3 ReadTone(const JsonNode& node) {
+  constexpr double kBrightest = 100;
+  constexpr double kBrightestWhole = 16;
+  std::array<double, 3> numbers{};
+  if (node.IsArray()) node.ReadNumbers(numbers);
+  const auto is_whole = [](double number) { return number == std::floor(number); };
+  if (!std::ranges::all_of(numbers, is_whole) || std::ranges::max(numbers) <= kBrightestWhole)
+    return ReadColor(node, {}, kBrightest);
+  std::string hex = "#";
+  for (const double level : numbers)
+    hex += fmt::format("{:02x}", static_cast<int>(std::clamp(level, 0.0, 255.0)));
+  node.Error(
+      "bad-value",
+      fmt::format(R"(a tone's numbers are linear light, in which 1 is white, but these look like levels )"
+                  R"(from 0 to 255; write it in hex, as "{}")",
+                  hex));
+  return {};
+}
+
+}  // namespace
+
+bool IsOtherJson(const JsonNode& root) {
+  return root.IsObject() && !IsSchema(root) && !root["effects"] && !root["palettes"] && !root["catalogue"];
+}
+
+EffectLibrary::EffectLibrary(const InputTree& inputs, const EffectFiles& files, Problems& problems)
+    : problems_(problems) {
+  AddOwnFiles();
+  std::vector<std::string> paths = files.paths;
+  if (!files.catalogue.empty()) {
+    paths.insert(paths.begin(), files.catalogue);
+    listed_.clear();
+  }
+  std::set<std::string> taken;
+  for (const std::string& path : paths) {
+    const std::vector<std::string> found = FilesAt(inputs, path);
+    if (found.empty())
+      problems.Error("missing-file", {path.empty() ? "." : path},
+                     "there is no such file, nor a folder of JSON files; check the path");
+    for (const std::string& file : found) {
+      if (!taken.insert(file).second) continue;
+      if (inputs.WhyUnavailable(file) == kNotSent) {
+        problems.Warning("unknown-key", {file}, kIgnored);
+      } else if (const std::optional<std::string> bytes = inputs.Read(file, problems)) {
+        AddUsersFile(*bytes, file);
+      }
+    }
+    if (path == files.catalogue && !path.empty() && listed_.empty() && !problems.has_errors()) {
+      problems.Error("missing-value", {path, "/catalogue"},
+                     R"(it lists nothing; write {"catalogue": [{"key": ...}]})");
+    }
+  }
+}
+
+EffectLibrary::EffectLibrary(std::string_view text, Problems& problems) : problems_(problems) {
+  AddOwnFiles();
+  AddUsersFile(text, "");
+}
+
+void EffectLibrary::AddOwnFiles() {
+  static Problems none;
+  static const auto kParsed = [] {
+    std::vector<std::unique_ptr<JsonDocument>> parsed;
+    parsed.reserve(kOwnFiles.size());
+    for (const char* name : kOwnFiles) parsed.push_back(JsonDocument::Parse(EmbeddedFile(name), name, none));
+    return parsed;
+  }();
+  for (const auto& document : kParsed) AddFile(document->ReportingTo(problems_), /*is_own=*/true);
+}
+
+void EffectLibrary::AddUsersFile(std::string_view bytes, const std::string& file) {
+  if (auto document = JsonDocument::Parse(bytes, file, problems_, Duplicates::kKeepFirst))
+    AddFile(std::move(document), /*is_own=*/false);
+}
+
+void EffectLibrary::AddFile(std::unique_ptr<JsonDocument> document, bool is_own) {
+  const JsonNode root = documents_.emplace_back(std::move(document))->root();
+  if (IsSchema(root)) return;
+  if (IsOtherJson(root)) return root.Warning("unknown-key", kIgnored);
+  root.ExpectKeys({"$schema", "version", "palettes", "effects", "catalogue"});
+  root["version"].Integer(1, 1);
+  const auto define = [&](Table& table, std::string_view name, const JsonNode& node) {
+    Definitions& definitions = table[std::string(name)];
+    std::optional<JsonNode>& slot = is_own ? definitions.own : definitions.user;
+    if (slot) {
+      return node.Warning("duplicate-key", fmt::format("\"{}\" is already in {}, so this one was ignored",
+                                                       Printable(name, 100), FileNameOf(slot->place().file)));
+    }
+    slot = node;
+  };
+  for (const std::string_view name : root["palettes"].Keys())
+    define(palettes_, name, root["palettes"][name].Required());
+  for (const std::string_view key : root["effects"].Keys())
+    define(effects_, key, root["effects"][key].Required());
+  for (const JsonNode& entry : root["catalogue"].Elements()) {
+    define(entries_, listed_.emplace_back(entry["key"].Required().Text()), entry);
+  }
+}
+
+std::optional<JsonNode> EffectLibrary::Look(const Table& table, const std::string& what,
+                                            const std::string& name, const Place& place) const {
+  if (const auto found = table.find(name); found != table.end()) {
+    const auto& [user, own] = found->second;
+    if (user) read_[&table].emplace(name, *user);
+    return user ? user : own;
+  }
+  std::vector<std::string_view> names;
+  for (const auto& [known, definitions] : table) names.push_back(known);
+  const std::string all =
+      &table == &palettes_
+          ? ", and all are " + JoinNames(std::vector<std::string>(names.begin(), names.end()))
+          : "";
+  problems_.Error("unknown-" + what, place,
+                  fmt::format(R"(there is no {} "{}"; the nearest is "{}"{})", what, Printable(name, 100),
+                              NearestName(name.substr(0, 100), names), all));
+  return std::nullopt;
+}
+
+std::optional<Palette> EffectLibrary::ReadPalette(const JsonNode& node, int depth) const {
+  if (!node) return std::nullopt;
+  if (node.IsArray()) {
+    if (node.Count() != 4) node.Error("bad-value", "a palette has four tones, from its core to its rim");
+    Palette palette{};
+    for (size_t i = 0; i < std::min(node.Count(), palette.size()); ++i)
+      palette[i] = ReadTone(node.At(i).Required());
+    return palette;
+  }
+  if (depth > 8) {
+    node.Error("like-cycle", "these palettes only name each other; give one of them four tones");
+    return std::nullopt;
+  }
+  const std::optional<JsonNode> named =
+      Look(palettes_, "palette", std::string(node.Text("fire")), node.place());
+  return named ? ReadPalette(*named, depth + 1) : std::nullopt;
+}
+
+std::optional<Palette> EffectLibrary::FindPalette(const std::string& name, const Place& place) const {
+  const std::optional<JsonNode> node = Look(palettes_, "palette", name, place);
+  return node ? ReadPalette(*node) : std::nullopt;
+}
+
+std::vector<JsonNode> EffectLibrary::LineageOf(const std::string& key, const JsonNode& first) const {
+  std::vector<JsonNode> lineage = {first};
+  std::vector<std::string> keys = {key};
+  while (const JsonNode like = lineage.back()["like"]) {
+    const std::string base(like.Text(key));
+    std::optional<JsonNode> next = Look(effects_, "effect", base, like.place());
+    if (!next) return {};
+    const auto times_met = std::count(keys.begin(), keys.end(), base);
+    // A user's effect may build on the one of Kiln's that it replaces.
+    const Definitions& definitions = effects_.at(base);
+    const bool reaches_under = times_met == 1 && definitions.user && definitions.own;
+    keys.push_back(base);
+    if (times_met > 0 && !reaches_under) {
+      // From the same key, whichever way it was come upon, so that it is reported once.
+      keys.erase(keys.begin(), std::find(keys.begin(), keys.end(), base) + 1);
+      std::rotate(keys.begin(), std::min_element(keys.begin(), keys.end()), keys.end());
+      Look(effects_, "effect", keys.front(), {})
+          .value_or(first)["like"]
+          .Error("like-cycle",
+                 fmt::format("these are each like the next, in a circle: {}; remove one \"like\"",
+                             JoinNames(keys, 12)));
+      return {};
+    }
+    if (lineage.size() == kDeepestLike) {
+      first["like"].Error("too-large", fmt::format("an effect may be like others {} deep", kDeepestLike));
+      return {};
+    }
+    lineage.push_back(*(reaches_under ? definitions.own : next));
+  }
+  return lineage;
+}
+
+void EffectLibrary::Extend(const JsonNode& node, Effect& effect) const {
+  node.ExpectKeys(
+      {"like", "palette", "layers", "lights", "size", "speed", "hitstop", "shake", "repeat", "strike"});
+  const auto read_palette = [this](const JsonNode& palette) { return ReadPalette(palette); };
+  effect.palette = ReadPalette(node["palette"]).value_or(effect.palette);
+  double lap = 0;
+  for (const JsonNode& entry : OneOrMany(node["layers"])) {
+    double repeat = 0;
+    if (std::optional<Layer> layer = ReadLayer(entry, read_palette, repeat))
+      effect.layers.push_back(*std::move(layer));
+    if (repeat > 0 && lap > 0 && repeat != lap)
+      entry.Warning("bad-value", fmt::format("an effect has one repeat, so this one replaces {}", lap));
+    if (repeat > 0) effect.repeat = lap = repeat;
+  }
+  if (node["lights"]) effect.lights.clear();
+  for (const JsonNode& entry : OneOrMany(node["lights"]))
+    effect.lights.push_back(ReadLight(entry, read_palette));
+  effect.size *= ReadFloat(node["size"], 1, 0.01, 50);
+  effect.speed *= node["speed"].Number(1, 0.01, 100);
+  ReadBeat(node["hitstop"], /*shakes=*/false, effect.hitstop);
+  ReadBeat(node["shake"], /*shakes=*/true, effect.shake);
+  effect.repeat = ReadRepeat(node["repeat"], effect.repeat);
+  if (node["strike"]) effect.strike = node["strike"].Number(0, 0, limits::kEffectSeconds);
+}
+
+std::optional<Effect> EffectLibrary::FindEffect(const std::string& key, const Place& place) const {
+  const std::optional<JsonNode> node = Look(effects_, "effect", key, place);
+  if (!node) return std::nullopt;
+  std::vector<JsonNode> lineage = LineageOf(key, *node);
+  const bool is_whole = !lineage.empty();
+  if (!is_whole) lineage = {*node};
+  Effect effect{.palette = FindPalette("arcane", place).value_or(Palette())};
+  std::for_each(lineage.rbegin(), lineage.rend(), [&](const JsonNode& each) { Extend(each, effect); });
+  CheckLoad(effect, *node);
+  if (is_whole && effect.layers.empty() && effect.lights.empty() && OneOrMany((*node)["layers"]).empty()) {
+    node->Warning("empty-effect",
+                  R"(it draws nothing; give it "layers" or "lights", or make it "like" another)");
+  }
+  return effect;
+}
+
+CatalogueEntry EffectLibrary::EntryOf(const std::string& key, const Effect& effect) const {
+  std::string listed = key;
+  for (size_t depth = 0; depth < kDeepestLike && !entries_.contains(listed) && effects_.contains(listed);
+       ++depth) {
+    const std::optional<JsonNode> node = Look(effects_, "effect", listed, {});
+    listed = node ? (*node)["like"].Text() : "";
+  }
+  const std::optional<JsonNode> node =
+      entries_.contains(listed) ? Look(entries_, "key", listed, {}) : std::nullopt;
+  if (!node) return PlainEntry(key, effect);
+  const CatalogueEntry entry = ReadCatalogueEntry(*node);
+  return listed == key
+             ? entry
+             : CatalogueEntry{
+                   .key = key, .name = Printable(key, 200), .weapon = entry.weapon, .staging = entry.staging};
+}
+
+std::vector<CatalogueEntry> EffectLibrary::Catalogue() const {
+  std::vector<CatalogueEntry> entries;
+  std::set<std::string> seen;
+  for (const std::string& key : listed_) {
+    const std::optional<JsonNode> node = Look(entries_, "key", key, {});
+    if (node && seen.insert(key).second) entries.push_back(ReadCatalogueEntry(*node));
+  }
+  return entries;
+}
+
+std::vector<std::string> EffectLibrary::UncataloguedKeys() const {
+  const std::set<std::string> listed(listed_.begin(), listed_.end());
+  std::vector<std::string> keys;
+  for (const auto& [key, definitions] : effects_) {
+    if (definitions.user && !listed.contains(key) && !key.starts_with('_')) keys.push_back(key);
+  }
+  return keys;
+}
+
+std::string EffectLibrary::Excerpt(std::span<const std::string> keys, const std::string& palette) const {
+  read_.clear();
+  for (const std::string& key : keys) EntryOf(key, FindEffect(key, {}).value_or(Effect()));
+  if (!palette.empty()) FindPalette(palette, {});
+  const auto members = [&](const Table& table, bool named) {
+    std::string text;
+    for (const auto& [name, node] : read_[&table]) {
+      text += fmt::format("{}{}{}", text.empty() ? "" : ",", named ? JsonValue(name).Text() + ':' : "",
+                          node.Dump());
+    }
+    return text;
+  };
+  return fmt::format(R"({{"palettes": {{{}}}, "effects": {{{}}}, "catalogue": [{}]}})",
+                     members(palettes_, true), members(effects_, true), members(entries_, false));
+}
+
+void EffectLibrary::CheckAll() const {
+  for (const auto& [name, definitions] : palettes_) {
+    if (definitions.user) ReadPalette(*definitions.user);
+  }
+  for (const auto& [key, definitions] : effects_) {
+    if (definitions.user) FindEffect(key, {});
+  }
+  for (const auto& [key, definitions] : entries_) {
+    if (definitions.user) ReadCatalogueEntry(*definitions.user);
+  }
+}
+
+}  // namespace kiln

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <span>
+#include <vector>
+
+#include "formats/fbx/key_curve.h"
+#include "formats/fbx/transform.h"
+
+namespace kiln::fbx {
+
+// An animation stack, which the programs call a take: layers of curves on objects' properties.
+class Take {
+ public:
+  struct Layer;
+
+  // What one layer does to a property's three numbers.
+  struct Channel {
+    const Layer* layer = nullptr;
+    // Null for a number that stays at its entry in `constants`.
+    std::array<const KeyCurve*, 3> curves{};
+    glm::dvec3 constants{0};
+  };
+
+  struct Layer {
+    enum class Mode { kAdditive, kOverride, kPassThrough };
+
+    Mode mode = Mode::kOverride;
+    // Whether rotations and scales are composed with those below, or else combined number by number.
+    bool composes_rotation = true;
+    bool composes_scale = true;
+    // Its first number is in percent.
+    Channel weight;
+  };
+
+  // All that the take does to one property, from the lowest layer up. It is empty if the take leaves it
+  // alone.
+  using Track = std::vector<Channel>;
+
+  Take(const Object& stack, Arrays& arrays);
+  Take(const Take&) = delete;
+  Take& operator=(const Take&) = delete;
+
+  // From its first key to its last, within the range that it was exported with. In seconds.
+  double start() const { return start_; }
+  double end() const { return end_; }
+
+  const Track& TrackOf(const Object& object, std::string_view property) const;
+  // The properties of an object that change in the course of the take.
+  std::vector<std::string_view> VaryingProperties(const Object& object) const;
+
+  // The times at which to sample those tracks, so that straight lines between the samples follow them. They
+  // rise from start() to end(). None, with an error, if they would pass the model's budget.
+  std::vector<double> SampleTimes(std::span<const Track* const> tracks, ModelBudget& budget) const;
+
+ private:
+  void ReadLayer(const Object& object, Arrays& arrays);
+  Channel ReadChannel(const Object& curve_node, const Record& property, Arrays& arrays);
+  void FindRange(const Object& stack, double ticks_per_second);
+
+  std::deque<Layer> layers_;
+  std::map<const Object*, KeyCurve> curves_;
+  std::map<const Object*, std::map<std::string_view, Track>> tracks_;
+  double start_ = 0;
+  double end_ = 0;
+};
+
+// A property's value at a time, given its value at rest.
+glm::dvec3 ValueAt(const Take::Track& track, const glm::dvec3& rest, double time);
+glm::dvec3 ScaleAt(const Take::Track& track, const glm::dvec3& rest, double time);
+glm::dvec3 AnglesAt(const Take::Track& track, const glm::dvec3& rest, const RotationOrder& order,
+                    double time);
+
+}  // namespace kiln::fbx

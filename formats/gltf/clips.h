@@ -1,0 +1,14 @@
+#pragma once
+
+#include <vector>
+
+#include "formats/gltf/accessors.h"
+#include "formats/model/reader.h"
+
+namespace kiln::gltf {
+
+// Every clip's name, and the curves of those that are wanted.
+std::vector<Clip> ReadClips(const JsonNode& root, const ModelFile& file, Accessors& accessors,
+                            Buffers& buffers);
+
+}  // namespace kiln::gltf

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "formats/gltf/accessors.h"
+
+namespace draco {
+class Mesh;
+}
+
+namespace kiln::gltf {
+
+// The content of a primitive's KHR_draco_mesh_compression.
+class DracoMesh {
+ public:
+  // Null on failure.
+  static std::unique_ptr<DracoMesh> Decode(const JsonNode& extension, Buffers& buffers);
+  ~DracoMesh();
+
+  // Three to a triangle.
+  std::vector<uint32_t> Indices() const;
+  // The attribute whose Draco id `id` holds, with integers not yet normalised.
+  std::optional<Values> Attribute(const JsonNode& id, Buffers& buffers);
+
+ private:
+  explicit DracoMesh(std::unique_ptr<draco::Mesh> mesh);
+
+  std::unique_ptr<draco::Mesh> mesh_;
+};
+
+}  // namespace kiln::gltf

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "formats/model/reader.h"
+
+namespace kiln {
+
+// The result means nothing if `problems` has an error afterwards.
+Model ReadGltf(const ModelFile& file, PictureCache& pictures, Problems& problems);
+
+}  // namespace kiln

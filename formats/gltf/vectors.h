@@ -1,0 +1,18 @@
+#pragma once
+
+#include <glm/glm.hpp>
+
+#include <span>
+
+#include "formats/document/json.h"
+
+namespace kiln::gltf {
+
+// A JSON array as a GLM vector of doubles.
+template <typename Vector>
+Vector ReadVector(const JsonNode& node, Vector fallback) {
+  node.ReadNumbers(std::span(&fallback[0], Vector::length()));
+  return fallback;
+}
+
+}  // namespace kiln::gltf

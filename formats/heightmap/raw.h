@@ -1,0 +1,29 @@
+// Heightmaps that are nothing but their rows.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "formats/heightmap/heightmap.h"
+
+namespace kiln {
+
+enum class RawFormat {
+  // Unsigned and little-endian: .r16 or .raw.
+  kLevels,
+  // Little-endian: .r32.
+  kFloats,
+  // Metres, signed and big-endian, as the Shuttle Radar Topography Mission's tiles: .hgt.
+  kSrtm,
+};
+
+std::optional<RawFormat> RawFormatOf(std::string_view file_name);
+
+// Square unless `width` is given. An error's message completes "the heightmap ...".
+absl::StatusOr<Heightmap> DecodeRaw(std::string_view bytes, RawFormat format, std::optional<int> width);
+
+// As RawFormat::kLevels.
+std::string EncodeRaw(const Gray16Image& levels);
+
+}  // namespace kiln

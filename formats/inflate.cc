@@ -1,0 +1,21 @@
+#include "formats/inflate.h"
+
+#include <libdeflate.h>
+
+#include <memory>
+
+namespace kiln {
+
+std::optional<std::string> Inflate(std::string_view packed, uint64_t size) {
+  // Deflate shrinks nothing further than this.
+  constexpr uint64_t kBestRatio = 1032;
+  if (size > packed.size() * kBestRatio) return std::nullopt;
+  thread_local const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)>
+      kInflater(libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+  std::string bytes(size, '\0');
+  const libdeflate_result result =
+      libdeflate_zlib_decompress(kInflater.get(), packed.data(), packed.size(), bytes.data(), size, nullptr);
+  return result == LIBDEFLATE_SUCCESS ? std::optional(std::move(bytes)) : std::nullopt;
+}
+
+}  // namespace kiln

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+
+#include "formats/model/budget.h"
+#include "formats/model/reader.h"
+#include "formats/model/source_material.h"
+
+namespace kiln {
+
+// Reports a file that a drawn part needs and cannot have: as an error, or as a warning if the job skips
+// those. `complaint` says what is wrong and how to mend it.
+void ReportMissing(const std::string& code, const Place& place, const std::string& complaint,
+                   const ModelParts& parts, Problems& problems);
+
+// Finds and decodes the pictures of one FBX or OBJ file, each once.
+class PictureFinder {
+ public:
+  PictureFinder(const ModelFile& file, PictureCache& cache, ModelBudget& budget, Problems& problems)
+      : file_(file), cache_(cache), budget_(budget), problems_(problems) {}
+
+  // Null, with a problem, if it is missing or cannot be read.
+  std::shared_ptr<const Image> Find(const SourcePicture& picture, const SourceMaterial& material);
+
+ private:
+  struct Found {
+    std::shared_ptr<const Image> image;
+    // Without an image: the problem's code, and words that complete "the picture ...".
+    std::string code;
+    std::string complaint;
+  };
+
+  Found Load(const SourcePicture& picture);
+  Found Decode(std::string_view bytes, std::string_view name);
+
+  const ModelFile& file_;
+  PictureCache& cache_;
+  ModelBudget& budget_;
+  Problems& problems_;
+  // By the picture's name, and the first place where it may be or the bytes where it is embedded.
+  std::map<std::tuple<std::string, std::string, const void*>, Found> found_;
+};
+
+}  // namespace kiln

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "formats/picture/picture_cache.h"
+#include "formats/problems.h"
+#include "formats/trees.h"
+#include "render/geometry/model.h"
+
+namespace kiln {
+
+// How much of a file to read. What is not read cannot be at fault.
+struct ModelParts {
+  enum class Meshes { kSkipped, kDefaultScene, kAllScenes };
+
+  bool WantsClip(const std::string& name) const;
+
+  Meshes meshes = Meshes::kDefaultScene;
+  // Globs, for MatchesClip.
+  std::vector<std::string> clips;
+  // If not, a glTF's materials have only their factors.
+  bool pictures = true;
+  // Of a glTF. They are decoded even if nothing needs them, so that their faults are found.
+  std::vector<int> accessors;
+  // If set, a picture or material library that is missing or unreadable is a warning, and is left out.
+  bool skip_missing = false;
+  // The name of the glTF material variant to wear. A model that lacks it has its usual materials.
+  std::string variant;
+};
+
+// Ends the message of an error that `skip_missing` would make a warning.
+inline constexpr const char* kSkipMissingAdvice = " (`kiln bake --skip-missing` goes on without it)";
+
+// What a format's reader is given.
+struct ModelFile {
+  const InputTree& inputs;
+  const std::string& path;
+  std::string_view bytes;
+  const ModelParts& parts;
+};
+
+// Reads glTF 2.0, OBJ or FBX. Nothing in the file is trusted. Returns nothing if `problems` has an error
+// afterwards.
+std::optional<Model> ReadModel(const InputTree& inputs, const std::string& path, const ModelParts& parts,
+                               PictureCache& pictures, Problems& problems);
+
+// The same for bytes that are already at hand.
+std::optional<Model> ReadModel(const ModelFile& file, PictureCache& pictures, Problems& problems);
+
+}  // namespace kiln

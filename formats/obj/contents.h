@@ -1,0 +1,43 @@
+// What an OBJ file holds, as far as that can be told without reading a number.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "formats/obj/library.h"
+
+namespace kiln::obj {
+
+// Faces that follow one another, in one group and one material.
+struct Run {
+  // The names that `o`, `g` and `usemtl` last gave, or "".
+  std::string object;
+  std::string group;
+  std::string material;
+  // Of its first face.
+  int line = 0;
+  size_t face_count = 0;
+  // Collision hulls and later levels of detail are not.
+  bool drawn = true;
+};
+
+struct Contents {
+  // The material libraries that it names, as references from it.
+  std::vector<std::string> libraries;
+  // Together they have every face, in order.
+  std::vector<Run> runs;
+};
+
+Contents ListContents(std::string_view bytes);
+
+// Gives the library at a reference from the model, which is empty if that is missing.
+using LoadLibrary = std::function<Library(const std::string&)>;
+
+// The materials of all of a model's libraries. If none is found, the one with the model's own name stands in,
+// since a pair of files is often renamed. If the model names no material, a library's only one is also under
+// "".
+Library MergeLibraries(const Contents& contents, std::string_view model_name, const LoadLibrary& load);
+
+}  // namespace kiln::obj

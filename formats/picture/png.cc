@@ -1,0 +1,150 @@
+#include "formats/picture/png.h"
+
+#include <fmt/core.h>
+#include <libdeflate.h>
+#include <png.h>
+
+#include <csetjmp>
+#include <cstring>
+#include <vector>
+
+#include "formats/picture/png_chunks.h"
+
+namespace kiln {
+namespace {
+
+class PngDecoder : public PictureDecoder {
+ public:
+  explicit PngDecoder(std::string_view bytes)
+      : rest_(bytes),
+        png_(png_create_read_struct(PNG_LIBPNG_VER_STRING, this, Fail, [](png_struct*, const char*) {})),
+        info_(png_create_info_struct(png_)) {}
+  ~PngDecoder() override { png_destroy_read_struct(&png_, &info_, nullptr); }
+
+  std::string Open(PictureShape& shape) override {
+    return Guarded([&] {
+      png_set_read_fn(png_, this, Take);
+      // Values come as stored, so all that a chunk could add is a way to fail.
+      png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
+      png_read_info(png_, info_);
+      const int type = png_get_color_type(png_, info_);
+      const bool has_alpha =
+          (type & PNG_COLOR_MASK_ALPHA) != 0 || png_get_valid(png_, info_, PNG_INFO_tRNS) != 0;
+      shape = {.width = static_cast<int>(png_get_image_width(png_, info_)),
+               .height = static_cast<int>(png_get_image_height(png_, info_)),
+               .channels = ((type & PNG_COLOR_MASK_COLOR) != 0 ? 3 : 1) + (has_alpha ? 1 : 0)};
+    });
+  }
+
+  std::string Read(int channels, Sample sample, void* texels, size_t texel_bytes) override {
+    return Guarded([&] {
+      png_set_expand(png_);
+      sample == Sample::k8 ? png_set_scale_16(png_) : png_set_expand_16(png_);
+      png_set_swap(png_);
+      if (channels == 1) png_set_strip_alpha(png_);
+      if (channels == 4) {
+        png_set_gray_to_rgb(png_);
+        png_set_add_alpha(png_, 0xffff, PNG_FILLER_AFTER);
+      }
+      const int passes = png_set_interlace_handling(png_);
+      png_read_update_info(png_, info_);
+      const size_t row_bytes = texel_bytes * png_get_image_width(png_, info_);
+      if (png_get_rowbytes(png_, info_) != row_bytes) png_error(png_, "its texels are of another kind");
+      for (int pass = 0; pass < passes; ++pass) {
+        for (size_t y = 0; y < png_get_image_height(png_, info_); ++y)
+          png_read_row(png_, static_cast<png_byte*>(texels) + y * row_bytes, nullptr);
+      }
+    });
+  }
+
+ private:
+  // libpng leaves `step` by a jump when it fails, so nothing in that may need a destructor.
+  template <typename Step>
+  std::string Guarded(const Step& step) {
+    if (setjmp(png_jmpbuf(png_)) == 0) step();
+    return fault_;
+  }
+
+  static void Fail(png_struct* png, const char* reason) {
+    static_cast<PngDecoder*>(png_get_error_ptr(png))->fault_ = reason;
+    png_longjmp(png, 1);
+  }
+
+  static void Take(png_struct* png, png_byte* bytes, size_t count) {
+    std::string_view& rest = static_cast<PngDecoder*>(png_get_io_ptr(png))->rest_;
+    if (count > rest.size()) png_error(png, "it is cut short");
+    std::memcpy(bytes, rest.data(), count);
+    rest.remove_prefix(count);
+  }
+
+  std::string_view rest_;
+  std::string fault_;
+  png_struct* png_;
+  png_info* info_;
+};
+
+// In the file's order of channels and of bytes.
+void PackRow(const Texels& texels, int y, uint8_t* __restrict row) {
+  const auto* source = static_cast<const uint8_t*>(texels.first) + texels.texel_bytes * texels.width * y;
+  if (texels.sample == Sample::k16) {
+    for (int i = 0; i < 2 * texels.width * texels.channels; ++i) row[i] = source[i ^ 1];
+  } else if (texels.channels == 3) {
+    for (int x = 0; x < texels.width; ++x) std::memcpy(row + 3 * x, source + texels.texel_bytes * x, 3);
+  } else {
+    std::memcpy(row, source, texels.texel_bytes * texels.width);
+  }
+}
+
+// Each row less the one above it. Trying PNG's other filters too takes longer than baking a sprite does.
+std::vector<uint8_t> FilteredRows(const Texels& texels, size_t row_bytes) {
+  std::vector<uint8_t> rows((row_bytes + 1) * texels.height);
+  std::vector<uint8_t> above(row_bytes);
+  std::vector<uint8_t> own(row_bytes);
+  for (int y = 0; y < texels.height; ++y) {
+    PackRow(texels, y, own.data());
+    uint8_t* __restrict row = &rows[(row_bytes + 1) * y];
+    *row++ = PNG_FILTER_VALUE_UP;
+    for (size_t i = 0; i < row_bytes; ++i) row[i] = own[i] - above[i];
+    above.swap(own);
+  }
+  return rows;
+}
+
+}  // namespace
+
+std::unique_ptr<PictureDecoder> NewPngDecoder(std::string_view bytes) {
+  return std::make_unique<PngDecoder>(bytes);
+}
+
+// Not through libpng, which can only use zlib. libdeflate is quicker.
+std::string WritePng(const Texels& texels, bool quick, const std::string& software) {
+  const char bits = texels.sample == Sample::k16 ? 16 : 8;
+  const char type = texels.channels == 1   ? PNG_COLOR_TYPE_GRAY
+                    : texels.channels == 3 ? PNG_COLOR_TYPE_RGB
+                                           : PNG_COLOR_TYPE_RGB_ALPHA;
+  std::string file(kPngSignature);
+  AppendPngChunk(
+      "IHDR", BigEndianBytes(texels.width) + BigEndianBytes(texels.height) + std::string{bits, type, 0, 0, 0},
+      file);
+  if (!software.empty()) AppendPngChunk("tEXt", std::string("Software") + '\0' + software, file);
+
+  std::vector<uint8_t> rows =
+      FilteredRows(texels, static_cast<size_t>(texels.width) * texels.channels * bits / 8);
+  const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
+      libdeflate_alloc_compressor(quick ? 1 : 2), libdeflate_free_compressor);
+  const size_t room = libdeflate_zlib_compress_bound(compressor.get(), rows.size());
+  const auto packed = std::make_unique_for_overwrite<char[]>(room);
+  const size_t size =
+      libdeflate_zlib_compress(compressor.get(), rows.data(), rows.size(), packed.get(), room);
+  rows = std::vector<uint8_t>();
+  file.reserve(file.size() + size + 24);
+  AppendPngChunk("IDAT", {packed.get(), size}, file);
+  AppendPngChunk("IEND", "", file);
+  return file;
+}
+
+std::string PngLibraryVersions() {
+  return fmt::format("libpng {}, libdeflate {}", png_get_libpng_ver(nullptr), LIBDEFLATE_VERSION_STRING);
+}
+
+}  // namespace kiln

@@ -1,0 +1,406 @@
+#include "formats/scene/scene_file.h"
+
+#include <fmt/core.h>
+#include <glm/common.hpp>
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "base/numbers.h"
+#include "base/text.h"
+#include "base/tree_path.h"
+#include "formats/document/json_values.h"
+#include "formats/limits.h"
+#include "formats/references.h"
+
+namespace kiln::scene {
+namespace {
+
+using Keys = std::vector<std::string_view>;
+
+constexpr double kLongestSeconds = 1e6;
+constexpr size_t kMaxLayers = 64;
+constexpr size_t kMaxPathPoints = 1000;
+
+Keys WithRouteKeys(Keys keys) {
+  keys.insert(keys.end(), {"at", "path", "circle", "seconds", "start", "repeat", "smooth"});
+  return keys;
+}
+
+glm::dvec3 ReadPoint(const JsonNode& node, double usual_z) {
+  glm::dvec3 point(0, 0, usual_z);
+  if (!node.IsArray() || node.Count() < 2 || node.Count() > 3) {
+    node.Error("bad-value", "a point is [x, y] or [x, y, z], in tiles");
+    return point;
+  }
+  for (int i = 0; i < static_cast<int>(node.Count()); ++i) {
+    point[i] = node.At(i).Required().Number(0, -limits::kSceneReach, limits::kSceneReach);
+  }
+  return point;
+}
+
+Hours ReadHours(const JsonNode& node) {
+  std::array<double, 2> unchecked{};
+  node.ReadNumbers(unchecked);
+  if (!node.IsArray()) return {};
+  return {node.At(0).Number(0, 0, 24), node.At(1).Number(24, 0, 24)};
+}
+
+// All of a route but `at`, which may list many places.
+Route ReadMotion(const JsonNode& node, double usual_z, Route::Repeat usual_repeat) {
+  const JsonNode path = node["path"];
+  Route route{
+      .points = {{0, 0, usual_z}},
+      .circle = node["circle"].Number(0, 0, limits::kSceneReach),
+      .seconds = node["seconds"].Number(Route().seconds, 0.01, kLongestSeconds),
+      .start_seconds = node["start"].Number(0, -kLongestSeconds, kLongestSeconds),
+      .repeat = static_cast<Route::Repeat>(ReadChoice(node["repeat"], std::array{"loop", "bounce", "once"})
+                                               .value_or(path ? usual_repeat : Route::kLoop)),
+      .smooth = node["smooth"].Bool(true)};
+  if (!path) return route;
+  if (node["at"] || node["circle"] || node["marks"]) {
+    path.Error("bad-value", R"(a path says where it is; remove it, or remove "at", "circle" and "marks")");
+  } else if (path.Count() == 0 || path.Count() > kMaxPathPoints) {
+    path.Error("bad-value", fmt::format("a path has from 1 to {} points", kMaxPathPoints));
+  } else {
+    route.points.clear();
+    for (const JsonNode& point : path.Elements()) route.points.push_back(ReadPoint(point, usual_z));
+  }
+  return route;
+}
+
+Route ReadRoute(const JsonNode& node, double usual_z, Route::Repeat usual_repeat) {
+  Route route = ReadMotion(node, usual_z, usual_repeat);
+  if (node["at"]) route.points = {ReadPoint(node["at"], usual_z)};
+  return route;
+}
+
+std::vector<Lamp> ReadLamps(const JsonNode& list) {
+  std::vector<Lamp> lamps;
+  for (const JsonNode& node : OneOrMany(list)) {
+    if (std::ssize(lamps) > limits::kSceneLights) break;
+    node.ExpectKeys(
+        WithRouteKeys({"color", "intensity", "range", "flicker", "glow", "size", "shadows", "lit"}));
+    const Lamp usual;
+    lamps.push_back({.route = ReadRoute(node, /*usual_z=*/1, Route::kLoop),
+                     .color = ReadColor(node["color"], usual.color),
+                     .intensity = ReadFloat(node["intensity"], usual.intensity, 0, 1000),
+                     .range = ReadFloat(node["range"], usual.range, 0.1, 100),
+                     .flicker = ReadFloat(node["flicker"], usual.flicker, 0, 1),
+                     .glow = ReadFloat(node["glow"], usual.glow, 0, 100),
+                     .size = ReadFloat(node["size"], usual.size, 0, 100),
+                     .shadows = node["shadows"].Bool(usual.shadows),
+                     .lit = ReadHours(node["lit"])});
+  }
+  return lamps;
+}
+
+std::optional<double> ReadBearing(const JsonNode& node) {
+  if (node.IsNumber()) return node.Number(0, -360, 360);
+  const std::array names = {"north", "north-east", "east", "south-east",
+                            "south", "south-west", "west", "north-west"};
+  const std::array<std::string_view, 8> initials = {"n", "ne", "e", "se", "s", "sw", "w", "nw"};
+  const auto* found = std::find(initials.begin(), initials.end(), AsciiLower(node.Text()));
+  const std::optional<int> facing =
+      found != initials.end() ? found - initials.begin() : ReadChoice(node, names);
+  return facing ? std::optional(45.0 * *facing) : std::nullopt;
+}
+
+SheetCue ReadCue(const JsonNode& node, int sheet) {
+  node.ExpectKeys(WithRouteKeys({"sheet", "facing", "scale", "delay", "lasts", "every"}));
+  const auto has_height = [](const JsonNode& point) { return point.IsArray() && point.Count() == 3; };
+  return {.sheet = sheet,
+          .route = ReadRoute(node, 0, Route::kOnce),
+          .has_height = has_height(node["at"]) || std::ranges::any_of(node["path"].Elements(), has_height),
+          .bearing = ReadBearing(node["facing"]),
+          .scale = static_cast<int>(node["scale"].Integer(1, 16).value_or(1)),
+          .delay_seconds = node["delay"].Number(0, -kLongestSeconds, kLongestSeconds),
+          .lasts_seconds = node["lasts"].Number(0, 0.01, kLongestSeconds),
+          .every_seconds = node["every"].Number(0, 0.01, kLongestSeconds)};
+}
+
+class Reader {
+ public:
+  SceneFile Read(const JsonNode& root) {
+    root.ExpectKeys({"version", "title", "folder", "time", "sun", "skylight", "spill", "outline",
+                     "background", "camera", "map", "map_origin", "ground", "sprites", "lights",
+                     "sheet_folder", "sheets"});
+    root["version"].Integer(1, 1);
+    file_.folder = ReadPath(root["folder"]);
+    file_.folder_place = root["folder"].place();
+    WarnIfAbsolute(file_.folder, root["folder"]);
+    file_.sheet_folder = ReadPath(root["sheet_folder"]);
+    WarnIfAbsolute(file_.sheet_folder, root["sheet_folder"]);
+    ReadLook(root);
+    ReadMap(root);
+    const bool has_too_much_ground = root["ground"].IsArray() && root["ground"].Count() > kMaxLayers;
+    if (has_too_much_ground) {
+      root["ground"].Error("too-large", fmt::format("the limit is {} layers", kMaxLayers));
+    } else {
+      for (const JsonNode& layer : OneOrMany(root["ground"])) ReadLayer(layer);
+    }
+    scene_.lamps = ReadLamps(root["lights"]);
+    lamps_ = std::ssize(scene_.lamps);
+    scene_.cues = ReadCues(root["sheets"]);
+    cues_ = std::ssize(scene_.cues);
+    for (const JsonNode& entry : OneOrMany(root["sprites"])) ReadEntry(entry);
+    if (lamps_ > limits::kSceneLights) {
+      root["lights"].Error("too-large",
+                           fmt::format("with those on sprites, it has over {} lights", limits::kSceneLights));
+    }
+    if (cues_ > limits::kSceneSheets)
+      root["sheets"].Error(
+          "too-large", fmt::format("with those on sprites, it spawns over {} sheets", limits::kSceneSheets));
+    if (file_.figures.empty() && !has_too_much_ground)
+      root["sprites"].Error("missing-value", R"(it has no sprite and no ground; add "sprites" or "ground")");
+    ReadCamera(root["camera"]);
+    return std::move(file_);
+  }
+
+ private:
+  void ReadLook(const JsonNode& root) {
+    scene_.title = Printable(root["title"].Text(), 200);
+    scene_.hour = root["time"].Number(scene_.hour, 0, 24);
+    const JsonNode sun = root["sun"];
+    sun.ExpectKeys({"noon_height", "turn", "intensity"});
+    scene_.sun = {sun["noon_height"].Number(scene_.sun.noon_degrees, 10, 90),
+                  sun["turn"].Number(0, -360, 360)};
+    scene_.sunlight = ReadFloat(sun["intensity"], 1, 0, 100);
+    scene_.skylight = ReadFloat(root["skylight"], 1, 0, 100);
+    scene_.spill = ReadFloat(root["spill"], 0, 0, 1);
+    scene_.outline = ReadFloat(root["outline"], scene_.outline, 0, 1);
+    scene_.background = ReadColor(root["background"], scene_.background);
+  }
+
+  // With none, it looks at the middle of the map and the sprites.
+  void ReadCamera(const JsonNode& node) {
+    node.ExpectKeys(WithRouteKeys({}));
+    scene_.camera = ReadRoute(node, 0, Route::kOnce);
+    if (node["at"] || node["path"]) return;
+    std::vector<glm::dvec3> points;
+    for (size_t y = 0; y < scene_.map.size(); ++y) {
+      for (const double x : {0.0, static_cast<double>(scene_.map[y].size()) - 1}) {
+        points.push_back(glm::dvec3(scene_.map_origin, 0) + glm::dvec3(x, y, 0));
+      }
+    }
+    for (const Placement& placement : scene_.placements) points.push_back(placement.route.points.front());
+    if (points.empty()) return;
+    glm::dvec3 low = points.front();
+    glm::dvec3 high = low;
+    for (const glm::dvec3& point : points) {
+      low = glm::min(low, point);
+      high = glm::max(high, point);
+    }
+    scene_.camera.points = {(low + high) / 2.0};
+  }
+
+  void ReadMap(const JsonNode& root) {
+    if (root["map_origin"]) {
+      const glm::dvec3 origin = ReadPoint(root["map_origin"], 0);
+      scene_.map_origin = origin;
+      if (origin != glm::dvec3(scene_.map_origin, 0))
+        root["map_origin"].Error("bad-value", "it must be two whole numbers");
+    }
+    for (const JsonNode& row : root["map"].Elements()) {
+      scene_.map.push_back(ReadAscii(row.Required()));
+      if (std::max(scene_.map.size(), scene_.map.back().size()) <= limits::kSceneReach) continue;
+      return row.Error("too-large", fmt::format("a map may have {} cells a side", limits::kSceneReach));
+    }
+    for (const std::string& row : scene_.map) {
+      for (const char mark : row) ++marks_on_map_[mark];
+    }
+  }
+
+  static std::string ReadAscii(const JsonNode& node) {
+    const std::string_view text = node.Text();
+    if (std::all_of(text.begin(), text.end(), [](char mark) { return mark >= ' ' && mark <= '~'; }))
+      return std::string(text);
+    node.Error("bad-value", "each cell is one plain ASCII character; replace tabs, accents and symbols");
+    return "";
+  }
+
+  std::string ReadMarks(const JsonNode& node) const {
+    std::string marks = ReadAscii(node);
+    if (node && marks.empty()) node.Error("bad-value", "it must hold a character of the map");
+    if (!marks.empty() &&
+        std::none_of(marks.begin(), marks.end(), [&](char mark) { return marks_on_map_[mark] > 0; })) {
+      node.Warning("unused-marks", "the map has none of these characters, so this is nowhere");
+    }
+    return marks;
+  }
+
+  int AddFigure(FigureName name) {
+    const auto [entry, is_new] = known_.try_emplace(
+        fmt::format("{}\n{}\n{} {} {}", name.sprite, name.clip, name.color.r, name.color.g, name.color.b),
+        file_.figures.size());
+    if (is_new) file_.figures.push_back(std::move(name));
+    return entry->second;
+  }
+
+  int ReadFigure(const JsonNode& sprite, const std::optional<JsonNode>& clip) {
+    if (sprite.Required() && sprite.Text("?").empty())
+      sprite.Error("bad-value", "it must name a sprite's folder");
+    WarnIfAbsolute(sprite.Text(), sprite);
+    return AddFigure({.sprite = std::string(ReadPath(sprite)),
+                      .clip = std::string(clip ? clip->Text() : ""),
+                      .place = sprite.place(),
+                      .clip_place = clip.value_or(sprite).place()});
+  }
+
+  void ReadLayer(const JsonNode& node) {
+    if (!node.IsObject()) {
+      scene_.ground.push_back({ReadFigure(node, std::nullopt)});
+      return;
+    }
+    node.ExpectKeys({"sprite", "clip", "color", "marks", "ragged", "z"});
+    if (node["color"] && node["sprite"])
+      node["color"].Error("bad-value", R"(a layer has a "sprite" or a "color", not both)");
+    scene_.ground.push_back({.figure = node["color"] ? AddFigure({.color = ReadColor(node["color"], {})})
+                                                     : ReadFigure(node["sprite"], node["clip"]),
+                             .marks = ReadMarks(node["marks"]),
+                             .ragged = ReadFloat(node["ragged"], 0, 0, 1),
+                             .z = node["z"].Number(0, -limits::kSceneReach, limits::kSceneReach)});
+  }
+
+  int ReadSheetName(const JsonNode& node) {
+    if (node.Required() && node.Text("?").empty()) node.Error("bad-value", "it must name a sheet");
+    const auto [entry, is_new] = known_sheets_.try_emplace(std::string(node.Text()), file_.sheets.size());
+    if (is_new) file_.sheets.push_back({entry->first, node.place()});
+    return entry->second;
+  }
+
+  std::vector<SheetCue> ReadCues(const JsonNode& list) {
+    std::vector<SheetCue> cues;
+    for (const JsonNode& node : OneOrMany(list)) {
+      if (std::ssize(cues) > limits::kSceneSheets) break;
+      cues.push_back(node.IsObject() ? ReadCue(node, ReadSheetName(node["sheet"]))
+                                     : SheetCue{ReadSheetName(node)});
+    }
+    return cues;
+  }
+
+  Placement ReadPlacement(const JsonNode& node) {
+    Placement placement{.figure = ReadFigure(node["sprite"], node["clip"]),
+                        .route = ReadMotion(node, 0, Route::kLoop),
+                        .bearing = ReadBearing(node["facing"]),
+                        .variant = node["variant"].Integer(0, INT16_MAX),
+                        .spin_seconds = node["spin"].Number(0, 0.01, kLongestSeconds),
+                        .clip_speed = node["clip_speed"].Number(1, -100, 100),
+                        .clip_start_seconds = node["clip_start"].Number(0, -kLongestSeconds, kLongestSeconds),
+                        .bare = node["bare"].Bool(false),
+                        .shadow = node["shadow"].Bool(true),
+                        .reveal = node["reveal"].Number(0, 0, limits::kSceneReach),
+                        .lit = ReadHours(node["lit"]),
+                        .lamps = ReadLamps(node["lights"]),
+                        .cues = ReadCues(node["sheets"])};
+    const auto demand = [&](Demand::Kind kind, const char* key) {
+      file_.demands.push_back({kind, placement.figure, placement.variant.value_or(0), node[key].place()});
+    };
+    if (placement.variant) demand(Demand::kVariant, "variant");
+    if (placement.bearing.value_or(180) != 180) demand(Demand::kFacing, "facing");
+    if (placement.bare) demand(Demand::kTwin, "bare");
+    return placement;
+  }
+
+  // It may stop just past the limit.
+  std::vector<glm::dvec3> ReadPlaces(const JsonNode& node) const {
+    std::vector<glm::dvec3> places;
+    const JsonNode at = node["at"];
+    if (at.IsArray() && at.At(0).IsArray()) {
+      for (const JsonNode& point : at.Elements()) places.push_back(ReadPoint(point, 0));
+    } else if (at) {
+      places.push_back(ReadPoint(at, 0));
+    }
+    const std::string marks = ReadMarks(node["marks"]);
+    for (size_t y = 0; y < scene_.map.size() && std::ssize(places) <= limits::kScenePlacements; ++y) {
+      const std::string& row = scene_.map[y];
+      for (size_t x = row.find_first_of(marks); x != std::string::npos; x = row.find_first_of(marks, x + 1)) {
+        places.emplace_back(glm::ivec2(x, y) + scene_.map_origin, 0);
+      }
+    }
+    return places;
+  }
+
+  void ReadEntry(const JsonNode& node) {
+    node.ExpectKeys(
+        WithRouteKeys({"sprite", "marks", "chance", "scatter", "facing", "variant", "spin", "clip",
+                       "clip_speed", "clip_start", "bare", "shadow", "reveal", "lit", "lights", "sheets"}));
+    if (std::ssize(scene_.placements) > limits::kScenePlacements || HasTooMuch()) return;
+    const Placement model = ReadPlacement(node);
+    const double chance = node["chance"].Number(1, 0, 1);
+    const double scatter = node["scatter"].Number(0, 0, 100);
+    if (!node["at"] && !node["marks"]) Add(model);
+    for (const glm::dvec3& place : ReadPlaces(node)) {
+      // By place and name, so that editing one entry moves nothing else.
+      const auto random = [&, salt = SaltOf(node["sprite"].Text())](uint32_t draw) {
+        return ShareOfPlace(static_cast<int>(place.x * 16), static_cast<int>(place.y * 16), salt + draw);
+      };
+      if (random(0) >= chance || HasTooMuch()) continue;
+      Placement placement = model;
+      placement.route.points = {place + glm::dvec3(2 * random(1) - 1, 2 * random(2) - 1, 0) * scatter};
+      Add(std::move(placement));
+    }
+    if (std::ssize(scene_.placements) > limits::kScenePlacements) {
+      node.Error("too-large",
+                 fmt::format("this brings the scene to over {} sprites", limits::kScenePlacements));
+    }
+  }
+
+  static uint32_t SaltOf(std::string_view name) {
+    uint32_t salt = 0;
+    for (const unsigned char letter : name) salt = HashOfPlace(letter, 0, salt);
+    return salt;
+  }
+
+  bool HasTooMuch() const { return lamps_ > limits::kSceneLights || cues_ > limits::kSceneSheets; }
+
+  void Add(Placement placement) {
+    cues_ += std::ssize(placement.cues);
+    lamps_ += std::ssize(placement.lamps);
+    scene_.placements.push_back(std::move(placement));
+  }
+
+  SceneFile file_;
+  Scene& scene_ = file_.scene;
+  std::map<std::string, int> known_;
+  std::array<int, 128> marks_on_map_{};
+  std::map<std::string, int> known_sheets_;
+  int64_t lamps_ = 0;
+  int64_t cues_ = 0;
+};
+
+}  // namespace
+
+std::optional<SceneFile> ReadSceneFile(std::string_view bytes, const std::string& file, Problems& problems) {
+  constexpr std::array kModels = {".glb", ".gltf", ".obj", ".fbx"};
+  const bool is_model =
+      std::any_of(kModels.begin(), kModels.end(), [&](const char* end) { return HasEnding(file, end); });
+  const auto document = is_model ? nullptr : JsonDocument::Parse(bytes, file, problems);
+  const auto lists_models = [](const JsonNode& root) {
+    return root.IsObject() && root["sprites"].IsArray() && root["sprites"].At(0).IsObject() &&
+           root["sprites"].At(0)["model"];
+  };
+  if (is_model || (document && lists_models(document->root()))) {
+    problems.Error("unknown-format", {file},
+                   "this is for `kiln bake`; bake it, and name a scene or a sprite's folder");
+    return std::nullopt;
+  }
+  return document ? std::optional(Reader().Read(document->root())) : std::nullopt;
+}
+
+std::vector<std::string> SpriteFolders(const std::string& folder, const std::string& sprite) {
+  const auto paths_of = [](std::string reference) {
+    reference = WithForwardSlashes(reference);
+    const std::string name = AsciiLower(FileNameOf(reference));
+    if (name.empty() || name == "sprite.json" || name == "clips.json") reference = FolderOf(reference);
+    return ReferencePaths(reference.empty() ? "." : reference);
+  };
+  std::vector<std::string> paths;
+  for (const std::string& base : paths_of(folder)) {
+    for (const std::string& path : paths_of(sprite)) paths.push_back(fmt::format("{}/{}", base, path));
+  }
+  return paths;
+}
+
+}  // namespace kiln::scene

@@ -1,0 +1,50 @@
+// A sheet's JSON, which docs/sheets.md describes.
+#pragma once
+
+#include <set>
+
+#include "formats/document/json.h"
+#include "render/sheets/sheet.h"
+
+namespace kiln {
+
+// What a source, a file or the flags say of a sheet.
+struct GivenOptions {
+  std::optional<int> frames, w, h, rows, radius;
+  std::optional<double> fps, emissive, nudge;
+  std::optional<glm::ivec2> anchor;
+  std::optional<bool> loop;
+  std::optional<Plane> plane;
+  std::optional<Mount> mount;
+  std::optional<std::vector<Rgba>> glow;
+  std::optional<std::vector<std::string>> with;
+};
+
+// Sets those that `node` has, and keeps the rest.
+void ReadOptions(const JsonNode& node, GivenOptions& given);
+
+// Fills in the defaults that `name` implies, but for `with` and `glow`. `given` must have frames, w and h.
+SheetOptions CompleteOptions(const std::string& name, const GivenOptions& given);
+
+// Reads a finished sheet's JSON. What it leaves out has the format's defaults, whatever its name.
+std::optional<SheetOptions> ReadSheetOptions(const JsonNode& node, Problems& problems);
+
+// Reports options that disagree with each other, or make too large a picture.
+void CheckOptions(const std::string& name, const SheetOptions& options, const Place& place,
+                  Problems& problems);
+
+std::string OptionsText(const SheetOptions& options);
+
+// The names that a zone's standing part may have. None for another sheet.
+std::vector<std::string> AirNamesOf(const std::string& name);
+
+// Why no sheet may have this name, or "".
+std::string WhyNotSheetName(std::string_view name);
+
+// "#ffd27a".
+std::string HexOf(Rgba color);
+
+// The KeyOfColor of each texel that is not clear.
+std::set<uint32_t> ColorsIn(const Image& picture);
+
+}  // namespace kiln

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "formats/trees.h"
+#include "render/bake/atlas.h"
+
+namespace kiln {
+
+// A run of an atlas's frames that an engine plays, or picks from.
+struct AtlasTag {
+  std::string name;
+  std::vector<AtlasFrame> frames;
+  double frame_seconds = 0.1;
+  bool loops = true;
+};
+
+// The names that WriteAtlas gives its files.
+std::vector<std::string> AtlasFileNames(const std::string& name);
+
+// Writes the four pictures into `folder`, with JSON as Aseprite exports it. OutOfRange if they would be too
+// large.
+absl::Status WriteAtlas(const std::vector<AtlasTag>& tags, const std::string& name, const std::string& folder,
+                        OutputTree& outputs);
+
+}  // namespace kiln

@@ -1,0 +1,31 @@
+// clips.json, which lists the sprites of a model's clips.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "formats/document/json.h"
+#include "render/bake/sprite.h"
+
+namespace kiln {
+
+struct IndexedClip {
+  std::string name;
+  bool loops = false;
+  // How long each step shows.
+  double step_seconds = 0;
+  // Each step's sprite, from the index's folder.
+  std::vector<std::string> folders;
+};
+
+// `shared` is any of the steps.
+std::string ClipIndexJson(const std::string& name, const Sprite& shared,
+                          const std::vector<IndexedClip>& clips);
+
+// Every folder is a tree path.
+std::vector<IndexedClip> ReadClipIndex(const JsonNode& root);
+
+// Reports where the index's own frame and anchor are not those of `step`.
+void CompareIndex(const JsonNode& root, const Sprite& step);
+
+}  // namespace kiln

@@ -1,0 +1,124 @@
+#include "formats/sprite/description.h"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <cmath>
+
+#include "base/numbers.h"
+#include "formats/document/json_writer.h"
+#include "formats/limits.h"
+#include "render/bake/baker.h"
+
+namespace kiln {
+namespace {
+
+void Expect(bool holds, const JsonNode& node, const std::string& rule) {
+  if (!holds) node.Error("bad-value", rule);
+}
+
+Projection ReadProjection(const JsonNode& root) {
+  const std::string_view name = root["projection"].Text("oblique");
+  Expect(name == "oblique" || name == "dimetric", root["projection"],
+         R"(it must be "oblique" or "dimetric")");
+  const auto width = static_cast<int>(root["tile_w"].Integer(4, limits::kTilePx).value_or(32));
+  const Projection projection = name == "dimetric" ? Projection::Dimetric(width) : Projection::Oblique(width);
+  Expect(root["tile_h"].Number(projection.tile_height) == projection.tile_height, root["tile_h"],
+         fmt::format("it must be {} in this projection", projection.tile_height));
+  Expect(
+      std::abs(root["px_per_unit"].Required().Number(projection.px_per_unit) - projection.px_per_unit) < 1e-3,
+      root["px_per_unit"],
+      fmt::format("it must be {:.4f} in this projection; bake the sprite again", projection.px_per_unit));
+  return projection;
+}
+
+void ReadFrames(const JsonNode& root, SpriteFacts& facts) {
+  const std::optional<int64_t> frames = root["frames"].Required().Integer(1, kMaxVariants);
+  facts.frames = static_cast<int>(frames.value_or(1));
+  facts.variants = static_cast<int>(root["variants"].Integer(1, kMaxVariants).value_or(1));
+  if (frames && facts.variants > 1) {
+    Expect(facts.frames == facts.variants, root["frames"],
+           fmt::format("it must equal variants, which is {}", facts.variants));
+  } else {
+    Expect(facts.frames == 1 || facts.frames == 4 || facts.frames == 8, root["frames"],
+           "it must be 1, 4 or 8, unless the frames are variants");
+  }
+  const JsonNode wang = root["wang"];
+  if (!wang) return;
+  wang.ExpectKeys({"p", "per_combo"});
+  facts.wang = {wang["p"].Required().Number(0, 0, 1),
+                static_cast<int>(wang["per_combo"].Required().Integer(1, kMaxVariants).value_or(1))};
+  Expect(facts.variants == 16 * facts.wang->per_combo, root["variants"],
+         fmt::format("it must be 16 times wang.per_combo, which makes {}", 16 * facts.wang->per_combo));
+}
+
+glm::ivec2 ReadAnchor(const JsonNode& node, glm::ivec2 frame_size) {
+  std::array<double, 2> anchor{};
+  node.Required().ReadNumbers(anchor);
+  const bool inside =
+      anchor[0] >= 0 && anchor[1] >= 0 && anchor[0] <= frame_size.x && anchor[1] <= frame_size.y;
+  Expect(inside || frame_size.x * frame_size.y == 0, node,
+         fmt::format("it must lie within the frame of {}x{}", frame_size.x, frame_size.y));
+  return inside ? glm::ivec2(std::lround(anchor[0]), std::lround(anchor[1])) : glm::ivec2(0);
+}
+
+}  // namespace
+
+std::string SpriteJson(const SpriteDescription& description) {
+  const SpriteFacts& facts = description.facts;
+  const Projection& projection = facts.projection;
+  JsonValue json = JsonValue::Object({{"version", 3},
+                                      {"name", description.name},
+                                      {"frame_w", description.frame_size.x},
+                                      {"frame_h", description.frame_size.y},
+                                      {"frames", facts.frames},
+                                      {"variants", facts.variants},
+                                      {"anchor", JsonValue::Array({facts.anchor.x, facts.anchor.y})},
+                                      {"height_range", facts.height_range},
+                                      {"px_per_unit", Rounded(projection.px_per_unit, 4)},
+                                      {"footprint", JsonValue::Array({facts.footprint.x, facts.footprint.y})},
+                                      {"emissive_scale", Rounded(facts.emissive_scale, 6)},
+                                      {"has_back", true}});
+  if (description.has_debris) json.Set("has_debris", true);
+  if (description.has_twin) json.Set("bare", true);
+  if (facts.wang) {
+    json.Set("wang", JsonValue::Object({{"p", facts.wang->p}, {"per_combo", facts.wang->per_combo}}));
+  }
+  if (facts.ground) json.Set("ground", true);
+  if (projection != Projection()) {
+    json.Set("projection", projection.tile_width == projection.tile_height ? "oblique" : "dimetric");
+    json.Set("tile_w", projection.tile_width);
+    json.Set("tile_h", projection.tile_height);
+  }
+  return json.Text();
+}
+
+SpriteDescription ReadSpriteJson(const JsonNode& root) {
+  root.ExpectKeys({"version", "name", "frame_w", "frame_h", "frames", "variants", "anchor", "height_range",
+                   "px_per_unit", "footprint", "emissive_scale", "has_back", "has_debris", "bare", "wang",
+                   "ground", "projection", "tile_w", "tile_h"});
+  Expect(root["version"].Required().Number(3) == 3, root["version"], "it must be 3; bake the sprite again");
+  Expect(root["has_back"].Required().Bool(true), root["has_back"],
+         "a v3 sprite always has back heights; bake it again");
+  SpriteDescription read{.name = std::string(root["name"].Required().Text("?")),
+                         .frame_size = {root["frame_w"].Required().Integer(1, kMaxFrameSide + 2).value_or(0),
+                                        root["frame_h"].Required().Integer(1, kMaxFrameSide + 2).value_or(0)},
+                         .has_debris = root["has_debris"].Bool(false),
+                         .has_twin = root["bare"].Bool(false)};
+  Expect(!read.name.empty(), root["name"], "it must not be empty");
+  SpriteFacts& facts = read.facts;
+  facts.projection = ReadProjection(root);
+  ReadFrames(root, facts);
+  facts.anchor = ReadAnchor(root["anchor"], read.frame_size);
+  facts.height_range = root["height_range"].Required().Number(1, 1e-9, 1e9);
+  facts.emissive_scale = static_cast<float>(root["emissive_scale"].Required().Number(1, 0, 1e9));
+  facts.ground = root["ground"].Bool(false);
+  const JsonNode footprint = root["footprint"].Required();
+  Expect(!footprint || footprint.Count() == 2, footprint, "it must be two whole numbers");
+  for (int i = 0; i < 2; ++i) {
+    facts.footprint[i] = static_cast<int>(footprint.At(i).Integer(1, limits::kFootprint).value_or(1));
+  }
+  return read;
+}
+
+}  // namespace kiln

@@ -1,0 +1,47 @@
+#include "formats/sprite/writer.h"
+
+#include "base/tree_path.h"
+#include "formats/picture/picture.h"
+#include "formats/sprite/description.h"
+#include "formats/sprite/files.h"
+
+namespace kiln {
+namespace {
+
+absl::Status WriteOne(const Sprite& sprite, const std::string& name, bool has_twin, const std::string& folder,
+                      OutputTree& outputs) {
+  const auto write = [&](const char* file, const auto& picture) {
+    return outputs.WriteEncoded(JoinPath(folder, file), EncodePng(picture));
+  };
+  KILN_RETURN_IF_ERROR(write("albedo.png", sprite.Channel(&SpriteTexel::albedo)));
+  KILN_RETURN_IF_ERROR(write("normal.png", sprite.Channel(&SpriteTexel::normal)));
+  KILN_RETURN_IF_ERROR(write("height.png", sprite.Channel(&SpriteTexel::height)));
+  KILN_RETURN_IF_ERROR(write("height_back.png", sprite.Channel(&SpriteTexel::height_back)));
+  KILN_RETURN_IF_ERROR(write("material.png", sprite.Channel(&SpriteTexel::material)));
+  KILN_RETURN_IF_ERROR(write("emissive.png", sprite.Channel(&SpriteTexel::emissive)));
+  const bool has_debris = sprite.HasDebris();
+  if (has_debris) KILN_RETURN_IF_ERROR(write("debris.png", sprite.Channel(&SpriteTexel::debris)));
+  return outputs.Write(
+      JoinPath(folder, "sprite.json"),
+      SpriteJson(
+          {name, sprite.facts(), {sprite.frame_width(), sprite.frame_height()}, has_debris, has_twin}));
+}
+
+}  // namespace
+
+std::vector<std::string> SpriteFileNames() {
+  std::vector<std::string> names;
+  for (const char* folder : {"", "bare"}) {
+    for (const char* name : kSpriteFiles) names.push_back(JoinPath(folder, name));
+  }
+  return names;
+}
+
+absl::Status WriteSprite(const SetMember& member, const std::string& name, const std::string& folder,
+                         OutputTree& outputs) {
+  KILN_RETURN_IF_ERROR(WriteOne(member.sprite, name, member.bare.has_value(), folder, outputs));
+  return member.bare ? WriteOne(*member.bare, name + "_bare", false, JoinPath(folder, "bare"), outputs)
+                     : absl::OkStatus();
+}
+
+}  // namespace kiln

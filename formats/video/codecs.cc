@@ -1,0 +1,39 @@
+#include "formats/video/codecs.h"
+
+extern "C" {
+#include <libavcodec/avcodec.h>
+}
+
+#include "formats/picture/picture.h"
+
+namespace kiln {
+namespace {
+
+bool Opens(const char* name) {
+  const AVCodec* codec = avcodec_find_encoder_by_name(name);
+  if (codec == nullptr || codec->pix_fmts == nullptr) return false;
+  AVCodecContext* context = avcodec_alloc_context3(codec);
+  if (context == nullptr) return false;
+  context->width = 256;
+  context->height = 256;
+  context->time_base = {1, 30};
+  context->pix_fmt = codec->pix_fmts[0];
+  const bool opened = avcodec_open2(context, codec, nullptr) == 0;
+  avcodec_free_context(&context);
+  return opened;
+}
+
+}  // namespace
+
+std::string CodecVersions() { return PictureLibraryVersion() + ", libav " + av_version_info(); }
+
+std::vector<std::string> WorkingEncoders() {
+  av_log_set_level(AV_LOG_QUIET);
+  std::vector<std::string> working;
+  for (const char* name : {"libx264", "h264_nvenc", "libvpx-vp9"}) {
+    if (Opens(name)) working.emplace_back(name);
+  }
+  return working;
+}
+
+}  // namespace kiln

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "image/image.h"
+
+namespace kiln {
+
+// Gives each texel whose alpha is below `least_kept` the colour of the nearest texel whose alpha is not, so
+// that filtering brings no stray colour into an edge. Alpha stays as it is.
+void BleedColor(Image& picture, int least_kept);
+
+}  // namespace kiln

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <glm/vec3.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+#include "image/image.h"
+
+namespace kiln {
+
+// 0..1 to the nearest 8-bit level, clamped.
+inline uint8_t ToLevel(float value) {
+  // In half steps, since lround is a library call and this runs for every texel.
+  return (static_cast<int>(std::clamp(value, 0.0F, 1.0F) * 510) + 1) / 2;
+}
+
+inline float ShareOf(uint8_t level) { return static_cast<float>(level) * (1.0F / 255); }
+
+// In the header, since these run for every texel of every frame.
+class SrgbTables {
+ public:
+  SrgbTables();
+
+  float Decode(uint8_t level) const { return linear_[level]; }
+  uint8_t Encode(float linear) const {
+    // In this order, NaN becomes 0.
+    const float step = std::min(std::max(0.0F, linear), 1.0F) * kSteps + 0.5F;
+    return levels_[static_cast<int>(step)];
+  }
+
+ private:
+  static constexpr int kSteps = 65535;
+
+  std::array<float, 256> linear_{};
+  std::array<uint8_t, kSteps + 1> levels_{};
+};
+
+extern const SrgbTables kSrgb;
+
+// Between linear light and 8-bit sRGB. Encoding clamps, and gives an opaque colour.
+inline glm::vec3 DecodeSrgb(Rgba color) {
+  return {kSrgb.Decode(color.r), kSrgb.Decode(color.g), kSrgb.Decode(color.b)};
+}
+inline Rgba EncodeSrgb(const glm::vec3& linear) {
+  return {kSrgb.Encode(linear.r), kSrgb.Encode(linear.g), kSrgb.Encode(linear.b), 255};
+}
+
+// The same for data that has no transfer curve.
+inline glm::vec3 DecodeLinear(Rgba color) { return glm::vec3(color.r, color.g, color.b) * (1.0F / 255.0F); }
+inline Rgba EncodeLinear(const glm::vec3& value) {
+  return {ToLevel(value.r), ToLevel(value.g), ToLevel(value.b), 255};
+}
+
+}  // namespace kiln

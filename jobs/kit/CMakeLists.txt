@@ -1,0 +1,19 @@
+# What a kind's light half uses, in the client and the daemon.
+kiln_library(kiln_jobs_kit_light
+  SOURCES
+    effect_inputs.cc html.cc input_list.cc model_inputs.cc pack_inputs.cc reference_rule.cc sheet_files.cc spelling.cc
+    recording/flags.cc recording/settings.cc
+  PUBLIC kiln_formats_light kiln_jobs_specs kiln_recording_protos
+  PRIVATE kiln_embedded)
+kiln_library(kiln_jobs_specs SOURCES spec_checks.cc PUBLIC kiln_trees PRIVATE protobuf::libprotobuf)
+
+# What its heavy half uses, in the job process.
+kiln_library(kiln_jobs_kit
+  SOURCES
+    job.cc sheet_index_task.cc
+    recording/gif.cc recording/part_file.cc recording/parts.cc recording/planes.cc recording/recorder.cc
+    recording/video.cc
+  PUBLIC kiln_jobs_kit_light kiln_formats kiln_task_protos
+  PRIVATE GIF::GIF PkgConfig::Libav PkgConfig::Zstd kiln_parallel)
+# Lets the compiler vectorise its loops.
+kiln_compile_alone(OPTIONS -O3 FILES recording/planes.cc)

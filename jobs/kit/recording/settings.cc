@@ -1,0 +1,103 @@
+#include "jobs/kit/recording/settings.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.h"
+#include "base/tree_path.h"
+#include "formats/limits.h"
+#include "kiln/v1/recording.pb.h"
+
+namespace kiln {
+namespace {
+
+std::optional<Form> FormOf(const std::string& name) {
+  for (const auto& [extension, form] : {std::pair(".mp4", Form::kMp4),
+                                        {".webm", Form::kWebm},
+                                        {".gif", Form::kGif},
+                                        {".png", Form::kPng},
+                                        {".exr", Form::kExr}}) {
+    if (HasEnding(name, extension)) return form;
+  }
+  return std::nullopt;
+}
+
+absl::Status ReadName(const std::string& name, RecordingSettings& settings) {
+  const std::optional<Form> form = FormOf(name);
+  KILN_RETURN_IF_ERROR(Require(
+      form && IsTreePath(name) && FolderOf(name).empty(),
+      fmt::format("--record must name a file that ends in .mp4, .webm, .gif, .png or .exr, not \"{}\"",
+                  Printable(name, 300))));
+  settings.name = name;
+  settings.form = *form;
+  settings.sequence = NumberedName::Parse(name);
+  if (!settings.sequence) return absl::OkStatus();
+  KILN_RETURN_IF_ERROR(
+      Require(!NumberedName::Parse(settings.sequence->suffix), "--record may have only one %d"));
+  return Require(*form == Form::kPng || *form == Form::kExr,
+                 "--record has a %d, but only .png and .exr frames are numbered");
+}
+
+absl::Status ReadTiming(const v1::Recording& recording, RecordingSettings& settings) {
+  if (recording.has_seconds()) settings.seconds = recording.seconds();
+  if (recording.has_fps()) settings.fps = recording.fps();
+  KILN_RETURN_IF_ERROR(RequireRange("--seconds", settings.seconds, 0.001, limits::kRecordingSeconds));
+  KILN_RETURN_IF_ERROR(RequireRange("--at", recording.at_seconds(), 0, 24 * 3600));
+  KILN_RETURN_IF_ERROR(settings.form == Form::kGif
+                           ? RequireRange("A GIF's --fps", settings.fps, 0.01, kMaxGifFps)
+                           : RequireRange("--fps", settings.fps, 0.01, limits::kFps));
+  settings.first_frame = static_cast<int>(std::lround(recording.at_seconds() * settings.fps));
+  const bool is_still = (settings.form == Form::kPng || settings.form == Form::kExr) && !settings.sequence;
+  settings.frames =
+      is_still ? 1 : std::max(static_cast<int>(std::lround(settings.seconds * settings.fps)), 1);
+  KILN_RETURN_IF_ERROR(
+      RequireRange("--part-seconds", recording.part_seconds(), 0, limits::kRecordingSeconds));
+  settings.part_start = recording.part().first_frame();
+  settings.part_frames = recording.part().frames();
+  KILN_RETURN_IF_ERROR(Require(settings.part_start >= 0 && settings.part_frames >= 0 &&
+                                   settings.part_frames <= settings.frames - settings.part_start,
+                               "the part is not within the recording"));
+  return Require(
+      !settings.sequence || settings.frames <= limits::kSequenceFrames,
+      fmt::format("--seconds and --fps make {} files, and the limit is {}; record it in parts with --at",
+                  settings.frames, limits::kSequenceFrames));
+}
+
+absl::Status ReadSize(const v1::Recording& recording, RecordingSettings& settings) {
+  if (recording.has_width()) settings.width = recording.width();
+  if (recording.has_height()) settings.height = recording.height();
+  if (recording.has_zoom()) settings.zoom = recording.zoom();
+  KILN_RETURN_IF_ERROR(RequireRange("--size's width", settings.width, 1, limits::kRecordingTexels));
+  KILN_RETURN_IF_ERROR(RequireRange("--size's height", settings.height, 1, limits::kRecordingTexels));
+  KILN_RETURN_IF_ERROR(RequireRange("--zoom", settings.zoom, 1, 64));
+  return Require(std::max(settings.zoomed_width(), settings.zoomed_height()) <= limits::kRecordingPixels,
+                 fmt::format("--size and --zoom make {}x{} pixels, and the limit is {} a side",
+                             settings.zoomed_width(), settings.zoomed_height(), limits::kRecordingPixels));
+}
+
+}  // namespace
+
+absl::StatusOr<RecordingSettings> SettingsOf(const v1::Recording& recording) {
+  RecordingSettings settings;
+  KILN_RETURN_IF_ERROR(ReadName(recording.name(), settings));
+  KILN_RETURN_IF_ERROR(ReadTiming(recording, settings));
+  KILN_RETURN_IF_ERROR(ReadSize(recording, settings));
+  KILN_RETURN_IF_ERROR(RequireRange("--time", recording.hour(), 0, 24));
+  KILN_RETURN_IF_ERROR(Require(v1::Recording::Quality_IsValid(recording.quality()),
+                               "the quality is not one that this Kiln knows"));
+  if (recording.has_hour()) settings.hour = recording.hour();
+  settings.quality = static_cast<Quality>(recording.quality());
+  settings.transparent = recording.transparent();
+  KILN_RETURN_IF_ERROR(Require(
+      !settings.transparent || settings.form != Form::kMp4,
+      "MP4 has no alpha, so it cannot be --transparent; record .webm, .gif, or a sequence such as %04d.png"));
+  settings.hud = !recording.no_hud() && !settings.transparent && settings.form != Form::kExr;
+  KILN_RETURN_IF_ERROR(Require(
+      !settings.transparent || settings.form != Form::kWebm || settings.quality < Quality::k444,
+      "WebM has alpha only with 4:2:0 colour; use --quality high, or record a sequence such as %04d.png"));
+  return settings;
+}
+
+}  // namespace kiln

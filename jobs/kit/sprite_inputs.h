@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+#include "formats/sprite/files.h"
+#include "jobs/kit/input_list.h"
+
+namespace kiln {
+
+// Adds the maps and descriptions of a sprite, with its twin and its clips. `folder` is a reference from
+// `from`.
+inline void AddSpriteFolder(const Path& from, const std::string& folder, InputList& inputs) {
+  inputs.AddMatches(from, folder + "/**", IsSpriteFile);
+}
+
+}  // namespace kiln
