@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 
@@ -25,11 +26,8 @@ using Job = v1::TerrainJob;
 
 const std::map<std::string, Job::Engine> kEngines = {
     {"unreal", Job::ENGINE_UNREAL}, {"unity", Job::ENGINE_UNITY}, {"godot", Job::ENGINE_GODOT}};
-const std::map<std::string, Job::Format> kFormats = {{"", Job::FORMAT_FOR_ENGINE},
-                                                     {"png", Job::FORMAT_PNG},
-                                                     {"r16", Job::FORMAT_R16},
-                                                     {"raw", Job::FORMAT_RAW},
-                                                     {"exr", Job::FORMAT_EXR}};
+const std::map<std::string, Job::Format> kFormats = {
+    {"png", Job::FORMAT_PNG}, {"r16", Job::FORMAT_R16}, {"raw", Job::FORMAT_RAW}, {"exr", Job::FORMAT_EXR}};
 
 void AddSidecars(const std::optional<Path>& source, InputList& inputs) {
   if (!source) return;
@@ -66,7 +64,7 @@ class TerrainCommand : public JobCommand {
          &source_elevation_},
         {"--engine", "unreal|unity|godot", "Pick the size, format and import settings (default unreal)",
          &engine_},
-        {"--format", "png|r16|raw|exr", "Write the heights in this format too", &format_},
+        {"--format", "png|r16|raw|exr", "Write the heights in this format too", &formats_},
     };
     recording_.AddTo(flags, "Film an orbit of the lit landscape");
     return flags;
@@ -100,7 +98,10 @@ class TerrainCommand : public JobCommand {
       job->mutable_source_elevation()->set_max_m(source_elevation_->second);
     }
     job->set_engine(kEngines.at(AsciiLower(engine_)));
-    job->set_format(kFormats.at(AsciiLower(format_)));
+    for (const std::string& name : formats_) {
+      const Job::Format format = kFormats.at(AsciiLower(name));
+      job->format() == Job::FORMAT_FOR_ENGINE ? job->set_format(format) : job->add_more_formats(format);
+    }
     if (recording_.has_file()) recording_.Fill("", *job->mutable_recording());
     return job;
   }
@@ -110,8 +111,9 @@ class TerrainCommand : public JobCommand {
     std::vector<ExpectedOutput> outputs = {{kPreviewFile},
                                            {kDescriptionFile},
                                            {world_name_ + kHeightEnding + "png"},
-                                           {world_name_ + kHeightEnding + ExtensionOf(job)},
                                            {world_name_ + kSplatEnding}};
+    for (const std::string& extension : ExtensionsOf(job))
+      outputs.push_back({world_name_ + kHeightEnding + extension});
     for (const char* ending : kMapEndings) outputs.push_back({world_name_ + ending});
     if (job.has_recording()) outputs.push_back(OutputOf(job.recording(), kRecordingFolder));
     return outputs;
@@ -137,8 +139,9 @@ class TerrainCommand : public JobCommand {
     if (!kEngines.contains(AsciiLower(engine_))) {
       return absl::InvalidArgumentError("--engine must be unreal, unity or godot, not " + engine_);
     }
-    if (!kFormats.contains(AsciiLower(format_))) {
-      return absl::InvalidArgumentError("--format must be png, r16, raw or exr, not " + format_);
+    for (const std::string& format : formats_) {
+      KILN_RETURN_IF_ERROR(Require(kFormats.contains(AsciiLower(format)),
+                                   "--format must be png, r16, raw, exr or github, not " + format));
     }
     KILN_RETURN_IF_ERROR(
         Require(recording_.has_file() || !recording_.has_options(),
@@ -150,7 +153,7 @@ class TerrainCommand : public JobCommand {
   std::string world_name_;
   std::string source_file_;
   std::string engine_ = "unreal";
-  std::string format_;
+  std::vector<std::string> formats_;
   std::optional<int64_t> seed_;
   std::optional<std::pair<double, double>> source_elevation_;
   RecordingFlags recording_;
@@ -160,7 +163,8 @@ absl::Status Validate(const google::protobuf::Message& spec) {
   const auto& job = static_cast<const Job&>(spec);
   KILN_RETURN_IF_ERROR(RequireFilePaths({job.manifest()}));
   KILN_RETURN_IF_ERROR(RequireTreePaths({job.source_file()}));
-  if (!Job::Engine_IsValid(job.engine()) || !Job::Format_IsValid(job.format())) {
+  if (!Job::Engine_IsValid(job.engine()) || !Job::Format_IsValid(job.format()) ||
+      !std::ranges::all_of(job.more_formats(), Job::Format_IsValid)) {
     return absl::InvalidArgumentError("the engine or the format is not one that this Kiln knows");
   }
   if (job.has_recording()) KILN_RETURN_IF_ERROR(SettingsOf(job.recording()).status());

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <string>
+#include <vector>
 
 #include "base/text.h"
 #include "kiln/v1/terrain.pb.h"
@@ -19,13 +20,17 @@ inline constexpr std::array kMapEndings = {"_Flow.png",      "_Wear.png",       
                                            "_Curvature.png", "_Base_Layer.png", "_Layer_02.png",
                                            "_Layer_03.png"};
 
-// That of the heightmap that the engine should import.
-inline std::string ExtensionOf(const v1::TerrainJob& job) {
+// Those of the heightmaps that the job asks for. The engine should import the first.
+inline std::vector<std::string> ExtensionsOf(const v1::TerrainJob& job) {
   using Job = v1::TerrainJob;
-  if (job.format() == Job::FORMAT_FOR_ENGINE) {
+  const auto extension_of = [&](int format) -> std::string {
+    if (format != Job::FORMAT_FOR_ENGINE)
+      return AsciiLower(Job::Format_Name(format).substr(std::string_view("FORMAT_").size()));
     return job.engine() == Job::ENGINE_UNREAL ? "png" : job.engine() == Job::ENGINE_UNITY ? "raw" : "exr";
-  }
-  return AsciiLower(Job::Format_Name(job.format()).substr(std::string_view("FORMAT_").size()));
+  };
+  std::vector<std::string> extensions = {extension_of(job.format())};
+  for (const int format : job.more_formats()) extensions.push_back(extension_of(format));
+  return extensions;
 }
 
 }  // namespace kiln::terrain

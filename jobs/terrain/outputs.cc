@@ -1,5 +1,6 @@
 #include "jobs/terrain/outputs.h"
 
+#include <algorithm>
 #include <atomic>
 #include <functional>
 #include <mutex>
@@ -55,7 +56,7 @@ std::string Description(const World& world, const Landscape& landscape, const De
        {"lowest_m", to_mm(lowest)},
        {"highest_m", to_mm(highest)},
        {"spawn_m", to_mm(landscape.heights.at(site.side / 2, site.side / 2))},
-       {"heightmap", world.name + kHeightEnding + delivery.extension},
+       {"heightmap", world.name + kHeightEnding + delivery.extensions.front()},
        {"engine", NameOf(delivery.engine)}});
   description.Set(NameOf(delivery.engine), ImportSettings(delivery.engine, world));
   return description.Text();
@@ -66,7 +67,10 @@ std::vector<OutputFile> ListFiles(const World& world, const Landscape& landscape
   const Maps& maps = landscape.maps;
   const std::string heightmap = world.name + kHeightEnding;
   std::vector<OutputFile> files;
-  if (delivery.extension == "exr") {
+  const auto is_wanted = [&](const char* extension) {
+    return std::ranges::count(delivery.extensions, extension) > 0;
+  };
+  if (is_wanted("exr")) {
     files.push_back({heightmap + "exr", [&] { return EncodeExr(landscape.heights); }});
   }
   files.push_back(
@@ -80,9 +84,10 @@ std::vector<OutputFile> ListFiles(const World& world, const Landscape& landscape
   for (size_t i = 0; i < pictures.size(); ++i)
     files.push_back(
         {world.name + kMapEndings[i], [picture = pictures[i]] { return EncodePng(*picture, kQuick); }});
-  if (delivery.extension == "r16" || delivery.extension == "raw") {
-    files.push_back({heightmap + delivery.extension,
-                     [&] { return EncodeRaw(Levels(landscape.heights, world.elevations)); }});
+  for (const char* extension : {"r16", "raw"}) {
+    if (!is_wanted(extension)) continue;
+    files.push_back(
+        {heightmap + extension, [&] { return EncodeRaw(Levels(landscape.heights, world.elevations)); }});
   }
   files.push_back({kDescriptionFile, [&] { return Description(world, landscape, delivery); }});
   return files;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "base/progress.h"
 #include "formats/trees.h"
@@ -19,8 +20,9 @@ struct Landscape {
 
 struct Delivery {
   Engine engine = Engine::kUnreal;
-  // Of the heightmap that the engine should import: "png", "r16", "raw" or "exr". The PNG is always written.
-  std::string extension;
+  // Of the heightmaps: "png", "r16", "raw" or "exr". The engine should import the first. The PNG is always
+  // written.
+  std::vector<std::string> extensions;
 };
 
 absl::Status WriteLandscape(const World& world, const Landscape& landscape, const Delivery& delivery,

@@ -1,10 +1,12 @@
 #include "service/cli/ci_reports.h"
 
+#include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <charconv>
 #include <map>
+#include <utility>
 
 #include "base/files.h"
 #include "base/text.h"
@@ -47,13 +49,12 @@ class Lines {
   std::map<std::string, int> lines_;
 };
 
-// As GitHub's workflow commands want it. A property has two more marks to hide.
-std::string Escaped(std::string_view text, std::string_view marks) {
-  std::string escaped;
-  for (const char letter : Printable(text))
-    escaped += marks.find(letter) == std::string_view::npos ? std::string(1, letter)
-                                                            : fmt::format("%{:02X}", letter);
-  return escaped;
+// As GitHub's workflow commands want them.
+std::string EscapedMessage(std::string_view text) {
+  return absl::StrReplaceAll(Printable(text), {{"%", "%25"}});
+}
+std::string EscapedProperty(std::string_view text) {
+  return absl::StrReplaceAll(EscapedMessage(text), {{":", "%3A"}, {",", "%2C"}});
 }
 
 // GitHub wants it from the repository's root, whatever the step's folder.
@@ -66,12 +67,12 @@ std::string PathInWorkspace(const std::string& file) {
 std::string AnnotationOf(const Problem& problem, Lines& lines) {
   const Place& place = problem.place;
   std::string properties;
-  if (!place.file.empty()) properties += "file=" + Escaped(PathInWorkspace(place.file), "%:,") + ',';
+  if (!place.file.empty()) properties += "file=" + EscapedProperty(PathInWorkspace(place.file)) + ',';
   if (const int line = lines.Of(place); line > 0) properties += fmt::format("line={},", line);
   const bool says_where = !place.where.empty() && !place.where.starts_with("line ");
   return fmt::format("::{} {}title={}::{}\n", IsError(problem) ? "error" : "warning", properties,
-                     Escaped(problem.code, "%:,"),
-                     Escaped((says_where ? place.where + ": " : "") + problem.message, "%"));
+                     EscapedProperty(problem.code),
+                     EscapedMessage((says_where ? place.where + ": " : "") + problem.message));
 }
 
 struct Suite {
@@ -146,13 +147,25 @@ std::string JunitOf(const std::string& command, const std::vector<Verdict>& verd
 
 void CiReports::AddTo(std::vector<Flag>& flags) {
   flags.push_back({"--junit", "FILE", "Also write the result as JUnit XML", &junit_});
-  if (std::ranges::count(flags, "--format", &Flag::names) == 0)
+  const auto own = std::ranges::find(flags, "--format", &Flag::names);
+  if (own == flags.end()) {
     flags.push_back(
-        {"--format", "text|github", "With github, also print each problem as an annotation", &format_});
+        {"--format", "text|github", "With github, also print each problem as an annotation", &formats_});
+    return;
+  }
+  job_formats_ = std::get<std::vector<std::string>*>(std::exchange(own->target, &formats_));
+  own->value_name += "|github";
+  own->help += ". With github, also print each problem as an annotation. May be repeated";
 }
 
+bool CiReports::annotates() const { return std::ranges::count(formats_, "github") > 0; }
+
 absl::Status CiReports::Prepare() {
-  KILN_RETURN_IF_ERROR(Require(format_ == "text" || format_ == "github", "--format must be text or github"));
+  for (const std::string& format : formats_) {
+    if (format == "text" || format == "github") continue;
+    KILN_RETURN_IF_ERROR(Require(job_formats_ != nullptr, "--format must be text or github"));
+    job_formats_->push_back(format);
+  }
   if (junit_.empty()) return absl::OkStatus();
   std::error_code error;
   junit_ = fs::absolute(WithForwardSlashes(junit_), error);
@@ -167,7 +180,7 @@ absl::Status CiReports::Prepare() {
 int CiReports::Write(const std::string& command, const std::vector<Verdict>& verdicts, bool as_json,
                      int exit_status) const {
   Lines lines;
-  for (const Verdict& verdict : format_ == "github" ? verdicts : std::vector<Verdict>()) {
+  for (const Verdict& verdict : annotates() ? verdicts : std::vector<Verdict>()) {
     for (const Problem& problem : verdict.problems)
       WriteTo(as_json ? stderr : stdout, AnnotationOf(problem, lines));
   }

@@ -20,11 +20,12 @@ struct Verdict {
 
 class CiReports {
  public:
-  // It leaves out --format if `flags` has one with another meaning.
+  // If `flags` has a job's own --format, which must be a list, the two share it. Prepare then passes on the
+  // values that are the job's.
   void AddTo(std::vector<Flag>& flags);
   // An error is wrong usage. A report from an earlier run is removed, so that it cannot pass for this one's.
   absl::Status Prepare();
-  bool is_wanted() const { return !junit_.empty() || format_ == "github"; }
+  bool is_wanted() const { return !junit_.empty() || annotates(); }
   const std::string& junit_file() const { return junit_; }
 
   // Returns `exit_status`, or a worse one if a report cannot be written. With `as_json`, annotations go to
@@ -33,8 +34,11 @@ class CiReports {
             int exit_status) const;
 
  private:
+  bool annotates() const;
+
   std::string junit_;
-  std::string format_ = "text";
+  std::vector<std::string> formats_;
+  std::vector<std::string>* job_formats_ = nullptr;
 };
 
 }  // namespace kiln

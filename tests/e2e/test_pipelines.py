@@ -65,6 +65,15 @@ def test_annotations_land_on_their_file_and_line(monkeypatch, tmp_path):
     kiln("check", "art", "--junit", "art/c/scene.json", status=2)
 
 
+def test_terrain_shares_its_format_flag_with_annotations():
+    write("World.json", '{"vertices_per_side": 127,\n"seeed": 1}')
+    flags = ["--format", "r16", "--format", "github", "--format", "exr"]
+    printed = kiln("terrain", "World.json", "-o", "out", *flags).stdout
+    assert re.findall(r"^::warning file=(.*),line=(\d+),title=unknown-key", printed, re.MULTILINE) == [
+        ("World.json", "2")]
+    assert sorted(path.suffix for path in Path("out").glob("*_Height.*")) == [".exr", ".png", ".r16"]
+
+
 def test_a_batch_reports_each_job():
     write("ci/<b>.json", {"jobs": [
         {"name": "good", "kind": "check", "inputs": str(MODELS / "wall.glb")},
