@@ -15,13 +15,16 @@ add_custom_command(
 # Only the service links it, so that an edit does not relink every test.
 kiln_library(kiln_build_id SOURCES ${KILN_GENERATED}/build_id.cc)
 
-kiln_library(kiln_base SOURCES memory.cc status.cc text.cc version.cc PUBLIC absl::status absl::statusor fmt::fmt)
+kiln_library(kiln_base
+  SOURCES memory.cc status.cc text.cc version.cc
+  PUBLIC absl::status absl::statusor fmt::fmt
+  PRIVATE PkgConfig::Utf8proc)
 set_source_files_properties(version.cc PROPERTIES COMPILE_DEFINITIONS KILN_VERSION="${PROJECT_VERSION}")
 kiln_library(kiln_parallel SOURCES parallel.cc PRIVATE TBB::tbb)
 kiln_library(kiln_files
-  SOURCES blake3.cc digest.cc files.cc tree_path.cc
+  SOURCES blake3.cc digest.cc files.cc tree_path.cc uri.cc
   PUBLIC kiln_base
-  PRIVATE OpenSSL::Crypto PkgConfig::Utf8proc)
+  PRIVATE OpenSSL::Crypto PkgConfig::UriParser PkgConfig::Utf8proc)
 kiln_library(kiln_drivers SOURCES drivers.cc PRIVATE kiln_base)
 kiln_library(kiln_sandbox SOURCES sandbox.cc PRIVATE kiln_drivers PkgConfig::Seccomp)
 string(COMPARE NOTEQUAL "${KILN_SANITIZE}" "" is_sanitized)

@@ -1,6 +1,7 @@
 #include "base/text.h"
 
 #include <fmt/core.h>
+#include <utf8proc.h>
 
 #include <algorithm>
 #include <array>
@@ -12,20 +13,18 @@
 namespace kiln {
 namespace {
 
-// The length of the well-formed character that starts `text`, or 0 (Unicode 15, table 3-7).
-size_t CharacterLength(std::string_view text) {
-  const auto byte = [&](size_t i) { return static_cast<unsigned char>(text[i]); };
-  const unsigned lead = byte(0);
-  if (lead < 0x80) return 1;
-  if (lead < 0xC2 || lead > 0xF4) return 0;
-  const size_t length = 2 + (lead >= 0xE0 ? 1 : 0) + (lead >= 0xF0 ? 1 : 0);
-  if (text.size() < length) return 0;
-  for (size_t i = 1; i < length; ++i) {
-    if ((byte(i) & 0xC0) != 0x80) return 0;
-  }
-  const bool overlong = (lead == 0xE0 && byte(1) < 0xA0) || (lead == 0xF0 && byte(1) < 0x90);
-  const bool out_of_range = (lead == 0xED && byte(1) > 0x9F) || (lead == 0xF4 && byte(1) > 0x8F);
-  return overlong || out_of_range ? 0 : length;
+struct Character {
+  // In bytes, or 0 if it is malformed.
+  size_t length;
+  char32_t code;
+};
+
+Character FirstCharacter(std::string_view text) {
+  utf8proc_int32_t code = 0;
+  const auto length =
+      utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &code);
+  return length > 0 ? Character{static_cast<size_t>(length), static_cast<char32_t>(code)}
+                    : Character{0, U'\uFFFD'};
 }
 
 size_t EditDistance(std::string_view a, std::string_view b) {
@@ -47,10 +46,8 @@ size_t EditDistance(std::string_view a, std::string_view b) {
 std::u32string CodePointsOf(std::string_view text) {
   std::u32string codes;
   while (!text.empty()) {
-    const size_t length = CharacterLength(text);
-    char32_t code = static_cast<unsigned char>(text[0]) & (length > 1 ? 0x7F >> length : 0x7F);
-    for (size_t i = 1; i < length; ++i) code = code << 6 | (text[i] & 0x3F);
-    codes += length == 0 ? U'\uFFFD' : code;
+    const auto [length, code] = FirstCharacter(text);
+    codes += code;
     text.remove_prefix(std::max<size_t>(length, 1));
   }
   return codes;
@@ -58,7 +55,7 @@ std::u32string CodePointsOf(std::string_view text) {
 
 bool IsUtf8(std::string_view text) {
   while (!text.empty()) {
-    const size_t length = CharacterLength(text);
+    const size_t length = FirstCharacter(text).length;
     if (length == 0) return false;
     text.remove_prefix(length);
   }
@@ -69,11 +66,9 @@ std::string Printable(std::string_view text, size_t max_bytes) {
   std::string shown;
   while (!text.empty()) {
     if (shown.size() >= max_bytes) return shown + "…";
-    const auto lead = static_cast<unsigned char>(text[0]);
-    const size_t length = CharacterLength(text);
-    const bool c1_control = length == 2 && lead == 0xC2 && static_cast<unsigned char>(text[1]) < 0xA0;
-    if (length == 0 || lead < 0x20 || lead == 0x7F || c1_control) {
-      shown += fmt::format("\\x{:02x}", lead);
+    const auto [length, code] = FirstCharacter(text);
+    if (length == 0 || utf8proc_category(static_cast<utf8proc_int32_t>(code)) == UTF8PROC_CATEGORY_CC) {
+      shown += fmt::format("\\x{:02x}", static_cast<unsigned char>(text[0]));
       text.remove_prefix(1);
     } else {
       shown += text.substr(0, length);
@@ -119,7 +114,7 @@ bool MatchesGlob(std::string_view pattern, std::string_view text) {
       star = p++;
       star_end = t;
     } else if (p < pattern.size() && (pattern[p] == '?' || pattern[p] == text[t])) {
-      t += pattern[p++] == '?' ? std::max<size_t>(1, CharacterLength(text.substr(t))) : 1;
+      t += pattern[p++] == '?' ? std::max<size_t>(1, FirstCharacter(text.substr(t)).length) : 1;
     } else if (star != std::string_view::npos) {
       p = star + 1;
       t = ++star_end;

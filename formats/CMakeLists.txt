@@ -7,7 +7,7 @@ kiln_library(kiln_formats_light
     artpack/container.cc artpack/entries.cc artpack/fields.cc artpack/lighting.cc artpack/manifest.cc
     artpack/model_entries.cc artpack/setting_entries.cc artpack/surface_entries.cc
     document/json.cc document/json_formats.cc document/json_parser.cc document/json_values.cc document/json_writer.cc
-    document/text_encoding.cc document/toml.cc
+    document/text_encoding.cc document/toml.cc document/xml.cc
     effects/catalogue.cc effects/character_table.cc effects/layers.cc effects/library.cc
     fbx/binary_parser.cc fbx/document.cc fbx/hierarchy.cc fbx/materials.cc fbx/outline.cc fbx/record.cc
     fbx/text_parser.cc fbx/textures.cc
@@ -18,7 +18,7 @@ kiln_library(kiln_formats_light
     sheet/folder.cc sheet/index.cc sheet/options.cc
     town/terrain_file.cc town/town_file.cc town/values.cc
   PUBLIC kiln_trees kiln_effects kiln_sheet_stand
-  PRIVATE absl::strings kiln_embedded nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+  PRIVATE absl::strings kiln_embedded nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus PkgConfig::Expat)
 
 kiln_library(kiln_formats
   SOURCES
@@ -34,7 +34,7 @@ kiln_library(kiln_formats
     gltf/check/accessors.cc gltf/check/animations.cc gltf/check/meshes.cc gltf/check/model_check.cc
     gltf/check/resources.cc gltf/check/scenes.cc gltf/check/schema.cc gltf/check/structure.cc
     heightmap/esri_ascii.cc heightmap/gdal_xml.cc heightmap/geotiff.cc heightmap/ground_size.cc heightmap/interpret.cc
-    heightmap/prj.cc heightmap/raw.cc heightmap/reader.cc heightmap/srtm.cc heightmap/tiff_file.cc heightmap/xml.cc
+    heightmap/prj.cc heightmap/raw.cc heightmap/reader.cc heightmap/srtm.cc heightmap/tiff_file.cc
     model/budget.cc model/materials.cc model/model_builder.cc model/picture_finder.cc model/polygons.cc model/reader.cc
     obj/geometry.cc obj/reader.cc
     picture/animation.cc picture/apng_reader.cc picture/exr_reader.cc picture/gif_reader.cc picture/module_loader.cc
@@ -45,7 +45,7 @@ kiln_library(kiln_formats
   PUBLIC kiln_formats_light kiln_render
   PRIVATE
     absl::strings PNG::PNG PkgConfig::Deflate PkgConfig::Tiff PkgConfig::Webp GIF::GIF PkgConfig::Libav
-    PkgConfig::Draco PkgConfig::Expat meshoptimizer::meshoptimizer ZLIB::ZLIB PkgConfig::Zstd kiln_parallel)
+    PkgConfig::Draco meshoptimizer::meshoptimizer ZLIB::ZLIB PkgConfig::Zstd kiln_parallel)
 kiln_forbid(kiln_formats kiln_jobs kiln_service _protos protobuf gRPC)
 set_source_files_properties(picture/picture.cc PROPERTIES COMPILE_DEFINITIONS KILN_OPENIMAGEIO_VERSION="${OpenImageIO_VERSION}")
 # Lets the compiler vectorise its loops.

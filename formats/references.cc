@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
+#include "base/uri.h"
 
 namespace kiln {
 namespace {
@@ -19,22 +20,6 @@ bool IsAbsolute(std::string_view path) {
 }
 
 }  // namespace
-
-std::string PercentDecode(std::string_view text) {
-  std::string decoded;
-  for (size_t i = 0; i < text.size(); ++i) {
-    unsigned char byte = 0;
-    const char* digits = text.data() + i + 1;
-    if (text[i] == '%' && i + 2 < text.size() &&
-        std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2) {
-      decoded += static_cast<char>(byte);
-      i += 2;
-    } else {
-      decoded += text[i];
-    }
-  }
-  return decoded;
-}
 
 bool IsUrl(std::string_view reference) {
   const size_t colon = reference.find("://");

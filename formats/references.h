@@ -7,9 +7,6 @@
 
 namespace kiln {
 
-// `+` stays as it is: it means a space only in a query.
-std::string PercentDecode(std::string_view text);
-
 // Whether `reference` is a URL, which Kiln never fetches. `file:` and Windows drives count as paths.
 bool IsUrl(std::string_view reference);
 

@@ -8,7 +8,7 @@ kiln_library(kiln_service_store
 kiln_library(kiln_service_farm_store
   SOURCES store/postgres.cc store/postgres_store.cc store/s3_blobs.cc store/s3_client.cc
   PUBLIC kiln_service_store
-  PRIVATE PostgreSQL::PostgreSQL CURL::libcurl)
+  PRIVATE kiln_formats_light PostgreSQL::PostgreSQL CURL::libcurl)
 kiln_library(kiln_service_queue
   SOURCES
     queue/archive.cc queue/held_inputs.cc queue/job_graph.cc queue/placement.cc queue/queue.cc queue/queue_upkeep.cc

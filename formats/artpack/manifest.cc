@@ -7,8 +7,8 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
+#include "base/uri.h"
 #include "formats/artpack/entries.h"
-#include "formats/references.h"
 
 namespace kiln::art {
 namespace {

@@ -6,9 +6,9 @@
 
 #include "base/parse_number.h"
 #include "base/text.h"
+#include "formats/document/xml.h"
 #include "formats/heightmap/ground_size.h"
 #include "formats/heightmap/prj.h"
-#include "formats/heightmap/xml.h"
 
 namespace kiln {
 namespace {

@@ -5,6 +5,7 @@
 #include <array>
 #include <cctype>
 
+#include "base/uri.h"
 #include "formats/document/json_writer.h"
 
 namespace kiln::views {
@@ -20,15 +21,6 @@ struct Vertex {
   glm::vec3 normal;
   glm::vec2 uv;
 };
-
-Json UriOf(const std::string& name) {
-  std::string uri;
-  for (const unsigned char letter : name) {
-    const bool is_plain = std::isalnum(letter) != 0 || letter == '-' || letter == '_' || letter == '.';
-    uri += is_plain ? std::string(1, static_cast<char>(letter)) : fmt::format("%{:02X}", letter);
-  }
-  return uri;
-}
 
 Json Attribute(size_t offset, const char* type) {
   return Json::Object(
@@ -91,15 +83,15 @@ Quad QuadOf(const ViewsLayout& layout, const std::string& name) {
                    {"material", 0}})}})},
        {"materials", Materials()},
        {"textures", Json::Array({Json::Object({{"source", 0}}), Json::Object({{"source", 1}})})},
-       {"images", Json::Array({Json::Object({{"uri", UriOf(name + "_color.png")}}),
-                               Json::Object({{"uri", UriOf(name + "_normal.png")}})})},
+       {"images", Json::Array({Json::Object({{"uri", PercentEncode(name + "_color.png")}}),
+                               Json::Object({{"uri", PercentEncode(name + "_normal.png")}})})},
        {"accessors", Accessors(low, high)},
        {"bufferViews",
         Json::Array(
             {Json::Object({{"buffer", 0}, {"byteLength", sizeof(vertices)}, {"byteStride", sizeof(Vertex)}}),
              Json::Object(
                  {{"buffer", 0}, {"byteOffset", sizeof(vertices)}, {"byteLength", sizeof(indices)}})})},
-       {"buffers", One({{"uri", UriOf(name + ".bin")}, {"byteLength", buffer.size()}})}});
+       {"buffers", One({{"uri", PercentEncode(name + ".bin")}, {"byteLength", buffer.size()}})}});
   return {gltf.Text(), buffer};
 }
 

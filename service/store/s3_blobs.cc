@@ -6,6 +6,7 @@
 #include <chrono>
 
 #include "base/digest.h"
+#include "base/uri.h"
 
 namespace kiln {
 namespace {
@@ -109,7 +110,7 @@ class S3Blobs : public BlobStore {
 
   absl::Status WriteInParts(const std::string& key, const Path& file) {
     KILN_ASSIGN_OR_RETURN(const S3Response begun, client_.Send({"POST", key, "uploads="}));
-    const std::string upload = "uploadId=" + S3Client::Encode(XmlText(begun.body, "UploadId"));
+    const std::string upload = "uploadId=" + PercentEncode(XmlText(begun.body, "UploadId"));
     std::string part;
     std::string list;
     int number = 0;

@@ -11,6 +11,7 @@
 #include "base/backoff.h"
 #include "base/digest.h"
 #include "base/text.h"
+#include "formats/document/xml.h"
 
 namespace kiln {
 namespace {
@@ -87,10 +88,15 @@ void Configure(CURL* handle, const S3Options& options, const S3Request& request)
 }  // namespace
 
 std::string XmlText(const std::string& xml, const std::string& element) {
-  const size_t tag = xml.find('<' + element + '>');
-  if (tag == std::string::npos) return "";
-  const size_t start = tag + element.size() + 2;
-  return xml.substr(start, xml.find('<', start) - start);
+  std::string text;
+  const auto take = [&](std::span<const XmlElement> path) {
+    if (text.empty() && path.back().name == element) text = path.back().text;
+    return absl::OkStatus();
+  };
+  // A slow request's answer may start with spaces that keep its connection alive. A proxy's may be no XML at
+  // all.
+  VisitXml(xml.substr(std::min(xml.find('<'), xml.size())), take).IgnoreError();
+  return text;
 }
 
 absl::StatusOr<S3Options> S3Options::FromEnvironment(const std::string& url, const std::string& endpoint) {
@@ -127,16 +133,6 @@ S3Client::S3Client(S3Options options) : options_(std::move(options)) {
 
 S3Client::~S3Client() {
   for (CURL* handle : idle_handles_) curl_easy_cleanup(handle);
-}
-
-std::string S3Client::Encode(std::string_view text) {
-  std::string encoded;
-  for (const char letter : text) {
-    encoded += kUnreserved.find(letter) != std::string_view::npos
-                   ? std::string(1, letter)
-                   : fmt::format("%{:02X}", static_cast<uint8_t>(letter));
-  }
-  return encoded;
 }
 
 std::string S3Client::UrlOf(const S3Request& request) const {

@@ -65,9 +65,6 @@ class S3Client : NonCopyable {
   // A missing key is NotFound. Any other refusal is Unavailable, since it is no fault of the caller's.
   absl::StatusOr<S3Response> Send(const S3Request& request);
 
-  // For a query's value.
-  static std::string Encode(std::string_view text);
-
  private:
   void* Borrow();
   void GiveBack(void* handle);

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "base/tree_path.h"
+#include "base/uri.h"
 
 namespace kiln {
 namespace {
@@ -26,6 +27,11 @@ TEST(Printable, EscapesWhatATerminalWouldObey) {
 RC_GTEST_PROP(Printable, AlwaysGivesOneLineOfUtf8, (const std::string& text)) {
   const std::string shown = Printable(text);
   RC_ASSERT(IsUtf8(shown) && shown.find('\n') == std::string::npos);
+}
+
+TEST(Percent, EscapesAllButUnreservedBytesAndLeavesStrayMarks) {
+  EXPECT_EQ(PercentEncode("a b/é~+"), "a%20b%2F%C3%A9~%2B");
+  EXPECT_EQ(PercentDecode("a%20b%2f%C3%A9+100%.png%4"), "a b/é+100%.png%4");
 }
 
 TEST(Glob, MatchesWholeNames) {

@@ -1,4 +1,4 @@
-#include "formats/heightmap/xml.h"
+#include "formats/document/xml.h"
 
 #include <absl/strings/ascii.h>
 #include <expat.h>
