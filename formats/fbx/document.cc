@@ -169,8 +169,9 @@ void Document::ReadObjects() {
     const auto source = by_id.find(connection.Integer(1));
     const auto target = by_id.find(connection.Integer(2));
     if (source == by_id.end() || target == by_id.end()) continue;
-    // Repeats would multiply the work at each level of the scene.
-    if (!connected.emplace(source->second, target->second, connection.Text(3)).second) continue;
+    // Repeats would multiply the work at each level of the scene, but a material may fill several slots.
+    const bool is_new = connected.emplace(source->second, target->second, connection.Text(3)).second;
+    if (!is_new && source->second->kind() != "Material") continue;
     target->second->sources.push_back({source->second, connection.Text(3)});
     source->second->targets.push_back({target->second, connection.Text(3)});
   }

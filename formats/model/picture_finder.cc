@@ -14,6 +14,7 @@ void ReportMissing(const std::string& code, const Place& place, const std::strin
 
 std::shared_ptr<const Image> PictureFinder::Find(const SourcePicture& picture,
                                                  const SourceMaterial& material) {
+  if (!file_.parts.pictures) return nullptr;
   const std::string likeliest = picture.choices.empty() ? picture.unsupported : picture.choices.front();
   const void* embedded = picture.embedded.empty() ? nullptr : picture.embedded.front().data();
   const auto [entry, is_new] = found_.try_emplace({picture.name, likeliest, embedded});

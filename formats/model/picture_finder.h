@@ -21,7 +21,7 @@ class PictureFinder {
   PictureFinder(const ModelFile& file, PictureCache& cache, ModelBudget& budget, Problems& problems)
       : file_(file), cache_(cache), budget_(budget), problems_(problems) {}
 
-  // Null, with a problem, if it is missing or cannot be read.
+  // Null, with a problem, if it is missing or cannot be read. Also null if no pictures are wanted.
   std::shared_ptr<const Image> Find(const SourcePicture& picture, const SourceMaterial& material);
 
  private:

@@ -20,7 +20,7 @@ struct ModelParts {
   Meshes meshes = Meshes::kDefaultScene;
   // Globs, for MatchesClip.
   std::vector<std::string> clips;
-  // If not, a glTF's materials have only their factors.
+  // If not, materials have only their factors.
   bool pictures = true;
   // Of a glTF. They are decoded even if nothing needs them, so that their faults are found.
   std::vector<int> accessors;

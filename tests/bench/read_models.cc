@@ -1,5 +1,5 @@
 // read-models PASSES FILE... prints the seconds that reading those models from memory takes, for
-// models_bench.py. It sees no other file, so their pictures and material libraries are skipped.
+// models_bench.py. It decodes no picture, as Assimp does not, and reads no material library.
 #include <fmt/core.h>
 
 #include <chrono>
@@ -12,7 +12,7 @@ int main(int argc, char** argv) {
   std::map<std::string, std::string> files;
   for (int i = 2; i < argc; ++i) files[argv[i]] = kiln::ReadFile(argv[i]).value_or("");
   const kiln::InputTree no_files({});
-  const kiln::ModelParts parts{.clips = {"*"}, .skip_missing = true};
+  const kiln::ModelParts parts{.clips = {"*"}, .pictures = false, .skip_missing = true};
   kiln::PictureCache pictures;
   const auto start = std::chrono::steady_clock::now();
   for (int64_t passes = argc > 1 ? std::strtol(argv[1], nullptr, 10) : 0; passes > 0; --passes) {

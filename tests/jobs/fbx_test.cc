@@ -214,10 +214,11 @@ TEST_F(Fbx, GivesEachFaceItsMaterialAndLeavesOutHoles) {
   file.Add("Geometry", "", "Mesh",
            Array("Vertices", {0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0, 0, 2, 0}) +
                Array("PolygonVertexIndex", {0, 1, -3, 1, 3, -3, 2, 3, -5}) +
-               Layer("Material", "ByPolygon", Array("Materials", {1, 0, 0})) +
+               Layer("Material", "ByPolygon", Array("Materials", {2, 0, 1})) +
                Layer("Hole", "ByPolygon", Array("Hole", {0, 1, 0})),
            node);
-  file.Material(node, Prop("DiffuseColor", "1,0,0"));
+  // The first fills two slots.
+  file.Connect(file.Material(node, Prop("DiffuseColor", "1,0,0")), node);
   file.Material(node, Prop("DiffuseColor", "0,1,0") + Prop("DiffuseFactor", "0.5"));
   ASSERT_TRUE(Read());
   const Surface surface = PoseAtRest(model);
