@@ -78,9 +78,9 @@ class Gltf:
         return path
 
 
-def write_model(path, *shapes, material="paint", color=(1, 1, 1)):
+def write_model(path, *shapes, material="paint", color=(1, 1, 1), **more):
     model = Gltf()
-    paint = model.material(material, color)
+    paint = model.material(material, color, **more)
     model.node(*[(shape, paint) for shape in shapes], name="body")
     return model.save(path)
 

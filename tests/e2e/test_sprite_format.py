@@ -25,7 +25,9 @@ def test_peel_leaves_the_first_solid_and_opposite_the_last():
              "sheet_above": ([sheet((-3, -3, 2), (6, 0, 0), (0, 6, 0)), lower], 2),
              # More layers on every ray than one drawing can list.
              "stack": ([slab(0.25 + i / 8, 0.3 + i / 8) for i in range(12)] + [slab(1.9, 2)], 1.9)}
-    models = [write_model(f"{name}.gltf", *shapes) for name, (shapes, _) in exits.items()]
+    # An inside-out shell is a solid only if it is double-sided. Otherwise it is culled.
+    models = [write_model(f"{name}.gltf", *shapes, doubleSided=name == "inside_out")
+              for name, (shapes, _) in exits.items()]
     bake(*models, "--back-mode", "peel", out="peel")
     bake(*models, out="opposite")
     for name, (_, back) in exits.items():
