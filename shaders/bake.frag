@@ -55,9 +55,7 @@ layout(std430, binding = 0) buffer CrossingList {
 // Laid out as Subsample in render/bake/subsamples.h.
 layout(location = 0) out uvec4 out_surface;
 layout(location = 1) out vec4 out_emission;
-#endif
-
-#ifdef FILTER
+#elif defined(FILTER)
 layout(location = 0) out vec4 out_filter;
 #endif
 
@@ -149,9 +147,6 @@ void main() {
   if (glass_by_alpha) presence = Alpha();
   bool is_glass = presence * (1.0 - Transmission()) < glass_opacity;
 #endif
-#ifdef FILTER
-  out_filter = vec4(mix(vec3(1.0), Albedo(), presence), 1.0);
-#endif
 #ifdef SURFACE
   vec3 albedo = Albedo();
   vec3 normal = Normal();
@@ -160,6 +155,8 @@ void main() {
                       packSnorm2x16(normal.yz),
                       packUnorm4x8(vec4(MetalRoughSpecular(), vanishes)));
   out_emission = vec4(Emission(albedo) * presence, 1.0);
+#elif defined(FILTER)
+  out_filter = vec4(mix(vec3(1.0), Albedo(), presence), 1.0);
 #endif
   // Last, since texture look-ups after a discard have undefined derivatives.
 #ifdef GLAZED

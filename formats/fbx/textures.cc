@@ -1,6 +1,7 @@
 #include "formats/fbx/textures.h"
 
 #include <fmt/core.h>
+#include <glm/mat2x2.hpp>
 #include <glm/trigonometric.hpp>
 
 #include <cmath>

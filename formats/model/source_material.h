@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glm/mat3x2.hpp>
+#include <glm/vec2.hpp>
 
 #include <array>
 #include <optional>

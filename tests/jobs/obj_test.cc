@@ -43,7 +43,7 @@ TEST_F(Obj, NamesTheLineOfAFault) {
                                           {"f 1/4 2 3\n", "texture coordinate 4 of 3"},
                                           {"f 1 2 -4\n", "\"-4\" is not the number of a point"},
                                           {"surf 0 1 0 1 1 2 3\n", "free-form"}}) {
-    EXPECT_FALSE(Read(kCorners + line + kFace));
+    EXPECT_FALSE(Read(fmt::format("{}{}{}", kCorners, line, kFace)));
     EXPECT_EQ(problems.list().at(0).place.where, "line 7");
     EXPECT_THAT(Message(), HasSubstr(words));
   }

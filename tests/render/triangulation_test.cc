@@ -1,6 +1,7 @@
 #include "render/geometry/triangulation.h"
 
 #include <glm/geometric.hpp>
+#include <glm/vec2.hpp>
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -25,7 +26,9 @@ void ExpectCovered(const std::vector<glm::vec2>& outline, double area) {
     double sum = 0;
     for (size_t i = 0; i < triangles.size(); i += 3) {
       const glm::vec3& a = corners[triangles[i]];
-      const double part = glm::dot(glm::cross(corners[triangles[i + 1]] - a, corners[triangles[i + 2]] - a), glm::cross(across, up)) / 2;
+      const double part = glm::dot(glm::cross(corners[triangles[i + 1]] - a, corners[triangles[i + 2]] - a),
+                                   glm::cross(across, up)) /
+                          2;
       EXPECT_GE(part, -1e-5) << start;
       sum += part;
     }
@@ -51,9 +54,11 @@ TEST(Triangulation, CoversRandomStars) {
   for (int count = 4; count < 30; ++count) {
     const double step = 2 * std::numbers::pi / count;
     std::vector<glm::vec2> star(count);
-    for (int i = 0; i < count; ++i) star[i] = radius(random) * glm::vec2(std::cos(i * step), std::sin(i * step));
+    for (int i = 0; i < count; ++i)
+      star[i] = radius(random) * glm::vec2(std::cos(i * step), std::sin(i * step));
     double area = 0;
-    for (int i = 0; i < count; ++i) area += glm::length(star[i]) * glm::length(star[(i + 1) % count]) * std::sin(step) / 2;
+    for (int i = 0; i < count; ++i)
+      area += glm::length(star[i]) * glm::length(star[(i + 1) % count]) * std::sin(step) / 2;
     ExpectCovered(star, area);
   }
 }
