@@ -19,7 +19,7 @@ std::string ReadGround(const TomlValue& value) {
   return AsciiLower(Trimmed(value.text)) == "road" ? "road" : "";
 }
 
-// Completes "make it ...".
+// Describes the form of an id, in words that follow "make it" in a message.
 std::string DescribeId(TopBytes top) {
   return fmt::format(R"("0x{:02}..."{}, of eight hex digits in quotes)", top.lowest,
                      top.highest == top.lowest ? "" : fmt::format(R"( or "0x{:02}...")", top.highest));

@@ -75,7 +75,7 @@ std::vector<T> ReadEntries(
 
 std::vector<ModelEntry> ReadModelEntries(const Fields& root);
 std::vector<SurfaceEntry> ReadSurfaceEntries(const Fields& root);
-// It also checks [keep].
+// Reads the [[light]] and [[sway]] entries, and checks the table [keep], which gives none.
 std::vector<Entry> ReadSettingEntries(const Fields& root);
 
 }  // namespace kiln::art

@@ -24,7 +24,7 @@ bool IsInInterval(const TomlValue& value, const Interval& interval) {
          (!interval.excludes_min || static_cast<float>(value.number) > interval.min);
 }
 
-// Completes "a number ...".
+// Describes the interval, in words that follow "a number" in a message.
 std::string DescribeInterval(const Interval& interval) {
   if (interval.min == -FLT_MAX) return "within 3e38 of 0";
   return fmt::format("{} {} {}", interval.excludes_min ? "above" : "from", interval.min,

@@ -147,7 +147,7 @@ Manifest ReadManifest(std::string_view bytes, const std::string& file, Problems&
 // pack.
 std::optional<std::string> FollowUri(const std::string& from, std::string_view uri);
 
-// In any letter case.
+// Whether the path names a manifest.toml, in any letter case.
 bool IsManifestName(std::string_view path);
 
 }  // namespace kiln::art

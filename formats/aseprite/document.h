@@ -132,7 +132,7 @@ struct Document {
   uint8_t transparent_index = 0;
   // Whether each group is drawn apart, and then blended with its own mode and opacity.
   bool composes_groups = false;
-  // From the bottom up.
+  // The lowest layer, which is drawn first, comes first.
   std::vector<Layer> layers;
   std::vector<Frame> frames;
   std::map<uint32_t, Tileset> tilesets;

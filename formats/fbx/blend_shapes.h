@@ -37,7 +37,7 @@ class ShapeChannel {
   const Object* owner_;
   std::string_view property_ = "DeformPercent";
   std::vector<const Record*> shapes_;
-  // In rising order.
+  // Sorted by percent, so that a slider's position can be looked up.
   std::vector<Stop> stops_;
   // Blender's vertex group, if the shape has one: how much of each offset applies.
   std::vector<double> offset_percents_;

@@ -78,7 +78,7 @@ class Document : NonCopyable {
   Exporter exporter() const { return exporter_; }
   // That version replaced its materials, and what the exporter writes of them.
   bool IsFromBlender28OrLater() const;
-  // The units and axes.
+  // Returns the file's GlobalSettings, whose properties give its units and axes.
   const Object& settings() const { return settings_; }
   std::vector<const Object*> ObjectsOf(std::string_view kind) const;
 

@@ -13,7 +13,8 @@ using Blend = KeyCurve::Blend;
 constexpr int kLeft = 0;
 constexpr int kRight = 1;
 
-// The bits of KeyAttrFlags.
+// The bits of a curve's KeyAttrFlags, which say how a key goes on to the next and how its tangents are
+// chosen.
 enum KeyFlag : uint32_t {
   kConstantKey = 0x2,
   kCubicKey = 0x8,

@@ -65,7 +65,7 @@ Image PictureAtSize(const TextureMap& map, glm::ivec2 size) {
   Image picture(size.x, size.y);
   for (int y = 0; y < size.y; ++y) {
     for (int x = 0; x < size.x; ++x) {
-      picture.at(x, y) = map.image->at(x * map.image->width / size.x, y * map.image->height / size.y);
+      picture.at(x, y) = NearestTexel(*map.image, x, y, size.x, size.y);
     }
   }
   return picture;

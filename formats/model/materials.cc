@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "formats/model/factors.h"
+#include "image/resample.h"
 
 namespace kiln {
 namespace {
@@ -24,8 +25,7 @@ bool LooksLikeNormals(const Image& picture) {
 
 // The texel of `picture` that lies under one of `over`.
 Rgba TexelUnder(const Image* picture, const Image& over, int x, int y) {
-  return picture != nullptr ? picture->at(x * picture->width / over.width, y * picture->height / over.height)
-                            : kWhiteTexel;
+  return picture != nullptr ? NearestTexel(*picture, x, y, over.width, over.height) : kWhiteTexel;
 }
 
 // The same placement for coordinates whose v runs down, as a primitive's and a picture's do.

@@ -9,6 +9,7 @@
 
 #include "formats/limits.h"
 #include "formats/picture/apng_reader.h"
+#include "formats/picture/damage.h"
 #include "formats/picture/gif_reader.h"
 #include "formats/picture/picture.h"
 
@@ -65,10 +66,6 @@ absl::Status CheckAnimationSize(int64_t frames, int64_t width, int64_t height) {
       "has {} or more frames of {}x{}, which pass the limit of {} pixels across and {} in all; use fewer or "
       "smaller ones",
       frames, width, height, limits::kPictureSide, limits::kPictureTexels));
-}
-
-absl::Status DamagedPicture(std::string_view reason) {
-  return absl::InvalidArgumentError(fmt::format("is damaged ({}); save it again", reason));
 }
 
 }  // namespace kiln

@@ -30,6 +30,4 @@ inline constexpr double kUnsetDelaySeconds = 0.1;
 // Returns OutOfRange if so many frames would pass the limit above.
 absl::Status CheckAnimationSize(int64_t frames, int64_t width, int64_t height);
 
-absl::Status DamagedPicture(std::string_view reason);
-
 }  // namespace kiln

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <string>
 
+#include "formats/picture/damage.h"
 #include "formats/picture/picture.h"
 #include "formats/picture/png_chunks.h"
 

@@ -8,6 +8,7 @@
 
 #include "formats/limits.h"
 #include "formats/picture/animation.h"
+#include "formats/picture/damage.h"
 #include "formats/picture/module_loader.h"
 
 namespace kiln {

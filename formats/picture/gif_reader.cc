@@ -6,6 +6,7 @@
 #include <array>
 
 #include "base/non_copyable.h"
+#include "formats/picture/damage.h"
 
 namespace kiln {
 namespace {

@@ -12,6 +12,7 @@
 #include "base/text.h"
 #include "base/tree_path.h"
 #include "formats/limits.h"
+#include "formats/picture/damage.h"
 #include "formats/picture/module_loader.h"
 #include "formats/picture/orientation.h"
 #include "formats/picture/png.h"
@@ -20,13 +21,8 @@
 namespace kiln {
 namespace {
 
-absl::Status Damaged(const std::string& reason) {
-  return absl::InvalidArgumentError("is damaged (" + reason.substr(0, reason.find('\n')) +
-                                    "); save it again");
-}
-
 absl::Status CheckSize(int width, int height) {
-  if (width < 1 || height < 1) return Damaged("it has no size");
+  if (width < 1 || height < 1) return DamagedPicture("it has no size");
   if (std::max(width, height) <= limits::kPictureSide && int64_t{width} * height <= limits::kPictureTexels) {
     return absl::OkStatus();
   }
@@ -46,7 +42,7 @@ absl::StatusOr<const PictureModule*> Module() { return LoadFromModule<PictureMod
 struct Opened : PictureShape {
   absl::Status Read(int wanted, Sample sample, void* texels, size_t texel_bytes) const {
     const std::string fault = decoder->Read(wanted, sample, texels, texel_bytes);
-    return fault.empty() ? absl::OkStatus() : Damaged(fault);
+    return fault.empty() ? absl::OkStatus() : DamagedPicture(fault);
   }
 
   std::unique_ptr<PictureDecoder> decoder;
@@ -56,7 +52,7 @@ absl::StatusOr<Opened> Open(const std::string& format, std::string_view bytes) {
   if (format != "png") KILN_RETURN_IF_ERROR(Module().status());
   Opened opened;
   opened.decoder = format == "png" ? NewPngDecoder(bytes) : (*Module())->new_decoder(format.c_str(), bytes);
-  if (const std::string fault = opened.decoder->Open(opened); !fault.empty()) return Damaged(fault);
+  if (const std::string fault = opened.decoder->Open(opened); !fault.empty()) return DamagedPicture(fault);
   return opened;
 }
 
@@ -102,13 +98,14 @@ absl::StatusOr<Image> DecodeWebp(std::string_view bytes) {
   const auto* data = reinterpret_cast<const uint8_t*>(bytes.data());
   int width = 0;
   int height = 0;
-  if (WebPGetInfo(data, bytes.size(), &width, &height) == 0) return Damaged("its header does not parse");
+  if (WebPGetInfo(data, bytes.size(), &width, &height) == 0)
+    return DamagedPicture("its header does not parse");
   KILN_RETURN_IF_ERROR(CheckSize(width, height));
   Image picture(width, height);
   if (WebPDecodeRGBAInto(data, bytes.size(), reinterpret_cast<uint8_t*>(picture.cells.data()),
                          picture.cells.size() * sizeof(Rgba),
                          width * static_cast<int>(sizeof(Rgba))) == nullptr) {
-    return Damaged("it is cut short, corrupt or animated");
+    return DamagedPicture("it is cut short, corrupt or animated");
   }
   return picture;
 }
@@ -156,14 +153,14 @@ std::string_view MediaTypeOfPicture(std::string_view bytes) {
 absl::Status InspectPicture(std::string_view bytes) {
   if (IsPng(bytes)) {
     const std::string fault = FindPngFault(bytes);
-    return fault.empty() ? absl::OkStatus() : Damaged(fault);
+    return fault.empty() ? absl::OkStatus() : DamagedPicture(fault);
   }
   if (MediaTypeOfPicture(bytes) == "image/jpeg") {
-    return IsWholeJpeg(bytes) ? Open("jpeg", bytes).status() : Damaged("it is cut short");
+    return IsWholeJpeg(bytes) ? Open("jpeg", bytes).status() : DamagedPicture("it is cut short");
   }
   const bool parses =
       WebPGetInfo(reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size(), nullptr, nullptr) != 0;
-  return parses ? absl::OkStatus() : Damaged("its header does not parse");
+  return parses ? absl::OkStatus() : DamagedPicture("its header does not parse");
 }
 
 absl::StatusOr<Image> DecodeUpright(std::string_view bytes, std::string_view name) {
@@ -217,7 +214,8 @@ absl::StatusOr<Image> DecodeBc7(std::string_view blocks, int width, int height) 
 absl::StatusOr<Image> DecodePicture(std::string_view bytes, std::string_view name) {
   const std::string_view type = MediaTypeOfPicture(bytes);
   if (type == "image/png") return DecodeAs("png", bytes);
-  if (type == "image/jpeg") return IsWholeJpeg(bytes) ? DecodeAs("jpeg", bytes) : Damaged("it is cut short");
+  if (type == "image/jpeg")
+    return IsWholeJpeg(bytes) ? DecodeAs("jpeg", bytes) : DamagedPicture("it is cut short");
   if (type == "image/webp") return DecodeWebp(bytes);
   if (HasEnding(name, ".tga")) return DecodeAs("tga", bytes);
   if (HasEnding(name, {".tif", ".tiff"})) return DecodeAs("tiff", bytes);

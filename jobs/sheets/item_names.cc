@@ -3,9 +3,9 @@
 #include <absl/strings/ascii.h>
 
 #include <algorithm>
-#include <charconv>
 #include <utility>
 
+#include "base/parse_number.h"
 #include "formats/aseprite/file_name.h"
 
 namespace kiln::sheets {
@@ -20,11 +20,9 @@ constexpr int kNoTag = ItemName::kNoTag;
 constexpr int kHighestNumber = 65'535;
 
 std::optional<int> ParseNumber(std::string_view digits) {
-  int number = -1;
-  const char* end = digits.data() + digits.size();
-  if (std::from_chars(digits.data(), end, number).ptr != end || number < 0 || number > kHighestNumber)
-    return std::nullopt;
-  return number;
+  const int64_t number = IntegerOfWord(digits).value_or(-1);
+  if (number < 0 || number > kHighestNumber) return std::nullopt;
+  return static_cast<int>(number);
 }
 
 void SetNumber(std::string_view digits, ItemName& item) {

@@ -12,7 +12,7 @@
 
 namespace kiln::fbx {
 
-// The bits of KeyAttrFlags.
+// Values of a curve's KeyAttrFlags, one for each kind of key that the tests use.
 inline constexpr int kStepped = 0x2;
 inline constexpr int kSteppedNext = 0x102;
 inline constexpr int kStraight = 0x4;
