@@ -15,9 +15,9 @@ void ReportMissing(const std::string& code, const Place& place, const std::strin
 std::shared_ptr<const Image> PictureFinder::Find(const SourcePicture& picture,
                                                  const SourceMaterial& material) {
   if (!file_.parts.pictures) return nullptr;
-  const std::string likeliest = picture.choices.empty() ? picture.unsupported : picture.choices.front();
+  const std::string likeliest = picture.choices.empty() ? "" : picture.choices.front();
   const void* embedded = picture.embedded.empty() ? nullptr : picture.embedded.front().data();
-  const auto [entry, is_new] = found_.try_emplace({picture.name, likeliest, embedded});
+  const auto [entry, is_new] = found_.try_emplace({picture.name, picture.unsupported, likeliest, embedded});
   Found& found = entry->second;
   if (is_new) found = Load(picture);
   if (!found.code.empty()) {

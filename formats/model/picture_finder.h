@@ -39,8 +39,9 @@ class PictureFinder {
   PictureCache& cache_;
   ModelBudget& budget_;
   Problems& problems_;
-  // By the picture's name, and the first place where it may be or the bytes where it is embedded.
-  std::map<std::tuple<std::string, std::string, const void*>, Found> found_;
+  // By the picture's name, what is unsupported about this use of it, and the first place where it may be or
+  // the bytes where it is embedded.
+  std::map<std::tuple<std::string, std::string, std::string, const void*>, Found> found_;
 };
 
 }  // namespace kiln

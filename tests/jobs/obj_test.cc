@@ -149,6 +149,13 @@ TEST_F(Obj, AMaskThatIsNearlyBlackCutsAndAGreyOneBlends) {
   EXPECT_FALSE(ReadPainted("map_Kd -mm 0 0.3 grey.png\n"));
 }
 
+TEST_F(Obj, AnAdjustedPictureIsAnErrorEvenAfterAPlainUseOfIt) {
+  files = {{"a.png", PngOf({1, 2, 3, 255})},
+           {"m.mtl", "newmtl plain\nmap_Kd a.png\nnewmtl dim\nmap_Kd -mm 0 0.3 a.png\n"}};
+  EXPECT_FALSE(Read("mtllib m.mtl\n" + kCorners + "usemtl plain\n" + kFace + "usemtl dim\n" + kFace));
+  EXPECT_THAT(Places(problems), ElementsAre("error unsupported-feature line 3"));
+}
+
 TEST_F(Obj, VertexColoursShowWhenThePictureIsSkipped) {
   files["m.mtl"] = "newmtl paint\nmap_Kd gone.png\n";
   parts.skip_missing = true;
