@@ -24,9 +24,11 @@ void LinkToBatch(Child::Options& job, int report) {
 void FollowBatch() {
   const std::string batch = EnvironmentValue(kVariable);
   if (batch.empty()) return;
-  prctl(PR_SET_PDEATHSIG, SIGTERM);
+  // The kernel may send it once for each of the batch's threads, and a second SIGTERM would end this process
+  // before it had cancelled its job.
+  prctl(PR_SET_PDEATHSIG, SIGUSR1);
   // It may have ended before that took hold.
-  if (batch != std::to_string(getppid())) raise(SIGTERM);
+  if (batch != std::to_string(getppid())) raise(SIGUSR1);
 }
 
 void TellBatch(const internal::Delivered& delivered) {

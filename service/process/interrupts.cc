@@ -29,7 +29,8 @@ void SetHangUpHandler(void (*handler)(int)) {
   if (current.sa_handler != SIG_IGN) SetHandler({SIGHUP}, handler);
 }
 
-// A terminal that closes sends several hang-ups, so those never turn deadly.
+// A terminal that closes sends several hang-ups, so those never turn deadly. Nor does SIGUSR1, by which a job
+// learns that its batch has died.
 void OnInterrupt(int /*number*/) {
   SetHandler({SIGINT, SIGTERM}, SIG_DFL);
   sem_post(&Interrupted());
@@ -44,12 +45,12 @@ InterruptWatcher::InterruptWatcher(std::function<void()> on_interrupt) {
     }
     if (!stop.stop_requested()) on_interrupt();
   });
-  SetHandler({SIGINT, SIGTERM}, OnInterrupt);
+  SetHandler({SIGINT, SIGTERM, SIGUSR1}, OnInterrupt);
   SetHangUpHandler(OnInterrupt);
 }
 
 InterruptWatcher::~InterruptWatcher() {
-  SetHandler({SIGINT, SIGTERM}, SIG_DFL);
+  SetHandler({SIGINT, SIGTERM, SIGUSR1}, SIG_DFL);
   SetHangUpHandler(SIG_DFL);
   thread_.request_stop();
   sem_post(&Interrupted());
