@@ -72,6 +72,6 @@ set_source_files_properties(${KILN_GENERATED}/examples.cc PROPERTIES OBJECT_DEPE
   SKIP_UNITY_BUILD_INCLUSION ON)
 kiln_library(kiln_jobs_examples SOURCES ${KILN_GENERATED}/examples.cc)
 
-kiln_library(kiln_jobs_light SOURCES batch.cc kinds.cc PUBLIC ${light_halves})
+kiln_library(kiln_jobs_light SOURCES batch.cc kinds.cc PUBLIC ${light_halves} kiln_api_protos)
 kiln_library(kiln_jobs_heavy SOURCES batch_validator.cc forecast.cc runners.cc PUBLIC ${heavy_halves} kiln_jobs_light)
 kiln_forbid(kiln_jobs_heavy kiln_service kiln_build_id gRPC)

@@ -3,8 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
-#include <cmath>
 #include <map>
 
 #include "base/files.h"
@@ -13,71 +11,22 @@
 #include "base/tree_path.h"
 #include "formats/document/json_values.h"
 #include "formats/limits.h"
+#include "jobs/kit/option_keys.h"
+#include "kiln/v1/jobs.pb.h"
 
 namespace kiln {
 namespace {
 
-std::string NumberText(double number) {
-  return number == std::floor(number) ? fmt::format("{:.0f}", number) : fmt::format("{}", number);
-}
-
-// The flags that a job may set, by their keys.
-class Options {
- public:
-  explicit Options(const JobKind& kind) : command_(kind.new_command()) {
-    std::vector<Flag> flags = command_->Flags();
-    flags.insert(flags.end(), {{"--priority", "", "", static_cast<int*>(nullptr)},
-                               {"--threads", "", "", static_cast<int*>(nullptr)},
-                               {"--device", "", "", static_cast<std::string*>(nullptr)},
-                               {"--require", "", "", static_cast<std::vector<std::string>*>(nullptr)},
-                               {"--root", "", "", static_cast<std::vector<std::string>*>(nullptr)},
-                               {"--strict", "", "", static_cast<bool*>(nullptr)},
-                               {"--no-cache", "", "", static_cast<bool*>(nullptr)}});
-    for (const Flag& flag : flags) {
-      if (flag.names.starts_with("--")) by_key_.emplace(KeyOf(flag.names.substr(2)), flag);
-    }
+// Returns the value of an option's key, which may also be spelled as its flag is, with hyphens or
+// underscores.
+JsonNode ValueOf(const OptionField& option, const JsonNode& options) {
+  const std::string hyphenated = option.flag().substr(2);
+  std::string underscored = hyphenated;
+  std::ranges::replace(underscored, '-', '_');
+  for (const std::string_view key : options.Keys()) {
+    if (key == hyphenated || key == underscored) return options[key];
   }
-
-  // Hyphens and underscores are alike.
-  static std::string KeyOf(std::string name) {
-    std::ranges::replace(name, '-', '_');
-    return name;
-  }
-
-  // Null, with a warning, if it is unknown.
-  const Flag* Find(std::string_view key, const JsonNode& value) const {
-    if (const auto found = by_key_.find(KeyOf(std::string(key))); found != by_key_.end())
-      return &found->second;
-    if (key == "out" || key == "o") {
-      value.Warning("unknown-key", R"(this option was ignored; put "out" beside "options", not within it)");
-      return nullptr;
-    }
-    std::vector<std::string_view> keys;
-    keys.reserve(by_key_.size());
-    for (const auto& [known, flag] : by_key_) keys.push_back(known);
-    value.Warning("unknown-key",
-                  fmt::format(R"(the option "{}" is unknown and was ignored; the nearest is "{}")",
-                              Printable(key, 60), NearestName(key.substr(0, 60), keys)));
-    return nullptr;
-  }
-
- private:
-  std::unique_ptr<JobCommand> command_;
-  std::map<std::string, Flag> by_key_;
-};
-
-// Notes an option's value if it is a path, which the placeholder in the flag's help tells.
-void NotePath(const Flag& flag, const std::string& value, const Place& place, BatchJob& job) {
-  const std::string& sort = flag.value_name;
-  if (std::set<std::string_view>{"--record", "--sheet", "--guides", "--export"}.contains(flag.names)) {
-    job.option_outputs.push_back(value);
-  } else if (sort == "MODEL@NODE") {
-    job.option_inputs.push_back({value.substr(0, value.rfind('@')), place});
-  } else if (sort == "FILE" || sort == "DIR" || sort == "PATH" ||
-             // Kiln's own characters and weapons have bare names.
-             (sort == "MODEL" && value.find_first_of("./") != std::string::npos)) {
-    job.option_inputs.push_back({value, place});
-  }
+  return options[option.about().key()];
 }
 
 class BatchReader {
@@ -96,7 +45,6 @@ class BatchReader {
  private:
   void ReadName(int index) {
     const JsonNode& node = nodes_[index];
-    node.ExpectKeys({"name", "kind", "inputs", "each", "out", "options", "after"});
     BatchJob& job =
         jobs_[index] = {.name = std::string(node["name"].Required().Text()), .place = node.place()};
     if (!node["name"].IsText()) return;
@@ -108,7 +56,7 @@ class BatchReader {
     }
   }
 
-  // -1, with an error, if there is none.
+  // Returns the job's place in the batch, or -1, with an error, if there is no such job.
   int NumberOf(const std::string& name, const JsonNode& where) const {
     if (const auto found = numbers_.find(name); found != numbers_.end()) return found->second;
     std::vector<std::string_view> names;
@@ -120,8 +68,7 @@ class BatchReader {
   }
 
   // Replaces each {name} with that job's folder, and has `job` wait for it.
-  std::string Expand(const JsonNode& node, BatchJob& job) const {
-    std::string text(ReadPath(node));
+  std::string Expand(std::string text, const JsonNode& node, BatchJob& job) const {
     for (size_t open = text.find('{'), close = 0;
          open != std::string::npos && (close = text.find('}', open)) != std::string::npos;
          open = text.find('{', close)) {
@@ -145,22 +92,33 @@ class BatchReader {
     return text;
   }
 
-  void ReadOption(const Flag& flag, const JsonNode& value, BatchJob& job) const {
-    if (std::holds_alternative<bool*>(flag.target)) {
-      if (value.Bool(false)) job.arguments.push_back(flag.names);
-    } else if (std::array<double, 2> pair{};
-               std::holds_alternative<std::optional<std::pair<double, double>>*>(flag.target)) {
-      value.ReadNumbers(pair);
-      job.arguments.insert(job.arguments.end(), {flag.names, NumberText(pair[0]), NumberText(pair[1])});
-    } else {
-      const bool is_list = std::holds_alternative<std::vector<std::string>*>(flag.target);
-      const bool is_text = is_list || std::holds_alternative<std::string*>(flag.target) ||
-                           std::holds_alternative<std::optional<std::string>*>(flag.target);
-      for (const JsonNode& each : is_list ? OneOrMany(value) : std::vector{value}) {
-        job.arguments.insert(
-            job.arguments.end(),
-            {flag.names, is_text && !each.IsNumber() ? Expand(each, job) : NumberText(each.Number(0))});
-        NotePath(flag, WithForwardSlashes(job.arguments.back()), each.place(), job);
+  std::string ExpandPath(const JsonNode& node, BatchJob& job) const {
+    return WithForwardSlashes(Expand(std::string(ReadPath(node)), node, job));
+  }
+
+  void AddArguments(const OptionField& option, const TypedValue& value, BatchJob& job) const {
+    if (value.text == "false" && option.is_switch()) return;
+    job.arguments.push_back(option.flag());
+    if (option.is_switch()) return;
+    const std::string text = Expand(value.text, value.node, job);
+    const size_t space = option.about().separator() == " " ? text.find(' ') : std::string::npos;
+    job.arguments.push_back(text.substr(0, space));
+    if (space != std::string::npos) job.arguments.push_back(text.substr(space + 1));
+    if (option.is_output()) job.option_outputs.push_back(WithForwardSlashes(text));
+    // A --root is not read, and only allows references.
+    if (const std::string input = option.InputIn(text); !input.empty() && option.flag() != "--root")
+      job.option_inputs.push_back({WithForwardSlashes(input), value.node.place()});
+  }
+
+  void ReadOptions(const Message& command, const JsonNode& node, BatchJob& job) const {
+    for (const OptionField& option : OptionsOf(command)) {
+      if (option.is_positional()) {
+        job.takes_paths = option.about().role() != v1::Option::ROLE_NONE;
+      } else if (option.flag() == "--out") {
+        job.needs_out = option.about().required();
+      } else if (!option.flag().empty()) {
+        for (const TypedValue& value : ReadTypedValues(option, ValueOf(option, node)))
+          AddArguments(option, value, job);
       }
     }
   }
@@ -168,25 +126,28 @@ class BatchReader {
   void ReadJob(const JsonNode& node, BatchJob& job) const {
     job.kind = node["kind"].Required().Text();
     job.each = node["each"].Bool(false);
-    job.out = WithForwardSlashes(Expand(node["out"], job));
+    job.out = ExpandPath(node["out"], job);
     for (const JsonNode& input : OneOrMany(node["inputs"]))
-      job.inputs.push_back({WithForwardSlashes(Expand(input, job)), input.place()});
+      job.inputs.push_back({ExpandPath(input, job), input.place()});
     for (const JsonNode& name : OneOrMany(node["after"]))
       job.after.insert(NumberOf(std::string(name.Text()), name));
     job.after.erase(-1);
+    const JsonNode options = node["options"];
+    node.IsObject(/*W*/);
     const auto kind = std::ranges::find(kinds_, job.kind, &JobKind::name);
     if (kind == kinds_.end()) return RefuseKind(node["kind"]);
-    const Options options(*kind);
-    job.takes_paths = kind->takes_paths;
-    for (const std::string_view key : node["options"].Keys()) {
-      const JsonNode value = node["options"][key];
-      if (const Flag* flag = options.Find(key, value); flag != nullptr && value)
-        ReadOption(*flag, value, job);
+    ReadOptions(kind->new_command()->arguments(), options, job);
+    ReadOptions(v1::CommonCommand(), options, job);
+    for (const std::string_view key : options.Keys()) {
+      if (key == "out" || key == "o")
+        options[key].Warning("unknown-key",
+                             R"(this option was ignored; put "out" beside "options", not within it)");
     }
+    options.IsObject(/*W*/);
     if (job.each && job.inputs.empty())
       node["each"].Error("bad-value", "there are no inputs to run on; list them");
     const bool records = !FlagValue(job.arguments, "--record").empty();
-    if (kind->writes_files && kind->default_folder.empty() && job.out.empty() && !records) {
+    if (job.needs_out && job.out.empty() && !records) {
       node.Error("missing-value", R"(this job's files have nowhere to go; give it a folder, with "out")");
     }
     if (job.each && records && FlagValue(job.arguments, "--record").find(kEachMark) == std::string::npos) {
@@ -201,7 +162,7 @@ class BatchReader {
     if (node.IsText()) node.Error("bad-value", "this is not a kind of job; choose from " + JoinNames(names));
   }
 
-  // Only what can be told from the file itself.
+  // Finds only the clashes that can be told from the file itself.
   void FindClashes() const {
     std::map<std::vector<std::string>, std::string> writers;
     for (size_t i = 0; i < jobs_.size(); ++i) {
@@ -275,8 +236,8 @@ std::string AsGlob(std::string path) {
 }
 
 std::vector<BatchJob> ReadBatch(const JsonNode& root, const std::vector<JobKind>& kinds) {
-  root.ExpectKeys({"jobs", "$schema"});
   std::vector<JsonNode> nodes = root["jobs"].Required().Elements();
+  root.IsObject(/*W*/);
   if (std::ssize(nodes) <= limits::kBatchJobs) return BatchReader(std::move(nodes), kinds).Read();
   root["jobs"].Error("too-large",
                      fmt::format("a batch may list {} jobs; use globs, or split it", limits::kBatchJobs));

@@ -25,9 +25,10 @@ struct BatchJob {
   std::string kind;
   Place place;
   std::vector<Input> inputs;
-  // Whether they are files, and not keys, in which a * is the job's own to match.
+  // Whether the inputs are files. Otherwise they are keys, in which a * is the job's own to match.
   bool takes_paths = true;
-  // Runs once for each input.
+  bool needs_out = false;
+  // Whether the job runs once for each input.
   bool each = false;
   std::string out;
   // The rest of its command line.
@@ -35,21 +36,22 @@ struct BatchJob {
   // The files and folders that its options name, to read and to write.
   std::vector<Input> option_inputs;
   std::vector<std::string> option_outputs;
-  // By their places in the batch.
+  // The jobs that it waits for, by their places in the batch.
   std::set<int> after;
 };
 
-// What follows that flag, with forward slashes, or "".
+// Returns what follows that flag, with forward slashes, or "".
 std::string FlagValue(const std::vector<std::string>& arguments, std::string_view flag);
 
-// The files and folders that a job reads, as globs from the batch's folder. Absolute paths are left out,
-// since they mean something only on the machine that runs the batch.
+// Returns the files and folders that a job reads, as globs from the batch's folder. Absolute paths are left
+// out, since they mean something only on the machine that runs the batch.
 std::vector<BatchJob::Input> PathsReadBy(const BatchJob& job);
 
-// Puts a star for {each}, and for a sequence's number.
+// Returns the path with a star for {each}, and for a sequence's number.
 std::string AsGlob(std::string path);
 
-// In the file's order, with other jobs' folders filled in. If it adds an error, the jobs must not be run.
+// Returns the jobs in the file's order, with other jobs' folders filled in. If it adds an error, the jobs
+// must not be run.
 std::vector<BatchJob> ReadBatch(const JsonNode& root, const std::vector<JobKind>& kinds);
 
 }  // namespace kiln

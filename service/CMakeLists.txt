@@ -44,7 +44,7 @@ kiln_library(kiln_service_daemon
     daemon/metrics.cc daemon/serve_flags.cc daemon/server.cc daemon/storage.cc daemon/ticket.cc daemon/upkeep.cc
     daemon/waiting_room.cc daemon/workers_service.cc process/tls.cc
   PUBLIC kiln_service_queue kiln_service_farm_store kiln_service_process kiln_service_log
-  PRIVATE kiln_build_id kiln_jobs_specs kiln_grpc_protos gRPC::grpc++_reflection OpenSSL::SSL PkgConfig::Prometheus)
+  PRIVATE kiln_build_id kiln_jobs_kit_light kiln_grpc_protos gRPC::grpc++_reflection OpenSSL::SSL PkgConfig::Prometheus)
 file(GLOB dashboard CONFIGURE_DEPENDS web/dashboard/* ../assets/effects/catalogue.json)
 kiln_embed(kiln_dashboard service/web/dashboard_files.h DashboardFile ${dashboard})
 kiln_library(kiln_service_web
@@ -64,7 +64,7 @@ kiln_program(kiln
   SOURCES
     cli/batch_clashes.cc cli/batch_command.cc cli/batch_link.cc cli/batch_report.cc cli/batch_runs.cc cli/ci_reports.cc
     cli/completion_command.cc cli/doctor.cc cli/follow.cc cli/init_command.cc cli/job_commands.cc cli/job_flags.cc
-    cli/main.cc cli/manage_commands.cc cli/progress.cc cli/report.cc cli/watch.cc
+    cli/main.cc cli/manage_commands.cc cli/option_flags.cc cli/progress.cc cli/report.cc cli/watch.cc
   PRIVATE kiln_service_client kiln_service_command_line kiln_completions kiln_jobs_examples kiln_jobs_light)
 kiln_program(kilnd
   SOURCES daemon/main.cc daemon/token_command.cc

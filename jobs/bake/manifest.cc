@@ -12,6 +12,7 @@
 #include "formats/model/outline.h"
 #include "formats/references.h"
 #include "formats/sprite/description.h"
+#include "jobs/kit/option_keys.h"
 
 namespace kiln::bake {
 namespace {
@@ -21,20 +22,8 @@ using Strings = google::protobuf::RepeatedPtrField<std::string>;
 
 constexpr const char* kNoPath = "(no path)";
 
-std::vector<std::string_view> SettingKeys() {
-  return {"frames",     "fit",   "scale",     "supersample",  "hide",       "back_mode",
-          "vanish",     "bare",  "materials", "variants",     "ground",     "wang",
-          "footprint",  "clips", "fps",       "attach",       "clips_from", "in_place",
-          "projection", "tile",  "atlas",     "skip_missing", "variant"};
-}
-
-void ReadPatterns(const JsonNode& node, Strings& patterns) {
-  if (node) patterns.Clear();
-  for (const JsonNode& element : OneOrMany(node)) patterns.Add(std::string(element.Required().Text()));
-}
-
-int ReadWhole(const JsonNode& node, int fallback) {
-  return static_cast<int>(node.Integer(INT32_MIN, INT32_MAX).value_or(fallback));
+void ReportAt(const JsonNode& node, const absl::Status& status) {
+  if (!status.ok()) node.Error("bad-value", MessageOf(status));
 }
 
 void CopyColor(const JsonNode& node, google::protobuf::RepeatedField<double>& color) {
@@ -43,15 +32,15 @@ void CopyColor(const JsonNode& node, google::protobuf::RepeatedField<double>& co
 }
 
 v1::MaterialOverride ReadOverride(std::string_view name, const JsonNode& node) {
-  node.ExpectKeys({"color", "metallic", "roughness", "specular", "emissive", "emissive_strength", "vanish"});
   v1::MaterialOverride change;
   change.set_name(std::string(name));
+  for (const OptionField& option : OptionsOf(change)) {
+    // The lists are colours, which may also be written as text.
+    if (option.about().repeated()) continue;
+    for (const auto& [text, place] : ReadTypedValues(option, node[option.about().key()]))
+      ReportAt(place, option.Add(text, change, Naming::kKey));
+  }
   CopyColor(node["color"], *change.mutable_color());
-  if (node["metallic"]) change.set_metallic(node["metallic"].Number(0, 0, 1));
-  if (node["roughness"]) change.set_roughness(node["roughness"].Number(0, 0, 1));
-  if (node["specular"]) change.set_specular(node["specular"].Number(0, 0, 1));
-  if (node["emissive_strength"]) change.set_emissive_strength(node["emissive_strength"].Number(1, 0, 1e6));
-  if (node["vanish"]) change.set_vanish(node["vanish"].Bool(false));
   if (!node["emissive"].IsBool()) {
     CopyColor(node["emissive"], *change.mutable_emissive());
   } else if (node["emissive"].Bool(false)) {
@@ -59,53 +48,16 @@ v1::MaterialOverride ReadOverride(std::string_view name, const JsonNode& node) {
   } else {
     change.mutable_emissive()->Resize(3, 0);
   }
+  node.IsObject(/*W*/);
   return change;
 }
 
-void ReadLook(const JsonNode& node, Settings& settings) {
-  if (node["frames"]) settings.set_frames(ReadWhole(node["frames"], 1));
-  if (node["supersample"]) settings.set_supersample(ReadWhole(node["supersample"], 4));
-  if (node["tile"]) settings.set_tile_px(ReadWhole(node["tile"], 32));
-  if (node["scale"]) settings.set_scale(node["scale"].Number(1));
-  if (node["fit"]) settings.set_fit_units(node["fit"].Number(1));
-  if (node["fit"] && node["scale"]) {
-    node["fit"].Error("bad-value", "fit and scale both set the size; give only one");
-  }
-  if (const JsonNode mode = node["back_mode"]) {
-    const auto known = BackModeNamed(mode.Text("peel"));
-    known ? settings.set_back_mode(*known) : mode.Error("bad-value", R"(it must be "opposite" or "peel")");
-  }
-  if (const JsonNode projection = node["projection"]) {
-    const auto known = ProjectionNamed(projection.Text("oblique"));
-    known ? settings.set_projection(*known)
-          : projection.Error("bad-value", R"(it must be "oblique" or "dimetric")");
-  }
-  // The more particular name is applied later, and wins.
-  std::vector<std::string_view> names = node["materials"].Keys();
-  const auto rank = [](std::string_view name) { return std::pair(!HasWildcards(name), name.size()); };
-  std::stable_sort(names.begin(), names.end(),
-                   [&](std::string_view a, std::string_view b) { return rank(a) < rank(b); });
-  for (const std::string_view name : names) {
-    *settings.add_materials() = ReadOverride(name, node["materials"][name]);
-  }
-  if (node["variant"]) settings.set_variant(std::string(node["variant"].Text()));
-  if (node["skip_missing"]) settings.set_skip_missing(node["skip_missing"].Bool(false));
-  ReadPatterns(node["hide"], *settings.mutable_hide());
-  ReadPatterns(node["vanish"], *settings.mutable_vanish());
-}
-
-void ReadForm(const JsonNode& node, Settings& settings) {
-  if (node["bare"]) settings.set_bare(node["bare"].Bool(false));
-  if (node["variants"]) settings.set_variants(node["variants"].Bool(false));
-  if (node["ground"]) settings.set_ground(node["ground"].Bool(false));
-  if (node["atlas"]) settings.set_atlas(node["atlas"].Bool(false));
-  if (node["wang"]) settings.set_wang_p(node["wang"].Number(0));
-  if (const JsonNode footprint = node["footprint"]) {
-    std::array<double, 2> unchecked{};
-    footprint.ReadNumbers(unchecked);
-    settings.set_footprint_x(footprint.IsArray() ? ReadWhole(footprint.At(0), 1) : 1);
-    settings.set_footprint_y(footprint.IsArray() ? ReadWhole(footprint.At(1), 1) : 1);
-  }
+// The more particular name is applied later, and wins.
+void ReadOverrides(const JsonNode& materials, Settings& settings) {
+  std::vector<std::string_view> names = materials.Keys();
+  std::ranges::sort(names, {},
+                    [](std::string_view name) { return std::tuple(!HasWildcards(name), name.size(), name); });
+  for (const std::string_view name : names) *settings.add_materials() = ReadOverride(name, materials[name]);
 }
 
 std::set<std::string> PatternsOf(const Settings& settings) {
@@ -122,20 +74,18 @@ class ManifestReader {
  public:
   ManifestReader(const JsonNode& root, const Settings& flags, const FindFiles& find_files)
       : defaults_node_(root["defaults"]), flags_(flags), find_files_(find_files) {
-    defaults_node_.ExpectKeys(SettingKeys());
     ReadSettings(defaults_node_, defaults_);
+    defaults_node_.IsObject(/*W*/);
   }
 
   void ReadEntry(const JsonNode& entry) {
-    std::vector<std::string_view> keys = SettingKeys();
-    keys.insert(keys.end(), {"name", "model"});
-    entry.ExpectKeys(keys);
     if (const std::string reason = WhyNotTypedName(entry["name"].Text()); !reason.empty())
       entry["name"].Error("bad-name", reason);
     Settings settings = defaults_;
     ReadSettings(entry, settings);
     Overlay(flags_, settings);
     const std::vector<std::string> models = FindModels(entry["model"].Required());
+    entry.IsObject(/*W*/);
     if (MakesVariants(settings) && models.size() > kMaxVariants) {
       return entry["model"].Error(
           "too-large", fmt::format("{} variants are over the limit of {}", models.size(), kMaxVariants));
@@ -153,8 +103,8 @@ class ManifestReader {
   std::vector<Order> Finish() && {
     for (size_t i = 0; i < orders_.size(); ++i) {
       Overlay(flags_, orders_[i].settings);
-      for (const SettingFault& fault : FindFaults(orders_[i].settings)) {
-        const std::string key = fault.key == "clip" ? "clips" : fault.key;
+      for (const Conflict& fault : FindConflicts(orders_[i].settings)) {
+        const std::string& key = fault.option->about().key();
         const JsonNode& entry = entries_[i];
         if (entry[key] || !defaults_node_[key]) {
           entry[key].Error("bad-value", key + ' ' + fault.complaint);
@@ -171,27 +121,38 @@ class ManifestReader {
   }
 
  private:
+  // Each key that `node` has replaces that setting, even with an empty list.
   void ReadSettings(const JsonNode& node, Settings& settings) const {
-    ReadLook(node, settings);
-    ReadForm(node, settings);
-    ReadPatterns(node["clips"], *settings.mutable_clips());
-    if (node["fps"]) settings.set_fps(node["fps"].Number(12));
-    if (node["in_place"]) settings.set_in_place(node["in_place"].Bool(false));
-    if (node["clips_from"]) settings.clear_clips_from();
-    for (std::string& file : FindModels(node["clips_from"])) settings.add_clips_from(std::move(file));
-    if (node["attach"]) settings.clear_attach();
-    for (const JsonNode& element : OneOrMany(node["attach"])) {
-      std::optional<v1::Attachment> attachment = ParseAttachment(element.Text("?@?"));
-      if (!attachment || HasWildcards(attachment->model())) {
-        element.Error("bad-value", R"(it must be one model and a node, as in "axe.glb@hand.R")");
-        continue;
+    Settings given;
+    for (const OptionField& option : OptionsOf(given)) {
+      const JsonNode value = node[option.about().key()];
+      if (!value || !option.about().members().empty()) continue;
+      option.Clear(settings);
+      for (const TypedValue& typed : ReadTypedValues(option, value)) {
+        for (const std::string& text : WithModelsFound(option, typed))
+          ReportAt(typed.node, option.Add(text, given, Naming::kKey));
       }
-      attachment->set_model(FindModels(attachment->model(), element).front());
-      *settings.add_attach() = *attachment;
     }
+    ReadOverrides(node["materials"], given);
+    settings.MergeFrom(given);
   }
 
-  // With none, it reports that and gives the reference itself, so that the entry's other faults are found.
+  // Returns the value once for each model that its path or glob matches, or as it is if it names none.
+  std::vector<std::string> WithModelsFound(const OptionField& option, const TypedValue& typed) const {
+    const std::string reference = option.InputIn(typed.text);
+    if (reference.empty()) return {typed.text};
+    const std::string rest = typed.text.substr(reference.size());
+    if (!rest.empty() && HasWildcards(reference)) {
+      typed.node.Error("bad-value", R"(it must be one model and a node, as in "axe.glb@hand.R")");
+      return {};
+    }
+    std::vector<std::string> texts = FindModels(reference, typed.node);
+    for (std::string& text : texts) text += rest;
+    return texts;
+  }
+
+  // If nothing matches, it reports that and returns the reference itself, so that the entry's other faults
+  // are found.
   std::vector<std::string> FindModels(std::string_view reference, const JsonNode& node) const {
     WarnIfAbsolute(reference, node);
     std::vector<std::string> found = find_files_(reference);
@@ -254,12 +215,12 @@ std::vector<Order> ReadManifest(std::string_view bytes, const std::string& file,
   const std::unique_ptr<JsonDocument> document = JsonDocument::Parse(bytes, file, problems);
   if (!document) return {};
   const JsonNode root = document->root();
-  root.Required().ExpectKeys({"defaults", "sprites"});
-  const JsonNode sprites = root["sprites"].Required();
+  const JsonNode sprites = root.Required()["sprites"].Required();
   if (sprites.IsArray() && sprites.Count() == 0) {
     sprites.Error("missing-value", R"(list a sprite here, such as {"model": "props/*.glb"})");
   }
   ManifestReader reader(root, flags, find_files);
+  root.IsObject(/*W*/);
   // Globs come first, so that an entry for one model refines them wherever it stands.
   std::vector<JsonNode> entries = sprites.Elements();
   std::stable_partition(entries.begin(), entries.end(), [](const JsonNode& entry) {

@@ -125,7 +125,7 @@ class Planner {
   // A model that cannot be read is still planned, so that it fails alone and says why.
   void Survey(Order& order) {
     for (const std::string& model : order.models) Survey(model);
-    ForEachPath(order.settings, [&](const std::string& model) { Survey(model); });
+    ForEachInput(order.settings, [&](const std::string& model) { Survey(model); });
   }
 
   // Once every order has been surveyed.
@@ -134,12 +134,12 @@ class Planner {
     spec.set_name(order.name);
     spec.set_thumbnail(thumbnail);
     spec.mutable_models()->Assign(order.models.begin(), order.models.end());
-    *spec.mutable_settings() = WithDefaults(order.settings);
+    *spec.mutable_settings() = Normalized(order.settings);
     DropForeignPatterns(order, spec);
 
     const auto for_each_model = [&](const auto& visit) {
       for (std::string& model : *spec.mutable_models()) visit(model);
-      ForEachPath(*spec.mutable_settings(), visit);
+      ForEachInput(*spec.mutable_settings(), visit);
     };
     TaskInputs files(inputs_);
     for_each_model([&](const std::string& model) {
@@ -175,7 +175,7 @@ class Planner {
     v1::BakeSettings& settings = *spec.mutable_settings();
     Names own;
     for (const std::string& model : order.models) own.Add(outlines_.at(model));
-    ForEachPath(settings, [&](const std::string& model) { own.Add(outlines_.at(model)); });
+    ForEachInput(settings, [&](const std::string& model) { own.Add(outlines_.at(model)); });
     const auto is_foreign = [&](Names::Kind kind, const std::string& pattern) {
       const bool foreign = !order.own_patterns.contains(pattern) && !own.Match(kind, pattern) &&
                            everywhere_.Match(kind, pattern);

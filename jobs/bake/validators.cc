@@ -116,7 +116,7 @@ absl::Status TryToReadOrders(std::vector<Order>& orders, const std::set<std::str
         readings.emplace(model, order.settings.skip_missing(), order.settings.variant());
     };
     for (const std::string& model : order.models) add(model);
-    ForEachPath(order.settings, add);
+    ForEachInput(order.settings, add);
   }
   PictureCache pictures;
   double done = 0;

@@ -1,17 +1,15 @@
-// `kiln diff`: its flags and its spec.
+// `kiln diff`: its spec and the files that it needs.
 #include "jobs/kit/command.h"
 
 #include "base/text.h"
 #include "jobs/diff/sides.h"
 #include "jobs/kit/input_list.h"
-#include "jobs/kit/spec_checks.h"
 #include "kiln/v1/diff.pb.h"
 
 namespace kiln::diff {
 namespace {
 
 namespace fs = std::filesystem;
-using Job = v1::DiffJob;
 
 bool IsFolder(const std::string& path) {
   std::error_code error;
@@ -44,89 +42,52 @@ void AddSide(const Path& side, InputList& inputs) {
   }
 }
 
-class DiffCommand : public JobCommand {
+class Command : public TypedCommand<v1::DiffCommand> {
  public:
-  std::vector<Flag> Flags() override {
-    return {{"A", "", "What was accepted: a picture, a video, frames/%04d.png, or a folder of anything",
-             &accepted_},
-            {"B", "", "The new capture", &captured_},
-            {"--max-error", "LEVELS",
-             "How far any pixel may be off, of 255 (default 0, or any with --mean-error)", &max_error_},
-            {"--mean-error", "LEVELS", "How far a frame's pixels may be off on average", &mean_error_},
-            {"-o,--out", "DIR", "Write a page that shows the differences, with heat maps", &out_},
-            {"--update", "", "Accept B: copy what differs over A, and remove from A what B lacks", &update_}};
-  }
-
-  std::vector<Detour> Detours() const override {
-    std::vector<Detour> detours;
-    const std::string accepted = WithForwardSlashes(accepted_);
-    if (update_)
-      detours.push_back(IsFolder(accepted) || IsFolder(WithForwardSlashes(captured_))
-                            ? Detour{kUpdateFolder, accepted}
-                            : DetourToFile(kUpdateFolder, accepted));
-    if (!out_.empty()) detours.push_back({"", WithForwardSlashes(out_)});
-    return detours;
+  std::vector<OutputRedirect> Redirects() const override {
+    if (!job().update()) return {};
+    if (IsFolder(Accepted()) || IsFolder(Captured())) return {{kUpdateFolder, Accepted()}};
+    return {RedirectBeside(kUpdateFolder, Accepted())};
   }
 
   absl::Status ListInputs(InputList& inputs) override {
-    for (std::string* path : {&accepted_, &captured_, &out_}) *path = WithForwardSlashes(*path);
-    for (const auto& [side, other] : {std::pair(accepted_, captured_), {captured_, accepted_}}) {
+    const std::string out = OutputFolder();
+    for (const auto& [side, other] : {std::pair(Accepted(), Captured()), {Captured(), Accepted()}}) {
       KILN_RETURN_IF_ERROR(Require(!side.empty() && !Holds(RealPath(side), RealPath(other)),
                                    "A and B must lie apart, with neither inside the other"));
       KILN_RETURN_IF_ERROR(
-          Require(out_.empty() || !Holds(RealPath(side), RealPath(out_)),
+          Require(out.empty() || !Holds(RealPath(side), RealPath(out)),
                   "-o lies within " + side + ", and would be compared next time; put it elsewhere"));
       KILN_RETURN_IF_ERROR(RefuseLinkedFolders(side));
       AddSide(side, inputs);
     }
+    ForEachInput(job(), [](std::string& path) { path = WithForwardSlashes(path); });
     return absl::OkStatus();
   }
 
-  std::unique_ptr<google::protobuf::Message> MakeSpec(const InputList& inputs) const override {
-    auto job = std::make_unique<Job>();
-    job->set_accepted(inputs.TreePathOf(accepted_));
-    job->set_captured(inputs.TreePathOf(captured_));
-    if (max_error_) job->mutable_tolerance()->set_max_error(*max_error_);
-    if (mean_error_) job->mutable_tolerance()->set_mean_error(*mean_error_);
-    job->set_page(!out_.empty());
-    job->set_update(update_);
-    job->set_accepted_label(Printable(accepted_));
-    job->set_captured_label(Printable(captured_));
-    return job;
-  }
-
-  std::vector<ExpectedOutput> ExpectedOutputs(const google::protobuf::Message& /*spec*/) const override {
-    if (out_.empty()) return {};
-    return {{"index.html"}};
-  }
-
-  std::string Title() const override { return accepted_ + " against " + captured_; }
+  std::string Title() const override { return Accepted() + " against " + Captured(); }
 
  private:
-  std::string accepted_, captured_, out_;
-  std::optional<double> max_error_, mean_error_;
-  bool update_ = false;
-};
+  std::string Accepted() const { return WithForwardSlashes(job().accepted()); }
+  std::string Captured() const { return WithForwardSlashes(job().captured()); }
 
-absl::Status Validate(const google::protobuf::Message& spec) {
-  const auto& job = static_cast<const Job&>(spec);
-  KILN_RETURN_IF_ERROR(Require(!job.accepted().empty() && !job.captured().empty(),
-                               "a diff job needs two paths, with neither inside the other"));
-  KILN_RETURN_IF_ERROR(RequireRange("--max-error", job.tolerance().max_error(), 0, 255));
-  KILN_RETURN_IF_ERROR(RequireRange("--mean-error", job.tolerance().mean_error(), 0, 255));
-  return RequireTreePaths({job.accepted(), job.captured()});
-}
+  void Complete(const InputList& /*inputs*/, Job& spec) const override {
+    spec.set_page(!typed().out().empty());
+    spec.set_accepted_label(Printable(Accepted()));
+    spec.set_captured_label(Printable(Captured()));
+  }
+
+  std::vector<ExpectedOutput> OutputsOf(const Job& spec) const override {
+    if (!spec.page()) return {};
+    return {{"index.html"}};
+  }
+};
 
 }  // namespace
 
 JobKind Kind() {
-  return {.name = "diff",
-          .summary = "Compare pictures, videos or whole folders with accepted ones",
-          .example = "kiln diff golden captures --max-error 2 -o report",
-          .spec = &Job::default_instance(),
-          .validate = Validate,
-          .new_command = []() -> std::unique_ptr<JobCommand> { return std::make_unique<DiffCommand>(); },
-          .writes_files = false};
+  return KindOf<Command>("diff", "Compare pictures, videos or whole folders with accepted ones",
+                         "kiln diff golden captures --max-error 2 -o report");
 }
 
 }  // namespace kiln::diff

@@ -1,20 +1,16 @@
 // The light half of a job kind: what a client and the daemon know of it.
 #pragma once
 
-#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
-#include <utility>
-#include <variant>
+#include <type_traits>
 #include <vector>
 
 #include "base/non_copyable.h"
 #include "base/status.h"
-
-namespace google::protobuf {
-class Message;
-}
+#include "jobs/kit/options.h"
+#include "jobs/kit/outputs.h"
 
 namespace kiln {
 
@@ -22,102 +18,115 @@ class InputList;
 class InputTree;
 class Problems;
 
-// A command-line argument, described without the parser's heavy header.
-struct Flag {
-  // "--frames", "-o,--out", or a bare word such as "MODEL" for a required positional argument, or "[MODEL]"
-  // for one that may be left out.
-  std::string names;
-  // What stands for the value in the help, such as "N".
-  std::string value_name;
-  std::string help;
-  // Filled in by parsing. A bool is a switch, a pair takes two values, and a vector may be given many times.
-  std::variant<bool*, int*, std::string*, std::optional<std::string>*, std::optional<int>*,
-               std::optional<int64_t>*, std::optional<double>*, std::optional<std::pair<double, double>>*,
-               std::vector<std::string>*>
-      target;
-};
-
-// Sends part of a job's output somewhere other than the folder that -o names.
-struct Detour {
-  // A folder of the output tree, or "" for all of it.
-  std::string from;
-  // A folder on this machine.
-  std::string to;
-};
-
-// To the folder of `file`.
-inline Detour DetourToFile(std::string from, const std::string& file) {
-  const size_t slash = file.rfind('/');
-  return {std::move(from), slash == std::string::npos ? "." : file.substr(0, slash == 0 ? 1 : slash)};
-}
-
-// Something that a job will write, as its client can tell before the job runs.
-struct ExpectedOutput {
-  enum Kind {
-    kFile,
-    // Its name holds a %d.
-    kSequence,
-    // A folder for the job alone, which may hold none of its inputs.
-    kFolder,
-  };
-
-  // Within the output tree.
-  std::string path;
-  Kind kind = kFile;
-  // If not empty, a file there may be replaced only if this text is in its header. Editors drop such marks.
-  std::string mark;
-};
-
-// Turns one command line into a job. The methods are first called in this order.
+// Turns one command line into a job. A kind derives from TypedCommand.
 class JobCommand : NonCopyable {
  public:
   virtual ~JobCommand() = default;
 
-  // If "-o,--out" is among them, it replaces the usual flag, and Detours says where the files go.
-  virtual std::vector<Flag> Flags() = 0;
-  // The first that holds a file takes it. With any, -o may be left out.
-  virtual std::vector<Detour> Detours() const { return {}; }
+  // Returns the message that the command line is parsed into. Its paths are as they were typed.
+  virtual Message& arguments() = 0;
+  virtual const Message& arguments() const = 0;
+  // Returns the values of the positional arguments that are paths.
+  std::vector<std::string> NamedInputs() const;
+  // Returns the option -o DIR, or null if the command has none.
+  const OptionField* FolderOption() const;
+  // Returns the value or the default of that option, or "".
+  std::string OutputFolder() const;
+  // Each output goes to the first redirect whose folder contains it, and otherwise to the output folder. By
+  // default there is a redirect for each other option that names an output.
+  virtual std::vector<OutputRedirect> Redirects() const;
+
   // Adds every file that the job may read. Each is uploaded, so add no others. An error means wrong usage.
   virtual absl::Status ListInputs(InputList& inputs) = 0;
-  virtual std::unique_ptr<google::protobuf::Message> MakeSpec(const InputList& inputs) const = 0;
-  // Lets a job that would replace one of its inputs be refused before any work. Delivery checks every file
-  // again, so one may be left out if only the job can name it.
-  virtual std::vector<ExpectedOutput> ExpectedOutputs(const google::protobuf::Message& /*spec*/) const {
-    return {};
-  }
-  // If the command line only asks a question, the text to print. No job is then run.
-  virtual std::optional<std::string> Answer(const google::protobuf::Message& /*spec*/,
-                                            const InputTree& /*inputs*/, Problems& /*problems*/) const {
+  // Returns the job's spec. Call it after ListInputs.
+  virtual std::unique_ptr<Message> MakeSpec(const InputList& inputs) const = 0;
+  virtual std::vector<ExpectedOutput> ExpectedOutputs(const InputList& inputs) const = 0;
+  // If the command line only asks a question, returns the text to print. No job is then run.
+  virtual std::optional<std::string> Answer(const Message& /*spec*/, const InputTree& /*inputs*/,
+                                            Problems& /*problems*/) const {
     return std::nullopt;
   }
-  // What the job is about, for lists.
-  virtual std::string Title() const = 0;
-  // How many job processes would repay their start-up in a local run.
+  // Says what the job is about, for lists. By default it names the inputs.
+  virtual std::string Title() const;
+  // Returns how many job processes would repay their start-up in a local run.
   virtual int UsefulProcesses() const { return 1; }
 };
 
+// Gives each input its path in the job's tree, and leaves only the name of each output file.
+void MakePathsPortable(const InputList& inputs, Message& spec);
+
+// A command whose arguments are a message such as BakeCommand, which has the spec as its field `job`.
+template <typename Arguments>
+class TypedCommand : public JobCommand {
+ public:
+  using Job = std::remove_cvref_t<decltype(Arguments().job())>;
+
+  Message& arguments() final { return arguments_; }
+  const Message& arguments() const final { return arguments_; }
+  std::unique_ptr<Message> MakeSpec(const InputList& inputs) const final {
+    return std::make_unique<Job>(SpecFor(inputs));
+  }
+  std::vector<ExpectedOutput> ExpectedOutputs(const InputList& inputs) const final {
+    return OutputsOf(SpecFor(inputs));
+  }
+
+ protected:
+  const Arguments& typed() const { return arguments_; }
+  // Returns the job as it was typed. ListInputs may add paths of this machine to it.
+  Job& job() { return *arguments_.mutable_job(); }
+  const Job& job() const { return arguments_.job(); }
+
+  // Fills in the fields of the spec that no option sets. Its paths are already those of the job's tree.
+  virtual void Complete(const InputList& /*inputs*/, Job& /*spec*/) const {}
+  // Lists what the job will write, so that one that would replace an input is refused before any work.
+  // Delivery checks every file again, so a file that only the job can name may be left out.
+  virtual std::vector<ExpectedOutput> OutputsOf(const Job& /*spec*/) const { return {}; }
+
+ private:
+  Job SpecFor(const InputList& inputs) const {
+    Job spec = job();
+    MakePathsPortable(inputs, spec);
+    Complete(inputs, spec);
+    return spec;
+  }
+
+  Arguments arguments_;
+};
+
 struct JobKind {
+  // Checks a spec's options and then the rules between them, without reading a file.
+  absl::Status Validate(const Message& job) const;
+  v1::Kind Describe() const;
+
   // Also its command.
   std::string name;
   std::string summary;
   std::string example;
-  // An instance of its job's message.
-  const google::protobuf::Message* spec;
-  // Checks what can be checked without reading a file.
-  absl::Status (*validate)(const google::protobuf::Message& spec);
+  // The default instance of its job's message.
+  const Message* spec;
   std::unique_ptr<JobCommand> (*new_command)();
-  // If not, its command needs no output folder.
-  bool writes_files = true;
-  // If not, its arguments are keys, which a batch does not match against files.
-  bool takes_paths = true;
-  // If set, a local run starts its job process while it lists the inputs, which takes about as long.
-  bool lists_many_files = false;
-  // If not empty, what stands in for -o.
-  std::string default_folder;
-  // For `kiln check`: adds the other files that checking this one takes, if it is of one of the kind's
-  // formats.
-  void (*add_companions)(const std::string& file, InputList& inputs) = nullptr;
+  absl::Status (*check_rules)(const Message& spec);
+  // For `kiln check`: if `file` is of one of the kind's formats, adds the other files that checking it takes.
+  void (*add_companions)(const std::string& file, InputList& inputs);
 };
+
+// Describes the kind whose command is `Command`. If that has a static CheckRules(const Job&), it refuses
+// options that do not go together, in specs from the API too.
+template <typename Command>
+JobKind KindOf(const char* name, const char* summary, const char* example,
+               void (*add_companions)(const std::string&, InputList&) = nullptr) {
+  using Job = typename Command::Job;
+  const auto check_rules = []([[maybe_unused]] const Message& spec) {
+    if constexpr (requires { Command::CheckRules; })
+      return Command::CheckRules(static_cast<const Job&>(spec));
+    return absl::OkStatus();
+  };
+  const auto new_command = []() -> std::unique_ptr<JobCommand> { return std::make_unique<Command>(); };
+  return {name, summary, example, &Job::default_instance(), new_command, check_rules, add_companions};
+}
+
+// Returns the options of a command that have help, with their fields named from its `job`.
+google::protobuf::RepeatedPtrField<v1::Option> DescribeOptions(const Message& command);
 
 // Each kind defines `JobKind Kind()` in a namespace of its own name.
 const std::vector<JobKind>& AllKinds();

@@ -2,23 +2,7 @@
 
 #include <google/protobuf/any.pb.h>
 
-#include "base/text.h"
-#include "base/tree_path.h"
-
 namespace kiln {
-
-absl::Status RequireFilePaths(const std::vector<std::string>& paths) {
-  for (const std::string& path : paths) {
-    if (!IsTreePath(path))
-      return absl::InvalidArgumentError('"' + Printable(path) + "\" is not a usable path");
-  }
-  return absl::OkStatus();
-}
-
-absl::Status RequireTreePaths(std::vector<std::string> paths) {
-  std::erase(paths, "");
-  return RequireFilePaths(paths);
-}
 
 std::unique_ptr<google::protobuf::Message> UnpackSpec(const google::protobuf::Any& packed) {
   const std::string& url = packed.type_url();

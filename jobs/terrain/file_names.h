@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "base/text.h"
+#include "jobs/kit/option_values.h"
 #include "kiln/v1/terrain.pb.h"
 
 namespace kiln::terrain {
@@ -20,16 +20,18 @@ inline constexpr std::array kMapEndings = {"_Flow.png",      "_Wear.png",       
                                            "_Curvature.png", "_Base_Layer.png", "_Layer_02.png",
                                            "_Layer_03.png"};
 
-// Those of the heightmaps that the job asks for. The engine should import the first.
+// Returns the extensions of the heightmaps that the job asks for. The engine should import the first.
 inline std::vector<std::string> ExtensionsOf(const v1::TerrainJob& job) {
   using Job = v1::TerrainJob;
-  const auto extension_of = [&](int format) -> std::string {
-    if (format != Job::FORMAT_FOR_ENGINE)
-      return AsciiLower(Job::Format_Name(format).substr(std::string_view("FORMAT_").size()));
-    return job.engine() == Job::ENGINE_UNREAL ? "png" : job.engine() == Job::ENGINE_UNITY ? "raw" : "exr";
-  };
-  std::vector<std::string> extensions = {extension_of(job.format())};
-  for (const int format : job.more_formats()) extensions.push_back(extension_of(format));
+  std::vector<int> formats = {job.format()};
+  formats.insert(formats.end(), job.formats().begin(), job.formats().end());
+  std::erase(formats, Job::FORMAT_FOR_ENGINE);
+  if (formats.empty())
+    return {job.engine() == Job::ENGINE_UNREAL ? "png" : job.engine() == Job::ENGINE_UNITY ? "raw" : "exr"};
+  std::vector<std::string> extensions;
+  extensions.reserve(formats.size());
+  for (const int format : formats)
+    extensions.push_back(ChoiceOf(*Job::Format_descriptor()->FindValueByNumber(format)));
   return extensions;
 }
 

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "base/tree_path.h"
 #include "formats/picture/picture.h"
+#include "jobs/kit/options.h"
 #include "jobs/kit/recording/recorder.h"
 #include "jobs/town/export.h"
 #include "jobs/town/loader.h"
@@ -123,7 +124,7 @@ class TownRunner : public TypedRunner<Job, v1::TownTask> {
     };
     if (job.has_recording()) {
       add(job.recording().name(), [&](Job& part) {
-        *part.mutable_recording() = WithTownDefaults(job.recording());
+        *part.mutable_recording() = WithDefaults(job).recording();
         *part.mutable_reveal() = job.reveal();
         part.set_shot(job.shot());
       });

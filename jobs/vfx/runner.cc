@@ -11,6 +11,7 @@
 #include "formats/effects/characters.h"
 #include "formats/effects/library.h"
 #include "jobs/kit/job.h"
+#include "jobs/kit/options.h"
 #include "jobs/kit/recording/recorder.h"
 #include "jobs/kit/sheet_index_task.h"
 #include "jobs/vfx/sheet.h"
@@ -40,8 +41,8 @@ Staging StagingOf(const Job& job, Staging staging) {
   return staging;
 }
 
-ModelChoice ChoiceOf(const Job::Model& model, const std::string& usual) {
-  return {model.name().empty() ? usual : model.name(), model.path()};
+ModelChoice ChoiceOf(const Job::Model& model, const std::string& default_name) {
+  return {model.name().empty() ? default_name : model.name(), model.path()};
 }
 
 void Cast(const Job& job, const std::string& weapon, const InputTree& inputs, Problems& problems,
@@ -50,7 +51,7 @@ void Cast(const Job& job, const std::string& weapon, const InputTree& inputs, Pr
   const std::vector<std::string> hide(job.hide().begin(), job.hide().end());
   std::set<std::string> unmatched(hide.begin(), hide.end());
   CharacterOrder caster{
-      .who = ChoiceOf(job.caster(), "fighter"),
+      .who = {job.caster().name(), job.caster().path()},
       .weapon = ChoiceOf(job.weapon(), weapon),
       .insists = job.weapon().source_case() != Job::Model::SOURCE_NOT_SET,
       .hide = hide,
@@ -85,7 +86,7 @@ std::optional<Performance> Rehearse(const Job& job, const InputTree& inputs, Pro
   Performance show{
       .effect = *std::move(effect),
       .spawn = {.delay = job.delay_seconds(),
-                .scale = job.has_scale() ? static_cast<float>(job.scale()) : 1,
+                .scale = static_cast<float>(job.scale()),
                 .palette = job.palette().empty() ? std::nullopt : library.FindPalette(job.palette(), {}),
                 .seed = SeedOf(job.seed())},
       .staging = StagingOf(job, entry.staging),
@@ -140,7 +141,7 @@ class VfxRunner : public TypedRunner<Job, v1::VfxTask> {
   absl::Status Run(const v1::VfxTask& task, const InputTree& inputs, Context& context,
                    OutputTree& outputs) override {
     if (!task.has_job()) return WriteSheetIndex(inputs, context, outputs);
-    const Job& job = task.job();
+    const Job job = WithDefaults(task.job());
     const auto settings =
         job.has_sheet() ? RecordingSettings() : ReadRecording(job.recording(), context.problems());
     std::string name;
@@ -151,7 +152,7 @@ class VfxRunner : public TypedRunner<Job, v1::VfxTask> {
 
     const Setting setting{
         .hour = task.has_sheet_hour() ? task.sheet_hour() : settings->hour.value_or(Setting().hour),
-        .projection = Projection::Oblique(job.has_tile_texels() ? job.tile_texels() : 32),
+        .projection = Projection::Oblique(job.tile_texels()),
         .background = ParseHexColor(job.background())};
     const Vignette vignette(*std::move(show), static_cast<float>(1 / setting.projection.px_per_unit));
     if (job.has_sheet()) {

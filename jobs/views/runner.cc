@@ -9,6 +9,7 @@
 #include "formats/model/reader.h"
 #include "formats/picture/picture.h"
 #include "jobs/kit/job.h"
+#include "jobs/kit/options.h"
 #include "jobs/views/file_names.h"
 #include "jobs/views/quad.h"
 #include "kiln/v1/views.pb.h"
@@ -28,9 +29,7 @@ std::optional<ViewsLayout> LayOut(const Job& job, const Surface& surface, Proble
     return refuse("empty-model", "its scene has no triangles; export it again");
   if (!surface.IsFinite())
     return refuse("not-finite", "some positions are NaN or infinite; repair the model");
-  const auto given = [](int value, int usual) { return value > 0 ? value : usual; };
-  const ViewsLayout layout =
-      ViewsLayout::Of(surface, given(job.views(), 16), given(job.columns(), 8), given(job.size(), 256));
+  const ViewsLayout layout = ViewsLayout::Of(surface, job.views(), job.columns(), job.size());
   if (std::min(layout.half_width, layout.top - layout.bottom) < 1e-6) {
     return refuse("nothing-visible",
                   "it has no height or no width, so no level view shows it; use a plain level instead");
@@ -69,7 +68,7 @@ class ViewsRunner : public TypedRunner<Job, v1::ViewsTask> {
 
   absl::Status Run(const v1::ViewsTask& task, const InputTree& inputs, Context& context,
                    OutputTree& outputs) override {
-    const Job& job = task.job();
+    const Job job = WithDefaults(task.job());
     PictureCache cache;
     const std::optional<Model> model = ReadModel(inputs, job.model(), {}, cache, context.problems());
     if (!model) return absl::OkStatus();

@@ -74,7 +74,7 @@ class BatchLauncher {
     if (!text.ok()) return problems_.Error("unreadable-file", place, MessageOf(text.status()));
     if (const auto json = JsonDocument::Parse(*text, place.file, problems_))
       jobs_ = ReadBatch(json->root(), AllKinds());
-    if (common_.strict && !problems_.has_errors() && !problems_.list().empty()) {
+    if (common_.options().strict() && !problems_.has_errors() && !problems_.list().empty()) {
       problems_.Error("strict", place, "--strict does not allow warnings; mend them, or run without it");
     }
   }
@@ -88,17 +88,15 @@ class BatchLauncher {
     // A batch may well fill the queue by itself.
     flags = {{"--patient"},
              {"--root", fs::current_path(error)},
-             {"--priority", std::to_string(common_.priority)},
              {"--cache-size", std::to_string(common_.cache_mib)}};
-    for (const std::string& root : common_.roots) flags.push_back({"--root", fs::absolute(root, error)});
-    for (const std::string& tag : common_.required) flags.push_back({"--require", tag});
+    for (const std::string& root : common_.roots()) flags.push_back({"--root", fs::absolute(root, error)});
     if (!common_.cache_folder.empty())
       flags.push_back({"--cache-dir", fs::absolute(common_.cache_folder, error)});
-    if (!common_.device.empty()) flags.push_back({"--device", common_.device});
-    if (common_.threads) flags.push_back({"--threads", std::to_string(*common_.threads)});
     if (common_.detach) flags.push_back({"--detach"});
-    if (common_.no_cache) flags.push_back({"--no-cache"});
-    if (common_.strict) flags.push_back({"--strict"});
+    for (const OptionField& option : OptionsOf(common_.options())) {
+      for (const std::string& text : option.Texts(common_.options()))
+        flags.push_back(option.is_switch() ? std::vector{option.flag()} : std::vector{option.flag(), text});
+    }
     settings.on_line = [](const BatchRun& run, const std::string& line) {
       PrintNote("[{}] {}\n", Printable(run.name), line);
     };

@@ -13,7 +13,7 @@
 namespace kiln {
 namespace {
 
-// What a run printed with --json.
+// Reads what a run printed with --json.
 class Printed {
  public:
   explicit Printed(const BatchRun& run)
@@ -70,18 +70,6 @@ void AddProblems(const std::vector<Problem>& problems, const std::string& folder
   }
 }
 
-// Where a run's "files" start, from the batch's folder.
-Path OutputFolderOf(const BatchRun& run, const std::string& kind) {
-  const Path out = FlagValue(run.arguments, "--out");
-  const JobKind& known = *std::ranges::find(AllKinds(), kind, &JobKind::name);
-  if (!known.writes_files)
-    return (out.empty() && !run.arguments.empty() ? Path(run.arguments.back()) : out).parent_path();
-  // A kind that only records ignores -o.
-  const Path recording = FlagValue(run.arguments, "--record");
-  if (!recording.empty() && (out.empty() || !known.default_folder.empty())) return recording.parent_path();
-  return out.empty() ? Path(known.default_folder) : out;
-}
-
 }  // namespace
 
 void PrintRun(const BatchRun& run, const std::string& folder, bool as_json) {
@@ -133,7 +121,7 @@ std::string BatchAsJson(const std::vector<BatchJob>& jobs, const std::vector<Bat
     const Printed printed(run);
     const BatchJob& job = jobs[run.job];
     AddProblems(ProblemsOf(run, job, printed), folder, found);
-    const Path out = folder / OutputFolderOf(run, job.kind);
+    const Path out = Path(folder) / run.output_folder;
     for (const JsonNode& file : printed["files"].Elements())
       files.Append(Printable((out / file.Text()).lexically_normal().native()));
     for (const std::string_view name : printed["stats"].Keys())

@@ -205,12 +205,13 @@ class Scheduler {
     }
   }
 
-  void FindClashes(const Running& running) {
+  void ReadDelivery(const Running& running) {
     BatchRun& run = *running.run;
     std::string bytes;
     running.delivered.ReadOn(bytes);
     internal::Delivered delivered;
     delivered.ParseFromString(bytes);
+    run.output_folder = delivered.folder();
     run.problems = clashes_.Add(run.job, run.name, delivered);
     const bool is_strict = std::ranges::count(run.arguments, "--strict") > 0;
     for (const Problem& clash : run.problems) {
@@ -229,7 +230,7 @@ class Scheduler {
       run.exit_status = each.child->exit_status().value_or(kExitFailed);
       run.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - each.start).count();
       each.output.ReadOn(run.json);
-      FindClashes(each);
+      ReadDelivery(each);
       const bool is_detached = std::ranges::count(run.arguments, "--detach") > 0;
       End(run, run.exit_status == kExitInterrupted ? "cancelled"
                : run.exit_status != kExitDone      ? "failed"

@@ -19,6 +19,8 @@ struct BatchRun {
   double seconds = 0;
   // What it printed with --json, if it got that far.
   std::string json;
+  // Where the files that it lists there start, from the batch's folder.
+  std::string output_folder;
   // What it printed on standard error.
   std::string errors;
   // What kept it from starting, or what it did to another's files.

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "formats/problems.h"
-#include "jobs/kit/command.h"
+#include "service/cli/command_line.h"
 
 namespace kiln {
 

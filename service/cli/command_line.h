@@ -2,11 +2,14 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
+#include <utility>
+#include <variant>
 #include <vector>
 
-#include "jobs/kit/command.h"
+#include "base/status.h"
 
 namespace kiln {
 
@@ -21,6 +24,23 @@ enum ExitStatus {
   kExitInterrupted = 130,
 };
 
+// A command-line argument.
+struct Flag {
+  // A bool is a switch, a pair takes two values, and a vector may be given many times.
+  using Target = std::variant<bool*, int*, std::string*, std::optional<std::string>*, std::optional<int>*,
+                              std::optional<double>*, std::optional<std::pair<std::string, std::string>>*,
+                              std::vector<std::string>*>;
+
+  // "--frames", "-o,--out", or a bare word such as "MODEL" for a required positional argument, or "[MODEL]"
+  // for one that may be left out.
+  std::string names;
+  // What stands for the value in the help, such as "N".
+  std::string value_name;
+  std::string help;
+  // Parsing fills this in.
+  Target target;
+};
+
 struct Command {
   std::string name;
   std::string summary;
@@ -30,9 +50,9 @@ struct Command {
   std::function<int()> run;
 };
 
-// For a program that is one command.
+// Parses the arguments of a program that is one command, and runs it.
 int RunCommand(const Command& command, int argc, char** argv);
-// For one whose first argument picks among several.
+// Does the same for a program whose first argument picks among several commands.
 int RunSubcommand(const Command& program, std::span<const Command> commands, int argc, char** argv);
 
 // Fills in these flags from the subcommand's arguments, which RunSubcommand has accepted.

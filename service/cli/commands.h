@@ -10,11 +10,12 @@ namespace kiln {
 // How long a client waits for a daemon that went away mid-command.
 inline constexpr std::chrono::seconds kRestartPatience{60};
 
-// One for each job kind.
-std::vector<Command> JobCommands();
+// Returns a command for each kind of job. Only the one named `chosen` gets its flags, since reading every
+// kind's options would slow each start.
+std::vector<Command> JobCommands(std::string_view chosen);
 Command BatchCommand();
 Command InitCommand();
-// Those that inspect and steer a daemon.
+// Returns the commands that inspect and steer a daemon.
 std::vector<Command> ManageCommands();
 Command DoctorCommand();
 Command CompletionCommand();

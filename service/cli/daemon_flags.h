@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "jobs/kit/command.h"
+#include "service/cli/command_line.h"
 #include "service/client/connection_options.h"
 
 namespace kiln {

@@ -104,7 +104,7 @@ class Follower {
                                                                                  uint64_t total) {
       return gives_up_ ? absl::CancelledError("it was interrupted") : show(done, total);
     };
-    const absl::StatusOr<internal::Delivered> delivered =
+    absl::StatusOr<internal::Delivered> delivered =
         Deliver(backend_, results_, options_.destination, sources, on_download);
     if (!delivered.ok()) {
       // Any other failure is the machine's, whatever its code.
@@ -113,6 +113,7 @@ class Follower {
               "the files were not delivered: " + MessageOf(delivered.status())};
     }
     removed_ = delivered->removed();
+    delivered->set_folder(options_.destination.MainFolder());
     TellBatch(*delivered);
     return absl::OkStatus();
   }
@@ -122,7 +123,7 @@ class Follower {
     if (!options_.as_json) Print("{}", ReportOf(results_));
     FlushOutput().IgnoreError();
     PrintProblems(results_);
-    if (!options_.destination.detours.empty()) NameAsDelivered(options_.destination, results_);
+    if (!options_.destination.redirects.empty()) NameAsDelivered(options_.destination, results_);
     PrintNote("{}{}{}\n", Summary(job_), out_.empty() ? "" : "; " + DescribeFiles(results_, out_),
               removed_ == 0 ? "" : "; removed " + CountOf(removed_, "stale file"));
     if (options_.as_json) Print("{}", JobAsJson(job_, results_));

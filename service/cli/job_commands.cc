@@ -5,10 +5,12 @@
 #include "base/text.h"
 #include "base/tree_path.h"
 #include "formats/trees.h"
+#include "jobs/kit/command.h"
 #include "service/cli/batch_link.h"
 #include "service/cli/commands.h"
 #include "service/cli/follow.h"
 #include "service/cli/job_flags.h"
+#include "service/cli/option_flags.h"
 #include "service/cli/progress.h"
 #include "service/cli/report.h"
 #include "service/cli/watch.h"
@@ -29,16 +31,19 @@ SourceFiles SourcesOf(const InputList& inputs, const Submission& submission) {
   return SourceFiles(std::move(files));
 }
 
+bool IsFolder(const std::string& path) {
+  std::error_code error;
+  return std::filesystem::is_directory(path, error);
+}
+
 class JobLauncher {
  public:
-  explicit JobLauncher(const JobKind& kind) : kind_(kind), command_(kind.new_command()) {}
+  explicit JobLauncher(const JobKind& kind)
+      : kind_(kind), command_(kind.new_command()), options_(command_->arguments()) {}
 
   std::vector<Flag> Flags() {
-    std::vector<Flag> flags = command_->Flags();
-    const auto is_out = [](const Flag& flag) { return flag.names == "-o,--out"; };
-    if (kind_.writes_files && std::none_of(flags.begin(), flags.end(), is_out)) {
-      flags.push_back({"-o,--out", "DIR", "Where to write the results", &out_});
-    }
+    std::vector<Flag> flags;
+    options_.AddTo(flags);
     common_.AddTo(flags);
     flags.push_back({"--watch", "", "Run it again whenever its inputs change, until Ctrl-C", &watch_});
     return flags;
@@ -50,8 +55,9 @@ class JobLauncher {
     return RunOnEveryChange(
         [this] {
           JobLauncher fresh(kind_);
-          InputList inputs = fresh.Reparse().NewInputList();
-          fresh.command_->ListInputs(inputs).IgnoreError();
+          const bool is_sound = fresh.Reparse().common_.ApplyOptions().ok() && fresh.options_.Apply().ok();
+          InputList inputs = fresh.NewInputList();
+          if (is_sound) fresh.command_->ListInputs(inputs).IgnoreError();
           auto watched = inputs.Inputs();
           std::erase_if(watched, [&](const auto& input) {
             std::error_code error;
@@ -72,7 +78,7 @@ class JobLauncher {
 
   InputList NewInputList() const {
     std::error_code error;
-    return {std::filesystem::current_path(error), {common_.roots.begin(), common_.roots.end()}};
+    return {std::filesystem::current_path(error), {common_.roots().begin(), common_.roots().end()}};
   }
 
   int RunOnce() {
@@ -86,13 +92,16 @@ class JobLauncher {
   int Launch(Verdict& verdict) {
     std::optional<Connection> daemon;
     absl::StatusOr<std::unique_ptr<Backend>> backend = nullptr;
-    if (kind_.lists_many_files && (backend = OpenBackend(daemon)).ok()) (*backend)->WarmUp();
+    // Listing a folder takes about as long as starting a job process.
+    const bool warms_up = std::ranges::any_of(command_->NamedInputs(), IsFolder);
+    if (warms_up && (backend = OpenBackend(daemon)).ok()) (*backend)->WarmUp();
     InputList inputs = NewInputList();
     Submission submission;
     if (const absl::Status usage = Describe(inputs, submission.request); !usage.ok()) {
       return ReportError(usage, kExitUsage);
     }
-    if (!out_.empty() && Target().folder.empty()) {
+    if (const OptionField* out = command_->FolderOption();
+        out != nullptr && out->IsSet(command_->arguments()) && Target().folder.empty()) {
       PrintNote("kiln: -o is not used, as another flag names the whole path\n");
     }
     if (const absl::Status hashed = AddInputs(inputs, submission); !hashed.ok()) {
@@ -104,7 +113,7 @@ class JobLauncher {
         destination.MainFolder().empty() ? SourceFiles() : SourcesOf(inputs, submission);
     if (const std::optional<int> refused = CheckDestination(destination, inputs, sources)) return *refused;
 
-    if (!kind_.lists_many_files) backend = OpenBackend(daemon);
+    if (!warms_up) backend = OpenBackend(daemon);
     if (!backend.ok()) return ReportFailure(absl::InternalError(backend.status().message()), common_.as_json);
     const absl::StatusOr<v1::Job> job =
         (*backend)->Submit(submission, ProgressDisplay().ForTransfer("uploading"));
@@ -119,15 +128,15 @@ class JobLauncher {
   }
 
   Destination Target() const {
-    const std::vector<Detour> detours = command_->Detours();
-    if (!detours.empty() && detours.back().from.empty()) return {.detours = detours};
-    return {out_.empty() ? kind_.default_folder : out_, detours};
+    const std::vector<OutputRedirect> redirects = command_->Redirects();
+    if (!redirects.empty() && redirects.back().from.empty()) return {.redirects = redirects};
+    return {command_->OutputFolder(), redirects};
   }
 
-  // The exit status, if the job's files could not be delivered there.
+  // Returns an exit status if the job's files could not be delivered there.
   std::optional<int> CheckDestination(const Destination& destination, const InputList& inputs,
                                       const SourceFiles& sources) const {
-    const std::vector<ExpectedOutput> outputs = command_->ExpectedOutputs(*command_->MakeSpec(inputs));
+    const std::vector<ExpectedOutput> outputs = command_->ExpectedOutputs(inputs);
     const absl::Status spared = CheckExpectedOutputs(outputs, destination, sources);
     if (!spared.ok()) return ReportError(spared, kExitUsage);
     absl::Status writable = destination.CheckWritable();
@@ -140,7 +149,7 @@ class JobLauncher {
     return ReportFailure(absl::InternalError(writable.message()), common_.as_json);
   }
 
-  // The exit status, if the command needs no job.
+  // Returns an exit status if the command needs no job.
   std::optional<int> Answer(const InputList& inputs, const Submission& submission) const {
     const std::map<std::string, InputList::Input> listed = inputs.Inputs();
     std::map<std::string, InputTree::Entry> entries;
@@ -157,23 +166,27 @@ class JobLauncher {
     Print("{}", *text);
     FlushOutput().IgnoreError();
     PrintProblems(problems, inputs.RootForDisplay());
-    return problems.has_errors() || (common_.strict && !problems.list().empty()) ? kExitRefused : kExitDone;
+    return problems.has_errors() || (common_.options().strict() && !problems.list().empty()) ? kExitRefused
+                                                                                             : kExitDone;
   }
 
   absl::Status CheckFlags() {
     KILN_RETURN_IF_ERROR(common_.Check());
-    return Require(common_.detach || !Target().MainFolder().empty() || !kind_.writes_files,
-                   "say where the results go, with -o DIR");
+    KILN_RETURN_IF_ERROR(options_.Apply());
+    const OptionField* out = command_->FolderOption();
+    return Require(
+        common_.detach || !Target().MainFolder().empty() || out == nullptr || !out->about().required(),
+        "say where the results go, with -o DIR");
   }
 
   // Fills in all of the request but its inputs. An error is wrong usage.
   absl::Status Describe(InputList& inputs, v1::SubmitJobRequest& request) const {
     KILN_RETURN_IF_ERROR(command_->ListInputs(inputs));
-    const std::unique_ptr<google::protobuf::Message> spec = command_->MakeSpec(inputs);
-    KILN_RETURN_IF_ERROR(kind_.validate(*spec));
+    const std::unique_ptr<Message> spec = command_->MakeSpec(inputs);
+    KILN_RETURN_IF_ERROR(kind_.Validate(*spec));
     request.mutable_spec()->PackFrom(*spec);
     request.set_title(Printable(command_->Title()));
-    *request.mutable_options() = common_.Options();
+    *request.mutable_options() = common_.options();
     return absl::OkStatus();
   }
 
@@ -183,10 +196,11 @@ class JobLauncher {
       connection.is_patient = common_.patient;
       return NewRemoteBackend(daemon.emplace(std::move(connection), kRestartPatience));
     }
-    LocalOptions options{.cache_bytes = common_.cache_mib * kMebibyte,
-                         .threads = common_.threads.value_or(UsableCores()),
-                         .max_processes = command_->UsefulProcesses()};
-    if (common_.no_cache) return NewLocalBackend(options);
+    LocalOptions options{
+        .cache_bytes = common_.cache_mib * kMebibyte,
+        .threads = common_.options().threads() > 0 ? common_.options().threads() : UsableCores(),
+        .max_processes = command_->UsefulProcesses()};
+    if (common_.options().no_cache()) return NewLocalBackend(options);
     options.cache_folder = common_.cache_folder.empty() ? DefaultCacheFolder() : Path(common_.cache_folder);
     // A failure shows when the cache is opened.
     if (common_.cache_folder.empty()) MakePrivateFolder(*options.cache_folder).IgnoreError();
@@ -200,19 +214,20 @@ class JobLauncher {
 
   const JobKind& kind_;
   std::unique_ptr<JobCommand> command_;
-  std::string out_;
+  OptionFlags options_;
   bool watch_ = false;
   JobFlags common_;
 };
 
 }  // namespace
 
-std::vector<Command> JobCommands() {
+std::vector<Command> JobCommands(std::string_view chosen) {
   std::vector<Command> commands;
   for (const JobKind& kind : AllKinds()) {
     const auto launcher = std::make_shared<JobLauncher>(kind);
-    commands.push_back(
-        {kind.name, kind.summary, kind.example, launcher->Flags(), [launcher] { return launcher->Run(); }});
+    commands.push_back({kind.name, kind.summary, kind.example,
+                        kind.name == chosen ? launcher->Flags() : std::vector<Flag>(),
+                        [launcher] { return launcher->Run(); }});
   }
   return commands;
 }

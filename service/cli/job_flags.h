@@ -1,33 +1,37 @@
 #pragma once
 
+#include "base/non_copyable.h"
 #include "kiln/v1/jobs.pb.h"
 #include "service/cli/ci_reports.h"
 #include "service/cli/daemon_flags.h"
+#include "service/cli/option_flags.h"
 
 namespace kiln {
 
 // The flags that every job command has, and `kiln run` too.
-struct JobFlags {
+class JobFlags : NonCopyable {
+ public:
   void AddTo(std::vector<Flag>& flags);
-  // An error is wrong usage.
+  // Reads the options that were typed, and touches no file. An error is wrong usage.
+  absl::Status ApplyOptions() const { return option_flags_.Apply(); }
+  // Reads the options, checks all of the flags and prepares the reports. An error is wrong usage.
   absl::Status Check();
-  // This holds after Check.
-  v1::JobOptions Options() const;
+
+  // These hold once the options have been read.
+  const v1::JobOptions& options() const { return typed_.job(); }
+  const auto& roots() const { return typed_.roots(); }
 
   DaemonFlags daemon;
   CiReports reports;
   std::string cache_folder;
-  std::string device;
-  std::vector<std::string> required;
-  std::vector<std::string> roots;
-  std::optional<int> threads;
   int cache_mib = 4096;
-  int priority = 0;
   bool detach = false;
   bool patient = false;
-  bool no_cache = false;
-  bool strict = false;
   bool as_json = false;
+
+ private:
+  v1::CommonCommand typed_;
+  OptionFlags option_flags_{typed_};
 };
 
 }  // namespace kiln

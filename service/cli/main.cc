@@ -34,7 +34,7 @@ int Become(const Delegate& delegate, char** arguments) {
 }
 
 int Main(int argc, char** argv) {
-  std::vector<Command> commands = JobCommands();
+  std::vector<Command> commands = JobCommands(argc > 1 ? argv[1] : "");
   commands.push_back(BatchCommand());
   commands.push_back(InitCommand());
   for (const Delegate& delegate : kDelegates) {

@@ -68,7 +68,7 @@ Destination WithRealFolders(Destination destination) {
     if (!folder.empty()) folder = spellings.try_emplace(RealPath(folder) / "", folder).first->second;
   };
   respell(destination.folder);
-  for (Detour& detour : destination.detours) respell(detour.to);
+  for (OutputRedirect& redirect : destination.redirects) respell(redirect.to);
   return destination;
 }
 

@@ -9,15 +9,15 @@
 namespace kiln {
 
 std::optional<Destination::Location> Destination::Locate(const std::string& tree_path) const {
-  for (const Detour& detour : detours) {
-    if (tree_path == detour.from) return Location{detour.to};
-    if (const auto below = PathBelow(detour.from, tree_path)) return Location{detour.to, *below};
+  for (const OutputRedirect& redirect : redirects) {
+    if (tree_path == redirect.from) return Location{redirect.to};
+    if (const auto below = PathBelow(redirect.from, tree_path)) return Location{redirect.to, *below};
   }
   return folder.empty() ? std::nullopt : std::optional(Location{folder, tree_path});
 }
 
 absl::Status Destination::CheckWritable() const {
-  for (const Detour& detour : detours) KILN_RETURN_IF_ERROR(kiln::CheckWritable(detour.to));
+  for (const OutputRedirect& redirect : redirects) KILN_RETURN_IF_ERROR(kiln::CheckWritable(redirect.to));
   return folder.empty() ? absl::OkStatus() : kiln::CheckWritable(folder);
 }
 

@@ -5,7 +5,8 @@
 #include <vector>
 
 #include "base/files.h"
-#include "jobs/kit/command.h"
+#include "base/status.h"
+#include "jobs/kit/outputs.h"
 
 namespace kiln {
 
@@ -22,14 +23,16 @@ struct Destination {
 
   // For a file or folder of the output tree. Nothing if it is not wanted.
   std::optional<Location> Locate(const std::string& tree_path) const;
-  // `folder`, or else the last detour's. Empty if there is neither.
-  std::string MainFolder() const { return folder.empty() && !detours.empty() ? detours.back().to : folder; }
+  // `folder`, or else the last redirect's. Empty if there is neither.
+  std::string MainFolder() const {
+    return folder.empty() && !redirects.empty() ? redirects.back().to : folder;
+  }
   // Fails unless each folder that the user named can be written in, or can be made.
   absl::Status CheckWritable() const;
 
   // May be empty.
   std::string folder;
-  std::vector<Detour> detours;
+  std::vector<OutputRedirect> redirects;
 };
 
 // Fails unless files can be written in `folder`, once it has been made.

@@ -19,7 +19,7 @@ absl::StatusOr<std::string> AdmitSpec(std::span<const JobKind> kinds, google::pr
       return absl::InvalidArgumentError(
           "the spec uses an option that this daemon does not know; upgrade the daemon");
     }
-    KILN_RETURN_IF_ERROR(kind.validate(*spec));
+    KILN_RETURN_IF_ERROR(kind.Validate(*spec));
     packed.PackFrom(*spec);
     return kind.name;
   }
@@ -44,6 +44,13 @@ v1::Server DescribeServer(const DaemonParts& parts) {
   server.set_fault(MessageOf(parts.health.status()));
   for (const JobKind& kind : parts.kinds) server.add_kinds(kind.name);
   return server;
+}
+
+v1::ListKindsResponse DescribeKinds(const DaemonParts& parts) {
+  v1::ListKindsResponse response;
+  for (const JobKind& kind : parts.kinds) *response.add_kinds() = kind.Describe();
+  *response.mutable_common_options() = DescribeOptions(v1::CommonCommand());
+  return response;
 }
 
 absl::StatusOr<v1::Job> SubmitJobFor(const Caller& caller, v1::SubmitJobRequest request,

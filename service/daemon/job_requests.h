@@ -7,6 +7,7 @@
 namespace kiln {
 
 v1::Server DescribeServer(const DaemonParts& parts);
+v1::ListKindsResponse DescribeKinds(const DaemonParts& parts);
 
 absl::StatusOr<v1::Job> SubmitJobFor(const Caller& caller, v1::SubmitJobRequest request,
                                      const DaemonParts& parts);

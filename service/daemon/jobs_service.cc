@@ -128,6 +128,12 @@ class JobsService final : public v1::Jobs::WithCallbackMethod_WatchJob<v1::Jobs:
                   [&](const Caller&) { return DescribeServer(parts_); });
   }
 
+  grpc::Status ListKinds(ServerContext* context, const v1::ListKindsRequest*,
+                         v1::ListKindsResponse* response) override {
+    return Answer(parts_.gate, context, v1::ROLE_CLIENT, response,
+                  [&](const Caller&) { return DescribeKinds(parts_); });
+  }
+
  private:
   const DaemonParts& parts_;
 };

@@ -5,7 +5,7 @@
 #include <optional>
 #include <stop_token>
 
-#include "jobs/kit/command.h"
+#include "service/cli/command_line.h"
 #include "service/store/blob_store.h"
 #include "service/store/store.h"
 

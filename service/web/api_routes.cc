@@ -107,6 +107,9 @@ void AddReading(httplib::Server& server, const Site& site) {
   get("server", [&site](const Request&, const Caller&) {
     return absl::StatusOr<v1::Server>(DescribeServer(site.daemon));
   });
+  get("kinds", [&site](const Request&, const Caller&) {
+    return absl::StatusOr<v1::ListKindsResponse>(DescribeKinds(site.daemon));
+  });
   get("workers", [&queue](const Request&, const Caller&) { return queue.ListWorkers(); });
   get("jobs", [&queue](const Request& request, const Caller&) -> absl::StatusOr<v1::ListJobsResponse> {
     KILN_ASSIGN_OR_RETURN(const auto parsed, Parse<v1::ListJobsRequest>(request));

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "base/tree_path.h"
 #include "formats/limits.h"
+#include "jobs/kit/options.h"
 #include "kiln/v1/recording.pb.h"
 
 namespace kiln {
@@ -27,7 +28,7 @@ std::optional<Form> FormOf(const std::string& name) {
 absl::Status ReadName(const std::string& name, RecordingSettings& settings) {
   const std::optional<Form> form = FormOf(name);
   KILN_RETURN_IF_ERROR(Require(
-      form && IsTreePath(name) && FolderOf(name).empty(),
+      form.has_value(),
       fmt::format("--record must name a file that ends in .mp4, .webm, .gif, .png or .exr, not \"{}\"",
                   Printable(name, 300))));
   settings.name = name;
@@ -41,19 +42,14 @@ absl::Status ReadName(const std::string& name, RecordingSettings& settings) {
 }
 
 absl::Status ReadTiming(const v1::Recording& recording, RecordingSettings& settings) {
-  if (recording.has_seconds()) settings.seconds = recording.seconds();
-  if (recording.has_fps()) settings.fps = recording.fps();
-  KILN_RETURN_IF_ERROR(RequireRange("--seconds", settings.seconds, 0.001, limits::kRecordingSeconds));
-  KILN_RETURN_IF_ERROR(RequireRange("--at", recording.at_seconds(), 0, 24 * 3600));
-  KILN_RETURN_IF_ERROR(settings.form == Form::kGif
-                           ? RequireRange("A GIF's --fps", settings.fps, 0.01, kMaxGifFps)
-                           : RequireRange("--fps", settings.fps, 0.01, limits::kFps));
+  settings.seconds = recording.seconds();
+  settings.fps = recording.fps();
+  if (settings.form == Form::kGif)
+    KILN_RETURN_IF_ERROR(RequireRange("A GIF's --fps", settings.fps, 0.01, kMaxGifFps));
   settings.first_frame = static_cast<int>(std::lround(recording.at_seconds() * settings.fps));
   const bool is_still = (settings.form == Form::kPng || settings.form == Form::kExr) && !settings.sequence;
   settings.frames =
       is_still ? 1 : std::max(static_cast<int>(std::lround(settings.seconds * settings.fps)), 1);
-  KILN_RETURN_IF_ERROR(
-      RequireRange("--part-seconds", recording.part_seconds(), 0, limits::kRecordingSeconds));
   settings.part_start = recording.part().first_frame();
   settings.part_frames = recording.part().frames();
   KILN_RETURN_IF_ERROR(Require(settings.part_start >= 0 && settings.part_frames >= 0 &&
@@ -66,12 +62,9 @@ absl::Status ReadTiming(const v1::Recording& recording, RecordingSettings& setti
 }
 
 absl::Status ReadSize(const v1::Recording& recording, RecordingSettings& settings) {
-  if (recording.has_width()) settings.width = recording.width();
-  if (recording.has_height()) settings.height = recording.height();
-  if (recording.has_zoom()) settings.zoom = recording.zoom();
-  KILN_RETURN_IF_ERROR(RequireRange("--size's width", settings.width, 1, limits::kRecordingTexels));
-  KILN_RETURN_IF_ERROR(RequireRange("--size's height", settings.height, 1, limits::kRecordingTexels));
-  KILN_RETURN_IF_ERROR(RequireRange("--zoom", settings.zoom, 1, 64));
+  settings.width = recording.width();
+  settings.height = recording.height();
+  settings.zoom = recording.zoom();
   return Require(std::max(settings.zoomed_width(), settings.zoomed_height()) <= limits::kRecordingPixels,
                  fmt::format("--size and --zoom make {}x{} pixels, and the limit is {} a side",
                              settings.zoomed_width(), settings.zoomed_height(), limits::kRecordingPixels));
@@ -79,14 +72,13 @@ absl::Status ReadSize(const v1::Recording& recording, RecordingSettings& setting
 
 }  // namespace
 
-absl::StatusOr<RecordingSettings> SettingsOf(const v1::Recording& recording) {
+absl::StatusOr<RecordingSettings> SettingsOf(const v1::Recording& asked) {
+  const v1::Recording recording = WithDefaults(asked);
+  KILN_RETURN_IF_ERROR(CheckOptions(recording));
   RecordingSettings settings;
   KILN_RETURN_IF_ERROR(ReadName(recording.name(), settings));
   KILN_RETURN_IF_ERROR(ReadTiming(recording, settings));
   KILN_RETURN_IF_ERROR(ReadSize(recording, settings));
-  KILN_RETURN_IF_ERROR(RequireRange("--time", recording.hour(), 0, 24));
-  KILN_RETURN_IF_ERROR(Require(v1::Recording::Quality_IsValid(recording.quality()),
-                               "the quality is not one that this Kiln knows"));
   if (recording.has_hour()) settings.hour = recording.hour();
   settings.quality = static_cast<Quality>(recording.quality());
   settings.transparent = recording.transparent();

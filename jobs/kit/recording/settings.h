@@ -23,7 +23,7 @@ enum class Quality { kStandard, kDraft, kHigh, k444, kLossless };
 
 // A recording's request, checked and with its defaults filled in.
 struct RecordingSettings {
-  // Those of the output, in pixels.
+  // These two return the size of the output, in pixels.
   int zoomed_width() const { return width * zoom; }
   int zoomed_height() const { return height * zoom; }
   bool is_part() const { return part_frames > 0; }
@@ -35,15 +35,15 @@ struct RecordingSettings {
   std::optional<NumberedName> sequence;
   Form form = Form::kMp4;
   Quality quality = Quality::kStandard;
-  int width = 640;
-  int height = 360;
-  int zoom = 2;
-  double fps = 30;
-  // As asked for, even of a still.
-  double seconds = 9;
+  int width = 0;
+  int height = 0;
+  int zoom = 0;
+  double fps = 0;
+  // The length that was asked for, even if this is a still.
+  double seconds = 0;
   int first_frame = 0;
   int frames = 1;
-  // Set if the task draws only some of them, counted from the first.
+  // If the task draws only some of the frames, these say which, counted from `first_frame`.
   int part_start = 0;
   int part_frames = 0;
   std::optional<double> hour;
@@ -51,7 +51,7 @@ struct RecordingSettings {
   bool transparent = false;
 };
 
-// An error names the flag at fault.
-absl::StatusOr<RecordingSettings> SettingsOf(const v1::Recording& recording);
+// Checks a request and fills in its defaults. An error names the flag at fault.
+absl::StatusOr<RecordingSettings> SettingsOf(const v1::Recording& asked);
 
 }  // namespace kiln

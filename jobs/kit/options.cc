@@ -1,0 +1,302 @@
+#include "jobs/kit/options.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <memory>
+#include <mutex>
+
+#include "base/text.h"
+#include "formats/references.h"
+#include "jobs/kit/option_values.h"
+
+namespace kiln {
+namespace {
+
+using google::protobuf::FieldDescriptor;
+using Field = OptionField::Field;
+
+constexpr int kDefaultMaxCount = 1000;
+
+bool IsOption(Field field) { return field->options().HasExtension(v1::option); }
+const v1::Option& AnnotationOf(Field field) { return field->options().GetExtension(v1::option); }
+
+std::string LongFlagOf(const v1::Option& option) {
+  return option.flag().substr(option.flag().rfind(',') + 1);
+}
+
+std::string KeyOf(const v1::Option& option) {
+  if (!option.key().empty() || !option.flag().starts_with('-')) return option.key();
+  std::string key = LongFlagOf(option).substr(2);
+  std::ranges::replace(key, '-', '_');
+  return key;
+}
+
+std::string NameOf(Field field, Naming naming) {
+  const v1::Option& option = AnnotationOf(field);
+  const std::string name = naming == Naming::kFlag ? LongFlagOf(option) : KeyOf(option);
+  return name.empty() ? field->name() : name;
+}
+
+v1::Option::Type TypeOf(Field field) {
+  switch (field->cpp_type()) {
+    case FieldDescriptor::CPPTYPE_STRING:
+      return v1::Option::TYPE_TEXT;
+    case FieldDescriptor::CPPTYPE_BOOL:
+      return v1::Option::TYPE_SWITCH;
+    case FieldDescriptor::CPPTYPE_DOUBLE:
+      return v1::Option::TYPE_NUMBER;
+    case FieldDescriptor::CPPTYPE_ENUM:
+      return v1::Option::TYPE_ENUM;
+    default:
+      return v1::Option::TYPE_INTEGER;
+  }
+}
+
+void AddEnumValues(const google::protobuf::EnumDescriptor& type, v1::Option& option) {
+  const auto listed = option.choices();
+  option.clear_choices();
+  for (int i = 0; i < type.value_count(); ++i) {
+    const std::string choice = ChoiceOf(*type.value(i));
+    if (!listed.empty() && std::ranges::find(listed, choice) == listed.end()) continue;
+    option.add_choices(choice);
+    option.add_enum_values(type.value(i)->name());
+  }
+}
+
+int CountIn(const Message& holder, Field field) {
+  const google::protobuf::Reflection& reflection = *holder.GetReflection();
+  if (field->is_repeated()) return reflection.FieldSize(holder, field);
+  return reflection.HasField(holder, field) ? 1 : 0;
+}
+
+// Splits a list's value at its separator. Lists with commas may have spaces and empty items.
+std::vector<std::string> ItemsOf(const std::string& text, const std::string& separator) {
+  if (separator == ",") return SplitAtCommas({text});
+  std::vector<std::string> items;
+  for (size_t start = 0, end = 0; start <= text.size(); start = end + separator.size()) {
+    end = std::min(text.find(separator, start), text.size());
+    items.push_back(text.substr(start, end - start));
+  }
+  return items;
+}
+
+void FindOptions(const Message& prototype, const std::vector<Field>& groups,
+                 std::vector<OptionField>& options) {
+  const auto& type = groups.empty() ? *prototype.GetDescriptor() : *groups.back()->message_type();
+  for (int i = 0; i < type.field_count(); ++i) {
+    const Field field = type.field(i);
+    std::vector<Field> route = groups;
+    route.push_back(field);
+    if (IsOption(field)) {
+      options.emplace_back(prototype, route, AnnotationOf(field));
+    } else if (field->message_type() != nullptr && !field->is_repeated()) {
+      FindOptions(prototype, route, options);
+    }
+  }
+}
+
+void ApplyOverrides(Field group, v1::Option& option) {
+  for (const v1::Option& change : group->options().GetRepeatedExtension(v1::override)) {
+    if (change.flag() == option.flag()) option.MergeFrom(change);
+  }
+}
+
+}  // namespace
+
+// One scalar that is set.
+struct OptionField::Value {
+  Message* holder;
+  Field field;
+  // -1 unless the field is repeated.
+  int index;
+};
+
+OptionField::OptionField(const Message& prototype, std::vector<Field> route, v1::Option annotation)
+    : prototype_(&prototype), route_(std::move(route)), about_(std::move(annotation)) {
+  if (const auto* type = field()->message_type()) {
+    for (int i = 0; i < type->field_count(); ++i) parts_.push_back(type->field(i));
+  } else if (!about_.paired_with().empty()) {
+    parts_ = {field(), field()->containing_type()->FindFieldByName(about_.paired_with())};
+  }
+  for (const Field step : route_) {
+    ApplyOverrides(step, about_);
+    about_.set_field(about_.field() + (about_.field().empty() ? "" : ".") + step->json_name());
+  }
+  about_.set_key(KeyOf(about_));
+  about_.set_type(TypeOf(parts_.empty() ? field() : parts_.front()));
+  about_.set_repeated(field()->is_repeated());
+  if (about_.repeated() && about_.max_count() == 0) about_.set_max_count(kDefaultMaxCount);
+  if (field()->enum_type() != nullptr) AddEnumValues(*field()->enum_type(), about_);
+  if (about_.placeholder().empty()) about_.set_placeholder(fmt::to_string(fmt::join(about_.choices(), "|")));
+  for (const Field part : about_.flag().empty() ? parts_ : std::vector<Field>()) {
+    if (IsOption(part)) *about_.add_members() = OptionField(prototype, {part}, AnnotationOf(part)).about();
+  }
+}
+
+std::string OptionField::flag() const { return LongFlagOf(about_); }
+
+bool OptionField::is_output() const {
+  return about_.role() == v1::Option::ROLE_OUTPUT_FILE || about_.role() == v1::Option::ROLE_OUTPUT_FOLDER;
+}
+
+const Message* OptionField::HolderIn(const Message& root) const {
+  const Message* holder = &root;
+  for (const Field group : std::span(route_).first(route_.size() - 1)) {
+    if (CountIn(*holder, group) == 0) return nullptr;
+    holder = &holder->GetReflection()->GetMessage(*holder, group);
+  }
+  return holder;
+}
+
+Message& OptionField::MakeHolderIn(Message& root) const {
+  Message* holder = &root;
+  for (const Field group : std::span(route_).first(route_.size() - 1))
+    holder = holder->GetReflection()->MutableMessage(holder, group);
+  return *holder;
+}
+
+const v1::Option& OptionField::RulesOf(Field leaf) const {
+  return leaf != field() && IsOption(leaf) ? AnnotationOf(leaf) : about_;
+}
+
+bool OptionField::IsSet(const Message& root) const {
+  const Message* holder = HolderIn(root);
+  return holder != nullptr && CountIn(*holder, field()) > 0;
+}
+
+void OptionField::Clear(Message& root) const {
+  if (!IsSet(root)) return;
+  Message& holder = MakeHolderIn(root);
+  holder.GetReflection()->ClearField(&holder, field());
+  if (!about_.paired_with().empty()) holder.GetReflection()->ClearField(&holder, parts_.back());
+}
+
+absl::Status OptionField::Add(std::string_view text, Message& root, Naming naming) const {
+  if (text.empty() && !about_.repeated()) return absl::OkStatus();
+  Message& holder = MakeHolderIn(root);
+  const std::string name = NameOf(field(), naming);
+  if (const auto* oneof = field()->real_containing_oneof()) {
+    const Field rival = holder.GetReflection()->GetOneofFieldDescriptor(holder, oneof);
+    if (rival != nullptr && rival != field()) {
+      return absl::InvalidArgumentError(fmt::format("{} and {} both set the {}; give only one",
+                                                    NameOf(rival, naming), name, oneof->name()));
+    }
+  }
+  std::string fault = Store(text, holder);
+  if (about_.repeated() && CountIn(holder, field()) > about_.max_count())
+    fault = fmt::format("may be given at most {} times", about_.max_count());
+  return Require(fault.empty(), name + ' ' + fault);
+}
+
+std::string OptionField::Store(std::string_view text, Message& holder) const {
+  if (field()->message_type() != nullptr) {
+    const google::protobuf::Reflection& reflection = *holder.GetReflection();
+    return StoreParts(text, about_.repeated() ? *reflection.AddMessage(&holder, field())
+                                              : *reflection.MutableMessage(&holder, field()));
+  }
+  if (is_pair()) return StoreParts(text, holder);
+  if (about_.separator().empty()) return StoreScalar(text, about_, *field(), holder);
+  for (const std::string& item : ItemsOf(std::string(text), about_.separator())) {
+    if (std::string fault = StoreScalar(item, about_, *field(), holder); !fault.empty()) return fault;
+  }
+  return "";
+}
+
+std::string OptionField::StoreParts(std::string_view text, Message& holder) const {
+  if (!is_pair()) {
+    // The message holds either one of the choices or a path. Only a path has an extension or a folder.
+    const Field part = text.find_first_of("./\\") == std::string_view::npos ? parts_.front() : parts_.back();
+    std::string fault = StoreScalar(text, RulesOf(part), *part, holder);
+    return fault.empty() ? fault : fault + "; a file's name needs its extension";
+  }
+  const size_t at = AsciiLower(text).rfind(about_.separator());
+  if (at == std::string::npos || at == 0 || at + 1 == text.size())
+    return fmt::format("must be like {}, not {}", about_.placeholder(), Printable(text, 100));
+  const std::string fault = StoreScalar(text.substr(0, at), RulesOf(parts_[0]), *parts_[0], holder);
+  return fault.empty() ? StoreScalar(text.substr(at + 1), RulesOf(parts_[1]), *parts_[1], holder) : fault;
+}
+
+std::vector<OptionField::Value> OptionField::ValuesIn(Message& root) const {
+  if (HolderIn(root) == nullptr) return {};
+  std::vector<Value> values;
+  const auto add = [&](Message& holder, Field leaf) {
+    for (int i = 0; i < CountIn(holder, leaf); ++i)
+      values.push_back({&holder, leaf, leaf->is_repeated() ? i : -1});
+  };
+  Message& holder = MakeHolderIn(root);
+  if (field()->message_type() == nullptr) {
+    for (const Field leaf : is_pair() ? parts_ : std::vector{field()}) add(holder, leaf);
+    return values;
+  }
+  const google::protobuf::Reflection& reflection = *holder.GetReflection();
+  for (int i = 0; i < CountIn(holder, field()); ++i) {
+    Message* item = about_.repeated() ? reflection.MutableRepeatedMessage(&holder, field(), i)
+                                      : reflection.MutableMessage(&holder, field());
+    for (const Field part : parts_) add(*item, part);
+  }
+  return values;
+}
+
+std::vector<std::string> OptionField::Texts(const Message& root) const {
+  if (!IsSet(root)) return {};
+  const Message& holder = *HolderIn(root);
+  std::vector<std::string> texts;
+  for (int i = 0; i < CountIn(holder, field()); ++i)
+    texts.push_back(TextOf(*field(), holder, about_.repeated() ? i : -1));
+  return texts;
+}
+
+std::string OptionField::InputIn(std::string_view text) const {
+  const std::unique_ptr<Message> root(prototype_->New());
+  std::string input;
+  if (Add(text, *root).ok()) ForEachInput(*root, [&](const std::string& path) { input = path; });
+  return input;
+}
+
+const std::vector<OptionField>& OptionsOf(const Message& message) {
+  static std::mutex mutex;
+  static std::map<const google::protobuf::Descriptor*, std::vector<OptionField>> by_type;
+  const std::scoped_lock lock(mutex);
+  const auto [entry, is_new] = by_type.try_emplace(message.GetDescriptor());
+  if (is_new)
+    FindOptions(*google::protobuf::MessageFactory::generated_factory()->GetPrototype(entry->first), {},
+                entry->second);
+  return entry->second;
+}
+
+absl::Status CheckOptions(const Message& root) {
+  // Reflection reaches the items of a list only through a message that may be changed.
+  const std::unique_ptr<Message> copy(root.New());
+  copy->CopyFrom(root);
+  for (const OptionField& option : OptionsOf(root)) {
+    const v1::Option& about = option.about();
+    const std::string name = NameOf(option.field(), Naming::kFlag);
+    const int count = option.IsSet(root) ? CountIn(*option.HolderIn(root), option.field()) : 0;
+    KILN_RETURN_IF_ERROR(Require(count > 0 || !about.required(), name + " is required"));
+    KILN_RETURN_IF_ERROR(Require(count <= std::max(about.max_count(), 1),
+                                 fmt::format("{} may be given at most {} times", name, about.max_count())));
+    for (const auto& [holder, field, index] : option.ValuesIn(*copy)) {
+      const std::string fault = CheckScalar(TextOf(*field, *holder, index), option.RulesOf(field), *field);
+      if (!fault.empty()) return absl::InvalidArgumentError(name + ' ' + fault);
+    }
+  }
+  return absl::OkStatus();
+}
+
+void ForEachInput(Message& root, const std::function<void(std::string&)>& visit) {
+  for (const OptionField& option : OptionsOf(root)) {
+    for (const auto& [holder, field, index] : option.ValuesIn(root)) {
+      const v1::Option::Role role = option.RulesOf(field).role();
+      if (role != v1::Option::ROLE_INPUT && role != v1::Option::ROLE_INPUT_FILE) continue;
+      const google::protobuf::Reflection& reflection = *holder->GetReflection();
+      std::string path = TextOf(*field, *holder, index);
+      visit(path);
+      index < 0 ? reflection.SetString(holder, field, path)
+                : reflection.SetRepeatedString(holder, field, index, path);
+    }
+  }
+}
+
+}  // namespace kiln
