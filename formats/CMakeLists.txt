@@ -7,7 +7,7 @@ kiln_library(kiln_formats_light
     artpack/container.cc artpack/entries.cc artpack/fields.cc artpack/lighting.cc artpack/manifest.cc
     artpack/model_entries.cc artpack/setting_entries.cc artpack/surface_entries.cc
     document/json.cc document/json_formats.cc document/json_parser.cc document/json_values.cc document/json_writer.cc
-    document/text_encoding.cc document/toml.cc document/xml.cc
+    document/text_encoding.cc document/toml_parser.cc document/tree_builder.cc document/xml.cc
     effects/catalogue.cc effects/character_table.cc effects/layers.cc effects/library.cc
     fbx/binary_parser.cc fbx/document.cc fbx/hierarchy.cc fbx/materials.cc fbx/outline.cc fbx/record.cc
     fbx/text_parser.cc fbx/textures.cc
@@ -17,8 +17,9 @@ kiln_library(kiln_formats_light
     scene/scene_file.cc
     sheet/folder.cc sheet/index.cc sheet/options.cc
     town/terrain_file.cc town/town_file.cc town/values.cc
+    world/manifest.cc
   PUBLIC kiln_trees kiln_effects kiln_sheet_stand
-  PRIVATE absl::strings kiln_embedded nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus PkgConfig::Expat)
+  PRIVATE absl::strings kiln_embedded PkgConfig::RapidJson tomlplusplus::tomlplusplus PkgConfig::Expat)
 
 kiln_library(kiln_formats
   SOURCES

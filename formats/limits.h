@@ -1,4 +1,4 @@
-// What Kiln refuses to exceed, each checked before anything is allocated for it. docs/limits.md lists them.
+// Limits on input. Each is checked before anything is allocated for it, and docs/limits.md lists them.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +10,7 @@ inline constexpr int kTasksPerJob = 100'000;
 inline constexpr int kBatchJobs = 2'000;
 inline constexpr int kProblemsPerTask = 1'000;
 inline constexpr uint64_t kBlobBytes = uint64_t{16} << 30;
-// For a file that a job reads into memory.
+// The largest file that a job reads into memory.
 inline constexpr uint64_t kInputFileBytes = uint64_t{2} << 30;
 
 inline constexpr int kJsonDepth = 200;
@@ -19,43 +19,43 @@ inline constexpr int kTomlDotsInLine = 1000;
 
 inline constexpr int kPictureSide = 16'384;
 inline constexpr int64_t kPictureTexels = int64_t{8192} * 8192;
-// Over all of one file's parts and mipmap levels.
+// Channels are counted over all of a file's parts and mipmap levels.
 inline constexpr int kExrChannels = 4096;
 inline constexpr uint64_t kColorProfileBytes = 16 << 20;
 
 inline constexpr int kTilePx = 1024;
-// In tiles.
+// The longest side of a sprite's footprint, in tiles.
 inline constexpr int kFootprint = 1024;
 
 inline constexpr int kHeightmapSide = 65'536;
 inline constexpr int64_t kHeightmapCells = int64_t{16'385} * 16'385;
-// For each of its .prj, world file and .aux.xml, of which the last may hold histograms and tables.
+// The size of a heightmap's .prj, world file or .aux.xml. The last may hold histograms and tables.
 inline constexpr uint64_t kSidecarBytes = 16 << 20;
 inline constexpr int kTerrainSide = 16'385;
-// In one pass: its droplets times their lifetime.
+// The droplets of one erosion pass, times their lifetime.
 inline constexpr int64_t kDropletSteps = 100'000'000'000;
 
 inline constexpr int kRecordingSeconds = 3600;
 inline constexpr int kFps = 240;
 inline constexpr int kSequenceFrames = 50'000;
-// On a side, before and after the zoom.
+// The longest side of a recording, before and after the zoom.
 inline constexpr int kRecordingTexels = 4096;
 inline constexpr int kRecordingPixels = 8192;
 
 inline constexpr int kScenePlacements = 100'000;
 inline constexpr int kSceneLights = 4096;
 inline constexpr int kSceneSheets = 10'000;
-// From the origin, along any axis, in tiles.
+// How far from the origin anything in a scene may be, along any axis, in tiles.
 inline constexpr int kSceneReach = 4096;
-// Of all the sprites that one scene loads.
+// The total size of the sprites that one scene loads.
 inline constexpr int64_t kSceneTexels = int64_t{32} << 20;
 
 inline constexpr int kEffectTargets = 16;
 inline constexpr int kEffectSeconds = 600;
-// In tiles.
+// The range of the distance from a caster to its target, in tiles.
 inline constexpr double kLeastReach = 0.25;
 inline constexpr int kEffectReach = 50;
-// Alive at once, for each target.
+// How many of each an effect may have alive at once, for each target.
 inline constexpr int kEffectLayers = 256;
 inline constexpr int kEffectPieces = 5000;
 inline constexpr int kEffectLights = 32;
@@ -64,39 +64,39 @@ inline constexpr int kCharacterTriangles = 200'000;
 inline constexpr int kSheetFrames = 4096;
 inline constexpr int kSheetFrameSide = 4096;
 inline constexpr double kLeastSheetFps = 0.01;
-// Of all the sheets that one page or scene plays.
+// The total size of the sheets that one page or scene plays.
 inline constexpr int64_t kSheetTexels = 2 * kPictureTexels;
 inline constexpr int kSheetsPerScript = 2000;
-// Of processor time: to load a script or draw one frame, and for all of one script.
+// The processor time that a script may take to load or to draw one frame, and in all.
 inline constexpr int kScriptStepSeconds = 3;
 inline constexpr int kScriptSeconds = 120;
 inline constexpr uint64_t kScriptBytes = uint64_t{512} << 20;
 inline constexpr int kAtlasFrameTriangles = 4096;
 inline constexpr int kAsepriteLayers = 4096;
 inline constexpr int kAsepriteGroupDepth = 32;
-// Also the most sheets that an export's tags and layers may make.
+// This also limits the sheets that an export's tags and layers may make.
 inline constexpr int kAsepriteTags = 4096;
 inline constexpr int kAsepriteSlices = 4096;
-// All that one file's cels and tiles unpack to.
+// The total size of one file's cels and tiles, once unpacked.
 inline constexpr uint64_t kAsepriteBytes = uint64_t{1} << 30;
-// Over all layers, composed groups and frames.
+// Blended texels are counted over all layers, composed groups and frames.
 inline constexpr int64_t kAsepriteBlendedTexels = 2'000'000'000;
 
-// Of each list in a town's file, and of one structure's solids.
+// How many structures, props and solids a town may have, and how many solids one structure may.
 inline constexpr int kTownItems = 10'000;
 inline constexpr int kTownSolids = 256;
-// Landforms, ground layers, walkways, magnets, and the points of one path.
+// The length of a town's other lists, such as landforms, walkways, magnets and the points of a path.
 inline constexpr int kTownSteps = 256;
-// From the origin, along any axis, in metres.
+// How far from the origin anything in a town may be, along any axis, in metres.
 inline constexpr int kTownReach = 5000;
 inline constexpr int kTownSegments = 1024;
 inline constexpr int kGroundMapSide = 8192;
 inline constexpr int64_t kTownTexels = 4 * kPictureTexels;
 
-// Counted with every instance.
+// A mesh counts again for each of its instances.
 inline constexpr int64_t kModelTriangles = 10'000'000;
 inline constexpr int64_t kModelVertices = 10'000'000;
-// All that is unpacked from one model's buffers.
+// The total size of what is unpacked from one model's buffers.
 inline constexpr int64_t kModelDecodedBytes = int64_t{2} << 30;
 inline constexpr int64_t kModelTexels = 4 * kPictureTexels;
 inline constexpr uint32_t kFaceCorners = 16'384;

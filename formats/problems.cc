@@ -7,18 +7,16 @@
 
 namespace kiln {
 
-void Problems::Error(const std::string& code, const Place& place, const std::string& message) {
+void Problems::Error(ProblemCode code, const Place& place, const std::string& message) {
   Add(Severity::kError, code, place, message);
-  has_errors_ = true;
 }
 
-void Problems::Warning(const std::string& code, const Place& place, const std::string& message) {
+void Problems::Warning(ProblemCode code, const Place& place, const std::string& message) {
   Add(Severity::kWarning, code, place, message);
 }
 
-void Problems::Add(const Problem& problem) {
-  const auto& [severity, code, place, message] = problem;
-  severity == Severity::kError ? Error(code, place, message) : Warning(code, place, message);
+void Problems::Add(Severity severity, ProblemCode code, const Place& place, const std::string& message) {
+  Add({severity, code, place, message});
 }
 
 void Problems::Append(const Problems& others) {
@@ -26,14 +24,15 @@ void Problems::Append(const Problems& others) {
   has_errors_ = has_errors_ || others.has_errors_;
 }
 
-void Problems::Add(Severity severity, const std::string& code, const Place& place,
-                   const std::string& message) {
+void Problems::Add(const Problem& problem) {
+  const auto& [severity, code, place, message] = problem;
   // However many warnings came before it, the error that fails the task is kept.
   const bool first_error = severity == Severity::kError && !has_errors_;
+  if (first_error) has_errors_ = true;
   if (list_.size() >= limits::kProblemsPerTask && !first_error) {
     if (!seen_.emplace("too-many-problems", "", "").second) return;
     list_.push_back({Severity::kWarning,
-                     "too-many-problems",
+                     ProblemCode("too-many-problems"),
                      {place.file},
                      fmt::format("only the first {} problems are listed", limits::kProblemsPerTask)});
     return;

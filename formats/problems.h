@@ -5,11 +5,13 @@
 #include <tuple>
 #include <vector>
 
+#include "formats/problem_codes.h"
+
 namespace kiln {
 
 enum class Severity { kWarning, kError };
 
-// A file of the input tree, and a JSON pointer or line within it. Either may be empty.
+// Where a problem is: a file of the input tree, and a JSON pointer or line within it. Either may be empty.
 struct Place {
   std::string file;
   std::string where;
@@ -17,7 +19,7 @@ struct Place {
 
 struct Problem {
   Severity severity;
-  // Stable, such as "below-ground". docs/problems.md lists them.
+  // A ProblemCode, such as "below-ground". It is kept as text, since it may have come from another machine.
   std::string code;
   Place place;
   // What is wrong, and what to do.
@@ -28,19 +30,18 @@ struct Problem {
 // Repeats are dropped, and messages are made safe to print.
 class Problems {
  public:
-  void Error(const std::string& code, const Place& place, const std::string& message);
-  void Warning(const std::string& code, const Place& place, const std::string& message);
-  // One that was collected elsewhere.
+  void Error(ProblemCode code, const Place& place, const std::string& message);
+  void Warning(ProblemCode code, const Place& place, const std::string& message);
+  void Add(Severity severity, ProblemCode code, const Place& place, const std::string& message);
+  // Adds a problem that was taken from another list.
   void Add(const Problem& problem);
-  // Adds those of an unrelated file, which has a limit of its own.
+  // Adds all the problems of an unrelated file. They were limited on their own, so none is dropped here.
   void Append(const Problems& others);
 
   bool has_errors() const { return has_errors_; }
   const std::vector<Problem>& list() const { return list_; }
 
  private:
-  void Add(Severity severity, const std::string& code, const Place& place, const std::string& message);
-
   bool has_errors_ = false;
   std::vector<Problem> list_;
   std::set<std::tuple<std::string, std::string, std::string>> seen_;

@@ -133,7 +133,7 @@ class BatchReader {
       job.after.insert(NumberOf(std::string(name.Text()), name));
     job.after.erase(-1);
     const JsonNode options = node["options"];
-    node.IsObject(/*W*/);
+    node.WarnOfUnreadKeys();
     const auto kind = std::ranges::find(kinds_, job.kind, &JobKind::name);
     if (kind == kinds_.end()) return RefuseKind(node["kind"]);
     ReadOptions(kind->new_command()->arguments(), options, job);
@@ -143,7 +143,7 @@ class BatchReader {
         options[key].Warning("unknown-key",
                              R"(this option was ignored; put "out" beside "options", not within it)");
     }
-    options.IsObject(/*W*/);
+    options.WarnOfUnreadKeys();
     if (job.each && job.inputs.empty())
       node["each"].Error("bad-value", "there are no inputs to run on; list them");
     const bool records = !FlagValue(job.arguments, "--record").empty();
@@ -237,7 +237,7 @@ std::string AsGlob(std::string path) {
 
 std::vector<BatchJob> ReadBatch(const JsonNode& root, const std::vector<JobKind>& kinds) {
   std::vector<JsonNode> nodes = root["jobs"].Required().Elements();
-  root.IsObject(/*W*/);
+  root.WarnOfUnreadKeys();
   if (std::ssize(nodes) <= limits::kBatchJobs) return BatchReader(std::move(nodes), kinds).Read();
   root["jobs"].Error("too-large",
                      fmt::format("a batch may list {} jobs; use globs, or split it", limits::kBatchJobs));

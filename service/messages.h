@@ -7,6 +7,7 @@
 
 #include "base/status.h"
 #include "base/text.h"
+#include "formats/problem_codes.h"
 #include "kiln/v1/admin.pb.h"
 #include "kiln/v1/jobs.pb.h"
 #include "kiln/v1/task.pb.h"
@@ -69,25 +70,25 @@ inline std::string DescribeSandbox(const v1::Sandbox& sandbox) {
 }
 
 // The codes of the problems that the queue and its workers act on.
-inline constexpr const char* kDiskFull = "disk-full";
-inline constexpr const char* kMemoryCap = "memory-cap";
-inline constexpr const char* kTimeCap = "time-cap";
-inline constexpr const char* kStoreFailed = "store-failed";
+inline constexpr ProblemCode kDiskFull = "disk-full";
+inline constexpr ProblemCode kMemoryCap = "memory-cap";
+inline constexpr ProblemCode kTimeCap = "time-cap";
+inline constexpr ProblemCode kStoreFailed = "store-failed";
 
-inline bool HasProblem(const v1::TaskResult& result, std::string_view code) {
+inline bool HasProblem(const v1::TaskResult& result, ProblemCode code) {
   return std::any_of(result.problems().begin(), result.problems().end(),
                      [&](const v1::Problem& problem) { return problem.code() == code; });
 }
 
-inline v1::Problem ErrorProblem(const std::string& code, std::string_view message) {
+inline v1::Problem ErrorProblem(ProblemCode code, std::string_view message) {
   v1::Problem problem;
   problem.set_severity(v1::Problem::SEVERITY_ERROR);
-  problem.set_code(code);
+  problem.set_code(std::string(code));
   problem.set_message(Printable(message));
   return problem;
 }
 
-inline v1::TaskResult FailedResult(v1::TaskResult::Outcome outcome, const std::string& code,
+inline v1::TaskResult FailedResult(v1::TaskResult::Outcome outcome, ProblemCode code,
                                    std::string_view message) {
   v1::TaskResult result;
   result.set_outcome(outcome);

@@ -1,17 +1,15 @@
-"""Writes docs/shapes.md, its pictures and schemas/effects.schema.json from the registry of shapes.
+"""Writes what is generated from the code: docs/shapes.md and its pictures, docs/problems.md, and schemas/.
 
-With --check it writes nothing, and exits 1 if one is stale or missing.
+With --check it writes nothing, and exits 1 if one is stale or missing. With --no-pictures it leaves the pictures.
 """
 
 import json
 import subprocess
 import sys
 import tempfile
-from pathlib import Path
 
-from effects_schema import Json, schema
+from schemas import DESCRIBE, FORMATS, ROOT, Json, schema
 
-ROOT = Path(__file__).resolve().parents[1]
 PICTURES = ROOT / "docs/images/shapes"
 FLIES = {"travel": [[0, 0], [1, 1]]}
 PALETTES = {
@@ -39,10 +37,54 @@ layer's own fields, listed where they are not `origin`, 0, 1 or `false`.
 
 `./dev reference` writes this page from the registry in `render/effects/shapes/`.
 """
+# Each {N} stands for the rows of that section of formats/problem_codes.h.
+PROBLEMS = """# Problems
+
+A problem names a file, a place in it (a JSON pointer, a line or a byte), what is wrong and what to do. Its code does
+not change between releases.
+
+```
+props/oak.gltf: /images/0/uri: error: "bark.png" was not found; put it where this file expects it [missing-file]
+```
+
+`./dev reference` writes this page from the table in `formats/problem_codes.h`.
+
+## Errors in the input (exit status 1)
+
+| Code | Meaning |
+{0}
+
+## Warnings
+
+| Code | Meaning |
+{1}
+
+## Art packs
+
+| Refuses the pack | Meaning |
+{2}
+
+Any error above for a file, model or picture drops its entry, and so do these. `kiln pack --skip-broken` gives them as
+warnings.
+
+| Drops an entry | Meaning |
+{3}
+
+| Advice | Meaning |
+{4}
+
+| From one command | Meaning |
+{5}
+
+## Failures of the machine (exit status 3)
+
+| Code | Meaning |
+{6}
+"""
 
 
 def examples(name: str) -> dict[str, Json]:
-    """Layers, by the names of their pictures."""
+    """Returns the layers that show a shape, by the names of their pictures."""
     plain = {} if name == "loop" else {name: {"shape": name} | POSES.get(name, ({}, 0))[0]}
     return plain | ({f"{name}_2": {"shape": {"kind": name} | VARIANTS[name]}} if name in VARIANTS else {})
 
@@ -53,10 +95,10 @@ def parameter_row(name: str, parameter: Json) -> str:
 
 
 def section(name: str, shape: Json) -> str:
-    usual = {"at": "origin", "height": 0, "reshape": 0, "solid": False}
+    plain = {"at": "origin", "height": 0, "reshape": 0, "solid": False}
     if "`progress`" not in shape["summary"]:
-        usual["progress"] = shape["layer"]["progress"]
-    defaults = [f"`{key}` {json.dumps(value)}" for key, value in shape["layer"].items() if value != usual.get(key, 1)]
+        plain["progress"] = shape["layer"]["progress"]
+    defaults = [f"`{key}` {json.dumps(value)}" for key, value in shape["layer"].items() if value != plain.get(key, 1)]
     layers = examples(name)
     parts = [f"## {name}", shape["summary"]]
     if layers:
@@ -81,11 +123,20 @@ def take_pictures(name: str, life: float) -> None:
                             "--record", PICTURES / f"{picture}.png"], check=True, capture_output=True)
 
 
+def problems_page() -> str:
+    tables: dict[int, str] = {}
+    for table, codes, meaning in json.loads(subprocess.check_output([DESCRIBE, "problems"])):
+        tables[table] = tables.get(table, "|---|---|") + f"\n| `{'`, `'.join(codes.split())}` | {meaning} |"
+    return PROBLEMS.format(*(tables[table] for table in sorted(tables)))
+
+
 def main() -> int:
-    shapes: Json = json.loads(subprocess.check_output([ROOT / "build/tools/list-shapes"]))
+    shapes: Json = json.loads(subprocess.check_output([DESCRIBE, "shapes"]))
     contents = " · ".join(f"[{name}](#{name})" for name in shapes) + "\n"
     texts = {ROOT / "docs/shapes.md": "\n".join([INTRODUCTION, contents, *(section(*item) for item in shapes.items())]),
-             ROOT / "schemas/effects.schema.json": json.dumps(schema(shapes), indent=1) + "\n"}
+             ROOT / "docs/problems.md": problems_page()}
+    for name in FORMATS:
+        texts[ROOT / f"schemas/{name}.schema.json"] = json.dumps(schema(name, shapes), indent=1) + "\n"
     if "--check" in sys.argv:
         stale = [path for path, text in texts.items() if not path.exists() or path.read_text() != text]
         stale += [path for name in shapes for picture in examples(name)
@@ -96,7 +147,7 @@ def main() -> int:
     for path, text in texts.items():
         path.parent.mkdir(exist_ok=True)
         path.write_text(text)
-    for name, shape in shapes.items():
+    for name, shape in () if "--no-pictures" in sys.argv else shapes.items():
         take_pictures(name, shape["layer"]["life"])
     return 0
 

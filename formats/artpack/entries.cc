@@ -12,9 +12,9 @@
 namespace kiln::art {
 namespace {
 
-using Type = TomlValue::Type;
+using Type = DocumentValue::Type;
 
-std::string ReadGround(const TomlValue& value) {
+std::string ReadGround(const DocumentValue& value) {
   if (value.type == Type::kWhole && value.number >= 0 && value.number < 32) return value.Describe();
   return AsciiLower(Trimmed(value.text)) == "road" ? "road" : "";
 }
@@ -39,14 +39,15 @@ std::string ParseFingerprint(const std::string& text) {
 // Returns `count` of them, which are empty if the entry names none.
 std::vector<std::string> ReadFingerprints(const Fields& fields, size_t count) {
   std::vector<std::string> fingerprints;
-  for (const TomlValue& value : fields.OneOrMany("fingerprint")) {
-    if (!fingerprints.emplace_back(ParseFingerprint(value.text)).empty()) continue;
+  for (const DocumentValue& value : fields.OneOrMany("fingerprint")) {
+    if (!fingerprints.emplace_back(ParseFingerprint(std::string(value.text))).empty()) continue;
     fields.Refuse("pack-value", value,
                   fmt::format(R"(the fingerprint is {}; write "model HASH" or "picture WxH HASH", )"
                               "with a hash of 16 hex digits",
                               value.Describe()));
   }
-  if (const TomlValue* given = fields.Find("fingerprint"); given != nullptr && fingerprints.size() != count) {
+  if (const DocumentValue* given = fields.Find("fingerprint");
+      given != nullptr && fingerprints.size() != count) {
     fields.Refuse("pack-value", *given,
                   fmt::format("this entry has {}; give it {}, or none",
                               CountOf(std::ssize(fingerprints), "fingerprint"), count));
@@ -59,7 +60,7 @@ std::vector<Target> ReadTargets(const Fields& fields, const TargetKey& key) {
   const bool is_ground = key.key == "ground";
   const std::string wanted =
       is_ground ? R"(a terrain type from 0 to 31, or "road")" : DescribeId(key.top_bytes);
-  const TomlValue* given = fields.Require("pack-target", key.key, wanted);
+  const DocumentValue* given = fields.Require("pack-target", key.key, wanted);
   if (given == nullptr) return {};
   const std::span values =
       key.is_list && !given->members.empty() ? fields.OneOrMany(key.key) : std::span(given, 1);
@@ -70,7 +71,7 @@ std::vector<Target> ReadTargets(const Fields& fields, const TargetKey& key) {
   std::vector<Target> targets;
   std::set<std::pair<std::string, std::string>> seen;
   for (size_t i = 0; i < values.size(); ++i) {
-    const TomlValue& value = values[i];
+    const DocumentValue& value = values[i];
     Target target{is_ground ? ReadGround(value) : ReadDataId(value.text, key.top_bytes),
                   fingerprints[i % fingerprints.size()], value.line};
     if (target.id.empty()) {
@@ -88,7 +89,7 @@ Credit ReadCredit(const Fields& fields) {
   Credit credit;
   for (const auto& [key, text] :
        {std::pair("author", &credit.author), {"tool", &credit.tool}, {"license", &credit.license}}) {
-    const TomlValue* value = fields.Require("pack-credit", key, R"("...")");
+    const DocumentValue* value = fields.Require("pack-credit", key, R"("...")");
     if (value == nullptr || !(*text = Trimmed(value->text)).empty()) continue;
     fields.Refuse("pack-credit", *value, fmt::format("{} is {}; name it, in quotes", key, value->Describe()));
   }
@@ -125,7 +126,7 @@ Entry ReadEntry(const Fields& fields, const std::string& table, const TargetKey&
 std::set<std::string> ReadPalettes(const Fields& fields, std::string_view key) {
   constexpr TopBytes kPalette{4, 4};
   std::set<std::string> palettes;
-  for (const TomlValue& value : fields.OneOrMany(key)) {
+  for (const DocumentValue& value : fields.OneOrMany(key)) {
     // Here the client takes only a small x.
     if (const std::string id = ReadDataId(value.text, kPalette);
         !id.empty() && value.text.find('X') == std::string::npos) {
@@ -151,7 +152,7 @@ void Claims::Add(const Fields& fields, const Entry& entry) {
       return (is_same_era || earlier.target.fingerprint.empty()) && ScopesMeet(earlier.scope, entry.scope);
     };
     std::vector<Claim>& claims = by_id_[target.id];
-    const TomlValue at{.line = target.line};
+    const DocumentValue at{.line = target.line};
     if (const auto clash = std::ranges::find_if(claims, hides); clash != claims.end()) {
       const bool is_misordered = clash->target.fingerprint != target.fingerprint;
       fields.Refuse(

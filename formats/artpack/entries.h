@@ -48,7 +48,7 @@ class Claims {
 
  private:
   struct Claim {
-    const TomlValue* table;
+    const DocumentValue* table;
     Target target;
     std::set<std::string> scope;
   };

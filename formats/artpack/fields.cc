@@ -10,7 +10,7 @@
 namespace kiln::art {
 namespace {
 
-using Type = TomlValue::Type;
+using Type = DocumentValue::Type;
 
 // Empty if nothing is.
 std::string WhyNotInside(const std::string& path) {
@@ -19,7 +19,7 @@ std::string WhyNotInside(const std::string& path) {
   return IsTreePath(path) ? "" : R"(is empty, or has a part that is empty, "." or "..")";
 }
 
-bool IsInInterval(const TomlValue& value, const Interval& interval) {
+bool IsInInterval(const DocumentValue& value, const Interval& interval) {
   return value.IsNumber() && value.number >= interval.min && value.number <= interval.max &&
          (!interval.excludes_min || static_cast<float>(value.number) > interval.min);
 }
@@ -39,73 +39,66 @@ std::string Trimmed(std::string_view text) {
   return std::string(text.substr(0, text.find_last_not_of(kSpaces) + 1));
 }
 
-Place Fields::PlaceOf(const TomlValue& value) const { return {*file_, fmt::format("line {}", value.line)}; }
+Place Fields::PlaceOf(const DocumentValue& value) const {
+  return {node_.place().file, fmt::format("line {}", value.line)};
+}
 
-void Fields::Refuse(const std::string& code, const TomlValue& value, const std::string& reason) const {
+void Fields::Refuse(ProblemCode code, const DocumentValue& value, const std::string& reason) const {
   RefusePack(code, PlaceOf(value), reason, *problems_);
 }
 
-void Fields::Advise(const std::string& code, const TomlValue& value, const std::string& advice) const {
+void Fields::Advise(ProblemCode code, const DocumentValue& value, const std::string& advice) const {
   problems_->Warning(code, PlaceOf(value), advice);
-}
-
-void Fields::WarnOfUnreadKeys() const {
-  const std::vector known(asked_.begin(), asked_.end());
-  for (const TomlValue& member : table_->members) {
-    if (asked_.contains(member.key)) continue;
-    Advise("unknown-key", member,
-           fmt::format(R"(the key "{}" is unknown and was ignored; the nearest is "{}")",
-                       Printable(member.key, 60), NearestName(member.key.substr(0, 60), known)));
-  }
 }
 
 void Fields::Forbid(std::string_view key, std::string_view reason) const {
   // Only then is it noted, so that no misspelling is corrected to it.
-  if (table_->Find(key) != nullptr)
-    Refuse("pack-value", *Find(key), fmt::format("{}; remove {}", reason, key));
+  if (node_.Has(key)) Refuse("pack-value", *Find(key), fmt::format("{}; remove {}", reason, key));
 }
 
-const TomlValue* Fields::Find(std::string_view key) const {
-  asked_.insert(key);
-  return table_->Find(key);
-}
+const DocumentValue* Fields::Find(std::string_view key) const { return node_[key].value(); }
 
-const TomlValue* Fields::Require(const std::string& code, std::string_view key,
-                                 std::string_view example) const {
-  const TomlValue* value = Find(key);
+const DocumentValue* Fields::Require(ProblemCode code, std::string_view key, std::string_view example) const {
+  node_[key].Trace({"required"});
+  const DocumentValue* value = Find(key);
   if (value == nullptr)
-    Refuse(code, *table_, fmt::format("this table has no {0}; add {0} = {1}", key, example));
+    Refuse(code, table(), fmt::format("this table has no {0}; add {0} = {1}", key, example));
   return value;
 }
 
-const TomlValue* Fields::Typed(std::string_view key, Type type, std::string_view wanted) const {
-  const TomlValue* value = Find(key);
+const DocumentValue* Fields::Typed(std::string_view key, Type type, std::string_view wanted) const {
+  if (type == Type::kText) node_[key].Trace({"string"});
+  if (type == Type::kBool) node_[key].Trace({"boolean"});
+  if (type == Type::kArray) node_[key].Trace({"array", 0});
+  const DocumentValue* value = Find(key);
   if (value == nullptr || value->type == type) return value;
   Refuse("pack-value", *value, fmt::format("{} is {}; make it {}", key, value->Describe(), wanted));
   return nullptr;
 }
 
 std::string Fields::Text(std::string_view key) const {
-  const TomlValue* value = Typed(key, Type::kText, "text in quotes");
+  const DocumentValue* value = Typed(key, Type::kText, "text in quotes");
   return value != nullptr ? Trimmed(value->text) : "";
 }
 
 bool Fields::Flag(std::string_view key) const {
-  const TomlValue* value = Typed(key, Type::kBool, "true or false, with no quotes");
+  const DocumentValue* value = Typed(key, Type::kBool, "true or false, with no quotes");
   return value != nullptr && value->number != 0;
 }
 
 std::string Fields::Choice(std::string_view key, const std::vector<std::string>& names) const {
-  const TomlValue* value = Find(key);
+  for (const std::string_view name : names) node_[key].Trace({.kind = "choice", .value = name});
+  const DocumentValue* value = Find(key);
   if (value == nullptr) return "";
-  if (std::ranges::count(names, value->text) > 0) return value->text;
+  if (std::ranges::count(names, value->text) > 0) return std::string(value->text);
   Refuse("pack-value", *value,
          fmt::format("{} is {}; make it one of {}, in quotes", key, value->Describe(), JoinNames(names)));
   return "";
 }
 
 std::optional<float> Fields::Number(std::string_view key, const Interval& interval) const {
-  const TomlValue* value = Find(key);
+  node_[key].Trace({"number", interval.min, interval.max});
+  const DocumentValue* value = Find(key);
   if (value == nullptr) return std::nullopt;
   if (IsInInterval(*value, interval)) return static_cast<float>(value->number);
   Refuse("pack-value", *value,
@@ -114,10 +107,12 @@ std::optional<float> Fields::Number(std::string_view key, const Interval& interv
 }
 
 std::vector<float> Fields::Numbers(std::string_view key, size_t count, const Interval& interval) const {
-  const TomlValue* value = Find(key);
+  node_[key].Trace({"array", static_cast<double>(count), static_cast<double>(count)});
+  node_[key].Trace({"each-number", interval.min, interval.max});
+  const DocumentValue* value = Find(key);
   if (value == nullptr) return {};
   std::vector<float> numbers;
-  for (const TomlValue& member : OneOrMany(key)) {
+  for (const DocumentValue& member : OneOrMany(key)) {
     if (IsInInterval(member, interval)) numbers.push_back(static_cast<float>(member.number));
   }
   if (numbers.size() == count && value->members.size() == count) return numbers;
@@ -128,7 +123,8 @@ std::vector<float> Fields::Numbers(std::string_view key, size_t count, const Int
 }
 
 std::optional<int> Fields::Count(std::string_view key, int least) const {
-  const TomlValue* value = Find(key);
+  node_[key].Trace({"integer", static_cast<double>(least)});
+  const DocumentValue* value = Find(key);
   if (value == nullptr) return std::nullopt;
   if (value->type == Type::kWhole && value->number >= least && value->number <= UINT32_MAX) {
     return static_cast<int>(std::min(value->number, 1e9));
@@ -139,7 +135,7 @@ std::optional<int> Fields::Count(std::string_view key, int least) const {
 }
 
 NamedFile Fields::File(std::string_view key) const {
-  const TomlValue* value = Typed(key, Type::kText, "a path in quotes");
+  const DocumentValue* value = Typed(key, Type::kText, "a path in quotes");
   if (value == nullptr) return {};
   const std::string path = Trimmed(value->text);
   const std::string fault = WhyNotInside(path);
@@ -150,19 +146,21 @@ NamedFile Fields::File(std::string_view key) const {
   return {};
 }
 
-std::span<const TomlValue> Fields::OneOrMany(std::string_view key) const {
-  const TomlValue* value = Find(key);
+std::span<const DocumentValue> Fields::OneOrMany(std::string_view key) const {
+  node_[key].Trace({"one-or-many"});
+  const DocumentValue* value = Find(key);
   if (value == nullptr) return {};
-  return value->type == Type::kArray ? std::span(value->members) : std::span(value, 1);
+  return value->type == Type::kArray ? value->members : std::span(value, 1);
 }
 
 std::vector<Fields> Fields::Tables(std::string_view key) const {
   const std::string wanted = "a list of tables, each headed in double brackets";
   std::vector<Fields> tables;
   if (Typed(key, Type::kArray, wanted) == nullptr) return tables;
-  for (const TomlValue& member : OneOrMany(key)) {
-    member.type == Type::kTable
-        ? tables.push_back(Within(member))
+  for (const JsonNode& element : node_[key].Elements()) {
+    const DocumentValue& member = *element.value();
+    member.type == Type::kObject
+        ? tables.push_back({element, *problems_})
         : Refuse("pack-value", member,
                  fmt::format("{} holds {}; make it {}", key, member.Describe(), wanted));
   }

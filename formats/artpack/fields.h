@@ -3,13 +3,12 @@
 
 #include <cfloat>
 #include <optional>
-#include <set>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "formats/artpack/manifest.h"
-#include "formats/document/toml.h"
+#include "formats/document/json.h"
 
 namespace kiln::art {
 
@@ -23,29 +22,30 @@ inline constexpr Interval kAboveZero{.excludes_min = true};
 inline constexpr Interval kFromZero{};
 inline constexpr Interval kZeroToOne{0, 1};
 
-// It notes each key that it is asked for, so keys must outlive it, as literals do.
+// One table of a manifest, with getters that word their errors as the client's rules.
 class Fields {
  public:
-  Fields(const TomlValue& table, const std::string& file, Problems& problems)
-      : table_(&table), file_(&file), problems_(&problems) {}
+  Fields(JsonNode table, Problems& problems) : node_(std::move(table)), problems_(&problems) {}
 
-  const TomlValue& table() const { return *table_; }
-  Fields Within(const TomlValue& table) const { return {table, *file_, *problems_}; }
-  Place PlaceOf(const TomlValue& value) const;
+  const DocumentValue& table() const { return *node_.value(); }
+  const JsonNode& node() const { return node_; }
+  // `table` must be a member of this one.
+  Fields Within(const DocumentValue& table) const { return {node_[table.key], *problems_}; }
+  Place PlaceOf(const DocumentValue& value) const;
 
-  void Refuse(const std::string& code, const TomlValue& value, const std::string& reason) const;
-  void Advise(const std::string& code, const TomlValue& value, const std::string& advice) const;
+  void Refuse(ProblemCode code, const DocumentValue& value, const std::string& reason) const;
+  void Advise(ProblemCode code, const DocumentValue& value, const std::string& advice) const;
   // Warns of the keys that were not asked for, which the client ignores.
-  void WarnOfUnreadKeys() const;
+  void WarnOfUnreadKeys() const { node_.WarnOfUnreadKeys(); }
   // Refuses the pack if the table has the key.
   void Forbid(std::string_view key, std::string_view reason) const;
 
   // Null if it is absent.
-  const TomlValue* Find(std::string_view key) const;
+  const DocumentValue* Find(std::string_view key) const;
   // Null if it is absent. `example` shows how to write it.
-  const TomlValue* Require(const std::string& code, std::string_view key, std::string_view example) const;
+  const DocumentValue* Require(ProblemCode code, std::string_view key, std::string_view example) const;
   // Null also if it is of another type.
-  const TomlValue* Typed(std::string_view key, TomlValue::Type type, std::string_view wanted) const;
+  const DocumentValue* Typed(std::string_view key, DocumentValue::Type type, std::string_view wanted) const;
   // Trimmed, and empty if it is absent.
   std::string Text(std::string_view key) const;
   bool Flag(std::string_view key) const;
@@ -57,15 +57,13 @@ class Fields {
   std::optional<int> Count(std::string_view key, int least) const;
   NamedFile File(std::string_view key) const;
   // A list's members, or the one value.
-  std::span<const TomlValue> OneOrMany(std::string_view key) const;
+  std::span<const DocumentValue> OneOrMany(std::string_view key) const;
   // Those written as [[key]].
   std::vector<Fields> Tables(std::string_view key) const;
 
  private:
-  const TomlValue* table_;
-  const std::string* file_;
+  JsonNode node_;
   Problems* problems_;
-  mutable std::set<std::string_view> asked_;
 };
 
 std::string Trimmed(std::string_view text);

@@ -8,7 +8,7 @@
 namespace kiln::art {
 namespace {
 
-using Type = TomlValue::Type;
+using Type = DocumentValue::Type;
 
 struct Range {
   std::string_view key;
@@ -20,20 +20,20 @@ constexpr Range kRanges[] = {
     {"sun", 0, 100},       {"sky", 0, 100},       {"tint", 0, 1},          {"fog_density", 0.001, 100},
     {"night_floor", 0, 1}, {"exposure", -16, 16}, {"foliage_hue", 0, 360}, {"foliage_pull", 0, 1}};
 
-bool IsWithin(const TomlValue& value, double min, double max) {
+bool IsWithin(const DocumentValue& value, double min, double max) {
   return value.IsNumber() && value.number >= min && value.number <= max;
 }
 
-std::string AsText(const TomlValue& value) {
+std::string AsText(const DocumentValue& value) {
   if (value.type != Type::kArray) return value.Describe();
   std::vector<std::string> members;
   members.reserve(value.members.size());
-  for (const TomlValue& member : value.members) members.push_back(AsText(member));
+  for (const DocumentValue& member : value.members) members.push_back(AsText(member));
   return '[' + JoinNames(members) + ']';
 }
 
-void CheckColor(const Fields& fields, const TomlValue& value) {
-  const auto is_level = [](const TomlValue& part) {
+void CheckColor(const Fields& fields, const DocumentValue& value) {
+  const auto is_level = [](const DocumentValue& part) {
     return part.type == Type::kWhole && IsWithin(part, 0, 255);
   };
   if (value.type != Type::kArray || value.members.size() != 3 ||
@@ -43,7 +43,7 @@ void CheckColor(const Fields& fields, const TomlValue& value) {
   }
 }
 
-void CheckAmount(const Fields& fields, const TomlValue& value, const Range& range) {
+void CheckAmount(const Fields& fields, const DocumentValue& value, const Range& range) {
   const std::string wanted = fmt::format("a number from {} to {}", range.min, range.max);
   if (value.type != Type::kArray || value.members.empty()) {
     if (IsWithin(value, range.min, range.max)) return;
@@ -51,7 +51,7 @@ void CheckAmount(const Fields& fields, const TomlValue& value, const Range& rang
         "pack-lighting", value,
         fmt::format("{} is {}; make it {}, or [[time, value], ...]", range.key, AsText(value), wanted));
   }
-  for (const TomlValue& point : value.members) {
+  for (const DocumentValue& point : value.members) {
     if (point.type == Type::kArray && point.members.size() == 2 && IsWithin(point.members[0], 0, 1) &&
         IsWithin(point.members[1], range.min, range.max)) {
       continue;
@@ -66,17 +66,21 @@ void ReadLook(const Fields& fields, const std::string& day, Lighting& lighting) 
   std::vector<std::string_view> known(kDays.begin(), kDays.end());
   known.emplace_back("fog_color");
   for (const Range& range : kRanges) known.push_back(range.key);
-  for (const TomlValue& value : fields.table().members) {
+  // This walks the members itself, so it must tell the schema what it accepts.
+  for (const Range& range : kRanges) fields.node()[range.key].Trace({"curve", range.min, range.max});
+  fields.node()["fog_color"].Trace({"array", 3, 3});
+  fields.node().Trace({"closed"});
+  for (const DocumentValue& value : fields.table().members) {
     const Range* range = std::ranges::find(kRanges, value.key, &Range::key);
     if (range != std::end(kRanges) || value.key == "fog_color") {
       range != std::end(kRanges) ? CheckAmount(fields, value, *range) : CheckColor(fields, value);
-      lighting[value.key][day] = AsText(value);
+      lighting[std::string(value.key)][day] = AsText(value);
     } else if (std::ranges::find(kDays, value.key) == kDays.end()) {
       fields.Refuse("pack-lighting", value,
                     fmt::format(R"(lighting has no key "{}"; the nearest is "{}")", Printable(value.key, 60),
                                 NearestName(value.key.substr(0, 60), known)));
-    } else if (day.empty() && value.type == Type::kTable) {
-      ReadLook(fields.Within(value), value.key, lighting);
+    } else if (day.empty() && value.type == Type::kObject) {
+      ReadLook(fields.Within(value), std::string(value.key), lighting);
     } else {
       fields.Refuse(
           "pack-lighting", value,
@@ -89,7 +93,7 @@ void ReadLook(const Fields& fields, const std::string& day, Lighting& lighting) 
 
 Lighting ReadLighting(const Fields& root) {
   Lighting lighting;
-  if (const TomlValue* table = root.Typed("lighting", Type::kTable, "a table, headed [lighting]")) {
+  if (const DocumentValue* table = root.Typed("lighting", Type::kObject, "a table, headed [lighting]")) {
     ReadLook(root.Within(*table), "", lighting);
   }
   return lighting;

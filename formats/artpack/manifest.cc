@@ -13,7 +13,7 @@
 namespace kiln::art {
 namespace {
 
-using Type = TomlValue::Type;
+using Type = DocumentValue::Type;
 
 // How many parts full stops divide it into, or 0 if one of them is not right.
 template <typename IsRight>
@@ -39,7 +39,7 @@ bool IsVersionNumber(std::string_view number) {
 std::vector<std::string> ReadNames(const Fields& pack, std::string_view key,
                                    const std::vector<std::string>& allowed) {
   std::vector<std::string> names;
-  for (const TomlValue& value : pack.OneOrMany(key)) {
+  for (const DocumentValue& value : pack.OneOrMany(key)) {
     const std::string& name = names.emplace_back(Trimmed(value.text));
     if (value.type == Type::kText && (allowed.empty() || std::ranges::count(allowed, name) > 0)) continue;
     pack.Refuse("pack-value", value,
@@ -71,16 +71,17 @@ void ReadListing(const Fields& pack, Manifest& manifest) {
 }
 
 void ReadPackTable(const Fields& root, Manifest& manifest) {
-  const TomlValue* table = root.Typed("pack", Type::kTable, "a table, headed [pack]");
+  const DocumentValue* table = root.Typed("pack", Type::kObject, "a table, headed [pack]");
   if (table == nullptr)
     return root.Refuse("pack-format", root.table(), "it has no [pack] table; add one, with format = 1");
   const Fields pack = root.Within(*table);
-  const TomlValue* format = pack.Require("pack-format", "format", "1");
+  const DocumentValue* format = pack.Require("pack-format", "format", "1");
   if (format != nullptr && (format->type != Type::kWhole || format->number != 1)) {
     pack.Refuse("pack-format", *format,
                 fmt::format("the format is {}; write format = 1", format->Describe()));
   }
-  if (const TomlValue* name = pack.Typed("name", Type::kText, "text in quotes")) manifest.name = name->text;
+  if (const DocumentValue* name = pack.Typed("name", Type::kText, "text in quotes"))
+    manifest.name = name->text;
   manifest.description = pack.Text("description");
   manifest.license = pack.Text("license");
   manifest.authors = ReadNames(pack, "authors", {});
@@ -92,7 +93,7 @@ void ReadPackTable(const Fields& root, Manifest& manifest) {
 
 }  // namespace
 
-void RefusePack(const std::string& code, const Place& place, const std::string& reason, Problems& problems) {
+void RefusePack(ProblemCode code, const Place& place, const std::string& reason, Problems& problems) {
   problems.Error(code, place, "the pack is refused: " + reason);
 }
 
@@ -119,17 +120,18 @@ std::vector<NamedFile> SurfaceEntry::Files() const {
 
 Manifest ReadManifest(std::string_view bytes, const std::string& file, Problems& problems) {
   Manifest manifest;
-  TomlFault fault;
-  const std::optional<TomlValue> document = ParseToml(bytes, fault);
-  if (!document) {
-    RefusePack("pack-toml", {file, fmt::format("line {}", fault.line)},
+  Problems syntax;
+  const std::unique_ptr<JsonDocument> parsed = JsonDocument::ParseToml(bytes, file, syntax);
+  if (!parsed) {
+    RefusePack("pack-toml", syntax.list().front().place,
                IsUtf8(bytes) && bytes.find('\0') == std::string_view::npos
-                   ? fmt::format("this is not valid TOML ({}); {}", fault.reason, fault.advice)
+                   ? syntax.list().front().message
                    : "the client reads only UTF-8; save the manifest as that",
                problems);
     return manifest;
   }
-  const Fields root(*document, file, problems);
+  const std::unique_ptr<JsonDocument> document = parsed->ReportingTo(problems);
+  const Fields root(document->root(), problems);
   ReadPackTable(root, manifest);
   manifest.models = ReadModelEntries(root);
   manifest.surfaces = ReadSurfaceEntries(root);

@@ -17,7 +17,7 @@ namespace kiln::art {
 inline constexpr const char* kManifestName = "manifest.toml";
 
 // Reports something for which the client would not open the pack at all. `code` starts with "pack-".
-void RefusePack(const std::string& code, const Place& place, const std::string& reason, Problems& problems);
+void RefusePack(ProblemCode code, const Place& place, const std::string& reason, Problems& problems);
 
 struct Credit {
   auto operator<=>(const Credit&) const = default;  // NOLINT(modernize-use-nullptr): in generated code.

@@ -9,7 +9,7 @@
 namespace kiln::art {
 namespace {
 
-using Type = TomlValue::Type;
+using Type = DocumentValue::Type;
 
 constexpr Interval kWind{0, 2};
 
@@ -23,13 +23,13 @@ constexpr std::string_view kClipSlots[] = {
 Level ReadLevel(const Fields& fields) {
   fields.Require("pack-path", "file", R"("model.gltf")");
   Level level{.file = fields.File("file"), .shadows_only = fields.Flag("shadows_only")};
-  const TomlValue* distance = fields.Find("distance");
+  const DocumentValue* distance = fields.Find("distance");
   // For the shadows alone, any number will do, as it is not used.
   if (!level.shadows_only || (distance != nullptr && !distance->IsNumber()))
     level.distance = fields.Number("distance", kAboveZero);
   level.views = fields.Count("views", 2).value_or(0);
   level.columns = std::min(fields.Count("columns", 1).value_or(level.views), level.views);
-  if (const TomlValue* columns = fields.Find("columns");
+  if (const DocumentValue* columns = fields.Find("columns");
       columns != nullptr && fields.Find("views") == nullptr) {
     fields.Refuse("pack-levels", *columns, "columns is only for a level of views; add views, or remove it");
   }
@@ -47,7 +47,7 @@ std::vector<Level> ReadLevels(const Fields& model, const std::string& table) {
   for (const Fields& fields : tables) {
     const Level& level = levels.emplace_back(ReadLevel(fields));
     const bool is_last = levels.size() == tables.size();
-    const TomlValue* distance = fields.Find("distance");
+    const DocumentValue* distance = fields.Find("distance");
     if (level.shadows_only && (levels.size() == 1 || is_last)) {
       fields.Refuse("pack-levels", *fields.Find("shadows_only"),
                     "the first and last levels are always seen; keep shadows_only for one between");
@@ -76,7 +76,7 @@ ModelEntry ReadModelEntry(const Fields& fields, const std::string& table, Claims
   claims.Add(fields, model);
   fields.Number("wind", kWind);
   const bool is_foliage = fields.Flag("foliage");
-  const TomlValue* category = fields.Find("category");
+  const DocumentValue* category = fields.Find("category");
   if (category == nullptr) {
     model.category = HasViews(model) ? "tree" : is_foliage ? "plant" : "rock";
   } else if (category->type == Type::kText &&
@@ -94,7 +94,7 @@ void ReadScatter(const Fields& fields, const std::string& table) {
   fields.Require("pack-value", "density",
                  is_per_square_metre ? "the plants on a square metre" : "the plants on 100 square metres");
   fields.Number("density", {0, is_per_square_metre ? 16.0 : 1600.0, /*excludes_min=*/true});
-  const TomlValue* scale = fields.Find("scale");
+  const DocumentValue* scale = fields.Find("scale");
   if (is_per_square_metre && scale != nullptr && scale->IsNumber()) {
     fields.Number("scale", kAboveZero);
   } else if (!std::ranges::is_sorted(fields.Numbers("scale", 2, kAboveZero))) {
@@ -128,9 +128,10 @@ ModelEntry ReadCover(const Fields& fields, const std::string& table, Claims& /*c
 
 std::map<std::string, Place> ReadSkinClips(const Fields& fields) {
   std::map<std::string, Place> clips;
-  const TomlValue* table = fields.Typed("clips", Type::kTable, R"(a table such as { idle = "Idle" })");
+  const DocumentValue* table = fields.Typed("clips", Type::kObject, R"(a table such as { idle = "Idle" })");
   if (table == nullptr) return clips;
-  for (const TomlValue& clip : table->members) {
+  fields.node()["clips"].Trace({"map"});
+  for (const DocumentValue& clip : table->members) {
     if (std::ranges::count(kClipSlots, clip.key) == 0 && ReadDataId(clip.key, {3, 3}).empty()) {
       fields.Refuse(
           "pack-value", clip,
@@ -140,7 +141,7 @@ std::map<std::string, Place> ReadSkinClips(const Fields& fields) {
       fields.Refuse("pack-value", clip,
                     fmt::format("{} is {}; name an animation, in quotes", clip.key, clip.Describe()));
     } else {
-      clips.try_emplace(clip.text, fields.PlaceOf(clip));
+      clips.try_emplace(std::string(clip.text), fields.PlaceOf(clip));
     }
   }
   return clips;

@@ -122,7 +122,7 @@ std::unique_ptr<PackedFile> PackedFile::Open(const InputTree& inputs, const std:
   if (contents.ok())
     return std::unique_ptr<PackedFile>(new PackedFile(path, *std::move(container), *std::move(contents)));
   const bool is_unknown = absl::IsUnimplemented(contents.status());
-  RefusePack(is_unknown ? "pack-layout" : "pack-damaged", {path},
+  RefusePack(is_unknown ? ProblemCode("pack-layout") : ProblemCode("pack-damaged"), {path},
              fmt::format("the file {}; {}", MessageOf(contents.status()),
                          is_unknown ? "give Kiln the pack's folder instead" : "pack or copy it again"),
              problems);

@@ -6,7 +6,7 @@
 namespace kiln::art {
 namespace {
 
-using Type = TomlValue::Type;
+using Type = DocumentValue::Type;
 
 constexpr TargetKey kObjectKey{.key = "object", .top_bytes = {1, 2}};
 
@@ -43,8 +43,8 @@ Entry ReadSway(const Fields& fields, const std::string& table, Claims& claims) {
 
 void CheckKeep(const Fields& keep) {
   keep.Flag("launchers");
-  if (const TomlValue* weenies = keep.Typed("weenies", Type::kArray, "a list of class ids")) {
-    for (const TomlValue& id : weenies->members) {
+  if (const DocumentValue* weenies = keep.Typed("weenies", Type::kArray, "a list of class ids")) {
+    for (const DocumentValue& id : weenies->members) {
       if (id.type == Type::kWhole && id.number >= 1 && id.number <= UINT32_MAX) continue;
       keep.Refuse("pack-value", id,
                   fmt::format("weenies has {}; make it a whole number from 1", id.Describe()));
@@ -56,7 +56,7 @@ void CheckKeep(const Fields& keep) {
 }  // namespace
 
 std::vector<Entry> ReadSettingEntries(const Fields& root) {
-  if (const TomlValue* keep = root.Typed("keep", Type::kTable, "a table, headed [keep]"))
+  if (const DocumentValue* keep = root.Typed("keep", Type::kObject, "a table, headed [keep]"))
     CheckKeep(root.Within(*keep));
   return ReadEntries<Entry>(root, {{"light", ReadLight}, {"sway", ReadSway}});
 }

@@ -82,7 +82,7 @@ SurfaceEntry ReadMaterialEntry(const Fields& fields, const std::string& table, C
 
 SurfaceEntry ReadSolid(const Fields& fields, const std::string& table, Claims& claims) {
   SurfaceEntry solid{ReadEntry(fields, table, {.key = "surface", .top_bytes = {8, 8}, .is_list = true})};
-  if (const TomlValue* value = fields.Require("pack-value", "colour", R"("0xAARRGGBB")")) {
+  if (const DocumentValue* value = fields.Require("pack-value", "colour", R"("0xAARRGGBB")")) {
     solid.scope = {ReadDataId(value->text, {0, 255})};
     if (solid.scope.contains(""))
       fields.Refuse("pack-value", *value,

@@ -412,9 +412,9 @@ class FileReader {
   uint64_t unpacked_bytes_ = 0;
 };
 
-const char* ProblemCodeOf(const absl::Status& status) {
+ProblemCode ProblemCodeOf(const absl::Status& status) {
   if (absl::IsOutOfRange(status)) return "too-large";
-  return absl::IsInvalidArgument(status) ? "unknown-format" : "bad-picture";
+  return absl::IsInvalidArgument(status) ? ProblemCode("unknown-format") : ProblemCode("bad-picture");
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "formats/document/json_formats.h"
 
 #include <algorithm>
+#include <vector>
 
 #include "base/tree_path.h"
 
@@ -26,6 +27,7 @@ ParsedCandidate::ParsedCandidate(const std::string& file, std::string_view bytes
   if (!document_) return;
   root = document_->root();
   keys = root->Keys();
+  std::erase(keys, "$schema");
 }
 
 bool IsBatch(const Candidate& candidate) {

@@ -1,5 +1,5 @@
-// Tells Kiln's JSON formats by their names and keys. A client uses this to choose what to send, and the
-// validators to claim it, so the two agree.
+// Recognises Kiln's JSON formats by a file's name and keys. The client uses this to choose which files to
+// send, and the validators to choose which to check, so the two agree.
 #pragma once
 
 #include <memory>
@@ -31,9 +31,9 @@ bool IsTown(const Candidate& candidate);
 bool HoldsEffects(const Candidate& candidate);
 bool IsCharacterTable(const Candidate& candidate);
 
-// Whether it is what Aseprite, TexturePacker and their like write beside a packed picture.
+// Returns whether this is the JSON that Aseprite, TexturePacker and their like write beside a packed picture.
 bool IsAtlas(const JsonNode& root);
-// Whether an atlas has Phaser's layout, which lists all its pages in one file.
+// Returns whether an atlas has Phaser's layout, which lists all its pages in one file.
 bool ListsPages(const JsonNode& root);
 
 }  // namespace kiln

@@ -1,284 +1,166 @@
-#include "formats/document/json_parser.h"
-
+// Parses JSON, with RapidJSON.
+#include <absl/strings/numbers.h>
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
+#include <rapidjson/error/en.h>
+#include <rapidjson/memorystream.h>
+#include <rapidjson/reader.h>
 
 #include <algorithm>
-#include <deque>
-#include <set>
+#include <cmath>
 #include <utility>
 
 #include "base/text.h"
-#include "formats/document/json_order.h"
 #include "formats/document/text_encoding.h"
+#include "formats/document/tree_builder.h"
 #include "formats/limits.h"
 
 namespace kiln {
 namespace {
 
-using nlohmann::json;
+// Numbers arrive as text, because RapidJSON's own conversion does not always give the nearest double.
+constexpr unsigned kStrictFlags =
+    rapidjson::kParseValidateEncodingFlag | rapidjson::kParseNumbersAsStringsFlag;
+constexpr unsigned kLenientFlags =
+    kStrictFlags | rapidjson::kParseCommentsFlag | rapidjson::kParseTrailingCommasFlag;
 
-// The position of the last character of the string or comment that starts at `start`.
-size_t EndOfToken(std::string_view text, size_t start) {
-  size_t end = start + 1;
-  if (text[start] == '"') {
-    while (end < text.size() && text[end] != '"') end += text[end] == '\\' ? 2 : 1;
-  } else if (text.substr(start, 2) == "//") {
-    end = text.find('\n', start);
-  } else if (text.substr(start, 2) == "/*") {
-    end = text.find("*/", start + 2);
-    if (end != std::string_view::npos) ++end;
-  }
-  return std::min(end, text.size() - 1);
-}
-
-// Spaces take the commas' places, so that lines and columns in messages stay true.
-void BlankTrailingCommas(std::string& text) {
-  size_t comma = std::string::npos;
-  for (size_t i = 0; i < text.size(); ++i) {
-    const char letter = text[i];
-    if (letter == '"' || letter == '/') i = EndOfToken(text, i);
-    if (letter == '/' || letter == ' ' || letter == '\n' || letter == '\r' || letter == '\t') continue;
-    if ((letter == ']' || letter == '}') && comma != std::string::npos) text[comma] = ' ';
-    comma = letter == ',' ? i : std::string::npos;
-  }
-}
-
-// For the slips of the hand that the library's words do not explain.
-std::string_view RemedyFor(std::string_view reason, std::string_view rest) {
-  const auto says = [&](std::string_view words) { return reason.find(words) != std::string_view::npos; };
-  if (says("after backslash") || says("4 hex digits")) return R"(; in a path, write / or \\)";
-  if (says("ill-formed UTF-8")) return "; save the file as UTF-8";
+// Says what is wrong and, for the common slips, what to do. `rest` is the text from the mistake on.
+std::string ExplainSyntaxError(rapidjson::ParseErrorCode code, std::string_view rest) {
+  if (code == rapidjson::kParseErrorDocumentEmpty) return "the text is empty";
+  if (rest.empty()) return "the text ends too soon; close every string, comment, list and object";
+  if (code == rapidjson::kParseErrorStringInvalidEncoding)
+    return "a byte is not UTF-8; save the file as UTF-8";
+  if (code == rapidjson::kParseErrorStringEscapeInvalid && !rest.starts_with('\\'))
+    return R"(a string holds a line break or a tab; add its closing quote, or write \n or \t)";
+  std::string reason = AsciiLower(rapidjson::GetParseError_En(code));
+  reason.pop_back();
+  reason += fmt::format(", at `{}`", Printable(rest.substr(0, rest.find_first_of("\r\n")), 24));
+  if (rest.starts_with('\\')) return reason + R"(; in a path, write / or \\)";
+  if (rest.starts_with("//") || rest.starts_with("/*")) return reason + "; remove the comment";
   for (const std::string_view quote : {"'", "“", "”", "„", "‘"}) {
-    if (rest.starts_with(quote)) return R"(; use straight double quotes, ")";
+    if (rest.starts_with(quote)) return reason + R"(; use straight double quotes, ")";
   }
-  return "";
+  if (code == rapidjson::kParseErrorObjectMissName) return reason + "; expected a key in double quotes";
+  if (code != rapidjson::kParseErrorValueInvalid) return reason;
+  return reason + "; expected a number, true, false, null, text in double quotes, a list or an object";
 }
 
-// Builds the tree as the library's own parser would, while watching limits and duplicate keys.
-class Builder : public json::json_sax_t {
+// Passes RapidJSON's events to a TreeBuilder with their lines, and enforces the limits.
+class JsonParser : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonParser> {
  public:
-  Builder(std::string_view text, const std::string& file, Duplicates duplicates, Problems& problems,
-          json& root)
-      : text_(text),
-        file_(file),
-        keeps_first_(duplicates == Duplicates::kKeepFirst),
-        problems_(problems),
-        root_(root) {}
+  using Type = DocumentValue::Type;
 
-  bool null() override { return Add(nullptr); }
-  bool boolean(bool value) override { return Add(value); }
-  bool number_integer(int64_t value) override { return Add(value); }
-  bool number_unsigned(uint64_t value) override { return Add(value); }
-  bool number_float(double value, const std::string& /*text*/) override { return Add(value); }
-  bool string(std::string& value) override { return Add(std::move(value)); }
-  bool binary(json::binary_t& /*value*/) override { return false; }
-  bool start_object(size_t /*size*/) override { return Open(json::object()); }
-  bool start_array(size_t /*size*/) override { return Open(json::array()); }
-  bool end_object() override { return Close(); }
-  bool end_array() override { return Close(); }
+  JsonParser(std::string_view text, const std::string& file, Duplicates duplicates, Problems& problems)
+      : text_(text), file_(file), problems_(problems), builder_(file, duplicates, problems, *tree_) {}
 
-  bool key(std::string& name) override {
-    Level& level = open_.back();
-    level.key = std::move(name);
-    if (level.container->contains(level.key)) {
-      problems_.Warning("duplicate-key", {file_, Pointer()},
-                        fmt::format("\"{}\" appears twice, and the {} one holds; remove the other",
-                                    Printable(level.key, 60), keeps_first_ ? "first" : "last"));
-    }
+  // Returns null, with an error, if the text is not JSON or passes a limit.
+  template <unsigned kFlags>
+  std::shared_ptr<const DocumentTree> Run() {
+    const rapidjson::ParseResult result = rapidjson::Reader().Parse<kFlags>(stream_, *this);
+    if (!result.IsError()) return tree_;
+    // The handlers report their own reasons for stopping.
+    if (result.Code() != rapidjson::kParseErrorTermination) Refuse(result.Code(), result.Offset());
+    return nullptr;
+  }
+
+  // RapidJSON calls these, and stops if one returns false.
+  bool Null() { return Add({.type = Type::kNull}); }
+  bool Bool(bool value) { return Add({.type = Type::kBool, .number = value ? 1.0 : 0.0}); }
+  bool StartObject() { return Add({.type = Type::kObject}); }
+  bool StartArray() { return Add({.type = Type::kArray}); }
+  bool EndObject(unsigned count) { return EndArray(count); }
+
+  bool EndArray(unsigned /*count*/) {
+    builder_.Close();
     return true;
   }
 
-  bool parse_error(size_t position, const std::string& /*token*/, const json::exception& error) override {
-    const std::string_view before = text_.substr(0, position > 0 ? position - 1 : 0);
-    // The library's message starts with its own error number and position.
-    std::string_view reason = error.what();
-    const size_t dash = reason.find(" - ");
-    reason.remove_prefix(dash != std::string_view::npos ? dash + 3 : reason.find("] ") + 2);
-    problems_.Error(
-        "bad-json", {file_, fmt::format("line {}", 1 + std::count(before.begin(), before.end(), '\n'))},
-        fmt::format("this is not valid JSON at column {}{}: {}{}", before.size() - before.rfind('\n'),
-                    LastKey(), Printable(reason, 200), RemedyFor(reason, text_.substr(before.size()))));
-    return false;
+  bool Key(const char* text, unsigned length, bool /*copy*/) {
+    builder_.Key({text, length});
+    key_line_ = LineAt(stream_.Tell());
+    return HasWholeCharacters({text, length});
+  }
+
+  bool String(const char* text, unsigned length, bool /*copy*/) {
+    return HasWholeCharacters({text, length}) && Add({.type = Type::kText, .text = {text, length}});
+  }
+
+  bool RawNumber(const char* text, unsigned length, bool /*copy*/) {
+    const std::string_view digits(text, length);
+    double number = 0;
+    if (!absl::SimpleAtod({text, length}, &number) || std::isinf(number))
+      return Refuse(rapidjson::kParseErrorNumberTooBig, stream_.Tell() - length);
+    if (std::ranges::any_of(digits, [](char c) { return c == '.' || c == 'e' || c == 'E'; }))
+      return Add({.type = Type::kFraction, .number = number});
+    // A whole number has no negative zero.
+    return number == 0 ? Add({.type = Type::kWhole, .text = "0"})
+                       : Add({.type = Type::kWhole, .number = number, .text = digits});
   }
 
  private:
-  struct Level {
-    json* container;
-    std::string key;
-  };
-
-  json* Place(json value) {
-    if (open_.empty()) return &(root_ = std::move(value));
-    json& container = *open_.back().container;
-    if (keeps_first_ && container.contains(open_.back().key)) return &ignored_.emplace_back(std::move(value));
-    return container.is_array() ? &container.emplace_back(std::move(value))
-                                : &(container[open_.back().key] = std::move(value));
-  }
-
-  bool WithinLimits() {
-    if (++values_ <= limits::kJsonValues && open_.size() <= limits::kJsonDepth) return true;
+  bool Add(DocumentValue value) {
+    value.line = key_line_ > 0 ? std::exchange(key_line_, 0) : LineAt(stream_.Tell());
+    builder_.Add(value);
+    if (tree_->value_count <= limits::kJsonValues && builder_.depth() <= limits::kJsonDepth) return true;
     problems_.Error("too-large", {file_},
                     fmt::format("JSON may nest {} deep and hold {} values, and this file passes that",
                                 limits::kJsonDepth, limits::kJsonValues));
     return false;
   }
 
-  bool Add(json value) {
-    Place(std::move(value));
-    return WithinLimits();
+  // RapidJSON lets an escape give the second half of a surrogate pair alone, which is not UTF-8.
+  bool HasWholeCharacters(std::string_view text) {
+    return text.find('\xED') == std::string_view::npos || IsUtf8(text) ||
+           Refuse(rapidjson::kParseErrorStringUnicodeSurrogateInvalid, stream_.Tell() - 1);
   }
 
-  bool Open(json container) {
-    open_.push_back({Place(std::move(container))});
-    return WithinLimits();
+  // `offset` may not be on an earlier line than that of the previous call.
+  int LineAt(size_t offset) {
+    for (; line_end_ < offset; ++line_) line_end_ = text_.find('\n', line_end_ + 1);
+    return line_;
   }
 
-  bool Close() {
-    open_.pop_back();
-    return true;
-  }
-
-  // A file on one line has no other landmark, and NaN, which JSON lacks, is the usual mistake.
-  std::string LastKey() const {
-    if (open_.empty() || open_.back().key.empty()) return "";
-    return fmt::format(", after the key \"{}\"", Printable(open_.back().key, 60));
-  }
-
-  std::string Pointer() const {
-    std::string pointer;
-    for (const Level& level : open_) {
-      pointer = ChildPointer(
-          pointer, level.container->is_array() ? std::to_string(level.container->size() - 1) : level.key);
-    }
-    return pointer;
+  // Reports a syntax error, and returns false. In a file of one line, the last key is the only landmark.
+  bool Refuse(rapidjson::ParseErrorCode code, size_t offset) {
+    const std::string_view key = builder_.LastKey();
+    problems_.Error(
+        "bad-json", {file_, fmt::format("line {}", LineAt(offset))},
+        fmt::format("this is not valid JSON at column {}{}: {}", offset - text_.substr(0, offset).rfind('\n'),
+                    key.empty() ? "" : fmt::format(", after the key \"{}\"", Printable(key, 60)),
+                    ExplainSyntaxError(code, text_.substr(offset))));
+    return false;
   }
 
   std::string_view text_;
   const std::string& file_;
-  bool keeps_first_;
   Problems& problems_;
-  json& root_;
-  std::deque<json> ignored_;
-  std::vector<Level> open_;
-  int64_t values_ = 0;
+  rapidjson::MemoryStream stream_{text_.data(), text_.size()};
+  std::shared_ptr<DocumentTree> tree_ = std::make_shared<DocumentTree>();
+  TreeBuilder builder_;
+  int line_ = 1;
+  size_t line_end_ = text_.find('\n');
+  // The line of the key whose value comes next, or 0.
+  int key_line_ = 0;
 };
 
 }  // namespace
 
-bool ParseLenientJson(std::string_view bytes, const std::string& file, Duplicates duplicates,
-                      Problems& problems, json& out) {
-  std::string text = ToUtf8(bytes);
-  BlankTrailingCommas(text);
-  Builder builder(text, file, duplicates, problems, out);
-  return json::sax_parse(text, &builder, json::input_format_t::json, /*strict=*/true,
-                         /*ignore_comments=*/true);
+std::unique_ptr<JsonDocument> JsonDocument::Parse(std::string_view bytes, const std::string& file,
+                                                  Problems& problems, Duplicates duplicates) {
+  const std::string text = ToUtf8(bytes);
+  return Of(JsonParser(text, file, duplicates, problems).Run<kLenientFlags>(), file, problems);
 }
 
-bool ParseStrictJson(std::string_view bytes, const std::string& file, Problems& problems, json& out) {
+std::unique_ptr<JsonDocument> JsonDocument::ParseStrictly(std::string_view bytes, const std::string& file,
+                                                          Problems& problems) {
   if (bytes.starts_with("\xEF\xBB\xBF") || bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
     problems.Error("bad-json", {file, "line 1"}, "it has a byte-order mark; save it as UTF-8 without one");
-    return false;
+    return nullptr;
   }
-  Builder builder(bytes, file, Duplicates::kKeepLast, problems, out);
-  if (!json::sax_parse(bytes, &builder)) return false;
-  // The library takes a NUL for the end of the text.
-  if (bytes.find('\0') == std::string_view::npos) return true;
+  auto tree = JsonParser(bytes, file, Duplicates::kKeepLast, problems).Run<kStrictFlags>();
+  // RapidJSON takes a NUL for the end of the text.
+  if (!tree || bytes.find('\0') == std::string_view::npos) return Of(std::move(tree), file, problems);
   problems.Error("bad-json", {file}, "NUL bytes follow its JSON; pad it with spaces instead");
-  return false;
-}
-
-std::vector<std::string> KeysAsWritten(std::string_view bytes, std::string_view member) {
-  std::string text = ToUtf8(bytes);
-  BlankTrailingCommas(text);
-  std::vector<std::string> keys;
-  std::set<std::string> seen;
-  bool is_within = false;
-  const auto note = [&](int depth, json::parse_event_t event, const json& parsed) {
-    if (event != json::parse_event_t::key) return true;
-    const auto& key = parsed.get_ref<const std::string&>();
-    if (depth == 1) is_within = key == member;
-    if (depth == 2 && is_within && seen.insert(key).second) keys.push_back(key);
-    return true;
-  };
-  const bool is_json =
-      !json::parse(text, note, /*allow_exceptions=*/false, /*ignore_comments=*/true).is_discarded();
-  return is_json ? keys : std::vector<std::string>();
-}
-
-std::string WithRepeatedKeysNumbered(std::string_view bytes, std::string_view member) {
-  const std::string text = ToUtf8(bytes);
-  std::string numbered;
-  std::map<std::string_view, int> counts;
-  // The latest string, less its quotes, and where its closing quote is in `numbered`.
-  std::string_view key;
-  size_t key_end = 0;
-  bool is_within = false;
-  int depth = 0;
-  for (size_t i = 0, end = 0; i < text.size(); i = end + 1) {
-    const char letter = text[i];
-    end = letter == '"' || letter == '/' ? EndOfToken(text, i) : i;
-    numbered.append(text, i, end + 1 - i);
-    if (letter == '"') {
-      key = std::string_view(text).substr(i + 1, end - i - 1);
-      key_end = numbered.size() - 1;
-    }
-    if (letter == '{' || letter == '[') ++depth;
-    if (letter == '}' || letter == ']') --depth;
-    if (letter == ':' && depth == 1) is_within = key == member;
-    if (letter == ':' && depth == 2 && is_within && ++counts[key] > 1)
-      numbered.insert(std::exchange(key_end, numbered.size()), fmt::format("\\n{}", counts[key]));
-  }
-  return numbered;
-}
-
-std::map<std::string, int> LinesOfPointers(std::string_view bytes) {
-  struct Level {
-    std::string pointer;
-    // Of its next element, or -1 in an object.
-    int index;
-  };
-  const std::string text = ToUtf8(bytes);
-  std::map<std::string, int> lines;
-  std::vector<Level> open;
-  std::string pointer;
-  bool awaits_member = false;
-  int line = 1;
-  for (size_t i = 0; i < text.size() && open.size() <= limits::kJsonDepth; ++i) {
-    const char letter = text[i];
-    const size_t end = letter == '"' || letter == '/' ? EndOfToken(text, i) : i;
-    const std::string_view token = std::string_view(text).substr(i, end + 1 - i);
-    const bool is_gap = std::string_view(" \t\r\n/").find(letter) != std::string_view::npos;
-    if (awaits_member && !is_gap && letter != ']' && letter != '}') {
-      const json key =
-          open.back().index < 0 ? json::parse(token, nullptr, /*allow_exceptions=*/false) : json();
-      pointer = ChildPointer(open.back().pointer,
-                             key.is_string() ? key.get<std::string>() : std::to_string(open.back().index++));
-      lines[pointer] = line;
-    }
-    if (letter == '{' || letter == '[') open.push_back({pointer, letter == '[' ? 0 : -1});
-    if (letter == '{' || letter == '[') lines.try_emplace(pointer, line);
-    if (open.empty() && !is_gap) break;
-    if (letter == '}' || letter == ']') open.pop_back();
-    if (!is_gap) awaits_member = letter == '{' || letter == '[' || letter == ',';
-    line += static_cast<int>(std::ranges::count(token, '\n'));
-    i = end;
-  }
-  return lines;
-}
-
-std::string ChildPointer(const std::string& pointer, std::string_view key) {
-  std::string child;
-  child.reserve(pointer.size() + 1 + key.size());
-  (child += pointer) += '/';
-  for (const char letter : key) {
-    if (letter == '~' || letter == '/') {
-      child += letter == '~' ? "~0" : "~1";
-    } else {
-      child += letter;
-    }
-  }
-  return child;
+  return nullptr;
 }
 
 }  // namespace kiln

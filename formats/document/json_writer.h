@@ -1,16 +1,15 @@
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
-
 #include <concepts>
 #include <initializer_list>
-#include <memory>
 #include <string>
+#include <string_view>
 #include <utility>
+#include <vector>
 
 namespace kiln {
 
-// A JSON value to write, behind a light header. Keys keep their order, and whole numbers have no ".0".
+// A JSON value to write. Keys keep their order, and whole numbers have no ".0".
 class JsonValue {
  public:
   // NOLINTBEGIN(google-explicit-constructor): so that objects can be written as literals.
@@ -24,19 +23,29 @@ class JsonValue {
   static JsonValue Object(std::initializer_list<std::pair<const char*, JsonValue>> members = {});
   static JsonValue Array(std::initializer_list<JsonValue> elements = {});
 
-  JsonValue(JsonValue&& other) noexcept;
-  ~JsonValue();
-
+  // Adds a member to this object, or replaces the one that has this key.
   void Set(const std::string& key, const JsonValue& value);
   void Append(const JsonValue& element);
 
-  // Indented, with a final newline.
+  // Returns the value as indented JSON, with a final line break.
   std::string Text() const;
 
  private:
-  JsonValue();
+  JsonValue() = default;
+  void Write(const std::string& indent, std::string& out) const;
 
-  std::unique_ptr<nlohmann::ordered_json> value_;
+  // The value as JSON. For an array or an object, it is only the pair of brackets.
+  std::string text_;
+  std::vector<JsonValue> members_;
+  // In an object, the key of each member.
+  std::vector<std::string> keys_;
 };
+
+// Returns `text` in quotes, with JSON's escapes. A byte that is not UTF-8 becomes U+FFFD.
+std::string JsonString(std::string_view text);
+
+// Writes a number with a point or an exponent, in digits that read back as the same double. JSON has no NaN
+// or infinity, so those become null.
+std::string JsonFraction(double value);
 
 }  // namespace kiln

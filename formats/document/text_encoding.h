@@ -5,8 +5,8 @@
 
 namespace kiln {
 
-// A text file that starts with an ASCII character, whether it was saved as UTF-8 or UTF-16, less any
-// byte-order mark. Malformed UTF-16 ends the text, so that a parser reports the place.
+// Converts UTF-16 or UTF-32 text to UTF-8, and removes any byte-order mark. Other bytes come through
+// unchanged. A malformed character ends the text, so that a parser reports its place.
 std::string ToUtf8(std::string_view bytes);
 
 // Turns each CRLF, and each carriage return on its own, into a line feed.

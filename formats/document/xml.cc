@@ -46,7 +46,7 @@ void AppendElementText(void* data, const char* text, int length) {
   static_cast<XmlWalk*>(data)->path.back().text.append(text, length);
 }
 
-// Its entities could expand to far more than the file's size.
+// A DOCTYPE's entities could expand to far more than the file's size.
 void RefuseDoctype(void* data, const char* /*name*/, const char* /*system_id*/, const char* /*public_id*/,
                    int /*has_subset*/) {
   static_cast<XmlWalk*>(data)->StopOn(absl::InvalidArgumentError("a DOCTYPE is not allowed"));

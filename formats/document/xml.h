@@ -12,22 +12,22 @@
 namespace kiln {
 
 struct XmlElement {
-  // "" if it is absent.
+  // Returns "" if the element has no such attribute.
   std::string Attribute(const std::string& key) const {
     return attributes.contains(key) ? attributes.at(key) : "";
   }
 
   std::string name;
   std::map<std::string, std::string> attributes;
-  // Without its children's text, or the space around it.
+  // The element's own text, trimmed, without that of its children.
   std::string text;
 };
 
-// Takes the elements from the root down to the one that has just closed.
+// Is called as each element closes, with the elements from the root down to that one.
 using XmlVisitor = std::function<absl::Status(std::span<const XmlElement> path)>;
 
-// Stops at the first fault in the document or from `visit`, and gives its line. `bytes` is not trusted. Only
-// ASCII text comes through unchanged.
+// Stops at the first error in the document or from `visit`, and returns it with its line. `bytes` is not
+// trusted. Only ASCII text comes through unchanged.
 absl::Status VisitXml(std::string_view bytes, const XmlVisitor& visit);
 
 }  // namespace kiln

@@ -10,8 +10,6 @@
 namespace kiln {
 
 CatalogueEntry ReadCatalogueEntry(const JsonNode& node) {
-  node.ExpectKeys({"key", "name", "group", "family", "clip", "weapon", "targets", "reach", "layout",
-                   "movement", "allies", "pan"});
   CatalogueEntry entry{.key = std::string(node["key"].Required().Text()),
                        .group = std::string(node["group"].Text()),
                        .family = std::string(node["family"].Text())};
@@ -19,18 +17,17 @@ CatalogueEntry ReadCatalogueEntry(const JsonNode& node) {
   if (const auto weapon = ReadChoice(node["weapon"], kWeaponNames)) entry.weapon = kWeaponNames[*weapon];
   Staging& staging = entry.staging;
   if (const auto clip = ReadChoice(node["clip"], kActionNames)) staging.clip = kActionNames[*clip];
-  staging.targets =
-      static_cast<int>(node["targets"].Integer(0, limits::kEffectTargets).value_or(staging.targets));
-  staging.reach =
-      static_cast<float>(node["reach"].Number(staging.reach, limits::kLeastReach, limits::kEffectReach));
-  staging.layout = static_cast<Layout>(ReadChoice(node["layout"], kLayoutNames).value_or(0));
-  staging.movement = static_cast<Movement>(ReadChoice(node["movement"], kMovementNames).value_or(0));
+  ReadInto(node["targets"], staging.targets, 0, limits::kEffectTargets);
+  staging.reach = ReadFloat(node["reach"], staging.reach, limits::kLeastReach, limits::kEffectReach);
+  ReadInto(node["layout"], staging.layout, kLayoutNames);
+  ReadInto(node["movement"], staging.movement, kMovementNames);
   staging.allies = node["allies"].Bool(false);
   staging.pan = ReadFloat(node["pan"], 0, -limits::kEffectReach, limits::kEffectReach);
+  node.WarnOfUnreadKeys();
   return entry;
 }
 
-CatalogueEntry PlainEntry(const std::string& key, const Effect& effect) {
+CatalogueEntry DefaultEntry(const std::string& key, const Effect& effect) {
   const auto takes_many = [](const auto& part) {
     const Anchor at = part.cue.at;
     return at != Anchor::kOrigin && at != Anchor::kTarget && at != Anchor::kHop;

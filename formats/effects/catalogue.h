@@ -8,12 +8,12 @@
 
 namespace kiln {
 
-// Those that Kiln has models of. Fists need none.
+// The weapons that Kiln has models of, and "none" for bare hands.
 inline constexpr std::array kWeaponNames = {"none",    "sword", "axe",      "dagger",
                                             "spear",   "mace",  "hammer",   "quarterstaff",
                                             "polearm", "bow",   "crossbow", "staff"};
 
-// What an effect is for, and how to show it.
+// Says what an effect is for, and how to stage it.
 struct CatalogueEntry {
   std::string key;
   std::string name;
@@ -23,14 +23,14 @@ struct CatalogueEntry {
   Staging staging;
 };
 
-// "group:family", or only the group.
+// Returns "group:family", or only the group.
 inline std::string SectionOf(const CatalogueEntry& entry) {
   return entry.family.empty() ? entry.group : entry.group + ':' + entry.family;
 }
 
 CatalogueEntry ReadCatalogueEntry(const JsonNode& node);
 
-// For an effect that no catalogue lists.
-CatalogueEntry PlainEntry(const std::string& key, const Effect& effect);
+// Makes up an entry for an effect that no catalogue lists.
+CatalogueEntry DefaultEntry(const std::string& key, const Effect& effect);
 
 }  // namespace kiln

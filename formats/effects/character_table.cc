@@ -11,14 +11,12 @@ std::optional<CharacterTable> ReadCharacterTable(std::string_view bytes, const s
   const std::unique_ptr<JsonDocument> document = JsonDocument::Parse(bytes, file, problems);
   if (!document) return std::nullopt;
   const JsonNode root = document->root();
-  root.ExpectKeys({"version", "model", "height", "hand", "hide", "actions"});
   root["version"].Integer(1, 1);
   CharacterTable table{.model = std::string(ReadPath(root["model"].Required())),
                        .hand = std::string(root["hand"].Text())};
   WarnIfAbsolute(table.model, root["model"]);
-  if (root["height"]) table.height = root["height"].Number(1, 0.1, 20);
+  ReadInto(root["height"], table.height, 0.1, 20);
   for (const JsonNode& pattern : OneOrMany(root["hide"])) table.hide.emplace_back(pattern.Text());
-  root["actions"].ExpectKeys({kActionNames.begin(), kActionNames.end()});
   for (const char* action : kActionNames) {
     const JsonNode node = root["actions"][action];
     if (!node) continue;
@@ -26,9 +24,11 @@ std::optional<CharacterTable> ReadCharacterTable(std::string_view bytes, const s
     CharacterTable::Entry& entry =
         table.actions[action] = {.clip = std::string(clip.Text(action)), .place = clip.place()};
     if (!node.IsObject()) continue;
-    node.ExpectKeys({"clip", "impact"});
-    if (node["impact"]) entry.impact = node["impact"].Number(0, 0, limits::kEffectSeconds);
+    ReadInto(node["impact"], entry.impact, 0, limits::kEffectSeconds);
+    node.WarnOfUnreadKeys();
   }
+  root["actions"].WarnOfUnreadKeys();
+  root.WarnOfUnreadKeys();
   return table;
 }
 

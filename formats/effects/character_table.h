@@ -1,4 +1,5 @@
-// A character's table: the JSON that says how to use its model. docs/characters.md describes it.
+// A character table is a JSON file that says how to use a model as a character. docs/characters.md describes
+// it.
 #pragma once
 
 #include <array>
@@ -13,7 +14,7 @@ namespace kiln {
 
 inline constexpr std::array kOwnCharacters = {"fighter", "creature"};
 
-// What it leaves out is guessed from the model.
+// Whatever a table leaves out is guessed from the model.
 struct CharacterTable {
   struct Entry {
     std::string clip;
@@ -21,7 +22,7 @@ struct CharacterTable {
     Place place;
   };
 
-  // A reference from the table.
+  // The model's path, from the table's folder.
   std::string model;
   std::optional<double> height;
   std::string hand;

@@ -21,7 +21,7 @@ using Patterns = std::vector<std::string_view>;
 
 constexpr double kHumanHeight = 1.8;
 
-// What packs call these clips, in lower case and likeliest first.
+// The names that asset packs give to each action's clip, in lower case and likeliest first.
 const std::map<std::string, Patterns> kClipGuesses = {
     {"idle", {"idle", "idle*", "*idle*", "*stand*"}},
     {"swing", {"*swing*", "*slice_horizontal*", "*slice*", "*slash*", "*attack*", "*melee*"}},
@@ -45,8 +45,8 @@ std::optional<size_t> FirstMatch(const Patterns& patterns, const std::vector<std
 
 class Loader {
  public:
-  Loader(const CharacterOrder& order, const InputTree& inputs, PictureCache& pictures, Problems& problems)
-      : order_(order), inputs_(inputs), pictures_(pictures), problems_(problems) {}
+  Loader(const CharacterRequest& request, const InputTree& inputs, PictureCache& pictures, Problems& problems)
+      : request_(request), inputs_(inputs), pictures_(pictures), problems_(problems) {}
 
   std::shared_ptr<const Character> Load() && {
     const std::optional<std::string> bytes = Open();
@@ -61,32 +61,33 @@ class Loader {
     HideNodes();
     const int hand = FindHand();
     const std::optional<glm::dmat4> placement = Fit();
-    if (placement) Arm(hand, (*placement)[0][0]);
+    if (placement) AttachWeapon(hand, (*placement)[0][0]);
     if (!placement || problems_.has_errors()) return nullptr;
     std::map<std::string, Action> actions = MakeActions(hand);
     model_.clips.clear();
-    return std::make_shared<Character>(std::move(model_), *placement, std::move(actions),
-                                       /*is_closed=*/order_.who.path.empty() && order_.weapon.path.empty());
+    return std::make_shared<Character>(
+        std::move(model_), *placement, std::move(actions),
+        /*is_closed=*/request_.who.path.empty() && request_.weapon.path.empty());
   }
 
  private:
   // Reads the table, if there is one, and returns the model's bytes.
   std::optional<std::string> Open() {
-    const bool is_own = order_.who.path.empty();
-    path_ = table_path_ = is_own ? order_.who.name + ".json" : order_.who.path;
+    const bool is_built_in = request_.who.path.empty();
+    path_ = table_path_ = is_built_in ? request_.who.name + ".json" : request_.who.path;
     std::optional<std::string> bytes =
-        is_own ? std::string(EmbeddedFile(path_)) : inputs_.Read(path_, problems_);
+        is_built_in ? std::string(EmbeddedFile(path_)) : inputs_.Read(path_, problems_);
     if (!bytes || !HasEnding(path_, ".json")) return bytes;
     std::optional<CharacterTable> table = ReadCharacterTable(*bytes, path_, problems_);
     if (!table || table->model.empty()) return std::nullopt;
     table_ = *std::move(table);
-    if (is_own) return std::string(EmbeddedFile(path_ = table_.model));
+    if (is_built_in) return std::string(EmbeddedFile(path_ = table_.model));
     if (const auto found = inputs_.Resolve(table_path_, table_.model)) path_ = found->path;
     return inputs_.ReadReference({table_path_, "/model"}, table_.model, problems_);
   }
 
   void ChooseClips(const std::vector<std::string>& names) {
-    std::vector<std::string> actions = order_.actions;
+    std::vector<std::string> actions = request_.actions;
     actions.emplace_back("idle");
     for (const std::string& action : actions) {
       const auto entry = table_.actions.find(action);
@@ -119,11 +120,11 @@ class Loader {
 
   void HideNodes() {
     std::vector<std::string> patterns = table_.hide;
-    patterns.insert(patterns.end(), order_.hide.begin(), order_.hide.end());
+    patterns.insert(patterns.end(), request_.hide.begin(), request_.hide.end());
     for (int i = 0; i < std::ssize(node_names_); ++i) {
       const auto matches = [&](const std::string& pattern) { return MatchesGlob(pattern, node_names_[i]); };
       if (std::any_of(patterns.begin(), patterns.end(), matches)) Hide({&i, 1}, model_);
-      if (order_.unmatched != nullptr) std::erase_if(*order_.unmatched, matches);
+      if (request_.unmatched != nullptr) std::erase_if(*request_.unmatched, matches);
     }
     for (const std::string& pattern : table_.hide) {
       if (!FirstMatch({pattern}, node_names_)) ReportNode("/hide", pattern);
@@ -149,7 +150,7 @@ class Loader {
     return found ? static_cast<int>(*found) : kNone;
   }
 
-  // Stands it on the ground, as tall as its table says or else as a human.
+  // Returns the transform that stands the model on the ground, as tall as its table says or else as a human.
   std::optional<glm::dmat4> Fit() {
     const Surface surface = PoseAtRest(model_);
     const Box bounds = surface.Bounds();
@@ -161,7 +162,7 @@ class Loader {
                       fmt::format("it has {} triangles, and a character may have {}; decimate it",
                                   surface.TriangleCount(), limits::kCharacterTriangles));
     } else {
-      // Its origin is trusted to be under its feet, unless it lies outside it.
+      // The origin is taken to be under the feet, unless it lies outside the model's footprint.
       const glm::dvec3 low(bounds.low.x, 0, bounds.low.z);
       const glm::dvec3 high(bounds.high.x, 0, bounds.high.z);
       const bool is_centred = glm::clamp(glm::dvec3(0), low, high) == glm::dvec3(0);
@@ -173,9 +174,9 @@ class Loader {
     return std::nullopt;
   }
 
-  void Arm(int hand, double scale) {
-    const ModelChoice& weapon = order_.weapon;
-    if (!order_.insists && (hand == kNone || !MeshesHeldBy(hand).empty())) return;
+  void AttachWeapon(int hand, double scale) {
+    const ModelChoice& weapon = request_.weapon;
+    if (!request_.replaces_held_item && (hand == kNone || !MeshesHeldBy(hand).empty())) return;
     Hide(MeshesHeldBy(hand), model_);
     if (weapon.path.empty() && (weapon.name.empty() || weapon.name == "none")) return;
     if (hand == kNone) {
@@ -188,7 +189,7 @@ class Loader {
                                     ? ReadModel({inputs_, name, EmbeddedFile(name), {}}, pictures_, problems_)
                                     : ReadModel(inputs_, weapon.path, {}, pictures_, problems_);
     if (!item) return;
-    // Ours are in tiles, whatever units the model is in.
+    // Built-in weapons are measured in tiles, whatever units the character is in.
     for (Node& node : item->nodes) {
       if (weapon.path.empty() && node.parent == kNone)
         node.local = glm::scale(glm::dmat4(1), glm::dvec3(1 / scale)) * node.local;
@@ -210,18 +211,18 @@ class Loader {
         actions[name].backhand = name == "swing" && MovesRight(model_, clip, hand, actions[name].impact);
       }
     }
-    if (order_.impact) actions[order_.actions.front()].impact = *order_.impact;
+    if (request_.impact) actions[request_.actions.front()].impact = *request_.impact;
     return actions;
   }
 
-  const CharacterOrder& order_;
+  const CharacterRequest& request_;
   const InputTree& inputs_;
   PictureCache& pictures_;
   Problems& problems_;
   std::string table_path_;
   std::string path_;
   CharacterTable table_;
-  // By action.
+  // The name of each action's clip.
   std::map<std::string, std::string> clips_;
   Model model_;
   std::vector<std::string> node_names_;
@@ -229,9 +230,9 @@ class Loader {
 
 }  // namespace
 
-std::shared_ptr<const Character> LoadCharacter(const CharacterOrder& order, const InputTree& inputs,
+std::shared_ptr<const Character> LoadCharacter(const CharacterRequest& request, const InputTree& inputs,
                                                PictureCache& pictures, Problems& problems) {
-  return Loader(order, inputs, pictures, problems).Load();
+  return Loader(request, inputs, pictures, problems).Load();
 }
 
 }  // namespace kiln

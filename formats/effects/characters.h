@@ -9,31 +9,31 @@
 
 namespace kiln {
 
-// One of Kiln's own, by name, or else a file of the input tree.
+// Names one of Kiln's built-in models, or else gives the path of a file in the input tree.
 struct ModelChoice {
   std::string name;
   std::string path;
 };
 
-struct CharacterOrder {
-  // Its path is that of a model, or of a table.
+struct CharacterRequest {
+  // The path may lead to a model or to a character table.
   ModelChoice who;
-  // With the name "none", or neither, its hands are left as they are.
+  // With the name "none", or with neither a name nor a path, the character is given no weapon.
   ModelChoice weapon;
-  // Whether the weapon replaces what the model holds, or is only for an empty hand.
-  bool insists = false;
-  // Patterns of nodes.
+  // If true, the weapon replaces what the model holds. Otherwise it goes only into an empty hand.
+  bool replaces_held_item = false;
+  // Nodes whose names match these patterns are hidden.
   std::vector<std::string> hide;
-  // If set, those that match a node are removed from it.
+  // If not null, each pattern that matches a node is removed from this set.
   std::set<std::string>* unmatched = nullptr;
-  // The actions that it will be asked for, beside idle. One that is not in kActionNames is a clip's name.
+  // The actions to load, beside idle. One that is not in kActionNames is taken as a clip's name.
   std::vector<std::string> actions;
-  // Replaces that of the first of them.
+  // Overrides the time at which the first action strikes.
   std::optional<double> impact;
 };
 
-// Null if `problems` has an error afterwards.
-std::shared_ptr<const Character> LoadCharacter(const CharacterOrder& order, const InputTree& inputs,
+// Returns null if `problems` has an error afterwards.
+std::shared_ptr<const Character> LoadCharacter(const CharacterRequest& request, const InputTree& inputs,
                                                PictureCache& pictures, Problems& problems);
 
 }  // namespace kiln

@@ -13,21 +13,16 @@
 namespace kiln {
 namespace {
 
-using Keys = std::vector<std::string_view>;
+// Returns the value of one of a layer's or a light's keys.
 using Field = std::function<JsonNode(const char*)>;
 
 constexpr double kFarthest = limits::kEffectReach;
 constexpr size_t kMostKeys = 256;
-// These may be written in a layer's shape too.
+// A layer's shape may hold these keys in the layer's place.
 constexpr std::array kSharedKeys = {"travel", "arc", "lift", "repeat", "alpha", "emission"};
 
-Keys WithCueKeys(Keys keys) {
-  keys.insert(keys.end(), {"at", "height", "forward", "start", "stagger", "life", "stay", "travel", "arc",
-                           "lift", "palette"});
-  return keys;
-}
-
 std::optional<Envelope> ReadEnvelope(const JsonNode& node, double min, double max) {
+  node.Trace({"curve", min, max});
   if (!node) return std::nullopt;
   if (node.IsNumber()) return Envelope{{{0, ReadFloat(node, 1, min, max)}}};
   if (!node.IsArray() || node.Count() == 0 || node.Count() > kMostKeys || !node.At(0).IsArray()) {
@@ -37,10 +32,7 @@ std::optional<Envelope> ReadEnvelope(const JsonNode& node, double min, double ma
   }
   Envelope envelope{.keys = std::vector<glm::vec2>()};
   for (const JsonNode& key : node.Elements()) {
-    if (!key.IsArray() || key.Count() != 2) {
-      key.Error("bad-value", "a curve's key is [t, value]");
-      continue;
-    }
+    if (!ExpectLength(key, 2, 2, "a curve's key is [t, value]")) continue;
     const float before = envelope.keys.empty() ? 0 : envelope.keys.back().x;
     const float t = ReadFloat(key.At(0).Required(), before, 0, 1);
     if (t < before)
@@ -52,12 +44,12 @@ std::optional<Envelope> ReadEnvelope(const JsonNode& node, double min, double ma
 }
 
 void ReadCue(const Field& field, const PaletteReader& read_palette, Cue& cue) {
-  if (const auto at = ReadChoice(field("at"), kAnchorNames)) cue.at = static_cast<Anchor>(*at);
+  ReadInto(field("at"), cue.at, kAnchorNames);
   cue.height = ReadFloat(field("height"), cue.height, -kFarthest, kFarthest);
   cue.forward = ReadFloat(field("forward"), 0, -kFarthest, kFarthest);
   cue.start = field("start").Number(0, 0, limits::kEffectSeconds);
   cue.stagger = field("stagger").Number(0, 0, limits::kEffectSeconds);
-  if (field("life")) cue.life = field("life").Number(1, 0.001, limits::kEffectSeconds);
+  ReadInto(field("life"), cue.life, 0.001, limits::kEffectSeconds);
   cue.stay = field("stay").Bool(false);
   cue.travel = ReadEnvelope(field("travel"), -10, 10);
   cue.arc = ReadFloat(field("arc"), 0, -kFarthest, kFarthest);
@@ -69,7 +61,7 @@ const ShapeKind* ReadKind(const JsonNode& node) {
   const std::string_view name = node.Required().Text("bolt");
   const ShapeKind* kind = FindShape(AsciiLower(name));
   if (kind == nullptr) {
-    Keys names;
+    std::vector<std::string_view> names;
     for (const ShapeKind& known : AllShapes()) names.push_back(known.name);
     node.Error("unknown-shape", fmt::format(R"(there is no shape "{}"; the nearest is "{}", and all are {})",
                                             Printable(name, 60), NearestName(name, names),
@@ -81,8 +73,9 @@ const ShapeKind* ReadKind(const JsonNode& node) {
 float ReadParameter(const JsonNode& node, const Parameter& parameter) {
   switch (parameter.type) {
     case Parameter::kCount:
-      return static_cast<float>(node.Integer(static_cast<int>(parameter.min), static_cast<int>(parameter.max))
-                                    .value_or(static_cast<int>(parameter.usual)));
+      return static_cast<float>(node.Integer(static_cast<int>(parameter.usual),
+                                             static_cast<int>(parameter.min),
+                                             static_cast<int>(parameter.max)));
     case Parameter::kSwitch:
       return node.Bool(false) ? 1 : 0;
     case Parameter::kNumber:
@@ -92,40 +85,31 @@ float ReadParameter(const JsonNode& node, const Parameter& parameter) {
       node.Number(parameter.usual, Rounded(parameter.min, 4), Rounded(parameter.max, 4)));
 }
 
-Keys LayerKeys() {
-  return WithCueKeys({"shape", "scale", "flat_scale", "alpha", "progress", "spin", "reshape", "solid",
-                      "emission", "repeat"});
-}
-
-Keys ShapeKeys(const ShapeKind* kind) {
-  Keys keys = {"kind"};
-  keys.insert(keys.end(), kSharedKeys.begin(), kSharedKeys.end());
+// Warns of the keys of a layer and its shape that nothing read. One that the other of the two knows is more
+// likely misplaced than misspelt.
+void WarnOfUnreadLayerKeys(const JsonNode& layer, const ShapeKind* kind) {
+  const JsonNode shape = layer["shape"];
+  const auto warn_if_misplaced = [](const JsonNode& object, std::string_view key, const char* home) {
+    if (object.Has(key) && !object.WasAskedFor(key))
+      object[key].Warning("unknown-key", fmt::format("\"{}\" was ignored, as it belongs {}", key, home));
+  };
+  if (kind != nullptr && shape.IsObject()) {
+    for (const std::string_view key : shape.Keys()) {
+      if (layer.WasAskedFor(key)) warn_if_misplaced(shape, key, R"(on the layer, beside "shape")");
+    }
+    shape.WarnOfUnreadKeys();
+  }
+  constexpr const char* kInShape = R"(within "shape": {"kind": ...})";
+  warn_if_misplaced(layer, "kind", kInShape);
   for (size_t i = 0; kind != nullptr && i < kind->parameters.size(); ++i)
-    keys.push_back(kind->parameters[i].name);
-  return keys;
-}
-
-// A key that is known on the other level is more likely misplaced than misspelt.
-void ExpectKeys(const JsonNode& node, Keys known, const Keys& others, const char* where) {
-  for (const std::string_view key : others) {
-    if (!node[key] || std::find(known.begin(), known.end(), key) != known.end()) continue;
-    known.push_back(key);
-    node[key].Warning("unknown-key", fmt::format("\"{}\" was ignored, as it belongs {}", key, where));
-  }
-  node.ExpectKeys(known);
-}
-
-void ReadParameters(const JsonNode& shape, Layer& layer) {
-  for (size_t i = 0; i < layer.parameters.size(); ++i) {
-    const Parameter& parameter = layer.kind->parameters[i];
-    layer.parameters[i] = ReadParameter(shape[parameter.name], parameter);
-  }
-  ExpectKeys(shape, ShapeKeys(layer.kind), LayerKeys(), R"(on the layer, beside "shape")");
+    warn_if_misplaced(layer, kind->parameters[i].name, kInShape);
+  layer.WarnOfUnreadKeys();
 }
 
 }  // namespace
 
 double ReadRepeat(const JsonNode& node, double fallback) {
+  node.Trace({"number", 0, limits::kEffectSeconds});
   return node.IsNumber() && node.Number(0) == 0 ? 0 : node.Number(fallback, 0.01, limits::kEffectSeconds);
 }
 
@@ -136,10 +120,10 @@ std::optional<Layer> ReadLayer(const JsonNode& node, const PaletteReader& read_p
   }
   const JsonNode shape = node["shape"];
   const ShapeKind* kind = ReadKind(shape.IsObject() ? shape["kind"] : shape);
-  ExpectKeys(node, LayerKeys(), ShapeKeys(kind), R"(within "shape": {"kind": ...})");
-  // With an unknown kind, the rest is still read for its faults.
+  // With an unknown kind, the other keys are still read, to report their errors.
   Layer layer = kind != nullptr ? kind->NewLayer() : Layer();
-  if (kind != nullptr && shape.IsObject()) ReadParameters(shape, layer);
+  for (size_t i = 0; kind != nullptr && shape.IsObject() && i < layer.parameters.size(); ++i)
+    layer.parameters[i] = ReadParameter(shape[kind->parameters[i].name], kind->parameters[i]);
   const auto field = [&](const char* key) {
     const bool is_shared =
         std::find(kSharedKeys.begin(), kSharedKeys.end(), std::string_view(key)) != kSharedKeys.end();
@@ -159,17 +143,18 @@ std::optional<Layer> ReadLayer(const JsonNode& node, const PaletteReader& read_p
   layer.emission = ReadFloat(field("emission"), layer.emission, 0, 100);
   repeat =
       ReadRepeat(field("repeat"), kind != nullptr && kind->name == "loop" ? layer.cue.life.value_or(1) : 0);
+  WarnOfUnreadLayerKeys(node, kind);
   return kind != nullptr ? std::optional(std::move(layer)) : std::nullopt;
 }
 
 EffectLight ReadLight(const JsonNode& node, const PaletteReader& read_palette) {
-  node.ExpectKeys(WithCueKeys({"tone", "range", "intensity", "flicker"}));
   EffectLight light;
   ReadCue([&](const char* key) { return node[key]; }, read_palette, light.cue);
-  light.tone = static_cast<int>(node["tone"].Integer(0, 3).value_or(light.tone));
+  ReadInto(node["tone"], light.tone, 0, 3);
   light.range = ReadFloat(node["range"], light.range, 0.01, 100);
   light.intensity = ReadEnvelope(node["intensity"], 0, 1e9);
   light.flicker = ReadFloat(node["flicker"], 0, 0, 1);
+  node.WarnOfUnreadKeys();
   return light;
 }
 

@@ -1,4 +1,4 @@
-// The layers and lights of an effects file.
+// Reads the layers and lights of an effects file.
 #pragma once
 
 #include <functional>
@@ -8,14 +8,15 @@
 
 namespace kiln {
 
-// Gives nothing if the node has no value, or a wrong one.
+// Reads a palette, or returns nothing if the node has no value or a wrong one.
 using PaletteReader = std::function<std::optional<Palette>(const JsonNode&)>;
 
-// Nothing if its kind is unknown. A `repeat` on it is left in `repeat`.
+// Returns nothing if the layer's shape is unknown. The layer's "repeat" applies to its whole effect, so it is
+// returned in `repeat`.
 std::optional<Layer> ReadLayer(const JsonNode& node, const PaletteReader& read_palette, double& repeat);
 EffectLight ReadLight(const JsonNode& node, const PaletteReader& read_palette);
 
-// 0, or the length of a lap.
+// Reads the seconds between repeats. 0 means that there are none.
 double ReadRepeat(const JsonNode& node, double fallback);
 
 }  // namespace kiln

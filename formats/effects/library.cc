@@ -18,13 +18,13 @@
 namespace kiln {
 namespace {
 
-// Those of assets/effects.
-constexpr std::array kOwnFiles = {"catalogue.json", "library.json", "palettes.json", "prototypes.json"};
+// The files of assets/effects, which are embedded in the program.
+constexpr std::array kBuiltInFiles = {"catalogue.json", "library.json", "palettes.json", "prototypes.json"};
 constexpr size_t kDeepestLike = 64;
 constexpr const char* kIgnored = R"(this file was ignored; effects are written as {"effects": {KEY: {...}}})";
 
 // The schema may lie beside the files that name it.
-bool IsSchema(const JsonNode& root) { return root.IsObject() && root["$defs"]; }
+bool IsSchema(const JsonNode& root) { return root.Has("$defs"); }
 
 std::vector<std::string> FilesAt(const InputTree& inputs, const std::string& path) {
   if (inputs.Contains(path)) return {path};
@@ -38,12 +38,12 @@ std::vector<std::string> FilesAt(const InputTree& inputs, const std::string& pat
 
 void ReadBeat(const JsonNode& node, bool shakes, Beat& beat) {
   if (!node) return;
-  shakes ? node.ExpectKeys({"at", "secs", "amp"}) : node.ExpectKeys({"at", "secs"});
   beat = {node["at"].Number(0, 0, limits::kEffectSeconds), node["secs"].Number(shakes ? 0.2 : 0.08, 0, 10),
-          ReadFloat(node["amp"], 3, 0, 32)};
+          shakes ? ReadFloat(node["amp"], 3, 0, 32) : 0};
+  node.WarnOfUnreadKeys();
 }
 
-// Counts what is alive at once for each target, since the laps of a loop may overlap.
+// Holds an effect to the limits. It counts what is alive at once for each target, since repeats may overlap.
 void CheckLoad(const Effect& effect, const JsonNode& node) {
   const auto laps = [&](double span) {
     return effect.repeat > 0 ? std::ceil(span / effect.repeat - 1e-4) : 1;
@@ -75,7 +75,8 @@ void CheckLoad(const Effect& effect, const JsonNode& node) {
   }
 }
 
-// Whole numbers that pass 16 are far likelier to be sRGB levels than light of that many times white.
+// Reads one colour of a palette. Whole numbers above 16 are refused, as they are far likelier to be sRGB
+// levels than light of that many times white.
 glm::vec3 ReadTone(const JsonNode& node) {
   constexpr double kBrightest = 100;
   constexpr double kBrightestWhole = 16;
@@ -98,12 +99,13 @@ glm::vec3 ReadTone(const JsonNode& node) {
 }  // namespace
 
 bool IsOtherJson(const JsonNode& root) {
-  return root.IsObject() && !IsSchema(root) && !root["effects"] && !root["palettes"] && !root["catalogue"];
+  return root.IsObject() && !IsSchema(root) && !root.Has("effects") && !root.Has("palettes") &&
+         !root.Has("catalogue");
 }
 
 EffectLibrary::EffectLibrary(const InputTree& inputs, const EffectFiles& files, Problems& problems)
     : problems_(problems) {
-  AddOwnFiles();
+  AddBuiltInFiles();
   std::vector<std::string> paths = files.paths;
   if (!files.catalogue.empty()) {
     paths.insert(paths.begin(), files.catalogue);
@@ -131,73 +133,74 @@ EffectLibrary::EffectLibrary(const InputTree& inputs, const EffectFiles& files, 
 }
 
 EffectLibrary::EffectLibrary(std::string_view text, Problems& problems) : problems_(problems) {
-  AddOwnFiles();
+  AddBuiltInFiles();
   AddUsersFile(text, "");
 }
 
-void EffectLibrary::AddOwnFiles() {
+void EffectLibrary::AddBuiltInFiles() {
   static Problems none;
   static const auto kParsed = [] {
     std::vector<std::unique_ptr<JsonDocument>> parsed;
-    parsed.reserve(kOwnFiles.size());
-    for (const char* name : kOwnFiles) parsed.push_back(JsonDocument::Parse(EmbeddedFile(name), name, none));
+    parsed.reserve(kBuiltInFiles.size());
+    for (const char* name : kBuiltInFiles)
+      parsed.push_back(JsonDocument::Parse(EmbeddedFile(name), name, none));
     return parsed;
   }();
-  for (const auto& document : kParsed) AddFile(document->ReportingTo(problems_), /*is_own=*/true);
+  for (const auto& document : kParsed) AddFile(document->ReportingTo(problems_), /*is_built_in=*/true);
 }
 
 void EffectLibrary::AddUsersFile(std::string_view bytes, const std::string& file) {
   if (auto document = JsonDocument::Parse(bytes, file, problems_, Duplicates::kKeepFirst))
-    AddFile(std::move(document), /*is_own=*/false);
+    AddFile(std::move(document), /*is_built_in=*/false);
 }
 
-void EffectLibrary::AddFile(std::unique_ptr<JsonDocument> document, bool is_own) {
+void EffectLibrary::AddFile(std::unique_ptr<JsonDocument> document, bool is_built_in) {
   const JsonNode root = documents_.emplace_back(std::move(document))->root();
   if (IsSchema(root)) return;
   if (IsOtherJson(root)) return root.Warning("unknown-key", kIgnored);
-  root.ExpectKeys({"$schema", "version", "palettes", "effects", "catalogue"});
   root["version"].Integer(1, 1);
   const auto define = [&](Table& table, std::string_view name, const JsonNode& node) {
     Definitions& definitions = table[std::string(name)];
-    std::optional<JsonNode>& slot = is_own ? definitions.own : definitions.user;
+    std::optional<JsonNode>& slot = is_built_in ? definitions.built_in : definitions.user;
     if (slot) {
       return node.Warning("duplicate-key", fmt::format("\"{}\" is already in {}, so this one was ignored",
                                                        Printable(name, 100), FileNameOf(slot->place().file)));
     }
     slot = node;
   };
-  for (const std::string_view name : root["palettes"].Keys())
-    define(palettes_, name, root["palettes"][name].Required());
-  for (const std::string_view key : root["effects"].Keys())
-    define(effects_, key, root["effects"][key].Required());
+  for (const JsonNode& palette : root["palettes"].Members())
+    define(palettes_, palette.key(), palette.Required());
+  for (const JsonNode& effect : root["effects"].Members()) define(effects_, effect.key(), effect.Required());
   for (const JsonNode& entry : root["catalogue"].Elements()) {
     define(entries_, listed_.emplace_back(entry["key"].Required().Text()), entry);
   }
+  root.WarnOfUnreadKeys();
 }
 
-std::optional<JsonNode> EffectLibrary::Look(const Table& table, const std::string& what,
-                                            const std::string& name, const Place& place) const {
+std::optional<JsonNode> EffectLibrary::LookUp(const Table& table, const std::string& name,
+                                              const Place& place) const {
   if (const auto found = table.find(name); found != table.end()) {
-    const auto& [user, own] = found->second;
+    const auto& [user, built_in] = found->second;
     if (user) read_[&table].emplace(name, *user);
-    return user ? user : own;
+    return user ? user : built_in;
   }
   std::vector<std::string_view> names;
   for (const auto& [known, definitions] : table) names.push_back(known);
+  const bool is_palette = &table == &palettes_;
   const std::string all =
-      &table == &palettes_
-          ? ", and all are " + JoinNames(std::vector<std::string>(names.begin(), names.end()))
-          : "";
-  problems_.Error("unknown-" + what, place,
-                  fmt::format(R"(there is no {} "{}"; the nearest is "{}"{})", what, Printable(name, 100),
-                              NearestName(name.substr(0, 100), names), all));
+      is_palette ? ", and all are " + JoinNames(std::vector<std::string>(names.begin(), names.end())) : "";
+  problems_.Error(
+      is_palette ? ProblemCode("unknown-palette") : ProblemCode("unknown-effect"), place,
+      fmt::format(R"(there is no {} "{}"; the nearest is "{}"{})", is_palette ? "palette" : "effect",
+                  Printable(name, 100), NearestName(name, names), all));
   return std::nullopt;
 }
 
 std::optional<Palette> EffectLibrary::ReadPalette(const JsonNode& node, int depth) const {
+  node.Trace({"palette"});
   if (!node) return std::nullopt;
   if (node.IsArray()) {
-    if (node.Count() != 4) node.Error("bad-value", "a palette has four tones, from its core to its rim");
+    ExpectLength(node, 4, 4, "a palette has four tones, from its core to its rim");
     Palette palette{};
     for (size_t i = 0; i < std::min(node.Count(), palette.size()); ++i)
       palette[i] = ReadTone(node.At(i).Required());
@@ -207,51 +210,48 @@ std::optional<Palette> EffectLibrary::ReadPalette(const JsonNode& node, int dept
     node.Error("like-cycle", "these palettes only name each other; give one of them four tones");
     return std::nullopt;
   }
-  const std::optional<JsonNode> named =
-      Look(palettes_, "palette", std::string(node.Text("fire")), node.place());
+  const std::optional<JsonNode> named = LookUp(palettes_, std::string(node.Text("fire")), node.place());
   return named ? ReadPalette(*named, depth + 1) : std::nullopt;
 }
 
 std::optional<Palette> EffectLibrary::FindPalette(const std::string& name, const Place& place) const {
-  const std::optional<JsonNode> node = Look(palettes_, "palette", name, place);
+  const std::optional<JsonNode> node = LookUp(palettes_, name, place);
   return node ? ReadPalette(*node) : std::nullopt;
 }
 
-std::vector<JsonNode> EffectLibrary::LineageOf(const std::string& key, const JsonNode& first) const {
-  std::vector<JsonNode> lineage = {first};
+std::vector<JsonNode> EffectLibrary::ChainOfBases(const std::string& key, const JsonNode& first) const {
+  std::vector<JsonNode> chain = {first};
   std::vector<std::string> keys = {key};
-  while (const JsonNode like = lineage.back()["like"]) {
+  while (const JsonNode like = chain.back()["like"]) {
     const std::string base(like.Text(key));
-    std::optional<JsonNode> next = Look(effects_, "effect", base, like.place());
+    std::optional<JsonNode> next = LookUp(effects_, base, like.place());
     if (!next) return {};
     const auto times_met = std::count(keys.begin(), keys.end(), base);
-    // A user's effect may build on the one of Kiln's that it replaces.
+    // A user's effect may be based on the built-in one that it replaces.
     const Definitions& definitions = effects_.at(base);
-    const bool reaches_under = times_met == 1 && definitions.user && definitions.own;
+    const bool means_built_in = times_met == 1 && definitions.user && definitions.built_in;
     keys.push_back(base);
-    if (times_met > 0 && !reaches_under) {
-      // From the same key, whichever way it was come upon, so that it is reported once.
+    if (times_met > 0 && !means_built_in) {
+      // The circle is listed from its least key, wherever it was entered, so that it is reported only once.
       keys.erase(keys.begin(), std::find(keys.begin(), keys.end(), base) + 1);
       std::rotate(keys.begin(), std::min_element(keys.begin(), keys.end()), keys.end());
-      Look(effects_, "effect", keys.front(), {})
+      LookUp(effects_, keys.front(), {})
           .value_or(first)["like"]
           .Error("like-cycle",
                  fmt::format("these are each like the next, in a circle: {}; remove one \"like\"",
                              JoinNames(keys, 12)));
       return {};
     }
-    if (lineage.size() == kDeepestLike) {
+    if (chain.size() == kDeepestLike) {
       first["like"].Error("too-large", fmt::format("an effect may be like others {} deep", kDeepestLike));
       return {};
     }
-    lineage.push_back(*(reaches_under ? definitions.own : next));
+    chain.push_back(*(means_built_in ? definitions.built_in : next));
   }
-  return lineage;
+  return chain;
 }
 
 void EffectLibrary::Extend(const JsonNode& node, Effect& effect) const {
-  node.ExpectKeys(
-      {"like", "palette", "layers", "lights", "size", "speed", "hitstop", "shake", "repeat", "strike"});
   const auto read_palette = [this](const JsonNode& palette) { return ReadPalette(palette); };
   effect.palette = ReadPalette(node["palette"]).value_or(effect.palette);
   double lap = 0;
@@ -271,17 +271,18 @@ void EffectLibrary::Extend(const JsonNode& node, Effect& effect) const {
   ReadBeat(node["hitstop"], /*shakes=*/false, effect.hitstop);
   ReadBeat(node["shake"], /*shakes=*/true, effect.shake);
   effect.repeat = ReadRepeat(node["repeat"], effect.repeat);
-  if (node["strike"]) effect.strike = node["strike"].Number(0, 0, limits::kEffectSeconds);
+  ReadInto(node["strike"], effect.strike, 0, limits::kEffectSeconds);
+  node.WarnOfUnreadKeys();
 }
 
 std::optional<Effect> EffectLibrary::FindEffect(const std::string& key, const Place& place) const {
-  const std::optional<JsonNode> node = Look(effects_, "effect", key, place);
+  const std::optional<JsonNode> node = LookUp(effects_, key, place);
   if (!node) return std::nullopt;
-  std::vector<JsonNode> lineage = LineageOf(key, *node);
-  const bool is_whole = !lineage.empty();
-  if (!is_whole) lineage = {*node};
+  std::vector<JsonNode> chain = ChainOfBases(key, *node);
+  const bool is_whole = !chain.empty();
+  if (!is_whole) chain = {*node};
   Effect effect{.palette = FindPalette("arcane", place).value_or(Palette())};
-  std::for_each(lineage.rbegin(), lineage.rend(), [&](const JsonNode& each) { Extend(each, effect); });
+  std::for_each(chain.rbegin(), chain.rend(), [&](const JsonNode& each) { Extend(each, effect); });
   CheckLoad(effect, *node);
   if (is_whole && effect.layers.empty() && effect.lights.empty() && OneOrMany((*node)["layers"]).empty()) {
     node->Warning("empty-effect",
@@ -294,12 +295,12 @@ CatalogueEntry EffectLibrary::EntryOf(const std::string& key, const Effect& effe
   std::string listed = key;
   for (size_t depth = 0; depth < kDeepestLike && !entries_.contains(listed) && effects_.contains(listed);
        ++depth) {
-    const std::optional<JsonNode> node = Look(effects_, "effect", listed, {});
+    const std::optional<JsonNode> node = LookUp(effects_, listed, {});
     listed = node ? (*node)["like"].Text() : "";
   }
   const std::optional<JsonNode> node =
-      entries_.contains(listed) ? Look(entries_, "key", listed, {}) : std::nullopt;
-  if (!node) return PlainEntry(key, effect);
+      entries_.contains(listed) ? LookUp(entries_, listed, {}) : std::nullopt;
+  if (!node) return DefaultEntry(key, effect);
   const CatalogueEntry entry = ReadCatalogueEntry(*node);
   return listed == key
              ? entry
@@ -311,7 +312,7 @@ std::vector<CatalogueEntry> EffectLibrary::Catalogue() const {
   std::vector<CatalogueEntry> entries;
   std::set<std::string> seen;
   for (const std::string& key : listed_) {
-    const std::optional<JsonNode> node = Look(entries_, "key", key, {});
+    const std::optional<JsonNode> node = LookUp(entries_, key, {});
     if (node && seen.insert(key).second) entries.push_back(ReadCatalogueEntry(*node));
   }
   return entries;
@@ -333,8 +334,8 @@ std::string EffectLibrary::Excerpt(std::span<const std::string> keys, const std:
   const auto members = [&](const Table& table, bool named) {
     std::string text;
     for (const auto& [name, node] : read_[&table]) {
-      text += fmt::format("{}{}{}", text.empty() ? "" : ",", named ? JsonValue(name).Text() + ':' : "",
-                          node.Dump());
+      text +=
+          fmt::format("{}{}{}", text.empty() ? "" : ",", named ? JsonString(name) + ':' : "", node.Dump());
     }
     return text;
   };

@@ -1,4 +1,4 @@
-// Effects files, which docs/effects.md describes.
+// Reads effects files, which docs/effects.md describes.
 #pragma once
 
 #include <map>
@@ -15,54 +15,55 @@ namespace kiln {
 struct EffectFiles {
   // Each is a file, or a folder whose JSON files are taken in order of name. The first to define a key wins.
   std::vector<std::string> paths;
-  // If not empty, a file that comes before those, and whose catalogue replaces Kiln's.
+  // If not empty, this file is read first, and its catalogue replaces Kiln's.
   std::string catalogue;
 };
 
-// Whether a JSON file is an object with no effects, palettes or catalogue, and is not their schema.
+// Returns whether a JSON file is an object with no effects, palettes or catalogue, and is not their schema.
 bool IsOtherJson(const JsonNode& root);
 
-// Users' files, laid over Kiln's own. An effect or a palette is read only when it is asked for, and so only
-// then can be at fault.
+// Holds Kiln's built-in effects and the user's, which override them. An effect or a palette is read, and its
+// errors are reported, only when it is asked for.
 class EffectLibrary {
  public:
   EffectLibrary(const InputTree& inputs, const EffectFiles& files, Problems& problems);
-  // With the text of one file.
+  // Takes the user's effects from the text of one file.
   EffectLibrary(std::string_view text, Problems& problems);
 
-  // Each reports a name that it does not know at `place`. If there are problems, the result is fit only for
-  // finding more.
+  // These report an unknown name at `place`. After an error, the result is good only for finding more errors.
   std::optional<Effect> FindEffect(const std::string& key, const Place& place) const;
   std::optional<Palette> FindPalette(const std::string& name, const Place& place) const;
-  // The entry for that key, or for the nearest effect that it is like, or else a plain one.
+  // Returns the catalogue's entry for `key`, or for the nearest effect that it is based on, or else a
+  // default.
   CatalogueEntry EntryOf(const std::string& key, const Effect& effect) const;
 
   bool HasEffect(const std::string& key) const { return effects_.contains(key); }
-  // In the order in which they were listed, Kiln's first.
+  // Returns the entries in the order in which they were listed, Kiln's first.
   std::vector<CatalogueEntry> Catalogue() const;
-  // Those of users' effects that the catalogue lacks, but for bases, whose keys start with an underscore.
+  // Returns the keys of the user's effects that the catalogue lacks. A key that starts with an underscore is
+  // only a base for others, and is left out.
   std::vector<std::string> UncataloguedKeys() const;
-  // The text of a file with just what users have defined of these effects and that palette, if it has a name.
+  // Returns the text of an effects file that holds only the user's definitions that these effects and this
+  // palette need. `palette` may be empty.
   std::string Excerpt(std::span<const std::string> keys, const std::string& palette) const;
 
-  // Reads all that users' files hold.
+  // Reads everything in the user's files, to report all of their problems.
   void CheckAll() const;
 
  private:
-  // A name's definition by users, if any, and then Kiln's.
+  // The user, Kiln or both may define a name.
   struct Definitions {
     std::optional<JsonNode> user;
-    std::optional<JsonNode> own;
+    std::optional<JsonNode> built_in;
   };
   using Table = std::map<std::string, Definitions>;
 
-  void AddOwnFiles();
+  void AddBuiltInFiles();
   void AddUsersFile(std::string_view bytes, const std::string& file);
-  void AddFile(std::unique_ptr<JsonDocument> document, bool is_own);
-  std::optional<JsonNode> Look(const Table& table, const std::string& what, const std::string& name,
-                               const Place& place) const;
-  // From `first` back through all that it is like. Empty if that fails.
-  std::vector<JsonNode> LineageOf(const std::string& key, const JsonNode& first) const;
+  void AddFile(std::unique_ptr<JsonDocument> document, bool is_built_in);
+  std::optional<JsonNode> LookUp(const Table& table, const std::string& name, const Place& place) const;
+  // Returns `first` and then each effect that its chain of "like" leads to, or none after an error.
+  std::vector<JsonNode> ChainOfBases(const std::string& key, const JsonNode& first) const;
   void Extend(const JsonNode& node, Effect& effect) const;
   std::optional<Palette> ReadPalette(const JsonNode& node, int depth = 0) const;
 
@@ -72,7 +73,7 @@ class EffectLibrary {
   Table palettes_;
   Table entries_;
   std::vector<std::string> listed_;
-  // Users' definitions that have been looked up, for an excerpt.
+  // The user's definitions that have been looked up, which Excerpt writes out.
   mutable std::map<const Table*, std::map<std::string, JsonNode>> read_;
 };
 

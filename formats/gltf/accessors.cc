@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "formats/gltf/check/schema.h"
+
 namespace kiln::gltf {
 namespace {
 
@@ -24,8 +26,7 @@ const ComponentType* ReadComponentType(const JsonNode& node, bool for_indices) {
 }
 
 std::optional<Format> ReadFormat(const JsonNode& accessor, bool for_indices) {
-  accessor.ExpectKeys({"bufferView", "byteOffset", "componentType", "normalized", "count", "type", "max",
-                       "min", "sparse", "name", "extensions", "extras"});
+  check::WarnOfUnknownKeys(accessor, "accessor");
   const ComponentType* component = ReadComponentType(accessor["componentType"], for_indices);
   const JsonNode type = accessor["type"];
   const std::optional<int64_t> count = ReadSize(accessor["count"].Required());

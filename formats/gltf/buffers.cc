@@ -5,6 +5,7 @@
 #include <meshoptimizer.h>
 
 #include "base/text.h"
+#include "formats/gltf/check/schema.h"
 
 namespace kiln::gltf {
 namespace {
@@ -117,8 +118,7 @@ std::optional<Buffers::View> Buffers::GetView(const JsonNode& reference) {
   const std::optional<int> index = reference.Required().IndexInto(root_["bufferViews"]);
   if (!index) return std::nullopt;
   const JsonNode view = root_["bufferViews"].At(*index);
-  view.ExpectKeys(
-      {"buffer", "byteOffset", "byteLength", "byteStride", "target", "name", "extensions", "extras"});
+  check::WarnOfUnknownKeys(view, "view");
   std::optional<std::string_view> bytes;
   if (const JsonNode meshopt = view["extensions"]["EXT_meshopt_compression"]) {
     const auto [entry, is_new] = decompressed_views_.try_emplace(*index);

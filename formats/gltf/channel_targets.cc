@@ -139,7 +139,7 @@ class PointerReader {
 
   std::string Quoted() const { return fmt::format("\"{}\"", Printable(pointer_.Text(), 200)); }
 
-  std::vector<Curve> Refuse(const std::string& code, std::string_view complaint) const {
+  std::vector<Curve> Refuse(ProblemCode code, std::string_view complaint) const {
     pointer_.Error(code, fmt::format("{} {}", Quoted(), complaint));
     return {};
   }

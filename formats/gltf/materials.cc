@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/text.h"
+#include "formats/gltf/check/schema.h"
 #include "formats/gltf/specular_glossiness.h"
 #include "formats/gltf/vectors.h"
 #include "formats/model/reader.h"
@@ -50,7 +51,7 @@ Wrap ReadWrap(const JsonNode& node) {
 }
 
 Sampling ReadSampling(const JsonNode& sampler) {
-  sampler.ExpectKeys({"magFilter", "minFilter", "wrapS", "wrapT", "name", "extensions", "extras"});
+  check::WarnOfUnknownKeys(sampler, "sampler");
   const int64_t min_filter = ReadSize(sampler["minFilter"]).value_or(0);
   return {.wrap_u = ReadWrap(sampler["wrapS"]),
           .wrap_v = ReadWrap(sampler["wrapT"]),
@@ -59,7 +60,7 @@ Sampling ReadSampling(const JsonNode& sampler) {
 }
 
 glm::mat3x2 ReadUvTransform(const JsonNode& transform) {
-  transform.ExpectKeys({"offset", "rotation", "scale", "texCoord", "extensions", "extras"});
+  check::WarnOfUnknownKeys(transform, "transform");
   const glm::dvec2 scale = ReadVector(transform["scale"], glm::dvec2(1));
   const double angle = transform["rotation"].Number(0);
   // Anticlockwise in a space whose v runs down.
@@ -111,22 +112,12 @@ Material ReadCommonFactors(const JsonNode& node) {
 
 // An extension that the file does not declare, and Kiln does not know, is probably misspelt.
 void CheckExtensions(const JsonNode& extensions, const JsonNode& root) {
-  std::vector<std::string_view> known = {"KHR_materials_emissive_strength",
-                                         "KHR_materials_pbrSpecularGlossiness",
-                                         "KHR_materials_specular",
-                                         "KHR_materials_transmission",
-                                         "KHR_materials_unlit",
-                                         "KHR_materials_volume"};
-  for (const JsonNode& declared : root["extensionsUsed"].Elements()) known.push_back(declared.Text());
-  extensions.ExpectKeys(known);
-  extensions["KHR_materials_emissive_strength"].ExpectKeys({"emissiveStrength", "extensions", "extras"});
-  extensions["KHR_materials_pbrSpecularGlossiness"].ExpectKeys(
-      {"diffuseFactor", "diffuseTexture", "specularFactor", "glossinessFactor", "specularGlossinessTexture",
-       "extensions", "extras"});
-  extensions["KHR_materials_specular"].ExpectKeys({"specularFactor", "specularTexture", "specularColorFactor",
-                                                   "specularColorTexture", "extensions", "extras"});
-  extensions["KHR_materials_transmission"].ExpectKeys(
-      {"transmissionFactor", "transmissionTexture", "extensions", "extras"});
+  for (const JsonNode& declared : root["extensionsUsed"].Elements()) extensions.AllowKey(declared.Text());
+  for (const char* name :
+       {"KHR_materials_emissive_strength", "KHR_materials_pbrSpecularGlossiness", "KHR_materials_specular",
+        "KHR_materials_transmission", "KHR_materials_unlit", "KHR_materials_volume"})
+    check::WarnOfUnknownKeys(extensions[name], name);
+  extensions.WarnOfUnreadKeys();
 }
 
 // For a material with no colour that Kiln reads: these extensions hold it in a shading model of their own.
@@ -172,11 +163,8 @@ Material MaterialReader::Read(std::optional<int> index) {
   if (!index) return {.one_sided = true};
   const JsonNode node = root_["materials"].At(*index);
   const JsonNode pbr = node["pbrMetallicRoughness"];
-  node.ExpectKeys({"pbrMetallicRoughness", "normalTexture", "occlusionTexture", "emissiveTexture",
-                   "emissiveFactor", "alphaMode", "alphaCutoff", "doubleSided", "name", "extensions",
-                   "extras"});
-  pbr.ExpectKeys({"baseColorFactor", "baseColorTexture", "metallicFactor", "roughnessFactor",
-                  "metallicRoughnessTexture", "extensions", "extras"});
+  check::WarnOfUnknownKeys(node, "material");
+  check::WarnOfUnknownKeys(pbr, "pbr");
   const JsonNode extensions = node["extensions"];
   CheckExtensions(extensions, root_);
   // Beside specular-glossiness, metallic-roughness is only a fallback.
@@ -241,14 +229,14 @@ void MaterialReader::ReadTransmission(const JsonNode& extensions, Material& mate
 
 TextureMap MaterialReader::ReadMap(const JsonNode& info, MapRole role) {
   if (!info || pictures_ == nullptr) return {};
-  info.ExpectKeys({"index", "texCoord", "scale", "extensions", "extras"});
+  check::WarnOfUnknownKeys(info, "normal texture info");
   const std::optional<int> index = info["index"].Required().IndexInto(root_["textures"]);
   if (!index) return {};
   const JsonNode texture = root_["textures"].At(*index);
   const JsonNode webp = texture["extensions"]["EXT_texture_webp"]["source"];
   if (!webp && !texture["source"]) {
     const std::string message = "this texture has no picture that Kiln reads; export it as PNG, JPEG or WebP";
-    role == MapRole::kColor ? ReportUnreadable("no-picture", texture.place(), message)
+    role == MapRole::kColor ? ReportUnreadable(ProblemCode("no-picture"), texture.place(), message)
                             : texture.Warning("no-picture", message);
     return {};
   }
@@ -289,8 +277,9 @@ std::shared_ptr<const Image> MaterialReader::LoadImage(const JsonNode& image) {
   if (!picture.ok()) {
     const std::string_view uri = image["uri"].Text();
     const std::string name = uri.empty() || uri.starts_with("data:") ? "" : fmt::format(" \"{}\"", uri);
-    ReportUnreadable(absl::IsOutOfRange(picture.status()) ? "too-large" : "bad-picture", image.place(),
-                     fmt::format("the picture{} {}", name, MessageOf(picture.status())));
+    ReportUnreadable(
+        absl::IsOutOfRange(picture.status()) ? ProblemCode("too-large") : ProblemCode("bad-picture"),
+        image.place(), fmt::format("the picture{} {}", name, MessageOf(picture.status())));
     return nullptr;
   }
   return CountTexels(std::ssize((*picture)->cells), image) ? *picture : nullptr;
@@ -298,8 +287,8 @@ std::shared_ptr<const Image> MaterialReader::LoadImage(const JsonNode& image) {
 
 void MaterialReader::ReportUnreadable(const std::string& code, const Place& place,
                                       const std::string& message) {
-  skip_missing_ ? problems_.Warning(code, place, message + " (baked without the picture)")
-                : problems_.Error(code, place, message + kSkipMissingAdvice);
+  skip_missing_ ? problems_.Add({Severity::kWarning, code, place, message + " (baked without the picture)"})
+                : problems_.Add({Severity::kError, code, place, message + kSkipMissingAdvice});
 }
 
 bool MaterialReader::CountTexels(int64_t texels, const JsonNode& cause) {

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "formats/gltf/check/schema.h"
 #include "formats/gltf/draco.h"
 
 namespace kiln::gltf {
@@ -61,14 +62,14 @@ std::string UvName(int set) { return fmt::format("TEXCOORD_{}", set); }
 
 // An application's own attributes start with an underscore.
 void CheckAttributeNames(const JsonNode& attributes) {
-  std::vector<std::string_view> known = {"POSITION", "NORMAL",   "TANGENT",  "TEXCOORD_0",
-                                         "COLOR_0",  "JOINTS_0", "WEIGHTS_0"};
+  for (const char* name : {"POSITION", "NORMAL", "TANGENT", "TEXCOORD_0", "COLOR_0", "JOINTS_0", "WEIGHTS_0"})
+    attributes.AllowKey(name);
   for (const std::string_view name : attributes.Keys()) {
     for (const char* prefix : {"_", "TEXCOORD_", "COLOR_", "JOINTS_", "WEIGHTS_"}) {
-      if (name.starts_with(prefix)) known.push_back(name);
+      if (name.starts_with(prefix)) attributes.AllowKey(name);
     }
   }
-  attributes.ExpectKeys(known);
+  attributes.WarnOfUnreadKeys();
 }
 
 }  // namespace
@@ -214,7 +215,7 @@ MeshReader::MeshReader(JsonNode root, Buffers& buffers, Accessors& accessors, Ma
       variant_(variant) {}
 
 Mesh MeshReader::Read(const JsonNode& mesh) {
-  mesh.ExpectKeys({"primitives", "weights", "name", "extensions", "extras"});
+  check::WarnOfUnknownKeys(mesh, "mesh");
   Mesh read;
   for (const JsonNode& node : mesh["primitives"].Required().Elements()) {
     if (auto primitive = ReadPrimitive(node, mesh["name"].Text())) {
@@ -225,7 +226,7 @@ Mesh MeshReader::Read(const JsonNode& mesh) {
 }
 
 std::optional<Primitive> MeshReader::ReadPrimitive(const JsonNode& node, std::string_view mesh_name) {
-  node.ExpectKeys({"attributes", "indices", "material", "mode", "targets", "extensions", "extras"});
+  check::WarnOfUnknownKeys(node, "primitive");
   const int64_t mode = node["mode"].Integer(0, kFan).value_or(kTriangles);
   if (mode < kTriangles) {
     node.Warning("not-triangles",

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <glm/gtc/type_ptr.hpp>
 
+#include "formats/gltf/check/schema.h"
 #include "formats/gltf/vectors.h"
 #include "render/geometry/rigging.h"
 
@@ -136,13 +137,12 @@ void ReadNodes(const JsonNode& root, ModelParts::Meshes meshes, Accessors& acces
   if (!buffers.Reserve(static_cast<int64_t>(nodes.Count() * sizeof(Node)), nodes)) return;
   for (size_t i = 0; i < nodes.Count(); ++i) {
     const JsonNode node = nodes.At(i);
-    node.ExpectKeys({"camera", "children", "skin", "matrix", "mesh", "rotation", "scale", "translation",
-                     "weights", "name", "extensions", "extras"});
+    check::WarnOfUnknownKeys(node, "node");
     Node& read = model.nodes.emplace_back(Node{.name = std::string(node["name"].Text())});
     read.local = node["matrix"] ? ReadMatrix(node) : (read.rest = ReadTrs(node)).Matrix();
     if (node["matrix"]) read.rest = Trs::Of(read.local);
     const JsonNode visibility = node["extensions"]["KHR_node_visibility"];
-    visibility.ExpectKeys({"visible", "extensions", "extras"});
+    check::WarnOfUnknownKeys(visibility, "visibility");
     read.visible = visibility["visible"].Bool(true);
   }
   OrderNodes(nodes, model);

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "base/text.h"
+#include "formats/gltf/check/schema.h"
 #include "formats/gltf/clips.h"
 #include "formats/gltf/container.h"
 #include "formats/gltf/meshes.h"
@@ -160,9 +161,7 @@ Model ReadGltf(const ModelFile& file, PictureCache& pictures, Problems& problems
   const JsonNode root = container->json->root();
   gltf::CheckHeader(root, file.parts.skip_missing);
   if (problems.has_errors()) return {};
-  root.ExpectKeys({"extensionsUsed", "extensionsRequired", "accessors", "animations", "asset", "buffers",
-                   "bufferViews", "cameras", "images", "materials", "meshes", "nodes", "samplers", "scene",
-                   "scenes", "skins", "textures", "extensions", "extras"});
+  check::WarnOfUnknownKeys(root, "glTF");
 
   Model model{.variants = gltf::ReadVariantNames(root)};
   gltf::Buffers buffers(root, container->binary, file.inputs, problems);

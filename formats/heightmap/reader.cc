@@ -63,7 +63,7 @@ absl::Status CheckHeightmapSize(int64_t width, int64_t height) {
 }
 
 void ReportHeightmapError(const absl::Status& status, const std::string& file, Problems& problems) {
-  problems.Error(absl::IsOutOfRange(status) ? "too-large" : "bad-heightmap", {file},
+  problems.Error(absl::IsOutOfRange(status) ? ProblemCode("too-large") : ProblemCode("bad-heightmap"), {file},
                  "the heightmap " + MessageOf(status));
 }
 

@@ -6,7 +6,7 @@
 
 namespace kiln {
 
-void ReportMissing(const std::string& code, const Place& place, const std::string& complaint,
+void ReportMissing(ProblemCode code, const Place& place, const std::string& complaint,
                    const ModelParts& parts, Problems& problems) {
   if (parts.skip_missing) return problems.Warning(code, place, complaint);
   problems.Error(code, place, complaint + kSkipMissingAdvice);
@@ -20,8 +20,8 @@ std::shared_ptr<const Image> PictureFinder::Find(const SourcePicture& picture,
   const auto [entry, is_new] = found_.try_emplace({picture.name, picture.unsupported, likeliest, embedded});
   Found& found = entry->second;
   if (is_new) found = Load(picture);
-  if (!found.code.empty()) {
-    ReportMissing(found.code, material.place,
+  if (found.code) {
+    ReportMissing(*found.code, material.place,
                   fmt::format(R"(the picture "{}" of the material "{}" {})", Printable(picture.name, 300),
                               material.factors.name, found.complaint),
                   file_.parts, problems_);
@@ -31,18 +31,18 @@ std::shared_ptr<const Image> PictureFinder::Find(const SourcePicture& picture,
 
 PictureFinder::Found PictureFinder::Load(const SourcePicture& picture) {
   if (!picture.unsupported.empty()) {
-    return {nullptr, "unsupported-feature",
+    return {nullptr, ProblemCode("unsupported-feature"),
             fmt::format("is {}, which Kiln does not read; bake it to one picture", picture.unsupported)};
   }
   if (!picture.embedded.empty()) return Decode(picture.JoinEmbedded(), picture.name);
-  Found failure{nullptr, "missing-file",
+  Found failure{nullptr, ProblemCode("missing-file"),
                 "was not found; put it beside the model, or in a folder named textures"};
   for (const std::string& guess : picture.choices) {
     const std::optional<InputTree::Resolved> file = file_.inputs.Resolve(file_.path, guess);
     if (!file) continue;
     // The stored path may lead out of the project, while a copy lies beside the model.
     if (const std::string why = file_.inputs.WhyUnavailable(file->path); !why.empty()) {
-      failure = {nullptr, "unreadable-file", why};
+      failure = {nullptr, ProblemCode("unreadable-file"), why};
       continue;
     }
     const std::optional<std::string> bytes = file_.inputs.ReadReference({file_.path}, guess, problems_);
@@ -55,7 +55,8 @@ PictureFinder::Found PictureFinder::Decode(std::string_view bytes, std::string_v
   if (!budget_.AddTexels(0)) return {};
   const absl::StatusOr<std::shared_ptr<const Image>> image = cache_.Decode(bytes, name);
   if (!image.ok()) {
-    return {nullptr, absl::IsOutOfRange(image.status()) ? "too-large" : "bad-picture",
+    return {nullptr,
+            absl::IsOutOfRange(image.status()) ? ProblemCode("too-large") : ProblemCode("bad-picture"),
             MessageOf(image.status())};
   }
   // Models often hold one picture under several names.

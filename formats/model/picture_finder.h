@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "formats/model/budget.h"
@@ -12,7 +13,7 @@ namespace kiln {
 
 // Reports a file that a drawn part needs and cannot have: as an error, or as a warning if the job skips
 // those. `complaint` says what is wrong and how to mend it.
-void ReportMissing(const std::string& code, const Place& place, const std::string& complaint,
+void ReportMissing(ProblemCode code, const Place& place, const std::string& complaint,
                    const ModelParts& parts, Problems& problems);
 
 // Finds and decodes the pictures of one FBX or OBJ file, each once.
@@ -28,7 +29,7 @@ class PictureFinder {
   struct Found {
     std::shared_ptr<const Image> image;
     // Without an image: the problem's code, and words that complete "the picture ...".
-    std::string code;
+    std::optional<ProblemCode> code;
     std::string complaint;
   };
 

@@ -17,23 +17,13 @@
 namespace kiln::scene {
 namespace {
 
-using Keys = std::vector<std::string_view>;
-
 constexpr double kLongestSeconds = 1e6;
 constexpr size_t kMaxLayers = 64;
 constexpr size_t kMaxPathPoints = 1000;
 
-Keys WithRouteKeys(Keys keys) {
-  keys.insert(keys.end(), {"at", "path", "circle", "seconds", "start", "repeat", "smooth"});
-  return keys;
-}
-
-glm::dvec3 ReadPoint(const JsonNode& node, double usual_z) {
-  glm::dvec3 point(0, 0, usual_z);
-  if (!node.IsArray() || node.Count() < 2 || node.Count() > 3) {
-    node.Error("bad-value", "a point is [x, y] or [x, y, z], in tiles");
-    return point;
-  }
+glm::dvec3 ReadPoint(const JsonNode& node, double default_z) {
+  glm::dvec3 point(0, 0, default_z);
+  if (!ExpectLength(node, 2, 3, "a point is [x, y] or [x, y, z], in tiles")) return point;
   for (int i = 0; i < static_cast<int>(node.Count()); ++i) {
     point[i] = node.At(i).Required().Number(0, -limits::kSceneReach, limits::kSceneReach);
   }
@@ -47,32 +37,32 @@ Hours ReadHours(const JsonNode& node) {
   return {node.At(0).Number(0, 0, 24), node.At(1).Number(24, 0, 24)};
 }
 
-// All of a route but `at`, which may list many places.
-Route ReadMotion(const JsonNode& node, double usual_z, Route::Repeat usual_repeat) {
+// Reads all of a route but "at", which may list many places.
+Route ReadMotion(const JsonNode& node, double default_z, Route::Repeat default_repeat) {
   const JsonNode path = node["path"];
   Route route{
-      .points = {{0, 0, usual_z}},
+      .points = {{0, 0, default_z}},
       .circle = node["circle"].Number(0, 0, limits::kSceneReach),
       .seconds = node["seconds"].Number(Route().seconds, 0.01, kLongestSeconds),
       .start_seconds = node["start"].Number(0, -kLongestSeconds, kLongestSeconds),
       .repeat = static_cast<Route::Repeat>(ReadChoice(node["repeat"], std::array{"loop", "bounce", "once"})
-                                               .value_or(path ? usual_repeat : Route::kLoop)),
+                                               .value_or(path ? default_repeat : Route::kLoop)),
       .smooth = node["smooth"].Bool(true)};
   if (!path) return route;
-  if (node["at"] || node["circle"] || node["marks"]) {
+  if (node["at"] || node["circle"] || node.Has("marks")) {
     path.Error("bad-value", R"(a path says where it is; remove it, or remove "at", "circle" and "marks")");
   } else if (path.Count() == 0 || path.Count() > kMaxPathPoints) {
     path.Error("bad-value", fmt::format("a path has from 1 to {} points", kMaxPathPoints));
   } else {
     route.points.clear();
-    for (const JsonNode& point : path.Elements()) route.points.push_back(ReadPoint(point, usual_z));
+    for (const JsonNode& point : path.Elements()) route.points.push_back(ReadPoint(point, default_z));
   }
   return route;
 }
 
-Route ReadRoute(const JsonNode& node, double usual_z, Route::Repeat usual_repeat) {
-  Route route = ReadMotion(node, usual_z, usual_repeat);
-  if (node["at"]) route.points = {ReadPoint(node["at"], usual_z)};
+Route ReadRoute(const JsonNode& node, double default_z, Route::Repeat default_repeat) {
+  Route route = ReadMotion(node, default_z, default_repeat);
+  if (node["at"]) route.points = {ReadPoint(node["at"], default_z)};
   return route;
 }
 
@@ -80,18 +70,17 @@ std::vector<Lamp> ReadLamps(const JsonNode& list) {
   std::vector<Lamp> lamps;
   for (const JsonNode& node : OneOrMany(list)) {
     if (std::ssize(lamps) > limits::kSceneLights) break;
-    node.ExpectKeys(
-        WithRouteKeys({"color", "intensity", "range", "flicker", "glow", "size", "shadows", "lit"}));
-    const Lamp usual;
-    lamps.push_back({.route = ReadRoute(node, /*usual_z=*/1, Route::kLoop),
-                     .color = ReadColor(node["color"], usual.color),
-                     .intensity = ReadFloat(node["intensity"], usual.intensity, 0, 1000),
-                     .range = ReadFloat(node["range"], usual.range, 0.1, 100),
-                     .flicker = ReadFloat(node["flicker"], usual.flicker, 0, 1),
-                     .glow = ReadFloat(node["glow"], usual.glow, 0, 100),
-                     .size = ReadFloat(node["size"], usual.size, 0, 100),
-                     .shadows = node["shadows"].Bool(usual.shadows),
+    const Lamp defaults;
+    lamps.push_back({.route = ReadRoute(node, /*default_z=*/1, Route::kLoop),
+                     .color = ReadColor(node["color"], defaults.color),
+                     .intensity = ReadFloat(node["intensity"], defaults.intensity, 0, 1000),
+                     .range = ReadFloat(node["range"], defaults.range, 0.1, 100),
+                     .flicker = ReadFloat(node["flicker"], defaults.flicker, 0, 1),
+                     .glow = ReadFloat(node["glow"], defaults.glow, 0, 100),
+                     .size = ReadFloat(node["size"], defaults.size, 0, 100),
+                     .shadows = node["shadows"].Bool(defaults.shadows),
                      .lit = ReadHours(node["lit"])});
+    node.WarnOfUnreadKeys();
   }
   return lamps;
 }
@@ -101,6 +90,7 @@ std::optional<double> ReadBearing(const JsonNode& node) {
   const std::array names = {"north", "north-east", "east", "south-east",
                             "south", "south-west", "west", "north-west"};
   const std::array<std::string_view, 8> initials = {"n", "ne", "e", "se", "s", "sw", "w", "nw"};
+  for (const std::string_view name : initials) node.Trace({.kind = "choice", .value = name});
   const auto* found = std::find(initials.begin(), initials.end(), AsciiLower(node.Text()));
   const std::optional<int> facing =
       found != initials.end() ? found - initials.begin() : ReadChoice(node, names);
@@ -108,24 +98,23 @@ std::optional<double> ReadBearing(const JsonNode& node) {
 }
 
 SheetCue ReadCue(const JsonNode& node, int sheet) {
-  node.ExpectKeys(WithRouteKeys({"sheet", "facing", "scale", "delay", "lasts", "every"}));
   const auto has_height = [](const JsonNode& point) { return point.IsArray() && point.Count() == 3; };
-  return {.sheet = sheet,
-          .route = ReadRoute(node, 0, Route::kOnce),
-          .has_height = has_height(node["at"]) || std::ranges::any_of(node["path"].Elements(), has_height),
-          .bearing = ReadBearing(node["facing"]),
-          .scale = static_cast<int>(node["scale"].Integer(1, 16).value_or(1)),
-          .delay_seconds = node["delay"].Number(0, -kLongestSeconds, kLongestSeconds),
-          .lasts_seconds = node["lasts"].Number(0, 0.01, kLongestSeconds),
-          .every_seconds = node["every"].Number(0, 0.01, kLongestSeconds)};
+  const SheetCue cue{
+      .sheet = sheet,
+      .route = ReadRoute(node, 0, Route::kOnce),
+      .has_height = has_height(node["at"]) || std::ranges::any_of(node["path"].Elements(), has_height),
+      .bearing = ReadBearing(node["facing"]),
+      .scale = node["scale"].Integer(1, 1, 16),
+      .delay_seconds = node["delay"].Number(0, -kLongestSeconds, kLongestSeconds),
+      .lasts_seconds = node["lasts"].Number(0, 0.01, kLongestSeconds),
+      .every_seconds = node["every"].Number(0, 0.01, kLongestSeconds)};
+  node.WarnOfUnreadKeys();
+  return cue;
 }
 
 class Reader {
  public:
   SceneFile Read(const JsonNode& root) {
-    root.ExpectKeys({"version", "title", "folder", "time", "sun", "skylight", "spill", "outline",
-                     "background", "camera", "map", "map_origin", "ground", "sprites", "lights",
-                     "sheet_folder", "sheets"});
     root["version"].Integer(1, 1);
     file_.folder = ReadPath(root["folder"]);
     file_.folder_place = root["folder"].place();
@@ -155,6 +144,7 @@ class Reader {
     if (file_.figures.empty() && !has_too_much_ground)
       root["sprites"].Error("missing-value", R"(it has no sprite and no ground; add "sprites" or "ground")");
     ReadCamera(root["camera"]);
+    root.WarnOfUnreadKeys();
     return std::move(file_);
   }
 
@@ -163,20 +153,20 @@ class Reader {
     scene_.title = Printable(root["title"].Text(), 200);
     scene_.hour = root["time"].Number(scene_.hour, 0, 24);
     const JsonNode sun = root["sun"];
-    sun.ExpectKeys({"noon_height", "turn", "intensity"});
     scene_.sun = {sun["noon_height"].Number(scene_.sun.noon_degrees, 10, 90),
                   sun["turn"].Number(0, -360, 360)};
     scene_.sunlight = ReadFloat(sun["intensity"], 1, 0, 100);
+    sun.WarnOfUnreadKeys();
     scene_.skylight = ReadFloat(root["skylight"], 1, 0, 100);
     scene_.spill = ReadFloat(root["spill"], 0, 0, 1);
     scene_.outline = ReadFloat(root["outline"], scene_.outline, 0, 1);
     scene_.background = ReadColor(root["background"], scene_.background);
   }
 
-  // With none, it looks at the middle of the map and the sprites.
+  // A camera that is given no place looks at the middle of the map and the sprites.
   void ReadCamera(const JsonNode& node) {
-    node.ExpectKeys(WithRouteKeys({}));
     scene_.camera = ReadRoute(node, 0, Route::kOnce);
+    node.WarnOfUnreadKeys();
     if (node["at"] || node["path"]) return;
     std::vector<glm::dvec3> points;
     for (size_t y = 0; y < scene_.map.size(); ++y) {
@@ -253,14 +243,16 @@ class Reader {
       scene_.ground.push_back({ReadFigure(node, std::nullopt)});
       return;
     }
-    node.ExpectKeys({"sprite", "clip", "color", "marks", "ragged", "z"});
-    if (node["color"] && node["sprite"])
+    const JsonNode sprite = node["sprite"];
+    const JsonNode clip = node["clip"];
+    if (node["color"] && sprite)
       node["color"].Error("bad-value", R"(a layer has a "sprite" or a "color", not both)");
     scene_.ground.push_back({.figure = node["color"] ? AddFigure({.color = ReadColor(node["color"], {})})
-                                                     : ReadFigure(node["sprite"], node["clip"]),
+                                                     : ReadFigure(sprite, clip),
                              .marks = ReadMarks(node["marks"]),
                              .ragged = ReadFloat(node["ragged"], 0, 0, 1),
                              .z = node["z"].Number(0, -limits::kSceneReach, limits::kSceneReach)});
+    node.WarnOfUnreadKeys();
   }
 
   int ReadSheetName(const JsonNode& node) {
@@ -294,16 +286,17 @@ class Reader {
                         .lit = ReadHours(node["lit"]),
                         .lamps = ReadLamps(node["lights"]),
                         .cues = ReadCues(node["sheets"])};
-    const auto demand = [&](Demand::Kind kind, const char* key) {
-      file_.demands.push_back({kind, placement.figure, placement.variant.value_or(0), node[key].place()});
+    const auto require = [&](Requirement::Kind kind, const char* key) {
+      file_.requirements.push_back(
+          {kind, placement.figure, placement.variant.value_or(0), node[key].place()});
     };
-    if (placement.variant) demand(Demand::kVariant, "variant");
-    if (placement.bearing.value_or(180) != 180) demand(Demand::kFacing, "facing");
-    if (placement.bare) demand(Demand::kTwin, "bare");
+    if (placement.variant) require(Requirement::kVariant, "variant");
+    if (placement.bearing.value_or(180) != 180) require(Requirement::kFacing, "facing");
+    if (placement.bare) require(Requirement::kTwin, "bare");
     return placement;
   }
 
-  // It may stop just past the limit.
+  // Returns the places that "at" and "marks" give. It stops soon after passing the limit on placements.
   std::vector<glm::dvec3> ReadPlaces(const JsonNode& node) const {
     std::vector<glm::dvec3> places;
     const JsonNode at = node["at"];
@@ -323,16 +316,13 @@ class Reader {
   }
 
   void ReadEntry(const JsonNode& node) {
-    node.ExpectKeys(
-        WithRouteKeys({"sprite", "marks", "chance", "scatter", "facing", "variant", "spin", "clip",
-                       "clip_speed", "clip_start", "bare", "shadow", "reveal", "lit", "lights", "sheets"}));
     if (std::ssize(scene_.placements) > limits::kScenePlacements || HasTooMuch()) return;
     const Placement model = ReadPlacement(node);
     const double chance = node["chance"].Number(1, 0, 1);
     const double scatter = node["scatter"].Number(0, 0, 100);
     if (!node["at"] && !node["marks"]) Add(model);
     for (const glm::dvec3& place : ReadPlaces(node)) {
-      // By place and name, so that editing one entry moves nothing else.
+      // The draws depend only on the place and the name, so that editing one entry moves nothing else.
       const auto random = [&, salt = SaltOf(node["sprite"].Text())](uint32_t draw) {
         return ShareOfPlace(static_cast<int>(place.x * 16), static_cast<int>(place.y * 16), salt + draw);
       };
@@ -345,6 +335,7 @@ class Reader {
       node.Error("too-large",
                  fmt::format("this brings the scene to over {} sprites", limits::kScenePlacements));
     }
+    node.WarnOfUnreadKeys();
   }
 
   static uint32_t SaltOf(std::string_view name) {
@@ -378,8 +369,7 @@ std::optional<SceneFile> ReadSceneFile(std::string_view bytes, const std::string
       std::any_of(kModels.begin(), kModels.end(), [&](const char* end) { return HasEnding(file, end); });
   const auto document = is_model ? nullptr : JsonDocument::Parse(bytes, file, problems);
   const auto lists_models = [](const JsonNode& root) {
-    return root.IsObject() && root["sprites"].IsArray() && root["sprites"].At(0).IsObject() &&
-           root["sprites"].At(0)["model"];
+    return root.IsObject() && root["sprites"].IsArray() && root["sprites"].At(0).Has("model");
   };
   if (is_model || (document && lists_models(document->root()))) {
     problems.Error("unknown-format", {file},

@@ -1,4 +1,4 @@
-// scene.json, which docs/scenes.md describes.
+// Reads scene.json, which docs/scenes.md describes.
 #pragma once
 
 #include <optional>
@@ -11,21 +11,21 @@
 
 namespace kiln::scene {
 
-// What one of Scene::figures should be loaded from.
+// Says where to load one of Scene::figures from.
 struct FigureName {
-  // A reference to a sprite's folder. Empty for plain ground.
+  // The path of a sprite's folder, as the file gives it. It is empty for ground of one colour.
   std::string sprite;
-  // Empty for a still sprite, or for the first clip.
+  // The clip to play. It is empty for a still sprite, or to play the first clip.
   std::string clip;
-  // Of plain ground.
+  // The colour of ground that has no sprite.
   glm::vec3 color{0};
-  // Where it is first named.
+  // Where the file first names it.
   Place place;
   Place clip_place;
 };
 
-// A use of a figure that is right only if the figure allows it.
-struct Demand {
+// Something that the scene needs a figure to have, which can be checked only once the figure is loaded.
+struct Requirement {
   enum Kind { kVariant, kFacing, kTwin };
 
   Kind kind;
@@ -34,29 +34,31 @@ struct Demand {
   Place place;
 };
 
-// What one of Scene::sheets should be loaded from.
+// Says where to load one of Scene::sheets from.
 struct SheetName {
   std::string name;
-  // Where it is first named.
+  // Where the file first names it.
   Place place;
 };
 
 struct SceneFile {
-  // With no figures or sheets yet.
+  // The scene's figures and sheets are left for the caller to load.
   Scene scene;
   std::vector<FigureName> figures;
-  std::vector<Demand> demands;
-  // A reference to where the sprites are.
+  std::vector<Requirement> requirements;
+  // The folder that holds the sprites, as the file gives it.
   std::string folder;
   Place folder_place;
   std::vector<SheetName> sheets;
   std::string sheet_folder;
 };
 
-// Nothing if it is not a scene. If `problems` has an error, the result is fit only for finding more.
+// Returns nothing if the file is not a scene. After an error, the result is good only for finding more
+// errors.
 std::optional<SceneFile> ReadSceneFile(std::string_view bytes, const std::string& file, Problems& problems);
 
-// The paths that a sprite's folder may have, likeliest first, from the folder of the file that names it.
+// Returns the paths that a sprite's folder may have, likeliest first. They start from the scene file's
+// folder.
 std::vector<std::string> SpriteFolders(const std::string& folder, const std::string& sprite);
 
 }  // namespace kiln::scene

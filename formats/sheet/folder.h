@@ -11,31 +11,31 @@ namespace kiln {
 
 inline constexpr const char* kSheetIndex = "vfx.json";
 
-// Whether an object has some of the keys that only a sheet's JSON has.
+// Returns whether an object has some of the keys that only a sheet's JSON has.
 bool LooksLikeSheet(const JsonNode& root);
 
-// Whether it has all that a finished sheet's must.
+// Returns whether an object has every key that a finished sheet's JSON must have.
 bool HasNeededOptions(const JsonNode& root);
 
-// The names, in natural order, of a folder's JSON files that are sheets', or are beside a PNG and too damaged
-// to tell.
+// Returns the names of a folder's sheets, in natural order. A JSON file that does not parse counts as a
+// sheet's if a PNG has the same name.
 std::vector<std::string> SheetsIn(const InputTree& inputs, const std::string& folder);
 
 std::string OptionsPathOf(const std::string& folder, const std::string& name);
 std::string PicturePathOf(const std::string& folder, const std::string& name);
 
-// Reads each sheet's options once.
+// Reads the options of a folder's sheets, each only once.
 class SheetFolder {
  public:
   SheetFolder(const InputTree& inputs, std::string folder, Problems& problems)
       : inputs_(inputs), folder_(std::move(folder)), problems_(problems) {}
 
-  // Null if they are past use.
+  // Returns a sheet's options, or null if they are too broken to use.
   const SheetOptions* Find(const std::string& name);
-  // The sheet, and then all that its `with` leads to. Those that are missing or past use are reported and
-  // left out.
+  // Returns the sheet's name, and then those of all the sheets that its `with` leads to. A missing or broken
+  // sheet is reported and left out.
   std::vector<std::string> GroupOf(const std::string& name);
-  // The paths of those that there are, for their groups.
+  // Returns the paths of the files that exist for these sheets and their groups.
   std::set<std::string> FilesOf(const std::vector<std::string>& names);
 
  private:

@@ -12,9 +12,8 @@ IndexEntries ReadSheetIndex(std::string_view index) {
   Problems ignored;
   const auto json = JsonDocument::Parse(index, kSheetIndex, ignored);
   if (!json || !json->root().IsObject()) return entries;
-  for (const std::string_view name : json->root().Keys()) {
-    if (LooksLikeSheet(json->root()[name]))
-      entries[OptionsPathOf("", std::string(name))] = json->root()[name].Dump();
+  for (const JsonNode& sheet : json->root().Members()) {
+    if (LooksLikeSheet(sheet)) entries[OptionsPathOf("", std::string(sheet.key()))] = sheet.Dump();
   }
   return entries;
 }
@@ -22,8 +21,8 @@ IndexEntries ReadSheetIndex(std::string_view index) {
 std::string SheetIndexText(const IndexEntries& entries) {
   std::string lines;
   for (const auto& [file, options] : entries) {
-    const std::string key = JsonValue(file.substr(0, file.rfind('.'))).Text();
-    lines += fmt::format("{}\n  {}: {}", lines.empty() ? "" : ",", key.substr(0, key.size() - 1), options);
+    const std::string key = JsonString(file.substr(0, file.rfind('.')));
+    lines += fmt::format("{}\n  {}: {}", lines.empty() ? "" : ",", key, options);
   }
   return '{' + lines + "\n}\n";
 }

@@ -1,4 +1,4 @@
-// The text of a folder's index of sheets.
+// Reads and writes vfx.json, the index of a folder's sheets.
 #pragma once
 
 #include <map>
@@ -7,13 +7,13 @@
 
 namespace kiln {
 
-// Each sheet's options as one line of JSON, by the name of their file.
+// Maps the name of each sheet's JSON file to its options, as one line of JSON.
 using IndexEntries = std::map<std::string, std::string>;
 
-// Empty if the text is not an index.
+// Returns no entries if the text is not an index.
 IndexEntries ReadSheetIndex(std::string_view index);
 
-// A line for each sheet, which keeps differences short.
+// Writes a line for each sheet, which keeps diffs short.
 std::string SheetIndexText(const IndexEntries& entries);
 
 }  // namespace kiln

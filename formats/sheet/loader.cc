@@ -46,11 +46,9 @@ Image ReadSheetPicture(const InputTree& inputs, const std::string& folder, const
   for (size_t i = 0; options.glow && i < options.glow->size(); ++i) {
     const Rgba color = (*options.glow)[i];
     if (colors.contains(KeyOfColor(color))) continue;
-    problems.Add({absent_glow,
-                  "absent-glow",
-                  {OptionsPathOf(folder, name), fmt::format("/glow/{}", i)},
-                  fmt::format("no pixel of {}.png is {}; correct the colour, or pack the sheet again", name,
-                              HexOf(color))});
+    problems.Add(absent_glow, "absent-glow", {OptionsPathOf(folder, name), fmt::format("/glow/{}", i)},
+                 fmt::format("no pixel of {}.png is {}; correct the colour, or pack the sheet again", name,
+                             HexOf(color)));
   }
   const glm::ivec2 size = options.size * glm::ivec2(options.frames, options.rows);
   if (size == glm::ivec2(picture->width, picture->height)) return *std::move(picture);

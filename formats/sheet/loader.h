@@ -1,16 +1,17 @@
-// Finished sheets with their pictures.
+// Loads finished sheets with their pictures.
 #pragma once
 
 #include "formats/sheet/folder.h"
 
 namespace kiln {
 
-// Loads each once, and checks it against its picture.
+// Loads each sheet only once, and checks its options against its picture.
 class SheetLoader {
  public:
   SheetLoader(const InputTree& inputs, Problems& problems) : inputs_(inputs), problems_(problems) {}
 
-  // With its companions. It lives as long as this, and is fit to draw unless there has been an error.
+  // Returns a sheet with its companions, or null. It lives as long as the loader, and must not be drawn after
+  // an error.
   const Sheet* Load(const std::string& folder, const std::string& name);
 
  private:
@@ -18,12 +19,13 @@ class SheetLoader {
 
   const InputTree& inputs_;
   Problems& problems_;
-  // By the paths of their JSON.
+  // The key is the path of a sheet's JSON.
   std::map<std::string, Sheet> sheets_;
   int64_t texels_ = 0;
 };
 
-// Empty, with an error, unless it agrees with its options. A glow colour that it lacks has `absent_glow`.
+// Returns a sheet's picture, or an empty one, with an error, if it disagrees with `options`. A glow colour
+// that the picture lacks is reported with the severity `absent_glow`.
 Image ReadSheetPicture(const InputTree& inputs, const std::string& folder, const std::string& name,
                        const SheetOptions& options, Severity absent_glow, Problems& problems);
 

@@ -17,8 +17,7 @@ constexpr double kFarthestNudge = 100;
 std::vector<Rgba> ReadGlow(const JsonNode& list) {
   std::vector<Rgba> colors;
   for (const JsonNode& node : OneOrMany(list)) {
-    const std::optional<Rgba> color = ParseHexLevels(node.Required().Text("#000"));
-    color ? colors.push_back(*color) : node.Error("bad-value", R"(a colour is written like "#ffd27a")");
+    if (const std::optional<Rgba> color = ReadHexLevels(node.Required())) colors.push_back(*color);
   }
   return colors;
 }
@@ -35,15 +34,12 @@ std::vector<std::string> ReadWith(const JsonNode& list) {
 }
 
 glm::ivec2 ReadAnchor(const JsonNode& node) {
-  if (!node.IsArray() || node.Count() != 2) {
-    node.Error("bad-value", "an anchor is [x, y], in pixels from a frame's top left");
-    return {0, 0};
-  }
+  if (!ExpectLength(node, 2, 2, "an anchor is [x, y], in pixels from a frame's top left")) return {0, 0};
   return {node.At(0).Required().Integer(0, limits::kPictureSide).value_or(0),
           node.At(1).Required().Integer(0, limits::kPictureSide).value_or(0)};
 }
 
-SheetOptions WithPlainDefaults(const GivenOptions& given) {
+SheetOptions WithFormatDefaults(const GivenOptions& given) {
   const glm::ivec2 size(given.w.value_or(1), given.h.value_or(1));
   const Plane plane = given.plane.value_or(Plane::kBillboard);
   return {.frames = given.frames.value_or(1),
@@ -62,8 +58,8 @@ SheetOptions WithPlainDefaults(const GivenOptions& given) {
 }
 
 template <typename Value>
-void Default(std::optional<Value>& option, Value usual) {
-  if (!option) option = usual;
+void Default(std::optional<Value>& option, Value value) {
+  if (!option) option = value;
 }
 
 void AddZoneDefaults(std::string_view name, GivenOptions& given) {
@@ -72,7 +68,8 @@ void AddZoneDefaults(std::string_view name, GivenOptions& given) {
   Default(given.mount, Mount::kGround);
   Default(given.plane, is_air ? Plane::kBillboard : Plane::kGround);
   if (!is_air) return;
-  // It is spawned on the zone's centre. A frame too short to reach there from the front edge stands on it.
+  // The upright part is spawned on the zone's centre. A frame too short to reach there from the front edge
+  // stands on it.
   const int to_front = (2 * *given.radius + 1) * kTileTexels / 2;
   Default(given.anchor, {*given.w / 2, *given.h > to_front ? *given.h - to_front : *given.h - 1});
   Default(given.nudge, *given.radius + 1.0);
@@ -81,25 +78,21 @@ void AddZoneDefaults(std::string_view name, GivenOptions& given) {
 }  // namespace
 
 void ReadOptions(const JsonNode& node, GivenOptions& given) {
-  node.ExpectKeys({"frames", "fps", "w", "h", "anchor", "loop", "emissive", "plane", "rows", "glow", "nudge",
-                   "mount", "with", "radius"});
-  const auto whole = [&](const char* key, int least, int most, std::optional<int>& option) {
-    if (const auto value = node[key].Integer(least, most)) option = *value;
-  };
-  whole("frames", 1, limits::kSheetFrames, given.frames);
-  whole("w", 1, limits::kSheetFrameSide, given.w);
-  whole("h", 1, limits::kSheetFrameSide, given.h);
-  whole("rows", 1, 2, given.rows);
-  whole("radius", 0, 64, given.radius);
-  if (node["fps"]) given.fps = node["fps"].Number(1, limits::kLeastSheetFps, limits::kFps);
-  if (node["emissive"]) given.emissive = node["emissive"].Number(0, 0, 4);
-  if (node["nudge"]) given.nudge = node["nudge"].Number(0, -kFarthestNudge, kFarthestNudge);
+  ReadInto(node["frames"], given.frames, 1, limits::kSheetFrames);
+  ReadInto(node["w"], given.w, 1, limits::kSheetFrameSide);
+  ReadInto(node["h"], given.h, 1, limits::kSheetFrameSide);
+  ReadInto(node["rows"], given.rows, 1, 2);
+  ReadInto(node["radius"], given.radius, 0, 64);
+  ReadInto(node["fps"], given.fps, limits::kLeastSheetFps, limits::kFps);
+  ReadInto(node["emissive"], given.emissive, 0, 4);
+  ReadInto(node["nudge"], given.nudge, -kFarthestNudge, kFarthestNudge);
   if (node["anchor"]) given.anchor = ReadAnchor(node["anchor"]);
   if (node["loop"]) given.loop = node["loop"].Bool(false);
   if (const auto plane = ReadChoice(node["plane"], kPlaneNames)) given.plane = static_cast<Plane>(*plane);
   if (const auto mount = ReadChoice(node["mount"], kMountNames)) given.mount = static_cast<Mount>(*mount);
   if (node["glow"]) given.glow = ReadGlow(node["glow"]);
   if (node["with"]) given.with = ReadWith(node["with"]);
+  node.WarnOfUnreadKeys();
 }
 
 SheetOptions CompleteOptions(const std::string& name, const GivenOptions& given) {
@@ -113,7 +106,7 @@ SheetOptions CompleteOptions(const std::string& name, const GivenOptions& given)
     Default(all.mount, Mount::kFeet);
     Default(all.anchor, {*all.w / 2, *all.h - 1});
   }
-  return WithPlainDefaults(all);
+  return WithFormatDefaults(all);
 }
 
 std::optional<SheetOptions> ReadSheetOptions(const JsonNode& node, Problems& problems) {
@@ -121,7 +114,7 @@ std::optional<SheetOptions> ReadSheetOptions(const JsonNode& node, Problems& pro
   ReadOptions(node, given);
   for (const char* key : {"frames", "fps", "w", "h"}) node[key].Required();
   if (!given.frames || !given.w || !given.h) return std::nullopt;
-  SheetOptions options = WithPlainDefaults(given);
+  SheetOptions options = WithFormatDefaults(given);
   CheckOptions("", options, node.place(), problems);
   return options;
 }
@@ -129,7 +122,7 @@ std::optional<SheetOptions> ReadSheetOptions(const JsonNode& node, Problems& pro
 void CheckOptions(const std::string& name, const SheetOptions& options, const Place& place,
                   Problems& problems) {
   // With no name, the place is the options' own object.
-  const auto error = [&](const char* code, const std::string& key, const std::string& message) {
+  const auto error = [&](ProblemCode code, const std::string& key, const std::string& message) {
     name.empty() ? problems.Error(code, {place.file, place.where + '/' + key}, message)
                  : problems.Error(code, place, fmt::format("{}: {}", name, message));
   };
@@ -190,8 +183,7 @@ std::string WhyNotSheetName(std::string_view name) {
   const char* reason = nullptr;
   if (name.empty() || name.size() > kLongest) {
     reason = "it needs from 1 to 200 bytes";
-  } else if (name.starts_with('.') || name.find_first_of("/\\:*?\"<>|") != std::string_view::npos ||
-             Printable(name) != name) {
+  } else if (!IsPortableFileName(name)) {
     reason =
         "it is also a file's name, so it may not start with a dot, or hold / \\ : * ? \" < > | or a control "
         "character";

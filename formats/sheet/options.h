@@ -1,4 +1,4 @@
-// A sheet's JSON, which docs/sheets.md describes.
+// Reads and writes a sheet's JSON, which docs/sheets.md describes.
 #pragma once
 
 #include <set>
@@ -8,7 +8,7 @@
 
 namespace kiln {
 
-// What a source, a file or the flags say of a sheet.
+// The options that a source, a file or the flags give for a sheet, before any defaults.
 struct GivenOptions {
   std::optional<int> frames, w, h, rows, radius;
   std::optional<double> fps, emissive, nudge;
@@ -20,10 +20,10 @@ struct GivenOptions {
   std::optional<std::vector<std::string>> with;
 };
 
-// Sets those that `node` has, and keeps the rest.
+// Sets the options that `node` has, and keeps the rest.
 void ReadOptions(const JsonNode& node, GivenOptions& given);
 
-// Fills in the defaults that `name` implies, but for `with` and `glow`. `given` must have frames, w and h.
+// Fills in the defaults that `name` implies, except `with` and `glow`. `given` must have frames, w and h.
 SheetOptions CompleteOptions(const std::string& name, const GivenOptions& given);
 
 // Reads a finished sheet's JSON. What it leaves out has the format's defaults, whatever its name.
@@ -35,16 +35,16 @@ void CheckOptions(const std::string& name, const SheetOptions& options, const Pl
 
 std::string OptionsText(const SheetOptions& options);
 
-// The names that a zone's standing part may have. None for another sheet.
+// Returns the names that the upright part of a zone may have, or none if the sheet is not a zone's ground.
 std::vector<std::string> AirNamesOf(const std::string& name);
 
-// Why no sheet may have this name, or "".
+// Returns why no sheet may have this name, or "" if one may.
 std::string WhyNotSheetName(std::string_view name);
 
-// "#ffd27a".
+// Writes a colour in the form "#ffd27a".
 std::string HexOf(Rgba color);
 
-// The KeyOfColor of each texel that is not clear.
+// Returns the KeyOfColor of each texel that is not clear.
 std::set<uint32_t> ColorsIn(const Image& picture);
 
 }  // namespace kiln

@@ -7,6 +7,18 @@
 #include "formats/document/json_writer.h"
 
 namespace kiln {
+namespace {
+
+// Pairs each value of an index that its sprites must share with the value that `step` has.
+std::vector<std::pair<JsonNode, int>> SharedValues(const JsonNode& root, const Sprite& step) {
+  return {{root["frame_w"], step.frame_width()},
+          {root["frame_h"], step.frame_height()},
+          {root["frames"], step.frames},
+          {root["anchor"].At(0), step.anchor.x},
+          {root["anchor"].At(1), step.anchor.y}};
+}
+
+}  // namespace
 
 std::string ClipIndexJson(const std::string& name, const Sprite& shared,
                           const std::vector<IndexedClip>& clips) {
@@ -30,14 +42,12 @@ std::string ClipIndexJson(const std::string& name, const Sprite& shared,
 }
 
 std::vector<IndexedClip> ReadClipIndex(const JsonNode& root) {
-  root.ExpectKeys({"version", "name", "frame_w", "frame_h", "frames", "anchor", "clips"});
   root["version"].Required().Integer(1, 1);
   if (root["clips"].Required() && root["clips"].Count() == 0) {
     root["clips"].Error("bad-value", "it must list a clip");
   }
   std::vector<IndexedClip> clips;
   for (const JsonNode& node : root["clips"].Elements()) {
-    node.ExpectKeys({"name", "loop", "step_seconds", "steps"});
     IndexedClip& clip =
         clips.emplace_back(IndexedClip{std::string(node["name"].Required().Text()), node["loop"].Bool(false),
                                        node["step_seconds"].Required().Number(1, 1e-6, 1e9)});
@@ -51,16 +61,17 @@ std::vector<IndexedClip> ReadClipIndex(const JsonNode& root) {
         step.Error("bad-value", "it must be a folder below this file's");
       }
     }
+    node.WarnOfUnreadKeys();
   }
+  root.AllowKey("name");
+  // CompareIndex checks these, once a step has been read.
+  SharedValues(root, Sprite());
+  root.WarnOfUnreadKeys();
   return clips;
 }
 
 void CompareIndex(const JsonNode& root, const Sprite& step) {
-  for (const auto& [node, value] : {std::pair(root["frame_w"], step.frame_width()),
-                                    {root["frame_h"], step.frame_height()},
-                                    {root["frames"], step.frames},
-                                    {root["anchor"].At(0), step.anchor.x},
-                                    {root["anchor"].At(1), step.anchor.y}}) {
+  for (const auto& [node, value] : SharedValues(root, step)) {
     if (node.Required().Number(value) != value) {
       node.Error("bad-clips", fmt::format("its sprites have {}; bake the clips again", value));
     }

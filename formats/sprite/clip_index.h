@@ -1,4 +1,4 @@
-// clips.json, which lists the sprites of a model's clips.
+// Reads and writes clips.json, which lists the sprites of a model's clips.
 #pragma once
 
 #include <string>
@@ -14,15 +14,15 @@ struct IndexedClip {
   bool loops = false;
   // How long each step shows.
   double step_seconds = 0;
-  // Each step's sprite, from the index's folder.
+  // The folder of each step's sprite, from the index's folder.
   std::vector<std::string> folders;
 };
 
-// `shared` is any of the steps.
+// Returns the text of an index. `shared` may be any of the steps, since all have one frame and anchor.
 std::string ClipIndexJson(const std::string& name, const Sprite& shared,
                           const std::vector<IndexedClip>& clips);
 
-// Every folder is a tree path.
+// Returns the clips. A step whose folder is not below the index's is reported and left out.
 std::vector<IndexedClip> ReadClipIndex(const JsonNode& root);
 
 // Reports where the index's own frame and anchor are not those of `step`.

@@ -21,7 +21,7 @@ Projection ReadProjection(const JsonNode& root) {
   const std::string_view name = root["projection"].Text("oblique");
   Expect(name == "oblique" || name == "dimetric", root["projection"],
          R"(it must be "oblique" or "dimetric")");
-  const auto width = static_cast<int>(root["tile_w"].Integer(4, limits::kTilePx).value_or(32));
+  const int width = root["tile_w"].Integer(32, 4, limits::kTilePx);
   const Projection projection = name == "dimetric" ? Projection::Dimetric(width) : Projection::Oblique(width);
   Expect(root["tile_h"].Number(projection.tile_height) == projection.tile_height, root["tile_h"],
          fmt::format("it must be {} in this projection", projection.tile_height));
@@ -35,7 +35,7 @@ Projection ReadProjection(const JsonNode& root) {
 void ReadFrames(const JsonNode& root, SpriteFacts& facts) {
   const std::optional<int64_t> frames = root["frames"].Required().Integer(1, kMaxVariants);
   facts.frames = static_cast<int>(frames.value_or(1));
-  facts.variants = static_cast<int>(root["variants"].Integer(1, kMaxVariants).value_or(1));
+  facts.variants = root["variants"].Integer(1, 1, kMaxVariants);
   if (frames && facts.variants > 1) {
     Expect(facts.frames == facts.variants, root["frames"],
            fmt::format("it must equal variants, which is {}", facts.variants));
@@ -45,9 +45,9 @@ void ReadFrames(const JsonNode& root, SpriteFacts& facts) {
   }
   const JsonNode wang = root["wang"];
   if (!wang) return;
-  wang.ExpectKeys({"p", "per_combo"});
   facts.wang = {wang["p"].Required().Number(0, 0, 1),
-                static_cast<int>(wang["per_combo"].Required().Integer(1, kMaxVariants).value_or(1))};
+                wang["per_combo"].Required().Integer(1, 1, kMaxVariants)};
+  wang.WarnOfUnreadKeys();
   Expect(facts.variants == 16 * facts.wang->per_combo, root["variants"],
          fmt::format("it must be 16 times wang.per_combo, which makes {}", 16 * facts.wang->per_combo));
 }
@@ -94,9 +94,6 @@ std::string SpriteJson(const SpriteDescription& description) {
 }
 
 SpriteDescription ReadSpriteJson(const JsonNode& root) {
-  root.ExpectKeys({"version", "name", "frame_w", "frame_h", "frames", "variants", "anchor", "height_range",
-                   "px_per_unit", "footprint", "emissive_scale", "has_back", "has_debris", "bare", "wang",
-                   "ground", "projection", "tile_w", "tile_h"});
   Expect(root["version"].Required().Number(3) == 3, root["version"], "it must be 3; bake the sprite again");
   Expect(root["has_back"].Required().Bool(true), root["has_back"],
          "a v3 sprite always has back heights; bake it again");
@@ -116,8 +113,9 @@ SpriteDescription ReadSpriteJson(const JsonNode& root) {
   const JsonNode footprint = root["footprint"].Required();
   Expect(!footprint || footprint.Count() == 2, footprint, "it must be two whole numbers");
   for (int i = 0; i < 2; ++i) {
-    facts.footprint[i] = static_cast<int>(footprint.At(i).Integer(1, limits::kFootprint).value_or(1));
+    facts.footprint[i] = footprint.At(i).Integer(1, 1, limits::kFootprint);
   }
+  root.WarnOfUnreadKeys();
   return read;
 }
 

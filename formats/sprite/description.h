@@ -1,4 +1,4 @@
-// sprite.json, which docs/sprites.md describes.
+// Reads and writes sprite.json, which docs/sprites.md describes.
 #pragma once
 
 #include <optional>
@@ -21,7 +21,7 @@ struct SpriteDescription {
 
 std::string SpriteJson(const SpriteDescription& description);
 
-// Reports each rule that the file breaks. A value at fault is left at its default.
+// Reports each rule that the file breaks. A wrong value is left at its default.
 SpriteDescription ReadSpriteJson(const JsonNode& root);
 
 }  // namespace kiln

@@ -11,7 +11,7 @@ namespace kiln {
 inline constexpr std::array kSpriteFiles = {"sprite.json",     "albedo.png",   "normal.png",   "height.png",
                                             "height_back.png", "material.png", "emissive.png", "debris.png"};
 
-// Whether reading a sprite or its clips may need a file of this name.
+// Returns whether reading a sprite or its clips may need a file of this name.
 inline bool IsSpriteFile(std::string_view path) {
   const std::string name = FoldPath(FileNameOf(path));
   return name == "clips.json" || std::ranges::count(kSpriteFiles, name) > 0;

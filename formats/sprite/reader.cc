@@ -16,7 +16,7 @@ class FolderReader {
       : inputs_(inputs), folder_(std::move(folder)), problems_(problems) {}
 
   const SpriteDescription& description() const { return description_; }
-  // The next is valid once this is true.
+  // json() may be called only if this is true.
   bool has_json() const { return document_ != nullptr; }
   JsonNode json() const { return document_->root(); }
 
@@ -41,7 +41,7 @@ class FolderReader {
   }
 
  private:
-  void ExpectAbsent(bool declared, const char* file, const char* key, const char* code) const {
+  void ExpectAbsent(bool declared, const char* file, const char* key, ProblemCode code) const {
     if (declared || !inputs_.Contains(JoinPath(folder_, file))) return;
     json()[key].Error(
         code, fmt::format("{} is there, so this must be true; set it, or remove what is stale", file));
@@ -54,8 +54,9 @@ class FolderReader {
     if (!bytes) return false;
     const absl::StatusOr<Grid<Cell>> map = DecodeExactPng<Cell>(*bytes);
     if (!map.ok()) {
-      problems_.Error(absl::IsOutOfRange(map.status()) ? "too-large" : "bad-picture", {path},
-                      "the picture " + MessageOf(map.status()));
+      problems_.Error(
+          absl::IsOutOfRange(map.status()) ? ProblemCode("too-large") : ProblemCode("bad-picture"), {path},
+          "the picture " + MessageOf(map.status()));
       return false;
     }
     const glm::ivec2 size = description_.frame_size * glm::ivec2(sprite_.frames, 1);

@@ -9,8 +9,9 @@
 
 namespace kiln {
 
-// Reads the sprite in `folder`, with its twin, and reports every rule of the format that they break. Nothing
-// if the maps cannot be put together. If `problems` has an error, the result is fit only for finding more.
+// Reads the sprite in `folder`, with its bare twin, and reports every rule of the format that they break.
+// Returns nothing if the maps cannot be put together. After an error, the result is good only for finding
+// more errors.
 std::optional<SetMember> ReadSprite(const InputTree& inputs, const std::string& folder, Problems& problems);
 
 }  // namespace kiln

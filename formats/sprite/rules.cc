@@ -15,13 +15,13 @@ namespace kiln {
 namespace {
 
 struct Rule {
-  const char* code;
+  ProblemCode code;
   const char* file;
-  // Completes "at N texels, ...".
+  // These words complete "at N texels, ...".
   const char* complaint;
 };
 
-// `breaks` takes a texel's index.
+// Reports the rule once if `breaks`, which takes a texel's index, is true of any texel.
 template <typename Breaks>
 void Enforce(const Rule& rule, const Sprite& sprite, const std::string& folder, Problems& problems,
              const Breaks& breaks) {
@@ -40,7 +40,7 @@ void Enforce(const Rule& rule, const Sprite& sprite, const std::string& folder, 
 }
 
 bool HasUnitLength(Rgba normal) {
-  // Eight bits alone cost under half of this.
+  // Rounding to eight bits causes less than half of this error.
   constexpr float kTolerance = 0.02F;
   return std::abs(glm::length(DecodeLinear(normal) * 2.0F - 1.0F) - 1) < kTolerance;
 }
@@ -79,24 +79,22 @@ void CheckTexels(const Sprite& sprite, bool has_debris, const std::string& folde
 }
 
 void CheckGround(const Sprite& sprite, const Place& place, Severity severity, Problems& problems) {
-  const auto report = severity == Severity::kError ? &Problems::Error : &Problems::Warning;
   if (const CellFaults faults = sprite.ground ? CompareWithCell(sprite) : CellFaults();
       faults.holes + faults.spills > 0) {
-    (problems.*report)("bad-ground", place,
-                       fmt::format("as ground, it leaves {} of its cell empty and covers {} outside it; make "
-                                   "the model reach to the cell's edges or past them",
-                                   CountOf(faults.holes, "texel"), faults.spills));
+    problems.Add(severity, "bad-ground", place,
+                 fmt::format("as ground, it leaves {} of its cell empty and covers {} outside it; make "
+                             "the model reach to the cell's edges or past them",
+                             CountOf(faults.holes, "texel"), faults.spills));
   }
   if (!sprite.wang || sprite.variants != 16 * sprite.wang->per_combo || sprite.frames != sprite.variants) {
     return;
   }
   if (const std::optional<EdgeMismatch> mismatch = FindEdgeMismatch(sprite)) {
     constexpr std::array<const char*, 4> kSides = {"north", "east", "south", "west"};
-    (problems.*report)(
-        "edge-mismatch", place,
+    problems.Add(
+        severity, "edge-mismatch", place,
         fmt::format("the {} edge of variant {} does not match the {} edge of variant {}, and in all {} of "
-                    "edges that may meet "
-                    "differ; variants go in order of north + 2 east + 4 south + 8 west",
+                    "edges that may meet differ; variants go in order of north + 2 east + 4 south + 8 west",
                     kSides[mismatch->side], mismatch->variant, kSides[(mismatch->side + 2) % 4],
                     mismatch->other, CountOf(mismatch->pairs, "pair")));
   }

@@ -11,13 +11,13 @@ namespace kiln {
 
 void CheckTexels(const Sprite& sprite, bool has_debris, const std::string& folder, Problems& problems);
 
-// That a ground tile fills its cell, and that a Wang set's edges match.
+// Checks that a ground tile fills its cell, and that a Wang set's edges match.
 void CheckGround(const Sprite& sprite, const Place& place, Severity severity, Problems& problems);
 
-// The keys of sprite.json in which two sprites that should stand in for each other differ.
+// Returns the keys of sprite.json in which two sprites that should stand in for each other differ.
 std::vector<std::string> UnsharedKeys(const Sprite& a, const Sprite& b);
 
-// `folder` is the twin's.
+// Checks that a bare twin can stand in for its sprite. `folder` is the twin's.
 void CheckTwin(const Sprite& sprite, const Sprite& twin, const std::string& folder, Problems& problems);
 
 }  // namespace kiln

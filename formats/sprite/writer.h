@@ -8,7 +8,7 @@
 
 namespace kiln {
 
-// Every file that a sprite's folder may hold, from that folder, its twin's included.
+// Returns every file that a sprite's folder may hold, its twin's included, as paths from that folder.
 std::vector<std::string> SpriteFileNames();
 
 // Writes a sprite's maps and sprite.json into `folder`, and its twin below that.

@@ -1,4 +1,4 @@
-// The "terrain" of a town.json.
+// Reads the "terrain" of a town.json.
 #pragma once
 
 #include "formats/town/values.h"

@@ -21,45 +21,38 @@ using limits::kTownSteps;
 using painted::Solid;
 using painted::Structure;
 
-// Beyond this, paintings visibly disagree with their proxies.
+// If the pitch changes by more degrees than this, paintings visibly disagree with their proxies.
 constexpr double kMostPitchChange = 5;
 
-template <typename Choice>
-void Read(const JsonNode& node, Choice& value, std::span<const char* const> names) {
-  if (const std::optional<int> index = ReadChoice(node, names)) value = static_cast<Choice>(*index);
-}
-using town::Read;
-
-void ReadPitch(const JsonNode& node, double& pitch) { Read(node, pitch, 1, 85); }
+void ReadPitch(const JsonNode& node, double& pitch) { ReadInto(node, pitch, 1, 85); }
 
 painted::Rig ReadRig(const JsonNode& node) {
-  node.ExpectKeys({"pitch", "distance", "lens", "follow", "offset", "reveal_turn"});
   painted::Rig rig;
   ReadPitch(node["pitch"], rig.pitch);
   ReadLength(node["distance"], rig.distance, 1);
-  Read(node["lens"], rig.lens, 0.5, 90);
-  Read(node["follow"], rig.follow_rate, 0.01, 1000);
+  ReadInto(node["lens"], rig.lens, 0.5, 90);
+  ReadInto(node["follow"], rig.follow_rate, 0.01, 1000);
   ReadPoint(node["offset"], rig.offset);
-  Read(node["reveal_turn"], rig.reveal_turn, -360, 360);
+  ReadInto(node["reveal_turn"], rig.reveal_turn, -360, 360);
+  node.WarnOfUnreadKeys();
   return rig;
 }
 
 std::optional<painted::Sun> ReadSun(const JsonNode& node) {
   painted::Sun sun;
   if (node.IsBool()) return node.Bool(true) ? std::optional(sun) : std::nullopt;
-  node.ExpectKeys({"from", "shadow", "softness"});
   ReadPoint(node["from"], sun.from);
   if (sun.from.y <= 0.1 * glm::length(sun.from))
     node["from"].Error("out-of-range", "the sun must be over 6 degrees high; raise its y");
-  Read(node["shadow"], sun.shadow);
-  Read(node["softness"], sun.softness, 0, 2);
+  ReadInto(node["shadow"], sun.shadow);
+  ReadInto(node["softness"], sun.softness, 0, 2);
+  node.WarnOfUnreadKeys();
   return sun;
 }
 
 Solid ReadSolid(const JsonNode& node) {
-  node.ExpectKeys({"shape", "size", "at", "turn", "taper", "lift"});
   Solid solid;
-  Read(node["shape"].Required(), solid.shape, painted::kShapeNames);
+  ReadInto(node["shape"].Required(), solid.shape, painted::kShapeNames);
   if (const JsonNode size = node["size"].Required()) {
     const bool is_short = size.IsArray() && size.Count() == 2 && solid.shape != painted::Shape::kBox &&
                           solid.shape != painted::Shape::kGable;
@@ -68,31 +61,33 @@ Solid ReadSolid(const JsonNode& node) {
     solid.size = {sides[0], sides[1], sides[is_short ? 0 : 2]};
   }
   ReadPoint(node["at"], solid.at);
-  node["turn"].IsNumber() ? Read(node["turn"], solid.turn.y, -360, 360) : ReadPoint(node["turn"], solid.turn);
-  Read(node["taper"], solid.taper, 0, 10);
+  node["turn"].IsNumber() ? ReadInto(node["turn"], solid.turn.y, -360, 360)
+                          : ReadPoint(node["turn"], solid.turn);
+  ReadInto(node["taper"], solid.taper, 0, 10);
   if (node["taper"] && solid.shape != painted::Shape::kCylinder)
     node["taper"].Warning("ignored-option", R"(only a "cyl" tapers)");
   solid.is_lifted = node["lift"].Bool(false);
+  node.WarnOfUnreadKeys();
   return solid;
 }
 
 painted::Sails ReadSails(const JsonNode& node) {
-  node.ExpectKeys({"hub", "radius", "blades", "turn", "rpm", "cloth", "wood"});
   painted::Sails sails;
   ReadPoint(node["hub"].Required(), sails.hub);
-  Read(node["radius"], sails.radius, kLeastLength, 100);
-  Read(node["blades"], sails.blades, 1, 16);
-  Read(node["turn"], sails.turn, -360, 360);
-  Read(node["rpm"], sails.turns_per_minute, -600, 600);
-  Read(node["cloth"], sails.cloth);
-  Read(node["wood"], sails.wood);
+  ReadInto(node["radius"], sails.radius, kLeastLength, 100);
+  ReadInto(node["blades"], sails.blades, 1, 16);
+  ReadInto(node["turn"], sails.turn, -360, 360);
+  ReadInto(node["rpm"], sails.turns_per_minute, -600, 600);
+  ReadInto(node["cloth"], sails.cloth);
+  ReadInto(node["wood"], sails.wood);
+  node.WarnOfUnreadKeys();
   return sails;
 }
 
 painted::Stand ReadStand(const JsonNode& node) {
   painted::Stand stand;
-  if (!node.IsArray() || node.Count() != 3) {
-    ReadPoint(node.Required(), stand.plan);
+  if (!node.Required().IsArray() || node.Count() != 3) {
+    ReadPoint(node, stand.plan);
     return stand;
   }
   glm::dvec3 point(0);
@@ -101,50 +96,50 @@ painted::Stand ReadStand(const JsonNode& node) {
 }
 
 painted::Card ReadCard(const JsonNode& node) {
-  node.ExpectKeys({"blend", "fade", "color", "opacity", "at", "size", "tip"});
   painted::Card card;
-  Read(node["blend"], card.blend, painted::kBlendNames);
+  ReadInto(node["blend"], card.blend, painted::kBlendNames);
   if (card.blend == painted::Blend::kHaze) card.fade = painted::Fade::kUp;
-  Read(node["fade"], card.fade, painted::kFadeNames);
-  Read(node["color"], card.color);
-  Read(node["opacity"], card.opacity, 0, 1);
+  ReadInto(node["fade"], card.fade, painted::kFadeNames);
+  ReadInto(node["color"], card.color);
+  ReadInto(node["opacity"], card.opacity, 0, 1);
   ReadPoint(node["at"].Required(), card.at);
   ReadSize(node["size"].Required(), card.size);
-  Read(node["tip"], card.tip, -90, 90);
+  ReadInto(node["tip"], card.tip, -90, 90);
+  node.WarnOfUnreadKeys();
   return card;
 }
 
 painted::Shrink ReadShrink(const JsonNode& node, double full_height) {
-  node.ExpectKeys({"towards", "from", "to", "height"});
   painted::Shrink shrink;
   ReadPoint(node["towards"].Required(), shrink.towards);
   ReadLength(node["from"], shrink.from, 0);
   ReadLength(node["to"], shrink.to, 0);
   if (shrink.to >= shrink.from) node.Error("out-of-range", R"("from" must be further than "to")");
   if (node["height"]) shrink.share = node["height"].Number(1, kLeastLength, 100) / full_height;
+  node.WarnOfUnreadKeys();
   return shrink;
 }
 
-painted::Region ReadBoundedRegion(const JsonNode& node, const std::vector<std::string_view>& other_keys) {
-  painted::Region region = ReadRegion(node, other_keys);
+painted::Region ReadBoundedRegion(const JsonNode& node) {
+  painted::Region region = ReadRegion(node);
   if (region.kind == painted::Region::kEverywhere)
     node.Error("missing-value", R"(say where, with "rect", "disc" or "path")");
   return region;
 }
 
 painted::Walkway ReadWalkway(const JsonNode& node) {
-  painted::Walkway walkway{ReadBoundedRegion(node, {"deck"})};
+  painted::Walkway walkway{ReadBoundedRegion(node)};
   for (const JsonNode& height : ListOf(node["deck"], kTownSteps))
     walkway.deck.push_back(height.Required().Number(0, -kTownReach, kTownReach));
+  node.WarnOfUnreadKeys();
   return walkway;
 }
 
-// It also names a file.
+// Reads the name of a structure or a magnet, which also names its output files.
 std::string ReadName(const JsonNode& node, std::set<std::string>& taken) {
   std::string name(node.Required().Text("?"));
   if (!node.IsText()) return name;
-  if (name.empty() || name.size() > 200 || name.starts_with('.') || Printable(name) != name ||
-      name.find_first_of("/\\:*?\"<>|%") != std::string::npos) {
+  if (!IsPortableFileName(name) || name.find('%') != std::string::npos) {
     node.Error(
         "bad-name",
         R"(a name is also a file's, so it needs 1 to 200 bytes, no dot first, and none of / \ : * ? " < > | %)");
@@ -159,10 +154,8 @@ class Reader {
   explicit Reader(const JsonNode& root) : root_(root), pictures_(root["folder"]) {}
 
   TownFile Run() && {
-    root_.ExpectKeys({"$schema", "folder", "camera", "sky", "sun", "terrain", "structures", "props", "flats",
-                      "water", "cards", "traveller", "walkable", "obstacles", "magnets"});
     town_.rig = ReadRig(root_["camera"]);
-    Read(root_["sky"], town_.sky);
+    ReadInto(root_["sky"], town_.sky);
     town_.sun = ReadSun(root_["sun"]);
     town_.terrain = ReadTerrain(root_["terrain"], pictures_);
     for (const JsonNode& node : ListOf(root_["structures"], kTownItems)) AddStructure(node);
@@ -174,18 +167,21 @@ class Reader {
     ReadTraveller(root_["traveller"]);
     for (const JsonNode& node : ListOf(root_["walkable"], kTownSteps))
       town_.walkways.push_back(ReadWalkway(node));
-    for (const JsonNode& node : ListOf(root_["obstacles"], kTownSteps))
-      town_.obstacles.push_back(ReadBoundedRegion(node, {}));
+    for (const JsonNode& node : ListOf(root_["obstacles"], kTownSteps)) {
+      town_.obstacles.push_back(ReadBoundedRegion(node));
+      node.WarnOfUnreadKeys();
+    }
     for (const JsonNode& node : ListOf(root_["magnets"], kTownSteps)) AddMagnet(node);
+    root_.WarnOfUnreadKeys();
     file_.pictures = pictures_.list();
     return std::move(file_);
   }
 
  private:
-  // What structures and props both have.
+  // Reads the keys that structures and props share.
   Structure ReadPainted(const JsonNode& node) {
     Structure structure{.painting = pictures_.Add(node["painting"].Required(), /*is_cut_out=*/true)};
-    Read(node["tip"], structure.tip, -45, 45);
+    ReadInto(node["tip"], structure.tip, -45, 45);
     structure.is_mirrored = node["mirror"].Bool(false);
     structure.casts_shadow = node["shadow"].Bool(true);
     return structure;
@@ -197,7 +193,6 @@ class Reader {
   }
 
   void AddStructure(const JsonNode& node) {
-    node.ExpectKeys({"name", "painting", "at", "solids", "tip", "mirror", "shadow", "blocks", "sails"});
     Structure structure = ReadPainted(node);
     if (node["name"]) structure.name = ReadName(node["name"], structure_names_);
     structure.stand = ReadStand(node["at"]);
@@ -209,11 +204,12 @@ class Reader {
     if ((solids_ += std::ssize(structure.solids)) > kTownItems)
       root_["structures"].Error("too-large", fmt::format("they have over {} solids in all", kTownItems));
     if (node["sails"]) structure.sails = ReadSails(node["sails"]);
+    node.WarnOfUnreadKeys();
     town_.structures.push_back(std::move(structure));
     file_.structures.push_back(node.place());
   }
 
-  // One with no name takes its painting's, with a number if that is taken.
+  // Names each unnamed structure after its painting, with a number if that name is taken.
   void NameStructures() {
     std::map<std::string, int> counts;
     for (Structure& structure : town_.structures) {
@@ -226,19 +222,19 @@ class Reader {
   }
 
   void AddProps(const JsonNode& node) {
-    node.ExpectKeys({"painting", "at", "height", "vary", "tip", "mirror", "shadow"});
     Structure prop = ReadPainted(node);
     prop.name = StemOfPainting(prop);
     prop.is_prop = true;
     const double height = node["height"].Required().Number(1, kLeastLength, kTownReach);
     const double vary = node["vary"].Number(0, 0, 0.9);
     const JsonNode at = node["at"];
+    node.WarnOfUnreadKeys();
     const bool is_list = at.IsArray() && (at.Count() == 0 || at.At(0).IsArray());
     for (const JsonNode& place : is_list ? ListOf(at, kTownItems) : std::vector{at}) {
       if (++props_ > kTownItems)
         return root_["props"].Error("too-large", fmt::format("there are over {} in all", kTownItems));
       prop.stand = ReadStand(place);
-      // By its place, so that adding another changes none of the rest.
+      // The height varies by the prop's place, so that adding a prop changes no other.
       const glm::ivec2 seed = prop.stand.plan * 10.0;
       const double own = height * (1 + vary * (2 * ShareOfPlace(seed.x, seed.y, 3) - 1));
       prop.solids = {{.shape = painted::Shape::kFlat, .size = {own, own, 1}}};
@@ -248,49 +244,48 @@ class Reader {
   }
 
   void AddScenery(const JsonNode& node) {
-    node.ExpectKeys({"painting", "at", "height", "copies"});
     painted::Scenery& row = town_.scenery.emplace_back();
     row.painting = pictures_.Add(node["painting"].Required(), /*is_cut_out=*/true);
     ReadPoint(node["at"].Required(), row.at);
     ReadLength(node["height"], row.height);
-    Read(node["copies"], row.copies, 1, 1000);
+    ReadInto(node["copies"], row.copies, 1, 1000);
+    node.WarnOfUnreadKeys();
   }
 
   void AddWater(const JsonNode& node) {
-    node.ExpectKeys({"at", "size", "tip", "tile", "color", "repeat", "drift"});
     painted::Water& water = town_.waters.emplace_back();
     ReadPoint(node["at"].Required(), water.at);
     ReadSize(node["size"].Required(), water.size);
-    Read(node["tip"], water.tip, -45, 45);
+    ReadInto(node["tip"], water.tip, -45, 45);
     water.tile = pictures_.Add(node["tile"], /*is_cut_out=*/false);
     if (!node["tile"]) water.color = {96, 156, 184, 255};
-    Read(node["color"], water.color);
+    ReadInto(node["color"], water.color);
     ReadLength(node["repeat"], water.repeat);
     ReadPoint(node["drift"], water.drift);
+    node.WarnOfUnreadKeys();
   }
 
   void ReadTraveller(const JsonNode& node) {
-    node.ExpectKeys({"painting", "poses", "height", "speed", "stride", "route", "repeat", "shrink"});
     painted::Traveller& traveller = town_.traveller;
     traveller.painting = pictures_.Add(node["painting"], /*is_cut_out=*/true);
-    Read(node["poses"], traveller.poses, 1, 64);
-    Read(node["height"], traveller.height, kLeastLength, 100);
-    Read(node["speed"], traveller.speed, 0.01, 1000);
+    ReadInto(node["poses"], traveller.poses, 1, 64);
+    ReadInto(node["height"], traveller.height, kLeastLength, 100);
+    ReadInto(node["speed"], traveller.speed, 0.01, 1000);
     ReadLength(node["stride"], traveller.stride);
-    Read(node["repeat"], traveller.repeat, painted::kRepeatNames);
+    ReadInto(node["repeat"], traveller.repeat, painted::kRepeatNames);
     if (node["shrink"]) traveller.shrink = ReadShrink(node["shrink"], traveller.height);
     for (const JsonNode& stop : ListOf(node["route"], kTownSteps)) {
       painted::Waypoint& waypoint = traveller.route.emplace_back();
       ReadPoint((stop.IsObject() ? stop["at"] : stop).Required(), waypoint.at);
       file_.waypoints.push_back(stop.place());
       if (!stop.IsObject()) continue;
-      stop.ExpectKeys({"at", "wait"});
-      Read(stop["wait"], waypoint.wait_seconds, 0, limits::kRecordingSeconds);
+      ReadInto(stop["wait"], waypoint.wait_seconds, 0, limits::kRecordingSeconds);
+      stop.WarnOfUnreadKeys();
     }
+    node.WarnOfUnreadKeys();
   }
 
   void AddMagnet(const JsonNode& node) {
-    node.ExpectKeys({"name", "at", "inner", "outer", "look", "distance", "pitch"});
     const painted::Rig& rig = town_.rig;
     painted::Magnet magnet{
         .name = ReadName(node["name"], magnet_names_), .distance = rig.distance, .pitch = rig.pitch};
@@ -309,6 +304,7 @@ class Reader {
           fmt::format(
               "this is {:.3g} degrees from the camera's {}, for which all is painted; keep it within {}",
               change, rig.pitch, kMostPitchChange));
+    node.WarnOfUnreadKeys();
     town_.magnets.push_back(std::move(magnet));
     file_.magnets.push_back(node.place());
   }
@@ -317,7 +313,7 @@ class Reader {
   PictureNames pictures_;
   TownFile file_;
   painted::Town& town_ = file_.town;
-  // In lower case.
+  // The names that are taken, in lower case.
   std::set<std::string> structure_names_;
   std::set<std::string> magnet_names_;
   int64_t solids_ = 0;

@@ -1,4 +1,4 @@
-// The reader of town.json, which docs/town-file.md describes.
+// Reads town.json, which docs/town-file.md describes.
 #pragma once
 
 #include "formats/town/values.h"
@@ -6,16 +6,16 @@
 namespace kiln::town {
 
 struct TownFile {
-  // Its pictures are left to be loaded.
+  // The town's pictures are left for the caller to load.
   painted::Town town;
-  // These have one for each of the town's.
+  // For each of the town's pictures, structures, magnets and waypoints, these say where the file gives it.
   std::vector<PictureName> pictures;
   std::vector<Place> structures;
   std::vector<Place> magnets;
   std::vector<Place> waypoints;
 };
 
-// Nothing if it is not JSON. After any other error it is good only for finding its pictures.
+// Returns nothing if the file is not JSON. After any other error, the result is good only for its pictures.
 std::optional<TownFile> ReadTownFile(std::string_view bytes, const std::string& path, Problems& problems);
 
 }  // namespace kiln::town

@@ -20,26 +20,7 @@ std::vector<JsonNode> ListOf(const JsonNode& node, int most) {
   return {};
 }
 
-void Read(const JsonNode& node, double& value, double least, double most) {
-  value = node.Number(value, least, most);
-}
-
-void Read(const JsonNode& node, std::optional<double>& value, double least, double most) {
-  if (node) value = node.Number(0, least, most);
-}
-
-void Read(const JsonNode& node, int& value, int least, int most) {
-  value = static_cast<int>(node.Integer(least, most).value_or(value));
-}
-
-void Read(const JsonNode& node, Rgba& value) {
-  if (!node) return;
-  const std::optional<Rgba> color = ParseHexLevels(node.Text("#000"));
-  if (!color) node.Error("bad-value", R"(a colour is written like "#ffd27a")");
-  value = color.value_or(value);
-}
-
-void ReadLength(const JsonNode& node, double& value, double least) { Read(node, value, least, kReach); }
+void ReadLength(const JsonNode& node, double& value, double least) { ReadInto(node, value, least, kReach); }
 
 void ReadPoint(const JsonNode& node, glm::dvec2& value) {
   if (!node) return;
@@ -62,17 +43,13 @@ void ReadSize(const JsonNode& node, glm::dvec2& value) {
 std::vector<double> ReadNumbers(const JsonNode& node, size_t count, const char* form, double least,
                                 double most) {
   std::vector<double> numbers(count, 1);
-  if (!node.IsArray() || node.Count() != count) {
-    node.Error("bad-value", fmt::format("this must be {} numbers, {}", count, form));
+  if (!ExpectLength(node, count, count, fmt::format("this must be {} numbers, {}", count, form)))
     return numbers;
-  }
-  for (size_t i = 0; i < count; ++i) Read(node.At(i).Required(), numbers[i], least, most);
+  for (size_t i = 0; i < count; ++i) ReadInto(node.At(i).Required(), numbers[i], least, most);
   return numbers;
 }
 
-Region ReadRegion(const JsonNode& node, std::vector<std::string_view> other_keys) {
-  other_keys.insert(other_keys.end(), {"rect", "disc", "path", "width", "ragged"});
-  node.ExpectKeys(other_keys);
+Region ReadRegion(const JsonNode& node) {
   Region region;
   if ((node["rect"] ? 1 : 0) + (node["disc"] ? 1 : 0) + (node["path"] ? 1 : 0) > 1)
     node.Error("bad-value", R"(give only one of "rect", "disc" and "path")");
@@ -93,7 +70,7 @@ Region ReadRegion(const JsonNode& node, std::vector<std::string_view> other_keys
       node["path"].Error("missing-value", "a path needs a point, [x, z]");
   }
   if (node["width"] && !node["path"]) node["width"].Warning("ignored-option", R"(only a "path" has a width)");
-  Read(node["ragged"], region.ragged, 0, 100);
+  ReadInto(node["ragged"], region.ragged, 0, 100);
   return region;
 }
 

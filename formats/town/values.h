@@ -1,4 +1,4 @@
-// The kinds of value in a town.json. Each reader reports what is wrong, and then gives something harmless.
+// Readers for the kinds of value in a town.json. Each reports what is wrong, and returns something harmless.
 #pragma once
 
 #include <map>
@@ -11,32 +11,28 @@ namespace kiln::town {
 // The least size of anything, in metres.
 inline constexpr double kLeastLength = 0.01;
 
-// An array's elements, or else the one object. None if there are over `most`.
+// Returns an array's elements, or else the one value. Over `most` of them is an error, and gives none.
 std::vector<JsonNode> ListOf(const JsonNode& node, int most);
 
 // These leave `value` alone where the file has none.
-void Read(const JsonNode& node, double& value, double least, double most);
-void Read(const JsonNode& node, std::optional<double>& value, double least, double most);
-void Read(const JsonNode& node, int& value, int least, int most);
-void Read(const JsonNode& node, Rgba& value);
 void ReadLength(const JsonNode& node, double& value, double least = kLeastLength);
-// [x, z] and [x, y, z].
+// A point is [x, z] or [x, y, z].
 void ReadPoint(const JsonNode& node, glm::dvec2& value);
 void ReadPoint(const JsonNode& node, glm::dvec3& value);
 void ReadSize(const JsonNode& node, glm::dvec2& value);
 
-// Exactly `count` numbers, which `form` shows, as in "[x, z]".
+// Reads exactly `count` numbers. An error shows `form`, such as "[x, z]".
 std::vector<double> ReadNumbers(const JsonNode& node, size_t count, const char* form, double least,
                                 double most);
 
-// From an object's "rect", "disc" or "path". It is warned of keys other than those and `other_keys`.
-painted::Region ReadRegion(const JsonNode& node, std::vector<std::string_view> other_keys);
+// Reads the region that an object gives by "rect", "disc" or "path".
+painted::Region ReadRegion(const JsonNode& node);
 
 // A picture that a town names, and where it first does.
 struct PictureName {
   std::string reference;
   Place place;
-  // If not, it is a tile.
+  // A picture that is not a cut-out is a tile.
   bool is_cut_out;
 };
 
@@ -45,7 +41,7 @@ class PictureNames {
  public:
   explicit PictureNames(const JsonNode& folder);
 
-  // kNoPicture where the file has none.
+  // Returns the number of the picture that `node` names, or kNoPicture if it has no value.
   int Add(const JsonNode& node, bool is_cut_out);
   const std::vector<PictureName>& list() const { return list_; }
 

@@ -48,7 +48,7 @@ v1::MaterialOverride ReadOverride(std::string_view name, const JsonNode& node) {
   } else {
     change.mutable_emissive()->Resize(3, 0);
   }
-  node.IsObject(/*W*/);
+  node.WarnOfUnreadKeys();
   return change;
 }
 
@@ -75,7 +75,7 @@ class ManifestReader {
   ManifestReader(const JsonNode& root, const Settings& flags, const FindFiles& find_files)
       : defaults_node_(root["defaults"]), flags_(flags), find_files_(find_files) {
     ReadSettings(defaults_node_, defaults_);
-    defaults_node_.IsObject(/*W*/);
+    defaults_node_.WarnOfUnreadKeys();
   }
 
   void ReadEntry(const JsonNode& entry) {
@@ -85,7 +85,7 @@ class ManifestReader {
     ReadSettings(entry, settings);
     Overlay(flags_, settings);
     const std::vector<std::string> models = FindModels(entry["model"].Required());
-    entry.IsObject(/*W*/);
+    entry.WarnOfUnreadKeys();
     if (MakesVariants(settings) && models.size() > kMaxVariants) {
       return entry["model"].Error(
           "too-large", fmt::format("{} variants are over the limit of {}", models.size(), kMaxVariants));
@@ -220,7 +220,7 @@ std::vector<Order> ReadManifest(std::string_view bytes, const std::string& file,
     sprites.Error("missing-value", R"(list a sprite here, such as {"model": "props/*.glb"})");
   }
   ManifestReader reader(root, flags, find_files);
-  root.IsObject(/*W*/);
+  root.WarnOfUnreadKeys();
   // Globs come first, so that an entry for one model refines them wherever it stands.
   std::vector<JsonNode> entries = sprites.Elements();
   std::stable_partition(entries.begin(), entries.end(), [](const JsonNode& entry) {

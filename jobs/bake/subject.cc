@@ -116,8 +116,11 @@ class Loader {
     const auto& elsewhere = task_.matched_elsewhere();
     const bool excused = std::find(elsewhere.begin(), elsewhere.end(), pattern) != elsewhere.end();
     const Place place{task_.models(0), PointerToList(what)};
-    excused ? problems_.Warning("unknown-" + what, place, message)
-            : problems_.Error("unknown-" + what, place, message);
+    const ProblemCode code = what == "node"       ? ProblemCode("unknown-node")
+                             : what == "material" ? ProblemCode("unknown-material")
+                             : what == "clip"     ? ProblemCode("unknown-clip")
+                                                  : ProblemCode("unknown-variant");
+    problems_.Add(excused ? Severity::kWarning : Severity::kError, code, place, message);
   }
 
   template <typename Named>

@@ -79,7 +79,7 @@ class Planner {
     if (const auto text = inputs_.Read(file, found)) JsonDocument::Parse(*text, file, found);
     for (const Problem& problem : found.list()) {
       if (problem.code == "bad-json")
-        problems.Warning(problem.code, problem.place, "it was not checked, as " + problem.message);
+        problems.Warning("bad-json", problem.place, "it was not checked, as " + problem.message);
     }
   }
 

@@ -111,7 +111,7 @@ std::string Summary(const Task& task, const std::vector<Finding>& findings) {
 
 void Judge(const Task& task, const std::vector<Finding>& findings, Context& context) {
   constexpr std::array kStats = {"compared", "different", "missing", "extra"};
-  constexpr std::array kCodes = {"", "differs", "missing-capture", "extra-capture"};
+  constexpr std::array<ProblemCode, 3> kCodes = {"differs", "missing-capture", "extra-capture"};
   constexpr std::array kDeeds = {"", "updated", "removed", "added"};
   for (const char* stat : kStats) context.Count(stat, 0);
   context.Count(kStats[0], task.identical() + static_cast<double>(findings.size()));
@@ -119,8 +119,8 @@ void Judge(const Task& task, const std::vector<Finding>& findings, Context& cont
     if (finding.kind() == Finding::KIND_ALIKE) continue;
     context.Count(kStats[finding.kind()], 1);
     task.job().update() ? context.Print(fmt::format("{} {}", kDeeds[finding.kind()], finding.name()))
-                        : context.problems().Error(kCodes[finding.kind()], {finding.file(), finding.where()},
-                                                   finding.message());
+                        : context.problems().Error(kCodes[finding.kind() - 1],
+                                                   {finding.file(), finding.where()}, finding.message());
   }
   context.Print(Summary(task, findings));
 }

@@ -92,15 +92,15 @@ absl::StatusOr<Figure> FigureLoader::Load(const FigureFiles& files, const Place&
   return figure;
 }
 
-void CheckDemand(const Demand& demand, const Figure& figure, Problems& problems) {
+void CheckDemand(const Requirement& demand, const Figure& figure, Problems& problems) {
   if (figure.steps.empty()) return;
   const Sprite& sprite = figure.first();
-  if (demand.kind == Demand::kVariant && demand.variant >= sprite.variants) {
+  if (demand.kind == Requirement::kVariant && demand.variant >= sprite.variants) {
     problems.Error("out-of-range", demand.place,
                    fmt::format("the sprite has {}, numbered from 0", CountOf(sprite.variants, "variant")));
-  } else if (demand.kind == Demand::kFacing && sprite.frames == sprite.variants) {
+  } else if (demand.kind == Requirement::kFacing && sprite.frames == sprite.variants) {
     problems.Warning("no-facings", demand.place, "the sprite faces only south; bake it with --frames 4 or 8");
-  } else if (demand.kind == Demand::kTwin && !figure.steps.front().bare) {
+  } else if (demand.kind == Requirement::kTwin && !figure.steps.front().bare) {
     problems.Warning("no-twin", demand.place,
                      "the sprite has no bare twin, so it is drawn whole; bake it with --bare");
   }

@@ -46,7 +46,7 @@ class FigureLoader {
 };
 
 // Reports what the scene asks of a figure that it does not have.
-void CheckDemand(const Demand& demand, const Figure& figure, Problems& problems);
+void CheckDemand(const Requirement& demand, const Figure& figure, Problems& problems);
 
 // Flat tiles of one colour, with faint lines between them.
 Figure PlainGround(const glm::vec3& color, const Projection& projection);

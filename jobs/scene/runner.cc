@@ -126,7 +126,7 @@ absl::Status LoadFigures(Survey& survey, const InputTree& inputs, Context& conte
                           loader.Load(survey.figures[i], survey.file.figures[i].place, on_progress));
     figures.push_back(std::move(figure));
   }
-  for (const Demand& demand : survey.file.demands)
+  for (const Requirement& demand : survey.file.requirements)
     CheckDemand(demand, figures[demand.figure], context.problems());
   for (size_t i = 0; i < figures.size(); ++i) {
     if (figures[i].steps.empty()) figures[i] = PlainGround(survey.file.figures[i].color, loader.projection());

@@ -5,7 +5,6 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
-#include "formats/document/json_order.h"
 #include "formats/limits.h"
 #include "formats/references.h"
 #include "jobs/sheets/aseprite_export.h"
@@ -48,15 +47,13 @@ class Atlas : public AnimationSource {
   void ReadPack(const std::string& file) {
     const std::optional<std::string> bytes = inputs_.Read(file, problems());
     if (!bytes) return;
-    // Aseprite's hash repeats a key wherever two frames get one name.
-    const std::string text = WithRepeatedKeysNumbered(*bytes, "frames");
-    auto document = JsonDocument::Parse(text, file, problems());
+    auto document = JsonDocument::Parse(*bytes, file, problems(), Duplicates::kKeepAllFrames);
     if (!document) return;
     const JsonNode root = documents_.emplace_back(std::move(document))->root();
     if (!IsAtlas(root))
       return root.Error("unknown-format", "this is not an atlas from Aseprite or TexturePacker");
     for (const AtlasPage& page : PagesOf(root, file)) {
-      ReadFrames(page.frames, ListsPages(root) ? "" : std::string_view(text));
+      ReadFrames(page.frames, /*sorts_keys=*/ListsPages(root));
       pages_.push_back(page);
       references_.push_back({file, page.image});
     }
@@ -69,17 +66,12 @@ class Atlas : public AnimationSource {
     }
   }
 
-  // A hash is read in the order of the file's `text`, if that is given.
-  void ReadFrames(const JsonNode& frames, std::string_view text) {
-    const auto add = [&](const JsonNode& node, std::string_view name) {
+  void ReadFrames(const JsonNode& frames, bool sorts_keys) {
+    std::vector<JsonNode> nodes = frames.IsObject() ? frames.Members() : frames.Elements();
+    if (sorts_keys) std::ranges::stable_sort(nodes, {}, &JsonNode::key);
+    for (const JsonNode& node : nodes) {
+      const std::string_view name = frames.IsObject() ? node.key() : node["filename"].Text();
       frames_.push_back(ReadAtlasFrame(node, name.substr(0, name.find('\n')), pages_.size()));
-    };
-    if (!frames.IsObject()) {
-      for (const JsonNode& node : frames.Elements()) add(node, node["filename"].Text());
-    } else if (text.empty()) {
-      for (const std::string_view key : frames.Keys()) add(frames[key], key);
-    } else {
-      for (const std::string& key : KeysAsWritten(text, "frames")) add(frames[key], key);
     }
   }
 

@@ -118,13 +118,13 @@ class SpiderMonkey : public Engine {
       return {Severity::kError, kScriptLimit, place, verdict};
     JS::ErrorReportBuilder report(context_);
     if (!has_thrown || !report.init(context_, thrown, JS::ErrorReportBuilder::NoSideEffects))
-      return {Severity::kError, "script-error", place, "the script failed"};
+      return {Severity::kError, ProblemCode("script-error"), place, "the script failed"};
     // One that does not parse is on no stack.
     if (report.report()->exnType == JSEXN_SYNTAXERR && report.report()->filename != nullptr)
       place = PlaceAt(report.report()->filename, report.report()->lineno).value_or(place);
     std::string_view message = report.toStringResult().c_str();
     if (message.starts_with("Error: ")) message.remove_prefix(std::strlen("Error: "));
-    return {Severity::kError, "script-error", place, Printable(message, 600)};
+    return {Severity::kError, ProblemCode("script-error"), place, Printable(message, 600)};
   }
 
   bool Throw(const std::string& message) override {

@@ -40,6 +40,6 @@ class Engine : NonCopyable {
 };
 
 // The code of a failure that came of time or memory. The engine runs nothing more after one.
-inline constexpr const char* kScriptLimit = "script-limit";
+inline constexpr ProblemCode kScriptLimit = "script-limit";
 
 }  // namespace kiln::sheets

@@ -21,7 +21,7 @@ std::string Describe(const Row& row) {
 
 // Makes its options agree with its frames, or says where they cannot.
 void Measure(const std::string& name, Flipbook& flipbook, Problems& problems) {
-  const auto error = [&](const char* code, const std::string& message) {
+  const auto error = [&](ProblemCode code, const std::string& message) {
     problems.Error(code, flipbook.place, fmt::format("{}: {}", name, message));
   };
   std::vector<Row>& rows = flipbook.rows;

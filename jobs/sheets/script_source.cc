@@ -145,7 +145,7 @@ class Script : public Source {
     GivenOptions& options = anim.options;
     Problems found;
     ReadOptionsAt(anim.place, shape, options, found);
-    if (!options.w || !options.h) found.Error("", {}, "it needs w and h");
+    if (!options.w || !options.h) found.Error("missing-value", {}, "it needs w and h");
     if (!found.has_errors()) {
       anim.size = {*options.w, *options.h};
       anim.frames = options.frames.value_or(1);

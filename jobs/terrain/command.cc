@@ -7,11 +7,11 @@
 #include "base/tree_path.h"
 #include "formats/document/json_formats.h"
 #include "formats/heightmap/sidecars.h"
+#include "formats/world/manifest.h"
 #include "jobs/kit/input_list.h"
 #include "jobs/kit/recording/settings.h"
 #include "jobs/kit/recording/target.h"
 #include "jobs/terrain/file_names.h"
-#include "jobs/terrain/manifest.h"
 #include "kiln/v1/terrain.pb.h"
 
 namespace kiln::terrain {

@@ -11,16 +11,17 @@
 namespace kiln::terrain {
 namespace {
 
-// In quads, as Unreal's importer tries them.
+// Unreal's section sizes, in quads, in the order in which its importer tries them.
 constexpr std::array<int, 6> kSectionSizes = {255, 127, 63, 31, 15, 7};
-// Along a side. Each component is a draw call with textures of its own.
+// The most components to have along a side. Each component is a draw call with textures of its own.
 constexpr int kMostComponents = 32;
 // The section size that the import dialog starts from.
 constexpr int kFirstSectionSize = 63;
 // The most vertices that Godot's HTerrain takes without cropping.
 constexpr int kMostHTerrainSide = 4097;
 
-// If none divides the side, the importer pads the map, and enlarges its sections only if there are too many.
+// Returns the section size that Unreal chooses. If none divides the side, the importer pads the map, and
+// enlarges its sections only if there are too many.
 int SectionSize(int quads) {
   for (const int size : kSectionSizes) {
     if (quads % size == 0) return size;
@@ -30,7 +31,7 @@ int SectionSize(int quads) {
   return size;
 }
 
-// The nearest sides below and above of the form 255 N + 1, or 127 N + 1 for a small map.
+// Names the nearest sides below and above of the form 255 N + 1, or 127 N + 1 for a small map.
 std::string NearestGoodSides(int side) {
   const int size = side < 4 * 255 ? 127 : 255;
   const int below = std::min((side - 1) / size, kMostComponents);
@@ -52,7 +53,7 @@ void WarnOfComponents(int side, const std::string& manifest, Problems& problems)
                                NearestGoodSides(side)));
 }
 
-// The nearest 2^n + 1.
+// Returns the nearest side of the form 2^n + 1.
 int PowerOfTwoSide(int side, int least_quads, int most_quads) {
   int quads = least_quads;
   while (quads < most_quads && 2 * (side - 1) >= 3 * quads) quads *= 2;

@@ -1,10 +1,10 @@
-// What each game engine wants of a heightmap.
+// The sizes and import settings that each game engine needs for a heightmap.
 #pragma once
 
 #include <string>
 
 #include "formats/document/json_writer.h"
-#include "jobs/terrain/manifest.h"
+#include "formats/world/manifest.h"
 
 namespace kiln::terrain {
 
@@ -16,10 +16,10 @@ std::string NameOf(Engine engine);
 // that divides badly into Unreal's components, or that a plug-in of Godot's would crop.
 void FitToEngine(Engine engine, const std::string& manifest, Site& site, Problems& problems);
 
-// The distance between vertices, free of the dust that converting to metres and back leaves.
+// Returns the distance between vertices in centimetres, without the rounding error of converting from metres.
 double QuadCm(const Site& site);
 
-// What to type into the engine's importer.
+// Returns the settings to type into the engine's importer.
 JsonValue ImportSettings(Engine engine, const World& world);
 
 }  // namespace kiln::terrain

@@ -1,4 +1,4 @@
-// What a landscape's files are called, which both halves need to know.
+// The names of a landscape's files, which both the command and the runner need.
 #pragma once
 
 #include <array>
@@ -13,7 +13,7 @@ namespace kiln::terrain {
 inline constexpr const char* kPreviewFile = "preview.png";
 inline constexpr const char* kDescriptionFile = "landscape.json";
 
-// Each of these follows the world's name. The first takes an extension.
+// A file's name is the world's name and then one of these. The first also takes an extension.
 inline constexpr const char* kHeightEnding = "_Height.";
 inline constexpr const char* kSplatEnding = "_Splat.png";
 inline constexpr std::array kMapEndings = {"_Flow.png",      "_Wear.png",       "_Deposit.png",

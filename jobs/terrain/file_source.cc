@@ -13,19 +13,19 @@ constexpr std::string_view kHowToGiveRange = "source.elevation_m, or --source-el
 
 // The largest square of ground at a heightmap's centre, as a world's vertices sample it.
 struct Square {
-  // Between vertices, or 0 if the file does not give its size.
+  // The distance between vertices, or 0 if the file does not give its size.
   double spacing_m;
   Stretch across;
   Stretch down;
 };
 
-// How many cells apart `side` vertices lie when they take all of `cells`. In shrinking each vertex stands for
-// an area, and in enlarging the outer ones lie on the outer cells.
+// Returns how many cells apart `side` vertices lie when they take all of `cells`. In shrinking each vertex
+// stands for an area, and in enlarging the outer ones lie on the outer cells.
 double StepOver(int cells, int side) {
   return cells > side ? static_cast<double>(cells) / side : (cells - 1.0) / (side - 1);
 }
 
-// The inverse of StepOver.
+// Returns the span of cells that `side` vertices cover at this step, which is the inverse of StepOver.
 Stretch StretchFor(double step, int side) {
   const double length = Rounded(step > 1 ? step * side : step * (side - 1) + 1, 6);
   return {length, length > side ? Filter::kBox : Filter::kBilinear};
@@ -53,7 +53,7 @@ Field Cropped(Field values, const Square& square, bool flip_y) {
   });
 }
 
-// What 0 and 1 in the file mean. `values` have no voids.
+// Returns the elevations that 0 and 1 in the file stand for. The heightmap must have no voids.
 Elevations MeaningOf(const Heightmap& heightmap, const std::string& file, const World& world,
                      Problems& problems) {
   const std::optional<Elevations>& given = world.source.elevations;

@@ -2,8 +2,8 @@
 // of the same world erodes nothing.
 #pragma once
 
+#include "formats/world/manifest.h"
 #include "jobs/kit/job.h"
-#include "jobs/terrain/manifest.h"
 #include "jobs/terrain/sim/field.h"
 #include "kiln/v1/recording.pb.h"
 

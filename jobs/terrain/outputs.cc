@@ -40,7 +40,7 @@ Image Splat(const Maps& maps) {
   return splat;
 }
 
-std::string Description(const World& world, const Landscape& landscape, const Delivery& delivery) {
+std::string Description(const World& world, const Landscape& landscape, const OutputFormats& formats) {
   const Site& site = world.site;
   const auto [lowest, highest] = Extremes(landscape.heights);
   const auto to_mm = [](double metres) { return Rounded(metres, 3); };
@@ -56,19 +56,20 @@ std::string Description(const World& world, const Landscape& landscape, const De
        {"lowest_m", to_mm(lowest)},
        {"highest_m", to_mm(highest)},
        {"spawn_m", to_mm(landscape.heights.at(site.side / 2, site.side / 2))},
-       {"heightmap", world.name + kHeightEnding + delivery.extensions.front()},
-       {"engine", NameOf(delivery.engine)}});
-  description.Set(NameOf(delivery.engine), ImportSettings(delivery.engine, world));
+       {"heightmap", world.name + kHeightEnding + formats.extensions.front()},
+       {"engine", NameOf(formats.engine)}});
+  description.Set(NameOf(formats.engine), ImportSettings(formats.engine, world));
   return description.Text();
 }
 
-// The slowest come first, so that the threads finish together.
-std::vector<OutputFile> ListFiles(const World& world, const Landscape& landscape, const Delivery& delivery) {
+// Lists the files with the slowest to encode first, so that the threads finish together.
+std::vector<OutputFile> ListFiles(const World& world, const Landscape& landscape,
+                                  const OutputFormats& formats) {
   const Maps& maps = landscape.maps;
   const std::string heightmap = world.name + kHeightEnding;
   std::vector<OutputFile> files;
   const auto is_wanted = [&](const char* extension) {
-    return std::ranges::count(delivery.extensions, extension) > 0;
+    return std::ranges::count(formats.extensions, extension) > 0;
   };
   if (is_wanted("exr")) {
     files.push_back({heightmap + "exr", [&] { return EncodeExr(landscape.heights); }});
@@ -89,15 +90,15 @@ std::vector<OutputFile> ListFiles(const World& world, const Landscape& landscape
     files.push_back(
         {heightmap + extension, [&] { return EncodeRaw(Levels(landscape.heights, world.elevations)); }});
   }
-  files.push_back({kDescriptionFile, [&] { return Description(world, landscape, delivery); }});
+  files.push_back({kDescriptionFile, [&] { return Description(world, landscape, formats); }});
   return files;
 }
 
 }  // namespace
 
-absl::Status WriteLandscape(const World& world, const Landscape& landscape, const Delivery& delivery,
+absl::Status WriteLandscape(const World& world, const Landscape& landscape, const OutputFormats& formats,
                             OutputTree& outputs, const ProgressCallback& on_progress) {
-  const std::vector<OutputFile> files = ListFiles(world, landscape, delivery);
+  const std::vector<OutputFile> files = ListFiles(world, landscape, formats);
   std::atomic<size_t> next = 0;
   std::mutex mutex;
   absl::Status status;

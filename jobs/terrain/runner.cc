@@ -94,7 +94,7 @@ class Build {
     KILN_RETURN_IF_ERROR(stages_.Run("preview", 0.76, [&] { landscape_.preview = DrawRelief(Relief()); }));
     if (hand_over)
       KILN_RETURN_IF_ERROR(HandOverLand(world_, landscape_.heights, DrawCover(Relief()), outputs));
-    const Delivery delivery{EngineOf(job_), ExtensionsOf(job_)};
+    const OutputFormats delivery{EngineOf(job_), ExtensionsOf(job_)};
     KILN_RETURN_IF_ERROR(stages_.Run("write", 1, [&](const ProgressCallback& on_progress) {
       return WriteLandscape(world_, landscape_, delivery, outputs, on_progress);
     }));

@@ -50,17 +50,17 @@ void Cast(const Job& job, const std::string& weapon, const InputTree& inputs, Pr
   const Staging& staging = show.staging;
   const std::vector<std::string> hide(job.hide().begin(), job.hide().end());
   std::set<std::string> unmatched(hide.begin(), hide.end());
-  CharacterOrder caster{
+  CharacterRequest caster{
       .who = {job.caster().name(), job.caster().path()},
       .weapon = ChoiceOf(job.weapon(), weapon),
-      .insists = job.weapon().source_case() != Job::Model::SOURCE_NOT_SET,
+      .replaces_held_item = job.weapon().source_case() != Job::Model::SOURCE_NOT_SET,
       .hide = hide,
       .unmatched = &unmatched,
       .actions = {staging.clip},
       .impact = job.has_impact_seconds() ? std::optional(job.impact_seconds()) : std::nullopt};
-  CharacterOrder target{.who = ChoiceOf(job.target(), staging.allies ? "fighter" : "creature"),
-                        .hide = hide,
-                        .unmatched = &unmatched};
+  CharacterRequest target{.who = ChoiceOf(job.target(), staging.allies ? "fighter" : "creature"),
+                          .hide = hide,
+                          .unmatched = &unmatched};
   if (!staging.allies) target.actions.emplace_back("flinch");
   if (staging.movement != Movement::kStill) caster.actions.emplace_back("run");
   if (staging.movement == Movement::kSwap) target.actions.emplace_back("run");

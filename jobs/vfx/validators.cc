@@ -53,7 +53,7 @@ absl::Status ValidateTable(const std::string& path, const InputTree& inputs, Con
   const auto table = text ? ReadCharacterTable(*text, path, context.problems()) : std::nullopt;
   if (!table || (!inputs.Resolve(path, table->model) && Forecast(path, inputs).Makes(table->model)))
     return absl::OkStatus();
-  CharacterOrder order{.who = {.path = path}};
+  CharacterRequest order{.who = {.path = path}};
   for (const auto& [action, entry] : table->actions) order.actions.push_back(action);
   PictureCache pictures;
   LoadCharacter(order, inputs, pictures, context.problems());

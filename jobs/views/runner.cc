@@ -21,7 +21,7 @@ namespace {
 using Job = v1::ViewsJob;
 
 std::optional<ViewsLayout> LayOut(const Job& job, const Surface& surface, Problems& problems) {
-  const auto refuse = [&](const std::string& code, const std::string& message) {
+  const auto refuse = [&](ProblemCode code, const std::string& message) {
     problems.Error(code, {job.model()}, message);
     return std::nullopt;
   };

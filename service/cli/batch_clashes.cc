@@ -33,7 +33,7 @@ std::vector<Problem> ClashFinder::Add(int job, const std::string& run, const int
   std::vector<Problem> problems;
   for (const auto& [rival, files] : files_by_rival) {
     const bool is_ordered = WaitsFor(job, rival.first);
-    problems.push_back({is_ordered ? Severity::kWarning : Severity::kError, "duplicate-output",
+    problems.push_back({is_ordered ? Severity::kWarning : Severity::kError, ProblemCode("duplicate-output"),
                         jobs_[job].place,
                         Printable(fmt::format(
                             R"(the jobs "{}" and "{}" both wrote {}; give them different folders or names{})",

@@ -52,8 +52,10 @@ std::vector<Problem> ProblemsOf(const BatchRun& run, const BatchJob& job, const 
     std::string said = run.errors.substr(0, run.errors.size() - 1);
     if (constexpr std::string_view kSpeaker = "kiln: "; said.starts_with(kSpeaker))
       said.erase(0, kSpeaker.size());
-    problems.push_back({Severity::kError, run.exit_status == kExitUsage ? "bad-value" : "service-failed",
-                        job.place, said.empty() ? "it ended with no word of why" : Printable(said)});
+    problems.push_back(
+        {Severity::kError,
+         run.exit_status == kExitUsage ? ProblemCode("bad-value") : ProblemCode("service-failed"), job.place,
+         said.empty() ? "it ended with no word of why" : Printable(said)});
   }
   return problems;
 }

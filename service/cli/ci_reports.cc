@@ -10,7 +10,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
-#include "formats/document/json_order.h"
+#include "formats/document/json.h"
 #include "jobs/kit/html.h"
 #include "service/cli/command_line.h"
 #include "service/process/console.h"
@@ -36,17 +36,15 @@ class Lines {
       std::from_chars(&place.where[kLine.size()], place.where.data() + place.where.size(), line);
     if (!place.where.starts_with('/')) return line;
     if (std::error_code error; std::exchange(file_, place.file) != place.file)
-      lines_ =
-          LinesOfPointers(fs::file_size(file_, error) > kMostTextBytes ? "" : ReadFile(file_).value_or(""));
-    // What is missing belongs in the nearest value that is there.
-    std::string pointer = place.where;
-    while (!pointer.empty() && !lines_.contains(pointer)) pointer.erase(pointer.rfind('/'));
-    return lines_.contains(pointer) ? lines_.at(pointer) : 0;
+      document_ = JsonDocument::Parse(
+          fs::file_size(file_, error) > kMostTextBytes ? "" : ReadFile(file_).value_or(""), file_, ignored_);
+    return document_ ? document_->LineOf(place.where) : 0;
   }
 
  private:
   std::string file_;
-  std::map<std::string, int> lines_;
+  Problems ignored_;
+  std::unique_ptr<JsonDocument> document_;
 };
 
 // As GitHub's workflow commands want them.

@@ -105,7 +105,8 @@ int ReportFailure(const absl::Status& status, bool as_json, const std::string& j
     job.set_id(job_id);
     job.set_state(v1::JOB_STATE_FAILED);
     v1::ListResultsResponse results;
-    *results.add_problems() = ErrorProblem(refused ? "request-refused" : "service-failed", MessageOf(status));
+    *results.add_problems() = ErrorProblem(
+        refused ? ProblemCode("request-refused") : ProblemCode("service-failed"), MessageOf(status));
     Print("{}", JobAsJson(job, results));
   }
   return ReportError(status, refused ? kExitRefused : kExitFailed);

@@ -4,6 +4,7 @@
 #include <map>
 #include <string>
 
+#include "formats/problem_codes.h"
 #include "service/queue/step.h"
 
 namespace kiln {
@@ -17,7 +18,7 @@ class JobGraph {
   // How long a retry waits for another worker than the one that failed.
   static constexpr int64_t kAvoidMs = 60'000;
   // The code of the fault that ends a lease that has run out.
-  static constexpr const char* kWorkerLost = "worker-lost";
+  static constexpr ProblemCode kWorkerLost = "worker-lost";
 
   JobGraph(Step& step, JobRecord record) : step_(step), store_(step.store), record_(std::move(record)) {}
 

@@ -97,9 +97,9 @@ class TaskContext : public Context {
     return process_.device.get();
   }
 
-  std::string FaultCode(const absl::Status& status) const {
+  ProblemCode FaultCode(const absl::Status& status) const {
     if (lacks_device_) return "no-device";
-    return absl::IsResourceExhausted(status) ? "disk-full" : "machine-failed";
+    return absl::IsResourceExhausted(status) ? ProblemCode("disk-full") : ProblemCode("machine-failed");
   }
 
  private:

@@ -76,7 +76,8 @@ class Attempt {
                       source_.StorePatience().count(), MessageOf(status)));
     }
     return FailedResult(v1::TaskResult::OUTCOME_FAULT,
-                        absl::IsResourceExhausted(status) ? kDiskFull : "machine-failed", MessageOf(status));
+                        absl::IsResourceExhausted(status) ? kDiskFull : ProblemCode("machine-failed"),
+                        MessageOf(status));
   }
 
   absl::Status Produce(JobProcess& process, v1::TaskResult& result) {

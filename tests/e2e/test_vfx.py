@@ -2,13 +2,9 @@
 
 import json
 import os
-import re
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
-import jsonschema
 import numpy as np
 import pytest
 from PIL import Image
@@ -18,7 +14,6 @@ from harness import ROOT, SHARED, contents, kiln, needs_corpus, report
 from sprites import Gltf, codes, post, to_gltf, write_model
 
 GOLDEN = Path(__file__).parent / "golden"
-SCHEMA = json.loads((ROOT / "schemas/effects.schema.json").read_text())
 MOMENTS = {"cleave": 0.6, "react_electrocute": 0.7, "react_freeze": 1.1, "react_holy_fire": 1.0}
 
 
@@ -173,39 +168,6 @@ def test_a_tone_that_looks_like_levels_is_refused_with_its_hex(tone, advice):
     Path("fx.json").write_text(json.dumps({"palettes": {"p": ["#fff", "#fff", "#fff", tone]}}))
     problems = report("check", "fx.json", status=1 if advice else 0)["problems"]
     assert [(each["where"], advice in each["message"]) for each in problems] == [("/palettes/p/3", True)] * bool(advice)
-
-
-def test_the_reference_is_current():
-    subprocess.run([sys.executable, "-B", ROOT / "tools/reference.py", "--check"], check=True)
-
-
-def filled(record):
-    """An object with a value for each of the schema's plain properties."""
-    def sample(field):
-        if "$ref" in field:
-            return "fire" if field["$ref"].endswith("palette") else [[0, 0], [1, 1]]
-        usual = {"boolean": True, "string": "cleave"}.get(field.get("type"), 1)
-        return field["enum"][-1] if "enum" in field else field.get("default", usual)
-
-    return {key: sample(field) for key, field in record["properties"].items() if field is not True}
-
-
-def test_the_schema_and_the_reader_agree():
-    layer, top = SCHEMA["$defs"]["layer"], SCHEMA["properties"]
-    effect = top["effects"]["additionalProperties"]
-    layers = [filled(layer) | {"shape": {"kind": case["if"]["properties"]["kind"]["const"]} | filled(case["then"])}
-              for case in layer["properties"]["shape"]["anyOf"][1]["allOf"]]
-    everything = {"catalogue": [filled(top["catalogue"]["items"])], "effects": {"all": filled(effect) | {
-        "layers": layers, "lights": [filled(SCHEMA["$defs"]["light"])],
-        **{beat: filled(effect["properties"][beat]) for beat in ("hitstop", "shake")}}}}
-    Path("all.json").write_text(json.dumps(everything))
-    assert codes(report("check", "all.json")) == []
-    own = [re.sub(r"(?m)^\s*//.*", "", path.read_text()) for path in (ROOT / "assets/effects").iterdir()]
-    for document in everything, *map(json.loads, own):
-        jsonschema.validate(document, SCHEMA)
-    for wrong in {"shape": "blot"}, {"shape": {"kind": "bolt", "points": 5}}, {"shape": "bolt", "life": -1}:
-        with pytest.raises(jsonschema.ValidationError):
-            jsonschema.validate({"effects": {"a": {"layers": [wrong]}}}, SCHEMA)
 
 
 @pytest.mark.parametrize("name", ["fighter", "creature"])

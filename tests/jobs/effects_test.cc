@@ -110,12 +110,12 @@ TEST_F(Effects, EachFaultIsReportedWithItsPlaceAndTheNearestName) {
           "error unknown-effect /effects/a/like", "error unknown-palette /effects/a/palette",
           "error unknown-shape /effects/a/layers/0/shape", "error bad-value /effects/a/layers/0/at",
           "error out-of-range /effects/a/layers/0/life", "error out-of-range /effects/a/layers/1/shape/count",
-          "warning unknown-key /effects/a/layers/1/shape/gravty",
-          "error curve-order /effects/a/layers/1/alpha/2", "warning unknown-key /effects/a/layers/2/radius",
-          "error bad-value /effects/a/layers/2/scale", "error missing-value /effects/a/layers/3/shape",
+          "error curve-order /effects/a/layers/1/alpha/2",
+          "warning unknown-key /effects/a/layers/1/shape/gravty", "error bad-value /effects/a/layers/2/scale",
+          "warning unknown-key /effects/a/layers/2/radius", "error missing-value /effects/a/layers/3/shape",
           "error wrong-type /effects/a/layers/4", "error out-of-range /effects/a/lights/0/tone"));
   for (const auto& [index, nearest] :
-       {std::pair(0, "cleave"), {1, "frost"}, {2, "bolt"}, {3, "chain"}, {6, "gravity"}}) {
+       {std::pair(0, "cleave"), {1, "frost"}, {2, "bolt"}, {3, "chain"}, {7, "gravity"}}) {
     EXPECT_THAT(Message(index), HasSubstr(std::string("nearest is \"") + nearest));
   }
 }

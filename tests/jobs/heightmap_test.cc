@@ -8,7 +8,7 @@
 
 #include "formats/heightmap/reader.h"
 #include "formats/picture/picture.h"
-#include "jobs/terrain/manifest.h"
+#include "formats/world/manifest.h"
 #include "tests/jobs/inputs.h"
 #include "tests/support/status.h"
 

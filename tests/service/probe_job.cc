@@ -24,7 +24,7 @@ using google::protobuf::BytesValue;
 using google::protobuf::StringValue;
 
 absl::Status Act(const std::string& action, Context& context) {
-  if (action == "refuse") context.problems().Error("refused", {}, "as asked");
+  if (action == "refuse") context.problems().Error("bad-value", {}, "as asked");
   if (action == "lose-context") return absl::UnavailableError("the OpenGL context was lost");
   if (action == "crash") {
     context.Log("last words");

@@ -19,7 +19,7 @@ class QueueFixture : public testing::Test {
   explicit QueueFixture(const std::string& database = "Sqlite") : database_(database) {}
 
   static Result Fault() { return FailedResult(Result::OUTCOME_FAULT, "crash", "it crashed"); }
-  static Result Refusal() { return FailedResult(Result::OUTCOME_REFUSED, "bad", "it is bad"); }
+  static Result Refusal() { return FailedResult(Result::OUTCOME_REFUSED, "bad-value", "it is bad"); }
 
   static v1::Worker NewWorker(const std::string& host, const std::string& renderer = "llvmpipe",
                               const std::string& build = kBuild) {

@@ -74,7 +74,7 @@ TEST_P(QueueTest, FaultsAreRetriedThreeTimesAndHandingBackIsNoFault) {
   Must(Finish(Claim(), Fault()));
   Claim();
   Pass(Queue::kLeaseTime);
-  Must(Finish(Claim(), FailedResult(Result::OUTCOME_HANDED_BACK, "", "")));
+  Must(Finish(Claim(), FailedResult(Result::OUTCOME_HANDED_BACK, "machine-failed", "")));
   Must(Finish(Claim(), Fault()));
   EXPECT_EQ(Get(id).state(), v1::JOB_STATE_RUNNING);
   Must(Finish(Claim(), Fault()));

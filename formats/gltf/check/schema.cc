@@ -237,6 +237,13 @@ Property Property::Set() const {
 
 const std::vector<Property>& PropertiesOf(std::string_view kind) { return TheKinds().at(kind); }
 
+void WarnOfUnknownKeys(const JsonNode& object, std::string_view kind) {
+  if (!object) return;
+  for (const Property& property : PropertiesOf(kind)) object.AllowKey(property.name);
+  for (const char* key : {"name", "extensions", "extras"}) object.AllowKey(key);
+  object.WarnOfUnreadKeys();
+}
+
 bool IsKnownExtension(std::string_view name) {
   return (name.starts_with("KHR_") && TheKinds().contains(name)) ||
          std::any_of(std::begin(kExtensions), std::end(kExtensions),

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "formats/document/json.h"
+
 namespace kiln::check {
 
 struct Property {
@@ -39,6 +41,9 @@ struct Property {
 
 // The file itself is of the kind "glTF". `name`, `extensions` and `extras` are left out.
 const std::vector<Property>& PropertiesOf(std::string_view kind);
+
+// Warns of each key that glTF does not give to an object of this kind.
+void WarnOfUnknownKeys(const JsonNode& object, std::string_view kind);
 
 bool IsKnownExtension(std::string_view name);
 // The kind of the extension's object within one of the kind `owner`, or "" if it has no place there.

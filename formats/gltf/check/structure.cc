@@ -46,19 +46,13 @@ class Walker {
     }
     if (has("name")) CheckValue(object["name"], {"name", Type::kText});
     if (has("extensions")) CheckExtensions(object["extensions"], kind);
-    if (known < keys.size()) WarnOfOthers(object, properties);
+    if (known < keys.size()) WarnOfUnknownKeys(object, kind);
   }
 
  private:
   static bool Lists(const std::vector<Property>& properties, std::string_view name) {
     return std::any_of(properties.begin(), properties.end(),
                        [&](const Property& each) { return each.name == name; });
-  }
-
-  static void WarnOfOthers(const JsonNode& object, const std::vector<Property>& properties) {
-    std::vector<std::string_view> names = {"name", "extensions", "extras"};
-    for (const Property& property : properties) names.push_back(property.name);
-    object.ExpectKeys(names);
   }
 
   static bool IsThere(const JsonNode& value) {

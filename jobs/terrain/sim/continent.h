@@ -2,8 +2,8 @@
 // continent at every resolution.
 #pragma once
 
+#include "formats/world/settings.h"
 #include "jobs/terrain/sim/field.h"
-#include "jobs/terrain/sim/settings.h"
 
 namespace kiln::terrain {
 

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <span>
 
+#include "formats/world/settings.h"
 #include "jobs/terrain/sim/ground.h"
-#include "jobs/terrain/sim/settings.h"
 #include "jobs/terrain/sim/strata.h"
 
 namespace kiln::terrain {

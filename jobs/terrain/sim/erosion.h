@@ -1,6 +1,6 @@
 #pragma once
 
-#include "jobs/terrain/sim/settings.h"
+#include "formats/world/settings.h"
 #include "jobs/terrain/sim/stages.h"
 #include "jobs/terrain/sim/traces.h"
 

@@ -1,8 +1,8 @@
 // The generated sources. Each is one landmass that fills the map, whatever the map's size.
 #pragma once
 
+#include "formats/world/settings.h"
 #include "jobs/terrain/sim/field.h"
-#include "jobs/terrain/sim/settings.h"
 
 namespace kiln::terrain {
 

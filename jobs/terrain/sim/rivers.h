@@ -1,7 +1,7 @@
 #pragma once
 
+#include "formats/world/settings.h"
 #include "jobs/terrain/sim/field.h"
-#include "jobs/terrain/sim/settings.h"
 
 namespace kiln::terrain {
 

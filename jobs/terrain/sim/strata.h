@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "formats/world/settings.h"
 #include "jobs/terrain/sim/random.h"
-#include "jobs/terrain/sim/settings.h"
 
 namespace kiln::terrain {
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "base/progress.h"
+#include "formats/world/settings.h"
 #include "jobs/terrain/sim/ground.h"
-#include "jobs/terrain/sim/settings.h"
 
 namespace kiln::terrain {
 

@@ -1,4 +1,5 @@
-// What shapes a landscape. Names and defaults are the manifest's, which docs/terrain.md describes.
+// The settings that shape a landscape. They have the names and defaults of the manifest's keys, which
+// docs/terrain.md describes.
 #pragma once
 
 #include <cstdint>
@@ -6,11 +7,11 @@
 
 namespace kiln::terrain {
 
-// What every stage knows of the square map.
+// Describes the square map to every stage of the simulation.
 struct Site {
   double width_m() const { return cell_m * (side - 1); }
 
-  // In vertices.
+  // The number of vertices along a side.
   int side = 0;
   double cell_m = 1;
   double sea_level_m = 0;
@@ -62,7 +63,7 @@ struct ThermalSettings {
 };
 
 struct PassSettings {
-  // Over the whole map. If unset, `droplets_per_cell` of the pass's grid.
+  // The number over the whole map. If unset, it is `droplets_per_cell` for each cell of the pass's grid.
   std::optional<int64_t> droplets;
   double droplets_per_cell = 0;
   int lifetime = 0;

@@ -1,4 +1,4 @@
-// World.json. docs/terrain.md describes its keys.
+// Reads World.json, whose keys docs/terrain.md describes.
 #pragma once
 
 #include <algorithm>
@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "formats/problems.h"
-#include "jobs/terrain/sim/settings.h"
+#include "formats/world/settings.h"
 
 namespace kiln::terrain {
 
@@ -30,7 +30,7 @@ struct Source {
 
   Kind kind = Kind::kNoise;
   LandformSettings landform;
-  // The rest are for a file.
+  // The rest apply only to a file.
   std::string path;
   std::optional<Elevations> elevations;
   std::optional<int> raw_width;
@@ -39,12 +39,13 @@ struct Source {
 };
 
 struct World {
-  // By default it depends on the world's width, which a source file may yet change.
+  // Returns the size of the level ground at the spawn point. Its default depends on the world's width, which
+  // a source file may yet change.
   double SpawnPadM() const { return spawn_pad_m.value_or(std::min(60.0, site.width_m() / 50)); }
 
   std::string name = "L_World";
   Site site{.side = 4081, .cell_m = 3.5, .sea_level_m = 0, .seed = 7};
-  // If not, a file that knows its size on the ground sets the site's cells.
+  // Whether the manifest has "quad_cm". If not, a file that knows its size on the ground sets the cell size.
   bool gives_quad = false;
   Elevations elevations;
   std::optional<double> spawn_pad_m;
@@ -54,8 +55,8 @@ struct World {
   LayerSettings layers;
 };
 
-// Nothing if there are errors. With `file_given`, the source is a file that the caller will name, whatever
-// the manifest's kind and path, and the defaults are a file's.
+// Returns nothing if there are errors. With `file_given`, the source is a file that the caller will name,
+// whatever the manifest's kind and path, and the defaults are a file's.
 std::optional<World> ReadManifest(std::string_view bytes, const std::string& file, bool file_given,
                                   Problems& problems);
 
