@@ -6,6 +6,7 @@ kiln_library(kiln_formats_light
   SOURCES
     artpack/container.cc artpack/entries.cc artpack/fields.cc artpack/lighting.cc artpack/manifest.cc
     artpack/model_entries.cc artpack/setting_entries.cc artpack/surface_entries.cc
+    atlas/file.cc
     document/json.cc document/json_formats.cc document/json_parser.cc document/json_values.cc document/json_writer.cc
     document/text_encoding.cc document/toml_parser.cc document/tree_builder.cc document/xml.cc
     effects/catalogue.cc effects/character_table.cc effects/layers.cc effects/library.cc
@@ -27,6 +28,7 @@ kiln_library(kiln_formats
     artpack/advice.cc artpack/level.cc artpack/opened_pack.cc artpack/packed_file.cc artpack/pictures.cc
     artpack/recipe.cc artpack/source.cc
     aseprite/blend.cc aseprite/flatten.cc aseprite/reader.cc
+    atlas/aseprite_export.cc atlas/frame.cc atlas/item_names.cc atlas/reader.cc atlas/tags.cc atlas/timeline.cc
     effects/characters.cc
     fbx/arrays.cc fbx/blend_shapes.cc fbx/clips.cc fbx/geometry.cc fbx/key_curve.cc fbx/reader.cc fbx/skins.cc
     fbx/take.cc fbx/take_check.cc fbx/transform.cc
@@ -39,10 +41,11 @@ kiln_library(kiln_formats
     model/budget.cc model/materials.cc model/model_builder.cc model/picture_finder.cc model/polygons.cc model/reader.cc
     obj/geometry.cc obj/reader.cc
     picture/animation.cc picture/apng_reader.cc picture/exr_reader.cc picture/gif_reader.cc picture/module_loader.cc
+    picture/gif_writer.cc picture/jpeg.cc
     picture/picture.cc picture/picture_cache.cc picture/png.cc picture/png_chunks.cc picture/presentation.cc
     sheet/loader.cc
     sprite/atlas_writer.cc sprite/clip_index.cc sprite/description.cc sprite/reader.cc sprite/rules.cc sprite/writer.cc
-    video/codecs.cc video/video_reader.cc
+    video/codecs.cc video/part_file.cc video/planes.cc video/video_reader.cc video/video_writer.cc
   PUBLIC kiln_formats_light kiln_render
   PRIVATE
     absl::strings PNG::PNG PkgConfig::Deflate PkgConfig::Tiff PkgConfig::Webp GIF::GIF PkgConfig::Libav
@@ -50,7 +53,7 @@ kiln_library(kiln_formats
 kiln_forbid(kiln_formats kiln_jobs kiln_service _protos protobuf gRPC)
 set_source_files_properties(picture/picture.cc PROPERTIES COMPILE_DEFINITIONS KILN_OPENIMAGEIO_VERSION="${OpenImageIO_VERSION}")
 # Lets the compiler vectorise its loops.
-kiln_compile_alone(OPTIONS -O3 FILES picture/png.cc)
+kiln_compile_alone(OPTIONS -O3 FILES picture/png.cc video/planes.cc)
 
 add_library(kiln-pictures MODULE)
 kiln_configure(kiln-pictures SOURCES picture/picture_module.cc heightmap/geodesy_module.cc

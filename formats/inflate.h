@@ -7,8 +7,8 @@
 
 namespace kiln {
 
-// Unpacks a zlib stream that holds exactly `size` bytes, or gives nothing. A stream too short for that is
-// refused before anything is allocated.
+// Unpacks a zlib stream, or returns nothing unless it holds exactly `size` bytes. A stream too short for that
+// is refused before anything is allocated.
 std::optional<std::string> Inflate(std::string_view packed, uint64_t size);
 
 }  // namespace kiln

@@ -1,11 +1,12 @@
 #include "formats/references.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cstring>
 #include <filesystem>
+#include <mutex>
 #include <sstream>
 
+#include "base/files.h"
 #include "base/text.h"
 #include "base/tree_path.h"
 #include "base/uri.h"
@@ -20,6 +21,85 @@ bool IsAbsolute(std::string_view path) {
 }
 
 }  // namespace
+
+std::vector<std::string> NameTree::NamesLike(const std::string& folder, const std::string& name) const {
+  static std::mutex mutex;
+  const std::lock_guard lock(mutex);
+  const auto [listing, is_new] = listings_.try_emplace(folder);
+  if (is_new) {
+    for (const std::string& each : ListNames(folder)) listing->second.emplace(FoldPath(each), each);
+  }
+  std::vector<std::string> names;
+  for (auto [at, end] = listing->second.equal_range(FoldPath(name)); at != end; ++at)
+    names.push_back(at->second);
+  return names;
+}
+
+std::vector<std::string> NameTree::FindSpellings(const std::string& folder,
+                                                 const std::string& relative) const {
+  // Links such as "a" and "A" to their own folder would otherwise double the work at every step.
+  constexpr size_t kMostSpellings = 16;
+  std::vector<std::string> paths = {folder};
+  for (const Path& part : Path(relative).lexically_normal()) {
+    if (part.empty() || part == ".") continue;
+    std::vector<std::string> deeper;
+    for (const Path parent : paths) {
+      const std::vector<std::string> names = NamesLike(parent, part);
+      for (const std::string& name : names) deeper.push_back(parent / name);
+      // No listing has "..", and a folder may let one pass without being listed.
+      if (names.empty() && Exists(parent / part)) deeper.push_back(parent / part);
+    }
+    deeper.resize(std::min(deeper.size(), kMostSpellings));
+    paths = std::move(deeper);
+  }
+  return paths;
+}
+
+std::optional<NameTree::Found> NameTree::Find(const std::string& folder, const std::string& relative) const {
+  // "a/../b" is "b" even if there is no "a", since a job's tree has only the folders that hold its files.
+  for (const Path& path : {Path(folder) / relative, folder / Path(relative).lexically_normal()}) {
+    if (Exists(path)) return Found{relative, path};
+  }
+  const std::vector<std::string> paths = FindSpellings(folder, relative);
+  return paths.empty() ? std::nullopt : std::optional(Found{relative, paths.front(), paths.size() > 1});
+}
+
+std::optional<std::string> NameTree::FindPath(const std::string& folder, const std::string& relative) const {
+  const std::optional<Found> found = Find(folder, relative);
+  return found && !found->is_ambiguous ? std::optional(found->path) : std::nullopt;
+}
+
+std::optional<NameTree::Found> NameTree::FindReference(const std::string& folder,
+                                                       std::string_view reference) const {
+  for (const std::string& relative : ReferencePaths(reference)) {
+    if (std::optional<Found> found = Find(folder, relative)) return found;
+  }
+  return std::nullopt;
+}
+
+std::vector<NameTree::Found> NameTree::FindMatches(const std::string& folder, std::string_view pattern,
+                                                   const NameFilter& is_wanted) const {
+  const PathGlob glob(pattern);
+  std::vector<Found> matches;
+  int folders_with_matches = 0;
+  const auto search = [&](const std::string& start) {
+    const size_t before = matches.size();
+    for (const std::string& file : ListFiles(start, glob.depth)) {
+      if (glob.Matches(file) && (!is_wanted || is_wanted(file)))
+        matches.push_back({JoinPath(glob.folder, file), JoinPath(start, file)});
+    }
+    if (matches.size() > before) ++folders_with_matches;
+  };
+  const std::string as_written = JoinPath(folder, glob.folder);
+  search(as_written);
+  if (!matches.empty()) return matches;
+  // A job cannot see a folder of which nothing was sent, so one without matches must count as missing.
+  for (const std::string& start : FindSpellings(folder, glob.folder)) {
+    if (start != as_written) search(start);
+  }
+  for (Found& match : matches) match.is_ambiguous = folders_with_matches > 1;
+  return matches;
+}
 
 bool IsUrl(std::string_view reference) {
   const size_t colon = reference.find("://");

@@ -3,22 +3,48 @@
 #include <fmt/core.h>
 
 #include <mutex>
+#include <set>
 
 #include "base/digest.h"
 #include "base/text.h"
 #include "base/tree_path.h"
 #include "formats/limits.h"
-#include "formats/references.h"
 
 namespace kiln {
 
+bool InputTree::Exists(const std::string& path) const {
+  const std::optional<std::string> normal = FollowPath("", path);
+  if (!normal) return false;
+  const auto below = entries_.lower_bound(*normal + '/');
+  return normal->empty() || Contains(*normal) ||
+         (below != entries_.end() && PathBelow(*normal, below->first));
+}
+
+std::vector<std::string> InputTree::ListNames(const std::string& folder) const {
+  std::set<std::string> names;
+  for (const std::string& file : ListFiles(folder, SIZE_MAX)) names.insert(file.substr(0, file.find('/')));
+  return {names.begin(), names.end()};
+}
+
+std::vector<std::string> InputTree::ListFiles(const std::string& folder, size_t /*depth*/) const {
+  const std::optional<std::string> normal = FollowPath("", folder);
+  std::vector<std::string> files = normal ? FilesBelow(*normal) : std::vector<std::string>();
+  for (std::string& file : files) file = *PathBelow(*normal, file);
+  return files;
+}
+
 std::optional<InputTree::Resolved> InputTree::Resolve(const std::string& from,
                                                       std::string_view reference) const {
-  for (const std::string& relative : ReferencePaths(reference)) {
-    const std::optional<std::string> path = FollowPath(FolderOf(from), relative);
-    if (path && entries_.contains(*path)) return Resolved{*path, *HighestFolder(FolderOf(from), relative)};
-  }
-  return std::nullopt;
+  const std::string folder(FolderOf(from));
+  const std::optional<Found> found = FindReference(folder, reference);
+  const std::string path = found && !found->is_ambiguous ? FollowPath("", found->path).value_or("") : "";
+  if (!Contains(path)) return std::nullopt;
+  return Resolved{path, HighestFolder(folder, found->relative).value_or("")};
+}
+
+std::string InputTree::FindFile(std::string_view folder, const std::string& name) const {
+  const std::string path = FindPath(std::string(folder), name).value_or("");
+  return Contains(path) ? path : "";
 }
 
 std::vector<std::string> InputTree::Match(const std::string& from, std::string_view reference) const {
@@ -30,10 +56,9 @@ std::vector<std::string> InputTree::Match(const std::string& from, std::string_v
                                     .value_or(JoinPath("…", FileNameOf(reference)));
     return {IsTreePath(missing) ? missing : "…"};
   }
-  const PathGlob glob(reference);
-  const std::optional<std::string> folder = FollowPath(FolderOf(from), glob.folder);
-  std::vector<std::string> files = folder ? FilesBelow(*folder) : std::vector<std::string>();
-  std::erase_if(files, [&](const std::string& file) { return !glob.Matches(*PathBelow(*folder, file)); });
+  std::vector<std::string> files;
+  for (const Found& found : FindMatches(std::string(FolderOf(from)), reference))
+    files.push_back(*FollowPath("", found.path));
   return files;
 }
 
@@ -79,7 +104,7 @@ uint64_t InputTree::SizeOf(const std::string& path) const {
 
 std::optional<Descriptor> InputTree::Open(const std::string& path, Problems& problems) const {
   if (!Contains(path) || !WhyUnavailable(path).empty()) {
-    // For the problem that it reports.
+    // Reading it reports why it cannot be opened.
     Read(path, problems);
     return std::nullopt;
   }

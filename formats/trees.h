@@ -1,4 +1,5 @@
-// All that a task sees of the disk. Paths are tree paths (base/tree_path.h), never the host's.
+// The files that a task reads and writes, which are all that it sees of the disk. Paths are tree paths
+// (base/tree_path.h), never the host's.
 #pragma once
 
 #include <cstdint>
@@ -11,22 +12,25 @@
 
 #include "base/files.h"
 #include "formats/problems.h"
+#include "formats/references.h"
 
 namespace kiln {
 
-// Two reasons for a file to be unavailable that readers look for.
+// Readers look for these two values of an entry's `unavailable`.
 inline constexpr std::string_view kLeavesFolder = "is a symbolic link that leads out of the folder";
 inline constexpr std::string_view kNotSent = "was not sent, as nothing names it";
 
-class InputTree {
+// The files that a task may read. Several threads may use it at once.
+class InputTree : public NameTree {
  public:
   struct Entry {
     Path location;
     std::string sha256;
     uint64_t size = 0;
-    // If set, why the submitter could not supply the file, such as "is a folder".
+    // Why the submitter could not send the file, such as "is a folder". It is "" for a file that was sent.
     std::string unavailable;
-    // If set, this gives the content, which is part of another file. An error's message is the whole reason.
+    // For a file that is stored inside another, this returns its content. An error's message is shown as it
+    // is.
     std::function<absl::StatusOr<std::string>()> extract;
   };
 
@@ -41,42 +45,47 @@ class InputTree {
 
   struct Resolved {
     std::string path;
-    // The highest folder on the way there.
+    // The highest folder that the reference passes through. A task's tree must reach up to it.
     std::string via;
   };
 
-  // The file that `reference`, written in the file `from`, means.
+  // Returns the file that `reference`, written in the file `from`, means.
   std::optional<Resolved> Resolve(const std::string& from, std::string_view reference) const;
 
-  // The files that a glob in `from` matches. A reference with no wildcards gives one path, even if it is
-  // missing.
+  // Returns the files that a glob in `from` matches. A reference with no wildcards gives one path, even if
+  // the file is missing.
   std::vector<std::string> Match(const std::string& from, std::string_view reference) const;
 
+  // Returns the path of the file in `folder` that has this name in any letter case, or "".
+  std::string FindFile(std::string_view folder, const std::string& name) const;
+
   bool Contains(const std::string& path) const { return entries_.contains(path); }
-  // At any depth.
+  // Returns the paths of the files below `folder`, at any depth, in sorted order.
   std::vector<std::string> FilesBelow(const std::string& folder) const;
 
-  // Each gives the file's content, or adds a problem that says why not.
+  // Each returns the file's content, or adds a problem that says why it cannot.
   std::optional<std::string> Read(const std::string& path, Problems& problems) const;
   std::optional<std::string> ReadReference(const Place& from, std::string_view reference,
                                            Problems& problems) const;
+  // Opens a file that is too large to hold in memory. Its digest is not checked, so its format should have
+  // its own.
+  std::optional<Descriptor> Open(const std::string& path, Problems& problems) const;
 
-  // As in Entry, or "".
+  // These return a field of the file's Entry, or "" or 0 if the file is missing.
   std::string WhyUnavailable(const std::string& path) const;
-  // "" if it is missing.
   std::string Sha256Of(const std::string& path) const {
     return Contains(path) ? entries_.at(path).sha256 : "";
   }
-  // 0 if it is missing.
   uint64_t SizeOf(const std::string& path) const;
-  // For a file too large to hold in memory. Its digest is not checked, so its format should have its own.
-  std::optional<Descriptor> Open(const std::string& path, Problems& problems) const;
 
-  // Several threads may read at once. Not OK if a read failed through the machine's fault, whatever problem
-  // was reported for it.
+  // Returns an error if any read failed through the machine's fault, whatever problem was reported for it.
   const absl::Status& fault() const { return fault_; }
 
  private:
+  bool Exists(const std::string& path) const override;
+  std::vector<std::string> ListNames(const std::string& folder) const override;
+  std::vector<std::string> ListFiles(const std::string& folder, size_t depth) const override;
+
   std::optional<std::string> Load(const std::string& path, const Place& place, std::string_view subject,
                                   Problems& problems) const;
 
@@ -88,6 +97,7 @@ class InputTree {
   mutable absl::Status fault_;
 };
 
+// Collects the files that a task writes.
 class OutputTree {
  public:
   struct Entry {
@@ -99,12 +109,13 @@ class OutputTree {
   explicit OutputTree(Path folder) : folder_(std::move(folder)) {}
 
   absl::Status Write(const std::string& path, std::string_view bytes);
-  // The same for what an encoder returns, whose error is passed on.
+  // Writes what an encoder returned, or passes its error on.
   absl::Status WriteEncoded(const std::string& path, const absl::StatusOr<std::string>& bytes) {
     return bytes.ok() ? Write(path, *bytes) : bytes.status();
   }
 
-  // For a file too large to hold in memory: begin it, write to it, and have it adopted.
+  // To write a file that is too large to hold in memory, call Begin, append to the file, and pass it to
+  // Adopt.
   absl::StatusOr<PendingFile> Begin() const { return PendingFile::Create(folder_); }
   absl::Status Adopt(const std::string& path, PendingFile file);
 

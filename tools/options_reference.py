@@ -141,7 +141,7 @@ def batch_schema(kinds: list[Json], common: list[Json]) -> Json:
 
 
 def main() -> int:
-    listed: Json = json.loads(subprocess.check_output([ROOT / "build/tools/list-options"]))
+    listed: Json = json.loads(subprocess.check_output([ROOT / "build/tools/describe", "kinds"]))
     kinds = {kind["name"]: kind for kind in listed["kinds"]}
     schemas = {"bake": bake_schema(kinds["bake"]), "batch": batch_schema(listed["kinds"], listed["commonOptions"])}
     texts = manual_pages(kinds | {"common": {"options": listed["commonOptions"]}})

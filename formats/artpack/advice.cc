@@ -107,7 +107,7 @@ struct SheetGrid {
     return std::max({1.0, aspect / std::max(quad_aspect, 1.0), std::min(quad_aspect, 1.0) / aspect});
   }
 
-  // The greatest share of an edge between tiles that runs through what is drawn.
+  // Returns the greatest share of an edge between tiles that runs through what is drawn.
   float WorstCut() const {
     float worst = 0;
     for (int i = 1; i < tiles.x; ++i)
@@ -121,7 +121,7 @@ struct SheetGrid {
   glm::ivec2 tiles;
 };
 
-// Of the grids whose tiles have a likely shape, gives the one that cuts through the least.
+// Returns the grid that cuts through the least, among those whose tiles have a likely shape.
 std::optional<SheetGrid> BestGrid(const std::vector<SheetGrid>& grids, double quad_aspect) {
   std::optional<SheetGrid> best;
   for (const SheetGrid& grid : grids) {
@@ -131,7 +131,7 @@ std::optional<SheetGrid> BestGrid(const std::vector<SheetGrid>& grids, double qu
   return best;
 }
 
-// For a sheet that no number of columns fits, since the number of views is wrong.
+// Words the advice for a sheet that no number of columns fits, which means that the number of views is wrong.
 std::string AdviceOnViews(const SheetGrid& given, double quad_aspect) {
   const int columns = given.tiles.x;
   std::vector<SheetGrid> grids;

@@ -1,4 +1,4 @@
-// What the client would draw, but not as its maker meant.
+// Warns of art that the game's client would draw, but not as its maker meant.
 #pragma once
 
 #include <glm/vec2.hpp>
@@ -10,11 +10,11 @@
 
 namespace kiln::art {
 
-// All that is kept of a PNG once it has been opened.
+// The measurements of a PNG that the checks need, so that its pixels can be freed.
 struct PictureFacts {
   static PictureFacts Of(const Image& picture);
 
-  // If not empty, it does not open, and this completes "the picture ...".
+  // Why the picture does not decode, in words that complete "the picture ...". It is "" if it does.
   std::string fault;
   glm::ivec2 size{0};
   bool tiles = true;
@@ -26,10 +26,10 @@ struct PictureFacts {
 
 void AdviseOnSurfaceMap(const SurfaceEntry& surface, int map, const PictureFacts& picture,
                         Problems& problems);
-// `bounds` are the level's.
+// Checks one picture of a level, whose geometry lies within `bounds`.
 void AdviseOnModelPicture(const Level& level, const Box& bounds, const PictureUse& use,
                           const PictureFacts& picture, Problems& problems);
-// `levels` are the model's, each of which reads.
+// Compares a model's levels of detail. Each of them must have been read without an error.
 void AdviseOnLevels(const ModelEntry& model, const std::vector<LevelFacts>& levels, Problems& problems);
 
 }  // namespace kiln::art

@@ -35,7 +35,7 @@ struct Listing {
 // block, from `first_block` on. Returns the root's.
 uint64_t BuildTree(std::span<const Listing> listings, int height, uint64_t first_block,
                    std::vector<std::string>& nodes) {
-  // With the listing that follows it, a full child takes this many.
+  // A full child takes this many listings, counting the one that follows it.
   size_t per_child = 1;
   for (int i = 0; i < height; ++i) per_child *= kNodeEntries + 1;
   const size_t children = (listings.size() + per_child) / per_child;
@@ -68,27 +68,11 @@ bool ReadAt(const Descriptor& file, uint64_t offset, std::string& bytes) {
 
 }  // namespace
 
-void PutWord(std::string& out, uint64_t word) {
-  for (int shift = 0; shift < 32; shift += 8) out += static_cast<char>(word >> shift);
-}
+void PutWord(std::string& out, uint64_t word) { out += LittleEndianBytes(word); }
 
 void PutText(std::string& out, std::string_view text) {
   PutWord(out, text.size());
   out += text;
-}
-
-std::string_view Cursor::Take(size_t count) {
-  is_sound_ = is_sound_ && count <= rest_.size();
-  const std::string_view taken = rest_.substr(0, is_sound_ ? count : 0);
-  rest_.remove_prefix(taken.size());
-  return taken;
-}
-
-uint32_t Cursor::Word() {
-  const std::string_view bytes = Take(4);
-  uint32_t word = 0;
-  for (size_t i = 0; i < bytes.size(); ++i) word |= uint32_t{static_cast<uint8_t>(bytes[i])} << 8 * i;
-  return word;
 }
 
 ContainerWriter::ContainerWriter(const std::vector<Record>& records)
@@ -108,7 +92,7 @@ ContainerWriter::ContainerWriter(const std::vector<Record>& records)
 
 absl::Status ContainerWriter::Begin(const ChunkSink& sink) const {
   std::string start(kJournalAt, '\0');
-  // No change is under way.
+  // This says that no change to the file is under way.
   start.append("\0PL", 3).resize(kHeaderAt);
   for (const uint64_t word : std::array<uint64_t, 4>{kContainerMagic, kBlock, file_size_, 1})
     PutWord(start, word);
@@ -151,11 +135,11 @@ absl::StatusOr<ContainerReader> ContainerReader::Open(Descriptor file) {
   reader.file_size_ = std::max<off_t>(lseek(reader.file_.get(), 0, SEEK_END), 0);
   std::string bytes(36, '\0');
   const bool has_header = ReadAt(reader.file_, kHeaderAt, bytes);
-  Cursor header(bytes);
-  const uint32_t magic = header.Word();
-  reader.block_bytes_ = header.Word();
-  const uint32_t file_size = header.Word();
-  header.Word();
+  ByteReader header(bytes);
+  const uint32_t magic = header.Uint32();
+  reader.block_bytes_ = header.Uint32();
+  const uint32_t file_size = header.Uint32();
+  header.Uint32();
   if (!has_header || magic != kContainerMagic || header.Take(4) != kSubset) {
     return absl::InvalidArgumentError("is not a packed art pack");
   }
@@ -166,25 +150,25 @@ absl::StatusOr<ContainerReader> ContainerReader::Open(Descriptor file) {
     return Damaged("has a damaged header");
   // The free list is of no use to a reader.
   header.Take(12);
-  if (!reader.ReadNode(header.Word(), 0).ok()) return Damaged("has a damaged directory");
+  if (!reader.ReadNode(header.Uint32(), 0).ok()) return Damaged("has a damaged directory");
   return reader;
 }
 
 absl::Status ContainerReader::ReadNode(uint32_t offset, int depth) {
   KILN_ASSIGN_OR_RETURN(const std::string bytes, Follow({offset, kNodeBytes}));
-  Cursor entries(bytes);
-  Cursor children(entries.Take(kChildrenBytes));
-  const uint32_t count = entries.Word();
-  const bool is_leaf = Cursor(bytes).Word() == 0;
+  ByteReader entries(bytes);
+  ByteReader children(entries.Take(kChildrenBytes));
+  const uint32_t count = entries.Uint32();
+  const bool is_leaf = ByteReader(bytes).Uint32() == 0;
   if (count < 1 || count > kNodeEntries || depth > kDeepestDirectory) return Damaged("");
   for (uint32_t i = 0; i <= count; ++i) {
-    if (!is_leaf) KILN_RETURN_IF_ERROR(ReadNode(children.Word(), depth + 1));
+    if (!is_leaf) KILN_RETURN_IF_ERROR(ReadNode(children.Uint32(), depth + 1));
     if (i == count) break;
-    const bool is_compressed = (entries.Word() & 1) != 0;
-    const uint32_t id = entries.Word();
+    const bool is_compressed = (entries.Uint32() & 1) != 0;
+    const uint32_t id = entries.Uint32();
     // A search would miss what is out of order. This also ends any cycle.
     if (is_compressed || (!chains_.empty() && id <= chains_.rbegin()->first)) return Damaged("");
-    chains_[id] = {entries.Word(), entries.Word()};
+    chains_[id] = {entries.Uint32(), entries.Uint32()};
     entries.Take(8);
   }
   return absl::OkStatus();
@@ -200,7 +184,7 @@ absl::StatusOr<std::string> ContainerReader::Follow(Chain chain) const {
     block.resize(std::min<size_t>(block_bytes_, kLinkBytes + chain.size - bytes.size()));
     if (next < kFirstBlock || next >= kFree || !ReadAt(file_, next, block))
       return Damaged("has a broken chain of blocks");
-    next = Cursor(block).Word();
+    next = ByteReader(block).Uint32();
     bytes.append(block, kLinkBytes);
   }
   return next == 0 ? absl::StatusOr<std::string>(std::move(bytes))

@@ -9,33 +9,21 @@
 #include <vector>
 
 #include "base/files.h"
+#include "formats/bytes.h"
 
 namespace kiln::art {
 
-// A link's top bit marks a free block.
+// The file must be smaller than this, since the top bit of a block's link marks it as free.
 inline constexpr uint64_t kMostContainerBytes = uint64_t{1} << 31;
 
-// All its numbers are little-endian, and a text is its length and then its bytes.
+// These append a little-endian 32-bit number, and a text as its length and then its bytes.
 void PutWord(std::string& out, uint64_t word);
 void PutText(std::string& out, std::string_view text);
 
-// Reads from the front. Past the end it gives zeros and empty texts, and is no longer sound.
-class Cursor {
- public:
-  explicit Cursor(std::string_view bytes) : rest_(bytes) {}
+// Reads what PutText wrote.
+inline std::string_view TakeText(ByteReader& reader) { return reader.Take(reader.Uint32()); }
 
-  std::string_view Take(size_t count);
-  uint32_t Word();
-  std::string_view Text() { return Take(Word()); }
-  bool is_sound() const { return is_sound_; }
-  bool is_at_end() const { return is_sound_ && rest_.empty(); }
-
- private:
-  std::string_view rest_;
-  bool is_sound_ = true;
-};
-
-// Writes in one pass, since it knows every size beforehand.
+// Writes a container in one pass, since it knows every size beforehand.
 class ContainerWriter {
  public:
   struct Record {
@@ -43,12 +31,12 @@ class ContainerWriter {
     uint64_t size;
   };
 
-  // In the order in which they will be added. None may be empty.
+  // `records` are in the order in which they will be added. None may be empty.
   explicit ContainerWriter(const std::vector<Record>& records);
 
   uint64_t file_size() const { return file_size_; }
 
-  // Call these in order, and only if the size is below kMostContainerBytes.
+  // Call Begin, Add for each record, and Finish, but only if the size is below kMostContainerBytes.
   absl::Status Begin(const ChunkSink& sink) const;
   absl::Status Add(std::string_view record, const ChunkSink& sink);
   absl::Status Finish(const ChunkSink& sink);
@@ -59,7 +47,8 @@ class ContainerWriter {
   uint64_t written_;
 };
 
-// Nothing in the file is trusted. An error's message completes "the file ..." or "the record ...".
+// Reads records by id. Nothing in the file is trusted. An error's message completes "the file ..." or "the
+// record ...".
 class ContainerReader {
  public:
   static absl::StatusOr<ContainerReader> Open(Descriptor file);

@@ -25,7 +25,7 @@ std::string DescribeId(TopBytes top) {
                      top.highest == top.lowest ? "" : fmt::format(R"( or "0x{:02}...")", top.highest));
 }
 
-// Returns it in one spelling, or "" unless it is "model HASH" or "picture WxH HASH".
+// Returns the fingerprint in its canonical spelling, or "" unless it is "model HASH" or "picture WxH HASH".
 std::string ParseFingerprint(const std::string& text) {
   std::istringstream stream(text);
   const std::vector<std::string> words(std::istream_iterator<std::string>(stream), {});
@@ -36,7 +36,7 @@ std::string ParseFingerprint(const std::string& text) {
   return size ? fmt::format("picture {}x{} {}", size->first, size->second, hash) : "";
 }
 
-// Returns `count` of them, which are empty if the entry names none.
+// Returns `count` fingerprints, which are empty if the entry names none.
 std::vector<std::string> ReadFingerprints(const Fields& fields, size_t count) {
   std::vector<std::string> fingerprints;
   for (const DocumentValue& value : fields.OneOrMany("fingerprint")) {

@@ -19,14 +19,14 @@ struct TopBytes {
   uint32_t highest = 0;
 };
 
-// Returns the id in one spelling, or "" unless `text` is one with such a top byte.
+// Returns the id in its canonical spelling, or "" unless `text` is an id with such a top byte.
 std::string ReadDataId(std::string_view text, TopBytes top_bytes);
 
 enum class Fingerprints { kNone, kOne, kOneForEachTarget };
 
-// How an entry names what it replaces.
+// Describes the key by which an entry names what it replaces.
 struct TargetKey {
-  // "ground" holds terrain types, and any other key ids.
+  // The key "ground" holds terrain types, and any other holds ids.
   std::string_view key;
   TopBytes top_bytes;
   bool is_list = false;
@@ -39,7 +39,7 @@ std::set<std::string> ReadPalettes(const Fields& fields, std::string_view key);
 // Returns whether the entry is drawn at all.
 bool ReadDrawsOn(const Fields& fields);
 
-// What the entries of one table have replaced so far.
+// Remembers what the entries of one table have replaced so far, in order to find repeats.
 class Claims {
  public:
   // Refuses the pack if an earlier entry leaves this one nothing to replace. Warns of any other repeat that
@@ -75,7 +75,7 @@ std::vector<T> ReadEntries(
 
 std::vector<ModelEntry> ReadModelEntries(const Fields& root);
 std::vector<SurfaceEntry> ReadSurfaceEntries(const Fields& root);
-// Reads the [[light]] and [[sway]] entries, and checks the table [keep], which gives none.
+// Reads the [[light]] and [[sway]] entries. It also checks the table [keep], which makes no entry.
 std::vector<Entry> ReadSettingEntries(const Fields& root);
 
 }  // namespace kiln::art

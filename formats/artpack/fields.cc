@@ -12,7 +12,7 @@ namespace {
 
 using Type = DocumentValue::Type;
 
-// Empty if nothing is.
+// Returns why a path does not stay inside the pack, or "" if it does.
 std::string WhyNotInside(const std::string& path) {
   if (path.starts_with('/') || path.find(':') != std::string::npos) return "is absolute or has a colon";
   if (path.find('\\') != std::string::npos) return "has a backslash";

@@ -40,25 +40,25 @@ class Fields {
   // Refuses the pack if the table has the key.
   void Forbid(std::string_view key, std::string_view reason) const;
 
-  // Null if it is absent.
+  // Returns the key's value, or null if it is absent.
   const DocumentValue* Find(std::string_view key) const;
-  // Null if it is absent. `example` shows how to write it.
+  // Does the same, but refuses the pack if the key is absent. `example` shows how to write it.
   const DocumentValue* Require(ProblemCode code, std::string_view key, std::string_view example) const;
-  // Null also if it is of another type.
+  // Returns null if the key is absent, or has another type, which refuses the pack.
   const DocumentValue* Typed(std::string_view key, DocumentValue::Type type, std::string_view wanted) const;
-  // Trimmed, and empty if it is absent.
+  // Returns the text without the spaces around it, or "" if the key is absent.
   std::string Text(std::string_view key) const;
   bool Flag(std::string_view key) const;
-  // One of `names`, spelt exactly, or empty.
+  // Returns one of `names`, which must be spelt exactly, or "".
   std::string Choice(std::string_view key, const std::vector<std::string>& names) const;
   std::optional<float> Number(std::string_view key, const Interval& interval) const;
-  // A list of exactly `count` numbers, or none.
+  // Returns exactly `count` numbers, or none.
   std::vector<float> Numbers(std::string_view key, size_t count, const Interval& interval) const;
   std::optional<int> Count(std::string_view key, int least) const;
   NamedFile File(std::string_view key) const;
-  // A list's members, or the one value.
+  // Returns a list's members, or the one value if it is not a list.
   std::span<const DocumentValue> OneOrMany(std::string_view key) const;
-  // Those written as [[key]].
+  // Returns the tables that are headed [[key]].
   std::vector<Fields> Tables(std::string_view key) const;
 
  private:

@@ -21,7 +21,7 @@ void Unsupported(const JsonNode& node, const std::string& what, const std::strin
   node.Error("unsupported-model", fmt::format("the client does not read {}; {}", what, remedy));
 }
 
-// Finds what the client lacks, among what it would draw.
+// Finds the features that the client lacks, in the parts of a glTF that it would draw.
 class Inspector {
  public:
   Inspector(const PackSource& source, const Level& level, JsonNode root, Problems& problems)
@@ -43,16 +43,17 @@ class Inspector {
     return facts_;
   }
 
-  // Those that the client reads, and Kiln only to draw a picture.
+  // Returns the accessors that the client always reads, but that Kiln's reader skips when it loads no
+  // pictures.
   std::vector<int> PictureAccessors() const { return {picture_accessors_.begin(), picture_accessors_.end()}; }
 
  private:
-  // No value, unless `reference` is a sound index.
+  // Returns the element of the root's `array` that `reference` indexes, or an absent node.
   JsonNode Follow(const JsonNode& reference, const char* array) const {
     return root_[array].At(reference.IndexInto(root_[array]).value_or(-1));
   }
 
-  // Of a buffer or an image.
+  // Returns the file that a buffer or an image names.
   NamedFile FileOf(const JsonNode& holder) const {
     const JsonNode uri = holder["uri"];
     if (!uri || uri.Text().starts_with("data:")) {
@@ -68,7 +69,7 @@ class Inspector {
     return {path.value_or(""), uri.place()};
   }
 
-  // The last node first, as the client goes.
+  // Visits the last node first, as the client does.
   void WalkScene() {
     if (!root_["scenes"]) Unsupported(root_, "nodes that are in no scene", "export it with one");
     const JsonNode scene = root_["scenes"].At(root_["scene"].IndexInto(root_["scenes"]).value_or(0));

@@ -1,4 +1,4 @@
-// One level of detail, as Dereth reads its glTF.
+// Reads one level of detail as Dereth, the game's client, reads its glTF.
 #pragma once
 
 #include <string>
@@ -17,18 +17,18 @@ struct PictureUse {
 };
 
 struct LevelFacts {
-  // The glTF, and then its buffers, from the pack's folder.
+  // The paths of the glTF and then of its buffers, from the pack's folder.
   std::vector<std::string> files;
-  // In the order in which the client comes upon them. They have not been looked for.
+  // The pictures that it names, in the order in which the client meets them. They may not exist.
   std::vector<PictureUse> pictures;
-  // If not, the glTF could not be opened.
+  // False if the glTF could not be opened, so that it may name other files too.
   bool lists_all_files = false;
   size_t triangles = 0;
-  // In glTF's axes.
+  // The bounds of its geometry, in glTF's axes.
   Box bounds;
 };
 
-// If `problems` has an error afterwards, the client would not read it.
+// If `problems` has an error afterwards, the client would not read the level.
 LevelFacts ReadLevel(const PackSource& source, const Level& level, Problems& problems);
 
 }  // namespace kiln::art

@@ -15,7 +15,7 @@ namespace {
 
 using Type = DocumentValue::Type;
 
-// How many parts full stops divide it into, or 0 if one of them is not right.
+// Returns the number of the text's dot-separated parts, or 0 if `is_right` rejects one.
 template <typename IsRight>
 int CountParts(std::string_view text, const IsRight& is_right) {
   int count = 0;

@@ -28,7 +28,7 @@ struct Credit {
 };
 
 struct NamedFile {
-  // From the pack's folder. Empty if none is named, or what is named is no path.
+  // The path from the pack's folder. It is "" if no file is named, or the name is not a valid path.
   std::string path;
   Place named_at;
 };
@@ -48,9 +48,9 @@ struct Level {
 
 // Something of the game's that an entry replaces.
 struct Target {
-  // Such as "0x02000258", "9" or "road".
+  // The id, such as "0x02000258", "9" or "road".
   std::string id;
-  // Of the one era's record that it is for, in one spelling. Empty for any.
+  // The canonical fingerprint of the one era's record that the entry is for, or "" if it is for any era.
   std::string fingerprint;
   int line = 0;
 };
@@ -58,15 +58,16 @@ struct Target {
 // What the entries of every table have in common.
 struct Entry {
   std::vector<std::string> Ids() const;
-  // For messages, such as "model 0x02000258" or "terrain 1, 9".
+  // Returns a name for messages, such as "model 0x02000258" or "terrain 1, 9".
   std::string Title() const;
-  // Whether only the second form's client reads its table.
+  // Returns whether only the second form of the client reads the entry's table.
   bool IsOfSecondForm() const;
 
-  // Such as "model" or "terrain".
+  // The manifest's table that the entry is in, such as "model" or "terrain".
   std::string table;
   std::vector<Target> targets;
-  // If not empty, it applies only to these: palettes, a light's place, or a solid's colour.
+  // The palettes, light's place or solid's colour that the entry is limited to. If this is empty, it has no
+  // limit.
   std::set<std::string> scope;
   // False for `draws_on = "none"`.
   bool is_drawn = true;
@@ -76,7 +77,7 @@ struct Entry {
 
 // A model, a cover or a skin.
 struct ModelEntry : Entry {
-  // Worked out, if the manifest gives none. "cover" and "skin" are for those tables.
+  // The category is worked out if the manifest gives none. Covers and skins have "cover" and "skin".
   std::string category;
   std::vector<Level> levels;
 };
@@ -105,22 +106,22 @@ struct LonePicture {
 // An entry that is made of pictures: ground, a material, a solid or a moon.
 struct SurfaceEntry : Entry {
   bool is_ground() const { return table == "terrain" || table == "steep"; }
-  // Every picture that it names, its colour first.
+  // Returns every picture that it names, its colour first.
   std::vector<NamedFile> Files() const;
 
   std::array<NamedFile, kSurfaceMaps> maps;
   std::vector<LonePicture> lone_pictures;
-  // In metres, for ground and solids.
+  // The size in metres. Only ground and solids have one.
   float size = 0;
   float normal_scale = 1;
   float damp = 0;
-  // If so, only the first form's client reads the base colour.
+  // Whether the game's own picture is kept. Only the first form's client then reads the base colour.
   bool keeps_retail_picture = false;
   // Whether it says that it is metal, glossy, clear or wet, which needs no picture.
   bool has_finish = false;
 };
 
-// Values as text, by key and then by kind of day, which is "" for any.
+// The lighting's values as text, by key and then by kind of day, which is "" for any.
 using Lighting = std::map<std::string, std::map<std::string, std::string>>;
 inline constexpr std::array kDays = {"sunny", "rainy", "clear", "cloudy"};
 
@@ -140,14 +141,14 @@ struct Manifest {
   Lighting lighting;
 };
 
-// If `problems` has an error afterwards, the result is fit only for finding more.
+// Reads the text of a manifest. After an error, the result is fit only for finding more errors.
 Manifest ReadManifest(std::string_view bytes, const std::string& file, Problems& problems);
 
-// The file that a URI in the glTF at `from` means to Dereth, from the pack's folder. Nothing if it leaves the
-// pack.
+// Returns the path from the pack's folder that a URI in the glTF at `from` means to Dereth, or nothing if it
+// leaves the pack. Dereth is stricter than NameTree: it tries one spelling, and takes no absolute path.
 std::optional<std::string> FollowUri(const std::string& from, std::string_view uri);
 
-// Whether the path names a manifest.toml, in any letter case.
+// Returns whether the path names a manifest.toml, in any letter case.
 bool IsManifestName(std::string_view path);
 
 }  // namespace kiln::art

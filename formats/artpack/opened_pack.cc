@@ -12,12 +12,12 @@
 namespace kiln::art {
 namespace {
 
-// Each may take a few hundred MiB while it is open.
+// Each picture may take a few hundred MiB while it is open.
 constexpr int kMostPicturesAtOnce = 4;
 
 bool Refuses(const Problem& problem) { return problem.code.starts_with("pack-"); }
 
-// Whether a file is one that any folder may have.
+// Returns whether a file is one that any folder may have.
 bool IsPaperwork(std::string_view path) {
   const std::string name = AsciiLower(FileNameOf(path));
   return name.starts_with("readme") || name.starts_with("licen") || name.starts_with("copying");
@@ -41,9 +41,9 @@ class Opener {
     pack_.manifest = ReadManifest(*bytes, manifest.named_at.file, pack_.problems);
     KILN_RETURN_IF_ERROR(ReadLevels());
     if (source_.packed() == nullptr) KILN_RETURN_IF_ERROR(OpenPictures());
-    for (size_t i = 0; i < pack_.models.size(); ++i) JudgeModel(pack_.manifest.models[i], pack_.models[i]);
+    for (size_t i = 0; i < pack_.models.size(); ++i) CheckModel(pack_.manifest.models[i], pack_.models[i]);
     for (const SurfaceEntry& surface : pack_.manifest.surfaces)
-      JudgeSurface(surface, pack_.surfaces.emplace_back());
+      CheckSurface(surface, pack_.surfaces.emplace_back());
     if (source_.packed() == nullptr && !pack_.problems.has_errors()) ReportUnnamed();
     RefuseIfNoModelReads();
     return absl::OkStatus();
@@ -56,7 +56,7 @@ class Opener {
       for (const Level& level : entry.levels) {
         KILN_RETURN_IF_ERROR(progress_(0.5 * static_cast<double>(pack_.models.size()) /
                                        static_cast<double>(pack_.manifest.models.size())));
-        // Its own, so that one level's error does not hide another's.
+        // Each level has its own list, so that one level's error does not hide another's.
         Problems found;
         model.levels.push_back(level.file.path.empty() ? LevelFacts() : ReadLevel(source_, level, found));
         for (const Problem& problem : found.list()) model.problems.Add(problem);
@@ -90,7 +90,7 @@ class Opener {
       if (unread.has_errors()) facts.fault = "cannot be read: " + unread.list()[0].message;
       if (std::ssize(batch) < std::min(threads_, kMostPicturesAtOnce) && path != *paths.rbegin()) continue;
       ParallelFor(static_cast<int>(batch.size()), [&](int i) {
-        const absl::StatusOr<Image> picture = DecodeSoundPng(batch[i].second);
+        const absl::StatusOr<Image> picture = DecodePngStrictly(batch[i].second);
         *batch[i].first =
             picture.ok() ? PictureFacts::Of(*picture) : PictureFacts{MessageOf(picture.status())};
       });
@@ -105,8 +105,8 @@ class Opener {
     return source_.packed()->Find(/*is_made=*/true, recipe.Key()) != nullptr;
   }
 
-  // Null unless it is a folder's, and opens.
-  const PictureFacts* JudgePicture(const NamedFile& file, const Recipe& recipe, Problems& problems) const {
+  // Returns the picture's measurements, or null if it does not open or the pack is a packed file.
+  const PictureFacts* CheckPicture(const NamedFile& file, const Recipe& recipe, Problems& problems) const {
     if (source_.packed() != nullptr) {
       if (HasRecord(recipe)) return nullptr;
       problems.Error(
@@ -123,7 +123,7 @@ class Opener {
     return nullptr;
   }
 
-  void JudgeModel(const ModelEntry& entry, OpenedModel& model) const {
+  void CheckModel(const ModelEntry& entry, OpenedModel& model) const {
     const auto is_unnamed = [](const LevelFacts& level) { return level.files.empty(); };
     if (!model.problems.has_errors() && std::ranges::none_of(model.levels, is_unnamed)) {
       AdviseOnLevels(entry, model.levels, model.problems);
@@ -131,36 +131,36 @@ class Opener {
     for (size_t i = 0; i < model.levels.size(); ++i) {
       for (const PictureUse& use : model.levels[i].pictures) {
         const PictureFacts* facts =
-            JudgePicture({use.recipe.paths[kBaseColor], use.named_at}, use.recipe, model.problems);
+            CheckPicture({use.recipe.paths[kBaseColor], use.named_at}, use.recipe, model.problems);
         if (facts != nullptr)
           AdviseOnModelPicture(entry.levels[i], model.levels[i].bounds, use, *facts, model.problems);
       }
     }
   }
 
-  void JudgeSurface(const SurfaceEntry& surface, OpenedSurface& opened) {
+  void CheckSurface(const SurfaceEntry& surface, OpenedSurface& opened) {
     if (const std::vector<Recipe> recipes = RecipesOfMaps(surface); !recipes.empty()) {
-      source_.packed() != nullptr ? JudgeRecords(surface, recipes, opened.problems)
-                                  : JudgeMaps(surface, recipes.back(), opened.problems);
+      source_.packed() != nullptr ? CheckRecords(surface, recipes, opened.problems)
+                                  : CheckMaps(surface, recipes.back(), opened.problems);
     }
     for (const LonePicture& picture : surface.lone_pictures) {
-      JudgePicture(picture.file, Recipe::Of(picture),
+      CheckPicture(picture.file, Recipe::Of(picture),
                    picture.kind == RecordKind::kMoon ? opened.problems : opened.extras);
     }
   }
 
   // Dereth's own packers each write one form's record, so either will do.
-  void JudgeRecords(const SurfaceEntry& surface, const std::vector<Recipe>& recipes, Problems& problems) {
+  void CheckRecords(const SurfaceEntry& surface, const std::vector<Recipe>& recipes, Problems& problems) {
     const auto held = std::ranges::count_if(recipes, [&](const Recipe& recipe) { return HasRecord(recipe); });
-    if (held == 0) JudgePicture(surface.maps[kBaseColor], recipes.front(), problems);
+    if (held == 0) CheckPicture(surface.maps[kBaseColor], recipes.front(), problems);
     if (held > 0 && held < std::ssize(recipes)) ++pack_.one_form_materials;
   }
 
-  // `recipe` is the second form's.
-  void JudgeMaps(const SurfaceEntry& surface, const Recipe& recipe, Problems& problems) const {
+  // `recipe` is the one for the second form of the client.
+  void CheckMaps(const SurfaceEntry& surface, const Recipe& recipe, Problems& problems) const {
     for (const SurfaceMap map : MapsOf(recipe.kind)) {
       if (recipe.paths[map].empty()) continue;
-      const PictureFacts* facts = JudgePicture(surface.maps[map], recipe, problems);
+      const PictureFacts* facts = CheckPicture(surface.maps[map], recipe, problems);
       if (facts != nullptr) AdviseOnSurfaceMap(surface, map, *facts, problems);
     }
     if (!surface.keeps_retail_picture) return;
@@ -169,13 +169,13 @@ class Opener {
                      "it keeps the retail picture and adds nothing to it; give it a normal, roughness, "
                      "occlusion or height, or a finish such as gloss");
     }
-    if (!surface.maps[kBaseColor].path.empty()) JudgeFallbackColor(surface, problems);
+    if (!surface.maps[kBaseColor].path.empty()) CheckFallbackColor(surface, problems);
   }
 
   // Only the first form's client reads the base colour of a material that keeps the retail picture.
-  void JudgeFallbackColor(const SurfaceEntry& material, Problems& problems) const {
+  void CheckFallbackColor(const SurfaceEntry& material, Problems& problems) const {
     Problems found;
-    JudgePicture(material.maps[kBaseColor], Recipe::Of(material, RecordKind::kFirstMaterial), found);
+    CheckPicture(material.maps[kBaseColor], Recipe::Of(material, RecordKind::kFirstMaterial), found);
     for (const Problem& problem : found.list()) {
       Refuses(problem) ? problems.Add(problem)
                        : problems.Warning("one-form", problem.place,
@@ -200,12 +200,12 @@ class Opener {
   }
 
   void ReportUnnamed() {
-    // In lower case, as a name in the wrong case has its own error.
+    // The names are folded, since one in the wrong case has its own error.
     std::set<std::string> named = {FoldPath(kManifestName)};
     for (const std::string& path : NamedPictures()) named.insert(FoldPath(path));
     for (const OpenedModel& model : pack_.models) {
       for (const LevelFacts& level : model.levels) {
-        // Any file may be that level's.
+        // A level that did not open might have named any file.
         if (!level.lists_all_files) return;
         for (const std::string& path : level.files) named.insert(FoldPath(path));
       }
@@ -247,7 +247,7 @@ std::vector<Problem> OpenedPack::AllProblems() const {
     add(manifest.surfaces[i], surfaces[i].problems, /*are_extras=*/false);
     add(manifest.surfaces[i], surfaces[i].extras, /*are_extras=*/true);
   }
-  // The gravest first, so that a long list cannot crowd them out.
+  // The most severe come first, so that a long list cannot crowd them out.
   std::ranges::stable_sort(all, {}, [](const Problem& problem) {
     return Refuses(problem) ? 0 : problem.severity == Severity::kError ? 1 : 2;
   });

@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::string_view kMagic = "DAPK";
 constexpr uint32_t kContentsId = 1;
-// Of the file's layout, and of the manifest's format.
+// The version of both the file's layout and the manifest's format.
 constexpr uint32_t kVersion = 1;
 constexpr size_t kDigestBytes = 32;
 
@@ -49,26 +49,26 @@ absl::Status ExpectVersion(std::string_view what, uint32_t version) {
 absl::StatusOr<Contents> Decode(std::string_view bytes) {
   const std::string_view body = bytes.substr(0, std::max(bytes.size(), kDigestBytes) - kDigestBytes);
   absl::Status damaged = absl::DataLossError("has a damaged list of contents");
-  Cursor start(bytes);
+  ByteReader start(bytes);
   const bool has_magic = start.Take(kMagic.size()) == kMagic;
-  const uint32_t layout = start.Word();
-  if (!has_magic || !start.is_sound()) return damaged;
-  // Before the digest, which another layout may keep elsewhere.
+  const uint32_t layout = start.Uint32();
+  if (!has_magic || !start.ok()) return damaged;
+  // The version is checked before the digest, which another layout may keep elsewhere.
   KILN_RETURN_IF_ERROR(ExpectVersion("layout", layout));
   if (Hex(bytes.substr(body.size())) != DigestOf(body)) return damaged;
-  Cursor cursor(body);
-  cursor.Take(kMagic.size() + sizeof(layout));
-  KILN_RETURN_IF_ERROR(ExpectVersion("manifest format", cursor.Word()));
-  Contents contents{std::string(cursor.Text()), std::string(cursor.Text())};
-  for (uint32_t left = cursor.Word(); left > 0 && cursor.is_sound(); --left) {
-    const std::string_view kind = cursor.Take(1);
-    Record& record = contents.records.emplace_back(Record{kind == "\1", std::string(cursor.Text())});
-    record.id = cursor.Word();
-    record.size = cursor.Word();
-    record.sha256 = Hex(cursor.Take(kDigestBytes));
+  ByteReader reader(body);
+  reader.Take(kMagic.size() + sizeof(layout));
+  KILN_RETURN_IF_ERROR(ExpectVersion("manifest format", reader.Uint32()));
+  Contents contents{std::string(TakeText(reader)), std::string(TakeText(reader))};
+  for (uint32_t left = reader.Uint32(); left > 0 && reader.ok(); --left) {
+    const std::string_view kind = reader.Take(1);
+    Record& record = contents.records.emplace_back(Record{kind == "\1", std::string(TakeText(reader))});
+    record.id = reader.Uint32();
+    record.size = reader.Uint32();
+    record.sha256 = Hex(reader.Take(kDigestBytes));
     if (kind > "\1" || !IsUtf8(record.key)) return damaged;
   }
-  return cursor.is_at_end() ? absl::StatusOr<Contents>(std::move(contents)) : damaged;
+  return reader.is_at_end() ? absl::StatusOr<Contents>(std::move(contents)) : damaged;
 }
 
 // Numbers the records. The contents are written last, once every digest is known.

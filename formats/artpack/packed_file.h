@@ -18,34 +18,36 @@ struct Record {
   // A file's path, or a Recipe's key.
   std::string key;
   uint64_t size = 0;
-  // In hex.
+  // The digest of its bytes, in hexadecimal.
   std::string sha256;
-  // 0 for an empty file.
+  // Its id in the container. An empty file is not stored, and has 0.
   uint32_t id = 0;
 };
 
 struct Contents {
   std::string name;
   std::string folder_hash;
-  // Files and then pictures, each in order of key.
+  // Files come first and then pictures, each in order of key.
   std::vector<Record> records;
 };
 
-// These two need only each record's kind, key and size.
+// Returns the size of the file that WritePackedFile would write. Both need only each record's kind, key and
+// size.
 uint64_t PackedSize(const Contents& contents);
-// `load` gives the bytes of the record with that index. One is in memory at a time.
+// Writes a packed file to `sink`. `load` returns the bytes of the record with that index, and only one is in
+// memory at a time.
 absl::Status WritePackedFile(Contents contents,
                              const std::function<absl::StatusOr<std::string>(size_t)>& load,
                              const ChunkSink& sink);
 
 class PackedFile {
  public:
-  // Null, with a refusal, unless its header, directory and contents are sound.
+  // Returns null, and refuses the pack, if its header, directory or contents are damaged.
   static std::unique_ptr<PackedFile> Open(const InputTree& inputs, const std::string& path,
                                           Problems& problems);
 
   const Contents& contents() const { return contents_; }
-  // Null if there is none.
+  // Returns null if there is no such record.
   const Record* Find(bool is_made, const std::string& key) const;
   // An error's message names the record, and is fit to show.
   absl::StatusOr<std::string> Read(const Record& record) const;

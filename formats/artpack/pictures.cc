@@ -23,7 +23,7 @@ using Sources = std::array<Image, kSurfaceMaps>;
 
 enum Codec : uint32_t { kRgba8 = 0, kBc4 = 4, kBc5 = 5, kBc7 = 7 };
 
-// What stands for a map that is not named, by SurfaceMap.
+// The level that stands for a map that is not named, by SurfaceMap.
 constexpr std::array<uint8_t, kSurfaceMaps> kAbsent = {0, 128, 128, 230, 255, 255};
 // Ground lies about its middle height, but a material is carved down from its surface.
 constexpr uint8_t kAbsentMaterialHeight = 255;
@@ -73,8 +73,7 @@ std::vector<Slot> SlotsOf(const Recipe& recipe, glm::ivec2 size) {
 }
 
 std::string EncodeBlocks(const Image& picture, Codec codec) {
-  if (codec == kRgba8)
-    return {reinterpret_cast<const char*>(picture.cells.data()), picture.cells.size() * sizeof(Rgba)};
+  if (codec == kRgba8) return std::string(AsBytes(picture.cells));
   if (codec == kBc7) return EncodeBc7(picture);
   if (codec == kBc5) return EncodeBc5(picture);
   // A block of BC5 is one of BC4 for red, and then one for green.
@@ -109,7 +108,7 @@ class RecordWriter {
   std::string Finish() { return std::move(bytes_); }
 
  private:
-  // In bands, so that a large picture shows progress.
+  // Encodes in bands, so that a large picture shows progress.
   absl::Status Encode(const Image& level, Codec codec) {
     constexpr int kBandRows = 64 * kBlockSide;
     for (int top = 0; top < level.height; top += kBandRows) {
@@ -132,7 +131,7 @@ std::vector<Image> ModelLevels(const Recipe& recipe, Image picture, glm::ivec2 s
   int least_kept = 0;
   while (recipe.cutoff && least_kept < 256 && static_cast<float>(least_kept) / 255 < *recipe.cutoff)
     ++least_kept;
-  // Before stretching, which would mix in what is cut away.
+  // This comes before stretching, which would mix in what is cut away.
   if (least_kept > 0) BleedColor(picture, least_kept);
   const TextureUse use = !recipe.is_views  ? (recipe.is_color ? TextureUse::kColor : TextureUse::kData)
                          : recipe.is_color ? TextureUse::kCutOut
@@ -151,7 +150,7 @@ std::vector<Image> LoneLevels(RecordKind kind, Image picture, glm::ivec2 size) {
 }
 
 void Bend(Image& normals, float scale) {
-  // Short of lying flat, so that a third part can be worked out.
+  // A normal must not lie quite flat, so that its third component can be worked out.
   constexpr float kMostTilt = 0.98F;
   for (Rgba& texel : normals.cells) {
     const glm::vec2 tilt = (glm::vec2(texel.r, texel.g) / 127.5F - 1.0F) * std::min(scale, 1e6F);
@@ -221,14 +220,14 @@ absl::StatusOr<std::string> MakeRecord(const Recipe& recipe, Sources sources, gl
 }
 
 std::vector<StoredPicture> SplitPictures(std::string_view record) {
-  Cursor cursor(record);
+  ByteReader reader(record);
   std::vector<StoredPicture> pictures;
-  for (uint32_t left = cursor.Word(); left > 0; --left) {
-    const uint32_t width = cursor.Word();
-    const uint32_t height = cursor.Word();
-    const uint32_t is_color = cursor.Word();
-    const uint32_t codec = cursor.Word();
-    const uint32_t levels = cursor.Word();
+  for (uint32_t left = reader.Uint32(); left > 0; --left) {
+    const uint32_t width = reader.Uint32();
+    const uint32_t height = reader.Uint32();
+    const uint32_t is_color = reader.Uint32();
+    const uint32_t codec = reader.Uint32();
+    const uint32_t levels = reader.Uint32();
     const bool is_known = codec == kRgba8 || codec == kBc4 || codec == kBc5 || codec == kBc7;
     if (std::min({width, height, levels}) == 0 || std::max(width, height) > limits::kPictureSide ||
         is_color > 1 || !is_known || levels > 32) {
@@ -236,12 +235,12 @@ std::vector<StoredPicture> SplitPictures(std::string_view record) {
     }
     StoredPicture& picture = pictures.emplace_back(StoredPicture{{width, height}, codec});
     for (int level = 0; level < static_cast<int>(levels); ++level) {
-      const std::string_view bytes = cursor.Text();
+      const std::string_view bytes = TakeText(reader);
       if (bytes.size() != LevelBytes(picture.size, codec, level)) return {};
       if (level == 0) picture.largest_level = bytes;
     }
   }
-  return cursor.is_at_end() ? pictures : std::vector<StoredPicture>();
+  return reader.is_at_end() ? pictures : std::vector<StoredPicture>();
 }
 
 absl::StatusOr<Image> DecodeFirstPicture(std::string_view record) {

@@ -8,7 +8,7 @@
 namespace kiln::art {
 namespace {
 
-// The fewest digits that read back the same, with no exponent, as the client writes a number.
+// Returns the fewest digits that read back the same, with no exponent, as the client writes a number.
 std::string Shortest(float number) {
   std::array<char, 64> text{};
   return {text.data(),
@@ -32,7 +32,7 @@ constexpr std::pair<RecordKind, std::string_view> kKeyPrefixes[] = {{RecordKind:
                                                                     {RecordKind::kGrit, "grit"},
                                                                     {RecordKind::kMoon, "moon"}};
 
-// Takes the key's parts as that kind's, whether or not they are.
+// Parses a key as if it were of that kind, without checking that it is.
 Recipe ParseKeyAs(RecordKind kind, std::string_view rest) {
   const auto next = [&] {
     const std::string_view part = rest.substr(0, rest.find(':'));

@@ -17,7 +17,7 @@ absl::StatusOr<std::string> AsPng(const PackedFile& file, const Record& record) 
   return EncodePng(picture, {.quick = true});
 }
 
-// Whether a record starts with a picture that a model or a thumbnail may need.
+// Returns whether a record starts with a picture that a model or a thumbnail may need.
 bool IsShown(const Recipe& recipe) {
   const bool is_mask = recipe.kind == RecordKind::kDetail || recipe.kind == RecordKind::kMetal ||
                        recipe.kind == RecordKind::kClear;

@@ -9,31 +9,33 @@
 
 namespace kiln::art {
 
-// Whether that file of the tree is a manifest or a packed file.
+// Returns whether that file of the tree is a manifest or a packed file.
 bool IsPackPath(const InputTree& inputs, const std::string& path);
 
-// The manifest or the packed file that a user's path means. Empty if it is neither, nor a folder with a
-// manifest.
+// Returns the manifest or the packed file that a user's path means. Returns "" if the path is neither, nor a
+// folder with a manifest.
 std::string FindPack(const InputTree& inputs, const std::string& path);
 
-// What a task needs of the tree to open that pack.
+// Returns the files that a task needs in order to open that pack.
 std::vector<std::string> FilesOfPack(const InputTree& inputs, const std::string& path);
 
 class PackSource {
  public:
-  // `path` is a manifest's or a packed file's. Null, with a refusal, if a packed file does not open.
+  // `path` names a manifest or a packed file. Returns null, and refuses the pack, if a packed file does not
+  // open.
   static std::unique_ptr<PackSource> Open(const InputTree& inputs, const std::string& path,
                                           Problems& problems);
 
-  // A packed file stands in it as a folder, in which each record's first picture is a PNG again.
+  // Returns the tree that holds the pack. A packed file appears in it as a folder, in which each record's
+  // first picture is a PNG again.
   const InputTree& tree() const { return unpacked_ ? *unpacked_ : inputs_; }
-  // Within that tree.
+  // Returns the pack's folder within that tree.
   const std::string& folder() const { return folder_; }
   std::string TreePathOf(const std::string& path_in_pack) const;
-  // Null for a folder.
+  // Returns null if the pack is a folder.
   const PackedFile* packed() const { return packed_.get(); }
 
-  // Whether the pack holds the file. If not, reports why at `named_at`.
+  // Returns whether the pack holds the file. If not, reports why at `named_at`.
   bool Holds(const NamedFile& file, Problems& problems) const;
 
  private:

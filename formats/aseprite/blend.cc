@@ -35,7 +35,7 @@ int SoftLight(double below, double above) {
   return static_cast<int>(std::lround(mixed * 255));
 }
 
-// For the modes that treat each channel alone.
+// Mixes one channel, in a mode that treats each channel alone.
 int MixChannel(BlendMode mode, int below, int above) {
   switch (mode) {
     case BlendMode::kMultiply:
@@ -99,7 +99,7 @@ glm::dvec3 WithLuminosity(glm::dvec3 color, double luminosity) {
   return color;
 }
 
-// The colour that the mode gives where both are opaque.
+// Returns the colour that the mode gives where both are opaque.
 glm::ivec3 MixColor(BlendMode mode, Rgba backdrop, Rgba source) {
   const glm::dvec3 below = glm::dvec3(LevelsOf(backdrop)) / 255.0;
   const glm::dvec3 above = glm::dvec3(LevelsOf(source)) / 255.0;
@@ -124,7 +124,7 @@ Rgba Over(Rgba backdrop, glm::ivec3 color, int alpha) {
   return ColorOf(LevelsOf(backdrop) + (color - LevelsOf(backdrop)) * alpha / total, total);
 }
 
-// Between two colours of one alpha.
+// Interpolates between two colours that have the same alpha.
 Rgba Interpolate(Rgba from, Rgba to, int share) {
   glm::ivec3 levels = LevelsOf(from);
   for (int i = 0; i < 3; ++i) levels[i] += MultiplyLevels(LevelsOf(to)[i] - levels[i], share);

@@ -17,7 +17,7 @@ namespace kiln::aseprite {
 // Each value is the bytes in a pixel. Grey is a level and an alpha.
 enum class ColorMode { kIndexed = 1, kGray = 2, kRgba = 4 };
 
-// These two are numbered as in the file.
+// The values of BlendMode and Direction are the file's own numbers.
 enum class BlendMode {
   kNormal,
   kMultiply,
@@ -41,7 +41,7 @@ enum class BlendMode {
 };
 enum class Direction { kForward, kReverse, kPingPong, kPingPongReverse };
 
-// Rows from the top, in the document's colour mode.
+// A picture's rows from the top, in the document's colour mode.
 struct Pixels {
   int width = 0;
   int height = 0;
@@ -74,11 +74,11 @@ struct Layer {
   int parent = -1;
   bool is_visible = true;
   bool is_background = false;
-  // A picture to trace over, which is never exported.
+  // Whether it is a picture to trace over, which is never exported.
   bool is_reference = false;
   BlendMode blend_mode = BlendMode::kNormal;
   uint8_t opacity = 255;
-  // For a tilemap, a key of the document's tilesets.
+  // A tilemap's key into the document's tilesets.
   uint32_t tileset = 0;
 };
 
@@ -86,7 +86,7 @@ struct Layer {
 struct Cel {
   glm::ivec2 position{0};
   uint8_t opacity = 255;
-  // Draws it this many layers later.
+  // The cel is drawn this many layers later than its own.
   int z_index = 0;
   std::shared_ptr<const Pixels> pixels;
   std::shared_ptr<const Grid<Tile>> tiles;
@@ -94,7 +94,7 @@ struct Cel {
 
 struct Frame {
   int milliseconds = 100;
-  // By the index of their layer.
+  // The cels, by the index of their layer.
   std::map<int, Cel> cels;
   // The colour of each of the 256 indices. Frames share it until it changes.
   std::shared_ptr<const std::vector<Rgba>> palette;
@@ -114,14 +114,14 @@ struct Tag {
 
 struct Slice {
   struct Key {
-    // Empty while the slice is hidden.
+    // The bounds are empty while the slice is hidden.
     Rect bounds;
-    // From the top left of the bounds.
+    // The pivot is measured from the top left of the bounds.
     std::optional<glm::ivec2> pivot;
   };
 
   std::string name;
-  // By the frame from which each holds.
+  // The keys, by the frame at which each takes effect.
   std::map<int, Key> keys;
 };
 

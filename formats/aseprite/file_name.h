@@ -8,7 +8,7 @@ namespace kiln::aseprite {
 
 inline bool HasExtension(std::string_view path) { return HasEnding(path, {".aseprite", ".ase"}); }
 
-// Whether `bytes` is an Adobe swatch file or a 3ds Max scene, whose names end in .ase too.
+// Returns whether `bytes` is an Adobe swatch file or a 3ds Max scene, whose names end in .ase too.
 inline bool IsOtherAseFormat(std::string_view bytes) {
   return bytes.starts_with("ASEF") || bytes.starts_with("*3DSMAX");
 }

@@ -8,7 +8,7 @@ namespace kiln::aseprite {
 // large.
 Image FlattenFrame(const Document& document, int frame);
 
-// At least as many as flattening all of the frames blends.
+// Returns an upper bound on the texels that flattening every frame would blend.
 int64_t TexelsToBlend(const Document& document);
 
 }  // namespace kiln::aseprite

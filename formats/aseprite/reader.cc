@@ -9,6 +9,7 @@
 #include "base/status.h"
 #include "base/text.h"
 #include "formats/aseprite/flatten.h"
+#include "formats/bytes.h"
 #include "formats/inflate.h"
 #include "formats/limits.h"
 
@@ -50,59 +51,26 @@ absl::Status TooMany(std::string_view what, int most) {
   return absl::OutOfRangeError(fmt::format("it has more than {} {}; use fewer", most, what));
 }
 
-// Reads little-endian fields in turn. Past the end it gives zeros, and remembers that it ran short.
-class Fields {
- public:
-  explicit Fields(std::string_view bytes) : rest_(bytes) {}
+// A coordinate is clamped well within an int's range, so that sums of several cannot overflow.
+int TakeCoordinate(ByteReader& chunk) { return std::clamp(chunk.Read<int32_t>(), -(1 << 20), 1 << 20); }
 
-  std::string_view Take(size_t count) {
-    ran_short_ = ran_short_ || count > rest_.size();
-    const std::string_view taken = rest_.substr(0, count);
-    rest_.remove_prefix(taken.size());
-    return taken;
-  }
+std::string TakeText(ByteReader& chunk) { return std::string(chunk.Take(chunk.Uint16())); }
 
-  uint32_t Unsigned(size_t size) {
-    uint32_t value = 0;
-    const std::string_view bytes = Take(size);
-    for (size_t i = 0; i < bytes.size(); ++i) value |= uint32_t{static_cast<uint8_t>(bytes[i])} << 8 * i;
-    return value;
-  }
-
-  uint8_t Byte() { return Unsigned(1); }
-  uint16_t Word() { return Unsigned(2); }
-  int16_t Short() { return static_cast<int16_t>(Word()); }
-  uint32_t Dword() { return Unsigned(4); }
-  // Kept so far within an int's range that sums of several cannot overflow.
-  int Coordinate() { return std::clamp(static_cast<int32_t>(Dword()), -(1 << 20), 1 << 20); }
-  std::string Text() { return std::string(Take(Word())); }
-
-  // Takes a frame or a chunk, which starts with a size that counts itself.
-  Fields Block() {
-    const uint32_t size = Dword();
-    ran_short_ = ran_short_ || size < 4;
-    return Fields(Take(size - 4));
-  }
-
-  std::string_view rest() const { return rest_; }
-  bool ran_short() const { return ran_short_; }
-
- private:
-  std::string_view rest_;
-  bool ran_short_ = false;
-};
+// Takes a frame or a chunk, which starts with a size that counts itself. A size below 4 wraps round, and
+// fails.
+ByteReader TakeBlock(ByteReader& parent) { return ByteReader(parent.Take(size_t{parent.Uint32()} - 4)); }
 
 class FileReader {
  public:
   explicit FileReader(std::string_view bytes) : bytes_(bytes) {}
 
   absl::StatusOr<Document> Read() {
-    Fields file(bytes_);
-    KILN_ASSIGN_OR_RETURN(const int frame_count, ReadHeader(Fields(file.Take(kHeaderBytes))));
+    ByteReader file(bytes_);
+    KILN_ASSIGN_OR_RETURN(const int frame_count, ReadHeader(ByteReader(file.Take(kHeaderBytes))));
     for (int i = 0; i < frame_count; ++i) {
       MarkPlace(file);
-      const Fields frame = file.Block();
-      if (file.ran_short()) return Damaged("it is cut short");
+      const ByteReader frame = TakeBlock(file);
+      if (!file.ok()) return Damaged("it is cut short");
       KILN_RETURN_IF_ERROR(ReadFrame(frame));
     }
     // Aseprite keeps tags that reach past the last frame, and plays what there is of them.
@@ -122,21 +90,21 @@ class FileReader {
   size_t place() const { return place_; }
 
  private:
-  void MarkPlace(const Fields& fields) { place_ = fields.rest().data() - bytes_.data(); }
+  void MarkPlace(const ByteReader& fields) { place_ = fields.rest().data() - bytes_.data(); }
 
   // Returns the number of frames.
-  absl::StatusOr<int> ReadHeader(Fields header) {
-    header.Dword();
-    if (header.Word() != kFileMagic)
+  absl::StatusOr<int> ReadHeader(ByteReader header) {
+    header.Uint32();
+    if (header.Uint16() != kFileMagic)
       return absl::InvalidArgumentError("this does not start as an Aseprite file does; check the path");
-    const int frame_count = header.Word();
-    document_.size = {header.Word(), header.Word()};
-    const int depth = header.Word();
-    const uint32_t flags = header.Dword();
-    default_milliseconds_ = header.Word();
+    const int frame_count = header.Uint16();
+    document_.size = {header.Uint16(), header.Uint16()};
+    const int depth = header.Uint16();
+    const uint32_t flags = header.Uint32();
+    default_milliseconds_ = header.Uint16();
     header.Take(8);
-    document_.transparent_index = header.Byte();
-    if (header.ran_short()) return Damaged("it is cut short");
+    document_.transparent_index = header.Uint8();
+    if (!header.ok()) return Damaged("it is cut short");
     if (frame_count == 0 || document_.size.x == 0 || document_.size.y == 0)
       return Damaged("it has no frames or no size");
     if (depth != 8 && depth != 16 && depth != 32) return Unknown("the colour depth", depth);
@@ -146,20 +114,20 @@ class FileReader {
     return frame_count;
   }
 
-  absl::Status ReadFrame(Fields frame) {
-    if (frame.Word() != kFrameMagic) return Damaged("no frame starts here");
-    const uint32_t old_count = frame.Word();
-    const int milliseconds = frame.Word();
+  absl::Status ReadFrame(ByteReader frame) {
+    if (frame.Uint16() != kFrameMagic) return Damaged("no frame starts here");
+    const uint32_t old_count = frame.Uint16();
+    const int milliseconds = frame.Uint16();
     frame.Take(2);
-    const uint32_t new_count = frame.Dword();
-    if (frame.ran_short()) return Damaged("a frame is cut short");
+    const uint32_t new_count = frame.Uint32();
+    if (!frame.ok()) return Damaged("a frame is cut short");
     document_.frames.push_back({std::max(milliseconds > 0 ? milliseconds : default_milliseconds_, 1)});
     for (uint32_t i = 0; i < (new_count > 0 ? new_count : old_count); ++i) {
       MarkPlace(frame);
-      Fields chunk = frame.Block();
-      if (frame.ran_short()) return Damaged("a chunk reaches past its frame");
+      ByteReader chunk = TakeBlock(frame);
+      if (!frame.ok()) return Damaged("a chunk reaches past its frame");
       const absl::Status status = ReadChunk(chunk);
-      if (chunk.ran_short()) return Damaged("a chunk is cut short");
+      if (!chunk.ok()) return Damaged("a chunk is cut short");
       KILN_RETURN_IF_ERROR(status);
     }
     if (!shared_palette_ || *shared_palette_ != palette_)
@@ -169,8 +137,8 @@ class FileReader {
   }
 
   // The other chunks, such as user data and colour profiles, change no pixel.
-  absl::Status ReadChunk(Fields& chunk) {
-    switch (const int type = chunk.Word()) {
+  absl::Status ReadChunk(ByteReader& chunk) {
+    switch (const int type = chunk.Uint16()) {
       case kLayerChunk:
         return ReadLayer(chunk);
       case kCelChunk:
@@ -193,28 +161,28 @@ class FileReader {
     return absl::OkStatus();
   }
 
-  void ReadPalette(Fields& chunk) {
+  void ReadPalette(ByteReader& chunk) {
     has_new_palette_ = true;
-    chunk.Dword();
-    const uint32_t first = chunk.Dword();
-    const uint32_t last = chunk.Dword();
+    chunk.Uint32();
+    const uint32_t first = chunk.Uint32();
+    const uint32_t last = chunk.Uint32();
     chunk.Take(8);
     for (uint32_t i = first; i <= last && i < kPaletteSize; ++i) {
-      const bool has_name = (chunk.Word() & 1) != 0;
-      palette_[i] = {chunk.Byte(), chunk.Byte(), chunk.Byte(), chunk.Byte()};
-      if (has_name) chunk.Text();
+      const bool has_name = (chunk.Uint16() & 1) != 0;
+      palette_[i] = {chunk.Uint8(), chunk.Uint8(), chunk.Uint8(), chunk.Uint8()};
+      if (has_name) TakeText(chunk);
     }
   }
 
-  void ReadOldPalette(Fields& chunk, bool has_six_bits) {
+  void ReadOldPalette(ByteReader& chunk, bool has_six_bits) {
     const auto level = [&]() -> uint8_t {
-      const int stored = chunk.Byte();
+      const int stored = chunk.Uint8();
       return has_six_bits ? stored << 2 | stored >> 4 : stored;
     };
     size_t index = 0;
-    for (int packets = chunk.Word(); packets > 0 && !chunk.ran_short(); --packets) {
-      index += chunk.Byte();
-      const size_t count = chunk.Byte();
+    for (int packets = chunk.Uint16(); packets > 0 && chunk.ok(); --packets) {
+      index += chunk.Uint8();
+      const size_t count = chunk.Uint8();
       for (const size_t end = index + (count > 0 ? count : kPaletteSize); index < end; ++index) {
         const Rgba color{level(), level(), level(), 255};
         if (index < kPaletteSize) palette_[index] = color;
@@ -222,26 +190,26 @@ class FileReader {
     }
   }
 
-  absl::Status ReadLayer(Fields& chunk) {
-    const int flags = chunk.Word();
-    const int kind = chunk.Word();
-    const size_t depth = chunk.Word();
+  absl::Status ReadLayer(ByteReader& chunk) {
+    const int flags = chunk.Uint16();
+    const int kind = chunk.Uint16();
+    const size_t depth = chunk.Uint16();
     chunk.Take(4);
-    const int blend_mode = chunk.Word();
-    const uint8_t opacity = chunk.Byte();
+    const int blend_mode = chunk.Uint16();
+    const uint8_t opacity = chunk.Uint8();
     chunk.Take(3);
     if (kind > static_cast<int>(Layer::Kind::kTilemap)) return Unknown("the layer type", kind);
     if (document_.layers.size() == limits::kAsepriteLayers) return TooMany("layers", limits::kAsepriteLayers);
     if (depth > limits::kAsepriteGroupDepth) return TooMany("levels of groups", limits::kAsepriteGroupDepth);
     if (depth > open_groups_.size()) return Damaged("a layer lies in a group that is not there");
     open_groups_.resize(depth);
-    Layer layer{.name = chunk.Text(),
+    Layer layer{.name = TakeText(chunk),
                 .kind = static_cast<Layer::Kind>(kind),
                 .parent = depth > 0 ? open_groups_.back() : -1,
                 .is_visible = (flags & kVisible) != 0,
                 .is_background = (flags & kBackground) != 0,
                 .is_reference = (flags & kReference) != 0};
-    if (layer.kind == Layer::Kind::kTilemap) layer.tileset = chunk.Dword();
+    if (layer.kind == Layer::Kind::kTilemap) layer.tileset = chunk.Uint32();
     if (layer.kind == Layer::Kind::kGroup) open_groups_.push_back(static_cast<int>(document_.layers.size()));
     if (!layer.is_background && (layer.kind != Layer::Kind::kGroup || document_.composes_groups)) {
       if (blend_mode > static_cast<int>(BlendMode::kDivide)) return Unknown("the blend mode", blend_mode);
@@ -252,17 +220,17 @@ class FileReader {
     return absl::OkStatus();
   }
 
-  absl::Status ReadCel(Fields& chunk) {
-    const int index = chunk.Word();
-    Cel cel{.position = {chunk.Short(), chunk.Short()}, .opacity = chunk.Byte()};
-    const int type = chunk.Word();
-    cel.z_index = chunk.Short();
+  absl::Status ReadCel(ByteReader& chunk) {
+    const int index = chunk.Uint16();
+    Cel cel{.position = {chunk.Read<int16_t>(), chunk.Read<int16_t>()}, .opacity = chunk.Uint8()};
+    const int type = chunk.Uint16();
+    cel.z_index = chunk.Read<int16_t>();
     chunk.Take(5);
     if (type > kTilemapCel) return Unknown("the cel type", type);
     if (index >= std::ssize(document_.layers)) return Damaged("a cel is in a layer that is not there");
     const Layer& layer = document_.layers[index];
     if (type == kLinkedCel) {
-      const size_t frame = chunk.Word();
+      const size_t frame = chunk.Uint16();
       if (frame >= document_.frames.size() || !document_.frames[frame].cels.contains(index))
         return Damaged("a cel is linked to one that is not there");
       cel.pixels = document_.frames[frame].cels.at(index).pixels;
@@ -273,7 +241,7 @@ class FileReader {
       KILN_ASSIGN_OR_RETURN(Grid<Tile> tiles, ReadTiles(chunk, layer));
       cel.tiles = std::make_shared<const Grid<Tile>>(std::move(tiles));
     } else {
-      Pixels pixels{chunk.Word(), chunk.Word()};
+      Pixels pixels{chunk.Uint16(), chunk.Uint16()};
       const uint64_t size = BytesOf(pixels.width, pixels.height);
       KILN_ASSIGN_OR_RETURN(pixels.bytes,
                             type == kRawCel ? std::string(chunk.Take(size)) : Unpack(chunk.rest(), size));
@@ -283,13 +251,13 @@ class FileReader {
     return absl::OkStatus();
   }
 
-  absl::StatusOr<Grid<Tile>> ReadTiles(Fields& chunk, const Layer& layer) {
-    const glm::ivec2 size{chunk.Word(), chunk.Word()};
-    const int bits = chunk.Word();
-    const uint32_t index_mask = chunk.Dword();
-    const uint32_t x_mask = chunk.Dword();
-    const uint32_t y_mask = chunk.Dword();
-    const uint32_t diagonal_mask = chunk.Dword();
+  absl::StatusOr<Grid<Tile>> ReadTiles(ByteReader& chunk, const Layer& layer) {
+    const glm::ivec2 size{chunk.Uint16(), chunk.Uint16()};
+    const int bits = chunk.Uint16();
+    const uint32_t index_mask = chunk.Uint32();
+    const uint32_t x_mask = chunk.Uint32();
+    const uint32_t y_mask = chunk.Uint32();
+    const uint32_t diagonal_mask = chunk.Uint32();
     chunk.Take(10);
     if (bits != 8 && bits != 16 && bits != 32) return Unknown("tiles whose bits number", bits);
     if (index_mask == 0) return Damaged("a tilemap has no indices");
@@ -302,10 +270,10 @@ class FileReader {
     KILN_RETURN_IF_ERROR(Spend(count * sizeof(Tile)));
     KILN_ASSIGN_OR_RETURN(const std::string bytes, Unpack(chunk.rest(), count * bits / 8));
     const uint32_t empty = empty_tiles_.at(layer.tileset);
-    Fields cells(bytes);
+    ByteReader cells(bytes);
     Grid<Tile> tiles(size.x, size.y);
     for (Tile& tile : tiles.cells) {
-      const uint32_t cell = cells.Unsigned(bits / 8);
+      const uint32_t cell = bits == 8 ? cells.Uint8() : bits == 16 ? cells.Uint16() : cells.Uint32();
       if (cell == empty) continue;
       tile = {(cell & index_mask) >> std::countr_zero(index_mask), (cell & x_mask) != 0, (cell & y_mask) != 0,
               (cell & diagonal_mask) != 0};
@@ -313,13 +281,13 @@ class FileReader {
     return tiles;
   }
 
-  absl::Status ReadTileset(Fields& chunk) {
-    const uint32_t id = chunk.Dword();
-    const uint32_t flags = chunk.Dword();
-    const uint64_t count = chunk.Dword();
-    Tileset tileset{{chunk.Word(), chunk.Word()}};
+  absl::Status ReadTileset(ByteReader& chunk) {
+    const uint32_t id = chunk.Uint32();
+    const uint32_t flags = chunk.Uint32();
+    const uint64_t count = chunk.Uint32();
+    Tileset tileset{{chunk.Uint16(), chunk.Uint16()}};
     chunk.Take(16);
-    chunk.Text();
+    TakeText(chunk);
     if ((flags & kLinksToFile) != 0) chunk.Take(8);
     if ((flags & kHasTiles) == 0) return absl::OkStatus();
     const glm::ivec2 size = tileset.tile_size;
@@ -328,52 +296,53 @@ class FileReader {
     tileset.pixels = {size.x, static_cast<int>(count * size.y)};
     if (count > 0) {
       KILN_ASSIGN_OR_RETURN(tileset.pixels.bytes,
-                            Unpack(chunk.Take(chunk.Dword()), BytesOf(size.x, tileset.pixels.height)));
+                            Unpack(chunk.Take(chunk.Uint32()), BytesOf(size.x, tileset.pixels.height)));
     }
     document_.tilesets[id] = std::move(tileset);
     empty_tiles_[id] = (flags & kZeroIsEmpty) != 0 ? 0 : UINT32_MAX;
     return absl::OkStatus();
   }
 
-  absl::Status ReadTags(Fields& chunk) {
-    const size_t count = chunk.Word();
+  absl::Status ReadTags(ByteReader& chunk) {
+    const size_t count = chunk.Uint16();
     chunk.Take(8);
     if (document_.tags.size() + count > limits::kAsepriteTags) return TooMany("tags", limits::kAsepriteTags);
     for (size_t i = 0; i < count; ++i) {
-      Tag tag{.from = chunk.Word(), .to = chunk.Word()};
-      const int direction = chunk.Byte();
+      Tag tag{.from = chunk.Uint16(), .to = chunk.Uint16()};
+      const int direction = chunk.Uint8();
       if (direction > static_cast<int>(Direction::kPingPongReverse))
         return Unknown("the direction", direction);
       tag.direction = static_cast<Direction>(direction);
-      tag.repeat = chunk.Word();
+      tag.repeat = chunk.Uint16();
       chunk.Take(10);
-      tag.name = chunk.Text();
+      tag.name = TakeText(chunk);
       document_.tags.push_back(std::move(tag));
     }
     return absl::OkStatus();
   }
 
-  absl::Status ReadSlice(Fields& chunk) {
+  absl::Status ReadSlice(ByteReader& chunk) {
     if (document_.slices.size() == limits::kAsepriteSlices) return TooMany("slices", limits::kAsepriteSlices);
-    const uint32_t key_count = chunk.Dword();
-    const uint32_t flags = chunk.Dword();
-    chunk.Dword();
-    Slice slice{chunk.Text()};
-    for (uint32_t i = 0; i < key_count && !chunk.ran_short(); ++i) {
-      Slice::Key& key = slice.keys[chunk.Coordinate()];
-      key.bounds = {chunk.Coordinate(), chunk.Coordinate(), chunk.Coordinate(), chunk.Coordinate()};
+    const uint32_t key_count = chunk.Uint32();
+    const uint32_t flags = chunk.Uint32();
+    chunk.Uint32();
+    Slice slice{TakeText(chunk)};
+    for (uint32_t i = 0; i < key_count && chunk.ok(); ++i) {
+      Slice::Key& key = slice.keys[TakeCoordinate(chunk)];
+      key.bounds = {TakeCoordinate(chunk), TakeCoordinate(chunk), TakeCoordinate(chunk),
+                    TakeCoordinate(chunk)};
       if ((flags & kHasCentre) != 0) chunk.Take(16);
-      if ((flags & kHasPivot) != 0) key.pivot = glm::ivec2{chunk.Coordinate(), chunk.Coordinate()};
+      if ((flags & kHasPivot) != 0) key.pivot = glm::ivec2{TakeCoordinate(chunk), TakeCoordinate(chunk)};
     }
     document_.slices.push_back(std::move(slice));
     return absl::OkStatus();
   }
 
   // The betas of Aseprite 1.2 wrote all slices in one chunk.
-  absl::Status ReadOldSlices(Fields& chunk) {
-    const uint32_t count = chunk.Dword();
+  absl::Status ReadOldSlices(ByteReader& chunk) {
+    const uint32_t count = chunk.Uint32();
     chunk.Take(8);
-    for (uint32_t i = 0; i < count && !chunk.ran_short(); ++i) KILN_RETURN_IF_ERROR(ReadSlice(chunk));
+    for (uint32_t i = 0; i < count && chunk.ok(); ++i) KILN_RETURN_IF_ERROR(ReadSlice(chunk));
     return absl::OkStatus();
   }
 

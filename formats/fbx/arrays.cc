@@ -19,7 +19,7 @@ Number ConvertNumber(Stored stored) {
   }
 }
 
-// Each of these gives fewer numbers than the array should have, if it is damaged.
+// If an array is damaged, each of these returns fewer numbers than it should have.
 
 template <typename Number, typename Stored>
 std::vector<Number> DecodeBinary(const StoredArray& array, bool big_endian) {

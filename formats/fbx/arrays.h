@@ -12,8 +12,8 @@ class Arrays {
  public:
   Arrays(const Document& document, ModelBudget& budget) : document_(document), budget_(budget) {}
 
-  // The record's numbers as int32_t, int64_t, float or double, whichever way they are stored. Empty if the
-  // record is absent; and also, with an error, if it is damaged or too large.
+  // Returns the record's numbers as int32_t, int64_t, float or double, whichever way they are stored. An
+  // absent record has none. So has one that is damaged or too large, which is an error.
   template <typename Number>
   std::vector<Number> Read(const Record& record);
 

@@ -25,7 +25,7 @@ class BinaryParser {
     if (!tree_.fault) tree_.fault = Fault{at_, reason};
   }
 
-  // Empty if the file has fewer bytes left.
+  // Returns the next `count` bytes, or none if the file has fewer left.
   std::string_view Take(uint64_t count) {
     if (count > bytes_.size() - at_) Fail("it is cut short");
     if (tree_.fault) return {};

@@ -27,7 +27,8 @@ Offsets ReadOffsets(const Record& shape, std::span<const double> percents, Array
   return offsets;
 }
 
-// The mean direction of each vertex's triangles, once the vertices have moved by `offsets`, if there are any.
+// Returns the mean direction of each vertex's triangles, once the vertices have moved by `offsets`, if there
+// are any.
 std::vector<glm::vec3> FacingsOf(const Primitive& primitive, const std::vector<glm::vec3>& offsets) {
   const auto corner = [&](size_t i) {
     const uint32_t vertex = primitive.indices[i];
@@ -47,8 +48,9 @@ std::vector<glm::vec3> FacingsOf(const Primitive& primitive, const std::vector<g
 }
 
 // Few exporters write a shape's normals, and none at hard edges, so they are worked out from its triangles.
+// `rest_facings` keeps the primitive's facings at rest, which the first of its targets works out.
 MorphTarget MakeTarget(const Offsets& offsets, const std::vector<uint32_t>& points,
-                       const Primitive& primitive) {
+                       const Primitive& primitive, std::vector<glm::vec3>& rest_facings) {
   MorphTarget target{std::vector(points.size(), glm::vec3(0))};
   for (size_t vertex = 0; vertex < points.size(); ++vertex) {
     if (const auto found = offsets.find(points[vertex]); found != offsets.end())
@@ -56,8 +58,8 @@ MorphTarget MakeTarget(const Offsets& offsets, const std::vector<uint32_t>& poin
   }
   if (primitive.normals.empty()) return target;
   target.normals = FacingsOf(primitive, target.positions);
-  const std::vector<glm::vec3> before = FacingsOf(primitive, {});
-  for (size_t vertex = 0; vertex < points.size(); ++vertex) target.normals[vertex] -= before[vertex];
+  if (rest_facings.empty()) rest_facings = FacingsOf(primitive, {});
+  for (size_t vertex = 0; vertex < points.size(); ++vertex) target.normals[vertex] -= rest_facings[vertex];
   return target;
 }
 
@@ -91,7 +93,8 @@ void ShapeChannel::AppendWeights(double percent, std::vector<float>& weights) co
   if (next->shape != kNone) weights[first + next->shape] = share;
 }
 
-void ShapeChannel::AppendTargets(bool needed, Arrays& arrays, ModelBuilder::Built& built) const {
+void ShapeChannel::AppendTargets(bool needed, Arrays& arrays, ModelBuilder::BuiltMesh& built,
+                                 RestFacings& rest_facings) const {
   for (const Record* shape : shapes_) {
     const Offsets offsets = needed ? ReadOffsets(*shape, offset_percents_, arrays) : Offsets();
     for (size_t i = 0; i < built.points.size(); ++i) {
@@ -101,7 +104,8 @@ void ShapeChannel::AppendTargets(bool needed, Arrays& arrays, ModelBuilder::Buil
                          std::ranges::any_of(points, [&](uint32_t point) { return offsets.contains(point); });
       const size_t bytes = sizeof(MorphTarget) + (moves ? points.size() * 2 * sizeof(glm::vec3) : 0);
       if (!arrays.budget().AddBytes(static_cast<int64_t>(bytes))) return;
-      primitive.targets.push_back(moves ? MakeTarget(offsets, points, primitive) : MorphTarget());
+      primitive.targets.push_back(moves ? MakeTarget(offsets, points, primitive, rest_facings[i])
+                                        : MorphTarget());
     }
   }
 }

@@ -27,20 +27,20 @@ struct Link {
 inline constexpr size_t kPropertyFlags = 3;
 inline constexpr size_t kPropertyValue = 4;
 
-// A property's three numbers, or `fallback` if it has none.
+// Returns a property's three numbers, or `fallback` if it has none.
 glm::dvec3 VectorOf(const Record& property, const glm::dvec3& fallback);
 
 struct Object {
-  // Such as "Model" or "Deformer".
+  // Returns a kind such as "Model" or "Deformer".
   std::string_view kind() const { return record->name; }
-  // Such as "Mesh" or "Skin".
+  // Returns a subclass such as "Mesh" or "Skin".
   std::string_view subclass() const { return record->Text(2); }
   const Record& operator[](std::string_view child) const { return (*record)[child]; }
 
-  // Those that the object has itself.
+  // These two look only at the properties that the object sets itself.
   const std::vector<Record>& OwnProperties() const { return (*record)["Properties70"].children; }
   const Record& OwnProperty(std::string_view property) const;
-  // Falls back on the file's template for this kind of object.
+  // This and the getters after it fall back on the file's template for this kind of object.
   const Record& Property(std::string_view property) const;
 
   double Number(std::string_view property, double fallback) const;
@@ -48,14 +48,14 @@ struct Object {
   glm::dvec3 Vector(std::string_view property, const glm::dvec3& fallback) const;
   std::string_view Text(std::string_view property) const;
 
-  // The objects of a kind that are connected to this one as a whole, in the file's order.
+  // Returns the objects of a kind that are connected to this one as a whole, in the file's order.
   std::vector<const Object*> SourcesOf(std::string_view source_kind,
                                        std::string_view source_subclass = "") const;
 
   const Record* record;
   // The template's list of properties.
   const Record* defaults;
-  // Printable, and without the class that the file joins to it.
+  // The name, made printable, and without the class that the file joins to it.
   std::string name;
   // What is connected to it, and what it is connected to.
   std::vector<Link> sources;
@@ -76,7 +76,7 @@ class Document : NonCopyable {
 
   const Tree& tree() const { return tree_; }
   Exporter exporter() const { return exporter_; }
-  // That version replaced its materials, and what the exporter writes of them.
+  // Blender 2.8 replaced its materials, and so what its exporter writes of them.
   bool IsFromBlender28OrLater() const;
   // Returns the file's GlobalSettings, whose properties give its units and axes.
   const Object& settings() const { return settings_; }
@@ -96,7 +96,7 @@ class Document : NonCopyable {
 
   const std::string& path_;
   Problems& problems_;
-  // Empty for a binary file.
+  // The text of a text file. It is empty for a binary one.
   std::string text_;
   // The offset of each line but the first. Filled when a place is first asked for.
   mutable std::vector<size_t> line_starts_;

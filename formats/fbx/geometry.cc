@@ -72,7 +72,8 @@ class PolygonReader {
     return mapping == Mapping::kByFace ? face : 0;
   }
 
-  // A layer's value at each corner, or none if the layer is absent. `Stored` is what the file has for each.
+  // Returns a layer's value at each corner, or none if the layer is absent. `Stored` is what the file has for
+  // each.
   template <typename Vector, typename Stored = Vector>
   std::vector<Vector> ReadLayer(const Record& layer, const char* values_name, const char* indices_name,
                                 const Vector& unset) {
@@ -112,7 +113,7 @@ class PolygonReader {
         ReadLayer<glm::vec3, glm::vec4>(geometry_["LayerElementColor"], "Colors", "ColorIndex", glm::vec3(1));
     // Maya paints in linear light, and the other programs export sRGB.
     const bool linear = arrays_.document().exporter() == Exporter::kMaya;
-    for (glm::vec3& color : mesh_.colors) color = linear ? ToShares(color) : LinearOfSrgb(color);
+    for (glm::vec3& color : mesh_.colors) color = linear ? ClampToUnit(color) : LinearOfSrgb(color);
   }
 
   void ReadUvSets() {
@@ -127,7 +128,7 @@ class PolygonReader {
     }
   }
 
-  // A layer's number for each face, or 0 where it has none.
+  // Returns a layer's number for each face, or 0 where it has none.
   std::vector<int32_t> ReadFaceLayer(const char* layer_name, const char* values_name) {
     const Record& layer = geometry_[layer_name];
     const Mapping mapping = MappingOf(layer);

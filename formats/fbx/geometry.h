@@ -8,8 +8,8 @@
 
 namespace kiln::fbx {
 
-// Reads a Geometry of the subclass Mesh, with only the texture coordinates that its node's materials may
-// read. There must be at least one of those. A damaged mesh gives no faces, and an error.
+// Reads a Geometry of the subclass Mesh, with only the texture coordinates that its node's `materials` may
+// read. There must be at least one material. A damaged mesh is an error, and has no faces.
 PolygonMesh ReadPolygons(const Object& geometry, std::span<const SourceMaterial* const> materials,
                          Arrays& arrays);
 

@@ -16,7 +16,8 @@ bool HasParent(const Object& model) {
   });
 }
 
-// Breadth first, so that depth costs no stack. A node with several parents goes below the first that is met.
+// Walks breadth first, so that depth costs no stack. A node with several parents goes below the first that is
+// met.
 std::vector<SceneNode> WalkModels(const Document& document) {
   std::vector<SceneNode> nodes;
   std::set<const Object*> listed;
@@ -57,7 +58,7 @@ std::vector<bool> FindExcluded(const std::vector<SceneNode>& nodes) {
     names.push_back(node.model->name);
     if (!node.model->SourcesOf("Geometry", "Mesh").empty()) mesh_names.push_back(node.model->name);
   }
-  std::vector<bool> excluded = FindStandIns(names, mesh_names);
+  std::vector<bool> excluded = FindHullsAndLaterLods(names, mesh_names);
   for (size_t i = 0; i < nodes.size(); ++i) {
     const int parent = nodes[i].parent;
     // Siblings are listed together, in the file's order.

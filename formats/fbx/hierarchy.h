@@ -9,11 +9,11 @@ namespace kiln::fbx {
 
 struct SceneNode {
   const Object* model;
-  // An earlier node's index, or -1.
+  // The index of its parent, which comes earlier, or -1.
   int parent = -1;
-  // Null if it has none.
+  // Its geometry, or null.
   const Object* geometry = nullptr;
-  // At rest, leaving its parent aside.
+  // Whether it shows at rest, leaving its parent aside.
   bool visible = true;
   bool inherits_visibility = true;
   // Whether it has geometry that shows at rest or may show in a clip. Collision hulls and later levels of
@@ -21,10 +21,11 @@ struct SceneNode {
   bool drawn = false;
 };
 
-// Every node, each after its parent. Nodes that are their own ancestors are an error, and are left out.
+// Returns every node, each after its parent. Nodes that are their own ancestors are an error, and are left
+// out.
 std::vector<SceneNode> ListNodes(const Document& document);
 
-// The animation stacks that move anything. Each is a clip.
+// Returns the animation stacks that move anything. Each is a clip.
 std::vector<const Object*> ListStacks(const Document& document);
 
 }  // namespace kiln::fbx

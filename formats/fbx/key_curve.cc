@@ -35,7 +35,7 @@ struct KeyStyle {
   std::array<float, 3> numbers;
 };
 
-// One for each key, or none if the arrays disagree.
+// Returns a style for each key, or none if the arrays disagree.
 std::vector<KeyStyle> ReadStyles(const Object& curve, size_t key_count, Arrays& arrays) {
   const std::vector<int32_t> flags = arrays.Read<int32_t>(curve["KeyAttrFlags"]);
   const std::vector<int32_t> runs = arrays.Read<int32_t>(curve["KeyAttrRefCount"]);
@@ -88,8 +88,8 @@ double ExtraSlope(double lean, double direction) {
   return std::copysign(40 * excess * excess, std::abs(direction) > 1e-5 ? direction : lean);
 }
 
-// The slope that Autodesk's programs choose for a key. `lean` draws it towards the left chord's, at -1, or
-// the right one's, at 1.
+// Returns the slope that Autodesk's programs choose for a key. `lean` draws it towards the left chord's, at
+// -1, or the right one's, at 1.
 double AutomaticSlope(const Chord& left, const Chord& right, const Key& key, uint32_t flags, double lean) {
   const bool beside_equal = (left.seconds > 0 && left.slope == 0) || (right.seconds > 0 && right.slope == 0);
   const bool leans = (flags & kTimeIndependent) == 0;

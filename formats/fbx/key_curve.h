@@ -8,7 +8,7 @@
 
 namespace kiln::fbx {
 
-// How many of the file's units of time make a second.
+// Returns how many of the file's units of time make a second.
 double TicksPerSecond(const Document& document);
 
 // One number over time, as an AnimationCurve gives it. Times are in seconds.
@@ -31,13 +31,13 @@ class KeyCurve {
   // A damaged curve has no keys, and is reported.
   KeyCurve(const Object& curve, Arrays& arrays);
 
-  // In order of time.
+  // Returns the keys in order of time.
   const std::vector<Key>& keys() const { return keys_; }
   bool Varies() const;
-  // Whether it goes on changing before its first key or after its last.
+  // Returns whether it goes on changing before its first key or after its last.
   bool Extrapolates() const { return before_.kind != kConstant || after_.kind != kConstant; }
 
-  // There must be a key.
+  // Returns the value at a time. The curve must have a key.
   double At(double time) const;
 
  private:

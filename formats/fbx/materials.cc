@@ -34,7 +34,7 @@ std::string Simplified(std::string_view property) {
   return name;
 }
 
-// The parameter that a picture stands in for: "Maya|TEX_color_map" gives "color".
+// Returns the parameter that a picture stands in for: "Maya|TEX_color_map" gives "color".
 std::string SlotOf(std::string_view property) {
   std::string name = Simplified(property);
   if (name.ends_with("map")) name.resize(name.size() - 3);
@@ -70,7 +70,7 @@ class MaterialReader {
   }
 
  private:
-  // The first of those parameters that the material has.
+  // Returns the first of those parameters that the material has.
   glm::dvec3 Color(Names names, double fallback) const {
     for (const std::string_view name : names) {
       const auto found = parameters_.find(name);
@@ -101,8 +101,8 @@ class MaterialReader {
   void ReadClassic() {
     Material& factors = read_.factors;
     const glm::dvec3 diffuse = material_.Vector("DiffuseColor", material_.Vector("Diffuse", glm::dvec3(0.8)));
-    factors.base_color = {ToShares(diffuse * material_.Number("DiffuseFactor", 1)),
-                          ToShare(ClassicOpacity())};
+    factors.base_color = {ClampToUnit(diffuse * material_.Number("DiffuseFactor", 1)),
+                          ClampToUnit(ClassicOpacity())};
     factors.roughness =
         RoughnessOfExponent(material_.Number("ShininessExponent", material_.Number("Shininess", 0)), 100);
     const double strength = material_.Number("EmissiveFactor", 1);
@@ -120,8 +120,8 @@ class MaterialReader {
 
   // Blender stores the rest of its Principled BSDF in Phong's properties.
   void ReadBlenderExtras() {
-    read_.factors.metallic = ToShare(material_.Number("ReflectionFactor", 0));
-    read_.factors.specular = ToShare(2 * material_.Number("SpecularFactor", 0.25));
+    read_.factors.metallic = ClampToUnit(material_.Number("ReflectionFactor", 0));
+    read_.factors.specular = ClampToUnit(2 * material_.Number("SpecularFactor", 0.25));
     read_.factors.normal_scale = ToNormalScale(material_.Number("BumpFactor", 1));
     ReadPicture(kMetalRole, {"ReflectionFactor"});
     ReadPicture(kRoughnessRole, {"ShininessExponent"});
@@ -132,11 +132,11 @@ class MaterialReader {
     const double transmission =
         Number({"transmission", "transmissionweight", "transparency"}, 0) * Number({"enabletransmission"}, 1);
     const double opacity = MeanOf(Color({"opacity", "geometryopacity"}, 1)) * (1 - transmission);
-    factors.base_color = {ToShares(Color({"basecolor"}, 1) * Number({"base", "baseweight"}, 1)),
-                          ToShare(opacity)};
-    factors.metallic = ToShare(Number({"metalness", "basemetalness", "metallic"}, 0));
+    factors.base_color = {ClampToUnit(Color({"basecolor"}, 1) * Number({"base", "baseweight"}, 1)),
+                          ClampToUnit(opacity)};
+    factors.metallic = ClampToUnit(Number({"metalness", "basemetalness", "metallic"}, 0));
     read_.has_gloss_picture = Number({"roughnessinv", "useglossiness"}, 0) == 1;
-    const float roughness = ToShare(Number({"roughness", "specularroughness", "glossiness"}, 1));
+    const float roughness = ClampToUnit(Number({"roughness", "specularroughness", "glossiness"}, 1));
     factors.roughness = read_.has_gloss_picture ? 1 - roughness : roughness;
     // OpenPBR gives its emission in nits, of which 1,000 are about white.
     const double strength = Number({"emission", "emissionweight", "emissiveintensity"}, 1) *
@@ -152,7 +152,7 @@ class MaterialReader {
   const TextureReader& textures_;
   bool from_blender_;
   bool is_principled_;
-  // The program's own, by simplified name.
+  // The modelling program's own parameters, by simplified name.
   std::map<std::string, const Record*, std::less<>> parameters_;
   // Textures, by the slot that they fill.
   std::map<std::string, const Object*, std::less<>> slots_;

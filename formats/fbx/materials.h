@@ -10,7 +10,7 @@ namespace kiln::fbx {
 // OpenPBR, Stingray PBS, and Max's Physical, PBR and glTF materials.
 SourceMaterial ReadMaterial(const Object& material, const Document& document, const TextureReader& textures);
 
-// Whether a material's property of that name bears on its base colour or its opacity.
+// Returns whether a material's property of that name bears on its base colour or its opacity.
 bool GivesColorOrOpacity(std::string_view property);
 
 }  // namespace kiln::fbx

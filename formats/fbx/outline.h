@@ -6,7 +6,8 @@
 
 namespace kiln {
 
-// Lists only the pictures of nodes that may be drawn. The clips' names are as stored.
+// Lists the model's names, and the pictures of the nodes that may be drawn. Its clips keep the names that the
+// file stores.
 ModelOutline OutlineFbx(std::string_view bytes, std::string_view file_name);
 
 }  // namespace kiln

@@ -100,14 +100,16 @@ class SceneReader {
       channel.AppendWeights(channel.rest_percent(), added.morph_weights);
   }
 
-  // Returns its index, or kNone if it has no faces.
+  // Returns the new mesh's index, or kNone if it has no faces.
   int BuildMesh(const ImportedNode& node, const Materials& materials, const glm::dmat4& offset) {
     const Object& geometry = *node.geometry;
-    ModelBuilder::Built built = builder_.Build(ReadPolygons(geometry, materials, arrays_), materials,
-                                               node.model->name, document_.PlaceOf(*geometry.record));
+    ModelBuilder::BuiltMesh built = builder_.Build(ReadPolygons(geometry, materials, arrays_), materials,
+                                                   node.model->name, document_.PlaceOf(*geometry.record));
     if (built.mesh.primitives.empty()) return kNone;
+    ShapeChannel::RestFacings rest_facings;
     for (const ShapeChannel& channel : node.channels) {
-      channel.AppendTargets(channel.rest_percent() != 0 || !file_.parts.clips.empty(), arrays_, built);
+      channel.AppendTargets(channel.rest_percent() != 0 || !file_.parts.clips.empty(), arrays_, built,
+                            rest_facings);
     }
     if (std::optional<Skin> skin = ReadSkin(geometry, node.index, offset, skeleton_, arrays_, built)) {
       model_.nodes[node.index].skin = static_cast<int>(model_.skins.size());
@@ -137,7 +139,7 @@ class SceneReader {
   std::vector<ImportedNode> nodes_;
   Skeleton skeleton_;
   std::map<const Object*, SourceMaterial> materials_;
-  // By geometry, materials and, if it is skinned, node.
+  // Each mesh's index, by geometry, materials and, if it is skinned, node.
   std::map<std::tuple<const Object*, Materials, int>, int> meshes_;
 };
 

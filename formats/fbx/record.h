@@ -1,17 +1,15 @@
 // An FBX file as a tree of records, which is the same whether the file is binary or text.
 #pragma once
 
-#include <algorithm>
-#include <array>
-#include <bit>
 #include <cstdint>
-#include <cstring>
 #include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
 #include <vector>
+
+#include "formats/bytes.h"
 
 namespace kiln::fbx {
 
@@ -28,10 +26,11 @@ struct StoredArray {
 
 using Value = std::variant<int64_t, double, std::string_view, StoredArray>;
 
-// Its text points into the file's bytes. Asking for what it lacks gives an empty record or a fallback.
+// A named list of values, with records below it. Its text points into the file's bytes. Asking for what it
+// lacks returns an empty record or a fallback.
 struct Record {
   explicit operator bool() const { return !name.empty(); }
-  // The first child of that name.
+  // Returns the first child of that name.
   const Record& operator[](std::string_view child_name) const;
 
   std::string_view Text(size_t index = 0) const;
@@ -55,7 +54,7 @@ struct Fault {
 struct Tree {
   // Its children are the file's sections. After a fault, they are those that came before it.
   Record root;
-  // Such as 7400. A text file has it only in its header's record.
+  // The format's version, such as 7400. A text file has it only in its header's record.
   int64_t version = 0;
   bool binary = false;
   bool big_endian = false;
@@ -68,18 +67,8 @@ inline constexpr std::string_view kBinaryMark = "Kaydara FBX Binary";
 Tree ParseBinary(std::string_view bytes);
 Tree ParseText(std::string_view text);
 
-// The fault of a file that has reached this depth, or this many records and values, if that passes a limit.
+// Returns a fault if this depth, or this many records and values, passes a limit.
 std::optional<Fault> FaultOfSize(int depth, int64_t items, size_t offset);
-
-// Reads one number of a binary file, which need not be aligned.
-template <typename Number>
-Number LoadNumber(const char* bytes, bool big_endian) {
-  static_assert(std::endian::native == std::endian::little);
-  std::array<char, sizeof(Number)> copy;
-  std::memcpy(copy.data(), bytes, copy.size());
-  if (big_endian) std::ranges::reverse(copy);
-  return std::bit_cast<Number>(copy);
-}
 
 // Cuts off the fraction. Whatever does not fit, or is NaN, gives the lowest value.
 template <typename Integer>

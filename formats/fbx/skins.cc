@@ -30,10 +30,10 @@ class SkinReader {
     const std::vector<int32_t> points = arrays_.Read<int32_t>(deformer["Indexes"]);
     const std::vector<float> shares = arrays_.Read<float>(deformer["BlendWeights"]);
     for (size_t i = 0; i < std::min(points.size(), shares.size()); ++i)
-      dual_shares_[points[i]] = ToShare(shares[i]);
+      dual_shares_[points[i]] = ClampToUnit(shares[i]);
   }
 
-  std::optional<Skin> Finish(ModelBuilder::Built& built) && {
+  std::optional<Skin> Finish(ModelBuilder::BuiltMesh& built) && {
     if (pulls_.empty()) return std::nullopt;
     std::ranges::stable_sort(pulls_, {}, &Pull::point);
     for (size_t i = 0; i < built.points.size(); ++i) {
@@ -66,8 +66,8 @@ class SkinReader {
     }
   }
 
-  // From the mesh's node to the bone, as they stood when they were bound. Failing that, as they stand at
-  // rest.
+  // Returns the transform from the mesh's node to the bone as they stood when they were bound or, failing
+  // that, as they stand at rest.
   glm::dmat4 InverseBindOf(const Object& cluster, int bone) {
     const std::vector<double> stored = arrays_.Read<double>(cluster["Transform"]);
     if (stored.size() == 16) return glm::make_mat4(stored.data());
@@ -122,14 +122,14 @@ class SkinReader {
   std::vector<Pull> pulls_;
   int own_joint_ = kNone;
   bool all_dual_ = false;
-  // By point.
+  // Each point's share of dual-quaternion skinning.
   std::map<uint32_t, float> dual_shares_;
 };
 
 }  // namespace
 
 std::optional<Skin> ReadSkin(const Object& geometry, int node, const glm::dmat4& offset,
-                             const Skeleton& skeleton, Arrays& arrays, ModelBuilder::Built& built) {
+                             const Skeleton& skeleton, Arrays& arrays, ModelBuilder::BuiltMesh& built) {
   SkinReader reader(node, offset, skeleton, arrays);
   for (const Object* deformer : geometry.SourcesOf("Deformer", "Skin")) reader.AddDeformer(*deformer);
   return std::move(reader).Finish(built);

@@ -12,13 +12,13 @@ namespace kiln::fbx {
 struct Skeleton {
   // The index of each Model's node.
   std::map<const Object*, int> nodes;
-  // By node: its transform to the model's space, at rest.
+  // Each node's transform to the model's space, at rest.
   std::vector<glm::dmat4> rest;
 };
 
-// Gives `built` the influences of the geometry's skin, and returns that skin. Nothing if no bone moves the
-// geometry. `node` draws it, after the geometric transform `offset`.
+// Adds the influences of the geometry's skin to `built`, and returns that skin, or nothing if no bone moves
+// the geometry. `node` draws the geometry, after the geometric transform `offset`.
 std::optional<Skin> ReadSkin(const Object& geometry, int node, const glm::dmat4& offset,
-                             const Skeleton& skeleton, Arrays& arrays, ModelBuilder::Built& built);
+                             const Skeleton& skeleton, Arrays& arrays, ModelBuilder::BuiltMesh& built);
 
 }  // namespace kiln::fbx

@@ -51,7 +51,7 @@ glm::dvec3 BlendLayers(const Take::Track& track, glm::dvec3 result, double time,
       result = value;
       continue;
     }
-    const double weight = ToShare(ChannelAt(layer.weight, time).x / 100);
+    const double weight = ClampToUnit(ChannelAt(layer.weight, time).x / 100);
     const glm::dvec3 plain =
         layer.mode == Mode::kAdditive ? result + value * weight : glm::mix(result, value, weight);
     result = compose(result, value, weight, layer).value_or(plain);
@@ -64,7 +64,7 @@ glm::dvec3 SignedPower(const glm::dvec3& base, double exponent) {
   return glm::sign(base) * glm::pow(glm::abs(base), glm::dvec3(exponent));
 }
 
-// The curves of a track that vary, with those that weigh its layers.
+// Returns the curves of a track that vary, with those that weigh its layers.
 std::vector<const KeyCurve*> VaryingCurves(const Take::Track& track) {
   std::vector<const KeyCurve*> curves;
   for (const Take::Channel& channel : track) {

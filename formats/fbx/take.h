@@ -18,7 +18,7 @@ class Take {
   // What one layer does to a property's three numbers.
   struct Channel {
     const Layer* layer = nullptr;
-    // Null for a number that stays at its entry in `constants`.
+    // A curve is null for a number that stays at its entry in `constants`.
     std::array<const KeyCurve*, 3> curves{};
     glm::dvec3 constants{0};
   };
@@ -30,7 +30,7 @@ class Take {
     // Whether rotations and scales are composed with those below, or else combined number by number.
     bool composes_rotation = true;
     bool composes_scale = true;
-    // Its first number is in percent.
+    // The channel's first number is the layer's weight, in percent.
     Channel weight;
   };
 
@@ -42,16 +42,18 @@ class Take {
   Take(const Take&) = delete;
   Take& operator=(const Take&) = delete;
 
-  // From its first key to its last, within the range that it was exported with. In seconds.
+  // The take runs from its first key to its last, within the range that it was exported with. These return
+  // seconds.
   double start() const { return start_; }
   double end() const { return end_; }
 
   const Track& TrackOf(const Object& object, std::string_view property) const;
-  // The properties of an object that change in the course of the take.
+  // Returns the properties of an object that change in the course of the take.
   std::vector<std::string_view> VaryingProperties(const Object& object) const;
 
-  // The times at which to sample those tracks, so that straight lines between the samples follow them. They
-  // rise from start() to end(). None, with an error, if they would pass the model's budget.
+  // Returns the times at which to sample those tracks, so that straight lines between the samples follow
+  // them. They rise from start() to end(). If they would pass the model's budget, it reports an error and
+  // returns none.
   std::vector<double> SampleTimes(std::span<const Track* const> tracks, ModelBudget& budget) const;
 
  private:
@@ -66,7 +68,7 @@ class Take {
   double end_ = 0;
 };
 
-// A property's value at a time, given its value at rest.
+// These return a property's value at a time, given its value at rest.
 glm::dvec3 ValueAt(const Take::Track& track, const glm::dvec3& rest, double time);
 glm::dvec3 ScaleAt(const Take::Track& track, const glm::dvec3& rest, double time);
 glm::dvec3 AnglesAt(const Take::Track& track, const glm::dvec3& rest, const RotationOrder& order,

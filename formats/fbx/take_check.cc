@@ -57,7 +57,7 @@ class TakeChecker {
     }
   }
 
-  // The nodes that the take moves, and all below them.
+  // Returns the nodes that the take moves, and all below them.
   std::set<const Object*> FindMoving() const {
     const auto moves = [](std::string_view property) {
       return std::ranges::count(Transform::kProperties, property) > 0;

@@ -26,7 +26,7 @@ class TextParser {
     if (!tree_.fault) tree_.fault = Fault{at_, at_ < text_.size() ? reason : "it is cut short"};
   }
 
-  // The next character that is neither a space nor in a comment, or 0 at the end.
+  // Returns the next character that is neither a space nor in a comment, or 0 at the end.
   char Peek() {
     while (at_ < text_.size()) {
       if (text_[at_] == ';') {

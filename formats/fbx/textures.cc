@@ -16,7 +16,7 @@ std::string_view AbsolutePathOf(const Object& object) {
   return (object["FileName"] ? object["FileName"] : object["Filename"]).Text();
 }
 
-// "" if the texture is not a file.
+// Returns the path that a texture names, or "" if it is not a file.
 std::string_view PathOfTexture(const Object& texture) {
   if (!texture["RelativeFilename"].Text().empty()) return texture["RelativeFilename"].Text();
   if (!AbsolutePathOf(texture).empty()) return AbsolutePathOf(texture);
@@ -38,7 +38,7 @@ std::vector<const Object*> InputsOfTexture(const Object& texture) {
   return inputs;
 }
 
-// What a wrapper does to its inputs, or "" if it passes one on as it is.
+// Describes what a wrapper does to its inputs, or "" if it passes one on as it is.
 std::string DescribeWrapper(const Object& texture, size_t inputs) {
   if (texture.kind() == "LayeredTexture")
     return inputs == 1 ? "" : fmt::format("a blend of {} layers", inputs);

@@ -25,7 +25,8 @@ class TextureReader {
 
   const Document& document_;
   std::string model_name_;
-  // By file name. A picture that several textures share is embedded for only one of them.
+  // The embedded pictures, by file name. A picture that several textures share is embedded for only one of
+  // them.
   std::map<std::string_view, const Record*> contents_;
 };
 

@@ -6,7 +6,7 @@
 namespace kiln::fbx {
 namespace {
 
-// By the value of the property RotationOrder.
+// These are indexed by the value of the property RotationOrder.
 constexpr std::array<RotationOrder, 6> kOrders = {
     {{0, 1, 2}, {0, 2, 1}, {1, 2, 0}, {1, 0, 2}, {2, 0, 1}, {2, 1, 0}}};
 constexpr RotationOrder kXyz = kOrders[0];

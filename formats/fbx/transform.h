@@ -37,21 +37,21 @@ struct Transform {
 
   explicit Transform(const Object& model);
 
-  // What they come to. Pivots and offsets only add to the translation.
+  // Returns the transform that the parts make together. Pivots and offsets only add to the translation.
   Trs Combined() const;
 
   std::array<glm::dvec3, kPartCount> parts;
-  // If not, the order is XYZ and there is no pre- or post-rotation.
+  // If this is false, the order is XYZ and there is no pre- or post-rotation.
   bool rotation_active;
   RotationOrder order;
 };
 
 ScaleInheritance InheritanceOf(const Object& model);
 
-// Moves a node's own geometry, but not its children.
+// Returns the transform that moves a node's own geometry, but not its children.
 glm::dmat4 GeometricTransformOf(const Object& model);
 
-// From the file's units and axes to metres with Y up.
+// Returns the transform from the file's units and axes to metres with Y up.
 glm::dmat4 ToMetresWithYUp(const Object& settings);
 
 }  // namespace kiln::fbx

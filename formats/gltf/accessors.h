@@ -15,7 +15,7 @@ namespace kiln::gltf {
 struct Values {
   size_t count() const { return numbers.size() / components; }
 
-  // As a GLM vector. Components that the element lacks are 1.
+  // Returns an element as a GLM vector. Components that the element lacks are 1.
   template <typename Vector>
   Vector At(size_t index) const {
     Vector vector(1);
@@ -35,11 +35,11 @@ class Accessors {
  public:
   Accessors(JsonNode root, Buffers& buffers) : root_(std::move(root)), buffers_(buffers) {}
 
-  // Null on failure. Primitives often share an accessor, so each is decoded once.
+  // Returns null on failure. Primitives often share an accessor, so each is decoded once.
   std::shared_ptr<const Values> Read(const JsonNode& reference);
   std::optional<std::vector<uint32_t>> ReadIndices(const JsonNode& reference);
 
-  // These two take the object itself, and are for checking it.
+  // These two take the JSON object itself in place of its index, and are for `kiln check`.
   std::optional<std::vector<double>> ReadAsStored(const JsonNode& accessor);
   std::optional<std::vector<uint32_t>> ReadSparseIndices(const JsonNode& sparse);
 
@@ -52,8 +52,8 @@ class Accessors {
   std::map<int, std::shared_ptr<const Values>> decoded_;
 };
 
-// Whether `values`, read through `reference`, has from `fewest` to `most` components and, if given, `count`
-// elements. Reports what differs. False for null.
+// Returns whether `values`, read through `reference`, is not null, has from `fewest` to `most` components
+// and, if `count` is given, has that many elements. Reports what differs.
 bool CheckShape(const Values* values, const JsonNode& reference, int fewest, int most,
                 std::optional<size_t> count = std::nullopt);
 

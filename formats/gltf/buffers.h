@@ -12,7 +12,7 @@
 
 namespace kiln::gltf {
 
-// A byte offset, length or count. Small enough that the product of one with a stride cannot overflow.
+// Reads a byte offset, length or count. It is small enough that its product with a stride cannot overflow.
 inline std::optional<int64_t> ReadSize(const JsonNode& node, int64_t min = 0) {
   return node.Integer(min, int64_t{1} << 40);
 }
@@ -23,7 +23,7 @@ class Buffers {
  public:
   struct View {
     std::string_view bytes;
-    // 0 if elements are packed.
+    // The bytes from one element to the next, or 0 if they are packed.
     int64_t stride = 0;
   };
 
@@ -32,14 +32,16 @@ class Buffers {
 
   std::optional<std::string_view> GetBuffer(int index);
 
-  // The view whose index `reference` holds, decompressed. Its bytes live as long as this object.
+  // Returns the view whose index `reference` holds, decompressed. Its bytes live as long as this object.
   std::optional<View> GetView(const JsonNode& reference);
 
-  // The content of a data URI or of a file. The second tells `problems`, not the model's, why there is none.
+  // Both return the content of a data URI or of a file. The second reports a failure to `problems` in place
+  // of the model's list.
   std::optional<std::string> ReadUri(const JsonNode& uri) const { return ReadUri(uri, problems_); }
   std::optional<std::string> ReadUri(const JsonNode& uri, Problems& problems) const;
 
-  // Counts memory that is about to be allocated against the model's limit. False, blaming `cause`, beyond it.
+  // Counts memory that is about to be allocated. Beyond the model's limit, it blames `cause` and returns
+  // false.
   bool Reserve(int64_t bytes, const JsonNode& cause);
 
  private:

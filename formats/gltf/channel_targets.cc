@@ -12,14 +12,14 @@
 namespace kiln::gltf {
 namespace {
 
-// In the order of Curve::Property, as pointers from a node.
+// The JSON pointers from a node to its properties, in the order of Curve::Property.
 constexpr std::array<std::string_view, 5> kNodeProperties = {"translation", "rotation", "scale", "weights",
                                                              "extensions/KHR_node_visibility/visible"};
 
 // What a material's base colour and shape depend on, as globs for pointers from the material.
 struct ColorProperty {
   std::string_view pattern;
-  // For each of its components, if the file gives none.
+  // The value of each of its components if the file gives none.
   double default_value;
 };
 
@@ -59,8 +59,8 @@ std::optional<Curve> CurveOfNode(int node, std::string_view property, const Json
   return Curve{.node = node, .property = Curve::Property::kMorphWeights, .only_weight = weight};
 }
 
-// Whether every key is the value that `property` of `owner` has in the file. Exporters that sample a whole
-// scene write such curves for properties that never change.
+// Returns whether every key is the value that `property` of `owner` has in the file. Exporters that sample a
+// whole scene write such curves for properties that never change.
 bool OnlyHolds(const JsonNode& sampler, JsonNode owner, std::string_view property, double default_value,
                Accessors& accessors) {
   while (!property.empty() && (!owner || owner.IsObject())) owner = owner[TakeStep(property)];

@@ -1,4 +1,5 @@
-// What an animation's channel changes, whether it names a node's property or uses KHR_animation_pointer.
+// Works out what an animation's channel changes, whether it names a node's property or uses
+// KHR_animation_pointer.
 #pragma once
 
 #include <vector>

@@ -13,7 +13,7 @@
 namespace kiln::gltf {
 namespace {
 
-// In the order of Curve::Blend.
+// These are in the order of Curve::Blend.
 constexpr std::array<std::string_view, 3> kBlends = {"STEP", "LINEAR", "CUBICSPLINE"};
 
 bool AllFinite(const std::vector<float>& numbers) {

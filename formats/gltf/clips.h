@@ -7,7 +7,7 @@
 
 namespace kiln::gltf {
 
-// Every clip's name, and the curves of those that are wanted.
+// Returns every clip, with curves only in those that are wanted.
 std::vector<Clip> ReadClips(const JsonNode& root, const ModelFile& file, Accessors& accessors,
                             Buffers& buffers);
 

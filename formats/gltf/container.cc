@@ -3,25 +3,19 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 #include <cstring>
 
 #include "base/text.h"
 #include "base/tree_path.h"
+#include "formats/bytes.h"
 
 namespace kiln::gltf {
 namespace {
 
-static_assert(std::endian::native == std::endian::little, "glTF's data is read in place");
-
 constexpr size_t kHeaderBytes = 12;
 constexpr size_t kChunkHeaderBytes = 8;
 
-uint32_t WordAt(std::string_view bytes, size_t offset) {
-  uint32_t word = 0;
-  std::memcpy(&word, bytes.data() + offset, sizeof(word));
-  return word;
-}
+uint32_t WordAt(std::string_view bytes, size_t offset) { return LoadNumber<uint32_t>(&bytes[offset]); }
 
 struct Chunk {
   size_t offset;
@@ -42,7 +36,7 @@ std::optional<std::string_view> FirstOf(const std::vector<Chunk>& chunks, std::s
   return found == chunks.end() ? std::nullopt : std::optional(found->content);
 }
 
-// None, with an error, unless one of them is JSON.
+// Returns a .glb's chunks. If the file is damaged or has no JSON chunk, it reports an error and returns none.
 std::vector<Chunk> SplitGlb(std::string_view bytes, const std::string& file, Problems& problems) {
   const auto refuse = [&](size_t offset, const std::string& message) {
     Refuse(file, offset, message, problems);
@@ -84,10 +78,10 @@ void CheckChunks(std::string_view bytes, const std::vector<Chunk>& chunks, const
   if (end != WordAt(bytes, 8)) Refuse(file, end, "the file ends inside a chunk's header", problems);
 }
 
-// Why `bytes` is plainly not glTF's JSON, or "".
+// Returns why `bytes` is plainly not glTF's JSON, or "".
 std::string WhyNotGltf(std::string_view bytes) {
   if (bytes.empty()) return "the file is empty; export it again";
-  // An object, a comment or a byte-order mark.
+  // JSON starts with an object, a comment or a byte-order mark.
   const size_t first = bytes.find_first_not_of(std::string_view(" \t\r\n\0", 5));
   if (first != std::string_view::npos && std::strchr("{/\xEF\xFE\xFF", bytes[first]) != nullptr) return "";
   return "this is not glTF 2.0, OBJ or FBX; export the model as .glb or .gltf";

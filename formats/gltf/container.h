@@ -11,14 +11,15 @@ namespace kiln::gltf {
 
 struct Container {
   std::unique_ptr<JsonDocument> json;
-  // A .glb's binary chunk, within the bytes that were opened.
+  // A .glb's binary chunk. It points into the bytes that were opened.
   std::optional<std::string_view> binary;
 };
 
-// Opens a .gltf or a .glb, told apart by content. Nothing, with an error, if `bytes` is neither.
+// Opens a .gltf or a .glb, told apart by content. If `bytes` is neither, it reports an error and returns
+// nothing.
 std::optional<Container> OpenContainer(std::string_view bytes, const std::string& file, Problems& problems);
 
-// The same, but it also reports all that glTF forbids and Kiln can read. A file named .glb must be one.
+// Does the same, but also reports all that glTF forbids and Kiln can read. A file named .glb must be one.
 std::optional<Container> OpenContainerStrictly(std::string_view bytes, const std::string& file,
                                                Problems& problems);
 

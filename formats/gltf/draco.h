@@ -16,13 +16,13 @@ namespace kiln::gltf {
 // The content of a primitive's KHR_draco_mesh_compression.
 class DracoMesh {
  public:
-  // Null on failure.
+  // Returns null on failure.
   static std::unique_ptr<DracoMesh> Decode(const JsonNode& extension, Buffers& buffers);
   ~DracoMesh();
 
-  // Three to a triangle.
+  // Returns three indices for each triangle.
   std::vector<uint32_t> Indices() const;
-  // The attribute whose Draco id `id` holds, with integers not yet normalised.
+  // Returns the attribute whose Draco id `id` holds, with integers not yet normalised.
   std::optional<Values> Attribute(const JsonNode& id, Buffers& buffers);
 
  private:

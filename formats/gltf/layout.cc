@@ -1,16 +1,15 @@
 #include "formats/gltf/layout.h"
 
 #include <array>
-#include <cstring>
+
+#include "formats/bytes.h"
 
 namespace kiln::gltf {
 namespace {
 
 template <typename Stored>
 double Load(const char* bytes) {
-  Stored value;
-  std::memcpy(&value, bytes, sizeof(value));
-  return static_cast<double>(value);
+  return static_cast<double>(LoadNumber<Stored>(bytes));
 }
 
 constexpr std::array<ComponentType, 6> kComponentTypes = {{

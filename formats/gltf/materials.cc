@@ -7,19 +7,13 @@
 
 #include "base/text.h"
 #include "formats/gltf/check/schema.h"
+#include "formats/gltf/layout.h"
 #include "formats/gltf/specular_glossiness.h"
 #include "formats/gltf/vectors.h"
-#include "formats/model/reader.h"
+#include "formats/model/factors.h"
 
 namespace kiln::gltf {
 namespace {
-
-// OpenGL's names for the numbers in a glTF sampler.
-constexpr int kNearest = 9728;
-constexpr int kLinear = 9729;
-constexpr int kRepeat = 10497;
-constexpr int kClampToEdge = 33071;
-constexpr int kMirroredRepeat = 33648;
 
 float ClampFactor(double value, const JsonNode& node) {
   constexpr double kRoundingSlack = 1e-3;
@@ -40,13 +34,11 @@ glm::vec<kLength, float> ReadColorFactor(const JsonNode& node) {
 }
 
 Wrap ReadWrap(const JsonNode& node) {
-  const int64_t mode = ReadSize(node).value_or(kRepeat);
-  if (mode == kClampToEdge) return Wrap::kClamp;
-  if (mode == kMirroredRepeat) return Wrap::kMirror;
-  if (mode != kRepeat) {
-    node.Warning("bad-value",
-                 fmt::format("{} is not a wrap mode, and was read as {}, repeat", mode, kRepeat));
-  }
+  const int64_t mode = ReadSize(node).value_or(kWrapCodes[0]);
+  const auto* code = std::ranges::find(kWrapCodes, mode);
+  if (code != kWrapCodes.end()) return static_cast<Wrap>(code - kWrapCodes.begin());
+  node.Warning("bad-value",
+               fmt::format("{} is not a wrap mode, and was read as {}, repeat", mode, kWrapCodes[0]));
   return Wrap::kRepeat;
 }
 
@@ -81,16 +73,6 @@ void ReadAlphaMode(const JsonNode& node, Material& material) {
   }
 }
 
-void ReadEmission(const JsonNode& node, Material& material) {
-  const glm::dvec3 color = glm::max(ReadVector(node["emissiveFactor"], glm::dvec3(0)), 0.0);
-  const double strength = node["extensions"]["KHR_materials_emissive_strength"]["emissiveStrength"].Number(1);
-  // Exporters from before that extension put the strength into the colour.
-  const double excess = std::max({color.r, color.g, color.b, 1.0});
-  constexpr double kBrightest = 1e9;
-  material.emissive = color / excess;
-  material.emissive_strength = static_cast<float>(std::clamp(strength * excess, 0.0, kBrightest));
-}
-
 bool ReadDebris(const JsonNode& node) {
   if (node && node.Text() != "vanish") {
     node.Warning("bad-value", R"(only "vanish" has a meaning here, so this material leaves debris)");
@@ -98,13 +80,15 @@ bool ReadDebris(const JsonNode& node) {
   return node.Text() == "vanish";
 }
 
-// What every shading model has, but for its colour and pictures.
+// Reads what every shading model has, except its colour and pictures.
 Material ReadCommonFactors(const JsonNode& node) {
   Material material{.name = std::string(node["name"].Text()),
                     .normal_scale = static_cast<float>(node["normalTexture"]["scale"].Number(1)),
                     .one_sided = !node["doubleSided"].Bool(false)};
   ReadAlphaMode(node, material);
-  ReadEmission(node, material);
+  // Exporters from before this extension put the strength into the colour.
+  SetEmission(ReadVector(node["emissiveFactor"], glm::dvec3(0)), material,
+              node["extensions"]["KHR_materials_emissive_strength"]["emissiveStrength"].Number(1));
   // Extras belong to whoever wrote them, and need not be an object.
   if (node["extras"].IsObject()) material.vanishes = ReadDebris(node["extras"]["uo_debris"]);
   return material;
@@ -120,7 +104,7 @@ void CheckExtensions(const JsonNode& extensions, const JsonNode& root) {
   extensions.WarnOfUnreadKeys();
 }
 
-// For a material with no colour that Kiln reads: these extensions hold it in a shading model of their own.
+// Refuses a material whose only colour is in an extension with a shading model of its own.
 void RefuseForeignColor(const JsonNode& extensions) {
   for (const char* name :
        {"KHR_materials_common", "KHR_technique_webgl", "KHR_techniques_webgl", "NV_materials_mdl"}) {
@@ -133,7 +117,7 @@ void RefuseForeignColor(const JsonNode& extensions) {
   }
 }
 
-// The colour that white light has after crossing a volume of the stated thickness, by Beer's law.
+// Returns the colour that white light has after crossing a volume of the stated thickness, by Beer's law.
 glm::vec3 ReadAttenuation(const JsonNode& volume) {
   const double distance = volume["attenuationDistance"].Number(0);
   const double thickness = volume["thicknessFactor"].Number(0);
@@ -204,7 +188,7 @@ void MaterialReader::ReadSpecularGlossiness(const JsonNode& extension, Material&
   if (is_unstated && !gloss.map.image && glm::vec3(material.base_color) != glm::vec3(0)) {
     gloss.specular = glm::min(gloss.specular, kDielectricReflectance);
   }
-  if (!CountTexels(TexelsToConvert(gloss, material), extension)) return;
+  if (!budget_.AddTexels(TexelsToConvert(gloss, material), extension.place().where)) return;
   if (ConvertToMetallicRoughness(gloss, material)) return;
   extension.Error(
       "unsupported-extension",
@@ -228,7 +212,7 @@ void MaterialReader::ReadTransmission(const JsonNode& extensions, Material& mate
 }
 
 TextureMap MaterialReader::ReadMap(const JsonNode& info, MapRole role) {
-  if (!info || pictures_ == nullptr) return {};
+  if (!info || !parts_.pictures) return {};
   check::WarnOfUnknownKeys(info, "normal texture info");
   const std::optional<int> index = info["index"].Required().IndexInto(root_["textures"]);
   if (!index) return {};
@@ -236,8 +220,9 @@ TextureMap MaterialReader::ReadMap(const JsonNode& info, MapRole role) {
   const JsonNode webp = texture["extensions"]["EXT_texture_webp"]["source"];
   if (!webp && !texture["source"]) {
     const std::string message = "this texture has no picture that Kiln reads; export it as PNG, JPEG or WebP";
-    role == MapRole::kColor ? ReportUnreadable(ProblemCode("no-picture"), texture.place(), message)
-                            : texture.Warning("no-picture", message);
+    role == MapRole::kColor
+        ? ReportMissing("picture", "no-picture", texture.place(), message, parts_, problems_)
+        : texture.Warning("no-picture", message);
     return {};
   }
   TextureMap map{.image = GetImage(webp ? webp : texture["source"])};
@@ -260,43 +245,30 @@ std::shared_ptr<const Image> MaterialReader::GetImage(const JsonNode& reference)
 }
 
 std::shared_ptr<const Image> MaterialReader::LoadImage(const JsonNode& image) {
-  if (texels_ > limits::kModelTexels) return nullptr;
+  if (!budget_.AddTexels(0)) return nullptr;
   std::optional<std::string> bytes;
   if (image["uri"]) {
     Problems faults;
     bytes = buffers_.ReadUri(image["uri"], faults);
     for (const Problem& fault : faults.list()) {
-      fault.severity == Severity::kError ? ReportUnreadable(fault.code, fault.place, fault.message)
-                                         : problems_.Add(fault);
+      fault.severity == Severity::kError
+          ? ReportMissing("picture", fault.code, fault.place, fault.message, parts_, problems_)
+          : problems_.Add(fault);
     }
   } else if (const std::optional<Buffers::View> view = buffers_.GetView(image["bufferView"])) {
     bytes = view->bytes;
   }
   if (!bytes) return nullptr;
-  const absl::StatusOr<std::shared_ptr<const Image>> picture = pictures_->Decode(*bytes);
+  const absl::StatusOr<std::shared_ptr<const Image>> picture = pictures_.Decode(*bytes);
   if (!picture.ok()) {
     const std::string_view uri = image["uri"].Text();
     const std::string name = uri.empty() || uri.starts_with("data:") ? "" : fmt::format(" \"{}\"", uri);
-    ReportUnreadable(
-        absl::IsOutOfRange(picture.status()) ? ProblemCode("too-large") : ProblemCode("bad-picture"),
-        image.place(), fmt::format("the picture{} {}", name, MessageOf(picture.status())));
+    ReportMissing("picture", absl::IsOutOfRange(picture.status()) ? ProblemCode("too-large") : ProblemCode("bad-picture"),
+                  image.place(), fmt::format("the picture{} {}", name, MessageOf(picture.status())), parts_,
+                  problems_);
     return nullptr;
   }
-  return CountTexels(std::ssize((*picture)->cells), image) ? *picture : nullptr;
-}
-
-void MaterialReader::ReportUnreadable(const std::string& code, const Place& place,
-                                      const std::string& message) {
-  skip_missing_ ? problems_.Add({Severity::kWarning, code, place, message + " (baked without the picture)"})
-                : problems_.Add({Severity::kError, code, place, message + kSkipMissingAdvice});
-}
-
-bool MaterialReader::CountTexels(int64_t texels, const JsonNode& cause) {
-  texels_ += texels;
-  if (texels_ <= limits::kModelTexels) return true;
-  cause.Error("too-large", fmt::format("the model's pictures have over {} texels in all; make them smaller",
-                                       limits::kModelTexels));
-  return false;
+  return budget_.AddTexels(std::ssize((*picture)->cells), image.place().where) ? *picture : nullptr;
 }
 
 }  // namespace kiln::gltf

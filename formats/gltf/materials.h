@@ -5,25 +5,24 @@
 #include <optional>
 
 #include "formats/gltf/buffers.h"
-#include "formats/picture/picture_cache.h"
-#include "render/geometry/material.h"
+#include "formats/model/budget.h"
+#include "formats/model/reader.h"
 
 namespace kiln::gltf {
 
 // Reads materials and the pictures that they use.
 class MaterialReader {
  public:
-  // With no cache, pictures are left out. With `skip_missing`, those that cannot be read are too, with a
-  // warning.
-  MaterialReader(JsonNode root, Buffers& buffers, PictureCache* pictures, bool skip_missing,
-                 Problems& problems)
+  MaterialReader(JsonNode root, Buffers& buffers, const ModelParts& parts, PictureCache& pictures,
+                 ModelBudget& budget, Problems& problems)
       : root_(std::move(root)),
         buffers_(buffers),
+        parts_(parts),
         pictures_(pictures),
-        skip_missing_(skip_missing),
+        budget_(budget),
         problems_(problems) {}
 
-  // With no index, glTF's default material.
+  // Returns the file's material of that index, or glTF's default material if there is no index.
   Material Read(std::optional<int> index);
 
  private:
@@ -38,17 +37,14 @@ class MaterialReader {
   TextureMap ReadMap(const JsonNode& info, MapRole role = MapRole::kDetail);
   std::shared_ptr<const Image> GetImage(const JsonNode& reference);
   std::shared_ptr<const Image> LoadImage(const JsonNode& image);
-  void ReportUnreadable(const std::string& code, const Place& place, const std::string& message);
-  // Counts texels against the model's limit. False, blaming `cause`, beyond it.
-  bool CountTexels(int64_t texels, const JsonNode& cause);
 
   JsonNode root_;
   Buffers& buffers_;
-  PictureCache* pictures_;
-  bool skip_missing_;
+  const ModelParts& parts_;
+  PictureCache& pictures_;
+  ModelBudget& budget_;
   Problems& problems_;
   std::map<int, std::shared_ptr<const Image>> images_;
-  int64_t texels_ = 0;
 };
 
 }  // namespace kiln::gltf

@@ -17,7 +17,7 @@ namespace {
 constexpr int64_t kTriangles = 4;
 constexpr int64_t kFan = 6;
 
-// A primitive's worth of indices for each mode, as a plain list of triangles.
+// Turns the indices of a list, a strip or a fan into a plain list of triangles.
 std::vector<uint32_t> Triangulate(std::vector<uint32_t> indices, int64_t mode) {
   if (mode == kTriangles) {
     indices.resize(indices.size() - indices.size() % 3);
@@ -83,7 +83,7 @@ class MeshReader::Attributes {
         buffers_(buffers),
         accessors_(accessors) {}
 
-  // Reads the triangles, which decide the vertices that the other methods return. None if there are none.
+  // Reads the triangles, which decide the vertices that the other methods return.
   std::vector<uint32_t> ReadTriangles(int64_t mode) {
     if (draco_node_ && !(draco_ = DracoMesh::Decode(draco_node_, buffers_))) return {};
     const std::shared_ptr<const Values> positions = Decode("POSITION");
@@ -109,7 +109,7 @@ class MeshReader::Attributes {
     return indices;
   }
 
-  // Empty if the primitive has no such attribute.
+  // Returns an attribute's values, or none if the primitive lacks it.
   template <typename Vector>
   std::vector<Vector> Get(const std::string& name, int fewest_components = Vector::length()) {
     const JsonNode reference = primitive_["attributes"][name];
@@ -117,7 +117,7 @@ class MeshReader::Attributes {
     return Pick<Vector>(Decode(name).get(), reference, fewest_components, name == "POSITION");
   }
 
-  // Of what `primitive` has read.
+  // Reads a morph target. Of its texture coordinates, it reads only the sets that `primitive` has.
   MorphTarget GetTarget(const JsonNode& target, const Primitive& primitive) {
     MorphTarget offsets{GetOffsets<glm::vec3>(target["POSITION"]), GetOffsets<glm::vec3>(target["NORMAL"]),
                         GetOffsets<glm::vec4>(target["COLOR_0"], 3)};

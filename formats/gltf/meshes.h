@@ -25,7 +25,7 @@ class MeshReader {
   class Attributes;
 
   std::optional<Primitive> ReadPrimitive(const JsonNode& node, std::string_view mesh_name);
-  // The index of the file's material that the primitive wears.
+  // Returns the index of the file's material that the primitive wears.
   std::optional<int> ChooseMaterial(const JsonNode& primitive) const;
   int MaterialFor(const JsonNode& primitive, std::string_view mesh_name);
 
@@ -36,7 +36,7 @@ class MeshReader {
   std::vector<Material>& materials_;
   std::optional<int> variant_;
   std::map<std::optional<int>, Material> read_materials_;
-  // From a file's material, and a bit for each map that was dropped from it, to an index into `materials_`.
+  // Maps a file's material, with a bit for each map that was dropped from it, to an index into `materials_`.
   std::map<std::pair<std::optional<int>, unsigned>, int> added_materials_;
 };
 

@@ -11,7 +11,7 @@ namespace kiln::gltf {
 namespace {
 
 constexpr glm::dvec4 kNoRotation(0, 0, 0, 1);
-// For numbers that were written with few digits.
+// This much error is allowed, for numbers that were written with few digits.
 constexpr double kSlack = 0.02;
 
 glm::dmat4 ReadMatrix(const JsonNode& node) {
@@ -83,7 +83,7 @@ std::vector<std::vector<int>> LinkChildren(const JsonNode& nodes, Model& model) 
   return children;
 }
 
-// Breadth first, so that depth costs no stack. What the roots do not reach is part of a cycle.
+// Walks breadth first, so that depth costs no stack. What the roots do not reach is part of a cycle.
 void OrderNodes(const JsonNode& nodes, Model& model) {
   const std::vector<std::vector<int>> children = LinkChildren(nodes, model);
   for (int i = 0; i < std::ssize(model.nodes); ++i) {

@@ -65,22 +65,16 @@ std::vector<std::string> DrawnReferencesIn(const JsonNode& root) {
   return references;
 }
 
-std::vector<std::string> FindReferences(std::string_view bytes, decltype(&ReferencesIn) find) {
+}  // namespace
+
+std::vector<std::string> ReferencesOfGltf(std::string_view bytes, ModelUse use) {
   // Most .glb files name none, and this spares parsing them.
   if (bytes.starts_with("glTF") && memmem(bytes.data(), bytes.size(), "\"uri\"", 5) == nullptr) return {};
   Problems ignored;
   const std::optional<gltf::Container> container = gltf::OpenContainer(bytes, "", ignored);
-  return container ? find(container->json->root()) : std::vector<std::string>();
-}
-
-}  // namespace
-
-std::vector<std::string> ReferencesOfGltf(std::string_view bytes) {
-  return FindReferences(bytes, ReferencesIn);
-}
-
-std::vector<std::string> DrawnReferencesOfGltf(std::string_view bytes) {
-  return FindReferences(bytes, DrawnReferencesIn);
+  if (!container) return {};
+  const JsonNode root = container->json->root();
+  return use == ModelUse::kDraw ? DrawnReferencesIn(root) : ReferencesIn(root);
 }
 
 std::vector<std::string> gltf::ReadVariantNames(const JsonNode& root) {

@@ -7,18 +7,16 @@
 
 namespace kiln {
 
-// The clips' names are as stored.
+// Lists the model's names and references. Its clips keep the names that the file stores.
 ModelOutline OutlineGltf(std::string_view bytes);
 
-// Just its references, more quickly.
-std::vector<std::string> ReferencesOfGltf(std::string_view bytes);
-// Only those that drawing it reads: the buffers that a view is of, and the pictures of its meshes' materials,
-// in any variant.
-std::vector<std::string> DrawnReferencesOfGltf(std::string_view bytes);
+// Returns only the references, which is quicker. Drawing reads just the buffers that its meshes and clips lie
+// in, and the pictures of its meshes' materials, in any variant.
+std::vector<std::string> ReferencesOfGltf(std::string_view bytes, ModelUse use = ModelUse::kCheck);
 
 namespace gltf {
 
-// The names of its material variants (KHR_materials_variants).
+// Returns the names of the file's material variants (KHR_materials_variants).
 std::vector<std::string> ReadVariantNames(const JsonNode& root);
 
 }  // namespace gltf

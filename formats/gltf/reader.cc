@@ -118,11 +118,11 @@ MeshCost CostOf(const Mesh& mesh) {
 }
 
 // Reads the meshes and skins that the nodes use, and checks what can be checked only in combination.
-void ReadDrawables(const JsonNode& root, MeshReader& meshes, Accessors& accessors, Model& model) {
+void ReadDrawables(const JsonNode& root, MeshReader& meshes, Accessors& accessors, ModelBudget& budget,
+                   Model& model) {
   model.meshes.resize(root["meshes"].Count());
   model.skins.resize(root["skins"].Count());
   std::map<int, MeshCost> costs;
-  MeshCost total;
   for (size_t i = 0; i < model.nodes.size(); ++i) {
     const Node& node = model.nodes[i];
     if (node.mesh == kNone) continue;
@@ -141,14 +141,9 @@ void ReadDrawables(const JsonNode& root, MeshReader& meshes, Accessors& accessor
       }
     }
     const int64_t copies = std::max<int64_t>(std::ssize(node.instances), 1);
-    total.triangles += cost.triangles * copies;
-    total.vertices += cost.vertices * copies;
-    if (total.triangles > limits::kModelTriangles || total.vertices > limits::kModelVertices) {
-      return root["nodes"].At(i).Error(
-          "too-large",
-          fmt::format("with this node the scene passes {} triangles or {} vertices; simplify or split it",
-                      limits::kModelTriangles, limits::kModelVertices));
-    }
+    if (!budget.AddGeometry(cost.triangles * copies, cost.vertices * copies,
+                            root["nodes"].At(i).place().where))
+      return;
   }
 }
 
@@ -166,12 +161,12 @@ Model ReadGltf(const ModelFile& file, PictureCache& pictures, Problems& problems
   Model model{.variants = gltf::ReadVariantNames(root)};
   gltf::Buffers buffers(root, container->binary, file.inputs, problems);
   gltf::Accessors accessors(root, buffers);
-  gltf::MaterialReader materials(root, buffers, file.parts.pictures ? &pictures : nullptr,
-                                 file.parts.skip_missing, problems);
+  ModelBudget budget(file.path, problems);
+  gltf::MaterialReader materials(root, buffers, file.parts, pictures, budget, problems);
   gltf::MeshReader meshes(root, buffers, accessors, materials, model.materials,
                           gltf::FindVariant(model.variants, file.parts.variant));
   gltf::ReadNodes(root, file.parts.meshes, accessors, buffers, model);
-  gltf::ReadDrawables(root, meshes, accessors, model);
+  gltf::ReadDrawables(root, meshes, accessors, budget, model);
   for (const int accessor : file.parts.accessors) accessors.ReadAsStored(root["accessors"].At(accessor));
   model.clips = gltf::ReadClips(root, file, accessors, buffers);
   if (!problems.has_errors()) CullInsideOutShells(model);

@@ -4,7 +4,7 @@
 
 namespace kiln {
 
-// The result means nothing if `problems` has an error afterwards.
+// Reads a .gltf or a .glb. The result means nothing if `problems` has an error afterwards.
 Model ReadGltf(const ModelFile& file, PictureCache& pictures, Problems& problems);
 
 }  // namespace kiln

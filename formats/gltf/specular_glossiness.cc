@@ -46,7 +46,7 @@ MetallicColor SolveMetallic(const glm::vec3& diffuse, const glm::vec3& specular)
   return {glm::clamp(glm::mix(from_diffuse, from_specular, metallic * metallic), 0.0F, 1.0F), metallic, 0.5F};
 }
 
-// The size that loses no detail of either picture. One may be missing.
+// Returns the size that loses no detail of either picture. One may be missing.
 glm::ivec2 CommonSize(const TextureMap& a, const TextureMap& b) {
   glm::ivec2 size(0);
   for (const Image* image : {a.image.get(), b.image.get()}) {
@@ -55,7 +55,7 @@ glm::ivec2 CommonSize(const TextureMap& a, const TextureMap& b) {
   return size;
 }
 
-// A map's picture at that size, or white if it has none.
+// Returns a map's picture at that size, or white if it has none.
 Image PictureAtSize(const TextureMap& map, glm::ivec2 size) {
   if (!map.image) return {size.x, size.y, {255, 255, 255, 255}};
   if (!map.sampling.nearest) {

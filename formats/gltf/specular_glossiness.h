@@ -20,7 +20,7 @@ struct SpecularGlossiness {
   TextureMap map;
 };
 
-// The most texels that ConvertToMetallicRoughness would allocate.
+// Returns the most texels that ConvertToMetallicRoughness would allocate.
 int64_t TexelsToConvert(const SpecularGlossiness& gloss, const Material& material);
 
 // Turns a material whose base colour and picture are the diffuse ones into metallic-roughness. Fails if the

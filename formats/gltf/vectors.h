@@ -8,7 +8,7 @@
 
 namespace kiln::gltf {
 
-// A JSON array as a GLM vector of doubles.
+// Reads a JSON array as a GLM vector of doubles.
 template <typename Vector>
 Vector ReadVector(const JsonNode& node, Vector fallback) {
   node.ReadNumbers(std::span(&fallback[0], Vector::length()));

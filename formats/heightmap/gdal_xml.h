@@ -1,4 +1,4 @@
-// The XML in which GDAL keeps what a format has no field for. Only the first band is read. No text is
+// Reads the XML in which GDAL keeps what a format has no field for. Only the first band is read. No text is
 // trusted, and an error's message completes "the heightmap ...".
 #pragma once
 

@@ -17,9 +17,9 @@ struct CoordinateSystem {
   std::string definition;
   // Whether coordinates are longitude and latitude.
   bool is_geographic = false;
-  // In radians if they are, and otherwise in metres.
+  // The size of a map unit: in radians if coordinates are geographic, and otherwise in metres.
   double map_unit = 0;
-  // In metres.
+  // The size of a unit of height, in metres.
   double height_unit = 0;
   bool has_vertical_datum = false;
   // Whether its vertical axis points down.
@@ -39,7 +39,7 @@ struct GridPlacement {
 struct CellShape {
   double width = 0;
   double height = 0;
-  // Of the angle between its sides.
+  // The cosine of the angle between its sides.
   double cosine = 0;
 };
 
@@ -57,7 +57,7 @@ struct Geodesy {
 
   CoordinateSystem (*read_geo_keys)(const GeoKeys& keys);
   CoordinateSystem (*read_wkt)(const std::string& wkt);
-  // The grid's central cell, on the ellipsoid. Nothing if the system cannot put it there.
+  // Measures the grid's central cell on the ellipsoid. Returns nothing if the system cannot put it there.
   std::optional<CellShape> (*measure_cell)(const CoordinateSystem& system, const GridPlacement& grid);
 };
 

@@ -54,7 +54,7 @@ class Proj {
     return part == 0 ? Unwrapped(Object(proj_clone(context(), system.get()))) : nullptr;
   }
 
-  // In metres or radians, or 0 if it has no axes.
+  // Returns the system's unit in metres or radians, or 0 if it has no axes.
   double UnitOf(const Object& system) const {
     const Object axes(proj_crs_get_coordinate_system(context(), system.get()));
     double unit = 0;
@@ -143,7 +143,7 @@ class GeoKeyReader {
   static bool IsEpsg(int code) { return code != 0 && code != KvUserDefined; }
   static std::string Epsg(int code) { return "EPSG:" + std::to_string(code); }
 
-  // 0 if the key is absent.
+  // Returns the key's value, or 0 if it is absent.
   int Code(geokey_t key) const {
     uint16_t code = 0;
     GTIFKeyGetSHORT(keys_.get(), key, &code, 0, 1);
@@ -197,7 +197,7 @@ class GeoKeyReader {
     return ReadWkt(text_.substr(start, text_.find('|', start) - start));
   }
 
-  // The definition of a system that the keys give parameter by parameter, or "".
+  // Returns the definition of a system that the keys give parameter by parameter, or "".
   std::string SpelledOut() const {
     const std::unique_ptr<GTIFDefn, Freeing<GTIFFreeDefn>> parameters(GTIFAllocDefn());
     if (GTIFGetDefn(keys_.get(), parameters.get()) == 0 || !IsPrintable(*parameters)) return "";
@@ -240,7 +240,7 @@ class Globe {
     to_radians_ = proj_.UnitOf(angles);
   }
 
-  // NaN if it lies off the globe.
+  // Returns NaN for a place that lies off the globe.
   glm::dvec3 PointAt(glm::dvec2 place) const {
     place *= to_input_;
     if (unproject_) {

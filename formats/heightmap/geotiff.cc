@@ -36,13 +36,14 @@ absl::StatusOr<CoordinateSystem> SystemOf(const TiffFile& file) {
   return geodesy->read_geo_keys(keys);
 }
 
-// From columns, rows and values to map coordinates and heights.
+// Maps from columns, rows and values to map coordinates and heights.
 struct RasterTransform {
   GridPlacement grid;
   ValueMapping values;
 };
 
-// Nothing if the file is not placed. Most files leave the scale of Z at 0, which means that it is unused.
+// Returns nothing if the file is not placed. Most files leave the scale of Z at 0, which means that it is
+// unused.
 std::optional<RasterTransform> TransformOf(const TiffFile& file, const Grid<float>& values) {
   if (const std::vector<double> matrix = file.Doubles(kTransformation); matrix.size() == 16) {
     return RasterTransform{

@@ -1,4 +1,4 @@
-// How large a grid's cells are on the ground. An error's message completes "the heightmap ...".
+// Works out how large a grid's cells are on the ground. An error's message completes "the heightmap ...".
 #pragma once
 
 #include <string_view>
@@ -11,13 +11,13 @@ namespace kiln {
 inline constexpr double kFootM = 0.3048;
 inline constexpr double kSurveyFootM = 1200.0 / 3937;
 
-// Longitude and latitude on the Earth.
+// Returns the system of longitude and latitude on the Earth.
 CoordinateSystem InDegrees();
 
-// In metres, for a name such as "ft" or "Metre". 0 for any other.
+// Returns the length in metres of a unit such as "ft" or "Metre", or 0 if the name is unknown.
 double LengthOfUnit(std::string_view name);
 
-// Whether the map is in feet, which leaves heights of no stated unit in doubt.
+// Returns whether the map is in feet, which leaves heights of no stated unit in doubt.
 bool IsInFeet(const CoordinateSystem& system);
 
 // Sets the size of the heightmap's cells to that of the one at its centre. If the system has no unit, the

@@ -20,9 +20,9 @@ struct Heightmap {
   Unit unit = Unit::kMetres;
   // For kShareOrMetres, the level that 1 stands for.
   float top_level = 1;
-  // It measures the ground in feet, and does not say what its heights are in.
+  // Whether the file measures the ground in feet, and does not say what its heights are in.
   bool may_be_feet = false;
-  // It is an SRTM tile whose name no longer says where it lies.
+  // Whether it is an SRTM tile whose name no longer says where it lies.
   bool lacks_latitude = false;
   // The central cell's size on the ground in metres, or 0 if the file does not give it.
   double cell_width = 0;

@@ -43,7 +43,8 @@ absl::Status ApplyAuxXmlAndPrj(const Sidecars& sidecars, Raster& raster) {
   return absl::OkStatus();
 }
 
-// Six numbers: the steps to the next column and the next row, and then the centre of the first cell.
+// A world file has six numbers: the steps to the next column and the next row, and then the centre of the
+// first cell.
 absl::StatusOr<GridPlacement> ReadWorldFile(std::string_view bytes, const Grid<float>& values) {
   std::string text = ToUtf8(bytes);
   std::ranges::replace(text, ',', '.');

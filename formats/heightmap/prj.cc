@@ -13,7 +13,7 @@
 namespace kiln {
 namespace {
 
-// Lines such as "Projection UTM", "Units FEET" and "Zunits NO", put in lower case.
+// Reads lines such as "Projection UTM", "Units FEET" and "Zunits NO", put in lower case.
 CoordinateSystem ReadArcInfoKeywords(const std::string& text) {
   std::map<std::string, std::string> values;
   std::istringstream lines(text);

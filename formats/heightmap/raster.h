@@ -21,7 +21,7 @@ struct ValueMapping {
 struct RasterMetadata {
   std::optional<ValueMapping> mapping;
   std::optional<double> no_data;
-  // In metres, or 0 if it is not given. It overrules the system's.
+  // The size of a unit of height in metres, or 0 if it is not given. It overrules the system's.
   double height_unit = 0;
   CoordinateSystem system;
   // Where the system was found, such as "its .prj".
@@ -31,7 +31,7 @@ struct RasterMetadata {
 };
 
 struct Raster {
-  // In the stored order and units, except that unsigned levels are shares of `top_level`.
+  // The values are in the stored order and units, except that unsigned levels are shares of `top_level`.
   Heightmap heightmap;
   RasterMetadata metadata;
   // A coordinate system makes a TIFF's levels metres. A PNG's were probably rescaled all the same.

@@ -2,27 +2,18 @@
 
 #include <fmt/core.h>
 
-#include <bit>
 #include <cmath>
-#include <cstring>
 
 #include "base/tree_path.h"
+#include "formats/bytes.h"
 
 namespace kiln {
 namespace {
 
-static_assert(std::endian::native == std::endian::little);
-
 float ValueAt(const char* bytes, RawFormat format) {
-  if (format == RawFormat::kFloats) {
-    float value = 0;
-    std::memcpy(&value, bytes, sizeof value);
-    return value;
-  }
-  const auto first = static_cast<uint8_t>(bytes[0]);
-  const auto second = static_cast<uint8_t>(bytes[1]);
-  if (format == RawFormat::kLevels) return static_cast<float>(first | second << 8) / 65535;
-  const auto metres = static_cast<int16_t>(first << 8 | second);
+  if (format == RawFormat::kFloats) return LoadNumber<float>(bytes);
+  if (format == RawFormat::kLevels) return static_cast<float>(LoadNumber<uint16_t>(bytes)) / 65535;
+  const auto metres = LoadNumber<int16_t>(bytes, /*big_endian=*/true);
   return metres == INT16_MIN ? NAN : static_cast<float>(metres);
 }
 
@@ -60,8 +51,6 @@ absl::StatusOr<Heightmap> DecodeRaw(std::string_view bytes, RawFormat format, st
   return heightmap;
 }
 
-std::string EncodeRaw(const Gray16Image& levels) {
-  return {reinterpret_cast<const char*>(levels.cells.data()), levels.cells.size() * sizeof(uint16_t)};
-}
+std::string EncodeRaw(const Gray16Image& levels) { return std::string(AsBytes(levels.cells)); }
 
 }  // namespace kiln

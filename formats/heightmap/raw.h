@@ -20,10 +20,11 @@ enum class RawFormat {
 
 std::optional<RawFormat> RawFormatOf(std::string_view file_name);
 
-// Square unless `width` is given. An error's message completes "the heightmap ...".
+// Decodes a raw file, which is square unless `width` is given. An error's message completes "the heightmap
+// ...".
 absl::StatusOr<Heightmap> DecodeRaw(std::string_view bytes, RawFormat format, std::optional<int> width);
 
-// As RawFormat::kLevels.
+// Encodes levels as RawFormat::kLevels.
 std::string EncodeRaw(const Gray16Image& levels);
 
 }  // namespace kiln

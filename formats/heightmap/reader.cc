@@ -25,7 +25,7 @@ bool IsTiff(std::string_view bytes) {
   return start == "II*\0"sv || start == "MM\0*"sv || start == "II+\0"sv || start == "MM\0+"sv;
 }
 
-// For the formats that hold nothing but values. Any levels among those have `bits` bits.
+// Makes a raster of a format that holds nothing but values. If those are levels, they have `bits` bits.
 absl::StatusOr<Raster> BareRaster(absl::StatusOr<Heightmap> heightmap, int bits = 16) {
   KILN_RETURN_IF_ERROR(heightmap.status());
   heightmap->top_level = static_cast<float>((1 << bits) - 1);

@@ -21,7 +21,7 @@ std::optional<Heightmap> ReadHeightmap(std::string_view bytes, const std::string
                                        const Sidecars& sidecars = {},
                                        GroundSize ground_size = GroundSize::kRequired);
 
-// For the formats' readers. The message of `status` completes "the heightmap ...".
+// Reports an error of one of the formats' readers. The message of `status` completes "the heightmap ...".
 void ReportHeightmapError(const absl::Status& status, const std::string& file, Problems& problems);
 
 }  // namespace kiln

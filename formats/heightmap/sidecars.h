@@ -1,4 +1,4 @@
-// The files beside an elevation file that say what it does not.
+// Sidecars are the files beside an elevation file that supply what it lacks, such as its coordinate system.
 #pragma once
 
 #include <string>
@@ -10,7 +10,7 @@
 
 namespace kiln {
 
-// Their contents. Each is empty if there is no such file.
+// The sidecars' contents. Each is empty if there is no such file.
 struct Sidecars {
   std::string aux_xml;
   std::string prj;
@@ -18,12 +18,12 @@ struct Sidecars {
 };
 
 struct SidecarName {
-  // From the elevation file's folder.
+  // A reference from the elevation file.
   std::string reference;
   std::string Sidecars::*content;
 };
 
-// The files to look for beside `file`. Of several for the same content, the first that exists counts.
+// Returns the files to look for beside `file`. Of several for the same content, the first that exists counts.
 inline std::vector<SidecarName> SidecarNamesOf(std::string_view file) {
   const std::string name(FileNameOf(file));
   const std::string stem(StemOf(file));

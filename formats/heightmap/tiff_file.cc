@@ -7,8 +7,8 @@
 #include <array>
 #include <cmath>
 #include <cstdio>
-#include <cstring>
 
+#include "formats/bytes.h"
 #include "formats/heightmap/heightmap.h"
 #include "formats/limits.h"
 
@@ -29,9 +29,7 @@ using Loader = float (*)(const char*, int64_t);
 
 template <typename Value>
 float Load(const char* row, int64_t index) {
-  Value value;
-  std::memcpy(&value, row + index * sizeof value, sizeof value);
-  return static_cast<float>(value);
+  return static_cast<float>(LoadNumber<Value>(row + index * sizeof(Value)));
 }
 
 float LoadBit(const char* row, int64_t index) {
@@ -66,7 +64,7 @@ struct TiffFile::Layout {
   int64_t block_height;
   int bits;
   int format;
-  // Within a block. Otherwise each channel has blocks of its own.
+  // How many channels a block interleaves. If it is not all of them, each channel has blocks of its own.
   int interleaved_channels;
   int64_t row_bytes;
 };

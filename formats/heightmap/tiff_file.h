@@ -13,8 +13,8 @@ struct tiff;
 
 namespace kiln {
 
-// The first picture of a TIFF in memory, through libtiff: OpenImageIO 2.4 hides the tags that it does not
-// know, which are all of GeoTIFF's. An error's message completes "the heightmap ...".
+// Reads the first picture of a TIFF in memory, through libtiff: OpenImageIO 2.4 hides the tags that it does
+// not know, which are all of GeoTIFF's. An error's message completes "the heightmap ...".
 class TiffFile : NonCopyable {
  public:
   // `bytes` is not trusted, and must outlive the file.
@@ -27,11 +27,11 @@ class TiffFile : NonCopyable {
     bool is_unsigned = false;
   };
 
-  // The first channel as stored, with NaN where an alpha channel or a mask is clear. The rest may be called
-  // only once this has succeeded.
+  // Returns the first channel as stored, with NaN where an alpha channel or a mask is clear. The other
+  // methods may be called only once this has succeeded.
   absl::StatusOr<Samples> ReadSamples();
 
-  // Each is empty if the file lacks the tag, or has it with another type.
+  // Each returns a tag's value, which is empty if the file lacks the tag or has it with another type.
   std::string Text(uint32_t tag) const;
   std::vector<double> Doubles(uint32_t tag) const;
   std::vector<uint16_t> Shorts(uint32_t tag) const;
@@ -41,7 +41,7 @@ class TiffFile : NonCopyable {
 
   absl::StatusOr<Layout> ReadLayout() const;
   absl::StatusOr<Grid<float>> ReadChannel(const Layout& layout, int channel);
-  // Empty if there is neither.
+  // Returns an empty grid if the file has neither.
   absl::StatusOr<Grid<float>> ReadAlphaOrMask(const Layout& layout);
   absl::Status Damaged() const;
   template <typename Value>

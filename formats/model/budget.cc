@@ -7,13 +7,14 @@
 
 namespace kiln {
 
-bool ModelBudget::AddGeometry(int64_t triangles, int64_t vertices) {
+bool ModelBudget::AddGeometry(int64_t triangles, int64_t vertices, const std::string& where) {
   if (spent_) return false;
   triangles_ += triangles;
   vertices_ += vertices;
   return (triangles_ <= limits::kModelTriangles && vertices_ <= limits::kModelVertices) ||
-         Refuse(fmt::format("it passes {} triangles or {} vertices; simplify or split it",
-                            limits::kModelTriangles, limits::kModelVertices));
+         Refuse(fmt::format("the model passes {} triangles or {} vertices; simplify or split it",
+                            limits::kModelTriangles, limits::kModelVertices),
+                where);
 }
 
 bool ModelBudget::AddBytes(int64_t bytes) {
@@ -24,12 +25,13 @@ bool ModelBudget::AddBytes(int64_t bytes) {
                             ByteSize(limits::kModelDecodedBytes)));
 }
 
-bool ModelBudget::AddTexels(int64_t texels) {
+bool ModelBudget::AddTexels(int64_t texels, const std::string& where) {
   if (spent_) return false;
   texels_ += texels;
   return texels_ <= limits::kModelTexels ||
          Refuse(fmt::format("the model's pictures have over {} texels in all; make them smaller",
-                            limits::kModelTexels));
+                            limits::kModelTexels),
+                where);
 }
 
 bool ModelBudget::AddFace(int64_t corners) {
@@ -39,9 +41,9 @@ bool ModelBudget::AddFace(int64_t corners) {
          Refuse("it has too many faces with hundreds of corners; triangulate them");
 }
 
-bool ModelBudget::Refuse(const std::string& message) {
+bool ModelBudget::Refuse(const std::string& message, const std::string& where) {
   spent_ = true;
-  problems_.Error("too-large", {path_}, message);
+  problems_.Error("too-large", {path_, where}, message);
   return false;
 }
 

@@ -13,14 +13,15 @@ class ModelBudget {
  public:
   ModelBudget(std::string path, Problems& problems) : path_(std::move(path)), problems_(problems) {}
 
-  // Counted for every instance of a mesh.
-  bool AddGeometry(int64_t triangles, int64_t vertices);
+  // Call it for every instance of a mesh. `where` is the place in the model that an error blames, if any.
+  bool AddGeometry(int64_t triangles, int64_t vertices, const std::string& where = "");
+  bool AddTexels(int64_t texels, const std::string& where = "");
   bool AddBytes(int64_t bytes);
-  bool AddTexels(int64_t texels);
+  // Counts the work of triangulating a face.
   bool AddFace(int64_t corners);
 
  private:
-  bool Refuse(const std::string& message);
+  bool Refuse(const std::string& message, const std::string& where = "");
 
   std::string path_;
   Problems& problems_;

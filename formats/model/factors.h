@@ -6,17 +6,19 @@
 namespace kiln {
 
 // Clamps to 0..1. NaN becomes 0.
-float ToShare(double value);
-glm::vec3 ToShares(const glm::dvec3& values);
+float ClampToUnit(double value);
+glm::vec3 ClampToUnit(const glm::dvec3& values);
 glm::vec3 LinearOfSrgb(const glm::dvec3& color);
 
-// Keeps the strength of a normal map within what modelling programs offer.
+// Clamps the strength of a normal map within what modelling programs offer.
 float ToNormalScale(double strength);
 
-// Sets the colour and strength of a material's emission from linear light of any brightness.
-void SetEmission(const glm::dvec3& light, Material& material);
+// Sets a material's emission from linear light of any brightness. What exceeds 1 becomes its strength, which
+// `gain` multiplies.
+void SetEmission(const glm::dvec3& light, Material& material, double gain = 1);
 
-// The roughness that Blender's exporters mean by a Phong exponent, where `glossiest` is that of a mirror.
+// Returns the roughness that Blender's exporters mean by a Phong exponent, where `glossiest` is that of a
+// mirror.
 float RoughnessOfExponent(double exponent, double glossiest);
 
 }  // namespace kiln

@@ -23,12 +23,12 @@ bool LooksLikeNormals(const Image& picture) {
   return 2 * bluish > std::ssize(picture.cells);
 }
 
-// The texel of `picture` that lies under one of `over`.
+// Returns the texel of `picture` that lies under one of `over`.
 Rgba TexelUnder(const Image* picture, const Image& over, int x, int y) {
   return picture != nullptr ? NearestTexel(*picture, x, y, over.width, over.height) : kWhiteTexel;
 }
 
-// The same placement for coordinates whose v runs down, as a primitive's and a picture's do.
+// Returns the same placement for coordinates whose v runs down, as a primitive's and a picture's do.
 glm::mat3x2 WithVDown(const glm::dmat3x2& placement) {
   const glm::dmat3 flip(1, 0, 0, 0, -1, 0, 0, 1, 1);
   return glm::dmat3x2(flip * glm::dmat3(placement) * flip);

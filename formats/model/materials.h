@@ -17,7 +17,7 @@ class MaterialImporter {
 
   // Each map's `uv_set` is an index into `uv_sets`. If there are none, no picture is read.
   Material Import(const SourceMaterial& source, std::span<const UvSet> uv_sets);
-  // Whether it has one that can be read.
+  // Returns whether the material has a colour picture that can be read.
   bool HasColorPicture(const SourceMaterial& source) {
     const std::optional<SourcePicture>& picture = source.pictures[kColorRole];
     return picture && finder_.Find(*picture, source) != nullptr;
@@ -39,7 +39,7 @@ class MaterialImporter {
   std::map<std::tuple<Packing, Picture, Picture>, Picture> packed_;
 };
 
-// The index of the texture coordinates that a picture reads.
+// Returns the index of the texture coordinates that a picture reads.
 int UvSetOf(const SourcePicture& picture, std::span<const UvSet> uv_sets);
 
 }  // namespace kiln

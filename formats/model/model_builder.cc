@@ -70,14 +70,14 @@ int ModelBuilder::AddNode(Node node) {
   return index;
 }
 
-ModelBuilder::Built ModelBuilder::Build(PolygonMesh polygons,
-                                        std::span<const SourceMaterial* const> materials,
-                                        const std::string& name, const Place& place) {
+ModelBuilder::BuiltMesh ModelBuilder::Build(PolygonMesh polygons,
+                                            std::span<const SourceMaterial* const> materials,
+                                            const std::string& name, const Place& place) {
   if (!CheckPolygons(polygons, name, place)) return {};
   SmoothNormals(polygons);
-  Built built;
-  for (Piece& piece : SplitIntoPieces(polygons)) {
-    const SourceMaterial& source = *materials[piece.material];
+  BuiltMesh built;
+  for (Submesh& submesh : SplitByMaterial(polygons)) {
+    const SourceMaterial& source = *materials[submesh.material];
     if (polygons.uv_sets.empty() && HasPictures(source)) {
       problems_.Warning(
           "no-uvs", place,
@@ -85,9 +85,9 @@ ModelBuilder::Built ModelBuilder::Build(PolygonMesh polygons,
                       "baked without the picture; unwrap it",
                       name));
     }
-    built.points.push_back(Gather(polygons.corners, piece.corners));
+    built.points.push_back(Gather(polygons.corners, submesh.corners));
     Primitive& primitive =
-        built.mesh.primitives.emplace_back(MakePrimitive(polygons, std::move(piece), source));
+        built.mesh.primitives.emplace_back(MakePrimitive(polygons, std::move(submesh), source));
     primitive.positions = Gather(polygons.points, built.points.back());
   }
   return built;
@@ -163,21 +163,21 @@ int ModelBuilder::MaterialFor(const SourceMaterial& source, const PolygonMesh& p
   return entry->second;
 }
 
-Primitive ModelBuilder::MakePrimitive(const PolygonMesh& polygons, Piece piece,
+Primitive ModelBuilder::MakePrimitive(const PolygonMesh& polygons, Submesh submesh,
                                       const SourceMaterial& source) {
   // Beside a picture, vertex colours are more often masks for some shader.
   const bool has_colors =
       !polygons.colors.empty() && (polygons.uv_sets.empty() || !importer_.HasColorPicture(source));
   Primitive primitive{.material = MaterialFor(source, polygons, has_colors),
-                      .indices = std::move(piece.indices),
-                      .normals = Gather(polygons.normals, piece.corners)};
+                      .indices = std::move(submesh.indices),
+                      .normals = Gather(polygons.normals, submesh.corners)};
   if (has_colors) {
-    for (const uint32_t corner : piece.corners) primitive.colors.emplace_back(polygons.colors[corner], 1);
+    for (const uint32_t corner : submesh.corners) primitive.colors.emplace_back(polygons.colors[corner], 1);
   }
   for (const TextureMap& map : model_.materials[primitive.material].maps) {
     if (!map.image || primitive.uv_sets.contains(map.uv_set)) continue;
     std::vector<glm::vec2>& uvs = primitive.uv_sets[map.uv_set] =
-        Gather(polygons.uv_sets[map.uv_set].uvs, piece.corners);
+        Gather(polygons.uv_sets[map.uv_set].uvs, submesh.corners);
     // Exporters do write NaN for corners that were never unwrapped.
     for (glm::vec2& uv : uvs) uv = std::isfinite(uv.x + uv.y) ? glm::vec2(uv.x, 1 - uv.y) : glm::vec2(0);
   }

@@ -31,6 +31,19 @@ ModelOutline OutlineModel(std::string_view bytes, std::string_view file_name, co
   return outline;
 }
 
+void FollowModelReferences(std::string_view bytes, std::string_view file_name, ModelUse use,
+                           const ReadReference& read, const std::function<bool(const std::string&)>& follow) {
+  if (FormatOfModel(bytes, file_name) == ModelFormat::kGltf) {
+    for (const std::string& uri : ReferencesOfGltf(bytes, use)) follow(uri);
+    return;
+  }
+  for (const PictureChoices& choices : OutlineModel(bytes, file_name, read).pictures) {
+    for (const std::string& guess : choices) {
+      if (follow(guess)) break;
+    }
+  }
+}
+
 std::string ClipName(std::string_view stored, size_t index, size_t count, std::string_view file_name) {
   const bool from_mixamo = stored.find("mixamo.com") != std::string_view::npos;
   if (from_mixamo || (stored.empty() && count == 1)) return std::string(StemOf(file_name));

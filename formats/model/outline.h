@@ -10,8 +10,8 @@ namespace kiln {
 
 enum class ModelFormat { kGltf, kObj, kFbx, kBlend };
 
-// By content, but for OBJ, which has no mark. Anything unknown counts as glTF, whose reader says what is
-// wrong.
+// Tells the format by content, or by name where the content has no signature, as in OBJ. Anything unknown
+// counts as glTF, whose reader says what is wrong.
 ModelFormat FormatOfModel(std::string_view bytes, std::string_view file_name);
 
 bool HasModelExtension(std::string_view file_name);
@@ -20,26 +20,36 @@ bool HasModelExtension(std::string_view file_name);
 using PictureChoices = std::vector<std::string>;
 
 struct ModelOutline {
-  // Files that it may read, as references from it. Some are guesses, and need not exist.
+  // References from the model to the files that it may read. Some are guesses, and need not exist.
   std::vector<std::string> references;
   std::vector<std::string> node_names;
   std::vector<std::string> material_names;
   std::vector<std::string> clip_names;
   std::vector<std::string> variant_names;
-  // The guesses among `references`, by picture.
+  // The guesses among `references`, grouped by the picture that they are for.
   std::vector<PictureChoices> pictures;
 };
 
-// Gives the content of a reference from a model, or "".
+// Returns the content of the file that a reference from the model means, or "".
 using ReadReference = std::function<std::string(const std::string&)>;
 
-// Gives what it can of a broken file, and leaves reporting to the reader. Only an OBJ needs `read`.
+// Returns what it can of a broken file, and leaves reporting to the reader. Only an OBJ needs `read`.
 ModelOutline OutlineModel(std::string_view bytes, std::string_view file_name, const ReadReference& read);
 
-// What the `index`th of a file's `count` clips is called. Some tools give every clip one name, or none.
+// Checking a model reads every file that it names, and drawing it reads only those that show.
+enum class ModelUse { kDraw, kCheck };
+
+// Visits the files that the model's reader will: each material library through `read`, and every other file
+// through `follow`, which returns whether that file can be read. A picture's guesses are followed until one
+// can.
+void FollowModelReferences(std::string_view bytes, std::string_view file_name, ModelUse use,
+                           const ReadReference& read, const std::function<bool(const std::string&)>& follow);
+
+// Returns the name of the `index`th of a file's `count` clips. Some tools give every clip one name, or none.
 std::string ClipName(std::string_view stored, size_t index, size_t count, std::string_view file_name);
 
-// Whether a glob matches the name, or what follows the rig's name in one such as "Armature|Walk".
+// Returns whether a glob matches the whole name, or what follows the rig's name in one such as
+// "Armature|Walk".
 bool MatchesClip(std::string_view pattern, std::string_view name);
 
 }  // namespace kiln

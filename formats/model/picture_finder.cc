@@ -6,12 +6,6 @@
 
 namespace kiln {
 
-void ReportMissing(ProblemCode code, const Place& place, const std::string& complaint,
-                   const ModelParts& parts, Problems& problems) {
-  if (parts.skip_missing) return problems.Warning(code, place, complaint);
-  problems.Error(code, place, complaint + kSkipMissingAdvice);
-}
-
 std::shared_ptr<const Image> PictureFinder::Find(const SourcePicture& picture,
                                                  const SourceMaterial& material) {
   if (!file_.parts.pictures) return nullptr;
@@ -21,7 +15,7 @@ std::shared_ptr<const Image> PictureFinder::Find(const SourcePicture& picture,
   Found& found = entry->second;
   if (is_new) found = Load(picture);
   if (found.code) {
-    ReportMissing(*found.code, material.place,
+    ReportMissing("picture", *found.code, material.place,
                   fmt::format(R"(the picture "{}" of the material "{}" {})", Printable(picture.name, 300),
                               material.factors.name, found.complaint),
                   file_.parts, problems_);

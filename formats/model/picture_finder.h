@@ -11,18 +11,14 @@
 
 namespace kiln {
 
-// Reports a file that a drawn part needs and cannot have: as an error, or as a warning if the job skips
-// those. `complaint` says what is wrong and how to mend it.
-void ReportMissing(ProblemCode code, const Place& place, const std::string& complaint,
-                   const ModelParts& parts, Problems& problems);
-
 // Finds and decodes the pictures of one FBX or OBJ file, each once.
 class PictureFinder {
  public:
   PictureFinder(const ModelFile& file, PictureCache& cache, ModelBudget& budget, Problems& problems)
       : file_(file), cache_(cache), budget_(budget), problems_(problems) {}
 
-  // Null, with a problem, if it is missing or cannot be read. Also null if no pictures are wanted.
+  // Returns the decoded picture. Returns null if no pictures are wanted, or with a problem if it is missing
+  // or cannot be read.
   std::shared_ptr<const Image> Find(const SourcePicture& picture, const SourceMaterial& material);
 
  private:
@@ -40,8 +36,8 @@ class PictureFinder {
   PictureCache& cache_;
   ModelBudget& budget_;
   Problems& problems_;
-  // By the picture's name, what is unsupported about this use of it, and the first place where it may be or
-  // the bytes where it is embedded.
+  // What has been found, by the picture's name, what is unsupported about this use of it, and the first place
+  // where it may be or the bytes where it is embedded.
   std::map<std::tuple<std::string, std::string, std::string, const void*>, Found> found_;
 };
 

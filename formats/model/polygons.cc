@@ -24,19 +24,19 @@ class Welder {
  public:
   explicit Welder(const PolygonMesh& mesh) : mesh_(mesh), latest_(mesh.points.size(), kNoVertex) {}
 
-  uint32_t VertexFor(uint32_t corner, Piece& piece) {
+  uint32_t VertexFor(uint32_t corner, Submesh& submesh) {
     // The tip of a cone may have thousands of unlike corners.
     constexpr int kMostTries = 12;
     uint32_t& latest = latest_[mesh_.corners[corner]];
     uint32_t at = latest;
     for (int tries = 0; at != kNoVertex && tries < kMostTries; ++tries, at = vertices_[at].earlier) {
       const Vertex& vertex = vertices_[at];
-      if (vertex.material == piece.material && AreAlike(piece.corners[vertex.index], corner))
+      if (vertex.material == submesh.material && AreAlike(submesh.corners[vertex.index], corner))
         return vertex.index;
     }
-    vertices_.push_back({piece.material, static_cast<uint32_t>(piece.corners.size()), latest});
+    vertices_.push_back({submesh.material, static_cast<uint32_t>(submesh.corners.size()), latest});
     latest = vertices_.size() - 1;
-    piece.corners.push_back(corner);
+    submesh.corners.push_back(corner);
     return vertices_.back().index;
   }
 
@@ -45,9 +45,9 @@ class Welder {
 
   struct Vertex {
     int material;
-    // Within its piece.
+    // The vertex's index within its submesh.
     uint32_t index;
-    // The one before it on the same point.
+    // The vertex before it on the same point.
     uint32_t earlier;
   };
 
@@ -59,7 +59,7 @@ class Welder {
 
   const PolygonMesh& mesh_;
   std::vector<Vertex> vertices_;
-  // By point.
+  // The latest vertex on each point.
   std::vector<uint32_t> latest_;
 };
 
@@ -89,24 +89,24 @@ void SmoothNormals(PolygonMesh& mesh) {
   }
 }
 
-std::vector<Piece> SplitIntoPieces(const PolygonMesh& mesh) {
-  std::map<int, Piece> by_material;
+std::vector<Submesh> SplitByMaterial(const PolygonMesh& mesh) {
+  std::map<int, Submesh> by_material;
   Welder welder(mesh);
   std::vector<glm::vec3> outline;
   std::vector<uint32_t> triangles;
   for (const Face& face : mesh.faces) {
-    Piece& piece = by_material[face.material];
-    piece.material = face.material;
+    Submesh& submesh = by_material[face.material];
+    submesh.material = face.material;
     GatherOutline(mesh, face, outline);
     triangles.clear();
     Triangulate(outline, triangles);
     for (const uint32_t corner : triangles)
-      piece.indices.push_back(welder.VertexFor(face.first_corner + corner, piece));
+      submesh.indices.push_back(welder.VertexFor(face.first_corner + corner, submesh));
   }
-  std::vector<Piece> pieces;
-  pieces.reserve(by_material.size());
-  for (auto& [material, piece] : by_material) pieces.push_back(std::move(piece));
-  return pieces;
+  std::vector<Submesh> submeshes;
+  submeshes.reserve(by_material.size());
+  for (auto& [material, submesh] : by_material) submeshes.push_back(std::move(submesh));
+  return submeshes;
 }
 
 }  // namespace kiln

@@ -22,25 +22,26 @@ struct Face {
 
 struct UvSet {
   std::string name;
-  // With v running up.
+  // The coordinate v runs up.
   std::vector<glm::vec2> uvs;
 };
 
-// Every index is in range, and every face has at least three corners.
+// In a PolygonMesh, every index is in range, and every face has at least three corners.
 struct PolygonMesh {
   std::vector<glm::vec3> points;
   std::vector<Face> faces;
-  // The rest are by corner, or empty. First comes the point that each stands on.
+  // The index of the point that each corner stands on. The arrays after this also have an element for each
+  // corner, or are empty.
   std::vector<uint32_t> corners;
-  // Zero where one is missing.
+  // A normal that is missing is zero.
   std::vector<glm::vec3> normals;
-  // In linear light.
+  // Colours are in linear light.
   std::vector<glm::vec3> colors;
   std::vector<UvSet> uv_sets;
 };
 
 // The triangles of one material. Corners that are alike in every way share a vertex.
-struct Piece {
+struct Submesh {
   int material = 0;
   std::vector<uint32_t> indices;
   // For each vertex, a corner that has its attributes.
@@ -50,6 +51,6 @@ struct Piece {
 // Gives a normal to each corner that has none but is in a smoothing group.
 void SmoothNormals(PolygonMesh& mesh);
 
-std::vector<Piece> SplitIntoPieces(const PolygonMesh& mesh);
+std::vector<Submesh> SplitByMaterial(const PolygonMesh& mesh);
 
 }  // namespace kiln

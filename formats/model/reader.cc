@@ -1,5 +1,7 @@
 #include "formats/model/reader.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "formats/fbx/reader.h"
@@ -12,6 +14,13 @@ namespace kiln {
 bool ModelParts::WantsClip(const std::string& name) const {
   return std::any_of(clips.begin(), clips.end(),
                      [&](const std::string& pattern) { return MatchesClip(pattern, name); });
+}
+
+void ReportMissing(std::string_view thing, const std::string& code, const Place& place,
+                   const std::string& complaint, const ModelParts& parts, Problems& problems) {
+  parts.skip_missing
+      ? problems.Warning(code, place, fmt::format("{} (baked without the {})", complaint, thing))
+      : problems.Error(code, place, complaint + kSkipMissingAdvice);
 }
 
 std::optional<Model> ReadModel(const InputTree& inputs, const std::string& path, const ModelParts& parts,

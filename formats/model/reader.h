@@ -11,18 +11,18 @@
 
 namespace kiln {
 
-// How much of a file to read. What is not read cannot be at fault.
+// Says how much of a file to read. Faults in what is not read are not reported.
 struct ModelParts {
   enum class Meshes { kSkipped, kDefaultScene, kAllScenes };
 
   bool WantsClip(const std::string& name) const;
 
   Meshes meshes = Meshes::kDefaultScene;
-  // Globs, for MatchesClip.
+  // Globs for the clips to read, as MatchesClip takes them.
   std::vector<std::string> clips;
-  // If not, materials have only their factors.
+  // If this is false, materials have only their factors.
   bool pictures = true;
-  // Of a glTF. They are decoded even if nothing needs them, so that their faults are found.
+  // Indices of a glTF's accessors to decode even if nothing needs them, so that their faults are found.
   std::vector<int> accessors;
   // If set, a picture or material library that is missing or unreadable is a warning, and is left out.
   bool skip_missing = false;
@@ -32,6 +32,11 @@ struct ModelParts {
 
 // Ends the message of an error that `skip_missing` would make a warning.
 inline constexpr const char* kSkipMissingAdvice = " (`kiln bake --skip-missing` goes on without it)";
+
+// Reports a `thing`, such as "picture", that a drawn part needs and cannot have. It is an error, or a warning
+// with `skip_missing`. `complaint` says what is wrong and how to mend it.
+void ReportMissing(std::string_view thing, const std::string& code, const Place& place,
+                   const std::string& complaint, const ModelParts& parts, Problems& problems);
 
 // What a format's reader is given.
 struct ModelFile {
@@ -46,7 +51,7 @@ struct ModelFile {
 std::optional<Model> ReadModel(const InputTree& inputs, const std::string& path, const ModelParts& parts,
                                PictureCache& pictures, Problems& problems);
 
-// The same for bytes that are already at hand.
+// Does the same for bytes that are already at hand.
 std::optional<Model> ReadModel(const ModelFile& file, PictureCache& pictures, Problems& problems);
 
 }  // namespace kiln

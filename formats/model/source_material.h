@@ -16,21 +16,21 @@
 namespace kiln {
 
 struct SourcePicture {
-  // A damaged piece ends it, for the picture's decoder to report.
+  // Returns the embedded picture's file. It stops at a damaged piece, for the picture's decoder to report.
   std::string JoinEmbedded() const;
 
-  // As the file has it, for messages and for its extension.
+  // The name as the file has it, which is used in messages and for its extension.
   std::string name;
-  // Where to look for it. None if it is embedded or cannot be read.
+  // Where to look for it. This is empty if it is embedded or unsupported.
   PictureChoices choices;
-  // If any, the pieces of the picture's file, which point into the model's.
+  // If it is embedded, the pieces of its file. They point into the model's bytes.
   std::vector<std::string_view> embedded;
   bool embedded_in_base64 = false;
-  // If set, what it is in place of a plain picture, such as "a blend of 3 layers".
+  // If it is not a plain picture, what it is, such as "a blend of 3 layers".
   std::string unsupported;
   // The name of the texture coordinates that it reads. If the mesh has none of that name, it reads the first.
   std::string uv_set;
-  // From those to the picture, with v running up in both.
+  // The transform from those coordinates to the picture, with v running up in both.
   glm::dmat3x2 placement{1};
   Sampling sampling;
 };
@@ -47,7 +47,7 @@ enum PictureRole {
 
 struct SourceMaterial {
   Place place;
-  // It has no maps. A picture replaces its factor, which exporters leave at some default.
+  // The material without its maps. A picture replaces its factor, which exporters leave at some default.
   Material factors{.base_color = {0.6F, 0.6F, 0.6F, 1}, .metallic = 0};
   std::array<std::optional<SourcePicture>, kRoleCount> pictures;
   // What multiplies the emission picture.
@@ -56,11 +56,12 @@ struct SourceMaterial {
   bool has_gloss_picture = false;
 };
 
-// What faces have that name no material: glTF's default, so that a scene bakes alike in every format.
+// Returns the material of faces that name none. It is glTF's default, so that a scene bakes alike in every
+// format.
 const SourceMaterial& DefaultMaterial();
 
-// Where to look for a picture, likeliest first, as references from the model. These formats hold the paths of
-// the artist's own machine, and often of the picture's source, not its export.
+// Returns where to look for a picture, likeliest first, as references from the model. These formats hold the
+// paths of the artist's own machine, and often of the picture's source, not its export.
 PictureChoices PictureGuesses(std::string_view stored, std::string_view model_name);
 
 // Adds the places where a material's pictures may be.

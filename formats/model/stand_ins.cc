@@ -39,7 +39,8 @@ std::optional<DetailLevel> LevelOfName(std::string_view name) {
 
 }  // namespace
 
-std::vector<bool> FindStandIns(std::span<const std::string> names, std::span<const std::string> mesh_names) {
+std::vector<bool> FindHullsAndLaterLods(std::span<const std::string> names,
+                                        std::span<const std::string> mesh_names) {
   // As in Unity, the numbers are of the whole model, whose "Oak_LOD0" may give way to an
   // "Oak_Billboard_LOD1".
   int64_t first_level = INT64_MAX;

@@ -32,7 +32,7 @@ void MarkStandIns(std::vector<Run>& runs) {
     names.insert(names.end(), {run.object, run.group});
     mesh_names.push_back(run.group.empty() ? run.object : run.group);
   }
-  const std::vector<bool> stand_ins = FindStandIns(names, mesh_names);
+  const std::vector<bool> stand_ins = FindHullsAndLaterLods(names, mesh_names);
   for (size_t i = 0; i < runs.size(); ++i) runs[i].drawn = !stand_ins[2 * i] && !stand_ins[2 * i + 1];
 }
 

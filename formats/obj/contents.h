@@ -16,10 +16,10 @@ struct Run {
   std::string object;
   std::string group;
   std::string material;
-  // Of its first face.
+  // The line of its first face.
   int line = 0;
   size_t face_count = 0;
-  // Collision hulls and later levels of detail are not.
+  // False for collision hulls and later levels of detail.
   bool drawn = true;
 };
 
@@ -32,12 +32,12 @@ struct Contents {
 
 Contents ListContents(std::string_view bytes);
 
-// Gives the library at a reference from the model, which is empty if that is missing.
+// Returns the library that a reference from the model means, which is empty if that is missing.
 using LoadLibrary = std::function<Library(const std::string&)>;
 
-// The materials of all of a model's libraries. If none is found, the one with the model's own name stands in,
-// since a pair of files is often renamed. If the model names no material, a library's only one is also under
-// "".
+// Returns the materials of all of a model's libraries. If none is found, the one with the model's own name is
+// used, since a pair of files is often renamed. If the model names no material and there is only one, that is
+// also listed under "".
 Library MergeLibraries(const Contents& contents, std::string_view model_name, const LoadLibrary& load);
 
 }  // namespace kiln::obj

@@ -158,7 +158,7 @@ class GeometryReader {
   Statement statement_;
   bool sound_ = true;
   uint32_t smoothing_group_ = 0;
-  // In the order of a corner's numbers.
+  // These are in the order of a corner's numbers.
   std::array<Furthest, 3> furthest_ = {{{"point"}, {"texture coordinate"}, {"normal"}}};
 };
 

@@ -23,16 +23,16 @@ struct Corner {
 // An OBJ file's numbers. Every index is in range, and every corner has a point.
 struct Geometry {
   std::vector<glm::vec3> points;
-  // By point, in linear light, or empty.
+  // Each point's colour in linear light. This is empty if the file has no colours.
   std::vector<glm::vec3> colors;
   std::vector<glm::vec2> uvs;
   std::vector<glm::vec3> normals;
   std::vector<Corner> corners;
-  // One for each `f`, even with too few corners to draw. They have no materials yet.
+  // A face for each `f`, even with too few corners to draw. They have no materials yet.
   std::vector<Face> faces;
 };
 
-// Nothing, with an error, if the file is damaged or too large.
+// Reports an error and returns nothing if the file is damaged or too large.
 std::optional<Geometry> ReadGeometry(std::string_view bytes, const std::string& path, ModelBudget& budget,
                                      Problems& problems);
 

@@ -28,7 +28,7 @@ const std::map<std::string_view, PictureRole> kBlenderKeywords = {{"map_refl", k
 constexpr std::array kSkippedOptions = {"-blendu",     "-blendv",  "-boost",  "-cc",
                                         "-colorspace", "-imfchan", "-texres", "-type"};
 
-// Up to three numbers, of which only the first two matter.
+// Takes up to three numbers, of which only the first two matter.
 glm::dvec2 TakeUv(Statement& statement, double fallback) {
   const double u = statement.TakeNumber().value_or(fallback);
   const double v = statement.TakeNumber().value_or(fallback);
@@ -75,12 +75,12 @@ class LibraryReader {
     Material& factors = material_->factors;
     if (keyword == "kd") factors.base_color = {TakeReflectance(), factors.base_color.a};
     if (keyword == "ke") SetEmission(TakeColor(), factors);
-    if (keyword == "pm") factors.metallic = ToShare(TakeValue());
+    if (keyword == "pm") factors.metallic = ClampToUnit(TakeValue());
     // Each of these pairs says one thing in two ways, and the first wins.
-    if (keyword == "pr") factors.roughness = ToShare(TakeValue());
+    if (keyword == "pr") factors.roughness = ClampToUnit(TakeValue());
     if (keyword == "ns" && !has_roughness_) factors.roughness = RoughnessOfExponent(TakeValue(), 1000);
-    if (keyword == "d") factors.base_color.a = ToShare(TakeValue());
-    if (keyword == "tr" && !has_dissolve_) factors.base_color.a = 1 - ToShare(TakeValue());
+    if (keyword == "d") factors.base_color.a = ClampToUnit(TakeValue());
+    if (keyword == "tr" && !has_dissolve_) factors.base_color.a = 1 - ClampToUnit(TakeValue());
     has_roughness_ = has_roughness_ || keyword == "pr";
     has_dissolve_ = has_dissolve_ || keyword == "d";
     if (kPictureKeywords.contains(keyword)) ReadPicture(kPictureKeywords.at(keyword));
@@ -91,11 +91,11 @@ class LibraryReader {
   // colour, and marks that by a lighting model that reflects.
   void ReadBlenderStatement() {
     const std::string& keyword = statement_.keyword;
-    if (keyword == "ks") material_->factors.specular = ToShare(TakeValue());
-    if (keyword == "tf" && has_roughness_) material_->factors.transmission = ToShare(TakeValue());
+    if (keyword == "ks") material_->factors.specular = ClampToUnit(TakeValue());
+    if (keyword == "tf" && has_roughness_) material_->factors.transmission = ClampToUnit(TakeValue());
     if (keyword == "ka") ambient_ = TakeValue();
     if (keyword == "illum" && (statement_.rest == "3" || statement_.rest == "6"))
-      material_->factors.metallic = ToShare(ambient_);
+      material_->factors.metallic = ClampToUnit(ambient_);
     if (kBlenderKeywords.contains(keyword)) ReadPicture(kBlenderKeywords.at(keyword));
   }
 
@@ -118,7 +118,7 @@ class LibraryReader {
   // Some converters write levels up to 255.
   glm::vec3 TakeReflectance() {
     const glm::dvec3 color = TakeColor();
-    return std::max({color.r, color.g, color.b}) >= 2 ? LinearOfSrgb(color / 255.0) : ToShares(color);
+    return std::max({color.r, color.g, color.b}) >= 2 ? LinearOfSrgb(color / 255.0) : ClampToUnit(color);
   }
 
   // Options come before the name, which may hold spaces.
@@ -176,7 +176,7 @@ class LibraryReader {
   Library library_;
   Statement statement_;
   bool from_blender_ = false;
-  // The rest are of the material that is being read.
+  // The remaining members describe the material that is being read.
   SourceMaterial* material_ = nullptr;
   bool has_dissolve_ = false;
   bool has_roughness_ = false;

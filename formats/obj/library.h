@@ -9,7 +9,7 @@
 
 namespace kiln::obj {
 
-// By name.
+// A library's materials, by name.
 using Library = std::map<std::string, SourceMaterial>;
 
 // `reference` is how the model names the library, and `path` is for problems. Pictures are looked for from

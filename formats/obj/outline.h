@@ -6,7 +6,8 @@
 
 namespace kiln {
 
-// Lists only the pictures of faces that are drawn. `read` is asked for the material libraries.
+// Lists the model's names, and the pictures of the faces that are drawn. `read` is asked for the material
+// libraries.
 ModelOutline OutlineObj(std::string_view bytes, std::string_view file_name, const ReadReference& read);
 
 }  // namespace kiln

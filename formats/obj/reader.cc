@@ -29,7 +29,7 @@ struct Group {
   std::vector<Face> faces;
 };
 
-// A mesh of just those faces, with only the points that they use.
+// Returns a mesh of just those faces, with only the points that they use.
 PolygonMesh ExtractFaces(const Geometry& geometry, const std::vector<Face>& faces,
                          std::vector<uint32_t>& renumbered) {
   PolygonMesh mesh;
@@ -123,7 +123,7 @@ class ObjReader {
     }
   }
 
-  // The index of the group of that name below a node. One with no name is a child with no name.
+  // Returns the index of the group of that name below a node. One with no name is a child with no name.
   size_t GroupFor(const std::string& name, int parent) {
     const auto [entry, is_new] = group_indices_.try_emplace({parent, name}, groups_.size());
     if (is_new) groups_.push_back({builder_.AddNode({.name = name, .parent = parent})});
@@ -148,17 +148,17 @@ class ObjReader {
 
   void ReportUndefined(const Run& run) {
     if (!missing_libraries_.empty()) {
-      ReportMissing("missing-file", {file_.path},
+      ReportMissing("material", "missing-file", {file_.path},
                     fmt::format("its materials in \"{}\" were not found; put that file beside it",
                                 missing_libraries_.front()),
                     file_.parts, problems_);
     } else if (contents_.libraries.empty()) {
-      ReportMissing("missing-file", LineOf(run.line),
+      ReportMissing("material", "missing-file", LineOf(run.line),
                     fmt::format("it uses the material \"{}\" but has no mtllib; export it with its materials",
                                 run.material),
                     file_.parts, problems_);
     } else {
-      ReportMissing("unknown-material", LineOf(run.line),
+      ReportMissing("material", "unknown-material", LineOf(run.line),
                     fmt::format(R"(the material "{}" is not in "{}"; export both files again)", run.material,
                                 Printable(contents_.libraries.front(), 300)),
                     file_.parts, problems_);
@@ -183,7 +183,7 @@ class ObjReader {
   std::vector<const SourceMaterial*> materials_;
   std::map<std::string, int> material_indices_;
   std::vector<Group> groups_;
-  // By parent node and name.
+  // Each group's index, by parent node and name.
   std::map<std::pair<int, std::string>, size_t> group_indices_;
   std::vector<std::string> left_out_;
 };

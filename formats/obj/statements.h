@@ -8,12 +8,12 @@
 namespace kiln::obj {
 
 struct Statement {
-  // Removes the next word from `rest`. Empty at the end of the line, or at a comment.
+  // Removes the next word from `rest` and returns it. Returns "" at the end of the line, or at a comment.
   std::string_view TakeWord();
   // Removes the next word only if it is a number.
   std::optional<double> TakeNumber();
 
-  // In lower case.
+  // The first word, in lower case.
   std::string keyword;
   // What follows, without spaces around it. A name is all of this, as it may hold spaces.
   std::string_view rest;
@@ -25,7 +25,7 @@ class Statements {
  public:
   explicit Statements(std::string_view bytes);
 
-  // False at the end. The statement's words point into this object.
+  // Reads the next statement, or returns false at the end. The statement's words point into this object.
   bool Next(Statement& statement);
 
  private:

@@ -15,14 +15,14 @@ struct TimedPicture {
   double seconds;
 };
 
-// Whether `bytes` is a GIF, or a PNG or WebP that is marked as animated.
+// Returns whether `bytes` is a GIF, or a PNG or WebP that is marked as animated.
 bool IsAnimation(std::string_view bytes);
 
-// Gives each frame whole, as a browser shows it. `bytes` is not trusted, and the frames side by side must
+// Returns each frame whole, as a browser shows it. `bytes` is not trusted, and the frames side by side must
 // make no more than one picture may. An error's message completes "the picture ...".
 absl::StatusOr<std::vector<TimedPicture>> DecodeAnimation(std::string_view bytes);
 
-// The rest is for each format's reader.
+// The rest of this file is for the readers of each format.
 
 // How long browsers show a frame that has no delay.
 inline constexpr double kUnsetDelaySeconds = 0.1;

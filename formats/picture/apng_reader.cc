@@ -17,7 +17,7 @@ struct ApngFrame {
   Rect area;
   double seconds;
   Disposal disposal;
-  // Otherwise it replaces what is under it.
+  // Whether it is blended over what is under it, or else replaces that.
   bool blends;
   // The width and height as a header has them.
   std::string_view size_bytes;

@@ -4,10 +4,10 @@
 
 namespace kiln {
 
-// False for a PNG whose only frame is its still picture.
+// Returns false for a PNG whose only frame is its still picture.
 bool IsAnimatedPng(std::string_view bytes);
 
-// As DecodeAnimation.
+// Does what DecodeAnimation does, for a PNG.
 absl::StatusOr<std::vector<TimedPicture>> DecodeAnimatedPng(std::string_view bytes);
 
 }  // namespace kiln

@@ -19,14 +19,15 @@ class ExrReader : NonCopyable {
   // `bytes` is not trusted.
   static absl::StatusOr<std::unique_ptr<ExrReader>> Open(std::string bytes);
 
-  // Each is unique, such as "layer diffuse" or "channel Z of part right". The first part's own colour is "".
+  // Returns a unique name for each layer, such as "layer diffuse" or "channel Z of part right". The first
+  // part's own colour is "".
   std::vector<std::string> LayerNames() const;
 
-  // Gives the layer's display window, in which channels are 0 beyond the data window. A lone channel is grey,
-  // a missing alpha is 1, and whole numbers have their low half in red and their high half in green.
+  // Returns the layer's display window, in which channels are 0 beyond the data window. A lone channel is
+  // grey, a missing alpha is 1, and whole numbers have their low half in red and their high half in green.
   absl::StatusOr<Grid<glm::vec4>> Read(size_t layer) const;
 
-  // That of the first part.
+  // Returns how the first part asks to be shown.
   Presentation presentation() const;
 
  private:

@@ -1,4 +1,4 @@
-// Through giflib, a record at a time, so that each size is checked before it is allocated.
+// This reads through giflib, a record at a time, so that each size is checked before it is allocated.
 #include "formats/picture/gif_reader.h"
 
 #include <gif_lib.h>
@@ -13,7 +13,7 @@ namespace {
 
 constexpr GraphicsControlBlock kNoControl = {DISPOSAL_UNSPECIFIED, false, 0, NO_TRANSPARENT_COLOR};
 
-// In the order in which they are stored.
+// Returns the numbers of a frame's rows, in the order in which they are stored.
 std::vector<int> RowsOf(const GifImageDesc& image) {
   constexpr std::array<std::pair<int, int>, 5> kPasses = {{{0, 1}, {0, 8}, {4, 8}, {2, 4}, {1, 2}}};
   std::vector<int> rows;

@@ -4,7 +4,7 @@
 
 namespace kiln {
 
-// As DecodeAnimation.
+// Does what DecodeAnimation does, for a GIF.
 absl::StatusOr<std::vector<TimedPicture>> DecodeGif(std::string_view bytes);
 
 }  // namespace kiln

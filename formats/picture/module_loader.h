@@ -5,10 +5,10 @@
 
 namespace kiln {
 
-// The address of one of the module's symbols. An error's message completes "the file ...".
+// Returns the address of one of the module's symbols. An error's message completes "the file ...".
 absl::StatusOr<const void*> FindModuleSymbol(const char* name);
 
-// One of the module's tables of functions, each of which names its own symbol.
+// Returns one of the module's tables of functions, each of which names its own symbol.
 template <typename Table>
 absl::StatusOr<const Table*> LoadFromModule() {
   static const absl::StatusOr<const void*> kTable = FindModuleSymbol(Table::kSymbol);

@@ -13,6 +13,7 @@
 #include "base/tree_path.h"
 #include "formats/limits.h"
 #include "formats/picture/damage.h"
+#include "formats/picture/jpeg.h"
 #include "formats/picture/module_loader.h"
 #include "formats/picture/orientation.h"
 #include "formats/picture/png.h"
@@ -93,7 +94,7 @@ absl::Status TakeGray(const uint16_t* texels, int channels, Grid<float>& values)
   return absl::InvalidArgumentError("is a colour picture; export the heights themselves, in grey");
 }
 
-// Not through OpenImageIO 2.4, which premultiplies WebP's alpha whatever it is asked, and so loses colour.
+// This avoids OpenImageIO 2.4, which premultiplies WebP's alpha whatever it is asked, and so loses colour.
 absl::StatusOr<Image> DecodeWebp(std::string_view bytes) {
   const auto* data = reinterpret_cast<const uint8_t*>(bytes.data());
   int width = 0;
@@ -108,18 +109,6 @@ absl::StatusOr<Image> DecodeWebp(std::string_view bytes) {
     return DamagedPicture("it is cut short, corrupt or animated");
   }
   return picture;
-}
-
-// The decoder pads a cut JPEG with grey and reports success. The segments before the scan are stepped over,
-// since a thumbnail among them has an end marker of its own.
-bool IsWholeJpeg(std::string_view bytes) {
-  constexpr uint8_t kStartOfScan = 0xDA;
-  const auto byte = [&](size_t i) { return static_cast<uint8_t>(bytes[i]); };
-  size_t at = 2;
-  while (at + 4 <= bytes.size() && byte(at) == 0xFF && byte(at + 1) != kStartOfScan) {
-    at += byte(at + 1) == 0xFF ? 1 : 2 + 256 * byte(at + 2) + byte(at + 3);
-  }
-  return bytes.find("\xFF\xD9", at) != std::string_view::npos;
 }
 
 template <typename Texel>
@@ -194,21 +183,20 @@ absl::StatusOr<std::string> EncodeJpeg(const Image& picture) {
   });
 }
 
-absl::StatusOr<Image> DecodeSoundPng(std::string_view bytes) {
+absl::StatusOr<Image> DecodePngStrictly(std::string_view bytes) {
   if (!IsPng(bytes)) return absl::InvalidArgumentError("does not start as a PNG does; save it as one");
   KILN_RETURN_IF_ERROR(InspectPicture(bytes));
   return DecodeAs("png", bytes);
 }
 
 absl::StatusOr<Image> DecodeBc7(std::string_view blocks, int width, int height) {
-  // As a DDS file, with the DX10 header that names the format.
+  // The blocks are wrapped as a DDS file, with the DX10 header that names the format.
   std::array<uint32_t, 37> header = {0x20534444, 124, 0x1007, static_cast<uint32_t>(height),
                                      static_cast<uint32_t>(width)};
   std::ranges::copy(std::array{32, 4, 0x30315844}, &header[19]);
   header[27] = 0x1000;
   std::ranges::copy(std::array{98, 3, 0, 1}, &header[32]);
-  return DecodeAs("dds",
-                  std::string(reinterpret_cast<const char*>(header.data()), sizeof(header)).append(blocks));
+  return DecodeAs("dds", std::string(AsBytes(header)).append(blocks));
 }
 
 absl::StatusOr<Image> DecodePicture(std::string_view bytes, std::string_view name) {
@@ -248,7 +236,7 @@ template absl::StatusOr<Image> DecodeExactPng(std::string_view bytes);
 template absl::StatusOr<Gray8Image> DecodeExactPng(std::string_view bytes);
 template absl::StatusOr<Gray16Image> DecodeExactPng(std::string_view bytes);
 
-bool IsPng(std::string_view bytes) { return bytes.starts_with("\x89PNG\r\n\x1A\n"); }
+bool IsPng(std::string_view bytes) { return bytes.starts_with(kPngSignature); }
 bool IsExr(std::string_view bytes) { return bytes.starts_with("v/1\x01"); }
 
 absl::StatusOr<Heightmap> DecodeHeightPicture(std::string_view bytes) {

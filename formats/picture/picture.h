@@ -18,10 +18,10 @@ namespace kiln {
 // Given a `name` that says so, it may also be TGA, BMP, TIFF, PSD or DDS, which glTF does not allow.
 absl::StatusOr<Image> DecodePicture(std::string_view bytes, std::string_view name = "");
 
-// The same, turned as a JPEG's EXIF data asks.
+// Decodes a picture in the same way, and turns it as a JPEG's EXIF data asks.
 absl::StatusOr<Image> DecodeUpright(std::string_view bytes, std::string_view name = "");
 
-// As DecodePicture, with all of its depth. White is 1.
+// Decodes a picture in the same way, but into floats that keep all of its bit depth. White is 1.
 absl::StatusOr<Grid<glm::vec4>> DecodeDeepPicture(std::string_view bytes, std::string_view name);
 Grid<glm::vec4> Deepened(const Image& picture);
 
@@ -29,14 +29,14 @@ Grid<glm::vec4> Deepened(const Image& picture);
 template <typename Texel>
 absl::StatusOr<Grid<Texel>> DecodeExactPng(std::string_view bytes);
 
-// "image/png", "image/jpeg" or "image/webp", by content. Otherwise "".
+// Returns "image/png", "image/jpeg" or "image/webp" by content, or "" for anything else.
 std::string_view MediaTypeOfPicture(std::string_view bytes);
 
-// Finds what damage it can in one of those without unpacking its texels. Errors are as above.
+// Finds what damage it can in a PNG, JPEG or WebP without unpacking its texels. Errors are as above.
 absl::Status InspectPicture(std::string_view bytes);
 
-// Decodes a PNG that has no damage at all. Errors are as above.
-absl::StatusOr<Image> DecodeSoundPng(std::string_view bytes);
+// Decodes a PNG, and fails for any damage, even what other readers would pass over. Errors are as above.
+absl::StatusOr<Image> DecodePngStrictly(std::string_view bytes);
 
 // Decodes the blocks that EncodeBc7 or any other encoder gives.
 absl::StatusOr<Image> DecodeBc7(std::string_view blocks, int width, int height);
@@ -48,11 +48,11 @@ bool IsExr(std::string_view bytes);
 absl::StatusOr<Heightmap> DecodeHeightPicture(std::string_view bytes);
 
 struct PngOptions {
-  // For large maps of smooth data: less is searched for repeats.
+  // Searches less for repeats, which suits large maps of smooth data.
   bool quick = false;
   // Leaves alpha out.
   bool opaque = false;
-  // For the header's field of that name.
+  // The text of the file's Software field.
   std::string software;
 };
 
@@ -60,19 +60,20 @@ absl::StatusOr<std::string> EncodePng(const Image& picture, const PngOptions& op
 absl::StatusOr<std::string> EncodePng(const Gray8Image& picture, const PngOptions& options = {});
 absl::StatusOr<std::string> EncodePng(const Gray16Image& picture, const PngOptions& options = {});
 
-// For a glance: lossy, and without alpha.
+// Encodes a lossy picture without alpha, for a preview.
 absl::StatusOr<std::string> EncodeJpeg(const Image& picture);
 
-// One channel of 32-bit floats, named Y.
+// Encodes one channel of 32-bit floats, named Y.
 absl::StatusOr<std::string> EncodeExr(const Grid<float>& values);
 
-// Half floats. Colour must be premultiplied, as the format has it.
+// Encodes half floats. Colour must be premultiplied, as the format has it.
 absl::StatusOr<std::string> EncodeExr(const Grid<glm::vec4>& light, bool with_alpha,
                                       const std::string& software);
 
-// OpenImageIO's is the one that Kiln was built with, so that it need not be loaded.
+// Returns the picture libraries' versions. OpenImageIO's is the one that Kiln was built with, so that it need
+// not be loaded.
 std::string PictureLibraryVersion();
-// Where the module that holds that library may lie: beside the program, or where a package puts it.
+// Returns where the module that holds that library may lie: beside the program, or where a package puts it.
 std::vector<std::filesystem::path> PictureModulePaths();
 
 }  // namespace kiln

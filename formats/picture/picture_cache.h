@@ -14,14 +14,14 @@ namespace kiln {
 // texture for as long as its image lives, so this saves uploads too.
 class PictureCache {
  public:
-  // As DecodePicture.
+  // Calls DecodePicture, unless these bytes were decoded for this model or the one before.
   absl::StatusOr<std::shared_ptr<const Image>> Decode(std::string_view bytes, std::string_view name = "");
 
   // Call it after reading each model. Forgets what that model did not use, unless it had no pictures at all.
   void EndModel();
 
  private:
-  // By digest and extension.
+  // The decoded pictures, by digest and extension.
   using Pictures = std::map<std::string, std::shared_ptr<const Image>>;
 
   Pictures previous_;

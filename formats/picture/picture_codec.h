@@ -23,7 +23,7 @@ struct PictureShape {
   int width = 0;
   int height = 0;
   int channels = 0;
-  // As EXIF numbers them.
+  // The orientation, as EXIF numbers it.
   int orientation = 1;
 };
 
@@ -50,7 +50,7 @@ struct ExrImage {
 
   struct Channel {
     std::string name;
-    // It holds unsigned whole numbers, such as objects' ids.
+    // Whether it holds unsigned whole numbers, such as objects' ids.
     bool is_whole;
   };
 
@@ -73,7 +73,7 @@ class ExrDecoder : NonCopyable {
 
   // Call it once, and first.
   virtual std::string Open() = 0;
-  // Nothing after the last, or if there is a `fault`.
+  // Returns nothing after the last image, or if there is a `fault`.
   virtual std::optional<ExrImage> NextImage() = 0;
   virtual std::string fault() = 0;
   // Reads the data window of `count` channels as floats, or as 32-bit integers if the first is whole.
@@ -100,7 +100,7 @@ struct PictureModule {
   // A single channel keeps its floats, and is named Y. Others become half floats.
   std::string (*write_exr)(const Texels& texels, const std::string& software, std::string& file);
   std::unique_ptr<ExrDecoder> (*new_exr_decoder)(std::string_view bytes);
-  // As EXIF numbers them. `exif` starts at its TIFF header.
+  // Returns the orientation as EXIF numbers it. `exif` starts at its TIFF header.
   int (*read_exif_orientation)(std::string_view exif);
   // Whether a viewer that applies this ICC profile shows what it would with none.
   bool (*shows_as_srgb)(std::string_view profile);

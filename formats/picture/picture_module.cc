@@ -21,7 +21,7 @@ std::string Fault(const std::string& reason) {
   return reason.empty() ? "OpenImageIO gives no reason" : reason;
 }
 
-// OpenImageIO's own follows a damaged file's offsets out of the buffer.
+// OpenImageIO's own reader follows a damaged file's offsets out of the buffer.
 class BoundedReader : public OIIO::Filesystem::IOMemReader {
  public:
   using IOMemReader::IOMemReader;

@@ -83,7 +83,7 @@ class PngDecoder : public PictureDecoder {
   png_info* info_;
 };
 
-// In the file's order of channels and of bytes.
+// Copies a row into the file's order of channels and of bytes.
 void PackRow(const Texels& texels, int y, uint8_t* __restrict row) {
   const auto* source = static_cast<const uint8_t*>(texels.first) + texels.texel_bytes * texels.width * y;
   if (texels.sample == Sample::k16) {
@@ -95,7 +95,8 @@ void PackRow(const Texels& texels, int y, uint8_t* __restrict row) {
   }
 }
 
-// Each row less the one above it. Trying PNG's other filters too takes longer than baking a sprite does.
+// Returns each row less the one above it. Trying PNG's other filters too takes longer than baking a sprite
+// does.
 std::vector<uint8_t> FilteredRows(const Texels& texels, size_t row_bytes) {
   std::vector<uint8_t> rows((row_bytes + 1) * texels.height);
   std::vector<uint8_t> above(row_bytes);
@@ -116,7 +117,7 @@ std::unique_ptr<PictureDecoder> NewPngDecoder(std::string_view bytes) {
   return std::make_unique<PngDecoder>(bytes);
 }
 
-// Not through libpng, which can only use zlib. libdeflate is quicker.
+// This avoids libpng, which can only use zlib. libdeflate is quicker.
 std::string WritePng(const Texels& texels, bool quick, const std::string& software) {
   const char bits = texels.sample == Sample::k16 ? 16 : 8;
   const char type = texels.channels == 1   ? PNG_COLOR_TYPE_GRAY

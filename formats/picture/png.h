@@ -1,4 +1,5 @@
-// PNG, which nearly every job reads or writes, and so must not wait for OpenImageIO to load.
+// Reads and writes PNG without OpenImageIO. Nearly every job needs PNG, and must not wait for that library to
+// load.
 #pragma once
 
 #include <memory>
@@ -9,13 +10,13 @@
 
 namespace kiln {
 
-// It reads 8 or 16 bits a sample, in one channel of grey, in four, or in as many as the picture has.
+// The decoder reads 8 or 16 bits a sample, in one channel of grey, in four, or in as many as the picture has.
 std::unique_ptr<PictureDecoder> NewPngDecoder(std::string_view bytes);
 
-// Of 8 or 16 bits a sample. For `quick` and `software`, see PngOptions.
+// Encodes texels of 8 or 16 bits a sample. For `quick` and `software`, see PngOptions.
 std::string WritePng(const Texels& texels, bool quick, const std::string& software);
 
-// Such as "libpng 1.6.39, libdeflate 1.14".
+// Returns text such as "libpng 1.6.39, libdeflate 1.14".
 std::string PngLibraryVersions();
 
 }  // namespace kiln

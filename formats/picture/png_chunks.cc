@@ -28,18 +28,6 @@ bool IsHeader(std::string_view data) {
 
 }  // namespace
 
-uint32_t BigEndian(std::string_view bytes) {
-  uint32_t word = 0;
-  for (const char byte : bytes.substr(0, 4)) word = word << 8 | static_cast<uint8_t>(byte);
-  return word;
-}
-
-std::string BigEndianBytes(uint32_t value) {
-  std::string bytes;
-  for (int shift = 24; shift >= 0; shift -= 8) bytes += static_cast<char>(value >> shift);
-  return bytes;
-}
-
 std::optional<PngChunk> PngChunks::Next() {
   if (offset_ + kFrameBytes > bytes_.size()) return std::nullopt;
   const std::string_view rest = bytes_.substr(offset_);

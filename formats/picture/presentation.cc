@@ -11,6 +11,7 @@
 #include <memory>
 
 #include "formats/limits.h"
+#include "formats/picture/jpeg.h"
 #include "formats/picture/module_loader.h"
 #include "formats/picture/picture.h"
 #include "formats/picture/picture_codec.h"
@@ -91,19 +92,11 @@ Tags TagsOfJpeg(std::string_view bytes) {
   constexpr std::string_view kProfileMark = "ICC_PROFILE\0"sv;
   // The mark, the segment's number, and how many there are.
   constexpr size_t kProfileStart = kProfileMark.size() + 2;
-  constexpr char kStartOfScan = '\xDA';
   Tags tags;
-  for (size_t at = 2; at + 4 <= bytes.size() && bytes[at] == '\xFF' && bytes[at + 1] != kStartOfScan;) {
-    if (bytes[at + 1] == '\xFF') {
-      ++at;
-      continue;
-    }
-    const size_t size = std::max(BigEndian(bytes.substr(at + 2, 2)), 2U);
-    const std::string_view segment = bytes.substr(at + 4, size - 2);
+  for (const std::string_view segment : ReadJpegHeader(bytes).segments) {
     if (segment.starts_with(kExifMark) && tags.exif.empty()) tags.exif = segment;
     if (segment.starts_with(kProfileMark) && segment.size() > kProfileStart)
       tags.icc_profile += segment.substr(kProfileStart);
-    at += 2 + size;
   }
   return tags;
 }

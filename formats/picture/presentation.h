@@ -16,7 +16,7 @@ struct Presentation {
   Orientation orientation;
   // A stored pixel's width over its height.
   double pixel_aspect = 1;
-  // In words. It is "" for sRGB and for a file that does not say, which viewers show alike.
+  // The colour space in words. It is "" for sRGB and for a file that does not say, which viewers show alike.
   std::string color_space;
   // How a stereo video packs its two eyes, in words. It is "" for a flat one.
   std::string stereo;

@@ -37,7 +37,7 @@ Image ReadSheetPicture(const InputTree& inputs, const std::string& folder, const
   const std::string file = PicturePathOf(folder, name);
   const std::optional<std::string> bytes = inputs.Read(file, problems);
   if (!bytes) return {};
-  absl::StatusOr<Image> picture = DecodeSoundPng(*bytes);
+  absl::StatusOr<Image> picture = DecodePngStrictly(*bytes);
   if (!picture.ok()) {
     problems.Error("bad-picture", {file}, "the picture " + MessageOf(picture.status()));
     return {};

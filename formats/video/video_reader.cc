@@ -15,8 +15,8 @@ extern "C" {
 #include <cstring>
 #include <limits>
 
+#include "formats/bytes.h"
 #include "formats/limits.h"
-#include "formats/picture/png_chunks.h"
 #include "formats/video/libav.h"
 
 namespace kiln {
@@ -209,7 +209,7 @@ class Reader : public VideoReader {
   // `format` has four of `Level`.
   template <typename Level>
   absl::StatusOr<Grid<glm::vec4>> Converted(const AVFrame& frame, AVPixelFormat format) {
-    // The same levels on every processor.
+    // These flags give the same levels on every processor.
     constexpr int kFlags = SWS_POINT | SWS_BITEXACT | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT;
     scaler_.reset(sws_getCachedContext(scaler_.release(), frame.width, frame.height,
                                        static_cast<AVPixelFormat>(frame.format), frame.width, frame.height,

@@ -14,7 +14,7 @@
 namespace kiln {
 
 struct FrameTime {
-  // Nothing if the file does not say.
+  // When the frame starts, if the file says.
   std::optional<double> start_ms;
   // How long it stays, in an animated picture, whose frames each have their own delay. Otherwise 0.
   double delay_ms = 0;
@@ -27,9 +27,9 @@ class VideoReader : NonCopyable {
   static absl::StatusOr<std::unique_ptr<VideoReader>> Open(std::string bytes);
   virtual ~VideoReader() = default;
 
-  // With all of its depth, and white as 1. Empty after the last.
+  // Returns the next frame at its full bit depth, with white as 1, or an empty grid after the last.
   virtual absl::StatusOr<Grid<glm::vec4>> Next() = 0;
-  // 0 if it has no one rate.
+  // Returns 0 if the video has no constant rate.
   virtual double fps() const = 0;
   // These describe the latest frame. The checksum of what is undecoded is whole only after the last.
   virtual const FrameTime& time() const = 0;

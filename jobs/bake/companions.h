@@ -6,7 +6,7 @@
 
 namespace kiln::bake {
 
-// What `kiln check` needs beside a file, if it is a bake.json: its models, and their own files.
+// If `file` is a bake.json, adds its models and their files, which `kiln check` needs too.
 void AddCompanions(const std::string& file, InputList& inputs);
 
 }  // namespace kiln::bake

@@ -15,7 +15,6 @@
 #include "jobs/kit/model_inputs.h"
 #include "jobs/kit/pack_inputs.h"
 #include "jobs/kit/sheet_files.h"
-#include "jobs/kit/spelling.h"
 #include "jobs/kit/sprite_inputs.h"
 
 namespace kiln::check {
@@ -28,7 +27,8 @@ bool NamesFiles(const Candidate& json) {
          IsCharacterTable(json);
 }
 
-// Whether a file in a folder is checked in its own right. Damaged JSON is, so that the job can say so.
+// Returns whether a file in a folder is checked in its own right. Damaged JSON is, so that the job can say
+// so.
 bool IsChecked(const Path& file) {
   if (HasEnding(file.native(), {".png", "manifest.toml.txt"})) return true;
   if (aseprite::HasExtension(file.native())) return !aseprite::IsOtherAseFormat(Peek(file));
@@ -44,11 +44,12 @@ void AddCompanions(const Path& path, InputList& inputs) {
   }
 }
 
-// The files and folders on this machine that a path or a glob in a batch matches, as references from it.
+// Returns the files and folders on this machine that a path or a glob in a batch matches, as references from
+// it.
 std::set<std::string> MatchesOf(const Path& batch, const std::string& text, const InputList& inputs) {
   if (!HasWildcards(text)) return {text};
   const PathGlob glob(text);
-  const std::optional<Path> folder = FindIgnoringCase(ParentOf(batch), glob.folder);
+  const std::optional<Path> folder = inputs.disk().FindPath(ParentOf(batch), glob.folder);
   std::set<std::string> matches;
   for (Path file : folder ? inputs.ListFolder(*folder).value_or(std::vector<Path>()) : std::vector<Path>()) {
     while (!file.empty() && !glob.Matches(file.native())) file = file.parent_path();
@@ -103,7 +104,7 @@ void Lister::FollowBatch(const Candidate& batch, bool only_bakes, InputList& inp
     for (const BatchJob::Input& path :
          only_bakes&& job.kind == "scene" ? job.option_inputs : PathsReadBy(job)) {
       for (const std::string& match : MatchesOf(batch.path, path.text, inputs)) {
-        const std::optional<Path> location = FindIgnoringCase(ParentOf(batch.path), match);
+        const std::optional<Path> location = inputs.disk().FindPath(ParentOf(batch.path), match);
         if (!location) continue;
         if (const std::optional<std::vector<Path>> files = inputs.ListFolder(*location)) {
           MentionFolder(batch.path, match, *files, /*holds_sprites=*/job.kind == "scene", inputs);

@@ -15,11 +15,12 @@ class Lister {
   // Adds a file or a folder that the user named.
   void Add(const std::string& path, InputList& inputs);
 
-  // By World.json, the heightmaps that were found by paths that a job cannot follow.
+  // Returns each World.json whose heightmap was found by a path that a job cannot follow, with that
+  // heightmap.
   const std::map<Path, Path>& sources() const { return sources_; }
 
  private:
-  // For a file that has been added.
+  // Adds the files that an added file names, and so on from those.
   void Follow(const Path& file, InputList& inputs);
   // With `only_bakes`, it adds just what tells which sprites the batch provides.
   void FollowBatch(const Candidate& batch, bool only_bakes, InputList& inputs);

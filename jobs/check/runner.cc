@@ -1,4 +1,5 @@
-// Finds what the kinds' validators know among the paths, and gives each find a task, or a place in a batch.
+// Plans and runs a check. Each file that a validator claims gets a task, or a place in a batch of small
+// checks.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -27,7 +28,7 @@ std::string KnownFormats() {
 }
 
 // Shallow files come first, so that a sprite claims its twin before the twin is taken for a sprite of its
-// own. For the like reason, pictures come last.
+// own. Pictures come last, so that whatever they belong to claims them first.
 std::vector<std::string> FilesToTry(const InputTree& inputs, const std::string& path) {
   if (inputs.Contains(path)) return {path};
   std::vector<std::string> files = inputs.FilesBelow(path);
@@ -45,8 +46,8 @@ class Planner {
     for (const v1::CheckJob::Source& source : job.sources()) sources_[source.manifest()] = source.file();
   }
 
-  // Whether the file is, or is part of, something that will be checked.
-  // A model or a picture that the user named is checked on its own, even if it is also part of a pack.
+  // Plans a check of the file, and returns whether it is, or is part of, something that will be checked. A
+  // model or a picture that the user named is checked on its own, even if it is also part of a pack.
   bool Try(const std::string& file, bool is_named) {
     const bool is_claimed = claimed_.contains(file);
     if (is_claimed && (!is_named || batched_.contains(file))) return true;
@@ -155,9 +156,9 @@ class Planner {
   const InputTree& inputs_;
   v1::Plan& plan_;
   std::set<std::string> claimed_;
-  // Those of them that are sure to be read.
+  // The claimed files that are sure to be read.
   std::set<std::string> read_;
-  // By manifest.
+  // The heightmap that the client found for each manifest.
   std::map<std::string, std::string> sources_;
   // By manifest, the files of the batches that name it.
   std::map<std::string, std::vector<std::string>> handed_on_;
@@ -180,9 +181,9 @@ void ExplainUnknown(const std::string& path, const InputTree& inputs, Problems& 
 }
 
 absl::Status CheckBatch(const v1::CheckTask& task, const InputTree& inputs, Context& context) {
-  // Each may hold a large picture.
+  // Each thread may hold a large picture.
   const int threads = std::min(context.threads(), 8);
-  // Few enough at a time that progress shows, however large they are.
+  // Files are checked few enough at a time that progress shows, however large they are.
   const int wave = 16 * threads;
   for (int first = 0; first < task.batch_size(); first += wave) {
     std::vector<Problems> found(std::min(wave, task.batch_size() - first));

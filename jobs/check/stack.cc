@@ -11,23 +11,23 @@
 namespace kiln::check {
 namespace {
 
-// One pack's say on a key.
-struct Bid {
+// What one pack offers for a key.
+struct Contender {
   size_t layer;
-  // Null for lighting.
+  // This is null for lighting, which has no entries.
   const art::Entry* entry;
   std::string value;
 };
 
 // The fingerprint of the first entry for an id, in the highest pack so far that has one.
 struct Era {
-  // How many packs there were, with that one.
+  // How many packs had been added, counting that one.
   size_t pack_count = 0;
   std::string fingerprint;
 };
 
-// By key, lowest pack first.
-using Bids = std::map<std::string, std::vector<Bid>, decltype(&NaturallyBefore)>;
+// The offers for each key, lowest pack first.
+using Contenders = std::map<std::string, std::vector<Contender>, decltype(&NaturallyBefore)>;
 
 class Stack {
  public:
@@ -45,7 +45,7 @@ class Stack {
     for (const art::Entry& entry : pack.manifest.settings) AddEntry(entry);
     for (const auto& [key, by_day] : pack.manifest.lighting) {
       for (const auto& [day, value] : by_day) {
-        BidsOf("lighting")[day.empty() ? key : fmt::format("{}.{}", day, key)].push_back(
+        ContendersOf("lighting")[day.empty() ? key : fmt::format("{}.{}", day, key)].push_back(
             {names_.size() - 1, nullptr, value});
       }
       if (by_day.contains("")) OverrideDays(key, by_day);
@@ -55,7 +55,7 @@ class Stack {
   void Print(Context& context) {
     for (const char* table : {"model", "cover", "skin", "terrain", "steep", "material", "solid", "moon",
                               "light", "sway", "lighting"}) {
-      for (const auto& [key, bids] : BidsOf(table)) PrintWinner(table, key, bids, context);
+      for (const auto& [key, contenders] : ContendersOf(table)) PrintWinner(table, key, contenders, context);
     }
     if (!drawn_.empty()) context.Print("");
     for (const auto& [credit, keys] : drawn_) {
@@ -65,7 +65,9 @@ class Stack {
   }
 
  private:
-  Bids& BidsOf(const std::string& table) { return bids_.try_emplace(table, NaturallyBefore).first->second; }
+  Contenders& ContendersOf(const std::string& table) {
+    return contenders_.try_emplace(table, NaturallyBefore).first->second;
+  }
 
   void AddEntry(const art::Entry& entry) {
     const std::string table = entry.table == "ground_cover" ? "cover" : entry.table;
@@ -75,7 +77,7 @@ class Stack {
       // A pack's lights or skins for an object replace all of a lower pack's, whatever their scope.
       if (!entry.scope.empty() && table != "light" && table != "skin")
         key += " in " + JoinNames(std::vector(entry.scope.begin(), entry.scope.end()));
-      BidsOf(table)[key].push_back({names_.size() - 1, &entry, entry.is_drawn ? "" : "none"});
+      ContendersOf(table)[key].push_back({names_.size() - 1, &entry, entry.is_drawn ? "" : "none"});
     }
   }
 
@@ -89,17 +91,18 @@ class Stack {
     return first.fingerprint;
   }
 
-  void PrintWinner(const std::string& table, const std::string& key, const std::vector<Bid>& bids,
+  void PrintWinner(const std::string& table, const std::string& key, const std::vector<Contender>& contenders,
                    Context& context) {
-    const Bid& winner = bids.back();
+    const Contender& winner = contenders.back();
     std::vector<std::string> beaten;
     std::set<art::Credit> credits;
     size_t layer = winner.layer;
-    // A pack may bid several times, as with two covers of one terrain type.
-    for (auto bid = bids.rbegin(); bid != bids.rend(); layer = bid++->layer) {
-      if (bid->layer != layer) beaten.push_back(names_[bid->layer]);
-      if (bid->layer == winner.layer && bid->entry != nullptr && bid->entry->is_drawn && table != "sway")
-        credits.insert(bid->entry->credit);
+    // A pack may contend several times, as with two covers of one terrain type.
+    for (auto contender = contenders.rbegin(); contender != contenders.rend(); layer = contender++->layer) {
+      if (contender->layer != layer) beaten.push_back(names_[contender->layer]);
+      if (contender->layer == winner.layer && contender->entry != nullptr && contender->entry->is_drawn &&
+          table != "sway")
+        credits.insert(contender->entry->credit);
     }
     context.Print(fmt::format("{:<9}{:<22}{}{}{}", table, key + ' ', names_[winner.layer],
                               winner.value.empty() ? "" : " = " + winner.value,
@@ -110,15 +113,15 @@ class Stack {
   // A pack's value for any day beats a lower pack's for one kind of day.
   void OverrideDays(const std::string& key, const std::map<std::string, std::string>& by_day) {
     for (const std::string day : art::kDays) {
-      const auto lower = BidsOf("lighting").find(fmt::format("{}.{}", day, key));
-      if (by_day.contains(day) || lower == BidsOf("lighting").end()) continue;
+      const auto lower = ContendersOf("lighting").find(fmt::format("{}.{}", day, key));
+      if (by_day.contains(day) || lower == ContendersOf("lighting").end()) continue;
       lower->second.push_back({names_.size() - 1, nullptr, by_day.at("")});
     }
   }
 
   std::vector<std::string> names_;
-  std::map<std::string, Bids> bids_;
-  // By table and id.
+  std::map<std::string, Contenders> contenders_;
+  // The first era of each table and id.
   std::map<std::pair<std::string, std::string>, Era> first_eras_;
   std::map<art::Credit, std::vector<std::string>> drawn_;
 };

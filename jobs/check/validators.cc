@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "base/tree_path.h"
 #include "formats/gltf/check/model_check.h"
-#include "formats/gltf/outline.h"
 #include "formats/model/reader.h"
 #include "formats/picture/animation.h"
 #include "formats/picture/picture.h"
@@ -16,13 +15,8 @@ namespace {
 using Files = std::vector<std::string>;
 
 Files ClaimModel(const Candidate& candidate, const InputTree& inputs) {
-  if (!HasEnding(candidate.path, {".gltf", ".glb"})) return {};
-  Problems left_for_the_task;
-  Files files = {candidate.path};
-  for (const std::string& uri :
-       ReferencesOfGltf(inputs.Read(candidate.path, left_for_the_task).value_or(""))) {
-    if (const auto found = inputs.Resolve(candidate.path, uri)) files.push_back(found->path);
-  }
+  Files files;
+  if (HasEnding(candidate.path, {".gltf", ".glb"})) AddFilesOfModel(candidate.path, inputs, files);
   return files;
 }
 
@@ -32,7 +26,7 @@ Files ClaimImportedModel(const Candidate& candidate, const InputTree& inputs) {
   return files;
 }
 
-// These have no rules but that a bake can read them, with all their clips.
+// The only rule for FBX and OBJ is that a bake can read them, with all their clips.
 void CheckImportedModel(const std::string& path, const InputTree& inputs, Problems& problems) {
   PictureCache pictures;
   const std::optional<Model> model = ReadModel(inputs, path, {.clips = {"*"}}, pictures, problems);
@@ -46,7 +40,7 @@ Files ClaimPng(const Candidate& candidate, const InputTree& /*inputs*/) {
 
 void CheckPng(const std::string& path, const InputTree& inputs, Problems& problems) {
   const std::optional<std::string> bytes = inputs.Read(path, problems);
-  absl::Status status = bytes ? DecodeSoundPng(*bytes).status() : absl::OkStatus();
+  absl::Status status = bytes ? DecodePngStrictly(*bytes).status() : absl::OkStatus();
   if (bytes && status.ok() && IsAnimation(*bytes)) status = DecodeAnimation(*bytes).status();
   // A landscape's maps may be larger than what Kiln decodes, and their chunks have been checked.
   if (!status.ok() && !absl::IsOutOfRange(status))

@@ -6,11 +6,11 @@
 
 namespace kiln::check {
 
-// For models and PNG, which many kinds read and none owns.
+// Returns the validators of models and PNG, which many kinds read and none owns.
 std::vector<Validator> CommonValidators();
 bool IsCommon(const Validator& validator);
 
-// What any of them does. Several threads may call it at once.
+// Checks a file that one of those validators claims. Several threads may call it at once.
 void CheckCommonFile(const std::string& path, const InputTree& inputs, Problems& problems);
 
 }  // namespace kiln::check

@@ -4,7 +4,8 @@
 
 namespace kiln {
 
-// Adds a file that the user named, or a folder's effects files. Of its other JSON files, it adds the names.
+// Adds a file that the user named, or the effects files of a folder. Of the folder's other JSON files, only
+// the names are sent.
 void AddEffectFiles(const Path& path, InputList& inputs);
 
 }  // namespace kiln

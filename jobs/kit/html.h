@@ -6,10 +6,11 @@
 
 namespace kiln {
 
-// Text that stays text, in an element or in a quoted attribute.
+// Escapes text for use in an element or in a quoted attribute.
 std::string EscapedForHtml(std::string_view text);
 
-// A page of assets/pages, with each of its comments such as <!-- rows --> replaced by the HTML of that name.
+// Returns a page of assets/pages, with each of its comments such as <!-- rows --> replaced by the HTML of
+// that name.
 std::string FilledPage(std::string_view file, const std::map<std::string, std::string>& parts);
 
 }  // namespace kiln

@@ -9,36 +9,15 @@
 #include "base/text.h"
 #include "base/tree_path.h"
 #include "formats/limits.h"
-#include "formats/references.h"
 #include "formats/trees.h"
-#include "jobs/kit/spelling.h"
 
 namespace kiln {
 namespace {
 
 namespace fs = std::filesystem;
 
-bool Exists(const Path& path) {
-  std::error_code error;
-  return fs::status(path, error).type() != fs::file_type::not_found;
-}
-
-// From `folder`, leaving out hidden files and following no link to a folder. It stops just past the limit on
-// a job's files, for the submission to refuse.
-std::vector<Path> FilesBelow(const Path& folder, size_t depth) {
-  std::vector<Path> files;
-  std::error_code error;
-  for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, error),
-       end;
-       entry != end && files.size() <= limits::kFilesPerTree; entry.increment(error)) {
-    const bool hidden = entry->path().filename().native().starts_with('.');
-    if (hidden || static_cast<size_t>(entry.depth()) >= depth) entry.disable_recursion_pending();
-    if (std::error_code unknown; !hidden && entry->is_regular_file(unknown)) {
-      files.push_back(entry->path().lexically_relative(folder));
-    }
-  }
-  return files;
-}
+constexpr const char* kIsAmbiguous =
+    "could mean several files, whose paths differ only in letter case; spell it as one of them is spelled";
 
 std::string WhyUnavailable(const Path& file) {
   std::error_code error;
@@ -52,17 +31,25 @@ std::string WhyUnavailable(const Path& file) {
   return "";
 }
 
-// Why a glob cannot see what it might match at `entry`, which is `below` its folder, or "".
+// Returns why a glob cannot see what it might match at `entry`, which is `below` its folder, or "" if it can.
 std::string WhyUnseen(const fs::directory_entry& entry, const Path& below, const PathGlob& glob,
-                      const InputList::NameFilter& is_used) {
+                      const NameFilter& is_used) {
   std::error_code error;
-  if (entry.is_symlink(error) && !Exists(entry)) {
+  if (entry.is_symlink(error) && !DiskTree().Exists(entry.path())) {
     const bool is_missed = below.has_extension() ? glob.Matches(below.native()) && is_used(below.native())
                                                  : glob.MayMatchBelow(below.native());
     return is_missed ? "is a symbolic link that leads nowhere; mend or remove it" : "";
   }
   const bool is_closed = entry.is_directory(error) && access(entry.path().c_str(), R_OK | X_OK) != 0;
   return is_closed && glob.MayMatchBelow(below.native()) ? "cannot be read; check its permissions" : "";
+}
+
+// Tree paths are UTF-8, so a name that is not is spelled with escapes.
+std::string TreePathOfParts(const Path& relative) {
+  std::string path;
+  for (const Path& part : relative)
+    path = JoinPath(path, IsUtf8(part.native()) ? part.native() : Printable(part.native()));
+  return path;
 }
 
 std::string AsLink(const std::string& forbidden) { return "is a symbolic link to a file that " + forbidden; }
@@ -84,37 +71,36 @@ std::string Peek(const Path& file) {
 InputList::InputList(const Path& working_folder, const std::vector<Path>& extra_roots)
     : working_folder_(working_folder), rule_(RuleFor(working_folder, extra_roots)) {}
 
-void InputList::Add(const Path& file) {
+std::string InputList::IncludeFolderOf(const Path& file) {
   named_absolutely_ = named_absolutely_ || file.is_absolute();
-  const std::string key = KeyOf(file);
+  std::string key = KeyOf(file);
   Include(FolderOf(key));
-  if (const Path location = Locate(file); Exists(location)) {
+  return key;
+}
+
+void InputList::Add(const Path& file) {
+  const std::string key = IncludeFolderOf(file);
+  if (const Path location = Locate(file); disk_.Exists(location))
     inputs_[key] = {location, WhyUnavailable(location)};
-  }
 }
 
 void InputList::AddFound(const Path& folder, const Path& file) {
-  named_absolutely_ = named_absolutely_ || file.is_absolute();
-  const std::string key = KeyOf(file);
-  Include(FolderOf(key));
-  if (const Path location = Locate(file); Exists(location)) {
-    const std::string unavailable = WhyUnavailableIn(Locate(folder), location);
-    if (unavailable.empty() || !inputs_.contains(key)) inputs_[key] = {location, unavailable};
-  }
-}
-
-std::string InputList::WhyUnavailableIn(const Path& folder, const Path& location) const {
+  const std::string key = IncludeFolderOf(file);
+  const Path location = Locate(file);
+  if (!disk_.Exists(location)) return;
   std::error_code error;
-  const std::string forbidden = fs::is_symlink(location, error) ? rule_.WhyForbidden(folder, location) : "";
-  return forbidden.empty() ? WhyUnavailable(location) : AsLink(forbidden);
+  const std::string forbidden =
+      fs::is_symlink(location, error) ? rule_.WhyForbidden(Locate(folder), location) : "";
+  const std::string unavailable = forbidden.empty() ? WhyUnavailable(location) : AsLink(forbidden);
+  if (unavailable.empty() || !inputs_.contains(key)) inputs_[key] = {location, unavailable};
 }
 
 bool InputList::AddFolder(const Path& folder, const NameFilter& is_used) {
-  const Path location = Locate(folder);
-  if (std::error_code error; !fs::is_directory(location, error)) return false;
+  const std::optional<std::vector<Path>> files = ListFolder(folder);
+  if (!files) return false;
   named_absolutely_ = named_absolutely_ || folder.is_absolute();
   Include(KeyOf(folder));
-  for (const Path& file : FilesBelow(location, SIZE_MAX)) {
+  for (const Path& file : *files) {
     if (!is_used || is_used(file.native())) AddFound(folder, folder / file);
   }
   return true;
@@ -122,20 +108,20 @@ bool InputList::AddFolder(const Path& folder, const NameFilter& is_used) {
 
 std::optional<std::vector<Path>> InputList::ListFolder(const Path& folder) const {
   if (std::error_code error; !fs::is_directory(Locate(folder), error)) return std::nullopt;
-  return FilesBelow(Locate(folder), SIZE_MAX);
+  const std::vector<std::string> files = disk_.ListFiles(Locate(folder), SIZE_MAX);
+  return std::vector<Path>(files.begin(), files.end());
 }
 
 void InputList::AddName(const Path& file) {
-  named_absolutely_ = named_absolutely_ || file.is_absolute();
-  Include(FolderOf(KeyOf(file)));
+  const std::string key = IncludeFolderOf(file);
   if (link_targets_.contains(RealPath(Locate(file)))) return;
-  inputs_.try_emplace(KeyOf(file), Input{Locate(file), std::string(kNotSent)});
+  inputs_.try_emplace(key, Input{Locate(file), std::string(kNotSent)});
 }
 
 void InputList::AddWithin(const Path& folder, const Path& relative) {
   const Path location = Locate(folder) / relative;
   Include(KeyOf(folder));
-  if (!Exists(location)) return;
+  if (!disk_.Exists(location)) return;
   const Path real = RealPath(location);
   link_targets_.insert(real);
   std::string unavailable = Holds(RealPath(Locate(folder)), real)
@@ -159,16 +145,18 @@ std::optional<std::string> InputList::ContentOf(const Path& file) const {
 }
 
 std::optional<Path> InputList::AddReference(const Path& from, std::string_view reference) {
-  const std::string from_key = KeyOf(from);
-  for (const std::string& relative : ReferencePaths(reference)) {
-    const std::optional<Path> location = FindIgnoringCase(LocationOfAdded(from).parent_path(), relative);
-    const std::optional<std::string> key = FollowPath(FolderOf(from_key), relative);
-    if (!location || !key || key->empty()) continue;
-    AddReferred(from, *key, *location);
-    Include(*HighestFolder(FolderOf(from_key), relative));
-    return Path("/") / *key;
-  }
-  return std::nullopt;
+  const auto found = disk_.FindReference(LocationOfAdded(from).parent_path(), reference);
+  return found ? AddResolved(from, *found) : std::nullopt;
+}
+
+// The file takes its place in the tree as the reference spells it, since that may name an output.
+std::optional<Path> InputList::AddResolved(const Path& from, const NameTree::Found& found) {
+  const std::string folder(FolderOf(KeyOf(from)));
+  const std::string path = FollowPath(folder, found.relative).value_or("");
+  if (path.empty()) return std::nullopt;
+  AddReferred(from, TreePathOfParts(path), found);
+  Include(*HighestFolder(folder, found.relative));
+  return Path("/") / path;
 }
 
 std::vector<Path> InputList::AddMatches(const Path& from, std::string_view reference,
@@ -177,16 +165,9 @@ std::vector<Path> InputList::AddMatches(const Path& from, std::string_view refer
     const std::optional<Path> file = AddReference(from, reference);
     return file ? std::vector{*file} : std::vector<Path>();
   }
-  const PathGlob glob(reference);
-  const std::string from_key = KeyOf(from);
-  const std::optional<Path> location = FindIgnoringCase(LocationOfAdded(from).parent_path(), glob.folder);
-  const std::optional<std::string> key = FollowPath(FolderOf(from_key), glob.folder);
   std::vector<Path> matches;
-  if (!location || !key) return matches;
-  for (const Path& file : FilesBelow(*location, glob.depth)) {
-    if (!glob.Matches(file.native()) || (is_used && !is_used(file.native()))) continue;
-    AddReferred(from, KeyOf(matches.emplace_back(Path("/") / *key / file)), *location / file);
-    Include(*HighestFolder(FolderOf(from_key), glob.folder));
+  for (const auto& found : disk_.FindMatches(LocationOfAdded(from).parent_path(), reference, is_used)) {
+    if (std::optional<Path> file = AddResolved(from, found)) matches.push_back(*std::move(file));
   }
   return matches;
 }
@@ -195,7 +176,7 @@ absl::Status InputList::CheckInSight(const Path& from, std::string_view referenc
                                      const NameFilter& is_used) const {
   if (!HasWildcards(reference)) return absl::OkStatus();
   const PathGlob glob(reference);
-  const std::optional<Path> location = FindIgnoringCase(LocationOfAdded(from).parent_path(), glob.folder);
+  const std::optional<Path> location = disk_.FindPath(LocationOfAdded(from).parent_path(), glob.folder);
   if (!location) return absl::OkStatus();
   std::error_code error;
   for (fs::recursive_directory_iterator
@@ -218,14 +199,15 @@ std::optional<Path> InputList::AddReferenceOrPath(const Path& from, std::string_
   if (reference.empty() || reference.find('\0') != std::string_view::npos) return std::nullopt;
   const Path path(reference);
   // An absolute path that holds on this machine beats a file of the same name beside `from`.
-  if (!(path.is_absolute() && Exists(path)) && AddReference(from, reference)) return std::nullopt;
-  std::optional<Path> location = FindIgnoringCase("/", Locate(path).relative_path());
+  if (!(path.is_absolute() && disk_.Exists(path)) && AddReference(from, reference)) return std::nullopt;
+  std::optional<Path> location = disk_.FindPath("/", Locate(path).relative_path());
   if (!location || KeyOf(*location).empty()) return std::nullopt;
-  AddReferred(from, KeyOf(*location), *location);
+  AddReferred(from, KeyOf(*location), {.path = *location});
   return location;
 }
 
-void InputList::AddReferred(const Path& from, const std::string& key, const Path& location) {
+void InputList::AddReferred(const Path& from, const std::string& key, const NameTree::Found& found) {
+  const Path location = found.path;
   const Path referrer = LocationOfAdded(from);
   std::string unavailable = rule_.WhyForbidden(referrer.parent_path(), location);
   std::error_code error;
@@ -234,29 +216,24 @@ void InputList::AddReferred(const Path& from, const std::string& key, const Path
       rule_.WhyForbidden(RealPath(referrer).parent_path(), location).empty())
     unavailable.clear();
   if (!unavailable.empty() && fs::is_symlink(location, error)) unavailable = AsLink(unavailable);
-  if (unavailable.empty()) unavailable = WhyUnavailable(location);
-  // Where two files refer to it, one that may is enough.
+  if (unavailable.empty()) unavailable = found.is_ambiguous ? kIsAmbiguous : WhyUnavailable(location);
+  // If two files refer to it, it is enough that one of them is allowed to.
   if (unavailable.empty() || !inputs_.contains(key)) inputs_[key] = {location, unavailable};
   Include(FolderOf(key));
 }
 
 std::string InputList::KeyOf(const Path& file) const {
-  std::string key;
-  for (const Path& part : Locate(file).lexically_normal().relative_path()) {
-    // Tree paths are UTF-8, and a name that is not is spelled with escapes.
-    key = JoinPath(key, IsUtf8(part.native()) ? part.native() : Printable(part.native()));
-  }
-  return key;
+  return TreePathOfParts(Locate(file).lexically_normal().relative_path());
 }
 
 // A script written for Windows may use backslashes.
 Path InputList::Locate(const Path& file) const {
   const std::string slashed = WithForwardSlashes(file.native());
   return working_folder_ /
-         (slashed == file.native() || Exists(working_folder_ / file) ? file : Path(slashed));
+         (slashed == file.native() || disk_.Exists(working_folder_ / file) ? file : Path(slashed));
 }
 
-// It differs from the name where a reference had the wrong case.
+// A file's location differs from its name if the reference to it had the wrong letter case.
 Path InputList::LocationOfAdded(const Path& file) const {
   const auto input = inputs_.find(KeyOf(file));
   return input == inputs_.end() ? Locate(file) : input->second.location;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <map>
 #include <optional>
 #include <set>
@@ -9,80 +8,88 @@
 #include <vector>
 
 #include "base/files.h"
+#include "jobs/kit/disk_tree.h"
 #include "jobs/kit/reference_rule.h"
 
 namespace kiln {
 
-// The content of a file that has not been added, for telling its format. Empty if it cannot be read.
+// Reads a file that has not been added, in order to tell its format. Returns "" if it cannot be read.
 std::string Peek(const Path& file);
 
-// The files on the submitter's machine that a job needs, and their places in its input tree. The tree's root
-// is the deepest folder that holds them all. A file that does not exist is left for the job to report.
+// Collects the files on the submitter's machine that a job needs, and gives each a place in the job's input
+// tree. The tree's root is the deepest folder that holds them all. A file that does not exist is left for the
+// job to report.
 class InputList {
  public:
   struct Input {
     Path location;
-    // If set, why the file cannot be supplied.
+    // Why the file cannot be sent, or "" if it can.
     std::string unavailable;
   };
 
-  using NameFilter = std::function<bool(std::string_view)>;
-
-  // References follow the ReferenceRule for these, and for the user's home folder.
+  // References must obey the ReferenceRule for these folders and the user's home folder.
   InputList(const Path& working_folder, const std::vector<Path>& extra_roots);
 
   // Adds a file that the user named.
   void Add(const Path& file);
-  // Adds a file that was found in a folder that the user named, or beside a file. A symbolic link among those
-  // counts as a reference from the folder.
+  // Adds a file that was found in a folder that the user named, or beside a file. If it is a symbolic link,
+  // it counts as a reference from `folder`.
   void AddFound(const Path& folder, const Path& file);
-  // Adds all below a folder that the user named, but for hidden files. False if it is not a folder.
-  // `is_used` may narrow that down, by name.
+  // Adds the files below a folder that the user named, except those that are hidden or that `is_used`
+  // rejects. Returns false if it is not a folder.
   bool AddFolder(const Path& folder, const NameFilter& is_used = nullptr);
-  // What AddFolder would add, from the folder. Nothing if it is not one.
+  // Returns the paths from `folder` to the files that AddFolder would add, or nothing if it is not a folder.
   std::optional<std::vector<Path>> ListFolder(const Path& folder) const;
-  // Adds a file's name alone, as kNotSent, so that a job knows that it is there, unless AddWithin has reached
-  // it by a link.
+  // Tells the job that a file exists, as kNotSent, without sending it. A file that AddWithin has reached
+  // through a link is left out.
   void AddName(const Path& file);
-  // Adds a file that a folder must hold itself. One that a link leads out of it is unavailable, as
-  // kLeavesFolder.
+  // Adds a file that must really lie in `folder`. If a link leads out of that, the file is kLeavesFolder.
   void AddWithin(const Path& folder, const Path& relative);
-  // That of an added file, if it may be read, to look for references in.
+
+  // Returns whether the file has been added and will be sent.
+  bool IsAvailable(const Path& file) const;
+  // Reads such a file, so that the caller can look for references in it.
   std::optional<std::string> ContentOf(const Path& file) const;
 
-  // Adds the file that `reference`, written in the added file `from`, means. Returns it, if there is one.
+  // Adds the file that `reference`, written in the added file `from`, means. Returns it if it exists, even if
+  // it cannot be sent.
   std::optional<Path> AddReference(const Path& from, std::string_view reference);
-  // The same for a reference that may be a PathGlob. `is_used` may narrow down what a glob matches, by name.
+  // Does the same for a reference that may be a PathGlob, of whose matches `is_used` may reject some.
   std::vector<Path> AddMatches(const Path& from, std::string_view reference,
                                const NameFilter& is_used = nullptr);
-  // Fails if such a glob would miss files, for a folder that cannot be read or a link that leads nowhere.
+  // Fails if such a glob would miss files, because a folder cannot be read or a link leads nowhere.
   absl::Status CheckInSight(const Path& from, std::string_view reference, const NameFilter& is_used) const;
-  // The same for a format whose paths may also be absolute, or start at the working folder. A job cannot
-  // follow those, so if the file was found that way, it is returned for the spec to name.
+  // Adds a reference of a format whose paths may also be absolute, or start at the working folder. A job
+  // cannot follow those, so a file that was found that way is returned for the spec to name.
   std::optional<Path> AddReferenceOrPath(const Path& from, std::string_view reference);
 
-  // The rest hold only once everything has been added.
+  // The root moves as files are added, so call the next three only once everything has been.
   std::string TreePathOf(const Path& file) const;
-  // By tree path.
+  // Returns every input, by its tree path.
   std::map<std::string, Input> Inputs() const;
-  // The tree's root as the user would write it, or "" for the working folder.
+  // Returns the tree's root as the user would write it, or "" for the working folder.
   std::string RootForDisplay() const;
+
+  const DiskTree& disk() const { return disk_; }
 
  private:
   Path Locate(const Path& file) const;
   Path LocationOfAdded(const Path& file) const;
-  bool IsAvailable(const Path& file) const;
   std::string KeyOf(const Path& file) const;
+  // Moves the root up until it holds `folder`.
   void Include(std::string_view folder);
-  std::string WhyUnavailableIn(const Path& folder, const Path& location) const;
-  void AddReferred(const Path& from, const std::string& key, const Path& location);
+  // Makes the tree reach a file that the user's own path leads to, and returns its key.
+  std::string IncludeFolderOf(const Path& file);
+  std::optional<Path> AddResolved(const Path& from, const NameTree::Found& found);
+  void AddReferred(const Path& from, const std::string& key, const NameTree::Found& found);
 
   Path working_folder_;
+  DiskTree disk_;
   ReferenceRule rule_;
   bool named_absolutely_ = false;
-  // Keys are absolute, normal paths, less the leading slash.
+  // A key is an absolute, normal path without its leading slash.
   std::map<std::string, Input> inputs_;
-  // Where the files from AddWithin really are.
+  // The real paths of the files from AddWithin.
   std::set<Path> link_targets_;
   std::optional<std::string> root_;
 };

@@ -1,3 +1,4 @@
+// Lists the files that a model reads: on the client, to send them, and in a plan, to give them to a task.
 #pragma once
 
 #include "formats/model/outline.h"
@@ -6,17 +7,13 @@
 
 namespace kiln {
 
-// The files that a model may read, as references from it.
-std::vector<std::string> ReferencesOfModel(std::string_view bytes, std::string_view file_name,
-                                           const ReadReference& read);
-
-// Checking a model reads every file that it names, and drawing it only those that show.
-enum class ModelUse { kDraw, kCheck };
-
-// Adds the files that such a use reads, for a model that has itself been added.
+// Adds the files that `use` reads of a model that has itself been added.
 void AddModelNeeds(const Path& model, InputList& inputs, ModelUse use = ModelUse::kDraw);
 
-// For planning: appends a model of the tree, and those of its files that the tree has.
+// Returns the references from a model of the tree to the files that it may read.
+std::vector<std::string> ReferencesOfModel(const std::string& model, const InputTree& inputs);
+
+// Appends the model's path, and those of the files that its references lead to.
 void AddFilesOfModel(const std::string& model, const InputTree& inputs, std::vector<std::string>& files);
 
 }  // namespace kiln

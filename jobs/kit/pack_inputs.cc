@@ -83,7 +83,7 @@ std::vector<Path> AddArt(const Path& path, InputList& inputs, const FileFilter& 
     AddNeedsIfModel(location, inputs);
     return {location};
   }
-  // So that the tree reaches up to it, even if it is empty.
+  // This makes sure that the tree reaches up to it, even if it is empty.
   inputs.AddFound(path, path / kManifestName);
   std::set<Path> packs;
   for (const Path& file : *files) {

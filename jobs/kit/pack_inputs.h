@@ -1,4 +1,4 @@
-// What a client sends of an art pack.
+// Lists the files of art packs and loose models that a client sends.
 #pragma once
 
 #include <functional>
@@ -10,8 +10,8 @@ namespace kiln::art {
 
 using FileFilter = std::function<bool(const Path& file)>;
 
-// Adds the files that the folder's manifest names, those that they name, and just the names of the others,
-// but for those that `is_ignored`.
+// Adds the files that the folder's manifest names, and those that they name. Of the folder's other files it
+// adds only the names, unless they are `is_ignored`.
 void AddPack(const Path& folder, InputList& inputs, const FileFilter& is_ignored = nullptr);
 
 // Adds a file that the user named. Of a folder, it adds only the packs, the models, and the other files that

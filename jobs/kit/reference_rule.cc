@@ -69,11 +69,11 @@ std::vector<Path> ReferenceRule::ReachOf(const Path& folder) const {
 }
 
 std::string ReferenceRule::WhyForbidden(const Path& folder, const Path& target) const {
-  // As written, since a hidden folder may be a link to one that is not.
+  // The path is tested as written, since a hidden folder may be a link to one that is not.
   const Path written = target.lexically_normal();
   if (NamesHidden(written.lexically_relative(folder.lexically_normal())) && !AnyShows(roots_, written))
     return kIsHidden;
-  // With links followed, so that a link is no way out.
+  // It is also tested with links followed, so that a link is no way out.
   const Path real = RealPath(target);
   const std::vector<Path> reach = ReachOf(folder);
   if (AnyShows(roots_, real) || AnyShows(reach, real)) return "";

@@ -14,25 +14,25 @@ namespace kiln {
 // private files uploaded. docs/jobs.md states the rule.
 class ReferenceRule {
  public:
-  // All are absolute. `roots` are the working folder and each --root, and `home` may be empty.
+  // `roots` are the working folder and each --root, and `home` may be empty. All are absolute.
   ReferenceRule(const std::vector<Path>& roots, const Path& home);
 
-  // Why a file in `folder` may not refer to `target`, or "" if it may. Both are absolute.
+  // Returns why a file in `folder` may not refer to `target`, or "" if it may. Both are absolute.
   std::string WhyForbidden(const Path& folder, const Path& target) const;
 
  private:
   // Under sudo, or in a service, $HOME is not the home of whoever's files these are.
   const Path& HomeOfOwner(const Path& folder) const;
-  // The real `folder`, and those above it that a reference from there may climb to.
+  // Returns the real `folder`, and those above it that a reference from there may climb to.
   std::vector<Path> ReachOf(const Path& folder) const;
 
-  // Each as it was written, and with links followed.
+  // Each root is here twice: as it was written, and with links followed.
   std::vector<Path> roots_;
   Path home_;
   mutable std::map<uid_t, Path> owners_homes_;
 };
 
-// Whether a relative path names a hidden file, or passes through a hidden folder.
+// Returns whether a relative path names a hidden file, or passes through a hidden folder.
 bool NamesHidden(const Path& relative);
 
 }  // namespace kiln

@@ -5,7 +5,6 @@
 #include "formats/document/json_formats.h"
 #include "formats/sheet/folder.h"
 #include "formats/sheet/index.h"
-#include "jobs/kit/spelling.h"
 
 namespace kiln {
 
@@ -36,10 +35,10 @@ void AddSheetFolder(const Path& folder, SheetParts parts, InputList& inputs) {
 }
 
 bool MayDescribeSheets(const Candidate& candidate) {
+  const DiskTree disk;
   const auto lies_beside = [&](const char* ending) {
     const Path picture = Path(candidate.path).replace_extension(ending);
-    return FindIgnoringCase(picture.has_parent_path() ? picture.parent_path() : ".", picture.filename())
-        .has_value();
+    return disk.FindPath(picture.parent_path(), picture.filename()).has_value();
   };
   return FileNameOf(candidate.path) == kSheetIndex || HasEnding(candidate.path, ".vfx.json") ||
          (candidate.root && (LooksLikeSheet(*candidate.root) || IsAtlas(*candidate.root))) ||

@@ -14,12 +14,12 @@ enum class SheetParts { kOptions, kAll };
 // Adds those parts of its sheets, and the names of its other JSON and PNG files. The folder need not exist.
 void AddSheetFolder(const Path& folder, SheetParts parts, InputList& inputs);
 
-// Whether a JSON file on this machine is a sheet, an index of them, an atlas, or the options of a picture
-// beside it.
+// Returns whether a JSON file on this machine is a sheet, an index of them, an atlas, or the options of a
+// picture beside it.
 bool MayDescribeSheets(const Candidate& candidate);
 
-// A job's new `index`, with what other jobs have since entered in the one at `path`. `own` names the files
-// that this job wrote.
+// Returns a job's new `index`, with what other jobs have since entered in the one at `path`. `own` names the
+// files that this job wrote.
 std::string MergeSheetIndex(std::string_view index, const Path& path, const std::set<std::string>& own);
 
 }  // namespace kiln

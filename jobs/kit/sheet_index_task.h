@@ -6,12 +6,13 @@
 
 namespace kiln {
 
-// Adds one that depends on every task so far. It also reads the sheets of `folder`, but for the `replaced`.
-// It is an error if those would be written over anything but sheets.
+// Adds the index's task, which depends on every task so far. It also reads the sheets that are already in
+// `folder`, except the `replaced` ones. It is an error if a new sheet would be written over anything but a
+// sheet.
 v1::PlannedTask& PlanSheetIndex(const InputTree& inputs, const std::optional<std::string>& folder,
                                 const std::set<std::string>& replaced, Problems& problems, v1::Plan& plan);
 
-// NAME.png and NAME.json, and the index task's copy of that.
+// Writes NAME.png and NAME.json, and hands a copy of the JSON to the index's task.
 absl::Status WriteSheet(const std::string& name, const Sheet& sheet, Context& context, OutputTree& outputs);
 
 absl::Status WriteSheetIndex(const InputTree& inputs, Context& context, OutputTree& outputs);

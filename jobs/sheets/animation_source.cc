@@ -25,10 +25,10 @@ std::string SheetNameOf(const std::string& source_name, std::string label) {
   return is_whole ? label : source_name + '_' + label;
 }
 
-// The least rectangle that holds all of the frames and their common origin, which is at 0, 0.
-Rect BoundsOf(const Animation& animation) {
+// Returns the least rectangle that holds all of the frames and their common origin, which is at 0, 0.
+Rect BoundsOf(const atlas::Animation& animation) {
   Rect bounds;
-  for (const AnimationFrame& frame : animation.frames)
+  for (const atlas::AnimationFrame& frame : animation.frames)
     bounds = Union(bounds, {-frame.origin.x, -frame.origin.y, frame.size.x, frame.size.y});
   return bounds;
 }
@@ -42,26 +42,27 @@ std::vector<std::string> AnimationSource::Names() const {
   return names;
 }
 
-absl::StatusOr<Flipbook> AnimationSource::Read(const std::string& name, const Overlay& overlay,
+absl::StatusOr<Flipbook> AnimationSource::Read(const std::string& name,
+                                               const OptionsOverride& override_options,
                                                const ProgressCallback& on_progress) {
   if (!animations_.contains(name) || problems_.has_errors()) return Flipbook();
-  const Animation& animation = animations_.at(name);
+  const atlas::Animation& animation = animations_.at(name);
   const Rect bounds = BoundsOf(animation);
   const glm::ivec2 origin(-bounds.x, -bounds.y);
   Flipbook flipbook{animation.place};
   if (animation.has_anchor) flipbook.options.anchor = origin;
   if (animation.plays_once) flipbook.options.loop = false;
-  overlay(flipbook.options);
+  override_options(flipbook.options);
   if (!FitsSheet(name, std::ssize(animation.frames), {bounds.width, bounds.height}, animation.place,
                  problems_))
     return flipbook;
   std::vector<Image> pictures;
   std::vector<double> seconds;
-  for (const AnimationFrame& frame : animation.frames) {
+  for (const atlas::AnimationFrame& frame : animation.frames) {
     KILN_RETURN_IF_ERROR(
         on_progress(static_cast<double>(pictures.size()) / static_cast<double>(animation.frames.size())));
     const std::optional<Image> picture =
-        frame.picture == AnimationFrame::kBlank ? Image() : Draw(frame.picture);
+        frame.picture == atlas::AnimationFrame::kBlank ? Image() : Draw(frame.picture);
     if (!picture) return flipbook;
     CopyPart(*picture, {0, 0, picture->width, picture->height},
              pictures.emplace_back(bounds.width, bounds.height), origin - frame.origin);
@@ -72,7 +73,7 @@ absl::StatusOr<Flipbook> AnimationSource::Read(const std::string& name, const Ov
   return flipbook;
 }
 
-void AnimationSource::Add(const std::string& source_name, Animation animation) {
+void AnimationSource::Add(const std::string& source_name, atlas::Animation animation) {
   if (animation.frames.empty()) return;
   const std::string name = SheetNameOf(source_name, animation.label);
   if (animations_.contains(name)) {

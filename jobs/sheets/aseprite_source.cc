@@ -2,7 +2,8 @@
 #include "base/text.h"
 #include "formats/aseprite/flatten.h"
 #include "formats/aseprite/reader.h"
-#include "jobs/sheets/tags.h"
+#include "formats/atlas/tags.h"
+#include "jobs/sheets/animation_source.h"
 
 namespace kiln::sheets {
 namespace {
@@ -17,15 +18,15 @@ class AsepriteFile : public AnimationSource {
     if (!document_) return;
     std::vector<aseprite::Tag> tags = document_->tags;
     if (tags.empty()) tags.push_back({.to = static_cast<int>(document_->frames.size()) - 1});
-    const FrameAt frame_at = [&](int number) {
-      return AnimationFrame{.picture = number,
-                            .size = document_->size,
-                            .seconds = document_->frames[number].milliseconds / 1000.0};
+    const atlas::FrameAt frame_at = [&](int number) {
+      return atlas::AnimationFrame{.picture = number,
+                                   .size = document_->size,
+                                   .seconds = document_->frames[number].milliseconds / 1000.0};
     };
     for (aseprite::Tag& tag : tags) {
       // Old files have names in other encodings.
       tag.name = Printable(tag.name);
-      Add(spec.name(), PlayTag(tag, document_->slices, frame_at, {file}, problems));
+      Add(spec.name(), atlas::PlayTag(tag, document_->slices, frame_at, {file}, problems));
     }
   }
 

@@ -14,7 +14,7 @@ namespace {
 constexpr double kUnseenSeconds = 0.008;
 constexpr int64_t kShortestExactMs = 20;
 
-// Whether every frame ends within `slack` of one of `count` even steps.
+// Returns whether every frame ends within `slack` of one of `count` even steps.
 bool Fits(const std::vector<double>& ends, int count, double slack) {
   const double step = ends.back() / count;
   return std::ranges::all_of(ends, [&](double end) { return std::abs(std::remainder(end, step)) <= slack; });

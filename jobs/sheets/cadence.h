@@ -6,15 +6,16 @@
 
 namespace kiln::sheets {
 
-// Frames that each last their own time, as a sheet's one rate can show them.
+// Says how a sheet, which has one rate, shows frames that each last their own time.
 struct Cadence {
   double fps;
-  // The frame that each of the sheet's shows.
+  // For each of the sheet's frames, the index of the source frame that it shows.
   std::vector<int> picks;
 };
 
-// Even times keep their frames, at `fps` if it is given. Uneven ones keep their whole length: at `fps`, or at
-// a rate that shows each frame and changes on time, so far as `most_frames` allow.
+// Frames of equal length are each shown once, at `fps` if it is given. Uneven ones keep their total time, and
+// are sampled at `fps`, or else at a rate that shows each frame and changes on time, so far as `most_frames`
+// allows.
 Cadence CadenceOf(std::span<const double> seconds, std::optional<double> fps, int most_frames);
 
 }  // namespace kiln::sheets

@@ -39,7 +39,7 @@ class Library : NonCopyable {
     if (!CurrentSandbox().is_whole() || getrlimit(RLIMIT_AS, &cap) != 0 || cap.rlim_cur != RLIM_INFINITY)
       JS::DisableJitBackend();
     is_ready = JS_Init();
-    // The same digits on every machine.
+    // This gives the same digits on every machine.
     JS::SetUseFdlibmForSinCosTan(true);
     JS::SetLargeArrayBuffersEnabled(false);
   }
@@ -119,7 +119,7 @@ class SpiderMonkey : public Engine {
     JS::ErrorReportBuilder report(context_);
     if (!has_thrown || !report.init(context_, thrown, JS::ErrorReportBuilder::NoSideEffects))
       return {Severity::kError, ProblemCode("script-error"), place, "the script failed"};
-    // One that does not parse is on no stack.
+    // A script that does not parse is on no stack.
     if (report.report()->exnType == JSEXN_SYNTAXERR && report.report()->filename != nullptr)
       place = PlaceAt(report.report()->filename, report.report()->lineno).value_or(place);
     std::string_view message = report.toStringResult().c_str();
@@ -165,7 +165,7 @@ class SpiderMonkey : public Engine {
     return (*function)(arguments);
   }
 
-  // One within another, as an include is, belongs to it.
+  // Runs a step. A step within another, such as an include, counts as part of the outer one.
   bool Step(const std::function<bool()>& work) {
     if (depth_++ == 0) watchdog_.BeginStep();
     const bool succeeded = watchdog_.verdict().empty() && work();
@@ -202,7 +202,7 @@ class SpiderMonkey : public Engine {
     return true;
   }
 
-  // Nothing for the runtime, or for code that `eval` made.
+  // Returns nothing for the runtime, or for code that `eval` made.
   std::optional<Place> PlaceAt(const std::string& number, unsigned line) const {
     for (size_t i = 0; i < files_.size(); ++i) {
       if (number == std::to_string(i) && files_[i] != runtime_)
@@ -225,7 +225,7 @@ class SpiderMonkey : public Engine {
     return {main_};
   }
 
-  // First, so that it goes last.
+  // This is the first member, so that it is destroyed last.
   std::unique_ptr<JSContext, void (*)(JSContext*)> owner_;
   JSContext* context_;
   std::string runtime_;

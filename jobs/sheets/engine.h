@@ -19,22 +19,23 @@ class Engine : NonCopyable {
  public:
   // A typed array comes as its bytes, and any other value as its text.
   using Value = std::variant<double, std::string>;
-  // False if it has called Throw, or if its Evaluate failed.
+  // A function that scripts can call. It returns false if it has called Throw, or if its own Evaluate failed.
   using Function = std::function<bool(std::span<const Value>)>;
 
-  // A thread may have one at a time. Places skip the frames of the file `runtime`, and are in `main` when
-  // there is nothing else.
+  // A thread may have one engine at a time. The place of a problem skips the stack frames of the file
+  // `runtime`, and is in `main` when no other is left.
   static absl::StatusOr<std::unique_ptr<Engine>> Create(std::string runtime, std::string main);
   virtual ~Engine() = default;
 
   virtual void Define(const char* name, Function function) = 0;
 
-  // Each of these is a step, which has a limit on its time. After a failure, TakeFailure says why.
+  // Evaluate and Call each run one step, which has a limit on its time. After a failure, TakeFailure says
+  // why.
   virtual bool Evaluate(std::string_view text, const std::string& file) = 0;
   virtual std::optional<Value> Call(const char* function, std::span<const Value> arguments) = 0;
   virtual Problem TakeFailure() = 0;
 
-  // These two are for a Function.
+  // These two may be called only from within a Function.
   virtual bool Throw(const std::string& message) = 0;
   virtual Place CallersPlace() = 0;
 };

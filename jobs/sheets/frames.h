@@ -6,14 +6,14 @@
 
 namespace kiln::sheets {
 
-// None, with an error, unless `bytes` is a GIF or an animated PNG or WebP.
+// Decodes a GIF, or an animated PNG or WebP. For anything else, it reports an error and returns no frames.
 std::vector<TimedPicture> DecodeFrames(std::string_view bytes, const std::string& file, Problems& problems);
 
-// Nothing, with an error, unless `bytes` is a picture of one frame.
+// Decodes a picture of one frame. For anything else, it reports an error and returns nothing.
 std::optional<Image> DecodeFramePicture(const std::optional<std::string>& bytes, const std::string& file,
                                         Problems& problems);
 
-// False, with an error, if a row of such frames would pass a sheet's limits.
+// Reports an error and returns false if a row of such frames would pass a sheet's limits.
 bool FitsSheet(const std::string& name, int64_t frames, glm::ivec2 size, const Place& place,
                Problems& problems);
 

@@ -1,4 +1,4 @@
-// They go through JSON, so that flags and files have one reader.
+// Overrides go through JSON, so that flags and files have one reader.
 #include "jobs/sheets/overrides.h"
 
 #include <fmt/core.h>

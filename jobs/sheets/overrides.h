@@ -6,10 +6,11 @@
 
 namespace kiln::sheets {
 
-// Whether they say how to cut pictures up.
+// Returns whether the overrides say how to cut pictures into frames.
 bool Cuts(const v1::SheetOverrides& overrides);
 
-// Those for cutting count only `with_cuts`. An error names the flag at fault.
+// Applies the user's flags to a sheet's options. The flags that cut pictures apply only `with_cuts`. An error
+// names the flag at fault.
 absl::Status ApplyOverrides(const v1::SheetOverrides& overrides, bool with_cuts, GivenOptions& options);
 
 }  // namespace kiln::sheets

@@ -106,7 +106,7 @@ class Packer {
 
   absl::StatusOr<Flipbook> Read(const Task::Order& order, const Task::Row& row) {
     KILN_RETURN_IF_ERROR(Open(row.source()));
-    const Overlay overlay = [&](GivenOptions& options) {
+    const OptionsOverride override_options = [&](GivenOptions& options) {
       for (const std::string& file : order.options_files()) {
         const std::optional<std::string> text = inputs_.Read(file, problems_);
         if (const auto json = text ? JsonDocument::Parse(*text, file, problems_) : nullptr)
@@ -116,7 +116,7 @@ class Packer {
       ApplyOverrides(task_.overrides(), task_.sources(open_).kind() == SourceSpec::KIND_PICTURE, options)
           .IgnoreError();
     };
-    return source_->Read(row.name(), overlay, [&](double share) {
+    return source_->Read(row.name(), override_options, [&](double share) {
       return context_.Advance((done_ + share) / task_.orders_size());
     });
   }

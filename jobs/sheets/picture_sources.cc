@@ -22,10 +22,10 @@ class Pictures : public Source {
 
   std::vector<std::string> Names() const override { return {spec_.name()}; }
 
-  absl::StatusOr<Flipbook> Read(const std::string& /*name*/, const Overlay& overlay,
+  absl::StatusOr<Flipbook> Read(const std::string& /*name*/, const OptionsOverride& override_options,
                                 const ProgressCallback& on_progress) override {
     Flipbook flipbook{place_};
-    overlay(flipbook.options);
+    override_options(flipbook.options);
     if (spec_.kind() == SourceSpec::KIND_SEQUENCE) {
       KILN_RETURN_IF_ERROR(ReadSequence(flipbook, on_progress));
     } else if (spec_.kind() == SourceSpec::KIND_GIF) {
@@ -71,7 +71,7 @@ class Pictures : public Source {
     return absl::OkStatus();
   }
 
-  // Any step will do, if it is always the same.
+  // Warns if the pictures' numbers do not rise evenly. Any step will do, if it is always the same.
   void CheckNumbers() {
     const auto step_to = [&](int i) {
       return NumberOf(StemOf(spec_.files(i))) - NumberOf(StemOf(spec_.files(i - 1)));
@@ -116,7 +116,7 @@ class Pictures : public Source {
     return {height, height};
   }
 
-  // Row by row, unless its two rows are a sheet's.
+  // Cuts a grid into frames row by row. A grid of two rows keeps them if the options ask for two.
   void Cut(const Image& picture, Flipbook& flipbook) {
     const GivenOptions& options = flipbook.options;
     if (!options.w && picture.width % options.frames.value_or(1) != 0) {

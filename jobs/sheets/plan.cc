@@ -17,16 +17,16 @@ namespace {
 
 using Task = v1::SheetsTask;
 
-struct Offer {
+struct OpenedSource {
   SourceSpec spec;
-  std::vector<Source::Reference> references;
-  // If so, its task says why, and the others go on.
+  std::vector<Reference> references;
+  // Whether it failed to open. Its task then says why, and the other sources go on.
   bool is_broken = false;
-  // Those whose first row it has.
+  // The sheets whose first row comes from this source.
   std::vector<Task::Order> orders;
 };
 
-// Those that the folder's index lists. They are neither sources nor options.
+// Returns the files of the sheets that the output folder's index lists. They are neither sources nor options.
 std::set<std::string> PackedFiles(const v1::SheetsJob& job, const InputTree& inputs) {
   Problems ignored;
   const std::string& folder = job.packed_folder();
@@ -46,8 +46,7 @@ class Planner {
         inputs_(inputs),
         context_(context),
         problems_(context.problems()),
-        packed_(PackedFiles(job, inputs)),
-        spellings_(inputs.FilesBelow("")) {}
+        packed_(PackedFiles(job, inputs)) {}
 
   absl::Status Run(v1::Plan& plan) {
     for (SourceSpec& spec : FindSources(job_, packed_, inputs_, problems_)) {
@@ -55,8 +54,8 @@ class Planner {
       if (!problems_.has_errors()) KILN_RETURN_IF_ERROR(Survey(std::move(spec)));
     }
     if (!problems_.has_errors()) PlaceOrders();
-    for (size_t i = 0; i < offers_.size() && !problems_.has_errors(); ++i) {
-      if (!offers_[i].orders.empty() || (offers_[i].is_broken && needs_broken_))
+    for (size_t i = 0; i < sources_.size() && !problems_.has_errors(); ++i) {
+      if (!sources_[i].orders.empty() || (sources_[i].is_broken && needs_broken_))
         AddTask(static_cast<int>(i), plan);
     }
     if (plan.tasks().empty() && !job_.sources().empty() && !problems_.has_errors()) {
@@ -75,14 +74,14 @@ class Planner {
   absl::Status Survey(SourceSpec spec) {
     Problems found;
     KILN_ASSIGN_OR_RETURN(const std::unique_ptr<Source> source, OpenSource(spec, inputs_, found));
-    // Another try would take as long again.
+    // A script that passed a limit fails the plan, since its task would take as long again.
     for (const Problem& problem : found.list()) {
       if (problem.code == kScriptLimit) problems_.Add(problem);
     }
-    offers_.push_back({std::move(spec), source->References(), found.has_errors()});
+    sources_.push_back({std::move(spec), source->References(), found.has_errors()});
     for (const std::string& name : source->Names()) {
       Task::Row row;
-      row.set_source(static_cast<int>(offers_.size()) - 1);
+      row.set_source(static_cast<int>(sources_.size()) - 1);
       row.set_name(name);
       const auto [first, is_new] = rows_.try_emplace(FoldPath(name), row);
       if (is_new) continue;
@@ -95,7 +94,7 @@ class Planner {
     return absl::OkStatus();
   }
 
-  Place PlaceOf(const Task::Row& row) const { return {offers_[row.source()].spec.files(0)}; }
+  Place PlaceOf(const Task::Row& row) const { return {sources_[row.source()].spec.files(0)}; }
 
   const Task::Row* FindRow(const std::string& name) const {
     const auto found = rows_.find(FoldPath(name));
@@ -104,7 +103,7 @@ class Planner {
 
   void PlaceOrders() {
     const std::set<std::string> only(job_.only().begin(), job_.only().end());
-    const bool any_is_broken = std::ranges::any_of(offers_, &Offer::is_broken);
+    const bool any_is_broken = std::ranges::any_of(sources_, &OpenedSource::is_broken);
     std::vector<std::string_view> names;
     for (const auto& [key, row] : rows_) {
       const std::string name = WithoutSecondRow(row.name());
@@ -128,7 +127,7 @@ class Planner {
   }
 
   void AddOrder(const Task::Row& row) {
-    Task::Order& order = offers_[row.source()].orders.emplace_back();
+    Task::Order& order = sources_[row.source()].orders.emplace_back();
     order.set_name(job_.name().empty() ? row.name() : job_.name());
     if (!made_.insert(order.name()).second)
       problems_.Error("duplicate-output", {}, "--name is for one sheet, and there are more; add --only");
@@ -141,7 +140,7 @@ class Planner {
           job_.has_packed_folder() && inputs_.Contains(PicturePathOf(job_.packed_folder(), air));
       if (order.air().empty() && (FindRow(air) != nullptr || is_packed)) order.set_air(air);
     }
-    for (const std::string& file : OptionsFilesOf(offers_[row.source()].spec, row.name()))
+    for (const std::string& file : OptionsFilesOf(sources_[row.source()].spec, row.name()))
       order.add_options_files(file);
   }
 
@@ -152,9 +151,9 @@ class Planner {
     std::vector<std::string> files;
     const auto look = [&](std::string_view in, const std::string& stem) {
       for (const std::string& each : OptionsFilesFor(stem)) {
-        const std::string file = spellings_.Of(JoinPath(in, each));
+        const std::string file = inputs_.FindFile(in, each);
         const bool may_be = !plain_json_is_atlas || HasEnding(file, kOptionsEnding);
-        if (may_be && inputs_.Contains(file) && !packed_.contains(file)) files.push_back(file);
+        if (may_be && !file.empty() && !packed_.contains(file)) files.push_back(file);
       }
     };
     if (spec.kind() == SourceSpec::KIND_SCRIPT) return files;
@@ -167,15 +166,15 @@ class Planner {
   void WarnOfWhatIsUnused() {
     std::set<std::string> used;
     bool has_strip = false;
-    for (const Offer& offer : offers_) {
-      has_strip = has_strip || offer.spec.kind() == SourceSpec::KIND_PICTURE;
-      for (const Task::Order& order : offer.orders)
+    for (const OpenedSource& opened : sources_) {
+      has_strip = has_strip || opened.spec.kind() == SourceSpec::KIND_PICTURE;
+      for (const Task::Order& order : opened.orders)
         used.insert(order.options_files().begin(), order.options_files().end());
     }
     if (Cuts(job_.overrides()) && !has_strip)
       problems_.Warning("ignored-option", {},
                         "--frame-size and --frames cut strips and grids, and no source is one");
-    if (!job_.only().empty() || std::ranges::any_of(offers_, &Offer::is_broken)) return;
+    if (!job_.only().empty() || std::ranges::any_of(sources_, &OpenedSource::is_broken)) return;
     for (const std::string& file : FindOptionsFiles(job_, packed_, inputs_)) {
       if (!used.contains(file))
         problems_.Warning("ignored-option", {file},
@@ -183,23 +182,23 @@ class Planner {
     }
   }
 
-  void AddSource(const Offer& offer, Task& spec, TaskInputs& files) const {
-    *spec.add_sources() = offer.spec;
-    for (const std::string& file : offer.spec.files()) files.Add(file);
-    for (const auto& [from, text] : offer.references) files.AddReference(from, text);
-    if (offer.spec.kind() != SourceSpec::KIND_SCRIPT) files.AddReference(offer.spec.files(0), kPaletteFile);
+  void AddSource(const OpenedSource& opened, Task& spec, TaskInputs& files) const {
+    *spec.add_sources() = opened.spec;
+    for (const std::string& file : opened.spec.files()) files.Add(file);
+    for (const auto& [from, text] : opened.references) files.AddReference(from, text);
+    if (opened.spec.kind() != SourceSpec::KIND_SCRIPT) files.AddReference(opened.spec.files(0), kPaletteFile);
   }
 
   void AddTask(int source, v1::Plan& plan) {
     Task spec;
     TaskInputs files(inputs_);
     *spec.mutable_overrides() = job_.overrides();
-    AddSource(offers_[source], spec, files);
+    AddSource(sources_[source], spec, files);
     std::map<int, int> places = {{source, 0}};
-    for (Task::Order order : offers_[source].orders) {
+    for (Task::Order order : sources_[source].orders) {
       for (Task::Row& row : *order.mutable_rows()) {
         if (places.try_emplace(row.source(), spec.sources_size()).second)
-          AddSource(offers_[row.source()], spec, files);
+          AddSource(sources_[row.source()], spec, files);
         row.set_source(places.at(row.source()));
       }
       for (const std::string& file : order.options_files()) files.Add(file);
@@ -232,9 +231,8 @@ class Planner {
   Context& context_;
   Problems& problems_;
   std::set<std::string> packed_;
-  Spellings spellings_;
-  std::vector<Offer> offers_;
-  // By their names in lower case, as some file systems tell no cases apart.
+  std::vector<OpenedSource> sources_;
+  // The rows by their folded names, since some file systems tell no cases apart.
   std::map<std::string, Task::Row> rows_;
   std::set<std::string> made_;
   // Whether a source that did not open might have had a sheet that is wanted.

@@ -34,7 +34,7 @@ Rgba ColorArgument(Values values) {
   return std::bit_cast<Rgba>(word >= 0 && word <= UINT32_MAX ? static_cast<uint32_t>(word) : 0);
 }
 
-// For JSON within a line of a script.
+// Reads options from JSON that lies within a line of a script.
 void ReadOptionsAt(const Place& place, std::string_view text, GivenOptions& options, Problems& problems) {
   Problems found;
   if (const auto json = JsonDocument::Parse(text, "", found)) ReadOptions(json->root(), options);
@@ -81,12 +81,12 @@ class Script : public Source {
 
   std::vector<Reference> References() const override { return references_; }
 
-  absl::StatusOr<Flipbook> Read(const std::string& name, const Overlay& overlay,
+  absl::StatusOr<Flipbook> Read(const std::string& name, const OptionsOverride& override_options,
                                 const ProgressCallback& on_progress) override {
     if (!is_loaded_ || !anims_.contains(name)) return Flipbook();
     const Anim& anim = anims_.at(name);
     Flipbook flipbook{anim.place, {{}}, anim.options, glow_tones_};
-    overlay(flipbook.options);
+    override_options(flipbook.options);
     for (int frame = 0; frame < anim.frames; ++frame) {
       KILN_RETURN_IF_ERROR(on_progress(1.0 * frame / anim.frames));
       std::optional<Image> picture = Draw(name, frame, anim.size);

@@ -44,7 +44,7 @@ bool MarksGlow(std::string_view line) {
 
 void AddColors(std::string_view code, std::set<uint32_t>& tones) {
   for (size_t at = code.find('#'); at != std::string_view::npos; at = code.find('#', at + 1)) {
-    // Less any alpha.
+    // Any alpha digits are left out.
     const std::string_view hex = code.substr(at, code.find_first_of(kQuotes, at) - at).substr(0, 7);
     if (const std::optional<Rgba> color = ParseHexLevels(hex)) tones.insert(KeyOfColor(*color));
   }
@@ -69,7 +69,8 @@ std::vector<SheetLine> SheetLinesOf(std::string_view text) {
 
 std::set<uint32_t> GlowTonesOf(std::string_view text) {
   std::set<uint32_t> tones;
-  // Of the list that is open. A mark beside a bracket that has no colour on its line is for all of it.
+  // These are the colours of the list that is open. A mark beside a bracket that has no colour on its line is
+  // for all of it.
   std::set<uint32_t> listed;
   bool list_glows = false;
   for (const std::string_view line : LinesOf(text)) {

@@ -1,4 +1,5 @@
-// What a .px.js source says in its comments, or says plainly enough to be found without running it.
+// Finds what a .px.js source says in its comments, or says plainly enough to be found without running it. All
+// text is UTF-8.
 #pragma once
 
 #include <set>
@@ -8,7 +9,8 @@
 
 namespace kiln::sheets {
 
-// Kiln has one of its own, which stands in when there is none beside a source.
+// The name of the palette's script. Kiln has one of its own, which is used when there is none beside a
+// source.
 inline constexpr const char* kPaletteFile = "_palette.px.js";
 
 // A `// @vfx NAME {options}` line.
@@ -18,13 +20,12 @@ struct SheetLine {
   std::string options;
 };
 
-// All of these take UTF-8.
 std::vector<SheetLine> SheetLinesOf(std::string_view text);
 
-// The KeyOfColor of each quoted colour on a line, or in a list, whose comment starts with "glow".
+// Returns the KeyOfColor of each quoted colour on a line, or in a list, whose comment starts with "glow".
 std::set<uint32_t> GlowTonesOf(std::string_view text);
 
-// Those whose argument is a plain string.
+// Returns the argument of each `include` that is given a plain string.
 std::vector<std::string> IncludesOf(std::string_view text);
 
 }  // namespace kiln::sheets

@@ -4,10 +4,10 @@
 #include "base/text.h"
 #include "base/tree_path.h"
 #include "formats/aseprite/file_name.h"
+#include "formats/atlas/reader.h"
 #include "formats/picture/animation.h"
 #include "formats/references.h"
 #include "formats/sheet/folder.h"
-#include "jobs/sheets/atlas_file.h"
 #include "jobs/sheets/overrides.h"
 #include "jobs/sheets/source_names.h"
 #include "jobs/sheets/steps.h"
@@ -23,14 +23,6 @@ bool IsPicture(std::string_view file) {
 int RankOfForm(std::string_view file) {
   if (aseprite::HasExtension(file)) return 2;
   return HasEnding(file, {".webp", ".apng"}) ? 1 : 0;
-}
-
-SourceSpec SpecOf(SourceSpec::Kind kind, const std::vector<std::string>& files, std::string_view name) {
-  SourceSpec spec;
-  spec.set_kind(kind);
-  spec.mutable_files()->Assign(files.begin(), files.end());
-  spec.set_name(std::string(name));
-  return spec;
 }
 
 std::vector<std::string> FilesIn(const std::string& folder, const v1::SheetsJob& job,
@@ -52,7 +44,7 @@ class Search {
  public:
   Search(const v1::SheetsJob& job, const std::set<std::string>& packed, const InputTree& inputs,
          Problems& problems)
-      : job_(job), packed_(packed), inputs_(inputs), problems_(problems), spellings_(inputs.FilesBelow("")) {}
+      : job_(job), packed_(packed), inputs_(inputs), problems_(problems) {}
 
   std::vector<SourceSpec> Run() {
     for (const std::string& path : job_.sources()) inputs_.Contains(path) ? AddNamed(path) : AddFolder(path);
@@ -68,17 +60,18 @@ class Search {
     for (auto& [place, files] : series_) {
       std::ranges::stable_sort(files, {}, [](const std::string& file) { return NumberOf(StemOf(file)); });
       const std::string_view stem = StemOf(files[0]);
-      found_.push_back(files.size() == 1
-                           ? SpecOf(SourceSpec::KIND_PICTURE, files, stem)
-                           : SpecOf(SourceSpec::KIND_SEQUENCE, files,
-                                    SequenceName(SeriesOf(stem).value_or(""), FileNameOf(place.first))));
+      found_.push_back(files.size() == 1 ? SpecOf(SourceSpec::KIND_PICTURE, files, stem)
+                                         : SpecOf(SourceSpec::KIND_SEQUENCE, files,
+                                                  SequenceName(atlas::SeriesOf(stem).value_or(""),
+                                                               FileNameOf(place.first))));
     }
     return std::move(found_);
   }
 
  private:
+  // Returns the file that has the same stem and this ending, or "".
   std::string Beside(const std::string& file, std::string_view ending) const {
-    return spellings_.Of(JoinPath(FolderOf(file), std::string(StemOf(file)).append(ending)));
+    return inputs_.FindFile(FolderOf(file), std::string(StemOf(file)).append(ending));
   }
 
   // A picture stands for its atlas, and an options file for its picture.
@@ -105,7 +98,7 @@ class Search {
                     "there is no such file, nor a folder with a source in it; check the path");
   }
 
-  // One that does not parse is taken for an atlas, which reports why, unless it is a picture's options.
+  // JSON that does not parse is taken for an atlas, which reports why, unless it is a picture's options.
   bool MayBeAtlas(const std::string& file) const {
     if (!inputs_.Contains(file) || HasEnding(file, kOptionsEnding) || FileNameOf(file) == kSheetIndex)
       return false;
@@ -119,10 +112,7 @@ class Search {
 
   void AddAtlas(const std::string& file) {
     found_.push_back(SpecOf(SourceSpec::KIND_ATLAS, {file}, StemOf(file)));
-    Problems left_for_the_task;
-    for (const auto& [from, text] : OpenAtlas(found_.back(), inputs_, left_for_the_task)->References()) {
-      if (const auto reached = inputs_.Resolve(from, text)) claimed_.insert(reached->path);
-    }
+    for (const std::string& each : atlas::FilesOfAtlas(file, inputs_)) claimed_.insert(each);
   }
 
   // A folder often holds one drawing in several forms, of which only the first in rank is a source.
@@ -134,7 +124,8 @@ class Search {
     for (const std::string& file : files_) {
       // JSON that no atlas has claimed is only options.
       if (HasEnding(file, ".json") && !claimed_.contains(file)) continue;
-      for (const std::string& name : {std::string(StemOf(file)), SeriesOf(StemOf(file)).value_or("")}) {
+      for (const std::string& name :
+           {std::string(StemOf(file)), atlas::SeriesOf(StemOf(file)).value_or("")}) {
         int& first = first_ranks.try_emplace(key_of(file, name), RankOfForm(file)).first->second;
         first = std::min(first, RankOfForm(file));
       }
@@ -155,10 +146,10 @@ class Search {
     if (IsAnimatedSource(file, inputs_)) return found_.push_back(SpecOf(SourceSpec::KIND_GIF, {file}, stem));
     const bool is_strip =
         Cuts(job_.overrides()) || std::ranges::any_of(OptionsFilesFor(stem), [&](const std::string& name) {
-          const std::string options = spellings_.Of(JoinPath(FolderOf(file), name));
-          return inputs_.Contains(options) && !packed_.contains(options);
+          const std::string options = inputs_.FindFile(FolderOf(file), name);
+          return !options.empty() && !packed_.contains(options);
         });
-    const std::optional<std::string> series = is_strip ? std::nullopt : SeriesOf(stem);
+    const std::optional<std::string> series = is_strip ? std::nullopt : atlas::SeriesOf(stem);
     series ? series_[{std::string(FolderOf(file)), FoldPath(*series)}].push_back(file)
            : found_.push_back(SpecOf(SourceSpec::KIND_PICTURE, {file}, stem));
   }
@@ -167,16 +158,23 @@ class Search {
   const std::set<std::string>& packed_;
   const InputTree& inputs_;
   Problems& problems_;
-  Spellings spellings_;
   std::vector<std::string> files_;
   std::set<std::string> named_{job_.sources().begin(), job_.sources().end()};
   std::set<std::string> claimed_;
-  // By folder and folded name.
+  // The numbered pictures of each series, by folder and folded name.
   std::map<std::pair<std::string, std::string>, std::vector<std::string>> series_;
   std::vector<SourceSpec> found_;
 };
 
 }  // namespace
+
+SourceSpec SpecOf(SourceSpec::Kind kind, const std::vector<std::string>& files, std::string_view name) {
+  SourceSpec spec;
+  spec.set_kind(kind);
+  spec.mutable_files()->Assign(files.begin(), files.end());
+  spec.set_name(std::string(name));
+  return spec;
+}
 
 std::vector<SourceSpec> FindSources(const v1::SheetsJob& job, const std::set<std::string>& packed,
                                     const InputTree& inputs, Problems& problems) {

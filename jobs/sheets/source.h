@@ -16,31 +16,26 @@ using SourceSpec = v1::SheetsTask::Source;
 
 struct Flipbook {
   Place place;
-  // One or two, of as many frames, which are all of one size. None after an error.
+  // One or two rows, which have the same number and size of frames. There are none after an error.
   std::vector<std::vector<Image>> rows;
   GivenOptions options;
-  // As KeyOfColor. If unset, they are those of the palette beside the source.
+  // The KeyOfColor of each colour that glows. If this is unset, they come from the palette beside the source.
   std::optional<std::set<uint32_t>> glow_tones;
 };
 
-// Lays what the user asks for over what a source says.
-using Overlay = std::function<void(GivenOptions&)>;
+// Applies the user's options files and flags over the options that a source gives.
+using OptionsOverride = std::function<void(GivenOptions&)>;
 
-// It reports to the problems that it was opened with, and offers nothing if it did not open.
+// A source reports to the Problems that it was opened with, and offers no sheets if it did not open.
 class Source : NonCopyable {
  public:
-  struct Reference {
-    std::string from;
-    std::string text;
-  };
-
   virtual ~Source() = default;
 
   virtual std::vector<std::string> Names() const = 0;
-  // The other files that it reads.
+  // Returns the references to the other files that it reads.
   virtual std::vector<Reference> References() const { return {}; }
-  // For one of its names. An error is `on_progress`'s.
-  virtual absl::StatusOr<Flipbook> Read(const std::string& name, const Overlay& overlay,
+  // Reads the sheet of one of its Names. The only error status is one that `on_progress` returned.
+  virtual absl::StatusOr<Flipbook> Read(const std::string& name, const OptionsOverride& override_options,
                                         const ProgressCallback& on_progress) = 0;
 };
 

@@ -5,10 +5,10 @@
 #include "base/text.h"
 #include "base/tree_path.h"
 #include "formats/aseprite/file_name.h"
+#include "formats/atlas/file.h"
 #include "formats/document/text_encoding.h"
 #include "formats/sheet/folder.h"
 #include "jobs/kit/sheet_files.h"
-#include "jobs/sheets/atlas_file.h"
 #include "jobs/sheets/script_text.h"
 #include "jobs/sheets/source_names.h"
 
@@ -41,7 +41,7 @@ class Lister {
       const std::optional<std::vector<Path>> below = inputs_.ListFolder(source);
       folders_.insert(Absolute(below ? source : source.parent_path()));
       if (!below) inputs_.Add(files.emplace_back(source));
-      // So that the tree reaches up to it, even if it is empty.
+      // This makes sure that the tree reaches up to it, even if it is empty.
       AddBeside((below ? source : source.parent_path()) / kPaletteFile);
       for (const Path& file : below.value_or(std::vector<Path>())) {
         if (MayBeSource(source / file)) inputs_.AddFound(source, files.emplace_back(source / file));
@@ -71,7 +71,7 @@ class Lister {
     AddOptions(file.parent_path(), file.stem());
     if (const Path atlas = Spelled(Path(file).replace_extension(".json")); !HasEnding(file.native(), ".gif"))
       FollowJson(atlas, /*is_named=*/false);
-    const std::optional<std::string> series = SeriesOf(file.stem().native());
+    const std::optional<std::string> series = atlas::SeriesOf(file.stem().native());
     if (!series) return;
     const std::string folder_name = Absolute(file.parent_path()).filename();
     const std::string name = SequenceName(*series, folder_name);
@@ -80,7 +80,7 @@ class Lister {
     if (name == folder_name) AddOptions((file.parent_path() / "..").lexically_normal(), name);
   }
 
-  // For a source whose sheets' names are known only once it has been read.
+  // Adds every options file beside a source whose sheets' names are known only once it has been read.
   void AddOptionsOfSheets(const Path& file) { inputs_.AddMatches(file, '*' + std::string(kOptionsEnding)); }
 
   void AddOptions(const Path& folder, const std::string& name) {
@@ -89,16 +89,9 @@ class Lister {
     }
   }
 
-  Path Spelled(const Path& file) {
-    const Path folder = Absolute(file.parent_path());
-    if (!spellings_.contains(folder)) {
-      std::vector<std::string> names;
-      std::error_code error;
-      for (const auto& entry : std::filesystem::directory_iterator(folder, error))
-        names.push_back(entry.path().filename());
-      spellings_.emplace(folder, names);
-    }
-    return file.parent_path() / spellings_.at(folder).Of(file.filename());
+  // Returns the path with its name in the letter case that the file has, if there is such a file.
+  Path Spelled(const Path& file) const {
+    return inputs_.disk().FindPath(file.parent_path(), file.filename()).value_or(file);
   }
 
   void FollowScript(const Path& file) {
@@ -131,19 +124,18 @@ class Lister {
       for (const char* ending : kDescribedEndings) AddBeside(Spelled(Path(file).replace_extension(ending)));
       return;
     }
-    for (const AtlasPage& page : PagesOf(json->root(), file)) inputs_.AddReference(file, page.image);
+    for (const atlas::Page& page : atlas::PagesOf(json->root(), file)) inputs_.AddReference(file, page.image);
     AddOptionsOfSheets(file);
-    for (const JsonNode& related : RelatedPacksOf(json->root())) {
+    for (const JsonNode& related : atlas::RelatedPacksOf(json->root())) {
       if (const std::optional<Path> pack = inputs_.AddReference(file, related.Text())) Follow(*pack);
     }
   }
 
   InputList& inputs_;
-  // All of these but the last are absolute.
+  // These three sets hold absolute paths.
   std::set<Path> folders_;
   std::set<Path> followed_;
   std::set<Path> searched_;
-  std::map<Path, Spellings> spellings_;
   std::set<Path> options_;
 };
 

@@ -5,10 +5,11 @@
 
 namespace kiln::sheets {
 
-// Each is a file or a folder. Scripts may include only what lies in or below the folders of these.
+// Adds each source, which is a file or a folder, with what it needs. Scripts may include only what lies in or
+// below the sources' folders.
 void AddSources(const std::vector<Path>& sources, InputList& inputs);
 
-// What `kiln check` needs beside a file, if it is a source of sheets; or the scripts of a folder.
+// Adds what `kiln check` needs too: the files that a source of sheets reads, or the scripts of a folder.
 void AddCompanions(const std::string& file, InputList& inputs);
 
 }  // namespace kiln::sheets

@@ -2,8 +2,6 @@
 #pragma once
 
 #include <array>
-#include <map>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,42 +14,28 @@ inline constexpr std::string_view kSecondRow = "__r1";
 inline constexpr std::string_view kOptionsEnding = ".vfx.json";
 
 inline constexpr std::array kPictureEndings = {".png", ".apng", ".webp", ".jpg", ".jpeg", ".tga", ".bmp"};
-// Of the files that are looked for in a folder.
+// The endings of the files that are looked for in a folder.
 inline constexpr std::array kSearchedEndings = {".png",  ".apng",  ".webp",     ".gif",
                                                 ".json", ".px.js", ".aseprite", ".ase"};
-// Of the pictures that an options file stands for, the likeliest first.
+// The endings of the pictures that an options file may describe, likeliest first.
 inline constexpr std::array kDescribedEndings = {".png", ".gif", ".apng", ".webp"};
 
-// An anim, file or folder that is only for others to use.
+// Returns whether an animation, file or folder is only for other sources to use.
 inline bool IsHelper(std::string_view name) { return name.starts_with('_'); }
 
-// Whether `include` may look for it at all.
+// Returns whether a script's `include` may look for this reference at all.
 bool MayInclude(std::string_view reference);
 
 std::string WithoutSecondRow(std::string_view name);
 
-// "walk_012" gives "walk", and "7" gives "". Nothing if it does not end in a frame's number.
-std::optional<std::string> SeriesOf(std::string_view stem);
-
-// "walk (012)" gives 12.
+// Returns the number that ends a frame's name: "walk (012)" gives 12.
 double NumberOf(std::string_view stem);
 
-// The name of the sheet that numbered pictures make: theirs, or if that says nothing, their folder's.
+// Returns the name of the sheet that numbered pictures make. It is the series' name or, if that says nothing,
+// their folder's.
 std::string SequenceName(std::string_view series, std::string_view folder_name);
 
-// The files in a source's folder that may hold options under a name, the weaker first.
+// Returns the names of the files that may hold a sheet's options. The later overrules the earlier.
 std::vector<std::string> OptionsFilesFor(std::string_view name);
-
-// Finds the file beside a source, whatever the case of its name or the form of its accents.
-class Spellings {
- public:
-  explicit Spellings(const std::vector<std::string>& files);
-
-  // `path` itself, unless only another spelling of its last part is among the files.
-  std::string Of(const std::string& path) const;
-
- private:
-  std::multimap<std::string, std::string> by_folded_name_;
-};
 
 }  // namespace kiln::sheets

@@ -6,17 +6,20 @@
 
 namespace kiln::sheets {
 
-// What the job's paths hold or stand for, in order. `packed` is the files of sheets that were packed earlier.
+SourceSpec SpecOf(SourceSpec::Kind kind, const std::vector<std::string>& files, std::string_view name);
+
+// Returns the sources that the job's paths hold or stand for, in order. `packed` holds the files of sheets
+// that were packed earlier.
 std::vector<SourceSpec> FindSources(const v1::SheetsJob& job, const std::set<std::string>& packed,
                                     const InputTree& inputs, Problems& problems);
 
-// Whether a picture is a whole animation, and so neither a strip nor one of a series.
+// Returns whether a picture is a whole animation, and so neither a strip nor one of a series.
 bool IsAnimatedSource(const std::string& file, const InputTree& inputs);
 
-// Whether a file that is named as Aseprite's are is another program's, or is there by its name alone.
+// Returns whether a file with Aseprite's extension is another program's, or was sent by name alone.
 bool IsOtherAseFile(const std::string& file, const InputTree& inputs);
 
-// Those in the folders that the job names.
+// Returns the options files in the folders that the job names.
 std::vector<std::string> FindOptionsFiles(const v1::SheetsJob& job, const std::set<std::string>& packed,
                                           const InputTree& inputs);
 

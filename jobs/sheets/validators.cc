@@ -5,9 +5,9 @@
 #include "base/tree_path.h"
 #include "formats/aseprite/file_name.h"
 #include "formats/aseprite/reader.h"
+#include "formats/atlas/reader.h"
 #include "formats/document/text_encoding.h"
 #include "formats/sheet/loader.h"
-#include "jobs/sheets/atlas_file.h"
 #include "jobs/sheets/script_text.h"
 #include "jobs/sheets/source_names.h"
 #include "jobs/sheets/steps.h"
@@ -81,12 +81,12 @@ absl::Status TryToPack(const v1::SheetsTask& task, const InputTree& inputs, Cont
                     [](const std::string& /*name*/, const Sheet& /*sheet*/) { return absl::OkStatus(); });
 }
 
-// The animation or strip that has these options' name, or "".
+// Returns the animation or strip that an options file is named after, or "".
 std::string PictureFor(const std::string& options, const InputTree& inputs) {
   const size_t ending = HasEnding(options, kOptionsEnding) ? kOptionsEnding.size() : sizeof(".json") - 1;
-  for (const char* format : {".gif", ".GIF", ".png", ".PNG", ".apng", ".APNG", ".webp", ".WEBP"}) {
-    if (std::string file = options.substr(0, options.size() - ending) + format; inputs.Contains(file))
-      return file;
+  const std::string stem(FileNameOf(options.substr(0, options.size() - ending)));
+  for (const char* format : {".gif", ".png", ".apng", ".webp"}) {
+    if (std::string file = inputs.FindFile(FolderOf(options), stem + format); !file.empty()) return file;
   }
   return "";
 }
@@ -108,10 +108,8 @@ absl::Status ValidateOptions(const std::string& path, const InputTree& inputs, C
   if (GivenOptions options; json) ReadOptions(json->root(), options);
   if (picture.empty() || context.problems().has_errors()) return absl::OkStatus();
   v1::SheetsTask task;
-  SourceSpec& source = *task.add_sources();
-  source.set_kind(IsAnimatedSource(picture, inputs) ? SourceSpec::KIND_GIF : SourceSpec::KIND_PICTURE);
-  source.add_files(picture);
-  source.set_name(std::string(StemOf(picture)));
+  const auto kind = IsAnimatedSource(picture, inputs) ? SourceSpec::KIND_GIF : SourceSpec::KIND_PICTURE;
+  const SourceSpec& source = *task.add_sources() = SpecOf(kind, {picture}, StemOf(picture));
   v1::SheetsTask::Order& order = *task.add_orders();
   order.set_name(source.name());
   order.add_rows()->set_name(source.name());
@@ -119,15 +117,7 @@ absl::Status ValidateOptions(const std::string& path, const InputTree& inputs, C
   return TryToPack(task, inputs, context);
 }
 
-SourceSpec SpecOf(const std::string& path) {
-  SourceSpec spec;
-  spec.set_kind(HasEnding(path, ".js") ? SourceSpec::KIND_SCRIPT : SourceSpec::KIND_ATLAS);
-  spec.add_files(path);
-  spec.set_name(std::string(StemOf(path)));
-  return spec;
-}
-
-// Found without running it, which may take long.
+// Returns the files that a script includes, without running it, which may take long.
 Files FilesOfScript(const std::string& path, const InputTree& inputs) {
   Files files = {path};
   for (const std::string& helper : inputs.Match(path, "_*.px.js")) files.push_back(helper);
@@ -144,19 +134,13 @@ Files FilesOfScript(const std::string& path, const InputTree& inputs) {
 
 Files ClaimSource(const Candidate& candidate, const InputTree& inputs) {
   if (HasEnding(candidate.path, ".px.js")) return FilesOfScript(candidate.path, inputs);
-  if (!candidate.root || !IsAtlas(*candidate.root)) return {};
-  Files files = {candidate.path};
-  Problems left_for_the_task;
-  for (const auto& [from, text] :
-       OpenAtlas(SpecOf(candidate.path), inputs, left_for_the_task)->References()) {
-    if (const auto found = inputs.Resolve(from, text)) files.push_back(found->path);
-  }
-  return files;
+  return candidate.root && IsAtlas(*candidate.root) ? atlas::FilesOfAtlas(candidate.path, inputs) : Files();
 }
 
 absl::Status ValidateSource(const std::string& path, const InputTree& inputs, Context& context) {
   v1::SheetsTask task;
-  *task.add_sources() = SpecOf(path);
+  *task.add_sources() =
+      SpecOf(HasEnding(path, ".js") ? SourceSpec::KIND_SCRIPT : SourceSpec::KIND_ATLAS, {path}, StemOf(path));
   KILN_ASSIGN_OR_RETURN(std::unique_ptr<Source> source,
                         OpenSource(task.sources(0), inputs, context.problems()));
   if (context.problems().has_errors()) return absl::OkStatus();

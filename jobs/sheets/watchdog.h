@@ -22,10 +22,10 @@ class Watchdog : NonCopyable {
   // Only what happens within steps counts.
   void BeginStep();
   void EndStep();
-  // For an allocation that failed.
+  // Records that an allocation failed.
   void NoteNoMemory();
 
-  // The limit that was passed, in words, or "".
+  // Returns the limit that was passed, in words, or "".
   std::string verdict() const;
 
  private:
@@ -34,7 +34,7 @@ class Watchdog : NonCopyable {
   void Judge(double step);
 
   std::function<void()> stop_;
-  // Opened by the watched thread, whose own id is not its name in /proc within some PID namespaces.
+  // This is opened by the watched thread, whose own id is not its name in /proc within some PID namespaces.
   std::ifstream stat_{"/proc/thread-self/stat"};
   mutable std::mutex mutex_;
   std::condition_variable closed_;

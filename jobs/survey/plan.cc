@@ -132,14 +132,7 @@ class Planner {
   void AddLooseModel(const std::string& path) {
     TaskInputs needs(inputs_);
     needs.Add(path);
-    Problems ignored;
-    const auto read = [&](const std::string& file) { return inputs_.Read(file, ignored).value_or(""); };
-    const auto read_reference = [&](const std::string& reference) {
-      return inputs_.ReadReference({path}, reference, ignored).value_or("");
-    };
-    for (const std::string& reference : ReferencesOfModel(read(path), FileNameOf(path), read_reference)) {
-      needs.AddReference(path, reference);
-    }
+    for (const std::string& reference : ReferencesOfModel(path, inputs_)) needs.AddReference(path, reference);
     Task::Look look;
     look.set_path(path);
     Row& row = AddRow(std::string(StemOf(path)), "model", std::string(FolderOf(Shown(path))));

@@ -14,46 +14,18 @@
 namespace kiln::town {
 namespace {
 
-using Json = JsonValue;
 using painted::Piece;
-
-constexpr const char* kUnlit = "KHR_materials_unlit";
-
-Json One(const Json& element) {
-  Json list = Json::Array();
-  list.Append(element);
-  return list;
-}
-
-Json JsonOf(const glm::dvec3& vector) { return Json::Array({vector.x, vector.y, vector.z}); }
-Json JsonOf(const glm::vec4& vector) { return Json::Array({vector.x, vector.y, vector.z, vector.w}); }
 
 glm::vec4 Quaternion(const glm::dvec3& axis, double degrees) {
   return {axis * std::sin(glm::radians(degrees / 2)), std::cos(glm::radians(degrees / 2))};
 }
 
-template <typename Vector>
-std::span<const float> FloatsOf(const std::vector<Vector>& vectors) {
-  return {&vectors[0].x, vectors.size() * Vector::length()};
-}
-
-struct Finish {
-  bool operator<(const Finish& other) const { return Key() < other.Key(); }
-  std::tuple<std::string_view, float, float, float, float> Key() const {
-    return {alpha_mode, color.r, color.g, color.b, color.a};
-  }
-
-  std::string_view alpha_mode = "OPAQUE";
-  glm::vec4 color{1};
-};
-constexpr Finish kCutOut{"MASK"};
-
-// glTF can only blend, so a card that multiplies becomes a dark one that takes as much light.
-Finish FinishOf(const painted::Card& card) {
-  if (card.blend != painted::Blend::kMultiply) return {"BLEND", {DecodeSrgb(card.color), card.opacity}};
+// glTF can only blend, so a card that multiplies becomes a dark one that takes away as much light.
+glm::vec4 BlendedColorOf(const painted::Card& card) {
   const glm::vec3 color = DecodeSrgb(card.color);
+  if (card.blend != painted::Blend::kMultiply) return {color, card.opacity};
   const float least = std::min({color.r, color.g, color.b, 0.999F});
-  return {"BLEND", {0.2F * (color - least) / (1 - least), card.opacity * (1 - least)}};
+  return {0.2F * (color - least) / (1 - least), card.opacity * (1 - least)};
 }
 
 class Exporter {
@@ -65,12 +37,13 @@ class Exporter {
     Piece terrain = set_.terrain;
     terrain.picture = std::make_shared<Image>(std::move(ground_map));
     KILN_RETURN_IF_ERROR(Place(terrain, {}));
+    const Material cut_out{.alpha_cutoff = painted::kAlphaTest};
     for (const painted::Proxy& proxy : set_.proxies)
-      KILN_RETURN_IF_ERROR(Place(proxy.piece, kCutOut, proxy.origin));
-    for (const Piece& row : set_.scenery) KILN_RETURN_IF_ERROR(Place(row, kCutOut));
+      KILN_RETURN_IF_ERROR(Place(proxy.piece, cut_out, proxy.origin));
+    for (const Piece& row : set_.scenery) KILN_RETURN_IF_ERROR(Place(row, cut_out));
     for (size_t i = 0; i < set_.waters.size(); ++i)
       KILN_RETURN_IF_ERROR(
-          Place(set_.waters[i], {.color = {DecodeSrgb(town_.waters[i].color), 1}}, town_.waters[i].at));
+          Place(set_.waters[i], {.base_color = {DecodeSrgb(town_.waters[i].color), 1}}, town_.waters[i].at));
     for (size_t i = 0; i < set_.cards.size(); ++i)
       KILN_RETURN_IF_ERROR(PlaceCard(set_.cards[i], town_.cards[i]));
     for (const painted::Rotor& rotor : set_.rotors) KILN_RETURN_IF_ERROR(PlaceRotor(rotor));
@@ -78,11 +51,7 @@ class Exporter {
     for (const painted::Magnet& magnet : town_.magnets)
       PlaceCamera(magnet.name, painted::ShotOf(magnet, town_.rig, journey));
     if (town_.magnets.empty()) PlaceCamera("start", painted::FollowedAt(0, town_, journey));
-    return glb_.Finish(
-        Json::Object({{"asset", Json::Object({{"version", "2.0"}, {"generator", "kiln town"}})},
-                      {"extensionsUsed", One(kUnlit)},
-                      {"scene", 0},
-                      {"scenes", One(Json::Object({{"nodes", std::move(top_nodes_)}}))}}));
+    return writer_.FinishGlb();
   }
 
  private:
@@ -93,83 +62,60 @@ class Exporter {
     // An engine filters colour without regard to alpha.
     if (!is_opaque) BleedColor(bled, 1);
     KILN_ASSIGN_OR_RETURN(const std::string png, EncodePng(bled, {.opaque = is_opaque}));
-    return images_[picture] = glb_.Add(
-               "images", Json::Object({{"bufferView", glb_.AddView(png)}, {"mimeType", "image/png"}}));
+    return images_[picture] = writer_.EmbedPng(png);
   }
 
-  int AddTexture(int image, Wrap wrap) {
-    // In the order of Wrap.
-    constexpr std::array kWraps = {10497, 33071, 33648};
-    constexpr int kLinear = 9729;
-    constexpr int kTrilinear = 9987;
-    const int sampler =
-        glb_.Add("samplers", Json::Object({{"magFilter", kLinear},
-                                           {"minFilter", kTrilinear},
-                                           {"wrapS", kWraps[static_cast<int>(wrap)]},
-                                           {"wrapT", kWraps[wrap == Wrap::kRepeat ? 0 : 1]}}));
-    return glb_.Add("textures", Json::Object({{"source", image}, {"sampler", sampler}}));
-  }
-
-  absl::StatusOr<int> MaterialOf(const Piece& piece, const Finish& finish) {
+  // `material` gives only the colour and the use of alpha. Pieces that look alike share one material.
+  absl::StatusOr<int> MaterialOf(const Piece& piece, Material material) {
     KILN_ASSIGN_OR_RETURN(const int image, ImageOf(piece.picture));
-    const auto key = std::tuple(image, piece.wrap, finish);
+    const glm::vec4 color = material.base_color;
+    const MaterialKey key(image, piece.wrap, material.blends, material.alpha_cutoff,
+                          {color.r, color.g, color.b, color.a});
     if (materials_.contains(key)) return materials_.at(key);
-    Json material = Json::Object(
-        {{"name", piece.name},
-         {"pbrMetallicRoughness",
-          Json::Object({{"baseColorTexture", Json::Object({{"index", AddTexture(image, piece.wrap)}})},
-                        {"baseColorFactor", JsonOf(finish.color)},
-                        {"metallicFactor", 0}})},
-         {"alphaMode", std::string(finish.alpha_mode)},
-         {"doubleSided", true},
-         {"extensions", Json::Object({{kUnlit, Json::Object()}})}});
-    if (finish.alpha_mode == kCutOut.alpha_mode) material.Set("alphaCutoff", painted::kAlphaTest);
-    return materials_[key] = glb_.Add("materials", material);
+    material.name = piece.name;
+    material.metallic = 0;
+    material.unlit = true;
+    material.maps[kBaseMap].sampling = {piece.wrap,
+                                        piece.wrap == Wrap::kRepeat ? Wrap::kRepeat : Wrap::kClamp};
+    return materials_[key] = writer_.AddMaterial(material, {{kBaseMap, image}});
   }
 
-  // Its mesh lies about `origin`, so that it can be moved in an editor.
-  absl::StatusOr<Json> NodeOf(const Piece& piece, const Finish& finish, const glm::vec3& origin) {
+  // The node's mesh lies about `origin`, so that it can be moved in an editor.
+  absl::StatusOr<gltf::Writer::Node> NodeOf(const Piece& piece, const Material& material,
+                                            const glm::vec3& origin) {
     KILN_RETURN_IF_ERROR(context_.Advance(0.5));
-    KILN_ASSIGN_OR_RETURN(const int material, MaterialOf(piece, finish));
-    std::vector<glm::vec3> positions = piece.positions;
-    for (glm::vec3& position : positions) position -= origin;
-    Json attributes =
-        Json::Object({{"POSITION", glb_.AddFloats(FloatsOf(positions), 3, GlbWriter::kVertices)},
-                      {"TEXCOORD_0", glb_.AddFloats(FloatsOf(piece.uvs), 2, GlbWriter::kVertices)}});
-    const Json primitive = Json::Object({{"attributes", std::move(attributes)},
-                                         {"indices", glb_.AddIndices(piece.triangles)},
-                                         {"material", material}});
+    Primitive primitive{
+        .indices = piece.triangles, .positions = piece.positions, .uv_sets = {{0, piece.uvs}}};
+    KILN_ASSIGN_OR_RETURN(primitive.material, MaterialOf(piece, material));
+    for (glm::vec3& position : primitive.positions) position -= origin;
     context_.Count("triangles", static_cast<double>(piece.triangles.size()) / 3);
-    const int mesh = glb_.Add("meshes", Json::Object({{"name", piece.name}, {"primitives", One(primitive)}}));
-    return Json::Object({{"name", piece.name}, {"mesh", mesh}, {"translation", JsonOf(glm::dvec3(origin))}});
+    return gltf::Writer::Node{
+        .name = piece.name, .mesh = writer_.AddMesh(piece.name, {&primitive, 1}), .translation = origin};
   }
 
-  void AddToScene(const Json& node) { top_nodes_.Append(glb_.Add("nodes", node)); }
-
-  absl::Status Place(const Piece& piece, const Finish& finish, const glm::vec3& origin = glm::vec3(0)) {
-    KILN_ASSIGN_OR_RETURN(const Json node, NodeOf(piece, finish, origin));
-    AddToScene(node);
+  absl::Status Place(const Piece& piece, const Material& material, const glm::vec3& origin = glm::vec3(0)) {
+    KILN_ASSIGN_OR_RETURN(const gltf::Writer::Node node, NodeOf(piece, material, origin));
+    writer_.AddToScene(node);
     return absl::OkStatus();
   }
 
   absl::Status PlaceCard(const Piece& piece, const painted::Card& card) {
-    KILN_ASSIGN_OR_RETURN(Json node, NodeOf(piece, FinishOf(card), card.at));
-    node.Set(
-        "extras",
-        Json::Object({{"blend", piece.name},
-                      {"color", fmt::format("#{:02x}{:02x}{:02x}", card.color.r, card.color.g, card.color.b)},
-                      {"opacity", card.opacity}}));
-    AddToScene(node);
+    KILN_ASSIGN_OR_RETURN(gltf::Writer::Node node,
+                          NodeOf(piece, {.base_color = BlendedColorOf(card), .blends = true}, card.at));
+    const std::string color = fmt::format("#{:02x}{:02x}{:02x}", card.color.r, card.color.g, card.color.b);
+    node.extras.emplace(
+        JsonValue::Object({{"blend", piece.name}, {"color", color}, {"opacity", card.opacity}}));
+    writer_.AddToScene(node);
     return absl::OkStatus();
   }
 
   absl::Status PlaceRotor(const painted::Rotor& rotor) {
-    KILN_ASSIGN_OR_RETURN(const Json node, NodeOf(rotor.piece, {}, glm::vec3(0)));
-    const int sails = glb_.Add("nodes", node);
-    AddToScene(Json::Object({{"name", "hub"},
-                             {"translation", JsonOf(rotor.hub)},
-                             {"rotation", JsonOf(Quaternion({0, 1, 0}, rotor.sails.turn))},
-                             {"children", One(sails)}}));
+    KILN_ASSIGN_OR_RETURN(const gltf::Writer::Node node, NodeOf(rotor.piece, {}, glm::vec3(0)));
+    const int sails = writer_.AddNode(node);
+    writer_.AddToScene({.name = "hub",
+                        .translation = rotor.hub,
+                        .rotation = Quaternion({0, 1, 0}, rotor.sails.turn),
+                        .children = {sails}});
     const double rate = rotor.sails.turns_per_minute;
     if (std::abs(rate) < 1e-3) return absl::OkStatus();
     std::vector<float> times;
@@ -178,34 +124,28 @@ class Exporter {
       times.push_back(static_cast<float>(15 * quarter / std::abs(rate)));
       turns.push_back(Quaternion({0, 0, 1}, std::copysign(90 * quarter, rate)));
     }
-    const Json sampler = Json::Object({{"input", glb_.AddFloats(times, 1, GlbWriter::kNoTarget)},
-                                       {"output", glb_.AddFloats(FloatsOf(turns), 4, GlbWriter::kNoTarget)}});
-    const Json channel =
-        Json::Object({{"sampler", 0}, {"target", Json::Object({{"node", sails}, {"path", "rotation"}})}});
-    glb_.Add("animations",
-             Json::Object({{"name", "sails"}, {"samplers", One(sampler)}, {"channels", One(channel)}}));
+    writer_.AddRotationClip("sails", sails, times, turns);
     return absl::OkStatus();
   }
 
   void PlaceCamera(const std::string& name, const painted::Shot& shot) {
-    Json lens = Json::Object({{"yfov", glm::radians(town_.rig.lens)},
-                              {"znear", shot.distance / 100},
-                              {"zfar", shot.distance * 20}});
-    const int camera = glb_.Add(
-        "cameras", Json::Object({{"name", name}, {"type", "perspective"}, {"perspective", std::move(lens)}}));
-    AddToScene(Json::Object({{"name", "shot " + name},
-                             {"camera", camera},
-                             {"translation", JsonOf(painted::View(town_.rig, shot, 1).eye)},
-                             {"rotation", JsonOf(Quaternion({1, 0, 0}, -shot.pitch))}}));
+    const int camera = writer_.AddPerspectiveCamera(name, glm::radians(town_.rig.lens), shot.distance / 100,
+                                                    shot.distance * 20);
+    writer_.AddToScene({.name = "shot " + name,
+                        .camera = camera,
+                        .translation = painted::View(town_.rig, shot, 1).eye,
+                        .rotation = Quaternion({1, 0, 0}, -shot.pitch)});
   }
+
+  // The picture, its wrapping, whether it blends, the alpha cut-off and the colour.
+  using MaterialKey = std::tuple<int, Wrap, bool, std::optional<float>, std::array<float, 4>>;
 
   const painted::Set& set_;
   const painted::Town& town_;
   Context& context_;
-  GlbWriter glb_;
-  Json top_nodes_ = Json::Array();
+  gltf::Writer writer_{"kiln town"};
   std::map<std::shared_ptr<const Image>, int> images_;
-  std::map<std::tuple<int, Wrap, Finish>, int> materials_;
+  std::map<MaterialKey, int> materials_;
 };
 
 }  // namespace

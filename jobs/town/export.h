@@ -5,7 +5,8 @@
 
 namespace kiln::town {
 
-// A .glb of all but the traveller, with unlit materials, turning sails and a camera for each magnet.
+// Returns a .glb of the whole town but its traveller, with unlit materials, turning sails and a camera for
+// each magnet.
 absl::StatusOr<std::string> ExportTown(const painted::Set& set, Image ground_map, Context& context);
 
 }  // namespace kiln::town

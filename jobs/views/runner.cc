@@ -5,14 +5,15 @@
 
 #include "base/tree_path.h"
 #include "formats/document/json_writer.h"
+#include "formats/gltf/writer.h"
 #include "formats/limits.h"
 #include "formats/model/reader.h"
 #include "formats/picture/picture.h"
 #include "jobs/kit/job.h"
 #include "jobs/kit/options.h"
 #include "jobs/views/file_names.h"
-#include "jobs/views/quad.h"
 #include "kiln/v1/views.pb.h"
+#include "render/bake/views.h"
 #include "render/geometry/pose.h"
 
 namespace kiln::views {
@@ -86,9 +87,10 @@ class ViewsRunner : public TypedRunner<Job, v1::ViewsTask> {
       return absl::OkStatus();
     }
     const FileNames names(job);
-    const Quad quad = QuadOf(*layout, names.stem);
+    const gltf::SeparateFiles quad = gltf::WriteBillboard(
+        "kiln views", names.stem, {-layout->half_width, layout->bottom}, {layout->half_width, layout->top});
     KILN_RETURN_IF_ERROR(outputs.Write(names.gltf(), quad.gltf));
-    KILN_RETURN_IF_ERROR(outputs.Write(names.buffer(), quad.buffer));
+    KILN_RETURN_IF_ERROR(outputs.Write(names.buffer(), quad.bin));
     KILN_RETURN_IF_ERROR(outputs.WriteEncoded(names.color(), EncodePng(pictures.color)));
     KILN_RETURN_IF_ERROR(outputs.WriteEncoded(names.normal(), EncodePng(pictures.normal)));
     PrintEntry(JoinPath(job.folder_in_pack(), names.gltf()), *layout, context);

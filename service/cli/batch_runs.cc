@@ -14,7 +14,7 @@
 #include "base/text.h"
 #include "base/tree_path.h"
 #include "formats/references.h"
-#include "jobs/kit/spelling.h"
+#include "jobs/kit/disk_tree.h"
 #include "service/cli/batch_clashes.h"
 #include "service/cli/batch_link.h"
 #include "service/cli/command_line.h"
@@ -24,7 +24,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Path AsOnDisk(const Path& path) { return FindIgnoringCase(".", path).value_or(path).lexically_normal(); }
+Path AsOnDisk(const Path& path) {
+  return Path(DiskTree().FindPath(".", path).value_or(path)).lexically_normal();
+}
 
 // Files or folders, in natural order. What a matching folder holds is not listed again.
 std::vector<std::string> Matches(const std::string& pattern) {

@@ -9,7 +9,7 @@
 namespace kiln::check {
 namespace {
 
-// `source` has a byteOffset. Returns whether `bytes` from there are at hand.
+// Checks that `bytes` from the byteOffset of `source` fit the view. Returns whether they can be read.
 bool CheckRange(const JsonNode& source, const ViewFacts& view, int64_t component_bytes, int64_t bytes) {
   const int64_t offset = WholeOr(source["byteOffset"], 0);
   if (offset % component_bytes != 0) {

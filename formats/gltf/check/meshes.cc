@@ -49,7 +49,7 @@ const std::vector<Semantic>& Semantics() {
   return kSemantics;
 }
 
-// Null if the name is not one of glTF's. A set's number has no leading zero.
+// Returns null if glTF has no such attribute. A set's number has no leading zero.
 const Semantic* SemanticOf(std::string_view name, int& set) {
   for (const Semantic& semantic : Semantics()) {
     if (!name.starts_with(semantic.name)) continue;
@@ -61,7 +61,7 @@ const Semantic* SemanticOf(std::string_view name, int& set) {
   return nullptr;
 }
 
-// The sets of texture coordinates that a material reads, anywhere within `node`.
+// Collects the sets of texture coordinates that a material reads, anywhere within `node`.
 void FindUvSets(const JsonNode& node, std::set<int64_t>& sets) {
   if (!node.IsObject()) return;
   for (const std::string_view key : node.Keys()) {
@@ -81,7 +81,7 @@ class PrimitiveCheck {
       : primitive_(primitive), attributes_(primitive["attributes"]), mesh_(mesh), check_(check) {}
 
   void Run() {
-    // First, since the others' counts are held to its.
+    // Positions come first, since the other attributes must have their count.
     if (attributes_["POSITION"]) CheckAttribute("POSITION");
     for (const std::string_view name : attributes_.Keys()) {
       if (name != "POSITION") CheckAttribute(name);
@@ -97,7 +97,7 @@ class PrimitiveCheck {
   }
 
  private:
-  // Null unless it names an accessor that suits the attribute.
+  // Returns the accessor that `reference` names, or null unless it suits the attribute.
   const AccessorFacts* UseAttribute(std::string_view name, const JsonNode& reference, bool is_morph) {
     int set = 0;
     const Semantic* semantic = SemanticOf(name, set);
@@ -210,7 +210,7 @@ class PrimitiveCheck {
   }
 
   bool CheckVertex(int64_t vertex, double sum, bool is_negative, std::vector<double>& joints) const {
-    // What adding them as floats may lose.
+    // The tolerance is what adding them as floats may lose.
     const bool adds_up = !is_negative && std::abs(sum - 1) <= 2e-7 * static_cast<double>(joints.size() + 1);
     if (!adds_up) {
       attributes_["WEIGHTS_0"].Error(
@@ -288,7 +288,7 @@ class PrimitiveCheck {
   ModelCheck& check_;
   std::optional<int64_t> vertex_count_;
   std::map<std::string_view, std::set<int>> sets_;
-  // The attributes of a right format, by name.
+  // The attributes whose format is valid, by name.
   std::map<std::string, const AccessorFacts*> sound_;
 };
 

@@ -36,7 +36,7 @@ void UseViewAs(Role role, const JsonNode& reference, ViewFacts& view) {
                   fmt::format("a buffer view of {} may have no byteStride; remove it", NameOf(role)));
 }
 
-// Whether each word of `format` is among those that `pattern` has in that place.
+// Returns whether each word of `format` is among those that `pattern` has in that place.
 bool Fits(std::string_view format, std::string_view pattern) {
   while (!format.empty() && !pattern.empty()) {
     const std::string_view word = format.substr(0, format.find(' '));
@@ -55,7 +55,7 @@ double NumberOr(const JsonNode& node, double fallback) {
 }
 
 int64_t WholeOr(const JsonNode& node, int64_t fallback) {
-  // As gltf::ReadSize allows.
+  // This is the most that gltf::ReadSize allows.
   constexpr double kLargest = 0x1p40;
   const double number = NumberOr(node, -1);
   return number >= 0 && number == std::floor(number) ? static_cast<int64_t>(std::min(number, kLargest))
@@ -111,7 +111,7 @@ bool ExpectFormat(const AccessorFacts& accessor, const JsonNode& reference,
 
 void ExpectUnitVectors(const AccessorFacts& accessor, const JsonNode& reference, int length, size_t first,
                        size_t step) {
-  // As far as rounding to 8 bits can move a vector of that length.
+  // This is as far as rounding to 8 bits can move a vector of that length.
   const double tolerance = length == 3 ? 0.00674 : 0.00769;
   for (size_t i = first; i * accessor.components < accessor.numbers.size(); i += step) {
     double square = 0;

@@ -15,7 +15,8 @@ namespace kiln::check {
 // Checks one .gltf or .glb, and the files that it names.
 void CheckGltf(const std::string& path, const InputTree& inputs, Problems& problems);
 
-// These two report nothing, as CheckStructure has.
+// These two return `fallback` for a value of the wrong type. They report nothing, since CheckStructure
+// already has.
 int64_t WholeOr(const JsonNode& node, int64_t fallback);
 double NumberOr(const JsonNode& node, double fallback);
 
@@ -27,9 +28,9 @@ enum class Role { kUnused, kVertices, kIndices, kBindMatrices, kPicture, kTimes,
 struct ViewFacts {
   int64_t offset = 0;
   int64_t length = 0;
-  // 0 if it has none.
+  // The view's byteStride, or 0 if it has none.
   int64_t stride = 0;
-  // Whether its bytes are at hand.
+  // Whether its bytes could be loaded.
   bool is_loaded = false;
   Role role = Role::kUnused;
   std::set<int> vertex_accessors;
@@ -38,16 +39,16 @@ struct ViewFacts {
 struct AccessorFacts {
   JsonNode node;
   int index;
-  // Such as "VEC3 float" or "VEC2 ubyte normalized". Empty if it is not one of glTF's.
+  // Its format, such as "VEC3 float" or "VEC2 ubyte normalized". It is "" if glTF has no such format.
   std::string format;
   int components = 0;
   int64_t element_bytes = 0;
-  // What stands for 1.
+  // The stored value that means 1.
   double unit = 1;
   int64_t count = 0;
   ViewFacts* view = nullptr;
   Role role = Role::kUnused;
-  // As stored. Empty if they are not at hand.
+  // Its numbers as they are stored, or none if they could not be loaded.
   std::vector<double> numbers;
 };
 
@@ -56,12 +57,12 @@ struct ModelCheck {
              Problems& problems);
 
   bool Uses(std::string_view extension) const { return extensions.contains(extension); }
-  // The index that `reference` holds, if that array of the root has such an element. Otherwise -1.
+  // Returns the index that `reference` holds, or -1 if that array of the root has no such element.
   int IndexOf(const JsonNode& reference, std::string_view array) const;
-  // That element, or no value.
+  // Returns that element, or an absent node.
   JsonNode Follow(const JsonNode& reference, std::string_view array) const;
 
-  // Each gives what `reference` names, or null, and reports a clash with an earlier role or a stride that
+  // Each returns what `reference` names, or null, and reports a clash with an earlier role or a stride that
   // this role does not allow.
   ViewFacts* UseView(const JsonNode& reference, Role role);
   AccessorFacts* UseAccessor(const JsonNode& reference, Role role);
@@ -77,16 +78,17 @@ struct ModelCheck {
   std::map<int, std::pair<double, JsonNode>> highest_joints;
 };
 
-// Whether it has one of the formats, each of which may give several types or components with '|' between, as
-// in "VEC3|VEC4 float". Reports at `reference` if not.
+// Returns whether the accessor has one of the formats, and reports at `reference` if not. A format may give
+// several types or components with '|' between, as in "VEC3|VEC4 float".
 bool ExpectFormat(const AccessorFacts& accessor, const JsonNode& reference,
                   const std::vector<std::string_view>& formats);
 
-// Of the first `length` components of the elements `first`, `first + step` and so on.
+// Checks that the first `length` components make a unit vector, in the elements `first`, `first + step` and
+// so on.
 void ExpectUnitVectors(const AccessorFacts& accessor, const JsonNode& reference, int length, size_t first = 0,
                        size_t step = 1);
 
-// In this order.
+// These are the stages. They must run in this order.
 void CheckStructure(const ModelCheck& check);
 void CheckResources(ModelCheck& check);
 void CheckAccessors(ModelCheck& check);

@@ -19,7 +19,7 @@ bool IsScheme(std::string_view text) {
          std::all_of(text.begin(), text.end(), is_allowed);
 }
 
-// Empty if it is not a data URI.
+// Returns the media type of a data URI, or "" for any other URI.
 std::string MediaTypeOf(std::string_view uri) {
   return uri.starts_with("data:") ? AsciiLower(uri.substr(5, uri.find_first_of(";,") - 5)) : "";
 }
@@ -36,7 +36,7 @@ bool CanReadData(const JsonNode& uri) {
   return header.ends_with(";base64");
 }
 
-// Whether what it names should be at hand.
+// Checks a URI's form, and returns whether its content should be read.
 bool CanRead(const JsonNode& uri, const ModelCheck& check) {
   if (!uri.IsText()) return false;
   const std::string_view text = uri.Text();
@@ -56,7 +56,7 @@ bool CanRead(const JsonNode& uri, const ModelCheck& check) {
   return is_beside;
 }
 
-// Whether its bytes are at hand.
+// Checks a buffer, and returns whether its bytes could be loaded.
 bool CheckBuffer(int index, ModelCheck& check) {
   const JsonNode buffer = check.root["buffers"].At(index);
   if (const JsonNode uri = buffer["uri"]) {

@@ -13,7 +13,7 @@ namespace {
 
 constexpr int kNoNode = -1;
 
-// With each node's place in a walk from the top, so that ancestry is a comparison.
+// The tree of nodes. It numbers them in a walk from the top, so that a comparison tells ancestry.
 class Forest {
  public:
   explicit Forest(const ModelCheck& check) : nodes_(check.root["nodes"].Count()) {
@@ -41,9 +41,9 @@ class Forest {
   }
 
   bool IsTop(int node) const { return nodes_[node].parent == kNoNode; }
-  // kNoNode in or below a cycle.
+  // Returns the root above a node, or kNoNode for a node in or below a cycle.
   int TopOf(int node) const { return nodes_[node].top; }
-  // A node holds itself.
+  // Returns whether `above` is `below` or one of its ancestors.
   bool Holds(int above, int below) const {
     return nodes_[above].first <= nodes_[below].first && nodes_[below].first <= nodes_[above].last;
   }

@@ -123,7 +123,7 @@ Kinds MaterialKinds() {
   };
 }
 
-// Each is named as its extension is.
+// Each of these kinds has the name of its extension.
 Kinds MaterialExtensions() {
   return {
       {"KHR_materials_anisotropy",
@@ -178,7 +178,7 @@ const Kinds& TheKinds() {
 
 struct Extension {
   std::string_view name;
-  // How its owner's kind ends.
+  // The kind of the object that holds it must end with this.
   std::string_view owner;
   std::string_view kind;
 };

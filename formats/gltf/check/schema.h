@@ -12,15 +12,15 @@ namespace kiln::check {
 struct Property {
   enum class Type { kText, kBool, kNumber, kWhole, kIndex, kObject, kIndexMap };
 
-  // Each gives a copy with one more rule.
+  // Each returns a copy with one more rule.
   Property Required() const;
   Property Within(double low, double high = INFINITY) const;
   Property Above(double low) const;
   Property OneOf(std::vector<std::string_view> values) const;
   Property Needs(std::string_view sibling) const;
-  // Of that many elements, or with 0, of any number but none.
+  // Makes it a list of that many elements. With 0, the list may have any length but must not be empty.
   Property List(size_t elements = 0) const;
-  // A list with no repeats.
+  // Makes it a list with no repeats.
   Property Set() const;
 
   std::string_view name;
@@ -31,7 +31,7 @@ struct Property {
   double min = -INFINITY;
   double max = INFINITY;
   bool excludes_min = false;
-  // Extensions may add others, so another is only a warning.
+  // The values that glTF allows. Extensions may add others, so another is only a warning.
   std::vector<std::string_view> choices;
   std::string_view needs;
   bool is_list = false;
@@ -39,14 +39,15 @@ struct Property {
   bool is_unique = false;
 };
 
-// The file itself is of the kind "glTF". `name`, `extensions` and `extras` are left out.
+// Returns the properties of a kind of object, without `name`, `extensions` and `extras`. The file itself is
+// of the kind "glTF".
 const std::vector<Property>& PropertiesOf(std::string_view kind);
 
 // Warns of each key that glTF does not give to an object of this kind.
 void WarnOfUnknownKeys(const JsonNode& object, std::string_view kind);
 
 bool IsKnownExtension(std::string_view name);
-// The kind of the extension's object within one of the kind `owner`, or "" if it has no place there.
+// Returns the kind of the extension's object within one of the kind `owner`, or "" if it has no place there.
 std::string_view KindOfExtension(std::string_view name, std::string_view owner);
 
 }  // namespace kiln::check

@@ -7,8 +7,8 @@
 
 #include "base/tree_path.h"
 #include "formats/limits.h"
+#include "formats/video/part_file.h"
 #include "jobs/kit/handover.h"
-#include "jobs/kit/recording/part_file.h"
 #include "jobs/kit/recording/recorder.h"
 #include "jobs/kit/spec_checks.h"
 #include "kiln/v1/recording.pb.h"
@@ -20,11 +20,12 @@ using google::protobuf::Message;
 
 constexpr int kUsualPartFrames = 300;
 constexpr int kMostParts = 256;
-// Before compression. One worker must hold all the parts to encode them, and each must be a blob.
+// These are sizes before compression. One worker must hold all the parts to encode them, and each must be a
+// blob.
 constexpr int64_t kMostBytes = int64_t{64} << 30;
 constexpr int64_t kMostPartBytes = int64_t{8} << 30;
 
-// At any depth, but not within a list.
+// Returns the spec's Recording, which may lie at any depth but not within a list.
 v1::Recording* FindRecording(Message& spec) {
   if (auto* recording = dynamic_cast<v1::Recording*>(&spec)) return recording;
   std::vector<const google::protobuf::FieldDescriptor*> fields;
@@ -37,7 +38,7 @@ v1::Recording* FindRecording(Message& spec) {
   return nullptr;
 }
 
-// All of them, if it is not to be split.
+// Returns all of the recording's frames if it is not to be split.
 int FramesPerPart(const v1::Recording& recording, const RecordingSettings& settings, bool is_shared) {
   const int64_t frame_bytes = int64_t{sizeof(Rgba)} * settings.width * settings.height;
   const bool is_wanted = recording.has_part_seconds() ? recording.part_seconds() > 0
@@ -108,7 +109,7 @@ class JoinRunner : public JobRunner {
         const std::optional<Descriptor> file =
             inputs.Open(JoinPath(std::to_string(number), kPartFramesFile), context.problems());
         if (!file) return absl::InternalError("a part of the recording is missing");
-        KILN_RETURN_IF_ERROR(ReadPart(*file, settings, pass_on));
+        KILN_RETURN_IF_ERROR(ReadPart(*file, {settings.width, settings.height}, pass_on));
       }
       return done == settings.frames ? absl::OkStatus()
                                      : absl::InternalError("the parts do not add up to the recording");
@@ -121,7 +122,7 @@ class JoinRunner : public JobRunner {
 
 void SplitRecordings(bool is_shared, v1::Plan& plan) {
   v1::Plan split;
-  // By task: the entry that now gives its files.
+  // For each task of the old plan, the index of the new task that gives its files.
   std::vector<int> moved_to;
   for (v1::PlannedTask& task : *plan.mutable_tasks()) {
     for (v1::Dependency& dependency : *task.mutable_dependencies()) {

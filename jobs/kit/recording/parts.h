@@ -8,7 +8,8 @@
 
 namespace kiln {
 
-// `is_shared` is as in v1::Task.
+// Replaces each long recording of the plan with its parts and a task that joins them. `is_shared` is as in
+// v1::Task.
 void SplitRecordings(bool is_shared, v1::Plan& plan);
 
 // Runs the tasks that encode the parts.

@@ -6,11 +6,13 @@
 #include <thread>
 
 #include "base/tree_path.h"
+#include "formats/picture/gif_writer.h"
 #include "formats/picture/picture.h"
+#include "formats/video/part_file.h"
+#include "formats/video/video_writer.h"
 #include "image/resample.h"
+#include "jobs/kit/handover.h"
 #include "jobs/kit/job.h"
-#include "jobs/kit/recording/encoder.h"
-#include "jobs/kit/recording/part_file.h"
 #include "kiln/v1/recording.pb.h"
 
 namespace kiln {
@@ -18,39 +20,24 @@ namespace {
 
 constexpr const char* kSoftware = "Kiln frame";
 
-// A PNG or EXR for each frame.
-class PictureEncoder : public Encoder {
- public:
-  PictureEncoder(const RecordingSettings& settings, OutputTree& outputs)
-      : settings_(settings), outputs_(outputs), count_(settings.part_start) {}
+absl::StatusOr<std::unique_ptr<FrameWriter>> NewFrameWriter(const RecordingSettings& settings,
+                                                            PendingFile& file) {
+  const FrameFormat format{
+      {settings.width, settings.height}, settings.zoom, settings.fps, settings.transparent};
+  if (settings.is_part()) return NewPartWriter(format.size, file);
+  if (settings.form == Form::kGif) return NewGifWriter(format, file);
+  return settings.form == Form::kMp4 ? NewMp4Writer(format, settings.quality, file)
+                                     : NewWebmWriter(format, settings.quality, file);
+}
 
-  absl::Status Add(const Frame& frame) override {
-    KILN_ASSIGN_OR_RETURN(
-        const std::string bytes,
-        settings_.form == Form::kExr
-            ? EncodeExr(
-                  Enlarged(frame.developed.cells.empty() ? frame.texels : FrameOf(frame.developed).texels,
-                           settings_.zoom),
-                  settings_.transparent, kSoftware)
-            : EncodePng(Enlarged(Develop(frame), settings_.zoom),
-                        {.opaque = !settings_.transparent, .software = kSoftware}));
-    const std::string name = settings_.sequence ? settings_.sequence->At(count_++) : settings_.name;
-    return outputs_.Write(JoinPath(settings_.folder, name), bytes);
+absl::StatusOr<std::string> EncodeStill(const Frame& frame, const RecordingSettings& settings) {
+  if (settings.form == Form::kPng) {
+    return EncodePng(Enlarged(Develop(frame), settings.zoom),
+                     {.opaque = !settings.transparent, .software = kSoftware});
   }
-
-  absl::Status Finish() override { return absl::OkStatus(); }
-
- private:
-  const RecordingSettings& settings_;
-  OutputTree& outputs_;
-  int count_;
-};
-
-absl::StatusOr<std::unique_ptr<Encoder>> NewEncoder(const RecordingSettings& settings, OutputTree& outputs) {
-  if (settings.is_part() && !settings.sequence) return NewPartEncoder(settings, outputs);
-  if (settings.form == Form::kMp4 || settings.form == Form::kWebm) return NewVideoEncoder(settings, outputs);
-  if (settings.form == Form::kGif) return NewGifEncoder(settings, outputs);
-  return std::make_unique<PictureEncoder>(settings, outputs);
+  return EncodeExr(
+      Enlarged(frame.developed.cells.empty() ? frame.texels : FrameOf(frame.developed).texels, settings.zoom),
+      settings.transparent, kSoftware);
 }
 
 std::string PreviewOf(const Frame& frame) {
@@ -62,13 +49,15 @@ std::string PreviewOf(const Frame& frame) {
       .value_or("");
 }
 
-// Feeds an encoder from a short queue.
+// Encodes frames on another thread, which it feeds through a short queue.
 class EncoderThread {
  public:
-  explicit EncoderThread(Encoder& encoder)
-      : thread_([this, &encoder](const std::stop_token& stop) { Work(encoder, stop); }) {}
+  using Encode = std::function<absl::Status(const Frame&)>;
 
-  // Both return the encoder's first error.
+  explicit EncoderThread(const Encode& encode)
+      : thread_([this, &encode](const std::stop_token& stop) { Work(encode, stop); }) {}
+
+  // Add and Drain both return the first error that encoding gave.
   absl::Status Add(Frame frame) {
     std::unique_lock lock(mutex_);
     changed_.wait(lock, [&] { return queue_.size() < kDepth || !status_.ok(); });
@@ -86,14 +75,14 @@ class EncoderThread {
  private:
   static constexpr size_t kDepth = 3;
 
-  void Work(Encoder& encoder, const std::stop_token& stop) {
+  void Work(const Encode& encode, const std::stop_token& stop) {
     std::unique_lock lock(mutex_);
     while (status_.ok() && changed_.wait(lock, stop, [&] { return !queue_.empty(); }) &&
            !stop.stop_requested()) {
       // It stays in the queue until it is done, for Drain's sake.
       const Frame& frame = queue_.front();
       lock.unlock();
-      const absl::Status added = encoder.Add(frame);
+      const absl::Status added = encode(frame);
       lock.lock();
       status_ = added;
       queue_.pop_front();
@@ -105,22 +94,44 @@ class EncoderThread {
   std::condition_variable_any changed_;
   std::deque<Frame> queue_;
   absl::Status status_;
-  // Last, so that it ends first.
+  // The thread is the last member, so that it ends before the others are destroyed.
   std::jthread thread_;
 };
 
-}  // namespace
-
-absl::Status RecordFrames(const RecordingSettings& settings,
-                          const std::function<absl::Status(const FrameSink&)>& produce, OutputTree& outputs) {
-  KILN_ASSIGN_OR_RETURN(const std::unique_ptr<Encoder> encoder, NewEncoder(settings, outputs));
-  EncoderThread thread(*encoder);
+absl::Status EncodeAll(const RecordingSettings& settings, const FrameProducer& produce,
+                       const EncoderThread::Encode& encode) {
+  EncoderThread thread(encode);
   KILN_RETURN_IF_ERROR(produce([&](Frame frame) {
     if (!settings.hud) frame.captions.clear();
     return thread.Add(std::move(frame));
   }));
-  KILN_RETURN_IF_ERROR(thread.Drain());
-  return encoder->Finish();
+  return thread.Drain();
+}
+
+// Writes a PNG or an EXR for each frame.
+absl::Status RecordPictures(const RecordingSettings& settings, const FrameProducer& produce,
+                            OutputTree& outputs) {
+  int number = settings.part_start;
+  return EncodeAll(settings, produce, [&](const Frame& frame) {
+    const std::string name = settings.sequence ? settings.sequence->At(number++) : settings.name;
+    return outputs.WriteEncoded(JoinPath(settings.folder, name), EncodeStill(frame, settings));
+  });
+}
+
+}  // namespace
+
+absl::Status RecordFrames(const RecordingSettings& settings, const FrameProducer& produce,
+                          OutputTree& outputs) {
+  if (settings.form == Form::kPng || settings.form == Form::kExr)
+    return RecordPictures(settings, produce, outputs);
+  KILN_ASSIGN_OR_RETURN(PendingFile file, outputs.Begin());
+  KILN_ASSIGN_OR_RETURN(const std::unique_ptr<FrameWriter> writer, NewFrameWriter(settings, file));
+  KILN_RETURN_IF_ERROR(
+      EncodeAll(settings, produce, [&](const Frame& frame) { return writer->Add(Develop(frame)); }));
+  KILN_RETURN_IF_ERROR(writer->Finish());
+  if (!settings.is_part()) return outputs.Adopt(JoinPath(settings.folder, settings.name), std::move(file));
+  KILN_RETURN_IF_ERROR(outputs.Write(JoinPath(kHandoverFolder, kPartFolderFile), settings.folder));
+  return outputs.Adopt(JoinPath(kHandoverFolder, kPartFramesFile), std::move(file));
 }
 
 absl::Status RecordMovie(Movie& movie, const RecordingSettings& settings, double done_before,
@@ -135,7 +146,7 @@ absl::Status RecordMovie(Movie& movie, const RecordingSettings& settings, double
       return sink(std::move(frame));
     });
   };
-  // Only the first part's figures count.
+  // Each part reports the whole recording's count, since only the first part's figures are kept.
   context.Count("frames_recorded", settings.frames);
   return RecordFrames(settings, produce, outputs);
 }

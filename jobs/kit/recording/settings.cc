@@ -80,14 +80,14 @@ absl::StatusOr<RecordingSettings> SettingsOf(const v1::Recording& asked) {
   KILN_RETURN_IF_ERROR(ReadTiming(recording, settings));
   KILN_RETURN_IF_ERROR(ReadSize(recording, settings));
   if (recording.has_hour()) settings.hour = recording.hour();
-  settings.quality = static_cast<Quality>(recording.quality());
+  settings.quality = static_cast<VideoQuality>(recording.quality());
   settings.transparent = recording.transparent();
   KILN_RETURN_IF_ERROR(Require(
       !settings.transparent || settings.form != Form::kMp4,
       "MP4 has no alpha, so it cannot be --transparent; record .webm, .gif, or a sequence such as %04d.png"));
   settings.hud = !recording.no_hud() && !settings.transparent && settings.form != Form::kExr;
   KILN_RETURN_IF_ERROR(Require(
-      !settings.transparent || settings.form != Form::kWebm || settings.quality < Quality::k444,
+      !settings.transparent || settings.form != Form::kWebm || settings.quality < VideoQuality::k444,
       "WebM has alpha only with 4:2:0 colour; use --quality high, or record a sequence such as %04d.png"));
   return settings;
 }

@@ -5,6 +5,7 @@
 
 #include "base/numbered_name.h"
 #include "base/status.h"
+#include "formats/video/video_writer.h"
 
 namespace kiln {
 
@@ -18,8 +19,6 @@ inline constexpr int kMaxGifFps = 50;
 inline constexpr const char* kRecordingFolder = "recording";
 
 enum class Form { kMp4, kWebm, kGif, kPng, kExr };
-// In the order of v1::Recording::Quality, which describes them.
-enum class Quality { kStandard, kDraft, kHigh, k444, kLossless };
 
 // A recording's request, checked and with its defaults filled in.
 struct RecordingSettings {
@@ -34,7 +33,7 @@ struct RecordingSettings {
   // Set if `name` stands for a file for each frame.
   std::optional<NumberedName> sequence;
   Form form = Form::kMp4;
-  Quality quality = Quality::kStandard;
+  VideoQuality quality = VideoQuality::kStandard;
   int width = 0;
   int height = 0;
   int zoom = 0;

@@ -1,4 +1,4 @@
-#include "jobs/sheets/atlas_frame.h"
+#include "formats/atlas/frame.h"
 
 #include <fmt/core.h>
 #include <glm/common.hpp>
@@ -6,11 +6,11 @@
 #include <algorithm>
 #include <array>
 
+#include "formats/atlas/file.h"
 #include "formats/limits.h"
-#include "jobs/sheets/atlas_file.h"
 #include "render/painted/raster.h"
 
-namespace kiln::sheets {
+namespace kiln::atlas {
 namespace {
 
 constexpr glm::dvec2 kCentre(0.5);
@@ -51,7 +51,7 @@ std::vector<glm::vec2> ReadTriangles(const JsonNode& node) {
 }
 
 // Marks the pixels of `part` of the page that are the frame's. A polygon's box also holds its neighbours'.
-Grid<uint8_t> MaskOf(const AtlasFrame& frame, const Rect& part) {
+Grid<uint8_t> MaskOf(const PackedFrame& frame, const Rect& part) {
   Grid<uint8_t> mask(part.width, part.height, frame.triangles.empty() ? 1 : 0);
   painted::Piece outline;
   for (const glm::vec2 corner : frame.triangles) {
@@ -67,8 +67,8 @@ Grid<uint8_t> MaskOf(const AtlasFrame& frame, const Rect& part) {
 
 }  // namespace
 
-AtlasFrame ReadAtlasFrame(const JsonNode& node, std::string_view name, size_t page) {
-  // In frame sizes. A pivot may lie outside its frame.
+PackedFrame ReadFrame(const JsonNode& node, std::string_view name, size_t page) {
+  // A pivot may lie outside its frame, by up to this many frame sizes.
   constexpr double kFarthestPivot = limits::kSheetFrameSide;
   const glm::ivec2 corner = ReadPair(node["frame"].Required(), "x", "y", {0, 0});
   const glm::ivec2 packed_size = ReadPair(node["frame"], "w", "h", {0, 0});
@@ -76,7 +76,7 @@ AtlasFrame ReadAtlasFrame(const JsonNode& node, std::string_view name, size_t pa
   const Rect area = WithoutPadding({corner.x, corner.y, packed_size.x, packed_size.y},
                                    trimmed["w"] ? ReadSourcePair(trimmed, "w", "h", {}) : glm::dvec2(0));
   const glm::ivec2 size(area.width, area.height);
-  AtlasFrame frame{
+  PackedFrame frame{
       .name = std::string(name),
       .place = node.place(),
       .page = page,
@@ -98,24 +98,24 @@ AtlasFrame ReadAtlasFrame(const JsonNode& node, std::string_view name, size_t pa
   return frame;
 }
 
-bool IsCroppedInPlace(const AtlasFrame& frame) {
+bool IsCroppedInPlace(const PackedFrame& frame) {
   return frame.offset != glm::ivec2(0) &&
          frame.source_size == glm::ivec2(frame.area.width, frame.area.height);
 }
 
-AnimationFrame AnimationFrameOf(std::span<const AtlasFrame> frames, int index, bool is_timed) {
-  const AtlasFrame& frame = frames[index];
+AnimationFrame AnimationFrameOf(std::span<const PackedFrame> frames, int index, bool is_timed) {
+  const PackedFrame& frame = frames[index];
   return {.picture = index,
           .size = frame.source_size,
           .seconds = is_timed && frame.seconds == 0 ? 0.1 : frame.seconds};
 }
 
-void AlignByPivots(std::span<const AtlasFrame> frames, Animation& animation) {
+void AlignByPivots(std::span<const PackedFrame> frames, Animation& animation) {
   bool is_cropped = false;
   bool has_pivots = false;
   for (const AnimationFrame& each : animation.frames) {
     if (each.picture == AnimationFrame::kBlank) continue;
-    const AtlasFrame& frame = frames[each.picture];
+    const PackedFrame& frame = frames[each.picture];
     is_cropped = is_cropped || IsCroppedInPlace(frame);
     // TexturePacker gives every frame a pivot at its centre, unless someone has moved it.
     has_pivots = has_pivots || frame.pivot.value_or(kCentre) != kCentre;
@@ -124,7 +124,7 @@ void AlignByPivots(std::span<const AtlasFrame> frames, Animation& animation) {
   if (animation.has_anchor && !has_pivots) return;
   animation.has_anchor = has_pivots;
   for (AnimationFrame& each : animation.frames) {
-    const AtlasFrame* frame = each.picture == AnimationFrame::kBlank ? nullptr : &frames[each.picture];
+    const PackedFrame* frame = each.picture == AnimationFrame::kBlank ? nullptr : &frames[each.picture];
     const glm::dvec2 pivot = frame != nullptr ? frame->pivot.value_or(kCentre) : kCentre;
     // A pivot is written with six digits, and so may fall just short of its pixel.
     each.origin = glm::floor(pivot * glm::dvec2(each.size) + 1e-2);
@@ -132,7 +132,7 @@ void AlignByPivots(std::span<const AtlasFrame> frames, Animation& animation) {
   }
 }
 
-std::optional<Image> CutOut(const AtlasFrame& frame, const Image& page, Problems& problems) {
+std::optional<Image> CutOut(const PackedFrame& frame, const Image& page, Problems& problems) {
   const Rect& area = frame.area;
   const Rect lying = frame.is_rotated ? Rect{area.x, area.y, area.height, area.width} : area;
   if (lying.right() > page.width || lying.bottom() > page.height) {
@@ -154,4 +154,4 @@ std::optional<Image> CutOut(const AtlasFrame& frame, const Image& page, Problems
   return picture;
 }
 
-}  // namespace kiln::sheets
+}  // namespace kiln::atlas

@@ -1,4 +1,4 @@
-#include "jobs/sheets/item_names.h"
+#include "formats/atlas/item_names.h"
 
 #include <absl/strings/ascii.h>
 
@@ -8,7 +8,7 @@
 #include "base/parse_number.h"
 #include "formats/aseprite/file_name.h"
 
-namespace kiln::sheets {
+namespace kiln::atlas {
 namespace {
 
 using Tags = std::span<const aseprite::Tag>;
@@ -16,7 +16,7 @@ using Names = std::span<const std::string>;
 
 constexpr std::string_view kDigits = "0123456789";
 constexpr int kNoTag = ItemName::kNoTag;
-// A sprite can have no more frames.
+// A sprite cannot have more frames than this.
 constexpr int kHighestNumber = 65'535;
 
 std::optional<int> ParseNumber(std::string_view digits) {
@@ -30,7 +30,8 @@ void SetNumber(std::string_view digits, ItemName& item) {
   item.is_padded = item.number && digits.size() > 1 && digits[0] == '0';
 }
 
-// Where `word` last stands in `text` with no letter against it. A number would be taken for a frame's.
+// Returns where `word` last stands in `text` with no letter against it. A number would be taken for a
+// frame's.
 size_t FindWord(std::string_view text, std::string_view word) {
   if (word.find_first_not_of(kDigits) == std::string_view::npos) return std::string_view::npos;
   size_t at = text.rfind(word);
@@ -76,7 +77,8 @@ std::string WordsOf(std::string_view text) {
   return words.substr(0, words.find_last_not_of('_') + 1);
 }
 
-// The tag of this name. Failing that, the shortest that holds it, since "Item Tagname" may add to it.
+// Returns the tag of this name or, failing that, the shortest that holds it, since "Item Tagname" may add to
+// it.
 int FindTag(std::string_view name, Tags tags) {
   int best = kNoTag;
   for (int i = 0; i < std::ssize(tags); ++i) {
@@ -123,4 +125,4 @@ ItemName ParseCustomName(std::string name, Names tags, Names layers) {
   return item;
 }
 
-}  // namespace kiln::sheets
+}  // namespace kiln::atlas

@@ -1,12 +1,11 @@
-#include "jobs/kit/recording/part_file.h"
+#include "formats/video/part_file.h"
 
 #include <unistd.h>
 #include <zstd.h>
 
 #include <bit>
 
-#include "base/tree_path.h"
-#include "jobs/kit/handover.h"
+#include "formats/bytes.h"
 
 namespace kiln {
 namespace {
@@ -20,49 +19,36 @@ void Xor(const Image& other, Image& picture) {
   }
 }
 
-class PartEncoder : public Encoder {
+class PartWriter : public FrameWriter {
  public:
-  PartEncoder(const RecordingSettings& settings, OutputTree& outputs, PendingFile file)
-      : settings_(settings),
-        outputs_(outputs),
-        file_(std::move(file)),
-        last_(settings.width, settings.height, Rgba{}) {}
+  PartWriter(glm::ivec2 size, PendingFile& file) : file_(file), last_(size.x, size.y, Rgba{}) {}
 
-  absl::Status Add(const Frame& frame) override {
-    Image picture = Develop(frame);
+  absl::Status Add(Image picture) override {
     Xor(picture, last_);
     std::string packed(ZSTD_compressBound(BytesOf(last_)), '\0');
     const size_t size = ZSTD_compress(packed.data(), packed.size(), last_.cells.data(), BytesOf(last_), 1);
     if (ZSTD_isError(size) != 0) return absl::InternalError(ZSTD_getErrorName(size));
     last_ = std::move(picture);
-    const auto length = static_cast<uint32_t>(size);
-    KILN_RETURN_IF_ERROR(file_.Append({reinterpret_cast<const char*>(&length), sizeof(length)}));
+    KILN_RETURN_IF_ERROR(file_.Append(LittleEndianBytes(size)));
     return file_.Append({packed.data(), size});
   }
 
-  absl::Status Finish() override {
-    KILN_RETURN_IF_ERROR(outputs_.Write(JoinPath(kHandoverFolder, kPartFolderFile), settings_.folder));
-    return outputs_.Adopt(JoinPath(kHandoverFolder, kPartFramesFile), std::move(file_));
-  }
+  absl::Status Finish() override { return absl::OkStatus(); }
 
  private:
-  const RecordingSettings& settings_;
-  OutputTree& outputs_;
-  PendingFile file_;
+  PendingFile& file_;
   Image last_;
 };
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Encoder>> NewPartEncoder(const RecordingSettings& settings,
-                                                        OutputTree& outputs) {
-  KILN_ASSIGN_OR_RETURN(PendingFile file, outputs.Begin());
-  return std::make_unique<PartEncoder>(settings, outputs, std::move(file));
+std::unique_ptr<FrameWriter> NewPartWriter(glm::ivec2 size, PendingFile& file) {
+  return std::make_unique<PartWriter>(size, file);
 }
 
-absl::Status ReadPart(const Descriptor& file, const RecordingSettings& settings,
+absl::Status ReadPart(const Descriptor& file, glm::ivec2 size,
                       const std::function<absl::Status(Image)>& sink) {
-  Image picture(settings.width, settings.height, Rgba{});
+  Image picture(size.x, size.y, Rgba{});
   Image change = picture;
   std::string packed(ZSTD_compressBound(BytesOf(picture)), '\0');
   uint32_t length = 0;

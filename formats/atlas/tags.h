@@ -5,16 +5,16 @@
 #include <span>
 
 #include "formats/aseprite/document.h"
-#include "jobs/sheets/animation_source.h"
+#include "formats/atlas/animation.h"
 
-namespace kiln::sheets {
+namespace kiln::atlas {
 
-// Gives the frame that has this number in the sprite's timeline.
+// Returns the frame that has this number in the sprite's timeline.
 using FrameAt = std::function<AnimationFrame(int number)>;
 
-// The tag's frames in its direction and with its repeats, anchored at a slice's pivot if there is one. It has
-// no frames after an error.
+// Returns the tag's frames in its direction and with its repeats, anchored at a slice's pivot if there is
+// one. After an error, the animation has no frames.
 Animation PlayTag(const aseprite::Tag& tag, std::span<const aseprite::Slice> slices, const FrameAt& frame_at,
                   const Place& place, Problems& problems);
 
-}  // namespace kiln::sheets
+}  // namespace kiln::atlas

@@ -1,11 +1,11 @@
-#include "jobs/sheets/timeline.h"
+#include "formats/atlas/timeline.h"
 
 #include <algorithm>
 
 #include "formats/aseprite/file_name.h"
-#include "jobs/sheets/item_names.h"
+#include "formats/atlas/item_names.h"
 
-namespace kiln::sheets {
+namespace kiln::atlas {
 namespace {
 
 using Items = std::vector<ItemName>;
@@ -46,7 +46,7 @@ std::vector<std::span<ItemName>> RunsOf(Items& items) {
   return runs;
 }
 
-// The words that all items' `rest` starts with, such as "imp_".
+// Returns the length of the words that every item's `rest` starts with, such as "imp_".
 size_t SharedPrefixSize(const Items& items) {
   std::string_view shared = items[0].rest;
   for (const ItemName& item : items)
@@ -171,7 +171,7 @@ class TimelineFinder {
     return timeline;
   }
 
-  // The number that stands for the sprite's first frame, if names that mention no tag can tell.
+  // Returns the number that stands for the sprite's first frame, if names that mention no tag can tell.
   std::optional<int> FirstNumberOf(const Items& items) const {
     const auto [lowest, highest] = NumberRangeOf(items);
     if (lowest == 0) return 0;
@@ -181,7 +181,7 @@ class TimelineFinder {
     return CountsFromOne(items) || highest == last_tagged_ + 1 ? std::optional(1) : std::nullopt;
   }
 
-  // For names that lack the tag or the layer that was split.
+  // Finds the timeline from runs of numbers, when the names lack the tag or the layer that was split.
   std::optional<Timeline> FromRuns(const Items& parsed) const {
     if (!AllShare(parsed, &ItemName::rest)) return std::nullopt;
     for (const auto& [splits_tags, splits_layers] : {std::pair(true, false), {false, true}, {true, true}}) {
@@ -227,7 +227,7 @@ class TimelineFinder {
     }
   }
 
-  // Whether any two share their other words. If none do, their numbers need not count frames.
+  // Returns whether any two share their other words. If none do, their numbers need not count frames.
   static bool HasSeries(const Items& items) {
     return std::ranges::adjacent_find(items, {}, &ItemName::rest) != items.end();
   }
@@ -243,7 +243,7 @@ class TimelineFinder {
         tags_, [&](const aseprite::Tag& other) { return other.from > tag.from && other.to < tag.to; });
   }
 
-  // Gives nothing if a frame would lie outside its tag, or come twice.
+  // Returns nothing if a frame would lie outside its tag, or come twice.
   std::optional<Timeline> Arrange(const Items& items, Numbering numbering, Timeline::Basis basis) const {
     Timeline timeline{basis};
     timeline.has_layers = !AllShare(items, &ItemName::layer);
@@ -288,4 +288,4 @@ Timeline TimelineOf(std::span<const std::string> names, std::span<const aseprite
   return TimelineFinder(names, tags, layers).Find();
 }
 
-}  // namespace kiln::sheets
+}  // namespace kiln::atlas

@@ -1,4 +1,4 @@
-#include "jobs/kit/recording/planes.h"
+#include "formats/video/planes.h"
 
 extern "C" {
 #include <libavutil/frame.h>
@@ -26,7 +26,7 @@ void StretchBy(Zoom zoom, std::span<const Pixel> texels, std::span<Pixel> pixels
   std::fill(out, pixels.data() + pixels.size(), texels.back());
 }
 
-// With the usual zooms as constants, whose loops the compiler unrolls.
+// Calls StretchBy with the usual zooms as constants, so that the compiler unrolls their loops.
 template <typename Pixel, int kZoom = 4>
 void Stretch(int zoom, std::span<const Pixel> texels, std::span<Pixel> pixels) {
   if constexpr (kZoom == 0) {

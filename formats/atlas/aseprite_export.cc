@@ -1,17 +1,17 @@
-#include "jobs/sheets/aseprite_export.h"
+#include "formats/atlas/aseprite_export.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
+#include "base/parse_number.h"
+#include "formats/atlas/tags.h"
+#include "formats/atlas/timeline.h"
 #include "formats/document/json_values.h"
 #include "formats/limits.h"
-#include "jobs/sheets/tags.h"
-#include "jobs/sheets/timeline.h"
 
-namespace kiln::sheets {
+namespace kiln::atlas {
 namespace {
 
 // The file format holds frame numbers, repeats and places in 16 bits.
@@ -19,7 +19,7 @@ constexpr int kHighestWord = 65'535;
 constexpr const char* kExportAgain =
     "export it again with the default Item Filename, or pack the .aseprite file";
 
-// None, with an error, if there are more than `most`.
+// Returns the list's elements. If there are more than `most`, reports an error and returns none.
 std::vector<JsonNode> AtMost(size_t most, const JsonNode& list) {
   if (list.Count() <= most) return list.Elements();
   list.Error("too-large", fmt::format("there may be {} of these; use fewer", most));
@@ -29,12 +29,10 @@ std::vector<JsonNode> AtMost(size_t most, const JsonNode& list) {
 // Aseprite writes the count as a string.
 int ReadRepeat(const JsonNode& node) {
   if (!node.IsText()) return static_cast<int>(node.Integer(0, kHighestWord).value_or(0));
-  const std::string_view text = node.Text();
-  uint16_t count = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
-  if (error != std::errc() || end != text.data() + text.size())
-    node.Error("bad-value", "a repeat count is a whole number up to 65535");
-  return count;
+  const int64_t count = IntegerOfWord(node.Text()).value_or(-1);
+  if (count >= 0 && count <= kHighestWord) return static_cast<int>(count);
+  node.Error("bad-value", "a repeat count is a whole number up to 65535");
+  return 0;
 }
 
 aseprite::Tag ReadTag(const JsonNode& node) {
@@ -79,7 +77,7 @@ std::string JoinLabels(const std::string& a, const std::string& b) {
 }
 
 struct ExportedTag {
-  // Among the file's tags, or -1 if this stands for a sprite that has none.
+  // An index into the file's tags, or -1 if this stands for a sprite that has none.
   int index;
   // Turns the number of one of its frames into that frame's number in the timeline.
   int shift = 0;
@@ -87,7 +85,7 @@ struct ExportedTag {
 
 // A whole export, or one cell of its grid.
 struct ExportedSprite {
-  // One past the highest frame number.
+  // Returns one past the highest frame number.
   int length() const { return shown.rbegin()->first + 1; }
 
   // For each of the timeline's items, the index of its frame in the atlas.
@@ -99,7 +97,7 @@ struct ExportedSprite {
 
 class Export {
  public:
-  Export(std::span<const AtlasFrame> frames, const JsonNode& root, Problems& problems)
+  Export(std::span<const PackedFrame> frames, const JsonNode& root, Problems& problems)
       : frames_(frames), root_(root), tag_list_(root["meta"]["frameTags"]), problems_(problems) {
     for (const JsonNode& tag : AtMost(limits::kAsepriteTags, tag_list_)) tags_.push_back(ReadTag(tag));
     for (const JsonNode& slice : AtMost(limits::kAsepriteSlices, root["meta"]["slices"])) {
@@ -122,7 +120,8 @@ class Export {
   }
 
  private:
-  // The source "Sprite Grid" cuts each frame into cells. Gives the frames of each, or else all frames as one.
+  // The source "Sprite Grid" cuts each frame into cells. Returns the frames of each, or else all frames as
+  // one.
   std::vector<std::vector<int>> GridCells() const {
     std::map<std::pair<int, int>, std::vector<int>> by_place;
     for (int i = 0; i < std::ssize(frames_); ++i)
@@ -178,7 +177,7 @@ class Export {
     }
   }
 
-  // The tags that the frames' names mention, and any that those cover.
+  // Returns the tags that the frames' names mention, and any that those cover.
   std::vector<ExportedTag> TagsByName(const std::set<int>& named) const {
     std::vector<bool> is_covered(kHighestWord + 1);
     for (const int i : named) std::fill_n(is_covered.begin() + tags_[i].from, tags_[i].length(), true);
@@ -256,7 +255,7 @@ class Export {
     if (!is_empty) animations_.push_back(std::move(animation));
   }
 
-  std::span<const AtlasFrame> frames_;
+  std::span<const PackedFrame> frames_;
   bool is_grid_ = std::ranges::any_of(frames_, IsCroppedInPlace);
   JsonNode root_;
   JsonNode tag_list_;
@@ -270,9 +269,9 @@ class Export {
 
 }  // namespace
 
-std::vector<Animation> ExportedAnimations(std::span<const AtlasFrame> frames, const JsonNode& root,
+std::vector<Animation> ExportedAnimations(std::span<const PackedFrame> frames, const JsonNode& root,
                                           Problems& problems) {
   return Export(frames, root, problems).Read();
 }
 
-}  // namespace kiln::sheets
+}  // namespace kiln::atlas

@@ -1,18 +1,18 @@
-// Through giflib, since libav's encoder picks each frame's disposal without knowing the next, which can leave
-// a clear background stained.
+// This uses giflib, since libav's encoder picks each frame's disposal without knowing the next, which can
+// leave a clear background stained.
+#include "formats/picture/gif_writer.h"
+
 #include <gif_lib.h>
 
 #include <array>
 #include <cmath>
 
-#include "base/tree_path.h"
 #include "image/palette.h"
-#include "jobs/kit/recording/encoder.h"
 
 namespace kiln {
 namespace {
 
-// The smallest part that holds every texel that is not clear, and at least one texel.
+// Returns the smallest part that holds every texel that is not clear, and at least one texel.
 Rect UsedPart(const Gray8Image& indices) {
   std::optional<Rect> used;
   for (int y = 0; y < indices.height; ++y) {
@@ -23,18 +23,18 @@ Rect UsedPart(const Gray8Image& indices) {
   return used.value_or(Rect{0, 0, 1, 1});
 }
 
-class GifEncoder : public Encoder {
+class GifWriter : public FrameWriter {
  public:
-  GifEncoder(const RecordingSettings& settings, PendingFile file, OutputTree& outputs)
-      : settings_(settings), outputs_(outputs), file_(std::move(file)) {}
+  GifWriter(const FrameFormat& format, PendingFile& file) : format_(format), file_(file) {}
 
-  ~GifEncoder() override { Close(); }
+  ~GifWriter() override { Close(); }
 
   absl::Status Open() {
     gif_ = EGifOpen(this, Collect, nullptr);
     if (gif_ == nullptr) return absl::InternalError("cannot start a GIF");
     EGifSetGifVersion(gif_, /*gif89=*/true);
-    EGifPutScreenDesc(gif_, settings_.zoomed_width(), settings_.zoomed_height(), 8, kClearIndex, nullptr);
+    EGifPutScreenDesc(gif_, format_.size.x * format_.zoom, format_.size.y * format_.zoom, 8, kClearIndex,
+                      nullptr);
     constexpr std::array<uint8_t, 3> kForEver = {1, 0, 0};
     EGifPutExtensionLeader(gif_, APPLICATION_EXT_FUNC_CODE);
     EGifPutExtensionBlock(gif_, 11, "NETSCAPE2.0");
@@ -43,25 +43,23 @@ class GifEncoder : public Encoder {
     return Flush();
   }
 
-  absl::Status Add(const Frame& frame) override {
-    const IndexedImage indexed = Quantize(settings_.transparent ? Develop(frame) : Changes(Develop(frame)));
-    const bool is_whole = settings_.transparent || count_ == 0;
-    WriteControl(/*has_clear=*/settings_.transparent || count_ > 0);
-    WritePixels(indexed,
-                is_whole ? Rect{0, 0, settings_.width, settings_.height} : UsedPart(indexed.indices));
+  absl::Status Add(Image frame) override {
+    const IndexedImage indexed = Quantize(format_.transparent ? std::move(frame) : Changes(frame));
+    const bool is_whole = format_.transparent || count_ == 0;
+    WriteControl(/*has_clear=*/format_.transparent || count_ > 0);
+    WritePixels(indexed, is_whole ? Rect{0, 0, format_.size.x, format_.size.y} : UsedPart(indexed.indices));
     ++count_;
     return Flush();
   }
 
   absl::Status Finish() override {
     Close();
-    KILN_RETURN_IF_ERROR(file_.Append(bytes_));
-    return outputs_.Adopt(JoinPath(settings_.folder, settings_.name), std::move(file_));
+    return file_.Append(bytes_);
   }
 
  private:
   static int Collect(GifFileType* gif, const GifByteType* bytes, int count) {
-    static_cast<GifEncoder*>(gif->UserData)->bytes_.append(reinterpret_cast<const char*>(bytes), count);
+    static_cast<GifWriter*>(gif->UserData)->bytes_.append(reinterpret_cast<const char*>(bytes), count);
     return count;
   }
 
@@ -87,10 +85,10 @@ class GifEncoder : public Encoder {
   void WriteControl(bool has_clear) {
     // Delays are whole hundredths of a second. Rounding the ends, not the lengths, keeps the total right.
     const auto hundredths = [&](int frame) {
-      return static_cast<int>(std::lround(100 * frame / settings_.fps));
+      return static_cast<int>(std::lround(100 * frame / format_.fps));
     };
     const GraphicsControlBlock control{
-        .DisposalMode = settings_.transparent ? DISPOSE_BACKGROUND : DISPOSE_DO_NOT,
+        .DisposalMode = format_.transparent ? DISPOSE_BACKGROUND : DISPOSE_DO_NOT,
         .DelayTime = hundredths(count_ + 1) - hundredths(count_),
         .TransparentColor = has_clear ? kClearIndex : NO_TRANSPARENT_COLOR};
     std::array<GifByteType, 4> block{};
@@ -104,7 +102,7 @@ class GifEncoder : public Encoder {
       colors[i] = {indexed.palette[i].r, indexed.palette[i].g, indexed.palette[i].b};
     }
     const ColorMapObject palette{.ColorCount = colors.size(), .BitsPerPixel = 8, .Colors = colors.data()};
-    const int zoom = settings_.zoom;
+    const int zoom = format_.zoom;
     EGifPutImageDesc(gif_, part.x * zoom, part.y * zoom, part.width * zoom, part.height * zoom,
                      /*GifInterlace=*/false, &palette);
     std::vector<GifPixelType> line(part.width * zoom);
@@ -115,9 +113,8 @@ class GifEncoder : public Encoder {
     }
   }
 
-  const RecordingSettings& settings_;
-  OutputTree& outputs_;
-  PendingFile file_;
+  FrameFormat format_;
+  PendingFile& file_;
   GifFileType* gif_ = nullptr;
   // What giflib has written since the last Flush.
   std::string bytes_;
@@ -127,12 +124,10 @@ class GifEncoder : public Encoder {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Encoder>> NewGifEncoder(const RecordingSettings& settings,
-                                                       OutputTree& outputs) {
-  KILN_ASSIGN_OR_RETURN(PendingFile file, outputs.Begin());
-  auto encoder = std::make_unique<GifEncoder>(settings, std::move(file), outputs);
-  KILN_RETURN_IF_ERROR(encoder->Open());
-  return encoder;
+absl::StatusOr<std::unique_ptr<FrameWriter>> NewGifWriter(const FrameFormat& format, PendingFile& file) {
+  auto writer = std::make_unique<GifWriter>(format, file);
+  KILN_RETURN_IF_ERROR(writer->Open());
+  return writer;
 }
 
 }  // namespace kiln

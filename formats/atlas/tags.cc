@@ -1,4 +1,4 @@
-#include "jobs/sheets/tags.h"
+#include "formats/atlas/tags.h"
 
 #include <fmt/core.h>
 
@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "formats/limits.h"
 
-namespace kiln::sheets {
+namespace kiln::atlas {
 namespace {
 
 using aseprite::Direction;
@@ -20,7 +20,7 @@ bool TurnsRound(const Tag& tag) {
          (tag.direction == Direction::kPingPong || tag.direction == Direction::kPingPongReverse);
 }
 
-// A tag with no end gives one lap.
+// Returns how many frames the tag plays. One that loops for ever plays one lap.
 int64_t PlayedLength(const Tag& tag) {
   const int64_t length = tag.length();
   if (!TurnsRound(tag)) return length * std::max(tag.repeat, 1);
@@ -35,7 +35,7 @@ int FrameNumberAt(const Tag& tag, int step) {
   return is_reversed ? tag.to - along : tag.from + along;
 }
 
-// On the canvas. There is none before the slice's first key, or while it is hidden.
+// Returns the pivot's place on the canvas. There is none before the slice's first key, or while it is hidden.
 std::optional<glm::ivec2> PivotAt(const Slice& slice, int frame) {
   const auto next = slice.keys.upper_bound(frame);
   if (next == slice.keys.begin()) return std::nullopt;
@@ -94,4 +94,4 @@ Animation PlayTag(const Tag& tag, std::span<const Slice> slices, const FrameAt& 
   return animation;
 }
 
-}  // namespace kiln::sheets
+}  // namespace kiln::atlas

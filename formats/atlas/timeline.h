@@ -12,17 +12,17 @@
 
 #include "formats/aseprite/document.h"
 
-namespace kiln::sheets {
+namespace kiln::atlas {
 
 // The frames of the whole sprite, or of one of its layers. An item is an index into the names.
 struct Track {
   bool operator==(const Track&) const = default;
-  // Gives nothing for a frame that "Ignore Empty" left out.
+  // Returns nothing for a frame that "Ignore Empty" left out.
   std::optional<int> Find(int tag, int frame) const;
 
-  // By frame number.
+  // The items, by frame number.
   std::map<int, int> items;
-  // Those whose names mention a tag, by its index and their frame number.
+  // The items whose names mention a tag, by its index and their frame number.
   std::map<std::pair<int, int>, int> tagged_items;
 };
 
@@ -31,7 +31,7 @@ struct Timeline {
   enum class Basis { kDefaultNames, kCustomNames, kOrder };
 
   Basis basis = Basis::kOrder;
-  // By label, which is "" if there is only one.
+  // The tracks, by label. A lone track's label is "".
   std::map<std::string, Track> tracks;
   // Whether the tracks are layers of one sprite.
   bool has_layers = false;
@@ -45,8 +45,8 @@ struct Timeline {
   bool is_ambiguous = false;
 };
 
-// `names` must not be empty. `layers` names those that the JSON lists, less groups.
+// `names` must not be empty. `layers` names the layers that the JSON lists, without the groups.
 Timeline TimelineOf(std::span<const std::string> names, std::span<const aseprite::Tag> tags,
                     std::span<const std::string> layers);
 
-}  // namespace kiln::sheets
+}  // namespace kiln::atlas

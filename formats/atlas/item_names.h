@@ -8,7 +8,7 @@
 
 #include "formats/aseprite/document.h"
 
-namespace kiln::sheets {
+namespace kiln::atlas {
 
 struct ItemName {
   static constexpr int kNoTag = -1;
@@ -30,4 +30,4 @@ ItemName ParseDefaultName(std::string_view name, std::span<const aseprite::Tag> 
 ItemName ParseCustomName(std::string name, std::span<const std::string> tags,
                          std::span<const std::string> layers);
 
-}  // namespace kiln::sheets
+}  // namespace kiln::atlas

@@ -1,12 +1,11 @@
-// H.264 in MP4 and VP9 in WebM, through libav.
+#include "formats/video/video_writer.h"
+
 #include <fmt/core.h>
 
 #include <array>
 
-#include "base/tree_path.h"
 #include "formats/video/libav.h"
-#include "jobs/kit/recording/encoder.h"
-#include "jobs/kit/recording/planes.h"
+#include "formats/video/planes.h"
 
 namespace kiln {
 namespace {
@@ -35,58 +34,60 @@ int WithOptions(const std::string& text, const Open& open) {
   return result;
 }
 
-struct Recipe {
+struct Encoding {
   const char* container;
   const char* container_options;
   const char* encoder;
   std::string encoder_options;
   AVPixelFormat pixels;
+  // H.264 counts 4:2:0 pictures in pairs of pixels.
+  bool needs_even_size = false;
 };
 
-Recipe Mp4Recipe(Quality quality) {
+Encoding Mp4Encoding(VideoQuality quality) {
   constexpr std::array kOptions = {"preset=veryfast,crf=18", "preset=ultrafast,crf=24", "preset=fast,crf=12",
                                    "preset=fast,crf=12", "preset=veryfast,qp=0"};
-  const bool lossless = quality == Quality::kLossless;
-  return {"mp4", "movflags=+faststart", lossless ? "libx264rgb" : "libx264",
+  const bool lossless = quality == VideoQuality::kLossless;
+  return {"mp4",
+          "movflags=+faststart",
+          lossless ? "libx264rgb" : "libx264",
           fmt::format("{},x264-params=cpu-independent=1", kOptions[static_cast<int>(quality)]),
-          lossless                   ? AV_PIX_FMT_BGR0
-          : quality == Quality::k444 ? AV_PIX_FMT_YUV444P
-                                     : AV_PIX_FMT_YUV420P};
+          lossless                        ? AV_PIX_FMT_BGR0
+          : quality == VideoQuality::k444 ? AV_PIX_FMT_YUV444P
+                                          : AV_PIX_FMT_YUV420P,
+          quality < VideoQuality::k444};
 }
 
-Recipe WebmRecipe(Quality quality, bool transparent) {
+Encoding WebmEncoding(VideoQuality quality, bool transparent) {
   constexpr std::array kOptions = {"deadline=realtime,cpu-used=6,crf=18",
                                    "deadline=realtime,cpu-used=8,crf=32", "deadline=good,cpu-used=4,crf=12",
                                    "deadline=good,cpu-used=4,crf=12",
                                    "deadline=realtime,cpu-used=6,lossless=1"};
   return {"webm", "cues_to_front=1", "libvpx-vp9",
           fmt::format("{},b=0,row-mt=1,lag-in-frames=0", kOptions[static_cast<int>(quality)]),
-          quality == Quality::kLossless ? AV_PIX_FMT_GBRP
-          : quality == Quality::k444    ? AV_PIX_FMT_YUV444P
-          : transparent                 ? AV_PIX_FMT_YUVA420P
-                                        : AV_PIX_FMT_YUV420P};
+          quality == VideoQuality::kLossless ? AV_PIX_FMT_GBRP
+          : quality == VideoQuality::k444    ? AV_PIX_FMT_YUV444P
+          : transparent                      ? AV_PIX_FMT_YUVA420P
+                                             : AV_PIX_FMT_YUV420P};
 }
 
-class VideoEncoder : public Encoder {
+class VideoWriter : public FrameWriter {
  public:
-  VideoEncoder(const RecordingSettings& settings, PendingFile file, OutputTree& outputs)
-      : settings_(settings), outputs_(outputs), file_(std::move(file)) {}
+  explicit VideoWriter(const FrameFormat& format) : format_(format) {}
 
-  absl::Status Open() {
+  absl::Status Open(const Encoding& encoding, const Path& path) {
     av_log_set_level(AV_LOG_ERROR);
-    const Recipe recipe = settings_.form == Form::kMp4 ? Mp4Recipe(settings_.quality)
-                                                       : WebmRecipe(settings_.quality, settings_.transparent);
-    KILN_RETURN_IF_ERROR(OpenCodec(recipe));
-    KILN_RETURN_IF_ERROR(OpenContainer(recipe));
+    KILN_RETURN_IF_ERROR(OpenCodec(encoding));
+    KILN_RETURN_IF_ERROR(OpenContainer(encoding, path));
     frame_->format = codec_->pix_fmt;
     frame_->width = codec_->width;
     frame_->height = codec_->height;
     return Check(av_frame_get_buffer(frame_.get(), 0), "make room for");
   }
 
-  absl::Status Add(const Frame& frame) override {
+  absl::Status Add(Image frame) override {
     KILN_RETURN_IF_ERROR(Check(av_frame_make_writable(frame_.get()), "make room for"));
-    KILN_RETURN_IF_ERROR(planes_.Fill(Develop(frame), settings_.zoom, *frame_));
+    KILN_RETURN_IF_ERROR(planes_.Fill(frame, format_.zoom, *frame_));
     frame_->pts = count_++;
     return Send(frame_.get());
   }
@@ -94,43 +95,41 @@ class VideoEncoder : public Encoder {
   absl::Status Finish() override {
     KILN_RETURN_IF_ERROR(Send(nullptr));
     KILN_RETURN_IF_ERROR(Check(av_write_trailer(container_.get()), "write"));
-    KILN_RETURN_IF_ERROR(Check(avio_closep(&container_->pb), "write"));
-    return outputs_.Adopt(JoinPath(settings_.folder, settings_.name), std::move(file_));
+    return Check(avio_closep(&container_->pb), "write");
   }
 
  private:
-  absl::Status OpenCodec(const Recipe& recipe) {
-    const AVCodec* encoder = avcodec_find_encoder_by_name(recipe.encoder);
-    if (encoder == nullptr) return absl::InternalError(fmt::format("this libav has no {}", recipe.encoder));
+  absl::Status OpenCodec(const Encoding& encoding) {
+    const AVCodec* encoder = avcodec_find_encoder_by_name(encoding.encoder);
+    if (encoder == nullptr) return absl::InternalError(fmt::format("this libav has no {}", encoding.encoder));
     codec_.reset(avcodec_alloc_context3(encoder));
     AVCodecContext& codec = *codec_;
-    // H.264 counts 4:2:0 pictures in pairs of pixels.
-    const int odd = settings_.form == Form::kMp4 && recipe.pixels == AV_PIX_FMT_YUV420P ? 1 : 0;
-    codec.width = (settings_.zoomed_width() + odd) & ~odd;
-    codec.height = (settings_.zoomed_height() + odd) & ~odd;
+    const int odd = encoding.needs_even_size ? 1 : 0;
+    codec.width = (format_.size.x * format_.zoom + odd) & ~odd;
+    codec.height = (format_.size.y * format_.zoom + odd) & ~odd;
     codec.sample_aspect_ratio = {1, 1};
-    codec.framerate = av_d2q(settings_.fps, 100'000);
+    codec.framerate = av_d2q(format_.fps, 100'000);
     codec.time_base = av_inv_q(codec.framerate);
-    codec.gop_size = std::max(static_cast<int>(5 * settings_.fps), 1);
-    codec.pix_fmt = recipe.pixels;
-    const bool is_rgb = settings_.quality == Quality::kLossless;
+    codec.gop_size = std::max(static_cast<int>(5 * format_.fps), 1);
+    codec.pix_fmt = encoding.pixels;
+    const bool is_rgb = encoding.pixels == AV_PIX_FMT_BGR0 || encoding.pixels == AV_PIX_FMT_GBRP;
     codec.colorspace = is_rgb ? AVCOL_SPC_RGB : AVCOL_SPC_BT709;
     codec.color_range = is_rgb ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
     codec.color_primaries = AVCOL_PRI_BT709;
     codec.color_trc = AVCOL_TRC_BT709;
-    if (settings_.quality < Quality::k444) codec.chroma_sample_location = AVCHROMA_LOC_CENTER;
+    if (!is_rgb && encoding.pixels != AV_PIX_FMT_YUV444P) codec.chroma_sample_location = AVCHROMA_LOC_CENTER;
     codec.thread_count = kEncoderThreads;
     codec.flags |= AV_CODEC_FLAG_GLOBAL_HEADER | AV_CODEC_FLAG_BITEXACT;
     const auto open = [&](AVDictionary** options) { return avcodec_open2(&codec, encoder, options); };
-    return Check(WithOptions(recipe.encoder_options, open), "start encoding");
+    return Check(WithOptions(encoding.encoder_options, open), "start encoding");
   }
 
-  absl::Status OpenContainer(const Recipe& recipe) {
-    // By name, since moving the index to the front opens the file again.
-    const std::string url = "file:" + file_.path().string();
+  absl::Status OpenContainer(const Encoding& encoding, const Path& path) {
+    // libav needs the file's name, since moving the index to the front opens the file again.
+    const std::string url = "file:" + path.string();
     AVFormatContext* container = nullptr;
     KILN_RETURN_IF_ERROR(
-        Check(avformat_alloc_output_context2(&container, nullptr, recipe.container, url.c_str()), "start"));
+        Check(avformat_alloc_output_context2(&container, nullptr, encoding.container, url.c_str()), "start"));
     container_.reset(container);
     // Otherwise WebM gets random ids.
     container->flags |= AVFMT_FLAG_BITEXACT;
@@ -140,10 +139,10 @@ class VideoEncoder : public Encoder {
     stream->avg_frame_rate = codec_->framerate;
     KILN_RETURN_IF_ERROR(Check(avio_open(&container->pb, url.c_str(), AVIO_FLAG_WRITE), "write"));
     const auto open = [&](AVDictionary** options) { return avformat_write_header(container, options); };
-    return Check(WithOptions(recipe.container_options, open), "write");
+    return Check(WithOptions(encoding.container_options, open), "write");
   }
 
-  // No frame flushes the encoder.
+  // Encodes a frame and writes the packets that are ready. A null frame flushes the encoder.
   absl::Status Send(const AVFrame* frame) {
     KILN_RETURN_IF_ERROR(Check(avcodec_send_frame(codec_.get(), frame), "encode"));
     while (true) {
@@ -157,9 +156,7 @@ class VideoEncoder : public Encoder {
     }
   }
 
-  const RecordingSettings& settings_;
-  OutputTree& outputs_;
-  PendingFile file_;
+  FrameFormat format_;
   Owned<AVCodecContext> codec_;
   Owned<AVFormatContext> container_;
   Owned<AVFrame> frame_{av_frame_alloc()};
@@ -168,14 +165,23 @@ class VideoEncoder : public Encoder {
   int64_t count_ = 0;
 };
 
+absl::StatusOr<std::unique_ptr<FrameWriter>> NewVideoWriter(const FrameFormat& format,
+                                                            const Encoding& encoding, const Path& path) {
+  auto writer = std::make_unique<VideoWriter>(format);
+  KILN_RETURN_IF_ERROR(writer->Open(encoding, path));
+  return writer;
+}
+
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Encoder>> NewVideoEncoder(const RecordingSettings& settings,
-                                                         OutputTree& outputs) {
-  KILN_ASSIGN_OR_RETURN(PendingFile file, outputs.Begin());
-  auto encoder = std::make_unique<VideoEncoder>(settings, std::move(file), outputs);
-  KILN_RETURN_IF_ERROR(encoder->Open());
-  return encoder;
+absl::StatusOr<std::unique_ptr<FrameWriter>> NewMp4Writer(const FrameFormat& format, VideoQuality quality,
+                                                          PendingFile& file) {
+  return NewVideoWriter(format, Mp4Encoding(quality), file.path());
+}
+
+absl::StatusOr<std::unique_ptr<FrameWriter>> NewWebmWriter(const FrameFormat& format, VideoQuality quality,
+                                                           PendingFile& file) {
+  return NewVideoWriter(format, WebmEncoding(quality, format.transparent), file.path());
 }
 
 }  // namespace kiln
