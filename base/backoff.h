@@ -6,8 +6,8 @@
 
 namespace kiln {
 
-// Pauses between retries. They double up to a limit, and each is cut by a random share of up to half, so that
-// callers that failed together do not return together.
+// Gives the pauses between retries. They double up to a limit, and each is shortened at random by up to half,
+// so that callers that failed together do not retry together.
 class Backoff {
  public:
   Backoff(std::chrono::milliseconds first, std::chrono::milliseconds longest)

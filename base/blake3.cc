@@ -40,7 +40,7 @@ Words Compress(const Words& chain, Block block, uint64_t chunk, uint32_t bytes, 
   std::copy(chain.begin(), chain.end(), state.begin());
 #pragma GCC unroll 7
   for (int round = 0; round < 7; ++round) {
-    // Four columns, and then four diagonals.
+    // A round mixes the four columns, and then the four diagonals.
 #pragma GCC unroll 8
     for (int i = 0; i < 8; ++i) {
       const auto cell = [&](int row) -> uint32_t& { return state[4 * row + (i + row * (i / 4)) % 4]; };

@@ -8,15 +8,15 @@
 
 namespace kiln {
 
-// BLAKE3 with no key, after O'Connor, Aumasson, Neves and Wilcox-O'Hearn, "BLAKE3: one function, fast
-// everywhere".
+// Computes an unkeyed BLAKE3 hash, after O'Connor, Aumasson, Neves and Wilcox-O'Hearn, "BLAKE3: one function,
+// fast everywhere".
 class Blake3 {
  public:
   using Words = std::array<uint32_t, 8>;
 
   Blake3();
   void Add(std::string_view bytes);
-  // 64 lower-case hex digits.
+  // Returns the hash as 64 lower-case hex digits.
   std::string Finish() const;
 
  private:

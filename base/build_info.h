@@ -4,11 +4,11 @@
 
 namespace kiln {
 
-// The release, such as "0.1.0".
+// Returns the release's number, such as "0.1.0".
 std::string Version();
 
-// A digest of every source that can change an output file. Cached results are valid for one build.
-// Its callers link kiln_build_id.
+// Returns a digest of every source file that can change an output. A cached result is valid only for the
+// build that made it. A caller must link kiln_build_id.
 std::string BuildId();
 
 }  // namespace kiln

@@ -8,12 +8,12 @@ struct evp_md_ctx_st;
 
 namespace kiln {
 
-// SHA-256, always written as 64 lower-case hex digits.
+// Computes a SHA-256 digest, which Kiln always writes as 64 lower-case hex digits.
 class Hasher {
  public:
   Hasher();
   void Add(std::string_view bytes);
-  // Call once.
+  // Returns the digest. Call it only once.
   std::string Finish();
 
  private:
@@ -22,10 +22,10 @@ class Hasher {
 
 std::string DigestOf(std::string_view bytes);
 
-// A well-formed digest is safe to use as a file name.
+// Returns whether the text is a well-formed digest, which makes it safe to use as a file name.
 bool IsDigest(std::string_view text);
 
-// Random lower-case hex, for ids and temporary names. Not for secrets.
+// Returns random lower-case hex digits, for ids and temporary names. They are not fit for secrets.
 std::string RandomHex(int digits);
 
 }  // namespace kiln

@@ -15,7 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// NVIDIA_* is spelled out, since people keep keys for its services under that prefix.
+// The NVIDIA_ variables are listed one by one, since people keep API keys under that prefix too.
 constexpr std::array kSettings = {"LD_LIBRARY_PATH",
                                   "LANG",
                                   "LANGUAGE",
@@ -35,20 +35,20 @@ constexpr std::array kSettings = {"LD_LIBRARY_PATH",
                                   "CUDA_VISIBLE_DEVICES",
                                   "NVIDIA_VISIBLE_DEVICES",
                                   "NVIDIA_DRIVER_CAPABILITIES"};
-// Each is a list of paths, with colons between.
+// Each of these variables holds paths separated by colons.
 constexpr std::array kPathSettings = {"LD_LIBRARY_PATH",
                                       "LIBGL_DRIVERS_PATH",
                                       "DRIRC_CONFIGDIR",
                                       "__EGL_VENDOR_LIBRARY_DIRS",
                                       "__EGL_VENDOR_LIBRARY_FILENAMES",
                                       "__EGL_EXTERNAL_PLATFORM_CONFIG_DIRS"};
-constexpr std::array kUsualFiles = {
+constexpr std::array kSystemPaths = {
     "/lib",           "/lib64",           "/usr/lib",          "/usr/lib64",  "/usr/share",
     "/usr/local/lib", "/usr/local/share", "/usr/local/nvidia", "/opt/amdgpu", "/run/opengl-driver",
     "/nix/store",     "/etc/ld.so.cache", "/etc/glvnd",        "/etc/egl",    "/etc/nvidia",
     "/etc/drirc"};
 
-// A relative one would open up the working folder.
+// Relative paths are skipped, since one would give access to the working folder.
 void AddAbsolutePaths(std::istream&& list, char separator, std::vector<fs::path>& paths) {
   for (std::string path; std::getline(list, path, separator);) {
     if (path.starts_with('/')) paths.emplace_back(path);
@@ -69,7 +69,7 @@ std::map<std::string, std::string> DriverEnvironment() {
 }
 
 std::vector<fs::path> DriverFiles() {
-  std::vector<fs::path> paths(kUsualFiles.begin(), kUsualFiles.end());
+  std::vector<fs::path> paths(kSystemPaths.begin(), kSystemPaths.end());
   for (const char* name : kPathSettings) {
     if (const char* list = std::getenv(name)) AddAbsolutePaths(std::istringstream(list), ':', paths);
   }

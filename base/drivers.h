@@ -1,4 +1,4 @@
-// What graphics drivers need of the machine, so that a process can be given that and nothing else.
+// Lists what graphics drivers need from the machine, so that a process can be given that and nothing else.
 #pragma once
 
 #include <filesystem>
@@ -8,13 +8,13 @@
 
 namespace kiln {
 
-// This process's settings for the dynamic loader, EGL, Mesa, NVIDIA's driver and the locale.
+// Returns this process's environment variables for the dynamic loader, EGL, Mesa, NVIDIA and the locale.
 std::map<std::string, std::string> DriverEnvironment();
 
-// The files and folders that libraries, drivers and their settings are loaded from. Some may not exist.
+// Returns the paths that libraries, drivers and their settings are loaded from. Some may not exist.
 std::vector<std::filesystem::path> DriverFiles();
 
-// The GPUs' device files.
+// Returns the GPUs' device files.
 std::vector<std::filesystem::path> GpuDevices();
 
 // The variables that name Mesa's and NVIDIA's caches of compiled shaders.

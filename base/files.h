@@ -14,7 +14,7 @@ namespace kiln {
 using Path = std::filesystem::path;
 using ChunkSink = std::function<absl::Status(std::string_view)>;
 
-// How the names of temporary files and folders begin, for sweeping up after a killed process.
+// Temporary files and folders start with this, so that those of a killed process can be found and removed.
 inline constexpr std::string_view kTemporaryPrefix = ".kiln-part-";
 
 // Owns a file descriptor.
@@ -28,31 +28,32 @@ class Descriptor {
 
   int get() const { return fd_; }
   bool is_open() const { return fd_ >= 0; }
-  // For a library that will close it.
+  // Gives up ownership, for a library that will close the descriptor itself.
   int Release() { return std::exchange(fd_, -1); }
 
  private:
   int fd_ = -1;
 };
 
-// "cannot <action> <path>: <reason>". A missing file is NotFound and a full disk ResourceExhausted.
+// Turns an errno into "cannot <action> <path>: <reason>". A missing file gives NotFound, and a full disk
+// ResourceExhausted.
 absl::Status FileError(int error_number, std::string_view action, const Path& path);
 
 // Passes a file to `sink` in chunks of at most 1 MiB, and stops at the sink's first error.
 absl::Status ReadChunks(const Path& path, const ChunkSink& sink);
 absl::StatusOr<std::string> ReadFile(const Path& path);
 absl::StatusOr<Descriptor> OpenToRead(const Path& path);
-// For a file that is open already. `name` is for errors.
+// Reads a file that is already open. `name` is used only in errors.
 absl::StatusOr<std::string> ReadFile(const Descriptor& file, const Path& name);
 absl::StatusOr<std::string> DigestOfFile(const Path& path);
 
-// Absolute, with links followed as far as it exists.
+// Makes a path absolute, and follows the links in the part of it that exists.
 Path RealPath(const Path& path);
-// Whether `path` is `folder` or lies below it, by their text alone.
+// Returns whether `path` is `folder` or lies below it. It compares their text, and follows no links.
 bool Holds(const Path& folder, const Path& path);
 
 absl::Status MakeFolders(const Path& folder);
-// The same, and then only its owner may enter it. One that another user owns keeps its permissions.
+// Makes a folder that only its owner may enter. If another user owns it, it keeps its permissions.
 absl::Status MakePrivateFolder(const Path& folder);
 // Takes away others' access to a file or folder, if it exists and is this user's.
 void KeepPrivate(const Path& path);
@@ -63,11 +64,12 @@ absl::Status SyncFolder(const Path& folder);
 // Takes an exclusive lock that ends with the descriptor or the process. AlreadyExists if another holds it.
 absl::StatusOr<Descriptor> LockExclusively(const Path& path);
 
-// Waits for an exclusive lock on a folder, without writing in it. Where the file system has no locks, it goes
-// on.
+// Waits for an exclusive lock on a folder, without writing in it. On a file system that has no locks, it
+// returns at once.
 Descriptor LockFolder(const Path& folder);
 
-// A file that appears whole or not at all: written under a temporary name, and removed unless committed.
+// A file that appears whole or not at all. It is written under a temporary name, and removed unless Commit
+// gives it its final one.
 class PendingFile {
  public:
   // `folder` must exist, on the same file system as the final path.
@@ -76,7 +78,7 @@ class PendingFile {
   PendingFile& operator=(PendingFile&&) = delete;
   ~PendingFile();
 
-  // The temporary name, for a library that writes by name.
+  // Returns the temporary name, for a library that opens files by name.
   const Path& path() const { return path_; }
   absl::Status Append(std::string_view bytes);
   // Ends writing and frees the descriptor. With `sync`, the bytes are on the disk when it returns.
@@ -93,7 +95,7 @@ class PendingFile {
 // Replaces or creates a file in one step, along with its folder.
 absl::Status WriteFile(const Path& path, std::string_view bytes);
 
-// A new, private folder that is removed, with its content, when this goes.
+// A new, private folder that the destructor removes with all of its content.
 class ScratchFolder {
  public:
   static absl::StatusOr<ScratchFolder> Create(const Path& parent);

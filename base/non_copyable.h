@@ -2,7 +2,7 @@
 
 namespace kiln {
 
-// A base for interfaces, and for owners of something that cannot be copied or moved.
+// A base class for interfaces, and for owners of something that cannot be copied or moved.
 class NonCopyable {
  public:
   NonCopyable(const NonCopyable&) = delete;

@@ -7,9 +7,9 @@
 
 namespace kiln {
 
-// The names of a sequence of files, such as walk_0000.png, walk_0001.png and so on.
+// The pattern of a numbered sequence of files, such as walk_0000.png, walk_0001.png and so on.
 struct NumberedName {
-  // Finds %d or %04d. Any other per cent sign is just that.
+  // Splits a name at its first %d or %04d, if it has one. Any other per cent sign is an ordinary character.
   static std::optional<NumberedName> Parse(const std::string& name) {
     for (size_t at = name.find('%'); at != std::string::npos; at = name.find('%', at + 1)) {
       size_t end = at + 1;
@@ -20,7 +20,7 @@ struct NumberedName {
     return std::nullopt;
   }
 
-  // Nothing unless At gives that name.
+  // Returns the number for which At gives `name`, if there is one.
   std::optional<int64_t> NumberOf(const std::string& name) const {
     int64_t number = -1;
     if (name.starts_with(prefix)) std::from_chars(&name[prefix.size()], name.data() + name.size(), number);
@@ -33,7 +33,7 @@ struct NumberedName {
   }
 
   std::string prefix;
-  // At least this many.
+  // Numbers are padded with zeros to this length.
   int digits = 1;
   std::string suffix;
 };

@@ -6,7 +6,7 @@
 
 namespace kiln {
 
-// For numbers that are not negative.
+// Divides and rounds up. Neither number may be negative.
 inline int CeilDivide(int count, int by) { return (count + by - 1) / by; }
 
 inline float Saturate(float value) { return std::min(std::max(value, 0.0F), 1.0F); }
@@ -16,7 +16,7 @@ inline double Rounded(double value, int decimals) {
   return std::round(value * scale) / scale;
 }
 
-// MurmurHash3's finaliser. docs/sprites.md gives games the same.
+// Hashes a grid position with MurmurHash3's finaliser. docs/sprites.md gives games the same function.
 inline uint32_t HashOfPlace(int x, int y, uint32_t salt) {
   uint32_t hash = static_cast<uint32_t>(x) * 0x9E3779B1U + static_cast<uint32_t>(y) * 0x85EBCA77U +
                   salt * 0xC2B2AE3DU + 1;
@@ -25,7 +25,7 @@ inline uint32_t HashOfPlace(int x, int y, uint32_t salt) {
   return hash ^ hash >> 16;
 }
 
-// From 0 up to 1.
+// Returns that hash as a random number in [0, 1).
 inline double ShareOfPlace(int x, int y, uint32_t salt) { return HashOfPlace(x, y, salt) * 0x1p-32; }
 
 }  // namespace kiln

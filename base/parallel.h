@@ -1,4 +1,4 @@
-// oneTBB, behind a header that compiles quickly.
+// Parallel loops. They wrap oneTBB, whose own headers are slow to compile.
 #pragma once
 
 #include <functional>
@@ -11,7 +11,8 @@ void WithThreads(int threads, const std::function<void()>& work);
 // Calls `body` with each number from 0 up to `count`, in any order and on any thread.
 void ParallelFor(int count, const std::function<void(int)>& body);
 
-// The same in runs of `length` numbers, for a body that sets up buffers. The last run may be shorter.
+// Like ParallelFor, but calls `body` once for each run of `length` numbers, so that it can reuse its buffers.
+// The last run may be shorter.
 void ParallelRuns(int count, int length, const std::function<void(int begin, int end)>& body);
 
 }  // namespace kiln

@@ -8,14 +8,14 @@
 
 namespace kiln {
 
-// A whole word as an integer, or nothing.
+// Parses the whole word as an integer, or returns nothing.
 inline std::optional<int64_t> IntegerOfWord(std::string_view word) {
   int64_t number = 0;
   const auto [end, error] = std::from_chars(word.begin(), word.end(), number);
   return error == std::errc() && end == word.end() ? std::optional(number) : std::nullopt;
 }
 
-// A whole word as a number, or nothing. It may be NaN or infinite.
+// Parses the whole word as a number, or returns nothing. The result may be NaN or infinite.
 inline std::optional<double> NumberOfWord(std::string_view word) {
   if (word.starts_with('+')) word.remove_prefix(1);
   double number = 0;

@@ -6,7 +6,7 @@
 
 namespace kiln {
 
-// Told the share of the work that is done. An error stops the work, and is returned.
+// Receives the fraction of the work that is done. If it returns an error, the work stops with that error.
 using ProgressCallback = std::function<absl::Status(double)>;
 
 }  // namespace kiln

@@ -38,18 +38,18 @@ struct RulesetAttributes {
 constexpr uint64_t kFirstRights = (LANDLOCK_ACCESS_FS_MAKE_SYM << 1) - 1;
 constexpr uint64_t kRead = LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_READ_DIR;
 constexpr uint64_t kUseDevice = kRead | LANDLOCK_ACCESS_FS_WRITE_FILE | kTruncate;
-// No links, so that whoever collects the files cannot be led elsewhere.
+// This does not allow making links, which could lead the process that collects the files elsewhere.
 constexpr uint64_t kWrite = kUseDevice | LANDLOCK_ACCESS_FS_MAKE_REG | LANDLOCK_ACCESS_FS_MAKE_DIR |
                             LANDLOCK_ACCESS_FS_REMOVE_FILE | LANDLOCK_ACCESS_FS_REMOVE_DIR;
 constexpr uint64_t kRightsOfFiles = LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_WRITE_FILE | kTruncate;
 
-// Where libraries and drivers learn of the hardware. Other processes' folders in /proc are left out.
+// Libraries and drivers read these to learn about the hardware. Other processes' /proc folders are left out.
 constexpr std::array kMachineFacts = {"/sys",         "/proc/self",    "/proc/cpuinfo", "/proc/meminfo",
                                       "/proc/driver", "/proc/devices", "/proc/modules", "/proc/sys",
                                       "/dev/urandom", "/dev/random",   "/etc/localtime"};
 
-// The calls that work only on this process, on its descriptors, or on paths that Landlock checks. Some exist
-// on only some processors.
+// These calls act only on this process, on its descriptors, or on paths that Landlock checks. Not all of them
+// exist on every processor.
 constexpr const char* kAllowedCalls =
     "brk mmap munmap mremap mprotect madvise mincore mlock munlock msync membarrier memfd_create mbind "
     "get_mempolicy set_mempolicy pkey_alloc pkey_free pkey_mprotect "
@@ -90,7 +90,7 @@ class Ruleset {
     if (!path.native().starts_with("/proc/")) close(rule.parent_fd);
   }
 
-  // Call once.
+  // Applies the rules to this process, and returns whether the kernel took them. Call it only once.
   bool Enforce() const {
     const bool is_enforced = syscall(SYS_landlock_restrict_self, descriptor_, 0) == 0;
     close(descriptor_);
@@ -122,7 +122,7 @@ bool Load(scmp_filter_ctx filter) {
   return is_loaded;
 }
 
-// Uses of the allowed calls that older kernels' Landlock does not see.
+// Refuses the harmful uses of allowed calls that Landlock misses on older kernels.
 bool RefuseLoopholes() {
   scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
   if (filter == nullptr) return false;
@@ -130,12 +130,12 @@ bool RefuseLoopholes() {
     const scmp_arg_cmp test{argument, SCMP_CMP_MASKED_EQ, mask, value};
     seccomp_rule_add_array(filter, SCMP_ACT_ERRNO(EACCES), call, 1, &test);
   };
-  // Emptying a file without opening it for writing.
+  // These flags would empty a file without opening it for writing.
   for (const int mode : {O_RDONLY, O_ACCMODE}) {
     refuse(seccomp_syscall_resolve_name("open"), 1, O_TRUNC | mode, O_TRUNC | O_ACCMODE);
     refuse(SCMP_SYS(openat), 2, O_TRUNC | mode, O_TRUNC | O_ACCMODE);
   }
-  // Having a descriptor signal another process, and typing into a terminal.
+  // These would make a descriptor signal another process, or type into a terminal.
   for (const int command : {F_SETOWN, F_SETOWN_EX}) refuse(SCMP_SYS(fcntl), 1, command);
   for (const int request : {FIOSETOWN, SIOCSPGRP, TIOCSTI}) refuse(SCMP_SYS(ioctl), 1, request);
   // A datagram socket can send to any other, and not only to its pair. The higher bits are flags.

@@ -6,7 +6,7 @@
 
 namespace kiln {
 
-// Which of the kernel's means took hold.
+// Says which of the kernel's protections are in force.
 struct Sandbox {
   bool is_whole() const { return landlock && seccomp; }
 
@@ -21,7 +21,7 @@ struct Sandbox {
 Sandbox EnterSandbox(const std::vector<std::filesystem::path>& readable,
                      const std::vector<std::filesystem::path>& writable);
 
-// What EnterSandbox returned, if it has been called.
+// Returns what EnterSandbox returned, or no protections if it has not been called.
 const Sandbox& CurrentSandbox();
 
 }  // namespace kiln

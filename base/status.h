@@ -24,15 +24,16 @@
 
 namespace kiln {
 
-// InvalidArgument, unless it holds.
+// Returns OK if `holds` is true, and otherwise InvalidArgument with the complaint.
 inline absl::Status Require(bool holds, const std::string& complaint) {
   return holds ? absl::OkStatus() : absl::InvalidArgumentError(complaint);
 }
 
-// The same for a flag's value. NaN is out of every range.
+// Returns InvalidArgument unless a flag's value is in the range. NaN is out of every range.
 absl::Status RequireRange(std::string_view flag, double value, double min, double max);
 
-// Debian's Abseil has a string_view of its own, which the standard library and fmt do not accept.
+// Returns the status's message. Debian's Abseil gives it as a string_view of its own, which the standard
+// library and fmt do not accept.
 inline std::string MessageOf(const absl::Status& status) {
   return {status.message().data(), status.message().size()};
 }

@@ -14,7 +14,7 @@ namespace kiln {
 namespace {
 
 struct Character {
-  // In bytes, or 0 if it is malformed.
+  // The length in bytes, or 0 if the character is malformed.
   size_t length;
   char32_t code;
 };

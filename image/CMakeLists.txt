@@ -1,7 +1,7 @@
 kiln_library(kiln_image
-  SOURCES bc7_block.cc bleed.cc block_codec.cc block_kernel.cc color.cc mipmaps.cc palette.cc resample.cc
-  PUBLIC kiln_base
-  PRIVATE kiln_parallel glm::glm PkgConfig::Highway)
+  SOURCES bc7_block.cc bleed.cc block_codec.cc block_kernel.cc blur.cc color.cc mipmaps.cc palette.cc resample.cc
+  PUBLIC kiln_base kiln_parallel glm::glm
+  PRIVATE PkgConfig::Highway)
 kiln_forbid(kiln_image kiln_files kiln_render kiln_formats kiln_jobs glad protobuf)
 # Unrolls the loops over channels, which saves a quarter of the time.
 kiln_compile_alone(OPTIONS -O3 FILES block_kernel.cc)

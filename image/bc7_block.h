@@ -10,20 +10,21 @@ inline constexpr int kBlockTexels = 16;
 using BlockTexels = std::array<std::array<uint8_t, 4>, kBlockTexels>;
 using BlockBits = std::array<uint64_t, 2>;
 
-// Two colours, and for each texel a step on the way from the first to the second.
+// Two endpoint colours, and for each texel the index of its step on the line between them.
 struct BlockLine {
-  // In the mode's precision, with any parity bit as the lowest.
+  // The endpoints, in the mode's precision, with any parity bit as the lowest bit.
   std::array<std::array<uint8_t, 4>, 2> ends;
   std::array<uint8_t, kBlockTexels> steps;
 };
 
-// The lowest bit that an end's channels have in common, and whether a line's two ends share it.
+// Says whether each endpoint has a parity bit (a P-bit, the lowest bit of all its channels), or both share
+// one.
 enum class Parity { kNone, kShared, kEach };
 
 struct LineFormat {
   int first_channel;
   int channels;
-  // With the parity bit.
+  // This includes the parity bit.
   int end_bits;
   Parity parity;
   int step_bits;
@@ -31,10 +32,10 @@ struct LineFormat {
 
 struct Bc7Mode {
   int number;
-  // The lines are for the two parts of a partition. Otherwise a second line is for alpha.
+  // If set, the two lines serve the two subsets of a partition. Otherwise a second line holds alpha.
   bool is_partitioned;
   LineFormat first;
-  // Of no channels if there is none.
+  // It has no channels if the mode has only one line.
   LineFormat second;
 };
 
@@ -49,7 +50,7 @@ inline constexpr Bc7Mode kMode5 = {5, false, {0, 3, 7, Parity::kNone, 2}, {3, 1,
 inline constexpr Bc7Mode kMode6 = {6, false, {0, 4, 8, Parity::kEach, 4}, {}};
 inline constexpr Bc7Mode kMode7 = {7, true, {0, 4, 6, Parity::kEach, 2}, {0, 4, 6, Parity::kEach, 2}};
 
-// For each partition, a bit for each texel of its second part.
+// Each partition has a set bit for each texel of its second subset.
 inline constexpr std::array<uint16_t, 64> kPartitions = {
     0xCCCC, 0x8888, 0xEEEE, 0xECC8, 0xC880, 0xFEEC, 0xFEC8, 0xEC80, 0xC800, 0xFFEC, 0xFE80, 0xE800, 0xFFE8,
     0xFF00, 0xFFF0, 0xF000, 0xF710, 0x008E, 0x7100, 0x08CE, 0x008C, 0x7310, 0x3100, 0x8CCE, 0x088C, 0x3110,

@@ -34,7 +34,7 @@ using Ends = std::array<Color, 2>;
 
 HWY_INLINE Vector All(float value) { return hn::Set(kFloat, value); }
 HWY_INLINE Vector Clamp(Vector value, float high) { return hn::Min(hn::Max(value, All(0)), All(high)); }
-// These two are for numbers that are not negative.
+// Down and Nearest round numbers that are not negative.
 HWY_INLINE Vector Down(Vector value) { return hn::ConvertTo(kFloat, hn::ConvertTo(kInt, value)); }
 HWY_INLINE Vector Nearest(Vector value) { return Down(value + All(0.5F)); }
 
@@ -85,11 +85,11 @@ HWY_INLINE void Add(const Moments<N>& more, Vector weight, Moments<N>& total) {
 
 struct Axis {
   Color direction;
-  // The sum of the squares of the texels' distances from it.
+  // The sum of the squared distances from the texels to the axis.
   Vector residue;
 };
 
-// By power iteration, from the channel that varies most.
+// Finds the axis by power iteration, starting from the channel that varies most.
 template <int N>
 HWY_INLINE Axis PrincipalAxis(const Moments<N>& moments, int iterations) {
   std::array<Color, N> scatter;
@@ -184,7 +184,8 @@ class Fitter {
     return ends;
   }
 
-  // The nearest codes whose lowest bit is `parity`, or any if that is negative. Returns their error.
+  // Picks the nearest codes whose lowest bit is `parity`, or any codes if that is negative. Returns their
+  // error.
   Vector QuantizeEnd(const Color& wanted, int parity, Color& codes, Color& color) const {
     const auto last = static_cast<float>((1 << format_.end_bits) - 1);
     // A code's top bits are repeated below it.
@@ -247,7 +248,7 @@ class Fitter {
     return error;
   }
 
-  // The ends that suit those steps best. Where all texels took one step, they stay.
+  // Moves the ends to fit those steps by least squares. If all texels took one step, the ends stay.
   void Refit(const PerTexel& steps, Ends& ends) const {
     Vector count = All(0);
     Vector sum = All(0);
@@ -299,7 +300,7 @@ BlockLine LaneOf(const Line& line, const LineFormat& format, int first_channel, 
   return one;
 }
 
-// The two partitions whose parts lie nearest to lines.
+// Returns the two partitions whose subsets lie nearest to lines.
 HWY_NOINLINE std::array<Vector, 2> LikeliestPartitions(const Texels& texels) {
   std::array<Moments<4>, kBlockTexels> each;
   Moments<4> all{};
@@ -324,9 +325,9 @@ HWY_NOINLINE std::array<Vector, 2> LikeliestPartitions(const Texels& texels) {
 }
 
 // Tries modes on a vector of blocks, and keeps the best for each.
-class Contest {
+class ModeSearch {
  public:
-  Contest(std::span<const BlockTexels> blocks, Bc7Block* winners)
+  ModeSearch(std::span<const BlockTexels> blocks, Bc7Block* winners)
       : texels_(Load(blocks)), winners_(winners, blocks.size()), least_(All(kNever)), opaque_(All(1)) {
     everyone_.fill(All(1));
     for (const Color& texel : texels_) opaque_ = hn::IfThenElseZero(texel[3] == All(255), opaque_);
@@ -397,7 +398,7 @@ std::span<const BlockTexels> VectorAt(std::span<const BlockTexels> blocks, size_
 
 void SearchBc7(std::span<const BlockTexels> blocks, Bc7Block* out) {
   for (size_t first = 0; first < blocks.size(); first += kLanes)
-    Contest(VectorAt(blocks, first), out + first).Run();
+    ModeSearch(VectorAt(blocks, first), out + first).Run();
 }
 
 void SearchBc4(std::span<const BlockTexels> blocks, int channel, BlockLine* out) {

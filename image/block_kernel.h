@@ -1,4 +1,4 @@
-// The search for each block's lines, with one block in each lane of a vector.
+// Searches for each block's best endpoints, with one block in each SIMD lane.
 #pragma once
 
 #include <span>
@@ -8,10 +8,10 @@
 
 namespace kiln {
 
-// An opaque block stays exactly opaque.
+// Picks a mode and lines for each block. An opaque block stays exactly opaque.
 std::vector<Bc7Block> ChooseBc7(std::span<const BlockTexels> blocks);
 
-// Lines of eight steps through one channel, whose ends are given as the first channel.
+// Fits a line of eight steps through one channel of each block. The ends are returned in channel 0.
 std::vector<BlockLine> ChooseBc4(std::span<const BlockTexels> blocks, int channel);
 
 }  // namespace kiln

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <glm/vec3.hpp>
+#include <glm/vec4.hpp>
 
 #include <algorithm>
 #include <array>
@@ -10,15 +11,17 @@
 
 namespace kiln {
 
-// 0..1 to the nearest 8-bit level, clamped.
+// Clamps a value to 0..1 and returns the nearest 8-bit level.
 inline uint8_t ToLevel(float value) {
-  // In half steps, since lround is a library call and this runs for every texel.
+  // This rounds by counting half steps, since lround is a library call and this runs for every texel.
   return (static_cast<int>(std::clamp(value, 0.0F, 1.0F) * 510) + 1) / 2;
 }
 
+// Returns an 8-bit level as a value in 0..1.
 inline float ShareOf(uint8_t level) { return static_cast<float>(level) * (1.0F / 255); }
 
-// In the header, since these run for every texel of every frame.
+// Converts between sRGB and linear light by lookup. It is inline because it runs for every texel of every
+// frame.
 class SrgbTables {
  public:
   SrgbTables();
@@ -39,7 +42,7 @@ class SrgbTables {
 
 extern const SrgbTables kSrgb;
 
-// Between linear light and 8-bit sRGB. Encoding clamps, and gives an opaque colour.
+// These convert between 8-bit sRGB and linear light. Encoding clamps, and gives an opaque colour.
 inline glm::vec3 DecodeSrgb(Rgba color) {
   return {kSrgb.Decode(color.r), kSrgb.Decode(color.g), kSrgb.Decode(color.b)};
 }
@@ -47,10 +50,19 @@ inline Rgba EncodeSrgb(const glm::vec3& linear) {
   return {kSrgb.Encode(linear.r), kSrgb.Encode(linear.g), kSrgb.Encode(linear.b), 255};
 }
 
-// The same for data that has no transfer curve.
+// These do the same for data that has no transfer curve.
 inline glm::vec3 DecodeLinear(Rgba color) { return glm::vec3(color.r, color.g, color.b) * (1.0F / 255.0F); }
 inline Rgba EncodeLinear(const glm::vec3& value) {
   return {ToLevel(value.r), ToLevel(value.g), ToLevel(value.b), 255};
+}
+
+// Makes one sRGB texel from `count` subsamples. `sum` totals the linear colours of those that are covered,
+// and its alpha counts them.
+inline Rgba ResolveCoverage(const glm::vec4& sum, int count) {
+  if (sum.a == 0) return {};
+  Rgba texel = EncodeSrgb(glm::vec3(sum) / sum.a);
+  texel.a = ToLevel(sum.a / static_cast<float>(count));
+  return texel;
 }
 
 }  // namespace kiln

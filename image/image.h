@@ -9,7 +9,7 @@
 
 namespace kiln {
 
-// Cells in rows from the top, with no padding.
+// A two-dimensional array, stored in rows from the top with no padding.
 template <typename Cell>
 struct Grid {
   Grid() = default;
@@ -31,18 +31,6 @@ struct Grid {
   int height = 0;
   std::vector<Cell> cells;
 };
-
-// Each cell becomes a square of `zoom` a side.
-template <typename Cell>
-Grid<Cell> Enlarged(const Grid<Cell>& grid, int zoom) {
-  Grid<Cell> large(grid.width * zoom, grid.height * zoom);
-  for (int y = 0; y < grid.height; ++y) {
-    Cell* row = &large.at(0, y * zoom);
-    for (int x = 0; x < grid.width; ++x) std::fill_n(row + x * zoom, zoom, grid.at(x, y));
-    for (int copy = 1; copy < zoom; ++copy) std::copy_n(row, large.width, &large.at(0, y * zoom + copy));
-  }
-  return large;
-}
 
 // Alpha is straight, never premultiplied.
 struct Rgba {
@@ -80,7 +68,7 @@ inline bool Overlap(const Rect& a, const Rect& b) {
          std::max(a.y, b.y) < std::min(a.bottom(), b.bottom());
 }
 
-// Of no width or height if they do not overlap.
+// Returns the rectangle that both cover. Its width or height is 0 if they do not overlap.
 inline Rect Intersection(const Rect& a, const Rect& b) {
   const int x = std::max(a.x, b.x);
   const int y = std::max(a.y, b.y);

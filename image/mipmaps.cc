@@ -6,57 +6,61 @@
 #include <numeric>
 
 #include "image/color.h"
+#include "image/resample.h"
 
 namespace kiln {
 namespace {
 
-// The mean of a block of texels.
-Rgba Average(const Image& picture, const Rect& block, TextureUse use) {
-  const bool is_data = use == TextureUse::kData || use == TextureUse::kDataAndDepth;
-  glm::vec3 sum(0);
-  float total_weight = 0;
+// A running total of texels, from which their mean is made.
+template <TextureUse kUse>
+struct TexelSum {
+  static constexpr bool kIsData = kUse == TextureUse::kData || kUse == TextureUse::kDataAndDepth;
+
+  static TexelSum Of(Rgba texel) {
+    const float weight = kUse == TextureUse::kCutOut ? static_cast<float>(texel.a) : 1.0F;
+    return {weight * (kIsData ? DecodeLinear(texel) : DecodeSrgb(texel)), weight, texel.a, texel.a};
+  }
+
+  void operator+=(const TexelSum& other) {
+    color += other.color;
+    weight += other.weight;
+    alpha += other.alpha;
+    least_alpha = std::min(least_alpha, other.least_alpha);
+  }
+
+  Rgba Mean(int count) const {
+    if (weight == 0) return {};
+    Rgba mean = kIsData ? EncodeLinear(color / weight) : EncodeSrgb(color / weight);
+    // A cut-out's alpha is rounded up, so that 0 always means that the block had no colour to give.
+    const int rounding = kUse == TextureUse::kCutOut ? count - 1 : count / 2;
+    mean.a = kUse == TextureUse::kDataAndDepth ? least_alpha : (alpha + rounding) / count;
+    return mean;
+  }
+
+  glm::vec3 color{0};
+  float weight = 0;
   int alpha = 0;
   uint8_t least_alpha = 255;
-  for (int y = block.y; y < block.bottom(); ++y) {
-    for (int x = block.x; x < block.right(); ++x) {
-      const Rgba texel = picture.at(x, y);
-      const float weight = use == TextureUse::kCutOut ? static_cast<float>(texel.a) : 1.0F;
-      sum += weight * (is_data ? DecodeLinear(texel) : DecodeSrgb(texel));
-      total_weight += weight;
-      alpha += texel.a;
-      least_alpha = std::min(least_alpha, texel.a);
-    }
-  }
-  if (total_weight == 0) return {};
-  Rgba mean = is_data ? EncodeLinear(sum / total_weight) : EncodeSrgb(sum / total_weight);
-  // A cut-out's is rounded up, so that 0 always means that the block had no colour to give.
-  const int count = block.width * block.height;
-  const int rounding = use == TextureUse::kCutOut ? count - 1 : count / 2;
-  mean.a = use == TextureUse::kDataAndDepth ? least_alpha : (alpha + rounding) / count;
-  return mean;
+};
+
+template <TextureUse kUse>
+Image DownsampledAs(const Image& picture, glm::ivec2 size) {
+  return BoxFiltered(
+      {picture.width, picture.height}, size,
+      [&](int x, int y) { return TexelSum<kUse>::Of(picture.at(x, y)); },
+      [](const TexelSum<kUse>& sum, int count) { return sum.Mean(count); });
 }
 
-Image Halve(const Image& picture, TextureUse use) {
-  Image half(std::max(picture.width / 2, 1), std::max(picture.height / 2, 1));
-  for (int y = 0; y < half.height; ++y) {
-    // The last row and column take up the odd one out.
-    const int rows = y + 1 == half.height ? picture.height - 2 * y : 2;
-    for (int x = 0; x < half.width; ++x) {
-      const int columns = x + 1 == half.width ? picture.width - 2 * x : 2;
-      half.at(x, y) = Average(picture, {2 * x, 2 * y, columns, rows}, use);
-    }
-  }
-  return half;
-}
-
+// Gives each clear texel the mean colour of its neighbours, or else the colour of the coarser level.
 void FillClearTexels(Image& level, const Image& coarser) {
+  const auto sample = [&](int x, int y) { return TexelSum<TextureUse::kCutOut>::Of(level.at(x, y)); };
   for (int y = 0; y < level.height; ++y) {
     for (int x = 0; x < level.width; ++x) {
       if (level.at(x, y).a != 0) continue;
       const int left = std::max(x - 1, 0);
       const int top = std::max(y - 1, 0);
       const Rect around{left, top, std::min(x + 2, level.width) - left, std::min(y + 2, level.height) - top};
-      Rgba fill = Average(level, around, TextureUse::kCutOut);
+      Rgba fill = SumOver(around, sample).Mean(around.width * around.height);
       if (fill.a == 0) {
         fill = coarser.at(std::min(x / 2, coarser.width - 1), std::min(y / 2, coarser.height - 1));
       }
@@ -65,7 +69,7 @@ void FillClearTexels(Image& level, const Image& coarser) {
   }
 }
 
-// For each alpha, the share of the texels that have at least that.
+// Returns, for each alpha, the fraction of the texels that have at least that alpha.
 std::array<double, 257> SharesFrom(const Image& picture) {
   std::array<double, 257> shares{};
   for (const Rgba& texel : picture.cells) ++shares[texel.a];
@@ -74,14 +78,15 @@ std::array<double, 257> SharesFrom(const Image& picture) {
   return shares;
 }
 
-// The alpha at which to cut a level to keep about `wanted` of it. It lies midway between two that it has.
-double CutFor(const Image& level, double wanted, int usual) {
+// Returns the alpha cutoff that would keep about `wanted` of a level. It lies midway between two of its
+// alphas.
+double CutFor(const Image& level, double wanted, int least_kept) {
   const std::array<double, 257> shares = SharesFrom(level);
   int lowest = 1;
   for (int alpha = 2; alpha < 256 && shares[alpha] > 0; ++alpha) {
     if (std::abs(shares[alpha] - wanted) < std::abs(shares[lowest] - wanted)) lowest = alpha;
   }
-  if (shares[usual] == shares[lowest]) return usual - 0.5;
+  if (shares[least_kept] == shares[lowest]) return least_kept - 0.5;
   int highest = lowest;
   while (highest < 255 && shares[highest + 1] == shares[lowest]) ++highest;
   return (lowest - 1 + highest) / 2.0;
@@ -105,10 +110,21 @@ void KeepCoverage(std::vector<Image>& levels, int least_kept) {
   }
 }
 
+Image Downsampled(const Image& picture, int width, int height, TextureUse use) {
+  using enum TextureUse;
+  if (use == kData) return DownsampledAs<kData>(picture, {width, height});
+  if (use == kColor) return DownsampledAs<kColor>(picture, {width, height});
+  if (use == kCutOut) return DownsampledAs<kCutOut>(picture, {width, height});
+  return DownsampledAs<kDataAndDepth>(picture, {width, height});
+}
+
 std::vector<Image> BuildMipmaps(Image picture, TextureUse use) {
   std::vector<Image> levels;
   levels.push_back(std::move(picture));
-  while (levels.back().width > 1 || levels.back().height > 1) levels.push_back(Halve(levels.back(), use));
+  while (levels.back().width > 1 || levels.back().height > 1) {
+    const Image& last = levels.back();
+    levels.push_back(Downsampled(last, std::max(last.width / 2, 1), std::max(last.height / 2, 1), use));
+  }
   if (use == TextureUse::kCutOut) {
     for (size_t i = levels.size() - 1; i > 0; --i) FillClearTexels(levels[i - 1], levels[i]);
   }

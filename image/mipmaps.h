@@ -6,24 +6,28 @@
 
 namespace kiln {
 
+// Says what a picture holds, which decides how its texels are averaged.
 enum class TextureUse {
-  // Averaged as stored.
+  // Values are averaged as they are stored.
   kData,
-  // sRGB, averaged in linear light. Alpha has no bearing on colour.
+  // Colours are sRGB, and are averaged in linear light whatever their alpha.
   kColor,
-  // As kColor, but colour is weighted by alpha and clear texels take their neighbours', so that filtering
-  // leaves
-  // no dark rim.
+  // Like kColor, but colour is weighted by alpha. In mipmaps, clear texels also take their neighbours'
+  // colour, so that filtering leaves no dark rim.
   kCutOut,
-  // As kData, but alpha is a depth, of which the least is kept.
+  // Like kData, but alpha is a depth, of which the least is kept.
   kDataAndDepth,
 };
 
-// Every level from the picture itself down to 1x1. Made here, not by the driver, so all renderers agree.
+// Shrinks a picture with a box filter. Neither side may grow.
+Image Downsampled(const Image& picture, int width, int height, TextureUse use);
+
+// Returns every level from the picture itself down to 1x1. Kiln makes them, and not the driver, so that all
+// renderers agree.
 std::vector<Image> BuildMipmaps(Image picture, TextureUse use);
 
-// Scales the alpha of each level but the first, so that about the same share of it reaches `least_kept`. No
-// level loses all that the first one has.
+// Scales the alpha of each smaller level so that about the same fraction of it passes an alpha test at
+// `least_kept` as of the first level. No level disappears entirely unless the first one does.
 void KeepCoverage(std::vector<Image>& levels, int least_kept);
 
 }  // namespace kiln

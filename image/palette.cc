@@ -37,7 +37,7 @@ struct Cluster {
   std::span<Sample> samples;
   glm::dvec3 mean{0};
   double error;
-  // Of the widest spread.
+  // The channel with the widest spread.
   int axis;
 };
 
@@ -47,7 +47,7 @@ std::vector<Cluster> Split(std::span<Sample> samples) {
   while (!clusters.empty() && clusters.size() < kClearIndex) {
     Cluster& worst = *std::max_element(clusters.begin(), clusters.end(),
                                        [](const Cluster& a, const Cluster& b) { return a.error < b.error; });
-    // Two colours that differ at all have more.
+    // A cluster of two different colours always has a larger error than this.
     if (worst.error < 0.5) break;
     const std::span<Sample> all = worst.samples;
     const auto middle = std::partition(all.begin(), all.end(), [&](const Sample& sample) {

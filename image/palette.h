@@ -9,13 +9,13 @@ namespace kiln {
 inline constexpr uint8_t kClearIndex = 255;
 
 struct IndexedImage {
-  // At most 255, which leaves kClearIndex free.
+  // It has at most 255 colours, which leaves kClearIndex free.
   std::vector<Rgba> palette;
   Gray8Image indices;
 };
 
-// Texels whose alpha is under a half become kClearIndex. The others keep their colours exactly, if there are
-// few enough. There is no dithering, which would crawl from frame to frame.
+// Reduces a picture to a palette. Texels that are less than half opaque become kClearIndex. The others keep
+// their exact colours if there are few enough. There is no dithering, which would crawl from frame to frame.
 IndexedImage Quantize(const Image& picture);
 
 }  // namespace kiln

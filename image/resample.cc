@@ -1,10 +1,6 @@
 #include "image/resample.h"
 
-#include <glm/vec4.hpp>
-
 #include <cmath>
-
-#include "base/parallel.h"
 
 namespace kiln {
 namespace {
@@ -14,7 +10,7 @@ struct Tap {
   float weight;
 };
 
-// For each new texel along an axis, the old ones under its tent.
+// Returns, for each new texel along an axis, the old texels under its tent and their weights.
 std::vector<std::vector<Tap>> TapsFor(int from, int to, Edges edges) {
   const double step = static_cast<double>(from) / to;
   const double reach = std::max(step, 1.0);
@@ -42,10 +38,8 @@ Image Resampled(Image picture, int width, int height, Edges edges) {
   ParallelFor(height, [&](int y) {
     std::vector<glm::vec4> row(picture.width, glm::vec4(0));
     for (const Tap& tap : down[y]) {
-      for (int x = 0; x < picture.width; ++x) {
-        const Rgba texel = picture.at(x, tap.source);
-        row[x] += tap.weight * glm::vec4(texel.r, texel.g, texel.b, texel.a);
-      }
+      for (int x = 0; x < picture.width; ++x)
+        row[x] += tap.weight * resample_internal::ToFloats(picture.at(x, tap.source));
     }
     for (int x = 0; x < width; ++x) {
       glm::vec4 sum(0.5F);

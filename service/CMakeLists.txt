@@ -11,9 +11,9 @@ kiln_library(kiln_service_farm_store
   PRIVATE kiln_formats_light PostgreSQL::PostgreSQL CURL::libcurl)
 kiln_library(kiln_service_queue
   SOURCES
-    queue/archive.cc queue/held_inputs.cc queue/job_graph.cc queue/placement.cc queue/queue.cc queue/queue_upkeep.cc
-    queue/queue_work.cc queue/result_cache.cc queue/result_pages.cc queue/roster.cc queue/task_records.cc
-    queue/validation.cc
+    queue/held_inputs.cc queue/job_graph.cc queue/placement.cc queue/queue.cc queue/queue_upkeep.cc queue/queue_work.cc
+    queue/result_cache.cc queue/result_pages.cc queue/result_store.cc queue/task_records.cc queue/validation.cc
+    queue/worker_registry.cc
   PUBLIC kiln_service_store)
 kiln_library(kiln_service_process
   SOURCES
@@ -28,8 +28,8 @@ kiln_library(kiln_service_worker
   PUBLIC kiln_service_process kiln_api_protos kiln_drivers)
 kiln_library(kiln_service_client
   SOURCES
-    client/calls.cc client/connection.cc client/delivery.cc client/delivery_record.cc client/destination.cc
-    client/local_backend.cc client/local_renderer.cc client/overwrite_checks.cc client/remote_backend.cc
+    client/connection.cc client/delivery.cc client/delivery_record.cc client/destination.cc client/local_backend.cc
+    client/local_renderer.cc client/overwrite_checks.cc client/remote_backend.cc client/rpc_runner.cc
     client/source_files.cc client/staging.cc client/stale_files.cc client/submission.cc client/transfer.cc
   PUBLIC kiln_service_queue kiln_service_worker kiln_jobs_kit_light
   PRIVATE kiln_build_id kiln_grpc_protos)
@@ -39,10 +39,10 @@ kiln_library(kiln_service_command_line
   PRIVATE kiln_build_id CLI11::CLI11)
 kiln_library(kiln_service_daemon
   SOURCES
-    daemon/admin_service.cc daemon/admission.cc daemon/blobs_service.cc daemon/call_screen.cc daemon/gate.cc
-    daemon/health.cc daemon/job_requests.cc daemon/jobs_service.cc daemon/listener.cc daemon/local_workers.cc
-    daemon/metrics.cc daemon/serve_flags.cc daemon/server.cc daemon/storage.cc daemon/ticket.cc daemon/upkeep.cc
-    daemon/waiting_room.cc daemon/workers_service.cc process/tls.cc
+    daemon/admin_service.cc daemon/admission.cc daemon/blobs_service.cc daemon/gate.cc daemon/health.cc
+    daemon/job_requests.cc daemon/jobs_service.cc daemon/listener.cc daemon/local_workers.cc daemon/long_poll_queue.cc
+    daemon/metrics.cc daemon/serve_flags.cc daemon/server.cc daemon/storage.cc daemon/ticket.cc daemon/token_filter.cc
+    daemon/upkeep.cc daemon/workers_service.cc process/tls.cc
   PUBLIC kiln_service_queue kiln_service_farm_store kiln_service_process kiln_service_log
   PRIVATE kiln_build_id kiln_jobs_kit_light kiln_grpc_protos gRPC::grpc++_reflection OpenSSL::SSL PkgConfig::Prometheus)
 file(GLOB dashboard CONFIGURE_DEPENDS web/dashboard/* ../assets/effects/catalogue.json)
@@ -70,7 +70,7 @@ kiln_program(kilnd
   SOURCES daemon/main.cc daemon/token_command.cc
   PRIVATE kiln_service_web kiln_service_client kiln_service_command_line kiln_jobs_light)
 kiln_program(kiln-worker
-  SOURCES worker/main.cc worker/remote_source.cc worker/shift.cc worker/worker_flags.cc
+  SOURCES worker/main.cc worker/remote_source.cc worker/shutdown.cc worker/worker_flags.cc
   PRIVATE kiln_service_client kiln_service_command_line kiln_service_log)
 kiln_program(kiln-job SOURCES worker/job_main.cc PRIVATE kiln_service_job_host kiln_jobs_heavy)
 add_dependencies(kiln-job kiln-pictures)

@@ -7,7 +7,8 @@
 
 namespace kiln {
 
-// Room for a job's list of files. Whatever goes to clients is paged to fit gRPC's default of 4 MiB.
+// This leaves room for a job's list of files. Whatever goes to clients is paged to fit gRPC's default of 4
+// MiB.
 inline constexpr int kMaxMessageBytes = 128 << 20;
 
 // The two libraries number their codes alike.

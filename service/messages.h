@@ -14,18 +14,22 @@
 
 namespace kiln {
 
+// The most that one batch of blobs may hold, on its way to or from a daemon.
+inline constexpr size_t kMaxBatchBytes = size_t{3} << 20;
+inline constexpr int kMaxBatchBlobs = 1000;
+
 inline bool IsFinished(v1::JobState state) {
   return state == v1::JOB_STATE_SUCCEEDED || state == v1::JOB_STATE_FAILED ||
          state == v1::JOB_STATE_CANCELLED;
 }
 
-// Whether the request was at fault, and not the service.
+// Returns whether an error is the request's fault, and not the service's.
 inline bool IsRefusal(const absl::Status& status) {
   return absl::IsInvalidArgument(status) || absl::IsNotFound(status) || absl::IsFailedPrecondition(status) ||
          absl::IsAlreadyExists(status);
 }
 
-// Of a status's payload and a call's trailing metadata, when a limit refused it that waiting will lift.
+// The key under which a status's payload, or a call's trailing metadata, says how long to wait out a limit.
 inline constexpr const char* kRetryAfterKey = "retry-after-ms";
 
 inline absl::Status TryAgainIn(int64_t milliseconds, const std::string& reason) {
@@ -34,31 +38,31 @@ inline absl::Status TryAgainIn(int64_t milliseconds, const std::string& reason) 
   return status;
 }
 
-// "queued", "running" and so on.
+// Returns "queued", "running" and so on.
 inline std::string NameOf(v1::JobState state) {
   const std::string& name = v1::JobState_Name(state);
   return AsciiLower(name.substr(name.rfind('_') + 1));
 }
 
-// "client", "worker" or "admin".
+// Returns "client", "worker" or "admin".
 inline std::string NameOf(v1::Role role) {
   const std::string& name = v1::Role_Name(role);
   return AsciiLower(name.substr(name.rfind('_') + 1));
 }
 
-// Whether it is 1 to 64 ASCII letters, digits and those marks.
+// Returns whether the text is 1 to 64 ASCII letters, digits and characters of `marks`.
 inline bool IsWord(std::string_view text, std::string_view marks) {
   return !text.empty() && text.size() <= 64 &&
          AsciiLower(text).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789" + std::string(marks)) ==
              std::string::npos;
 }
 
-// As Worker.renderers has it.
+// Names a renderer and its driver in the form of Worker.renderers.
 inline std::string RendererWithDriver(const std::string& renderer, const std::string& driver) {
   return renderer + ", " + driver;
 }
 
-// Whether `choice`, which is as JobOptions.device, allows that device.
+// Returns whether `choice`, a value of JobOptions.device, allows that device.
 inline bool IsDeviceChosen(const std::string& choice, bool is_software, int index) {
   return choice.empty() || choice == (is_software ? "software" : "gpu") || choice == std::to_string(index);
 }

@@ -47,7 +47,7 @@ JsonValue Describe(const Parameter& parameter) {
     schema.Set("type", parameter.type == Parameter::kCount ? "integer" : "number");
     schema.Set("minimum", Tidy(parameter.min));
     schema.Set("maximum", Tidy(parameter.max));
-    schema.Set("default", Tidy(parameter.usual));
+    schema.Set("default", Tidy(parameter.default_value));
   }
   return schema;
 }

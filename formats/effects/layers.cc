@@ -73,7 +73,7 @@ const ShapeKind* ReadKind(const JsonNode& node) {
 float ReadParameter(const JsonNode& node, const Parameter& parameter) {
   switch (parameter.type) {
     case Parameter::kCount:
-      return static_cast<float>(node.Integer(static_cast<int>(parameter.usual),
+      return static_cast<float>(node.Integer(static_cast<int>(parameter.default_value),
                                              static_cast<int>(parameter.min),
                                              static_cast<int>(parameter.max)));
     case Parameter::kSwitch:
@@ -82,7 +82,7 @@ float ReadParameter(const JsonNode& node, const Parameter& parameter) {
       break;
   }
   return static_cast<float>(
-      node.Number(parameter.usual, Rounded(parameter.min, 4), Rounded(parameter.max, 4)));
+      node.Number(parameter.default_value, Rounded(parameter.min, 4), Rounded(parameter.max, 4)));
 }
 
 // Warns of the keys of a layer and its shape that nothing read. One that the other of the two knows is more

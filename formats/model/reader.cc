@@ -16,7 +16,7 @@ bool ModelParts::WantsClip(const std::string& name) const {
                      [&](const std::string& pattern) { return MatchesClip(pattern, name); });
 }
 
-void ReportMissing(std::string_view thing, const std::string& code, const Place& place,
+void ReportMissing(std::string_view thing, ProblemCode code, const Place& place,
                    const std::string& complaint, const ModelParts& parts, Problems& problems) {
   parts.skip_missing
       ? problems.Warning(code, place, fmt::format("{} (baked without the {})", complaint, thing))

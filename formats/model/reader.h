@@ -35,7 +35,7 @@ inline constexpr const char* kSkipMissingAdvice = " (`kiln bake --skip-missing` 
 
 // Reports a `thing`, such as "picture", that a drawn part needs and cannot have. It is an error, or a warning
 // with `skip_missing`. `complaint` says what is wrong and how to mend it.
-void ReportMissing(std::string_view thing, const std::string& code, const Place& place,
+void ReportMissing(std::string_view thing, ProblemCode code, const Place& place,
                    const std::string& complaint, const ModelParts& parts, Problems& problems);
 
 // What a format's reader is given.

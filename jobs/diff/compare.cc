@@ -11,12 +11,12 @@
 namespace kiln::diff {
 namespace {
 
-// A place in a file, and how it differs.
+// Where two files differ and how, or nothing if they are alike.
 using Difference = std::optional<std::pair<std::string, std::string>>;
 
 std::string Brief(const JsonNode& node) { return node ? Printable(node.Dump(), 60) : "absent"; }
 
-// The first, in the order of the keys' names.
+// Returns the first difference, taking keys in alphabetical order.
 Difference CompareValues(const JsonNode& a,
                          const JsonNode& b) {  // NOLINT(misc-no-recursion): depth is limited.
   if (a.IsObject() && b.IsObject()) {
@@ -80,10 +80,10 @@ std::string DifferenceInLayers(const std::vector<std::string>& accepted,
   return lost.empty() ? "it has gained " + gained : fmt::format("it has {} in place of {}", gained, lost);
 }
 
-class ReelComparison {
+class FrameComparison {
  public:
-  ReelComparison(const v1::DiffJob& job, const Pair& pair, const InputTree& inputs, OutputTree& outputs,
-                 const std::function<absl::Status()>& go_on, Finding& finding)
+  FrameComparison(const v1::DiffJob& job, const Pair& pair, const InputTree& inputs, OutputTree& outputs,
+                  const std::function<absl::Status()>& go_on, Finding& finding)
       : job_(job),
         outputs_(outputs),
         go_on_(go_on),
@@ -175,7 +175,7 @@ class ReelComparison {
 
   absl::Status CompareLayers(const std::string& name, const Picture& a, const Picture& b) {
     // An EXR is premultiplied, so colour with no alpha is a glow.
-    const bool shows_clear = a_.is_light() || b_.is_light() || HideData(a, b);
+    const bool shows_clear = a_.is_linear() || b_.is_linear() || HasHiddenData(a, b);
     const ClearColor clear = shows_clear ? ClearColor::kCompared : ClearColor::kIgnored;
     const bool is_resized = a.width != b.width || a.height != b.height;
     const Errors errors = is_resized ? Errors{255} : Measure(a, b, clear);
@@ -191,8 +191,8 @@ class ReelComparison {
     finding_.set_pictures(pictures_);
     finding_.set_width(std::max(a.width, b.width));
     finding_.set_has_heat_map(!is_resized);
-    KILN_RETURN_IF_ERROR(WritePicture("accepted", ForDisplay(a, a_.is_light())));
-    KILN_RETURN_IF_ERROR(WritePicture("captured", ForDisplay(b, b_.is_light())));
+    KILN_RETURN_IF_ERROR(WritePicture("accepted", ForDisplay(a, a_.is_linear())));
+    KILN_RETURN_IF_ERROR(WritePicture("captured", ForDisplay(b, b_.is_linear())));
     return is_resized ? absl::OkStatus() : WritePicture("heat", HeatMap(a, b, clear, errors.worst));
   }
 
@@ -204,8 +204,8 @@ class ReelComparison {
   OutputTree& outputs_;
   const std::function<absl::Status()>& go_on_;
   Finding& finding_;
-  Reel a_;
-  Reel b_;
+  FrameReader a_;
+  FrameReader b_;
   std::string pictures_;
   int frame_ = 0;
   std::set<int> frames_off_;
@@ -233,7 +233,7 @@ absl::StatusOr<Finding> Compare(const v1::DiffJob& job, const Pair& pair, const 
     finding.set_message(pair.captured().empty() ? "it is missing from " + job.captured_label()
                                                 : "it is extra, as " + job.accepted_label() + " lacks it");
   } else if (HasFrames(pair.accepted(0)) && HasFrames(pair.captured(0))) {
-    KILN_RETURN_IF_ERROR(ReelComparison(job, pair, inputs, outputs, go_on, finding).Run());
+    KILN_RETURN_IF_ERROR(FrameComparison(job, pair, inputs, outputs, go_on, finding).Run());
   } else if (const Difference difference = CompareFiles(pair, inputs)) {
     finding.set_kind(Finding::KIND_DIFFERENT);
     finding.set_where(Printable(difference->first));

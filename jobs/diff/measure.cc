@@ -31,8 +31,8 @@ float ErrorOf(const glm::vec4& a, const glm::vec4& b, ClearColor clear) {
 
 glm::vec3 Finite(const glm::vec3& color) { return glm::mix(color, glm::vec3(0), glm::isnan(color)); }
 
-// A splat map's channels share out a weight of one, and all of it goes to the colours where alpha has none. A
-// sprite passes one wherever it is solid and not black.
+// Returns whether the picture looks like a splat map, whose four channels sum to at most 1, and to exactly 1
+// at some clear texel. A sprite's sum exceeds 1 wherever it is solid and not black.
 bool HoldsWeights(const Picture& picture) {
   // Each of the four may have been rounded by a level.
   constexpr float kRounding = 4.0F / 255;
@@ -45,7 +45,8 @@ bool HoldsWeights(const Picture& picture) {
   return hides_whole_weight;
 }
 
-// Bleed spreads from colours that show, and a matte is one colour. This has several, and shows none.
+// Returns whether the picture has several colours under clear texels and none elsewhere. That cannot be
+// bleed, which spreads from visible colours, nor a matte, which is one colour.
 bool HidesAllItsColors(const Picture& picture) {
   std::optional<glm::vec4> first_hidden;
   bool varies = false;
@@ -62,7 +63,7 @@ bool HidesAllItsColors(const Picture& picture) {
 
 }  // namespace
 
-bool HideData(const Picture& a, const Picture& b) {
+bool HasHiddenData(const Picture& a, const Picture& b) {
   return HoldsWeights(a) || HoldsWeights(b) || (HidesAllItsColors(a) && HidesAllItsColors(b));
 }
 
@@ -96,11 +97,11 @@ Image HeatMap(const Picture& a, const Picture& b, ClearColor clear, double worst
   return map;
 }
 
-Image ForDisplay(const Picture& picture, bool is_light) {
+Image ForDisplay(const Picture& picture, bool is_linear) {
   Image shown(picture.width, picture.height);
   for (size_t i = 0; i < picture.cells.size(); ++i) {
     const glm::vec3 color = Finite(picture.cells[i]);
-    shown.cells[i] = is_light ? EncodeSrgb(color) : EncodeLinear(color);
+    shown.cells[i] = is_linear ? EncodeSrgb(color) : EncodeLinear(color);
     shown.cells[i].a = ToLevel(Finite(glm::vec3(picture.cells[i].a)).x);
   }
   return shown;

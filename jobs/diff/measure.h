@@ -1,9 +1,9 @@
-// How far apart two pictures of one size are, in levels of which white has 255.
+// Measures how far apart two pictures of one size are, on a scale where white is 255.
 #pragma once
 
 #include <glm/vec2.hpp>
 
-#include "jobs/diff/reel.h"
+#include "jobs/diff/frame_reader.h"
 
 namespace kiln::diff {
 
@@ -14,19 +14,19 @@ struct Errors {
   int64_t pixels_off = 0;
 };
 
-// What to make of the colour of a pixel that is clear in both pictures.
+// Says whether colour counts at a pixel that is clear in both pictures.
 enum class ClearColor { kIgnored, kCompared };
 
-// Whether the colour under their clear pixels is data, as in a splat map, and not a sprite's bleed.
-bool HideData(const Picture& a, const Picture& b);
+// Returns whether the colour under the clear pixels is data, as in a splat map, and not a sprite's bleed.
+bool HasHiddenData(const Picture& a, const Picture& b);
 
-// A pixel's error is that of its worst channel.
+// Compares the pictures pixel by pixel. A pixel's error is that of its worst channel.
 Errors Measure(const Picture& a, const Picture& b, ClearColor clear);
 
-// `a`, dimmed, under colours that run from violet for the least error to yellow for `worst`.
+// Draws the errors over a dimmed copy of `a`, from violet for the least to yellow for `worst`.
 Image HeatMap(const Picture& a, const Picture& b, ClearColor clear, double worst);
 
-// In 8 bits. `is_light` is for an EXR, which has no curve.
-Image ForDisplay(const Picture& picture, bool is_light);
+// Converts a picture to 8 bits. Set `is_linear` for an EXR, which needs the sRGB curve applied.
+Image ForDisplay(const Picture& picture, bool is_linear);
 
 }  // namespace kiln::diff

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "formats/references.h"
-#include "jobs/diff/reel.h"
+#include "jobs/diff/frame_reader.h"
 #include "jobs/diff/sides.h"
 #include "jobs/diff/steps.h"
 
@@ -27,7 +27,7 @@ struct Side {
     if (inputs.Contains(path)) files = {path};
   }
 
-  // What matches a file with the other side's.
+  // Returns the key that pairs a file with the other side's: its frame number or its relative path.
   std::string KeyOf(const std::string& file) const {
     return sequence ? std::to_string(*sequence->NumberOf(std::string(FileNameOf(file))))
                     : *PathBelow(path, file);
@@ -55,7 +55,7 @@ void Join(Pair& sequence, const Pair& frame) {
   sequence.add_updates(frame.updates(0));
 }
 
-// Runs of pictures that count up on both sides. In a folder, only those from 0 are taken for frames.
+// Joins each run of consecutively numbered pictures into one pair. In a folder, a run must start at 0.
 std::vector<Pair> WithFramesJoined(const std::vector<Pair>& pairs, bool in_folder) {
   std::vector<Pair> joined;
   for (size_t first = 0, end = 1; first < pairs.size(); first = end++) {

@@ -1,21 +1,21 @@
-// Compares what two reels tell a viewer besides their pixels.
+// Compares all that affects how two sequences play besides their pixels, such as timing and colour space.
 #pragma once
 
 #include <optional>
 #include <string>
 
-#include "jobs/diff/reel.h"
+#include "jobs/diff/frame_reader.h"
 
 namespace kiln::diff {
 
 class PlaybackComparison {
  public:
-  PlaybackComparison(const Reel& accepted, const Reel& captured) : a_(accepted), b_(captured) {}
+  PlaybackComparison(const FrameReader& accepted, const FrameReader& captured) : a_(accepted), b_(captured) {}
 
-  // Call it whenever both reels have moved to their next frame.
+  // Call this whenever both readers have moved to their next frame.
   void CompareFrame(int frame);
 
-  // Once both have ended, gives the chief difference in words, or "".
+  // Describes the chief difference, or returns "" if there is none. Call it once both readers have ended.
   std::string Conclude() const;
 
  private:
@@ -24,12 +24,12 @@ class PlaybackComparison {
   std::string DifferenceInUndecoded() const;
   std::string DifferenceInTime(int frame) const;
 
-  const Reel& a_;
-  const Reel& b_;
-  // The times of the frame before.
+  const FrameReader& a_;
+  const FrameReader& b_;
+  // The times of the previous frame.
   FrameTime a_before_;
   FrameTime b_before_;
-  // The first of each.
+  // The first difference found of each kind, or "".
   std::string look_;
   std::string delay_;
   std::string gap_;

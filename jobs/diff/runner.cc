@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 #include "formats/references.h"
-#include "jobs/diff/reel.h"
+#include "jobs/diff/frame_reader.h"
 #include "jobs/diff/sides.h"
 #include "jobs/diff/steps.h"
 #include "jobs/kit/handover.h"
@@ -46,21 +46,21 @@ void AddGathering(const char* name, const Task& spec, int comparing, v1::Plan& p
   }
 }
 
-absl::Status DecodeAll(Reel& reel) {
+absl::Status DecodeAll(FrameReader& reader) {
   while (true) {
-    KILN_ASSIGN_OR_RETURN(const bool has_frame, reel.Next());
+    KILN_ASSIGN_OR_RETURN(const bool has_frame, reader.Next());
     if (!has_frame) return absl::OkStatus();
-    for (size_t layer = reel.LayerNames().size(); layer-- > 0;)
-      KILN_RETURN_IF_ERROR(reel.TakeLayer(layer).status());
+    for (size_t layer = reader.LayerNames().size(); layer-- > 0;)
+      KILN_RETURN_IF_ERROR(reader.TakeLayer(layer).status());
   }
 }
 
 // So that a damaged capture never takes a good one's place.
 void CheckCapture(const Pair& pair, const InputTree& inputs, Problems& problems) {
   if (pair.captured().empty() || !HasFrames(pair.captured(0))) return;
-  Reel reel({pair.captured().begin(), pair.captured().end()}, inputs);
-  if (const absl::Status read = DecodeAll(reel); !read.ok())
-    problems.Error("bad-capture", {reel.file()}, Printable("it was not accepted: " + MessageOf(read)));
+  FrameReader reader({pair.captured().begin(), pair.captured().end()}, inputs);
+  if (const absl::Status read = DecodeAll(reader); !read.ok())
+    problems.Error("bad-capture", {reader.file()}, Printable("it was not accepted: " + MessageOf(read)));
 }
 
 absl::Status Accept(const Pair& pair, const InputTree& inputs, Problems& problems, OutputTree& outputs) {

@@ -1,4 +1,4 @@
-// What both halves know of the two sides of a comparison.
+// What the command and the runner both need to know about the two sides of a comparison.
 #pragma once
 
 #include <optional>
@@ -9,7 +9,7 @@
 
 namespace kiln::diff {
 
-// Of the output tree.
+// The folder of the job's output that holds the files for --update.
 inline constexpr const char* kUpdateFolder = "update";
 
 inline std::optional<NumberedName> SequenceOf(const std::string& path) {

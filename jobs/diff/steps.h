@@ -9,17 +9,17 @@ namespace kiln::diff {
 using Pair = v1::DiffTask::Pair;
 using Finding = v1::DiffFindings::Finding;
 
-// Of the output tree.
+// The folder of the job's output that holds the page's pictures.
 inline constexpr const char* kPicturesFolder = "pictures";
 
 // Matches up the two sides' files. Numbered frames of a folder become one pair.
 std::vector<Pair> PairUp(const v1::DiffJob& job, const InputTree& inputs, Problems& problems);
 
-// Writes its pictures for the page too, if the job has one. A file that cannot be read is a difference.
+// Compares a pair, and writes its pictures if the job has a page. An unreadable file counts as a difference.
 absl::StatusOr<Finding> Compare(const v1::DiffJob& job, const Pair& pair, const InputTree& inputs,
                                 const std::function<absl::Status()>& go_on, OutputTree& outputs);
 
-// `summary` counts the findings.
+// Returns the HTML page. `summary` is the sentence that counts the findings.
 std::string PageOf(const v1::DiffJob& job, const std::vector<Finding>& findings, const std::string& summary);
 
 }  // namespace kiln::diff

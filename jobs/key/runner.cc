@@ -19,7 +19,7 @@ namespace {
 using Job = v1::KeyJob;
 using Task = v1::KeyTask;
 
-// Of the subject. Less than this is stray spill.
+// Kiln warns if more than this fraction of the subject has the key's hue. Less is only stray spill.
 constexpr double kNoticeableHue = 0.02;
 
 std::set<std::string> FindPictures(const Job& job, const InputTree& inputs, Problems& problems) {
@@ -58,12 +58,12 @@ painted::KeptHue KeptHueOf(const v1::KeySettings& settings) {
   return settings.despill_all() ? painted::KeptHue::kNone : painted::KeptHue::kSolidPaint;
 }
 
-class Cutter {
+class Keyer {
  public:
-  Cutter(const Task& task, Problems& problems)
+  Keyer(const Task& task, Problems& problems)
       : settings_(task.settings()), place_{task.picture()}, problems_(problems) {}
 
-  // Empty after an error.
+  // Returns the finished picture, or an empty one after reporting an error.
   Image Cut(Image picture, bool is_lossy) {
     if (settings_.ground()) {
       painted::CalmGround(picture);
@@ -80,7 +80,7 @@ class Cutter {
       return {};
     }
     picture = Halved(settings_.no_trim() ? std::move(picture) : painted::Trimmed(picture), settings_);
-    // Last, since a mixture of red and blue paint has the key's hue too.
+    // This comes last, since shrinking may mix red and blue paint into the key's hue.
     if (key_ && settings_.despill_all()) painted::Despill(picture, *key_);
     BleedColor(picture, 1);
     return picture;
@@ -118,7 +118,7 @@ class Cutter {
 class KeyRunner : public TypedRunner<Job, Task> {
  public:
   absl::Status Plan(const Job& job, const InputTree& inputs, Context& context, v1::Plan& plan) override {
-    // By FoldPath, as some file systems tell no cases apart.
+    // The keys are folded names, since some file systems ignore case.
     std::map<std::string, std::string> named;
     for (const std::string& file : FindPictures(job, inputs, context.problems())) {
       const std::string name(StemOf(file));
@@ -151,7 +151,7 @@ class KeyRunner : public TypedRunner<Job, Task> {
       return absl::OkStatus();
     }
     KILN_RETURN_IF_ERROR(context.Advance(0.2));
-    picture = Cutter(task, problems).Cut(*std::move(picture), !IsPng(*bytes));
+    picture = Keyer(task, problems).Cut(*std::move(picture), !IsPng(*bytes));
     if (problems.has_errors()) return absl::OkStatus();
     KILN_RETURN_IF_ERROR(context.Advance(0.6));
     context.Count("pictures", 1);

@@ -5,6 +5,7 @@
 
 #include <cmath>
 
+#include "image/bleed.h"
 #include "image/color.h"
 #include "render/bake/lit_view.h"
 
@@ -36,20 +37,6 @@ void DrawFrame(const AtlasFrame& source, const Rect& place, Atlas& atlas) {
   }
 }
 
-// No opaque texel is on the picture's edge.
-void Bleed(Image& picture) {
-  for (int y = 1; y < picture.height - 1; ++y) {
-    for (int x = 1; x < picture.width - 1; ++x) {
-      const Rgba color = picture.at(x, y);
-      if (color.a == 0) continue;
-      for (int i = 0; i < 9; ++i) {
-        Rgba& neighbour = picture.at(x + i % 3 - 1, y + i / 3 - 1);
-        if (neighbour.a == 0) neighbour = {color.r, color.g, color.b, 0};
-      }
-    }
-  }
-}
-
 }  // namespace
 
 absl::StatusOr<Atlas> DrawAtlas(std::span<const AtlasFrame> frames) {
@@ -69,7 +56,7 @@ absl::StatusOr<Atlas> DrawAtlas(std::span<const AtlasFrame> frames) {
     const glm::ivec2 corner = pitch * glm::ivec2(i % columns, i / columns) + kAtlasPadding;
     DrawFrame(frames[i], atlas.places.emplace_back(Rect{corner.x, corner.y, size.x, size.y}), atlas);
   }
-  for (Image* picture : {&atlas.albedo, &atlas.lit, &atlas.normal, &atlas.emissive}) Bleed(*picture);
+  for (Image* picture : {&atlas.albedo, &atlas.lit, &atlas.normal, &atlas.emissive}) PadEdges(*picture);
   return atlas;
 }
 

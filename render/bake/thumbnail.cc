@@ -5,6 +5,7 @@
 #include <glm/matrix.hpp>
 
 #include "image/color.h"
+#include "image/resample.h"
 #include "render/bake/snapshot.h"
 
 namespace kiln {
@@ -69,23 +70,12 @@ absl::StatusOr<Image> DrawThumbnail(gl::Device& device, const Surface& surface, 
   const glm::dvec3 towards = head_on ? glm::dvec3(0, 0, 1) : glm::normalize(glm::dvec3(0.55, 0.5, 0.85));
   const Snapshot snapshot = TakeSnapshot(renderer, Framing(surface, towards), glm::ivec2(side), kFactor);
   KILN_RETURN_IF_ERROR(device.CheckHealth());
-  Grid<glm::vec4> sums(side, side);
-  for (int y = 0; y < snapshot.height(); ++y) {
-    for (int x = 0; x < snapshot.width(); ++x) {
-      const size_t index = static_cast<size_t>(y) * snapshot.width() + x;
-      if (snapshot.samples.front[index] == 0) continue;
-      sums.at(x / kFactor, y / kFactor) +=
-          glm::vec4(head_on ? snapshot.AlbedoAt(index) : Shade(snapshot, sun, x, y), 1);
-    }
-  }
-  Image picture(side, side);
-  for (size_t i = 0; i < picture.cells.size(); ++i) {
-    const glm::vec4 sum = sums.cells[i];
-    if (sum.a == 0) continue;
-    picture.cells[i] = EncodeSrgb(glm::vec3(sum) / sum.a);
-    picture.cells[i].a = ToLevel(sum.a / (kFactor * kFactor));
-  }
-  return picture;
+  const auto sample = [&](int x, int y) {
+    const size_t index = static_cast<size_t>(y) * snapshot.width() + x;
+    if (snapshot.samples.front[index] == 0) return glm::vec4(0);
+    return glm::vec4(head_on ? snapshot.AlbedoAt(index) : Shade(snapshot, sun, x, y), 1);
+  };
+  return BoxFiltered(glm::ivec2(side * kFactor), glm::ivec2(side), sample, ResolveCoverage);
 }
 
 }  // namespace kiln

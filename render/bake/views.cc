@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "image/bleed.h"
+#include "image/blit.h"
 #include "image/color.h"
 #include "render/bake/snapshot.h"
 
@@ -44,8 +45,7 @@ void ReduceTexel(const Snapshot& snapshot, const Outlook& outlook, glm::ivec2 te
     }
   }
   if (count == 0) return;
-  Rgba& color = tile.color.at(texel.x, texel.y) = EncodeSrgb(albedo / count);
-  color.a = ToLevel(count / static_cast<float>(factor * factor));
+  tile.color.at(texel.x, texel.y) = ResolveCoverage({albedo, count}, factor * factor);
   Rgba& shape = tile.normal.at(texel.x, texel.y) =
       EncodeLinear(ToPackAxes(glm::normalize(normal)) * 0.5F + 0.5F);
   // Turned round until the tile is done, so that 0 can stand for no surface.
@@ -62,11 +62,6 @@ ViewsPictures ReduceTile(const Snapshot& snapshot, const Outlook& outlook, glm::
   BleedColor(tile.normal, 1);
   for (Rgba& texel : tile.normal.cells) texel.a = 255 - texel.a;
   return tile;
-}
-
-void Paste(const Image& tile, glm::ivec2 corner, Image& atlas) {
-  for (int y = 0; y < tile.height; ++y)
-    std::copy_n(&tile.at(0, y), tile.width, &atlas.at(corner.x, corner.y + y));
 }
 
 }  // namespace
@@ -99,8 +94,8 @@ absl::StatusOr<ViewsPictures> BakeViews(gl::Device& device, const Surface& surfa
     KILN_RETURN_IF_ERROR(device.CheckHealth());
     const ViewsPictures tile = ReduceTile(snapshot, outlook, layout.tile);
     const glm::ivec2 corner = layout.tile * glm::ivec2(view % layout.columns, view / layout.columns);
-    Paste(tile.color, corner, atlas.color);
-    Paste(tile.normal, corner, atlas.normal);
+    Paste(tile.color, atlas.color, corner.x, corner.y);
+    Paste(tile.normal, atlas.normal, corner.x, corner.y);
     if (on_progress) KILN_RETURN_IF_ERROR(on_progress((view + 1.0) / layout.views));
   }
   return atlas;

@@ -19,7 +19,7 @@ double Effect::LifeOf(const Layer& layer) const {
 }
 
 double Effect::LifeOf(const EffectLight& light) const {
-  return light.cue.life.value_or(repeat > 0 ? repeat : EffectLight::kUsualLife);
+  return light.cue.life.value_or(repeat > 0 ? repeat : EffectLight::kDefaultLife);
 }
 
 double Effect::SpanOf(const Layer& layer) const {

@@ -1,5 +1,5 @@
-// An effect, with all that it inherits. docs/effects.md describes each field. Lengths are in tiles, and times
-// in seconds of the effect's own, which pass `speed` times as fast as the game's.
+// An effect's description, with inheritance already resolved. docs/effects.md describes each field. Lengths
+// are in tiles. Times are in the effect's own seconds, which pass `speed` times as fast as the game's.
 #pragma once
 
 #include <glm/vec2.hpp>
@@ -13,26 +13,26 @@ namespace kiln {
 
 struct ShapeKind;
 
-// A value that changes over a life, in straight lines between keys of (t, value).
+// A value that changes over a lifetime, linearly between keys of (t, value).
 struct Envelope {
-  // It holds its first and last values outside them.
+  // Returns the value at `t`. Before the first key and after the last, it stays constant.
   float At(float t) const;
 
-  // At least one, in order of t.
+  // There is at least one key, and they are sorted by t.
   std::vector<glm::vec2> keys{{0, 1}};
 };
 
 enum class Anchor { kOrigin, kTarget, kTargets, kChain, kFan, kHop, kRest };
 inline constexpr std::array kAnchorNames = {"origin", "target", "targets", "chain", "fan", "hop", "rest"};
 
-// Where and when the copies of a layer or a light play.
+// Says where and when the copies of a layer or a light play.
 struct Cue {
   Anchor at = Anchor::kOrigin;
   float height = 0;
   float forward = 0;
   double start = 0;
   double stagger = 0;
-  // If unset, it is a lap of an effect that loops, or else the usual.
+  // If unset, it is one lap of a looping effect, or else the default of the shape or light.
   std::optional<double> life;
   bool stay = false;
   std::optional<Envelope> travel;
@@ -43,10 +43,10 @@ struct Cue {
 
 struct Layer {
   const ShapeKind* kind = nullptr;
-  // In the order of the kind's.
+  // The values, in the order of the shape's parameters.
   std::vector<float> parameters;
   Cue cue;
-  // Those that are unset are the kind's, or 1 in a layer that fills a loop.
+  // An unset envelope takes the shape's default, or is 1 in a layer that lasts a whole lap of a loop.
   std::optional<Envelope> scale;
   std::optional<Envelope> flat_scale;
   std::optional<Envelope> alpha;
@@ -58,12 +58,12 @@ struct Layer {
 };
 
 struct EffectLight {
-  static constexpr double kUsualLife = 0.4;
+  static constexpr double kDefaultLife = 0.4;
 
   Cue cue{.height = 1};
   int tone = 2;
   float range = 4;
-  // In lumens. If unset, it dies away, or is steady in a light that fills a loop.
+  // The brightness in lumens. If unset, it dies away, or is steady if the light lasts a whole lap of a loop.
   std::optional<Envelope> intensity;
   float flicker = 0;
 };
@@ -76,7 +76,7 @@ struct Beat {
 };
 
 struct Effect {
-  // How long a copy plays, with what it has shed.
+  // Returns how long a copy stays visible: its life, plus the time that its trail lingers.
   double SpanOf(const Layer& layer) const;
   double LifeOf(const Layer& layer) const;
   double LifeOf(const EffectLight& light) const;
@@ -88,9 +88,9 @@ struct Effect {
   double speed = 1;
   Beat hitstop;
   Beat shake;
-  // If positive, it starts over this often.
+  // If positive, the effect loops with this period.
   double repeat = 0;
-  // When the first target flinches. If unset, that is worked out from the layers.
+  // The time at which the first target flinches. If unset, it is worked out from the layers.
   std::optional<double> strike;
 };
 

@@ -1,11 +1,11 @@
 #include "render/effects/playback.h"
 
-#include "render/effects/brush.h"
+#include "render/effects/shape_builder.h"
 
 namespace kiln {
 namespace {
 
-// A frame that falls on a start, but for rounding, shows what starts and not what ends.
+// This absorbs rounding, so that a frame that falls on a start shows what starts and not what ends.
 constexpr double kSlack = 1e-6;
 // A light of this many lumens is about as bright as day.
 constexpr float kDaylightLumens = 10'000;
@@ -111,8 +111,8 @@ const Palette& Playback::PaletteOf(const Cue& cue) const {
 void Playback::DrawLayer(const Layer& layer, uint32_t seed, const Copy& copy, Sketch& sketch) const {
   const ShapeKind& kind = *layer.kind;
   const bool steady = copy.steady() && !kind.is_stroke;
-  const auto value = [&](const std::optional<Envelope>& own, const Envelope& usual) {
-    return own ? own->At(copy.t()) : steady ? 1 : usual.At(copy.t());
+  const auto value = [&](const std::optional<Envelope>& own, const Envelope& fallback) {
+    return own ? own->At(copy.t()) : steady ? 1 : fallback.At(copy.t());
   };
   // A steady layer spins on from lap to lap.
   const double spun_for = copy.age + (steady ? static_cast<double>(copy.lap) * copy.life : 0);
@@ -144,17 +144,17 @@ void Playback::DrawLayer(const Layer& layer, uint32_t seed, const Copy& copy, Sk
                      : std::nullopt,
       .lob = layer.cue.travel ? 0 : layer.cue.arc * size_};
   if (live.size <= 0 || (live.alpha <= 0 && layer.solid)) return;
-  Brush brush(live, PaletteOf(layer.cue), sketch);
-  kind.draw(live, brush);
+  ShapeBuilder shape(live, PaletteOf(layer.cue), sketch);
+  kind.draw(live, shape);
 }
 
 void Playback::AddLight(const EffectLight& light, uint32_t seed, const Copy& copy, Sketch& sketch) const {
   constexpr double kFlickersPerSecond = 15;
-  const float usual = kDaylightLumens * (copy.steady() ? 0.4F : (1 - copy.t()) * (1 - copy.t()));
-  const float lumens = light.intensity ? light.intensity->At(copy.t()) : usual;
+  const float fallback = kDaylightLumens * (copy.steady() ? 0.4F : (1 - copy.t()) * (1 - copy.t()));
+  const float lumens = light.intensity ? light.intensity->At(copy.t()) : fallback;
   const double dip =
       light.flicker * ShareOfPlace(static_cast<int>(copy.age * kFlickersPerSecond), copy.number, seed);
-  // As the eye judges it.
+  // The square root approximates perceived brightness.
   const auto level = static_cast<float>(std::sqrt(lumens / kDaylightLumens) * (1 - dip));
   if (level > 0)
     sketch.lights.push_back(
@@ -191,7 +191,7 @@ double Playback::End() const {
 }
 
 double Playback::StrikeOf(int target) const {
-  // When something first appears on it, or has travelled to it.
+  // Returns when a layer first appears on that character, or arrives at it.
   const auto first_touch = [&](int mobile) {
     std::optional<double> first;
     for (const Layer& layer : effect_.layers) {

@@ -6,44 +6,44 @@
 
 namespace kiln {
 
-// How one playing of an effect differs from another.
+// The settings that vary from one playing of an effect to another.
 struct Spawn {
   double delay = 0;
   float scale = 1;
-  // In place of the effect's. Layers that have their own keep them.
+  // Replaces the effect's palette, but not those that layers set for themselves.
   std::optional<Palette> palette;
   uint32_t seed = 0;
-  // Whether a loop has always been playing.
+  // If set, a looping effect starts as if it had always been playing.
   bool running = false;
   // Swaps its left and right, for a caster that swings backhand.
   bool mirrored = false;
 };
 
-// Those whom an effect plays on. Mobile 0 is the caster, and the rest are the targets in order.
+// The characters that an effect plays on. Mobile 0 is the caster, and the rest are the targets in order.
 struct Mobiles {
   int targets = 0;
   std::function<glm::vec3(int mobile, double seconds)> position;
-  // The caster's, for when no target gives one.
+  // The direction that the caster faces when there is no target to turn to.
   glm::vec2 facing{0, 1};
 };
 
-// An effect that has been spawned, and must outlive this. It keeps no state between instants. Times are the
-// game's, from the spawn.
+// Works out what a spawned effect shows at any time, with no state between calls. The effect must outlive it.
+// Times are in game seconds since the spawn.
 class Playback {
  public:
   Playback(const Effect& effect, Spawn spawn, Mobiles mobiles);
 
   Sketch At(double seconds) const;
 
-  // For a moment of the effect's own time.
+  // Converts a time on the effect's own clock to game seconds.
   double SecondsOf(double own) const { return spawn_.delay + own / effect_.speed; }
-  // When the last layer or light of its first lap is over.
+  // Returns when the last layer or light of the first lap ends.
   double End() const;
-  // When a target, from 1, is first hit.
+  // Returns when a target, counted from 1, is first hit.
   double StrikeOf(int target) const;
 
  private:
-  // Where one copy stands, and where its hop or its travel ends.
+  // The mobile that a copy stands on, and the one at which its hop or its travel ends.
   struct Hop {
     int from;
     int to;

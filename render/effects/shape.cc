@@ -26,7 +26,7 @@ Layer ShapeKind::NewLayer() const {
               .reshape = reshape,
               .solid = solid,
               .emission = emission};
-  for (const Parameter& parameter : parameters) layer.parameters.push_back(parameter.usual);
+  for (const Parameter& parameter : parameters) layer.parameters.push_back(parameter.default_value);
   return layer;
 }
 

@@ -9,28 +9,28 @@
 
 namespace kiln {
 
-class Brush;
+class ShapeBuilder;
 struct LiveLayer;
 
 struct Parameter {
   enum Type { kNumber, kCount, kSwitch };
 
-  static Parameter Length(const char* name, float usual, const char* help) {
-    return {name, usual, 0, 50, help};
+  static Parameter Length(const char* name, float default_value, const char* help) {
+    return {name, default_value, 0, 50, help};
   }
-  static Parameter Share(const char* name, float usual, const char* help) {
-    return {name, usual, 0, 1, help};
+  static Parameter Share(const char* name, float default_value, const char* help) {
+    return {name, default_value, 0, 1, help};
   }
-  static Parameter Degrees(const char* name, float usual, const char* help) {
-    return {name, usual, -360, 360, help};
+  static Parameter Degrees(const char* name, float default_value, const char* help) {
+    return {name, default_value, -360, 360, help};
   }
-  static Parameter Count(const char* name, float usual, float min, float max, const char* help) {
-    return {name, usual, min, max, help, kCount};
+  static Parameter Count(const char* name, float default_value, float min, float max, const char* help) {
+    return {name, default_value, min, max, help, kCount};
   }
   static Parameter Switch(const char* name, const char* help) { return {name, 0, 0, 1, help, kSwitch}; }
 
   std::string_view name;
-  float usual;
+  float default_value;
   float min;
   float max;
   const char* help;
@@ -38,17 +38,17 @@ struct Parameter {
 };
 
 struct ShapeKind {
-  // Of one of its own parameters.
+  // Returns the index of a parameter, which the shape must have.
   size_t IndexOf(std::string_view parameter) const;
-  // With every default.
+  // Returns a layer of this shape with every default.
   Layer NewLayer() const;
 
   std::string_view name;
   const char* summary;
   std::vector<Parameter> parameters;
-  void (*draw)(const LiveLayer& layer, Brush& brush);
+  void (*draw)(const LiveLayer& layer, ShapeBuilder& shape);
 
-  // What a layer of it has unless it says otherwise.
+  // The defaults for a layer of this shape.
   Anchor at = Anchor::kOrigin;
   float height = 0;
   double life = 1;
@@ -62,11 +62,11 @@ struct ShapeKind {
 
   // A stroke has a start and an end, so a loop repeats it and never holds it steady.
   bool is_stroke = false;
-  // If set, the parameter that says how many seconds its drawing outlives the layer.
+  // If set, it names the parameter that says for how many seconds the drawing outlives the layer.
   const char* lingers = nullptr;
 };
 
-// In order of name.
+// Returns every shape, sorted by name.
 std::span<const ShapeKind> AllShapes();
 const ShapeKind* FindShape(std::string_view name);
 

@@ -13,15 +13,15 @@ inline constexpr std::array kLayoutNames = {"cluster", "line", "arc", "around", 
 enum class Movement { kStill, kDash, kLeap, kBlink, kSwap };
 inline constexpr std::array kMovementNames = {"none", "dash", "leap", "blink", "swap"};
 
-// How an effect is shown: who stands where, and what they do.
+// Says how an effect is shown: where the characters stand, and what they do.
 struct Staging {
-  // The caster's action, on whose impact the effect is spawned.
+  // The caster's clip. The effect is spawned at that clip's impact.
   std::string clip = "cast";
   int targets = 1;
-  // From the caster to the first target, or to where it lands.
+  // The distance from the caster to the first target, or to where the caster lands.
   float reach = 3;
   Layout layout = Layout::kCluster;
-  // But for a swap, the effect's first target is then the spot on which the caster lands.
+  // With any movement but a swap, the effect's first target is the spot on which the caster lands.
   Movement movement = Movement::kStill;
   // Allies do not flinch.
   bool allies = false;

@@ -10,43 +10,45 @@ namespace kiln {
 
 inline uint32_t SeedOf(int64_t seed) { return static_cast<uint32_t>(seed ^ seed >> 32); }
 
+// All that a vignette needs: the effect, its staging and the characters.
 struct Performance {
   Effect effect;
   Spawn spawn;
   Staging staging;
   std::shared_ptr<const Character> caster;
   std::shared_ptr<const Character> target;
-  // If not, they keep their places and their timing, unseen.
+  // If false, the characters are invisible but keep their places and their timing.
   bool shows_characters = true;
-  // The tiles across and up the screen within which all must stand. They close up if they would not.
+  // The width and height of the screen area, in tiles, that everyone must stand in. They close up to fit.
   glm::vec2 room{1e6};
 };
 
-// A caster plays an effect on its targets, over and over. Times are real, from the first frame.
+// A short scene in which a caster plays an effect on its targets, over and over. Times are in real seconds
+// since the first frame.
 class Vignette : public Playlet {
  public:
-  // `texel` is the size of one, in tiles.
+  // `texel` is the size of a texel in tiles.
   Vignette(Performance performance, float texel);
 
   Tableau At(double seconds) const override;
 
-  // When the effect is spawned.
+  // Returns the time at which the effect is spawned.
   double impact() const { return impact_; }
-  // After which all repeats. Infinite for an effect that loops.
+  // Returns the time after which the scene repeats, which is infinite for a looping effect.
   double period() const { return period_; }
 
-  const Effect& effect() const { return show_.effect; }
+  const Effect& effect() const { return setup_.effect; }
   const Playback& playback() const { return *playback_; }
-  // Where the caster, 0, or a target starts. A target that there is not gives the caster's.
+  // Returns where the caster (0) or a target starts. For a target that does not exist, it gives the caster's.
   glm::vec3 HomeOf(size_t mobile) const { return mobiles_[mobile < mobiles_.size() ? mobile : 0].home; }
 
  private:
-  // A stretch of a mobile's game time, which lasts until the next one starts.
+  // An action that a mobile starts at a game time, and keeps up until the next one starts.
   struct Act {
     double start;
     std::string action;
   };
-  // A stretch in which it moves.
+  // A move to another place, with `leap` as the height of its arc.
   struct Trip {
     double start;
     double seconds;
@@ -54,7 +56,7 @@ class Vignette : public Playlet {
     float leap = 0;
   };
   struct Mobile {
-    // Null for a spot on the ground.
+    // This is null for a target that is only a spot on the ground.
     const Character* character;
     glm::vec3 home;
     glm::vec2 facing;
@@ -64,13 +66,13 @@ class Vignette : public Playlet {
 
   void Place();
   void PlanMovement();
-  // Returns when all is over.
+  // Plans the flinches and the runs home, and returns the time at which they are all over.
   double PlanReactions();
   glm::vec3 PositionOf(const Mobile& mobile, double game_seconds) const;
   Actor ActorOf(size_t index, double game_seconds, const Tint& tint) const;
-  glm::ivec2 KickAt(double seconds) const;
+  glm::ivec2 ShakeAt(double seconds) const;
 
-  Performance show_;
+  Performance setup_;
   float texel_;
   double impact_;
   std::vector<Mobile> mobiles_;

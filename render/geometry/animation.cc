@@ -20,7 +20,7 @@ constexpr double kSameTurnCosine = 0.999;
 
 int GroupsPerKey(const Curve& curve) { return curve.blend == Curve::Blend::kCubic ? 3 : 1; }
 
-// `side` is -1 for a cubic key's slope coming in, and 1 for its slope going out.
+// Returns a key's value or, for a cubic key, its slope coming in (`side` -1) or going out (`side` 1).
 Numbers KeyOf(const Curve& curve, size_t key, int side = 0) {
   const size_t groups = GroupsPerKey(curve);
   const size_t size = curve.values.size() / (curve.times.size() * groups);
@@ -68,8 +68,8 @@ bool Varies(const Curve& curve) {
   return false;
 }
 
-// Whether it ends about where it starts.
-bool Returns(const Curve& curve) {
+// Returns whether a curve ends about where it starts.
+bool EndsWhereItStarts(const Curve& curve) {
   const Numbers first = KeyOf(curve, 0);
   const Numbers last = KeyOf(curve, curve.times.size() - 1);
   if (curve.property == Curve::Property::kRotation) {
@@ -86,7 +86,7 @@ bool Returns(const Curve& curve) {
   return distance(last) <= std::max(kSameShare * swing, 0.01 * distance(Numbers(first.size())) + 1e-5);
 }
 
-// How many vertices move with each node, counting those of the nodes below it.
+// Returns how many vertices move with each node, counting those of the nodes below it.
 std::vector<double> CarriedVertices(const Model& model) {
   std::vector<double> carried(model.nodes.size());
   for (size_t index = 0; index < model.nodes.size(); ++index) {
@@ -197,10 +197,10 @@ bool Player::EndsAsItStarts() const {
   const bool may_travel = in_place_ || std::count_if(clip_.curves.begin(), clip_.curves.end(), Varies) > 1;
   return std::all_of(clip_.curves.begin(), clip_.curves.end(), [&](const Curve& curve) {
     if (!may_travel || curve.node != carrier_ || curve.property != Curve::Property::kTranslation) {
-      return Returns(curve);
+      return EndsWhereItStarts(curve);
     }
     const glm::dvec3 travel = CarrierAt(end_) - CarrierAt(start_);
-    return Returns(curve) || std::abs(travel.y) <= 0.02 * glm::length(travel);
+    return EndsWhereItStarts(curve) || std::abs(travel.y) <= 0.02 * glm::length(travel);
   });
 }
 

@@ -12,16 +12,16 @@ class Player {
   // With `in_place`, the model does not travel over the ground.
   Player(const Model& model, const Clip& clip, bool in_place);
 
-  // From its first key to its last, or 0 if it only holds a pose.
+  // Returns the time from the first key to the last, or 0 if the clip only holds a pose.
   double seconds() const { return end_ - start_; }
-  // Whether it ends in the pose that it starts in, wherever it has travelled to.
+  // Returns whether the clip ends in the pose that it starts in, wherever it has travelled to.
   bool loops() const { return loops_; }
 
   // Times outside the clip give its first or last pose.
   Pose At(double seconds) const;
 
-  // Times that divide the clip evenly, about `fps` to a second. A loop leaves out its end, which would repeat
-  // its start. Any other clip keeps it, so that a door ends fully open.
+  // Returns times that divide the clip evenly, about `fps` to a second. A loop leaves out its end, which
+  // would repeat its start. Any other clip keeps it, so that a door ends fully open.
   std::vector<double> Steps(double fps) const;
 
  private:
@@ -36,9 +36,9 @@ class Player {
   double start_ = 0;
   double end_ = 0;
   bool loops_ = false;
-  // The highest node whose travel takes most of the model with it, or kNone.
+  // The node that carries the root motion: the highest one that travels with most of the model, or kNone.
   int carrier_ = kNone;
-  // Whether that is a body's hips, and not a root made for the purpose.
+  // Whether that node is a body's hips, and not a root made for the purpose.
   bool carrier_sways_ = false;
 };
 

@@ -15,13 +15,13 @@ struct Curve {
   int node = 0;
   Property property = Property::kTranslation;
   Blend blend = Blend::kLinear;
-  // In seconds. There is at least one, and none is less than the one before.
+  // The keys' times in seconds. There is at least one, and they never decrease.
   std::vector<float> times;
   // For each time, the property's numbers; a rotation's are x, y, z, w. With kCubic there are three such
   // groups: the slope coming in, the value, and the slope going out. Visibility is one number, which
   // hides the node if it is 0, and always steps.
   std::vector<float> values;
-  // If set, a curve of morph weights has just that one, and leaves the others as they are.
+  // If set, a curve of morph weights animates only the weight with this index.
   std::optional<int> only_weight;
 };
 

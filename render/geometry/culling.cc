@@ -13,7 +13,7 @@ namespace kiln {
 namespace {
 
 // A primitive whose triangles are being sorted into those to cull and those to keep two-sided.
-struct Sorting {
+struct CullSplit {
   size_t primitive;
   std::vector<uint32_t> kept;
   std::vector<uint32_t> culled;
@@ -54,9 +54,9 @@ std::vector<bool> ChooseAllButStrays(std::span<const ShellShape> shapes) {
 }
 
 // Moves the triangles of the inside-out shells that the group's primitives form together.
-void SortTriangles(const Mesh& mesh, std::span<Sorting> group, Chooser choose) {
+void SortTriangles(const Mesh& mesh, std::span<CullSplit> group, Chooser choose) {
   Surface surface;
-  for (Sorting& sorting : group) {
+  for (CullSplit& sorting : group) {
     surface.parts.push_back({.indices = std::exchange(sorting.kept, {}),
                              .positions = mesh.primitives[sorting.primitive].positions});
   }
@@ -69,19 +69,20 @@ void SortTriangles(const Mesh& mesh, std::span<Sorting> group, Chooser choose) {
   }
 }
 
-std::vector<Sorting> SortOneSided(const Mesh& mesh, const std::vector<Material>& materials) {
-  std::vector<Sorting> sortings;
+std::vector<CullSplit> SortOneSided(const Mesh& mesh, const std::vector<Material>& materials) {
+  std::vector<CullSplit> sortings;
   for (size_t i = 0; i < mesh.primitives.size(); ++i) {
     if (materials[mesh.primitives[i].material].one_sided) sortings.push_back({i, mesh.primitives[i].indices});
   }
-  // Each alone first, since a hull may touch its body. Then together, for shells of several materials.
-  for (Sorting& sorting : sortings) SortTriangles(mesh, {&sorting, 1}, ChooseAllButStrays);
+  // Each primitive is tried alone first, since a hull may touch its body. Then they are tried together, for
+  // shells of several materials.
+  for (CullSplit& sorting : sortings) SortTriangles(mesh, {&sorting, 1}, ChooseAllButStrays);
   if (sortings.size() > 1) SortTriangles(mesh, sortings, ChooseAllButStrays);
   return sortings;
 }
 
-std::vector<Sorting> SortAllTogether(const Mesh& mesh, const std::vector<Material>& /*materials*/) {
-  std::vector<Sorting> sortings;
+std::vector<CullSplit> SortAllTogether(const Mesh& mesh, const std::vector<Material>& /*materials*/) {
+  std::vector<CullSplit> sortings;
   if (mesh.primitives.size() < 2) return sortings;
   for (size_t i = 0; i < mesh.primitives.size(); ++i) sortings.push_back({i, mesh.primitives[i].indices});
   SortTriangles(mesh, sortings, ChooseSurrounding);
@@ -96,7 +97,7 @@ void CullShells(Model& model, decltype(&SortOneSided) sort) {
     return entry->second;
   };
   for (Mesh& mesh : model.meshes) {
-    for (Sorting& sorting : sort(mesh, model.materials)) {
+    for (CullSplit& sorting : sort(mesh, model.materials)) {
       if (sorting.culled.empty()) continue;
       if (!sorting.kept.empty()) {
         mesh.primitives.emplace_back(mesh.primitives[sorting.primitive]).indices = std::move(sorting.kept);

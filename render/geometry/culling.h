@@ -10,8 +10,8 @@ namespace kiln {
 // mostly the right way out, which surrounds no other piece of it. Culling that would only make it hollow.
 void CullInsideOutShells(Model& model);
 
-// The same for a format that does not say which materials are one-sided. Only a shell that surrounds another
-// in its mesh is culled, and only if the mesh has several materials, as one with an outline does.
+// Does the same for a format that does not say which materials are one-sided. It culls only a shell that
+// surrounds another in its mesh, and only if the mesh has several materials, as one with an outline does.
 void CullOutlineHulls(Model& model);
 
 }  // namespace kiln

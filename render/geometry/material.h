@@ -25,7 +25,7 @@ struct Sampling {
 };
 
 struct TextureMap {
-  // Null when the material has no such map.
+  // The image is null if the material has no such map.
   std::shared_ptr<const Image> image;
   Sampling sampling;
   int uv_set = 0;
@@ -43,9 +43,9 @@ enum MapSlot {
   kMapCount
 };
 
-// Metallic-roughness, in linear light. Each map multiplies its factor. The defaults are glTF's.
+// A metallic-roughness material, in linear light. Each map multiplies its factor. The defaults are glTF's.
 struct Material {
-  // The alpha below which it has holes, for a renderer that cannot see through a surface.
+  // Returns the alpha below which the surface has holes, for a renderer that cannot blend.
   std::optional<float> Cutoff() const { return blends ? 0.5F : alpha_cutoff; }
 
   // Removes a map. One that masks emission or transmission takes that with it, or the whole part would glow
@@ -62,7 +62,7 @@ struct Material {
   float roughness = 1;
   // 0.5 is an ordinary dielectric, which reflects 4%.
   float specular = 0.5F;
-  // Within 0..1.
+  // Each channel is within 0..1.
   glm::vec3 emissive{0};
   float emissive_strength = 1;
   float normal_scale = 1;

@@ -17,7 +17,7 @@ namespace kiln {
 
 inline constexpr int kNone = -1;
 
-// Offsets that a weight blends in.
+// Offsets that are added to a primitive's vertices, in proportion to a weight.
 struct MorphTarget {
   std::vector<glm::vec3> positions;
   std::vector<glm::vec3> normals;
@@ -41,7 +41,7 @@ struct Primitive {
   std::vector<glm::vec4> colors;
   std::map<int, std::vector<glm::vec2>> uv_sets;
   std::vector<Influences> influences;
-  // By vertex, from 0 for linear skinning to 1 for dual quaternions. Empty if it is all linear.
+  // How each vertex is skinned, from 0 for linear to 1 for dual quaternions. It is empty if all are linear.
   std::vector<float> dual_quaternion_shares;
   std::vector<MorphTarget> targets;
 };
@@ -55,9 +55,9 @@ struct Skin {
   std::vector<glm::mat4> inverse_binds;
 };
 
-// A transform in the parts that clips change.
+// A transform as translation, rotation and scale, which are the parts that clips animate.
 struct Trs {
-  // Any shear is lost.
+  // Decomposes a matrix. Any shear is lost.
   static Trs Of(const glm::dmat4& matrix);
   glm::dmat4 Matrix() const;
 
@@ -81,18 +81,18 @@ struct Node {
   std::string name;
   int parent = kNone;
   glm::dmat4 local{1};
-  // The same in parts, for a clip that changes only some of them.
+  // `local` in parts, for a clip that animates only some of them.
   Trs rest;
   ScaleInheritance scale_inheritance = ScaleInheritance::kWhole;
-  // kNone also for nodes outside the scenes that were read.
+  // This is also kNone for a node outside the scenes that were read.
   int mesh = kNone;
   int skin = kNone;
   std::vector<float> morph_weights;
-  // If any, the mesh is drawn once at each, within the node.
+  // If there are any, the mesh is drawn once with each of these transforms, relative to the node.
   std::vector<glm::mat4> instances;
-  // If not, neither it nor any node below it is drawn, until a clip shows it.
+  // If false, neither this node nor any below it is drawn, until a clip shows it.
   bool visible = true;
-  // If not, it is drawn even while its parent is hidden.
+  // If false, the node is drawn even while its parent is hidden.
   bool inherits_visibility = true;
 };
 
@@ -105,9 +105,9 @@ struct Model {
   std::vector<Material> materials;
   // The top nodes of each scene that was read.
   std::vector<std::vector<int>> scenes;
-  // If any were asked for, all of the file's. Those that were not asked for have no curves.
+  // All of the file's clips, if any were asked for. Those that were not asked for have no curves.
   std::vector<Clip> clips;
-  // The names of the file's material variants, whichever it wears.
+  // The names of all the file's material variants, whichever one is in use.
   std::vector<std::string> variants;
 };
 

@@ -16,7 +16,7 @@ void AddWeighted(std::vector<Vector>& values, const std::vector<Vector>& offsets
   for (size_t i = 0; i < std::min(values.size(), offsets.size()); ++i) values[i] += weight * offsets[i];
 }
 
-// The primitive in its own space, morphed, with the texture coordinates that its material's maps read.
+// Returns the morphed primitive in its own space, with the texture coordinates that its material's maps read.
 Part Morph(const Primitive& primitive, const Material& material, std::span<const float> weights) {
   Part part{primitive.material, primitive.indices,  primitive.positions,
             primitive.normals,  primitive.tangents, primitive.colors};

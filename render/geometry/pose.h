@@ -7,11 +7,11 @@
 
 namespace kiln {
 
-// Where a model's nodes stand, by node.
+// The state of a model at one instant. Each vector has an entry for each node.
 struct Pose {
   std::vector<glm::dmat4> locals;
   std::vector<std::vector<float>> morph_weights;
-  // Each node's own setting, whatever its parent's.
+  // Each node's own visibility, whatever its parent's is.
   std::vector<bool> visible;
   // Moves the whole model.
   glm::dvec3 shift{0};
@@ -19,14 +19,14 @@ struct Pose {
 
 Pose RestPose(const Model& model);
 
-// From each node's space to the model's.
+// Returns each node's transform from its own space to the model's.
 std::vector<glm::dmat4> WorldTransforms(const Model& model, const Pose& pose);
 
-// Which nodes are hidden neither themselves nor by a node above them.
+// Returns whether each node is visible, taking the nodes above it into account.
 std::vector<bool> VisibleNodes(const Model& model, const Pose& pose);
 
-// The model's visible nodes in that pose, with skins, morphs and instances applied, as one part per material.
-// Given the index of one of its scenes, only that is drawn.
+// Returns the model's visible nodes in that pose, with skins, morphs and instances applied, as one part for
+// each material. If `scene` is given, only that scene's nodes are included.
 Surface Flatten(const Model& model, const Pose& pose, int scene = kNone);
 
 inline Surface PoseAtRest(const Model& model) { return Flatten(model, RestPose(model)); }

@@ -16,8 +16,8 @@ constexpr double kLargestArtisticScale = 20;
 
 int Shifted(int index, size_t by) { return index == kNone ? kNone : index + static_cast<int>(by); }
 
-// The node that an item hangs from. Rigs often hide their bones and placeholders, so the item follows only
-// the visibility of a node that shows at rest.
+// Returns the node that an attached item hangs from. Rigs often hide their bones and placeholders, so the
+// item follows only the visibility of a node that shows at rest.
 Node Socket(const Model& model, int node) {
   const Pose rest = RestPose(model);
   const double scale = std::cbrt(std::abs(glm::determinant(WorldTransforms(model, rest)[node])));

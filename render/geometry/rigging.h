@@ -1,4 +1,4 @@
-// Ways to dress a model before it is posed.
+// Changes a model before it is posed: hides nodes, attaches items and borrows clips.
 #pragma once
 
 #include <span>
@@ -8,20 +8,20 @@
 
 namespace kiln {
 
-// The first node of that name, or kNone.
+// Returns the index of the first node with that name, or kNone.
 int FindNode(const Model& model, std::string_view name);
 
-// Which nodes are among `tops`, or below one.
+// Returns whether each node is one of `tops`, or below one.
 std::vector<bool> Subtrees(const Model& model, std::span<const int> tops);
 
-// Takes the meshes from those nodes and all below them. They still move whatever follows them.
+// Removes the meshes of those nodes and all below them. The nodes remain, and still move what follows them.
 void Hide(std::span<const int> nodes, Model& model);
 
 // Makes `item` a child of `node`. It inherits the node's scale, unless that is so far from 1 that it can only
 // be converting the rig's units.
 void Attach(const Model& item, int node, Model& model);
 
-// `clip` of `donor`, for the nodes of `model` that have the same names. Curves for other nodes are left out.
+// Copies a clip of `donor` onto the nodes of `model` that have the same names. Other curves are left out.
 Clip Retarget(const Clip& clip, const Model& donor, const Model& model);
 
 }  // namespace kiln

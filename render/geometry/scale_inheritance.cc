@@ -7,7 +7,7 @@
 namespace kiln {
 namespace {
 
-// A child could not undo a scale of zero.
+// Replaces each zero with a tiny scale, since a child could not undo a scale of zero.
 glm::dvec3 Invertible(glm::dvec3 scale) {
   constexpr double kNearlyZero = 1e-9;
   for (int axis = 0; axis < 3; ++axis) {
@@ -23,7 +23,8 @@ void InheritScales(const Model& model, const std::map<int, Trs>& moved, std::vec
     return node.scale_inheritance == ScaleInheritance::kWhole;
   };
   if (std::ranges::all_of(model.nodes, inherits_whole)) return;
-  // By node: the scale from above that acts along its own axes, and that times its own.
+  // For each node, these hold the scale from above that acts along its own axes, and that times its own
+  // scale.
   std::vector<glm::dvec3> inherited(model.nodes.size(), glm::dvec3(1));
   std::vector<glm::dvec3> total(model.nodes.size());
   for (const int index : model.order) {

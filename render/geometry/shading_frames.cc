@@ -12,7 +12,7 @@
 namespace kiln {
 namespace {
 
-// Zero if `v` has no usable direction.
+// Normalises `v`, or returns zero if it has no usable direction.
 glm::vec3 Direction(const glm::dvec3& v) {
   const double length = glm::length(v);
   return length > 0 && std::isfinite(length) ? glm::vec3(v / length) : glm::vec3(0);
@@ -61,7 +61,7 @@ void DeriveFlatTangents(Part& part) {
   }
 }
 
-// The angle of an unwelded triangle at one of its corners.
+// Returns the angle of an unwelded triangle at one of its corners.
 float CornerAngle(const Part& part, size_t corner) {
   const auto edge = [&](size_t step) {
     return Direction(part.positions[corner - corner % 3 + (corner + step) % 3] - part.positions[corner]);

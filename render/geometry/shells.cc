@@ -33,16 +33,16 @@ uint32_t RootOf(std::vector<uint32_t>& parents, uint32_t place) {
   return place;
 }
 
-// From one place to another.
+// A directed edge between two welded places.
 using ShellEdge = std::pair<uint32_t, uint32_t>;
 
-// A surface's vertices as places, and those as shells.
+// A surface's vertices welded into places, and those grouped into shells.
 struct Connectivity {
-  // By part and vertex.
+  // It is indexed by part, and then by vertex.
   std::vector<std::vector<uint32_t>> place_of_vertex;
   std::vector<uint32_t> shell_of_place;
   uint32_t shell_count = 0;
-  // Three for each triangle, in its winding.
+  // Each triangle gives three edges, in its winding order.
   std::vector<ShellEdge> edges;
 };
 

@@ -9,9 +9,9 @@ namespace kiln {
 
 // A surface's connected pieces. Vertices at one place count as joined, whatever their part or normal.
 struct Shells {
-  // By part and vertex.
+  // The index of each vertex's shell, by part and then by vertex.
   std::vector<std::vector<uint32_t>> of_vertex;
-  // By shell: whether no edge of it is a rim.
+  // Whether each shell is closed, which means that no edge of it is a boundary.
   std::vector<bool> closed;
 };
 
@@ -19,19 +19,20 @@ Shells FindShells(const Surface& surface);
 
 struct ShellShape {
   Box bounds;
-  // Negative if its faces point inwards. For an open shell, it is that of a cone from the surface's middle.
+  // The volume is negative if the faces point inwards. An open shell counts as a cone from the surface's
+  // middle.
   double volume = 0;
   // Whether it is closed, and all of its faces point inwards.
   bool inside_out = false;
 };
 
 struct ShellShapes {
-  // By part and vertex, an index into `shapes`.
+  // The index into `shapes` of each vertex's shell, by part and then by vertex.
   std::vector<std::vector<uint32_t>> of_vertex;
   std::vector<ShellShape> shapes;
 };
 
-// A vertex that no triangle uses may be a shell of its own, with empty bounds.
+// Finds and measures the shells. A vertex that no triangle uses may be a shell of its own, with empty bounds.
 ShellShapes MeasureShells(const Surface& surface);
 
 }  // namespace kiln

@@ -30,7 +30,7 @@ struct Part {
 struct Box {
   void Include(const glm::dvec3& point);
   glm::dvec3 size() const { return high - low; }
-  // The middle of its underside.
+  // Returns the middle of the box's underside.
   glm::dvec3 Foot() const { return low + size() * glm::dvec3(0.5, 0, 0.5); }
 
   glm::dvec3 low{std::numeric_limits<double>::infinity()};
@@ -49,7 +49,7 @@ struct Surface {
   int lowest_node = 0;
 };
 
-// The listed elements of `values` in that order, or none if `values` is empty.
+// Returns the listed elements of `values` in that order, or none if `values` is empty.
 template <typename T>
 std::vector<T> Gather(const std::vector<T>& values, const std::vector<uint32_t>& indices) {
   std::vector<T> gathered;

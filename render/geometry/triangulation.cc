@@ -9,7 +9,7 @@
 namespace kiln {
 namespace {
 
-// Positive if the path from `a` through `b` to `c` turns left.
+// Returns a positive number if the path from `a` through `b` to `c` turns left.
 double Turn(const glm::dvec2& a, const glm::dvec2& b, const glm::dvec2& c) {
   return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
 }
@@ -28,7 +28,7 @@ std::vector<glm::dvec2> ProjectPolygon(std::span<const glm::vec3> corners) {
   return points;
 }
 
-// Eberly, "Triangulation by Ear Clipping".
+// Follows Eberly, "Triangulation by Ear Clipping".
 class EarClipper {
  public:
   explicit EarClipper(std::vector<glm::dvec2> points) : points_(std::move(points)), ring_(points_.size()) {
@@ -87,7 +87,8 @@ class EarClipper {
   std::vector<uint32_t> dents_;
 };
 
-// Whether it is a quad whose diagonal from the first corner lies inside it, as most faces are.
+// Returns whether the polygon is a quad whose diagonal from the first corner lies inside it, as most faces
+// are.
 bool SplitsAtFirstCorner(std::span<const glm::vec3> c) {
   if (c.size() != 4) return false;
   const glm::dvec3 diagonal = c[2] - c[0];

@@ -13,7 +13,8 @@ namespace kiln {
 // it crosses itself. The time grows with the square of the corners.
 void Triangulate(std::span<const glm::vec3> corners, std::vector<uint32_t>& triangles);
 
-// Points away from the side that sees the polygon run clockwise. Its length is twice the area.
+// Returns a normal that points away from the side that sees the polygon run clockwise. Its length is twice
+// the area.
 glm::dvec3 PolygonNormal(std::span<const glm::vec3> corners);
 
 }  // namespace kiln

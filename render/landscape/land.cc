@@ -9,30 +9,12 @@
 #include "base/numbers.h"
 #include "base/parallel.h"
 #include "image/color.h"
+#include "image/mipmaps.h"
+#include "image/resample.h"
 #include "image/slopes.h"
 
 namespace kiln {
 namespace {
-
-// `decode` gives a cell as something to average, and `encode` takes it back.
-template <typename Cell, typename Decode, typename Encode>
-Grid<Cell> Average(const Grid<Cell>& grid, int side, const Decode& decode, const Encode& encode) {
-  if (grid.width <= side) return grid;
-  const auto start_of = [&](int i) { return static_cast<int>(int64_t{i} * grid.width / side); };
-  Grid<Cell> small(side, side);
-  ParallelFor(side, [&](int y) {
-    for (int x = 0; x < side; ++x) {
-      decltype(decode(Cell())) sum(0);
-      for (int row = start_of(y); row < start_of(y + 1); ++row) {
-        for (int column = start_of(x); column < start_of(x + 1); ++column)
-          sum += decode(grid.at(column, row));
-      }
-      small.at(x, y) =
-          encode(sum / static_cast<float>((start_of(x + 1) - start_of(x)) * (start_of(y + 1) - start_of(y))));
-    }
-  });
-  return small;
-}
 
 // How far below a shadow's edge each cell lies. It sweeps the map away from the sun, carrying that edge
 // along.
@@ -63,11 +45,15 @@ Grid<float> DepthInShadow(const Grid<float>& surface, const glm::vec3& to_sun) {
 }  // namespace
 
 Grid<float> Shrunk(const Grid<float>& grid, int side) {
-  constexpr auto kSame = [](float value) { return value; };
-  return Average(grid, side, kSame, kSame);
+  if (grid.width <= side) return grid;
+  return BoxFiltered(
+      {grid.width, grid.height}, {side, side}, [&](int x, int y) { return grid.at(x, y); },
+      [](float sum, int count) { return sum / static_cast<float>(count); });
 }
 
-Image Shrunk(const Image& picture, int side) { return Average(picture, side, DecodeSrgb, EncodeSrgb); }
+Image Shrunk(const Image& picture, int side) {
+  return picture.width <= side ? picture : Downsampled(picture, side, side, TextureUse::kColor);
+}
 
 Image LightLand(const Land& land, const Sky& sky) {
   // In the landscape's widths.

@@ -7,7 +7,7 @@
 namespace kiln::painted {
 namespace {
 
-// Looks at each cell for which `counts` holds, and gathers those that are still 0.
+// Measures the patch of cells that are 0, among those for which `counts` is true.
 template <typename Counts>
 Patch PatchOf(const Gray8Image& covered, const Counts& counts) {
   double all = 0;
@@ -26,8 +26,7 @@ Patch PatchOf(const Gray8Image& covered, const Counts& counts) {
   return bare == 0 ? Patch() : Patch{bare / all, sum / bare};
 }
 
-// Whether a ray meets a piece that is one rectangle. With `has_no_top`, that goes on past its last two
-// corners.
+// Returns whether a ray hits a piece that is one rectangle. With `has_no_top`, it extends upwards for ever.
 bool Meets(const Piece& rectangle, const glm::dvec3& eye, const glm::dvec3& ray, bool has_no_top) {
   const glm::dvec3 corner = rectangle.positions[0];
   const glm::dvec3 across = glm::dvec3(rectangle.positions[1]) - corner;
@@ -43,18 +42,18 @@ bool Meets(const Piece& rectangle, const glm::dvec3& eye, const glm::dvec3& ray,
 // The side of the grids in which a proxy is searched for doubled paint.
 constexpr int kSightSide = 128;
 
-// The nearest paint that the eye meets at one place.
-struct Sight {
+// The nearest paint along one ray from the eye.
+struct RayHit {
   double distance = INFINITY;
   glm::vec2 uv{0};
-  // In the picture, from (-1, -1) to (1, 1).
+  // The position on the screen, from (-1, -1) to (1, 1).
   glm::dvec2 place{0};
-  // To the nearest face, even if that is clear here.
+  // The distance to the nearest face, even if that is clear here.
   double to_face = INFINITY;
 };
 
-// Looks at a piece through a grid that just holds it. Empty if it is out of view.
-Grid<Sight> Look(const Piece& piece, const View& view) {
+// Traces a piece through a grid that just covers it. Returns an empty grid if it is out of view.
+Grid<RayHit> Look(const Piece& piece, const View& view) {
   const glm::dmat4 to_clip = view.ToClip();
   const auto project = [&](const glm::vec3& position) {
     const glm::dvec4 clip = to_clip * glm::dvec4(position, 1);
@@ -68,18 +67,18 @@ Grid<Sight> Look(const Piece& piece, const View& view) {
   }
   if (low.z <= 0 || std::max(low.x, low.y) > 1 || std::min(high.x, high.y) < -1) return {};
   const glm::dvec2 cell = glm::dvec2(high - low) / double{kSightSide};
-  // Divided by distance, values are linear across the picture.
+  // Values that are divided by distance interpolate linearly across the screen.
   Piece divided = piece;
   for (size_t i = 0; i < piece.uvs.size(); ++i) divided.uvs[i] /= project(piece.positions[i]).z;
   const auto place = [&](const glm::vec3& position) {
     const glm::dvec3 seen = project(position);
     return glm::dvec3(glm::dvec2(seen - low) / cell, 1 / seen.z);
   };
-  Grid<Sight> sights(kSightSide, kSightSide);
+  Grid<RayHit> sights(kSightSide, kSightSide);
   Rasterize(divided, {kSightSide, kSightSide}, place, [&](const Fragment& fragment) {
     const double distance = 1 / fragment.depth;
     const glm::vec2 uv = fragment.uv * static_cast<float>(distance);
-    Sight& sight = sights.at(fragment.x, fragment.y);
+    RayHit& sight = sights.at(fragment.x, fragment.y);
     sight.to_face = std::min(sight.to_face, distance);
     if (distance >= sight.distance || !IsPainted(piece, uv)) return;
     sight = {distance, uv, glm::dvec2(low) + cell * (glm::dvec2(fragment.x, fragment.y) + 0.5),
@@ -88,7 +87,7 @@ Grid<Sight> Look(const Piece& piece, const View& view) {
   return sights;
 }
 
-// For each part of the painting, how near the camera the front face that carries it is.
+// Returns, for each part of the painting, the nearness of the front face that carries it.
 Grid<double> FrontOf(const Piece& piece, double pitch) {
   Grid<double> front(kSightSide, kSightSide, -INFINITY);
   const auto place = [&](const glm::vec3& position) {
@@ -115,18 +114,18 @@ Patch UncoveredPaint(const Proxy& proxy) {
   return PatchOf(covered, [&](const glm::dvec2& uv) { return IsPainted(piece, uv); });
 }
 
-Doubling DoubledPaint(const Proxy& proxy, const View& view, double pitch) {
-  // In metres. A copy that lies less far behind barely slides out from under the first.
+DoubledAreas DoubledPaint(const Proxy& proxy, const View& view, double pitch) {
+  // A copy that lies fewer metres behind than this barely slides out from under the first.
   constexpr double kLeastDepth = 1;
-  const Grid<Sight> sights = Look(proxy.piece, view);
+  const Grid<RayHit> sights = Look(proxy.piece, view);
   if (sights.cells.empty()) return {};
   const Grid<double> front = FrontOf(proxy.piece, pitch);
   double painted = 0;
-  Doubling doubling;
+  DoubledAreas doubling;
   const auto count = [](Patch& patch, const glm::vec2& uv) {
     patch.middle += (glm::clamp(glm::dvec2(uv), 0.0, 1.0) - patch.middle) / ++patch.share;
   };
-  for (const Sight& sight : sights.cells) {
+  for (const RayHit& sight : sights.cells) {
     if (std::isinf(sight.distance)) continue;
     ++painted;
     const glm::ivec2 texel = glm::clamp(glm::ivec2(sight.uv * float{kSightSide}), 0, kSightSide - 1);
@@ -156,7 +155,7 @@ Patch PastTheEdge(const Set& set, const View& view) {
       if (IsPainted(proxy.piece, fragment.uv)) covered.at(fragment.x, fragment.y) = 1;
     });
   }
-  // These may reach behind the eye, so they are met by rays.
+  // Water and scenery may reach behind the eye, so they are ray-traced instead of rasterised.
   for (int y = 0; y < kSize.y; ++y) {
     for (int x = 0; x < kSize.x; ++x) {
       const glm::dvec3 ray = view.RayAt((glm::dvec2(x, y) + 0.5) / glm::dvec2(kSize) * 2.0 - 1.0);

@@ -1,4 +1,4 @@
-// Finds where a town's illusion breaks.
+// Finds the places where a painted town stops looking three-dimensional.
 #pragma once
 
 #include "render/painted/rig.h"
@@ -6,30 +6,30 @@
 
 namespace kiln::painted {
 
-// A part of a picture.
+// The size and position of a faulty area.
 struct Patch {
-  // Of all that was looked at.
+  // Its fraction of the area that was examined.
   double share = 0;
-  // From (0, 0) at the top left to (1, 1).
+  // Its centre, from (0, 0) at the top left to (1, 1).
   glm::dvec2 middle{0};
 };
 
-// The opaque paint that lands on none of its solids, and so is never drawn.
+// Measures the opaque paint that lands on none of the proxy's solids, and so is never drawn.
 Patch UncoveredPaint(const Proxy& proxy);
 
-// Paint that a view shows a second time, on faces that are hidden from the painting's own direction. Shares
-// are of the proxy's paint, and middles are in the painting.
-struct Doubling {
-  // Mostly side walls, which smear the paint's edge and can pass for depth.
+// Paint that a view shows a second time, on faces that are hidden from the painting's own direction. Each
+// share is a fraction of the proxy's paint, and each middle is a position in the painting.
+struct DoubledAreas {
+  // All such paint. Most is on side walls, which smear the paint's edge and can pass for depth.
   Patch all;
-  // What shows through clear texels of a nearer face, as a second copy of an outline.
+  // The part that shows through clear texels of a nearer face, as a second copy of an outline.
   Patch ghosts;
 };
 
-// `pitch` is the one that the painting was laid on with.
-Doubling DoubledPaint(const Proxy& proxy, const View& view, double pitch);
+// Measures the doubled paint in a view. `pitch` is the angle from which the painting was projected.
+DoubledAreas DoubledPaint(const Proxy& proxy, const View& view, double pitch);
 
-// Where a view sees nothing. What lies above the foot of a row of scenery is sky, and does not count.
+// Measures the part of a view that shows nothing. The sky above a row of scenery does not count.
 Patch PastTheEdge(const Set& set, const View& view);
 
 }  // namespace kiln::painted

@@ -11,7 +11,7 @@ namespace {
 constexpr double kWaterCellMetres = 3;
 constexpr int kMostWaterCells = 128;
 
-// At shares of the way from its first corner to its second, and to its fourth.
+// Returns a point of a rectangle, at fractions of the way from its first corner to its second and its fourth.
 template <typename Vector>
 Vector Within(const std::vector<Vector>& corners, const glm::vec2& share) {
   return corners[0] + (corners[1] - corners[0]) * share.x + (corners[3] - corners[0]) * share.y;

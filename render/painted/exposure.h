@@ -4,7 +4,7 @@
 
 namespace kiln::painted {
 
-// One of the set's waters, less what lies under the terrain. A software renderer would shade that too.
+// Returns a body of water without the parts under the terrain, which a software renderer would shade in vain.
 Piece ExposedWater(const Piece& water, const Set& set);
 
 }  // namespace kiln::painted

@@ -7,8 +7,8 @@
 namespace kiln::painted {
 namespace {
 
-// Counts the runs of lines that have paint. One with under half the paint of the fullest is a staff or a
-// shadow.
+// Counts the runs of lines that have paint. A run with under half the paint of the fullest is taken for a
+// staff or a shadow, and is not counted.
 int CountRuns(const std::vector<int>& painted) {
   std::vector<int64_t> runs = {0};
   for (const int texels : painted) {
@@ -71,7 +71,7 @@ glm::ivec2 Figure::CountFigures() const {
 
 double Figure::Aspect() const { return (poses_[0].right - poses_[0].left) / painting_->height; }
 
-// Runs of columns with clear ones between them, each about its centre of mass.
+// Finds the runs of painted columns between clear ones. Each pose's middle is its centre of mass.
 std::vector<Figure::Pose> Figure::PaintedPoses() const {
   std::vector<Pose> poses;
   double mass = 0;

@@ -11,16 +11,16 @@ class Figure {
   explicit Figure(const Town& town);
 
   Piece At(const Stance& stance) const;
-  // If so, the painting probably has another number of poses.
+  // Returns whether a cut between poses crosses much paint, which suggests that the number of poses is wrong.
   bool CutsThroughPaint() const;
   bool HasEmptyPose() const;
-  // How many figures of like size the painting has across and down, with clear lines between them.
+  // Counts the figures of similar size across and down the painting, by the clear lines between them.
   glm::ivec2 CountFigures() const;
-  // The width of a pose's card over its height.
+  // Returns the width of a pose's card divided by its height.
   double Aspect() const;
 
  private:
-  // In the painting's columns.
+  // A pose's extent, in columns of the painting.
   struct Pose {
     double left;
     double right;

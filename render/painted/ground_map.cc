@@ -9,7 +9,7 @@
 #include "base/parallel.h"
 #include "image/color.h"
 #include "image/mipmaps.h"
-#include "render/painted/raster.h"
+#include "image/resample.h"
 #include "render/painted/region.h"
 
 namespace kiln::painted {
@@ -19,7 +19,7 @@ namespace {
 constexpr int kMaskStep = 4;
 constexpr int kOcclusionStep = 8;
 constexpr Rgba kBareGround = {122, 150, 92, 255};
-// What ground that sees no sky is multiplied by.
+// Ground that sees no sky is multiplied by this.
 constexpr glm::vec3 kDeepShade(0.05, 0.08, 0.24);
 
 class Baker {
@@ -47,7 +47,8 @@ class Baker {
     const glm::vec3 tint = DecodeLinear(layer.color);
     ForEach(area, depths, kMaskStep, [&](int x, int y, float depth) {
       if (depth <= -blur) return;
-      const glm::vec4 paint = TexelOf(tile, PlaceInTile(layer, x, y) * (tile.width / layer.repeat));
+      const glm::vec4 paint =
+          Bilinear<Edges::kWrap>(tile, PlaceInTile(layer, x, y) * (tile.width / layer.repeat)) / 255.0F;
       const float share = glm::smoothstep(-blur, blur, depth) * paint.a * static_cast<float>(layer.opacity);
       map_.at(x, y) = EncodeLinear(glm::mix(DecodeLinear(map_.at(x, y)), glm::vec3(paint) * tint, share));
     });
@@ -82,16 +83,14 @@ class Baker {
 
   template <typename Function>
   static void ForEach(const Rect& area, const Grid<float>& values, int step, const Function& visit) {
-    const auto coarse = [&](int texel) {
-      return (static_cast<float>(texel) + 0.5F) / static_cast<float>(step);
-    };
     ParallelFor(area.height, [&](int y) {
       for (int x = 0; x < area.width; ++x)
-        visit(area.x + x, area.y + y, Bilinear(values, coarse(x), coarse(y)));
+        visit(area.x + x, area.y + y,
+              Bilinear<Edges::kClamp>(values, (glm::vec2(x, y) + 0.5F) / static_cast<float>(step)));
     });
   }
 
-  // About how many metres inside the layer's mask a place is.
+  // Returns roughly how many metres inside the layer's mask a place is.
   double DepthWithin(const GroundLayer& layer, const glm::dvec2& place, uint32_t salt) const {
     // Far from any edge the depth is of no interest, and a vast one would swamp its neighbours.
     double depth = std::min(-DistanceTo(layer.region, place), layer.blur + 10);
@@ -109,7 +108,7 @@ class Baker {
     return depth;
   }
 
-  // The share of the sky, weighted as for level ground, that lies behind the horizon.
+  // Returns the fraction of the sky that the horizon hides, weighted as for level ground.
   double HiddenSky(const glm::dvec2& place) const {
     constexpr int kWays = 8;
     const double height = heights_.At(place);
@@ -126,7 +125,7 @@ class Baker {
     return std::min(1.5 * hidden / kWays, 1.0);
   }
 
-  // At about the map's density.
+  // Returns the layer's tile, at the mipmap level nearest to the map's texel density.
   Image TileOf(const GroundLayer& layer) const {
     if (layer.tile == kNoPicture) return {1, 1, {255, 255, 255, 255}};
     std::vector<Image> levels = BuildMipmaps(*town_.pictures[layer.tile], TextureUse::kCutOut);
@@ -135,23 +134,10 @@ class Baker {
     return std::move(levels[level]);
   }
 
-  // In metres. On a slope, rows follow the height, as strata do.
+  // Returns a texel's position in the tiling, in metres. On a slope, rows follow the height, as strata do.
   glm::dvec2 PlaceInTile(const GroundLayer& layer, int x, int y) const {
     const glm::dvec2 place = terrain_.corner + (glm::dvec2(x, y) + 0.5) * texel_;
     return layer.steeper_than ? glm::dvec2(place.x + place.y / 2, -heights_.At(place)) : place;
-  }
-
-  static glm::vec4 TexelOf(const Image& tile, const glm::dvec2& place) {
-    const glm::dvec2 size(tile.width, tile.height);
-    const glm::dvec2 within = glm::mod(place - 0.5, size);
-    const glm::ivec2 first = glm::min(within, size - 1.0);
-    const glm::vec2 share = within - glm::dvec2(first);
-    const auto along = [&](int y) {
-      const Rgba a = tile.at(first.x, y);
-      const Rgba b = tile.at(first.x + 1 == tile.width ? 0 : first.x + 1, y);
-      return glm::mix(glm::vec4(a.r, a.g, a.b, a.a), glm::vec4(b.r, b.g, b.b, b.a), share.x);
-    };
-    return glm::mix(along(first.y), along(first.y + 1 == tile.height ? 0 : first.y + 1), share.y) / 255.0F;
   }
 
   const Town& town_;

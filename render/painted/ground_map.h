@@ -5,7 +5,7 @@
 
 namespace kiln::painted {
 
-// The terrain's one picture, from its far left: its layers, darkened where the ground hides the sky.
+// Paints the terrain's layers into one picture, with ambient occlusion. Its first texel is at the far left.
 absl::StatusOr<Image> BakeGroundMap(const Town& town, const Heights& heights,
                                     const ProgressCallback& on_progress);
 

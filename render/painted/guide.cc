@@ -3,6 +3,7 @@
 #include <glm/geometric.hpp>
 
 #include "image/color.h"
+#include "image/resample.h"
 #include "render/painted/raster.h"
 #include "render/painted/rig.h"
 
@@ -44,7 +45,7 @@ Image GuideOf(const Proxy& proxy, double pitch) {
   const glm::ivec2 frame = glm::max(glm::round(proxy.frame * per_metre), 1.0);
   const glm::ivec2 size = frame + 2 * kMargin;
   Grid<Sample> samples(size.x * kSamples, size.y * kSamples);
-  // Its texture coordinates are its place in the frame.
+  // A proxy's texture coordinates are also its positions in the frame.
   const Piece& piece = proxy.piece;
   const auto place = [&](const glm::vec3& position) {
     const glm::dvec2 uv = piece.uvs[&position - piece.positions.data()];
@@ -56,18 +57,10 @@ Image GuideOf(const Proxy& proxy, double pitch) {
     if (fragment.depth > sample.nearness + 1e-4)
       sample = {static_cast<float>(fragment.depth), NormalOf(piece, fragment.triangle, pitch)};
   });
-  Image guide(size.x, size.y);
-  for (int y = 0; y < size.y; ++y) {
-    for (int x = 0; x < size.x; ++x) {
-      glm::vec3 sum(0);
-      for (int i = 0; i < kSamples * kSamples; ++i) {
-        sum += ColorAt(samples, x * kSamples + i % kSamples, y * kSamples + i / kSamples,
-                       static_cast<float>(1 / per_metre));
-      }
-      guide.at(x, y) = EncodeLinear(sum / float{kSamples * kSamples});
-    }
-  }
-  return guide;
+  return BoxFiltered(
+      size * kSamples, size,
+      [&](int x, int y) { return ColorAt(samples, x, y, static_cast<float>(1 / per_metre)); },
+      [](const glm::vec3& sum, int count) { return EncodeLinear(sum / static_cast<float>(count)); });
 }
 
 }  // namespace kiln::painted

@@ -4,19 +4,19 @@
 
 namespace kiln::painted {
 
-// The height function, as the terrain's mesh samples it. All that stands on the ground reads this, and so
-// touches what is drawn.
+// The terrain's heights, sampled at its mesh's vertices. Everything that stands on the ground reads these,
+// and so touches the surface that is drawn.
 class Heights {
  public:
   // `terrain` must outlive this.
   explicit Heights(const Terrain& terrain);
 
-  // Beyond the terrain, its edge goes on.
+  // Returns the mesh's height at a place. Beyond the terrain, it gives the height of the nearest edge.
   double At(const glm::dvec2& place) const;
-  // How the floor has been tipped there.
+  // Returns the angle by which the landforms tip the floor at a place.
   double TipAt(const glm::dvec2& place) const;
 
-  // Each cell is two triangles, which share the line from its first vertex to its last.
+  // Each cell is two triangles, split along the diagonal from its first vertex to its last.
   const Grid<float>& vertices() const { return vertices_; }
   glm::dvec2 PlaceOf(int column, int row) const { return terrain_.corner + glm::dvec2(column, row) * step_; }
   double lowest() const { return lowest_; }

@@ -13,15 +13,16 @@
 
 #include "base/parallel.h"
 #include "image/bleed.h"
+#include "image/blit.h"
 #include "image/color.h"
 
 namespace kiln::painted {
 namespace {
 
 constexpr Rgba kMagenta = {255, 0, 255, 255};
-// Greys lean this far towards any hue, and are left alone.
+// Ordinary greys lean this many levels towards some hue, and are left alone.
 constexpr float kNaturalHue = 12;
-// From this much on, it shows as a tint.
+// From this many levels on, a hue shows as a tint.
 constexpr float kVisibleHue = 19;
 // Distances from the key. Nearer than these, a texel is never paint, is mostly backdrop, or is tinted by it.
 constexpr float kNeverPaint = 0.25F;
@@ -31,7 +32,8 @@ constexpr float kTinted = 0.9F;
 constexpr float kLeastRise = 0.02F;
 // A shaded patch by the backdrop needs this many texels to be paint.
 constexpr int64_t kLargestNook = 400;
-// Any patch needs this many squares of a rim's width: the first where it could be a gap, and else the second.
+// To be paint, a patch needs this area, in squares of the rim's width: kLargestGap where it could be a gap,
+// and otherwise kLargestSpeck.
 constexpr int64_t kLargestGap = 48;
 constexpr int64_t kLargestSpeck = 16;
 
@@ -46,33 +48,33 @@ class Key {
   }
 
   const glm::vec3& levels() const { return levels_; }
-  // White, grey and black have none.
+  // White, grey and black have no hue.
   bool has_hue() const { return hue_ >= 64; }
 
-  // How far the channels that are strong in the key run ahead of the others. For magenta, min(R, B) - G.
+  // Returns how far the key's strong channels lead the others in a colour. For magenta, it is min(R, B) - G.
   float HueOf(const glm::vec3& color) const {
     const glm::vec3 strong = color + (1.0F - strong_) * 1000.0F;
     const glm::vec3 weak = color - strong_ * 1000.0F;
     return std::min({strong.r, strong.g, strong.b}) - std::max({weak.r, weak.g, weak.b});
   }
 
-  // 0 for the key, and about 1 for ordinary paint. Over a mixture of the two it is linear.
+  // Returns 0 for the key and about 1 for ordinary paint, and is linear over a mixture of the two.
   float DistanceTo(const glm::vec3& color) const {
     return has_hue() ? 1 - HueOf(color) / hue_ : glm::distance(color, levels_) / 128;
   }
 
-  // Whether the colour is the key, darkened.
+  // Returns whether the colour is a darkened key.
   bool IsShaded(const glm::vec3& color) const {
     return glm::distance(color, levels_ * (1 - DistanceTo(color))) < 32;
   }
 
-  // Whether the colour is the key, or the key under a shadow of less than half strength.
+  // Returns whether the colour is the key, or the key under a shadow of less than half strength.
   bool IsBackdrop(const glm::vec3& color) const {
     const float distance = DistanceTo(color);
     return distance < kNeverPaint || (distance < 0.45F && IsShaded(color));
   }
 
-  // Whether one of the key's strong channels is undimmed in it, as under a glow.
+  // Returns whether the colour is as bright as the key in one of its strong channels, as under a glow.
   bool IsAsBright(const glm::vec3& color) const {
     const glm::vec3 lead = (color - levels_) - (1.0F - strong_) * 1000.0F;
     return std::max({lead.r, lead.g, lead.b}) > -12;
@@ -92,7 +94,7 @@ class Key {
   float hue_;
 };
 
-// Once round.
+// Returns the outermost texels, in clockwise order.
 std::vector<Rgba> BorderOf(const Image& picture) {
   std::vector<Rgba> border;
   border.reserve(2 * (picture.width + picture.height));
@@ -111,7 +113,8 @@ Rgba MedianOf(std::vector<Rgba> colors) {
   return {median(&Rgba::r), median(&Rgba::g), median(&Rgba::b), 255};
 }
 
-// The distance within which a texel is all backdrop, from how much the border varies.
+// Returns the distance from the key within which a texel is all backdrop, judged by how much the border
+// varies.
 float ToleranceOf(const Image& picture, const Key& key, bool is_lossy) {
   std::vector<float> distances = {0};
   for (const Rgba texel : BorderOf(picture)) {
@@ -121,8 +124,8 @@ float ToleranceOf(const Image& picture, const Key& key, bool is_lossy) {
   return std::clamp(1.6F * distances[distances.size() * 19 / 20], is_lossy ? 0.08F : 0.004F, 0.4F);
 }
 
-// Marks every cell within `steps` of a marked one, across and down. Its cost does not depend on `steps`.
-Gray8Image Grown(Gray8Image mask, int steps) {
+// Marks every cell within a square of `steps` around a marked one. Its cost does not depend on `steps`.
+Gray8Image Dilated(Gray8Image mask, int steps) {
   // Each cell comes to hold how many more cells its mark reaches, plus one.
   const auto spread = [](uint8_t from, uint8_t& to) { to = std::max<int>(to, from - 1); };
   const auto restart = [&](int reach) {
@@ -169,16 +172,16 @@ std::vector<glm::ivec2> TakePatch(Gray8Image& mask, glm::ivec2 start) {
   return patch;
 }
 
-// Where texels lie, for judging the patches that have the key's hue.
+// Masks that say where texels lie, for judging the patches that have the key's hue.
 struct Surroundings {
-  // Just within the rim.
+  // The backdrop, its rim and one texel more.
   Gray8Image by_backdrop;
-  // So near the pure key that the edge between them is sharp.
+  // Texels so near the pure key that the edge between them is sharp.
   Gray8Image by_pure_key;
   Gray8Image near_backdrop;
 };
 
-// A patch's colour alone could as well be a shadow, a flame or a gap between leaves, so more must agree.
+// By colour alone, a patch could also be a shadow, a flame or a gap between leaves, so this rules those out.
 bool IsSolidPaint(std::span<const glm::ivec2> patch, const Image& picture, const Key& key,
                   const Surroundings& around, int rim) {
   int64_t sharpness = 0;
@@ -217,22 +220,22 @@ void MarkGaps(std::span<const glm::ivec2> patch, const Image& picture, const Key
   }
 }
 
-// What is plainly the backdrop, or a light shadow on it. A thin line of such shadow, far from any other, is
-// the ringing that resampling leaves around paint.
+// Marks what is plainly the backdrop, or a light shadow on it. A thin line of such shadow, far from any
+// other, is left out, as it is the ringing that resampling leaves around paint.
 Gray8Image FindPlainBackdrop(const Image& picture, const Key& key, int rim) {
   const Gray8Image plain =
       MaskOf(picture, [&](size_t i) { return key.IsBackdrop(Levels(picture.cells[i])); });
-  const Gray8Image is_thin = Grown(MaskOf(picture, [&](size_t i) { return plain.cells[i] == 0; }), rim);
+  const Gray8Image is_thin = Dilated(MaskOf(picture, [&](size_t i) { return plain.cells[i] == 0; }), rim);
   const auto is_sure = [&](size_t i) {
     return plain.cells[i] != 0 &&
            (is_thin.cells[i] == 0 || key.DistanceTo(Levels(picture.cells[i])) < kNeverPaint);
   };
-  const Gray8Image by_sure = Grown(MaskOf(picture, is_sure), 8);
+  const Gray8Image by_sure = Dilated(MaskOf(picture, is_sure), 8);
   return MaskOf(picture, [&](size_t i) { return plain.cells[i] != 0 && by_sure.cells[i] != 0; });
 }
 
-// The texels that are reached from the backdrop by a steady rise. Such an edge has the key's hue whatever
-// it bounds, and may join paint that has it too.
+// Marks the texels that are reached from the backdrop by a steady rise. Such an edge has the key's hue
+// whatever it bounds, and may join paint that has it too.
 Gray8Image FindSoftEdges(const Image& picture, const Key& key, const Gray8Image& on_rim) {
   const auto distance = [&](glm::ivec2 at) { return key.DistanceTo(Levels(picture.at(at.x, at.y))); };
   Gray8Image edges(picture.width, picture.height);
@@ -254,18 +257,18 @@ Gray8Image FindSoftEdges(const Image& picture, const Key& key, const Gray8Image&
   return edges;
 }
 
-// The solid paint that has the key's hue, such as a purple roof. A patch must be thicker than two rims
+// Marks the solid paint that has the key's hue, such as a purple roof. A patch must be thicker than two rims
 // somewhere.
 Gray8Image FindHuedPaint(const Image& picture, const Key& key, int rim) {
   const auto distance = [&](size_t i) { return key.DistanceTo(Levels(picture.cells[i])); };
   const auto is_hued = [&](size_t i) { return key.HueOf(Levels(picture.cells[i])) > kVisibleHue; };
   Gray8Image backdrop = FindPlainBackdrop(picture, key, rim);
-  const Gray8Image on_rim = Grown(backdrop, rim);
-  const Surroundings around{Grown(on_rim, 1),
-                            Grown(MaskOf(picture, [&](size_t i) { return distance(i) < 0.12F; }), rim + 3),
-                            Grown(on_rim, 8)};
+  const Gray8Image on_rim = Dilated(backdrop, rim);
+  const Surroundings around{Dilated(on_rim, 1),
+                            Dilated(MaskOf(picture, [&](size_t i) { return distance(i) < 0.12F; }), rim + 3),
+                            Dilated(on_rim, 8)};
   Gray8Image hued = MaskOf(picture, [&](size_t i) { return on_rim.cells[i] == 0 && is_hued(i); });
-  const Gray8Image is_thin = Grown(MaskOf(picture, [&](size_t i) { return hued.cells[i] == 0; }), rim);
+  const Gray8Image is_thin = Dilated(MaskOf(picture, [&](size_t i) { return hued.cells[i] == 0; }), rim);
   Gray8Image paint(picture.width, picture.height);
   for (int y = 0; y < hued.height; ++y) {
     for (int x = 0; x < hued.width; ++x) {
@@ -280,13 +283,13 @@ Gray8Image FindHuedPaint(const Image& picture, const Key& key, int rim) {
   const Gray8Image soft = FindSoftEdges(picture, key, on_rim);
   paint = MaskOf(picture, [&](size_t i) { return paint.cells[i] != 0 && soft.cells[i] == 0; });
   // The rim beside a patch is the patch's too, as far as the backdrop.
-  paint = Grown(std::move(paint), rim);
+  paint = Dilated(std::move(paint), rim);
   return MaskOf(picture,
                 [&](size_t i) { return paint.cells[i] != 0 && backdrop.cells[i] == 0 && is_hued(i); });
 }
 
-// The texels that are mostly backdrop, and those that join them through a tint of it, such as a soft
-// shadow's. None is in `paint`.
+// Marks the texels that are mostly backdrop, and those that join them through a tint of it, such as a soft
+// shadow's. It marks nothing in `paint`.
 Gray8Image FindBackdrop(const Image& picture, const Key& key, const Keying& keying, const Gray8Image& paint,
                         float tolerance) {
   const bool follows_tints = key.has_hue() && keying.kept_hue != KeptHue::kAll;
@@ -317,9 +320,9 @@ Gray8Image FindBackdrop(const Image& picture, const Key& key, const Keying& keyi
   return mask;
 }
 
-// Of what lies more than `rim` texels from the backdrop. What is in `paint` does not count as hued.
+// Returns the fraction of the texels more than `rim` from the backdrop that have its hue and are not `paint`.
 double HuedShare(const Image& picture, const Key& key, const Gray8Image& paint, int rim) {
-  const Gray8Image backdrop = Grown(
+  const Gray8Image backdrop = Dilated(
       MaskOf(picture, [&](size_t i) { return key.DistanceTo(Levels(picture.cells[i])) < kNeverPaint; }), rim);
   double inner = 0;
   double hued = 0;
@@ -331,7 +334,7 @@ double HuedShare(const Image& picture, const Key& key, const Gray8Image& paint, 
   return hued / std::max(inner, 1.0);
 }
 
-// `solid` is the subject's colour nearby, if there is any.
+// Takes the backdrop out of a texel, and gives it an alpha. `solid` is the subject's colour nearby, if any.
 Rgba Unmixed(Rgba texel, const std::optional<glm::vec3>& solid, const Key& key, float tolerance) {
   const glm::vec3 color = Levels(texel);
   const float whole = solid ? std::max(key.DistanceTo(*solid), tolerance + 0.1F) : 1;
@@ -350,20 +353,20 @@ Rgba Unmixed(Rgba texel, const std::optional<glm::vec3>& solid, const Key& key, 
 // itself. Beside `paint`, that paint's own hue is left.
 void DespillEdges(Image& picture, const Key& key, const Gray8Image& mixed, const Gray8Image& paint, int rim) {
   const Gray8Image is_spilled =
-      Grown(MaskOf(picture,
-                   [&](size_t i) {
-                     return mixed.cells[i] != 0 ||
-                            (paint.cells[i] == 0 && key.HueOf(Levels(picture.cells[i])) > kVisibleHue);
-                   }),
-            2 * rim);
+      Dilated(MaskOf(picture,
+                     [&](size_t i) {
+                       return mixed.cells[i] != 0 ||
+                              (paint.cells[i] == 0 && key.HueOf(Levels(picture.cells[i])) > kVisibleHue);
+                     }),
+              2 * rim);
   // A lossy picture smears the key further in.
-  const Gray8Image blurred = Grown(mixed, 2 * (rim - 1));
+  const Gray8Image blurred = Dilated(mixed, 2 * (rim - 1));
   const Gray8Image inner =
       MaskOf(picture, [&](size_t i) { return paint.cells[i] != 0 && blurred.cells[i] == 0; });
   Image nearest = picture;
   for (size_t i = 0; i < inner.cells.size(); ++i) nearest.cells[i].a = inner.cells[i];
   if (std::ranges::count(inner.cells, 1) > 0) BleedColor(nearest, 1);
-  const Gray8Image by_paint = Grown(inner, 3 * rim);
+  const Gray8Image by_paint = Dilated(inner, 3 * rim);
   for (size_t i = 0; i < picture.cells.size(); ++i) {
     if (is_spilled.cells[i] == 0) continue;
     const float own_hue = by_paint.cells[i] != 0 ? key.HueOf(Levels(nearest.cells[i])) : 0;
@@ -396,13 +399,13 @@ double Matte(Image& picture, const Keying& keying) {
   const bool finds_paint = key.has_hue() && keying.kept_hue == KeptHue::kSolidPaint;
   const Gray8Image paint =
       finds_paint ? FindHuedPaint(picture, key, rim) : Gray8Image(picture.width, picture.height);
-  const Gray8Image mixed = Grown(FindBackdrop(picture, key, keying, paint, tolerance), rim);
+  const Gray8Image mixed = Dilated(FindBackdrop(picture, key, keying, paint, tolerance), rim);
   Gray8Image is_solid = mixed;
   Image nearest = picture;
   for (size_t i = 0; i < mixed.cells.size(); ++i) nearest.cells[i].a = is_solid.cells[i] = 1 - mixed.cells[i];
   const double hued = key.has_hue() ? HuedShare(picture, key, paint, rim + 1) : 0;
   BleedColor(nearest, 1);
-  const Gray8Image is_near = Grown(std::move(is_solid), rim + 2);
+  const Gray8Image is_near = Dilated(std::move(is_solid), rim + 2);
   ParallelFor(picture.height, [&](int y) {
     for (int x = 0; x < picture.width; ++x) {
       if (mixed.at(x, y) == 0) continue;
@@ -436,10 +439,7 @@ Image Trimmed(const Image& picture) {
   if (const std::optional<Rect> seen = BoundsOfPaint(picture, kFaintest))
     used = Intersection(*used,
                         {seen->x - kRim, seen->y - kRim, seen->width + 2 * kRim, seen->height + 2 * kRim});
-  Image trimmed(used->width, used->height);
-  for (int y = 0; y < trimmed.height; ++y)
-    std::copy_n(&picture.at(used->x, used->y + y), trimmed.width, &trimmed.at(0, y));
-  return trimmed;
+  return Cropped(picture, *used);
 }
 
 void CalmGround(Image& tile) {

@@ -7,22 +7,22 @@
 
 namespace kiln::painted {
 
-// The colour of a flat backdrop, measured along the picture's border. Magenta need fill only a little of
-// that, as scenery reaches three edges, and any other colour most of it.
+// Measures the colour of a flat backdrop along the picture's border, if there is one. Magenta need fill only
+// a little of the border, as scenery reaches three edges. Any other colour must fill most of it.
 std::optional<Rgba> MeasureBackdrop(const Image& picture);
 
-// Which parts of a subject that have the key's hue are paint, and not the backdrop showing through.
+// Says which parts of a subject that have the key's hue are paint, and not the backdrop showing through.
 enum class KeptHue {
   kNone,
-  // Patches that are thick, and either enclosed or sharp-edged. The rest is despilled where it meets the
-  // backdrop.
+  // Keeps patches that are thick, and either enclosed or sharp-edged. The rest is despilled where it meets
+  // the backdrop.
   kSolidPaint,
   kAll
 };
 
 struct Keying {
   Rgba key;
-  // As JPEG and WebP are, which blur colour across an edge and ring beside it.
+  // Set this for JPEG and WebP, which blur colour across an edge and ring beside it.
   bool is_lossy = false;
   KeptHue kept_hue = KeptHue::kSolidPaint;
 };
@@ -36,10 +36,10 @@ void Despill(Image& picture, Rgba key);
 
 std::optional<Rect> BoundsOfPaint(const Image& picture, int least_alpha);
 
-// To the texels that are not clear, of which there must be some. Faint specks far from the rest do not count.
+// Crops a picture to its visible texels, of which there must be some. Faint specks far from the rest are cut.
 Image Trimmed(const Image& picture);
 
-// Takes each channel a tenth of the way to its mean.
+// Lowers a ground tile's contrast, by taking each channel a tenth of the way to its mean.
 void CalmGround(Image& tile);
 
 }  // namespace kiln::painted

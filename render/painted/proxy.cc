@@ -11,7 +11,7 @@
 namespace kiln::painted {
 namespace {
 
-// A solid that starts higher than this is walked under.
+// The traveller can walk under a solid that starts higher than this.
 constexpr double kHeadroom = 1.8;
 constexpr double kLeastFrame = 1e-6;
 
@@ -26,7 +26,7 @@ struct Bounds {
   glm::dvec2 high{-INFINITY};
 };
 
-// Each solid's, about the structure's origin.
+// Returns each solid's faces, lifted and tipped, relative to the structure's origin.
 std::vector<std::vector<Face>> StoodUp(const Structure& structure, double tip, double pitch) {
   std::vector<std::vector<Face>> solids;
   for (Solid solid : structure.solids) {
@@ -42,7 +42,7 @@ glm::dvec3 MiddleOf(const Face& corners) {
   return std::accumulate(corners.begin(), corners.end(), glm::dvec3(0)) / static_cast<double>(corners.size());
 }
 
-// By more than the lens can see round.
+// Returns whether a face is turned so far from the camera that perspective cannot bring it into view.
 bool FacesAway(const Face& face, const std::vector<Face>& solid, double pitch) {
   if (solid.size() == 1) return false;
   Face middles;

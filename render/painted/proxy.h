@@ -1,4 +1,4 @@
-// Stands a structure's solids up, and lays its painting over them.
+// Builds a structure's proxy geometry from its solids, and projects its painting onto that.
 #pragma once
 
 #include "render/painted/heights.h"
@@ -7,16 +7,17 @@
 namespace kiln::painted {
 
 struct Proxy {
-  // In the town's space. With no painting it has no picture, and keeps the widths that were typed.
+  // The mesh, in the town's space. With no painting it has no picture, and keeps the widths that the file
+  // gives.
   Piece piece;
   glm::dvec3 origin;
-  // The width and height that it fills along the camera's axes, and so does its painting.
+  // The width and height that the mesh, and so its painting, fills along the camera's axes.
   glm::dvec2 frame;
-  // Where the solids that reach the ground stand.
+  // The ground that its solids block.
   std::vector<Region> footprints;
-  // The piece's first so many. The rest face away from the rig.
+  // The mesh's first this many triangles can be seen. The rest face away from the camera.
   int front_triangles;
-  // That of its sails, if it has any.
+  // The hub of its sails, if it has any.
   glm::dvec3 hub;
 };
 

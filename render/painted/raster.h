@@ -12,17 +12,17 @@ namespace kiln::painted {
 struct Fragment {
   int x;
   int y;
-  // The third value of the corners' places, between them.
+  // The depth that `place` gave the corners, interpolated.
   double depth;
   glm::vec2 uv;
   size_t triangle;
 };
 
 // Visits the pixels whose centres each triangle covers. `place` gives a position's pixel and depth, or NaN to
-// leave its triangles out. There is no perspective between corners.
+// leave its triangles out. Interpolation is not perspective-correct.
 template <typename Place, typename Visit>
 void Rasterize(const Piece& piece, glm::ivec2 size, const Place& place, const Visit& visit) {
-  // So that rounding leaves no pixel between two triangles.
+  // This slack keeps rounding from leaving a pixel between two triangles.
   constexpr double kSlack = -1e-9;
   std::vector<glm::dvec3> places(piece.positions.size());
   std::ranges::transform(piece.positions, places.begin(), place);
@@ -51,21 +51,6 @@ void Rasterize(const Piece& piece, glm::ivec2 size, const Place& place, const Vi
       }
     }
   }
-}
-
-// Between the cells' centres, which lie at halves. Beyond the grid, its edge goes on.
-template <typename Cell>
-float Bilinear(const Grid<Cell>& grid, float x, float y) {
-  x = std::clamp(x - 0.5F, 0.0F, static_cast<float>(grid.width - 1));
-  y = std::clamp(y - 0.5F, 0.0F, static_cast<float>(grid.height - 1));
-  const auto left = static_cast<int>(x);
-  const auto top = static_cast<int>(y);
-  const auto along = [&](int row) {
-    const float first = grid.at(left, row);
-    return first +
-           (grid.at(std::min(left + 1, grid.width - 1), row) - first) * (x - static_cast<float>(left));
-  };
-  return glm::mix(along(top), along(std::min(top + 1, grid.height - 1)), y - static_cast<float>(top));
 }
 
 }  // namespace kiln::painted

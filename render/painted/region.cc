@@ -58,7 +58,7 @@ std::pair<glm::dvec2, glm::dvec2> BoundsOf(const Region& region) {
 }
 
 double NoiseAt(const glm::dvec2& place, uint32_t salt) {
-  // The finer grid is turned, which hides both.
+  // The finer octave is rotated, which hides the grid of both.
   const glm::dvec2 finer(2.1 * place.x - 1.6 * place.y, 1.6 * place.x + 2.1 * place.y);
   return 0.7 * ValueNoise(place, salt) + 0.3 * ValueNoise(finer, ~salt);
 }

@@ -6,13 +6,13 @@
 
 namespace kiln::painted {
 
-// To its edge, and negative within it.
+// Returns the signed distance to a region's edge, which is negative inside it.
 double DistanceTo(const Region& region, const glm::dvec2& place);
 
-// The least and greatest corners of a rectangle that holds it.
+// Returns the lowest and highest corners of the region's bounding box.
 std::pair<glm::dvec2, glm::dvec2> BoundsOf(const Region& region);
 
-// From -1 to 1, with a hill or a hollow for about every unit.
+// Returns smooth noise from -1 to 1, with a hill or a hollow for about every unit.
 double NoiseAt(const glm::dvec2& place, uint32_t salt);
 
 }  // namespace kiln::painted

@@ -7,7 +7,7 @@ namespace {
 enum Tone { kWood, kDarkWood, kCloth, kFoldedCloth, kToneCount };
 
 constexpr int kBars = 7;
-// As shares of the radius.
+// These two are fractions of the radius.
 constexpr double kInnerEnd = 0.22;
 constexpr double kWidth = 0.24;
 // Each blade is set at this angle to the wind.
@@ -50,7 +50,7 @@ class Builder {
     }
   }
 
-  // Its first face is its front.
+  // Adds a solid whose first face, its front, is lighter than the rest.
   void AddTimber(const Solid& solid, glm::dvec2 turn) {
     const std::vector<Face> faces = FacesOf(solid);
     for (size_t i = 0; i < faces.size(); ++i) Add(faces[i], turn, i == 0 ? kWood : kDarkWood);

@@ -4,10 +4,10 @@
 
 namespace kiln::painted {
 
-// About their hub, facing +z.
+// Builds a windmill's sails, centred on their hub and facing +z.
 Piece SailsOf(const Sails& sails);
 
-// How far they have turned about z. Seen from the front, they go anticlockwise.
+// Returns how far the sails have turned about z. Seen from the front, they turn anticlockwise.
 inline double DegreesAt(const Sails& sails, double seconds) { return 6 * sails.turns_per_minute * seconds; }
 
 }  // namespace kiln::painted

@@ -29,7 +29,7 @@ Piece TerrainOf(const Heights& heights) {
   return piece;
 }
 
-// Tipped back from upright, about its middle.
+// Returns a rectangle that is tipped back from upright about its middle.
 Face Rectangle(const glm::dvec3& middle, const glm::dvec2& size, double tip) {
   const glm::dvec3 right(size.x / 2, 0, 0);
   const glm::dvec3 up = Turned({0, size.y / 2, 0}, {-tip, 0, 0});
@@ -55,7 +55,7 @@ Piece WaterOf(const Water& water, const Town& town) {
   return piece;
 }
 
-// From (-1, -1) at the top left to (1, 1).
+// `place` runs from (-1, -1) at the card's top left to (1, 1).
 float AlphaOf(Fade fade, const glm::vec2& place) {
   if (fade == Fade::kRound) return 1 - glm::smoothstep(0.0F, 1.0F, glm::length(place));
   if (fade == Fade::kNone) return 1;

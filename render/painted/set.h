@@ -1,4 +1,4 @@
-// All of a town's triangles.
+// Builds all of a town's meshes from its description.
 #pragma once
 
 #include "base/non_copyable.h"
@@ -7,7 +7,7 @@
 namespace kiln::painted {
 
 struct Rotor {
-  // In the town's space.
+  // Returns the sails at that time, in the town's space.
   Piece At(double seconds) const;
 
   Sails sails;
@@ -22,13 +22,14 @@ struct Set : NonCopyable {
 
   const Town& town;
   Heights heights;
-  // Its picture is left for BakeGroundMap. Its triangles run down each column of cells, from left to right.
+  // The terrain has no picture until BakeGroundMap makes one. Its triangles run down each column of cells,
+  // from left to right.
   Piece terrain;
-  // These four have one for each of the town's.
+  // These four have an entry for each of the town's structures, rows of scenery, waters and cards.
   std::vector<Proxy> proxies;
   std::vector<Piece> scenery;
   std::vector<Piece> waters;
-  // Their pictures are white, and their alpha fades.
+  // A card's picture is white, with its fade in the alpha.
   std::vector<Piece> cards;
   std::vector<Rotor> rotors;
 };

@@ -1,7 +1,10 @@
 #include "render/painted/shadows.h"
 
 #include "base/parallel.h"
+#include "image/blit.h"
+#include "image/blur.h"
 #include "image/color.h"
+#include "image/resample.h"
 #include "render/painted/raster.h"
 
 namespace kiln::painted {
@@ -16,25 +19,9 @@ glm::ivec2 MapSize(const Terrain& terrain) {
   return glm::min(glm::ivec2(glm::ceil(terrain.size * kTexelsPerMetre)), terrain.map_size);
 }
 
-// Along its rows, and turned over its diagonal so that a second call does its columns.
-Gray8Image BlurredAndTurned(const Gray8Image& levels, int radius) {
-  Gray8Image turned(levels.height, levels.width);
-  for (int y = 0; y < levels.height; ++y) {
-    const auto at = [&](int x) { return levels.at(std::clamp(x, 0, levels.width - 1), y); };
-    int sum = 0;
-    for (int x = -radius; x < radius; ++x) sum += at(x);
-    for (int x = 0; x < levels.width; ++x) {
-      sum += at(x + radius);
-      turned.at(y, x) = sum / (2 * radius + 1);
-      sum -= at(x - radius);
-    }
-  }
-  return turned;
-}
-
-class Caster {
+class ShadowCaster {
  public:
-  Caster(std::span<const Piece* const> pieces, const Set& set)
+  ShadowCaster(std::span<const Piece* const> pieces, const Set& set)
       : heights_(set.heights),
         terrain_(set.town.terrain),
         texel_(terrain_.size / glm::dvec2(MapSize(terrain_))),
@@ -75,12 +62,12 @@ class Caster {
           shade.levels.at(x, y) = 255;
       }
     });
-    for (int pass = 0; pass < 4 && blur_ > 0; ++pass) shade.levels = BlurredAndTurned(shade.levels, blur_);
+    shade.levels = Blurred(std::move(shade.levels), blur_);
     return shade;
   }
 
  private:
-  // Where the sun's ray through a point meets height 0, in the map's texels.
+  // Returns where the sun's ray through a point meets height 0, in the map's texels.
   glm::dvec2 AlongSun(const glm::dvec3& point) const {
     return (glm::dvec2(point.x, point.z) - slant_ * point.y - terrain_.corner) / texel_;
   }
@@ -117,14 +104,13 @@ Gray8Image StillShadows(const Set& set) {
   for (size_t i = 0; i < set.proxies.size(); ++i) {
     if (set.town.structures[i].casts_shadow) pieces.push_back(&set.proxies[i].piece);
   }
-  const Shade shade = Caster(pieces, set).Cast();
-  for (int y = 0; y < shade.levels.height && shade.levels.width > 0; ++y)
-    std::copy_n(&shade.levels.at(0, y), shade.levels.width, &shadows.at(shade.corner.x, shade.corner.y + y));
+  const Shade shade = ShadowCaster(pieces, set).Cast();
+  Paste(shade.levels, shadows, shade.corner.x, shade.corner.y);
   return shadows;
 }
 
 Shade ShadowOf(const Piece& piece, const Set& set) {
-  return set.town.sun ? Caster(std::array{&piece}, set).Cast() : Shade();
+  return set.town.sun ? ShadowCaster(std::array{&piece}, set).Cast() : Shade();
 }
 
 void DarkenGround(Image& ground, const Gray8Image& shadows, const Sun& sun) {
@@ -132,7 +118,7 @@ void DarkenGround(Image& ground, const Gray8Image& shadows, const Sun& sun) {
   ParallelFor(ground.height, [&](int y) {
     for (int x = 0; x < ground.width; ++x) {
       const glm::vec2 place = (glm::vec2(x, y) + 0.5F) * scale;
-      const float share = Bilinear(shadows, place.x, place.y) / 255;
+      const float share = Bilinear<Edges::kClamp>(shadows, place) / 255;
       if (share == 0) continue;
       ground.at(x, y) = EncodeLinear(DecodeLinear(ground.at(x, y)) *
                                      glm::mix(glm::vec3(1), DecodeLinear(sun.shadow), share));

@@ -11,7 +11,7 @@ namespace {
 // A multiple of four, so that a round solid is exactly as wide and deep as its size.
 constexpr int kRoundSides = 24;
 
-// Two polygons, and the sides between their corners.
+// Returns two polygons, and the sides that join their corners.
 std::vector<Face> Prism(const Face& first, const Face& second) {
   std::vector<Face> faces = {first, Face(second.rbegin(), second.rend())};
   for (size_t i = 0; i < first.size(); ++i) {
@@ -47,7 +47,7 @@ std::vector<Face> UnitFaces(const Solid& solid) {
   return solid.shape == Shape::kCone ? Cone() : std::vector<Face>(1, Square(0));
 }
 
-// Takes `from` towards `to`.
+// Rotates a point in the plane of two of its coordinates, from the first axis towards the second.
 void Turn(double& from, double& to, double degrees) {
   const double cos = std::cos(glm::radians(degrees));
   const double sin = std::sin(glm::radians(degrees));

@@ -7,10 +7,11 @@ namespace kiln::painted {
 // A flat convex polygon.
 using Face = std::vector<glm::dvec3>;
 
-// In its structure's space, turned and moved but not lifted.
+// Returns a solid's faces in its structure's space. They are turned and moved, but `is_lifted` is not
+// applied.
 std::vector<Face> FacesOf(const Solid& solid);
 
-// About z, then x, and then y.
+// Rotates a point about z, then x, and then y.
 glm::dvec3 Turned(const glm::dvec3& point, const glm::dvec3& degrees);
 
 }  // namespace kiln::painted

@@ -19,17 +19,18 @@ namespace kiln::painted {
 // Paint with less alpha than this is cut away.
 inline constexpr double kAlphaTest = 0.35;
 inline constexpr int kLeastKeptAlpha = 90;
-// In place of an index into Town::pictures.
+// Stands for no picture, where an index into Town::pictures is expected.
 inline constexpr int kNoPicture = -1;
 
+// The camera that follows the traveller.
 struct Rig {
   double pitch = 34;
   double distance = 84;
-  // From the bottom of the picture to its top.
+  // The vertical field of view.
   double lens = 15;
-  // Per second.
+  // How quickly the camera catches up, per second.
   double follow_rate = 1.6;
-  // What it looks at, from the traveller's feet.
+  // The point that it looks at, relative to the traveller's feet.
   glm::dvec3 offset{0, 2, -2};
   // How far a full reveal swings it round.
   double reveal_turn = 130;
@@ -41,7 +42,7 @@ struct Region {
   Kind kind = kEverywhere;
   // A rectangle's least and greatest corners, or a path, which may be one point.
   std::vector<glm::dvec2> points;
-  // A path's reach to each side.
+  // A path's half width.
   double radius = 0;
   // How far its edge wanders.
   double ragged = 0;
@@ -53,7 +54,7 @@ struct Landform {
   // How far outside the region it fades.
   double edge = 4;
   std::optional<double> level;
-  // Of that level. It falls away from the camera.
+  // The slope of that level, which falls away from the camera.
   double tip = 0;
   double rise = 0;
   double bumps = 0;
@@ -69,9 +70,9 @@ struct GroundLayer {
   // The width of one tile.
   double repeat = 6;
   double blur = 0.6;
-  // If set, it is only on slopes of more than this, and its tile stands upright.
+  // If set, the layer covers only slopes steeper than this, and its tile stands upright.
   std::optional<double> steeper_than;
-  // The share of its region that it covers, in patches of this size.
+  // The fraction of its region that it covers, in patches of the size `across`.
   double cover = 1;
   double across = 8;
 };
@@ -94,11 +95,11 @@ struct Solid {
   glm::dvec3 size{1};
   // The middle of its base.
   glm::dvec3 at{0};
-  // About x, y and z. Those about z and x come first.
+  // The rotation about x, y and z. It is applied about z, then x, and then y.
   glm::dvec3 turn{0};
-  // A cylinder's top, as a share of its base.
+  // A cylinder's top radius, as a fraction of its base's.
   double taper = 1;
-  // Raises it to the place in the frame that it would have at the first solid's depth.
+  // If set, it is raised to the place in the frame that it would have at the first solid's depth.
   bool is_lifted = false;
 };
 
@@ -106,26 +107,26 @@ struct Sails {
   glm::dvec3 hub{0};
   double radius = 4;
   int blades = 4;
-  // About y, from facing the camera.
+  // The angle about y by which they are turned from facing the camera.
   double turn = 0;
   double turns_per_minute = 6;
   Rgba cloth{238, 226, 198, 255};
   Rgba wood{106, 74, 50, 255};
 };
 
-// On the ground, unless it has a height.
+// A position in plan. It is on the ground unless `y` gives its height.
 struct Stand {
   glm::dvec2 plan{0};
   std::optional<double> y;
 };
 
-// A prop is one of these with a single flat.
+// A painting on solids, such as a house. A prop is a structure with a single flat solid.
 struct Structure {
   std::string name;
   int painting = kNoPicture;
   Stand stand;
   std::vector<Solid> solids;
-  // If unset, that of the floor beneath it.
+  // If unset, it takes the tip of the floor beneath it.
   std::optional<double> tip;
   bool is_mirrored = false;
   bool is_prop = false;
@@ -150,7 +151,7 @@ struct Water {
   int tile = kNoPicture;
   Rgba color{255, 255, 255, 255};
   double repeat = 12;
-  // Metres a second.
+  // How fast the tile slides, in metres a second.
   glm::dvec2 drift{0};
 };
 
@@ -165,16 +166,16 @@ struct Card {
   Fade fade = Fade::kRound;
   Rgba color{255, 255, 255, 255};
   double opacity = 0.3;
-  // Its middle.
+  // The position of its middle.
   glm::dvec3 at{0};
   glm::dvec2 size{10};
-  // Back from upright. If unset, it faces the camera.
+  // The angle back from upright. If unset, the card faces the camera.
   std::optional<double> tip;
 };
 
 struct Sun {
   glm::dvec3 from{-1, 1.5, 0.7};
-  // What the ground is multiplied by, out of its light.
+  // Ground in shadow is multiplied by this.
   Rgba shadow{150, 160, 200, 255};
   double softness = 0.25;
 };
@@ -184,25 +185,26 @@ struct Waypoint {
   double wait_seconds = 0;
 };
 
+// Makes the traveller smaller as it nears a point.
 struct Shrink {
   glm::dvec2 towards{0};
-  // The distances at which it starts and ends.
+  // The distances at which the shrinking starts and ends.
   double from = 24;
   double to = 6;
-  // Of the full height.
+  // The final height, as a fraction of the full height.
   double share = 1.07 / 1.85;
 };
 
 enum class Repeat { kOnce, kBounce, kLoop };
 inline constexpr std::array kRepeatNames = {"once", "bounce", "loop"};
 
-// With no painting, the camera still follows it.
+// The character that walks the route. With no painting it is invisible, but the camera still follows it.
 struct Traveller {
   int painting = kNoPicture;
   int poses = 4;
   double height = 1.85;
   double speed = 6.2;
-  // The distance that each pose lasts.
+  // The distance that it walks in each pose.
   double stride = 0.75;
   std::vector<Waypoint> route;
   Repeat repeat = Repeat::kOnce;
@@ -211,7 +213,7 @@ struct Traveller {
 
 struct Walkway {
   Region region;
-  // If not empty, heights that are spread evenly from its left end to its right.
+  // If not empty, these are the heights of its deck, spread evenly from its left end to its right.
   std::vector<double> deck;
 };
 
@@ -221,19 +223,20 @@ struct Shot {
   double pitch = 34;
 };
 
+// A place that draws the camera to a shot of its own when the traveller comes near.
 struct Magnet {
   std::string name;
   glm::dvec2 at{0};
   double inner = 4;
   double outer = 18;
-  // If unset, what the follow camera would look at from there.
+  // If unset, the shot looks at what the following camera would look at from there.
   std::optional<glm::dvec3> look;
   double distance = 84;
   double pitch = 34;
 };
 
 struct Town {
-  // Null where one is missing.
+  // A picture that is missing is null.
   std::vector<std::shared_ptr<const Image>> pictures;
   Rig rig;
   Rgba sky{190, 216, 232, 255};
@@ -244,7 +247,7 @@ struct Town {
   std::vector<Water> waters;
   std::vector<Card> cards;
   Traveller traveller;
-  // With none, all of the terrain is.
+  // If there are no walkways, all of the terrain is walkable.
   std::vector<Walkway> walkways;
   std::vector<Region> obstacles;
   std::vector<Magnet> magnets;

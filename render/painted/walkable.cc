@@ -23,7 +23,7 @@ Walkable::Walkable(const Set& set) : corner_(set.town.terrain.corner) {
   const glm::ivec2 cells = glm::ceil(size / step_);
   open_ = Gray8Image(cells.x, cells.y, set.town.walkways.empty() ? 1 : 0);
   for (const Walkway& walkway : set.town.walkways) Mark(walkway.region, 1e-6, 1);
-  // Only now is a rim taken off, so that walkways that just meet stay joined.
+  // The rim is eroded only after all are marked, so that walkways that just meet stay joined.
   Gray8Image inner = open_;
   for (int y = 0; y < cells.y; ++y) {
     for (int x = 0; x < cells.x; ++x)
@@ -77,7 +77,7 @@ bool Walkable::IsStraight(const glm::dvec2& from, const glm::dvec2& to) const {
   return true;
 }
 
-// A*, from the end, so that each cell's move leads onwards.
+// Runs A* backwards from the end, so that each cell's move leads onwards.
 std::vector<glm::dvec2> Walkable::Search(glm::ivec2 from, glm::ivec2 to) const {
   Grid<float> costs(open_.width, open_.height, INFINITY);
   Gray8Image moves(open_.width, open_.height);
@@ -110,7 +110,7 @@ std::vector<glm::dvec2> Walkable::FindWay(const glm::dvec2& from, const glm::dve
   std::vector<glm::dvec2> cells = Search(CellOf(from), CellOf(to));
   if (cells.empty()) return {};
   cells.back() = to;
-  // Pulled tight, as a string would be.
+  // The path is pulled tight like a string, which leaves only its corners.
   std::vector<glm::dvec2> corners;
   for (size_t i = 0; i < cells.size(); ++i) {
     if (i + 1 == cells.size() || !IsStraight(corners.empty() ? from : corners.back(), cells[i + 1]))

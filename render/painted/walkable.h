@@ -4,15 +4,17 @@
 
 namespace kiln::painted {
 
-// Where the traveller may stand: the walkways, less footprints and obstacles, in cells of about 0.2 m.
+// A grid of where the traveller may stand: the walkways, less footprints and obstacles, in cells of about 0.2
+// m.
 class Walkable {
  public:
   explicit Walkable(const Set& set);
 
-  // The place itself, if it may be stood on. Nothing if no place may.
+  // Returns the nearest walkable place, which may be `place` itself, or nothing if nowhere is walkable.
   std::optional<glm::dvec2> NearestTo(const glm::dvec2& place) const;
 
-  // The corners of a short way between two such places, ending with `to`. None if there is no way.
+  // Returns the corners of a short path between two walkable places, ending with `to`. It is empty if there
+  // is none.
   std::vector<glm::dvec2> FindWay(const glm::dvec2& from, const glm::dvec2& to) const;
 
  private:

@@ -6,6 +6,8 @@
 #include <climits>
 #include <cmath>
 
+#include "image/blur.h"
+
 namespace kiln {
 namespace {
 
@@ -53,20 +55,6 @@ void ForEachCrossing(const Cel& cel, const glm::dvec2& slant, const Visit& visit
   }
 }
 
-// A box filter along the rows, which it turns into columns.
-Grid<float> BlurAndTranspose(const Grid<float>& grid, int radius) {
-  Grid<float> turned(grid.height, grid.width);
-  for (int y = 0; y < grid.height; ++y) {
-    float sum = 0;
-    for (int x = -radius; x < grid.width; ++x) {
-      if (x + radius < grid.width) sum += grid.at(x + radius, y);
-      if (x > radius) sum -= grid.at(x - radius - 1, y);
-      if (x >= 0) turned.at(y, x) = sum / static_cast<float>(2 * radius + 1);
-    }
-  }
-  return turned;
-}
-
 }  // namespace
 
 Stamp Stamp::SunShadow(const Cel& cel, const glm::dvec2& slant) {
@@ -112,7 +100,7 @@ Stamp Stamp::ContactShadow(const Cel& cel) {
       }
     }
   }
-  for (int pass = 0; pass < 4; ++pass) cover = BlurAndTranspose(cover, radius);
+  cover = Blurred(std::move(cover), radius);
   Stamp stamp;
   stamp.bounds_ = {cel.window.x - margin, cel.window.y - margin, cover.width, cover.height};
   const auto shows = [](float value) { return value > 0.004F; };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "image/blit.h"
 #include "render/stage/label.h"
 
 namespace kiln {
@@ -42,20 +43,6 @@ std::vector<Row> BreakIntoRows(std::span<const BoardPanel> panels, int width) {
   return rows;
 }
 
-void Paste(const BoardPanel& panel, int left, int top, Image& board) {
-  const int zoom = panel.zoom;
-  for (int y = 0; y < panel.picture.height; ++y) {
-    Rgba* row = &board.at(left, top + y * zoom);
-    const Rgba* source = &panel.picture.at(0, y);
-    for (int x = 0, width = panel.picture.width; x < width; ++x) {
-      for (int copy = 0; copy < zoom; ++copy) row[x * zoom + copy] = source[x];
-    }
-    for (int copy = 1; copy < zoom; ++copy) {
-      std::copy_n(row, panel.picture.width * zoom, row + copy * board.width);
-    }
-  }
-}
-
 }  // namespace
 
 Image DrawBoard(std::span<const BoardPanel> panels, int width) {
@@ -77,7 +64,7 @@ Image DrawBoard(std::span<const BoardPanel> panels, int width) {
       const int top = bottom - panel.picture.height * panel.zoom;
       const int room = RoomFor(panels, i);
       const bool has_row = i + 1 == row.end || panels[i + 1].caption.empty();
-      Paste(panel, left, top, board);
+      Paste(panel.picture, board, left, top, panel.zoom);
       DrawLabel(board, {left, top - kCaptionHeight}, panel.caption, kCaptionColor,
                 has_row ? size.x - left : room);
       left += room + kGap;

@@ -16,13 +16,13 @@ class Backend : NonCopyable {
  public:
   virtual ~Backend() = default;
 
-  // Gets ready for a job that is still being described.
+  // Starts whatever is slow to start, while the caller is still listing the job's inputs.
   virtual void WarmUp() {}
   virtual absl::StatusOr<v1::Job> Submit(const Submission& submission, const TransferProgress& on_upload) = 0;
-  // Returns the job once it has finished.
+  // Waits for the job to finish, and returns it. `on_change` sees its progress meanwhile.
   virtual absl::StatusOr<v1::Job> Wait(const std::string& id,
                                        const std::function<void(const v1::Job&)>& on_change) = 0;
-  // May be called from another thread during Wait.
+  // Cancels the job. Another thread may call this during Wait.
   virtual absl::StatusOr<v1::Job> Cancel(const std::string& id) = 0;
   virtual absl::StatusOr<v1::ListResultsResponse> ListResults(const v1::ListResultsRequest& request) = 0;
   virtual absl::Status Fetch(std::span<const v1::Blob> blobs, const BlobConsumer& consume,
@@ -33,17 +33,17 @@ class Backend : NonCopyable {
 std::unique_ptr<Backend> NewRemoteBackend(Connection& daemon);
 
 struct LocalOptions {
-  // With none, nothing is kept.
+  // If unset, no results are kept after the run.
   std::optional<Path> cache_folder;
   uint64_t cache_bytes = 0;
-  // Shared among the job processes.
+  // The threads are divided among the job processes.
   int threads = 1;
   int max_processes = 1;
   Path job_program = SiblingProgram("kiln-job");
 };
 
-// The whole service in one process, for one job: the daemon's queue on a database in memory, and a worker's
-// slots.
+// Runs the whole service in this process, for one job: the daemon's queue on an in-memory database, and a
+// worker's slots.
 absl::StatusOr<std::unique_ptr<Backend>> NewLocalBackend(const LocalOptions& options);
 
 }  // namespace kiln

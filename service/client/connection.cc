@@ -1,6 +1,6 @@
 #include "service/client/connection.h"
 
-#include "service/client/calls.h"
+#include "service/client/rpc_runner.h"
 #include "service/messages.h"
 
 namespace kiln {
@@ -24,31 +24,31 @@ Request WithId(const std::string& id) {
 }  // namespace
 
 Connection::Connection(ConnectionOptions options, seconds patience)
-    : calls_(std::make_unique<Calls>(std::move(options), patience)) {}
+    : rpc_(std::make_unique<RpcRunner>(std::move(options), patience)) {}
 
 Connection::~Connection() = default;
 
-const std::string& Connection::address() const { return calls_->address(); }
+const std::string& Connection::address() const { return rpc_->address(); }
 
 absl::StatusOr<v1::Job> Connection::SubmitJob(const v1::SubmitJobRequest& request) {
-  return calls_->Unary(&Stubs::jobs, &v1::Jobs::Stub::SubmitJob, request);
+  return rpc_->Unary(&Stubs::jobs, &v1::Jobs::Stub::SubmitJob, request);
 }
 
 absl::StatusOr<v1::Job> Connection::GetJob(const std::string& id) {
-  return calls_->Unary(&Stubs::jobs, &v1::Jobs::Stub::GetJob, WithId<v1::GetJobRequest>(id));
+  return rpc_->Unary(&Stubs::jobs, &v1::Jobs::Stub::GetJob, WithId<v1::GetJobRequest>(id));
 }
 
 absl::StatusOr<v1::ListJobsResponse> Connection::ListJobs(const v1::ListJobsRequest& request) {
-  return calls_->Unary(&Stubs::jobs, &v1::Jobs::Stub::ListJobs, request);
+  return rpc_->Unary(&Stubs::jobs, &v1::Jobs::Stub::ListJobs, request);
 }
 
 absl::StatusOr<v1::Job> Connection::WatchJob(const std::string& id,
                                              const std::function<void(const v1::Job&)>& on_change) {
   v1::Job job;
-  KILN_RETURN_IF_ERROR(calls_->Retry(kStreamDeadline, [&](Stubs& stubs, grpc::ClientContext& context) {
+  KILN_RETURN_IF_ERROR(rpc_->Retry(kStreamDeadline, [&](Stubs& stubs, grpc::ClientContext& context) {
     const auto stream = stubs.jobs.WatchJob(&context, WithId<v1::WatchJobRequest>(id));
     while (stream->Read(&job)) {
-      calls_->NoteAnswer();
+      rpc_->NoteAnswer();
       on_change(job);
     }
     absl::Status status = FromGrpc(stream->Finish());
@@ -59,44 +59,44 @@ absl::StatusOr<v1::Job> Connection::WatchJob(const std::string& id,
 }
 
 absl::StatusOr<v1::Job> Connection::CancelJob(const std::string& id) {
-  return calls_->Unary(&Stubs::jobs, &v1::Jobs::Stub::CancelJob, WithId<v1::CancelJobRequest>(id));
+  return rpc_->Unary(&Stubs::jobs, &v1::Jobs::Stub::CancelJob, WithId<v1::CancelJobRequest>(id));
 }
 
 absl::StatusOr<v1::Job> Connection::RetryJob(const std::string& id) {
-  return calls_->Unary(&Stubs::jobs, &v1::Jobs::Stub::RetryJob, WithId<v1::RetryJobRequest>(id));
+  return rpc_->Unary(&Stubs::jobs, &v1::Jobs::Stub::RetryJob, WithId<v1::RetryJobRequest>(id));
 }
 
 absl::StatusOr<v1::Job> Connection::SetJobPriority(const v1::SetJobPriorityRequest& request) {
-  return calls_->Unary(&Stubs::jobs, &v1::Jobs::Stub::SetJobPriority, request);
+  return rpc_->Unary(&Stubs::jobs, &v1::Jobs::Stub::SetJobPriority, request);
 }
 
 absl::StatusOr<v1::ListResultsResponse> Connection::ListResults(const v1::ListResultsRequest& request) {
-  return calls_->Unary(&Stubs::jobs, &v1::Jobs::Stub::ListResults, request);
+  return rpc_->Unary(&Stubs::jobs, &v1::Jobs::Stub::ListResults, request);
 }
 
 absl::StatusOr<v1::ReadLogsResponse> Connection::ReadLogs(const v1::ReadLogsRequest& request) {
-  return calls_->Unary(&Stubs::jobs, &v1::Jobs::Stub::ReadLogs, request);
+  return rpc_->Unary(&Stubs::jobs, &v1::Jobs::Stub::ReadLogs, request);
 }
 
 absl::StatusOr<v1::ListWorkersResponse> Connection::ListWorkers() {
-  return calls_->Unary(&Stubs::jobs, &v1::Jobs::Stub::ListWorkers, v1::ListWorkersRequest());
+  return rpc_->Unary(&Stubs::jobs, &v1::Jobs::Stub::ListWorkers, v1::ListWorkersRequest());
 }
 
 absl::StatusOr<v1::Server> Connection::GetServer() {
-  return calls_->Unary(&Stubs::jobs, &v1::Jobs::Stub::GetServer, v1::GetServerRequest());
+  return rpc_->Unary(&Stubs::jobs, &v1::Jobs::Stub::GetServer, v1::GetServerRequest());
 }
 
 absl::StatusOr<v1::FindMissingBlobsResponse> Connection::FindMissingBlobs(
     const v1::FindMissingBlobsRequest& request) {
-  return calls_->Unary(&Stubs::blobs, &v1::Blobs::Stub::FindMissingBlobs, request);
+  return rpc_->Unary(&Stubs::blobs, &v1::Blobs::Stub::FindMissingBlobs, request);
 }
 
 absl::Status Connection::UploadBlobs(const v1::UploadBlobsRequest& request) {
-  return calls_->Unary(&Stubs::blobs, &v1::Blobs::Stub::UploadBlobs, request).status();
+  return rpc_->Unary(&Stubs::blobs, &v1::Blobs::Stub::UploadBlobs, request).status();
 }
 
 absl::Status Connection::UploadBlob(const IncomingBlob& blob) {
-  return calls_->Retry(kStreamDeadline, [&](Stubs& stubs, grpc::ClientContext& context) {
+  return rpc_->Retry(kStreamDeadline, [&](Stubs& stubs, grpc::ClientContext& context) {
     v1::UploadBlobResponse response;
     const auto stream = stubs.blobs.UploadBlob(&context, &response);
     v1::UploadBlobRequest message;
@@ -116,14 +116,14 @@ absl::Status Connection::UploadBlob(const IncomingBlob& blob) {
 }
 
 absl::StatusOr<v1::DownloadBlobsResponse> Connection::DownloadBlobs(const v1::DownloadBlobsRequest& request) {
-  return calls_->Unary(&Stubs::blobs, &v1::Blobs::Stub::DownloadBlobs, request);
+  return rpc_->Unary(&Stubs::blobs, &v1::Blobs::Stub::DownloadBlobs, request);
 }
 
 absl::Status Connection::DownloadBlob(const std::string& sha256, const ChunkSink& sink) {
   v1::DownloadBlobRequest request;
   request.set_sha256(sha256);
   uint64_t delivered = 0;
-  return calls_->Retry(kStreamDeadline, [&](Stubs& stubs, grpc::ClientContext& context) {
+  return rpc_->Retry(kStreamDeadline, [&](Stubs& stubs, grpc::ClientContext& context) {
     const auto stream = stubs.blobs.DownloadBlob(&context, request);
     absl::Status kept;
     uint64_t to_skip = delivered;
@@ -141,37 +141,37 @@ absl::Status Connection::DownloadBlob(const std::string& sha256, const ChunkSink
 
 absl::StatusOr<v1::ClaimTaskResponse> Connection::ClaimTask(const v1::ClaimTaskRequest& request,
                                                             const std::stop_token& stop) {
-  return calls_->Unary(&Stubs::workers, &v1::Workers::Stub::ClaimTask, request, kClaimDeadline, stop);
+  return rpc_->Unary(&Stubs::workers, &v1::Workers::Stub::ClaimTask, request, kClaimDeadline, stop);
 }
 
 absl::StatusOr<v1::RenewLeaseResponse> Connection::RenewLease(const v1::RenewLeaseRequest& request) {
-  return calls_->Unary(&Stubs::workers, &v1::Workers::Stub::RenewLease, request, kRenewDeadline);
+  return rpc_->Unary(&Stubs::workers, &v1::Workers::Stub::RenewLease, request, kRenewDeadline);
 }
 
 absl::StatusOr<v1::FinishTaskResponse> Connection::FinishTask(const v1::FinishTaskRequest& request) {
-  return calls_->Unary(&Stubs::workers, &v1::Workers::Stub::FinishTask, request);
+  return rpc_->Unary(&Stubs::workers, &v1::Workers::Stub::FinishTask, request);
 }
 
 absl::StatusOr<v1::CreateTokenResponse> Connection::CreateToken(const v1::CreateTokenRequest& request) {
-  return calls_->Unary(&Stubs::admin, &v1::Admin::Stub::CreateToken, request);
+  return rpc_->Unary(&Stubs::admin, &v1::Admin::Stub::CreateToken, request);
 }
 
 absl::StatusOr<v1::ListTokensResponse> Connection::ListTokens() {
-  return calls_->Unary(&Stubs::admin, &v1::Admin::Stub::ListTokens, v1::ListTokensRequest());
+  return rpc_->Unary(&Stubs::admin, &v1::Admin::Stub::ListTokens, v1::ListTokensRequest());
 }
 
 absl::Status Connection::RevokeToken(const std::string& name) {
   v1::RevokeTokenRequest request;
   request.set_name(name);
-  return calls_->Unary(&Stubs::admin, &v1::Admin::Stub::RevokeToken, request).status();
+  return rpc_->Unary(&Stubs::admin, &v1::Admin::Stub::RevokeToken, request).status();
 }
 
 absl::StatusOr<v1::DrainWorkersResponse> Connection::DrainWorkers(const v1::DrainWorkersRequest& request) {
-  return calls_->Unary(&Stubs::admin, &v1::Admin::Stub::DrainWorkers, request);
+  return rpc_->Unary(&Stubs::admin, &v1::Admin::Stub::DrainWorkers, request);
 }
 
 absl::StatusOr<v1::PurgeCacheResponse> Connection::PurgeCache(const v1::PurgeCacheRequest& request) {
-  return calls_->Unary(&Stubs::admin, &v1::Admin::Stub::PurgeCache, request);
+  return rpc_->Unary(&Stubs::admin, &v1::Admin::Stub::PurgeCache, request);
 }
 
 }  // namespace kiln

@@ -15,24 +15,24 @@
 
 namespace kiln {
 
-class Calls;
+class RpcRunner;
 
-// Every call of protos/kiln/v1, with deadlines and retries, behind a header free of gRPC. Unavailable means
-// that no daemon answers. Safe to call from any thread.
+// Offers every call of protos/kiln/v1, with deadlines and retries, behind a header that is free of gRPC. A
+// call returns Unavailable if no daemon answers. Safe to call from any thread.
 class Connection : NonCopyable {
  public:
-  // Calls ride out an outage of up to `patience`, such as a restart. A daemon that has never answered gets
-  // two seconds at most.
+  // Calls are retried through an outage, such as a restart, of up to `patience`. A daemon that has never
+  // answered gets two seconds at most.
   Connection(ConnectionOptions options, std::chrono::seconds patience);
   ~Connection();
 
-  // That of the daemon in use.
+  // Returns the address of the daemon in use.
   const std::string& address() const;
 
   absl::StatusOr<v1::Job> SubmitJob(const v1::SubmitJobRequest& request);
   absl::StatusOr<v1::Job> GetJob(const std::string& id);
   absl::StatusOr<v1::ListJobsResponse> ListJobs(const v1::ListJobsRequest& request);
-  // Returns the job once it has finished.
+  // Waits for the job to finish, and returns it. `on_change` sees its progress meanwhile.
   absl::StatusOr<v1::Job> WatchJob(const std::string& id,
                                    const std::function<void(const v1::Job&)>& on_change);
   absl::StatusOr<v1::Job> CancelJob(const std::string& id);
@@ -45,13 +45,13 @@ class Connection : NonCopyable {
 
   absl::StatusOr<v1::FindMissingBlobsResponse> FindMissingBlobs(const v1::FindMissingBlobsRequest& request);
   absl::Status UploadBlobs(const v1::UploadBlobsRequest& request);
-  // After an outage, the content is asked for again from its start.
+  // Streams one blob. After an outage, it reads the content again from the start.
   absl::Status UploadBlob(const IncomingBlob& blob);
   absl::StatusOr<v1::DownloadBlobsResponse> DownloadBlobs(const v1::DownloadBlobsRequest& request);
-  // After an outage, the sink carries on where it was.
+  // Streams one blob. After an outage, the sink gets only the bytes that it has not had yet.
   absl::Status DownloadBlob(const std::string& sha256, const ChunkSink& sink);
 
-  // Cancelled, once it is told to stop.
+  // Returns Cancelled as soon as `stop` is requested.
   absl::StatusOr<v1::ClaimTaskResponse> ClaimTask(const v1::ClaimTaskRequest& request,
                                                   const std::stop_token& stop);
   absl::StatusOr<v1::RenewLeaseResponse> RenewLease(const v1::RenewLeaseRequest& request);
@@ -64,7 +64,7 @@ class Connection : NonCopyable {
   absl::StatusOr<v1::PurgeCacheResponse> PurgeCache(const v1::PurgeCacheRequest& request);
 
  private:
-  std::unique_ptr<Calls> calls_;
+  std::unique_ptr<RpcRunner> rpc_;
 };
 
 }  // namespace kiln

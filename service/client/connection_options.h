@@ -11,12 +11,13 @@ struct ConnectionOptions {
   // Daemons of one farm, each as HOST:PORT, in the order in which to try them.
   std::vector<std::string> addresses;
   bool uses_tls = false;
-  // Empty for the system's authorities.
+  // The certificates to trust. If empty, the system's authorities are trusted.
   std::string trusted_pem;
   std::string token;
-  // Whether to wait out a limit from the first call, and not only once a daemon has answered one.
+  // If set, even the first call waits out a daemon's limit. Otherwise calls do so only once one has
+  // succeeded.
   bool is_patient = false;
-  // If set, calls ride out any outage until then, and end with DeadlineExceeded.
+  // If set, calls are retried through any outage until this time, and then end with DeadlineExceeded.
   std::optional<std::chrono::system_clock::time_point> give_up_at;
 };
 

@@ -23,7 +23,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// A file that is wanted, and where.
+// One of the job's files, and the path that it is to have on this machine.
 struct OutputFile {
   v1::Blob blob;
   Path path;
@@ -35,7 +35,8 @@ bool IsAlreadyThere(const OutputFile& file) {
          DigestOfFile(file.path).value_or("") == file.blob.sha256();
 }
 
-// After a small edit to a large library, this hashing is most of the delivery.
+// Returns the files whose content would change. It uses threads, as this hashing is most of the delivery
+// after a small edit to a large library.
 std::vector<OutputFile> FindChanged(const std::vector<OutputFile>& files) {
   std::vector<char> is_there(files.size());
   std::atomic<size_t> next = 0;
@@ -53,7 +54,7 @@ std::vector<OutputFile> FindChanged(const std::vector<OutputFile>& files) {
   return changed;
 }
 
-// The lists came over the network, and are about to become paths.
+// The results came over the network, and their names are about to become paths.
 absl::Status ValidateResults(const v1::ListResultsResponse& results) {
   for (const v1::File& file : results.files()) KILN_RETURN_IF_ERROR(ValidateFile(file));
   for (const v1::FileSet& set : results.file_sets()) KILN_RETURN_IF_ERROR(ValidateFileSet(set));
@@ -61,7 +62,7 @@ absl::Status ValidateResults(const v1::ListResultsResponse& results) {
   return absl::OkStatus();
 }
 
-// The same, with one spelling for each folder, so that no folder is locked or recorded twice.
+// Gives each real folder one spelling, so that no folder is locked or recorded twice.
 Destination WithRealFolders(Destination destination) {
   std::map<Path, std::string> spellings;
   const auto respell = [&](std::string& folder) {
@@ -111,7 +112,7 @@ class Delivery {
     return folders;
   }
 
-  // Returns its real path.
+  // Notes an output folder that the delivery changes, and returns its real path.
   const Path& AddRoot(const Path& root) {
     const auto [entry, is_new] = roots_.try_emplace(root);
     if (is_new) entry->second = RealPath(root);
@@ -173,7 +174,7 @@ class Delivery {
                                [](const std::string& input) { return FileNameOf(input) == kSheetIndex; });
   }
 
-  // Whether the file there is other than the job saw.
+  // Returns whether the file differs from the one that the job read.
   bool HasChanged(const Path& path) const {
     const absl::StatusOr<std::string> digest = DigestOfFile(path);
     return digest.ok() && std::ranges::count(sources_.At(path), *digest, &SourceFile::sha256) == 0;

@@ -9,7 +9,7 @@
 namespace kiln {
 
 // Writes a job's files, and removes its stale ones. Nothing is replaced until every file has arrived and
-// matched its digest. A file that is already right is not touched, so engines do not import it again.
+// matched its digest. A file that is already right is not touched, so engines do not import it again. Returns
 // FailedPrecondition if it would harm one of `sources`.
 absl::StatusOr<internal::Delivered> Deliver(Backend& backend, const v1::ListResultsResponse& results,
                                             const Destination& destination, const SourceFiles& sources,

@@ -12,7 +12,7 @@ namespace {
 
 constexpr int kVersion = 1;
 
-// Each is its digest, a space and its path, so that it has one line in a diff.
+// Each entry is a digest, a space and a path, so that a file takes one line in a diff.
 DigestsByPath ReadFiles(const JsonNode& list) {
   DigestsByPath files;
   for (const JsonNode& entry : list.Elements()) {

@@ -9,7 +9,7 @@
 
 namespace kiln {
 
-// Digests, by their files' paths from an output folder.
+// Maps each file's path, relative to an output folder, to its digest.
 using DigestsByPath = std::map<std::string, std::string>;
 
 // What Kiln has written in one output folder, by file set. It depends on nothing but those files and their
@@ -19,21 +19,21 @@ class DeliveryRecord {
   static constexpr const char* kFileName = ".kiln-files.json";
 
   struct Set {
-    // From the output folder. Empty if no manifest lists the set.
+    // The path of the manifest that lists the set, relative to the output folder. It is empty if none does.
     std::string manifest;
     DigestsByPath files;
   };
 
-  // Empty if the folder has none. One that is damaged counts as none, which only means that less is removed.
+  // Reads a folder's record. A missing or damaged one reads as empty, which only means that less is removed.
   static DeliveryRecord Read(const Path& folder);
-  // Empty if there is nothing to record.
+  // Returns the file's content, or "" if there is nothing to record.
   std::string Text() const;
 
-  // For files that another job has replaced.
+  // Removes those paths from every set, because another job has replaced the files.
   void Forget(const std::set<std::string>& paths);
-  // Adds to a set, of which only a part was made.
+  // Adds files to a set, for a job that made only a part of it.
   void Extend(const std::string& name, const Set& part);
-  // Returns what the set had before. With no files, the set is dropped.
+  // Replaces a set, and returns the files that it had. A set with no files is dropped.
   DigestsByPath Replace(const std::string& name, Set set);
   // Drops the manifest's sets that are not `listed`, and returns their files.
   DigestsByPath DropUnlisted(const std::string& manifest, const std::set<std::string>& listed);

@@ -17,20 +17,20 @@ struct Destination {
     Path path() const { return root / below; }
 
     Path root;
-    // A tree path, which may be empty.
+    // The path below `root`, which may be empty.
     std::string below;
   };
 
-  // For a file or folder of the output tree. Nothing if it is not wanted.
+  // Returns where a file or folder of the job's output goes, or nothing if the user did not ask for it.
   std::optional<Location> Locate(const std::string& tree_path) const;
-  // `folder`, or else the last redirect's. Empty if there is neither.
+  // Returns `folder`, or else the last redirect's target, or "" if there is neither.
   std::string MainFolder() const {
     return folder.empty() && !redirects.empty() ? redirects.back().to : folder;
   }
   // Fails unless each folder that the user named can be written in, or can be made.
   absl::Status CheckWritable() const;
 
-  // May be empty.
+  // Takes all the output that no redirect does. If it is empty, that output is not delivered.
   std::string folder;
   std::vector<OutputRedirect> redirects;
 };

@@ -36,8 +36,8 @@ class LocalSource : public TaskSource {
 
   absl::StatusOr<v1::ClaimTaskResponse> Claim() override {
     const uint64_t seen = queue_.new_work().count();
-    Queue::Glance glance;
-    absl::StatusOr<v1::ClaimTaskResponse> claimed = queue_.Claim(worker_, glance);
+    Queue::LaneSnapshot snapshot;
+    absl::StatusOr<v1::ClaimTaskResponse> claimed = queue_.Claim(worker_, snapshot);
     if (claimed.ok() && !claimed->has_assignment() && !closed_) queue_.new_work().WaitPast(seen, kRecheck);
     return claimed;
   }
@@ -47,13 +47,13 @@ class LocalSource : public TaskSource {
   }
 
   absl::Status Finish(const v1::FinishTaskRequest& request) override {
-    // Its plan would wait for ever for a worker of that build.
+    // The job would wait for ever for a worker of the build that planned it.
     if (const std::string& build = request.result().fingerprint().build();
         !build.empty() && build != BuildId())
-      BreakDown("kiln-job is from another build than kiln; install them together");
+      SetFatalError("kiln-job is from another build than kiln; install them together");
     // With no other machine to try, these would only fail every task four times over.
     for (const v1::Problem& problem : request.result().problems()) {
-      if (problem.code() == "no-device" || problem.code() == kDiskFull) BreakDown(problem.message());
+      if (problem.code() == "no-device" || problem.code() == kDiskFull) SetFatalError(problem.message());
     }
     renderer_.Note(request.result().fingerprint());
     return queue_.Finish(request);
@@ -78,22 +78,22 @@ class LocalSource : public TaskSource {
 
   bool IsWorthWaiting(const absl::Status&) const override { return false; }
 
-  // Not OK once the machine has shown that it cannot run the job.
-  absl::Status breakdown() const {
+  // Returns an error once this machine has shown that it cannot run the job.
+  absl::Status fatal_error() const {
     const std::lock_guard lock(mutex_);
-    return breakdown_;
+    return fatal_error_;
   }
 
-  // Keeps Claim from waiting.
+  // Stops the slots from claiming tasks, and wakes those that are waiting for one.
   void Close() {
     closed_ = true;
     queue_.new_work().Notify();
   }
 
  private:
-  void BreakDown(const std::string& reason) {
+  void SetFatalError(const std::string& reason) {
     const std::lock_guard lock(mutex_);
-    breakdown_.Update(absl::InternalError(reason));
+    fatal_error_.Update(absl::InternalError(reason));
   }
 
   Queue& queue_;
@@ -103,7 +103,7 @@ class LocalSource : public TaskSource {
   std::map<std::string, Path> originals_;
   std::atomic<bool> closed_ = false;
   mutable std::mutex mutex_;
-  absl::Status breakdown_;
+  absl::Status fatal_error_;
 };
 
 class LocalBackend : public Backend {
@@ -115,9 +115,9 @@ class LocalBackend : public Backend {
         cache_(std::move(cache)),
         store_(std::move(store)),
         renderer_(*cache_, options_.job_program),
-        archive_(NewFolderArchive(
+        results_(NewFolderResultStore(
             *cache_, [this](const v1::Fingerprint& made_on) { return renderer_.Matches(made_on); })),
-        queue_(*store_, *archive_, {.build = BuildId(), .is_shared = false}) {}
+        queue_(*store_, *results_, {.build = BuildId(), .is_shared = false}) {}
 
   ~LocalBackend() override {
     if (slots_.empty()) return;
@@ -135,8 +135,8 @@ class LocalBackend : public Backend {
     renderer_.ChooseDevice(submission.request.options().device());
     source_.emplace(queue_, *cache_, renderer_, submission);
     KILN_ASSIGN_OR_RETURN(v1::Job job, queue_.Submit("", submission.request));
-    // A job that is wholly cached starts no process.
-    // With a cache, the plan may leave little to do, so all but one wait for it.
+    // A job that is wholly cached starts no process. With a cache, the plan may leave little to do, so only
+    // one starts before the plan is known.
     if (!IsFinished(job.state())) StartSlots(temporary_ ? INT64_MAX : 1);
     return job;
   }
@@ -145,11 +145,11 @@ class LocalBackend : public Backend {
                                const std::function<void(const v1::Job&)>& on_change) override {
     while (true) {
       const uint64_t seen = queue_.job_changes().count();
-      KILN_RETURN_IF_ERROR(source_->breakdown());
+      KILN_RETURN_IF_ERROR(source_->fatal_error());
       KILN_ASSIGN_OR_RETURN(v1::Job job, queue_.Get(id));
       on_change(job);
       if (IsFinished(job.state())) {
-        // They end while the files are delivered.
+        // The job processes exit while the files are being delivered.
         StopSlots();
         return job;
       }
@@ -186,14 +186,14 @@ class LocalBackend : public Backend {
     return std::min({options_.max_processes, options_.threads, kMostProcesses});
   }
 
-  // Each has the whole memory cap, so that a model is not refused for the company that it keeps.
+  // Each process gets the whole memory cap, so that a model is not refused because others run beside it.
   std::unique_ptr<JobProcess> NewProcess() const {
     return std::make_unique<JobProcess>(JobProcessOptions{.program = options_.job_program,
                                                           .scratch_root = cache_->scratch(),
                                                           .threads = options_.threads / MostProcesses()});
   }
 
-  // Brings their number up to `wanted`, as far as the options allow.
+  // Starts slots until there are `wanted`, or as many as the options allow.
   void StartSlots(int64_t wanted) {
     while (std::ssize(slots_) < std::min<int64_t>(MostProcesses(), wanted)) {
       slots_.emplace_back([this](const std::stop_token& stop,
@@ -212,7 +212,7 @@ class LocalBackend : public Backend {
   std::unique_ptr<BlobFolder> cache_;
   std::unique_ptr<Store> store_;
   LocalRenderer renderer_;
-  std::unique_ptr<Archive> archive_;
+  std::unique_ptr<ResultStore> results_;
   Queue queue_;
   std::optional<LocalSource> source_;
   std::unique_ptr<JobProcess> warm_;

@@ -17,11 +17,11 @@ class LocalRenderer {
  public:
   LocalRenderer(BlobFolder& cache, Path job_program) : cache_(cache), job_program_(std::move(job_program)) {}
 
-  // As in JobOptions. Call it before the rest.
+  // Sets the device, as JobOptions names it. Call this before the other methods.
   void ChooseDevice(const std::string& device) { device_ = device; }
-  // Whether a result with this fingerprint is what this machine would make.
+  // Returns whether this machine would draw with the renderer and driver in that fingerprint.
   bool Matches(const v1::Fingerprint& made_on);
-  // For a result that has just been made here.
+  // Learns the renderer from a result that this machine has just made.
   void Note(const v1::Fingerprint& made_on);
 
  private:
@@ -33,7 +33,7 @@ class LocalRenderer {
   const Path job_program_;
   std::string device_;
   std::mutex mutex_;
-  // With its driver. Empty if nothing here draws.
+  // The renderer with its driver, once it is known. It is "" if nothing here can draw.
   std::optional<std::string> renderer_;
 };
 

@@ -1,4 +1,4 @@
-// Keeps a job's output off its own inputs. Each refusal is InvalidArgument.
+// Keeps a job's output from replacing its own inputs. Each refusal is InvalidArgument.
 #pragma once
 
 #include <span>
@@ -7,12 +7,12 @@
 
 namespace kiln {
 
-// Before any work, from what the job's command expects it to write.
+// Checks the files that the job's command expects it to write, before any work is done.
 absl::Status CheckExpectedOutputs(std::span<const ExpectedOutput> outputs, const Destination& destination,
                                   const SourceFiles& sources);
 
-// Before delivery, from what it did write. `changed` are the paths on this machine whose content would
-// change.
+// Checks the files that the job did write, before they are delivered. `changed` lists the paths on this
+// machine whose content would change.
 absl::Status CheckResults(const v1::ListResultsResponse& results, std::span<const Path> changed,
                           const Destination& destination, const SourceFiles& sources);
 

@@ -14,7 +14,7 @@ class RemoteBackend : public Backend {
     v1::SubmitJobRequest request = submission.request;
     request.set_idempotency_key(RandomHex(32));
     request.set_owner(UserName());
-    // First without uploading, so that a refusal is quick and names its file.
+    // The first try uploads nothing, so that a refusal is quick and names its file.
     absl::StatusOr<v1::Job> job = daemon_.SubmitJob(request);
     if (!absl::IsFailedPrecondition(job.status())) return job;
     KILN_RETURN_IF_ERROR(UploadMissing(daemon_, submission.blobs, on_upload));

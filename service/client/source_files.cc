@@ -37,7 +37,7 @@ std::set<Path> FoldersWrittenIn(const v1::ListResultsResponse& results, const De
   return folders;
 }
 
-// Where the input tree's root is, if the input at `path` is `file`.
+// Returns where the input tree's root lies, given that the input at `path` is `file`.
 Path RootOf(const Path& file, const std::string& path) {
   Path root = RealPath(file.parent_path());
   for (std::string_view folder = FolderOf(path); !folder.empty(); folder = FolderOf(folder))

@@ -12,12 +12,12 @@
 
 namespace kiln {
 
-// One of a job's inputs, where it lies on this machine.
+// One of a job's inputs, and where it lies on this machine.
 struct SourceFile {
-  // Within the input tree.
+  // Its path within the job's input tree.
   std::string path;
   Path location;
-  // Of its content when the job was submitted.
+  // The digest of its content when the job was submitted.
   std::string sha256;
 };
 
@@ -27,22 +27,22 @@ class SourceFiles {
   SourceFiles() = default;
   explicit SourceFiles(std::vector<SourceFile> files);
 
-  // For a job that another run of `kiln` submitted, whose `results` list its inputs. They are looked for from
-  // the working folder, and wherever one of them lies, unchanged, in a folder that is about to be written in.
+  // Finds the inputs of a job that another run of `kiln` submitted, which `results` list. It looks from the
+  // working folder, and from wherever one of them lies unchanged in a folder that is about to be written in.
   static SourceFiles Find(const v1::ListResultsResponse& results, const Destination& destination);
 
-  // Those that are the file at `path`.
+  // Returns the inputs that are the same file as `path`, by inode.
   std::vector<const SourceFile*> At(const Path& path) const;
-  // One that lies below `folder`, or null.
+  // Returns any input that lies below `folder`, or null.
   const SourceFile* Below(const Path& folder) const;
-  // The one with this path in the input tree, if it has not changed since. Otherwise null.
+  // Returns the input with this path in the input tree, or null if there is none or it has changed since.
   const SourceFile* Unchanged(const std::string& path) const;
 
  private:
   std::vector<SourceFile> files_;
-  // These give places in `files_`.
+  // Both maps give indices into `files_`.
   std::multimap<std::pair<dev_t, ino_t>, size_t> by_inode_;
-  // By real path, with a slash at its end.
+  // The key is a folder's real path, with a slash at its end.
   std::map<std::string, size_t> by_folder_;
 };
 

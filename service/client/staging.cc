@@ -29,7 +29,7 @@ void ClearAbandonedFiles(const Path& folder) {
 }
 
 Staging::Staging(Path output_folder) : output_folder_(std::move(output_folder)) {
-  // The lock shows that whoever wrote this is dead.
+  // We hold the folder's lock, so any journal there was left by a dead process.
   std::istringstream abandoned(ReadFile(journal()).value_or(""));
   for (std::string folder; std::getline(abandoned, folder, '\0');)
     RemoveTemporaryFiles(output_folder_ / folder, fs::file_time_type::max());
@@ -38,7 +38,7 @@ Staging::Staging(Path output_folder) : output_folder_(std::move(output_folder)) 
 Staging::~Staging() {
   files_.clear();
   unlink(journal().c_str());
-  // The deepest go first. One that now holds a file stays.
+  // The deepest folders are removed first. One that now holds a file stays.
   std::ranges::sort(new_folders_, std::greater());
   for (const Path& folder : new_folders_) rmdir(folder.c_str());
 }

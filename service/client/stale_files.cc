@@ -16,7 +16,7 @@ namespace {
 struct MadeSets {
   std::map<std::string, DeliveryRecord::Set> sets;
   std::set<std::string> incomplete;
-  // Those of no set too.
+  // The paths of all the job's files there, including those of no set.
   std::set<std::string> paths;
 };
 
@@ -26,7 +26,7 @@ std::map<Path, MadeSets> SetsByFolder(const v1::ListResultsResponse& results,
   std::set<std::string> incomplete;
   for (const v1::FileSet& set : results.file_sets()) {
     if (set.incomplete()) incomplete.insert(set.name());
-    // So that a set that has become empty is seen too.
+    // This makes an entry even for a set that has become empty.
     const auto location = set.folder().empty() ? std::nullopt : destination.Locate(set.folder());
     if (location) folders[location->root].sets[set.name()];
   }
@@ -41,7 +41,8 @@ std::map<Path, MadeSets> SetsByFolder(const v1::ListResultsResponse& results,
   return folders;
 }
 
-// From the output folder, so that it holds when the project is moved. Empty if there is none on this machine.
+// Returns the manifest's path relative to the output folder, which stays right when the project is moved. It
+// is empty if the manifest is not on this machine.
 std::string ManifestFrom(const Path& folder, const v1::SetManifest& manifest, const SourceFiles& sources) {
   const SourceFile* file = manifest.path().empty() ? nullptr : sources.Unchanged(manifest.path());
   if (file == nullptr) return "";
@@ -49,7 +50,7 @@ std::string ManifestFrom(const Path& folder, const v1::SetManifest& manifest, co
   return Printable(real.lexically_relative(RealPath(folder)).native());
 }
 
-// Returns the recorded files that are no longer made.
+// Enters the sets in the record, and returns the recorded files that are no longer made.
 DigestsByPath Enter(MadeSets made, const std::string& manifest, bool is_partial, DeliveryRecord& record) {
   DigestsByPath stale;
   record.Forget(made.paths);

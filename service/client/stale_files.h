@@ -1,5 +1,5 @@
-// What a delivery removes: files that Kiln wrote and the job no longer makes, and inputs that the job was
-// asked to remove. Neither goes if it has changed since.
+// Works out what a delivery removes: files that Kiln wrote and the job no longer makes, and inputs that the
+// job was asked to remove. A file that has changed since is never removed.
 #pragma once
 
 #include <map>
@@ -12,18 +12,18 @@ namespace kiln {
 
 struct StaleFile {
   Destination::Location location;
-  // What it must still hold, to be removed.
+  // The file is removed only if it still has this digest.
   std::string sha256;
 };
 
-// By output folder.
+// The record of each output folder.
 using DeliveryRecords = std::map<Path, DeliveryRecord>;
 
 // Enters the job's files in the records of the folders that it writes in, and returns the files to remove.
 std::vector<StaleFile> UpdateRecords(const v1::ListResultsResponse& results, const Destination& destination,
                                      const SourceFiles& sources, DeliveryRecords& records);
 
-// Also removes the folders that this empties. Returns how many files went.
+// Removes the files, and any folders that this empties. Returns how many files it removed.
 absl::StatusOr<int> RemoveStaleFiles(const std::vector<StaleFile>& files);
 
 }  // namespace kiln

@@ -7,7 +7,7 @@
 
 namespace kiln {
 
-// A request, and where its inputs' content lies.
+// A request for a job, and the files on this machine that hold its inputs.
 struct Submission {
   v1::SubmitJobRequest request;
   std::vector<LocalBlob> blobs;

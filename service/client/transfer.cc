@@ -3,12 +3,12 @@
 #include <map>
 #include <vector>
 
+#include "service/messages.h"
+
 namespace kiln {
 namespace {
 
 constexpr uint64_t kSmallBlobBytes = uint64_t{1} << 20;
-constexpr uint64_t kBatchBytes = uint64_t{3} << 20;
-constexpr size_t kBatchBlobs = 1000;
 
 // Blobs that travel in one call.
 struct Batch {
@@ -27,7 +27,7 @@ absl::Status ForEachBatch(std::span<const v1::Blob> blobs, const TransferProgres
     const uint64_t size = blobs[i].size_bytes();
     const bool streamed = size > kSmallBlobBytes;
     const bool fits = !streamed && !batches.empty() && !batches.back().streamed &&
-                      batches.back().count < kBatchBlobs && batches.back().bytes + size <= kBatchBytes;
+                      batches.back().count < kMaxBatchBlobs && batches.back().bytes + size <= kMaxBatchBytes;
     if (!fits) batches.push_back({.first = i, .streamed = streamed});
     ++batches.back().count;
     batches.back().bytes += size;

@@ -13,9 +13,9 @@ struct LocalBlob {
   Path path;
 };
 
-// Told the bytes moved so far, and in all. An error stops the transfer.
+// Receives the bytes moved so far and their total. If it returns an error, the transfer stops.
 using TransferProgress = std::function<absl::Status(uint64_t done, uint64_t total)>;
-// Given a blob's place in the list that was asked for. It must verify the content, as ReceiveBlob does.
+// Receives each blob with its index in the requested list. It must verify the content, as ReceiveBlob does.
 using BlobConsumer = std::function<absl::Status(size_t index, const IncomingBlob&)>;
 
 // Sends only what the daemon lacks, each blob once.

@@ -48,13 +48,13 @@ class AdminService final : public v1::Admin::Service {
   }
 
  private:
-  // Logs who did the `deed`, if there is one.
+  // Answers an admin's call with `work`. If it succeeds and `action` is not empty, it logs who did that.
   template <typename Response, typename Work>
-  grpc::Status Act(ServerContext* context, Response* response, const std::string& deed, Work work) {
+  grpc::Status Act(ServerContext* context, Response* response, const std::string& action, Work work) {
     return Answer(parts_.gate, context, v1::ROLE_ADMIN, response, [&](const Caller& caller) {
       auto result = work();
-      if (result.ok() && !deed.empty()) {
-        Log(LogLevel::kInfo, fmt::format("{} {}", caller.name.empty() ? "a caller" : caller.name, deed),
+      if (result.ok() && !action.empty()) {
+        Log(LogLevel::kInfo, fmt::format("{} {}", caller.name.empty() ? "a caller" : caller.name, action),
             {{"caller", caller.name}});
       }
       return result;

@@ -1,4 +1,4 @@
-// Takes a gRPC call through the gate. Every handler starts here.
+// Applies access control to gRPC calls. Every handler starts here.
 #pragma once
 
 #include <grpcpp/server_context.h>
@@ -10,13 +10,14 @@ namespace kiln {
 
 std::string AuthorizationOf(const grpc::ServerContextBase& context);
 
-// As Gate::AdmitAtRate.
+// Calls AdmitAtRate with the call's token and host.
 absl::StatusOr<Caller> Admit(Gate& gate, grpc::ServerContextBase& context, v1::Role role);
 
-// Tells the caller when to try again, if the status says, and logs a failure that is the daemon's own.
+// Returns the status with which to end a call. It also tells the caller when to try again, if the status
+// says, and logs a failure that is the daemon's own.
 grpc::Status EndCall(grpc::ServerContextBase& context, const absl::Status& status);
 
-// Answers a call with what `work` makes for its caller, if that is admitted.
+// Admits a call, and then answers it with the result of `work(caller)`.
 template <typename Response, typename Work>
 grpc::Status Answer(Gate& gate, grpc::ServerContextBase* context, v1::Role role, Response* response,
                     Work work) {

@@ -6,15 +6,13 @@
 #include "kiln/v1/blobs.grpc.pb.h"
 #include "service/daemon/admission.h"
 #include "service/daemon/services.h"
+#include "service/messages.h"
 #include "service/queue/validation.h"
 
 namespace kiln {
 namespace {
 
 using grpc::ServerContext;
-
-constexpr size_t kMaxBatchBytes = size_t{3} << 20;
-constexpr int kMaxBatchBlobs = 1000;
 
 absl::StatusOr<v1::Blob> CheckedBlob(const std::string& sha256, uint64_t size = 0) {
   v1::Blob blob;
@@ -29,14 +27,9 @@ absl::Status CheckIncoming(const DaemonParts& parts, const Caller& caller, const
   return parts.gate.CheckUploadSize(caller, blob.sha256(), blob.size_bytes());
 }
 
-absl::Status CheckCount(int blobs) {
-  return Require(blobs <= limits::kFilesPerTree,
-                 fmt::format("{} files are over the limit of {}", blobs, limits::kFilesPerTree));
-}
-
 absl::StatusOr<v1::FindMissingBlobsResponse> FindMissing(const DaemonParts& parts, const Caller& caller,
                                                          const v1::FindMissingBlobsRequest& request) {
-  KILN_RETURN_IF_ERROR(CheckCount(request.blobs_size()));
+  KILN_RETURN_IF_ERROR(ValidateFileCount(request.blobs_size()));
   const std::vector<v1::Blob> blobs(request.blobs().begin(), request.blobs().end());
   for (const v1::Blob& blob : blobs) KILN_RETURN_IF_ERROR(CheckIncoming(parts, caller, blob));
   KILN_ASSIGN_OR_RETURN(const std::vector<v1::Blob> missing, parts.blobs.FindMissing(blobs));
@@ -47,7 +40,7 @@ absl::StatusOr<v1::FindMissingBlobsResponse> FindMissing(const DaemonParts& part
 
 absl::Status WriteBatch(const DaemonParts& parts, const Caller& caller,
                         const v1::UploadBlobsRequest& request) {
-  KILN_RETURN_IF_ERROR(CheckCount(request.blobs_size()));
+  KILN_RETURN_IF_ERROR(ValidateFileCount(request.blobs_size()));
   std::vector<IncomingBlob> batch;
   for (const v1::BlobContent& content : request.blobs()) {
     KILN_ASSIGN_OR_RETURN(v1::Blob blob, CheckedBlob(content.sha256(), content.data().size()));

@@ -14,10 +14,8 @@ using std::chrono::steady_clock;
 Gate::Gate(Store& store, CallLimits limits) : store_(store), limits_(limits), local_secret_(NewSecret()) {}
 
 absl::Status Gate::Open() {
-  KILN_RETURN_IF_ERROR(store_.Transact([&](Transaction& store) {
-    ticket_secret_ = store.Setting("ticket_secret", NewSecret());
-    return absl::OkStatus();
-  }));
+  KILN_RETURN_IF_ERROR(
+      store_.Run([&](Transaction& store) { ticket_secret_ = store.Setting("ticket_secret", NewSecret()); }));
   return Refresh();
 }
 
@@ -36,12 +34,12 @@ absl::Status Gate::Refresh() {
 absl::Status Gate::RefreshIfOld() {
   if (const std::lock_guard lock(mutex_); steady_clock::now() - read_at_ < kTokensCachedFor)
     return absl::OkStatus();
-  // Its own message may name the database, and this caller may be anyone.
+  // The store's own message may name the database, and this caller may be anyone.
   return Refresh().ok() ? absl::OkStatus() : absl::UnavailableError("it cannot reach its database");
 }
 
 std::string Gate::TicketFor(const Caller& caller, const std::string& job_id) {
-  // To the hour, so that a page that is loaded again finds its files in the browser's cache.
+  // The expiry is rounded to the hour, so that a reloaded page finds its files in the browser's cache.
   const auto expiry = std::chrono::floor<std::chrono::hours>(std::chrono::system_clock::now()) + kTicketLife;
   return Ticket::Issue(job_id, expiry, caller.digest, ticket_secret_).Text();
 }

@@ -13,15 +13,15 @@ namespace kiln {
 struct CallLimits {
   uint64_t upload_bytes = limits::kBlobBytes;
   int files = limits::kFilesPerTree;
-  // At once too.
+  // This is also how many may come in one burst.
   int requests_per_second = 1000;
 };
 
 struct Caller {
-  // Its token's. Empty on a daemon that has none, where everyone is an admin.
+  // The name of its token. It is empty on a daemon that has no tokens, where everyone is an admin.
   std::string name;
   v1::Role role = v1::ROLE_ADMIN;
-  // Its token's.
+  // The digest of its token's secret.
   std::string digest;
 };
 
@@ -33,31 +33,31 @@ class Gate : NonCopyable {
   Gate(Store& store, CallLimits limits);
 
   const CallLimits& limits() const { return limits_; }
-  // A worker's token that only this process knows, for its local workers.
+  // Returns a worker's token that only this process knows, for its local workers.
   const std::string& local_secret() const { return local_secret_; }
 
-  // `authorization` is the header's value. `role` may be ROLE_UNSPECIFIED for any, and an admin has them all.
-  // Unauthenticated or PermissionDenied.
+  // Identifies the caller from the value of its `authorization` header, and checks that it has `role`. An
+  // admin has every role, and ROLE_UNSPECIFIED accepts any. Fails with Unauthenticated or PermissionDenied.
   absl::StatusOr<Caller> Admit(std::string_view authorization, v1::Role role);
-  // Whether Admit would know the caller, going by the tokens as they were last read. It never waits for the
+  // Returns whether Admit would know the caller, going by the tokens as last read. It never waits for the
   // store.
   bool Recognises(std::string_view authorization);
-  // Stands for a caller's right to read one job's files, in URLs, where no header can be sent and a token
-  // must not be. It holds on every daemon, until it expires or the token is revoked.
+  // Issues a ticket, which lets a URL read one job's files. A URL can carry no header, and must not carry a
+  // token. Every daemon honours the ticket until it expires or the caller's token is revoked.
   std::string TicketFor(const Caller& caller, const std::string& job_id);
-  // The job's id, or Unauthenticated.
+  // Returns the id of the job whose files a ticket may read, or Unauthenticated.
   absl::StatusOr<std::string> AdmitTicket(const std::string& text);
-  // As Admit, and ResourceExhausted past the rate of the caller, or with no token, of its host. Workers have
-  // none, as they must keep their leases.
+  // Like Admit, but fails with ResourceExhausted if the caller is over its rate. Callers with no token share
+  // the rate of their host. Workers have no limit, as they must keep their leases.
   absl::StatusOr<Caller> AdmitAtRate(std::string_view authorization, v1::Role role, const std::string& host);
-  // InvalidArgument if the caller may not upload that much.
+  // Returns InvalidArgument if the caller may not upload that much.
   absl::Status CheckUploadSize(const Caller& caller, std::string_view name, uint64_t bytes) const;
 
-  // Call it once, before the rest.
+  // Loads the tokens and the ticket secret. Call it once, before the other methods.
   absl::Status Open();
   // Reads the tokens again, which spares a later call from doing so.
   absl::Status Refresh();
-  // As of the last reading, counting revoked ones.
+  // Returns whether any token, even a revoked one, has been read from the store.
   bool has_tokens() const { return has_tokens_; }
 
  private:
@@ -71,14 +71,14 @@ class Gate : NonCopyable {
   Store& store_;
   const CallLimits limits_;
   const std::string local_secret_;
-  // Never unset, so that an emptied or restored database cannot open a running daemon to all.
+  // This is never cleared, so that an emptied or restored database cannot open a running daemon to all.
   std::atomic<bool> has_tokens_ = false;
   std::mutex mutex_;
   std::map<std::string, v1::Token> tokens_;
-  // Shared through the store, and used for nothing else.
+  // All daemons read this from the store. It signs tickets and nothing else.
   std::string ticket_secret_;
   Time read_at_;
-  // By caller: when its requests so far would have ended, had they come at the allowed rate.
+  // For each caller, when its requests so far would have ended had they come at the allowed rate.
   std::map<std::string, Time> busy_until_;
 };
 

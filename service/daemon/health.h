@@ -12,14 +12,15 @@
 
 namespace kiln {
 
-// Keeps trying what a daemon depends on, so that a probe gets its answer at once, and causes no work. Each
-// part has a thread of its own, since one may hang. Safe to call from any thread.
+// Checks what a daemon depends on in the background, so that a probe gets its answer at once and causes no
+// work. Each part has a thread of its own, since a check may hang. Safe to call from any thread.
 class Health : NonCopyable {
  public:
-  // Tries the part now, and then every `period`. `name` is such as "the database".
+  // Runs `check` now, and then every `period`. `name` is for messages, such as "the database".
   void Watch(std::string name, std::chrono::milliseconds period, std::function<absl::Status()> check);
 
-  // Anyone may ask, so this names only the part. The log has the reason.
+  // Fails if any part is failing. Anyone may ask, so the error names only the part, and the log has the
+  // reason.
   absl::Status status() const;
 
  private:
@@ -29,12 +30,12 @@ class Health : NonCopyable {
     std::string name;
     std::function<absl::Status()> check;
     bool is_well = true;
-    // When its current check counts as hung.
+    // The time at which the running check counts as hung.
     Time deadline = Time::max();
     std::jthread thread;
   };
 
-  // Returns whether it is well.
+  // Runs the part's check, and returns whether it passed.
   bool Try(Part& part);
 
   mutable std::mutex mutex_;

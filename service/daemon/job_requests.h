@@ -1,5 +1,4 @@
-// What a client may ask of jobs, whether by gRPC or by HTTP. Errors are as protos/kiln/v1/jobs.proto has
-// them.
+// The requests about jobs that gRPC and HTTP share. protos/kiln/v1/jobs.proto documents their errors.
 #pragma once
 
 #include "service/daemon/services.h"

@@ -18,7 +18,7 @@ class Watch : public grpc::ServerWriteReactor<v1::Job> {
   Watch(const DaemonParts& parts, grpc::CallbackServerContext& context, std::string id)
       : parts_(parts), context_(context), id_(std::move(id)) {}
 
-  // A WaitingRoom::Waiter.
+  // A LongPollQueue::Waiter.
   bool Poll() {
     if (writing_) return false;
     absl::StatusOr<v1::Job> job = gone_ ? absl::CancelledError() : Look();
@@ -83,7 +83,7 @@ class JobsService final : public v1::Jobs::WithCallbackMethod_WatchJob<v1::Jobs:
   grpc::ServerWriteReactor<v1::Job>* WatchJob(grpc::CallbackServerContext* context,
                                               const v1::WatchJobRequest* request) override {
     auto* watch = new Watch(parts_, *context, request->id());
-    parts_.watches.Add([watch](Queue::Glance&) { return watch->Poll(); });
+    parts_.watches.Add([watch](Queue::LaneSnapshot&) { return watch->Poll(); });
     return watch;
   }
 

@@ -30,7 +30,7 @@ in_port_t& PortOf(sockaddr* address) {
                                         : reinterpret_cast<sockaddr_in*>(address)->sin_port;
 }
 
-// Fills in the port, if it is 0. With a failure, errno says why.
+// If `port` is 0, it is set to the one taken. On failure the descriptor is closed, and errno says why.
 Descriptor ListenAt(addrinfo& place, int& port) {
   Descriptor socket(::socket(place.ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
   if (!socket.is_open()) return socket;
@@ -44,7 +44,7 @@ Descriptor ListenAt(addrinfo& place, int& port) {
   return socket;
 }
 
-// None if another program has the port at any of them.
+// Listens on each of the host's addresses. Returns no sockets if another program has the port at any of them.
 std::vector<Descriptor> ListenAtAll(const char* host, int& port) {
   const addrinfo hints{.ai_socktype = SOCK_STREAM};
   addrinfo* found = nullptr;
@@ -102,11 +102,11 @@ void Listener::Serve(const OnConnection& on_connection, const std::stop_token& s
       Descriptor connection(accept4(each.fd, nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC));
       // The client stays in the backlog, so looking again at once would spin.
       if (!connection.is_open() && errno != EAGAIN) SleepUnlessStopped(stop, std::chrono::milliseconds(20));
-      if (!IsAffordable(connection)) continue;
+      if (!IsBelowCeiling(connection)) continue;
       SetOption(connection, IPPROTO_TCP, TCP_NODELAY, 1);
       on_connection(std::move(connection));
     }
-    is_accepting_ = IsAffordable(Descriptor(fcntl(watched[0].fd, F_DUPFD_CLOEXEC, 0)));
+    is_accepting_ = IsBelowCeiling(Descriptor(fcntl(watched[0].fd, F_DUPFD_CLOEXEC, 0)));
   }
 }
 

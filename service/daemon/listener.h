@@ -17,19 +17,19 @@ namespace kiln {
 // are free.
 class Listener : NonCopyable {
  public:
-  // Takes a socket that does not block.
+  // Receives each new connection as a non-blocking socket.
   using OnConnection = std::function<void(Descriptor)>;
 
-  // Takes the port on each of the host's addresses. Clients may use up that share of the process's
-  // descriptors.
+  // Takes the port on each of the host's addresses. Clients are turned away once `descriptor_share` of the
+  // process's descriptors are in use.
   static absl::StatusOr<std::unique_ptr<Listener>> Bind(const Address& address, double descriptor_share);
 
   // `on_connection` is called on the listener's own thread, for as long as the listener lives.
   void Start(OnConnection on_connection);
 
-  // With the port that was really taken.
+  // Returns the address, with the port that was really taken.
   const Address& address() const { return address_; }
-  // Whether a client that came now would be let in.
+  // Returns whether a client that connected now would be let in.
   bool is_accepting() const { return is_accepting_; }
 
  private:
@@ -38,7 +38,7 @@ class Listener : NonCopyable {
 
   void Serve(const OnConnection& on_connection, const std::stop_token& stop);
   // The system gives out the lowest free number, so a descriptor's number tells how many are in use.
-  bool IsAffordable(const Descriptor& fresh) const {
+  bool IsBelowCeiling(const Descriptor& fresh) const {
     return fresh.is_open() && fresh.get() < descriptor_ceiling_;
   }
 

@@ -25,7 +25,7 @@ LocalWorkers::~LocalWorkers() {
   }
 }
 
-void LocalWorkers::Tend() {
+void LocalWorkers::Maintain() {
   for (Worker& worker : workers_) {
     if (const std::optional<std::string> ending = worker.process ? worker.process->Poll() : std::nullopt) {
       Log(LogLevel::kWarning, "a local worker " + *ending + "; starting another");
@@ -36,7 +36,7 @@ void LocalWorkers::Tend() {
 }
 
 void LocalWorkers::Start(Worker& worker) {
-  // One that keeps dying young is started less and less often.
+  // A worker that keeps dying soon after its start is restarted less and less often.
   const bool lived_long = Clock::now() - worker.next_start > std::chrono::seconds(2);
   worker.pause = lived_long ? std::chrono::seconds(1) : std::min(2 * worker.pause, kLongestPause);
   worker.next_start = Clock::now() + worker.pause;

@@ -16,11 +16,11 @@ class LocalWorkers : NonCopyable {
   explicit LocalWorkers(const std::vector<Child::Options>& options) {
     for (const Child::Options& each : options) workers_.push_back({each});
   }
-  // Lets them hand back their tasks, so the daemon must still be serving.
+  // Stops the workers and lets them hand back their tasks, so the daemon must still be serving.
   ~LocalWorkers();
 
-  // Starts those that are not running. Call it often.
-  void Tend();
+  // Starts any worker that is not running. Call it often.
+  void Maintain();
 
  private:
   using Clock = std::chrono::steady_clock;

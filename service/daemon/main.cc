@@ -42,7 +42,7 @@ std::vector<Child::Options> LocalWorkerOptions(const ServeSettings& settings, co
 
 void Record(const Event& event, Metrics& metrics) {
   metrics.Count(event);
-  // There may be thousands at once, and the job's own log has them.
+  // Cache hits are not logged here. There may be thousands at once, and the job's own log has them.
   if (event.type == Event::kCacheHit) return;
   const bool is_bad = event.outcome == "failed" || event.outcome == "retried";
   Log(is_bad ? LogLevel::kWarning : LogLevel::kInfo, event.text,
@@ -53,7 +53,7 @@ void Record(const Event& event, Metrics& metrics) {
        {"outcome", event.outcome}});
 }
 
-// Null if its port is taken and it is not needed.
+// Returns null if the port is taken and the user did not ask for it.
 absl::StatusOr<std::unique_ptr<HttpServer>> BindHttp(const ServeSettings& settings) {
   auto http = HttpServer::Bind(settings.http, settings.tls, settings.public_url);
   if (http.ok() || settings.needs_http) return http;
@@ -81,7 +81,7 @@ absl::Status Listen(const ServeSettings& settings, const DaemonParts& parts, std
   listener.Watch("the gRPC port", std::chrono::milliseconds(200), [&] { return CheckListener(*grpc); });
   const auto health = [&] { return listener.status().ok() ? parts.health.status() : listener.status(); };
   grpc->SetServing(health().ok());
-  const std::jthread herald([&](const std::stop_token& done) {
+  const std::jthread health_reporter([&](const std::stop_token& done) {
     while (SleepUnlessStopped(done, std::chrono::milliseconds(200))) grpc->SetServing(health().ok());
   });
   // The folder is swept at each start. Daemons that share their files may have none.
@@ -101,7 +101,7 @@ absl::Status Listen(const ServeSettings& settings, const DaemonParts& parts, std
       fmt::format("Kiln {} (build {}), with its jobs in {} and its files in {}", Version(), BuildId(),
                   settings.storage.DescribeDatabase(), settings.storage.DescribeBlobs()));
   LocalWorkers workers(LocalWorkerOptions(settings, grpc->local_address(), parts.gate));
-  KeepUp(parts, workers, stop);
+  RunMaintenance(parts, workers, stop);
   Log(LogLevel::kInfo, "stopping");
   http.reset();
   return absl::OkStatus();
@@ -113,9 +113,9 @@ absl::Status CheckPlace(BlobLedger& ledger, Store& store, bool is_shared) {
   if (!ledger.SeemsMisplaced().value_or(false)) return absl::OkStatus();
   const std::string complaint =
       "the latest jobs' files are not in this blob store; give every daemon the same --blobs";
-  Roster roster;
-  KILN_RETURN_IF_ERROR(roster.Sync(store));
-  KILN_RETURN_IF_ERROR(Require(!is_shared || roster.crew()->workers.empty(), complaint));
+  WorkerRegistry registry;
+  KILN_RETURN_IF_ERROR(registry.Sync(store));
+  KILN_RETURN_IF_ERROR(Require(!is_shared || registry.pool()->workers.empty(), complaint));
   Log(LogLevel::kWarning, complaint);
   return absl::OkStatus();
 }
@@ -127,7 +127,7 @@ absl::StatusOr<StoreClaim> ClaimOn(BlobStore& blobs, Store& store, const Storage
       [&blobs, farm, place = storage.DescribeBlobs()] { return ClaimBlobStore(blobs, farm, place); });
 }
 
-// InvalidArgument is wrong usage.
+// Returns InvalidArgument for wrong usage.
 absl::Status Serve(const ServeSettings& settings) {
   std::stop_source stop;
   const InterruptWatcher interrupts([&] { stop.request_stop(); });
@@ -148,17 +148,16 @@ absl::Status Serve(const ServeSettings& settings) {
   KILN_RETURN_IF_ERROR(claim());
   KILN_ASSIGN_OR_RETURN(std::unique_ptr<HttpServer> http, BindHttp(settings));
   Metrics metrics;
-  const std::unique_ptr<Archive> archive = NewStoreArchive(*content);
-  Queue queue(*store, *archive,
+  const std::unique_ptr<ResultStore> results = NewDatabaseResultStore(*content);
+  Queue queue(*store, *results,
               {.build = BuildId(),
                .job_url_start = http ? http->PublicUrl() + "/jobs/" : "",
                .max_unfinished_per_owner = settings.max_queued,
                .on_event = [&](const Event& event) { Record(event, metrics); }});
-  WaitingRoom claims(queue.new_work(), /*rest=*/0);
-  WaitingRoom watches(queue.job_changes(), kWatchesRest);
-  const std::jthread collector([&](const std::stop_token& token) {
-    KeepCollecting(ledger, claim, settings.retention, metrics, token);
-  });
+  LongPollQueue claims(queue.new_work(), /*rest=*/0);
+  LongPollQueue watches(queue.job_changes(), kWatchesRest);
+  const std::jthread collector(
+      [&](const std::stop_token& token) { RunCollector(ledger, claim, settings.retention, metrics, token); });
   Health health;
   health.Watch("the database", std::chrono::milliseconds(500), [&] { return store->Check(); });
   health.Watch("the file store", std::chrono::seconds(10), [&] { return CheckBlobs(*content, claim); });
@@ -172,7 +171,7 @@ int Main(ServeFlags& flags) {
   absl::Status status = settings.ok() ? StartLog("daemon", settings->log_format) : settings.status();
   if (status.ok()) status = Serve(*settings);
   if (status.ok()) return kExitDone;
-  LogLastWords(status);
+  LogFatalError(status);
   return absl::IsInvalidArgument(status) ? kExitUsage : kExitFailed;
 }
 

@@ -20,21 +20,21 @@ void Observe(Family<prometheus::Histogram>& family, const Event& event) {
   family.Add({{"kind", event.kind}}, seconds).Observe(event.seconds);
 }
 
-void AddGauges(const Census& census, const v1::ListWorkersResponse& workers, Registry& registry) {
+void AddGauges(const QueueStats& stats, const v1::ListWorkersResponse& workers, Registry& registry) {
   const auto gauge = [&](const char* name, const char* help) -> auto& {
     return BuildGauge().Name(name).Help(help).Register(registry);
   };
   auto& jobs = gauge("kiln_jobs", "Unfinished jobs");
-  jobs.Add({{"state", "queued"}}).Set(static_cast<double>(census.queued_jobs));
-  jobs.Add({{"state", "running"}}).Set(static_cast<double>(census.running_jobs));
+  jobs.Add({{"state", "queued"}}).Set(static_cast<double>(stats.queued_jobs));
+  jobs.Add({{"state", "running"}}).Set(static_cast<double>(stats.running_jobs));
   auto& depth = gauge("kiln_queue_depth",
                       "Tasks that are ready and have no worker, by the device and tags that they need");
   depth.Add({{"needs", "any"}});
-  for (const auto& [needs, count] : census.ready_tasks)
+  for (const auto& [needs, count] : stats.ready_tasks)
     depth.Add({{"needs", needs.empty() ? "any" : needs}}).Increment(static_cast<double>(count));
   gauge("kiln_running_tasks", "Tasks that a worker holds")
       .Add({})
-      .Set(static_cast<double>(census.running_tasks));
+      .Set(static_cast<double>(stats.running_tasks));
   auto& by_state = gauge("kiln_workers", "Connected workers");
   for (const char* state : {"idle", "busy", "draining", "set_aside"}) by_state.Add({{"state", state}});
   prometheus::Gauge& slots = gauge("kiln_slots", "The slots of the workers that take tasks").Add({});
@@ -97,10 +97,10 @@ void Metrics::Count(const Event& event) {
 void Metrics::SetHeldBytes(int64_t bytes) { families_->held.Set(static_cast<double>(bytes)); }
 
 absl::StatusOr<std::string> Metrics::Scrape(Queue& queue) {
-  KILN_ASSIGN_OR_RETURN(const Census census, queue.TakeCensus());
+  KILN_ASSIGN_OR_RETURN(const QueueStats stats, queue.Stats());
   KILN_ASSIGN_OR_RETURN(const v1::ListWorkersResponse workers, queue.ListWorkers());
   Registry present;
-  AddGauges(census, workers, present);
+  AddGauges(stats, workers, present);
   const prometheus::TextSerializer serializer;
   return serializer.Serialize(present.Collect()) + serializer.Serialize(families_->registry.Collect());
 }

@@ -7,8 +7,8 @@
 
 namespace kiln {
 
-// For Prometheus. Counters and histograms are of what this daemon did, and gauges are of the whole farm. Safe
-// to call from any thread.
+// Keeps the Prometheus metrics. Counters and histograms cover what this daemon did, and gauges cover the
+// whole farm. Safe to call from any thread.
 class Metrics : NonCopyable {
  public:
   Metrics();
@@ -16,7 +16,7 @@ class Metrics : NonCopyable {
 
   void Count(const Event& event);
   void SetHeldBytes(int64_t bytes);
-  // In the text format.
+  // Returns all metrics in Prometheus's text format.
   absl::StatusOr<std::string> Scrape(Queue& queue);
 
  private:

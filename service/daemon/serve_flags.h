@@ -8,10 +8,10 @@
 
 namespace kiln {
 
-// What `kiln serve` was told, checked.
+// The settings of `kiln serve`, after its flags have been checked.
 struct ServeSettings {
   bool is_exposed() const { return !grpc.IsLoopback() || !http.IsLoopback(); }
-  // A proxy may offer a port on loopback to others.
+  // Returns whether others may reach the daemon, directly or through a proxy to its loopback port.
   bool is_public() const {
     return is_exposed() || (!public_url.empty() && !NamesThisMachine(AuthorityOf(public_url)));
   }
@@ -19,9 +19,9 @@ struct ServeSettings {
   StorageFlags storage;
   Address grpc;
   Address http;
-  // If not, a daemon whose HTTP port is taken goes on without it.
+  // If false, a daemon whose HTTP port is taken goes on without it.
   bool needs_http = false;
-  // May be empty.
+  // The URL at which a proxy offers the dashboard, or "".
   std::string public_url;
   std::optional<TlsFiles> tls;
   bool insecure = false;
@@ -37,7 +37,7 @@ class ServeFlags {
   ServeFlags();
 
   std::vector<Flag> Flags();
-  // An error is wrong usage.
+  // Checks the flags and returns the settings. An error means wrong usage.
   absl::StatusOr<ServeSettings> Read();
 
  private:

@@ -15,22 +15,22 @@ namespace kiln {
 
 namespace {
 
-// The rest are kept for the stores, and for the HTTP port to say that this one is full.
+// The other descriptors are kept for the stores, and for the HTTP port to say that this one is full.
 constexpr double kGrpcDescriptorShare = 0.7;
 
 void ConfigureConnections(grpc::ServerBuilder& builder) {
   // Otherwise clients' keepalives end in "Too many pings".
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 5'000);
-  // So that calls from a machine that has vanished do not keep their threads.
+  // Keepalives free the threads of calls from a machine that has vanished.
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 60'000);
-  // So that connections that say nothing, or ask nothing, do not keep their descriptors.
+  // These free the descriptors of connections that say nothing, or ask nothing.
   builder.AddChannelArgument(GRPC_ARG_SERVER_HANDSHAKE_TIMEOUT_MS, 10'000);
   builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_IDLE_MS, 300'000);
   builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
-  CallScreen::BoundOpenServices(builder);
+  TokenFilter::BoundOpenServices(builder);
 }
 
-// What hands a listener's connections to the server, once that has been built.
+// Returns a function that hands a listener's connections to the server, once that has been built.
 Listener::OnConnection AddAcceptor(grpc::ServerBuilder& builder,
                                    std::shared_ptr<grpc::ServerCredentials> credentials) {
   using Acceptor = grpc::experimental::ExternalConnectionAcceptor;
@@ -45,7 +45,7 @@ Listener::OnConnection AddAcceptor(grpc::ServerBuilder& builder,
 
 }  // namespace
 
-GrpcServer::GrpcServer(Gate& gate) : screen_(gate) {}
+GrpcServer::GrpcServer(Gate& gate) : filter_(gate) {}
 
 absl::StatusOr<std::unique_ptr<GrpcServer>> GrpcServer::Start(const Address& address,
                                                               const std::optional<TlsFiles>& tls,
@@ -59,15 +59,15 @@ absl::StatusOr<std::unique_ptr<GrpcServer>> GrpcServer::Start(const Address& add
     }
     server->listeners_.push_back(*std::move(listener));
   }
-  // It would print each failed handshake.
+  // gRPC would print each failed handshake.
   gpr_set_log_function([](gpr_log_func_args*) {});
   // Both must come before the builder is made.
   grpc::EnableDefaultHealthCheckService(true);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   grpc::ServerBuilder builder;
   ConfigureConnections(builder);
-  std::vector<Listener::OnConnection> acceptors = {AddAcceptor(builder, server->screen_.Credentials(tls))};
-  if (tls) acceptors.push_back(AddAcceptor(builder, server->screen_.Credentials(std::nullopt)));
+  std::vector<Listener::OnConnection> acceptors = {AddAcceptor(builder, server->filter_.Credentials(tls))};
+  if (tls) acceptors.push_back(AddAcceptor(builder, server->filter_.Credentials(std::nullopt)));
   for (const auto new_service : {NewJobsService, NewBlobsService, NewWorkersService, NewAdminService}) {
     builder.RegisterService(server->services_.emplace_back(new_service(parts)).get());
   }

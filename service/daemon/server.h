@@ -3,9 +3,9 @@
 #include <memory>
 #include <vector>
 
-#include "service/daemon/call_screen.h"
 #include "service/daemon/listener.h"
 #include "service/daemon/services.h"
+#include "service/daemon/token_filter.h"
 
 namespace grpc {
 class Server;
@@ -21,19 +21,19 @@ class GrpcServer : NonCopyable {
                                                            const DaemonParts& parts);
   ~GrpcServer();
 
-  // With the port that was really taken.
+  // Returns the address, with the port that was really taken.
   const Address& address() const { return listeners_.front()->address(); }
-  // For local workers. It has no TLS, as the certificate may not name this machine, but it needs tokens as
-  // ever.
+  // Returns the address for local workers. It has no TLS, as the certificate may not name this machine, but
+  // it still needs tokens.
   Address local_address() const { return listeners_.back()->address().FromThisMachine(); }
   bool is_accepting() const { return listeners_.front()->is_accepting(); }
-  // What gRPC's health service answers.
+  // Sets what gRPC's health service answers.
   void SetServing(bool is_serving);
 
  private:
   explicit GrpcServer(Gate& gate);
 
-  CallScreen screen_;
+  TokenFilter filter_;
   std::vector<std::unique_ptr<grpc::Service>> services_;
   std::unique_ptr<grpc::Server> server_;
   std::vector<std::unique_ptr<Listener>> listeners_;

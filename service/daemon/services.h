@@ -7,7 +7,7 @@
 #include "jobs/kit/command.h"
 #include "service/daemon/gate.h"
 #include "service/daemon/health.h"
-#include "service/daemon/waiting_room.h"
+#include "service/daemon/long_poll_queue.h"
 #include "service/queue/queue.h"
 
 namespace grpc {
@@ -22,9 +22,9 @@ struct DaemonParts {
   Store& store;
   BlobStore& blobs;
   Gate& gate;
-  WaitingRoom& claims;
-  WaitingRoom& watches;
-  // Of the database and the file store.
+  LongPollQueue& claims;
+  LongPollQueue& watches;
+  // The health of the database and the file store.
   const Health& health;
   std::span<const JobKind> kinds;
 };

@@ -43,7 +43,7 @@ std::string StorageFlags::DescribeDatabase() const {
   return database_.empty() ? RealPath(data() / "kiln.db").native() : DescribePostgres(database_);
 }
 
-// The parts are closed too, since the folder may be a volume that belongs to someone else.
+// The subfolders are made private too, since the folder may be a volume that belongs to someone else.
 absl::Status StorageFlags::PrepareDataFolder() const {
   KILN_RETURN_IF_ERROR(MakePrivateFolder(data()));
   for (const char* part : {"blobs", "results", "scratch"})

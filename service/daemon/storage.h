@@ -17,20 +17,20 @@ class StorageFlags {
 
   std::vector<Flag> DatabaseFlags();
   std::vector<Flag> BlobFlags();
-  // For a daemon. An error is wrong usage.
+  // Checks that the flags suit a daemon. An error means wrong usage.
   absl::Status Check() const;
 
-  // Whether a flag or KILN_DATABASE names one.
+  // Returns whether a flag or KILN_DATABASE names a database.
   bool names_database() const { return data_ || !database_.empty(); }
   bool is_shared() const { return !database_.empty(); }
   Path data() const;
-  // Whether the blobs lie outside the data folder, where another farm could be pointed too.
+  // Returns whether the blobs lie outside the data folder, where another farm could be pointed too.
   bool names_blobs() const { return !blobs_.empty(); }
-  // These hold no secret.
+  // These describe the two stores for the log, and hold no secret.
   std::string DescribeDatabase() const;
   std::string DescribeBlobs() const { return names_blobs() ? blobs_ : data().native(); }
 
-  // A daemon on SQLite has its folder to itself. On PostgreSQL there is nothing to lock.
+  // Locks the data folder of a daemon on SQLite, which must have it to itself. On PostgreSQL it does nothing.
   absl::StatusOr<Descriptor> Lock() const;
   absl::StatusOr<std::unique_ptr<Store>> OpenStore() const;
   absl::StatusOr<std::unique_ptr<BlobStore>> OpenBlobs(const std::stop_token& stop) const;

@@ -1,6 +1,6 @@
 #include "service/daemon/ticket.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <openssl/crypto.h>
 #include <openssl/hmac.h>
 
@@ -18,9 +18,7 @@ std::string Sign(const Ticket& ticket, const std::string& token_digest, const st
   std::array<unsigned char, 32> code{};
   HMAC(EVP_sha256(), secret.data(), static_cast<int>(secret.size()),
        reinterpret_cast<const unsigned char*>(message.data()), message.size(), code.data(), nullptr);
-  std::string hex;
-  for (const unsigned char byte : code) hex += fmt::format("{:02x}", byte);
-  return hex;
+  return fmt::format("{:02x}", fmt::join(code, ""));
 }
 
 }  // namespace

@@ -12,7 +12,7 @@ struct Ticket {
 
   static Ticket Issue(const std::string& job_id, Time expiry, const std::string& token_digest,
                       const std::string& secret);
-  // Malformed text gives one that is never valid.
+  // Malformed text gives a ticket that is never valid.
   static Ticket Parse(const std::string& text);
 
   std::string Text() const;
@@ -20,7 +20,7 @@ struct Ticket {
 
   std::string job_id;
   int64_t expiry_unix_seconds = 0;
-  // HMAC-SHA256 of the two above and of the token's digest, in hex.
+  // The HMAC-SHA256 of the job's id, the expiry and the token's digest, in hex.
   std::string signature;
 };
 

@@ -1,4 +1,4 @@
-// What a daemon does unasked. Each runs until it is stopped.
+// The daemon's background loops. Each runs until it is stopped.
 #pragma once
 
 #include <stop_token>
@@ -10,14 +10,14 @@
 
 namespace kiln {
 
-// Tends the queue, the tokens and the local workers.
-void KeepUp(const DaemonParts& parts, LocalWorkers& workers, const std::stop_token& stop);
+// Keeps the queue, the cached tokens and the local workers in order, five times a second.
+void RunMaintenance(const DaemonParts& parts, LocalWorkers& workers, const std::stop_token& stop);
 
 // Fails unless the blob store is this farm's.
 using StoreClaim = std::function<absl::Status()>;
 
 // Deletes old jobs and files.
-void KeepCollecting(BlobLedger& ledger, const StoreClaim& claim, const Retention& retention, Metrics& metrics,
-                    const std::stop_token& stop);
+void RunCollector(BlobLedger& ledger, const StoreClaim& claim, const Retention& retention, Metrics& metrics,
+                  const std::stop_token& stop);
 
 }  // namespace kiln

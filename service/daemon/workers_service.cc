@@ -6,7 +6,7 @@
 namespace kiln {
 namespace {
 
-// Well within the time after which a worker counts as absent.
+// This is well within the time after which a silent worker counts as absent.
 constexpr std::chrono::seconds kClaimWait{2};
 
 class WorkersService final : public v1::Workers::WithCallbackMethod_ClaimTask<v1::Workers::Service> {
@@ -18,20 +18,22 @@ class WorkersService final : public v1::Workers::WithCallbackMethod_ClaimTask<v1
                                       v1::ClaimTaskResponse* response) override {
     grpc::ServerUnaryReactor* call = context->DefaultReactor();
     const auto deadline = std::chrono::steady_clock::now() + kClaimWait;
-    parts_.claims.Add([this, context, request, response, call, deadline,
-                       holder = std::optional<absl::StatusOr<std::string>>()](Queue::Glance& glance) mutable {
-      // Here, as it may have to wait for the store, which gRPC's own threads must not.
-      if (!holder) holder = AdmitWorker(*context, request->worker());
-      const grpc::Status status =
-          context->IsCancelled() ? grpc::Status::CANCELLED
-          : holder->ok()         ? Reply(parts_.queue.Claim(request->worker(), glance, **holder), response)
-                                 : ToGrpc(holder->status());
-      if (status.ok() && !response->has_assignment() && !response->drain() &&
-          std::chrono::steady_clock::now() < deadline)
-        return false;
-      call->Finish(status);
-      return true;
-    });
+    parts_.claims.Add(
+        [this, context, request, response, call, deadline,
+         holder = std::optional<absl::StatusOr<std::string>>()](Queue::LaneSnapshot& snapshot) mutable {
+          // The worker is admitted here, as that may wait for the store, which gRPC's own threads must not
+          // do.
+          if (!holder) holder = AdmitWorker(*context, request->worker());
+          const grpc::Status status =
+              context->IsCancelled() ? grpc::Status::CANCELLED
+              : holder->ok() ? Reply(parts_.queue.Claim(request->worker(), snapshot, **holder), response)
+                             : ToGrpc(holder->status());
+          if (status.ok() && !response->has_assignment() && !response->drain() &&
+              std::chrono::steady_clock::now() < deadline)
+            return false;
+          call->Finish(status);
+          return true;
+        });
     return call;
   }
 
@@ -51,7 +53,7 @@ class WorkersService final : public v1::Workers::WithCallbackMethod_ClaimTask<v1
   }
 
  private:
-  // Returns its token's name.
+  // Checks the caller and its description, and returns its token's name.
   absl::StatusOr<std::string> AdmitWorker(grpc::ServerContextBase& context, const v1::Worker& worker) const {
     KILN_ASSIGN_OR_RETURN(const Caller caller, Admit(parts_.gate, context, v1::ROLE_WORKER));
     KILN_RETURN_IF_ERROR(ValidateWorker(worker));

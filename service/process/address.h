@@ -8,24 +8,24 @@ namespace kiln {
 
 // Where a daemon listens. Port 0 takes any free one.
 struct Address {
-  // "HOST:PORT", with an IPv6 host in brackets.
+  // Parses "HOST:PORT", with an IPv6 host in brackets.
   static absl::StatusOr<Address> Parse(const std::string& text);
 
   std::string Text() const;
   bool IsLoopback() const;
-  // Whether it stands for all of this machine's addresses.
+  // Returns whether the host stands for all of this machine's addresses.
   bool IsWildcard() const { return host == "0.0.0.0" || host == "::"; }
-  // How this machine reaches a listener at this address.
+  // Returns the address at which this machine can reach a listener that is bound to this one.
   Address FromThisMachine() const;
 
-  // Without brackets.
+  // An IPv6 host has no brackets here.
   std::string host;
   int port = 0;
 };
 
 // "https://a:1/b" gives "a:1".
 std::string AuthorityOf(std::string_view url);
-// Whether a host, with or without a port, is localhost or a loopback address.
+// Returns whether a host, with or without a port, is localhost or a loopback address.
 bool NamesThisMachine(const std::string& authority);
 
 }  // namespace kiln

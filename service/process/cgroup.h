@@ -1,4 +1,4 @@
-// What Docker, Kubernetes, Slurm or systemd allows this process.
+// Reads the limits that Docker, Kubernetes, Slurm or systemd sets for this process.
 #pragma once
 
 #include <cstdint>
@@ -13,7 +13,8 @@ struct CgroupLimits {
   std::optional<uint64_t> memory_bytes;
 };
 
-// The tightest of its control group's and those above, in version 1 or 2. `root` stands for /.
+// Returns the tightest limits of the process's control group and those above it, in version 1 or 2. Tests
+// give another `root` in place of /.
 CgroupLimits ReadCgroupLimits(const Path& root = "/");
 
 }  // namespace kiln

@@ -17,9 +17,9 @@ bool WouldBlock(ssize_t count) { return count < 0 && (errno == EAGAIN || errno =
 
 }  // namespace
 
-absl::StatusOr<std::pair<Descriptor, Descriptor>> Channel::NewSocketPair() {
+absl::StatusOr<std::pair<Descriptor, Descriptor>> NewSocketPair(int type) {
   std::array<int, 2> ends{};
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+  if (socketpair(AF_UNIX, type | SOCK_CLOEXEC, 0, ends.data()) != 0) {
     return FileError(errno, "create", "a socket pair");
   }
   return std::pair(Descriptor(ends[0]), Descriptor(ends[1]));

@@ -14,18 +14,18 @@
 
 namespace kiln {
 
-// A child process, which is killed and reaped when this goes. It has a process group of its own, so that
-// Ctrl-C at a terminal reaches only its parent.
+// A child process, which the destructor kills and reaps. It has a process group of its own, so that Ctrl-C at
+// a terminal reaches only its parent.
 class Child : NonCopyable {
  public:
   struct Options {
     Path program;
     std::vector<std::string> arguments;
-    // On top of the parent's, unless it is isolated.
+    // These variables are added to the parent's, or replace them if the child is isolated.
     std::map<std::string, std::string> environment;
-    // From a descriptor's number in the child to one of the parent's.
+    // Maps a descriptor's number in the child to the parent's descriptor that it copies.
     std::map<int, int> descriptors;
-    // It inherits no variable and no descriptor, and its standard input is empty.
+    // If set, the child inherits no variable and no descriptor, and its standard input is empty.
     bool is_isolated = false;
   };
 
@@ -34,11 +34,11 @@ class Child : NonCopyable {
   ~Child();
 
   void Signal(int number) const;
-  // How it ended, such as "exited with status 1", or nothing if it is still running.
+  // Says how the child ended, such as "exited with status 1", or returns nothing if it is still running.
   std::optional<std::string> Poll();
-  // Set once Poll has seen it exit, unless a signal ended it.
+  // Returns the exit status once Poll has seen the child exit, unless a signal ended it.
   std::optional<int> exit_status() const { return exit_status_; }
-  // Kills it if need be, and says how it ended.
+  // Kills the child if it is still running, and says how it ended.
   std::string Stop();
   uint64_t ResidentBytes() const;
 

@@ -1,5 +1,4 @@
-// Standard output and error. Unlike fmt::print, nothing here throws when a terminal has gone or a disk is
-// full.
+// Writes to standard output and error. Unlike fmt::print, it never throws for a lost terminal or a full disk.
 #pragma once
 
 #include <fmt/core.h>
@@ -11,25 +10,26 @@
 
 namespace kiln {
 
-// Call it before any file is opened. Writing to a closed stream or a broken pipe then fails like any other
-// write.
+// Makes writing to a closed stream or a broken pipe fail like any other write. Call it before opening any
+// file.
 void PrepareConsole();
 
 void WriteTo(std::FILE* stream, std::string_view text);
 
-// A failure is kept for FlushOutput.
+// Prints to standard output. FlushOutput reports any failure.
 template <typename... Arguments>
 void Print(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
   WriteTo(stdout, fmt::format(format, std::forward<Arguments>(arguments)...));
 }
 
-// For progress and messages, on standard error. A failure is ignored, as there is nowhere to report it.
+// Prints progress and messages to standard error. A failure is ignored, as there is nowhere to report it.
 template <typename... Arguments>
 void PrintNote(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
   WriteTo(stderr, fmt::format(format, std::forward<Arguments>(arguments)...));
 }
 
-// Fails if anything that was ever printed did not reach standard output. Cancelled if its reader has gone.
+// Fails if anything that was ever printed did not reach standard output, with Cancelled if its reader has
+// gone.
 absl::Status FlushOutput();
 
 }  // namespace kiln

@@ -46,13 +46,6 @@ class Packet {
 
 }  // namespace
 
-absl::StatusOr<std::pair<Descriptor, Descriptor>> InputBroker::NewSocketPair() {
-  std::array<int, 2> ends{};
-  if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0)
-    return FileError(errno, "create", "a socket pair");
-  return std::pair(Descriptor(ends[0]), Descriptor(ends[1]));
-}
-
 void InputBroker::Serve(const InputLocations& locations) const {
   std::string digest(64, '\0');
   if (recv(socket_.get(), digest.data(), digest.size(), MSG_DONTWAIT) <= 0) return;

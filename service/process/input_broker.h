@@ -14,13 +14,13 @@ namespace kiln {
 // Where each input's content lies on this machine, by digest.
 using InputLocations = std::map<std::string, Path>;
 
-// The parent's end.
+// The parent's end, which opens files for the job process.
 class InputBroker {
  public:
   // The descriptor on which a job process finds its end.
   static constexpr int kChildDescriptor = 4;
 
-  static absl::StatusOr<std::pair<Descriptor, Descriptor>> NewSocketPair();
+  // `socket` is one end of a SOCK_SEQPACKET pair.
   explicit InputBroker(Descriptor socket) : socket_(std::move(socket)) {}
 
   // Answers a request, if one is waiting. It never blocks.
@@ -31,7 +31,7 @@ class InputBroker {
   Descriptor socket_;
 };
 
-// The job process's end. Safe to call from any thread.
+// Asks the parent to open an input. The job process may call it from any thread.
 absl::StatusOr<Descriptor> RequestInput(const std::string& sha256);
 
 }  // namespace kiln

@@ -9,8 +9,8 @@
 
 namespace kiln {
 
-// While it lives, the first SIGINT, SIGTERM or SIGHUP calls `on_interrupt` on a thread of its own. A further
-// SIGINT or SIGTERM ends the process as usual. Keep one at a time.
+// While this lives, the first SIGINT, SIGTERM or SIGHUP calls `on_interrupt` on a thread of its own. A
+// further SIGINT or SIGTERM ends the process as usual. Only one may exist at a time.
 class InterruptWatcher : NonCopyable {
  public:
   explicit InterruptWatcher(std::function<void()> on_interrupt);
@@ -20,7 +20,7 @@ class InterruptWatcher : NonCopyable {
   std::jthread thread_;
 };
 
-// Sleeps, unless told to stop. False if it was.
+// Sleeps for `time` and returns true, or returns false as soon as `stop` is requested.
 bool SleepUnlessStopped(const std::stop_token& stop, std::chrono::milliseconds time);
 
 }  // namespace kiln

@@ -2,7 +2,7 @@
 
 namespace kiln {
 
-// Settings of the whole process, for a program that uses gRPC. It must come before any use of OpenSSL.
+// Sets the process-wide options that a program using gRPC needs. Call it before any use of OpenSSL.
 void ConfigureLibraries();
 
 }  // namespace kiln

@@ -47,7 +47,7 @@ void Log(LogLevel level, std::string_view message, LogFields fields) {
               is_json ? Member("message", message) : Printable(message));
 }
 
-void LogLastWords(const absl::Status& failure) {
+void LogFatalError(const absl::Status& failure) {
   is_json ? Log(LogLevel::kError, MessageOf(failure))
           : PrintNote("kiln: {}\n", Printable(MessageOf(failure)));
 }

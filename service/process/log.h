@@ -13,13 +13,13 @@ namespace kiln {
 enum class LogLevel { kInfo, kWarning, kError };
 using LogFields = std::initializer_list<std::pair<const char*, std::string_view>>;
 
-// `format` is "text", or "json" for an object on each line.
+// Sets up the log. `format` is "text", or "json" for an object on each line.
 absl::Status StartLog(const std::string& program, const std::string& format);
 
-// Empty fields are left out. As text, only "job" and "task" are shown, before the message.
+// Logs one line. Empty fields are left out. A text log shows only "job" and "task", before the message.
 void Log(LogLevel level, std::string_view message, LogFields fields = {});
 
-// Why the program is ending: as a line of JSON if the log is that, and otherwise as any command says it.
-void LogLastWords(const absl::Status& failure);
+// Reports why the program is ending: as a line of JSON in a JSON log, and otherwise as any command would.
+void LogFatalError(const absl::Status& failure);
 
 }  // namespace kiln

@@ -5,7 +5,7 @@
 
 namespace kiln {
 
-// Every page as one. `source` is a Queue, or a client's Backend.
+// Fetches every page of a job's results, and merges them. `source` is a Queue or a client's Backend.
 template <typename Source>
 absl::StatusOr<v1::ListResultsResponse> ListAllResults(Source& source, const std::string& id,
                                                        bool with_inputs = false) {

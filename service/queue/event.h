@@ -18,7 +18,7 @@ struct Event {
   };
 
   Type type = kOther;
-  // As in the job's log.
+  // The line that the job's log got.
   std::string text;
   std::string outcome;
   double seconds = 0;

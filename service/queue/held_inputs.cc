@@ -21,7 +21,7 @@ void HeldInputs::Subtract(Transaction& store, const std::string& holder, Digests
   std::set<LeaseId> live;
   for (const LeaseRecord& lease : store.ListLeases("")) {
     live.insert(lease.id());
-    // A lease that was taken with no token is anyone's.
+    // Anyone may read the inputs of a lease that was taken with no token.
     if (digests.empty() || (!lease.holder.empty() && lease.holder != holder)) continue;
     const std::shared_ptr<const Digests> inputs = InputsOf(store, lease);
     std::erase_if(digests, [&](const std::string& digest) { return inputs->contains(digest); });

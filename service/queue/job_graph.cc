@@ -43,7 +43,7 @@ std::optional<v1::Assignment> JobGraph::Lease(TaskRecord task, const v1::Worker&
                                               const std::string& holder, int64_t expires_ms) {
   v1::Assignment assignment;
   const v1::Task& whole = *assignment.mutable_task() = WithDependencies(store_, task);
-  const bool merges = step_.is_shared && !job().options().no_cache();
+  const bool merges = txn_.is_shared && !job().options().no_cache();
   const LeaseRecord lease{job().id(),
                           task.index(),
                           task.attempt() + 1,
@@ -111,7 +111,8 @@ void JobGraph::StopFollowing(const std::vector<int>& tasks) {
 void JobGraph::StartOver() {
   TaskRecord planning = store_.FindTask(job().id(), kPlanningTask).value_or(TaskRecord());
   int attempts = 1;
-  ForEachTask([&](const TaskRecord& task) { attempts = std::max(attempts, task.attempt()); });
+  ForEachTask(store_, record_,
+              [&](const TaskRecord& task) { attempts = std::max(attempts, task.attempt()); });
   Log("", {.text = "starts over, as no worker has the build or the renderer that began it"});
   store_.DeleteTasks(job().id());
   record_.set_earlier_attempts(attempts);
@@ -130,7 +131,7 @@ void JobGraph::StartOver() {
 }
 
 void JobGraph::CancelTasks() {
-  ForEachTask([&](TaskRecord& task) {
+  ForEachTask(store_, record_, [&](TaskRecord& task) {
     const TaskState state = task.state();
     if (state == internal::TASK_STATE_RUNNING) store_.DeleteLease(job().id(), task.index());
     if (state != internal::TASK_STATE_SUCCEEDED && state != internal::TASK_STATE_FAILED &&
@@ -149,12 +150,12 @@ void JobGraph::Cancel() {
 void JobGraph::Retry() {
   record_.mutable_job()->set_faulted(false);
   SetJobState(v1::JOB_STATE_QUEUED);
-  ForEachTask([&](TaskRecord& task) {
+  ForEachTask(store_, record_, [&](TaskRecord& task) {
     if (task.state() == internal::TASK_STATE_SUCCEEDED) return;
     AddStats(task.result(), -1, *record_.mutable_job());
     task.clear_result();
     task.clear_faults();
-    // Whatever was wrong may since have been mended for all.
+    // Whatever was wrong may since have been mended on every worker.
     task.clear_faulted_on();
     task.clear_full_on();
     SetState(task, internal::TASK_STATE_BLOCKED);
@@ -166,12 +167,12 @@ void JobGraph::Retry() {
 void JobGraph::SetPriority(int priority) {
   record_.mutable_job()->mutable_options()->set_priority(priority);
   Log("", {.text = fmt::format("now has priority {}", priority)});
-  ForEachTask([&](TaskRecord& task) {
+  ForEachTask(store_, record_, [&](TaskRecord& task) {
     if (!task.has_lane()) return;
     task.mutable_lane()->set_priority(priority);
     store_.PutTask(record_, task);
   });
-  step_.has_new_work = true;
+  txn_.has_new_work = true;
   store_.Announce();
   Settle();
 }
@@ -185,9 +186,9 @@ bool JobGraph::TakeFromCache(TaskRecord& task, const v1::Task& whole) {
   const bool is_part = task.planned().has_first_part();
   // After a new start, a cached part could tie the job to the same absent renderer.
   if (is_part && record_.part_renderer().empty() && record_.earlier_attempts() > 0) return false;
-  for (const std::string& build : UsableBuilds(record_, step_.crew, step_.build)) {
+  for (const std::string& build : UsableBuilds(record_, txn_.pool, txn_.build)) {
     std::optional<CachedResult> cached =
-        step_.cache.Find(store_, record_, whole, build, is_part ? record_.part_renderer() : "");
+        txn_.cache.Find(store_, record_, whole, build, is_part ? record_.part_renderer() : "");
     if (!cached) continue;
     const v1::Fingerprint& made_on = cached->result.fingerprint();
     if (is_part) TieRenderer(RendererWithDriver(made_on.renderer(), made_on.driver()));
@@ -204,7 +205,7 @@ bool JobGraph::TakeFromCache(TaskRecord& task, const v1::Task& whole) {
 void JobGraph::TieRenderer(const std::string& renderer) {
   if (!record_.part_renderer().empty()) return;
   record_.set_part_renderer(renderer);
-  ForEachTask([&](TaskRecord& task) {
+  ForEachTask(store_, record_, [&](TaskRecord& task) {
     if (!task.has_lane() || !task.planned().has_first_part()) return;
     task.mutable_lane()->set_renderer(renderer);
     store_.PutTask(record_, task);
@@ -213,13 +214,13 @@ void JobGraph::TieRenderer(const std::string& renderer) {
 
 void JobGraph::Accept(TaskRecord task, const LeaseRecord& lease, const v1::TaskResult& result) {
   task.set_cache_key(ResultCache::KeyOf(WithDependencies(store_, task), result.fingerprint().build()));
-  step_.cache.archive().Save(store_, task.cache_key(), {result, job().id(), lease.worker_name});
-  // Only now is it clear that the fault was theirs, and not the task's.
+  txn_.cache.results().Save(store_, task.cache_key(), {result, job().id(), lease.worker_name});
+  // Only now is it clear that the earlier workers were at fault, and not the task.
   for (const std::string& id : std::set(task.faulted_on().begin(), task.faulted_on().end())) {
     if (id != lease.worker_id) store_.AddStrike(id);
   }
   // Planning draws nothing, so it says little of a worker's health.
-  if (const WorkerRecord* worker = step_.crew.Find(lease.worker_id);
+  if (const WorkerRecord* worker = txn_.pool.Find(lease.worker_id);
       worker != nullptr && worker->strikes > 0 && task.index() != kPlanningTask) {
     store_.ClearStrikes(lease.worker_id);
   }
@@ -227,7 +228,7 @@ void JobGraph::Accept(TaskRecord task, const LeaseRecord& lease, const v1::TaskR
 }
 
 void JobGraph::Conclude(TaskRecord& task, v1::TaskResult result, bool cached) {
-  if (job().options().strict()) result = Strictly(std::move(result));
+  if (job().options().strict()) result = WithWarningsAsErrors(std::move(result));
   if (IsLaterPart(task)) result.clear_stats();
   AddStats(result, 1, *record_.mutable_job());
   *task.mutable_result() = std::move(result);
@@ -289,10 +290,10 @@ void JobGraph::AddTasks(const v1::Task& planning, const v1::Plan& plan) {
 }
 
 void JobGraph::Refuse(TaskRecord task, const LeaseRecord& lease, const v1::TaskResult& result) {
-  const WorkerRecord* worker = step_.crew.Find(lease.worker_id);
+  const WorkerRecord* worker = txn_.pool.Find(lease.worker_id);
   if (HasProblem(result, kMemoryCap) && worker != nullptr && worker->worker.memory_bytes() > 0) {
     task.set_exceeded_memory_bytes(std::max(task.exceeded_memory_bytes(), worker->worker.memory_bytes()));
-    if (HasTaker(LaneOf(record_, task), step_.crew)) {
+    if (HasEligibleWorker(LaneOf(record_, task), txn_.pool)) {
       LogEnd(task, "retried",
              fmt::format("needs over {} of memory, and goes to a larger worker",
                          ByteSize(task.exceeded_memory_bytes())));
@@ -312,7 +313,7 @@ void JobGraph::TakeBack(TaskRecord task, const LeaseRecord& lease, const v1::Tas
 }
 
 void JobGraph::Fault(TaskRecord task, const LeaseRecord& lease, v1::TaskResult result) {
-  // Its worker has waited long already, and every other task would meet the same store.
+  // The worker has waited long already, and every other task would meet the same failing store.
   if (HasProblem(result, kStoreFailed)) {
     record_.mutable_job()->set_faulted(true);
     Conclude(task, std::move(result), /*cached=*/false);
@@ -321,7 +322,7 @@ void JobGraph::Fault(TaskRecord task, const LeaseRecord& lease, v1::TaskResult r
     return;
   }
   task.set_faults(task.faults() + 1);
-  // A silence may as well be the network's fault, or a daemon's.
+  // A lost worker gets no strike, as its silence may be the network's fault or a daemon's.
   if (result.problems().empty() || result.problems(0).code() != kWorkerLost)
     task.add_faulted_on(lease.worker_id);
   if (task.faults() <= kRetries) {
@@ -351,7 +352,7 @@ void JobGraph::SetState(TaskRecord& task, TaskState state, const std::string& av
     Lane& lane = *task.mutable_lane() = LaneOf(record_, task);
     lane.set_avoided_worker(avoided_worker);
     if (!avoided_worker.empty()) lane.set_avoid_until_ms(store_.NowMs() + kAvoidMs);
-    step_.has_new_work = true;
+    txn_.has_new_work = true;
     store_.Announce();
   }
   store_.PutTask(record_, task);
@@ -365,16 +366,6 @@ void JobGraph::SetJobState(v1::JobState state) {
   job.set_finished_unix_ms(IsFinished(state) ? store_.NowMs() : 0);
   if (IsFinished(state)) store_.Announce();
   Log("", {Event::kJobChanged, NameOf(state), NameOf(state), SecondsSince(job.submitted_unix_ms())});
-}
-
-void JobGraph::ForEachTask(const std::function<void(TaskRecord&)>& visit) {
-  constexpr int kPage = 256;
-  for (int first = 0; first <= job().tasks().total(); first += kPage) {
-    // While a plan is being added there are gaps, so a page may run into the next.
-    for (TaskRecord& task : store_.ListTasks(job().id(), first, kPage)) {
-      if (task.index() < first + kPage) visit(task);
-    }
-  }
 }
 
 void JobGraph::Settle() {
@@ -400,7 +391,7 @@ void JobGraph::Log(const std::string& task, Event event) {
   event.kind = job().kind();
   event.task = task;
   store_.AppendLog(event.job_id, task, event.text);
-  step_.events.push_back(std::move(event));
+  txn_.events.push_back(std::move(event));
 }
 
 // A strict job may also fail a task that it found in the cache.

@@ -8,13 +8,13 @@
 
 namespace kiln {
 
-// Times leases on this machine's steady clock. Their expiry is in the store's time, so once that has been set
-// back, a dead worker's lease would last for as much longer.
+// Times leases on this machine's steady clock. A lease expires by the store's clock, so if that were set
+// back, a dead worker would otherwise keep its lease for that much longer.
 class LeaseTimer {
  public:
   using Time = std::chrono::steady_clock::time_point;
 
-  // Takes all of the leases as they now stand.
+  // Notes when each lease was renewed. `leases` must be all that now exist.
   void Observe(const std::vector<LeaseRecord>& leases, Time now) {
     std::map<LeaseId, Sighting> sightings;
     for (const LeaseRecord& lease : leases)
@@ -22,7 +22,7 @@ class LeaseTimer {
     sightings_ = std::move(sightings);
   }
 
-  // How long the lease has been seen to go without a renewal.
+  // Returns how long the lease has been seen to go without a renewal.
   Time::duration Unrenewed(const LeaseRecord& lease, Time now) const {
     const auto found = sightings_.find(lease.id());
     const bool is_same = found != sightings_.end() && found->second.expires_ms == lease.expires_ms;

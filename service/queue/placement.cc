@@ -25,19 +25,19 @@ bool IsTooSmall(const v1::Worker& worker, const Lane& lane) {
   return lane.exceeded_memory_bytes() > 0 && worker.memory_bytes() <= lane.exceeded_memory_bytes();
 }
 
-struct Supply {
-  Supply(const Lane& lane, const Crew& crew) {
-    for (const auto& [id, record] : crew.workers) {
+struct LaneCapacity {
+  LaneCapacity(const Lane& lane, const WorkerPool& pool) {
+    for (const auto& [id, record] : pool.workers) {
       if (!Suits(record.worker, lane)) continue;
       ++present;
-      if (!crew.TakesWork(record) || id == lane.avoided_worker() || IsTooSmall(record.worker, lane)) continue;
+      if (!pool.TakesWork(record) || id == lane.avoided_worker() || IsTooSmall(record.worker, lane)) continue;
       slots += std::max(record.worker.slots(), 1);
       busy += record.running;
     }
   }
 
   int present = 0;
-  // Of those that take work, but for the avoided one and those that are too small.
+  // These count only workers that take work, less the avoided one and those with too little memory.
   int slots = 0;
   int busy = 0;
 };
@@ -76,10 +76,10 @@ Lane LaneOf(const JobRecord& job, const TaskRecord& task) {
   return lane;
 }
 
-bool HasTaker(const Lane& lane, const Crew& crew, const std::set<std::string>& excluded) {
-  return std::ranges::any_of(crew.workers, [&](const auto& entry) {
+bool HasEligibleWorker(const Lane& lane, const WorkerPool& pool, const std::set<std::string>& excluded) {
+  return std::ranges::any_of(pool.workers, [&](const auto& entry) {
     const auto& [id, record] = entry;
-    return !excluded.contains(id) && crew.TakesWork(record) && Suits(record.worker, lane) &&
+    return !excluded.contains(id) && pool.TakesWork(record) && Suits(record.worker, lane) &&
            !IsTooSmall(record.worker, lane);
   });
 }
@@ -89,39 +89,42 @@ std::string RendererFor(const v1::Worker& worker, const std::string& device) {
   return found == worker.renderers().end() ? worker.renderer() : found->second;
 }
 
-std::set<std::string> UsableBuilds(const JobRecord& job, const Crew& crew, const std::string& own_build) {
+std::set<std::string> UsableBuilds(const JobRecord& job, const WorkerPool& pool,
+                                   const std::string& own_build) {
   if (!job.build().empty()) return {job.build()};
   const Lane lane = LaneOf(job);
   std::set<std::string> builds;
-  for (const auto& [id, record] : crew.workers) {
-    if (crew.TakesWork(record) && Suits(record.worker, lane)) builds.insert(record.worker.build());
+  for (const auto& [id, record] : pool.workers) {
+    if (pool.TakesWork(record) && Suits(record.worker, lane)) builds.insert(record.worker.build());
   }
   return builds.empty() ? std::set{own_build} : builds;
 }
 
-bool IsStranded(const Lane& lane, const Crew& crew) {
+bool IsStranded(const Lane& lane, const WorkerPool& pool) {
   Lane anyone = lane;
   anyone.clear_avoided_worker();
   anyone.clear_exceeded_memory_bytes();
-  return Supply(anyone, crew).slots == 0 && Supply(Untied(anyone), crew).slots > 0;
+  return LaneCapacity(anyone, pool).slots == 0 && LaneCapacity(Untied(anyone), pool).slots > 0;
 }
 
-std::string WhyWaiting(const JobRecord& job, const Crew& crew) {
+std::string WhyWaiting(const JobRecord& job, const WorkerPool& pool) {
   Lane lane = LaneOf(job);
-  const Supply untied(Untied(lane), crew);
+  const LaneCapacity untied(Untied(lane), pool);
   if (untied.present == 0) return DescribeNeeds(lane);
   const bool is_planning = !job.planned() && job.job().state() == v1::JOB_STATE_RUNNING;
   if (is_planning || job.job().tasks().running() > 0) return "";
   if (job.following() > 0) return fmt::format("job {}, which is doing the same work", job.followed_job());
   if (untied.slots == 0) return DescribeNeeds(lane) + " that is not draining or set aside";
-  const Supply supply(lane, crew);
+  const LaneCapacity supply(lane, pool);
   if (supply.slots == 0) return fmt::format("a worker of build {}, which planned it", lane.build());
   lane.set_renderer(job.part_renderer());
-  if (Supply(lane, crew).slots == 0) return fmt::format("a worker with {}, which began it", lane.renderer());
+  if (LaneCapacity(lane, pool).slots == 0)
+    return fmt::format("a worker with {}, which began it", lane.renderer());
   return supply.busy >= supply.slots ? fmt::format("a free slot ({} busy)", supply.slots) : "";
 }
 
-const LaneHead* Turns::Choose(std::span<const LaneHead> lanes, const v1::Worker& worker, const Crew& crew) {
+const LaneHead* FairScheduler::Choose(std::span<const LaneHead> lanes, const v1::Worker& worker,
+                                      const WorkerPool& pool) {
   const std::lock_guard lock(mutex_);
   const auto rank = [&](const LaneHead& head) {
     const auto last = last_turns_.find(head.lane.owner());
@@ -132,13 +135,13 @@ const LaneHead* Turns::Choose(std::span<const LaneHead> lanes, const v1::Worker&
   for (const LaneHead& head : lanes) {
     const Lane& lane = head.lane;
     if (!Suits(worker, lane) || (best != nullptr && rank(*best) <= rank(head))) continue;
-    const bool is_avoided = lane.avoided_worker() == worker.id() && crew.as_of_ms < lane.avoid_until_ms();
-    if ((!is_avoided && !IsTooSmall(worker, lane)) || Supply(lane, crew).slots == 0) best = &head;
+    const bool is_avoided = lane.avoided_worker() == worker.id() && pool.as_of_ms < lane.avoid_until_ms();
+    if ((!is_avoided && !IsTooSmall(worker, lane)) || LaneCapacity(lane, pool).slots == 0) best = &head;
   }
   return best;
 }
 
-void Turns::NoteServed(const std::string& owner) {
+void FairScheduler::NoteServed(const std::string& owner) {
   constexpr size_t kMostOwners = 10'000;
   const std::lock_guard lock(mutex_);
   if (last_turns_.size() > kMostOwners) last_turns_.clear();

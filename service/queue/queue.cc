@@ -58,24 +58,24 @@ absl::Status CheckRoom(Transaction& store, const std::string& owner, int64_t mos
 
 }  // namespace
 
-Queue::Queue(Store& store, Archive& archive, QueueOptions options)
-    : store_(store), archive_(archive), options_(std::move(options)) {
+Queue::Queue(Store& store, ResultStore& results, QueueOptions options)
+    : store_(store), results_(results), options_(std::move(options)) {
   store_.Listen([this] {
     job_changes_.Notify();
     new_work_.Notify();
   });
 }
 
-absl::Status Queue::Run(const std::function<absl::Status(Step&)>& work) {
-  const std::shared_ptr<const Crew> crew = roster_.crew();
-  ResultCache cache(archive_);
+absl::Status Queue::Run(const std::function<absl::Status(QueueTransaction&)>& work) {
+  const std::shared_ptr<const WorkerPool> pool = registry_.pool();
+  ResultCache cache(results_);
   std::vector<Event> events;
   bool has_new_work = false;
   const auto attempt = [&](Transaction& store) {
-    Step step{store, cache, *crew, options_.build, options_.is_shared};
-    const absl::Status status = work(step);
-    events = std::move(step.events);
-    has_new_work = step.has_new_work;
+    QueueTransaction txn{store, cache, *pool, options_.build, options_.is_shared};
+    const absl::Status status = work(txn);
+    events = std::move(txn.events);
+    has_new_work = txn.has_new_work;
     return cache.has_guesses() ? absl::UnknownError("it must be run again") : status;
   };
   absl::Status status = store_.Transact(attempt);
@@ -87,13 +87,13 @@ absl::Status Queue::Run(const std::function<absl::Status(Step&)>& work) {
   return absl::OkStatus();
 }
 
-v1::Job Queue::Describe(Step& step, const JobRecord& record) const {
+v1::Job Queue::Describe(QueueTransaction& txn, const JobRecord& record) const {
   v1::Job job = record.job();
   const v1::TaskCounts& tasks = job.tasks();
   double done = tasks.succeeded() + tasks.failed() + tasks.skipped();
-  if (step.is_shared && !IsFinished(job.state())) job.set_waiting_for(WhyWaiting(record, step.crew));
+  if (txn.is_shared && !IsFinished(job.state())) job.set_waiting_for(WhyWaiting(record, txn.pool));
   if (tasks.running() > 0 || (!record.planned() && job.state() == v1::JOB_STATE_RUNNING)) {
-    for (const LeaseRecord& lease : step.store.ListLeases(job.id())) {
+    for (const LeaseRecord& lease : txn.store.ListLeases(job.id())) {
       if (record.planned()) done += lease.progress;
       if (!lease.waiting_for.empty()) job.set_waiting_for(lease.waiting_for);
     }
@@ -103,40 +103,41 @@ v1::Job Queue::Describe(Step& step, const JobRecord& record) const {
   return job;
 }
 
-absl::StatusOr<JobRecord> Queue::FindJob(Step& step, const std::string& id, bool lock) {
-  // No real id is changed by this.
+absl::StatusOr<JobRecord> Queue::FindJob(QueueTransaction& txn, const std::string& id, bool lock) {
+  // This leaves every real id as it is.
   const std::string plain = Printable(id, 64);
-  if (std::optional<JobRecord> record = lock ? step.store.LockJob(plain) : step.store.FindJob(plain))
+  if (std::optional<JobRecord> record = lock ? txn.store.LockJob(plain) : txn.store.FindJob(plain))
     return *std::move(record);
   return absl::NotFoundError(fmt::format("there is no job \"{}\"; `kiln jobs` lists them", plain));
 }
 
 absl::StatusOr<v1::Job> Queue::Submit(const std::string& kind, const v1::SubmitJobRequest& request) {
   KILN_RETURN_IF_ERROR(ValidateRequest(request));
-  return RunFor<v1::Job>([&, fresh = NewJob(kind, request)](Step& step) -> absl::StatusOr<v1::Job> {
-    JobRecord record = fresh;
-    const std::string& key = record.idempotency_key();
-    if (const std::optional<JobRecord> first = key.empty() ? std::nullopt : step.store.FindJobByKey(key)) {
-      if (first->request_sha256() == record.request_sha256()) return Describe(step, *first);
-      return absl::AlreadyExistsError("this idempotency key was used for a different request, job " +
-                                      first->job().id());
-    }
-    KILN_RETURN_IF_ERROR(CheckRoom(step.store, record.job().owner(), options_.max_unfinished_per_owner));
-    step.store.InsertJob(record);
-    KILN_RETURN_IF_ERROR(RequireUploaded(archive_.Hold(step.store, record, request.inputs())));
-    // A local run's inputs stay where they are.
-    if (const v1::File* lost = step.is_shared ? step.cache.FindLost(request.inputs()) : nullptr)
-      return step.cache.failure().ok() ? RequireUploaded(lost) : step.cache.failure();
-    JobGraph graph(step, std::move(record));
-    graph.Start(PlanningTask(request, step.is_shared));
-    return Describe(step, graph.record());
-  });
+  return RunFor<v1::Job>(
+      [&, fresh = NewJob(kind, request)](QueueTransaction& txn) -> absl::StatusOr<v1::Job> {
+        JobRecord record = fresh;
+        const std::string& key = record.idempotency_key();
+        if (const std::optional<JobRecord> first = key.empty() ? std::nullopt : txn.store.FindJobByKey(key)) {
+          if (first->request_sha256() == record.request_sha256()) return Describe(txn, *first);
+          return absl::AlreadyExistsError("this idempotency key was used for a different request, job " +
+                                          first->job().id());
+        }
+        KILN_RETURN_IF_ERROR(CheckRoom(txn.store, record.job().owner(), options_.max_unfinished_per_owner));
+        txn.store.InsertJob(record);
+        KILN_RETURN_IF_ERROR(RequireUploaded(results_.Hold(txn.store, record, request.inputs())));
+        // A local run's inputs stay where they are.
+        if (const v1::File* lost = txn.is_shared ? txn.cache.FindLost(request.inputs()) : nullptr)
+          return txn.cache.failure().ok() ? RequireUploaded(lost) : txn.cache.failure();
+        JobGraph graph(txn, std::move(record));
+        graph.Start(PlanningTask(request, txn.is_shared));
+        return Describe(txn, graph.record());
+      });
 }
 
 absl::StatusOr<v1::Job> Queue::Get(const std::string& id) {
-  return RunFor<v1::Job>([&](Step& step) -> absl::StatusOr<v1::Job> {
-    KILN_ASSIGN_OR_RETURN(const JobRecord record, FindJob(step, id));
-    return Describe(step, record);
+  return RunFor<v1::Job>([&](QueueTransaction& txn) -> absl::StatusOr<v1::Job> {
+    KILN_ASSIGN_OR_RETURN(const JobRecord record, FindJob(txn, id));
+    return Describe(txn, record);
   });
 }
 
@@ -147,67 +148,68 @@ absl::StatusOr<v1::ListJobsResponse> Queue::List(const v1::ListJobsRequest& requ
     return absl::InvalidArgumentError("this page token is not one that ListJobs gave");
   }
   const int size = request.page_size() > 0 ? std::min(request.page_size(), kMaxPageSize) : kDefaultPageSize;
-  return RunFor<v1::ListJobsResponse>([&](Step& step) {
+  return RunFor<v1::ListJobsResponse>([&](QueueTransaction& txn) {
     v1::ListJobsResponse page;
-    const std::vector<JobRecord> records = step.store.ListJobs(request, before, size + 1);
-    for (int i = 0; i < size && i < std::ssize(records); ++i) *page.add_jobs() = Describe(step, records[i]);
+    const std::vector<JobRecord> records = txn.store.ListJobs(request, before, size + 1);
+    for (int i = 0; i < size && i < std::ssize(records); ++i) *page.add_jobs() = Describe(txn, records[i]);
     if (std::ssize(records) > size) page.set_next_page_token(std::to_string(records[size - 1].sequence()));
     return page;
   });
 }
 
 absl::StatusOr<v1::Job> Queue::Cancel(const std::string& id) {
-  return RunFor<v1::Job>([&](Step& step) -> absl::StatusOr<v1::Job> {
-    KILN_ASSIGN_OR_RETURN(JobRecord record, FindJob(step, id, /*lock=*/true));
-    JobGraph graph(step, std::move(record));
+  return RunFor<v1::Job>([&](QueueTransaction& txn) -> absl::StatusOr<v1::Job> {
+    KILN_ASSIGN_OR_RETURN(JobRecord record, FindJob(txn, id, /*lock=*/true));
+    JobGraph graph(txn, std::move(record));
     if (!IsFinished(graph.job().state())) graph.Cancel();
-    return Describe(step, graph.record());
+    return Describe(txn, graph.record());
   });
 }
 
 absl::StatusOr<v1::Job> Queue::Retry(const std::string& id) {
-  return RunFor<v1::Job>([&](Step& step) -> absl::StatusOr<v1::Job> {
-    KILN_ASSIGN_OR_RETURN(JobRecord record, FindJob(step, id, /*lock=*/true));
+  return RunFor<v1::Job>([&](QueueTransaction& txn) -> absl::StatusOr<v1::Job> {
+    KILN_ASSIGN_OR_RETURN(JobRecord record, FindJob(txn, id, /*lock=*/true));
     const v1::JobState state = record.job().state();
     if (state != v1::JOB_STATE_FAILED && state != v1::JOB_STATE_CANCELLED) {
       return absl::FailedPreconditionError(fmt::format(
           "only a failed or cancelled job can be retried, and the state of {} is {}", id, NameOf(state)));
     }
-    KILN_RETURN_IF_ERROR(CheckRoom(step.store, record.job().owner(), options_.max_unfinished_per_owner));
-    JobGraph graph(step, std::move(record));
+    KILN_RETURN_IF_ERROR(CheckRoom(txn.store, record.job().owner(), options_.max_unfinished_per_owner));
+    JobGraph graph(txn, std::move(record));
     graph.Retry();
-    return Describe(step, graph.record());
+    return Describe(txn, graph.record());
   });
 }
 
 absl::StatusOr<v1::Job> Queue::SetPriority(const std::string& id, int priority) {
-  return RunFor<v1::Job>([&](Step& step) -> absl::StatusOr<v1::Job> {
-    KILN_ASSIGN_OR_RETURN(JobRecord record, FindJob(step, id, /*lock=*/true));
+  return RunFor<v1::Job>([&](QueueTransaction& txn) -> absl::StatusOr<v1::Job> {
+    KILN_ASSIGN_OR_RETURN(JobRecord record, FindJob(txn, id, /*lock=*/true));
     if (IsFinished(record.job().state()))
       return absl::FailedPreconditionError(
           fmt::format("job {} has finished, so its priority no longer matters", id));
-    JobGraph graph(step, std::move(record));
+    JobGraph graph(txn, std::move(record));
     graph.SetPriority(priority);
-    return Describe(step, graph.record());
+    return Describe(txn, graph.record());
   });
 }
 
 absl::StatusOr<std::string> Queue::Preview(const std::string& id) {
-  return RunFor<std::string>([&](Step& step) { return step.store.FindPreview(Printable(id, 64)); });
+  return RunFor<std::string>([&](QueueTransaction& txn) { return txn.store.FindPreview(Printable(id, 64)); });
 }
 
 absl::StatusOr<v1::ListResultsResponse> Queue::ListResults(const v1::ListResultsRequest& request) {
-  return RunFor<v1::ListResultsResponse>([&](Step& step) -> absl::StatusOr<v1::ListResultsResponse> {
-    KILN_ASSIGN_OR_RETURN(const JobRecord record, FindJob(step, request.id()));
-    return ReadResultPage(step.store, record, request);
-  });
+  return RunFor<v1::ListResultsResponse>(
+      [&](QueueTransaction& txn) -> absl::StatusOr<v1::ListResultsResponse> {
+        KILN_ASSIGN_OR_RETURN(const JobRecord record, FindJob(txn, request.id()));
+        return ReadResultPage(txn.store, record, request);
+      });
 }
 
 absl::StatusOr<v1::ReadLogsResponse> Queue::ReadLogs(const v1::ReadLogsRequest& request) {
-  return RunFor<v1::ReadLogsResponse>([&](Step& step) -> absl::StatusOr<v1::ReadLogsResponse> {
-    KILN_RETURN_IF_ERROR(FindJob(step, request.id()).status());
+  return RunFor<v1::ReadLogsResponse>([&](QueueTransaction& txn) -> absl::StatusOr<v1::ReadLogsResponse> {
+    KILN_RETURN_IF_ERROR(FindJob(txn, request.id()).status());
     const std::vector<v1::LogLine> lines =
-        step.store.ReadLog(request.id(), request.after_sequence(), kLogPageSize);
+        txn.store.ReadLog(request.id(), request.after_sequence(), kLogPageSize);
     v1::ReadLogsResponse page;
     page.mutable_lines()->Assign(lines.begin(), lines.end());
     return page;

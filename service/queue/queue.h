@@ -10,26 +10,26 @@
 #include "service/queue/held_inputs.h"
 #include "service/queue/lease_timer.h"
 #include "service/queue/placement.h"
-#include "service/queue/step.h"
+#include "service/queue/queue_transaction.h"
 
 namespace kiln {
 
 struct QueueOptions {
-  // That of this program. Its cached results count while no worker is connected.
+  // This program's build id. That build's cached results are used while no worker is connected.
   std::string build;
-  // If not, the queue is a local run's: it splits no task, merges none, and explains no wait.
+  // It is false for a local run, whose queue does not split tasks, merge identical ones or explain waits.
   bool is_shared = true;
-  // If not empty, what comes before a job's id in its URL.
+  // If not empty, a job's URL is this followed by its id.
   std::string job_url_start;
   int64_t max_unfinished_per_owner = INT64_MAX;
   std::function<void(const Event&)> on_event = [](const Event&) {};
 };
 
-// How the queue stands, for metrics.
-struct Census {
+// The numbers of jobs and tasks in the queue, for metrics.
+struct QueueStats {
   int64_t queued_jobs = 0;
   int64_t running_jobs = 0;
-  // By the device and the tags that they need, with commas between.
+  // The key is the device and the tags that the tasks need, with commas between.
   std::map<std::string, int64_t> ready_tasks;
   int64_t running_tasks = 0;
 };
@@ -39,77 +39,79 @@ struct Census {
 // documents them. Safe to call from any thread.
 class Queue {
  public:
-  // Workers renew ten times within it, so only a dead or cut-off one loses its task.
+  // Workers renew a lease ten times within this, so only a dead or cut-off one loses its task.
   static constexpr std::chrono::milliseconds kLeaseTime{5000};
   // How long a job waits for the build or the renderer that began it, before it starts over on another.
   static constexpr std::chrono::milliseconds kStrandedTime{15'000};
 
-  Queue(Store& store, Archive& archive, QueueOptions options);
+  Queue(Store& store, ResultStore& results, QueueOptions options);
   ~Queue() { store_.Listen({}); }
 
-  // For clients, in queue.cc. The caller checks the spec.
+  // The calls for clients, in queue.cc. The caller of Submit must have checked the spec.
   absl::StatusOr<v1::Job> Submit(const std::string& kind, const v1::SubmitJobRequest& request);
   absl::StatusOr<v1::Job> Get(const std::string& id);
   absl::StatusOr<v1::ListJobsResponse> List(const v1::ListJobsRequest& request);
   absl::StatusOr<v1::Job> Cancel(const std::string& id);
   absl::StatusOr<v1::Job> Retry(const std::string& id);
   absl::StatusOr<v1::Job> SetPriority(const std::string& id, int priority);
-  // A JPEG of the latest frame that it drew, while it runs. Otherwise "".
+  // Returns a JPEG of the latest frame that a running job drew, or "".
   absl::StatusOr<std::string> Preview(const std::string& id);
   absl::StatusOr<v1::ListResultsResponse> ListResults(const v1::ListResultsRequest& request);
   absl::StatusOr<v1::ReadLogsResponse> ReadLogs(const v1::ReadLogsRequest& request);
 
-  // For workers, in queue_work.cc.
-  // What claims have seen of the ready tasks. Those made at one moment can share it, and most then need no
-  // query.
-  using Glance = std::optional<std::vector<LaneHead>>;
-  // Does not wait. `holder` is the name of the caller's token, if it has one.
-  absl::StatusOr<v1::ClaimTaskResponse> Claim(const v1::Worker& worker, Glance& glance,
+  // The calls for workers, in queue_work.cc.
+  // The lanes that have ready tasks, which the first claim reads. Claims that are made at one moment can
+  // share a snapshot, and most of them then need no query.
+  using LaneSnapshot = std::optional<std::vector<LaneHead>>;
+  // Leases a task to the worker, if one is ready now. `holder` is the name of the caller's token, if it has
+  // one.
+  absl::StatusOr<v1::ClaimTaskResponse> Claim(const v1::Worker& worker, LaneSnapshot& snapshot,
                                               const std::string& holder = "");
-  // PermissionDenied unless each digest is that of an input of a task that `holder` has on lease.
+  // Returns PermissionDenied unless each digest is an input of a task that `holder` has on lease.
   absl::Status CheckHeld(const std::string& holder, Digests digests);
   absl::StatusOr<v1::RenewLeaseResponse> Renew(const v1::RenewLeaseRequest& request);
   absl::Status Finish(const v1::FinishTaskRequest& request);
 
-  // For those who run it, in queue_upkeep.cc.
-  // Call it a few times a second, from one thread. With `expire`, each overdue lease counts as a lost worker.
-  absl::Status Tend(bool expire);
+  // The calls for the daemon and its admins, in queue_upkeep.cc.
+  // Syncs the workers, and releases tasks that wait in vain. With `expire`, each overdue lease also counts as
+  // a lost worker. Call it a few times a second, from one thread.
+  absl::Status Maintain(bool expire);
   absl::StatusOr<v1::ListWorkersResponse> ListWorkers();
   absl::StatusOr<v1::DrainWorkersResponse> Drain(const v1::DrainWorkersRequest& request);
   absl::StatusOr<v1::PurgeCacheResponse> Purge(const v1::PurgeCacheRequest& request);
-  absl::StatusOr<Census> TakeCensus();
+  absl::StatusOr<QueueStats> Stats();
 
   ChangeSignal& job_changes() { return job_changes_; }
   ChangeSignal& new_work() { return new_work_; }
 
  private:
-  // In a transaction. `work` may run more than once, and only the last time counts.
-  absl::Status Run(const std::function<absl::Status(Step&)>& work);
+  // Runs `work` in a transaction. It may run more than once, and only the last run counts.
+  absl::Status Run(const std::function<absl::Status(QueueTransaction&)>& work);
 
   template <typename Result, typename Work>
   absl::StatusOr<Result> RunFor(Work work) {
     absl::StatusOr<Result> result;
-    KILN_RETURN_IF_ERROR(Run([&](Step& step) { return (result = work(step)).status(); }));
+    KILN_RETURN_IF_ERROR(Run([&](QueueTransaction& txn) { return (result = work(txn)).status(); }));
     return result;
   }
 
-  // NotFound if there is none.
-  static absl::StatusOr<JobRecord> FindJob(Step& step, const std::string& id, bool lock = false);
-  // Adds what is not in the record.
-  v1::Job Describe(Step& step, const JobRecord& record) const;
-  // Notes that it is present, and returns a crew that has it.
-  std::shared_ptr<const Crew> Greet(const v1::Worker& worker);
+  // Returns NotFound if there is no such job.
+  static absl::StatusOr<JobRecord> FindJob(QueueTransaction& txn, const std::string& id, bool lock = false);
+  // Returns the job with the fields that are not stored: its progress, what it waits for and its URL.
+  v1::Job Describe(QueueTransaction& txn, const JobRecord& record) const;
+  // Notes that a worker is present, and returns a pool that includes it.
+  std::shared_ptr<const WorkerPool> RegisterWorker(const v1::Worker& worker);
   absl::StatusOr<bool> HasRoomElsewhere(const v1::RenewLeaseRequest& request);
   absl::Status ExpireLeases();
   absl::Status FreeFollowers();
   absl::Status RescueStranded();
 
   Store& store_;
-  Archive& archive_;
+  ResultStore& results_;
   const QueueOptions options_;
-  Roster roster_;
-  Turns turns_;
-  // By lane: when it was first seen to be stranded.
+  WorkerRegistry registry_;
+  FairScheduler scheduler_;
+  // For each stranded lane, the time at which it was first seen to be stranded.
   std::map<std::string, int64_t> stranded_since_ms_;
   LeaseTimer lease_timer_;
   HeldInputs held_inputs_;

@@ -23,18 +23,18 @@ std::string ResultCache::KeyOf(v1::Task task, const std::string& build) {
 
 std::optional<CachedResult> ResultCache::Find(Transaction& store, const JobRecord& job, const v1::Task& task,
                                               const std::string& build, const std::string& renderer) {
-  for (CachedResult& cached : archive_.Load(store, KeyOf(task, build))) {
+  for (CachedResult& cached : results_.Load(store, KeyOf(task, build))) {
     const v1::TaskResult& result = cached.result;
     // Others can write to a shared cache folder.
     if (!Allows(task.device(), renderer, result.fingerprint()) || !ValidateResult(result).ok()) continue;
-    if (FindLost(result.files()) == nullptr && archive_.Hold(store, job, result.files()) == nullptr)
+    if (FindLost(result.files()) == nullptr && results_.Hold(store, job, result.files()) == nullptr)
       return std::move(cached);
   }
   return std::nullopt;
 }
 
 const v1::File* ResultCache::FindLost(const google::protobuf::RepeatedPtrField<v1::File>& files) {
-  BlobStore& blobs = archive_.blobs();
+  BlobStore& blobs = results_.blobs();
   for (const v1::File& file : files) {
     if (!file.unavailable().empty()) continue;
     const v1::Blob& blob = file.blob();
@@ -55,7 +55,7 @@ void ResultCache::CheckGuesses() {
     blobs.push_back(blob);
     checked_[digest] = true;
   }
-  const absl::StatusOr<std::vector<v1::Blob>> missing = archive_.blobs().FindMissing(blobs);
+  const absl::StatusOr<std::vector<v1::Blob>> missing = results_.blobs().FindMissing(blobs);
   failure_.Update(missing.status());
   for (const v1::Blob& blob : missing.ok() ? *missing : blobs) checked_[blob.sha256()] = false;
 }

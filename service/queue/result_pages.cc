@@ -33,7 +33,7 @@ std::optional<Position> ParseToken(const std::string& token) {
   return position;
 }
 
-// The parts of a split task mostly find the same.
+// The parts of a split task mostly find the same problems, so those that the first part has are dropped.
 void DropRepeatedProblems(Transaction& store, TaskRecord& part) {
   const TaskRecord first =
       store.FindTask(part.job_id(), part.planned().first_part() + 1).value_or(TaskRecord());
@@ -46,7 +46,7 @@ void DropRepeatedProblems(Transaction& store, TaskRecord& part) {
       problems.end());
 }
 
-// Some of a task's items. `add` puts one on the page, and returns its size.
+// A run of a task's items of one kind. `add` puts one on the page, and returns its size.
 struct Section {
   int count;
   std::function<size_t(int)> add;
@@ -75,7 +75,7 @@ size_t AddProblem(const JobRecord& job, const TaskRecord& task, int index, v1::L
   return problem.ByteSizeLong();
 }
 
-// Adds what a task has only one of.
+// Adds the items that a task has only one of: its report, its manifest and its file set.
 size_t AddSummary(const TaskRecord& task, v1::ListResultsResponse& page) {
   const v1::TaskResult& result = task.result();
   if (!result.report().empty()) page.add_reports(result.report());

@@ -6,7 +6,7 @@
 
 namespace kiln {
 
-// One page of Jobs.ListResults, small enough for a client's default message limit.
+// Returns one page of Jobs.ListResults, small enough for a client's default message limit.
 absl::StatusOr<v1::ListResultsResponse> ReadResultPage(Transaction& store, const JobRecord& job,
                                                        const v1::ListResultsRequest& request);
 

@@ -45,6 +45,16 @@ std::vector<TaskRecord> RecordsOfPlan(const JobRecord& job, const v1::Task& plan
   return tasks;
 }
 
+void ForEachTask(Transaction& store, const JobRecord& job, const std::function<void(TaskRecord&)>& visit) {
+  constexpr int kPage = 256;
+  for (int first = 0; first <= job.job().tasks().total(); first += kPage) {
+    // While a plan is being added there are gaps, so a page may run into the next.
+    for (TaskRecord& task : store.ListTasks(job.job().id(), first, kPage)) {
+      if (task.index() < first + kPage) visit(task);
+    }
+  }
+}
+
 v1::Task WithDependencies(Transaction& store, const TaskRecord& task) {
   std::map<std::string, v1::File> files;
   for (const v1::File& file : task.task().inputs()) files[file.path()] = file;
@@ -86,7 +96,7 @@ v1::TaskResult WithCapsExplained(v1::TaskResult result, const v1::PlannedTask& t
   return result;
 }
 
-v1::TaskResult Strictly(v1::TaskResult result) {
+v1::TaskResult WithWarningsAsErrors(v1::TaskResult result) {
   const auto is_warning = [](const v1::Problem& problem) {
     return problem.severity() == v1::Problem::SEVERITY_WARNING;
   };

@@ -33,10 +33,7 @@ absl::Status ValidateFolder(const std::string& folder) {
 }
 
 absl::Status ValidateTree(const google::protobuf::RepeatedPtrField<v1::File>& files) {
-  if (files.size() > limits::kFilesPerTree) {
-    return absl::InvalidArgumentError(
-        fmt::format("{} files are over the limit of {}", files.size(), limits::kFilesPerTree));
-  }
+  KILN_RETURN_IF_ERROR(ValidateFileCount(files.size()));
   std::set<std::string_view> paths;
   for (const v1::File& file : files) {
     KILN_RETURN_IF_ERROR(file.unavailable().empty() ? ValidateFile(file) : ValidatePath(file.path()));
@@ -67,6 +64,11 @@ absl::Status ValidatePlan(const v1::Plan& plan) {
 }
 
 }  // namespace
+
+absl::Status ValidateFileCount(int files) {
+  return Require(files <= limits::kFilesPerTree,
+                 fmt::format("{} files are over the limit of {}", files, limits::kFilesPerTree));
+}
 
 absl::Status ValidateBlob(const v1::Blob& blob) {
   if (!IsDigest(blob.sha256())) return Refuse(blob.sha256(), "is not a SHA-256 in 64 lower-case hex digits");

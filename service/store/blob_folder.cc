@@ -79,7 +79,8 @@ void BlobFolder::RemoveAbandoned(const Path& parent) {
   std::error_code error;
   for (fs::directory_iterator entry(parent, error), end; entry != end; entry.increment(error)) {
     struct stat status {};
-    // Its owner makes `scratch` only once it has the lock.
+    // A folder's owner makes `scratch` only once it has the lock, so a folder that is being set up is left
+    // alone.
     if (!entry->path().filename().native().starts_with(kTemporaryPrefix) ||
         lstat(entry->path().c_str(), &status) != 0 || status.st_uid != geteuid() ||
         !fs::exists(entry->path() / "scratch", error))
@@ -118,8 +119,7 @@ absl::Status BlobFolder::Read(const std::string& sha256, const ChunkSink& sink) 
 absl::Status BlobFolder::ReadPart(const std::string& sha256, uint64_t offset, uint64_t bytes,
                                   const ChunkSink& sink) {
   const Path path = PathOf(sha256);
-  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  if (!file.is_open()) return FileError(errno, "read", path);
+  KILN_ASSIGN_OR_RETURN(const Descriptor file, OpenToRead(path));
   std::string chunk(std::min<uint64_t>(bytes, 1 << 18), '\0');
   for (const uint64_t end = offset + bytes; offset < end;) {
     const ssize_t count = pread(file.get(), chunk.data(), std::min<uint64_t>(chunk.size(), end - offset),

@@ -15,11 +15,13 @@ class BlobFolder : public BlobStore {
   enum class Use {
     // A write is on the disk when it returns.
     kDurable,
-    // Writes are quicker, and may be lost or cut short by a power cut; so Has reads the content to be sure.
+    // Writes are quicker, but a power cut may lose them or cut them short, so Has reads the content to be
+    // sure.
     kCache,
   };
 
-  // Unless another process has the folder open, it clears what dead ones left in scratch().
+  // Opens or makes the folder. Unless another process has it open, this clears what dead ones left in
+  // scratch().
   static absl::StatusOr<std::unique_ptr<BlobFolder>> Open(const Path& folder, Use use);
 
   // Removes this user's blob folders in `parent` that have temporary names, and that no live process has
@@ -35,17 +37,18 @@ class BlobFolder : public BlobStore {
   absl::StatusOr<std::string> ReadNote(const std::string& name) override { return ReadFile(folder_ / name); }
   absl::Status WriteNote(const std::string& name, std::string_view text) override;
 
-  // Asking counts as a use, which keeps the blob from being trimmed.
+  // Returns whether a blob is stored. Asking counts as a use, which keeps the blob from being trimmed.
   bool Has(const v1::Blob& blob) const;
 
-  // Small entries, by keys that are digests. One may be lost at any time, but is never returned damaged.
+  // These keep small entries under keys that are digests. One may be lost at any time, but is never returned
+  // damaged.
   std::optional<std::string> LoadEntry(const std::string& key) const;
   absl::Status SaveEntry(const std::string& key, std::string_view bytes) const;
 
   Path PathOf(const std::string& sha256) const;
-  // For temporary files, on the same file system.
+  // Returns a folder for temporary files, on the same file system as the blobs.
   Path scratch() const { return folder_ / "scratch"; }
-  // Moves in a file from below scratch(), trusting its digest. Not for a durable folder.
+  // Moves in a file from below scratch(), trusting its digest. Do not use it on a durable folder.
   absl::Status Adopt(const Path& file, const std::string& sha256) const;
 
   // Removes the least recently used files until `max_bytes` remain, but no blob that is `in_use`.
@@ -59,7 +62,7 @@ class BlobFolder : public BlobStore {
 
   Path folder_;
   Use use_;
-  // Held shared by everyone who has the folder open.
+  // Every process that has the folder open holds this lock shared.
   Descriptor lock_;
 };
 

@@ -12,19 +12,15 @@ namespace {
 
 constexpr int64_t kForgetWorkersMs = 3'600'000;
 constexpr int kGarbageAtOnce = 64;
-// Longer than a deletion can take with all its retries. Only a collector that dies keeps uploads waiting so
-// long.
+// This is longer than a deletion can take with all its retries. Only a collector that dies keeps uploads
+// waiting so long.
 constexpr int64_t kDeletingMs = 600'000;
 
 }  // namespace
 
 absl::StatusOr<std::map<std::string, BlobState>> BlobLedger::Use(const Digests& digests) {
-  std::map<std::string, BlobState> states;
-  KILN_RETURN_IF_ERROR(store_.Transact([&](Transaction& store) {
-    states = store.UseBlobs(digests, store.NowMs() - retention_.GraceMs());
-    return absl::OkStatus();
-  }));
-  return states;
+  return store_.Run(
+      [&](Transaction& store) { return store.UseBlobs(digests, store.NowMs() - retention_.GraceMs()); });
 }
 
 absl::Status BlobLedger::AwaitDeletions(const Digests& digests) {
@@ -42,14 +38,13 @@ absl::Status BlobLedger::AwaitDeletions(const Digests& digests) {
 absl::Status BlobLedger::Read(const std::string& sha256, const ChunkSink& sink) {
   absl::Status read = content_.Read(sha256, sink);
   if (!absl::IsNotFound(read) && !absl::IsDataLoss(read)) return read;
-  // So that the next job that needs it uploads it again, even if no sample finds it missing.
-  store_
-      .Transact([&](Transaction& store) {
-        const auto states = store.UseBlobs({sha256}, /*stale_ms=*/0);
-        if (!states.empty() && states.begin()->second == BlobState::kStored) store.MarkBlobsAbsent({sha256});
-        return absl::OkStatus();
-      })
-      .IgnoreError();
+  // Mark the blob absent, so that the next job that needs it uploads it again, even if no sample finds it
+  // missing.
+  const auto mark_absent = [&](Transaction& store) {
+    const auto states = store.UseBlobs({sha256}, /*stale_ms=*/0);
+    if (!states.empty() && states.begin()->second == BlobState::kStored) store.MarkBlobsAbsent({sha256});
+  };
+  store_.Run(mark_absent).IgnoreError();
   return read;
 }
 
@@ -69,23 +64,22 @@ absl::StatusOr<std::vector<v1::Blob>> BlobLedger::FindMissing(std::span<const v1
 }
 
 absl::Status BlobLedger::Write(std::span<const IncomingBlob> blobs) {
-  // In order, so that two uploads cannot each wait for a row of the other's.
+  // Rows are written in order, so that two uploads cannot each wait for a row of the other's.
   std::map<std::string, const v1::Blob*> sorted;
   Digests digests;
   for (const IncomingBlob& incoming : blobs)
     sorted[*digests.insert(incoming.blob.sha256()).first] = &incoming.blob;
   KILN_RETURN_IF_ERROR(AwaitDeletions(digests));
   KILN_RETURN_IF_ERROR(content_.Write(blobs));
-  return store_.Transact([&](Transaction& store) {
+  return store_.Run([&](Transaction& store) {
     for (const auto& [digest, blob] : sorted) store.AddBlob(*blob);
-    return absl::OkStatus();
   });
 }
 
 absl::Status BlobLedger::CollectJobs(const std::function<bool()>& go_on, Collected& collected) {
   constexpr int kJobsAtOnce = 20;
   for (bool more = true; more && go_on();) {
-    KILN_RETURN_IF_ERROR(store_.Transact([&](Transaction& store) {
+    KILN_RETURN_IF_ERROR(store_.Run([&](Transaction& store) {
       for (int i = 0; i < kJobsAtOnce && more; ++i) {
         const bool is_over = collected.held_bytes > retention_.max_bytes;
         const std::optional<int64_t> freed =
@@ -94,14 +88,10 @@ absl::Status BlobLedger::CollectJobs(const std::function<bool()>& go_on, Collect
         collected.held_bytes -= freed.value_or(0);
         collected.jobs += more ? 1 : 0;
       }
-      return absl::OkStatus();
     }));
     // Another daemon may be freeing the same excess.
     if (!more || collected.held_bytes <= retention_.max_bytes) continue;
-    KILN_RETURN_IF_ERROR(store_.Transact([&](Transaction& store) {
-      collected.held_bytes = store.HeldBytes();
-      return absl::OkStatus();
-    }));
+    KILN_RETURN_IF_ERROR(store_.Run([&](Transaction& store) { collected.held_bytes = store.HeldBytes(); }));
   }
   return absl::OkStatus();
 }
@@ -113,34 +103,32 @@ absl::Status BlobLedger::DeleteGarbage(const Digests& garbage, Collected& collec
   ForEachBlob(content_, digests.size(), [&](size_t i) {
     const absl::Status removed = content_.Remove(digests[i]);
     const std::lock_guard lock(mutex);
-    collected.passed_over.Update(removed);
+    collected.deletion_error.Update(removed);
     if (removed.ok()) deleted.insert(digests[i]);
     return absl::OkStatus();
   }).IgnoreError();
   collected.blobs += std::ssize(deleted);
-  return store_.Transact([&](Transaction& store) {
+  return store_.Run([&](Transaction& store) {
     store.MarkBlobsAbsent(garbage);
     store.ForgetBlobs(deleted);
-    return absl::OkStatus();
   });
 }
 
 absl::StatusOr<BlobLedger::Collected> BlobLedger::Collect(const std::function<bool()>& go_on) {
   Collected collected;
-  KILN_RETURN_IF_ERROR(store_.Transact([&](Transaction& store) {
+  KILN_RETURN_IF_ERROR(store_.Run([&](Transaction& store) {
     store.DeleteWorkers(store.NowMs() - kForgetWorkersMs);
     store.DeleteResults({.unused_since_ms = store.NowMs() - retention_.keep_ms});
     collected.held_bytes = store.HeldBytes();
-    return absl::OkStatus();
   }));
   KILN_RETURN_IF_ERROR(CollectJobs(go_on, collected));
   for (std::string last; go_on();) {
     Digests garbage;
-    KILN_RETURN_IF_ERROR(store_.Transact([&](Transaction& store) {
-      // Twice the grace, since a use is recorded only once the last is a grace old.
+    KILN_RETURN_IF_ERROR(store_.Run([&](Transaction& store) {
+      // It takes twice the grace period, since a use is recorded only once the last record is that period
+      // old.
       garbage = store.TakeGarbage(store.NowMs() - 2 * retention_.GraceMs(), last, kGarbageAtOnce,
                                   store.NowMs() + kDeletingMs);
-      return absl::OkStatus();
     }));
     if (garbage.empty()) break;
     last = *garbage.rbegin();
@@ -150,11 +138,8 @@ absl::StatusOr<BlobLedger::Collected> BlobLedger::Collect(const std::function<bo
 }
 
 absl::StatusOr<bool> BlobLedger::SeemsMisplaced() {
-  std::vector<v1::Blob> latest;
-  KILN_RETURN_IF_ERROR(store_.Transact([&](Transaction& store) {
-    latest = store.ListHeldBlobs(8);
-    return absl::OkStatus();
-  }));
+  KILN_ASSIGN_OR_RETURN(const auto latest,
+                        store_.Run([](Transaction& store) { return store.ListHeldBlobs(8); }));
   KILN_ASSIGN_OR_RETURN(const std::vector<v1::Blob> missing, content_.FindMissing(latest));
   return !latest.empty() && missing.size() == latest.size();
 }

@@ -9,15 +9,15 @@ namespace kiln {
 
 // How long a daemon keeps what it has been given.
 struct Retention {
-  // Nothing goes within this time of its last use, so that a client can upload and then submit, or wait and
-  // then download.
+  // Returns how long anything stays after its last use at the least, so that a client can upload and then
+  // submit, or wait and then download.
   int64_t GraceMs() const {
     return std::min<int64_t>(keep_ms, std::chrono::hours(1) / std::chrono::milliseconds(1));
   }
 
-  // For finished jobs, and unused results.
+  // How long finished jobs and unused results stay.
   int64_t keep_ms = std::chrono::days(30) / std::chrono::milliseconds(1);
-  // For the blobs that jobs hold. Past it, the jobs that finished first go.
+  // The limit on the blobs that jobs hold. Past it, the jobs that finished first are deleted.
   int64_t max_bytes = INT64_MAX;
 };
 
@@ -50,12 +50,14 @@ class BlobLedger : public BlobStore {
     int64_t blobs = 0;
     int64_t held_bytes = 0;
     // Why some blobs could not be deleted. The next round tries them again.
-    absl::Status passed_over;
+    absl::Status deletion_error;
   };
-  // Deletes what the retention does not cover, for as long as `go_on` allows. Daemons may do so at once.
+  // Deletes what the retention no longer covers, while `go_on` returns true. Several daemons may do so at
+  // once.
   absl::StatusOr<Collected> Collect(const std::function<bool()>& go_on);
 
-  // Whether the latest jobs' files are all absent, as they are if another daemon keeps its blobs elsewhere.
+  // Returns whether the latest jobs' files are all absent, as they are if another daemon keeps its blobs
+  // elsewhere.
   absl::StatusOr<bool> SeemsMisplaced();
 
  private:

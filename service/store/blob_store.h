@@ -20,29 +20,31 @@ struct IncomingBlob {
   ChunkSource content;
 };
 
-// Content by its SHA-256. Digests must be well-formed. Safe to call from any thread.
+// Stores content under its SHA-256. Callers must give well-formed digests. Safe to call from any thread.
 class BlobStore : NonCopyable {
  public:
   virtual ~BlobStore() = default;
 
-  // One of the wrong size is missing too. Of a long list, a remote store asks about only a sample, and takes
-  // the rest to be there if those all are, and otherwise to be missing.
+  // Returns the blobs that are absent or have the wrong size. Of a long list, a remote store asks about only
+  // a sample. If any of those is missing it returns the whole list, and otherwise none.
   virtual absl::StatusOr<std::vector<v1::Blob>> FindMissing(std::span<const v1::Blob> blobs) = 0;
-  // NotFound if absent. DataLoss, after the last chunk, if the content was damaged; the blob is then removed.
+  // Streams a blob, or returns NotFound. If the content was damaged, it returns DataLoss after the last
+  // chunk, and removes the blob.
   virtual absl::Status Read(const std::string& sha256, const ChunkSink& sink) = 0;
-  // Some bytes within it, which nothing checks. NotFound if absent.
+  // Streams a range of a blob without checking it, or returns NotFound.
   virtual absl::Status ReadPart(const std::string& sha256, uint64_t offset, uint64_t bytes,
                                 const ChunkSink& sink) = 0;
-  // InvalidArgument if some content does not match its blob.
+  // Stores the blobs. Returns InvalidArgument if some content does not match its digest or size.
   virtual absl::Status Write(std::span<const IncomingBlob> blobs) = 0;
-  // Succeeds if it is absent.
+  // Removes a blob, and succeeds if it was absent.
   virtual absl::Status Remove(const std::string& sha256) = 0;
 
-  // A few small files beside the blobs, which are about the store itself. NotFound if absent.
+  // Notes are small files about the store itself, kept beside the blobs. Reading an absent one gives
+  // NotFound.
   virtual absl::StatusOr<std::string> ReadNote(const std::string& name) = 0;
   virtual absl::Status WriteNote(const std::string& name, std::string_view text) = 0;
 
-  // If so, each call takes long enough that many are best made at once, and none within a transaction.
+  // Returns whether calls are slow enough that many are best made at once, and none within a transaction.
   virtual bool is_remote() const { return false; }
 };
 
@@ -51,16 +53,16 @@ v1::Blob BlobOf(std::string_view bytes);
 // `bytes` must outlive the source.
 ChunkSource SourceOf(std::string_view bytes);
 
-// Writes `incoming` to a new pending file in `folder`, still open. InvalidArgument if it does not match its
-// blob.
+// Writes `incoming` to a new pending file in `folder`, and returns that still open. Returns InvalidArgument
+// if the content does not match its digest or size.
 absl::StatusOr<PendingFile> ReceiveBlob(const IncomingBlob& incoming, const Path& folder);
 
-// BlobStore::Read, for a store that has the blob as `content`.
+// Implements BlobStore::Read and its check of the digest, for a store that can stream the blob as `content`.
 absl::Status ReadChecked(BlobStore& store, const std::string& sha256, const ChunkSource& content,
                          const ChunkSink& sink);
 
-// Calls `step` with each number below `count`, on several threads if the store is remote. Returns an error of
-// theirs.
+// Calls `step` with each number below `count`, on several threads if the store is remote. It stops at an
+// error, and returns it.
 absl::Status ForEachBlob(const BlobStore& store, size_t count,
                          const std::function<absl::Status(size_t)>& step);
 

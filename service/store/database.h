@@ -32,15 +32,15 @@ class Database : NonCopyable {
     virtual ~Row() = default;
     virtual int64_t Integer(int column) const = 0;
     virtual double Real(int column) const = 0;
-    // Text or bytes.
+    // Returns a column of text or bytes.
     virtual std::string String(int column) const = 0;
   };
   using OnRow = std::function<void(const Row&)>;
 
   virtual ~Database() = default;
 
-  // Runs one statement, which stays prepared. Values never become part of the SQL. Within a transaction, one
-  // with no `on_row` may be sent along with the next, which then reports its failure.
+  // Runs one statement, which stays prepared. Values never become part of the SQL. Within a transaction, a
+  // statement with no `on_row` may be sent along with the next one, which then reports its failure.
   virtual absl::Status Run(const std::string& sql, Values values = {}, const OnRow& on_row = {}) = 0;
   // Runs any number of statements.
   virtual absl::Status RunScript(const std::string& sql) = 0;

@@ -12,19 +12,14 @@ constexpr const char* kFarmNote = "kiln-farm";
 }  // namespace
 
 absl::StatusOr<std::string> FarmIdOf(Store& store) {
-  std::string id;
-  KILN_RETURN_IF_ERROR(store.Transact([&](Transaction& transaction) {
-    id = transaction.Setting("farm_id", RandomHex(32));
-    return absl::OkStatus();
-  }));
-  return id;
+  return store.Run([](Transaction& transaction) { return transaction.Setting("farm_id", RandomHex(32)); });
 }
 
 absl::Status ClaimBlobStore(BlobStore& blobs, const std::string& farm_id, const std::string& place) {
   absl::StatusOr<std::string> owner = blobs.ReadNote(kFarmNote);
   if (absl::IsNotFound(owner.status())) {
     KILN_RETURN_IF_ERROR(blobs.WriteNote(kFarmNote, farm_id));
-    // Another may have done the same just now.
+    // Another farm may have done the same just now.
     owner = blobs.ReadNote(kFarmNote);
   }
   KILN_RETURN_IF_ERROR(owner.status());

@@ -8,11 +8,11 @@
 
 namespace kiln {
 
-// The same for all of a database's daemons.
+// Returns a random id that is the same for all of a database's daemons.
 absl::StatusOr<std::string> FarmIdOf(Store& store);
 
-// Marks the blob store as that farm's, unless it is marked already. InvalidArgument if it is another's.
-// `place` names it in that error.
+// Marks the blob store as that farm's, unless it is marked already. Returns InvalidArgument if it is
+// another's. `place` names the store in that error.
 absl::Status ClaimBlobStore(BlobStore& blobs, const std::string& farm_id, const std::string& place);
 
 }  // namespace kiln

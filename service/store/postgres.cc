@@ -127,8 +127,8 @@ absl::Status Postgres::Fail(const PGresult* result) {
   const std::string_view state = field != nullptr ? field : "08";
   const std::string message = "PostgreSQL: " + FirstLine(field != nullptr ? PQresultErrorMessage(result)
                                                                           : PQerrorMessage(connection_));
-  // A lost connection, a standby or a timeout, a deadlock, a want of resources, a shutdown, or a race to
-  // insert.
+  // These states may pass: a lost connection, a standby or a timeout, a deadlock, a lack of resources, a
+  // shutdown, and a race to insert.
   bool may_pass = false;
   for (const char* kind : {"08", "25", "40", "53", "57", "23505"})
     may_pass = may_pass || state.starts_with(kind);

@@ -22,21 +22,21 @@ class Postgres : public Database {
   absl::Status RunScript(const std::string& sql) override;
   absl::Status InTransaction(const std::function<absl::Status()>& work) override;
 
-  // Once a statement has failed, the connection is closed, and all others fail too.
+  // The first statement that fails closes the connection, and all later ones fail too.
   bool is_open() const { return failure_.ok(); }
-  // Waits for a notification on a channel that it listens to, and says whether one came.
+  // Waits for a notification on a channel that the connection listens to, and returns whether one came.
   bool AwaitNotification(int timeout_ms);
 
  private:
   explicit Postgres(pg_conn* connection) : connection_(connection) {}
   static std::string Translate(const std::string& sql);
   bool Send(const std::string& sql, Values values);
-  // Waits for all that was sent, and passes on the rows of the last.
+  // Waits for the results of all that was sent, and passes on the rows of the last statement.
   absl::Status Receive(const OnRow& on_row);
   absl::Status Fail(const pg_result* result);
 
   pg_conn* connection_;
-  // Their names, by their SQL.
+  // The names of the prepared statements, keyed by their SQL.
   std::map<std::string, std::string> statements_;
   int unanswered_ = 0;
   bool is_in_transaction_ = false;

@@ -73,7 +73,7 @@ class PostgresStore : public Store {
     return SteadyMs() + offset_ms_;
   }
 
-  // Null if the caller should open one.
+  // Takes an idle connection from the pool, or returns null if the caller should open one.
   std::unique_ptr<Postgres> Borrow() {
     std::unique_lock lock(mutex_);
     returned_.wait(lock, [&] { return lent_ < kMostConnections; });
@@ -89,7 +89,7 @@ class PostgresStore : public Store {
     if (database && database->is_open()) {
       idle_.push_back(std::move(database));
     } else {
-      // If the server has restarted, they are all dead.
+      // If the server has restarted, the idle connections are dead too.
       idle_.clear();
     }
     --lent_;

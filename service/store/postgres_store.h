@@ -7,11 +7,11 @@
 
 namespace kiln {
 
-// Creates the tables, or brings them up to date. Any number of stores may share them. With no clock, it uses
-// the server's.
+// Opens the store, and creates or migrates its tables. Any number of stores may share them. With no clock, it
+// uses the server's.
 absl::StatusOr<std::unique_ptr<Store>> OpenPostgresStore(const std::string& url, Clock clock = {});
 
-// Such as "the PostgreSQL database kiln on db.example". It holds no password.
+// Returns text such as "the PostgreSQL database kiln on db.example", which holds no password.
 std::string DescribePostgres(const std::string& url);
 
 }  // namespace kiln

@@ -27,7 +27,8 @@ class S3Blobs : public BlobStore {
 
   absl::StatusOr<std::vector<v1::Blob>> FindMissing(std::span<const v1::Blob> blobs) override {
     if (blobs.size() <= kLargestSample) return AskAbout(blobs);
-    // By digest, so that whoever asks next about these files, in any order or in parts, meets the same loss.
+    // The sample is the lowest digests, so that whoever asks next about these files, in any order or in
+    // parts, meets the same loss.
     std::vector<v1::Blob> sample(kLargestSample);
     std::partial_sort_copy(blobs.begin(), blobs.end(), sample.begin(), sample.end(),
                            [](const v1::Blob& a, const v1::Blob& b) { return a.sha256() < b.sha256(); });
@@ -40,7 +41,8 @@ class S3Blobs : public BlobStore {
     return ReadChecked(*this, sha256, content, sink);
   }
 
-  // In pieces, so that a slow reader keeps no connection. They grow while the reader is the quicker side.
+  // Reads in pieces, so that a slow reader holds no connection. The pieces grow while the reader is the
+  // quicker side.
   absl::Status ReadPart(const std::string& sha256, uint64_t offset, uint64_t bytes,
                         const ChunkSink& sink) override {
     using std::chrono::steady_clock;

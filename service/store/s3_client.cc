@@ -22,7 +22,7 @@ using Headers = std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)>;
 constexpr int kAttempts = 5;
 constexpr std::string_view kUnreserved = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_.~";
 
-// The first that is set.
+// Returns the value of the first of those environment variables that is set.
 std::string Variable(std::initializer_list<const char*> names, const std::string& fallback = "") {
   for (const char* name : names) {
     if (const char* value = std::getenv(name); value != nullptr && *value != '\0') return value;
@@ -68,7 +68,7 @@ void Configure(CURL* handle, const S3Options& options, const S3Request& request)
   curl_easy_setopt(handle, CURLOPT_USERNAME, options.key_id.c_str());
   curl_easy_setopt(handle, CURLOPT_PASSWORD, options.secret.c_str());
   if (!options.ca_file.empty()) curl_easy_setopt(handle, CURLOPT_CAINFO, options.ca_file.c_str());
-  // Otherwise http_proxy captures even these.
+  // Otherwise http_proxy would capture even requests to this machine.
   curl_easy_setopt(handle, CURLOPT_NOPROXY,
                    Variable({"no_proxy", "NO_PROXY"}).append(",127.0.0.1,localhost").c_str());
   curl_easy_setopt(handle, CURLOPT_PROTOCOLS_STR, "http,https");

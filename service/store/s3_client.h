@@ -15,13 +15,14 @@
 namespace kiln {
 
 struct S3Options {
-  // From "s3://bucket/prefix" and the AWS_* variables. `endpoint`, if not empty, overrides theirs.
+  // Reads the options from "s3://bucket/prefix" and the AWS_* variables. A non-empty `endpoint` overrides
+  // theirs.
   static absl::StatusOr<S3Options> FromEnvironment(const std::string& url, const std::string& endpoint);
 
   std::string bucket;
-  // Empty, or it ends with a slash.
+  // The prefix is empty, or ends with a slash.
   std::string prefix;
-  // Empty for AWS itself.
+  // The endpoint is empty for AWS itself.
   std::string endpoint;
   std::string region;
   std::string key_id;
@@ -36,9 +37,9 @@ struct S3Options {
 
 struct S3Request {
   const char* method = "GET";
-  // Below the prefix.
+  // The object's key, without the prefix.
   std::string key;
-  // Sorted and encoded, with an = after every name. libcurl signs it as it stands.
+  // The query must be sorted and encoded, with an = after every name, as libcurl signs it as it stands.
   std::string query;
   std::string_view body;
   // If not empty, the first and last bytes that are wanted, as in "0-99".
@@ -53,7 +54,7 @@ struct S3Response {
   bool is_partial = false;
 };
 
-// Safe to call from any thread. Requests take turns at a bounded number of connections.
+// Sends requests over a bounded pool of connections, at which they take turns. Safe to call from any thread.
 class S3Client : NonCopyable {
  public:
   static constexpr size_t kMostConnections = 64;
@@ -62,7 +63,8 @@ class S3Client : NonCopyable {
   ~S3Client();
 
   const S3Options& options() const { return options_; }
-  // A missing key is NotFound. Any other refusal is Unavailable, since it is no fault of the caller's.
+  // Sends a request, with retries. A missing key gives NotFound. Any other refusal gives Unavailable, since
+  // it is no fault of the caller's.
   absl::StatusOr<S3Response> Send(const S3Request& request);
 
  private:
@@ -73,14 +75,14 @@ class S3Client : NonCopyable {
 
   const S3Options options_;
   std::mutex mutex_;
-  // libcurl's, each with its open connection.
+  // The libcurl handles that are not in use, each with its open connection.
   std::vector<void*> idle_handles_;
   size_t handles_ = 0;
-  // In order of arrival.
+  // The requests that wait for a handle, in order of arrival.
   std::deque<std::promise<void*>> waiting_;
 };
 
-// The text of the first such element, or "".
+// Returns the text of the first element with that name, or "".
 std::string XmlText(const std::string& xml, const std::string& element);
 
 }  // namespace kiln

@@ -24,14 +24,14 @@ std::optional<T> First(std::vector<T> rows) {
 
 Value NullIfEmpty(const std::string& text) { return text.empty() ? Value(nullptr) : text; }
 
-// For {list}. Digests need no escapes.
+// Returns the digests as a JSON array, for {list}. They need no escapes.
 std::string ListOf(const Digests& digests) {
   std::string list;
   for (const std::string& digest : digests) list += (list.empty() ? "\"" : ",\"") + digest + '"';
   return '[' + list + ']';
 }
 
-// For LIKE, with ! as its escape.
+// Returns a LIKE pattern, with ! as its escape, that matches any text that contains `part`.
 std::string PatternOfPart(const std::string& part) {
   std::string pattern = "%";
   for (const char letter : AsciiLower(Printable(part))) {
@@ -94,7 +94,7 @@ class SqlTransaction : public Transaction {
   std::vector<JobRecord> ListJobs(const v1::ListJobsRequest& filter, int64_t before_sequence,
                                   int limit) override {
     const int64_t state = filter.state();
-    // As a range of both columns, so that no plan walks the primary key past jobs in other states.
+    // The filter is a range of both columns, so that no plan walks the primary key past jobs in other states.
     const std::string range = state == 0 ? "0 = CAST(? AS BIGINT) + CAST(? AS BIGINT) AND sequence < ?"
                                          : "state >= ? AND (state, sequence) < (?, ?)";
     // A filter that is not set keeps its value's place, and no index is chosen for it.
@@ -441,7 +441,7 @@ class SqlTransaction : public Transaction {
     if (status_.ok()) status_.Update(database_.Run(sql, values, on_row));
   }
 
-  // 0 for null, or for no row.
+  // Returns the query's one number, or 0 for null or for no row.
   int64_t Number(const std::string& sql, Values values) {
     int64_t number = 0;
     Run(sql, values, [&](const Row& row) { number = row.Integer(0); });

@@ -5,7 +5,7 @@
 
 namespace kiln {
 
-// Store::Transact on one connection. `announcement` is the SQL that wakes listeners, if the database has any.
+// Implements Store::Transact on one connection. `announcement` is the SQL that wakes listeners, or "".
 absl::Status RunTransaction(Database& database, int64_t now_ms, const std::string& announcement,
                             const std::function<absl::Status(Transaction&)>& work);
 

@@ -29,8 +29,8 @@ class Sqlite : public Database {
   Path file_;
   sqlite3* connection_ = nullptr;
   std::map<std::string, sqlite3_stmt*> statements_;
-  // Locked during a transaction. SQLite 3.40 can corrupt its log when two connections write and checkpoint at
-  // once, as a daemon and `kiln token` might.
+  // This file is locked during each transaction. SQLite 3.40 can corrupt its log when two connections write
+  // and checkpoint at once, as a daemon and `kiln token` might.
   Descriptor turn_;
 };
 

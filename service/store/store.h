@@ -7,6 +7,7 @@
 #include <set>
 #include <string>
 #include <tuple>
+#include <type_traits>
 #include <vector>
 
 #include "base/non_copyable.h"
@@ -21,14 +22,14 @@ using internal::JobRecord;
 using internal::Lane;
 using internal::TaskRecord;
 
-// Milliseconds since 1970.
+// Returns the milliseconds since 1970.
 using Clock = std::function<int64_t()>;
 using Digests = std::set<std::string>;
 
-// A job, one of its tasks, and an attempt at that.
+// A job's id, the index of one of its tasks, and the number of an attempt at that.
 using LeaseId = std::tuple<std::string, int, int>;
 
-// A running task. Apart from its record, since it changes twice a second.
+// The state of a running task. It is kept apart from the task's record, since it changes twice a second.
 struct LeaseRecord {
   LeaseId id() const { return {job_id, task, attempt}; }
 
@@ -38,7 +39,7 @@ struct LeaseRecord {
   std::string task_name;
   std::string worker_id;
   std::string worker_name;
-  // If not empty, no other lease may have the same.
+  // Identical tasks have the same key. Unless it is empty, only one lease at a time may have it.
   std::string key;
   double progress = 0;
   int64_t expires_ms = 0;
@@ -51,7 +52,7 @@ struct LeaseRecord {
 // A lane that has ready tasks.
 struct LaneHead {
   Lane lane;
-  // As it is stored, which a later release may have done.
+  // The lane's bytes as they are stored, which may include fields that only a later release knows.
   std::string id;
   int64_t oldest_job = 0;
 };
@@ -62,10 +63,11 @@ struct WorkerRecord {
   v1::Worker worker;
   int64_t heard_ms = 0;
   Order order = kWork;
-  // Tasks in a row that it failed and another finished, and when the last was counted.
+  // How many tasks in a row it failed that another worker then finished, and when the last of them was
+  // counted.
   int strikes = 0;
   int64_t struck_ms = 0;
-  // Its leases.
+  // How many leases it holds.
   int running = 0;
 };
 
@@ -73,12 +75,12 @@ enum class BlobState { kStored, kAbsent, kBeingDeleted };
 
 struct CachedResult {
   v1::TaskResult result;
-  // What made it.
+  // The job and the worker that made the result.
   std::string job_id;
   std::string worker_name;
 };
 
-// Cached results. One that meets any of these is chosen.
+// Selects the cached results that match any of these fields.
 struct ResultChoice {
   Digests keys;
   // A worker's name, or the part before its colon.
@@ -95,58 +97,58 @@ class Transaction : NonCopyable {
  public:
   virtual ~Transaction() = default;
 
-  // The store's own clock, which all of its users share.
+  // Returns the time on the store's own clock, which all of its users share.
   virtual int64_t NowMs() = 0;
   // Wakes the store's listeners, if this commits.
   virtual void Announce() = 0;
 
   // Touches each table, so that the transaction fails if one cannot be read, or nothing can be written.
   virtual void Probe() = 0;
-  // A value that all of the store's users share. The first to ask for it sets it to `initial`.
+  // Returns a value that all of the store's users share. The first to ask for it sets it to `initial`.
   virtual std::string Setting(const std::string& name, const std::string& initial) = 0;
 
-  // Sets the record's sequence. The job is locked.
+  // Adds a job, which is then locked, and sets the record's sequence number.
   virtual void InsertJob(JobRecord& job) = 0;
   virtual void UpdateJob(const JobRecord& job) = 0;
   virtual std::optional<JobRecord> FindJob(const std::string& id) = 0;
   virtual std::optional<JobRecord> LockJob(const std::string& id) = 0;
   virtual std::optional<JobRecord> FindJobByKey(const std::string& idempotency_key) = 0;
-  // Newest first. The filter's page is of no account.
+  // Returns matching jobs, newest first. The filter's page size and token are ignored.
   virtual std::vector<JobRecord> ListJobs(const v1::ListJobsRequest& filter, int64_t before_sequence,
                                           int limit) = 0;
   virtual int64_t CountJobs(v1::JobState state) = 0;
   virtual int64_t CountUnfinishedJobs(const std::string& owner) = 0;
-  // Deletes the job that finished first, if that was before `before_ms`, with all that is its own. Returns
-  // the size of the blobs that it alone held.
+  // Deletes the job that finished first, with its tasks and log, if that was before `before_ms`. Returns the
+  // size of the blobs that it alone held.
   virtual std::optional<int64_t> DeleteOldestJob(int64_t before_ms) = 0;
 
   virtual void PutTask(const JobRecord& job, const TaskRecord& task) = 0;
   virtual void DeleteTasks(const std::string& job_id) = 0;
   virtual std::optional<TaskRecord> FindTask(const std::string& job_id, int index) = 0;
-  // By index.
+  // Returns tasks in the order of their indices.
   virtual std::vector<TaskRecord> ListTasks(const std::string& job_id, int first_index, int limit) = 0;
-  // By job, the tasks that follow a lease that has ended.
+  // Returns, for each job, the tasks that wait for an identical task whose lease has ended.
   virtual std::map<std::string, std::vector<int>> ListFreedFollowers() = 0;
 
-  // Its cost does not grow with the tasks in each.
+  // Returns the lanes that have ready tasks. Its cost does not grow with the tasks in each.
   virtual std::vector<LaneHead> ListLanes() = 0;
   virtual int64_t CountReadyTasks(const std::string& lane_id) = 0;
-  // The oldest job in the lane. By the time that it is locked, others may have taken its tasks.
+  // Locks the oldest job in the lane. By the time that it is locked, others may have taken its tasks.
   virtual std::optional<JobRecord> LockFirstJob(const std::string& lane_id) = 0;
   virtual std::optional<TaskRecord> FirstReadyTask(const std::string& lane_id, const JobRecord& job) = 0;
 
-  // False if another lease has its key.
+  // Returns false if another lease has the same key.
   virtual bool AddLease(const LeaseRecord& lease) = 0;
-  // False if that attempt has no lease.
+  // Returns false if that attempt has no lease.
   virtual bool RenewLease(const v1::Lease& lease, double progress, const std::string& waiting_for,
                           int64_t expires_ms) = 0;
   virtual void SetPreview(const v1::Lease& lease, const std::string& jpeg) = 0;
-  // That of the job's first running task that has one, or "".
+  // Returns the preview of the job's first running task that has one, or "".
   virtual std::string FindPreview(const std::string& job_id) = 0;
   virtual void DeleteLease(const std::string& job_id, int task) = 0;
   virtual std::optional<LeaseRecord> FindLease(const std::string& job_id, int task) = 0;
   virtual std::optional<LeaseRecord> FindLeaseByKey(const std::string& key) = 0;
-  // Of one job, or of all if `job_id` is empty.
+  // Returns one job's leases, or all leases if `job_id` is empty.
   virtual std::vector<LeaseRecord> ListLeases(const std::string& job_id) = 0;
 
   virtual void AppendLog(const std::string& job_id, const std::string& task, const std::string& text) = 0;
@@ -159,33 +161,35 @@ class Transaction : NonCopyable {
   virtual std::vector<WorkerRecord> ListWorkers(int64_t heard_since_ms) = 0;
   virtual void DeleteWorkers(int64_t heard_before_ms) = 0;
 
-  // Replaces any of the same key and fingerprint.
+  // Caches a result, in place of any with the same key and fingerprint.
   virtual void PutResult(const std::string& key, const CachedResult& cached) = 0;
-  // Newest first. Asking counts as a use.
+  // Returns the results under a key, newest first, and marks them as used.
   virtual std::vector<CachedResult> UseResults(const std::string& key) = 0;
   virtual int64_t CountResults(const ResultChoice& choice) = 0;
   virtual void DeleteResults(const ResultChoice& choice) = 0;
 
-  // The ledger of blobs. One is garbage when no job holds it and it has not been used lately.
+  // Enters a blob in the ledger. A blob is garbage when no job holds it and it has not been used lately.
   virtual void AddBlob(const v1::Blob& blob) = 0;
-  // Those that are in the ledger. One last used before `stale_ms` is marked as used now.
+  // Returns the states of those blobs that are in the ledger. One last used before `stale_ms` is marked as
+  // used now.
   virtual std::map<std::string, BlobState> UseBlobs(const Digests& digests, int64_t stale_ms) = 0;
-  // Returns the sizes of those that are stored, and so are held.
+  // Makes the job hold those of the blobs that are stored, and returns their sizes.
   virtual std::map<std::string, uint64_t> HoldBlobs(const JobRecord& job, const Digests& digests) = 0;
   virtual int64_t HeldBytes() = 0;
   virtual std::vector<v1::Blob> ListHeldBlobs(int limit) = 0;
-  // Marks some garbage, the first by digest, as being deleted until `until_ms`.
+  // Marks up to `limit` garbage blobs, in order of digest, as being deleted until `until_ms`, and returns
+  // them.
   virtual Digests TakeGarbage(int64_t unused_since_ms, const std::string& after_digest, int limit,
                               int64_t until_ms) = 0;
   virtual void MarkBlobsAbsent(const Digests& digests) = 0;
-  // Deletes from the ledger those that are not stored, and that no job holds.
+  // Deletes from the ledger those of the blobs that are not stored, and that no job holds.
   virtual void ForgetBlobs(const Digests& digests) = 0;
 
-  // False if a live one has its name.
+  // Returns false if a live token has the same name.
   virtual bool AddToken(const std::string& secret_sha256, const v1::Token& token) = 0;
-  // False if no live one has that name.
+  // Returns false if no live token has that name.
   virtual bool RevokeToken(const std::string& name) = 0;
-  // By their secrets' digests.
+  // Returns all tokens, keyed by their secrets' digests.
   virtual std::map<std::string, v1::Token> ListTokens() = 0;
 };
 
@@ -194,20 +198,35 @@ class Store : NonCopyable {
  public:
   virtual ~Store() = default;
 
-  // When this returns OK, the writes of `work` are durable. If not there are none, unless the answer to the
-  // commit was lost. A full disk is ResourceExhausted, and what may pass is Unavailable.
+  // Runs `work` in a transaction. If this returns OK, the writes are durable. Otherwise none were made,
+  // unless the answer to the commit was lost. A full disk gives ResourceExhausted, and a passing failure
+  // Unavailable.
   virtual absl::Status Transact(const std::function<absl::Status(Transaction&)>& work) = 0;
+
+  // Like Transact, for `work` that has no failures of its own. Returns what `work` returns, if anything.
+  template <typename Work>
+  auto Run(const Work& work) {
+    using Value = std::invoke_result_t<Work, Transaction&>;
+    if constexpr (std::is_void_v<Value>) {
+      return Transact([&](Transaction& transaction) {
+        work(transaction);
+        return absl::OkStatus();
+      });
+    } else {
+      absl::StatusOr<Value> value;
+      const absl::Status status =
+          Transact([&](Transaction& transaction) { return (value = work(transaction)).status(); });
+      return status.ok() ? std::move(value) : absl::StatusOr<Value>(status);
+    }
+  }
 
   // Fails if the store cannot do its work.
   virtual absl::Status Check() {
-    return Transact([](Transaction& transaction) {
-      transaction.Probe();
-      return absl::OkStatus();
-    });
+    return Run([](Transaction& transaction) { transaction.Probe(); });
   }
 
-  // Calls `on_news`, on another thread, after an announcement by any process. It is a hint, and may miss
-  // some. With no function, it stops.
+  // Calls `on_news`, on another thread, after any process calls Announce. It is only a hint, and may miss
+  // some. An empty function stops the listening.
   virtual void Listen(std::function<void()> /*on_news*/) {}  // NOLINT(performance-*): overrides keep it.
 };
 

@@ -1,6 +1,6 @@
 #include "service/store/tokens.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -26,9 +26,7 @@ absl::Status Change(Store& store, const std::function<absl::Status(Transaction&)
 std::string NewSecret() {
   std::array<uint8_t, 32> bytes;
   if (getentropy(bytes.data(), bytes.size()) != 0) std::abort();
-  std::string secret = "kiln_";
-  for (const uint8_t byte : bytes) secret += fmt::format("{:02x}", byte);
-  return secret;
+  return fmt::format("kiln_{:02x}", fmt::join(bytes, ""));
 }
 
 absl::Status ValidateNewToken(const v1::CreateTokenRequest& request) {
@@ -61,12 +59,7 @@ absl::StatusOr<v1::CreateTokenResponse> CreateToken(Store& store, const v1::Crea
 }
 
 absl::StatusOr<std::map<std::string, v1::Token>> LoadTokens(Store& store) {
-  std::map<std::string, v1::Token> tokens;
-  KILN_RETURN_IF_ERROR(store.Transact([&](Transaction& transaction) {
-    tokens = transaction.ListTokens();
-    return absl::OkStatus();
-  }));
-  return tokens;
+  return store.Run([](Transaction& transaction) { return transaction.ListTokens(); });
 }
 
 absl::StatusOr<v1::ListTokensResponse> ListTokens(Store& store) {

@@ -8,13 +8,13 @@
 
 namespace kiln {
 
-// How long a daemon may go by its own copy of them. A change waits that long before it returns.
+// How long a daemon may rely on its own copy of the tokens. A change waits that long before it returns.
 inline constexpr std::chrono::milliseconds kTokensCachedFor{500};
 
-// Unguessable, so that a plain digest is enough to protect it.
+// Returns a secret that is too long to guess, so that a plain digest is enough to protect it.
 std::string NewSecret();
 
-// These two are CreateToken's refusals.
+// These give CreateToken's two refusals, for a caller that checks first.
 absl::Status ValidateNewToken(const v1::CreateTokenRequest& request);
 absl::Status TokenNameIsTaken(const std::string& name);
 
@@ -22,7 +22,7 @@ absl::StatusOr<v1::CreateTokenResponse> CreateToken(Store& store, const v1::Crea
 absl::StatusOr<v1::ListTokensResponse> ListTokens(Store& store);
 absl::Status RevokeToken(Store& store, const std::string& name);
 
-// By their secrets' digests.
+// Returns all tokens, keyed by their secrets' digests.
 absl::StatusOr<std::map<std::string, v1::Token>> LoadTokens(Store& store);
 
 }  // namespace kiln

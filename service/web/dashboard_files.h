@@ -4,7 +4,7 @@
 
 namespace kiln {
 
-// A file of service/web/dashboard, by its name. Empty if there is none.
+// Returns the content of a file of service/web/dashboard, or "" if there is none of that name.
 std::string_view DashboardFile(std::string_view name);
 
 }  // namespace kiln

@@ -7,7 +7,7 @@
 namespace kiln {
 namespace {
 
-// These last for as long as the client likes.
+// Returns whether a request is an upload or a download, which lasts for as long as the client likes.
 bool IsTransfer(std::string_view head) {
   const std::string_view target = head.substr(head.find(' ') + 1);
   return target.starts_with("/files/") || target.starts_with("/zips/") || target.starts_with(kUploadRoute);

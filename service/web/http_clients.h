@@ -11,7 +11,8 @@
 namespace kiln {
 
 // Serves each connection on a thread of its own. Transfers may take only half of the threads, and once all
-// are taken, the client that has longest been idle makes way. So neither can keep a probe from its answer.
+// are taken, the client that has been idle longest is cut off. So neither can keep a health probe from its
+// answer.
 class HttpClients : NonCopyable {
  public:
   static constexpr size_t kMostClients = 512;
@@ -22,14 +23,14 @@ class HttpClients : NonCopyable {
 
   // `tls` may be null.
   HttpClients(SSL_CTX* tls, Handler handler) : tls_(tls), handler_(std::move(handler)) {}
-  // Cuts off those that remain.
+  // Cuts off the clients that remain.
   ~HttpClients();
 
-  // Call it from one thread.
+  // Starts serving a connection. Call it from one thread only.
   void Add(Descriptor socket);
 
  private:
-  // In the order in which they make way.
+  // Clients in an earlier stage are cut off first.
   enum class Stage { kClosing, kAwaitingHead, kServing, kTransferring, kCutOff, kDone };
 
   struct Client {
@@ -39,13 +40,13 @@ class HttpClients : NonCopyable {
   };
 
   void Serve(Client& client);
-  // False if there are too many transfers for one more.
+  // Moves a client to a stage. Returns false if that would make too many transfers.
   bool Enter(Client& client, Stage stage);
 
   SSL_CTX* const tls_;
   const Handler handler_;
   std::mutex mutex_;
-  // Oldest first.
+  // The oldest client comes first.
   std::list<Client> clients_;
 };
 

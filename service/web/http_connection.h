@@ -23,11 +23,11 @@ class HttpConnection : public httplib::Stream {
   // Reads the request's line and headers, for the library to find in a buffer. If they are too long or too
   // slow, it says so to the client and returns false.
   bool ReadHead();
-  // What ReadHead read.
+  // Returns what ReadHead read.
   std::string_view head() const { return buffer_; }
   // Answers without the library. `status` is such as "503 Service Unavailable".
   void Refuse(std::string_view status, std::string_view reason);
-  // Lets the client read the answer, even if some of its request was never read.
+  // Closes the connection so that the client can read the answer, even if some of its request was never read.
   void Close();
   // Makes any wait fail. Another thread may call it.
   void Abort() const;
@@ -45,7 +45,7 @@ class HttpConnection : public httplib::Stream {
   using Time = std::chrono::steady_clock::time_point;
 
   ssize_t Receive(char* data, size_t size, Time deadline);
-  // After a read or a write that gave `result`: waits until it is worth trying again. False if it never will
+  // Waits until a read or a write that gave `result` is worth trying again. Returns false if it never will
   // be.
   bool AwaitRetry(ssize_t result, bool is_writing, Time deadline) const;
 

@@ -13,9 +13,9 @@ namespace {
 using httplib::Request;
 using httplib::Response;
 
-// More than gRPC may take, so that a probe is answered while that port is full.
+// This is more than gRPC may take, so that a probe is answered while that port is full.
 constexpr double kHttpDescriptorShare = 0.85;
-// Of a body that is read into memory: a submission of as many files as a job may have.
+// The limit on a body that is read into memory. It fits a submission of as many files as a job may have.
 constexpr uint64_t kMostBodyBytes = 32 << 20;
 
 // Keeps other sites' pages out. A name that an attacker points at loopback is stopped by its Host, and the
@@ -26,7 +26,8 @@ absl::Status CheckSender(const Request& request, bool is_on_loopback, const std:
     return absl::PermissionDeniedError(
         "this daemon answers only as localhost; for another name, give it --public-url");
   const std::string origin = AuthorityOf(request.get_header_value("Origin"));
-  // A job's sandboxed page asks for its pictures so. They need their ticket, and it cannot read their bytes.
+  // A job's sandboxed page asks for its pictures with this origin. They need their ticket, and the page
+  // cannot read their bytes.
   if (origin == "null" && request.method == "GET" && request.path.starts_with("/files/"))
     return absl::OkStatus();
   const bool is_foreign =
@@ -50,8 +51,9 @@ absl::Status CheckBody(const Request& request, Gate& gate) {
                  "a request needs a plain body of at most " + ByteSize(kMostBodyBytes));
 }
 
-// The library would take ranges unchecked, compress slowly, and wait for a body that has no length.
-void TakeOver(Request& request) {
+// Keeps the library from serving ranges unchecked, compressing slowly, and waiting for a body that has no
+// length.
+void DisableUnsafeFeatures(Request& request) {
   request.ranges.clear();
   request.headers.erase("Accept-Encoding");
   if (!request.has_header("Content-Length") && !request.has_header("Transfer-Encoding"))
@@ -63,7 +65,7 @@ void TakeOver(Request& request) {
 // The library's server, less its sockets and threads.
 class HttpServer::Router : public httplib::Server {
  public:
-  // It takes a server with no socket for one that is stopping, and would cut every download short.
+  // The library takes a server with no socket for one that is stopping, and would cut every download short.
   Router() { svr_sock_ = 0; }
 
   // A connection serves one request, as the unread body of a refused one would be taken for the next.
@@ -98,7 +100,7 @@ absl::StatusOr<std::unique_ptr<HttpServer>> HttpServer::Bind(const Address& addr
 void HttpServer::Serve(const Site& site) {
   router_->set_default_headers({{"X-Content-Type-Options", "nosniff"}, {"Referrer-Policy", "no-referrer"}});
   router_->set_pre_routing_handler([this, &site](const Request& request, Response& response) {
-    TakeOver(const_cast<Request&>(request));
+    DisableUnsafeFeatures(const_cast<Request&>(request));
     const bool is_probe = request.path == "/livez" || request.path == "/healthz";
     absl::Status status =
         is_probe ? absl::OkStatus()

@@ -21,12 +21,12 @@ class HttpServer : NonCopyable {
                                                           const std::string& public_url);
   ~HttpServer();
 
-  // Answers from now on. The site must outlive it.
+  // Starts answering requests. The site must outlive the server.
   void Serve(const Site& site);
 
-  // With the port that was really taken, and no slash at the end.
+  // Returns the server's URL, with the port that was really taken and no slash at the end.
   std::string LocalUrl() const;
-  // The same as others should write it.
+  // Returns the URL at which other machines reach it.
   std::string PublicUrl() const;
 
  private:

@@ -6,11 +6,12 @@
 
 namespace kiln {
 
+// Answers with a line of plain text.
 void Say(httplib::Response& response, int status, const std::string& text);
-// With the nearest HTTP status, and the message as plain text.
+// Answers with the HTTP status that is nearest to the error, and its message as plain text.
 void Refuse(httplib::Response& response, const absl::Status& status);
 
-// By its extension. What is not known is for downloading.
+// Returns the media type for a file's extension. An unknown one gets the type that browsers download.
 std::string MediaTypeOf(std::string_view path);
 
 }  // namespace kiln

@@ -13,9 +13,9 @@ namespace kiln {
 
 struct Site {
   const DaemonParts& daemon;
-  // For uploads whose digests are not yet known.
+  // The folder for uploads whose digests are not yet known.
   Path scratch;
-  // For /livez and /healthz. Anyone may read their messages.
+  // These answer /livez and /healthz. Anyone may read their messages.
   std::function<absl::Status()> liveness;
   std::function<absl::Status()> health;
   std::function<absl::StatusOr<std::string>()> scrape;
@@ -24,11 +24,11 @@ struct Site {
 // The one route whose body may be large.
 inline constexpr const char* kUploadRoute = "/api/blobs";
 
-// The dashboard's own files, the probes and the metrics.
+// Adds the routes for the dashboard's own files, the probes and the metrics.
 void AddPageRoutes(httplib::Server& server, const Site& site);
-// Jobs, workers and uploads, as JSON.
+// Adds the JSON routes for jobs, workers and uploads.
 void AddApiRoutes(httplib::Server& server, const Site& site);
-// What jobs drew and wrote.
+// Adds the routes for jobs' files and live frames.
 void AddFileRoutes(httplib::Server& server, const Site& site);
 
 }  // namespace kiln

@@ -51,7 +51,7 @@ absl::Status Add(archive* zip, const std::string& path, const v1::Blob& blob, Bl
 absl::Status WriteZip(const BlobsByPath& files, BlobStore& blobs, const ChunkSink& sink) {
   const Utf8Locale locale;
   absl::Status status;
-  // After a failure it gets no ending, which would pass it off as whole.
+  // After a failure the zip gets no ending, which would make it look whole.
   ChunkSink guarded = [&](std::string_view bytes) { return status.ok() ? sink(bytes) : status; };
   const std::unique_ptr<archive, int (*)(archive*)> zip(archive_write_new(), archive_write_free);
   archive_write_set_format_zip(zip.get());

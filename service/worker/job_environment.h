@@ -5,8 +5,8 @@
 
 namespace kiln {
 
-// All of a job process's environment: its drivers' settings and Kiln's own, and so no credentials. It makes
-// the folders that it names for compiled shaders.
+// Returns a job process's whole environment: its drivers' settings and Kiln's own, and so no credentials. It
+// also makes the folders that it names for compiled shaders.
 std::map<std::string, std::string> JobEnvironment(int threads);
 
 }  // namespace kiln

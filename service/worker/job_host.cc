@@ -24,6 +24,7 @@
 #include "kiln/internal/job_process.pb.h"
 #include "render/gl/device.h"
 #include "render/self_test.h"
+#include "service/messages.h"
 #include "service/process/channel.h"
 #include "service/process/input_broker.h"
 
@@ -35,7 +36,7 @@ using Clock = std::chrono::steady_clock;
 constexpr std::chrono::milliseconds kProgressEvery{50};
 constexpr std::chrono::seconds kPreviewEvery{1};
 
-// What outlasts a task.
+// The state that the job process keeps from one task to the next.
 struct Process {
   absl::Status OpenDevice(const std::string& choice) {
     if (device && device_choice == choice) return absl::OkStatus();
@@ -99,7 +100,7 @@ class TaskContext : public Context {
 
   ProblemCode FaultCode(const absl::Status& status) const {
     if (lacks_device_) return "no-device";
-    return absl::IsResourceExhausted(status) ? ProblemCode("disk-full") : ProblemCode("machine-failed");
+    return absl::IsResourceExhausted(status) ? kDiskFull : ProblemCode("machine-failed");
   }
 
  private:
@@ -130,7 +131,7 @@ void AddOutputs(const OutputTree& outputs, v1::TaskResult& result) {
     file.mutable_blob()->set_size_bytes(entry.size);
   }
   for (const std::string& path : outputs.removals()) {
-    // From the top of the tree, so that every folder that this empties may go.
+    // The folder is the top one of the path, so that every folder below it that this empties may be removed.
     const size_t slash = path.find('/');
     v1::StaleFiles& stale = *result.add_stale_files();
     stale.set_folder(path.substr(0, slash == std::string::npos ? 0 : slash));
@@ -187,7 +188,8 @@ v1::TaskResult RunTask(const JobRunners& runners, const internal::RunTask& reque
   return result;
 }
 
-// A failure is left for the first task that draws to report.
+// Opens the device after planning a job that draws. A failure is left for the first task that draws to
+// report.
 void GetReadyAfter(const v1::Task& task, const JobRunners& runners, Process& process) {
   const auto will_draw = [&](const auto& runner) {
     return task.planning() && runner->Draws() && runner->Handles(task);

@@ -17,7 +17,7 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-// Also how often resident memory is checked.
+// This is also how often resident memory is checked.
 constexpr int kPollMs = 10;
 // How long a cancelled task has to stop by itself, which keeps its process warm.
 constexpr std::chrono::milliseconds kCancelGrace{400};
@@ -56,9 +56,9 @@ absl::StatusOr<ScratchFolder> JobProcess::NewOutputFolder() {
 absl::Status JobProcess::WarmUp() {
   KILN_RETURN_IF_ERROR(MakeOwnFolder());
   if (child_ && !child_->Poll()) return absl::OkStatus();
-  KILN_ASSIGN_OR_RETURN(auto messages, Channel::NewSocketPair());
-  KILN_ASSIGN_OR_RETURN(auto log, Channel::NewSocketPair());
-  KILN_ASSIGN_OR_RETURN(auto inputs, InputBroker::NewSocketPair());
+  KILN_ASSIGN_OR_RETURN(auto messages, NewSocketPair(SOCK_STREAM));
+  KILN_ASSIGN_OR_RETURN(auto log, NewSocketPair(SOCK_STREAM));
+  KILN_ASSIGN_OR_RETURN(auto inputs, NewSocketPair(SOCK_SEQPACKET));
   Child::Options child{.program = options_.program,
                        .environment = JobEnvironment(options_.threads),
                        .descriptors = {{STDOUT_FILENO, log.second.get()},
@@ -139,7 +139,7 @@ internal::FromJobProcess JobProcess::Exchange(const internal::ToJobProcess& requ
   return AnswerOf(Crashed(observer));
 }
 
-// Waits briefly, and moves what bytes it can. False once the process is gone.
+// Waits briefly, and moves what bytes it can. Returns false once the process is gone.
 bool JobProcess::Pump(const Observer& observer) {
   if (!channel_->SendSome()) return false;
   std::array<pollfd, 3> watched = {
@@ -148,7 +148,7 @@ bool JobProcess::Pump(const Observer& observer) {
   poll(watched.data(), watched.size(), kPollMs);
   if (watched[2].revents != 0) broker_->Serve(inputs_);
   const bool alive = channel_->ReceiveSome();
-  // After the messages, so that every line written before an answer is read with it.
+  // The log is read after the messages, so that every line written before an answer is read with it.
   ReadLog(observer);
   return alive;
 }

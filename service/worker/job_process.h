@@ -16,16 +16,18 @@ namespace kiln {
 
 struct JobProcessOptions {
   Path program = SiblingProgram("kiln-job");
-  // Where it gets a folder of its own, the only one that it may write in. With none, it can run no task.
+  // The process gets a folder below this, the only one that it may write in. If this is empty, it can run no
+  // task.
   Path scratch_root;
-  // The device for tasks that leave the choice open, as in JobOptions. A number is for all tasks.
+  // The device for tasks that leave the choice open, as JobOptions names it. A device's number overrides
+  // every task.
   std::string device;
   int threads = 1;
-  // Of resident memory. Address space is not capped: drivers reserve far more than they use.
+  // The cap on resident memory. Address space is not capped: drivers reserve far more than they use.
   uint64_t memory_bytes = DefaultJobMemoryBytes();
   // How long a task may go without reporting progress.
   std::chrono::milliseconds stall_time = std::chrono::seconds(60);
-  // How long it may run, or 0 for ever.
+  // How long a task may run, or 0 for no limit.
   std::chrono::milliseconds time_limit{0};
   bool wants_previews = false;
 };
@@ -38,7 +40,7 @@ class JobProcess {
     std::function<void(double)> on_progress = [](double) {};
     std::function<void(std::string_view)> on_log = [](std::string_view) {};
     std::function<void(const std::string&)> on_preview = [](const std::string&) {};
-    // Polled. The task is stopped once it is false.
+    // This is polled, and the task is stopped once it returns false.
     std::function<bool()> is_wanted = [] { return true; };
   };
 
@@ -47,11 +49,11 @@ class JobProcess {
   // Starts the process ahead of its first task, without waiting for it.
   absl::Status WarmUp();
 
-  // A new folder that the process may write a task's files in.
+  // Makes a new folder that the process may write a task's files in.
   absl::StatusOr<ScratchFolder> NewOutputFolder();
 
-  // A crash, a hang or a passed cap comes back as a result too. A task that stopped being wanted is handed
-  // back.
+  // Runs a task. A crash, a hang or a passed cap comes back as a result too. A task that stopped being wanted
+  // is handed back.
   v1::TaskResult Run(internal::RunTask request, InputLocations inputs, const Observer& observer);
 
   absl::StatusOr<internal::Machine> DescribeMachine(bool probe_encoders);
@@ -60,7 +62,7 @@ class JobProcess {
   using Time = std::chrono::steady_clock::time_point;
 
   absl::Status MakeOwnFolder();
-  // The process's answer, or a result that says why there is none.
+  // Sends a request, and returns the process's answer or a result that says why there is none.
   internal::FromJobProcess Exchange(const internal::ToJobProcess& request, const Observer& observer);
   bool Pump(const Observer& observer);
   void ReadLog(const Observer& observer);
@@ -72,7 +74,7 @@ class JobProcess {
   std::unique_ptr<Child> child_;
   std::optional<Channel> channel_;
   std::optional<InputBroker> broker_;
-  // Those of the task in hand.
+  // The inputs of the running task.
   InputLocations inputs_;
   // The child's standard output and error.
   Descriptor log_;

@@ -11,28 +11,28 @@
 
 namespace kiln {
 
-// Renews one lease for as long as it lives, carrying the task's progress and log along.
+// Renews one lease for as long as this object lives, and sends the task's progress and log with each renewal.
 class LeaseKeeper {
  public:
-  // What one attempt may log. The rest is dropped, so that a flood cannot fill the store.
+  // How many lines one attempt may log. The rest are dropped, so that a flood cannot fill the store.
   static constexpr int kMaxLines = 2000;
 
   LeaseKeeper(TaskSource& source, v1::Lease lease);
 
-  // False once the job is cancelled or the task reassigned.
+  // Returns false once the job is cancelled or the task reassigned.
   bool is_held() const { return held_; }
 
-  // Whether the latest renewal was answered.
+  // Returns whether the latest renewal was answered.
   bool is_connected() const { return connected_; }
-  // Whether the daemon would rather give the task to a worker whose disk is not full.
+  // Returns whether the daemon would rather give the task to a worker whose disk is not full.
   bool should_hand_back() const { return hand_back_; }
 
-  // As in RenewLeaseRequest. An empty reason means that the task goes on again.
+  // Tells the daemon what the task is waiting for. An empty reason means that it is running again.
   void SetWaiting(const std::string& reason, bool disk_full = false);
   void SetProgress(double progress) { progress_ = progress; }
   void SetPreview(const std::string& jpeg);
   void Log(std::string_view line);
-  // The lines that have not been sent.
+  // Removes and returns the lines that have not been sent.
   std::vector<std::string> TakeLog();
 
  private:

@@ -66,29 +66,30 @@ absl::StatusOr<v1::Worker> DescribeWorker(const WorkerFlags& flags, JobProcess& 
   return worker;
 }
 
-// Ends the shift when the time comes, and keeps the health file fresh.
-void Oversee(const WorkerFlags& flags, const RemoteSource& source, Shift& shift,
-             const std::stop_token& interrupted, const std::stop_token& done) {
+// Shuts the worker down after an interruption or an idle spell, and keeps the health file fresh.
+void Supervise(const WorkerFlags& flags, const RemoteSource& source, Shutdown& shutdown,
+               const std::stop_token& interrupted, const std::stop_token& done) {
   std::optional<RemoteSource::Clock::time_point> deadline;
   for (int tick = 0; SleepUnlessStopped(done, std::chrono::milliseconds(100)); ++tick) {
     const auto now = RemoteSource::Clock::now();
     if (!deadline && interrupted.stop_requested()) deadline = now + seconds(flags.grace_seconds);
-    if (deadline && now >= *deadline) shift.Stop("it was interrupted");
+    if (deadline && now >= *deadline) shutdown.Stop("it was interrupted");
     if (flags.idle_exit_seconds &&
         source.IdleTime() >= std::chrono::duration<double>(*flags.idle_exit_seconds))
-      shift.Drain("it has been idle");
+      shutdown.Drain("it has been idle");
     if (!flags.health_file.empty() && tick % 50 == 0 && source.SilentTime() < seconds(120))
       WriteFile(flags.health_file, "").IgnoreError();
   }
 }
 
 absl::Status Work(const WorkerFlags& flags) {
-  Shift shift;
+  Shutdown shutdown;
   std::stop_source interrupted;
-  // From the first, since a process that is alone in its container ignores a signal that it does not handle.
+  // Signals are handled from the start, since a process that is alone in its container ignores unhandled
+  // ones.
   const InterruptWatcher interrupts([&] {
     interrupted.request_stop();
-    flags.grace_seconds > 0 ? shift.Drain("it was interrupted") : shift.Stop("it was interrupted");
+    flags.grace_seconds > 0 ? shutdown.Drain("it was interrupted") : shutdown.Stop("it was interrupted");
   });
   if (Holds(DefaultCacheFolder(), flags.cache_folder))
     KILN_RETURN_IF_ERROR(MakePrivateFolder(DefaultCacheFolder()));
@@ -104,25 +105,26 @@ absl::Status Work(const WorkerFlags& flags) {
       fmt::format("working for {} with {} of {} on {}", JoinNames(options.addresses),
                   CountOf(worker.slots(), "slot"), ByteSize(worker.memory_bytes()), worker.renderer()),
       {{"worker", worker.name()}});
-  // So that workers spread over the daemons.
+  // Shuffling spreads the workers over the daemons.
   std::ranges::shuffle(options.addresses, std::random_device());
   Connection daemon(std::move(options), /*patience=*/{});
   RemoteSource source(daemon, *cache, flags.cache_mib * kMebibyte, seconds(flags.store_patience_seconds),
-                      worker, shift);
+                      worker, shutdown);
 
-  const std::jthread overseer(
-      [&](const std::stop_token& done) { Oversee(flags, source, shift, interrupted.get_token(), done); });
+  const std::jthread supervisor([&](const std::stop_token& done) {
+    Supervise(flags, source, shutdown, interrupted.get_token(), done);
+  });
   std::vector<std::jthread> slots;
   slots.reserve(processes.size());
   for (JobProcess& process : processes)
-    slots.emplace_back([&] { RunSlot(source, process, shift.stopping()); });
+    slots.emplace_back([&] { RunSlot(source, process, shutdown.stopping()); });
   slots.clear();
-  // A daemon would only start another in its place.
-  while (flags.follow_parent && shift.failure().ok() &&
+  // A daemon's local worker does not exit when drained, as the daemon would only start another in its place.
+  while (flags.follow_parent && shutdown.failure().ok() &&
          SleepUnlessStopped(interrupted.get_token(), seconds(60))) {
   }
-  KILN_RETURN_IF_ERROR(shift.failure());
-  // Otherwise Slurm would take a wrong address for an empty queue.
+  KILN_RETURN_IF_ERROR(shutdown.failure());
+  // Never having joined is an error, or Slurm would take a wrong address for an empty queue.
   return interrupted.stop_requested() || source.has_joined()
              ? absl::OkStatus()
              : absl::UnavailableError("it never reached a daemon");
@@ -135,7 +137,7 @@ int Main(WorkerFlags& flags) {
   if (flags.follow_parent) prctl(PR_SET_PDEATHSIG, SIGTERM);
   RaiseDescriptorLimit();
   const absl::Status status = Work(flags);
-  if (!status.ok()) LogLastWords(status);
+  if (!status.ok()) LogFatalError(status);
   return status.ok() ? kExitDone : kExitFailed;
 }
 

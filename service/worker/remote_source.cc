@@ -51,7 +51,7 @@ RemoteSource::Clock::duration RemoteSource::IdleTime() const {
 
 void RemoteSource::NoteAnswer(const absl::Status& status) {
   if (status.ok()) has_joined_ = true;
-  if (absl::IsUnauthenticated(status) || absl::IsPermissionDenied(status)) return shift_.Fail(status);
+  if (absl::IsUnauthenticated(status) || absl::IsPermissionDenied(status)) return shutdown_.Fail(status);
   if (absl::IsCancelled(status) || absl::IsAborted(status) || reachable_.exchange(status.ok()) == status.ok())
     return;
   Log(LogLevel::kWarning,
@@ -63,10 +63,10 @@ absl::StatusOr<v1::ClaimTaskResponse> RemoteSource::Claim() {
   EndTask();
   v1::ClaimTaskRequest request;
   *request.mutable_worker() = worker_;
-  // Draining does not cut it short, as its answer may hold a task.
-  absl::StatusOr<v1::ClaimTaskResponse> claimed = daemon_.ClaimTask(request, shift_.stopping());
+  // Draining does not cut the call short, as its answer may hold a task.
+  absl::StatusOr<v1::ClaimTaskResponse> claimed = daemon_.ClaimTask(request, shutdown_.stopping());
   NoteAnswer(claimed.status());
-  if (claimed.ok() && claimed->drain()) shift_.Drain("it was drained");
+  if (claimed.ok() && claimed->drain()) shutdown_.Drain("it was drained");
   if (claimed.ok() && claimed->has_assignment()) BeginTask(claimed->assignment());
   return claimed;
 }
@@ -76,7 +76,7 @@ absl::StatusOr<v1::RenewLeaseResponse> RemoteSource::Renew(v1::RenewLeaseRequest
   *request.mutable_worker() = worker_;
   absl::StatusOr<v1::RenewLeaseResponse> renewed = daemon_.RenewLease(request);
   NoteAnswer(renewed.status());
-  if (renewed.ok() && renewed->stop()) shift_.Stop("it was drained");
+  if (renewed.ok() && renewed->stop()) shutdown_.Stop("it was drained");
   return renewed;
 }
 

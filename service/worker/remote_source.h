@@ -6,24 +6,25 @@
 
 #include "service/client/connection.h"
 #include "service/store/blob_folder.h"
-#include "service/worker/shift.h"
+#include "service/worker/shutdown.h"
 #include "service/worker/task_source.h"
 
 namespace kiln {
 
-// A farm's tasks, with a bounded cache of their inputs. Each slot must keep to one thread.
+// Gets tasks from a farm's daemons, and keeps a bounded cache of their inputs. Each slot must keep to one
+// thread.
 class RemoteSource : public TaskSource {
  public:
   using Clock = std::chrono::steady_clock;
 
   RemoteSource(Connection& daemon, BlobFolder& cache, uint64_t cache_bytes,
-               std::chrono::seconds store_patience, v1::Worker worker, Shift& shift)
+               std::chrono::seconds store_patience, v1::Worker worker, Shutdown& shutdown)
       : daemon_(daemon),
         cache_(cache),
         cache_bytes_(cache_bytes),
         store_patience_(store_patience),
         worker_(std::move(worker)),
-        shift_(shift) {}
+        shutdown_(shutdown) {}
 
   absl::StatusOr<v1::ClaimTaskResponse> Claim() override;
   absl::StatusOr<v1::RenewLeaseResponse> Renew(v1::RenewLeaseRequest request) override;
@@ -34,19 +35,19 @@ class RemoteSource : public TaskSource {
   void FreeSpace() override;
   std::chrono::seconds StorePatience() const override { return store_patience_; }
   bool IsWorthWaiting(const absl::Status& status) const override;
-  bool IsOpen() const override { return !shift_.draining().stop_requested(); }
+  bool IsOpen() const override { return !shutdown_.draining().stop_requested(); }
 
-  // Whether a daemon has ever answered.
+  // Returns whether a daemon has ever answered.
   bool has_joined() const { return has_joined_; }
-  // How long no slot has had a task.
+  // Returns how long all slots have been without a task.
   Clock::duration IdleTime() const;
-  // How long since any slot began a claim or a renewal, which a sound one does every few seconds.
+  // Returns the time since any slot began a claim or a renewal, which a healthy one does every few seconds.
   Clock::duration SilentTime() const { return Clock::now() - last_call_.load(); }
 
  private:
   void BeginTask(const v1::Assignment& assignment);
   void EndTask();
-  // The caller holds the mutex.
+  // The caller must hold the mutex.
   void TrimCache(uint64_t max_bytes);
   void NoteAnswer(const absl::Status& status);
 
@@ -55,13 +56,13 @@ class RemoteSource : public TaskSource {
   const uint64_t cache_bytes_;
   const std::chrono::seconds store_patience_;
   const v1::Worker worker_;
-  Shift& shift_;
+  Shutdown& shutdown_;
   std::atomic<bool> has_joined_ = false;
   std::atomic<bool> reachable_ = true;
   std::atomic<uint64_t> bytes_since_trim_ = UINT64_MAX / 2;
   std::atomic<Clock::time_point> last_call_ = Clock::now();
   mutable std::mutex mutex_;
-  // By slot: the digests of its task's inputs.
+  // For each busy slot's thread, the digests of its task's inputs.
   std::map<std::thread::id, std::set<std::string>> busy_slots_;
   Clock::time_point idle_since_ = Clock::now();
 };

@@ -19,7 +19,7 @@ constexpr std::chrono::minutes kFullDiskPatience{10};
 // A worker that has handed a task back for lack of space leaves the next ones to others for this long, which
 // is too short for it to count as absent.
 constexpr std::chrono::seconds kFullDiskRest{3};
-// A long transfer may fail now and then, and still be getting on.
+// A long transfer may fail now and then, and still be making progress.
 constexpr int kLeastStoreFailures = 3;
 
 // Whose disk a step writes to.
@@ -42,7 +42,7 @@ class Attempt {
     const std::vector<std::string> log = lease_.TakeLog();
     report.mutable_log()->Assign(log.begin(), log.end());
 
-    const absl::Status reported = Persist(Disk::kDaemons, [&] { return source_.Finish(report); });
+    const absl::Status reported = RetryThroughOutage(Disk::kDaemons, [&] { return source_.Finish(report); });
     if (reported.ok() || absl::IsAborted(reported)) return;
     // Say why the result was turned down. If this fails too, the lease runs out and the task is retried.
     result = FaultOf(reported);
@@ -83,7 +83,7 @@ class Attempt {
   absl::Status Produce(JobProcess& process, v1::TaskResult& result) {
     std::optional<ScratchFolder> outputs;
     const auto is_wanted = [this] { return IsWanted(); };
-    KILN_RETURN_IF_ERROR(Persist(Disk::kOwn, [&]() -> absl::Status {
+    KILN_RETURN_IF_ERROR(RetryThroughOutage(Disk::kOwn, [&]() -> absl::Status {
       outputs.reset();
       KILN_ASSIGN_OR_RETURN(InputLocations inputs, source_.FetchInputs(assignment_.task(), is_wanted));
       KILN_ASSIGN_OR_RETURN(ScratchFolder folder, process.NewOutputFolder());
@@ -92,7 +92,8 @@ class Attempt {
       return HasProblem(result, kDiskFull) ? absl::ResourceExhaustedError(result.problems(0).message())
                                            : absl::OkStatus();
     }));
-    return Persist(Disk::kDaemons, [&] { return source_.StoreOutputs(result, outputs->path(), is_wanted); });
+    return RetryThroughOutage(Disk::kDaemons,
+                              [&] { return source_.StoreOutputs(result, outputs->path(), is_wanted); });
   }
 
   v1::TaskResult RunIn(JobProcess& process, InputLocations inputs, const Path& output_folder) {
@@ -107,7 +108,7 @@ class Attempt {
   }
 
   // Repeats `step` through an outage, for as long as the task is ours and the wait is within its bound.
-  absl::Status Persist(Disk disk, const std::function<absl::Status()>& step) {
+  absl::Status RetryThroughOutage(Disk disk, const std::function<absl::Status()>& step) {
     Backoff backoff(kPause, kLongestPause);
     Outage full_disk;
     Outage failing_store;

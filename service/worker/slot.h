@@ -7,8 +7,8 @@
 
 namespace kiln {
 
-// Claims tasks and runs them in `process`, one at a time, until the source closes. Told to stop, it hands
-// back any task in hand. This is the one job runner: workers and local runs differ only in their source.
+// Claims tasks and runs them in `process`, one at a time, until the source closes. If `stop` is requested, it
+// hands back the running task. Workers and local runs both use this, and differ only in their source.
 void RunSlot(TaskSource& source, JobProcess& process, const std::stop_token& stop);
 
 }  // namespace kiln

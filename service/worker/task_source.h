@@ -11,16 +11,16 @@
 
 namespace kiln {
 
-// Where a slot gets its tasks and leaves their results: a daemon, or a local run's own queue. The first three
-// are the Workers service of protos/kiln/v1/workers.proto. Safe to call from any thread.
+// Where a slot gets its tasks and leaves their results: a daemon, or a local run's own queue. Claim, Renew
+// and Finish are the calls of protos/kiln/v1/workers.proto. Safe to call from any thread.
 class TaskSource : NonCopyable {
  public:
-  // Polled during long transfers, which give up once it is false.
+  // Long transfers poll this, and give up once it returns false.
   using IsWanted = std::function<bool()>;
 
   virtual ~TaskSource() = default;
 
-  // Once it is not, slots claim no more.
+  // Slots claim tasks only while this returns true.
   virtual bool IsOpen() const = 0;
   // Waits a little for a task.
   virtual absl::StatusOr<v1::ClaimTaskResponse> Claim() = 0;
@@ -33,12 +33,12 @@ class TaskSource : NonCopyable {
   virtual absl::Status StoreOutputs(const v1::TaskResult& result, const Path& folder,
                                     const IsWanted& is_wanted) = 0;
 
-  // For when this machine's disk is full: removes what it keeps only to save time.
+  // Removes what is kept only to save time. It is called when this machine's disk is full.
   virtual void FreeSpace() {}
 
-  // How long a task may wait for a store that fails while its daemon answers.
+  // Returns how long a task may wait for a file store that fails while its daemon answers.
   virtual std::chrono::seconds StorePatience() const { return {}; }
-  // Whether a failure is likely to pass, such as a daemon that is restarting.
+  // Returns whether a failure is likely to pass, as when a daemon is restarting.
   virtual bool IsWorthWaiting(const absl::Status& status) const = 0;
 };
 

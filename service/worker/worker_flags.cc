@@ -11,7 +11,7 @@ namespace {
 // A task gains little from more threads than this, and a large one needs about this much memory.
 constexpr int kThreadsPerSlot = 2;
 constexpr uint64_t kSlotBytes = 3072 * kMebibyte;
-// The longest recording takes about five.
+// The longest recording takes about five thread-hours.
 constexpr int kThreadHoursPerTask = 8;
 
 }  // namespace

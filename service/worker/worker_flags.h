@@ -5,10 +5,10 @@
 
 namespace kiln {
 
-// What `kiln worker` was told. Sizes that are left out come from the machine, or its container's limits.
+// The flags of `kiln worker`. Sizes that are left out come from the machine, or its container's limits.
 struct WorkerFlags {
   std::vector<Flag> Flags();
-  // Fills in what was left out. An error is wrong usage.
+  // Checks the flags, and fills in those that were left out. An error means wrong usage.
   absl::Status Check();
   JobProcessOptions ProcessOptions() const;
 

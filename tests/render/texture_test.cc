@@ -5,7 +5,9 @@
 #include <set>
 
 #include "image/bleed.h"
+#include "image/blit.h"
 #include "image/block_codec.h"
+#include "image/blur.h"
 #include "image/resample.h"
 
 namespace kiln {
@@ -84,6 +86,42 @@ TEST(Resampled, MixesAcrossTheEdgeOnlyWhenWrappingAndSkipsNoTexel) {
   Image stripes(64, 1);
   for (int x = 0; x < 64; x += 8) stripes.at(x, 0).r = 240;
   EXPECT_EQ(Resampled(stripes, 4, 1, Edges::kWrap).cells, std::vector<Rgba>(4, {30, 0, 0, 0}));
+}
+
+TEST(Blurred, SpreadsAPointIntoATentAndKeepsAFlatGridFlatToItsEdges) {
+  Grid<float> point(7, 9);
+  point.at(3, 4) = 81;
+  const Grid<float> tent = Blurred(point, 1);
+  for (int y = 0; y < 9; ++y) {
+    for (int x = 0; x < 7; ++x)
+      EXPECT_FLOAT_EQ(tent.at(x, y), std::max(3 - std::abs(x - 3), 0) * std::max(3 - std::abs(y - 4), 0));
+  }
+  EXPECT_EQ(Blurred(Gray8Image(3, 2, 255), 5), Gray8Image(3, 2, 255));
+}
+
+TEST(BoxFiltered, CountsEverySampleOnceWhenTheSizesDoNotDivide) {
+  const auto blocks = BoxFiltered(
+      {7, 2}, {3, 1}, [](int x, int y) { return 1 << (x + 8 * y); },
+      [](int sum, int count) { return std::pair(sum, count); });
+  EXPECT_EQ(blocks.cells, (std::vector<std::pair<int, int>>{{0x0303, 4}, {0x0C0C, 4}, {0x7070, 6}}));
+}
+
+TEST(Bilinear, MixesBetweenCentresAndClampsOrWrapsBeyondThem) {
+  Grid<float> grid(2, 2);
+  grid.cells = {0, 8, 16, 40};
+  EXPECT_EQ(Bilinear<Edges::kClamp>(grid, glm::vec2(0.75, 1)), 12);
+  EXPECT_EQ(Bilinear<Edges::kClamp>(grid, glm::vec2(9, -3)), 8);
+  EXPECT_EQ(Bilinear<Edges::kWrap>(grid, glm::vec2(0.25, 0.5)), 2);
+  EXPECT_EQ(Bilinear<Edges::kWrap>(grid, glm::dvec2(-2.5, 6)), 24);
+}
+
+TEST(Paste, EnlargesInPlaceAndCroppedTakesItOutAgain) {
+  Grid<int> pair(2, 1);
+  pair.cells = {1, 2};
+  Grid<int> board(5, 3);
+  Paste(pair, board, 1, 1, 2);
+  EXPECT_EQ(board.cells, (std::vector{0, 0, 0, 0, 0, 0, 1, 1, 2, 2, 0, 1, 1, 2, 2}));
+  EXPECT_EQ(Cropped(board, {2, 2, 2, 1}), pair);
 }
 
 }  // namespace

@@ -135,7 +135,7 @@ TEST_P(FarmTest, AWorkerIsSetAsideOnlyWhenItsFailuresSucceedElsewhere) {
   Claim(other_);
   for (const Result& second : {Refusal(), Fault(), Success()}) {
     EXPECT_FALSE(is_set_aside());
-    for (int i = 0; i < Crew::kStrikesAllowed; ++i) {
+    for (int i = 0; i < WorkerPool::kStrikesAllowed; ++i) {
       const std::string id = Start(RandomHex(8));
       Must(Finish(Claim(), Fault()));
       Must(Finish(Claim(other_), second));
@@ -146,7 +146,7 @@ TEST_P(FarmTest, AWorkerIsSetAsideOnlyWhenItsFailuresSucceedElsewhere) {
   EXPECT_TRUE(is_set_aside());
   Submit("more");
   EXPECT_EQ(Claim().name(), "");
-  Pass(std::chrono::milliseconds(Crew::kSetAsideMs));
+  Pass(std::chrono::milliseconds(WorkerPool::kSetAsideMs));
   EXPECT_EQ(Claim().name(), "plan");
 }
 
@@ -238,8 +238,8 @@ TEST_P(FarmTest, ARemoteStoreIsAskedOutsideTransactionsAndALostFileIsAMiss) {
   DistantBlobs distant(*blobs_, [&] {
     questions += store->Transact([](Transaction&) { return absl::OkStatus(); }).ok() ? 1 : 0;
   });
-  const std::unique_ptr<Archive> archive = NewStoreArchive(distant);
-  Queue queue(*store, *archive, {.build = kBuild});
+  const std::unique_ptr<ResultStore> results = NewDatabaseResultStore(distant);
+  Queue queue(*store, *results, {.build = kBuild});
   EXPECT_TRUE(Must(queue.Submit("test", request_)).cached());
   EXPECT_EQ(questions, 1);
   Must(blobs_->Remove(DigestOf("one")));
@@ -314,13 +314,13 @@ TEST_P(FarmTest, DaemonsThatRaceRunEachTaskOfIdenticalJobsOnce) {
   const std::vector<std::string> ids = {Submit("a"), Submit("a"), Submit("a")};
   const auto serve = [&](const std::string& name) {
     const std::unique_ptr<Store> store = database_.Open();
-    Queue queue(*store, *archive_, {.build = kBuild});
+    Queue queue(*store, *results_, {.build = kBuild});
     std::vector<std::string> ran;
     while (!std::ranges::all_of(
         ids, [&](const std::string& id) { return IsFinished(Must(queue.Get(id)).state()); })) {
-      Queue::Glance glance;
-      const v1::Assignment task = Must(queue.Claim(NewWorker(name), glance)).assignment();
-      Must(task.name().empty() ? queue.Tend(true)
+      Queue::LaneSnapshot snapshot;
+      const v1::Assignment task = Must(queue.Claim(NewWorker(name), snapshot)).assignment();
+      Must(task.name().empty() ? queue.Maintain(true)
                                : queue.Finish(ReportOf(task, task.task().planning() ? plan : success)));
       if (!task.name().empty()) ran.push_back(task.name());
     }
@@ -338,14 +338,14 @@ TEST_P(FarmTest, DaemonsThatRaceRunEachTaskOfIdenticalJobsOnce) {
 TEST_P(FarmTest, OrdersAndWorkersReachEveryDaemon) {
   Claim();
   const std::unique_ptr<Store> store = database_.Open();
-  Queue second(*store, *archive_, {.build = kBuild});
+  Queue second(*store, *results_, {.build = kBuild});
   v1::DrainWorkersRequest request;
   request.set_worker("first");
   EXPECT_THAT(Must(second.Drain(request)).names(), ElementsAre("first:1"));
   const std::string id = Submit("a");
   Pass();
-  Queue::Glance glance;
-  const v1::ClaimTaskResponse answer = Must(queue_.Claim(worker_, glance));
+  Queue::LaneSnapshot snapshot;
+  const v1::ClaimTaskResponse answer = Must(queue_.Claim(worker_, snapshot));
   EXPECT_TRUE(answer.drain() && !answer.has_assignment());
   EXPECT_THAT(Get(id).waiting_for(), HasSubstr("not draining"));
 }

@@ -60,8 +60,8 @@ class QueueFixture : public testing::Test {
   // With no task, the name is empty.
   v1::Assignment Claim() { return Claim(worker_); }
   v1::Assignment Claim(const v1::Worker& worker) {
-    Queue::Glance glance;
-    return Must(queue_.Claim(worker, glance)).assignment();
+    Queue::LaneSnapshot snapshot;
+    return Must(queue_.Claim(worker, snapshot)).assignment();
   }
 
   v1::File Upload(const std::string& content) {
@@ -100,7 +100,7 @@ class QueueFixture : public testing::Test {
 
   void Pass(std::chrono::milliseconds time = {}) {
     database_.now_ms += time.count();
-    Must(queue_.Tend(/*expire=*/true));
+    Must(queue_.Maintain(/*expire=*/true));
   }
 
   v1::Job Get(const std::string& id) { return Must(queue_.Get(id)); }
@@ -117,8 +117,8 @@ class QueueFixture : public testing::Test {
   std::unique_ptr<Store> store_ = database_.Open();
   std::unique_ptr<BlobFolder> blobs_ = Must(BlobFolder::Open(folder_.path(), BlobFolder::Use::kCache));
   BlobLedger ledger_{*store_, *blobs_, {}};
-  std::unique_ptr<Archive> archive_ = NewStoreArchive(*blobs_);
-  Queue queue_{*store_, *archive_, {.build = kBuild}};
+  std::unique_ptr<ResultStore> results_ = NewDatabaseResultStore(*blobs_);
+  Queue queue_{*store_, *results_, {.build = kBuild}};
   v1::SubmitJobRequest request_;
   v1::Worker worker_ = NewWorker("first");
 };

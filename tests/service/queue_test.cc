@@ -127,7 +127,7 @@ TEST_P(QueueTest, TheCacheAnswersOnlyWhatTheJobAllows) {
     EXPECT_EQ(Get(Submit("a")).cached(), hit) << device;
   }
   options.clear_device();
-  EXPECT_FALSE(Must(Queue(*database_.Open(), *archive_, {.build = "another build"}).Submit("test", request_))
+  EXPECT_FALSE(Must(Queue(*database_.Open(), *results_, {.build = "another build"}).Submit("test", request_))
                    .cached());
   options.set_no_cache(true);
   EXPECT_FALSE(Get(Submit("a")).cached());
@@ -286,7 +286,7 @@ class CountedQueueTest : InstructionCounter, public QueueFixture {
     Must(queue_.List(request));
     request.set_state(v1::JOB_STATE_FAILED);
     Must(queue_.List(request));
-    Must(queue_.TakeCensus());
+    Must(queue_.Stats());
     return count - before;
   }
 };

@@ -10,6 +10,7 @@
 #include "formats/picture/picture.h"
 #include "formats/video/part_file.h"
 #include "formats/video/video_writer.h"
+#include "image/blit.h"
 #include "image/resample.h"
 #include "jobs/kit/handover.h"
 #include "jobs/kit/job.h"

@@ -9,7 +9,7 @@
 namespace kiln::terrain {
 namespace {
 
-// From -1 to 1 across the map.
+// Maps a row or column to -1..1 across the map.
 float FromCentre(int place) { return static_cast<float>(place) * (2.0F / (kSketchSide - 1)) - 1; }
 
 float SquareFromCentre(int x, int y) { return FromCentre(x) * FromCentre(x) + FromCentre(y) * FromCentre(y); }
@@ -84,7 +84,7 @@ Field RaiseContinent(const Field& coast, const Field& relief, const LandformSett
   });
   const float per_relief = static_cast<float>(settings.peak_m) / std::max(Extremes(land).second, 1e-6F);
   const Field sketch = Tabulate(kSketchSide, [&](int x, int y) {
-    // A shelf, and then the slope into deep water.
+    // The sea floor is a shelf, and then a slope into deep water.
     const float out = std::max(-coast.at(x, y), 0.0F);
     const float depth = 0.25F * Saturate(out) + 0.75F * Ramp(0.1F, 1, out);
     return static_cast<float>(site.sea_level_m - settings.depth_m * depth) + land.at(x, y) * per_relief;

@@ -9,7 +9,8 @@
 namespace kiln::terrain {
 namespace {
 
-// Index offsets. The first four share an edge with the cell, and the rest a corner.
+// Returns the index offsets of a cell's neighbours. The first four share an edge with it, and the rest a
+// corner.
 std::array<int, 8> Neighbours(int side) {
   return {-1, 1, -side, side, -side - 1, -side + 1, side - 1, side + 1};
 }
@@ -17,7 +18,7 @@ std::array<int, 8> Neighbours(int side) {
 // Marks a pit until it has been given a way out.
 constexpr int32_t kNowhere = -1;
 
-// Random weights for slopes, from which each row and direction takes a stretch.
+// Returns random weights for slopes, from which each row and direction takes a stretch.
 std::vector<float> DrawWeights(const Random& wander, int side) {
   constexpr int kStretches = 4096;
   std::vector<float> weights(side + kStretches);
@@ -42,7 +43,8 @@ void FindReceivers(const Field& heights, float sea_level, const Random& wander,
     }
     for (int i = 0; i < 8; ++i) {
       const float* weight = &weights[wander.For(-1 - 8 * row - i).Bits() % (weights.size() - side)];
-      // Less than 1 / sqrt(2), since the weights alone favour diagonals. At this, valleys run all ways alike.
+      // A diagonal counts for less than 1 / sqrt(2), since the weights alone favour diagonals. With 0.6,
+      // valleys run equally in all directions.
       const float per_run = i < 4 ? 1 : 0.6F;
       for (int x = 1, end = side - 1, offset = neighbours[i]; x < end; ++x) {
         const float slope = (height[x] - height[x + offset]) * per_run * weight[x];
@@ -88,7 +90,7 @@ class PitRouter {
     int32_t second = 0;
   };
 
-  // The cell's basin: kDrains, or an index into passes_.
+  // Returns the cell's basin: kDrains, or an index into passes_.
   int32_t Label(int cell) {
     int end = cell;
     while (basin_[end] == kUnknown && receiver_[end] != end && receiver_[end] != kNowhere) {
@@ -143,7 +145,7 @@ class PitRouter {
 void Accumulate(Drainage& drainage) {
   constexpr uint8_t kDone = 0xFF;
   const std::vector<int32_t>& receiver = drainage.receiver;
-  // An outlet waits for itself, and so for ever.
+  // An outlet is its own receiver, so it never stops waiting.
   std::vector<uint8_t> waiting(receiver.size());
   for (const int cell : receiver) ++waiting[cell];
   drainage.catchment.assign(receiver.size(), 1);

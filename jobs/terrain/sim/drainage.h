@@ -8,8 +8,8 @@
 
 namespace kiln::terrain {
 
-// Where water goes. Cells are indices into the field. The sea and the map's edge are outlets, and every other
-// cell has a path to one, which leaves a depression over its lowest pass and so may climb.
+// The paths that water takes. Cells are indices into the field. The sea and the map's edge are outlets. Every
+// other cell has a path to one, which leaves a depression over its lowest pass and so may climb.
 struct Drainage {
   // The neighbour that a cell drains to. An outlet drains to itself.
   std::vector<int32_t> receiver;
@@ -19,7 +19,7 @@ struct Drainage {
   std::vector<int32_t> order;
 };
 
-// Each cell drains down its steepest slope. Slopes are weighted by `wander` first, since otherwise streams
+// Drains each cell down its steepest slope. Slopes are weighted by `wander` first, since otherwise streams
 // can only run in eight directions. `drainage` is passed in so that its memory is reused.
 void Route(const Field& heights, float sea_level, const Random& wander, Drainage& drainage);
 

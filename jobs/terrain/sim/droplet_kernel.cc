@@ -139,7 +139,7 @@ class Batch {
     for (int i = 0; i < kBatch; i += kLanes) Survey(i);
   }
 
-  // One cell's width along the heading, which turns downhill.
+  // Turns the heading downhill, and moves one cell's width along it.
   HWY_INLINE void Move(int i) {
     const Floats x = x_.Load(i);
     const Floats y = y_.Load(i);
@@ -205,7 +205,7 @@ class Batch {
     drop_.Store(i, drop);
   }
 
-  // As Strata::Softness.
+  // This is Strata::Softness for a vector of droplets.
   HWY_INLINE Floats Softness(int i, Floats height) const {
     const Floats phase = x_.Load(i) * All(k_.phase_per_x) + y_.Load(i) * All(k_.phase_per_y) +
                          height * All(k_.phase_per_unit) + All(k_.phase_at_zero);

@@ -9,12 +9,12 @@
 
 namespace kiln::terrain {
 
-// What the droplets of one pass share.
+// The settings that all droplets of one pass share.
 struct DropletPass {
   DropletSettings settings;
   Strata strata;
   int lifetime;
-  // In the ground's units.
+  // The sea level is in the ground's integer units.
   int32_t sea_level;
 };
 
@@ -26,7 +26,7 @@ struct DropletTally {
   }
 
   int64_t steps = 0;
-  // What droplets carried off the map, in the ground's units.
+  // The sediment that droplets carried off the map, in the ground's units.
   int64_t lost = 0;
 };
 

@@ -25,14 +25,14 @@ void KeepUnder(double ceiling_m, double sea_level_m, Field& heights) {
   for (float& height : heights.cells) height = std::min(height, Mix(base, height, scale));
 }
 
-// Fans dam valleys, and short-lived droplets never cut through. This does, with a channel a few cells wide.
+// Cuts channels a few cells wide through the sediment fans that dam valleys. Droplets die too soon to do it.
 void BreachDams(const Site& site, float cell_m, Field& heights) {
   constexpr int kWidenings = 3;
-  // What those leave of a line's depth.
+  // The fraction of a channel's depth that is left after those widenings.
   constexpr float kLeft = 20.0F / 64;
   const auto sea = static_cast<float>(site.sea_level_m);
   Drainage drainage;
-  // Right to the map's edge, since a fan may also cut an inlet off from the sea.
+  // Water is routed right to the map's edge, since a fan may also cut an inlet off from the sea.
   Route(heights, -INFINITY, Random(site.seed, "dams"), drainage);
   Field cut = heights;
   CarveOutlets(drainage, sea, 1e-3F * cell_m, cut);

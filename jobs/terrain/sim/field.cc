@@ -5,7 +5,7 @@
 namespace kiln::terrain {
 
 std::pair<float, float> Extremes(const Field& field) {
-  // Column by column, since a running minimum does not vectorise.
+  // This works column by column, since a running minimum does not vectorise.
   std::vector<float> lows(field.width, field.cells[0]);
   std::vector<float> highs = lows;
   for (int y = 0; y < field.height; ++y) {

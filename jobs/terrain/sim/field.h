@@ -13,7 +13,7 @@
 
 namespace kiln::terrain {
 
-// Square, unless it is a file as it was read. Heights are in metres.
+// A grid of values, such as heights in metres. It is square, unless it is a file as it was read.
 using Field = Grid<float>;
 
 // Calls `body(x, y)` for every cell of a grid, on all threads.
@@ -31,7 +31,7 @@ void ForEachCell(int side, const Body& body) {
   ForEachCell(side, side, body);
 }
 
-// A grid of `value(x, y)`.
+// Returns a grid that is filled with `value(x, y)`.
 template <typename Value>
 auto Tabulate(int width, int height, const Value& value) {
   Grid<decltype(value(0, 0))> grid(width, height);
@@ -44,7 +44,7 @@ auto Tabulate(int side, const Value& value) {
   return Tabulate(side, side, value);
 }
 
-// The lowest and highest values.
+// Returns the lowest and highest values.
 std::pair<float, float> Extremes(const Field& field);
 
 void Clamp(double low, double high, Field& field);
@@ -57,7 +57,7 @@ inline float Ramp(float start, float full, float value) {
   return t * t * (3 - 2 * t);
 }
 
-// Rise over run.
+// Converts an angle to a slope, as rise over run.
 inline double SlopeOf(double degrees) { return std::tan(degrees * std::numbers::pi / 180); }
 
 }  // namespace kiln::terrain

@@ -5,7 +5,7 @@
 namespace kiln::terrain {
 namespace {
 
-// An odd number of cache lines, or the rows of a map of 2^n + 1 would all compete for the same few.
+// A row is an odd number of cache lines long, or the rows of a map of 2^n + 1 would compete for the same few.
 int RowLength(int side) {
   constexpr int kLine = 16;
   return (((side + 2 * Ground::kMargin + kLine - 1) / kLine + 1) | 1) * kLine;

@@ -1,4 +1,4 @@
-// The generated sources. Each is one landmass that fills the map, whatever the map's size.
+// Generates land from a seed. Each function gives one landmass that fills the map, whatever the map's size.
 #pragma once
 
 #include "formats/world/settings.h"
@@ -6,9 +6,9 @@
 
 namespace kiln::terrain {
 
-// Ranges, foothills and lowlands from noise.
+// Makes ranges, foothills and lowlands from noise.
 Field NoiseContinent(const LandformSettings& settings, const Site& site);
-// Ranges where plates collide, rifts where they part, and faults where they slide.
+// Makes ranges where tectonic plates collide, rifts where they part, and faults where they slide.
 Field PlateContinent(const LandformSettings& settings, const Site& site);
 
 }  // namespace kiln::terrain

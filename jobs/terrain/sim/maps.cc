@@ -14,7 +14,7 @@
 namespace kiln::terrain {
 namespace {
 
-// The droplets that make a cell of the flow map white, as a power of two.
+// A cell of the flow map is white once 2 to this power of droplets have passed it.
 constexpr float kFullFlowLog2 = 12;
 // At altitude, high rock takes all of the grass and leaves this much of the rock.
 constexpr float kHighCliffRock = 1.0F / 3;
@@ -39,7 +39,8 @@ void TraceRow(const Traces& traces, float cell_m, int y, Maps& maps) {
   }
 }
 
-// How far a cell stands above the four that are two away. Near an edge, only the other axis counts.
+// Measures how far each cell stands above the four that are two away. Near an edge, only the other axis
+// counts.
 void CurvatureRow(const Field& heights, float cell_m, int y, Gray8Image& curvature) {
   const int side = heights.width;
   const int down = y >= 2 && y < side - 2 ? 2 * side : 0;
@@ -55,12 +56,12 @@ void CurvatureRow(const Field& heights, float cell_m, int y, Gray8Image& curvatu
   for (const int x : {0, 1, side - 2, side - 1}) levels[x] = level(x, 0);
 }
 
-// Where high rock eases in, and how far noise moves that.
+// The altitudes between which high rock eases in, and how far noise shifts them.
 struct HighRockRule {
   HighRockRule(const LayerSettings& layers, const Site& site, const Field& heights) {
     const auto [lowest, highest] = Extremes(heights);
     const double base = std::max<double>(lowest, site.sea_level_m);
-    // The top of a plain is no mountain.
+    // The relief has a minimum, so that the top of a plain is not painted as a mountain.
     const double relief = std::max(highest - base, site.width_m() / 20);
     const double ramp = std::max(relief / 4, 0.1);
     start_m = layers.high_altitude_start_m.value_or(
@@ -110,7 +111,7 @@ class LayerPainter {
   }
 
  private:
-  // The slope, made to seem steeper where the ground should read as rock.
+  // Returns a row's slopes, exaggerated where the ground should read as rock.
   std::vector<float> Steepness(const Field& heights, int y, std::span<const float> noise,
                                const Maps& maps) const {
     const RowSlopes slopes(heights, cell_m_, y);

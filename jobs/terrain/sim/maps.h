@@ -5,7 +5,7 @@
 
 namespace kiln::terrain {
 
-// docs/terrain.md gives their scales, which do not depend on what else is on the map.
+// The maps that go with a heightmap. docs/terrain.md gives their scales, which are the same for any land.
 struct Maps {
   Gray8Image flow;
   Gray8Image wear;

@@ -16,7 +16,7 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// One lattice corner's share: a random gradient, fading with distance.
+// Returns one lattice corner's contribution: a random gradient that fades with distance.
 template <typename D, typename Hash>
 HWY_INLINE hn::Vec<D> Corner(D d, Hash hash, hn::Vec<D> x, hn::Vec<D> y) {
   const hn::RebindToUnsigned<D> du;
@@ -86,7 +86,7 @@ void SumOctaves(const Noise& noise, const float* x, const float* y, std::span<fl
     const Random random = noise.random.For(octave);
     const size_t done = AddOctave(hn::ScalableTag<float>(), random, cosine, sine, height, x, y, out, 0);
     AddOctave(hn::CappedTag<float, 1>(), random, cosine, sine, height, x, y, out, done);
-    // Twice as fine and turned by 37 degrees, so that no two octaves line up.
+    // Each octave is twice as fine and turned by 37 degrees, so that no two line up.
     const float turned = 1.6F * cosine - 1.2F * sine;
     sine = 1.2F * cosine + 1.6F * sine;
     cosine = turned;

@@ -5,8 +5,8 @@
 namespace kiln::terrain {
 namespace {
 
-// How far each place is from a line that winds across the map, `offset` to one side of its centre. Lengths
-// are shares of the map's width.
+// Returns each place's distance from a line that winds across the map, `offset` to one side of its centre.
+// Lengths are fractions of the map's width.
 Field DistanceFromSpine(const Random& random, const Places& places, float offset) {
   const float east = 2 * random.First() - 1;
   const float south = std::copysign(std::sqrt(1 - east * east), random.Second() - 0.5F);
@@ -15,7 +15,7 @@ Field DistanceFromSpine(const Random& random, const Places& places, float offset
   return Tabulate(kSketchSide, [&](int x, int y) {
     const float across = (places.x.at(x, y) - 0.5F) * east + (places.y.at(x, y) - 0.5F) * south;
     const float distance = across - offset + 0.1F * (bend.at(x, y) - centre);
-    // Rounded at the line, so that a range has no crease.
+    // The distance is rounded off at the line, so that a range has no crease.
     return std::sqrt(distance * distance + 0.0005F);
   });
 }

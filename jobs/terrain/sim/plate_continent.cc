@@ -17,7 +17,7 @@ namespace {
 struct Plate {
   glm::vec2 centre;
   glm::vec2 motion;
-  // From 0 for thin crust to 1 for thick.
+  // The crust's thickness, from 0 to 1.
   float thickness;
 };
 
@@ -41,7 +41,7 @@ std::vector<Plate> ScatterPlates(int count, const Random& random) {
   return plates;
 }
 
-// How strongly a border does each thing, from 0 to 1.
+// How strongly a border forms each feature, from 0 to 1.
 struct Activity {
   float range;
   float rift;
@@ -57,12 +57,12 @@ Activity ActivityOf(const Plate& a, const Plate& b) {
           Ramp(0.3F, 1.0F, sliding) * Ramp(1.1F, 0.4F, std::abs(closing))};
 }
 
-// How far `place` lies beyond the border of `a` towards `b`. Negative on the side of `a`.
+// Returns how far `place` lies beyond the border of `a` towards `b`. It is negative on the side of `a`.
 float Beyond(const Plate& a, const Plate& b, glm::vec2 place) {
   return glm::dot(place - 0.5F * (a.centre + b.centre), glm::normalize(b.centre - a.centre));
 }
 
-// The plates with their distances from a place, nearest first. The first is its own.
+// Returns the plates with their distances from a place, nearest first. The place lies on the first.
 std::vector<std::pair<float, const Plate*>> ByDistance(const std::vector<Plate>& plates, glm::vec2 place) {
   std::vector<std::pair<float, const Plate*>> ranked;
   ranked.reserve(plates.size());
@@ -71,15 +71,15 @@ std::vector<std::pair<float, const Plate*>> ByDistance(const std::vector<Plate>&
   return ranked;
 }
 
-// 1 at 0, easing to 0 at `width` on both sides.
+// Returns 1 at a distance of 0, easing to 0 at `width` on both sides.
 float Hump(float distance, float width) { return Ramp(width, 0, std::abs(distance)); }
 
 // What the borders do at one place.
 struct Tectonics {
   float thickness = 0;
-  // Mountains and shoulders, to add.
+  // The height that mountains and rift shoulders add.
   float raised = 0;
-  // From 0 to 1 on the floor of a rift or in the gouge of a fault.
+  // How far the land is sunk, from 0 up to 1 on the floor of a rift or in the gouge of a fault.
   float sunk = 0;
 };
 
@@ -96,7 +96,7 @@ void AddBorder(const Activity& activity, float distance, float weight, Tectonics
                        weight * activity.fault * Hump(distance, 0.01F)});
 }
 
-// 1 along the true border of two plates, and fading out where a third comes nearer to it than they do.
+// Returns 1 along the true border of two plates, fading out where a third plate is nearer than they are.
 float BorderWeight(const std::vector<Plate>& plates, const Plate& a, const Plate& b, glm::vec2 place) {
   const glm::vec2 foot = place - Beyond(a, b, place) * glm::normalize(b.centre - a.centre);
   float third = 2;
@@ -128,7 +128,7 @@ Tectonics TectonicsAt(const std::vector<Plate>& plates, glm::vec2 place) {
   return sum;
 }
 
-// Low unless ranges, rifts and faults all cross the middle of the map, and its centre is calm.
+// Scores a layout. It is low unless ranges, rifts and faults all cross the middle, and the centre is calm.
 float Variety(const std::vector<Plate>& plates) {
   constexpr int kSamples = 28;
   Activity total{};

@@ -7,7 +7,7 @@
 
 namespace kiln::terrain {
 
-// For a positive, normal `value`.
+// `value` must be positive and normal.
 inline float Log2(float value) {
   const auto bits = std::bit_cast<int32_t>(value);
   const auto mantissa = std::bit_cast<float>((bits & 0x007FFFFF) | 0x3F800000);
@@ -18,7 +18,7 @@ inline float Log2(float value) {
          t * (2.885390F + t2 * (0.961797F + t2 * (0.577078F + t2 * 0.412199F)));
 }
 
-// For `power` from -126 to 127.
+// `power` must be from -126 to 127.
 inline float Exp2(float power) {
   const int biased = static_cast<int>(power + 127.5F);
   const float t = (power - static_cast<float>(biased - 127)) * 0.693147F;

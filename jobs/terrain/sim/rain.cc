@@ -11,7 +11,7 @@ namespace kiln::terrain {
 namespace {
 
 constexpr int kSmallestTile = 96;
-// For each cell of the map, and in all.
+// A round has about kStepsPerRound droplet steps for each cell, and at least kLightestRound in all.
 constexpr int64_t kStepsPerRound = 8;
 constexpr int64_t kLightestRound = 100'000;
 

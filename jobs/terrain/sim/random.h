@@ -13,11 +13,11 @@ class Random {
     for (const char letter : purpose) state_ = Scramble(state_ + letter);
   }
 
-  // The numbers for one round, tile, cell or the like.
+  // Returns an independent generator for one round, tile, cell or the like.
   Random For(int64_t index) const { return Random(Scramble(state_ + static_cast<uint64_t>(index))); }
 
   uint64_t Bits() const { return state_; }
-  // Two independent numbers, each from 0 up to 1.
+  // These return two independent numbers in [0, 1).
   float First() const { return static_cast<float>(state_ >> 40) * 0x1p-24F; }
   float Second() const { return static_cast<float>(state_ & 0xFFFFFF) * 0x1p-24F; }
 

@@ -8,29 +8,29 @@
 namespace kiln::terrain {
 
 enum class Filter {
-  // The mean of all that a cell covers. For shrinking.
+  // Takes the mean of all that a cell covers. Use it for shrinking.
   kBox,
-  // Corners land on corners, and nothing overshoots. For enlarging files.
+  // Puts corners on corners, and never overshoots. Use it for enlarging files.
   kBilinear,
-  // A cubic B-spline, whose slope has no creases. For enlarging what kBox shrank.
+  // A cubic B-spline, whose slope has no creases. Use it for enlarging what kBox shrank.
   kSpline,
 };
 
-// The centred stretch of a field's columns or rows that is resampled, and how.
+// The centred range of a field's columns or rows to resample, and the filter for it.
 struct Stretch {
-  // In cells, of which it may take a part.
+  // The length in cells, which need not be whole.
   double length;
   Filter filter;
 };
 
-// A field as a square of another size, a row at a time, so that a large result need not be held.
+// Resamples a field to a square a row at a time, so that a large result need not be held in memory.
 class Resampler {
  public:
-  // All of the field.
+  // Resamples all of the field.
   Resampler(const Field& field, int side, Filter filter);
   Resampler(const Field& field, int side, const Stretch& across, const Stretch& down);
 
-  // `row` has `side` values.
+  // Writes row `y` of the result to `row`, which must have `side` values.
   void Read(int y, std::span<float> row) const;
   Field ReadAll() const;
 
@@ -49,7 +49,7 @@ class Resampler {
 
     // Where the stretch starts.
     double first;
-    // For each place, the table has this many.
+    // The table has this many taps for each place.
     int taps = 0;
     std::vector<Tap> table;
   };
@@ -61,10 +61,10 @@ class Resampler {
 
 Field Resample(const Field& field, int side, Filter filter);
 
-// Each pass is a 3x3 binomial blur. Even slopes come through unchanged, right to the edges.
+// Applies a 3x3 binomial blur in each pass. Even slopes come through unchanged, right to the edges.
 void Smooth(Field& field, int passes);
 
-// Between the four cells around (x, y), which is clamped to the field.
+// Interpolates between the four cells around (x, y), which is clamped to the field.
 float SampleBilinear(const Field& field, float x, float y);
 
 }  // namespace kiln::terrain

@@ -21,16 +21,16 @@ constexpr float kSpringRadius = 1.0F / 6500;
 // A cell of the routing grid that a river runs through.
 struct Point {
   int cell;
-  // In cells of the full map.
+  // Its position, in cells of the full map.
   glm::vec2 place;
-  // Its catchment, in those of a spring.
+  // Its catchment, as a multiple of a spring's.
   float size;
   // Indices of points, or -1: the next one down, and the largest of those that feed it.
   int down = -1;
   int up = -1;
 };
 
-// Upstream first.
+// Returns the rivers' points, upstream first.
 std::vector<Point> FindPoints(const Drainage& drainage, int side, float spacing) {
   const float spring = std::max(kSpringShare * static_cast<float>(side * side), 20.0F);
   std::vector<Point> points;
@@ -61,7 +61,7 @@ void Relax(std::vector<Point>& points) {
   }
 }
 
-// A line with round ends and soft edges. One too thin to fill a cell is faint instead.
+// Draws a line with round ends and soft edges. One too thin to fill a cell is faint instead.
 void Stroke(glm::vec2 from, glm::vec2 to, float radius, float opacity, Gray8Image& rivers) {
   const glm::ivec2 low = glm::max(glm::ivec2(glm::min(from, to) - radius - 1.0F), 0);
   const glm::ivec2 high = glm::min(glm::ivec2(glm::max(from, to) + radius + 2.0F), rivers.width);
@@ -83,7 +83,7 @@ Gray8Image TraceRivers(const Site& site, const Field& heights) {
   const int side = std::min(site.side, kRoutingSide);
   const Field routed = Resample(heights, side, Filter::kBox);
   Drainage drainage;
-  // Right to the map's edge, or a river would end in the first pond behind the beach.
+  // Water is routed right to the map's edge, or a river would end in the first pond behind the beach.
   Route(routed, -INFINITY, Random(site.seed, "rivers"), drainage);
   std::vector<Point> points =
       FindPoints(drainage, side, static_cast<float>(site.side) / static_cast<float>(side));

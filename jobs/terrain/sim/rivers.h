@@ -5,7 +5,7 @@
 
 namespace kiln::terrain {
 
-// How much of each cell is river. Rivers follow the land's drainage, and widen with their catchments.
+// Returns how much of each cell is river. Rivers follow the land's drainage, and widen with their catchments.
 Gray8Image TraceRivers(const Site& site, const Field& heights);
 
 }  // namespace kiln::terrain

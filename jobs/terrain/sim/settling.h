@@ -4,8 +4,8 @@
 
 namespace kiln::terrain {
 
-// Droplets lay sediment a cell at a time, which leaves fans speckled. This lets the ground creep wherever it
-// has risen above `before`, and leaves bare rock crisp. Mass is conserved exactly, and the margin is spoilt.
+// Smooths the speckle that droplets leave by laying sediment a cell at a time. The ground creeps wherever it
+// has risen above `before`, and bare rock stays crisp. Mass is conserved exactly. The margin is overwritten.
 void SettleSediment(const Field& before, Ground& ground);
 
 }  // namespace kiln::terrain

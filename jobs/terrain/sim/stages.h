@@ -16,7 +16,7 @@ class Stages {
   explicit Stages(ProgressCallback on_progress) : on_progress_(std::move(on_progress)) {}
 
   // Runs `work`, which either takes nothing, or takes a callback for its own progress and returns a status.
-  // The job is `until` done afterwards. Its time is added to the figure "<name>_seconds".
+  // Afterwards the job's progress is `until`. The time taken is added to the figure "<name>_seconds".
   template <typename Work>
   absl::Status Run(const std::string& name, double until, const Work& work) {
     const auto start = std::chrono::steady_clock::now();

@@ -21,7 +21,7 @@ struct Strata {
     per_south = per_height * kTilt * std::copysign(std::sqrt(1 - east * east), random.Second() - 0.5F);
   }
 
-  // What erosion is multiplied by: from 1 - contrast in hard rock to 1 + contrast in soft.
+  // Returns the factor for erosion at a point, from 1 - contrast in hard rock to 1 + contrast in soft.
   float Softness(float east_m, float south_m, float height_m) const {
     // The wave is even, and truncation vectorises where std::floor does not.
     const float phase =

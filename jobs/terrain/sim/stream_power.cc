@@ -20,10 +20,10 @@ namespace {
 constexpr int kLargestFirstGrid = 160;
 // K times a step's length, for a catchment of one cell.
 constexpr float kRate = 0.25F;
-// Chosen so that summits end near their first height.
+// The uplift is chosen so that summits end near their first height.
 constexpr float kLift = 0.2F;
-// It was tuned at this area exponent. At another, it is scaled to balance the erosion of this many cells'
-// water.
+// The uplift was tuned at this area exponent. At another, it is scaled to balance the erosion of a typical
+// catchment.
 constexpr double kTunedExponent = 0.45;
 constexpr float kTypicalCatchment = 60;
 // Above 1, lowlands rise less than in proportion, and stay gentle.
@@ -40,12 +40,12 @@ struct Land {
   const StreamPowerSettings& settings;
   Strata strata;
   const Site& site;
-  // The lowest land, and the highest's height above it.
+  // The height of the lowest land, and that of the highest above it.
   float base_m;
   float relief_m;
 };
 
-// One size of grid.
+// Runs the simulation on one size of grid.
 class Level {
  public:
   Level(const Land& land, const Field& source)
@@ -115,7 +115,7 @@ class Level {
     });
   }
 
-  // From the outlets up, so that each cell is drawn towards its receiver's new height.
+  // Works from the outlets upstream, so that each cell is drawn towards its receiver's new height.
   void Incise(Field& heights) const {
     for (auto each = drainage_.order.rbegin(); each != drainage_.order.rend(); ++each) {
       const int cell = *each;

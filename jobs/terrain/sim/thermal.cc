@@ -36,13 +36,13 @@ struct Repose {
     return hn::Set(kInt, neighbour.dx != 0 && neighbour.dy != 0 ? diagonal : straight);
   }
 
-  // The steps that hold, in the ground's units.
+  // The largest steps to a neighbour that do not slide, in the ground's units.
   int32_t straight;
   int32_t diagonal;
   float share;
 };
 
-// For each cell of a row of `units`, the part of each excess that slides. It is 0 outside the map.
+// Finds, for each cell of a row of `units`, the part of each excess that slides. It is 0 outside the map.
 void FindRates(const Repose& repose, const Ground& ground, int row, std::vector<float>& rates) {
   const int end = Ground::kMargin + ground.side;
   const int pitch = ground.units.width;
@@ -78,7 +78,7 @@ void Slide(const Repose& repose, const Ground& ground, int row,
     for (const Neighbour& neighbour : kNeighbours) {
       const auto step = height - hn::LoadU(kInt, here + neighbour.dy * pitch + neighbour.dx);
       const auto holds = repose.Towards(neighbour);
-      // Negative where the neighbour is the higher.
+      // The excess is negative where the neighbour is higher.
       const auto excess = hn::ConvertTo(kFloat, step - hn::Min(hn::Max(step, hn::Neg(holds)), holds));
       const auto rate = hn::IfThenElse(hn::Gt(excess, hn::Zero(kFloat)), own_rate,
                                        hn::LoadU(kFloat, rate_rows[1 + neighbour.dy] + x + neighbour.dx));

@@ -4,7 +4,7 @@
 
 namespace kiln::terrain {
 
-// What erosion leaves for the maps. Both are empty if it was disabled.
+// What erosion records for the maps. Both fields are empty if it was disabled.
 struct Traces {
   // Metres that droplets and weathering laid down, or took away if negative.
   Field change;

@@ -1,9 +1,9 @@
-#include "render/effects/brush.h"
+#include "render/effects/shape_builder.h"
 
 namespace kiln::shapes {
 namespace {
 
-void DrawArc(const LiveLayer& layer, Brush& brush) {
+void DrawArc(const LiveLayer& layer, ShapeBuilder& shape) {
   const float span = glm::radians(layer["span"]);
   const float head = span * (0.5F - layer.progress);
   // The tail catches up as it wears away.
@@ -11,7 +11,7 @@ void DrawArc(const LiveLayer& layer, Brush& brush) {
       span * std::min(layer.progress, layer["tail"]) * (1 - 0.7F * glm::smoothstep(0.4F, 1.0F, layer.Wear()));
   const float width = layer["width"] * (1 - 0.6F * layer.Wear() * layer.Wear());
   const glm::vec2 tilt = Polar(glm::radians(layer["tilt"]));
-  brush.Sheet(28, 6, [&](float u, float v) {
+  shape.Patch(28, 6, [&](float u, float v) {
     const float thickness = width * std::pow(Hump(u * u), 0.8F);
     const glm::vec2 out = Polar(head + length * (1 - u), layer["radius"] - thickness * v);
     // A dark lip outside the hot edge sets it off by day.

@@ -1,9 +1,9 @@
-#include "render/effects/brush.h"
+#include "render/effects/shape_builder.h"
 
 namespace kiln::shapes {
 namespace {
 
-void DrawBlaze(const LiveLayer& layer, Brush& brush) {
+void DrawBlaze(const LiveLayer& layer, ShapeBuilder& shape) {
   const int count = layer.Count("count");
   const bool is_line = layer.Is("line");
   const bool is_cone = layer.Is("cone");
@@ -21,8 +21,8 @@ void DrawBlaze(const LiveLayer& layer, Brush& brush) {
     const float height =
         layer.Scaled("height") * lit * tall * (0.8F + 0.2F * layer.Wave(2.5F + 2 * phase, phase));
     if (height > 0)
-      brush.Tongue(foot, 0.6F * height, height, 0.18F * height * layer.Wave(2, phase),
-                   0.1F * height * layer.Wave(4, 2 * phase));
+      shape.Flame(foot, 0.6F * height, height, 0.18F * height * layer.Wave(2, phase),
+                  0.1F * height * layer.Wave(4, 2 * phase));
   }
 }
 

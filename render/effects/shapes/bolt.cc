@@ -1,9 +1,9 @@
-#include "render/effects/brush.h"
+#include "render/effects/shape_builder.h"
 
 namespace kiln::shapes {
 namespace {
 
-// The knots of a jagged line that starts and ends on the straight one.
+// Returns the knots of a jagged line that starts and ends on the straight one.
 std::vector<glm::vec3> Jagged(const LiveLayer& layer, int part,
                               absl::FunctionRef<glm::vec3(float)> straight) {
   const glm::vec2 run = ToScreen(straight(1) - straight(0));
@@ -19,14 +19,14 @@ std::vector<glm::vec3> Jagged(const LiveLayer& layer, int part,
   return knots;
 }
 
-void Stroke(std::span<const glm::vec3> knots, float width, float taper, float tone, Brush& brush) {
+void Stroke(std::span<const glm::vec3> knots, float width, float taper, float tone, ShapeBuilder& shape) {
   const int pieces = static_cast<int>(knots.size()) - 1;
-  brush.Ribbon(pieces, [&](float u) {
+  shape.Ribbon(pieces, [&](float u) {
     return Knot{knots[std::lround(u * pieces)] + 0.6F * kAlongView, width * (1 - taper * u), tone};
   });
 }
 
-void DrawBolt(const LiveLayer& layer, Brush& brush) {
+void DrawBolt(const LiveLayer& layer, ShapeBuilder& shape) {
   const glm::vec3 sky = layer.origin + kUp * layer.Scaled("length");
   const std::vector<glm::vec3> trunk = Jagged(layer, 0, [&](float u) {
     return layer.hop_end ? layer.Along(u * layer.progress, 0)
@@ -41,9 +41,9 @@ void DrawBolt(const LiveLayer& layer, Brush& brush) {
         std::atan2(run.y, run.x) + (fork % 2 == 0 ? 1 : -1) * layer.Random(fork, 1, 0.5F, 1.2F);
     const glm::vec3 reach =
         FromScreen(Polar(angle, layer.size * layer.progress * layer.Random(fork, 200, 0.5F, 1.1F)));
-    Stroke(Jagged(layer, fork, [&](float u) { return root + reach * u; }), 0.6F * width, 0.85F, 1, brush);
+    Stroke(Jagged(layer, fork, [&](float u) { return root + reach * u; }), 0.6F * width, 0.85F, 1, shape);
   }
-  Stroke(trunk, width, 0.15F, -0.5F, brush);
+  Stroke(trunk, width, 0.15F, -0.5F, shape);
 }
 
 }  // namespace

@@ -1,11 +1,11 @@
-#include "render/effects/brush.h"
+#include "render/effects/shape_builder.h"
 
 namespace kiln::shapes {
 namespace {
 
-// One fissure, which wanders from side to side and narrows. Returns its middle.
+// Draws one fissure, which wanders from side to side and narrows. Returns its middle.
 glm::vec3 DrawCrack(const LiveLayer& layer, int part, const glm::vec3& from, const glm::vec3& run,
-                    float width, Brush& brush) {
+                    float width, ShapeBuilder& shape) {
   const int pieces = std::clamp(static_cast<int>(glm::length(run) / (0.3F * layer.size)), 2, 40);
   const glm::vec3 aside = glm::vec3(-run.y, run.x, 0) * (0.55F / pieces);
   const auto knot = [&](int i) {
@@ -15,7 +15,7 @@ glm::vec3 DrawCrack(const LiveLayer& layer, int part, const glm::vec3& from, con
     const float along = share * layer.progress * pieces;
     return glm::mix(knot(static_cast<int>(along)), knot(static_cast<int>(along) + 1), glm::fract(along));
   };
-  brush.Ribbon(
+  shape.Ribbon(
       pieces,
       [&](float u) {
         return Knot{at(u), width * (1 - 0.9F * u * u), 1.5F * u + 2 * layer.Wear() - 1};
@@ -24,11 +24,11 @@ glm::vec3 DrawCrack(const LiveLayer& layer, int part, const glm::vec3& from, con
   return at(0.5F);
 }
 
-void DrawCracks(const LiveLayer& layer, Brush& brush) {
+void DrawCracks(const LiveLayer& layer, ShapeBuilder& shape) {
   const int count = layer.Count("count");
   const float width = layer.Scaled("width");
   if (layer.Is("line"))
-    DrawCrack(layer, -1, layer.origin, layer.Along(1, layer["length"]) - layer.origin, 1.4F * width, brush);
+    DrawCrack(layer, -1, layer.origin, layer.Along(1, layer["length"]) - layer.origin, 1.4F * width, shape);
   for (int i = 0; i < count; ++i) {
     const float side = i % 2 == 0 ? 1 : -1;
     const float angle = layer.Is("line") ? 0 : kTurn * (i + layer.Random(i, 50, 0, 0.6F)) / count;
@@ -38,8 +38,8 @@ void DrawCracks(const LiveLayer& layer, Brush& brush) {
     };
     const glm::vec3 root = layer.Is("line")
                                ? layer.Along(layer.progress * (i + 0.5F) / (count + 1), layer["length"])
-                               : DrawCrack(layer, i, layer.origin, run(0, reach), width, brush);
-    DrawCrack(layer, count + i, root, run(0.8F * side, 0.42F * reach), 0.65F * width, brush);
+                               : DrawCrack(layer, i, layer.origin, run(0, reach), width, shape);
+    DrawCrack(layer, count + i, root, run(0.8F * side, 0.42F * reach), 0.65F * width, shape);
   }
 }
 

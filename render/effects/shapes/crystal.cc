@@ -1,10 +1,10 @@
-#include "render/effects/brush.h"
+#include "render/effects/shape_builder.h"
 
 namespace kiln::shapes {
 namespace {
 
-// A prism with a slanted cap. Its faces are clear in the middle, and its edges catch the light.
-void DrawBlock(const LiveLayer& layer, Brush& brush) {
+// Draws a prism with a slanted cap. Its faces are clear in the middle, and its edges catch the light.
+void DrawBlock(const LiveLayer& layer, ShapeBuilder& shape) {
   constexpr int kSides = 6;
   const float height = layer["height"] * layer.progress;
   const auto corner = [&](int side, int level) {
@@ -14,22 +14,22 @@ void DrawBlock(const LiveLayer& layer, Brush& brush) {
                         layer["radius"] * (level == 0 ? 0.85F : 1), rise);
   };
   const glm::vec3 peak = layer.At({0.1F, 0.05F, 1.1F * height});
-  brush.Fan({layer.origin, 3, 0.85F}, kSides, [&](int side) { return Point{corner(side, 0), 3, 0.85F}; });
+  shape.Fan({layer.origin, 3, 0.85F}, kSides, [&](int side) { return Point{corner(side, 0), 3, 0.85F}; });
   for (int side = 0; side < kSides; ++side) {
     const glm::vec2 out =
         ToScreen(corner(side, 0) + corner(side + 1, 0) - 2.0F * layer.origin) / layer.Scaled("radius");
-    // The far side is deep, for what is inside to stand out against.
+    // The far side is dark, so that whatever is inside stands out against it.
     const float tone = (out.y < 0 ? 2.5F : 3.6F) + 0.8F * out.x;
     const float alpha = out.y < 0 ? 0.22F : 0.85F;
-    brush.Polygon({{corner(side, 0), tone + 0.9F, alpha + 0.2F},
+    shape.Polygon({{corner(side, 0), tone + 0.9F, alpha + 0.2F},
                    {corner(side + 1, 0), tone + 0.9F, alpha + 0.2F},
                    {corner(side + 1, 1), tone - 0.5F, alpha},
                    {corner(side, 1), tone, alpha}});
-    brush.Polygon({{corner(side, 1), tone - 0.6F, alpha},
+    shape.Polygon({{corner(side, 1), tone - 0.6F, alpha},
                    {corner(side + 1, 1), tone - 0.6F, alpha},
                    {peak, tone - 1.2F, alpha}});
     const auto edge = [&](const glm::vec3& from, const glm::vec3& to) {
-      brush.Line(1, 0.05F * layer.size, out.y < 0.5F ? 0 : 2, [&](float u) {
+      shape.Line(1, 0.05F * layer.size, out.y < 0.5F ? 0 : 2, [&](float u) {
         return glm::mix(from, to, u) + 0.3F * kAlongView * (out.y < 0.5F ? 1.0F : 0);
       });
     };
@@ -40,13 +40,13 @@ void DrawBlock(const LiveLayer& layer, Brush& brush) {
   }
 }
 
-void DrawCrystal(const LiveLayer& layer, Brush& brush) {
-  if (layer.Is("block")) return DrawBlock(layer, brush);
+void DrawCrystal(const LiveLayer& layer, ShapeBuilder& shape) {
+  if (layer.Is("block")) return DrawBlock(layer, shape);
   const int count = layer.Count("count");
   for (int i = 0; i < count; ++i) {
     const float angle = kTurn * (i + layer.Random(i, 0, 0, 0.5F)) / count;
     const float height = layer["height"] * layer.progress * layer.Random(i, 1, 0.35F, 0.65F);
-    brush.Spike(layer.Around(angle, 0.8F * layer["radius"]),
+    shape.Spike(layer.Around(angle, 0.8F * layer["radius"]),
                 layer.Around(angle, layer["radius"] + 0.4F * height, height), 0.17F * height * layer.size,
                 0.62F, 5, angle, 1.4F);
   }

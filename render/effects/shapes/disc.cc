@@ -1,11 +1,11 @@
-#include "render/effects/brush.h"
+#include "render/effects/shape_builder.h"
 
 namespace kiln::shapes {
 namespace {
 
-void DrawDisc(const LiveLayer& layer, Brush& brush) {
+void DrawDisc(const LiveLayer& layer, ShapeBuilder& shape) {
   const float hole = layer["hole"];
-  brush.Sheet(28, 1, [&](float u, float v) {
+  shape.Patch(28, 1, [&](float u, float v) {
     return Point{layer.Facing(Polar(kTurn * u, layer["radius"] * glm::mix(hole, 1.0F, v)), 1.3F),
                  glm::mix(hole > 0 ? 0.3F : -2, 3.6F, v)};
   });

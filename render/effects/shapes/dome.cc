@@ -1,16 +1,16 @@
-#include "render/effects/brush.h"
+#include "render/effects/shape_builder.h"
 
 namespace kiln::shapes {
 namespace {
 
-void DrawDome(const LiveLayer& layer, Brush& brush) {
+void DrawDome(const LiveLayer& layer, ShapeBuilder& shape) {
   const float span = glm::radians(layer["span"]);
   const auto at = [&](float round, float up) {
     const glm::vec2 profile = Polar(kPi / 2 * up * layer.progress);
     return layer.Around(span * (round - 0.5F), layer["radius"] * profile.x, layer["height"] * profile.y);
   };
   if (layer.Is("shell")) {
-    brush.Sheet(24, 5, [&](float u, float v) {
+    shape.Patch(24, 5, [&](float u, float v) {
       return Point{at(u, v), 2.9F - 1.6F * v, layer["shell"] * (1.3F - 0.8F * v)};
     });
   }
@@ -19,11 +19,11 @@ void DrawDome(const LiveLayer& layer, Brush& brush) {
   const bool is_whole = std::abs(layer["span"]) >= 360;
   for (int i = 0; i < ribs; ++i) {
     const float round = is_whole ? 1.0F * i / ribs : ribs > 1 ? i / (ribs - 1.0F) : 0.5F;
-    brush.Line(8, width, 1, [&](float u) { return at(round, u); });
+    shape.Line(8, width, 1, [&](float u) { return at(round, u); });
   }
   const int rings = layer.Count("rings");
   for (int i = 0; i < rings; ++i) {
-    brush.Line(32, i == 0 ? 1.8F * width : width, i == 0 ? 0 : 1,
+    shape.Line(32, i == 0 ? 1.8F * width : width, i == 0 ? 0 : 1,
                [&](float u) { return at(u, 0.9F * i / rings); });
   }
 }

@@ -1,25 +1,25 @@
-#include "render/effects/brush.h"
+#include "render/effects/shape_builder.h"
 
 namespace kiln::shapes {
 namespace {
 
-void DrawFlames(const LiveLayer& layer, Brush& brush) {
+void DrawFlames(const LiveLayer& layer, ShapeBuilder& shape) {
   const int count = layer.Count("count");
   for (int i = 0; i < count; ++i) {
     const float phase = layer.Random(i, 0);
     const glm::vec3 foot = layer.Around(kTurn * (i + 0.4F * phase) / count,
                                         count > 1 ? layer["radius"] * layer.Random(i, 1, 0.7F, 1.1F) : 0);
-    // Those in front are lower, so that whoever burns can still be seen.
+    // The flames in front are lower, so that the burning character can still be seen.
     const float behind = Saturate(0.5F + ToScreen(foot - layer.origin).y / layer.size);
     const float height = layer.Scaled("height") * layer.progress *
                          (0.6F + 0.3F * behind + 0.35F * layer.Random(i, 2)) *
                          (0.85F + 0.15F * layer.Wave(3 + 2 * phase, phase));
     const float width = layer.Scaled("width") * std::sqrt(layer.progress);
-    brush.Tongue(foot, width, height, 0.3F * width * layer.Wave(2.5F, phase),
-                 0.22F * width * layer.Wave(4, 3 * phase));
+    shape.Flame(foot, width, height, 0.3F * width * layer.Wave(2.5F, phase),
+                0.22F * width * layer.Wave(4, 3 * phase));
     const float risen = glm::fract(layer.Cycles(2) + phase);
-    brush.Tongue(foot + kUp * (height * (0.85F + 0.6F * risen)), 0.35F * width * Hump(risen),
-                 0.25F * height * Hump(risen), 0, 0);
+    shape.Flame(foot + kUp * (height * (0.85F + 0.6F * risen)), 0.35F * width * Hump(risen),
+                0.25F * height * Hump(risen), 0, 0);
   }
 }
 

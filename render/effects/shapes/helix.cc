@@ -1,14 +1,14 @@
-#include "render/effects/brush.h"
+#include "render/effects/shape_builder.h"
 
 namespace kiln::shapes {
 namespace {
 
-void DrawHelix(const LiveLayer& layer, Brush& brush) {
+void DrawHelix(const LiveLayer& layer, ShapeBuilder& shape) {
   const int strands = layer.Count("strands");
   const float turns = layer["turns"];
   const float tail = 0.85F * layer.progress * glm::smoothstep(0.4F, 1.0F, layer.Wear());
   for (int strand = 0; strand < strands; ++strand) {
-    brush.Ribbon(
+    shape.Ribbon(
         8 + static_cast<int>(18 * std::abs(turns)),
         [&](float u) {
           const float up = glm::mix(tail, layer.progress, u);

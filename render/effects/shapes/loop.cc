@@ -1,9 +1,9 @@
-#include "render/effects/brush.h"
+#include "render/effects/shape_builder.h"
 
 namespace kiln::shapes {
 namespace {
 
-void DrawLoop(const LiveLayer& /*layer*/, Brush& /*brush*/) {}
+void DrawLoop(const LiveLayer& /*layer*/, ShapeBuilder& /*shape*/) {}
 
 }  // namespace
 

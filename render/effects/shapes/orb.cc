@@ -1,21 +1,21 @@
-#include "render/effects/brush.h"
+#include "render/effects/shape_builder.h"
 
 namespace kiln::shapes {
 namespace {
 
-void DrawOrb(const LiveLayer& layer, Brush& brush) {
+void DrawOrb(const LiveLayer& layer, ShapeBuilder& shape) {
   const float radius = layer.Scaled("radius");
   const glm::vec3 middle = layer.origin + 0.5F * kAlongView;
   const glm::vec3 aside(-layer.heading.y, layer.heading.x, 0);
   if (layer.Is("tail")) {
-    brush.Ribbon(8, [&](float u) {
+    shape.Ribbon(8, [&](float u) {
       const glm::vec3 wag = aside * (0.3F * radius * u * layer.Wave(7, -u));
       return Knot{middle - layer.heading * (layer.Scaled("tail") * u) + wag - 0.3F * kAlongView,
                   1.9F * radius * (1 - u), 0.7F + 2.6F * u, 1 - 0.4F * u};
     });
   }
   constexpr int kCorners = 20;
-  brush.Fan({middle + layer.heading * (0.2F * radius), -1.2F}, kCorners, [&](int i) {
+  shape.Fan({middle + layer.heading * (0.2F * radius), -1.2F}, kCorners, [&](int i) {
     const float round = 1.0F * i / kCorners;
     const float wobble =
         layer["wobble"] * (0.6F * layer.Wave(5, 3 * round) + 0.4F * layer.Wave(-7, 5 * round));

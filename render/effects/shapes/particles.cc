@@ -1,9 +1,9 @@
-#include "render/effects/brush.h"
+#include "render/effects/shape_builder.h"
 
 namespace kiln::shapes {
 namespace {
 
-// Height after some seconds of flight, over ground at 0 that returns a share of each fall.
+// Returns the height after some seconds of flight. Each bounce off the ground keeps `bounce` of the speed.
 float Bounced(float height, float speed, float gravity, float bounce, float seconds) {
   for (int i = 0; i < 5 && gravity > 0; ++i) {
     const float landing = std::sqrt(speed * speed + 2 * gravity * std::max(height, 0.0F));
@@ -21,10 +21,10 @@ class Particle {
  public:
   Particle(const LiveLayer& layer, int part)
       : gravity_(layer.Scaled("gravity")), drag_(layer["drag"]), bounce_(layer["bounce"]) {
-    // Evenly over a cap of the sphere, about forward.
+    // Directions are spread evenly over a cap of the sphere, centred on forward.
     const float along = glm::mix(1.0F, std::cos(glm::radians(layer["spread"])), layer.Random(part, 0));
     const glm::vec2 aside =
-        Polar(2.39996F * part + kTurn * layer.Random(0, 1), std::sqrt(std::max(1 - along * along, 0.0F)));
+        Polar(kGoldenAngle * part + kTurn * layer.Random(0, 1), std::sqrt(std::max(1 - along * along, 0.0F)));
     const glm::vec2 pitched = Turned({along, aside.y}, Polar(glm::radians(layer["pitch"])));
     velocity_ = (layer.At({pitched.x, aside.x, pitched.y}) - layer.origin) *
                 (layer["speed"] * layer.Random(part, 2, 0.45F, 1));
@@ -46,7 +46,7 @@ class Particle {
   glm::vec3 velocity_;
 };
 
-void DrawParticles(const LiveLayer& layer, Brush& brush) {
+void DrawParticles(const LiveLayer& layer, ShapeBuilder& shape) {
   const int count = layer.Count("count");
   for (int i = 0; i < count; ++i) {
     const float born = (layer.steady ? 1 : layer["stream"]) * (i + layer.Random(i, 5)) / count;
@@ -60,10 +60,10 @@ void DrawParticles(const LiveLayer& layer, Brush& brush) {
     const glm::vec3 head = particle.At(seconds) + kUp * (size / 2);
     if (layer.Is("stretch")) {
       const glm::vec3 tail = particle.At(std::max(seconds - layer["stretch"], 0.0F));
-      brush.Spike(tail, head, 0.75F * size, 0.75F, 4, 0, 0.2F + 2 * worn);
+      shape.Spike(tail, head, 0.75F * size, 0.75F, 4, 0, 0.2F + 2 * worn);
     } else {
       const float tone = layer.layer.solid ? layer.Random(i, 8, 0.8F, 2.8F) : 0.3F + 2 * worn;
-      brush.Block(head, Tumbled(layer, i, 7 * layer.life * share * EaseOut(worn)) * (size / 2), tone);
+      shape.Block(head, RandomRotation(layer, i, 7 * layer.life * share * EaseOut(worn)) * (size / 2), tone);
     }
   }
 }

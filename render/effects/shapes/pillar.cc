@@ -1,9 +1,9 @@
-#include "render/effects/brush.h"
+#include "render/effects/shape_builder.h"
 
 namespace kiln::shapes {
 namespace {
 
-void DrawPillar(const LiveLayer& layer, Brush& brush) {
+void DrawPillar(const LiveLayer& layer, ShapeBuilder& shape) {
   const float radius = layer.Scaled("radius") * layer.flat;
   const float top = layer.Scaled("height");
   const float bottom = top * (1 - layer.progress);
@@ -11,12 +11,13 @@ void DrawPillar(const LiveLayer& layer, Brush& brush) {
     const float towards = std::sqrt(std::max(1 - across * across, 0.0F));
     return layer.origin + FromScreen(glm::vec2(across, -towards) * radius) + kUp * z;
   };
-  // The near half of a tube.
-  brush.Sheet(10, 12, [&](float u, float v) {
+  // Only the near half of the tube is drawn.
+  shape.Patch(10, 12, [&](float u, float v) {
     const float across = -std::cos(kPi * u);
     const float z = glm::mix(bottom, top, v);
     const float ripple = 1 + 0.06F * layer.Wave(5, 0.4F * z / layer.size);
-    // Whoever stands in it shows through, in a tone that stays warm over the dark.
+    // The lower middle is translucent, so that a character shows through, in a tone that stays warm over the
+    // dark.
     const float thick = Saturate(std::max(across * across, z / layer.size - 1.5F));
     const float tone = std::max(4.2F * std::abs(across) * ripple - 0.7F, 2.2F - 2.2F * thick);
     return Point{on_wall(across, z), tone, glm::mix(0.45F, 0.9F, thick) * Saturate(3 * (1 - v))};
@@ -24,7 +25,7 @@ void DrawPillar(const LiveLayer& layer, Brush& brush) {
   for (int i = 0; i < layer.Count("streaks"); ++i) {
     const float fallen = glm::fract(layer.Cycles(2.5F) + layer.Random(i, 0));
     const float across = layer.Random(i, 1, 1.1F, 1.7F) * (i % 2 == 0 ? 1 : -1);
-    brush.Ribbon(
+    shape.Ribbon(
         2,
         [&](float u) {
           const float z = glm::mix(top, bottom, fallen * (0.75F + 0.25F * u));

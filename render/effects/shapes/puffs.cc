@@ -1,9 +1,9 @@
-#include "render/effects/brush.h"
+#include "render/effects/shape_builder.h"
 
 namespace kiln::shapes {
 namespace {
 
-void DrawPuffs(const LiveLayer& layer, Brush& brush) {
+void DrawPuffs(const LiveLayer& layer, ShapeBuilder& shape) {
   const int count = layer.Count("count");
   for (int i = 0; i < count; ++i) {
     const float worn =
@@ -11,17 +11,17 @@ void DrawPuffs(const LiveLayer& layer, Brush& brush) {
     if (worn >= 1) continue;
     const float size = layer["size"] * layer.Random(i, 1, 0.55F, 1.25F) *
                        std::sqrt(Hump(layer.steady ? worn : std::sqrt(0.02F + 0.98F * worn)));
-    const float angle = 2.39996F * i + layer.Random(i, 4);
+    const float angle = kGoldenAngle * i + layer.Random(i, 4);
     const float reach = layer["radius"] * layer.Random(i, 2, 1 - layer["depth"], 1);
     const float rise = layer["rise"] * layer.Random(i, 3, 0.4F, 1);
     glm::vec3 middle =
         layer.Around(angle, reach * (0.3F + 0.7F * EaseOut(1.4F * worn)), 0.5F * size + rise * worn);
     if (!layer.layer.solid) {
-      // Each keeps one distance from the viewer, or they would flicker as they changed order.
+      // Each puff keeps one distance from the viewer, or they would flicker as their order changed.
       const float nearness = NearnessOf(layer.Around(angle, reach, 2 * layer["size"] + rise / 2));
       middle += kAlongView * ((nearness - NearnessOf(middle)) / NearnessOf(kAlongView) - size * layer.size);
     }
-    brush.Ball(middle, size * layer.size, layer.Random(i, 5, 0.7F, 1.6F) + 0.9F * worn, 0.85F);
+    shape.Ball(middle, size * layer.size, layer.Random(i, 5, 0.7F, 1.6F) + 0.9F * worn, 0.85F);
   }
 }
 

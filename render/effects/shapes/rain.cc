@@ -1,28 +1,28 @@
-#include "render/effects/brush.h"
+#include "render/effects/shape_builder.h"
 
 namespace kiln::shapes {
 namespace {
 
-void DrawRain(const LiveLayer& layer, Brush& brush) {
+void DrawRain(const LiveLayer& layer, ShapeBuilder& shape) {
   const bool flakes = layer.Is("flakes");
   const float size = layer.Scaled("size");
   const glm::vec3 slope = layer.At({-layer["slant"] * layer["height"], 0, layer["height"]}) - layer.origin;
   const float rate = layer["speed"] * (flakes ? 0.25F : 1) / std::max(layer["height"], 0.1F);
   const int count = layer.Count("count");
   for (int i = 0; i < count; ++i) {
-    // It lands at 1, and splashes after.
+    // A drop lands when this reaches 1, and then splashes.
     const float fallen = 1.25F * glm::fract(layer.Cycles(rate) + layer.Random(i, 0));
-    const glm::vec3 landing = layer.Around(2.39996F * i, layer["radius"] * std::sqrt((i + 0.5F) / count));
+    const glm::vec3 landing = layer.Around(kGoldenAngle * i, layer["radius"] * std::sqrt((i + 0.5F) / count));
     const glm::vec3 head = landing + slope * std::max(1 - fallen, 0.0F);
     if (flakes) {
       const glm::vec3 middle =
           head + FromScreen({0.15F * layer.size * std::sin(9 * std::min(fallen, 1.0F) + i), 0});
       const float radius = 1.6F * size * Saturate(4 * Hump(fallen / 1.25F));
-      brush.Fan({middle, 0}, 8, [&](int k) {
+      shape.Fan({middle, 0}, 8, [&](int k) {
         return Point{middle + FromScreen(Polar(kTurn * k / 8, k % 2 == 0 ? radius : 0.4F * radius)), 1.9F};
       });
     } else if (fallen < 1) {
-      brush.Ribbon(
+      shape.Ribbon(
           1,
           [&](float u) {
             return Knot{head + slope * (0.2F * u), size * (1 - 0.7F * u), 2.6F * u, Saturate(4 * fallen)};
@@ -30,7 +30,7 @@ void DrawRain(const LiveLayer& layer, Brush& brush) {
           0);
     } else {
       const float spread = 4 * (fallen - 1);
-      brush.Ribbon(
+      shape.Ribbon(
           8,
           [&](float u) {
             return Knot{landing + FromScreen(Polar(kTurn * u, size * (1 + 2 * spread))), 0.6F * size, 1,

@@ -1,9 +1,9 @@
-#include "render/effects/brush.h"
+#include "render/effects/shape_builder.h"
 
 namespace kiln::shapes {
 namespace {
 
-void DrawRays(const LiveLayer& layer, Brush& brush) {
+void DrawRays(const LiveLayer& layer, ShapeBuilder& shape) {
   const int count = layer.Count("count");
   const float span = glm::radians(layer["span"]);
   for (int i = 0; i < count; ++i) {
@@ -11,7 +11,7 @@ void DrawRays(const LiveLayer& layer, Brush& brush) {
     const float reach =
         layer.progress * (i % 2 == 0 ? 1 : 0.65F) * (0.9F + 0.1F * layer.Wave(3, layer.Random(i, 1)));
     const float inner = layer["inner"];
-    brush.Ribbon(
+    shape.Ribbon(
         4,
         [&](float u) {
           const float width = layer.Scaled("width") * std::min(0.3F + 2.8F * u, (1 - u) / 0.75F);

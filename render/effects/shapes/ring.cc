@@ -1,19 +1,19 @@
-#include "render/effects/brush.h"
+#include "render/effects/shape_builder.h"
 
 namespace kiln::shapes {
 namespace {
 
-void DrawRing(const LiveLayer& layer, Brush& brush) {
+void DrawRing(const LiveLayer& layer, ShapeBuilder& shape) {
   constexpr int kPieces = 48;
   const float radius = layer["radius"];
   const float span = glm::radians(layer["span"]) * layer.progress;
   const float thin = 1 - 0.7F * layer.Wear();
-  brush.Sheet(kPieces, 1, [&](float u, float v) {
+  shape.Patch(kPieces, 1, [&](float u, float v) {
     return Point{layer.Around(span * (u - 0.5F), std::max(radius - layer["width"] * thin * v, 0.0F)),
                  0.3F + 3.7F * v, 1 - 0.45F * v};
   });
   if (!layer.Is("lip")) return;
-  brush.Sheet(kPieces, 1, [&](float u, float v) {
+  shape.Patch(kPieces, 1, [&](float u, float v) {
     const int tooth = static_cast<int>(std::lround(u * kPieces)) % kPieces;
     const float rise = layer["lip"] * thin * v * (tooth % 2 == 0 ? layer.Random(tooth, 0, 0.7F, 1.3F) : 0.4F);
     return Point{layer.Around(span * (u - 0.5F), radius + 0.5F * rise, rise), 0.6F + 2.4F * v, 1 - 0.15F * v};

@@ -1,13 +1,13 @@
-#include "render/effects/brush.h"
+#include "render/effects/shape_builder.h"
 
 namespace kiln::shapes {
 namespace {
 
-void DrawRock(const LiveLayer& layer, Brush& brush) {
+void DrawRock(const LiveLayer& layer, ShapeBuilder& shape) {
   const int count = layer.Count("count");
   const float tumble = kTurn * layer.Cycles(layer["tumble"]);
   if (count == 1)
-    return brush.Boulder(layer.origin, Tumbled(layer, 0, tumble) * layer.Scaled("radius"), 0, 1.8F);
+    return shape.Boulder(layer.origin, RandomRotation(layer, 0, tumble) * layer.Scaled("radius"), 0, 1.8F);
   for (int i = 0; i < count; ++i) {
     const float radius = layer.Scaled("radius") * layer.Random(i, 0, 0.5F, 0.9F);
     const float angle = glm::radians(layer["span"]) * ((i + layer.Random(i, 1, 0.2F, 0.8F)) / count - 0.5F);
@@ -15,7 +15,7 @@ void DrawRock(const LiveLayer& layer, Brush& brush) {
     // It hops lower as it slows.
     middle.z = 0.8F * radius + layer.origin.z * (1 - layer.progress) *
                                    std::abs(std::cos(layer.Random(i, 3, 6, 10) * layer.progress));
-    brush.Boulder(middle, Tumbled(layer, i, layer["tumble"] * 8 * layer.progress) * radius, i,
+    shape.Boulder(middle, RandomRotation(layer, i, layer["tumble"] * 8 * layer.progress) * radius, i,
                   layer.Random(i, 4, 1.2F, 2.4F));
   }
 }

@@ -1,12 +1,12 @@
-#include "render/effects/brush.h"
+#include "render/effects/shape_builder.h"
 
 namespace kiln::shapes {
 namespace {
 
-void DrawShard(const LiveLayer& layer, Brush& brush) {
+void DrawShard(const LiveLayer& layer, ShapeBuilder& shape) {
   const glm::vec3 half = layer.heading * (layer.Scaled("length") / 2);
   const glm::vec3 middle = layer.origin + 0.3F * kAlongView;
-  brush.Spike(middle - half, middle + half, layer.Scaled("radius") * layer.flat, 0.3F, layer.Count("sides"),
+  shape.Spike(middle - half, middle + half, layer.Scaled("radius") * layer.flat, 0.3F, layer.Count("sides"),
               kTurn * layer.Cycles(2), 1.2F);
 }
 

@@ -1,14 +1,14 @@
-#include "render/effects/brush.h"
+#include "render/effects/shape_builder.h"
 
 namespace kiln::shapes {
 namespace {
 
-void DrawSigil(const LiveLayer& layer, Brush& brush) {
+void DrawSigil(const LiveLayer& layer, ShapeBuilder& shape) {
   const float turn = kTurn * layer.Cycles(layer["speed"]);
   const glm::vec2 ahead = glm::normalize(ToScreen({layer.facing, 0}));
   const auto at = [&](glm::vec2 point) {
     point = Turned(point, Polar(turn)) * layer["radius"];
-    // Truly square to the way, it would often be seen edge on.
+    // An upright sigil is only half turned to the facing, or it would often be seen edge on.
     return layer.Is("upright")
                ? layer.Facing(point - 0.5F * ahead * glm::dot(point, ahead) + glm::vec2(0, layer["radius"]),
                               0.5F + layer.Scaled("radius"))
@@ -16,13 +16,13 @@ void DrawSigil(const LiveLayer& layer, Brush& brush) {
   };
   const float width = layer.Scaled("width");
   const auto stroke = [&](glm::vec2 from, glm::vec2 to, float tone) {
-    brush.Line(1, width, tone, [&](float u) { return at(glm::mix(from, to, u * layer.progress)); });
+    shape.Line(1, width, tone, [&](float u) { return at(glm::mix(from, to, u * layer.progress)); });
   };
-  brush.Fan({at({0, 0}), 3, 0.4F * layer.progress}, 32, [&](int i) {
+  shape.Fan({at({0, 0}), 3, 0.4F * layer.progress}, 32, [&](int i) {
     return Point{at(Polar(kTurn * i / 32)), 3, 0.55F * layer.progress};
   });
-  brush.Line(40, 1.5F * width, 1, [&](float u) { return at(Polar(kTurn * u * layer.progress)); });
-  brush.Line(32, width, 2, [&](float u) { return at(Polar(-kTurn * u * layer.progress, 0.7F)); });
+  shape.Line(40, 1.5F * width, 1, [&](float u) { return at(Polar(kTurn * u * layer.progress)); });
+  shape.Line(32, width, 2, [&](float u) { return at(Polar(-kTurn * u * layer.progress, 0.7F)); });
   const int points = layer.Count("points");
   for (int i = 0; i < points; ++i)
     stroke(Polar(kTurn * i / points, 0.7F),

@@ -1,9 +1,9 @@
-#include "render/effects/brush.h"
+#include "render/effects/shape_builder.h"
 
 namespace kiln::shapes {
 namespace {
 
-void DrawSlabs(const LiveLayer& layer, Brush& brush) {
+void DrawSlabs(const LiveLayer& layer, ShapeBuilder& shape) {
   const int count = layer.Count("count");
   const bool is_ring = layer.Is("ring");
   const float each = (is_ring ? 0.8F * kTurn * layer["radius"] : layer["width"]) / count;
@@ -24,7 +24,7 @@ void DrawSlabs(const LiveLayer& layer, Brush& brush) {
     const glm::mat3 axes(axis({out * layer["thickness"] / 2.0F, 0.03F}),
                          axis({Turned({0, 0.47F * each}, out), layer.Random(i, 4, -0.06F, 0.06F)}),
                          axis({out * 0.08F, height / 2}));
-    brush.Block(layer.At({foot, height * (risen - 0.55F)}), axes, layer.Random(i, 5, 1.2F, 2.2F));
+    shape.Block(layer.At({foot, height * (risen - 0.55F)}), axes, layer.Random(i, 5, 1.2F, 2.2F));
   }
 }
 

@@ -1,16 +1,16 @@
-#include "render/effects/brush.h"
+#include "render/effects/shape_builder.h"
 
 namespace kiln::shapes {
 namespace {
 
-void DrawSlash(const LiveLayer& layer, Brush& brush) {
+void DrawSlash(const LiveLayer& layer, ShapeBuilder& shape) {
   const int count = layer.Count("count");
   const float length = layer["length"];
   const float width = layer.Scaled("width") * (1 - 0.8F * layer.Wear() * layer.Wear());
   for (int i = 0; i < count * (layer.Is("cross") ? 2 : 1); ++i) {
     const float side = i < count ? 1 : -1;
     const float aside = i % count - (count - 1) / 2.0F;
-    brush.Ribbon(10, [&](float u) {
+    shape.Ribbon(10, [&](float u) {
       const float along = u * layer.progress - 0.5F;
       const glm::vec2 point(along * length * (1 - 0.12F * std::abs(aside)),
                             aside * layer["gap"] + layer["curve"] * length * (0.25F - along * along));

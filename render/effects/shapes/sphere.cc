@@ -1,13 +1,13 @@
-#include "render/effects/brush.h"
+#include "render/effects/shape_builder.h"
 
 namespace kiln::shapes {
 namespace {
 
-void DrawSphere(const LiveLayer& layer, Brush& brush) {
+void DrawSphere(const LiveLayer& layer, ShapeBuilder& shape) {
   const float radius = layer["radius"];
   const bool is_dome = layer.Is("dome");
   if (layer.layer.solid)
-    return brush.Ball(is_dome ? layer.At({0, 0, -layer.origin.z / layer.size}) : layer.origin,
+    return shape.Ball(is_dome ? layer.At({0, 0, -layer.origin.z / layer.size}) : layer.origin,
                       radius * layer.size, 1.5F);
   // A true sphere would be drawn out by the view. A dome's foot is the ground's circle.
   const auto at = [&](glm::vec2 point) {
@@ -17,11 +17,11 @@ void DrawSphere(const LiveLayer& layer, Brush& brush) {
   };
   constexpr std::array<glm::vec3, 5> kShells = {
       {{0, 2.9, 0.06}, {0.62, 2.9, 0.12}, {0.85, 2.2, 0.42}, {0.94, 1.2, 0.8}, {1, 0.3, 1}}};
-  brush.Sheet(36, 4, [&](float u, float v) {
+  shape.Patch(36, 4, [&](float u, float v) {
     const glm::vec3 shell = kShells[std::lround(4 * v)];
     return Point{at(Polar(kTurn * u, shell.x)), shell.y, shell.z};
   });
-  brush.Ribbon(
+  shape.Ribbon(
       6,
       [&](float u) {
         return Knot{at(Polar(1.8F + 0.9F * u, 0.74F)) + kAlongView * radius,
@@ -33,7 +33,7 @@ void DrawSphere(const LiveLayer& layer, Brush& brush) {
     const float risen = glm::fract((i + layer.Cycles(0.8F)) / bands);
     const float y = is_dome ? risen : 2 * risen - 1;
     const float half = std::sqrt(1 - y * y);
-    brush.Ribbon(
+    shape.Ribbon(
         12,
         [&](float u) {
           const glm::vec2 round = Polar(kPi * u, half);

@@ -1,9 +1,9 @@
-#include "render/effects/brush.h"
+#include "render/effects/shape_builder.h"
 
 namespace kiln::shapes {
 namespace {
 
-void DrawSpikes(const LiveLayer& layer, Brush& brush) {
+void DrawSpikes(const LiveLayer& layer, ShapeBuilder& shape) {
   const int count = layer.Count("count");
   const bool is_line = layer.Is("line");
   const bool is_rock = layer.Is("rock");
@@ -20,7 +20,7 @@ void DrawSpikes(const LiveLayer& layer, Brush& brush) {
                          (is_line ? 0.5F + 0.7F * share : 0.85F + 0.2F * side);
     if (grown <= 0) continue;
     const glm::vec3 tip = foot + (kUp * layer.size + out * layer["lean"]) * (height * grown);
-    brush.Spike(foot - 0.1F * layer.size * kUp, tip, height * layer.size * (is_rock ? 0.36F : 0.2F) * grown,
+    shape.Spike(foot - 0.1F * layer.size * kUp, tip, height * layer.size * (is_rock ? 0.36F : 0.2F) * grown,
                 is_rock ? 0.15F : 0.25F, is_rock ? 5 : 4, 7 * share, is_rock ? 1.8F : 1.1F);
   }
 }

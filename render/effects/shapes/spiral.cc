@@ -1,13 +1,13 @@
-#include "render/effects/brush.h"
+#include "render/effects/shape_builder.h"
 
 namespace kiln::shapes {
 namespace {
 
-void DrawSpiral(const LiveLayer& layer, Brush& brush) {
+void DrawSpiral(const LiveLayer& layer, ShapeBuilder& shape) {
   const int arms = layer.Count("arms");
   const float turns = layer["turns"];
   for (int arm = 0; arm < arms; ++arm) {
-    brush.Ribbon(10 + static_cast<int>(24 * std::abs(turns)), [&](float u) {
+    shape.Ribbon(10 + static_cast<int>(24 * std::abs(turns)), [&](float u) {
       const float out = u * layer.progress;
       const float angle = kTurn * (1.0F * arm / arms + layer.Cycles(layer["speed"]) - turns * out);
       return Knot{layer.Around(angle, layer["radius"] * (0.08F + 0.92F * out)),

@@ -1,12 +1,12 @@
-#include "render/effects/brush.h"
+#include "render/effects/shape_builder.h"
 
 namespace kiln::shapes {
 namespace {
 
-void DrawStar(const LiveLayer& layer, Brush& brush) {
+void DrawStar(const LiveLayer& layer, ShapeBuilder& shape) {
   const int points = layer.Count("points");
   const float radius = layer["radius"];
-  brush.Fan({layer.Facing({0, 0}), -1}, 2 * points, [&](int i) {
+  shape.Fan({layer.Facing({0, 0}), -1}, 2 * points, [&](int i) {
     const float short_one = points >= 6 && i % 4 == 2 ? 0.66F : 1;
     const float reach = i % 2 == 1 ? layer["inner"] : short_one * (1 - layer["ragged"] * layer.Random(i, 0));
     const glm::vec2 out = Polar(kPi / 2 + glm::radians(layer["angle"]) + kPi * i / points, radius * reach);

@@ -1,29 +1,29 @@
-#include "render/effects/brush.h"
+#include "render/effects/shape_builder.h"
 
 namespace kiln::shapes {
 namespace {
 
-void DrawArrow(const glm::vec3& tip, const glm::vec3& behind, float size, Brush& brush) {
+void DrawArrow(const glm::vec3& tip, const glm::vec3& behind, float size, ShapeBuilder& shape) {
   const glm::vec2 run = ToScreen(behind - tip);
   const glm::vec2 back = Polar(std::atan2(run.y, run.x));
   const auto at = [&](float along, float aside) {
     return tip + FromScreen(size * Turned({along, aside}, back)) + 0.2F * kAlongView;
   };
-  brush.Line(1, 0.08F * size, 2.5F, [&](float u) { return at(0.2F + 0.8F * u, 0); });
-  brush.Polygon({{at(0, 0)}, {at(0.3F, 0.13F)}, {at(0.3F, -0.13F)}});
-  brush.Polygon({{at(0.7F, 0), 1}, {at(1.05F, 0.14F), 1}, {at(1.05F, -0.14F), 1}});
+  shape.Line(1, 0.08F * size, 2.5F, [&](float u) { return at(0.2F + 0.8F * u, 0); });
+  shape.Polygon({{at(0, 0)}, {at(0.3F, 0.13F)}, {at(0.3F, -0.13F)}});
+  shape.Polygon({{at(0.7F, 0), 1}, {at(1.05F, 0.14F), 1}, {at(1.05F, -0.14F), 1}});
 }
 
-void DrawStreak(const LiveLayer& layer, Brush& brush) {
+void DrawStreak(const LiveLayer& layer, ShapeBuilder& shape) {
   const auto along = [&](float share) { return layer.Along(share, layer["reach"]); };
   const float way = std::max(glm::distance(along(0), along(1)), 1e-3F);
   const float tail = std::max(layer.progress - layer.Scaled("length") / way, 0.0F);
-  brush.Ribbon(12, [&](float u) {
+  shape.Ribbon(12, [&](float u) {
     return Knot{along(glm::mix(tail, layer.progress, u)),
                 layer.Scaled("width") * layer.flat * std::sqrt(Hump(u * u * u)), 2.6F - 3.6F * u,
                 0.4F + 0.6F * u};
   });
-  if (layer.Is("arrow")) DrawArrow(along(layer.progress), along(layer.progress - 0.02F), layer.size, brush);
+  if (layer.Is("arrow")) DrawArrow(along(layer.progress), along(layer.progress - 0.02F), layer.size, shape);
 }
 
 }  // namespace

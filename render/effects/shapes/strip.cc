@@ -1,9 +1,9 @@
-#include "render/effects/brush.h"
+#include "render/effects/shape_builder.h"
 
 namespace kiln::shapes {
 namespace {
 
-void DrawStrip(const LiveLayer& layer, Brush& brush) {
+void DrawStrip(const LiveLayer& layer, ShapeBuilder& shape) {
   constexpr int kPieces = 16;
   const float width = layer.Scaled("width") * layer.flat;
   const float jag = layer["jag"];
@@ -11,7 +11,7 @@ void DrawStrip(const LiveLayer& layer, Brush& brush) {
     return layer.Along(along, layer["length"]) + glm::vec3(Turned({0, aside * width}, layer.spun), 0);
   };
   if (jag > 0) {
-    return brush.Ribbon(
+    return shape.Ribbon(
         kPieces,
         [&](float u) {
           const auto knot = static_cast<int>(std::lround(u * kPieces));
@@ -20,15 +20,15 @@ void DrawStrip(const LiveLayer& layer, Brush& brush) {
         },
         5.5F);
   }
-  brush.Sheet(1, 1, [&](float u, float v) {
+  shape.Patch(1, 1, [&](float u, float v) {
     return Point{at(u * layer.progress, v - 0.5F), 3.6F - 1.5F * u, layer["fill"]};
   });
   for (const float side : {-0.5F, 0.5F})
-    brush.Line(1, 0.08F * layer.size, 1, [&](float u) { return at(u * layer.progress, side); });
+    shape.Line(1, 0.08F * layer.size, 1, [&](float u) { return at(u * layer.progress, side); });
   const int chevrons = layer.Count("chevrons");
   for (int i = 0; i < chevrons; ++i) {
     const float along = glm::fract(1.0F * i / chevrons + layer.Cycles(2) / chevrons);
-    brush.Ribbon(
+    shape.Ribbon(
         2,
         [&](float u) {
           return Knot{at(along * layer.progress, 0.7F * (u - 0.5F)) -

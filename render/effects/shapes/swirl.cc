@@ -1,14 +1,14 @@
-#include "render/effects/brush.h"
+#include "render/effects/shape_builder.h"
 
 namespace kiln::shapes {
 namespace {
 
-void DrawSwirl(const LiveLayer& layer, Brush& brush) {
+void DrawSwirl(const LiveLayer& layer, ShapeBuilder& shape) {
   const int count = layer.Count("count");
   for (int i = 0; i < count; ++i) {
     const float gone = glm::fract(layer.Cycles(layer["speed"]) + 1.0F * i / count);
     const auto at = [&](float share) {
-      const float angle = 2.39996F * i + kTurn * layer["turns"] * share;
+      const float angle = kGoldenAngle * i + kTurn * layer["turns"] * share;
       const float radius = layer["radius"] * layer.Random(i, 0, 0.75F, 1.15F);
       return layer.Is("inward") ? layer.Around(angle, radius * (1 - share * share),
                                                layer["height"] * glm::mix(layer.Random(i, 1), 0.5F, share))
@@ -21,10 +21,10 @@ void DrawSwirl(const LiveLayer& layer, Brush& brush) {
       const auto point = [&](glm::vec2 offset, float darker) {
         return Point{at(gone) + FromScreen(Turned(offset, stem)), tone + darker};
       };
-      brush.Polygon({point({-1, 0}, 0.8F), point({-0.1F, 0.55F}, 0), point({1, 0}, 0.8F),
+      shape.Polygon({point({-1, 0}, 0.8F), point({-0.1F, 0.55F}, 0), point({1, 0}, 0.8F),
                      point({-0.1F, -0.55F}, 1.8F)});
     } else {
-      brush.Ribbon(
+      shape.Ribbon(
           4,
           [&](float u) {
             return Knot{at(gone - 0.13F * (1 - u)), 1.3F * size * Hump(u * u), 0.5F * tone + 2 - 3 * u};

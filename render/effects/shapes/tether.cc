@@ -1,20 +1,20 @@
-#include "render/effects/brush.h"
+#include "render/effects/shape_builder.h"
 
 namespace kiln::shapes {
 namespace {
 
-void DrawTether(const LiveLayer& layer, Brush& brush) {
+void DrawTether(const LiveLayer& layer, ShapeBuilder& shape) {
   const auto at = [&](float u) {
     const float sway = layer["wave"] * layer.Wave(2, 2 * u) - layer["sag"];
     return layer.Along(u * layer.progress, layer["length"]) + kUp * (layer.size * sway * Hump(u));
   };
   const float width = layer.Scaled("width") * layer.flat;
-  brush.Ribbon(24, [&](float u) { return Knot{at(u), width, 1.2F}; });
+  shape.Ribbon(24, [&](float u) { return Knot{at(u), width, 1.2F}; });
   const int pulses = layer.Count("pulses");
   for (int i = 0; i < pulses; ++i) {
     const float along = glm::fract((i - layer.Cycles(layer["speed"] * pulses)) / pulses);
     const glm::vec3 middle = at(along) + 0.3F * kAlongView;
-    brush.Fan({middle, -0.8F}, 10, [&](int k) {
+    shape.Fan({middle, -0.8F}, 10, [&](int k) {
       return Point{middle + FromScreen(Polar(kTurn * k / 10, 1.5F * width * std::sqrt(Hump(along)))), 3};
     });
   }

@@ -1,10 +1,10 @@
-#include "render/effects/brush.h"
+#include "render/effects/shape_builder.h"
 
 namespace kiln::shapes {
 namespace {
 
-void DrawTint(const LiveLayer& layer, Brush& brush) {
-  brush.TintMobile(layer.Count("tone"), layer["amount"], layer.Is("hold"));
+void DrawTint(const LiveLayer& layer, ShapeBuilder& shape) {
+  shape.TintMobile(layer.Count("tone"), layer["amount"], layer.Is("hold"));
 }
 
 }  // namespace

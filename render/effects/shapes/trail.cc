@@ -1,9 +1,9 @@
-#include "render/effects/brush.h"
+#include "render/effects/shape_builder.h"
 
 namespace kiln::shapes {
 namespace {
 
-void DrawTrail(const LiveLayer& layer, Brush& brush) {
+void DrawTrail(const LiveLayer& layer, ShapeBuilder& shape) {
   const float fade = layer["fade"];
   const float rate = layer["rate"];
   const int last = static_cast<int>(std::min(layer.age, layer.life - 1e-4F) * rate);
@@ -16,7 +16,8 @@ void DrawTrail(const LiveLayer& layer, Brush& brush) {
     const glm::vec3 drift =
         aside * (layer.Scaled("spread") * (0.6F + worn)) + kUp * (layer.Scaled("rise") * worn);
     const float size = layer.Scaled("size") * layer.Random(i, 3, 0.7F, 1.3F) * Saturate(2 * (1 - worn));
-    brush.Block(layer.origin_at(born) + drift, Tumbled(layer, i, 3 * worn) * (size / 2), 0.3F + 2.6F * worn);
+    shape.Block(layer.origin_at(born) + drift, RandomRotation(layer, i, 3 * worn) * (size / 2),
+                0.3F + 2.6F * worn);
   }
 }
 

@@ -1,22 +1,22 @@
-#include "render/effects/brush.h"
+#include "render/effects/shape_builder.h"
 
 namespace kiln::shapes {
 namespace {
 
-void DrawWedge(const LiveLayer& layer, Brush& brush) {
+void DrawWedge(const LiveLayer& layer, ShapeBuilder& shape) {
   const float span = glm::radians(layer["span"]);
   const float radius = layer["radius"];
   const auto at = [&](float round, float out) { return layer.Around(span * (round - 0.5F), radius * out); };
   const int pieces = 4 + static_cast<int>(std::abs(layer["span"]) / 9);
-  brush.Sheet(pieces, 1, [&](float u, float v) { return Point{at(u, v), 3, 0.5F * layer["fill"]}; });
-  brush.Sheet(pieces, 3, [&](float u, float v) {
+  shape.Patch(pieces, 1, [&](float u, float v) { return Point{at(u, v), 3, 0.5F * layer["fill"]}; });
+  shape.Patch(pieces, 3, [&](float u, float v) {
     return Point{at(u, v * layer.progress), 3.9F - 2.7F * v * v, layer["fill"] * (0.3F + 0.9F * v)};
   });
   const float width = 0.08F * layer.size;
-  brush.Line(pieces, width, 0, [&](float u) { return at(u, layer.progress); });
-  brush.Line(pieces, width, 1, [&](float u) { return at(u, 1); });
+  shape.Line(pieces, width, 0, [&](float u) { return at(u, layer.progress); });
+  shape.Line(pieces, width, 1, [&](float u) { return at(u, 1); });
   if (std::abs(layer["span"]) >= 360) return;
-  for (const float side : {0.0F, 1.0F}) brush.Line(1, width, 1, [&](float u) { return at(side, u); });
+  for (const float side : {0.0F, 1.0F}) shape.Line(1, width, 1, [&](float u) { return at(side, u); });
 }
 
 }  // namespace

@@ -1,9 +1,9 @@
-#include "render/effects/brush.h"
+#include "render/effects/shape_builder.h"
 
 namespace kiln::shapes {
 namespace {
 
-void DrawWings(const LiveLayer& layer, Brush& brush) {
+void DrawWings(const LiveLayer& layer, ShapeBuilder& shape) {
   const int feathers = layer.Count("feathers");
   const float reach = layer["span"] / 2;
   const float beat = 0.2F * layer.Wave(layer["flap"]);
@@ -17,13 +17,13 @@ void DrawWings(const LiveLayer& layer, Brush& brush) {
     for (int i = 0; i < feathers; ++i) {
       const float out = feathers > 1 ? i / (feathers - 1.0F) : 1;
       const glm::vec2 quill = Polar(glm::mix(-1.25F, 0.4F, out), glm::mix(0.4F, 0.58F, out));
-      brush.Ribbon(5, [&](float u) {
+      shape.Ribbon(5, [&](float u) {
         return Knot{at(bone(out) + quill * u),
                     1.25F * reach * layer.size / feathers * std::sqrt(Hump(0.15F + 0.85F * u)),
                     0.2F + 1.6F * u};
       });
     }
-    brush.Ribbon(
+    shape.Ribbon(
         6,
         [&](float u) {
           return Knot{at(bone(u)) + 0.2F * kAlongView, 0.13F * reach * layer.size, -1};

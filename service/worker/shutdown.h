@@ -7,14 +7,14 @@
 
 namespace kiln {
 
-// How a worker's time at work comes to an end. Its slots share one. Safe to call from any thread.
-class Shift {
+// Tells a worker's slots when and how to shut down. Safe to call from any thread.
+class Shutdown {
  public:
-  // Slots claim no more, and end once their tasks have.
+  // Makes the slots claim no more tasks, and end once their current ones have.
   void Drain(const std::string& reason);
-  // Slots hand back their tasks, and end.
+  // Makes the slots hand back their tasks, and end.
   void Stop(const std::string& reason);
-  // The same, and the worker fails.
+  // Like Stop, but the worker then exits with that error.
   void Fail(const absl::Status& failure);
 
   std::stop_token draining() const { return draining_.get_token(); }

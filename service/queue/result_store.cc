@@ -1,13 +1,14 @@
-#include "service/queue/archive.h"
+#include "service/queue/result_store.h"
 
 namespace kiln {
 namespace {
 
 using Files = google::protobuf::RepeatedPtrField<v1::File>;
 
-class FolderArchive : public Archive {
+class FolderResultStore : public ResultStore {
  public:
-  FolderArchive(BlobFolder& folder, FingerprintTest counts) : folder_(folder), counts_(std::move(counts)) {}
+  FolderResultStore(BlobFolder& folder, FingerprintTest counts)
+      : folder_(folder), counts_(std::move(counts)) {}
 
   std::vector<CachedResult> Load(Transaction& /*store*/, const std::string& key) override {
     std::vector<CachedResult> results = LoadAll(key);
@@ -28,7 +29,7 @@ class FolderArchive : public Archive {
     folder_.SaveEntry(key, entry.SerializeAsString()).IgnoreError();
   }
 
-  // The folder is trimmed only once the run is over.
+  // There is nothing to hold, since the folder is trimmed only once the run is over.
   const v1::File* Hold(Transaction& /*store*/, const JobRecord& /*job*/, const Files& /*files*/) override {
     return nullptr;
   }
@@ -47,9 +48,9 @@ class FolderArchive : public Archive {
   const FingerprintTest counts_;
 };
 
-class StoreArchive : public Archive {
+class DatabaseResultStore : public ResultStore {
  public:
-  explicit StoreArchive(BlobStore& content) : content_(content) {}
+  explicit DatabaseResultStore(BlobStore& content) : content_(content) {}
 
   std::vector<CachedResult> Load(Transaction& store, const std::string& key) override {
     return store.UseResults(key);
@@ -80,12 +81,12 @@ class StoreArchive : public Archive {
 
 }  // namespace
 
-std::unique_ptr<Archive> NewFolderArchive(BlobFolder& folder, FingerprintTest counts) {
-  return std::make_unique<FolderArchive>(folder, std::move(counts));
+std::unique_ptr<ResultStore> NewFolderResultStore(BlobFolder& folder, FingerprintTest counts) {
+  return std::make_unique<FolderResultStore>(folder, std::move(counts));
 }
 
-std::unique_ptr<Archive> NewStoreArchive(BlobStore& content) {
-  return std::make_unique<StoreArchive>(content);
+std::unique_ptr<ResultStore> NewDatabaseResultStore(BlobStore& content) {
+  return std::make_unique<DatabaseResultStore>(content);
 }
 
 }  // namespace kiln

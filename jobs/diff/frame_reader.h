@@ -1,4 +1,3 @@
-// The frames of a picture, a sequence or a video, one at a time.
 #pragma once
 
 #include <glm/vec4.hpp>
@@ -14,39 +13,40 @@
 
 namespace kiln::diff {
 
-// White is 1.
+// A picture in floats, where white is 1.
 using Picture = Grid<glm::vec4>;
 
 bool IsPictureName(std::string_view path);
 bool IsVideoName(std::string_view path);
 inline bool HasFrames(std::string_view path) { return IsPictureName(path) || IsVideoName(path); }
 
-// An error's message names the file, and says what is wrong with it.
-class Reel {
+// Reads the frames of a picture, a sequence or a video one at a time. Each error names the file at fault.
+class FrameReader {
  public:
-  // Their frames follow one another.
-  Reel(std::vector<std::string> files, const InputTree& inputs) : files_(std::move(files)), inputs_(inputs) {}
+  // The files' frames are read one after another.
+  FrameReader(std::vector<std::string> files, const InputTree& inputs)
+      : files_(std::move(files)), inputs_(inputs) {}
 
   // Moves to the next frame. Returns false after the last.
   absl::StatusOr<bool> Next();
 
-  // The frame's layers. Only an EXR has others than "", which is the picture itself.
+  // Returns the names of this frame's layers. The picture itself is "", and only an EXR has others.
   std::vector<std::string> LayerNames() const {
     return exr_ ? exr_->LayerNames() : std::vector<std::string>(1);
   }
-  // Gives one of them, turned upright. Call it at most once for each.
+  // Returns one layer, turned upright. Call it at most once for each layer.
   absl::StatusOr<Picture> TakeLayer(size_t layer);
 
-  // The rest describe the latest frame.
+  // The remaining accessors describe the latest frame.
   const std::string& file() const { return files_[std::max<size_t>(read_, 1) - 1]; }
   const Presentation& presentation() const { return presentation_; }
   const FrameTime& time() const { return time_; }
-  // Whether it is an EXR's, which is linear and premultiplied.
-  bool is_light() const { return exr_ != nullptr; }
-  // Whether it is a video's, as against a picture's or a GIF's.
+  // Returns whether the frame is from an EXR, which is linear and premultiplied.
+  bool is_linear() const { return exr_ != nullptr; }
+  // Returns whether the frame is from a video, and not from a picture or a GIF.
   bool is_video() const { return video_ && !presentation_.plays; }
   bool moves() const { return files_.size() > 1 || video_ || time_.delay_ms > 0; }
-  // 0 unless it is a video's or a GIF's.
+  // Returns the frame rate of a video or a GIF, and otherwise 0.
   double fps() const { return video_ ? video_->fps() : 0; }
 
  private:

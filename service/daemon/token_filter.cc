@@ -1,4 +1,4 @@
-#include "service/daemon/call_screen.h"
+#include "service/daemon/token_filter.h"
 
 #include <grpc/grpc.h>
 #include <grpc/grpc_security.h>
@@ -13,9 +13,9 @@
 namespace kiln {
 namespace {
 
-// For all of gRPC's buffers. Past it, calls are cancelled.
+// The limit for all of gRPC's buffers together. Past it, calls are cancelled.
 constexpr size_t kMostBufferedBytes = size_t{512} << 20;
-// Each keeps a thread.
+// Each reflection call occupies a thread.
 constexpr int kMostReflectionCalls = 32;
 constexpr int kMostCallsPerConnection = 1024;
 
@@ -23,7 +23,7 @@ std::string_view TextOf(const grpc_slice& slice) {
   return {reinterpret_cast<const char*>(GRPC_SLICE_START_PTR(slice)), GRPC_SLICE_LENGTH(slice)};
 }
 
-void ProcessMetadata(void* screen, grpc_auth_context* /*context*/, const grpc_metadata* metadata,
+void ProcessMetadata(void* filter, grpc_auth_context* /*context*/, const grpc_metadata* metadata,
                      size_t count, grpc_process_auth_metadata_done_cb done, void* call) {
   std::string_view method;
   std::string_view authorization;
@@ -31,17 +31,17 @@ void ProcessMetadata(void* screen, grpc_auth_context* /*context*/, const grpc_me
     if (TextOf(entry.key) == ":path") method = TextOf(entry.value);
     if (TextOf(entry.key) == "authorization" && authorization.empty()) authorization = TextOf(entry.value);
   }
-  static_cast<CallScreen*>(screen)->Screen(
+  static_cast<TokenFilter*>(filter)->Check(
       method, std::string(authorization), [done, call](const absl::Status& status) {
         done(call, nullptr, 0, nullptr, 0, static_cast<grpc_status_code>(status.code()),
              MessageOf(status).c_str());
       });
 }
 
-// On gRPC's C interface, since its C++ one allows a metadata processor only with TLS.
-class ScreenedCredentials : public grpc::ServerCredentials {
+// This uses gRPC's C interface, since the C++ one allows a metadata processor only with TLS.
+class FilteredCredentials : public grpc::ServerCredentials {
  public:
-  ScreenedCredentials(CallScreen& screen, const std::optional<TlsFiles>& tls) {
+  FilteredCredentials(TokenFilter& filter, const std::optional<TlsFiles>& tls) {
     if (tls) {
       const std::string key = ReadFile(tls->key).value_or("");
       const std::string chain = ReadFile(tls->certificate).value_or("");
@@ -50,9 +50,9 @@ class ScreenedCredentials : public grpc::ServerCredentials {
     } else {
       credentials_ = grpc_insecure_server_credentials_create();
     }
-    grpc_server_credentials_set_auth_metadata_processor(credentials_, {ProcessMetadata, nullptr, &screen});
+    grpc_server_credentials_set_auth_metadata_processor(credentials_, {ProcessMetadata, nullptr, &filter});
   }
-  ~ScreenedCredentials() override { grpc_server_credentials_release(credentials_); }
+  ~FilteredCredentials() override { grpc_server_credentials_release(credentials_); }
 
   void SetAuthMetadataProcessor(const std::shared_ptr<grpc::AuthMetadataProcessor>& /*other*/) override {}
 
@@ -95,11 +95,11 @@ class ReflectionLimit : public grpc::experimental::ServerInterceptorFactoryInter
 
 }  // namespace
 
-std::shared_ptr<grpc::ServerCredentials> CallScreen::Credentials(const std::optional<TlsFiles>& tls) {
-  return std::make_shared<ScreenedCredentials>(*this, tls);
+std::shared_ptr<grpc::ServerCredentials> TokenFilter::Credentials(const std::optional<TlsFiles>& tls) {
+  return std::make_shared<FilteredCredentials>(*this, tls);
 }
 
-void CallScreen::BoundOpenServices(grpc::ServerBuilder& builder) {
+void TokenFilter::BoundOpenServices(grpc::ServerBuilder& builder) {
   builder.SetResourceQuota(grpc::ResourceQuota("kilnd").Resize(kMostBufferedBytes));
   builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS, kMostCallsPerConnection);
   std::vector<std::unique_ptr<grpc::experimental::ServerInterceptorFactoryInterface>> interceptors;
@@ -107,11 +107,11 @@ void CallScreen::BoundOpenServices(grpc::ServerBuilder& builder) {
   builder.experimental().SetInterceptorCreators(std::move(interceptors));
 }
 
-void CallScreen::Screen(std::string_view method, std::string authorization, Verdict verdict) {
+void TokenFilter::Check(std::string_view method, std::string authorization, Verdict verdict) {
   const bool is_open = method.starts_with("/grpc.health.") || method.starts_with("/grpc.reflection.");
   if (is_open || gate_.Recognises(authorization)) return verdict(absl::OkStatus());
-  strangers_.Add(
-      [this, authorization = std::move(authorization), verdict = std::move(verdict)](Queue::Glance&) {
+  lookups_.Add(
+      [this, authorization = std::move(authorization), verdict = std::move(verdict)](Queue::LaneSnapshot&) {
         verdict(gate_.Admit(authorization, v1::ROLE_UNSPECIFIED).status());
         return true;
       });

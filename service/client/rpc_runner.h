@@ -1,4 +1,4 @@
-// How a Connection makes any call: with a deadline and its token, at the first daemon that answers.
+// Makes a Connection's calls, with a deadline and its token, at the first daemon that answers.
 #pragma once
 
 #include <grpcpp/client_context.h>
@@ -16,7 +16,7 @@
 
 namespace kiln {
 
-// One daemon's.
+// The gRPC stubs for one daemon.
 struct Stubs {
   explicit Stubs(const std::shared_ptr<grpc::ChannelInterface>& channel)
       : jobs(channel), blobs(channel), workers(channel), admin(channel) {}
@@ -27,19 +27,19 @@ struct Stubs {
   v1::Admin::Stub admin;
 };
 
-// A daemon that is shutting down cancels its calls, which another may answer.
+// Turns Cancelled into Unavailable. A daemon that is shutting down cancels its calls, and another may answer.
 inline absl::Status StoppedIfCancelled(const absl::Status& status) {
   return absl::IsCancelled(status) ? absl::UnavailableError("it stopped") : status;
 }
 
-class Calls {
+class RpcRunner {
  public:
   using Attempt = std::function<absl::Status(Stubs&, grpc::ClientContext&)>;
 
-  Calls(ConnectionOptions options, std::chrono::seconds patience);
+  RpcRunner(ConnectionOptions options, std::chrono::seconds patience);
 
-  // Repeats `attempt`, with a fresh context each time: at every daemon, and then for as long as an outage is
-  // within our patience.
+  // Repeats `attempt` with a fresh context until a daemon answers. It tries every daemon once, and then goes
+  // on until the outage has outlasted `patience`.
   absl::Status Retry(std::chrono::seconds deadline, const Attempt& attempt);
 
   template <typename Stub, typename Request, typename Response>
@@ -56,9 +56,9 @@ class Calls {
     return response;
   }
 
-  // For a stream, each of whose messages shows that the outage is over.
+  // A stream calls this for each message that it gets, which shows that an outage is over.
   void NoteAnswer() { ++answers_; }
-  // That of the daemon in use.
+  // Returns the address of the daemon in use.
   const std::string& address() const { return options_.addresses[current_]; }
 
  private:

@@ -11,17 +11,18 @@ namespace kiln {
 
 // Holds calls that wait for the queue to change. They share one thread, so that any number of them cannot
 // starve the calls that renew leases.
-class WaitingRoom {
+class LongPollQueue {
  public:
-  // Tries to answer its call, and returns true once it has. Those that are tried together share a glance.
-  using Waiter = std::function<bool(Queue::Glance&)>;
+  // Tries to answer its call, and returns true once it has. The waiters of one round share a snapshot of the
+  // lanes.
+  using Waiter = std::function<bool(Queue::LaneSnapshot&)>;
 
-  // After trying the waiters, it rests `rest` times as long as that took, however often things change.
-  WaitingRoom(ChangeSignal& changes, int rest);
+  // After each round, the thread sleeps `rest` times as long as the round took, however often things change.
+  LongPollQueue(ChangeSignal& changes, int rest);
   // Every waiter must have been answered.
-  ~WaitingRoom();
+  ~LongPollQueue();
 
-  // The waiter is tried at once, after each change, and a few times a second.
+  // Adds a waiter, which is tried at once, after each change, and a few times a second.
   void Add(Waiter waiter);
   void Wake() { changes_.Notify(); }
 

@@ -1,4 +1,4 @@
-#include "service/queue/roster.h"
+#include "service/queue/worker_registry.h"
 
 #include <cstdlib>
 
@@ -9,35 +9,35 @@ constexpr int64_t kWriteEveryMs = 1000;
 
 }  // namespace
 
-const WorkerRecord* Crew::Find(const std::string& id) const {
+const WorkerRecord* WorkerPool::Find(const std::string& id) const {
   const auto found = workers.find(id);
   return found == workers.end() ? nullptr : &found->second;
 }
 
-bool Crew::IsSetAside(const WorkerRecord& worker) const {
+bool WorkerPool::IsSetAside(const WorkerRecord& worker) const {
   return worker.strikes >= kStrikesAllowed && as_of_ms < worker.struck_ms + kSetAsideMs;
 }
 
-bool Roster::Note(const v1::Worker& worker) {
+bool WorkerRegistry::Note(const v1::Worker& worker) {
   const std::lock_guard lock(mutex_);
   unwritten_.try_emplace(worker.id(), worker);
-  if (crew_->Find(worker.id()) != nullptr) return false;
-  auto grown = std::make_shared<Crew>(*crew_);
+  if (pool_->Find(worker.id()) != nullptr) return false;
+  auto grown = std::make_shared<WorkerPool>(*pool_);
   grown->workers[worker.id()].worker = worker;
-  crew_ = std::move(grown);
+  pool_ = std::move(grown);
   return true;
 }
 
-absl::Status Roster::Sync(Store& store) {
+absl::Status WorkerRegistry::Sync(Store& store) {
   const std::lock_guard one_at_a_time(syncing_);
-  auto read = std::make_shared<Crew>();
-  KILN_RETURN_IF_ERROR(store.Transact([&](Transaction& transaction) {
+  auto read = std::make_shared<WorkerPool>();
+  KILN_RETURN_IF_ERROR(store.Run([&](Transaction& transaction) {
     read->as_of_ms = transaction.NowMs();
     std::vector<v1::Worker> due;
     {
       const std::lock_guard lock(mutex_);
       std::erase_if(unwritten_, [&](const auto& note) {
-        const WorkerRecord* known = crew_->Find(note.first);
+        const WorkerRecord* known = pool_->Find(note.first);
         const bool is_due = known == nullptr || std::abs(read->as_of_ms - known->heard_ms) >= kWriteEveryMs;
         if (is_due) due.push_back(note.second);
         return is_due;
@@ -48,18 +48,17 @@ absl::Status Roster::Sync(Store& store) {
       // One that was last heard in the future has been silent since the clock was set back.
       if (record.heard_ms < read->as_of_ms + kPresentMs) read->workers[record.worker.id()] = record;
     }
-    return absl::OkStatus();
   }));
   const std::lock_guard lock(mutex_);
-  // Those that joined meanwhile.
+  // Keep the workers that joined during the transaction.
   for (const auto& [id, worker] : unwritten_) read->workers.try_emplace(id, WorkerRecord{worker});
-  crew_ = std::move(read);
+  pool_ = std::move(read);
   return absl::OkStatus();
 }
 
-std::shared_ptr<const Crew> Roster::crew() const {
+std::shared_ptr<const WorkerPool> WorkerRegistry::pool() const {
   const std::lock_guard lock(mutex_);
-  return crew_;
+  return pool_;
 }
 
 }  // namespace kiln

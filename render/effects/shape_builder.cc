@@ -1,12 +1,12 @@
-#include "render/effects/brush.h"
+#include "render/effects/shape_builder.h"
 
 #include <glm/ext/matrix_transform.hpp>
 
 namespace kiln {
 namespace {
 
-// Glow that lies no higher than this is drawn before all that stands on it.
-constexpr float kOnTheGround = 0.06F;
+// Glow at or below this height lies on the ground, and is drawn before everything that stands there.
+constexpr float kGroundHeight = 0.06F;
 
 glm::vec3 UnitOr(const glm::vec3& vector, const glm::vec3& fallback) {
   const float length = glm::length(vector);
@@ -17,14 +17,14 @@ float ShareOf(int step, int steps) { return static_cast<float>(step) / static_ca
 
 }  // namespace
 
-Brush::Brush(const LiveLayer& layer, const Palette& palette, Sketch& sketch)
+ShapeBuilder::ShapeBuilder(const LiveLayer& layer, const Palette& palette, Sketch& sketch)
     : layer_(layer),
       palette_(palette),
       sketch_(sketch),
       solid_(layer.layer.solid),
       mesh_(solid_ ? sketch.solid : sketch.glow) {}
 
-uint32_t Brush::Add(const Point& point, float fade) {
+uint32_t ShapeBuilder::AddVertex(const Point& point, float fade) {
   mesh_.positions.push_back(point.position);
   if (solid_) mesh_.normals.push_back(point.normal);
   mesh_.looks.emplace_back(point.tone + layer_.cooling, solid_ ? fade : point.alpha * fade,
@@ -34,42 +34,43 @@ uint32_t Brush::Add(const Point& point, float fade) {
   return mesh_.positions.size() - 1;
 }
 
-void Brush::Join(uint32_t a, uint32_t b, uint32_t c, std::optional<glm::vec3> at) {
+void ShapeBuilder::AddTriangle(uint32_t a, uint32_t b, uint32_t c, std::optional<glm::vec3> at) {
   mesh_.indices.insert(mesh_.indices.end(), {a, b, c});
   if (solid_) return;
   const std::vector<glm::vec3>& points = mesh_.positions;
-  const bool lies = std::max({points[a].z, points[b].z, points[c].z}) <= kOnTheGround;
+  const bool lies = std::max({points[a].z, points[b].z, points[c].z}) <= kGroundHeight;
   sketch_.nearness.push_back(lies ? -INFINITY
                                   : NearnessOf(at.value_or((points[a] + points[b] + points[c]) / 3.0F)));
 }
 
-void Brush::Sheet(int columns, int rows, absl::FunctionRef<Point(float, float)> point_at) {
+void ShapeBuilder::Patch(int columns, int rows, absl::FunctionRef<Point(float, float)> point_at) {
   for (int column = 0; column <= columns; ++column) {
     for (int row = 0; row <= rows; ++row) {
-      const uint32_t last = Add(point_at(ShareOf(column, columns), ShareOf(row, rows)), layer_.alpha);
+      const uint32_t last = AddVertex(point_at(ShareOf(column, columns), ShareOf(row, rows)), layer_.alpha);
       if (column == 0 || row == 0) continue;
       const uint32_t first = last - rows - 2;
       const glm::vec3 middle = (mesh_.positions[first] + mesh_.positions[last]) / 2.0F;
-      Join(first, first + 1, last, middle);
-      Join(first, last, last - 1, middle);
+      AddTriangle(first, first + 1, last, middle);
+      AddTriangle(first, last, last - 1, middle);
     }
   }
 }
 
-void Brush::Fan(const Point& middle, int corners, absl::FunctionRef<Point(int)> corner_at) {
-  const uint32_t hub = Add(middle, layer_.alpha);
-  for (int i = 0; i < corners; ++i) Add(corner_at(i), layer_.alpha);
-  for (int i = 0; i < corners; ++i) Join(hub, hub + 1 + i, hub + 1 + (i + 1) % corners, middle.position);
+void ShapeBuilder::Fan(const Point& middle, int corners, absl::FunctionRef<Point(int)> corner_at) {
+  const uint32_t hub = AddVertex(middle, layer_.alpha);
+  for (int i = 0; i < corners; ++i) AddVertex(corner_at(i), layer_.alpha);
+  for (int i = 0; i < corners; ++i)
+    AddTriangle(hub, hub + 1 + i, hub + 1 + (i + 1) % corners, middle.position);
 }
 
-void Brush::Polygon(std::initializer_list<Point> corners) {
+void ShapeBuilder::Polygon(std::initializer_list<Point> corners) {
   const uint32_t first = mesh_.positions.size();
-  for (const Point& corner : corners) Add(corner, layer_.alpha);
+  for (const Point& corner : corners) AddVertex(corner, layer_.alpha);
   for (uint32_t i = 2; i < corners.size(); ++i)
-    Join(first, first + i - 1, first + i, corners.begin()->position);
+    AddTriangle(first, first + i - 1, first + i, corners.begin()->position);
 }
 
-void Brush::Ribbon(int pieces, absl::FunctionRef<Knot(float)> knot_at, float edge) {
+void ShapeBuilder::Ribbon(int pieces, absl::FunctionRef<Knot(float)> knot_at, float edge) {
   std::vector<Knot> knots;
   for (int i = 0; i <= pieces; ++i) knots.push_back(knot_at(ShareOf(i, pieces)));
   const auto normal_of = [&](int piece) {
@@ -79,11 +80,11 @@ void Brush::Ribbon(int pieces, absl::FunctionRef<Knot(float)> knot_at, float edg
   };
   std::vector<glm::vec3> sides;
   for (int i = 0; i <= pieces; ++i) {
-    // Mitred, so that a corner is as wide as the rest.
+    // Joints are mitred, so that a corner is as wide as the rest.
     const glm::vec3 mean = (normal_of(i - 1) + normal_of(i)) / 2.0F;
     sides.push_back(mean * (knots[i].width / std::max(glm::dot(mean, mean), 0.4F)));
   }
-  Sheet(pieces, edge > 0 ? 2 : 1, [&](float u, float v) {
+  Patch(pieces, edge > 0 ? 2 : 1, [&](float u, float v) {
     const auto i = static_cast<size_t>(std::lround(u * static_cast<float>(pieces)));
     const Knot& knot = knots[i];
     return Point{knot.position + sides[i] * (v - 0.5F), v == 0.5F ? knot.tone : std::max(edge, knot.tone),
@@ -91,7 +92,8 @@ void Brush::Ribbon(int pieces, absl::FunctionRef<Knot(float)> knot_at, float edg
   });
 }
 
-void Brush::Line(int pieces, float width, float tone, absl::FunctionRef<glm::vec3(float)> position_at) {
+void ShapeBuilder::Line(int pieces, float width, float tone,
+                        absl::FunctionRef<glm::vec3(float)> position_at) {
   Ribbon(
       pieces,
       [&](float u) {
@@ -100,8 +102,8 @@ void Brush::Line(int pieces, float width, float tone, absl::FunctionRef<glm::vec
       /*edge=*/0);
 }
 
-void Brush::Tongue(const glm::vec3& foot, float width, float height, float sway, float curl) {
-  // Half of a teardrop: how far out and up, from the foot to the tip.
+void ShapeBuilder::Flame(const glm::vec3& foot, float width, float height, float sway, float curl) {
+  // The outline of half a teardrop, as (out, up), from the foot to the tip.
   constexpr std::array<glm::vec2, 7> kOutline = {
       {{0, 0}, {0.36, 0.06}, {0.5, 0.22}, {0.43, 0.42}, {0.26, 0.62}, {0.11, 0.82}, {0, 1}}};
   const auto at = [&](glm::vec2 point) {
@@ -114,7 +116,7 @@ void Brush::Tongue(const glm::vec3& foot, float width, float height, float sway,
   });
 }
 
-void Brush::Facet(std::initializer_list<glm::vec3> corners, const glm::vec3& inner, float tone) {
+void ShapeBuilder::Facet(std::initializer_list<glm::vec3> corners, const glm::vec3& inner, float tone) {
   const glm::vec3* points = corners.begin();
   glm::vec3 normal = UnitOr(glm::cross(points[1] - points[0], points[2] - points[0]), kUp);
   if (glm::dot(normal, points[0] - inner) < 0) normal = -normal;
@@ -123,12 +125,12 @@ void Brush::Facet(std::initializer_list<glm::vec3> corners, const glm::vec3& inn
   const glm::vec2 on_screen = ToScreen(normal);
   tone += (solid_ ? 0.6F : 1.2F) * (on_screen.x - 0.5F * on_screen.y);
   const uint32_t first = mesh_.positions.size();
-  for (const glm::vec3& corner : corners) Add({corner, tone, 1, normal}, solid_ ? 1 : layer_.alpha);
-  for (uint32_t i = 2; i < corners.size(); ++i) Join(first, first + i - 1, first + i, inner);
+  for (const glm::vec3& corner : corners) AddVertex({corner, tone, 1, normal}, solid_ ? 1 : layer_.alpha);
+  for (uint32_t i = 2; i < corners.size(); ++i) AddTriangle(first, first + i - 1, first + i, inner);
 }
 
-void Brush::Block(const glm::vec3& middle, const glm::mat3& axes, float tone) {
-  const glm::mat3 reach = axes * Shrink();
+void ShapeBuilder::Block(const glm::vec3& middle, const glm::mat3& axes, float tone) {
+  const glm::mat3 reach = axes * FadeScale();
   for (int face = 0; face < 6; ++face) {
     const glm::vec3 centre = middle + reach[face % 3] * (face < 3 ? 1.0F : -1.0F);
     const glm::vec3 a = reach[(face + 1) % 3];
@@ -137,13 +139,13 @@ void Brush::Block(const glm::vec3& middle, const glm::mat3& axes, float tone) {
   }
 }
 
-void Brush::Spike(const glm::vec3& foot, const glm::vec3& tip, float radius, float waist, int sides,
-                  float twist, float tone) {
-  const glm::vec3 axis = (tip - foot) * Shrink();
+void ShapeBuilder::Spike(const glm::vec3& foot, const glm::vec3& tip, float radius, float waist, int sides,
+                         float twist, float tone) {
+  const glm::vec3 axis = (tip - foot) * FadeScale();
   const glm::vec3 across = UnitOr(glm::cross(axis, kUp), {1, 0, 0});
   const glm::mat2x3 plane(across, UnitOr(glm::cross(axis, across), {0, 1, 0}));
   const auto corner = [&](int i) {
-    return foot + axis * waist + plane * Polar(twist + kTurn * ShareOf(i, sides), radius * Shrink());
+    return foot + axis * waist + plane * Polar(twist + kTurn * ShareOf(i, sides), radius * FadeScale());
   };
   for (int i = 0; i < sides; ++i) {
     Facet({corner(i), corner(i + 1), foot + axis}, foot + axis / 2.0F, tone);
@@ -151,16 +153,17 @@ void Brush::Spike(const glm::vec3& foot, const glm::vec3& tip, float radius, flo
   }
 }
 
-void Brush::Ball(const glm::vec3& middle, float radius, float tone, float alpha) {
+void ShapeBuilder::Ball(const glm::vec3& middle, float radius, float tone, float alpha) {
   if (!solid_) {
     const glm::vec3 front = middle + radius * kAlongView;
     return Fan({front + FromScreen(glm::vec2(-0.25F, 0.35F) * radius), tone - 0.7F, alpha}, 14, [&](int i) {
       return Point{front + FromScreen(Polar(kTurn * ShareOf(i, 14), radius)), tone + 0.8F, alpha};
     });
   }
-  // The near half, which is all that shows, and about as much shadow as the whole.
+  // Only the near half of the ball is built. It is all that shows, and casts about as much shadow as the
+  // whole.
   radius *= layer_.alpha;
-  Sheet(10, 3, [&](float u, float v) {
+  Patch(10, 3, [&](float u, float v) {
     const glm::vec2 out = Polar(kTurn * u, std::sin(v * kPi / 2));
     const float bulge = std::cos(v * kPi / 2);
     const glm::vec3 normal = FromScreen({out.x, 0.7F * out.y}) + 0.7F * (out.y * kUp + bulge * kAlongView);
@@ -168,14 +171,14 @@ void Brush::Ball(const glm::vec3& middle, float radius, float tone, float alpha)
   });
 }
 
-void Brush::Boulder(const glm::vec3& middle, const glm::mat3& axes, int part, float tone) {
+void ShapeBuilder::Boulder(const glm::vec3& middle, const glm::mat3& axes, int part, float tone) {
   // An icosahedron: two poles, and a ring of ten that zigzags.
   std::array<glm::vec3, 12> points;
   for (int i = 0; i < 12; ++i) {
     const float side = i % 2 == 0 ? 1 : -1;
     const glm::vec3 unit =
         i < 10 ? glm::vec3(Polar(kTurn * ShareOf(i, 10), 0.89F), 0.45F * side) : kUp * side;
-    points[i] = middle + axes * unit * (Shrink() * layer_.Random(part, 100 + i, 0.82F, 1.15F));
+    points[i] = middle + axes * unit * (FadeScale() * layer_.Random(part, 100 + i, 0.82F, 1.15F));
   }
   for (int i = 0; i < 10; ++i) {
     Facet({points[i], points[(i + 1) % 10], points[(i + 2) % 10]}, middle, tone);
@@ -183,7 +186,7 @@ void Brush::Boulder(const glm::vec3& middle, const glm::mat3& axes, int part, fl
   }
 }
 
-void Brush::TintMobile(int tone, float amount, bool hold) {
+void ShapeBuilder::TintMobile(int tone, float amount, bool hold) {
   Tint& tint = sketch_.tints[layer_.mobile];
   const float strength = Saturate(layer_.progress);
   tint.amount = 1 - (1 - tint.amount) * (1 - amount * strength);
@@ -193,7 +196,7 @@ void Brush::TintMobile(int tone, float amount, bool hold) {
   if (hold) tint.held_seconds = layer_.age;
 }
 
-glm::mat3 Tumbled(const LiveLayer& layer, int part, float radians) {
+glm::mat3 RandomRotation(const LiveLayer& layer, int part, float radians) {
   const glm::vec3 axis(Polar(kTurn * layer.Random(part, 90)), layer.Random(part, 91, -1, 1));
   return glm::rotate(glm::mat4(1), radians + kTurn * layer.Random(part, 92), axis);
 }

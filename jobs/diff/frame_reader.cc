@@ -1,4 +1,4 @@
-#include "jobs/diff/reel.h"
+#include "jobs/diff/frame_reader.h"
 
 #include <cmath>
 
@@ -12,22 +12,22 @@ bool IsPictureName(std::string_view path) {
 }
 bool IsVideoName(std::string_view path) { return HasEnding(path, {".mp4", ".webm", ".gif", ".mov", ".mkv"}); }
 
-absl::Status Reel::Named(const absl::Status& error) const {
+absl::Status FrameReader::Named(const absl::Status& error) const {
   return absl::InvalidArgumentError(file() + ' ' + MessageOf(error));
 }
 
-absl::StatusOr<bool> Reel::Next() {
+absl::StatusOr<bool> FrameReader::Next() {
   const absl::StatusOr<bool> has_frame = Advance();
   return has_frame.ok() ? has_frame : Named(has_frame.status());
 }
 
-absl::StatusOr<Picture> Reel::TakeLayer(size_t layer) {
+absl::StatusOr<Picture> FrameReader::TakeLayer(size_t layer) {
   if (!exr_) return Upright(std::move(picture_), presentation_.orientation);
   absl::StatusOr<Picture> picture = exr_->Read(layer);
   return picture.ok() ? std::move(picture) : Named(picture.status());
 }
 
-absl::StatusOr<bool> Reel::Advance() {
+absl::StatusOr<bool> FrameReader::Advance() {
   KILN_ASSIGN_OR_RETURN(const bool has_more, AdvanceInFile());
   if (has_more || read_ == files_.size()) return has_more;
   KILN_RETURN_IF_ERROR(OpenNextFile());
@@ -37,7 +37,7 @@ absl::StatusOr<bool> Reel::Advance() {
   return true;
 }
 
-absl::StatusOr<bool> Reel::AdvanceInFile() {
+absl::StatusOr<bool> FrameReader::AdvanceInFile() {
   if (video_) {
     KILN_ASSIGN_OR_RETURN(picture_, video_->Next());
     presentation_ = video_->presentation();
@@ -51,7 +51,7 @@ absl::StatusOr<bool> Reel::AdvanceInFile() {
   return true;
 }
 
-absl::Status Reel::OpenNextFile() {
+absl::Status FrameReader::OpenNextFile() {
   video_.reset();
   exr_.reset();
   time_ = {};

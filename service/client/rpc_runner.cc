@@ -1,4 +1,4 @@
-#include "service/client/calls.h"
+#include "service/client/rpc_runner.h"
 
 #include <fmt/core.h>
 #include <grpc/support/log.h>
@@ -41,8 +41,8 @@ bool IsRefusedConnection(const std::string& cause) {
   return cause.find("Connection refused") != std::string::npos;
 }
 
-// If a limit refused the call.
-std::optional<milliseconds> PauseAskedOf(const absl::Status& status, const grpc::ClientContext& context) {
+// Returns how long the daemon asked us to wait, if a limit refused the call.
+std::optional<milliseconds> RequestedPause(const absl::Status& status, const grpc::ClientContext& context) {
   if (!absl::IsResourceExhausted(status)) return std::nullopt;
   const auto entry = context.GetServerTrailingMetadata().find(kRetryAfterKey);
   if (entry == context.GetServerTrailingMetadata().end()) return std::nullopt;
@@ -53,14 +53,14 @@ std::optional<milliseconds> PauseAskedOf(const absl::Status& status, const grpc:
 
 }  // namespace
 
-Calls::Calls(ConnectionOptions options, std::chrono::seconds patience)
+RpcRunner::RpcRunner(ConnectionOptions options, std::chrono::seconds patience)
     : options_(std::move(options)), patience_(patience) {
-  // It would print each failed handshake, and we say why the call failed.
+  // gRPC would print each failed handshake, and we report the cause ourselves.
   gpr_set_log_function([](gpr_log_func_args*) {});
   for (const std::string& address : options_.addresses) daemons_.emplace_back(OpenChannel(address, options_));
 }
 
-absl::Status Calls::Retry(std::chrono::seconds deadline, const Attempt& attempt) {
+absl::Status RpcRunner::Retry(std::chrono::seconds deadline, const Attempt& attempt) {
   steady_clock::time_point outage_start = steady_clock::now();
   std::string cause;
   for (size_t failures = 0;;) {
@@ -73,8 +73,8 @@ absl::Status Calls::Retry(std::chrono::seconds deadline, const Attempt& attempt)
     const uint64_t answers_before = answers_;
     size_t daemon = current_;
     absl::Status status = attempt(daemons_[daemon], context);
-    // A command that is under way slows down. One that is not is refused.
-    if (const std::optional<milliseconds> pause = PauseAskedOf(status, context);
+    // A command that is under way waits out a limit. One whose first call meets it is refused.
+    if (const std::optional<milliseconds> pause = RequestedPause(status, context);
         pause && (answers_ > 0 || options_.is_patient)) {
       std::this_thread::sleep_for(*pause);
       continue;
@@ -83,10 +83,10 @@ absl::Status Calls::Retry(std::chrono::seconds deadline, const Attempt& attempt)
       NoteAnswer();
       return status;
     }
-    // Unless another thread has moved on already.
+    // Move to the next daemon, unless another thread has done so already.
     current_.compare_exchange_strong(daemon, (daemon + 1) % daemons_.size());
     if (answers_ != answers_before) outage_start = steady_clock::now();
-    // A daemon that is there has more to say than one that is not.
+    // An error from a running daemon says more than a refused connection, so it is the one that is kept.
     if (failures % daemons_.size() == 0 || !IsRefusedConnection(MessageOf(status))) cause = MessageOf(status);
     if (++failures % daemons_.size() != 0) continue;
     if (!options_.give_up_at &&
@@ -96,7 +96,7 @@ absl::Status Calls::Retry(std::chrono::seconds deadline, const Attempt& attempt)
   }
 }
 
-absl::Status Calls::Unreachable(const std::string& cause) const {
+absl::Status RpcRunner::Unreachable(const std::string& cause) const {
   const std::string addresses = JoinNames(options_.addresses);
   const auto says = [&](const char* words) { return cause.find(words) != std::string::npos; };
   if (IsRefusedConnection(cause)) {

@@ -4,18 +4,18 @@
 
 #include "service/queue/event.h"
 #include "service/queue/result_cache.h"
-#include "service/queue/roster.h"
+#include "service/queue/worker_registry.h"
 
 namespace kiln {
 
-// What one transaction of the queue works with.
-struct Step {
+// A transaction of the store, with all else that a change of the queue reads and produces.
+struct QueueTransaction {
   Transaction& store;
   ResultCache& cache;
-  const Crew& crew;
-  // That of this program.
+  const WorkerPool& pool;
+  // This program's build id.
   const std::string& build;
-  // Whether other jobs and workers share the queue, as they do not in a local run.
+  // Whether other jobs and workers share the queue. In a local run they do not.
   bool is_shared;
   std::vector<Event> events;
   // Whether a task became ready.
