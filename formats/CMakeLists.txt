@@ -19,7 +19,7 @@ kiln_library(kiln_formats_light
     sheet/folder.cc sheet/index.cc sheet/options.cc
     town/terrain_file.cc town/town_file.cc town/values.cc
     world/manifest.cc
-  PUBLIC kiln_trees kiln_effects kiln_sheet_stand
+  PUBLIC kiln_trees kiln_effects kiln_showcase_layout
   PRIVATE absl::strings kiln_embedded PkgConfig::RapidJson tomlplusplus::tomlplusplus PkgConfig::Expat)
 
 kiln_library(kiln_formats

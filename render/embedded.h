@@ -4,8 +4,7 @@
 
 namespace kiln {
 
-// A shader, font, effects file or model that was built into the program, by file name. Empty if there is
-// none.
+// Returns the built-in shader, font, effects file or model of that name, or nothing if there is none.
 std::string_view EmbeddedFile(std::string_view name);
 
 }  // namespace kiln

@@ -6,7 +6,7 @@ namespace kiln {
 
 absl::Status DrawTestPicture(gl::Device& device) {
   constexpr int kSide = 16;
-  // The lower left half of a square, in green.
+  // The picture is the lower left half of a square, in green.
   const Part half{
       .indices = {0, 1, 2}, .positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, .normals = {3, {0, 0, 1}}};
   const Surface surface{.parts = {half}, .materials = {{.base_color = {0, 1, 0, 1}, .metallic = 0}}};

@@ -2,16 +2,17 @@
 // Writes one subsample of a model's surface. Features are chosen by #ifdef, not by uniforms, because a
 // software renderer pays for both sides of a branch. SURFACE writes the subsample, FILTER the colour that glass
 // lets through, and otherwise only depth is written. With CROSSINGS every fragment is added to a list.
+#include "camera.glsl"
 
+// This turns normals. The camera's matrix already includes the model's.
 uniform mat3 model_to_game;
-uniform vec3 towards_viewer;
 uniform vec4 base_color;
 uniform vec3 metal_rough_specular;
 uniform vec3 emission;
 uniform float normal_scale;
 uniform float alpha_cutoff;
-uniform float vanishes;
-// For a GLAZED part, which is drawn once for its glass and once for the rest. See render/bake/glass.h.
+uniform bool vanishes;
+// These are for a GLAZED part, which is drawn once for its glass and once for the rest. See render/bake/glass.h.
 uniform bool draws_glass;
 uniform bool glass_by_alpha;
 uniform float glass_opacity;
@@ -36,7 +37,7 @@ in vec2 v_transmission_uv;
 flat in float v_shell;
 
 #ifdef CROSSINGS
-// As in render/bake/peel.h.
+// This matches Crossing in render/bake/peel.h.
 struct Crossing {
   uint subsample;
   float depth;
@@ -44,7 +45,7 @@ struct Crossing {
 };
 
 layout(std430, binding = 0) buffer CrossingList {
-  // It goes on counting when the list is full.
+  // The count goes on rising when the list is full.
   uint crossing_count;
   uint row_length;
   Crossing crossings[];
@@ -52,7 +53,7 @@ layout(std430, binding = 0) buffer CrossingList {
 #endif
 
 #ifdef SURFACE
-// Laid out as Subsample in render/bake/subsamples.h.
+// The surface is laid out as Subsample in render/bake/subsamples.h.
 layout(location = 0) out uvec4 out_surface;
 layout(location = 1) out vec4 out_emission;
 #elif defined(FILTER)
@@ -87,15 +88,15 @@ vec3 SafeNormalize(vec3 v) { return v * inversesqrt(max(dot(v, v), 1e-20)); }
 // A map can tilt a normal away from the viewer further than a visible bump could, and reflections then sink into
 // the surface. As Cycles does, keep the slope's direction and limit its tilt to where the reflection grazes.
 vec3 KeepVisible(vec3 mapped, vec3 surface) {
-  float facing = dot(surface, towards_viewer);
-  if (facing <= 0.0 || dot(reflect(-towards_viewer, mapped), surface) >= 0.0) return mapped;
+  float facing = dot(surface, to_viewer);
+  if (facing <= 0.0 || dot(reflect(-to_viewer, mapped), surface) >= 0.0) return mapped;
   vec3 slope = SafeNormalize(mapped - surface * dot(mapped, surface));
   // In the slope's plane: the direction at a right angle to the view has twice the largest tilt.
-  vec3 twice_the_tilt = SafeNormalize(slope * facing - surface * dot(slope, towards_viewer));
+  vec3 twice_the_tilt = SafeNormalize(slope * facing - surface * dot(slope, to_viewer));
   return SafeNormalize(surface + twice_the_tilt);
 }
 
-// In game space, on the side that the viewer sees.
+// Returns the normal in game space, on the side that the viewer sees.
 vec3 Normal() {
   mat3 to_game = gl_FrontFacing ? model_to_game : -model_to_game;
   vec3 normal = SafeNormalize(v_normal);
@@ -153,12 +154,12 @@ void main() {
   out_surface = uvec4(packUnorm2x16(albedo.rg),
                       packUnorm2x16(vec2(albedo.b, 0.0)) | packSnorm2x16(vec2(0.0, normal.x)),
                       packSnorm2x16(normal.yz),
-                      packUnorm4x8(vec4(MetalRoughSpecular(), vanishes)));
+                      packUnorm4x8(vec4(MetalRoughSpecular(), float(vanishes))));
   out_emission = vec4(Emission(albedo) * presence, 1.0);
 #elif defined(FILTER)
   out_filter = vec4(mix(vec3(1.0), Albedo(), presence), 1.0);
 #endif
-  // Last, since texture look-ups after a discard have undefined derivatives.
+  // Discards come last, since texture look-ups after a discard have undefined derivatives.
 #ifdef GLAZED
   if (is_glass != draws_glass) discard;
 #endif

@@ -1,19 +1,9 @@
 #version 450
 // Serves every pass of a bake. Outputs that a fragment shader does not read are dropped when linking.
+#include "camera.glsl"
+#include "mesh.glsl"
 
-uniform mat4 model_to_clip;
-
-layout(location = 0) in vec3 position;
-layout(location = 1) in vec3 normal;
-layout(location = 2) in vec4 tangent;
-layout(location = 3) in vec4 color;
-layout(location = 4) in vec2 base_uv;
-layout(location = 5) in vec2 metal_rough_uv;
-layout(location = 6) in vec2 normal_uv;
-layout(location = 7) in vec2 emissive_uv;
-layout(location = 8) in vec2 specular_uv;
-layout(location = 9) in vec2 transmission_uv;
-layout(location = 10) in float shell;
+layout(location = kCustom) in float shell;
 
 out vec3 v_normal;
 out vec4 v_tangent;
@@ -30,7 +20,7 @@ flat out float v_shell;
 invariant gl_Position;
 
 void main() {
-  gl_Position = model_to_clip * vec4(position, 1.0);
+  gl_Position = WorldToClip(position);
   v_normal = normal;
   v_tangent = tangent;
   v_color = color;

@@ -1,13 +1,14 @@
 #version 450
+// Draws the top of a landscape or, with SIDES, the sides of the block that it is cut from. Its width is 1.
+#include "camera.glsl"
+#include "light.glsl"
+#include "physical.glsl"
 
-// Already lit. Alpha is the share that is sea.
+// The ground, already lit. Alpha is the share that is sea.
 layout(binding = 0) uniform sampler2D cover;
 
-uniform vec3 eye;
-uniform vec3 to_sun;
-uniform vec3 sunlight;
 uniform vec3 haze;
-// Its colour, and 1 if it reaches beyond the map.
+// The sea's colour at the map's border, and 1 if it reaches beyond the map.
 uniform vec4 open_sea;
 
 layout(location = 0) in vec4 place;
@@ -15,27 +16,52 @@ layout(location = 0) in vec4 place;
 layout(location = 0) out vec4 color;
 
 #ifdef SIDES
+const vec3 kMatte = vec3(0, 1, 0);
+const vec3 kShallowWater = vec3(0.08, 0.3, 0.42);
+const vec3 kDeepWater = vec3(0.015, 0.07, 0.18);
+const float kDeepWaterDepth = 1.0 / 30;
+const vec3 kDarkRock = vec3(0.17, 0.12, 0.085);
+const vec3 kLightRock = vec3(0.3, 0.23, 0.16);
+const vec3 kSoil = vec3(0.09, 0.06, 0.035);
+// Soil turns to rock between these depths.
+const vec2 kSoilDepths = vec2(0.002, 0.005);
+// Strata are two sine waves of height, which follow a share of the ground's shape.
+const vec2 kStrataFrequencies = vec2(420, 966);
+const vec2 kStrataAmplitudes = vec2(0.3, 0.2);
+const float kStrataFollowing = 0.35;
+
+vec3 Albedo() {
+  if (place.z > place.w) return mix(kShallowWater, kDeepWater, min(-place.z / kDeepWaterDepth, 1));
+  float strata = dot(kStrataAmplitudes, sin(kStrataFrequencies * (place.z - kStrataFollowing * place.w)));
+  return mix(kSoil, mix(kDarkRock, kLightRock, 0.5 + strata),
+             smoothstep(kSoilDepths.x, kSoilDepths.y, place.w - place.z));
+}
+
 vec3 Shade() {
-  vec2 normal = abs(place.x) > abs(place.y) ? vec2(sign(place.x), 0) : vec2(0, sign(place.y));
-  vec3 light = 0.6 * haze + sunlight * max(dot(normal, to_sun.xy), 0);
-  if (place.z > place.w) return light * mix(vec3(0.08, 0.3, 0.42), vec3(0.015, 0.07, 0.18), min(-30 * place.z, 1));
-  // Strata, which follow the ground less the deeper they lie, under a skin of soil.
-  float layer = 420 * (place.z - 0.35 * place.w);
-  vec3 rock = mix(vec3(0.17, 0.12, 0.085), vec3(0.3, 0.23, 0.16), 0.5 + 0.3 * sin(layer) + 0.2 * sin(2.3 * layer));
-  return light * mix(vec3(0.09, 0.06, 0.035), rock, smoothstep(0.002, 0.005, place.w - place.z));
+  vec3 normal = abs(place.x) > abs(place.y) ? vec3(sign(place.x), 0, 0) : vec3(0, sign(place.y), 0);
+  return ShadeBySky(MakeBrdf(Albedo(), kMatte, normal, to_viewer), CurrentSky(), 1.0, 1.0);
 }
 #else
+// The sea blends into the open sea from this far out to the map's border.
+const float kOpenSeaStart = 0.44;
+// Water reflects 2% of the light, and its ripples spread the sun into a path.
+const vec3 kWater = vec3(0, 0.38, 0.25);
+// At a glancing angle, the sea mirrors this much of the haze.
+const float kMirroredHaze = 0.5;
+// Haze starts at this share of the camera's distance, and thickens at this rate.
+const float kHazeStart = 0.75;
+const float kHazeDensity = 0.16;
+
 vec3 Shade() {
-  vec4 ground = texture(cover, vec2(0.5 + place.x, 0.5 - place.y), -0.75);
-  ground = mix(ground, vec4(open_sea.rgb, 1), open_sea.a * smoothstep(0.44, 0.5, max(abs(place.x), abs(place.y))) * ground.a);
-  vec3 to_eye = eye - place.xyz;
-  float away = length(to_eye);
-  to_eye /= away;
-  // The sea mirrors the sky at a glancing angle, and its ripples spread the sun into a path.
-  float glancing = pow(1 - max(to_eye.z, 0), 5);
-  float glitter = pow(max(normalize(to_eye + to_sun).z, 0), 90);
-  vec3 lit = ground.rgb + ground.a * (0.5 * glancing * haze + 0.3 * glitter * sunlight);
-  return mix(lit, haze, 1 - exp(-0.16 * max(away / length(eye) - 0.75, 0)));
+  vec4 ground = texture(cover, vec2(0.5 + place.x, 0.5 - place.y));
+  float beyond = smoothstep(kOpenSeaStart, 0.5, max(abs(place.x), abs(place.y)));
+  ground = mix(ground, vec4(open_sea.rgb, 1), open_sea.a * beyond * ground.a);
+  float away = distance(eye, place.xyz);
+  vec3 to_eye = (eye - place.xyz) / away;
+  vec3 glitter = sunlight * ReflectDirect(MakeBrdf(vec3(0), kWater, vec3(0, 0, 1), to_eye), to_sun);
+  float fresnel = pow(1 - max(to_eye.z, 0), 5);
+  vec3 lit = ground.rgb + ground.a * (kMirroredHaze * fresnel * haze + glitter);
+  return mix(lit, haze, 1 - exp(-kHazeDensity * max(away / length(eye) - kHazeStart, 0)));
 }
 #endif
 

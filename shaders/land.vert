@@ -1,13 +1,13 @@
 #version 450
+#include "camera.glsl"
+#include "mesh.glsl"
 
-// A place, and the height of the ground there.
-layout(location = 0) in vec4 corner;
-
-uniform mat4 land_to_clip;
+// The position, and the height of the ground there.
+layout(location = kCustom) in vec4 corner;
 
 layout(location = 0) out vec4 place;
 
 void main() {
   place = corner;
-  gl_Position = land_to_clip * vec4(corner.xyz, 1);
+  gl_Position = WorldToClip(position);
 }

@@ -1,14 +1,13 @@
 #version 450
+#include "camera.glsl"
+#include "mesh.glsl"
 
-layout(location = 0) in vec3 position;
-layout(location = 1) in vec2 corner_uv;
-
-uniform mat4 to_clip;
-uniform vec2 slide;
+// How far water has drifted.
+uniform vec2 uv_offset;
 
 layout(location = 0) out vec2 uv;
 
 void main() {
-  uv = corner_uv + slide;
-  gl_Position = to_clip * vec4(position, 1);
+  uv = base_uv + uv_offset;
+  gl_Position = WorldToClip(position);
 }

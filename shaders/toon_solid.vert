@@ -1,41 +1,31 @@
 #version 450
-#include "toon.glsl"
+#include "camera.glsl"
+#include "mesh.glsl"
 
-layout(location = 0) in vec3 position;
-layout(location = 1) in vec3 normal;
-layout(location = 0) out vec3 place;
+layout(location = 0) out vec3 point;
 layout(location = 1) out vec3 outward;
 
 #ifdef MODEL
-uniform mat4 to_game;
-
-layout(location = 2) in vec4 color;
 layout(location = 2) out vec4 paint;
-#ifdef TEXTURED
-layout(location = 3) in vec2 uv;
-layout(location = 3) out vec2 on_map;
-#endif
+layout(location = 3) out vec2 uv;
 #else
-const mat4 to_game = mat4(1);
-
-// Tone, alpha and emission, and then the palette.
-layout(location = 2) in vec3 point_look;
-layout(location = 3) in mat3x4 channels;
+layout(location = kCustom) in vec3 tone_alpha_emission;
+layout(location = kCustom + 1) in mat3x4 channels;
 layout(location = 2) out vec3 look;
 layout(location = 3) flat out mat3x4 palette;
 #endif
 
 void main() {
-  place = (to_game * vec4(position, 1)).xyz;
-  outward = mat3(to_game) * normal;
-  gl_Position = ToClip(place);
 #ifdef MODEL
+  point = (model_to_world * vec4(position, 1)).xyz;
+  outward = mat3(model_to_world) * normal;
   paint = color;
-#ifdef TEXTURED
-  on_map = uv;
-#endif
+  uv = base_uv;
 #else
-  look = point_look;
+  point = position;
+  outward = normal;
+  look = tone_alpha_emission;
   palette = channels;
 #endif
+  gl_Position = GameToClip(point);
 }

@@ -19,8 +19,12 @@ function(kiln_tests layer)
   set_tests_properties(${layer} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 600 LABELS "unit;quick")
 endfunction()
 
+# Of all the tests, only this may call OpenGL.
+kiln_library(kiln_test_driver SOURCES support/driver.cc PRIVATE glad fmt::fmt)
+set_target_properties(kiln_test_driver PROPERTIES KILN_PCH NONE)
+
 kiln_tests(base kiln_files kiln_sandbox)
-kiln_tests(render kiln_render glad PkgConfig::Highway)
+kiln_tests(render kiln_render kiln_test_driver PkgConfig::Highway)
 kiln_tests(terrain kiln_terrain_sim)
 kiln_tests(jobs kiln_jobs_heavy absl::strings ZLIB::ZLIB)
 
@@ -40,7 +44,7 @@ else()
 endif()
 target_compile_options(fuzzer PRIVATE -O1)
 
-kiln_program(gpu-check SOURCES gpu/main.cc gpu/subjects.cc PRIVATE kiln_render kiln_sandbox glad)
+kiln_program(gpu-check SOURCES gpu/main.cc gpu/subjects.cc PRIVATE kiln_render kiln_sandbox kiln_test_driver)
 target_compile_options(gpu-check PRIVATE -O1)
 add_test(NAME gpu COMMAND gpu-check software 2 ${CMAKE_CURRENT_BINARY_DIR}/pictures)
 set_tests_properties(gpu PROPERTIES LABELS unit)

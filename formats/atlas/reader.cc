@@ -5,7 +5,6 @@
 #include <set>
 
 #include "formats/atlas/aseprite_export.h"
-#include "formats/document/json_order.h"
 
 namespace kiln::atlas {
 namespace {
@@ -39,14 +38,13 @@ class AtlasReader {
     const std::optional<std::string> bytes = inputs_.Read(file, problems_);
     if (!bytes) return;
     // Aseprite's hash repeats a key wherever two frames get one name.
-    const std::string text = WithRepeatedKeysNumbered(*bytes, "frames");
-    auto document = JsonDocument::Parse(text, file, problems_);
+    auto document = JsonDocument::Parse(*bytes, file, problems_, Duplicates::kKeepAllFrames);
     if (!document) return;
     const JsonNode root = atlas_.documents.emplace_back(std::move(document))->root();
     if (!IsAtlas(root))
       return root.Error("unknown-format", "this is not an atlas from Aseprite or TexturePacker");
     for (const Page& page : PagesOf(root, file)) {
-      ReadFrames(page.frames, ListsPages(root) ? "" : std::string_view(text));
+      ReadFrames(page.frames, /*sorts_keys=*/ListsPages(root));
       atlas_.pages.push_back(page);
       atlas_.references.push_back({file, page.image});
     }
@@ -60,17 +58,12 @@ class AtlasReader {
     }
   }
 
-  // A hash is read in the order of the file's `text`, if that is given.
-  void ReadFrames(const JsonNode& frames, std::string_view text) {
-    const auto add = [&](const JsonNode& node, std::string_view name) {
+  void ReadFrames(const JsonNode& frames, bool sorts_keys) {
+    std::vector<JsonNode> nodes = frames.IsObject() ? frames.Members() : frames.Elements();
+    if (sorts_keys) std::ranges::stable_sort(nodes, {}, &JsonNode::key);
+    for (const JsonNode& node : nodes) {
+      const std::string_view name = frames.IsObject() ? node.key() : node["filename"].Text();
       atlas_.frames.push_back(ReadFrame(node, name.substr(0, name.find('\n')), atlas_.pages.size()));
-    };
-    if (!frames.IsObject()) {
-      for (const JsonNode& node : frames.Elements()) add(node, node["filename"].Text());
-    } else if (text.empty()) {
-      for (const std::string_view key : frames.Keys()) add(frames[key], key);
-    } else {
-      for (const std::string& key : KeysAsWritten(text, "frames")) add(frames[key], key);
     }
   }
 

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "formats/document/json_values.h"
 #include "formats/limits.h"
-#include "render/stage/character.h"
+#include "render/toon/character.h"
 
 namespace kiln {
 

@@ -2,7 +2,7 @@
 
 #include "formats/document/json_values.h"
 #include "formats/limits.h"
-#include "render/stage/character.h"
+#include "render/toon/character.h"
 
 namespace kiln {
 

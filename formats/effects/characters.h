@@ -5,7 +5,7 @@
 
 #include "formats/picture/picture_cache.h"
 #include "formats/trees.h"
-#include "render/stage/character.h"
+#include "render/toon/character.h"
 
 namespace kiln {
 

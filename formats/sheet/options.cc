@@ -51,7 +51,7 @@ SheetOptions WithFormatDefaults(const GivenOptions& given) {
           .plane = plane,
           .rows = given.rows.value_or(1),
           .glow = given.glow,
-          .nudge = given.nudge.value_or(UsualNudge(plane)),
+          .nudge = given.nudge.value_or(DefaultNudge(plane)),
           .mount = given.mount,
           .with = given.with.value_or(std::vector<std::string>()),
           .radius = given.radius};

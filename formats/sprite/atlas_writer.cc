@@ -21,7 +21,7 @@ JsonValue FramesJson(const std::vector<AtlasTag>& tags, const Atlas& atlas, cons
   JsonValue frames = JsonValue::Array();
   size_t index = 0;
   for (const AtlasTag& tag : tags) {
-    // Rounded as a running total, so that the clip keeps its length.
+    // Durations are rounded as a running total, so that the clip keeps its length.
     const auto ms_until = [&](size_t step) {
       return std::llround(1000 * tag.frame_seconds * static_cast<double>(step));
     };

@@ -17,7 +17,7 @@
 #include "jobs/kit/handover.h"
 #include "jobs/kit/recording/recorder.h"
 #include "render/bake/preview.h"
-#include "render/stage/board.h"
+#include "render/core/board.h"
 
 namespace kiln::bake {
 namespace {

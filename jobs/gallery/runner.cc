@@ -14,7 +14,7 @@
 #include "jobs/kit/recording/recorder.h"
 #include "render/effects/vignette.h"
 #include "render/sheets/showcase.h"
-#include "render/stage/toon_movie.h"
+#include "render/toon/toon_movie.h"
 
 namespace kiln::gallery {
 namespace {
@@ -154,7 +154,7 @@ absl::Status FilmPage(const Task::Page& page, const InputTree& inputs, Context& 
   // The plan has reported their faults, against the files that they came from.
   Problems known;
   const EffectLibrary library(page.definitions(), known);
-  const Setting setting{.hour = settings->hour.value_or(Setting().hour)};
+  const StageOptions setting{.hour = settings->hour.value_or(StageOptions().hour)};
   const auto texel = static_cast<float>(1 / setting.projection.px_per_unit);
   // A cell, less the width and the height of a body.
   const glm::vec2 room = glm::max(
@@ -180,8 +180,8 @@ absl::Status FilmPage(const Task::Page& page, const InputTree& inputs, Context& 
   }
   context.Count("effects", page.keys_size());
   KILN_ASSIGN_OR_RETURN(gl::Device * device, context.OpenDevice());
-  KILN_ASSIGN_OR_RETURN(const std::unique_ptr<Movie> movie,
-                        NewToonMovie(*device, panels, glm::ivec2(page.side()), ScreenOf(*settings), setting));
+  const std::unique_ptr<Movie> movie =
+      NewToonMovie(*device, panels, glm::ivec2(page.side()), ScreenOf(*settings), setting);
   return RecordMovie(*movie, *settings, /*done_before=*/0, context, outputs);
 }
 
@@ -203,9 +203,9 @@ absl::Status FilmSheets(const Task::SheetPage& page, const InputTree& inputs, Co
   if (problems.has_errors()) return absl::OkStatus();
   context.Count("sheets", page.names_size());
   KILN_ASSIGN_OR_RETURN(gl::Device * device, context.OpenDevice());
-  KILN_ASSIGN_OR_RETURN(const std::unique_ptr<Movie> movie,
-                        NewToonMovie(*device, panels, {page.columns(), page.rows()}, ScreenOf(*settings),
-                                     {.hour = settings->hour.value_or(Setting().hour)}));
+  const std::unique_ptr<Movie> movie =
+      NewToonMovie(*device, panels, {page.columns(), page.rows()}, ScreenOf(*settings),
+                   {.hour = settings->hour.value_or(StageOptions().hour)});
   return RecordMovie(*movie, *settings, /*done_before=*/0, context, outputs);
 }
 

@@ -9,7 +9,7 @@
 #include "base/text.h"
 #include "jobs/gallery/selection.h"
 #include "jobs/kit/recording/settings.h"
-#include "render/sheets/stand.h"
+#include "render/sheets/showcase_layout.h"
 
 namespace kiln::gallery {
 namespace {
@@ -50,7 +50,7 @@ glm::ivec2 GridFor(const std::string& name, glm::ivec2 screen, SheetFolder& fold
   std::vector<const SheetOptions*> group;
   for (const std::string& each : folder.GroupOf(name)) group.push_back(folder.Find(each));
   if (group.empty()) return {1, 1};
-  const Rect bounds = StandFor(group).bounds;
+  const Rect bounds = LayOutShowcase(group).bounds;
   const glm::ivec2 grid = (screen + 1) / (glm::ivec2(bounds.width, bounds.height) + 1);
   if (std::min(grid.x, grid.y) == 0)
     problems.Warning(

@@ -152,7 +152,7 @@ absl::Status Record(const Job& job, const Scene& scene, const RecordingSettings&
                     OutputTree& outputs) {
   KILN_ASSIGN_OR_RETURN(gl::Device * device, context.OpenDevice());
   const absl::StatusOr<std::unique_ptr<Movie>> movie =
-      NewSceneMovie(*device, scene, ScreenOf(settings), static_cast<Show>(job.show()));
+      NewSceneMovie(*device, scene, ScreenOf(settings), static_cast<SceneChannel>(job.show()));
   if (absl::IsOutOfRange(movie.status())) {
     context.problems().Error("too-large", {job.scene()},
                              MessageOf(movie.status()) + "; use fewer or smaller ones");

@@ -38,9 +38,8 @@ absl::Status FilmLand(const v1::Recording& recording, const InputTree& inputs, C
   KILN_ASSIGN_OR_RETURN(Image cover, DecodePicture(read("cover")));
   KILN_ASSIGN_OR_RETURN(gl::Device * device, context.OpenDevice());
   const Orbit orbit{settings->hour.value_or(Orbit().hour), settings->seconds, read("caption")};
-  KILN_ASSIGN_OR_RETURN(
-      const std::unique_ptr<Movie> movie,
-      NewOrbitMovie(*device, {std::move(heightmap.values), std::move(cover)}, ScreenOf(*settings), orbit));
+  const std::unique_ptr<Movie> movie =
+      NewOrbitMovie(*device, {std::move(heightmap.values), std::move(cover)}, ScreenOf(*settings), orbit);
   return RecordMovie(*movie, *settings, /*done_before=*/0, context, outputs);
 }
 

@@ -133,7 +133,7 @@ class Exporter {
                                                     shot.distance * 20);
     writer_.AddToScene({.name = "shot " + name,
                         .camera = camera,
-                        .translation = painted::View(town_.rig, shot, 1).eye,
+                        .translation = painted::CameraOf(town_.rig, shot, 1).eye,
                         .rotation = Quaternion({1, 0, 0}, -shot.pitch)});
   }
 

@@ -42,8 +42,8 @@ absl::StatusOr<Image> BakeGround(const painted::Set& set, Context& context) {
 absl::Status Record(const Job& job, const TownFile& file, Context& context, OutputTree& outputs) {
   Problems& problems = context.problems();
   const std::optional<RecordingSettings> settings = ReadRecording(job.recording(), problems);
-  painted::Direction direction{job.shot().empty() ? nullptr : FindMagnet(job, file.town, problems),
-                               {job.reveal().begin(), job.reveal().end()}};
+  painted::TownMovieOptions direction{job.shot().empty() ? nullptr : FindMagnet(job, file.town, problems),
+                                      {job.reveal().begin(), job.reveal().end()}};
   const painted::Set set(file.town);
   const painted::Journey journey(set);
   CheckTraveller(file, journey, problems);
@@ -62,8 +62,8 @@ absl::Status Record(const Job& job, const TownFile& file, Context& context, Outp
   }
   KILN_ASSIGN_OR_RETURN(Image ground, BakeGround(set, context));
   KILN_ASSIGN_OR_RETURN(gl::Device * device, context.OpenDevice());
-  KILN_ASSIGN_OR_RETURN(const auto movie, painted::NewTownMovie(*device, set, std::move(ground), journey,
-                                                                direction, ScreenOf(*settings)));
+  const auto movie =
+      painted::NewTownMovie(*device, set, std::move(ground), journey, direction, ScreenOf(*settings));
   for (const painted::Structure& structure : file.town.structures)
     context.Count(structure.is_prop ? "props" : "structures", 1);
   context.Count("route_metres", std::round(journey.metres() * 100) / 100);

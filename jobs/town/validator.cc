@@ -80,7 +80,7 @@ void CheckPlaces(const TownFile& file, const painted::Set& set, Problems& proble
 
 // One view that the camera takes.
 struct Glance {
-  painted::View view;
+  Camera view;
   // Such as `the shot "inn"`.
   std::string subject;
   // Of its magnet, or of the route.
@@ -92,7 +92,7 @@ std::vector<Glance> GlancesOf(const TownFile& file, const painted::Journey& jour
   const painted::Town& town = file.town;
   std::vector<Glance> glances;
   const auto add = [&](const painted::Shot& shot, const std::string& subject, const Place& place) {
-    glances.push_back({painted::View(town.rig, shot, kWideScreen), subject, place});
+    glances.push_back({painted::CameraOf(town.rig, shot, kWideScreen), subject, place});
   };
   for (size_t i = 0; i < town.magnets.size(); ++i)
     add(painted::ShotOf(town.magnets[i], town.rig, journey),
@@ -138,11 +138,11 @@ Sighting SightingOf(const painted::Proxy& proxy, const Glance& glance, double pi
   // Of the picture's width. Beyond this, where every solid slides most and the eye dwells least, more is
   // allowed.
   constexpr double kMiddle = 0.6;
-  const painted::View& view = glance.view;
+  const Camera& view = glance.view;
   const glm::dvec3 offset = proxy.origin - view.eye;
   const double aside = std::abs(glm::dot(offset, view.right));
   const double leeway =
-      std::max(aside / (kMiddle * view.spread.x * std::abs(glm::dot(offset, view.back))), 1.0);
+      std::max(aside / (kMiddle * view.half_size.x * std::abs(glm::dot(offset, view.back))), 1.0);
   const auto [all, ghosts] = painted::DoubledPaint(proxy, view, pitch);
   return {std::max(all.share / kNoticeableDoubling, ghosts.share / kNoticeableGhosts) / leeway, all, aside,
           glance.subject};

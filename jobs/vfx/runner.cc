@@ -18,7 +18,7 @@
 #include "jobs/vfx/validators.h"
 #include "kiln/v1/vfx.pb.h"
 #include "render/effects/vignette.h"
-#include "render/stage/toon_movie.h"
+#include "render/toon/toon_movie.h"
 
 namespace kiln::vfx {
 namespace {
@@ -150,8 +150,8 @@ class VfxRunner : public TypedRunner<Job, v1::VfxTask> {
     context.Count("layers", static_cast<double>(show->effect.layers.size()));
     context.Count("lights", static_cast<double>(show->effect.lights.size()));
 
-    const Setting setting{
-        .hour = task.has_sheet_hour() ? task.sheet_hour() : settings->hour.value_or(Setting().hour),
+    const StageOptions setting{
+        .hour = task.has_sheet_hour() ? task.sheet_hour() : settings->hour.value_or(StageOptions().hour),
         .projection = Projection::Oblique(job.tile_texels()),
         .background = ParseHexColor(job.background())};
     const Vignette vignette(*std::move(show), static_cast<float>(1 / setting.projection.px_per_unit));
@@ -162,8 +162,8 @@ class VfxRunner : public TypedRunner<Job, v1::VfxTask> {
     context.Count("impact_seconds", Rounded(vignette.impact(), 4));
     if (std::isfinite(vignette.period())) context.Count("period_seconds", vignette.period());
     KILN_ASSIGN_OR_RETURN(gl::Device * device, context.OpenDevice());
-    KILN_ASSIGN_OR_RETURN(const std::unique_ptr<Movie> movie,
-                          NewToonMovie(*device, {{&vignette, name}}, {1, 1}, ScreenOf(*settings), setting));
+    const std::unique_ptr<Movie> movie =
+        NewToonMovie(*device, {{&vignette, name}}, {1, 1}, ScreenOf(*settings), setting);
     return RecordMovie(*movie, *settings, /*done_before=*/0, context, outputs);
   }
 

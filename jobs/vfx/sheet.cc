@@ -36,7 +36,7 @@ Sheet WithGlowColors(BakedSheet baked) {
 }  // namespace
 
 absl::Status WriteEffectSheet(const std::string& key, const Vignette& vignette, std::optional<double> fps,
-                              const Setting& setting, Context& context, OutputTree& outputs) {
+                              const StageOptions& setting, Context& context, OutputTree& outputs) {
   Problems& problems = context.problems();
   KILN_ASSIGN_OR_RETURN(gl::Device * device, context.OpenDevice());
   absl::StatusOr<BakedSheet> baked =

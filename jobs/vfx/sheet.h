@@ -7,6 +7,6 @@ namespace kiln::vfx {
 
 // `kiln vfx --sheet`: bakes the effect, and writes it under its key.
 absl::Status WriteEffectSheet(const std::string& key, const Vignette& vignette, std::optional<double> fps,
-                              const Setting& setting, Context& context, OutputTree& outputs);
+                              const StageOptions& setting, Context& context, OutputTree& outputs);
 
 }  // namespace kiln::vfx

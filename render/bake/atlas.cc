@@ -8,29 +8,25 @@
 #include "image/bleed.h"
 #include "image/color.h"
 #include "render/bake/lit_view.h"
+#include "render/core/camera.h"
 
 namespace kiln {
 namespace {
 
 constexpr Rgba kClearAndFlat{128, 128, 255, 0};
 
-glm::mat3 GameToView(const Projection& projection) {
-  const glm::dvec3 right = glm::normalize(glm::dvec3(1, -1, 0));
-  const glm::dvec3 towards = projection.TowardsViewer();
-  return glm::transpose(glm::dmat3(right, glm::cross(right, towards), towards));
-}
-
 void DrawFrame(const AtlasFrame& source, const Rect& place, Atlas& atlas) {
   const Sprite& sprite = *source.sprite;
-  const glm::mat3 to_view = GameToView(sprite.projection);
-  const Daylight daylight(sprite);
+  const Camera camera = Camera::Sheared(sprite.projection, sprite.Window(), {});
+  const glm::mat3 to_view = glm::transpose(glm::dmat3(camera.right, camera.up, camera.back));
+  const SpriteShader shader(sprite);
   for (int y = 0; y < place.height; ++y) {
     for (int x = 0; x < place.width; ++x) {
       const SpriteTexel& texel = sprite.at(source.frame, x, y);
       if (!texel.covered()) continue;
       const glm::vec3 normal = glm::normalize(to_view * (DecodeLinear(texel.normal) * 2.0F - 1.0F));
       atlas.albedo.at(place.x + x, place.y + y) = texel.albedo;
-      atlas.lit.at(place.x + x, place.y + y) = daylight.Shade(texel);
+      atlas.lit.at(place.x + x, place.y + y) = shader.Shade(texel);
       atlas.normal.at(place.x + x, place.y + y) = EncodeLinear(normal * 0.5F + 0.5F);
       atlas.emissive.at(place.x + x, place.y + y) = texel.emissive;
     }

@@ -23,14 +23,14 @@ struct Atlas {
   int columns;
   std::vector<Rect> places;
   Image albedo;
-  // In daylight, with emission.
+  // The frames as SpriteShader lights them, with their emission.
   Image lit;
-  // x to the right, y up and z towards the viewer, as OpenGL has them.
+  // These normals have x to the right, y up and z towards the viewer, as OpenGL has them.
   Image normal;
   Image emissive;
 };
 
-// The frames all have one size. OutOfRange if they do not fit the largest atlas.
+// Lays out frames, which must all have one size. Returns OutOfRange if they do not fit the largest atlas.
 absl::StatusOr<Atlas> DrawAtlas(std::span<const AtlasFrame> frames);
 
 }  // namespace kiln

@@ -7,10 +7,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "render/bake/camera.h"
 #include "render/bake/ground.h"
 #include "render/bake/reduce.h"
 #include "render/bake/subsample_renderer.h"
+#include "render/core/camera.h"
 
 namespace kiln {
 namespace {
@@ -22,7 +22,7 @@ constexpr double kMinHeightRange = 0.01;
 // Where the model lies on the screen in every facing, before anything is drawn.
 struct Layout {
   std::vector<Rect> facings;
-  // Holds all the facings and the origin.
+  // The frame holds all the facings and the origin.
   Rect frame;
   double lowest = 0;
   double highest = 0;
@@ -102,24 +102,21 @@ absl::Status DrawFrames(gl::Device& device, const Surface& surface, const BakeOp
   for (const Window& window : windows) {
     largest = glm::max(largest, {window.texels.width, window.texels.height});
   }
-  KILN_ASSIGN_OR_RETURN(auto renderer, SubsampleRenderer::Create(device, surface, sprite.emissive_scale,
-                                                                 largest * options.supersample,
-                                                                 options.back_mode == BackMode::kPeel));
+  SubsampleRenderer renderer(device, surface, sprite.emissive_scale, largest * options.supersample,
+                             options.back_mode == BackMode::kPeel);
   // The margin keeps every surface clear of the two depths that mean "nothing here".
   const double margin = 0.1 * (layout.highest - layout.lowest) + 0.1;
-  const HeightSpan span{layout.lowest - margin, layout.highest + margin};
+  const DepthRange depths{layout.lowest - margin, (layout.highest + margin) - (layout.lowest - margin)};
 
   Subsamples subsamples{.factor = options.supersample};
   double done = 0;
   for (const auto& [frame, window] : windows) {
-    const glm::dmat4 camera = GameToClip(options.projection, window, span);
-    KILN_RETURN_IF_ERROR(CheckCamera(camera, options.projection, window));
+    const Camera camera = Camera::Sheared(options.projection, window, depths);
+    KILN_RETURN_IF_ERROR(CheckCamera(camera));
     subsamples.window = window;
-    renderer.Render({camera * ModelToGame(options, frame), FacingMatrix(frame, options.frames),
-                     options.projection.TowardsViewer()},
-                    subsamples);
+    renderer.Render({camera, options.placement, FacingMatrix(frame, options.frames)}, subsamples);
     KILN_RETURN_IF_ERROR(device.CheckHealth());
-    Reduce(subsamples, span, sprite.anchor + glm::ivec2(frame * sprite.frame_width() + window.x, window.y),
+    Reduce(subsamples, depths, sprite.anchor + glm::ivec2(frame * sprite.frame_width() + window.x, window.y),
            sprite);
     if (on_progress) {
       KILN_RETURN_IF_ERROR(on_progress(++done / static_cast<double>(windows.size())));
@@ -139,7 +136,7 @@ glm::dmat4 FitPlacement(const Box& bounds, double units) {
 }
 
 void SpriteRanges::Include(const Surface& surface, const BakeOptions& options) {
-  // Four decimals, so that sprite.json holds the very number that the heights were divided by.
+  // The height has four decimals, so that sprite.json holds the very number that the heights were divided by.
   const double top = std::ceil(surface.Bounds(options.placement).high.y * 1e4 - 1e-2) / 1e4;
   height = std::max({height, top, kMinHeightRange});
   for (const Material& material : surface.materials) {

@@ -20,7 +20,7 @@ int WrapToTexel(float coordinate, Wrap wrap, int size) {
   return std::min(static_cast<int>(std::clamp(coordinate, 0.0F, 1.0F) * static_cast<float>(size)), size - 1);
 }
 
-// The alpha at the barycentric coordinates `shares` of the triangle whose indices start at `first`.
+// Returns the alpha at the barycentric coordinates `shares` of the triangle whose indices start at `first`.
 float AlphaAt(const Part& part, const Material& material, size_t first, const glm::vec3& shares) {
   const auto interpolate = [&](const auto& values) {
     return values[part.indices[first]] * shares[0] + values[part.indices[first + 1]] * shares[1] +
@@ -36,7 +36,7 @@ float AlphaAt(const Part& part, const Material& material, size_t first, const gl
   return alpha;
 }
 
-// Whether the part's alpha is low somewhere, but nowhere nothing.
+// Returns whether the part's alpha is low somewhere, but never so low as to make a hole.
 bool IsFaintWithoutHoles(const Part& part, const Material& material) {
   bool is_faint = false;
   for (size_t first = 0; first < part.indices.size(); first += 3) {

@@ -13,7 +13,7 @@
 
 namespace kiln {
 
-// A surface that stops less than this share of the light is glass. It takes in an alpha of 128 in 255.
+// A surface that stops less than this share of the light is glass. That includes an alpha of 128 in 255.
 inline constexpr float kGlassOpacity = 0.51F;
 // A blended surface with a lower alpha is not there at all.
 inline constexpr float kFaintestAlpha = 0.015F;

@@ -30,7 +30,7 @@ std::vector<Joint> SeamOf(const Projection& projection, Side side) {
   return seam;
 }
 
-// In levels of colour. A texel's rise in height counts as 20.
+// Returns how much two texels differ, in levels of colour. A rise in height of one texel counts as 20.
 double Difference(const Sprite& sprite, const SpriteTexel& a, const SpriteTexel& b) {
   const double rise =
       std::abs(sprite.HeightOf(a.height) - sprite.HeightOf(b.height)) * sprite.projection.px_per_unit;
@@ -99,7 +99,7 @@ int PickVariant(const SpriteFacts& sprite, int x, int y) {
 
 std::optional<EdgeMismatch> FindEdgeMismatch(const Sprite& sprite) {
   const auto bit = [&](int variant, Side side) { return variant / sprite.wang->per_combo >> side & 1; };
-  // By variant and side.
+  // There is an entry for each side of each variant.
   std::vector<EdgeMismatch> edges(4 * sprite.variants);
   int pairs = 0;
   for (const auto& [side, facing] : {std::pair(kEast, kWest), std::pair(kSouth, kNorth)}) {

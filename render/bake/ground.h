@@ -7,10 +7,10 @@
 
 namespace kiln {
 
-// The frame that holds one cell's diamond, in screen texels from its centre.
+// Returns the frame that holds one cell's diamond, in screen texels from its centre.
 Rect CellWindow(const Projection& projection);
 
-// The cell that owns the texel whose top left corner is at (x, y).
+// Returns the cell that owns the texel whose top left corner is at (x, y).
 glm::ivec2 CellAt(const Projection& projection, int x, int y);
 inline bool IsInCell(const Projection& projection, int x, int y) {
   return CellAt(projection, x, y) == glm::ivec2(0);
@@ -21,13 +21,13 @@ struct CellFaults {
   int spills = 0;
 };
 
-// Over all of a tile's frames: the cell's texels that are not covered, and the covered ones outside it.
+// Counts the uncovered texels in a tile's cell, and the covered ones outside it, over all frames.
 CellFaults CompareWithCell(const Sprite& sprite);
 
-// The variant to draw in the map's cell (x, y). In a Wang set, it agrees with its four neighbours' edges.
+// Returns the variant for the map's cell (x, y). In a Wang set, its edges match its four neighbours'.
 int PickVariant(const SpriteFacts& sprite, int x, int y);
 
-// In the order of their bits in a Wang tile's combination.
+// The sides are in the order of their bits in a Wang tile's combination.
 enum Side { kNorth, kEast, kSouth, kWest };
 
 struct EdgeMismatch {
@@ -35,12 +35,12 @@ struct EdgeMismatch {
   int variant;
   Side side;
   int other;
-  // Of all pairs of edges that may meet.
+  // How many of the pairs of edges that may meet do not match.
   int pairs;
 };
 
-// Two edges differ if, for a stretch, colour or height jumps further across the seam than it does on either
-// side of it. `sprite` is a Wang set.
+// Finds the worst edge of a Wang set, if any is wrong. Two edges differ if, for a stretch, colour or height
+// jumps further across the seam than it does on either side of it.
 std::optional<EdgeMismatch> FindEdgeMismatch(const Sprite& sprite);
 
 }  // namespace kiln

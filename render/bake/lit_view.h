@@ -1,24 +1,27 @@
 #pragma once
 
 #include "render/bake/sprite.h"
+#include "render/core/light.h"
 
 namespace kiln {
 
-// A fixed sun and sky.
-class Daylight {
+// Lights a sprite's texels as a scene does at its default hour, without the scene's cast shadows and outline.
+class SpriteShader {
  public:
-  explicit Daylight(const SpriteFacts& sprite);
+  explicit SpriteShader(const SpriteFacts& sprite)
+      : to_viewer_(sprite.projection.TowardsViewer()), emissive_scale_(sprite.emissive_scale) {}
 
-  // For a covered texel, with its emission.
+  // Returns the displayed colour of a covered texel, with its emission.
   Rgba Shade(const SpriteTexel& texel) const;
 
  private:
-  glm::vec3 halfway_;
+  Sky sky_ = SkyAt();
+  glm::vec3 to_viewer_;
   float emissive_scale_;
 };
 
-// One frame in daylight, standing on its tile and casting a shadow, made from nothing but the sprite's
-// channels. It shows `window`, in screen texels from the model's origin.
+// Draws one frame in daylight, standing on its tile and casting a shadow, from nothing but the sprite's maps.
+// It shows `window`, in screen texels from the model's origin.
 Image DrawLitView(const Sprite& sprite, int frame, const Rect& window);
 
 }  // namespace kiln

@@ -1,4 +1,4 @@
-// The back height as the exit from the first solid on each ray.
+// Finds back heights for --back-mode peel, as the point where each ray leaves its first solid.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +10,7 @@ namespace kiln {
 // A place where a ray crosses the surface, as shaders/bake.frag records it.
 struct Crossing {
   uint32_t subsample;
-  // Larger is nearer the viewer.
+  // A greater depth is nearer the viewer.
   float depth;
   // Twice the shell's number, plus 1 if the face is seen from outside.
   uint32_t shell_and_side;

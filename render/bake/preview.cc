@@ -9,17 +9,17 @@
 #include "base/numbers.h"
 #include "render/bake/ground.h"
 #include "render/bake/lit_view.h"
-#include "render/stage/board.h"
+#include "render/core/board.h"
 
 namespace kiln {
 namespace {
 
 constexpr Rgba kUncovered{44, 47, 55, 255};
 constexpr int kBoardWidth = 1600;
-// Of a sprite's pictures, before they are thinned.
+// Pictures with a longer side than these are decimated.
 constexpr int kMaxSide = 2048;
 constexpr int kMaxThumbnailSide = 256;
-// Of each clip. A longer one shows every second step, or fewer.
+// A clip with more steps than this shows every second step, or fewer.
 constexpr int kMostSteps = 32;
 
 Rgba Gray(int level) {
@@ -41,8 +41,8 @@ constexpr std::array<Channel, 7> kChannels = {{
     {"debris", [](const SpriteTexel& texel) { return Gray(texel.debris); }},
 }};
 
-// Every `step`th texel of every frame.
-Sprite Thin(const Sprite& sprite, int step) {
+// Keeps every `step`th texel of every frame.
+Sprite Decimate(const Sprite& sprite, int step) {
   const int width = CeilDivide(sprite.frame_width(), step);
   Sprite thin{sprite.facts(), {width * sprite.frames, CeilDivide(sprite.frame_height(), step)}};
   thin.projection = {sprite.projection.tile_width / step, sprite.projection.tile_height / step,
@@ -56,7 +56,7 @@ Sprite Thin(const Sprite& sprite, int step) {
   return thin;
 }
 
-// What is covered and the sprite's tile, with room around them and, if asked, for the whole shadow.
+// Returns a window with room around `covered` and the sprite's tile, and if asked, for the whole shadow.
 Rect LitWindow(const Sprite& sprite, Rect covered, bool whole_shadow) {
   constexpr int kRoom = 4;
   if (whole_shadow) {
@@ -66,7 +66,7 @@ Rect LitWindow(const Sprite& sprite, Rect covered, bool whole_shadow) {
   return {both.x - kRoom, both.y - kRoom, both.width + 2 * kRoom, both.height + 2 * kRoom};
 }
 
-// What one frame covers, and its anchor.
+// Returns a rectangle that holds one frame's covered texels and its anchor.
 Rect CoverageOf(const Sprite& sprite, int frame) {
   return Union(Rect(), sprite.Coverage(frame).value_or(Rect()));
 }
@@ -75,7 +75,7 @@ std::string FrameName(const Sprite& sprite, int frame) {
   return sprite.variants > 1 ? std::to_string(frame) : std::string(FacingName(frame, sprite.frames));
 }
 
-// The one that faces south, if there are facings.
+// Returns the frame that faces south, or else the first variant.
 int BestFrame(const Sprite& sprite) { return sprite.variants > 1 ? 0 : sprite.frames / 2; }
 
 int ZoomFor(int texels, int room, int most) { return std::clamp(room / std::max(texels, 1), 1, most); }
@@ -98,9 +98,9 @@ void AddChannels(const Sprite& sprite, int zoom, std::vector<BoardPanel>& panels
   }
 }
 
-// Tiles laid side by side as a game would pick them, seen through `window`.
+// Draws tiles side by side as a game would pick them, seen through `window`.
 Image DrawGroundPatch(const Sprite& sprite, const Rect& window) {
-  const Daylight daylight(sprite);
+  const SpriteShader shader(sprite);
   Image patch(window.width, window.height, kUncovered);
   for (int y = 0; y < window.height; ++y) {
     for (int x = 0; x < window.width; ++x) {
@@ -108,7 +108,7 @@ Image DrawGroundPatch(const Sprite& sprite, const Rect& window) {
       const glm::ivec2 cell = CellAt(sprite.projection, texel.x, texel.y);
       const SpriteTexel found = sprite.FromAnchor(PickVariant(sprite, cell.x, cell.y),
                                                   texel - glm::ivec2(sprite.projection.ToScreen({cell, 0})));
-      if (found.covered()) patch.at(x, y) = daylight.Shade(found);
+      if (found.covered()) patch.at(x, y) = shader.Shade(found);
     }
   }
   return patch;
@@ -143,13 +143,14 @@ Image DrawPreview(const SetMember& member) {
   const int shown_width = sprite.frame_width() * std::clamp(sprite.frames, 3, 8);
   const int step = CeilDivide(std::max(shown_width, 3 * sprite.texels.height), kMaxSide);
   if (step == 1) return DrawSheet(sprite, member.bare);
-  return DrawSheet(Thin(sprite, step), member.bare ? std::optional(Thin(*member.bare, step)) : std::nullopt);
+  return DrawSheet(Decimate(sprite, step),
+                   member.bare ? std::optional(Decimate(*member.bare, step)) : std::nullopt);
 }
 
 Image DrawClipsPreview(std::span<const BakedClip> clips) {
   const Sprite& first = clips.front().steps.front().sprite;
   const int thinning = CeilDivide(std::max(first.frame_width(), first.frame_height()), kMaxThumbnailSide);
-  const Sprite still = Thin(first, thinning);
+  const Sprite still = Decimate(first, thinning);
   const Rect rest = still.Coverage().value_or(Rect());
   const int zoom = clips.size() > 12 ? 1 : ZoomFor(rest.width, 185, 3);
   std::vector<BoardPanel> panels;
@@ -159,8 +160,8 @@ Image DrawClipsPreview(std::span<const BakedClip> clips) {
     std::vector<Sprite> shown;
     Rect covered;
     for (int step = 0; step < count; step += CeilDivide(count, kMostSteps)) {
-      covered = Union(
-          covered, CoverageOf(shown.emplace_back(Thin(clip.steps[step].sprite, thinning)), BestFrame(first)));
+      covered = Union(covered, CoverageOf(shown.emplace_back(Decimate(clip.steps[step].sprite, thinning)),
+                                          BestFrame(first)));
     }
     for (const Sprite& sprite : shown) {
       const bool leads = &sprite == &shown.front();
@@ -176,13 +177,13 @@ ClipPreview::ClipPreview(std::span<const SetMember> steps) : steps_(steps) {
   const Sprite& first = steps.front().sprite;
   thinning_ = CeilDivide(std::max(first.frame_width(), first.frame_height()), kMaxThumbnailSide);
   for (const SetMember& step : steps) {
-    const Sprite thin = Thin(step.sprite, thinning_);
+    const Sprite thin = Decimate(step.sprite, thinning_);
     window_ = Union(window_, LitWindow(thin, thin.Coverage().value_or(Rect()), false));
   }
 }
 
 Image ClipPreview::Draw(int step) const {
-  const Sprite sprite = Thin(steps_[step].sprite, thinning_);
+  const Sprite sprite = Decimate(steps_[step].sprite, thinning_);
   std::vector<BoardPanel> panels(sprite.frames);
   for (int frame = 0; frame < sprite.frames; ++frame) {
     panels[frame] = {.picture = DrawLitView(sprite, frame, window_), .starts_row = frame % 4 == 0};
@@ -192,7 +193,7 @@ Image ClipPreview::Draw(int step) const {
 
 Image DrawThumbnail(const Sprite& sprite) {
   const Sprite thin =
-      Thin(sprite, CeilDivide(std::max(sprite.frame_width(), sprite.frame_height()), kMaxThumbnailSide));
+      Decimate(sprite, CeilDivide(std::max(sprite.frame_width(), sprite.frame_height()), kMaxThumbnailSide));
   const Rect cell = CellWindow(thin.projection);
   if (thin.ground) return DrawGroundPatch(thin, {0, 0, 2 * cell.width, 2 * cell.height});
   return DrawLitView(thin, BestFrame(thin), LitWindow(thin, CoverageOf(thin, BestFrame(thin)), false));

@@ -8,7 +8,7 @@
 
 namespace kiln {
 
-// Each facing or variant lit on its tile, a patch of ground if it is a tile, its bare twin, and its maps.
+// Draws a sprite's frames lit on their tile, its bare twin, its maps, and a patch of it if it is ground.
 Image DrawPreview(const SetMember& member);
 
 struct BakedClip {
@@ -16,10 +16,10 @@ struct BakedClip {
   std::span<const SetMember> steps;
 };
 
-// The first step in every facing, and then each clip's steps in one.
+// Draws the first step in every facing, and then each clip's steps in one facing.
 Image DrawClipsPreview(std::span<const BakedClip> clips);
 
-// A clip in motion, in all its facings. Each step's picture has the same size. The steps must outlive it.
+// Draws a clip's steps in all their facings, as pictures of one size. The steps must outlive it.
 class ClipPreview {
  public:
   explicit ClipPreview(std::span<const SetMember> steps);
@@ -32,7 +32,7 @@ class ClipPreview {
   Rect window_;
 };
 
-// One lit picture at the sprite's own scale, for a contact sheet.
+// Draws one lit picture at the sprite's own scale, for a contact sheet.
 Image DrawThumbnail(const Sprite& sprite);
 
 }  // namespace kiln

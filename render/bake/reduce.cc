@@ -61,7 +61,7 @@ uint16_t EncodeHeight(double z, double range) {
 
 }  // namespace
 
-void Reduce(const Subsamples& subsamples, const HeightSpan& span, glm::ivec2 corner, Sprite& sprite) {
+void Reduce(const Subsamples& subsamples, const DepthRange& depths, glm::ivec2 corner, Sprite& sprite) {
   for (int y = 0; y < subsamples.window.height; ++y) {
     for (int x = 0; x < subsamples.window.width; ++x) {
       const Sums sums = SumTexel(subsamples, x, y);
@@ -72,8 +72,8 @@ void Reduce(const Subsamples& subsamples, const HeightSpan& span, glm::ivec2 cor
           .normal = EncodeNormal(sums.normal, sprite.projection),
           .material = EncodeLinear(glm::vec3(sums.material) / (count * 255)),
           .emissive = EncodeSrgb(glm::vec3(sums.emission) / (count * 65535)),
-          .height = EncodeHeight(span.At(sums.front), sprite.height_range),
-          .height_back = EncodeHeight(span.At(sums.back), sprite.height_range),
+          .height = EncodeHeight(depths.HeightAt(sums.front), sprite.height_range),
+          .height_back = EncodeHeight(depths.HeightAt(sums.back), sprite.height_range),
           .debris = static_cast<uint8_t>(2 * sums.vanishing > sums.count ? 255 : 0),
       };
     }

@@ -1,22 +1,8 @@
 #include "render/bake/snapshot.h"
 
-#include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
 namespace kiln {
-
-glm::dvec3 Outlook::Towards() const { return glm::cross(right, up); }
-
-glm::dmat4 Outlook::ModelToClip() const {
-  // Keeps every surface clear of the depth that means "nothing here".
-  constexpr double kDepthMargin = 1.1;
-  const auto row = [&](const glm::dvec3& axis, double middle) {
-    return glm::dvec4(axis, middle - glm::dot(axis, centre));
-  };
-  return glm::transpose(glm::dmat4(row(right / reach.x, 0), row(-up / reach.y, 0),
-                                   row(Towards() / (2 * kDepthMargin * reach.z), 0.5),
-                                   glm::dvec4(0, 0, 0, 1)));
-}
 
 glm::vec3 Snapshot::PointAt(int x, int y) const {
   const glm::vec2 clip = (glm::vec2(x, y) + 0.5F) / glm::vec2(width(), height()) * 2.0F - 1.0F;
@@ -33,10 +19,9 @@ glm::vec3 Snapshot::NormalAt(size_t index) const {
   return glm::vec3(x, y, z) / 32767.0F;
 }
 
-Snapshot TakeSnapshot(SubsampleRenderer& renderer, const Outlook& outlook, glm::ivec2 size, int factor) {
-  Snapshot snapshot{{.window = {0, 0, size.x, size.y}, .factor = factor},
-                    glm::inverse(outlook.ModelToClip())};
-  renderer.Render({outlook.ModelToClip(), glm::mat3(1), outlook.Towards()}, snapshot.samples);
+Snapshot TakeSnapshot(SubsampleRenderer& renderer, const Camera& camera, glm::ivec2 size, int factor) {
+  Snapshot snapshot{{.window = {0, 0, size.x, size.y}, .factor = factor}, glm::inverse(camera.world_to_clip)};
+  renderer.Render({camera}, snapshot.samples);
   return snapshot;
 }
 

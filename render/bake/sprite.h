@@ -5,11 +5,11 @@
 #include <optional>
 
 #include "image/image.h"
-#include "render/projection.h"
+#include "render/core/projection.h"
 
 namespace kiln {
 
-// Everything that a sprite knows about one texel, encoded as its files hold it. All zero where uncovered.
+// One texel of all of a sprite's maps, encoded as its files hold it. An uncovered texel is all zero.
 struct SpriteTexel {
   bool covered() const { return albedo.a != 0; }
   bool operator==(const SpriteTexel&) const = default;
@@ -27,7 +27,7 @@ struct SpriteTexel {
 struct Wang {
   // The chance that an edge of the map is of type 1.
   double p = 0;
-  // Variants for each of the 16 combinations of edges.
+  // The number of variants for each of the 16 combinations of edges.
   int per_combo = 1;
 };
 
@@ -55,22 +55,22 @@ struct Sprite : SpriteFacts {
   const SpriteTexel& at(int frame, int x, int y) const { return texels.at(frame * frame_width() + x, y); }
   double HeightOf(uint16_t level) const { return level / 65535.0 * height_range; }
 
-  // A frame, in screen texels from the anchor.
+  // Returns a frame's rectangle, in screen texels from the anchor.
   Rect Window() const { return {-anchor.x, -anchor.y, frame_width(), frame_height()}; }
-  // The texel whose top left corner is there. Uncovered if that is outside the frame.
+  // Returns the texel whose top left corner is at `place`, or an uncovered one if that is outside the frame.
   SpriteTexel FromAnchor(int frame, glm::ivec2 place) const {
     place += anchor;
     const bool inside = place.x >= 0 && place.y >= 0 && place.x < frame_width() && place.y < frame_height();
     return inside ? at(frame, place.x, place.y) : SpriteTexel();
   }
-  // The part of Window() that any frame covers, or that one does.
+  // Returns the part of Window() that any frame covers, or that the given frame does.
   std::optional<Rect> Coverage() const;
   std::optional<Rect> Coverage(int frame) const;
-  // Cropped or padded to another Window().
+  // Returns a copy that is cropped or padded to another Window().
   Sprite Reframed(const Rect& window) const;
   bool HasDebris() const;
 
-  // One of the texels' members as a picture, such as Channel(&SpriteTexel::albedo).
+  // Returns one of the texels' members as a picture, such as Channel(&SpriteTexel::albedo).
   template <typename Cell>
   Grid<Cell> Channel(Cell SpriteTexel::*member) const {
     Grid<Cell> channel(texels.width, texels.height);
@@ -78,7 +78,7 @@ struct Sprite : SpriteFacts {
     return channel;
   }
 
-  // The frames, left to right.
+  // The frames lie side by side, from left to right.
   Grid<SpriteTexel> texels;
 };
 

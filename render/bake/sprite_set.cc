@@ -50,7 +50,7 @@ absl::StatusOr<std::vector<SetMember>> BakeSet(gl::Device& device, int count,
   const auto report = [&](double done) { return on_progress ? on_progress(done) : absl::OkStatus(); };
   SpriteRanges ranges;
   Surface surface;
-  // Backwards, so that the first surface is at hand afterwards.
+  // The loop runs backwards, so that the first surface is at hand afterwards.
   for (int i = count - 1; i >= 0; --i) {
     ranges.Include(surface = surface_of(i), options.bake);
     KILN_RETURN_IF_ERROR(report(0.05 * (count - i) / count));

@@ -13,7 +13,7 @@ inline constexpr int64_t kMaxSetTexels = 2 * kMaxSpriteTexels;
 
 struct SetMember {
   Sprite sprite;
-  // The same with its vanishing materials left out.
+  // The sprite's twin, which leaves out its vanishing materials.
   std::optional<Sprite> bare;
 };
 
@@ -30,7 +30,7 @@ absl::StatusOr<std::vector<SetMember>> BakeSet(gl::Device& device, int count,
                                                const SetOptions& options,
                                                const ProgressCallback& on_progress = {});
 
-// The one-frame sprites of a set as the variants of one sprite.
+// Joins the one-frame sprites of a set as the variants of one sprite.
 SetMember JoinVariants(const std::vector<SetMember>& set);
 
 }  // namespace kiln

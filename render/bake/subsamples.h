@@ -8,7 +8,7 @@
 
 namespace kiln {
 
-// As shaders/bake.frag packs it. All are linear.
+// One subsample, as shaders/bake.frag packs it. All values are linear.
 struct Subsample {
   std::array<uint16_t, 3> albedo;
   std::array<int16_t, 3> normal;
@@ -19,7 +19,7 @@ static_assert(sizeof(Subsample) == 16);
 
 // One window of one facing at the supersampled size, in rows from the top.
 struct Subsamples {
-  // In texels. Each has `factor` x `factor` subsamples.
+  // The window is in texels, each of which has `factor` x `factor` subsamples.
   Rect window;
   int factor = 1;
 
@@ -29,7 +29,7 @@ struct Subsamples {
   // The depth at which the ray leaves the model.
   std::vector<float> back;
   std::vector<Subsample> surface;
-  // Empty if nothing emits.
+  // This is empty if nothing emits.
   std::vector<std::array<uint16_t, 4>> emission;
 };
 

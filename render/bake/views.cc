@@ -19,17 +19,16 @@ constexpr int kMostSubsamples = 2048;
 glm::vec3 ToPackAxes(const glm::vec3& gltf) { return {gltf.x, -gltf.z, gltf.y}; }
 glm::dvec3 FromPackAxes(const glm::dvec3& pack) { return {pack.x, pack.z, -pack.y}; }
 
-Outlook OutlookOf(const ViewsLayout& layout, int view) {
+Camera CameraOfView(const ViewsLayout& layout, int view) {
   const double angle = 2 * std::numbers::pi * view / layout.views;
-  return {.centre = {0, (layout.bottom + layout.top) / 2, 0},
-          .right = FromPackAxes({-std::sin(angle), std::cos(angle), 0}),
-          .up = {0, 1, 0},
-          .reach = {layout.half_width, (layout.top - layout.bottom) / 2, layout.half_width}};
+  return Camera::Orthographic({0, (layout.bottom + layout.top) / 2, 0},
+                              FromPackAxes({-std::sin(angle), std::cos(angle), 0}), {0, 1, 0},
+                              {layout.half_width, (layout.top - layout.bottom) / 2, layout.half_width});
 }
 
-void ReduceTexel(const Snapshot& snapshot, const Outlook& outlook, glm::ivec2 texel, ViewsPictures& tile) {
+void ReduceTexel(const Snapshot& snapshot, const Camera& camera, glm::ivec2 texel, ViewsPictures& tile) {
   const int factor = snapshot.samples.factor;
-  const glm::vec3 towards = outlook.Towards();
+  const glm::vec3 towards = camera.back;
   glm::vec3 albedo(0);
   glm::vec3 normal = 1e-4F * towards;
   float nearness = 0;
@@ -49,14 +48,14 @@ void ReduceTexel(const Snapshot& snapshot, const Outlook& outlook, glm::ivec2 te
   Rgba& shape = tile.normal.at(texel.x, texel.y) =
       EncodeLinear(ToPackAxes(glm::normalize(normal)) * 0.5F + 0.5F);
   // Turned round until the tile is done, so that 0 can stand for no surface.
-  shape.a = std::max(255 - ToLevel(0.5F - nearness / count / static_cast<float>(2 * outlook.reach.z)), 1);
+  shape.a = std::max(255 - ToLevel(0.5F - nearness / count / static_cast<float>(2 * camera.half_size.x)), 1);
 }
 
 // Where nothing is seen, the colours are the nearest seen, and the depth is the farthest.
-ViewsPictures ReduceTile(const Snapshot& snapshot, const Outlook& outlook, glm::ivec2 size) {
+ViewsPictures ReduceTile(const Snapshot& snapshot, const Camera& camera, glm::ivec2 size) {
   ViewsPictures tile{Image(size.x, size.y), Image(size.x, size.y)};
   for (int y = 0; y < size.y; ++y) {
-    for (int x = 0; x < size.x; ++x) ReduceTexel(snapshot, outlook, {x, y}, tile);
+    for (int x = 0; x < size.x; ++x) ReduceTexel(snapshot, camera, {x, y}, tile);
   }
   BleedColor(tile.color, 1);
   BleedColor(tile.normal, 1);
@@ -84,15 +83,14 @@ ViewsLayout ViewsLayout::Of(const Surface& surface, int views, int columns, int 
 absl::StatusOr<ViewsPictures> BakeViews(gl::Device& device, const Surface& surface, const ViewsLayout& layout,
                                         const ProgressCallback& on_progress) {
   const int factor = std::clamp(kMostSubsamples / std::max(layout.tile.x, layout.tile.y), 1, 4);
-  KILN_ASSIGN_OR_RETURN(auto renderer, SubsampleRenderer::Create(device, surface, /*emissive_scale=*/0,
-                                                                 layout.tile * factor, /*peel=*/false));
+  SubsampleRenderer renderer(device, surface, /*emissive_scale=*/0, layout.tile * factor, /*peel=*/false);
   const glm::ivec2 size = layout.tile * glm::ivec2(layout.columns, layout.rows());
   ViewsPictures atlas{Image(size.x, size.y), Image(size.x, size.y, {128, 128, 255, 255})};
   for (int view = 0; view < layout.views; ++view) {
-    const Outlook outlook = OutlookOf(layout, view);
-    const Snapshot snapshot = TakeSnapshot(renderer, outlook, layout.tile, factor);
+    const Camera camera = CameraOfView(layout, view);
+    const Snapshot snapshot = TakeSnapshot(renderer, camera, layout.tile, factor);
     KILN_RETURN_IF_ERROR(device.CheckHealth());
-    const ViewsPictures tile = ReduceTile(snapshot, outlook, layout.tile);
+    const ViewsPictures tile = ReduceTile(snapshot, camera, layout.tile);
     const glm::ivec2 corner = layout.tile * glm::ivec2(view % layout.columns, view / layout.columns);
     Paste(tile.color, atlas.color, corner.x, corner.y);
     Paste(tile.normal, atlas.normal, corner.x, corner.y);

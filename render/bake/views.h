@@ -10,7 +10,7 @@ namespace kiln {
 
 // The quad that the pictures cover, in the model's units, and how they are laid out.
 struct ViewsLayout {
-  // The longer side of each tile has `size` texels, which is a multiple of 4.
+  // Fits a layout to a surface. The longer side of each tile has `size` texels, which is a multiple of 4.
   static ViewsLayout Of(const Surface& surface, int views, int columns, int size);
 
   int rows() const { return (views + columns - 1) / columns; }
@@ -24,13 +24,13 @@ struct ViewsLayout {
 };
 
 struct ViewsPictures {
-  // Alpha is coverage.
+  // The colour's alpha is coverage.
   Image color;
-  // Alpha is depth.
+  // The normal's alpha is depth.
   Image normal;
 };
 
-// The quad must have a width and a height.
+// Draws every view. The layout's quad must have a width and a height.
 absl::StatusOr<ViewsPictures> BakeViews(gl::Device& device, const Surface& surface, const ViewsLayout& layout,
                                         const ProgressCallback& on_progress);
 

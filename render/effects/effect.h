@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "render/stage/sketch.h"
+#include "render/toon/effect_geometry.h"
 
 namespace kiln {
 

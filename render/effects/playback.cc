@@ -108,7 +108,8 @@ const Palette& Playback::PaletteOf(const Cue& cue) const {
   return cue.palette ? *cue.palette : spawn_.palette ? *spawn_.palette : effect_.palette;
 }
 
-void Playback::DrawLayer(const Layer& layer, uint32_t seed, const Copy& copy, Sketch& sketch) const {
+void Playback::DrawLayer(const Layer& layer, uint32_t seed, const Copy& copy,
+                         EffectGeometry& geometry) const {
   const ShapeKind& kind = *layer.kind;
   const bool steady = copy.steady() && !kind.is_stroke;
   const auto value = [&](const std::optional<Envelope>& own, const Envelope& fallback) {
@@ -144,11 +145,12 @@ void Playback::DrawLayer(const Layer& layer, uint32_t seed, const Copy& copy, Sk
                      : std::nullopt,
       .lob = layer.cue.travel ? 0 : layer.cue.arc * size_};
   if (live.size <= 0 || (live.alpha <= 0 && layer.solid)) return;
-  ShapeBuilder shape(live, PaletteOf(layer.cue), sketch);
+  ShapeBuilder shape(live, PaletteOf(layer.cue), geometry);
   kind.draw(live, shape);
 }
 
-void Playback::AddLight(const EffectLight& light, uint32_t seed, const Copy& copy, Sketch& sketch) const {
+void Playback::AddLight(const EffectLight& light, uint32_t seed, const Copy& copy,
+                        EffectGeometry& geometry) const {
   constexpr double kFlickersPerSecond = 15;
   const float fallback = kDaylightLumens * (copy.steady() ? 0.4F : (1 - copy.t()) * (1 - copy.t()));
   const float lumens = light.intensity ? light.intensity->At(copy.t()) : fallback;
@@ -157,26 +159,26 @@ void Playback::AddLight(const EffectLight& light, uint32_t seed, const Copy& cop
   // The square root approximates perceived brightness.
   const auto level = static_cast<float>(std::sqrt(lumens / kDaylightLumens) * (1 - dip));
   if (level > 0)
-    sketch.lights.push_back(
+    geometry.lights.push_back(
         {copy.OriginAt(copy.age), PaletteOf(light.cue)[light.tone], level, light.range * size_});
 }
 
-Sketch Playback::At(double seconds) const {
-  Sketch sketch{.tints = std::vector<Tint>(mobiles_.targets + 1)};
+EffectGeometry Playback::At(double seconds) const {
+  EffectGeometry geometry{.tints = std::vector<Tint>(mobiles_.targets + 1)};
   for (int i = 0; i < std::ssize(effect_.layers); ++i) {
     const Layer& layer = effect_.layers[i];
     ForEachCopy(layer.cue, effect_.LifeOf(layer), effect_.SpanOf(layer), seconds,
-                [&](const Copy& copy) { DrawLayer(layer, HashOfPlace(i, 0, spawn_.seed), copy, sketch); });
+                [&](const Copy& copy) { DrawLayer(layer, HashOfPlace(i, 0, spawn_.seed), copy, geometry); });
   }
   for (int i = 0; i < std::ssize(effect_.lights); ++i) {
     const EffectLight& light = effect_.lights[i];
     ForEachCopy(light.cue, effect_.LifeOf(light), effect_.LifeOf(light), seconds,
-                [&](const Copy& copy) { AddLight(light, HashOfPlace(i, 1, spawn_.seed), copy, sketch); });
+                [&](const Copy& copy) { AddLight(light, HashOfPlace(i, 1, spawn_.seed), copy, geometry); });
   }
-  for (Tint& tint : sketch.tints) {
+  for (Tint& tint : geometry.tints) {
     if (tint.held_seconds) *tint.held_seconds /= effect_.speed;
   }
-  return sketch;
+  return geometry;
 }
 
 double Playback::End() const {

@@ -33,7 +33,7 @@ class Playback {
  public:
   Playback(const Effect& effect, Spawn spawn, Mobiles mobiles);
 
-  Sketch At(double seconds) const;
+  EffectGeometry At(double seconds) const;
 
   // Converts a time on the effect's own clock to game seconds.
   double SecondsOf(double own) const { return spawn_.delay + own / effect_.speed; }
@@ -54,8 +54,8 @@ class Playback {
   // Visits each copy of each lap that is playing.
   void ForEachCopy(const Cue& cue, double life, double span, double seconds,
                    const std::function<void(const Copy&)>& visit) const;
-  void DrawLayer(const Layer& layer, uint32_t seed, const Copy& copy, Sketch& sketch) const;
-  void AddLight(const EffectLight& light, uint32_t seed, const Copy& copy, Sketch& sketch) const;
+  void DrawLayer(const Layer& layer, uint32_t seed, const Copy& copy, EffectGeometry& geometry) const;
+  void AddLight(const EffectLight& light, uint32_t seed, const Copy& copy, EffectGeometry& geometry) const;
   const Palette& PaletteOf(const Cue& cue) const;
 
   const Effect& effect_;

@@ -17,12 +17,12 @@ float ShareOf(int step, int steps) { return static_cast<float>(step) / static_ca
 
 }  // namespace
 
-ShapeBuilder::ShapeBuilder(const LiveLayer& layer, const Palette& palette, Sketch& sketch)
+ShapeBuilder::ShapeBuilder(const LiveLayer& layer, const Palette& palette, EffectGeometry& geometry)
     : layer_(layer),
       palette_(palette),
-      sketch_(sketch),
+      geometry_(geometry),
       solid_(layer.layer.solid),
-      mesh_(solid_ ? sketch.solid : sketch.glow) {}
+      mesh_(solid_ ? geometry.solid : geometry.glow) {}
 
 uint32_t ShapeBuilder::AddVertex(const Point& point, float fade) {
   mesh_.positions.push_back(point.position);
@@ -39,8 +39,8 @@ void ShapeBuilder::AddTriangle(uint32_t a, uint32_t b, uint32_t c, std::optional
   if (solid_) return;
   const std::vector<glm::vec3>& points = mesh_.positions;
   const bool lies = std::max({points[a].z, points[b].z, points[c].z}) <= kGroundHeight;
-  sketch_.nearness.push_back(lies ? -INFINITY
-                                  : NearnessOf(at.value_or((points[a] + points[b] + points[c]) / 3.0F)));
+  geometry_.sort_points.push_back(lies ? glm::vec3(0, 0, -INFINITY)
+                                       : at.value_or((points[a] + points[b] + points[c]) / 3.0F));
 }
 
 void ShapeBuilder::Patch(int columns, int rows, absl::FunctionRef<Point(float, float)> point_at) {
@@ -187,7 +187,7 @@ void ShapeBuilder::Boulder(const glm::vec3& middle, const glm::mat3& axes, int p
 }
 
 void ShapeBuilder::TintMobile(int tone, float amount, bool hold) {
-  Tint& tint = sketch_.tints[layer_.mobile];
+  Tint& tint = geometry_.tints[layer_.mobile];
   const float strength = Saturate(layer_.progress);
   tint.amount = 1 - (1 - tint.amount) * (1 - amount * strength);
   tint.color = glm::mix(tint.color, palette_[tone], tint.amount > 0 ? amount * strength / tint.amount : 1);

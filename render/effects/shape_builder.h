@@ -31,7 +31,7 @@ struct Knot {
 // scale is not applied to them.
 class ShapeBuilder {
  public:
-  ShapeBuilder(const LiveLayer& layer, const Palette& palette, Sketch& sketch);
+  ShapeBuilder(const LiveLayer& layer, const Palette& palette, EffectGeometry& geometry);
 
   // Adds a grid of `columns` by `rows` cells. `point_at` gives its points for u and v in 0..1.
   void Patch(int columns, int rows, absl::FunctionRef<Point(float u, float v)> point_at);
@@ -70,9 +70,9 @@ class ShapeBuilder {
 
   const LiveLayer& layer_;
   const Palette& palette_;
-  Sketch& sketch_;
+  EffectGeometry& geometry_;
   bool solid_;
-  TonedMesh& mesh_;
+  PaletteMesh& mesh_;
 };
 
 // Returns a rotation by `radians` about a random axis, which is fixed for each part.

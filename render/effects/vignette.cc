@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "render/effects/live_layer.h"
-#include "render/stage/character.h"
+#include "render/toon/character.h"
 
 namespace kiln {
 namespace {
@@ -193,22 +193,23 @@ glm::ivec2 Vignette::ShakeAt(double seconds) const {
   return glm::round(Polar(1.2F + 2.7F * jolt, texels));
 }
 
-Tableau Vignette::At(double seconds) const {
+StageFrame Vignette::At(double seconds) const {
   // The slack keeps a frame that falls on the end of a period from rounding into the one before.
   if (std::isfinite(period_))
     seconds = std::max(seconds - period_ * std::floor(seconds / period_ + 1e-9), 0.0);
   const Beat& hitstop = setup_.effect.hitstop;
   const double game_seconds =
       seconds - std::clamp(seconds - impact_ - playback_->SecondsOf(hitstop.at), 0.0, hitstop.seconds);
-  Tableau tableau{.focus = focus_, .kick = ShakeAt(seconds), .sketch = playback_->At(game_seconds - impact_)};
-  std::vector<Tint>& tints = tableau.sketch.tints;
+  StageFrame stage{
+      .focus = focus_, .shake = ShakeAt(seconds), .effects = playback_->At(game_seconds - impact_)};
+  std::vector<Tint>& tints = stage.effects.tints;
   if (setup_.staging.layout == Layout::kSelf && tints.size() > 1 && tints[0].amount == 0 &&
       tints[0].alpha == 1)
     tints[0] = tints.back();
   for (size_t i = 0; i < mobiles_.size() && setup_.shows_characters; ++i) {
-    if (mobiles_[i].character != nullptr) tableau.actors.push_back(ActorOf(i, game_seconds, tints[i]));
+    if (mobiles_[i].character != nullptr) stage.actors.push_back(ActorOf(i, game_seconds, tints[i]));
   }
-  return tableau;
+  return stage;
 }
 
 }  // namespace kiln

@@ -4,7 +4,7 @@
 
 #include "render/effects/playback.h"
 #include "render/effects/staging.h"
-#include "render/stage/tableau.h"
+#include "render/toon/stage.h"
 
 namespace kiln {
 
@@ -25,12 +25,12 @@ struct Performance {
 
 // A short scene in which a caster plays an effect on its targets, over and over. Times are in real seconds
 // since the first frame.
-class Vignette : public Playlet {
+class Vignette : public StageAnimation {
  public:
   // `texel` is the size of a texel in tiles.
   Vignette(Performance performance, float texel);
 
-  Tableau At(double seconds) const override;
+  StageFrame At(double seconds) const override;
 
   // Returns the time at which the effect is spawned.
   double impact() const { return impact_; }

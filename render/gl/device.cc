@@ -9,6 +9,8 @@
 #include <algorithm>
 #include <array>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "base/text.h"
 #include "render/gl/resources.h"
@@ -150,6 +152,7 @@ absl::Status Device::CheckHealth() {
   if (glGetGraphicsResetStatus() != GL_NO_ERROR) return absl::UnavailableError("the OpenGL context was lost");
   const GLenum error = glGetError();
   const std::string complaint = std::exchange(complaint_, "");
+  KILN_RETURN_IF_ERROR(std::exchange(failure_, absl::OkStatus()));
   if (error == GL_NO_ERROR && complaint.empty()) return absl::OkStatus();
   return absl::InternalError(fmt::format("OpenGL reported error {:#x}: {}", error, complaint));
 }

@@ -2,7 +2,6 @@
 
 #include <memory>
 #include <string>
-#include <vector>
 
 #include "base/non_copyable.h"
 #include "base/status.h"
@@ -12,11 +11,11 @@ namespace kiln::gl {
 class Resources;
 
 struct DeviceInfo {
-  // Its place in EGL's list, which is not CUDA's order.
+  // The device's place in EGL's list, which is not in CUDA's order.
   int index = 0;
   bool software = false;
   std::string renderer;
-  // OpenGL's version and the driver's.
+  // The versions of OpenGL and of the driver, as the driver words them.
   std::string version;
 };
 
@@ -27,14 +26,16 @@ class Device : NonCopyable {
   static absl::StatusOr<std::unique_ptr<Device>> Open(const std::string& choice = "");
   ~Device();
 
-  // How many devices EGL lists. Not all of them need work.
+  // Returns how many devices EGL lists, including those that do not work.
   static int Count();
 
   const DeviceInfo& info() const { return info_; }
   Resources& resources() { return *resources_; }
 
-  // An error if the context was lost, or if the driver has complained since the last call. What was drawn
-  // in that time cannot be trusted.
+  // Keeps the first error for CheckHealth to return.
+  void Report(const absl::Status& status) { failure_.Update(status); }
+  // Returns an error if the context was lost, or if anything failed since the last call. What was drawn in
+  // that time cannot be trusted.
   absl::Status CheckHealth();
 
  private:
@@ -45,6 +46,8 @@ class Device : NonCopyable {
   void* display_ = nullptr;
   void* context_ = nullptr;
   DeviceInfo info_;
+  absl::Status failure_;
+  // The first error message that the driver gave.
   std::string complaint_;
   std::unique_ptr<Resources> resources_;
 };

@@ -6,12 +6,13 @@ namespace kiln::gl {
 
 Download::~Download() { glDeleteSync(static_cast<GLsync>(fence_)); }
 
-void Download::Start(const Texture& texture, bool as_levels) {
+void Download::Start(const Texture& texture) {
+  has_8_bits_ = texture.format() == Format::kRgba8;
   size_ = texture.size();
-  const size_t bytes = (as_levels ? sizeof(Rgba) : sizeof(glm::vec4)) * size_.x * size_.y;
+  const size_t bytes = (has_8_bits_ ? sizeof(Rgba) : sizeof(glm::vec4)) * size_.x * size_.y;
   if (!buffer_) buffer_.emplace("download", bytes, Buffer::kForReading);
   glBindBuffer(GL_PIXEL_PACK_BUFFER, buffer_->id());
-  glGetTextureImage(texture.id(), 0, GL_RGBA, as_levels ? GL_UNSIGNED_BYTE : GL_FLOAT,
+  glGetTextureImage(texture.id(), 0, GL_RGBA, has_8_bits_ ? GL_UNSIGNED_BYTE : GL_FLOAT,
                     static_cast<GLsizei>(bytes), nullptr);
   glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
   glDeleteSync(static_cast<GLsync>(fence_));

@@ -15,8 +15,9 @@ class Download : NonCopyable {
  public:
   ~Download();
 
-  void Start(const Texture& texture, bool as_levels = false);
-  // Waits for the texels as they were at the start. They are Rgba if `as_levels` was set, or else glm::vec4.
+  void Start(const Texture& texture);
+  bool has_8_bits() const { return has_8_bits_; }
+  // Waits for the texels as they were at Start. They are Rgba if it has 8 bits, and otherwise glm::vec4.
   template <typename Texel = glm::vec4>
   Grid<Texel> Finish() {
     Grid<Texel> texels(size_.x, size_.y);
@@ -29,6 +30,7 @@ class Download : NonCopyable {
 
   std::optional<Buffer> buffer_;
   glm::ivec2 size_{0};
+  bool has_8_bits_ = false;
   void* fence_ = nullptr;
 };
 

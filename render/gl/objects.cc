@@ -16,28 +16,26 @@ GLuint CreateOne(void (*create)(GLsizei, GLuint*)) {
   return id;
 }
 
-void Delete(GLenum kind, GLuint id) {
-  switch (kind) {
-    case GL_BUFFER:
-      return glDeleteBuffers(1, &id);
-    case GL_TEXTURE:
-      return glDeleteTextures(1, &id);
-    case GL_SAMPLER:
-      return glDeleteSamplers(1, &id);
-    case GL_FRAMEBUFFER:
-      return glDeleteFramebuffers(1, &id);
-    case GL_VERTEX_ARRAY:
-      return glDeleteVertexArrays(1, &id);
-    case GL_PROGRAM:
-      return glDeleteProgram(id);
-  }
-}
+struct FormatInfo {
+  GLenum internal;
+  GLenum channels;
+  GLenum type;
+};
 
-GLuint CreateTexture(GLenum format, int levels, int width, int height) {
-  GLuint id = 0;
-  glCreateTextures(GL_TEXTURE_2D, 1, &id);
-  glTextureStorage2D(id, levels, format, width, height);
-  return id;
+const FormatInfo& InfoOf(Format format) {
+  // The rows are in the order of Format.
+  static constexpr std::array<FormatInfo, 9> kFormats = {{
+      {GL_R8, GL_RED, GL_UNSIGNED_BYTE},
+      {GL_R16UI, GL_RED_INTEGER, GL_UNSIGNED_SHORT},
+      {GL_R32F, GL_RED, GL_FLOAT},
+      {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE},
+      {GL_RGBA16, GL_RGBA, GL_UNSIGNED_SHORT},
+      {GL_RGBA16F, GL_RGBA, GL_FLOAT},
+      {GL_RGBA32F, GL_RGBA, GL_FLOAT},
+      {GL_RGBA32UI, GL_RGBA_INTEGER, GL_UNSIGNED_INT},
+      {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT},
+  }};
+  return kFormats[static_cast<int>(format)];
 }
 
 // A texture of integers reads as zero unless this is done.
@@ -57,7 +55,7 @@ std::string InfoLog(GLuint id, void (*get_log)(GLuint, GLsizei, GLsizei*, GLchar
   return log.data();
 }
 
-// With each #include "name" replaced by that file, since OpenGL has no includes of its own.
+// Returns a shader with each #include "name" replaced by that file, since OpenGL has no includes of its own.
 std::string ShaderSource(std::string_view file) {
   constexpr std::string_view kInclude = "#include \"";
   std::string source(EmbeddedFile(file));
@@ -93,73 +91,58 @@ absl::Status AttachShader(GLuint program, GLenum stage, const std::string& file,
 
 Object& Object::operator=(Object&& other) noexcept {
   std::swap(id_, other.id_);
-  std::swap(kind_, other.kind_);
+  std::swap(delete_, other.delete_);
   return *this;
 }
 
 Object::~Object() {
-  if (id_ != 0) Delete(kind_, id_);
+  if (id_ != 0) delete_(1, &id_);
 }
 
-void Object::Adopt(unsigned kind, unsigned id, std::string_view label) {
-  kind_ = kind;
+void Object::Adopt(unsigned kind, unsigned id, Deleter deleter, std::string_view label) {
+  delete_ = deleter;
   id_ = id;
   glObjectLabel(kind, id, static_cast<GLsizei>(label.size()), label.data());
 }
 
 Buffer::Buffer(std::string_view label, std::span<const std::byte> content) {
-  Adopt(GL_BUFFER, CreateOne(glCreateBuffers), label);
+  Adopt(GL_BUFFER, CreateOne(glCreateBuffers), glDeleteBuffers, label);
   glNamedBufferStorage(id(), static_cast<GLsizeiptr>(content.size()), content.data(), 0);
 }
 
 Buffer::Buffer(std::string_view label, size_t bytes, Use use) {
-  Adopt(GL_BUFFER, CreateOne(glCreateBuffers), label);
+  Adopt(GL_BUFFER, CreateOne(glCreateBuffers), glDeleteBuffers, label);
   glNamedBufferStorage(id(), static_cast<GLsizeiptr>(bytes), nullptr,
                        use == kForReading ? GL_MAP_READ_BIT | GL_CLIENT_STORAGE_BIT : GL_DYNAMIC_STORAGE_BIT);
 }
 
-Texture::Texture(std::string_view label, unsigned format, int width, int height) : size_(width, height) {
-  Adopt(GL_TEXTURE, CreateTexture(format, 1, width, height), label);
+void StorageBuffer::Write(std::span<const std::byte> content) const {
+  glNamedBufferSubData(id(), 0, std::ssize(content), content.data());
+}
+
+void StorageBuffer::Read(size_t offset, std::span<std::byte> content) const {
+  glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+  glCopyNamedBufferSubData(id(), staging_.id(), static_cast<GLintptr>(offset), 0, std::ssize(content));
+  glGetNamedBufferSubData(staging_.id(), 0, std::ssize(content), content.data());
+}
+
+Texture::Texture(std::string_view label, unsigned target, Format format, glm::ivec2 size)
+    : size_(size), format_(format), is_array_(target == GL_TEXTURE_2D_ARRAY) {
+  GLuint id = 0;
+  glCreateTextures(target, 1, &id);
+  Adopt(GL_TEXTURE, id, glDeleteTextures, label);
+}
+
+Texture::Texture(std::string_view label, Format format, glm::ivec2 size)
+    : Texture(label, GL_TEXTURE_2D, format, size) {
+  glTextureStorage2D(id(), 1, InfoOf(format).internal, size.x, size.y);
   TurnOffFiltering(id());
 }
 
-Texture Texture::Array(std::string_view label, unsigned format, glm::ivec2 size, int layers) {
-  GLuint id = 0;
-  glCreateTextures(GL_TEXTURE_2D_ARRAY, 1, &id);
-  glTextureStorage3D(id, 1, format, size.x, size.y, layers);
-  TurnOffFiltering(id);
-  Texture texture;
-  texture.Adopt(GL_TEXTURE, id, label);
-  texture.size_ = size;
-  texture.is_array_ = true;
-  return texture;
-}
-
-Texture Texture::Multisampled(std::string_view label, unsigned format, glm::ivec2 size) {
-  GLuint id = 0;
-  glCreateTextures(GL_TEXTURE_2D_MULTISAMPLE, 1, &id);
-  glTextureStorage2DMultisample(id, 4, format, size.x, size.y, GL_TRUE);
-  Texture texture;
-  texture.Adopt(GL_TEXTURE, id, label);
-  texture.size_ = size;
-  return texture;
-}
-
-void Texture::UploadCells(const void* cells, glm::ivec2 size, unsigned layout, unsigned type,
-                          glm::ivec3 corner) const {
-  glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
-  if (is_array_) {
-    glTextureSubImage3D(id(), 0, corner.x, corner.y, corner.z, size.x, size.y, 1, layout, type, cells);
-  } else {
-    glTextureSubImage2D(id(), 0, corner.x, corner.y, size.x, size.y, layout, type, cells);
-  }
-}
-
 Texture::Texture(std::string_view label, std::span<const Image> levels, bool srgb)
-    : size_(levels[0].width, levels[0].height) {
+    : Texture(label, GL_TEXTURE_2D, Format::kRgba8, {levels[0].width, levels[0].height}) {
   const int count = static_cast<int>(levels.size());
-  Adopt(GL_TEXTURE,
-        CreateTexture(srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8, count, levels[0].width, levels[0].height), label);
+  glTextureStorage2D(id(), count, srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8, size_.x, size_.y);
   for (int i = 0; i < count; ++i) {
     const Image& level = levels[i];
     glTextureSubImage2D(id(), i, 0, 0, level.width, level.height, GL_RGBA, GL_UNSIGNED_BYTE,
@@ -167,60 +150,94 @@ Texture::Texture(std::string_view label, std::span<const Image> levels, bool srg
   }
 }
 
-Sampler::Sampler(const Sampling& sampling) {
-  Adopt(GL_SAMPLER, CreateOne(glCreateSamplers), "material sampler");
+Texture Texture::Array(std::string_view label, Format format, glm::ivec2 size, int layers) {
+  Texture texture(label, GL_TEXTURE_2D_ARRAY, format, size);
+  glTextureStorage3D(texture.id(), 1, InfoOf(format).internal, size.x, size.y, layers);
+  TurnOffFiltering(texture.id());
+  return texture;
+}
+
+Texture Texture::Multisampled(std::string_view label, Format format, glm::ivec2 size) {
+  Texture texture(label, GL_TEXTURE_2D_MULTISAMPLE, format, size);
+  glTextureStorage2DMultisample(texture.id(), 4, InfoOf(format).internal, size.x, size.y, GL_TRUE);
+  return texture;
+}
+
+void Texture::UploadCells(const void* cells, glm::ivec2 size, glm::ivec3 corner) const {
+  const FormatInfo& info = InfoOf(format_);
+  glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+  if (is_array_) {
+    glTextureSubImage3D(id(), 0, corner.x, corner.y, corner.z, size.x, size.y, 1, info.channels, info.type,
+                        cells);
+  } else {
+    glTextureSubImage2D(id(), 0, corner.x, corner.y, size.x, size.y, info.channels, info.type, cells);
+  }
+}
+
+void Texture::ReadCells(glm::ivec2 size, std::span<std::byte> cells) const {
+  glPixelStorei(GL_PACK_ALIGNMENT, 1);
+  glGetTextureSubImage(id(), 0, 0, 0, 0, size.x, size.y, 1, InfoOf(format_).channels, InfoOf(format_).type,
+                       static_cast<GLsizei>(cells.size()), cells.data());
+}
+
+void Texture::CopyFrom(const Texture& source, glm::ivec2 source_corner, const Rect& area) const {
+  glCopyImageSubData(source.id(), GL_TEXTURE_2D, 0, source_corner.x, source_corner.y, 0, id(), GL_TEXTURE_2D,
+                     0, area.x, area.y, 0, area.width, area.height, 1);
+}
+
+void Texture::Zero(glm::ivec2 size) const {
+  glClearTexSubImage(id(), 0, 0, 0, 0, size.x, size.y, 1, InfoOf(format_).channels, InfoOf(format_).type,
+                     nullptr);
+}
+
+Sampler::Sampler(const Filtering& filtering) {
+  Adopt(GL_SAMPLER, CreateOne(glCreateSamplers), glDeleteSamplers, "sampler");
+  const Sampling& sampling = filtering.sampling;
   const GLint filter = sampling.nearest ? GL_NEAREST : GL_LINEAR;
-  const GLint mipmap_filter = sampling.nearest ? GL_NEAREST_MIPMAP_NEAREST : GL_LINEAR_MIPMAP_NEAREST;
+  const GLint one_level = sampling.nearest ? GL_NEAREST_MIPMAP_NEAREST : GL_LINEAR_MIPMAP_NEAREST;
+  const GLint mipmap_filter = filtering.trilinear ? GL_LINEAR_MIPMAP_LINEAR : one_level;
   glSamplerParameteri(id(), GL_TEXTURE_MAG_FILTER, filter);
   glSamplerParameteri(id(), GL_TEXTURE_MIN_FILTER, sampling.mipmapped ? mipmap_filter : filter);
-  // Supersampling filters too, so levels are chosen two steps sharp. That also keeps the cells of a palette
-  // texture from bleeding into each other on faces that are seen nearly edge-on.
-  glSamplerParameterf(id(), GL_TEXTURE_LOD_BIAS, -2);
+  glSamplerParameterf(id(), GL_TEXTURE_LOD_BIAS, filtering.level_bias);
   glSamplerParameteri(id(), GL_TEXTURE_WRAP_S, WrapMode(sampling.wrap_u));
   glSamplerParameteri(id(), GL_TEXTURE_WRAP_T, WrapMode(sampling.wrap_v));
 }
 
-Framebuffer::Framebuffer(std::string_view label, std::span<const Texture> colors, const Texture& depth) {
-  Adopt(GL_FRAMEBUFFER, CreateOne(glCreateFramebuffers), label);
+Framebuffer::Framebuffer(std::span<const Texture* const> colors, const Texture* depth) {
+  Adopt(GL_FRAMEBUFFER, CreateOne(glCreateFramebuffers), glDeleteFramebuffers, "pass");
   std::vector<GLenum> attachments;
-  for (const Texture& color : colors) {
+  for (const Texture* color : colors) {
     attachments.push_back(GL_COLOR_ATTACHMENT0 + attachments.size());
-    glNamedFramebufferTexture(id(), attachments.back(), color.id(), 0);
+    glNamedFramebufferTexture(id(), attachments.back(), color->id(), 0);
   }
-  glNamedFramebufferTexture(id(), GL_DEPTH_ATTACHMENT, depth.id(), 0);
+  if (depth != nullptr) glNamedFramebufferTexture(id(), GL_DEPTH_ATTACHMENT, depth->id(), 0);
   if (attachments.empty()) attachments.push_back(GL_NONE);
   glNamedFramebufferDrawBuffers(id(), static_cast<GLsizei>(attachments.size()), attachments.data());
 }
 
-VertexArray::VertexArray(std::string_view label, std::span<const uint32_t> indices)
+VertexArray::VertexArray(std::string_view label, std::span<const uint32_t> indices,
+                         std::span<const Attribute> attributes)
     : index_count_(static_cast<int>(indices.size())) {
-  Adopt(GL_VERTEX_ARRAY, CreateOne(glCreateVertexArrays), label);
+  if (indices.empty()) return;
+  Adopt(GL_VERTEX_ARRAY, CreateOne(glCreateVertexArrays), glDeleteVertexArrays, label);
   glVertexArrayElementBuffer(id(), buffers_.emplace_back("indices", std::as_bytes(indices)).id());
+  for (GLuint location = 0; location < attributes.size(); ++location) {
+    const auto& [components, bytes] = attributes[location];
+    if (bytes.empty()) continue;
+    const Buffer& buffer = buffers_.emplace_back("vertex attribute", bytes);
+    glVertexArrayVertexBuffer(id(), location, buffer.id(), 0,
+                              static_cast<GLsizei>(components * sizeof(float)));
+    glVertexArrayAttribFormat(id(), location, components, GL_FLOAT, GL_FALSE, 0);
+    glEnableVertexArrayAttrib(id(), location);
+  }
 }
 
-void VertexArray::SetFloats(int location, int components, std::span<const std::byte> content) {
-  const Buffer& buffer = buffers_.emplace_back("vertex attribute", content);
-  glVertexArrayVertexBuffer(id(), location, buffer.id(), 0, static_cast<GLsizei>(components * sizeof(float)));
-  glVertexArrayAttribFormat(id(), location, components, GL_FLOAT, GL_FALSE, 0);
-  glEnableVertexArrayAttrib(id(), location);
-}
-
-void VertexArray::Draw(int first_triangle, int triangles) const {
-  glBindVertexArray(id());
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset as a pointer.
-  const auto* offset = reinterpret_cast<const void*>(3 * sizeof(uint32_t) * first_triangle);
-  glDrawElements(GL_TRIANGLES, 3 * triangles, GL_UNSIGNED_INT, offset);
-}
-
-void VertexArray::DrawLines() const {
-  glBindVertexArray(id());
-  glDrawElements(GL_LINES, index_count_, GL_UNSIGNED_INT, nullptr);
-}
-
-absl::StatusOr<Program> Program::Build(const std::string& name, std::span<const std::string> defines) {
+absl::StatusOr<Program> Program::Build(const Shader& shader) {
+  const auto& [vertex, name, defines] = shader;
   Program program;
-  program.Adopt(GL_PROGRAM, glCreateProgram(), name);
-  KILN_RETURN_IF_ERROR(AttachShader(program.id(), GL_VERTEX_SHADER, name + ".vert", defines));
+  program.Adopt(
+      GL_PROGRAM, glCreateProgram(), [](int, const GLuint* id) { glDeleteProgram(*id); }, name);
+  KILN_RETURN_IF_ERROR(AttachShader(program.id(), GL_VERTEX_SHADER, vertex + ".vert", defines));
   KILN_RETURN_IF_ERROR(AttachShader(program.id(), GL_FRAGMENT_SHADER, name + ".frag", defines));
   glLinkProgram(program.id());
   GLint linked = GL_FALSE;
@@ -232,23 +249,28 @@ absl::StatusOr<Program> Program::Build(const std::string& name, std::span<const 
 
 int Program::Find(const char* uniform) const { return glGetUniformLocation(id(), uniform); }
 
-void Program::Set(const char* uniform, int value) const { glProgramUniform1i(id(), Find(uniform), value); }
-void Program::Set(const char* uniform, float value) const { glProgramUniform1f(id(), Find(uniform), value); }
-
+void Program::Set(const char* uniform, int value) const { glUniform1i(Find(uniform), value); }
+void Program::Set(const char* uniform, float value) const { glUniform1f(Find(uniform), value); }
 void Program::Set(const char* uniform, const glm::vec2& value) const {
-  glProgramUniform2fv(id(), Find(uniform), 1, &value[0]);
+  glUniform2fv(Find(uniform), 1, &value.x);
 }
-
 void Program::Set(const char* uniform, const glm::vec3& value) const {
-  glProgramUniform3fv(id(), Find(uniform), 1, &value[0]);
+  glUniform3fv(Find(uniform), 1, &value.x);
+}
+void Program::Set(const char* uniform, const glm::vec4& value) const {
+  glUniform4fv(Find(uniform), 1, &value.x);
 }
 
-void Program::Set(const char* uniform, const glm::vec4& value) const {
-  glProgramUniform4fv(id(), Find(uniform), 1, &value[0]);
+void Program::Set(const char* uniform, const glm::mat3& value) const {
+  glUniformMatrix3fv(Find(uniform), 1, GL_FALSE, &value[0].x);
 }
 
 void Program::Set(const char* uniform, const glm::mat4& value) const {
-  glProgramUniformMatrix4fv(id(), Find(uniform), 1, GL_FALSE, &value[0][0]);
+  glUniformMatrix4fv(Find(uniform), 1, GL_FALSE, &value[0].x);
+}
+
+void Program::Set(const char* uniform, const std::vector<glm::vec4>& values) const {
+  if (!values.empty()) glUniform4fv(Find(uniform), static_cast<GLsizei>(values.size()), &values[0].x);
 }
 
 }  // namespace kiln::gl

@@ -1,11 +1,10 @@
 // Move-only owners of OpenGL objects. None may outlive the Device on which it was made.
 #pragma once
 
+#include <glm/mat3x3.hpp>
 #include <glm/mat4x4.hpp>
-#include <glm/vec2.hpp>
-#include <glm/vec3.hpp>
-#include <glm/vec4.hpp>
 
+#include <array>
 #include <cstddef>
 #include <span>
 #include <string>
@@ -22,106 +21,179 @@ namespace kiln::gl {
 class Object {
  public:
   Object() = default;
-  Object(Object&& other) noexcept : id_(std::exchange(other.id_, 0)), kind_(other.kind_) {}
+  Object(Object&& other) noexcept : id_(std::exchange(other.id_, 0)), delete_(other.delete_) {}
   Object& operator=(Object&& other) noexcept;
   ~Object();
 
   unsigned id() const { return id_; }
 
  protected:
-  // `kind` is the object's namespace, such as GL_BUFFER. The label shows in drivers' messages and debuggers.
-  void Adopt(unsigned kind, unsigned id, std::string_view label);
+  using Deleter = void (*)(int count, const unsigned* ids);
+  // Takes ownership of `id`, whose namespace is `kind`, such as GL_BUFFER. Debuggers show the label.
+  void Adopt(unsigned kind, unsigned id, Deleter deleter, std::string_view label);
 
  private:
   unsigned id_ = 0;
-  unsigned kind_ = 0;
+  Deleter delete_ = nullptr;
 };
 
 class Buffer : public Object {
  public:
-  // With fixed content.
+  // Makes a buffer whose content never changes. The content must not be empty.
   Buffer(std::string_view label, std::span<const std::byte> content);
+  // Makes a buffer for OpenGL to write.
   enum Use { kForShaders, kForReading };
-  // For OpenGL to write.
-  Buffer(std::string_view label, size_t bytes, Use use = kForShaders);
+  Buffer(std::string_view label, size_t bytes, Use use);
+};
+
+// A buffer that shaders write and the CPU reads back.
+class StorageBuffer : public Buffer {
+ public:
+  StorageBuffer(std::string_view label, size_t bytes)
+      : Buffer(label, bytes, kForShaders), staging_(label, bytes, kForReading) {}
+
+  // Overwrites the start of the buffer.
+  void Write(std::span<const std::byte> content) const;
+  // Waits for the shaders that were started, and fills `content` from byte `offset` on.
+  void Read(size_t offset, std::span<std::byte> content) const;
+
+ private:
+  // Reading the buffer itself would move it out of a GPU's memory.
+  Buffer staging_;
+};
+
+// The layout of a texel, both on the device and in the cells that are uploaded or read. The exception is
+// kRgba16Float, whose cells are 32-bit floats.
+enum class Format {
+  kR8,
+  kR16Uint,
+  kR32Float,
+  kRgba8,
+  kRgba16,
+  kRgba16Float,
+  kRgba32Float,
+  kRgba32Uint,
+  kDepth
 };
 
 class Texture : public Object {
  public:
   Texture() = default;
-  // Unfiltered, and with no content yet. `format` is a sized internal format.
-  Texture(std::string_view label, unsigned format, int width, int height);
+  // Makes an unfiltered texture whose content is undefined.
+  Texture(std::string_view label, Format format, glm::ivec2 size);
+  // Uploads a picture's mipmaps. With `srgb`, shaders get its colours in linear light.
   Texture(std::string_view label, std::span<const Image> levels, bool srgb);
-  // Like the first, with layers.
-  static Texture Array(std::string_view label, unsigned format, glm::ivec2 size, int layers);
-  // A render target with four samples a texel.
-  static Texture Multisampled(std::string_view label, unsigned format, glm::ivec2 size);
+  static Texture Array(std::string_view label, Format format, glm::ivec2 size, int layers);
+  // Makes a render target with four samples in each texel.
+  static Texture Multisampled(std::string_view label, Format format, glm::ivec2 size);
 
   glm::ivec2 size() const { return size_; }
+  Format format() const { return format_; }
 
-  // Writes over a part of it. `layout` and `type` describe the cells, as glTexSubImage2D has them.
+  // Overwrites the part that starts at `corner`, whose z is an array's layer.
   template <typename Cell>
-  void Upload(const Grid<Cell>& grid, unsigned layout, unsigned type, glm::ivec3 corner = {}) const {
-    UploadCells(grid.cells.data(), {grid.width, grid.height}, layout, type, corner);
+  void Upload(const Grid<Cell>& grid, glm::ivec3 corner = {}) const {
+    UploadCells(grid.cells.data(), {grid.width, grid.height}, corner);
   }
+  // Waits for drawing to finish, and replaces `cells` with the top left `size` texels.
+  template <typename Cell>
+  void Read(glm::ivec2 size, std::vector<Cell>& cells) const {
+    cells.resize(static_cast<size_t>(size.x) * size.y);
+    ReadCells(size, std::as_writable_bytes(std::span(cells)));
+  }
+  // Overwrites `area` with the texels of `source` that start at `source_corner`. The formats must be equal.
+  void CopyFrom(const Texture& source, glm::ivec2 source_corner, const Rect& area) const;
+  // Sets the top left `size` texels to zero.
+  void Zero(glm::ivec2 size) const;
 
  private:
-  void UploadCells(const void* cells, glm::ivec2 size, unsigned layout, unsigned type,
-                   glm::ivec3 corner) const;
+  Texture(std::string_view label, unsigned target, Format format, glm::ivec2 size);
+  void UploadCells(const void* cells, glm::ivec2 size, glm::ivec3 corner) const;
+  void ReadCells(glm::ivec2 size, std::span<std::byte> cells) const;
 
   glm::ivec2 size_{0};
+  Format format_ = Format::kRgba8;
   bool is_array_ = false;
+};
+
+// How a shader filters a texture.
+struct Filtering {
+  auto operator<=>(const Filtering&) const = default;  // NOLINT(modernize-use-nullptr): in generated code.
+
+  Sampling sampling;
+  // Whether two mipmap levels are blended. Otherwise the nearest one is read.
+  bool trilinear = false;
+  // This is added to the mipmap level, so a negative value sharpens.
+  float level_bias = 0;
 };
 
 class Sampler : public Object {
  public:
-  explicit Sampler(const Sampling& sampling);
+  explicit Sampler(const Filtering& filtering);
 };
 
 class Framebuffer : public Object {
  public:
-  Framebuffer() = default;
-  Framebuffer(std::string_view label, std::span<const Texture> colors, const Texture& depth = {});
+  // `depth` may be null.
+  Framebuffer(std::span<const Texture* const> colors, const Texture* depth);
 };
 
-// Indexed triangles, and the buffers that hold them.
+// A view of one float, or one vector of floats, for each vertex.
+struct Attribute {
+  Attribute() = default;
+  template <typename Value>
+  Attribute(const std::vector<Value>& values)  // NOLINT(google-explicit-constructor): a view, like std::span.
+      : components(sizeof(Value) / sizeof(float)), bytes(std::as_bytes(std::span(values))) {}
+
+  int components = 0;
+  std::span<const std::byte> bytes;
+};
+
+// The triangles of a quad whose corners are in the order of a Z.
+inline constexpr std::array<uint32_t, 6> kQuadIndices = {0, 1, 2, 2, 1, 3};
+
+// Indexed vertices, and the buffers that hold them.
 class VertexArray : public Object {
  public:
-  VertexArray(std::string_view label, std::span<const uint32_t> indices);
+  // Each attribute's location in the shader is its place in the list. Empty attributes stay disabled.
+  VertexArray(std::string_view label, std::span<const uint32_t> indices,
+              std::span<const Attribute> attributes);
 
-  // `Vector` is a vector of floats. With no values, the attribute stays off.
-  template <typename Vector>
-  void SetAttribute(int location, const std::vector<Vector>& values) {
-    if (!values.empty()) SetFloats(location, Vector::length(), std::as_bytes(std::span(values)));
-  }
-
-  void Draw() const { Draw(0, index_count_ / 3); }
-  void Draw(int first_triangle, int triangles) const;
-  // Takes the indices in pairs instead.
-  void DrawLines() const;
+  int index_count() const { return index_count_; }
 
  private:
-  void SetFloats(int location, int components, std::span<const std::byte> content);
-
   std::vector<Buffer> buffers_;
   int index_count_;
 };
 
+// Names a shader program by its embedded files, shaders/`vertex`.vert and shaders/`fragment`.frag. Those may
+// #include other files of that folder.
+struct Shader {
+  auto operator<=>(const Shader&) const = default;  // NOLINT(modernize-use-nullptr): in generated code.
+
+  std::string vertex;
+  std::string fragment;
+  // The macros to define, which choose a variant.
+  std::vector<std::string> defines;
+};
+
 class Program : public Object {
  public:
-  // Builds the embedded shaders `name`.vert and `name`.frag, with each of `defines` defined. They may
-  // #include others.
-  static absl::StatusOr<Program> Build(const std::string& name, std::span<const std::string> defines);
+  // Compiles and links a shader. An error holds the driver's log.
+  static absl::StatusOr<Program> Build(const Shader& shader);
 
-  // A uniform's location. One that this variant does not use gives -1, which OpenGL ignores when it is set.
-  int Find(const char* uniform) const;
-
+  // Sets a uniform of the program in use, or does nothing if this variant does not read it.
   void Set(const char* uniform, int value) const;
   void Set(const char* uniform, float value) const;
   void Set(const char* uniform, const glm::vec2& value) const;
   void Set(const char* uniform, const glm::vec3& value) const;
   void Set(const char* uniform, const glm::vec4& value) const;
+  void Set(const char* uniform, const glm::mat3& value) const;
   void Set(const char* uniform, const glm::mat4& value) const;
+  void Set(const char* uniform, const std::vector<glm::vec4>& values) const;
+
+ private:
+  int Find(const char* uniform) const;
 };
 
 }  // namespace kiln::gl

@@ -1,24 +1,95 @@
+// All drawing happens within a Pass, which names its targets, and under a Pipeline, which holds all draw
+// state. Rows run down the picture, and depth runs from 0 to 1.
 #pragma once
-
-#include <glm/vec2.hpp>
 
 #include <initializer_list>
 #include <optional>
+#include <vector>
 
-#include "render/gl/objects.h"
+#include "base/non_copyable.h"
+#include "render/gl/device.h"
+#include "render/gl/resources.h"
 
 namespace kiln::gl {
 
-// Starts drawing into the top left of `target`, with no state left over from other drawing. Rows run down the
-// picture, and depth from 0 to 1. Given `empty_depth`, it clears depth to that and tests it. Greater or equal
-// depths win.
-void BeginPass(const Framebuffer& target, glm::ivec2 size, std::optional<float> empty_depth = std::nullopt);
+// How a fragment's depth must compare with the target's. Cameras give nearer points greater depths.
+enum class DepthTest { kOff, kGreaterOrEqual, kGreater, kLess, kAlways };
+enum class Cull { kNone, kBack, kFront };
 
-// The same with an empty depth of 0, for a target that holds integers. NVIDIA warns of any clear through
-// such a target, so this clears its `depth` directly.
-void BeginIntegerPass(const Framebuffer& target, glm::ivec2 size, const Texture& depth);
+// How a fragment's premultiplied colour is combined with the target's.
+enum class Blend {
+  kReplace,
+  kOver,
+  kAdd,
+  kMinimum,
+  // These two leave the target's alpha as it is, so a clear pixel stays clear.
+  kAddWhereCovered,
+  kMultiply,
+};
 
-// To units 0, 1 and so on.
-void BindTextures(std::initializer_list<const Texture*> textures);
+struct Pipeline {
+  Shader shader;
+  DepthTest depth_test = DepthTest::kOff;
+  bool writes_depth = true;
+  bool writes_color = true;
+  Cull cull = Cull::kNone;
+  Blend blend = Blend::kReplace;
+  // Whether indices are taken in pairs, as lines, instead of as triangles.
+  bool draws_lines = false;
+};
+
+// The textures that a pass draws into. All have one size.
+struct Targets {
+  std::vector<const Texture*> colors;
+  const Texture* depth = nullptr;
+  // If set, the picture takes only this much of the textures, at their top left.
+  std::optional<glm::ivec2> size;
+  // If set, the pass starts by filling the textures with these. With integer colours, both can only be 0.
+  std::optional<glm::vec4> clear_color;
+  std::optional<float> clear_depth;
+};
+
+// Draws into its targets until it goes out of scope. It inherits no state from an earlier pass, and only one
+// may exist at a time. Errors, such as a shader that does not compile, are reported by Device::CheckHealth.
+class Pass : NonCopyable {
+ public:
+  Pass(Device& device, const Targets& targets);
+  ~Pass();
+
+  // Makes later draws use this pipeline, and sets some of its uniforms.
+  template <typename... Uniforms>
+  void Use(const Pipeline& pipeline, const Uniforms&... uniforms) {
+    UsePipeline(pipeline);
+    (Set(uniforms), ...);
+  }
+  // Sets all the uniforms that one shader file declares, from its struct in shaders/uniforms.h.
+  template <typename Uniforms>
+  void Set(const Uniforms& uniforms) const {
+    if (program_ != nullptr) uniforms.SetOn(*program_);
+  }
+
+  // Binds unfiltered textures to units 0, 1 and so on.
+  void Bind(std::initializer_list<const Texture*> textures) const;
+  void Bind(int unit, const Texture& texture, const Filtering& filtering) const;
+  void Bind(const StorageBuffer& buffer) const;
+  // Keeps later draws within `area`.
+  void Scissor(const Rect& area) const;
+
+  void Draw(const VertexArray& vertices, int first_index, int index_count) const;
+  // Draws the four corners that shaders/rectangle.vert places.
+  void DrawRectangle() const { Draw(device_.resources().rectangle(), 0, 6); }
+  // Averages the samples of the first colour target into `resolved`.
+  void Resolve(const Texture& resolved) const;
+
+ private:
+  void Clear(const Targets& targets) const;
+  void UsePipeline(const Pipeline& pipeline);
+
+  Device& device_;
+  Framebuffer framebuffer_;
+  glm::ivec2 size_;
+  const Program* program_ = nullptr;
+  bool draws_lines_ = false;
+};
 
 }  // namespace kiln::gl

@@ -1,31 +1,19 @@
 #include "render/gl/resources.h"
 
-#include <glad/gl.h>
-
 namespace kiln::gl {
 
-absl::StatusOr<const Program*> Resources::GetProgram(const std::string& name,
-                                                     const std::vector<std::string>& defines,
-                                                     const Framebuffer& target) {
-  const auto key = std::pair(name, defines);
-  if (!programs_.contains(key)) {
-    GLint bound = 0;
-    glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &bound);
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, target.id());
-    absl::StatusOr<Program> program = Program::Build(name, defines);
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, bound);
-    KILN_RETURN_IF_ERROR(program.status());
-    programs_.emplace(key, *std::move(program));
-  }
-  return &programs_.at(key);
+const absl::StatusOr<Program>& Resources::GetProgram(const Shader& shader) {
+  const auto [entry, is_new] = programs_.try_emplace(shader);
+  if (is_new) entry->second = Program::Build(shader);
+  return entry->second;
 }
 
-const Sampler& Resources::GetSampler(const Sampling& sampling) {
-  return samplers_.try_emplace(sampling, sampling).first->second;
+const Sampler& Resources::GetSampler(const Filtering& filtering) {
+  return samplers_.try_emplace(filtering, filtering).first->second;
 }
 
 const Texture& Resources::GetTexture(const std::shared_ptr<const Image>& image, TextureUse use) {
-  // First, since a new image may have the address of a dead one.
+  // Dead images are dropped first, since a new image may have the address of a dead one.
   std::erase_if(uploads_, [](const auto& entry) { return entry.second.image.expired(); });
   const auto [entry, is_new] = uploads_.try_emplace({image.get(), use});
   if (is_new) {

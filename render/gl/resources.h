@@ -2,9 +2,7 @@
 
 #include <map>
 #include <memory>
-#include <string>
 #include <utility>
-#include <vector>
 
 #include "image/mipmaps.h"
 #include "render/gl/objects.h"
@@ -15,12 +13,12 @@ namespace kiln::gl {
 // pure function of its key, so keeping it cannot change a picture.
 class Resources {
  public:
-  // A program that writes integers should name a `target` that holds them, or NVIDIA compiles it twice.
-  absl::StatusOr<const Program*> GetProgram(const std::string& name, const std::vector<std::string>& defines,
-                                            const Framebuffer& target = {});
-  const Sampler& GetSampler(const Sampling& sampling);
-  // Valid for as long as `image` lives.
+  const absl::StatusOr<Program>& GetProgram(const Shader& shader);
+  const Sampler& GetSampler(const Filtering& filtering);
+  // Returns a picture's texture, with mipmaps. It stays valid for as long as `image` lives.
   const Texture& GetTexture(const std::shared_ptr<const Image>& image, TextureUse use);
+  // Returns two triangles whose vertices 0 to 3 have no attributes.
+  const VertexArray& rectangle() const { return rectangle_; }
 
  private:
   struct Upload {
@@ -28,8 +26,9 @@ class Resources {
     Texture texture;
   };
 
-  std::map<std::pair<std::string, std::vector<std::string>>, Program> programs_;
-  std::map<Sampling, Sampler> samplers_;
+  VertexArray rectangle_{"rectangle", kQuadIndices, {}};
+  std::map<Shader, absl::StatusOr<Program>> programs_;
+  std::map<Filtering, Sampler> samplers_;
   std::map<std::pair<const Image*, TextureUse>, Upload> uploads_;
 };
 

@@ -12,6 +12,7 @@
 #include "image/mipmaps.h"
 #include "image/resample.h"
 #include "image/slopes.h"
+#include "render/core/physical.h"
 
 namespace kiln {
 namespace {
@@ -56,7 +57,7 @@ Image Shrunk(const Image& picture, int side) {
 }
 
 Image LightLand(const Land& land, const Sky& sky) {
-  // In the landscape's widths.
+  // A shadow's edge is this deep, as a share of the landscape's width.
   constexpr float kPenumbra = 0.002F;
   Grid<float> surface = land.heights;
   for (float& height : surface.cells) height = std::max(height, 0.0F);
@@ -66,12 +67,9 @@ Image LightLand(const Land& land, const Sky& sky) {
     const RowSlopes slopes(surface, 1 / static_cast<float>(lit.width - 1), y);
     for (int x = 0; x < lit.width; ++x) {
       const glm::vec3 normal = glm::normalize(glm::vec3(-slopes.east[x], -slopes.south[x], 1));
-      const float sun =
-          std::max(glm::dot(normal, sky.to_sun), 0.0F) * Saturate(1 - shadow.at(x, y) / kPenumbra);
-      // Open country has less to bounce light than a village has.
-      const glm::vec3 light =
-          1.15F * sun * sky.sunlight + 0.7F * glm::mix(sky.bounce, sky.skylight, normal.z * normal.z);
-      lit.at(x, y) = EncodeSrgb(DecodeSrgb(land.cover.at(x, y)) * light);
+      // The picture is seen from all sides, so the ground is matte.
+      lit.at(x, y) = EncodeSrgb(ShadePhysical({DecodeSrgb(land.cover.at(x, y)), normal}, normal, sky,
+                                              Saturate(1 - shadow.at(x, y) / kPenumbra)));
       lit.at(x, y).a = land.heights.at(x, y) < 0 ? 255 : 0;
     }
   });

@@ -1,13 +1,13 @@
 #pragma once
 
 #include "image/image.h"
-#include "render/stage/sky.h"
+#include "render/core/light.h"
 
 namespace kiln {
 
 // A square landscape, as two grids of one size, at least 2x2.
 struct Land {
-  // Above the sea, where the landscape's width is 1.
+  // Heights above the sea, as shares of the landscape's width.
   Grid<float> heights;
   // The colour of the ground or the sea, unlit.
   Image cover;
@@ -17,7 +17,7 @@ struct Land {
 Grid<float> Shrunk(const Grid<float>& grid, int side);
 Image Shrunk(const Image& picture, int side);
 
-// The cover under a sky, with the shadows that the hills cast. Alpha is the share of it that is sea.
+// Lights the cover by a sky, with the shadows that the hills cast. Alpha is the share of it that is sea.
 Image LightLand(const Land& land, const Sky& sky);
 
 }  // namespace kiln

@@ -1,37 +1,37 @@
 // The land is drawn in its own widths, about the origin, with x east, y north and z up from the sea.
 #include "render/landscape/orbit.h"
 
-#include <glad/gl.h>
-#include <glm/ext/matrix_clip_space.hpp>
-#include <glm/ext/matrix_transform.hpp>
+#include <glm/geometric.hpp>
+#include <glm/trigonometric.hpp>
 
 #include <algorithm>
 #include <numbers>
 
 #include "image/color.h"
-#include "render/gl/device.h"
-#include "render/gl/pass.h"
-#include "render/gl/resources.h"
+#include "render/core/camera.h"
+#include "render/core/mesh.h"
+#include "shaders/uniforms.h"
 
 namespace kiln {
 namespace {
 
 // The block's thickness below the lowest ground.
 constexpr float kBase = 0.025F;
+// How far the sea about an island reaches.
 constexpr float kOpenSea = 30;
 
-// Corners are a place, and the height of the ground there.
+constexpr gl::Filtering kCoverFiltering{
+    {Wrap::kClamp, Wrap::kClamp}, /*trilinear=*/true, /*level_bias=*/-0.75F};
+
+// Each corner is a position, and the height of the ground there.
 struct Triangles {
-  // In the order of a Z.
   void AddQuad(const std::array<glm::vec4, 4>& quad) {
-    for (const uint32_t index : {0, 1, 2, 2, 1, 3}) indices.push_back(corners.size() + index);
+    for (const uint32_t index : gl::kQuadIndices) indices.push_back(corners.size() + index);
     corners.insert(corners.end(), quad.begin(), quad.end());
   }
 
-  gl::VertexArray Upload() const {
-    gl::VertexArray vertices("land", indices);
-    vertices.SetAttribute(0, corners);
-    return vertices;
+  DrawableMesh Upload() const {
+    return {"land", {.indices = indices, .positions = {corners.begin(), corners.end()}, .custom = {corners}}};
   }
 
   std::vector<glm::vec4> corners;
@@ -55,7 +55,8 @@ void AlongBorder(int side, const Visit& visit) {
   }
 }
 
-// The sea is one square that reaches `sea` from the middle, in place of all the cells beneath it.
+// Builds the land's surface. The sea is one square that reaches `sea` from the middle, in place of all the
+// cells beneath it.
 Triangles TopOf(const Grid<float>& heights, float sea) {
   Triangles top;
   const int side = heights.width;
@@ -99,9 +100,9 @@ glm::vec3 BorderColor(const Image& picture) {
 }
 
 // Circles at the least distance from which some points stay in the picture all the way round.
-class Camera {
+class OrbitPath {
  public:
-  Camera(std::span<const glm::vec4> points, glm::ivec2 size) : aspect_(1.0F * size.x / size.y) {
+  OrbitPath(std::span<const glm::vec4> points, glm::ivec2 size) : aspect_(1.0F * size.x / size.y) {
     const auto [low, high] = std::minmax_element(
         points.begin(), points.end(), [](const glm::vec4& a, const glm::vec4& b) { return a.z < b.z; });
     float radius = 0;
@@ -122,17 +123,12 @@ class Camera {
     }
   }
 
-  glm::vec3 EyeAt(double laps) const {
+  Camera CameraAt(double laps) const {
     const double angle = 2 * std::numbers::pi * (laps - 0.125);
-    return target_ + distance_ * glm::vec3(std::cos(angle) * std::cos(kPitch),
-                                           std::sin(angle) * std::cos(kPitch), std::sin(kPitch));
-  }
-
-  // With near and far swapped, since greater depths win, and upside down, since rows run down.
-  glm::mat4 ToClip(const glm::vec3& eye) const {
-    return glm::scale(glm::mat4(1), {1, -1, 1}) *
-           glm::perspectiveRH_ZO(kFieldOfView, aspect_, 4 * (kOpenSea + distance_), 0.02F * distance_) *
-           glm::lookAt(eye, target_, {0, 0, 1});
+    const glm::dvec3 back(std::cos(angle) * std::cos(kPitch), std::sin(angle) * std::cos(kPitch),
+                          std::sin(kPitch));
+    return Camera::Perspective(target_ + distance_ * glm::vec3(back), {-std::sin(angle), std::cos(angle), 0},
+                               back, glm::vec2(aspect_, 1) * std::tan(kFieldOfView / 2), 0.02 * distance_);
   }
 
  private:
@@ -146,50 +142,42 @@ class Camera {
 
 class OrbitMovie : public Movie {
  public:
-  OrbitMovie(const Land& land, const Screen& screen, Orbit orbit)
-      : screen_(screen),
-        orbit_(std::move(orbit)),
-        sky_(SkyAt(orbit_.hour)),
-        samples_(gl::Texture::Multisampled("orbit samples", GL_RGBA16F, screen.size)),
-        depths_(gl::Texture::Multisampled("orbit depths", GL_DEPTH_COMPONENT32F, screen.size)),
-        picture_("orbit", GL_RGBA16F, screen.size.x, screen.size.y),
-        target_("orbit samples", {&samples_, 1}, depths_),
-        resolved_("orbit", {&picture_, 1}) {
+  OrbitMovie(gl::Device& device, const Land& land, const Screen& screen, Orbit orbit)
+      : device_(device), screen_(screen), orbit_(std::move(orbit)), sky_(SkyAt(orbit_.hour)) {
+    haze_ = 1.1F * sky_.skylight + 0.12F * sky_.sunlight;
+    // Open country has less to bounce light than a village has.
+    sky_ = {sky_.to_sun, 1.15F * sky_.sunlight, 0.7F * sky_.skylight, 0.7F * sky_.bounce};
     const Image lit = LightLand(land, sky_);
+    // The map's rows run south, but this picture's y runs north.
+    sky_.to_sun.y = -sky_.to_sun.y;
     open_sea_ = BorderColor(lit);
     cover_ = gl::Texture("lit land", BuildMipmaps(lit, TextureUse::kColor), /*srgb=*/true);
     // The picture carries the detail, so a triangle may span a few texels.
-    Shape(Shrunk(land.heights, std::clamp(screen.size.x * 2 / 5, 64, 1024)));
-  }
-
-  absl::Status Open(gl::Device& device) {
-    KILN_ASSIGN_OR_RETURN(top_program_, device.resources().GetProgram("land", {}));
-    KILN_ASSIGN_OR_RETURN(sides_program_, device.resources().GetProgram("land", {"SIDES"}));
-    glTextureParameteri(cover_.id(), GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
-    for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
-      glTextureParameteri(cover_.id(), axis, GL_CLAMP_TO_EDGE);
-    return absl::OkStatus();
+    BuildMeshes(Shrunk(land.heights, std::clamp(screen.size.x * 2 / 5, 64, 1024)));
   }
 
   const gl::Texture& Draw(int frame) override {
-    const glm::ivec2 size = screen_.size;
     const glm::vec4 background =
-        screen_.transparent ? glm::vec4(0) : glm::vec4(sides_ ? 0.12F * Haze() : Haze(), 1);
-    gl::BeginPass(target_, size, /*empty_depth=*/0);
-    glClearNamedFramebufferfv(target_.id(), GL_COLOR, 0, &background[0]);
-    gl::BindTextures({&cover_});
-    const glm::vec3 eye = camera_->EyeAt(frame / screen_.fps / orbit_.seconds);
-    DrawPart(*top_, *top_program_, eye);
-    if (sides_) DrawPart(*sides_, *sides_program_, eye);
-    glBlitNamedFramebuffer(target_.id(), resolved_.id(), 0, 0, size.x, size.y, 0, 0, size.x, size.y,
-                           GL_COLOR_BUFFER_BIT, GL_NEAREST);
+        screen_.transparent ? glm::vec4(0) : glm::vec4(sides_ ? 0.12F * haze_ : haze_, 1);
+    gl::Pass pass(device_,
+                  {.colors = {&samples_}, .depth = &depths_, .clear_color = background, .clear_depth = 0});
+    const CameraUniforms camera = path_->CameraAt(frame / screen_.fps / orbit_.seconds).Uniforms();
+    const auto draw = [&](const DrawableMesh& mesh, const std::vector<std::string>& defines) {
+      pass.Use({{"land", "land", defines}, gl::DepthTest::kGreaterOrEqual}, camera, UniformsOf(sky_),
+               LandUniforms{.haze = haze_, .open_sea = {open_sea_, sides_ ? 0 : 1}});
+      mesh.Draw(pass);
+    };
+    pass.Bind(0, cover_, kCoverFiltering);
+    draw(*top_, {});
+    if (sides_) draw(*sides_, {"SIDES"});
+    pass.Resolve(picture_);
     return picture_;
   }
 
   std::vector<Caption> captions() const override { return {{orbit_.caption, screen_.area()}}; }
 
  private:
-  void Shape(const Grid<float>& heights) {
+  void BuildMeshes(const Grid<float>& heights) {
     const bool is_island = !screen_.transparent && IsIsland(heights);
     const Triangles top = TopOf(heights, is_island ? kOpenSea : 0.5F);
     top_ = top.Upload();
@@ -202,46 +190,29 @@ class OrbitMovie : public Movie {
       sides_ = sides.Upload();
       in_view.insert(in_view.end(), sides.corners.begin(), sides.corners.end());
     }
-    camera_.emplace(in_view, screen_.size);
+    path_.emplace(in_view, screen_.size);
   }
 
-  glm::vec3 Haze() const { return 1.1F * sky_.skylight + 0.12F * sky_.sunlight; }
-
-  void DrawPart(const gl::VertexArray& part, const gl::Program& program, const glm::vec3& eye) const {
-    glUseProgram(program.id());
-    program.Set("land_to_clip", camera_->ToClip(eye));
-    program.Set("eye", eye);
-    program.Set("to_sun", sky_.to_sun * glm::vec3(1, -1, 1));
-    program.Set("sunlight", sky_.sunlight);
-    program.Set("haze", Haze());
-    program.Set("open_sea", glm::vec4(open_sea_, sides_ ? 0 : 1));
-    part.Draw();
-  }
-
+  gl::Device& device_;
   Screen screen_;
   Orbit orbit_;
   Sky sky_;
-  gl::Texture samples_;
-  gl::Texture depths_;
-  gl::Texture picture_;
-  gl::Framebuffer target_;
-  gl::Framebuffer resolved_;
+  gl::Texture samples_ = gl::Texture::Multisampled("orbit samples", gl::Format::kRgba16Float, screen_.size);
+  gl::Texture depths_ = gl::Texture::Multisampled("orbit depths", gl::Format::kDepth, screen_.size);
+  gl::Texture picture_{"orbit", gl::Format::kRgba16Float, screen_.size};
   gl::Texture cover_;
+  glm::vec3 haze_{0};
   glm::vec3 open_sea_{0};
-  std::optional<gl::VertexArray> top_;
-  std::optional<gl::VertexArray> sides_;
-  std::optional<Camera> camera_;
-  const gl::Program* top_program_ = nullptr;
-  const gl::Program* sides_program_ = nullptr;
+  std::optional<DrawableMesh> top_;
+  std::optional<DrawableMesh> sides_;
+  std::optional<OrbitPath> path_;
 };
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Movie>> NewOrbitMovie(gl::Device& device, const Land& land,
-                                                     const Screen& screen, const Orbit& orbit) {
-  auto movie = std::make_unique<OrbitMovie>(land, screen, orbit);
-  KILN_RETURN_IF_ERROR(movie->Open(device));
-  return movie;
+std::unique_ptr<Movie> NewOrbitMovie(gl::Device& device, const Land& land, const Screen& screen,
+                                     const Orbit& orbit) {
+  return std::make_unique<OrbitMovie>(device, land, screen, orbit);
 }
 
 }  // namespace kiln

@@ -10,11 +10,18 @@
 #include "base/parallel.h"
 #include "image/color.h"
 #include "image/slopes.h"
+#include "render/core/glsl.h"
 
 namespace kiln {
+namespace glsl {
+namespace {
+#include "shaders/relief.glsl"
+}  // namespace
+}  // namespace glsl
+
 namespace {
 
-// Colours are mixed and lit as they are displayed, as on a printed map, which keeps shaded slopes readable.
+// These are sRGB levels, which are mixed and lit as they are displayed.
 constexpr glm::vec3 kLowGrass(104, 140, 78);
 constexpr glm::vec3 kHighGrass(150, 154, 92);
 constexpr glm::vec3 kSediment(150, 164, 100);
@@ -25,23 +32,9 @@ constexpr glm::vec3 kRiver(74, 134, 172);
 constexpr glm::vec3 kShallows(112, 178, 186);
 constexpr glm::vec3 kShelf(58, 124, 162);
 constexpr glm::vec3 kDeeps(28, 66, 112);
-constexpr glm::vec3 kSunlight(0.80F, 0.76F, 0.66F);
-constexpr glm::vec3 kSkylight(0.44F, 0.48F, 0.58F);
-// East, south and up.
-constexpr glm::vec3 kToSun(-0.58F, -0.44F, 0.685F);
 
-// 0 at 0, a half at `half`, and towards 1.
+// Rises from 0 towards 1, and passes a half at `half`.
 float Approach(float value, float half) { return value / (value + half); }
-
-glm::vec3 Light(float east, float south, float curvature) {
-  // Gentle slopes are exaggerated and cliffs eased, or lowlands would be blank and mountains black.
-  const float lift = 1 / (0.4F + 0.75F * std::sqrt(east * east + south * south));
-  east *= lift;
-  south *= lift;
-  const float up = 1 / std::sqrt(1 + east * east + south * south);
-  const float sun = std::max((kToSun.z - east * kToSun.x - south * kToSun.y) * up, 0.0F);
-  return kSunlight * sun + kSkylight * ((0.55F + 0.45F * up) * (0.7F + 0.6F * curvature));
-}
 
 template <bool kShaded>
 void DrawRow(const ReliefMaps& maps, float base_m, float relief_m, int y, Image& picture) {
@@ -63,8 +56,9 @@ void DrawRow(const ReliefMaps& maps, float base_m, float relief_m, int y, Image&
     grass = glm::mix(grass, kSediment, 0.7F * ShareOf(sediment[x]));
     glm::vec3 land = grass + (kRock - grass) * ShareOf(rock[x]) + (kHighRock - grass) * ShareOf(high_rock[x]);
     land = glm::mix(kSand, land, Saturate(altitude * 700));
-    const glm::vec3 light = kShaded ? Light(slopes.east[x], slopes.south[x], ShareOf(curvature[x]))
-                                    : glm::vec3(0.8F + 0.4F * ShareOf(curvature[x]));
+    const glm::vec3 light = kShaded
+                                ? glsl::ShadeRelief(slopes.east[x], slopes.south[x], ShareOf(curvature[x]))
+                                : glm::vec3(0.8F + 0.4F * ShareOf(curvature[x]));
     land = glm::mix(land * light, kRiver * (0.55F + 0.45F * light), ShareOf(rivers[x]));
 
     const float depth = std::max(-altitude, 0.0F);

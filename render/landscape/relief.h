@@ -4,9 +4,9 @@
 
 namespace kiln {
 
-// Grids of one size, at least 2x2.
+// The maps from which terrain is drawn. All have one size, of at least 2x2.
 struct ReliefMaps {
-  // In metres.
+  // Heights are in metres.
   const Grid<float>& heights;
   float cell_m;
   float sea_level_m;
@@ -19,9 +19,9 @@ struct ReliefMaps {
   const Gray8Image& rivers;
 };
 
-// A map of the land from above, with the sun in the north-west, a texel to a cell.
+// Draws a map of the land from above, with the sun in the north-west, a texel to a cell.
 Image DrawRelief(const ReliefMaps& maps);
-// The same with no sun.
+// Draws the same map with no sun, to be lit later.
 Image DrawCover(const ReliefMaps& maps);
 
 }  // namespace kiln

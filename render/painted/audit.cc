@@ -53,8 +53,8 @@ struct RayHit {
 };
 
 // Traces a piece through a grid that just covers it. Returns an empty grid if it is out of view.
-Grid<RayHit> Look(const Piece& piece, const View& view) {
-  const glm::dmat4 to_clip = view.ToClip();
+Grid<RayHit> Look(const Piece& piece, const Camera& view) {
+  const glm::dmat4 to_clip = view.world_to_clip;
   const auto project = [&](const glm::vec3& position) {
     const glm::dvec4 clip = to_clip * glm::dvec4(position, 1);
     return glm::dvec3(glm::dvec2(clip) / clip.w, clip.w);
@@ -114,7 +114,7 @@ Patch UncoveredPaint(const Proxy& proxy) {
   return PatchOf(covered, [&](const glm::dvec2& uv) { return IsPainted(piece, uv); });
 }
 
-DoubledAreas DoubledPaint(const Proxy& proxy, const View& view, double pitch) {
+DoubledAreas DoubledPaint(const Proxy& proxy, const Camera& view, double pitch) {
   // A copy that lies fewer metres behind than this barely slides out from under the first.
   constexpr double kLeastDepth = 1;
   const Grid<RayHit> sights = Look(proxy.piece, view);
@@ -139,10 +139,10 @@ DoubledAreas DoubledPaint(const Proxy& proxy, const View& view, double pitch) {
   return doubling;
 }
 
-Patch PastTheEdge(const Set& set, const View& view) {
+Patch PastTheEdge(const Set& set, const Camera& view) {
   constexpr glm::ivec2 kSize(192, 108);
   Gray8Image covered(kSize.x, kSize.y);
-  const glm::dmat4 to_clip = view.ToClip();
+  const glm::dmat4 to_clip = view.world_to_clip;
   const auto place = [&](const glm::vec3& position) {
     const glm::dvec4 clip = to_clip * glm::dvec4(position, 1);
     return clip.w > 0 ? glm::dvec3((glm::dvec2(clip) / clip.w + 1.0) / 2.0 * glm::dvec2(kSize), 0)

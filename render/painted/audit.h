@@ -27,9 +27,9 @@ struct DoubledAreas {
 };
 
 // Measures the doubled paint in a view. `pitch` is the angle from which the painting was projected.
-DoubledAreas DoubledPaint(const Proxy& proxy, const View& view, double pitch);
+DoubledAreas DoubledPaint(const Proxy& proxy, const Camera& view, double pitch);
 
 // Measures the part of a view that shows nothing. The sky above a row of scenery does not count.
-Patch PastTheEdge(const Set& set, const View& view);
+Patch PastTheEdge(const Set& set, const Camera& view);
 
 }  // namespace kiln::painted

@@ -46,7 +46,7 @@ Shot GoalAt(const glm::dvec3& feet, const Town& town, const Journey& journey) {
 // Following at a rate r is an average of all past goals, in which one of t seconds ago has the weight
 // e^(-rt).
 Shot FollowedAt(double seconds, const Town& town, const Journey& journey) {
-  // In units of 1 / r. Older goals count for under a millionth.
+  // The camera remembers this long, in units of 1 / r. Older goals count for under a millionth.
   constexpr double kMemory = 14;
   constexpr int kSteps = 700;
   constexpr double kStep = kMemory / kSteps;

@@ -20,7 +20,7 @@ class Journey {
 
     Kind kind;
     size_t waypoint;
-    // Where it went instead.
+    // Where the traveller went instead.
     glm::dvec2 place;
   };
 
@@ -29,12 +29,12 @@ class Journey {
   explicit Journey(const Set& set);
 
   Stance At(double seconds) const;
-  // Standing still, as near to the place as one may. This is slower.
+  // Returns the traveller standing on the nearest walkable spot. It is slower than At.
   Stance Near(const glm::dvec2& place) const;
 
-  // On the ground, or on a deck above it.
+  // Returns the point at a place on the ground, or on a deck above it.
   glm::dvec3 FeetAt(const glm::dvec2& place) const;
-  // Of one trip along the route.
+  // These return the time and the length of one trip along the route.
   double seconds() const { return stops_.back().seconds; }
   double metres() const { return stops_.back().metres; }
   const std::vector<Fault>& faults() const { return faults_; }
@@ -44,7 +44,7 @@ class Journey {
     double seconds;
     double metres;
     glm::dvec2 place;
-    // On the way here.
+    // Whether the traveller faces left on the way here.
     bool faces_left;
   };
 

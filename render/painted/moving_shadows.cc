@@ -1,7 +1,5 @@
 #include "render/painted/moving_shadows.h"
 
-#include <glad/gl.h>
-
 namespace kiln::painted {
 namespace {
 
@@ -12,8 +10,8 @@ Rect AreaOf(const Shade& shade) {
 }  // namespace
 
 MovingShadows::MovingShadows(Gray8Image still)
-    : still_(std::move(still)), texture_("moving shadows", GL_R8, still_.width, still_.height) {
-  glClearTexImage(texture_.id(), 0, GL_RED, GL_UNSIGNED_BYTE, nullptr);
+    : still_(std::move(still)), texture_("moving shadows", gl::Format::kR8, {still_.width, still_.height}) {
+  texture_.Zero(texture_.size());
 }
 
 void MovingShadows::Set(std::span<const Shade> shades) {
@@ -22,11 +20,10 @@ void MovingShadows::Set(std::span<const Shade> shades) {
     if (!shade.levels.cells.empty()) areas_.push_back(AreaOf(shade));
   }
   changed.insert(changed.end(), areas_.begin(), areas_.end());
-  for (const Rect& area : changed)
-    texture_.Upload(LevelsIn(area, shades), GL_RED, GL_UNSIGNED_BYTE, {area.x, area.y, 0});
+  for (const Rect& area : changed) texture_.Upload(LevelsIn(area, shades), {area.x, area.y, 0});
 }
 
-bool MovingShadows::Reach(double left, double right) const {
+bool MovingShadows::Overlap(double left, double right) const {
   return std::ranges::any_of(areas_, [&](const Rect& area) {
     return area.x - 1 < right * still_.width && area.right() + 1 > left * still_.width;
   });

@@ -10,11 +10,11 @@ class MovingShadows {
  public:
   explicit MovingShadows(Gray8Image still);
 
-  // In place of the last frame's.
+  // Replaces the last frame's shadows with these.
   void Set(std::span<const Shade> shades);
 
-  // Whether any lies between these shares of the terrain's width.
-  bool Reach(double left, double right) const;
+  // Returns whether any moving shadow lies between these shares of the terrain's width.
+  bool Overlap(double left, double right) const;
   const Gray8Image& still() const { return still_; }
   const gl::Texture& texture() const { return texture_; }
 
@@ -23,7 +23,7 @@ class MovingShadows {
 
   Gray8Image still_;
   gl::Texture texture_;
-  // Where that is not 0.
+  // The parts of the texture that may not be 0.
   std::vector<Rect> areas_;
 };
 

@@ -37,7 +37,7 @@ void Cels::Add(const Sprite& sprite) {
   for (int frame = 0; frame < sprite.frames; ++frame) cels_.emplace_back(sprite, frame);
 }
 
-// On shelves, tallest first.
+// Packs the cels on shelves, tallest first.
 void Cels::Pack() {
   std::vector<Cel*> order;
   double area = 0;

@@ -20,16 +20,16 @@ struct Solid {
 struct Cel {
   Cel(const Sprite& whole, int index);
 
-  // From the window's corner.
+  // Returns a texel, counted from the window's corner.
   const SpriteTexel& at(int x, int y) const {
     return sprite->at(frame, window.x + sprite->anchor.x + x, window.y + sprite->anchor.y + y);
   }
 
   const Sprite* sprite;
   int frame;
-  // In texels from the anchor. It may be empty.
+  // The covered part, in texels from the anchor. It may be empty.
   Rect window;
-  // What casts shadows: all but flames, which are the texels that both glow and vanish.
+  // These cast the shadows. Flames, which are the texels that both glow and vanish, are left empty.
   Grid<Solid> solids;
   glm::ivec2 in_atlas{0};
 };

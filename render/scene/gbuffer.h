@@ -1,55 +1,49 @@
 #pragma once
 
-#include <array>
 #include <map>
 
-#include "render/gl/device.h"
-#include "render/gl/objects.h"
-#include "render/scene/director.h"
+#include "render/gl/pass.h"
+#include "render/scene/animator.h"
 
 namespace kiln {
 
-// What is nearest to the viewer at each pixel. shaders/scene.glsl has the layout.
+// Holds what is nearest to the viewer at each pixel.
+//
+// A texel of surfaces() is four words of RGBA8, copied from the atlas: albedo and coverage; normal; metallic,
+// roughness and specular; emission, and 1 for ground. The fourth bytes of the middle two words are the
+// sprite's id, which is 0 for ground. A texel of positions() is x, y, z and the emission's scale.
 class GBuffer {
  public:
-  // The director must outlive it. OutOfRange if the cels fit no texture.
-  static absl::StatusOr<GBuffer> Create(gl::Device& device, const Cels& cels, const Director& director,
-                                        glm::ivec2 size);
+  // The cels' atlas must fit a texture, and the animator must outlive the buffer.
+  GBuffer(gl::Device& device, const Cels& cels, const SceneAnimator& animator, glm::ivec2 size);
 
-  void Draw(const Moment& moment);
+  void Draw(const SceneState& state);
 
-  const gl::Texture& surfaces() const { return frame_.textures[0]; }
-  const gl::Texture& positions() const { return frame_.textures[1]; }
-  const gl::Texture& depths() const { return frame_.textures[2]; }
-
-  // Sets the uniforms of shaders/scene.glsl.
-  void SetView(const gl::Program& program, const Rect& view) const;
+  const gl::Texture& surfaces() const { return frame_.surfaces; }
+  const gl::Texture& positions() const { return frame_.positions; }
+  const gl::Texture& depths() const { return frame_.depths; }
 
  private:
-  struct Target {
-    explicit Target(glm::ivec2 size);
+  struct Layers {
+    explicit Layers(glm::ivec2 size);
 
-    std::array<gl::Texture, 3> textures;
-    gl::Framebuffer framebuffer;
+    gl::Texture surfaces;
+    gl::Texture positions;
+    gl::Texture depths;
   };
 
-  GBuffer(const Cels& cels, const Director& director, glm::ivec2 size);
+  // Clears the backdrop and draws the still instances into it, or else draws the others into the frame.
+  void DrawInstances(const SceneState& state, const Rect& view, bool still) const;
 
-  void DrawBackdrop(const Moment& moment);
-  // Into the pass that has begun: the pieces that are still, or else the others.
-  void DrawPieces(const Moment& moment, const Rect& view, bool still) const;
-
-  const Director* director_;
-  Projection projection_;
-  const gl::Program* plain_ = nullptr;
-  const gl::Program* ragged_ = nullptr;
+  gl::Device* device_;
+  const SceneAnimator* animator_;
   gl::Texture atlas_;
-  // From 1 to 65,535, for the outline to tell sprites apart. The copies of one, as along a wall, share
-  // theirs.
+  // Ids run from 1 to 65,535, and let the outline tell sprites apart. Copies of a sprite, as along a wall,
+  // share one.
   std::map<const Sprite*, int> ids_;
-  Target frame_;
-  // What never changes, drawn with a margin, so that most frames need only copy it.
-  Target backdrop_;
+  Layers frame_;
+  // The backdrop holds what never changes. It has a margin, so that most frames need only copy it.
+  Layers backdrop_;
   Rect backdrop_view_;
 };
 

@@ -1,6 +1,5 @@
 #include "render/scene/lamp_shadows.h"
 
-#include <glad/gl.h>
 #include <glm/geometric.hpp>
 
 #include <algorithm>
@@ -60,12 +59,13 @@ struct Crossings {
 // and distance is counted along the axis that leads to the side.
 class Caster {
  public:
-  Caster(const Piece& piece, const Lamp& lamp, const glm::dvec3& position, const Projection& projection)
-      : solids_(piece.cel->solids),
-        lamp_(projection.ToScreen(position) - glm::dvec2(piece.Window().x, piece.Window().y)),
+  Caster(const SpriteInstance& instance, const Lamp& lamp, const glm::dvec3& position,
+         const Projection& projection)
+      : solids_(instance.cel->solids),
+        lamp_(projection.ToScreen(position) - glm::dvec2(instance.Window().x, instance.Window().y)),
         reach_(ReachOf(lamp, projection)),
         px_per_unit_(static_cast<float>(projection.px_per_unit)),
-        foot_(static_cast<float>(piece.z - position.z) * px_per_unit_),
+        foot_(static_cast<float>(instance.z - position.z) * px_per_unit_),
         clearance_(lamp.size * px_per_unit_) {}
 
   // The sides are right, left, bottom and top.
@@ -97,20 +97,20 @@ class Caster {
   }
 
  private:
-  // Whether a texel's solid comes within the lamp's size, give or take the projection. All are in texels from
-  // it.
+  // Returns whether a solid, given in texels from the lamp, comes within about the lamp's size.
   bool IsNearLamp(glm::vec2 offset, float back, float front) const {
     const float rise = std::clamp(-offset.y / 2, back, front);
     return glm::length(glm::vec3(offset.x, offset.y + rise, rise)) <= clearance_;
   }
 
-  // In three loops, so that the first has no branch to mispredict and the second is vectorised.
+  // There are three loops, so that the first has no branch to mispredict and the second is vectorised.
   void Walk(glm::vec2 stride, int near, int far, LineWriter line) const {
     Crossings crossed;
     for (int start = near; start <= far; start += Crossings::kMost) {
       const int count = FindSolids(stride, start, std::min(start + Crossings::kMost - 1, far), crossed);
       for (int i = 0; i < count; ++i) {
-        // Above the lamp, in texels. A little more at the back closes the seams of an open surface.
+        // Heights become texels above the lamp. A little more at the back closes the seams of an open
+        // surface.
         const float back = crossed.back[i] = foot_ + crossed.back[i] * px_per_unit_ - 0.5F;
         const float front = crossed.front[i] = foot_ + crossed.front[i] * px_per_unit_;
         crossed.first_bin[i] = BinOf(back, crossed.along[i] + std::copysign(0.5F, back));
@@ -125,7 +125,7 @@ class Caster {
     }
   }
 
-  // Returns how many there are.
+  // Lists the solid texels between two distances along a line, and returns how many there are.
   int FindSolids(glm::vec2 stride, int first, int last, Crossings& crossed) const {
     int count = 0;
     for (int distance = first; distance <= last; ++distance) {
@@ -143,7 +143,7 @@ class Caster {
   }
 
   const Grid<Solid>& solids_;
-  // From the corner of the solids.
+  // The lamp's place on the screen, from the corner of `solids_`.
   glm::vec2 lamp_;
   glm::vec2 reach_;
   float px_per_unit_;
@@ -164,48 +164,50 @@ LampShadows::LampShadows(const Projection& projection, int most_lamps)
     : projection_(projection),
       layers_(std::clamp(most_lamps, 1, kMaxShadowedLamps)),
       map_(kBins, 4 * kLinesPerSide),
-      texture_(gl::Texture::Array("lamp shadows", GL_R16UI, {map_.width, map_.height},
+      texture_(gl::Texture::Array("lamp shadows", gl::Format::kR16Uint, {map_.width, map_.height},
                                   static_cast<int>(layers_.size()))) {}
 
-std::vector<Piece> LampShadows::CastersOf(const Light& light, const Moment& moment, bool still) const {
+std::vector<SpriteInstance> LampShadows::CastersOf(const LitLamp& light, const SceneState& state,
+                                                   bool still) const {
   const glm::ivec2 reach(ReachOf(*light.lamp, projection_));
   const glm::ivec2 corner = glm::ivec2(projection_.ToScreen(light.position)) - reach;
-  std::vector<Piece> casters;
-  std::copy_if(moment.sprites.begin(), moment.sprites.end(), std::back_inserter(casters),
-               [&](const Piece& piece) {
-                 return piece.casts_shadow && piece.is_still == still &&
-                        Overlap(piece.Window(), {corner.x, corner.y, 2 * reach.x, 2 * reach.y});
+  std::vector<SpriteInstance> casters;
+  std::copy_if(state.sprites.begin(), state.sprites.end(), std::back_inserter(casters),
+               [&](const SpriteInstance& instance) {
+                 return instance.casts_shadow && instance.is_still == still &&
+                        Overlap(instance.Window(), {corner.x, corner.y, 2 * reach.x, 2 * reach.y});
                });
   return casters;
 }
 
-void LampShadows::Cast(const Light& light, std::span<const Piece> casters, Grid<uint16_t>& map) const {
+void LampShadows::Cast(const LitLamp& light, std::span<const SpriteInstance> casters,
+                       Grid<uint16_t>& map) const {
   // Each side has lines of its own.
   ParallelFor(4, [&](int side) {
-    for (const Piece& piece : casters)
-      Caster(piece, *light.lamp, light.position, projection_).Cast(side, map);
+    for (const SpriteInstance& instance : casters)
+      Caster(instance, *light.lamp, light.position, projection_).Cast(side, map);
   });
 }
 
-void LampShadows::UpdateLayer(int index, const Light& light, const Moment& moment) {
+void LampShadows::UpdateLayer(int index, const LitLamp& light, const SceneState& state) {
   Layer& layer = layers_[index];
-  std::vector<Piece> moving = CastersOf(light, moment, /*still=*/false);
+  std::vector<SpriteInstance> moving = CastersOf(light, state, /*still=*/false);
   if (layer.lamp != light.lamp || layer.position != light.position) {
     if (layer.lamp == nullptr) layer.still = {map_.width, map_.height};
     std::fill(layer.still.cells.begin(), layer.still.cells.end(), UINT16_MAX);
-    Cast(light, CastersOf(light, moment, /*still=*/true), layer.still);
+    Cast(light, CastersOf(light, state, /*still=*/true), layer.still);
   } else if (moving == layer.moving) {
     return;
   }
   Cast(light, moving, map_ = layer.still);
-  texture_.Upload(map_, GL_RED_INTEGER, GL_UNSIGNED_SHORT, {0, 0, index});
+  texture_.Upload(map_, {0, 0, index});
   layer.lamp = light.lamp;
   layer.position = light.position;
   layer.moving = std::move(moving);
 }
 
-std::vector<int> LampShadows::Update(std::span<const Light> lights, const Moment& moment) {
-  const glm::dvec2 middle(moment.view.x + moment.view.width / 2, moment.view.y + moment.view.height / 2);
+std::vector<int> LampShadows::Update(std::span<const LitLamp> lights, const SceneState& state) {
+  const glm::dvec2 middle(state.view.x + state.view.width / 2, state.view.y + state.view.height / 2);
   const auto remoteness = [&](size_t i) {
     return glm::distance(projection_.ToScreen(lights[i].position), middle);
   };
@@ -220,7 +222,7 @@ std::vector<int> LampShadows::Update(std::span<const Light> lights, const Moment
   std::vector<int> layers(lights.size(), -1);
   for (int layer = 0; layer < std::ssize(chosen); ++layer) {
     layers[chosen[layer]] = layer;
-    UpdateLayer(layer, lights[chosen[layer]], moment);
+    UpdateLayer(layer, lights[chosen[layer]], state);
   }
   return layers;
 }

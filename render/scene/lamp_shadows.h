@@ -7,23 +7,23 @@
 #include <vector>
 
 #include "render/gl/objects.h"
-#include "render/scene/director.h"
+#include "render/scene/animator.h"
 
 namespace kiln {
 
-// The most lamps in view that cast shadows. Those nearest to its middle do.
+// At most this many lamps in view cast shadows: those that are nearest to the view's middle.
 inline constexpr int kMaxShadowedLamps = 32;
 
-// Half the width and height of the ellipse, on the screen, within which a lamp can light anything.
+// Returns half the width and height of the ellipse, on the screen, within which a lamp can light anything.
 glm::dvec2 ReachOf(const Lamp& lamp, const Projection& projection);
 
-// A map for each lamp, of how far each of its rays gets. shaders/scene_light.frag has their layout.
+// Keeps a map for each lamp, of how far each of its rays gets. shaders/scene_light.frag has their layout.
 class LampShadows {
  public:
   LampShadows(const Projection& projection, int most_lamps);
 
   // Returns each light's layer of the texture, or -1 if it has none.
-  std::vector<int> Update(std::span<const Light> lights, const Moment& moment);
+  std::vector<int> Update(std::span<const LitLamp> lights, const SceneState& state);
   const gl::Texture& texture() const { return texture_; }
 
  private:
@@ -33,13 +33,13 @@ class LampShadows {
     glm::dvec3 position{0};
     // The map with only the sprites that are still.
     Grid<uint16_t> still;
-    std::vector<Piece> moving;
+    std::vector<SpriteInstance> moving;
   };
 
-  // Those within the light's reach that are still, or else the others.
-  std::vector<Piece> CastersOf(const Light& light, const Moment& moment, bool still) const;
-  void Cast(const Light& light, std::span<const Piece> casters, Grid<uint16_t>& map) const;
-  void UpdateLayer(int index, const Light& light, const Moment& moment);
+  // Returns the shadow casters within the light's reach: the still ones, or else the moving ones.
+  std::vector<SpriteInstance> CastersOf(const LitLamp& light, const SceneState& state, bool still) const;
+  void Cast(const LitLamp& light, std::span<const SpriteInstance> casters, Grid<uint16_t>& map) const;
+  void UpdateLayer(int index, const LitLamp& light, const SceneState& state);
 
   Projection projection_;
   std::vector<Layer> layers_;

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "render/bake/sprite.h"
+#include "render/core/light.h"
 #include "render/sheets/sheet.h"
-#include "render/stage/sky.h"
 
 namespace kiln {
 
@@ -17,13 +17,13 @@ namespace kiln {
 struct Route {
   enum Repeat { kLoop, kBounce, kOnce };
 
-  // At least one.
+  // There is at least one point.
   std::vector<glm::dvec3> points{glm::dvec3(0)};
   // If positive, the radius of a circle about the one point.
   double circle = 0;
-  // Of one trip.
+  // The time that one trip takes.
   double seconds = 9;
-  // How far into it the first frame is.
+  // How far into the trip the recording's first frame is.
   double start_seconds = 0;
   Repeat repeat = kLoop;
   bool smooth = true;
@@ -31,7 +31,7 @@ struct Route {
 
 // A part of the day, which may pass midnight.
 struct Hours {
-  bool Hold(double hour) const {
+  bool Contains(double hour) const {
     return from <= to ? hour >= from && hour <= to : hour >= from || hour <= to;
   }
 
@@ -46,7 +46,7 @@ struct Lamp {
   float range = 6;
   float flicker = 0;
   float glow = 0;
-  // Nothing this near to it casts its shadow.
+  // Nothing that is this near to the lamp casts a shadow from it.
   float size = 0.3F;
   bool shadows = true;
   Hours lit;
@@ -57,7 +57,7 @@ struct Figure {
   struct Step {
     Sprite sprite;
     std::optional<Sprite> bare;
-    // From the figure's start.
+    // When this step ends, counted from the figure's start.
     double end_seconds = 1;
   };
 
@@ -70,11 +70,11 @@ struct Figure {
 // A flipbook sheet that is spawned once, or over and over.
 struct SheetCue {
   int sheet = 0;
-  // It starts at each spawn.
+  // The route starts again at each spawn.
   Route route;
-  // If not, it plays at the height of its sheet's mount.
+  // Whether the route gives a height. Otherwise the sheet plays at the height of its mount.
   bool has_height = false;
-  // As a placement's. If unset, it heads the way that it moves, or that its sprite faces.
+  // Degrees clockwise from north. If unset, it heads the way that it moves, or that its sprite faces.
   std::optional<double> bearing;
   int scale = 1;
   double delay_seconds = 0;
@@ -89,7 +89,7 @@ struct Placement {
   Route route;
   // Degrees clockwise from north. If unset, it faces the way it moves, or south.
   std::optional<double> bearing;
-  // If unset, one is picked by its place.
+  // If unset, a variant is picked by the sprite's place.
   std::optional<int> variant;
   // If positive, it shows each of its facings or variants in turn, in this time.
   double spin_seconds = 0;
@@ -97,13 +97,13 @@ struct Placement {
   double clip_start_seconds = 0;
   bool bare = false;
   bool shadow = true;
-  // Crowns this near to it are hidden.
+  // Other sprites within this distance are drawn bare, so that their crowns do not hide this one.
   double reveal = 0;
-  // When its emission shows.
+  // The hours in which its emission shows.
   Hours lit;
-  // Their places are from its origin as it faces south, and turn with it.
+  // The lamps' places are measured from its origin as it faces south, and turn with it.
   std::vector<Lamp> lamps;
-  // They follow it, and their places are from its origin.
+  // The cues follow it, and their places are measured from its origin.
   std::vector<SheetCue> cues;
 };
 
@@ -111,14 +111,14 @@ struct GroundLayer {
   int figure = 0;
   // The map's characters that it covers. With none, it is everywhere.
   std::string marks;
-  // From 0, for whole cells, to 1.
+  // How ragged its edge is, from 0 for whole cells to 1.
   float ragged = 0;
   double z = 0;
 };
 
 struct Scene {
   std::string title;
-  double hour = 12;
+  double hour = kDefaultHour;
   SunPath sun;
   // These scale the hour's own light.
   float sunlight = 1;
@@ -127,19 +127,19 @@ struct Scene {
   float spill = 0;
   float outline = 0.35F;
   glm::vec3 background{0.012F, 0.014F, 0.02F};
-  // What is in the middle of the picture.
+  // The route of the point in the middle of the picture.
   Route camera;
 
-  // All in one projection. There is at least one.
+  // There is at least one figure, and all have the same projection.
   std::vector<Figure> figures;
-  // From the bottom up.
+  // The layers are listed from the bottom up.
   std::vector<GroundLayer> ground;
   // Rows from north to south, with a character for each cell.
   std::vector<std::string> map;
   glm::ivec2 map_origin{0};
   std::vector<Placement> placements;
   std::vector<Lamp> lamps;
-  // They must outlive the scene.
+  // The sheets must outlive the scene.
   std::vector<const Sheet*> sheets;
   std::vector<SheetCue> cues;
   // If set, every sheet stays on this frame.

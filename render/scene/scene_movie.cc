@@ -2,43 +2,40 @@
 // them.
 #include "render/scene/scene_movie.h"
 
-#include <glad/gl.h>
+#include <fmt/core.h>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
 #include <algorithm>
 
 #include "render/gl/pass.h"
-#include "render/gl/resources.h"
 #include "render/scene/gbuffer.h"
 #include "render/scene/lamp_shadows.h"
 #include "render/scene/sky_shadows.h"
 #include "render/sheets/sheet_renderer.h"
+#include "shaders/uniforms.h"
 
 namespace kiln {
 namespace {
 
 constexpr int kTileSide = 64;
-// As in shaders/scene_light.frag. Beyond that, the nearest count.
-constexpr size_t kLampsPerTile = 48;
 
-// The shader's three vectors for a lamp.
-struct LampUniform {
-  glm::vec3 position;
-  float per_range_squared;
-  glm::vec3 color;
-  float glow;
-  glm::vec2 in_view;
-  float layer;
-  float unused = 0;
-};
-
-// How far a part of the screen is from a light, where 1 is the edge of its reach.
-double Remoteness(const Light& light, const Rect& part, const Projection& projection) {
+// Returns how far a part of the screen is from a light, where 1 is the edge of its reach.
+double RelativeDistance(const LitLamp& light, const Rect& part, const Projection& projection) {
   const glm::dvec2 centre = projection.ToScreen(light.position);
   const glm::dvec2 nearest =
       glm::clamp(centre, glm::dvec2(part.x, part.y), glm::dvec2(part.right(), part.bottom()));
   return glm::length((nearest - centre) / ReachOf(*light.lamp, projection));
+}
+
+PointLight PointLightOf(const LitLamp& light, float gain = 1) {
+  return {light.position, light.lamp->color, gain * light.intensity, light.lamp->range};
+}
+
+Sky SkyOf(const Scene& scene) {
+  const Sky sky = SkyAt(scene.hour, scene.sun);
+  return {sky.to_sun, sky.sunlight * scene.sunlight, sky.skylight * scene.skylight,
+          sky.bounce * scene.skylight};
 }
 
 int CountShadowedLamps(const Scene& scene) {
@@ -53,145 +50,127 @@ int CountShadowedLamps(const Scene& scene) {
 
 class SceneMovie : public Movie {
  public:
-  SceneMovie(const Scene& scene, const Screen& screen, Show show)
-      : scene_(scene),
+  SceneMovie(gl::Device& device, const Scene& scene, Cels cels, const Screen& screen, SceneChannel channel)
+      : device_(device),
+        scene_(scene),
         screen_(screen),
-        show_(show),
+        channel_(channel),
         projection_(scene.figures.front().first().projection),
-        sky_(SkyAt(scene.hour, scene.sun)),
-        cels_(scene.figures),
-        director_(scene, cels_),
-        sky_shadows_(projection_, sky_.to_sun, director_.heights(), screen.size),
+        sky_(SkyOf(scene)),
+        cels_(std::move(cels)),
+        animator_(scene, cels_),
+        gbuffer_(device, cels_, animator_, screen.size),
+        sky_shadows_(projection_, sky_.to_sun, animator_.heights(), screen.size),
         lamp_shadows_(projection_, CountShadowedLamps(scene)),
-        picture_("scene", GL_RGBA32F, screen.size.x, screen.size.y),
-        target_("scene", {&picture_, 1}) {}
-
-  absl::Status Open(gl::Device& device) {
-    KILN_ASSIGN_OR_RETURN(gbuffer_, GBuffer::Create(device, cels_, director_, screen_.size));
-    std::vector<std::string> features;
-    if (show_ != Show::kLit) features.emplace_back("ONE_CHANNEL");
-    KILN_ASSIGN_OR_RETURN(program_, device.resources().GetProgram("scene_light", features));
-    if (scene_.sheets.empty() || show_ != Show::kLit) return absl::OkStatus();
-    KILN_ASSIGN_OR_RETURN(sheets_, SheetRenderer::Create(device));
-    deep_target_ = gl::Framebuffer("scene with depth", {&picture_, 1}, gbuffer_->depths());
-    return absl::OkStatus();
-  }
+        picture_("scene", gl::Format::kRgba32Float, screen.size) {}
 
   const gl::Texture& Draw(int frame) override {
-    Moment moment = director_.At(frame / screen_.fps, screen_.size);
-    std::erase_if(moment.lights, [&](const Light& light) {
-      return show_ != Show::kLit || Remoteness(light, moment.view, projection_) >= 1;
+    SceneState state = animator_.At(frame / screen_.fps, screen_.size);
+    std::erase_if(state.lights, [&](const LitLamp& light) {
+      return channel_ != SceneChannel::kLit || RelativeDistance(light, state.view, projection_) >= 1;
     });
-    if (show_ == Show::kLit) sky_shadows_.Update(moment);
-    const std::vector<int> layers = lamp_shadows_.Update(moment.lights, moment);
-    gbuffer_->Draw(moment);
-
-    gl::BeginPass(target_, screen_.size);
-    glUseProgram(program_->id());
-    gbuffer_->SetView(*program_, moment.view);
-    SetSurroundings();
-    gl::BindTextures({&gbuffer_->surfaces(), &gbuffer_->positions(), &gbuffer_->depths(), &sky_shadows_.sun(),
-                      &sky_shadows_.contact(), &lamp_shadows_.texture()});
-    for (int y = 0; y < screen_.size.y; y += kTileSide) {
-      for (int x = 0; x < screen_.size.x; x += kTileSide)
-        LightTile({x, y, kTileSide, kTileSide}, moment, layers);
-    }
-    if (sheets_) DrawSheets(moment);
+    if (channel_ == SceneChannel::kLit) sky_shadows_.Update(state);
+    const std::vector<int> layers = lamp_shadows_.Update(state.lights, state);
+    gbuffer_.Draw(state);
+    const Camera camera = animator_.CameraOf(state.view);
+    DrawLighting(state, camera, layers);
+    if (channel_ == SceneChannel::kLit && !state.sheets.empty()) DrawSheets(state, camera);
     return picture_;
   }
 
-  bool is_data() const override { return show_ > Show::kAlbedo; }
+  bool is_data() const override { return channel_ > SceneChannel::kAlbedo; }
   std::vector<Caption> captions() const override {
-    return {{show_ == Show::kLit ? scene_.title : "", screen_.area()}};
+    return {{channel_ == SceneChannel::kLit ? scene_.title : "", screen_.area()}};
   }
 
  private:
-  void SetSurroundings() const {
-    const gl::Program& program = *program_;
-    program.Set("to_viewer", glm::vec3(projection_.TowardsViewer()));
-    program.Set("to_sun", sky_.to_sun);
-    program.Set("sunlight", sky_.sunlight * scene_.sunlight);
-    program.Set("skylight", sky_.skylight * scene_.skylight);
-    program.Set("bounce", sky_.bounce * scene_.skylight);
-    program.Set("sun_map", glm::vec4(sky_shadows_.slant(), sky_shadows_.sun_corner()));
-    const glm::vec4 backdrop(show_ == Show::kLit ? scene_.background : glm::vec3(0), 1);
-    program.Set("background", screen_.transparent ? glm::vec4(0) : backdrop);
-    program.Set("spill", scene_.spill);
-    program.Set("outline", scene_.outline);
-    program.Set("channel", static_cast<int>(show_));
+  // `layers` has each light's layer of the lamps' shadow maps.
+  void DrawLighting(const SceneState& state, const Camera& camera, const std::vector<int>& layers) const {
+    const bool is_lit = channel_ == SceneChannel::kLit;
+    gl::Pipeline pipeline{{"rectangle", "scene_light"}};
+    if (!is_lit) pipeline.shader.defines = {"ONE_CHANNEL"};
+    gl::Pass pass(device_, {.colors = {&picture_}});
+    pass.Use(pipeline, camera.Uniforms());
+    pass.Bind({&gbuffer_.surfaces(), &gbuffer_.positions(), &gbuffer_.depths(), &sky_shadows_.sun(),
+               &sky_shadows_.contact(), &lamp_shadows_.texture()});
+    const SceneLightUniforms uniforms{
+        .background =
+            screen_.transparent ? glm::vec4(0) : glm::vec4(is_lit ? scene_.background : glm::vec3(0), 1),
+        .channel = static_cast<int>(channel_),
+        .heights = animator_.heights(),
+        .sun_slant = sky_shadows_.slant(),
+        .sun_corner = sky_shadows_.sun_corner(),
+        .outline = scene_.outline,
+        .spill = scene_.spill};
+    for (int y = 0; y < screen_.size.y; y += kTileSide) {
+      for (int x = 0; x < screen_.size.x; x += kTileSide) LightTile(pass, {x, y}, state, layers, uniforms);
+    }
   }
 
-  void DrawSheets(const Moment& moment) {
-    // So that a toon light's steps straddle a lamp's smooth fall.
-    constexpr float kLevelPerIntensity = 0.65F;
-    std::vector<PointLight> lamps;
-    lamps.reserve(moment.lights.size());
-    for (const Light& light : moment.lights)
-      lamps.push_back(
-          {light.position, light.lamp->color, kLevelPerIntensity * light.intensity, light.lamp->range});
-    const glm::dvec2 heights = director_.heights();
-    const SheetView view{
-        .picture_size = screen_.size,
-        .cell = screen_.area(),
-        .origin = {-moment.view.x, -moment.view.y},
-        .projection = projection_,
-        // As DepthOf in shaders/scene.glsl.
-        .depth_of_height = glm::dvec2(1 - heights.x, 1) / (heights.y - heights.x + 2),
-        .light = {sky_.to_sun, sky_.sunlight * scene_.sunlight, sky_.skylight * scene_.skylight},
-        .lamps = lamps};
-    gl::BeginPass(deep_target_, screen_.size);
-    for (const Plane plane : {Plane::kGround, Plane::kBillboard}) sheets_->Draw(moment.sheets, plane, view);
-  }
-
-  void LightTile(const Rect& tile, const Moment& moment, const std::vector<int>& layers) const {
-    const glm::ivec2 corner(moment.view.x, moment.view.y);
-    const Rect part{corner.x + tile.x, corner.y + tile.y, tile.width, tile.height};
+  // If too many lights reach the tile, it takes the nearest.
+  void LightTile(const gl::Pass& pass, glm::ivec2 corner, const SceneState& state,
+                 const std::vector<int>& layers, SceneLightUniforms uniforms) const {
+    const Rect part{state.view.x + corner.x, state.view.y + corner.y, kTileSide, kTileSide};
     std::vector<std::pair<double, size_t>> reaching;
-    for (size_t i = 0; i < moment.lights.size(); ++i) {
-      const double remoteness = Remoteness(moment.lights[i], part, projection_);
-      if (remoteness < 1) reaching.emplace_back(remoteness, i);
+    for (size_t i = 0; i < state.lights.size(); ++i) {
+      const double distance = RelativeDistance(state.lights[i], part, projection_);
+      if (distance < 1) reaching.emplace_back(distance, i);
     }
     std::sort(reaching.begin(), reaching.end());
-    std::vector<LampUniform> lamps;
-    for (const auto& [remoteness, i] : std::span(reaching).first(std::min(reaching.size(), kLampsPerTile))) {
-      const Light& light = moment.lights[i];
-      const Lamp& lamp = *light.lamp;
-      lamps.push_back({light.position, 1 / (lamp.range * lamp.range), lamp.color * light.intensity, lamp.glow,
-                       projection_.ToScreen(light.position) - glm::dvec2(corner),
-                       static_cast<float>(layers[i])});
+    std::vector<PointLight> lights;
+    for (const auto& [distance, i] : std::span(reaching).first(std::min(reaching.size(), kMaxPointLights))) {
+      const LitLamp& light = state.lights[i];
+      lights.push_back(PointLightOf(light));
+      uniforms.lamp_details.emplace_back(
+          projection_.ToScreen(light.position) - glm::dvec2(state.view.x, state.view.y), layers[i],
+          light.lamp->glow);
     }
-    const auto count = static_cast<int>(lamps.size());
-    if (count > 0) glUniform4fv(program_->Find("lamps"), 3 * count, &lamps[0].position.x);
-    program_->Set("lamp_count", count);
-    program_->Set("tile", glm::vec4(tile.x, tile.y, tile.width, tile.height));
-    quad_.Draw();
+    pass.Set(UniformsOf(sky_, lights));
+    pass.Set(uniforms);
+    pass.Set(RectangleUniforms{{corner, corner + kTileSide}});
+    pass.DrawRectangle();
   }
 
+  void DrawSheets(const SceneState& state, const Camera& camera) {
+    // With this gain, a toon light's bands straddle a lamp's smooth falloff.
+    constexpr float kToonGain = 0.65F;
+    std::vector<PointLight> lights;
+    lights.reserve(state.lights.size());
+    for (const LitLamp& light : state.lights) lights.push_back(PointLightOf(light, kToonGain));
+    gl::Pass pass(device_, {.colors = {&picture_}, .depth = &gbuffer_.depths()});
+    for (const Plane plane : {Plane::kGround, Plane::kBillboard})
+      sheets_.Draw(pass, state.sheets, plane, {camera, screen_.area(), sky_, lights});
+  }
+
+  gl::Device& device_;
   const Scene& scene_;
   Screen screen_;
-  Show show_;
+  SceneChannel channel_;
   Projection projection_;
   Sky sky_;
   Cels cels_;
-  Director director_;
-  std::optional<GBuffer> gbuffer_;
+  SceneAnimator animator_;
+  GBuffer gbuffer_;
   SkyShadows sky_shadows_;
   LampShadows lamp_shadows_;
-  const gl::Program* program_ = nullptr;
-  gl::VertexArray quad_{"tile", std::array<uint32_t, 6>{0, 1, 2, 2, 1, 3}};
   gl::Texture picture_;
-  gl::Framebuffer target_;
-  std::optional<SheetRenderer> sheets_;
-  gl::Framebuffer deep_target_;
+  SheetRenderer sheets_;
 };
 
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Movie>> NewSceneMovie(gl::Device& device, const Scene& scene,
-                                                     const Screen& screen, Show show) {
-  auto movie = std::make_unique<SceneMovie>(scene, screen, show);
-  KILN_RETURN_IF_ERROR(movie->Open(device));
-  return movie;
+                                                     const Screen& screen, SceneChannel channel) {
+  Cels cels(scene.figures);
+  // Every OpenGL 4.5 device offers textures of this size.
+  constexpr int kMaxSide = 16'384;
+  const glm::ivec2 atlas_size = cels.atlas_size();
+  if (std::max(atlas_size.x, atlas_size.y) > kMaxSide) {
+    return absl::OutOfRangeError(
+        fmt::format("its sprites need a texture of {}x{}, and the limit is {} a side", atlas_size.x,
+                    atlas_size.y, kMaxSide));
+  }
+  return std::make_unique<SceneMovie>(device, scene, std::move(cels), screen, channel);
 }
 
 }  // namespace kiln

@@ -1,6 +1,5 @@
 #include "render/scene/sky_shadows.h"
 
-#include <glad/gl.h>
 #include <glm/common.hpp>
 
 #include <algorithm>
@@ -11,7 +10,7 @@ namespace {
 // What stands higher than this has no contact shadow.
 constexpr float kOnTheGround = 0.5F;
 
-// The rays that reach anything in view, as far as a map of moderate size holds them.
+// Returns the sun's rays that reach anything in view, as far as a map of moderate size holds them.
 Rect RaysInto(glm::ivec2 view_size, const glm::dvec2& slant, glm::dvec2 heights) {
   constexpr double kFarthest = 2048;
   constexpr int kMargin = 24;
@@ -32,24 +31,25 @@ SkyShadows::SkyShadows(const Projection& projection, const glm::dvec3& to_sun, g
       sun_part_(RaysInto(view_size, slant_, heights)),
       sun_(sun_part_.width, sun_part_.height),
       contact_(view_size.x, view_size.y + static_cast<int>(px_per_unit_)),
-      sun_texture_("sun shadows", GL_R32F, sun_.width, sun_.height),
-      contact_texture_("contact shadows", GL_R32F, contact_.width, contact_.height) {}
+      sun_texture_("sun shadows", gl::Format::kR32Float, {sun_.width, sun_.height}),
+      contact_texture_("contact shadows", gl::Format::kR32Float, {contact_.width, contact_.height}) {}
 
-void SkyShadows::Update(const Moment& moment) {
+void SkyShadows::Update(const SceneState& state) {
   std::fill(sun_.cells.begin(), sun_.cells.end(), -1e9F);
   std::fill(contact_.cells.begin(), contact_.cells.end(), 0);
-  for (const Piece& piece : moment.sprites) {
-    if (!piece.casts_shadow) continue;
-    const auto [entry, is_new] = stamps_.try_emplace(piece.cel);
-    if (is_new) entry->second = {Stamp::SunShadow(*piece.cel, slant_), Stamp::ContactShadow(*piece.cel)};
-    const glm::ivec2 at = piece.anchor - glm::ivec2(moment.view.x, moment.view.y);
-    const double z = piece.z;
-    entry->second.sun.Press(at + glm::ivec2(glm::round(slant_ * z)) - sun_corner(), piece.z, sun_);
+  for (const SpriteInstance& instance : state.sprites) {
+    if (!instance.casts_shadow) continue;
+    const auto [entry, is_new] = stamps_.try_emplace(instance.cel);
+    if (is_new)
+      entry->second = {Stamp::SunShadow(*instance.cel, slant_), Stamp::ContactShadow(*instance.cel)};
+    const glm::ivec2 at = instance.anchor - glm::ivec2(state.view.x, state.view.y);
+    const double z = instance.z;
+    entry->second.sun.Press(at + glm::ivec2(glm::round(slant_ * z)) - sun_corner(), instance.z, sun_);
     if (std::abs(z) < kOnTheGround)
       entry->second.contact.Press(at + glm::ivec2(0, z * px_per_unit_), 0, contact_);
   }
-  sun_texture_.Upload(sun_, GL_RED, GL_FLOAT);
-  contact_texture_.Upload(contact_, GL_RED, GL_FLOAT);
+  sun_texture_.Upload(sun_);
+  contact_texture_.Upload(contact_);
 }
 
 }  // namespace kiln

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "render/gl/objects.h"
-#include "render/scene/director.h"
+#include "render/scene/animator.h"
 #include "render/scene/stamp.h"
 
 namespace kiln {
@@ -16,13 +16,13 @@ class SkyShadows {
   SkyShadows(const Projection& projection, const glm::dvec3& to_sun, glm::dvec2 heights,
              glm::ivec2 view_size);
 
-  void Update(const Moment& moment);
+  void Update(const SceneState& state);
 
-  // As Stamp::SunShadow has them. The map starts at sun_corner(), from the view's corner.
+  // Returns a map of Stamp::SunShadow's heights. It starts at sun_corner(), from the view's corner.
   const gl::Texture& sun() const { return sun_texture_; }
   glm::ivec2 sun_corner() const { return {sun_part_.x, sun_part_.y}; }
   glm::dvec2 slant() const { return slant_; }
-  // As Stamp::ContactShadow has them, from the view's corner.
+  // Returns a map of Stamp::ContactShadow's values. It starts at the view's corner.
   const gl::Texture& contact() const { return contact_texture_; }
 
  private:

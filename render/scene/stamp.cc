@@ -11,7 +11,7 @@
 namespace kiln {
 namespace {
 
-// The heights at which a texel is walled in by all eight of its neighbours.
+// Returns the heights at which a texel is walled in by all eight of its neighbours.
 Solid InteriorOf(const Grid<Solid>& solids, int x, int y) {
   Solid interior = solids.at(x, y);
   for (int i = 0; i < 9; ++i) {

@@ -8,18 +8,18 @@
 
 namespace kiln {
 
-// Values about a sprite's anchor. Each row is only as long as it need be, since a low sun's shadow is long
-// and thin.
+// A shadow's values around a sprite's anchor. Each row is only as long as it need be, since a low sun's
+// shadow is long and thin.
 class Stamp {
  public:
-  // For each ray of the sun, the greatest height at which it is inside the cel. A ray is named by the texel
-  // where it meets height 0; `slant` is how far that lies from a point's own texel, for each unit of the
-  // point's height.
+  // Finds, for each ray of the sun, the greatest height at which it is inside the cel. A ray is named by the
+  // texel where it meets height 0; `slant` is how far that lies from a point's own texel, for each unit of
+  // the point's height.
   static Stamp SunShadow(const Cel& cel, const glm::dvec2& slant);
-  // How much of the sky the cel hides from the ground about it, from 0 to 1.
+  // Finds how much of the sky the cel hides from the ground about it, from 0 to 1.
   static Stamp ContactShadow(const Cel& cel);
 
-  // Raises the cells of `map` to its values plus `lift`, with its anchor at `at`.
+  // Raises the cells of `map` to at least the stamp's values plus `lift`, with the stamp's anchor at `at`.
   void Press(glm::ivec2 at, float lift, Grid<float>& map) const;
 
  private:

@@ -16,7 +16,7 @@ std::optional<double> BearingOf(const glm::dvec3& travel) {
   return glm::degrees(std::atan2(travel.x, -travel.y));
 }
 
-// A curve through the points. No tangent is longer than its span, so uneven spacing makes no loops.
+// Returns a curve through the points. No tangent is longer than its span, so uneven spacing makes no loops.
 std::vector<glm::dvec3> Smoothed(const std::vector<glm::dvec3>& points, bool closed) {
   constexpr int kPieces = 16;
   const int last = static_cast<int>(points.size()) - 1;
@@ -66,7 +66,7 @@ Track::Spot Track::At(double seconds) const {
   if (eased_ && route_->repeat != Route::kLoop) share = glm::smoothstep(0.0, 1.0, share);
   const double sense = returning ? -1 : 1;
   if (route_->circle > 0) {
-    // Clockwise from the south.
+    // A circle starts in the south and runs clockwise.
     const double angle = 2 * std::numbers::pi * share;
     const glm::dvec3 out(-std::sin(angle), std::cos(angle), 0);
     return {points_.front() + route_->circle * out, BearingOf(glm::dvec3(-out.y, out.x, 0) * sense)};

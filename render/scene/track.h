@@ -12,7 +12,7 @@ class Track {
  public:
   struct Spot {
     glm::dvec3 position;
-    // Of its travel, in degrees clockwise from north. Nothing if it does not move over the ground.
+    // The direction of travel in degrees clockwise from north, if it moves over the ground.
     std::optional<double> bearing;
   };
 
@@ -21,13 +21,13 @@ class Track {
 
   Spot At(double seconds) const;
   bool moves() const { return points_.size() > 1 || route_->circle > 0; }
-  // The lowest and highest that it goes.
+  // Returns the least and greatest height on the route.
   std::pair<double, double> Heights() const;
 
  private:
   const Route* route_;
   bool eased_;
-  // The way, as short straight pieces, and how far along it each point lies.
+  // The route as short straight pieces, and how far along it each point lies.
   std::vector<glm::dvec3> points_;
   std::vector<double> distances_;
 };

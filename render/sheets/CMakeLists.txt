@@ -1,1 +1,1 @@
-kiln_library(kiln_sheet_stand SOURCES stand.cc PUBLIC kiln_base glm::glm)
+kiln_library(kiln_showcase_layout SOURCES showcase_layout.cc PUBLIC kiln_base glm::glm)

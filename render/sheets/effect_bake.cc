@@ -5,13 +5,13 @@
 #include <algorithm>
 
 #include "render/effects/live_layer.h"
-#include "render/stage/toon_movie.h"
+#include "render/toon/toon_movie.h"
 
 namespace kiln {
 namespace {
 
-constexpr int kUsualFps = 15;
-// Glow then looks by night much as it does in 3D, and by day is not burnt out.
+constexpr int kDefaultSheetFps = 15;
+// With this emission, glow looks by night much as it does in 3D, and by day is not burnt out.
 constexpr double kEmissive = 0.8;
 // A texel glows if it keeps this share of its light at midnight.
 constexpr float kGlowingShare = 0.6F;
@@ -30,11 +30,11 @@ Timing TimingOf(const Vignette& vignette, double fps) {
   const double lap = vignette.effect().repeat / vignette.effect().speed;
   if (lap <= 0) return {0.5 / fps, fps, std::max(static_cast<int>(std::ceil(playback.End() * fps - 0.5)), 1)};
   const int frames = std::max(static_cast<int>(std::lround(lap * fps)), 1);
-  // A later lap, over which the earlier ones' remains are playing too.
+  // It takes a later lap, over which the earlier ones' remains are playing too.
   return {playback.SecondsOf(0) + lap * std::ceil(playback.End() / lap), frames / lap, frames};
 }
 
-// The caster's feet, unless all of the effect is on its targets.
+// Returns the caster's feet, or the first target's if all of the effect is on its targets.
 glm::vec3 AnchorOf(const Vignette& vignette) {
   const bool is_on_targets = std::ranges::all_of(vignette.effect().layers, [](const Layer& layer) {
     return layer.cue.at == Anchor::kTarget || layer.cue.at == Anchor::kTargets ||
@@ -43,14 +43,14 @@ glm::vec3 AnchorOf(const Vignette& vignette) {
   return vignette.HomeOf(is_on_targets ? 1 : 0);
 }
 
-// On the screen, with room for outlines.
+// Returns the effect's bounds on the screen, with room for outlines.
 Rect BoundsOf(const Vignette& vignette, const Timing& timing, const Projection& projection) {
   constexpr double kFar = 1e6;
   glm::dvec2 low = projection.ToScreen(AnchorOf(vignette));
   glm::dvec2 high = low;
   for (int frame = 0; frame < timing.frames; ++frame) {
-    const Sketch sketch = vignette.playback().At(timing.At(frame));
-    for (const TonedMesh* mesh : {&sketch.solid, &sketch.glow}) {
+    const EffectGeometry geometry = vignette.playback().At(timing.At(frame));
+    for (const PaletteMesh* mesh : {&geometry.solid, &geometry.glow}) {
       for (const glm::vec3& position : mesh->positions) {
         low = glm::min(low, projection.ToScreen(position));
         high = glm::max(high, projection.ToScreen(position));
@@ -62,13 +62,13 @@ Rect BoundsOf(const Vignette& vignette, const Timing& timing, const Projection& 
   return {corner.x, corner.y, size.x, size.y};
 }
 
-class EffectAlone : public Playlet {
+class EffectAlone : public StageAnimation {
  public:
   EffectAlone(const Playback& playback, double start, glm::vec3 focus)
       : playback_(playback), start_(start), focus_(focus) {}
 
-  Tableau At(double seconds) const override {
-    return {.focus = focus_, .sketch = playback_.At(start_ + seconds)};
+  StageFrame At(double seconds) const override {
+    return {.focus = focus_, .effects = playback_.At(start_ + seconds)};
   }
 
  private:
@@ -77,23 +77,24 @@ class EffectAlone : public Playlet {
   glm::vec3 focus_;
 };
 
-struct Take {
+struct EffectFrames {
   std::vector<Image> frames;
   std::vector<Gray8Image> glows;
 };
 
 float LightOf(const glm::vec4& texel) { return texel.r + texel.g + texel.b; }
 
-absl::StatusOr<Take> Shoot(gl::Device& device, const Vignette& vignette, const Timing& timing,
-                           const Rect& bounds, const Setting& setting, const ProgressCallback& on_progress) {
+absl::StatusOr<EffectFrames> DrawEffectFrames(gl::Device& device, const Vignette& vignette,
+                                              const Timing& timing, const Rect& bounds,
+                                              const StageOptions& stage,
+                                              const ProgressCallback& on_progress) {
   const EffectAlone alone(
       vignette.playback(), timing.start,
-      setting.projection.ToGame({bounds.x + bounds.width / 2, bounds.y + bounds.height / 2}, 0));
+      stage.projection.ToGame({bounds.x + bounds.width / 2, bounds.y + bounds.height / 2}, 0));
   const Screen screen{{bounds.width, bounds.height}, timing.fps, /*transparent=*/true};
-  KILN_ASSIGN_OR_RETURN(const auto by_day, NewToonMovie(device, {{&alone}}, {1, 1}, screen, setting));
-  KILN_ASSIGN_OR_RETURN(const auto by_night,
-                        NewToonMovie(device, {{&alone}}, {1, 1}, screen, {0, setting.projection}));
-  Take take;
+  const auto by_day = NewToonMovie(device, {{&alone}}, {1, 1}, screen, stage);
+  const auto by_night = NewToonMovie(device, {{&alone}}, {1, 1}, screen, {0, stage.projection});
+  EffectFrames drawn;
   for (int i = 0; i < timing.frames; ++i) {
     KILN_RETURN_IF_ERROR(on_progress(1.0 * i / timing.frames));
     std::vector<Frame> both;
@@ -102,17 +103,17 @@ absl::StatusOr<Take> Shoot(gl::Device& device, const Vignette& vignette, const T
       return absl::OkStatus();
     };
     for (Movie* movie : {by_day.get(), by_night.get()})
-      KILN_RETURN_IF_ERROR(Film(device, *movie, i, 1, keep));
-    take.frames.push_back(Develop(both[0]));
-    Gray8Image& glow = take.glows.emplace_back(bounds.width, bounds.height);
+      KILN_RETURN_IF_ERROR(RenderFrames(device, *movie, i, 1, keep));
+    drawn.frames.push_back(ToneMapFrame(both[0]));
+    Gray8Image& glow = drawn.glows.emplace_back(bounds.width, bounds.height);
     for (size_t j = 0; j < glow.cells.size(); ++j)
       glow.cells[j] =
           LightOf(both[1].texels.cells[j]) >= kGlowingShare * LightOf(both[0].texels.cells[j]) ? 1 : 0;
   }
-  return take;
+  return drawn;
 }
 
-// The part that any frame uses, with the anchor, and how many frames there are up to the last that is used.
+// Returns the bounds of the anchor and all covered texels, and the number of frames up to the last used one.
 std::pair<Rect, int> UsedPart(const std::vector<Image>& frames, glm::ivec2 anchor) {
   std::pair<Rect, int> used({anchor.x, anchor.y, 1, 1}, 0);
   for (int i = 0; i < std::ssize(frames); ++i) {
@@ -136,25 +137,26 @@ absl::Status TooLarge(const Timing& timing, const Rect& bounds, const SheetBake&
 
 absl::StatusOr<BakedSheet> BakeEffect(gl::Device& device, const Vignette& vignette, const SheetBake& bake,
                                       const ProgressCallback& on_progress) {
-  const Projection& projection = bake.setting.projection;
+  const Projection& projection = bake.stage.projection;
   Timing timing{};
   Rect bounds;
-  for (int fps = kUsualFps;; --fps) {
+  for (int fps = kDefaultSheetFps;; --fps) {
     timing = TimingOf(vignette, bake.fps.value_or(fps));
     if (timing.frames <= bake.most_width) bounds = BoundsOf(vignette, timing, projection);
     const int64_t width = int64_t{timing.frames} * std::max(bounds.width, 1);
     if (width <= bake.most_width && bounds.height <= bake.most_width &&
         width * bounds.height <= bake.most_texels)
       break;
-    if (bake.fps || fps <= kUsualFps / 3) return TooLarge(timing, bounds, bake);
+    if (bake.fps || fps <= kDefaultSheetFps / 3) return TooLarge(timing, bounds, bake);
   }
-  KILN_ASSIGN_OR_RETURN(const Take take, Shoot(device, vignette, timing, bounds, bake.setting, on_progress));
+  KILN_ASSIGN_OR_RETURN(const EffectFrames drawn,
+                        DrawEffectFrames(device, vignette, timing, bounds, bake.stage, on_progress));
   const glm::ivec2 anchor =
       glm::ivec2(glm::round(projection.ToScreen(AnchorOf(vignette)))) - glm::ivec2(bounds.x, bounds.y);
-  const auto [used, used_frames] = UsedPart(take.frames, anchor);
+  const auto [used, used_frames] = UsedPart(drawn.frames, anchor);
   if (used_frames == 0) return BakedSheet();
   const bool loops = vignette.effect().repeat > 0;
-  // Enough to lift a camera-facing quad's lowest row out of the ground.
+  // This is enough to lift a camera-facing quad's lowest row out of the ground.
   const double clearance = (used.bottom() - anchor.y) / projection.px_per_unit / std::numbers::sqrt2;
   BakedSheet baked{.options = {.frames = loops ? timing.frames : used_frames,
                                .fps = Rounded(timing.fps, 4),
@@ -162,14 +164,14 @@ absl::StatusOr<BakedSheet> BakeEffect(gl::Device& device, const Vignette& vignet
                                .anchor = anchor - glm::ivec2(used.x, used.y),
                                .loop = loops,
                                .emissive = kEmissive,
-                               .nudge = Rounded(UsualNudge(Plane::kBillboard) + clearance, 2),
+                               .nudge = Rounded(DefaultNudge(Plane::kBillboard) + clearance, 2),
                                .mount = Mount::kFeet}};
   baked.picture = Image(used.width * baked.options.frames, used.height);
   baked.glows = Gray8Image(baked.picture.width, used.height);
   for (int y = 0; y < used.height; ++y) {
     for (int i = 0; i < baked.options.frames; ++i) {
-      std::copy_n(&take.frames[i].at(used.x, used.y + y), used.width, &baked.picture.at(i * used.width, y));
-      std::copy_n(&take.glows[i].at(used.x, used.y + y), used.width, &baked.glows.at(i * used.width, y));
+      std::copy_n(&drawn.frames[i].at(used.x, used.y + y), used.width, &baked.picture.at(i * used.width, y));
+      std::copy_n(&drawn.glows[i].at(used.x, used.y + y), used.width, &baked.glows.at(i * used.width, y));
     }
   }
   return baked;

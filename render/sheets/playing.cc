@@ -7,7 +7,7 @@
 namespace kiln {
 namespace {
 
-// Along the view, from a body's axis to its front.
+// The distance along the view from a body's axis to its front.
 constexpr double kMobileDepth = 0.6;
 
 std::optional<int> FrameAt(const SheetOptions& options, const SheetSpawn& spawn) {
@@ -18,14 +18,14 @@ std::optional<int> FrameAt(const SheetOptions& options, const SheetSpawn& spawn)
   return static_cast<int>(std::fmod(passed, options.frames));
 }
 
-// Eighths of a turn from the right of the screen, anticlockwise.
+// Returns a heading in eighths of a turn from the right of the screen, anticlockwise.
 int EighthsOf(const glm::dvec2& heading) {
   if (heading == glm::dvec2(0)) return 0;
   return static_cast<int>(std::lround(std::atan2(-heading.y, heading.x) * 4 / std::numbers::pi) + 8) % 8;
 }
 
-// It turns about its anchor's corner, or if its side is odd, about its anchor's middle. So a frame that is
-// anchored at its centre covers one square whichever way it faces.
+// A frame turns about its anchor's corner, or if its side is odd, about its anchor's middle. So a frame that
+// is anchored at its centre covers one square whichever way it faces.
 glm::ivec2 TurnedAnchor(const SheetOptions& options, int turns) {
   glm::ivec2 anchor = options.anchor;
   for (int i = 0; i < turns; ++i) anchor = {anchor.y, options.size.x / 2 * 2 - anchor.x};

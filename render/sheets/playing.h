@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "render/projection.h"
+#include "render/core/projection.h"
 #include "render/sheets/sheet.h"
 
 namespace kiln {
@@ -14,21 +14,21 @@ struct SheetSpawn {
   // that the two keep in step.
   glm::dvec3 base{0};
   glm::dvec3 offset{0};
-  // If so, billboards start from the mobile's front and not from its axis.
+  // Whether it follows a figure. Billboards then start from the figure's front, and not from its axis.
   bool is_on_mobile = false;
-  // In game space. Zero is as drawn.
+  // The direction in game space that it heads in. With zero, the sheet is shown as it was drawn.
   glm::dvec3 facing{0};
   int scale = 1;
-  // Since the spawn.
+  // The time since the spawn.
   double seconds = 0;
   // If set, it stays on this frame, or on its last.
   std::optional<int> held_frame;
 };
 
-// One frame in its place.
+// One frame of a sheet, at its place in the picture.
 struct SheetQuad {
   const Sheet* sheet;
-  // From the game's origin, in texels.
+  // These two are in screen texels from the game's origin.
   Rect on_screen;
   glm::ivec2 anchor_on_screen;
   int frame;
@@ -36,13 +36,13 @@ struct SheetQuad {
   // Quarter turns, anticlockwise on the screen.
   int turns;
   int scale;
-  // Of the anchor, once it has been nudged.
+  // The anchor's position in the game, after its nudge towards the viewer.
   glm::dvec3 position;
   // The ground's height.
   double floor;
 };
 
-// Adds the sheet and its companions, but for those that are over.
+// Adds quads for the sheet and its companions, except those that have finished.
 void PlaySheet(const SheetSpawn& spawn, const Projection& projection, std::vector<SheetQuad>& quads);
 
 }  // namespace kiln

@@ -18,26 +18,26 @@ inline constexpr std::array kPlaneNames = {"billboard", "ground"};
 enum class Mount { kFeet, kBody, kHead, kGround, kHand };
 inline constexpr std::array kMountNames = {"feet", "body", "head", "ground", "hand"};
 
-// On a human, in tiles.
+// Returns a mount's height on a human, in tiles.
 inline double HeightOf(Mount mount) { return std::array{0.0, 1.2, 2.0, 0.0, 1.1}[static_cast<int>(mount)]; }
 
-inline double UsualNudge(Plane plane) { return plane == Plane::kGround ? 0.04 : 0.35; }
+inline double DefaultNudge(Plane plane) { return plane == Plane::kGround ? 0.04 : 0.35; }
 
 struct SheetOptions {
   double seconds() const { return frames / fps; }
 
   int frames = 1;
   double fps = 12;
-  // Of one frame.
+  // The size of one frame.
   glm::ivec2 size{1};
   glm::ivec2 anchor{0};
   bool loop = false;
   double emissive = 0;
   Plane plane = Plane::kBillboard;
   int rows = 1;
-  // Opaque colours. If unset, every colour glows.
+  // The opaque colours that glow. If unset, every colour glows.
   std::optional<std::vector<Rgba>> glow;
-  double nudge = UsualNudge(Plane::kBillboard);
+  double nudge = DefaultNudge(Plane::kBillboard);
   std::optional<Mount> mount;
   std::vector<std::string> with;
   std::optional<int> radius;
@@ -47,11 +47,11 @@ struct Sheet {
   SheetOptions options;
   // Frames from left to right, and a row for each facing.
   Image picture;
-  // All that `with` leads to, each once.
+  // Every sheet that `with` leads to, directly or not, listed once.
   std::vector<const Sheet*> companions;
 };
 
-// For sets of colours. Alpha does not count.
+// These convert between a colour and a key for sets of colours, which ignores alpha.
 inline uint32_t KeyOfColor(Rgba color) { return color.r << 16 | color.g << 8 | color.b; }
 inline Rgba ColorOfKey(uint32_t key) {
   return {static_cast<uint8_t>(key >> 16), static_cast<uint8_t>(key >> 8), static_cast<uint8_t>(key), 255};

@@ -4,32 +4,27 @@
 #include <map>
 #include <span>
 
-#include "render/gl/device.h"
+#include "render/core/camera.h"
+#include "render/core/light.h"
+#include "render/gl/pass.h"
 #include "render/sheets/playing.h"
-#include "render/stage/toon_light.h"
 
 namespace kiln {
 
 struct SheetView {
-  glm::ivec2 picture_size;
-  // Nothing is drawn outside it.
+  // This must be a sheared camera.
+  const Camera& camera;
+  // Nothing is drawn outside this part of the picture.
   Rect cell;
-  // Where the game's origin lands in the picture.
-  glm::ivec2 origin;
-  Projection projection;
-  // A point's depth is x + y times its height.
-  glm::dvec2 depth_of_height;
-  ToonLight light;
-  std::span<const PointLight> lamps;
+  Sky sky;
+  std::span<const PointLight> lights;
 };
 
 class SheetRenderer {
  public:
-  static absl::StatusOr<SheetRenderer> Create(gl::Device& device);
-
-  // Draws the quads of one plane, from far to near, into the pass that has begun. It tests depth and writes
-  // none. Their sheets must outlive this.
-  void Draw(std::span<const SheetQuad> quads, Plane plane, const SheetView& view);
+  // Draws the quads of one plane, from far to near. It tests depth and writes none. The sheets must outlive
+  // the renderer.
+  void Draw(gl::Pass& pass, std::span<const SheetQuad> quads, Plane plane, const SheetView& view);
 
  private:
   struct Textures {
@@ -37,13 +32,8 @@ class SheetRenderer {
     gl::Texture glow;
   };
 
-  explicit SheetRenderer(const gl::Program* program) : program_(program) {}
-
   const Textures& TexturesOf(const Sheet& sheet);
-  void DrawQuad(const SheetQuad& quad, const SheetView& view);
 
-  const gl::Program* program_;
-  gl::VertexArray quad_{"sheet", std::array<uint32_t, 6>{0, 1, 2, 2, 1, 3}};
   std::map<const Sheet*, Textures> textures_;
 };
 

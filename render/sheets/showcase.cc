@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "render/stage/character.h"
+#include "render/toon/character.h"
 
 namespace kiln {
 namespace {
@@ -19,7 +19,8 @@ std::vector<const SheetOptions*> GroupOf(const Sheet& sheet) {
   return group;
 }
 
-// In halves of a second, so that it is a whole number of frames at any usual rate.
+// Returns the time between spawns. It is in halves of a second, so that it is a whole number of frames at any
+// usual rate.
 double PeriodOf(const Sheet& sheet) {
   if (sheet.options.loop) return INFINITY;
   double longest = 0;
@@ -27,7 +28,7 @@ double PeriodOf(const Sheet& sheet) {
   return std::max(std::ceil(2 * (longest + kPauseSeconds)) / 2, 1.0);
 }
 
-// Anticlockwise round an octagon, starting along its bottom.
+// Moves the spawn anticlockwise round an octagon, starting along its bottom.
 void Fly(double seconds, SheetSpawn& spawn) {
   const double legs = std::fmod(seconds / kSecondsPerFacing + 1e-6, 8);
   const double angle = std::floor(legs) * std::numbers::pi / 4;
@@ -35,7 +36,7 @@ void Fly(double seconds, SheetSpawn& spawn) {
   const glm::dvec2 outwards(-heading.y, heading.x);
   const glm::dvec2 place =
       outwards * (1 + std::numbers::sqrt2) / 2.0 + heading * (legs - std::floor(legs) - 0.5);
-  spawn.base = kView.ToGame(place * double{Stand::kCircuitSide}, 0);
+  spawn.base = kView.ToGame(place * double{ShowcaseLayout::kCircuitSide}, 0);
   spawn.facing = kView.ToGame(heading, 0);
 }
 
@@ -44,36 +45,36 @@ void Fly(double seconds, SheetSpawn& spawn) {
 Showcase::Showcase(const Sheet& sheet, std::shared_ptr<const Character> fighter,
                    std::shared_ptr<const Character> creature, std::optional<int> held_frame)
     : sheet_(sheet),
-      stand_(StandFor(GroupOf(sheet))),
-      figure_(std::move(stand_.mount == Mount::kBody ? creature : fighter)),
+      layout_(LayOutShowcase(GroupOf(sheet))),
+      figure_(std::move(layout_.mount == Mount::kBody ? creature : fighter)),
       held_frame_(held_frame),
       period_(PeriodOf(sheet)) {}
 
 Actor Showcase::FigureAt(double seconds, double since_spawn) const {
-  const bool flinches = stand_.mount == Mount::kBody && std::isfinite(period_) && !held_frame_ &&
+  const bool flinches = layout_.mount == Mount::kBody && std::isfinite(period_) && !held_frame_ &&
                         since_spawn < figure_->SecondsOf("flinch");
   const double idle = std::max(figure_->SecondsOf("idle"), 1e-3);
   const double into = flinches ? since_spawn : held_frame_ ? 0 : std::fmod(seconds, idle);
   return {.character = figure_.get(),
           .action = flinches ? "flinch" : "idle",
           .step = static_cast<int>(std::lround(into * Character::kStepsPerSecond)),
-          .position = kView.ToGame(stand_.figure, 0),
-          .facing = glm::normalize(stand_.mount == Mount::kBody ? glm::vec2(0.2F, 1) : glm::vec2(1, 0.2F))};
+          .position = kView.ToGame(layout_.figure, 0),
+          .facing = glm::normalize(layout_.mount == Mount::kBody ? glm::vec2(0.2F, 1) : glm::vec2(1, 0.2F))};
 }
 
-Tableau Showcase::At(double seconds) const {
+StageFrame Showcase::At(double seconds) const {
   const double since_spawn = std::fmod(seconds + 1e-9, period_);
   SheetSpawn spawn{.sheet = &sheet_,
-                   .offset = {0, 0, HeightOf(stand_.mount)},
-                   .is_on_mobile = stand_.figure == glm::ivec2(0),
+                   .offset = {0, 0, HeightOf(layout_.mount)},
+                   .is_on_mobile = layout_.figure == glm::ivec2(0),
                    .seconds = since_spawn,
                    .held_frame = held_frame_};
-  if (stand_.mount == Mount::kHand) Fly(seconds, spawn);
-  const Rect& bounds = stand_.bounds;
-  Tableau tableau{.focus = kView.ToGame({bounds.x + bounds.width / 2, bounds.y + bounds.height / 2}, 0),
-                  .actors = {FigureAt(seconds, since_spawn)}};
-  PlaySheet(spawn, kView, tableau.sheets);
-  return tableau;
+  if (layout_.mount == Mount::kHand) Fly(seconds, spawn);
+  const Rect& bounds = layout_.bounds;
+  StageFrame stage{.focus = kView.ToGame({bounds.x + bounds.width / 2, bounds.y + bounds.height / 2}, 0),
+                   .actors = {FigureAt(seconds, since_spawn)}};
+  PlaySheet(spawn, kView, stage.sheets);
+  return stage;
 }
 
 }  // namespace kiln

@@ -3,7 +3,9 @@
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
+from PIL import Image
 from selenium.webdriver import ActionChains, Keys
 
 from browsers import open_chromium
@@ -102,6 +104,20 @@ def test_a_dropped_model_becomes_a_sprite_whose_light_follows_the_pointer(page, 
     assert sums[0][0] > 1.05 * sums[1][0] and sums[1][1] > 1.05 * sums[0][1]
     page.press("Normal")
     assert page.run(halves, canvas) != sums[1]
+
+
+def test_the_viewer_lights_a_sprite_as_its_atlas_does(page, serve):
+    daemon = serve()
+    job = daemon.kiln("bake", MODELS / "brazier.glb", "--projection", "dimetric", "--atlas", "--detach").stdout.strip()
+    daemon.kiln("fetch", job, "-o", "out")
+    page.browser.get(f"{daemon.url}/jobs/{job}")
+    read = """const {width, height} = arguments[0];
+        return [...arguments[0].getContext("2d").getImageData(0, 0, width, height).data]"""
+    canvas = page.find("canvas")
+    page.run("arguments[0].parentNode.dispatchEvent(new PointerEvent('pointerleave'))", canvas)
+    atlas = np.array(Image.open(next(Path("out").rglob("*_lit.png"))).convert("RGBA"), int)[2:-2, 2:-2]
+    shown = np.reshape(page.run(read, canvas), atlas.shape)
+    assert (shown[..., 3] == atlas[..., 3]).all() and np.abs(shown - atlas)[atlas[..., 3] > 0].max() <= 1
 
 
 def test_a_world_an_effects_file_and_a_pack_are_each_known(page, serve):

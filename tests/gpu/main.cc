@@ -1,10 +1,9 @@
 // gpu-check DEVICE FRAMES OUT [REFERENCE]
 //
-// Draws two bakes, a scene, a gallery page and a town on one device, times them, and leaves a picture of each
+// Draws subjects that between them use every pipeline on one device, times them, and leaves a picture of each
 // in OUT. It fails if a second run differs, if the driver has anything to warn of, or if a picture is not
 // close to the one in REFERENCE, which is another device's OUT. It links only render/, to be easy to carry.
 #include <fmt/core.h>
-#include <glad/gl.h>
 
 #include <charconv>
 #include <chrono>
@@ -17,30 +16,14 @@
 #include "render/gl/device.h"
 #include "render/gl/download.h"
 #include "tests/gpu/subjects.h"
+#include "tests/support/driver.h"
 
 namespace kiln::gpu {
 namespace {
 
 using Path = std::filesystem::path;
 
-// How often the driver has given each.
-std::map<std::string, int> warnings;
-int draw_calls = 0;
-
-// Listens to more than a Device does, such as hints on speed. Notifications only describe what was made.
-void WatchDriver() {
-  glDebugMessageControl(GL_DONT_CARE, GL_DONT_CARE, GL_DONT_CARE, 0, nullptr, GL_TRUE);
-  glDebugMessageControl(GL_DONT_CARE, GL_DONT_CARE, GL_DEBUG_SEVERITY_NOTIFICATION, 0, nullptr, GL_FALSE);
-  const auto report = [](GLenum, GLenum, GLuint, GLenum, GLsizei, const GLchar* text, const void*) {
-    if (++warnings[text] == 1) fmt::print("the driver says: {}\n", text);
-  };
-  glDebugMessageCallback(report, nullptr);
-  static const auto kDraw = glDrawElements;
-  glDrawElements = [](GLenum mode, GLsizei count, GLenum type, const void* indices) {
-    ++draw_calls;
-    kDraw(mode, count, type, indices);
-  };
-}
+DriverLog* driver = nullptr;
 
 double Milliseconds() {
   return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now().time_since_epoch())
@@ -55,17 +38,17 @@ size_t HashOf(const Grid<Cell>& grid) {
 
 struct Take {
   Image picture;
-  // Of all that was drawn, before any rounding.
+  // A hash of all that was drawn, before any rounding.
   size_t hash = 0;
   std::string times;
 };
 
-// Its maps, one below another.
+// The picture has the maps, one below another.
 absl::StatusOr<Take> TakeBake(gl::Device& device, decltype(&BakeProp) bake) {
-  draw_calls = 0;
+  driver->draw_calls = 0;
   const double start = Milliseconds();
   KILN_ASSIGN_OR_RETURN(const Sprite sprite, bake(device));
-  Take take{.times = fmt::format("{:.1f} ms, {} draws", Milliseconds() - start, draw_calls)};
+  Take take{.times = fmt::format("{:.1f} ms, {} draws", Milliseconds() - start, driver->draw_calls)};
   std::vector<Rgba>& cells = take.picture.cells;
   for (const auto map :
        {&SpriteTexel::albedo, &SpriteTexel::normal, &SpriteTexel::material, &SpriteTexel::emissive}) {
@@ -79,13 +62,13 @@ absl::StatusOr<Take> TakeBake(gl::Device& device, decltype(&BakeProp) bake) {
   return take;
 }
 
-// Once as Kiln films, and once waiting for each frame, which shows where the time goes.
+// Times a movie once as Kiln records it, and once waiting for each frame, which shows where the time goes.
 absl::StatusOr<std::string> TimeMovie(gl::Device& device, Movie& movie, int frames) {
-  draw_calls = 0;
+  driver->draw_calls = 0;
   const double start = Milliseconds();
-  KILN_RETURN_IF_ERROR(Film(device, movie, 0, frames, [](const Frame&) { return absl::OkStatus(); }));
+  KILN_RETURN_IF_ERROR(RenderFrames(device, movie, 0, frames, [](const Frame&) { return absl::OkStatus(); }));
   const double filmed = Milliseconds() - start;
-  const int draws = draw_calls;
+  const int draws = driver->draw_calls;
   double issuing = 0;
   double drawing = 0;
   double reading = 0;
@@ -94,10 +77,10 @@ absl::StatusOr<std::string> TimeMovie(gl::Device& device, Movie& movie, int fram
     const double begun = Milliseconds();
     const gl::Texture& texture = movie.Draw(frame);
     const double issued = Milliseconds();
-    glFinish();
+    FinishDrawing();
     const double drawn = Milliseconds();
-    download.Start(texture, movie.is_developed());
-    movie.is_developed() ? void(download.Finish<Rgba>()) : void(download.Finish());
+    download.Start(texture);
+    download.has_8_bits() ? void(download.Finish<Rgba>()) : void(download.Finish());
     issuing += issued - begun;
     drawing += drawn - issued;
     reading += Milliseconds() - drawn;
@@ -111,9 +94,9 @@ absl::StatusOr<Take> TakeMovie(gl::Device& device, decltype(&ShowScene) show, in
   constexpr int kFirst = 36;
   Take take;
   const Viewer viewer = [&](Movie& movie) -> absl::Status {
-    KILN_RETURN_IF_ERROR(Film(device, movie, kFirst, frames, [&](const Frame& frame) {
-      if (take.picture.cells.empty()) take.picture = Develop(frame);
-      take.hash = 31 * take.hash + HashOf(frame.texels) + HashOf(frame.developed);
+    KILN_RETURN_IF_ERROR(RenderFrames(device, movie, kFirst, frames, [&](const Frame& frame) {
+      if (take.picture.cells.empty()) take.picture = ToneMapFrame(frame);
+      take.hash = 31 * take.hash + HashOf(frame.texels) + HashOf(frame.tone_mapped);
       return absl::OkStatus();
     }));
     KILN_ASSIGN_OR_RETURN(take.times, TimeMovie(device, movie, frames));
@@ -129,7 +112,7 @@ std::string PpmOf(const Image& picture) {
   return bytes;
 }
 
-// By the tolerances of the effects' golden images.
+// Compares two pictures by the tolerances of the effects' golden images.
 bool IsClose(const std::string& ppm, const Path& reference) {
   std::ifstream file(reference, std::ios::binary);
   const std::string other(std::istreambuf_iterator<char>(file), {});
@@ -165,13 +148,17 @@ absl::StatusOr<bool> Check(std::span<char*> arguments) {
   fmt::print("Landlock: {}, seccomp: {}\n", sandbox.landlock, sandbox.seccomp);
   KILN_ASSIGN_OR_RETURN(const auto device, gl::Device::Open(arguments[0]));
   fmt::print("{}, OpenGL {}\n", device->info().renderer, device->info().version);
-  WatchDriver();
+  driver = &WatchDriver();
   bool is_sound = true;
   const std::map<std::string, std::function<absl::StatusOr<Take>()>> subjects = {
       {"bake", [&] { return TakeBake(*device, BakeProp); }},
       {"glass", [&] { return TakeBake(*device, BakeGlass); }},
       {"scene", [&] { return TakeMovie(*device, ShowScene, frames); }},
       {"gallery", [&] { return TakeMovie(*device, ShowGalleryPage, frames); }},
+      {"channel", [&] { return TakeMovie(*device, ShowSceneHeights, frames); }},
+      {"stage", [&] { return TakeMovie(*device, ShowDimetricStage, frames); }},
+      {"reveal", [&] { return TakeMovie(*device, ShowTownProxies, frames); }},
+      {"orbit", [&] { return TakeMovie(*device, ShowOrbit, frames); }},
       {"town", [&] { return TakeMovie(*device, ShowTown, frames); }}};
   for (const auto& [name, draw] : subjects) {
     std::array<Take, 2> takes;
@@ -187,9 +174,9 @@ absl::StatusOr<bool> Check(std::span<char*> arguments) {
     const bool is_close = arguments.size() == 3 || IsClose(ppm, Path(arguments[3]) / (name + ".ppm"));
     is_sound = is_sound && repeats && is_written && is_close;
   }
-  for (const auto& [text, count] : warnings) fmt::print("{} times: {}\n", count, text);
-  fmt::print("{} kinds of warning from the driver\n", warnings.size());
-  return is_sound && warnings.empty();
+  for (const auto& [text, count] : driver->warnings) fmt::print("{} times: {}\n", count, text);
+  fmt::print("{} kinds of warning from the driver\n", driver->warnings.size());
+  return is_sound && driver->warnings.empty();
 }
 
 }  // namespace

@@ -6,11 +6,12 @@
 #include "render/effects/shape.h"
 #include "render/effects/vignette.h"
 #include "render/geometry/pose.h"
+#include "render/landscape/orbit.h"
 #include "render/painted/ground_map.h"
 #include "render/painted/town_movie.h"
 #include "render/scene/scene_movie.h"
-#include "render/stage/character.h"
-#include "render/stage/toon_movie.h"
+#include "render/toon/character.h"
+#include "render/toon/toon_movie.h"
 #include "tests/support/solids.h"
 
 namespace kiln::gpu {
@@ -88,6 +89,19 @@ painted::Town Village() {
   return town;
 }
 
+absl::Status ShowVillage(gl::Device& device, const painted::Town& town, double reveal, const Viewer& viewer) {
+  const painted::Set set(town);
+  const painted::Journey journey(set);
+  KILN_ASSIGN_OR_RETURN(Image ground,
+                        BakeGroundMap(town, set.heights, [](double) { return absl::OkStatus(); }));
+  return viewer(*NewTownMovie(device, set, std::move(ground), journey, {.reveal = {reveal}}, {{1280, 720}}));
+}
+
+struct FixedStage : StageAnimation {
+  StageFrame At(double /*seconds*/) const override { return stage; }
+  StageFrame stage;
+};
+
 }  // namespace
 
 absl::StatusOr<Sprite> BakeProp(gl::Device& device) {
@@ -127,7 +141,7 @@ absl::Status ShowGalleryPage(gl::Device& device, const Viewer& viewer) {
   constexpr Palette kFire = {{{1, 0.9, 0.6}, {1, 0.6, 0.2}, {0.8, 0.25, 0.04}, {0.4, 0.07, 0.03}}};
   const auto caster = Snowman({0.2, 0.3, 0.7});
   const auto target = Snowman({0.6, 0.6, 0.5});
-  const Setting setting{.hour = 19};
+  const StageOptions setting{.hour = 19};
   std::deque<Vignette> vignettes;
   std::vector<Panel> panels;
   for (size_t cell = 0; cell < 9; ++cell) {
@@ -140,19 +154,53 @@ absl::Status ShowGalleryPage(gl::Device& device, const Viewer& viewer) {
         static_cast<float>(1 / setting.projection.px_per_unit));
     panels.push_back({&vignettes.back()});
   }
-  KILN_ASSIGN_OR_RETURN(const auto movie, NewToonMovie(device, panels, {3, 3}, {}, setting));
+  const auto movie = NewToonMovie(device, panels, {3, 3}, {}, setting);
   return viewer(*movie);
 }
 
 absl::Status ShowTown(gl::Device& device, const Viewer& viewer) {
-  const painted::Town town = Village();
-  const painted::Set set(town);
-  const painted::Journey journey(set);
-  KILN_ASSIGN_OR_RETURN(Image ground,
-                        BakeGroundMap(town, set.heights, [](double) { return absl::OkStatus(); }));
-  KILN_ASSIGN_OR_RETURN(const auto movie, NewTownMovie(device, set, std::move(ground), journey,
-                                                       {.reveal = {0}}, {{1280, 720}}));
+  return ShowVillage(device, Village(), 0, viewer);
+}
+
+absl::Status ShowSceneHeights(gl::Device& device, const Viewer& viewer) {
+  KILN_ASSIGN_OR_RETURN(const Sprite prop, BakeProp(device));
+  KILN_ASSIGN_OR_RETURN(const Sprite tile, Bake(device, ModelOf({Floor(1)}), {.ground = true}));
+  const Scene scene{.figures = {{{{prop}}}, {{{tile}}}},
+                    .ground = {{.figure = 1, .marks = "x", .ragged = 1, .z = 0.5}},
+                    .map = {"xxx", "xxx", "xx "},
+                    .placements = {{}}};
+  KILN_ASSIGN_OR_RETURN(const auto movie, NewSceneMovie(device, scene, {}, SceneChannel::kHeight));
   return viewer(*movie);
+}
+
+absl::Status ShowDimetricStage(gl::Device& device, const Viewer& viewer) {
+  const Projection projection = Projection::Dimetric(96);
+  const Character prop(Prop(), glm::dmat4(1), {});
+  FixedStage fixed;
+  fixed.stage = {.actors = {{&prop, "idle", 0, {-1, 1, 0}, {0, 1}},
+                            {&prop, "idle", 0, {1, -1, 0}, {1, 0}, {.alpha = 0.5F}}},
+                 .effects = {.lights = {{{0, 0, 1}, {1, 0.5, 0.2}, 2, 4}}}};
+  const Image picture = *Weave({40, 90, 220, 60}, {200, 230, 255, 255}, 64);
+  const Sheet upright{{.size = {64, 64}, .anchor = {32, 64}, .emissive = 0.5}, picture};
+  const Sheet level{{.size = {64, 64}, .anchor = {32, 0}, .plane = Plane::kGround}, picture};
+  for (const Sheet* sheet : {&upright, &level}) PlaySheet({sheet}, projection, fixed.stage.sheets);
+  return viewer(*NewToonMovie(device, {{&fixed}}, {1, 1}, {}, {17, projection}));
+}
+
+absl::Status ShowTownProxies(gl::Device& device, const Viewer& viewer) {
+  painted::Town town = Village();
+  town.cards.push_back({.blend = painted::Blend::kAdd, .at = {-20, 4, 8}});
+  town.cards.push_back({.blend = painted::Blend::kMultiply, .color = {90, 60, 160, 255}, .at = {-10, 4, 8}});
+  return ShowVillage(device, town, 0.3, viewer);
+}
+
+absl::Status ShowOrbit(gl::Device& device, const Viewer& viewer) {
+  Land land{Grid<float>(128, 128), *Weave({70, 120, 60, 255}, {160, 150, 110, 255})};
+  for (int y = 0; y < 128; ++y) {
+    for (int x = 0; x < 128; ++x)
+      land.heights.at(x, y) = static_cast<float>(0.08 * std::sin(x / 15.0) * std::cos(y / 20.0));
+  }
+  return viewer(*NewOrbitMovie(device, land, {}, {}));
 }
 
 }  // namespace kiln::gpu

@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "render/bake/sprite.h"
-#include "render/stage/movie.h"
+#include "render/core/movie.h"
 
 namespace kiln::gpu {
 
@@ -21,5 +21,13 @@ absl::Status ShowScene(gl::Device& device, const Viewer& viewer);
 absl::Status ShowGalleryPage(gl::Device& device, const Viewer& viewer);
 // A walk past houses and water, at 1280x720.
 absl::Status ShowTown(gl::Device& device, const Viewer& viewer);
+// The heights of a small scene.
+absl::Status ShowSceneHeights(gl::Device& device, const Viewer& viewer);
+// A textured character, a see-through one and sheets on both planes, in the dimetric projection.
+absl::Status ShowDimetricStage(gl::Device& device, const Viewer& viewer);
+// The town swung round to show its proxies, with a card of each blend.
+absl::Status ShowTownProxies(gl::Device& device, const Viewer& viewer);
+// A block of hills and sea.
+absl::Status ShowOrbit(gl::Device& device, const Viewer& viewer);
 
 }  // namespace kiln::gpu

@@ -1,11 +1,14 @@
-#include <glad/gl.h>
+
+#include "render/gl/device.h"
 
 #include <iostream>
 
-#include "render/bake/camera.h"
 #include "render/bake/preview.h"
+#include "render/core/camera.h"
+#include "render/gl/pass.h"
 #include "render/self_test.h"
 #include "tests/render/shapes.h"
+#include "tests/support/driver.h"
 
 namespace kiln {
 namespace {
@@ -13,13 +16,13 @@ namespace {
 TEST(Camera, PassesItsCheckOnlyWithinATwentiethOfATexel) {
   const Rect window{-40, -90, 100, 120};
   for (const Projection& projection : {Projection(), Projection{64, 32, 39.2}}) {
-    glm::mat4 camera = GameToClip(projection, window, {});
-    EXPECT_TRUE(CheckCamera(camera, projection, window).ok());
+    Camera camera = Camera::Sheared(projection, window, {});
+    EXPECT_TRUE(CheckCamera(camera).ok());
     // Clip space spans the window's 100 texels in 2 units.
-    camera[3][0] += 0.04F / 50;
-    EXPECT_TRUE(CheckCamera(camera, projection, window).ok());
-    camera[3][0] += 0.02F / 50;
-    EXPECT_FALSE(CheckCamera(camera, projection, window).ok());
+    camera.world_to_clip[3][0] += 0.04F / 50;
+    EXPECT_TRUE(CheckCamera(camera).ok());
+    camera.world_to_clip[3][0] += 0.02F / 50;
+    EXPECT_FALSE(CheckCamera(camera).ok());
   }
 }
 
@@ -33,19 +36,39 @@ TEST(Device, NamesWhatItHasWhenAskedForAnother) {
 
 TEST(Device, ReportsAMisuseOnce) {
   Must(TestDevice().CheckHealth());
-  glEnable(0xBAD);
+  MisuseOpenGl();
   EXPECT_FALSE(TestDevice().CheckHealth().ok());
   EXPECT_TRUE(TestDevice().CheckHealth().ok());
+}
+
+TEST(Pass, ReportsAShaderThatDoesNotCompileEachTimeItIsUsed) {
+  const gl::Texture target("target", gl::Format::kRgba8, {4, 4});
+  for (int i = 0; i < 2; ++i) {
+    gl::Pass pass(TestDevice(), {.colors = {&target}});
+    pass.Use({{"rectangle", "painted", {"main ?"}}});
+    pass.DrawRectangle();
+    EXPECT_THAT(MessageOf(TestDevice().CheckHealth()), testing::HasSubstr("rectangle.vert did not compile"));
+  }
+  EXPECT_TRUE(TestDevice().CheckHealth().ok());
+}
+
+TEST(Pass, LeavesNoStateForTheNext) {
+  const gl::Texture target("target", gl::Format::kRgba8, {4, 4});
+  {
+    gl::Pass pass(TestDevice(), {.colors = {&target}, .clear_color = glm::vec4(0)});
+    pass.Use({.shader = {"painted", "painted"}, .writes_color = false});
+    pass.Scissor({0, 0, 1, 1});
+  }
+  const gl::Pass pass(TestDevice(), {.colors = {&target}, .clear_color = glm::vec4(1)});
+  std::vector<Rgba> texels;
+  target.Read({4, 4}, texels);
+  EXPECT_THAT(texels, testing::Each(Rgba{255, 255, 255, 255}));
 }
 
 TEST(Device, FailsABakeWhoseContextWasLost) {
   const Surface floor = PoseAtRest(ModelOf({Floor(1)}));
   gl::Device& device = TestDevice();
-  const auto real =
-      std::exchange(glad_glGetGraphicsResetStatus, []() -> GLenum { return GL_UNKNOWN_CONTEXT_RESET; });
-  const absl::Status status = BakeSprite(device, floor, {}).status();
-  glad_glGetGraphicsResetStatus = real;
-  EXPECT_TRUE(absl::IsUnavailable(status));
+  WithLostContext([&] { EXPECT_TRUE(absl::IsUnavailable(BakeSprite(device, floor, {}).status())); });
 }
 
 TEST(Device, GivesTheSameSpriteWhateverItDrewBefore) {

@@ -1,4 +1,4 @@
-#include "render/stage/label.h"
+#include "render/core/label.h"
 
 #include <gtest/gtest.h>
 

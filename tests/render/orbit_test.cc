@@ -34,7 +34,7 @@ TEST(Orbit, AHillsShadowEndsWhereTheSunsHeightPutsIt) {
 
 TEST(Orbit, GoesOnceRoundAndKeepsAllOfTheLandInView) {
   const Screen screen{.size = {160, 90}, .fps = 1, .transparent = true};
-  const auto movie = Must(NewOrbitMovie(TestDevice(), Volcano(), screen, {.seconds = 8}));
+  const auto movie = NewOrbitMovie(TestDevice(), Volcano(), screen, {.seconds = 8});
   gl::Download download;
   for (int frame = 0; frame <= 8; ++frame) {
     download.Start(movie->Draw(frame));

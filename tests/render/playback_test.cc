@@ -54,7 +54,7 @@ Layer LayerOf(const char* kind, const std::vector<std::pair<const char*, float>>
 
 Places PointsOf(const Effect& effect, double seconds, const Mobiles& mobiles = Standing(),
                 const Spawn& spawn = {}) {
-  const Sketch sketch = Playback(effect, spawn, mobiles).At(seconds);
+  const EffectGeometry sketch = Playback(effect, spawn, mobiles).At(seconds);
   Places points = sketch.glow.positions;
   points.insert(points.end(), sketch.solid.positions.begin(), sketch.solid.positions.end());
   return points;

@@ -38,12 +38,12 @@ Grid<glm::vec4> Read(const gl::Texture& texture) {
   return download.Finish();
 }
 
-std::unique_ptr<Movie> MovieOf(const Scene& scene, Show show = Show::kLit) {
-  return Must(NewSceneMovie(TestDevice(), scene, {.size = kSize}, show));
+std::unique_ptr<Movie> MovieOf(const Scene& scene, SceneChannel channel = SceneChannel::kLit) {
+  return Must(NewSceneMovie(TestDevice(), scene, {.size = kSize}, channel));
 }
 
-Grid<glm::vec4> Shoot(const Scene& scene, Show show = Show::kLit) {
-  return Read(MovieOf(scene, show)->Draw(0));
+Grid<glm::vec4> Shoot(const Scene& scene, SceneChannel channel = SceneChannel::kLit) {
+  return Read(MovieOf(scene, channel)->Draw(0));
 }
 
 // With the camera on the origin.
@@ -68,9 +68,9 @@ double ShadowLength(Scene scene, glm::dvec2 direction) {
 
 std::vector<glm::dvec3> ReconstructedPositions(const Scene& scene) {
   const Cels cels(scene.figures);
-  const Director director(scene, cels);
-  GBuffer buffer = Must(GBuffer::Create(TestDevice(), cels, director, kSize));
-  buffer.Draw(director.At(0, kSize));
+  const SceneAnimator animator(scene, cels);
+  GBuffer buffer(TestDevice(), cels, animator, kSize);
+  buffer.Draw(animator.At(0, kSize));
   std::vector<glm::dvec3> positions;
   for (const glm::vec4& texel : Read(buffer.positions()).cells) {
     if (texel != glm::vec4(0)) positions.emplace_back(texel);
@@ -124,7 +124,7 @@ TEST(Scene, InterpenetratingSpritesSortPerPixelAsTheirMeshesDo) {
   Scene scene{.figures = {FigureOf({ball}, Matte({1, 0, 0})), FigureOf({ball}, Matte({0, 1, 0}))},
               .placements = {{.figure = 0}, {.figure = 1, .route = {{{1, -0.25, 0}}}}}};
   for (int order = 0; order < 2; ++order, std::swap(scene.placements[0], scene.placements[1])) {
-    const Grid<glm::vec4> picture = Shoot(scene, Show::kAlbedo);
+    const Grid<glm::vec4> picture = Shoot(scene, SceneChannel::kAlbedo);
     std::array<int, 2> wins{};
     for (int i = 0; i < kSize.x * kSize.y; ++i) {
       const std::optional<int> nearer = NearerSphere(i % kSize.x, i / kSize.x, {0, 0, 1.5}, {1, -0.25, 1.5});
@@ -268,10 +268,10 @@ TEST(Scene, ARaisedRaggedLayerHasTheShapeOfALevelOne) {
   scene.placements.clear();
   scene.map = {"xx.", "xxx"};
   scene.ground.push_back({.figure = 0, .marks = "x", .ragged = 0.5});
-  const Grid<glm::vec4> level = Shoot(scene, Show::kAlbedo);
+  const Grid<glm::vec4> level = Shoot(scene, SceneChannel::kAlbedo);
   for (const double texels : {0.2, 0.45, 2.7}) {
     scene.ground.back().z = texels / kPx;
-    const Grid<glm::vec4> raised = Shoot(scene, Show::kAlbedo);
+    const Grid<glm::vec4> raised = Shoot(scene, SceneChannel::kAlbedo);
     const size_t shift = std::lround(texels) * kSize.x;
     int differing = 0;
     for (size_t i = shift; i < level.cells.size(); ++i)

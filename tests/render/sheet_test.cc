@@ -1,7 +1,7 @@
 // Flipbook sheets as pixels.
 #include "render/gl/download.h"
-#include "render/stage/character.h"
-#include "render/stage/toon_movie.h"
+#include "render/toon/character.h"
+#include "render/toon/toon_movie.h"
 #include "tests/render/shapes.h"
 
 namespace kiln {
@@ -12,22 +12,22 @@ using Light = Grid<glm::vec4>;
 constexpr int kSide = 96;
 constexpr glm::ivec2 kOrigin(kSide / 2);
 
-class Still : public Playlet {
+class Still : public StageAnimation {
  public:
-  explicit Still(Tableau tableau) : tableau_(std::move(tableau)) {}
+  explicit Still(StageFrame stage) : tableau_(std::move(stage)) {}
 
-  Tableau At(double /*seconds*/) const override { return tableau_; }
+  StageFrame At(double /*seconds*/) const override { return tableau_; }
 
  private:
-  Tableau tableau_;
+  StageFrame tableau_;
 };
 
 // Premultiplied, with the game's origin in the middle.
-Light Draw(const std::vector<SheetSpawn>& spawns, double hour = 12, Tableau tableau = {}, bool clear = true) {
-  for (const SheetSpawn& spawn : spawns) PlaySheet(spawn, Projection(), tableau.sheets);
-  const Still still(std::move(tableau));
-  const auto movie =
-      Must(NewToonMovie(TestDevice(), {{&still}}, {1, 1}, {{kSide, kSide}, 30, clear}, {hour}));
+Light Draw(const std::vector<SheetSpawn>& spawns, double hour = 12, StageFrame stage = {},
+           bool clear = true) {
+  for (const SheetSpawn& spawn : spawns) PlaySheet(spawn, Projection(), stage.sheets);
+  const Still still(std::move(stage));
+  const auto movie = NewToonMovie(TestDevice(), {{&still}}, {1, 1}, {{kSide, kSide}, 30, clear}, {hour});
   gl::Download download;
   download.Start(movie->Draw(0));
   Must(TestDevice().CheckHealth());
@@ -167,10 +167,10 @@ TEST(SheetTest, PartClearPixelsBlendOverTheGround) {
 
 TEST(SheetTest, ANudgeBringsItBeforeAFigureWithoutMovingIt) {
   const Character block(ModelOf(Cuboid({-0.25, 0, -0.25}, {0.25, 1.8, 0.25})), glm::dmat4(1), {});
-  const Tableau figure = {.actors = {{.character = &block, .action = "idle", .facing = {0, 1}}}};
-  const auto draw = [&](double nudge, const Tableau& tableau) {
+  const StageFrame figure = {.actors = {{.character = &block, .action = "idle", .facing = {0, 1}}}};
+  const auto draw = [&](double nudge, const StageFrame& stage) {
     const Sheet sheet = Plain({255, 0, 0, 255}, {.emissive = 4, .nudge = nudge});
-    const Light light = Draw({{.sheet = &sheet, .offset = {0, 0, 1}}}, 12, tableau);
+    const Light light = Draw({{.sheet = &sheet, .offset = {0, 0, 1}}}, 12, stage);
     std::vector<bool> shows;
     shows.reserve(light.cells.size());
     for (const glm::vec4& texel : light.cells) shows.push_back(texel.r > 3);

@@ -4,8 +4,8 @@
 #include "render/effects/shape.h"
 #include "render/effects/vignette.h"
 #include "render/gl/download.h"
-#include "render/stage/character.h"
-#include "render/stage/toon_movie.h"
+#include "render/toon/character.h"
+#include "render/toon/toon_movie.h"
 #include "tests/render/shapes.h"
 
 namespace kiln {
@@ -35,10 +35,9 @@ Performance Show(Effect effect, const Staging& staging = {.clip = "idle", .targe
 // Keeps one vignette's movie, at 100 frames a second.
 class Stage {
  public:
-  explicit Stage(Performance show, const Setting& setting = {}, bool transparent = false)
+  explicit Stage(Performance show, const StageOptions& setting = {}, bool transparent = false)
       : vignette_(std::move(show), 1 / kPx),
-        movie_(Must(NewToonMovie(TestDevice(), {{&vignette_}}, {1, 1}, {kSize, 100, transparent}, setting))) {
-  }
+        movie_(NewToonMovie(TestDevice(), {{&vignette_}}, {1, 1}, {kSize, 100, transparent}, setting)) {}
 
   Light At(int frame) {
     download_.Start(movie_->Draw(frame));
@@ -210,21 +209,83 @@ TEST(Toon, ATintRecoloursACharacterAndMayMakeItSeeThrough) {
   EXPECT_TRUE(painted.r == 0 && painted.g > 0.1);
 }
 
+// Shows the same thing at every time.
+struct FixedStage : StageAnimation {
+  StageFrame At(double /*seconds*/) const override { return stage; }
+  StageFrame stage;
+};
+
+Light InDimetric(StageFrame stage, bool transparent) {
+  FixedStage fixed;
+  fixed.stage = std::move(stage);
+  const auto movie = NewToonMovie(TestDevice(), {{&fixed}}, {1, 1}, {kSize, 30, transparent},
+                                  {22, Projection::Dimetric(64)});
+  gl::Download download;
+  download.Start(movie->Draw(0));
+  Must(TestDevice().CheckHealth());
+  return download.Finish();
+}
+
+// Returns the bounds of the pixels that differ, from the picture's middle.
+Rect BoundsOfChange(const Light& a, const Light& b) {
+  std::optional<Rect> bounds;
+  for (int i = 0; i < kSize.x * kSize.y; ++i) {
+    const Rect pixel{i % kSize.x - kSize.x / 2, i / kSize.x - kSize.y / 2, 1, 1};
+    if (a.cells[i] != b.cells[i]) bounds = Union(bounds.value_or(pixel), pixel);
+  }
+  return bounds.value_or(Rect());
+}
+
+TEST(Toon, DrawsInAnyProjection) {
+  // A tile is 64 by 32 and a unit of height is 39.19, so the block stands at (32, 16), reaches 16 to each
+  // side and 8 up and down, and is 70.5 high. The pixel centres nearest to its side corners lie within it,
+  // and its outline adds 1.
+  const auto block = Dummy();
+  const Light figure =
+      InDimetric({.actors = {{block.get(), "idle", 0, {1, 0, 0}, {0, 1}}}}, /*transparent=*/true);
+  const Rect bounds = BoundsOfChange(figure, Light(kSize.x, kSize.y));
+  EXPECT_EQ(bounds.x, 15);
+  EXPECT_EQ(bounds.right(), 49);
+  EXPECT_NEAR(bounds.y, 16 - 8 - 70.5 - 1, 1);
+  EXPECT_NEAR(bounds.bottom(), 16 + 8 + 1, 1);
+
+  // A pool ends where 1.5 * (1 - distance / 2)^2 falls to 0.06, at 1.6 tiles. That is 72.4 across and 36.2
+  // down.
+  const Light lit = InDimetric({.effects = {.lights = {{glm::vec3(0), glm::vec3(1), 1.5F, 2}}}}, false);
+  const Light unlit = InDimetric({}, false);
+  EXPECT_EQ(BoundsOfChange(lit, unlit), (Rect{-72, -36, 144, 72}));
+  EXPECT_NEAR(Differing(lit, unlit, 0), std::numbers::pi * 72.4 * 36.2, 20);
+}
+
+TEST(Toon, GlowIsSortedAlongTheProjectionsView) {
+  // The view runs along (0.61, 0.61, 0.5), so (1, 1, 0) is nearer than (0, 0, 2). In the oblique view it is
+  // not.
+  EffectGeometry effects{.sort_points = {{1, 1, 0}, {0, 0, 2}}};
+  for (uint32_t i = 0; i < 6; ++i) {
+    effects.glow.indices.push_back(i);
+    effects.glow.positions.emplace_back(i % 3 == 1 ? 2 : -1, i % 3 == 2 ? 2 : -1, 0);
+    effects.glow.looks.emplace_back(0, 1, 1);
+    for (uint32_t channel = 0; channel < 3; ++channel)
+      effects.glow.channels[channel].emplace_back(channel == i / 3 ? 1 : 0);
+  }
+  EXPECT_EQ(Middle(InDimetric({.effects = effects}, true)), glm::vec4(1, 0, 0, 1));
+}
+
 TEST(Vignette, TheEffectStartsOnImpactTargetsFlinchAndHitstopFreezesAll) {
   Layer disc = Disc({1, 1, 1}, 1);
   disc.cue = {.at = Anchor::kTarget, .start = 0.2, .life = 1};
   const Vignette vignette(Show({.layers = {disc}, .hitstop = {0.3, 0.25}, .shake = {0.3, 0.2, 4}}, {}),
                           1 / kPx);
-  EXPECT_TRUE(vignette.At(0.69).sketch.glow.positions.empty());
+  EXPECT_TRUE(vignette.At(0.69).effects.glow.positions.empty());
   EXPECT_EQ(vignette.At(0.69).actors[1].action, "idle");
-  EXPECT_FALSE(vignette.At(0.7).sketch.glow.positions.empty());
+  EXPECT_FALSE(vignette.At(0.7).effects.glow.positions.empty());
   for (const auto& [seconds, step] : {std::pair(0.7, 0), {0.8, 6}, {0.9, 6}, {1.05, 6}, {1.15, 12}}) {
     EXPECT_EQ(vignette.At(seconds).actors[1].action, "flinch");
     EXPECT_EQ(vignette.At(seconds).actors[1].step, step) << seconds;
   }
-  EXPECT_EQ(vignette.At(0.79).kick, glm::ivec2(0));
-  EXPECT_NEAR(glm::length(glm::vec2(vignette.At(0.8).kick)), 4, 0.7);
-  EXPECT_EQ(vignette.At(1.01).kick, glm::ivec2(0));
+  EXPECT_EQ(vignette.At(0.79).shake, glm::ivec2(0));
+  EXPECT_NEAR(glm::length(glm::vec2(vignette.At(0.8).shake)), 4, 0.7);
+  EXPECT_EQ(vignette.At(1.01).shake, glm::ivec2(0));
   // It is over at 1.95, and pauses.
   EXPECT_EQ(vignette.period(), 2.5);
   EXPECT_EQ(vignette.At(2.5 * 7 + 0.8).actors[1].step, 6);

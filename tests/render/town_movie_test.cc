@@ -31,18 +31,18 @@ Image Draw(double reveal) {
   const Town town = SmallTown();
   const Set set(town);
   const Journey journey(set);
-  const auto movie = Must(NewTownMovie(TestDevice(), set, Image(512, 256, kGround), journey,
-                                       {town.magnets.data(), {reveal}}, {kSize}));
+  const auto movie = NewTownMovie(TestDevice(), set, Image(512, 256, kGround), journey,
+                                  {town.magnets.data(), {reveal}}, {kSize});
   Image picture;
-  Must(Film(TestDevice(), *movie, 0, 1, [&](const Frame& frame) {
-    picture = Develop(frame);
+  Must(RenderFrames(TestDevice(), *movie, 0, 1, [&](const Frame& frame) {
+    picture = ToneMapFrame(frame);
     return absl::OkStatus();
   }));
   return picture;
 }
 
 int ErrorAt(const Image& picture, const glm::dvec3& point, Rgba expected, double reveal = 0) {
-  const glm::dvec4 clip = View({}, {}, 16.0 / 9, reveal).ToClip() * glm::dvec4(point, 1);
+  const glm::dvec4 clip = CameraOf({}, {}, 16.0 / 9, reveal).world_to_clip * glm::dvec4(point, 1);
   const glm::ivec2 pixel = (glm::dvec2(clip) / clip.w + 1.0) / 2.0 * glm::dvec2(kSize);
   const Rgba own = picture.at(pixel.x, pixel.y);
   return std::max({std::abs(own.r - expected.r), std::abs(own.g - expected.g), std::abs(own.b - expected.b)});

@@ -22,13 +22,13 @@ Town TownWith(int painting_width, int painting_height) {
 
 Region Rectangle(glm::dvec2 low, glm::dvec2 high) { return {Region::kRect, {low, high}}; }
 
-glm::dvec2 OnScreen(const View& view, const glm::dvec3& point) {
-  const glm::dvec4 clip = view.ToClip() * glm::dvec4(point, 1);
+glm::dvec2 OnScreen(const Camera& view, const glm::dvec3& point) {
+  const glm::dvec4 clip = view.world_to_clip * glm::dvec4(point, 1);
   return glm::dvec2(clip) / clip.w;
 }
 
 TEST(Rig, ShowsABandOf22Metres) {
-  const View view({}, {}, 16.0 / 9);
+  const Camera view = CameraOf({}, {}, 16.0 / 9);
   EXPECT_NEAR(2 / -OnScreen(view, view.up).y, 22.1, 0.05);
   EXPECT_NEAR(glm::length(view.eye), 84, 1e-9);
   EXPECT_NEAR(view.eye.y / view.eye.z, 0.6745, 1e-4);
@@ -69,7 +69,7 @@ TEST(Proxy, CoordinatesAreThoseOfAnyCameraOnTheRig) {
     const Proxy proxy = Set(town).proxies[0];
     const Piece& piece = proxy.piece;
     for (const glm::dvec3 look : {glm::dvec3(0), glm::dvec3(90, 3, -20)}) {
-      const View view(town.rig, {look}, 1);
+      const Camera view = CameraOf(town.rig, {look}, 1);
       const auto seen = [&](size_t i) {
         const glm::dvec3 from_eye = glm::dvec3(piece.positions[i]) - view.eye;
         return glm::dvec2(glm::dot(from_eye, view.right), -glm::dot(from_eye, view.up));

@@ -103,7 +103,7 @@ class JoinRunner : public JobRunner {
     const auto produce = [&](const FrameSink& sink) -> absl::Status {
       const auto pass_on = [&](Image picture) {
         KILN_RETURN_IF_ERROR(context.Advance(static_cast<double>(done++) / settings.frames));
-        return sink({.developed = std::move(picture)});
+        return sink({.tone_mapped = std::move(picture)});
       };
       for (int number = 0; number < join.parts(); ++number) {
         const std::optional<Descriptor> file =

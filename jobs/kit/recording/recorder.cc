@@ -33,17 +33,17 @@ absl::StatusOr<std::unique_ptr<FrameWriter>> NewFrameWriter(const RecordingSetti
 
 absl::StatusOr<std::string> EncodeStill(const Frame& frame, const RecordingSettings& settings) {
   if (settings.form == Form::kPng) {
-    return EncodePng(Enlarged(Develop(frame), settings.zoom),
+    return EncodePng(Enlarged(ToneMapFrame(frame), settings.zoom),
                      {.opaque = !settings.transparent, .software = kSoftware});
   }
   return EncodeExr(
-      Enlarged(frame.developed.cells.empty() ? frame.texels : FrameOf(frame.developed).texels, settings.zoom),
+      Enlarged(frame.tone_mapped.cells.empty() ? frame.texels : FrameOf(frame.tone_mapped).texels, settings.zoom),
       settings.transparent, kSoftware);
 }
 
 std::string PreviewOf(const Frame& frame) {
   constexpr int kLongestSide = 640;
-  Image picture = Develop(frame);
+  Image picture = ToneMapFrame(frame);
   const double scale = 1.0 * kLongestSide / std::max({picture.width, picture.height, kLongestSide});
   const glm::ivec2 size = glm::dvec2(picture.width, picture.height) * scale;
   return EncodeJpeg(Resampled(std::move(picture), std::max(size.x, 1), std::max(size.y, 1), Edges::kClamp))
@@ -128,7 +128,7 @@ absl::Status RecordFrames(const RecordingSettings& settings, const FrameProducer
   KILN_ASSIGN_OR_RETURN(PendingFile file, outputs.Begin());
   KILN_ASSIGN_OR_RETURN(const std::unique_ptr<FrameWriter> writer, NewFrameWriter(settings, file));
   KILN_RETURN_IF_ERROR(
-      EncodeAll(settings, produce, [&](const Frame& frame) { return writer->Add(Develop(frame)); }));
+      EncodeAll(settings, produce, [&](const Frame& frame) { return writer->Add(ToneMapFrame(frame)); }));
   KILN_RETURN_IF_ERROR(writer->Finish());
   if (!settings.is_part()) return outputs.Adopt(JoinPath(settings.folder, settings.name), std::move(file));
   KILN_RETURN_IF_ERROR(outputs.Write(JoinPath(kHandoverFolder, kPartFolderFile), settings.folder));
@@ -141,7 +141,7 @@ absl::Status RecordMovie(Movie& movie, const RecordingSettings& settings, double
   const int count = settings.is_part() ? settings.part_frames : settings.frames;
   int done = 0;
   const auto produce = [&](const FrameSink& sink) {
-    return Film(*device, movie, settings.first_frame + settings.part_start, count, [&](Frame frame) {
+    return RenderFrames(*device, movie, settings.first_frame + settings.part_start, count, [&](Frame frame) {
       KILN_RETURN_IF_ERROR(context.Advance(done_before + (1 - done_before) * done++ / count));
       context.OfferPreview([&] { return PreviewOf(frame); });
       return sink(std::move(frame));

@@ -6,7 +6,7 @@
 #include "base/progress.h"
 #include "formats/trees.h"
 #include "jobs/kit/recording/settings.h"
-#include "render/stage/movie.h"
+#include "render/core/movie.h"
 
 namespace kiln {
 

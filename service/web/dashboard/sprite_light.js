@@ -1,36 +1,55 @@
-// Lights a baked sprite's texels, as docs/sprites.md describes.
+// Runs sprite_light.frag on a baked sprite's maps.
 
-const AMBIENT = [0.1, 0.11, 0.16];
-const LAMP = [1.9, 1.7, 1.4];
-const LINEAR = Array.from({ length: 256 }, (_, level) =>
-  (level <= 10 ? level / 255 / 12.92 : ((level / 255 + 0.055) / 1.055) ** 2.4));
-const toLevel = (light) => 255 * (light <= 0.0031308 ? 12.92 * light : 1.055 * light ** (1 / 2.4) - 0.055);
+// This is SkyAt() of render/core/light.h, by which previews and atlases are lit.
+const SKY = {
+  to_sun: [0, 0.57358, 0.81915], sunlight: [0.86, 0.79, 0.64], skylight: [0.36, 0.43, 0.58], bounce: [0.25, 0.24, 0.21],
+};
+const COVER_CANVAS = `#version 300 es
+void main() { gl_Position = vec4(4 * (gl_VertexID & 1) - 1, 2 * (gl_VertexID & 2) - 1, 0, 1); }`;
 
-// The point at height z that lands on that place in a frame.
-function pointAt(info, column, row, z) {
-  const across = (column - info.anchor[0]) / ((info.tile_w || 32) / 2);
-  const down = (row - info.anchor[1] + info.px_per_unit * z) / ((info.tile_h || 32) / 2);
-  return [(down + across) / 2, (down - across) / 2, z];
+// Returns a shader with its #include lines filled in.
+async function sourceOf(name) {
+  const parts = (await (await fetch(new URL(name, import.meta.url))).text()).split(/^#include "(.+)"/m);
+  return (await Promise.all(parts.map((part, index) => (index % 2 ? sourceOf(part) : part)))).join("");
 }
 
-// `maps` has one frame's ImageData for each channel. The lamp hangs in front of `place`, which is in texels.
-export function lit(info, { albedo, normal, height, emissive }, place) {
-  const picture = new ImageData(albedo.width, albedo.height);
-  const reach = Math.max(info.frame_w, info.frame_h) / (info.tile_w || 32);
-  const lamp = pointAt(info, ...place, Math.max(info.anchor[1] - place[1], 0) / info.px_per_unit / 2 + 0.6 * reach);
-  for (let at = 0; at < picture.data.length; at += 4) {
-    if (albedo.data[at + 3] === 0) continue;
-    const z = (height.data[at] / 255) * info.height_range;
-    const point = pointAt(info, ((at / 4) % albedo.width) + 0.5, Math.floor(at / 4 / albedo.width) + 0.5, z);
-    const way = lamp.map((value, axis) => value - point[axis]);
-    const distance = Math.hypot(...way) || 1;
-    const facing = way.reduce((sum, value, axis) => sum + value * (normal.data[at + axis] / 127.5 - 1), 0) / distance;
-    const strength = Math.max(facing, 0) / (1 + (distance / reach / 1.6) ** 2);
-    for (let i = 0; i < 3; ++i) {
-      picture.data[at + i] = toLevel(LINEAR[albedo.data[at + i]] * (AMBIENT[i] + LAMP[i] * strength) +
-        LINEAR[emissive.data[at + i]] * info.emissive_scale);
-    }
-    picture.data[at + 3] = 255;
+// Returns a function that lights one frame into a canvas, or null if the browser has no WebGL 2. That function takes
+// an ImageData for each map, and the texel that the lamp hangs in front of, or null for plain daylight.
+export async function newSpriteLighter() {
+  const gl = document.createElement("canvas").getContext("webgl2", { antialias: false });
+  if (!gl) return null;
+  const program = gl.createProgram();
+  for (const [stage, source] of [[gl.VERTEX_SHADER, COVER_CANVAS],
+    [gl.FRAGMENT_SHADER, await sourceOf("sprite_light.frag")]]) {
+    const shader = gl.createShader(stage);
+    gl.shaderSource(shader, source);
+    gl.compileShader(shader);
+    gl.attachShader(program, shader);
   }
-  return picture;
+  gl.linkProgram(program);
+  gl.useProgram(program);
+  const names = ["albedo", "normal", "material", "emissive", "height"];
+  names.forEach((name, unit) => {
+    gl.activeTexture(gl.TEXTURE0 + unit);
+    gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.NEAREST);
+    gl.uniform1i(gl.getUniformLocation(program, name), unit);
+  });
+  return (info, maps, lamp) => {
+    Object.assign(gl.canvas, { width: info.frame_w, height: info.frame_h });
+    gl.viewport(0, 0, info.frame_w, info.frame_h);
+    names.forEach((name, unit) => {
+      gl.activeTexture(gl.TEXTURE0 + unit);
+      gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, maps[name]);
+    });
+    for (const [name, value] of Object.entries({ ...SKY,
+      tile_size: [info.tile_w || 32, info.tile_h || 32], px_per_unit: [info.px_per_unit],
+      window_corner: info.anchor.map((each) => -each), window_size: [info.frame_w, info.frame_h],
+      height_range: [info.height_range], emissive_scale: [info.emissive_scale],
+      pointer: lamp ? [...lamp, 1] : [0, 0, 0] })) {
+      gl[`uniform${value.length}fv`](gl.getUniformLocation(program, name), value);
+    }
+    gl.drawArrays(gl.TRIANGLES, 0, 3);
+    return gl.canvas;
+  };
 }

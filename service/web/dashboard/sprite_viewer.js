@@ -1,6 +1,6 @@
-// One of a job's sprites at a time, at a whole-number zoom, under a light that follows the pointer.
+// One of a job's sprites at a time, at a whole-number zoom, in daylight or under a lamp that follows the pointer.
 import { choices, el, field, fill, select } from "./dom.js";
-import { lit } from "./sprite_light.js";
+import { newSpriteLighter } from "./sprite_light.js";
 import { sentence } from "./words.js";
 
 const CHANNELS = ["albedo", "normal", "height", "height_back", "material", "emissive"];
@@ -29,16 +29,18 @@ function mapsOf({ info, pictures }, frame) {
   }));
 }
 
-// `view` has what is kept from one sprite to the next.
-function stageOf(sprite, view, room) {
+// `view` has what is kept from one sprite to the next. Without `lit`, only the maps are shown.
+function stageOf(sprite, view, room, lit) {
   const { info } = sprite;
   const facings = info.variants > 1 ? null : FACINGS[info.frames];
   const canvas = el("canvas", { width: info.frame_w, height: info.frame_h });
   const first = facings ? facings.indexOf("S") : 0;
   let maps = mapsOf(sprite, first);
-  let light = [0, 0];
-  const draw = () => canvas.getContext("2d")
-    .putImageData(view.channel === "lit" ? lit(info, maps, light) : maps[view.channel], 0, 0);
+  let light = null;
+  if (!lit && view.channel === "lit") view.channel = CHANNELS[0];
+  const context = Object.assign(canvas.getContext("2d"), { globalCompositeOperation: "copy" });
+  const draw = () => (view.channel === "lit" ? context.drawImage(lit(info, maps, light), 0, 0)
+    : context.putImageData(maps[view.channel], 0, 0));
   const moveLight = (place) => {
     light = place;
     if (view.channel === "lit") draw();
@@ -54,17 +56,18 @@ function stageOf(sprite, view, room) {
       const box = canvas.getBoundingClientRect();
       moveLight([event.clientX - box.left, event.clientY - box.top].map((each) => (each * info.frame_w) / box.width));
     },
+    onpointerleave: () => moveLight(null),
     onkeydown(event) {
       if (!ARROWS[event.key]) return;
       event.preventDefault();
-      moveLight(light.map((value, axis) => value + (ARROWS[event.key][axis] * info.frame_w) / 5));
+      moveLight((light || [0, 0]).map((value, axis) => value + (ARROWS[event.key][axis] * info.frame_w) / 5));
     } }, canvas);
   const frames = Array.from({ length: info.frames }, (_, frame) => [frame, facings ? facings[frame] : `${frame + 1}`]);
   setZoom(fitting);
   draw();
   return [
-    choices("Channel", ["lit", ...CHANNELS].map((name) => [name, sentence(name.replace("_", " "))]), view.channel,
-      (channel) => draw((view.channel = channel))),
+    choices("Channel", (lit ? ["lit", ...CHANNELS] : CHANNELS).map((name) => [name, sentence(name.replace("_", " "))]),
+      view.channel, (channel) => draw((view.channel = channel))),
     stage,
     el("div.row", {},
       field("Zoom", select(ZOOMS.map((zoom) => [zoom, `${zoom}×`]), fitting, (event) => setZoom(event.target.value))),
@@ -73,6 +76,9 @@ function stageOf(sprite, view, room) {
       el("small", {}, `${info.frame_w} × ${info.frame_h} texels. The light follows the pointer.`))];
 }
 
+// All viewers share one lighter, as a browser allows only a few WebGL contexts.
+let lighter;
+
 export function spriteViewer(folders, urlOf) {
   const view = { channel: "lit" };
   const body = el("div.stack");
@@ -80,8 +86,9 @@ export function spriteViewer(folders, urlOf) {
   async function show() {
     const folder = picker.value;
     try {
-      const sprite = await load(folder, urlOf);
-      if (folder === picker.value) fill(body, stageOf(sprite, view, body.clientWidth - 48));
+      lighter = lighter || newSpriteLighter();
+      const [sprite, lit] = await Promise.all([load(folder, urlOf), lighter]);
+      if (folder === picker.value) fill(body, stageOf(sprite, view, body.clientWidth - 48, lit));
     } catch (error) {
       fill(body, el("p.complaint", {}, error.message));
     }
