@@ -4,6 +4,7 @@ set(kinds
   diff
   gallery
   key
+  lods
   pack
   scene
   sheets

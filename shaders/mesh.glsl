@@ -12,4 +12,5 @@ layout(location = 6) in vec2 normal_uv;
 layout(location = 7) in vec2 emissive_uv;
 layout(location = 8) in vec2 specular_uv;
 layout(location = 9) in vec2 transmission_uv;
-const int kCustom = 10;
+layout(location = 10) in vec2 occlusion_uv;
+const int kCustom = 11;

@@ -162,6 +162,7 @@ Material MaterialReader::Read(std::optional<int> index) {
   gloss ? ReadSpecularGlossiness(gloss, material) : ReadMetallicRoughness(node, material);
   ReadTransmission(extensions, material);
   material.maps[kNormalMap] = ReadMap(node["normalTexture"]);
+  if (parts_.occlusion) material.maps[kOcclusionMap] = ReadMap(node["occlusionTexture"]);
   material.maps[kEmissiveMap] = ReadMap(node["emissiveTexture"]);
   if (node["emissiveTexture"] && !material.maps[kEmissiveMap].image) material.DropMap(kEmissiveMap);
   return material;
@@ -213,7 +214,7 @@ void MaterialReader::ReadTransmission(const JsonNode& extensions, Material& mate
 
 TextureMap MaterialReader::ReadMap(const JsonNode& info, MapRole role) {
   if (!info || !parts_.pictures) return {};
-  check::WarnOfUnknownKeys(info, "normal texture info");
+  check::WarnOfUnknownKeys(info, info.key() == "occlusionTexture" ? "occlusion texture info" : "normal texture info");
   const std::optional<int> index = info["index"].Required().IndexInto(root_["textures"]);
   if (!index) return {};
   const JsonNode texture = root_["textures"].At(*index);
@@ -250,11 +251,8 @@ std::shared_ptr<const Image> MaterialReader::LoadImage(const JsonNode& image) {
   if (image["uri"]) {
     Problems faults;
     bytes = buffers_.ReadUri(image["uri"], faults);
-    for (const Problem& fault : faults.list()) {
-      fault.severity == Severity::kError
-          ? ReportMissing("picture", fault.code, fault.place, fault.message, parts_, problems_)
-          : problems_.Add(fault);
-    }
+    for (const Problem& fault : faults.list())
+      problems_.Add(fault.severity == Severity::kError ? AsMissing("picture", fault, parts_) : fault);
   } else if (const std::optional<Buffers::View> view = buffers_.GetView(image["bufferView"])) {
     bytes = view->bytes;
   }

@@ -157,6 +157,7 @@ int Writer::AddMaterial(const Material& material, const std::map<MapSlot, int>& 
 
   Json json = Json::Object({{"name", material.name}, {"pbrMetallicRoughness", std::move(pbr)}});
   set_map(json, "normalTexture", kNormalMap);
+  set_map(json, "occlusionTexture", kOcclusionMap);
   if (!material.unlit && material.emissive != glm::vec3(0)) {
     set_map(json, "emissiveTexture", kEmissiveMap);
     json.Set("emissiveFactor", JsonOf(material.emissive));

@@ -16,11 +16,15 @@ bool ModelParts::WantsClip(const std::string& name) const {
                      [&](const std::string& pattern) { return MatchesClip(pattern, name); });
 }
 
+Problem AsMissing(std::string_view thing, Problem problem, const ModelParts& parts) {
+  problem.severity = parts.skip_missing ? Severity::kWarning : Severity::kError;
+  problem.message += parts.skip_missing ? fmt::format(" (baked without the {})", thing) : kSkipMissingAdvice;
+  return problem;
+}
+
 void ReportMissing(std::string_view thing, ProblemCode code, const Place& place,
                    const std::string& complaint, const ModelParts& parts, Problems& problems) {
-  parts.skip_missing
-      ? problems.Warning(code, place, fmt::format("{} (baked without the {})", complaint, thing))
-      : problems.Error(code, place, complaint + kSkipMissingAdvice);
+  problems.Add(AsMissing(thing, {Severity::kError, code, place, complaint}, parts));
 }
 
 std::optional<Model> ReadModel(const InputTree& inputs, const std::string& path, const ModelParts& parts,

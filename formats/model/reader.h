@@ -22,6 +22,8 @@ struct ModelParts {
   std::vector<std::string> clips;
   // If this is false, materials have only their factors.
   bool pictures = true;
+  // Whether a glTF's occlusion pictures are read too. Sprites do not show them.
+  bool occlusion = false;
   // Indices of a glTF's accessors to decode even if nothing needs them, so that their faults are found.
   std::vector<int> accessors;
   // If set, a picture or material library that is missing or unreadable is a warning, and is left out.
@@ -37,6 +39,8 @@ inline constexpr const char* kSkipMissingAdvice = " (`kiln bake --skip-missing` 
 // with `skip_missing`. `complaint` says what is wrong and how to mend it.
 void ReportMissing(std::string_view thing, ProblemCode code, const Place& place,
                    const std::string& complaint, const ModelParts& parts, Problems& problems);
+// Returns a problem that was already found, as ReportMissing would report it.
+Problem AsMissing(std::string_view thing, Problem problem, const ModelParts& parts);
 
 // What a format's reader is given.
 struct ModelFile {

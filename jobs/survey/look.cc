@@ -35,7 +35,7 @@ class Aside : public Context {
 
 void Describe(const Surface& surface, Task::Findings& findings) {
   constexpr std::array<const char*, kMapCount> kMaps = {
-      "colour", "metal and roughness", "normal", "emission", "specular", "transmission"};
+      "colour", "metal and roughness", "normal", "emission", "specular", "transmission", "occlusion"};
   findings.set_triangles(static_cast<int64_t>(surface.TriangleCount()));
   const glm::dvec3 size = surface.Bounds().size();
   for (const double side : {size.x, size.z, size.y}) findings.add_size(side);

@@ -2,34 +2,19 @@
 #include "jobs/kit/command.h"
 
 #include "base/text.h"
-#include "formats/artpack/manifest.h"
 #include "jobs/kit/model_inputs.h"
-#include "jobs/views/file_names.h"
+#include "jobs/kit/pack_levels.h"
 #include "kiln/v1/views.pb.h"
 
 namespace kiln::views {
 namespace {
-
-// Returns the way to `folder` from the nearest pack that holds it, or "".
-std::string FolderInPack(const Path& folder) {
-  std::error_code error;
-  const Path whole =
-      std::filesystem::weakly_canonical(std::filesystem::absolute(folder / "", error), error) / "";
-  for (Path pack = whole.parent_path(); pack.has_relative_path(); pack = pack.parent_path()) {
-    if (!std::filesystem::exists(pack / art::kManifestName, error)) continue;
-    const Path way = whole.parent_path().lexically_relative(pack);
-    return way == "." ? "" : Printable(way.native());
-  }
-  return "";
-}
 
 class Command : public TypedCommand<v1::ViewsCommand> {
  public:
   static absl::Status CheckRules(const Job& job) {
     KILN_RETURN_IF_ERROR(
         Require(job.size() % 4 == 0, "--size must be a multiple of 4, as compressed blocks are"));
-    return Require(job.name().find('/') == std::string::npos && job.name().size() <= 200,
-                   "--name must be a file's name, with no folder");
+    return art::CheckLevelName(job.name());
   }
 
   absl::Status ListInputs(InputList& inputs) override {
@@ -43,12 +28,12 @@ class Command : public TypedCommand<v1::ViewsCommand> {
  private:
   void Complete(const InputList& /*inputs*/, Job& spec) const override {
     spec.set_name(Printable(spec.name()));
-    if (!OutputFolder().empty()) spec.set_folder_in_pack(FolderInPack(OutputFolder()));
+    if (!OutputFolder().empty()) spec.set_folder_in_pack(art::FolderInPack(OutputFolder()));
   }
 
   std::vector<ExpectedOutput> OutputsOf(const Job& spec) const override {
-    const FileNames names(spec);
-    return {{names.gltf()}, {names.buffer()}, {names.color()}, {names.normal()}};
+    const std::string stem = art::LevelStem(spec.name(), spec.model()) + "_views";
+    return {{stem + ".gltf"}, {stem + ".bin"}, {stem + "_color.png"}, {stem + "_normal.png"}};
   }
 };
 

@@ -17,7 +17,7 @@ constexpr float kTouching = 1e-4F;
 std::vector<std::string> Features(const Part& part, const Material& material, const Glazing& glazing,
                                   bool surface) {
   constexpr std::array<const char*, kMapCount> kMapFeatures = {
-      "BASE_MAP", "METAL_ROUGH_MAP", "NORMAL_MAP", "EMISSIVE_MAP", "SPECULAR_MAP", "TRANSMISSION_MAP"};
+      "BASE_MAP", "METAL_ROUGH_MAP", "NORMAL_MAP", "EMISSIVE_MAP", "SPECULAR_MAP", "TRANSMISSION_MAP", "OCCLUSION_MAP"};
   std::vector<std::string> features;
   if (!surface && !glazing.cutoff && !glazing.has_glass) return features;
   if (surface) features.emplace_back("SURFACE");

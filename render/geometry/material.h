@@ -40,6 +40,7 @@ enum MapSlot {
   kEmissiveMap,
   kSpecularMap,
   kTransmissionMap,
+  kOcclusionMap,
   kMapCount
 };
 

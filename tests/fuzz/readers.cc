@@ -127,7 +127,7 @@ void ReadSheetCase(const Case& change, Problems& problems) {
   }
 }
 
-void ExpectDrawable(const TonedMesh& mesh) {
+void ExpectDrawable(const PaletteMesh& mesh) {
   ExpectTriangles(mesh.indices, mesh.positions.size());
   const auto is_finite = [](const glm::vec3& v) { return std::isfinite(v.x + v.y + v.z); };
   Expect(std::ranges::all_of(mesh.positions, is_finite) && std::ranges::all_of(mesh.looks, is_finite),
@@ -138,9 +138,9 @@ void Play(const Effect& effect) {
   const auto in_a_row = [](int mobile, double /*seconds*/) { return glm::vec3(mobile, 2 * mobile, 0); };
   const Playback playback(effect, {}, {2, in_a_row});
   for (const double share : {0.0, 0.3, 0.7}) {
-    const Sketch sketch = playback.At(share * playback.End());
-    ExpectDrawable(sketch.solid);
-    ExpectDrawable(sketch.glow);
+    const EffectGeometry geometry = playback.At(share * playback.End());
+    ExpectDrawable(geometry.solid);
+    ExpectDrawable(geometry.glow);
   }
 }
 
