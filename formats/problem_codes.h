@@ -114,6 +114,8 @@ inline constexpr Row kRows[] = {
     {kWarning, "nothing-vanishes", "`--bare` had nothing to leave out"},
     {kWarning, "absolute-path",
      "A `bake.json`, scene or character table gave one, and only its last name was used"},
+    {kWarning, "drawn-opaque lost-material",
+     "`kiln lods` met a material that is see-through, glows, or has pictures on several sets of UVs"},
     {kWarning, "one-variant", "`--variants` had one model of one scene"},
     {kWarning, "bad-value bad-accessor",
      "A value breaks glTF's rules or clashes with another, and the message says how it was read"},
