@@ -50,6 +50,7 @@ show kiln town assets/town/town.json --record out/town.mp4 --seconds 14 --guides
 show kiln key out/guides -o out/keyed
 show kiln diff assets/examples/diff/{accepted,captured} --max-error 40 -o out/diff
 show kiln views assets/meadow/oak/lod0.gltf -o out/views
+show kiln lods assets/meadow/oak/lod0.gltf --name oak --foliage -o out/lods
 show kiln pack assets/meadow --out out/meadow.dat
 show kiln check --stack out/meadow.dat assets/meadow
 show kiln survey assets -o out/survey

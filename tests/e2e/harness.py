@@ -21,6 +21,12 @@ MODELS = ROOT / "assets/models"
 SHARED = Path(os.environ.get("KILN_SHARED", ROOT.parent / "shared"))
 needs_corpus = pytest.mark.skipif(not (SHARED / "corpus").is_dir(), reason="no corpus; set KILN_SHARED")
 
+
+def needs_npm(package):
+    is_installed = Path(os.environ.get("NODE_PATH", ""), package).is_dir()
+    return pytest.mark.skipif(not is_installed and not os.environ.get("KILN_REQUIRE_TOOLS"), reason=f"no {package}")
+
+
 RECORD = ".kiln-files.json"
 
 # A bake that takes some seconds, and reports progress all the while.
