@@ -1,6 +1,6 @@
 kiln_library(kiln_service_store
   SOURCES
-    store/blob_folder.cc store/blob_ledger.cc store/blob_store.cc store/farm_claim.cc store/migrations.cc
+    store/blob_folder.cc store/blob_ledger.cc store/blob_store.cc store/migrations.cc
     store/sql_transaction.cc store/sqlite.cc store/sqlite_store.cc store/tokens.cc
   PUBLIC kiln_files kiln_api_protos
   PRIVATE SQLite::SQLite3)
@@ -24,7 +24,7 @@ kiln_library(kiln_service_process
 kiln_library(kiln_service_log SOURCES process/log.cc PUBLIC kiln_base
   PRIVATE kiln_formats_light kiln_service_process spdlog::spdlog)
 kiln_library(kiln_service_worker
-  SOURCES worker/job_environment.cc worker/job_process.cc worker/lease_keeper.cc worker/slot.cc
+  SOURCES worker/job_process.cc worker/lease_keeper.cc worker/slot.cc
   PUBLIC kiln_service_process kiln_api_protos kiln_drivers)
 kiln_library(kiln_service_client
   SOURCES
@@ -64,14 +64,14 @@ kiln_embed(kiln_completions service/cli/completion_scripts.h CompletionScript ${
 kiln_program(kiln
   SOURCES
     cli/batch_clashes.cc cli/batch_command.cc cli/batch_link.cc cli/batch_report.cc cli/batch_runs.cc cli/ci_reports.cc
-    cli/completion_command.cc cli/doctor.cc cli/follow.cc cli/init_command.cc cli/job_commands.cc cli/job_flags.cc
+    cli/doctor.cc cli/follow.cc cli/init_command.cc cli/job_commands.cc cli/job_flags.cc
     cli/main.cc cli/manage_commands.cc cli/option_flags.cc cli/progress.cc cli/report.cc cli/watch.cc
   PRIVATE kiln_service_client kiln_service_command_line kiln_completions kiln_jobs_examples kiln_jobs_light)
 kiln_program(kilnd
   SOURCES daemon/main.cc daemon/token_command.cc
   PRIVATE kiln_service_web kiln_service_client kiln_service_command_line kiln_jobs_light)
 kiln_program(kiln-worker
-  SOURCES worker/main.cc worker/remote_source.cc worker/shutdown.cc worker/worker_flags.cc
+  SOURCES worker/main.cc worker/remote_source.cc worker/worker_flags.cc
   PRIVATE kiln_service_client kiln_service_command_line kiln_service_log)
 kiln_program(kiln-job SOURCES worker/job_main.cc PRIVATE kiln_service_job_host kiln_jobs_heavy)
 add_dependencies(kiln-job kiln-pictures)

@@ -80,8 +80,7 @@ inline constexpr ProblemCode kTimeCap = "time-cap";
 inline constexpr ProblemCode kStoreFailed = "store-failed";
 
 inline bool HasProblem(const v1::TaskResult& result, ProblemCode code) {
-  return std::any_of(result.problems().begin(), result.problems().end(),
-                     [&](const v1::Problem& problem) { return problem.code() == code; });
+  return std::ranges::any_of(result.problems(), [&](const v1::Problem& each) { return each.code() == code; });
 }
 
 inline v1::Problem ErrorProblem(ProblemCode code, std::string_view message) {
@@ -98,6 +97,11 @@ inline v1::TaskResult FailedResult(v1::TaskResult::Outcome outcome, ProblemCode 
   result.set_outcome(outcome);
   *result.add_problems() = ErrorProblem(code, message);
   return result;
+}
+
+// Returns the result of an attempt whose machine failed.
+inline v1::TaskResult FaultResult(ProblemCode code, std::string_view message) {
+  return FailedResult(v1::TaskResult::OUTCOME_FAULT, code, message);
 }
 
 }  // namespace kiln

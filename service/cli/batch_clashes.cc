@@ -23,21 +23,21 @@ bool ClashFinder::WaitsFor(int job, int other) const {
 
 std::vector<Problem> ClashFinder::Add(int job, const std::string& run, const internal::Delivered& delivered) {
   const Path here = RealPath(".");
-  std::map<std::pair<int, std::string>, std::vector<std::string>> files_by_rival;
+  std::map<std::pair<int, std::string>, std::vector<std::string>> files_by_writer;
   for (const internal::Delivered::File& file : delivered.files()) {
     const auto [entry, is_new] = writers_.try_emplace(file.path());
-    const Writer rival = std::exchange(entry->second, {job, run, file.sha256()});
-    if (!is_new && rival.sha256 != file.sha256() && !file.updated())
-      files_by_rival[{rival.job, rival.run}].push_back(Path(file.path()).lexically_relative(here));
+    const Writer other = std::exchange(entry->second, {job, run, file.sha256()});
+    if (!is_new && other.sha256 != file.sha256() && !file.updated())
+      files_by_writer[{other.job, other.run}].push_back(Path(file.path()).lexically_relative(here));
   }
   std::vector<Problem> problems;
-  for (const auto& [rival, files] : files_by_rival) {
-    const bool is_ordered = WaitsFor(job, rival.first);
+  for (const auto& [other, files] : files_by_writer) {
+    const bool is_ordered = WaitsFor(job, other.first);
     problems.push_back({is_ordered ? Severity::kWarning : Severity::kError, ProblemCode("duplicate-output"),
                         jobs_[job].place,
                         Printable(fmt::format(
                             R"(the jobs "{}" and "{}" both wrote {}; give them different folders or names{})",
-                            rival.second, run, JoinNames(files, 3),
+                            other.second, run, JoinNames(files, 3),
                             is_ordered ? "" : R"(, or say with "after" whose files should stay)"))});
   }
   return problems;

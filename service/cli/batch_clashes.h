@@ -14,8 +14,8 @@ class ClashFinder {
  public:
   explicit ClashFinder(const std::vector<BatchJob>& jobs) : jobs_(jobs) {}
 
-  // Notes what a run of that job delivered, and returns a problem for each earlier run that it clashes with.
-  // That is an error, unless this job waits for the other, and so may mean to replace its files.
+  // Records what a run of `job` delivered, and returns a problem for each earlier run that it clashes with. A
+  // clash is only a warning if this job waits for the other, since it may mean to replace those files.
   std::vector<Problem> Add(int job, const std::string& run, const internal::Delivered& delivered);
 
  private:
@@ -28,7 +28,7 @@ class ClashFinder {
   bool WaitsFor(int job, int other) const;
 
   const std::vector<BatchJob>& jobs_;
-  // By real path: the last to write it.
+  // The last run to write each file, keyed by its real path.
   std::map<std::string, Writer> writers_;
 };
 

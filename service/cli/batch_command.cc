@@ -1,4 +1,4 @@
-// `kiln run`.
+// `kiln run`: reads a batch file, runs its jobs and reports on them.
 #include <unistd.h>
 
 #include <algorithm>
@@ -17,7 +17,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// A local job has every core to itself. On a farm, each mostly waits.
+// A local job uses every core, so they run one at a time. Jobs on a farm mostly wait, so many can run.
 constexpr int kRemoteJobsAtOnce = 16;
 
 class BatchLauncher {
@@ -36,14 +36,12 @@ class BatchLauncher {
     if (!usage.ok()) return ReportError(usage, kExitUsage);
     folder_ = Path(file_).parent_path();
     Read();
-    PrintProblems(problems_, folder_);
+    PrintProblems(problems_.list(), folder_);
     if (problems_.has_errors()) return Report({}, kExitRefused);
     if (common_.detach &&
         std::ranges::any_of(jobs_, [](const BatchJob& job) { return !job.after.empty(); })) {
-      return ReportError(
-          absl::InvalidArgumentError(
-              "this batch's jobs feed each other through this machine's files, so it cannot be detached"),
-          kExitUsage);
+      return ReportUsage(
+          "this batch's jobs feed each other through this machine's files, so it cannot be detached");
     }
     const BatchSettings settings = Settings();
     std::error_code error;
@@ -57,7 +55,7 @@ class BatchLauncher {
     if (!runs.ok()) return ReportFailure(runs.status(), common_.as_json);
     PrintNote("{}\n", BatchSummary(*runs));
     int status = kExitDone;
-    // A job's wrong usage is the batch file's fault.
+    // A job's command line comes from the batch file, so its wrong usage counts as refused input.
     for (const BatchRun& run : *runs)
       status = std::max(status, run.exit_status == kExitUsage ? kExitRefused : run.exit_status);
     return Report(*runs, stop.stop_requested() ? kExitInterrupted : status);
@@ -79,13 +77,13 @@ class BatchLauncher {
     }
   }
 
-  // Paths are absolute, as the jobs run in the batch's folder.
+  // Paths are made absolute, because the jobs run in the batch file's folder.
   BatchSettings Settings() const {
     BatchSettings settings{.environment = common_.daemon.Environment(),
                            .at_once = parallel_.value_or(common_.daemon.is_named() ? kRemoteJobsAtOnce : 1)};
     auto& flags = settings.shared_flags;
     std::error_code error;
-    // A batch may well fill the queue by itself.
+    // Jobs wait out the daemon's limits, since a batch may well fill the queue by itself.
     flags = {{"--patient"},
              {"--root", fs::current_path(error)},
              {"--cache-size", std::to_string(common_.cache_mib)}};
@@ -106,7 +104,8 @@ class BatchLauncher {
 
   int Report(const std::vector<BatchRun>& runs, int status) const {
     if (common_.as_json) Print("{}", BatchAsJson(jobs_, runs, problems_, folder_));
-    return common_.reports.Write("run", VerdictsOf(jobs_, runs, problems_, folder_), common_.as_json, status);
+    return common_.reports.Write("run", JobResultsOf(jobs_, runs, problems_, folder_), common_.as_json,
+                                 status);
   }
 
   JobFlags common_;

@@ -10,7 +10,7 @@
 namespace kiln {
 namespace {
 
-// It holds the batch's process id.
+// This environment variable holds the process id of `kiln run`.
 constexpr const char* kVariable = "KILN_BATCH_PROCESS";
 constexpr int kReportDescriptor = 3;
 
@@ -21,17 +21,17 @@ void LinkToBatch(Child::Options& job, int report) {
   job.descriptors[kReportDescriptor] = report;
 }
 
-void FollowBatch() {
+void StopWithBatch() {
   const std::string batch = EnvironmentValue(kVariable);
   if (batch.empty()) return;
-  // The kernel may send it once for each of the batch's threads, and a second SIGTERM would end this process
-  // before it had cancelled its job.
+  // The signal is not SIGTERM. The kernel may send it once for each of the batch's threads, and a second
+  // SIGTERM would end this process before it had cancelled its job.
   prctl(PR_SET_PDEATHSIG, SIGUSR1);
-  // It may have ended before that took hold.
+  // The batch may have ended before prctl took effect.
   if (batch != std::to_string(getppid())) raise(SIGUSR1);
 }
 
-void TellBatch(const internal::Delivered& delivered) {
+void ReportToBatch(const internal::Delivered& delivered) {
   if (!EnvironmentValue(kVariable).empty()) delivered.SerializeToFileDescriptor(kReportDescriptor);
 }
 

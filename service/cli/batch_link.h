@@ -1,4 +1,4 @@
-// What ties a job of a batch to the `kiln run` that started it.
+// Connects a job's process to the `kiln run` that started it.
 #pragma once
 
 #include "kiln/internal/batch.pb.h"
@@ -6,12 +6,12 @@
 
 namespace kiln {
 
-// For the batch. The job will write an internal::Delivered to the descriptor `report`.
+// Prepares a job's process, which will then write an internal::Delivered to the descriptor `report`.
 void LinkToBatch(Child::Options& job, int report);
 
-// For any job command, at its start. If it is a batch's, it is interrupted once the batch has ended.
-void FollowBatch();
-// Does nothing outside a batch.
-void TellBatch(const internal::Delivered& delivered);
+// If a batch started this process, has it interrupted when that batch ends. Call it as a job command starts.
+void StopWithBatch();
+// Tells the batch what this job delivered. It does nothing outside a batch.
+void ReportToBatch(const internal::Delivered& delivered);
 
 }  // namespace kiln

@@ -14,9 +14,9 @@ namespace kiln {
 namespace {
 
 // Reads what a run printed with --json.
-class Printed {
+class RunOutput {
  public:
-  explicit Printed(const BatchRun& run)
+  explicit RunOutput(const BatchRun& run)
       : document_(JsonDocument::Parse(run.json.starts_with('{') ? run.json : "{}", "", ignored_)) {
     if (!document_) document_ = JsonDocument::Parse("{}", "", ignored_);
   }
@@ -40,9 +40,10 @@ std::string StateOf(const std::vector<BatchRun>& runs) {
   return CountIn(runs, "skipped") > 0 ? "cancelled" : "succeeded";
 }
 
-std::vector<Problem> ProblemsOf(const BatchRun& run, const BatchJob& job, const Printed& printed) {
+std::vector<Problem> ProblemsOfRun(const BatchRun& run, const BatchJob& job) {
+  const RunOutput output(run);
   std::vector<Problem> problems = run.problems;
-  for (const JsonNode& each : printed["problems"].Elements()) {
+  for (const JsonNode& each : output["problems"].Elements()) {
     problems.push_back({each["severity"].Text() == "warning" ? Severity::kWarning : Severity::kError,
                         std::string(each["code"].Text()),
                         {std::string(each["file"].Text()), std::string(each["where"].Text())},
@@ -50,8 +51,8 @@ std::vector<Problem> ProblemsOf(const BatchRun& run, const BatchJob& job, const 
   }
   if (run.state == "failed" && problems.empty()) {
     std::string said = run.errors.substr(0, run.errors.size() - 1);
-    if (constexpr std::string_view kSpeaker = "kiln: "; said.starts_with(kSpeaker))
-      said.erase(0, kSpeaker.size());
+    if (constexpr std::string_view kPrefix = "kiln: "; said.starts_with(kPrefix))
+      said.erase(0, kPrefix.size());
     problems.push_back(
         {Severity::kError,
          run.exit_status == kExitUsage ? ProblemCode("bad-value") : ProblemCode("service-failed"), job.place,
@@ -60,29 +61,17 @@ std::vector<Problem> ProblemsOf(const BatchRun& run, const BatchJob& job, const 
   return problems;
 }
 
-void AddProblems(const std::vector<Problem>& problems, const std::string& folder, JsonValue& list) {
-  for (const auto& [severity, code, place, message] : problems) {
-    list.Append(JsonValue::Object(
-        {{"severity", severity == Severity::kError ? "error" : "warning"},
-         {"code", code},
-         {"file",
-          place.file.empty() ? "" : Printable((Path(folder) / place.file).lexically_normal().native())},
-         {"where", place.where},
-         {"message", message}}));
-  }
-}
-
 }  // namespace
 
 void PrintRun(const BatchRun& run, const std::string& folder, bool as_json) {
-  const Printed printed(run);
-  if (!as_json) Print("{}", run.state == "queued" ? printed.Text("id") + '\n' : printed.Text("report"));
+  const RunOutput output(run);
+  if (!as_json) Print("{}", run.state == "queued" ? output.Text("id") + '\n' : output.Text("report"));
   FlushOutput().IgnoreError();
   Problems problems;
   for (const Problem& problem : run.problems) problems.Add(problem);
-  PrintProblems(problems, folder);
-  // Otherwise it has said so itself.
-  if (printed.Text("state") != run.state || run.state == "queued")
+  PrintProblems(problems.list(), folder);
+  // A run that ended in this state has already printed its own summary.
+  if (output.Text("state") != run.state || run.state == "queued")
     PrintNote("[{}] {}\n", Printable(run.name), run.state);
 }
 
@@ -94,20 +83,20 @@ std::string BatchSummary(const std::vector<BatchRun>& runs) {
   return text;
 }
 
-std::vector<Verdict> VerdictsOf(const std::vector<BatchJob>& jobs, const std::vector<BatchRun>& runs,
-                                const Problems& problems, const std::string& folder) {
-  std::vector<Verdict> verdicts;
+std::vector<JobResult> JobResultsOf(const std::vector<BatchJob>& jobs, const std::vector<BatchRun>& runs,
+                                    const Problems& problems, const std::string& folder) {
+  std::vector<JobResult> results;
   if (!problems.list().empty())
-    verdicts.push_back({"batch", problems.has_errors() ? "failed" : "succeeded", 0, problems.list()});
+    results.push_back({"batch", problems.has_errors() ? "failed" : "succeeded", 0, problems.list()});
   for (const BatchRun& run : runs)
-    verdicts.push_back({run.name, run.state, run.seconds, ProblemsOf(run, jobs[run.job], Printed(run))});
-  for (Verdict& verdict : verdicts) {
-    for (Problem& problem : verdict.problems) {
+    results.push_back({run.name, run.state, run.seconds, ProblemsOfRun(run, jobs[run.job])});
+  for (JobResult& result : results) {
+    for (Problem& problem : result.problems) {
       if (!problem.place.file.empty())
         problem.place.file = (Path(folder) / problem.place.file).lexically_normal();
     }
   }
-  return verdicts;
+  return results;
 }
 
 std::string BatchAsJson(const std::vector<BatchJob>& jobs, const std::vector<BatchRun>& runs,
@@ -115,26 +104,29 @@ std::string BatchAsJson(const std::vector<BatchJob>& jobs, const std::vector<Bat
   JsonValue each = JsonValue::Array();
   JsonValue files = JsonValue::Array();
   JsonValue found = JsonValue::Array();
-  AddProblems(problems.list(), folder, found);
+  for (JobResult& result : JobResultsOf(jobs, runs, problems, folder)) {
+    for (Problem& problem : result.problems) {
+      problem.place.file = Printable(problem.place.file);
+      found.Append(ProblemAsJson(problem));
+    }
+  }
   std::map<std::string, double> sums;
   std::string renderer;
   int64_t cached = 0;
   for (const BatchRun& run : runs) {
-    const Printed printed(run);
-    const BatchJob& job = jobs[run.job];
-    AddProblems(ProblemsOf(run, job, printed), folder, found);
+    const RunOutput output(run);
     const Path out = Path(folder) / run.output_folder;
-    for (const JsonNode& file : printed["files"].Elements())
+    for (const JsonNode& file : output["files"].Elements())
       files.Append(Printable((out / file.Text()).lexically_normal().native()));
-    for (const std::string_view name : printed["stats"].Keys())
-      sums[std::string(name)] += printed["stats"][name].Number(0);
-    if (renderer.empty()) renderer = printed.Text("renderer");
-    cached += printed["cached"].Bool(false) ? 1 : 0;
+    for (const std::string_view name : output["stats"].Keys())
+      sums[std::string(name)] += output["stats"][name].Number(0);
+    if (renderer.empty()) renderer = output.Text("renderer");
+    cached += output["cached"].Bool(false) ? 1 : 0;
     each.Append(JsonValue::Object({{"name", Printable(run.name)},
-                                   {"kind", job.kind},
-                                   {"id", printed.Text("id")},
+                                   {"kind", jobs[run.job].kind},
+                                   {"id", output.Text("id")},
                                    {"state", run.state},
-                                   {"cached", printed["cached"].Bool(false)}}));
+                                   {"cached", output["cached"].Bool(false)}}));
   }
   JsonValue stats = JsonValue::Object({{"jobs", runs.size()},
                                        {"jobs_cached", cached},

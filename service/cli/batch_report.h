@@ -6,18 +6,19 @@
 
 namespace kiln {
 
-// How a run ended, on standard error. Its own report, or its id if it was detached, goes to
-// standard output unless `as_json`.
+// Prints how a run ended to standard error. Unless `as_json` is set, it also prints the run's own report, or
+// its id if it was detached, to standard output.
 void PrintRun(const BatchRun& run, const std::string& folder, bool as_json);
 
-// Such as "failed: 3 jobs, 1 failed, 1 skipped".
+// Returns text such as "failed: 3 jobs, 1 failed, 1 skipped".
 std::string BatchSummary(const std::vector<BatchRun>& runs);
 
-// One for each run, after one for the batch's own file if that has problems.
-std::vector<Verdict> VerdictsOf(const std::vector<BatchJob>& jobs, const std::vector<BatchRun>& runs,
-                                const Problems& problems, const std::string& folder);
+// Returns each run's result. If the batch file itself has problems, a result for it comes first.
+std::vector<JobResult> JobResultsOf(const std::vector<BatchJob>& jobs, const std::vector<BatchRun>& runs,
+                                    const Problems& problems, const std::string& folder);
 
-// One object as for any job, with each run's under "jobs". `folder` is the batch's, as the user wrote it.
+// Returns the same object as for a single job, with the runs listed under "jobs". `folder` is the batch
+// file's folder, as the user wrote it.
 std::string BatchAsJson(const std::vector<BatchJob>& jobs, const std::vector<BatchRun>& runs,
                         const Problems& problems, const std::string& folder);
 

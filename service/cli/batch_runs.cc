@@ -1,5 +1,6 @@
 #include "service/cli/batch_runs.h"
 
+#include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -11,7 +12,6 @@
 #include <list>
 #include <thread>
 
-#include "base/text.h"
 #include "base/tree_path.h"
 #include "formats/references.h"
 #include "jobs/kit/disk_tree.h"
@@ -28,7 +28,7 @@ Path AsOnDisk(const Path& path) {
   return Path(DiskTree().FindPath(".", path).value_or(path)).lexically_normal();
 }
 
-// Files or folders, in natural order. What a matching folder holds is not listed again.
+// Returns the files and folders that match, in natural order. A matching folder's content is not listed.
 std::vector<std::string> Matches(const std::string& pattern) {
   if (std::error_code error; !HasWildcards(pattern))
     return {fs::exists(pattern, error) || pattern.empty() ? pattern : AsOnDisk(pattern).string()};
@@ -61,27 +61,24 @@ std::vector<std::string> InputsOf(const BatchJob& job, Problems& problems) {
   return inputs;
 }
 
-std::string WithEach(std::string text, const std::string& name) {
-  for (size_t at = text.find(kEachMark); at != std::string::npos; at = text.find(kEachMark, at + name.size()))
-    text.replace(at, kEachMark.size(), name);
-  return text;
-}
-
 std::vector<std::string> CommandLine(const BatchJob& job, const BatchSettings& settings,
                                      const std::vector<std::string>& inputs, const std::string& each) {
+  const auto with_each = [&](const std::string& text) {
+    return absl::StrReplaceAll(text, {{std::string(kEachMark), each}});
+  };
   std::vector<std::string> line = {job.kind, "--json"};
-  if (!job.out.empty()) line.insert(line.end(), {"--out", WithEach(job.out, each)});
-  for (const std::string& argument : job.arguments) line.push_back(WithEach(argument, each));
+  if (!job.out.empty()) line.insert(line.end(), {"--out", with_each(job.out)});
+  for (const std::string& argument : job.arguments) line.push_back(with_each(argument));
   for (const std::vector<std::string>& flag : settings.shared_flags) {
-    const bool adds_up = flag[0] == "--root" || flag[0] == "--require";
-    if (adds_up || std::ranges::count(job.arguments, flag[0]) == 0)
+    const bool is_repeatable = flag[0] == "--root" || flag[0] == "--require";
+    if (is_repeatable || std::ranges::count(job.arguments, flag[0]) == 0)
       line.insert(line.end(), flag.begin(), flag.end());
   }
   for (const std::string& input : inputs) line.push_back(input.starts_with('-') ? "./" + input : input);
   return line;
 }
 
-// Its globs are matched only now, so that they see what earlier jobs wrote.
+// Returns a job's runs. Call it only when the job is ready, so that its globs see what earlier jobs wrote.
 std::vector<BatchRun> RunsOf(const BatchJob& job, int number, const BatchSettings& settings) {
   Problems problems;
   const std::vector<std::string> inputs = InputsOf(job, problems);
@@ -106,13 +103,13 @@ std::vector<BatchRun> RunsOf(const BatchJob& job, int number, const BatchSetting
            .problems = problems.list()}};
 }
 
-// A file in memory, for a child's output.
+// Captures a child's output in a file in memory.
 class Capture {
  public:
   int descriptor() const { return file_.get(); }
 
-  // Adds what has been written beyond the end of `text`.
-  void ReadOn(std::string& text) const {
+  // Appends to `text`, which holds the output so far, whatever has been written since.
+  void ReadNew(std::string& text) const {
     std::array<char, 16'384> buffer;
     for (ssize_t count = 0; (count = pread(file_.get(), buffer.data(), buffer.size(), std::ssize(text))) > 0;)
       text.append(buffer.data(), count);
@@ -134,7 +131,7 @@ class Scheduler {
         for (const Running& each : running_) each.child->Signal(SIGINT);
       }
       changed = Reap();
-      if (changed || running_.empty()) changed = Release(interrupted) || changed;
+      if (changed || running_.empty()) changed = QueueReadyJobs(interrupted) || changed;
       for (; !ready_.empty() && (interrupted || std::ssize(running_) < settings_.at_once);
            ready_.pop_front(), changed = true) {
         interrupted ? End(*ready_.front(), "skipped") : failure_.Update(Start(*ready_.front()));
@@ -165,8 +162,8 @@ class Scheduler {
     return std::ranges::all_of(runs_[job], [](const BatchRun& run) { return run.state == "succeeded"; });
   }
 
-  // Returns whether any job's turn came.
-  bool Release(bool interrupted) {
+  // Queues or skips the runs of each job whose predecessors have ended. Returns whether there was any.
+  bool QueueReadyJobs(bool interrupted) {
     bool any = false;
     for (int number = 0; number < std::ssize(jobs_); ++number) {
       const BatchJob& job = jobs_[number];
@@ -196,11 +193,11 @@ class Scheduler {
     return absl::OkStatus();
   }
 
-  // Passes on whole lines of standard error.
+  // Passes on each complete new line of a run's standard error.
   void Relay(const Running& running, bool has_ended) const {
     std::string& errors = running.run->errors;
     size_t start = errors.rfind('\n') + 1;
-    running.errors.ReadOn(errors);
+    running.errors.ReadNew(errors);
     if (has_ended && !errors.empty() && !errors.ends_with('\n')) errors += '\n';
     for (size_t end = 0; (end = errors.find('\n', start)) != std::string::npos; start = end + 1) {
       settings_.on_line(*running.run, errors.substr(start, end - start));
@@ -210,7 +207,7 @@ class Scheduler {
   void ReadDelivery(const Running& running) {
     BatchRun& run = *running.run;
     std::string bytes;
-    running.delivered.ReadOn(bytes);
+    running.delivered.ReadNew(bytes);
     internal::Delivered delivered;
     delivered.ParseFromString(bytes);
     run.output_folder = delivered.folder();
@@ -222,7 +219,7 @@ class Scheduler {
     }
   }
 
-  // Returns whether any has ended.
+  // Collects the runs that have ended, and returns whether there were any.
   bool Reap() {
     return running_.remove_if([&](const Running& each) {
       const bool has_ended = each.child->Poll().has_value();
@@ -231,7 +228,7 @@ class Scheduler {
       if (!has_ended) return false;
       run.exit_status = each.child->exit_status().value_or(kExitFailed);
       run.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - each.start).count();
-      each.output.ReadOn(run.json);
+      each.output.ReadNew(run.json);
       ReadDelivery(each);
       const bool is_detached = std::ranges::count(run.arguments, "--detach") > 0;
       End(run, run.exit_status == kExitInterrupted ? "cancelled"
@@ -249,7 +246,7 @@ class Scheduler {
 
   const std::vector<BatchJob>& jobs_;
   const BatchSettings& settings_;
-  // By job. Empty until its turn comes.
+  // The runs of each job. A job has none until its predecessors have ended.
   std::vector<std::vector<BatchRun>> runs_;
   ClashFinder clashes_;
   std::deque<BatchRun*> ready_;

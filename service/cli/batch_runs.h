@@ -1,4 +1,4 @@
-// A batch's jobs as child processes of `kiln`, so that each does just what its command line would.
+// Runs a batch's jobs as child processes of `kiln`, so that each does just what its command line would.
 #pragma once
 
 #include <stop_token>
@@ -13,32 +13,32 @@ struct BatchRun {
   std::string name;
   int job = 0;
   std::vector<std::string> arguments;
-  // succeeded, failed, cancelled or skipped; or queued, if it was detached.
+  // This is succeeded, failed, cancelled or skipped, or queued if the run was detached.
   std::string state;
   int exit_status = 0;
   double seconds = 0;
-  // What it printed with --json, if it got that far.
+  // What it output with --json, if it got that far.
   std::string json;
-  // Where the files that it lists there start, from the batch's folder.
+  // The folder that the files in `json` are relative to, as a path from the batch's folder.
   std::string output_folder;
-  // What it printed on standard error.
+  // What it output on standard error.
   std::string errors;
-  // What kept it from starting, or what it did to another's files.
+  // The problems that kept it from starting, or its clashes with other runs' files.
   std::vector<Problem> problems;
 };
 
 struct BatchSettings {
-  // For every command line, but for flags that the job sets itself.
+  // These are added to every command line, except where the job sets the same flag itself.
   std::vector<std::vector<std::string>> shared_flags;
   std::map<std::string, std::string> environment;
   int at_once = 1;
-  // For each line of standard error.
+  // This is called with each line of a run's standard error.
   std::function<void(const BatchRun&, const std::string&)> on_line;
   std::function<void(const BatchRun&)> on_end;
 };
 
-// Runs them in the working folder, each once those that it is after have succeeded. Told to stop, it
-// interrupts those that are running, and skips the rest. The runs are in the jobs' order.
+// Runs the jobs in the working folder, each once those in its "after" have succeeded. On `stop`, it
+// interrupts the running ones and skips the rest. Returns the runs in the order of their jobs.
 absl::StatusOr<std::vector<BatchRun>> RunBatch(const std::vector<BatchJob>& jobs,
                                                const BatchSettings& settings, const std::stop_token& stop);
 

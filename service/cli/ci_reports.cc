@@ -13,6 +13,7 @@
 #include "formats/document/json.h"
 #include "jobs/kit/html.h"
 #include "service/cli/command_line.h"
+#include "service/cli/report.h"
 #include "service/process/console.h"
 #include "service/process/machine.h"
 
@@ -21,15 +22,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Past this, a file is not read just to number its lines.
+// A larger file is not read just to find a line number.
 constexpr uintmax_t kMostTextBytes = 64 << 20;
 
 bool IsError(const Problem& problem) { return problem.severity == Severity::kError; }
 
-class Lines {
+class LineFinder {
  public:
-  // 0 if it is not known.
-  int Of(const Place& place) {
+  // Returns the line number of a place, or 0 if it is not known.
+  int LineOf(const Place& place) {
     constexpr std::string_view kLine = "line ";
     int line = 0;
     if (place.where.starts_with(kLine))
@@ -47,7 +48,7 @@ class Lines {
   std::unique_ptr<JsonDocument> document_;
 };
 
-// As GitHub's workflow commands want them.
+// These two escape text for GitHub's workflow commands.
 std::string EscapedMessage(std::string_view text) {
   return absl::StrReplaceAll(Printable(text), {{"%", "%25"}});
 }
@@ -55,33 +56,33 @@ std::string EscapedProperty(std::string_view text) {
   return absl::StrReplaceAll(EscapedMessage(text), {{":", "%3A"}, {",", "%2C"}});
 }
 
-// GitHub wants it from the repository's root, whatever the step's folder.
+// GitHub wants a file's path from the repository's root, whichever folder the step runs in.
 std::string PathInWorkspace(const std::string& file) {
   std::error_code error;
   const std::string workspace = EnvironmentValue("GITHUB_WORKSPACE");
   return fs::proximate(file, workspace.empty() ? "." : workspace, error);
 }
 
-std::string AnnotationOf(const Problem& problem, Lines& lines) {
+std::string AnnotationOf(const Problem& problem, LineFinder& lines) {
   const Place& place = problem.place;
   std::string properties;
   if (!place.file.empty()) properties += "file=" + EscapedProperty(PathInWorkspace(place.file)) + ',';
-  if (const int line = lines.Of(place); line > 0) properties += fmt::format("line={},", line);
+  if (const int line = lines.LineOf(place); line > 0) properties += fmt::format("line={},", line);
   const bool says_where = !place.where.empty() && !place.where.starts_with("line ");
-  return fmt::format("::{} {}title={}::{}\n", IsError(problem) ? "error" : "warning", properties,
+  return fmt::format("::{} {}title={}::{}\n", NameOf(problem.severity), properties,
                      EscapedProperty(problem.code),
                      EscapedMessage((says_where ? place.where + ": " : "") + problem.message));
 }
 
 struct Suite {
-  // Each line of its text is a problem.
+  // Adds a test case whose text has a line for each problem. It fails if any is an error.
   void AddCase(const std::string& group, const std::string& name, const std::string& file,
                const std::vector<Problem>& problems) {
     std::string text;
     for (const Problem& problem : problems) {
       const std::string where = problem.place.where.empty() ? "" : problem.place.where + ": ";
-      text += EscapedForHtml(fmt::format("{}{}: {} [{}]", where, IsError(problem) ? "error" : "warning",
-                                         problem.message, problem.code)) +
+      text += EscapedForHtml(fmt::format("{}{}: {} [{}]", where, NameOf(problem.severity), problem.message,
+                                         problem.code)) +
               '\n';
     }
     const auto error = std::ranges::find_if(problems, IsError);
@@ -108,29 +109,29 @@ struct Suite {
   int skipped = 0;
 };
 
-// A case for each file that has problems, and one for the job unless those say why it failed.
-void AddVerdict(const std::string& group, const Verdict& verdict, Suite& suite) {
-  if (verdict.state == "skipped") {
+// Adds a test case for each file that has problems, and one for the job unless those explain its failure.
+void AddJobResult(const std::string& group, const JobResult& result, Suite& suite) {
+  if (result.state == "skipped") {
     ++suite.skipped;
-    return suite.AddCase(group, verdict.name, "", "<skipped/>");
+    return suite.AddCase(group, result.name, "", "<skipped/>");
   }
   std::map<std::string, std::vector<Problem>> by_file;
-  for (const Problem& problem : verdict.problems) by_file[problem.place.file].push_back(problem);
-  if (std::ranges::none_of(verdict.problems, IsError)) {
+  for (const Problem& problem : result.problems) by_file[problem.place.file].push_back(problem);
+  if (std::ranges::none_of(result.problems, IsError)) {
     std::vector<Problem>& own = by_file[""];
-    if (verdict.state != "succeeded")
-      own.push_back({Severity::kError, verdict.state, {}, "the job's state is " + verdict.state});
+    if (result.state != "succeeded")
+      own.push_back({Severity::kError, result.state, {}, "the job's state is " + result.state});
   }
   for (const auto& [file, problems] : by_file)
-    suite.AddCase(file.empty() ? group : verdict.name, file.empty() ? verdict.name : file, file, problems);
+    suite.AddCase(file.empty() ? group : result.name, file.empty() ? result.name : file, file, problems);
 }
 
-std::string JunitOf(const std::string& command, const std::vector<Verdict>& verdicts) {
+std::string JunitOf(const std::string& command, const std::vector<JobResult>& results) {
   Suite suite;
   double seconds = 0;
-  for (const Verdict& verdict : verdicts) {
-    AddVerdict(command, verdict, suite);
-    seconds += verdict.seconds;
+  for (const JobResult& result : results) {
+    AddJobResult(command, result, suite);
+    seconds += result.seconds;
   }
   const std::string counts =
       fmt::format(R"(name="{}" tests="{}" failures="{}" errors="0" skipped="{}" time="{:.3f}")",
@@ -175,15 +176,15 @@ absl::Status CiReports::Prepare() {
       "--junit would write over " + junit_ + ", which is not a JUnit report");
 }
 
-int CiReports::Write(const std::string& command, const std::vector<Verdict>& verdicts, bool as_json,
+int CiReports::Write(const std::string& command, const std::vector<JobResult>& results, bool as_json,
                      int exit_status) const {
-  Lines lines;
-  for (const Verdict& verdict : annotates() ? verdicts : std::vector<Verdict>()) {
-    for (const Problem& problem : verdict.problems)
+  LineFinder lines;
+  for (const JobResult& result : annotates() ? results : std::vector<JobResult>()) {
+    for (const Problem& problem : result.problems)
       WriteTo(as_json ? stderr : stdout, AnnotationOf(problem, lines));
   }
   const absl::Status written =
-      junit_.empty() ? absl::OkStatus() : WriteFile(junit_, JunitOf("kiln " + command, verdicts));
+      junit_.empty() ? absl::OkStatus() : WriteFile(junit_, JunitOf("kiln " + command, results));
   return written.ok() ? exit_status : ReportError(written, kExitFailed);
 }
 

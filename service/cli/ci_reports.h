@@ -1,4 +1,4 @@
-// A command's problems in the forms that CI systems show.
+// Writes a command's problems as JUnit XML and as GitHub annotations.
 #pragma once
 
 #include <string>
@@ -10,9 +10,9 @@
 namespace kiln {
 
 // How one job ended. Its problems' files are paths from the working folder.
-struct Verdict {
+struct JobResult {
   std::string name;
-  // succeeded, failed, cancelled or skipped.
+  // This is succeeded, failed, cancelled or skipped.
   std::string state;
   double seconds = 0;
   std::vector<Problem> problems;
@@ -20,17 +20,18 @@ struct Verdict {
 
 class CiReports {
  public:
-  // If `flags` has a job's own --format, which must be a list, the two share it. Prepare then passes on the
-  // values that are the job's.
+  // Adds --junit and --format. If the job has a --format of its own, which must be a list, the two share the
+  // flag, and Prepare passes on the values that are the job's.
   void AddTo(std::vector<Flag>& flags);
-  // An error is wrong usage. A report from an earlier run is removed, so that it cannot pass for this one's.
+  // Checks the flags; an error means wrong usage. It also removes the report of an earlier run, so that it
+  // cannot be mistaken for this one's.
   absl::Status Prepare();
   bool is_wanted() const { return !junit_.empty() || annotates(); }
   const std::string& junit_file() const { return junit_; }
 
-  // Returns `exit_status`, or a worse one if a report cannot be written. With `as_json`, annotations go to
-  // standard error.
-  int Write(const std::string& command, const std::vector<Verdict>& verdicts, bool as_json,
+  // Writes the reports, and returns `exit_status`, or kExitFailed if one cannot be written. With `as_json`,
+  // annotations go to standard error.
+  int Write(const std::string& command, const std::vector<JobResult>& results, bool as_json,
             int exit_status) const;
 
  private:

@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <csignal>
 #include <sstream>
 
@@ -15,16 +16,13 @@
 namespace kiln {
 namespace {
 
-// From the subcommand's name on.
-std::span<char*>& SubcommandArguments() {
-  static std::span<char*> arguments;
-  return arguments;
-}
+// The program's arguments, from the subcommand's name on.
+std::span<char*> subcommand_arguments;
 
 template <typename Target>
-constexpr bool kIsWhole = std::is_integral_v<Target>;
+constexpr bool kIsInteger = std::is_integral_v<Target>;
 template <typename Value>
-constexpr bool kIsWhole<std::optional<Value>> = std::is_integral_v<Value>;
+constexpr bool kIsInteger<std::optional<Value>> = std::is_integral_v<Value>;
 
 // CLI11 would read 010 as octal.
 std::string WithoutLeadingZeros(std::string number) {
@@ -43,14 +41,14 @@ void AddFlag(CLI::App& app, const Flag& flag) {
   CLI::Option* option =
       std::visit([&](auto* target) { return app.add_option(names, *target, flag.help); }, flag.target);
   option->type_name(flag.value_name);
-  if (std::visit([](auto* target) { return kIsWhole<std::remove_pointer_t<decltype(target)>>; },
+  if (std::visit([](auto* target) { return kIsInteger<std::remove_pointer_t<decltype(target)>>; },
                  flag.target)) {
     option->transform(WithoutLeadingZeros);
   }
   if (!flag.names.starts_with('-')) {
     option->required(!is_optional);
   } else {
-    // One value each time, so that `--hide Sword knight.glb` does not swallow the model.
+    // A flag takes one value each time, so that `--hide Sword knight.glb` does not swallow the model.
     option->allow_extra_args(false);
   }
 }
@@ -61,7 +59,7 @@ void Describe(CLI::App& app, const Command& command) {
   for (const Flag& flag : command.flags) AddFlag(app, flag);
 }
 
-// Nothing if the command should run.
+// Parses the arguments. Returns an exit status if the program should end without running the command.
 std::optional<int> Parse(CLI::App& app, int argc, char** argv) {
   PrepareConsole();
   ConfigureLibraries();
@@ -79,9 +77,7 @@ std::optional<int> Parse(CLI::App& app, int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     const std::string command =
         app.get_subcommands().empty() ? "" : " " + app.get_subcommands().front()->get_name();
-    return ReportError(absl::InvalidArgumentError(
-                           fmt::format("{}; see `{}{} --help`", error.what(), app.get_name(), command)),
-                       kExitUsage);
+    return ReportUsage(fmt::format("{}; see `{}{} --help`", error.what(), app.get_name(), command));
   }
 }
 
@@ -89,7 +85,7 @@ std::optional<int> Parse(CLI::App& app, int argc, char** argv) {
 int AfterFlushing(int exit_status) {
   const absl::Status flushed = FlushOutput();
   if (flushed.ok() || exit_status >= kExitFailed) return exit_status;
-  // A reader such as `head` goes on purpose, and needs no message.
+  // A reader such as `head` closes the pipe on purpose, so that needs no message.
   return absl::IsCancelled(flushed) ? kExitFailed : ReportError(flushed, kExitFailed);
 }
 
@@ -111,13 +107,12 @@ int RunSubcommand(const Command& program, std::span<const Command> commands, int
     Describe(*app.add_subcommand(command.name, command.summary), command);
     names.push_back(command.name);
   }
-  if (argc > 1 && argv[1][0] != '-' && std::find(names.begin(), names.end(), argv[1]) == names.end()) {
-    const std::string message = fmt::format("\"{}\" is not a command; the nearest is `{} {}`", argv[1],
-                                            program.name, NearestName(argv[1], names));
-    return ReportError(absl::InvalidArgumentError(message), kExitUsage);
+  if (argc > 1 && argv[1][0] != '-' && std::ranges::count(names, argv[1]) == 0) {
+    return ReportUsage(fmt::format("\"{}\" is not a command; the nearest is `{} {}`", argv[1], program.name,
+                                   NearestName(argv[1], names)));
   }
   if (const std::optional<int> ended = Parse(app, argc, argv)) return AfterFlushing(*ended);
-  SubcommandArguments() = std::span(argv, argc).subspan(1);
+  subcommand_arguments = std::span(argv, argc).subspan(1);
   for (const Command& command : commands) {
     if (app.got_subcommand(command.name)) return AfterFlushing(command.run());
   }
@@ -126,10 +121,9 @@ int RunSubcommand(const Command& program, std::span<const Command> commands, int
 }
 
 void ParseAgain(const std::vector<Flag>& flags) {
-  const std::span<char*> arguments = SubcommandArguments();
   CLI::App app;
   Describe(app, {.flags = flags});
-  Parse(app, static_cast<int>(arguments.size()), arguments.data());
+  Parse(app, static_cast<int>(subcommand_arguments.size()), subcommand_arguments.data());
 }
 
 int ReportError(const absl::Status& status, ExitStatus exit_status) {

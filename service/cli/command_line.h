@@ -20,7 +20,7 @@ enum ExitStatus {
   kExitUsage = 2,
   // The service or the machine failed.
   kExitFailed = 3,
-  // As shells report Ctrl-C.
+  // This is the status that shells report for Ctrl-C.
   kExitInterrupted = 130,
 };
 
@@ -60,5 +60,8 @@ void ParseAgain(const std::vector<Flag>& flags);
 
 // Prints the error, and returns `exit_status`.
 int ReportError(const absl::Status& status, ExitStatus exit_status);
+inline int ReportUsage(const std::string& complaint) {
+  return ReportError(absl::InvalidArgumentError(complaint), kExitUsage);
+}
 
 }  // namespace kiln

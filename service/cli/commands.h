@@ -18,6 +18,5 @@ Command InitCommand();
 // Returns the commands that inspect and steer a daemon.
 std::vector<Command> ManageCommands();
 Command DoctorCommand();
-Command CompletionCommand();
 
 }  // namespace kiln

@@ -4,7 +4,7 @@
 
 namespace kiln {
 
-// A file of packaging/completion, by its name. Empty if there is none.
+// Returns the content of a file of packaging/completion, or "" if there is none of that name.
 std::string_view CompletionScript(std::string_view name);
 
 }  // namespace kiln

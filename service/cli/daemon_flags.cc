@@ -4,7 +4,6 @@
 #include <sstream>
 
 #include "service/process/address.h"
-#include "service/process/machine.h"
 
 namespace kiln {
 namespace {
@@ -18,9 +17,6 @@ absl::StatusOr<std::string> ReadNamedFile(const std::string& flag, const std::st
 }
 
 }  // namespace
-
-DaemonFlags::DaemonFlags()
-    : ca_file_(EnvironmentValue("KILN_TLS_CA")), token_file_(EnvironmentValue("KILN_TOKEN_FILE")) {}
 
 void DaemonFlags::AddTo(std::vector<Flag>& flags, const std::string& server_help) {
   flags.insert(
@@ -38,7 +34,7 @@ absl::Status DaemonFlags::ReadAddresses() {
   std::ranges::replace(spaced, ',', ' ');
   std::istringstream words(spaced);
   for (std::string address; words >> address;) {
-    // One is enough, so that a slip cannot send the token in the clear.
+    // One tls:// turns TLS on for every address, so that a slip cannot send the token in the clear.
     options_.uses_tls = options_.uses_tls || address.starts_with(kTlsScheme);
     if (address.starts_with(kTlsScheme)) address.erase(0, kTlsScheme.size());
     KILN_RETURN_IF_ERROR(Address::Parse(address).status());

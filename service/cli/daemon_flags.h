@@ -4,23 +4,22 @@
 
 #include "service/cli/command_line.h"
 #include "service/client/connection_options.h"
+#include "service/process/machine.h"
 
 namespace kiln {
 
-// How every command is told of its daemons. A token is never a flag's value, as any user can read those.
+// The flags that say which daemons to call. A token is never a flag's value, as any user can read those.
 class DaemonFlags {
  public:
-  DaemonFlags();
-
   void AddTo(std::vector<Flag>& flags,
              const std::string& server_help = "The daemon (default: $KILN_SERVER, or 127.0.0.1:7480)");
-  // Reads the files that they name. An error is wrong usage.
+  // Checks the flags, and reads the files that they name. An error means wrong usage.
   absl::Status Check();
 
-  // These hold after Check.
+  // Call these only after Check.
   bool is_named() const { return !list_.empty(); }
   const ConnectionOptions& options() const { return options_; }
-  // What would tell another of Kiln's commands the same.
+  // Returns the environment variables that give another of Kiln's commands the same settings.
   std::map<std::string, std::string> Environment() const;
 
  private:
@@ -28,8 +27,8 @@ class DaemonFlags {
 
   std::vector<std::string> servers_;
   std::string list_;
-  std::string ca_file_;
-  std::string token_file_;
+  std::string ca_file_ = EnvironmentValue("KILN_TLS_CA");
+  std::string token_file_ = EnvironmentValue("KILN_TOKEN_FILE");
   ConnectionOptions options_;
 };
 

@@ -17,7 +17,7 @@ namespace {
 
 using Names = google::protobuf::RepeatedPtrField<std::string>;
 
-struct Findings {
+struct Diagnosis {
   internal::Machine machine;
   std::string address;
   absl::StatusOr<v1::Server> server;
@@ -25,38 +25,38 @@ struct Findings {
   std::string fault;
 };
 
-Findings Examine(const ConnectionOptions& options) {
-  Findings findings;
+Diagnosis Diagnose(const ConnectionOptions& options) {
+  Diagnosis diagnosis;
   const absl::StatusOr<internal::Machine> machine = JobProcess({}).DescribeMachine(/*probe_encoders=*/true);
   if (machine.ok()) {
-    findings.machine = *machine;
+    diagnosis.machine = *machine;
   } else {
-    findings.machine.set_device_error(MessageOf(machine.status()));
+    diagnosis.machine.set_device_error(MessageOf(machine.status()));
   }
   Connection daemon(options, /*patience=*/{});
-  findings.server = daemon.GetServer();
-  findings.address = daemon.address();
-  if (findings.server.ok()) {
-    findings.workers = daemon.ListWorkers().value_or(v1::ListWorkersResponse()).workers_size();
-    findings.fault = Printable(findings.server->fault());
+  diagnosis.server = daemon.GetServer();
+  diagnosis.address = daemon.address();
+  if (diagnosis.server.ok()) {
+    diagnosis.workers = daemon.ListWorkers().value_or(v1::ListWorkersResponse()).workers_size();
+    diagnosis.fault = Printable(diagnosis.server->fault());
   }
-  return findings;
+  return diagnosis;
 }
 
-std::string Listed(const Names& names) {
+std::string ListOrNone(const Names& names) {
   return names.empty() ? "none" : JoinNames(std::vector<std::string>(names.begin(), names.end()));
 }
 
-std::string DescribeDaemon(const Findings& findings) {
-  if (!findings.server.ok()) return "not reachable: " + MessageOf(findings.server.status());
-  return fmt::format("reachable at {}: version {} (build {}), {}{}", findings.address,
-                     findings.server->version(), findings.server->build(),
-                     CountOf(findings.workers, "worker"),
-                     findings.fault.empty() ? "" : ", but " + findings.fault);
+std::string DescribeDaemon(const Diagnosis& diagnosis) {
+  if (!diagnosis.server.ok()) return "not reachable: " + MessageOf(diagnosis.server.status());
+  return fmt::format("reachable at {}: version {} (build {}), {}{}", diagnosis.address,
+                     diagnosis.server->version(), diagnosis.server->build(),
+                     CountOf(diagnosis.workers, "worker"),
+                     diagnosis.fault.empty() ? "" : ", but " + diagnosis.fault);
 }
 
-void PrintText(const Findings& findings) {
-  const internal::Machine& machine = findings.machine;
+void PrintText(const Diagnosis& diagnosis) {
+  const internal::Machine& machine = diagnosis.machine;
   std::vector<std::vector<std::string>> rows = {{"kiln", fmt::format("{} (build {})", Version(), BuildId())}};
   if (machine.devices().empty()) rows.push_back({"renderer", "none: " + machine.device_error()});
   for (const internal::Machine::Device& device : machine.devices()) {
@@ -67,10 +67,10 @@ void PrintText(const Findings& findings) {
   }
   if (machine.has_sandbox()) rows.push_back({"sandbox", DescribeSandbox(machine.sandbox())});
   rows.push_back({"codecs", machine.codecs()});
-  rows.push_back({"encoders", Listed(machine.encoders())});
-  rows.push_back({"vector instructions", Listed(machine.vector_instructions())});
+  rows.push_back({"encoders", ListOrNone(machine.encoders())});
+  rows.push_back({"vector instructions", ListOrNone(machine.vector_instructions())});
   rows.push_back({"cores", std::to_string(UsableCores())});
-  rows.push_back({"daemon", DescribeDaemon(findings)});
+  rows.push_back({"daemon", DescribeDaemon(diagnosis)});
   PrintTable(rows);
 }
 
@@ -80,9 +80,9 @@ JsonValue AsJson(const Names& names) {
   return array;
 }
 
-void PrintJson(const Findings& findings) {
+void PrintJson(const Diagnosis& diagnosis) {
   JsonValue devices = JsonValue::Array();
-  for (const internal::Machine::Device& device : findings.machine.devices()) {
+  for (const internal::Machine::Device& device : diagnosis.machine.devices()) {
     devices.Append(JsonValue::Object({{"index", device.index()},
                                       {"software", device.software()},
                                       {"renderer", device.renderer()},
@@ -93,16 +93,16 @@ void PrintJson(const Findings& findings) {
       {{"version", Version()},
        {"build", BuildId()},
        {"devices", std::move(devices)},
-       {"device_error", findings.machine.device_error()},
-       {"sandbox", findings.machine.has_sandbox() ? DescribeSandbox(findings.machine.sandbox()) : ""},
-       {"codecs", findings.machine.codecs()},
-       {"encoders", AsJson(findings.machine.encoders())},
-       {"vector_instructions", AsJson(findings.machine.vector_instructions())},
+       {"device_error", diagnosis.machine.device_error()},
+       {"sandbox", diagnosis.machine.has_sandbox() ? DescribeSandbox(diagnosis.machine.sandbox()) : ""},
+       {"codecs", diagnosis.machine.codecs()},
+       {"encoders", AsJson(diagnosis.machine.encoders())},
+       {"vector_instructions", AsJson(diagnosis.machine.vector_instructions())},
        {"cores", UsableCores()},
-       {"daemon", JsonValue::Object({{"address", findings.address},
-                                     {"reachable", findings.server.ok()},
-                                     {"workers", findings.workers},
-                                     {"fault", findings.fault}})}});
+       {"daemon", JsonValue::Object({{"address", diagnosis.address},
+                                     {"reachable", diagnosis.server.ok()},
+                                     {"workers", diagnosis.workers},
+                                     {"fault", diagnosis.fault}})}});
   Print("{}", all.Text());
 }
 
@@ -120,12 +120,12 @@ Command DoctorCommand() {
           .run = [daemon, as_json]() -> int {
             if (const absl::Status usage = daemon->Check(); !usage.ok())
               return ReportError(usage, kExitUsage);
-            const Findings findings = Examine(daemon->options());
-            *as_json ? PrintJson(findings) : PrintText(findings);
+            const Diagnosis diagnosis = Diagnose(daemon->options());
+            *as_json ? PrintJson(diagnosis) : PrintText(diagnosis);
             // A daemon is optional unless one was named.
-            const auto& devices = findings.machine.devices();
+            const auto& devices = diagnosis.machine.devices();
             const bool healthy = !devices.empty() && devices[0].fault().empty() &&
-                                 (!daemon->is_named() || (findings.server.ok() && findings.fault.empty()));
+                                 (!daemon->is_named() || (diagnosis.server.ok() && diagnosis.fault.empty()));
             return healthy ? kExitDone : kExitFailed;
           }};
 }

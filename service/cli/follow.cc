@@ -22,20 +22,7 @@ int ExitStatusOf(const v1::Job& job) {
   return job.state() == v1::JOB_STATE_FAILED && !job.faulted() ? kExitRefused : kExitFailed;
 }
 
-Verdict VerdictOf(const v1::Job& job, const v1::ListResultsResponse& results) {
-  Verdict verdict{job.title(), NameOf(job.state()),
-                  static_cast<double>(job.finished_unix_ms() - job.submitted_unix_ms()) / 1000};
-  for (const v1::Problem& problem : results.problems()) {
-    const bool is_warning = problem.severity() == v1::Problem::SEVERITY_WARNING;
-    verdict.problems.push_back({is_warning ? Severity::kWarning : Severity::kError,
-                                problem.code(),
-                                {problem.file(), problem.where()},
-                                problem.message()});
-  }
-  return verdict;
-}
-
-// Lists only the files that were wanted, each by its path from the main folder.
+// Keeps only the files that were delivered, and names each by its path from the main output folder.
 void NameAsDelivered(const Destination& destination, v1::ListResultsResponse& results) {
   google::protobuf::RepeatedPtrField<v1::File> files;
   files.Swap(results.mutable_files());
@@ -55,7 +42,7 @@ std::string DescribeFiles(const v1::ListResultsResponse& results, const Path& fo
   if (results.files_size() == 1)
     return Printable((folder / results.files(0).path()).lexically_normal().native());
   const auto is_outside = [](const v1::File& file) { return file.path().starts_with("../"); };
-  const auto outside = std::count_if(results.files().begin(), results.files().end(), is_outside);
+  const auto outside = std::ranges::count_if(results.files(), is_outside);
   return fmt::format("{} in {}{}", CountOf(results.files_size() - outside, "file"),
                      Printable(folder.native()),
                      outside > 0 ? fmt::format(", and {} elsewhere", outside) : "");
@@ -66,10 +53,10 @@ class Follower {
   Follower(Backend& backend, const std::string& id, const FollowOptions& options)
       : backend_(backend), id_(id), options_(options), out_(options.destination.MainFolder()) {}
 
-  int Run(Verdict& verdict) {
+  int Run(JobResult& job_result) {
     const absl::Status status = Collect();
     progress_.Clear();
-    const int exit_status = status.ok() ? Report(verdict) : ReportFailure(status, options_.as_json, id_);
+    const int exit_status = status.ok() ? Report(job_result) : ReportFailure(status, options_.as_json, id_);
     return interrupted_ ? kExitInterrupted : exit_status;
   }
 
@@ -82,27 +69,27 @@ class Follower {
     has_ended_ = true;
     KILN_ASSIGN_OR_RETURN(results_, ListAllResults(backend_, id_, /*with_inputs=*/!is_ours && !out_.empty()));
     if (out_.empty()) return absl::OkStatus();
-    if (is_ours) return DeliverSparing(*options_.sources);
+    if (is_ours) return DeliverFiles(*options_.sources);
     WatchForInterrupts();
-    return DeliverSparing(SourceFiles::Find(results_, options_.destination));
+    return DeliverFiles(SourceFiles::Find(results_, options_.destination));
   }
 
   void WatchForInterrupts() {
     interrupts_.emplace([this] {
       interrupted_ = true;
       if (has_ended_) {
-        gives_up_ = true;
+        cancels_download_ = true;
       } else {
         backend_.Cancel(id_).IgnoreError();
       }
     });
   }
 
-  // An interruption can end the download, which leaves the old files. It never stops the new ones halfway.
-  absl::Status DeliverSparing(const SourceFiles& sources) {
+  // An interruption during the download keeps all the old files. A later one still delivers all the new.
+  absl::Status DeliverFiles(const SourceFiles& sources) {
     const auto on_download = [this, show = progress_.ForTransfer("downloading")](uint64_t done,
                                                                                  uint64_t total) {
-      return gives_up_ ? absl::CancelledError("it was interrupted") : show(done, total);
+      return cancels_download_ ? absl::CancelledError("it was interrupted") : show(done, total);
     };
     absl::StatusOr<internal::Delivered> delivered =
         Deliver(backend_, results_, options_.destination, sources, on_download);
@@ -114,15 +101,16 @@ class Follower {
     }
     removed_ = delivered->removed();
     delivered->set_folder(options_.destination.MainFolder());
-    TellBatch(*delivered);
+    ReportToBatch(*delivered);
     return absl::OkStatus();
   }
 
-  int Report(Verdict& verdict) {
-    verdict = VerdictOf(job_, results_);
+  int Report(JobResult& job_result) {
+    const double seconds = static_cast<double>(job_.finished_unix_ms() - job_.submitted_unix_ms()) / 1000;
+    job_result = {job_.title(), NameOf(job_.state()), seconds, ProblemsOf(results_)};
     if (!options_.as_json) Print("{}", ReportOf(results_));
     FlushOutput().IgnoreError();
-    PrintProblems(results_);
+    PrintProblems(job_result.problems);
     if (!options_.destination.redirects.empty()) NameAsDelivered(options_.destination, results_);
     PrintNote("{}{}{}\n", Summary(job_), out_.empty() ? "" : "; " + DescribeFiles(results_, out_),
               removed_ == 0 ? "" : "; removed " + CountOf(removed_, "stale file"));
@@ -140,14 +128,14 @@ class Follower {
   int removed_ = 0;
   std::atomic<bool> has_ended_ = false;
   std::atomic<bool> interrupted_ = false;
-  std::atomic<bool> gives_up_ = false;
+  std::atomic<bool> cancels_download_ = false;
   std::optional<InterruptWatcher> interrupts_;
 };
 
 }  // namespace
 
-int FollowJob(Backend& backend, const std::string& id, const FollowOptions& options, Verdict& verdict) {
-  return Follower(backend, id, options).Run(verdict);
+int FollowJob(Backend& backend, const std::string& id, const FollowOptions& options, JobResult& job_result) {
+  return Follower(backend, id, options).Run(job_result);
 }
 
 }  // namespace kiln

@@ -8,15 +8,15 @@
 namespace kiln {
 
 struct FollowOptions {
-  // With no folder, nothing is delivered.
+  // If this has no folder, nothing is delivered.
   Destination destination;
   // The job's inputs, if this command submitted it. An interruption then cancels the job too.
   const SourceFiles* sources = nullptr;
   bool as_json = false;
 };
 
-// Shows a job's progress until it ends, delivers its files, and reports. Returns the exit status, and if it
-// got that far, fills in the verdict.
-int FollowJob(Backend& backend, const std::string& id, const FollowOptions& options, Verdict& verdict);
+// Shows a job's progress until it ends, delivers its files and prints its result. Returns the exit status.
+// `job_result` is filled in only if all of that succeeds.
+int FollowJob(Backend& backend, const std::string& id, const FollowOptions& options, JobResult& job_result);
 
 }  // namespace kiln

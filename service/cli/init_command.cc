@@ -18,7 +18,7 @@ std::string KindsWithExamples() {
   return JoinNames(kinds);
 }
 
-absl::Status CheckNothingIsLost(const Example& example, const Path& folder) {
+absl::Status CheckNoOverwrite(const Example& example, const Path& folder) {
   for (const Example::File& file : example.files) {
     const Path path = folder / file.path;
     std::error_code error;
@@ -29,26 +29,18 @@ absl::Status CheckNothingIsLost(const Example& example, const Path& folder) {
   return absl::OkStatus();
 }
 
-absl::Status Write(const Example& example, const Path& folder) {
-  for (const Example::File& file : example.files) {
-    KILN_RETURN_IF_ERROR(MakeFolders((folder / file.path).parent_path()));
-    KILN_RETURN_IF_ERROR(WriteFile(folder / file.path, file.bytes));
-  }
-  return absl::OkStatus();
-}
-
 int Init(const std::string& kind, const std::string& out) {
   const std::vector<Example> examples = AllExamples();
   const auto example = std::ranges::find(examples, kind, &Example::kind);
   if (example == examples.end())
-    return ReportError(absl::InvalidArgumentError(fmt::format("there is no example \"{}\"; choose from {}",
-                                                              kind, KindsWithExamples())),
-                       kExitUsage);
+    return ReportUsage(fmt::format("there is no example \"{}\"; choose from {}", kind, KindsWithExamples()));
   const Path folder = WithForwardSlashes(out.empty() ? kind : out);
-  if (const absl::Status clear = CheckNothingIsLost(*example, folder); !clear.ok())
+  if (const absl::Status clear = CheckNoOverwrite(*example, folder); !clear.ok())
     return ReportError(clear, kExitRefused);
-  if (const absl::Status written = Write(*example, folder); !written.ok())
-    return ReportError(written, kExitFailed);
+  for (const Example::File& file : example->files) {
+    if (const absl::Status written = WriteFile(folder / file.path, file.bytes); !written.ok())
+      return ReportError(written, kExitFailed);
+  }
   Print("Wrote {} in {}. From there, try:\n  {}\n", CountOf(std::ssize(example->files), "file"),
         Printable(folder.native()), example->command);
   return kExitDone;

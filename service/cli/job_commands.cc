@@ -1,5 +1,4 @@
-// What every job command shares: its common flags, and the way from a command line to delivered files.
-
+// Runs a job command, from its command line to its delivered files.
 #include <algorithm>
 
 #include "base/text.h"
@@ -50,14 +49,14 @@ class JobLauncher {
   }
 
   int Run() {
-    FollowBatch();
+    StopWithBatch();
     if (!watch_) return RunOnce();
     return RunOnEveryChange(
         [this] {
           JobLauncher fresh(kind_);
-          const bool is_sound = fresh.Reparse().common_.ApplyOptions().ok() && fresh.options_.Apply().ok();
+          const bool is_valid = fresh.Reparse().common_.ApplyOptions().ok() && fresh.options_.Apply().ok();
           InputList inputs = fresh.NewInputList();
-          if (is_sound) fresh.command_->ListInputs(inputs).IgnoreError();
+          if (is_valid) fresh.command_->ListInputs(inputs).IgnoreError();
           auto watched = inputs.Inputs();
           std::erase_if(watched, [&](const auto& input) {
             std::error_code error;
@@ -70,7 +69,7 @@ class JobLauncher {
   }
 
  private:
-  // A JobCommand serves one job, so each run of a watch starts from the command line.
+  // A JobCommand serves only one job, so each run of --watch parses the command line again.
   JobLauncher& Reparse() {
     ParseAgain(Flags());
     return *this;
@@ -83,32 +82,32 @@ class JobLauncher {
 
   int RunOnce() {
     if (const absl::Status usage = CheckFlags(); !usage.ok()) return ReportError(usage, kExitUsage);
-    Verdict verdict{Printable(command_->Title()), "failed"};
-    const int status = Launch(verdict);
-    if (status == kExitDone) verdict.state = "succeeded";
-    return common_.reports.Write(kind_.name, {verdict}, common_.as_json, status);
+    JobResult job_result{Printable(command_->Title()), "failed"};
+    const int status = Launch(job_result);
+    if (status == kExitDone) job_result.state = "succeeded";
+    return common_.reports.Write(kind_.name, {job_result}, common_.as_json, status);
   }
 
-  int Launch(Verdict& verdict) {
+  int Launch(JobResult& job_result) {
     std::optional<Connection> daemon;
     absl::StatusOr<std::unique_ptr<Backend>> backend = nullptr;
-    // Listing a folder takes about as long as starting a job process.
+    // Listing a folder takes about as long as starting a job process, so the two are overlapped.
     const bool warms_up = std::ranges::any_of(command_->NamedInputs(), IsFolder);
     if (warms_up && (backend = OpenBackend(daemon)).ok()) (*backend)->WarmUp();
     InputList inputs = NewInputList();
     Submission submission;
-    if (const absl::Status usage = Describe(inputs, submission.request); !usage.ok()) {
+    if (const absl::Status usage = FillRequest(inputs, submission.request); !usage.ok()) {
       return ReportError(usage, kExitUsage);
     }
     if (const OptionField* out = command_->FolderOption();
-        out != nullptr && out->IsSet(command_->arguments()) && Target().folder.empty()) {
+        out != nullptr && out->IsSet(command_->arguments()) && OutputDestination().folder.empty()) {
       PrintNote("kiln: -o is not used, as another flag names the whole path\n");
     }
     if (const absl::Status hashed = AddInputs(inputs, submission); !hashed.ok()) {
       return ReportFailure(hashed, common_.as_json);
     }
-    if (const std::optional<int> answered = Answer(inputs, submission)) return *answered;
-    const Destination destination = common_.detach ? Destination() : Target();
+    if (const std::optional<int> answered = AnswerWithoutJob(inputs, submission)) return *answered;
+    const Destination destination = common_.detach ? Destination() : OutputDestination();
     const SourceFiles sources =
         destination.MainFolder().empty() ? SourceFiles() : SourcesOf(inputs, submission);
     if (const std::optional<int> refused = CheckDestination(destination, inputs, sources)) return *refused;
@@ -124,10 +123,10 @@ class JobLauncher {
       Print("{}", common_.as_json ? JobAsJson(*job, {}) : job->id() + '\n');
       return kExitDone;
     }
-    return FollowJob(**backend, job->id(), {destination, &sources, common_.as_json}, verdict);
+    return FollowJob(**backend, job->id(), {destination, &sources, common_.as_json}, job_result);
   }
 
-  Destination Target() const {
+  Destination OutputDestination() const {
     const std::vector<OutputRedirect> redirects = command_->Redirects();
     if (!redirects.empty() && redirects.back().from.empty()) return {.redirects = redirects};
     return {command_->OutputFolder(), redirects};
@@ -149,8 +148,8 @@ class JobLauncher {
     return ReportFailure(absl::InternalError(writable.message()), common_.as_json);
   }
 
-  // Returns an exit status if the command needs no job.
-  std::optional<int> Answer(const InputList& inputs, const Submission& submission) const {
+  // Answers a command that needs no job, and returns its exit status. Returns nothing for any other.
+  std::optional<int> AnswerWithoutJob(const InputList& inputs, const Submission& submission) const {
     const std::map<std::string, InputList::Input> listed = inputs.Inputs();
     std::map<std::string, InputTree::Entry> entries;
     for (const v1::File& file : submission.request.inputs()) {
@@ -161,11 +160,10 @@ class JobLauncher {
     const std::optional<std::string> text =
         command_->Answer(*command_->MakeSpec(inputs), InputTree(std::move(entries)), problems);
     if (!text) return std::nullopt;
-    if (common_.as_json)
-      return ReportError(absl::InvalidArgumentError("this prints plain lines; leave out --json"), kExitUsage);
+    if (common_.as_json) return ReportUsage("this prints plain lines; leave out --json");
     Print("{}", *text);
     FlushOutput().IgnoreError();
-    PrintProblems(problems, inputs.RootForDisplay());
+    PrintProblems(problems.list(), inputs.RootForDisplay());
     return problems.has_errors() || (common_.options().strict() && !problems.list().empty()) ? kExitRefused
                                                                                              : kExitDone;
   }
@@ -174,13 +172,13 @@ class JobLauncher {
     KILN_RETURN_IF_ERROR(common_.Check());
     KILN_RETURN_IF_ERROR(options_.Apply());
     const OptionField* out = command_->FolderOption();
-    return Require(
-        common_.detach || !Target().MainFolder().empty() || out == nullptr || !out->about().required(),
-        "say where the results go, with -o DIR");
+    return Require(common_.detach || !OutputDestination().MainFolder().empty() || out == nullptr ||
+                       !out->about().required(),
+                   "say where the results go, with -o DIR");
   }
 
-  // Fills in all of the request but its inputs. An error is wrong usage.
-  absl::Status Describe(InputList& inputs, v1::SubmitJobRequest& request) const {
+  // Fills in all of the request but its inputs. An error means wrong usage.
+  absl::Status FillRequest(InputList& inputs, v1::SubmitJobRequest& request) const {
     KILN_RETURN_IF_ERROR(command_->ListInputs(inputs));
     const std::unique_ptr<Message> spec = command_->MakeSpec(inputs);
     KILN_RETURN_IF_ERROR(kind_.Validate(*spec));
@@ -202,7 +200,7 @@ class JobLauncher {
         .max_processes = command_->UsefulProcesses()};
     if (common_.options().no_cache()) return NewLocalBackend(options);
     options.cache_folder = common_.cache_folder.empty() ? DefaultCacheFolder() : Path(common_.cache_folder);
-    // A failure shows when the cache is opened.
+    // A failure is reported when the cache is opened.
     if (common_.cache_folder.empty()) MakePrivateFolder(*options.cache_folder).IgnoreError();
     absl::StatusOr<std::unique_ptr<Backend>> backend = NewLocalBackend(options);
     if (backend.ok() || !common_.cache_folder.empty()) return backend;

@@ -12,12 +12,12 @@ namespace kiln {
 class JobFlags : NonCopyable {
  public:
   void AddTo(std::vector<Flag>& flags);
-  // Reads the options that were typed, and touches no file. An error is wrong usage.
+  // Reads the options that were typed, and touches no file. An error means wrong usage.
   absl::Status ApplyOptions() const { return option_flags_.Apply(); }
-  // Reads the options, checks all of the flags and prepares the reports. An error is wrong usage.
+  // Reads the options, checks all of the flags and prepares the reports. An error means wrong usage.
   absl::Status Check();
 
-  // These hold once the options have been read.
+  // Call these only after ApplyOptions or Check.
   const v1::JobOptions& options() const { return typed_.job(); }
   const auto& roots() const { return typed_.roots(); }
 

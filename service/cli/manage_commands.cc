@@ -43,17 +43,17 @@ struct Arguments {
 };
 
 // An exit status, or a failure that is yet to be reported.
-using Outcome = absl::StatusOr<int>;
-using Action = Outcome (*)(Connection&, const Arguments&);
+using ActionResult = absl::StatusOr<int>;
+using Action = ActionResult (*)(Connection&, const Arguments&);
 
-Outcome ShowJob(Connection& daemon, const v1::Job& job, bool as_json) {
+ActionResult ShowJob(Connection& daemon, const v1::Job& job, bool as_json) {
   KILN_ASSIGN_OR_RETURN(const v1::ListResultsResponse results,
                         ListAllResults(*NewRemoteBackend(daemon), job.id()));
   if (as_json) {
     Print("{}", JobAsJson(job, results));
     return kExitDone;
   }
-  PrintProblems(results);
+  PrintProblems(ProblemsOf(results));
   std::vector<std::vector<std::string>> rows = {
       {"job", fmt::format("{}: {} {}", job.id(), job.kind(), job.title())},
       {"state", Summary(job)},
@@ -69,12 +69,12 @@ Outcome ShowJob(Connection& daemon, const v1::Job& job, bool as_json) {
 
 // Shows the job that one of the connection's calls returns.
 template <absl::StatusOr<v1::Job> (Connection::*kCall)(const std::string&)>
-Outcome CallAndShow(Connection& daemon, const Arguments& arguments) {
+ActionResult CallAndShow(Connection& daemon, const Arguments& arguments) {
   KILN_ASSIGN_OR_RETURN(const v1::Job job, (daemon.*kCall)(arguments.id));
   return ShowJob(daemon, job, arguments.as_json);
 }
 
-Outcome Retry(Connection& daemon, const Arguments& arguments) {
+ActionResult Retry(Connection& daemon, const Arguments& arguments) {
   KILN_ASSIGN_OR_RETURN(const v1::Job before, daemon.GetJob(arguments.id));
   if (before.state() == v1::JOB_STATE_FAILED && !before.faulted()) {
     PrintNote(
@@ -84,7 +84,7 @@ Outcome Retry(Connection& daemon, const Arguments& arguments) {
   return CallAndShow<&Connection::RetryJob>(daemon, arguments);
 }
 
-Outcome SetPriority(Connection& daemon, const Arguments& arguments) {
+ActionResult SetPriority(Connection& daemon, const Arguments& arguments) {
   v1::SetJobPriorityRequest request;
   request.set_id(arguments.id);
   request.set_priority(arguments.priority);
@@ -92,8 +92,8 @@ Outcome SetPriority(Connection& daemon, const Arguments& arguments) {
   return ShowJob(daemon, job, arguments.as_json);
 }
 
-// The job as it was last seen, if it has not finished within --timeout.
-std::optional<v1::Job> RunOutOfTime(const Arguments& arguments) {
+// Watches the job until --timeout. If it has not finished by then, returns it as it was last seen.
+std::optional<v1::Job> WatchUntilTimeout(const Arguments& arguments) {
   ConnectionOptions options = arguments.daemon.options();
   options.give_up_at = std::chrono::system_clock::now() +
                        std::chrono::milliseconds(std::llround(*arguments.timeout_seconds * 1000));
@@ -107,46 +107,46 @@ std::optional<v1::Job> RunOutOfTime(const Arguments& arguments) {
   return absl::IsDeadlineExceeded(watched.status()) ? std::optional(seen) : std::nullopt;
 }
 
-int ReportTimeout(v1::Job job, const Arguments& arguments, Verdict& verdict) {
+int ReportTimeout(v1::Job job, const Arguments& arguments, JobResult& job_result) {
   const bool was_seen = job.state() != v1::JOB_STATE_UNSPECIFIED;
   const std::string message =
       fmt::format("after {:g} s, {}", *arguments.timeout_seconds,
                   was_seen ? "the job is still " + NameOf(job.state()) + "; wait again, or cancel it"
                            : "no daemon has answered");
-  verdict.problems = {{Severity::kError, "timed-out", {}, message}};
   v1::ListResultsResponse results;
   *results.add_problems() = ErrorProblem("timed-out", message);
+  job_result.problems = ProblemsOf(results);
   if (!was_seen) job.set_state(v1::JOB_STATE_FAILED);
   if (arguments.as_json) Print("{}", JobAsJson(job, results));
   return ReportError(absl::DeadlineExceededError(message), kExitFailed);
 }
 
-Outcome Wait(Connection& daemon, const Arguments& arguments) {
+ActionResult Wait(Connection& daemon, const Arguments& arguments) {
   const Destination destination{arguments.out};
   if (const absl::Status writable = destination.CheckWritable(); !writable.ok())
     return absl::InternalError(writable.message());
-  Verdict verdict{arguments.id, "failed"};
+  JobResult job_result{arguments.id, "failed"};
   const std::optional<v1::Job> unfinished =
-      arguments.timeout_seconds ? RunOutOfTime(arguments) : std::nullopt;
+      arguments.timeout_seconds ? WatchUntilTimeout(arguments) : std::nullopt;
   const int status = unfinished
-                         ? ReportTimeout(*unfinished, arguments, verdict)
+                         ? ReportTimeout(*unfinished, arguments, job_result)
                          : FollowJob(*NewRemoteBackend(daemon), arguments.id,
-                                     {.destination = destination, .as_json = arguments.as_json}, verdict);
-  return arguments.reports.Write("wait", {verdict}, arguments.as_json, status);
+                                     {.destination = destination, .as_json = arguments.as_json}, job_result);
+  return arguments.reports.Write("wait", {job_result}, arguments.as_json, status);
 }
 
-Outcome Fetch(Connection& daemon, const Arguments& arguments) {
+ActionResult Fetch(Connection& daemon, const Arguments& arguments) {
   if (arguments.out.empty()) {
-    return ReportError(absl::InvalidArgumentError("say where the files go, with -o DIR"), kExitUsage);
+    return ReportUsage("say where the files go, with -o DIR");
   }
   return Wait(daemon, arguments);
 }
 
-Outcome Logs(Connection& daemon, const Arguments& arguments) {
+ActionResult Logs(Connection& daemon, const Arguments& arguments) {
   v1::ReadLogsRequest request;
   request.set_id(arguments.id);
   while (true) {
-    // First, so that the lines of a job that ends in between are still read.
+    // The state is read before the log, so that the last lines of a job that ends in between are not lost.
     KILN_ASSIGN_OR_RETURN(const v1::Job job, daemon.GetJob(arguments.id));
     KILN_ASSIGN_OR_RETURN(const v1::ReadLogsResponse page, daemon.ReadLogs(request));
     for (const v1::LogLine& line : page.lines()) {
@@ -168,13 +168,11 @@ std::optional<v1::JobState> StateNamed(const std::string& name) {
   return std::nullopt;
 }
 
-Outcome Jobs(Connection& daemon, const Arguments& arguments) {
+ActionResult Jobs(Connection& daemon, const Arguments& arguments) {
   const std::optional<v1::JobState> state = StateNamed(arguments.state);
-  absl::Status usage = RequireRange("--limit", arguments.limit, 1, INT32_MAX);
-  if (!state) {
-    usage = absl::InvalidArgumentError("--state must be queued, running, succeeded, failed or cancelled");
-  }
-  if (!usage.ok()) return ReportError(usage, kExitUsage);
+  if (!state) return ReportUsage("--state must be queued, running, succeeded, failed or cancelled");
+  if (const absl::Status usage = RequireRange("--limit", arguments.limit, 1, INT32_MAX); !usage.ok())
+    return ReportError(usage, kExitUsage);
 
   std::vector<std::vector<std::string>> rows = {
       {"ID", "STATE", "DONE", "PRIORITY", "SUBMITTED", "OWNER", "KIND", "TITLE"}};
@@ -202,18 +200,18 @@ Outcome Jobs(Connection& daemon, const Arguments& arguments) {
     request.set_page_token(page.next_page_token());
     request.set_page_size(request.page_size() - page.jobs_size());
   } while (!request.page_token().empty() && request.page_size() > 0);
-  // Only now, since a newer daemon may have kinds that this program lacks.
+  // The kind is checked only if nothing matched, since a newer daemon may have kinds that this program lacks.
   if (rows.size() == 1 && !arguments.kind.empty()) {
     std::vector<std::string> kinds;
     for (const JobKind& kind : AllKinds()) kinds.push_back(kind.name);
     if (std::ranges::find(kinds, arguments.kind) == kinds.end())
-      return ReportError(absl::InvalidArgumentError("--kind must be one of " + JoinNames(kinds)), kExitUsage);
+      return ReportUsage("--kind must be one of " + JoinNames(kinds));
   }
   arguments.as_json ? Print("{}", JsonValue::Object({{"jobs", std::move(list)}}).Text()) : PrintTable(rows);
   return kExitDone;
 }
 
-Outcome Workers(Connection& daemon, const Arguments& arguments) {
+ActionResult Workers(Connection& daemon, const Arguments& arguments) {
   KILN_ASSIGN_OR_RETURN(const v1::ListWorkersResponse listed, daemon.ListWorkers());
   std::vector<std::vector<std::string>> rows = {
       {"WORKER", "SLOTS", "MEMORY", "TAGS", "RENDERER", "SANDBOX", "DOING"}};
@@ -251,7 +249,7 @@ Outcome Workers(Connection& daemon, const Arguments& arguments) {
   return kExitDone;
 }
 
-Outcome Drain(Connection& daemon, const Arguments& arguments) {
+ActionResult Drain(Connection& daemon, const Arguments& arguments) {
   v1::DrainWorkersRequest request;
   request.set_worker(Printable(arguments.worker));
   request.set_now(arguments.now);
@@ -263,20 +261,18 @@ Outcome Drain(Connection& daemon, const Arguments& arguments) {
     return !status.tasks().empty() && std::ranges::count(names, status.worker().name()) > 0;
   };
   for (bool waits = arguments.wait; waits;) {
-    // First, for other daemons to learn of it.
+    // The pause comes first, so that other daemons have time to learn of the order.
     std::this_thread::sleep_for(std::chrono::milliseconds(500));
     KILN_ASSIGN_OR_RETURN(const v1::ListWorkersResponse listed, daemon.ListWorkers());
-    waits = std::any_of(listed.workers().begin(), listed.workers().end(), is_busy);
+    waits = std::ranges::any_of(listed.workers(), is_busy);
   }
   return kExitDone;
 }
 
-Outcome Purge(Connection& daemon, const Arguments& arguments) {
+ActionResult Purge(Connection& daemon, const Arguments& arguments) {
   const std::array choices = {!arguments.id.empty(), !arguments.worker.empty(), arguments.all};
   if (arguments.action != "purge" || std::ranges::count(choices, true) != 1) {
-    return ReportError(
-        absl::InvalidArgumentError("write `kiln cache purge`, with one of --job, --worker and --all"),
-        kExitUsage);
+    return ReportUsage("write `kiln cache purge`, with one of --job, --worker and --all");
   }
   v1::PurgeCacheRequest request;
   request.set_dry_run(arguments.dry_run);
@@ -292,25 +288,25 @@ Outcome Purge(Connection& daemon, const Arguments& arguments) {
   return kExitDone;
 }
 
-int Perform(Action action, Arguments arguments) {
+int RunAction(Action action, Arguments arguments) {
   absl::Status usage = arguments.daemon.Check();
   usage.Update(RequireRange("--timeout", arguments.timeout_seconds.value_or(1), 0.1, 1e8));
   usage.Update(arguments.reports.Prepare());
   if (!usage.ok()) return ReportError(usage, kExitUsage);
-  // No real id is changed by this, and no other can break the request.
+  // This leaves every real id as it is, and keeps invalid UTF-8 out of the request.
   arguments.id = Printable(arguments.id);
   Connection daemon(arguments.daemon.options(), kRestartPatience);
-  const Outcome outcome = action(daemon, arguments);
+  const ActionResult outcome = action(daemon, arguments);
   return outcome.ok() ? *outcome : ReportFailure(outcome.status(), arguments.as_json, arguments.id);
 }
 
 Command CommandOf(const std::shared_ptr<Arguments>& arguments, const char* name, const char* summary,
                   const char* example, std::vector<Flag> flags, Action action) {
   arguments->daemon.AddTo(flags);
-  return {name, summary, example, flags, [arguments, action] { return Perform(action, *arguments); }};
+  return {name, summary, example, flags, [arguments, action] { return RunAction(action, *arguments); }};
 }
 
-std::vector<Command> CommandsOnJobs(const std::shared_ptr<Arguments>& arguments, const Flag& json) {
+std::vector<Command> QueueCommands(const std::shared_ptr<Arguments>& arguments, const Flag& json) {
   const Flag id{"ID", "", "The job", &arguments->id};
   const Flag out{"-o,--out", "DIR", "Where to write the job's files", &arguments->out};
   std::vector<Flag> waiting = {id,
@@ -346,7 +342,7 @@ std::vector<Command> CommandsOnJobs(const std::shared_ptr<Arguments>& arguments,
   };
 }
 
-std::vector<Command> CommandsOnFarm(const std::shared_ptr<Arguments>& arguments, const Flag& json) {
+std::vector<Command> FarmCommands(const std::shared_ptr<Arguments>& arguments, const Flag& json) {
   return {
       CommandOf(arguments, "workers", "List a daemon's workers", "kiln workers", {json}, Workers),
       CommandOf(arguments, "drain", "Have a worker finish its tasks and end", "kiln drain render7 --wait",
@@ -369,11 +365,11 @@ std::vector<Command> CommandsOnFarm(const std::shared_ptr<Arguments>& arguments,
 }  // namespace
 
 std::vector<Command> ManageCommands() {
-  // Only one command runs, so they can share.
+  // Only one command runs, so all of them can share one set of arguments.
   const auto arguments = std::make_shared<Arguments>();
   const Flag json{"--json", "", "Print the result as JSON", &arguments->as_json};
-  std::vector<Command> commands = CommandsOnJobs(arguments, json);
-  std::ranges::move(CommandsOnFarm(arguments, json), std::back_inserter(commands));
+  std::vector<Command> commands = QueueCommands(arguments, json);
+  std::ranges::move(FarmCommands(arguments, json), std::back_inserter(commands));
   return commands;
 }
 

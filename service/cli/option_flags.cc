@@ -22,14 +22,14 @@ std::string HelpOf(const OptionField& option) {
 
 }  // namespace
 
-Flag::Target OptionFlags::Typed::Target() {
+Flag::Target OptionFlags::RawValue::Target() {
   if (option->is_switch()) return &is_on;
   if (option->about().repeated()) return &many;
   if (option->about().separator() == " ") return &two;
   return &one;
 }
 
-std::vector<std::string> OptionFlags::Typed::Texts() const {
+std::vector<std::string> OptionFlags::RawValue::Texts() const {
   if (is_on) return {"true"};
   if (two) return {two->first + ' ' + two->second};
   return one ? std::vector{*one} : many;
@@ -41,17 +41,17 @@ void OptionFlags::AddTo(std::vector<Flag>& flags) {
     if (about.flag().empty()) continue;
     const bool may_be_left_out = option.is_positional() && !about.required();
     flags.push_back({may_be_left_out ? '[' + about.flag() + ']' : about.flag(), about.placeholder(),
-                     HelpOf(option), typed_.emplace_back(Typed{&option}).Target()});
+                     HelpOf(option), raw_values_.emplace_back(RawValue{&option}).Target()});
   }
 }
 
 absl::Status OptionFlags::Apply() const {
-  for (const Typed& typed : typed_) {
-    for (const std::string& text : typed.Texts()) {
-      // A script's empty variable must not send a file to where the default would.
-      const bool lacks_path = text.empty() && typed.option->is_output() && typed.option->flag() != "--out";
-      KILN_RETURN_IF_ERROR(Require(!lacks_path, typed.option->flag() + " needs a path"));
-      KILN_RETURN_IF_ERROR(typed.option->Add(text, *message_));
+  for (const RawValue& raw : raw_values_) {
+    for (const std::string& text : raw.Texts()) {
+      // An empty path often comes from a script's unset variable, and must not fall back to the default.
+      const bool lacks_path = text.empty() && raw.option->is_output() && raw.option->flag() != "--out";
+      KILN_RETURN_IF_ERROR(Require(!lacks_path, raw.option->flag() + " needs a path"));
+      KILN_RETURN_IF_ERROR(raw.option->Add(text, *message_));
     }
   }
   return absl::OkStatus();

@@ -18,12 +18,12 @@ class OptionFlags {
   explicit OptionFlags(Message& message) : message_(&message) {}
 
   void AddTo(std::vector<Flag>& flags);
-  // An error is wrong usage.
+  // Sets the message's fields from what was parsed. An error means wrong usage.
   absl::Status Apply() const;
 
  private:
-  // What was typed for one option. Its form decides which member the parser fills in.
-  struct Typed {
+  // The text that was given for one option. The option's form decides which member the parser fills in.
+  struct RawValue {
     Flag::Target Target();
     std::vector<std::string> Texts() const;
 
@@ -35,7 +35,7 @@ class OptionFlags {
   };
 
   Message* message_;
-  std::deque<Typed> typed_;
+  std::deque<RawValue> raw_values_;
 };
 
 }  // namespace kiln

@@ -61,7 +61,7 @@ void ProgressDisplay::Clear() {
 std::string ProgressDisplay::TimeLeft(double fraction) const {
   const double elapsed = std::chrono::duration<double>(Clock::now() - stage_start_).count();
   const double advance = fraction - stage_start_fraction_;
-  // Earlier guesses would be noise.
+  // An estimate made any earlier would be noise.
   if (elapsed < 0.4 || advance < 0.005 || fraction >= 1) return "";
   return fmt::format(", {} left", Duration(elapsed / advance * (1 - fraction)));
 }

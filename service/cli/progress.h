@@ -9,16 +9,16 @@
 
 namespace kiln {
 
-// Progress on standard error: a bar with the time left on a terminal, and occasional plain lines elsewhere.
+// Shows progress on standard error: a bar with the time left on a terminal, or else occasional plain lines.
 class ProgressDisplay : NonCopyable {
  public:
   ProgressDisplay();
   ~ProgressDisplay() { Clear(); }
 
   void ShowJob(const v1::Job& job);
-  // `verb` is "uploading", say.
+  // Returns a callback that shows a transfer under a label such as "uploading".
   TransferProgress ForTransfer(const std::string& verb);
-  // Takes the bar away, before something else is printed.
+  // Erases the bar. Call it before printing anything else.
   void Clear();
 
  private:
@@ -36,7 +36,7 @@ class ProgressDisplay : NonCopyable {
   std::string last_line_;
 };
 
-// "0.4 s", "12 s", "3 min 05 s", "2 h 10 min".
+// Returns text such as "0.4 s", "12 s", "3 min 05 s" or "2 h 10 min".
 std::string Duration(double seconds);
 
 }  // namespace kiln

@@ -2,57 +2,48 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <map>
 #include <numeric>
 
-#include "formats/document/json_writer.h"
 #include "service/cli/command_line.h"
 #include "service/cli/progress.h"
 #include "service/messages.h"
 #include "service/process/console.h"
 
 namespace kiln {
-namespace {
-
-const char* NameOf(v1::Problem::Severity severity) {
-  return severity == v1::Problem::SEVERITY_WARNING ? "warning" : "error";
-}
-
-JsonValue StatsAsJson(const v1::Job& job) {
-  JsonValue stats = JsonValue::Object({{"tasks", job.tasks().total()},
-                                       {"tasks_cached", job.tasks().cached()},
-                                       {"tasks_failed", job.tasks().failed()}});
-  for (const auto& [name, amount] : std::map<std::string, double>(job.stats().begin(), job.stats().end())) {
-    stats.Set(name, amount);
-  }
-  return stats;
-}
-
-void PrintProblem(const Place& place, std::string_view severity, std::string_view message,
-                  std::string_view code) {
-  std::string line;
-  for (const std::string& part : {place.file, place.where}) line += part.empty() ? "" : part + ": ";
-  PrintNote("{}\n", Printable(fmt::format("{}{}: {} [{}]", line, severity, message, code), SIZE_MAX));
-}
-
-}  // namespace
 
 std::string ReportOf(const v1::ListResultsResponse& results) {
   return std::accumulate(results.reports().begin(), results.reports().end(), std::string());
+}
+
+std::vector<Problem> ProblemsOf(const v1::ListResultsResponse& results) {
+  std::vector<Problem> problems;
+  for (const v1::Problem& each : results.problems()) {
+    const Severity severity =
+        each.severity() == v1::Problem::SEVERITY_WARNING ? Severity::kWarning : Severity::kError;
+    problems.push_back({severity, each.code(), {each.file(), each.where()}, each.message()});
+  }
+  return problems;
+}
+
+JsonValue ProblemAsJson(const Problem& problem) {
+  return JsonValue::Object({{"severity", NameOf(problem.severity)},
+                            {"code", problem.code},
+                            {"file", problem.place.file},
+                            {"where", problem.place.where},
+                            {"message", problem.message}});
 }
 
 std::string JobAsJson(const v1::Job& job, const v1::ListResultsResponse& results) {
   JsonValue files = JsonValue::Array();
   for (const v1::File& file : results.files()) files.Append(file.path());
   JsonValue problems = JsonValue::Array();
-  for (const v1::Problem& problem : results.problems()) {
-    problems.Append(JsonValue::Object({{"severity", NameOf(problem.severity())},
-                                       {"code", problem.code()},
-                                       {"file", problem.file()},
-                                       {"where", problem.where()},
-                                       {"message", problem.message()}}));
-  }
+  for (const Problem& problem : ProblemsOf(results)) problems.Append(ProblemAsJson(problem));
+  JsonValue stats = JsonValue::Object({{"tasks", job.tasks().total()},
+                                       {"tasks_cached", job.tasks().cached()},
+                                       {"tasks_failed", job.tasks().failed()}});
+  for (const auto& [name, amount] : std::map<std::string, double>(job.stats().begin(), job.stats().end()))
+    stats.Set(name, amount);
   JsonValue object = JsonValue::Object({{"id", job.id()},
                                         {"state", NameOf(job.state())},
                                         {"progress", job.progress()},
@@ -61,23 +52,18 @@ std::string JobAsJson(const v1::Job& job, const v1::ListResultsResponse& results
   if (!job.url().empty()) object.Set("url", job.url());
   if (!job.waiting_for().empty()) object.Set("waiting_for", job.waiting_for());
   object.Set("files", files);
-  object.Set("stats", StatsAsJson(job));
+  object.Set("stats", stats);
   object.Set("problems", problems);
   if (!results.reports().empty()) object.Set("report", ReportOf(results));
   return object.Text();
 }
 
-void PrintProblems(const v1::ListResultsResponse& results) {
-  for (const v1::Problem& problem : results.problems()) {
-    PrintProblem({problem.file(), problem.where()}, NameOf(problem.severity()), problem.message(),
-                 problem.code());
-  }
-}
-
-void PrintProblems(const Problems& problems, const std::string& folder) {
-  for (const auto& [severity, code, place, message] : problems.list()) {
-    PrintProblem({place.file.empty() ? "" : (Path(folder) / place.file).string(), place.where},
-                 severity == Severity::kError ? "error" : "warning", message, code);
+void PrintProblems(const std::vector<Problem>& problems, const std::string& folder) {
+  for (const auto& [severity, code, place, message] : problems) {
+    std::string line = place.file.empty() ? "" : (Path(folder) / place.file).string() + ": ";
+    if (!place.where.empty()) line += place.where + ": ";
+    PrintNote("{}\n",
+              Printable(fmt::format("{}{}: {} [{}]", line, NameOf(severity), message, code), SIZE_MAX));
   }
 }
 

@@ -1,28 +1,29 @@
 // How commands tell the user about a job, in words or as JSON.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "base/status.h"
+#include "formats/document/json_writer.h"
 #include "formats/problems.h"
 #include "kiln/v1/jobs.pb.h"
 
 namespace kiln {
 
-// What the job has to say on standard output.
+// Returns the job's own report, which goes to standard output.
 std::string ReportOf(const v1::ListResultsResponse& results);
+std::vector<Problem> ProblemsOf(const v1::ListResultsResponse& results);
 
-// The one object that --json prints.
+// Returns the object that --json prints for a job.
 std::string JobAsJson(const v1::Job& job, const v1::ListResultsResponse& results);
+JsonValue ProblemAsJson(const Problem& problem);
 
-// One line each, on standard error.
-void PrintProblems(const v1::ListResultsResponse& results);
-// Those that no job found. Their files are below `folder`.
-void PrintProblems(const Problems& problems, const std::string& folder);
+inline const char* NameOf(Severity severity) { return severity == Severity::kError ? "error" : "warning"; }
+// Prints each problem as a line on standard error. Their files are relative to `folder`.
+void PrintProblems(const std::vector<Problem>& problems, const std::string& folder = "");
 
-// Such as "succeeded: 5 tasks (2 from the cache) in 0.8 s".
+// Returns text such as "succeeded: 5 tasks (2 from the cache), in 0.8 s".
 std::string Summary(const v1::Job& job);
 
 // Reports a failure that left no job to report on, and returns the exit status for it.

@@ -6,10 +6,10 @@
 
 namespace kiln {
 
-// Columns as wide as their widest cell, on standard output.
+// Prints rows to standard output, with each column as wide as its widest cell.
 void PrintTable(const std::vector<std::vector<std::string>>& rows);
 
-// `format` is strftime's.
+// Formats a time in the local time zone. `format` is as for strftime.
 std::string LocalTime(int64_t unix_ms, const char* format);
 
 }  // namespace kiln

@@ -1,4 +1,4 @@
-// --watch.
+// Implements --watch.
 #pragma once
 
 #include <functional>
@@ -7,8 +7,8 @@
 
 namespace kiln {
 
-// Calls `run` now, and again each time that the files which `list` gives have changed and come to rest. It
-// returns only after wrong usage in the first run, or an interruption.
+// Calls `run` now, and again whenever the files that `list` gives have changed and then stopped changing. It
+// returns only after an interruption, a failure to print, or wrong usage in the first run.
 int RunOnEveryChange(const std::function<std::map<std::string, InputList::Input>()>& list,
                      const std::function<int()>& run);
 

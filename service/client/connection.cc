@@ -31,22 +31,22 @@ Connection::~Connection() = default;
 const std::string& Connection::address() const { return rpc_->address(); }
 
 absl::StatusOr<v1::Job> Connection::SubmitJob(const v1::SubmitJobRequest& request) {
-  return rpc_->Unary(&Stubs::jobs, &v1::Jobs::Stub::SubmitJob, request);
+  return rpc_->Unary(&v1::Jobs::Stub::SubmitJob, request);
 }
 
 absl::StatusOr<v1::Job> Connection::GetJob(const std::string& id) {
-  return rpc_->Unary(&Stubs::jobs, &v1::Jobs::Stub::GetJob, WithId<v1::GetJobRequest>(id));
+  return rpc_->Unary(&v1::Jobs::Stub::GetJob, WithId<v1::GetJobRequest>(id));
 }
 
 absl::StatusOr<v1::ListJobsResponse> Connection::ListJobs(const v1::ListJobsRequest& request) {
-  return rpc_->Unary(&Stubs::jobs, &v1::Jobs::Stub::ListJobs, request);
+  return rpc_->Unary(&v1::Jobs::Stub::ListJobs, request);
 }
 
 absl::StatusOr<v1::Job> Connection::WatchJob(const std::string& id,
                                              const std::function<void(const v1::Job&)>& on_change) {
   v1::Job job;
   KILN_RETURN_IF_ERROR(rpc_->Retry(kStreamDeadline, [&](Stubs& stubs, grpc::ClientContext& context) {
-    const auto stream = stubs.jobs.WatchJob(&context, WithId<v1::WatchJobRequest>(id));
+    const auto stream = std::get<v1::Jobs::Stub>(stubs).WatchJob(&context, WithId<v1::WatchJobRequest>(id));
     while (stream->Read(&job)) {
       rpc_->NoteAnswer();
       on_change(job);
@@ -59,46 +59,46 @@ absl::StatusOr<v1::Job> Connection::WatchJob(const std::string& id,
 }
 
 absl::StatusOr<v1::Job> Connection::CancelJob(const std::string& id) {
-  return rpc_->Unary(&Stubs::jobs, &v1::Jobs::Stub::CancelJob, WithId<v1::CancelJobRequest>(id));
+  return rpc_->Unary(&v1::Jobs::Stub::CancelJob, WithId<v1::CancelJobRequest>(id));
 }
 
 absl::StatusOr<v1::Job> Connection::RetryJob(const std::string& id) {
-  return rpc_->Unary(&Stubs::jobs, &v1::Jobs::Stub::RetryJob, WithId<v1::RetryJobRequest>(id));
+  return rpc_->Unary(&v1::Jobs::Stub::RetryJob, WithId<v1::RetryJobRequest>(id));
 }
 
 absl::StatusOr<v1::Job> Connection::SetJobPriority(const v1::SetJobPriorityRequest& request) {
-  return rpc_->Unary(&Stubs::jobs, &v1::Jobs::Stub::SetJobPriority, request);
+  return rpc_->Unary(&v1::Jobs::Stub::SetJobPriority, request);
 }
 
 absl::StatusOr<v1::ListResultsResponse> Connection::ListResults(const v1::ListResultsRequest& request) {
-  return rpc_->Unary(&Stubs::jobs, &v1::Jobs::Stub::ListResults, request);
+  return rpc_->Unary(&v1::Jobs::Stub::ListResults, request);
 }
 
 absl::StatusOr<v1::ReadLogsResponse> Connection::ReadLogs(const v1::ReadLogsRequest& request) {
-  return rpc_->Unary(&Stubs::jobs, &v1::Jobs::Stub::ReadLogs, request);
+  return rpc_->Unary(&v1::Jobs::Stub::ReadLogs, request);
 }
 
 absl::StatusOr<v1::ListWorkersResponse> Connection::ListWorkers() {
-  return rpc_->Unary(&Stubs::jobs, &v1::Jobs::Stub::ListWorkers, v1::ListWorkersRequest());
+  return rpc_->Unary(&v1::Jobs::Stub::ListWorkers, v1::ListWorkersRequest());
 }
 
 absl::StatusOr<v1::Server> Connection::GetServer() {
-  return rpc_->Unary(&Stubs::jobs, &v1::Jobs::Stub::GetServer, v1::GetServerRequest());
+  return rpc_->Unary(&v1::Jobs::Stub::GetServer, v1::GetServerRequest());
 }
 
 absl::StatusOr<v1::FindMissingBlobsResponse> Connection::FindMissingBlobs(
     const v1::FindMissingBlobsRequest& request) {
-  return rpc_->Unary(&Stubs::blobs, &v1::Blobs::Stub::FindMissingBlobs, request);
+  return rpc_->Unary(&v1::Blobs::Stub::FindMissingBlobs, request);
 }
 
 absl::Status Connection::UploadBlobs(const v1::UploadBlobsRequest& request) {
-  return rpc_->Unary(&Stubs::blobs, &v1::Blobs::Stub::UploadBlobs, request).status();
+  return rpc_->Unary(&v1::Blobs::Stub::UploadBlobs, request).status();
 }
 
 absl::Status Connection::UploadBlob(const IncomingBlob& blob) {
   return rpc_->Retry(kStreamDeadline, [&](Stubs& stubs, grpc::ClientContext& context) {
     v1::UploadBlobResponse response;
-    const auto stream = stubs.blobs.UploadBlob(&context, &response);
+    const auto stream = std::get<v1::Blobs::Stub>(stubs).UploadBlob(&context, &response);
     v1::UploadBlobRequest message;
     *message.mutable_blob() = blob.blob;
     bool open = stream->Write(message);
@@ -116,7 +116,7 @@ absl::Status Connection::UploadBlob(const IncomingBlob& blob) {
 }
 
 absl::StatusOr<v1::DownloadBlobsResponse> Connection::DownloadBlobs(const v1::DownloadBlobsRequest& request) {
-  return rpc_->Unary(&Stubs::blobs, &v1::Blobs::Stub::DownloadBlobs, request);
+  return rpc_->Unary(&v1::Blobs::Stub::DownloadBlobs, request);
 }
 
 absl::Status Connection::DownloadBlob(const std::string& sha256, const ChunkSink& sink) {
@@ -124,7 +124,7 @@ absl::Status Connection::DownloadBlob(const std::string& sha256, const ChunkSink
   request.set_sha256(sha256);
   uint64_t delivered = 0;
   return rpc_->Retry(kStreamDeadline, [&](Stubs& stubs, grpc::ClientContext& context) {
-    const auto stream = stubs.blobs.DownloadBlob(&context, request);
+    const auto stream = std::get<v1::Blobs::Stub>(stubs).DownloadBlob(&context, request);
     absl::Status kept;
     uint64_t to_skip = delivered;
     for (v1::DownloadBlobResponse message; kept.ok() && stream->Read(&message);) {
@@ -141,37 +141,37 @@ absl::Status Connection::DownloadBlob(const std::string& sha256, const ChunkSink
 
 absl::StatusOr<v1::ClaimTaskResponse> Connection::ClaimTask(const v1::ClaimTaskRequest& request,
                                                             const std::stop_token& stop) {
-  return rpc_->Unary(&Stubs::workers, &v1::Workers::Stub::ClaimTask, request, kClaimDeadline, stop);
+  return rpc_->Unary(&v1::Workers::Stub::ClaimTask, request, kClaimDeadline, stop);
 }
 
 absl::StatusOr<v1::RenewLeaseResponse> Connection::RenewLease(const v1::RenewLeaseRequest& request) {
-  return rpc_->Unary(&Stubs::workers, &v1::Workers::Stub::RenewLease, request, kRenewDeadline);
+  return rpc_->Unary(&v1::Workers::Stub::RenewLease, request, kRenewDeadline);
 }
 
 absl::StatusOr<v1::FinishTaskResponse> Connection::FinishTask(const v1::FinishTaskRequest& request) {
-  return rpc_->Unary(&Stubs::workers, &v1::Workers::Stub::FinishTask, request);
+  return rpc_->Unary(&v1::Workers::Stub::FinishTask, request);
 }
 
 absl::StatusOr<v1::CreateTokenResponse> Connection::CreateToken(const v1::CreateTokenRequest& request) {
-  return rpc_->Unary(&Stubs::admin, &v1::Admin::Stub::CreateToken, request);
+  return rpc_->Unary(&v1::Admin::Stub::CreateToken, request);
 }
 
 absl::StatusOr<v1::ListTokensResponse> Connection::ListTokens() {
-  return rpc_->Unary(&Stubs::admin, &v1::Admin::Stub::ListTokens, v1::ListTokensRequest());
+  return rpc_->Unary(&v1::Admin::Stub::ListTokens, v1::ListTokensRequest());
 }
 
 absl::Status Connection::RevokeToken(const std::string& name) {
   v1::RevokeTokenRequest request;
   request.set_name(name);
-  return rpc_->Unary(&Stubs::admin, &v1::Admin::Stub::RevokeToken, request).status();
+  return rpc_->Unary(&v1::Admin::Stub::RevokeToken, request).status();
 }
 
 absl::StatusOr<v1::DrainWorkersResponse> Connection::DrainWorkers(const v1::DrainWorkersRequest& request) {
-  return rpc_->Unary(&Stubs::admin, &v1::Admin::Stub::DrainWorkers, request);
+  return rpc_->Unary(&v1::Admin::Stub::DrainWorkers, request);
 }
 
 absl::StatusOr<v1::PurgeCacheResponse> Connection::PurgeCache(const v1::PurgeCacheRequest& request) {
-  return rpc_->Unary(&Stubs::admin, &v1::Admin::Stub::PurgeCache, request);
+  return rpc_->Unary(&v1::Admin::Stub::PurgeCache, request);
 }
 
 }  // namespace kiln

@@ -76,8 +76,6 @@ class LocalSource : public TaskSource {
     return absl::OkStatus();
   }
 
-  bool IsWorthWaiting(const absl::Status&) const override { return false; }
-
   // Returns an error once this machine has shown that it cannot run the job.
   absl::Status fatal_error() const {
     const std::lock_guard lock(mutex_);

@@ -57,7 +57,10 @@ RpcRunner::RpcRunner(ConnectionOptions options, std::chrono::seconds patience)
     : options_(std::move(options)), patience_(patience) {
   // gRPC would print each failed handshake, and we report the cause ourselves.
   gpr_set_log_function([](gpr_log_func_args*) {});
-  for (const std::string& address : options_.addresses) daemons_.emplace_back(OpenChannel(address, options_));
+  for (const std::string& address : options_.addresses) {
+    const std::shared_ptr<grpc::ChannelInterface> channel = OpenChannel(address, options_);
+    daemons_.emplace_back(channel, channel, channel, channel);
+  }
 }
 
 absl::Status RpcRunner::Retry(std::chrono::seconds deadline, const Attempt& attempt) {

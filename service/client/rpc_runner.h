@@ -6,6 +6,7 @@
 #include <atomic>
 #include <deque>
 #include <stop_token>
+#include <tuple>
 
 #include "kiln/v1/admin.grpc.pb.h"
 #include "kiln/v1/blobs.grpc.pb.h"
@@ -17,15 +18,7 @@
 namespace kiln {
 
 // The gRPC stubs for one daemon.
-struct Stubs {
-  explicit Stubs(const std::shared_ptr<grpc::ChannelInterface>& channel)
-      : jobs(channel), blobs(channel), workers(channel), admin(channel) {}
-
-  v1::Jobs::Stub jobs;
-  v1::Blobs::Stub blobs;
-  v1::Workers::Stub workers;
-  v1::Admin::Stub admin;
-};
+using Stubs = std::tuple<v1::Jobs::Stub, v1::Blobs::Stub, v1::Workers::Stub, v1::Admin::Stub>;
 
 // Turns Cancelled into Unavailable. A daemon that is shutting down cancels its calls, and another may answer.
 inline absl::Status StoppedIfCancelled(const absl::Status& status) {
@@ -44,13 +37,12 @@ class RpcRunner {
 
   template <typename Stub, typename Request, typename Response>
   absl::StatusOr<Response> Unary(
-      Stub Stubs::*stub, grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&, Response*),
-      const Request& request, std::chrono::seconds deadline = std::chrono::seconds(120),
-      const std::stop_token& stop = {}) {
+      grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&, Response*), const Request& request,
+      std::chrono::seconds deadline = std::chrono::seconds(120), const std::stop_token& stop = {}) {
     Response response;
     KILN_RETURN_IF_ERROR(Retry(deadline, [&](Stubs& stubs, grpc::ClientContext& context) {
       const std::stop_callback cancel(stop, [&] { context.TryCancel(); });
-      const absl::Status status = FromGrpc((stubs.*stub.*method)(&context, request, &response));
+      const absl::Status status = FromGrpc((std::get<Stub>(stubs).*method)(&context, request, &response));
       return stop.stop_requested() ? status : StoppedIfCancelled(status);
     }));
     return response;

@@ -12,9 +12,9 @@ namespace {
 
 using grpc::ServerContext;
 
-class AdminService final : public v1::Admin::Service {
+class AdminService final : public GatedService<v1::Admin::Service, v1::ROLE_ADMIN> {
  public:
-  explicit AdminService(const DaemonParts& parts) : parts_(parts) {}
+  using GatedService::GatedService;
 
   grpc::Status CreateToken(ServerContext* context, const v1::CreateTokenRequest* request,
                            v1::CreateTokenResponse* response) override {
@@ -51,7 +51,7 @@ class AdminService final : public v1::Admin::Service {
   // Answers an admin's call with `work`. If it succeeds and `action` is not empty, it logs who did that.
   template <typename Response, typename Work>
   grpc::Status Act(ServerContext* context, Response* response, const std::string& action, Work work) {
-    return Answer(parts_.gate, context, v1::ROLE_ADMIN, response, [&](const Caller& caller) {
+    return Answer(context, response, [&](const Caller& caller) {
       auto result = work();
       if (result.ok() && !action.empty()) {
         Log(LogLevel::kInfo, fmt::format("{} {}", caller.name.empty() ? "a caller" : caller.name, action),
@@ -60,8 +60,6 @@ class AdminService final : public v1::Admin::Service {
       return result;
     });
   }
-
-  const DaemonParts& parts_;
 };
 
 }  // namespace

@@ -1,7 +1,5 @@
 #include "service/daemon/admission.h"
 
-#include <fmt/core.h>
-
 #include "service/messages.h"
 #include "service/process/log.h"
 

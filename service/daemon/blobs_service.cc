@@ -75,8 +75,9 @@ absl::Status Read(BlobStore& store, const std::string& sha256, const ChunkSink& 
   return store.Read(sha256, sink);
 }
 
-absl::StatusOr<v1::DownloadBlobsResponse> ReadBatch(BlobStore& store,
+absl::StatusOr<v1::DownloadBlobsResponse> ReadBatch(const DaemonParts& parts, const Caller& caller,
                                                     const v1::DownloadBlobsRequest& request) {
+  KILN_RETURN_IF_ERROR(CheckMayRead(parts, caller, {request.sha256().begin(), request.sha256().end()}));
   absl::Status too_large = absl::InvalidArgumentError(
       fmt::format("a batch may have {} blobs and {}; use DownloadBlob for large ones", kMaxBatchBlobs,
                   ByteSize(kMaxBatchBytes)));
@@ -84,9 +85,9 @@ absl::StatusOr<v1::DownloadBlobsResponse> ReadBatch(BlobStore& store,
   v1::DownloadBlobsResponse response;
   for (const std::string& sha256 : request.sha256()) response.add_blobs()->set_sha256(sha256);
   std::atomic<size_t> bytes = 0;
-  KILN_RETURN_IF_ERROR(ForEachBlob(store, response.blobs_size(), [&](size_t i) {
+  KILN_RETURN_IF_ERROR(ForEachBlob(parts.blobs, response.blobs_size(), [&](size_t i) {
     v1::BlobContent& content = *response.mutable_blobs(static_cast<int>(i));
-    return Read(store, content.sha256(), [&](std::string_view chunk) {
+    return Read(parts.blobs, content.sha256(), [&](std::string_view chunk) {
       content.mutable_data()->append(chunk);
       return (bytes += chunk.size()) > kMaxBatchBytes ? too_large : absl::OkStatus();
     });
@@ -94,57 +95,50 @@ absl::StatusOr<v1::DownloadBlobsResponse> ReadBatch(BlobStore& store,
   return response;
 }
 
-absl::Status ReadStream(BlobStore& store, const std::string& sha256,
+absl::Status ReadStream(const DaemonParts& parts, const Caller& caller, const std::string& sha256,
                         grpc::ServerWriter<v1::DownloadBlobResponse>& stream) {
+  KILN_RETURN_IF_ERROR(CheckMayRead(parts, caller, {sha256}));
   v1::DownloadBlobResponse message;
-  return Read(store, sha256, [&](std::string_view chunk) {
+  return Read(parts.blobs, sha256, [&](std::string_view chunk) {
     message.set_chunk(chunk.data(), chunk.size());
     return stream.Write(message) ? absl::OkStatus() : absl::CancelledError("the client has gone");
   });
 }
 
-class BlobsService final : public v1::Blobs::Service {
+class BlobsService final : public GatedService<v1::Blobs::Service, v1::ROLE_UNSPECIFIED> {
  public:
-  explicit BlobsService(const DaemonParts& parts) : parts_(parts) {}
+  using GatedService::GatedService;
 
   grpc::Status FindMissingBlobs(ServerContext* context, const v1::FindMissingBlobsRequest* request,
                                 v1::FindMissingBlobsResponse* response) override {
-    return Answer(parts_.gate, context, v1::ROLE_UNSPECIFIED, response,
+    return Answer(context, response,
                   [&](const Caller& caller) { return FindMissing(parts_, caller, *request); });
   }
 
   grpc::Status UploadBlobs(ServerContext* context, const v1::UploadBlobsRequest* request,
                            v1::UploadBlobsResponse* response) override {
-    return Answer(parts_.gate, context, v1::ROLE_UNSPECIFIED, response,
+    return Answer(context, response,
                   [&](const Caller& caller) { return WriteBatch(parts_, caller, *request); });
   }
 
   grpc::Status UploadBlob(ServerContext* context, grpc::ServerReader<v1::UploadBlobRequest>* stream,
                           v1::UploadBlobResponse* response) override {
-    return Answer(parts_.gate, context, v1::ROLE_UNSPECIFIED, response,
+    return Answer(context, response,
                   [&](const Caller& caller) { return WriteStream(parts_, caller, *stream); });
   }
 
   grpc::Status DownloadBlobs(ServerContext* context, const v1::DownloadBlobsRequest* request,
                              v1::DownloadBlobsResponse* response) override {
-    return Answer(parts_.gate, context, v1::ROLE_UNSPECIFIED, response,
-                  [&](const Caller& caller) -> absl::StatusOr<v1::DownloadBlobsResponse> {
-                    KILN_RETURN_IF_ERROR(
-                        CheckMayRead(parts_, caller, {request->sha256().begin(), request->sha256().end()}));
-                    return ReadBatch(parts_.blobs, *request);
-                  });
+    return Answer(context, response,
+                  [&](const Caller& caller) { return ReadBatch(parts_, caller, *request); });
   }
 
   grpc::Status DownloadBlob(ServerContext* context, const v1::DownloadBlobRequest* request,
                             grpc::ServerWriter<v1::DownloadBlobResponse>* stream) override {
-    return Answer(parts_.gate, context, v1::ROLE_UNSPECIFIED, stream, [&](const Caller& caller) {
-      KILN_RETURN_IF_ERROR(CheckMayRead(parts_, caller, {request->sha256()}));
-      return ReadStream(parts_.blobs, request->sha256(), *stream);
+    return Answer(context, stream, [&](const Caller& caller) {
+      return ReadStream(parts_, caller, request->sha256(), *stream);
     });
   }
-
- private:
-  const DaemonParts& parts_;
 };
 
 }  // namespace

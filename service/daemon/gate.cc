@@ -21,7 +21,7 @@ absl::Status Gate::Open() {
 
 absl::Status Gate::Refresh() {
   const Time started = steady_clock::now();
-  KILN_ASSIGN_OR_RETURN(auto tokens, LoadTokens(store_));
+  KILN_ASSIGN_OR_RETURN(auto tokens, store_.Run(&Transaction::ListTokens));
   const std::lock_guard lock(mutex_);
   if (started < read_at_) return absl::OkStatus();
   has_tokens_ = has_tokens_ || !tokens.empty();
@@ -77,8 +77,6 @@ absl::StatusOr<Caller> Gate::Identify(std::string_view authorization) {
   }
   return caller;
 }
-
-bool Gate::Recognises(std::string_view authorization) { return Identify(authorization).ok(); }
 
 absl::StatusOr<Caller> Gate::Admit(std::string_view authorization, v1::Role role) {
   KILN_RETURN_IF_ERROR(RefreshIfOld());

@@ -59,25 +59,24 @@ class Watch : public grpc::ServerWriteReactor<v1::Job> {
   std::atomic<bool> gone_ = false;
 };
 
-class JobsService final : public v1::Jobs::WithCallbackMethod_WatchJob<v1::Jobs::Service> {
+class JobsService final
+    : public GatedService<v1::Jobs::WithCallbackMethod_WatchJob<v1::Jobs::Service>, v1::ROLE_CLIENT> {
  public:
-  explicit JobsService(const DaemonParts& parts) : parts_(parts) {}
+  using GatedService::GatedService;
 
   grpc::Status SubmitJob(ServerContext* context, const v1::SubmitJobRequest* request,
                          v1::Job* response) override {
-    return Answer(parts_.gate, context, v1::ROLE_CLIENT, response,
+    return Answer(context, response,
                   [&](const Caller& caller) { return SubmitJobFor(caller, *request, parts_); });
   }
 
   grpc::Status GetJob(ServerContext* context, const v1::GetJobRequest* request, v1::Job* response) override {
-    return Answer(parts_.gate, context, v1::ROLE_CLIENT, response,
-                  [&](const Caller&) { return parts_.queue.Get(request->id()); });
+    return Answer(context, response, [&](const Caller&) { return parts_.queue.Get(request->id()); });
   }
 
   grpc::Status ListJobs(ServerContext* context, const v1::ListJobsRequest* request,
                         v1::ListJobsResponse* response) override {
-    return Answer(parts_.gate, context, v1::ROLE_CLIENT, response,
-                  [&](const Caller&) { return parts_.queue.List(*request); });
+    return Answer(context, response, [&](const Caller&) { return parts_.queue.List(*request); });
   }
 
   grpc::ServerWriteReactor<v1::Job>* WatchJob(grpc::CallbackServerContext* context,
@@ -89,53 +88,45 @@ class JobsService final : public v1::Jobs::WithCallbackMethod_WatchJob<v1::Jobs:
 
   grpc::Status CancelJob(ServerContext* context, const v1::CancelJobRequest* request,
                          v1::Job* response) override {
-    return Answer(parts_.gate, context, v1::ROLE_CLIENT, response,
+    return Answer(context, response,
                   [&](const Caller& caller) { return CancelJobFor(caller, request->id(), parts_); });
   }
 
   grpc::Status RetryJob(ServerContext* context, const v1::RetryJobRequest* request,
                         v1::Job* response) override {
-    return Answer(parts_.gate, context, v1::ROLE_CLIENT, response,
+    return Answer(context, response,
                   [&](const Caller& caller) { return RetryJobFor(caller, request->id(), parts_); });
   }
 
   grpc::Status SetJobPriority(ServerContext* context, const v1::SetJobPriorityRequest* request,
                               v1::Job* response) override {
-    return Answer(parts_.gate, context, v1::ROLE_CLIENT, response,
+    return Answer(context, response,
                   [&](const Caller& caller) { return SetJobPriorityFor(caller, *request, parts_); });
   }
 
   grpc::Status ListResults(ServerContext* context, const v1::ListResultsRequest* request,
                            v1::ListResultsResponse* response) override {
-    return Answer(parts_.gate, context, v1::ROLE_CLIENT, response,
-                  [&](const Caller&) { return parts_.queue.ListResults(*request); });
+    return Answer(context, response, [&](const Caller&) { return parts_.queue.ListResults(*request); });
   }
 
   grpc::Status ReadLogs(ServerContext* context, const v1::ReadLogsRequest* request,
                         v1::ReadLogsResponse* response) override {
-    return Answer(parts_.gate, context, v1::ROLE_CLIENT, response,
-                  [&](const Caller&) { return parts_.queue.ReadLogs(*request); });
+    return Answer(context, response, [&](const Caller&) { return parts_.queue.ReadLogs(*request); });
   }
 
   grpc::Status ListWorkers(ServerContext* context, const v1::ListWorkersRequest*,
                            v1::ListWorkersResponse* response) override {
-    return Answer(parts_.gate, context, v1::ROLE_CLIENT, response,
-                  [&](const Caller&) { return parts_.queue.ListWorkers(); });
+    return Answer(context, response, [&](const Caller&) { return parts_.queue.ListWorkers(); });
   }
 
   grpc::Status GetServer(ServerContext* context, const v1::GetServerRequest*, v1::Server* response) override {
-    return Answer(parts_.gate, context, v1::ROLE_CLIENT, response,
-                  [&](const Caller&) { return DescribeServer(parts_); });
+    return Answer(context, response, [&](const Caller&) { return DescribeServer(parts_); });
   }
 
   grpc::Status ListKinds(ServerContext* context, const v1::ListKindsRequest*,
                          v1::ListKindsResponse* response) override {
-    return Answer(parts_.gate, context, v1::ROLE_CLIENT, response,
-                  [&](const Caller&) { return DescribeKinds(parts_); });
+    return Answer(context, response, [&](const Caller&) { return DescribeKinds(parts_); });
   }
-
- private:
-  const DaemonParts& parts_;
 };
 
 }  // namespace

@@ -13,7 +13,6 @@
 #include "service/process/interrupts.h"
 #include "service/process/log.h"
 #include "service/process/machine.h"
-#include "service/store/farm_claim.h"
 #include "service/web/http_server.h"
 
 namespace kiln {
@@ -22,19 +21,19 @@ namespace {
 // Watches get at most a fifth of their thread's time, as each costs a query.
 constexpr int kWatchesRest = 4;
 
-std::vector<Child::Options> LocalWorkerOptions(const ServeSettings& settings, const Address& daemon,
+std::vector<Child::Options> LocalWorkerOptions(const ServeFlags& flags, const Address& daemon,
                                                const Gate& gate) {
   std::vector<Child::Options> workers;
-  workers.reserve(settings.workers);
-  for (int i = 0; i < settings.workers; ++i) {
-    const Path cache = settings.storage.data() / fmt::format("worker{}", i + 1);
+  workers.reserve(flags.workers);
+  for (int i = 0; i < flags.workers; ++i) {
+    const Path cache = flags.storage.data() / fmt::format("worker{}", i + 1);
     // The worker reports a failure.
     MakePrivateFolder(cache).IgnoreError();
     workers.push_back({SiblingProgram("kiln-worker"),
                        {"--server", daemon.Text(), "--cache-dir", cache, "--slots", "1", "--threads",
-                        std::to_string(std::max(UsableCores() / settings.workers, 1)), "--job-memory",
-                        std::to_string(DefaultJobMemoryBytes() / kMebibyte / settings.workers),
-                        "--log-format", settings.log_format, "--follow-parent"},
+                        std::to_string(std::max(UsableCores() / flags.workers, 1)), "--job-memory",
+                        std::to_string(DefaultJobMemoryBytes() / kMebibyte / flags.workers), "--log-format",
+                        flags.log_format, "--follow-parent"},
                        {{"KILN_TOKEN", gate.local_secret()}, {"KILN_TOKEN_FILE", ""}, {"KILN_TLS_CA", ""}}});
   }
   return workers;
@@ -54,9 +53,9 @@ void Record(const Event& event, Metrics& metrics) {
 }
 
 // Returns null if the port is taken and the user did not ask for it.
-absl::StatusOr<std::unique_ptr<HttpServer>> BindHttp(const ServeSettings& settings) {
-  auto http = HttpServer::Bind(settings.http, settings.tls, settings.public_url);
-  if (http.ok() || settings.needs_http) return http;
+absl::StatusOr<std::unique_ptr<HttpServer>> BindHttp(const ServeFlags& flags) {
+  auto http = HttpServer::Bind(flags.http, flags.tls, flags.public_url);
+  if (http.ok() || flags.needs_http()) return http;
   Log(LogLevel::kWarning, MessageOf(http.status()));
   return nullptr;
 }
@@ -74,9 +73,9 @@ absl::Status CheckBlobs(BlobStore& blobs, const StoreClaim& claim) {
   return blobs.FindMissing({&any, 1}).status();
 }
 
-absl::Status Listen(const ServeSettings& settings, const DaemonParts& parts, std::unique_ptr<HttpServer> http,
+absl::Status Listen(const ServeFlags& flags, const DaemonParts& parts, std::unique_ptr<HttpServer> http,
                     Metrics& metrics, const std::stop_token& stop) {
-  KILN_ASSIGN_OR_RETURN(const auto grpc, GrpcServer::Start(settings.grpc, settings.tls, parts));
+  KILN_ASSIGN_OR_RETURN(const auto grpc, GrpcServer::Start(flags.grpc, flags.tls, parts));
   Health listener;
   listener.Watch("the gRPC port", std::chrono::milliseconds(200), [&] { return CheckListener(*grpc); });
   const auto health = [&] { return listener.status().ok() ? parts.health.status() : listener.status(); };
@@ -85,7 +84,7 @@ absl::Status Listen(const ServeSettings& settings, const DaemonParts& parts, std
     while (SleepUnlessStopped(done, std::chrono::milliseconds(200))) grpc->SetServing(health().ok());
   });
   // The folder is swept at each start. Daemons that share their files may have none.
-  const Path scratch = settings.storage.data() / "scratch";
+  const Path scratch = flags.storage.data() / "scratch";
   std::error_code error;
   const Site site{.daemon = parts,
                   .scratch = std::filesystem::is_directory(scratch, error) ? scratch : TemporaryFolder(),
@@ -99,8 +98,8 @@ absl::Status Listen(const ServeSettings& settings, const DaemonParts& parts, std
   FlushOutput().IgnoreError();
   Log(LogLevel::kInfo,
       fmt::format("Kiln {} (build {}), with its jobs in {} and its files in {}", Version(), BuildId(),
-                  settings.storage.DescribeDatabase(), settings.storage.DescribeBlobs()));
-  LocalWorkers workers(LocalWorkerOptions(settings, grpc->local_address(), parts.gate));
+                  flags.storage.DescribeDatabase(), flags.storage.DescribeBlobs()));
+  LocalWorkers workers(LocalWorkerOptions(flags, grpc->local_address(), parts.gate));
   RunMaintenance(parts, workers, stop);
   Log(LogLevel::kInfo, "stopping");
   http.reset();
@@ -109,7 +108,7 @@ absl::Status Listen(const ServeSettings& settings, const DaemonParts& parts, std
 
 // A daemon that joins a running farm with the wrong --blobs would fail its jobs. One that is alone may just
 // have lost its files.
-absl::Status CheckPlace(BlobLedger& ledger, Store& store, bool is_shared) {
+absl::Status CheckBlobsAreHere(BlobLedger& ledger, Store& store, bool is_shared) {
   if (!ledger.SeemsMisplaced().value_or(false)) return absl::OkStatus();
   const std::string complaint =
       "the latest jobs' files are not in this blob store; give every daemon the same --blobs";
@@ -120,56 +119,48 @@ absl::Status CheckPlace(BlobLedger& ledger, Store& store, bool is_shared) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<StoreClaim> ClaimOn(BlobStore& blobs, Store& store, const StorageFlags& storage) {
-  if (!storage.names_blobs()) return StoreClaim(absl::OkStatus);
-  KILN_ASSIGN_OR_RETURN(const std::string farm, FarmIdOf(store));
-  return StoreClaim(
-      [&blobs, farm, place = storage.DescribeBlobs()] { return ClaimBlobStore(blobs, farm, place); });
-}
-
 // Returns InvalidArgument for wrong usage.
-absl::Status Serve(const ServeSettings& settings) {
+absl::Status Serve(const ServeFlags& flags) {
   std::stop_source stop;
   const InterruptWatcher interrupts([&] { stop.request_stop(); });
-  if (settings.tls) KILN_RETURN_IF_ERROR(LoadTlsFiles(*settings.tls).status());
-  KILN_ASSIGN_OR_RETURN(const Descriptor lock, settings.storage.Lock());
-  KILN_ASSIGN_OR_RETURN(const std::unique_ptr<Store> store, settings.storage.OpenStore());
-  Gate gate(*store, settings.limits);
+  if (flags.tls) KILN_RETURN_IF_ERROR(LoadTlsFiles(*flags.tls).status());
+  KILN_ASSIGN_OR_RETURN(const Descriptor lock, flags.storage.Lock());
+  KILN_ASSIGN_OR_RETURN(const std::unique_ptr<Store> store, flags.storage.OpenStore());
+  Gate gate(*store, flags.limits);
   KILN_RETURN_IF_ERROR(gate.Open());
-  KILN_RETURN_IF_ERROR(Require(!settings.is_public() || gate.has_tokens() || settings.insecure,
+  KILN_RETURN_IF_ERROR(Require(!flags.is_public() || gate.has_tokens() || flags.insecure,
                                "with an address or a --public-url beyond loopback, the daemon needs tokens; "
                                "run `kiln token create NAME --role admin` with the "
                                "same --data or --database, or on a network that you trust, add --insecure"));
-  KILN_ASSIGN_OR_RETURN(const std::unique_ptr<BlobStore> content,
-                        settings.storage.OpenBlobs(stop.get_token()));
-  BlobLedger ledger(*store, *content, settings.retention);
-  KILN_RETURN_IF_ERROR(CheckPlace(ledger, *store, settings.storage.is_shared()));
-  KILN_ASSIGN_OR_RETURN(const StoreClaim claim, ClaimOn(*content, *store, settings.storage));
+  KILN_ASSIGN_OR_RETURN(const std::unique_ptr<BlobStore> content, flags.storage.OpenBlobs(stop.get_token()));
+  BlobLedger ledger(*store, *content, flags.retention);
+  KILN_RETURN_IF_ERROR(CheckBlobsAreHere(ledger, *store, flags.storage.is_shared()));
+  KILN_ASSIGN_OR_RETURN(const StoreClaim claim, flags.storage.ClaimOn(*content, *store));
   KILN_RETURN_IF_ERROR(claim());
-  KILN_ASSIGN_OR_RETURN(std::unique_ptr<HttpServer> http, BindHttp(settings));
+  KILN_ASSIGN_OR_RETURN(std::unique_ptr<HttpServer> http, BindHttp(flags));
   Metrics metrics;
   const std::unique_ptr<ResultStore> results = NewDatabaseResultStore(*content);
   Queue queue(*store, *results,
               {.build = BuildId(),
                .job_url_start = http ? http->PublicUrl() + "/jobs/" : "",
-               .max_unfinished_per_owner = settings.max_queued,
+               .max_unfinished_per_owner = flags.max_queued,
                .on_event = [&](const Event& event) { Record(event, metrics); }});
   LongPollQueue claims(queue.new_work(), /*rest=*/0);
   LongPollQueue watches(queue.job_changes(), kWatchesRest);
   const std::jthread collector(
-      [&](const std::stop_token& token) { RunCollector(ledger, claim, settings.retention, metrics, token); });
+      [&](const std::stop_token& token) { RunCollector(ledger, claim, flags.retention, metrics, token); });
   Health health;
   health.Watch("the database", std::chrono::milliseconds(500), [&] { return store->Check(); });
   health.Watch("the file store", std::chrono::seconds(10), [&] { return CheckBlobs(*content, claim); });
-  return Listen(settings, {queue, *store, ledger, gate, claims, watches, health, AllKinds()}, std::move(http),
+  return Listen(flags, {queue, *store, ledger, gate, claims, watches, health, AllKinds()}, std::move(http),
                 metrics, stop.get_token());
 }
 
 int Main(ServeFlags& flags) {
   RaiseDescriptorLimit();
-  const absl::StatusOr<ServeSettings> settings = flags.Read();
-  absl::Status status = settings.ok() ? StartLog("daemon", settings->log_format) : settings.status();
-  if (status.ok()) status = Serve(*settings);
+  absl::Status status = flags.Check();
+  if (status.ok()) status = StartLog("daemon", flags.log_format);
+  if (status.ok()) status = Serve(flags);
   if (status.ok()) return kExitDone;
   LogFatalError(status);
   return absl::IsInvalidArgument(status) ? kExitUsage : kExitFailed;

@@ -15,6 +15,11 @@ using prometheus::BuildHistogram;
 using prometheus::Family;
 using prometheus::Registry;
 
+template <typename Builder>
+auto& Define(Builder builder, const char* name, const char* help, Registry& registry) {
+  return builder.Name(name).Help(help).Register(registry);
+}
+
 void Observe(Family<prometheus::Histogram>& family, const Event& event) {
   const prometheus::Histogram::BucketBoundaries seconds = {0.01, 0.05, 0.25, 1, 5, 15, 60, 300, 900, 3600};
   family.Add({{"kind", event.kind}}, seconds).Observe(event.seconds);
@@ -22,7 +27,7 @@ void Observe(Family<prometheus::Histogram>& family, const Event& event) {
 
 void AddGauges(const QueueStats& stats, const v1::ListWorkersResponse& workers, Registry& registry) {
   const auto gauge = [&](const char* name, const char* help) -> auto& {
-    return BuildGauge().Name(name).Help(help).Register(registry);
+    return Define(BuildGauge(), name, help, registry);
   };
   auto& jobs = gauge("kiln_jobs", "Unfinished jobs");
   jobs.Add({{"state", "queued"}}).Set(static_cast<double>(stats.queued_jobs));
@@ -53,30 +58,21 @@ void AddGauges(const QueueStats& stats, const v1::ListWorkersResponse& workers, 
 struct Metrics::Families {
   Registry registry;
   Family<prometheus::Counter>& jobs =
-      BuildCounter().Name("kiln_jobs_total").Help("Jobs that entered each state").Register(registry);
-  Family<prometheus::Counter>& attempts = BuildCounter()
-                                              .Name("kiln_attempts_total")
-                                              .Help("Attempts at tasks, by how they ended")
-                                              .Register(registry);
-  prometheus::Counter& retries = BuildCounter()
-                                     .Name("kiln_retries_total")
-                                     .Help("Attempts that faulted, and whose tasks were queued again")
-                                     .Register(registry)
+      Define(BuildCounter(), "kiln_jobs_total", "Jobs that entered each state", registry);
+  Family<prometheus::Counter>& attempts =
+      Define(BuildCounter(), "kiln_attempts_total", "Attempts at tasks, by how they ended", registry);
+  prometheus::Counter& retries = Define(BuildCounter(), "kiln_retries_total",
+                                        "Attempts that faulted, and whose tasks were queued again", registry)
                                      .Add({});
-  prometheus::Counter& hits = BuildCounter()
-                                  .Name("kiln_cache_hits_total")
-                                  .Help("Tasks that the cache answered")
-                                  .Register(registry)
-                                  .Add({});
+  prometheus::Counter& hits =
+      Define(BuildCounter(), "kiln_cache_hits_total", "Tasks that the cache answered", registry).Add({});
   Family<prometheus::Histogram>& waits =
-      BuildHistogram().Name("kiln_task_wait_seconds").Help("From ready to started").Register(registry);
+      Define(BuildHistogram(), "kiln_task_wait_seconds", "From ready to started", registry);
   Family<prometheus::Histogram>& runs =
-      BuildHistogram().Name("kiln_task_run_seconds").Help("From started to ended").Register(registry);
-  prometheus::Gauge& held = BuildGauge()
-                                .Name("kiln_held_bytes")
-                                .Help("The size of jobs' files, at the last collection")
-                                .Register(registry)
-                                .Add({});
+      Define(BuildHistogram(), "kiln_task_run_seconds", "From started to ended", registry);
+  prometheus::Gauge& held =
+      Define(BuildGauge(), "kiln_held_bytes", "The size of jobs' files, at the last collection", registry)
+          .Add({});
 };
 
 Metrics::Metrics() : families_(std::make_unique<Families>()) {}

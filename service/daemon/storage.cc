@@ -2,28 +2,45 @@
 
 #include <fmt/core.h>
 
-#include "service/process/machine.h"
+#include "base/digest.h"
 #include "service/store/blob_folder.h"
 #include "service/store/postgres_store.h"
 #include "service/store/s3_blobs.h"
 #include "service/store/sqlite_store.h"
 
 namespace kiln {
+namespace {
 
-StorageFlags::StorageFlags()
-    : database_(EnvironmentValue("KILN_DATABASE")), blobs_(EnvironmentValue("KILN_BLOBS")) {}
-
-std::vector<Flag> StorageFlags::DatabaseFlags() {
-  return {{"--data", "DIR", "The daemon's own folder (default: ~/.local/share/kiln)", &data_},
-          {"--database", "URL",
-           "postgresql://..., which daemons may share (default: $KILN_DATABASE, or SQLite in --data)",
-           &database_}};
+absl::Status ClaimBlobStore(BlobStore& blobs, const std::string& farm_id, const std::string& place) {
+  constexpr const char* kFarmNote = "kiln-farm";
+  absl::StatusOr<std::string> owner = blobs.ReadNote(kFarmNote);
+  if (absl::IsNotFound(owner.status())) {
+    KILN_RETURN_IF_ERROR(blobs.WriteNote(kFarmNote, farm_id));
+    // Another farm may have done the same just now.
+    owner = blobs.ReadNote(kFarmNote);
+  }
+  KILN_RETURN_IF_ERROR(owner.status());
+  return Require(
+      *owner == farm_id,
+      fmt::format("{} belongs to another farm, with another database; give each its own --blobs, or "
+                  "if that farm is gone for good, delete \"{}\" there",
+                  place, kFarmNote));
 }
 
-std::vector<Flag> StorageFlags::BlobFlags() {
-  return {{"--blobs", "WHERE", "s3://bucket/prefix or a folder, for files (default: $KILN_BLOBS, or --data)",
-           &blobs_},
-          {"--s3-endpoint", "URL", "A server other than AWS (default: $AWS_ENDPOINT_URL)", &s3_endpoint_}};
+}  // namespace
+
+void StorageFlags::AddDatabaseFlags(std::vector<Flag>& flags) {
+  flags.push_back({"--data", "DIR", "The daemon's own folder (default: ~/.local/share/kiln)", &data_});
+  flags.push_back({"--database", "URL",
+                   "postgresql://..., which daemons may share (default: $KILN_DATABASE, or SQLite in --data)",
+                   &database_});
+}
+
+void StorageFlags::AddBlobFlags(std::vector<Flag>& flags) {
+  flags.push_back({"--blobs", "WHERE",
+                   "s3://bucket/prefix or a folder, for files (default: $KILN_BLOBS, or --data)", &blobs_});
+  flags.push_back(
+      {"--s3-endpoint", "URL", "A server other than AWS (default: $AWS_ENDPOINT_URL)", &s3_endpoint_});
 }
 
 absl::Status StorageFlags::Check() const {
@@ -36,8 +53,6 @@ absl::Status StorageFlags::Check() const {
   if (blobs_.starts_with("s3://")) return S3Options::FromEnvironment(blobs_, s3_endpoint_).status();
   return Require(blobs_.find("://") == std::string::npos, "--blobs must be s3://bucket/prefix or a folder");
 }
-
-Path StorageFlags::data() const { return data_ ? Path(*data_) : DefaultDataFolder(); }
 
 std::string StorageFlags::DescribeDatabase() const {
   return database_.empty() ? RealPath(data() / "kiln.db").native() : DescribePostgres(database_);
@@ -79,6 +94,14 @@ absl::StatusOr<std::unique_ptr<BlobStore>> StorageFlags::OpenBlobs(const std::st
   options.stop = stop;
   KILN_ASSIGN_OR_RETURN(std::unique_ptr<BlobFolder> spool, BlobFolder::Open(data(), BlobFolder::Use::kCache));
   return OpenS3Blobs(std::move(options), std::move(spool));
+}
+
+absl::StatusOr<StoreClaim> StorageFlags::ClaimOn(BlobStore& blobs, Store& store) const {
+  // Only blobs outside the data folder could be named by another farm too.
+  if (blobs_.empty()) return StoreClaim(absl::OkStatus);
+  const auto read_id = [](Transaction& transaction) { return transaction.Setting("farm_id", RandomHex(32)); };
+  KILN_ASSIGN_OR_RETURN(const std::string farm_id, store.Run(read_id));
+  return StoreClaim([&blobs, farm_id, place = blobs_] { return ClaimBlobStore(blobs, farm_id, place); });
 }
 
 }  // namespace kiln

@@ -34,7 +34,7 @@ class TokenAction {
                                {"[NAME]", "", "Whose token it is", &name_},
                                {"--role", "ROLE", "client, worker or admin (default client)", &role_},
                                {"--json", "", "Print the result as JSON", &as_json_}};
-    for (Flag& flag : storage_.DatabaseFlags()) flags.push_back(std::move(flag));
+    storage_.AddDatabaseFlags(flags);
     daemon_.AddTo(flags, "Ask a daemon, as an admin, and not the database (default: $KILN_SERVER)");
     return flags;
   }

@@ -68,7 +68,7 @@ class FilteredCredentials : public grpc::ServerCredentials {
 class ReflectionCall : public grpc::experimental::Interceptor {
  public:
   explicit ReflectionCall(grpc::ServerContextBase& context) : context_(context) {}
-  ~ReflectionCall() override { --Count(); }
+  ~ReflectionCall() override { --count_; }
 
   void Intercept(grpc::experimental::InterceptorBatchMethods* batch) override {
     if (std::exchange(is_surplus_, false)) context_.TryCancel();
@@ -76,13 +76,9 @@ class ReflectionCall : public grpc::experimental::Interceptor {
   }
 
  private:
-  static std::atomic<int>& Count() {
-    static std::atomic<int> count = 0;
-    return count;
-  }
-
+  static inline std::atomic<int> count_ = 0;
   grpc::ServerContextBase& context_;
-  bool is_surplus_ = ++Count() > kMostReflectionCalls;
+  bool is_surplus_ = ++count_ > kMostReflectionCalls;
 };
 
 class ReflectionLimit : public grpc::experimental::ServerInterceptorFactoryInterface {

@@ -9,9 +9,10 @@ namespace {
 // This is well within the time after which a silent worker counts as absent.
 constexpr std::chrono::seconds kClaimWait{2};
 
-class WorkersService final : public v1::Workers::WithCallbackMethod_ClaimTask<v1::Workers::Service> {
+class WorkersService final
+    : public GatedService<v1::Workers::WithCallbackMethod_ClaimTask<v1::Workers::Service>, v1::ROLE_WORKER> {
  public:
-  explicit WorkersService(const DaemonParts& parts) : parts_(parts) {}
+  using GatedService::GatedService;
 
   grpc::ServerUnaryReactor* ClaimTask(grpc::CallbackServerContext* context,
                                       const v1::ClaimTaskRequest* request,
@@ -21,17 +22,15 @@ class WorkersService final : public v1::Workers::WithCallbackMethod_ClaimTask<v1
     parts_.claims.Add(
         [this, context, request, response, call, deadline,
          holder = std::optional<absl::StatusOr<std::string>>()](Queue::LaneSnapshot& snapshot) mutable {
-          // The worker is admitted here, as that may wait for the store, which gRPC's own threads must not
-          // do.
+          // Admission may wait for the store, which gRPC's own threads must not do.
           if (!holder) holder = AdmitWorker(*context, request->worker());
-          const grpc::Status status =
-              context->IsCancelled() ? grpc::Status::CANCELLED
-              : holder->ok() ? Reply(parts_.queue.Claim(request->worker(), snapshot, **holder), response)
-                             : ToGrpc(holder->status());
+          absl::Status status = context->IsCancelled() ? absl::CancelledError() : holder->status();
+          if (status.ok())
+            status = MoveInto(response, parts_.queue.Claim(request->worker(), snapshot, **holder));
           if (status.ok() && !response->has_assignment() && !response->drain() &&
               std::chrono::steady_clock::now() < deadline)
             return false;
-          call->Finish(status);
+          call->Finish(ToGrpc(status));
           return true;
         });
     return call;
@@ -39,17 +38,15 @@ class WorkersService final : public v1::Workers::WithCallbackMethod_ClaimTask<v1
 
   grpc::Status RenewLease(grpc::ServerContext* context, const v1::RenewLeaseRequest* request,
                           v1::RenewLeaseResponse* response) override {
-    return Answer(parts_.gate, context, v1::ROLE_WORKER, response,
-                  [&](const Caller&) -> absl::StatusOr<v1::RenewLeaseResponse> {
-                    KILN_RETURN_IF_ERROR(ValidateWorker(request->worker()));
-                    return parts_.queue.Renew(*request);
-                  });
+    return Answer(context, response, [&](const Caller&) -> absl::StatusOr<v1::RenewLeaseResponse> {
+      KILN_RETURN_IF_ERROR(ValidateWorker(request->worker()));
+      return parts_.queue.Renew(*request);
+    });
   }
 
   grpc::Status FinishTask(grpc::ServerContext* context, const v1::FinishTaskRequest* request,
                           v1::FinishTaskResponse* response) override {
-    return Answer(parts_.gate, context, v1::ROLE_WORKER, response,
-                  [&](const Caller&) { return parts_.queue.Finish(*request); });
+    return Answer(context, response, [&](const Caller&) { return parts_.queue.Finish(*request); });
   }
 
  private:
@@ -59,8 +56,6 @@ class WorkersService final : public v1::Workers::WithCallbackMethod_ClaimTask<v1
     KILN_RETURN_IF_ERROR(ValidateWorker(worker));
     return caller.name;
   }
-
-  const DaemonParts& parts_;
 };
 
 }  // namespace

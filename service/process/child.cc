@@ -64,8 +64,6 @@ absl::StatusOr<std::unique_ptr<Child>> Child::Start(const Options& options) {
   return std::unique_ptr<Child>(new Child(pid));
 }
 
-Child::~Child() { Stop(); }
-
 void Child::Signal(int number) const {
   // Once reaped, the number may be another process's.
   if (!ending_) kill(pid_, number);

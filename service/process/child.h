@@ -31,7 +31,7 @@ class Child : NonCopyable {
 
   // Uses posix_spawn: fork is unsafe once gRPC has threads.
   static absl::StatusOr<std::unique_ptr<Child>> Start(const Options& options);
-  ~Child();
+  ~Child() { Stop(); }
 
   void Signal(int number) const;
   // Says how the child ended, such as "exited with status 1", or returns nothing if it is still running.

@@ -10,10 +10,7 @@ namespace kiln {
 namespace {
 
 // Posting a semaphore is one of the few things that a signal handler may do.
-sem_t& Interrupted() {
-  static sem_t semaphore;
-  return semaphore;
-}
+sem_t interrupted;
 
 void SetHandler(std::initializer_list<int> signals, void (*handler)(int)) {
   struct sigaction action {};
@@ -33,15 +30,15 @@ void SetHangUpHandler(void (*handler)(int)) {
 // learns that its batch has died.
 void OnInterrupt(int /*number*/) {
   SetHandler({SIGINT, SIGTERM}, SIG_DFL);
-  sem_post(&Interrupted());
+  sem_post(&interrupted);
 }
 
 }  // namespace
 
 InterruptWatcher::InterruptWatcher(std::function<void()> on_interrupt) {
-  sem_init(&Interrupted(), 0, 0);
+  sem_init(&interrupted, 0, 0);
   thread_ = std::jthread([on_interrupt = std::move(on_interrupt)](const std::stop_token& stop) {
-    while (sem_wait(&Interrupted()) != 0) {
+    while (sem_wait(&interrupted) != 0) {
     }
     if (!stop.stop_requested()) on_interrupt();
   });
@@ -53,7 +50,7 @@ InterruptWatcher::~InterruptWatcher() {
   SetHandler({SIGINT, SIGTERM, SIGUSR1}, SIG_DFL);
   SetHangUpHandler(SIG_DFL);
   thread_.request_stop();
-  sem_post(&Interrupted());
+  sem_post(&interrupted);
 }
 
 bool SleepUnlessStopped(const std::stop_token& stop, std::chrono::milliseconds time) {

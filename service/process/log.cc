@@ -15,9 +15,7 @@ namespace {
 bool is_json = false;
 
 std::string Member(const char* name, std::string_view text) {
-  std::string quoted = JsonValue(Printable(text)).Text();
-  quoted.pop_back();
-  return fmt::format("\"{}\":{}", name, quoted);
+  return fmt::format("\"{}\":{}", name, JsonString(Printable(text)));
 }
 
 }  // namespace

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/tree_path.h"
 #include "service/messages.h"
 #include "service/queue/placement.h"
 #include "service/queue/task_records.h"

@@ -11,12 +11,9 @@ namespace kiln {
 namespace {
 
 bool Suits(const v1::Worker& worker, const Lane& lane) {
-  const auto has = [](const auto& names, const std::string& name) {
-    return std::find(names.begin(), names.end(), name) != names.end();
-  };
-  return has(worker.devices(), lane.device()) &&
-         std::all_of(lane.tags().begin(), lane.tags().end(),
-                     [&](const std::string& tag) { return has(worker.tags(), tag); }) &&
+  const auto has_tag = [&](const std::string& tag) { return std::ranges::count(worker.tags(), tag) > 0; };
+  return std::ranges::count(worker.devices(), lane.device()) > 0 &&
+         std::ranges::all_of(lane.tags(), has_tag) &&
          (lane.build().empty() || lane.build() == worker.build()) &&
          (lane.renderer().empty() || lane.renderer() == RendererFor(worker, lane.device()));
 }

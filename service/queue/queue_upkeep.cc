@@ -2,7 +2,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <functional>
 
 #include "service/messages.h"
 #include "service/queue/job_graph.h"
@@ -53,8 +52,7 @@ absl::Status Queue::ExpireLeases() {
       if (!job || !task || !lease || !is_overdue(*lease, txn.store)) return absl::OkStatus();
       JobGraph(txn, *std::move(job))
           .Finish(*std::move(task), *lease,
-                  FailedResult(v1::TaskResult::OUTCOME_FAULT, JobGraph::kWorkerLost,
-                               "its worker stopped answering"));
+                  FaultResult(JobGraph::kWorkerLost, "its worker stopped answering"));
       return absl::OkStatus();
     }));
   }
@@ -62,7 +60,7 @@ absl::Status Queue::ExpireLeases() {
 }
 
 absl::Status Queue::FreeFollowers() {
-  KILN_ASSIGN_OR_RETURN(const auto freed, store_.Run(std::mem_fn(&Transaction::ListFreedFollowers)));
+  KILN_ASSIGN_OR_RETURN(const auto freed, store_.Run(&Transaction::ListFreedFollowers));
   for (const auto& followers : freed) {
     KILN_RETURN_IF_ERROR(Run([&](QueueTransaction& txn) {
       if (std::optional<JobRecord> job = txn.store.LockJob(followers.first))
@@ -74,7 +72,7 @@ absl::Status Queue::FreeFollowers() {
 }
 
 absl::Status Queue::RescueStranded() {
-  KILN_ASSIGN_OR_RETURN(const auto lanes, store_.Run(std::mem_fn(&Transaction::ListLanes)));
+  KILN_ASSIGN_OR_RETURN(const auto lanes, store_.Run(&Transaction::ListLanes));
   const std::shared_ptr<const WorkerPool> pool = registry_.pool();
   std::map<std::string, int64_t> since_ms;
   for (const LaneHead& head : lanes) {
@@ -116,10 +114,7 @@ absl::StatusOr<v1::ListWorkersResponse> Queue::ListWorkers() {
       task.set_name(lease.task_name);
       task.set_progress(lease.progress);
     }
-    std::sort(list.mutable_workers()->begin(), list.mutable_workers()->end(),
-              [](const v1::WorkerStatus& a, const v1::WorkerStatus& b) {
-                return a.worker().name() < b.worker().name();
-              });
+    std::ranges::sort(*list.mutable_workers(), {}, [](const auto& status) { return status.worker().name(); });
     return list;
   });
 }

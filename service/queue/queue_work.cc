@@ -1,9 +1,7 @@
 // The queue's calls for workers.
 #include <algorithm>
-#include <functional>
 
 #include "base/text.h"
-#include "service/messages.h"
 #include "service/queue/job_graph.h"
 #include "service/queue/queue.h"
 #include "service/queue/validation.h"
@@ -63,7 +61,7 @@ absl::StatusOr<v1::ClaimTaskResponse> Queue::Claim(const v1::Worker& worker, Lan
     return response;
   }
   if (!snapshot) {
-    KILN_ASSIGN_OR_RETURN(snapshot, store_.Run(std::mem_fn(&Transaction::ListLanes)));
+    KILN_ASSIGN_OR_RETURN(snapshot, store_.Run(&Transaction::ListLanes));
   }
   for (int tries = 0; tries < kMostTries; ++tries) {
     const LaneHead* head = scheduler_.Choose(*snapshot, worker, *pool);

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string>
-
 #include "service/store/store.h"
 
 namespace kiln {

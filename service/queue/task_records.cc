@@ -97,13 +97,9 @@ v1::TaskResult WithCapsExplained(v1::TaskResult result, const v1::PlannedTask& t
 }
 
 v1::TaskResult WithWarningsAsErrors(v1::TaskResult result) {
-  const auto is_warning = [](const v1::Problem& problem) {
-    return problem.severity() == v1::Problem::SEVERITY_WARNING;
-  };
-  if (result.outcome() != v1::TaskResult::OUTCOME_SUCCEEDED ||
-      std::none_of(result.problems().begin(), result.problems().end(), is_warning)) {
-    return result;
-  }
+  const bool has_warnings =
+      std::ranges::count(result.problems(), v1::Problem::SEVERITY_WARNING, &v1::Problem::severity) > 0;
+  if (result.outcome() != v1::TaskResult::OUTCOME_SUCCEEDED || !has_warnings) return result;
   result = AsFailure(result, v1::TaskResult::OUTCOME_REFUSED);
   v1::Problem refusal =
       ErrorProblem("strict", "--strict does not allow warnings; mend them, or run without it");

@@ -25,19 +25,10 @@ constexpr int64_t kDayNanos = kNanosPerSecond * 24 * 60 * 60;
 void Touch(const Path& file) { utimensat(AT_FDCWD, file.c_str(), nullptr, 0); }
 
 struct StoredFile {
-  bool operator<(const StoredFile& other) const { return time_ns < other.time_ns; }
-
   int64_t time_ns;
   uint64_t bytes;
   Path path;
 };
-
-void AddFile(const Path& path, std::vector<StoredFile>& files) {
-  struct stat status {};
-  if (lstat(path.c_str(), &status) != 0) return;
-  files.push_back({status.st_mtim.tv_sec * kNanosPerSecond + status.st_mtim.tv_nsec,
-                   static_cast<uint64_t>(status.st_size), path});
-}
 
 // Only files with names that Kiln gives are listed, in case the user's own lie in the folder too.
 std::vector<StoredFile> ListStored(const Path& folder) {
@@ -46,10 +37,14 @@ std::vector<StoredFile> ListStored(const Path& folder) {
   for (const char* area : {"blobs", "results"}) {
     for (fs::recursive_directory_iterator entry(folder / area, error), end; entry != end;
          entry.increment(error)) {
-      if (IsDigest(entry->path().filename().string())) AddFile(entry->path(), files);
+      struct stat status {};
+      if (!IsDigest(entry->path().filename().string()) || lstat(entry->path().c_str(), &status) != 0)
+        continue;
+      files.push_back({status.st_mtim.tv_sec * kNanosPerSecond + status.st_mtim.tv_nsec,
+                       static_cast<uint64_t>(status.st_size), entry->path()});
     }
   }
-  std::sort(files.begin(), files.end());
+  std::ranges::sort(files, {}, &StoredFile::time_ns);
   return files;
 }
 

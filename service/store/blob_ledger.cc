@@ -91,7 +91,7 @@ absl::Status BlobLedger::CollectJobs(const std::function<bool()>& go_on, Collect
     }));
     // Another daemon may be freeing the same excess.
     if (!more || collected.held_bytes <= retention_.max_bytes) continue;
-    KILN_RETURN_IF_ERROR(store_.Run([&](Transaction& store) { collected.held_bytes = store.HeldBytes(); }));
+    KILN_ASSIGN_OR_RETURN(collected.held_bytes, store_.Run(&Transaction::HeldBytes));
   }
   return absl::OkStatus();
 }

@@ -15,10 +15,12 @@ namespace kiln {
 // One connection to SQLite or PostgreSQL. Not safe to share between threads.
 //
 // Both take the same SQL, with ? for each value and these words for what they spell differently:
-//   {key}    the type of a primary key that counts up      {bytes}  the type of bytes
-//   {list}   the texts of the next value, a JSON array     {lock}   makes other writers of the rows wait
-//   {keep}   stops the rows from being deleted             {take}   locks the rows, and skips any that are
-//   locked
+//   {key}    the type of a primary key that counts up
+//   {bytes}  the type of bytes
+//   {list}   the texts of the next value, which is a JSON array
+//   {lock}   makes other writers of the rows wait
+//   {keep}   stops the rows from being deleted
+//   {take}   locks the rows, and skips any that are locked already
 class Database : NonCopyable {
  public:
   struct Bytes {
@@ -46,20 +48,6 @@ class Database : NonCopyable {
   virtual absl::Status RunScript(const std::string& sql) = 0;
   // Commits if `work` succeeds, and otherwise rolls back.
   virtual absl::Status InTransaction(const std::function<absl::Status()>& work) = 0;
-
- protected:
-  struct Spelling {
-    std::string_view word;
-    std::string_view own;
-  };
-
-  static std::string Respell(std::string sql, std::initializer_list<Spelling> spellings) {
-    for (const auto& [word, own] : spellings) {
-      for (size_t at = sql.find(word); at != std::string::npos; at = sql.find(word))
-        sql.replace(at, word.size(), own);
-    }
-    return sql;
-  }
 };
 
 }  // namespace kiln

@@ -1,5 +1,6 @@
 #include "service/store/postgres.h"
 
+#include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 #include <libpq-fe.h>
 #include <poll.h>
@@ -25,9 +26,8 @@ constexpr int kBinary = 1;
 constexpr const char* kSettings =
     "SET idle_in_transaction_session_timeout = '10s'; SET client_min_messages = error; "
     "SET default_transaction_isolation = 'read committed'; SET plan_cache_mode = force_generic_plan; "
-    "SET enable_seqscan = off; SET enable_bitmapscan = off; SET enable_hashjoin = off; SET enable_mergejoin "
-    "= off; "
-    "SET jit = off";
+    "SET enable_seqscan = off; SET enable_bitmapscan = off; SET enable_hashjoin = off; "
+    "SET enable_mergejoin = off; SET jit = off";
 
 class PostgresRow : public Database::Row {
  public:
@@ -77,6 +77,21 @@ struct Parameters {
 
 std::string FirstLine(std::string_view message) { return Printable(message.substr(0, message.find('\n'))); }
 
+std::string InPostgresDialect(const std::string& sql) {
+  const std::string respelt =
+      absl::StrReplaceAll(sql, {{"{key}", "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY"},
+                                {"{bytes}", "BYTEA"},
+                                {"{list}", "(SELECT json_array_elements_text(?::json))"},
+                                {"{lock}", "FOR NO KEY UPDATE"},
+                                {"{keep}", "FOR KEY SHARE"},
+                                {"{take}", "FOR UPDATE SKIP LOCKED"}});
+  std::string numbered;
+  int count = 0;
+  for (const char letter : respelt)
+    numbered += letter == '?' ? fmt::format("${}", ++count) : std::string(1, letter);
+  return numbered;
+}
+
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Postgres>> Postgres::Open(const std::string& url) {
@@ -108,20 +123,6 @@ absl::StatusOr<std::unique_ptr<Postgres>> Postgres::Open(const std::string& url)
 
 Postgres::~Postgres() { PQfinish(connection_); }
 
-std::string Postgres::Translate(const std::string& sql) {
-  const std::string respelt = Respell(sql, {{"{key}", "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY"},
-                                            {"{bytes}", "BYTEA"},
-                                            {"{list}", "(SELECT json_array_elements_text(?::json))"},
-                                            {"{lock}", "FOR NO KEY UPDATE"},
-                                            {"{keep}", "FOR KEY SHARE"},
-                                            {"{take}", "FOR UPDATE SKIP LOCKED"}});
-  std::string numbered;
-  int count = 0;
-  for (const char letter : respelt)
-    numbered += letter == '?' ? fmt::format("${}", ++count) : std::string(1, letter);
-  return numbered;
-}
-
 absl::Status Postgres::Fail(const PGresult* result) {
   const char* field = PQresultErrorField(result, PG_DIAG_SQLSTATE);
   const std::string_view state = field != nullptr ? field : "08";
@@ -145,7 +146,7 @@ bool Postgres::Send(const std::string& sql, Values values) {
   const Parameters parameters(std::span(values.begin(), values.size()));
   unanswered_ += is_new ? 2 : 1;
   return PQenterPipelineMode(connection_) == 1 &&
-         (!is_new || PQsendPrepare(connection_, name, Translate(sql).c_str(), 0, nullptr) == 1) &&
+         (!is_new || PQsendPrepare(connection_, name, InPostgresDialect(sql).c_str(), 0, nullptr) == 1) &&
          PQsendQueryPrepared(connection_, name, static_cast<int>(values.size()), parameters.values.data(),
                              parameters.lengths.data(), parameters.formats.data(), kBinary) == 1;
 }
@@ -177,7 +178,7 @@ absl::Status Postgres::RunScript(const std::string& sql) {
   KILN_RETURN_IF_ERROR(failure_);
   if (unanswered_ > 0) KILN_RETURN_IF_ERROR(Receive({}));
   PQexitPipelineMode(connection_);
-  const Result result(PQexec(connection_, Translate(sql).c_str()), PQclear);
+  const Result result(PQexec(connection_, InPostgresDialect(sql).c_str()), PQclear);
   const ExecStatusType status = PQresultStatus(result.get());
   return status == PGRES_COMMAND_OK || status == PGRES_TUPLES_OK ? absl::OkStatus() : Fail(result.get());
 }

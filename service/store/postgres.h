@@ -29,7 +29,6 @@ class Postgres : public Database {
 
  private:
   explicit Postgres(pg_conn* connection) : connection_(connection) {}
-  static std::string Translate(const std::string& sql);
   bool Send(const std::string& sql, Values values);
   // Waits for the results of all that was sent, and passes on the rows of the last statement.
   absl::Status Receive(const OnRow& on_row);

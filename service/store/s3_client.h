@@ -3,7 +3,6 @@
 
 #include <deque>
 #include <future>
-#include <memory>
 #include <mutex>
 #include <stop_token>
 #include <string>

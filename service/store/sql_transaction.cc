@@ -1,6 +1,9 @@
 // Every query of the store, for both databases. migrations.cc has the tables.
 #include "service/store/sql_transaction.h"
 
+#include <absl/strings/str_replace.h>
+#include <fmt/format.h>
+
 #include "base/digest.h"
 #include "base/text.h"
 
@@ -26,19 +29,13 @@ Value NullIfEmpty(const std::string& text) { return text.empty() ? Value(nullptr
 
 // Returns the digests as a JSON array, for {list}. They need no escapes.
 std::string ListOf(const Digests& digests) {
-  std::string list;
-  for (const std::string& digest : digests) list += (list.empty() ? "\"" : ",\"") + digest + '"';
-  return '[' + list + ']';
+  return digests.empty() ? "[]" : fmt::format(R"(["{}"])", fmt::join(digests, R"(",")"));
 }
 
 // Returns a LIKE pattern, with ! as its escape, that matches any text that contains `part`.
 std::string PatternOfPart(const std::string& part) {
-  std::string pattern = "%";
-  for (const char letter : AsciiLower(Printable(part))) {
-    if (letter == '%' || letter == '_' || letter == '!') pattern += '!';
-    pattern += letter;
-  }
-  return pattern + '%';
+  return '%' + absl::StrReplaceAll(AsciiLower(Printable(part)), {{"%", "!%"}, {"_", "!_"}, {"!", "!!"}}) +
+         '%';
 }
 
 class SqlTransaction : public Transaction {
@@ -123,9 +120,8 @@ class SqlTransaction : public Transaction {
     if (job == 0) return std::nullopt;
     const int64_t bytes = Number(
         "SELECT CAST(SUM(size) AS BIGINT) FROM holds own JOIN blobs USING (sha256) WHERE job_sequence = ? "
-        "AND NOT EXISTS "
-        "(SELECT 1 FROM holds other WHERE other.sha256 = own.sha256 AND other.job_sequence <> "
-        "own.job_sequence)",
+        "AND NOT EXISTS (SELECT 1 FROM holds other "
+        "WHERE other.sha256 = own.sha256 AND other.job_sequence <> own.job_sequence)",
         {job});
     Run("DELETE FROM jobs WHERE sequence = ?", {job});
     return bytes;
@@ -134,9 +130,8 @@ class SqlTransaction : public Transaction {
   void PutTask(const JobRecord& job, const TaskRecord& task) override {
     // The letter keeps even the default lane's id from being empty.
     const std::string lane = 'L' + task.lane().SerializeAsString();
-    Run("INSERT INTO tasks (job_id, task, job_sequence, lane, followed_key, record) VALUES (?, ?, ?, ?, ?, "
-        "?) "
-        "ON CONFLICT (job_id, task) DO UPDATE "
+    Run("INSERT INTO tasks (job_id, task, job_sequence, lane, followed_key, record) "
+        "VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (job_id, task) DO UPDATE "
         "SET lane = excluded.lane, followed_key = excluded.followed_key, record = excluded.record",
         {task.job_id(), task.index(), job.sequence(), task.has_lane() ? Value(Bytes{lane}) : nullptr,
          NullIfEmpty(task.followed_key()), Bytes{task.SerializeAsString()}});
@@ -170,8 +165,8 @@ class SqlTransaction : public Transaction {
     std::vector<LaneHead> heads;
     Run("WITH RECURSIVE lanes (id) AS ("
         "  SELECT (SELECT lane FROM tasks WHERE lane IS NOT NULL ORDER BY lane LIMIT 1) UNION ALL "
-        "  SELECT (SELECT lane FROM tasks WHERE lane > id ORDER BY lane LIMIT 1) FROM lanes WHERE id IS NOT "
-        "NULL) "
+        "  SELECT (SELECT lane FROM tasks WHERE lane > id ORDER BY lane LIMIT 1) "
+        "FROM lanes WHERE id IS NOT NULL) "
         "SELECT id, (SELECT job_sequence FROM tasks WHERE lane = id ORDER BY job_sequence LIMIT 1) "
         "FROM lanes WHERE id IS NOT NULL",
         {}, [&](const Row& row) {
@@ -248,8 +243,8 @@ class SqlTransaction : public Transaction {
 
   std::vector<v1::LogLine> ReadLog(const std::string& job_id, uint64_t after_sequence, int limit) override {
     std::vector<v1::LogLine> lines;
-    Run("SELECT sequence, time_ms, task_name, line FROM logs WHERE job_id = ? AND sequence > ? ORDER BY "
-        "sequence LIMIT ?",
+    Run("SELECT sequence, time_ms, task_name, line FROM logs WHERE job_id = ? AND sequence > ? "
+        "ORDER BY sequence LIMIT ?",
         {job_id, static_cast<int64_t>(after_sequence), limit}, [&](const Row& row) {
           v1::LogLine& line = lines.emplace_back();
           line.set_sequence(row.Integer(0));
@@ -261,8 +256,8 @@ class SqlTransaction : public Transaction {
   }
 
   void NoteWorker(const v1::Worker& worker) override {
-    Run("INSERT INTO workers (id, heard_ms, record) VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET heard_ms "
-        "= excluded.heard_ms",
+    Run("INSERT INTO workers (id, heard_ms, record) VALUES (?, ?, ?) "
+        "ON CONFLICT (id) DO UPDATE SET heard_ms = excluded.heard_ms",
         {worker.id(), now_ms_, Bytes{worker.SerializeAsString()}});
   }
 
@@ -283,8 +278,8 @@ class SqlTransaction : public Transaction {
     Run("SELECT worker_id, COUNT(*) FROM leases GROUP BY worker_id", {},
         [&](const Row& row) { running[row.String(0)] = row.Integer(1); });
     std::vector<WorkerRecord> workers;
-    Run("SELECT record, heard_ms, ordered, strikes, struck_ms, id FROM workers WHERE heard_ms >= ? ORDER BY "
-        "id",
+    Run("SELECT record, heard_ms, ordered, strikes, struck_ms, id FROM workers WHERE heard_ms >= ? "
+        "ORDER BY id",
         {heard_since_ms}, [&](const Row& row) {
           workers.push_back({Parsed<v1::Worker>(row.String(0)), row.Integer(1),
                              static_cast<WorkerRecord::Order>(row.Integer(2)),
@@ -300,11 +295,10 @@ class SqlTransaction : public Transaction {
 
   void PutResult(const std::string& key, const CachedResult& cached) override {
     const std::string& worker = cached.worker_name;
-    Run("INSERT INTO results (key, fingerprint, job_id, worker, host, made_ms, used_ms, record) VALUES (?, "
-        "?, ?, ?, ?, ?, ?, ?) "
-        "ON CONFLICT (key, fingerprint) DO UPDATE SET job_id = excluded.job_id, worker = excluded.worker, "
-        "host = excluded.host, made_ms = excluded.made_ms, used_ms = excluded.used_ms, record = "
-        "excluded.record",
+    Run("INSERT INTO results (key, fingerprint, job_id, worker, host, made_ms, used_ms, record) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (key, fingerprint) DO UPDATE "
+        "SET job_id = excluded.job_id, worker = excluded.worker, host = excluded.host, "
+        "made_ms = excluded.made_ms, used_ms = excluded.used_ms, record = excluded.record",
         {key, DigestOf(cached.result.fingerprint().SerializeAsString()), cached.job_id, worker,
          worker.substr(0, worker.rfind(':')), now_ms_, now_ms_, Bytes{cached.result.SerializeAsString()}});
   }
@@ -372,8 +366,8 @@ class SqlTransaction : public Transaction {
 
   int64_t HeldBytes() override {
     return Number(
-        "SELECT CAST(SUM(size) AS BIGINT) FROM blobs WHERE EXISTS (SELECT 1 FROM holds WHERE holds.sha256 = "
-        "blobs.sha256)",
+        "SELECT CAST(SUM(size) AS BIGINT) FROM blobs "
+        "WHERE EXISTS (SELECT 1 FROM holds WHERE holds.sha256 = blobs.sha256)",
         {});
   }
 

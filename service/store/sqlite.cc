@@ -1,5 +1,6 @@
 #include "service/store/sqlite.h"
 
+#include <absl/strings/str_replace.h>
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sqlite3.h>
@@ -44,6 +45,15 @@ class SqliteRow : public Database::Row {
   sqlite3_stmt* statement_;
 };
 
+std::string InSqliteDialect(const std::string& sql) {
+  return absl::StrReplaceAll(sql, {{"{key}", "INTEGER PRIMARY KEY"},
+                                   {"{bytes}", "BLOB"},
+                                   {"{list}", "(SELECT value FROM json_each(?))"},
+                                   {"{lock}", ""},
+                                   {"{keep}", ""},
+                                   {"{take}", ""}});
+}
+
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Sqlite>> Sqlite::Open(const Path& file) {
@@ -63,15 +73,6 @@ Sqlite::~Sqlite() {
   sqlite3_close(connection_);
 }
 
-std::string Sqlite::Translate(const std::string& sql) {
-  return Respell(sql, {{"{key}", "INTEGER PRIMARY KEY"},
-                       {"{bytes}", "BLOB"},
-                       {"{list}", "(SELECT value FROM json_each(?))"},
-                       {"{lock}", ""},
-                       {"{keep}", ""},
-                       {"{take}", ""}});
-}
-
 absl::Status Sqlite::Failure() const {
   const int code = sqlite3_errcode(connection_);
   const int system = code == SQLITE_IOERR ? sqlite3_system_errno(connection_) : 0;
@@ -87,7 +88,7 @@ absl::Status Sqlite::Failure() const {
 absl::Status Sqlite::Run(const std::string& sql, Values values, const OnRow& on_row) {
   sqlite3_stmt*& statement = statements_[sql];
   if (statement == nullptr &&
-      sqlite3_prepare_v2(connection_, Translate(sql).c_str(), -1, &statement, nullptr) != SQLITE_OK) {
+      sqlite3_prepare_v2(connection_, InSqliteDialect(sql).c_str(), -1, &statement, nullptr) != SQLITE_OK) {
     return Failure();
   }
   int index = 0;
@@ -104,7 +105,7 @@ absl::Status Sqlite::Run(const std::string& sql, Values values, const OnRow& on_
 }
 
 absl::Status Sqlite::RunScript(const std::string& sql) {
-  return sqlite3_exec(connection_, Translate(sql).c_str(), nullptr, nullptr, nullptr) == SQLITE_OK
+  return sqlite3_exec(connection_, InSqliteDialect(sql).c_str(), nullptr, nullptr, nullptr) == SQLITE_OK
              ? absl::OkStatus()
              : Failure();
 }

@@ -23,7 +23,6 @@ class Sqlite : public Database {
 
  private:
   explicit Sqlite(Path file) : file_(std::move(file)) {}
-  static std::string Translate(const std::string& sql);
   absl::Status Failure() const;
 
   Path file_;

@@ -209,13 +209,13 @@ class Store : NonCopyable {
     using Value = std::invoke_result_t<Work, Transaction&>;
     if constexpr (std::is_void_v<Value>) {
       return Transact([&](Transaction& transaction) {
-        work(transaction);
+        std::invoke(work, transaction);
         return absl::OkStatus();
       });
     } else {
       absl::StatusOr<Value> value;
-      const absl::Status status =
-          Transact([&](Transaction& transaction) { return (value = work(transaction)).status(); });
+      const absl::Status status = Transact(
+          [&](Transaction& transaction) { return (value = std::invoke(work, transaction)).status(); });
       return status.ok() ? std::move(value) : absl::StatusOr<Value>(status);
     }
   }

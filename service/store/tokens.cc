@@ -58,17 +58,12 @@ absl::StatusOr<v1::CreateTokenResponse> CreateToken(Store& store, const v1::Crea
   return response;
 }
 
-absl::StatusOr<std::map<std::string, v1::Token>> LoadTokens(Store& store) {
-  return store.Run([](Transaction& transaction) { return transaction.ListTokens(); });
-}
-
 absl::StatusOr<v1::ListTokensResponse> ListTokens(Store& store) {
-  KILN_ASSIGN_OR_RETURN(const auto tokens, LoadTokens(store));
+  KILN_ASSIGN_OR_RETURN(const auto tokens, store.Run(&Transaction::ListTokens));
   v1::ListTokensResponse list;
   list.set_takes_digests(true);
   for (const auto& [digest, token] : tokens) *list.add_tokens() = token;
-  std::sort(list.mutable_tokens()->begin(), list.mutable_tokens()->end(),
-            [](const v1::Token& a, const v1::Token& b) { return a.created_unix_ms() < b.created_unix_ms(); });
+  std::ranges::sort(*list.mutable_tokens(), {}, &v1::Token::created_unix_ms);
   return list;
 }
 

@@ -22,7 +22,4 @@ absl::StatusOr<v1::CreateTokenResponse> CreateToken(Store& store, const v1::Crea
 absl::StatusOr<v1::ListTokensResponse> ListTokens(Store& store);
 absl::Status RevokeToken(Store& store, const std::string& name);
 
-// Returns all tokens, keyed by their secrets' digests.
-absl::StatusOr<std::map<std::string, v1::Token>> LoadTokens(Store& store);
-
 }  // namespace kiln

@@ -1,8 +1,6 @@
 // The Jobs service as JSON, in protobuf's mapping with the protos' own field names.
 #include <google/protobuf/util/json_util.h>
 
-#include <charconv>
-
 #include "base/digest.h"
 #include "formats/document/json_writer.h"
 #include "service/daemon/job_requests.h"
@@ -25,7 +23,7 @@ std::string JsonOf(const Message& message) {
 }
 std::string JsonOf(const JsonValue& value) { return value.Text(); }
 
-// From the request's body, or else from its query.
+// Parses a message from the request's body, or else from its query.
 template <typename Parsed>
 absl::StatusOr<Parsed> Parse(const Request& request) {
   if (!request.body.empty() && request.target.find('?') != std::string::npos)
@@ -40,12 +38,14 @@ absl::StatusOr<Parsed> Parse(const Request& request) {
                                     std::string(status.message()));
 }
 
-// The same for one whose path has a job's id.
-template <typename Parsed>
-absl::StatusOr<Parsed> ParseWithId(const Request& request) {
-  KILN_ASSIGN_OR_RETURN(Parsed parsed, Parse<Parsed>(request));
-  parsed.set_id(request.matches[1]);
-  return parsed;
+// Wraps `work(message, caller)`, so that it gets the parsed request. A message's id comes from the path.
+template <typename Parsed, typename Work>
+auto Parsing(Work work) {
+  return [work](const Request& request, const Caller& caller) -> decltype(work(Parsed(), caller)) {
+    KILN_ASSIGN_OR_RETURN(Parsed parsed, Parse<Parsed>(request));
+    if constexpr (requires { &Parsed::id; }) parsed.set_id(request.matches[1]);
+    return work(std::move(parsed), caller);
+  };
 }
 
 template <typename Work>
@@ -56,7 +56,7 @@ void Answer(const Site& site, const Request& request, Response& response, const 
   if (!caller.ok()) return Refuse(response, caller.status());
   const auto result = work(request, *caller);
   if (!result.ok()) return Refuse(response, result.status());
-  // So that a browser whose clock is wrong still tells how long a job has taken.
+  // With the daemon's time, a browser whose clock is wrong can still tell how long a job has taken.
   const auto now = std::chrono::system_clock::now().time_since_epoch();
   response.set_header("Kiln-Unix-Ms", std::to_string(now / std::chrono::milliseconds(1)));
   response.set_content(JsonOf(*result), "application/json");
@@ -86,7 +86,7 @@ absl::StatusOr<v1::Blob> Upload(const Site& site, const Request& request, const 
   return blob;
 }
 
-absl::StatusOr<JsonValue> Welcome(const DaemonParts& daemon, const Caller& caller) {
+absl::StatusOr<JsonValue> DescribeCaller(const DaemonParts& daemon, const Caller& caller) {
   return JsonValue::Object({{"version", DescribeServer(daemon).version()},
                             {"name", caller.name},
                             {"role", NameOf(caller.role)},
@@ -98,12 +98,12 @@ httplib::Server::Handler HandlerOf(const Site& site, Work work) {
   return [&site, work](const Request& request, Response& response) { Answer(site, request, response, work); };
 }
 
-void AddReading(httplib::Server& server, const Site& site) {
+void AddGetRoutes(httplib::Server& server, const Site& site) {
   Queue& queue = site.daemon.queue;
   const auto get = [&](const std::string& route, auto work) {
     server.Get("/api/" + route, HandlerOf(site, work));
   };
-  get("me", [&site](const Request&, const Caller& caller) { return Welcome(site.daemon, caller); });
+  get("me", [&site](const Request&, const Caller& caller) { return DescribeCaller(site.daemon, caller); });
   get("server", [&site](const Request&, const Caller&) {
     return absl::StatusOr<v1::Server>(DescribeServer(site.daemon));
   });
@@ -111,22 +111,15 @@ void AddReading(httplib::Server& server, const Site& site) {
     return absl::StatusOr<v1::ListKindsResponse>(DescribeKinds(site.daemon));
   });
   get("workers", [&queue](const Request&, const Caller&) { return queue.ListWorkers(); });
-  get("jobs", [&queue](const Request& request, const Caller&) -> absl::StatusOr<v1::ListJobsResponse> {
-    KILN_ASSIGN_OR_RETURN(const auto parsed, Parse<v1::ListJobsRequest>(request));
-    return queue.List(parsed);
-  });
+  get("jobs",
+      Parsing<v1::ListJobsRequest>([&queue](const auto& query, const Caller&) { return queue.List(query); }));
   get("jobs/([^/]+)",
       [&queue](const Request& request, const Caller&) { return queue.Get(request.matches[1]); });
-  get("jobs/([^/]+)/results",
-      [&queue](const Request& request, const Caller&) -> absl::StatusOr<v1::ListResultsResponse> {
-        KILN_ASSIGN_OR_RETURN(const auto parsed, ParseWithId<v1::ListResultsRequest>(request));
-        return queue.ListResults(parsed);
-      });
-  get("jobs/([^/]+)/logs",
-      [&queue](const Request& request, const Caller&) -> absl::StatusOr<v1::ReadLogsResponse> {
-        KILN_ASSIGN_OR_RETURN(const auto parsed, ParseWithId<v1::ReadLogsRequest>(request));
-        return queue.ReadLogs(parsed);
-      });
+  get("jobs/([^/]+)/results", Parsing<v1::ListResultsRequest>([&queue](const auto& query, const Caller&) {
+        return queue.ListResults(query);
+      }));
+  get("jobs/([^/]+)/logs", Parsing<v1::ReadLogsRequest>(
+                               [&queue](const auto& query, const Caller&) { return queue.ReadLogs(query); }));
   get("jobs/([^/]+)/ticket",
       [&site](const Request& request, const Caller& caller) -> absl::StatusOr<JsonValue> {
         KILN_ASSIGN_OR_RETURN(const v1::Job job, site.daemon.queue.Get(request.matches[1]));
@@ -134,15 +127,14 @@ void AddReading(httplib::Server& server, const Site& site) {
       });
 }
 
-void AddChanging(httplib::Server& server, const Site& site) {
+void AddPostRoutes(httplib::Server& server, const Site& site) {
   const DaemonParts& daemon = site.daemon;
   const auto post = [&](const std::string& route, auto work) {
     server.Post("/api/" + route, HandlerOf(site, work));
   };
-  post("jobs", [&daemon](const Request& request, const Caller& caller) -> absl::StatusOr<v1::Job> {
-    KILN_ASSIGN_OR_RETURN(auto parsed, Parse<v1::SubmitJobRequest>(request));
-    return SubmitJobFor(caller, std::move(parsed), daemon);
-  });
+  post("jobs", Parsing<v1::SubmitJobRequest>([&daemon](auto query, const Caller& caller) {
+         return SubmitJobFor(caller, std::move(query), daemon);
+       }));
   post("jobs/([^/]+)/cancel", [&daemon](const Request& request, const Caller& caller) {
     return CancelJobFor(caller, request.matches[1], daemon);
   });
@@ -150,10 +142,9 @@ void AddChanging(httplib::Server& server, const Site& site) {
     return RetryJobFor(caller, request.matches[1], daemon);
   });
   post("jobs/([^/]+)/priority",
-       [&daemon](const Request& request, const Caller& caller) -> absl::StatusOr<v1::Job> {
-         KILN_ASSIGN_OR_RETURN(const auto parsed, ParseWithId<v1::SetJobPriorityRequest>(request));
-         return SetJobPriorityFor(caller, parsed, daemon);
-       });
+       Parsing<v1::SetJobPriorityRequest>([&daemon](const auto& query, const Caller& caller) {
+         return SetJobPriorityFor(caller, query, daemon);
+       }));
   server.Post(
       kUploadRoute, [&site](const Request& request, Response& response, const httplib::ContentReader& body) {
         Answer(site, request, response,
@@ -164,8 +155,8 @@ void AddChanging(httplib::Server& server, const Site& site) {
 }  // namespace
 
 void AddApiRoutes(httplib::Server& server, const Site& site) {
-  AddReading(server, site);
-  AddChanging(server, site);
+  AddGetRoutes(server, site);
+  AddPostRoutes(server, site);
 }
 
 }  // namespace kiln

@@ -1,12 +1,12 @@
-// A job's files, its zip and its latest frame. Each path starts with a ticket, as a video or a picture can
-// send no token.
+// Serves a job's files, its zip and its latest frame. Each path starts with a ticket, as a video or a picture
+// can send no token.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <charconv>
 #include <deque>
 #include <mutex>
 
-#include "service/messages.h"
 #include "service/queue/all_results.h"
 #include "service/web/replies.h"
 #include "service/web/site.h"
@@ -58,8 +58,8 @@ struct Span {
   uint64_t bytes;
 };
 
-// Nothing if the header asks for no one range, so that the whole will do. One that lies outside the file is
-// empty.
+// Parses a Range header. Returns nothing unless it asks for exactly one range, and an empty span if that lies
+// outside the file.
 std::optional<Span> RangeOf(const std::string& header, uint64_t size) {
   constexpr std::string_view kUnit = "bytes=";
   const size_t dash = header.find('-');
@@ -122,13 +122,12 @@ class FileRoutes {
   absl::Status Zip(const std::string& id, const Request& /*request*/, Response& response) {
     KILN_ASSIGN_OR_RETURN(const auto files, listings_.Of(id, daemon_.queue));
     response.set_header("Content-Disposition", fmt::format("attachment; filename=\"kiln-{}.zip\"", id));
-    response.set_chunked_content_provider("application/zip",
-                                          [this, files](size_t, httplib::DataSink& client) {
-                                            if (!WriteZip(*files, daemon_.blobs, SinkOf(client)).ok())
-                                              return false;
-                                            client.done();
-                                            return true;
-                                          });
+    const auto send = [this, files](size_t, httplib::DataSink& client) {
+      if (!WriteZip(*files, daemon_.blobs, SinkOf(client)).ok()) return false;
+      client.done();
+      return true;
+    };
+    response.set_chunked_content_provider("application/zip", send);
     return absl::OkStatus();
   }
 

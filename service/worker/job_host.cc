@@ -194,7 +194,7 @@ void GetReadyAfter(const v1::Task& task, const JobRunners& runners, Process& pro
   const auto will_draw = [&](const auto& runner) {
     return task.planning() && runner->Draws() && runner->Handles(task);
   };
-  if (std::any_of(runners.begin(), runners.end(), will_draw)) process.OpenDevice(task.device()).IgnoreError();
+  if (std::ranges::any_of(runners, will_draw)) process.OpenDevice(task.device()).IgnoreError();
 }
 
 void DescribeDevices(internal::Machine& machine) {

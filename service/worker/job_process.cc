@@ -9,8 +9,8 @@
 #include <array>
 
 #include "base/digest.h"
+#include "base/drivers.h"
 #include "service/messages.h"
-#include "service/worker/job_environment.h"
 
 namespace kiln {
 namespace {
@@ -22,6 +22,30 @@ constexpr int kPollMs = 10;
 // How long a cancelled task has to stop by itself, which keeps its process warm.
 constexpr std::chrono::milliseconds kCancelGrace{400};
 constexpr size_t kMaxLineBytes = 2000;
+
+// A driver runs what it finds in its cache, so a job process must not share the one that other programs use.
+void ChooseShaderCaches(std::map<std::string, std::string>& environment) {
+  const Path own = DefaultCacheFolder().native() + "-shaders";
+  for (const char* variable : {kMesaCacheVariable, kNvidiaCacheVariable}) {
+    const auto [entry, is_ours] = environment.try_emplace(variable, own);
+    if ((is_ours ? MakePrivateFolder(own) : MakeFolders(entry->second)).ok()) continue;
+    environment["MESA_SHADER_CACHE_DISABLE"] = "true";
+    environment["__GL_SHADER_DISK_CACHE"] = "0";
+  }
+}
+
+// Returns a job process's whole environment: its drivers' settings and Kiln's own, and so no credentials. It
+// also makes the folders that it names for compiled shaders.
+std::map<std::string, std::string> JobEnvironment(int threads) {
+  std::map<std::string, std::string> environment = DriverEnvironment();
+  for (const char* name : {"KILN_SIMD", "ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS"}) {
+    if (const std::string value = EnvironmentValue(name); !value.empty()) environment[name] = value;
+  }
+  // With 0, llvmpipe draws on the calling thread, which beats handing work to one other.
+  environment["LP_NUM_THREADS"] = std::to_string(threads > 1 ? threads : 0);
+  ChooseShaderCaches(environment);
+  return environment;
+}
 
 internal::FromJobProcess AnswerOf(v1::TaskResult result) {
   internal::FromJobProcess answer;
@@ -89,8 +113,7 @@ v1::TaskResult JobProcess::Run(internal::RunTask request, InputLocations inputs,
   // The digests become paths outside the sandbox.
   if (!std::ranges::all_of(result.files(),
                            [](const v1::File& file) { return IsDigest(file.blob().sha256()); }))
-    result =
-        FailedResult(v1::TaskResult::OUTCOME_FAULT, "machine-failed", "the job process named a bad digest");
+    result = FaultResult("machine-failed", "the job process named a bad digest");
   // Memory that this task left behind must not count against the next one.
   const bool bloated = child_ && child_->ResidentBytes() > options_.memory_bytes / 2;
   if (result.outcome() == v1::TaskResult::OUTCOME_FAULT || bloated) child_.reset();
@@ -110,7 +133,7 @@ absl::StatusOr<internal::Machine> JobProcess::DescribeMachine(bool probe_encoder
 internal::FromJobProcess JobProcess::Exchange(const internal::ToJobProcess& request,
                                               const Observer& observer) {
   if (const absl::Status started = WarmUp(); !started.ok()) {
-    return AnswerOf(FailedResult(v1::TaskResult::OUTCOME_FAULT, "machine-failed", MessageOf(started)));
+    return AnswerOf(FaultResult("machine-failed", MessageOf(started)));
   }
   last_line_.clear();
   channel_->Enqueue(request);
@@ -182,9 +205,8 @@ std::optional<v1::TaskResult> JobProcess::CheckLimits(Time deadline, Time last_p
                     std::chrono::duration<double>(options_.time_limit).count()));
   }
   if (Clock::now() - last_progress <= options_.stall_time) return std::nullopt;
-  return FailedResult(v1::TaskResult::OUTCOME_FAULT, "hang",
-                      fmt::format("the job process made no progress for {:g} s",
-                                  std::chrono::duration<double>(options_.stall_time).count()));
+  return FaultResult("hang", fmt::format("the job process made no progress for {:g} s",
+                                         std::chrono::duration<double>(options_.stall_time).count()));
 }
 
 v1::TaskResult JobProcess::Crashed(const Observer& observer) {
@@ -192,7 +214,7 @@ v1::TaskResult JobProcess::Crashed(const Observer& observer) {
   ReadLog(observer);
   if (!last_line_.empty()) message += " after writing: " + last_line_;
   child_.reset();
-  return FailedResult(v1::TaskResult::OUTCOME_FAULT, "crash", message);
+  return FaultResult("crash", message);
 }
 
 }  // namespace kiln

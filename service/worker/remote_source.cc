@@ -112,8 +112,4 @@ absl::Status RemoteSource::StoreOutputs(const v1::TaskResult& result, const Path
   return UploadMissing(daemon_, outputs, StopUnless(is_wanted));
 }
 
-bool RemoteSource::IsWorthWaiting(const absl::Status& status) const {
-  return absl::IsUnavailable(status) || absl::IsResourceExhausted(status);
-}
-
 }  // namespace kiln

@@ -33,9 +33,8 @@ class RemoteSource : public TaskSource {
   absl::Status StoreOutputs(const v1::TaskResult& result, const Path& folder,
                             const IsWanted& is_wanted) override;
   void FreeSpace() override;
-  std::chrono::seconds StorePatience() const override { return store_patience_; }
-  bool IsWorthWaiting(const absl::Status& status) const override;
-  bool IsOpen() const override { return !shutdown_.draining().stop_requested(); }
+  std::optional<std::chrono::seconds> StorePatience() const override { return store_patience_; }
+  bool IsOpen() const override { return !shutdown_.is_draining(); }
 
   // Returns whether a daemon has ever answered.
   bool has_joined() const { return has_joined_; }

@@ -70,14 +70,12 @@ class Attempt {
     if (!IsWanted())
       return FailedResult(v1::TaskResult::OUTCOME_HANDED_BACK, "machine-failed", MessageOf(status));
     if (absl::IsUnavailable(status) && store_failed_) {
-      return FailedResult(
-          v1::TaskResult::OUTCOME_FAULT, kStoreFailed,
-          fmt::format("the file store failed for over {} s; mend it, and run `kiln retry`: {}",
-                      source_.StorePatience().count(), MessageOf(status)));
+      return FaultResult(kStoreFailed,
+                         fmt::format("the file store failed for over {} s; mend it, and run `kiln retry`: {}",
+                                     source_.StorePatience()->count(), MessageOf(status)));
     }
-    return FailedResult(v1::TaskResult::OUTCOME_FAULT,
-                        absl::IsResourceExhausted(status) ? kDiskFull : ProblemCode("machine-failed"),
-                        MessageOf(status));
+    return FaultResult(absl::IsResourceExhausted(status) ? kDiskFull : ProblemCode("machine-failed"),
+                       MessageOf(status));
   }
 
   absl::Status Produce(JobProcess& process, v1::TaskResult& result) {
@@ -113,7 +111,7 @@ class Attempt {
     Outage full_disk;
     Outage failing_store;
     absl::Status status = step();
-    while (!status.ok() && source_.IsWorthWaiting(status)) {
+    while (source_.StorePatience() && (absl::IsUnavailable(status) || absl::IsResourceExhausted(status))) {
       const bool is_full = absl::IsResourceExhausted(status);
       if (!(is_full ? NoteFullDisk(disk, status, full_disk) : NoteUnavailable(status, failing_store))) break;
       // Long enough for a renewal to say whether another worker has room.
@@ -144,7 +142,7 @@ class Attempt {
     // A daemon that has just gone also fails one call before a renewal shows it.
     if (outage.failures == 1) lease_.Log("waiting for the file store: " + MessageOf(status));
     if (outage.failures > 0) lease_.SetWaiting("the file store: " + MessageOf(status));
-    store_failed_ = outage.Extend() > source_.StorePatience() && outage.failures >= kLeastStoreFailures;
+    store_failed_ = outage.Extend() > *source_.StorePatience() && outage.failures >= kLeastStoreFailures;
     return !store_failed_;
   }
 

@@ -2,7 +2,7 @@
 
 #include <chrono>
 #include <functional>
-#include <string>
+#include <optional>
 
 #include "base/files.h"
 #include "base/non_copyable.h"
@@ -36,10 +36,9 @@ class TaskSource : NonCopyable {
   // Removes what is kept only to save time. It is called when this machine's disk is full.
   virtual void FreeSpace() {}
 
-  // Returns how long a task may wait for a file store that fails while its daemon answers.
-  virtual std::chrono::seconds StorePatience() const { return {}; }
-  // Returns whether a failure is likely to pass, as when a daemon is restarting.
-  virtual bool IsWorthWaiting(const absl::Status& status) const = 0;
+  // Returns how long a task may wait for a file store that fails while its daemon answers. If it returns
+  // nothing, no failure is waited out.
+  virtual std::optional<std::chrono::seconds> StorePatience() const { return std::nullopt; }
 };
 
 }  // namespace kiln

@@ -96,11 +96,11 @@ TEST_P(StoreTest, KeepsOnlyATokensDigestAndFreesARevokedName) {
   request.set_role(v1::ROLE_WORKER);
   const std::string secret = Must(CreateToken(*store_, request)).secret();
   EXPECT_TRUE(absl::IsAlreadyExists(CreateToken(*store_, request).status()));
-  EXPECT_EQ(Must(LoadTokens(*store_)).at(DigestOf(secret)).role(), v1::ROLE_WORKER);
+  EXPECT_EQ(Must(store_->Run(&Transaction::ListTokens)).at(DigestOf(secret)).role(), v1::ROLE_WORKER);
   Must(RevokeToken(*store_, "ci"));
   EXPECT_TRUE(absl::IsNotFound(RevokeToken(*store_, "ci")));
   EXPECT_NE(Must(CreateToken(*store_, request)).secret(), secret);
-  EXPECT_GT(Must(LoadTokens(*store_)).at(DigestOf(secret)).revoked_unix_ms(), 0);
+  EXPECT_GT(Must(store_->Run(&Transaction::ListTokens)).at(DigestOf(secret)).revoked_unix_ms(), 0);
 }
 
 TEST(Postgres, DaemonsMayStartTogetherAndHearEachOther) {

@@ -23,7 +23,7 @@ export function submit(message, spec, title, inputs = []) {
   return post("jobs", JSON.stringify({ spec: packed, title, inputs, owner: "dashboard" }));
 }
 
-// Gives a job's ticket. One lasts for at least 11 hours, and a page that stays open gets a new one well before then.
+// Returns a function that gives the job's ticket. A ticket lasts at least 11 hours, and is renewed well before then.
 export function ticketKeeper(id, signal) {
   const renewAfterMs = 6 * 3600 * 1000;
   let held = { time: -Infinity };

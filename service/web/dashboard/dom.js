@@ -18,7 +18,7 @@ export function fill(element, ...children) {
   element.replaceChildren(...children.flat(Infinity).filter(Boolean));
 }
 
-// Fills it only if `key` has changed, which spares the focus, a selection and a playing video.
+// Fills an element only if `key` has changed, which spares the focus, a selection and a playing video.
 export function refill(element, key, make) {
   if (element.shownKey === key) return;
   element.shownKey = key;
@@ -37,7 +37,7 @@ export const facts = (pairs) => el("dl", {},
 export const select = (options, value, onchange = null) => el("select", { onchange },
   options.map(([own, label]) => el("option", { value: own, selected: own === value }, label)));
 
-// Buttons of which one is pressed.
+// Returns a group of buttons, of which one is pressed at a time.
 export function choices(label, options, value, onChoose) {
   const buttons = options.map(([own, text]) => el("button", { type: "button", "aria-pressed": own === value, onclick() {
     for (const button of buttons) button.setAttribute("aria-pressed", button === this);
@@ -46,7 +46,7 @@ export function choices(label, options, value, onChoose) {
   return el("div.choices", { role: "group", "aria-label": label }, buttons);
 }
 
-// The first `step` items, and a button that adds more.
+// Shows the first `step` items, and a button that adds more.
 export function inSteps(container, items, step, make) {
   let shown = 0;
   const more = el("button", { type: "button", onclick: () => add() });

@@ -4,7 +4,7 @@ import { sentence } from "./words.js";
 
 export const EFFECTS_PER_PAGE = 9;
 
-// Its `value()` is a Recording's settings.
+// Returns the fields for a video. Their `value()` gives a Recording message.
 export function recordingFields() {
   const clock = el("span");
   const hour = el("input", { type: "range", name: "hour", min: 0, max: 24, step: 0.5, value: 12, oninput() {

@@ -15,7 +15,7 @@ function groupOf(name, entries, onChange) {
     el("summary", {}, el("label", {}, whole, sentence(name.replace(":", ": "))), el("small", {}, `${entries.length}`)),
     el("div.effects", {}, labels));
   const group = el("div.group", {}, details);
-  // What it adds to the job: its name if all of it is picked, or else those keys.
+  // Returns the picked keys, and the names for the title: the group's own if all of it is picked.
   group.pick = () => {
     const keys = boxes.filter((box) => box.checked).map((box) => box.value);
     whole.checked = keys.length === boxes.length;

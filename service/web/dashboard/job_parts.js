@@ -15,7 +15,7 @@ export async function change(job, action, onDone) {
   onDone();
 }
 
-// Cancel or Retry, whichever applies. It stays one button, so that it keeps the focus.
+// Returns a Cancel or Retry button, whichever applies. It stays one button, so that it keeps the focus.
 export function actionButton(me, onDone) {
   const button = el("button", { type: "button", hidden: true });
   button.show = (job) => {
@@ -28,7 +28,7 @@ export function actionButton(me, onDone) {
   return button;
 }
 
-// The latest frame of a running recording. It is hidden until there is one. `currentTicket` is a ticketKeeper.
+// Shows the latest frame of a running recording, once there is one. `currentTicket` is a ticketKeeper.
 export function liveFrame(currentTicket) {
   const image = el("img", { alt: "The latest frame", hidden: true });
   const load = async () => {

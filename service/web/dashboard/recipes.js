@@ -7,7 +7,7 @@ import { countOf } from "./words.js";
 const MOST_JSON_BYTES = 8 << 20;
 const nameOf = (path) => path.split("/").pop();
 
-// Only to tell what a file is. The job reads it properly, and reports its faults.
+// Parses just enough to tell what a file is. The job reads it properly, and reports its faults.
 async function peek(file) {
   try {
     const bytes = new Uint8Array(await file.slice(0, MOST_JSON_BYTES).arrayBuffer());
@@ -45,7 +45,7 @@ function playEffects(paths, keys) {
 
 const plain = (label, ...job) => ({ label, fields: [], job: () => job });
 
-// `files` is a Map by path. The likeliest comes first.
+// Returns the recipes that suit `files`, a Map by path, with the likeliest first.
 export async function recipesFor(files) {
   const paths = [...files.keys()];
   const named = (pattern) => paths.filter((path) => pattern.test(path));

@@ -45,7 +45,7 @@ function stageOf(sprite, view, room, lit) {
     light = place;
     if (view.channel === "lit") draw();
   };
-  // In the screen's own pixels, so that every texel is as wide as the next.
+  // The zoom is rounded to the screen's own pixels, so that every texel is as wide as the next.
   const setZoom = (zoom) => {
     canvas.style.width = `${(info.frame_w * Math.max(Math.round(zoom * devicePixelRatio), 1)) / devicePixelRatio}px`;
   };

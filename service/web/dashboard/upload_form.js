@@ -7,13 +7,13 @@ import { byteSize, countOf } from "./words.js";
 
 const UPLOADS_AT_ONCE = 4;
 
-// As pairs of a path and a File.
+// Returns the files at or below a dropped entry, as pairs of a path and a File.
 async function filesOf(entry) {
   if (entry.name.startsWith(".")) return [];
   if (entry.isFile) return [[entry.fullPath.slice(1), await new Promise((...ends) => entry.file(...ends))]];
   const reader = entry.createReader();
   let files = [];
-  // It gives a hundred at a time.
+  // The reader gives only a hundred entries at a time.
   for (let batch; (batch = await new Promise((...ends) => reader.readEntries(...ends))).length > 0;) {
     files = files.concat(...(await Promise.all(batch.map(filesOf))));
   }
@@ -80,7 +80,7 @@ export function showUploadForm(main, signal, me) {
       "Bring the pictures and buffers that they name too."),
     el("div.row", {}, chooser("Choose files", { multiple: true }),
       chooser("Choose a folder", { webkitdirectory: true })));
-  // Anywhere on the page, since a near miss would have the browser open the file.
+  // A drop counts anywhere on the page, since a near miss would have the browser open the file.
   for (const type of ["dragover", "dragleave", "drop"]) {
     addEventListener(type, async (event) => {
       event.preventDefault();

@@ -27,7 +27,7 @@ export function byteSize(bytes) {
   return `${(bytes / 1024 ** power).toFixed(power === 0 ? 0 : 1)} ${["B", "KiB", "MiB", "GiB", "TiB"][power]}`;
 }
 
-// How far it has come and how long is left, or how it ended.
+// Says how far a job has come and how long is left, or how it ended.
 export function standingOf(job) {
   const { total, succeeded, failed } = job.tasks || {};
   if (job.waiting_for) return `Waiting for ${job.waiting_for}`;
