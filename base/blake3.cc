@@ -21,23 +21,13 @@ constexpr uint64_t kBlocksPerChunk = 16;
 enum Flag : uint32_t { kChunkStart = 1, kChunkEnd = 2, kParent = 4, kRoot = 8 };
 
 Words Compress(const Words& chain, Block block, uint64_t chunk, uint32_t bytes, uint32_t flags) {
-  Block state = {0,
-                 0,
-                 0,
-                 0,
-                 0,
-                 0,
-                 0,
-                 0,
-                 kStart[0],
-                 kStart[1],
-                 kStart[2],
-                 kStart[3],
-                 static_cast<uint32_t>(chunk),
-                 static_cast<uint32_t>(chunk >> 32),
-                 bytes,
-                 flags};
-  std::copy(chain.begin(), chain.end(), state.begin());
+  Block state;
+  std::ranges::copy(chain, state.begin());
+  std::copy_n(kStart.begin(), 4, state.begin() + 8);
+  state[12] = static_cast<uint32_t>(chunk);
+  state[13] = static_cast<uint32_t>(chunk >> 32);
+  state[14] = bytes;
+  state[15] = flags;
 #pragma GCC unroll 7
   for (int round = 0; round < 7; ++round) {
     // A round mixes the four columns, and then the four diagonals.

@@ -6,6 +6,8 @@
 
 #include <algorithm>
 
+#include "base/numbers.h"
+
 namespace kiln {
 
 void WithThreads(int threads, const std::function<void()>& work) {
@@ -18,7 +20,7 @@ void WithThreads(int threads, const std::function<void()>& work) {
 void ParallelFor(int count, const std::function<void(int)>& body) { tbb::parallel_for(0, count, body); }
 
 void ParallelRuns(int count, int length, const std::function<void(int begin, int end)>& body) {
-  ParallelFor((count + length - 1) / length,
+  ParallelFor(CeilDivide(count, length),
               [&](int run) { body(run * length, std::min(count, (run + 1) * length)); });
 }
 

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <limits>
 #include <numeric>
 #include <vector>
 
@@ -88,7 +87,7 @@ std::string AsciiLower(std::string_view text) {
 
 std::string WithForwardSlashes(std::string_view path) {
   std::string slashed(path);
-  std::replace(slashed.begin(), slashed.end(), '\\', '/');
+  std::ranges::replace(slashed, '\\', '/');
   return slashed;
 }
 
@@ -126,17 +125,10 @@ bool MatchesGlob(std::string_view pattern, std::string_view text) {
 }
 
 std::string_view NearestName(std::string_view word, std::span<const std::string_view> names) {
+  if (names.empty()) return {};
   const std::string lower = AsciiLower(word.substr(0, 100));
-  std::string_view nearest;
-  size_t fewest = std::numeric_limits<size_t>::max();
-  for (const std::string_view name : names) {
-    const size_t edits = EditDistance(lower, AsciiLower(name));
-    if (edits < fewest) {
-      fewest = edits;
-      nearest = name;
-    }
-  }
-  return nearest;
+  return std::ranges::min(names, {},
+                          [&](std::string_view name) { return EditDistance(lower, AsciiLower(name)); });
 }
 
 std::string JoinNames(std::span<const std::string> names, size_t most) {

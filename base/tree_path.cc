@@ -28,9 +28,8 @@ std::vector<std::string_view> PartsOf(std::string_view path) {
 
 bool IsTreePath(std::string_view path) {
   if (path.size() > kMaxPathBytes || path.find('\0') != std::string_view::npos || !IsUtf8(path)) return false;
-  const std::vector<std::string_view> parts = PartsOf(path);
-  return std::none_of(parts.begin(), parts.end(),
-                      [](std::string_view part) { return part.empty() || part == "." || part == ".."; });
+  return std::ranges::none_of(
+      PartsOf(path), [](std::string_view part) { return part.empty() || part == "." || part == ".."; });
 }
 
 std::string_view FolderOf(std::string_view path) {

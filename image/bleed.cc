@@ -13,7 +13,7 @@ constexpr int16_t kNoRow = -1;
 
 // Returns, for each texel, the row of the nearest kept texel in its column.
 Grid<int16_t> NearestRows(const Image& picture, int least_kept) {
-  Grid<int16_t> rows(picture.width, picture.height);
+  Grid<int16_t> rows(picture.size());
   for (int y = 0; y < picture.height; ++y) {
     for (int x = 0; x < picture.width; ++x) {
       rows.at(x, y) = picture.at(x, y).a >= least_kept ? y : y > 0 ? rows.at(x, y - 1) : kNoRow;

@@ -33,7 +33,7 @@ Grid<Cell> Enlarged(const Grid<Cell>& grid, int zoom) {
 // Returns a copy of `part`, which must lie within the grid.
 template <typename Cell>
 Grid<Cell> Cropped(const Grid<Cell>& grid, const Rect& part) {
-  Grid<Cell> cropped(part.width, part.height);
+  Grid<Cell> cropped(part.size());
   for (int y = 0; y < part.height && part.width > 0; ++y)
     std::copy_n(&grid.at(part.x, part.y + y), part.width, &cropped.at(0, y));
   return cropped;

@@ -2,13 +2,14 @@
 
 #include <cstring>
 
+#include "base/numbers.h"
 #include "base/parallel.h"
 #include "image/block_kernel.h"
 
 namespace kiln {
 namespace {
 
-int BlocksAlong(int texels) { return (texels + kBlockSide - 1) / kBlockSide; }
+int BlocksAlong(int texels) { return CeilDivide(texels, kBlockSide); }
 
 std::vector<BlockTexels> RowOfBlocks(const Image& picture, int row) {
   std::vector<BlockTexels> blocks(BlocksAlong(picture.width));
@@ -22,8 +23,8 @@ std::vector<BlockTexels> RowOfBlocks(const Image& picture, int row) {
   return blocks;
 }
 
-// Two ends, the higher first, and then three bits a texel: 0 and 1 for the ends, and 2 to 7 for the steps
-// between.
+// A BC4 block holds its two ends, the higher first, and then three bits for each texel: 0 and 1 for the ends,
+// and 2 to 7 for the steps between.
 uint64_t PackBc4(const BlockLine& line) {
   const bool flips = line.ends[0][0] < line.ends[1][0];
   const uint64_t high = line.ends[flips ? 1 : 0][0];

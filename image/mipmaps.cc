@@ -46,8 +46,7 @@ struct TexelSum {
 template <TextureUse kUse>
 Image DownsampledAs(const Image& picture, glm::ivec2 size) {
   return BoxFiltered(
-      {picture.width, picture.height}, size,
-      [&](int x, int y) { return TexelSum<kUse>::Of(picture.at(x, y)); },
+      picture.size(), size, [&](int x, int y) { return TexelSum<kUse>::Of(picture.at(x, y)); },
       [](const TexelSum<kUse>& sum, int count) { return sum.Mean(count); });
 }
 
@@ -57,13 +56,9 @@ void FillClearTexels(Image& level, const Image& coarser) {
   for (int y = 0; y < level.height; ++y) {
     for (int x = 0; x < level.width; ++x) {
       if (level.at(x, y).a != 0) continue;
-      const int left = std::max(x - 1, 0);
-      const int top = std::max(y - 1, 0);
-      const Rect around{left, top, std::min(x + 2, level.width) - left, std::min(y + 2, level.height) - top};
+      const Rect around = Intersection({x - 1, y - 1, 3, 3}, {0, 0, level.width, level.height});
       Rgba fill = SumOver(around, sample).Mean(around.width * around.height);
-      if (fill.a == 0) {
-        fill = coarser.at(std::min(x / 2, coarser.width - 1), std::min(y / 2, coarser.height - 1));
-      }
+      if (fill.a == 0) fill = coarser.at(glm::min(glm::ivec2(x, y) / 2, coarser.size() - 1));
       level.at(x, y) = {fill.r, fill.g, fill.b, 0};
     }
   }

@@ -2,7 +2,6 @@
 // "Variance-based color image quantization for frame buffer display" (1990).
 #include "image/palette.h"
 
-#include <glm/geometric.hpp>
 #include <glm/vec3.hpp>
 
 #include <algorithm>
@@ -45,8 +44,7 @@ std::vector<Cluster> Split(std::span<Sample> samples) {
   std::vector<Cluster> clusters;
   if (!samples.empty()) clusters.emplace_back(samples);
   while (!clusters.empty() && clusters.size() < kClearIndex) {
-    Cluster& worst = *std::max_element(clusters.begin(), clusters.end(),
-                                       [](const Cluster& a, const Cluster& b) { return a.error < b.error; });
+    Cluster& worst = *std::ranges::max_element(clusters, {}, &Cluster::error);
     // A cluster of two different colours always has a larger error than this.
     if (worst.error < 0.5) break;
     const std::span<Sample> all = worst.samples;

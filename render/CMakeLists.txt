@@ -14,8 +14,7 @@ kiln_library(kiln_render
     core/board.cc core/frame.cc core/label.cc core/light.cc core/mesh.cc core/movie.cc core/physical.cc
     effects/vignette.cc
     geometry/animation.cc geometry/culling.cc geometry/model.cc geometry/pose.cc geometry/rigging.cc
-    geometry/scale_inheritance.cc geometry/shading_frames.cc geometry/shells.cc geometry/skinning.cc geometry/surface.cc
-    geometry/triangulation.cc
+    geometry/shading_frames.cc geometry/shells.cc geometry/skinning.cc geometry/surface.cc geometry/triangulation.cc
     landscape/land.cc landscape/orbit.cc landscape/relief.cc
     painted/moving_shadows.cc painted/town_movie.cc
     scene/animator.cc scene/cel.cc scene/gbuffer.cc scene/lamp_shadows.cc scene/scene_movie.cc scene/sky_shadows.cc

@@ -59,6 +59,7 @@ vec3 Shade() {
   float away = distance(eye, place.xyz);
   vec3 to_eye = (eye - place.xyz) / away;
   vec3 glitter = sunlight * ReflectDirect(MakeBrdf(vec3(0), kWater, vec3(0, 0, 1), to_eye), to_sun);
+  // This is Schlick's approximation.
   float fresnel = pow(1 - max(to_eye.z, 0), 5);
   vec3 lit = ground.rgb + ground.a * (kMirroredHaze * fresnel * haze + glitter);
   return mix(lit, haze, 1 - exp(-kHazeDensity * max(away / length(eye) - kHazeStart, 0)));

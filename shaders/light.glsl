@@ -22,4 +22,5 @@ struct Sky {
 
 Sky CurrentSky() { return Sky(to_sun, sunlight, skylight, bounce); }
 
+// The numbers are those of the sRGB standard, IEC 61966-2-1.
 vec3 SrgbToLinear(vec3 srgb) { return mix(srgb / 12.92, pow((srgb + 0.055) / 1.055, vec3(2.4)), step(0.04045, srgb)); }

@@ -50,6 +50,8 @@ const float kShadowBias = 0.75;
 // The size of a layer of lamp_shadows, as in render/scene/lamp_shadows.cc.
 const int kLinesPerSide = 256;
 const int kBins = 512;
+// This keeps the steepest ray within the last line or bin.
+const float kShortOfEnd = 0.01;
 // A contact shadow hides this much of the sky at the ground, and fades at this rate with height.
 const float kContactStrength = 0.75;
 const float kContactFade = 1.6;
@@ -57,6 +59,8 @@ const float kContactCeiling = 0.9;
 // Two sprites are flush if they are this many texels apart at most, with at least this cosine between their normals.
 const float kFlushTexels = 2;
 const float kFlushCosine = 0.4;
+// A sprite that is less than this many texels in front of another still counts as level with it.
+const float kLevelTexels = 0.01;
 // Other edges start to show at a drop of 1 / this, in tiles, and are whole at twice that.
 const float kEdgePerDrop = 5;
 // A lamp's halo ends at half of its range, with a bright core, and fades at this rate as the lamp goes behind something.
@@ -79,9 +83,10 @@ float LampVisibility(vec3 probe, vec3 lamp, float layer) {
   vec2 turned = sideways ? offset : offset.yx;
   float run = max(abs(turned.x), 1e-3);
   int side = (sideways ? 0 : 2) + (turned.x < 0 ? 1 : 0);
-  int line = side * kLinesPerSide + int((turned.y / run + 1) * (kLinesPerSide / 2 - 0.01));
+  int line = side * kLinesPerSide + int((turned.y / run + 1) * (kLinesPerSide / 2 - kShortOfEnd));
+  // The bin is that of BinOf in render/scene/lamp_shadows.cc.
   float rise = (probe.z - lamp.z) * px_per_unit + kShadowBias;
-  int bin = int((rise / (abs(rise) + 0.5 * run) + 1) * (kBins / 2 - 0.01));
+  int bin = int((rise / (abs(rise) + 0.5 * run) + 1) * (kBins / 2 - kShortOfEnd));
   return float(layer < 0 || run <= float(texelFetch(lamp_shadows, ivec3(bin, line, max(layer, 0)), 0).r) + 1);
 }
 
@@ -103,7 +108,7 @@ float EdgeAgainst(ivec2 beside, uint id, vec3 normal, float z) {
   bool is_other_sprite = id != 0 && IdOf(other) != 0 && IdOf(other) != id;
   float texels = drop * px_per_unit;
   bool is_flush = texels < kFlushTexels && dot(normal, unpackUnorm4x8(other.y).rgb * 2 - 1) > kFlushCosine;
-  return is_other_sprite && texels > -0.01 && !is_flush ? 1 : clamp(drop * kEdgePerDrop - 1, 0, 1);
+  return is_other_sprite && texels > -kLevelTexels && !is_flush ? 1 : clamp(drop * kEdgePerDrop - 1, 0, 1);
 }
 
 // Returns the factor that darkens a sprite's edge against what lies behind it.

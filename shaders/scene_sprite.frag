@@ -20,6 +20,7 @@ const vec2 kNoiseWeights = vec2(0.55, 0.45);
 const float kRimWidth = 0.06;
 const float kRimShade = 0.76;
 
+// Returns a random number from 0 to 1. It is a shortened HashOfPlace, of base/numbers.h.
 float Hash(ivec2 cell) {
   uint hash = uint(cell.x) * 0x9E3779B1u + uint(cell.y) * 0x85EBCA77u;
   hash = (hash ^ hash >> 15) * 0x85EBCA6Bu;
@@ -33,6 +34,7 @@ float Noise(vec2 place) {
              mix(Hash(cell + ivec2(0, 1)), Hash(cell + ivec2(1, 1)), share.x), share.y);
 }
 
+// Returns 1 if the cell at this offset is of the same layer. The middle cell's bit is 4.
 float Neighbour(int x, int y) { return float(int(look.w) >> (4 + 3 * y + x) & 1); }
 
 // Returns a value that is positive inside the layer. Cells are blended from centre to centre, which rounds their corners.

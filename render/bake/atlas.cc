@@ -5,6 +5,7 @@
 
 #include <cmath>
 
+#include "base/numbers.h"
 #include "image/bleed.h"
 #include "image/color.h"
 #include "render/bake/lit_view.h"
@@ -41,16 +42,16 @@ absl::StatusOr<Atlas> DrawAtlas(std::span<const AtlasFrame> frames) {
   const int count = static_cast<int>(frames.size());
   const int columns =
       std::min(static_cast<int>(std::ceil(std::sqrt(1.0 * count * pitch.y / pitch.x))), count);
-  const glm::ivec2 whole = pitch * glm::ivec2(columns, (count + columns - 1) / columns) + kAtlasPadding;
+  const glm::ivec2 whole = pitch * glm::ivec2(columns, CeilDivide(count, columns)) + kAtlasPadding;
   if (std::max(whole.x, whole.y) > kMaxAtlasSide) {
     return absl::OutOfRangeError(fmt::format("its atlas would be {}x{} px, and the limit is {} a side",
                                              whole.x, whole.y, kMaxAtlasSide));
   }
-  const Image blank(whole.x, whole.y);
+  const Image blank(whole);
   Atlas atlas{columns, {}, blank, blank, Image(whole.x, whole.y, kClearAndFlat), blank};
   for (int i = 0; i < count; ++i) {
     const glm::ivec2 corner = pitch * glm::ivec2(i % columns, i / columns) + kAtlasPadding;
-    DrawFrame(frames[i], atlas.places.emplace_back(Rect{corner.x, corner.y, size.x, size.y}), atlas);
+    DrawFrame(frames[i], atlas.places.emplace_back(Rect::At(corner, size)), atlas);
   }
   for (Image* picture : {&atlas.albedo, &atlas.lit, &atlas.normal, &atlas.emissive}) PadEdges(*picture);
   return atlas;

@@ -41,8 +41,7 @@ glm::dmat4 GameToScreen(const Projection& projection) {
 
 Rect TexelsAround(const Box& box) {
   const glm::ivec2 low(glm::floor(box.low));
-  const glm::ivec2 high(glm::ceil(box.high));
-  return {low.x, low.y, high.x - low.x, high.y - low.y};
+  return Rect::At(low, glm::ivec2(glm::ceil(box.high)) - low);
 }
 
 absl::StatusOr<Layout> LayOut(const Surface& surface, const BakeOptions& options) {
@@ -77,9 +76,8 @@ std::vector<Window> SplitIntoWindows(const Layout& layout, int side) {
   for (int frame = 0; frame < std::ssize(layout.facings); ++frame) {
     const Rect& all = layout.facings[frame];
     for (int y = all.y; y < all.bottom(); y += side) {
-      for (int x = all.x; x < all.right(); x += side) {
-        windows.push_back({frame, {x, y, std::min(side, all.right() - x), std::min(side, all.bottom() - y)}});
-      }
+      for (int x = all.x; x < all.right(); x += side)
+        windows.push_back({frame, Intersection({x, y, side, side}, all)});
     }
   }
   return windows;
@@ -99,9 +97,7 @@ absl::Status DrawFrames(gl::Device& device, const Surface& surface, const BakeOp
                         const Layout& layout, const ProgressCallback& on_progress, Sprite& sprite) {
   const std::vector<Window> windows = SplitIntoWindows(layout, kWindowSubsamples / options.supersample);
   glm::ivec2 largest(1);
-  for (const Window& window : windows) {
-    largest = glm::max(largest, {window.texels.width, window.texels.height});
-  }
+  for (const Window& window : windows) largest = glm::max(largest, window.texels.size());
   SubsampleRenderer renderer(device, surface, sprite.emissive_scale, largest * options.supersample,
                              options.back_mode == BackMode::kPeel);
   // The margin keeps every surface clear of the two depths that mean "nothing here".
@@ -118,9 +114,7 @@ absl::Status DrawFrames(gl::Device& device, const Surface& surface, const BakeOp
     KILN_RETURN_IF_ERROR(device.CheckHealth());
     Reduce(subsamples, depths, sprite.anchor + glm::ivec2(frame * sprite.frame_width() + window.x, window.y),
            sprite);
-    if (on_progress) {
-      KILN_RETURN_IF_ERROR(on_progress(++done / static_cast<double>(windows.size())));
-    }
+    KILN_RETURN_IF_ERROR(on_progress(++done / static_cast<double>(windows.size())));
   }
   return absl::OkStatus();
 }
@@ -130,7 +124,6 @@ absl::Status DrawFrames(gl::Device& device, const Surface& surface, const BakeOp
 glm::dmat4 FitPlacement(const Box& bounds, double units) {
   const glm::dvec3 size = bounds.size();
   const double longest = std::max({size.x, size.y, size.z});
-
   return glm::translate(glm::scale(glm::dmat4(1), glm::dvec3(longest > 0 ? units / longest : 1)),
                         -bounds.Foot());
 }
@@ -149,7 +142,7 @@ absl::StatusOr<Sprite> BakeWithin(gl::Device& device, const Surface& surface, co
   KILN_ASSIGN_OR_RETURN(const Layout layout, LayOut(surface, options));
   Sprite sprite{{.projection = options.projection,
                  .frames = options.frames,
-                 .anchor = {-layout.frame.x, -layout.frame.y},
+                 .anchor = -layout.frame.corner(),
                  .height_range = ranges.height,
                  .emissive_scale = ranges.emission,
                  .ground = options.ground},

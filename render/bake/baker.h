@@ -47,7 +47,7 @@ struct SpriteRanges {
 };
 
 // Bakes a finite surface, which `ranges` hold, into frames that are not yet trimmed. Returns OutOfRange if
-// the sprite would pass the limits above. Any other error comes from the device.
+// the sprite would pass the limits above. Any other error comes from the device or `on_progress`.
 absl::StatusOr<Sprite> BakeWithin(gl::Device& device, const Surface& surface, const BakeOptions& options,
                                   const SpriteRanges& ranges, const ProgressCallback& on_progress);
 

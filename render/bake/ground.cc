@@ -15,7 +15,7 @@ struct Joint {
   glm::ivec2 far;
 };
 
-// The seam's ends are left out, since there the tiles' other edges have their say.
+// The seam's ends are left out, since the tiles' other edges decide what lies there.
 std::vector<Joint> SeamOf(const Projection& projection, Side side) {
   const int across = side == kEast ? 1 : -1;
   const Rect cell = CellWindow(projection);
@@ -114,8 +114,7 @@ std::optional<EdgeMismatch> FindEdgeMismatch(const Sprite& sprite) {
     }
   }
   if (pairs == 0) return std::nullopt;
-  EdgeMismatch worst = *std::max_element(edges.begin(), edges.end(),
-                                         [](const auto& a, const auto& b) { return a.pairs < b.pairs; });
+  EdgeMismatch worst = std::ranges::max(edges, {}, &EdgeMismatch::pairs);
   worst.pairs = pairs;
   return worst;
 }

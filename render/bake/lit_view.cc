@@ -3,7 +3,6 @@
 #include <glm/geometric.hpp>
 
 #include <algorithm>
-#include <cmath>
 
 #include "image/color.h"
 #include "render/bake/ground.h"
@@ -15,15 +14,7 @@ namespace {
 
 constexpr Rgba kGround{128, 144, 160, 255};
 constexpr Rgba kTile{144, 160, 176, 255};
-
-Image DrawGround(const Projection& projection, const Rect& window) {
-  Image ground(window.width, window.height);
-  for (int y = 0; y < window.height; ++y) {
-    for (int x = 0; x < window.width; ++x)
-      ground.at(x, y) = IsInCell(projection, window.x + x, window.y + y) ? kTile : kGround;
-  }
-  return ground;
-}
+constexpr float kLightInShadow = 0.55F;
 
 // Each texel is solid between its back and front heights. That stretch of its ray is laid on the ground.
 void DrawShadow(const Sprite& sprite, int frame, const Rect& window, Image& ground) {
@@ -32,8 +23,8 @@ void DrawShadow(const Sprite& sprite, int frame, const Rect& window, Image& grou
   const glm::dvec2 per_height = -projection.ToScreen(to_sun / to_sun.z);
   const double half_texel = 0.5 / projection.px_per_unit;
   const double step = 0.7 / glm::length(per_height);
-  const glm::dvec2 shift = glm::dvec2(0.5) - glm::dvec2(sprite.anchor) - glm::dvec2(window.x, window.y);
-  Grid<uint8_t> shaded(window.width, window.height);
+  const glm::dvec2 shift = glm::dvec2(0.5) - glm::dvec2(sprite.anchor) - glm::dvec2(window.corner());
+  Grid<uint8_t> shaded(window.size());
   for (int y = 0; y < sprite.frame_height(); ++y) {
     for (int x = 0; x < sprite.frame_width(); ++x) {
       const SpriteTexel& texel = sprite.at(frame, x, y);
@@ -44,12 +35,12 @@ void DrawShadow(const Sprite& sprite, int frame, const Rect& window, Image& grou
       // Neighbouring rays overlap, so a long stretch can be walked in strides.
       for (int i = 0; i <= steps; i += 1 + steps / 32) {
         const glm::ivec2 at(glm::dvec2(x, y) + shift + per_height * (back + i * step));
-        if (shaded.Contains(at.x, at.y)) shaded.at(at.x, at.y) = 1;
+        if (shaded.Contains(at)) shaded.at(at) = 1;
       }
     }
   }
   for (size_t i = 0; i < shaded.cells.size(); ++i) {
-    if (shaded.cells[i] != 0) ground.cells[i] = EncodeSrgb(DecodeSrgb(ground.cells[i]) * 0.55F);
+    if (shaded.cells[i] != 0) ground.cells[i] = EncodeSrgb(DecodeSrgb(ground.cells[i]) * kLightInShadow);
   }
 }
 
@@ -63,16 +54,16 @@ Rgba SpriteShader::Shade(const SpriteTexel& texel) const {
 }
 
 Image DrawLitView(const Sprite& sprite, int frame, const Rect& window) {
-  Image view = DrawGround(sprite.projection, window);
+  Image view = GridOf(window.size(), [&](int x, int y) {
+    return IsInCell(sprite.projection, window.x + x, window.y + y) ? kTile : kGround;
+  });
   DrawShadow(sprite, frame, window, view);
   const SpriteShader shader(sprite);
   for (int y = 0; y < sprite.frame_height(); ++y) {
     for (int x = 0; x < sprite.frame_width(); ++x) {
       const glm::ivec2 at = glm::ivec2(x - window.x, y - window.y) - sprite.anchor;
       const SpriteTexel& texel = sprite.at(frame, x, y);
-      if (texel.covered() && view.Contains(at.x, at.y)) {
-        view.at(at.x, at.y) = shader.Shade(texel);
-      }
+      if (texel.covered() && view.Contains(at)) view.at(at) = shader.Shade(texel);
     }
   }
   return view;

@@ -1,6 +1,7 @@
 #include "render/bake/peel.h"
 
 #include <algorithm>
+#include <functional>
 #include <tuple>
 
 namespace kiln {
@@ -32,8 +33,7 @@ void AddStretches(std::span<const Crossing> crossings, bool closed, std::vector<
 }
 
 float FirstExit(std::vector<Stretch>& stretches, float touching) {
-  std::sort(stretches.begin(), stretches.end(),
-            [](const Stretch& a, const Stretch& b) { return a.entry > b.entry; });
+  std::ranges::sort(stretches, std::greater(), &Stretch::entry);
   float exit = stretches.front().exit;
   for (const Stretch& stretch : stretches) {
     if (stretch.entry < exit - touching) break;
@@ -46,11 +46,9 @@ float FirstExit(std::vector<Stretch>& stretches, float touching) {
 
 void PeelFirstSolids(std::span<Crossing> crossings, const std::vector<bool>& closed, float touching,
                      std::vector<float>& back) {
-  const auto key = [](const Crossing& c) {
+  std::ranges::sort(crossings, {}, [](const Crossing& c) {
     return std::tuple(c.subsample, ShellOf(c), -c.depth, -SideOf(c));
-  };
-  std::sort(crossings.begin(), crossings.end(),
-            [&](const Crossing& a, const Crossing& b) { return key(a) < key(b); });
+  });
   std::vector<Stretch> stretches;
   for (auto first = crossings.begin(); first != crossings.end();) {
     const auto end = std::find_if(first, crossings.end(), [&](const Crossing& crossing) {

@@ -44,16 +44,18 @@ constexpr std::array<Channel, 7> kChannels = {{
 // Keeps every `step`th texel of every frame.
 Sprite Decimate(const Sprite& sprite, int step) {
   const int width = CeilDivide(sprite.frame_width(), step);
-  Sprite thin{sprite.facts(), {width * sprite.frames, CeilDivide(sprite.frame_height(), step)}};
+  Sprite thin{sprite.facts(),
+              GridOf({width * sprite.frames, CeilDivide(sprite.frame_height(), step)},
+                     [&](int x, int y) { return sprite.at(x / width, x % width * step, y * step); })};
   thin.projection = {sprite.projection.tile_width / step, sprite.projection.tile_height / step,
                      sprite.projection.px_per_unit / step};
   thin.anchor /= step;
-  for (int y = 0; y < thin.texels.height; ++y) {
-    for (int x = 0; x < thin.texels.width; ++x) {
-      thin.texels.at(x, y) = sprite.at(x / width, x % width * step, y * step);
-    }
-  }
   return thin;
+}
+
+// Returns the step for Decimate that makes a frame small enough for a thumbnail.
+int ThumbnailStep(const Sprite& sprite) {
+  return CeilDivide(std::max(sprite.frame_width(), sprite.frame_height()), kMaxThumbnailSide);
 }
 
 // Returns a window with room around `covered` and the sprite's tile, and if asked, for the whole shadow.
@@ -62,8 +64,7 @@ Rect LitWindow(const Sprite& sprite, Rect covered, bool whole_shadow) {
   if (whole_shadow) {
     covered.width += static_cast<int>(sprite.height_range * sprite.projection.px_per_unit / 2);
   }
-  const Rect both = Union(covered, CellWindow(sprite.projection));
-  return {both.x - kRoom, both.y - kRoom, both.width + 2 * kRoom, both.height + 2 * kRoom};
+  return Union(covered, CellWindow(sprite.projection)).Grown(kRoom);
 }
 
 // Returns a rectangle that holds one frame's covered texels and its anchor.
@@ -90,28 +91,23 @@ void AddFrames(const Sprite& sprite, const std::string& prefix, int zoom, std::v
 
 void AddChannels(const Sprite& sprite, int zoom, std::vector<BoardPanel>& panels) {
   for (const Channel& channel : std::span(kChannels).first(sprite.HasDebris() ? 7 : 6)) {
-    Image view(sprite.texels.width, sprite.texels.height);
-    for (size_t i = 0; i < view.cells.size(); ++i) {
-      view.cells[i] = sprite.texels.cells[i].covered() ? channel.color(sprite.texels.cells[i]) : kUncovered;
-    }
+    Image view = Transformed(sprite.texels, [&](const SpriteTexel& texel) {
+      return texel.covered() ? channel.color(texel) : kUncovered;
+    });
     panels.push_back({std::string(channel.name), std::move(view), zoom, &channel == kChannels.data()});
   }
 }
 
-// Draws tiles side by side as a game would pick them, seen through `window`.
-Image DrawGroundPatch(const Sprite& sprite, const Rect& window) {
+// Draws tiles side by side as a game would pick them, from the origin to `size`.
+Image DrawGroundPatch(const Sprite& sprite, glm::ivec2 size) {
   const SpriteShader shader(sprite);
-  Image patch(window.width, window.height, kUncovered);
-  for (int y = 0; y < window.height; ++y) {
-    for (int x = 0; x < window.width; ++x) {
-      const glm::ivec2 texel(window.x + x, window.y + y);
-      const glm::ivec2 cell = CellAt(sprite.projection, texel.x, texel.y);
-      const SpriteTexel found = sprite.FromAnchor(PickVariant(sprite, cell.x, cell.y),
-                                                  texel - glm::ivec2(sprite.projection.ToScreen({cell, 0})));
-      if (found.covered()) patch.at(x, y) = shader.Shade(found);
-    }
-  }
-  return patch;
+  return GridOf(size, [&](int x, int y) {
+    const glm::ivec2 cell = CellAt(sprite.projection, x, y);
+    const SpriteTexel found =
+        sprite.FromAnchor(PickVariant(sprite, cell.x, cell.y),
+                          glm::ivec2(x, y) - glm::ivec2(sprite.projection.ToScreen({cell, 0})));
+    return found.covered() ? shader.Shade(found) : kUncovered;
+  });
 }
 
 Image DrawSheet(const Sprite& sprite, const std::optional<Sprite>& bare) {
@@ -124,10 +120,8 @@ Image DrawSheet(const Sprite& sprite, const std::optional<Sprite>& bare) {
   std::vector<BoardPanel> panels;
   if (sprite.ground) {
     const int patch_zoom = ZoomFor(window.width, 120, 3);
-    panels.push_back(
-        {"as ground",
-         DrawGroundPatch(sprite, {0, 0, (std::min(width, 1200) - 12) / patch_zoom, 480 / patch_zoom}),
-         patch_zoom});
+    const glm::ivec2 room(std::min(width, 1200) - 12, 480);
+    panels.push_back({"as ground", DrawGroundPatch(sprite, room / patch_zoom), patch_zoom});
   }
   AddFrames(sprite, "", zoom, panels);
   if (bare) AddFrames(*bare, "bare, ", zoom, panels);
@@ -149,8 +143,8 @@ Image DrawPreview(const SetMember& member) {
 
 Image DrawClipsPreview(std::span<const BakedClip> clips) {
   const Sprite& first = clips.front().steps.front().sprite;
-  const int thinning = CeilDivide(std::max(first.frame_width(), first.frame_height()), kMaxThumbnailSide);
-  const Sprite still = Decimate(first, thinning);
+  const int decimation = ThumbnailStep(first);
+  const Sprite still = Decimate(first, decimation);
   const Rect rest = still.Coverage().value_or(Rect());
   const int zoom = clips.size() > 12 ? 1 : ZoomFor(rest.width, 185, 3);
   std::vector<BoardPanel> panels;
@@ -160,7 +154,7 @@ Image DrawClipsPreview(std::span<const BakedClip> clips) {
     std::vector<Sprite> shown;
     Rect covered;
     for (int step = 0; step < count; step += CeilDivide(count, kMostSteps)) {
-      covered = Union(covered, CoverageOf(shown.emplace_back(Decimate(clip.steps[step].sprite, thinning)),
+      covered = Union(covered, CoverageOf(shown.emplace_back(Decimate(clip.steps[step].sprite, decimation)),
                                           BestFrame(first)));
     }
     for (const Sprite& sprite : shown) {
@@ -173,17 +167,16 @@ Image DrawClipsPreview(std::span<const BakedClip> clips) {
   return DrawBoard(panels, kBoardWidth);
 }
 
-ClipPreview::ClipPreview(std::span<const SetMember> steps) : steps_(steps) {
-  const Sprite& first = steps.front().sprite;
-  thinning_ = CeilDivide(std::max(first.frame_width(), first.frame_height()), kMaxThumbnailSide);
+ClipPreview::ClipPreview(std::span<const SetMember> steps)
+    : steps_(steps), decimation_(ThumbnailStep(steps.front().sprite)) {
   for (const SetMember& step : steps) {
-    const Sprite thin = Decimate(step.sprite, thinning_);
+    const Sprite thin = Decimate(step.sprite, decimation_);
     window_ = Union(window_, LitWindow(thin, thin.Coverage().value_or(Rect()), false));
   }
 }
 
 Image ClipPreview::Draw(int step) const {
-  const Sprite sprite = Decimate(steps_[step].sprite, thinning_);
+  const Sprite sprite = Decimate(steps_[step].sprite, decimation_);
   std::vector<BoardPanel> panels(sprite.frames);
   for (int frame = 0; frame < sprite.frames; ++frame) {
     panels[frame] = {.picture = DrawLitView(sprite, frame, window_), .starts_row = frame % 4 == 0};
@@ -192,10 +185,8 @@ Image ClipPreview::Draw(int step) const {
 }
 
 Image DrawThumbnail(const Sprite& sprite) {
-  const Sprite thin =
-      Decimate(sprite, CeilDivide(std::max(sprite.frame_width(), sprite.frame_height()), kMaxThumbnailSide));
-  const Rect cell = CellWindow(thin.projection);
-  if (thin.ground) return DrawGroundPatch(thin, {0, 0, 2 * cell.width, 2 * cell.height});
+  const Sprite thin = Decimate(sprite, ThumbnailStep(sprite));
+  if (thin.ground) return DrawGroundPatch(thin, 2 * CellWindow(thin.projection).size());
   return DrawLitView(thin, BestFrame(thin), LitWindow(thin, CoverageOf(thin, BestFrame(thin)), false));
 }
 

@@ -28,7 +28,7 @@ class ClipPreview {
 
  private:
   std::span<const SetMember> steps_;
-  int thinning_ = 1;
+  int decimation_;
   Rect window_;
 };
 

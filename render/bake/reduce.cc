@@ -28,10 +28,9 @@ glm::ivec3 FirstThree(const Array& values) {
 }
 
 Sums SumTexel(const Subsamples& in, int x, int y) {
-  const size_t stride = static_cast<size_t>(in.window.width) * in.factor;
   Sums sums;
   for (int row = 0; row < in.factor; ++row) {
-    const size_t first = (y * stride + x) * in.factor + row * stride;
+    const size_t first = in.IndexOf(x * in.factor, y * in.factor + row);
     for (size_t i = first; i < first + in.factor; ++i) {
       if (in.front[i] == 0) continue;
       ++sums.count;

@@ -5,8 +5,8 @@
 namespace kiln {
 
 glm::vec3 Snapshot::PointAt(int x, int y) const {
-  const glm::vec2 clip = (glm::vec2(x, y) + 0.5F) / glm::vec2(width(), height()) * 2.0F - 1.0F;
-  return clip_to_model * glm::vec4(clip, samples.front[static_cast<size_t>(y) * width() + x], 1);
+  const glm::vec2 clip = (glm::vec2(x, y) + 0.5F) / glm::vec2(samples.size()) * 2.0F - 1.0F;
+  return clip_to_model * glm::vec4(clip, samples.front[samples.IndexOf(x, y)], 1);
 }
 
 glm::vec3 Snapshot::AlbedoAt(size_t index) const {

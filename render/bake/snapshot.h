@@ -10,8 +10,6 @@ struct Snapshot {
   glm::vec3 PointAt(int x, int y) const;
   glm::vec3 AlbedoAt(size_t index) const;
   glm::vec3 NormalAt(size_t index) const;
-  int width() const { return samples.window.width * samples.factor; }
-  int height() const { return samples.window.height * samples.factor; }
 
   Subsamples samples;
   glm::mat4 clip_to_model;

@@ -5,8 +5,7 @@
 namespace kiln {
 
 bool Sprite::HasDebris() const {
-  return std::any_of(texels.cells.begin(), texels.cells.end(),
-                     [](const SpriteTexel& texel) { return texel.debris != 0; });
+  return std::ranges::any_of(texels.cells, [](const SpriteTexel& texel) { return texel.debris != 0; });
 }
 
 std::optional<Rect> Sprite::Coverage() const {
@@ -18,20 +17,12 @@ std::optional<Rect> Sprite::Coverage() const {
 }
 
 std::optional<Rect> Sprite::Coverage(int frame) const {
-  std::optional<Rect> covered;
-  for (int y = 0; y < frame_height(); ++y) {
-    for (int x = 0, width = frame_width(); x < width; ++x) {
-      if (!at(frame, x, y).covered()) continue;
-      const Rect texel{x - anchor.x, y - anchor.y, 1, 1};
-      covered = Union(covered.value_or(texel), texel);
-    }
-  }
-  return covered;
+  return BoundsWhere(Window(), [&](int x, int y) { return at(frame, x + anchor.x, y + anchor.y).covered(); });
 }
 
 Sprite Sprite::Reframed(const Rect& window) const {
   Sprite result{facts(), {window.width * frames, window.height}};
-  result.anchor = {-window.x, -window.y};
+  result.anchor = -window.corner();
   const Rect kept = Intersection(window, Window());
   for (int y = kept.y; y < kept.bottom(); ++y) {
     for (int frame = 0; frame < frames && kept.width > 0; ++frame) {

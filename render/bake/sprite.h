@@ -73,9 +73,7 @@ struct Sprite : SpriteFacts {
   // Returns one of the texels' members as a picture, such as Channel(&SpriteTexel::albedo).
   template <typename Cell>
   Grid<Cell> Channel(Cell SpriteTexel::*member) const {
-    Grid<Cell> channel(texels.width, texels.height);
-    for (size_t i = 0; i < texels.cells.size(); ++i) channel.cells[i] = texels.cells[i].*member;
-    return channel;
+    return Transformed(texels, [&](const SpriteTexel& texel) { return texel.*member; });
   }
 
   // The frames lie side by side, from left to right.

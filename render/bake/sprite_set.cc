@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
+#include "image/blit.h"
 
 namespace kiln {
 namespace {
@@ -27,17 +27,14 @@ absl::StatusOr<Sprite> BakeTwin(gl::Device& device, Surface surface, const Sprit
   return twin;
 }
 
-Sprite Join(const std::vector<SetMember>& set, const std::function<const Sprite&(const SetMember&)>& pick) {
-  const Sprite& first = pick(set.front());
+// Lays the members' sprites, or their bare twins, side by side.
+Sprite Join(const std::vector<SetMember>& set, bool bare) {
+  const auto pick = [&](int i) -> const Sprite& { return bare ? *set[i].bare : set[i].sprite; };
   const int count = static_cast<int>(set.size());
-  Sprite joined{first.facts(), {first.texels.width * count, first.texels.height}};
+  const int width = pick(0).texels.width;
+  Sprite joined{pick(0).facts(), {width * count, pick(0).texels.height}};
   joined.frames = joined.variants = count;
-  for (int i = 0; i < count; ++i) {
-    for (int y = 0; y < first.texels.height; ++y) {
-      std::copy_n(&pick(set[i]).texels.at(0, y), first.texels.width,
-                  &joined.texels.at(i * first.texels.width, y));
-    }
-  }
+  for (int i = 0; i < count; ++i) Paste(pick(i).texels, joined.texels, i * width, 0);
   return joined;
 }
 
@@ -78,11 +75,8 @@ absl::StatusOr<std::vector<SetMember>> BakeSet(gl::Device& device, int count,
 }
 
 SetMember JoinVariants(const std::vector<SetMember>& set) {
-  SetMember joined{Join(set, [](const SetMember& member) -> const Sprite& { return member.sprite; })};
-  if (set.front().bare) {
-    joined.bare = Join(set, [](const SetMember& member) -> const Sprite& { return *member.bare; });
-  }
-  return joined;
+  return {Join(set, /*bare=*/false),
+          set.front().bare ? std::optional(Join(set, /*bare=*/true)) : std::nullopt};
 }
 
 }  // namespace kiln

@@ -17,7 +17,8 @@ constexpr float kTouching = 1e-4F;
 std::vector<std::string> Features(const Part& part, const Material& material, const Glazing& glazing,
                                   bool surface) {
   constexpr std::array<const char*, kMapCount> kMapFeatures = {
-      "BASE_MAP", "METAL_ROUGH_MAP", "NORMAL_MAP", "EMISSIVE_MAP", "SPECULAR_MAP", "TRANSMISSION_MAP", "OCCLUSION_MAP"};
+      "BASE_MAP",     "METAL_ROUGH_MAP",  "NORMAL_MAP",   "EMISSIVE_MAP",
+      "SPECULAR_MAP", "TRANSMISSION_MAP", "OCCLUSION_MAP"};
   std::vector<std::string> features;
   if (!surface && !glazing.cutoff && !glazing.has_glass) return features;
   if (surface) features.emplace_back("SURFACE");
@@ -105,7 +106,7 @@ void SubsampleRenderer::DrawAll(gl::Pass& pass, std::optional<gl::Shader> Batch:
 // list overflows, each half of the area is drawn again.
 void SubsampleRenderer::Peel(gl::Pass& pass, const View& view, Layer layer, const Rect& area,
                              Subsamples& out) {
-  std::array<uint32_t, 2> header = {0, static_cast<uint32_t>(out.window.width * out.factor)};
+  std::array<uint32_t, 2> header = {0, static_cast<uint32_t>(out.size().x)};
   crossing_buffer_->Write(std::as_bytes(std::span(header)));
   pass.Bind(*crossing_buffer_);
   pass.Scissor(area);
@@ -126,7 +127,7 @@ void SubsampleRenderer::Peel(gl::Pass& pass, const View& view, Layer layer, cons
 }
 
 void SubsampleRenderer::RenderLayer(const View& view, Layer layer, Subsamples& out) {
-  const glm::ivec2 size = glm::ivec2(out.window.width, out.window.height) * out.factor;
+  const glm::ivec2 size = out.size();
   {
     // Colours need no clearing, since depth tells which of them were written.
     gl::Targets targets{.colors = {&surface_}, .depth = &front_depth_, .size = size, .clear_depth = 0};
@@ -166,7 +167,7 @@ void SubsampleRenderer::RenderFilters(const View& view, glm::ivec2 size) {
 void SubsampleRenderer::Render(const View& view, Subsamples& out) {
   RenderLayer(view, Layer::kSolid, out);
   if (!filter_colors_) return;
-  RenderFilters(view, glm::ivec2(out.window.width, out.window.height) * out.factor);
+  RenderFilters(view, out.size());
   glass_.window = out.window;
   glass_.factor = out.factor;
   RenderLayer(view, Layer::kGlass, glass_);

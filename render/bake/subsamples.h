@@ -19,6 +19,9 @@ static_assert(sizeof(Subsample) == 16);
 
 // One window of one facing at the supersampled size, in rows from the top.
 struct Subsamples {
+  glm::ivec2 size() const { return window.size() * factor; }
+  size_t IndexOf(int x, int y) const { return static_cast<size_t>(y) * size().x + x; }
+
   // The window is in texels, each of which has `factor` x `factor` subsamples.
   Rect window;
   int factor = 1;

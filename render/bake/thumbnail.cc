@@ -36,7 +36,7 @@ class SunShader {
         shadow_map_(TakeSnapshot(renderer, sun_, glm::ivec2(side), kFactor)) {}
 
   glm::vec3 Shade(const Snapshot& snapshot, const glm::vec3& to_viewer, int x, int y) const {
-    const size_t index = static_cast<size_t>(y) * snapshot.width() + x;
+    const size_t index = snapshot.samples.IndexOf(x, y);
     const glm::vec3 normal = snapshot.NormalAt(index);
     const auto& [metallic, roughness, specular, vanishes] = snapshot.samples.surface[index].material;
     const auto& [red, green, blue, unused] = snapshot.samples.emission[index];
@@ -49,13 +49,13 @@ class SunShader {
 
  private:
   float SunVisibility(const glm::vec3& point, const glm::vec3& normal) const {
-    const int side = shadow_map_.width();
+    const int side = shadow_map_.samples.size().x;
     // The ray starts far enough out that a surface does not shade itself.
     const auto lift = static_cast<float>(3 * sun_.half_size.x / side);
     const glm::vec3 clip = to_clip_ * glm::vec4(point + lift * (normal + glm::vec3(sun_.back)), 1);
     const glm::ivec2 at =
         glm::clamp(glm::ivec2((glm::vec2(clip) * 0.5F + 0.5F) * static_cast<float>(side)), 0, side - 1);
-    return clip.z >= shadow_map_.samples.front[static_cast<size_t>(at.y) * side + at.x] ? 1 : 0;
+    return clip.z >= shadow_map_.samples.front[shadow_map_.samples.IndexOf(at.x, at.y)] ? 1 : 0;
   }
 
   Sky sky_ = SkyAt();
@@ -74,7 +74,7 @@ absl::StatusOr<Image> DrawThumbnail(gl::Device& device, const Surface& surface, 
   const Snapshot snapshot = TakeSnapshot(renderer, FitCamera(surface, towards), glm::ivec2(side), kFactor);
   KILN_RETURN_IF_ERROR(device.CheckHealth());
   const auto sample = [&](int x, int y) {
-    const size_t index = static_cast<size_t>(y) * snapshot.width() + x;
+    const size_t index = snapshot.samples.IndexOf(x, y);
     if (snapshot.samples.front[index] == 0) return glm::vec4(0);
     return glm::vec4(head_on ? snapshot.AlbedoAt(index) : sun.Shade(snapshot, towards, x, y), 1);
   };

@@ -35,7 +35,7 @@ void ReduceTexel(const Snapshot& snapshot, const Camera& camera, glm::ivec2 texe
   float count = 0;
   for (int y = texel.y * factor; y < (texel.y + 1) * factor; ++y) {
     for (int x = texel.x * factor; x < (texel.x + 1) * factor; ++x) {
-      const size_t index = static_cast<size_t>(y) * snapshot.width() + x;
+      const size_t index = snapshot.samples.IndexOf(x, y);
       if (snapshot.samples.front[index] == 0) continue;
       albedo += snapshot.AlbedoAt(index);
       normal += snapshot.NormalAt(index);
@@ -44,16 +44,15 @@ void ReduceTexel(const Snapshot& snapshot, const Camera& camera, glm::ivec2 texe
     }
   }
   if (count == 0) return;
-  tile.color.at(texel.x, texel.y) = ResolveCoverage({albedo, count}, factor * factor);
-  Rgba& shape = tile.normal.at(texel.x, texel.y) =
-      EncodeLinear(ToPackAxes(glm::normalize(normal)) * 0.5F + 0.5F);
-  // Turned round until the tile is done, so that 0 can stand for no surface.
+  tile.color.at(texel) = ResolveCoverage({albedo, count}, factor * factor);
+  Rgba& shape = tile.normal.at(texel) = EncodeLinear(ToPackAxes(glm::normalize(normal)) * 0.5F + 0.5F);
+  // Depth is stored inverted until the tile is done, so that 0 can stand for no surface.
   shape.a = std::max(255 - ToLevel(0.5F - nearness / count / static_cast<float>(2 * camera.half_size.x)), 1);
 }
 
 // Where nothing is seen, the colours are the nearest seen, and the depth is the farthest.
 ViewsPictures ReduceTile(const Snapshot& snapshot, const Camera& camera, glm::ivec2 size) {
-  ViewsPictures tile{Image(size.x, size.y), Image(size.x, size.y)};
+  ViewsPictures tile{Image(size), Image(size)};
   for (int y = 0; y < size.y; ++y) {
     for (int x = 0; x < size.x; ++x) ReduceTexel(snapshot, camera, {x, y}, tile);
   }
@@ -85,7 +84,7 @@ absl::StatusOr<ViewsPictures> BakeViews(gl::Device& device, const Surface& surfa
   const int factor = std::clamp(kMostSubsamples / std::max(layout.tile.x, layout.tile.y), 1, 4);
   SubsampleRenderer renderer(device, surface, /*emissive_scale=*/0, layout.tile * factor, /*peel=*/false);
   const glm::ivec2 size = layout.tile * glm::ivec2(layout.columns, layout.rows());
-  ViewsPictures atlas{Image(size.x, size.y), Image(size.x, size.y, {128, 128, 255, 255})};
+  ViewsPictures atlas{Image(size), Image(size.x, size.y, {128, 128, 255, 255})};
   for (int view = 0; view < layout.views; ++view) {
     const Camera camera = CameraOfView(layout, view);
     const Snapshot snapshot = TakeSnapshot(renderer, camera, layout.tile, factor);

@@ -35,8 +35,8 @@ Camera Camera::Sheared(const Projection& projection, const Rect& window, const D
   const glm::dvec3 down = glm::cross(back, right);
   const glm::dvec2 texels_per_unit(projection.tile_width / std::numbers::sqrt2,
                                    projection.px_per_unit / -down.z);
-  const glm::dvec2 half(window.width / 2.0, window.height / 2.0);
-  const glm::dvec2 centre = glm::dvec2(window.x, window.y) + half;
+  const glm::dvec2 half = glm::dvec2(window.size()) / 2.0;
+  const glm::dvec2 centre = glm::dvec2(window.corner()) + half;
   const glm::dmat4 rows(glm::dvec4(right * texels_per_unit.x, -centre.x) / half.x,
                         glm::dvec4(down * texels_per_unit.y, -centre.y) / half.y,
                         glm::dvec4(0, 0, 1, -depths.HeightAt(0)) / depths.span, {0, 0, 0, 1});
@@ -67,8 +67,8 @@ CameraUniforms Camera::Uniforms(const glm::dmat4& model_to_world) const {
           .tile_size = tile_size,
           .px_per_unit = static_cast<float>(projection.px_per_unit),
           .shear = tile_size / (2 * projection.px_per_unit),
-          .window_corner = {window.x, window.y},
-          .window_size = {window.width, window.height},
+          .window_corner = window.corner(),
+          .window_size = window.size(),
           .base_height = static_cast<float>(depths.base_height),
           .base_depth = static_cast<float>(depths.base_depth),
           .depth_span = static_cast<float>(depths.span)};
@@ -77,8 +77,8 @@ CameraUniforms Camera::Uniforms(const glm::dmat4& model_to_world) const {
 absl::Status CheckCamera(const Camera& camera) {
   constexpr double kToleranceTexels = 0.05;
   const Projection& projection = camera.projection;
-  const glm::dvec2 corner(camera.window.x, camera.window.y);
-  const glm::dvec2 size(camera.window.width, camera.window.height);
+  const glm::dvec2 corner(camera.window.corner());
+  const glm::dvec2 size(camera.window.size());
   const std::array<glm::dvec3, 6> points = {{{0, 0, 0},
                                              {1, 0, 0},
                                              {0, 1, 0},

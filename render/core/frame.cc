@@ -1,7 +1,5 @@
 #include "render/core/frame.h"
 
-#include <glm/common.hpp>
-
 #include <algorithm>
 
 #include "image/color.h"
@@ -52,21 +50,17 @@ void DrawCaption(const Caption& caption, Image& picture) {
 
 Image ToneMapFrame(const Frame& frame) {
   if (!frame.tone_mapped.cells.empty()) return frame.tone_mapped;
-  Image picture(frame.texels.width, frame.texels.height);
-  std::ranges::transform(frame.texels.cells, picture.cells.begin(),
-                         [is_data = frame.is_data](const glm::vec4& texel) {
-                           if (is_data) return QuantizeData(texel);
-                           return texel.a >= 1 ? EncodeSrgb(ToneMap(texel)) : ToneMapTranslucent(texel);
-                         });
+  Image picture = Transformed(frame.texels, [is_data = frame.is_data](const glm::vec4& texel) {
+    if (is_data) return QuantizeData(texel);
+    return texel.a >= 1 ? EncodeSrgb(ToneMap(texel)) : ToneMapTranslucent(texel);
+  });
   for (const Caption& caption : frame.captions) DrawCaption(caption, picture);
   return picture;
 }
 
 Frame FrameOf(const Image& picture) {
-  Frame frame{{picture.width, picture.height}};
-  for (size_t i = 0; i < picture.cells.size(); ++i)
-    frame.texels.cells[i] = glm::vec4(DecodeSrgb(picture.cells[i]), 1) * (picture.cells[i].a / 255.0F);
-  return frame;
+  return {
+      Transformed(picture, [](Rgba texel) { return glm::vec4(DecodeSrgb(texel), 1) * (texel.a / 255.0F); })};
 }
 
 }  // namespace kiln

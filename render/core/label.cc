@@ -24,14 +24,10 @@ struct Glyph {
 };
 
 Glyph CopyGlyph(const FT_GlyphSlotRec& slot) {
-  Glyph glyph{{slot.bitmap_left, kBaseline - slot.bitmap_top},
-              {static_cast<int>(slot.bitmap.width), static_cast<int>(slot.bitmap.rows)}};
-  for (int y = 0; y < glyph.coverage.height; ++y) {
-    for (int x = 0; x < glyph.coverage.width; ++x) {
-      glyph.coverage.at(x, y) = slot.bitmap.buffer[y * slot.bitmap.pitch + x];
-    }
-  }
-  return glyph;
+  const FT_Bitmap& bitmap = slot.bitmap;
+  return {
+      {slot.bitmap_left, kBaseline - slot.bitmap_top},
+      GridOf({bitmap.width, bitmap.rows}, [&](int x, int y) { return bitmap.buffer[y * bitmap.pitch + x]; })};
 }
 
 // Renders each glyph when it is first wanted, from any thread.
@@ -83,8 +79,8 @@ void DrawGlyph(Image& picture, glm::ivec2 pen, const Glyph& glyph, Rgba color) {
   for (int y = 0; y < glyph.coverage.height; ++y) {
     for (int x = 0; x < glyph.coverage.width; ++x) {
       const glm::ivec2 at = pen + glyph.offset + glm::ivec2(x, y);
-      if (!picture.Contains(at.x, at.y)) continue;
-      Rgba& texel = picture.at(at.x, at.y);
+      if (!picture.Contains(at)) continue;
+      Rgba& texel = picture.at(at);
       const int share = glyph.coverage.at(x, y);
       texel = {Mix(texel.r, color.r, share), Mix(texel.g, color.g, share), Mix(texel.b, color.b, share), 255};
     }

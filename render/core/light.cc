@@ -10,7 +10,6 @@
 #include <numbers>
 #include <vector>
 
-#include "render/geometry/surface.h"
 #include "shaders/uniforms.h"
 
 namespace kiln {

@@ -5,9 +5,10 @@
 
 #include <span>
 
+#include "render/geometry/box.h"
+
 namespace kiln {
 
-struct Box;
 struct LightUniforms;
 
 // The light of a time of day. Colours are linear: a white surface that faces one of them shows that colour.

@@ -1,7 +1,5 @@
 #include "render/core/mesh.h"
 
-#include <glm/common.hpp>
-
 namespace kiln {
 namespace {
 
@@ -38,12 +36,6 @@ void DrawableMesh::AddMap(gl::Resources& resources, const Material& material, in
 void DrawableMesh::DrawIndices(const gl::Pass& pass, int first, int count) const {
   for (const Binding& binding : textures_) pass.Bind(binding.unit, *binding.texture, binding.filtering);
   pass.Draw(vertices_, first, count);
-}
-
-std::array<glm::vec3, 8> CornersOf(const Box& box) {
-  std::array<glm::vec3, 8> corners{};
-  for (int i = 0; i < 8; ++i) corners[i] = glm::mix(box.low, box.high, glm::bvec3(i & 1, i & 2, i & 4));
-  return corners;
 }
 
 }  // namespace kiln

@@ -57,7 +57,4 @@ class DrawableMesh {
   Box bounds_;
 };
 
-// Returns the eight corners of a box.
-std::array<glm::vec3, 8> CornersOf(const Box& box);
-
 }  // namespace kiln

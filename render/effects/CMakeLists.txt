@@ -5,7 +5,7 @@ foreach(file IN LISTS shapes)
   string(SUBSTRING ${name} 0 1 initial)
   string(SUBSTRING ${name} 1 -1 rest)
   string(TOUPPER ${initial} initial)
-  string(APPEND shape_list " X(${initial}${rest})")
+  string(APPEND shape_list " X(${initial}${rest}, ${name})")
 endforeach()
 file(CONFIGURE OUTPUT ${KILN_GENERATED}/shape_list.h CONTENT "#define KILN_FOR_EACH_SHAPE(X)${shape_list}\n")
 

@@ -7,7 +7,7 @@
 namespace kiln {
 
 float Envelope::At(float t) const {
-  const auto next = std::find_if(keys.begin(), keys.end(), [&](glm::vec2 key) { return key.x > t; });
+  const auto next = std::ranges::find_if(keys, [&](glm::vec2 key) { return key.x > t; });
   if (next == keys.begin()) return keys.front().y;
   if (next == keys.end()) return keys.back().y;
   const glm::vec2 last = *(next - 1);

@@ -8,7 +8,7 @@
 namespace kiln {
 
 namespace shapes {
-#define KILN_DECLARE(Name) ShapeKind Name();
+#define KILN_DECLARE(Function, name) ShapeKind Function();
 KILN_FOR_EACH_SHAPE(KILN_DECLARE)
 #undef KILN_DECLARE
 }  // namespace shapes
@@ -31,7 +31,11 @@ Layer ShapeKind::NewLayer() const {
 }
 
 std::span<const ShapeKind> AllShapes() {
-#define KILN_CALL(Name) shapes::Name(),
+  const auto named = [](std::string_view name, ShapeKind kind) {
+    kind.name = name;
+    return kind;
+  };
+#define KILN_CALL(Function, name) named(#name, shapes::Function()),
   static const std::vector<ShapeKind> kShapes = {KILN_FOR_EACH_SHAPE(KILN_CALL)};
 #undef KILN_CALL
   return kShapes;
@@ -39,8 +43,7 @@ std::span<const ShapeKind> AllShapes() {
 
 const ShapeKind* FindShape(std::string_view name) {
   const std::span<const ShapeKind> all = AllShapes();
-  const auto found =
-      std::find_if(all.begin(), all.end(), [&](const ShapeKind& kind) { return kind.name == name; });
+  const auto found = std::ranges::find(all, name, &ShapeKind::name);
   return found == all.end() ? nullptr : &*found;
 }
 

@@ -43,6 +43,7 @@ struct ShapeKind {
   // Returns a layer of this shape with every default.
   Layer NewLayer() const;
 
+  // The registry sets this to the name of the shape's file.
   std::string_view name;
   const char* summary;
   std::vector<Parameter> parameters;

@@ -70,7 +70,7 @@ void ShapeBuilder::Polygon(std::initializer_list<Point> corners) {
     AddTriangle(first, first + i - 1, first + i, corners.begin()->position);
 }
 
-void ShapeBuilder::Ribbon(int pieces, absl::FunctionRef<Knot(float)> knot_at, float edge) {
+void ShapeBuilder::Ribbon(int pieces, float edge, absl::FunctionRef<Knot(float)> knot_at) {
   std::vector<Knot> knots;
   for (int i = 0; i <= pieces; ++i) knots.push_back(knot_at(ShareOf(i, pieces)));
   const auto normal_of = [&](int piece) {
@@ -94,12 +94,7 @@ void ShapeBuilder::Ribbon(int pieces, absl::FunctionRef<Knot(float)> knot_at, fl
 
 void ShapeBuilder::Line(int pieces, float width, float tone,
                         absl::FunctionRef<glm::vec3(float)> position_at) {
-  Ribbon(
-      pieces,
-      [&](float u) {
-        return Knot{position_at(u), width, tone};
-      },
-      /*edge=*/0);
+  Ribbon(pieces, kFlatTone, [&](float u) { return Knot{position_at(u), width, tone}; });
 }
 
 void ShapeBuilder::Flame(const glm::vec3& foot, float width, float height, float sway, float curl) {

@@ -10,6 +10,8 @@ namespace kiln {
 
 // The tone of an edge. Between a core of 0 and this, all four tones show as bands.
 inline constexpr float kRim = 3.99F;
+// Stands for a ribbon's edge that has no tone of its own.
+inline constexpr float kFlatTone = 0;
 
 struct Point {
   glm::vec3 position;
@@ -39,8 +41,9 @@ class ShapeBuilder {
   void Fan(const Point& middle, int corners, absl::FunctionRef<Point(int corner)> corner_at);
   // Adds a convex polygon.
   void Polygon(std::initializer_list<Point> corners);
-  // Adds a band that faces the camera, through the knots for u in 0..1. Its edges have the tone `edge`.
-  void Ribbon(int pieces, absl::FunctionRef<Knot(float u)> knot_at, float edge = kRim);
+  // Adds a band that faces the camera, through the knots for u in 0..1. Its edges have the tone `edge`,
+  // or with kFlatTone, the same as its middle.
+  void Ribbon(int pieces, float edge, absl::FunctionRef<Knot(float u)> knot_at);
   // Adds a ribbon of one tone and one width.
   void Line(int pieces, float width, float tone, absl::FunctionRef<glm::vec3(float u)> position_at);
   // Adds a flame that stands on `foot`, and whose tip leans to the right by `sway`.

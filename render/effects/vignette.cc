@@ -82,17 +82,13 @@ void Vignette::Place() {
     add(staging.layout == Layout::kSelf ? nullptr : setup_.target.get(),
         SpotOf(beyond, i) + glm::vec2(lands ? staging.reach : 0, 0));
   }
-  glm::vec2 low(0);
-  glm::vec2 high(0);
-  for (const Mobile& mobile : mobiles_) {
-    low = glm::min(low, ToScreen(mobile.home));
-    high = glm::max(high, ToScreen(mobile.home));
-  }
-  const glm::vec2 squeeze = glm::min(setup_.room / (high - low + 1e-6F), 1.0F);
+  BoundingBox<glm::vec2> bounds{{0, 0}, {0, 0}};
+  for (const Mobile& mobile : mobiles_) bounds.Include(ToScreen(mobile.home));
+  const glm::vec2 squeeze = glm::min(setup_.room / (bounds.size() + 1e-6F), 1.0F);
   // Characters stand on whole texels, so that one looks the same wherever it stands.
   for (Mobile& mobile : mobiles_)
     mobile.home = FromScreen(glm::round(ToScreen(mobile.home) * squeeze / texel_) * texel_);
-  focus_ = FromScreen((low + high) * squeeze / 2.0F) + (0.75F + staging.pan) * kUp;
+  focus_ = FromScreen((bounds.low + bounds.high) * squeeze / 2.0F) + (0.75F + staging.pan) * kUp;
 }
 
 void Vignette::PlanMovement() {

@@ -6,8 +6,6 @@
 #include <cmath>
 #include <map>
 
-#include "render/geometry/scale_inheritance.h"
-
 namespace kiln {
 namespace {
 
@@ -97,12 +95,11 @@ std::vector<double> CarriedVertices(const Model& model) {
         carried[index] += static_cast<double>(primitive.positions.size());
         continue;
       }
+      const std::vector<int>& joints = model.skins[node.skin].joints;
       const Influences& set = primitive.influences.front();
       for (size_t i = 0; i < 4 * set.joints.size(); ++i) {
         const float weight = set.weights[i / 4][static_cast<int>(i % 4)];
-        if (weight > 0) {
-          carried[model.skins[node.skin].joints[set.joints[i / 4][static_cast<int>(i % 4)]]] += weight;
-        }
+        if (weight > 0) carried[joints[set.joints[i / 4][static_cast<int>(i % 4)]]] += weight;
       }
     }
   }
@@ -124,7 +121,7 @@ glm::dvec3 OverGround(const glm::dvec3& move) { return {move.x, 0, move.z}; }
 
 Player::Player(const Model& model, const Clip& clip, bool in_place)
     : model_(model), clip_(clip), in_place_(in_place) {
-  if (std::none_of(clip.curves.begin(), clip.curves.end(), Varies)) return;
+  if (std::ranges::none_of(clip.curves, Varies)) return;
   start_ = INFINITY;
   end_ = -start_;
   for (const Curve& curve : clip.curves) {
@@ -140,21 +137,15 @@ Pose Player::Sample(double time) const {
   std::map<int, Trs> moved;
   for (const Curve& curve : clip_.curves) {
     const Numbers value = ValueAt(curve, time);
-    if (curve.property == Curve::Property::kMorphWeights) {
-      SetWeights(curve, value, pose.morph_weights[curve.node]);
-      continue;
-    }
-    if (curve.property == Curve::Property::kVisibility) {
-      pose.visible[curve.node] = value[0] != 0;
-      continue;
-    }
-    Trs& trs = moved.try_emplace(curve.node, model_.nodes[curve.node].rest).first->second;
-    if (curve.property == Curve::Property::kRotation) {
-      trs.rotation = {value[0], value[1], value[2], value[3]};
-    } else {
-      (curve.property == Curve::Property::kScale ? trs.scale : trs.translation) = {value[0], value[1],
-                                                                                   value[2]};
-    }
+    const auto trs = [&]() -> Trs& {
+      return moved.try_emplace(curve.node, model_.nodes[curve.node].rest).first->second;
+    };
+    using enum Curve::Property;
+    if (curve.property == kTranslation) trs().translation = {value[0], value[1], value[2]};
+    if (curve.property == kRotation) trs().rotation = {value[0], value[1], value[2], value[3]};
+    if (curve.property == kScale) trs().scale = {value[0], value[1], value[2]};
+    if (curve.property == kMorphWeights) SetWeights(curve, value, pose.morph_weights[curve.node]);
+    if (curve.property == kVisibility) pose.visible[curve.node] = value[0] != 0;
   }
   for (const auto& [node, trs] : moved) pose.locals[node] = trs.Matrix();
   InheritScales(model_, moved, pose.locals);
@@ -181,12 +172,10 @@ void Player::FindCarrier() {
     const auto has_travelled = [&](const auto& worlds) {
       return glm::length(OverGround(glm::dvec3(worlds[node][3]) - first)) > 1e-5;
     };
-    if (2 * carried[node] <= all || std::none_of(samples.begin(), samples.end(), has_travelled)) continue;
-    const auto has_joint = [&](const Skin& skin) {
-      return std::count(skin.joints.begin(), skin.joints.end(), node) > 0;
-    };
+    if (2 * carried[node] <= all || std::ranges::none_of(samples, has_travelled)) continue;
+    const auto has_joint = [&](const Skin& skin) { return std::ranges::count(skin.joints, node) > 0; };
     carrier_ = node;
-    carrier_sways_ = first.y > 0.05 * top && std::any_of(model_.skins.begin(), model_.skins.end(), has_joint);
+    carrier_sways_ = first.y > 0.05 * top && std::ranges::any_of(model_.skins, has_joint);
     return;
   }
 }
@@ -194,8 +183,8 @@ void Player::FindCarrier() {
 bool Player::EndsAsItStarts() const {
   // A walk that travels still loops. A crate that only slides has nothing to repeat, unless it is held in
   // place.
-  const bool may_travel = in_place_ || std::count_if(clip_.curves.begin(), clip_.curves.end(), Varies) > 1;
-  return std::all_of(clip_.curves.begin(), clip_.curves.end(), [&](const Curve& curve) {
+  const bool may_travel = in_place_ || std::ranges::count_if(clip_.curves, Varies) > 1;
+  return std::ranges::all_of(clip_.curves, [&](const Curve& curve) {
     if (!may_travel || curve.node != carrier_ || curve.property != Curve::Property::kTranslation) {
       return EndsWhereItStarts(curve);
     }

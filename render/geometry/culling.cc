@@ -56,9 +56,9 @@ std::vector<bool> ChooseAllButStrays(std::span<const ShellShape> shapes) {
 // Moves the triangles of the inside-out shells that the group's primitives form together.
 void SortTriangles(const Mesh& mesh, std::span<CullSplit> group, Chooser choose) {
   Surface surface;
-  for (CullSplit& sorting : group) {
-    surface.parts.push_back({.indices = std::exchange(sorting.kept, {}),
-                             .positions = mesh.primitives[sorting.primitive].positions});
+  for (CullSplit& split : group) {
+    surface.parts.push_back(
+        {.indices = std::exchange(split.kept, {}), .positions = mesh.primitives[split.primitive].positions});
   }
   const ShellShapes shells = MeasureShells(surface);
   const std::vector<bool> is_culled = choose(shells.shapes);
@@ -70,23 +70,23 @@ void SortTriangles(const Mesh& mesh, std::span<CullSplit> group, Chooser choose)
 }
 
 std::vector<CullSplit> SortOneSided(const Mesh& mesh, const std::vector<Material>& materials) {
-  std::vector<CullSplit> sortings;
+  std::vector<CullSplit> splits;
   for (size_t i = 0; i < mesh.primitives.size(); ++i) {
-    if (materials[mesh.primitives[i].material].one_sided) sortings.push_back({i, mesh.primitives[i].indices});
+    if (materials[mesh.primitives[i].material].one_sided) splits.push_back({i, mesh.primitives[i].indices});
   }
   // Each primitive is tried alone first, since a hull may touch its body. Then they are tried together, for
   // shells of several materials.
-  for (CullSplit& sorting : sortings) SortTriangles(mesh, {&sorting, 1}, ChooseAllButStrays);
-  if (sortings.size() > 1) SortTriangles(mesh, sortings, ChooseAllButStrays);
-  return sortings;
+  for (CullSplit& split : splits) SortTriangles(mesh, {&split, 1}, ChooseAllButStrays);
+  if (splits.size() > 1) SortTriangles(mesh, splits, ChooseAllButStrays);
+  return splits;
 }
 
 std::vector<CullSplit> SortAllTogether(const Mesh& mesh, const std::vector<Material>& /*materials*/) {
-  std::vector<CullSplit> sortings;
-  if (mesh.primitives.size() < 2) return sortings;
-  for (size_t i = 0; i < mesh.primitives.size(); ++i) sortings.push_back({i, mesh.primitives[i].indices});
-  SortTriangles(mesh, sortings, ChooseSurrounding);
-  return sortings;
+  std::vector<CullSplit> splits;
+  if (mesh.primitives.size() < 2) return splits;
+  for (size_t i = 0; i < mesh.primitives.size(); ++i) splits.push_back({i, mesh.primitives[i].indices});
+  SortTriangles(mesh, splits, ChooseSurrounding);
+  return splits;
 }
 
 void CullShells(Model& model, decltype(&SortOneSided) sort) {
@@ -97,13 +97,13 @@ void CullShells(Model& model, decltype(&SortOneSided) sort) {
     return entry->second;
   };
   for (Mesh& mesh : model.meshes) {
-    for (CullSplit& sorting : sort(mesh, model.materials)) {
-      if (sorting.culled.empty()) continue;
-      if (!sorting.kept.empty()) {
-        mesh.primitives.emplace_back(mesh.primitives[sorting.primitive]).indices = std::move(sorting.kept);
+    for (CullSplit& split : sort(mesh, model.materials)) {
+      if (split.culled.empty()) continue;
+      if (!split.kept.empty()) {
+        mesh.primitives.emplace_back(mesh.primitives[split.primitive]).indices = std::move(split.kept);
       }
-      Primitive& shell = mesh.primitives[sorting.primitive];
-      shell.indices = std::move(sorting.culled);
+      Primitive& shell = mesh.primitives[split.primitive];
+      shell.indices = std::move(split.culled);
       shell.material = culling_copy_of(shell.material);
     }
   }

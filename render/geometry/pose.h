@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "render/geometry/model.h"
@@ -18,6 +19,10 @@ struct Pose {
 };
 
 Pose RestPose(const Model& model);
+
+// Rewrites the local transforms of nodes that do not take their parent's scale whole, so that multiplying
+// down the hierarchy places them rightly. `moved` has the nodes that are not at rest.
+void InheritScales(const Model& model, const std::map<int, Trs>& moved, std::vector<glm::dmat4>& locals);
 
 // Returns each node's transform from its own space to the model's.
 std::vector<glm::dmat4> WorldTransforms(const Model& model, const Pose& pose);

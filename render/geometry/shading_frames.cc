@@ -106,7 +106,7 @@ void TurnOverMiswoundTriangles(Part& part) {
   for (size_t first = 0; first < part.indices.size(); first += 3) {
     glm::vec3 sum(0);
     for (size_t i = first; i < first + 3; ++i) sum += part.normals[part.indices[i]];
-    // Only clear cases: foliage bends its normals far from its faces on purpose.
+    // Only clear cases are turned, since foliage bends its normals far from its faces on purpose.
     if (glm::dot(sum / 3.0F, FaceNormal(part, first)) < -0.5F) {
       std::swap(part.indices[first + 1], part.indices[first + 2]);
     }
@@ -119,8 +119,7 @@ void CompleteShadingFrames(Part& part, const Material& material) {
   const bool needs_tangents = material.maps[kNormalMap].image != nullptr;
   part.normals.resize(part.positions.size(), glm::vec3(0));
   for (glm::vec3& normal : part.normals) normal = Direction(normal);
-  const bool lacks_normals =
-      std::find(part.normals.begin(), part.normals.end(), glm::vec3(0)) != part.normals.end();
+  const bool lacks_normals = std::ranges::count(part.normals, glm::vec3(0)) > 0;
   if (lacks_normals || !needs_tangents) part.tangents.clear();
   for (glm::vec4& tangent : part.tangents) tangent = {Direction(tangent), tangent.w};
   const bool lacks_tangents = needs_tangents && part.tangents.empty();

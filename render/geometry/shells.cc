@@ -39,7 +39,7 @@ using ShellEdge = std::pair<uint32_t, uint32_t>;
 // A surface's vertices welded into places, and those grouped into shells.
 struct Connectivity {
   // It is indexed by part, and then by vertex.
-  std::vector<std::vector<uint32_t>> place_of_vertex;
+  std::vector<std::vector<uint32_t>> shell_of_vertex;
   std::vector<uint32_t> shell_of_place;
   uint32_t shell_count = 0;
   // Each triangle gives three edges, in its winding order.
@@ -48,13 +48,14 @@ struct Connectivity {
 
 Connectivity Connect(const Surface& surface) {
   Connectivity found;
-  std::vector<uint32_t> parents(Weld(surface, found.place_of_vertex));
+  std::vector<std::vector<uint32_t>> place_of_vertex;
+  std::vector<uint32_t> parents(Weld(surface, place_of_vertex));
   std::iota(parents.begin(), parents.end(), 0);
   for (size_t part = 0; part < surface.parts.size(); ++part) {
     const std::vector<uint32_t>& indices = surface.parts[part].indices;
     for (size_t i = 0; i < indices.size(); ++i) {
-      const uint32_t from = found.place_of_vertex[part][indices[i]];
-      const uint32_t to = found.place_of_vertex[part][indices[i % 3 == 2 ? i - 2 : i + 1]];
+      const uint32_t from = place_of_vertex[part][indices[i]];
+      const uint32_t to = place_of_vertex[part][indices[i % 3 == 2 ? i - 2 : i + 1]];
       if (from != to) found.edges.emplace_back(from, to);
       const uint32_t root = RootOf(parents, to);
       parents[RootOf(parents, from)] = root;
@@ -67,16 +68,9 @@ Connectivity Connect(const Surface& surface) {
   for (uint32_t place = 0; place < parents.size(); ++place) {
     found.shell_of_place[place] = found.shell_of_place[RootOf(parents, place)];
   }
+  for (const std::vector<uint32_t>& places : place_of_vertex)
+    found.shell_of_vertex.push_back(Gather(found.shell_of_place, places));
   return found;
-}
-
-std::vector<std::vector<uint32_t>> ShellsOfVertices(const Connectivity& connectivity) {
-  std::vector<std::vector<uint32_t>> shells;
-  shells.reserve(connectivity.place_of_vertex.size());
-  for (const std::vector<uint32_t>& places : connectivity.place_of_vertex) {
-    shells.push_back(Gather(connectivity.shell_of_place, places));
-  }
-  return shells;
 }
 
 void MeasureTriangles(const Surface& surface, ShellShapes& shells) {
@@ -106,8 +100,8 @@ Shells FindShells(const Surface& surface) {
     if (from > to) std::swap(from, to);
   }
   // In a closed shell, the triangles' edges pair up.
-  std::sort(edges.begin(), edges.end());
-  Shells shells{ShellsOfVertices(connectivity), std::vector(connectivity.shell_count, true)};
+  std::ranges::sort(edges);
+  Shells shells{std::move(connectivity.shell_of_vertex), std::vector(connectivity.shell_count, true)};
   for (size_t i = 0; i < edges.size();) {
     const bool paired = i + 1 < edges.size() && edges[i] == edges[i + 1];
     if (!paired) shells.closed[connectivity.shell_of_place[edges[i].first]] = false;
@@ -117,8 +111,9 @@ Shells FindShells(const Surface& surface) {
 }
 
 ShellShapes MeasureShells(const Surface& surface) {
-  const Connectivity connectivity = Connect(surface);
-  ShellShapes shells{ShellsOfVertices(connectivity), std::vector<ShellShape>(connectivity.shell_count)};
+  Connectivity connectivity = Connect(surface);
+  ShellShapes shells{std::move(connectivity.shell_of_vertex),
+                     std::vector<ShellShape>(connectivity.shell_count)};
   MeasureTriangles(surface, shells);
   for (ShellShape& shape : shells.shapes) shape.inside_out = shape.volume < 0;
   const auto shape_at = [&](uint32_t place) -> ShellShape& {

@@ -1,7 +1,5 @@
 #include "render/geometry/surface.h"
 
-#include <glm/common.hpp>
-
 #include <cmath>
 
 namespace kiln {
@@ -26,11 +24,6 @@ void Part::Append(const Part& other) {
   colors.resize(first, glm::vec4(1));
   Extend(colors, other.colors);
   colors.resize(positions.size(), glm::vec4(1));
-}
-
-void Box::Include(const glm::dvec3& point) {
-  low = glm::min(low, point);
-  high = glm::max(high, point);
 }
 
 size_t Surface::TriangleCount() const {

@@ -5,9 +5,9 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <vector>
 
+#include "render/geometry/box.h"
 #include "render/geometry/material.h"
 
 namespace kiln {
@@ -25,16 +25,6 @@ struct Part {
   std::vector<glm::vec4> tangents;
   std::vector<glm::vec4> colors;
   std::array<std::vector<glm::vec2>, kMapCount> uvs;
-};
-
-struct Box {
-  void Include(const glm::dvec3& point);
-  glm::dvec3 size() const { return high - low; }
-  // Returns the middle of the box's underside.
-  glm::dvec3 Foot() const { return low + size() * glm::dvec3(0.5, 0, 0.5); }
-
-  glm::dvec3 low{std::numeric_limits<double>::infinity()};
-  glm::dvec3 high{-std::numeric_limits<double>::infinity()};
 };
 
 // A model in one pose, flattened into its own space.

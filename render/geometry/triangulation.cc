@@ -1,10 +1,10 @@
 #include "render/geometry/triangulation.h"
 
+#include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/vec2.hpp>
 
 #include <algorithm>
-#include <cmath>
 
 namespace kiln {
 namespace {

@@ -20,7 +20,7 @@ class Download : NonCopyable {
   // Waits for the texels as they were at Start. They are Rgba if it has 8 bits, and otherwise glm::vec4.
   template <typename Texel = glm::vec4>
   Grid<Texel> Finish() {
-    Grid<Texel> texels(size_.x, size_.y);
+    Grid<Texel> texels(size_);
     CopyTo(std::as_writable_bytes(std::span(texels.cells)));
     return texels;
   }

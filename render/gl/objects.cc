@@ -140,7 +140,7 @@ Texture::Texture(std::string_view label, Format format, glm::ivec2 size)
 }
 
 Texture::Texture(std::string_view label, std::span<const Image> levels, bool srgb)
-    : Texture(label, GL_TEXTURE_2D, Format::kRgba8, {levels[0].width, levels[0].height}) {
+    : Texture(label, GL_TEXTURE_2D, Format::kRgba8, levels[0].size()) {
   const int count = static_cast<int>(levels.size());
   glTextureStorage2D(id(), count, srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8, size_.x, size_.y);
   for (int i = 0; i < count; ++i) {
@@ -249,28 +249,19 @@ absl::StatusOr<Program> Program::Build(const Shader& shader) {
 
 int Program::Find(const char* uniform) const { return glGetUniformLocation(id(), uniform); }
 
-void Program::Set(const char* uniform, int value) const { glUniform1i(Find(uniform), value); }
-void Program::Set(const char* uniform, float value) const { glUniform1f(Find(uniform), value); }
-void Program::Set(const char* uniform, const glm::vec2& value) const {
-  glUniform2fv(Find(uniform), 1, &value.x);
+void Program::SetAt(int location, int value) { glUniform1i(location, value); }
+void Program::SetAt(int location, float value) { glUniform1f(location, value); }
+void Program::SetAt(int location, const glm::vec2& value) { glUniform2fv(location, 1, &value.x); }
+void Program::SetAt(int location, const glm::vec3& value) { glUniform3fv(location, 1, &value.x); }
+void Program::SetAt(int location, const glm::vec4& value) { glUniform4fv(location, 1, &value.x); }
+void Program::SetAt(int location, const glm::mat3& value) {
+  glUniformMatrix3fv(location, 1, GL_FALSE, &value[0].x);
 }
-void Program::Set(const char* uniform, const glm::vec3& value) const {
-  glUniform3fv(Find(uniform), 1, &value.x);
+void Program::SetAt(int location, const glm::mat4& value) {
+  glUniformMatrix4fv(location, 1, GL_FALSE, &value[0].x);
 }
-void Program::Set(const char* uniform, const glm::vec4& value) const {
-  glUniform4fv(Find(uniform), 1, &value.x);
-}
-
-void Program::Set(const char* uniform, const glm::mat3& value) const {
-  glUniformMatrix3fv(Find(uniform), 1, GL_FALSE, &value[0].x);
-}
-
-void Program::Set(const char* uniform, const glm::mat4& value) const {
-  glUniformMatrix4fv(Find(uniform), 1, GL_FALSE, &value[0].x);
-}
-
-void Program::Set(const char* uniform, const std::vector<glm::vec4>& values) const {
-  if (!values.empty()) glUniform4fv(Find(uniform), static_cast<GLsizei>(values.size()), &values[0].x);
+void Program::SetAt(int location, const std::vector<glm::vec4>& values) {
+  if (!values.empty()) glUniform4fv(location, static_cast<GLsizei>(values.size()), &values[0].x);
 }
 
 }  // namespace kiln::gl

@@ -81,6 +81,12 @@ class Texture : public Object {
   Texture() = default;
   // Makes an unfiltered texture whose content is undefined.
   Texture(std::string_view label, Format format, glm::ivec2 size);
+  // Makes an unfiltered texture that holds these cells.
+  template <typename Cell>
+  Texture(std::string_view label, Format format, const Grid<Cell>& grid)
+      : Texture(label, format, grid.size()) {
+    Upload(grid);
+  }
   // Uploads a picture's mipmaps. With `srgb`, shaders get its colours in linear light.
   Texture(std::string_view label, std::span<const Image> levels, bool srgb);
   static Texture Array(std::string_view label, Format format, glm::ivec2 size, int layers);
@@ -93,7 +99,7 @@ class Texture : public Object {
   // Overwrites the part that starts at `corner`, whose z is an array's layer.
   template <typename Cell>
   void Upload(const Grid<Cell>& grid, glm::ivec3 corner = {}) const {
-    UploadCells(grid.cells.data(), {grid.width, grid.height}, corner);
+    UploadCells(grid.cells.data(), grid.size(), corner);
   }
   // Waits for drawing to finish, and replaces `cells` with the top left `size` texels.
   template <typename Cell>
@@ -183,17 +189,21 @@ class Program : public Object {
   static absl::StatusOr<Program> Build(const Shader& shader);
 
   // Sets a uniform of the program in use, or does nothing if this variant does not read it.
-  void Set(const char* uniform, int value) const;
-  void Set(const char* uniform, float value) const;
-  void Set(const char* uniform, const glm::vec2& value) const;
-  void Set(const char* uniform, const glm::vec3& value) const;
-  void Set(const char* uniform, const glm::vec4& value) const;
-  void Set(const char* uniform, const glm::mat3& value) const;
-  void Set(const char* uniform, const glm::mat4& value) const;
-  void Set(const char* uniform, const std::vector<glm::vec4>& values) const;
+  template <typename Value>
+  void Set(const char* uniform, const Value& value) const {
+    SetAt(Find(uniform), value);
+  }
 
  private:
   int Find(const char* uniform) const;
+  static void SetAt(int location, int value);
+  static void SetAt(int location, float value);
+  static void SetAt(int location, const glm::vec2& value);
+  static void SetAt(int location, const glm::vec3& value);
+  static void SetAt(int location, const glm::vec4& value);
+  static void SetAt(int location, const glm::mat3& value);
+  static void SetAt(int location, const glm::mat4& value);
+  static void SetAt(int location, const std::vector<glm::vec4>& values);
 };
 
 }  // namespace kiln::gl

@@ -17,8 +17,8 @@
 namespace kiln {
 namespace {
 
-// How far below a shadow's edge each cell lies. It sweeps the map away from the sun, carrying that edge
-// along.
+// Returns how far below a shadow's edge each cell lies. It sweeps the map away from the sun, carrying that
+// edge along.
 Grid<float> DepthInShadow(const Grid<float>& surface, const glm::vec3& to_sun) {
   const int side = surface.width;
   const int axis = std::abs(to_sun.x) > std::abs(to_sun.y) ? 0 : 1;
@@ -35,8 +35,8 @@ Grid<float> DepthInShadow(const Grid<float>& surface, const glm::vec3& to_sun) {
       const float from = std::clamp(static_cast<float>(across) + drift, 0.0F, static_cast<float>(side - 1));
       const int low = std::min(static_cast<int>(from), side - 2);
       const float shadow = glm::mix(edge[low], edge[low + 1], from - static_cast<float>(low)) - fall;
-      depths.at(at.x, at.y) = std::max(shadow - surface.at(at.x, at.y), 0.0F);
-      next[across] = std::max(shadow, surface.at(at.x, at.y));
+      depths.at(at) = std::max(shadow - surface.at(at), 0.0F);
+      next[across] = std::max(shadow, surface.at(at));
     }
     edge.swap(next);
   }
@@ -48,7 +48,7 @@ Grid<float> DepthInShadow(const Grid<float>& surface, const glm::vec3& to_sun) {
 Grid<float> Shrunk(const Grid<float>& grid, int side) {
   if (grid.width <= side) return grid;
   return BoxFiltered(
-      {grid.width, grid.height}, {side, side}, [&](int x, int y) { return grid.at(x, y); },
+      grid.size(), {side, side}, [&](int x, int y) { return grid.at(x, y); },
       [](float sum, int count) { return sum / static_cast<float>(count); });
 }
 
@@ -59,10 +59,9 @@ Image Shrunk(const Image& picture, int side) {
 Image LightLand(const Land& land, const Sky& sky) {
   // A shadow's edge is this deep, as a share of the landscape's width.
   constexpr float kPenumbra = 0.002F;
-  Grid<float> surface = land.heights;
-  for (float& height : surface.cells) height = std::max(height, 0.0F);
+  const Grid<float> surface = Transformed(land.heights, [](float height) { return std::max(height, 0.0F); });
   const Grid<float> shadow = DepthInShadow(surface, sky.to_sun);
-  Image lit(surface.width, surface.height);
+  Image lit(surface.size());
   ParallelFor(lit.height, [&](int y) {
     const RowSlopes slopes(surface, 1 / static_cast<float>(lit.width - 1), y);
     for (int x = 0; x < lit.width; ++x) {

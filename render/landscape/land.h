@@ -13,7 +13,7 @@ struct Land {
   Image cover;
 };
 
-// With at most `side` cells a side, each the mean of those that it replaces.
+// These shrink a square to at most `side` cells a side, each the mean of those that it replaces.
 Grid<float> Shrunk(const Grid<float>& grid, int side);
 Image Shrunk(const Image& picture, int side);
 

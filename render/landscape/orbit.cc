@@ -40,7 +40,7 @@ struct Triangles {
 
 glm::vec4 CornerAt(const Grid<float>& heights, glm::ivec2 at) {
   const glm::vec2 place = glm::vec2(at) / static_cast<float>(heights.width - 1) - 0.5F;
-  const float ground = heights.at(at.x, at.y);
+  const float ground = heights.at(at);
   return {place.x, -place.y, std::max(ground, 0.0F), ground};
 }
 
@@ -69,7 +69,7 @@ Triangles TopOf(const Grid<float>& heights, float sea) {
       for (const int offset : {0, 1, side, side, 1, side + 1}) top.indices.push_back(y * side + x + offset);
     }
   }
-  if (*std::min_element(heights.cells.begin(), heights.cells.end()) < 0) {
+  if (std::ranges::min(heights.cells) < 0) {
     top.AddQuad({{{-sea, sea, 0, 0}, {sea, sea, 0, 0}, {-sea, -sea, 0, 0}, {sea, -sea, 0, 0}}});
   }
   return top;
@@ -87,15 +87,13 @@ Triangles SidesOf(const Grid<float>& heights, float bottom) {
 
 bool IsIsland(const Grid<float>& heights) {
   bool dry = false;
-  AlongBorder(heights.width,
-              [&](glm::ivec2 at, glm::ivec2 /*next*/) { dry = dry || heights.at(at.x, at.y) >= 0; });
+  AlongBorder(heights.width, [&](glm::ivec2 at, glm::ivec2 /*next*/) { dry = dry || heights.at(at) >= 0; });
   return !dry;
 }
 
 glm::vec3 BorderColor(const Image& picture) {
   glm::vec3 sum(0);
-  AlongBorder(picture.width,
-              [&](glm::ivec2 at, glm::ivec2 /*next*/) { sum += DecodeSrgb(picture.at(at.x, at.y)); });
+  AlongBorder(picture.width, [&](glm::ivec2 at, glm::ivec2 /*next*/) { sum += DecodeSrgb(picture.at(at)); });
   return sum / (4 * static_cast<float>(picture.width - 1));
 }
 
@@ -103,12 +101,11 @@ glm::vec3 BorderColor(const Image& picture) {
 class OrbitPath {
  public:
   OrbitPath(std::span<const glm::vec4> points, glm::ivec2 size) : aspect_(1.0F * size.x / size.y) {
-    const auto [low, high] = std::minmax_element(
-        points.begin(), points.end(), [](const glm::vec4& a, const glm::vec4& b) { return a.z < b.z; });
+    const auto [low, high] = std::ranges::minmax(points, {}, [](const glm::vec4& point) { return point.z; });
     float radius = 0;
     for (const glm::vec4& point : points) radius = std::max(radius, glm::length(glm::vec2(point)));
     // Perspective makes the near half look larger, so it aims low.
-    target_ = {0, 0, glm::mix(low->z, high->z, 0.3F) - 0.16F * radius};
+    target_ = {0, 0, glm::mix(low.z, high.z, 0.3F) - 0.16F * radius};
     const float up = std::tan(kFieldOfView / 2) * 0.96F;
     for (const glm::vec4& point : points) {
       const float out = glm::length(glm::vec2(point));
@@ -182,11 +179,10 @@ class OrbitMovie : public Movie {
     const Triangles top = TopOf(heights, is_island ? kOpenSea : 0.5F);
     top_ = top.Upload();
     std::vector<glm::vec4> in_view = {{0, 0, top.corners.front().z, 0}};
-    std::copy_if(top.corners.begin(), top.corners.end(), std::back_inserter(in_view),
-                 [](const glm::vec4& corner) { return corner.w > 0; });
+    std::ranges::copy_if(top.corners, std::back_inserter(in_view),
+                         [](const glm::vec4& corner) { return corner.w > 0; });
     if (!is_island) {
-      const Triangles sides =
-          SidesOf(heights, *std::min_element(heights.cells.begin(), heights.cells.end()) - kBase);
+      const Triangles sides = SidesOf(heights, std::ranges::min(heights.cells) - kBase);
       sides_ = sides.Upload();
       in_view.insert(in_view.end(), sides.corners.begin(), sides.corners.end());
     }

@@ -76,7 +76,7 @@ Image DrawMap(const ReliefMaps& maps) {
   const auto [lowest, highest] = std::minmax_element(maps.heights.cells.begin(), maps.heights.cells.end());
   const float base_m = std::max(*lowest, maps.sea_level_m);
   const float relief_m = std::max({*highest - base_m, maps.sea_level_m - *lowest, 1e-3F});
-  Image picture(maps.heights.width, maps.heights.height);
+  Image picture(maps.heights.size());
   ParallelFor(picture.height, [&](int y) { DrawRow<kShaded>(maps, base_m, relief_m, y, picture); });
   return picture;
 }

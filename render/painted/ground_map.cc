@@ -1,6 +1,5 @@
 #include "render/painted/ground_map.h"
 
-#include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
 
 #include <numbers>
@@ -38,14 +37,13 @@ class Baker {
           glm::clamp((place - terrain_.corner) / texel_, glm::dvec2(0), glm::dvec2(terrain_.map_size)));
     };
     const glm::ivec2 first = texel_at(low - layer.blur - texel_);
-    const glm::ivec2 size = texel_at(high + layer.blur + texel_) - first;
-    const Rect area{first.x, first.y, size.x, size.y};
+    const Rect area = Rect::At(first, texel_at(high + layer.blur + texel_) - first);
     const Grid<float> depths =
-        Coarsely(area, kMaskStep, [&](const glm::dvec2& place) { return DepthWithin(layer, place, salt); });
+        CoarseGrid(area, kMaskStep, [&](const glm::dvec2& place) { return DepthWithin(layer, place, salt); });
     const Image tile = TileOf(layer);
     const auto blur = static_cast<float>(std::max(layer.blur, texel_.x / 2));
     const glm::vec3 tint = DecodeLinear(layer.color);
-    ForEach(area, depths, kMaskStep, [&](int x, int y, float depth) {
+    ForEachTexel(area, depths, kMaskStep, [&](int x, int y, float depth) {
       if (depth <= -blur) return;
       const glm::vec4 paint =
           Bilinear<Edges::kWrap>(tile, PlaceInTile(layer, x, y) * (tile.width / layer.repeat)) / 255.0F;
@@ -58,8 +56,8 @@ class Baker {
     if (terrain_.occlusion == 0 || heights_.lowest() == heights_.highest()) return;
     const Rect all{0, 0, map_.width, map_.height};
     const Grid<float> hidden =
-        Coarsely(all, kOcclusionStep, [&](const glm::dvec2& place) { return HiddenSky(place); });
-    ForEach(all, hidden, kOcclusionStep, [&](int x, int y, float share) {
+        CoarseGrid(all, kOcclusionStep, [&](const glm::dvec2& place) { return HiddenSky(place); });
+    ForEachTexel(all, hidden, kOcclusionStep, [&](int x, int y, float share) {
       const glm::vec3 shade =
           glm::mix(glm::vec3(1), kDeepShade, share * static_cast<float>(terrain_.occlusion));
       map_.at(x, y) = EncodeLinear(DecodeLinear(map_.at(x, y)) * shade);
@@ -69,20 +67,22 @@ class Baker {
   Image Take() { return std::move(map_); }
 
  private:
+  // Samples `value_at` once for each square of `step` texels a side.
   template <typename Function>
-  Grid<float> Coarsely(const Rect& area, int step, const Function& value_at) const {
+  Grid<float> CoarseGrid(const Rect& area, int step, const Function& value_at) const {
     Grid<float> values(CeilDivide(area.width, step), CeilDivide(area.height, step));
     ParallelFor(values.height, [&](int y) {
       for (int x = 0; x < values.width; ++x) {
-        const glm::dvec2 middle = glm::dvec2(area.x, area.y) + (glm::dvec2(x, y) + 0.5) * (1.0 * step);
+        const glm::dvec2 middle = glm::dvec2(area.corner()) + (glm::dvec2(x, y) + 0.5) * (1.0 * step);
         values.at(x, y) = static_cast<float>(value_at(terrain_.corner + middle * texel_));
       }
     });
     return values;
   }
 
+  // Calls `visit(x, y, value)` for each texel, with a value that is interpolated from a CoarseGrid.
   template <typename Function>
-  static void ForEach(const Rect& area, const Grid<float>& values, int step, const Function& visit) {
+  static void ForEachTexel(const Rect& area, const Grid<float>& values, int step, const Function& visit) {
     ParallelFor(area.height, [&](int y) {
       for (int x = 0; x < area.width; ++x)
         visit(area.x + x, area.y + y,

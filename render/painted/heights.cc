@@ -46,7 +46,7 @@ double Heights::At(const glm::dvec2& place) const {
       glm::clamp((place - terrain_.corner) / step_, glm::dvec2(0), glm::dvec2(terrain_.segments));
   const glm::ivec2 cell = glm::min(glm::ivec2(inside), terrain_.segments - 1);
   const glm::dvec2 share = inside - glm::dvec2(cell);
-  const double first = vertices_.at(cell.x, cell.y);
+  const double first = vertices_.at(cell);
   const double between =
       share.x > share.y ? vertices_.at(cell.x + 1, cell.y) : vertices_.at(cell.x, cell.y + 1);
   return first + (between - first) * std::max(share.x, share.y) +

@@ -7,7 +7,6 @@
 #include <glm/vec2.hpp>
 
 #include <array>
-#include <cmath>
 #include <span>
 #include <utility>
 
@@ -154,7 +153,7 @@ std::array<glm::ivec2, 4> Beside(glm::ivec2 at) {
 // Marks the cells for whose indices `holds` is true.
 template <typename Holds>
 Gray8Image MaskOf(const Image& picture, const Holds& holds) {
-  Gray8Image mask(picture.width, picture.height);
+  Gray8Image mask(picture.size());
   for (size_t i = 0; i < mask.cells.size(); ++i) mask.cells[i] = holds(i) ? 1 : 0;
   return mask;
 }
@@ -162,11 +161,10 @@ Gray8Image MaskOf(const Image& picture, const Holds& holds) {
 // Clears the marked cells that join `start`, and returns them.
 std::vector<glm::ivec2> TakePatch(Gray8Image& mask, glm::ivec2 start) {
   std::vector<glm::ivec2> patch = {start};
-  mask.at(start.x, start.y) = 0;
+  mask.at(start) = 0;
   for (size_t i = 0; i < patch.size(); ++i) {
     for (const glm::ivec2 next : Beside(patch[i])) {
-      if (mask.Contains(next.x, next.y) && std::exchange(mask.at(next.x, next.y), 0) != 0)
-        patch.push_back(next);
+      if (mask.Contains(next) && std::exchange(mask.at(next), 0) != 0) patch.push_back(next);
     }
   }
   return patch;
@@ -190,11 +188,11 @@ bool IsSolidPaint(std::span<const glm::ivec2> patch, const Image& picture, const
   int64_t near_backdrop = 0;
   bool is_mostly_key = false;
   for (const glm::ivec2 at : patch) {
-    const glm::vec3 color = Levels(picture.at(at.x, at.y));
-    if (around.by_backdrop.at(at.x, at.y) != 0) sharpness += around.by_pure_key.at(at.x, at.y) != 0 ? 1 : -1;
+    const glm::vec3 color = Levels(picture.at(at));
+    if (around.by_backdrop.at(at) != 0) sharpness += around.by_pure_key.at(at) != 0 ? 1 : -1;
     shaded += key.IsShaded(color) ? 1 : 0;
     glowing += key.IsAsBright(color) ? 1 : 0;
-    near_backdrop += around.near_backdrop.at(at.x, at.y);
+    near_backdrop += around.near_backdrop.at(at);
     is_mostly_key = is_mostly_key || key.DistanceTo(color) < kMostlyKey;
   }
   const auto is_most = [&](int64_t count) { return 2 * count > std::ssize(patch); };
@@ -211,12 +209,12 @@ bool IsSolidPaint(std::span<const glm::ivec2> patch, const Image& picture, const
 // is.
 void MarkGaps(std::span<const glm::ivec2> patch, const Image& picture, const Key& key,
               const Surroundings& around, Gray8Image& backdrop) {
-  const auto distance = [&](glm::ivec2 at) { return key.DistanceTo(Levels(picture.at(at.x, at.y))); };
+  const auto distance = [&](glm::ivec2 at) { return key.DistanceTo(Levels(picture.at(at))); };
   double sum = 0;
   for (const glm::ivec2 at : patch) sum += distance(at);
   const double least = sum / static_cast<double>(patch.size()) - 0.2;
   for (const glm::ivec2 at : patch) {
-    if (around.near_backdrop.at(at.x, at.y) != 0 && distance(at) < least) backdrop.at(at.x, at.y) = 1;
+    if (around.near_backdrop.at(at) != 0 && distance(at) < least) backdrop.at(at) = 1;
   }
 }
 
@@ -237,8 +235,8 @@ Gray8Image FindPlainBackdrop(const Image& picture, const Key& key, int rim) {
 // Marks the texels that are reached from the backdrop by a steady rise. Such an edge has the key's hue
 // whatever it bounds, and may join paint that has it too.
 Gray8Image FindSoftEdges(const Image& picture, const Key& key, const Gray8Image& on_rim) {
-  const auto distance = [&](glm::ivec2 at) { return key.DistanceTo(Levels(picture.at(at.x, at.y))); };
-  Gray8Image edges(picture.width, picture.height);
+  const auto distance = [&](glm::ivec2 at) { return key.DistanceTo(Levels(picture.at(at))); };
+  Gray8Image edges(picture.size());
   std::vector<glm::ivec2> pending;
   for (int y = 0; y < picture.height; ++y) {
     for (int x = 0; x < picture.width; ++x) {
@@ -249,9 +247,9 @@ Gray8Image FindSoftEdges(const Image& picture, const Key& key, const Gray8Image&
     const glm::ivec2 at = pending.back();
     pending.pop_back();
     for (const glm::ivec2 next : Beside(at)) {
-      if (!edges.Contains(next.x, next.y) || distance(next) < distance(at) + kLeastRise) continue;
-      edges.at(at.x, at.y) = 1;
-      if (std::exchange(edges.at(next.x, next.y), 1) == 0) pending.push_back(next);
+      if (!edges.Contains(next) || distance(next) < distance(at) + kLeastRise) continue;
+      edges.at(at) = 1;
+      if (std::exchange(edges.at(next), 1) == 0) pending.push_back(next);
     }
   }
   return edges;
@@ -269,13 +267,13 @@ Gray8Image FindHuedPaint(const Image& picture, const Key& key, int rim) {
                             Dilated(on_rim, 8)};
   Gray8Image hued = MaskOf(picture, [&](size_t i) { return on_rim.cells[i] == 0 && is_hued(i); });
   const Gray8Image is_thin = Dilated(MaskOf(picture, [&](size_t i) { return hued.cells[i] == 0; }), rim);
-  Gray8Image paint(picture.width, picture.height);
+  Gray8Image paint(picture.size());
   for (int y = 0; y < hued.height; ++y) {
     for (int x = 0; x < hued.width; ++x) {
       if (hued.at(x, y) == 0 || is_thin.at(x, y) != 0) continue;
       const std::vector<glm::ivec2> patch = TakePatch(hued, {x, y});
       if (!IsSolidPaint(patch, picture, key, around, rim)) continue;
-      for (const glm::ivec2 at : patch) paint.at(at.x, at.y) = 1;
+      for (const glm::ivec2 at : patch) paint.at(at) = 1;
       MarkGaps(patch, picture, key, around, backdrop);
     }
   }
@@ -295,7 +293,7 @@ Gray8Image FindBackdrop(const Image& picture, const Key& key, const Keying& keyi
   const bool follows_tints = key.has_hue() && keying.kept_hue != KeptHue::kAll;
   const float mostly = follows_tints ? kMostlyKey : tolerance + 0.1F;
   const float tinted = follows_tints ? kTinted : mostly;
-  Gray8Image mask(picture.width, picture.height);
+  Gray8Image mask(picture.size());
   const auto distance = [&](int x, int y) {
     return paint.at(x, y) != 0 ? 1 : key.DistanceTo(Levels(picture.at(x, y)));
   };
@@ -307,14 +305,14 @@ Gray8Image FindBackdrop(const Image& picture, const Key& key, const Keying& keyi
       if (own >= mostly && own < tinted) pending.emplace_back(x, y);
     }
   }
-  const auto is_marked = [&](glm::ivec2 at) { return mask.Contains(at.x, at.y) && mask.at(at.x, at.y) != 0; };
+  const auto is_marked = [&](glm::ivec2 at) { return mask.Contains(at) && mask.at(at) != 0; };
   while (!pending.empty()) {
     const glm::ivec2 at = pending.back();
     pending.pop_back();
-    if (!mask.Contains(at.x, at.y) || is_marked(at) || distance(at.x, at.y) >= tinted ||
+    if (!mask.Contains(at) || is_marked(at) || distance(at.x, at.y) >= tinted ||
         std::ranges::none_of(Beside(at), is_marked))
       continue;
-    mask.at(at.x, at.y) = 1;
+    mask.at(at) = 1;
     std::ranges::copy(Beside(at), std::back_inserter(pending));
   }
   return mask;
@@ -352,13 +350,10 @@ Rgba Unmixed(Rgba texel, const std::optional<glm::vec3>& solid, const Key& key, 
 // Despills what is near the backdrop or near a thin tint of it, which may be a gap too fine to show the key
 // itself. Beside `paint`, that paint's own hue is left.
 void DespillEdges(Image& picture, const Key& key, const Gray8Image& mixed, const Gray8Image& paint, int rim) {
-  const Gray8Image is_spilled =
-      Dilated(MaskOf(picture,
-                     [&](size_t i) {
-                       return mixed.cells[i] != 0 ||
-                              (paint.cells[i] == 0 && key.HueOf(Levels(picture.cells[i])) > kVisibleHue);
-                     }),
-              2 * rim);
+  const auto is_tinted = [&](size_t i) {
+    return mixed.cells[i] != 0 || (paint.cells[i] == 0 && key.HueOf(Levels(picture.cells[i])) > kVisibleHue);
+  };
+  const Gray8Image is_spilled = Dilated(MaskOf(picture, is_tinted), 2 * rim);
   // A lossy picture smears the key further in.
   const Gray8Image blurred = Dilated(mixed, 2 * (rim - 1));
   const Gray8Image inner =
@@ -397,8 +392,7 @@ double Matte(Image& picture, const Keying& keying) {
   const float tolerance = ToleranceOf(picture, key, keying.is_lossy);
   const int rim = keying.is_lossy ? 2 : 1;
   const bool finds_paint = key.has_hue() && keying.kept_hue == KeptHue::kSolidPaint;
-  const Gray8Image paint =
-      finds_paint ? FindHuedPaint(picture, key, rim) : Gray8Image(picture.width, picture.height);
+  const Gray8Image paint = finds_paint ? FindHuedPaint(picture, key, rim) : Gray8Image(picture.size());
   const Gray8Image mixed = Dilated(FindBackdrop(picture, key, keying, paint, tolerance), rim);
   Gray8Image is_solid = mixed;
   Image nearest = picture;
@@ -423,13 +417,8 @@ void Despill(Image& picture, Rgba key) {
 }
 
 std::optional<Rect> BoundsOfPaint(const Image& picture, int least_alpha) {
-  std::optional<Rect> bounds;
-  for (int y = 0; y < picture.height; ++y) {
-    for (int x = 0; x < picture.width; ++x) {
-      if (picture.at(x, y).a >= least_alpha) bounds = Union(bounds.value_or(Rect{x, y, 1, 1}), {x, y, 1, 1});
-    }
-  }
-  return bounds;
+  return BoundsWhere(Rect::At({0, 0}, picture.size()),
+                     [&](int x, int y) { return picture.at(x, y).a >= least_alpha; });
 }
 
 Image Trimmed(const Image& picture) {
@@ -437,8 +426,7 @@ Image Trimmed(const Image& picture) {
   constexpr int kRim = 2;
   std::optional<Rect> used = BoundsOfPaint(picture, 1);
   if (const std::optional<Rect> seen = BoundsOfPaint(picture, kFaintest))
-    used = Intersection(*used,
-                        {seen->x - kRim, seen->y - kRim, seen->width + 2 * kRim, seen->height + 2 * kRim});
+    used = Intersection(*used, seen->Grown(kRim));
   return Cropped(picture, *used);
 }
 

@@ -1,26 +1,19 @@
 #include "render/painted/moving_shadows.h"
 
 namespace kiln::painted {
-namespace {
-
-Rect AreaOf(const Shade& shade) {
-  return {shade.corner.x, shade.corner.y, shade.levels.width, shade.levels.height};
-}
-
-}  // namespace
 
 MovingShadows::MovingShadows(Gray8Image still)
-    : still_(std::move(still)), texture_("moving shadows", gl::Format::kR8, {still_.width, still_.height}) {
+    : still_(std::move(still)), texture_("moving shadows", gl::Format::kR8, still_.size()) {
   texture_.Zero(texture_.size());
 }
 
-void MovingShadows::Set(std::span<const Shade> shades) {
+void MovingShadows::Set(std::span<const ShadowPatch> patches) {
   std::vector<Rect> changed = std::exchange(areas_, {});
-  for (const Shade& shade : shades) {
-    if (!shade.levels.cells.empty()) areas_.push_back(AreaOf(shade));
+  for (const ShadowPatch& patch : patches) {
+    if (!patch.levels.cells.empty()) areas_.push_back(patch.area());
   }
   changed.insert(changed.end(), areas_.begin(), areas_.end());
-  for (const Rect& area : changed) texture_.Upload(LevelsIn(area, shades), {area.x, area.y, 0});
+  for (const Rect& area : changed) texture_.Upload(LevelsIn(area, patches), {area.x, area.y, 0});
 }
 
 bool MovingShadows::Overlap(double left, double right) const {
@@ -29,15 +22,15 @@ bool MovingShadows::Overlap(double left, double right) const {
   });
 }
 
-Gray8Image MovingShadows::LevelsIn(const Rect& area, std::span<const Shade> shades) const {
-  Gray8Image levels(area.width, area.height);
-  for (const Shade& shade : shades) {
-    const Rect shared = Intersection(area, AreaOf(shade));
+Gray8Image MovingShadows::LevelsIn(const Rect& area, std::span<const ShadowPatch> patches) const {
+  Gray8Image levels(area.size());
+  for (const ShadowPatch& patch : patches) {
+    const Rect shared = Intersection(area, patch.area());
     for (int y = shared.y; y < shared.bottom(); ++y) {
       for (int x = shared.x; x < shared.right(); ++x) {
         uint8_t& level = levels.at(x - area.x, y - area.y);
         level =
-            std::max<int>(level, shade.levels.at(x - shade.corner.x, y - shade.corner.y) - still_.at(x, y));
+            std::max<int>(level, patch.levels.at(x - patch.corner.x, y - patch.corner.y) - still_.at(x, y));
       }
     }
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "render/gl/objects.h"
 #include "render/painted/shadows.h"
 
@@ -11,7 +13,7 @@ class MovingShadows {
   explicit MovingShadows(Gray8Image still);
 
   // Replaces the last frame's shadows with these.
-  void Set(std::span<const Shade> shades);
+  void Set(std::span<const ShadowPatch> patches);
 
   // Returns whether any moving shadow lies between these shares of the terrain's width.
   bool Overlap(double left, double right) const;
@@ -19,7 +21,7 @@ class MovingShadows {
   const gl::Texture& texture() const { return texture_; }
 
  private:
-  Gray8Image LevelsIn(const Rect& area, std::span<const Shade> shades) const;
+  Gray8Image LevelsIn(const Rect& area, std::span<const ShadowPatch> patches) const;
 
   Gray8Image still_;
   gl::Texture texture_;

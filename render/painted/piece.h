@@ -1,7 +1,5 @@
 #pragma once
 
-#include <span>
-
 #include "render/geometry/material.h"
 #include "render/painted/solids.h"
 

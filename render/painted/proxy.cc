@@ -3,9 +3,9 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
-#include <cmath>
 #include <numeric>
 
+#include "render/geometry/box.h"
 #include "render/painted/rig.h"
 
 namespace kiln::painted {
@@ -15,19 +15,8 @@ namespace {
 constexpr double kHeadroom = 1.8;
 constexpr double kLeastFrame = 1e-6;
 
-struct Bounds {
-  void Add(const glm::dvec2& point) {
-    low = glm::min(low, point);
-    high = glm::max(high, point);
-  }
-  glm::dvec2 size() const { return glm::max(high - low, kLeastFrame); }
-
-  glm::dvec2 low{INFINITY};
-  glm::dvec2 high{-INFINITY};
-};
-
 // Returns each solid's faces, lifted and tipped, relative to the structure's origin.
-std::vector<std::vector<Face>> StoodUp(const Structure& structure, double tip, double pitch) {
+std::vector<std::vector<Face>> PlacedFaces(const Structure& structure, double tip, double pitch) {
   std::vector<std::vector<Face>> solids;
   for (Solid solid : structure.solids) {
     if (solid.is_lifted) solid.at.y += LiftFor(solid.at.z - structure.solids[0].at.z, pitch - tip);
@@ -58,23 +47,24 @@ Proxy ProxyOf(const Structure& structure, const Town& town, const Heights& heigh
   const Stand& stand = structure.stand;
   const double pitch = town.rig.pitch;
   const double tip = structure.tip.value_or(heights.TipAt(stand.plan));
-  const std::vector<std::vector<Face>> solids = StoodUp(structure, tip, pitch);
-  Bounds frame;
+  const std::vector<std::vector<Face>> solids = PlacedFaces(structure, tip, pitch);
+  Box2 frame;
   for (const std::vector<Face>& faces : solids) {
     for (const Face& face : faces) {
-      for (const glm::dvec3& corner : face) frame.Add(Measure(corner, pitch));
+      for (const glm::dvec3& corner : face) frame.Include(Measure(corner, pitch));
     }
   }
+  const glm::dvec2 frame_size = glm::max(frame.size(), kLeastFrame);
   Proxy proxy{.piece = {structure.name, town.pictures[structure.painting]},
               .origin = {stand.plan.x, stand.y.value_or(heights.At(stand.plan)), stand.plan.y},
-              .frame = frame.size()};
+              .frame = frame_size};
   // The camera's right is the town's x, so stretching along x changes the frame's width and nothing else.
   if (const Image* painting = proxy.piece.picture.get())
     proxy.frame.x = proxy.frame.y * painting->width / painting->height;
-  const glm::dvec3 stretch((structure.is_mirrored ? -1 : 1) * proxy.frame.x / frame.size().x, 1, 1);
+  const glm::dvec3 stretch((structure.is_mirrored ? -1 : 1) * proxy.frame.x / frame_size.x, 1, 1);
   const auto add = [&](Face face) {
     for (glm::dvec3& corner : face) {
-      const glm::dvec2 share = (Measure(corner, pitch) - frame.low) / frame.size();
+      const glm::dvec2 share = (Measure(corner, pitch) - frame.low) / frame_size;
       proxy.piece.uvs.emplace_back(share.x, 1 - share.y);
       corner = proxy.origin + corner * stretch;
     }
@@ -82,10 +72,11 @@ Proxy ProxyOf(const Structure& structure, const Town& town, const Heights& heigh
   };
   std::vector<Face> backs;
   for (size_t i = 0; i < solids.size(); ++i) {
-    Bounds plan;
+    Box2 plan;
     for (const Face& face : solids[i]) {
       FacesAway(face, solids[i], pitch) ? backs.push_back(face) : add(face);
-      for (const glm::dvec3& corner : face) plan.Add(stand.plan + glm::dvec2(corner.x * stretch.x, corner.z));
+      for (const glm::dvec3& corner : face)
+        plan.Include(stand.plan + glm::dvec2(corner.x * stretch.x, corner.z));
     }
     const Solid& solid = structure.solids[i];
     if (structure.blocks && solid.shape != Shape::kFlat && solid.at.y < kHeadroom)

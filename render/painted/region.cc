@@ -3,21 +3,14 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
-#include "base/numbers.h"
+#include "image/noise.h"
 
 namespace kiln::painted {
 namespace {
 
 constexpr double kFar = 1e9;
 
-double ValueNoise(const glm::dvec2& place, uint32_t salt) {
-  const glm::ivec2 cell = glm::floor(place);
-  const glm::dvec2 share = glm::smoothstep(0.0, 1.0, place - glm::dvec2(cell));
-  const auto along = [&](int y) {
-    return glm::mix(ShareOfPlace(cell.x, y, salt), ShareOfPlace(cell.x + 1, y, salt), share.x);
-  };
-  return 2 * glm::mix(along(cell.y), along(cell.y + 1), share.y) - 1;
-}
+double SignedNoise(const glm::dvec2& place, uint32_t salt) { return 2 * ValueNoise(place, salt) - 1; }
 
 double DistanceToPath(const std::vector<glm::dvec2>& points, const glm::dvec2& place) {
   double least = kFar;
@@ -46,21 +39,17 @@ double DistanceTo(const Region& region, const glm::dvec2& place) {
                            : distance;
 }
 
-std::pair<glm::dvec2, glm::dvec2> BoundsOf(const Region& region) {
+Box2 BoundsOf(const Region& region) {
   if (region.kind == Region::kEverywhere) return {glm::dvec2(-kFar), glm::dvec2(kFar)};
-  glm::dvec2 low(kFar);
-  glm::dvec2 high(-kFar);
-  for (const glm::dvec2& point : region.points) {
-    low = glm::min(low, point);
-    high = glm::max(high, point);
-  }
-  return {low - region.radius - region.ragged, high + region.radius + region.ragged};
+  Box2 box{glm::dvec2(kFar), glm::dvec2(-kFar)};
+  for (const glm::dvec2& point : region.points) box.Include(point);
+  return {box.low - region.radius - region.ragged, box.high + region.radius + region.ragged};
 }
 
 double NoiseAt(const glm::dvec2& place, uint32_t salt) {
   // The finer octave is rotated, which hides the grid of both.
   const glm::dvec2 finer(2.1 * place.x - 1.6 * place.y, 1.6 * place.x + 2.1 * place.y);
-  return 0.7 * ValueNoise(place, salt) + 0.3 * ValueNoise(finer, ~salt);
+  return 0.7 * SignedNoise(place, salt) + 0.3 * SignedNoise(finer, ~salt);
 }
 
 }  // namespace kiln::painted

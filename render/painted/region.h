@@ -1,7 +1,6 @@
 #pragma once
 
-#include <utility>
-
+#include "render/geometry/box.h"
 #include "render/painted/town.h"
 
 namespace kiln::painted {
@@ -9,8 +8,7 @@ namespace kiln::painted {
 // Returns the signed distance to a region's edge, which is negative inside it.
 double DistanceTo(const Region& region, const glm::dvec2& place);
 
-// Returns the lowest and highest corners of the region's bounding box.
-std::pair<glm::dvec2, glm::dvec2> BoundsOf(const Region& region);
+Box2 BoundsOf(const Region& region);
 
 // Returns smooth noise from -1 to 1, with a hill or a hollow for about every unit.
 double NoiseAt(const glm::dvec2& place, uint32_t salt);

@@ -34,4 +34,7 @@ struct Set : NonCopyable {
   std::vector<Rotor> rotors;
 };
 
+// Returns a body of water without the parts under the terrain, which a software renderer would shade in vain.
+Piece ExposedWater(const Piece& water, const Set& set);
+
 }  // namespace kiln::painted

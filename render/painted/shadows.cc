@@ -1,10 +1,14 @@
 #include "render/painted/shadows.h"
 
+#include <cmath>
+#include <span>
+
 #include "base/parallel.h"
 #include "image/blit.h"
 #include "image/blur.h"
 #include "image/color.h"
 #include "image/resample.h"
+#include "render/geometry/box.h"
 #include "render/painted/raster.h"
 
 namespace kiln::painted {
@@ -27,43 +31,38 @@ class ShadowCaster {
         texel_(terrain_.size / glm::dvec2(MapSize(terrain_))),
         slant_(glm::dvec2(set.town.sun->from.x, set.town.sun->from.z) / set.town.sun->from.y),
         blur_(static_cast<int>(std::lround(set.town.sun->softness / texel_.x / 2))) {
-    glm::dvec2 low(INFINITY);
-    glm::dvec2 high(-INFINITY);
+    Box2 box;
     for (const Piece* piece : pieces) {
-      for (const glm::vec3& position : piece->positions) {
-        low = glm::min(low, AlongSun(position));
-        high = glm::max(high, AlongSun(position));
-      }
+      for (const glm::vec3& position : piece->positions) box.Include(AlongSun(position));
     }
     // The ground's own height moves a shadow this far.
     const glm::dvec2 least = glm::min(slant_ * heights_.lowest(), slant_ * heights_.highest()) / texel_;
     const glm::dvec2 most = glm::max(slant_ * heights_.lowest(), slant_ * heights_.highest()) / texel_;
     const glm::dvec2 size = MapSize(terrain_);
-    corner_ = glm::floor(glm::max(low, -most));
-    const glm::dvec2 span = glm::ceil(glm::min(high, size - least)) - corner_;
+    corner_ = glm::floor(glm::max(box.low, -most));
+    const glm::dvec2 span = glm::ceil(glm::min(box.high, size - least)) - corner_;
     if (!(span.x > 0 && span.y > 0)) return;
     scale_ = std::min(std::sqrt(kMostCasterTexels / (span.x * span.y)), 1.0);
     const glm::ivec2 first = glm::clamp(corner_ + least - 2.0 * blur_ - 1.0, glm::dvec2(0), size);
     const glm::ivec2 last = glm::clamp(corner_ + span + most + 2.0 * blur_ + 2.0, glm::dvec2(0), size);
-    area_ = {first.x, first.y, last.x - first.x, last.y - first.y};
+    area_ = Rect::At(first, last - first);
     tops_ =
         Grid<float>(static_cast<int>(span.x * scale_) + 1, static_cast<int>(span.y * scale_) + 1, -INFINITY);
     for (const Piece* piece : pieces) Add(*piece);
   }
 
-  Shade Cast() const {
-    Shade shade{{area_.x, area_.y}, {area_.width, area_.height}};
+  ShadowPatch Cast() const {
+    ShadowPatch patch{area_.corner(), Gray8Image(area_.size())};
     ParallelFor(area_.height, [&](int y) {
       for (int x = 0; x < area_.width; ++x) {
         const glm::dvec2 place = terrain_.corner + (glm::dvec2(area_.x + x, area_.y + y) + 0.5) * texel_;
         const double height = heights_.At(place);
         const glm::ivec2 ray = glm::floor((AlongSun({place.x, height, place.y}) - corner_) * scale_);
-        if (tops_.Contains(ray.x, ray.y) && tops_.at(ray.x, ray.y) > height + kClearance)
-          shade.levels.at(x, y) = 255;
+        if (tops_.Contains(ray) && tops_.at(ray) > height + kClearance) patch.levels.at(x, y) = 255;
       }
     });
-    shade.levels = Blurred(std::move(shade.levels), blur_);
-    return shade;
+    patch.levels = Blurred(std::move(patch.levels), blur_);
+    return patch;
   }
 
  private:
@@ -74,7 +73,7 @@ class ShadowCaster {
 
   void Add(const Piece& piece) {
     Rasterize(
-        piece, {tops_.width, tops_.height},
+        piece, tops_.size(),
         [&](const glm::vec3& point) { return glm::dvec3((AlongSun(point) - corner_) * scale_, point.y); },
         [&](const Fragment& fragment) {
           float& top = tops_.at(fragment.x, fragment.y);
@@ -97,24 +96,23 @@ class ShadowCaster {
 }  // namespace
 
 Gray8Image StillShadows(const Set& set) {
-  const glm::ivec2 size = MapSize(set.town.terrain);
-  Gray8Image shadows(size.x, size.y);
+  Gray8Image shadows(MapSize(set.town.terrain));
   if (!set.town.sun) return shadows;
   std::vector<const Piece*> pieces;
   for (size_t i = 0; i < set.proxies.size(); ++i) {
     if (set.town.structures[i].casts_shadow) pieces.push_back(&set.proxies[i].piece);
   }
-  const Shade shade = ShadowCaster(pieces, set).Cast();
-  Paste(shade.levels, shadows, shade.corner.x, shade.corner.y);
+  const ShadowPatch patch = ShadowCaster(pieces, set).Cast();
+  Paste(patch.levels, shadows, patch.corner.x, patch.corner.y);
   return shadows;
 }
 
-Shade ShadowOf(const Piece& piece, const Set& set) {
-  return set.town.sun ? ShadowCaster(std::array{&piece}, set).Cast() : Shade();
+ShadowPatch ShadowOf(const Piece& piece, const Set& set) {
+  return set.town.sun ? ShadowCaster(std::array{&piece}, set).Cast() : ShadowPatch();
 }
 
 void DarkenGround(Image& ground, const Gray8Image& shadows, const Sun& sun) {
-  const glm::vec2 scale = glm::vec2(shadows.width, shadows.height) / glm::vec2(ground.width, ground.height);
+  const glm::vec2 scale = glm::vec2(shadows.size()) / glm::vec2(ground.size());
   ParallelFor(ground.height, [&](int y) {
     for (int x = 0; x < ground.width; ++x) {
       const glm::vec2 place = (glm::vec2(x, y) + 0.5F) * scale;

@@ -6,7 +6,9 @@
 namespace kiln::painted {
 
 // A rectangle of the shadow map, in which 255 is full shadow.
-struct Shade {
+struct ShadowPatch {
+  Rect area() const { return Rect::At(corner, levels.size()); }
+
   glm::ivec2 corner{0};
   Gray8Image levels;
 };
@@ -15,7 +17,7 @@ struct Shade {
 Gray8Image StillShadows(const Set& set);
 
 // Returns the shadow of one piece, in just the rectangle that it may darken.
-Shade ShadowOf(const Piece& piece, const Set& set);
+ShadowPatch ShadowOf(const Piece& piece, const Set& set);
 
 // Multiplies a shadow map into a ground map.
 void DarkenGround(Image& ground, const Gray8Image& shadows, const Sun& sun);

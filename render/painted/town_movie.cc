@@ -8,7 +8,6 @@
 
 #include "image/color.h"
 #include "render/core/mesh.h"
-#include "render/painted/exposure.h"
 #include "render/painted/figure.h"
 #include "render/painted/framing.h"
 #include "render/painted/moving_shadows.h"
@@ -144,11 +143,11 @@ class TownMovie : public Movie {
   }
 
   void MoveShadows(std::span<const Mover> movers) {
-    std::vector<Shade> shades;
+    std::vector<ShadowPatch> patches;
     for (const Mover& mover : movers) {
-      if (mover.casts_shadow) shades.push_back(ShadowOf(mover.piece, set_));
+      if (mover.casts_shadow) patches.push_back(ShadowOf(mover.piece, set_));
     }
-    shadows_.Set(shades);
+    shadows_.Set(patches);
   }
 
   // Draws all but the cards, roughly from front to back, so that little is shaded twice.

@@ -24,13 +24,10 @@ Walkable::Walkable(const Set& set) : corner_(set.town.terrain.corner) {
   open_ = Gray8Image(cells.x, cells.y, set.town.walkways.empty() ? 1 : 0);
   for (const Walkway& walkway : set.town.walkways) Mark(walkway.region, 1e-6, 1);
   // The rim is eroded only after all are marked, so that walkways that just meet stay joined.
-  Gray8Image inner = open_;
-  for (int y = 0; y < cells.y; ++y) {
-    for (int x = 0; x < cells.x; ++x)
-      inner.at(x, y) &=
-          std::ranges::all_of(kMoves, [&](glm::ivec2 move) { return IsOpen(glm::ivec2(x, y) + move); });
-  }
-  open_ = std::move(inner);
+  open_ = GridOf(cells, [&](int x, int y) -> uint8_t {
+    const auto leads_on = [&](glm::ivec2 move) { return IsOpen(glm::ivec2(x, y) + move); };
+    return open_.at(x, y) != 0 && std::ranges::all_of(kMoves, leads_on) ? 1 : 0;
+  });
   for (const Region& obstacle : set.town.obstacles) Mark(obstacle, 1.5 * step_, 0);
   for (const Proxy& proxy : set.proxies) {
     for (const Region& footprint : proxy.footprints) Mark(footprint, 1.5 * step_, 0);
@@ -40,7 +37,7 @@ Walkable::Walkable(const Set& set) : corner_(set.town.terrain.corner) {
 void Walkable::Mark(const Region& region, double margin, uint8_t value) {
   const auto [low, high] = BoundsOf(region);
   const glm::ivec2 first = glm::max(CellOf(low - margin), 0);
-  const glm::ivec2 last = glm::min(CellOf(high + margin), glm::ivec2(open_.width, open_.height) - 1);
+  const glm::ivec2 last = glm::min(CellOf(high + margin), open_.size() - 1);
   for (int y = first.y; y <= last.y; ++y) {
     for (int x = first.x; x <= last.x; ++x) {
       if (open_.at(x, y) != value && DistanceTo(region, MiddleOf({x, y})) <= margin) open_.at(x, y) = value;
@@ -80,28 +77,28 @@ bool Walkable::IsStraight(const glm::dvec2& from, const glm::dvec2& to) const {
 // Runs A* backwards from the end, so that each cell's move leads onwards.
 std::vector<glm::dvec2> Walkable::Search(glm::ivec2 from, glm::ivec2 to) const {
   Grid<float> costs(open_.width, open_.height, INFINITY);
-  Gray8Image moves(open_.width, open_.height);
+  Gray8Image moves(open_.size());
   using Entry = std::tuple<float, int, int>;
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;
   const auto estimate = [&](glm::ivec2 cell) {
-    return costs.at(cell.x, cell.y) + glm::distance(glm::vec2(cell), glm::vec2(from));
+    return costs.at(cell) + glm::distance(glm::vec2(cell), glm::vec2(from));
   };
-  costs.at(to.x, to.y) = 0;
-  for (queue.emplace(estimate(to), to.x, to.y); !queue.empty() && std::isinf(costs.at(from.x, from.y));) {
+  costs.at(to) = 0;
+  for (queue.emplace(estimate(to), to.x, to.y); !queue.empty() && std::isinf(costs.at(from));) {
     const auto [expected, x, y] = queue.top();
     queue.pop();
     for (size_t i = 0; i < kMoves.size() && expected <= estimate({x, y}); ++i) {
       const glm::ivec2 next = glm::ivec2(x, y) - kMoves[i];
       const float cost = costs.at(x, y) + glm::length(glm::vec2(kMoves[i]));
-      if (!IsOpen(next) || cost >= costs.at(next.x, next.y)) continue;
-      costs.at(next.x, next.y) = cost;
-      moves.at(next.x, next.y) = i;
+      if (!IsOpen(next) || cost >= costs.at(next)) continue;
+      costs.at(next) = cost;
+      moves.at(next) = i;
       queue.emplace(estimate(next), next.x, next.y);
     }
   }
   std::vector<glm::dvec2> way;
-  for (glm::ivec2 cell = from; cell != to && std::isfinite(costs.at(from.x, from.y));)
-    way.push_back(MiddleOf(cell += kMoves[moves.at(cell.x, cell.y)]));
+  for (glm::ivec2 cell = from; cell != to && std::isfinite(costs.at(from));)
+    way.push_back(MiddleOf(cell += kMoves[moves.at(cell)]));
   return way;
 }
 

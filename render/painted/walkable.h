@@ -4,8 +4,8 @@
 
 namespace kiln::painted {
 
-// A grid of where the traveller may stand: the walkways, less footprints and obstacles, in cells of about 0.2
-// m.
+// A grid of where the traveller may stand: the walkways, less footprints and obstacles. Its cells are about
+// 0.2 m wide.
 class Walkable {
  public:
   explicit Walkable(const Set& set);
@@ -21,9 +21,7 @@ class Walkable {
   void Mark(const Region& region, double margin, uint8_t value);
   glm::ivec2 CellOf(const glm::dvec2& place) const;
   glm::dvec2 MiddleOf(glm::ivec2 cell) const;
-  bool IsOpen(glm::ivec2 cell) const {
-    return open_.Contains(cell.x, cell.y) && open_.at(cell.x, cell.y) != 0;
-  }
+  bool IsOpen(glm::ivec2 cell) const { return open_.Contains(cell) && open_.at(cell) != 0; }
   bool IsStraight(const glm::dvec2& from, const glm::dvec2& to) const;
   std::vector<glm::dvec2> Search(glm::ivec2 from, glm::ivec2 to) const;
 

@@ -43,7 +43,7 @@ int FrameOf(const Placement& placement, const Sprite& sprite, std::optional<doub
   return Wrapped(variant + turns * sprite.frames, sprite.frames);
 }
 
-// FlickerNoises between -1 and 1, passing a new value `rate` times a second.
+// Returns smooth noise from -1 to 1, which passes a new value `rate` times a second.
 double FlickerNoise(double seconds, double rate, int seed) {
   const double beats = seconds * rate;
   const auto beat = static_cast<int>(std::floor(beats));
@@ -82,7 +82,7 @@ SceneAnimator::SceneAnimator(const Scene& scene, const Cels& cels)
 
 SceneState SceneAnimator::At(double seconds, glm::ivec2 view_size) const {
   const glm::ivec2 corner = AnchorOf(camera_.At(seconds).position) - view_size / 2;
-  SceneState state{seconds, {corner.x, corner.y, view_size.x, view_size.y}};
+  SceneState state{seconds, Rect::At(corner, view_size)};
   // Each clearing, in which crowns are hidden, has a centre and a radius.
   std::vector<glm::dvec4> clearings;
   for (const Actor& actor : actors_) {
@@ -106,8 +106,7 @@ std::vector<SpriteInstance> SceneAnimator::Ground(double seconds, const Rect& vi
   std::vector<SpriteInstance> ground;
   std::optional<Rect> reach;
   for (const GroundLayer& layer : scene_.ground) {
-    Rect window = scene_.figures[layer.figure].first().Window();
-    window.y += AnchorOf({0, 0, layer.z}).y;
+    const Rect window = scene_.figures[layer.figure].first().Window().Moved({0, AnchorOf({0, 0, layer.z}).y});
     reach = Union(reach.value_or(window), window);
   }
   if (!reach) return ground;
@@ -165,8 +164,7 @@ void SceneAnimator::AddActor(const Actor& actor, double seconds, std::span<const
     return placement.reveal == 0 &&
            glm::distance(glm::dvec2(clearing), glm::dvec2(spot.position)) < clearing.w;
   };
-  const bool is_bare =
-      step.bare && (placement.bare || std::any_of(clearings.begin(), clearings.end(), is_in));
+  const bool is_bare = step.bare && (placement.bare || std::ranges::any_of(clearings, is_in));
   const Sprite& sprite = is_bare ? *step.bare : step.sprite;
   const int frame = FrameOf(placement, sprite, spot.bearing, seconds);
   state.sprites.push_back({.cel = &cels_.Of(sprite, frame),

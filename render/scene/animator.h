@@ -12,9 +12,7 @@ namespace kiln {
 // A cel at its place in the scene.
 struct SpriteInstance {
   bool operator==(const SpriteInstance&) const = default;
-  Rect Window() const {
-    return {anchor.x + cel->window.x, anchor.y + cel->window.y, cel->window.width, cel->window.height};
-  }
+  Rect Window() const { return cel->window.Moved(anchor); }
 
   const Cel* cel;
   // The anchor is in screen space. As in a game, sprites keep to whole texels.

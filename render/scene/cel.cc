@@ -2,24 +2,19 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 namespace kiln {
 
 Cel::Cel(const Sprite& whole, int index)
-    : sprite(&whole),
-      frame(index),
-      window(whole.Coverage(index).value_or(Rect())),
-      solids(window.width, window.height) {
-  for (int y = 0; y < window.height; ++y) {
-    for (int x = 0; x < window.width; ++x) {
-      const SpriteTexel& texel = at(x, y);
-      const bool is_flame =
-          texel.debris != 0 && (texel.emissive.r | texel.emissive.g | texel.emissive.b) != 0;
-      if (!texel.covered() || is_flame) continue;
-      solids.at(x, y) = {static_cast<float>(whole.HeightOf(texel.height_back)),
-                         static_cast<float>(whole.HeightOf(texel.height))};
-    }
-  }
+    : sprite(&whole), frame(index), window(whole.Coverage(index).value_or(Rect())) {
+  solids = GridOf(window.size(), [&](int x, int y) {
+    const SpriteTexel& texel = at(x, y);
+    const bool is_flame = texel.debris != 0 && (texel.emissive.r | texel.emissive.g | texel.emissive.b) != 0;
+    if (!texel.covered() || is_flame) return Solid();
+    return Solid{static_cast<float>(whole.HeightOf(texel.height_back)),
+                 static_cast<float>(whole.HeightOf(texel.height))};
+  });
 }
 
 Cels::Cels(std::span<const Figure> figures) {
@@ -47,8 +42,7 @@ void Cels::Pack() {
     atlas_size_.x = std::max(atlas_size_.x, cel.window.width);
   }
   atlas_size_.x = std::max(atlas_size_.x, static_cast<int>(1.5 * std::sqrt(area)));
-  std::stable_sort(order.begin(), order.end(),
-                   [](const Cel* a, const Cel* b) { return a->window.height > b->window.height; });
+  std::ranges::stable_sort(order, std::greater(), [](const Cel* cel) { return cel->window.height; });
   glm::ivec2 next(0);
   for (Cel* cel : order) {
     if (next.x + cel->window.width > atlas_size_.x) next = {0, atlas_size_.y};

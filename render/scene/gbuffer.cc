@@ -12,21 +12,18 @@ namespace {
 
 constexpr int kBackdropMargin = 64;
 
-// One fetch brings all that the renderer needs of a texel: its height rides in two spare alphas.
+// A texel holds all that the renderer needs, for one fetch. Its height is kept in two spare alphas.
 using AtlasTexel = std::array<Rgba, 4>;
 
 Grid<AtlasTexel> AtlasPart(const Cel& cel) {
-  Grid<AtlasTexel> part(cel.window.width, cel.window.height);
-  for (int y = 0; y < part.height; ++y) {
-    for (int x = 0; x < part.width; ++x) {
-      const SpriteTexel& texel = cel.at(x, y);
-      AtlasTexel& packed = part.at(x, y) = {texel.albedo, texel.normal, texel.material, texel.emissive};
-      packed[1].a = texel.height >> 8;
-      packed[2].a = texel.height & 0xFF;
-      packed[3].a = 0;
-    }
-  }
-  return part;
+  return GridOf(cel.window.size(), [&](int x, int y) {
+    const SpriteTexel& texel = cel.at(x, y);
+    AtlasTexel packed = {texel.albedo, texel.normal, texel.material, texel.emissive};
+    packed[1].a = texel.height >> 8;
+    packed[2].a = texel.height & 0xFF;
+    packed[3].a = 0;
+    return packed;
+  });
 }
 
 // Collects a rectangle for each instance, with the attributes of shaders/scene_sprite.vert.
@@ -39,13 +36,10 @@ class Batch {
     const Rect window = instance.Window();
     if (!Overlap(window, view_)) return;
     const Sprite& sprite = *instance.cel->sprite;
-    const glm::ivec2 corner(window.x - view_.x, window.y - view_.y);
+    const glm::ivec2 corner = window.corner() - view_.corner();
     const auto first = static_cast<uint32_t>(corners_.size());
     for (const uint32_t index : gl::kQuadIndices) indices_.push_back(first + index);
-    for (int i = 0; i < 4; ++i) {
-      corners_.emplace_back(corner.x + (i % 2 == 0 ? 0 : window.width),
-                            corner.y + (i < 2 ? 0 : window.height), 0);
-    }
+    for (int i = 0; i < 4; ++i) corners_.emplace_back(corner + window.size() * glm::ivec2(i % 2, i / 2), 0);
     placings_.insert(placings_.end(), 4,
                      glm::vec4(instance.cel->in_atlas - corner, instance.z, sprite.height_range));
     looks_.insert(
@@ -87,15 +81,12 @@ GBuffer::GBuffer(gl::Device& device, const Cels& cels, const SceneAnimator& anim
 void GBuffer::Draw(const SceneState& state) {
   const Rect& view = state.view;
   if (Intersection(view, backdrop_view_) != view) {
-    const glm::ivec2 size = backdrop_.surfaces.size();
-    backdrop_view_ = {view.x - kBackdropMargin, view.y - kBackdropMargin, size.x, size.y};
+    backdrop_view_ = Rect::At(view.corner() - kBackdropMargin, backdrop_.surfaces.size());
     DrawInstances(state, backdrop_view_, /*still=*/true);
   }
-  for (const auto layer : {&Layers::surfaces, &Layers::positions, &Layers::depths}) {
-    (frame_.*layer)
-        .CopyFrom(backdrop_.*layer, {view.x - backdrop_view_.x, view.y - backdrop_view_.y},
-                  {0, 0, view.width, view.height});
-  }
+  const glm::ivec2 corner = view.corner() - backdrop_view_.corner();
+  for (const auto layer : {&Layers::surfaces, &Layers::positions, &Layers::depths})
+    (frame_.*layer).CopyFrom(backdrop_.*layer, corner, {0, 0, view.width, view.height});
   DrawInstances(state, view, /*still=*/false);
 }
 

@@ -62,7 +62,7 @@ class Caster {
   Caster(const SpriteInstance& instance, const Lamp& lamp, const glm::dvec3& position,
          const Projection& projection)
       : solids_(instance.cel->solids),
-        lamp_(projection.ToScreen(position) - glm::dvec2(instance.Window().x, instance.Window().y)),
+        lamp_(projection.ToScreen(position) - glm::dvec2(instance.Window().corner())),
         reach_(ReachOf(lamp, projection)),
         px_per_unit_(static_cast<float>(projection.px_per_unit)),
         foot_(static_cast<float>(instance.z - position.z) * px_per_unit_),
@@ -72,7 +72,7 @@ class Caster {
   void Cast(int side, Grid<uint16_t>& map) const {
     const int axis = side / 2;
     const float sense = side % 2 == 0 ? 1 : -1;
-    const glm::vec2 size(solids_.width, solids_.height);
+    const glm::vec2 size(solids_.size());
     const float to_start = -lamp_[axis] * sense;
     const float to_end = (size[axis] - lamp_[axis]) * sense;
     const float near = std::max(std::min(to_start, to_end), 1.0F);
@@ -133,7 +133,7 @@ class Caster {
       const glm::vec2 at = lamp_ + stride * along;
       const glm::ivec2 texel(at);
       if (at.x < 0 || at.y < 0 || texel.x >= solids_.width || texel.y >= solids_.height) continue;
-      const Solid solid = solids_.at(texel.x, texel.y);
+      const Solid solid = solids_.at(texel);
       crossed.along[count] = along;
       crossed.back[count] = solid.back;
       crossed.front[count] = solid.front;
@@ -164,19 +164,18 @@ LampShadows::LampShadows(const Projection& projection, int most_lamps)
     : projection_(projection),
       layers_(std::clamp(most_lamps, 1, kMaxShadowedLamps)),
       map_(kBins, 4 * kLinesPerSide),
-      texture_(gl::Texture::Array("lamp shadows", gl::Format::kR16Uint, {map_.width, map_.height},
+      texture_(gl::Texture::Array("lamp shadows", gl::Format::kR16Uint, map_.size(),
                                   static_cast<int>(layers_.size()))) {}
 
 std::vector<SpriteInstance> LampShadows::CastersOf(const LitLamp& light, const SceneState& state,
                                                    bool still) const {
   const glm::ivec2 reach(ReachOf(*light.lamp, projection_));
-  const glm::ivec2 corner = glm::ivec2(projection_.ToScreen(light.position)) - reach;
+  const Rect area = Rect::At(glm::ivec2(projection_.ToScreen(light.position)) - reach, 2 * reach);
   std::vector<SpriteInstance> casters;
-  std::copy_if(state.sprites.begin(), state.sprites.end(), std::back_inserter(casters),
-               [&](const SpriteInstance& instance) {
-                 return instance.casts_shadow && instance.is_still == still &&
-                        Overlap(instance.Window(), {corner.x, corner.y, 2 * reach.x, 2 * reach.y});
-               });
+  for (const SpriteInstance& sprite : state.sprites) {
+    if (sprite.casts_shadow && sprite.is_still == still && Overlap(sprite.Window(), area))
+      casters.push_back(sprite);
+  }
   return casters;
 }
 
@@ -193,8 +192,8 @@ void LampShadows::UpdateLayer(int index, const LitLamp& light, const SceneState&
   Layer& layer = layers_[index];
   std::vector<SpriteInstance> moving = CastersOf(light, state, /*still=*/false);
   if (layer.lamp != light.lamp || layer.position != light.position) {
-    if (layer.lamp == nullptr) layer.still = {map_.width, map_.height};
-    std::fill(layer.still.cells.begin(), layer.still.cells.end(), UINT16_MAX);
+    if (layer.lamp == nullptr) layer.still = Grid<uint16_t>(map_.size());
+    std::ranges::fill(layer.still.cells, UINT16_MAX);
     Cast(light, CastersOf(light, state, /*still=*/true), layer.still);
   } else if (moving == layer.moving) {
     return;
@@ -207,16 +206,13 @@ void LampShadows::UpdateLayer(int index, const LitLamp& light, const SceneState&
 }
 
 std::vector<int> LampShadows::Update(std::span<const LitLamp> lights, const SceneState& state) {
-  const glm::dvec2 middle(state.view.x + state.view.width / 2, state.view.y + state.view.height / 2);
-  const auto remoteness = [&](size_t i) {
-    return glm::distance(projection_.ToScreen(lights[i].position), middle);
-  };
   std::vector<size_t> chosen(lights.size());
   std::iota(chosen.begin(), chosen.end(), 0);
   std::erase_if(chosen, [&](size_t i) { return !lights[i].lamp->shadows; });
   if (chosen.size() > layers_.size()) {
-    std::stable_sort(chosen.begin(), chosen.end(),
-                     [&](size_t a, size_t b) { return remoteness(a) < remoteness(b); });
+    std::ranges::stable_sort(chosen, {}, [&](size_t i) {
+      return glm::distance(projection_.ToScreen(lights[i].position), glm::dvec2(state.view.middle()));
+    });
     chosen.resize(layers_.size());
   }
   std::vector<int> layers(lights.size(), -1);

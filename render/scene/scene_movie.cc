@@ -24,7 +24,7 @@ constexpr int kTileSide = 64;
 double RelativeDistance(const LitLamp& light, const Rect& part, const Projection& projection) {
   const glm::dvec2 centre = projection.ToScreen(light.position);
   const glm::dvec2 nearest =
-      glm::clamp(centre, glm::dvec2(part.x, part.y), glm::dvec2(part.right(), part.bottom()));
+      glm::clamp(centre, glm::dvec2(part.corner()), glm::dvec2(part.right(), part.bottom()));
   return glm::length((nearest - centre) / ReachOf(*light.lamp, projection));
 }
 
@@ -39,13 +39,10 @@ Sky SkyOf(const Scene& scene) {
 }
 
 int CountShadowedLamps(const Scene& scene) {
-  const auto count = [](const std::vector<Lamp>& lamps) {
-    return static_cast<int>(
-        std::count_if(lamps.begin(), lamps.end(), [](const Lamp& lamp) { return lamp.shadows; }));
-  };
-  int total = count(scene.lamps);
-  for (const Placement& placement : scene.placements) total += count(placement.lamps);
-  return total;
+  int64_t total = std::ranges::count_if(scene.lamps, &Lamp::shadows);
+  for (const Placement& placement : scene.placements)
+    total += std::ranges::count_if(placement.lamps, &Lamp::shadows);
+  return static_cast<int>(total);
 }
 
 class SceneMovie : public Movie {
@@ -110,19 +107,19 @@ class SceneMovie : public Movie {
   // If too many lights reach the tile, it takes the nearest.
   void LightTile(const gl::Pass& pass, glm::ivec2 corner, const SceneState& state,
                  const std::vector<int>& layers, SceneLightUniforms uniforms) const {
-    const Rect part{state.view.x + corner.x, state.view.y + corner.y, kTileSide, kTileSide};
+    const Rect part = Rect::At(state.view.corner() + corner, glm::ivec2(kTileSide));
     std::vector<std::pair<double, size_t>> reaching;
     for (size_t i = 0; i < state.lights.size(); ++i) {
       const double distance = RelativeDistance(state.lights[i], part, projection_);
       if (distance < 1) reaching.emplace_back(distance, i);
     }
-    std::sort(reaching.begin(), reaching.end());
+    std::ranges::sort(reaching);
     std::vector<PointLight> lights;
     for (const auto& [distance, i] : std::span(reaching).first(std::min(reaching.size(), kMaxPointLights))) {
       const LitLamp& light = state.lights[i];
       lights.push_back(PointLightOf(light));
       uniforms.lamp_details.emplace_back(
-          projection_.ToScreen(light.position) - glm::dvec2(state.view.x, state.view.y), layers[i],
+          projection_.ToScreen(light.position) - glm::dvec2(state.view.corner()), layers[i],
           light.lamp->glow);
     }
     pass.Set(UniformsOf(sky_, lights));

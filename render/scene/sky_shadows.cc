@@ -16,8 +16,7 @@ Rect RaysInto(glm::ivec2 view_size, const glm::dvec2& slant, glm::dvec2 heights)
   constexpr int kMargin = 24;
   Rect rays{0, 0, view_size.x, view_size.y};
   for (const double z : {heights.x, heights.y}) {
-    const glm::ivec2 shift = glm::ivec2(glm::clamp(slant * z, -kFarthest, kFarthest)) - kMargin;
-    rays = Union(rays, {shift.x, shift.y, view_size.x + 2 * kMargin, view_size.y + 2 * kMargin});
+    rays = Union(rays, Rect::At(glm::clamp(slant * z, -kFarthest, kFarthest), view_size).Grown(kMargin));
   }
   return rays;
 }
@@ -29,20 +28,20 @@ SkyShadows::SkyShadows(const Projection& projection, const glm::dvec3& to_sun, g
     : slant_(-projection.ToScreen(to_sun / to_sun.z)),
       px_per_unit_(projection.px_per_unit),
       sun_part_(RaysInto(view_size, slant_, heights)),
-      sun_(sun_part_.width, sun_part_.height),
+      sun_(sun_part_.size()),
       contact_(view_size.x, view_size.y + static_cast<int>(px_per_unit_)),
-      sun_texture_("sun shadows", gl::Format::kR32Float, {sun_.width, sun_.height}),
-      contact_texture_("contact shadows", gl::Format::kR32Float, {contact_.width, contact_.height}) {}
+      sun_texture_("sun shadows", gl::Format::kR32Float, sun_.size()),
+      contact_texture_("contact shadows", gl::Format::kR32Float, contact_.size()) {}
 
 void SkyShadows::Update(const SceneState& state) {
-  std::fill(sun_.cells.begin(), sun_.cells.end(), -1e9F);
-  std::fill(contact_.cells.begin(), contact_.cells.end(), 0);
+  std::ranges::fill(sun_.cells, -1e9F);
+  std::ranges::fill(contact_.cells, 0);
   for (const SpriteInstance& instance : state.sprites) {
     if (!instance.casts_shadow) continue;
     const auto [entry, is_new] = stamps_.try_emplace(instance.cel);
     if (is_new)
       entry->second = {Stamp::SunShadow(*instance.cel, slant_), Stamp::ContactShadow(*instance.cel)};
-    const glm::ivec2 at = instance.anchor - glm::ivec2(state.view.x, state.view.y);
+    const glm::ivec2 at = instance.anchor - state.view.corner();
     const double z = instance.z;
     entry->second.sun.Press(at + glm::ivec2(glm::round(slant_ * z)) - sun_corner(), instance.z, sun_);
     if (std::abs(z) < kOnTheGround)

@@ -20,7 +20,7 @@ class SkyShadows {
 
   // Returns a map of Stamp::SunShadow's heights. It starts at sun_corner(), from the view's corner.
   const gl::Texture& sun() const { return sun_texture_; }
-  glm::ivec2 sun_corner() const { return {sun_part_.x, sun_part_.y}; }
+  glm::ivec2 sun_corner() const { return sun_part_.corner(); }
   glm::dvec2 slant() const { return slant_; }
   // Returns a map of Stamp::ContactShadow's values. It starts at the view's corner.
   const gl::Texture& contact() const { return contact_texture_; }

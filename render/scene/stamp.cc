@@ -16,9 +16,8 @@ Solid InteriorOf(const Grid<Solid>& solids, int x, int y) {
   Solid interior = solids.at(x, y);
   for (int i = 0; i < 9; ++i) {
     const glm::ivec2 at(x + i % 3 - 1, y + i / 3 - 1);
-    if (!solids.Contains(at.x, at.y) || solids.at(at.x, at.y).empty()) return {};
-    interior = {std::max(interior.back, solids.at(at.x, at.y).back),
-                std::min(interior.front, solids.at(at.x, at.y).front)};
+    if (!solids.Contains(at) || solids.at(at).empty()) return {};
+    interior = {std::max(interior.back, solids.at(at).back), std::min(interior.front, solids.at(at).front)};
   }
   return interior;
 }
@@ -102,7 +101,7 @@ Stamp Stamp::ContactShadow(const Cel& cel) {
   }
   cover = Blurred(std::move(cover), radius);
   Stamp stamp;
-  stamp.bounds_ = {cel.window.x - margin, cel.window.y - margin, cover.width, cover.height};
+  stamp.bounds_ = Rect::At(cel.window.corner() - margin, cover.size());
   const auto shows = [](float value) { return value > 0.004F; };
   for (int y = 0; y < cover.height; ++y) {
     const float* row = &cover.at(0, y);
@@ -115,8 +114,7 @@ Stamp Stamp::ContactShadow(const Cel& cel) {
 }
 
 void Stamp::Press(glm::ivec2 at, float lift, Grid<float>& map) const {
-  const Rect part = Intersection({at.x + bounds_.x, at.y + bounds_.y, bounds_.width, bounds_.height},
-                                 {0, 0, map.width, map.height});
+  const Rect part = Intersection(bounds_.Moved(at), {0, 0, map.width, map.height});
   for (int y = part.y; y < part.bottom() && part.width > 0; ++y) {
     const Row& row = rows_[y - at.y - bounds_.y];
     const int left = at.x + row.left;

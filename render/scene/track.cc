@@ -46,10 +46,8 @@ std::vector<glm::dvec3> Smoothed(const std::vector<glm::dvec3>& points, bool clo
 Track::Track(const Route& route, bool eased) : route_(&route), eased_(eased), points_(route.points) {
   const bool closed = route.repeat == Route::kLoop;
   if (closed) points_.push_back(points_.front());
-  points_.erase(
-      std::unique(points_.begin(), points_.end(),
-                  [](const glm::dvec3& a, const glm::dvec3& b) { return glm::distance(a, b) < 1e-6; }),
-      points_.end());
+  const auto coincide = [](const glm::dvec3& a, const glm::dvec3& b) { return glm::distance(a, b) < 1e-6; };
+  points_.erase(std::unique(points_.begin(), points_.end(), coincide), points_.end());
   if (route.smooth && points_.size() > (closed ? 3 : 2)) points_ = Smoothed(points_, closed);
   distances_.push_back(0);
   for (size_t i = 1; i < points_.size(); ++i) {
@@ -80,9 +78,8 @@ Track::Spot Track::At(double seconds) const {
 }
 
 std::pair<double, double> Track::Heights() const {
-  const auto [low, high] = std::minmax_element(
-      points_.begin(), points_.end(), [](const glm::dvec3& a, const glm::dvec3& b) { return a.z < b.z; });
-  return {low->z, high->z};
+  const auto [low, high] = std::ranges::minmax(points_, {}, [](const glm::dvec3& point) { return point.z; });
+  return {low.z, high.z};
 }
 
 }  // namespace kiln

@@ -3,9 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
+#include <numbers>
 
-#include "render/effects/live_layer.h"
-#include "render/toon/toon_movie.h"
+#include "base/numbers.h"
+#include "image/blit.h"
+#include "render/geometry/box.h"
 
 namespace kiln {
 namespace {
@@ -46,20 +49,16 @@ glm::vec3 AnchorOf(const Vignette& vignette) {
 // Returns the effect's bounds on the screen, with room for outlines.
 Rect BoundsOf(const Vignette& vignette, const Timing& timing, const Projection& projection) {
   constexpr double kFar = 1e6;
-  glm::dvec2 low = projection.ToScreen(AnchorOf(vignette));
-  glm::dvec2 high = low;
+  Box2 box;
+  box.Include(projection.ToScreen(AnchorOf(vignette)));
   for (int frame = 0; frame < timing.frames; ++frame) {
     const EffectGeometry geometry = vignette.playback().At(timing.At(frame));
     for (const PaletteMesh* mesh : {&geometry.solid, &geometry.glow}) {
-      for (const glm::vec3& position : mesh->positions) {
-        low = glm::min(low, projection.ToScreen(position));
-        high = glm::max(high, projection.ToScreen(position));
-      }
+      for (const glm::vec3& position : mesh->positions) box.Include(projection.ToScreen(position));
     }
   }
-  const glm::ivec2 corner = glm::floor(glm::max(low, -kFar)) - 2.0;
-  const glm::ivec2 size = glm::ivec2(glm::ceil(glm::min(high, kFar))) + 2 - corner;
-  return {corner.x, corner.y, size.x, size.y};
+  const glm::ivec2 corner = glm::floor(glm::max(box.low, -kFar));
+  return Rect::At(corner, glm::ivec2(glm::ceil(glm::min(box.high, kFar))) - corner).Grown(2);
 }
 
 class EffectAlone : public StageAnimation {
@@ -88,10 +87,8 @@ absl::StatusOr<EffectFrames> DrawEffectFrames(gl::Device& device, const Vignette
                                               const Timing& timing, const Rect& bounds,
                                               const StageOptions& stage,
                                               const ProgressCallback& on_progress) {
-  const EffectAlone alone(
-      vignette.playback(), timing.start,
-      stage.projection.ToGame({bounds.x + bounds.width / 2, bounds.y + bounds.height / 2}, 0));
-  const Screen screen{{bounds.width, bounds.height}, timing.fps, /*transparent=*/true};
+  const EffectAlone alone(vignette.playback(), timing.start, stage.projection.ToGame(bounds.middle(), 0));
+  const Screen screen{bounds.size(), timing.fps, /*transparent=*/true};
   const auto by_day = NewToonMovie(device, {{&alone}}, {1, 1}, screen, stage);
   const auto by_night = NewToonMovie(device, {{&alone}}, {1, 1}, screen, {0, stage.projection});
   EffectFrames drawn;
@@ -105,10 +102,9 @@ absl::StatusOr<EffectFrames> DrawEffectFrames(gl::Device& device, const Vignette
     for (Movie* movie : {by_day.get(), by_night.get()})
       KILN_RETURN_IF_ERROR(RenderFrames(device, *movie, i, 1, keep));
     drawn.frames.push_back(ToneMapFrame(both[0]));
-    Gray8Image& glow = drawn.glows.emplace_back(bounds.width, bounds.height);
-    for (size_t j = 0; j < glow.cells.size(); ++j)
-      glow.cells[j] =
-          LightOf(both[1].texels.cells[j]) >= kGlowingShare * LightOf(both[0].texels.cells[j]) ? 1 : 0;
+    drawn.glows.push_back(GridOf(bounds.size(), [&](int x, int y) -> uint8_t {
+      return LightOf(both[1].texels.at(x, y)) >= kGlowingShare * LightOf(both[0].texels.at(x, y)) ? 1 : 0;
+    }));
   }
   return drawn;
 }
@@ -117,11 +113,9 @@ absl::StatusOr<EffectFrames> DrawEffectFrames(gl::Device& device, const Vignette
 std::pair<Rect, int> UsedPart(const std::vector<Image>& frames, glm::ivec2 anchor) {
   std::pair<Rect, int> used({anchor.x, anchor.y, 1, 1}, 0);
   for (int i = 0; i < std::ssize(frames); ++i) {
-    for (int y = 0; y < frames[i].height; ++y) {
-      for (int x = 0; x < frames[i].width; ++x) {
-        if (frames[i].at(x, y).a > 0) used = {Union(used.first, {x, y, 1, 1}), i + 1};
-      }
-    }
+    const auto is_covered = [&](int x, int y) { return frames[i].at(x, y).a > 0; };
+    if (const std::optional<Rect> covered = BoundsWhere(Rect::At({0, 0}, frames[i].size()), is_covered))
+      used = {Union(used.first, *covered), i + 1};
   }
   return used;
 }
@@ -151,8 +145,7 @@ absl::StatusOr<BakedSheet> BakeEffect(gl::Device& device, const Vignette& vignet
   }
   KILN_ASSIGN_OR_RETURN(const EffectFrames drawn,
                         DrawEffectFrames(device, vignette, timing, bounds, bake.stage, on_progress));
-  const glm::ivec2 anchor =
-      glm::ivec2(glm::round(projection.ToScreen(AnchorOf(vignette)))) - glm::ivec2(bounds.x, bounds.y);
+  const glm::ivec2 anchor = glm::ivec2(glm::round(projection.ToScreen(AnchorOf(vignette)))) - bounds.corner();
   const auto [used, used_frames] = UsedPart(drawn.frames, anchor);
   if (used_frames == 0) return BakedSheet();
   const bool loops = vignette.effect().repeat > 0;
@@ -160,19 +153,17 @@ absl::StatusOr<BakedSheet> BakeEffect(gl::Device& device, const Vignette& vignet
   const double clearance = (used.bottom() - anchor.y) / projection.px_per_unit / std::numbers::sqrt2;
   BakedSheet baked{.options = {.frames = loops ? timing.frames : used_frames,
                                .fps = Rounded(timing.fps, 4),
-                               .size = {used.width, used.height},
-                               .anchor = anchor - glm::ivec2(used.x, used.y),
+                               .size = used.size(),
+                               .anchor = anchor - used.corner(),
                                .loop = loops,
                                .emissive = kEmissive,
                                .nudge = Rounded(DefaultNudge(Plane::kBillboard) + clearance, 2),
                                .mount = Mount::kFeet}};
   baked.picture = Image(used.width * baked.options.frames, used.height);
   baked.glows = Gray8Image(baked.picture.width, used.height);
-  for (int y = 0; y < used.height; ++y) {
-    for (int i = 0; i < baked.options.frames; ++i) {
-      std::copy_n(&drawn.frames[i].at(used.x, used.y + y), used.width, &baked.picture.at(i * used.width, y));
-      std::copy_n(&drawn.glows[i].at(used.x, used.y + y), used.width, &baked.glows.at(i * used.width, y));
-    }
+  for (int i = 0; i < baked.options.frames; ++i) {
+    Paste(Cropped(drawn.frames[i], used), baked.picture, i * used.width, 0);
+    Paste(Cropped(drawn.glows[i], used), baked.glows, i * used.width, 0);
   }
   return baked;
 }

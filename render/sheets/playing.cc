@@ -45,16 +45,15 @@ void PlayOne(const Sheet& sheet, const SheetSpawn& spawn, const Projection& proj
   const glm::ivec2 corner = anchor - TurnedAnchor(options, eighths / 2) * spawn.scale;
   const bool stands_off = spawn.is_on_mobile && options.plane == Plane::kBillboard;
   const double nudge = options.nudge + (stands_off ? kMobileDepth : 0);
-  quads.push_back(
-      {.sheet = &sheet,
-       .on_screen = {corner.x, corner.y, options.size.x * spawn.scale, options.size.y * spawn.scale},
-       .anchor_on_screen = anchor,
-       .frame = *frame,
-       .row = eighths % 2,
-       .turns = eighths / 2,
-       .scale = spawn.scale,
-       .position = spawn.base + spawn.offset + projection.TowardsViewer() * nudge,
-       .floor = spawn.base.z});
+  quads.push_back({.sheet = &sheet,
+                   .on_screen = Rect::At(corner, options.size * spawn.scale),
+                   .anchor_on_screen = anchor,
+                   .frame = *frame,
+                   .row = eighths % 2,
+                   .turns = eighths / 2,
+                   .scale = spawn.scale,
+                   .position = spawn.base + spawn.offset + projection.TowardsViewer() * nudge,
+                   .floor = spawn.base.z});
 }
 
 }  // namespace

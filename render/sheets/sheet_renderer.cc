@@ -5,38 +5,32 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "render/geometry/surface.h"
 #include "shaders/uniforms.h"
 
 namespace kiln {
 namespace {
 
 Gray8Image GlowMask(const Sheet& sheet) {
-  Gray8Image mask(sheet.picture.width, sheet.picture.height, 255);
-  if (!sheet.options.glow) return mask;
+  if (!sheet.options.glow) return {sheet.picture.width, sheet.picture.height, 255};
   std::unordered_set<uint32_t> glowing;
   for (const Rgba color : *sheet.options.glow) glowing.insert(KeyOfColor(color));
-  for (size_t i = 0; i < mask.cells.size(); ++i) {
-    if (!glowing.contains(KeyOfColor(sheet.picture.cells[i]))) mask.cells[i] = 0;
-  }
-  return mask;
+  return Transformed(sheet.picture,
+                     [&](Rgba color) -> uint8_t { return glowing.contains(KeyOfColor(color)) ? 255 : 0; });
 }
 
 Rect InPicture(const SheetQuad& quad, const SheetView& view) {
-  const Rect& own = quad.on_screen;
-  return {own.x - view.camera.window.x, own.y - view.camera.window.y, own.width, own.height};
+  return quad.on_screen.Moved(-view.camera.window.corner());
 }
 
 SheetUniforms UniformsOfQuad(const SheetQuad& quad, const Camera& camera) {
   constexpr std::array<glm::ivec2, 4> kCorners = {{{0, 0}, {1, 0}, {1, 1}, {0, 1}}};
   const SheetOptions& options = quad.sheet->options;
-  const glm::ivec2 window_corner(camera.window.x, camera.window.y);
   const glm::ivec2 first = kCorners[quad.turns];
   const bool stands = options.plane == Plane::kBillboard;
   // What hangs below the ground lies just above any sheet on it.
   const double lowest = stands ? quad.floor + 2 * DefaultNudge(Plane::kGround) : quad.position.z;
-  return {.corner = glm::ivec2(quad.on_screen.x, quad.on_screen.y) - window_corner,
-          .anchor = quad.anchor_on_screen - window_corner,
+  return {.corner = quad.on_screen.corner() - camera.window.corner(),
+          .anchor = quad.anchor_on_screen - camera.window.corner(),
           .scale = quad.scale,
           .first_texel = glm::ivec2(quad.frame, quad.row) * options.size + first * (options.size - 1),
           .step_across = kCorners[(quad.turns + 1) % 4] - first,
@@ -81,15 +75,10 @@ void SheetRenderer::Draw(gl::Pass& pass, std::span<const SheetQuad> quads, Plane
 
 const SheetRenderer::Textures& SheetRenderer::TexturesOf(const Sheet& sheet) {
   const auto [entry, is_new] = textures_.try_emplace(&sheet);
-  Textures& textures = entry->second;
-  if (!is_new) return textures;
-  const Image& picture = sheet.picture;
-  const glm::ivec2 size(picture.width, picture.height);
-  textures = {gl::Texture("sheet", gl::Format::kRgba8, size),
-              gl::Texture("sheet glow", gl::Format::kR8, size)};
-  textures.colors.Upload(picture);
-  textures.glow.Upload(GlowMask(sheet));
-  return textures;
+  if (is_new)
+    entry->second = {{"sheet", gl::Format::kRgba8, sheet.picture},
+                     {"sheet glow", gl::Format::kR8, GlowMask(sheet)}};
+  return entry->second;
 }
 
 }  // namespace kiln

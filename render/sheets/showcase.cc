@@ -70,8 +70,7 @@ StageFrame Showcase::At(double seconds) const {
                    .seconds = since_spawn,
                    .held_frame = held_frame_};
   if (layout_.mount == Mount::kHand) Fly(seconds, spawn);
-  const Rect& bounds = layout_.bounds;
-  StageFrame stage{.focus = kView.ToGame({bounds.x + bounds.width / 2, bounds.y + bounds.height / 2}, 0),
+  StageFrame stage{.focus = kView.ToGame(layout_.bounds.middle(), 0),
                    .actors = {FigureAt(seconds, since_spawn)}};
   PlaySheet(spawn, kView, stage.sheets);
   return stage;

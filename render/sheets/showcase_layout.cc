@@ -13,32 +13,27 @@ constexpr Rect kFigure = {-16, -46, 32, 52};
 
 // Returns what a sheet may cover around its anchor, whichever way it faces.
 Rect ReachOf(const SheetOptions& options) {
-  if (options.rows == 1) return {-options.anchor.x, -options.anchor.y, options.size.x, options.size.y};
+  if (options.rows == 1) return Rect::At(-options.anchor, options.size);
   const glm::ivec2 far = glm::max(options.anchor, options.size - options.anchor);
-  const int reach = std::max(far.x, far.y);
-  return {-reach, -reach, 2 * reach, 2 * reach};
+  return Rect().Grown(std::max(far.x, far.y));
 }
 
 }  // namespace
 
 ShowcaseLayout LayOutShowcase(std::span<const SheetOptions* const> group) {
   const SheetOptions& first = *group.front();
-  const Mount usual = first.plane == Plane::kGround ? Mount::kGround
-                      : first.rows == 2             ? Mount::kHand
-                                                    : Mount::kBody;
-  ShowcaseLayout layout{.mount = first.mount.value_or(usual), .bounds = ReachOf(first)};
+  const Mount default_mount = first.plane == Plane::kGround ? Mount::kGround
+                              : first.rows == 2             ? Mount::kHand
+                                                            : Mount::kBody;
+  ShowcaseLayout layout{.mount = first.mount.value_or(default_mount), .bounds = ReachOf(first)};
   Rect& bounds = layout.bounds;
   for (const SheetOptions* options : group) bounds = Union(bounds, ReachOf(*options));
   bounds.y -= static_cast<int>(std::lround(HeightOf(layout.mount) * Projection().px_per_unit));
-  if (layout.mount == Mount::kHand) {
-    constexpr int kRadius = ShowcaseLayout::kCircuitSide * 5 / 4;
-    bounds = {bounds.x - kRadius, bounds.y - kRadius, bounds.width + 2 * kRadius,
-              bounds.height + 2 * kRadius};
-  }
+  if (layout.mount == Mount::kHand) bounds = bounds.Grown(ShowcaseLayout::kCircuitSide * 5 / 4);
   // The figure stands aside, where it gives the scale and hides nothing.
   if (layout.mount == Mount::kHand || layout.mount == Mount::kGround)
     layout.figure.x = bounds.x - kFigure.right() - 4;
-  bounds = Union(bounds, {kFigure.x + layout.figure.x, kFigure.y, kFigure.width, kFigure.height});
+  bounds = Union(bounds, kFigure.Moved(layout.figure));
   return layout;
 }
 

@@ -1,11 +1,11 @@
 #include "render/toon/meadow.h"
 
-#include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
 #include <array>
 
 #include "base/numbers.h"
+#include "image/noise.h"
 
 namespace kiln {
 namespace {
@@ -16,14 +16,7 @@ constexpr std::array<Rgba, 4> kGrass = {
 constexpr std::array<Rgba, 4> kEarth = {
     {{76, 72, 60, 255}, {90, 84, 68, 255}, {95, 88, 70, 255}, {116, 108, 88, 255}}};
 
-float Noise(glm::vec2 place, uint32_t salt) {
-  const glm::ivec2 cell(glm::floor(place));
-  const glm::vec2 share = glm::smoothstep(0.0F, 1.0F, glm::fract(place));
-  const auto row = [&](int y) {
-    return glm::mix(ShareOfPlace(cell.x, y, salt), ShareOfPlace(cell.x + 1, y, salt), share.x);
-  };
-  return static_cast<float>(glm::mix(row(cell.y), row(cell.y + 1), share.y));
-}
+float Noise(glm::vec2 place, uint32_t salt) { return static_cast<float>(ValueNoise(place, salt)); }
 
 // Returns a value that is positive on bare earth. `place` is in tiles from the middle.
 float Wear(glm::vec2 place) {
@@ -34,19 +27,14 @@ float Wear(glm::vec2 place) {
 }  // namespace
 
 Image PaintMeadow(glm::ivec2 size, glm::vec2 texels_per_tile) {
-  Image meadow(size.x, size.y);
   const auto place_of = [&](int x, int y) {
     return glm::vec2(glm::ivec2(x, y) - size / 2) / texels_per_tile;
   };
-  for (int y = 0; y < size.y; ++y) {
-    for (int x = 0; x < size.x; ++x) {
-      const glm::vec2 place = place_of(x, y);
-      const float wear = Wear(place);
-      const int tone =
-          Noise(place * glm::vec2(0.5F, 0.8F), 3) + 0.25F * Noise(place * 5.0F, 4) > 0.62F ? 2 : 1;
-      meadow.at(x, y) = wear < 0 ? kGrass[tone] : kEarth[Wear(place_of(x, y - 1)) < 0 ? 0 : tone];
-    }
-  }
+  Image meadow = GridOf(size, [&](int x, int y) {
+    const glm::vec2 place = place_of(x, y);
+    const int tone = Noise(place * glm::vec2(0.5F, 0.8F), 3) + 0.25F * Noise(place * 5.0F, 4) > 0.62F ? 2 : 1;
+    return Wear(place) < 0 ? kGrass[tone] : kEarth[Wear(place_of(x, y - 1)) < 0 ? 0 : tone];
+  });
   for (int y = 2; y + 1 < size.y; ++y) {
     for (int x = 0; x + 2 < size.x; ++x) {
       const uint32_t hash = HashOfPlace(x - size.x / 2, y - size.y / 2, 5);

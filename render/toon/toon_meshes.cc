@@ -80,8 +80,7 @@ SortedGlow::SortedGlow(const EffectGeometry& effects, const glm::vec3& to_viewer
 }
 
 void SortedGlow::DrawUpTo(const gl::Pass& pass, float nearness) {
-  const auto end =
-      static_cast<int>(std::upper_bound(nearness_.begin(), nearness_.end(), nearness) - nearness_.begin());
+  const auto end = static_cast<int>(std::ranges::upper_bound(nearness_, nearness) - nearness_.begin());
   if (end > drawn_) mesh_->Draw(pass, drawn_, end - drawn_);
   drawn_ = std::max(drawn_, end);
 }

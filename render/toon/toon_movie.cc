@@ -78,18 +78,14 @@ Sky StageSkyAt(double hour) {
 }
 
 glm::vec2 PixelOf(const glm::dvec3& point, const Camera& camera) {
-  return glm::vec2(camera.projection.ToScreen(point)) - glm::vec2(camera.window.x, camera.window.y);
+  return glm::vec2(camera.projection.ToScreen(point)) - glm::vec2(camera.window.corner());
 }
 
 // Covers the part of the picture that a box may cover, and its outline.
 void DrawAround(const gl::Pass& pass, const Box& box, const Camera& camera) {
-  glm::vec2 low(INFINITY);
-  glm::vec2 high(-INFINITY);
-  for (const glm::vec3& corner : CornersOf(box)) {
-    low = glm::min(low, PixelOf(corner, camera));
-    high = glm::max(high, PixelOf(corner, camera));
-  }
-  pass.Set(RectangleUniforms{{low - 2.0F, high + 2.0F}});
+  BoundingBox<glm::vec2> pixels;
+  for (const glm::vec3& corner : CornersOf(box)) pixels.Include(PixelOf(corner, camera));
+  pass.Set(RectangleUniforms{{pixels.low - 2.0F, pixels.high + 2.0F}});
   pass.DrawRectangle();
 }
 
@@ -127,7 +123,7 @@ class ToonMovie : public Movie {
     };
     if (has_ground_) {
       for (const Cell& cell : cells)
-        picture_.CopyFrom(lit_ground_, glm::ivec2(cell.area.x, cell.area.y) + cell.to_ground, cell.area);
+        picture_.CopyFrom(lit_ground_, cell.area.corner() + cell.to_ground, cell.area);
       draw_cells({.colors = {&picture_}}, &ToonMovie::ShadeGround);
     } else {
       const gl::Pass clear(device_, {.colors = {&picture_}, .clear_color = background_});
@@ -151,25 +147,20 @@ class ToonMovie : public Movie {
   Rect AreaOf(size_t index) const {
     const glm::ivec2 place(index % grid_.x, index / grid_.x);
     const glm::ivec2 corner = place * (size_ + 1) / grid_;
-    const glm::ivec2 size = (place + 1) * (size_ + 1) / grid_ - corner - 1;
-    return {corner.x, corner.y, size.x, size.y};
+    return Rect::At(corner, (place + 1) * (size_ + 1) / grid_ - corner - 1);
   }
 
   void LayGround(glm::ivec2 size) {
-    const Image meadow = PaintMeadow(size, texels_per_tile_);
-    Grid<glm::vec4> lit(size.x, size.y);
-    for (size_t i = 0; i < lit.cells.size(); ++i)
-      lit.cells[i] = {DecodeSrgb(meadow.cells[i]) * sky_.daylight(), 1};
-    lit_ground_ = gl::Texture("lit ground", gl::Format::kRgba32Float, size);
-    lit_ground_.Upload(lit);
+    const auto lit = [&](Rgba albedo) { return glm::vec4(DecodeSrgb(albedo) * sky_.daylight(), 1); };
+    lit_ground_ = {"lit ground", gl::Format::kRgba32Float,
+                   Transformed(PaintMeadow(size, texels_per_tile_), lit)};
   }
 
   Cell Prepare(StageFrame stage, const Rect& area) {
-    const glm::ivec2 middle = glm::ivec2(area.x + area.width / 2, area.y + area.height / 2) +
-                              glm::clamp(stage.shake, -kMaxShake, kMaxShake);
+    const glm::ivec2 middle = area.middle() + glm::clamp(stage.shake, -kMaxShake, kMaxShake);
     const glm::ivec2 corner = glm::ivec2(glm::round(projection_.ToScreen(stage.focus))) - middle;
     Cell cell{area,
-              Camera::Sheared(projection_, {corner.x, corner.y, size_.x, size_.y}, kStageDepths),
+              Camera::Sheared(projection_, Rect::At(corner, size_), kStageDepths),
               lit_ground_.size() / 2 - middle,
               UploadSolid(stage.effects.solid, to_viewer_),
               {},

@@ -24,7 +24,6 @@ void DrawArc(const LiveLayer& layer, ShapeBuilder& shape) {
 
 ShapeKind Arc() {
   return {
-      .name = "arc",
       .summary = "A blade's swept trail. `progress` sweeps it.",
       .parameters = {Parameter::Length("radius", 1.6, "To its outer edge"),
                      Parameter::Length("width", 0.8, "At its widest"),

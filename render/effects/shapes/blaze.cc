@@ -29,8 +29,7 @@ void DrawBlaze(const LiveLayer& layer, ShapeBuilder& shape) {
 }  // namespace
 
 ShapeKind Blaze() {
-  return {.name = "blaze",
-          .summary = "Flames over a circle, a line or a cone of ground. `progress` spreads them.",
+  return {.summary = "Flames over a circle, a line or a cone of ground. `progress` spreads them.",
           .parameters = {Parameter::Switch("line", "Along a hop, or forward"), Parameter::Switch("cone", ""),
                          Parameter::Count("count", 20, 1, 500, ""), Parameter::Length("height", 1.25, ""),
                          Parameter::Length("radius", 1.3, "Of a circle"),

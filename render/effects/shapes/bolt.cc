@@ -21,7 +21,7 @@ std::vector<glm::vec3> Jagged(const LiveLayer& layer, int part,
 
 void Stroke(std::span<const glm::vec3> knots, float width, float taper, float tone, ShapeBuilder& shape) {
   const int pieces = static_cast<int>(knots.size()) - 1;
-  shape.Ribbon(pieces, [&](float u) {
+  shape.Ribbon(pieces, kRim, [&](float u) {
     return Knot{knots[std::lround(u * pieces)] + 0.6F * kAlongView, width * (1 - taper * u), tone};
   });
 }
@@ -50,7 +50,6 @@ void DrawBolt(const LiveLayer& layer, ShapeBuilder& shape) {
 
 ShapeKind Bolt() {
   return {
-      .name = "bolt",
       .summary = "Jagged lightning with forks, along a hop, or else down from the sky. `progress` grows it.",
       .parameters = {Parameter::Length("width", 0.3, ""),
                      Parameter::Length("jag", 0.3, "How far it strays from the straight line"),

@@ -27,7 +27,6 @@ void DrawCloud(const LiveLayer& layer, ShapeBuilder& shape) {
 
 ShapeKind Cloud() {
   return {
-      .name = "cloud",
       .summary = "Puffs that hang in the air, lit on top, and can be seen through. `progress` swells them.",
       .parameters = {Parameter::Count("count", 9, 1, 200, ""), Parameter::Length("radius", 1.1, ""),
                      Parameter::Length("size", 0.55, "The radius of each"),

@@ -15,12 +15,9 @@ glm::vec3 DrawCrack(const LiveLayer& layer, int part, const glm::vec3& from, con
     const float along = share * layer.progress * pieces;
     return glm::mix(knot(static_cast<int>(along)), knot(static_cast<int>(along) + 1), glm::fract(along));
   };
-  shape.Ribbon(
-      pieces,
-      [&](float u) {
-        return Knot{at(u), width * (1 - 0.9F * u * u), 1.5F * u + 2 * layer.Wear() - 1};
-      },
-      4.8F);
+  shape.Ribbon(pieces, 4.8F, [&](float u) {
+    return Knot{at(u), width * (1 - 0.9F * u * u), 1.5F * u + 2 * layer.Wear() - 1};
+  });
   return at(0.5F);
 }
 
@@ -46,8 +43,7 @@ void DrawCracks(const LiveLayer& layer, ShapeBuilder& shape) {
 }  // namespace
 
 ShapeKind Cracks() {
-  return {.name = "cracks",
-          .summary = "Glowing fissures that radiate, or run in a line. `progress` opens them.",
+  return {.summary = "Glowing fissures that radiate, or run in a line. `progress` opens them.",
           .parameters = {Parameter::Count("count", 6, 1, 64, ""), Parameter::Length("radius", 1.8, ""),
                          Parameter::Length("width", 0.2, ""),
                          Parameter::Switch("line", "One fissure, along a hop or forward, with branches"),

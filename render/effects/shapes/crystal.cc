@@ -56,7 +56,6 @@ void DrawCrystal(const LiveLayer& layer, ShapeBuilder& shape) {
 
 ShapeKind Crystal() {
   return {
-      .name = "crystal",
       .summary = "A ring of cut shards, or one closed block that can be seen through. `progress` grows it.",
       .parameters = {Parameter::Switch("block", ""), Parameter::Length("radius", 0.7, ""),
                      Parameter::Length("height", 1.9, "Of the block. Shards are about half of it."),

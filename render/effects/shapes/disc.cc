@@ -14,8 +14,7 @@ void DrawDisc(const LiveLayer& layer, ShapeBuilder& shape) {
 }  // namespace
 
 ShapeKind Disc() {
-  return {.name = "disc",
-          .summary = "A round flash that faces the camera.",
+  return {.summary = "A round flash that faces the camera.",
           .parameters = {Parameter::Length("radius", 0.7, ""),
                          Parameter::Share("hole", 0, "Of the radius, to make a hoop")},
           .draw = DrawDisc,

@@ -32,7 +32,6 @@ void DrawDome(const LiveLayer& layer, ShapeBuilder& shape) {
 
 ShapeKind Dome() {
   return {
-      .name = "dome",
       .summary =
           "A ward, shield or net: ribs and rings on a shell that can be seen through. `progress` raises it.",
       .parameters = {Parameter::Length("radius", 1.1, ""), Parameter::Length("height", 1.9, ""),

@@ -26,8 +26,7 @@ void DrawFlames(const LiveLayer& layer, ShapeBuilder& shape) {
 }  // namespace
 
 ShapeKind Flames() {
-  return {.name = "flames",
-          .summary = "Flickering tongues about one spot. `progress` raises them.",
+  return {.summary = "Flickering tongues about one spot. `progress` raises them.",
           .parameters = {Parameter::Count("count", 6, 1, 200, ""),
                          Parameter::Length("radius", 0.4, "Of the ring that they stand in"),
                          Parameter::Length("height", 1.4, ""), Parameter::Length("width", 0.55, "Of each")},

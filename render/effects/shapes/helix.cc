@@ -8,24 +8,20 @@ void DrawHelix(const LiveLayer& layer, ShapeBuilder& shape) {
   const float turns = layer["turns"];
   const float tail = 0.85F * layer.progress * glm::smoothstep(0.4F, 1.0F, layer.Wear());
   for (int strand = 0; strand < strands; ++strand) {
-    shape.Ribbon(
-        8 + static_cast<int>(18 * std::abs(turns)),
-        [&](float u) {
-          const float up = glm::mix(tail, layer.progress, u);
-          const float angle = kTurn * (turns * up + 1.0F * strand / strands + layer.Cycles(1));
-          return Knot{layer.Around(angle, glm::mix(layer["radius"], layer["radius"] * layer["taper"], up),
-                                   layer["height"] * up),
-                      layer.Scaled("width") * std::sqrt(Hump(u * u)), 1.8F - 2.6F * u};
-        },
-        3.5F);
+    shape.Ribbon(8 + static_cast<int>(18 * std::abs(turns)), 3.5F, [&](float u) {
+      const float up = glm::mix(tail, layer.progress, u);
+      const float angle = kTurn * (turns * up + 1.0F * strand / strands + layer.Cycles(1));
+      return Knot{layer.Around(angle, glm::mix(layer["radius"], layer["radius"] * layer["taper"], up),
+                               layer["height"] * up),
+                  layer.Scaled("width") * std::sqrt(Hump(u * u)), 1.8F - 2.6F * u};
+    });
   }
 }
 
 }  // namespace
 
 ShapeKind Helix() {
-  return {.name = "helix",
-          .summary = "Strands that wind up about a body. `progress` raises their heads.",
+  return {.summary = "Strands that wind up about a body. `progress` raises their heads.",
           .parameters = {Parameter::Count("strands", 2, 1, 16, ""),
                          Parameter::Length("radius", 0.7, ""),
                          Parameter::Length("height", 2.1, ""),
@@ -33,7 +29,6 @@ ShapeKind Helix() {
                          Parameter::Length("width", 0.26, ""),
                          {"taper", 0.8, 0, 10, "The radius at the top, against the bottom's"}},
           .draw = DrawHelix,
-          .life = 1,
           .progress = {{{0, 0.15}, {0.45, 0.9}, {1, 1}}}};
 }
 

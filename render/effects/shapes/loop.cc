@@ -1,17 +1,11 @@
 #include "render/effects/shape_builder.h"
 
 namespace kiln::shapes {
-namespace {
-
-void DrawLoop(const LiveLayer& /*layer*/, ShapeBuilder& /*shape*/) {}
-
-}  // namespace
 
 ShapeKind Loop() {
-  return {.name = "loop",
-          .summary = "No mesh: a marker that carries `repeat`, which is 1 unless given.",
+  return {.summary = "No mesh: a marker that carries `repeat`, which is 1 unless given.",
           .parameters = {},
-          .draw = DrawLoop,
+          .draw = [](const LiveLayer& /*layer*/, ShapeBuilder& /*shape*/) {},
           .life = 0.001};
 }
 

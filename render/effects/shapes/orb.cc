@@ -8,7 +8,7 @@ void DrawOrb(const LiveLayer& layer, ShapeBuilder& shape) {
   const glm::vec3 middle = layer.origin + 0.5F * kAlongView;
   const glm::vec3 aside(-layer.heading.y, layer.heading.x, 0);
   if (layer.Is("tail")) {
-    shape.Ribbon(8, [&](float u) {
+    shape.Ribbon(8, kRim, [&](float u) {
       const glm::vec3 wag = aside * (0.3F * radius * u * layer.Wave(7, -u));
       return Knot{middle - layer.heading * (layer.Scaled("tail") * u) + wag - 0.3F * kAlongView,
                   1.9F * radius * (1 - u), 0.7F + 2.6F * u, 1 - 0.4F * u};
@@ -26,8 +26,7 @@ void DrawOrb(const LiveLayer& layer, ShapeBuilder& shape) {
 }  // namespace
 
 ShapeKind Orb() {
-  return {.name = "orb",
-          .summary = "A projectile's head: banded discs with a wobbling rim and a tail. Give it `travel`.",
+  return {.summary = "A projectile's head: banded discs with a wobbling rim and a tail. Give it `travel`.",
           .parameters = {Parameter::Length("radius", 0.32, ""), Parameter::Length("tail", 1.2, "Its length"),
                          Parameter::Share("wobble", 0.14, "")},
           .draw = DrawOrb,

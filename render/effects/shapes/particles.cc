@@ -72,7 +72,6 @@ void DrawParticles(const LiveLayer& layer, ShapeBuilder& shape) {
 
 ShapeKind Particles() {
   return {
-      .name = "particles",
       .summary = "Sparks, debris or motes: cubes that fly, fall and bounce.",
       .parameters = {Parameter::Count("count", 20, 1, 2000, ""),
                      Parameter::Length("size", 0.12, ""),

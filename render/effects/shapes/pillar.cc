@@ -25,21 +25,17 @@ void DrawPillar(const LiveLayer& layer, ShapeBuilder& shape) {
   for (int i = 0; i < layer.Count("streaks"); ++i) {
     const float fallen = glm::fract(layer.Cycles(2.5F) + layer.Random(i, 0));
     const float across = layer.Random(i, 1, 1.1F, 1.7F) * (i % 2 == 0 ? 1 : -1);
-    shape.Ribbon(
-        2,
-        [&](float u) {
-          const float z = glm::mix(top, bottom, fallen * (0.75F + 0.25F * u));
-          return Knot{on_wall(across, z), 0.09F * layer.size * Hump(u), 0.8F, Hump(fallen)};
-        },
-        2);
+    shape.Ribbon(2, 2, [&](float u) {
+      const float z = glm::mix(top, bottom, fallen * (0.75F + 0.25F * u));
+      return Knot{on_wall(across, z), 0.09F * layer.size * Hump(u), 0.8F, Hump(fallen)};
+    });
   }
 }
 
 }  // namespace
 
 ShapeKind Pillar() {
-  return {.name = "pillar",
-          .summary = "A beam from the sky. `progress` drops it.",
+  return {.summary = "A beam from the sky. `progress` drops it.",
           .parameters = {Parameter::Length("radius", 0.55, ""), Parameter::Length("height", 7, ""),
                          Parameter::Count("streaks", 6, 0, 64, "That fall beside it")},
           .draw = DrawPillar,

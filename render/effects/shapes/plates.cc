@@ -25,8 +25,7 @@ void DrawPlates(const LiveLayer& layer, ShapeBuilder& shape) {
 }  // namespace
 
 ShapeKind Plates() {
-  return {.name = "plates",
-          .summary = "Plates that circle a body. `progress` draws them in.",
+  return {.summary = "Plates that circle a body. `progress` draws them in.",
           .parameters = {Parameter::Count("count", 5, 1, 64, ""),
                          Parameter::Length("radius", 0.75, "Of their circle"),
                          Parameter::Length("size", 0.6, "Of each"),

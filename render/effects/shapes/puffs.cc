@@ -29,7 +29,6 @@ void DrawPuffs(const LiveLayer& layer, ShapeBuilder& shape) {
 
 ShapeKind Puffs() {
   return {
-      .name = "puffs",
       .summary = "Billows of smoke, dust or steam. Solid ones are outlined.",
       .parameters = {Parameter::Count("count", 13, 1, 500, ""),
                      Parameter::Length("size", 0.48, "The radius of each"),
@@ -37,7 +36,6 @@ ShapeKind Puffs() {
                      Parameter::Share("depth", 0.6, "Of that radius, within which they lie. 0 makes a ring."),
                      {"rise", 0.9, -50, 50, "How far they climb"}},
       .draw = DrawPuffs,
-      .life = 1,
       .emission = 0.2};
 }
 

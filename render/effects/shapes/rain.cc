@@ -22,21 +22,15 @@ void DrawRain(const LiveLayer& layer, ShapeBuilder& shape) {
         return Point{middle + FromScreen(Polar(kTurn * k / 8, k % 2 == 0 ? radius : 0.4F * radius)), 1.9F};
       });
     } else if (fallen < 1) {
-      shape.Ribbon(
-          1,
-          [&](float u) {
-            return Knot{head + slope * (0.2F * u), size * (1 - 0.7F * u), 2.6F * u, Saturate(4 * fallen)};
-          },
-          0);
+      shape.Ribbon(1, kFlatTone, [&](float u) {
+        return Knot{head + slope * (0.2F * u), size * (1 - 0.7F * u), 2.6F * u, Saturate(4 * fallen)};
+      });
     } else {
       const float spread = 4 * (fallen - 1);
-      shape.Ribbon(
-          8,
-          [&](float u) {
-            return Knot{landing + FromScreen(Polar(kTurn * u, size * (1 + 2 * spread))), 0.6F * size, 1,
-                        1 - spread};
-          },
-          0);
+      shape.Ribbon(8, kFlatTone, [&](float u) {
+        return Knot{landing + FromScreen(Polar(kTurn * u, size * (1 + 2 * spread))), 0.6F * size, 1,
+                    1 - spread};
+      });
     }
   }
 }
@@ -44,8 +38,7 @@ void DrawRain(const LiveLayer& layer, ShapeBuilder& shape) {
 }  // namespace
 
 ShapeKind Rain() {
-  return {.name = "rain",
-          .summary = "Falling streaks, or flakes.",
+  return {.summary = "Falling streaks, or flakes.",
           .parameters = {Parameter::Count("count", 32, 1, 2000, ""),
                          Parameter::Length("radius", 1.4, ""),
                          Parameter::Length("height", 3, "That they fall from"),

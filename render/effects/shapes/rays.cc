@@ -11,22 +11,18 @@ void DrawRays(const LiveLayer& layer, ShapeBuilder& shape) {
     const float reach =
         layer.progress * (i % 2 == 0 ? 1 : 0.65F) * (0.9F + 0.1F * layer.Wave(3, layer.Random(i, 1)));
     const float inner = layer["inner"];
-    shape.Ribbon(
-        4,
-        [&](float u) {
-          const float width = layer.Scaled("width") * std::min(0.3F + 2.8F * u, (1 - u) / 0.75F);
-          return Knot{layer.Around(angle, glm::mix(inner, layer["radius"], reach * u)), width,
-                      2.5F * u - 0.5F, 1 - 0.4F * u};
-        },
-        3.3F);
+    shape.Ribbon(4, 3.3F, [&](float u) {
+      const float width = layer.Scaled("width") * std::min(0.3F + 2.8F * u, (1 - u) / 0.75F);
+      return Knot{layer.Around(angle, glm::mix(inner, layer["radius"], reach * u)), width, 2.5F * u - 0.5F,
+                  1 - 0.4F * u};
+    });
   }
 }
 
 }  // namespace
 
 ShapeKind Rays() {
-  return {.name = "rays",
-          .summary = "Rays of light on the ground. `progress` lengthens them.",
+  return {.summary = "Rays of light on the ground. `progress` lengthens them.",
           .parameters = {Parameter::Count("count", 12, 1, 200, ""), Parameter::Length("radius", 2.2, ""),
                          Parameter::Length("inner", 0.3, "Where they start"),
                          Parameter::Length("width", 0.26, ""),

@@ -23,8 +23,7 @@ void DrawRing(const LiveLayer& layer, ShapeBuilder& shape) {
 }  // namespace
 
 ShapeKind Ring() {
-  return {.name = "ring",
-          .summary = "A ring on the ground, with a lip that stands up. `progress` closes it.",
+  return {.summary = "A ring on the ground, with a lip that stands up. `progress` closes it.",
           .parameters = {Parameter::Length("radius", 1.6, ""), Parameter::Length("width", 0.35, ""),
                          Parameter::Length("lip", 0.25, "Its height"),
                          Parameter::Degrees("span", 360, "About the facing")},

@@ -23,8 +23,7 @@ void DrawRock(const LiveLayer& layer, ShapeBuilder& shape) {
 }  // namespace
 
 ShapeKind Rock() {
-  return {.name = "rock",
-          .summary = "A tumbling boulder, or several that roll out as `progress` grows.",
+  return {.summary = "A tumbling boulder, or several that roll out as `progress` grows.",
           .parameters = {Parameter::Length("radius", 0.6, ""),
                          Parameter::Count("count", 1, 1, 200, ""),
                          {"tumble", 1, -20, 20, "Turns in a second"},
@@ -32,7 +31,6 @@ ShapeKind Rock() {
                          Parameter::Degrees("span", 360, "Of their ways, about the facing")},
           .draw = DrawRock,
           .height = 1,
-          .life = 1,
           .solid = true,
           .emission = 0,
           .alpha = {{{0.9, 1}, {1, 0.4}}},

@@ -13,8 +13,7 @@ void DrawShard(const LiveLayer& layer, ShapeBuilder& shape) {
 }  // namespace
 
 ShapeKind Shard() {
-  return {.name = "shard",
-          .summary = "A faceted spike in flight, which points the way that it moves. Give it `travel`.",
+  return {.summary = "A faceted spike in flight, which points the way that it moves. Give it `travel`.",
           .parameters = {Parameter::Length("length", 1.3, ""), Parameter::Length("radius", 0.2, ""),
                          Parameter::Count("sides", 5, 3, 16, "")},
           .draw = DrawShard,

@@ -39,8 +39,7 @@ void DrawSigil(const LiveLayer& layer, ShapeBuilder& shape) {
 }  // namespace
 
 ShapeKind Sigil() {
-  return {.name = "sigil",
-          .summary = "A circle of runes, on the ground or upright. `progress` writes it.",
+  return {.summary = "A circle of runes, on the ground or upright. `progress` writes it.",
           .parameters = {Parameter::Length("radius", 1.3, ""),
                          Parameter::Switch("upright", ""),
                          Parameter::Count("points", 5, 0, 32, "Of its star"),

@@ -31,8 +31,7 @@ void DrawSlabs(const LiveLayer& layer, ShapeBuilder& shape) {
 }  // namespace
 
 ShapeKind Slabs() {
-  return {.name = "slabs",
-          .summary = "Pieces of wall, across the way or in a ring. `progress` raises them.",
+  return {.summary = "Pieces of wall, across the way or in a ring. `progress` raises them.",
           .parameters = {Parameter::Count("count", 6, 1, 100, ""),
                          Parameter::Length("width", 3, "Of the whole wall"),
                          Parameter::Length("height", 1.4, ""), Parameter::Length("thickness", 0.55, ""),

@@ -10,7 +10,7 @@ void DrawSlash(const LiveLayer& layer, ShapeBuilder& shape) {
   for (int i = 0; i < count * (layer.Is("cross") ? 2 : 1); ++i) {
     const float side = i < count ? 1 : -1;
     const float aside = i % count - (count - 1) / 2.0F;
-    shape.Ribbon(10, [&](float u) {
+    shape.Ribbon(10, kRim, [&](float u) {
       const float along = u * layer.progress - 0.5F;
       const glm::vec2 point(along * length * (1 - 0.12F * std::abs(aside)),
                             aside * layer["gap"] + layer["curve"] * length * (0.25F - along * along));
@@ -24,8 +24,7 @@ void DrawSlash(const LiveLayer& layer, ShapeBuilder& shape) {
 }  // namespace
 
 ShapeKind Slash() {
-  return {.name = "slash",
-          .summary = "Cut marks that face the camera. `progress` draws them.",
+  return {.summary = "Cut marks that face the camera. `progress` draws them.",
           .parameters = {Parameter::Count("count", 1, 1, 32, "Side by side"),
                          Parameter::Length("length", 2.3, ""),
                          Parameter::Length("width", 0.38, ""),

@@ -21,34 +21,27 @@ void DrawSphere(const LiveLayer& layer, ShapeBuilder& shape) {
     const glm::vec3 shell = kShells[std::lround(4 * v)];
     return Point{at(Polar(kTurn * u, shell.x)), shell.y, shell.z};
   });
-  shape.Ribbon(
-      6,
-      [&](float u) {
-        return Knot{at(Polar(1.8F + 0.9F * u, 0.74F)) + kAlongView * radius,
-                    0.12F * radius * layer.size * Hump(u)};
-      },
-      0);
+  shape.Ribbon(6, kFlatTone, [&](float u) {
+    return Knot{at(Polar(1.8F + 0.9F * u, 0.74F)) + kAlongView * radius,
+                0.12F * radius * layer.size * Hump(u)};
+  });
   const int bands = layer.Count("bands");
   for (int i = 0; i < bands; ++i) {
     const float risen = glm::fract((i + layer.Cycles(0.8F)) / bands);
     const float y = is_dome ? risen : 2 * risen - 1;
     const float half = std::sqrt(1 - y * y);
-    shape.Ribbon(
-        12,
-        [&](float u) {
-          const glm::vec2 round = Polar(kPi * u, half);
-          return Knot{at({round.x, y - 0.4F * round.y * half}) + kAlongView * radius, 0.06F * layer.size, 1,
-                      0.8F * Hump(risen)};
-        },
-        0);
+    shape.Ribbon(12, kFlatTone, [&](float u) {
+      const glm::vec2 round = Polar(kPi * u, half);
+      return Knot{at({round.x, y - 0.4F * round.y * half}) + kAlongView * radius, 0.06F * layer.size, 1,
+                  0.8F * Hump(risen)};
+    });
   }
 }
 
 }  // namespace
 
 ShapeKind Sphere() {
-  return {.name = "sphere",
-          .summary = "A bubble, clear in the middle and bright at the rim, that reads as round.",
+  return {.summary = "A bubble, clear in the middle and bright at the rim, that reads as round.",
           .parameters = {Parameter::Length("radius", 1.15, ""),
                          Parameter::Switch("dome", "Stands half of it on the ground"),
                          Parameter::Count("bands", 0, 0, 16, "Hoops that rise over it")},

@@ -28,8 +28,7 @@ void DrawSpikes(const LiveLayer& layer, ShapeBuilder& shape) {
 }  // namespace
 
 ShapeKind Spikes() {
-  return {.name = "spikes",
-          .summary = "Ice or rock out of the ground, in a ring or a line. `progress` raises them.",
+  return {.summary = "Ice or rock out of the ground, in a ring or a line. `progress` raises them.",
           .parameters = {Parameter::Count("count", 9, 1, 200, ""),
                          Parameter::Length("height", 1.1, ""),
                          Parameter::Length("radius", 0.9, "Of a ring"),

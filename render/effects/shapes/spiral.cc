@@ -7,7 +7,7 @@ void DrawSpiral(const LiveLayer& layer, ShapeBuilder& shape) {
   const int arms = layer.Count("arms");
   const float turns = layer["turns"];
   for (int arm = 0; arm < arms; ++arm) {
-    shape.Ribbon(10 + static_cast<int>(24 * std::abs(turns)), [&](float u) {
+    shape.Ribbon(10 + static_cast<int>(24 * std::abs(turns)), kRim, [&](float u) {
       const float out = u * layer.progress;
       const float angle = kTurn * (1.0F * arm / arms + layer.Cycles(layer["speed"]) - turns * out);
       return Knot{layer.Around(angle, layer["radius"] * (0.08F + 0.92F * out)),
@@ -19,8 +19,7 @@ void DrawSpiral(const LiveLayer& layer, ShapeBuilder& shape) {
 }  // namespace
 
 ShapeKind Spiral() {
-  return {.name = "spiral",
-          .summary = "A vortex on the ground. `progress` unwinds it.",
+  return {.summary = "A vortex on the ground. `progress` unwinds it.",
           .parameters = {Parameter::Count("arms", 3, 1, 16, ""),
                          Parameter::Length("radius", 1.7, ""),
                          {"turns", 0.8, -8, 8, "Of each arm"},

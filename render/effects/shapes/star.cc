@@ -17,8 +17,7 @@ void DrawStar(const LiveLayer& layer, ShapeBuilder& shape) {
 }  // namespace
 
 ShapeKind Star() {
-  return {.name = "star",
-          .summary = "A pointed burst that faces the camera.",
+  return {.summary = "A pointed burst that faces the camera.",
           .parameters = {Parameter::Length("radius", 1, "To its longest point"),
                          Parameter::Count("points", 8, 3, 64, ""),
                          Parameter::Share("inner", 0.3, "Of the radius, between the points"),

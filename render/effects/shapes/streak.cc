@@ -18,7 +18,7 @@ void DrawStreak(const LiveLayer& layer, ShapeBuilder& shape) {
   const auto along = [&](float share) { return layer.Along(share, layer["reach"]); };
   const float way = std::max(glm::distance(along(0), along(1)), 1e-3F);
   const float tail = std::max(layer.progress - layer.Scaled("length") / way, 0.0F);
-  shape.Ribbon(12, [&](float u) {
+  shape.Ribbon(12, kRim, [&](float u) {
     return Knot{along(glm::mix(tail, layer.progress, u)),
                 layer.Scaled("width") * layer.flat * std::sqrt(Hump(u * u * u)), 2.6F - 3.6F * u,
                 0.4F + 0.6F * u};
@@ -29,8 +29,7 @@ void DrawStreak(const LiveLayer& layer, ShapeBuilder& shape) {
 }  // namespace
 
 ShapeKind Streak() {
-  return {.name = "streak",
-          .summary = "A projectile or a trail along a hop. `progress` moves its head, and `arc` lobs it.",
+  return {.summary = "A projectile or a trail along a hop. `progress` moves its head, and `arc` lobs it.",
           .parameters = {Parameter::Length("length", 1.8, ""), Parameter::Length("width", 0.3, ""),
                          Parameter::Length("reach", 4, "How far forward it goes, where it has no hop"),
                          Parameter::Switch("arrow", "Gives it a head, a shaft and flights")},

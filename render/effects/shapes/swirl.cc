@@ -24,12 +24,9 @@ void DrawSwirl(const LiveLayer& layer, ShapeBuilder& shape) {
       shape.Polygon({point({-1, 0}, 0.8F), point({-0.1F, 0.55F}, 0), point({1, 0}, 0.8F),
                      point({-0.1F, -0.55F}, 1.8F)});
     } else {
-      shape.Ribbon(
-          4,
-          [&](float u) {
-            return Knot{at(gone - 0.13F * (1 - u)), 1.3F * size * Hump(u * u), 0.5F * tone + 2 - 3 * u};
-          },
-          2.9F);
+      shape.Ribbon(4, 2.9F, [&](float u) {
+        return Knot{at(gone - 0.13F * (1 - u)), 1.3F * size * Hump(u * u), 0.5F * tone + 2 - 3 * u};
+      });
     }
   }
 }
@@ -37,8 +34,7 @@ void DrawSwirl(const LiveLayer& layer, ShapeBuilder& shape) {
 }  // namespace
 
 ShapeKind Swirl() {
-  return {.name = "swirl",
-          .summary = "Motes or leaves that wind up, or inward.",
+  return {.summary = "Motes or leaves that wind up, or inward.",
           .parameters = {Parameter::Count("count", 14, 1, 2000, ""),
                          Parameter::Length("radius", 0.8, ""),
                          Parameter::Length("height", 2.1, ""),

@@ -9,7 +9,7 @@ void DrawTether(const LiveLayer& layer, ShapeBuilder& shape) {
     return layer.Along(u * layer.progress, layer["length"]) + kUp * (layer.size * sway * Hump(u));
   };
   const float width = layer.Scaled("width") * layer.flat;
-  shape.Ribbon(24, [&](float u) { return Knot{at(u), width, 1.2F}; });
+  shape.Ribbon(24, kRim, [&](float u) { return Knot{at(u), width, 1.2F}; });
   const int pulses = layer.Count("pulses");
   for (int i = 0; i < pulses; ++i) {
     const float along = glm::fract((i - layer.Cycles(layer["speed"] * pulses)) / pulses);
@@ -23,8 +23,7 @@ void DrawTether(const LiveLayer& layer, ShapeBuilder& shape) {
 }  // namespace
 
 ShapeKind Tether() {
-  return {.name = "tether",
-          .summary = "A cord along a hop, with pulses that run back to the caster. `progress` throws it.",
+  return {.summary = "A cord along a hop, with pulses that run back to the caster. `progress` throws it.",
           .parameters = {Parameter::Length("width", 0.13, ""),
                          Parameter::Count("pulses", 3, 0, 64, ""),
                          {"speed", 1.3, -20, 20, "Their trips in a second. Negative ones run outward."},

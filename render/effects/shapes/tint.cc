@@ -10,15 +10,13 @@ void DrawTint(const LiveLayer& layer, ShapeBuilder& shape) {
 }  // namespace
 
 ShapeKind Tint() {
-  return {.name = "tint",
-          .summary =
+  return {.summary =
               "No mesh: the mobile's own materials take a tone. `emission` makes it glow, `alpha` is its "
               "opacity, and `progress` fades all three in and out.",
           .parameters = {Parameter::Count("tone", 1, 0, 3, ""), Parameter::Share("amount", 0.65, ""),
                          Parameter::Switch("hold", "Keeps its pose, as if frozen")},
           .draw = DrawTint,
           .at = Anchor::kTarget,
-          .life = 1,
           .emission = 0.25,
           .alpha = {},
           .progress = {{{0.8, 1}, {1, 0}}}};

@@ -24,8 +24,7 @@ void DrawTrail(const LiveLayer& layer, ShapeBuilder& shape) {
 }  // namespace
 
 ShapeKind Trail() {
-  return {.name = "trail",
-          .summary = "No mesh of its own: it sheds bits wherever it is, which stay behind when it moves.",
+  return {.summary = "No mesh of its own: it sheds bits wherever it is, which stay behind when it moves.",
           .parameters = {{"rate", 40, 0.1, 500, "Bits in a second"},
                          {"fade", 0.45, 0.01, 4, "The seconds that each lasts"},
                          Parameter::Length("size", 0.11, ""),
@@ -33,7 +32,6 @@ ShapeKind Trail() {
                          {"rise", 0.6, -50, 50, "How far each climbs"}},
           .draw = DrawTrail,
           .height = 1.1,
-          .life = 1,
           .alpha = {},
           .lingers = "fade"};
 }

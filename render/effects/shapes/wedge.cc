@@ -23,7 +23,6 @@ void DrawWedge(const LiveLayer& layer, ShapeBuilder& shape) {
 
 ShapeKind Wedge() {
   return {
-      .name = "wedge",
       .summary = "A sector of the ground, for cones and telegraphs. `progress` fills it.",
       .parameters = {Parameter::Length("radius", 3, ""), Parameter::Degrees("span", 60, "About the facing"),
                      Parameter::Share("fill", 0.55, "Its opacity")},

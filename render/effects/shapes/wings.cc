@@ -17,26 +17,22 @@ void DrawWings(const LiveLayer& layer, ShapeBuilder& shape) {
     for (int i = 0; i < feathers; ++i) {
       const float out = feathers > 1 ? i / (feathers - 1.0F) : 1;
       const glm::vec2 quill = Polar(glm::mix(-1.25F, 0.4F, out), glm::mix(0.4F, 0.58F, out));
-      shape.Ribbon(5, [&](float u) {
+      shape.Ribbon(5, kRim, [&](float u) {
         return Knot{at(bone(out) + quill * u),
                     1.25F * reach * layer.size / feathers * std::sqrt(Hump(0.15F + 0.85F * u)),
                     0.2F + 1.6F * u};
       });
     }
-    shape.Ribbon(
-        6,
-        [&](float u) {
-          return Knot{at(bone(u)) + 0.2F * kAlongView, 0.13F * reach * layer.size, -1};
-        },
-        1.9F);
+    shape.Ribbon(6, 1.9F, [&](float u) {
+      return Knot{at(bone(u)) + 0.2F * kAlongView, 0.13F * reach * layer.size, -1};
+    });
   }
 }
 
 }  // namespace
 
 ShapeKind Wings() {
-  return {.name = "wings",
-          .summary = "A pair of feathered wings behind a body. `progress` spreads them.",
+  return {.summary = "A pair of feathered wings behind a body. `progress` spreads them.",
           .parameters = {Parameter::Length("span", 3.2, "From tip to tip"),
                          Parameter::Count("feathers", 6, 1, 32, "On each"),
                          {"flap", 1.2, 0, 20, "Beats in a second"}},
