@@ -31,14 +31,14 @@ kiln_library(kiln_formats
     atlas/aseprite_export.cc atlas/frame.cc atlas/item_names.cc atlas/reader.cc atlas/tags.cc atlas/timeline.cc
     effects/characters.cc
     fbx/arrays.cc fbx/blend_shapes.cc fbx/clips.cc fbx/geometry.cc fbx/key_curve.cc fbx/reader.cc fbx/skins.cc
-    fbx/take.cc fbx/take_check.cc fbx/transform.cc
-    gltf/accessors.cc gltf/buffers.cc gltf/channel_targets.cc gltf/clips.cc gltf/draco.cc gltf/layout.cc
+    fbx/take.cc fbx/transform.cc
+    gltf/accessors.cc gltf/buffers.cc gltf/clips.cc gltf/draco.cc gltf/layout.cc
     gltf/materials.cc gltf/meshes.cc gltf/nodes.cc gltf/reader.cc gltf/specular_glossiness.cc gltf/writer.cc
     gltf/check/accessors.cc gltf/check/animations.cc gltf/check/meshes.cc gltf/check/model_check.cc
     gltf/check/resources.cc gltf/check/scenes.cc gltf/check/schema.cc gltf/check/structure.cc
     heightmap/esri_ascii.cc heightmap/gdal_xml.cc heightmap/geotiff.cc heightmap/ground_size.cc heightmap/interpret.cc
-    heightmap/prj.cc heightmap/raw.cc heightmap/reader.cc heightmap/srtm.cc heightmap/tiff_file.cc
-    model/budget.cc model/materials.cc model/model_builder.cc model/picture_finder.cc model/polygons.cc model/reader.cc
+    heightmap/prj.cc heightmap/raw.cc heightmap/reader.cc heightmap/tiff_file.cc
+    model/budget.cc model/materials.cc model/model_builder.cc model/polygons.cc model/reader.cc
     obj/geometry.cc obj/reader.cc
     picture/animation.cc picture/apng_reader.cc picture/exr_reader.cc picture/gif_reader.cc picture/module_loader.cc
     picture/gif_writer.cc picture/jpeg.cc

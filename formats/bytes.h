@@ -1,4 +1,4 @@
-// Reads and writes the numbers of binary formats.
+// Takes bytes apart, and reads and writes the numbers of binary formats.
 #pragma once
 
 #include <algorithm>
@@ -26,6 +26,14 @@ Number LoadNumber(const char* bytes, bool big_endian = false) {
 // Returns a view of the bytes of an array or a vector.
 std::string_view AsBytes(const auto& values) {
   return {reinterpret_cast<const char*>(values.data()), std::span(values).size_bytes()};
+}
+
+// Removes the text up to and including the first `separator`, and returns what came before that. If there is
+// no separator, it takes everything.
+inline std::string_view TakeUntil(char separator, std::string_view& text) {
+  const std::string_view part = text.substr(0, text.find(separator));
+  text.remove_prefix(std::min(part.size() + 1, text.size()));
+  return part;
 }
 
 // Reads a big-endian number from the first four bytes, or from as many as there are.

@@ -38,8 +38,7 @@ inline constexpr int64_t kDropletSteps = 100'000'000'000;
 inline constexpr int kRecordingSeconds = 3600;
 inline constexpr int kFps = 240;
 inline constexpr int kSequenceFrames = 50'000;
-// The longest side of a recording, before and after the zoom.
-inline constexpr int kRecordingTexels = 4096;
+// The longest side of a recording, after the zoom.
 inline constexpr int kRecordingPixels = 8192;
 
 inline constexpr int kScenePlacements = 100'000;

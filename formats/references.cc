@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <filesystem>
 #include <mutex>
 #include <sstream>
 
@@ -134,8 +133,7 @@ bool NaturallyBefore(const std::string& a, const std::string& b) {
 }
 
 PathGlob::PathGlob(std::string_view reference) {
-  for (const std::filesystem::path& part :
-       std::filesystem::path(WithForwardSlashes(reference)).relative_path()) {
+  for (const Path& part : Path(WithForwardSlashes(reference)).relative_path()) {
     if (parts.empty() && !HasWildcards(part.native())) {
       folder = JoinPath(folder, part.native());
     } else if (part.native().starts_with("**") && part != "**") {
@@ -144,7 +142,7 @@ PathGlob::PathGlob(std::string_view reference) {
       parts.push_back(FoldPath(part.native()));
     }
   }
-  depth = std::count(parts.begin(), parts.end(), "**") > 0 ? SIZE_MAX : parts.size() - 1;
+  depth = std::ranges::count(parts, "**") > 0 ? SIZE_MAX : parts.size() - 1;
 }
 
 bool PathGlob::Matches(std::string_view path_in_folder) const { return Progress(path_in_folder).back(); }
@@ -157,7 +155,7 @@ bool PathGlob::MayMatchBelow(std::string_view path_in_folder) const {
 std::vector<bool> PathGlob::Progress(std::string_view path_in_folder) const {
   std::vector<bool> reached(parts.size() + 1);
   reached[0] = true;
-  for (const std::filesystem::path& name : std::filesystem::path(FoldPath(path_in_folder))) {
+  for (const Path& name : Path(FoldPath(path_in_folder))) {
     if (name.native().starts_with('.')) return std::vector<bool>(reached.size());
     std::vector<bool> next(reached.size());
     for (size_t i = 0; i < parts.size(); ++i) {
@@ -172,7 +170,7 @@ std::vector<bool> PathGlob::Progress(std::string_view path_in_folder) const {
 
 std::optional<std::string> HighestFolder(std::string_view folder, std::string_view relative) {
   std::string climb;
-  for (const std::filesystem::path& part : std::filesystem::path(relative).lexically_normal()) {
+  for (const Path& part : Path(relative).lexically_normal()) {
     if (part == "..") climb += "../";
   }
   return FollowPath(folder, climb);

@@ -83,8 +83,7 @@ inline bool HasWildcards(std::string_view pattern) {
 }
 
 // A glob of paths, relative to the file that holds it. `*` and `?` stay within a name and skip hidden ones,
-// and
-// `**` is any number of folders. Case is ignored.
+// and `**` is any number of folders. Case is ignored.
 struct PathGlob {
   explicit PathGlob(std::string_view reference);
 

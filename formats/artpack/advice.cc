@@ -131,7 +131,8 @@ std::optional<SheetGrid> BestGrid(const std::vector<SheetGrid>& grids, double qu
   return best;
 }
 
-// Words the advice for a sheet that no number of columns fits, which means that the number of views is wrong.
+// Returns the advice for a sheet that no number of columns fits, which means that the number of views is
+// wrong.
 std::string AdviceOnViews(const SheetGrid& given, double quad_aspect) {
   const int columns = given.tiles.x;
   std::vector<SheetGrid> grids;

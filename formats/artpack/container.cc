@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <span>
 
 namespace kiln::art {
@@ -31,8 +30,8 @@ struct Listing {
   uint64_t size;
 };
 
-// Appends the nodes of a tree whose leaves are all `height` below its root, which comes last. Each takes a
-// block, from `first_block` on. Returns the root's.
+// Appends the nodes of a tree whose leaves are all `height` below its root, which comes last. Each node takes
+// a block, from `first_block` on. Returns the offset of the root's block.
 uint64_t BuildTree(std::span<const Listing> listings, int height, uint64_t first_block,
                    std::vector<std::string>& nodes) {
   // A full child takes this many listings, counting the one that follows it.
@@ -48,10 +47,7 @@ uint64_t BuildTree(std::span<const Listing> listings, int height, uint64_t first
     if (to == listings.size()) break;
     const Listing& listing = listings[to];
     // The flags give the record's version, and no date or patch is recorded.
-    for (const uint64_t word :
-         std::array<uint64_t, 6>{0x10000, listing.id, listing.first_block, listing.size}) {
-      PutWord(entries, word);
-    }
+    PutWords(entries, 0x10000, listing.id, listing.first_block, listing.size, 0, 0);
     from = to + 1;
   }
   node.resize(kChildrenBytes);
@@ -67,8 +63,6 @@ bool ReadAt(const Descriptor& file, uint64_t offset, std::string& bytes) {
 }
 
 }  // namespace
-
-void PutWord(std::string& out, uint64_t word) { out += LittleEndianBytes(word); }
 
 void PutText(std::string& out, std::string_view text) {
   PutWord(out, text.size());
@@ -94,14 +88,10 @@ absl::Status ContainerWriter::Begin(const ChunkSink& sink) const {
   std::string start(kJournalAt, '\0');
   // This says that no change to the file is under way.
   start.append("\0PL", 3).resize(kHeaderAt);
-  for (const uint64_t word : std::array<uint64_t, 4>{kContainerMagic, kBlock, file_size_, 1})
-    PutWord(start, word);
+  PutWords(start, kContainerMagic, kBlock, file_size_, 1);
   start += kSubset;
   const uint64_t free_block = file_size_ - kBlock;
-  for (const uint64_t word :
-       std::array<uint64_t, 10>{free_block, free_block, 1, free_block - kBlock, 0, 0, 0, 0, 110, 0}) {
-    PutWord(start, word);
-  }
+  PutWords(start, free_block, free_block, 1, free_block - kBlock, 0, 0, 0, 0, 110, 0);
   start += "\xD2\xD7\xA7\x34\x2F\x72\x46\x4C\x8A\xB4\xEF\x51\x4F\x85\x6F\xFD";
   PutWord(start, 0x1A01);
   start.resize(kFirstBlock);
@@ -124,8 +114,7 @@ absl::Status ContainerWriter::Finish(const ChunkSink& sink) {
   for (const std::string& node : nodes_) KILN_RETURN_IF_ERROR(Add(node, sink));
   if (written_ + kBlock != file_size_)
     return absl::InternalError("a record did not have the size that was planned");
-  std::string block;
-  PutWord(block, kFree);
+  std::string block = LittleEndianBytes(kFree);
   block.resize(kBlock);
   return sink(block);
 }

@@ -16,8 +16,9 @@ namespace kiln::art {
 // The file must be smaller than this, since the top bit of a block's link marks it as free.
 inline constexpr uint64_t kMostContainerBytes = uint64_t{1} << 31;
 
-// These append a little-endian 32-bit number, and a text as its length and then its bytes.
-void PutWord(std::string& out, uint64_t word);
+// These append little-endian 32-bit numbers, and a text as its length and then its bytes.
+inline void PutWord(std::string& out, uint64_t word) { out += LittleEndianBytes(word); }
+void PutWords(std::string& out, auto... words) { (PutWord(out, words), ...); }
 void PutText(std::string& out, std::string_view text);
 
 // Reads what PutText wrote.

@@ -75,8 +75,7 @@ std::vector<Target> ReadTargets(const Fields& fields, const TargetKey& key) {
     Target target{is_ground ? ReadGround(value) : ReadDataId(value.text, key.top_bytes),
                   fingerprints[i % fingerprints.size()], value.line};
     if (target.id.empty()) {
-      fields.Refuse("pack-target", value,
-                    fmt::format("{} is {}; make it {}", key.key, value.Describe(), wanted));
+      fields.RefuseValue("pack-target", key.key, value, wanted);
     } else if (seen.emplace(target.id, target.fingerprint).second || key.key == "surface") {
       // Only among a solid's surfaces does the client count a repeat within the list as a clash.
       targets.push_back(std::move(target));

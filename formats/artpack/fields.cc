@@ -1,5 +1,6 @@
 #include "formats/artpack/fields.h"
 
+#include <absl/strings/ascii.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -19,11 +20,6 @@ std::string WhyNotInside(const std::string& path) {
   return IsTreePath(path) ? "" : R"(is empty, or has a part that is empty, "." or "..")";
 }
 
-bool IsInInterval(const DocumentValue& value, const Interval& interval) {
-  return value.IsNumber() && value.number >= interval.min && value.number <= interval.max &&
-         (!interval.excludes_min || static_cast<float>(value.number) > interval.min);
-}
-
 // Describes the interval, in words that follow "a number" in a message.
 std::string DescribeInterval(const Interval& interval) {
   if (interval.min == -FLT_MAX) return "within 3e38 of 0";
@@ -33,10 +29,13 @@ std::string DescribeInterval(const Interval& interval) {
 
 }  // namespace
 
+bool Interval::Contains(const DocumentValue& value) const {
+  return value.IsNumber() && value.number >= min && value.number <= max &&
+         (!excludes_min || static_cast<float>(value.number) > min);
+}
+
 std::string Trimmed(std::string_view text) {
-  constexpr std::string_view kSpaces = " \t\r\n\v\f";
-  text.remove_prefix(std::min(text.find_first_not_of(kSpaces), text.size()));
-  return std::string(text.substr(0, text.find_last_not_of(kSpaces) + 1));
+  return std::string(absl::StripAsciiWhitespace({text.data(), text.size()}));
 }
 
 Place Fields::PlaceOf(const DocumentValue& value) const {
@@ -47,12 +46,17 @@ void Fields::Refuse(ProblemCode code, const DocumentValue& value, const std::str
   RefusePack(code, PlaceOf(value), reason, *problems_);
 }
 
+void Fields::RefuseValue(ProblemCode code, std::string_view key, const DocumentValue& value,
+                         std::string_view wanted) const {
+  Refuse(code, value, fmt::format("{} is {}; make it {}", key, value.Describe(), wanted));
+}
+
 void Fields::Advise(ProblemCode code, const DocumentValue& value, const std::string& advice) const {
   problems_->Warning(code, PlaceOf(value), advice);
 }
 
 void Fields::Forbid(std::string_view key, std::string_view reason) const {
-  // Only then is it noted, so that no misspelling is corrected to it.
+  // Has does not note the key, so it is never suggested for a misspelt one.
   if (node_.Has(key)) Refuse("pack-value", *Find(key), fmt::format("{}; remove {}", reason, key));
 }
 
@@ -66,14 +70,20 @@ const DocumentValue* Fields::Require(ProblemCode code, std::string_view key, std
   return value;
 }
 
+const DocumentValue* Fields::Checked(std::string_view key, const auto& is_right,
+                                     std::string_view wanted) const {
+  const DocumentValue* value = Find(key);
+  if (value == nullptr || is_right(*value)) return value;
+  RefuseValue("pack-value", key, *value, wanted);
+  return nullptr;
+}
+
 const DocumentValue* Fields::Typed(std::string_view key, Type type, std::string_view wanted) const {
   if (type == Type::kText) node_[key].Trace({"string"});
   if (type == Type::kBool) node_[key].Trace({"boolean"});
   if (type == Type::kArray) node_[key].Trace({"array", 0});
-  const DocumentValue* value = Find(key);
-  if (value == nullptr || value->type == type) return value;
-  Refuse("pack-value", *value, fmt::format("{} is {}; make it {}", key, value->Describe(), wanted));
-  return nullptr;
+  const auto has_type = [&](const DocumentValue& each) { return each.type == type; };
+  return Checked(key, has_type, wanted);
 }
 
 std::string Fields::Text(std::string_view key) const {
@@ -88,22 +98,16 @@ bool Fields::Flag(std::string_view key) const {
 
 std::string Fields::Choice(std::string_view key, const std::vector<std::string>& names) const {
   for (const std::string_view name : names) node_[key].Trace({.kind = "choice", .value = name});
-  const DocumentValue* value = Find(key);
-  if (value == nullptr) return "";
-  if (std::ranges::count(names, value->text) > 0) return std::string(value->text);
-  Refuse("pack-value", *value,
-         fmt::format("{} is {}; make it one of {}, in quotes", key, value->Describe(), JoinNames(names)));
-  return "";
+  const auto is_listed = [&](const DocumentValue& each) { return std::ranges::count(names, each.text) > 0; };
+  const DocumentValue* value = Checked(key, is_listed, fmt::format("one of {}, in quotes", JoinNames(names)));
+  return value != nullptr ? std::string(value->text) : "";
 }
 
 std::optional<float> Fields::Number(std::string_view key, const Interval& interval) const {
   node_[key].Trace({"number", interval.min, interval.max});
-  const DocumentValue* value = Find(key);
-  if (value == nullptr) return std::nullopt;
-  if (IsInInterval(*value, interval)) return static_cast<float>(value->number);
-  Refuse("pack-value", *value,
-         fmt::format("{} is {}; make it a number {}", key, value->Describe(), DescribeInterval(interval)));
-  return std::nullopt;
+  const auto is_within = [&](const DocumentValue& each) { return interval.Contains(each); };
+  const DocumentValue* value = Checked(key, is_within, "a number " + DescribeInterval(interval));
+  return value != nullptr ? std::optional<float>(value->number) : std::nullopt;
 }
 
 std::vector<float> Fields::Numbers(std::string_view key, size_t count, const Interval& interval) const {
@@ -113,25 +117,21 @@ std::vector<float> Fields::Numbers(std::string_view key, size_t count, const Int
   if (value == nullptr) return {};
   std::vector<float> numbers;
   for (const DocumentValue& member : OneOrMany(key)) {
-    if (IsInInterval(member, interval)) numbers.push_back(static_cast<float>(member.number));
+    if (interval.Contains(member)) numbers.push_back(static_cast<float>(member.number));
   }
   if (numbers.size() == count && value->members.size() == count) return numbers;
-  Refuse("pack-value", *value,
-         fmt::format("{} is {}; make it a list of {} numbers, each {}", key, value->Describe(), count,
-                     DescribeInterval(interval)));
+  RefuseValue("pack-value", key, *value,
+              fmt::format("a list of {} numbers, each {}", count, DescribeInterval(interval)));
   return {};
 }
 
 std::optional<int> Fields::Count(std::string_view key, int least) const {
   node_[key].Trace({"integer", static_cast<double>(least)});
-  const DocumentValue* value = Find(key);
-  if (value == nullptr) return std::nullopt;
-  if (value->type == Type::kWhole && value->number >= least && value->number <= UINT32_MAX) {
-    return static_cast<int>(std::min(value->number, 1e9));
-  }
-  Refuse("pack-value", *value,
-         fmt::format("{} is {}; make it a whole number from {}", key, value->Describe(), least));
-  return std::nullopt;
+  const auto is_count = [&](const DocumentValue& each) {
+    return each.type == Type::kWhole && each.number >= least && each.number <= UINT32_MAX;
+  };
+  const DocumentValue* value = Checked(key, is_count, fmt::format("a whole number from {}", least));
+  return value != nullptr ? std::optional<int>(std::min(value->number, 1e9)) : std::nullopt;
 }
 
 NamedFile Fields::File(std::string_view key) const {
@@ -151,6 +151,11 @@ std::span<const DocumentValue> Fields::OneOrMany(std::string_view key) const {
   const DocumentValue* value = Find(key);
   if (value == nullptr) return {};
   return value->type == Type::kArray ? value->members : std::span(value, 1);
+}
+
+std::optional<Fields> Fields::Table(std::string_view key) const {
+  if (Typed(key, Type::kObject, fmt::format("a table, headed [{}]", key)) == nullptr) return std::nullopt;
+  return Fields(node_[key], *problems_);
 }
 
 std::vector<Fields> Fields::Tables(std::string_view key) const {

@@ -14,6 +14,8 @@ namespace kiln::art {
 
 // The values that a number may have. It must also be finite as a float.
 struct Interval {
+  bool Contains(const DocumentValue& value) const;
+
   double min = 0;
   double max = FLT_MAX;
   bool excludes_min = false;
@@ -22,18 +24,19 @@ inline constexpr Interval kAboveZero{.excludes_min = true};
 inline constexpr Interval kFromZero{};
 inline constexpr Interval kZeroToOne{0, 1};
 
-// One table of a manifest, with getters that word their errors as the client's rules.
+// One table of a manifest. Its getters apply the client's rules, and report what breaks them.
 class Fields {
  public:
   Fields(JsonNode table, Problems& problems) : node_(std::move(table)), problems_(&problems) {}
 
   const DocumentValue& table() const { return *node_.value(); }
   const JsonNode& node() const { return node_; }
-  // `table` must be a member of this one.
-  Fields Within(const DocumentValue& table) const { return {node_[table.key], *problems_}; }
   Place PlaceOf(const DocumentValue& value) const;
 
   void Refuse(ProblemCode code, const DocumentValue& value, const std::string& reason) const;
+  // Refuses the pack with a message of the form "size is -1; make it a number above 0".
+  void RefuseValue(ProblemCode code, std::string_view key, const DocumentValue& value,
+                   std::string_view wanted) const;
   void Advise(ProblemCode code, const DocumentValue& value, const std::string& advice) const;
   // Warns of the keys that were not asked for, which the client ignores.
   void WarnOfUnreadKeys() const { node_.WarnOfUnreadKeys(); }
@@ -58,10 +61,15 @@ class Fields {
   NamedFile File(std::string_view key) const;
   // Returns a list's members, or the one value if it is not a list.
   std::span<const DocumentValue> OneOrMany(std::string_view key) const;
+  // Returns the table that is headed [key], if there is one.
+  std::optional<Fields> Table(std::string_view key) const;
   // Returns the tables that are headed [[key]].
   std::vector<Fields> Tables(std::string_view key) const;
 
  private:
+  // Returns the key's value, or null if it is absent or `is_right` rejects it, which refuses the pack.
+  const DocumentValue* Checked(std::string_view key, const auto& is_right, std::string_view wanted) const;
+
   JsonNode node_;
   Problems* problems_;
 };

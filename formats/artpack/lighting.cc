@@ -20,10 +20,6 @@ constexpr Range kRanges[] = {
     {"sun", 0, 100},       {"sky", 0, 100},       {"tint", 0, 1},          {"fog_density", 0.001, 100},
     {"night_floor", 0, 1}, {"exposure", -16, 16}, {"foliage_hue", 0, 360}, {"foliage_pull", 0, 1}};
 
-bool IsWithin(const DocumentValue& value, double min, double max) {
-  return value.IsNumber() && value.number >= min && value.number <= max;
-}
-
 std::string AsText(const DocumentValue& value) {
   if (value.type != Type::kArray) return value.Describe();
   std::vector<std::string> members;
@@ -34,7 +30,7 @@ std::string AsText(const DocumentValue& value) {
 
 void CheckColor(const Fields& fields, const DocumentValue& value) {
   const auto is_level = [](const DocumentValue& part) {
-    return part.type == Type::kWhole && IsWithin(part, 0, 255);
+    return part.type == Type::kWhole && Interval{0, 255}.Contains(part);
   };
   if (value.type != Type::kArray || value.members.size() != 3 ||
       !std::ranges::all_of(value.members, is_level)) {
@@ -44,16 +40,17 @@ void CheckColor(const Fields& fields, const DocumentValue& value) {
 }
 
 void CheckAmount(const Fields& fields, const DocumentValue& value, const Range& range) {
+  const Interval amounts{range.min, range.max};
   const std::string wanted = fmt::format("a number from {} to {}", range.min, range.max);
   if (value.type != Type::kArray || value.members.empty()) {
-    if (IsWithin(value, range.min, range.max)) return;
+    if (amounts.Contains(value)) return;
     return fields.Refuse(
         "pack-lighting", value,
         fmt::format("{} is {}; make it {}, or [[time, value], ...]", range.key, AsText(value), wanted));
   }
   for (const DocumentValue& point : value.members) {
-    if (point.type == Type::kArray && point.members.size() == 2 && IsWithin(point.members[0], 0, 1) &&
-        IsWithin(point.members[1], range.min, range.max)) {
+    if (point.type == Type::kArray && point.members.size() == 2 && kZeroToOne.Contains(point.members[0]) &&
+        amounts.Contains(point.members[1])) {
       continue;
     }
     fields.Refuse("pack-lighting", point,
@@ -80,7 +77,7 @@ void ReadLook(const Fields& fields, const std::string& day, Lighting& lighting) 
                     fmt::format(R"(lighting has no key "{}"; the nearest is "{}")", Printable(value.key, 60),
                                 NearestName(value.key.substr(0, 60), known)));
     } else if (day.empty() && value.type == Type::kObject) {
-      ReadLook(fields.Within(value), std::string(value.key), lighting);
+      ReadLook(*fields.Table(value.key), std::string(value.key), lighting);
     } else {
       fields.Refuse(
           "pack-lighting", value,
@@ -93,9 +90,7 @@ void ReadLook(const Fields& fields, const std::string& day, Lighting& lighting) 
 
 Lighting ReadLighting(const Fields& root) {
   Lighting lighting;
-  if (const DocumentValue* table = root.Typed("lighting", Type::kObject, "a table, headed [lighting]")) {
-    ReadLook(root.Within(*table), "", lighting);
-  }
+  if (const std::optional<Fields> table = root.Table("lighting")) ReadLook(*table, "", lighting);
   return lighting;
 }
 

@@ -71,10 +71,10 @@ void ReadListing(const Fields& pack, Manifest& manifest) {
 }
 
 void ReadPackTable(const Fields& root, Manifest& manifest) {
-  const DocumentValue* table = root.Typed("pack", Type::kObject, "a table, headed [pack]");
-  if (table == nullptr)
+  const std::optional<Fields> table = root.Table("pack");
+  if (!table)
     return root.Refuse("pack-format", root.table(), "it has no [pack] table; add one, with format = 1");
-  const Fields pack = root.Within(*table);
+  const Fields& pack = *table;
   const DocumentValue* format = pack.Require("pack-format", "format", "1");
   if (format != nullptr && (format->type != Type::kWhole || format->number != 1)) {
     pack.Refuse("pack-format", *format,

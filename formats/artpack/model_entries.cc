@@ -81,9 +81,7 @@ ModelEntry ReadModelEntry(const Fields& fields, const std::string& table, Claims
     model.category = HasViews(model) ? "tree" : is_foliage ? "plant" : "rock";
   } else if (category->type == Type::kText &&
              std::ranges::count(std::array{"tree", "plant", "rock", "water"}, model.category) == 0) {
-    fields.Refuse(
-        "pack-value", *category,
-        fmt::format("the category is {}; make it tree, plant, rock or water", category->Describe()));
+    fields.RefuseValue("pack-value", "the category", *category, "tree, plant, rock or water");
   }
   return model;
 }

@@ -24,16 +24,14 @@ std::string Hex(std::string_view raw) { return absl::BytesToHexString({raw.data(
 
 std::string Encode(const Contents& contents) {
   std::string bytes(kMagic);
-  PutWord(bytes, kVersion);
-  PutWord(bytes, kVersion);
+  PutWords(bytes, kVersion, kVersion);
   PutText(bytes, contents.name);
   PutText(bytes, contents.folder_hash);
   PutWord(bytes, contents.records.size());
   for (const Record& record : contents.records) {
     bytes += static_cast<char>(record.is_made);
     PutText(bytes, record.key);
-    PutWord(bytes, record.id);
-    PutWord(bytes, record.size);
+    PutWords(bytes, record.id, record.size);
     bytes += Raw(record.sha256);
   }
   return bytes + Raw(DigestOf(bytes));

@@ -93,10 +93,7 @@ class RecordWriter {
   // Fills the next slot. Levels that are larger than it are left out.
   absl::Status Add(const std::vector<Image>& levels) {
     const Slot& slot = slots_[added_];
-    for (const int word :
-         {slot.size.x, slot.size.y, slot.is_color ? 1 : 0, static_cast<int>(slot.codec), slot.LevelCount()}) {
-      PutWord(bytes_, word);
-    }
+    PutWords(bytes_, slot.size.x, slot.size.y, slot.is_color, slot.codec, slot.LevelCount());
     for (const Image& level : std::span(levels).last(slot.LevelCount())) {
       PutWord(bytes_, LevelBytes({level.width, level.height}, slot.codec, 0));
       KILN_RETURN_IF_ERROR(Encode(level, slot.codec));

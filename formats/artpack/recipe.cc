@@ -2,8 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <charconv>
+
+#include "formats/bytes.h"
 
 namespace kiln::art {
 namespace {
@@ -21,24 +22,13 @@ std::optional<float> NumberIn(std::string_view text) {
   return parses ? std::optional(number) : std::nullopt;
 }
 
-// What the keys of each kind start with.
-constexpr std::pair<RecordKind, std::string_view> kKeyPrefixes[] = {{RecordKind::kModel, "model"},
-                                                                    {RecordKind::kGround, "ground"},
-                                                                    {RecordKind::kFirstMaterial, "material"},
-                                                                    {RecordKind::kSecondMaterial, "material"},
-                                                                    {RecordKind::kDetail, "detail"},
-                                                                    {RecordKind::kMetal, "metal"},
-                                                                    {RecordKind::kClear, "clear"},
-                                                                    {RecordKind::kGrit, "grit"},
-                                                                    {RecordKind::kMoon, "moon"}};
+// What the keys of each kind of record start with, in the order of RecordKind.
+constexpr std::array kKeyPrefixes = {"model", "ground", "material", "material", "detail",
+                                     "metal", "clear",  "grit",     "moon"};
 
 // Parses a key as if it were of that kind, without checking that it is.
 Recipe ParseKeyAs(RecordKind kind, std::string_view rest) {
-  const auto next = [&] {
-    const std::string_view part = rest.substr(0, rest.find(':'));
-    rest.remove_prefix(std::min(part.size() + 1, rest.size()));
-    return part;
-  };
+  const auto next = [&] { return TakeUntil(':', rest); };
   Recipe recipe{kind};
   next();
   if (kind == RecordKind::kModel) {
@@ -90,8 +80,7 @@ Recipe Recipe::Of(const SurfaceEntry& surface, RecordKind kind) {
 Recipe Recipe::Of(const LonePicture& picture) { return {picture.kind, {picture.file.path}}; }
 
 std::string Recipe::Key() const {
-  std::string key(
-      std::ranges::find(kKeyPrefixes, kind, &std::pair<RecordKind, std::string_view>::first)->second);
+  std::string key = kKeyPrefixes[static_cast<int>(kind)];
   if (kind == RecordKind::kModel) {
     key += fmt::format(":{}:{}:{}", is_color ? "color" : "data", cutoff ? Shortest(*cutoff) : "-",
                        is_views ? "views" : "-");
@@ -106,9 +95,10 @@ std::string Recipe::Key() const {
 }
 
 std::optional<Recipe> Recipe::FromKey(std::string_view key) {
-  for (const auto& [kind, prefix] : kKeyPrefixes) {
-    Recipe recipe = ParseKeyAs(kind, key);
-    if (recipe.Key() == key && (kind == RecordKind::kSecondMaterial || !recipe.paths[kBaseColor].empty()))
+  for (size_t kind = 0; kind < kKeyPrefixes.size(); ++kind) {
+    Recipe recipe = ParseKeyAs(static_cast<RecordKind>(kind), key);
+    if (recipe.Key() == key &&
+        (recipe.kind == RecordKind::kSecondMaterial || !recipe.paths[kBaseColor].empty()))
       return recipe;
   }
   return std::nullopt;

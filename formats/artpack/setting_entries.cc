@@ -56,8 +56,7 @@ void CheckKeep(const Fields& keep) {
 }  // namespace
 
 std::vector<Entry> ReadSettingEntries(const Fields& root) {
-  if (const DocumentValue* keep = root.Typed("keep", Type::kObject, "a table, headed [keep]"))
-    CheckKeep(root.Within(*keep));
+  if (const std::optional<Fields> keep = root.Table("keep")) CheckKeep(*keep);
   return ReadEntries<Entry>(root, {{"light", ReadLight}, {"sway", ReadSway}});
 }
 

@@ -4,7 +4,6 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
-#include "formats/artpack/manifest.h"
 #include "formats/artpack/pictures.h"
 #include "formats/picture/picture.h"
 

@@ -1,6 +1,4 @@
 // The entries that are made of pictures: ground, materials, solids and moons.
-#include <fmt/core.h>
-
 #include "formats/artpack/entries.h"
 
 namespace kiln::art {
@@ -84,9 +82,7 @@ SurfaceEntry ReadSolid(const Fields& fields, const std::string& table, Claims& c
   SurfaceEntry solid{ReadEntry(fields, table, {.key = "surface", .top_bytes = {8, 8}, .is_list = true})};
   if (const DocumentValue* value = fields.Require("pack-value", "colour", R"("0xAARRGGBB")")) {
     solid.scope = {ReadDataId(value->text, {0, 255})};
-    if (solid.scope.contains(""))
-      fields.Refuse("pack-value", *value,
-                    fmt::format(R"(colour is {}; make it "0xAARRGGBB")", value->Describe()));
+    if (solid.scope.contains("")) fields.RefuseValue("pack-value", "colour", *value, R"("0xAARRGGBB")");
   }
   claims.Add(fields, solid);
   ReadSubstance(fields, solid);

@@ -28,7 +28,7 @@ std::vector<JsonNode> AtMost(size_t most, const JsonNode& list) {
 
 // Aseprite writes the count as a string.
 int ReadRepeat(const JsonNode& node) {
-  if (!node.IsText()) return static_cast<int>(node.Integer(0, kHighestWord).value_or(0));
+  if (!node.IsText()) return node.Integer(0, 0, kHighestWord);
   const int64_t count = IntegerOfWord(node.Text()).value_or(-1);
   if (count >= 0 && count <= kHighestWord) return static_cast<int>(count);
   node.Error("bad-value", "a repeat count is a whole number up to 65535");
@@ -37,11 +37,11 @@ int ReadRepeat(const JsonNode& node) {
 
 aseprite::Tag ReadTag(const JsonNode& node) {
   constexpr std::array kDirections = {"forward", "reverse", "pingpong", "pingpong_reverse"};
-  const auto from = static_cast<int>(node["from"].Required().Integer(0, kHighestWord).value_or(0));
+  const int from = node["from"].Required().Integer(0, 0, kHighestWord);
   return {
       .name = std::string(node["name"].Required().Text()),
       .from = from,
-      .to = static_cast<int>(node["to"].Required().Integer(from, kHighestWord).value_or(from)),
+      .to = node["to"].Required().Integer(from, from, kHighestWord),
       .direction = static_cast<aseprite::Direction>(ReadChoice(node["direction"], kDirections).value_or(0)),
       .repeat = ReadRepeat(node["repeat"])};
 }

@@ -4,9 +4,9 @@
 #include <glm/common.hpp>
 
 #include <algorithm>
-#include <array>
 
 #include "formats/atlas/file.h"
+#include "formats/document/json_values.h"
 #include "formats/limits.h"
 #include "render/painted/raster.h"
 
@@ -41,10 +41,8 @@ std::vector<glm::vec2> ReadTriangles(const JsonNode& node) {
   for (const JsonNode& triangle : list.Elements()) {
     const JsonNode vertices = node["verticesUV"].Required();
     for (size_t i = 0; i < 3; ++i) {
-      std::array<double, 2> corner{};
-      if (const auto index = triangle.At(i).Required().IndexInto(vertices))
-        vertices.At(*index).Required().ReadNumbers(corner);
-      corners.emplace_back(corner[0], corner[1]);
+      const std::optional<int> index = triangle.At(i).Required().IndexInto(vertices);
+      corners.emplace_back(index ? ReadVector(vertices.At(*index), glm::dvec2(0)) : glm::dvec2(0));
     }
   }
   return corners;

@@ -2,7 +2,6 @@
 
 #include <absl/strings/ascii.h>
 
-#include <algorithm>
 #include <utility>
 
 #include "base/parse_number.h"
@@ -19,15 +18,11 @@ constexpr int kNoTag = ItemName::kNoTag;
 // A sprite cannot have more frames than this.
 constexpr int kHighestNumber = 65'535;
 
-std::optional<int> ParseNumber(std::string_view digits) {
-  const int64_t number = IntegerOfWord(digits).value_or(-1);
-  if (number < 0 || number > kHighestNumber) return std::nullopt;
-  return static_cast<int>(number);
-}
-
 void SetNumber(std::string_view digits, ItemName& item) {
-  item.number = ParseNumber(digits);
-  item.is_padded = item.number && digits.size() > 1 && digits[0] == '0';
+  const int64_t number = IntegerOfWord(digits).value_or(-1);
+  if (number < 0 || number > kHighestNumber) return;
+  item.number = number;
+  item.is_padded = digits.size() > 1 && digits[0] == '0';
 }
 
 // Returns where `word` last stands in `text` with no letter against it. A number would be taken for a

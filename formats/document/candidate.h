@@ -12,7 +12,7 @@ namespace kiln {
 
 // A file whose format is being worked out.
 struct Candidate {
-  bool HasKey(std::string_view key) const { return std::find(keys.begin(), keys.end(), key) != keys.end(); }
+  bool HasKey(std::string_view key) const { return std::ranges::count(keys, key) > 0; }
   // Returns whether `list` is an array that starts with an object that has `key`.
   bool ListsObjectsWith(std::string_view list, std::string_view key) const {
     return HasKey(list) && (*root)[list].At(0)[key];

@@ -1,7 +1,6 @@
 #include "formats/document/json_formats.h"
 
 #include <algorithm>
-#include <vector>
 
 #include "base/tree_path.h"
 

@@ -19,6 +19,13 @@ bool ExpectLength(const JsonNode& node, size_t least, size_t most, const std::st
 
 float ReadFloat(const JsonNode& node, float fallback, double min, double max);
 
+// Reads an array as a GLM vector of doubles.
+template <typename Vector>
+Vector ReadVector(const JsonNode& node, Vector fallback) {
+  node.ReadNumbers(std::span(&fallback[0], Vector::length()));
+  return fallback;
+}
+
 // Parses "#rrggbb" or "#rgb".
 std::optional<Rgba> ParseHexLevels(std::string_view text);
 // Parses the same forms as sRGB, and returns linear light.

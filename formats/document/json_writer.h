@@ -22,6 +22,11 @@ class JsonValue {
 
   static JsonValue Object(std::initializer_list<std::pair<const char*, JsonValue>> members = {});
   static JsonValue Array(std::initializer_list<JsonValue> elements = {});
+  static JsonValue ArrayOf(const auto& elements) {
+    JsonValue array = Array();
+    for (const auto& element : elements) array.Append(element);
+    return array;
+  }
 
   // Adds a member to this object, or replaces the one that has this key.
   void Set(const std::string& key, const JsonValue& value);

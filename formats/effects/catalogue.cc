@@ -32,8 +32,8 @@ CatalogueEntry DefaultEntry(const std::string& key, const Effect& effect) {
     const Anchor at = part.cue.at;
     return at != Anchor::kOrigin && at != Anchor::kTarget && at != Anchor::kHop;
   };
-  const bool has_many = std::any_of(effect.layers.begin(), effect.layers.end(), takes_many) ||
-                        std::any_of(effect.lights.begin(), effect.lights.end(), takes_many);
+  const bool has_many =
+      std::ranges::any_of(effect.layers, takes_many) || std::ranges::any_of(effect.lights, takes_many);
   return {.key = key,
           .name = Printable(key, 200),
           .staging = {.clip = effect.repeat > 0 ? "idle" : "cast", .targets = has_many ? 3 : 1}};

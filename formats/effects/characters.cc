@@ -123,7 +123,7 @@ class Loader {
     patterns.insert(patterns.end(), request_.hide.begin(), request_.hide.end());
     for (int i = 0; i < std::ssize(node_names_); ++i) {
       const auto matches = [&](const std::string& pattern) { return MatchesGlob(pattern, node_names_[i]); };
-      if (std::any_of(patterns.begin(), patterns.end(), matches)) Hide({&i, 1}, model_);
+      if (std::ranges::any_of(patterns, matches)) Hide({&i, 1}, model_);
       if (request_.unmatched != nullptr) std::erase_if(*request_.unmatched, matches);
     }
     for (const std::string& pattern : table_.hide) {

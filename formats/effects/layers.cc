@@ -81,8 +81,7 @@ float ReadParameter(const JsonNode& node, const Parameter& parameter) {
     case Parameter::kNumber:
       break;
   }
-  return static_cast<float>(
-      node.Number(parameter.default_value, Rounded(parameter.min, 4), Rounded(parameter.max, 4)));
+  return ReadFloat(node, parameter.default_value, Rounded(parameter.min, 4), Rounded(parameter.max, 4));
 }
 
 // Warns of the keys of a layer and its shape that nothing read. One that the other of the two knows is more
@@ -125,8 +124,7 @@ std::optional<Layer> ReadLayer(const JsonNode& node, const PaletteReader& read_p
   for (size_t i = 0; kind != nullptr && shape.IsObject() && i < layer.parameters.size(); ++i)
     layer.parameters[i] = ReadParameter(shape[kind->parameters[i].name], kind->parameters[i]);
   const auto field = [&](const char* key) {
-    const bool is_shared =
-        std::find(kSharedKeys.begin(), kSharedKeys.end(), std::string_view(key)) != kSharedKeys.end();
+    const bool is_shared = std::ranges::count(kSharedKeys, std::string_view(key)) > 0;
     if (!is_shared || !shape.IsObject() || !shape[key]) return node[key];
     if (node[key]) node[key].Warning("duplicate-key", "the shape has this key too, and its value was used");
     return shape[key];

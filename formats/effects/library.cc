@@ -31,8 +31,7 @@ std::vector<std::string> FilesAt(const InputTree& inputs, const std::string& pat
   std::vector<std::string> files = inputs.FilesBelow(path);
   std::erase_if(files,
                 [&](const std::string& file) { return FolderOf(file) != path || !HasEnding(file, ".json"); });
-  std::stable_sort(files.begin(), files.end(),
-                   [](const std::string& a, const std::string& b) { return AsciiLower(a) < AsciiLower(b); });
+  std::ranges::stable_sort(files, {}, AsciiLower);
   return files;
 }
 
@@ -43,7 +42,8 @@ void ReadBeat(const JsonNode& node, bool shakes, Beat& beat) {
   node.WarnOfUnreadKeys();
 }
 
-// Holds an effect to the limits. It counts what is alive at once for each target, since repeats may overlap.
+// Checks an effect against the limits. It counts what is alive at once for each target, since repeats may
+// overlap.
 void CheckLoad(const Effect& effect, const JsonNode& node) {
   const auto laps = [&](double span) {
     return effect.repeat > 0 ? std::ceil(span / effect.repeat - 1e-4) : 1;
@@ -226,15 +226,15 @@ std::vector<JsonNode> EffectLibrary::ChainOfBases(const std::string& key, const 
     const std::string base(like.Text(key));
     std::optional<JsonNode> next = LookUp(effects_, base, like.place());
     if (!next) return {};
-    const auto times_met = std::count(keys.begin(), keys.end(), base);
+    const auto times_met = std::ranges::count(keys, base);
     // A user's effect may be based on the built-in one that it replaces.
     const Definitions& definitions = effects_.at(base);
     const bool means_built_in = times_met == 1 && definitions.user && definitions.built_in;
     keys.push_back(base);
     if (times_met > 0 && !means_built_in) {
       // The circle is listed from its least key, wherever it was entered, so that it is reported only once.
-      keys.erase(keys.begin(), std::find(keys.begin(), keys.end(), base) + 1);
-      std::rotate(keys.begin(), std::min_element(keys.begin(), keys.end()), keys.end());
+      keys.erase(keys.begin(), std::ranges::find(keys, base) + 1);
+      std::ranges::rotate(keys, std::ranges::min_element(keys));
       LookUp(effects_, keys.front(), {})
           .value_or(first)["like"]
           .Error("like-cycle",

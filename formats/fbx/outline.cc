@@ -1,4 +1,4 @@
-#include "formats/fbx/outline.h"
+#include "formats/model/outline.h"
 
 #include <set>
 

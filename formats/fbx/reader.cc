@@ -1,4 +1,4 @@
-#include "formats/fbx/reader.h"
+#include "formats/model/reader.h"
 
 #include <fmt/core.h>
 

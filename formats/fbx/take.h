@@ -11,7 +11,7 @@
 namespace kiln::fbx {
 
 // An animation stack, which the programs call a take: layers of curves on objects' properties.
-class Take {
+class Take : NonCopyable {
  public:
   struct Layer;
 
@@ -39,8 +39,6 @@ class Take {
   using Track = std::vector<Channel>;
 
   Take(const Object& stack, Arrays& arrays);
-  Take(const Take&) = delete;
-  Take& operator=(const Take&) = delete;
 
   // The take runs from its first key to its last, within the range that it was exported with. These return
   // seconds.

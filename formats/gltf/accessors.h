@@ -46,6 +46,9 @@ class Accessors {
   // Applies the accessor's `normalized` to numbers that were decoded elsewhere.
   void Normalize(const JsonNode& reference, Values& values) const;
 
+  const JsonNode& root() const { return root_; }
+  Buffers& buffers() const { return buffers_; }
+
  private:
   JsonNode root_;
   Buffers& buffers_;

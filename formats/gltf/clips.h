@@ -8,7 +8,6 @@
 namespace kiln::gltf {
 
 // Returns every clip, with curves only in those that are wanted.
-std::vector<Clip> ReadClips(const JsonNode& root, const ModelFile& file, Accessors& accessors,
-                            Buffers& buffers);
+std::vector<Clip> ReadClips(const ModelFile& file, Accessors& accessors);
 
 }  // namespace kiln::gltf

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "base/text.h"
 #include "base/tree_path.h"
 #include "formats/bytes.h"
 
@@ -31,8 +30,7 @@ void Refuse(const std::string& file, size_t offset, const std::string& message, 
 }
 
 std::optional<std::string_view> FirstOf(const std::vector<Chunk>& chunks, std::string_view type) {
-  const auto found =
-      std::find_if(chunks.begin(), chunks.end(), [&](const Chunk& each) { return each.type == type; });
+  const auto found = std::ranges::find(chunks, type, &Chunk::type);
   return found == chunks.end() ? std::nullopt : std::optional(found->content);
 }
 

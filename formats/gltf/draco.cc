@@ -4,11 +4,7 @@
 
 namespace kiln::gltf {
 
-DracoMesh::DracoMesh(std::unique_ptr<draco::Mesh> mesh) : mesh_(std::move(mesh)) {}
-
-DracoMesh::~DracoMesh() = default;
-
-std::unique_ptr<DracoMesh> DracoMesh::Decode(const JsonNode& extension, Buffers& buffers) {
+std::unique_ptr<draco::Mesh> DecodeDraco(const JsonNode& extension, Buffers& buffers) {
   const std::optional<Buffers::View> view = buffers.GetView(extension["bufferView"]);
   if (!view) return nullptr;
   draco::DecoderBuffer packed;
@@ -20,32 +16,32 @@ std::unique_ptr<DracoMesh> DracoMesh::Decode(const JsonNode& extension, Buffers&
     return nullptr;
   }
   if (!buffers.Reserve(int64_t{decoded.value()->num_faces()} * 12, extension)) return nullptr;
-  return std::unique_ptr<DracoMesh>(new DracoMesh(std::move(decoded).value()));
+  return std::move(decoded).value();
 }
 
-std::vector<uint32_t> DracoMesh::Indices() const {
+std::vector<uint32_t> DracoIndices(const draco::Mesh& mesh) {
   std::vector<uint32_t> indices;
-  for (draco::FaceIndex face(0); face < mesh_->num_faces(); ++face) {
-    for (const draco::PointIndex& point : mesh_->face(face)) indices.push_back(point.value());
+  for (draco::FaceIndex face(0); face < mesh.num_faces(); ++face) {
+    for (const draco::PointIndex& point : mesh.face(face)) indices.push_back(point.value());
   }
   return indices;
 }
 
-std::optional<Values> DracoMesh::Attribute(const JsonNode& id, Buffers& buffers) {
+std::optional<Values> DracoAttribute(draco::Mesh& mesh, const JsonNode& id, Buffers& buffers) {
   const std::optional<int64_t> unique_id = id.Integer(0, UINT32_MAX);
   if (!unique_id) return std::nullopt;
-  const int index = mesh_->GetAttributeIdByUniqueId(*unique_id);
-  draco::PointAttribute* attribute = index < 0 ? nullptr : mesh_->attribute(index);
+  const int index = mesh.GetAttributeIdByUniqueId(*unique_id);
+  draco::PointAttribute* attribute = index < 0 ? nullptr : mesh.attribute(index);
   if (attribute == nullptr || attribute->num_components() < 1 || attribute->num_components() > 4) {
     id.Error("bad-index", "the Draco data has no such attribute; export the model again");
     return std::nullopt;
   }
-  const int64_t numbers = int64_t{mesh_->num_points()} * attribute->num_components();
+  const int64_t numbers = int64_t{mesh.num_points()} * attribute->num_components();
   if (!buffers.Reserve(numbers * int64_t{sizeof(float)}, id)) return std::nullopt;
   // Encoders disagree about this flag, so the glTF accessor's is used instead.
   attribute->set_normalized(false);
   Values values{attribute->num_components(), std::vector<float>(numbers)};
-  for (draco::PointIndex point(0); point < mesh_->num_points(); ++point) {
+  for (draco::PointIndex point(0); point < mesh.num_points(); ++point) {
     const draco::AttributeValueIndex value = attribute->mapped_index(point);
     float* out = &values.numbers[size_t{point.value()} * values.components];
     if (value.value() >= attribute->size() || !attribute->ConvertValue(value, out)) {

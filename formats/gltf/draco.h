@@ -1,5 +1,7 @@
 #pragma once
 
+#include <draco/mesh/mesh.h>
+
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -7,28 +9,15 @@
 
 #include "formats/gltf/accessors.h"
 
-namespace draco {
-class Mesh;
-}
-
 namespace kiln::gltf {
 
-// The content of a primitive's KHR_draco_mesh_compression.
-class DracoMesh {
- public:
-  // Returns null on failure.
-  static std::unique_ptr<DracoMesh> Decode(const JsonNode& extension, Buffers& buffers);
-  ~DracoMesh();
+// Decodes a primitive's KHR_draco_mesh_compression. Returns null on failure.
+std::unique_ptr<draco::Mesh> DecodeDraco(const JsonNode& extension, Buffers& buffers);
 
-  // Returns three indices for each triangle.
-  std::vector<uint32_t> Indices() const;
-  // Returns the attribute whose Draco id `id` holds, with integers not yet normalised.
-  std::optional<Values> Attribute(const JsonNode& id, Buffers& buffers);
+// Returns three indices for each triangle.
+std::vector<uint32_t> DracoIndices(const draco::Mesh& mesh);
 
- private:
-  explicit DracoMesh(std::unique_ptr<draco::Mesh> mesh);
-
-  std::unique_ptr<draco::Mesh> mesh_;
-};
+// Returns the attribute whose Draco id `id` holds, with integers not yet normalised.
+std::optional<Values> DracoAttribute(draco::Mesh& mesh, const JsonNode& id, Buffers& buffers);
 
 }  // namespace kiln::gltf

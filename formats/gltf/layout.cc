@@ -1,6 +1,6 @@
 #include "formats/gltf/layout.h"
 
-#include <array>
+#include <algorithm>
 
 #include "formats/bytes.h"
 
@@ -24,10 +24,8 @@ constexpr std::array<ComponentType, 6> kComponentTypes = {{
 }  // namespace
 
 const ComponentType* FindComponentType(int64_t code) {
-  for (const ComponentType& type : kComponentTypes) {
-    if (type.code == code) return &type;
-  }
-  return nullptr;
+  const auto* type = std::ranges::find(kComponentTypes, code, &ComponentType::code);
+  return type != kComponentTypes.end() ? type : nullptr;
 }
 
 std::optional<ElementLayout> FindLayout(std::string_view type, int64_t component_code) {

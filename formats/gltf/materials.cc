@@ -1,16 +1,19 @@
 #include "formats/gltf/materials.h"
 
 #include <fmt/core.h>
+#include <glm/common.hpp>
+#include <glm/exponential.hpp>
 
 #include <algorithm>
 #include <cmath>
 
 #include "base/text.h"
+#include "formats/document/json_values.h"
 #include "formats/gltf/check/schema.h"
 #include "formats/gltf/layout.h"
 #include "formats/gltf/specular_glossiness.h"
-#include "formats/gltf/vectors.h"
 #include "formats/model/factors.h"
+#include "formats/picture/picture.h"
 
 namespace kiln::gltf {
 namespace {
@@ -214,7 +217,8 @@ void MaterialReader::ReadTransmission(const JsonNode& extensions, Material& mate
 
 TextureMap MaterialReader::ReadMap(const JsonNode& info, MapRole role) {
   if (!info || !parts_.pictures) return {};
-  check::WarnOfUnknownKeys(info, info.key() == "occlusionTexture" ? "occlusion texture info" : "normal texture info");
+  check::WarnOfUnknownKeys(
+      info, info.key() == "occlusionTexture" ? "occlusion texture info" : "normal texture info");
   const std::optional<int> index = info["index"].Required().IndexInto(root_["textures"]);
   if (!index) return {};
   const JsonNode texture = root_["textures"].At(*index);
@@ -261,9 +265,8 @@ std::shared_ptr<const Image> MaterialReader::LoadImage(const JsonNode& image) {
   if (!picture.ok()) {
     const std::string_view uri = image["uri"].Text();
     const std::string name = uri.empty() || uri.starts_with("data:") ? "" : fmt::format(" \"{}\"", uri);
-    ReportMissing("picture", absl::IsOutOfRange(picture.status()) ? ProblemCode("too-large") : ProblemCode("bad-picture"),
-                  image.place(), fmt::format("the picture{} {}", name, MessageOf(picture.status())), parts_,
-                  problems_);
+    ReportMissing("picture", CodeOfPictureError(picture.status()), image.place(),
+                  fmt::format("the picture{} {}", name, MessageOf(picture.status())), parts_, problems_);
     return nullptr;
   }
   return budget_.AddTexels(std::ssize((*picture)->cells), image.place().where) ? *picture : nullptr;

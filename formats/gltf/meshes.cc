@@ -4,7 +4,6 @@
 #include <glm/vector_relational.hpp>
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 
 #include "formats/gltf/check/schema.h"
@@ -37,10 +36,9 @@ std::vector<uint32_t> Triangulate(std::vector<uint32_t> indices, int64_t mode) {
 // Renumbers `indices` from 0, and returns the old numbers. Primitives that share one long accessor then keep
 // only their own vertices, and unused ones do not count towards the model's bounds.
 std::vector<uint32_t> Compact(std::vector<uint32_t>& indices) {
-  const auto [lowest, highest] = std::minmax_element(indices.begin(), indices.end());
-  const uint32_t first = *lowest;
+  const auto [first, last] = std::ranges::minmax(indices);
   constexpr uint32_t kUnused = UINT32_MAX;
-  std::vector<uint32_t> renumbered(size_t{*highest} - first + 1, kUnused);
+  std::vector<uint32_t> renumbered(size_t{last} - first + 1, kUnused);
   std::vector<uint32_t> used;
   for (uint32_t& index : indices) {
     uint32_t& number = renumbered[index - first];
@@ -77,15 +75,15 @@ void CheckAttributeNames(const JsonNode& attributes) {
 // One primitive's vertex data, from accessors or from Draco.
 class MeshReader::Attributes {
  public:
-  Attributes(const JsonNode& primitive, Buffers& buffers, Accessors& accessors)
+  Attributes(const JsonNode& primitive, Accessors& accessors)
       : primitive_(primitive),
         draco_node_(primitive["extensions"]["KHR_draco_mesh_compression"]),
-        buffers_(buffers),
+        buffers_(accessors.buffers()),
         accessors_(accessors) {}
 
   // Reads the triangles, which decide the vertices that the other methods return.
   std::vector<uint32_t> ReadTriangles(int64_t mode) {
-    if (draco_node_ && !(draco_ = DracoMesh::Decode(draco_node_, buffers_))) return {};
+    if (draco_node_ && !(draco_ = DecodeDraco(draco_node_, buffers_))) return {};
     const std::shared_ptr<const Values> positions = Decode("POSITION");
     if (!CheckShape(positions.get(), primitive_["attributes"]["POSITION"], 3, 3)) return {};
     vertex_count_ = positions->count();
@@ -98,8 +96,7 @@ class MeshReader::Attributes {
     }
     indices = Triangulate(std::move(indices), draco_ ? kTriangles : mode);
     if (indices.empty()) return {};
-    if (const uint32_t highest = *std::max_element(indices.begin(), indices.end());
-        highest >= vertex_count_) {
+    if (const uint32_t highest = std::ranges::max(indices); highest >= vertex_count_) {
       primitive_["indices"].Error(
           "out-of-bounds",
           fmt::format("it uses vertex {} of {}; export the model again", highest, vertex_count_));
@@ -156,14 +153,14 @@ class MeshReader::Attributes {
     const JsonNode reference = primitive_["attributes"][name];
     const JsonNode draco_id = draco_node_["attributes"][name];
     if (!draco_id) return accessors_.Read(reference);
-    std::optional<Values> values = draco_->Attribute(draco_id, buffers_);
+    std::optional<Values> values = DracoAttribute(*draco_, draco_id, buffers_);
     if (!values) return nullptr;
     accessors_.Normalize(reference, *values);
     return std::make_shared<const Values>(*std::move(values));
   }
 
   std::vector<uint32_t> ReadIndices() {
-    if (draco_) return draco_->Indices();
+    if (draco_) return DracoIndices(*draco_);
     if (primitive_["indices"]) {
       return accessors_.ReadIndices(primitive_["indices"]).value_or(std::vector<uint32_t>());
     }
@@ -189,8 +186,7 @@ class MeshReader::Attributes {
     }
     if (!all_finite && essential) {
       reference.Error("not-finite", "some values are NaN or infinite; repair the mesh and export it again");
-    }
-    if (!all_finite && !essential) {
+    } else if (!all_finite) {
       reference.Warning("not-finite", "some values are NaN or infinite, and were read as 0");
     }
     return picked;
@@ -200,19 +196,10 @@ class MeshReader::Attributes {
   JsonNode draco_node_;
   Buffers& buffers_;
   Accessors& accessors_;
-  std::unique_ptr<DracoMesh> draco_;
+  std::unique_ptr<draco::Mesh> draco_;
   size_t vertex_count_ = 0;
   std::vector<uint32_t> used_;
 };
-
-MeshReader::MeshReader(JsonNode root, Buffers& buffers, Accessors& accessors, MaterialReader& material_reader,
-                       std::vector<Material>& materials, std::optional<int> variant)
-    : root_(std::move(root)),
-      buffers_(buffers),
-      accessors_(accessors),
-      material_reader_(material_reader),
-      materials_(materials),
-      variant_(variant) {}
 
 Mesh MeshReader::Read(const JsonNode& mesh) {
   check::WarnOfUnknownKeys(mesh, "mesh");
@@ -238,7 +225,7 @@ std::optional<Primitive> MeshReader::ReadPrimitive(const JsonNode& node, std::st
     node.Warning("no-positions", "this part has no POSITION attribute, and was skipped");
     return std::nullopt;
   }
-  Attributes attributes(node, buffers_, accessors_);
+  Attributes attributes(node, accessors_);
   Primitive primitive{.material = MaterialFor(node, mesh_name), .indices = attributes.ReadTriangles(mode)};
   if (primitive.indices.empty()) return std::nullopt;
   primitive.positions = attributes.Get<glm::vec3>("POSITION");
@@ -259,15 +246,15 @@ std::optional<Primitive> MeshReader::ReadPrimitive(const JsonNode& node, std::st
 
 std::optional<int> MeshReader::ChooseMaterial(const JsonNode& primitive) const {
   if (variant_) {
-    const JsonNode variants = root_["extensions"]["KHR_materials_variants"]["variants"];
+    const JsonNode variants = accessors_.root()["extensions"]["KHR_materials_variants"]["variants"];
     for (const JsonNode& mapping : primitive["extensions"]["KHR_materials_variants"]["mappings"].Elements()) {
       for (const JsonNode& variant : mapping["variants"].Elements()) {
         if (variant.IndexInto(variants) == variant_)
-          return mapping["material"].Required().IndexInto(root_["materials"]);
+          return mapping["material"].Required().IndexInto(accessors_.root()["materials"]);
       }
     }
   }
-  return primitive["material"].IndexInto(root_["materials"]);
+  return primitive["material"].IndexInto(accessors_.root()["materials"]);
 }
 
 int MeshReader::MaterialFor(const JsonNode& primitive, std::string_view mesh_name) {

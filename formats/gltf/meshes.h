@@ -15,8 +15,9 @@ namespace kiln::gltf {
 class MeshReader {
  public:
   // `variant` is the index of the material variant to wear.
-  MeshReader(JsonNode root, Buffers& buffers, Accessors& accessors, MaterialReader& material_reader,
-             std::vector<Material>& materials, std::optional<int> variant);
+  MeshReader(Accessors& accessors, MaterialReader& material_reader, std::vector<Material>& materials,
+             std::optional<int> variant)
+      : accessors_(accessors), material_reader_(material_reader), materials_(materials), variant_(variant) {}
 
   // Primitives that cannot be drawn are reported and left out.
   Mesh Read(const JsonNode& mesh);
@@ -29,8 +30,6 @@ class MeshReader {
   std::optional<int> ChooseMaterial(const JsonNode& primitive) const;
   int MaterialFor(const JsonNode& primitive, std::string_view mesh_name);
 
-  JsonNode root_;
-  Buffers& buffers_;
   Accessors& accessors_;
   MaterialReader& material_reader_;
   std::vector<Material>& materials_;

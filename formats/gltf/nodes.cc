@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 #include <glm/gtc/type_ptr.hpp>
 
+#include "formats/document/json_values.h"
 #include "formats/gltf/check/schema.h"
-#include "formats/gltf/vectors.h"
 #include "render/geometry/rigging.h"
 
 namespace kiln::gltf {
@@ -38,7 +38,7 @@ Trs ReadTrs(const JsonNode& node) {
   return {ReadVector(node["translation"], glm::dvec3(0)), rotation, ReadVector(node["scale"], glm::dvec3(1))};
 }
 
-std::vector<glm::mat4> ReadInstances(const JsonNode& attributes, Accessors& accessors, Buffers& buffers) {
+std::vector<glm::mat4> ReadInstances(const JsonNode& attributes, Accessors& accessors) {
   std::optional<size_t> count;
   const auto read = [&](const char* name, int components) -> std::shared_ptr<const Values> {
     auto values = attributes[name] ? accessors.Read(attributes[name]) : nullptr;
@@ -50,7 +50,7 @@ std::vector<glm::mat4> ReadInstances(const JsonNode& attributes, Accessors& acce
   const auto rotations = read("ROTATION", 4);
   const auto scales = read("SCALE", 3);
   std::vector<glm::mat4> instances;
-  if (!count || !buffers.Reserve(static_cast<int64_t>(*count * sizeof(glm::mat4)), attributes)) {
+  if (!count || !accessors.buffers().Reserve(static_cast<int64_t>(*count * sizeof(glm::mat4)), attributes)) {
     return instances;
   }
   instances.reserve(*count);
@@ -96,7 +96,7 @@ void OrderNodes(const JsonNode& nodes, Model& model) {
     model.order.insert(model.order.end(), children[node].begin(), children[node].end());
   }
   if (model.order.size() == model.nodes.size()) return;
-  int node = static_cast<int>(std::find(reached.begin(), reached.end(), false) - reached.begin());
+  int node = static_cast<int>(std::ranges::find(reached, false) - reached.begin());
   for (size_t step = 0; step < model.nodes.size(); ++step) node = model.nodes[node].parent;
   nodes.At(node).Error("bad-hierarchy", "this node is its own ancestor; break the cycle of children");
 }
@@ -115,26 +115,23 @@ void ReadScenes(const JsonNode& root, bool all, Model& model) {
   }
 }
 
-void ReadContent(const JsonNode& json, const JsonNode& root, Accessors& accessors, Buffers& buffers,
-                 Node& node) {
+void ReadContent(const JsonNode& json, const JsonNode& root, Accessors& accessors, Node& node) {
   node.mesh = json["mesh"].IndexInto(root["meshes"]).value_or(kNone);
   if (node.mesh == kNone) return;
   node.skin = json["skin"].IndexInto(root["skins"]).value_or(kNone);
   const JsonNode weights = json["weights"] ? json["weights"] : root["meshes"].At(node.mesh)["weights"];
-  if (!buffers.Reserve(static_cast<int64_t>(weights.Count() * sizeof(float)), weights)) return;
+  if (!accessors.buffers().Reserve(static_cast<int64_t>(weights.Count() * sizeof(float)), weights)) return;
   for (const JsonNode& weight : weights.Elements()) {
     node.morph_weights.push_back(static_cast<float>(weight.Number(0)));
   }
-  node.instances =
-      ReadInstances(json["extensions"]["EXT_mesh_gpu_instancing"]["attributes"], accessors, buffers);
+  node.instances = ReadInstances(json["extensions"]["EXT_mesh_gpu_instancing"]["attributes"], accessors);
 }
 
 }  // namespace
 
-void ReadNodes(const JsonNode& root, ModelParts::Meshes meshes, Accessors& accessors, Buffers& buffers,
-               Model& model) {
+void ReadNodes(const JsonNode& root, ModelParts::Meshes meshes, Accessors& accessors, Model& model) {
   const JsonNode nodes = root["nodes"];
-  if (!buffers.Reserve(static_cast<int64_t>(nodes.Count() * sizeof(Node)), nodes)) return;
+  if (!accessors.buffers().Reserve(static_cast<int64_t>(nodes.Count() * sizeof(Node)), nodes)) return;
   for (size_t i = 0; i < nodes.Count(); ++i) {
     const JsonNode node = nodes.At(i);
     check::WarnOfUnknownKeys(node, "node");
@@ -152,7 +149,7 @@ void ReadNodes(const JsonNode& root, ModelParts::Meshes meshes, Accessors& acces
   for (const std::vector<int>& scene : model.scenes) tops.insert(tops.end(), scene.begin(), scene.end());
   const std::vector<bool> shown = Subtrees(model, tops);
   for (size_t i = 0; i < model.nodes.size(); ++i) {
-    if (shown[i]) ReadContent(nodes.At(i), root, accessors, buffers, model.nodes[i]);
+    if (shown[i]) ReadContent(nodes.At(i), root, accessors, model.nodes[i]);
   }
 }
 

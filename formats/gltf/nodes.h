@@ -7,8 +7,7 @@ namespace kiln::gltf {
 
 // Fills in the model's nodes, their order and its scenes. Only nodes of the scenes that `meshes` asks for
 // keep their meshes.
-void ReadNodes(const JsonNode& root, ModelParts::Meshes meshes, Accessors& accessors, Buffers& buffers,
-               Model& model);
+void ReadNodes(const JsonNode& root, ModelParts::Meshes meshes, Accessors& accessors, Model& model);
 
 Skin ReadSkin(const JsonNode& skin, const JsonNode& root, Accessors& accessors);
 

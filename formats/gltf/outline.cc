@@ -6,7 +6,6 @@
 #include "formats/gltf/container.h"
 
 namespace kiln {
-
 namespace {
 
 void AddUri(const JsonNode& entry, std::vector<std::string>& references) {

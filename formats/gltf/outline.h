@@ -7,11 +7,8 @@
 
 namespace kiln {
 
-// Lists the model's names and references. Its clips keep the names that the file stores.
-ModelOutline OutlineGltf(std::string_view bytes);
-
-// Returns only the references, which is quicker. Drawing reads just the buffers that its meshes and clips lie
-// in, and the pictures of its meshes' materials, in any variant.
+// Returns only the references, which is quicker than outlining the model. Drawing reads just the buffers that
+// its meshes and clips lie in, and the pictures of its meshes' materials, in any variant.
 std::vector<std::string> ReferencesOfGltf(std::string_view bytes, ModelUse use = ModelUse::kCheck);
 
 namespace gltf {

@@ -1,4 +1,4 @@
-#include "formats/gltf/reader.h"
+#include "formats/model/reader.h"
 
 #include <fmt/core.h>
 
@@ -163,12 +163,12 @@ Model ReadGltf(const ModelFile& file, PictureCache& pictures, Problems& problems
   gltf::Accessors accessors(root, buffers);
   ModelBudget budget(file.path, problems);
   gltf::MaterialReader materials(root, buffers, file.parts, pictures, budget, problems);
-  gltf::MeshReader meshes(root, buffers, accessors, materials, model.materials,
+  gltf::MeshReader meshes(accessors, materials, model.materials,
                           gltf::FindVariant(model.variants, file.parts.variant));
-  gltf::ReadNodes(root, file.parts.meshes, accessors, buffers, model);
+  gltf::ReadNodes(root, file.parts.meshes, accessors, model);
   gltf::ReadDrawables(root, meshes, accessors, budget, model);
   for (const int accessor : file.parts.accessors) accessors.ReadAsStored(root["accessors"].At(accessor));
-  model.clips = gltf::ReadClips(root, file, accessors, buffers);
+  model.clips = gltf::ReadClips(file, accessors);
   if (!problems.has_errors()) CullInsideOutShells(model);
   return model;
 }

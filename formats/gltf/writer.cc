@@ -20,23 +20,14 @@ constexpr const char* kUnlit = "KHR_materials_unlit";
 
 void PadToWord(std::string& bytes, char filler) { bytes.append((4 - bytes.size() % 4) % 4, filler); }
 
-template <typename Range>
-Json ArrayOf(const Range& numbers) {
-  Json array = Json::Array();
-  for (const auto number : numbers) array.Append(number);
-  return array;
-}
-
 template <typename Vector>
 Json JsonOf(const Vector& vector) {
-  return ArrayOf(std::span(&vector.x, Vector::length()));
+  return Json::ArrayOf(std::span(&vector.x, Vector::length()));
 }
 
 // Returns an array that holds one object.
 Json One(std::initializer_list<std::pair<const char*, Json>> members) {
-  Json array = Json::Array();
-  array.Append(Json::Object(members));
-  return array;
+  return Json::Array({Json::Object(members)});
 }
 
 // Escapes each name in a path, and keeps the slashes between them.
@@ -78,7 +69,7 @@ Json BillboardAccessors(glm::vec2 low, glm::vec2 high) {
   positions.Set("min", JsonOf(glm::vec3(low, 0)));
   positions.Set("max", JsonOf(glm::vec3(high, 0)));
   return Json::Array(
-      {std::move(positions), attribute(offsetof(BillboardVertex, normal), "VEC3"),
+      {positions, attribute(offsetof(BillboardVertex, normal), "VEC3"),
        attribute(offsetof(BillboardVertex, uv), "VEC2"),
        Json::Object(
            {{"bufferView", 1}, {"componentType", kUnsignedShort}, {"count", 6}, {"type", "SCALAR"}})});
@@ -155,7 +146,7 @@ int Writer::AddMaterial(const Material& material, const std::map<MapSlot, int>& 
   pbr.Set("metallicFactor", material.metallic);
   if (material.roughness != 1) pbr.Set("roughnessFactor", material.roughness);
 
-  Json json = Json::Object({{"name", material.name}, {"pbrMetallicRoughness", std::move(pbr)}});
+  Json json = Json::Object({{"name", material.name}, {"pbrMetallicRoughness", pbr}});
   set_map(json, "normalTexture", kNormalMap);
   set_map(json, "occlusionTexture", kOcclusionMap);
   if (!material.unlit && material.emissive != glm::vec3(0)) {
@@ -185,7 +176,7 @@ JsonValue Writer::JsonOfPrimitive(const Primitive& primitive) {
                                      {"componentType", kUnsignedInt},
                                      {"count", primitive.indices.size()},
                                      {"type", "SCALAR"}}));
-  Json json = Json::Object({{"attributes", std::move(attributes)}, {"indices", indices}});
+  Json json = Json::Object({{"attributes", attributes}, {"indices", indices}});
   if (primitive.material != kNone) json.Set("material", primitive.material);
   return json;
 }
@@ -193,13 +184,12 @@ JsonValue Writer::JsonOfPrimitive(const Primitive& primitive) {
 int Writer::AddMesh(const std::string& name, std::span<const Primitive> primitives) {
   Json list = Json::Array();
   for (const Primitive& primitive : primitives) list.Append(JsonOfPrimitive(primitive));
-  return Add("meshes", Json::Object({{"name", name}, {"primitives", std::move(list)}}));
+  return Add("meshes", Json::Object({{"name", name}, {"primitives", list}}));
 }
 
 int Writer::AddPerspectiveCamera(const std::string& name, double vertical_radians, double near, double far) {
   Json lens = Json::Object({{"yfov", vertical_radians}, {"znear", near}, {"zfar", far}});
-  return Add("cameras",
-             Json::Object({{"name", name}, {"type", "perspective"}, {"perspective", std::move(lens)}}));
+  return Add("cameras", Json::Object({{"name", name}, {"type", "perspective"}, {"perspective", lens}}));
 }
 
 int Writer::AddNode(const Node& node) {
@@ -208,7 +198,7 @@ int Writer::AddNode(const Node& node) {
   if (node.camera != kNone) json.Set("camera", node.camera);
   json.Set("translation", JsonOf(node.translation));
   if (node.rotation) json.Set("rotation", JsonOf(*node.rotation));
-  if (!node.children.empty()) json.Set("children", ArrayOf(node.children));
+  if (!node.children.empty()) json.Set("children", Json::ArrayOf(node.children));
   if (node.extras) json.Set("extras", *node.extras);
   return Add("nodes", json);
 }
@@ -220,16 +210,14 @@ int Writer::AddRotationClip(const std::string& name, int node, const std::vector
   Json samplers =
       One({{"input", AddFloats(seconds, kNoTarget)}, {"output", AddFloats(rotations, kNoTarget)}});
   Json channels = One({{"sampler", 0}, {"target", Json::Object({{"node", node}, {"path", "rotation"}})}});
-  return Add(
-      "animations",
-      Json::Object({{"name", name}, {"samplers", std::move(samplers)}, {"channels", std::move(channels)}}));
+  return Add("animations", Json::Object({{"name", name}, {"samplers", samplers}, {"channels", channels}}));
 }
 
 std::string Writer::Text() const {
   Json root = Json::Object({{"asset", AssetOf(generator_)}});
-  if (uses_unlit_) root.Set("extensionsUsed", ArrayOf(std::array{kUnlit}));
+  if (uses_unlit_) root.Set("extensionsUsed", Json::ArrayOf(std::array{kUnlit}));
   root.Set("scene", 0);
-  root.Set("scenes", One({{"nodes", ArrayOf(scene_)}}));
+  root.Set("scenes", One({{"nodes", Json::ArrayOf(scene_)}}));
   for (const auto& [name, list] : lists_) root.Set(name, list.entries);
   return root.Text();
 }
@@ -267,16 +255,15 @@ SeparateFiles WriteBillboard(const std::string& generator, const std::string& na
   const Json root = Json::Object(
       {{"asset", AssetOf(generator)},
        {"scene", 0},
-       {"scenes", One({{"nodes", ArrayOf(std::array{0})}})},
+       {"scenes", One({{"nodes", Json::ArrayOf(std::array{0})}})},
        {"nodes", One({{"name", name}, {"mesh", 0}})},
-       {"meshes",
-        One({{"primitives", One({{"attributes", std::move(attributes)}, {"indices", 3}, {"material", 0}})}})},
+       {"meshes", One({{"primitives", One({{"attributes", attributes}, {"indices", 3}, {"material", 0}})}})},
        {"materials", BillboardMaterials()},
        {"textures", Json::Array({Json::Object({{"source", 0}}), Json::Object({{"source", 1}})})},
        {"images", Json::Array({Json::Object({{"uri", UriOf(name + "_color.png")}}),
                                Json::Object({{"uri", UriOf(name + "_normal.png")}})})},
        {"accessors", BillboardAccessors(low, high)},
-       {"bufferViews", std::move(views)},
+       {"bufferViews", views},
        {"buffers", One({{"uri", UriOf(name + ".bin")}, {"byteLength", buffer.size()}})}});
   return {root.Text(), buffer};
 }

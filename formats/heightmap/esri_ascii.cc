@@ -19,9 +19,7 @@ constexpr std::array<std::string_view, 10> kKeys = {"ncols",     "nrows",       
                                                     "xllcenter", "yllcenter",   "cellsize",  "dx",
                                                     "dy",        "nodata_value"};
 
-bool IsKey(std::string_view word) {
-  return std::find(kKeys.begin(), kKeys.end(), AsciiLower(word)) != kKeys.end();
-}
+bool IsKey(std::string_view word) { return std::ranges::count(kKeys, AsciiLower(word)) > 0; }
 
 // Control characters count as space, which covers DOS's end-of-file mark.
 bool IsSpace(char letter) { return static_cast<unsigned char>(letter) <= ' '; }
@@ -52,7 +50,10 @@ class Parser {
     const std::optional<int64_t> columns = Size("ncols");
     const std::optional<int64_t> rows = Size("nrows");
     if (!columns || !rows) return std::nullopt;
-    if (!Holds(CheckHeightmapSize(*columns, *rows))) return std::nullopt;
+    if (const absl::Status size = CheckHeightmapSize(*columns, *rows); !size.ok()) {
+      ReportHeightmapError(size, file_, problems_);
+      return std::nullopt;
+    }
     Heightmap heightmap;
     heightmap.values.width = static_cast<int>(*columns);
     heightmap.values.height = static_cast<int>(*rows);
@@ -62,11 +63,6 @@ class Parser {
   }
 
  private:
-  bool Holds(const absl::Status& status) {
-    if (!status.ok()) ReportHeightmapError(status, file_, problems_);
-    return status.ok();
-  }
-
   std::optional<GridPlacement> Placement(const Grid<float>& values) const {
     const glm::dvec2 cell(Number("dx", Number("cellsize", 0)), Number("dy", Number("cellsize", 0)));
     if (cell.x == 0 || cell.y == 0) return std::nullopt;
@@ -115,7 +111,7 @@ class Parser {
     return false;
   }
 
-  bool AtEnd() const { return std::all_of(rest_.begin(), rest_.end(), IsSpace); }
+  bool AtEnd() const { return std::ranges::all_of(rest_, IsSpace); }
 
   std::optional<double> TakeNumber() {
     const std::string_view word = TakeWord(rest_);

@@ -4,6 +4,7 @@
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 
@@ -12,6 +13,9 @@
 
 namespace kiln {
 namespace {
+
+constexpr double kFootM = 0.3048;
+constexpr double kSurveyFootM = 1200.0 / 3937;
 
 // UTM and national grids are truer than this, and their users expect a cell of 30 m to stay one.
 constexpr double kNegligibleScaleError = 0.005;
@@ -78,32 +82,20 @@ CoordinateSystem InDegrees() {
 }
 
 double LengthOfUnit(std::string_view name) {
-  static const std::map<std::string, double> kLengths = {{"m", 1},
-                                                         {"metre", 1},
-                                                         {"meter", 1},
-                                                         {"dm", 0.1},
-                                                         {"decimetre", 0.1},
-                                                         {"decimeter", 0.1},
-                                                         {"cm", 0.01},
-                                                         {"centimetre", 0.01},
-                                                         {"centimeter", 0.01},
-                                                         {"mm", 0.001},
-                                                         {"millimetre", 0.001},
-                                                         {"millimeter", 0.001},
-                                                         {"km", 1000},
-                                                         {"kilometre", 1000},
-                                                         {"kilometer", 1000},
-                                                         {"ft", kFootM},
-                                                         {"foot", kFootM},
-                                                         {"feet", kFootM},
-                                                         {"us survey foot", kSurveyFootM},
-                                                         {"us survey feet", kSurveyFootM},
-                                                         {"us-ft", kSurveyFootM},
-                                                         {"ftus", kSurveyFootM},
-                                                         {"foot_us", kSurveyFootM}};
+  static const std::map<double, std::vector<std::string_view>> kNamesByLength = {
+      {1, {"m", "metre", "meter"}},
+      {0.1, {"dm", "decimetre", "decimeter"}},
+      {0.01, {"cm", "centimetre", "centimeter"}},
+      {0.001, {"mm", "millimetre", "millimeter"}},
+      {1000, {"km", "kilometre", "kilometer"}},
+      {kFootM, {"ft", "foot", "feet"}},
+      {kSurveyFootM, {"us survey foot", "us survey feet", "us-ft", "ftus", "foot_us"}}};
   std::string key = AsciiLower(name);
   if (key.ends_with("res") || key.ends_with("ers")) key.pop_back();
-  return kLengths.contains(key) ? kLengths.at(key) : 0;
+  for (const auto& [length, names] : kNamesByLength) {
+    if (std::ranges::count(names, key) > 0) return length;
+  }
+  return 0;
 }
 
 bool IsInFeet(const CoordinateSystem& system) {

@@ -8,9 +8,6 @@
 
 namespace kiln {
 
-inline constexpr double kFootM = 0.3048;
-inline constexpr double kSurveyFootM = 1200.0 / 3937;
-
 // Returns the system of longitude and latitude on the Earth.
 CoordinateSystem InDegrees();
 

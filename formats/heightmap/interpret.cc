@@ -9,6 +9,7 @@
 #include <sstream>
 
 #include "base/parse_number.h"
+#include "base/text.h"
 #include "formats/document/text_encoding.h"
 #include "formats/heightmap/gdal_xml.h"
 #include "formats/heightmap/ground_size.h"

@@ -1,7 +1,6 @@
 // Turns a file's stored values into heights that lie north up on cells of a known size.
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "formats/heightmap/raster.h"

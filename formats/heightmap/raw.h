@@ -24,6 +24,10 @@ std::optional<RawFormat> RawFormatOf(std::string_view file_name);
 // ...".
 absl::StatusOr<Heightmap> DecodeRaw(std::string_view bytes, RawFormat format, std::optional<int> width);
 
+// Decodes an SRTM tile in the same way, and measures its cells. A tile covers one degree each way, and only
+// its name, such as N45E006.hgt, says where.
+absl::StatusOr<Heightmap> DecodeSrtm(std::string_view bytes, std::string_view file, std::optional<int> width);
+
 // Encodes levels as RawFormat::kLevels.
 std::string EncodeRaw(const Gray16Image& levels);
 

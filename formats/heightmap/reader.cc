@@ -9,7 +9,6 @@
 #include "formats/heightmap/geotiff.h"
 #include "formats/heightmap/interpret.h"
 #include "formats/heightmap/raw.h"
-#include "formats/heightmap/srtm.h"
 #include "formats/limits.h"
 #include "formats/picture/picture.h"
 

@@ -5,7 +5,6 @@
 #include <string_view>
 #include <vector>
 
-#include "base/text.h"
 #include "base/tree_path.h"
 
 namespace kiln {

@@ -2,9 +2,7 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
-#include "formats/fbx/outline.h"
 #include "formats/gltf/outline.h"
-#include "formats/obj/outline.h"
 
 namespace kiln {
 

@@ -36,6 +36,12 @@ using ReadReference = std::function<std::string(const std::string&)>;
 // Returns what it can of a broken file, and leaves reporting to the reader. Only an OBJ needs `read`.
 ModelOutline OutlineModel(std::string_view bytes, std::string_view file_name, const ReadReference& read);
 
+// OutlineModel calls one of these, which are in each format's outline.cc. Clips keep the names that the file
+// stores. FBX and OBJ list only the pictures of what may be drawn.
+ModelOutline OutlineGltf(std::string_view bytes);
+ModelOutline OutlineFbx(std::string_view bytes, std::string_view file_name);
+ModelOutline OutlineObj(std::string_view bytes, std::string_view file_name, const ReadReference& read);
+
 // Checking a model reads every file that it names, and drawing it reads only those that show.
 enum class ModelUse { kDraw, kCheck };
 

@@ -4,16 +4,12 @@
 
 #include <algorithm>
 
-#include "formats/fbx/reader.h"
-#include "formats/gltf/reader.h"
 #include "formats/model/outline.h"
-#include "formats/obj/reader.h"
 
 namespace kiln {
 
 bool ModelParts::WantsClip(const std::string& name) const {
-  return std::any_of(clips.begin(), clips.end(),
-                     [&](const std::string& pattern) { return MatchesClip(pattern, name); });
+  return std::ranges::any_of(clips, [&](const std::string& pattern) { return MatchesClip(pattern, name); });
 }
 
 Problem AsMissing(std::string_view thing, Problem problem, const ModelParts& parts) {
@@ -22,8 +18,8 @@ Problem AsMissing(std::string_view thing, Problem problem, const ModelParts& par
   return problem;
 }
 
-void ReportMissing(std::string_view thing, ProblemCode code, const Place& place,
-                   const std::string& complaint, const ModelParts& parts, Problems& problems) {
+void ReportMissing(std::string_view thing, ProblemCode code, const Place& place, const std::string& complaint,
+                   const ModelParts& parts, Problems& problems) {
   problems.Add(AsMissing(thing, {Severity::kError, code, place, complaint}, parts));
 }
 

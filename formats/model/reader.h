@@ -37,8 +37,8 @@ inline constexpr const char* kSkipMissingAdvice = " (`kiln bake --skip-missing` 
 
 // Reports a `thing`, such as "picture", that a drawn part needs and cannot have. It is an error, or a warning
 // with `skip_missing`. `complaint` says what is wrong and how to mend it.
-void ReportMissing(std::string_view thing, ProblemCode code, const Place& place,
-                   const std::string& complaint, const ModelParts& parts, Problems& problems);
+void ReportMissing(std::string_view thing, ProblemCode code, const Place& place, const std::string& complaint,
+                   const ModelParts& parts, Problems& problems);
 // Returns a problem that was already found, as ReportMissing would report it.
 Problem AsMissing(std::string_view thing, Problem problem, const ModelParts& parts);
 
@@ -57,5 +57,13 @@ std::optional<Model> ReadModel(const InputTree& inputs, const std::string& path,
 
 // Does the same for bytes that are already at hand.
 std::optional<Model> ReadModel(const ModelFile& file, PictureCache& pictures, Problems& problems);
+
+// ReadModel calls one of these, which are in each format's reader.cc. The result means nothing if `problems`
+// has an error afterwards.
+Model ReadGltf(const ModelFile& file, PictureCache& pictures, Problems& problems);
+// Reads FBX 7, binary or text, in metres and glTF's axes.
+Model ReadFbx(const ModelFile& file, PictureCache& pictures, Problems& problems);
+// Reads an OBJ and its material libraries. Each object and group is a node.
+Model ReadObj(const ModelFile& file, PictureCache& pictures, Problems& problems);
 
 }  // namespace kiln

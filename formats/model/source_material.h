@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glm/mat3x2.hpp>
-#include <glm/vec2.hpp>
 
 #include <array>
 #include <optional>

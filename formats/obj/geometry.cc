@@ -7,6 +7,7 @@
 
 #include "base/parse_number.h"
 #include "base/text.h"
+#include "formats/bytes.h"
 #include "formats/model/factors.h"
 #include "formats/model/model_builder.h"
 #include "formats/obj/statements.h"
@@ -132,8 +133,7 @@ class GeometryReader {
 
   // Removes one number of "point/uv/normal". They count from 1 or, if negative, back from the latest entry.
   uint32_t TakeIndex(std::string_view& corner, Furthest& furthest) {
-    const std::string_view word = corner.substr(0, corner.find('/'));
-    corner.remove_prefix(std::min(word.size() + 1, corner.size()));
+    const std::string_view word = TakeUntil('/', corner);
     // Some exporters write 0 for an attribute that they lack.
     if (word.empty() || word == "0") return Corner::kAbsent;
     int64_t number = IntegerOfWord(word).value_or(0);

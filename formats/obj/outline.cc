@@ -1,4 +1,4 @@
-#include "formats/obj/outline.h"
+#include "formats/model/outline.h"
 
 #include <set>
 

@@ -1,4 +1,4 @@
-#include "formats/obj/reader.h"
+#include "formats/model/reader.h"
 
 #include <fmt/core.h>
 
@@ -12,6 +12,7 @@
 #include "formats/model/model_builder.h"
 #include "formats/obj/contents.h"
 #include "formats/obj/geometry.h"
+#include "render/geometry/surface.h"
 
 namespace kiln::obj {
 namespace {
@@ -52,7 +53,7 @@ PolygonMesh ExtractFaces(const Geometry& geometry, const std::vector<Face>& face
       has_uvs = has_uvs || corner.uv != Corner::kAbsent;
     }
   }
-  for (const uint32_t point : used) mesh.points.push_back(geometry.points[point]);
+  mesh.points = Gather(geometry.points, used);
   if (has_uvs) mesh.uv_sets.push_back(std::move(uv_set));
   return mesh;
 }

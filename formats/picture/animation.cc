@@ -8,9 +8,7 @@
 #include <memory>
 
 #include "formats/limits.h"
-#include "formats/picture/apng_reader.h"
 #include "formats/picture/damage.h"
-#include "formats/picture/gif_reader.h"
 #include "formats/picture/picture.h"
 
 namespace kiln {

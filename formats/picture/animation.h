@@ -24,6 +24,11 @@ absl::StatusOr<std::vector<TimedPicture>> DecodeAnimation(std::string_view bytes
 
 // The rest of this file is for the readers of each format.
 
+absl::StatusOr<std::vector<TimedPicture>> DecodeGif(std::string_view bytes);
+absl::StatusOr<std::vector<TimedPicture>> DecodeAnimatedPng(std::string_view bytes);
+// Returns false for a PNG whose only frame is its still picture.
+bool IsAnimatedPng(std::string_view bytes);
+
 // How long browsers show a frame that has no delay.
 inline constexpr double kUnsetDelaySeconds = 0.1;
 

@@ -1,9 +1,8 @@
 // libpng reads only a PNG's still picture, so each frame is handed to it as a PNG of its own.
-#include "formats/picture/apng_reader.h"
-
 #include <cmath>
 #include <string>
 
+#include "formats/picture/animation.h"
 #include "formats/picture/damage.h"
 #include "formats/picture/picture.h"
 #include "formats/picture/png_chunks.h"

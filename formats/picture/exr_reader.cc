@@ -7,22 +7,11 @@
 #include <map>
 
 #include "formats/limits.h"
-#include "formats/picture/animation.h"
 #include "formats/picture/damage.h"
 #include "formats/picture/module_loader.h"
 
 namespace kiln {
 namespace {
-
-absl::Status CheckWindow(const ExrImage::Window& window) {
-  const auto [x, y, width, height] = window;
-  if (width < 1 || height < 1) return DamagedPicture("it has no size");
-  if (std::max(width, height) <= limits::kPictureSide && width * height <= limits::kPictureTexels)
-    return absl::OkStatus();
-  return absl::OutOfRangeError(
-      fmt::format("has a window of {}x{}, and the limit is {} a side and {} texels in all; make it smaller",
-                  width, height, limits::kPictureSide, limits::kPictureTexels));
-}
 
 // Viewers show the first part whatever its name, so only later ones are known by theirs.
 std::string LayerNameIn(const ExrImage& image, std::string name) {
@@ -65,8 +54,8 @@ absl::StatusOr<std::unique_ptr<ExrReader>> ExrReader::Open(std::string bytes) {
   size_t channels = 0;
   while (std::optional<ExrImage> image = reader->decoder_->NextImage()) {
     if (image->is_deep) return absl::InvalidArgumentError("holds deep samples; flatten it");
-    KILN_RETURN_IF_ERROR(CheckWindow(image->data));
-    KILN_RETURN_IF_ERROR(CheckWindow(image->display));
+    for (const ExrImage::Window& window : {image->data, image->display})
+      KILN_RETURN_IF_ERROR(CheckPictureSize(window.width, window.height, "has a window of"));
     channels += image->channels.size();
     if (channels > limits::kExrChannels) {
       return absl::OutOfRangeError(

@@ -1,11 +1,10 @@
 // This reads through giflib, a record at a time, so that each size is checked before it is allocated.
-#include "formats/picture/gif_reader.h"
-
 #include <gif_lib.h>
 
 #include <array>
 
 #include "base/non_copyable.h"
+#include "formats/picture/animation.h"
 #include "formats/picture/damage.h"
 
 namespace kiln {

@@ -9,9 +9,7 @@
 #include <vector>
 
 #include "base/sibling.h"
-#include "base/text.h"
 #include "base/tree_path.h"
-#include "formats/limits.h"
 #include "formats/picture/damage.h"
 #include "formats/picture/jpeg.h"
 #include "formats/picture/module_loader.h"
@@ -21,16 +19,6 @@
 
 namespace kiln {
 namespace {
-
-absl::Status CheckSize(int width, int height) {
-  if (width < 1 || height < 1) return DamagedPicture("it has no size");
-  if (std::max(width, height) <= limits::kPictureSide && int64_t{width} * height <= limits::kPictureTexels) {
-    return absl::OkStatus();
-  }
-  return absl::OutOfRangeError(
-      fmt::format("is {}x{}, and the limit is {} a side and {} texels in all; make it smaller", width, height,
-                  limits::kPictureSide, limits::kPictureTexels));
-}
 
 // One or two channels were read into red and green: they are grey and alpha.
 void SpreadGray(Image& picture, bool has_alpha) {
@@ -59,20 +47,11 @@ absl::StatusOr<Opened> Open(const std::string& format, std::string_view bytes) {
 
 absl::StatusOr<Image> DecodeAs(const std::string& format, std::string_view bytes) {
   KILN_ASSIGN_OR_RETURN(const Opened opened, Open(format, bytes));
-  KILN_RETURN_IF_ERROR(CheckSize(opened.width, opened.height));
+  KILN_RETURN_IF_ERROR(CheckPictureSize(opened.width, opened.height));
   Image picture(opened.width, opened.height, {0, 0, 0, 255});
   const int channels = format == "png" ? 4 : std::min(opened.channels, 4);
   KILN_RETURN_IF_ERROR(opened.Read(channels, Sample::k8, picture.cells.data(), sizeof(Rgba)));
   if (channels <= 2) SpreadGray(picture, channels == 2);
-  return picture;
-}
-
-absl::StatusOr<Grid<glm::vec4>> DecodeDeepPng(const Opened& opened) {
-  Grid<glm::vec<4, uint16_t>> levels(opened.width, opened.height);
-  KILN_RETURN_IF_ERROR(opened.Read(4, Sample::k16, levels.cells.data(), sizeof(levels.cells[0])));
-  Grid<glm::vec4> picture(opened.width, opened.height);
-  std::ranges::transform(levels.cells, picture.cells.begin(),
-                         [](const auto& texel) { return glm::vec4(texel) / 65535.0F; });
   return picture;
 }
 
@@ -101,7 +80,7 @@ absl::StatusOr<Image> DecodeWebp(std::string_view bytes) {
   int height = 0;
   if (WebPGetInfo(data, bytes.size(), &width, &height) == 0)
     return DamagedPicture("its header does not parse");
-  KILN_RETURN_IF_ERROR(CheckSize(width, height));
+  KILN_RETURN_IF_ERROR(CheckPictureSize(width, height));
   Image picture(width, height);
   if (WebPDecodeRGBAInto(data, bytes.size(), reinterpret_cast<uint8_t*>(picture.cells.data()),
                          picture.cells.size() * sizeof(Rgba),
@@ -166,8 +145,13 @@ absl::StatusOr<Grid<glm::vec4>> DecodeDeepPicture(std::string_view bytes, std::s
     return Deepened(shallow);
   }
   KILN_ASSIGN_OR_RETURN(const Opened opened, Open("png", bytes));
-  KILN_RETURN_IF_ERROR(CheckSize(opened.width, opened.height));
-  return DecodeDeepPng(opened);
+  KILN_RETURN_IF_ERROR(CheckPictureSize(opened.width, opened.height));
+  Grid<glm::vec<4, uint16_t>> levels(opened.width, opened.height);
+  KILN_RETURN_IF_ERROR(opened.Read(4, Sample::k16, levels.cells.data(), sizeof(levels.cells[0])));
+  Grid<glm::vec4> picture(opened.width, opened.height);
+  std::ranges::transform(levels.cells, picture.cells.begin(),
+                         [](const auto& texel) { return glm::vec4(texel) / 65535.0F; });
+  return picture;
 }
 
 Grid<glm::vec4> Deepened(const Image& picture) {
@@ -225,7 +209,7 @@ absl::StatusOr<Grid<Texel>> DecodeExactPng(std::string_view bytes) {
                     kColor ? "RGBA" : "grey"));
   }
   KILN_ASSIGN_OR_RETURN(const Opened opened, Open("png", bytes));
-  KILN_RETURN_IF_ERROR(CheckSize(opened.width, opened.height));
+  KILN_RETURN_IF_ERROR(CheckPictureSize(opened.width, opened.height));
   Grid<Texel> picture(opened.width, opened.height);
   KILN_RETURN_IF_ERROR(opened.Read(kColor ? 4 : 1, kBits == 8 ? Sample::k8 : Sample::k16,
                                    picture.cells.data(), sizeof(Texel)));

@@ -9,6 +9,7 @@
 
 #include "base/status.h"
 #include "formats/heightmap/heightmap.h"
+#include "formats/problem_codes.h"
 #include "image/image.h"
 
 namespace kiln {
@@ -18,10 +19,15 @@ namespace kiln {
 // Given a `name` that says so, it may also be TGA, BMP, TIFF, PSD or DDS, which glTF does not allow.
 absl::StatusOr<Image> DecodePicture(std::string_view bytes, std::string_view name = "");
 
-// Decodes a picture in the same way, and turns it as a JPEG's EXIF data asks.
+// Returns the code under which to report an error of one of these decoders.
+inline ProblemCode CodeOfPictureError(const absl::Status& error) {
+  return absl::IsOutOfRange(error) ? ProblemCode("too-large") : ProblemCode("bad-picture");
+}
+
+// Decodes a picture as DecodePicture does, and turns it as a JPEG's EXIF data asks.
 absl::StatusOr<Image> DecodeUpright(std::string_view bytes, std::string_view name = "");
 
-// Decodes a picture in the same way, but into floats that keep all of its bit depth. White is 1.
+// Decodes a picture as DecodePicture does, but into floats that keep all of its bit depth. White is 1.
 absl::StatusOr<Grid<glm::vec4>> DecodeDeepPicture(std::string_view bytes, std::string_view name);
 Grid<glm::vec4> Deepened(const Image& picture);
 

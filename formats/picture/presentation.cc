@@ -125,7 +125,7 @@ Tags TagsOfGif(std::string_view bytes) {
   const std::string_view count =
       mark == std::string_view::npos ? "" : bytes.substr(mark + kLoopMark.size(), 2);
   if (count.size() < 2) return {{.plays = 1}};
-  const int repeats = static_cast<uint8_t>(count[0]) | static_cast<uint8_t>(count[1]) << 8;
+  const int repeats = LoadNumber<uint16_t>(count.data());
   return {{.plays = repeats == 0 ? 0 : repeats + 1}};
 }
 

@@ -12,6 +12,7 @@
 #include "base/tree_path.h"
 #include "formats/document/json_values.h"
 #include "formats/limits.h"
+#include "formats/model/outline.h"
 #include "formats/references.h"
 
 namespace kiln::scene {
@@ -91,7 +92,7 @@ std::optional<double> ReadBearing(const JsonNode& node) {
                             "south", "south-west", "west", "north-west"};
   const std::array<std::string_view, 8> initials = {"n", "ne", "e", "se", "s", "sw", "w", "nw"};
   for (const std::string_view name : initials) node.Trace({.kind = "choice", .value = name});
-  const auto* found = std::find(initials.begin(), initials.end(), AsciiLower(node.Text()));
+  const auto* found = std::ranges::find(initials, AsciiLower(node.Text()));
   const std::optional<int> facing =
       found != initials.end() ? found - initials.begin() : ReadChoice(node, names);
   return facing ? std::optional(45.0 * *facing) : std::nullopt;
@@ -204,7 +205,7 @@ class Reader {
 
   static std::string ReadAscii(const JsonNode& node) {
     const std::string_view text = node.Text();
-    if (std::all_of(text.begin(), text.end(), [](char mark) { return mark >= ' ' && mark <= '~'; }))
+    if (std::ranges::all_of(text, [](char mark) { return mark >= ' ' && mark <= '~'; }))
       return std::string(text);
     node.Error("bad-value", "each cell is one plain ASCII character; replace tabs, accents and symbols");
     return "";
@@ -213,8 +214,7 @@ class Reader {
   std::string ReadMarks(const JsonNode& node) const {
     std::string marks = ReadAscii(node);
     if (node && marks.empty()) node.Error("bad-value", "it must hold a character of the map");
-    if (!marks.empty() &&
-        std::none_of(marks.begin(), marks.end(), [&](char mark) { return marks_on_map_[mark] > 0; })) {
+    if (!marks.empty() && std::ranges::none_of(marks, [&](char mark) { return marks_on_map_[mark] > 0; })) {
       node.Warning("unused-marks", "the map has none of these characters, so this is nowhere");
     }
     return marks;
@@ -364,9 +364,7 @@ class Reader {
 }  // namespace
 
 std::optional<SceneFile> ReadSceneFile(std::string_view bytes, const std::string& file, Problems& problems) {
-  constexpr std::array kModels = {".glb", ".gltf", ".obj", ".fbx"};
-  const bool is_model =
-      std::any_of(kModels.begin(), kModels.end(), [&](const char* end) { return HasEnding(file, end); });
+  const bool is_model = HasModelExtension(file);
   const auto document = is_model ? nullptr : JsonDocument::Parse(bytes, file, problems);
   const auto lists_models = [](const JsonNode& root) {
     return root.IsObject() && root["sprites"].IsArray() && root["sprites"].At(0).Has("model");

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "base/text.h"
 #include "base/tree_path.h"
 #include "formats/references.h"
 

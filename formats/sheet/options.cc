@@ -161,9 +161,7 @@ std::string OptionsText(const SheetOptions& options) {
                                       {"nudge", options.nudge}});
   if (options.mount) json.Set("mount", kMountNames[static_cast<int>(*options.mount)]);
   if (options.radius) json.Set("radius", *options.radius);
-  JsonValue list = JsonValue::Array();
-  for (const std::string& name : options.with) list.Append(name);
-  if (!options.with.empty()) json.Set("with", list);
+  if (!options.with.empty()) json.Set("with", JsonValue::ArrayOf(options.with));
   if (options.glow) {
     JsonValue colors = JsonValue::Array();
     for (const Rgba color : *options.glow) colors.Append(HexOf(color));

@@ -60,53 +60,43 @@ JsonValue TagsJson(const std::vector<AtlasTag>& tags) {
 std::string AtlasJson(const std::vector<AtlasTag>& tags, const Atlas& atlas,
                       const std::vector<std::string>& files) {
   const Sprite& sprite = *tags.front().frames.front().sprite;
-  const auto slice_key = [&] {
-    return JsonValue::Object(
-        {{"frame", 0},
-         {"bounds", RectJson({0, 0, sprite.frame_width(), sprite.frame_height()})},
-         {"pivot", JsonValue::Object({{"x", sprite.anchor.x}, {"y", sprite.anchor.y}})}});
-  };
-  return JsonValue::Object(
-             {{"frames", FramesJson(tags, atlas, sprite)},
-              {"meta", JsonValue::Object({{"app", "Kiln"},
-                                          {"version", Version()},
-                                          {"image", files[0]},
-                                          {"format", "RGBA8888"},
-                                          {"size", SizeJson(atlas.lit.width, atlas.lit.height)},
-                                          {"scale", "1"},
-                                          {"frameTags", TagsJson(tags)},
-                                          {"slices", JsonValue::Array({JsonValue::Object(
-                                                         {{"name", "pivot"},
-                                                          {"color", "#0000ffff"},
-                                                          {"keys", JsonValue::Array({slice_key()})}})})},
-                                          {"maps", JsonValue::Object({{"lit", files[0]},
-                                                                      {"albedo", files[1]},
-                                                                      {"normal", files[2]},
-                                                                      {"emissive", files[3]}})},
-                                          {"emissive_scale", sprite.emissive_scale},
-                                          {"columns", atlas.columns},
-                                          {"padding", kAtlasPadding}})}})
-      .Text();
+  const JsonValue key =
+      JsonValue::Object({{"frame", 0},
+                         {"bounds", RectJson({0, 0, sprite.frame_width(), sprite.frame_height()})},
+                         {"pivot", JsonValue::Object({{"x", sprite.anchor.x}, {"y", sprite.anchor.y}})}});
+  const JsonValue slice =
+      JsonValue::Object({{"name", "pivot"}, {"color", "#0000ffff"}, {"keys", JsonValue::Array({key})}});
+  const JsonValue maps = JsonValue::Object(
+      {{"lit", files[0]}, {"albedo", files[1]}, {"normal", files[2]}, {"emissive", files[3]}});
+  const JsonValue meta = JsonValue::Object({{"app", "Kiln"},
+                                            {"version", Version()},
+                                            {"image", files[0]},
+                                            {"format", "RGBA8888"},
+                                            {"size", SizeJson(atlas.lit.width, atlas.lit.height)},
+                                            {"scale", "1"},
+                                            {"frameTags", TagsJson(tags)},
+                                            {"slices", JsonValue::Array({slice})},
+                                            {"maps", maps},
+                                            {"emissive_scale", sprite.emissive_scale},
+                                            {"columns", atlas.columns},
+                                            {"padding", kAtlasPadding}});
+  return JsonValue::Object({{"frames", FramesJson(tags, atlas, sprite)}, {"meta", meta}}).Text();
 }
 
 }  // namespace
-
-std::vector<std::string> AtlasFileNames(const std::string& name) {
-  return {name + "_lit.png", name + "_albedo.png", name + "_normal.png", name + "_emissive.png",
-          name + ".json"};
-}
 
 absl::Status WriteAtlas(const std::vector<AtlasTag>& tags, const std::string& name, const std::string& folder,
                         OutputTree& outputs) {
   std::vector<AtlasFrame> frames;
   for (const AtlasTag& tag : tags) frames.insert(frames.end(), tag.frames.begin(), tag.frames.end());
   KILN_ASSIGN_OR_RETURN(const Atlas atlas, DrawAtlas(frames));
-  const std::vector<std::string> files = AtlasFileNames(name);
+  const std::vector<std::string> files = {name + "_lit.png", name + "_albedo.png", name + "_normal.png",
+                                          name + "_emissive.png"};
   auto file = files.begin();
   for (const Image* picture : {&atlas.lit, &atlas.albedo, &atlas.normal, &atlas.emissive}) {
     KILN_RETURN_IF_ERROR(outputs.WriteEncoded(JoinPath(folder, *file++), EncodePng(*picture)));
   }
-  return outputs.Write(JoinPath(folder, *file), AtlasJson(tags, atlas, files));
+  return outputs.Write(JoinPath(folder, name + ".json"), AtlasJson(tags, atlas, files));
 }
 
 }  // namespace kiln

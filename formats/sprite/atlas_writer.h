@@ -16,9 +16,6 @@ struct AtlasTag {
   bool loops = true;
 };
 
-// Returns the names that WriteAtlas gives its files.
-std::vector<std::string> AtlasFileNames(const std::string& name);
-
 // Writes the four pictures into `folder`, with JSON as Aseprite exports it. Returns OutOfRange if they would
 // be too large.
 absl::Status WriteAtlas(const std::vector<AtlasTag>& tags, const std::string& name, const std::string& folder,

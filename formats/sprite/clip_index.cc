@@ -24,11 +24,9 @@ std::string ClipIndexJson(const std::string& name, const Sprite& shared,
                           const std::vector<IndexedClip>& clips) {
   JsonValue list = JsonValue::Array();
   for (const IndexedClip& clip : clips) {
-    JsonValue steps = JsonValue::Array();
-    for (const std::string& folder : clip.folders) steps.Append(folder);
     JsonValue entry = JsonValue::Object(
         {{"name", clip.name}, {"loop", clip.loops}, {"step_seconds", Rounded(clip.step_seconds, 6)}});
-    entry.Set("steps", steps);
+    entry.Set("steps", JsonValue::ArrayOf(clip.folders));
     list.Append(entry);
   }
   JsonValue index = JsonValue::Object({{"version", 1},

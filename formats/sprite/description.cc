@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <array>
 #include <cmath>
 
 #include "base/numbers.h"
+#include "formats/document/json_values.h"
 #include "formats/document/json_writer.h"
 #include "formats/limits.h"
 #include "render/bake/baker.h"
@@ -53,13 +53,11 @@ void ReadFrames(const JsonNode& root, SpriteFacts& facts) {
 }
 
 glm::ivec2 ReadAnchor(const JsonNode& node, glm::ivec2 frame_size) {
-  std::array<double, 2> anchor{};
-  node.Required().ReadNumbers(anchor);
-  const bool inside =
-      anchor[0] >= 0 && anchor[1] >= 0 && anchor[0] <= frame_size.x && anchor[1] <= frame_size.y;
+  const glm::dvec2 anchor = ReadVector(node.Required(), glm::dvec2(0));
+  const bool inside = anchor.x >= 0 && anchor.y >= 0 && anchor.x <= frame_size.x && anchor.y <= frame_size.y;
   Expect(inside || frame_size.x * frame_size.y == 0, node,
          fmt::format("it must lie within the frame of {}x{}", frame_size.x, frame_size.y));
-  return inside ? glm::ivec2(std::lround(anchor[0]), std::lround(anchor[1])) : glm::ivec2(0);
+  return inside ? glm::ivec2(std::lround(anchor.x), std::lround(anchor.y)) : glm::ivec2(0);
 }
 
 }  // namespace

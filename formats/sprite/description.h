@@ -1,7 +1,6 @@
 // Reads and writes sprite.json, which docs/sprites.md describes.
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "formats/document/json.h"

@@ -54,9 +54,7 @@ class FolderReader {
     if (!bytes) return false;
     const absl::StatusOr<Grid<Cell>> map = DecodeExactPng<Cell>(*bytes);
     if (!map.ok()) {
-      problems_.Error(
-          absl::IsOutOfRange(map.status()) ? ProblemCode("too-large") : ProblemCode("bad-picture"), {path},
-          "the picture " + MessageOf(map.status()));
+      problems_.Error(CodeOfPictureError(map.status()), {path}, "the picture " + MessageOf(map.status()));
       return false;
     }
     const glm::ivec2 size = description_.frame_size * glm::ivec2(sprite_.frames, 1);

@@ -53,12 +53,15 @@ std::optional<painted::Sun> ReadSun(const JsonNode& node) {
 Solid ReadSolid(const JsonNode& node) {
   Solid solid;
   ReadInto(node["shape"].Required(), solid.shape, painted::kShapeNames);
-  if (const JsonNode size = node["size"].Required()) {
-    const bool is_short = size.IsArray() && size.Count() == 2 && solid.shape != painted::Shape::kBox &&
-                          solid.shape != painted::Shape::kGable;
-    const std::vector<double> sides =
-        ReadNumbers(size, is_short ? 2 : 3, "[width, height, depth]", kLeastLength, kTownReach);
-    solid.size = {sides[0], sides[1], sides[is_short ? 0 : 2]};
+  constexpr const char* kForm = "[width, height, depth]";
+  const JsonNode size = node["size"].Required();
+  const bool may_omit_depth = solid.shape != painted::Shape::kBox && solid.shape != painted::Shape::kGable;
+  if (size.IsArray() && size.Count() == 2 && may_omit_depth) {
+    glm::dvec2 sides(1);
+    ReadNumbers(size, sides, kForm, kLeastLength);
+    solid.size = {sides.x, sides.y, sides.x};
+  } else {
+    ReadNumbers(size, solid.size, kForm, kLeastLength);
   }
   ReadPoint(node["at"], solid.at);
   node["turn"].IsNumber() ? ReadInto(node["turn"], solid.turn.y, -360, 360)

@@ -1,11 +1,8 @@
 #include "formats/town/values.h"
 
-#include <fmt/core.h>
 #include <glm/common.hpp>
+#include <glm/vec4.hpp>
 
-#include "base/text.h"
-#include "formats/document/json_values.h"
-#include "formats/limits.h"
 #include "formats/references.h"
 
 namespace kiln::town {
@@ -22,31 +19,8 @@ std::vector<JsonNode> ListOf(const JsonNode& node, int most) {
 
 void ReadLength(const JsonNode& node, double& value, double least) { ReadInto(node, value, least, kReach); }
 
-void ReadPoint(const JsonNode& node, glm::dvec2& value) {
-  if (!node) return;
-  const std::vector<double> numbers = ReadNumbers(node, 2, "[x, z]", -kReach, kReach);
-  value = {numbers[0], numbers[1]};
-}
-
-void ReadPoint(const JsonNode& node, glm::dvec3& value) {
-  if (!node) return;
-  const std::vector<double> numbers = ReadNumbers(node, 3, "[x, y, z]", -kReach, kReach);
-  value = {numbers[0], numbers[1], numbers[2]};
-}
-
 void ReadSize(const JsonNode& node, glm::dvec2& value) {
-  if (!node) return;
-  const std::vector<double> numbers = ReadNumbers(node, 2, "[width, length]", kLeastLength, 2 * kReach);
-  value = {numbers[0], numbers[1]};
-}
-
-std::vector<double> ReadNumbers(const JsonNode& node, size_t count, const char* form, double least,
-                                double most) {
-  std::vector<double> numbers(count, 1);
-  if (!ExpectLength(node, count, count, fmt::format("this must be {} numbers, {}", count, form)))
-    return numbers;
-  for (size_t i = 0; i < count; ++i) ReadInto(node.At(i).Required(), numbers[i], least, most);
-  return numbers;
+  ReadNumbers(node, value, "[width, length]", kLeastLength, 2 * kReach);
 }
 
 Region ReadRegion(const JsonNode& node) {
@@ -54,12 +28,14 @@ Region ReadRegion(const JsonNode& node) {
   if ((node["rect"] ? 1 : 0) + (node["disc"] ? 1 : 0) + (node["path"] ? 1 : 0) > 1)
     node.Error("bad-value", R"(give only one of "rect", "disc" and "path")");
   if (node["rect"]) {
-    const std::vector<double> sides = ReadNumbers(node["rect"], 4, "[x0, z0, x1, z1]", -kReach, kReach);
+    glm::dvec4 sides(0);
+    ReadNumbers(node["rect"], sides, "[x0, z0, x1, z1]");
     const glm::dvec2 first(sides[0], sides[1]);
     const glm::dvec2 second(sides[2], sides[3]);
     region = {Region::kRect, {glm::min(first, second), glm::max(first, second)}};
   } else if (node["disc"]) {
-    const std::vector<double> disc = ReadNumbers(node["disc"], 3, "[x, z, radius]", -kReach, kReach);
+    glm::dvec3 disc(0);
+    ReadNumbers(node["disc"], disc, "[x, z, radius]");
     if (disc[2] < 0) node["disc"].At(2).Error("out-of-range", "a radius cannot be negative");
     region = {Region::kPath, {{disc[0], disc[1]}}, disc[2]};
   } else if (node["path"]) {

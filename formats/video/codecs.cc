@@ -1,10 +1,7 @@
 #include "formats/video/codecs.h"
 
-extern "C" {
-#include <libavcodec/avcodec.h>
-}
-
 #include "formats/picture/picture.h"
+#include "formats/video/libav.h"
 
 namespace kiln {
 namespace {
@@ -12,15 +9,13 @@ namespace {
 bool Opens(const char* name) {
   const AVCodec* codec = avcodec_find_encoder_by_name(name);
   if (codec == nullptr || codec->pix_fmts == nullptr) return false;
-  AVCodecContext* context = avcodec_alloc_context3(codec);
+  const libav::Owned<AVCodecContext> context(avcodec_alloc_context3(codec));
   if (context == nullptr) return false;
   context->width = 256;
   context->height = 256;
   context->time_base = {1, 30};
   context->pix_fmt = codec->pix_fmts[0];
-  const bool opened = avcodec_open2(context, codec, nullptr) == 0;
-  avcodec_free_context(&context);
-  return opened;
+  return avcodec_open2(context.get(), codec, nullptr) == 0;
 }
 
 }  // namespace

@@ -69,7 +69,7 @@ bool CheckSparse(const AccessorFacts& accessor, const gltf::ElementLayout& layou
   if (!has_indices || !has_values || count > accessor.count || !index_type->is_index) return false;
   const std::vector<uint32_t> places =
       reader.ReadSparseIndices(sparse).value_or(std::vector<uint32_t>{UINT32_MAX});
-  if (std::adjacent_find(places.begin(), places.end(), std::greater_equal()) == places.end() &&
+  if (std::ranges::adjacent_find(places, std::greater_equal()) == places.end() &&
       places.back() < accessor.count) {
     return true;
   }

@@ -29,7 +29,7 @@ Curve CheckCurve(const JsonNode& sampler, ModelCheck& check) {
     input.Error("bad-accessor", "a spline needs two keys; make it STEP");
   const std::vector<double>& times = curve.times->numbers;
   if (ExpectFormat(*curve.times, input, {"SCALAR float"}) && !times.empty() &&
-      (times[0] < 0 || std::adjacent_find(times.begin(), times.end(), std::greater_equal()) != times.end())) {
+      (times[0] < 0 || std::ranges::adjacent_find(times, std::greater_equal()) != times.end())) {
     input.Error("bad-data", "key times must start at 0 or later, and rise; export the model again");
   }
   return curve;

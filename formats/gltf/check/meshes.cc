@@ -162,7 +162,7 @@ class PrimitiveCheck {
                              fmt::format("element {} has a sign of {}; make it 1 or -1", i / 4, numbers[i]));
     }
     const auto is_outside = [&](double number) { return number < 0 || number > accessor->unit; };
-    if (name == "COLOR_0" && std::any_of(numbers.begin(), numbers.end(), is_outside)) {
+    if (name == "COLOR_0" && std::ranges::any_of(numbers, is_outside)) {
       reference.Error("bad-data", "some colours are outside 0 to 1; clamp them");
     }
   }
@@ -188,8 +188,7 @@ class PrimitiveCheck {
         if (each == nullptr || each->numbers.empty() || each->count != vertex_count_) return;
       }
       const std::vector<double>& joints = pairs.back().first->numbers;
-      const std::pair highest(*std::max_element(joints.begin(), joints.end()),
-                              attributes_[fmt::format("JOINTS_{}", set)]);
+      const std::pair highest(std::ranges::max(joints), attributes_[fmt::format("JOINTS_{}", set)]);
       auto& known = check_.highest_joints.try_emplace(mesh_, highest).first->second;
       if (highest.first > known.first) known = highest;
     }
@@ -217,8 +216,8 @@ class PrimitiveCheck {
           "bad-data", fmt::format("vertex {}'s weights {}; normalise them", vertex,
                                   is_negative ? "include a negative one" : fmt::format("add up to {}", sum)));
     }
-    std::sort(joints.begin(), joints.end());
-    const bool repeats = std::adjacent_find(joints.begin(), joints.end()) != joints.end();
+    std::ranges::sort(joints);
+    const bool repeats = std::ranges::adjacent_find(joints) != joints.end();
     if (repeats)
       attributes_["JOINTS_0"].Error("bad-data",
                                     fmt::format("vertex {} uses a joint twice; merge them", vertex));
@@ -236,7 +235,7 @@ class PrimitiveCheck {
     }
     if (indices == nullptr || !ExpectFormat(*indices, reference, {"SCALAR ubyte|ushort|uint"})) return;
     if (indices->numbers.empty() || !vertex_count_) return;
-    const double highest = *std::max_element(indices->numbers.begin(), indices->numbers.end());
+    const double highest = std::ranges::max(indices->numbers);
     if (highest >= static_cast<double>(*vertex_count_)) {
       reference.Error("out-of-bounds", fmt::format("it uses vertex {} of {}; export the model again", highest,
                                                    *vertex_count_));

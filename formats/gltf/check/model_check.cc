@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/text.h"
+#include "formats/bytes.h"
 #include "formats/gltf/container.h"
 
 namespace kiln::check {
@@ -39,11 +40,8 @@ void UseViewAs(Role role, const JsonNode& reference, ViewFacts& view) {
 // Returns whether each word of `format` is among those that `pattern` has in that place.
 bool Fits(std::string_view format, std::string_view pattern) {
   while (!format.empty() && !pattern.empty()) {
-    const std::string_view word = format.substr(0, format.find(' '));
-    const std::string_view choices = pattern.substr(0, pattern.find(' '));
-    if (fmt::format("|{}|", choices).find(fmt::format("|{}|", word)) == std::string::npos) return false;
-    format.remove_prefix(std::min(word.size() + 1, format.size()));
-    pattern.remove_prefix(std::min(choices.size() + 1, pattern.size()));
+    const std::string word = fmt::format("|{}|", TakeUntil(' ', format));
+    if (fmt::format("|{}|", TakeUntil(' ', pattern)).find(word) == std::string::npos) return false;
   }
   return format.empty() && pattern.empty();
 }

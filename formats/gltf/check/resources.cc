@@ -1,7 +1,8 @@
 // Buffers, their views, and pictures.
+#include <absl/strings/ascii.h>
 #include <fmt/core.h>
 
-#include <cctype>
+#include <algorithm>
 
 #include "base/text.h"
 #include "base/tree_path.h"
@@ -12,11 +13,8 @@ namespace kiln::check {
 namespace {
 
 bool IsScheme(std::string_view text) {
-  const auto is_allowed = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 || letter == '+' || letter == '-' || letter == '.';
-  };
-  return !text.empty() && std::isalpha(static_cast<unsigned char>(text[0])) != 0 &&
-         std::all_of(text.begin(), text.end(), is_allowed);
+  const auto is_allowed = [](char c) { return absl::ascii_isalnum(c) || c == '+' || c == '-' || c == '.'; };
+  return !text.empty() && absl::ascii_isalpha(text[0]) && std::ranges::all_of(text, is_allowed);
 }
 
 // Returns the media type of a data URI, or "" for any other URI.

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <string>
 
 namespace kiln::check {
 namespace {
@@ -16,8 +15,8 @@ Property Number(std::string_view name) { return {name, Type::kNumber}; }
 Property Amount(std::string_view name) { return Number(name).Within(0); }
 Property Share(std::string_view name) { return Number(name).Within(0, 1); }
 Property Whole(std::string_view name, double least = 0) { return Property{name, Type::kWhole}.Within(least); }
-Property Code(std::string_view name, std::vector<std::string_view> values) {
-  return Property{name, Type::kWhole}.OneOf(std::move(values));
+Property Code(std::string_view name, const std::vector<std::string_view>& values) {
+  return Property{name, Type::kWhole}.OneOf(values);
 }
 Property Index(std::string_view name, std::string_view array) { return {name, Type::kIndex, array}; }
 Property Object(std::string_view name, std::string_view kind) { return {name, Type::kObject, kind}; }
@@ -191,50 +190,6 @@ constexpr Extension kExtensions[] = {
 
 }  // namespace
 
-Property Property::Required() const {
-  Property copy = *this;
-  copy.required = true;
-  return copy;
-}
-
-Property Property::Within(double low, double high) const {
-  Property copy = *this;
-  copy.min = low;
-  copy.max = high;
-  return copy;
-}
-
-Property Property::Above(double low) const {
-  Property copy = Within(low, max);
-  copy.excludes_min = true;
-  return copy;
-}
-
-Property Property::OneOf(std::vector<std::string_view> values) const {
-  Property copy = *this;
-  copy.choices = std::move(values);
-  return copy;
-}
-
-Property Property::Needs(std::string_view sibling) const {
-  Property copy = *this;
-  copy.needs = sibling;
-  return copy;
-}
-
-Property Property::List(size_t elements) const {
-  Property copy = *this;
-  copy.is_list = true;
-  copy.length = elements;
-  return copy;
-}
-
-Property Property::Set() const {
-  Property copy = List();
-  copy.is_unique = true;
-  return copy;
-}
-
 const std::vector<Property>& PropertiesOf(std::string_view kind) { return TheKinds().at(kind); }
 
 void WarnOfUnknownKeys(const JsonNode& object, std::string_view kind) {
@@ -246,8 +201,7 @@ void WarnOfUnknownKeys(const JsonNode& object, std::string_view kind) {
 
 bool IsKnownExtension(std::string_view name) {
   return (name.starts_with("KHR_") && TheKinds().contains(name)) ||
-         std::any_of(std::begin(kExtensions), std::end(kExtensions),
-                     [&](const Extension& known) { return known.name == name; });
+         std::ranges::count(kExtensions, name, &Extension::name) > 0;
 }
 
 std::string_view KindOfExtension(std::string_view name, std::string_view owner) {

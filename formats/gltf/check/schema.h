@@ -13,15 +13,28 @@ struct Property {
   enum class Type { kText, kBool, kNumber, kWhole, kIndex, kObject, kIndexMap };
 
   // Each returns a copy with one more rule.
-  Property Required() const;
-  Property Within(double low, double high = INFINITY) const;
-  Property Above(double low) const;
-  Property OneOf(std::vector<std::string_view> values) const;
-  Property Needs(std::string_view sibling) const;
+  Property Required() const { return With(&Property::required, true); }
+  Property Within(double low, double high = INFINITY) const {
+    return With(&Property::min, low).With(&Property::max, high);
+  }
+  Property Above(double low) const { return With(&Property::min, low).With(&Property::excludes_min, true); }
+  Property OneOf(const std::vector<std::string_view>& values) const {
+    return With(&Property::choices, values);
+  }
+  Property Needs(std::string_view sibling) const { return With(&Property::needs, sibling); }
   // Makes it a list of that many elements. With 0, the list may have any length but must not be empty.
-  Property List(size_t elements = 0) const;
+  Property List(size_t count = 0) const {
+    return With(&Property::is_list, true).With(&Property::length, count);
+  }
   // Makes it a list with no repeats.
-  Property Set() const;
+  Property Set() const { return List().With(&Property::is_unique, true); }
+
+  template <typename Value>
+  Property With(Value Property::*member, const Value& value) const {
+    Property copy = *this;
+    copy.*member = value;
+    return copy;
+  }
 
   std::string_view name;
   Type type;

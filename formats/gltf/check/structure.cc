@@ -1,10 +1,11 @@
-// Holds the JSON to the schema, and checks the file's version and its lists of extensions.
+// Checks the JSON against the schema, and then the file's version and its lists of extensions.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <charconv>
 
 #include "base/text.h"
+#include "formats/bytes.h"
 #include "formats/gltf/check/model_check.h"
 #include "formats/gltf/check/schema.h"
 
@@ -13,10 +14,9 @@ namespace {
 
 using Type = Property::Type;
 
-JsonNode ArrayAt(const JsonNode& from, std::string_view path) {
-  const size_t slash = path.find('/');
-  return slash == std::string_view::npos ? from[path]
-                                         : ArrayAt(from[path.substr(0, slash)], path.substr(slash + 1));
+JsonNode ArrayAt(JsonNode node, std::string_view path) {
+  while (!path.empty()) node = node[TakeUntil('/', path)];
+  return node;
 }
 
 class Walker {
@@ -27,10 +27,9 @@ class Walker {
     const std::vector<std::string_view> keys = object.Keys();
     if (!object.IsObject()) return;
     const std::vector<Property>& properties = PropertiesOf(kind);
-    const auto has = [&](std::string_view key) {
-      return std::find(keys.begin(), keys.end(), key) != keys.end();
-    };
-    size_t known = has("extras") + has("extensions") + (has("name") && !Lists(properties, "name"));
+    const auto has = [&](std::string_view key) { return std::ranges::find(keys, key) != keys.end(); };
+    const bool lists_name = std::ranges::count(properties, "name", &Property::name) > 0;
+    size_t known = has("extras") + has("extensions") + (has("name") && !lists_name);
     for (const Property& property : properties) {
       if (!has(property.name)) {
         if (property.required) Lacks(object, property.name);
@@ -50,11 +49,6 @@ class Walker {
   }
 
  private:
-  static bool Lists(const std::vector<Property>& properties, std::string_view name) {
-    return std::any_of(properties.begin(), properties.end(),
-                       [&](const Property& each) { return each.name == name; });
-  }
-
   static bool IsThere(const JsonNode& value) {
     if (!value) value.Error("wrong-type", "glTF allows no null; give a value, or leave it out");
     return static_cast<bool>(value);
@@ -135,7 +129,7 @@ class Walker {
 
   static void CheckChoice(const JsonNode& value, std::string_view text, const Property& property) {
     const std::vector<std::string_view>& choices = property.choices;
-    if (choices.empty() || std::find(choices.begin(), choices.end(), text) != choices.end()) return;
+    if (choices.empty() || std::ranges::count(choices, text) > 0) return;
     value.Warning(
         "bad-value",
         fmt::format("glTF itself has no {} \"{}\"; use one of {}", property.name, Printable(text, 60),
