@@ -22,7 +22,7 @@ function(kiln_job_kind name)
   kiln_protos(${prefix}_protos ROOT ${PROJECT_SOURCE_DIR}/protos FILES kiln/v1/${name}.proto
     PUBLIC kiln_recording_protos)
   kiln_library(${prefix}_light SOURCES ${ARG_LIGHT} PUBLIC ${prefix}_protos kiln_jobs_kit_light)
-  # Flags and manifests take no time to speak of, and compile a fifth faster so.
+  # The light half needs little speed, and compiles a fifth faster at -O1.
   target_compile_options(${prefix}_light PRIVATE -O1)
   kiln_library(${prefix}_heavy SOURCES ${ARG_HEAVY} PUBLIC ${prefix}_light kiln_jobs_kit)
 endfunction()
@@ -74,5 +74,5 @@ set_source_files_properties(${KILN_GENERATED}/examples.cc PROPERTIES OBJECT_DEPE
 kiln_library(kiln_jobs_examples SOURCES ${KILN_GENERATED}/examples.cc)
 
 kiln_library(kiln_jobs_light SOURCES batch.cc kinds.cc PUBLIC ${light_halves} kiln_api_protos)
-kiln_library(kiln_jobs_heavy SOURCES batch_validator.cc forecast.cc runners.cc PUBLIC ${heavy_halves} kiln_jobs_light)
+kiln_library(kiln_jobs_heavy SOURCES batch_validator.cc planned_outputs.cc runners.cc PUBLIC ${heavy_halves} kiln_jobs_light)
 kiln_forbid(kiln_jobs_heavy kiln_service kiln_build_id gRPC)

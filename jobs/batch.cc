@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include "base/files.h"
 #include "base/numbered_name.h"
@@ -56,12 +57,11 @@ class BatchReader {
     }
   }
 
-  // Returns the job's place in the batch, or -1, with an error, if there is no such job.
+  // Returns the index of the job with this name. If there is none, it reports an error and returns -1.
   int NumberOf(const std::string& name, const JsonNode& where) const {
     if (const auto found = numbers_.find(name); found != numbers_.end()) return found->second;
-    std::vector<std::string_view> names;
-    names.reserve(numbers_.size());
-    for (const auto& [known, number] : numbers_) names.push_back(known);
+    const auto known = std::views::keys(numbers_);
+    const std::vector<std::string_view> names(known.begin(), known.end());
     where.Error("unknown-job", fmt::format(R"(no job is named "{}"; the nearest is "{}")",
                                            Printable(name, 100), NearestName(name.substr(0, 100), names)));
     return -1;
@@ -105,7 +105,7 @@ class BatchReader {
     job.arguments.push_back(text.substr(0, space));
     if (space != std::string::npos) job.arguments.push_back(text.substr(space + 1));
     if (option.is_output()) job.option_outputs.push_back(WithForwardSlashes(text));
-    // A --root is not read, and only allows references.
+    // A --root only allows references, so it is not an input.
     if (const std::string input = option.InputIn(text); !input.empty() && option.flag() != "--root")
       job.option_inputs.push_back({WithForwardSlashes(input), value.node.place()});
   }
@@ -162,7 +162,7 @@ class BatchReader {
     if (node.IsText()) node.Error("bad-value", "this is not a kind of job; choose from " + JoinNames(names));
   }
 
-  // Finds only the clashes that can be told from the file itself.
+  // Reports jobs that would write the same files, as far as the batch itself shows that.
   void FindClashes() const {
     std::map<std::vector<std::string>, std::string> writers;
     for (size_t i = 0; i < jobs_.size(); ++i) {
@@ -195,7 +195,7 @@ class BatchReader {
     while (std::erase_if(waiting, [&](int job) { return blocker_of(job) == jobs_[job].after.end(); }) > 0) {
     }
     if (waiting.empty()) return;
-    // Each that is left waits for another, so a long enough walk ends within a circle.
+    // Each job that is left waits for another of them, so a long enough walk ends within a cycle.
     int job = *waiting.begin();
     for (size_t step = 0; step < waiting.size(); ++step) job = *blocker_of(job);
     std::vector<std::string> circle = {jobs_[job].name};

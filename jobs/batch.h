@@ -16,7 +16,7 @@ inline constexpr std::string_view kEachMark = "{each}";
 
 struct BatchJob {
   struct Input {
-    // May be a glob.
+    // A path, a glob or a key, as it was written.
     std::string text;
     Place place;
   };
@@ -31,16 +31,16 @@ struct BatchJob {
   // Whether the job runs once for each input.
   bool each = false;
   std::string out;
-  // The rest of its command line.
+  // The job's options, as the arguments of a command line.
   std::vector<std::string> arguments;
   // The files and folders that its options name, to read and to write.
   std::vector<Input> option_inputs;
   std::vector<std::string> option_outputs;
-  // The jobs that it waits for, by their places in the batch.
+  // The indices of the jobs that it waits for.
   std::set<int> after;
 };
 
-// Returns what follows that flag, with forward slashes, or "".
+// Returns the value that follows `flag`, with forward slashes, or "" if the flag is absent.
 std::string FlagValue(const std::vector<std::string>& arguments, std::string_view flag);
 
 // Returns the files and folders that a job reads, as globs from the batch's folder. Absolute paths are left

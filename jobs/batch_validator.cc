@@ -7,14 +7,14 @@
 #include "formats/document/json_formats.h"
 #include "formats/model/outline.h"
 #include "formats/model/reader.h"
-#include "jobs/forecast.h"
 #include "jobs/kit/job.h"
 #include "jobs/kit/model_inputs.h"
+#include "jobs/planned_outputs.h"
 
 namespace kiln {
 namespace {
 
-// Reads each as a bake would, only to add what is wrong with it to the context's problems.
+// Reads each model as a bake would, only to report what is wrong with it.
 absl::Status TryToReadModels(const std::set<std::string>& paths, const InputTree& inputs, Context& context) {
   PictureCache pictures;
   double done = 0;
@@ -27,11 +27,7 @@ absl::Status TryToReadModels(const std::set<std::string>& paths, const InputTree
   return absl::OkStatus();
 }
 
-std::vector<std::string> ClaimBatch(const Candidate& candidate, const InputTree& /*inputs*/) {
-  return IsBatch(candidate) ? std::vector{candidate.path} : std::vector<std::string>();
-}
-
-// The files that a job names itself, and not by their folder.
+// Returns the files that a job names directly or by a glob, but not those in the folders that it names.
 std::vector<std::string> FilesNamedBy(const BatchJob& job, const std::string& batch,
                                       const InputTree& inputs) {
   std::vector<std::string> files;
@@ -44,7 +40,7 @@ std::vector<std::string> FilesNamedBy(const BatchJob& job, const std::string& ba
 }
 
 std::vector<std::string> ListBatchNeeds(const std::string& path, const InputTree& inputs) {
-  std::vector<std::string> files = Forecast::FilesFor(path, inputs);
+  std::vector<std::string> files = PlannedOutputs::FilesFor(path, inputs);
   for (const BatchJob& job : JobsOfBatch(path, inputs)) {
     for (const BatchJob::Input& read : PathsReadBy(job)) {
       for (std::string& file : FilesAt(path, read.text, inputs)) files.push_back(std::move(file));
@@ -56,7 +52,8 @@ std::vector<std::string> ListBatchNeeds(const std::string& path, const InputTree
   return files;
 }
 
-// Only the formats that name further files, and that a job reads as they stand.
+// Returns the manifests that the batch's jobs read. A job with --source-file overrides its manifest, so that
+// one is left out.
 std::vector<std::string> ListManifests(const std::string& path, const InputTree& inputs) {
   std::vector<std::string> manifests;
   for (const BatchJob& job : JobsOfBatch(path, inputs)) {
@@ -72,17 +69,16 @@ std::vector<std::string> ListManifests(const std::string& path, const InputTree&
 
 absl::Status ValidateBatch(const std::string& path, const InputTree& inputs, Context& context) {
   Problems& problems = context.problems();
-  const std::optional<std::string> text = inputs.Read(path, problems);
-  const auto json = text ? JsonDocument::Parse(*text, path, problems) : nullptr;
+  const auto json = ReadJson(path, inputs, problems);
   if (!json) return absl::OkStatus();
   const std::vector<BatchJob> jobs = ReadBatch(json->root(), AllKinds());
-  // Its paths are not to be trusted while a job's name or folder is wrong.
+  // A wrong job name or folder would make the paths below look missing too.
   if (problems.has_errors()) return absl::OkStatus();
-  const Forecast forecast(path, inputs);
+  const PlannedOutputs planned(path, inputs);
   std::set<std::string> models;
   for (const BatchJob& job : jobs) {
     for (const auto& [glob, place] : PathsReadBy(job)) {
-      if (!FilesAt(path, glob, inputs).empty() || forecast.Makes(glob, job.name)) continue;
+      if (!FilesAt(path, glob, inputs).empty() || planned.WillWrite(glob, job.name)) continue;
       problems.Error(
           "missing-file", place,
           fmt::format(
@@ -100,7 +96,7 @@ absl::Status ValidateBatch(const std::string& path, const InputTree& inputs, Con
 
 Validator BatchValidator() {
   return {.format = "batch",
-          .claim = ClaimBatch,
+          .claim = ClaimAlone<IsBatch>,
           .validate = ValidateBatch,
           .list_needs = ListBatchNeeds,
           .list_handed_on = ListManifests};

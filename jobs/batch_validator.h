@@ -4,7 +4,7 @@
 
 namespace kiln {
 
-// `kiln check` for a batch, which no kind owns.
+// Returns the validator of batch.json, which belongs to no kind.
 Validator BatchValidator();
 
 }  // namespace kiln

@@ -1,4 +1,3 @@
-#include "base/text.h"
 #include "base/tree_path.h"
 #include "formats/document/json_formats.h"
 #include "jobs/batch_validator.h"
@@ -25,19 +24,14 @@ JobRunners AllRunners() {
 const std::vector<Validator>& AllValidators() {
   static const std::vector<Validator> kValidators = [] {
     std::vector<Validator> all = {BatchValidator()};
-    for (const auto& runner : AllRunners()) {
-      for (Validator& validator : runner->Validators()) all.push_back(std::move(validator));
-    }
+    for (const auto& runner : AllRunners()) std::ranges::copy(runner->validators(), std::back_inserter(all));
     return all;
   }();
   return kValidators;
 }
 
 Claim FindClaim(const std::string& path, const InputTree& inputs) {
-  Problems left_for_the_validator;
-  const std::optional<std::string> text =
-      HasEnding(path, ".json") ? inputs.Read(path, left_for_the_validator) : std::nullopt;
-  const ParsedCandidate candidate(path, text.value_or(""));
+  const ParsedCandidate candidate(path, HasEnding(path, ".json") ? Peek(path, inputs) : "");
   for (const Validator& validator : AllValidators()) {
     if (std::vector<std::string> files = validator.claim(candidate, inputs); !files.empty()) {
       return {&validator, std::move(files)};

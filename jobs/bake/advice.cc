@@ -1,22 +1,22 @@
-#include "jobs/bake/advice.h"
-
+// Says why a model will not make the sprite that was hoped for.
 #include <fmt/core.h>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
 #include <algorithm>
 
+#include "jobs/bake/steps.h"
 #include "render/bake/glass.h"
 
 namespace kiln::bake {
 namespace {
 
-// Sizes in tiles. Outside them, a model was probably built in other units.
+// A model whose length in tiles is outside this range was probably built in other units.
 constexpr double kSmallestPlausible = 0.2;
 constexpr double kLargestPlausible = 30;
-// From the origin, in lengths of the model.
+// The distance from the origin, in lengths of the model, beyond which it is probably misplaced.
 constexpr double kFarthestPlausible = 3;
-// Half a texel: less cannot be seen.
+// This is half a texel, in tiles. A shallower dip below the ground cannot be seen.
 constexpr double kGroundTolerance = 0.022;
 
 }  // namespace
@@ -59,7 +59,7 @@ std::string WhyInvisible(const Surface& surface) {
     const Material& material = surface.materials[part.material];
     return material.base_color.a < cutoff_of(material);
   };
-  if (std::all_of(surface.parts.begin(), surface.parts.end(), is_cut_away)) {
+  if (std::ranges::all_of(surface.parts, is_cut_away)) {
     const Material& material = surface.materials[surface.parts.front().material];
     return fmt::format(
         "the material \"{}\" has alpha {:.3g}, and is cut away below {:.3g}; make it more opaque",

@@ -5,9 +5,9 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
+#include "formats/document/json_formats.h"
 #include "formats/model/outline.h"
 #include "formats/references.h"
-#include "jobs/bake/companions.h"
 #include "jobs/bake/manifest.h"
 #include "jobs/kit/input_list.h"
 #include "jobs/kit/model_inputs.h"
@@ -95,7 +95,7 @@ class Command : public TypedCommand<v1::BakeCommand> {
   // pictures and buffers.
   absl::Status ListManifest(InputList& inputs, std::set<std::string>& baked_models) {
     const Path manifest = job().manifest();
-    // A model that is out of sight must not pass for one that was deleted, whose sprite would go too.
+    // A model in an unreadable folder must not be taken for a deleted one, whose sprite would be removed.
     absl::Status in_sight;
     const FindFiles find_files = [&](std::string_view reference) {
       in_sight.Update(inputs.CheckInSight(manifest, reference, HasModelExtension));
@@ -105,14 +105,13 @@ class Command : public TypedCommand<v1::BakeCommand> {
       return files;
     };
     Problems left_for_the_job;
-    for (Order& order : ReadManifest(inputs.ContentOf(manifest).value_or(""), manifest, job().settings(),
-                                     find_files, left_for_the_job)) {
-      const auto picks = [&](const std::string& pattern) { return MatchesGlob(pattern, order.name); };
-      if (!job().only().empty() && std::ranges::none_of(job().only(), picks)) continue;
-      sprites_.push_back(order.name);
-      baked_models.insert(order.models.begin(), order.models.end());
-      ForEachInput(order.settings, [&](const std::string& path) { baked_models.insert(path); });
-      effort_ += EffortOf(order.settings);
+    for (SpriteRequest& request : ReadManifest(inputs.ContentOf(manifest).value_or(""), manifest,
+                                               job().settings(), find_files, left_for_the_job)) {
+      if (!IsSelected(request.name, job())) continue;
+      sprites_.push_back(request.name);
+      baked_models.insert(request.models.begin(), request.models.end());
+      ForEachInput(request.settings, [&](const std::string& path) { baked_models.insert(path); });
+      effort_ += EffortOf(request.settings);
     }
     return job().only().empty() ? in_sight : absl::OkStatus();
   }
@@ -121,6 +120,19 @@ class Command : public TypedCommand<v1::BakeCommand> {
   std::vector<std::string> sprites_;
   int effort_ = 0;
 };
+
+// If the file is a bake.json, adds its models and their files.
+void AddCompanions(const std::string& file, InputList& inputs) {
+  const std::string text = inputs.ContentOf(file).value_or("");
+  if (!IsBakeManifest(ParsedCandidate(file, text))) return;
+  const FindFiles add_models = [&](std::string_view reference) {
+    for (const Path& model : inputs.AddMatches(file, reference, HasModelExtension))
+      AddModelNeeds(model, inputs);
+    return std::vector<std::string>();
+  };
+  Problems left_for_the_job;
+  ReadManifest(text, file, {}, add_models, left_for_the_job);
+}
 
 }  // namespace
 

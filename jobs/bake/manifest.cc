@@ -52,7 +52,7 @@ v1::MaterialOverride ReadOverride(std::string_view name, const JsonNode& node) {
   return change;
 }
 
-// The more particular name is applied later, and wins.
+// Reads the material overrides. Globs and short names come first, so that the more specific name wins.
 void ReadOverrides(const JsonNode& materials, Settings& settings) {
   std::vector<std::string_view> names = materials.Keys();
   std::ranges::sort(names, {},
@@ -90,25 +90,25 @@ class ManifestReader {
       return entry["model"].Error(
           "too-large", fmt::format("{} variants are over the limit of {}", models.size(), kMaxVariants));
     }
-    if (MakesVariants(settings) && !models.empty()) return Place(entry, models, true);
+    if (MakesVariants(settings) && !models.empty()) return AddSprite(entry, models, true);
     if (entry["name"] && models.size() > 1) {
       return entry["name"].Error(
           "bad-value",
           fmt::format("this entry makes {} sprites, which cannot share a name; remove it, or set variants",
                       models.size()));
     }
-    for (const std::string& model : models) Place(entry, {model}, models.size() == 1);
+    for (const std::string& model : models) AddSprite(entry, {model}, models.size() == 1);
   }
 
-  std::vector<Order> Finish() && {
-    for (size_t i = 0; i < orders_.size(); ++i) {
-      Overlay(flags_, orders_[i].settings);
-      for (const Conflict& fault : FindConflicts(orders_[i].settings)) {
+  std::vector<SpriteRequest> Finish() && {
+    for (size_t i = 0; i < requests_.size(); ++i) {
+      Overlay(flags_, requests_[i].settings);
+      for (const Conflict& fault : FindConflicts(requests_[i].settings)) {
         const std::string& key = fault.option->about().key();
         const JsonNode& entry = entries_[i];
         if (entry[key] || !defaults_node_[key]) {
           entry[key].Error("bad-value", key + ' ' + fault.complaint);
-        } else if (MakesVariants(orders_[i].settings)) {
+        } else if (MakesVariants(requests_[i].settings)) {
           entry.Error("bad-value",
                       fmt::format("{} {}; this entry takes it from the defaults, so give it its own", key,
                                   fault.complaint));
@@ -117,7 +117,7 @@ class ManifestReader {
         }
       }
     }
-    return std::move(orders_);
+    return std::move(requests_);
   }
 
  private:
@@ -151,15 +151,15 @@ class ManifestReader {
     return texts;
   }
 
-  // If nothing matches, it reports that and returns the reference itself, so that the entry's other faults
-  // are found.
+  // Returns the models that a reference matches. If there are none, it reports that and returns the reference
+  // itself, so that the entry's other faults are still found.
   std::vector<std::string> FindModels(std::string_view reference, const JsonNode& node) const {
     WarnIfAbsolute(reference, node);
     std::vector<std::string> found = find_files_(reference);
     if (HasWildcards(reference)) {
       std::erase_if(found, [](const std::string& file) { return !HasModelExtension(file); });
     }
-    std::sort(found.begin(), found.end(), NaturallyBefore);
+    std::ranges::sort(found, NaturallyBefore);
     if (!found.empty()) return found;
     node.Error("missing-file", fmt::format("\"{}\" matches no model; check it from this file's folder",
                                            Printable(reference, 300)));
@@ -178,40 +178,42 @@ class ManifestReader {
     return models;
   }
 
-  // An entry for a sprite that an earlier one made, as by a glob, refines it.
-  void Place(const JsonNode& entry, const std::vector<std::string>& models, bool alone) {
-    if (orders_.size() >= limits::kTasksPerJob - 1) {
+  // Adds a sprite, or refines one that an earlier entry made, as by a glob. `alone` says that the entry is
+  // for this sprite only.
+  void AddSprite(const JsonNode& entry, const std::vector<std::string>& models, bool alone) {
+    if (requests_.size() >= limits::kTasksPerJob - 1) {
       return entry.Error("too-large",
                          fmt::format("a manifest may make {} sprites", limits::kTasksPerJob - 1));
     }
     const std::string name(entry["name"].Text(StemOf(models.front())));
-    const auto [found, is_new] = by_identity_.try_emplace({name, models}, orders_.size());
+    const auto [found, is_new] = by_identity_.try_emplace({name, models}, requests_.size());
     if (is_new) {
-      orders_.push_back({name, models, defaults_});
+      requests_.push_back({name, models, defaults_});
       entries_.push_back(entry);
     }
-    Order& order = orders_[found->second];
+    SpriteRequest& request = requests_[found->second];
     entries_[found->second] = entry;
-    ReadSettings(entry, order.settings);
+    ReadSettings(entry, request.settings);
     Settings own;
     if (alone) ReadSettings(entry, own);
-    order.own_patterns.merge(PatternsOf(own));
+    request.own_patterns.merge(PatternsOf(own));
   }
 
   JsonNode defaults_node_;
   Settings defaults_;
   const Settings& flags_;
   const FindFiles& find_files_;
-  std::vector<Order> orders_;
-  // For each order, the last entry that made it.
+  std::vector<SpriteRequest> requests_;
+  // For each sprite, the last entry that added or refined it.
   std::vector<JsonNode> entries_;
   std::map<std::pair<std::string, std::vector<std::string>>, size_t> by_identity_;
 };
 
 }  // namespace
 
-std::vector<Order> ReadManifest(std::string_view bytes, const std::string& file, const Settings& flags,
-                                const FindFiles& find_files, Problems& problems) {
+std::vector<SpriteRequest> ReadManifest(std::string_view bytes, const std::string& file,
+                                        const Settings& flags, const FindFiles& find_files,
+                                        Problems& problems) {
   const std::unique_ptr<JsonDocument> document = JsonDocument::Parse(bytes, file, problems);
   if (!document) return {};
   const JsonNode root = document->root();
@@ -223,10 +225,9 @@ std::vector<Order> ReadManifest(std::string_view bytes, const std::string& file,
   root.WarnOfUnreadKeys();
   // Globs come first, so that an entry for one model refines them wherever it stands.
   std::vector<JsonNode> entries = sprites.Elements();
-  std::stable_partition(entries.begin(), entries.end(), [](const JsonNode& entry) {
-    const std::vector<JsonNode> models = OneOrMany(entry["model"]);
-    return std::any_of(models.begin(), models.end(),
-                       [](const JsonNode& model) { return HasWildcards(model.Text()); });
+  const auto is_glob = [](const JsonNode& model) { return HasWildcards(model.Text()); };
+  std::ranges::stable_partition(entries, [&](const JsonNode& entry) {
+    return std::ranges::any_of(OneOrMany(entry["model"]), is_glob);
   });
   for (const JsonNode& entry : entries) reader.ReadEntry(entry);
   return std::move(reader).Finish();

@@ -1,4 +1,4 @@
-// bake.json. docs/libraries.md describes it.
+// Reads bake.json, which docs/libraries.md describes.
 #pragma once
 
 #include <functional>
@@ -11,14 +11,14 @@
 
 namespace kiln::bake {
 
-// The files that a path or a glob in the manifest means, in any order. If a path gives none, it is
-// reported as missing.
+// Returns the files that a path or a glob in the manifest matches, in any order. If there are none, the
+// reference is reported as missing.
 using FindFiles = std::function<std::vector<std::string>(std::string_view reference)>;
 
-// The manifest's sprites, with `flags` laid over their settings. If `problems` has an error afterwards, they
-// are fit only for listing files.
-std::vector<Order> ReadManifest(std::string_view bytes, const std::string& file,
-                                const v1::BakeSettings& flags, const FindFiles& find_files,
-                                Problems& problems);
+// Returns the manifest's sprites, with `flags` overriding their settings. If it reports an error, they may be
+// used only to list files.
+std::vector<SpriteRequest> ReadManifest(std::string_view bytes, const std::string& file,
+                                        const v1::BakeSettings& flags, const FindFiles& find_files,
+                                        Problems& problems);
 
 }  // namespace kiln::bake

@@ -1,5 +1,3 @@
-#include "jobs/bake/plan.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -9,28 +7,28 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
+#include "formats/model/outline.h"
 #include "jobs/bake/manifest.h"
-#include "jobs/kit/handover.h"
-#include "jobs/kit/model_inputs.h"
+#include "jobs/bake/steps.h"
 
 namespace kiln::bake {
 namespace {
 
-// A model that a manifest names in another letter case is in the tree twice. `known` is by FoldPath.
+// Returns the files with one spelling for each. A model that a manifest names in two letter cases is in the
+// tree twice. `known` maps each FoldPath to the first spelling that was seen.
 std::vector<std::string> InOneSpelling(const std::vector<std::string>& files, const InputTree& inputs,
                                        std::map<std::string, std::string>& known) {
   std::set<std::string> found;
   for (const std::string& file : files) {
     const std::string& first = known.try_emplace(FoldPath(file), file).first->second;
-    Problems left_for_the_task;
-    const bool is_same =
-        first == file || inputs.Read(first, left_for_the_task) == inputs.Read(file, left_for_the_task);
+    Problems ignored;
+    const bool is_same = first == file || inputs.Read(first, ignored) == inputs.Read(file, ignored);
     found.insert(is_same ? first : file);
   }
   return {found.begin(), found.end()};
 }
 
-std::vector<Order> OrdersOf(const v1::BakeJob& job, const InputTree& inputs, Problems& problems) {
+std::vector<SpriteRequest> RequestsOf(const v1::BakeJob& job, const InputTree& inputs, Problems& problems) {
   if (!job.manifest().empty()) {
     const std::optional<std::string> bytes = inputs.Read(job.manifest(), problems);
     const FindFiles find_files =
@@ -38,7 +36,7 @@ std::vector<Order> OrdersOf(const v1::BakeJob& job, const InputTree& inputs, Pro
           return InOneSpelling(inputs.Match(job.manifest(), reference), inputs, known);
         };
     return bytes ? ReadManifest(*bytes, job.manifest(), job.settings(), find_files, problems)
-                 : std::vector<Order>();
+                 : std::vector<SpriteRequest>();
   }
   if (const std::string reason = WhyNotTypedName(job.name()); !reason.empty())
     problems.Error("bad-name", {job.models(0)}, reason);
@@ -48,27 +46,27 @@ std::vector<Order> OrdersOf(const v1::BakeJob& job, const InputTree& inputs, Pro
   if (MakesVariants(job.settings())) {
     return {{name_of(job.models(0)), {job.models().begin(), job.models().end()}, job.settings()}};
   }
-  std::vector<Order> orders;
+  std::vector<SpriteRequest> requests;
   std::set<std::string_view> seen;
   for (const std::string& model : job.models()) {
-    if (seen.insert(model).second) orders.push_back({name_of(model), {model}, job.settings()});
+    if (seen.insert(model).second) requests.push_back({name_of(model), {model}, job.settings()});
   }
-  return orders;
+  return requests;
 }
 
 // Reports the sprites that would share a folder.
-void CheckNames(const std::vector<Order>& orders, Problems& problems) {
+void CheckNames(const std::vector<SpriteRequest>& requests, Problems& problems) {
   std::map<std::string_view, std::string_view> by_name;
   std::set<std::string> lower_case_names;
-  for (const Order& order : orders) {
-    const std::string& model = order.models.front();
-    const auto [first, is_new] = by_name.emplace(order.name, model);
+  for (const SpriteRequest& request : requests) {
+    const std::string& model = request.models.front();
+    const auto [first, is_new] = by_name.emplace(request.name, model);
     if (!is_new) {
       problems.Error("duplicate-output", {model},
                      fmt::format("this and {} would both be baked into \"{}\"; rename one, give one a name "
                                  "in a bake.json, or bake them apart",
-                                 first->second, order.name));
-    } else if (!lower_case_names.insert(FoldPath(order.name)).second) {
+                                 first->second, request.name));
+    } else if (!lower_case_names.insert(FoldPath(request.name)).second) {
       problems.Warning("duplicate-output", {model},
                        "another model's name differs only in case, and on Windows or macOS their sprites "
                        "would share a folder; rename one");
@@ -76,24 +74,19 @@ void CheckNames(const std::vector<Order>& orders, Problems& problems) {
   }
 }
 
-// Leaves the orders that --only picks.
-void Select(const v1::BakeJob& job, std::vector<Order>& orders, Problems& problems) {
+// Keeps only the sprites that --only picks, and reports each pattern that picks none.
+void Select(const v1::BakeJob& job, std::vector<SpriteRequest>& requests, Problems& problems) {
   std::vector<std::string_view> names;
-  names.reserve(orders.size());
-  for (const Order& order : orders) names.emplace_back(order.name);
+  names.reserve(requests.size());
+  for (const SpriteRequest& request : requests) names.emplace_back(request.name);
   for (const std::string& pattern : job.only()) {
-    if (std::any_of(names.begin(), names.end(),
-                    [&](std::string_view name) { return MatchesGlob(pattern, name); })) {
+    if (std::ranges::any_of(names, [&](std::string_view name) { return MatchesGlob(pattern, name); }))
       continue;
-    }
     problems.Error("unknown-sprite", {job.manifest(), "/sprites"},
                    fmt::format(R"(--only "{}" matches no sprite; the nearest is "{}")", pattern,
                                NearestName(pattern, names)));
   }
-  std::erase_if(orders, [&](const Order& order) {
-    const auto picks = [&](const std::string& pattern) { return MatchesGlob(pattern, order.name); };
-    return !job.only().empty() && std::none_of(job.only().begin(), job.only().end(), picks);
-  });
+  std::erase_if(requests, [&](const SpriteRequest& request) { return !IsSelected(request.name, job); });
 }
 
 // The names in some models, for patterns to match.
@@ -112,7 +105,7 @@ struct Names {
     const auto matches = [&](const std::string& name) {
       return kind == kClip ? MatchesClip(pattern, name) : MatchesGlob(pattern, name);
     };
-    return std::any_of(lists[kind].begin(), lists[kind].end(), matches);
+    return std::ranges::any_of(lists[kind], matches);
   }
 
   std::array<std::set<std::string>, 4> lists;
@@ -122,20 +115,21 @@ class Planner {
  public:
   Planner(const v1::BakeJob& job, const InputTree& inputs) : job_(job), inputs_(inputs) {}
 
-  // A model that cannot be read is still planned, so that it fails alone and says why.
-  void Survey(Order& order) {
-    for (const std::string& model : order.models) Survey(model);
-    ForEachInput(order.settings, [&](const std::string& model) { Survey(model); });
+  // Notes the names and references in a sprite's models. A model that cannot be read is still planned, so
+  // that its task fails alone and says why.
+  void ReadOutlines(SpriteRequest& request) {
+    for (const std::string& model : request.models) ReadOutline(model);
+    ForEachInput(request.settings, [&](const std::string& model) { ReadOutline(model); });
   }
 
-  // Once every order has been surveyed.
-  void AddTask(const Order& order, bool thumbnail, v1::Plan& plan) const {
+  // Adds a sprite's task. Call ReadOutlines for every sprite first.
+  void PlanSprite(const SpriteRequest& request, bool thumbnail, v1::Plan& plan) const {
     v1::BakeTask spec;
-    spec.set_name(order.name);
+    spec.set_name(request.name);
     spec.set_thumbnail(thumbnail);
-    spec.mutable_models()->Assign(order.models.begin(), order.models.end());
-    *spec.mutable_settings() = Normalized(order.settings);
-    DropForeignPatterns(order, spec);
+    spec.mutable_models()->Assign(request.models.begin(), request.models.end());
+    *spec.mutable_settings() = Normalized(request.settings);
+    DropForeignPatterns(request, spec);
 
     const auto for_each_model = [&](const auto& visit) {
       for (std::string& model : *spec.mutable_models()) visit(model);
@@ -148,36 +142,33 @@ class Planner {
         files.AddReference(model, reference);
       }
     });
-    v1::PlannedTask& task = *plan.add_tasks();
-    task.set_name(order.name);
-    AddToFileSet(task, "sprite " + order.name, order.name);
-    task.mutable_file_set()->set_exclusive(true);
+    for_each_model([&](std::string& model) { model = files.FromRoot(model); });
+    v1::PlannedTask& task = AddTask(request.name, spec, plan);
     files.AssignTo(task);
-    for_each_model([&](std::string& model) { model = *PathBelow(task.root(), model); });
-    task.mutable_spec()->PackFrom(spec);
+    AddToFileSet(task, "sprite " + request.name, request.name);
+    task.mutable_file_set()->set_exclusive(true);
   }
 
  private:
-  void Survey(const std::string& model) {
+  void ReadOutline(const std::string& model) {
     if (outlines_.contains(model)) return;
     Problems left_for_the_task;
     const auto read = [&](const std::string& library) {
       return inputs_.ReadReference({model}, library, left_for_the_task).value_or("");
     };
-    const ModelOutline& outline = outlines_[model] =
-        OutlineModel(inputs_.Read(model, left_for_the_task).value_or(""), model, read);
+    const ModelOutline& outline = outlines_[model] = OutlineModel(Peek(model, inputs_), model, read);
     everywhere_.Add(outline);
   }
 
   // A shared pattern that matches only in other models is meant for those. Dropping it also keeps this sprite
   // in the cache when that pattern is edited.
-  void DropForeignPatterns(const Order& order, v1::BakeTask& spec) const {
+  void DropForeignPatterns(const SpriteRequest& request, v1::BakeTask& spec) const {
     v1::BakeSettings& settings = *spec.mutable_settings();
     Names own;
-    for (const std::string& model : order.models) own.Add(outlines_.at(model));
+    for (const std::string& model : request.models) own.Add(outlines_.at(model));
     ForEachInput(settings, [&](const std::string& model) { own.Add(outlines_.at(model)); });
     const auto is_foreign = [&](Names::Kind kind, const std::string& pattern) {
-      const bool foreign = !order.own_patterns.contains(pattern) && !own.Match(kind, pattern) &&
+      const bool foreign = !request.own_patterns.contains(pattern) && !own.Match(kind, pattern) &&
                            everywhere_.Match(kind, pattern);
       // On a command line, a node, a clip or a variant was probably expected in every model.
       if (!foreign || kind == Names::kMaterial || !job_.manifest().empty()) return foreign;
@@ -202,39 +193,33 @@ class Planner {
   Names everywhere_;
 };
 
-void AddContactSheet(const std::vector<Order>& orders, v1::Plan& plan) {
-  v1::PlannedTask& task = *plan.add_tasks();
-  task.set_name("contact sheet");
+void AddContactSheet(const std::vector<SpriteRequest>& requests, v1::Plan& plan) {
   v1::BakeTask spec;
-  for (const Order& order : orders) {
-    v1::Dependency& dependency = *task.add_dependencies();
-    dependency.set_task(spec.contact_sheet_size());
-    dependency.set_from_folder(std::string(kHandoverFolder));
-    spec.add_contact_sheet(order.name);
-  }
-  task.mutable_spec()->PackFrom(spec);
+  for (const SpriteRequest& request : requests) spec.add_contact_sheet(request.name);
+  v1::PlannedTask& task = AddTask("contact sheet", spec, plan);
+  for (int i = 0; i < std::ssize(requests); ++i) AddHandover(i, task);
 }
 
 }  // namespace
 
 absl::Status PlanBake(const v1::BakeJob& job, const InputTree& inputs, Context& context, v1::Plan& plan) {
   Problems& problems = context.problems();
-  std::vector<Order> orders = OrdersOf(job, inputs, problems);
-  CheckNames(orders, problems);
+  std::vector<SpriteRequest> requests = RequestsOf(job, inputs, problems);
+  CheckNames(requests, problems);
   if (problems.has_errors()) return absl::OkStatus();
 
   Planner planner(job, inputs);
-  for (size_t i = 0; i < orders.size(); ++i) {
-    KILN_RETURN_IF_ERROR(context.Advance(static_cast<double>(i) / static_cast<double>(orders.size())));
-    planner.Survey(orders[i]);
+  for (size_t i = 0; i < requests.size(); ++i) {
+    KILN_RETURN_IF_ERROR(context.Advance(Fraction(i, requests.size())));
+    planner.ReadOutlines(requests[i]);
   }
-  Select(job, orders, problems);
+  Select(job, requests, problems);
   const bool from_manifest = !job.manifest().empty();
-  for (const Order& order : orders) planner.AddTask(order, from_manifest, plan);
+  for (const SpriteRequest& request : requests) planner.PlanSprite(request, from_manifest, plan);
   if (!from_manifest) return absl::OkStatus();
   plan.mutable_manifest()->set_path(job.manifest());
   plan.mutable_manifest()->set_partial(!job.only().empty());
-  if (job.only().empty()) AddContactSheet(orders, plan);
+  if (job.only().empty()) AddContactSheet(requests, plan);
   return absl::OkStatus();
 }
 

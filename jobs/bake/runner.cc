@@ -1,4 +1,4 @@
-// Bakes one sprite: loads its subject, poses it, draws it and delivers it.
+// Bakes one sprite: loads its models, poses them, draws them and writes the files.
 #include <fmt/core.h>
 #include <glm/ext/matrix_transform.hpp>
 
@@ -7,17 +7,16 @@
 #include "base/text.h"
 #include "formats/limits.h"
 #include "formats/sprite/rules.h"
-#include "jobs/bake/advice.h"
-#include "jobs/bake/delivery.h"
-#include "jobs/bake/plan.h"
+#include "jobs/bake/steps.h"
 #include "jobs/bake/subject.h"
-#include "jobs/bake/validators.h"
 #include "render/geometry/animation.h"
 
 namespace kiln::bake {
 namespace {
 
 using Settings = v1::BakeSettings;
+
+constexpr int kMaxSteps = 5000;
 
 // Variants share one scale, which fits the largest, so that they stay in proportion.
 glm::dmat4 PlacementOf(const Settings& settings, const std::vector<Figure>& figures) {
@@ -44,10 +43,10 @@ SetOptions OptionsFor(const Settings& settings, const Subject& subject) {
           .bare = settings.bare()};
 }
 
-// The surfaces of one task, by number: its clips' steps, or else its figures.
-class Shots {
+// The poses that a task bakes, by number: the steps of its clips or, if it has none, its figures at rest.
+class Poses {
  public:
-  Shots(const Settings& settings, const Subject& subject) : settings_(settings), subject_(subject) {
+  Poses(const Settings& settings, const Subject& subject) : settings_(settings), subject_(subject) {
     for (const Clip& clip : subject.clips) {
       const Player& player = players_.emplace_back(subject.models.front(), clip, settings.in_place());
       too_many_ = static_cast<double>(steps_.size()) + player.seconds() * settings.fps() + 2 > kMaxSteps;
@@ -79,13 +78,13 @@ class Shots {
   const Subject& subject_;
   std::vector<Player> players_;
   std::vector<ClipSteps> clips_;
-  // A player's index, and a time.
+  // For each step, the index of its clip's player and its time in that clip.
   std::vector<std::pair<size_t, double>> steps_;
   bool too_many_ = false;
 };
 
-// Adds what the settings say of a sprite, but the baker need not know.
-void Label(const Settings& settings, std::vector<SetMember>& sprites) {
+// Joins variants into one sprite, and adds the footprint and Wang set, which the baker need not know of.
+void AddMetadata(const Settings& settings, std::vector<SetMember>& sprites) {
   if (settings.variants()) sprites = {JoinVariants(sprites)};
   for (SetMember& member : sprites) {
     for (Sprite* sprite : {&member.sprite, member.bare ? &*member.bare : &member.sprite}) {
@@ -101,34 +100,30 @@ class Bake {
       : task_(task),
         subject_(subject),
         context_(context),
-        shots_(task.settings(), subject),
+        poses_(task.settings(), subject),
         options_(OptionsFor(task.settings(), subject)) {}
 
   absl::Status Run(OutputTree& outputs) {
     const std::string& file = task_.models(0);
-    if (shots_.too_many()) {
-      context_.problems().Error(
+    if (poses_.too_many()) {
+      return context_.Refuse(
           "too-large", {file, "/animations"},
           fmt::format("its clips have over {} steps; bake fewer, or lower --fps", kMaxSteps));
-      return absl::OkStatus();
     }
-    absl::Status status = DrawAndDeliver(outputs);
-    if (absl::IsOutOfRange(status)) {
-      context_.problems().Error("too-large", {file},
-                                MessageOf(status) + "; make it smaller with --fit or --scale");
-    } else if (absl::IsNotFound(status)) {
-      context_.problems().Error("nothing-visible", {file},
-                                MessageOf(status) + ": " + WhyInvisible(shots_.Get(0)));
-    } else {
-      return status;
-    }
-    return absl::OkStatus();
+    absl::Status status = DrawAndWrite(outputs);
+    if (absl::IsOutOfRange(status))
+      return context_.Refuse("too-large", {file},
+                             MessageOf(status) + "; make it smaller with --fit or --scale");
+    if (absl::IsNotFound(status))
+      return context_.Refuse("nothing-visible", {file},
+                             MessageOf(status) + ": " + WhyInvisible(poses_.Get(0)));
+    return status;
   }
 
  private:
-  // Also reports what only a posed surface shows. One that cannot be drawn comes back empty.
-  Surface Shoot(int index) {
-    Surface surface = shots_.Get(index);
+  // Returns a posed surface, and reports the problems that only posing shows. It is empty after an error.
+  Surface CheckedSurface(int index) {
+    Surface surface = poses_.Get(index);
     const std::string& file = task_.models(subject_.clips.empty() ? subject_.figures[index].model : 0);
     if (!surface.IsFinite()) {
       context_.problems().Error("not-finite", {file, "/nodes"},
@@ -143,22 +138,22 @@ class Bake {
     return surface;
   }
 
-  absl::Status DrawAndDeliver(OutputTree& outputs) {
+  absl::Status DrawAndWrite(OutputTree& outputs) {
     Problems& problems = context_.problems();
     KILN_ASSIGN_OR_RETURN(gl::Device * device, context_.OpenDevice());
     absl::StatusOr<std::vector<SetMember>> baked = BakeSet(
-        *device, shots_.count(), [&](int index) { return Shoot(index); }, options_,
-        [&](double done) { return context_.Advance(0.1 + 0.7 * done); });
+        *device, poses_.count(), [&](int index) { return CheckedSurface(index); }, options_,
+        context_.Progress(0.1, 0.8));
     if (problems.has_errors()) return absl::OkStatus();
     KILN_ASSIGN_OR_RETURN(std::vector<SetMember> sprites, std::move(baked));
-    Label(task_.settings(), sprites);
+    AddMetadata(task_.settings(), sprites);
     const Sprite& first = sprites.front().sprite;
     if (first.variants > 1 && first.texels.width > limits::kPictureSide) {
       return absl::OutOfRangeError(fmt::format("its variants would be {} px wide, and the limit is {}",
                                                first.texels.width, limits::kPictureSide));
     }
     // A manifest's defaults may ask for twins of everything.
-    if (task_.settings().bare() && !task_.thumbnail() && !first.HasDebris() && shots_.clips().empty()) {
+    if (task_.settings().bare() && !task_.thumbnail() && !first.HasDebris() && poses_.clips().empty()) {
       problems.Warning("nothing-vanishes", {task_.models(0), "/materials"},
                        "its twin is the same as the sprite; name what should go with --vanish");
     }
@@ -171,45 +166,33 @@ class Bake {
     context_.Count("sprites", static_cast<double>(count));
     context_.Count("frames", static_cast<double>(count * first.frames));
     context_.Count("triangles", static_cast<double>(triangles_));
-    return Deliver(
-        task_, sprites, shots_.clips(), [&](double done) { return context_.Advance(0.8 + 0.2 * done); },
-        outputs);
+    return WriteSprites(task_, sprites, poses_.clips(), context_.Progress(0.8, 1), outputs);
   }
 
   const v1::BakeTask& task_;
   const Subject& subject_;
   Context& context_;
-  Shots shots_;
+  Poses poses_;
   SetOptions options_;
   int64_t triangles_ = 0;
 };
 
-class BakeRunner : public TypedRunner<v1::BakeJob, v1::BakeTask> {
- public:
-  absl::Status Plan(const v1::BakeJob& job, const InputTree& inputs, Context& context,
-                    v1::Plan& plan) override {
-    return PlanBake(job, inputs, context, plan);
-  }
-
-  absl::Status Run(const v1::BakeTask& task, const InputTree& inputs, Context& context,
-                   OutputTree& outputs) override {
-    if (!task.contact_sheet().empty()) return DeliverContactSheet(task, inputs, context, outputs);
-    CheckSpriteName(task.name(), task.models(0), context.problems());
-    const std::optional<Subject> subject = LoadSubject(task, inputs, pictures_, context.problems());
-    if (!subject) return absl::OkStatus();
-    KILN_RETURN_IF_ERROR(context.Advance(0.1));
-    return Bake(task, *subject, context).Run(outputs);
-  }
-
-  bool Draws() const override { return true; }
-  std::vector<Validator> Validators() const override { return BakeValidators(); }
-
- private:
-  PictureCache pictures_;
-};
+absl::Status RunTask(const v1::BakeTask& task, const InputTree& inputs, Context& context,
+                     OutputTree& outputs) {
+  if (!task.contact_sheet().empty()) return WriteContactSheet(task, inputs, context, outputs);
+  CheckSpriteName(task.name(), task.models(0), context.problems());
+  // Models often share textures, so decoded pictures are kept from one task to the next.
+  static PictureCache pictures;
+  const std::optional<Subject> subject = LoadSubject(task, inputs, pictures, context.problems());
+  if (!subject) return absl::OkStatus();
+  KILN_RETURN_IF_ERROR(context.Advance(0.1));
+  return Bake(task, *subject, context).Run(outputs);
+}
 
 }  // namespace
 
-std::unique_ptr<JobRunner> NewRunner() { return std::make_unique<BakeRunner>(); }
+std::unique_ptr<JobRunner> NewRunner() {
+  return RunnerOf(PlanBake, RunTask, {.draws = true, .validators = Validators()});
+}
 
 }  // namespace kiln::bake

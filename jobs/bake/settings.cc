@@ -47,6 +47,11 @@ Settings Normalized(const Settings& settings) {
   return whole;
 }
 
+bool IsSelected(const std::string& sprite, const v1::BakeJob& job) {
+  const auto picks = [&](const std::string& pattern) { return MatchesGlob(pattern, sprite); };
+  return job.only().empty() || std::ranges::any_of(job.only(), picks);
+}
+
 std::string WhyNotTypedName(std::string_view name) {
   // A scene would take a backslash for a folder's end, and a star for a glob.
   if (Printable(name) == name && name.find_first_of("/\\*") == std::string_view::npos) return "";

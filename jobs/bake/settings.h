@@ -14,7 +14,7 @@ namespace kiln::bake {
 inline constexpr const char* kContactSheet = "contact_sheet.png";
 
 // One sprite to bake.
-struct Order {
+struct SpriteRequest {
   std::string name;
   // A sprite has more than one model only if they are its variants.
   std::vector<std::string> models;
@@ -23,10 +23,10 @@ struct Order {
   std::set<std::string> own_patterns;
 };
 
-// An option whose value does not go with the others.
+// An option whose value conflicts with another setting.
 struct Conflict {
   const OptionField* option;
-  // Follows the option's name in a message.
+  // What is wrong, worded to follow the option's name in a message.
   std::string complaint;
 };
 
@@ -41,6 +41,9 @@ v1::BakeSettings Normalized(const v1::BakeSettings& settings);
 inline bool MakesVariants(const v1::BakeSettings& settings) {
   return settings.variants() || settings.has_wang_p();
 }
+
+// Returns whether --only picks this sprite. Without that flag, every sprite is picked.
+bool IsSelected(const std::string& sprite, const v1::BakeJob& job);
 
 // Returns why a name that was typed for a sprite cannot be used, or "" if it can.
 std::string WhyNotTypedName(std::string_view name);

@@ -31,13 +31,13 @@ std::string Suggest(const std::string& pattern, const std::vector<std::string>& 
                           : fmt::format("the nearest is \"{}\", and {}", NearestName(pattern, views), all);
 }
 
-// Where a glTF lists its things of that kind.
+// Returns the JSON pointer to a glTF file's list of nodes, materials, clips or variants.
 std::string PointerToList(const std::string& what) {
   if (what == "variant") return "/extensions/KHR_materials_variants/variants";
   return what == "clip" ? "/animations" : '/' + what + 's';
 }
 
-// Engines look clips up by name.
+// Numbers the clips that share a name, since engines look clips up by name.
 void MakeNamesDistinct(std::vector<Clip>& clips) {
   std::set<std::string> taken;
   for (Clip& clip : clips) {
@@ -102,19 +102,18 @@ class Loader {
   }
 
  private:
-  // What to read of a model that has one scene and no clips.
+  // Returns the parts to read of a model of which only one scene, and no clip, is needed.
   ModelParts PropParts() const {
     return {.skip_missing = settings_.skip_missing(), .variant = settings_.variant()};
   }
 
-  // `what` is "node", "material", "clip" or "variant".
+  // Reports a pattern that matches nothing. `what` is "node", "material", "clip" or "variant".
   void ReportUnmatched(const std::string& request, const std::string& pattern, const std::string& what,
                        const std::vector<std::string>& names) {
     const std::string message =
         fmt::format("{} \"{}\" matches no {}; {}", request, pattern, what,
                     names.empty() ? "there is none with a name" : Suggest(pattern, names));
-    const auto& elsewhere = task_.matched_elsewhere();
-    const bool excused = std::find(elsewhere.begin(), elsewhere.end(), pattern) != elsewhere.end();
+    const bool excused = std::ranges::count(task_.matched_elsewhere(), pattern) > 0;
     const Place place{task_.models(0), PointerToList(what)};
     const ProblemCode code = what == "node"       ? ProblemCode("unknown-node")
                              : what == "material" ? ProblemCode("unknown-material")
@@ -187,7 +186,7 @@ class Loader {
                        : "its scene has no triangles to draw; export it with its meshes";
   }
 
-  void Borrow(const std::string& path, const ModelParts& parts, std::vector<Clip>& clips) {
+  void AddClipsFrom(const std::string& path, const ModelParts& parts, std::vector<Clip>& clips) {
     const std::optional<Model> donor = ReadModel(inputs_, path, parts, pictures_, problems_);
     for (const Clip& clip : donor ? donor->clips : std::vector<Clip>()) {
       Clip borrowed = Retarget(clip, *donor, subject_.models.front());
@@ -204,11 +203,11 @@ class Loader {
     }
   }
 
-  // In the order of the patterns, and within one, of the files.
+  // Picks the clips to bake, in the order of the patterns, and for one pattern in the order of the files.
   void ChooseClips(const ModelParts& donor_parts) {
     if (settings_.clips().empty()) return;
     std::vector<Clip> clips = std::move(subject_.models.front().clips);
-    for (const std::string& path : settings_.clips_from()) Borrow(path, donor_parts, clips);
+    for (const std::string& path : settings_.clips_from()) AddClipsFrom(path, donor_parts, clips);
     if (problems_.has_errors()) return;
     std::vector<bool> chosen(clips.size());
     for (const std::string& pattern : settings_.clips()) {

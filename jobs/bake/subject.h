@@ -1,4 +1,4 @@
-// What a bake task draws: its models, read and dressed as its settings say.
+// Loads what a bake task draws: its models, with the nodes, clips and materials that its settings ask for.
 #pragma once
 
 #include <optional>
@@ -12,24 +12,24 @@
 
 namespace kiln::bake {
 
-// A variant, or the one thing that a plain sprite shows.
+// What one variant of a sprite shows. A sprite without variants has one figure.
 struct Figure {
-  // Indices of a model, and of one of its scenes or kNone.
+  // The index of its model, and that of the model's scene, or kNone for the default scene.
   int model = 0;
   int scene = kNone;
-  // Around its rest pose, without attachments.
+  // The bounds of its rest pose, without attachments.
   Box bounds;
 };
 
 struct Subject {
-  // As the task lists them.
+  // The models are in the order in which the task lists them.
   std::vector<Model> models;
   std::vector<Figure> figures;
-  // Those to bake, for the first model.
+  // The clips to bake, which animate the first model.
   std::vector<Clip> clips;
 };
 
-// Nothing if `problems` has an error afterwards.
+// Returns nothing if `problems` has an error afterwards.
 std::optional<Subject> LoadSubject(const v1::BakeTask& task, const InputTree& inputs, PictureCache& pictures,
                                    Problems& problems);
 

@@ -1,5 +1,4 @@
-#include "jobs/bake/validators.h"
-
+// `kiln check` for sprites, clips.json and bake.json.
 #include <fmt/core.h>
 
 #include <set>
@@ -14,11 +13,10 @@
 #include "formats/sprite/reader.h"
 #include "formats/sprite/rules.h"
 #include "formats/sprite/writer.h"
-#include "jobs/bake/delivery.h"
 #include "jobs/bake/manifest.h"
-#include "jobs/forecast.h"
-#include "jobs/kit/job.h"
+#include "jobs/bake/steps.h"
 #include "jobs/kit/model_inputs.h"
+#include "jobs/planned_outputs.h"
 
 namespace kiln::bake {
 namespace {
@@ -29,7 +27,7 @@ void AddSpriteFiles(std::string_view folder, Files& files) {
   for (const std::string& name : SpriteFileNames()) files.push_back(JoinPath(folder, name));
 }
 
-// The back heights give away a sprite that has lost its sprite.json.
+// A sprite that has lost its sprite.json is recognised by its height_back.png.
 Files ClaimSprite(const Candidate& candidate, const InputTree& /*inputs*/) {
   Files files;
   if (IsSpriteDescription(candidate) || FileNameOf(candidate.path) == "height_back.png")
@@ -45,11 +43,6 @@ absl::Status ValidateSprite(const std::string& path, const InputTree& inputs, Co
                              "it covers no texel; bake the sprite again");
   }
   return absl::OkStatus();
-}
-
-std::unique_ptr<JsonDocument> ReadJson(const std::string& path, const InputTree& inputs, Problems& problems) {
-  const std::optional<std::string> text = inputs.Read(path, problems);
-  return text ? JsonDocument::Parse(*text, path, problems) : nullptr;
 }
 
 Files StepFolders(const JsonDocument& index, const std::string& path) {
@@ -76,7 +69,7 @@ absl::Status ValidateClips(const std::string& path, const InputTree& inputs, Con
   const Files folders = index ? StepFolders(*index, path) : Files();
   std::optional<SetMember> first;
   for (size_t i = 0; i < folders.size(); ++i) {
-    KILN_RETURN_IF_ERROR(context.Advance(static_cast<double>(i) / static_cast<double>(folders.size())));
+    KILN_RETURN_IF_ERROR(context.Advance(Fraction(i, folders.size())));
     const std::optional<SetMember> step = ReadSprite(inputs, folders[i], problems);
     if (!step) continue;
     if (!first) CompareIndex(index->root(), (first = step)->sprite);
@@ -88,10 +81,6 @@ absl::Status ValidateClips(const std::string& path, const InputTree& inputs, Con
   return absl::OkStatus();
 }
 
-Files ClaimManifest(const Candidate& candidate, const InputTree& /*inputs*/) {
-  return IsBakeManifest(candidate) ? Files{candidate.path} : Files();
-}
-
 Files ListManifestNeeds(const std::string& path, const InputTree& inputs) {
   Problems ignored;
   std::set<std::string> models;
@@ -100,23 +89,23 @@ Files ListManifestNeeds(const std::string& path, const InputTree& inputs) {
     models.insert(found.begin(), found.end());
     return found;
   };
-  ReadManifest(inputs.Read(path, ignored).value_or(""), path, {}, find_files, ignored);
-  Files files = Forecast::FilesFor(path, inputs);
+  ReadManifest(Peek(path, inputs), path, {}, find_files, ignored);
+  Files files = PlannedOutputs::FilesFor(path, inputs);
   for (const std::string& model : models) AddFilesOfModel(model, inputs, files);
   return files;
 }
 
-// Reads each of `models` once for each way in which the orders ask for its materials.
-absl::Status TryToReadOrders(std::vector<Order>& orders, const std::set<std::string>& models,
+// Reads each of `models` once for each set of material settings that a sprite asks for.
+absl::Status TryToReadModels(std::vector<SpriteRequest>& requests, const std::set<std::string>& models,
                              const InputTree& inputs, Context& context) {
   std::set<std::tuple<std::string, bool, std::string>> readings;
-  for (Order& order : orders) {
+  for (SpriteRequest& request : requests) {
     const auto add = [&](const std::string& model) {
       if (models.contains(model))
-        readings.emplace(model, order.settings.skip_missing(), order.settings.variant());
+        readings.emplace(model, request.settings.skip_missing(), request.settings.variant());
     };
-    for (const std::string& model : order.models) add(model);
-    ForEachInput(order.settings, add);
+    for (const std::string& model : request.models) add(model);
+    ForEachInput(request.settings, add);
   }
   PictureCache pictures;
   double done = 0;
@@ -132,7 +121,7 @@ absl::Status TryToReadOrders(std::vector<Order>& orders, const std::set<std::str
 absl::Status ValidateManifest(const std::string& path, const InputTree& inputs, Context& context) {
   const std::optional<std::string> text = inputs.Read(path, context.problems());
   if (!text) return absl::OkStatus();
-  const Forecast forecast(path, inputs);
+  const PlannedOutputs planned(path, inputs);
   std::set<std::string> models;
   const FindFiles find_files = [&](std::string_view reference) {
     Files found = inputs.Match(path, reference);
@@ -140,34 +129,33 @@ absl::Status ValidateManifest(const std::string& path, const InputTree& inputs, 
       return !inputs.Contains(file) || (HasWildcards(reference) && !HasModelExtension(file));
     });
     models.insert(found.begin(), found.end());
-    return found.empty() && forecast.Makes(reference) ? Files{fmt::format("{}.glb", reference)} : found;
+    return found.empty() && planned.WillWrite(reference) ? Files{fmt::format("{}.glb", reference)} : found;
   };
-  std::vector<Order> orders = ReadManifest(*text, path, {}, find_files, context.problems());
-  for (const Order& order : orders) {
-    // A name that was typed has been reported where it stands.
-    if (order.name == StemOf(order.models.front()) && models.contains(order.models.front()))
-      CheckSpriteName(order.name, order.models.front(), context.problems());
+  std::vector<SpriteRequest> requests = ReadManifest(*text, path, {}, find_files, context.problems());
+  for (const SpriteRequest& request : requests) {
+    // A name that was typed has been checked already, at its place in the manifest.
+    if (request.name == StemOf(request.models.front()) && models.contains(request.models.front()))
+      CheckSpriteName(request.name, request.models.front(), context.problems());
   }
-  return TryToReadOrders(orders, models, inputs, context);
+  return TryToReadModels(requests, models, inputs, context);
 }
 
 std::vector<Usage> ListBakes(const std::string& path, const InputTree& inputs) {
   Problems ignored;
   const FindFiles find_files = [&](std::string_view reference) { return inputs.Match(path, reference); };
   std::vector<Usage> usages;
-  for (const Order& order :
-       ReadManifest(inputs.Read(path, ignored).value_or(""), path, {}, find_files, ignored)) {
-    for (const std::string& model : order.models) usages.push_back({order.name, model});
+  for (const SpriteRequest& request : ReadManifest(Peek(path, inputs), path, {}, find_files, ignored)) {
+    for (const std::string& model : request.models) usages.push_back({request.name, model});
   }
   return usages;
 }
 
 }  // namespace
 
-std::vector<Validator> BakeValidators() {
+std::vector<Validator> Validators() {
   return {{"sprites", ClaimSprite, ValidateSprite},
           {"clips.json", ClaimClips, ValidateClips},
-          {"bake.json", ClaimManifest, ValidateManifest, ListBakes, ListManifestNeeds}};
+          {"bake.json", ClaimAlone<IsBakeManifest>, ValidateManifest, ListBakes, ListManifestNeeds}};
 }
 
 }  // namespace kiln::bake

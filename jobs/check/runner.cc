@@ -13,9 +13,7 @@
 #include "formats/artpack/manifest.h"
 #include "formats/artpack/source.h"
 #include "formats/document/json.h"
-#include "jobs/check/stack.h"
-#include "jobs/check/validators.h"
-#include "jobs/kit/job.h"
+#include "jobs/check/steps.h"
 #include "kiln/v1/check.pb.h"
 
 namespace kiln::check {
@@ -27,8 +25,8 @@ std::string KnownFormats() {
   return JoinNames(names);
 }
 
-// Shallow files come first, so that a sprite claims its twin before the twin is taken for a sprite of its
-// own. Pictures come last, so that whatever they belong to claims them first.
+// Returns the files at `path` in the order in which to offer them to the validators. Shallow files come
+// first, so that a sprite claims its twin. Pictures come last, so that whatever they belong to claims them.
 std::vector<std::string> FilesToTry(const InputTree& inputs, const std::string& path) {
   if (inputs.Contains(path)) return {path};
   std::vector<std::string> files = inputs.FilesBelow(path);
@@ -73,22 +71,23 @@ class Planner {
     }
   }
 
-  // A slip of the hand would otherwise take a file out of the check, since its keys tell its format.
+  // Warns of JSON that does not parse. A format is recognised by its keys, so a typing mistake would
+  // otherwise take the file out of the check unnoticed.
   void WarnIfUnreadable(const std::string& file, Problems& problems) const {
     if (claimed_.contains(file) || !HasEnding(file, ".json")) return;
     Problems found;
-    if (const auto text = inputs_.Read(file, found)) JsonDocument::Parse(*text, file, found);
+    ReadJson(file, inputs_, found);
     for (const Problem& problem : found.list()) {
       if (problem.code == "bad-json")
         problems.Warning("bad-json", problem.place, "it was not checked, as " + problem.message);
     }
   }
 
-  // With no format, the task says why `path` cannot be checked.
+  // Adds a task with no format, which reports why `path` cannot be checked.
   void AddUnknown(const std::string& path) {
     v1::CheckTask spec;
     spec.set_path(path);
-    AddTask(path, spec, {path});
+    AssignInputs({path}, inputs_, AddTask(path, spec, plan_));
   }
 
   void AddStack(const v1::CheckJob& job, Problems& problems) {
@@ -108,12 +107,13 @@ class Planner {
       layer.set_label(i < job.labels_size() ? job.labels(i) : path);
       for (std::string& file : art::FilesOfPack(inputs_, pack)) files.push_back(std::move(file));
     }
-    AddTask("stack", spec, files);
+    AssignInputs(files, inputs_, AddTask("stack", spec, plan_));
   }
 
   void EndBatch() {
     if (batch_.batch().empty()) return;
-    AddTask(JoinNames(std::vector(batch_.batch().begin(), batch_.batch().end()), 1), batch_, batch_files_);
+    const std::string name = JoinNames(std::vector(batch_.batch().begin(), batch_.batch().end()), 1);
+    AssignInputs(batch_files_, inputs_, AddTask(name, batch_, plan_));
     batch_.Clear();
     batch_files_.clear();
   }
@@ -127,7 +127,7 @@ class Planner {
       std::ranges::copy(validator.list_needs(path, inputs_), std::back_inserter(files));
     if (validator.validate_with_source != nullptr && sources_.contains(path))
       spec.set_source(files.emplace_back(sources_.at(path)));
-    AddTask(path, spec, files);
+    AssignInputs(files, inputs_, AddTask(path, spec, plan_));
     if (validator.list_handed_on == nullptr) return;
     for (const std::string& manifest : validator.list_handed_on(path, inputs_))
       std::ranges::copy(files, std::back_inserter(handed_on_[manifest]));
@@ -144,15 +144,6 @@ class Planner {
       EndBatch();
   }
 
-  void AddTask(const std::string& name, const v1::CheckTask& spec, const std::vector<std::string>& files) {
-    v1::PlannedTask& task = *plan_.add_tasks();
-    task.set_name(name);
-    task.mutable_spec()->PackFrom(spec);
-    for (const std::string& file : std::set(files.begin(), files.end())) {
-      if (inputs_.Contains(file)) task.add_inputs(file);
-    }
-  }
-
   const InputTree& inputs_;
   v1::Plan& plan_;
   std::set<std::string> claimed_;
@@ -160,7 +151,7 @@ class Planner {
   std::set<std::string> read_;
   // The heightmap that the client found for each manifest.
   std::map<std::string, std::string> sources_;
-  // By manifest, the files of the batches that name it.
+  // For each manifest that batches name, the files that those batches need.
   std::map<std::string, std::vector<std::string>> handed_on_;
   std::set<std::string> batched_;
   v1::CheckTask batch_;
@@ -200,50 +191,46 @@ absl::Status CheckBatch(const v1::CheckTask& task, const InputTree& inputs, Cont
   return absl::OkStatus();
 }
 
-class CheckRunner : public TypedRunner<v1::CheckJob, v1::CheckTask> {
- public:
-  absl::Status Plan(const v1::CheckJob& job, const InputTree& inputs, Context& context,
-                    v1::Plan& plan) override {
-    Planner planner(job, inputs, plan);
-    for (const std::string& path : std::set(job.paths().begin(), job.paths().end())) {
-      bool found = false;
-      for (const std::string& file : FilesToTry(inputs, path)) {
-        found = planner.Try(file, /*is_named=*/file == path) || found;
-        KILN_RETURN_IF_ERROR(context.Advance(0));
-      }
-      if (!found) planner.AddUnknown(path);
+absl::Status PlanJob(const v1::CheckJob& job, const InputTree& inputs, Context& context, v1::Plan& plan) {
+  Planner planner(job, inputs, plan);
+  for (const std::string& path : std::set(job.paths().begin(), job.paths().end())) {
+    bool found = false;
+    for (const std::string& file : FilesToTry(inputs, path)) {
+      found = planner.Try(file, /*is_named=*/file == path) || found;
+      KILN_RETURN_IF_ERROR(context.Advance(0));
     }
-    planner.AddHandedOn();
-    planner.EndBatch();
-    for (const std::string& path : job.paths()) {
-      for (const std::string& file : inputs.FilesBelow(path))
-        planner.WarnIfUnreadable(file, context.problems());
-    }
-    if (job.stack()) planner.AddStack(job, context.problems());
-    return absl::OkStatus();
+    if (!found) planner.AddUnknown(path);
   }
-
-  absl::Status Run(const v1::CheckTask& task, const InputTree& inputs, Context& context,
-                   OutputTree& /*outputs*/) override {
-    if (!task.stack().empty()) return ReportStack(task, inputs, context);
-    if (!task.batch().empty()) return CheckBatch(task, inputs, context);
-    const auto validator = std::ranges::find(AllValidators(), task.format(), &Validator::format);
-    if (validator == AllValidators().end()) {
-      ExplainUnknown(task.path(), inputs, context.problems());
-    } else if (!task.source().empty() && validator->validate_with_source != nullptr) {
-      KILN_RETURN_IF_ERROR(validator->validate_with_source(task.path(), task.source(), inputs, context));
-    } else {
-      KILN_RETURN_IF_ERROR(validator->validate(task.path(), inputs, context));
-    }
-    context.Count("checked", context.problems().has_errors() ? 0 : 1);
-    return absl::OkStatus();
+  planner.AddHandedOn();
+  planner.EndBatch();
+  for (const std::string& path : job.paths()) {
+    for (const std::string& file : inputs.FilesBelow(path))
+      planner.WarnIfUnreadable(file, context.problems());
   }
+  if (job.stack()) planner.AddStack(job, context.problems());
+  return absl::OkStatus();
+}
 
-  std::vector<Validator> Validators() const override { return CommonValidators(); }
-};
+absl::Status RunTask(const v1::CheckTask& task, const InputTree& inputs, Context& context,
+                     OutputTree& /*outputs*/) {
+  if (!task.stack().empty()) return ReportStack(task, inputs, context);
+  if (!task.batch().empty()) return CheckBatch(task, inputs, context);
+  const auto validator = std::ranges::find(AllValidators(), task.format(), &Validator::format);
+  if (validator == AllValidators().end()) {
+    ExplainUnknown(task.path(), inputs, context.problems());
+  } else if (!task.source().empty() && validator->validate_with_source != nullptr) {
+    KILN_RETURN_IF_ERROR(validator->validate_with_source(task.path(), task.source(), inputs, context));
+  } else {
+    KILN_RETURN_IF_ERROR(validator->validate(task.path(), inputs, context));
+  }
+  context.Count("checked", context.problems().has_errors() ? 0 : 1);
+  return absl::OkStatus();
+}
 
 }  // namespace
 
-std::unique_ptr<JobRunner> NewRunner() { return std::make_unique<CheckRunner>(); }
+std::unique_ptr<JobRunner> NewRunner() {
+  return RunnerOf(PlanJob, RunTask, {.validators = CommonValidators()});
+}
 
 }  // namespace kiln::check

@@ -1,12 +1,10 @@
-#include "jobs/check/stack.h"
-
+// `kiln check --stack`: works out which of several art packs supplies each thing.
 #include <fmt/core.h>
-
-#include <algorithm>
 
 #include "base/text.h"
 #include "formats/artpack/opened_pack.h"
 #include "formats/references.h"
+#include "jobs/check/steps.h"
 
 namespace kiln::check {
 namespace {
@@ -31,11 +29,11 @@ using Contenders = std::map<std::string, std::vector<Contender>, decltype(&Natur
 
 class Stack {
  public:
-  // `pack` must outlive this.
+  // Puts a pack on top of the stack. `pack` must outlive this object.
   void Add(const art::OpenedPack& pack, const std::string& name) {
     names_.push_back(name);
     if (pack.is_refused) return;
-    // What is dropped leaves its keys to the packs below.
+    // An entry with an error is dropped, which leaves its keys to the packs below.
     for (size_t i = 0; i < pack.models.size(); ++i) {
       if (!pack.models[i].problems.has_errors()) AddEntry(pack.manifest.models[i]);
     }
@@ -134,7 +132,7 @@ absl::Status ReportStack(const v1::CheckTask& task, const InputTree& inputs, Con
   Stack stack;
   for (const v1::CheckTask::Layer& layer : task.stack()) {
     KILN_ASSIGN_OR_RETURN(art::OpenedPack pack,
-                          art::OpenPack(inputs, layer.path(), context.threads(), context.AsCallback()));
+                          art::OpenPack(inputs, layer.path(), context.threads(), context.Progress()));
     context.Print(fmt::format("{:<9}{:<22}{}{}{}{}", "pack", opened.size() + 1, layer.label(),
                               pack.manifest.name.empty() ? "" : ": ", pack.manifest.name,
                               pack.is_refused ? ", which is refused, and draws nothing" : ""));

@@ -1,12 +1,10 @@
-#include "jobs/check/validators.h"
-
-#include "base/text.h"
+// `kiln check` for models and PNG files.
 #include "base/tree_path.h"
 #include "formats/gltf/check/model_check.h"
 #include "formats/model/reader.h"
 #include "formats/picture/animation.h"
 #include "formats/picture/picture.h"
-#include "jobs/kit/job.h"
+#include "jobs/check/steps.h"
 #include "jobs/kit/model_inputs.h"
 
 namespace kiln::check {
@@ -34,9 +32,7 @@ void CheckImportedModel(const std::string& path, const InputTree& inputs, Proble
     problems.Error("empty-model", {path}, "it has no triangles and no clips; export it again");
 }
 
-Files ClaimPng(const Candidate& candidate, const InputTree& /*inputs*/) {
-  return HasEnding(candidate.path, ".png") ? Files{candidate.path} : Files();
-}
+bool IsPngFile(const Candidate& candidate) { return HasEnding(candidate.path, ".png"); }
 
 void CheckPng(const std::string& path, const InputTree& inputs, Problems& problems) {
   const std::optional<std::string> bytes = inputs.Read(path, problems);
@@ -57,7 +53,7 @@ absl::Status Validate(const std::string& path, const InputTree& inputs, Context&
 std::vector<Validator> CommonValidators() {
   return {{"glTF", ClaimModel, Validate},
           {"FBX, OBJ", ClaimImportedModel, Validate},
-          {"PNG", ClaimPng, Validate}};
+          {"PNG", ClaimAlone<IsPngFile>, Validate}};
 }
 
 bool IsCommon(const Validator& validator) { return validator.validate == Validate; }

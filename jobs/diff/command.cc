@@ -16,7 +16,8 @@ bool IsFolder(const std::string& path) {
   return fs::is_directory(path, error);
 }
 
-// Inputs leave such folders out, so a difference in one would pass, and --update would write through it.
+// Refuses links to folders. They are never sent, so a difference in one would pass unseen, and --update would
+// write through it.
 absl::Status RefuseLinkedFolders(const Path& side) {
   std::error_code error;
   for (fs::recursive_directory_iterator entry(side, error), end; entry != end; entry.increment(error)) {

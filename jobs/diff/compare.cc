@@ -83,10 +83,10 @@ std::string DifferenceInLayers(const std::vector<std::string>& accepted,
 class FrameComparison {
  public:
   FrameComparison(const v1::DiffJob& job, const Pair& pair, const InputTree& inputs, OutputTree& outputs,
-                  const std::function<absl::Status()>& go_on, Finding& finding)
+                  const std::function<absl::Status()>& keep_alive, Finding& finding)
       : job_(job),
         outputs_(outputs),
-        go_on_(go_on),
+        keep_alive_(keep_alive),
         finding_(finding),
         a_({pair.accepted().begin(), pair.accepted().end()}, inputs),
         b_({pair.captured().begin(), pair.captured().end()}, inputs),
@@ -96,7 +96,7 @@ class FrameComparison {
     PlaybackComparison playback(a_, b_);
     std::array<int, 2> frames = {0, 0};
     for (;; ++frame_) {
-      KILN_RETURN_IF_ERROR(go_on_());
+      KILN_RETURN_IF_ERROR(keep_alive_());
       const absl::StatusOr<bool> has_a = a_.Next();
       const absl::StatusOr<bool> has_b = has_a.ok() ? b_.Next() : has_a;
       if (!has_b.ok()) {
@@ -160,7 +160,7 @@ class FrameComparison {
       return absl::OkStatus();
     }
     for (size_t layer = 0; layer < accepted.size(); ++layer) {
-      KILN_RETURN_IF_ERROR(go_on_());
+      KILN_RETURN_IF_ERROR(keep_alive_());
       const absl::StatusOr<Picture> a = a_.TakeLayer(layer);
       const absl::StatusOr<Picture> b =
           a.ok() ? b_.TakeLayer(std::ranges::find(captured, accepted[layer]) - captured.begin()) : a.status();
@@ -202,7 +202,7 @@ class FrameComparison {
 
   const v1::DiffJob& job_;
   OutputTree& outputs_;
-  const std::function<absl::Status()>& go_on_;
+  const std::function<absl::Status()>& keep_alive_;
   Finding& finding_;
   FrameReader a_;
   FrameReader b_;
@@ -223,7 +223,7 @@ Difference CompareFiles(const Pair& pair, const InputTree& inputs) {
 }  // namespace
 
 absl::StatusOr<Finding> Compare(const v1::DiffJob& job, const Pair& pair, const InputTree& inputs,
-                                const std::function<absl::Status()>& go_on, OutputTree& outputs) {
+                                const std::function<absl::Status()>& keep_alive, OutputTree& outputs) {
   Finding finding;
   finding.set_name(pair.name());
   finding.set_number(pair.number());
@@ -233,7 +233,7 @@ absl::StatusOr<Finding> Compare(const v1::DiffJob& job, const Pair& pair, const 
     finding.set_message(pair.captured().empty() ? "it is missing from " + job.captured_label()
                                                 : "it is extra, as " + job.accepted_label() + " lacks it");
   } else if (HasFrames(pair.accepted(0)) && HasFrames(pair.captured(0))) {
-    KILN_RETURN_IF_ERROR(FrameComparison(job, pair, inputs, outputs, go_on, finding).Run());
+    KILN_RETURN_IF_ERROR(FrameComparison(job, pair, inputs, outputs, keep_alive, finding).Run());
   } else if (const Difference difference = CompareFiles(pair, inputs)) {
     finding.set_kind(Finding::KIND_DIFFERENT);
     finding.set_where(Printable(difference->first));

@@ -6,7 +6,7 @@
 namespace kiln::diff {
 namespace {
 
-// Small pictures are enlarged by a whole number, up to about this.
+// Small pictures are enlarged by a whole number, up to about this width.
 constexpr int kColumnPixels = 440;
 
 std::string FigureOf(const Finding& finding, const char* name, const std::string& caption) {

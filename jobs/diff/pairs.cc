@@ -1,4 +1,3 @@
-#include <fmt/core.h>
 
 #include <map>
 
@@ -12,7 +11,7 @@ namespace {
 
 using Files = std::vector<std::string>;
 
-// Fewer numbered pictures are more likely to be separate things.
+// Fewer numbered pictures than this are more likely to be separate things than frames.
 constexpr size_t kLeastFrames = 3;
 
 struct Side {

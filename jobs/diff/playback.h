@@ -1,7 +1,6 @@
 // Compares all that affects how two sequences play besides their pixels, such as timing and colour space.
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "jobs/diff/frame_reader.h"

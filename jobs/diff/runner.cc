@@ -24,9 +24,7 @@ bool IsIdentical(const Pair& pair, const InputTree& inputs) {
 }
 
 void AddComparing(const Task& spec, v1::Plan& plan) {
-  v1::PlannedTask& task = *plan.add_tasks();
-  task.set_name(spec.pairs(0).name());
-  task.mutable_spec()->PackFrom(spec);
+  v1::PlannedTask& task = AddTask(spec.pairs(0).name(), spec, plan);
   for (const Pair& pair : spec.pairs()) {
     task.mutable_inputs()->MergeFrom(pair.accepted());
     task.mutable_inputs()->MergeFrom(pair.captured());
@@ -34,16 +32,10 @@ void AddComparing(const Task& spec, v1::Plan& plan) {
   }
 }
 
-// It follows the first `comparing` tasks.
+// Adds a task that reads the findings of the plan's first `comparing` tasks.
 void AddGathering(const char* name, const Task& spec, int comparing, v1::Plan& plan) {
-  v1::PlannedTask& task = *plan.add_tasks();
-  task.set_name(name);
-  task.mutable_spec()->PackFrom(spec);
-  for (int i = 0; i < comparing; ++i) {
-    v1::Dependency& dependency = *task.add_dependencies();
-    dependency.set_task(i);
-    dependency.set_from_folder(std::string(kHandoverFolder));
-  }
+  v1::PlannedTask& task = AddTask(name, spec, plan);
+  for (int i = 0; i < comparing; ++i) AddHandover(i, task);
 }
 
 absl::Status DecodeAll(FrameReader& reader) {
@@ -55,7 +47,7 @@ absl::Status DecodeAll(FrameReader& reader) {
   }
 }
 
-// So that a damaged capture never takes a good one's place.
+// Reports a capture that does not decode, so that it never takes the place of a good file.
 void CheckCapture(const Pair& pair, const InputTree& inputs, Problems& problems) {
   if (pair.captured().empty() || !HasFrames(pair.captured(0))) return;
   FrameReader reader({pair.captured().begin(), pair.captured().end()}, inputs);
@@ -75,9 +67,9 @@ absl::Status Accept(const Pair& pair, const InputTree& inputs, Problems& problem
 absl::Status CompareAll(const Task& task, const InputTree& inputs, Context& context, OutputTree& outputs) {
   v1::DiffFindings found;
   for (const Pair& pair : task.pairs()) {
-    const auto go_on = [&] { return context.Advance(1.0 * found.findings_size() / task.pairs_size()); };
-    KILN_RETURN_IF_ERROR(go_on());
-    KILN_ASSIGN_OR_RETURN(const Finding finding, Compare(task.job(), pair, inputs, go_on, outputs));
+    const auto keep_alive = [&] { return context.Advance(1.0 * found.findings_size() / task.pairs_size()); };
+    KILN_RETURN_IF_ERROR(keep_alive());
+    KILN_ASSIGN_OR_RETURN(const Finding finding, Compare(task.job(), pair, inputs, keep_alive, outputs));
     *found.add_findings() = finding;
     if (!task.job().update() || finding.kind() == Finding::KIND_ALIKE) continue;
     KILN_RETURN_IF_ERROR(Accept(pair, inputs, context.problems(), outputs));
@@ -109,72 +101,65 @@ std::string Summary(const Task& task, const std::vector<Finding>& findings) {
                      count(Finding::KIND_MISSING), count(Finding::KIND_EXTRA));
 }
 
-void Judge(const Task& task, const std::vector<Finding>& findings, Context& context) {
+void ReportVerdict(const Task& task, const std::vector<Finding>& findings, Context& context) {
   constexpr std::array kStats = {"compared", "different", "missing", "extra"};
   constexpr std::array<ProblemCode, 3> kCodes = {"differs", "missing-capture", "extra-capture"};
-  constexpr std::array kDeeds = {"", "updated", "removed", "added"};
+  constexpr std::array kActions = {"", "updated", "removed", "added"};
   for (const char* stat : kStats) context.Count(stat, 0);
   context.Count(kStats[0], task.identical() + static_cast<double>(findings.size()));
   for (const Finding& finding : findings) {
     if (finding.kind() == Finding::KIND_ALIKE) continue;
     context.Count(kStats[finding.kind()], 1);
-    task.job().update() ? context.Print(fmt::format("{} {}", kDeeds[finding.kind()], finding.name()))
+    task.job().update() ? context.Print(fmt::format("{} {}", kActions[finding.kind()], finding.name()))
                         : context.problems().Error(kCodes[finding.kind() - 1],
                                                    {finding.file(), finding.where()}, finding.message());
   }
   context.Print(Summary(task, findings));
 }
 
-absl::Status WritePage(const Task& task, const std::vector<Finding>& findings, OutputTree& outputs) {
-  return outputs.Write("index.html", PageOf(task.job(), findings, Summary(task, findings)));
+absl::Status PlanJob(const Job& job, const InputTree& inputs, Context& context, v1::Plan& plan) {
+  Task last;
+  *last.mutable_job() = job;
+  if (job.accepted_label().empty()) last.mutable_job()->set_accepted_label(job.accepted());
+  if (job.captured_label().empty()) last.mutable_job()->set_captured_label(job.captured());
+  Task batch = last;
+  int number = 0;
+  int files = 0;
+  for (Pair& pair : PairUp(job, inputs, context.problems())) {
+    pair.set_number(++number);
+    const bool is_identical = IsIdentical(pair, inputs);
+    last.set_identical(last.identical() + (is_identical ? 1 : 0));
+    if (is_identical) continue;
+    files += pair.accepted_size() + pair.captured_size();
+    *batch.add_pairs() = std::move(pair);
+    if (files < kFilesPerTask) continue;
+    AddComparing(batch, plan);
+    batch.clear_pairs();
+    files = 0;
+  }
+  if (!batch.pairs().empty()) AddComparing(batch, plan);
+  const int comparing = plan.tasks_size();
+  last.set_step(Task::STEP_PAGE);
+  if (job.page()) {
+    AddGathering("index.html", last, comparing, plan);
+    for (v1::PlannedTask& task : *plan.mutable_tasks()) AddToFileSet(task, "diff", kPicturesFolder);
+  }
+  last.set_step(Task::STEP_VERDICT);
+  AddGathering("verdict", last, comparing, plan);
+  return absl::OkStatus();
 }
 
-class DiffRunner : public TypedRunner<Job, Task> {
- public:
-  absl::Status Plan(const Job& job, const InputTree& inputs, Context& context, v1::Plan& plan) override {
-    Task last;
-    *last.mutable_job() = job;
-    if (job.accepted_label().empty()) last.mutable_job()->set_accepted_label(job.accepted());
-    if (job.captured_label().empty()) last.mutable_job()->set_captured_label(job.captured());
-    Task batch = last;
-    int number = 0;
-    int files = 0;
-    for (Pair& pair : PairUp(job, inputs, context.problems())) {
-      pair.set_number(++number);
-      const bool is_identical = IsIdentical(pair, inputs);
-      last.set_identical(last.identical() + (is_identical ? 1 : 0));
-      if (is_identical) continue;
-      files += pair.accepted_size() + pair.captured_size();
-      *batch.add_pairs() = std::move(pair);
-      if (files < kFilesPerTask) continue;
-      AddComparing(batch, plan);
-      batch.clear_pairs();
-      files = 0;
-    }
-    if (!batch.pairs().empty()) AddComparing(batch, plan);
-    const int comparing = plan.tasks_size();
-    last.set_step(Task::STEP_PAGE);
-    if (job.page()) {
-      AddGathering("index.html", last, comparing, plan);
-      for (v1::PlannedTask& task : *plan.mutable_tasks()) AddToFileSet(task, "diff", kPicturesFolder);
-    }
-    last.set_step(Task::STEP_VERDICT);
-    AddGathering("verdict", last, comparing, plan);
-    return absl::OkStatus();
-  }
-
-  absl::Status Run(const Task& task, const InputTree& inputs, Context& context,
-                   OutputTree& outputs) override {
-    if (task.step() == Task::STEP_COMPARE) return CompareAll(task, inputs, context, outputs);
-    const std::vector<Finding> findings = Gather(inputs, context.problems());
-    if (task.step() == Task::STEP_PAGE) return WritePage(task, findings, outputs);
-    Judge(task, findings, context);
-    return absl::OkStatus();
-  }
-};
+absl::Status RunTask(const Task& task, const InputTree& inputs, Context& context, OutputTree& outputs) {
+  if (task.step() == Task::STEP_COMPARE) return CompareAll(task, inputs, context, outputs);
+  const std::vector<Finding> findings = Gather(inputs, context.problems());
+  if (task.step() == Task::STEP_PAGE)
+    return outputs.Write("index.html", PageOf(task.job(), findings, Summary(task, findings)));
+  ReportVerdict(task, findings, context);
+  return absl::OkStatus();
+}
 
 }  // namespace
 
-std::unique_ptr<JobRunner> NewRunner() { return std::make_unique<DiffRunner>(); }
+std::unique_ptr<JobRunner> NewRunner() { return RunnerOf(PlanJob, RunTask); }
 
 }  // namespace kiln::diff

@@ -7,7 +7,6 @@
 #include "jobs/gallery/sheet_pages.h"
 #include "jobs/kit/effect_inputs.h"
 #include "jobs/kit/recording/settings.h"
-#include "jobs/kit/recording/target.h"
 #include "jobs/kit/sheet_files.h"
 #include "kiln/v1/gallery.pb.h"
 

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 
+#include "base/parse_number.h"
 #include "base/text.h"
 
 namespace kiln::gallery {
@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::array kPrototypes = {"cleave", "react_electrocute", "react_freeze", "react_holy_fire"};
 
-// The catalogue, and after it the user's effects that are not in it.
+// Returns the catalogue's entries, and then the user's effects that are not in it.
 std::vector<CatalogueEntry> EntriesOf(const EffectLibrary& library) {
   std::vector<CatalogueEntry> entries = library.Catalogue();
   for (const std::string& key : library.UncataloguedKeys()) entries.push_back({.key = key});
@@ -45,11 +45,8 @@ std::optional<size_t> ReadPage(std::span<const std::string> selectors, size_t pa
   if (selectors.size() > 1) problems.Error("unknown-selector", {}, "give one page:N, or use --all-pages");
   if (selectors.empty() || problems.has_errors()) return std::nullopt;
   const std::string& selector = selectors[0];
-  size_t page = 0;
-  const char* end = selector.data() + selector.size();
-  if (std::from_chars(selector.data() + selector.find(':') + 1, end, page).ptr == end && page >= 1 &&
-      page <= pages)
-    return page - 1;
+  const int64_t page = IntegerOfWord(selector.substr(selector.find(':') + 1)).value_or(0);
+  if (page >= 1 && static_cast<size_t>(page) <= pages) return page - 1;
   problems.Error("unknown-selector", {},
                  fmt::format("there is no \"{}\"; the selection has {}, from page:1",
                              Printable(selector, 100), CountOf(pages, "page")));
@@ -100,7 +97,7 @@ Selection Select(const EffectLibrary& library, std::span<const std::string> sele
 
 std::string DescribeCoverage(const EffectLibrary& library, Problems& problems) {
   std::vector<std::string> sections;
-  // Those without, and those with.
+  // For each section, the keys without an effect and the keys with one.
   std::map<std::string, std::array<std::vector<std::string>, 2>> keys;
   std::array<int, 2> totals{};
   for (const CatalogueEntry& entry : library.Catalogue()) {

@@ -16,7 +16,7 @@ namespace {
 
 constexpr int kMostToASide = 3;
 
-// Zones, which need the most room, come after the other usual kinds.
+// Sorts sheets by kind. Zones, which need the most room, come after the other usual kinds.
 std::vector<std::string> InOrder(std::vector<std::string> names) {
   constexpr std::array kKinds = {"proj", "hit", "state", "zone"};
   std::ranges::stable_sort(names, {}, [&](const std::string& name) {
@@ -45,7 +45,7 @@ std::vector<std::string> Matching(const std::vector<std::string>& selectors,
   return names;
 }
 
-// The most columns and rows whose cells hold it.
+// Returns the most columns and rows that a page can have and still show this sheet whole.
 glm::ivec2 GridFor(const std::string& name, glm::ivec2 screen, SheetFolder& folder, Problems& problems) {
   std::vector<const SheetOptions*> group;
   for (const std::string& each : folder.GroupOf(name)) group.push_back(folder.Find(each));
@@ -90,7 +90,7 @@ SheetSelection SelectSheets(const v1::GalleryJob& job, const InputTree& inputs, 
     page.names.push_back(name);
   }
   selection.page_count = selection.pages.size();
-  // A page that is not full gives its sheets the room.
+  // A page that is not full gets a coarser grid, which gives its sheets more room.
   for (SheetPage& page : selection.pages) {
     const auto count = static_cast<int>(page.names.size());
     const glm::ivec2 roomy = glm::min(page.grid, SideFor(count));

@@ -10,20 +10,21 @@ namespace kiln::gallery {
 
 struct SheetPage {
   std::vector<std::string> names;
-  // Columns and rows.
+  // The numbers of columns and rows.
   glm::ivec2 grid;
 };
 
 struct SheetSelection {
   std::vector<SheetPage> pages;
-  // Of all that was selected, before `page:N` took its part.
+  // How many pages the whole selection fills, even if `page:N` has picked one.
   size_t page_count = 0;
 };
 
-// With no selector, it takes them all. A page has nine, or fewer where they are too large for that.
+// Divides the selected sheets, or all if there is no selector, into pages. A page has nine, or fewer if they
+// are too large for that.
 SheetSelection SelectSheets(const v1::GalleryJob& job, const InputTree& inputs, Problems& problems);
 
-// Such as "zone". Empty for a name with no underscore.
+// Returns the part of a sheet's name before its first underscore, such as "zone", or "" if it has none.
 std::string KindOfSheet(const std::string& name);
 
 }  // namespace kiln::gallery

@@ -12,7 +12,7 @@
 namespace kiln::key {
 namespace {
 
-// A shell takes # for a comment, so it may be left out.
+// Returns --key as "#rrggbb", or "" to measure it. The # is optional, as a shell takes it for a comment.
 std::string HexOfKey(const std::string& text) {
   const std::map<std::string, std::string> named = {
       {"", ""}, {"auto", ""}, {"magenta", "#ff00ff"}, {"green", "#00ff00"}, {"blue", "#0000ff"}};
@@ -36,7 +36,7 @@ class Command : public TypedCommand<v1::KeyCommand> {
   absl::Status ListInputs(InputList& inputs) override {
     for (const std::string& path : job().pictures()) {
       const std::optional<std::vector<Path>> below = inputs.ListFolder(path);
-      // So that the tree reaches up to a folder, even if it is empty.
+      // This makes the tree reach up to the folder, even if it is empty.
       if (below) inputs.Add(Path(path) / ".none");
       if (!below) inputs.Add(files_.emplace_back(path));
       for (const Path& file : below.value_or(std::vector<Path>())) {

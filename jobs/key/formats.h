@@ -2,15 +2,13 @@
 
 #include <string_view>
 
-#include "base/text.h"
+#include "base/tree_path.h"
 
 namespace kiln::key {
 
-// Whether a file in a folder is taken for a picture.
+// Returns whether a file that is found in a folder counts as a picture.
 inline bool IsPictureName(std::string_view path) {
-  const std::string name = AsciiLower(path);
-  return name.ends_with(".png") || name.ends_with(".jpg") || name.ends_with(".jpeg") ||
-         name.ends_with(".webp");
+  return HasEnding(path, {".png", ".jpg", ".jpeg", ".webp"});
 }
 
 }  // namespace kiln::key

@@ -1,4 +1,4 @@
-// Gives each picture a task, which mattes, trims and halves it.
+// Gives each picture a task, which cuts it out of its backdrop, trims it and shrinks it.
 #include <fmt/core.h>
 
 #include <map>
@@ -115,52 +115,43 @@ class Keyer {
   std::optional<Rgba> key_;
 };
 
-class KeyRunner : public TypedRunner<Job, Task> {
- public:
-  absl::Status Plan(const Job& job, const InputTree& inputs, Context& context, v1::Plan& plan) override {
-    // The keys are folded names, since some file systems ignore case.
-    std::map<std::string, std::string> named;
-    for (const std::string& file : FindPictures(job, inputs, context.problems())) {
-      const std::string name(StemOf(file));
-      if (const auto [first, is_new] = named.try_emplace(FoldPath(name), file); !is_new)
-        context.problems().Error(
-            "duplicate-output", {file},
-            fmt::format("it and {} would both become {}.png; rename one, or key them apart", first->second,
-                        name));
-      Task spec;
-      spec.set_picture(std::string(FileNameOf(file)));
-      *spec.mutable_settings() = job.settings();
-      v1::PlannedTask& task = *plan.add_tasks();
-      task.set_name(name);
-      task.mutable_spec()->PackFrom(spec);
-      TaskInputs files(inputs);
-      files.Add(file);
-      files.AssignTo(task);
-    }
-    return absl::OkStatus();
+absl::Status PlanJob(const Job& job, const InputTree& inputs, Context& context, v1::Plan& plan) {
+  // The keys are folded names, since some file systems ignore case.
+  std::map<std::string, std::string> named;
+  for (const std::string& file : FindPictures(job, inputs, context.problems())) {
+    const std::string name(StemOf(file));
+    if (const auto [first, is_new] = named.try_emplace(FoldPath(name), file); !is_new)
+      context.problems().Error(
+          "duplicate-output", {file},
+          fmt::format("it and {} would both become {}.png; rename one, or key them apart", first->second,
+                      name));
+    Task spec;
+    spec.set_picture(std::string(FileNameOf(file)));
+    *spec.mutable_settings() = job.settings();
+    TaskInputs files(inputs);
+    files.Add(file);
+    files.AssignTo(AddTask(name, spec, plan));
   }
+  return absl::OkStatus();
+}
 
-  absl::Status Run(const Task& task, const InputTree& inputs, Context& context,
-                   OutputTree& outputs) override {
-    Problems& problems = context.problems();
-    const std::optional<std::string> bytes = inputs.Read(task.picture(), problems);
-    if (!bytes) return absl::OkStatus();
-    absl::StatusOr<Image> picture = DecodeUpright(*bytes);
-    if (!picture.ok()) {
-      problems.Error("bad-picture", {task.picture()}, "the picture " + MessageOf(picture.status()));
-      return absl::OkStatus();
-    }
-    KILN_RETURN_IF_ERROR(context.Advance(0.2));
-    picture = Keyer(task, problems).Cut(*std::move(picture), !IsPng(*bytes));
-    if (problems.has_errors()) return absl::OkStatus();
-    KILN_RETURN_IF_ERROR(context.Advance(0.6));
-    context.Count("pictures", 1);
-    return outputs.WriteEncoded(std::string(StemOf(task.picture())) + ".png", EncodePng(*picture));
-  }
-};
+absl::Status RunTask(const Task& task, const InputTree& inputs, Context& context, OutputTree& outputs) {
+  Problems& problems = context.problems();
+  const std::optional<std::string> bytes = inputs.Read(task.picture(), problems);
+  if (!bytes) return absl::OkStatus();
+  absl::StatusOr<Image> picture = DecodeUpright(*bytes);
+  if (!picture.ok())
+    return context.Refuse("bad-picture", {task.picture()}, "the picture " + MessageOf(picture.status()));
+  KILN_RETURN_IF_ERROR(context.Advance(0.2));
+  picture = Keyer(task, problems).Cut(*std::move(picture), !IsPng(*bytes));
+  if (problems.has_errors()) return absl::OkStatus();
+  KILN_RETURN_IF_ERROR(context.Advance(0.6));
+  context.Count("pictures", 1);
+  return outputs.WriteEncoded(std::string(StemOf(task.picture())) + ".png", EncodePng(*picture));
+}
 
 }  // namespace
 
-std::unique_ptr<JobRunner> NewRunner() { return std::make_unique<KeyRunner>(); }
+std::unique_ptr<JobRunner> NewRunner() { return RunnerOf(PlanJob, RunTask); }
 
 }  // namespace kiln::key

@@ -1,11 +1,11 @@
 # What a kind's light half uses, in the client and the daemon.
 kiln_library(kiln_jobs_kit_light
   SOURCES
-    command.cc option_keys.cc option_values.cc options.cc recording/settings.cc recording/target.cc
+    command.cc option_keys.cc option_values.cc options.cc recording/settings.cc
     disk_tree.cc effect_inputs.cc html.cc input_list.cc model_inputs.cc pack_inputs.cc pack_levels.cc
     reference_rule.cc sheet_files.cc
   PUBLIC kiln_formats_light kiln_jobs_specs kiln_recording_protos
-  PRIVATE kiln_embedded)
+  PRIVATE absl::strings kiln_embedded)
 kiln_library(kiln_jobs_specs SOURCES spec_checks.cc PRIVATE protobuf::libprotobuf)
 
 # What its heavy half uses, in the job process.

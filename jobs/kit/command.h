@@ -98,11 +98,11 @@ struct JobKind {
   absl::Status Validate(const Message& job) const;
   v1::Kind Describe() const;
 
-  // Also its command.
+  // The kind's name, which is also its command, such as "bake".
   std::string name;
   std::string summary;
   std::string example;
-  // The default instance of its job's message.
+  // The default instance of the message that its jobs are.
   const Message* spec;
   std::unique_ptr<JobCommand> (*new_command)();
   absl::Status (*check_rules)(const Message& spec);

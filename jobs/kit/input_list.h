@@ -54,7 +54,7 @@ class InputList {
   // Adds the file that `reference`, written in the added file `from`, means. Returns it if it exists, even if
   // it cannot be sent.
   std::optional<Path> AddReference(const Path& from, std::string_view reference);
-  // Does the same for a reference that may be a PathGlob, of whose matches `is_used` may reject some.
+  // Like AddReference, but the reference may be a PathGlob. Only the matches that `is_used` are added.
   std::vector<Path> AddMatches(const Path& from, std::string_view reference,
                                const NameFilter& is_used = nullptr);
   // Fails if such a glob would miss files, because a folder cannot be read or a link leads nowhere.
@@ -87,7 +87,7 @@ class InputList {
   DiskTree disk_;
   ReferenceRule rule_;
   bool named_absolutely_ = false;
-  // A key is an absolute, normal path without its leading slash.
+  // The files by their keys. A key is an absolute, normal path without its leading slash.
   std::map<std::string, Input> inputs_;
   // The real paths of the files from AddWithin.
   std::set<Path> link_targets_;

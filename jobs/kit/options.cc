@@ -1,5 +1,6 @@
 #include "jobs/kit/options.h"
 
+#include <absl/strings/str_split.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -74,12 +75,7 @@ int CountIn(const Message& holder, Field field) {
 // Splits a list's value at its separator. Lists with commas may have spaces and empty items.
 std::vector<std::string> ItemsOf(const std::string& text, const std::string& separator) {
   if (separator == ",") return SplitAtCommas({text});
-  std::vector<std::string> items;
-  for (size_t start = 0, end = 0; start <= text.size(); start = end + separator.size()) {
-    end = std::min(text.find(separator, start), text.size());
-    items.push_back(text.substr(start, end - start));
-  }
-  return items;
+  return absl::StrSplit(text, separator);
 }
 
 void FindOptions(const Message& prototype, const std::vector<Field>& groups,

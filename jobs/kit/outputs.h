@@ -30,7 +30,7 @@ struct ExpectedOutput {
     kFolder,
   };
 
-  // Within the output tree.
+  // The path within the output tree.
   std::string path;
   Kind kind = kFile;
   // If not empty, a file there may be replaced only if this text is in its header. Editors drop such marks.

@@ -22,7 +22,7 @@ bool IsBelowAny(const std::set<Path>& folders, Path file) {
   return false;
 }
 
-// A packed file may have any name.
+// Recognises a packed file by its content, since it may have any name.
 bool IsPackedFile(const Path& file) {
   if (HasEnding(file.native(), {".png", ".json", ".bin"})) return false;
   Descriptor opened(open(file.c_str(), O_RDONLY | O_CLOEXEC));
@@ -83,7 +83,7 @@ std::vector<Path> AddArt(const Path& path, InputList& inputs, const FileFilter& 
     AddNeedsIfModel(location, inputs);
     return {location};
   }
-  // This makes sure that the tree reaches up to it, even if it is empty.
+  // This makes the tree reach up to the folder, even if it is empty.
   inputs.AddFound(path, path / kManifestName);
   std::set<Path> packs;
   for (const Path& file : *files) {

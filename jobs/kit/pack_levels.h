@@ -14,7 +14,7 @@ absl::Status CheckLevelName(const std::string& name);
 // Returns the start of the files' names: `name` or else the model's own, in letters that a manifest may hold.
 std::string LevelStem(const std::string& name, const std::string& model);
 
-// Returns the way to a folder of this machine from the nearest pack that holds it, or "".
+// Returns the path to a folder of this machine from the nearest pack that holds it, or "".
 std::string FolderInPack(const Path& folder);
 
 }  // namespace kiln::art

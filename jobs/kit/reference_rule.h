@@ -21,7 +21,7 @@ class ReferenceRule {
   std::string WhyForbidden(const Path& folder, const Path& target) const;
 
  private:
-  // Under sudo, or in a service, $HOME is not the home of whoever's files these are.
+  // Returns the home of the folder's owner, which under sudo or in a service is not $HOME.
   const Path& HomeOfOwner(const Path& folder) const;
   // Returns the real `folder`, and those above it that a reference from there may climb to.
   std::vector<Path> ReachOf(const Path& folder) const;

@@ -10,7 +10,7 @@ namespace kiln {
 
 namespace {
 
-// Such a folder may be a game's own, with JSON files that are none of Kiln's business.
+// Returns whether a file is a needed part of a sheet. The folder may also hold a game's own JSON files.
 bool IsReadAsSheet(const Path& file, SheetParts parts) {
   const bool is_picture = HasEnding(file.native(), ".png");
   std::error_code error;

@@ -11,7 +11,8 @@ namespace kiln {
 
 enum class SheetParts { kOptions, kAll };
 
-// Adds those parts of its sheets, and the names of its other JSON and PNG files. The folder need not exist.
+// Adds those parts of the folder's sheets, and only the names of its other JSON and PNG files. The folder
+// need not exist.
 void AddSheetFolder(const Path& folder, SheetParts parts, InputList& inputs);
 
 // Returns whether a JSON file on this machine is a sheet, an index of them, an atlas, or the options of a

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "base/text.h"
 #include "base/tree_path.h"
+#include "formats/document/json_formats.h"
 #include "formats/picture/picture.h"
 #include "formats/sheet/index.h"
 #include "jobs/kit/handover.h"
@@ -13,9 +13,8 @@ namespace {
 
 template <typename Test>
 bool JsonPasses(const InputTree& inputs, const std::string& file, const Test& test) {
-  Problems ignored;
-  const auto json = JsonDocument::Parse(inputs.Read(file, ignored).value_or(""), file, ignored);
-  return json && test(json->root());
+  const ParsedCandidate json(file, Peek(file, inputs));
+  return json.root && test(*json.root);
 }
 
 bool IsOtherThanIndex(const JsonNode& root) {
@@ -23,18 +22,14 @@ bool IsOtherThanIndex(const JsonNode& root) {
   return !root.IsObject() || (!root.Keys().empty() && std::ranges::none_of(root.Keys(), is_entry));
 }
 
-// Only a sheet of the very same name may be written over.
+// Reports each file that would be written over, unless it belongs to a sheet of exactly that name.
 void CheckWhatIsReplaced(const InputTree& inputs, const std::string& folder,
                          const std::set<std::string>& replaced, Problems& problems) {
-  const std::string index = JoinPath(folder, kSheetIndex);
-  if (JsonPasses(inputs, index, IsOtherThanIndex))
-    problems.Error("duplicate-output", {index},
+  const std::string index_path = JoinPath(folder, kSheetIndex);
+  const ParsedCandidate index(index_path, Peek(index_path, inputs));
+  if (index.root && IsOtherThanIndex(*index.root))
+    problems.Error("duplicate-output", {index_path},
                    "this is not an index of sheets, and one would be written over it; use another folder");
-  std::set<std::string> listed;
-  JsonPasses(inputs, index, [&](const JsonNode& root) {
-    for (const std::string_view name : root.Keys()) listed.emplace(name);
-    return true;
-  });
   std::map<std::string, std::string> names;
   for (const std::string& name : replaced) {
     for (const std::string& file : {OptionsPathOf(folder, name), PicturePathOf(folder, name)})
@@ -49,7 +44,7 @@ void CheckWhatIsReplaced(const InputTree& inputs, const std::string& folder,
                      fmt::format("the sheet \"{}\" differs from this only in letter case, which some systems "
                                  "ignore; rename or delete one",
                                  name));
-    } else if (!listed.contains(name) && !JsonPasses(inputs, OptionsPathOf(folder, name), HasNeededOptions)) {
+    } else if (!index.HasKey(name) && !JsonPasses(inputs, OptionsPathOf(folder, name), HasNeededOptions)) {
       problems.Error(
           "duplicate-output", {file},
           "this is not a sheet's file, and one would be written over it; use another folder or name");
@@ -71,16 +66,12 @@ void CheckAirIsLinked(const InputTree& inputs, const std::string& folder, const 
 
 }  // namespace
 
-v1::PlannedTask& PlanSheetIndex(const InputTree& inputs, const std::optional<std::string>& folder,
-                                const std::set<std::string>& replaced, Problems& problems, v1::Plan& plan) {
-  v1::PlannedTask& task = *plan.add_tasks();
-  task.set_name(kSheetIndex);
-  for (int i = 0; i + 1 < plan.tasks_size(); ++i) {
-    v1::Dependency& dependency = *task.add_dependencies();
-    dependency.set_task(i);
-    dependency.set_from_folder(std::string(kHandoverFolder));
-  }
-  if (!folder) return task;
+void PlanSheetIndex(const google::protobuf::Message& spec, const InputTree& inputs,
+                    const std::optional<std::string>& folder, const std::set<std::string>& replaced,
+                    Problems& problems, v1::Plan& plan) {
+  v1::PlannedTask& task = AddTask(kSheetIndex, spec, plan);
+  for (int i = 0; i + 1 < plan.tasks_size(); ++i) AddHandover(i, task);
+  if (!folder) return;
   task.set_root(*folder);
   CheckWhatIsReplaced(inputs, *folder, replaced, problems);
   plan.add_replaceable_inputs(JoinPath(*folder, kSheetIndex));
@@ -99,7 +90,6 @@ v1::PlannedTask& PlanSheetIndex(const InputTree& inputs, const std::optional<std
                        "it has no PNG, so the index leaves it out; pack it again, or delete this too");
     }
   }
-  return task;
 }
 
 absl::Status WriteSheet(const std::string& name, const Sheet& sheet, Context& context, OutputTree& outputs) {
@@ -115,8 +105,7 @@ absl::Status WriteSheetIndex(const InputTree& inputs, Context& context, OutputTr
   Problems& problems = context.problems();
   IndexEntries entries;
   for (const std::string& file : inputs.FilesBelow("")) {
-    const std::optional<std::string> text = inputs.Read(file, problems);
-    const auto json = text ? JsonDocument::Parse(*text, file, problems) : nullptr;
+    const auto json = ReadJson(file, inputs, problems);
     const std::optional<SheetOptions> options =
         json ? ReadSheetOptions(json->root(), problems) : std::nullopt;
     if (!options) continue;

@@ -9,8 +9,9 @@ namespace kiln {
 // Adds the index's task, which depends on every task so far. It also reads the sheets that are already in
 // `folder`, except the `replaced` ones. It is an error if a new sheet would be written over anything but a
 // sheet.
-v1::PlannedTask& PlanSheetIndex(const InputTree& inputs, const std::optional<std::string>& folder,
-                                const std::set<std::string>& replaced, Problems& problems, v1::Plan& plan);
+void PlanSheetIndex(const google::protobuf::Message& spec, const InputTree& inputs,
+                    const std::optional<std::string>& folder, const std::set<std::string>& replaced,
+                    Problems& problems, v1::Plan& plan);
 
 // Writes NAME.png and NAME.json, and hands a copy of the JSON to the index's task.
 absl::Status WriteSheet(const std::string& name, const Sheet& sheet, Context& context, OutputTree& outputs);

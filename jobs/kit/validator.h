@@ -26,8 +26,7 @@ struct Validator {
   // Returns the files that checking the candidate may read, which are then not checked on their own. Returns
   // none unless the candidate is of this format, or stands for something that is.
   std::vector<std::string> (*claim)(const Candidate& candidate, const InputTree& inputs);
-  // Checks the file, and adds to the context's problems. Its status means what that of JobRunner's methods
-  // does.
+  // Checks the file, and adds to the context's problems. An error status means that the machine failed.
   absl::Status (*validate)(const std::string& path, const InputTree& inputs, Context& context);
   // Lists the models and sprites that the file uses, for `kiln survey`.
   std::vector<Usage> (*list_usages)(const std::string& path, const InputTree& inputs) = nullptr;
@@ -41,5 +40,11 @@ struct Validator {
   absl::Status (*validate_with_source)(const std::string& path, const std::string& source,
                                        const InputTree& inputs, Context& context) = nullptr;
 };
+
+// The `claim` of a format that is one file, which `kIsOfFormat` recognises.
+template <bool (*kIsOfFormat)(const Candidate&)>
+std::vector<std::string> ClaimAlone(const Candidate& candidate, const InputTree& /*inputs*/) {
+  return kIsOfFormat(candidate) ? std::vector{candidate.path} : std::vector<std::string>();
+}
 
 }  // namespace kiln

@@ -1,4 +1,4 @@
-// Bakes an art pack's level of views, and words a level for the manifest.
+// Bakes an art pack's level of views, and writes a level's lines for the manifest.
 #pragma once
 
 #include <optional>

@@ -21,11 +21,6 @@ namespace {
 
 using Job = v1::LodsJob;
 
-// Returns a callback for the part of the task that lies between two fractions.
-ProgressCallback Stage(Context& context, double from, double to) {
-  return [&context, from, to](double done) { return context.Advance(from + (to - from) * done); };
-}
-
 // Gives the warning that `kiln check` would give of the entry, if the model does not stand on its origin.
 void AdviseOnPlace(const Job& job, const TriangleMesh& mesh, Problems& problems) {
   art::ModelEntry entry;
@@ -41,8 +36,8 @@ void AdviseOnPlace(const Job& job, const TriangleMesh& mesh, Problems& problems)
 // Returns the model at rest, as the game's client can draw it, or nothing if it has an error.
 std::optional<TriangleMesh> LoadMesh(const Job& job, const InputTree& inputs, Problems& problems) {
   PictureCache cache;
-  const std::optional<Model> model =
-      ReadModel(inputs, job.model(), {.occlusion = true, .skip_missing = job.skip_missing()}, cache, problems);
+  const std::optional<Model> model = ReadModel(
+      inputs, job.model(), {.occlusion = true, .skip_missing = job.skip_missing()}, cache, problems);
   if (!model) return std::nullopt;
   Surface surface = PoseAtRest(*model);
   if (!art::CheckLevelSource(surface, {job.model()}, problems)) return std::nullopt;
@@ -69,46 +64,39 @@ absl::StatusOr<Image> WriteLevels(const Job& job, const std::vector<Level>& leve
   }
   if (!levels.back().views) return Image();
   const art::ViewsLevel far{"kiln lods", {job.model()}, FileNames(job).Of("views"), *levels.back().views};
-  return far.Write(levels.front().surface, Stage(context, 0.7, 0.85), context, outputs);
+  return far.Write(levels.front().surface, context.Progress(0.7, 0.85), context, outputs);
 }
 
-class LodsRunner : public TypedRunner<Job, v1::LodsTask> {
- public:
-  absl::Status Plan(const Job& job, const InputTree& inputs, Context& /*context*/, v1::Plan& plan) override {
-    v1::LodsTask spec;
-    *spec.mutable_job() = job;
-    v1::PlannedTask& task = *plan.add_tasks();
-    task.set_name(job.model());
-    task.set_subject(job.model());
-    task.mutable_spec()->PackFrom(spec);
-    for (const std::string& file : inputs.FilesBelow("")) task.add_inputs(file);
-    AddToFileSet(task, "levels " + FileNames(job).stem);
-    return absl::OkStatus();
-  }
+absl::Status PlanJob(const Job& job, const InputTree& inputs, Context& /*context*/, v1::Plan& plan) {
+  v1::LodsTask spec;
+  *spec.mutable_job() = job;
+  v1::PlannedTask& task = AddTask(job.model(), spec, plan);
+  task.set_subject(job.model());
+  AssignInputs(inputs.FilesBelow(""), inputs, task);
+  AddToFileSet(task, "levels " + FileNames(job).stem);
+  return absl::OkStatus();
+}
 
-  absl::Status Run(const v1::LodsTask& task, const InputTree& inputs, Context& context,
-                   OutputTree& outputs) override {
-    const Job job = WithDefaults(task.job());
-    const std::optional<TriangleMesh> mesh = LoadMesh(job, inputs, context.problems());
-    if (!mesh) return absl::OkStatus();
-    KILN_ASSIGN_OR_RETURN(const std::vector<Level> levels, BuildChain(*mesh, job, Stage(context, 0, 0.7)));
-    KILN_ASSIGN_OR_RETURN(const Image views, WriteLevels(job, levels, context, outputs));
-    if (context.problems().has_errors()) return absl::OkStatus();
-    KILN_ASSIGN_OR_RETURN(gl::Device * device, context.OpenDevice());
-    KILN_ASSIGN_OR_RETURN(const Image preview,
-                          DrawPreview(*device, levels, views, job, Stage(context, 0.85, 1)));
-    const FileNames names(job);
-    KILN_RETURN_IF_ERROR(outputs.WriteEncoded(names.preview(), EncodePng(preview, {.opaque = true})));
-    const std::vector<std::string> entry = EntryLines(job, levels);
-    for (const std::string& line : entry) context.Print(line);
-    return outputs.Write(names.entry(), absl::StrJoin(entry, "\n") + "\n");
-  }
-
-  bool Draws() const override { return true; }
-};
+absl::Status RunTask(const v1::LodsTask& task, const InputTree& inputs, Context& context,
+                     OutputTree& outputs) {
+  const Job job = WithDefaults(task.job());
+  const std::optional<TriangleMesh> mesh = LoadMesh(job, inputs, context.problems());
+  if (!mesh) return absl::OkStatus();
+  KILN_ASSIGN_OR_RETURN(const std::vector<Level> levels, BuildChain(*mesh, job, context.Progress(0, 0.7)));
+  KILN_ASSIGN_OR_RETURN(const Image views, WriteLevels(job, levels, context, outputs));
+  if (context.problems().has_errors()) return absl::OkStatus();
+  KILN_ASSIGN_OR_RETURN(gl::Device * device, context.OpenDevice());
+  KILN_ASSIGN_OR_RETURN(const Image preview,
+                        DrawPreview(*device, levels, views, job, context.Progress(0.85, 1)));
+  const FileNames names(job);
+  KILN_RETURN_IF_ERROR(outputs.WriteEncoded(names.preview(), EncodePng(preview, {.opaque = true})));
+  const std::vector<std::string> entry = EntryLines(job, levels);
+  for (const std::string& line : entry) context.Print(line);
+  return outputs.Write(names.entry(), absl::StrJoin(entry, "\n") + "\n");
+}
 
 }  // namespace
 
-std::unique_ptr<JobRunner> NewRunner() { return std::make_unique<LodsRunner>(); }
+std::unique_ptr<JobRunner> NewRunner() { return RunnerOf(PlanJob, RunTask, {.draws = true}); }
 
 }  // namespace kiln::lods

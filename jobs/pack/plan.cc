@@ -16,13 +16,13 @@ using art::RecordKind;
 using Job = v1::PackJob;
 using Task = v1::PackTask;
 
-// The size of a folder's picture, or 0 if there is none that opens.
+// Returns the size of one of the pack's pictures, or 0 if it is missing or could not be decoded.
 glm::ivec2 SizeOfPicture(const art::OpenedPack& pack, const std::string& path) {
   const auto found = pack.pictures.find(path);
   return found != pack.pictures.end() ? found->second.size : glm::ivec2(0);
 }
 
-// What the entries that read are made of.
+// The files and the records of pictures that the pack's sound entries need.
 struct Inventory {
   explicit Inventory(const art::OpenedPack& pack) {
     AddFile(art::kManifestName);
@@ -69,7 +69,7 @@ struct Inventory {
     for (const art::SurfaceMap map : MapsOf(recipe.kind)) {
       if (!recipe.paths[map].empty()) paths.push_back(recipe.paths[map]);
     }
-    // An entry outlives the loss of its grit, say. That has been reported.
+    // A record whose picture is missing, such as an entry's grit, is left out. That has been reported.
     if (std::ranges::any_of(paths, [&](const std::string& path) { return SizeOfPicture(pack, path).x == 0; }))
       return;
     const bool is_new = recipes.emplace(recipe.Key(), recipe).second;
@@ -77,8 +77,8 @@ struct Inventory {
     if (is_new || !is_read_once) std::ranges::copy(paths, std::back_inserter(surface_reads[recipe.kind]));
   }
 
-  // Each time that the second form's client reads a file, in order. The first form's reads the same, of a
-  // pack that has only its keys.
+  // Every read of a file that the second form of the client makes, in order. The first form makes the same
+  // reads, if the pack has only keys that it knows.
   std::vector<std::string> reads;
   std::map<RecordKind, std::vector<std::string>> surface_reads;
   std::set<std::string> pictures_read;
@@ -109,22 +109,20 @@ absl::StatusOr<std::string> HashOfFolder(const Inventory& inventory, const art::
 }
 
 void AddPicturesTask(const Recipe& recipe, glm::ivec2 size, const art::PackSource& source, v1::Plan& plan) {
-  v1::PlannedTask& task = *plan.add_tasks();
-  task.set_name(recipe.LeadingPath().empty() ? recipe.Key() : recipe.LeadingPath());
-  task.set_root(source.folder());
-  task.set_intermediate(true);
   Task spec;
   spec.mutable_pictures()->set_key(recipe.Key());
   spec.mutable_pictures()->set_width(size.x);
   spec.mutable_pictures()->set_height(size.y);
-  task.mutable_spec()->PackFrom(spec);
+  v1::PlannedTask& task =
+      AddTask(recipe.LeadingPath().empty() ? recipe.Key() : recipe.LeadingPath(), spec, plan);
+  task.set_root(source.folder());
+  task.set_intermediate(true);
   for (const std::string& path : std::set(recipe.paths.begin(), recipe.paths.end())) {
     if (!path.empty()) task.add_inputs(path);
   }
 }
 
-// Adds the tasks of pictures to the plan, and gives the last one what it needs of them. Returns the file's
-// size.
+// Plans the tasks of pictures, and makes the last task depend on them. Returns the packed file's size.
 uint64_t PlanRecords(const art::OpenedPack& pack, const Inventory& inventory, Task::Binding& binding,
                      v1::PlannedTask& last, v1::Plan& plan) {
   const art::PackSource& source = *pack.source;
@@ -165,7 +163,7 @@ bool RefuseLarge(const art::OpenedPack& pack, uint64_t size, Problems& problems)
   return true;
 }
 
-// With `skip_broken`, what drops an entry does not stop the rest from being packed.
+// Reports the pack's problems. With `skip_broken`, an error that only drops an entry becomes a warning.
 void Report(const art::OpenedPack& pack, bool skip_broken, Problems& problems) {
   for (Problem problem : pack.AllProblems()) {
     if (!pack.is_refused && problem.severity == Severity::kError) {
@@ -183,7 +181,7 @@ absl::Status PlanFolder(const Job& job, const InputTree& inputs, Context& contex
                         v1::PlannedTask& last, v1::Plan& plan) {
   const std::string manifest = JoinPath(job.folder(), art::kManifestName);
   KILN_ASSIGN_OR_RETURN(const art::OpenedPack pack,
-                        art::OpenPack(inputs, manifest, context.threads(), context.AsCallback()));
+                        art::OpenPack(inputs, manifest, context.threads(), context.Progress()));
   Report(pack, job.skip_broken(), context.problems());
   if (pack.is_refused || context.problems().has_errors()) return absl::OkStatus();
   const Inventory inventory(pack);
@@ -205,11 +203,9 @@ void CheckPackedSize(const art::OpenedPack& pack, Problems& problems) {
 }
 
 absl::Status PlanPack(const Job& job, const InputTree& inputs, Context& context, v1::Plan& plan) {
-  if (job.mode() != Job::MODE_WRITE && !inputs.Contains(job.file())) {
-    context.problems().Error("missing-file", {job.file()},
-                             "the packed file is missing; write it with `kiln pack`");
-    return absl::OkStatus();
-  }
+  if (job.mode() != Job::MODE_WRITE && !inputs.Contains(job.file()))
+    return context.Refuse("missing-file", {job.file()},
+                          "the packed file is missing; write it with `kiln pack`");
   Task spec;
   *spec.mutable_binding()->mutable_job() = job;
   v1::PlannedTask last;

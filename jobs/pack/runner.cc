@@ -24,14 +24,13 @@ absl::Status MakePictures(const v1::PackTask::Pictures& task, const InputTree& i
     KILN_RETURN_IF_ERROR(context.Advance(0));
   }
   const absl::StatusOr<std::string> record =
-      MakeRecord(*recipe, std::move(sources), {task.width(), task.height()},
-                 [&](double done) { return context.Advance(done); });
+      MakeRecord(*recipe, std::move(sources), {task.width(), task.height()}, context.Progress());
   // A block has a byte for each texel.
   if (record.ok()) context.Count("texels", static_cast<double>(record->size()));
   return outputs.WriteEncoded(kRecordFile, record);
 }
 
-// As Notepad saves it, with the extension hidden.
+// Recognises the name that Notepad gives a manifest when Windows hides extensions.
 bool IsMisnamedManifest(const std::string& path) {
   return AsciiLower(FileNameOf(path)) == "manifest.toml.txt";
 }
@@ -49,10 +48,10 @@ absl::Status ValidatePack(const std::string& path, const InputTree& inputs, Cont
     return absl::OkStatus();
   }
   KILN_ASSIGN_OR_RETURN(const art::OpenedPack pack,
-                        art::OpenPack(inputs, path, context.threads(), context.AsCallback()));
+                        art::OpenPack(inputs, path, context.threads(), context.Progress()));
   if (!pack.is_refused && pack.source->packed() == nullptr) CheckPackedSize(pack, context.problems());
   for (const Problem& problem : pack.AllProblems()) context.problems().Add(problem);
-  // It is no problem, as the file is sound for the client that it was packed for.
+  // This is only a note, as the file is sound for the client that it was packed for.
   if (pack.one_form_materials > 0) {
     context.Print(fmt::format("{} has {} that only one form of the client draws; pack its folder again",
                               FileNameOf(path), CountOf(pack.one_form_materials, "material")));
@@ -60,24 +59,16 @@ absl::Status ValidatePack(const std::string& path, const InputTree& inputs, Cont
   return absl::OkStatus();
 }
 
-class PackRunner : public TypedRunner<v1::PackJob, v1::PackTask> {
- public:
-  absl::Status Plan(const v1::PackJob& job, const InputTree& inputs, Context& context,
-                    v1::Plan& plan) override {
-    return PlanPack(job, inputs, context, plan);
-  }
-
-  absl::Status Run(const v1::PackTask& task, const InputTree& inputs, Context& context,
-                   OutputTree& outputs) override {
-    return task.has_pictures() ? MakePictures(task.pictures(), inputs, context, outputs)
-                               : Bind(task.binding(), inputs, context, outputs);
-  }
-
-  std::vector<Validator> Validators() const override { return {{"art packs", ClaimPack, ValidatePack}}; }
-};
+absl::Status RunTask(const v1::PackTask& task, const InputTree& inputs, Context& context,
+                     OutputTree& outputs) {
+  return task.has_pictures() ? MakePictures(task.pictures(), inputs, context, outputs)
+                             : Bind(task.binding(), inputs, context, outputs);
+}
 
 }  // namespace
 
-std::unique_ptr<JobRunner> NewRunner() { return std::make_unique<PackRunner>(); }
+std::unique_ptr<JobRunner> NewRunner() {
+  return RunnerOf(PlanPack, RunTask, {.validators = {{"art packs", ClaimPack, ValidatePack}}});
+}
 
 }  // namespace kiln::pack

@@ -6,7 +6,6 @@
 #include "formats/document/json_formats.h"
 #include "jobs/kit/input_list.h"
 #include "jobs/kit/recording/settings.h"
-#include "jobs/kit/recording/target.h"
 #include "jobs/kit/sprite_inputs.h"
 #include "jobs/scene/sheets.h"
 #include "kiln/v1/scene.pb.h"
@@ -52,7 +51,7 @@ class Command : public TypedCommand<v1::SceneCommand> {
   }
 
  private:
-  // A sprite's description stands for its folder.
+  // Returns the scene or the sprite's folder. A sprite.json or clips.json stands for its folder.
   std::string Subject() const {
     const Path path = WithForwardSlashes(typed().subject());
     if (path.filename() != "sprite.json" && path.filename() != "clips.json") return typed().subject();

@@ -11,6 +11,7 @@
 #include "formats/sprite/reader.h"
 #include "formats/sprite/rules.h"
 #include "image/color.h"
+#include "jobs/kit/job.h"
 #include "render/bake/ground.h"
 
 namespace kiln::scene {
@@ -18,8 +19,7 @@ namespace {
 
 std::optional<FigureFiles> FindClip(const InputTree& inputs, const std::string& index,
                                     const std::string& wanted, const Place& place, Problems& problems) {
-  const std::optional<std::string> text = inputs.Read(index, problems);
-  const auto document = text ? JsonDocument::Parse(*text, index, problems) : nullptr;
+  const auto document = ReadJson(index, inputs, problems);
   if (!document) return std::nullopt;
   FigureFiles files;
   std::vector<std::string> names;
@@ -62,8 +62,7 @@ absl::StatusOr<Figure> FigureLoader::Load(const FigureFiles& files, const Place&
   Figure figure{.loops = files.loops};
   double seconds = 0;
   for (const FigureFiles::Step& step : files.steps) {
-    KILN_RETURN_IF_ERROR(
-        on_progress(static_cast<double>(figure.steps.size()) / static_cast<double>(files.steps.size())));
+    KILN_RETURN_IF_ERROR(on_progress(Fraction(figure.steps.size(), files.steps.size())));
     if (texels_ > limits::kSceneTexels) break;
     std::optional<SetMember> read = ReadSprite(inputs_, step.folder, problems_);
     if (!read) break;
@@ -92,16 +91,16 @@ absl::StatusOr<Figure> FigureLoader::Load(const FigureFiles& files, const Place&
   return figure;
 }
 
-void CheckDemand(const Requirement& demand, const Figure& figure, Problems& problems) {
+void CheckRequirement(const Requirement& need, const Figure& figure, Problems& problems) {
   if (figure.steps.empty()) return;
   const Sprite& sprite = figure.first();
-  if (demand.kind == Requirement::kVariant && demand.variant >= sprite.variants) {
-    problems.Error("out-of-range", demand.place,
+  if (need.kind == Requirement::kVariant && need.variant >= sprite.variants) {
+    problems.Error("out-of-range", need.place,
                    fmt::format("the sprite has {}, numbered from 0", CountOf(sprite.variants, "variant")));
-  } else if (demand.kind == Requirement::kFacing && sprite.frames == sprite.variants) {
-    problems.Warning("no-facings", demand.place, "the sprite faces only south; bake it with --frames 4 or 8");
-  } else if (demand.kind == Requirement::kTwin && !figure.steps.front().bare) {
-    problems.Warning("no-twin", demand.place,
+  } else if (need.kind == Requirement::kFacing && sprite.frames == sprite.variants) {
+    problems.Warning("no-facings", need.place, "the sprite faces only south; bake it with --frames 4 or 8");
+  } else if (need.kind == Requirement::kTwin && !figure.steps.front().bare) {
+    problems.Warning("no-twin", need.place,
                      "the sprite has no bare twin, so it is drawn whole; bake it with --bare");
   }
 }
@@ -119,6 +118,43 @@ Figure PlainGround(const glm::vec3& color, const Projection& projection) {
     }
   }
   return {{{std::move(tile)}}};
+}
+
+Scene Turntable(Figure figure, bool with_floor) {
+  constexpr glm::vec3 kFloor(0.10F, 0.115F, 0.14F);
+  const Sprite& sprite = figure.first();
+  const Projection projection = sprite.projection;
+  const Rect window = sprite.Window();
+  const double radius = std::max(-window.x, window.right()) / projection.px_per_unit + 1.2;
+  const double height = 0.6 * sprite.height_range + 0.7;
+  const auto range = static_cast<float>(2.2 * (radius + height));
+
+  // The day is dimmed, so that the lamp shows against it.
+  Scene scene{.sunlight = 0.4F, .skylight = 0.5F, .spill = 0.05F};
+  scene.camera.points = {projection.ToGame({0, window.y + window.height / 2}, 0)};
+  scene.lamps = {{.route = {.points = {{0, 0, height}}, .circle = radius, .seconds = 4.5},
+                  .color = {1, 0.72F, 0.42F},
+                  .intensity = static_cast<float>(2.2 + 0.8 * radius * radius),
+                  .range = range,
+                  .size = 0}};
+  if (with_floor) {
+    // A small second light marks where the first is.
+    scene.lamps.push_back({.route = scene.lamps[0].route,
+                           .color = {1, 0.8F, 0.5F},
+                           .intensity = 1,
+                           .range = 1.2F,
+                           .glow = 16,
+                           .shadows = false});
+  }
+  if (sprite.ground) {
+    scene.ground = {{0}};
+  } else {
+    scene.placements = {{.variant = 0, .spin_seconds = Route().seconds}};
+    if (with_floor) scene.ground = {{1}};
+  }
+  scene.figures.push_back(std::move(figure));
+  scene.figures.push_back(PlainGround(kFloor, projection));
+  return scene;
 }
 
 }  // namespace kiln::scene

@@ -1,3 +1,4 @@
+// Finds and loads the sprites that a scene places, and makes up what is needed to show one alone.
 #pragma once
 
 #include <optional>
@@ -7,6 +8,7 @@
 #include "base/progress.h"
 #include "formats/scene/scene_file.h"
 #include "formats/trees.h"
+#include "render/scene/scene.h"
 
 namespace kiln::scene {
 
@@ -21,8 +23,8 @@ struct FigureFiles {
   bool loops = true;
 };
 
-// Looks in `folder` for a sprite or a clip. "*" is every clip in turn, and "" the first. Errors are reported
-// at `place`.
+// Finds the sprite in `folder`, or the steps of its clip. The clip "*" is every clip in turn, and "" is the
+// first. Returns nothing after reporting an error at `place`.
 std::optional<FigureFiles> FindFigure(const InputTree& inputs, const std::string& folder,
                                       const std::string& clip, const Place& place, Problems& problems);
 
@@ -31,11 +33,11 @@ class FigureLoader {
  public:
   FigureLoader(const InputTree& inputs, Problems& problems) : inputs_(inputs), problems_(problems) {}
 
-  // Bad input adds errors to the problems. An error status is `on_progress`'s.
+  // Reports bad input to the problems. The only error status is one that `on_progress` returned.
   absl::StatusOr<Figure> Load(const FigureFiles& files, const Place& place,
                               const ProgressCallback& on_progress);
 
-  // That of the first sprite, which all must share.
+  // Returns the projection of the first sprite that was loaded, which all the others must share.
   Projection projection() const { return projection_.value_or(Projection()); }
 
  private:
@@ -45,10 +47,14 @@ class FigureLoader {
   int64_t texels_ = 0;
 };
 
-// Reports what the scene asks of a figure that it does not have.
-void CheckDemand(const Requirement& demand, const Figure& figure, Problems& problems);
+// Reports a variant, a facing or a bare twin that the scene needs and the figure lacks.
+void CheckRequirement(const Requirement& need, const Figure& figure, Problems& problems);
 
-// Flat tiles of one colour, with faint lines between them.
+// Returns a flat ground tile of one colour, with a faint line along its edge.
 Figure PlainGround(const glm::vec3& color, const Projection& projection);
+
+// Returns a scene that shows one figure under a circling light. The figure turns on the spot, unless it is a
+// tile, which is laid as ground.
+Scene Turntable(Figure figure, bool with_floor);
 
 }  // namespace kiln::scene

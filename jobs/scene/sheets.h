@@ -7,10 +7,10 @@
 
 namespace kiln::scene {
 
-// To a sheet's JSON. People also write the name of either of its files.
+// Returns the reference to a sheet's JSON file. The name may already end in .json or .png.
 std::string ReferenceToSheet(std::string name, const std::string& folder);
 
-// For a scene that has been added. With `folder`, they are looked for there.
+// Adds the sheets of a scene that has been added. If `folder` is given, they are looked for there.
 void AddSheets(const Path& scene, const SceneFile& file, const std::optional<std::string>& folder,
                InputList& inputs);
 
@@ -19,7 +19,7 @@ struct SheetFiles {
   std::string name;
 };
 
-// One for each of the file's, unless there is an error.
+// Returns where each of the scene's sheets is, in order. A missing sheet is reported and left out.
 std::vector<SheetFiles> FindSheets(const std::string& scene, const SceneFile& file,
                                    const std::optional<std::string>& folder, const InputTree& inputs,
                                    Problems& problems);

@@ -4,13 +4,17 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
+#include "image/blit.h"
+#include "jobs/kit/job.h"
 #include "jobs/sheets/frames.h"
 
 namespace kiln::sheets {
 namespace {
 
-// A label that is already a sheet's name is kept. Others follow the source's, as many files have an "idle".
+// Returns the name of an animation's sheet. A label that already looks like a sheet's name is kept. Any other
+// gets the source's name in front, since many files have an "idle".
 std::string SheetNameOf(const std::string& source_name, std::string label) {
   constexpr std::array kPrefixes = {"proj_", "hit_",  "zone_", "state_", "react_",
                                     "esc_",  "trig_", "aura_", "form_",  "impact_"};
@@ -36,10 +40,8 @@ Rect BoundsOf(const atlas::Animation& animation) {
 }  // namespace
 
 std::vector<std::string> AnimationSource::Names() const {
-  std::vector<std::string> names;
-  names.reserve(animations_.size());
-  for (const auto& [name, animation] : animations_) names.push_back(name);
-  return names;
+  const auto names = std::views::keys(animations_);
+  return {names.begin(), names.end()};
 }
 
 absl::StatusOr<Flipbook> AnimationSource::Read(const std::string& name,
@@ -59,13 +61,12 @@ absl::StatusOr<Flipbook> AnimationSource::Read(const std::string& name,
   std::vector<Image> pictures;
   std::vector<double> seconds;
   for (const atlas::AnimationFrame& frame : animation.frames) {
-    KILN_RETURN_IF_ERROR(
-        on_progress(static_cast<double>(pictures.size()) / static_cast<double>(animation.frames.size())));
+    KILN_RETURN_IF_ERROR(on_progress(Fraction(pictures.size(), animation.frames.size())));
     const std::optional<Image> picture =
         frame.picture == atlas::AnimationFrame::kBlank ? Image() : Draw(frame.picture);
     if (!picture) return flipbook;
-    CopyPart(*picture, {0, 0, picture->width, picture->height},
-             pictures.emplace_back(bounds.width, bounds.height), origin - frame.origin);
+    const glm::ivec2 corner = origin - frame.origin;
+    Paste(*picture, pictures.emplace_back(bounds.width, bounds.height), corner.x, corner.y);
     seconds.push_back(frame.seconds);
   }
   seconds[0] > 0 ? SetTimedFrames(name, pictures, seconds, flipbook, problems_)

@@ -145,7 +145,7 @@ class SpiderMonkey : public Engine {
     return *static_cast<SpiderMonkey*>(JS_GetContextPrivate(context));
   }
 
-  // No `catch` or `finally` sees the stop.
+  // Stops the script if it has passed a limit. No `catch` or `finally` can intercept that.
   static bool MayGoOn(JSContext* context) {
     SpiderMonkey& engine = Of(context);
     if (engine.watchdog_.verdict().empty()) return true;

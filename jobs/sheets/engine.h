@@ -1,5 +1,5 @@
-// SpiderMonkey, behind a light header. A script gets the language itself, with no clock, files or network,
-// and the functions that are defined here.
+// The JavaScript engine, SpiderMonkey, whose own headers stay in engine.cc. A script gets the bare language,
+// with no clock, files or network, and the functions that Define adds.
 #pragma once
 
 #include <functional>
@@ -40,7 +40,7 @@ class Engine : NonCopyable {
   virtual Place CallersPlace() = 0;
 };
 
-// The code of a failure that came of time or memory. The engine runs nothing more after one.
+// The code of a failure to stay within the limits on time or memory. The engine runs nothing after one.
 inline constexpr ProblemCode kScriptLimit = "script-limit";
 
 }  // namespace kiln::sheets

@@ -21,7 +21,4 @@ bool FitsSheet(const std::string& name, int64_t frames, glm::ivec2 size, const P
 void SetTimedFrames(const std::string& name, const std::vector<Image>& frames,
                     std::span<const double> seconds, Flipbook& flipbook, Problems& problems);
 
-// Copies a part of one picture into another, which must have room for it.
-void CopyPart(const Image& from, const Rect& part, Image& to, glm::ivec2 corner);
-
 }  // namespace kiln::sheets

@@ -1,8 +1,8 @@
-// Turns sources' frames, and all that is said of them, into sheets.
+// Turns the frames of sources, and the options given for them, into sheets.
 #include <fmt/core.h>
 
 #include "formats/document/text_encoding.h"
-#include "jobs/sheets/frames.h"
+#include "image/blit.h"
 #include "jobs/sheets/overrides.h"
 #include "jobs/sheets/script_text.h"
 #include "jobs/sheets/source_names.h"
@@ -19,7 +19,7 @@ std::string Describe(const Row& row) {
   return fmt::format("{} of {}x{}", row.size(), row[0].width, row[0].height);
 }
 
-// Makes its options agree with its frames, or says where they cannot.
+// Sets a flipbook's size and counts from its frames, and reports any given option that disagrees.
 void Measure(const std::string& name, Flipbook& flipbook, Problems& problems) {
   const auto error = [&](ProblemCode code, const std::string& message) {
     problems.Error(code, flipbook.place, fmt::format("{}: {}", name, message));
@@ -56,7 +56,7 @@ Image Join(const std::vector<Row>& rows, const SheetOptions& options) {
   Image picture(size.x * options.frames, size.y * options.rows);
   for (int row = 0; row < options.rows; ++row) {
     for (int frame = 0; frame < options.frames; ++frame)
-      CopyPart(rows[row][frame], {0, 0, size.x, size.y}, picture, glm::ivec2(frame, row) * size);
+      Paste(rows[row][frame], picture, frame * size.x, row * size.y);
   }
   return picture;
 }
@@ -96,7 +96,7 @@ class Packer {
   }
 
  private:
-  // One at a time, as a thread can hold only one script.
+  // Opens a source and closes the previous one, as a thread can have only one script open.
   absl::Status Open(int index) {
     if (source_ && index == open_) return absl::OkStatus();
     source_.reset();
@@ -108,17 +108,15 @@ class Packer {
     KILN_RETURN_IF_ERROR(Open(row.source()));
     const OptionsOverride override_options = [&](GivenOptions& options) {
       for (const std::string& file : order.options_files()) {
-        const std::optional<std::string> text = inputs_.Read(file, problems_);
-        if (const auto json = text ? JsonDocument::Parse(*text, file, problems_) : nullptr)
-          ReadOptions(json->root(), options);
+        if (const auto json = ReadJson(file, inputs_, problems_)) ReadOptions(json->root(), options);
       }
-      // The job's submission checked them.
+      // The overrides were checked when the job was submitted.
       ApplyOverrides(task_.overrides(), task_.sources(open_).kind() == SourceSpec::KIND_PICTURE, options)
           .IgnoreError();
     };
-    return source_->Read(row.name(), override_options, [&](double share) {
-      return context_.Advance((done_ + share) / task_.orders_size());
-    });
+    const int count = task_.orders_size();
+    return source_->Read(row.name(), override_options,
+                         context_.Progress(Fraction(done_, count), Fraction(done_ + 1, count)));
   }
 
   std::set<uint32_t> GlowTonesBeside(const std::string& file) const {

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/tree_path.h"
+#include "image/blit.h"
 #include "jobs/sheets/frames.h"
 #include "jobs/sheets/source_names.h"
 
@@ -136,9 +137,7 @@ class Pictures : public Source {
     const int rows = options.rows == 2 && grid.y == 2 ? 2 : 1;
     const int cells = grid.x * grid.y / rows;
     const auto cell = [&](int index) {
-      Image frame(size.x, size.y);
-      CopyPart(picture, {index % grid.x * size.x, index / grid.x * size.y, size.x, size.y}, frame, {0, 0});
-      return frame;
+      return Cropped(picture, {index % grid.x * size.x, index / grid.x * size.y, size.x, size.y});
     };
     int frames = std::min(options.frames.value_or(cells), cells);
     // A grid's last row is seldom full.

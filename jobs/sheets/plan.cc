@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
+#include "formats/document/json_formats.h"
 #include "jobs/kit/sheet_index_task.h"
 #include "jobs/sheets/engine.h"
 #include "jobs/sheets/overrides.h"
@@ -28,13 +29,11 @@ struct OpenedSource {
 
 // Returns the files of the sheets that the output folder's index lists. They are neither sources nor options.
 std::set<std::string> PackedFiles(const v1::SheetsJob& job, const InputTree& inputs) {
-  Problems ignored;
   const std::string& folder = job.packed_folder();
-  const auto index =
-      JsonDocument::Parse(inputs.Read(JoinPath(folder, kSheetIndex), ignored).value_or(""), "", ignored);
+  const ParsedCandidate index(kSheetIndex, Peek(JoinPath(folder, kSheetIndex), inputs));
   std::set<std::string> files;
-  if (!job.has_packed_folder() || !index) return files;
-  for (const std::string_view name : index->root().Keys())
+  if (!job.has_packed_folder()) return files;
+  for (const std::string_view name : index.keys)
     files.insert({OptionsPathOf(folder, std::string(name)), PicturePathOf(folder, std::string(name))});
   return files;
 }
@@ -51,12 +50,12 @@ class Planner {
   absl::Status Run(v1::Plan& plan) {
     for (SourceSpec& spec : FindSources(job_, packed_, inputs_, problems_)) {
       KILN_RETURN_IF_ERROR(context_.Advance(0));
-      if (!problems_.has_errors()) KILN_RETURN_IF_ERROR(Survey(std::move(spec)));
+      if (!problems_.has_errors()) KILN_RETURN_IF_ERROR(ListSheetsOf(std::move(spec)));
     }
-    if (!problems_.has_errors()) PlaceOrders();
+    if (!problems_.has_errors()) ChooseSheets();
     for (size_t i = 0; i < sources_.size() && !problems_.has_errors(); ++i) {
       if (!sources_[i].orders.empty() || (sources_[i].is_broken && needs_broken_))
-        AddTask(static_cast<int>(i), plan);
+        PlanSource(static_cast<int>(i), plan);
     }
     if (plan.tasks().empty() && !job_.sources().empty() && !problems_.has_errors()) {
       problems_.Error("missing-value", {job_.sources(0)},
@@ -66,12 +65,12 @@ class Planner {
     if (problems_.has_errors()) return absl::OkStatus();
     WarnOfWhatIsUnused();
     const auto folder = job_.has_packed_folder() ? std::optional(job_.packed_folder()) : std::nullopt;
-    PlanSheetIndex(inputs_, folder, made_, problems_, plan).mutable_spec()->PackFrom(Task());
+    PlanSheetIndex(Task(), inputs_, folder, made_, problems_, plan);
     return absl::OkStatus();
   }
 
  private:
-  absl::Status Survey(SourceSpec spec) {
+  absl::Status ListSheetsOf(SourceSpec spec) {
     Problems found;
     KILN_ASSIGN_OR_RETURN(const std::unique_ptr<Source> source, OpenSource(spec, inputs_, found));
     // A script that passed a limit fails the plan, since its task would take as long again.
@@ -101,7 +100,7 @@ class Planner {
     return found != rows_.end() && found->second.name() == name ? &found->second : nullptr;
   }
 
-  void PlaceOrders() {
+  void ChooseSheets() {
     const std::set<std::string> only(job_.only().begin(), job_.only().end());
     const bool any_is_broken = std::ranges::any_of(sources_, &OpenedSource::is_broken);
     std::vector<std::string_view> names;
@@ -189,7 +188,7 @@ class Planner {
     if (opened.spec.kind() != SourceSpec::KIND_SCRIPT) files.AddReference(opened.spec.files(0), kPaletteFile);
   }
 
-  void AddTask(int source, v1::Plan& plan) {
+  void PlanSource(int source, v1::Plan& plan) {
     Task spec;
     TaskInputs files(inputs_);
     *spec.mutable_overrides() = job_.overrides();
@@ -204,20 +203,18 @@ class Planner {
       for (const std::string& file : order.options_files()) files.Add(file);
       *spec.add_orders() = std::move(order);
     }
-    v1::PlannedTask& task = *plan.add_tasks();
-    task.set_name(spec.orders_size() == 1 ? spec.orders(0).name()
-                                          : std::string(FileNameOf(spec.sources(0).files(0))));
-    files.AssignTo(task);
     const auto shorten = [&](auto& paths) {
-      for (std::string& path : paths) path = *PathBelow(task.root(), path);
+      for (std::string& path : paths) path = files.FromRoot(path);
     };
     for (SourceSpec& each : *spec.mutable_sources()) shorten(*each.mutable_files());
     for (Task::Order& order : *spec.mutable_orders()) shorten(*order.mutable_options_files());
-    task.mutable_spec()->PackFrom(spec);
-    for (const std::string& input : task.inputs()) CheckIsSpared(JoinPath(task.root(), input));
+    const std::string file(FileNameOf(spec.sources(0).files(0)));
+    v1::PlannedTask& task = AddTask(spec.orders_size() == 1 ? spec.orders(0).name() : file, spec, plan);
+    files.AssignTo(task);
+    for (const std::string& input : task.inputs()) RefuseIfOverwritten(JoinPath(task.root(), input));
   }
 
-  void CheckIsSpared(const std::string& file) {
+  void RefuseIfOverwritten(const std::string& file) {
     const std::string name(StemOf(file));
     const std::string& folder = job_.packed_folder();
     if (job_.has_packed_folder() && made_.contains(name) &&

@@ -18,11 +18,11 @@ namespace {
 
 using Values = std::span<const Engine::Value>;
 
-// No file of a tree has such a path.
+// The file name of Kiln's own scripts. No file of an input tree has such a path.
 constexpr const char* kBuiltIn = "/kiln";
 constexpr size_t kMostIncludes = 1000;
 
-// A script can call these functions itself, with anything.
+// Returns an argument, or a default if it is missing or of another type, as a script may pass anything.
 template <typename Type>
 Type Argument(Values values, size_t index) {
   const Type* value = index < values.size() ? std::get_if<Type>(&values[index]) : nullptr;

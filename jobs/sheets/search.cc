@@ -1,10 +1,10 @@
 // Sorts files into sources.
 #include <algorithm>
 
-#include "base/text.h"
 #include "base/tree_path.h"
 #include "formats/aseprite/file_name.h"
 #include "formats/atlas/reader.h"
+#include "formats/document/json_formats.h"
 #include "formats/picture/animation.h"
 #include "formats/references.h"
 #include "formats/sheet/folder.h"
@@ -16,10 +16,10 @@ namespace kiln::sheets {
 namespace {
 
 bool IsPicture(std::string_view file) {
-  return std::ranges::any_of(kPictureEndings, [&](const char* ending) { return HasEnding(file, ending); });
+  return HasEnding(file, {".png", ".apng", ".webp", ".jpg", ".jpeg", ".tga", ".bmp"});
 }
 
-// An export comes before the file that it was exported from.
+// Ranks the forms that one drawing may have. An export ranks before the file that it was exported from.
 int RankOfForm(std::string_view file) {
   if (aseprite::HasExtension(file)) return 2;
   return HasEnding(file, {".webp", ".apng"}) ? 1 : 0;
@@ -32,10 +32,8 @@ std::vector<std::string> FilesIn(const std::string& folder, const v1::SheetsJob&
     const bool is_output =
         packed.contains(file) ||
         (job.has_packed_folder() && job.packed_folder() != folder && FolderOf(file) == job.packed_folder());
-    const bool is_source =
-        std::ranges::any_of(kSearchedEndings, [&](const char* ending) { return HasEnding(file, ending); });
     const bool is_helper = ('/' + *PathBelow(folder, file)).find("/_") != std::string::npos;
-    return !is_source || is_output || is_helper;
+    return !HasSourceEnding(file) || is_output || is_helper;
   });
   return files;
 }
@@ -103,9 +101,7 @@ class Search {
     if (!inputs_.Contains(file) || HasEnding(file, kOptionsEnding) || FileNameOf(file) == kSheetIndex)
       return false;
     if (inputs_.WhyUnavailable(file) == kNotSent) return false;
-    Problems ignored;
-    const auto json = JsonDocument::Parse(inputs_.Read(file, ignored).value_or(""), file, ignored);
-    if (json) return IsAtlas(json->root());
+    if (const ParsedCandidate json(file, Peek(file, inputs_)); json.root) return IsAtlas(*json.root);
     return std::ranges::none_of(kDescribedEndings,
                                 [&](const char* ending) { return inputs_.Contains(Beside(file, ending)); });
   }
@@ -182,14 +178,11 @@ std::vector<SourceSpec> FindSources(const v1::SheetsJob& job, const std::set<std
 }
 
 bool IsAnimatedSource(const std::string& file, const InputTree& inputs) {
-  Problems left_for_the_task;
-  return HasEnding(file, ".gif") || IsAnimation(inputs.Read(file, left_for_the_task).value_or(""));
+  return HasEnding(file, ".gif") || IsAnimation(Peek(file, inputs));
 }
 
 bool IsOtherAseFile(const std::string& file, const InputTree& inputs) {
-  Problems left_for_the_task;
-  return inputs.WhyUnavailable(file) == kNotSent ||
-         aseprite::IsOtherAseFormat(inputs.Read(file, left_for_the_task).value_or(""));
+  return inputs.WhyUnavailable(file) == kNotSent || aseprite::IsOtherAseFormat(Peek(file, inputs));
 }
 
 std::vector<std::string> FindOptionsFiles(const v1::SheetsJob& job, const std::set<std::string>& packed,
@@ -198,10 +191,9 @@ std::vector<std::string> FindOptionsFiles(const v1::SheetsJob& job, const std::s
   for (const std::string& folder : job.sources()) {
     for (const std::string& file : FilesIn(folder, job, packed, inputs)) {
       if (!HasEnding(file, ".json")) continue;
-      Problems ignored;
-      const auto json = JsonDocument::Parse(inputs.Read(file, ignored).value_or(""), file, ignored);
-      const bool has_options =
-          json && json->root().IsObject() && (LooksLikeSheet(json->root()) || json->root()["fps"].IsNumber());
+      const ParsedCandidate json(file, Peek(file, inputs));
+      const bool has_options = json.root && json.root->IsObject() &&
+                               (LooksLikeSheet(*json.root) || (*json.root)["fps"].IsNumber());
       if (has_options || HasEnding(file, kOptionsEnding)) files.push_back(file);
     }
   }

@@ -1,5 +1,5 @@
-// Whatever offers frames: a script, a strip or grid, numbered pictures, an animated picture, an atlas or
-// an Aseprite file.
+// A source is anything that offers frames: a script, a strip or grid, numbered pictures, an animated picture,
+// an atlas or an Aseprite file.
 #pragma once
 
 #include <memory>

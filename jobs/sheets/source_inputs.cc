@@ -1,7 +1,5 @@
 #include "jobs/sheets/source_inputs.h"
 
-#include <algorithm>
-
 #include "base/text.h"
 #include "base/tree_path.h"
 #include "formats/aseprite/file_name.h"
@@ -21,12 +19,10 @@ Path Absolute(const Path& path) {
   return whole.has_filename() ? whole : whole.parent_path();
 }
 
-// JSON that is damaged is sent, for the job to report.
+// Returns whether a file that is found in a folder should be sent. Damaged JSON is, for the job to report.
 bool MayBeSource(const Path& file) {
   if (aseprite::HasExtension(file.native())) return !aseprite::IsOtherAseFormat(Peek(file));
-  if (!HasEnding(file.native(), ".json"))
-    return std::ranges::any_of(kSearchedEndings,
-                               [&](const char* ending) { return HasEnding(file.native(), ending); });
+  if (!HasEnding(file.native(), ".json")) return HasSourceEnding(file.native());
   const ParsedCandidate json(file, Peek(WithForwardSlashes(file.native())));
   return !json.root || json.HasKey("fps") || MayDescribeSheets(json);
 }
@@ -41,7 +37,7 @@ class Lister {
       const std::optional<std::vector<Path>> below = inputs_.ListFolder(source);
       folders_.insert(Absolute(below ? source : source.parent_path()));
       if (!below) inputs_.Add(files.emplace_back(source));
-      // This makes sure that the tree reaches up to it, even if it is empty.
+      // This also makes the tree reach up to the folder, even if it is empty.
       AddBeside((below ? source : source.parent_path()) / kPaletteFile);
       for (const Path& file : below.value_or(std::vector<Path>())) {
         if (MayBeSource(source / file)) inputs_.AddFound(source, files.emplace_back(source / file));
@@ -95,9 +91,9 @@ class Lister {
   }
 
   void FollowScript(const Path& file) {
-    // A link that has been refused must not vouch for itself.
+    // A link that has been refused must not be added again by the glob below.
     if (!inputs_.ContentOf(file)) return;
-    // An include's name may be worked out as the script runs.
+    // A script may compute the name that it includes, so every script beside it is sent.
     if (searched_.insert(Absolute(file.parent_path())).second) {
       for (const Path& helper : inputs_.AddMatches(file, "*.px.js")) Follow(helper);
     }

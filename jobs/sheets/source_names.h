@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/tree_path.h"
+
 namespace kiln::sheets {
 
 // Ends the name of the frames that head up and to the right.
@@ -13,12 +15,13 @@ inline constexpr std::string_view kSecondRow = "__r1";
 // Ends the name of an options file that cannot be taken for anything else.
 inline constexpr std::string_view kOptionsEnding = ".vfx.json";
 
-inline constexpr std::array kPictureEndings = {".png", ".apng", ".webp", ".jpg", ".jpeg", ".tga", ".bmp"};
-// The endings of the files that are looked for in a folder.
-inline constexpr std::array kSearchedEndings = {".png",  ".apng",  ".webp",     ".gif",
-                                                ".json", ".px.js", ".aseprite", ".ase"};
 // The endings of the pictures that an options file may describe, likeliest first.
 inline constexpr std::array kDescribedEndings = {".png", ".gif", ".apng", ".webp"};
+
+// Returns whether a file that is found in a folder may be a source, going by its name.
+inline bool HasSourceEnding(std::string_view file) {
+  return HasEnding(file, {".png", ".apng", ".webp", ".gif", ".json", ".px.js", ".aseprite", ".ase"});
+}
 
 // Returns whether an animation, file or folder is only for other sources to use.
 inline bool IsHelper(std::string_view name) { return name.starts_with('_'); }

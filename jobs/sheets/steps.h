@@ -27,7 +27,8 @@ absl::Status PlanSheets(const v1::SheetsJob& job, const InputTree& inputs, Conte
 
 using SheetSink = std::function<absl::Status(const std::string& name, const Sheet& sheet)>;
 
-// Makes the task's sheets one at a time. After an error it only looks for more.
+// Makes the task's sheets one at a time, and passes each to `sink`. After an error, it only looks for further
+// errors.
 absl::Status PackSheets(const v1::SheetsTask& task, const InputTree& inputs, Context& context,
                         const SheetSink& sink);
 

@@ -1,7 +1,6 @@
 // `kiln check` for folders of sheets, and for their sources.
 #include <fmt/core.h>
 
-#include "base/text.h"
 #include "base/tree_path.h"
 #include "formats/aseprite/file_name.h"
 #include "formats/aseprite/reader.h"
@@ -17,7 +16,7 @@ namespace {
 
 using Files = std::vector<std::string>;
 
-// A source's options need not be whole, and have no index beside them.
+// Tells a packed sheet's JSON from a source's options, which may be incomplete and have no index beside them.
 bool IsPacked(const Candidate& candidate, const InputTree& inputs) {
   return inputs.Contains(JoinPath(FolderOf(candidate.path), kSheetIndex)) ||
          HasNeededOptions(*candidate.root);
@@ -49,7 +48,7 @@ void CheckIndex(const std::string& file, const Files& names, SheetFolder& sheets
     if (!known.contains(name))
       json->root()[name].Error("stale-index", fmt::format("the folder has no such sheet; {}", kRemedy));
   }
-  // An entry's own faults are those of its sheet, or else differences from it.
+  // An entry's own faults are not reported, since each is either its sheet's too or a difference from it.
   Problems ignored;
   const auto quiet = JsonDocument::Parse(*text, file, ignored);
   for (const std::string& name : names) {
@@ -68,7 +67,7 @@ absl::Status ValidateSheets(const std::string& path, const InputTree& inputs, Co
   const Files names = SheetsIn(inputs, folder);
   SheetFolder sheets(inputs, folder, problems);
   for (size_t i = 0; i < names.size(); ++i) {
-    KILN_RETURN_IF_ERROR(context.Advance(static_cast<double>(i) / static_cast<double>(names.size())));
+    KILN_RETURN_IF_ERROR(context.Advance(Fraction(i, names.size())));
     if (!sheets.GroupOf(names[i]).empty())
       ReadSheetPicture(inputs, folder, names[i], *sheets.Find(names[i]), Severity::kError, problems);
   }
@@ -103,8 +102,7 @@ Files ClaimOptions(const Candidate& candidate, const InputTree& inputs) {
 
 absl::Status ValidateOptions(const std::string& path, const InputTree& inputs, Context& context) {
   const std::string picture = PictureFor(path, inputs);
-  const std::optional<std::string> text = inputs.Read(path, context.problems());
-  const auto json = text ? JsonDocument::Parse(*text, path, context.problems()) : nullptr;
+  const auto json = ReadJson(path, inputs, context.problems());
   if (GivenOptions options; json) ReadOptions(json->root(), options);
   if (picture.empty() || context.problems().has_errors()) return absl::OkStatus();
   v1::SheetsTask task;
@@ -122,9 +120,7 @@ Files FilesOfScript(const std::string& path, const InputTree& inputs) {
   Files files = {path};
   for (const std::string& helper : inputs.Match(path, "_*.px.js")) files.push_back(helper);
   for (size_t i = 0; i < files.size(); ++i) {
-    Problems left_for_the_task;
-    for (const std::string& reference :
-         IncludesOf(ToUtf8(inputs.Read(files[i], left_for_the_task).value_or("")))) {
+    for (const std::string& reference : IncludesOf(ToUtf8(Peek(files[i], inputs)))) {
       const auto found = MayInclude(reference) ? inputs.Resolve(files[i], reference) : std::nullopt;
       if (found && std::ranges::count(files, found->path) == 0) files.push_back(found->path);
     }

@@ -18,7 +18,8 @@ uint64_t ResidentBytes() {
   return resident * sysconf(_SC_PAGESIZE);
 }
 
-// Leaves out the kernel's time: that is page faults, which a busy host makes many times slower in its guests.
+// Returns a thread's processor time from its stat file. It leaves out the kernel's time, which is mostly page
+// faults, and a busy host makes those many times slower in its guests.
 double UserSeconds(std::istream& file) {
   std::string stat;
   std::getline(file.seekg(0), stat);
@@ -38,18 +39,7 @@ std::string TooMuchMemory() {
 
 }  // namespace
 
-Watchdog::Watchdog(std::function<void()> stop) : stop_(std::move(stop)), bytes_before_(ResidentBytes()) {
-  thread_ = std::thread(&Watchdog::Watch, this);
-}
-
-Watchdog::~Watchdog() {
-  {
-    const std::lock_guard lock(mutex_);
-    is_closed_ = true;
-  }
-  closed_.notify_one();
-  thread_.join();
-}
+Watchdog::Watchdog(std::function<void()> stop) : stop_(std::move(stop)), bytes_before_(ResidentBytes()) {}
 
 void Watchdog::BeginStep() {
   const std::lock_guard lock(mutex_);
@@ -76,9 +66,10 @@ std::string Watchdog::verdict() const {
   return verdict_;
 }
 
-void Watchdog::Watch() {
+void Watchdog::Watch(const std::stop_token& closing) {
   std::unique_lock lock(mutex_);
-  while (!closed_.wait_for(lock, std::chrono::milliseconds(5), [&] { return is_closed_; })) {
+  while (!closed_.wait_for(lock, closing, std::chrono::milliseconds(5),
+                           [&] { return closing.stop_requested(); })) {
     if (!is_in_step_) continue;
     Judge(StepSeconds());
     if (!verdict_.empty()) stop_();

@@ -11,13 +11,13 @@
 
 namespace kiln::sheets {
 
-// Holds the thread that makes it to a script's limits. It counts processor time, so that a busy machine
-// fails no script, and the growth of the whole process, since SpiderMonkey's own cap misses most of that.
+// Enforces a script's limits on the thread that constructs it. It counts processor time, so that a busy
+// machine fails no script, and the growth of the whole process, since SpiderMonkey's own cap misses most of
+// that.
 class Watchdog : NonCopyable {
  public:
   // `stop` is called from another thread, over and over, once a limit has been passed.
   explicit Watchdog(std::function<void()> stop);
-  ~Watchdog();
 
   // Only what happens within steps counts.
   void BeginStep();
@@ -29,7 +29,7 @@ class Watchdog : NonCopyable {
   std::string verdict() const;
 
  private:
-  void Watch();
+  void Watch(const std::stop_token& closing);
   double StepSeconds();
   void Judge(double step);
 
@@ -37,14 +37,14 @@ class Watchdog : NonCopyable {
   // This is opened by the watched thread, whose own id is not its name in /proc within some PID namespaces.
   std::ifstream stat_{"/proc/thread-self/stat"};
   mutable std::mutex mutex_;
-  std::condition_variable closed_;
-  bool is_closed_ = false;
+  std::condition_variable_any closed_;
   bool is_in_step_ = false;
   double step_start_ = 0;
   double spent_ = 0;
   uint64_t bytes_before_;
   std::string verdict_;
-  std::thread thread_;
+  // The thread is the last member, so that it ends before the others are destroyed.
+  std::jthread thread_{[this](const std::stop_token& closing) { Watch(closing); }};
 };
 
 }  // namespace kiln::sheets

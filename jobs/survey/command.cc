@@ -16,7 +16,7 @@ bool UsesModelsOrSprites(const Path& file) {
   return IsBakeManifest(candidate) || IsScene(candidate);
 }
 
-// An earlier survey may have been written into a pack's folder.
+// Recognises the files of an earlier survey, which may have been written into a pack's folder.
 bool IsSurveysOutput(const Path& file) {
   return file.filename() == "index.html" ||
          (file.parent_path().filename() == "thumbnails" &&

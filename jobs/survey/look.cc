@@ -1,4 +1,4 @@
-// Measures and draws one model or picture. What is wrong with it is a finding, and fails nothing.
+// Measures and draws one model or picture. Its problems go on the page, and do not fail the task.
 #include <fmt/core.h>
 
 #include "base/tree_path.h"
@@ -15,10 +15,10 @@ namespace {
 
 using Look = Task::Look;
 
-// Keeps a validator's problems from failing the task.
-class Aside : public Context {
+// A context with a list of problems of its own, so that a validator's errors do not fail the task.
+class IsolatedContext : public Context {
  public:
-  explicit Aside(Context& task) : task_(task) {}
+  explicit IsolatedContext(Context& task) : task_(task) {}
 
   absl::Status Advance(double fraction) override { return task_.Advance(fraction); }
   void Log(std::string_view line) override { task_.Log(line); }
@@ -51,30 +51,31 @@ void Describe(const Surface& surface, Task::Findings& findings) {
   }
 }
 
-// The client shows one tile on the quad. This is the first.
+// Maps the first tile of a level of views onto its quad, since the game's client shows one at a time.
 void ShowFirstView(const Look& look, Surface& surface) {
   for (Part& part : surface.parts) {
     for (glm::vec2& uv : part.uvs[kBaseMap]) uv /= glm::vec2(look.columns(), look.rows());
   }
 }
 
-// The picture is empty if there is nothing to draw.
+// Measures and checks a model. Returns its thumbnail, which is empty if there is nothing to draw.
 absl::StatusOr<Image> LookAtModel(const Look& look, const InputTree& tree, const std::string& path,
                                   Context& context, Task::Findings& findings) {
   Problems problems;
   PictureCache cache;
   std::optional<Model> model = ReadModel(tree, path, {}, cache, problems);
-  // Its shape may still be shown.
+  // If only its pictures are at fault, its shape can still be shown.
   if (Problems again; !model) model = ReadModel(tree, path, {.pictures = false}, cache, again);
-  // A level's problems are its pack's, which the plan has found.
+  // A level is not checked here, since the plan has found its problems along with its pack's.
   if (look.subject() == Look::SUBJECT_MODEL) {
-    Aside aside(context);
+    IsolatedContext isolated(context);
     if (const Validator* validator = FindClaim(path, tree).validator)
-      KILN_RETURN_IF_ERROR(validator->validate(path, tree, aside));
-    for (size_t i = 0, count = aside.problems().has_errors() ? 0 : problems.list().size(); i < count; ++i) {
-      aside.problems().Add(problems.list()[i]);
+      KILN_RETURN_IF_ERROR(validator->validate(path, tree, isolated));
+    for (size_t i = 0, count = isolated.problems().has_errors() ? 0 : problems.list().size(); i < count;
+         ++i) {
+      isolated.problems().Add(problems.list()[i]);
     }
-    AddRemarks(aside.problems().list(), FolderOf(path), *findings.mutable_remarks());
+    AddRemarks(isolated.problems().list(), FolderOf(path), *findings.mutable_remarks());
   }
   Surface surface = model ? PoseAtRest(*model) : Surface();
   if (surface.TriangleCount() == 0 || !surface.IsFinite()) return Image();
@@ -87,8 +88,7 @@ absl::StatusOr<Image> LookAtModel(const Look& look, const InputTree& tree, const
 
 Image LookAtPicture(const Look& look, const InputTree& tree, const std::string& path,
                     Task::Findings& findings) {
-  Problems known_to_the_plan;
-  absl::StatusOr<Image> picture = DecodePicture(tree.Read(path, known_to_the_plan).value_or(""));
+  absl::StatusOr<Image> picture = DecodePicture(Peek(path, tree));
   if (!picture.ok()) return {};
   const glm::ivec2 size(picture->width, picture->height);
   findings.add_pictures(fmt::format("colour {}×{}", size.x, size.y));

@@ -1,4 +1,4 @@
-// The survey's index.html. It is whole without its script, which only hides and reorders rows.
+// Writes the survey's index.html. The page is complete without its script, which only hides and sorts rows.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -14,13 +14,13 @@ using Row = Task::Page::Row;
 
 std::string Element(std::string_view tag, std::string_view text) {
   std::string html;
-  // So that a long path breaks between its parts.
+  // A long path may then break between its parts.
   for (const char letter : EscapedForHtml(text))
     html += letter == '/' || letter == '_' ? std::string{letter} + "<wbr>" : std::string{letter};
   return fmt::format("<{0}>{1}</{0}> ", tag, html);
 }
 
-// Each once, in order. A long list is folded away.
+// Returns an HTML list of the texts, without repeats. A long list is folded away.
 std::string ListOf(const std::vector<std::string>& texts) {
   constexpr size_t kMostShown = 6;
   std::set<std::string> seen = {""};
@@ -43,7 +43,7 @@ std::string RemarksOf(const Remarks& remarks) {
                      CountOf(remarks.size() - errors, "warning"), items);
 }
 
-// Sorted by `key`.
+// Returns a table cell. The page's script sorts its column by `key`.
 std::string Cell(const std::string& html, const std::string& key) {
   return fmt::format("<td data-key=\"{}\">{}</td>", EscapedForHtml(key), html);
 }
@@ -98,7 +98,7 @@ std::string RowOf(const Row& row, std::span<const Task::Findings> findings) {
   const int64_t triangles = findings_of(0).triangles();
   const std::vector<std::string> credits(row.credits().begin(), row.credits().end());
   // Any error outweighs any number of warnings.
-  const auto gravity = 10'000 * std::ranges::count_if(remarks, &Task::Remark::is_error) + remarks.size();
+  const auto severity = 10'000 * std::ranges::count_if(remarks, &Task::Remark::is_error) + remarks.size();
   return "<tr>" + Cell(Element("b", row.name()) + Element("span", row.home()), row.name()) +
          Cell(EscapedForHtml(row.kind()), row.kind()) +
          Cell("<div>" + figures + "</div>", std::to_string(row.parts_size())) +
@@ -106,7 +106,7 @@ std::string RowOf(const Row& row, std::span<const Task::Findings> findings) {
          SizeCell(row, findings_of(0)) +
          Cell(ListOf(materials), std::to_string(std::set(materials.begin(), materials.end()).size())) +
          Cell(ListOf(pictures), std::to_string(pictures.size())) + Cell(ListOf(credits), JoinNames(credits)) +
-         UsesCell(row) + Cell(RemarksOf(remarks), std::to_string(gravity)) + "</tr>\n";
+         UsesCell(row) + Cell(RemarksOf(remarks), std::to_string(severity)) + "</tr>\n";
 }
 
 }  // namespace

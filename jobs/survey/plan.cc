@@ -8,7 +8,6 @@
 #include "formats/artpack/opened_pack.h"
 #include "formats/model/outline.h"
 #include "formats/references.h"
-#include "jobs/kit/handover.h"
 #include "jobs/kit/model_inputs.h"
 #include "jobs/survey/steps.h"
 
@@ -57,45 +56,37 @@ class Planner {
   void Finish() {
     for (int i = 0; i < page_.rows_size(); ++i) AddUses(row_files_[i], *page_.mutable_rows(i));
     page_.set_looks(plan_.tasks_size());
-    v1::PlannedTask& task = *plan_.add_tasks();
-    task.set_name("index.html");
-    for (v1::PlannedTask& each : *plan_.mutable_tasks()) AddToFileSet(each, "survey", kThumbnailsFolder);
-    for (int look = 0; look < page_.looks(); ++look) {
-      v1::Dependency& dependency = *task.add_dependencies();
-      dependency.set_task(look);
-      dependency.set_folder(std::to_string(look));
-      dependency.set_from_folder(std::string(kHandoverFolder));
-    }
     Task spec;
     *spec.mutable_page() = std::move(page_);
-    task.mutable_spec()->PackFrom(spec);
+    v1::PlannedTask& task = AddTask("index.html", spec, plan_);
+    for (int look = 0; look < spec.page().looks(); ++look) AddHandover(look, task, std::to_string(look));
+    for (v1::PlannedTask& each : *plan_.mutable_tasks()) AddToFileSet(each, "survey", kThumbnailsFolder);
   }
 
  private:
-  // A file or folder at or below the path that is being added, as the user would write it.
+  // Returns a path that is at or below the one being added, as the user would write it.
   std::string Shown(std::string_view tree_path) const {
     return JoinPath(label_, PathBelow(path_, tree_path).value_or(""));
   }
 
-  // `look` names its files by their paths in the job's tree. Returns its number, which equal looks share.
+  // Plans a look, unless an equal one is planned already, and returns its number. `look` names its files by
+  // their paths in the job's tree.
   int AddLook(Task::Look look, const TaskInputs& files) {
     const std::string identity = look.SerializeAsString();
     const auto [known, is_new] = looks_.try_emplace(identity, plan_.tasks_size());
     if (!is_new) return known->second;
-    v1::PlannedTask& task = *plan_.add_tasks();
-    task.set_name(look.path());
-    files.AssignTo(task);
+    const std::string name = look.path();
     std::string& outer = look.packed_file().empty() ? *look.mutable_path() : *look.mutable_packed_file();
-    outer = PathBelow(task.root(), outer).value_or(outer);
+    outer = files.FromRoot(outer);
     if (draws_)
       look.set_thumbnail(fmt::format("{}/{}.png", kThumbnailsFolder, DigestOf(identity).substr(0, 16)));
     Task spec;
     *spec.mutable_look() = std::move(look);
-    task.mutable_spec()->PackFrom(spec);
+    files.AssignTo(AddTask(name, spec, plan_));
     return known->second;
   }
 
-  // `files` are from the pack's folder, the subject first. Gives -1 if that is not there.
+  // Plans a look at the first of `files`, which are paths in the pack. Returns -1 if that file is missing.
   int AddPackLook(Task::Look look, const std::vector<std::string>& files, const art::PackSource& source) {
     Problems ignored;
     if (files.empty() || !source.Holds({files[0]}, ignored)) return -1;
@@ -188,7 +179,7 @@ class Planner {
     if (taken_.contains(path)) return absl::OkStatus();
     for (const std::string& file : art::FilesOfPack(inputs_, path)) taken_.insert(file);
     KILN_ASSIGN_OR_RETURN(const art::OpenedPack pack,
-                          art::OpenPack(inputs_, path, context_.threads(), context_.AsCallback()));
+                          art::OpenPack(inputs_, path, context_.threads(), context_.Progress()));
     const art::Manifest& manifest = pack.manifest;
     const std::string name = Shown(art::IsManifestName(path) ? FolderOf(path) : path);
     Task::Page::Pack& shown = *page_.add_packs();
@@ -205,7 +196,7 @@ class Planner {
     return absl::OkStatus();
   }
 
-  // Whether it is of a format that uses models or sprites.
+  // Notes the models and sprites that a file uses. Returns false if its format uses none.
   bool AddUsages(const std::string& file) {
     if (!HasEnding(file, ".json")) return false;
     const Validator* validator = FindClaim(file, inputs_).validator;
@@ -245,15 +236,15 @@ class Planner {
   std::string path_;
   std::string label_;
   Task::Page page_;
-  // For each row.
+  // The files that each row shows.
   std::vector<std::set<std::string>> row_files_;
   std::set<std::string> taken_;
   std::map<std::string, int> looks_;
-  // By file, and then by entry.
+  // How often each file is used, by each entry of a pack.
   std::map<std::string, std::map<std::string, int>> pack_uses_;
-  // By model.
+  // The sprites that are baked from each model.
   std::map<std::string, std::set<std::string>> sprites_;
-  // By sprite, and then by scene.
+  // How often each sprite is placed, by each scene.
   std::map<std::string, std::map<std::string, int>> placements_;
 };
 

@@ -10,7 +10,7 @@
 namespace kiln::survey {
 namespace {
 
-// Returns how many are errors.
+// Adds the remarks to the job's stats, and returns how many are errors.
 int64_t CountRemarks(const Remarks& remarks, Context& context) {
   for (const Task::Remark& remark : remarks) context.Count(remark.is_error() ? "errors" : "warnings", 1);
   return std::ranges::count_if(remarks, &Task::Remark::is_error);
@@ -42,20 +42,11 @@ absl::Status WritePage(const Task::Page& page, const InputTree& inputs, Context&
   return outputs.Write("index.html", PageOf(page, findings));
 }
 
-class SurveyRunner : public TypedRunner<v1::SurveyJob, Task> {
- public:
-  absl::Status Plan(const v1::SurveyJob& job, const InputTree& inputs, Context& context,
-                    v1::Plan& plan) override {
-    return PlanSurvey(job, inputs, context, plan);
-  }
-
-  absl::Status Run(const Task& task, const InputTree& inputs, Context& context,
-                   OutputTree& outputs) override {
-    if (task.has_page()) return WritePage(task.page(), inputs, context, outputs);
-    KILN_ASSIGN_OR_RETURN(const Task::Findings findings, TakeLook(task.look(), inputs, context, outputs));
-    return outputs.Write(JoinPath(kHandoverFolder, kFindingsFile), findings.SerializeAsString());
-  }
-};
+absl::Status RunTask(const Task& task, const InputTree& inputs, Context& context, OutputTree& outputs) {
+  if (task.has_page()) return WritePage(task.page(), inputs, context, outputs);
+  KILN_ASSIGN_OR_RETURN(const Task::Findings findings, TakeLook(task.look(), inputs, context, outputs));
+  return outputs.Write(JoinPath(kHandoverFolder, kFindingsFile), findings.SerializeAsString());
+}
 
 }  // namespace
 
@@ -68,6 +59,6 @@ void AddRemarks(std::span<const Problem> problems, std::string_view folder, Rema
   }
 }
 
-std::unique_ptr<JobRunner> NewRunner() { return std::make_unique<SurveyRunner>(); }
+std::unique_ptr<JobRunner> NewRunner() { return RunnerOf(PlanSurvey, RunTask); }
 
 }  // namespace kiln::survey

@@ -1,4 +1,5 @@
-// A survey is a task that looks at each model or picture, and a last one that writes the page.
+// The steps of a survey job. A task called a look measures and draws each model or picture, and a last task
+// writes the page.
 #pragma once
 
 #include <span>
@@ -11,12 +12,12 @@ namespace kiln::survey {
 using Task = v1::SurveyTask;
 using Remarks = google::protobuf::RepeatedPtrField<Task::Remark>;
 
-// What a look hands over. The page finds it in a folder named by the look's number.
+// The file that a look hands over. The page's task finds it in a folder named by the look's number.
 inline constexpr const char* kFindingsFile = "findings";
 inline constexpr const char* kThumbnailsFolder = "thumbnails";
 inline constexpr int kThumbnailSide = 256;
 
-// Files are named from `folder`.
+// Turns problems into remarks for the page, which name their files relative to `folder`.
 void AddRemarks(std::span<const Problem> problems, std::string_view folder, Remarks& remarks);
 
 absl::Status PlanSurvey(const v1::SurveyJob& job, const InputTree& inputs, Context& context, v1::Plan& plan);
@@ -24,7 +25,7 @@ absl::Status PlanSurvey(const v1::SurveyJob& job, const InputTree& inputs, Conte
 absl::StatusOr<Task::Findings> TakeLook(const Task::Look& look, const InputTree& inputs, Context& context,
                                         OutputTree& outputs);
 
-// `findings` are by look.
+// Returns the HTML page. `findings` is indexed by the looks' numbers.
 std::string PageOf(const Task::Page& page, std::span<const Task::Findings> findings);
 
 }  // namespace kiln::survey

@@ -10,7 +10,6 @@
 #include "formats/world/manifest.h"
 #include "jobs/kit/input_list.h"
 #include "jobs/kit/recording/settings.h"
-#include "jobs/kit/recording/target.h"
 #include "jobs/terrain/file_names.h"
 #include "kiln/v1/terrain.pb.h"
 

@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "base/numbers.h"
-#include "base/text.h"
 
 namespace kiln::terrain {
 namespace {
@@ -85,7 +84,7 @@ JsonValue UnrealSettings(const World& world) {
                             {"actor_z_cm", actor_z}});
 }
 
-// Unity's first row is its southern one.
+// The map must be flipped, as Unity's first row is its southern one.
 JsonValue UnitySettings(const World& world) {
   const double width = world.site.width_m();
   return JsonValue::Object({{"resolution", world.site.side},
@@ -112,18 +111,14 @@ JsonValue GodotSettings(const World& world) {
 
 }  // namespace
 
-std::string NameOf(Engine engine) {
-  return engine == Engine::kUnreal ? "unreal" : engine == Engine::kUnity ? "unity" : "godot";
-}
-
 double QuadCm(const Site& site) { return std::round(site.cell_m * 1e11) / 1e9; }
 
-void FitToEngine(Engine engine, const std::string& manifest, Site& site, Problems& problems) {
-  if (engine == Engine::kUnreal) return WarnOfComponents(site.side, manifest, problems);
+void FitToEngine(v1::TerrainJob::Engine engine, const std::string& manifest, Site& site, Problems& problems) {
+  if (engine == v1::TerrainJob::ENGINE_UNREAL) return WarnOfComponents(site.side, manifest, problems);
   const double width = site.width_m();
   // Unity's terrains run from 33 to 4097 vertices, and HTerrain's start at 65.
-  site.side =
-      engine == Engine::kUnity ? PowerOfTwoSide(site.side, 32, 4096) : PowerOfTwoSide(site.side, 64, 16384);
+  site.side = engine == v1::TerrainJob::ENGINE_UNITY ? PowerOfTwoSide(site.side, 32, 4096)
+                                                     : PowerOfTwoSide(site.side, 64, 16384);
   site.cell_m = width / (site.side - 1);
   if (site.side <= kMostHTerrainSide) return;
   problems.Warning(
@@ -133,9 +128,9 @@ void FitToEngine(Engine engine, const std::string& manifest, Site& site, Problem
                   site.side, kMostHTerrainSide));
 }
 
-JsonValue ImportSettings(Engine engine, const World& world) {
-  if (engine == Engine::kUnreal) return UnrealSettings(world);
-  return engine == Engine::kUnity ? UnitySettings(world) : GodotSettings(world);
+JsonValue ImportSettings(v1::TerrainJob::Engine engine, const World& world) {
+  if (engine == v1::TerrainJob::ENGINE_UNREAL) return UnrealSettings(world);
+  return engine == v1::TerrainJob::ENGINE_UNITY ? UnitySettings(world) : GodotSettings(world);
 }
 
 }  // namespace kiln::terrain

@@ -10,6 +10,8 @@
 
 namespace kiln::terrain {
 
+using Job = v1::TerrainJob;
+
 inline constexpr const char* kPreviewFile = "preview.png";
 inline constexpr const char* kDescriptionFile = "landscape.json";
 
@@ -21,8 +23,7 @@ inline constexpr std::array kMapEndings = {"_Flow.png",      "_Wear.png",       
                                            "_Layer_03.png"};
 
 // Returns the extensions of the heightmaps that the job asks for. The engine should import the first.
-inline std::vector<std::string> ExtensionsOf(const v1::TerrainJob& job) {
-  using Job = v1::TerrainJob;
+inline std::vector<std::string> ExtensionsOf(const Job& job) {
   std::vector<int> formats = {job.format()};
   formats.insert(formats.end(), job.formats().begin(), job.formats().end());
   std::erase(formats, Job::FORMAT_FOR_ENGINE);

@@ -1,10 +1,9 @@
-#include "jobs/terrain/file_source.h"
-
+// Fits a heightmap from a file to the world.
 #include <fmt/core.h>
 
-#include "base/text.h"
 #include "jobs/terrain/sim/resample.h"
 #include "jobs/terrain/sim/voids.h"
+#include "jobs/terrain/steps.h"
 
 namespace kiln::terrain {
 namespace {
@@ -135,8 +134,7 @@ std::optional<Field> ImportHeights(Heightmap heightmap, const std::string& file,
   Field& values = heightmap.values;
   values = Cropped(std::move(values), square, world.source.flip_y);
   const auto cells = static_cast<int64_t>(values.cells.size());
-  const int64_t voids =
-      std::count_if(values.cells.begin(), values.cells.end(), [](float value) { return std::isnan(value); });
+  const int64_t voids = std::ranges::count_if(values.cells, [](float value) { return std::isnan(value); });
   if (voids == cells) {
     problems.Error("bad-heightmap", {file},
                    "the square at its centre holds only voids; crop it to where its heights are");

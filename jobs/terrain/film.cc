@@ -1,17 +1,18 @@
-#include "jobs/terrain/film.h"
-
+// The task that records an orbit of a landscape. It reads only what the landscape's task hands over, so
+// another recording of the same world does not erode it again.
 #include <fmt/core.h>
 
 #include "base/tree_path.h"
 #include "formats/picture/picture.h"
 #include "jobs/kit/handover.h"
 #include "jobs/kit/recording/recorder.h"
+#include "jobs/terrain/steps.h"
 #include "render/landscape/orbit.h"
 
 namespace kiln::terrain {
 namespace {
 
-// About a cell for each pixel of a 1080p recording.
+// The side of the maps that are handed over, which is about a cell for each pixel of a 1080p recording.
 constexpr int kSide = 2048;
 
 }  // namespace

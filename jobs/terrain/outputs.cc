@@ -1,5 +1,4 @@
-#include "jobs/terrain/outputs.h"
-
+// Writes a landscape's files.
 #include <algorithm>
 #include <atomic>
 #include <functional>
@@ -10,6 +9,7 @@
 #include "formats/heightmap/raw.h"
 #include "formats/picture/picture.h"
 #include "jobs/terrain/file_names.h"
+#include "jobs/terrain/steps.h"
 
 namespace kiln::terrain {
 namespace {
@@ -40,9 +40,10 @@ Image Splat(const Maps& maps) {
   return splat;
 }
 
-std::string Description(const World& world, const Landscape& landscape, const OutputFormats& formats) {
+std::string Description(const World& world, const Landscape& landscape, const Job& job) {
   const Site& site = world.site;
   const auto [lowest, highest] = Extremes(landscape.heights);
+  const std::string engine = ChoiceOf(*Job::Engine_descriptor()->FindValueByNumber(job.engine()));
   const auto to_mm = [](double metres) { return Rounded(metres, 3); };
   JsonValue description = JsonValue::Object(
       {{"version", 1},
@@ -56,20 +57,19 @@ std::string Description(const World& world, const Landscape& landscape, const Ou
        {"lowest_m", to_mm(lowest)},
        {"highest_m", to_mm(highest)},
        {"spawn_m", to_mm(landscape.heights.at(site.side / 2, site.side / 2))},
-       {"heightmap", world.name + kHeightEnding + formats.extensions.front()},
-       {"engine", NameOf(formats.engine)}});
-  description.Set(NameOf(formats.engine), ImportSettings(formats.engine, world));
+       {"heightmap", world.name + kHeightEnding + ExtensionsOf(job).front()},
+       {"engine", engine}});
+  description.Set(engine, ImportSettings(job.engine(), world));
   return description.Text();
 }
 
 // Lists the files with the slowest to encode first, so that the threads finish together.
-std::vector<OutputFile> ListFiles(const World& world, const Landscape& landscape,
-                                  const OutputFormats& formats) {
+std::vector<OutputFile> ListFiles(const World& world, const Landscape& landscape, const Job& job) {
   const Maps& maps = landscape.maps;
   const std::string heightmap = world.name + kHeightEnding;
   std::vector<OutputFile> files;
   const auto is_wanted = [&](const char* extension) {
-    return std::ranges::count(formats.extensions, extension) > 0;
+    return std::ranges::count(ExtensionsOf(job), extension) > 0;
   };
   if (is_wanted("exr")) {
     files.push_back({heightmap + "exr", [&] { return EncodeExr(landscape.heights); }});
@@ -90,15 +90,15 @@ std::vector<OutputFile> ListFiles(const World& world, const Landscape& landscape
     files.push_back(
         {heightmap + extension, [&] { return EncodeRaw(Levels(landscape.heights, world.elevations)); }});
   }
-  files.push_back({kDescriptionFile, [&] { return Description(world, landscape, formats); }});
+  files.push_back({kDescriptionFile, [&] { return Description(world, landscape, job); }});
   return files;
 }
 
 }  // namespace
 
-absl::Status WriteLandscape(const World& world, const Landscape& landscape, const OutputFormats& formats,
+absl::Status WriteLandscape(const World& world, const Landscape& landscape, const Job& job,
                             OutputTree& outputs, const ProgressCallback& on_progress) {
-  const std::vector<OutputFile> files = ListFiles(world, landscape, formats);
+  const std::vector<OutputFile> files = ListFiles(world, landscape, job);
   std::atomic<size_t> next = 0;
   std::mutex mutex;
   absl::Status status;

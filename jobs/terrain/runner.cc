@@ -7,31 +7,19 @@
 #include "base/tree_path.h"
 #include "formats/document/json_formats.h"
 #include "formats/heightmap/reader.h"
-#include "jobs/forecast.h"
-#include "jobs/kit/handover.h"
-#include "jobs/kit/job.h"
-#include "jobs/terrain/file_names.h"
-#include "jobs/terrain/file_source.h"
-#include "jobs/terrain/film.h"
-#include "jobs/terrain/outputs.h"
+#include "jobs/planned_outputs.h"
 #include "jobs/terrain/sim/erosion.h"
 #include "jobs/terrain/sim/landform.h"
 #include "jobs/terrain/sim/simd.h"
 #include "jobs/terrain/sim/spawn_pad.h"
+#include "jobs/terrain/steps.h"
 #include "kiln/v1/terrain.pb.h"
 #include "render/landscape/relief.h"
 
 namespace kiln::terrain {
 namespace {
 
-using Job = v1::TerrainJob;
-
-Engine EngineOf(const Job& job) {
-  if (job.engine() == Job::ENGINE_UNREAL) return Engine::kUnreal;
-  return job.engine() == Job::ENGINE_UNITY ? Engine::kUnity : Engine::kGodot;
-}
-
-// The manifest, with the job's overrides.
+// Reads the manifest, and applies the job's options over it. Returns nothing if it cannot be read.
 std::optional<World> ReadWorld(const Job& job, const InputTree& inputs, Problems& problems) {
   const std::optional<std::string> bytes = inputs.Read(job.manifest(), problems);
   std::optional<World> world =
@@ -46,7 +34,7 @@ std::optional<World> ReadWorld(const Job& job, const InputTree& inputs, Problems
           "--source-elevation was ignored, since the source is not a file; give --source-file too");
     }
   }
-  FitToEngine(EngineOf(job), job.manifest(), world->site, problems);
+  FitToEngine(job.engine(), job.manifest(), world->site, problems);
   return world;
 }
 
@@ -64,9 +52,22 @@ std::vector<FoundSidecar> FindSidecars(const std::string& source_file, const Inp
   return found;
 }
 
-// `bytes` are those of `file`.
-std::optional<Heightmap> ReadWithSidecars(std::string_view bytes, const std::string& file, const World& world,
-                                          const InputTree& inputs, Problems& problems) {
+// Returns the path of the world's heightmap, or "" if it is missing. `given`, if not empty, overrides the
+// manifest's own reference.
+std::string FindSource(const std::string& manifest, const std::string& given, const World& world,
+                       const InputTree& inputs) {
+  return given.empty() ? inputs.Resolve(manifest, world.source.path).value_or(InputTree::Resolved()).path
+                       : given;
+}
+
+// Reads that heightmap, with the sidecar files beside it. Returns nothing after reporting an error.
+std::optional<Heightmap> ReadSource(const std::string& manifest, const std::string& given, const World& world,
+                                    const InputTree& inputs, Problems& problems) {
+  const std::optional<std::string> bytes =
+      given.empty() ? inputs.ReadReference({manifest, "/source/path"}, world.source.path, problems)
+                    : inputs.Read(given, problems);
+  if (!bytes) return std::nullopt;
+  const std::string file = FindSource(manifest, given, world, inputs);
   Sidecars sidecars;
   for (const auto& [path, content] : FindSidecars(file, inputs)) {
     if (!(sidecars.*content).empty()) continue;
@@ -74,7 +75,7 @@ std::optional<Heightmap> ReadWithSidecars(std::string_view bytes, const std::str
     if (!text) return std::nullopt;
     sidecars.*content = *std::move(text);
   }
-  return ReadHeightmap(bytes, file, world.source.raw_width, problems, sidecars,
+  return ReadHeightmap(*bytes, file, world.source.raw_width, problems, sidecars,
                        world.gives_quad ? GroundSize::kOptional : GroundSize::kRequired);
 }
 
@@ -85,7 +86,7 @@ class Build {
         world_(std::move(world)),
         inputs_(inputs),
         context_(context),
-        stages_([&context](double done) { return context.Advance(done); }) {}
+        stages_(context.Progress()) {}
 
   absl::Status Run(bool hand_over, OutputTree& outputs) {
     KILN_RETURN_IF_ERROR(stages_.Run("source", 0.05, [&] { MakeSource(); }));
@@ -94,9 +95,8 @@ class Build {
     KILN_RETURN_IF_ERROR(stages_.Run("preview", 0.76, [&] { landscape_.preview = DrawRelief(Relief()); }));
     if (hand_over)
       KILN_RETURN_IF_ERROR(HandOverLand(world_, landscape_.heights, DrawCover(Relief()), outputs));
-    const OutputFormats delivery{EngineOf(job_), ExtensionsOf(job_)};
     KILN_RETURN_IF_ERROR(stages_.Run("write", 1, [&](const ProgressCallback& on_progress) {
-      return WriteLandscape(world_, landscape_, delivery, outputs, on_progress);
+      return WriteLandscape(world_, landscape_, job_, outputs, on_progress);
     }));
     context_.Count("vertices", static_cast<double>(landscape_.heights.cells.size()));
     for (const auto& [name, amount] : stages_.figures()) context_.Count(name, Rounded(amount, 6));
@@ -120,16 +120,9 @@ class Build {
 
   std::optional<Field> ReadSourceFile() {
     Problems& problems = context_.problems();
-    std::optional<std::string> bytes;
-    if (source_file_ = job_.source_file(); !source_file_.empty()) {
-      bytes = inputs_.Read(source_file_, problems);
-    } else if ((bytes =
-                    inputs_.ReadReference({job_.manifest(), "/source/path"}, world_.source.path, problems))) {
-      source_file_ = inputs_.Resolve(job_.manifest(), world_.source.path)->path;
-    }
-    if (!bytes) return std::nullopt;
-    std::optional<Heightmap> heightmap = ReadWithSidecars(*bytes, source_file_, world_, inputs_, problems);
-    bytes.reset();
+    source_file_ = FindSource(job_.manifest(), job_.source_file(), world_, inputs_);
+    std::optional<Heightmap> heightmap =
+        ReadSource(job_.manifest(), job_.source_file(), world_, inputs_, problems);
     if (!heightmap) return std::nullopt;
     context_.Log(fmt::format("{} is {}x{}", source_file_, heightmap->values.width, heightmap->values.height));
     return ImportHeights(*std::move(heightmap), source_file_, world_, problems);
@@ -152,7 +145,7 @@ class Build {
   void Clip(double floor_m) {
     Field& heights = landscape_.heights;
     const double slack = world_.elevations.span() / 65535;
-    const int64_t lost = std::count_if(heights.cells.begin(), heights.cells.end(), [&](float height) {
+    const int64_t lost = std::ranges::count_if(heights.cells, [&](float height) {
       return height < floor_m - slack || height > world_.elevations.max + slack;
     });
     if (lost > 0) {
@@ -201,16 +194,10 @@ class Build {
   Landscape landscape_;
 };
 
-// landscape.json has some of the same keys.
-std::vector<std::string> ClaimManifest(const Candidate& candidate, const InputTree& /*inputs*/) {
-  return IsWorld(candidate) ? std::vector{candidate.path} : std::vector<std::string>();
-}
-
 std::vector<std::string> ListManifestNeeds(const std::string& path, const InputTree& inputs) {
-  std::vector<std::string> files = Forecast::FilesFor(path, inputs);
+  std::vector<std::string> files = PlannedOutputs::FilesFor(path, inputs);
   Problems ignored;
-  const std::optional<World> world =
-      ReadManifest(inputs.Read(path, ignored).value_or(""), path, false, ignored);
+  const std::optional<World> world = ReadManifest(Peek(path, inputs), path, false, ignored);
   if (const auto found = world ? inputs.Resolve(path, world->source.path) : std::nullopt) {
     files.push_back(found->path);
     for (const FoundSidecar& sidecar : FindSidecars(found->path, inputs)) files.push_back(sidecar.path);
@@ -218,21 +205,16 @@ std::vector<std::string> ListManifestNeeds(const std::string& path, const InputT
   return files;
 }
 
-// With an empty `source`, the manifest's own path is followed.
+// Checks a manifest and its heightmap. If `source` is empty, the manifest's own path to that is followed.
 absl::Status ValidateWithSource(const std::string& path, const std::string& source, const InputTree& inputs,
                                 Context& context) {
   Problems& problems = context.problems();
   const std::optional<std::string> text = inputs.Read(path, problems);
   const std::optional<World> world = text ? ReadManifest(*text, path, false, problems) : std::nullopt;
   if (!world || world->source.kind != Source::Kind::kFile) return absl::OkStatus();
-  const std::string& reference = world->source.path;
-  const std::string file =
-      source.empty() ? inputs.Resolve(path, reference).value_or(InputTree::Resolved()).path : source;
-  if (file.empty() && Forecast(path, inputs).Makes(reference)) return absl::OkStatus();
-  const std::optional<std::string> bytes =
-      source.empty() ? inputs.ReadReference({path, "/source/path"}, reference, problems)
-                     : inputs.Read(source, problems);
-  if (bytes) ReadWithSidecars(*bytes, file, *world, inputs, problems);
+  const bool is_missing = FindSource(path, source, *world, inputs).empty();
+  if (is_missing && PlannedOutputs(path, inputs).WillWrite(world->source.path)) return absl::OkStatus();
+  ReadSource(path, source, *world, inputs, problems);
   return absl::OkStatus();
 }
 
@@ -240,70 +222,61 @@ absl::Status ValidateManifest(const std::string& path, const InputTree& inputs, 
   return ValidateWithSource(path, "", inputs, context);
 }
 
-// After the landscape's task, which is the first.
-void PlanFilm(const v1::Recording& recording, v1::Plan& plan) {
-  v1::PlannedTask& task = *plan.add_tasks();
-  task.set_name(recording.name());
-  task.add_dependencies()->set_from_folder(std::string(kHandoverFolder));
+// Adds the recording's task, which follows the landscape's task, the first of the plan.
+void PlanRecording(const v1::Recording& recording, v1::Plan& plan) {
   v1::TerrainTask spec;
   *spec.mutable_recording() = recording;
-  task.mutable_spec()->PackFrom(spec);
+  AddHandover(0, AddTask(recording.name(), spec, plan));
 }
 
-class TerrainRunner : public TypedRunner<Job, v1::TerrainTask> {
- public:
-  absl::Status Plan(const Job& job, const InputTree& inputs, Context& /*context*/, v1::Plan& plan) override {
-    TaskInputs files(inputs);
-    files.Add(job.manifest());
-    Problems left_for_the_task;
-    const std::optional<World> world = ReadWorld(job, inputs, left_for_the_task);
-    std::string source = job.source_file();
-    if (!source.empty()) {
-      files.Add(source);
-    } else if (world) {
-      files.AddReference(job.manifest(), world->source.path);
-      source = inputs.Resolve(job.manifest(), world->source.path).value_or(InputTree::Resolved()).path;
-    }
-    for (const FoundSidecar& sidecar : FindSidecars(source, inputs)) files.Add(sidecar.path);
-    v1::PlannedTask& task = *plan.add_tasks();
-    task.set_name(std::string(StemOf(job.manifest())));
-    files.AssignTo(task);
-    if (world) AddToFileSet(task, "world " + world->name);
-    v1::TerrainTask spec;
-    Job& rooted = *spec.mutable_job() = job;
-    rooted.set_manifest(*PathBelow(task.root(), job.manifest()));
-    if (!job.source_file().empty()) rooted.set_source_file(*PathBelow(task.root(), job.source_file()));
-    rooted.clear_recording();
-    spec.set_hand_over(job.has_recording());
-    task.mutable_spec()->PackFrom(spec);
-    if (job.has_recording()) PlanFilm(job.recording(), plan);
-    return absl::OkStatus();
+absl::Status PlanJob(const Job& job, const InputTree& inputs, Context& /*context*/, v1::Plan& plan) {
+  TaskInputs files(inputs);
+  files.Add(job.manifest());
+  Problems left_for_the_task;
+  const std::optional<World> world = ReadWorld(job, inputs, left_for_the_task);
+  std::string source = job.source_file();
+  if (!source.empty()) {
+    files.Add(source);
+  } else if (world) {
+    files.AddReference(job.manifest(), world->source.path);
+    source = FindSource(job.manifest(), "", *world, inputs);
   }
+  for (const FoundSidecar& sidecar : FindSidecars(source, inputs)) files.Add(sidecar.path);
+  v1::TerrainTask spec;
+  Job& rooted = *spec.mutable_job() = job;
+  rooted.set_manifest(files.FromRoot(job.manifest()));
+  if (!job.source_file().empty()) rooted.set_source_file(files.FromRoot(job.source_file()));
+  rooted.clear_recording();
+  spec.set_hand_over(job.has_recording());
+  v1::PlannedTask& task = AddTask(std::string(StemOf(job.manifest())), spec, plan);
+  files.AssignTo(task);
+  if (world) AddToFileSet(task, "world " + world->name);
+  if (job.has_recording()) PlanRecording(job.recording(), plan);
+  return absl::OkStatus();
+}
 
-  absl::Status Run(const v1::TerrainTask& task, const InputTree& inputs, Context& context,
-                   OutputTree& outputs) override {
-    if (task.has_recording()) return FilmLand(task.recording(), inputs, context, outputs);
-    const std::optional<World> world = ReadWorld(task.job(), inputs, context.problems());
-    if (!world) return absl::OkStatus();
-    const char* widest = std::getenv("KILN_SIMD");
-    const absl::StatusOr<std::string> instructions = LimitInstructionSet(widest != nullptr ? widest : "");
-    if (!instructions.ok()) return absl::InternalError("KILN_SIMD " + MessageOf(instructions.status()));
-    context.Log(fmt::format("{0}x{0} vertices, with {1} instructions on {2}", world->site.side, *instructions,
-                            CountOf(context.threads(), "thread")));
-    return Build(task.job(), *world, inputs, context).Run(task.hand_over(), outputs);
-  }
-
-  std::vector<Validator> Validators() const override {
-    return {{.format = "World.json",
-             .claim = ClaimManifest,
-             .validate = ValidateManifest,
-             .list_needs = ListManifestNeeds,
-             .validate_with_source = ValidateWithSource}};
-  }
-};
+absl::Status RunTask(const v1::TerrainTask& task, const InputTree& inputs, Context& context,
+                     OutputTree& outputs) {
+  if (task.has_recording()) return FilmLand(task.recording(), inputs, context, outputs);
+  const std::optional<World> world = ReadWorld(task.job(), inputs, context.problems());
+  if (!world) return absl::OkStatus();
+  const char* widest = std::getenv("KILN_SIMD");
+  const absl::StatusOr<std::string> instructions = LimitInstructionSet(widest != nullptr ? widest : "");
+  if (!instructions.ok()) return absl::InternalError("KILN_SIMD " + MessageOf(instructions.status()));
+  context.Log(fmt::format("{0}x{0} vertices, with {1} instructions on {2}", world->site.side, *instructions,
+                          CountOf(context.threads(), "thread")));
+  return Build(task.job(), *world, inputs, context).Run(task.hand_over(), outputs);
+}
 
 }  // namespace
 
-std::unique_ptr<JobRunner> NewRunner() { return std::make_unique<TerrainRunner>(); }
+std::unique_ptr<JobRunner> NewRunner() {
+  const Validator worlds{.format = "World.json",
+                         .claim = ClaimAlone<IsWorld>,
+                         .validate = ValidateManifest,
+                         .list_needs = ListManifestNeeds,
+                         .validate_with_source = ValidateWithSource};
+  return RunnerOf(PlanJob, RunTask, {.validators = {worlds}});
+}
 
 }  // namespace kiln::terrain

@@ -7,7 +7,6 @@
 #include "formats/town/town_file.h"
 #include "jobs/kit/input_list.h"
 #include "jobs/kit/recording/settings.h"
-#include "jobs/kit/recording/target.h"
 #include "jobs/town/request.h"
 
 namespace kiln::town {

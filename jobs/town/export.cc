@@ -1,5 +1,4 @@
-#include "jobs/town/export.h"
-
+// Exports a town as glTF.
 #include <fmt/core.h>
 #include <glm/trigonometric.hpp>
 
@@ -7,6 +6,7 @@
 #include "formats/picture/picture.h"
 #include "image/bleed.h"
 #include "image/color.h"
+#include "jobs/town/steps.h"
 #include "render/painted/framing.h"
 #include "render/painted/rig.h"
 #include "render/painted/shadows.h"
@@ -65,7 +65,8 @@ class Exporter {
     return images_[picture] = writer_.EmbedPng(png);
   }
 
-  // `material` gives only the colour and the use of alpha. Pieces that look alike share one material.
+  // Returns the index of a piece's material. `material` gives only its colour and its use of alpha. Pieces
+  // that look alike share one.
   absl::StatusOr<int> MaterialOf(const Piece& piece, Material material) {
     KILN_ASSIGN_OR_RETURN(const int image, ImageOf(piece.picture));
     const glm::vec4 color = material.base_color;

@@ -1,18 +1,18 @@
-#include "jobs/town/loader.h"
-
+// Reads a town and its paintings.
 #include <fmt/core.h>
 
 #include "base/parallel.h"
 #include "base/text.h"
 #include "formats/limits.h"
 #include "formats/picture/picture.h"
+#include "jobs/town/steps.h"
 #include "render/painted/figure.h"
 #include "render/painted/matte.h"
 
 namespace kiln::town {
 namespace {
 
-// Several are decoded at once, and the limit is checked between such runs.
+// This many paintings are decoded at once, and then their total size is checked against the limit.
 constexpr int kPicturesAtOnce = 4;
 
 void CheckCutOut(const Image& picture, const PictureName& name, Problems& problems) {
@@ -40,7 +40,7 @@ std::shared_ptr<const Image> Load(const PictureName& name, const InputTree& inpu
   return std::make_shared<const Image>(*std::move(picture));
 }
 
-// Which pictures are still of use.
+// Strips the town down to its structures. Returns, for each picture, whether it is still to be loaded.
 std::vector<bool> KeepProxies(TownFile& file, const InputTree& inputs) {
   painted::Town& town = file.town;
   std::erase_if(town.structures, [](const painted::Structure& structure) { return structure.is_prop; });
@@ -55,9 +55,9 @@ std::vector<bool> KeepProxies(TownFile& file, const InputTree& inputs) {
   return wanted;
 }
 
-// What shows that the traveller's painting is not one row of its poses, or "".
+// Returns why the traveller's painting does not look like one row of its poses, or "" if it does.
 std::string WhyPosesMisfit(const painted::Town& town) {
-  // Wider than a horse and cart, or thinner than a stick figure.
+  // A pose is suspect if it is wider than a horse and cart, or thinner than a stick figure.
   constexpr double kWidest = 2.5;
   constexpr double kThinnest = 0.15;
   const painted::Figure figure(town);
@@ -80,7 +80,7 @@ std::string WhyPosesMisfit(const painted::Town& town) {
 std::vector<std::string> FilesOfTown(const std::string& path, const InputTree& inputs) {
   std::vector<std::string> files = {path};
   Problems left_for_the_task;
-  const auto file = ReadTownFile(inputs.Read(path, left_for_the_task).value_or(""), path, left_for_the_task);
+  const auto file = ReadTownFile(Peek(path, inputs), path, left_for_the_task);
   for (const PictureName& picture : file ? file->pictures : std::vector<PictureName>()) {
     if (const auto found = inputs.Resolve(path, picture.reference)) files.push_back(found->path);
   }

@@ -1,4 +1,4 @@
-// What both halves know of a TownJob.
+// The names of a town's outputs, which both the command and the runner need.
 #pragma once
 
 #include "kiln/v1/town.pb.h"

@@ -1,12 +1,10 @@
 // `kiln check` for a town.json.
-#include "jobs/town/validator.h"
-
 #include <fmt/core.h>
 #include <glm/geometric.hpp>
 
 #include "formats/document/json_formats.h"
-#include "jobs/forecast.h"
-#include "jobs/town/loader.h"
+#include "jobs/planned_outputs.h"
+#include "jobs/town/steps.h"
 #include "render/painted/audit.h"
 #include "render/painted/framing.h"
 #include "render/painted/matte.h"
@@ -17,16 +15,16 @@ namespace {
 
 using painted::Patch;
 
-// Of a painting's opaque part. A stray leaf or finial is less.
+// The share of a painting that may miss the solids without a warning. A stray leaf or finial is less.
 constexpr double kNoticeablePaint = 0.01;
-// Of its paint in view: all that shows twice, and the part of that which is a ghost.
+// The shares of the paint in view that may show twice, and that may show as a detached ghost.
 constexpr double kNoticeableDoubling = 0.055;
 constexpr double kNoticeableGhosts = 0.032;
 constexpr double kWideScreen = 16.0 / 9;
-constexpr double kSecondsBetweenLooks = 0.25;
-constexpr int kMostLooks = 400;
+constexpr double kSecondsBetweenViews = 0.25;
+constexpr int kMostViews = 400;
 
-// Such as "top left".
+// Returns where a patch lies in its picture, in words such as "top left".
 std::string WhereIs(const Patch& patch) {
   constexpr std::array kPlaces = {"top left", "top",         "top right", "left",        "middle",
                                   "right",    "bottom left", "bottom",    "bottom right"};
@@ -79,40 +77,40 @@ void CheckPlaces(const TownFile& file, const painted::Set& set, Problems& proble
 }
 
 // One view that the camera takes.
-struct Glance {
+struct Viewpoint {
   Camera view;
-  // Such as `the shot "inn"`.
+  // What messages call it, such as `the shot "inn"`.
   std::string subject;
-  // Of its magnet, or of the route.
+  // Where the file has its magnet, or the route.
   Place place;
 };
 
-// Each magnet's shot, and then moments of the walk.
-std::vector<Glance> GlancesOf(const TownFile& file, const painted::Journey& journey) {
+// Returns the view of each magnet's shot, and then views at regular times along the walk.
+std::vector<Viewpoint> ViewpointsOf(const TownFile& file, const painted::Journey& journey) {
   const painted::Town& town = file.town;
-  std::vector<Glance> glances;
+  std::vector<Viewpoint> viewpoints;
   const auto add = [&](const painted::Shot& shot, const std::string& subject, const Place& place) {
-    glances.push_back({painted::CameraOf(town.rig, shot, kWideScreen), subject, place});
+    viewpoints.push_back({painted::CameraOf(town.rig, shot, kWideScreen), subject, place});
   };
   for (size_t i = 0; i < town.magnets.size(); ++i)
     add(painted::ShotOf(town.magnets[i], town.rig, journey),
         fmt::format("the shot \"{}\"", town.magnets[i].name), file.magnets[i]);
-  if (file.waypoints.empty()) return glances;
+  if (file.waypoints.empty()) return viewpoints;
   // The camera comes to rest a while after the traveller.
   const double length = journey.seconds() + 3 / town.rig.follow_rate;
-  const int looks = static_cast<int>(std::min<double>(std::ceil(length / kSecondsBetweenLooks), kMostLooks));
-  for (int i = 0; i <= looks; ++i) {
-    const double seconds = length * i / looks;
+  const int steps = static_cast<int>(std::min<double>(std::ceil(length / kSecondsBetweenViews), kMostViews));
+  for (int i = 0; i <= steps; ++i) {
+    const double seconds = length * i / steps;
     add(painted::FollowedAt(seconds, town, journey), fmt::format("after {:.1f} s, the walk", seconds),
         {file.waypoints[0].file, "/traveller/route"});
   }
-  return glances;
+  return viewpoints;
 }
 
-absl::Status CheckEdges(const painted::Set& set, std::span<const Glance> glances, Context& context) {
+absl::Status CheckEdges(const painted::Set& set, std::span<const Viewpoint> viewpoints, Context& context) {
   // The walk is reported only once.
   std::set<std::string> reported;
-  for (const auto& [view, subject, place] : glances) {
+  for (const auto& [view, subject, place] : viewpoints) {
     KILN_RETURN_IF_ERROR(context.Advance(0.3));
     const Patch bare = reported.contains(place.where) ? Patch() : painted::PastTheEdge(set, view);
     if (bare.share == 0) continue;
@@ -126,37 +124,37 @@ absl::Status CheckEdges(const painted::Set& set, std::span<const Glance> glances
   return absl::OkStatus();
 }
 
-// How a structure's doubled paint compares with what is noticeable, which is 1.
-struct Sighting {
+// The paint of a structure that shows twice in one view. It is noticeable from a severity of 1.
+struct Doubling {
   double severity = 0;
   Patch patch;
   double off_axis_m = 0;
   std::string subject;
 };
 
-Sighting SightingOf(const painted::Proxy& proxy, const Glance& glance, double pitch) {
-  // Of the picture's width. Beyond this, where every solid slides most and the eye dwells least, more is
-  // allowed.
+Doubling MeasureDoubling(const painted::Proxy& proxy, const Viewpoint& viewpoint, double pitch) {
+  // Outside this middle share of the picture's width, more doubling is allowed. Every solid slides most
+  // there, and the eye dwells there least.
   constexpr double kMiddle = 0.6;
-  const Camera& view = glance.view;
+  const Camera& view = viewpoint.view;
   const glm::dvec3 offset = proxy.origin - view.eye;
-  const double aside = std::abs(glm::dot(offset, view.right));
+  const double off_axis = std::abs(glm::dot(offset, view.right));
   const double leeway =
-      std::max(aside / (kMiddle * view.half_size.x * std::abs(glm::dot(offset, view.back))), 1.0);
+      std::max(off_axis / (kMiddle * view.half_size.x * std::abs(glm::dot(offset, view.back))), 1.0);
   const auto [all, ghosts] = painted::DoubledPaint(proxy, view, pitch);
-  return {std::max(all.share / kNoticeableDoubling, ghosts.share / kNoticeableGhosts) / leeway, all, aside,
-          glance.subject};
+  return {std::max(all.share / kNoticeableDoubling, ghosts.share / kNoticeableGhosts) / leeway, all, off_axis,
+          viewpoint.subject};
 }
 
-absl::Status CheckDoubling(const TownFile& file, const painted::Set& set, std::span<const Glance> glances,
-                           Context& context) {
+absl::Status CheckDoubling(const TownFile& file, const painted::Set& set,
+                           std::span<const Viewpoint> viewpoints, Context& context) {
   for (size_t i = 0; i < set.proxies.size(); ++i) {
     if (file.town.structures[i].is_prop) continue;
     KILN_RETURN_IF_ERROR(context.Advance(0.7));
-    Sighting worst;
-    for (const Glance& glance : glances)
-      worst = std::ranges::max(worst, SightingOf(set.proxies[i], glance, file.town.rig.pitch), {},
-                               &Sighting::severity);
+    Doubling worst;
+    for (const Viewpoint& viewpoint : viewpoints)
+      worst = std::ranges::max(worst, MeasureDoubling(set.proxies[i], viewpoint, file.town.rig.pitch), {},
+                               &Doubling::severity);
     if (worst.severity < 1) continue;
     context.problems().Warning(
         "doubled-paint", file.structures[i],
@@ -173,16 +171,16 @@ std::vector<std::string> Claim(const Candidate& candidate, const InputTree& inpu
   return IsTown(candidate) ? FilesOfTown(candidate.path, inputs) : std::vector<std::string>();
 }
 
-// Whether a batch has yet to make some of the paintings, as by keying them. If so, the town cannot be stood
-// up, and only its keys and its other paintings' files are checked.
+// Returns whether a batch has yet to make some of the paintings, as by keying them. If so, the town cannot be
+// built, so this checks only its keys and that its other paintings exist.
 bool AwaitsPaintings(const std::string& path, const InputTree& inputs, Problems& problems) {
   Problems found;
   const std::optional<TownFile> file = ReadTownFile(inputs.Read(path, found).value_or(""), path, found);
-  const Forecast forecast(path, inputs);
+  const PlannedOutputs planned(path, inputs);
   bool awaits = false;
   for (const PictureName& picture : file ? file->pictures : std::vector<PictureName>()) {
     if (inputs.Resolve(path, picture.reference)) continue;
-    if (forecast.Makes(picture.reference)) {
+    if (planned.WillWrite(picture.reference)) {
       awaits = true;
     } else {
       inputs.ReadReference(picture.place, picture.reference, found);
@@ -202,15 +200,16 @@ absl::Status Validate(const std::string& path, const InputTree& inputs, Context&
   CheckPaint(*file, set, context.problems());
   CheckMargins(*file, context.problems());
   CheckPlaces(*file, set, context.problems());
-  const std::vector<Glance> glances = GlancesOf(*file, journey);
-  KILN_RETURN_IF_ERROR(CheckEdges(set, glances, context));
-  return CheckDoubling(*file, set, glances, context);
+  const std::vector<Viewpoint> viewpoints = ViewpointsOf(*file, journey);
+  KILN_RETURN_IF_ERROR(CheckEdges(set, viewpoints, context));
+  return CheckDoubling(*file, set, viewpoints, context);
 }
 
 }  // namespace
 
 Validator TownValidator() {
-  return {.format = "town.json", .claim = Claim, .validate = Validate, .list_needs = Forecast::FilesFor};
+  return {
+      .format = "town.json", .claim = Claim, .validate = Validate, .list_needs = PlannedOutputs::FilesFor};
 }
 
 }  // namespace kiln::town

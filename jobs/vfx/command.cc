@@ -10,14 +10,13 @@
 #include "jobs/kit/effect_inputs.h"
 #include "jobs/kit/model_inputs.h"
 #include "jobs/kit/recording/settings.h"
-#include "jobs/kit/recording/target.h"
 #include "jobs/kit/sheet_files.h"
 #include "kiln/v1/vfx.pb.h"
 
 namespace kiln::vfx {
 namespace {
 
-void AddTablesModel(const std::string& file, InputList& inputs) {
+void AddModelOfTable(const std::string& file, InputList& inputs) {
   Problems left_for_the_job;
   const auto table = ReadCharacterTable(inputs.ContentOf(file).value_or(""), file, left_for_the_job);
   const std::optional<Path> model = table ? inputs.AddReference(file, table->model) : std::nullopt;
@@ -26,7 +25,7 @@ void AddTablesModel(const std::string& file, InputList& inputs) {
 
 void AddModel(const std::string& file, InputList& inputs) {
   inputs.Add(file);
-  HasEnding(file, ".json") ? AddTablesModel(file, inputs) : AddModelNeeds(file, inputs);
+  HasEnding(file, ".json") ? AddModelOfTable(file, inputs) : AddModelNeeds(file, inputs);
 }
 
 class Command : public TypedCommand<v1::VfxCommand> {
@@ -70,7 +69,7 @@ class Command : public TypedCommand<v1::VfxCommand> {
 
 void AddCompanions(const std::string& file, InputList& inputs) {
   if (IsCharacterTable(ParsedCandidate(file, inputs.ContentOf(file).value_or(""))))
-    AddTablesModel(file, inputs);
+    AddModelOfTable(file, inputs);
 }
 
 }  // namespace

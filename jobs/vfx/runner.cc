@@ -1,4 +1,4 @@
-// Finds an effect, casts its characters and films them.
+// Finds an effect, loads its characters, and records them or bakes a sheet.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -10,12 +10,10 @@
 #include "formats/document/json_values.h"
 #include "formats/effects/characters.h"
 #include "formats/effects/library.h"
-#include "jobs/kit/job.h"
 #include "jobs/kit/options.h"
 #include "jobs/kit/recording/recorder.h"
 #include "jobs/kit/sheet_index_task.h"
-#include "jobs/vfx/sheet.h"
-#include "jobs/vfx/validators.h"
+#include "jobs/vfx/steps.h"
 #include "kiln/v1/vfx.pb.h"
 #include "render/effects/vignette.h"
 #include "render/toon/toon_movie.h"
@@ -27,7 +25,7 @@ using Job = v1::VfxJob;
 
 template <typename Enum>
 void Choose(const std::string& name, std::span<const char* const> names, Enum& choice) {
-  const auto found = std::find(names.begin(), names.end(), name);
+  const auto found = std::ranges::find(names, name);
   if (found != names.end()) choice = static_cast<Enum>(found - names.begin());
 }
 
@@ -45,8 +43,8 @@ ModelChoice ChoiceOf(const Job::Model& model, const std::string& default_name) {
   return {model.name().empty() ? default_name : model.name(), model.path()};
 }
 
-void Cast(const Job& job, const std::string& weapon, const InputTree& inputs, Problems& problems,
-          Performance& show) {
+void LoadCharacters(const Job& job, const std::string& weapon, const InputTree& inputs, Problems& problems,
+                    Performance& show) {
   const Staging& staging = show.staging;
   const std::vector<std::string> hide(job.hide().begin(), job.hide().end());
   std::set<std::string> unmatched(hide.begin(), hide.end());
@@ -75,8 +73,9 @@ void Cast(const Job& job, const std::string& weapon, const InputTree& inputs, Pr
   }
 }
 
-std::optional<Performance> Rehearse(const Job& job, const InputTree& inputs, Problems& problems,
-                                    std::string& name) {
+// Loads the effect and its characters, and sets `name` to the effect's title. Returns nothing after an error.
+std::optional<Performance> LoadPerformance(const Job& job, const InputTree& inputs, Problems& problems,
+                                           std::string& name) {
   const EffectLibrary library(inputs, {{job.effects().begin(), job.effects().end()}}, problems);
   // A file that does not parse would only be reported again, as a missing key.
   std::optional<Effect> effect = problems.has_errors() ? std::nullopt : library.FindEffect(job.key(), {});
@@ -91,12 +90,13 @@ std::optional<Performance> Rehearse(const Job& job, const InputTree& inputs, Pro
                 .seed = SeedOf(job.seed())},
       .staging = StagingOf(job, entry.staging),
       .shows_characters = !job.no_characters()};
-  Cast(job, entry.weapon, inputs, problems, show);
+  LoadCharacters(job, entry.weapon, inputs, problems, show);
   return problems.has_errors() ? std::nullopt : std::optional(std::move(show));
 }
 
-// The bake's task holds no recording, which might be split, and none of the folder's other sheets.
-void PlanSheet(Job job, const InputTree& inputs, Problems& problems, v1::Plan& plan) {
+// Plans a task that bakes the sheet, and one that indexes it. The first gets no Recording, which might be
+// split into parts, and none of the folder's other sheets.
+absl::Status PlanSheet(Job job, const InputTree& inputs, Problems& problems, v1::Plan& plan) {
   const v1::Recording asked = job.recording();
   if (asked.has_seconds() || asked.has_width() || asked.has_zoom() || asked.at_seconds() != 0)
     problems.Warning(
@@ -113,66 +113,55 @@ void PlanSheet(Job job, const InputTree& inputs, Problems& problems, v1::Plan& p
   job.clear_recording();
   job.mutable_sheet()->Clear();
   *spec.mutable_job() = job;
-  v1::PlannedTask& task = *plan.add_tasks();
-  task.set_name(job.key());
-  task.mutable_spec()->PackFrom(spec);
+  v1::PlannedTask& task = AddTask(job.key(), spec, plan);
   for (const std::string& file : inputs.FilesBelow("")) {
     if (!packed.contains(file)) task.add_inputs(file);
   }
-  PlanSheetIndex(inputs, folder, {job.key()}, problems, plan).mutable_spec()->PackFrom(v1::VfxTask());
+  PlanSheetIndex(v1::VfxTask(), inputs, folder, {job.key()}, problems, plan);
+  return absl::OkStatus();
 }
 
-class VfxRunner : public TypedRunner<Job, v1::VfxTask> {
- public:
-  absl::Status Plan(const Job& job, const InputTree& inputs, Context& context, v1::Plan& plan) override {
-    if (job.has_sheet()) {
-      PlanSheet(job, inputs, context.problems(), plan);
-      return absl::OkStatus();
-    }
-    v1::PlannedTask& task = *plan.add_tasks();
-    task.set_name(job.recording().name());
-    v1::VfxTask spec;
-    *spec.mutable_job() = job;
-    task.mutable_spec()->PackFrom(spec);
-    for (const std::string& file : inputs.FilesBelow("")) task.add_inputs(file);
-    return absl::OkStatus();
+absl::Status PlanJob(const Job& job, const InputTree& inputs, Context& context, v1::Plan& plan) {
+  if (job.has_sheet()) return PlanSheet(job, inputs, context.problems(), plan);
+  v1::VfxTask spec;
+  *spec.mutable_job() = job;
+  AssignInputs(inputs.FilesBelow(""), inputs, AddTask(job.recording().name(), spec, plan));
+  return absl::OkStatus();
+}
+
+absl::Status RunTask(const v1::VfxTask& task, const InputTree& inputs, Context& context,
+                     OutputTree& outputs) {
+  if (!task.has_job()) return WriteSheetIndex(inputs, context, outputs);
+  const Job job = WithDefaults(task.job());
+  const auto settings =
+      job.has_sheet() ? RecordingSettings() : ReadRecording(job.recording(), context.problems());
+  std::string name;
+  std::optional<Performance> show = LoadPerformance(job, inputs, context.problems(), name);
+  if (!settings || !show) return absl::OkStatus();
+  context.Count("layers", static_cast<double>(show->effect.layers.size()));
+  context.Count("lights", static_cast<double>(show->effect.lights.size()));
+
+  const StageOptions setting{
+      .hour = task.has_sheet_hour() ? task.sheet_hour() : settings->hour.value_or(StageOptions().hour),
+      .projection = Projection::Oblique(job.tile_texels()),
+      .background = ParseHexColor(job.background())};
+  const Vignette vignette(*std::move(show), static_cast<float>(1 / setting.projection.px_per_unit));
+  if (job.has_sheet()) {
+    const auto fps = task.has_sheet_fps() ? std::optional(task.sheet_fps()) : std::nullopt;
+    return WriteEffectSheet(job.key(), vignette, fps, setting, context, outputs);
   }
-
-  absl::Status Run(const v1::VfxTask& task, const InputTree& inputs, Context& context,
-                   OutputTree& outputs) override {
-    if (!task.has_job()) return WriteSheetIndex(inputs, context, outputs);
-    const Job job = WithDefaults(task.job());
-    const auto settings =
-        job.has_sheet() ? RecordingSettings() : ReadRecording(job.recording(), context.problems());
-    std::string name;
-    std::optional<Performance> show = Rehearse(job, inputs, context.problems(), name);
-    if (!settings || !show) return absl::OkStatus();
-    context.Count("layers", static_cast<double>(show->effect.layers.size()));
-    context.Count("lights", static_cast<double>(show->effect.lights.size()));
-
-    const StageOptions setting{
-        .hour = task.has_sheet_hour() ? task.sheet_hour() : settings->hour.value_or(StageOptions().hour),
-        .projection = Projection::Oblique(job.tile_texels()),
-        .background = ParseHexColor(job.background())};
-    const Vignette vignette(*std::move(show), static_cast<float>(1 / setting.projection.px_per_unit));
-    if (job.has_sheet()) {
-      const auto fps = task.has_sheet_fps() ? std::optional(task.sheet_fps()) : std::nullopt;
-      return WriteEffectSheet(job.key(), vignette, fps, setting, context, outputs);
-    }
-    context.Count("impact_seconds", Rounded(vignette.impact(), 4));
-    if (std::isfinite(vignette.period())) context.Count("period_seconds", vignette.period());
-    KILN_ASSIGN_OR_RETURN(gl::Device * device, context.OpenDevice());
-    const std::unique_ptr<Movie> movie =
-        NewToonMovie(*device, {{&vignette, name}}, {1, 1}, ScreenOf(*settings), setting);
-    return RecordMovie(*movie, *settings, /*done_before=*/0, context, outputs);
-  }
-
-  bool Draws() const override { return true; }
-  std::vector<Validator> Validators() const override { return vfx::Validators(); }
-};
+  context.Count("impact_seconds", Rounded(vignette.impact(), 4));
+  if (std::isfinite(vignette.period())) context.Count("period_seconds", vignette.period());
+  KILN_ASSIGN_OR_RETURN(gl::Device * device, context.OpenDevice());
+  const std::unique_ptr<Movie> movie =
+      NewToonMovie(*device, {{&vignette, name}}, {1, 1}, ScreenOf(*settings), setting);
+  return RecordMovie(*movie, *settings, /*done_before=*/0, context, outputs);
+}
 
 }  // namespace
 
-std::unique_ptr<JobRunner> NewRunner() { return std::make_unique<VfxRunner>(); }
+std::unique_ptr<JobRunner> NewRunner() {
+  return RunnerOf(PlanJob, RunTask, {.draws = true, .validators = Validators()});
+}
 
 }  // namespace kiln::vfx

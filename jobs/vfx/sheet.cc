@@ -1,16 +1,14 @@
-#include "jobs/vfx/sheet.h"
-
-#include <fmt/core.h>
 
 #include "formats/limits.h"
 #include "image/palette.h"
 #include "jobs/kit/sheet_index_task.h"
+#include "jobs/vfx/steps.h"
 
 namespace kiln::vfx {
 namespace {
 
-// A sheet names its glow by colour, so blends of glowing layers are cut down to a list of at most 255, and a
-// plain texel that has one of those is moved off it.
+// A sheet lists its glowing colours. This cuts the glowing texels down to at most 255 colours, and shifts any
+// other texel that happens to have one of them.
 Sheet WithGlowColors(BakedSheet baked) {
   std::vector<Rgba>& texels = baked.picture.cells;
   Image glowing(baked.picture.width, baked.picture.height);
@@ -39,13 +37,10 @@ absl::Status WriteEffectSheet(const std::string& key, const Vignette& vignette, 
                               const StageOptions& setting, Context& context, OutputTree& outputs) {
   Problems& problems = context.problems();
   KILN_ASSIGN_OR_RETURN(gl::Device * device, context.OpenDevice());
-  absl::StatusOr<BakedSheet> baked =
-      BakeEffect(*device, vignette, {fps, setting, limits::kPictureSide, limits::kPictureTexels},
-                 [&](double share) { return context.Advance(share); });
-  if (absl::IsOutOfRange(baked.status())) {
-    problems.Error("too-large", {}, fmt::format("{}: {}", key, MessageOf(baked.status())));
-    return absl::OkStatus();
-  }
+  absl::StatusOr<BakedSheet> baked = BakeEffect(
+      *device, vignette, {fps, setting, limits::kPictureSide, limits::kPictureTexels}, context.Progress());
+  if (absl::IsOutOfRange(baked.status()))
+    return context.Refuse("too-large", {}, key + ": " + MessageOf(baked.status()));
   KILN_RETURN_IF_ERROR(baked.status());
   if (baked->picture.cells.empty())
     problems.Error("no-effect", {}, key + " draws nothing but tints and lights, which a sheet cannot hold");

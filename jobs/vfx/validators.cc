@@ -1,14 +1,12 @@
-#include "jobs/vfx/validators.h"
-
-#include "base/text.h"
+// `kiln check` for effects files and character tables.
 #include "base/tree_path.h"
 #include "formats/document/json_formats.h"
 #include "formats/effects/character_table.h"
 #include "formats/effects/characters.h"
 #include "formats/effects/library.h"
-#include "jobs/forecast.h"
-#include "jobs/kit/job.h"
 #include "jobs/kit/model_inputs.h"
+#include "jobs/planned_outputs.h"
+#include "jobs/vfx/steps.h"
 
 namespace kiln::vfx {
 namespace {
@@ -19,8 +17,7 @@ std::vector<std::string> EffectsFilesBeside(const std::string& path, const Input
   std::vector<std::string> files;
   for (const std::string& file : inputs.FilesBelow(std::string(FolderOf(path)))) {
     if (FolderOf(file) != FolderOf(path) || !HasEnding(file, ".json")) continue;
-    Problems ignored;
-    const ParsedCandidate candidate(file, inputs.Read(file, ignored).value_or(""));
+    const ParsedCandidate candidate(file, Peek(file, inputs));
     if (!candidate.root || HoldsEffects(candidate)) files.push_back(file);
   }
   return files;
@@ -35,14 +32,10 @@ absl::Status ValidateEffects(const std::string& path, const InputTree& inputs, C
   return absl::OkStatus();
 }
 
-std::vector<std::string> ClaimTable(const Candidate& candidate, const InputTree& /*inputs*/) {
-  return IsCharacterTable(candidate) ? std::vector{candidate.path} : std::vector<std::string>();
-}
-
 std::vector<std::string> ListTableNeeds(const std::string& path, const InputTree& inputs) {
-  std::vector<std::string> files = Forecast::FilesFor(path, inputs);
+  std::vector<std::string> files = PlannedOutputs::FilesFor(path, inputs);
   Problems ignored;
-  const auto table = ReadCharacterTable(inputs.Read(path, ignored).value_or(""), path, ignored);
+  const auto table = ReadCharacterTable(Peek(path, inputs), path, ignored);
   if (const auto model = table ? inputs.Resolve(path, table->model) : std::nullopt)
     AddFilesOfModel(model->path, inputs, files);
   return files;
@@ -51,12 +44,12 @@ std::vector<std::string> ListTableNeeds(const std::string& path, const InputTree
 absl::Status ValidateTable(const std::string& path, const InputTree& inputs, Context& context) {
   const std::optional<std::string> text = inputs.Read(path, context.problems());
   const auto table = text ? ReadCharacterTable(*text, path, context.problems()) : std::nullopt;
-  if (!table || (!inputs.Resolve(path, table->model) && Forecast(path, inputs).Makes(table->model)))
+  if (!table || (!inputs.Resolve(path, table->model) && PlannedOutputs(path, inputs).WillWrite(table->model)))
     return absl::OkStatus();
-  CharacterRequest order{.who = {.path = path}};
-  for (const auto& [action, entry] : table->actions) order.actions.push_back(action);
+  CharacterRequest request{.who = {.path = path}};
+  for (const auto& [action, entry] : table->actions) request.actions.push_back(action);
   PictureCache pictures;
-  LoadCharacter(order, inputs, pictures, context.problems());
+  LoadCharacter(request, inputs, pictures, context.problems());
   return absl::OkStatus();
 }
 
@@ -65,7 +58,7 @@ absl::Status ValidateTable(const std::string& path, const InputTree& inputs, Con
 std::vector<Validator> Validators() {
   return {{"effects", ClaimEffects, ValidateEffects},
           {.format = "character table",
-           .claim = ClaimTable,
+           .claim = ClaimAlone<IsCharacterTable>,
            .validate = ValidateTable,
            .list_needs = ListTableNeeds}};
 }

@@ -8,7 +8,6 @@
 #include "base/tree_path.h"
 #include "formats/limits.h"
 #include "formats/video/part_file.h"
-#include "jobs/kit/handover.h"
 #include "jobs/kit/recording/recorder.h"
 #include "jobs/kit/spec_checks.h"
 #include "kiln/v1/recording.pb.h"
@@ -51,7 +50,7 @@ int FramesPerPart(const v1::Recording& recording, const RecordingSettings& setti
                                             (settings.frames + kMostParts - 1) / kMostParts));
 }
 
-// Adds the task, or its parts and what joins them.
+// Adds the task to the plan as it is, or else as its parts and a task that joins them.
 void AddSplit(v1::PlannedTask task, bool is_shared, v1::Plan& plan) {
   const std::unique_ptr<Message> spec = UnpackSpec(task.spec());
   v1::Recording* recording = spec ? FindRecording(*spec) : nullptr;
@@ -78,10 +77,7 @@ void AddSplit(v1::PlannedTask task, bool is_shared, v1::Plan& plan) {
     part.set_name(fmt::format("{}, part {} of {}", task.name(), number + 1, join.parts()));
     part.set_first_part(first);
     part.mutable_spec()->PackFrom(*spec);
-    v1::Dependency& dependency = *last.add_dependencies();
-    dependency.set_task(first + number);
-    dependency.set_folder(std::to_string(number));
-    dependency.set_from_folder(std::string(kHandoverFolder));
+    AddHandover(first + number, last, std::to_string(number));
   }
   // The parts of a sequence write its files themselves.
   if (!settings->sequence) *plan.add_tasks() = std::move(last);
@@ -126,7 +122,7 @@ void SplitRecordings(bool is_shared, v1::Plan& plan) {
   std::vector<int> moved_to;
   for (v1::PlannedTask& task : *plan.mutable_tasks()) {
     for (v1::Dependency& dependency : *task.mutable_dependencies()) {
-      // One that is out of order is left for the queue to refuse.
+      // A dependency on a later task is left for the queue to refuse.
       if (static_cast<size_t>(dependency.task()) >= moved_to.size()) dependency.set_task(-1);
       if (dependency.task() >= 0) dependency.set_task(moved_to[dependency.task()]);
     }

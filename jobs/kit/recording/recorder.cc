@@ -37,7 +37,8 @@ absl::StatusOr<std::string> EncodeStill(const Frame& frame, const RecordingSetti
                      {.opaque = !settings.transparent, .software = kSoftware});
   }
   return EncodeExr(
-      Enlarged(frame.tone_mapped.cells.empty() ? frame.texels : FrameOf(frame.tone_mapped).texels, settings.zoom),
+      Enlarged(frame.tone_mapped.cells.empty() ? frame.texels : FrameOf(frame.tone_mapped).texels,
+               settings.zoom),
       settings.transparent, kSoftware);
 }
 
@@ -80,7 +81,7 @@ class EncoderThread {
     std::unique_lock lock(mutex_);
     while (status_.ok() && changed_.wait(lock, stop, [&] { return !queue_.empty(); }) &&
            !stop.stop_requested()) {
-      // It stays in the queue until it is done, for Drain's sake.
+      // A frame stays in the queue until it is encoded, so that Drain waits for it.
       const Frame& frame = queue_.front();
       lock.unlock();
       const absl::Status added = encode(frame);
@@ -154,11 +155,9 @@ absl::Status RecordMovie(Movie& movie, const RecordingSettings& settings, double
 
 std::optional<RecordingSettings> ReadRecording(const v1::Recording& recording, Problems& problems) {
   absl::StatusOr<RecordingSettings> settings = SettingsOf(recording);
-  if (!settings.ok()) {
-    problems.Error("bad-value", {}, MessageOf(settings.status()));
-    return std::nullopt;
-  }
-  return *std::move(settings);
+  if (settings.ok()) return *std::move(settings);
+  problems.Error("bad-value", {}, MessageOf(settings.status()));
+  return std::nullopt;
 }
 
 }  // namespace kiln

@@ -28,7 +28,7 @@ inline Screen ScreenOf(const RecordingSettings& settings) {
   return {{settings.width, settings.height}, settings.fps, settings.transparent};
 }
 
-// Films a movie on the context's device, and reports progress from `done_before` to 1.
+// Draws a movie on the context's device and encodes it. It reports progress from `done_before` to 1.
 absl::Status RecordMovie(Movie& movie, const RecordingSettings& settings, double done_before,
                          Context& context, OutputTree& outputs);
 

@@ -1,3 +1,4 @@
+// Checks a request for a recording, and works out what it will write.
 #pragma once
 
 #include <optional>
@@ -6,6 +7,7 @@
 #include "base/numbered_name.h"
 #include "base/status.h"
 #include "formats/video/video_writer.h"
+#include "jobs/kit/outputs.h"
 
 namespace kiln {
 
@@ -15,7 +17,7 @@ class Recording;
 
 // Browsers slow a GIF right down if its frames last under two hundredths of a second.
 inline constexpr int kMaxGifFps = 50;
-// Where a job that writes other files too keeps its recording.
+// The folder for the recording of a job that writes other files too.
 inline constexpr const char* kRecordingFolder = "recording";
 
 enum class Form { kMp4, kWebm, kGif, kPng, kExr };
@@ -27,7 +29,7 @@ struct RecordingSettings {
   int zoomed_height() const { return height * zoom; }
   bool is_part() const { return part_frames > 0; }
 
-  // Within the output tree.
+  // The folder is within the output tree.
   std::string folder;
   std::string name;
   // Set if `name` stands for a file for each frame.
@@ -52,5 +54,11 @@ struct RecordingSettings {
 
 // Checks a request and fills in its defaults. An error names the flag at fault.
 absl::StatusOr<RecordingSettings> SettingsOf(const v1::Recording& asked);
+
+// Checks the path that was typed for --record, if any, against this machine's folders.
+absl::Status CheckRecordPath(const std::string& typed);
+
+// Returns what a recording writes, within `folder` of the output tree.
+ExpectedOutput OutputOf(const v1::Recording& recording, const std::string& folder = "");
 
 }  // namespace kiln

@@ -105,7 +105,7 @@ class Batch {
       const float taper = std::min(2.0F * (pass_.lifetime - age) / pass_.lifetime, 1.0F);
       for (int i = 0; i < kBatch; i += kLanes) Move(i);
       ReadGround();
-      for (int i = 0; i < kBatch; i += kLanes) Survey(i);
+      for (int i = 0; i < kBatch; i += kLanes) MeasureSlope(i);
       moving = 0;
       for (int i = 0; i < kBatch; i += kLanes) moving += Exchange(i, water * taper * pass_.settings.capacity);
       WriteGround(std::lrint(water * kFlowPerDroplet));
@@ -136,7 +136,7 @@ class Batch {
     speed_.fill(1);
     for (int i = 0; i < kBatch; i += kLanes) FindCorner(i);
     ReadGround();
-    for (int i = 0; i < kBatch; i += kLanes) Survey(i);
+    for (int i = 0; i < kBatch; i += kLanes) MeasureSlope(i);
   }
 
   // Turns the heading downhill, and moves one cell's width along it.
@@ -187,7 +187,7 @@ class Batch {
 
   // Takes the height, the slope and the drop since the last call from what was read. Heights are
   // subtracted as integers, since a float cannot hold them exactly.
-  HWY_INLINE void Survey(int i) {
+  HWY_INLINE void MeasureSlope(int i) {
     Ints north_west, north_east, south_west, south_east;
     hn::LoadInterleaved2(kInt, &above_[2 * i], north_west, north_east);
     hn::LoadInterleaved2(kInt, &below_[2 * i], south_west, south_east);
@@ -287,10 +287,10 @@ class Batch {
   // The height under a droplet is that of the corner to its north-west, plus a rest.
   Column<int32_t> corner_, height_;
   Column<float> height_rest_;
-  // Where it is from that corner, and what its last step lost in height.
+  // The droplet's offset from that corner, and the height that it lost in its last step.
   Column<float> across_, down_, drop_;
   Column<int32_t> load_;
-  // Masks: it will move again, it moved in this step, and it has left the map.
+  // Masks of the droplets that will move again, that moved in this step, and that have left the map.
   Column<int32_t> alive_, wet_, gone_;
   // This step's writes: the cell, a sixteenth of the cut, and the sediment.
   Column<int32_t> cell_, share_, laid_;

@@ -1,7 +1,5 @@
 #include "jobs/terrain/sim/ground.h"
 
-#include <vector>
-
 namespace kiln::terrain {
 namespace {
 

@@ -25,7 +25,7 @@ struct Point {
   glm::vec2 place;
   // Its catchment, as a multiple of a spring's.
   float size;
-  // Indices of points, or -1: the next one down, and the largest of those that feed it.
+  // The indices of the next point downstream, and of the largest point that feeds this one, or -1.
   int down = -1;
   int up = -1;
 };

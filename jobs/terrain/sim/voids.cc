@@ -11,7 +11,7 @@ namespace {
 
 constexpr int kSweeps = 24;
 
-// A cell is void only if all that it covers is.
+// Halves a field by averaging. A new cell is void only if all of the cells that it covers are.
 Field Halve(const Field& field) {
   return Tabulate((field.width + 1) / 2, (field.height + 1) / 2, [&](int x, int y) {
     float sum = 0;

@@ -1,8 +1,10 @@
+// The steps of a check job.
 #pragma once
 
 #include <vector>
 
-#include "jobs/kit/validator.h"
+#include "jobs/kit/job.h"
+#include "kiln/v1/check.pb.h"
 
 namespace kiln::check {
 
@@ -12,5 +14,9 @@ bool IsCommon(const Validator& validator);
 
 // Checks a file that one of those validators claims. Several threads may call it at once.
 void CheckCommonFile(const std::string& path, const InputTree& inputs, Problems& problems);
+
+// Prints which pack wins each key, and the credits of what is drawn. The packs' problems are left for their
+// own tasks.
+absl::Status ReportStack(const v1::CheckTask& task, const InputTree& inputs, Context& context);
 
 }  // namespace kiln::check

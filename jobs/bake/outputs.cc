@@ -1,5 +1,4 @@
-#include "jobs/bake/delivery.h"
-
+// Writes a bake's files.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -14,6 +13,7 @@
 #include "formats/sprite/clip_index.h"
 #include "formats/sprite/writer.h"
 #include "jobs/bake/settings.h"
+#include "jobs/bake/steps.h"
 #include "jobs/kit/handover.h"
 #include "jobs/kit/recording/recorder.h"
 #include "render/bake/preview.h"
@@ -22,11 +22,12 @@
 namespace kiln::bake {
 namespace {
 
-// One that any system takes, and that differs from those in `taken` by more than its case.
+// Returns a folder name for a clip that any system accepts, and that differs from those in `taken` by more
+// than its case.
 std::string FolderFor(const std::string& clip, std::set<std::string>& taken) {
   std::string safe = Printable(clip, 100);
-  std::replace_if(
-      safe.begin(), safe.end(),
+  std::ranges::replace_if(
+      safe,
       [](char letter) { return std::string_view(R"(/\:*?"<>|. )").find(letter) != std::string_view::npos; },
       '_');
   std::string folder = safe;
@@ -36,7 +37,7 @@ std::string FolderFor(const std::string& clip, std::set<std::string>& taken) {
   return folder;
 }
 
-// It repeats even if the clip does not, since a GIF that has stopped is easily taken for a still.
+// Records a clip as a GIF. It loops even if the clip does not, as a stopped GIF is easily taken for a still.
 absl::Status RecordPreview(std::span<const SetMember> steps, double step_seconds, const std::string& path,
                            const std::function<absl::Status()>& on_frame, OutputTree& outputs) {
   const ClipPreview preview(steps);
@@ -73,11 +74,10 @@ absl::Status WriteClips(const std::string& name, std::span<const SetMember> spri
       KILN_RETURN_IF_ERROR(WriteSprite(sprites[clip.first + step],
                                        fmt::format("{}_{}_{:04}", name, folder, step), JoinPath(name, path),
                                        outputs));
-      KILN_RETURN_IF_ERROR(
-          on_progress(static_cast<double>(clip.first + step) / static_cast<double>(sprites.size())));
+      KILN_RETURN_IF_ERROR(on_progress(Fraction(clip.first + step, sprites.size())));
     }
     shown.push_back({clip.name, sprites.subspan(clip.first, clip.count)});
-    const double done = static_cast<double>(clip.first + clip.count) / static_cast<double>(sprites.size());
+    const double done = Fraction(clip.first + clip.count, sprites.size());
     KILN_RETURN_IF_ERROR(RecordPreview(
         shown.back().steps, clip.step_seconds, fmt::format("{}/previews/{}.gif", name, folder),
         [&] { return on_progress(done); }, outputs));
@@ -87,7 +87,8 @@ absl::Status WriteClips(const std::string& name, std::span<const SetMember> spri
   return outputs.Write(JoinPath(name, "clips.json"), ClipIndexJson(name, sprites.front().sprite, index));
 }
 
-// A tag for each clip and facing, or for a still sprite, each facing or variant. Twins follow under "bare_".
+// Returns an atlas tag for each clip and facing, or for each facing or variant of a still sprite. The bare
+// twins' tags follow, and start with "bare_".
 std::vector<AtlasTag> TagsOf(std::span<const SetMember> sprites, std::span<const ClipSteps> clips) {
   const std::array still = {ClipSteps{.loops = true, .step_seconds = 0.1, .count = 1}};
   const Sprite& first = sprites.front().sprite;
@@ -121,9 +122,9 @@ void CheckSpriteName(const std::string& name, const std::string& model, Problems
   problems.Error("bad-name", {model}, fmt::format("\"{}\" cannot name a sprite's folder; rename it", name));
 }
 
-absl::Status Deliver(const v1::BakeTask& task, std::span<const SetMember> sprites,
-                     std::span<const ClipSteps> clips, const ProgressCallback& on_progress,
-                     OutputTree& outputs) {
+absl::Status WriteSprites(const v1::BakeTask& task, std::span<const SetMember> sprites,
+                          std::span<const ClipSteps> clips, const ProgressCallback& on_progress,
+                          OutputTree& outputs) {
   const std::string& name = task.name();
   if (task.settings().atlas()) {
     KILN_RETURN_IF_ERROR(WriteAtlas(TagsOf(sprites, clips), name, JoinPath(name, "atlas"), outputs));
@@ -138,8 +139,8 @@ absl::Status Deliver(const v1::BakeTask& task, std::span<const SetMember> sprite
   return WriteSprite(sprites.front(), name, name, outputs);
 }
 
-absl::Status DeliverContactSheet(const v1::BakeTask& task, const InputTree& inputs, Context& context,
-                                 OutputTree& outputs) {
+absl::Status WriteContactSheet(const v1::BakeTask& task, const InputTree& inputs, Context& context,
+                               OutputTree& outputs) {
   std::vector<BoardPanel> panels;
   double area = 0;
   for (const std::string& name : task.contact_sheet()) {
@@ -149,7 +150,7 @@ absl::Status DeliverContactSheet(const v1::BakeTask& task, const InputTree& inpu
     KILN_RETURN_IF_ERROR(
         context.Advance(0.5 * static_cast<double>(panels.size()) / task.contact_sheet_size()));
   }
-  // All at one zoom, so that the sheet shows whether the set is in proportion.
+  // All have the same zoom, so that the sheet shows whether the sprites are in proportion.
   const int zoom = std::clamp(static_cast<int>(std::sqrt(900'000 / area)), 1, 3);
   for (BoardPanel& panel : panels) panel.zoom = zoom;
   const int width = std::max(1400, static_cast<int>(std::sqrt(3 * area)));

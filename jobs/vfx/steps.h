@@ -1,3 +1,4 @@
+// The steps of a vfx job.
 #pragma once
 
 #include "jobs/kit/job.h"
@@ -5,8 +6,11 @@
 
 namespace kiln::vfx {
 
-// `kiln vfx --sheet`: bakes the effect, and writes it under its key.
+// Bakes the effect into a sheet that is named after its key, for `kiln vfx --sheet`.
 absl::Status WriteEffectSheet(const std::string& key, const Vignette& vignette, std::optional<double> fps,
                               const StageOptions& setting, Context& context, OutputTree& outputs);
+
+// Returns the validators of effects files and character tables.
+std::vector<Validator> Validators();
 
 }  // namespace kiln::vfx

@@ -1,4 +1,4 @@
-#include "jobs/forecast.h"
+#include "jobs/planned_outputs.h"
 
 #include <algorithm>
 
@@ -6,25 +6,23 @@
 #include "base/tree_path.h"
 #include "formats/document/json_formats.h"
 #include "formats/model/outline.h"
-#include "formats/references.h"
 #include "jobs/kit/job.h"
 
 namespace kiln {
 namespace {
 
-bool HasFormat(const std::string& file, bool (*is_of_format)(const Candidate&), const InputTree& inputs) {
-  Problems ignored;
-  return HasEnding(file, ".json") &&
-         is_of_format(ParsedCandidate(file, inputs.Read(file, ignored).value_or("")));
+bool HoldsBakeManifest(const std::string& file, const InputTree& inputs) {
+  return HasEnding(file, ".json") && IsBakeManifest(ParsedCandidate(file, Peek(file, inputs)));
 }
 
-// Unlike a tree path it may start with "..", as the tree need not reach up to what does not exist yet.
+// Follows a reference in the file `from`. Unlike a tree path, the result may start with "..", since the tree
+// need not reach up to a file that does not exist yet.
 Path Located(const std::string& from, std::string_view reference) {
   const Path path = (Path(FolderOf(from)) / WithForwardSlashes(reference) / "").lexically_normal();
   return path == "." ? Path() : path.parent_path();
 }
 
-// Whether one of two paths, either of which may be a glob, can be the other or lie within it.
+// Returns whether one path can be the other or lie within it. Either may be a glob.
 bool MayOverlap(const Path& a, const Path& b) {
   auto in_a = a.begin();
   auto in_b = b.begin();
@@ -36,8 +34,8 @@ bool MayOverlap(const Path& a, const Path& b) {
   return (in_a == a.end() || *in_a != "..") && (in_b == b.end() || *in_b != "..");
 }
 
-// The files that a job will write, as globs from its batch's folder, or the folders whose content cannot be
-// told.
+// Returns globs of the files that a job will write, from its batch's folder. Where their names cannot be
+// foreseen, it returns their folder.
 std::vector<std::string> OutputsOf(const BatchJob& job) {
   std::vector<std::string> outputs = job.option_outputs;
   if (const std::string folder = FlagValue(job.arguments, "--sheet"); !folder.empty()) {
@@ -61,7 +59,7 @@ std::vector<std::string> OutputsOf(const BatchJob& job) {
   return outputs;
 }
 
-// Whether a kind of job writes files of that sort. A job's folder may also hold the project's own files.
+// Returns whether this kind writes files of that type. Its folder may also hold the project's own files.
 bool MayWrite(const std::string& kind, const std::string& file) {
   if (HasModelExtension(file)) return kind == "views" || kind == "town";
   if (HasEnding(file, ".json"))
@@ -69,19 +67,17 @@ bool MayWrite(const std::string& kind, const std::string& file) {
   return true;
 }
 
-std::vector<std::string> NeedsOfManifest(const std::string& manifest, const InputTree& inputs) {
-  std::vector<std::string> files = {manifest};
-  const Validator* validator = FindClaim(manifest, inputs).validator;
-  if (validator == nullptr || validator->list_usages == nullptr) return files;
-  for (const Usage& usage : validator->list_usages(manifest, inputs)) files.push_back(usage.model);
-  return files;
+// Returns the sprites that a bake.json makes, with their models, or none if the file is something else.
+std::vector<Usage> BakesOf(const std::string& file, const InputTree& inputs) {
+  const Validator* validator = HoldsBakeManifest(file, inputs) ? FindClaim(file, inputs).validator : nullptr;
+  if (validator == nullptr || validator->list_usages == nullptr) return {};
+  return validator->list_usages(file, inputs);
 }
 
 }  // namespace
 
 std::vector<BatchJob> JobsOfBatch(const std::string& path, const InputTree& inputs) {
-  Problems ignored;
-  const ParsedCandidate batch(path, inputs.Read(path, ignored).value_or(""));
+  const ParsedCandidate batch(path, Peek(path, inputs));
   return batch.root && IsBatch(batch) ? ReadBatch(*batch.root, AllKinds()) : std::vector<BatchJob>();
 }
 
@@ -92,15 +88,14 @@ std::vector<std::string> FilesAt(const std::string& batch, const std::string& gl
   return files;
 }
 
-std::vector<std::string> Forecast::FilesFor(const std::string& path, const InputTree& inputs) {
+std::vector<std::string> PlannedOutputs::FilesFor(const std::string& path, const InputTree& inputs) {
   std::vector<std::string> files;
   const auto add = [&](const std::string& file) {
-    const std::vector<std::string> needs =
-        HasFormat(file, IsBakeManifest, inputs) ? NeedsOfManifest(file, inputs) : std::vector{file};
-    files.insert(files.end(), needs.begin(), needs.end());
+    files.push_back(file);
+    for (const Usage& usage : BakesOf(file, inputs)) files.push_back(usage.model);
   };
   for (const std::string& file : inputs.Match(path, "*.json")) {
-    if (HasFormat(file, IsBakeManifest, inputs)) add(file);
+    if (HoldsBakeManifest(file, inputs)) add(file);
     for (const BatchJob& job : JobsOfBatch(file, inputs)) {
       files.push_back(file);
       for (const BatchJob::Input& input : job.kind == "bake" ? job.inputs : std::vector<BatchJob::Input>())
@@ -110,7 +105,8 @@ std::vector<std::string> Forecast::FilesFor(const std::string& path, const Input
   return files;
 }
 
-Forecast::Forecast(const std::string& path, const InputTree& inputs) : path_(path), inputs_(inputs) {
+PlannedOutputs::PlannedOutputs(const std::string& path, const InputTree& inputs)
+    : path_(path), inputs_(inputs) {
   for (const std::string& file : inputs.FilesBelow("")) {
     if (!HasEnding(file, ".json")) continue;
     if (FolderOf(file) == FolderOf(path)) AddSprites(file);
@@ -118,14 +114,11 @@ Forecast::Forecast(const std::string& path, const InputTree& inputs) : path_(pat
   }
 }
 
-void Forecast::AddSprites(const std::string& manifest) {
-  if (!HasFormat(manifest, IsBakeManifest, inputs_)) return;
-  const Validator* validator = FindClaim(manifest, inputs_).validator;
-  if (validator->list_usages == nullptr) return;
-  for (const Usage& usage : validator->list_usages(manifest, inputs_)) sprites_.insert(usage.sprite);
+void PlannedOutputs::AddSprites(const std::string& manifest) {
+  for (const Usage& usage : BakesOf(manifest, inputs_)) sprites_.insert(usage.sprite);
 }
 
-void Forecast::AddSprites(const PlannedJob& planned) {
+void PlannedOutputs::AddSprites(const PlannedJob& planned) {
   if (planned.job.kind != "bake") return;
   const std::string name = FlagValue(planned.job.arguments, "--name");
   for (const BatchJob::Input& input : planned.job.inputs) {
@@ -142,7 +135,7 @@ void Forecast::AddSprites(const PlannedJob& planned) {
   }
 }
 
-bool Forecast::Makes(std::string_view reference, std::string_view asker) const {
+bool PlannedOutputs::WillWrite(std::string_view reference, std::string_view asker) const {
   const Path wanted = Located(path_, reference);
   return std::ranges::any_of(jobs_, [&](const PlannedJob& planned) {
     const auto holds = [&](const std::string& output) {
@@ -153,9 +146,9 @@ bool Forecast::Makes(std::string_view reference, std::string_view asker) const {
   });
 }
 
-bool Forecast::Bakes(const std::string& sprite) const { return sprites_.contains(sprite); }
+bool PlannedOutputs::WillBake(const std::string& sprite) const { return sprites_.contains(sprite); }
 
-std::vector<std::string> Forecast::FoldersFor(std::string_view flag) const {
+std::vector<std::string> PlannedOutputs::FoldersFor(std::string_view flag) const {
   std::vector<std::string> folders;
   for (const PlannedJob& planned : jobs_) {
     const std::string folder = FlagValue(planned.job.arguments, flag);
