@@ -8,8 +8,7 @@
 
 namespace kiln {
 
-// Computes an unkeyed BLAKE3 hash, after O'Connor, Aumasson, Neves and Wilcox-O'Hearn, "BLAKE3: one function,
-// fast everywhere".
+// Computes an unkeyed hash, after O'Connor and others, "BLAKE3: one function, fast everywhere".
 class Blake3 {
  public:
   using Words = std::array<uint32_t, 8>;

@@ -64,12 +64,10 @@ absl::Status SyncFolder(const Path& folder);
 // Takes an exclusive lock that ends with the descriptor or the process. AlreadyExists if another holds it.
 absl::StatusOr<Descriptor> LockExclusively(const Path& path);
 
-// Waits for an exclusive lock on a folder, without writing in it. On a file system that has no locks, it
-// returns at once.
+// Waits for an exclusive lock, without writing in the folder. Returns at once if locks are unsupported.
 Descriptor LockFolder(const Path& folder);
 
-// A file that appears whole or not at all. It is written under a temporary name, and removed unless Commit
-// gives it its final one.
+// A file that appears whole or not at all. It has a temporary name until Commit, and is otherwise removed.
 class PendingFile {
  public:
   // `folder` must exist, on the same file system as the final path.

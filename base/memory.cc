@@ -2,8 +2,6 @@
 
 #include <sys/mman.h>
 
-#include <memory>
-
 namespace kiln {
 
 void PreferHugePages(void* block, size_t bytes) {

@@ -11,8 +11,7 @@ void WithThreads(int threads, const std::function<void()>& work);
 // Calls `body` with each number from 0 up to `count`, in any order and on any thread.
 void ParallelFor(int count, const std::function<void(int)>& body);
 
-// Like ParallelFor, but calls `body` once for each run of `length` numbers, so that it can reuse its buffers.
-// The last run may be shorter.
+// Like ParallelFor, but `body` gets runs of `length` numbers (the last may be short), to reuse its buffers.
 void ParallelRuns(int count, int length, const std::function<void(int begin, int end)>& body);
 
 }  // namespace kiln

@@ -32,8 +32,7 @@ inline absl::Status Require(bool holds, const std::string& complaint) {
 // Returns InvalidArgument unless a flag's value is in the range. NaN is out of every range.
 absl::Status RequireRange(std::string_view flag, double value, double min, double max);
 
-// Returns the status's message. Debian's Abseil gives it as a string_view of its own, which the standard
-// library and fmt do not accept.
+// Debian's Abseil gives the message as its own string_view, which the standard library and fmt do not accept.
 inline std::string MessageOf(const absl::Status& status) {
   return {status.message().data(), status.message().size()};
 }

@@ -28,8 +28,7 @@ std::string_view AsBytes(const auto& values) {
   return {reinterpret_cast<const char*>(values.data()), std::span(values).size_bytes()};
 }
 
-// Removes the text up to and including the first `separator`, and returns what came before that. If there is
-// no separator, it takes everything.
+// Removes the text through the first `separator` and returns what preceded it. With no separator, takes all.
 inline std::string_view TakeUntil(char separator, std::string_view& text) {
   const std::string_view part = text.substr(0, text.find(separator));
   text.remove_prefix(std::min(part.size() + 1, text.size()));

@@ -1,7 +1,6 @@
 #include "formats/references.h"
 
 #include <algorithm>
-#include <cstring>
 #include <mutex>
 #include <sstream>
 

@@ -1,6 +1,5 @@
-// How a path that is written in one file leads to another file. The client follows references on the user's
-// disk to learn what to send, and the job follows them again among what was sent. Both use NameTree, so they
-// agree.
+// How a path written in one file leads to another. The client follows references on the user's disk to learn
+// what to send, and the job follows them again among what was sent. Both use NameTree, so they agree.
 #pragma once
 
 #include <functional>
@@ -53,8 +52,7 @@ class NameTree {
   virtual bool Exists(const std::string& path) const = 0;
   // Returns the names of the folder's own files and folders.
   virtual std::vector<std::string> ListNames(const std::string& folder) const = 0;
-  // Returns paths from `folder` to its files. It may leave out hidden ones, and those over `depth` folders
-  // down.
+  // Returns paths from `folder` to its files. It may omit hidden ones, and those over `depth` folders down.
   virtual std::vector<std::string> ListFiles(const std::string& folder, size_t depth) const = 0;
 
   std::optional<Found> Find(const std::string& folder, const std::string& relative) const;

@@ -1,5 +1,4 @@
-// The files that a task reads and writes, which are all that it sees of the disk. Paths are tree paths
-// (base/tree_path.h), never the host's.
+// A task sees only these files, which it reads and writes by tree path (base/tree_path.h), never the host's.
 #pragma once
 
 #include <cstdint>
@@ -29,8 +28,7 @@ class InputTree : public NameTree {
     uint64_t size = 0;
     // Why the submitter could not send the file, such as "is a folder". It is "" for a file that was sent.
     std::string unavailable;
-    // For a file that is stored inside another, this returns its content. An error's message is shown as it
-    // is.
+    // Returns the content of a file that is stored inside another. An error's message is shown as it is.
     std::function<absl::StatusOr<std::string>()> extract;
   };
 
@@ -52,8 +50,7 @@ class InputTree : public NameTree {
   // Returns the file that `reference`, written in the file `from`, means.
   std::optional<Resolved> Resolve(const std::string& from, std::string_view reference) const;
 
-  // Returns the files that a glob in `from` matches. A reference with no wildcards gives one path, even if
-  // the file is missing.
+  // Returns the files that a glob in `from` matches. Without wildcards it gives one path, even if missing.
   std::vector<std::string> Match(const std::string& from, std::string_view reference) const;
 
   // Returns the path of the file in `folder` that has this name in any letter case, or "".
@@ -67,8 +64,7 @@ class InputTree : public NameTree {
   std::optional<std::string> Read(const std::string& path, Problems& problems) const;
   std::optional<std::string> ReadReference(const Place& from, std::string_view reference,
                                            Problems& problems) const;
-  // Opens a file that is too large to hold in memory. Its digest is not checked, so its format should have
-  // its own.
+  // Opens a file too large to hold in memory. Its digest is not checked, so its format should have its own.
   std::optional<Descriptor> Open(const std::string& path, Problems& problems) const;
 
   // These return a field of the file's Entry, or "" or 0 if the file is missing.
@@ -114,13 +110,11 @@ class OutputTree {
     return bytes.ok() ? Write(path, *bytes) : bytes.status();
   }
 
-  // To write a file that is too large to hold in memory, call Begin, append to the file, and pass it to
-  // Adopt.
+  // To write a file too large to hold in memory, call Begin, append to the file, and pass it to Adopt.
   absl::StatusOr<PendingFile> Begin() const { return PendingFile::Create(folder_); }
   absl::Status Adopt(const std::string& path, PendingFile file);
 
-  // Asks for the file that is delivered at this path to be removed. It must be one of the plan's replaceable
-  // inputs.
+  // Asks for the file delivered at `path` to be removed. It must be one of the plan's replaceable inputs.
   void Remove(const std::string& path) { removals_.push_back(path); }
 
   const std::map<std::string, Entry>& entries() const { return entries_; }

@@ -17,8 +17,7 @@ struct BlockLine {
   std::array<uint8_t, kBlockTexels> steps;
 };
 
-// Says whether each endpoint has a parity bit (a P-bit, the lowest bit of all its channels), or both share
-// one.
+// Whether each endpoint has a parity bit (a P-bit, the lowest bit of all its channels), or both share one.
 enum class Parity { kNone, kShared, kEach };
 
 struct LineFormat {

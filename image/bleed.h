@@ -8,9 +8,8 @@ namespace kiln {
 // that filtering brings no stray colour into an edge. Alpha stays as it is.
 void BleedColor(Image& picture, int least_kept);
 
-// Spreads colour by just one texel: each clear texel takes that of the first neighbour, in reading order,
-// that is not clear. That is enough for an atlas without mipmaps. The picture's outermost texels must be
-// clear.
+// Spreads colour by one texel, which is enough for an atlas without mipmaps. Each clear texel takes that of
+// its first neighbour, in reading order, that is not clear. The picture's outermost texels must be clear.
 void PadEdges(Image& picture);
 
 }  // namespace kiln

@@ -184,8 +184,7 @@ class Fitter {
     return ends;
   }
 
-  // Picks the nearest codes whose lowest bit is `parity`, or any codes if that is negative. Returns their
-  // error.
+  // Picks the nearest codes whose lowest bit is `parity`, or any if that is negative. Returns their error.
   Vector QuantizeEnd(const Color& wanted, int parity, Color& codes, Color& color) const {
     const auto last = static_cast<float>((1 << format_.end_bits) - 1);
     // A code's top bits are repeated below it.

@@ -20,8 +20,7 @@ inline uint8_t ToLevel(float value) {
 // Returns an 8-bit level as a value in 0..1.
 inline float ShareOf(uint8_t level) { return static_cast<float>(level) * (1.0F / 255); }
 
-// Converts between sRGB and linear light by lookup. It is inline because it runs for every texel of every
-// frame.
+// Converts between sRGB and linear light by lookup. It is inline, as it runs for every texel of every frame.
 class SrgbTables {
  public:
   SrgbTables();

@@ -73,8 +73,7 @@ std::array<double, 257> SharesFrom(const Image& picture) {
   return shares;
 }
 
-// Returns the alpha cutoff that would keep about `wanted` of a level. It lies midway between two of its
-// alphas.
+// Returns the cutoff that would keep about `wanted` of a level. It lies midway between two of its alphas.
 double CutFor(const Image& level, double wanted, int least_kept) {
   const std::array<double, 257> shares = SharesFrom(level);
   int lowest = 1;

@@ -22,8 +22,7 @@ enum class TextureUse {
 // Shrinks a picture with a box filter. Neither side may grow.
 Image Downsampled(const Image& picture, int width, int height, TextureUse use);
 
-// Returns every level from the picture itself down to 1x1. Kiln makes them, and not the driver, so that all
-// renderers agree.
+// Returns every level from the picture down to 1x1. Kiln makes them, not the driver, so all renderers agree.
 std::vector<Image> BuildMipmaps(Image picture, TextureUse use);
 
 // Scales the alpha of each smaller level so that about the same fraction of it passes an alpha test at

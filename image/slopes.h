@@ -7,8 +7,7 @@
 
 namespace kiln {
 
-// The slopes, as rise over run, along one row of a heightmap that is at least 2x2. They are central
-// differences, and one-sided at the edges.
+// Rise over run along a row of a heightmap of at least 2x2, by central differences (one-sided at the edges).
 struct RowSlopes {
   RowSlopes(const Grid<float>& heights, float cell, int y) : east(heights.width), south(heights.width) {
     const int last = heights.width - 1;

@@ -18,8 +18,7 @@
 namespace kiln {
 namespace {
 
-// Returns the value of an option's key, which may also be spelled as its flag is, with hyphens or
-// underscores.
+// Returns the value of an option's key, which may also be spelled like its flag, with hyphens or underscores.
 JsonNode ValueOf(const OptionField& option, const JsonNode& options) {
   const std::string hyphenated = option.flag().substr(2);
   std::string underscored = hyphenated;

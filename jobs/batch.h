@@ -1,5 +1,4 @@
-// batch.json: named jobs of any kind, as command lines that wait for each other. docs/batches.md has the
-// format.
+// A batch.json holds named jobs of any kind, as command lines that wait for each other. See docs/batches.md.
 #pragma once
 
 #include <set>
@@ -50,8 +49,7 @@ std::vector<BatchJob::Input> PathsReadBy(const BatchJob& job);
 // Returns the path with a star for {each}, and for a sequence's number.
 std::string AsGlob(std::string path);
 
-// Returns the jobs in the file's order, with other jobs' folders filled in. If it adds an error, the jobs
-// must not be run.
+// Returns the jobs in the file's order, with other jobs' folders filled in. Do not run them after an error.
 std::vector<BatchJob> ReadBatch(const JsonNode& root, const std::vector<JobKind>& kinds);
 
 }  // namespace kiln

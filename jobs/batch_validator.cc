@@ -52,8 +52,7 @@ std::vector<std::string> ListBatchNeeds(const std::string& path, const InputTree
   return files;
 }
 
-// Returns the manifests that the batch's jobs read. A job with --source-file overrides its manifest, so that
-// one is left out.
+// Returns the manifests that the batch's jobs read, except those that a job overrides with --source-file.
 std::vector<std::string> ListManifests(const std::string& path, const InputTree& inputs) {
   std::vector<std::string> manifests;
   for (const BatchJob& job : JobsOfBatch(path, inputs)) {

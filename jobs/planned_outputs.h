@@ -18,12 +18,10 @@ class PlannedOutputs {
   // among its inputs in order to construct this class.
   static std::vector<std::string> FilesFor(const std::string& path, const InputTree& inputs);
 
-  // Reads the bake.json files beside `path`, and every batch among the inputs. It reports no problems, since
-  // those files have checks of their own.
+  // Reads each bake.json beside `path` and every input batch. Their problems are left to their own checks.
   PlannedOutputs(const std::string& path, const InputTree& inputs);
 
-  // Returns whether some job will write what a reference or glob in `path` names. The job named `asker` does
-  // not count.
+  // Returns whether a job other than `asker` will write what a reference or glob in `path` names.
   bool WillWrite(std::string_view reference, std::string_view asker = "") const;
   // Returns whether a sprite of this name will be baked, in whatever folder.
   bool WillBake(const std::string& sprite) const;

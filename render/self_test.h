@@ -4,8 +4,7 @@
 
 namespace kiln {
 
-// Draws a picture whose content is known, and fails if the device got it wrong. A driver can open and still
-// not draw.
+// Draws a known picture, and fails if the device got it wrong. A driver can open and still not draw.
 absl::Status DrawTestPicture(gl::Device& device);
 
 }  // namespace kiln

@@ -35,8 +35,7 @@ bool Tiles(const Image& picture) {
   return !HasSeam(across, picture.height) && !HasSeam(down, picture.width);
 }
 
-// Most texels are unit vectors that point out, and on the whole they do not lean. Blue may also be left
-// blank.
+// Most texels are unit vectors that point out, and on the whole they do not lean. Blue may also be blank.
 bool HoldsNormals(const Image& picture) {
   const bool is_blue_blank = std::ranges::all_of(picture.cells, [](Rgba texel) { return texel.b == 0; });
   glm::dvec2 lean(0);
@@ -100,8 +99,7 @@ struct SheetGrid {
   bool IsEven() const { return sheet->size % tiles == glm::ivec2(0); }
   glm::ivec2 TileSize() const { return sheet->size / tiles; }
 
-  // Bakers give a tile the quad's shape, a square's, or one between. Returns by what factor it is outside
-  // those.
+  // Bakers give a tile the quad's shape, a square's, or one between. Returns the factor by which it misses.
   double Misfit(double quad_aspect) const {
     const double aspect = static_cast<double>(TileSize().x) / TileSize().y;
     return std::max({1.0, aspect / std::max(quad_aspect, 1.0), std::min(quad_aspect, 1.0) / aspect});
@@ -131,8 +129,7 @@ std::optional<SheetGrid> BestGrid(const std::vector<SheetGrid>& grids, double qu
   return best;
 }
 
-// Returns the advice for a sheet that no number of columns fits, which means that the number of views is
-// wrong.
+// Returns the advice for a sheet that no number of columns fits, which means its number of views is wrong.
 std::string AdviceOnViews(const SheetGrid& given, double quad_aspect) {
   const int columns = given.tiles.x;
   std::vector<SheetGrid> grids;
@@ -143,8 +140,7 @@ std::string AdviceOnViews(const SheetGrid& given, double quad_aspect) {
   return fmt::format("if its last row is full, it looks like views = {}", best->tiles.y * columns);
 }
 
-// A sheet of 8 by 2 views divides just as evenly into 4 by 4, so its shape and its gaps must tell which it
-// is.
+// A sheet of 8 by 2 views divides just as evenly into 4 by 4, so its shape and gaps must tell which it is.
 void AdviseOnColumns(const Level& level, const SheetGrid& given, double quad_aspect, const std::string& path,
                      Problems& problems) {
   std::vector<SheetGrid> grids;

@@ -1,5 +1,4 @@
-// The Asheron's Call container that a packed art pack is: numbered records in chains of blocks, under a
-// B-tree.
+// A packed art pack is an Asheron's Call container: numbered records in chains of blocks, under a B-tree.
 #pragma once
 
 #include <cstdint>
@@ -48,8 +47,7 @@ class ContainerWriter {
   uint64_t written_;
 };
 
-// Reads records by id. Nothing in the file is trusted. An error's message completes "the file ..." or "the
-// record ...".
+// Reads an untrusted file's records by id. An error's message completes "the file ..." or "the record ...".
 class ContainerReader {
  public:
   static absl::StatusOr<ContainerReader> Open(Descriptor file);

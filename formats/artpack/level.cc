@@ -43,8 +43,7 @@ class Inspector {
     return facts_;
   }
 
-  // Returns the accessors that the client always reads, but that Kiln's reader skips when it loads no
-  // pictures.
+  // Returns the accessors that the client always reads, but Kiln's reader skips when it loads no pictures.
   std::vector<int> PictureAccessors() const { return {picture_accessors_.begin(), picture_accessors_.end()}; }
 
  private:

@@ -65,8 +65,7 @@ struct Entry {
   // The manifest's table that the entry is in, such as "model" or "terrain".
   std::string table;
   std::vector<Target> targets;
-  // The palettes, light's place or solid's colour that the entry is limited to. If this is empty, it has no
-  // limit.
+  // The palettes, light's place or solid's colour that the entry is limited to. Empty means no limit.
   std::set<std::string> scope;
   // False for `draws_on = "none"`.
   bool is_drawn = true;

@@ -43,8 +43,7 @@ struct OpenedPack {
   std::map<std::string, PictureFacts> pictures;
 };
 
-// `path` names a manifest or a packed file. What is wrong with the pack is in the result, so this fails
-// only if `progress` does.
+// `path` is a manifest or packed file. The pack's faults go in the result, so only `progress` can fail this.
 absl::StatusOr<OpenedPack> OpenPack(const InputTree& inputs, const std::string& path, int threads,
                                     const ProgressCallback& progress);
 

@@ -30,11 +30,9 @@ struct Contents {
   std::vector<Record> records;
 };
 
-// Returns the size of the file that WritePackedFile would write. Both need only each record's kind, key and
-// size.
+// Returns the size that WritePackedFile would write. Both need only each record's kind, key and size.
 uint64_t PackedSize(const Contents& contents);
-// Writes a packed file to `sink`. `load` returns the bytes of the record with that index, and only one is in
-// memory at a time.
+// `load` returns the bytes of the record with that index. Only one record is in memory at a time.
 absl::Status WritePackedFile(Contents contents,
                              const std::function<absl::StatusOr<std::string>(size_t)>& load,
                              const ChunkSink& sink);
@@ -51,8 +49,7 @@ class PackedFile {
   // An error's message names the record, and is fit to show.
   absl::StatusOr<std::string> Read(const Record& record) const;
 
-  // Reads every record, and refuses the pack for each that is damaged. `advance` is called often, and its
-  // error is passed on.
+  // Reads every record, refusing the pack for each damaged one. Calls `advance` often, and returns its error.
   absl::Status Verify(const std::function<absl::Status()>& advance, Problems& problems) const;
 
  private:

@@ -20,8 +20,7 @@ glm::ivec2 MadeSize(const Recipe& recipe, glm::ivec2 source, int ground_side);
 // Returns the length of the record that MakeRecord would make. `size` comes from MadeSize.
 uint64_t RecordBytes(const Recipe& recipe, glm::ivec2 size);
 
-// Makes a record. `sources` are indexed by SurfaceMap, and empty where the recipe has no path. The only error
-// is `on_progress`'s.
+// `sources` are indexed by SurfaceMap, and empty where the recipe has no path. Only `on_progress` can fail.
 absl::StatusOr<std::string> MakeRecord(const Recipe& recipe, std::array<Image, kSurfaceMaps> sources,
                                        glm::ivec2 size, const ProgressCallback& on_progress);
 

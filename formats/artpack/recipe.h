@@ -35,8 +35,7 @@ struct Recipe {
   float damp = 0;
 };
 
-// Returns the recipes of the records that hold an entry's maps, for every client that reads it. The second
-// form's is last.
+// Returns the recipes for an entry's maps, for every client that reads it. The second form's comes last.
 std::vector<Recipe> RecipesOfMaps(const SurfaceEntry& surface);
 
 // Returns the maps of a kind of record, in the order in which its key names them and the client reads them.

@@ -12,8 +12,7 @@ namespace kiln::art {
 // Returns whether that file of the tree is a manifest or a packed file.
 bool IsPackPath(const InputTree& inputs, const std::string& path);
 
-// Returns the manifest or the packed file that a user's path means. Returns "" if the path is neither, nor a
-// folder with a manifest.
+// Returns the manifest or packed file that a user's path names, or the manifest of its folder, or else "".
 std::string FindPack(const InputTree& inputs, const std::string& path);
 
 // Returns the files that a task needs in order to open that pack.
@@ -21,13 +20,11 @@ std::vector<std::string> FilesOfPack(const InputTree& inputs, const std::string&
 
 class PackSource {
  public:
-  // `path` names a manifest or a packed file. Returns null, and refuses the pack, if a packed file does not
-  // open.
+  // `path` names a manifest or a packed file. If the latter does not open, refuses the pack and returns null.
   static std::unique_ptr<PackSource> Open(const InputTree& inputs, const std::string& path,
                                           Problems& problems);
 
-  // Returns the tree that holds the pack. A packed file appears in it as a folder, in which each record's
-  // first picture is a PNG again.
+  // In this tree, a packed file appears as a folder, in which each record's first picture is a PNG again.
   const InputTree& tree() const { return unpacked_ ? *unpacked_ : inputs_; }
   // Returns the pack's folder within that tree.
   const std::string& folder() const { return folder_; }

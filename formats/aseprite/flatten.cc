@@ -33,8 +33,7 @@ class Flattener {
            (layers_[layer].is_visible && !layers_[layer].is_reference && IsShown(layers_[layer].parent));
   }
 
-  // Returns the layers to draw for a group, from the back. Unless groups are composed, all count as the
-  // root's.
+  // Returns a group's layers to draw, from the back. Unless groups are composed, all count as the root's.
   std::vector<int> DrawingOrder(int group) const {
     // Hidden layers count too when a z-index moves a cel, and nothing moves behind the background.
     std::vector<std::tuple<bool, int, int, int>> ranks;

@@ -4,8 +4,7 @@
 
 namespace kiln::aseprite {
 
-// Draws a frame's visible layers as Aseprite's editor does. The caller checks that the canvas is not too
-// large.
+// Draws a frame's visible layers as Aseprite's editor does. The caller must limit the canvas's size.
 Image FlattenFrame(const Document& document, int frame);
 
 // Returns an upper bound on the texels that flattening every frame would blend.

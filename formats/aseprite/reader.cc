@@ -56,8 +56,7 @@ int TakeCoordinate(ByteReader& chunk) { return std::clamp(chunk.Read<int32_t>(),
 
 std::string TakeText(ByteReader& chunk) { return std::string(chunk.Take(chunk.Uint16())); }
 
-// Takes a frame or a chunk, which starts with a size that counts itself. A size below 4 wraps round, and
-// fails.
+// Takes a frame or chunk, which starts with a size that counts itself. A size below 4 wraps round and fails.
 ByteReader TakeBlock(ByteReader& parent) { return ByteReader(parent.Take(size_t{parent.Uint32()} - 4)); }
 
 class FileReader {

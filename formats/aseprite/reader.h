@@ -9,9 +9,8 @@
 
 namespace kiln::aseprite {
 
-// Reads a .aseprite or .ase file. `bytes` is not trusted. Returns nothing after an error, which names the
-// byte. In the result, every cel suits its layer, every tilemap has its tileset, and every tag lies within
-// the frames.
+// Reads an untrusted .aseprite or .ase file. Returns nothing after an error, which names the byte. In the
+// result, every cel suits its layer, every tilemap has its tileset, and every tag lies within the frames.
 std::optional<Document> ReadDocument(std::string_view bytes, const std::string& file, Problems& problems);
 
 }  // namespace kiln::aseprite

@@ -120,8 +120,7 @@ class Export {
   }
 
  private:
-  // The source "Sprite Grid" cuts each frame into cells. Returns the frames of each, or else all frames as
-  // one.
+  // The source "Sprite Grid" cuts frames into cells. Returns each cell's frames, or else all frames as one.
   std::vector<std::vector<int>> GridCells() const {
     std::map<std::pair<int, int>, std::vector<int>> by_place;
     for (int i = 0; i < std::ssize(frames_); ++i)

@@ -5,8 +5,7 @@
 
 namespace kiln::atlas {
 
-// Returns an animation for each exported tag and each layer that was split. Their pictures are indices into
-// `frames`, which must not be empty.
+// Returns an animation per exported tag and split layer. Their pictures index `frames`, which can't be empty.
 std::vector<Animation> ExportedAnimations(std::span<const PackedFrame> frames, const JsonNode& root,
                                           Problems& problems);
 

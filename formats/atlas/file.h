@@ -19,8 +19,7 @@ struct Page {
   JsonNode size;
 };
 
-// Lists the pages of the JSON at the path `file`. A page that names no picture uses the PNG of the JSON's own
-// name.
+// Lists the pages of the JSON at `file`. A page that names no picture uses the PNG of the JSON's own name.
 std::vector<Page> PagesOf(const JsonNode& root, const std::string& file);
 
 // Warns if the page's picture has another size than the JSON says.

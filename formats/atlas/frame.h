@@ -34,8 +34,7 @@ PackedFrame ReadFrame(const JsonNode& node, std::string_view name, size_t page);
 // TexturePacker's "Crop, keep position" and Aseprite's "Sprite Grid" do that.
 bool IsCroppedInPlace(const PackedFrame& frame);
 
-// Returns an animation's frame that shows `frames[index]`. If the atlas `is_timed`, a frame with no time of
-// its own lasts a tenth of a second.
+// Returns a frame showing `frames[index]`. If the atlas `is_timed`, a frame with no time lasts 0.1 seconds.
 AnimationFrame AnimationFrameOf(std::span<const PackedFrame> frames, int index, bool is_timed);
 
 // Places an animation's frames by their pivots, given that each `picture` is an index into `frames`.

@@ -25,8 +25,7 @@ void SetNumber(std::string_view digits, ItemName& item) {
   item.is_padded = digits.size() > 1 && digits[0] == '0';
 }
 
-// Returns where `word` last stands in `text` with no letter against it. A number would be taken for a
-// frame's.
+// Returns where `word` last stands in `text` with no letter beside it. A number would be taken for a frame's.
 size_t FindWord(std::string_view text, std::string_view word) {
   if (word.find_first_not_of(kDigits) == std::string_view::npos) return std::string_view::npos;
   size_t at = text.rfind(word);
@@ -72,8 +71,7 @@ std::string WordsOf(std::string_view text) {
   return words.substr(0, words.find_last_not_of('_') + 1);
 }
 
-// Returns the tag of this name or, failing that, the shortest that holds it, since "Item Tagname" may add to
-// it.
+// Returns the tag of this name, or else the shortest that contains it, since "Item Tagname" may add to it.
 int FindTag(std::string_view name, Tags tags) {
   int best = kNoTag;
   for (int i = 0; i < std::ssize(tags); ++i) {

@@ -24,8 +24,7 @@ struct Atlas {
   std::vector<std::unique_ptr<JsonDocument>> documents;
 };
 
-// Reads the JSON of Aseprite or TexturePacker at `path`, and the other packs that it names. After an error,
-// it returns what it could read.
+// Reads Aseprite or TexturePacker JSON and the packs it names. After an error, returns what it could read.
 Atlas ReadAtlas(const std::string& path, const InputTree& inputs, Problems& problems);
 
 // Returns `path`, and the atlas's other files that the tree has.

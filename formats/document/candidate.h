@@ -19,7 +19,7 @@ struct Candidate {
   }
 
   std::string path;
-  // These two are set if the file is a JSON object. The keys leave out "$schema".
+  // `root` is set for any valid JSON. `keys` has the keys of a root that is an object, except "$schema".
   std::vector<std::string_view> keys;
   std::optional<JsonNode> root;
 };

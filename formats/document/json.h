@@ -1,5 +1,4 @@
-// The one reader of JSON and TOML. It checks each value as it is read, and notes which keys were read, so
-// that it can warn of the others.
+// The one reader of JSON and TOML. It checks each value as it is read, and can warn of keys that were not.
 #pragma once
 
 #include <cmath>

@@ -58,8 +58,7 @@ void ReadInto(const JsonNode& node, Enum& setting, std::span<const char* const> 
 // Warns at `node` if `path`, which was read from it, is absolute.
 void WarnIfAbsolute(std::string_view path, const JsonNode& node);
 
-// Reads text that may be a path. A single backslash, as in "build\two", makes a control character, and that
-// is an error.
+// Reads text that may be a path. Control characters, as from the lone backslash in "build\two", are errors.
 std::string_view ReadPath(const JsonNode& node, std::string_view fallback = "");
 
 // Returns whether every system allows a file of this name: it has 1 to 200 bytes, no dot first, and neither a

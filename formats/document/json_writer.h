@@ -1,6 +1,7 @@
 #pragma once
 
 #include <concepts>
+#include <functional>
 #include <initializer_list>
 #include <string>
 #include <string_view>
@@ -22,9 +23,10 @@ class JsonValue {
 
   static JsonValue Object(std::initializer_list<std::pair<const char*, JsonValue>> members = {});
   static JsonValue Array(std::initializer_list<JsonValue> elements = {});
-  static JsonValue ArrayOf(const auto& elements) {
+  template <typename Convert = std::identity>
+  static JsonValue ArrayOf(const auto& elements, const Convert& convert = {}) {
     JsonValue array = Array();
-    for (const auto& element : elements) array.Append(element);
+    for (const auto& element : elements) array.Append(std::invoke(convert, element));
     return array;
   }
 
@@ -49,8 +51,7 @@ class JsonValue {
 // Returns `text` in quotes, with JSON's escapes. A byte that is not UTF-8 becomes U+FFFD.
 std::string JsonString(std::string_view text);
 
-// Writes a number with a point or an exponent, in digits that read back as the same double. JSON has no NaN
-// or infinity, so those become null.
+// Writes digits, with a point or exponent, that read back as the same double. NaN and infinity become null.
 std::string JsonFraction(double value);
 
 }  // namespace kiln

@@ -1,5 +1,4 @@
-// A character table is a JSON file that says how to use a model as a character. docs/characters.md describes
-// it.
+// A character table is a JSON file that says how to use a model as a character. See docs/characters.md.
 #pragma once
 
 #include <array>

@@ -84,8 +84,7 @@ float ReadParameter(const JsonNode& node, const Parameter& parameter) {
   return ReadFloat(node, parameter.default_value, Rounded(parameter.min, 4), Rounded(parameter.max, 4));
 }
 
-// Warns of the keys of a layer and its shape that nothing read. One that the other of the two knows is more
-// likely misplaced than misspelt.
+// Warns of unread keys in a layer and its shape. A key of one found in the other is probably just misplaced.
 void WarnOfUnreadLayerKeys(const JsonNode& layer, const ShapeKind* kind) {
   const JsonNode shape = layer["shape"];
   const auto warn_if_misplaced = [](const JsonNode& object, std::string_view key, const char* home) {

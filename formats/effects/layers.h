@@ -11,8 +11,7 @@ namespace kiln {
 // Reads a palette, or returns nothing if the node has no value or a wrong one.
 using PaletteReader = std::function<std::optional<Palette>(const JsonNode&)>;
 
-// Returns nothing if the layer's shape is unknown. The layer's "repeat" applies to its whole effect, so it is
-// returned in `repeat`.
+// Returns nothing for an unknown shape. The layer's "repeat" applies to its effect, so it goes in `repeat`.
 std::optional<Layer> ReadLayer(const JsonNode& node, const PaletteReader& read_palette, double& repeat);
 EffectLight ReadLight(const JsonNode& node, const PaletteReader& read_palette);
 

@@ -42,8 +42,7 @@ void ReadBeat(const JsonNode& node, bool shakes, Beat& beat) {
   node.WarnOfUnreadKeys();
 }
 
-// Checks an effect against the limits. It counts what is alive at once for each target, since repeats may
-// overlap.
+// Checks an effect against the limits, counting what is alive at once per target, since repeats may overlap.
 void CheckLoad(const Effect& effect, const JsonNode& node) {
   const auto laps = [&](double span) {
     return effect.repeat > 0 ? std::ceil(span / effect.repeat - 1e-4) : 1;

@@ -33,15 +33,13 @@ class EffectLibrary {
   // These report an unknown name at `place`. After an error, the result is good only for finding more errors.
   std::optional<Effect> FindEffect(const std::string& key, const Place& place) const;
   std::optional<Palette> FindPalette(const std::string& name, const Place& place) const;
-  // Returns the catalogue's entry for `key`, or for the nearest effect that it is based on, or else a
-  // default.
+  // Returns the catalogue's entry for `key`, or for the nearest effect it is based on, or else a default.
   CatalogueEntry EntryOf(const std::string& key, const Effect& effect) const;
 
   bool HasEffect(const std::string& key) const { return effects_.contains(key); }
   // Returns the entries in the order in which they were listed, Kiln's first.
   std::vector<CatalogueEntry> Catalogue() const;
-  // Returns the keys of the user's effects that the catalogue lacks. A key that starts with an underscore is
-  // only a base for others, and is left out.
+  // Lists the user's effects that the catalogue lacks, except mere bases, whose keys start with "_".
   std::vector<std::string> UncataloguedKeys() const;
   // Returns the text of an effects file that holds only the user's definitions that these effects and this
   // palette need. `palette` may be empty.

@@ -28,8 +28,7 @@ Offsets ReadOffsets(const Record& shape, std::span<const double> percents, Array
   return offsets;
 }
 
-// Returns the mean direction of each vertex's triangles, once the vertices have moved by `offsets`, if there
-// are any.
+// Returns the mean direction of each vertex's triangles, after moving the vertices by any `offsets`.
 std::vector<glm::vec3> FacingsOf(const Primitive& primitive, const std::vector<glm::vec3>& offsets) {
   const auto corner = [&](size_t i) {
     const uint32_t vertex = primitive.indices[i];

@@ -8,12 +8,10 @@
 
 namespace kiln::fbx {
 
-// One slider of a blend shape. It passes through its in-between shapes on the way to the last, and each shape
-// is a morph target.
+// One slider of a blend shape. It passes through its in-between shapes to the last; each is a morph target.
 class ShapeChannel {
  public:
-  // Which way each primitive's vertices face at rest. A mesh's channels share it, so that it is worked out
-  // once.
+  // Which way each primitive's vertices face at rest. A mesh's channels share it, so it is worked out once.
   using RestFacings = std::map<size_t, std::vector<glm::vec3>>;
 
   ShapeChannel(const Object& channel, Arrays& arrays);

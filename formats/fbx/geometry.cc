@@ -72,8 +72,7 @@ class PolygonReader {
     return mapping == Mapping::kByFace ? face : 0;
   }
 
-  // Returns a layer's value at each corner, or none if the layer is absent. `Stored` is what the file has for
-  // each.
+  // Returns a layer's value at each corner, or none if the layer is absent. `Stored` is its type in the file.
   template <typename Vector, typename Stored = Vector>
   std::vector<Vector> ReadLayer(const Record& layer, const char* values_name, const char* indices_name,
                                 const Vector& unset) {

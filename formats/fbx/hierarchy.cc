@@ -16,8 +16,7 @@ bool HasParent(const Object& model) {
   });
 }
 
-// Walks breadth first, so that depth costs no stack. A node with several parents goes below the first that is
-// met.
+// Walks breadth first, so that depth costs no stack. A node with several parents goes below the first met.
 std::vector<SceneNode> WalkModels(const Document& document) {
   std::vector<SceneNode> nodes;
   std::set<const Object*> listed;

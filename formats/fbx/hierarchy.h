@@ -16,13 +16,11 @@ struct SceneNode {
   // Whether it shows at rest, leaving its parent aside.
   bool visible = true;
   bool inherits_visibility = true;
-  // Whether it has geometry that shows at rest or may show in a clip. Collision hulls and later levels of
-  // detail never do.
+  // Whether it has geometry that shows at rest or may in a clip. Collision hulls and later LODs never show.
   bool drawn = false;
 };
 
-// Returns every node, each after its parent. Nodes that are their own ancestors are an error, and are left
-// out.
+// Returns every node, each after its parent. A node that is its own ancestor is an error, and is left out.
 std::vector<SceneNode> ListNodes(const Document& document);
 
 // Returns the animation stacks that move anything. Each is a clip.

@@ -12,8 +12,7 @@ using Blend = KeyCurve::Blend;
 constexpr int kLeft = 0;
 constexpr int kRight = 1;
 
-// The bits of a curve's KeyAttrFlags, which say how a key goes on to the next and how its tangents are
-// chosen.
+// The bits of a curve's KeyAttrFlags say how a key goes on to the next and how its tangents are chosen.
 enum KeyFlag : uint32_t {
   kConstantKey = 0x2,
   kCubicKey = 0x8,
@@ -87,8 +86,7 @@ double ExtraSlope(double lean, double direction) {
   return std::copysign(40 * excess * excess, std::abs(direction) > 1e-5 ? direction : lean);
 }
 
-// Returns the slope that Autodesk's programs choose for a key. `lean` draws it towards the left chord's, at
-// -1, or the right one's, at 1.
+// Returns the slope that Autodesk's programs give a key. `lean` pulls it to the left chord (-1) or right (1).
 double AutomaticSlope(const Chord& left, const Chord& right, const Key& key, uint32_t flags, double lean) {
   const bool beside_equal = (left.seconds > 0 && left.slope == 0) || (right.seconds > 0 && right.slope == 0);
   const bool leans = (flags & kTimeIndependent) == 0;

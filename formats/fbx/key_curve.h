@@ -19,11 +19,9 @@ class KeyCurve {
   struct Key {
     double time = 0;
     double value = 0;
-    // How it goes on to the next key. kHold keeps this value until then, and kJump takes the next one's at
-    // once.
+    // How it goes on to the next key. kHold keeps this value until then; kJump takes the next one's at once.
     Blend blend = Blend::kLinear;
-    // For a cubic: the tangents on the left and the right, and how much of the span on that side each
-    // reaches.
+    // A cubic's left and right tangents, and how much of the span on that side each one reaches.
     std::array<double, 2> slopes{};
     std::array<double, 2> reaches{1.0 / 3, 1.0 / 3};
   };

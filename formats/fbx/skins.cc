@@ -66,8 +66,7 @@ class SkinReader {
     }
   }
 
-  // Returns the transform from the mesh's node to the bone as they stood when they were bound or, failing
-  // that, as they stand at rest.
+  // Returns the transform from the mesh's node to the bone, as they stood when bound, or else at rest.
   glm::dmat4 InverseBindOf(const Object& cluster, int bone) {
     const std::vector<double> stored = arrays_.Read<double>(cluster["Transform"]);
     if (stored.size() == 16) return glm::make_mat4(stored.data());

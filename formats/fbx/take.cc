@@ -21,8 +21,7 @@ constexpr double kSamplesPerSecond = 120;
 // A step becomes a ramp this short.
 constexpr double kStepSeconds = 1.0 / 2000;
 
-// The curve node's properties that hold a vector's three numbers. A single number is under the property's
-// name.
+// A curve node holds a vector's three numbers under these names, and a single number under the property's.
 constexpr std::array<std::string_view, 3> kAxisNames = {"d|X", "d|Y", "d|Z"};
 
 // A property's flags, such as "A+M5", have a bit after the M for each number whose curve is muted.

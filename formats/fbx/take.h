@@ -34,14 +34,12 @@ class Take : NonCopyable {
     Channel weight;
   };
 
-  // All that the take does to one property, from the lowest layer up. It is empty if the take leaves it
-  // alone.
+  // All that the take does to one property, from the lowest layer up. It is empty if the take does nothing.
   using Track = std::vector<Channel>;
 
   Take(const Object& stack, Arrays& arrays);
 
-  // The take runs from its first key to its last, within the range that it was exported with. These return
-  // seconds.
+  // The take runs from its first key to its last, within its exported range. These return seconds.
   double start() const { return start_; }
   double end() const { return end_; }
 
@@ -49,9 +47,8 @@ class Take : NonCopyable {
   // Returns the properties of an object that change in the course of the take.
   std::vector<std::string_view> VaryingProperties(const Object& object) const;
 
-  // Returns the times at which to sample those tracks, so that straight lines between the samples follow
-  // them. They rise from start() to end(). If they would pass the model's budget, it reports an error and
-  // returns none.
+  // Returns the times at which to sample the tracks, so that straight lines between the samples follow them.
+  // They rise from start() to end(). If they would exceed `budget`, it reports an error and returns none.
   std::vector<double> SampleTimes(std::span<const Track* const> tracks, ModelBudget& budget) const;
 
  private:

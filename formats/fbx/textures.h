@@ -13,9 +13,8 @@ class TextureReader {
  public:
   TextureReader(const Document& document, std::string_view model_name);
 
-  // `texture` is a Texture or a LayeredTexture. Programs wrap pictures in layers and in nodes that adjust
-  // them. With `exact`, a wrapper that changes the picture makes it unsupported; without, the first picture
-  // is taken.
+  // `texture` is a Texture or a LayeredTexture. Programs wrap pictures in layers and adjusting nodes. With
+  // `exact`, a wrapper that changes the picture makes it unsupported; without, the first picture is taken.
   SourcePicture Read(const Object& texture, bool exact) const;
 
  private:
@@ -25,8 +24,7 @@ class TextureReader {
 
   const Document& document_;
   std::string model_name_;
-  // The embedded pictures, by file name. A picture that several textures share is embedded for only one of
-  // them.
+  // The embedded pictures, by file name. A picture that several textures share is embedded for only one.
   std::map<std::string_view, const Record*> contents_;
 };
 

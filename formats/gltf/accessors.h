@@ -29,8 +29,7 @@ struct Values {
   std::vector<float> numbers;
 };
 
-// Decodes accessors, whether packed, interleaved or sparse. A `reference` is the JSON value that holds one's
-// index.
+// Decodes packed, interleaved or sparse accessors. A `reference` is the JSON value that holds one's index.
 class Accessors {
  public:
   Accessors(JsonNode root, Buffers& buffers) : root_(std::move(root)), buffers_(buffers) {}

@@ -35,13 +35,11 @@ class Buffers {
   // Returns the view whose index `reference` holds, decompressed. Its bytes live as long as this object.
   std::optional<View> GetView(const JsonNode& reference);
 
-  // Both return the content of a data URI or of a file. The second reports a failure to `problems` in place
-  // of the model's list.
+  // Both return the content of a data URI or file. The second reports to `problems`, not the model's list.
   std::optional<std::string> ReadUri(const JsonNode& uri) const { return ReadUri(uri, problems_); }
   std::optional<std::string> ReadUri(const JsonNode& uri, Problems& problems) const;
 
-  // Counts memory that is about to be allocated. Beyond the model's limit, it blames `cause` and returns
-  // false.
+  // Counts memory about to be allocated. Beyond the model's limit, it blames `cause` and returns false.
   bool Reserve(int64_t bytes, const JsonNode& cause);
 
  private:

@@ -15,8 +15,7 @@ struct Container {
   std::optional<std::string_view> binary;
 };
 
-// Opens a .gltf or a .glb, told apart by content. If `bytes` is neither, it reports an error and returns
-// nothing.
+// Opens a .gltf or a .glb, told apart by content. For anything else, it reports an error and returns nothing.
 std::optional<Container> OpenContainer(std::string_view bytes, const std::string& file, Problems& problems);
 
 // Does the same, but also reports all that glTF forbids and Kiln can read. A file named .glb must be one.

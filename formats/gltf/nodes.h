@@ -5,8 +5,7 @@
 
 namespace kiln::gltf {
 
-// Fills in the model's nodes, their order and its scenes. Only nodes of the scenes that `meshes` asks for
-// keep their meshes.
+// Fills in the nodes, their order and the scenes. Nodes keep meshes only in scenes that `meshes` asks for.
 void ReadNodes(const JsonNode& root, ModelParts::Meshes meshes, Accessors& accessors, Model& model);
 
 Skin ReadSkin(const JsonNode& skin, const JsonNode& root, Accessors& accessors);

@@ -1,6 +1,5 @@
 #include "formats/gltf/outline.h"
 
-#include <cstring>
 #include <set>
 
 #include "formats/gltf/container.h"

@@ -24,8 +24,7 @@ constexpr auto kKnownExtensions = std::to_array<std::string_view>(
      "KHR_materials_specular", "KHR_materials_transmission", "KHR_materials_unlit", "KHR_materials_variants",
      "KHR_materials_volume", "KHR_mesh_quantization", "KHR_node_visibility", "KHR_texture_transform"});
 
-// Globs for extensions that leave geometry, motion and base colour as they are: finer shading, lights and
-// data about the model.
+// Globs for extensions that change no geometry, motion or base colour: finer shading, lights and metadata.
 constexpr auto kHarmlessExtensions = std::to_array<std::string_view>({"ADOBE_materials_clearcoat_*",
                                                                       "ADOBE_materials_thin_transparency",
                                                                       "EXT_lights_*",

@@ -42,8 +42,7 @@ struct RasterTransform {
   ValueMapping values;
 };
 
-// Returns nothing if the file is not placed. Most files leave the scale of Z at 0, which means that it is
-// unused.
+// Returns nothing if the file is not placed. Most files leave the scale of Z at 0, which means unused.
 std::optional<RasterTransform> TransformOf(const TiffFile& file, const Grid<float>& values) {
   if (const std::vector<double> matrix = file.Doubles(kTransformation); matrix.size() == 16) {
     return RasterTransform{
@@ -72,8 +71,7 @@ absl::StatusOr<RasterMetadata> MetadataOf(const TiffFile& file, const Grid<float
   metadata.no_data = NumberIn(file.Text(kGdalNoData)).value_or(INT16_MIN);
   if (const std::optional<RasterTransform> transform = TransformOf(file, values)) {
     metadata.placement = transform->grid;
-    // GDAL keeps a band's scale and offset in the transform if there is a vertical datum, and else in its
-    // XML.
+    // GDAL keeps a band's scale and offset in the transform if there is a vertical datum, or else in XML.
     if (!metadata.mapping && metadata.system.has_vertical_datum) metadata.mapping = transform->values;
   } else {
     metadata.has_control_points = !file.Doubles(kTiePoints).empty();

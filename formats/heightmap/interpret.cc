@@ -44,8 +44,7 @@ absl::Status ApplyAuxXmlAndPrj(const Sidecars& sidecars, Raster& raster) {
   return absl::OkStatus();
 }
 
-// A world file has six numbers: the steps to the next column and the next row, and then the centre of the
-// first cell.
+// A world file has six numbers: the steps to the next column and the next row, then the first cell's centre.
 absl::StatusOr<GridPlacement> ReadWorldFile(std::string_view bytes, const Grid<float>& values) {
   std::string text = ToUtf8(bytes);
   std::ranges::replace(text, ',', '.');
@@ -82,8 +81,7 @@ void ConvertToHeights(const RasterMetadata& metadata, Heightmap& heightmap) {
   }
 }
 
-// Turns and mirrors the grid until its rows run as nearly from the north, and its columns from the west, as
-// they can.
+// Turns and mirrors the grid so that rows run from the north and columns from the west, as near as possible.
 void PutNorthUp(GridPlacement& grid, Grid<float>& values) {
   const glm::dvec2 across = glm::abs(glm::normalize(grid.to_next_column));
   const glm::dvec2 down = glm::abs(glm::normalize(grid.to_next_row));

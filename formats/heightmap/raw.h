@@ -20,8 +20,7 @@ enum class RawFormat {
 
 std::optional<RawFormat> RawFormatOf(std::string_view file_name);
 
-// Decodes a raw file, which is square unless `width` is given. An error's message completes "the heightmap
-// ...".
+// The file is square unless `width` is given. An error's message completes "the heightmap ...".
 absl::StatusOr<Heightmap> DecodeRaw(std::string_view bytes, RawFormat format, std::optional<int> width);
 
 // Decodes an SRTM tile in the same way, and measures its cells. A tile covers one degree each way, and only

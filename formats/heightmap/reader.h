@@ -13,9 +13,8 @@ namespace kiln {
 // Whether a file whose place on the ground makes no sense is an error, or gets a warning and square cells.
 enum class GroundSize { kRequired, kOptional };
 
-// Reads PNG, TIFF, EXR and ESRI ASCII, told apart by content, and the formats with no header (.r16, .raw,
-// .r32 and .hgt), told by the name of `file`. Those are square unless `raw_width` is given. `bytes` is not
-// trusted, nor are `sidecars`.
+// Reads PNG, TIFF, EXR and ESRI ASCII, told apart by content, and the headerless .r16, .raw, .r32 and .hgt,
+// told by `file`'s name and square unless `raw_width` is given. `bytes` and `sidecars` are not trusted.
 std::optional<Heightmap> ReadHeightmap(std::string_view bytes, const std::string& file,
                                        std::optional<int> raw_width, Problems& problems,
                                        const Sidecars& sidecars = {},

@@ -13,12 +13,10 @@ glm::vec3 LinearOfSrgb(const glm::dvec3& color);
 // Clamps the strength of a normal map within what modelling programs offer.
 float ToNormalScale(double strength);
 
-// Sets a material's emission from linear light of any brightness. What exceeds 1 becomes its strength, which
-// `gain` multiplies.
+// `light` is linear, of any brightness. What exceeds 1 becomes the emission's strength, multiplied by `gain`.
 void SetEmission(const glm::dvec3& light, Material& material, double gain = 1);
 
-// Returns the roughness that Blender's exporters mean by a Phong exponent, where `glossiest` is that of a
-// mirror.
+// Converts a Phong exponent to roughness as Blender's exporters mean it. `glossiest` is a mirror's exponent.
 float RoughnessOfExponent(double exponent, double glossiest);
 
 }  // namespace kiln

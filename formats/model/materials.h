@@ -11,8 +11,7 @@
 
 namespace kiln {
 
-// Makes glTF's kind of material from what an FBX or MTL file describes. It finds and decodes each picture
-// once.
+// Makes a glTF-style material from what an FBX or MTL file describes. It finds and decodes each picture once.
 class MaterialImporter {
  public:
   MaterialImporter(const ModelFile& file, PictureCache& pictures, ModelBudget& budget, Problems& problems)

@@ -46,16 +46,14 @@ ModelOutline OutlineObj(std::string_view bytes, std::string_view file_name, cons
 enum class ModelUse { kDraw, kCheck };
 
 // Visits the files that the model's reader will: each material library through `read`, and every other file
-// through `follow`, which returns whether that file can be read. A picture's guesses are followed until one
-// can.
+// through `follow`, which returns whether it can be read. A picture's guesses are followed until one can.
 void FollowModelReferences(std::string_view bytes, std::string_view file_name, ModelUse use,
                            const ReadReference& read, const std::function<bool(const std::string&)>& follow);
 
 // Returns the name of the `index`th of a file's `count` clips. Some tools give every clip one name, or none.
 std::string ClipName(std::string_view stored, size_t index, size_t count, std::string_view file_name);
 
-// Returns whether a glob matches the whole name, or what follows the rig's name in one such as
-// "Armature|Walk".
+// Returns whether a glob matches the whole name, or what follows the rig's name, as in "Armature|Walk".
 bool MatchesClip(std::string_view pattern, std::string_view name);
 
 }  // namespace kiln

@@ -1,5 +1,4 @@
-// A mesh as FBX and OBJ store it: faces of any size, whose corners share points but have their own
-// attributes.
+// A mesh as FBX and OBJ store it: faces of any size, whose corners share points but not attributes.
 #pragma once
 
 #include <glm/vec2.hpp>
@@ -30,8 +29,7 @@ struct UvSet {
 struct PolygonMesh {
   std::vector<glm::vec3> points;
   std::vector<Face> faces;
-  // The index of the point that each corner stands on. The arrays after this also have an element for each
-  // corner, or are empty.
+  // The index of each corner's point. The arrays after this also have one element per corner, or are empty.
   std::vector<uint32_t> corners;
   // A normal that is missing is zero.
   std::vector<glm::vec3> normals;

@@ -55,8 +55,7 @@ struct SourceMaterial {
   bool has_gloss_picture = false;
 };
 
-// Returns the material of faces that name none. It is glTF's default, so that a scene bakes alike in every
-// format.
+// Faces that name no material get glTF's default, so that a scene bakes alike in every format.
 const SourceMaterial& DefaultMaterial();
 
 // Returns where to look for a picture, likeliest first, as references from the model. These formats hold the

@@ -41,8 +41,7 @@ std::optional<DetailLevel> LevelOfName(std::string_view name) {
 
 std::vector<bool> FindHullsAndLaterLods(std::span<const std::string> names,
                                         std::span<const std::string> mesh_names) {
-  // As in Unity, the numbers are of the whole model, whose "Oak_LOD0" may give way to an
-  // "Oak_Billboard_LOD1".
+  // As in Unity, levels are numbered across the model, so "Oak_LOD0" may give way to "Oak_Billboard_LOD1".
   int64_t first_level = INT64_MAX;
   for (const std::string& name : names) {
     if (const std::optional<DetailLevel> level = LevelOfName(name))

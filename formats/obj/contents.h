@@ -35,9 +35,8 @@ Contents ListContents(std::string_view bytes);
 // Returns the library that a reference from the model means, which is empty if that is missing.
 using LoadLibrary = std::function<Library(const std::string&)>;
 
-// Returns the materials of all of a model's libraries. If none is found, the one with the model's own name is
-// used, since a pair of files is often renamed. If the model names no material and there is only one, that is
-// also listed under "".
+// Returns the materials of all the model's libraries or, if none is found, of the one named like it, as pairs
+// of files are often renamed. If the model names no material and only one exists, it is also listed under "".
 Library MergeLibraries(const Contents& contents, std::string_view model_name, const LoadLibrary& load);
 
 }  // namespace kiln::obj

@@ -19,8 +19,7 @@ const std::map<std::string_view, PictureRole> kPictureKeywords = {
     {"map_bump", kNormalRole},       {"bump", kNormalRole},   {"map_ke", kEmissionRole},
     {"map_emissive", kEmissionRole}, {"map_pm", kMetalRole},  {"map_pr", kRoughnessRole}};
 
-// Blender puts these two maps under the nearest of the older keywords, unless it is asked for the PBR
-// extension.
+// Blender puts these two maps under the nearest older keywords, unless it is asked for the PBR extension.
 const std::map<std::string_view, PictureRole> kBlenderKeywords = {{"map_refl", kMetalRole},
                                                                   {"map_ns", kRoughnessRole}};
 
@@ -68,6 +67,7 @@ class LibraryReader {
     material_ = &(library_[name] = {.place = Here()});
     material_->factors.name = name;
     has_dissolve_ = has_roughness_ = false;
+    ambient_ = 0;
   }
 
   void ReadStatement() {

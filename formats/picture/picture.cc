@@ -6,7 +6,6 @@
 #include <array>
 #include <cmath>
 #include <memory>
-#include <vector>
 
 #include "base/sibling.h"
 #include "base/tree_path.h"

@@ -76,8 +76,7 @@ absl::StatusOr<std::string> EncodeExr(const Grid<float>& values);
 absl::StatusOr<std::string> EncodeExr(const Grid<glm::vec4>& light, bool with_alpha,
                                       const std::string& software);
 
-// Returns the picture libraries' versions. OpenImageIO's is the one that Kiln was built with, so that it need
-// not be loaded.
+// Returns the libraries' versions. OpenImageIO's is the one Kiln was built with, so that it need not load.
 std::string PictureLibraryVersion();
 // Returns where the module that holds that library may lie: beside the program, or where a package puts it.
 std::vector<std::filesystem::path> PictureModulePaths();

@@ -154,8 +154,7 @@ int ReadExifOrientation(std::string_view exif) {
   return spec.get_int_attribute("Orientation", 1);
 }
 
-// Passes ramps of red, green, blue and grey through the profile. Makers' sRGB profiles differ by a level or
-// two.
+// Passes red, green, blue and grey ramps through the profile. Makers' sRGB profiles differ by a level or two.
 bool ShowsAsSrgb(std::string_view bytes) {
   using Profile = std::unique_ptr<void, decltype(&cmsCloseProfile)>;
   const Profile profile(cmsOpenProfileFromMem(bytes.data(), bytes.size()), cmsCloseProfile);

@@ -95,8 +95,7 @@ void PackRow(const Texels& texels, int y, uint8_t* __restrict row) {
   }
 }
 
-// Returns each row less the one above it. Trying PNG's other filters too takes longer than baking a sprite
-// does.
+// Returns each row less the one above it. Trying PNG's other filters too takes longer than baking a sprite.
 std::vector<uint8_t> FilteredRows(const Texels& texels, size_t row_bytes) {
   std::vector<uint8_t> rows((row_bytes + 1) * texels.height);
   std::vector<uint8_t> above(row_bytes);

@@ -1,5 +1,4 @@
-// Reads and writes PNG without OpenImageIO. Nearly every job needs PNG, and must not wait for that library to
-// load.
+// Reads and writes PNG without OpenImageIO. Nearly every job needs PNG, and must not wait for that to load.
 #pragma once
 
 #include <memory>

@@ -53,12 +53,10 @@ struct SceneFile {
   std::string sheet_folder;
 };
 
-// Returns nothing if the file is not a scene. After an error, the result is good only for finding more
-// errors.
+// Returns nothing if the file is not a scene. After an error, the result is good only for finding others.
 std::optional<SceneFile> ReadSceneFile(std::string_view bytes, const std::string& file, Problems& problems);
 
-// Returns the paths that a sprite's folder may have, likeliest first. They start from the scene file's
-// folder.
+// Returns the paths that a sprite's folder may have, likeliest first, relative to the scene file's folder.
 std::vector<std::string> SpriteFolders(const std::string& folder, const std::string& sprite);
 
 }  // namespace kiln::scene

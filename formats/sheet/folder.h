@@ -17,8 +17,7 @@ bool LooksLikeSheet(const JsonNode& root);
 // Returns whether an object has every key that a finished sheet's JSON must have.
 bool HasNeededOptions(const JsonNode& root);
 
-// Returns the names of a folder's sheets, in natural order. A JSON file that does not parse counts as a
-// sheet's if a PNG has the same name.
+// Returns the sheets' names in natural order. JSON that does not parse counts if a PNG has the same name.
 std::vector<std::string> SheetsIn(const InputTree& inputs, const std::string& folder);
 
 std::string OptionsPathOf(const std::string& folder, const std::string& name);
@@ -32,8 +31,7 @@ class SheetFolder {
 
   // Returns a sheet's options, or null if they are too broken to use.
   const SheetOptions* Find(const std::string& name);
-  // Returns the sheet's name, and then those of all the sheets that its `with` leads to. A missing or broken
-  // sheet is reported and left out.
+  // Returns `name`, then all the sheets its `with` leads to. Missing or broken ones are reported and omitted.
   std::vector<std::string> GroupOf(const std::string& name);
   // Returns the paths of the files that exist for these sheets and their groups.
   std::set<std::string> FilesOf(const std::vector<std::string>& names);

@@ -10,8 +10,7 @@ class SheetLoader {
  public:
   SheetLoader(const InputTree& inputs, Problems& problems) : inputs_(inputs), problems_(problems) {}
 
-  // Returns a sheet with its companions, or null. It lives as long as the loader, and must not be drawn after
-  // an error.
+  // Returns a sheet with its companions, or null. The loader owns it. Do not draw it after an error.
   const Sheet* Load(const std::string& folder, const std::string& name);
 
  private:

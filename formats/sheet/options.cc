@@ -68,8 +68,7 @@ void AddZoneDefaults(std::string_view name, GivenOptions& given) {
   Default(given.mount, Mount::kGround);
   Default(given.plane, is_air ? Plane::kBillboard : Plane::kGround);
   if (!is_air) return;
-  // The upright part is spawned on the zone's centre. A frame too short to reach there from the front edge
-  // stands on it.
+  // The upright part spawns at the zone's centre. A frame too short to reach it stands on the front edge.
   const int to_front = (2 * *given.radius + 1) * kTileTexels / 2;
   Default(given.anchor, {*given.w / 2, *given.h > to_front ? *given.h - to_front : *given.h - 1});
   Default(given.nudge, *given.radius + 1.0);
@@ -162,11 +161,7 @@ std::string OptionsText(const SheetOptions& options) {
   if (options.mount) json.Set("mount", kMountNames[static_cast<int>(*options.mount)]);
   if (options.radius) json.Set("radius", *options.radius);
   if (!options.with.empty()) json.Set("with", JsonValue::ArrayOf(options.with));
-  if (options.glow) {
-    JsonValue colors = JsonValue::Array();
-    for (const Rgba color : *options.glow) colors.Append(HexOf(color));
-    json.Set("glow", colors);
-  }
+  if (options.glow) json.Set("glow", JsonValue::ArrayOf(*options.glow, HexOf));
   return json.Text();
 }
 

@@ -16,8 +16,7 @@ struct AtlasTag {
   bool loops = true;
 };
 
-// Writes the four pictures into `folder`, with JSON as Aseprite exports it. Returns OutOfRange if they would
-// be too large.
+// Writes the four pictures into `folder`, with Aseprite-style JSON. Returns OutOfRange if they are too large.
 absl::Status WriteAtlas(const std::vector<AtlasTag>& tags, const std::string& name, const std::string& folder,
                         OutputTree& outputs);
 

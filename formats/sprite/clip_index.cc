@@ -22,20 +22,19 @@ std::vector<std::pair<JsonNode, int>> SharedValues(const JsonNode& root, const S
 
 std::string ClipIndexJson(const std::string& name, const Sprite& shared,
                           const std::vector<IndexedClip>& clips) {
-  JsonValue list = JsonValue::Array();
-  for (const IndexedClip& clip : clips) {
-    JsonValue entry = JsonValue::Object(
-        {{"name", clip.name}, {"loop", clip.loops}, {"step_seconds", Rounded(clip.step_seconds, 6)}});
-    entry.Set("steps", JsonValue::ArrayOf(clip.folders));
-    list.Append(entry);
-  }
+  const auto entry_of = [](const IndexedClip& clip) {
+    return JsonValue::Object({{"name", clip.name},
+                              {"loop", clip.loops},
+                              {"step_seconds", Rounded(clip.step_seconds, 6)},
+                              {"steps", JsonValue::ArrayOf(clip.folders)}});
+  };
   JsonValue index = JsonValue::Object({{"version", 1},
                                        {"name", name},
                                        {"frame_w", shared.frame_width()},
                                        {"frame_h", shared.frame_height()},
                                        {"frames", shared.frames},
                                        {"anchor", JsonValue::Array({shared.anchor.x, shared.anchor.y})}});
-  index.Set("clips", list);
+  index.Set("clips", JsonValue::ArrayOf(clips, entry_of));
   return index.Text();
 }
 

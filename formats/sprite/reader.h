@@ -10,8 +10,7 @@
 namespace kiln {
 
 // Reads the sprite in `folder`, with its bare twin, and reports every rule of the format that they break.
-// Returns nothing if the maps cannot be put together. After an error, the result is good only for finding
-// more errors.
+// Returns nothing if the maps cannot be combined. After an error, the result is good only for finding others.
 std::optional<SetMember> ReadSprite(const InputTree& inputs, const std::string& folder, Problems& problems);
 
 }  // namespace kiln

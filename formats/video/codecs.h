@@ -8,8 +8,7 @@ namespace kiln {
 // Returns the versions of the picture and video libraries, which are part of a result's fingerprint.
 std::string CodecVersions();
 
-// Returns the video encoders that really open on this machine. Being listed is not enough: h264_nvenc always
-// is.
+// Returns the video encoders that really open here. Being listed is not enough: h264_nvenc always is.
 std::vector<std::string> WorkingEncoders();
 
 }  // namespace kiln

@@ -1,6 +1,5 @@
-// A part of a recording, kept without loss until it is encoded. Each frame is its length in four bytes, and
-// then its texels, XORed with the frame before and packed by Zstandard. Only the build that wrote a part
-// reads it.
+// A part of a recording, kept losslessly until it is encoded. Each frame is its length in four bytes, then
+// its texels, XORed with the frame before and packed by Zstandard. Only the build that wrote a part reads it.
 #pragma once
 
 #include <functional>

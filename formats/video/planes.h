@@ -11,8 +11,7 @@ struct SwsContext;
 
 namespace kiln {
 
-// Turns pictures into a video encoder's pixels. Colours are converted before enlarging, which is far less
-// work.
+// Turns pictures into a video encoder's pixels. Converting colours before enlarging saves much work.
 class PlaneFiller : NonCopyable {
  public:
   ~PlaneFiller();

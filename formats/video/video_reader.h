@@ -20,8 +20,7 @@ struct FrameTime {
   double delay_ms = 0;
 };
 
-// Decodes MP4, WebM or GIF a frame at a time. The bytes are not trusted, and an error's message completes
-// "the video ...".
+// Decodes untrusted MP4, WebM or GIF a frame at a time. An error's message completes "the video ...".
 class VideoReader : NonCopyable {
  public:
   static absl::StatusOr<std::unique_ptr<VideoReader>> Open(std::string bytes);

@@ -10,8 +10,7 @@ namespace kiln {
 // These are in the order of v1::Recording::Quality, which describes them.
 enum class VideoQuality { kStandard, kDraft, kHigh, k444, kLossless };
 
-// Each starts a video: H.264 in MP4, or VP9 in WebM. Only WebM can be transparent, and only below k444.
-// `file` must outlive the writer.
+// MP4 holds H.264, and WebM VP9. Only WebM below k444 can be transparent. `file` must outlive the writer.
 absl::StatusOr<std::unique_ptr<FrameWriter>> NewMp4Writer(const FrameFormat& format, VideoQuality quality,
                                                           PendingFile& file);
 absl::StatusOr<std::unique_ptr<FrameWriter>> NewWebmWriter(const FrameFormat& format, VideoQuality quality,

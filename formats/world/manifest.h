@@ -39,8 +39,7 @@ struct Source {
 };
 
 struct World {
-  // Returns the size of the level ground at the spawn point. Its default depends on the world's width, which
-  // a source file may yet change.
+  // The size of the level ground at the spawn. Its default follows the width, which a source file may change.
   double SpawnPadM() const { return spawn_pad_m.value_or(std::min(60.0, site.width_m() / 50)); }
 
   std::string name = "L_World";

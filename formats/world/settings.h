@@ -1,5 +1,4 @@
-// The settings that shape a landscape. They have the names and defaults of the manifest's keys, which
-// docs/terrain.md describes.
+// The settings that shape a landscape. They have the manifest's key names and defaults; see docs/terrain.md.
 #pragma once
 
 #include <cstdint>

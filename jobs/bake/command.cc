@@ -91,8 +91,7 @@ class Command : public TypedCommand<v1::BakeCommand> {
     }
   }
 
-  // The plan reads every model, to match patterns in them all, but only those that are baked need their
-  // pictures and buffers.
+  // The plan matches patterns in every model, but only those that are baked need their pictures and buffers.
   absl::Status ListManifest(InputList& inputs, std::set<std::string>& baked_models) {
     const Path manifest = job().manifest();
     // A model in an unreadable folder must not be taken for a deleted one, whose sprite would be removed.

@@ -178,8 +178,7 @@ class ManifestReader {
     return models;
   }
 
-  // Adds a sprite, or refines one that an earlier entry made, as by a glob. `alone` says that the entry is
-  // for this sprite only.
+  // Adds a sprite, or refines one that an earlier entry made. `alone` says the entry is for this sprite only.
   void AddSprite(const JsonNode& entry, const std::vector<std::string>& models, bool alone) {
     if (requests_.size() >= limits::kTasksPerJob - 1) {
       return entry.Error("too-large",

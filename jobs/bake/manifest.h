@@ -11,12 +11,10 @@
 
 namespace kiln::bake {
 
-// Returns the files that a path or a glob in the manifest matches, in any order. If there are none, the
-// reference is reported as missing.
+// Returns the files that a path or a glob in the manifest matches, in any order. To find none is an error.
 using FindFiles = std::function<std::vector<std::string>(std::string_view reference)>;
 
-// Returns the manifest's sprites, with `flags` overriding their settings. If it reports an error, they may be
-// used only to list files.
+// Returns the manifest's sprites, with `flags` laid over them. After an error, they serve only to list files.
 std::vector<SpriteRequest> ReadManifest(std::string_view bytes, const std::string& file,
                                         const v1::BakeSettings& flags, const FindFiles& find_files,
                                         Problems& problems);

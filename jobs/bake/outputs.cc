@@ -22,8 +22,7 @@
 namespace kiln::bake {
 namespace {
 
-// Returns a folder name for a clip that any system accepts, and that differs from those in `taken` by more
-// than its case.
+// Returns a clip's folder name, which any system accepts and which differs from `taken` by more than case.
 std::string FolderFor(const std::string& clip, std::set<std::string>& taken) {
   std::string safe = Printable(clip, 100);
   std::ranges::replace_if(

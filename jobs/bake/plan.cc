@@ -115,8 +115,7 @@ class Planner {
  public:
   Planner(const v1::BakeJob& job, const InputTree& inputs) : job_(job), inputs_(inputs) {}
 
-  // Notes the names and references in a sprite's models. A model that cannot be read is still planned, so
-  // that its task fails alone and says why.
+  // Notes the names and references in a sprite's models. An unreadable one is left for its task to report.
   void ReadOutlines(SpriteRequest& request) {
     for (const std::string& model : request.models) ReadOutline(model);
     ForEachInput(request.settings, [&](const std::string& model) { ReadOutline(model); });

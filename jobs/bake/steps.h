@@ -18,8 +18,7 @@ absl::Status PlanBake(const v1::BakeJob& job, const InputTree& inputs, Context& 
 // Reports an error against the model if the name cannot be that of a sprite's folder.
 void CheckSpriteName(const std::string& name, const std::string& model, Problems& problems);
 
-// Warns if the placed surface seems to have been built in other units or, if it `stands_still`, away from its
-// origin or below it.
+// Warns if the surface seems to be in other units or, if it `stands_still`, far from its origin or below it.
 void WarnOfPlacement(const Surface& surface, const glm::dmat4& placement, bool stands_still,
                      const std::string& file, Problems& problems);
 

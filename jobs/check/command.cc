@@ -30,8 +30,7 @@ bool NamesFiles(const Candidate& json) {
          IsCharacterTable(json);
 }
 
-// Returns whether a file in a folder is checked in its own right. Damaged JSON is, so that the job can say
-// so.
+// Returns whether a file in a folder is checked in its own right. Damaged JSON is, so the job can report it.
 bool IsChecked(const Path& file) {
   if (HasEnding(file.native(), {".png", "manifest.toml.txt"})) return true;
   if (aseprite::HasExtension(file.native())) return !aseprite::IsOtherAseFormat(Peek(file));
@@ -47,8 +46,7 @@ void AddCompanions(const Path& path, InputList& inputs) {
   }
 }
 
-// Returns the files and folders on this machine that a path or a glob in a batch matches, as references from
-// it.
+// Returns the local files and folders that a path or glob in a batch matches, as references from the batch.
 std::set<std::string> MatchesOf(const Path& batch, const std::string& text, const InputList& inputs) {
   if (!HasWildcards(text)) return {text};
   const PathGlob glob(text);

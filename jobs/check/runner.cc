@@ -1,5 +1,4 @@
-// Plans and runs a check. Each file that a validator claims gets a task, or a place in a batch of small
-// checks.
+// Plans and runs a check. Each file that a validator claims gets a task, or joins a batch of small checks.
 #include <fmt/core.h>
 
 #include <algorithm>

@@ -1,4 +1,3 @@
-// The steps of a check job.
 #pragma once
 
 #include <vector>
@@ -15,8 +14,7 @@ bool IsCommon(const Validator& validator);
 // Checks a file that one of those validators claims. Several threads may call it at once.
 void CheckCommonFile(const std::string& path, const InputTree& inputs, Problems& problems);
 
-// Prints which pack wins each key, and the credits of what is drawn. The packs' problems are left for their
-// own tasks.
+// Prints which pack wins each key, and the credits of what is drawn. Problems are left to each pack's task.
 absl::Status ReportStack(const v1::CheckTask& task, const InputTree& inputs, Context& context);
 
 }  // namespace kiln::check

@@ -16,8 +16,7 @@ bool IsFolder(const std::string& path) {
   return fs::is_directory(path, error);
 }
 
-// Refuses links to folders. They are never sent, so a difference in one would pass unseen, and --update would
-// write through it.
+// Links to folders are never sent, so a difference in one would go unseen, and --update would write into it.
 absl::Status RefuseLinkedFolders(const Path& side) {
   std::error_code error;
   for (fs::recursive_directory_iterator entry(side, error), end; entry != end; entry.increment(error)) {

@@ -1,4 +1,3 @@
-// The steps of a diff job.
 #pragma once
 
 #include "jobs/kit/job.h"

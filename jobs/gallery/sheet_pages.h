@@ -20,8 +20,7 @@ struct SheetSelection {
   size_t page_count = 0;
 };
 
-// Divides the selected sheets, or all if there is no selector, into pages. A page has nine, or fewer if they
-// are too large for that.
+// Puts the selected sheets, or all if there is no selector, on pages of nine, or fewer if they are too large.
 SheetSelection SelectSheets(const v1::GalleryJob& job, const InputTree& inputs, Problems& problems);
 
 // Returns the part of a sheet's name before its first underscore, such as "zone", or "" if it has none.

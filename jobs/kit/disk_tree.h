@@ -10,8 +10,7 @@ class DiskTree : public NameTree {
  public:
   // A symbolic link that leads nowhere does not exist, and a path that cannot be looked at does.
   bool Exists(const std::string& path) const override;
-  // Follows no link to a folder, and stops just past the limit on a job's files, for the submission to
-  // refuse.
+  // Follows no link to a folder, and stops just past a job's limit on files, for the submission to refuse.
   std::vector<std::string> ListFiles(const std::string& folder, size_t depth) const override;
 
  private:

@@ -4,8 +4,7 @@
 
 namespace kiln {
 
-// Adds a file that the user named, or the effects files of a folder. Of the folder's other JSON files, only
-// the names are sent.
+// Adds a file that the user named, or a folder's effects files and only the names of its other JSON files.
 void AddEffectFiles(const Path& path, InputList& inputs);
 
 }  // namespace kiln

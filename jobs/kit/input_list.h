@@ -16,9 +16,8 @@ namespace kiln {
 // Reads a file that has not been added, in order to tell its format. Returns "" if it cannot be read.
 std::string Peek(const Path& file);
 
-// Collects the files on the submitter's machine that a job needs, and gives each a place in the job's input
-// tree. The tree's root is the deepest folder that holds them all. A file that does not exist is left for the
-// job to report.
+// Collects the files on the submitter's machine that a job needs, and places each in the job's input tree,
+// whose root is the deepest folder that holds them all. A missing file is left for the job to report.
 class InputList {
  public:
   struct Input {
@@ -40,8 +39,7 @@ class InputList {
   bool AddFolder(const Path& folder, const NameFilter& is_used = nullptr);
   // Returns the paths from `folder` to the files that AddFolder would add, or nothing if it is not a folder.
   std::optional<std::vector<Path>> ListFolder(const Path& folder) const;
-  // Tells the job that a file exists, as kNotSent, without sending it. A file that AddWithin has reached
-  // through a link is left out.
+  // Lists a file for the job as kNotSent, without sending it, unless AddWithin has reached it through a link.
   void AddName(const Path& file);
   // Adds a file that must really lie in `folder`. If a link leads out of that, the file is kLeavesFolder.
   void AddWithin(const Path& folder, const Path& relative);
@@ -51,8 +49,7 @@ class InputList {
   // Reads such a file, so that the caller can look for references in it.
   std::optional<std::string> ContentOf(const Path& file) const;
 
-  // Adds the file that `reference`, written in the added file `from`, means. Returns it if it exists, even if
-  // it cannot be sent.
+  // Adds the file that `reference` in the added file `from` means. Returns it if it exists, sendable or not.
   std::optional<Path> AddReference(const Path& from, std::string_view reference);
   // Like AddReference, but the reference may be a PathGlob. Only the matches that `is_used` are added.
   std::vector<Path> AddMatches(const Path& from, std::string_view reference,

@@ -62,12 +62,11 @@ struct RunnerTraits {
 };
 
 // Plans the jobs of one kind and runs their tasks. Both steps report bad input by adding errors to the
-// context's problems and returning OK. An error status means that the machine failed, and the task is tried
-// again in a fresh process. A process runs many tasks, so it may keep caches, but none that could change an
-// output.
+// context's problems and returning OK. An error status means that the machine failed, and the task is retried
+// in a fresh process. A process runs many tasks, so it may keep caches, but none that could change an output.
 class JobRunner : NonCopyable {
  public:
-  explicit JobRunner(RunnerTraits traits = {}) : traits_(std::move(traits)) {}
+  explicit JobRunner(RunnerTraits traits) : traits_(std::move(traits)) {}
   virtual ~JobRunner() = default;
 
   bool Draws() const { return traits_.draws; }
@@ -85,12 +84,11 @@ class JobRunner : NonCopyable {
 template <typename JobSpec, typename TaskSpec>
 class TypedRunner : public JobRunner {
  public:
-  using JobRunner::JobRunner;
+  using PlanFunction = absl::Status (*)(const JobSpec&, const InputTree&, Context&, v1::Plan&);
+  using RunFunction = absl::Status (*)(const TaskSpec&, const InputTree&, Context&, OutputTree&);
 
-  virtual absl::Status Plan(const JobSpec& job, const InputTree& inputs, Context& context,
-                            v1::Plan& plan) = 0;
-  virtual absl::Status Run(const TaskSpec& task, const InputTree& inputs, Context& context,
-                           OutputTree& outputs) = 0;
+  TypedRunner(PlanFunction plan, RunFunction run, RunnerTraits traits)
+      : JobRunner(std::move(traits)), plan_(plan), run_(run) {}
 
   bool Handles(const v1::Task& task) const final {
     return task.planning() ? task.spec().Is<JobSpec>() : task.spec().Is<TaskSpec>();
@@ -98,30 +96,10 @@ class TypedRunner : public JobRunner {
 
   absl::Status Execute(const v1::Task& task, const InputTree& inputs, Context& context, v1::Plan& plan,
                        OutputTree& outputs) final {
-    if (JobSpec spec; task.planning() && task.spec().UnpackTo(&spec)) {
-      return Plan(spec, inputs, context, plan);
-    }
-    if (TaskSpec spec; task.spec().UnpackTo(&spec)) return Run(spec, inputs, context, outputs);
+    if (JobSpec spec; task.planning() && task.spec().UnpackTo(&spec))
+      return plan_(spec, inputs, context, plan);
+    if (TaskSpec spec; task.spec().UnpackTo(&spec)) return run_(spec, inputs, context, outputs);
     return absl::InternalError("the task's spec is damaged");
-  }
-};
-
-// The runner of a kind, which is made of its two functions.
-template <typename JobSpec, typename TaskSpec>
-class FunctionRunner : public TypedRunner<JobSpec, TaskSpec> {
- public:
-  using PlanFunction = absl::Status (*)(const JobSpec&, const InputTree&, Context&, v1::Plan&);
-  using RunFunction = absl::Status (*)(const TaskSpec&, const InputTree&, Context&, OutputTree&);
-
-  FunctionRunner(PlanFunction plan, RunFunction run, RunnerTraits traits)
-      : TypedRunner<JobSpec, TaskSpec>(std::move(traits)), plan_(plan), run_(run) {}
-
-  absl::Status Plan(const JobSpec& job, const InputTree& inputs, Context& context, v1::Plan& plan) final {
-    return plan_(job, inputs, context, plan);
-  }
-  absl::Status Run(const TaskSpec& task, const InputTree& inputs, Context& context,
-                   OutputTree& outputs) final {
-    return run_(task, inputs, context, outputs);
   }
 
  private:
@@ -133,7 +111,7 @@ template <typename JobSpec, typename TaskSpec>
 std::unique_ptr<JobRunner> RunnerOf(
     absl::Status (*plan)(const JobSpec&, const InputTree&, Context&, v1::Plan&),
     absl::Status (*run)(const TaskSpec&, const InputTree&, Context&, OutputTree&), RunnerTraits traits = {}) {
-  return std::make_unique<FunctionRunner<JobSpec, TaskSpec>>(plan, run, std::move(traits));
+  return std::make_unique<TypedRunner<JobSpec, TaskSpec>>(plan, run, std::move(traits));
 }
 
 // Gathers the files that one task reads, and roots the task at the deepest folder that holds them all.
@@ -166,8 +144,7 @@ void AssignInputs(const std::vector<std::string>& files, const InputTree& inputs
 // Makes `task` wait for the plan's task number `giver`, and see the files of its kHandoverFolder in `folder`.
 void AddHandover(int giver, v1::PlannedTask& task, const std::string& folder = "");
 
-// Puts the task's files below `folder` in a set. When the set is next delivered whole, the files that it no
-// longer has are removed.
+// Puts the task's files below `folder` in a set. Delivering the whole set removes files it no longer has.
 void AddToFileSet(v1::PlannedTask& task, const std::string& name, const std::string& folder = "");
 
 // Returns `done` over `total`, for reporting progress.

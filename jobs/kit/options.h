@@ -1,5 +1,4 @@
-// Reads, checks and describes the fields of a message that are annotated as options. The annotation is
-// documented in protos/kiln/v1/options.proto.
+// Reads, checks and describes the message fields annotated as options. See protos/kiln/v1/options.proto.
 #pragma once
 
 #include <functional>
@@ -40,11 +39,9 @@ class OptionField {
   // Sets the option from text as it is typed, or adds to its list. A switch takes "true" or "false". Empty
   // text leaves an option that takes one value unset.
   absl::Status Add(std::string_view text, Message& root, Naming naming = Naming::kFlag) const;
-  // Returns the value or the items of an option that holds texts, numbers or a switch, as they would be
-  // typed.
+  // Returns the value or items of an option that holds texts, numbers or a switch, as they would be typed.
   std::vector<std::string> Texts(const Message& root) const;
-  // Returns the path of the input that typed text names, such as the MODEL of MODEL@NODE, or "" if it names
-  // none.
+  // Returns the path of the input that typed text names, such as the MODEL of MODEL@NODE, or else "".
   std::string InputIn(std::string_view text) const;
 
  private:

@@ -15,8 +15,7 @@ enum class SheetParts { kOptions, kAll };
 // need not exist.
 void AddSheetFolder(const Path& folder, SheetParts parts, InputList& inputs);
 
-// Returns whether a JSON file on this machine is a sheet, an index of them, an atlas, or the options of a
-// picture beside it.
+// Returns whether a local JSON file is a sheet, an index of sheets, an atlas, or a picture's options file.
 bool MayDescribeSheets(const Candidate& candidate);
 
 // Returns a job's new `index`, with what other jobs have since entered in the one at `path`. `own` names the

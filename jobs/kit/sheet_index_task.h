@@ -6,9 +6,8 @@
 
 namespace kiln {
 
-// Adds the index's task, which depends on every task so far. It also reads the sheets that are already in
-// `folder`, except the `replaced` ones. It is an error if a new sheet would be written over anything but a
-// sheet.
+// Adds the index's task, which depends on every task so far. It also reads the sheets already in `folder`,
+// except the `replaced` ones. It is an error if a new sheet would overwrite anything but a sheet.
 void PlanSheetIndex(const google::protobuf::Message& spec, const InputTree& inputs,
                     const std::optional<std::string>& folder, const std::set<std::string>& replaced,
                     Problems& problems, v1::Plan& plan);

@@ -7,8 +7,7 @@
 
 namespace kiln {
 
-// Adds the maps and descriptions of a sprite, with its twin and its clips. `folder` is a reference from
-// `from`.
+// Adds a sprite's maps and descriptions, with its twin and its clips. `folder` is a reference from `from`.
 inline void AddSpriteFolder(const Path& from, const std::string& folder, InputList& inputs) {
   inputs.AddMatches(from, folder + "/**", IsSpriteFile);
 }

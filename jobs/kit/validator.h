@@ -30,13 +30,11 @@ struct Validator {
   absl::Status (*validate)(const std::string& path, const InputTree& inputs, Context& context);
   // Lists the models and sprites that the file uses, for `kiln survey`.
   std::vector<Usage> (*list_usages)(const std::string& path, const InputTree& inputs) = nullptr;
-  // Lists the other files that checking it may read. Unlike those that it claims, they are also checked on
-  // their own.
+  // Lists other files that checking it may read. Unlike claimed files, they are also checked on their own.
   std::vector<std::string> (*list_needs)(const std::string& path, const InputTree& inputs) = nullptr;
   // Lists the files that it hands to jobs of their own, which are checked in turn.
   std::vector<std::string> (*list_handed_on)(const std::string& path, const InputTree& inputs) = nullptr;
-  // This is called in place of `validate`, when the client has found the file's source by a path that a job
-  // cannot follow.
+  // Replaces `validate` when the client has found the file's source by a path that a job cannot follow.
   absl::Status (*validate_with_source)(const std::string& path, const std::string& source,
                                        const InputTree& inputs, Context& context) = nullptr;
 };

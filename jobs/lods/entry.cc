@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/text.h"
 #include "base/tree_path.h"
 #include "jobs/kit/views_level.h"
 #include "jobs/lods/file_names.h"

@@ -4,7 +4,6 @@
 #include <glm/common.hpp>
 
 #include <algorithm>
-#include <array>
 #include <climits>
 #include <vector>
 

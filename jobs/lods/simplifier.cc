@@ -3,7 +3,6 @@
 #include <glm/geometric.hpp>
 
 #include <algorithm>
-#include <numeric>
 #include <set>
 #include <utility>
 

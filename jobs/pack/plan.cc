@@ -48,8 +48,7 @@ struct Inventory {
     for (const art::LevelFacts& level : model.levels) {
       for (const art::PictureUse& use : level.pictures) {
         recipes.emplace(use.recipe.Key(), use.recipe);
-        // The client keeps just the first cutoff that it meets. Which that is depends on the packs above this
-        // one.
+        // The client keeps only the first cutoff that it meets, which depends on the packs above this one.
         Recipe uncut = use.recipe;
         uncut.cutoff.reset();
         if (pictures_read.insert(uncut.Key()).second) reads.push_back(uncut.paths[art::kBaseColor]);

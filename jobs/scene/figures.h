@@ -53,8 +53,7 @@ void CheckRequirement(const Requirement& need, const Figure& figure, Problems& p
 // Returns a flat ground tile of one colour, with a faint line along its edge.
 Figure PlainGround(const glm::vec3& color, const Projection& projection);
 
-// Returns a scene that shows one figure under a circling light. The figure turns on the spot, unless it is a
-// tile, which is laid as ground.
+// Returns a scene of one figure turning on the spot under a circling light. A tile is laid as ground instead.
 Scene Turntable(Figure figure, bool with_floor);
 
 }  // namespace kiln::scene

@@ -7,8 +7,7 @@
 
 namespace kiln::sheets {
 
-// The base of atlases and Aseprite files. It makes a sheet of each animation, with the frames aligned on
-// their origins.
+// The base of atlases and Aseprite files. It makes a sheet of each animation, aligning the frames' origins.
 class AnimationSource : public Source {
  public:
   std::vector<std::string> Names() const override;

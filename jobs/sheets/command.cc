@@ -13,8 +13,7 @@
 namespace kiln::sheets {
 namespace {
 
-// A name such as walk_%04d.png or walk_*.png stands for the files that match, as no shell may have expanded
-// it.
+// A name such as walk_%04d.png or walk_*.png stands for the matching files, in case no shell expanded it.
 std::vector<Path> Expanded(const std::string& source) {
   std::error_code error;
   const Path path = std::filesystem::exists(source, error) ? source : WithForwardSlashes(source);

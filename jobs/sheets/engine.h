@@ -29,8 +29,7 @@ class Engine : NonCopyable {
 
   virtual void Define(const char* name, Function function) = 0;
 
-  // Evaluate and Call each run one step, which has a limit on its time. After a failure, TakeFailure says
-  // why.
+  // Evaluate and Call each run one step, which has a time limit. After a failure, TakeFailure says why.
   virtual bool Evaluate(std::string_view text, const std::string& file) = 0;
   virtual std::optional<Value> Call(const char* function, std::span<const Value> arguments) = 0;
   virtual Problem TakeFailure() = 0;

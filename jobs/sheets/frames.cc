@@ -67,8 +67,7 @@ Timing TimingOf(std::span<const double> seconds, std::optional<double> fps, int 
 std::vector<TimedPicture> DecodeFrames(std::string_view bytes, const std::string& file, Problems& problems) {
   absl::StatusOr<std::vector<TimedPicture>> frames = DecodeAnimation(bytes);
   if (frames.ok()) return *std::move(frames);
-  problems.Error(absl::IsOutOfRange(frames.status()) ? ProblemCode("too-large") : ProblemCode("bad-picture"),
-                 {file}, "the picture " + MessageOf(frames.status()));
+  problems.Error(CodeOfPictureError(frames.status()), {file}, "the picture " + MessageOf(frames.status()));
   return {};
 }
 

@@ -10,12 +10,6 @@
 namespace kiln::sheets {
 namespace {
 
-JsonValue ListOf(const google::protobuf::RepeatedPtrField<std::string>& texts) {
-  JsonValue list = JsonValue::Array();
-  for (const std::string& text : texts) list.Append(text);
-  return list;
-}
-
 // JSON would take NaN for no value.
 JsonValue NumberOf(double value) {
   return std::isfinite(value) ? JsonValue(value) : JsonValue(fmt::format("{}", value));
@@ -32,10 +26,10 @@ JsonValue JsonOf(const v1::SheetOverrides& given, bool with_cuts) {
   if (given.has_emissive()) json.Set("emissive", NumberOf(given.emissive()));
   if (!given.plane().empty()) json.Set("plane", given.plane());
   if (given.has_rows()) json.Set("rows", given.rows());
-  if (!given.glow().empty()) json.Set("glow", ListOf(given.glow()));
+  if (!given.glow().empty()) json.Set("glow", JsonValue::ArrayOf(given.glow()));
   if (given.has_nudge_tiles()) json.Set("nudge", NumberOf(given.nudge_tiles()));
   if (!given.mount().empty()) json.Set("mount", given.mount());
-  if (!given.with_sheets().empty()) json.Set("with", ListOf(given.with_sheets()));
+  if (!given.with_sheets().empty()) json.Set("with", JsonValue::ArrayOf(given.with_sheets()));
   if (given.has_radius_tiles()) json.Set("radius", given.radius_tiles());
   return json;
 }

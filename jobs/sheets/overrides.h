@@ -9,8 +9,7 @@ namespace kiln::sheets {
 // Returns whether the overrides say how to cut pictures into frames.
 bool Cuts(const v1::SheetOverrides& overrides);
 
-// Applies the user's flags to a sheet's options. The flags that cut pictures apply only `with_cuts`. An error
-// names the flag at fault.
+// Applies the user's flags to a sheet, but those that cut pictures only `with_cuts`. An error names the flag.
 absl::Status ApplyOverrides(const v1::SheetOverrides& overrides, bool with_cuts, GivenOptions& options);
 
 }  // namespace kiln::sheets

@@ -69,8 +69,7 @@ std::vector<SheetLine> SheetLinesOf(std::string_view text) {
 
 std::set<uint32_t> GlowTonesOf(std::string_view text) {
   std::set<uint32_t> tones;
-  // These are the colours of the list that is open. A glow comment on a line with a bracket but no colour
-  // marks the whole list.
+  // The open list's colours. A glow comment on a line with a bracket but no colour marks the whole list.
   std::set<uint32_t> listed;
   bool list_glows = false;
   for (const std::string_view line : LinesOf(text)) {

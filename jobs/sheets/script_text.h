@@ -1,5 +1,4 @@
-// Finds what a .px.js source says in its comments, or says plainly enough to be found without running it. All
-// text is UTF-8.
+// Finds what a .px.js source says in comments, or plainly enough to read without running it. Text is UTF-8.
 #pragma once
 
 #include <set>
@@ -9,8 +8,7 @@
 
 namespace kiln::sheets {
 
-// The name of the palette's script. Kiln has one of its own, which is used when there is none beside a
-// source.
+// The name of the palette's script. Kiln uses its own when there is none beside a source.
 inline constexpr const char* kPaletteFile = "_palette.px.js";
 
 // A `// @vfx NAME {options}` line.

@@ -1,10 +1,8 @@
 #include "jobs/sheets/source_names.h"
 
 #include <algorithm>
-#include <array>
 
 #include "base/text.h"
-#include "base/tree_path.h"
 
 namespace kiln::sheets {
 

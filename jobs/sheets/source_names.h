@@ -34,8 +34,7 @@ std::string WithoutSecondRow(std::string_view name);
 // Returns the number that ends a frame's name: "walk (012)" gives 12.
 double NumberOf(std::string_view stem);
 
-// Returns the name of the sheet that numbered pictures make. It is the series' name or, if that says nothing,
-// their folder's.
+// A sheet of numbered pictures is named after their series or, if that name says nothing, their folder.
 std::string SequenceName(std::string_view series, std::string_view folder_name);
 
 // Returns the names of the files that may hold a sheet's options. The later overrules the earlier.

@@ -1,4 +1,3 @@
-// The steps of a sheets job.
 #pragma once
 
 #include "jobs/kit/job.h"
@@ -27,8 +26,7 @@ absl::Status PlanSheets(const v1::SheetsJob& job, const InputTree& inputs, Conte
 
 using SheetSink = std::function<absl::Status(const std::string& name, const Sheet& sheet)>;
 
-// Makes the task's sheets one at a time, and passes each to `sink`. After an error, it only looks for further
-// errors.
+// Makes the task's sheets one at a time, and passes each to `sink`. After an error, it only looks for others.
 absl::Status PackSheets(const v1::SheetsTask& task, const InputTree& inputs, Context& context,
                         const SheetSink& sink);
 

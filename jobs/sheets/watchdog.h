@@ -11,9 +11,8 @@
 
 namespace kiln::sheets {
 
-// Enforces a script's limits on the thread that constructs it. It counts processor time, so that a busy
-// machine fails no script, and the growth of the whole process, since SpiderMonkey's own cap misses most of
-// that.
+// Enforces a script's limits on the constructing thread. It counts processor time, so that a busy machine
+// fails no script, and the growth of the whole process, since SpiderMonkey's own cap misses most of that.
 class Watchdog : NonCopyable {
  public:
   // `stop` is called from another thread, over and over, once a limit has been passed.

@@ -69,8 +69,7 @@ class Planner {
     return JoinPath(label_, PathBelow(path_, tree_path).value_or(""));
   }
 
-  // Plans a look, unless an equal one is planned already, and returns its number. `look` names its files by
-  // their paths in the job's tree.
+  // Plans a look, unless an equal one exists, and returns its number. `look` uses paths in the job's tree.
   int AddLook(Task::Look look, const TaskInputs& files) {
     const std::string identity = look.SerializeAsString();
     const auto [known, is_new] = looks_.try_emplace(identity, plan_.tasks_size());

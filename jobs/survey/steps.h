@@ -1,5 +1,4 @@
-// The steps of a survey job. A task called a look measures and draws each model or picture, and a last task
-// writes the page.
+// In a survey, a task called a look measures and draws each model or picture. A last task writes the page.
 #pragma once
 
 #include <span>

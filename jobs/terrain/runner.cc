@@ -52,8 +52,7 @@ std::vector<FoundSidecar> FindSidecars(const std::string& source_file, const Inp
   return found;
 }
 
-// Returns the path of the world's heightmap, or "" if it is missing. `given`, if not empty, overrides the
-// manifest's own reference.
+// Returns the world's heightmap's path, or "" if it is missing. A non-empty `given` overrides the manifest.
 std::string FindSource(const std::string& manifest, const std::string& given, const World& world,
                        const InputTree& inputs) {
   return given.empty() ? inputs.Resolve(manifest, world.source.path).value_or(InputTree::Resolved()).path

@@ -1,4 +1,3 @@
-// The steps of a town job.
 #pragma once
 
 #include "formats/town/town_file.h"

@@ -1,4 +1,3 @@
-// The steps of a vfx job.
 #pragma once
 
 #include "jobs/kit/job.h"

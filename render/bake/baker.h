@@ -33,8 +33,7 @@ struct BakeOptions {
   bool ground = false;
 };
 
-// Returns the placement that makes the longest side of `bounds` `units` long, centres its footprint on the
-// origin and stands it on the ground.
+// Returns the placement that makes the longest side of `bounds` `units` long and stands it on the origin.
 glm::dmat4 FitPlacement(const Box& bounds, double units);
 
 // The greatest height and emission. A sprite stores each texel's as a share of these.

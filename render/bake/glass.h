@@ -1,5 +1,4 @@
-// A sprite has one surface in each texel, so glass shows whatever part of the model lies behind it, and shows
-// itself only where there is none.
+// A texel holds one surface, so glass shows what of the model lies behind it, and itself only if none does.
 #pragma once
 
 #include <array>
@@ -29,8 +28,7 @@ struct Glazing {
 };
 
 // Returns the glazing of each part. A blended part is glass where it is faint, unless it is unlit or fades
-// away altogether somewhere, as leaves, hair and soft shadows do. Those are cut out, if that leaves anything
-// to draw.
+// away altogether somewhere, as leaves, hair and soft shadows do. Those are cut out, if any of them remains.
 std::vector<Glazing> FindGlazing(const Surface& surface);
 
 // The share of red, green and blue light that passes all the glass on a ray, out of 65535.

@@ -23,8 +23,7 @@ struct SetOptions {
 };
 
 // Bakes `count` finite surfaces into sprites with one frame, anchor, height range and emissive scale. Each is
-// asked for twice, so that none need be kept. Errors are as BakeWithin's, and NotFound if none covers a
-// texel.
+// asked for twice, so that none need be kept. Errors are BakeWithin's, and NotFound if none covers a texel.
 absl::StatusOr<std::vector<SetMember>> BakeSet(gl::Device& device, int count,
                                                const std::function<Surface(int)>& surface_of,
                                                const SetOptions& options,

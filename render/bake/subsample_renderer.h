@@ -15,8 +15,7 @@
 namespace kiln {
 
 // Draws a surface, from the front and from the opposite side, into arrays of subsamples. Both sides share one
-// camera, and the back keeps the farthest surface instead of the nearest, so their rays are the same by
-// construction.
+// camera, and the back keeps the farthest surface instead of the nearest, so their rays cannot differ.
 class SubsampleRenderer {
  public:
   struct View {

@@ -26,8 +26,8 @@ struct Subsamples {
   Rect window;
   int factor = 1;
 
-  // The depth of the highest surface on each ray, or 0 where there is none. The other arrays mean nothing
-  // there.
+  // The depth of the nearest surface on each ray. Where there is none it is 0, and the other arrays are
+  // unset.
   std::vector<float> front;
   // The depth at which the ray leaves the model.
   std::vector<float> back;

@@ -1,5 +1,4 @@
-// A far level of detail: pictures of a model from all round its upright axis. docs/art-packs.md has the
-// layout.
+// A far level of detail: pictures of a model from all round its upright axis. See docs/art-packs.md.
 #pragma once
 
 #include "base/progress.h"

@@ -58,8 +58,7 @@ struct Camera {
   DepthRange depths;
 };
 
-// Compares a sheared camera's matrix, as the GPU will get it, with its projection's formula. It fails if they
-// differ by more than 0.05 texels.
+// Fails if a sheared camera's matrix, as the GPU gets it, is over 0.05 texels from its projection's formula.
 absl::Status CheckCamera(const Camera& camera);
 
 }  // namespace kiln

@@ -1,6 +1,5 @@
 // Lets the CPU run a shading model from the same source as the shaders. Include the .glsl file in this
-// namespace, in one source file. Such a file gives every literal the suffix f, and uses no swizzle or struct
-// constructor.
+// namespace, in one source file. Its literals need the suffix f, and it may not swizzle or construct structs.
 #pragma once
 
 #include <glm/common.hpp>

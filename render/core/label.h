@@ -1,5 +1,4 @@
-// One line of text, in any script that the embedded font has: Latin, Greek, Cyrillic, Arabic and a few more.
-// Others show as boxes.
+// One line of text. Scripts that the font lacks show as boxes; it has Latin, Greek, Cyrillic and Arabic.
 #pragma once
 
 #include <glm/vec2.hpp>
@@ -17,8 +16,7 @@ inline constexpr int kLabelHeight = 13;
 
 int LabelWidth(std::string_view text);
 
-// Draws over an opaque picture, with the top left at `corner`. An ellipsis replaces what passes `room`
-// texels.
+// Draws over an opaque picture, from the top left `corner`. An ellipsis replaces what passes `room` texels.
 void DrawLabel(Image& picture, glm::ivec2 corner, std::string_view text, Rgba color, int room = INT_MAX);
 
 }  // namespace kiln

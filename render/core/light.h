@@ -25,8 +25,7 @@ struct Sky {
 };
 
 // The sun rises in the east at 6, stands in the south at 12 and sets in the west at 18, on a great circle.
-// The moon does the same from 18 to 6. Neither is taken lower than 10 degrees, which bounds the length of
-// shadows.
+// The moon does the same from 18 to 6. Neither is taken lower than 10 degrees, so that shadows stay short.
 struct SunPath {
   double noon_degrees = 55;
   // Turns the whole path clockwise, as seen from above.

@@ -42,8 +42,7 @@ class Movie : NonCopyable {
 
 using FrameSink = std::function<absl::Status(Frame)>;
 
-// Passes `count` frames to `sink`, in order, and stops at its first error. Each is read back while the next
-// is being drawn.
+// Passes `count` frames to `sink` in order, until it fails. Each is read back while the next is being drawn.
 absl::Status RenderFrames(gl::Device& device, Movie& movie, int first, int count, const FrameSink& sink);
 
 }  // namespace kiln

@@ -50,8 +50,7 @@ struct LiveLayer {
   // Returns a length parameter times the layer's scale.
   float Scaled(std::string_view name) const { return (*this)[name] * size; }
 
-  // These return points in game space, with the layer's scale and spin applied. At takes (forward, right,
-  // up).
+  // These return points in game space, with the layer's scale and spin. At takes (forward, right, up).
   glm::vec3 At(const glm::vec3& local) const;
   glm::vec3 Around(float radians, float radius, float up = 0) const {
     return At({Polar(radians, radius), up});
@@ -66,8 +65,7 @@ struct LiveLayer {
   float Random(int part, int draw, float low, float high) const {
     return glm::mix(low, high, Random(part, draw));
   }
-  // Returns how many cycles have passed, at about `rate` a second. A steady layer fits a whole number of them
-  // into its life.
+  // Returns the cycles so far, at about `rate` a second. A steady layer fits a whole number into its life.
   float Cycles(float rate) const;
   // Returns a sine wave over those cycles.
   float Wave(float rate, float offset = 0) const { return std::sin(kTurn * (Cycles(rate) + offset)); }

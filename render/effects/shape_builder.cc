@@ -155,8 +155,7 @@ void ShapeBuilder::Ball(const glm::vec3& middle, float radius, float tone, float
       return Point{front + FromScreen(Polar(kTurn * ShareOf(i, 14), radius)), tone + 0.8F, alpha};
     });
   }
-  // Only the near half of the ball is built. It is all that shows, and casts about as much shadow as the
-  // whole.
+  // Only the ball's near half is built. It is all that shows, and casts about as much shadow as the whole.
   radius *= layer_.alpha;
   Patch(10, 3, [&](float u, float v) {
     const glm::vec2 out = Polar(kTurn * u, std::sin(v * kPi / 2));

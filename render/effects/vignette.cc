@@ -165,8 +165,7 @@ Actor Vignette::ActorOf(size_t index, double game_seconds, const Tint& tint) con
   if (actor.action == "run" && mobile.trips.size() > 1 && now >= mobile.trips[1].start) {
     actor.facing = glm::normalize(glm::vec2(mobile.home - mobile.trips[0].to) + 1e-6F);
   }
-  // Under a looping effect the idle clip keeps step with the laps, so that a recording of whole laps has no
-  // seam.
+  // Under a looping effect the idle clip keeps step with the laps, so a recording of whole laps is seamless.
   const double length = character.SecondsOf(actor.action);
   const double lap = setup_.effect.repeat / setup_.effect.speed;
   if (actor.action == "idle" && lap > 0 && length > 0) {

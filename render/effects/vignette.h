@@ -23,8 +23,7 @@ struct Performance {
   glm::vec2 room{1e6};
 };
 
-// A short scene in which a caster plays an effect on its targets, over and over. Times are in real seconds
-// since the first frame.
+// A short scene of a caster repeating an effect on its targets. Times are real seconds from the first frame.
 class Vignette : public StageAnimation {
  public:
   // `texel` is the size of a texel in tiles.

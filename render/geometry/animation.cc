@@ -181,8 +181,7 @@ void Player::FindCarrier() {
 }
 
 bool Player::EndsAsItStarts() const {
-  // A walk that travels still loops. A crate that only slides has nothing to repeat, unless it is held in
-  // place.
+  // A walk that travels still loops. A crate that only slides has nothing to repeat, unless held in place.
   const bool may_travel = in_place_ || std::ranges::count_if(clip_.curves, Varies) > 1;
   return std::ranges::all_of(clip_.curves, [&](const Curve& curve) {
     if (!may_travel || curve.node != carrier_ || curve.property != Curve::Property::kTranslation) {

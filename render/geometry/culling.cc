@@ -74,8 +74,7 @@ std::vector<CullSplit> SortOneSided(const Mesh& mesh, const std::vector<Material
   for (size_t i = 0; i < mesh.primitives.size(); ++i) {
     if (materials[mesh.primitives[i].material].one_sided) splits.push_back({i, mesh.primitives[i].indices});
   }
-  // Each primitive is tried alone first, since a hull may touch its body. Then they are tried together, for
-  // shells of several materials.
+  // Try each primitive alone, as a hull may touch its body, then together, for shells of several materials.
   for (CullSplit& split : splits) SortTriangles(mesh, {&split, 1}, ChooseAllButStrays);
   if (splits.size() > 1) SortTriangles(mesh, splits, ChooseAllButStrays);
   return splits;

@@ -3,7 +3,6 @@
 #include <glm/ext/matrix_transform.hpp>
 
 #include <algorithm>
-#include <map>
 
 #include "render/geometry/rigging.h"
 #include "render/geometry/shading_frames.h"
@@ -113,8 +112,7 @@ void InheritScales(const Model& model, const std::map<int, Trs>& moved, std::vec
     return node.scale_inheritance == ScaleInheritance::kWhole;
   };
   if (std::ranges::all_of(model.nodes, inherits_whole)) return;
-  // For each node, these hold the scale from above that acts along its own axes, and that times its own
-  // scale.
+  // These hold each node's scale from above that acts along its own axes, and that times its own scale.
   std::vector<glm::dvec3> inherited(model.nodes.size(), glm::dvec3(1));
   std::vector<glm::dvec3> total(model.nodes.size());
   for (const int index : model.order) {

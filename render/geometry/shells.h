@@ -19,8 +19,7 @@ Shells FindShells(const Surface& surface);
 
 struct ShellShape {
   Box bounds;
-  // The volume is negative if the faces point inwards. An open shell counts as a cone from the surface's
-  // middle.
+  // This is negative if the faces point inwards. An open shell counts as a cone from the surface's middle.
   double volume = 0;
   // Whether it is closed, and all of its faces point inwards.
   bool inside_out = false;

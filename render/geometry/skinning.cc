@@ -50,9 +50,8 @@ void ForEachInfluence(const Primitive& primitive, size_t vertex, const Visit& vi
   }
 }
 
-// A transform as a stretch, and then a rigid motion that is held as a dual quaternion. Blending these keeps
-// the volume of a twisted limb: Kavan and others, "Geometric Skinning with Approximate Dual Quaternion
-// Blending".
+// A transform as a stretch, then a rigid motion held as a dual quaternion. Blending these keeps the volume of
+// a twisted limb: Kavan and others, "Geometric Skinning with Approximate Dual Quaternion Blending".
 struct DualTransform {
   static DualTransform Of(const glm::dmat4& matrix) {
     const Trs trs = Trs::Of(matrix);

@@ -14,8 +14,7 @@ double Turn(const glm::dvec2& a, const glm::dvec2& b, const glm::dvec2& c) {
   return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
 }
 
-// Drops the axis that the polygon faces most, so that points in line stay exactly so. The result runs
-// anticlockwise.
+// Drops the axis the polygon faces most, so collinear points stay exactly so. The result runs anticlockwise.
 std::vector<glm::dvec2> ProjectPolygon(std::span<const glm::vec3> corners) {
   const glm::dvec3 normal = PolygonNormal(corners);
   const glm::dvec3 size = glm::abs(normal);
@@ -87,8 +86,7 @@ class EarClipper {
   std::vector<uint32_t> dents_;
 };
 
-// Returns whether the polygon is a quad whose diagonal from the first corner lies inside it, as most faces
-// are.
+// Returns whether the polygon is a quad whose diagonal from the first corner lies inside it, as is usual.
 bool SplitsAtFirstCorner(std::span<const glm::vec3> c) {
   if (c.size() != 4) return false;
   const glm::dvec3 diagonal = c[2] - c[0];

@@ -13,8 +13,7 @@ namespace kiln {
 // it crosses itself. The time grows with the square of the corners.
 void Triangulate(std::span<const glm::vec3> corners, std::vector<uint32_t>& triangles);
 
-// Returns a normal that points away from the side that sees the polygon run clockwise. Its length is twice
-// the area.
+// The normal points away from the side that sees the polygon run clockwise. Its length is twice the area.
 glm::dvec3 PolygonNormal(std::span<const glm::vec3> corners);
 
 }  // namespace kiln

@@ -34,8 +34,7 @@ class Device : NonCopyable {
 
   // Keeps the first error for CheckHealth to return.
   void Report(const absl::Status& status) { failure_.Update(status); }
-  // Returns an error if the context was lost, or if anything failed since the last call. What was drawn in
-  // that time cannot be trusted.
+  // Fails if the context was lost or anything failed since the last call. Do not trust what was drawn since.
   absl::Status CheckHealth();
 
  private:

@@ -9,8 +9,7 @@
 
 namespace kiln::gl {
 
-// Reads a texture back through a fenced buffer, so that drawing can go on meanwhile. It can be used again,
-// for textures of the same size.
+// Reads a texture back through a fenced buffer while drawing goes on. It can be reused at the same size.
 class Download : NonCopyable {
  public:
   ~Download();

@@ -3,8 +3,6 @@
 #include <fmt/core.h>
 #include <glad/gl.h>
 
-#include <array>
-
 #include "render/embedded.h"
 
 namespace kiln::gl {

@@ -75,8 +75,7 @@ void Pass::Clear(const Targets& targets) const {
 void Pass::UsePipeline(const Pipeline& pipeline) {
   ApplyState(pipeline);
   draws_lines_ = pipeline.draws_lines;
-  // A program is built on first use, with its target bound. NVIDIA would otherwise compile one that writes
-  // integers twice.
+  // Build a program on first use, with its target bound, or NVIDIA compiles integer-writing ones twice.
   const absl::StatusOr<Program>& program = device_.resources().GetProgram(pipeline.shader);
   device_.Report(program.status());
   program_ = program.ok() ? &*program : nullptr;

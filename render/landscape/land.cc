@@ -17,8 +17,7 @@
 namespace kiln {
 namespace {
 
-// Returns how far below a shadow's edge each cell lies. It sweeps the map away from the sun, carrying that
-// edge along.
+// Returns how far each cell lies below a shadow's edge, by sweeping that edge over the map away from the sun.
 Grid<float> DepthInShadow(const Grid<float>& surface, const glm::vec3& to_sun) {
   const int side = surface.width;
   const int axis = std::abs(to_sun.x) > std::abs(to_sun.y) ? 0 : 1;

@@ -55,8 +55,7 @@ void AlongBorder(int side, const Visit& visit) {
   }
 }
 
-// Builds the land's surface. The sea is one square that reaches `sea` from the middle, in place of all the
-// cells beneath it.
+// Builds the land's surface. One square of sea, reaching `sea` from the middle, replaces all submerged cells.
 Triangles TopOf(const Grid<float>& heights, float sea) {
   Triangles top;
   const int side = heights.width;

@@ -14,8 +14,7 @@ struct Orbit {
   std::string caption;
 };
 
-// Circles a landscape. An island lies in open sea. Other land, and all on a transparent screen, is a block
-// cut from the earth.
+// An island lies in open sea. Other land, and any on a transparent screen, is a block cut from the earth.
 std::unique_ptr<Movie> NewOrbitMovie(gl::Device& device, const Land& land, const Screen& screen,
                                      const Orbit& orbit);
 

@@ -43,8 +43,7 @@ Shot GoalAt(const glm::dvec3& feet, const Town& town, const Journey& journey) {
   return average.Get();
 }
 
-// Following at a rate r is an average of all past goals, in which one of t seconds ago has the weight
-// e^(-rt).
+// Following at a rate r averages all past goals, giving the one of t seconds ago the weight e^(-rt).
 Shot FollowedAt(double seconds, const Town& town, const Journey& journey) {
   // The camera remembers this long, in units of 1 / r. Older goals count for under a millionth.
   constexpr double kMemory = 14;

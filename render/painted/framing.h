@@ -7,12 +7,10 @@ namespace kiln::painted {
 
 Shot ShotOf(const Magnet& magnet, const Rig& rig, const Journey& journey);
 
-// Returns the magnets' shots, averaged by their weights where the traveller stands. The plain follow camera
-// has whatever weight they leave.
+// Averages the magnets' shots by their weights at `feet`. The plain follow camera gets any weight left over.
 Shot GoalAt(const glm::dvec3& feet, const Town& town, const Journey& journey);
 
-// Returns the shot of a camera that follows that goal with an exponential lag. It depends on the time alone,
-// not on any frame rate.
+// Returns the shot that follows that goal with an exponential lag. It depends on time alone, not frame rate.
 Shot FollowedAt(double seconds, const Town& town, const Journey& journey);
 
 }  // namespace kiln::painted

@@ -4,8 +4,7 @@
 
 namespace kiln::painted {
 
-// The terrain's heights, sampled at its mesh's vertices. Everything that stands on the ground reads these,
-// and so touches the surface that is drawn.
+// The terrain's heights at its mesh's vertices. Things on the ground read these, to touch the drawn surface.
 class Heights {
  public:
   // `terrain` must outlive this.

@@ -24,8 +24,7 @@ class Journey {
     glm::dvec2 place;
   };
 
-  // The set must outlive this. With no route, the traveller stands at the first magnet, or else in the
-  // terrain's middle.
+  // `set` must outlive this. With no route, the traveller stands at the first magnet, or else mid-terrain.
   explicit Journey(const Set& set);
 
   Stance At(double seconds) const;

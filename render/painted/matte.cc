@@ -112,8 +112,7 @@ Rgba MedianOf(std::vector<Rgba> colors) {
   return {median(&Rgba::r), median(&Rgba::g), median(&Rgba::b), 255};
 }
 
-// Returns the distance from the key within which a texel is all backdrop, judged by how much the border
-// varies.
+// Returns how near the key a texel must be to count as all backdrop, judged by how much the border varies.
 float ToleranceOf(const Image& picture, const Key& key, bool is_lossy) {
   std::vector<float> distances = {0};
   for (const Rgba texel : BorderOf(picture)) {
@@ -205,8 +204,7 @@ bool IsSolidPaint(std::span<const glm::ivec2> patch, const Image& picture, const
   return !is_shadow && !is_flame && !is_gap;
 }
 
-// Adds to `backdrop` the texels near a patch's edge that are much nearer to the key than most of the patch
-// is.
+// Adds to `backdrop` the texels near a patch's edge that are much nearer to the key than most of the patch.
 void MarkGaps(std::span<const glm::ivec2> patch, const Image& picture, const Key& key,
               const Surroundings& around, Gray8Image& backdrop) {
   const auto distance = [&](glm::ivec2 at) { return key.DistanceTo(Levels(picture.at(at))); };
@@ -255,8 +253,7 @@ Gray8Image FindSoftEdges(const Image& picture, const Key& key, const Gray8Image&
   return edges;
 }
 
-// Marks the solid paint that has the key's hue, such as a purple roof. A patch must be thicker than two rims
-// somewhere.
+// Marks solid paint of the key's hue, such as a purple roof. A patch must be thicker than two rims somewhere.
 Gray8Image FindHuedPaint(const Image& picture, const Key& key, int rim) {
   const auto distance = [&](size_t i) { return key.DistanceTo(Levels(picture.cells[i])); };
   const auto is_hued = [&](size_t i) { return key.HueOf(Levels(picture.cells[i])) > kVisibleHue; };

@@ -14,8 +14,7 @@ std::optional<Rgba> MeasureBackdrop(const Image& picture);
 // Says which parts of a subject that have the key's hue are paint, and not the backdrop showing through.
 enum class KeptHue {
   kNone,
-  // Keeps patches that are thick, and either enclosed or sharp-edged. The rest is despilled where it meets
-  // the backdrop.
+  // Keeps thick patches that are enclosed or sharp-edged. The rest is despilled where it meets the backdrop.
   kSolidPaint,
   kAll
 };

@@ -7,8 +7,7 @@
 namespace kiln::painted {
 
 struct Proxy {
-  // The mesh, in the town's space. With no painting it has no picture, and keeps the widths that the file
-  // gives.
+  // The mesh, in the town's space. With no painting it has no picture, and keeps the file's widths.
   Piece piece;
   glm::dvec3 origin;
   // The width and height that the mesh, and so its painting, fills along the camera's axes.

@@ -22,8 +22,7 @@ struct Set : NonCopyable {
 
   const Town& town;
   Heights heights;
-  // The terrain has no picture until BakeGroundMap makes one. Its triangles run down each column of cells,
-  // from left to right.
+  // It has no picture until BakeGroundMap. Its triangles run down each column of cells, from left to right.
   Piece terrain;
   // These four have an entry for each of the town's structures, rows of scenery, waters and cards.
   std::vector<Proxy> proxies;

@@ -7,8 +7,7 @@ namespace kiln::painted {
 // A flat convex polygon.
 using Face = std::vector<glm::dvec3>;
 
-// Returns a solid's faces in its structure's space. They are turned and moved, but `is_lifted` is not
-// applied.
+// Returns a solid's faces, turned and moved into its structure's space. `is_lifted` is not applied.
 std::vector<Face> FacesOf(const Solid& solid);
 
 // Rotates a point about z, then x, and then y.

@@ -10,8 +10,7 @@ namespace kiln::painted {
 struct TownMovieOptions {
   // If set, the camera holds this magnet's shot, and the traveller stands on it.
   const Magnet* shot = nullptr;
-  // How far the camera swings round, from 0 to 1. Several values are spread evenly from the start to the end,
-  // and eased between.
+  // How far the camera swings round, from 0 to 1. Several values are spaced evenly in time, with easing.
   std::vector<double> reveal;
   double start_seconds = 0;
   double end_seconds = 9;

@@ -4,8 +4,7 @@
 
 namespace kiln::painted {
 
-// A grid of where the traveller may stand: the walkways, less footprints and obstacles. Its cells are about
-// 0.2 m wide.
+// A grid, in cells of about 0.2 m, of where the traveller may stand: walkways, less footprints and obstacles.
 class Walkable {
  public:
   explicit Walkable(const Set& set);
@@ -13,8 +12,7 @@ class Walkable {
   // Returns the nearest walkable place, which may be `place` itself, or nothing if nowhere is walkable.
   std::optional<glm::dvec2> NearestTo(const glm::dvec2& place) const;
 
-  // Returns the corners of a short path between two walkable places, ending with `to`. It is empty if there
-  // is none.
+  // Returns the corners of a short path between two walkable places, ending with `to`. Empty means no path.
   std::vector<glm::dvec2> FindWay(const glm::dvec2& from, const glm::dvec2& to) const;
 
  private:

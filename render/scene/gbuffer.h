@@ -38,8 +38,7 @@ class GBuffer {
   gl::Device* device_;
   const SceneAnimator* animator_;
   gl::Texture atlas_;
-  // Ids run from 1 to 65,535, and let the outline tell sprites apart. Copies of a sprite, as along a wall,
-  // share one.
+  // Ids, from 1 to 65,535, let the outline tell sprites apart. Copies of a sprite, as in a wall, share one.
   std::map<const Sprite*, int> ids_;
   Layers frame_;
   // The backdrop holds what never changes. It has a margin, so that most frames need only copy it.

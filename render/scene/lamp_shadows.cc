@@ -109,8 +109,7 @@ class Caster {
     for (int start = near; start <= far; start += Crossings::kMost) {
       const int count = FindSolids(stride, start, std::min(start + Crossings::kMost - 1, far), crossed);
       for (int i = 0; i < count; ++i) {
-        // Heights become texels above the lamp. A little more at the back closes the seams of an open
-        // surface.
+        // Heights become texels above the lamp. A little more at the back closes an open surface's seams.
         const float back = crossed.back[i] = foot_ + crossed.back[i] * px_per_unit_ - 0.5F;
         const float front = crossed.front[i] = foot_ + crossed.front[i] * px_per_unit_;
         crossed.first_bin[i] = BinOf(back, crossed.along[i] + std::copysign(0.5F, back));

@@ -1,5 +1,4 @@
-// Draws a scene's G-buffer and its shadows, and lights them in tiles that each know only the lamps that reach
-// them.
+// Draws a scene's G-buffer and shadows, and lights them in tiles, each with only the lamps that reach it.
 #include "render/scene/scene_movie.h"
 
 #include <fmt/core.h>

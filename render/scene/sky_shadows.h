@@ -8,8 +8,7 @@
 
 namespace kiln {
 
-// The sun's shadows, and the soft ones where things meet the ground, as two maps of the ground in screen
-// texels.
+// The sun's shadows, and soft ones where things meet the ground, as two maps of the ground in screen texels.
 class SkyShadows {
  public:
   // `heights` are the least and greatest of anything in the scene.

@@ -1,5 +1,4 @@
-// Shadows that keep their shape wherever a sprite stands, so that each is worked out once and then only
-// copied.
+// Shadows that keep their shape wherever a sprite stands, so that each is worked out once and then copied.
 #pragma once
 
 #include <vector>
@@ -8,13 +7,11 @@
 
 namespace kiln {
 
-// A shadow's values around a sprite's anchor. Each row is only as long as it need be, since a low sun's
-// shadow is long and thin.
+// A shadow's values around a sprite's anchor. Each row is trimmed, since a low sun's shadow is long and thin.
 class Stamp {
  public:
-  // Finds, for each ray of the sun, the greatest height at which it is inside the cel. A ray is named by the
-  // texel where it meets height 0; `slant` is how far that lies from a point's own texel, for each unit of
-  // the point's height.
+  // Finds the greatest height at which each sun ray is inside the cel. A ray is named by the texel where it
+  // meets height 0; `slant` is how far that lies from a point's own texel, per unit of the point's height.
   static Stamp SunShadow(const Cel& cel, const glm::dvec2& slant);
   // Finds how much of the sky the cel hides from the ground about it, from 0 to 1.
   static Stamp ContactShadow(const Cel& cel);

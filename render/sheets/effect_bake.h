@@ -8,8 +8,7 @@
 namespace kiln {
 
 struct SheetBake {
-  // If unset, the rate is 15, or as near below as fits. A loop's rate is adjusted to give a whole number of
-  // frames.
+  // If unset, the rate is 15, or as near below as fits. A loop's rate is adjusted to give whole frames.
   std::optional<double> fps;
   StageOptions stage;
   // The limits on the size of the whole picture.

@@ -22,8 +22,7 @@ struct SheetView {
 
 class SheetRenderer {
  public:
-  // Draws the quads of one plane, from far to near. It tests depth and writes none. The sheets must outlive
-  // the renderer.
+  // Draws one plane's quads from far to near, testing depth but writing none. The sheets must outlive this.
   void Draw(gl::Pass& pass, std::span<const SheetQuad> quads, Plane plane, const SheetView& view);
 
  private:

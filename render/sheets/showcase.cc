@@ -19,8 +19,7 @@ std::vector<const SheetOptions*> GroupOf(const Sheet& sheet) {
   return group;
 }
 
-// Returns the time between spawns. It is in halves of a second, so that it is a whole number of frames at any
-// usual rate.
+// Returns the time between spawns, rounded to half seconds so that it is whole frames at any usual rate.
 double PeriodOf(const Sheet& sheet) {
   if (sheet.options.loop) return INFINITY;
   double longest = 0;

@@ -36,8 +36,7 @@ class Character {
   bool IsBackhand(const std::string& action) const {
     return actions_.contains(action) && actions_.at(action).backhand;
   }
-  // Returns the model at a step of an action, in glTF's axes. Actions other than idle and run ease out of the
-  // idle pose and back into it.
+  // Returns the pose in glTF's axes. Actions other than idle and run ease out of the idle pose and back in.
   Surface Posed(const std::string& action, int step) const;
   const glm::dmat4& placement() const { return placement_; }
   bool is_closed() const { return is_closed_; }
@@ -52,8 +51,7 @@ class Character {
   std::map<std::string, Player> players_;
 };
 
-// Returns when `node` moves fastest, which is about when a blow lands. With no node, that is two fifths of
-// the way through.
+// Returns when `node` moves fastest, which is about when a blow lands, or with no node, 40% of the way in.
 double GuessImpact(const Model& model, const Clip& clip, int node);
 
 // Returns whether `node` is moving to the model's right at that time.

@@ -12,7 +12,6 @@
 #include "base/text.h"
 #include "formats/document/json.h"
 #include "jobs/kit/html.h"
-#include "service/cli/command_line.h"
 #include "service/cli/report.h"
 #include "service/process/console.h"
 #include "service/process/machine.h"

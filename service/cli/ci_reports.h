@@ -23,8 +23,7 @@ class CiReports {
   // Adds --junit and --format. If the job has a --format of its own, which must be a list, the two share the
   // flag, and Prepare passes on the values that are the job's.
   void AddTo(std::vector<Flag>& flags);
-  // Checks the flags; an error means wrong usage. It also removes the report of an earlier run, so that it
-  // cannot be mistaken for this one's.
+  // Checks the flags, failing on wrong usage. Removes any earlier report, so it cannot pass for this run's.
   absl::Status Prepare();
   bool is_wanted() const { return !junit_.empty() || annotates(); }
   const std::string& junit_file() const { return junit_; }

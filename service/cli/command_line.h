@@ -31,8 +31,7 @@ struct Flag {
                               std::optional<double>*, std::optional<std::pair<std::string, std::string>>*,
                               std::vector<std::string>*>;
 
-  // "--frames", "-o,--out", or a bare word such as "MODEL" for a required positional argument, or "[MODEL]"
-  // for one that may be left out.
+  // "--frames", "-o,--out", or a positional argument: "MODEL" if it is required, "[MODEL]" if optional.
   std::string names;
   // What stands for the value in the help, such as "N".
   std::string value_name;

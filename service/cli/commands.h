@@ -10,8 +10,7 @@ namespace kiln {
 // How long a client waits for a daemon that went away mid-command.
 inline constexpr std::chrono::seconds kRestartPatience{60};
 
-// Returns a command for each kind of job. Only the one named `chosen` gets its flags, since reading every
-// kind's options would slow each start.
+// Returns a command per kind of job. Only `chosen` gets its flags, as reading them all would slow each start.
 std::vector<Command> JobCommands(std::string_view chosen);
 Command BatchCommand();
 Command InitCommand();

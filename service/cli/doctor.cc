@@ -74,12 +74,6 @@ void PrintText(const Diagnosis& diagnosis) {
   PrintTable(rows);
 }
 
-JsonValue AsJson(const Names& names) {
-  JsonValue array = JsonValue::Array();
-  for (const std::string& name : names) array.Append(name);
-  return array;
-}
-
 void PrintJson(const Diagnosis& diagnosis) {
   JsonValue devices = JsonValue::Array();
   for (const internal::Machine::Device& device : diagnosis.machine.devices()) {
@@ -96,8 +90,8 @@ void PrintJson(const Diagnosis& diagnosis) {
        {"device_error", diagnosis.machine.device_error()},
        {"sandbox", diagnosis.machine.has_sandbox() ? DescribeSandbox(diagnosis.machine.sandbox()) : ""},
        {"codecs", diagnosis.machine.codecs()},
-       {"encoders", AsJson(diagnosis.machine.encoders())},
-       {"vector_instructions", AsJson(diagnosis.machine.vector_instructions())},
+       {"encoders", JsonValue::ArrayOf(diagnosis.machine.encoders())},
+       {"vector_instructions", JsonValue::ArrayOf(diagnosis.machine.vector_instructions())},
        {"cores", UsableCores()},
        {"daemon", JsonValue::Object({{"address", diagnosis.address},
                                      {"reachable", diagnosis.server.ok()},

@@ -91,8 +91,10 @@ class JobLauncher {
   int Launch(JobResult& job_result) {
     std::optional<Connection> daemon;
     absl::StatusOr<std::unique_ptr<Backend>> backend = nullptr;
-    // Listing a folder takes about as long as starting a job process, so the two are overlapped.
-    const bool warms_up = std::ranges::any_of(command_->NamedInputs(), IsFolder);
+    // Listing a folder takes about as long as starting a job process, so the two are overlapped. A job that
+    // writes files may yet be refused, and must then have touched nothing.
+    const bool warms_up =
+        OutputDestination().MainFolder().empty() && std::ranges::any_of(command_->NamedInputs(), IsFolder);
     if (warms_up && (backend = OpenBackend(daemon)).ok()) (*backend)->WarmUp();
     InputList inputs = NewInputList();
     Submission submission;

@@ -227,8 +227,6 @@ ActionResult Workers(Connection& daemon, const Arguments& arguments) {
     }
     if (status.draining()) doing.insert(doing.begin(), "draining");
     if (status.set_aside()) doing.insert(doing.begin(), "set aside");
-    JsonValue tags = JsonValue::Array();
-    for (const std::string& tag : worker.tags()) tags.Append(tag);
     rows.push_back({worker.name(), std::to_string(worker.slots()), ByteSize(worker.memory_bytes()),
                     JoinNames(std::vector(worker.tags().begin(), worker.tags().end())), worker.renderer(),
                     DescribeSandbox(worker.sandbox()), doing.empty() ? "idle" : JoinNames(doing)});
@@ -239,7 +237,7 @@ ActionResult Workers(Connection& daemon, const Arguments& arguments) {
                                    {"build", worker.build()},
                                    {"sandbox", DescribeSandbox(worker.sandbox())},
                                    {"memory_bytes", worker.memory_bytes()},
-                                   {"tags", std::move(tags)},
+                                   {"tags", JsonValue::ArrayOf(worker.tags())},
                                    {"draining", status.draining()},
                                    {"set_aside", status.set_aside()},
                                    {"tasks", std::move(tasks)}}));

@@ -35,10 +35,8 @@ JsonValue ProblemAsJson(const Problem& problem) {
 }
 
 std::string JobAsJson(const v1::Job& job, const v1::ListResultsResponse& results) {
-  JsonValue files = JsonValue::Array();
-  for (const v1::File& file : results.files()) files.Append(file.path());
-  JsonValue problems = JsonValue::Array();
-  for (const Problem& problem : ProblemsOf(results)) problems.Append(ProblemAsJson(problem));
+  JsonValue files = JsonValue::ArrayOf(results.files(), &v1::File::path);
+  JsonValue problems = JsonValue::ArrayOf(ProblemsOf(results), ProblemAsJson);
   JsonValue stats = JsonValue::Object({{"tasks", job.tasks().total()},
                                        {"tasks_cached", job.tasks().cached()},
                                        {"tasks_failed", job.tasks().failed()}});

@@ -10,8 +10,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Polling sees what inotify misses: network folders, new files that a glob would match, and saving by
-// renaming.
+// Polling sees what inotify misses: network folders, new files that match a glob, and saving by renaming.
 constexpr std::chrono::milliseconds kPollInterval{300};
 
 using Stamps = std::map<Path, std::pair<fs::file_time_type, uintmax_t>>;

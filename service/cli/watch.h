@@ -1,4 +1,3 @@
-// Implements --watch.
 #pragma once
 
 #include <functional>

@@ -42,8 +42,7 @@ struct LocalOptions {
   Path job_program = SiblingProgram("kiln-job");
 };
 
-// Runs the whole service in this process, for one job: the daemon's queue on an in-memory database, and a
-// worker's slots.
+// Runs the whole service in this process for one job: a queue on an in-memory database, and a worker's slots.
 absl::StatusOr<std::unique_ptr<Backend>> NewLocalBackend(const LocalOptions& options);
 
 }  // namespace kiln

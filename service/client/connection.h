@@ -21,8 +21,7 @@ class RpcRunner;
 // call returns Unavailable if no daemon answers. Safe to call from any thread.
 class Connection : NonCopyable {
  public:
-  // Calls are retried through an outage, such as a restart, of up to `patience`. A daemon that has never
-  // answered gets two seconds at most.
+  // Retries calls through an outage of up to `patience`, or two seconds at most if the daemon never answered.
   Connection(ConnectionOptions options, std::chrono::seconds patience);
   ~Connection();
 

@@ -14,8 +14,7 @@ struct ConnectionOptions {
   // The certificates to trust. If empty, the system's authorities are trusted.
   std::string trusted_pem;
   std::string token;
-  // If set, even the first call waits out a daemon's limit. Otherwise calls do so only once one has
-  // succeeded.
+  // If set, even the first call waits out a daemon's limit. Otherwise calls do so only after one succeeds.
   bool is_patient = false;
   // If set, calls are retried through any outage until this time, and then end with DeadlineExceeded.
   std::optional<std::chrono::system_clock::time_point> give_up_at;

@@ -18,8 +18,7 @@ namespace {
 
 constexpr std::chrono::milliseconds kRecheck{200};
 
-// Hands slots the tasks of a queue in this process. Inputs are read where they lie, not copied into the
-// cache.
+// Hands slots the tasks of a queue in this process. Inputs are read in place, not copied into the cache.
 class LocalSource : public TaskSource {
  public:
   LocalSource(Queue& queue, BlobFolder& cache, LocalRenderer& renderer, const Submission& submission)

@@ -11,8 +11,7 @@ namespace kiln {
 absl::Status CheckExpectedOutputs(std::span<const ExpectedOutput> outputs, const Destination& destination,
                                   const SourceFiles& sources);
 
-// Checks the files that the job did write, before they are delivered. `changed` lists the paths on this
-// machine whose content would change.
+// Checks the files that the job wrote, before delivery. `changed` lists the local paths that would change.
 absl::Status CheckResults(const v1::ListResultsResponse& results, std::span<const Path> changed,
                           const Destination& destination, const SourceFiles& sources);
 

@@ -39,8 +39,7 @@ class Gate : NonCopyable {
   // Identifies the caller from the value of its `authorization` header, and checks that it has `role`. An
   // admin has every role, and ROLE_UNSPECIFIED accepts any. Fails with Unauthenticated or PermissionDenied.
   absl::StatusOr<Caller> Admit(std::string_view authorization, v1::Role role);
-  // Returns whether Admit would know the caller, going by the tokens as last read. It never waits for the
-  // store.
+  // Returns whether Admit would know the caller, by the tokens as last read. It never waits for the store.
   bool Recognises(std::string_view authorization) { return Identify(authorization).ok(); }
   // Issues a ticket, which lets a URL read one job's files. A URL can carry no header, and must not carry a
   // token. Every daemon honours the ticket until it expires or the caller's token is revoked.

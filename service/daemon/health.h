@@ -19,8 +19,7 @@ class Health : NonCopyable {
   // Runs `check` now, and then every `period`. `name` is for messages, such as "the database".
   void Watch(std::string name, std::chrono::milliseconds period, std::function<absl::Status()> check);
 
-  // Fails if any part is failing. Anyone may ask, so the error names only the part, and the log has the
-  // reason.
+  // Fails if any part is failing. Anyone may ask, so the error names only the part; the log has the reason.
   absl::Status status() const;
 
  private:

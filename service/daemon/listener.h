@@ -12,16 +12,14 @@
 
 namespace kiln {
 
-// Accepts a port's connections. gRPC's own listener stops for good once it has run out of descriptors. This
-// one turns clients away before they can take the descriptors that the stores need, and carries on when some
-// are free.
+// Accepts a port's connections. gRPC's own listener stops for good once it runs out of descriptors. This one
+// turns clients away before they take the descriptors that the stores need, and resumes when some are free.
 class Listener : NonCopyable {
  public:
   // Receives each new connection as a non-blocking socket.
   using OnConnection = std::function<void(Descriptor)>;
 
-  // Takes the port on each of the host's addresses. Clients are turned away once `descriptor_share` of the
-  // process's descriptors are in use.
+  // Binds each of the host's addresses. Refuses clients once `descriptor_share` of descriptors are in use.
   static absl::StatusOr<std::unique_ptr<Listener>> Bind(const Address& address, double descriptor_share);
 
   // `on_connection` is called on the listener's own thread, for as long as the listener lives.

@@ -9,12 +9,10 @@
 
 namespace kiln {
 
-// Holds calls that wait for the queue to change. They share one thread, so that any number of them cannot
-// starve the calls that renew leases.
+// Holds calls that wait for the queue to change. They share one thread, so they cannot starve lease renewals.
 class LongPollQueue {
  public:
-  // Tries to answer its call, and returns true once it has. The waiters of one round share a snapshot of the
-  // lanes.
+  // Tries to answer its call, and returns true once it has. Each round's waiters share a lane snapshot.
   using Waiter = std::function<bool(Queue::LaneSnapshot&)>;
 
   // After each round, the thread sleeps `rest` times as long as the round took, however often things change.

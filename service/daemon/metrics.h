@@ -7,8 +7,7 @@
 
 namespace kiln {
 
-// Keeps the Prometheus metrics. Counters and histograms cover what this daemon did, and gauges cover the
-// whole farm. Safe to call from any thread.
+// Thread-safe Prometheus metrics. Counters and histograms cover this daemon, and gauges the whole farm.
 class Metrics : NonCopyable {
  public:
   Metrics();

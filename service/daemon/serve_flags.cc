@@ -1,7 +1,5 @@
 #include "service/daemon/serve_flags.h"
 
-#include <algorithm>
-
 #include "base/text.h"
 
 namespace kiln {

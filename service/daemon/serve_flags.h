@@ -11,7 +11,6 @@
 
 namespace kiln {
 
-// The flags of `kiln serve`.
 class ServeFlags {
  public:
   std::vector<Flag> Flags();

@@ -23,8 +23,7 @@ class GrpcServer : NonCopyable {
 
   // Returns the address, with the port that was really taken.
   const Address& address() const { return listeners_.front()->address(); }
-  // Returns the address for local workers. It has no TLS, as the certificate may not name this machine, but
-  // it still needs tokens.
+  // Local workers use this address. It needs tokens but no TLS, as the certificate may not name this machine.
   Address local_address() const { return listeners_.back()->address().FromThisMachine(); }
   bool is_accepting() const { return listeners_.front()->is_accepting(); }
   // Sets what gRPC's health service answers.

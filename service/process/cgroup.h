@@ -13,8 +13,7 @@ struct CgroupLimits {
   std::optional<uint64_t> memory_bytes;
 };
 
-// Returns the tightest limits of the process's control group and those above it, in version 1 or 2. Tests
-// give another `root` in place of /.
+// Returns the tightest limits of the process's cgroup (version 1 or 2) and those above. `root` is for tests.
 CgroupLimits ReadCgroupLimits(const Path& root = "/");
 
 }  // namespace kiln

@@ -10,8 +10,7 @@
 
 namespace kiln {
 
-// Makes writing to a closed stream or a broken pipe fail like any other write. Call it before opening any
-// file.
+// Makes a write to a closed stream or a broken pipe fail like any other. Call it before opening any file.
 void PrepareConsole();
 
 void WriteTo(std::FILE* stream, std::string_view text);
@@ -28,8 +27,7 @@ void PrintNote(fmt::format_string<Arguments...> format, Arguments&&... arguments
   WriteTo(stderr, fmt::format(format, std::forward<Arguments>(arguments)...));
 }
 
-// Fails if anything that was ever printed did not reach standard output, with Cancelled if its reader has
-// gone.
+// Fails if anything ever printed did not reach standard output, with Cancelled if its reader has gone.
 absl::Status FlushOutput();
 
 }  // namespace kiln

@@ -2,8 +2,6 @@
 
 #include <openssl/ssl.h>
 
-#include <memory>
-
 namespace kiln {
 
 absl::StatusOr<std::shared_ptr<SSL_CTX>> LoadTlsFiles(const TlsFiles& files) {

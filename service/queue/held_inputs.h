@@ -8,8 +8,7 @@
 
 namespace kiln {
 
-// Knows which blobs each running task reads. It remembers them, as a task may fetch its inputs in many calls.
-// Safe to call from any thread.
+// Remembers which blobs each running task reads, as it may fetch them in many calls. It is thread-safe.
 class HeldInputs {
  public:
   // Erases from `digests` the inputs of the tasks that `holder` has on lease.

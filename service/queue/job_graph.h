@@ -28,16 +28,14 @@ class JobGraph {
 
   // Starts a job that has just been inserted, from its planning task.
   void Start(const v1::Task& planning);
-  // Hands a ready task to a worker. Returns nothing if the task need not run, because an identical one is
-  // running or has just ended.
+  // Hands a ready task to a worker. Returns nothing if an identical task is running or has just ended.
   std::optional<v1::Assignment> Lease(TaskRecord task, const v1::Worker& worker, const std::string& holder,
                                       int64_t expires_ms);
   // Ends a running task's attempt.
   void Finish(TaskRecord task, const LeaseRecord& lease, const v1::TaskResult& result);
   // Releases tasks that were waiting for identical ones, now that those have succeeded or failed.
   void StopFollowing(const std::vector<int>& tasks);
-  // Forgets the plan and all that was done, so that another build or renderer can do it. No task may be
-  // running.
+  // Forgets the plan and all work done, so that another build or renderer can do it. No task may be running.
   void StartOver();
   void Cancel();
   void Retry();
@@ -78,11 +76,9 @@ class JobGraph {
   JobRecord record_;
   // The name of the worker whose attempt is ending.
   std::string worker_name_;
-  // Tasks that no longer wait for anything. They are queued here instead of being handled by recursion, since
-  // a chain of cache hits may be long.
+  // Tasks that no longer wait for anything. A queue avoids recursion, as a chain of cache hits may be long.
   std::deque<int> unblocked_;
-  // For each task, how many of its dependencies have succeeded since it was stored. Many may do so at once,
-  // from the cache.
+  // How many of each task's dependencies have succeeded since it was stored. Cache hits may add many at once.
   std::map<int, int> newly_met_;
 };
 

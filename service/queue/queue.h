@@ -63,8 +63,7 @@ class Queue {
   // The lanes that have ready tasks, which the first claim reads. Claims that are made at one moment can
   // share a snapshot, and most of them then need no query.
   using LaneSnapshot = std::optional<std::vector<LaneHead>>;
-  // Leases a task to the worker, if one is ready now. `holder` is the name of the caller's token, if it has
-  // one.
+  // Leases a task to the worker, if one is ready now. `holder` is the name of the caller's token, if any.
   absl::StatusOr<v1::ClaimTaskResponse> Claim(const v1::Worker& worker, LaneSnapshot& snapshot,
                                               const std::string& holder = "");
   // Returns PermissionDenied unless each digest is an input of a task that `holder` has on lease.

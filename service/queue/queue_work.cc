@@ -1,4 +1,3 @@
-// The queue's calls for workers.
 #include <algorithm>
 
 #include "base/text.h"
@@ -17,8 +16,7 @@ absl::Status LeaseIsOver() {
   return absl::AbortedError("the lease is over: the job was cancelled, or the task went to another worker");
 }
 
-// Appends a worker's lines to the job's log, and returns its lease if that still holds. The job must be
-// locked.
+// Appends a worker's lines to the job's log, and returns its lease if it still holds. The job must be locked.
 absl::StatusOr<LeaseRecord> LogFor(Transaction& store, const v1::Lease& claimed,
                                    const google::protobuf::RepeatedPtrField<std::string>& lines) {
   std::optional<LeaseRecord> lease = store.FindLease(claimed.job_id(), claimed.task());

@@ -10,8 +10,7 @@ namespace kiln {
 
 inline constexpr int kPlanningTask = 0;
 
-// Returns a blocked record for each task of a plan. An input that the job lacks is left out, for the task to
-// report as missing.
+// Returns a blocked record for each task of a plan. Inputs the job lacks are omitted, for the task to report.
 std::vector<TaskRecord> RecordsOfPlan(const JobRecord& job, const v1::Task& planning, const v1::Plan& plan);
 
 // Visits all of a job's stored tasks in order, reading a page at a time.

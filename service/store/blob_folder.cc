@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <ctime>
-#include <set>
 #include <vector>
 
 #include "base/digest.h"
@@ -74,8 +73,7 @@ void BlobFolder::RemoveAbandoned(const Path& parent) {
   std::error_code error;
   for (fs::directory_iterator entry(parent, error), end; entry != end; entry.increment(error)) {
     struct stat status {};
-    // A folder's owner makes `scratch` only once it has the lock, so a folder that is being set up is left
-    // alone.
+    // An owner makes `scratch` only once it has the lock, so a folder that is being set up is left alone.
     if (!entry->path().filename().native().starts_with(kTemporaryPrefix) ||
         lstat(entry->path().c_str(), &status) != 0 || status.st_uid != geteuid() ||
         !fs::exists(entry->path() / "scratch", error))

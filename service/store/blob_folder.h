@@ -15,17 +15,14 @@ class BlobFolder : public BlobStore {
   enum class Use {
     // A write is on the disk when it returns.
     kDurable,
-    // Writes are quicker, but a power cut may lose them or cut them short, so Has reads the content to be
-    // sure.
+    // Writes are quicker, but a power cut may lose or truncate them, so Has reads the content to be sure.
     kCache,
   };
 
-  // Opens or makes the folder. Unless another process has it open, this clears what dead ones left in
-  // scratch().
+  // Opens or makes the folder. Unless another process has it open, clears what dead ones left in scratch().
   static absl::StatusOr<std::unique_ptr<BlobFolder>> Open(const Path& folder, Use use);
 
-  // Removes this user's blob folders in `parent` that have temporary names, and that no live process has
-  // open.
+  // Removes this user's blob folders in `parent` that have temporary names and that no live process has open.
   static void RemoveAbandoned(const Path& parent);
 
   absl::StatusOr<std::vector<v1::Blob>> FindMissing(std::span<const v1::Blob> blobs) override;
@@ -40,8 +37,7 @@ class BlobFolder : public BlobStore {
   // Returns whether a blob is stored. Asking counts as a use, which keeps the blob from being trimmed.
   bool Has(const v1::Blob& blob) const;
 
-  // These keep small entries under keys that are digests. One may be lost at any time, but is never returned
-  // damaged.
+  // These keep small entries keyed by digest. One may be lost at any time, but is never returned damaged.
   std::optional<std::string> LoadEntry(const std::string& key) const;
   absl::Status SaveEntry(const std::string& key, std::string_view bytes) const;
 

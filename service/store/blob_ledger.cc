@@ -12,8 +12,7 @@ namespace {
 
 constexpr int64_t kForgetWorkersMs = 3'600'000;
 constexpr int kGarbageAtOnce = 64;
-// This is longer than a deletion can take with all its retries. Only a collector that dies keeps uploads
-// waiting so long.
+// This outlasts a deletion with all its retries. Only a collector that dies keeps uploads waiting so long.
 constexpr int64_t kDeletingMs = 600'000;
 
 }  // namespace
@@ -38,8 +37,7 @@ absl::Status BlobLedger::AwaitDeletions(const Digests& digests) {
 absl::Status BlobLedger::Read(const std::string& sha256, const ChunkSink& sink) {
   absl::Status read = content_.Read(sha256, sink);
   if (!absl::IsNotFound(read) && !absl::IsDataLoss(read)) return read;
-  // Mark the blob absent, so that the next job that needs it uploads it again, even if no sample finds it
-  // missing.
+  // Mark the blob absent, so the next job that needs it uploads it again, even if no sample finds it missing.
   const auto mark_absent = [&](Transaction& store) {
     const auto states = store.UseBlobs({sha256}, /*stale_ms=*/0);
     if (!states.empty() && states.begin()->second == BlobState::kStored) store.MarkBlobsAbsent({sha256});
@@ -125,8 +123,7 @@ absl::StatusOr<BlobLedger::Collected> BlobLedger::Collect(const std::function<bo
   for (std::string last; go_on();) {
     Digests garbage;
     KILN_RETURN_IF_ERROR(store_.Run([&](Transaction& store) {
-      // It takes twice the grace period, since a use is recorded only once the last record is that period
-      // old.
+      // It takes twice the grace period, since a use is recorded only once the last record is that old.
       garbage = store.TakeGarbage(store.NowMs() - 2 * retention_.GraceMs(), last, kGarbageAtOnce,
                                   store.NowMs() + kDeletingMs);
     }));

@@ -52,12 +52,10 @@ class BlobLedger : public BlobStore {
     // Why some blobs could not be deleted. The next round tries them again.
     absl::Status deletion_error;
   };
-  // Deletes what the retention no longer covers, while `go_on` returns true. Several daemons may do so at
-  // once.
+  // Deletes what the retention no longer covers, while `go_on` returns true. Daemons may do so concurrently.
   absl::StatusOr<Collected> Collect(const std::function<bool()>& go_on);
 
-  // Returns whether the latest jobs' files are all absent, as they are if another daemon keeps its blobs
-  // elsewhere.
+  // Returns whether the latest jobs' files are all absent, as when another daemon keeps its blobs elsewhere.
   absl::StatusOr<bool> SeemsMisplaced();
 
  private:

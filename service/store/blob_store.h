@@ -28,8 +28,7 @@ class BlobStore : NonCopyable {
   // Returns the blobs that are absent or have the wrong size. Of a long list, a remote store asks about only
   // a sample. If any of those is missing it returns the whole list, and otherwise none.
   virtual absl::StatusOr<std::vector<v1::Blob>> FindMissing(std::span<const v1::Blob> blobs) = 0;
-  // Streams a blob, or returns NotFound. If the content was damaged, it returns DataLoss after the last
-  // chunk, and removes the blob.
+  // Streams a blob, or returns NotFound. A damaged blob gives DataLoss after the last chunk, and is removed.
   virtual absl::Status Read(const std::string& sha256, const ChunkSink& sink) = 0;
   // Streams a range of a blob without checking it, or returns NotFound.
   virtual absl::Status ReadPart(const std::string& sha256, uint64_t offset, uint64_t bytes,
@@ -39,8 +38,7 @@ class BlobStore : NonCopyable {
   // Removes a blob, and succeeds if it was absent.
   virtual absl::Status Remove(const std::string& sha256) = 0;
 
-  // Notes are small files about the store itself, kept beside the blobs. Reading an absent one gives
-  // NotFound.
+  // Notes are small files about the store itself, kept beside the blobs. An absent one gives NotFound.
   virtual absl::StatusOr<std::string> ReadNote(const std::string& name) = 0;
   virtual absl::Status WriteNote(const std::string& name, std::string_view text) = 0;
 
@@ -61,8 +59,7 @@ absl::StatusOr<PendingFile> ReceiveBlob(const IncomingBlob& incoming, const Path
 absl::Status ReadChecked(BlobStore& store, const std::string& sha256, const ChunkSource& content,
                          const ChunkSink& sink);
 
-// Calls `step` with each number below `count`, on several threads if the store is remote. It stops at an
-// error, and returns it.
+// Calls `step` with each number below `count`, in parallel for a remote store. Stops at the first error.
 absl::Status ForEachBlob(const BlobStore& store, size_t count,
                          const std::function<absl::Status(size_t)>& step);
 

@@ -10,8 +10,7 @@ struct pg_result;
 
 namespace kiln {
 
-// Statements go down libpq's pipeline, so a transaction costs a round trip only for each read, and one to
-// commit.
+// Statements use libpq's pipeline, so a transaction costs only one round trip per read, and one to commit.
 class Postgres : public Database {
  public:
   // `url` is anything that libpq takes. No error repeats it, as it may hold a password.

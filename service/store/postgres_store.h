@@ -7,8 +7,7 @@
 
 namespace kiln {
 
-// Opens the store, and creates or migrates its tables. Any number of stores may share them. With no clock, it
-// uses the server's.
+// Creates or migrates the tables, which any number of stores may share. With no clock, it uses the server's.
 absl::StatusOr<std::unique_ptr<Store>> OpenPostgresStore(const std::string& url, Clock clock = {});
 
 // Returns text such as "the PostgreSQL database kiln on db.example", which holds no password.

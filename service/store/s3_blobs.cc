@@ -41,8 +41,7 @@ class S3Blobs : public BlobStore {
     return ReadChecked(*this, sha256, content, sink);
   }
 
-  // Reads in pieces, so that a slow reader holds no connection. The pieces grow while the reader is the
-  // quicker side.
+  // Reads in pieces, so that a slow reader holds no connection. The pieces grow while the reader is quicker.
   absl::Status ReadPart(const std::string& sha256, uint64_t offset, uint64_t bytes,
                         const ChunkSink& sink) override {
     using std::chrono::steady_clock;

@@ -93,8 +93,7 @@ std::string XmlText(const std::string& xml, const std::string& element) {
     if (text.empty() && path.back().name == element) text = path.back().text;
     return absl::OkStatus();
   };
-  // A slow request's answer may start with spaces that keep its connection alive. A proxy's may be no XML at
-  // all.
+  // A slow request's answer may start with keep-alive spaces. A proxy's answer may not be XML at all.
   VisitXml(xml.substr(std::min(xml.find('<'), xml.size())), take).IgnoreError();
   return text;
 }

@@ -14,8 +14,7 @@
 namespace kiln {
 
 struct S3Options {
-  // Reads the options from "s3://bucket/prefix" and the AWS_* variables. A non-empty `endpoint` overrides
-  // theirs.
+  // Reads "s3://bucket/prefix" and the AWS_* variables. A non-empty `endpoint` overrides theirs.
   static absl::StatusOr<S3Options> FromEnvironment(const std::string& url, const std::string& endpoint);
 
   std::string bucket;

@@ -63,8 +63,7 @@ struct WorkerRecord {
   v1::Worker worker;
   int64_t heard_ms = 0;
   Order order = kWork;
-  // How many tasks in a row it failed that another worker then finished, and when the last of them was
-  // counted.
+  // How many tasks in a row it failed that another worker then finished, and when the last was counted.
   int strikes = 0;
   int64_t struck_ms = 0;
   // How many leases it holds.
@@ -177,8 +176,7 @@ class Transaction : NonCopyable {
   virtual std::map<std::string, uint64_t> HoldBlobs(const JobRecord& job, const Digests& digests) = 0;
   virtual int64_t HeldBytes() = 0;
   virtual std::vector<v1::Blob> ListHeldBlobs(int limit) = 0;
-  // Marks up to `limit` garbage blobs, in order of digest, as being deleted until `until_ms`, and returns
-  // them.
+  // Marks up to `limit` garbage blobs, in digest order, as being deleted until `until_ms`, and returns them.
   virtual Digests TakeGarbage(int64_t unused_since_ms, const std::string& after_digest, int limit,
                               int64_t until_ms) = 0;
   virtual void MarkBlobsAbsent(const Digests& digests) = 0;

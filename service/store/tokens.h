@@ -1,5 +1,4 @@
-// Access tokens, of which the store has only digests. Errors are as protos/kiln/v1/admin.proto documents
-// them.
+// The store has only digests of access tokens. Errors are as protos/kiln/v1/admin.proto documents them.
 #pragma once
 
 #include <chrono>

@@ -1,5 +1,4 @@
-// Serves a job's files, its zip and its latest frame. Each path starts with a ticket, as a video or a picture
-// can send no token.
+// Serves a job's files, zip and latest frame. Paths start with a ticket, as media elements can send no token.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -58,8 +57,7 @@ struct Span {
   uint64_t bytes;
 };
 
-// Parses a Range header. Returns nothing unless it asks for exactly one range, and an empty span if that lies
-// outside the file.
+// Parses a Range header. Returns nothing unless it has exactly one range, which is empty if outside the file.
 std::optional<Span> RangeOf(const std::string& header, uint64_t size) {
   constexpr std::string_view kUnit = "bytes=";
   const size_t dash = header.find('-');

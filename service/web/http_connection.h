@@ -45,8 +45,7 @@ class HttpConnection : public httplib::Stream {
   using Time = std::chrono::steady_clock::time_point;
 
   ssize_t Receive(char* data, size_t size, Time deadline);
-  // Waits until a read or a write that gave `result` is worth trying again. Returns false if it never will
-  // be.
+  // Waits until a read or write that gave `result` is worth retrying. Returns false if it never will be.
   bool AwaitRetry(ssize_t result, bool is_writing, Time deadline) const;
 
   Descriptor socket_;

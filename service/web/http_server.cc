@@ -18,8 +18,7 @@ constexpr double kHttpDescriptorShare = 0.85;
 // The limit on a body that is read into memory. It fits a submission of as many files as a job may have.
 constexpr uint64_t kMostBodyBytes = 32 << 20;
 
-// Keeps other sites' pages out. A name that an attacker points at loopback is stopped by its Host, and the
-// rest by their Origin.
+// Keeps out other sites' pages: by Host if an attacker points a name at loopback, and otherwise by Origin.
 absl::Status CheckSender(const Request& request, bool is_on_loopback, const std::string& public_authority) {
   const std::string host = AsciiLower(request.get_header_value("Host"));
   if (is_on_loopback && !NamesThisMachine(host) && (host != public_authority || host.empty()))
@@ -51,8 +50,7 @@ absl::Status CheckBody(const Request& request, Gate& gate) {
                  "a request needs a plain body of at most " + ByteSize(kMostBodyBytes));
 }
 
-// Keeps the library from serving ranges unchecked, compressing slowly, and waiting for a body that has no
-// length.
+// Keeps the library from serving ranges unchecked, compressing slowly, and awaiting a body with no length.
 void DisableUnsafeFeatures(Request& request) {
   request.ranges.clear();
   request.headers.erase("Accept-Encoding");

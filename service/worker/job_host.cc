@@ -188,8 +188,7 @@ v1::TaskResult RunTask(const JobRunners& runners, const internal::RunTask& reque
   return result;
 }
 
-// Opens the device after planning a job that draws. A failure is left for the first task that draws to
-// report.
+// Opens the device after planning a job that draws. A failure is left for the first drawing task to report.
 void GetReadyAfter(const v1::Task& task, const JobRunners& runners, Process& process) {
   const auto will_draw = [&](const auto& runner) {
     return task.planning() && runner->Draws() && runner->Handles(task);

@@ -16,8 +16,7 @@ namespace kiln {
 
 struct JobProcessOptions {
   Path program = SiblingProgram("kiln-job");
-  // The process gets a folder below this, the only one that it may write in. If this is empty, it can run no
-  // task.
+  // The process may write only in its own folder below this. If this is empty, it can run no task.
   Path scratch_root;
   // The device for tasks that leave the choice open, as JobOptions names it. A device's number overrides
   // every task.
@@ -52,8 +51,7 @@ class JobProcess {
   // Makes a new folder that the process may write a task's files in.
   absl::StatusOr<ScratchFolder> NewOutputFolder();
 
-  // Runs a task. A crash, a hang or a passed cap comes back as a result too. A task that stopped being wanted
-  // is handed back.
+  // Runs a task. A crash, a hang or an exceeded cap is a result too. A task no longer wanted is handed back.
   v1::TaskResult Run(internal::RunTask request, InputLocations inputs, const Observer& observer);
 
   absl::StatusOr<internal::Machine> DescribeMachine(bool probe_encoders);

@@ -85,8 +85,7 @@ void Supervise(const WorkerFlags& flags, const RemoteSource& source, Shutdown& s
 absl::Status Work(const WorkerFlags& flags) {
   Shutdown shutdown;
   std::stop_source interrupted;
-  // Signals are handled from the start, since a process that is alone in its container ignores unhandled
-  // ones.
+  // Signals are handled from the start, since a process alone in its container ignores unhandled ones.
   const InterruptWatcher interrupts([&] {
     interrupted.request_stop();
     flags.grace_seconds > 0 ? shutdown.Drain("it was interrupted") : shutdown.Stop("it was interrupted");

@@ -11,8 +11,7 @@
 
 namespace kiln {
 
-// Gets tasks from a farm's daemons, and keeps a bounded cache of their inputs. Each slot must keep to one
-// thread.
+// Gets tasks from a farm's daemons, with a bounded cache of their inputs. Each slot must keep to one thread.
 class RemoteSource : public TaskSource {
  public:
   using Clock = std::chrono::steady_clock;

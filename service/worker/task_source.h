@@ -36,8 +36,7 @@ class TaskSource : NonCopyable {
   // Removes what is kept only to save time. It is called when this machine's disk is full.
   virtual void FreeSpace() {}
 
-  // Returns how long a task may wait for a file store that fails while its daemon answers. If it returns
-  // nothing, no failure is waited out.
+  // Returns how long a task may wait for a failing file store while its daemon answers. Unset means no wait.
   virtual std::optional<std::chrono::seconds> StorePatience() const { return std::nullopt; }
 };
 

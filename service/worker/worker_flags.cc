@@ -31,7 +31,7 @@ std::vector<Flag> WorkerFlags::Flags() {
        {"--job-memory", "MIB", "Resident memory for each slot (default: a share of 3/4 of the machine's)",
         &job_memory_mib},
        {"--job-timeout", "S",
-        "Fail a task that runs this long; 0 never does (default: 8 hours over a slot's threads)",
+        "Fail a task that runs this long; 0 never does (default: 8 hours / a slot's threads, at least 2)",
         &job_timeout_seconds},
        {"--stall-seconds", "S", "Retry a task that makes no progress for this long (default 60)",
         &stall_seconds},

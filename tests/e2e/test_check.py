@@ -135,7 +135,7 @@ def test_other_formats_are_told_by_content_and_the_unknown_is_an_error():
     assert [(each["file"], each["code"], each["where"]) for each in problems] == [
         ("absent", "missing-file", ""), ("empty", "missing-file", ""),
         ("land.json", "out-of-range", "/vertices_per_side"), ("other.json", "unknown-format", ""),
-        ("props.json", "missing-file", "/sprites/0/model"), ("props.json", "bad-value", "/sprites/0/frames")]
+        ("props.json", "bad-value", "/sprites/0/frames"), ("props.json", "missing-file", "/sprites/0/model")]
     assert report("check", ROOT / "assets",
                   "--strict")["stats"]["checked"] > len(list((ROOT / "assets").rglob("*.glb")))
 

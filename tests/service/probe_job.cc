@@ -66,47 +66,43 @@ std::string WaysOut(const std::string& file, const std::string& sha256) {
   return open_ways;
 }
 
-class Probe : public TypedRunner<StringValue, BytesValue> {
- public:
-  absl::Status Plan(const StringValue& job, const InputTree&, Context&, v1::Plan& plan) override {
-    std::istringstream lines(job.value());
-    for (std::string line; std::getline(lines, line);) {
-      std::istringstream words(line);
-      v1::PlannedTask& task = *plan.add_tasks();
-      BytesValue spec;
-      words >> *task.mutable_name() >> *spec.mutable_value();
-      spec.set_value(task.name() + ' ' + spec.value());
-      for (int dependency = 0; words >> dependency;) {
-        task.add_dependencies()->set_task(dependency);
-        spec.set_value(spec.value() + ' ' + plan.tasks(dependency).name() + ".txt");
-      }
-      task.mutable_spec()->PackFrom(spec);
+absl::Status Plan(const StringValue& job, const InputTree&, Context&, v1::Plan& plan) {
+  std::istringstream lines(job.value());
+  for (std::string line; std::getline(lines, line);) {
+    std::istringstream words(line);
+    v1::PlannedTask& task = *plan.add_tasks();
+    BytesValue spec;
+    words >> *task.mutable_name() >> *spec.mutable_value();
+    spec.set_value(task.name() + ' ' + spec.value());
+    for (int dependency = 0; words >> dependency;) {
+      task.add_dependencies()->set_task(dependency);
+      spec.set_value(spec.value() + ' ' + plan.tasks(dependency).name() + ".txt");
     }
-    return absl::OkStatus();
+    task.mutable_spec()->PackFrom(spec);
   }
+  return absl::OkStatus();
+}
 
-  absl::Status Run(const BytesValue& task, const InputTree& inputs, Context& context,
-                   OutputTree& outputs) override {
-    std::istringstream words(task.value());
-    std::string name;
-    std::string action;
-    words >> name >> action;
-    KILN_RETURN_IF_ERROR(Act(action, context));
-    if (std::string file, digest; action == "escape" && words >> file >> digest)
-      return outputs.Write(name + ".txt", WaysOut(file, digest));
-    std::string content = action == "pid" ? std::to_string(getpid()) : name;
-    for (std::string input; words >> input;) {
-      content += '(' + inputs.Read(input, context.problems()).value_or("") + ')';
-    }
-    return outputs.Write(name + ".txt", content);
+absl::Status Run(const BytesValue& task, const InputTree& inputs, Context& context, OutputTree& outputs) {
+  std::istringstream words(task.value());
+  std::string name;
+  std::string action;
+  words >> name >> action;
+  KILN_RETURN_IF_ERROR(Act(action, context));
+  if (std::string file, digest; action == "escape" && words >> file >> digest)
+    return outputs.Write(name + ".txt", WaysOut(file, digest));
+  std::string content = action == "pid" ? std::to_string(getpid()) : name;
+  for (std::string input; words >> input;) {
+    content += '(' + inputs.Read(input, context.problems()).value_or("") + ')';
   }
-};
+  return outputs.Write(name + ".txt", content);
+}
 
 }  // namespace
 }  // namespace kiln
 
 int main(int argc, char** argv) {
   kiln::JobRunners runners;
-  runners.push_back(std::make_unique<kiln::Probe>());
+  runners.push_back(kiln::RunnerOf(kiln::Plan, kiln::Run));
   kiln::HostJobs(runners, {argv, argv + argc});
 }

@@ -15,8 +15,7 @@ namespace kiln::check {
 // Checks one .gltf or .glb, and the files that it names.
 void CheckGltf(const std::string& path, const InputTree& inputs, Problems& problems);
 
-// These two return `fallback` for a value of the wrong type. They report nothing, since CheckStructure
-// already has.
+// These two return `fallback` for a value of the wrong type, which CheckStructure has already reported.
 int64_t WholeOr(const JsonNode& node, int64_t fallback);
 double NumberOr(const JsonNode& node, double fallback);
 
@@ -62,8 +61,7 @@ struct ModelCheck {
   // Returns that element, or an absent node.
   JsonNode Follow(const JsonNode& reference, std::string_view array) const;
 
-  // Each returns what `reference` names, or null, and reports a clash with an earlier role or a stride that
-  // this role does not allow.
+  // Each returns what `reference` names, or null. It reports a clash of roles, or a stride the role forbids.
   ViewFacts* UseView(const JsonNode& reference, Role role);
   AccessorFacts* UseAccessor(const JsonNode& reference, Role role);
 
@@ -83,8 +81,7 @@ struct ModelCheck {
 bool ExpectFormat(const AccessorFacts& accessor, const JsonNode& reference,
                   const std::vector<std::string_view>& formats);
 
-// Checks that the first `length` components make a unit vector, in the elements `first`, `first + step` and
-// so on.
+// Checks that the first `length` components make a unit vector, in every `step`th element from `first`.
 void ExpectUnitVectors(const AccessorFacts& accessor, const JsonNode& reference, int length, size_t first = 0,
                        size_t step = 1);
 

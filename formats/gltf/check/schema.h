@@ -52,8 +52,7 @@ struct Property {
   bool is_unique = false;
 };
 
-// Returns the properties of a kind of object, without `name`, `extensions` and `extras`. The file itself is
-// of the kind "glTF".
+// Returns a kind of object's properties, except `name`, `extensions` and `extras`. The root's kind is "glTF".
 const std::vector<Property>& PropertiesOf(std::string_view kind);
 
 // Warns of each key that glTF does not give to an object of this kind.

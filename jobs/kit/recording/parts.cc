@@ -19,8 +19,7 @@ using google::protobuf::Message;
 
 constexpr int kUsualPartFrames = 300;
 constexpr int kMostParts = 256;
-// These are sizes before compression. One worker must hold all the parts to encode them, and each must be a
-// blob.
+// These sizes are before compression. One worker must hold all parts to encode them, and each must be a blob.
 constexpr int64_t kMostBytes = int64_t{64} << 30;
 constexpr int64_t kMostPartBytes = int64_t{8} << 30;
 
@@ -85,6 +84,8 @@ void AddSplit(v1::PlannedTask task, bool is_shared, v1::Plan& plan) {
 
 class JoinRunner : public JobRunner {
  public:
+  JoinRunner() : JobRunner({}) {}
+
   bool Handles(const v1::Task& task) const override {
     return !task.planning() && task.spec().Is<v1::JoinTask>();
   }

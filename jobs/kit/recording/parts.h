@@ -8,8 +8,7 @@
 
 namespace kiln {
 
-// Replaces each long recording of the plan with its parts and a task that joins them. `is_shared` says
-// whether several workers may share the job.
+// Splits each long recording into parts and a task to join them. If `is_shared`, workers may share the job.
 void SplitRecordings(bool is_shared, v1::Plan& plan);
 
 // Returns the runner of the tasks that join and encode the parts.

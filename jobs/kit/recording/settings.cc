@@ -6,7 +6,6 @@
 #include <cmath>
 #include <filesystem>
 
-#include "base/numbered_name.h"
 #include "base/text.h"
 #include "base/tree_path.h"
 #include "formats/limits.h"

@@ -9,8 +9,7 @@
 namespace kiln::terrain {
 namespace {
 
-// Returns the index offsets of a cell's neighbours. The first four share an edge with it, and the rest a
-// corner.
+// Returns the index offsets of a cell's neighbours. The first four share an edge with it, the rest a corner.
 std::array<int, 8> Neighbours(int side) {
   return {-1, 1, -side, side, -side - 1, -side + 1, side - 1, side + 1};
 }

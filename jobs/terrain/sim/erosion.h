@@ -6,9 +6,8 @@
 
 namespace kiln::terrain {
 
-// Erodes `heights`. Stream power and the coarse droplets run on a smaller grid, whose change is then applied
-// to the full one. The fine droplets and thermal weathering follow. Stream power raises no land above
-// `ceiling_m`.
+// Stream power and the coarse droplets run on a smaller grid, whose change is then applied to `heights`. The
+// fine droplets and thermal weathering follow. Stream power raises no land above `ceiling_m`.
 absl::Status Erode(const ErosionSettings& settings, const Site& site, double ceiling_m, Field& heights,
                    Traces& traces, Stages& stages);
 

@@ -39,8 +39,7 @@ void TraceRow(const Traces& traces, float cell_m, int y, Maps& maps) {
   }
 }
 
-// Measures how far each cell stands above the four that are two away. Near an edge, only the other axis
-// counts.
+// Measures how far each cell stands above the four cells two away. Near an edge, only the other axis counts.
 void CurvatureRow(const Field& heights, float cell_m, int y, Gray8Image& curvature) {
   const int side = heights.width;
   const int down = y >= 2 && y < side - 2 ? 2 * side : 0;

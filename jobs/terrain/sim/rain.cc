@@ -1,7 +1,6 @@
 // The map is cut into tiles of four colours, like a chequerboard of 2x2 blocks. Tiles are so wide that
-// droplets from two of one colour cannot meet, so a colour's tiles run at once, with no locks, and droplets
-// cross borders freely. The rain comes in light rounds with the tiles shifted each time, or their borders
-// would show.
+// droplets from two of one colour cannot meet, so a colour's tiles run at once without locks, and droplets
+// cross borders freely. Rain comes in light rounds with the tiles shifted each time, or borders would show.
 #include "jobs/terrain/sim/rain.h"
 
 #include <array>

@@ -8,8 +8,7 @@
 
 namespace kiln::terrain {
 
-// Scatters `droplets` evenly over the map and runs, on all threads, those that fall on land. `flow` has the
-// shape of `ground.units`.
+// Scatters `droplets` evenly, and runs those on land on all threads. `flow` has the shape of `ground.units`.
 absl::StatusOr<DropletTally> Rain(const DropletPass& pass, int64_t droplets, const Random& random,
                                   Ground& ground, Grid<uint32_t>& flow, const ProgressCallback& on_progress);
 

@@ -7,9 +7,8 @@
 
 namespace kiln::terrain {
 
-// Keeps the kernels from using anything wider than `widest`: "scalar", "sse4", "avx2", "avx512", or "" for no
-// limit. Returns the name of what they will use, which is narrower on a processor that lacks it. No kernel
-// may be running.
+// Limits the kernels to `widest`: "scalar", "sse4", "avx2", "avx512", or "" for no limit. Returns the name of
+// what they will use, which is narrower on a processor that lacks it. No kernel may be running.
 absl::StatusOr<std::string> LimitInstructionSet(std::string_view widest);
 
 }  // namespace kiln::terrain

@@ -22,8 +22,7 @@ constexpr int kLargestFirstGrid = 160;
 constexpr float kRate = 0.25F;
 // The uplift is chosen so that summits end near their first height.
 constexpr float kLift = 0.2F;
-// The uplift was tuned at this area exponent. At another, it is scaled to balance the erosion of a typical
-// catchment.
+// Uplift was tuned at this area exponent. At others, it is scaled to balance a typical catchment's erosion.
 constexpr double kTunedExponent = 0.45;
 constexpr float kTypicalCatchment = 60;
 // Above 1, lowlands rise less than in proportion, and stay gentle.
@@ -155,8 +154,7 @@ class Level {
   // K and the uplift, for one step.
   Field rate_;
   Field lift_;
-  // For this step: how strongly a cell is drawn to its receiver, the least drop that it tends to, and the
-  // most that it can hold.
+  // For this step: each cell's pull to its receiver, the least drop it tends to, and the most it can hold.
   Field pull_;
   Field grade_;
   Field steepest_;

@@ -1,5 +1,4 @@
-// Relaxation alone takes for ever to cross a wide void, so each size of grid starts from the answer on one
-// half as large.
+// Relaxation alone crosses a wide void very slowly, so each grid starts from the answer on one half as large.
 #include "jobs/terrain/sim/voids.h"
 
 #include <vector>

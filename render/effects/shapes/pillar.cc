@@ -16,8 +16,7 @@ void DrawPillar(const LiveLayer& layer, ShapeBuilder& shape) {
     const float across = -std::cos(kPi * u);
     const float z = glm::mix(bottom, top, v);
     const float ripple = 1 + 0.06F * layer.Wave(5, 0.4F * z / layer.size);
-    // The lower middle is translucent, so that a character shows through, in a tone that stays warm over the
-    // dark.
+    // The lower middle is translucent, so a character shows through, in a tone that stays warm over the dark.
     const float thick = Saturate(std::max(across * across, z / layer.size - 1.5F));
     const float tone = std::max(4.2F * std::abs(across) * ripple - 0.7F, 2.2F - 2.2F * thick);
     return Point{on_wall(across, z), tone, glm::mix(0.45F, 0.9F, thick) * Saturate(3 * (1 - v))};
