@@ -17,9 +17,11 @@ kiln_library(kiln_formats_light
     obj/contents.cc obj/library.cc obj/outline.cc obj/statements.cc
     scene/scene_file.cc
     sheet/folder.cc sheet/index.cc sheet/options.cc
+    sprite/views.cc
     town/terrain_file.cc town/town_file.cc town/values.cc
+    vox/document.cc
     world/manifest.cc
-  PUBLIC kiln_trees kiln_effects kiln_showcase_layout
+  PUBLIC kiln_trees kiln_camera kiln_effects kiln_showcase_layout
   PRIVATE absl::strings kiln_embedded PkgConfig::RapidJson tomlplusplus::tomlplusplus PkgConfig::Expat)
 
 kiln_library(kiln_formats
@@ -27,7 +29,7 @@ kiln_library(kiln_formats
     inflate.cc
     artpack/advice.cc artpack/level.cc artpack/opened_pack.cc artpack/packed_file.cc artpack/pictures.cc
     artpack/recipe.cc artpack/source.cc
-    aseprite/blend.cc aseprite/flatten.cc aseprite/reader.cc
+    aseprite/blend.cc aseprite/flatten.cc aseprite/reader.cc aseprite/writer.cc
     atlas/aseprite_export.cc atlas/frame.cc atlas/item_names.cc atlas/reader.cc atlas/tags.cc atlas/timeline.cc
     effects/characters.cc
     fbx/arrays.cc fbx/blend_shapes.cc fbx/clips.cc fbx/geometry.cc fbx/key_curve.cc fbx/reader.cc fbx/skins.cc
@@ -40,12 +42,15 @@ kiln_library(kiln_formats
     heightmap/prj.cc heightmap/raw.cc heightmap/reader.cc heightmap/tiff_file.cc
     model/budget.cc model/materials.cc model/model_builder.cc model/polygons.cc model/reader.cc
     obj/geometry.cc obj/reader.cc
+    palette/palette_file.cc
     picture/animation.cc picture/apng_reader.cc picture/exr_reader.cc picture/gif_reader.cc picture/module_loader.cc
     picture/gif_writer.cc picture/jpeg.cc
     picture/picture.cc picture/picture_cache.cc picture/png.cc picture/png_chunks.cc picture/presentation.cc
     sheet/loader.cc
-    sprite/atlas_writer.cc sprite/clip_index.cc sprite/description.cc sprite/reader.cc sprite/rules.cc sprite/writer.cc
+    sprite/aseprite_file.cc sprite/atlas_writer.cc sprite/clip_index.cc sprite/description.cc
+    sprite/reader.cc sprite/rules.cc sprite/writer.cc
     video/codecs.cc video/part_file.cc video/planes.cc video/video_reader.cc video/video_writer.cc
+    vox/mesher.cc vox/reader.cc
   PUBLIC kiln_formats_light kiln_render
   PRIVATE
     absl::strings PNG::PNG PkgConfig::Deflate PkgConfig::Tiff PkgConfig::Webp GIF::GIF PkgConfig::Libav

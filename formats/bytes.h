@@ -60,7 +60,7 @@ class ByteReader {
   template <typename Number>
   Number Read() {
     const std::string_view bytes = Take(sizeof(Number));
-    return ok_ ? LoadNumber<Number>(bytes.data()) : 0;
+    return ok_ ? LoadNumber<Number>(bytes.data()) : Number();
   }
   uint8_t Uint8() { return Read<uint8_t>(); }
   uint16_t Uint16() { return Read<uint16_t>(); }

@@ -18,4 +18,14 @@ std::optional<std::string> Inflate(std::string_view packed, uint64_t size) {
   return result == LIBDEFLATE_SUCCESS ? std::optional(std::move(bytes)) : std::nullopt;
 }
 
+std::string Deflate(std::string_view bytes, int level) {
+  const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
+      libdeflate_alloc_compressor(level), libdeflate_free_compressor);
+  // Most of the room is never touched, so it is not cleared either.
+  const size_t room = libdeflate_zlib_compress_bound(compressor.get(), bytes.size());
+  const auto packed = std::make_unique_for_overwrite<char[]>(room);
+  return {packed.get(),
+          libdeflate_zlib_compress(compressor.get(), bytes.data(), bytes.size(), packed.get(), room)};
+}
+
 }  // namespace kiln

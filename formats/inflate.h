@@ -11,4 +11,7 @@ namespace kiln {
 // is refused before anything is allocated.
 std::optional<std::string> Inflate(std::string_view packed, uint64_t size);
 
+// Packs bytes as a zlib stream. The level is from 1, which is quickest, to 12.
+std::string Deflate(std::string_view bytes, int level);
+
 }  // namespace kiln

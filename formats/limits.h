@@ -110,4 +110,10 @@ inline constexpr int kObjRuns = 1'000'000;
 inline constexpr int kObjLibraries = 100;
 inline constexpr int kLibraryMaterials = 20'000;
 
+// The nodes of a .vox file's scene, each counted once for every place where it stands.
+inline constexpr int kVoxNodes = 100'000;
+// The cells of all its models' boxes, whether or not they hold a voxel.
+inline constexpr int64_t kVoxCells = int64_t{64} << 24;
+inline constexpr uint64_t kPaletteFileBytes = 4 << 20;
+
 }  // namespace kiln::limits

@@ -57,6 +57,7 @@ inline constexpr Row kRows[] = {
     {kInputError, "bad-data bad-picture",
      "Base64, compressed data, a picture or an Aseprite file does not decode, or a checked model's numbers "
      "break glTF's rules"},
+    {kInputError, "bad-palette", "A palette is empty or damaged, or a banded scene has none"},
     {kInputError, "bad-heightmap",
      "An elevation file is damaged, has the wrong length, is in colour or an unknown format, holds only "
      "voids, or has a damaged `.aux.xml`. With no `quad_cm`, it may also have a coordinate system that is "
@@ -141,7 +142,9 @@ inline constexpr Row kRows[] = {
     {kWarning, "no-twin", "A scene sets `bare` on a sprite that has no twin"},
     {kWarning, "unused-marks", "A layer or a sprite is placed on characters that the scene's map lacks"},
     {kWarning, "no-effect", "A gallery left out a key that has no effect"},
-    {kWarning, "raw-color", "A sheet script used a colour that is not in its palette"},
+    {kWarning, "raw-color",
+     "A sheet script, a pinned ramp or an outline used a colour that is not in the palette"},
+    {kWarning, "touched-up", "An Aseprite file was edited since Kiln wrote it, and so was not replaced"},
     {kWarning, "guessed-frames",
      "A strip had no frame size, or the names in Aseprite's JSON could also fit its tags in a less likely "
      "way"},

@@ -1,5 +1,5 @@
 kiln_library(kiln_image
-  SOURCES bc7_block.cc bleed.cc block_codec.cc block_kernel.cc blur.cc color.cc mipmaps.cc palette.cc resample.cc
+  SOURCES bc7_block.cc bleed.cc block_codec.cc block_kernel.cc blur.cc color.cc mipmaps.cc oklab.cc palette.cc resample.cc
   PUBLIC kiln_base kiln_parallel glm::glm
   PRIVATE PkgConfig::Highway)
 kiln_forbid(kiln_image kiln_files kiln_render kiln_formats kiln_jobs glad protobuf)

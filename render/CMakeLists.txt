@@ -9,16 +9,18 @@ kiln_library(kiln_camera SOURCES core/camera.cc core/projection.cc PUBLIC kiln_b
 kiln_library(kiln_render
   SOURCES
     self_test.cc
-    bake/atlas.cc bake/baker.cc bake/glass.cc bake/ground.cc bake/lit_view.cc bake/peel.cc bake/preview.cc
+    bake/atlas.cc bake/baker.cc bake/framing.cc bake/glass.cc bake/ground.cc bake/lit_view.cc bake/peel.cc bake/preview.cc
     bake/reduce.cc bake/sprite.cc bake/sprite_set.cc bake/subsample_renderer.cc bake/snapshot.cc bake/thumbnail.cc bake/views.cc
     core/board.cc core/frame.cc core/label.cc core/light.cc core/mesh.cc core/movie.cc core/physical.cc
     effects/vignette.cc
     geometry/animation.cc geometry/culling.cc geometry/model.cc geometry/pose.cc geometry/rigging.cc
-    geometry/shading_frames.cc geometry/shells.cc geometry/skinning.cc geometry/surface.cc geometry/triangulation.cc
+    geometry/sampling.cc geometry/shading_frames.cc geometry/shells.cc geometry/skinning.cc geometry/surface.cc geometry/triangulation.cc
     landscape/land.cc landscape/orbit.cc landscape/relief.cc
     painted/moving_shadows.cc painted/town_movie.cc
+    pixel/features.cc pixel/lines.cc pixel/painter.cc pixel/ramps.cc pixel/regions.cc pixel/shading.cc
+    pixel/shadow_map.cc pixel/steady.cc pixel/style.cc pixel/swatches.cc pixel/votes.cc
     scene/animator.cc scene/cel.cc scene/gbuffer.cc scene/lamp_shadows.cc scene/scene_movie.cc scene/sky_shadows.cc
-    scene/stamp.cc scene/track.cc
+    scene/banding.cc scene/stamp.cc scene/track.cc
     sheets/effect_bake.cc sheets/playing.cc sheets/sheet_renderer.cc sheets/showcase.cc
     toon/character.cc toon/meadow.cc toon/toon_meshes.cc toon/toon_movie.cc
   PUBLIC kiln_base kiln_camera kiln_effects kiln_embedded kiln_gl kiln_painted kiln_showcase_layout kiln_image glm::glm

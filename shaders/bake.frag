@@ -12,6 +12,7 @@ uniform vec3 emission;
 uniform float normal_scale;
 uniform float alpha_cutoff;
 uniform bool vanishes;
+uniform int pinned_region;
 // These are for a GLAZED part, which is drawn once for its glass and once for the rest. See render/bake/glass.h.
 uniform bool draws_glass;
 uniform bool glass_by_alpha;
@@ -35,6 +36,7 @@ in vec2 v_emissive_uv;
 in vec2 v_specular_uv;
 in vec2 v_transmission_uv;
 flat in float v_shell;
+flat in vec2 v_owner;
 
 #ifdef CROSSINGS
 // This matches Crossing in render/bake/peel.h.
@@ -55,7 +57,13 @@ layout(std430, binding = 0) buffer CrossingList {
 #ifdef SURFACE
 // The surface is laid out as Subsample in render/bake/subsamples.h.
 layout(location = 0) out uvec4 out_surface;
+#ifdef TAGGED
+// These are laid out as SubsampleTags.
+layout(location = 1) out vec4 out_tags;
+layout(location = 2) out vec4 out_emission;
+#else
 layout(location = 1) out vec4 out_emission;
+#endif
 #elif defined(FILTER)
 layout(location = 0) out vec4 out_filter;
 #endif
@@ -156,6 +164,10 @@ void main() {
                       packSnorm2x16(normal.yz),
                       packUnorm4x8(vec4(MetalRoughSpecular(), float(vanishes))));
   out_emission = vec4(Emission(albedo) * presence, 1.0);
+#ifdef TAGGED
+  ivec2 owner = ivec2(v_owner);
+  out_tags = vec4(ivec4(owner.x, pinned_region, owner.y, owner.y >> 8) & 255) / 255.0;
+#endif
 #elif defined(FILTER)
   out_filter = vec4(mix(vec3(1.0), Albedo(), presence), 1.0);
 #endif

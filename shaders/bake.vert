@@ -4,6 +4,7 @@
 #include "mesh.glsl"
 
 layout(location = kCustom) in float shell;
+layout(location = kCustom + 1) in vec2 owner;
 
 out vec3 v_normal;
 out vec4 v_tangent;
@@ -15,6 +16,7 @@ out vec2 v_emissive_uv;
 out vec2 v_specular_uv;
 out vec2 v_transmission_uv;
 flat out float v_shell;
+flat out vec2 v_owner;
 
 // The front and back passes must cover the same subsamples.
 invariant gl_Position;
@@ -31,4 +33,5 @@ void main() {
   v_specular_uv = specular_uv;
   v_transmission_uv = transmission_uv;
   v_shell = shell;
+  v_owner = owner;
 }

@@ -24,3 +24,4 @@ Sky CurrentSky() { return Sky(to_sun, sunlight, skylight, bounce); }
 
 // The numbers are those of the sRGB standard, IEC 61966-2-1.
 vec3 SrgbToLinear(vec3 srgb) { return mix(srgb / 12.92, pow((srgb + 0.055) / 1.055, vec3(2.4)), step(0.04045, srgb)); }
+vec3 LinearToSrgb(vec3 light) { return mix(light * 12.92, 1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, light)); }

@@ -1,7 +1,9 @@
 #version 450
-// Lights a scene's G-buffer, whose layout render/scene/gbuffer.h gives. With ONE_CHANNEL it shows a channel instead.
+// Lights a scene's G-buffer, whose layout render/scene/gbuffer.h gives. With ONE_CHANNEL it shows a channel instead,
+// and with BANDED it gives tones of a palette.
 #include "camera.glsl"
 #include "light.glsl"
+#include "bands.glsl"
 #include "physical.glsl"
 
 layout(binding = 0) uniform usampler2D surfaces;
@@ -135,7 +137,12 @@ void main() {
   vec4 position = texelFetch(positions, ivec2(gl_FragCoord.xy), 0);
   bool covered = texel.x >> 24 != 0;
   vec3 normal = normalize(unpackUnorm4x8(texel.y).rgb * 2 - 1);
+#ifdef BANDED
+  // The light is measured on matte white, and then chooses a tone of the albedo's ramp.
+  Brdf brdf = MakeBrdf(vec3(1), vec3(0, 1, 0), normal, to_viewer);
+#else
   Brdf brdf = MakeBrdf(SrgbToLinear(unpackUnorm4x8(texel.x).rgb), unpackUnorm4x8(texel.z).rgb, normal, to_viewer);
+#endif
   // Ground casts no shadow, so it need not step clear of its own.
   vec3 lift = texel.w >> 24 == 0 ? normal * (kProbeLift / px_per_unit) : vec3(0);
   vec3 probe = vec3(gl_FragCoord.xy + GameToScreen(lift), position.z + lift.z);
@@ -151,7 +158,14 @@ void main() {
     lit += ShadeByLamp(brdf, to_lamp, radiance, lamp.w, visibility, spill);
     glow += radiance * Halo(details, lamp.w, to_lamp, covered);
   }
+#ifdef BANDED
+  vec3 emission = SrgbToLinear(unpackUnorm4x8(texel.w).rgb);
+  bool glows = position.w > 0 && emission != vec3(0);
+  lit = glows ? emission : ShadeInBands(unpackUnorm4x8(texel.x).rgb, lit + glow);
+  color = covered ? vec4(lit, 1) : background;
+#else
   lit = lit * Outline(IdOf(texel), normal, position.z) + SrgbToLinear(unpackUnorm4x8(texel.w).rgb) * position.w;
   color = (covered ? vec4(lit, 1) : background) + vec4(glow, 0);
+#endif
 }
 #endif

@@ -1,4 +1,3 @@
-// Follows docs/ase-file-specs.md in Aseprite's repository.
 #include "formats/aseprite/reader.h"
 
 #include <fmt/core.h>
@@ -9,34 +8,13 @@
 #include "base/status.h"
 #include "base/text.h"
 #include "formats/aseprite/flatten.h"
+#include "formats/aseprite/layout.h"
 #include "formats/bytes.h"
 #include "formats/inflate.h"
 #include "formats/limits.h"
 
 namespace kiln::aseprite {
 namespace {
-
-constexpr size_t kHeaderBytes = 128;
-constexpr uint16_t kFileMagic = 0xA5E0;
-constexpr uint16_t kFrameMagic = 0xF1FA;
-constexpr size_t kPaletteSize = 256;
-
-enum HeaderFlag { kHasLayerOpacity = 1, kComposesGroups = 2 };
-enum LayerFlag { kVisible = 1, kBackground = 8, kReference = 64 };
-enum SliceFlag { kHasCentre = 1, kHasPivot = 2 };
-enum TilesetFlag { kLinksToFile = 1, kHasTiles = 2, kZeroIsEmpty = 4 };
-enum CelType { kRawCel, kLinkedCel, kCompressedCel, kTilemapCel };
-enum ChunkType {
-  kOldPaletteChunk = 0x0004,
-  kSixBitPaletteChunk = 0x0011,
-  kLayerChunk = 0x2004,
-  kCelChunk = 0x2005,
-  kTagsChunk = 0x2018,
-  kPaletteChunk = 0x2019,
-  kOldSlicesChunk = 0x2021,
-  kSliceChunk = 0x2022,
-  kTilesetChunk = 0x2023
-};
 
 absl::Status Damaged(std::string_view reason) {
   return absl::DataLossError(fmt::format("the file is damaged ({}); save it again", reason));

@@ -9,6 +9,7 @@ namespace kiln {
 ModelFormat FormatOfModel(std::string_view bytes, std::string_view file_name) {
   if (bytes.starts_with("glTF") || bytes.empty()) return ModelFormat::kGltf;
   if (bytes.starts_with("BLENDER") || HasEnding(file_name, ".blend")) return ModelFormat::kBlend;
+  if (bytes.starts_with("VOX ") || HasEnding(file_name, ".vox")) return ModelFormat::kVox;
   if (bytes.starts_with("Kaydara FBX") || bytes.starts_with("; FBX") || HasEnding(file_name, ".fbx")) {
     return ModelFormat::kFbx;
   }
@@ -16,12 +17,13 @@ ModelFormat FormatOfModel(std::string_view bytes, std::string_view file_name) {
 }
 
 bool HasModelExtension(std::string_view file_name) {
-  return HasEnding(file_name, {".glb", ".gltf", ".obj", ".fbx"});
+  return HasEnding(file_name, {".glb", ".gltf", ".obj", ".fbx", ".vox"});
 }
 
 ModelOutline OutlineModel(std::string_view bytes, std::string_view file_name, const ReadReference& read) {
   const ModelFormat format = FormatOfModel(bytes, file_name);
   if (format == ModelFormat::kBlend) return {};
+  if (format == ModelFormat::kVox) return OutlineVox(bytes);
   if (format == ModelFormat::kObj) return OutlineObj(bytes, file_name, read);
   ModelOutline outline = format == ModelFormat::kFbx ? OutlineFbx(bytes, file_name) : OutlineGltf(bytes);
   std::vector<std::string>& clips = outline.clip_names;

@@ -8,7 +8,7 @@
 
 namespace kiln {
 
-enum class ModelFormat { kGltf, kObj, kFbx, kBlend };
+enum class ModelFormat { kGltf, kObj, kFbx, kVox, kBlend };
 
 // Tells the format by content, or by name where the content has no signature, as in OBJ. Anything unknown
 // counts as glTF, whose reader says what is wrong.
@@ -40,6 +40,7 @@ ModelOutline OutlineModel(std::string_view bytes, std::string_view file_name, co
 // stores. FBX and OBJ list only the pictures of what may be drawn.
 ModelOutline OutlineGltf(std::string_view bytes);
 ModelOutline OutlineFbx(std::string_view bytes, std::string_view file_name);
+ModelOutline OutlineVox(std::string_view bytes);
 ModelOutline OutlineObj(std::string_view bytes, std::string_view file_name, const ReadReference& read);
 
 // Checking a model reads every file that it names, and drawing it reads only those that show.

@@ -41,6 +41,7 @@ std::optional<Model> ReadModel(const ModelFile& file, PictureCache& pictures, Pr
   }
   Model model = format == ModelFormat::kGltf  ? ReadGltf(file, pictures, problems)
                 : format == ModelFormat::kFbx ? ReadFbx(file, pictures, problems)
+                : format == ModelFormat::kVox ? ReadVox(file, problems)
                                               : ReadObj(file, pictures, problems);
   if (file.parts.meshes != ModelParts::Meshes::kSkipped) pictures.EndModel();
   return problems.has_errors() ? std::nullopt : std::optional(std::move(model));

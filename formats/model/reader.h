@@ -50,7 +50,7 @@ struct ModelFile {
   const ModelParts& parts;
 };
 
-// Reads glTF 2.0, OBJ or FBX. Nothing in the file is trusted. Returns nothing if `problems` has an error
+// Reads glTF 2.0, OBJ, FBX or VOX. Nothing in the file is trusted. Returns nothing if `problems` has an error
 // afterwards.
 std::optional<Model> ReadModel(const InputTree& inputs, const std::string& path, const ModelParts& parts,
                                PictureCache& pictures, Problems& problems);
@@ -65,5 +65,7 @@ Model ReadGltf(const ModelFile& file, PictureCache& pictures, Problems& problems
 Model ReadFbx(const ModelFile& file, PictureCache& pictures, Problems& problems);
 // Reads an OBJ and its material libraries. Each object and group is a node.
 Model ReadObj(const ModelFile& file, PictureCache& pictures, Problems& problems);
+// Reads a MagicaVoxel scene. Each object and group is a node.
+Model ReadVox(const ModelFile& file, Problems& problems);
 
 }  // namespace kiln

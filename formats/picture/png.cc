@@ -8,6 +8,7 @@
 #include <cstring>
 #include <vector>
 
+#include "formats/inflate.h"
 #include "formats/picture/png_chunks.h"
 
 namespace kiln {
@@ -128,17 +129,10 @@ std::string WritePng(const Texels& texels, bool quick, const std::string& softwa
       file);
   if (!software.empty()) AppendPngChunk("tEXt", std::string("Software") + '\0' + software, file);
 
-  std::vector<uint8_t> rows =
-      FilteredRows(texels, static_cast<size_t>(texels.width) * texels.channels * bits / 8);
-  const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
-      libdeflate_alloc_compressor(quick ? 1 : 2), libdeflate_free_compressor);
-  const size_t room = libdeflate_zlib_compress_bound(compressor.get(), rows.size());
-  const auto packed = std::make_unique_for_overwrite<char[]>(room);
-  const size_t size =
-      libdeflate_zlib_compress(compressor.get(), rows.data(), rows.size(), packed.get(), room);
-  rows = std::vector<uint8_t>();
-  file.reserve(file.size() + size + 24);
-  AppendPngChunk("IDAT", {packed.get(), size}, file);
+  const size_t row_bytes = static_cast<size_t>(texels.width) * texels.channels * bits / 8;
+  const std::string packed = Deflate(AsBytes(FilteredRows(texels, row_bytes)), quick ? 1 : 2);
+  file.reserve(file.size() + packed.size() + 24);
+  AppendPngChunk("IDAT", packed, file);
   AppendPngChunk("IEND", "", file);
   return file;
 }

@@ -21,10 +21,6 @@ JsonValue FramesJson(const std::vector<AtlasTag>& tags, const Atlas& atlas, cons
   JsonValue frames = JsonValue::Array();
   size_t index = 0;
   for (const AtlasTag& tag : tags) {
-    // Durations are rounded as a running total, so that the clip keeps its length.
-    const auto ms_until = [&](size_t step) {
-      return std::llround(1000 * tag.frame_seconds * static_cast<double>(step));
-    };
     for (size_t step = 0; step < tag.frames.size(); ++step, ++index) {
       const Rect& place = atlas.places[index];
       frames.Append(
@@ -36,7 +32,7 @@ JsonValue FramesJson(const std::vector<AtlasTag>& tags, const Atlas& atlas, cons
                              {"sourceSize", SizeJson(place.width, place.height)},
                              {"pivot", JsonValue::Object({{"x", 1.0 * sprite.anchor.x / place.width},
                                                           {"y", 1.0 * sprite.anchor.y / place.height}})},
-                             {"duration", std::max<int64_t>(ms_until(step + 1) - ms_until(step), 1)}}));
+                             {"duration", tag.MillisecondsOf(step)}}));
     }
   }
   return frames;
@@ -84,6 +80,13 @@ std::string AtlasJson(const std::vector<AtlasTag>& tags, const Atlas& atlas,
 }
 
 }  // namespace
+
+int64_t AtlasTag::MillisecondsOf(size_t step) const {
+  const auto until = [&](size_t end) {
+    return std::llround(1000 * frame_seconds * static_cast<double>(end));
+  };
+  return std::max<int64_t>(until(step + 1) - until(step), 1);
+}
 
 absl::Status WriteAtlas(const std::vector<AtlasTag>& tags, const std::string& name, const std::string& folder,
                         OutputTree& outputs) {

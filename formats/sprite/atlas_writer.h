@@ -10,6 +10,10 @@ namespace kiln {
 
 // A run of an atlas's frames that an engine plays, or picks from.
 struct AtlasTag {
+  // Returns how long a frame shows. Durations are rounded as a running total, so that the clip keeps its
+  // length.
+  int64_t MillisecondsOf(size_t step) const;
+
   std::string name;
   std::vector<AtlasFrame> frames;
   double frame_seconds = 0.1;
@@ -19,5 +23,9 @@ struct AtlasTag {
 // Writes the four pictures into `folder`, with Aseprite-style JSON. Returns OutOfRange if they are too large.
 absl::Status WriteAtlas(const std::vector<AtlasTag>& tags, const std::string& name, const std::string& folder,
                         OutputTree& outputs);
+
+// Returns a file for Aseprite with the frames as they are lit, a tag for each run, and the anchor as a pivot.
+// With no `palette`, it gets the first frame's colours. Returns FailedPrecondition if it would hold too much.
+absl::StatusOr<std::string> AsepriteFileOf(const std::vector<AtlasTag>& tags, std::vector<Rgba> palette);
 
 }  // namespace kiln

@@ -8,6 +8,7 @@
 #include "formats/document/json_values.h"
 #include "formats/document/json_writer.h"
 #include "formats/limits.h"
+#include "formats/sprite/views.h"
 #include "render/bake/baker.h"
 
 namespace kiln {
@@ -17,14 +18,37 @@ void Expect(bool holds, const JsonNode& node, const std::string& rule) {
   if (!holds) node.Error("bad-value", rule);
 }
 
+constexpr const char* kUnnamedView = "orthographic";
+
+void WriteProjection(const Projection& projection, JsonValue& json) {
+  const auto width = static_cast<int>(projection.tile_width);
+  const auto is_view = [&](size_t view, std::optional<double> yaw) {
+    return projection == ProjectionOf(static_cast<NamedView>(view), width, std::nullopt, yaw);
+  };
+  size_t view = 0;
+  while (view < kViewNames.size() && !is_view(view, projection.yaw)) ++view;
+  json.Set("projection", view < kViewNames.size() ? kViewNames[view] : kUnnamedView);
+  json.Set("tile_w", projection.tile_width);
+  json.Set("tile_h", Rounded(projection.tile_height, 4));
+  if (view <= static_cast<size_t>(NamedView::kDimetric) && is_view(view, std::nullopt)) return;
+  if (view != static_cast<size_t>(NamedView::kOblique)) json.Set("pitch", Rounded(projection.Pitch(), 4));
+  json.Set("yaw", projection.yaw);
+}
+
 Projection ReadProjection(const JsonNode& root) {
-  const std::string_view name = root["projection"].Text("oblique");
-  Expect(name == "oblique" || name == "dimetric", root["projection"],
-         R"(it must be "oblique" or "dimetric")");
+  const bool is_unnamed = root["projection"].Text() == kUnnamedView;
+  NamedView view = NamedView::kOblique;
+  if (!is_unnamed) ReadInto(root["projection"], view, kViewNames);
   const int width = root["tile_w"].Integer(32, 4, limits::kTilePx);
-  const Projection projection = name == "dimetric" ? Projection::Dimetric(width) : Projection::Oblique(width);
-  Expect(root["tile_h"].Number(projection.tile_height) == projection.tile_height, root["tile_h"],
-         fmt::format("it must be {} in this projection", projection.tile_height));
+  std::optional<double> pitch;
+  std::optional<double> yaw;
+  ReadInto(is_unnamed ? root["pitch"].Required() : root["pitch"], pitch, -90, 90);
+  ReadInto(root["yaw"], yaw, -360, 360);
+  const Projection projection = ProjectionOf(view, width, is_unnamed ? pitch : std::nullopt, yaw);
+  Expect(!pitch || std::abs(*pitch - projection.Pitch()) < 1e-3, root["pitch"],
+         fmt::format("it must be {:g} in this projection", projection.Pitch()));
+  Expect(std::abs(root["tile_h"].Number(projection.tile_height) - projection.tile_height) < 1e-3,
+         root["tile_h"], fmt::format("it must be {:g} in this projection", projection.tile_height));
   Expect(
       std::abs(root["px_per_unit"].Required().Number(projection.px_per_unit) - projection.px_per_unit) < 1e-3,
       root["px_per_unit"],
@@ -40,8 +64,8 @@ void ReadFrames(const JsonNode& root, SpriteFacts& facts) {
     Expect(facts.frames == facts.variants, root["frames"],
            fmt::format("it must equal variants, which is {}", facts.variants));
   } else {
-    Expect(facts.frames == 1 || facts.frames == 4 || facts.frames == 8, root["frames"],
-           "it must be 1, 4 or 8, unless the frames are variants");
+    Expect(facts.frames <= kMaxFacings, root["frames"],
+           fmt::format("it must be at most {}, unless the frames are variants", kMaxFacings));
   }
   const JsonNode wang = root["wang"];
   if (!wang) return;
@@ -50,6 +74,19 @@ void ReadFrames(const JsonNode& root, SpriteFacts& facts) {
   wang.WarnOfUnreadKeys();
   Expect(facts.variants == 16 * facts.wang->per_combo, root["variants"],
          fmt::format("it must be 16 times wang.per_combo, which makes {}", 16 * facts.wang->per_combo));
+}
+
+// A v3 reader works out each texel's position from its height, so a view in which it cannot must not be v3.
+void ReadVersion(const JsonNode& root, SpriteFacts& facts) {
+  const JsonNode version = root["version"].Required();
+  if (facts.projection.HeightGivesPosition()) {
+    Expect(version.Number(3) == 3, version, "it must be 3; bake the sprite again");
+    return;
+  }
+  Expect(
+      version.Number(4) == 4, version,
+      "heights do not give positions in this view, so it must be 4, with depth maps; bake the sprite again");
+  facts.depth_range = root["depth_range"].Required().Number(1, 1e-9, 1e9);
 }
 
 glm::ivec2 ReadAnchor(const JsonNode& node, glm::ivec2 frame_size) {
@@ -65,7 +102,7 @@ glm::ivec2 ReadAnchor(const JsonNode& node, glm::ivec2 frame_size) {
 std::string SpriteJson(const SpriteDescription& description) {
   const SpriteFacts& facts = description.facts;
   const Projection& projection = facts.projection;
-  JsonValue json = JsonValue::Object({{"version", 3},
+  JsonValue json = JsonValue::Object({{"version", facts.depth_range > 0 ? 4 : 3},
                                       {"name", description.name},
                                       {"frame_w", description.frame_size.x},
                                       {"frame_h", description.frame_size.y},
@@ -83,16 +120,14 @@ std::string SpriteJson(const SpriteDescription& description) {
     json.Set("wang", JsonValue::Object({{"p", facts.wang->p}, {"per_combo", facts.wang->per_combo}}));
   }
   if (facts.ground) json.Set("ground", true);
-  if (projection != Projection()) {
-    json.Set("projection", projection.tile_width == projection.tile_height ? "oblique" : "dimetric");
-    json.Set("tile_w", projection.tile_width);
-    json.Set("tile_h", projection.tile_height);
-  }
+  if (projection != Projection()) WriteProjection(projection, json);
+  if (facts.depth_range > 0) json.Set("depth_range", facts.depth_range);
+  if (facts.is_pixel_art) json.Set("style", "pixel");
+  if (facts.shadow_color) json.Set("has_shadow", true);
   return json.Text();
 }
 
 SpriteDescription ReadSpriteJson(const JsonNode& root) {
-  Expect(root["version"].Required().Number(3) == 3, root["version"], "it must be 3; bake the sprite again");
   Expect(root["has_back"].Required().Bool(true), root["has_back"],
          "a v3 sprite always has back heights; bake it again");
   SpriteDescription read{.name = std::string(root["name"].Required().Text("?")),
@@ -103,11 +138,17 @@ SpriteDescription ReadSpriteJson(const JsonNode& root) {
   Expect(!read.name.empty(), root["name"], "it must not be empty");
   SpriteFacts& facts = read.facts;
   facts.projection = ReadProjection(root);
+  ReadVersion(root, facts);
   ReadFrames(root, facts);
   facts.anchor = ReadAnchor(root["anchor"], read.frame_size);
   facts.height_range = root["height_range"].Required().Number(1, 1e-9, 1e9);
   facts.emissive_scale = static_cast<float>(root["emissive_scale"].Required().Number(1, 0, 1e9));
   facts.ground = root["ground"].Bool(false);
+  Expect(!facts.ground || facts.projection.HeightGivesPosition(), root["ground"],
+         "a level view shows no ground; bake the sprite again");
+  facts.ground = facts.ground && facts.projection.HeightGivesPosition();
+  facts.is_pixel_art = ReadChoice(root["style"], std::array{"smooth", "pixel"}) == 1;
+  if (root["has_shadow"].Bool(false)) facts.shadow_color = Rgba{.a = 255};
   const JsonNode footprint = root["footprint"].Required();
   Expect(!footprint || footprint.Count() == 2, footprint, "it must be two whole numbers");
   for (int i = 0; i < 2; ++i) {

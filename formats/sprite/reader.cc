@@ -33,6 +33,13 @@ class FolderReader {
     whole = ReadMap("height.png", &SpriteTexel::height) && whole;
     whole = ReadMap("height_back.png", &SpriteTexel::height_back) && whole;
     if (description_.has_debris) whole = ReadMap("debris.png", &SpriteTexel::debris) && whole;
+    if (sprite_.is_pixel_art) whole = ReadMap("lit.png", &SpriteTexel::lit) && whole;
+    if (sprite_.depth_range > 0) whole = ReadMap("depth.png", &SpriteTexel::depth) && whole;
+    if (sprite_.depth_range > 0) whole = ReadMap("depth_back.png", &SpriteTexel::depth_back) && whole;
+    if (sprite_.shadow_color)
+      whole = ReadMapWith<Rgba>("shadow.png",
+                                [](Rgba cell, SpriteTexel& texel) { texel.shadow = cell.a != 0; }) &&
+              whole;
     ExpectAbsent(description_.has_debris, "debris.png", "has_debris", "bad-debris");
     ExpectAbsent(description_.has_twin, "bare/sprite.json", "bare", "bad-twin");
     if (!whole) return std::nullopt;
@@ -49,6 +56,11 @@ class FolderReader {
 
   template <typename Cell>
   bool ReadMap(const char* name, Cell SpriteTexel::*member) {
+    return ReadMapWith<Cell>(name, [member](Cell cell, SpriteTexel& texel) { texel.*member = cell; });
+  }
+
+  template <typename Cell>
+  bool ReadMapWith(const char* name, const auto& store) {
     const std::string path = JoinPath(folder_, name);
     const std::optional<std::string> bytes = inputs_.Read(path, problems_);
     if (!bytes) return false;
@@ -68,7 +80,7 @@ class FolderReader {
       return false;
     }
     if (sprite_.texels.cells.empty()) sprite_.texels = {size.x, size.y};
-    for (size_t i = 0; i < map->cells.size(); ++i) sprite_.texels.cells[i].*member = map->cells[i];
+    for (size_t i = 0; i < map->cells.size(); ++i) store(map->cells[i], sprite_.texels.cells[i]);
     return true;
   }
 

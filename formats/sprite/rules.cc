@@ -60,6 +60,11 @@ void CheckTexels(const Sprite& sprite, bool has_debris, const std::string& folde
     enforce({"bad-alpha", file, "alpha differs from albedo.png's"},
             [member = map](Texel t) { return (t.*member).a != t.albedo.a; });
   }
+  if (sprite.is_pixel_art)
+    enforce({"bad-alpha", "lit.png", "alpha differs from albedo.png's"},
+            [](Texel t) { return t.lit.a != t.albedo.a; });
+  enforce({"back-above-front", "depth_back.png", "the back depth is nearer than the front"},
+          [](Texel t) { return t.covered() && t.depth_back > t.depth; });
   enforce({"bad-normal", "normal.png", "the normal is not of unit length"},
           [](Texel t) { return t.covered() && t.normal.a != 0 && !HasUnitLength(t.normal); });
   enforce({"back-above-front", "height_back.png", "the back height is above the front"},
@@ -86,7 +91,8 @@ void CheckGround(const Sprite& sprite, const Place& place, Severity severity, Pr
                              "the model reach to the cell's edges or past them",
                              CountOf(faults.holes, "texel"), faults.spills));
   }
-  if (!sprite.wang || sprite.variants != 16 * sprite.wang->per_combo || sprite.frames != sprite.variants) {
+  if (!sprite.wang || sprite.depth_range > 0 || sprite.variants != 16 * sprite.wang->per_combo ||
+      sprite.frames != sprite.variants) {
     return;
   }
   if (const std::optional<EdgeMismatch> mismatch = FindEdgeMismatch(sprite)) {
@@ -108,6 +114,8 @@ std::vector<std::string> UnsharedKeys(const Sprite& a, const Sprite& b) {
                                     {"variants", a.variants == b.variants},
                                     {"anchor", a.anchor == b.anchor},
                                     {"height_range", std::abs(a.height_range / b.height_range - 1) < 1e-6},
+                                    {"depth_range", a.depth_range == b.depth_range},
+                                    {"style", a.is_pixel_art == b.is_pixel_art},
                                     {"px_per_unit", a.projection == b.projection}}) {
     if (!shared) keys.emplace_back(key);
   }

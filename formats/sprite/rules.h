@@ -1,4 +1,5 @@
-// The rules of the v3 format that concern texels. Each is reported once, at the first texel that breaks it.
+// The rules of the sprite format that concern texels. Each is reported once, at the first texel that breaks
+// it.
 #pragma once
 
 #include <string>

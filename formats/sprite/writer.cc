@@ -19,6 +19,17 @@ absl::Status WriteOne(const Sprite& sprite, const std::string& name, bool has_tw
   KILN_RETURN_IF_ERROR(write("height_back.png", sprite.Channel(&SpriteTexel::height_back)));
   KILN_RETURN_IF_ERROR(write("material.png", sprite.Channel(&SpriteTexel::material)));
   KILN_RETURN_IF_ERROR(write("emissive.png", sprite.Channel(&SpriteTexel::emissive)));
+  if (sprite.is_pixel_art) KILN_RETURN_IF_ERROR(write("lit.png", sprite.Channel(&SpriteTexel::lit)));
+  if (sprite.depth_range > 0) {
+    KILN_RETURN_IF_ERROR(write("depth.png", sprite.Channel(&SpriteTexel::depth)));
+    KILN_RETURN_IF_ERROR(write("depth_back.png", sprite.Channel(&SpriteTexel::depth_back)));
+  }
+  if (sprite.shadow_color) {
+    const auto color_of = [&](const SpriteTexel& texel) {
+      return texel.shadow ? *sprite.shadow_color : Rgba();
+    };
+    KILN_RETURN_IF_ERROR(write("shadow.png", Transformed(sprite.texels, color_of)));
+  }
   const bool has_debris = sprite.HasDebris();
   if (has_debris) KILN_RETURN_IF_ERROR(write("debris.png", sprite.Channel(&SpriteTexel::debris)));
   return outputs.Write(

@@ -32,7 +32,19 @@ class Command : public TypedCommand<v1::BakeCommand> {
     const bool shapes_clips = settings.has_fps() || settings.in_place() || !settings.clips_from().empty();
     KILN_RETURN_IF_ERROR(Require(has_manifest || !shapes_clips || !settings.clips().empty(),
                                  "--fps, --in-place and --clips-from need --clip, such as --clip '*'"));
+    const bool styles = settings.paints_case() != v1::BakeSettings::PAINTS_NOT_SET ||
+                        settings.has_outline() || settings.has_bands() || settings.dither();
+    KILN_RETURN_IF_ERROR(Require(has_manifest || !styles || IsPixelArt(settings),
+                                 "--palette, --colors, --outline, --bands and --dither need --style pixel"));
+    KILN_RETURN_IF_ERROR(
+        Require(has_manifest || !settings.has_light_right() || IsPixelArt(settings) || settings.shadow(),
+                "--light needs --style pixel or --shadow"));
+    KILN_RETURN_IF_ERROR(Require(has_manifest || !settings.has_margin() || settings.has_canvas_w(),
+                                 "--margin needs --canvas"));
     for (const v1::MaterialOverride& change : settings.materials()) {
+      const auto is_hex = [](const std::string& text) { return ParseTypedColor(text).has_value(); };
+      KILN_RETURN_IF_ERROR(
+          Require(std::ranges::all_of(change.ramp(), is_hex), "a ramp's colours must be like #1a1c2c"));
       const auto is_color = [](int numbers) { return numbers == 0 || numbers == 3; };
       KILN_RETURN_IF_ERROR(Require(is_color(change.color_size()) && is_color(change.emissive_size()),
                                    "materials must have three numbers to a colour"));
@@ -54,7 +66,7 @@ class Command : public TypedCommand<v1::BakeCommand> {
     std::set<std::string> models;
     ForEachInput(job(), [&](const std::string& path) {
       inputs.Add(path);
-      if (path != job().manifest()) models.insert(path);
+      if (path != job().manifest() && path != job().settings().palette()) models.insert(path);
     });
     NameSprites();
     if (!job().manifest().empty()) KILN_RETURN_IF_ERROR(ListManifest(inputs, models));
@@ -80,6 +92,7 @@ class Command : public TypedCommand<v1::BakeCommand> {
     outputs.reserve(sprites_.size() + 1);
     for (const std::string& name : sprites_) outputs.push_back({name, ExpectedOutput::kFolder});
     if (!spec.manifest().empty() && spec.only().empty()) outputs.push_back({kContactSheet});
+    if (makes_palette_ || SharesJobPalette(spec.settings())) outputs.push_back({kJobPalette});
     return outputs;
   }
 
@@ -106,10 +119,13 @@ class Command : public TypedCommand<v1::BakeCommand> {
     Problems left_for_the_job;
     for (SpriteRequest& request : ReadManifest(inputs.ContentOf(manifest).value_or(""), manifest,
                                                job().settings(), find_files, left_for_the_job)) {
-      if (!IsSelected(request.name, job())) continue;
-      sprites_.push_back(request.name);
+      // The job's palette is made for all that share it, so that --only does not change it.
+      const bool is_selected = IsSelected(request.name, job());
+      if (!is_selected && !SharesJobPalette(request.settings)) continue;
+      if (is_selected) sprites_.push_back(request.name);
+      makes_palette_ = makes_palette_ || SharesJobPalette(request.settings);
       baked_models.insert(request.models.begin(), request.models.end());
-      ForEachInput(request.settings, [&](const std::string& path) { baked_models.insert(path); });
+      ForEachModel(request.settings, [&](const std::string& path) { baked_models.insert(path); });
       effort_ += EffortOf(request.settings);
     }
     return job().only().empty() ? in_sight : absl::OkStatus();
@@ -117,6 +133,7 @@ class Command : public TypedCommand<v1::BakeCommand> {
 
   // The names of the sprites that the job will bake.
   std::vector<std::string> sprites_;
+  bool makes_palette_ = false;
   int effort_ = 0;
 };
 

@@ -41,6 +41,13 @@ v1::MaterialOverride ReadOverride(std::string_view name, const JsonNode& node) {
       ReportAt(place, option.Add(text, change, Naming::kKey));
   }
   CopyColor(node["color"], *change.mutable_color());
+  if (node["ramp"] && ExpectLength(node["ramp"], 1, 9, "it must list 1 to 9 colours, from dark to light")) {
+    for (const JsonNode& color : node["ramp"].Elements()) {
+      const std::string text(color.Required().Text("#000000"));
+      ParseTypedColor(text) ? change.add_ramp(text)
+                            : color.Error("bad-value", R"(it must be a colour such as "#1a1c2c")");
+    }
+  }
   if (!node["emissive"].IsBool()) {
     CopyColor(node["emissive"], *change.mutable_emissive());
   } else if (node["emissive"].Bool(false)) {
@@ -141,6 +148,7 @@ class ManifestReader {
   std::vector<std::string> WithModelsFound(const OptionField& option, const TypedValue& typed) const {
     const std::string reference = option.InputIn(typed.text);
     if (reference.empty()) return {typed.text};
+    if (option.flag() == "--palette") return FindPalette(typed);
     const std::string rest = typed.text.substr(reference.size());
     if (!rest.empty() && HasWildcards(reference)) {
       typed.node.Error("bad-value", R"(it must be one model and a node, as in "axe.glb@hand.R")");
@@ -149,6 +157,16 @@ class ManifestReader {
     std::vector<std::string> texts = FindModels(reference, typed.node);
     for (std::string& text : texts) text += rest;
     return texts;
+  }
+
+  std::vector<std::string> FindPalette(const TypedValue& typed) const {
+    WarnIfAbsolute(typed.text, typed.node);
+    std::vector<std::string> found =
+        HasWildcards(typed.text) ? std::vector<std::string>() : find_files_(typed.text);
+    if (found.empty())
+      typed.node.Error("missing-file", fmt::format("\"{}\" was not found; check it from this file's folder",
+                                                   Printable(typed.text, 300)));
+    return found;
   }
 
   // Returns the models that a reference matches. If there are none, it reports that and returns the reference

@@ -96,8 +96,8 @@ std::vector<AtlasTag> TagsOf(std::span<const SetMember> sprites, std::span<const
     if (bare && !sprites.front().bare) break;
     for (const ClipSteps& clip : clips.empty() ? still : clips) {
       for (int frame = 0; frame < first.frames; ++frame) {
-        const std::string view = first.variants > 1 ? fmt::format("variant_{}", frame)
-                                                    : std::string(FacingName(frame, first.frames));
+        const std::string view =
+            first.variants > 1 ? fmt::format("variant_{}", frame) : FacingName(frame, first.frames);
         AtlasTag& tag = tags.emplace_back(
             AtlasTag{fmt::format("{}{}{}{}", bare ? "bare_" : "", clip.name, clips.empty() ? "" : "_", view),
                      {},
@@ -116,15 +116,18 @@ std::vector<AtlasTag> TagsOf(std::span<const SetMember> sprites, std::span<const
 
 void CheckSpriteName(const std::string& name, const std::string& model, Problems& problems) {
   if (IsTreePath(name) && name.find('/') == std::string::npos && name != kHandoverFolder &&
-      name != kContactSheet && Printable(name) == name)
+      name != kContactSheet && name != kJobPalette && Printable(name) == name)
     return;
   problems.Error("bad-name", {model}, fmt::format("\"{}\" cannot name a sprite's folder; rename it", name));
 }
 
 absl::Status WriteSprites(const v1::BakeTask& task, std::span<const SetMember> sprites,
-                          std::span<const ClipSteps> clips, const ProgressCallback& on_progress,
-                          OutputTree& outputs) {
+                          std::span<const ClipSteps> clips, const std::vector<Rgba>& palette,
+                          const ProgressCallback& on_progress, OutputTree& outputs) {
   const std::string& name = task.name();
+  if (task.settings().aseprite())
+    KILN_RETURN_IF_ERROR(
+        outputs.WriteEncoded(AsepritePathOf(name), AsepriteFileOf(TagsOf(sprites, clips), palette)));
   if (task.settings().atlas()) {
     KILN_RETURN_IF_ERROR(WriteAtlas(TagsOf(sprites, clips), name, JoinPath(name, "atlas"), outputs));
   }

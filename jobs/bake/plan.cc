@@ -8,7 +8,9 @@
 #include "base/text.h"
 #include "base/tree_path.h"
 #include "formats/model/outline.h"
+#include "formats/palette/palette_file.h"
 #include "jobs/bake/manifest.h"
+#include "jobs/bake/paints.h"
 #include "jobs/bake/steps.h"
 
 namespace kiln::bake {
@@ -113,26 +115,64 @@ struct Names {
 
 class Planner {
  public:
-  Planner(const v1::BakeJob& job, const InputTree& inputs) : job_(job), inputs_(inputs) {}
+  Planner(const v1::BakeJob& job, const InputTree& inputs, Problems& problems)
+      : job_(job), inputs_(inputs), problems_(problems) {}
 
   // Notes the names and references in a sprite's models. An unreadable one is left for its task to report.
   void ReadOutlines(SpriteRequest& request) {
     for (const std::string& model : request.models) ReadOutline(model);
-    ForEachInput(request.settings, [&](const std::string& model) { ReadOutline(model); });
+    ForEachModel(request.settings, [&](const std::string& model) { ReadOutline(model); });
+  }
+
+  // Adds the tasks that make one palette for the sprites that share it, and returns the last one's number.
+  int PlanPalette(const std::vector<SpriteRequest>& sharing, v1::Plan& plan) {
+    v1::BakeTask spec;
+    const int first = plan.tasks_size();
+    for (const SpriteRequest& request : sharing) {
+      v1::BakeTask wishes = SpecOf(request);
+      wishes.set_wishes(true);
+      wishes.mutable_settings()->clear_colors();
+      AddWithModels(request.name + "'s colours", wishes, plan).set_intermediate(true);
+      spec.add_palette_of(request.name);
+    }
+    spec.mutable_settings()->set_colors(sharing.front().settings.colors());
+    v1::PlannedTask& task = AddTask("palette", spec, plan);
+    for (int i = 0; i < std::ssize(sharing); ++i) AddHandover(first + i, task);
+    return plan.tasks_size() - 1;
   }
 
   // Adds a sprite's task. Call ReadOutlines for every sprite first.
-  void PlanSprite(const SpriteRequest& request, bool thumbnail, v1::Plan& plan) const {
+  void PlanSprite(const SpriteRequest& request, int palette_task, v1::Plan& plan) {
+    v1::BakeTask spec = SpecOf(request);
+    spec.set_thumbnail(!job_.manifest().empty());
+    v1::PlannedTask& task = AddWithModels(request.name, spec, plan);
+    if (spec.settings().has_colors()) AddHandover(palette_task, task, kPaletteFolder);
+    AddToFileSet(task, "sprite " + request.name, request.name);
+    task.mutable_file_set()->set_exclusive(true);
+    if (spec.settings().aseprite()) task.mutable_file_set()->add_editable(AsepritePathOf(request.name));
+  }
+
+ private:
+  v1::BakeTask SpecOf(const SpriteRequest& request) {
     v1::BakeTask spec;
     spec.set_name(request.name);
-    spec.set_thumbnail(thumbnail);
     spec.mutable_models()->Assign(request.models.begin(), request.models.end());
     *spec.mutable_settings() = Normalized(request.settings);
     DropForeignPatterns(request, spec);
+    if (!spec.settings().has_palette()) return spec;
+    // The task gets the colours and not the file, so that only a change of colours bakes it again.
+    const auto [palette, is_new] = palettes_.try_emplace(spec.settings().palette());
+    if (is_new) palette->second = ReadPalette(inputs_, palette->first, problems_);
+    for (const Rgba color : palette->second) spec.add_palette(Packed(color));
+    spec.mutable_settings()->clear_palette();
+    return spec;
+  }
 
+  // Adds a task that reads the models of its spec, and their files.
+  v1::PlannedTask& AddWithModels(const std::string& name, v1::BakeTask spec, v1::Plan& plan) const {
     const auto for_each_model = [&](const auto& visit) {
       for (std::string& model : *spec.mutable_models()) visit(model);
-      ForEachInput(*spec.mutable_settings(), visit);
+      ForEachModel(*spec.mutable_settings(), visit);
     };
     TaskInputs files(inputs_);
     for_each_model([&](const std::string& model) {
@@ -142,13 +182,11 @@ class Planner {
       }
     });
     for_each_model([&](std::string& model) { model = files.FromRoot(model); });
-    v1::PlannedTask& task = AddTask(request.name, spec, plan);
+    v1::PlannedTask& task = AddTask(name, spec, plan);
     files.AssignTo(task);
-    AddToFileSet(task, "sprite " + request.name, request.name);
-    task.mutable_file_set()->set_exclusive(true);
+    return task;
   }
 
- private:
   void ReadOutline(const std::string& model) {
     if (outlines_.contains(model)) return;
     Problems left_for_the_task;
@@ -165,7 +203,7 @@ class Planner {
     v1::BakeSettings& settings = *spec.mutable_settings();
     Names own;
     for (const std::string& model : request.models) own.Add(outlines_.at(model));
-    ForEachInput(settings, [&](const std::string& model) { own.Add(outlines_.at(model)); });
+    ForEachModel(settings, [&](const std::string& model) { own.Add(outlines_.at(model)); });
     const auto is_foreign = [&](Names::Kind kind, const std::string& pattern) {
       const bool foreign = !request.own_patterns.contains(pattern) && !own.Match(kind, pattern) &&
                            everywhere_.Match(kind, pattern);
@@ -188,15 +226,35 @@ class Planner {
 
   const v1::BakeJob& job_;
   const InputTree& inputs_;
+  Problems& problems_;
+  std::map<std::string, std::vector<Rgba>> palettes_;
   std::map<std::string, ModelOutline> outlines_;
   Names everywhere_;
 };
 
+// Returns the sprites that share the job's palette, and reports any that disagree on its size.
+std::vector<SpriteRequest> SharingPalette(const v1::BakeJob& job, std::vector<SpriteRequest> requests,
+                                          Problems& problems) {
+  std::erase_if(requests, [](const SpriteRequest& request) { return !SharesJobPalette(request.settings); });
+  const auto differ = std::ranges::adjacent_find(
+      requests, std::not_equal_to(), [](const SpriteRequest& request) { return request.settings.colors(); });
+  if (differ != requests.end()) {
+    problems.Error(
+        "bad-value", {job.manifest(), "/sprites"},
+        fmt::format(
+            R"("{}" and "{}" ask for different "colors", but a job makes one palette; give it once, in the defaults)",
+            differ[0].name, differ[1].name));
+  }
+  return requests;
+}
+
+// The sprites' tasks must be the plan's last.
 void AddContactSheet(const std::vector<SpriteRequest>& requests, v1::Plan& plan) {
+  const int first = plan.tasks_size() - static_cast<int>(requests.size());
   v1::BakeTask spec;
   for (const SpriteRequest& request : requests) spec.add_contact_sheet(request.name);
   v1::PlannedTask& task = AddTask("contact sheet", spec, plan);
-  for (int i = 0; i < std::ssize(requests); ++i) AddHandover(i, task);
+  for (int i = 0; i < std::ssize(requests); ++i) AddHandover(first + i, task);
 }
 
 }  // namespace
@@ -207,15 +265,16 @@ absl::Status PlanBake(const v1::BakeJob& job, const InputTree& inputs, Context& 
   CheckNames(requests, problems);
   if (problems.has_errors()) return absl::OkStatus();
 
-  Planner planner(job, inputs);
+  Planner planner(job, inputs, problems);
   for (size_t i = 0; i < requests.size(); ++i) {
     KILN_RETURN_IF_ERROR(context.Advance(Fraction(i, requests.size())));
     planner.ReadOutlines(requests[i]);
   }
+  const std::vector<SpriteRequest> sharing = SharingPalette(job, requests, problems);
   Select(job, requests, problems);
-  const bool from_manifest = !job.manifest().empty();
-  for (const SpriteRequest& request : requests) planner.PlanSprite(request, from_manifest, plan);
-  if (!from_manifest) return absl::OkStatus();
+  const int palette_task = sharing.empty() ? 0 : planner.PlanPalette(sharing, plan);
+  for (const SpriteRequest& request : requests) planner.PlanSprite(request, palette_task, plan);
+  if (job.manifest().empty()) return absl::OkStatus();
   plan.mutable_manifest()->set_path(job.manifest());
   plan.mutable_manifest()->set_partial(!job.only().empty());
   if (job.only().empty()) AddContactSheet(requests, plan);

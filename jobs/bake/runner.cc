@@ -7,6 +7,8 @@
 #include "base/text.h"
 #include "formats/limits.h"
 #include "formats/sprite/rules.h"
+#include "jobs/bake/paints.h"
+#include "jobs/bake/settings.h"
 #include "jobs/bake/steps.h"
 #include "jobs/bake/subject.h"
 #include "render/geometry/animation.h"
@@ -18,28 +20,32 @@ using Settings = v1::BakeSettings;
 
 constexpr int kMaxSteps = 5000;
 
+// Returns whether the model is moved to stand on the origin.
+bool IsCentred(const Settings& settings) { return settings.has_fit_units() || settings.has_canvas_w(); }
+
 // Variants share one scale, which fits the largest, so that they stay in proportion.
 glm::dmat4 PlacementOf(const Settings& settings, const std::vector<Figure>& figures) {
-  if (!settings.has_fit_units()) return glm::scale(glm::dmat4(1), glm::dvec3(settings.scale()));
+  if (!IsCentred(settings)) return glm::scale(glm::dmat4(1), glm::dvec3(settings.scale()));
   Box all = figures.front().bounds;
   for (const Figure& figure : figures) {
     const glm::dvec3 to_first = figures.front().bounds.Foot() - figure.bounds.Foot();
     all.Include(figure.bounds.low + to_first);
     all.Include(figure.bounds.high + to_first);
   }
-  return FitPlacement(all, settings.fit_units());
+  return FitPlacement(all, settings.has_canvas_w() ? 1 : settings.fit_units());
 }
 
-SetOptions OptionsFor(const Settings& settings, const Subject& subject) {
-  const bool dimetric = settings.projection() == Settings::PROJECTION_DIMETRIC;
-  return {.bake = {.projection = dimetric ? Projection::Dimetric(settings.tile_px())
-                                          : Projection::Oblique(settings.tile_px()),
+SetOptions OptionsFor(const Settings& settings, const Subject& subject, const pixel::Paints* paints) {
+  return {.bake = {.projection = ProjectionOf(settings),
                    .placement = PlacementOf(settings, subject.figures),
                    .frames = settings.frames(),
                    .supersample = settings.supersample(),
                    .back_mode = settings.back_mode() == Settings::BACK_MODE_PEEL ? BackMode::kPeel
                                                                                  : BackMode::kOpposite,
-                   .ground = settings.ground()},
+                   .ground = settings.ground(),
+                   .paints = paints,
+                   .light = {settings.light_right(), settings.light_up()},
+                   .shadow = settings.shadow()},
           .bare = settings.bare()};
 }
 
@@ -47,6 +53,8 @@ SetOptions OptionsFor(const Settings& settings, const Subject& subject) {
 class Poses {
  public:
   Poses(const Settings& settings, const Subject& subject) : settings_(settings), subject_(subject) {
+    for (const Model& model : subject.models)
+      bones_.push_back(IsPixelArt(settings) ? FindBones(model, subject.clips) : std::vector<int>());
     for (const Clip& clip : subject.clips) {
       const Player& player = players_.emplace_back(subject.models.front(), clip, settings.in_place());
       too_many_ = static_cast<double>(steps_.size()) + player.seconds() * settings.fps() + 2 > kMaxSteps;
@@ -64,18 +72,21 @@ class Poses {
 
   Surface Get(int index) const {
     if (!steps_.empty()) {
-      return Flatten(subject_.models.front(), players_[steps_[index].first].At(steps_[index].second));
+      return Flatten(subject_.models.front(), players_[steps_[index].first].At(steps_[index].second), kNone,
+                     bones_.front());
     }
     const Figure& figure = subject_.figures[index];
     const Model& model = subject_.models[figure.model];
     Pose pose = RestPose(model);
-    if (settings_.has_fit_units()) pose.shift = subject_.figures.front().bounds.Foot() - figure.bounds.Foot();
-    return Flatten(model, pose, figure.scene);
+    if (IsCentred(settings_)) pose.shift = subject_.figures.front().bounds.Foot() - figure.bounds.Foot();
+    return Flatten(model, pose, figure.scene, bones_[figure.model]);
   }
 
  private:
   const Settings& settings_;
   const Subject& subject_;
+  // For each model. Only the pixel style needs them.
+  std::vector<std::vector<int>> bones_;
   std::vector<Player> players_;
   std::vector<ClipSteps> clips_;
   // For each step, the index of its clip's player and its time in that clip.
@@ -96,12 +107,14 @@ void AddMetadata(const Settings& settings, std::vector<SetMember>& sprites) {
 
 class Bake {
  public:
-  Bake(const v1::BakeTask& task, const Subject& subject, Context& context)
+  Bake(const v1::BakeTask& task, const Subject& subject, const pixel::Paints* paints, Context& context)
       : task_(task),
         subject_(subject),
         context_(context),
         poses_(task.settings(), subject),
-        options_(OptionsFor(task.settings(), subject)) {}
+        options_(OptionsFor(task.settings(), subject, paints)) {
+    options_.clips = poses_.clips();
+  }
 
   absl::Status Run(OutputTree& outputs) {
     const std::string& file = task_.models(0);
@@ -114,6 +127,7 @@ class Bake {
     if (absl::IsOutOfRange(status))
       return context_.Refuse("too-large", {file},
                              MessageOf(status) + "; make it smaller with --fit or --scale");
+    if (absl::IsFailedPrecondition(status)) return context_.Refuse("too-large", {file}, MessageOf(status));
     if (absl::IsNotFound(status))
       return context_.Refuse("nothing-visible", {file},
                              MessageOf(status) + ": " + WhyInvisible(poses_.Get(0)));
@@ -131,15 +145,27 @@ class Bake {
       return {};
     }
     // A clip may well dip below the ground, or leave the origin.
-    if (!task_.settings().has_fit_units() && (index == 0 || subject_.clips.empty())) {
+    if (!IsCentred(task_.settings()) && (index == 0 || subject_.clips.empty())) {
       WarnOfPlacement(surface, options_.bake.placement, subject_.clips.empty(), file, context_.problems());
     }
     if (index == 0) triangles_ = static_cast<int64_t>(surface.TriangleCount());
     return surface;
   }
 
+  void FitCanvas() {
+    const Settings& settings = task_.settings();
+    // Pixel art's outline lies outside the model, and its clips may be snapped by a texel.
+    const pixel::Paints* paints = options_.bake.paints;
+    const int extra =
+        paints == nullptr ? 0 : (paints->style.has_lines ? 1 : 0) + (subject_.clips.empty() ? 0 : 1);
+    options_.canvas = FitToCanvas(
+        poses_.count(), [&](int index) { return CheckedSurface(index); },
+        {settings.canvas_w(), settings.canvas_h()}, settings.margin() + extra, options_.bake);
+  }
+
   absl::Status DrawAndWrite(OutputTree& outputs) {
     Problems& problems = context_.problems();
+    if (task_.settings().has_canvas_w()) FitCanvas();
     KILN_ASSIGN_OR_RETURN(gl::Device * device, context_.OpenDevice());
     absl::StatusOr<std::vector<SetMember>> baked = BakeSet(
         *device, poses_.count(), [&](int index) { return CheckedSurface(index); }, options_,
@@ -148,8 +174,9 @@ class Bake {
     KILN_ASSIGN_OR_RETURN(std::vector<SetMember> sprites, std::move(baked));
     AddMetadata(task_.settings(), sprites);
     const Sprite& first = sprites.front().sprite;
-    if (first.variants > 1 && first.texels.width > limits::kPictureSide) {
-      return absl::OutOfRangeError(fmt::format("its variants would be {} px wide, and the limit is {}",
+    if ((first.variants > 1 || first.frames > 8) && first.texels.width > limits::kPictureSide) {
+      return absl::OutOfRangeError(fmt::format("its {} would be {} px wide, and the limit is {}",
+                                               first.variants > 1 ? "variants" : "facings",
                                                first.texels.width, limits::kPictureSide));
     }
     // A manifest's defaults may ask for twins of everything.
@@ -166,7 +193,10 @@ class Bake {
     context_.Count("sprites", static_cast<double>(count));
     context_.Count("frames", static_cast<double>(count * first.frames));
     context_.Count("triangles", static_cast<double>(triangles_));
-    return WriteSprites(task_, sprites, poses_.clips(), context_.Progress(0.8, 1), outputs);
+    const pixel::Paints* paints = options_.bake.paints;
+    return WriteSprites(task_, sprites, poses_.clips(),
+                        paints != nullptr ? paints->palette : std::vector<Rgba>(), context_.Progress(0.8, 1),
+                        outputs);
   }
 
   const v1::BakeTask& task_;
@@ -180,13 +210,19 @@ class Bake {
 absl::Status RunTask(const v1::BakeTask& task, const InputTree& inputs, Context& context,
                      OutputTree& outputs) {
   if (!task.contact_sheet().empty()) return WriteContactSheet(task, inputs, context, outputs);
-  CheckSpriteName(task.name(), task.models(0), context.problems());
+  if (!task.palette_of().empty()) return WriteJobPalette(task, inputs, context, outputs);
   // Models often share textures, so decoded pictures are kept from one task to the next.
   static PictureCache pictures;
-  const std::optional<Subject> subject = LoadSubject(task, inputs, pictures, context.problems());
-  if (!subject) return absl::OkStatus();
+  Problems left_for_the_sprite;
+  Problems& problems = task.wishes() ? left_for_the_sprite : context.problems();
+  CheckSpriteName(task.name(), task.models(0), context.problems());
+  const std::optional<Subject> subject = LoadSubject(task, inputs, pictures, problems);
+  if (context.problems().has_errors()) return absl::OkStatus();
+  if (task.wishes()) return WriteWishes(task, subject, outputs);
+  const std::unique_ptr<pixel::Paints> paints = ChoosePaints(task, *subject, inputs, problems);
+  if (problems.has_errors()) return absl::OkStatus();
   KILN_RETURN_IF_ERROR(context.Advance(0.1));
-  return Bake(task, *subject, context).Run(outputs);
+  return Bake(task, *subject, paints.get(), context).Run(outputs);
 }
 
 }  // namespace

@@ -6,12 +6,17 @@
 #include <string_view>
 #include <vector>
 
+#include "image/image.h"
 #include "jobs/kit/options.h"
 #include "kiln/v1/bake.pb.h"
+#include "render/core/projection.h"
 
 namespace kiln::bake {
 
 inline constexpr const char* kContactSheet = "contact_sheet.png";
+// The palette that --colors makes, and the folder in which a sprite's task finds it.
+inline constexpr const char* kJobPalette = "palette.gpl";
+inline constexpr const char* kPaletteFolder = ".palette";
 
 // One sprite to bake.
 struct SpriteRequest {
@@ -41,6 +46,22 @@ v1::BakeSettings Normalized(const v1::BakeSettings& settings);
 inline bool MakesVariants(const v1::BakeSettings& settings) {
   return settings.variants() || settings.has_wang_p();
 }
+
+inline bool IsPixelArt(const v1::BakeSettings& settings) {
+  return settings.style() == v1::BakeSettings::STYLE_PIXEL;
+}
+inline bool SharesJobPalette(const v1::BakeSettings& settings) {
+  return IsPixelArt(settings) && settings.has_colors();
+}
+
+// `settings` must have their defaults.
+Projection ProjectionOf(const v1::BakeSettings& settings);
+
+// Parses "rrggbb" or "#rrggbb".
+std::optional<Rgba> ParseTypedColor(const std::string& text);
+
+// Calls `visit` with the path of each model that the settings name, and stores what it leaves there.
+void ForEachModel(v1::BakeSettings& settings, const std::function<void(std::string&)>& visit);
 
 // Returns whether --only picks this sprite. Without that flag, every sprite is picked.
 bool IsSelected(const std::string& sprite, const v1::BakeJob& job);

@@ -25,20 +25,15 @@ void WarnOfPlacement(const Surface& surface, const glm::dmat4& placement, bool s
 // Returns the likeliest reason why a surface covered no texel.
 std::string WhyInvisible(const Surface& surface);
 
-struct ClipSteps {
-  std::string name;
-  bool loops = false;
-  double step_seconds = 0;
-  // The clip's steps are this range of the task's sprites.
-  size_t first = 0;
-  size_t count = 0;
-};
-
 // Writes a task's sprites, with their previews and their atlas. There is one sprite if there are no clips.
-// Returns OutOfRange if the atlas would be too large.
+// `palette` is empty for the smooth style. Returns OutOfRange if the atlas would be too large, and
+// FailedPrecondition if the Aseprite file would.
 absl::Status WriteSprites(const v1::BakeTask& task, std::span<const SetMember> sprites,
-                          std::span<const ClipSteps> clips, const ProgressCallback& on_progress,
-                          OutputTree& outputs);
+                          std::span<const ClipSteps> clips, const std::vector<Rgba>& palette,
+                          const ProgressCallback& on_progress, OutputTree& outputs);
+
+// Returns the path of the file that --aseprite writes for a sprite.
+inline std::string AsepritePathOf(const std::string& name) { return name + '/' + name + ".aseprite"; }
 
 // Writes the contact sheet, from the thumbnails that the sprites' tasks handed over.
 absl::Status WriteContactSheet(const v1::BakeTask& task, const InputTree& inputs, Context& context,

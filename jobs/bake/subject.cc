@@ -10,6 +10,7 @@
 #include "formats/model/outline.h"
 #include "formats/model/reader.h"
 #include "formats/sprite/description.h"
+#include "jobs/bake/settings.h"
 #include "render/geometry/pose.h"
 #include "render/geometry/rigging.h"
 
@@ -72,6 +73,9 @@ void Apply(const v1::MaterialOverride& change, Material& material) {
   if (change.has_emissive_strength()) {
     material.emissive_strength = static_cast<float>(change.emissive_strength());
   }
+  if (!change.ramp().empty()) material.ramp.clear();
+  for (const std::string& color : change.ramp())
+    material.ramp.push_back(ParseTypedColor(color).value_or(Rgba{.a = 255}));
   if (change.has_vanish()) material.vanishes = change.vanish();
 }
 

@@ -8,6 +8,7 @@
 #include "formats/document/json_formats.h"
 #include "formats/model/outline.h"
 #include "formats/model/reader.h"
+#include "formats/palette/palette_file.h"
 #include "formats/references.h"
 #include "formats/sprite/clip_index.h"
 #include "formats/sprite/reader.h"
@@ -95,18 +96,21 @@ Files ListManifestNeeds(const std::string& path, const InputTree& inputs) {
   return files;
 }
 
-// Reads each of `models` once for each set of material settings that a sprite asks for.
+// Reads each of `models` once for each set of material settings that a sprite asks for, and the palettes.
 absl::Status TryToReadModels(std::vector<SpriteRequest>& requests, const std::set<std::string>& models,
                              const InputTree& inputs, Context& context) {
   std::set<std::tuple<std::string, bool, std::string>> readings;
+  std::set<std::string> palettes;
   for (SpriteRequest& request : requests) {
     const auto add = [&](const std::string& model) {
       if (models.contains(model))
         readings.emplace(model, request.settings.skip_missing(), request.settings.variant());
     };
     for (const std::string& model : request.models) add(model);
-    ForEachInput(request.settings, add);
+    ForEachModel(request.settings, add);
+    if (models.contains(request.settings.palette())) palettes.insert(request.settings.palette());
   }
+  for (const std::string& palette : palettes) ReadPalette(inputs, palette, context.problems());
   PictureCache pictures;
   double done = 0;
   for (const auto& [model, skip_missing, variant] : readings) {

@@ -20,11 +20,11 @@ Files ClaimModel(const Candidate& candidate, const InputTree& inputs) {
 
 Files ClaimImportedModel(const Candidate& candidate, const InputTree& inputs) {
   Files files;
-  if (HasEnding(candidate.path, {".fbx", ".obj"})) AddFilesOfModel(candidate.path, inputs, files);
+  if (HasEnding(candidate.path, {".fbx", ".obj", ".vox"})) AddFilesOfModel(candidate.path, inputs, files);
   return files;
 }
 
-// The only rule for FBX and OBJ is that a bake can read them, with all their clips.
+// The only rule for FBX, OBJ and VOX is that a bake can read them, with all their clips.
 void CheckImportedModel(const std::string& path, const InputTree& inputs, Problems& problems) {
   PictureCache pictures;
   const std::optional<Model> model = ReadModel(inputs, path, {.clips = {"*"}}, pictures, problems);
@@ -52,14 +52,14 @@ absl::Status Validate(const std::string& path, const InputTree& inputs, Context&
 
 std::vector<Validator> CommonValidators() {
   return {{"glTF", ClaimModel, Validate},
-          {"FBX, OBJ", ClaimImportedModel, Validate},
+          {"FBX, OBJ, VOX", ClaimImportedModel, Validate},
           {"PNG", ClaimAlone<IsPngFile>, Validate}};
 }
 
 bool IsCommon(const Validator& validator) { return validator.validate == Validate; }
 
 void CheckCommonFile(const std::string& path, const InputTree& inputs, Problems& problems) {
-  if (HasEnding(path, {".fbx", ".obj"})) return CheckImportedModel(path, inputs, problems);
+  if (HasEnding(path, {".fbx", ".obj", ".vox"})) return CheckImportedModel(path, inputs, problems);
   HasEnding(path, ".png") ? CheckPng(path, inputs, problems) : CheckGltf(path, inputs, problems);
 }
 

@@ -33,11 +33,15 @@ class Command : public TypedCommand<v1::SceneCommand> {
   static absl::Status CheckRules(const Job& job) {
     KILN_RETURN_IF_ERROR(
         Require(job.subject_case() != Job::SUBJECT_NOT_SET, "a scene job needs a scene or a sprite"));
+    KILN_RETURN_IF_ERROR(
+        Require(job.style() == Job::STYLE_PIXEL || (job.palette().empty() && !job.has_bands()),
+                "--palette and --bands need --style pixel"));
     return SettingsOf(job.recording()).status();
   }
 
   absl::Status ListInputs(InputList& inputs) override {
     KILN_RETURN_IF_ERROR(CheckRecordPath(job().recording().name()));
+    if (!job().palette().empty()) inputs.Add(job().palette());
     if (!inputs.AddFolder(Subject(), IsSpriteFile)) return ListScene(inputs);
     job().set_sprite(Subject());
     return Require(!job().has_sprites_folder() && !job().has_sheets_folder(),

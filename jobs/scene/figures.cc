@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
+#include <map>
 
 #include "base/text.h"
 #include "base/tree_path.h"
@@ -11,8 +13,10 @@
 #include "formats/sprite/reader.h"
 #include "formats/sprite/rules.h"
 #include "image/color.h"
+#include "image/oklab.h"
 #include "jobs/kit/job.h"
 #include "render/bake/ground.h"
+#include "render/pixel/ramps.h"
 
 namespace kiln::scene {
 namespace {
@@ -39,8 +43,11 @@ std::optional<FigureFiles> FindClip(const InputTree& inputs, const std::string& 
   return std::nullopt;
 }
 
+// A scene measures much by the texels in a unit of height, which vanish from straight above.
+constexpr double kSteepestPitch = 70;
+
 std::string NameOf(const Projection& projection) {
-  return fmt::format("tiles of {}x{}", projection.tile_width, projection.tile_height);
+  return fmt::format("tiles of {:g}x{:g}", projection.tile_width, projection.tile_height);
 }
 
 }  // namespace
@@ -81,6 +88,14 @@ absl::StatusOr<Figure> FigureLoader::Load(const FigureFiles& files, const Place&
     }
   }
   if (figure.steps.empty()) return figure;
+  const Projection& own = figure.first().projection;
+  if (own.yaw != Projection::kDiagonalYaw || !own.HeightGivesPosition() || own.Pitch() > kSteepestPitch) {
+    problems_.Error("bad-value", place,
+                    fmt::format("a scene is seen at a yaw of 45 and a pitch of 10 to {} degrees, and this "
+                                "sprite is not; bake it with another --projection",
+                                kSteepestPitch));
+    return Figure();
+  }
   if (!projection_) projection_ = figure.first().projection;
   if (figure.first().projection != *projection_) {
     problems_.Error("mixed-projections", place,
@@ -103,6 +118,30 @@ void CheckRequirement(const Requirement& need, const Figure& figure, Problems& p
     problems.Warning("no-twin", need.place,
                      "the sprite has no bare twin, so it is drawn whole; bake it with --bare");
   }
+}
+
+std::vector<Rgba> PaletteOfFigures(std::span<const Figure> figures, Problems& problems) {
+  std::map<uint32_t, float> counts;
+  for (const Figure& figure : figures) {
+    for (const Figure::Step& step : figure.steps) {
+      for (const SpriteTexel& texel : step.sprite.texels.cells) {
+        if (texel.lit.a == 0) continue;
+        ++counts[std::bit_cast<uint32_t>(texel.lit)];
+        ++counts[std::bit_cast<uint32_t>(texel.albedo)];
+      }
+    }
+  }
+  if (counts.empty())
+    problems.Error(
+        "bad-palette", {},
+        "none of the scene's sprites is pixel art; bake them with --style pixel, or give --palette");
+  pixel::PaletteWishes wishes;
+  for (const auto& [bits, count] : counts) {
+    const auto color = std::bit_cast<Rgba>(bits);
+    counts.size() <= pixel::kMaxPaletteColors ? wishes.fixed.push_back(color)
+                                              : wishes.swatches.push_back({{ToOklab(color), 0}, count});
+  }
+  return pixel::MakePalette(wishes, pixel::kMaxPaletteColors);
 }
 
 Figure PlainGround(const glm::vec3& color, const Projection& projection) {

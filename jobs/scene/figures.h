@@ -50,6 +50,9 @@ class FigureLoader {
 // Reports a variant, a facing or a bare twin that the scene needs and the figure lacks.
 void CheckRequirement(const Requirement& need, const Figure& figure, Problems& problems);
 
+// Returns the colours of those figures that are pixel art, or reports that there are none.
+std::vector<Rgba> PaletteOfFigures(std::span<const Figure> figures, Problems& problems);
+
 // Returns a flat ground tile of one colour, with a faint line along its edge.
 Figure PlainGround(const glm::vec3& color, const Projection& projection);
 

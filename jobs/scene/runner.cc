@@ -6,9 +6,11 @@
 #include "base/text.h"
 #include "base/tree_path.h"
 #include "formats/document/json_formats.h"
+#include "formats/palette/palette_file.h"
 #include "formats/sheet/loader.h"
 #include "formats/sprite/writer.h"
 #include "jobs/kit/job.h"
+#include "jobs/kit/options.h"
 #include "jobs/kit/recording/recorder.h"
 #include "jobs/planned_outputs.h"
 #include "jobs/scene/figures.h"
@@ -263,7 +265,7 @@ absl::Status PlanJob(const Job& job, const InputTree& inputs, Context& /*context
   v1::SceneTask spec;
   *spec.mutable_job() = job;
   std::vector<std::string> files = FilesOf(job, inputs);
-  files.insert(files.end(), {job.scene(), JoinPath(job.sprite(), "clips.json")});
+  files.insert(files.end(), {job.scene(), job.palette(), JoinPath(job.sprite(), "clips.json")});
   AssignInputs(files, inputs, AddTask(job.recording().name(), spec, plan));
   return absl::OkStatus();
 }
@@ -279,11 +281,17 @@ absl::Status RunTask(const v1::SceneTask& task, const InputTree& inputs, Context
   Scene& scene = resolved->file.scene;
   SheetLoader sheets(inputs, problems);
   for (const auto& [folder, name] : resolved->sheets) scene.sheets.push_back(sheets.Load(folder, name));
+  std::vector<Rgba> palette;
+  if (job.style() == Job::STYLE_PIXEL && !problems.has_errors())
+    palette = job.palette().empty() ? PaletteOfFigures(scene.figures, problems)
+                                    : ReadPalette(inputs, job.palette(), problems);
   if (problems.has_errors()) return absl::OkStatus();
   if (job.has_hold_frame()) scene.held_frame = job.hold_frame();
   if (job.has_sprite())
     scene = Turntable(std::move(scene.figures.front()), /*with_floor=*/!settings->transparent);
   scene.hour = settings->hour.value_or(scene.hour);
+  scene.palette = std::move(palette);
+  scene.bands = WithDefaults(job).bands();
   if (job.hide_crowns()) HideCrowns(scene, problems);
   return Record(job, scene, *settings, context, outputs);
 }

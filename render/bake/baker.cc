@@ -1,8 +1,6 @@
 #include "render/bake/baker.h"
 
-#include <fmt/core.h>
-#include <glm/common.hpp>
-#include <glm/ext/matrix_transform.hpp>
+#include <glm/geometric.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -11,6 +9,7 @@
 #include "render/bake/reduce.h"
 #include "render/bake/subsample_renderer.h"
 #include "render/core/camera.h"
+#include "render/pixel/painter.h"
 
 namespace kiln {
 namespace {
@@ -19,66 +18,10 @@ namespace {
 constexpr int kWindowSubsamples = 1024;
 constexpr double kMinHeightRange = 0.01;
 
-// Where the model lies on the screen in every facing, before anything is drawn.
-struct Layout {
-  std::vector<Rect> facings;
-  // The frame holds all the facings and the origin.
-  Rect frame;
-  double lowest = 0;
-  double highest = 0;
-};
-
-glm::dmat4 ModelToGame(const BakeOptions& options, int frame) {
-  return glm::dmat4(FacingMatrix(frame, options.frames)) * options.placement;
-}
-
-// Takes game space to (screen x, screen y, height).
-glm::dmat4 GameToScreen(const Projection& projection) {
-  return glm::dmat3(glm::dvec3(projection.ToScreen({1, 0, 0}), 0),
-                    glm::dvec3(projection.ToScreen({0, 1, 0}), 0),
-                    glm::dvec3(projection.ToScreen({0, 0, 1}), 1));
-}
-
-Rect TexelsAround(const Box& box) {
-  const glm::ivec2 low(glm::floor(box.low));
-  return Rect::At(low, glm::ivec2(glm::ceil(box.high)) - low);
-}
-
-absl::StatusOr<Layout> LayOut(const Surface& surface, const BakeOptions& options) {
-  std::vector<Box> boxes;
-  Box all;
-  all.Include({0, 0, 0});
-  for (int frame = 0; frame < options.frames && !surface.parts.empty(); ++frame) {
-    boxes.push_back(surface.Bounds(GameToScreen(options.projection) * ModelToGame(options, frame)));
-    all.Include(boxes.back().low);
-    all.Include(boxes.back().high);
-  }
-  const glm::dvec3 size = all.size();
-  if (!(size.x <= kMaxFrameSide && size.y <= kMaxFrameSide &&
-        size.x * size.y * options.frames <= kMaxSpriteTexels)) {
-    return absl::OutOfRangeError(fmt::format(
-        "its frames would be {:.6g}x{:.6g} px, and a sprite may have {} px a side and {} texels in all",
-        std::ceil(size.x), std::ceil(size.y), kMaxFrameSide, kMaxSpriteTexels));
-  }
-  Layout layout{.frame = TexelsAround(all), .lowest = all.low.z, .highest = all.high.z};
-  if (options.ground) layout.frame = CellWindow(options.projection);
-  for (const Box& box : boxes) layout.facings.push_back(Intersection(TexelsAround(box), layout.frame));
-  return layout;
-}
-
-struct Window {
-  int frame;
-  Rect texels;
-};
-
-std::vector<Window> SplitIntoWindows(const Layout& layout, int side) {
-  std::vector<Window> windows;
-  for (int frame = 0; frame < std::ssize(layout.facings); ++frame) {
-    const Rect& all = layout.facings[frame];
-    for (int y = all.y; y < all.bottom(); y += side) {
-      for (int x = all.x; x < all.right(); x += side)
-        windows.push_back({frame, Intersection({x, y, side, side}, all)});
-    }
+std::vector<Rect> SplitIntoWindows(const Rect& all, int side) {
+  std::vector<Rect> windows;
+  for (int y = all.y; y < all.bottom(); y += side) {
+    for (int x = all.x; x < all.right(); x += side) windows.push_back(Intersection({x, y, side, side}, all));
   }
   return windows;
 }
@@ -93,61 +36,142 @@ void CutToCell(Sprite& sprite) {
   }
 }
 
-absl::Status DrawFrames(gl::Device& device, const Surface& surface, const BakeOptions& options,
-                        const Layout& layout, const ProgressCallback& on_progress, Sprite& sprite) {
-  const std::vector<Window> windows = SplitIntoWindows(layout, kWindowSubsamples / options.supersample);
-  glm::ivec2 largest(1);
-  for (const Window& window : windows) largest = glm::max(largest, window.texels.size());
-  SubsampleRenderer renderer(device, surface, sprite.emissive_scale, largest * options.supersample,
-                             options.back_mode == BackMode::kPeel);
-  // The margin keeps every surface clear of the two depths that mean "nothing here".
-  const double margin = 0.1 * (layout.highest - layout.lowest) + 0.1;
-  const DepthRange depths{layout.lowest - margin, (layout.highest + margin) - (layout.lowest - margin)};
-
-  Subsamples subsamples{.factor = options.supersample};
-  double done = 0;
-  for (const auto& [frame, window] : windows) {
-    const Camera camera = Camera::Sheared(options.projection, window, depths);
-    KILN_RETURN_IF_ERROR(CheckCamera(camera));
-    subsamples.window = window;
-    renderer.Render({camera, options.placement, FacingMatrix(frame, options.frames)}, subsamples);
-    KILN_RETURN_IF_ERROR(device.CheckHealth());
-    Reduce(subsamples, depths, sprite.anchor + glm::ivec2(frame * sprite.frame_width() + window.x, window.y),
-           sprite);
-    KILN_RETURN_IF_ERROR(on_progress(++done / static_cast<double>(windows.size())));
-  }
-  return absl::OkStatus();
+std::optional<SubsampleRenderer::PixelExtras> ExtrasFor(const Surface& surface, const BakeOptions& options) {
+  if (options.paints == nullptr) return std::nullopt;
+  SubsampleRenderer::PixelExtras extras{
+      .texel_size = 1 / (options.projection.Scale() * glm::length(options.placement[0]))};
+  for (const Material& material : surface.materials)
+    extras.pinned_regions.push_back(options.paints->PinnedRegionOf(material) + 1);
+  return extras;
 }
+
+// Draws the facings of one surface into a sprite.
+class FacingDrawer {
+ public:
+  FacingDrawer(gl::Device& device, const Surface& surface, const BakeOptions& options,
+               const ScreenLayout& layout, Sprite& sprite)
+      : device_(device),
+        surface_(surface),
+        options_(options),
+        layout_(layout),
+        sprite_(sprite),
+        renderer_(device, surface, sprite.emissive_scale, LargestWindow() * options.supersample,
+                  options.back_mode == BackMode::kPeel, ExtrasFor(surface, options)) {
+    // The margin keeps every surface clear of the two depths that mean "nothing here".
+    const double margin = 0.1 * (layout.highest - layout.lowest) + 0.1;
+    depths_ = {layout.lowest - margin, (layout.highest + margin) - (layout.lowest - margin)};
+  }
+
+  absl::Status Draw(int frame, std::span<const pixel::Snap> snaps, const ProgressCallback& on_progress) {
+    std::vector<glm::vec3> offsets(snaps.size());
+    std::ranges::transform(snaps, offsets.begin(), &pixel::Snap::offset);
+    if (!offsets.empty()) renderer_.MoveBones(offsets);
+    std::optional<pixel::Painter> painter;
+    if (options_.paints != nullptr) painter.emplace(*options_.paints, layout_.facings[frame], sprite_);
+    const std::vector<Rect> windows = SplitIntoWindows(layout_.facings[frame], WindowSide());
+    for (size_t i = 0; i < windows.size(); ++i) {
+      const Camera camera = Camera::Sheared(options_.projection, windows[i], depths_);
+      KILN_RETURN_IF_ERROR(CheckCamera(camera));
+      subsamples_.window = windows[i];
+      renderer_.Render(ViewOf(camera, frame), subsamples_);
+      KILN_RETURN_IF_ERROR(device_.CheckHealth());
+      painter ? painter->Add(subsamples_, camera) : Reduce(subsamples_, camera, frame, sprite_);
+      KILN_RETURN_IF_ERROR(on_progress(static_cast<double>(i + 1) / static_cast<double>(windows.size())));
+    }
+    if (painter) Paint(frame, snaps, *painter);
+    if (options_.shadow) DrawShadow(frame);
+    return device_.CheckHealth();
+  }
+
+ private:
+  int WindowSide() const { return kWindowSubsamples / options_.supersample; }
+
+  glm::ivec2 LargestWindow() const {
+    glm::ivec2 largest(1);
+    for (const Rect& facing : layout_.facings) largest = glm::max(largest, facing.size());
+    return glm::min(largest, WindowSide());
+  }
+
+  SubsampleRenderer::View ViewOf(const Camera& camera, int frame) const {
+    return {camera, options_.placement, FacingMatrix(frame, options_.frames)};
+  }
+
+  void Paint(int frame, std::span<const pixel::Snap> snaps, pixel::Painter& painter) {
+    const Camera camera = Camera::Sheared(options_.projection, layout_.frame, depths_);
+    const pixel::ShadowMap shadows(renderer_, surface_, ViewOf(camera, frame), options_.ToLight());
+    painter.Finish(frame, {options_.ToLight(), camera.back, shadows, options_.ground}, snaps);
+  }
+
+  void DrawShadow(int frame) {
+    const int factor = options_.supersample;
+    for (const Rect& window : SplitIntoWindows(layout_.shadows[frame], WindowSide())) {
+      const Camera camera = Camera::Sheared(options_.projection, window, depths_);
+      SubsampleRenderer::View view = ViewOf(camera, frame);
+      view.placement = options_.ShadowPlacement(frame);
+      const Grid<float> depths = renderer_.RenderDepths(view, window.size() * factor);
+      Grid<int> counts(window.size());
+      for (int y = 0; y < depths.height; ++y) {
+        for (int x = 0; x < depths.width; ++x) {
+          if (depths.at(x, y) == 0 || 2 * ++counts.at(x / factor, y / factor) < factor * factor) continue;
+          const glm::ivec2 place = sprite_.anchor + window.corner() + glm::ivec2(x, y) / factor;
+          sprite_.at(frame, place.x, place.y).shadow = true;
+        }
+      }
+    }
+  }
+
+  gl::Device& device_;
+  const Surface& surface_;
+  const BakeOptions& options_;
+  const ScreenLayout& layout_;
+  Sprite& sprite_;
+  SubsampleRenderer renderer_;
+  DepthRange depths_;
+  Subsamples subsamples_{.factor = options_.supersample};
+};
+
+SpriteFacts FactsOf(const BakeOptions& options, const SpriteRanges& ranges, const Rect& frame) {
+  constexpr Rgba kBlack{.a = 255};
+  const Rgba darkest =
+      options.paints != nullptr ? pixel::NearestColor(kBlack, options.paints->palette) : kBlack;
+  return {.projection = options.projection,
+          .frames = options.frames,
+          .anchor = -frame.corner(),
+          .height_range = ranges.height,
+          .emissive_scale = ranges.emission,
+          .ground = options.ground,
+          .is_pixel_art = options.paints != nullptr,
+          .depth_range = ranges.depth,
+          .shadow_color = options.shadow ? std::optional(darkest) : std::nullopt};
+}
+
+// Rounds up to four decimals, so that sprite.json holds the very number that the maps were divided by.
+double RoundedRange(double range) { return std::max(std::ceil(range * 1e4 - 1e-2) / 1e4, kMinHeightRange); }
 
 }  // namespace
 
-glm::dmat4 FitPlacement(const Box& bounds, double units) {
-  const glm::dvec3 size = bounds.size();
-  const double longest = std::max({size.x, size.y, size.z});
-  return glm::translate(glm::scale(glm::dmat4(1), glm::dvec3(longest > 0 ? units / longest : 1)),
-                        -bounds.Foot());
-}
-
 void SpriteRanges::Include(const Surface& surface, const BakeOptions& options) {
-  // The height has four decimals, so that sprite.json holds the very number that the heights were divided by.
-  const double top = std::ceil(surface.Bounds(options.placement).high.y * 1e4 - 1e-2) / 1e4;
-  height = std::max({height, top, kMinHeightRange});
+  const Box bounds = surface.Bounds(options.placement);
+  height = std::max(height, RoundedRange(bounds.high.y));
+  if (!options.projection.HeightGivesPosition() && !surface.parts.empty())
+    depth = std::max(depth, RoundedRange(glm::length(glm::max(-bounds.low, bounds.high))));
   for (const Material& material : surface.materials) {
     if (material.emissive != glm::vec3(0)) emission = std::max(emission, material.emissive_strength);
   }
 }
 
 absl::StatusOr<Sprite> BakeWithin(gl::Device& device, const Surface& surface, const BakeOptions& options,
-                                  const SpriteRanges& ranges, const ProgressCallback& on_progress) {
-  KILN_ASSIGN_OR_RETURN(const Layout layout, LayOut(surface, options));
-  Sprite sprite{{.projection = options.projection,
-                 .frames = options.frames,
-                 .anchor = -layout.frame.corner(),
-                 .height_range = ranges.height,
-                 .emissive_scale = ranges.emission,
-                 .ground = options.ground},
+                                  const SpriteRanges& ranges, const ProgressCallback& on_progress,
+                                  const pixel::Steadier* steadier) {
+  KILN_ASSIGN_OR_RETURN(const ScreenLayout layout, LayOut(surface, options));
+  Sprite sprite{FactsOf(options, ranges, layout.frame),
                 {layout.frame.width * options.frames, layout.frame.height}};
-  KILN_RETURN_IF_ERROR(DrawFrames(device, surface, options, layout, on_progress, sprite));
+  FacingDrawer drawer(device, surface, options, layout, sprite);
+  for (int frame = 0; frame < std::ssize(layout.facings); ++frame) {
+    KILN_RETURN_IF_ERROR(
+        drawer.Draw(frame, steadier != nullptr ? steadier->SnapsOf(frame) : std::span<const pixel::Snap>(),
+                    [&](double done) { return on_progress((frame + done) / options.frames); }));
+  }
   if (options.ground) CutToCell(sprite);
   return sprite;
 }
@@ -155,7 +179,13 @@ absl::StatusOr<Sprite> BakeWithin(gl::Device& device, const Surface& surface, co
 std::optional<Rect> TightWindow(const Sprite& sprite) {
   const std::optional<Rect> covered = sprite.Coverage();
   if (!covered) return std::nullopt;
-  return sprite.ground ? CellWindow(sprite.projection) : Union(*covered, {});
+  if (sprite.ground) return CellWindow(sprite.projection);
+  Rect window = Union(*covered, {});
+  for (int frame = 0; frame < sprite.frames && sprite.shadow_color; ++frame) {
+    const auto is_shaded = [&](int x, int y) { return sprite.FromAnchor(frame, {x, y}).shadow; };
+    window = Union(window, BoundsWhere(sprite.Window(), is_shaded).value_or(window));
+  }
+  return window;
 }
 
 }  // namespace kiln

@@ -6,35 +6,13 @@
 #include <cmath>
 
 #include "image/color.h"
+#include "render/geometry/sampling.h"
 
 namespace kiln {
 namespace {
 
 // A triangle's alpha is sampled on a lattice with this many intervals along each edge.
 constexpr int kAlphaIntervals = 4;
-
-int WrapToTexel(float coordinate, Wrap wrap, int size) {
-  if (!std::isfinite(coordinate)) return 0;
-  if (wrap == Wrap::kMirror) coordinate = 1 - std::abs(glm::mod(coordinate, 2.0F) - 1);
-  if (wrap == Wrap::kRepeat && coordinate != 1) coordinate = glm::fract(coordinate);
-  return std::min(static_cast<int>(std::clamp(coordinate, 0.0F, 1.0F) * static_cast<float>(size)), size - 1);
-}
-
-// Returns the alpha at the barycentric coordinates `shares` of the triangle whose indices start at `first`.
-float AlphaAt(const Part& part, const Material& material, size_t first, const glm::vec3& shares) {
-  const auto interpolate = [&](const auto& values) {
-    return values[part.indices[first]] * shares[0] + values[part.indices[first + 1]] * shares[1] +
-           values[part.indices[first + 2]] * shares[2];
-  };
-  float alpha = material.base_color.a * (part.colors.empty() ? 1 : interpolate(part.colors).a);
-  if (const TextureMap& map = material.maps[kBaseMap]; map.image) {
-    const glm::vec2 uv = interpolate(part.uvs[kBaseMap]);
-    const int x = WrapToTexel(uv.x, map.sampling.wrap_u, map.image->width);
-    const int y = WrapToTexel(uv.y, map.sampling.wrap_v, map.image->height);
-    alpha *= ShareOf(map.image->at(x, y).a);
-  }
-  return alpha;
-}
 
 // Returns whether the part's alpha is low somewhere, but never so low as to make a hole.
 bool IsFaintWithoutHoles(const Part& part, const Material& material) {
@@ -43,7 +21,7 @@ bool IsFaintWithoutHoles(const Part& part, const Material& material) {
     for (int i = 0; i <= kAlphaIntervals; ++i) {
       for (int j = 0; i + j <= kAlphaIntervals; ++j) {
         const glm::vec3 shares = glm::vec3(i, j, kAlphaIntervals - i - j) / float{kAlphaIntervals};
-        const float alpha = AlphaAt(part, material, first, shares);
+        const float alpha = SurfaceSample{part, material, first, shares}.BaseColor().a;
         if (alpha < kFaintestAlpha) return false;
         is_faint = is_faint || alpha < kGlassOpacity;
       }
@@ -98,6 +76,7 @@ void OverlayGlass(const Subsamples& glass, std::span<const GlassFilter> filters,
       solid.front[i] = glass.front[i];
       solid.back[i] = glass.back[i];
       solid.surface[i] = glass.surface[i];
+      if (!solid.tags.empty()) solid.tags[i] = glass.tags[i];
       if (emits) solid.emission[i] = glass.emission[i];
       // The filter includes this surface's own colour, which must not count twice.
       std::array<uint16_t, 3>& albedo = solid.surface[i].albedo;

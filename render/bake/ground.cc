@@ -1,5 +1,7 @@
 #include "render/bake/ground.h"
 
+#include <glm/common.hpp>
+
 #include <algorithm>
 #include <cmath>
 #include <vector>
@@ -15,15 +17,22 @@ struct Joint {
   glm::ivec2 far;
 };
 
+// Returns the step from a texel on that side of a cell to the one across the seam.
+glm::ivec2 AcrossSeam(const Projection& projection, Side side) {
+  if (side == kEast) return {1, 0};
+  return projection.yaw == 0 ? glm::ivec2(0, 1) : glm::ivec2(-1, 0);
+}
+
 // The seam's ends are left out, since the tiles' other edges decide what lies there.
 std::vector<Joint> SeamOf(const Projection& projection, Side side) {
-  const int across = side == kEast ? 1 : -1;
+  const glm::ivec2 across = AcrossSeam(projection, side);
+  const glm::ivec2 neighbour(projection.ToScreen(side == kEast ? glm::dvec3(1, 0, 0) : glm::dvec3(0, 1, 0)));
   const Rect cell = CellWindow(projection);
-  const glm::ivec2 neighbour(across * cell.width / 2, cell.height / 2);
+  const glm::ivec2 ends = cell.size() / 16 * glm::abs(glm::ivec2(across.y, across.x));
   std::vector<Joint> seam;
-  for (int y = cell.height / 16; y < cell.bottom() - cell.height / 16; ++y) {
-    for (int x = cell.x; x < cell.right(); ++x) {
-      const glm::ivec2 far = glm::ivec2(x + across, y) - neighbour;
+  for (int y = (projection.yaw == 0 ? cell.y : 0) + ends.y; y < cell.bottom() - ends.y; ++y) {
+    for (int x = cell.x + ends.x; x < cell.right() - ends.x; ++x) {
+      const glm::ivec2 far = glm::ivec2(x, y) + across - neighbour;
       if (IsInCell(projection, x, y) && IsInCell(projection, far.x, far.y)) seam.push_back({{x, y}, far});
     }
   }
@@ -33,14 +42,14 @@ std::vector<Joint> SeamOf(const Projection& projection, Side side) {
 // Returns how much two texels differ, in levels of colour. A rise in height of one texel counts as 20.
 double Difference(const Sprite& sprite, const SpriteTexel& a, const SpriteTexel& b) {
   const double rise =
-      std::abs(sprite.HeightOf(a.height) - sprite.HeightOf(b.height)) * sprite.projection.px_per_unit;
+      std::abs(sprite.HeightOf(a.height) - sprite.HeightOf(b.height)) * sprite.projection.Scale();
   return std::max<double>({20 * rise, 1.0 * std::abs(a.albedo.r - b.albedo.r),
                            1.0 * std::abs(a.albedo.g - b.albedo.g), 1.0 * std::abs(a.albedo.b - b.albedo.b)});
 }
 
 bool EdgesMatch(const Sprite& sprite, const std::vector<Joint>& seam, Side side, int variant, int neighbour) {
   constexpr double kUnnoticed = 20;
-  const glm::ivec2 across(side == kEast ? 1 : -1, 0);
+  const glm::ivec2 across = AcrossSeam(sprite.projection, side);
   const int longest_run = std::max(static_cast<int>(seam.size()) / 4, 2);
   int run = 0;
   for (const Joint& joint : seam) {
@@ -61,7 +70,7 @@ bool EdgesMatch(const Sprite& sprite, const std::vector<Joint>& seam, Side side,
 
 Rect CellWindow(const Projection& projection) {
   const auto width = static_cast<int>(projection.tile_width);
-  const auto height = static_cast<int>(projection.tile_height);
+  const auto height = static_cast<int>(std::abs(projection.tile_height));
   return {-width / 2, -height / 2, width, height};
 }
 

@@ -7,7 +7,7 @@
 
 namespace kiln {
 
-// Returns the frame that holds one cell's diamond, in screen texels from its centre.
+// Returns the frame that holds one cell, in screen texels from its centre.
 Rect CellWindow(const Projection& projection);
 
 // Returns the cell that owns the texel whose top left corner is at (x, y).

@@ -17,11 +17,11 @@ constexpr Rgba kTile{144, 160, 176, 255};
 constexpr float kLightInShadow = 0.55F;
 
 // Each texel is solid between its back and front heights. That stretch of its ray is laid on the ground.
-void DrawShadow(const Sprite& sprite, int frame, const Rect& window, Image& ground) {
+Grid<uint8_t> ShadowFromHeights(const Sprite& sprite, int frame, const Rect& window) {
   const Projection& projection = sprite.projection;
   const glm::dvec3 to_sun = SkyAt().to_sun;
   const glm::dvec2 per_height = -projection.ToScreen(to_sun / to_sun.z);
-  const double half_texel = 0.5 / projection.px_per_unit;
+  const double half_texel = 0.5 / projection.Scale();
   const double step = 0.7 / glm::length(per_height);
   const glm::dvec2 shift = glm::dvec2(0.5) - glm::dvec2(sprite.anchor) - glm::dvec2(window.corner());
   Grid<uint8_t> shaded(window.size());
@@ -39,6 +39,17 @@ void DrawShadow(const Sprite& sprite, int frame, const Rect& window, Image& grou
       }
     }
   }
+  return shaded;
+}
+
+// A sprite that has a shadow of its own shows that. Pixel art shows no other, as it is not lit by the sun.
+void DarkenGround(const Sprite& sprite, int frame, const Rect& window, Image& ground) {
+  const auto own = [&](int x, int y) -> uint8_t {
+    return sprite.FromAnchor(frame, {window.x + x, window.y + y}).shadow ? 1 : 0;
+  };
+  const bool uses_own = sprite.shadow_color || sprite.is_pixel_art || sprite.depth_range > 0;
+  const Grid<uint8_t> shaded =
+      uses_own ? GridOf(window.size(), own) : ShadowFromHeights(sprite, frame, window);
   for (size_t i = 0; i < shaded.cells.size(); ++i) {
     if (shaded.cells[i] != 0) ground.cells[i] = EncodeSrgb(DecodeSrgb(ground.cells[i]) * kLightInShadow);
   }
@@ -47,6 +58,7 @@ void DrawShadow(const Sprite& sprite, int frame, const Rect& window, Image& grou
 }  // namespace
 
 Rgba SpriteShader::Shade(const SpriteTexel& texel) const {
+  if (texel.lit.a != 0) return texel.lit;
   const SurfacePoint point{DecodeSrgb(texel.albedo), glm::normalize(DecodeLinear(texel.normal) * 2.0F - 1.0F),
                            DecodeLinear(texel.material)};
   return EncodeSrgb(
@@ -55,9 +67,11 @@ Rgba SpriteShader::Shade(const SpriteTexel& texel) const {
 
 Image DrawLitView(const Sprite& sprite, int frame, const Rect& window) {
   Image view = GridOf(window.size(), [&](int x, int y) {
+    if (sprite.depth_range > 0)
+      return window.y + y >= 0 && sprite.projection.tile_height == 0 ? kTile : kGround;
     return IsInCell(sprite.projection, window.x + x, window.y + y) ? kTile : kGround;
   });
-  DrawShadow(sprite, frame, window, view);
+  DarkenGround(sprite, frame, window, view);
   const SpriteShader shader(sprite);
   for (int y = 0; y < sprite.frame_height(); ++y) {
     for (int x = 0; x < sprite.frame_width(); ++x) {

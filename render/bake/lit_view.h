@@ -11,7 +11,7 @@ class SpriteShader {
   explicit SpriteShader(const SpriteFacts& sprite)
       : to_viewer_(sprite.projection.TowardsViewer()), emissive_scale_(sprite.emissive_scale) {}
 
-  // Returns the displayed colour of a covered texel, with its emission.
+  // Returns the displayed colour of a covered texel, with its emission. Pixel art has that ready.
   Rgba Shade(const SpriteTexel& texel) const;
 
  private:

@@ -31,13 +31,15 @@ struct Channel {
   Rgba (*color)(const SpriteTexel&);
 };
 
-constexpr std::array<Channel, 7> kChannels = {{
+constexpr std::array<Channel, 9> kChannels = {{
     {"albedo", [](const SpriteTexel& texel) { return texel.albedo; }},
     {"normal", [](const SpriteTexel& texel) { return texel.normal; }},
     {"height", [](const SpriteTexel& texel) { return Gray(texel.height >> 8); }},
     {"height_back", [](const SpriteTexel& texel) { return Gray(texel.height_back >> 8); }},
     {"material", [](const SpriteTexel& texel) { return texel.material; }},
     {"emissive", [](const SpriteTexel& texel) { return texel.emissive; }},
+    {"depth", [](const SpriteTexel& texel) { return Gray(texel.depth >> 8); }},
+    {"depth_back", [](const SpriteTexel& texel) { return Gray(texel.depth_back >> 8); }},
     {"debris", [](const SpriteTexel& texel) { return Gray(texel.debris); }},
 }};
 
@@ -47,8 +49,9 @@ Sprite Decimate(const Sprite& sprite, int step) {
   Sprite thin{sprite.facts(),
               GridOf({width * sprite.frames, CeilDivide(sprite.frame_height(), step)},
                      [&](int x, int y) { return sprite.at(x / width, x % width * step, y * step); })};
-  thin.projection = {sprite.projection.tile_width / step, sprite.projection.tile_height / step,
-                     sprite.projection.px_per_unit / step};
+  thin.projection.tile_width /= step;
+  thin.projection.tile_height /= step;
+  thin.projection.px_per_unit /= step;
   thin.anchor /= step;
   return thin;
 }
@@ -61,7 +64,9 @@ int ThumbnailStep(const Sprite& sprite) {
 // Returns a window with room around `covered` and the sprite's tile, and if asked, for the whole shadow.
 Rect LitWindow(const Sprite& sprite, Rect covered, bool whole_shadow) {
   constexpr int kRoom = 4;
-  if (whole_shadow) {
+  if (sprite.shadow_color) {
+    covered = Union(covered, sprite.Window());
+  } else if (whole_shadow && !sprite.is_pixel_art) {
     covered.width += static_cast<int>(sprite.height_range * sprite.projection.px_per_unit / 2);
   }
   return Union(covered, CellWindow(sprite.projection)).Grown(kRoom);
@@ -73,7 +78,7 @@ Rect CoverageOf(const Sprite& sprite, int frame) {
 }
 
 std::string FrameName(const Sprite& sprite, int frame) {
-  return sprite.variants > 1 ? std::to_string(frame) : std::string(FacingName(frame, sprite.frames));
+  return sprite.variants > 1 ? std::to_string(frame) : FacingName(frame, sprite.frames);
 }
 
 // Returns the frame that faces south, or else the first variant.
@@ -90,7 +95,10 @@ void AddFrames(const Sprite& sprite, const std::string& prefix, int zoom, std::v
 }
 
 void AddChannels(const Sprite& sprite, int zoom, std::vector<BoardPanel>& panels) {
-  for (const Channel& channel : std::span(kChannels).first(sprite.HasDebris() ? 7 : 6)) {
+  for (const Channel& channel : kChannels) {
+    if (channel.name == "debris" ? !sprite.HasDebris()
+                                 : channel.name.starts_with("depth") && sprite.depth_range == 0)
+      continue;
     Image view = Transformed(sprite.texels, [&](const SpriteTexel& texel) {
       return texel.covered() ? channel.color(texel) : kUncovered;
     });

@@ -10,71 +10,59 @@
 namespace kiln {
 namespace {
 
-// Sums over the covered subsamples of one texel.
-struct Sums {
-  int count = 0;
-  int vanishing = 0;
-  glm::ivec3 albedo{0};
-  glm::ivec3 normal{0};
-  glm::ivec3 material{0};
-  glm::ivec3 emission{0};
-  float front = 0;
-  float back = 1;
-};
-
-template <typename Array>
-glm::ivec3 FirstThree(const Array& values) {
-  return {values[0], values[1], values[2]};
+uint16_t EncodeShare(double share) {
+  return static_cast<uint16_t>(std::lround(std::clamp(share, 0.0, 1.0) * 65535));
 }
 
-Sums SumTexel(const Subsamples& in, int x, int y) {
-  Sums sums;
+TexelSums SumTexel(const Subsamples& in, int x, int y) {
+  TexelSums sums;
   for (int row = 0; row < in.factor; ++row) {
     const size_t first = in.IndexOf(x * in.factor, y * in.factor + row);
     for (size_t i = first; i < first + in.factor; ++i) {
-      if (in.front[i] == 0) continue;
-      ++sums.count;
-      sums.vanishing += in.surface[i].material[3] >> 7;
-      sums.albedo += FirstThree(in.surface[i].albedo);
-      sums.normal += FirstThree(in.surface[i].normal);
-      sums.material += FirstThree(in.surface[i].material);
-      if (!in.emission.empty()) sums.emission += FirstThree(in.emission[i]);
-      sums.front = std::max(sums.front, in.front[i]);
-      sums.back = std::min({sums.back, in.back[i], in.front[i]});
+      if (in.front[i] != 0) sums.Add(in, i);
     }
   }
   return sums;
 }
 
-Rgba EncodeNormal(const glm::vec3& sum, const Projection& projection) {
-  // Subsamples that face opposite ways can cancel out.
-  const glm::vec3 normal = sum == glm::vec3(0) ? glm::vec3(projection.TowardsViewer()) : glm::normalize(sum);
-  // Zero lies midway between two levels. The nudge keeps rounding noise from speckling flat faces.
-  constexpr float kNudge = 1e-4F;
-  return EncodeLinear(normal * 0.5F + (0.5F + kNudge));
-}
-
-uint16_t EncodeHeight(double z, double range) {
-  return static_cast<uint16_t>(std::lround(std::clamp(z / range, 0.0, 1.0) * 65535));
-}
-
 }  // namespace
 
-void Reduce(const Subsamples& subsamples, const DepthRange& depths, glm::ivec2 corner, Sprite& sprite) {
+glm::vec3 TexelSums::Normal(const Camera& camera) const {
+  // Subsamples that face opposite ways can cancel out.
+  return normal_ == glm::ivec3(0) ? glm::vec3(camera.back) : glm::normalize(glm::vec3(normal_));
+}
+
+SpriteTexel TexelSums::Encode(const Camera& camera, glm::ivec2 place, const SpriteFacts& sprite) const {
+  // Zero lies midway between two levels. The nudge keeps rounding noise from speckling flat faces.
+  constexpr float kNudge = 1e-4F;
+  const auto count = static_cast<float>(count_);
+  SpriteTexel texel{.albedo = EncodeSrgb(glm::vec3(albedo_) / (count * 65535)),
+                    .normal = EncodeLinear(Normal(camera) * 0.5F + (0.5F + kNudge)),
+                    .material = EncodeLinear(glm::vec3(material_) / (count * 255)),
+                    .emissive = EncodeSrgb(glm::vec3(emission_) / (count * 65535)),
+                    .debris = static_cast<uint8_t>(2 * vanishing_ > count_ ? 255 : 0)};
+  glm::dvec2 ends(camera.depths.HeightAt(front_), camera.depths.HeightAt(back_));
+  if (sprite.depth_range > 0) {
+    texel.depth = EncodeShare(0.5 + ends.x / (2 * sprite.depth_range));
+    texel.depth_back = EncodeShare(0.5 + ends.y / (2 * sprite.depth_range));
+    const double down = camera.window.y + place.y + 0.5;
+    const glm::dvec2 heights =
+        camera.back.z * ends - camera.up.z * down * (2 * camera.half_size.y / camera.window.height);
+    // Seen from below, a ray leaves higher than it enters, and the back is then stored as the front.
+    ends = {heights.x, std::min(heights.x, heights.y)};
+  }
+  texel.height = EncodeShare(ends.x / sprite.height_range);
+  texel.height_back = EncodeShare(ends.y / sprite.height_range);
+  return texel;
+}
+
+void Reduce(const Subsamples& subsamples, const Camera& camera, int frame, Sprite& sprite) {
+  const glm::ivec2 corner = sprite.anchor + subsamples.window.corner();
   for (int y = 0; y < subsamples.window.height; ++y) {
     for (int x = 0; x < subsamples.window.width; ++x) {
-      const Sums sums = SumTexel(subsamples, x, y);
-      if (2 * sums.count < subsamples.factor * subsamples.factor) continue;
-      const auto count = static_cast<float>(sums.count);
-      sprite.texels.at(corner.x + x, corner.y + y) = {
-          .albedo = EncodeSrgb(glm::vec3(sums.albedo) / (count * 65535)),
-          .normal = EncodeNormal(sums.normal, sprite.projection),
-          .material = EncodeLinear(glm::vec3(sums.material) / (count * 255)),
-          .emissive = EncodeSrgb(glm::vec3(sums.emission) / (count * 65535)),
-          .height = EncodeHeight(depths.HeightAt(sums.front), sprite.height_range),
-          .height_back = EncodeHeight(depths.HeightAt(sums.back), sprite.height_range),
-          .debris = static_cast<uint8_t>(2 * sums.vanishing > sums.count ? 255 : 0),
-      };
+      const TexelSums sums = SumTexel(subsamples, x, y);
+      if (2 * sums.count() >= subsamples.factor * subsamples.factor)
+        sprite.at(frame, corner.x + x, corner.y + y) = sums.Encode(camera, {x, y}, sprite);
     }
   }
 }

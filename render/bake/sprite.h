@@ -18,9 +18,16 @@ struct SpriteTexel {
   Rgba normal;
   Rgba material;
   Rgba emissive;
+  // The finished picture, which only pixel art has.
+  Rgba lit;
   uint16_t height = 0;
   uint16_t height_back = 0;
+  // Only a sprite with a depth range has these two.
+  uint16_t depth = 0;
+  uint16_t depth_back = 0;
   uint8_t debris = 0;
+  // Whether the ground is in shadow here. This alone may be set where the texel is not covered.
+  bool shadow = false;
 };
 
 // How the variants of an edge-matched set are picked.
@@ -45,14 +52,20 @@ struct SpriteFacts {
   // Whether it was cut to its cell.
   bool ground = false;
   std::optional<Wang> wang;
+  bool is_pixel_art = false;
+  // It is positive only in a view whose heights do not give positions. Depths run from its negative to it.
+  double depth_range = 0;
+  // The colour of the ground shadow, if there is one.
+  std::optional<Rgba> shadow_color;
 };
 
-// A baked v3 sprite. docs/sprites.md describes the format.
+// A baked sprite. docs/sprites.md describes the format.
 struct Sprite : SpriteFacts {
   const SpriteFacts& facts() const { return *this; }
   int frame_width() const { return texels.width / frames; }
   int frame_height() const { return texels.height; }
   const SpriteTexel& at(int frame, int x, int y) const { return texels.at(frame * frame_width() + x, y); }
+  SpriteTexel& at(int frame, int x, int y) { return texels.at(frame * frame_width() + x, y); }
   double HeightOf(uint16_t level) const { return level / 65535.0 * height_range; }
 
   // Returns a frame's rectangle, in screen texels from the anchor.

@@ -2,7 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <memory>
+
 #include "image/blit.h"
+#include "render/pixel/steady.h"
 
 namespace kiln {
 namespace {
@@ -14,17 +18,33 @@ absl::Status CheckSize(const Rect& window, int frames, int count) {
                   window.width, window.height, kMaxSetTexels));
 }
 
+// Clears what a twin covers and its sprite does not. Its camera was framed anew, so a subsample on an edge
+// can round the other way.
+void KeepWithin(const Sprite& sprite, Sprite& twin) {
+  for (size_t i = 0; i < twin.texels.cells.size(); ++i) {
+    if (!sprite.texels.cells[i].covered()) twin.texels.cells[i] = {.shadow = twin.texels.cells[i].shadow};
+  }
+}
+
 absl::StatusOr<Sprite> BakeTwin(gl::Device& device, Surface surface, const Sprite& sprite,
                                 const BakeOptions& options, const SpriteRanges& ranges,
-                                const ProgressCallback& on_progress) {
+                                const ProgressCallback& on_progress, const pixel::Steadier* steadier) {
   std::erase_if(surface.parts, [&](const Part& part) { return surface.materials[part.material].vanishes; });
-  KILN_ASSIGN_OR_RETURN(Sprite twin, BakeWithin(device, surface, options, ranges, on_progress));
+  KILN_ASSIGN_OR_RETURN(Sprite twin, BakeWithin(device, surface, options, ranges, on_progress, steadier));
   twin = twin.Reframed(sprite.Window());
-  // Its camera was framed anew, so a subsample on an edge can round the other way.
-  for (size_t i = 0; i < twin.texels.cells.size(); ++i) {
-    if (!sprite.texels.cells[i].covered()) twin.texels.cells[i] = {};
-  }
+  KeepWithin(sprite, twin);
   return twin;
+}
+
+void SteadyClip(const ClipSteps& clip, std::vector<SetMember>& set) {
+  std::vector<Sprite*> sprites;
+  std::vector<Sprite*> twins;
+  for (SetMember& member : std::span(set).subspan(clip.first, clip.count)) {
+    sprites.push_back(&member.sprite);
+    if (member.bare) twins.push_back(&*member.bare);
+  }
+  pixel::RemoveFlicker(sprites, clip.loops);
+  pixel::RemoveFlicker(twins, clip.loops);
 }
 
 // Lays the members' sprites, or their bare twins, side by side.
@@ -54,23 +74,33 @@ absl::StatusOr<std::vector<SetMember>> BakeSet(gl::Device& device, int count,
   }
   std::vector<SetMember> set;
   std::optional<Rect> window;
+  const std::span clips = options.bake.paints != nullptr ? options.clips : std::span<const ClipSteps>();
+  std::unique_ptr<pixel::Steadier> steadier;
   for (int i = 0; i < count; ++i) {
     if (i > 0) surface = surface_of(i);
+    if (std::ranges::count(clips, i, &ClipSteps::first) > 0)
+      steadier = std::make_unique<pixel::Steadier>(options.bake.projection, options.bake.placement,
+                                                   options.bake.frames);
+    if (steadier) steadier->Advance(surface);
     const auto report_part = [&](double done) { return report(0.05 + 0.95 * (i + done) / count); };
-    KILN_ASSIGN_OR_RETURN(Sprite sprite, BakeWithin(device, surface, options.bake, ranges, report_part));
-    if (const std::optional<Rect> own = TightWindow(sprite)) window = Union(window.value_or(*own), *own);
+    KILN_ASSIGN_OR_RETURN(Sprite sprite,
+                          BakeWithin(device, surface, options.bake, ranges, report_part, steadier.get()));
+    if (const std::optional<Rect> own = TightWindow(sprite))
+      window = options.canvas.value_or(Union(window.value_or(*own), *own));
     KILN_RETURN_IF_ERROR(
         CheckSize(window.value_or(Rect()), options.bake.frames, count * (options.bare ? 2 : 1)));
     SetMember& member = set.emplace_back(SetMember{std::move(sprite)});
     if (!options.bare) continue;
-    KILN_ASSIGN_OR_RETURN(member.bare, BakeTwin(device, surface, member.sprite, options.bake, ranges,
-                                                [&](double) { return report_part(1); }));
+    KILN_ASSIGN_OR_RETURN(member.bare, BakeTwin(
+                                           device, surface, member.sprite, options.bake, ranges,
+                                           [&](double) { return report_part(1); }, steadier.get()));
   }
   if (!window) return absl::NotFoundError("it covers no texel");
   for (SetMember& member : set) {
     member.sprite = member.sprite.Reframed(*window);
     if (member.bare) member.bare = member.bare->Reframed(*window);
   }
+  for (const ClipSteps& clip : clips) SteadyClip(clip, set);
   return set;
 }
 

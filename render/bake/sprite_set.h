@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "render/bake/baker.h"
@@ -17,9 +18,22 @@ struct SetMember {
   std::optional<Sprite> bare;
 };
 
+// A range of a set's members, which are the steps of one clip.
+struct ClipSteps {
+  std::string name;
+  bool loops = false;
+  double step_seconds = 0;
+  size_t first = 0;
+  size_t count = 0;
+};
+
 struct SetOptions {
   BakeOptions bake;
   bool bare = false;
+  // If set, the sprites get this frame instead of the smallest.
+  std::optional<Rect> canvas;
+  // In the pixel style, the steps of each of these are kept steady.
+  std::vector<ClipSteps> clips;
 };
 
 // Bakes `count` finite surfaces into sprites with one frame, anchor, height range and emissive scale. Each is

@@ -17,6 +17,15 @@ struct Subsample {
 };
 static_assert(sizeof(Subsample) == 16);
 
+// What the pixel style needs to know of a subsample besides, as shaders/bake.frag packs it.
+struct SubsampleTags {
+  // The low bits of its Owner's mesh.
+  uint8_t mesh;
+  // One more than the region that its material pins, or 0.
+  uint8_t pinned_region;
+  uint16_t bone;
+};
+
 // One window of one facing at the supersampled size, in rows from the top.
 struct Subsamples {
   glm::ivec2 size() const { return window.size() * factor; }
@@ -34,6 +43,8 @@ struct Subsamples {
   std::vector<Subsample> surface;
   // This is empty if nothing emits.
   std::vector<std::array<uint16_t, 4>> emission;
+  // This is empty unless tags were asked for.
+  std::vector<SubsampleTags> tags;
 };
 
 }  // namespace kiln

@@ -30,21 +30,19 @@ Camera Camera::Orthographic(const glm::dvec3& centre, const glm::dvec3& right, c
 }
 
 Camera Camera::Sheared(const Projection& projection, const Rect& window, const DepthRange& depths) {
-  const glm::dvec3 right = glm::normalize(glm::dvec3(1, -1, 0));
-  const glm::dvec3 back = projection.TowardsViewer();
-  const glm::dvec3 down = glm::cross(back, right);
-  const glm::dvec2 texels_per_unit(projection.tile_width / std::numbers::sqrt2,
-                                   projection.px_per_unit / -down.z);
+  const glm::dvec3 right = projection.Right();
+  const glm::dvec3 down = projection.Down();
+  const glm::dvec2 texels_per_unit(projection.Scale(), projection.DownwardScale());
   const glm::dvec2 half = glm::dvec2(window.size()) / 2.0;
   const glm::dvec2 centre = glm::dvec2(window.corner()) + half;
   const glm::dmat4 rows(glm::dvec4(right * texels_per_unit.x, -centre.x) / half.x,
                         glm::dvec4(down * texels_per_unit.y, -centre.y) / half.y,
-                        glm::dvec4(0, 0, 1, -depths.HeightAt(0)) / depths.span, {0, 0, 0, 1});
+                        glm::dvec4(projection.DepthAxis(), -depths.HeightAt(0)) / depths.span, {0, 0, 0, 1});
   return {glm::transpose(rows),
-          projection.ToGame(centre, 0),
+          projection.HeightGivesPosition() ? projection.ToGame(centre, 0) : projection.AtDepth(centre, 0),
           right,
           -down,
-          back,
+          projection.TowardsViewer(),
           half / texels_per_unit,
           projection,
           window,
@@ -83,8 +81,8 @@ absl::Status CheckCamera(const Camera& camera) {
                                              {1, 0, 0},
                                              {0, 1, 0},
                                              {0, 0, 1},
-                                             projection.ToGame({0, 0}, 1),
-                                             projection.ToGame(corner + size, 2)}};
+                                             projection.AtDepth({0, 0}, 1),
+                                             projection.AtDepth(corner + size, 2)}};
   for (const glm::dvec3& point : points) {
     const glm::dvec2 clip(glm::mat4(camera.world_to_clip) * glm::vec4(point, 1));
     const double error = glm::distance(corner + (clip + 1.0) / 2.0 * size, projection.ToScreen(point));

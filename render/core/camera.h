@@ -12,6 +12,7 @@ namespace kiln {
 struct CameraUniforms;
 
 // Maps heights to depths. A sheared camera's rays all rise towards the viewer, so height can serve as depth.
+// In a level view, each of these heights is instead a distance along Projection::DepthAxis.
 struct DepthRange {
   double HeightAt(double depth) const { return base_height + (depth - base_depth) * span; }
 

@@ -39,6 +39,7 @@ class DrawableMesh {
   void Draw(const gl::Pass& pass, int first_triangle, int triangles) const {
     DrawIndices(pass, 3 * first_triangle, 3 * triangles);
   }
+  void DrawIndices(const gl::Pass& pass, int first, int count) const;
 
   bool empty() const { return vertices_.index_count() == 0; }
   const Box& bounds() const { return bounds_; }
@@ -49,8 +50,6 @@ class DrawableMesh {
     const gl::Texture* texture;
     gl::Filtering filtering;
   };
-
-  void DrawIndices(const gl::Pass& pass, int first, int count) const;
 
   gl::VertexArray vertices_;
   std::vector<Binding> textures_;

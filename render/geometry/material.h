@@ -8,6 +8,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "image/image.h"
 
@@ -82,6 +83,8 @@ struct Material {
   // If set, it leaves no debris when its object breaks, as leaves and flames do.
   bool vanishes = false;
   std::array<TextureMap, kMapCount> maps;
+  // If not empty, the pixel style paints it in these colours, which run from dark to light.
+  std::vector<Rgba> ramp;
 };
 
 }  // namespace kiln

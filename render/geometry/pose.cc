@@ -47,10 +47,32 @@ glm::dvec3 Invertible(glm::dvec3 scale) {
   return scale;
 }
 
+// Returns the index in the skin of the joint that moves a vertex most. A tie goes the same way whatever the
+// joints' order, since the copies of a vertex along a seam must agree.
+int StrongestJoint(const Primitive& primitive, size_t vertex) {
+  std::pair<float, int> strongest(0, 0);
+  for (const Influences& influences : primitive.influences) {
+    for (int i = 0; i < 4; ++i)
+      strongest = std::max(strongest, {influences.weights[vertex][i], influences.joints[vertex][i]});
+  }
+  return strongest.second;
+}
+
+bool Moves(const Curve& curve) {
+  if (curve.property == Curve::Property::kMorphWeights || curve.property == Curve::Property::kVisibility)
+    return false;
+  constexpr float kNoise = 1e-5F;
+  const size_t stride = curve.values.size() / curve.times.size();
+  for (size_t i = stride; i < curve.values.size(); ++i) {
+    if (std::abs(curve.values[i] - curve.values[i % stride]) > kNoise) return true;
+  }
+  return false;
+}
+
 class Poser {
  public:
-  Poser(const Model& model, const Pose& pose)
-      : model_(model), pose_(pose), world_(WorldTransforms(model, pose)) {
+  Poser(const Model& model, const Pose& pose, std::span<const int> bones)
+      : model_(model), pose_(pose), bones_(bones), world_(WorldTransforms(model, pose)) {
     for (const Skin& skin : model.skins) {
       std::vector<glm::dmat4>& joints = joints_.emplace_back();
       for (size_t i = 0; i < skin.joints.size(); ++i) {
@@ -62,7 +84,8 @@ class Poser {
   void AddNode(int index) {
     const Node& node = model_.nodes[index];
     for (const Primitive& primitive : model_.meshes[node.mesh].primitives) {
-      const Part shape = Morph(primitive, model_.materials[primitive.material], pose_.morph_weights[index]);
+      Part shape = Morph(primitive, model_.materials[primitive.material], pose_.morph_weights[index]);
+      if (!bones_.empty()) shape.owners = OwnersOf(primitive, index);
       for (size_t i = 0; i < std::max<size_t>(node.instances.size(), 1); ++i) {
         Part part = shape;
         if (node.skin != kNone && !primitive.influences.empty()) {
@@ -88,6 +111,15 @@ class Poser {
   }
 
  private:
+  std::vector<Owner> OwnersOf(const Primitive& primitive, int node) const {
+    std::vector<Owner> owners(primitive.positions.size(),
+                              {static_cast<float>(node), static_cast<float>(bones_[node])});
+    const int skin = model_.nodes[node].skin;
+    for (size_t i = 0; skin != kNone && !primitive.influences.empty() && i < owners.size(); ++i)
+      owners[i].bone_node = static_cast<float>(model_.skins[skin].joints[StrongestJoint(primitive, i)]);
+    return owners;
+  }
+
   void NoteLowest(const Part& part, int node) {
     for (const glm::vec3& position : part.positions) {
       if (position.y >= lowest_) continue;
@@ -98,6 +130,7 @@ class Poser {
 
   const Model& model_;
   const Pose& pose_;
+  std::span<const int> bones_;
   std::vector<glm::dmat4> world_;
   std::vector<std::vector<glm::dmat4>> joints_;
   std::map<int, Part> parts_;
@@ -164,11 +197,28 @@ std::vector<bool> VisibleNodes(const Model& model, const Pose& pose) {
   return visible;
 }
 
-Surface Flatten(const Model& model, const Pose& pose, int scene) {
+std::vector<int> FindBones(const Model& model, std::span<const Clip> clips) {
+  std::vector<int> bones(model.nodes.size(), kNone);
+  for (const Skin& skin : model.skins) {
+    for (const int joint : skin.joints) bones[joint] = joint;
+  }
+  for (const Clip& clip : clips) {
+    for (const Curve& curve : clip.curves) {
+      if (Moves(curve)) bones[curve.node] = curve.node;
+    }
+  }
+  for (const int index : model.order) {
+    const int parent = model.nodes[index].parent;
+    if (bones[index] == kNone) bones[index] = parent == kNone ? index : bones[parent];
+  }
+  return bones;
+}
+
+Surface Flatten(const Model& model, const Pose& pose, int scene, std::span<const int> bones) {
   const std::vector<bool> in_scene =
       scene == kNone ? std::vector(model.nodes.size(), true) : Subtrees(model, model.scenes[scene]);
   const std::vector<bool> visible = VisibleNodes(model, pose);
-  Poser poser(model, pose);
+  Poser poser(model, pose, bones);
   for (const int index : model.order) {
     if (model.nodes[index].mesh != kNone && in_scene[index] && visible[index]) poser.AddNode(index);
   }

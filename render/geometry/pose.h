@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <span>
 #include <vector>
 
 #include "render/geometry/model.h"
@@ -30,9 +31,13 @@ std::vector<glm::dmat4> WorldTransforms(const Model& model, const Pose& pose);
 // Returns whether each node is visible, taking the nodes above it into account.
 std::vector<bool> VisibleNodes(const Model& model, const Pose& pose);
 
+// Returns the bone that carries each node: the nearest at or above it that is a joint, or that a clip moves.
+std::vector<int> FindBones(const Model& model, std::span<const Clip> clips);
+
 // Returns the model's visible nodes in that pose, with skins, morphs and instances applied, as one part for
-// each material. If `scene` is given, only that scene's nodes are included.
-Surface Flatten(const Model& model, const Pose& pose, int scene = kNone);
+// each material. If `scene` is given, only that scene's nodes are included. Given FindBones's result,
+// it marks each vertex with its owners.
+Surface Flatten(const Model& model, const Pose& pose, int scene = kNone, std::span<const int> bones = {});
 
 inline Surface PoseAtRest(const Model& model) { return Flatten(model, RestPose(model)); }
 

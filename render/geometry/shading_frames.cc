@@ -31,6 +31,7 @@ void Unweld(Part& part) {
   part.normals = Gather(part.normals, part.indices);
   part.tangents = Gather(part.tangents, part.indices);
   part.colors = Gather(part.colors, part.indices);
+  part.owners = Gather(part.owners, part.indices);
   for (std::vector<glm::vec2>& uvs : part.uvs) uvs = Gather(uvs, part.indices);
   std::iota(part.indices.begin(), part.indices.end(), 0);
 }

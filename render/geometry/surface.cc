@@ -18,6 +18,7 @@ void Part::Append(const Part& other) {
   Extend(positions, other.positions);
   Extend(normals, other.normals);
   Extend(tangents, other.tangents);
+  Extend(owners, other.owners);
   for (int map = 0; map < kMapCount; ++map) Extend(uvs[map], other.uvs[map]);
   if (colors.empty() && other.colors.empty()) return;
   // Whichever side has no colours is white.

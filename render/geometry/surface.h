@@ -12,6 +12,16 @@
 
 namespace kiln {
 
+// The nodes that a vertex belongs to. They are floats so that a shader can take them.
+struct Owner {
+  bool operator==(const Owner&) const = default;
+  size_t bone() const { return static_cast<size_t>(bone_node); }
+
+  // The node that has its mesh, and the one that moves it most.
+  float mesh_node = 0;
+  float bone_node = 0;
+};
+
 // Triangles of one material, ready to draw. There is a normal for each position, a tangent if the material
 // has a normal map, and final texture coordinates for each map that it has. Colours are optional.
 struct Part {
@@ -25,6 +35,8 @@ struct Part {
   std::vector<glm::vec4> tangents;
   std::vector<glm::vec4> colors;
   std::array<std::vector<glm::vec2>, kMapCount> uvs;
+  // There are none unless Flatten was asked for them.
+  std::vector<Owner> owners;
 };
 
 // A model in one pose, flattened into its own space.

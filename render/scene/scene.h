@@ -127,6 +127,9 @@ struct Scene {
   float spill = 0;
   float outline = 0.35F;
   glm::vec3 background{0.012F, 0.014F, 0.02F};
+  // If there are any, the scene is lit in this many bands, and has only these colours.
+  std::vector<Rgba> palette;
+  int bands = 4;
   // The route of the point in the middle of the picture.
   Route camera;
 

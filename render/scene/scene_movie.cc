@@ -8,6 +8,8 @@
 #include <algorithm>
 
 #include "render/gl/pass.h"
+#include "render/pixel/ramps.h"
+#include "render/scene/banding.h"
 #include "render/scene/gbuffer.h"
 #include "render/scene/lamp_shadows.h"
 #include "render/scene/sky_shadows.h"
@@ -58,7 +60,11 @@ class SceneMovie : public Movie {
         gbuffer_(device, cels_, animator_, screen.size),
         sky_shadows_(projection_, sky_.to_sun, animator_.heights(), screen.size),
         lamp_shadows_(projection_, CountShadowedLamps(scene)),
-        picture_("scene", gl::Format::kRgba32Float, screen.size) {}
+        picture_("scene", gl::Format::kRgba32Float, screen.size) {
+    if (scene.palette.empty() || channel != SceneChannel::kLit) return;
+    bands_.emplace(scene, sky_);
+    in_palette_ = gl::Texture("scene in its palette", gl::Format::kRgba32Float, screen.size);
+  }
 
   const gl::Texture& Draw(int frame) override {
     SceneState state = animator_.At(frame / screen_.fps, screen_.size);
@@ -71,7 +77,7 @@ class SceneMovie : public Movie {
     const Camera camera = animator_.CameraOf(state.view);
     DrawLighting(state, camera, layers);
     if (channel_ == SceneChannel::kLit && !state.sheets.empty()) DrawSheets(state, camera);
-    return picture_;
+    return bands_ ? DrawInPalette(camera) : picture_;
   }
 
   bool is_data() const override { return channel_ > SceneChannel::kAlbedo; }
@@ -85,8 +91,10 @@ class SceneMovie : public Movie {
     const bool is_lit = channel_ == SceneChannel::kLit;
     gl::Pipeline pipeline{{"rectangle", "scene_light"}};
     if (!is_lit) pipeline.shader.defines = {"ONE_CHANNEL"};
+    if (bands_) pipeline.shader.defines = {"BANDED"};
     gl::Pass pass(device_, {.colors = {&picture_}});
     pass.Use(pipeline, camera.Uniforms());
+    if (bands_) BindBands(pass);
     pass.Bind({&gbuffer_.surfaces(), &gbuffer_.positions(), &gbuffer_.depths(), &sky_shadows_.sun(),
                &sky_shadows_.contact(), &lamp_shadows_.texture()});
     const SceneLightUniforms uniforms{
@@ -101,6 +109,25 @@ class SceneMovie : public Movie {
     for (int y = 0; y < screen_.size.y; y += kTileSide) {
       for (int x = 0; x < screen_.size.x; x += kTileSide) LightTile(pass, {x, y}, state, layers, uniforms);
     }
+  }
+
+  void BindBands(const gl::Pass& pass) const {
+    constexpr gl::Filtering kNearest{.sampling = {.nearest = true, .mipmapped = false}};
+    const pixel::Tones tones{scene_.bands};
+    pass.Bind(6, bands_->indices, kNearest);
+    pass.Bind(7, bands_->ramps, kNearest);
+    pass.Set(BandsUniforms{bands_->tints, static_cast<int>(bands_->tints.size()), tones.base(),
+                           tones.lightest(), tones.per_step()});
+  }
+
+  const gl::Texture& DrawInPalette(const Camera& camera) const {
+    gl::Pass pass(device_, {.colors = {&in_palette_}});
+    pass.Use({{"rectangle", "scene_palette"}}, camera.Uniforms(),
+             RectangleUniforms{{glm::ivec2(0), screen_.size}});
+    pass.Bind({&picture_});
+    BindBands(pass);
+    pass.DrawRectangle();
+    return in_palette_;
   }
 
   // If too many lights reach the tile, it takes the nearest.
@@ -151,6 +178,9 @@ class SceneMovie : public Movie {
   LampShadows lamp_shadows_;
   gl::Texture picture_;
   SheetRenderer sheets_;
+  // These two are only for a scene that has a palette.
+  std::optional<BandTables> bands_;
+  gl::Texture in_palette_;
 };
 
 }  // namespace

@@ -100,6 +100,13 @@ class Follower {
               "the files were not delivered: " + MessageOf(delivered.status())};
     }
     removed_ = delivered->removed();
+    for (const std::string& path : delivered->kept()) {
+      v1::Problem& problem = *results_.add_problems();
+      problem.set_severity(v1::Problem::SEVERITY_WARNING);
+      problem.set_code(ProblemCode("touched-up"));
+      problem.set_file(Printable(path));
+      problem.set_message("it has been edited, so it was kept as it is; move it away to get a new one");
+    }
     delivered->set_folder(options_.destination.MainFolder());
     ReportToBatch(*delivered);
     return absl::OkStatus();

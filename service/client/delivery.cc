@@ -83,7 +83,8 @@ class Delivery {
     if (roots_.empty()) return delivered_;
     KILN_RETURN_IF_ERROR(LockAndReadRecords());
     Staging staging(journal_folder_);
-    const std::vector<OutputFile> changed = FindChanged(files_);
+    std::vector<OutputFile> changed = FindChanged(files_);
+    SpareEditedFiles(changed);
     KILN_RETURN_IF_ERROR(CheckPlaces(changed));
     const std::vector<StaleFile> stale = UpdateRecords(results_, destination_, sources_, records_);
     for (const Path& folder : FoldersOf(files_)) ClearAbandonedFiles(folder);
@@ -155,6 +156,25 @@ class Delivery {
     const Path main = destination_.MainFolder();
     journal_folder_ = roots_.contains(main) ? main : roots_.begin()->first;
     return absl::OkStatus();
+  }
+
+  // Takes out of `changed` each editable file that is there, and is not what Kiln last wrote there.
+  void SpareEditedFiles(std::vector<OutputFile>& changed) {
+    std::map<Path, std::string> recorded;
+    for (const v1::FileSet& set : results_.file_sets()) {
+      for (const std::string& path : set.editable()) {
+        const auto location = destination_.Locate(path);
+        if (location && records_.contains(location->root))
+          recorded[location->path()] = records_.at(location->root).DigestAt(location->below);
+      }
+    }
+    std::erase_if(changed, [&](const OutputFile& file) {
+      std::error_code error;
+      const bool is_edited = recorded.contains(file.path) && fs::exists(file.path, error) &&
+                             DigestOfFile(file.path).value_or("?") != recorded.at(file.path);
+      if (is_edited) delivered_.add_kept(file.path);
+      return is_edited;
+    });
   }
 
   absl::Status CheckPlaces(const std::vector<OutputFile>& changed) const {

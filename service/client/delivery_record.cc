@@ -53,6 +53,13 @@ std::string DeliveryRecord::Text() const {
   return is_empty ? "" : JsonValue::Object({{"version", kVersion}, {"sets", std::move(sets)}}).Text();
 }
 
+std::string DeliveryRecord::DigestAt(const std::string& path) const {
+  for (const auto& [name, set] : sets_) {
+    if (set.files.contains(path)) return set.files.at(path);
+  }
+  return "";
+}
+
 void DeliveryRecord::Forget(const std::set<std::string>& paths) {
   for (auto& [name, set] : sets_)
     std::erase_if(set.files, [&](const auto& file) { return paths.contains(file.first); });

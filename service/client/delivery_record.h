@@ -28,6 +28,9 @@ class DeliveryRecord {
   // Returns the file's content, or "" if there is nothing to record.
   std::string Text() const;
 
+  // Returns the digest of the file that Kiln wrote at that path, or "".
+  std::string DigestAt(const std::string& path) const;
+
   // Removes those paths from every set, because another job has replaced the files.
   void Forget(const std::set<std::string>& paths);
   // Adds files to a set, for a job that made only a part of it.

@@ -10,6 +10,7 @@
 #include "formats/gltf/check/model_check.h"
 #include "formats/heightmap/reader.h"
 #include "formats/model/reader.h"
+#include "formats/palette/palette_file.h"
 #include "jobs/kit/job.h"
 #include "jobs/kit/model_inputs.h"
 #include "jobs/sheets/steps.h"
@@ -95,6 +96,17 @@ void ReadImportedCase(const Case& change, Problems& problems) {
   ReadAndPose(path, inputs, problems);
 }
 
+void ReadVoxCase(const Case& change, Problems& problems) {
+  ReadAndPose(change.path, TreeWith(change), problems);
+}
+
+void ReadPaletteCase(const Case& change, Problems& problems) {
+  const std::vector<Rgba> colors = ReadPalette(TreeWith(change), change.path, problems);
+  Expect(colors.empty() == problems.has_errors(), "there is a palette or an error");
+  Expect(colors.size() <= 256 && std::ranges::all_of(colors, [](Rgba color) { return color.a == 255; }),
+         "a palette has at most 256 colours, which are opaque");
+}
+
 void ReadPackCase(const Case& change, Problems& problems) {
   if (change.path.starts_with("pack/")) return Validate("manifest.toml", TreeWith(change, "pack"), problems);
   Validate(change.file(), TreeWith(change), problems);
@@ -176,6 +188,8 @@ const std::vector<Target>& Targets() {
       {"gltf", {"models/*.gltf", "models/*.glb", "models/*.bin"}, ReadGltfCase},
       {"fbx", {"models/*.fbx"}, ReadImportedCase},
       {"obj", {"models/*.obj", "models/*.mtl"}, ReadImportedCase},
+      {"vox", {"models/*.vox"}, ReadVoxCase},
+      {"palette", {"palettes/*"}, ReadPaletteCase},
       {"pack", {"pack.dat*", "pack/manifest.toml", "pack/reed/*"}, ReadPackCase},
       {"heightmap", {"terrain/sources/*"}, ReadHeightmapCase},
       {"sheet",

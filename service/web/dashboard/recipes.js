@@ -55,7 +55,7 @@ export async function recipesFor(files) {
     .filter(({ path, json }) => pattern.test(nameOf(path)) || keys.some((key) => key in json)).map(({ path }) => path);
   const effects = documents.filter(({ json }) => ["effects", "palettes", "catalogue"].some((key) => key in json));
   const keys = effects.flatMap(({ json }) => Object.keys(json.effects || {})).filter((key) => key[0] !== "_");
-  const [models, packs] = [named(/\.(glb|gltf|obj|fbx)$/i), named(/(^|\/)manifest\.toml$/i)];
+  const [models, packs] = [named(/\.(glb|gltf|obj|fbx|vox)$/i), named(/(^|\/)manifest\.toml$/i)];
   const title = paths.length === 1 || paths.every((path) => path.startsWith(`${paths[0].split("/")[0]}/`))
     ? paths[0].split("/")[0] : countOf(paths.length, "file");
   const check = plain(packs.length > 0 ? "Check the art pack" : "Check them for problems", "CheckJob", { paths: [""] },

@@ -1,0 +1,22 @@
+// Reads a surface's material on the CPU.
+#pragma once
+
+#include "render/geometry/surface.h"
+
+namespace kiln {
+
+// A point of one of a part's triangles.
+struct SurfaceSample {
+  // Returns the nearest texel of one of the material's maps, or white if it has no such map.
+  Rgba Texel(MapSlot slot) const;
+  // Returns the linear colour and the alpha.
+  glm::vec4 BaseColor() const;
+
+  const Part& part;
+  const Material& material;
+  // Where the triangle's indices start, and the point's barycentric coordinates.
+  size_t first;
+  glm::vec3 shares;
+};
+
+}  // namespace kiln

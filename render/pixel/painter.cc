@@ -1,0 +1,42 @@
+#include "render/pixel/painter.h"
+
+namespace kiln::pixel {
+
+void Painter::Add(const Subsamples& subsamples, const Camera& camera) {
+  factor_ = subsamples.factor;
+  CountVotes(subsamples, camera, sprite_, paints_, subsamples.window.corner() - window_.corner(), canvas_);
+}
+
+void Painter::Finish(int frame, const Lighting& lighting, std::span<const Snap> snaps) {
+  // A ground tile's edge must stay where its neighbours expect it.
+  if (!sprite_.ground) RefineSilhouette(factor_, canvas_);
+  KeepFeatures(paints_, canvas_);
+  Shade(lighting, paints_, canvas_);
+  CutIntoBands(paints_, -window_.corner(), snaps, canvas_);
+  if (paints_.style.has_lines) DrawInnerLines(paints_, canvas_);
+  if (paints_.style.has_lines && !sprite_.ground) DrawOutline(canvas_);
+  const Rect kept = Intersection(window_, sprite_.Window());
+  for (int y = kept.y; y < kept.bottom(); ++y) {
+    for (int x = kept.x; x < kept.right(); ++x) {
+      const Cell& cell = canvas_.at(x - window_.x, y - window_.y);
+      if (cell.is_solid) sprite_.at(frame, x + sprite_.anchor.x, y + sprite_.anchor.y) = TexelOf(cell);
+    }
+  }
+}
+
+SpriteTexel Painter::TexelOf(const Cell& cell) const {
+  const Ramp& ramp = paints_.ramps[cell.vote.region];
+  SpriteTexel texel = cell.texel;
+  texel.lit = ramp[cell.tone];
+  texel.albedo = ramp[cell.flat_tone];
+  texel.emissive =
+      paints_.regions[cell.vote.region].glows() && sprite_.emissive_scale > 0 ? texel.lit : Rgba{.a = 255};
+  if (!cell.is_outline) return texel;
+  // A line is matte and does not glow, so that it stays dark in a game's own light.
+  texel.lit = texel.albedo = paints_.style.outline_color.value_or(ramp[Tones::kLine]);
+  texel.material = {0, 255, 0, 255};
+  texel.emissive = {.a = 255};
+  return texel;
+}
+
+}  // namespace kiln::pixel
