@@ -34,8 +34,9 @@ echo "A daemon is listening on $KILN_SERVER."
 
 job=$(show kiln bake assets/bake.json --detach)
 show kiln bake assets/models/barrel.glb --frames 4 --projection dimetric --tile 64 -o out/dimetric
+show kiln bake assets/models/*.glb --style pixel --colors 24 --frames 8 --shadow --aseprite -o out/pixel
 show kiln fetch "$job" -o out/sprites
-show kiln check out/sprites out/dimetric
+show kiln check out/sprites out/dimetric out/pixel
 show kiln run assets/village/batch.json
 show kiln terrain assets/worlds/island.json -o out/island --record out/island.mp4
 for effect in cleave react_electrocute react_freeze react_holy_fire; do
@@ -57,5 +58,5 @@ show kiln survey assets -o out/survey
 show kiln jobs
 
 printf '\nOpen these:\n'
-printf '  %s\n' out/*.mp4 out/sprites/contact_sheet.png out/{sprites,dimetric}/*/preview.png out/island/preview.png \
+printf '  %s\n' out/*.mp4 out/sprites/contact_sheet.png out/{sprites,dimetric,pixel}/*/preview.png out/island/preview.png \
   out/survey/index.html

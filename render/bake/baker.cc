@@ -169,7 +169,7 @@ absl::StatusOr<Sprite> BakeWithin(gl::Device& device, const Surface& surface, co
   FacingDrawer drawer(device, surface, options, layout, sprite);
   for (int frame = 0; frame < std::ssize(layout.facings); ++frame) {
     KILN_RETURN_IF_ERROR(
-        drawer.Draw(frame, steadier != nullptr ? steadier->SnapsOf(frame) : std::span<const pixel::Snap>(),
+        drawer.Draw(frame, steadier != nullptr ? steadier->SnapsOf(frame) : std::vector<pixel::Snap>(),
                     [&](double done) { return on_progress((frame + done) / options.frames); }));
   }
   if (options.ground) CutToCell(sprite);

@@ -36,17 +36,6 @@ absl::StatusOr<Sprite> BakeTwin(gl::Device& device, Surface surface, const Sprit
   return twin;
 }
 
-void SteadyClip(const ClipSteps& clip, std::vector<SetMember>& set) {
-  std::vector<Sprite*> sprites;
-  std::vector<Sprite*> twins;
-  for (SetMember& member : std::span(set).subspan(clip.first, clip.count)) {
-    sprites.push_back(&member.sprite);
-    if (member.bare) twins.push_back(&*member.bare);
-  }
-  pixel::RemoveFlicker(sprites, clip.loops);
-  pixel::RemoveFlicker(twins, clip.loops);
-}
-
 // Lays the members' sprites, or their bare twins, side by side.
 Sprite Join(const std::vector<SetMember>& set, bool bare) {
   const auto pick = [&](int i) -> const Sprite& { return bare ? *set[i].bare : set[i].sprite; };
@@ -65,22 +54,23 @@ absl::StatusOr<std::vector<SetMember>> BakeSet(gl::Device& device, int count,
                                                const SetOptions& options,
                                                const ProgressCallback& on_progress) {
   const auto report = [&](double done) { return on_progress ? on_progress(done) : absl::OkStatus(); };
+  const std::span clips = options.bake.paints != nullptr ? options.clips : std::span<const ClipSteps>();
+  std::vector<std::vector<glm::vec3>> centres(count);
   SpriteRanges ranges;
   Surface surface;
   // The loop runs backwards, so that the first surface is at hand afterwards.
   for (int i = count - 1; i >= 0; --i) {
     ranges.Include(surface = surface_of(i), options.bake);
+    if (!clips.empty()) centres[i] = pixel::CentresOfBones(surface);
     KILN_RETURN_IF_ERROR(report(0.05 * (count - i) / count));
   }
   std::vector<SetMember> set;
   std::optional<Rect> window;
-  const std::span clips = options.bake.paints != nullptr ? options.clips : std::span<const ClipSteps>();
   std::unique_ptr<pixel::Steadier> steadier;
   for (int i = 0; i < count; ++i) {
     if (i > 0) surface = surface_of(i);
-    if (std::ranges::count(clips, i, &ClipSteps::first) > 0)
-      steadier = std::make_unique<pixel::Steadier>(options.bake.projection, options.bake.placement,
-                                                   options.bake.frames);
+    if (const auto clip = std::ranges::find(clips, i, &ClipSteps::first); clip != clips.end())
+      steadier = std::make_unique<pixel::Steadier>(options.bake, std::span(centres).subspan(i, clip->count));
     if (steadier) steadier->Advance(surface);
     const auto report_part = [&](double done) { return report(0.05 + 0.95 * (i + done) / count); };
     KILN_ASSIGN_OR_RETURN(Sprite sprite,
@@ -100,7 +90,6 @@ absl::StatusOr<std::vector<SetMember>> BakeSet(gl::Device& device, int count,
     member.sprite = member.sprite.Reframed(*window);
     if (member.bare) member.bare = member.bare->Reframed(*window);
   }
-  for (const ClipSteps& clip : clips) SteadyClip(clip, set);
   return set;
 }
 

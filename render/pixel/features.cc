@@ -13,7 +13,7 @@ constexpr std::array<glm::ivec2, 2> kAxes = {{{1, 0}, {0, 1}}};
 constexpr float kLeastMass = 0.45F;
 constexpr float kLeastContrast = 0.16F;
 // Anything thinner than this is a line in itself, and gets no outline.
-constexpr float kHairlineWidth = 0.5F;
+constexpr float kHairlineWidth = 0.55F;
 
 // If the cell is the crest of a thin line that crosses `axis`, returns that line's width, and otherwise 0.
 float RidgeWidth(const Canvas& canvas, glm::ivec2 place, glm::ivec2 axis, const auto& share_of) {

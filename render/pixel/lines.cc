@@ -17,10 +17,14 @@ constexpr float kContourRise = 1.4F;
 constexpr float kCreaseCosine = 0.35F;
 
 // Returns the line that `cell` gets for lying beside `other`.
-Line LineBeside(const Cell& cell, const Cell& other) {
+Line LineBeside(const Cell& cell, const Cell& other, const Paints& paints) {
   if (!other.is_solid || other.is_hairline) return Line::kNone;
   const float nearer = other.depth - cell.depth;
   const float rise = glm::dot(other.point - cell.point, cell.normal);
+  const float paler = paints.regions[cell.vote.region].color.x - paints.regions[other.vote.region].color.x;
+  // What is much paler than the thing in front, as a face is under a hat, needs no line and can spare no
+  // cell.
+  if (paler > kStepLightness) return Line::kNone;
   if (nearer > kContourDepth && rise > kContourRise) return Line::kContour;
   // Between two regions, the change of colour is line enough.
   if (other.vote.region != cell.vote.region) return Line::kNone;
@@ -66,7 +70,7 @@ void DrawInnerLines(const Paints& paints, Canvas& canvas) {
   ForEachCell(canvas, [&](glm::ivec2 place, Cell& cell) {
     if (!cell.is_solid || cell.is_feature || paints.regions[cell.vote.region].glows()) return;
     for (const glm::ivec2 step : kSides)
-      cell.line = std::max(cell.line, LineBeside(cell, canvas.at(place + step)));
+      cell.line = std::max(cell.line, LineBeside(cell, canvas.at(place + step), paints));
   });
   ForEachCell(canvas, [&](glm::ivec2 place, Cell& cell) {
     if (IsDarkLine(cell) && IsDoubledCorner(canvas, place, IsDarkLine)) cell.line = Line::kNone;

@@ -18,8 +18,8 @@ constexpr float kCoolHue = 290;
 constexpr float kWarmHue = 100;
 // With each step, a colour turns this far towards one of those, and gains this much of its chroma.
 constexpr float kTurnPerStep = 9;
-constexpr float kCoolPerStep = 0.016F;
-constexpr float kWarmPerStep = 0.006F;
+constexpr float kCoolPerStep = 0.021F;
+constexpr float kWarmPerStep = 0.012F;
 // A base is kept within this range of lightness, which leaves room for the tones on both sides.
 constexpr float kDarkestBase = 0.3F;
 constexpr float kLightestBase = 0.92F;
@@ -62,20 +62,34 @@ float ImportanceOf(int tone, Tones tones) {
   return tone == tones.base() - 1 || tone == tones.base() + 1 ? 1.5F : tone == tones.glint() ? 0.3F : 0.7F;
 }
 
-// Returns how wrong `found` looks in place of `wanted`. A wrong hue is worst, and less chroma is forgiven
-// sooner than more, as a grey belongs in any ramp.
+// Returns how wrong `found` looks in place of `wanted`. What matters most is that a colour keeps its hue, and
+// does not go grey, so a wrong lightness is forgiven soonest.
 float Mismatch(const glm::vec3& wanted, const glm::vec3& found) {
+  constexpr float kGreying = 0.012F;
+  constexpr float kTurning = 0.02F;
   const glm::vec3 difference = found - wanted;
   const float chroma = ChromaOf(found) - ChromaOf(wanted);
   const float hue_squared = difference.y * difference.y + difference.z * difference.z - chroma * chroma;
-  return difference.x * difference.x + (chroma > 0 ? 3.0F : 2.0F) * chroma * chroma + 6 * hue_squared;
+  const auto colorfulness = [](const glm::vec3& lab) {
+    return glm::smoothstep(0.02F, 0.055F, ChromaOf(lab));
+  };
+  const float greying = colorfulness(wanted) - colorfulness(found);
+  // In dark colours a wrong hue is a short way off, and yet brown is plainly not olive.
+  const float turn = hue_squared / std::max(ChromaOf(wanted) * ChromaOf(found), 1e-4F) *
+                     colorfulness(wanted) * colorfulness(found);
+  return difference.x * difference.x + (chroma < 0 ? 5.0F : 3.0F) * chroma * chroma + 4 * hue_squared +
+         kTurning * turn + kGreying * greying * greying;
 }
 
 // Returns how wrong it looks to go from one tone to the next lighter one by `found` in place of `wanted`.
 float StepMismatch(const glm::vec3& wanted, const glm::vec3& found) {
   constexpr float kBackwards = 1;
+  // Two tones of one colour would flatten the form.
+  constexpr float kRepeat = 0.012F;
   const glm::vec3 difference = (found - wanted) * glm::vec3(1, 1.5F, 1.5F);
-  return glm::dot(difference, difference) + (found.x < 0 && wanted.x > 0 ? kBackwards : 0);
+  return glm::dot(difference, difference) + (wanted.x <= 0 || found.x > 0 ? 0
+                                             : found.x == 0               ? kRepeat
+                                                                          : kBackwards);
 }
 
 std::vector<glm::vec3> AllInOklab(std::span<const Rgba> colors) {
@@ -90,10 +104,10 @@ Ramp IdealRamp(const Region& region, Tones tones) {
   if (!region.pinned.empty()) return PinnedRamp(region.pinned, tones);
   const glm::vec3 base(std::clamp(region.color.x, kDarkestBase, kLightestBase), region.color.y,
                        region.color.z);
-  const float line = 0.12F + 0.22F * base.x;
+  const float line = 0.13F + 0.17F * base.x;
   const auto steps_of = [&](int tone) { return static_cast<float>(tone - tones.base()) / tones.per_step(); };
-  const float down = std::min(kStepLightness, (base.x - line) / -steps_of(Tones::kLine));
-  const float up = std::min(0.85F * kStepLightness, 0.6F * (1 - base.x));
+  const float down = std::min(1.1F * kStepLightness, (base.x - line) / -steps_of(Tones::kLine));
+  const float up = std::min(kStepLightness, 0.6F * (1 - base.x));
   Ramp ramp = {Shifted(base, -kLineSteps, line)};
   for (int tone = Tones::kDarkest; tone <= tones.lightest(); ++tone) {
     const float steps = steps_of(tone);
@@ -109,6 +123,7 @@ Ramp FitRamp(const Ramp& ideal, Tones tones, std::span<const Rgba> palette) {
   // A line that is no darker than what it surrounds would not be seen.
   constexpr float kLeastLineContrast = 0.03F;
   constexpr float kUnseenLine = 0.03F;
+  constexpr float kPaleLine = 4;
   const std::vector<glm::vec3> wanted = AllInOklab(ideal);
   const std::vector<glm::vec3> colors = AllInOklab(palette);
   struct Path {
@@ -125,7 +140,9 @@ Ramp FitRamp(const Ramp& ideal, Tones tones, std::span<const Rgba> palette) {
                            (tone == Tones::kDarkest && step.x < kLeastLineContrast ? kUnseenLine : 0);
         if (cost < best.cost) best = {cost, j};
       }
-      paths[tone][i] = {best.cost + ImportanceOf(tone, tones) * Mismatch(wanted[tone], colors[i]),
+      const float too_light = tone == Tones::kLine ? std::max(colors[i].x - wanted[tone].x, 0.0F) : 0;
+      paths[tone][i] = {best.cost + ImportanceOf(tone, tones) * Mismatch(wanted[tone], colors[i]) +
+                            kPaleLine * too_light * too_light,
                         best.before};
     }
   }
@@ -150,7 +167,7 @@ void PaletteWishes::Add(std::span<const Region> regions, Tones tones) {
 }
 
 std::vector<Rgba> MakePalette(const PaletteWishes& wishes, int most) {
-  constexpr MergeRule kRule{.chroma_weight = 2, .least_distance = 0.04F};
+  constexpr MergeRule kRule{.chroma_weight = 2, .least_distance = 0.055F};
   constexpr float kGreyChroma = 0.035F;
   constexpr float kHueGroup = 40;
   std::vector<Rgba> palette;

@@ -16,7 +16,7 @@ namespace {
 constexpr int kMostRegions = 12;
 // Chroma counts for much more than lightness, so that a painted gradient stays one region. Rarity counts for
 // little, or eyes and badges would be merged away.
-constexpr MergeRule kRegionRule{.chroma_weight = 4, .least_distance = 0.17F, .rarity_exponent = 0.25F};
+constexpr MergeRule kRegionRule{.chroma_weight = 4, .least_distance = 0.22F, .rarity_exponent = 0.25F};
 // A picture is sampled about this often over a whole model.
 constexpr float kSamples = 4000;
 // Anything that emits more than this is drawn as a glow.

@@ -12,17 +12,23 @@ namespace kiln::pixel {
 namespace {
 
 // The base tone lies between these cosines to the light.
-constexpr float kShadeBegins = 0.22F;
+constexpr float kShadeBegins = 0.15F;
 constexpr float kLightBegins = 0.76F;
 // The shade of the side that is furthest from the light, and of a cast shadow.
-constexpr float kFarSide = -1.45F;
+constexpr float kFarSide = -1.35F;
 constexpr float kCastShadow = -0.9F;
 // How much of the lightness that is painted on the model shows, and how dark the deepest crease gets.
-constexpr float kDetailShown = 0.7F;
+constexpr float kDetailShown = 0.55F;
 constexpr float kCreaseShade = 1.3F;
 // Metal has this much more contrast, and glints where its normal is this near to the mirror's.
 constexpr float kMetalContrast = 1.3F;
-constexpr float kGlintCosine = 0.965F;
+constexpr float kGlintCosine = 0.985F;
+// These say which regions are small, pale and dark, by area and by lightness, and how much shade a pale one
+// takes.
+constexpr float kSmallRegion = 0.2F;
+constexpr float kPaleRegion = 0.72F;
+constexpr float kDarkRegion = 0.35F;
+constexpr float kPaleShade = 0.55F;
 
 bool IsMetal(const Cell& cell) { return cell.texel.material.r >= 128; }
 
@@ -111,10 +117,18 @@ void Shade(const Lighting& lighting, const Paints& paints, Canvas& canvas) {
     if (!cell.is_solid) return;
     cell.shade = kDetailShown * cell.vote.detail;
     if (paints.regions[cell.vote.region].glows()) return;
-    const float direct = DirectShade(glm::dot(cell.normal, lighting.to_light)) - level;
-    const float visibility = lighting.shadows.Visibility(cell.point, cell.normal);
+    const float cosine = glm::dot(cell.normal, lighting.to_light);
+    const float direct = DirectShade(cosine) - level;
+    // The side that is turned away is shaded already, and the map's coarse edge would only fray its band.
+    const float visibility = cosine < kShadeBegins ? 1 : lighting.shadows.Visibility(cell.point, cell.normal);
     const float light = glm::mix(std::min(direct, kCastShadow), direct, visibility);
     cell.shade += light * (IsMetal(cell) ? kMetalContrast : 1) - kCreaseShade * Occlusion(canvas, place);
+    // A small pale region, such as a face, would be lost in deep shade. A small dark one is best at its
+    // darkest.
+    const Region& region = paints.regions[cell.vote.region];
+    if (region.weight < kSmallRegion && region.color.x > kPaleRegion)
+      cell.shade = std::max(kPaleShade * cell.shade, -1.0F);
+    if (cell.is_feature && region.color.x < kDarkRegion) cell.shade = std::min(cell.shade, -1.0F);
     cell.glints = IsMetal(cell) && visibility > 0.5F && glm::dot(cell.normal, mirror) > kGlintCosine;
   });
   SmoothShade(canvas);

@@ -12,7 +12,27 @@ namespace {
 // A bone keeps its shape until some vertex of it is this many texels out.
 constexpr double kMostDistortion = 0.7;
 // It keeps its place until it is this many texels out. Above a half, it cannot hop back and forth.
-constexpr double kMostLag = 0.62;
+constexpr double kMostLag = 0.6;
+
+// A sway of less than a texel, across and down, is widened to one if it is at least this, or a figure would
+// stop breathing.
+constexpr glm::dvec2 kLeastSway(0.55, 0.25);
+
+// Rounds one coordinate of a bone's travel to whole texels, from 0 at the first step.
+std::vector<int> Quantized(std::vector<double> travel, double least_sway) {
+  const auto [low, high] = std::ranges::minmax(travel);
+  if (high - low >= least_sway && high - low < 1) {
+    const double start = std::round(-low / (high - low));
+    for (double& value : travel) value = (value - low) / (high - low) - start;
+  }
+  std::vector<int> shifts = {0};
+  for (const double value : std::span(travel).subspan(1))
+    shifts.push_back(std::abs(value - shifts.back()) > kMostLag ? static_cast<int>(std::lround(value))
+                                                                : shifts.back());
+  return shifts;
+}
+
+}  // namespace
 
 std::vector<glm::vec3> CentresOfBones(const Surface& surface) {
   std::vector<glm::dvec4> sums;
@@ -28,63 +48,52 @@ std::vector<glm::vec3> CentresOfBones(const Surface& surface) {
   return centres;
 }
 
-// Returns whether the texel has flickered, and few around it have changed at all.
-bool IsFlicker(const Sprite& before, const Sprite& now, const Sprite& after, glm::ivec2 place) {
-  constexpr int kRadius = 2;
-  constexpr int kMostFlickering = 5;
-  const auto flickers = [&](glm::ivec2 at) {
-    return before.texels.at(at).lit == after.texels.at(at).lit &&
-           before.texels.at(at).lit != now.texels.at(at).lit;
-  };
-  // The silhouette is left alone, so that its outline stays whole.
-  if (!flickers(place) || !before.texels.at(place).covered() || !now.texels.at(place).covered()) return false;
-  int count = 0;
-  for (int y = -kRadius; y <= kRadius; ++y) {
-    for (int x = -kRadius; x <= kRadius; ++x) {
-      const glm::ivec2 at = place + glm::ivec2(x, y);
-      if (!now.texels.Contains(at)) continue;
-      if (std::abs(x) + std::abs(y) == 1 && now.texels.at(at).covered() != before.texels.at(at).covered())
-        return false;
-      count += flickers(at) ? 1 : 0;
+Steadier::Steadier(const BakeOptions& options, std::span<const std::vector<glm::vec3>> centres)
+    : options_(options), centres_(centres), shifts_(options.frames) {
+  const size_t bones = std::ranges::max(centres, {}, &std::vector<glm::vec3>::size).size();
+  ages_.assign(bones, 0);
+  for (int frame = 0; frame < options.frames; ++frame) {
+    const glm::dmat3 to_game = FacingMatrix(frame, options.frames) * glm::dmat3(options.placement);
+    shifts_[frame].assign(bones, std::vector<glm::ivec2>(centres.size()));
+    for (size_t i = 0; i < 2 * bones; ++i) {
+      const size_t bone = i / 2;
+      const int axis = static_cast<int>(i % 2);
+      std::vector<double> travel(centres.size());
+      for (size_t step = 0; step < travel.size(); ++step) travel[step] = TravelOf(bone, step, to_game)[axis];
+      const std::vector<int> shifts = Quantized(travel, kLeastSway[axis]);
+      for (size_t step = 0; step < travel.size(); ++step) shifts_[frame][bone][step][axis] = shifts[step];
     }
   }
-  // Something that passes in front for one step is real.
-  const double rise =
-      now.HeightOf(now.texels.at(place).height) - now.HeightOf(before.texels.at(place).height);
-  return count <= kMostFlickering && std::abs(rise) * now.projection.Scale() < kRadius;
 }
 
-}  // namespace
-
-Steadier::Steadier(const Projection& projection, const glm::dmat4& placement, int frames)
-    : projection_(projection), placement_(placement), snaps_(frames) {}
+glm::dvec2 Steadier::TravelOf(size_t bone, size_t step, const glm::dmat3& to_game) const {
+  const auto centre = [&](size_t at) {
+    return bone < centres_[at].size() ? centres_[at][bone] : glm::vec3(0);
+  };
+  return options_.projection.ToScreen(to_game * glm::dvec3(centre(step) - centre(0)));
+}
 
 void Steadier::Advance(Surface& surface) {
-  const std::vector<glm::vec3> centres = CentresOfBones(surface);
-  // Nodes may appear and disappear, and the clip then starts afresh.
-  if (!held_.empty() && std::ranges::equal(held_, surface.parts, {}, &Part::owners, &Part::owners)) {
-    HoldShapes(surface, centres);
-  } else {
-    first_centres_ = centres;
-    for (std::vector<Snap>& snaps : snaps_) snaps.assign(centres.size(), {});
-  }
+  is_fast_.assign(ages_.size(), false);
+  // Nodes may appear and disappear, and all is then drawn afresh.
+  if (++step_ > 0 && std::ranges::equal(held_, surface.parts, {}, &Part::owners, &Part::owners))
+    HoldShapes(surface);
   held_ = surface.parts;
-  held_centres_ = centres;
-  SnapToGrid(centres);
 }
 
-void Steadier::HoldShapes(Surface& surface, const std::vector<glm::vec3>& centres) {
-  const auto limit = static_cast<float>(kMostDistortion / (projection_.Scale() * glm::length(placement_[0])));
+void Steadier::HoldShapes(Surface& surface) {
+  const auto limit = static_cast<float>(kMostDistortion /
+                                        (options_.projection.Scale() * glm::length(options_.placement[0])));
   const auto for_each_vertex = [&](const auto& visit) {
     for (size_t index = 0; index < held_.size(); ++index) {
       for (size_t i = 0; i < held_[index].positions.size(); ++i) {
         const size_t bone = held_[index].owners[i].bone();
         visit(surface.parts[index], held_[index], i, bone,
-              held_[index].positions[i] + (centres[bone] - held_centres_[bone]));
+              held_[index].positions[i] + (centres_[step_][bone] - centres_[step_ - 1][bone]));
       }
     }
   };
-  std::vector<bool> is_redrawn(centres.size());
+  std::vector<bool> is_redrawn(ages_.size());
   for_each_vertex([&](const Part& part, const Part& /*held*/, size_t i, size_t bone, const glm::vec3& slid) {
     if (glm::distance(part.positions[i], slid) > limit) is_redrawn[bone] = true;
   });
@@ -94,39 +103,23 @@ void Steadier::HoldShapes(Surface& surface, const std::vector<glm::vec3>& centre
     part.normals[i] = held.normals[i];
     if (!part.tangents.empty()) part.tangents[i] = held.tangents[i];
   });
-}
-
-void Steadier::SnapToGrid(const std::vector<glm::vec3>& centres) {
-  const int frames = static_cast<int>(snaps_.size());
-  for (int frame = 0; frame < frames; ++frame) {
-    const glm::dmat3 to_game = FacingMatrix(frame, frames) * glm::dmat3(placement_);
-    const glm::dmat3 to_model = glm::inverse(to_game);
-    for (size_t bone = 0; bone < centres.size(); ++bone) {
-      Snap& snap = snaps_[frame][bone];
-      const glm::dvec2 moved =
-          projection_.ToScreen(to_game * glm::dvec3(centres[bone] - first_centres_[bone]));
-      for (int axis = 0; axis < 2; ++axis) {
-        if (std::abs(moved[axis] - snap.shift[axis]) > kMostLag)
-          snap.shift[axis] = static_cast<int>(std::lround(moved[axis]));
-      }
-      snap.offset = to_model * projection_.AtDepth(glm::dvec2(snap.shift) - moved, 0);
-    }
+  for (size_t bone = 0; bone < ages_.size(); ++bone) {
+    is_fast_[bone] = is_redrawn[bone] && ages_[bone] <= 1;
+    ages_[bone] = is_redrawn[bone] ? 0 : ages_[bone] + 1;
   }
 }
 
-void RemoveFlicker(std::span<Sprite* const> steps, bool loops) {
-  const size_t count = steps.size();
-  for (size_t step = loops ? 0 : 1; count > 2 && step < (loops ? count : count - 1); ++step) {
-    const Sprite& before = *steps[(step + count - 1) % count];
-    Sprite& now = *steps[step];
-    std::vector<glm::ivec2> places;
-    for (int y = 0; y < now.texels.height; ++y) {
-      for (int x = 0; x < now.texels.width; ++x) {
-        if (IsFlicker(before, now, *steps[(step + 1) % count], {x, y})) places.emplace_back(x, y);
-      }
-    }
-    for (const glm::ivec2 place : places) now.texels.at(place) = before.texels.at(place);
+std::vector<Snap> Steadier::SnapsOf(int frame) const {
+  const glm::dmat3 to_game = FacingMatrix(frame, options_.frames) * glm::dmat3(options_.placement);
+  std::vector<Snap> snaps(ages_.size());
+  for (size_t bone = 0; bone < snaps.size(); ++bone) {
+    snaps[bone].shift = shifts_[frame][bone][step_];
+    // What is redrawn at every step gains nothing by a snap, which would only put kinks in a smooth back.
+    if (is_fast_[bone]) continue;
+    const glm::dvec2 error = glm::dvec2(snaps[bone].shift) - TravelOf(bone, step_, to_game);
+    snaps[bone].offset = glm::inverse(to_game) * options_.projection.AtDepth(error, 0);
   }
+  return snaps;
 }
 
 }  // namespace kiln::pixel

@@ -7,8 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "render/bake/sprite.h"
-#include "render/geometry/surface.h"
+#include "render/bake/framing.h"
 
 namespace kiln::pixel {
 
@@ -20,32 +19,36 @@ struct Snap {
   glm::vec3 offset{0};
 };
 
-// Follows the steps of one clip. Their surfaces must have their owners.
+// Returns the middle of each bone's vertices. The surface must have its owners.
+std::vector<glm::vec3> CentresOfBones(const Surface& surface);
+
+// Follows the steps of one clip.
 class Steadier {
  public:
-  Steadier(const Projection& projection, const glm::dmat4& placement, int frames);
+  // `centres` has CentresOfBones for each step, and must outlive it.
+  Steadier(const BakeOptions& options, std::span<const std::vector<glm::vec3>> centres);
 
   // Takes the next step. Each bone that has hardly turned or bent gets back the shape that it had.
   void Advance(Surface& surface);
 
-  // Returns each bone's snap for the last step.
-  std::span<const Snap> SnapsOf(int frame) const { return snaps_[frame]; }
+  // Returns each bone's snap, for the step that was taken last.
+  std::vector<Snap> SnapsOf(int frame) const;
 
  private:
-  void HoldShapes(Surface& surface, const std::vector<glm::vec3>& centres);
-  void SnapToGrid(const std::vector<glm::vec3>& centres);
+  // Returns how far a bone is on the screen from where it starts.
+  glm::dvec2 TravelOf(size_t bone, size_t step, const glm::dmat3& to_game) const;
+  void HoldShapes(Surface& surface);
 
-  Projection projection_;
-  glm::dmat4 placement_;
-  // The last step as it was drawn, and the centres of its bones then and at the first step.
+  const BakeOptions& options_;
+  std::span<const std::vector<glm::vec3>> centres_;
+  // The bones' shifts, by facing, bone and step.
+  std::vector<std::vector<std::vector<glm::ivec2>>> shifts_;
+  size_t step_ = -1;
+  // The last step as it was drawn.
   std::vector<Part> held_;
-  std::vector<glm::vec3> held_centres_;
-  std::vector<glm::vec3> first_centres_;
-  std::vector<std::vector<Snap>> snaps_;
+  // For each bone, the steps for which it has kept its shape, and whether it is turning too fast to be held.
+  std::vector<int> ages_;
+  std::vector<bool> is_fast_;
 };
-
-// Where a few texels of a calm area change for a single step, gives them what they have before and after it.
-// The steps must have one frame.
-void RemoveFlicker(std::span<Sprite* const> steps, bool loops);
 
 }  // namespace kiln::pixel

@@ -129,7 +129,7 @@ def test_clips_must_be_whole_and_share_a_frame():
 def test_other_formats_are_told_by_content_and_the_unknown_is_an_error():
     Path("empty").mkdir()
     Path("land.json").write_text('{"vertices_per_side": -1}')
-    Path("props.json").write_text('{"sprites": [{"model": "*.glb", "frames": 3}]}')
+    Path("props.json").write_text('{"sprites": [{"model": "*.glb", "frames": 0}]}')
     Path("other.json").write_text('{"hello": 1}')
     problems = report("check", "absent", "empty", "land.json", "other.json", "props.json", status=1)["problems"]
     assert [(each["file"], each["code"], each["where"]) for each in problems] == [

@@ -50,14 +50,15 @@ absl::StatusOr<Take> TakeBake(gl::Device& device, decltype(&BakeProp) bake) {
   KILN_ASSIGN_OR_RETURN(const Sprite sprite, bake(device));
   Take take{.times = fmt::format("{:.1f} ms, {} draws", Milliseconds() - start, driver->draw_calls)};
   std::vector<Rgba>& cells = take.picture.cells;
-  for (const auto map :
-       {&SpriteTexel::albedo, &SpriteTexel::normal, &SpriteTexel::material, &SpriteTexel::emissive}) {
+  for (const auto map : {&SpriteTexel::albedo, &SpriteTexel::normal, &SpriteTexel::material,
+                         &SpriteTexel::emissive, &SpriteTexel::lit}) {
     for (const SpriteTexel& texel : sprite.texels.cells) cells.push_back(texel.*map);
   }
   for (const SpriteTexel& texel : sprite.texels.cells)
-    cells.push_back({static_cast<uint8_t>(texel.height >> 8), static_cast<uint8_t>(texel.height_back >> 8)});
+    cells.push_back({static_cast<uint8_t>(texel.height >> 8), static_cast<uint8_t>(texel.height_back >> 8),
+                     static_cast<uint8_t>(texel.shadow ? 255 : texel.depth >> 8)});
   take.picture.width = sprite.texels.width;
-  take.picture.height = 5 * sprite.texels.height;
+  take.picture.height = 6 * sprite.texels.height;
   take.hash = HashOf(take.picture) + HashOf(sprite.Channel(&SpriteTexel::height));
   return take;
 }
@@ -153,6 +154,9 @@ absl::StatusOr<bool> Check(std::span<char*> arguments) {
   const std::map<std::string, std::function<absl::StatusOr<Take>()>> subjects = {
       {"bake", [&] { return TakeBake(*device, BakeProp); }},
       {"glass", [&] { return TakeBake(*device, BakeGlass); }},
+      {"pixel", [&] { return TakeBake(*device, BakePixelArt); }},
+      {"side", [&] { return TakeBake(*device, BakeFromTheSide); }},
+      {"bands", [&] { return TakeMovie(*device, ShowBandedScene, frames); }},
       {"scene", [&] { return TakeMovie(*device, ShowScene, frames); }},
       {"gallery", [&] { return TakeMovie(*device, ShowGalleryPage, frames); }},
       {"channel", [&] { return TakeMovie(*device, ShowSceneHeights, frames); }},

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "image/color.h"
 #include "render/bake/sprite_set.h"
 #include "render/effects/shape.h"
 #include "render/effects/vignette.h"
@@ -9,6 +10,7 @@
 #include "render/landscape/orbit.h"
 #include "render/painted/ground_map.h"
 #include "render/painted/town_movie.h"
+#include "render/pixel/style.h"
 #include "render/scene/scene_movie.h"
 #include "render/toon/character.h"
 #include "render/toon/toon_movie.h"
@@ -117,6 +119,36 @@ absl::StatusOr<Sprite> BakeGlass(gl::Device& device) {
   model.materials.push_back({.base_color = {0, 0, 0, 1}, .culls_back_faces = true});
   model.materials.push_back({.base_color = {0.4, 1, 0.6, 1}, .metallic = 0, .transmission = 1});
   return Bake(device, model, {.frames = 8, .back_mode = BackMode::kPeel});
+}
+
+absl::StatusOr<Sprite> BakePixelArt(gl::Device& device) {
+  Model model = Prop();
+  model.materials[1].ramp = {{60, 10, 30, 255}, {150, 30, 40, 255}, {240, 90, 60, 255}};
+  for (Primitive& face : Cuboid({0.7, 0, 0.6}, {0.704, 1.5, 0.604}))
+    model.meshes[0].primitives.push_back(std::move(face));
+  const Surface surface = Flatten(model, RestPose(model), kNone, FindBones(model, {}));
+  const pixel::Paints paints(pixel::FindRegions({&surface, 1}), {}, {});
+  const BakeOptions options{.frames = 8, .paints = &paints, .light = {-40, 30}, .shadow = true};
+  KILN_ASSIGN_OR_RETURN(const auto set, BakeSet(device, 1, [&](int) { return Surface(surface); }, {options}));
+  return set.front().sprite;
+}
+
+absl::StatusOr<Sprite> BakeFromTheSide(gl::Device& device) {
+  return Bake(device, Prop(), {.projection = Projection::Orthographic(32, 0, 10), .frames = 5});
+}
+
+absl::Status ShowBandedScene(gl::Device& device, const Viewer& viewer) {
+  KILN_ASSIGN_OR_RETURN(const Sprite prop, BakeProp(device));
+  KILN_ASSIGN_OR_RETURN(const Sprite tile, Bake(device, ModelOf({Floor(1)}), {.ground = true}));
+  Scene scene{.hour = 21,
+              .figures = {{{{prop}}}, {{{tile}}}},
+              .ground = {{1}},
+              .placements = {{}},
+              .lamps = {{.route = {{{2, 1, 2}}}}}};
+  for (int i = 0; i < 64; ++i)
+    scene.palette.push_back(EncodeLinear(glm::vec3(i & 3, i >> 2 & 3, i >> 4) / 3.0F));
+  KILN_ASSIGN_OR_RETURN(const auto movie, NewSceneMovie(device, scene, {}));
+  return viewer(*movie);
 }
 
 absl::Status ShowScene(gl::Device& device, const Viewer& viewer) {

@@ -15,6 +15,11 @@ using Viewer = std::function<absl::Status(Movie&)>;
 absl::StatusOr<Sprite> BakeProp(gl::Device& device);
 // The same prop within an outline hull, half behind tinted glass.
 absl::StatusOr<Sprite> BakeGlass(gl::Device& device);
+// The same prop as pixel art, with a pinned ramp, a thin rod and a shadow.
+absl::StatusOr<Sprite> BakePixelArt(gl::Device& device);
+absl::StatusOr<Sprite> BakeFromTheSide(gl::Device& device);
+// The prop under a lamp, in bands of a palette.
+absl::Status ShowBandedScene(gl::Device& device, const Viewer& viewer);
 // 200 sprites by night, under eight lamps that cast shadows.
 absl::Status ShowScene(gl::Device& device, const Viewer& viewer);
 // Nine vignettes, which between them play every shape.

@@ -4,9 +4,17 @@ import { newSpriteLighter } from "./sprite_light.js";
 import { sentence } from "./words.js";
 
 const CHANNELS = ["albedo", "normal", "height", "height_back", "material", "emissive"];
-const FACINGS = { 4: ["N", "E", "S", "W"], 8: ["N", "NE", "E", "SE", "S", "SW", "W", "NW"] };
+const COMPASS = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
 const ZOOMS = [1, 2, 3, 4, 6, 8, 12, 16];
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+const facingOf = (frame, frames) => COMPASS[(8 * frame) / frames] || `${Number(((360 * frame) / frames).toFixed(1))}°`;
+
+// Pixel art comes with its finished picture.
+const channelsOf = (info) => (info.style === "pixel" ? ["finished", ...CHANNELS] : CHANNELS);
+
+// The lighter works out positions as a scene does, which holds only from the south-east and from well above.
+const canBeLit = (info) => info.version === 3 && (info.yaw ?? 45) === 45 && info.px_per_unit > 0;
 
 async function load(folder, urlOf) {
   const get = async (name) => {
@@ -14,16 +22,17 @@ async function load(folder, urlOf) {
     if (!response.ok) throw new Error(`${folder}${name} could not be read.`);
     return response;
   };
-  const pictures = await Promise.all(CHANNELS.map(async (name) =>
-    createImageBitmap(await (await get(`${name}.png`)).blob(), { colorSpaceConversion: "none" })));
-  return { info: await (await get("sprite.json")).json(), pictures };
+  const info = await (await get("sprite.json")).json();
+  const pictures = await Promise.all(channelsOf(info).map(async (name) =>
+    createImageBitmap(await (await get(`${name === "finished" ? "lit" : name}.png`)).blob(), { colorSpaceConversion: "none" })));
+  return { info, pictures };
 }
 
 function mapsOf({ info, pictures }, frame) {
   const context = el("canvas", { width: info.frame_w, height: info.frame_h })
     .getContext("2d", { willReadFrequently: true });
   context.globalCompositeOperation = "copy";
-  return Object.fromEntries(CHANNELS.map((name, index) => {
+  return Object.fromEntries(channelsOf(info).map((name, index) => {
     context.drawImage(pictures[index], -frame * info.frame_w, 0);
     return [name, context.getImageData(0, 0, info.frame_w, info.frame_h)];
   }));
@@ -32,12 +41,13 @@ function mapsOf({ info, pictures }, frame) {
 // `view` has what is kept from one sprite to the next. Without `lit`, only the maps are shown.
 function stageOf(sprite, view, room, lit) {
   const { info } = sprite;
-  const facings = info.variants > 1 ? null : FACINGS[info.frames];
+  const hasFacings = !(info.variants > 1);
+  const channels = channelsOf(info).flatMap((name) => (lit && name === CHANNELS[0] ? ["lit", name] : [name]));
   const canvas = el("canvas", { width: info.frame_w, height: info.frame_h });
-  const first = facings ? facings.indexOf("S") : 0;
+  const first = hasFacings ? Math.floor(info.frames / 2) : 0;
   let maps = mapsOf(sprite, first);
   let light = null;
-  if (!lit && view.channel === "lit") view.channel = CHANNELS[0];
+  if (!channels.includes(view.channel)) view.channel = channels[0];
   const context = Object.assign(canvas.getContext("2d"), { globalCompositeOperation: "copy" });
   const draw = () => (view.channel === "lit" ? context.drawImage(lit(info, maps, light), 0, 0)
     : context.putImageData(maps[view.channel], 0, 0));
@@ -62,25 +72,26 @@ function stageOf(sprite, view, room, lit) {
       event.preventDefault();
       moveLight((light || [0, 0]).map((value, axis) => value + (ARROWS[event.key][axis] * info.frame_w) / 5));
     } }, canvas);
-  const frames = Array.from({ length: info.frames }, (_, frame) => [frame, facings ? facings[frame] : `${frame + 1}`]);
+  const frames = Array.from({ length: info.frames }, (_, frame) =>
+    [frame, hasFacings ? facingOf(frame, info.frames) : `${frame + 1}`]);
   setZoom(fitting);
   draw();
   return [
-    choices("Channel", (lit ? ["lit", ...CHANNELS] : CHANNELS).map((name) => [name, sentence(name.replace("_", " "))]),
+    choices("Channel", channels.map((name) => [name, sentence(name.replace("_", " "))]),
       view.channel, (channel) => draw((view.channel = channel))),
     stage,
     el("div.row", {},
       field("Zoom", select(ZOOMS.map((zoom) => [zoom, `${zoom}×`]), fitting, (event) => setZoom(event.target.value))),
-      info.frames > 1 && field(facings ? "Facing" : "Variant",
+      info.frames > 1 && field(hasFacings ? "Facing" : "Variant",
         select(frames, first, (event) => draw((maps = mapsOf(sprite, event.target.value))))),
-      el("small", {}, `${info.frame_w} × ${info.frame_h} texels. The light follows the pointer.`))];
+      el("small", {}, `${info.frame_w} × ${info.frame_h} texels.${lit ? " The light follows the pointer." : ""}`))];
 }
 
 // All viewers share one lighter, as a browser allows only a few WebGL contexts.
 let lighter;
 
 export function spriteViewer(folders, urlOf) {
-  const view = { channel: "lit" };
+  const view = { channel: null };
   const body = el("div.stack");
   const picker = select(folders.map((folder) => [folder, folder.slice(0, -1)]), folders[0], () => show());
   async function show() {
@@ -88,7 +99,7 @@ export function spriteViewer(folders, urlOf) {
     try {
       lighter = lighter || newSpriteLighter();
       const [sprite, lit] = await Promise.all([load(folder, urlOf), lighter]);
-      if (folder === picker.value) fill(body, stageOf(sprite, view, body.clientWidth - 48, lit));
+      if (folder === picker.value) fill(body, stageOf(sprite, view, body.clientWidth - 48, canBeLit(sprite.info) && lit));
     } catch (error) {
       fill(body, el("p.complaint", {}, error.message));
     }
