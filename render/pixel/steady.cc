@@ -18,6 +18,10 @@ constexpr double kMostLag = 0.6;
 // stop breathing.
 constexpr glm::dvec2 kLeastSway(0.55, 0.25);
 
+// Small changes wait for an even step, as an animator works on twos. Were one part to follow another a step
+// later, the pixels between them would blink.
+double Patience(size_t step) { return step % 2 == 0 ? 1 : 1.65; }
+
 // Rounds one coordinate of a bone's travel to whole texels, from 0 at the first step.
 std::vector<int> Quantized(std::vector<double> travel, double least_sway) {
   const auto [low, high] = std::ranges::minmax(travel);
@@ -26,9 +30,10 @@ std::vector<int> Quantized(std::vector<double> travel, double least_sway) {
     for (double& value : travel) value = (value - low) / (high - low) - start;
   }
   std::vector<int> shifts = {0};
-  for (const double value : std::span(travel).subspan(1))
-    shifts.push_back(std::abs(value - shifts.back()) > kMostLag ? static_cast<int>(std::lround(value))
-                                                                : shifts.back());
+  for (size_t step = 1; step < travel.size(); ++step) {
+    const bool lags = std::abs(travel[step] - shifts.back()) > kMostLag * Patience(step);
+    shifts.push_back(lags ? static_cast<int>(std::lround(travel[step])) : shifts.back());
+  }
   return shifts;
 }
 
@@ -82,7 +87,7 @@ void Steadier::Advance(Surface& surface) {
 }
 
 void Steadier::HoldShapes(Surface& surface) {
-  const auto limit = static_cast<float>(kMostDistortion /
+  const auto limit = static_cast<float>(kMostDistortion * Patience(step_) /
                                         (options_.projection.Scale() * glm::length(options_.placement[0])));
   const auto for_each_vertex = [&](const auto& visit) {
     for (size_t index = 0; index < held_.size(); ++index) {
