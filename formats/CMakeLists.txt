@@ -53,7 +53,7 @@ kiln_library(kiln_formats
     vox/mesher.cc vox/reader.cc
   PUBLIC kiln_formats_light kiln_render
   PRIVATE
-    absl::strings PNG::PNG PkgConfig::Deflate PkgConfig::Tiff PkgConfig::Webp GIF::GIF PkgConfig::Libav
+    absl::flat_hash_set absl::strings PNG::PNG PkgConfig::Deflate PkgConfig::Tiff PkgConfig::Webp GIF::GIF PkgConfig::Libav
     PkgConfig::Draco meshoptimizer::meshoptimizer ZLIB::ZLIB PkgConfig::Zstd kiln_parallel)
 kiln_forbid(kiln_formats kiln_jobs kiln_service _protos protobuf gRPC)
 set_source_files_properties(picture/picture.cc PROPERTIES COMPILE_DEFINITIONS KILN_OPENIMAGEIO_VERSION="${OpenImageIO_VERSION}")

@@ -82,7 +82,7 @@ std::string WhyNotGltf(std::string_view bytes) {
   // JSON starts with an object, a comment or a byte-order mark.
   const size_t first = bytes.find_first_not_of(std::string_view(" \t\r\n\0", 5));
   if (first != std::string_view::npos && std::strchr("{/\xEF\xFE\xFF", bytes[first]) != nullptr) return "";
-  return "this is not glTF 2.0, OBJ or FBX; export the model as .glb or .gltf";
+  return "this is not glTF 2.0, OBJ, FBX or VOX; export the model as .glb or .gltf";
 }
 
 }  // namespace

@@ -1,11 +1,13 @@
 #include "formats/palette/palette_file.h"
 
+#include <absl/container/flat_hash_set.h>
 #include <absl/strings/ascii.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_split.h>
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "base/text.h"
 #include "formats/bytes.h"
@@ -35,7 +37,13 @@ class PaletteReader {
   PaletteReader(const std::string& path, Problems& problems) : path_(path), problems_(problems) {}
 
   std::vector<Rgba> Read(const std::string& bytes) && {
-    IsPng(bytes) ? ReadPicture(bytes) : bytes.starts_with("RIFF") ? ReadRiff(bytes) : ReadText(bytes);
+    if (IsPng(bytes)) {
+      ReadPicture(bytes);
+    } else if (bytes.starts_with("RIFF")) {
+      ReadRiff(bytes);
+    } else {
+      ReadText(bytes);
+    }
     if (colors_.empty()) Refuse("it has no colours; save the palette again");
     return has_failed_ ? std::vector<Rgba>() : std::move(colors_);
   }
@@ -50,7 +58,7 @@ class PaletteReader {
     // A clear entry is the background's, and no paint.
     if (color.a == 0 || has_failed_) return;
     color.a = 255;
-    if (std::ranges::find(colors_, color) == colors_.end()) colors_.push_back(color);
+    if (seen_.insert(std::bit_cast<uint32_t>(color)).second) colors_.push_back(color);
     if (colors_.size() > pixel::kMaxPaletteColors)
       Refuse(
           fmt::format("it has over {} colours; give a palette, and not a painting", pixel::kMaxPaletteColors),
@@ -61,9 +69,7 @@ class PaletteReader {
     const absl::StatusOr<Image> picture = DecodePicture(bytes);
     if (!picture.ok())
       return Refuse("the picture " + MessageOf(picture.status()), CodeOfPictureError(picture.status()));
-    for (size_t i = 0; i < picture->cells.size(); ++i) {
-      if (i == 0 || picture->cells[i] != picture->cells[i - 1]) Add(picture->cells[i]);
-    }
+    for (const Rgba color : picture->cells) Add(color);
   }
 
   void ReadRiff(std::string_view bytes) {
@@ -86,8 +92,10 @@ class PaletteReader {
       if (line.empty()) continue;
       if (std::exchange(is_first_, false) && (line == "GIMP Palette" || line == "JASC-PAL")) {
         header = line;
+      } else if (header == "JASC-PAL") {
+        ReadJascLine(line);
       } else {
-        header.empty() ? ReadHexLine(line) : header == "JASC-PAL" ? ReadJascLine(line) : ReadGimpLine(line);
+        header.empty() ? ReadHexLine(line) : ReadGimpLine(line);
       }
     }
     line_ = std::max<size_t>(lines.size() - (lines.back().empty() ? 1 : 0), 1);
@@ -119,6 +127,8 @@ class PaletteReader {
   }
 
   void ReadHexLine(const std::string& line) {
+    if (line.find('\0') != std::string::npos)
+      return Refuse("this is not a palette that Kiln reads; save it as .gpl, .hex or .png");
     if (line.starts_with("# ") || line == "#") return;
     const std::string colors = line.substr(0, std::min(line.find(';'), line.find("//")));
     for (const auto word : absl::StrSplit(colors, absl::ByAnyChar(" \t,"), absl::SkipEmpty())) {
@@ -136,6 +146,7 @@ class PaletteReader {
   const std::string& path_;
   Problems& problems_;
   std::vector<Rgba> colors_;
+  absl::flat_hash_set<uint32_t> seen_;
   bool has_failed_ = false;
   // The rest are for text.
   size_t line_ = 0;

@@ -94,13 +94,15 @@ class ChunkReader {
   }
 
   std::string ReadVoxels(ByteReader& chunk) {
-    const Volume volume{std::exchange(size_, glm::ivec3(0)), chunk.Take(size_t{4} * chunk.Uint32())};
+    Volume volume{std::exchange(size_, glm::ivec3(0)), chunk.Take(size_t{4} * chunk.Uint32())};
     for (int axis = 0; axis < 3 && chunk.ok(); ++axis) {
       if (volume.size[axis] < 1 || volume.size[axis] > kLongestSide)
         return "a model has no size from 1 to 256";
       for (size_t i = axis; i < volume.voxels.size(); i += 4) {
-        if (static_cast<uint8_t>(volume.voxels[i]) >= volume.size[axis])
-          return "a voxel lies outside its model";
+        const int place = static_cast<uint8_t>(volume.voxels[i]);
+        if (place >= volume.size[axis]) return "a voxel lies outside its model";
+        volume.low[axis] = std::min(volume.low[axis], place);
+        volume.high[axis] = std::max(volume.high[axis], place + 1);
       }
     }
     document.volumes.push_back(volume);
@@ -114,11 +116,9 @@ class ChunkReader {
     node.name = Printable(attributes["_name"], 1000);
     node.is_hidden = attributes["_hidden"] == "1";
     if (id == "nSHP" && chunk.Uint32() > 0) node.volume = chunk.Read<int32_t>();
-    for (uint32_t count = id == "nGRP"   ? chunk.Uint32()
-                          : id == "nTRN" ? 1
-                                         : 0;
-         count > 0 && chunk.ok(); --count)
-      node.children.push_back(chunk.Read<int32_t>());
+    uint32_t child_count = id == "nTRN" ? 1 : 0;
+    if (id == "nGRP") child_count = chunk.Uint32();
+    for (; child_count > 0 && chunk.ok(); --child_count) node.children.push_back(chunk.Read<int32_t>());
     if (id != "nTRN") return "";
     chunk.Uint32();
     node.layer = chunk.Read<int32_t>();

@@ -18,9 +18,14 @@ namespace kiln::vox {
 using Attributes = std::map<std::string, std::string>;
 
 struct Volume {
+  glm::ivec3 extent() const { return voxels.empty() ? glm::ivec3(0) : high - low; }
+
   glm::ivec3 size{0};
   // Four bytes for each voxel: x, y and z, which are within the size, and its index in the palette.
   std::string_view voxels;
+  // The corners of the box around its voxels, which is often much smaller than its size.
+  glm::ivec3 low{256};
+  glm::ivec3 high{0};
 };
 
 // A transform, a group or a shape.

@@ -7,14 +7,14 @@
 namespace kiln::vox {
 namespace {
 
-// A volume's palette indices, with empty space all round it.
+// The palette indices of the box around a volume's voxels, with empty space all round it.
 class VoxelGrid {
  public:
   explicit VoxelGrid(const Volume& volume)
-      : size_(volume.size + 2), cells_(static_cast<size_t>(size_.x) * size_.y * size_.z) {
+      : size_(volume.extent() + 2), cells_(static_cast<size_t>(size_.x) * size_.y * size_.z) {
     for (size_t i = 0; i < volume.voxels.size(); i += 4) {
       const auto byte = [&](int offset) { return static_cast<uint8_t>(volume.voxels[i + offset]); };
-      cells_[IndexOf({byte(0), byte(1), byte(2)})] = byte(3);
+      cells_[IndexOf(glm::ivec3(byte(0), byte(1), byte(2)) - volume.low)] = byte(3);
     }
   }
 
@@ -69,13 +69,13 @@ void FindFaces(const Volume& volume, const std::array<bool, 256>& is_clear,
   for (int side = 0; side < 6; ++side) {
     const int axis = side / 2;
     const int sign = side % 2 == 0 ? 1 : -1;
-    for (int depth = 0; depth < volume.size[axis]; ++depth) {
-      Gray8Image slice =
-          GridOf({volume.size[(axis + 1) % 3], volume.size[(axis + 2) % 3]}, [&](int x, int y) -> uint8_t {
-            const uint8_t own = grid.at(PointOn(axis, depth, x, y));
-            const uint8_t beyond = grid.at(PointOn(axis, depth + sign, x, y));
-            return beyond == 0 || (is_clear[beyond] && !is_clear[own]) ? own : 0;
-          });
+    for (int depth = 0; depth < volume.extent()[axis]; ++depth) {
+      Gray8Image slice = GridOf({volume.extent()[(axis + 1) % 3], volume.extent()[(axis + 2) % 3]},
+                                [&](int x, int y) -> uint8_t {
+                                  const uint8_t own = grid.at(PointOn(axis, depth, x, y));
+                                  const uint8_t beyond = grid.at(PointOn(axis, depth + sign, x, y));
+                                  return beyond == 0 || (is_clear[beyond] && !is_clear[own]) ? own : 0;
+                                });
       for (int i = 0; i < std::ssize(slice.cells); ++i) {
         const int index = slice.cells[i];
         if (index != 0 &&

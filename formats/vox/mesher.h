@@ -9,7 +9,7 @@ namespace kiln::vox {
 
 // A rectangle of voxels' faces that have one colour.
 struct Face {
-  // They run anticlockwise as seen from outside, and are measured in voxels from the volume's corner.
+  // They run anticlockwise as seen from outside, and are measured in voxels from Volume::low.
   std::array<glm::ivec3, 4> corners;
   glm::ivec3 normal;
   int palette_index;

@@ -122,11 +122,13 @@ class SceneBuilder {
       budget_.AddGeometry(std::ssize(mesh.primitives[i].indices) / 3,
                           std::ssize(mesh.primitives[i].positions));
     if (!mesh.primitives.empty())
-      AddNode({.parent = parent, .local = glm::translate(glm::dmat4(1), -pivot), .mesh = entry->second});
+      AddNode({.parent = parent,
+               .local = glm::translate(glm::dmat4(1), glm::dvec3(document_.volumes[volume].low) - pivot),
+               .mesh = entry->second});
   }
 
   Mesh MeshOf(const Volume& volume) {
-    if ((cells_ += int64_t{volume.size.x} * volume.size.y * volume.size.z) > limits::kVoxCells) {
+    if ((cells_ += int64_t{volume.extent().x} * volume.extent().y * volume.extent().z) > limits::kVoxCells) {
       problems_.Error("too-large", {file_.path},
                       fmt::format("its models' boxes have over {} cells; split it", limits::kVoxCells));
       return {};

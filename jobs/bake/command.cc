@@ -32,9 +32,7 @@ class Command : public TypedCommand<v1::BakeCommand> {
     const bool shapes_clips = settings.has_fps() || settings.in_place() || !settings.clips_from().empty();
     KILN_RETURN_IF_ERROR(Require(has_manifest || !shapes_clips || !settings.clips().empty(),
                                  "--fps, --in-place and --clips-from need --clip, such as --clip '*'"));
-    const bool styles = settings.paints_case() != v1::BakeSettings::PAINTS_NOT_SET ||
-                        settings.has_outline() || settings.has_bands() || settings.dither();
-    KILN_RETURN_IF_ERROR(Require(has_manifest || !styles || IsPixelArt(settings),
+    KILN_RETURN_IF_ERROR(Require(has_manifest || !HasPixelSettings(settings) || IsPixelArt(settings),
                                  "--palette, --colors, --outline, --bands and --dither need --style pixel"));
     KILN_RETURN_IF_ERROR(
         Require(has_manifest || !settings.has_light_right() || IsPixelArt(settings) || settings.shadow(),

@@ -124,10 +124,28 @@ class ManifestReader {
         }
       }
     }
+    CheckStyles();
     return std::move(requests_);
   }
 
  private:
+  // The defaults may have settings for a few sprites of pixel art, but with none they can only be a mistake.
+  // A flag may still choose the smooth style on purpose.
+  void CheckStyles() const {
+    const auto is_pixel_art = [](const SpriteRequest& request) { return IsPixelArt(request.settings); };
+    const bool has_pixel_art = std::ranges::any_of(requests_, is_pixel_art);
+    for (size_t i = 0; i < requests_.size() && !flags_.has_style(); ++i) {
+      const bool is_shared = HasPixelSettings(defaults_) || HasPixelSettings(flags_);
+      if (is_pixel_art(requests_[i]) || !HasPixelSettings(requests_[i].settings) ||
+          (is_shared && has_pixel_art))
+        continue;
+      const JsonNode& holder = is_shared ? defaults_node_ : entries_[i];
+      return holder["style"].Error(
+          "missing-value",
+          R"(palette, colors, outline, bands, dither and ramp need "style": "pixel"; add that, or remove them)");
+    }
+  }
+
   // Each key that `node` has replaces that setting, even with an empty list.
   void ReadSettings(const JsonNode& node, Settings& settings) const {
     Settings given;
@@ -141,6 +159,7 @@ class ManifestReader {
       }
     }
     ReadOverrides(node["materials"], given);
+    if (given.has_projection()) ClearAngles(settings);
     settings.MergeFrom(given);
   }
 

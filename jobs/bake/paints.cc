@@ -67,7 +67,8 @@ std::unique_ptr<pixel::Paints> ChoosePaints(const v1::BakeTask& task, const Subj
     palette = ReadPalette(inputs, JoinPath(kPaletteFolder, kJobPalette), problems);
   std::vector<pixel::Region> regions = RegionsOf(subject);
   if (regions.size() > kMostRegions)
-    problems.Error("too-large", {task.models(0), "/materials"}, "it has too many ramps; pin at most 200");
+    problems.Error("too-large", {task.models(0), "/materials"},
+                   fmt::format("it has over {} ramps; pin fewer", kMostRegions));
   if (problems.has_errors()) return nullptr;
   const pixel::Style style = StyleOf(task.settings());
   if (!palette.empty())
@@ -75,10 +76,8 @@ std::unique_ptr<pixel::Paints> ChoosePaints(const v1::BakeTask& task, const Subj
   return std::make_unique<pixel::Paints>(std::move(regions), style, std::move(palette));
 }
 
-absl::Status WriteWishes(const v1::BakeTask& task, const std::optional<Subject>& subject,
-                         OutputTree& outputs) {
-  const pixel::PaletteWishes wishes =
-      subject ? pixel::WishesOf(RegionsOf(*subject), StyleOf(task.settings())) : pixel::PaletteWishes();
+absl::Status WriteWishes(const v1::BakeTask& task, const Subject& subject, OutputTree& outputs) {
+  const pixel::PaletteWishes wishes = pixel::WishesOf(RegionsOf(subject), StyleOf(task.settings()));
   v1::PaletteWishes message;
   for (const pixel::Swatch& swatch : wishes.swatches) {
     v1::PaletteWishes::Swatch& entry = *message.add_swatches();
@@ -111,8 +110,7 @@ absl::Status WriteJobPalette(const v1::BakeTask& task, const InputTree& inputs, 
   }
   const std::string text = GimpPaletteText(palette);
   KILN_RETURN_IF_ERROR(outputs.Write(JoinPath(kHandoverFolder, kJobPalette), text));
-  // If no model loaded, there is nothing worth keeping.
-  return palette.empty() ? absl::OkStatus() : outputs.Write(kJobPalette, text);
+  return outputs.Write(kJobPalette, text);
 }
 
 }  // namespace kiln::bake

@@ -16,10 +16,8 @@ inline uint32_t Packed(Rgba color) { return color.r << 16 | color.g << 8 | color
 std::unique_ptr<pixel::Paints> ChoosePaints(const v1::BakeTask& task, const Subject& subject,
                                             const InputTree& inputs, Problems& problems);
 
-// Hands over the colours that a sprite would like. `subject` is missing if its models did not load, which is
-// left for the sprite's own task to report.
-absl::Status WriteWishes(const v1::BakeTask& task, const std::optional<Subject>& subject,
-                         OutputTree& outputs);
+// Hands over the colours that a sprite would like.
+absl::Status WriteWishes(const v1::BakeTask& task, const Subject& subject, OutputTree& outputs);
 
 // Makes the job's palette from the sprites' wishes. It is both delivered and handed over.
 absl::Status WriteJobPalette(const v1::BakeTask& task, const InputTree& inputs, Context& context,

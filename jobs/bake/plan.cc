@@ -137,6 +137,8 @@ class Planner {
     }
     spec.mutable_settings()->set_colors(sharing.front().settings.colors());
     v1::PlannedTask& task = AddTask("palette", spec, plan);
+    AddToFileSet(task, "palette");
+    task.mutable_file_set()->add_editable(kJobPalette);
     for (int i = 0; i < std::ssize(sharing); ++i) AddHandover(first + i, task);
     return plan.tasks_size() - 1;
   }

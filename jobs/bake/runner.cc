@@ -12,6 +12,7 @@
 #include "jobs/bake/steps.h"
 #include "jobs/bake/subject.h"
 #include "render/geometry/animation.h"
+#include "render/pixel/steady.h"
 
 namespace kiln::bake {
 namespace {
@@ -114,6 +115,7 @@ class Bake {
         poses_(task.settings(), subject),
         options_(OptionsFor(task.settings(), subject, paints)) {
     options_.clips = poses_.clips();
+    if (paints != nullptr && !subject.clips.empty()) options_.bake.drift = pixel::kMostDrift;
   }
 
   absl::Status Run(OutputTree& outputs) {
@@ -126,7 +128,8 @@ class Bake {
     absl::Status status = DrawAndWrite(outputs);
     if (absl::IsOutOfRange(status))
       return context_.Refuse("too-large", {file},
-                             MessageOf(status) + "; make it smaller with --fit or --scale");
+                             MessageOf(status) + "; make it smaller with " +
+                                 (task_.settings().has_canvas_w() ? "--canvas" : "--fit or --scale"));
     if (absl::IsFailedPrecondition(status)) return context_.Refuse("too-large", {file}, MessageOf(status));
     if (absl::IsNotFound(status))
       return context_.Refuse("nothing-visible", {file},
@@ -154,10 +157,9 @@ class Bake {
 
   void FitCanvas() {
     const Settings& settings = task_.settings();
-    // Pixel art's outline lies outside the model, and its clips may be snapped by a texel.
+    // Pixel art's outline lies outside the model.
     const pixel::Paints* paints = options_.bake.paints;
-    const int extra =
-        paints == nullptr ? 0 : (paints->style.has_lines ? 1 : 0) + (subject_.clips.empty() ? 0 : 1);
+    const int extra = options_.bake.drift + (paints != nullptr && paints->style.has_lines ? 1 : 0);
     options_.canvas = FitToCanvas(
         poses_.count(), [&](int index) { return CheckedSurface(index); },
         {settings.canvas_w(), settings.canvas_h()}, settings.margin() + extra, options_.bake);
@@ -213,12 +215,16 @@ absl::Status RunTask(const v1::BakeTask& task, const InputTree& inputs, Context&
   if (!task.palette_of().empty()) return WriteJobPalette(task, inputs, context, outputs);
   // Models often share textures, so decoded pictures are kept from one task to the next.
   static PictureCache pictures;
-  Problems left_for_the_sprite;
-  Problems& problems = task.wishes() ? left_for_the_sprite : context.problems();
-  CheckSpriteName(task.name(), task.models(0), context.problems());
+  // The sprite's own task gives its warnings, so a task of wishes reports only a model that does not load.
+  Problems of_wishes;
+  Problems& problems = task.wishes() ? of_wishes : context.problems();
+  CheckSpriteName(task.name(), task.models(0), problems);
   const std::optional<Subject> subject = LoadSubject(task, inputs, pictures, problems);
-  if (context.problems().has_errors()) return absl::OkStatus();
-  if (task.wishes()) return WriteWishes(task, subject, outputs);
+  if (!subject) {
+    context.problems().Append(of_wishes);
+    return absl::OkStatus();
+  }
+  if (task.wishes()) return WriteWishes(task, *subject, outputs);
   const std::unique_ptr<pixel::Paints> paints = ChoosePaints(task, *subject, inputs, problems);
   if (problems.has_errors()) return absl::OkStatus();
   KILN_RETURN_IF_ERROR(context.Advance(0.1));

@@ -54,6 +54,7 @@ void Overlay(const Settings& over, Settings& settings) {
     if (option.about().members().empty() && option.about().repeated() && option.IsSet(over))
       option.Clear(settings);
   }
+  if (over.has_projection()) ClearAngles(settings);
   settings.MergeFrom(over);
 }
 
@@ -67,11 +68,19 @@ Settings Normalized(const Settings& settings) {
   if (settings.variant().empty()) whole.clear_variant();
   whole.set_outline(AsciiLower(whole.outline()));
   // A manifest's defaults may give a palette that only some of its sprites use.
-  if (!IsPixelArt(whole)) whole.clear_paints();
+  if (!IsPixelArt(whole)) whole.clear_palette_choice();
   return whole;
 }
 
+bool HasPixelSettings(const Settings& settings) {
+  const auto pins = [](const v1::MaterialOverride& change) { return !change.ramp().empty(); };
+  return settings.has_palette() || settings.has_colors() || settings.has_outline() || settings.has_bands() ||
+         settings.dither() || std::ranges::any_of(settings.materials(), pins);
+}
+
 Projection ProjectionOf(const Settings& settings) {
+  static_assert(Settings::Projection_ARRAYSIZE == kViewNames.size() &&
+                Settings::PROJECTION_TOP_DOWN == static_cast<int>(NamedView::kTopDown));
   return ProjectionOf(static_cast<NamedView>(settings.projection()), settings.tile_px(),
                       settings.has_pitch() ? std::optional(settings.pitch()) : std::nullopt,
                       settings.has_yaw() ? std::optional(settings.yaw()) : std::nullopt);

@@ -37,6 +37,12 @@ struct Conflict {
 
 std::vector<Conflict> FindConflicts(const v1::BakeSettings& settings);
 
+// A projection brings its own angles, so it must not inherit those that were meant for another.
+inline void ClearAngles(v1::BakeSettings& settings) {
+  settings.clear_pitch();
+  settings.clear_yaw();
+}
+
 // Replaces each setting that `over` sets. Material overrides add up instead.
 void Overlay(const v1::BakeSettings& over, v1::BakeSettings& settings);
 
@@ -53,6 +59,9 @@ inline bool IsPixelArt(const v1::BakeSettings& settings) {
 inline bool SharesJobPalette(const v1::BakeSettings& settings) {
   return IsPixelArt(settings) && settings.has_colors();
 }
+
+// Returns whether any setting is given that only the pixel style has a use for.
+bool HasPixelSettings(const v1::BakeSettings& settings);
 
 // `settings` must have their defaults.
 Projection ProjectionOf(const v1::BakeSettings& settings);

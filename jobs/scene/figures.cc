@@ -145,12 +145,16 @@ std::vector<Rgba> PaletteOfFigures(std::span<const Figure> figures, Problems& pr
 }
 
 Figure PlainGround(const glm::vec3& color, const Projection& projection) {
-  const Rect cell = CellWindow(projection);
+  // Tiles that are not of whole texels overlap by one, or there would be cracks between them.
+  const int overlap = projection.HasWholeTiles() ? 0 : 1;
+  const Rect cell = CellWindow(projection).Grown(overlap);
   Sprite tile{{.projection = projection, .anchor = {-cell.x, -cell.y}, .height_range = 1e-3, .ground = true},
               {cell.width, cell.height}};
   for (int y = cell.y; y < cell.bottom(); ++y) {
     for (int x = cell.x; x < cell.right(); ++x) {
-      if (!IsInCell(projection, x, y)) continue;
+      if (!IsInCell(projection, x, y - overlap) && !IsInCell(projection, x, y + overlap) &&
+          !IsInCell(projection, x, y))
+        continue;
       const float shade = IsInCell(projection, x, y - 1) ? 1 : 0.8F;
       tile.texels.at(x - cell.x, y - cell.y) = {
           .albedo = EncodeSrgb(color * shade), .normal = {128, 128, 255, 255}, .material = {0, 255, 0, 255}};

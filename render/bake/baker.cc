@@ -152,7 +152,7 @@ double RoundedRange(double range) { return std::max(std::ceil(range * 1e4 - 1e-2
 
 void SpriteRanges::Include(const Surface& surface, const BakeOptions& options) {
   const Box bounds = surface.Bounds(options.placement);
-  height = std::max(height, RoundedRange(bounds.high.y));
+  height = std::max(height, RoundedRange(bounds.high.y + options.drift / options.projection.Scale()));
   if (!options.projection.HeightGivesPosition() && !surface.parts.empty())
     depth = std::max(depth, RoundedRange(glm::length(glm::max(-bounds.low, bounds.high))));
   for (const Material& material : surface.materials) {

@@ -78,16 +78,18 @@ absl::StatusOr<ScreenLayout> LayOut(const Surface& surface, const BakeOptions& o
         "its frames would be {:.6g}x{:.6g} px, and a sprite may have {} px a side and {} texels in all",
         std::ceil(size.x), std::ceil(size.y), longest, kMaxSpriteTexels));
   }
-  // Pixel art may be snapped by a texel, and has its outline beyond that.
-  const int slack = options.paints != nullptr ? 1 : 0;
+  // Pixel art draws thin parts a little thicker, and has its outline beyond that.
+  const int line = options.paints != nullptr ? 1 : 0;
+  const int slack = std::max(line, options.drift);
   ScreenLayout layout{
-      .frame = TexelsAround(all).Grown(2 * slack), .lowest = all.low.z, .highest = all.high.z};
+      .frame = TexelsAround(all).Grown(slack + line), .lowest = all.low.z, .highest = all.high.z};
   if (options.ground) layout.frame = CellWindow(options.projection);
   // The lines and shade at a ground tile's edge depend on what lies just beyond it.
-  const Rect drawn = layout.frame.Grown(3 * slack);
+  const Rect drawn = layout.frame.Grown(3 * line);
   for (int i = 0; i < std::ssize(boxes); ++i) {
     i < options.frames ? layout.facings.push_back(Intersection(TexelsAround(boxes[i]).Grown(slack), drawn))
-                       : layout.shadows.push_back(Intersection(TexelsAround(boxes[i]), layout.frame));
+                       : layout.shadows.push_back(
+                             Intersection(TexelsAround(boxes[i]).Grown(2 * options.drift), layout.frame));
   }
   return layout;
 }

@@ -51,6 +51,8 @@ struct BakeOptions {
   glm::dvec2 light{0};
   // Whether to draw the shadow that the light casts on the ground.
   bool shadow = false;
+  // The texels by which what is drawn may lie beyond the surface, since a clip of pixel art is snapped.
+  int drift = 0;
 };
 
 // Returns the placement that makes the longest side of `bounds` `units` long and stands it on the origin.

@@ -41,8 +41,8 @@ std::vector<Joint> SeamOf(const Projection& projection, Side side) {
 
 // Returns how much two texels differ, in levels of colour. A rise in height of one texel counts as 20.
 double Difference(const Sprite& sprite, const SpriteTexel& a, const SpriteTexel& b) {
-  const double rise =
-      std::abs(sprite.HeightOf(a.height) - sprite.HeightOf(b.height)) * sprite.projection.Scale();
+  const double rise = std::abs(sprite.HeightOf(a.height) - sprite.HeightOf(b.height)) *
+                      std::max(sprite.projection.px_per_unit, sprite.projection.Scale() / 2);
   return std::max<double>({20 * rise, 1.0 * std::abs(a.albedo.r - b.albedo.r),
                            1.0 * std::abs(a.albedo.g - b.albedo.g), 1.0 * std::abs(a.albedo.b - b.albedo.b)});
 }

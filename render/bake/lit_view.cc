@@ -21,7 +21,7 @@ Grid<uint8_t> ShadowFromHeights(const Sprite& sprite, int frame, const Rect& win
   const Projection& projection = sprite.projection;
   const glm::dvec3 to_sun = SkyAt().to_sun;
   const glm::dvec2 per_height = -projection.ToScreen(to_sun / to_sun.z);
-  const double half_texel = 0.5 / projection.Scale();
+  const double half_texel = 0.5 / std::max(projection.px_per_unit, projection.Scale() / 2);
   const double step = 0.7 / glm::length(per_height);
   const glm::dvec2 shift = glm::dvec2(0.5) - glm::dvec2(sprite.anchor) - glm::dvec2(window.corner());
   Grid<uint8_t> shaded(window.size());

@@ -156,7 +156,8 @@ Image DrawClipsPreview(std::span<const BakedClip> clips) {
   const Rect rest = still.Coverage().value_or(Rect());
   const int zoom = clips.size() > 12 ? 1 : ZoomFor(rest.width, 185, 3);
   std::vector<BoardPanel> panels;
-  if (first.frames > 1) AddFrames(still.Reframed(Union(rest, {0, 0, 1, 1})), "", zoom, panels);
+  if (first.frames > 1)
+    AddFrames(still.shadow_color ? still : still.Reframed(Union(rest, {0, 0, 1, 1})), "", zoom, panels);
   for (const BakedClip& clip : clips) {
     const int count = static_cast<int>(clip.steps.size());
     std::vector<Sprite> shown;

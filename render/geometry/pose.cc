@@ -47,13 +47,19 @@ glm::dvec3 Invertible(glm::dvec3 scale) {
   return scale;
 }
 
-// Returns the index in the skin of the joint that moves a vertex most. A tie goes the same way whatever the
-// joints' order, since the copies of a vertex along a seam must agree.
+// Bones are numbered below this, which bounds the memory that following them takes.
+constexpr int kMostBones = 256;
+
+// Returns the index in the skin of the joint that moves a vertex most, or kNone. A tie goes the same way
+// whatever the joints' order, since the copies of a vertex along a seam must agree.
 int StrongestJoint(const Primitive& primitive, size_t vertex) {
-  std::pair<float, int> strongest(0, 0);
+  std::pair<float, int> strongest(0, kNone);
   for (const Influences& influences : primitive.influences) {
-    for (int i = 0; i < 4; ++i)
-      strongest = std::max(strongest, {influences.weights[vertex][i], influences.joints[vertex][i]});
+    for (int i = 0; i < 4; ++i) {
+      // A joint that has no weight need not exist.
+      const float weight = influences.weights[vertex][i];
+      if (weight > 0) strongest = std::max(strongest, {weight, influences.joints[vertex][i]});
+    }
   }
   return strongest.second;
 }
@@ -115,8 +121,11 @@ class Poser {
     std::vector<Owner> owners(primitive.positions.size(),
                               {static_cast<float>(node), static_cast<float>(bones_[node])});
     const int skin = model_.nodes[node].skin;
-    for (size_t i = 0; skin != kNone && !primitive.influences.empty() && i < owners.size(); ++i)
-      owners[i].bone_node = static_cast<float>(model_.skins[skin].joints[StrongestJoint(primitive, i)]);
+    for (size_t i = 0; skin != kNone && i < owners.size(); ++i) {
+      const int joint = StrongestJoint(primitive, i);
+      if (joint != kNone)
+        owners[i].bone_number = static_cast<float>(bones_[model_.skins[skin].joints[joint]]);
+    }
     return owners;
   }
 
@@ -198,18 +207,19 @@ std::vector<bool> VisibleNodes(const Model& model, const Pose& pose) {
 }
 
 std::vector<int> FindBones(const Model& model, std::span<const Clip> clips) {
-  std::vector<int> bones(model.nodes.size(), kNone);
+  std::vector<bool> is_bone(model.nodes.size());
   for (const Skin& skin : model.skins) {
-    for (const int joint : skin.joints) bones[joint] = joint;
+    for (const int joint : skin.joints) is_bone[joint] = true;
   }
   for (const Clip& clip : clips) {
-    for (const Curve& curve : clip.curves) {
-      if (Moves(curve)) bones[curve.node] = curve.node;
-    }
+    for (const Curve& curve : clip.curves) is_bone[curve.node] = is_bone[curve.node] || Moves(curve);
   }
+  std::vector<int> bones(model.nodes.size());
+  int last = 0;
   for (const int index : model.order) {
     const int parent = model.nodes[index].parent;
-    if (bones[index] == kNone) bones[index] = parent == kNone ? index : bones[parent];
+    if (parent != kNone) bones[index] = bones[parent];
+    if (is_bone[index] && last + 1 < kMostBones) bones[index] = ++last;
   }
   return bones;
 }

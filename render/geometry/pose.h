@@ -31,7 +31,8 @@ std::vector<glm::dmat4> WorldTransforms(const Model& model, const Pose& pose);
 // Returns whether each node is visible, taking the nodes above it into account.
 std::vector<bool> VisibleNodes(const Model& model, const Pose& pose);
 
-// Returns the bone that carries each node: the nearest at or above it that is a joint, or that a clip moves.
+// Numbers the joints and the nodes that a clip moves, from 1 to at most 255. Returns for each node the number
+// of the nearest such bone at or above it, or 0.
 std::vector<int> FindBones(const Model& model, std::span<const Clip> clips);
 
 // Returns the model's visible nodes in that pose, with skins, morphs and instances applied, as one part for

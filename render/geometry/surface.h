@@ -12,14 +12,14 @@
 
 namespace kiln {
 
-// The nodes that a vertex belongs to. They are floats so that a shader can take them.
+// What a vertex belongs to. The numbers are floats so that a shader can take them.
 struct Owner {
   bool operator==(const Owner&) const = default;
-  size_t bone() const { return static_cast<size_t>(bone_node); }
+  size_t bone() const { return static_cast<size_t>(bone_number); }
 
-  // The node that has its mesh, and the one that moves it most.
+  // The node that has its mesh, and the bone that moves it most, as FindBones numbers them.
   float mesh_node = 0;
-  float bone_node = 0;
+  float bone_number = 0;
 };
 
 // Triangles of one material, ready to draw. There is a normal for each position, a tangent if the material

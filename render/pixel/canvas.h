@@ -6,6 +6,9 @@
 
 #include <array>
 #include <functional>
+#include <span>
+#include <utility>
+#include <vector>
 
 #include "render/bake/sprite.h"
 
@@ -21,7 +24,7 @@ struct Vote {
 };
 
 // The inner lines, from weakest to strongest. A ridge is drawn lighter, and the others darker.
-enum class Line : uint8_t { kNone, kRidge, kSeam, kContour };
+enum class Line : uint8_t { kNone, kRidge, kSeam, kContour, kDeepContour };
 
 struct Cell {
   // The share of it that the model covers.
@@ -86,6 +89,27 @@ std::vector<glm::ivec2> FindCells(const Canvas& canvas, const Holds& holds) {
     if (holds(place, cell)) places.push_back(place);
   });
   return places;
+}
+
+// Calls `visit(places)` for each island: a set of cells that touch, and have the same `key_of(cell)`. Cells
+// whose key is negative belong to none.
+template <typename KeyOf, typename Visit>
+void ForEachIsland(const Canvas& canvas, const KeyOf& key_of, const Visit& visit) {
+  Grid<int> keys = Transformed(canvas, [&](const Cell& cell) { return cell.is_solid ? key_of(cell) : -1; });
+  std::vector<glm::ivec2> island;
+  ForEachCell(canvas, [&](glm::ivec2 start, const Cell& /*cell*/) {
+    const int key = std::exchange(keys.at(start), -1);
+    if (key < 0) return;
+    island = {start};
+    for (size_t i = 0; i < island.size(); ++i) {
+      for (const glm::ivec2 step : kAround) {
+        if (keys.at(island[i] + step) != key) continue;
+        keys.at(island[i] + step) = -1;
+        island.push_back(island[i] + step);
+      }
+    }
+    visit(std::span<const glm::ivec2>(island));
+  });
 }
 
 // Counts the neighbours at `offsets` of which `holds(cell)`.

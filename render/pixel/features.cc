@@ -2,7 +2,9 @@
 #include <glm/geometric.hpp>
 
 #include <algorithm>
+#include <map>
 
+#include "image/color.h"
 #include "render/pixel/stages.h"
 
 namespace kiln::pixel {
@@ -86,6 +88,31 @@ bool IsLostLine(const Canvas& canvas, glm::ivec2 place) {
   });
 }
 
+// Gives a speck of colour to the region around it. It stays if it glows, or if it lies wholly within one
+// region or is dark on a face, as a mark that was meant does. The rest are slivers of something that is
+// mostly hidden.
+void MergeSpeck(const Paints& paints, std::span<const glm::ivec2> speck, Canvas& canvas) {
+  const int own = canvas.at(speck[0]).vote.region;
+  std::map<int, std::vector<const Cell*>> around;
+  for (const glm::ivec2 place : speck) {
+    for (const glm::ivec2 step : kAround) {
+      const Cell& other = canvas.at(place + step);
+      if (other.is_solid && other.vote.region != own) around[other.vote.region].push_back(&other);
+    }
+  }
+  if (around.empty() || paints.regions[own].glows()) return;
+  const auto& [region, cells] =
+      *std::ranges::max_element(around, {}, [](const auto& each) { return each.second.size(); });
+  const bool is_within = cells.size() == (speck.size() == 1 ? 8 : 14);
+  const bool is_eye =
+      paints.regions[own].color.x < kDarkRegion && std::ranges::any_of(around, [&](const auto& each) {
+        return paints.regions[each.first].color.x > kDarkRegion + 2 * kStepLightness;
+      });
+  const bool is_face = paints.regions[own].IsLikeSkin() && speck.size() > 1;
+  if (is_within || is_eye || is_face) return;
+  for (const glm::ivec2 place : speck) canvas.at(place).vote = cells.front()->vote;
+}
+
 }  // namespace
 
 void RefineSilhouette(int factor, Canvas& canvas) {
@@ -93,14 +120,20 @@ void RefineSilhouette(int factor, Canvas& canvas) {
   const auto is_bump_or_notch = [&](glm::ivec2 place, const Cell& cell) {
     if (cell.coverage < 1 - kFirmCoverage || cell.coverage > kFirmCoverage) return false;
     const int sides = CountNeighbours(canvas, place, kSides, &Cell::is_solid);
-    return cell.is_solid ? sides == 1 && CountNeighbours(canvas, place, kAround, &Cell::is_solid) >= 3
-                         : sides >= 3;
+    if (!cell.is_solid) return sides >= 3;
+    // A bump stands on a wide edge. Anything narrower is the tip of a point.
+    return sides == 1 && std::ranges::any_of(kSides, [&](glm::ivec2 step) {
+             const glm::ivec2 across = 2 * glm::ivec2(step.y, step.x);
+             return canvas.at(place + step).is_solid && canvas.at(place + step + across).is_solid &&
+                    canvas.at(place + step - across).is_solid;
+           });
   };
   for (const glm::ivec2 place : FindCells(canvas, is_bump_or_notch)) canvas.at(place).is_solid ^= true;
   AddThinParts(factor, canvas);
 }
 
 void KeepFeatures(const Paints& paints, Canvas& canvas) {
+  constexpr size_t kLargestSpeck = 2;
   constexpr int kMostNeighbours = 3;
   const auto stands_out = [&](int region, int against) {
     const glm::vec4 difference = paints.regions[region].color - paints.regions[against].color;
@@ -117,8 +150,15 @@ void KeepFeatures(const Paints& paints, Canvas& canvas) {
       return count_same(place, cell.vote.region) == 0 && count_same(place, cell.runner_up.region) > 0;
     return IsLostSpot(canvas, place) || IsLostLine(canvas, place);
   };
-  for (const glm::ivec2 place : FindCells(canvas, is_misjudged))
-    std::swap(canvas.at(place).vote, canvas.at(place).runner_up);
+  for (const glm::ivec2 place : FindCells(canvas, is_misjudged)) {
+    Cell& cell = canvas.at(place);
+    std::swap(cell.vote, cell.runner_up);
+    cell.texel.material.r = ToLevel(paints.regions[cell.vote.region].metal);
+  }
+  const auto region_of = [](const Cell& cell) { return cell.vote.region; };
+  ForEachIsland(canvas, region_of, [&](std::span<const glm::ivec2> island) {
+    if (island.size() <= kLargestSpeck) MergeSpeck(paints, island, canvas);
+  });
   ForEachCell(canvas, [&](glm::ivec2 place, Cell& cell) {
     cell.is_feature = cell.is_solid && count_same(place, cell.vote.region) <= kMostNeighbours;
   });

@@ -13,6 +13,8 @@ namespace {
 // plane.
 constexpr float kContourDepth = 2.2F;
 constexpr float kContourRise = 1.4F;
+// Past this depth, or between two meshes, its line is as dark as the outline.
+constexpr float kDeepContour = 6;
 // Surfaces whose normals have a lower cosine than this meet in a crease.
 constexpr float kCreaseCosine = 0.35F;
 
@@ -25,9 +27,13 @@ Line LineBeside(const Cell& cell, const Cell& other, const Paints& paints) {
   // What is much paler than the thing in front, as a face is under a hat, needs no line and can spare no
   // cell.
   if (paler > kStepLightness) return Line::kNone;
-  if (nearer > kContourDepth && rise > kContourRise) return Line::kContour;
+  const bool is_same_paint = other.vote.region == cell.vote.region;
+  if (nearer > kContourDepth && rise > kContourRise) {
+    if (is_same_paint && paints.regions[cell.vote.region].IsLikeSkin()) return Line::kSeam;
+    return other.mesh != cell.mesh || nearer > kDeepContour ? Line::kDeepContour : Line::kContour;
+  }
   // Between two regions, the change of colour is line enough.
-  if (other.vote.region != cell.vote.region) return Line::kNone;
+  if (!is_same_paint || paints.regions[cell.vote.region].IsLikeSkin()) return Line::kNone;
   if (other.mesh != cell.mesh && std::pair(nearer, other.mesh) > std::pair(0.0F, cell.mesh))
     return Line::kSeam;
   if (glm::dot(cell.normal, other.normal) > kCreaseCosine) return Line::kNone;
@@ -38,19 +44,20 @@ Line LineBeside(const Cell& cell, const Cell& other, const Paints& paints) {
 
 bool IsDarkLine(const Cell& cell) { return cell.line >= Line::kSeam; }
 
-// Erases the lines of only one or two cells that touch nothing, as those would read as dirt.
-void EraseSpecks(Canvas& canvas) {
-  const auto is_line = [](const Cell& cell) { return cell.line != Line::kNone; };
-  const auto is_speck = [&](glm::ivec2 place, const Cell& cell) {
-    if (!is_line(cell)) return false;
-    const auto goes_on = [&](glm::ivec2 step) {
-      return is_line(canvas.at(place + step)) &&
-             (CountNeighbours(canvas, place + step, kAround, is_line) > 1 ||
-              CountNeighbours(canvas, place + step, kSides, &Cell::is_solid) < 4);
-    };
-    return CountNeighbours(canvas, place, kAround, is_line) < 2 && std::ranges::none_of(kAround, goes_on);
+// Erases the strokes that are too short to read as lines, and would look like dirt.
+void EraseShortStrokes(Canvas& canvas) {
+  constexpr size_t kShortestStroke = 4;
+  const auto stroke_of = [](const Cell& cell) {
+    return cell.line == Line::kNone ? -1 : IsDarkLine(cell) ? 1 : 0;
   };
-  for (const glm::ivec2 place : FindCells(canvas, is_speck)) canvas.at(place).line = Line::kNone;
+  ForEachIsland(canvas, stroke_of, [&](std::span<const glm::ivec2> stroke) {
+    // One that runs into the outline has that for its last cell.
+    const auto is_on_edge = [&](glm::ivec2 place) {
+      return CountNeighbours(canvas, place, kSides, &Cell::is_solid) < 4;
+    };
+    if (stroke.size() + (std::ranges::any_of(stroke, is_on_edge) ? 1 : 0) >= kShortestStroke) return;
+    for (const glm::ivec2 place : stroke) canvas.at(place).line = Line::kNone;
+  });
 }
 
 // Returns the solid neighbour from which a cell of the outline takes its ramp and its surface.
@@ -75,7 +82,7 @@ void DrawInnerLines(const Paints& paints, Canvas& canvas) {
   ForEachCell(canvas, [&](glm::ivec2 place, Cell& cell) {
     if (IsDarkLine(cell) && IsDoubledCorner(canvas, place, IsDarkLine)) cell.line = Line::kNone;
   });
-  EraseSpecks(canvas);
+  EraseShortStrokes(canvas);
   const Tones tones = paints.style.tones;
   const int step = static_cast<int>(std::lround(tones.per_step()));
   ForEachCell(canvas, [&](glm::ivec2 /*place*/, Cell& cell) {
@@ -84,6 +91,7 @@ void DrawInnerLines(const Paints& paints, Canvas& canvas) {
       cell.tone = std::max(cell.tone, std::min(cell.tone + step, tones.lightest()));
     if (cell.line == Line::kSeam) cell.tone = std::max(tone - step, Tones::kDarkest);
     if (cell.line == Line::kContour) cell.tone = std::max(tone - 2 * step, Tones::kLine);
+    if (cell.line == Line::kDeepContour) cell.tone = tone < tones.base() ? Tones::kLine : Tones::kDarkest;
     if (IsDarkLine(cell))
       cell.flat_tone = std::max(tones.base() - (cell.line == Line::kSeam ? 1 : 2) * step, Tones::kLine);
   });

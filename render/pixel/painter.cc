@@ -12,7 +12,7 @@ void Painter::Finish(int frame, const Lighting& lighting, std::span<const Snap> 
   if (!sprite_.ground) RefineSilhouette(factor_, canvas_);
   KeepFeatures(paints_, canvas_);
   Shade(lighting, paints_, canvas_);
-  CutIntoBands(paints_, -window_.corner(), snaps, canvas_);
+  CutIntoBands(paints_, sprite_.ground, -window_.corner(), snaps, canvas_);
   if (paints_.style.has_lines) DrawInnerLines(paints_, canvas_);
   if (paints_.style.has_lines && !sprite_.ground) DrawOutline(canvas_);
   const Rect kept = Intersection(window_, sprite_.Window());

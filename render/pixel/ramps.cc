@@ -23,6 +23,8 @@ constexpr float kWarmPerStep = 0.012F;
 // A base is kept within this range of lightness, which leaves room for the tones on both sides.
 constexpr float kDarkestBase = 0.3F;
 constexpr float kLightestBase = 0.92F;
+// A true grey looks like putty, so it is painted a little lighter and bluer.
+constexpr glm::vec3 kSteelLift(0.035F, -0.002F, -0.014F);
 // A line counts as this many steps of shade, for its hue.
 constexpr float kLineSteps = 3;
 constexpr float kGlintSteps = 2.4F;
@@ -62,10 +64,18 @@ float ImportanceOf(int tone, Tones tones) {
   return tone == tones.base() - 1 || tone == tones.base() + 1 ? 1.5F : tone == tones.glint() ? 0.3F : 0.7F;
 }
 
+// Returns from 0 to 1 how near a colour is to olive or khaki, which look like mould on anything else.
+float Muddiness(const glm::vec3& lab) {
+  constexpr float kOliveHue = 100;
+  const float is_olive = 1 - glm::smoothstep(18.0F, 32.0F, std::abs(HueOf(lab) - kOliveHue));
+  return is_olive * glm::smoothstep(0.02F, 0.04F, ChromaOf(lab)) * (1 - glm::smoothstep(0.68F, 0.78F, lab.x));
+}
+
 // Returns how wrong `found` looks in place of `wanted`. What matters most is that a colour keeps its hue, and
 // does not go grey, so a wrong lightness is forgiven soonest.
 float Mismatch(const glm::vec3& wanted, const glm::vec3& found) {
   constexpr float kGreying = 0.012F;
+  constexpr float kMuddying = 0.02F;
   constexpr float kTurning = 0.02F;
   const glm::vec3 difference = found - wanted;
   const float chroma = ChromaOf(found) - ChromaOf(wanted);
@@ -74,18 +84,19 @@ float Mismatch(const glm::vec3& wanted, const glm::vec3& found) {
     return glm::smoothstep(0.02F, 0.055F, ChromaOf(lab));
   };
   const float greying = colorfulness(wanted) - colorfulness(found);
+  const float muddying = std::max(Muddiness(found) - Muddiness(wanted), 0.0F);
   // In dark colours a wrong hue is a short way off, and yet brown is plainly not olive.
   const float turn = hue_squared / std::max(ChromaOf(wanted) * ChromaOf(found), 1e-4F) *
                      colorfulness(wanted) * colorfulness(found);
-  return difference.x * difference.x + (chroma < 0 ? 5.0F : 3.0F) * chroma * chroma + 4 * hue_squared +
-         kTurning * turn + kGreying * greying * greying;
+  return difference.x * difference.x + 5 * chroma * chroma + 4 * hue_squared + kTurning * turn +
+         kMuddying * muddying + kGreying * greying * greying;
 }
 
 // Returns how wrong it looks to go from one tone to the next lighter one by `found` in place of `wanted`.
 float StepMismatch(const glm::vec3& wanted, const glm::vec3& found) {
   constexpr float kBackwards = 1;
   // Two tones of one colour would flatten the form.
-  constexpr float kRepeat = 0.012F;
+  constexpr float kRepeat = 0.035F;
   const glm::vec3 difference = (found - wanted) * glm::vec3(1, 1.5F, 1.5F);
   return glm::dot(difference, difference) + (wanted.x <= 0 || found.x > 0 ? 0
                                              : found.x == 0               ? kRepeat
@@ -102,8 +113,8 @@ std::vector<glm::vec3> AllInOklab(std::span<const Rgba> colors) {
 
 Ramp IdealRamp(const Region& region, Tones tones) {
   if (!region.pinned.empty()) return PinnedRamp(region.pinned, tones);
-  const glm::vec3 base(std::clamp(region.color.x, kDarkestBase, kLightestBase), region.color.y,
-                       region.color.z);
+  glm::vec3 base(std::clamp(region.color.x, kDarkestBase, kLightestBase), region.color.y, region.color.z);
+  if (region.IsLikeSteel()) base += kSteelLift;
   const float line = 0.13F + 0.17F * base.x;
   const auto steps_of = [&](int tone) { return static_cast<float>(tone - tones.base()) / tones.per_step(); };
   const float down = std::min(1.1F * kStepLightness, (base.x - line) / -steps_of(Tones::kLine));
@@ -113,8 +124,9 @@ Ramp IdealRamp(const Region& region, Tones tones) {
     const float steps = steps_of(tone);
     ramp.push_back(Shifted(base, steps, base.x + steps * (steps < 0 ? down : up)));
   }
-  ramp.push_back(region.metal > 0.1F ? Shifted(base, kGlintSteps, glm::mix(base.x, 1.0F, 0.85F))
-                                     : ramp.back());
+  ramp.push_back(region.metal > 0.1F || region.IsLikeSteel()
+                     ? Shifted(base, kGlintSteps, glm::mix(base.x, 1.0F, 0.85F))
+                     : ramp.back());
   return ramp;
 }
 

@@ -2,6 +2,7 @@
 // such as its skin or its steel, however its materials and pictures divide that.
 #pragma once
 
+#include <cmath>
 #include <span>
 #include <vector>
 
@@ -12,10 +13,21 @@ namespace kiln::pixel {
 
 struct Region : Swatch {
   bool glows() const { return color.w > 0.5F; }
+  // Returns whether it was painted in a few flat colours, and not in a gradient.
+  bool IsFlatPainted() const { return weight * weight < 4.5F * squared_weights; }
+  // A small pale region is most often a face, which deep shade or a line would spoil.
+  bool IsLikeSkin() const { return weight < 0.2F && color.x > 0.72F; }
+  // A grey that is neither dark nor white is most often steel, whatever its material says.
+  bool IsLikeSteel() const {
+    return std::hypot(color.y, color.z) < 0.03F && color.x > 0.45F && color.x < 0.8F;
+  }
 
   // If not empty, the region is the materials that pin this ramp.
   std::vector<Rgba> pinned;
 };
+
+// A region that is less light than this, in Oklab, is dark enough to be an eye.
+inline constexpr float kDarkRegion = 0.38F;
 
 // Returns at least one region. Their weights are shares of the surfaces' area. Pinned ones come last.
 std::vector<Region> FindRegions(std::span<const Surface> surfaces);

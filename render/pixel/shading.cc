@@ -22,13 +22,11 @@ constexpr float kDetailShown = 0.55F;
 constexpr float kCreaseShade = 1.3F;
 // Metal has this much more contrast, and glints where its normal is this near to the mirror's.
 constexpr float kMetalContrast = 1.3F;
+// A grey region glints too, if it is no rougher than this.
+constexpr float kSteelRoughness = 0.55F;
 constexpr float kGlintCosine = 0.985F;
-// These say which regions are small, pale and dark, by area and by lightness, and how much shade a pale one
-// takes.
-constexpr float kSmallRegion = 0.2F;
-constexpr float kPaleRegion = 0.72F;
-constexpr float kDarkRegion = 0.35F;
-constexpr float kPaleShade = 0.55F;
+// A face takes only this much of its shade.
+constexpr float kSkinShade = 0.55F;
 
 bool IsMetal(const Cell& cell) { return cell.texel.material.r >= 128; }
 
@@ -58,6 +56,66 @@ float Occlusion(const Canvas& canvas, glm::ivec2 place) {
 bool AreAlike(const Cell& a, const Cell& b) {
   constexpr float kMostDepth = 2.5F;
   return b.is_solid && a.vote.region == b.vote.region && std::abs(a.depth - b.depth) < kMostDepth;
+}
+
+// Returns how much of a region's painted lightness to show, which is `usual` for a gradient. Flat colours,
+// such as a crate's planks, are pulled apart until they fall in different bands. So is the texture of ground,
+// which has little form to shade.
+float DetailGain(const Region& region, bool is_ground, float usual) {
+  constexpr float kWantedSpread = 0.45F * kStepLightness;
+  const float most = is_ground ? 3 : region.IsFlatPainted() ? 1.6F : usual;
+  return std::clamp(kWantedSpread / std::sqrt(region.variance + 1e-9F), usual, most);
+}
+
+void ShadeCell(const Lighting& lighting, const Region& region, glm::ivec2 place, Canvas& canvas) {
+  Cell& cell = canvas.at(place);
+  cell.shade = DetailGain(region, lighting.is_ground, kDetailShown) * cell.vote.detail;
+  if (region.glows()) return;
+  const float cosine = glm::dot(cell.normal, lighting.to_light);
+  const float direct = DirectShade(cosine) - (lighting.is_ground ? DirectShade(lighting.to_light.z) : 0);
+  // The side that is turned away is shaded already, and the map's coarse edge would only fray its band.
+  const float visibility = cosine < kShadeBegins ? 1 : lighting.shadows.Visibility(cell.point, cell.normal);
+  const float light = glm::mix(std::min(direct, kCastShadow), direct, visibility);
+  cell.shade += light * (IsMetal(cell) ? kMetalContrast : 1) - kCreaseShade * Occlusion(canvas, place);
+  if (region.IsLikeSkin()) cell.shade = std::max(kSkinShade * cell.shade, -1.0F);
+  if (cell.is_feature && region.color.x < kDarkRegion) cell.shade = std::min(cell.shade, -1.0F);
+  const bool shines =
+      IsMetal(cell) || (region.IsLikeSteel() && ShareOf(cell.texel.material.g) < kSteelRoughness);
+  const glm::vec3 mirror = glm::normalize(lighting.to_light + lighting.to_viewer);
+  cell.glints =
+      shines && !cell.is_feature && visibility > 0.5F && glm::dot(cell.normal, mirror) > kGlintCosine;
+}
+
+// Gives each small patch of a region one shade. Bands in so few cells would be noise.
+void FlattenSmallPatches(Canvas& canvas) {
+  constexpr size_t kLargestFlat = 8;
+  const auto region_of = [](const Cell& cell) { return cell.vote.region; };
+  ForEachIsland(canvas, region_of, [&](std::span<const glm::ivec2> island) {
+    if (island.size() > kLargestFlat) return;
+    float sum = 0;
+    for (const glm::ivec2 place : island) sum += canvas.at(place).shade;
+    for (const glm::ivec2 place : island) canvas.at(place).shade = sum / static_cast<float>(island.size());
+  });
+}
+
+// Gives each speck of a band, of one or two cells, the band that is commonest around it in its region.
+void MergeSpecksOfBands(Canvas& canvas) {
+  const auto band_of = [](const Cell& cell) { return cell.vote.region * (kMostBands + 1) + cell.tone; };
+  ForEachIsland(canvas, band_of, [&](std::span<const glm::ivec2> island) {
+    if (island.size() > 2) return;
+    const Cell speck = canvas.at(island[0]);
+    std::array<int, kMostBands + 1> counts{};
+    for (const glm::ivec2 place : island) {
+      for (const glm::ivec2 step : kAround) {
+        const Cell& other = canvas.at(place + step);
+        if (other.is_solid && other.vote.region == speck.vote.region && other.tone != speck.tone)
+          ++counts[other.tone];
+      }
+    }
+    const auto commonest = std::ranges::max_element(counts);
+    for (size_t i = 0; i < island.size() && *commonest > 0; ++i)
+      canvas.at(island[i]).tone = static_cast<int>(commonest - counts.begin());
+  });
 }
 
 // Blurs the shade within each surface, so that the bands' edges are clean curves.
@@ -111,30 +169,16 @@ float DitherAt(glm::ivec2 place) {
 }  // namespace
 
 void Shade(const Lighting& lighting, const Paints& paints, Canvas& canvas) {
-  const glm::vec3 mirror = glm::normalize(lighting.to_light + lighting.to_viewer);
-  const float level = lighting.levels_ground ? DirectShade(lighting.to_light.z) : 0;
   ForEachCell(canvas, [&](glm::ivec2 place, Cell& cell) {
-    if (!cell.is_solid) return;
-    cell.shade = kDetailShown * cell.vote.detail;
-    if (paints.regions[cell.vote.region].glows()) return;
-    const float cosine = glm::dot(cell.normal, lighting.to_light);
-    const float direct = DirectShade(cosine) - level;
-    // The side that is turned away is shaded already, and the map's coarse edge would only fray its band.
-    const float visibility = cosine < kShadeBegins ? 1 : lighting.shadows.Visibility(cell.point, cell.normal);
-    const float light = glm::mix(std::min(direct, kCastShadow), direct, visibility);
-    cell.shade += light * (IsMetal(cell) ? kMetalContrast : 1) - kCreaseShade * Occlusion(canvas, place);
-    // A small pale region, such as a face, would be lost in deep shade. A small dark one is best at its
-    // darkest.
-    const Region& region = paints.regions[cell.vote.region];
-    if (region.weight < kSmallRegion && region.color.x > kPaleRegion)
-      cell.shade = std::max(kPaleShade * cell.shade, -1.0F);
-    if (cell.is_feature && region.color.x < kDarkRegion) cell.shade = std::min(cell.shade, -1.0F);
-    cell.glints = IsMetal(cell) && visibility > 0.5F && glm::dot(cell.normal, mirror) > kGlintCosine;
+    if (cell.is_solid) ShadeCell(lighting, paints.regions[cell.vote.region], place, canvas);
   });
+  if (lighting.is_ground) return;
   SmoothShade(canvas);
+  FlattenSmallPatches(canvas);
 }
 
-void CutIntoBands(const Paints& paints, glm::ivec2 origin, std::span<const Snap> snaps, Canvas& canvas) {
+void CutIntoBands(const Paints& paints, bool is_ground, glm::ivec2 origin, std::span<const Snap> snaps,
+                  Canvas& canvas) {
   // Only this share of a band's width is dithered, at its edges.
   constexpr float kDitherWidth = 0.6F;
   // The albedo keeps only the boldest of the painted lights and darks.
@@ -144,12 +188,19 @@ void CutIntoBands(const Paints& paints, glm::ivec2 origin, std::span<const Snap>
     const glm::ivec2 start = origin + (cell.bone < snaps.size() ? snaps[cell.bone].shift : glm::ivec2(0));
     const float dither = paints.style.dithers ? kDitherWidth * DitherAt(place - start) / tones.per_step() : 0;
     cell.tone = BandOf(cell.shade + dither, tones);
-    cell.flat_tone = BandOf(kFlatDetail * cell.vote.detail, tones);
+    if (!cell.is_solid) return;
+    cell.flat_tone = BandOf(
+        DetailGain(paints.regions[cell.vote.region], is_ground, kFlatDetail) * cell.vote.detail, tones);
   });
-  for (int pass = 0; pass < 2 && !paints.style.dithers; ++pass) TidyBands(&Cell::tone, canvas);
+  if (!paints.style.dithers) TidyBands(&Cell::tone, canvas);
+  if (!paints.style.dithers && !is_ground) MergeSpecksOfBands(canvas);
   TidyBands(&Cell::flat_tone, canvas);
-  ForEachCell(canvas, [&](glm::ivec2 /*place*/, Cell& cell) {
-    if (cell.glints) cell.tone = tones.glint();
+  const auto glint_of = [](const Cell& cell) { return cell.glints ? 0 : -1; };
+  ForEachIsland(canvas, glint_of, [&](std::span<const glm::ivec2> glint) {
+    // A smaller one would read as a speck.
+    const size_t least = IsMetal(canvas.at(glint[0])) ? 2 : 7;
+    for (size_t i = 0; i < glint.size() && glint.size() >= least; ++i)
+      canvas.at(glint[i]).tone = tones.glint();
   });
 }
 

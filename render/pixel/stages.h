@@ -29,15 +29,16 @@ struct Lighting {
   glm::vec3 to_light;
   glm::vec3 to_viewer;
   const ShadowMap& shadows;
-  // Whether level surfaces get the base tone, as a ground tile's should.
-  bool levels_ground = false;
+  // Whether it is a ground tile, whose level surfaces get the base tone.
+  bool is_ground = false;
 };
 
 // Works out each cell's shade: from the light, the cast shadows, the creases and the model's own paint.
 void Shade(const Lighting& lighting, const Paints& paints, Canvas& canvas);
 
 // Cuts the shades into bands. A dither's pattern starts at `origin`, and moves with each bone's snap.
-void CutIntoBands(const Paints& paints, glm::ivec2 origin, std::span<const Snap> snaps, Canvas& canvas);
+void CutIntoBands(const Paints& paints, bool is_ground, glm::ivec2 origin, std::span<const Snap> snaps,
+                  Canvas& canvas);
 
 // Draws lines where one surface passes in front of another, where meshes meet, and along sharp creases.
 void DrawInnerLines(const Paints& paints, Canvas& canvas);

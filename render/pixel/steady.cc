@@ -20,12 +20,17 @@ constexpr glm::dvec2 kLeastSway(0.55, 0.25);
 
 // Small changes wait for an even step, as an animator works on twos. Were one part to follow another a step
 // later, the pixels between them would blink.
-double Patience(size_t step) { return step % 2 == 0 ? 1 : 1.65; }
+double Patience(size_t step) {
+  // On an odd step, both limits above are this much wider, which makes the lag just under a texel.
+  constexpr double kOnOddSteps = 1.65;
+  return step % 2 == 0 ? 1 : kOnOddSteps;
+}
 
 // Rounds one coordinate of a bone's travel to whole texels, from 0 at the first step.
 std::vector<int> Quantized(std::vector<double> travel, double least_sway) {
   const auto [low, high] = std::ranges::minmax(travel);
   if (high - low >= least_sway && high - low < 1) {
+    // A travel of 0, 0.2, 0.4 becomes 0, 0.5, 1. One that starts at its top, as 0, -0.4 does, becomes 0, -1.
     const double start = std::round(-low / (high - low));
     for (double& value : travel) value = (value - low) / (high - low) - start;
   }

@@ -11,6 +11,9 @@
 
 namespace kiln::pixel {
 
+// No vertex ends up more than about this many texels from its true place.
+inline constexpr int kMostDrift = 2;
+
 // How one bone is moved onto the grid of texels, in one facing.
 struct Snap {
   // How many whole texels it has moved since its clip's first step.

@@ -13,8 +13,12 @@ namespace {
 
 void Absorb(const Swatch& other, Swatch& swatch) {
   swatch.weight += other.weight;
-  swatch.color = glm::mix(swatch.color, other.color, other.weight / swatch.weight);
-  swatch.metal = glm::mix(swatch.metal, other.metal, other.weight / swatch.weight);
+  swatch.squared_weights += other.squared_weights;
+  const float share = other.weight / swatch.weight;
+  const float apart = other.color.x - swatch.color.x;
+  swatch.variance = glm::mix(swatch.variance, other.variance, share) + share * (1 - share) * apart * apart;
+  swatch.color = glm::mix(swatch.color, other.color, share);
+  swatch.metal = glm::mix(swatch.metal, other.metal, share);
 }
 
 // Merges the swatches that share a cell of a fine grid, since merging by pairs takes quadratic time.
@@ -28,6 +32,7 @@ std::vector<Swatch> Binned(std::span<const Swatch> swatches) {
     const auto [place, is_new] = places.try_emplace({cell.x, cell.y, cell.z, cell.w}, bins.size());
     is_new ? bins.push_back(swatch) : Absorb(swatch, bins[place->second]);
   }
+  for (Swatch& bin : bins) bin.squared_weights = bin.weight * bin.weight;
   return bins;
 }
 

@@ -1,3 +1,5 @@
+// Clusters colours by how they look. Quantize, in image/palette.h, instead keeps the most pixels of a
+// finished picture close to their colour, and would give up a rare one first.
 #pragma once
 
 #include <glm/vec4.hpp>
@@ -14,6 +16,10 @@ struct Swatch {
   float weight = 0;
   // The share of it that is metal.
   float metal = 0;
+  // The variance of the lightnesses that were merged into it.
+  float variance = 0;
+  // The sum of the squared weights of the distinct colours that were merged into it.
+  float squared_weights = 0;
 };
 
 // Says which swatches to merge first, and when to stop.

@@ -100,6 +100,7 @@ class Follower {
               "the files were not delivered: " + MessageOf(delivered.status())};
     }
     removed_ = delivered->removed();
+    kept_files_ = !delivered->kept().empty();
     for (const std::string& path : delivered->kept()) {
       v1::Problem& problem = *results_.add_problems();
       problem.set_severity(v1::Problem::SEVERITY_WARNING);
@@ -122,7 +123,8 @@ class Follower {
     PrintNote("{}{}{}\n", Summary(job_), out_.empty() ? "" : "; " + DescribeFiles(results_, out_),
               removed_ == 0 ? "" : "; removed " + CountOf(removed_, "stale file"));
     if (options_.as_json) Print("{}", JobAsJson(job_, results_));
-    return ExitStatusOf(job_);
+    const int status = ExitStatusOf(job_);
+    return status == kExitDone && kept_files_ && job_.options().strict() ? kExitRefused : status;
   }
 
   Backend& backend_;
@@ -133,6 +135,7 @@ class Follower {
   v1::Job job_;
   v1::ListResultsResponse results_;
   int removed_ = 0;
+  bool kept_files_ = false;
   std::atomic<bool> has_ended_ = false;
   std::atomic<bool> interrupted_ = false;
   std::atomic<bool> cancels_download_ = false;
