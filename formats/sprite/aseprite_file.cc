@@ -1,12 +1,9 @@
 // A sprite as a file to touch up in Aseprite.
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "base/text.h"
 #include "formats/aseprite/writer.h"
 #include "formats/bytes.h"
-#include "formats/limits.h"
 #include "formats/sprite/atlas_writer.h"
 #include "image/palette.h"
 #include "render/bake/lit_view.h"
@@ -32,7 +29,7 @@ aseprite::Cel CelOf(const Image& picture) {
 
 }  // namespace
 
-absl::StatusOr<std::string> AsepriteFileOf(const std::vector<AtlasTag>& tags, std::vector<Rgba> palette) {
+std::string AsepriteFileOf(const std::vector<AtlasTag>& tags, std::vector<Rgba> palette) {
   const AtlasFrame& first = tags.front().frames.front();
   const Sprite& sprite = *first.sprite;
   if (palette.empty()) palette = Quantize(LayerOf(first, /*is_shadow=*/false)).palette;
@@ -44,11 +41,6 @@ absl::StatusOr<std::string> AsepriteFileOf(const std::vector<AtlasTag>& tags, st
   document.slices = {{"pivot", {{0, {Rect::At({0, 0}, document.size), sprite.anchor}}}}};
   for (const AtlasTag& tag : tags) {
     const int from = static_cast<int>(document.frames.size());
-    if (from + tag.frames.size() > UINT16_MAX || document.tags.size() == limits::kAsepriteTags) {
-      return absl::FailedPreconditionError(
-          fmt::format("its Aseprite file would have over {} frames or {} tags; bake fewer clips or facings",
-                      UINT16_MAX, limits::kAsepriteTags));
-    }
     document.tags.push_back({.name = Printable(tag.name, 1000),
                              .from = from,
                              .to = from + static_cast<int>(tag.frames.size()) - 1,

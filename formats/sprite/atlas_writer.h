@@ -24,8 +24,10 @@ struct AtlasTag {
 absl::Status WriteAtlas(const std::vector<AtlasTag>& tags, const std::string& name, const std::string& folder,
                         OutputTree& outputs);
 
+inline constexpr int kMostAsepriteFrames = 65'535;
+
 // Returns a file for Aseprite with the frames as they are lit, a tag for each run, and the anchor as a pivot.
-// With no `palette`, it gets the first frame's colours. Returns FailedPrecondition if it would hold too much.
-absl::StatusOr<std::string> AsepriteFileOf(const std::vector<AtlasTag>& tags, std::vector<Rgba> palette);
+// With no `palette`, it gets the first frame's colours. There may be at most kMostAsepriteFrames.
+std::string AsepriteFileOf(const std::vector<AtlasTag>& tags, std::vector<Rgba> palette);
 
 }  // namespace kiln

@@ -8,11 +8,21 @@
 
 namespace kiln {
 
-inline constexpr std::array kSpriteFiles = {
-    "sprite.json",  "albedo.png", "normal.png", "height.png", "height_back.png", "material.png",
-    "emissive.png", "debris.png", "lit.png",    "shadow.png", "depth.png",       "depth_back.png"};
+inline constexpr std::array kSpriteFiles = {"sprite.json",     "albedo.png",   "normal.png",   "height.png",
+                                            "height_back.png", "material.png", "emissive.png", "debris.png"};
 
-// Returns whether reading a sprite or its clips may need a file of this name.
+// A map that a sprite has only if its sprite.json has a key. Otherwise a file of that name is the user's own.
+struct DeclaredMap {
+  const char* file;
+  const char* key;
+};
+
+inline constexpr std::array<DeclaredMap, 4> kDeclaredMaps = {{{"lit.png", "style"},
+                                                              {"shadow.png", "has_shadow"},
+                                                              {"depth.png", "depth_range"},
+                                                              {"depth_back.png", "depth_range"}}};
+
+// Returns whether reading any sprite or its clips may need a file of this name.
 inline bool IsSpriteFile(std::string_view path) {
   const std::string name = FoldPath(FileNameOf(path));
   return name == "clips.json" || std::ranges::count(kSpriteFiles, name) > 0;

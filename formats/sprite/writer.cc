@@ -44,6 +44,7 @@ std::vector<std::string> SpriteFileNames() {
   std::vector<std::string> names;
   for (const char* folder : {"", "bare"}) {
     for (const char* name : kSpriteFiles) names.push_back(JoinPath(folder, name));
+    for (const DeclaredMap& map : kDeclaredMaps) names.push_back(JoinPath(folder, map.file));
   }
   return names;
 }

@@ -127,7 +127,7 @@ absl::Status WriteSprites(const v1::BakeTask& task, std::span<const SetMember> s
   const std::string& name = task.name();
   if (task.settings().aseprite())
     KILN_RETURN_IF_ERROR(
-        outputs.WriteEncoded(AsepritePathOf(name), AsepriteFileOf(TagsOf(sprites, clips), palette)));
+        outputs.Write(AsepritePathOf(name), AsepriteFileOf(TagsOf(sprites, clips), palette)));
   if (task.settings().atlas()) {
     KILN_RETURN_IF_ERROR(WriteAtlas(TagsOf(sprites, clips), name, JoinPath(name, "atlas"), outputs));
   }

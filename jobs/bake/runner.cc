@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "formats/limits.h"
+#include "formats/sprite/atlas_writer.h"
 #include "formats/sprite/rules.h"
 #include "jobs/bake/paints.h"
 #include "jobs/bake/settings.h"
@@ -125,12 +126,19 @@ class Bake {
           "too-large", {file, "/animations"},
           fmt::format("its clips have over {} steps; bake fewer, or lower --fps", kMaxSteps));
     }
+    const int runs = options_.bake.frames * (options_.bare ? 2 : 1);
+    if (task_.settings().aseprite() && (runs * poses_.count() > kMostAsepriteFrames ||
+                                        runs * std::ssize(poses_.clips()) > limits::kAsepriteTags)) {
+      return context_.Refuse(
+          "too-large", {file},
+          fmt::format("its Aseprite file would have over {} frames or {} tags; bake fewer clips or facings",
+                      kMostAsepriteFrames, limits::kAsepriteTags));
+    }
     absl::Status status = DrawAndWrite(outputs);
     if (absl::IsOutOfRange(status))
       return context_.Refuse("too-large", {file},
                              MessageOf(status) + "; make it smaller with " +
                                  (task_.settings().has_canvas_w() ? "--canvas" : "--fit or --scale"));
-    if (absl::IsFailedPrecondition(status)) return context_.Refuse("too-large", {file}, MessageOf(status));
     if (absl::IsNotFound(status))
       return context_.Refuse("nothing-visible", {file},
                              MessageOf(status) + ": " + WhyInvisible(poses_.Get(0)));

@@ -26,8 +26,7 @@ void WarnOfPlacement(const Surface& surface, const glm::dmat4& placement, bool s
 std::string WhyInvisible(const Surface& surface);
 
 // Writes a task's sprites, with their previews and their atlas. There is one sprite if there are no clips.
-// `palette` is empty for the smooth style. Returns OutOfRange if the atlas would be too large, and
-// FailedPrecondition if the Aseprite file would.
+// `palette` is empty for the smooth style. Returns OutOfRange if the atlas would be too large.
 absl::Status WriteSprites(const v1::BakeTask& task, std::span<const SetMember> sprites,
                           std::span<const ClipSteps> clips, const std::vector<Rgba>& palette,
                           const ProgressCallback& on_progress, OutputTree& outputs);

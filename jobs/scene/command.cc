@@ -43,6 +43,8 @@ class Command : public TypedCommand<v1::SceneCommand> {
     KILN_RETURN_IF_ERROR(CheckRecordPath(job().recording().name()));
     if (!job().palette().empty()) inputs.Add(job().palette());
     if (!inputs.AddFolder(Subject(), IsSpriteFile)) return ListScene(inputs);
+    for (const Path& file : inputs.ListFolder(Subject()).value_or(std::vector<Path>()))
+      AddDeclaredMaps(Subject() / file, inputs);
     job().set_sprite(Subject());
     return Require(!job().has_sprites_folder() && !job().has_sheets_folder(),
                    "--sprites and --sheets are for a scene.json, and this is a folder");

@@ -30,7 +30,7 @@ def test_bad_requests_are_refused(serve, protos):
     from_the_future.spec.value += b"\xf8\x06\x01"
     for request in (client.request({"../wall.glb": WALL}), client.request({"/wall.glb": WALL}), from_the_future,
                     client.request({}, protos.BakeTask()), client.request({}, options={"device": "fast"}),
-                    client.request({}, protos.BakeJob(models=["wall.glb"], settings={"frames": 5}))):
+                    client.request({}, protos.BakeJob(models=["wall.glb"], settings={"frames": 65}))):
         assert code_of(client.jobs.SubmitJob, request) == "INVALID_ARGUMENT"
     lying = protos.UploadBlobsRequest(blobs=[{"sha256": client.blob(b"a").sha256, "data": b"b"}])
     assert code_of(client.blobs.UploadBlobs, lying) == "INVALID_ARGUMENT"

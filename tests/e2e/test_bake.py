@@ -201,7 +201,7 @@ def test_broken_and_oversized_pictures_are_refused():
 
 
 @pytest.mark.parametrize("flags", [
-    [], ["--detach"], ["-o", "out", "--frames", "3"], ["-o", "out", "--fit", "0"], ["-o", "out", "--fit", "nan"],
+    [], ["--detach"], ["-o", "out", "--frames", "65"], ["-o", "out", "--fit", "0"], ["-o", "out", "--fit", "nan"],
     ["-o", "out", "--fit", "2,5"], ["-o", "out", "--fit", "1", "--scale", "1"], ["-o", "out", "--supersample", "17"],
     ["-o", "out", "--threads", "0"], ["-o", "out", "--device", "fast"], ["-o", "out", "--colour"],
     ["-o", "out", "--root", "nowhere"], ["-o", "out", "--server", "http://127.0.0.1:1"]])

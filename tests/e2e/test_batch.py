@@ -53,7 +53,7 @@ def test_jobs_feed_each_other_and_a_second_run_redoes_only_what_changed(serve, r
 def test_a_failure_skips_only_its_dependants():
     batch = write_batch([*JOBS, {"name": "none", "kind": "bake", "inputs": "*.fbx", "out": "x"},
                          {"name": "wrong", "kind": "bake", "inputs": "models/wall.glb", "out": "x",
-                          "options": {"frames": 3}}])
+                          "options": {"frames": 65}}])
     Path("my art/models/barrel.glb").write_bytes(b"glTF")
     result = report("run", batch, status=1)
     assert outcomes(result) == {"film": "skipped", "props": "failed", "looks": "skipped", "effect": "succeeded",

@@ -70,7 +70,7 @@ def test_an_edit_redoes_one_sprite_and_only_selects(serve):
 
 def test_a_manifests_faults_are_all_reported_at_their_places():
     manifest = library({"model": "props/*.fbx"}, {"model": "props/*", "name": "all"}, {"frames": 4},
-                       {"model": "props/crate1.gltf", "frames": 5, "fames": 8, "attach": "axe.glb",
+                       {"model": "props/crate1.gltf", "frames": 65, "fames": 8, "attach": "axe.glb",
                         "materials": {"paint": {"color": "red", "metallic": 2}}}, tile=33)
     assert {problem["where"] for problem in bake(manifest, status=1)["problems"]} == {
         "/sprites/0/model", "/sprites/1/name", "/sprites/2/model", "/defaults/tile",

@@ -1,6 +1,7 @@
 """Options, whose one annotation must mean the same as a flag, as a key, in the API, in the manual and in the schemas."""
 
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -25,7 +26,7 @@ def test_the_manual_and_the_schemas_are_current():
 @pytest.mark.parametrize("arguments, complaint", [
     ("bake m.glb --supersample 17", "--supersample must be from 1 to 16, not 17"),
     ("bake m.glb --supersample 2.5", "--supersample must be a whole number, not 2.5"),
-    ("bake m.glb --frames 3", "--frames must be 1, 4 or 8, not 3"),
+    ("lods m.glb --view-size 3", "--view-size must be 32, 64, 128, 256 or 512, not 3"),
     ("bake m.glb --fit nan", "--fit must be a number above 0, not nan"),
     ("bake m.glb --fit 1 --scale 2", "--fit and --scale both set the size; give only one"),
     ("bake m.glb --back-mode deep", "--back-mode must be opposite or peel, not deep"),
@@ -54,7 +55,7 @@ def test_a_flag_a_manifest_and_a_batch_say_the_same():
                               for folder in ("flags", "manifest", "batch"))
     assert flags == manifest == batch
     sprite = json.loads(flags["sprite.json"])
-    assert (len(sprite["frames"]), sprite["footprint_tiles"]) == (4, [2, 1])
+    assert (sprite["frames"], sprite["footprint"]) == (4, [2, 1])
 
 
 def test_the_api_describes_options_and_holds_specs_to_them(serve, protos):
@@ -82,8 +83,8 @@ def test_the_schemas_take_the_examples_and_refuse_mistakes():
         examples = list((ROOT / "assets").rglob(f"{name}.json"))
         assert examples
         for path in examples:
-            jsonschema.validate(json.loads(path.read_text()), schema(name))
-    for wrong in ({"frames": 3}, {"frame": 4}, {"in_place": "yes"}, {"fit": 0}, {"materials": {"a": {"metallic": 2}}}):
+            jsonschema.validate(json.loads(re.sub(r"(?m)^ *//.*", "", path.read_text())), schema(name))
+    for wrong in ({"frames": 65}, {"frame": 4}, {"in_place": "yes"}, {"fit": 0}, {"materials": {"a": {"metallic": 2}}}):
         with pytest.raises(jsonschema.ValidationError):
             jsonschema.validate({"sprites": [{"model": "a.glb"} | wrong]}, schema("bake"))
     job = {"name": "a", "kind": "scene"}

@@ -199,6 +199,38 @@ def test_a_manifests_palette_does_not_depend_on_only_and_keeps_a_pinned_ramp():
     assert colors_of(Sprite("out/a").map("lit")) <= set(PALETTE)
 
 
+def test_a_jobs_palette_is_not_made_without_a_broken_model_and_an_edited_one_is_kept():
+    flags = write_ball("a.gltf"), write_ball("b.gltf", (0, 1, 0)), "--style", "pixel", "--colors", 8
+    bake(*flags)
+    Path("out/palette.gpl").write_text("mine")
+    assert codes(bake(*flags, "--strict", status=1)) == ["touched-up"]
+    before = contents("out")
+    Path("b.gltf").write_text("{")
+    assert codes(bake(*flags, status=1)) == ["bad-json"]
+    assert contents("out") == before and before["palette.gpl"] == b"mine"
+
+
+def test_a_manifest_that_forgets_the_style_is_told_so_and_a_projection_resets_the_pitch():
+    Path("bake.json").write_text(json.dumps(
+        {"defaults": {"bands": 3, "pitch": 20}, "sprites": [{"model": write_ball(), "projection": "side"}]}))
+    assert [each["where"] for each in bake("bake.json", status=1)["problems"]] == ["/defaults/style"]
+    bake("bake.json", "--style", "pixel")
+    assert Sprite("out/ball").meta["pitch"] == 0
+
+
+def test_a_vertex_with_no_weight_need_not_name_a_joint_that_exists():
+    model = Gltf()
+    triangles = post(1, 1)
+    model.node((triangles, model.material("paint")), skin=0)
+    joints = model.accessor(np.full((len(triangles), 4), 0xFFFFFFFF, "<u4").view("<f4"))
+    model.json["accessors"][joints]["componentType"] = 5123
+    model.json["meshes"][0]["primitives"][0]["attributes"] |= {
+        "JOINTS_0": joints, "WEIGHTS_0": model.accessor(np.zeros((len(triangles), 4)))}
+    model.json["skins"] = [{"joints": [model.node()]}]
+    model.clip("move", (1, "translation", [0, 0.2], [(0, 0, 0), (1, 0, 0)]))
+    assert bake(model.save("a.gltf"), "--style", "pixel", "--clip", "move")["stats"]["sprites"] == 3
+
+
 def test_the_atlas_and_a_banded_scene_keep_to_the_palette():
     sprite = pixel_art(MODELS / "brazier.glb", "--palette", write_palette(), "--atlas")
     assert colors_of(Image.open("out/brazier/atlas/brazier_lit.png")) == colors_of(sprite.map("lit"))
