@@ -3,9 +3,22 @@
 #include <fmt/core.h>
 #include <glad/gl.h>
 
+#include <array>
+#include <string>
 #include <utility>
 
 namespace kiln {
+namespace {
+
+std::string NameOfProgramInUse() {
+  GLint program = 0;
+  glGetIntegerv(GL_CURRENT_PROGRAM, &program);
+  std::array<char, 256> label{};
+  glGetObjectLabel(GL_PROGRAM, program, label.size(), nullptr, label.data());
+  return label.data();
+}
+
+}  // namespace
 
 DriverLog& WatchDriver() {
   static DriverLog log;
@@ -19,7 +32,9 @@ DriverLog& WatchDriver() {
   static const auto kDraw = glDrawElements;
   glDrawElements = [](GLenum mode, GLsizei count, GLenum type, const void* indices) {
     ++log.draw_calls;
+    const size_t known = log.warnings.size();
     kDraw(mode, count, type, indices);
+    if (log.warnings.size() > known) fmt::print("  while drawing with {}\n", NameOfProgramInUse());
   };
   return log;
 }
