@@ -2,6 +2,8 @@
 
 #include <sys/mman.h>
 
+#include <memory>
+
 namespace kiln {
 
 void PreferHugePages(void* block, size_t bytes) {

@@ -35,7 +35,9 @@ uniform float alpha_cutoff;
 uniform vec3 emission;
 
 layout(location = 2) in vec4 paint;
+#ifdef TEXTURED
 layout(location = 3) in vec2 uv;
+#endif
 
 // A tint follows the brightness of the paint beneath it, so that the paint's pattern still shows.
 const vec3 kLuma = vec3(0.3, 0.6, 0.1);

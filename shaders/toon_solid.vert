@@ -7,7 +7,10 @@ layout(location = 1) out vec3 outward;
 
 #ifdef MODEL
 layout(location = 2) out vec4 paint;
+// NVIDIA compiles a shader again if it reads an attribute that the mesh lacks.
+#ifdef TEXTURED
 layout(location = 3) out vec2 uv;
+#endif
 #else
 layout(location = kCustom) in vec3 tone_alpha_emission;
 layout(location = kCustom + 1) in mat3x4 channels;
@@ -20,7 +23,9 @@ void main() {
   point = (model_to_world * vec4(position, 1)).xyz;
   outward = mat3(model_to_world) * normal;
   paint = color;
+#ifdef TEXTURED
   uv = base_uv;
+#endif
 #else
   point = position;
   outward = normal;

@@ -8,12 +8,12 @@ import sys
 from pathlib import Path
 
 
-def cpp_type(glsl_type, is_array):
+def cpp_type(glsl_type: str, is_array: bool) -> str:
     element = glsl_type if glsl_type in ("bool", "int", "float") else f"glm::{glsl_type}"
     return f"std::vector<{element}>" if is_array else element
 
 
-def struct(stem, uniforms):
+def struct(stem: str, uniforms: dict[str, str]) -> str:
     fields = "".join(f"  {kind} {name}{{}};\n" for name, kind in uniforms.items())
     calls = "".join(f'    program.Set("{name}", {name});\n' for name in uniforms)
     return (f"struct {stem.title().replace('_', '')}Uniforms {{\n{fields}\n"
@@ -21,10 +21,10 @@ def struct(stem, uniforms):
 
 
 header, *shaders = map(Path, sys.argv[1:])
-by_stem = {}
+by_stem: dict[str, dict[str, str]] = {}
 for shader in sorted(shaders):
     for kind, name, bracket in re.findall(r"^uniform (\w+) (\w+)(\[?)", shader.read_text(), re.MULTILINE):
-        by_stem.setdefault(shader.stem, {})[name] = cpp_type(kind, bracket)
+        by_stem.setdefault(shader.stem, {})[name] = cpp_type(kind, bool(bracket))
 text = ("#pragma once\n\n#include <glm/mat3x3.hpp>\n#include <glm/mat4x4.hpp>\n\n#include <vector>\n\n"
         f"namespace kiln {{\n\n{''.join(struct(*each) for each in by_stem.items())}}}  // namespace kiln\n")
 # An unchanged header is left alone, so that editing a shader's code recompiles no C++.

@@ -164,10 +164,11 @@ std::vector<Fields> Fields::Tables(std::string_view key) const {
   if (Typed(key, Type::kArray, wanted) == nullptr) return tables;
   for (const JsonNode& element : node_[key].Elements()) {
     const DocumentValue& member = *element.value();
-    member.type == Type::kObject
-        ? tables.push_back({element, *problems_})
-        : Refuse("pack-value", member,
-                 fmt::format("{} holds {}; make it {}", key, member.Describe(), wanted));
+    if (member.type == Type::kObject) {
+      tables.emplace_back(element, *problems_);
+    } else {
+      Refuse("pack-value", member, fmt::format("{} holds {}; make it {}", key, member.Describe(), wanted));
+    }
   }
   return tables;
 }

@@ -63,6 +63,8 @@ class JsonParser : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonPa
   }
 
   // RapidJSON calls these, and stops if one returns false.
+  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): its handlers are chosen by name, at compile
+  // time.
   bool Null() { return Add({.type = Type::kNull}); }
   bool Bool(bool value) { return Add({.type = Type::kBool, .number = value ? 1.0 : 0.0}); }
   bool StartObject() { return Add({.type = Type::kObject}); }
@@ -95,6 +97,7 @@ class JsonParser : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonPa
     return number == 0 ? Add({.type = Type::kWhole, .text = "0"})
                        : Add({.type = Type::kWhole, .number = number, .text = digits});
   }
+  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
  private:
   bool Add(DocumentValue value) {

@@ -1,5 +1,6 @@
 #include "formats/gltf/outline.h"
 
+#include <cstring>
 #include <set>
 
 #include "formats/gltf/container.h"

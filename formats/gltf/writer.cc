@@ -103,6 +103,7 @@ int Writer::AddView(std::string_view bytes, Target target) {
 template <typename Element>
 int Writer::AddFloats(const std::vector<Element>& elements, Target target) {
   constexpr std::array kTypes = {"SCALAR", "VEC2", "VEC3", "VEC4"};
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): an element may be one float.
   using Vector = glm::vec<sizeof(Element) / sizeof(float), float>;
   Vector least(elements.front());
   Vector most = least;

@@ -44,7 +44,7 @@ class GifWriter : public FrameWriter {
   }
 
   absl::Status Add(Image frame) override {
-    const IndexedImage indexed = Quantize(format_.transparent ? std::move(frame) : Changes(frame));
+    const IndexedImage indexed = format_.transparent ? Quantize(frame) : Quantize(Changes(frame));
     const bool is_whole = format_.transparent || count_ == 0;
     WriteControl(/*has_clear=*/format_.transparent || count_ > 0);
     WritePixels(indexed, is_whole ? Rect{0, 0, format_.size.x, format_.size.y} : UsedPart(indexed.indices));

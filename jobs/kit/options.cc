@@ -238,9 +238,8 @@ std::vector<OptionField::Value> OptionField::ValuesIn(Message& root) const {
 std::vector<std::string> OptionField::Texts(const Message& root) const {
   if (!IsSet(root)) return {};
   const Message& holder = *HolderIn(root);
-  std::vector<std::string> texts;
-  for (int i = 0; i < CountIn(holder, field()); ++i)
-    texts.push_back(TextOf(*field(), holder, about_.repeated() ? i : -1));
+  std::vector<std::string> texts(CountIn(holder, field()));
+  for (int i = 0; i < std::ssize(texts); ++i) texts[i] = TextOf(*field(), holder, about_.repeated() ? i : -1);
   return texts;
 }
 
@@ -275,7 +274,7 @@ absl::Status CheckOptions(const Message& root) {
                                  fmt::format("{} may be given at most {} times", name, about.max_count())));
     for (const auto& [holder, field, index] : option.ValuesIn(*copy)) {
       const std::string fault = CheckScalar(TextOf(*field, *holder, index), option.RulesOf(field), *field);
-      if (!fault.empty()) return absl::InvalidArgumentError(name + ' ' + fault);
+      if (!fault.empty()) return absl::InvalidArgumentError(fmt::format("{} {}", name, fault));
     }
   }
   return absl::OkStatus();

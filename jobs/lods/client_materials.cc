@@ -14,7 +14,10 @@ namespace {
 
 // The maps that the client reads. If their texture coordinates differ, the first that is present wins.
 constexpr std::array<std::pair<MapSlot, const char*>, 4> kClientMaps = {
-    {{kBaseMap, "base colour"}, {kNormalMap, "normal"}, {kMetalRoughMap, "metallic-roughness"}, {kOcclusionMap, "occlusion"}}};
+    {{kBaseMap, "base colour"},
+     {kNormalMap, "normal"},
+     {kMetalRoughMap, "metallic-roughness"},
+     {kOcclusionMap, "occlusion"}}};
 
 // Returns the material with only the factors that the client reads, and no maps.
 Material ClientFactors(const Material& material, const Glazing& glazing) {

@@ -32,8 +32,10 @@ absl::StatusOr<std::string> LevelWriter::FileOf(const Image& picture, const std:
 absl::StatusOr<int> LevelWriter::AddMaterial(const Material& material, gltf::Writer& writer,
                                              std::map<std::string, int>& linked) {
   std::map<MapSlot, int> pictures;
-  for (const auto& [slot, role] :
-       {std::pair(kBaseMap, "color"), {kNormalMap, "normal"}, {kMetalRoughMap, "metal_rough"}, {kOcclusionMap, "occlusion"}}) {
+  for (const auto& [slot, role] : {std::pair(kBaseMap, "color"),
+                                   {kNormalMap, "normal"},
+                                   {kMetalRoughMap, "metal_rough"},
+                                   {kOcclusionMap, "occlusion"}}) {
     if (!material.maps[slot].image) continue;
     KILN_ASSIGN_OR_RETURN(const std::string file, FileOf(*material.maps[slot].image, role));
     if (!linked.contains(file)) linked[file] = writer.LinkPicture(file);

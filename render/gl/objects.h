@@ -148,7 +148,9 @@ class Framebuffer : public Object {
 struct Attribute {
   Attribute() = default;
   template <typename Value>
-  Attribute(const std::vector<Value>& values)  // NOLINT(google-explicit-constructor): a view, like std::span.
+  Attribute(const std::vector<Value>&
+                values)  // NOLINT(google-explicit-constructor): a view, like std::span.
+                         // NOLINTNEXTLINE(bugprone-sizeof-expression): a value may be one float.
       : components(sizeof(Value) / sizeof(float)), bytes(std::as_bytes(std::span(values))) {}
 
   int components = 0;
