@@ -71,8 +71,9 @@ def test_a_ball_has_its_bands_and_one_flat_albedo(bands):
 
 
 def test_the_light_can_be_placed_and_shadows_are_cooler():
+    """The ball is too dark to be taken for steel, whose whole ramp is cool."""
     for light, way in ("-60,0", (-1, 0)), ("60,0", (1, 0)), ("0,-60", (0, 1)):
-        sprite = pixel_art(write_ball(color=(0.3, 0.3, 0.3)), *SIDE_ON, f"--light={light}", "--outline", "none")
+        sprite = pixel_art(write_ball(color=(0.07, 0.07, 0.07)), *SIDE_ON, f"--light={light}", "--outline", "none")
         level = brightness(sprite.map("lit"))
         assert np.dot(sprite.middle(level == level.max()) - (0, -32), way) > 15
     dark, *_, light = sorted(colors_of(sprite.map("lit")), key=sum)
