@@ -17,7 +17,7 @@ kiln_library(kiln_formats_light
     obj/contents.cc obj/library.cc obj/outline.cc obj/statements.cc
     scene/scene_file.cc
     sheet/folder.cc sheet/index.cc sheet/options.cc
-    sprite/views.cc
+    sprite/layer_index.cc sprite/views.cc
     town/terrain_file.cc town/town_file.cc town/values.cc
     vox/document.cc
     world/manifest.cc
@@ -48,7 +48,7 @@ kiln_library(kiln_formats
     picture/picture.cc picture/picture_cache.cc picture/png.cc picture/png_chunks.cc picture/presentation.cc
     sheet/loader.cc
     sprite/aseprite_file.cc sprite/atlas_writer.cc sprite/clip_index.cc sprite/description.cc
-    sprite/reader.cc sprite/rules.cc sprite/writer.cc
+    sprite/markers.cc sprite/reader.cc sprite/rules.cc sprite/writer.cc
     video/codecs.cc video/part_file.cc video/planes.cc video/video_reader.cc video/video_writer.cc
     vox/mesher.cc vox/reader.cc
   PUBLIC kiln_formats_light kiln_render

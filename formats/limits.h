@@ -26,6 +26,8 @@ inline constexpr uint64_t kColorProfileBytes = 16 << 20;
 inline constexpr int kTilePx = 1024;
 // The longest side of a sprite's footprint, in tiles.
 inline constexpr int kFootprint = 1024;
+// The steps of all of one sprite's clips.
+inline constexpr int kClipSteps = 5000;
 
 inline constexpr int kHeightmapSide = 65'536;
 inline constexpr int64_t kHeightmapCells = int64_t{16'385} * 16'385;

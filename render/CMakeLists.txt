@@ -9,11 +9,13 @@ kiln_library(kiln_camera SOURCES core/camera.cc core/projection.cc PUBLIC kiln_b
 kiln_library(kiln_render
   SOURCES
     self_test.cc
-    bake/atlas.cc bake/baker.cc bake/framing.cc bake/glass.cc bake/ground.cc bake/lit_view.cc bake/peel.cc bake/preview.cc
+    bake/atlas.cc bake/baker.cc bake/framing.cc bake/glass.cc bake/ground.cc bake/layers.cc bake/lit_view.cc
+    bake/markers.cc bake/peel.cc bake/preview.cc bake/tints.cc
     bake/reduce.cc bake/sprite.cc bake/sprite_set.cc bake/subsample_renderer.cc bake/snapshot.cc bake/thumbnail.cc bake/views.cc
     core/board.cc core/frame.cc core/label.cc core/light.cc core/mesh.cc core/movie.cc core/physical.cc
     effects/vignette.cc
-    geometry/animation.cc geometry/culling.cc geometry/model.cc geometry/pose.cc geometry/rigging.cc
+    geometry/animation.cc geometry/bone_map.cc geometry/culling.cc geometry/humanoid.cc geometry/model.cc geometry/pose.cc
+    geometry/retarget.cc geometry/rigging.cc geometry/posture.cc
     geometry/sampling.cc geometry/shading_frames.cc geometry/shells.cc geometry/skinning.cc geometry/surface.cc geometry/triangulation.cc
     landscape/land.cc landscape/orbit.cc landscape/relief.cc
     painted/moving_shadows.cc painted/town_movie.cc
@@ -24,7 +26,7 @@ kiln_library(kiln_render
     sheets/effect_bake.cc sheets/playing.cc sheets/sheet_renderer.cc sheets/showcase.cc
     toon/character.cc toon/meadow.cc toon/toon_meshes.cc toon/toon_movie.cc
   PUBLIC kiln_base kiln_camera kiln_effects kiln_embedded kiln_gl kiln_painted kiln_showcase_layout kiln_image glm::glm
-  PRIVATE kiln_parallel kiln_uniforms absl::flat_hash_map PkgConfig::Fribidi Freetype::Freetype)
+  PRIVATE kiln_parallel kiln_uniforms absl::flat_hash_map absl::strings PkgConfig::Fribidi Freetype::Freetype)
 kiln_forbid(kiln_render kiln_files kiln_formats kiln_jobs gRPC protobuf OpenImageIO Libav)
 # These options let the compiler vectorise the files' loops. None of them changes a result.
 kiln_compile_alone(OPTIONS -O3 -fno-math-errno -fno-trapping-math

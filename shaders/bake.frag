@@ -11,7 +11,8 @@ uniform vec3 metal_rough_specular;
 uniform vec3 emission;
 uniform float normal_scale;
 uniform float alpha_cutoff;
-uniform bool vanishes;
+// The last byte of Subsample::material.
+uniform int marks;
 uniform int pinned_region;
 // These are for a GLAZED part, which is drawn once for its glass and once for the rest. See render/bake/glass.h.
 uniform bool draws_glass;
@@ -162,7 +163,7 @@ void main() {
   out_surface = uvec4(packUnorm2x16(albedo.rg),
                       packUnorm2x16(vec2(albedo.b, 0.0)) | packSnorm2x16(vec2(0.0, normal.x)),
                       packSnorm2x16(normal.yz),
-                      packUnorm4x8(vec4(MetalRoughSpecular(), float(vanishes))));
+                      packUnorm4x8(vec4(MetalRoughSpecular(), float(marks) / 255.0)));
   out_emission = vec4(Emission(albedo) * presence, 1.0);
 #ifdef TAGGED
   ivec2 owner = ivec2(v_owner);

@@ -48,6 +48,11 @@ bool IsClipIndex(const Candidate& candidate) {
   return is_damaged || (candidate.HasKey("clips") && candidate.HasKey("frame_w"));
 }
 
+bool IsLayerIndex(const Candidate& candidate) {
+  return IsNamed(candidate, "layers.json") && candidate.HasKey("layers") &&
+         HasAnyKey(candidate, {"outfits", "order"});
+}
+
 bool IsScene(const Candidate& candidate) {
   const bool has_stage = HasAnyKey(candidate, {"camera", "lights", "map", "sheets", "folder", "time"}) ||
                          candidate.keys.size() == 1;

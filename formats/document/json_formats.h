@@ -25,6 +25,7 @@ bool IsBatch(const Candidate& candidate);
 bool IsBakeManifest(const Candidate& candidate);
 bool IsSpriteDescription(const Candidate& candidate);
 bool IsClipIndex(const Candidate& candidate);
+bool IsLayerIndex(const Candidate& candidate);
 bool IsScene(const Candidate& candidate);
 bool IsWorld(const Candidate& candidate);
 bool IsTown(const Candidate& candidate);

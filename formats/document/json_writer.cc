@@ -105,6 +105,18 @@ void JsonValue::Set(const std::string& key, const JsonValue& value) {
 
 void JsonValue::Append(const JsonValue& element) { members_.push_back(element); }
 
+JsonValue JsonValue::OnOneLine() const {
+  if (members_.empty()) return *this;
+  JsonValue line;
+  for (size_t i = 0; i < members_.size(); ++i) {
+    line.text_ += i == 0 ? text_.substr(0, 1) : ", ";
+    if (!keys_.empty()) line.text_ += JsonString(keys_[i]) + ": ";
+    line.text_ += members_[i].OnOneLine().text_;
+  }
+  line.text_ += text_.back();
+  return line;
+}
+
 std::string JsonValue::Text() const {
   std::string out;
   Write("\n", out);

@@ -34,6 +34,9 @@ class JsonValue {
   void Set(const std::string& key, const JsonValue& value);
   void Append(const JsonValue& element);
 
+  // Returns this value as one that is written on a single line, and can no longer be changed.
+  JsonValue OnOneLine() const;
+
   // Returns the value as indented JSON, with a final line break.
   std::string Text() const;
 

@@ -127,6 +127,19 @@ void ReadContent(const JsonNode& json, const JsonNode& root, Accessors& accessor
   node.instances = ReadInstances(json["extensions"]["EXT_mesh_gpu_instancing"]["attributes"], accessors);
 }
 
+// VRM 0 lists the humanoid's bones, and VRM 1 and its animations key them by name.
+void ReadVrmBones(const JsonNode& root, Model& model) {
+  for (const char* extension : {"VRM", "VRMC_vrm", "VRMC_vrm_animation"}) {
+    const JsonNode bones = root["extensions"][extension]["humanoid"]["humanBones"];
+    for (const JsonNode& bone : bones.IsArray() ? bones.Elements() : bones.Members()) {
+      // UniVRM gives -1 for a bone that the model lacks.
+      if (bone["node"].Number(-1) < 0) continue;
+      if (const std::optional<int> node = bone["node"].IndexInto(root["nodes"]))
+        model.nodes[*node].vrm_bone = bone["bone"].Text(bone.key());
+    }
+  }
+}
+
 }  // namespace
 
 void ReadNodes(const JsonNode& root, ModelParts::Meshes meshes, Accessors& accessors, Model& model) {
@@ -143,6 +156,7 @@ void ReadNodes(const JsonNode& root, ModelParts::Meshes meshes, Accessors& acces
     read.visible = visibility["visible"].Bool(true);
   }
   OrderNodes(nodes, model);
+  ReadVrmBones(root, model);
   if (meshes == ModelParts::Meshes::kSkipped) return;
   ReadScenes(root, meshes == ModelParts::Meshes::kAllScenes, model);
   std::vector<int> tops;

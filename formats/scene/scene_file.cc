@@ -221,21 +221,38 @@ class Reader {
   }
 
   int AddFigure(FigureName name) {
-    const auto [entry, is_new] = known_.try_emplace(
-        fmt::format("{}\n{}\n{} {} {}", name.sprite, name.clip, name.color.r, name.color.g, name.color.b),
-        file_.figures.size());
+    std::string key =
+        fmt::format("{}\n{}\n{} {} {}", name.sprite, name.clip, name.color.r, name.color.g, name.color.b);
+    for (const std::string& worn : name.wears) key += '\n' + worn;
+    for (const auto& [tint, color, ramp] : name.tints)
+      key += fmt::format("\n{} {} {} {}", tint, color.r, color.g, color.b);
+    const auto [entry, is_new] = known_.try_emplace(key, file_.figures.size());
     if (is_new) file_.figures.push_back(std::move(name));
     return entry->second;
   }
 
-  int ReadFigure(const JsonNode& sprite, const std::optional<JsonNode>& clip) {
+  static FigureName ReadFigureName(const JsonNode& sprite, const std::optional<JsonNode>& clip) {
     if (sprite.Required() && sprite.Text("?").empty())
       sprite.Error("bad-value", "it must name a sprite's folder");
     WarnIfAbsolute(sprite.Text(), sprite);
-    return AddFigure({.sprite = std::string(ReadPath(sprite)),
-                      .clip = std::string(clip ? clip->Text() : ""),
-                      .place = sprite.place(),
-                      .clip_place = clip.value_or(sprite).place()});
+    return {.sprite = std::string(ReadPath(sprite)),
+            .clip = std::string(clip ? clip->Text() : ""),
+            .place = sprite.place(),
+            .clip_place = clip.value_or(sprite).place()};
+  }
+
+  int ReadFigure(const JsonNode& sprite, const std::optional<JsonNode>& clip) {
+    return AddFigure(ReadFigureName(sprite, clip));
+  }
+
+  int ReadDressedFigure(const JsonNode& node) {
+    FigureName name = ReadFigureName(node["sprite"], node["clip"]);
+    for (const JsonNode& worn : OneOrMany(node["wear"])) name.wears.emplace_back(worn.Required().Text());
+    for (const JsonNode& color : node["tint"].Members())
+      ReadInto(color.Required(), name.tints.emplace_back(SpriteTint{std::string(color.key())}).color);
+    name.wear_place = node["wear"].place();
+    name.tint_place = node["tint"].place();
+    return AddFigure(std::move(name));
   }
 
   void ReadLayer(const JsonNode& node) {
@@ -273,7 +290,7 @@ class Reader {
   }
 
   Placement ReadPlacement(const JsonNode& node) {
-    Placement placement{.figure = ReadFigure(node["sprite"], node["clip"]),
+    Placement placement{.figure = ReadDressedFigure(node),
                         .route = ReadMotion(node, 0, Route::kLoop),
                         .bearing = ReadBearing(node["facing"]),
                         .variant = node["variant"].Integer(0, INT16_MAX),

@@ -22,6 +22,11 @@ struct FigureName {
   // Where the file first names it.
   Place place;
   Place clip_place;
+  // The outfits, layers and skins that it wears, and the colours that it gives to tints.
+  std::vector<std::string> wears;
+  std::vector<SpriteTint> tints;
+  Place wear_place;
+  Place tint_place;
 };
 
 // Something that the scene needs a figure to have, which can be checked only once the figure is loaded.

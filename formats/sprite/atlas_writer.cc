@@ -82,9 +82,7 @@ std::string AtlasJson(const std::vector<AtlasTag>& tags, const Atlas& atlas,
 }  // namespace
 
 int64_t AtlasTag::MillisecondsOf(size_t step) const {
-  const auto until = [&](size_t end) {
-    return std::llround(1000 * frame_seconds * static_cast<double>(end));
-  };
+  const auto until = [&](size_t end) { return std::llround(1000 * StartOf(end)); };
   return std::max<int64_t>(until(step + 1) - until(step), 1);
 }
 

@@ -5,19 +5,17 @@
 
 #include "formats/trees.h"
 #include "render/bake/atlas.h"
+#include "render/bake/clip_timing.h"
 
 namespace kiln {
 
 // A run of an atlas's frames that an engine plays, or picks from.
-struct AtlasTag {
+struct AtlasTag : ClipTiming {
   // Returns how long a frame shows. Durations are rounded as a running total, so that the clip keeps its
   // length.
   int64_t MillisecondsOf(size_t step) const;
 
-  std::string name;
   std::vector<AtlasFrame> frames;
-  double frame_seconds = 0.1;
-  bool loops = true;
 };
 
 // Writes the four pictures into `folder`, with Aseprite-style JSON. Returns OutOfRange if they are too large.

@@ -5,15 +5,13 @@
 #include <vector>
 
 #include "formats/document/json.h"
+#include "formats/trees.h"
+#include "render/bake/clip_timing.h"
 #include "render/bake/sprite.h"
 
 namespace kiln {
 
-struct IndexedClip {
-  std::string name;
-  bool loops = false;
-  // How long each step shows.
-  double step_seconds = 0;
+struct IndexedClip : ClipTiming {
   // The folder of each step's sprite, from the index's folder.
   std::vector<std::string> folders;
 };
@@ -24,6 +22,10 @@ std::string ClipIndexJson(const std::string& name, const Sprite& shared,
 
 // Returns the clips. A step whose folder is not below the index's is reported and left out.
 std::vector<IndexedClip> ReadClipIndex(const JsonNode& root);
+
+// Returns the clips of the sprite in `folder`, with their steps' folders from the tree's root. A still sprite
+// has one clip with no name, and one step.
+std::vector<IndexedClip> ClipsIn(const InputTree& inputs, const std::string& folder, Problems& problems);
 
 // Reports where the index's own frame and anchor are not those of `step`.
 void CompareIndex(const JsonNode& root, const Sprite& step);

@@ -8,6 +8,7 @@
 #include "formats/document/json_values.h"
 #include "formats/document/json_writer.h"
 #include "formats/limits.h"
+#include "formats/sprite/markers.h"
 #include "formats/sprite/views.h"
 #include "render/bake/baker.h"
 
@@ -124,6 +125,8 @@ std::string SpriteJson(const SpriteDescription& description) {
   if (facts.depth_range > 0) json.Set("depth_range", facts.depth_range);
   if (facts.is_pixel_art) json.Set("style", "pixel");
   if (facts.shadow_color) json.Set("has_shadow", true);
+  if (facts.has_cut) json.Set("has_cut", true);
+  WriteMarkers(facts, json);
   return json.Text();
 }
 
@@ -149,6 +152,8 @@ SpriteDescription ReadSpriteJson(const JsonNode& root) {
   facts.ground = facts.ground && facts.projection.HeightGivesPosition();
   facts.is_pixel_art = ReadChoice(root["style"], std::array{"smooth", "pixel"}) == 1;
   if (root["has_shadow"].Bool(false)) facts.shadow_color = Rgba{.a = 255};
+  facts.has_cut = root["has_cut"].Bool(false);
+  ReadMarkers(root, facts);
   const JsonNode footprint = root["footprint"].Required();
   Expect(!footprint || footprint.Count() == 2, footprint, "it must be two whole numbers");
   for (int i = 0; i < 2; ++i) {

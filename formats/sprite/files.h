@@ -17,15 +17,17 @@ struct DeclaredMap {
   const char* key;
 };
 
-inline constexpr std::array<DeclaredMap, 4> kDeclaredMaps = {{{"lit.png", "style"},
+inline constexpr std::array<DeclaredMap, 6> kDeclaredMaps = {{{"lit.png", "style"},
                                                               {"shadow.png", "has_shadow"},
+                                                              {"tint.png", "tints"},
+                                                              {"cut.png", "has_cut"},
                                                               {"depth.png", "depth_range"},
                                                               {"depth_back.png", "depth_range"}}};
 
-// Returns whether reading any sprite or its clips may need a file of this name.
+// Returns whether reading any sprite, its clips or its layers may need a file of this name.
 inline bool IsSpriteFile(std::string_view path) {
   const std::string name = FoldPath(FileNameOf(path));
-  return name == "clips.json" || std::ranges::count(kSpriteFiles, name) > 0;
+  return name == "clips.json" || name == "layers.json" || std::ranges::count(kSpriteFiles, name) > 0;
 }
 
 }  // namespace kiln

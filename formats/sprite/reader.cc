@@ -20,12 +20,15 @@ class FolderReader {
   bool has_json() const { return document_ != nullptr; }
   JsonNode json() const { return document_->root(); }
 
+  std::optional<DepthMap> ReadDepths() {
+    if (!ReadDescription()) return std::nullopt;
+    std::optional<Grid<uint16_t>> levels =
+        ReadPicture<uint16_t>(sprite_.depth_range > 0 ? "depth.png" : "height.png");
+    return levels ? std::optional(DepthMap{sprite_.facts(), *std::move(levels)}) : std::nullopt;
+  }
+
   std::optional<Sprite> Read() {
-    const std::string path = JoinPath(folder_, "sprite.json");
-    const std::optional<std::string> text = inputs_.Read(path, problems_);
-    if (!text || !(document_ = JsonDocument::Parse(*text, path, problems_))) return std::nullopt;
-    description_ = ReadSpriteJson(json().Required());
-    sprite_ = {description_.facts};
+    if (!ReadDescription()) return std::nullopt;
     bool whole = ReadMap("albedo.png", &SpriteTexel::albedo);
     whole = ReadMap("normal.png", &SpriteTexel::normal) && whole;
     whole = ReadMap("material.png", &SpriteTexel::material) && whole;
@@ -40,6 +43,11 @@ class FolderReader {
       whole = ReadMapWith<Rgba>("shadow.png",
                                 [](Rgba cell, SpriteTexel& texel) { texel.shadow = cell.a != 0; }) &&
               whole;
+    if (!sprite_.tints.empty()) whole = ReadMap("tint.png", &SpriteTexel::tint) && whole;
+    const auto note_cut = [](Rgba cell, SpriteTexel& texel) {
+      texel.is_behind_body = texel.covered() && cell.a == 0;
+    };
+    if (sprite_.has_cut) whole = ReadMapWith<Rgba>("cut.png", note_cut) && whole;
     ExpectAbsent(description_.has_debris, "debris.png", "has_debris", "bad-debris");
     ExpectAbsent(description_.has_twin, "bare/sprite.json", "bare", "bad-twin");
     if (!whole) return std::nullopt;
@@ -48,6 +56,15 @@ class FolderReader {
   }
 
  private:
+  bool ReadDescription() {
+    const std::string path = JoinPath(folder_, "sprite.json");
+    const std::optional<std::string> text = inputs_.Read(path, problems_);
+    if (!text || !(document_ = JsonDocument::Parse(*text, path, problems_))) return false;
+    description_ = ReadSpriteJson(json().Required());
+    sprite_ = {description_.facts};
+    return true;
+  }
+
   void ExpectAbsent(bool declared, const char* file, const char* key, ProblemCode code) const {
     if (declared || !inputs_.Contains(JoinPath(folder_, file))) return;
     json()[key].Error(
@@ -60,26 +77,33 @@ class FolderReader {
   }
 
   template <typename Cell>
-  bool ReadMapWith(const char* name, const auto& store) {
+  std::optional<Grid<Cell>> ReadPicture(const char* name) const {
     const std::string path = JoinPath(folder_, name);
     const std::optional<std::string> bytes = inputs_.Read(path, problems_);
-    if (!bytes) return false;
-    const absl::StatusOr<Grid<Cell>> map = DecodeExactPng<Cell>(*bytes);
+    if (!bytes) return std::nullopt;
+    absl::StatusOr<Grid<Cell>> map = DecodeExactPng<Cell>(*bytes);
     if (!map.ok()) {
       problems_.Error(CodeOfPictureError(map.status()), {path}, "the picture " + MessageOf(map.status()));
-      return false;
+      return std::nullopt;
     }
     const glm::ivec2 size = description_.frame_size * glm::ivec2(sprite_.frames, 1);
-    if (size.x == 0 || size.y == 0) return false;
+    if (size.x == 0 || size.y == 0) return std::nullopt;
     if (glm::ivec2(map->width, map->height) != size) {
       problems_.Error(
           "wrong-size", {path},
           fmt::format(
               "it is {}x{}, but sprite.json's frame_w, frames and frame_h make {}x{}; bake the sprite again",
               map->width, map->height, size.x, size.y));
-      return false;
+      return std::nullopt;
     }
-    if (sprite_.texels.cells.empty()) sprite_.texels = {size.x, size.y};
+    return *std::move(map);
+  }
+
+  template <typename Cell>
+  bool ReadMapWith(const char* name, const auto& store) {
+    const std::optional<Grid<Cell>> map = ReadPicture<Cell>(name);
+    if (!map) return false;
+    if (sprite_.texels.cells.empty()) sprite_.texels = {map->width, map->height};
     for (size_t i = 0; i < map->cells.size(); ++i) store(map->cells[i], sprite_.texels.cells[i]);
     return true;
   }
@@ -117,6 +141,10 @@ std::optional<SetMember> ReadSprite(const InputTree& inputs, const std::string& 
   CheckGround(*sprite, {JoinPath(folder, "albedo.png")}, Severity::kError, problems);
   if (bare) CheckTwin(*sprite, *bare, JoinPath(folder, "bare"), problems);
   return SetMember{*std::move(sprite), std::move(bare)};
+}
+
+std::optional<DepthMap> ReadDepthMap(const InputTree& inputs, const std::string& folder, Problems& problems) {
+  return FolderReader(inputs, folder, problems).ReadDepths();
 }
 
 }  // namespace kiln

@@ -63,6 +63,9 @@ void CheckTexels(const Sprite& sprite, bool has_debris, const std::string& folde
   if (sprite.is_pixel_art)
     enforce({"bad-alpha", "lit.png", "alpha differs from albedo.png's"},
             [](Texel t) { return t.lit.a != t.albedo.a; });
+  enforce(
+      {"bad-value", "tint.png", "it marks what the sprite does not cover, or a tint that sprite.json lacks"},
+      [&](Texel t) { return t.tint.r > 0 && (!t.covered() || t.tint.g >= sprite.tints.size()); });
   enforce({"back-above-front", "depth_back.png", "the back depth is nearer than the front"},
           [](Texel t) { return t.covered() && t.depth_back > t.depth; });
   enforce({"bad-normal", "normal.png", "the normal is not of unit length"},
@@ -120,6 +123,11 @@ std::vector<std::string> UnsharedKeys(const Sprite& a, const Sprite& b) {
     if (!shared) keys.emplace_back(key);
   }
   return keys;
+}
+
+bool CanDress(const SpriteFacts& body, const SpriteFacts& layer) {
+  return body.frames == layer.frames && body.projection == layer.projection &&
+         body.is_pixel_art == layer.is_pixel_art;
 }
 
 void CheckTwin(const Sprite& sprite, const Sprite& twin, const std::string& folder, Problems& problems) {

@@ -21,4 +21,7 @@ std::vector<std::string> UnsharedKeys(const Sprite& a, const Sprite& b);
 // Checks that a bare twin can stand in for its sprite. `folder` is the twin's.
 void CheckTwin(const Sprite& sprite, const Sprite& twin, const std::string& folder, Problems& problems);
 
+// Returns whether a layer has its body's facings, projection and style.
+bool CanDress(const SpriteFacts& body, const SpriteFacts& layer);
+
 }  // namespace kiln

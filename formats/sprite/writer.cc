@@ -8,6 +8,14 @@
 namespace kiln {
 namespace {
 
+Rgba TintMaskOf(const SpriteTexel& texel) {
+  return {texel.tint.r, texel.tint.g, texel.tint.b, texel.albedo.a};
+}
+
+Rgba CutColorOf(const SpriteTexel& texel) {
+  return texel.is_behind_body ? Rgba() : texel.lit.a != 0 ? texel.lit : texel.albedo;
+}
+
 absl::Status WriteOne(const Sprite& sprite, const std::string& name, bool has_twin, const std::string& folder,
                       OutputTree& outputs) {
   const auto write = [&](const char* file, const auto& picture) {
@@ -30,6 +38,8 @@ absl::Status WriteOne(const Sprite& sprite, const std::string& name, bool has_tw
     };
     KILN_RETURN_IF_ERROR(write("shadow.png", Transformed(sprite.texels, color_of)));
   }
+  if (!sprite.tints.empty()) KILN_RETURN_IF_ERROR(write("tint.png", Transformed(sprite.texels, TintMaskOf)));
+  if (sprite.has_cut) KILN_RETURN_IF_ERROR(write("cut.png", Transformed(sprite.texels, CutColorOf)));
   const bool has_debris = sprite.HasDebris();
   if (has_debris) KILN_RETURN_IF_ERROR(write("debris.png", sprite.Channel(&SpriteTexel::debris)));
   return outputs.Write(

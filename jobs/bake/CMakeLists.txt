@@ -1,4 +1,5 @@
 kiln_job_kind(bake
-  LIGHT command.cc manifest.cc settings.cc
-  HEAVY advice.cc outputs.cc paints.cc plan.cc runner.cc subject.cc validators.cc)
+  LIGHT command.cc conflicts.cc manifest.cc setting_keys.cc settings.cc
+  HEAVY advice.cc loading.cc materials.cc outfits.cc outputs.cc paints.cc patterns.cc plan.cc poses.cc requests.cc runner.cc
+    subject.cc takes.cc validators.cc)
 kiln_example(bake TRY "kiln bake bake.json -o sprites" WITH bake.json bake.json models models)

@@ -39,16 +39,9 @@ class Command : public TypedCommand<v1::BakeCommand> {
                 "--light needs --style pixel or --shadow"));
     KILN_RETURN_IF_ERROR(Require(has_manifest || !settings.has_margin() || settings.has_canvas_w(),
                                  "--margin needs --canvas"));
-    for (const v1::MaterialOverride& change : settings.materials()) {
-      const auto is_hex = [](const std::string& text) { return ParseTypedColor(text).has_value(); };
-      KILN_RETURN_IF_ERROR(
-          Require(std::ranges::all_of(change.ramp(), is_hex), "a ramp's colours must be like #1a1c2c"));
-      const auto is_color = [](int numbers) { return numbers == 0 || numbers == 3; };
-      KILN_RETURN_IF_ERROR(Require(is_color(change.color_size()) && is_color(change.emissive_size()),
-                                   "materials must have three numbers to a colour"));
-    }
     for (const auto& [option, complaint] : FindConflicts(settings))
-      return absl::InvalidArgumentError(option->flag() + ' ' + complaint);
+      return absl::InvalidArgumentError((option->flag().empty() ? option->about().key() : option->flag()) +
+                                        ' ' + complaint);
     return absl::OkStatus();
   }
 
@@ -61,11 +54,10 @@ class Command : public TypedCommand<v1::BakeCommand> {
     } else {
       *job().mutable_models() = files;
     }
-    std::set<std::string> models;
-    ForEachInput(job(), [&](const std::string& path) {
-      inputs.Add(path);
-      if (path != job().manifest() && path != job().settings().palette()) models.insert(path);
-    });
+    ForEachInput(job(), [&](const std::string& path) { inputs.Add(path); });
+    std::set<std::string> models(job().models().begin(), job().models().end());
+    v1::BakeSettings settings = job().settings();
+    ForEachModel(settings, [&](const std::string& path) { models.insert(path); });
     NameSprites();
     if (!job().manifest().empty()) KILN_RETURN_IF_ERROR(ListManifest(inputs, models));
     for (const std::string& model : models) AddModelNeeds(model, inputs);
@@ -83,7 +75,11 @@ class Command : public TypedCommand<v1::BakeCommand> {
 
  private:
   // Returns how many props take as long to bake as one sprite with these settings.
-  static int EffortOf(const v1::BakeSettings& settings) { return settings.clips().empty() ? 1 : 10; }
+  static int EffortOf(const v1::BakeSettings& settings) {
+    // A layer takes about a fifth as long as its body.
+    return (settings.clips().empty() ? 1 : 10) * (1 + settings.skins_size()) * (5 + settings.layers_size()) /
+           5;
+  }
 
   std::vector<ExpectedOutput> OutputsOf(const Job& spec) const override {
     std::vector<ExpectedOutput> outputs;

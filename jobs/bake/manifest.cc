@@ -9,10 +9,9 @@
 #include "base/tree_path.h"
 #include "formats/document/json_values.h"
 #include "formats/limits.h"
-#include "formats/model/outline.h"
 #include "formats/references.h"
 #include "formats/sprite/description.h"
-#include "jobs/kit/option_keys.h"
+#include "jobs/bake/setting_keys.h"
 
 namespace kiln::bake {
 namespace {
@@ -22,57 +21,26 @@ using Strings = google::protobuf::RepeatedPtrField<std::string>;
 
 constexpr const char* kNoPath = "(no path)";
 
-void ReportAt(const JsonNode& node, const absl::Status& status) {
-  if (!status.ok()) node.Error("bad-value", MessageOf(status));
-}
-
-void CopyColor(const JsonNode& node, google::protobuf::RepeatedField<double>& color) {
-  const glm::vec3 read = ReadColor(node, {});
-  for (int i = 0; node && i < 3; ++i) color.Add(read[i]);
-}
-
-v1::MaterialOverride ReadOverride(std::string_view name, const JsonNode& node) {
-  v1::MaterialOverride change;
-  change.set_name(std::string(name));
-  for (const OptionField& option : OptionsOf(change)) {
-    // The lists are colours, which may also be written as text.
-    if (option.about().repeated()) continue;
-    for (const auto& [text, place] : ReadTypedValues(option, node[option.about().key()]))
-      ReportAt(place, option.Add(text, change, Naming::kKey));
-  }
-  CopyColor(node["color"], *change.mutable_color());
-  if (node["ramp"] && ExpectLength(node["ramp"], 1, 9, "it must list 1 to 9 colours, from dark to light")) {
-    for (const JsonNode& color : node["ramp"].Elements()) {
-      const std::string text(color.Required().Text("#000000"));
-      ParseTypedColor(text) ? change.add_ramp(text)
-                            : color.Error("bad-value", R"(it must be a colour such as "#1a1c2c")");
-    }
-  }
-  if (!node["emissive"].IsBool()) {
-    CopyColor(node["emissive"], *change.mutable_emissive());
-  } else if (node["emissive"].Bool(false)) {
-    change.set_emits_own_color(true);
-  } else {
-    change.mutable_emissive()->Resize(3, 0);
-  }
-  node.WarnOfUnreadKeys();
-  return change;
-}
-
-// Reads the material overrides. Globs and short names come first, so that the more specific name wins.
-void ReadOverrides(const JsonNode& materials, Settings& settings) {
-  std::vector<std::string_view> names = materials.Keys();
-  std::ranges::sort(names, {},
-                    [](std::string_view name) { return std::tuple(!HasWildcards(name), name.size(), name); });
-  for (const std::string_view name : names) *settings.add_materials() = ReadOverride(name, materials[name]);
-}
-
 std::set<std::string> PatternsOf(const Settings& settings) {
   std::set<std::string> patterns;
-  for (const Strings* list : {&settings.hide(), &settings.vanish(), &settings.clips()}) {
+  for (const Strings* list : {&settings.hide(), &settings.vanish(), &settings.clips(), &settings.sockets(),
+                              &settings.hit_boxes()}) {
     patterns.insert(list->begin(), list->end());
   }
   for (const v1::MaterialOverride& change : settings.materials()) patterns.insert(change.name());
+  for (const v1::ClipSettings& clip : settings.per_clip()) {
+    patterns.insert(clip.name());
+    for (const v1::MaterialOverride& change : clip.materials()) patterns.insert(change.name());
+  }
+  for (const v1::Skin& skin : settings.skins()) {
+    patterns.insert(skin.variant());
+    for (const v1::MaterialOverride& change : skin.materials()) patterns.insert(change.name());
+  }
+  for (const v1::Tint& tint : settings.tints()) {
+    patterns.insert(tint.name());
+    for (const Strings* list : {&tint.nodes(), &tint.materials()})
+      patterns.insert(list->begin(), list->end());
+  }
   if (!settings.variant().empty()) patterns.insert(settings.variant());
   return patterns;
 }
@@ -146,61 +114,8 @@ class ManifestReader {
     }
   }
 
-  // Each key that `node` has replaces that setting, even with an empty list.
   void ReadSettings(const JsonNode& node, Settings& settings) const {
-    Settings given;
-    for (const OptionField& option : OptionsOf(given)) {
-      const JsonNode value = node[option.about().key()];
-      if (!value || !option.about().members().empty()) continue;
-      option.Clear(settings);
-      for (const TypedValue& typed : ReadTypedValues(option, value)) {
-        for (const std::string& text : WithModelsFound(option, typed))
-          ReportAt(typed.node, option.Add(text, given, Naming::kKey));
-      }
-    }
-    ReadOverrides(node["materials"], given);
-    if (given.has_projection()) ClearAngles(settings);
-    settings.MergeFrom(given);
-  }
-
-  // Returns the value once for each model that its path or glob matches, or as it is if it names none.
-  std::vector<std::string> WithModelsFound(const OptionField& option, const TypedValue& typed) const {
-    const std::string reference = option.InputIn(typed.text);
-    if (reference.empty()) return {typed.text};
-    if (option.flag() == "--palette") return FindPalette(typed);
-    const std::string rest = typed.text.substr(reference.size());
-    if (!rest.empty() && HasWildcards(reference)) {
-      typed.node.Error("bad-value", R"(it must be one model and a node, as in "axe.glb@hand.R")");
-      return {};
-    }
-    std::vector<std::string> texts = FindModels(reference, typed.node);
-    for (std::string& text : texts) text += rest;
-    return texts;
-  }
-
-  std::vector<std::string> FindPalette(const TypedValue& typed) const {
-    WarnIfAbsolute(typed.text, typed.node);
-    std::vector<std::string> found =
-        HasWildcards(typed.text) ? std::vector<std::string>() : find_files_(typed.text);
-    if (found.empty())
-      typed.node.Error("missing-file", fmt::format("\"{}\" was not found; check it from this file's folder",
-                                                   Printable(typed.text, 300)));
-    return found;
-  }
-
-  // Returns the models that a reference matches. If there are none, it reports that and returns the reference
-  // itself, so that the entry's other faults are still found.
-  std::vector<std::string> FindModels(std::string_view reference, const JsonNode& node) const {
-    WarnIfAbsolute(reference, node);
-    std::vector<std::string> found = find_files_(reference);
-    if (HasWildcards(reference)) {
-      std::erase_if(found, [](const std::string& file) { return !HasModelExtension(file); });
-    }
-    std::ranges::sort(found, NaturallyBefore);
-    if (!found.empty()) return found;
-    node.Error("missing-file", fmt::format("\"{}\" matches no model; check it from this file's folder",
-                                           Printable(reference, 300)));
-    return {std::string(reference)};
+    bake::ReadSettings(node, find_files_, settings);
   }
 
   std::vector<std::string> FindModels(const JsonNode& node) const {
@@ -208,8 +123,9 @@ class ManifestReader {
     for (const JsonNode& element : OneOrMany(node)) {
       // A value that is no path has an error already.
       const std::string_view reference = ReadPath(element.Required(), kNoPath);
-      const std::vector<std::string> found =
-          reference == kNoPath ? std::vector<std::string>{kNoPath} : FindModels(reference, element);
+      const std::vector<std::string> found = reference == kNoPath
+                                                 ? std::vector<std::string>{kNoPath}
+                                                 : bake::FindModels(reference, element, find_files_);
       models.insert(models.end(), found.begin(), found.end());
     }
     return models;

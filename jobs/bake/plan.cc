@@ -1,237 +1,192 @@
+// Plans the tasks of a bake: the palette, each sprite's body and layers, and the contact sheet.
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <map>
-#include <set>
 
-#include "base/text.h"
 #include "base/tree_path.h"
-#include "formats/model/outline.h"
 #include "formats/palette/palette_file.h"
-#include "jobs/bake/manifest.h"
 #include "jobs/bake/paints.h"
+#include "jobs/bake/patterns.h"
 #include "jobs/bake/steps.h"
 
 namespace kiln::bake {
 namespace {
 
-// Returns the files with one spelling for each. A model that a manifest names in two letter cases is in the
-// tree twice. `known` maps each FoldPath to the first spelling that was seen.
-std::vector<std::string> InOneSpelling(const std::vector<std::string>& files, const InputTree& inputs,
-                                       std::map<std::string, std::string>& known) {
-  std::set<std::string> found;
-  for (const std::string& file : files) {
-    const std::string& first = known.try_emplace(FoldPath(file), file).first->second;
-    Problems ignored;
-    const bool is_same = first == file || inputs.Read(first, ignored) == inputs.Read(file, ignored);
-    found.insert(is_same ? first : file);
-  }
-  return {found.begin(), found.end()};
+// Lets a task read all the files of a body that an earlier task bakes.
+void AddBody(int body_task, const std::string& sprite, v1::PlannedTask& task) {
+  v1::Dependency& dependency = *task.add_dependencies();
+  dependency.set_task(body_task);
+  dependency.set_folder(kBodyFolder);
+  dependency.set_from_folder(sprite);
 }
 
-std::vector<SpriteRequest> RequestsOf(const v1::BakeJob& job, const InputTree& inputs, Problems& problems) {
-  if (!job.manifest().empty()) {
-    const std::optional<std::string> bytes = inputs.Read(job.manifest(), problems);
-    const FindFiles find_files =
-        [&, known = std::map<std::string, std::string>()](std::string_view reference) mutable {
-          return InOneSpelling(inputs.Match(job.manifest(), reference), inputs, known);
-        };
-    return bytes ? ReadManifest(*bytes, job.manifest(), job.settings(), find_files, problems)
-                 : std::vector<SpriteRequest>();
-  }
-  if (const std::string reason = WhyNotTypedName(job.name()); !reason.empty())
-    problems.Error("bad-name", {job.models(0)}, reason);
-  const auto name_of = [&](const std::string& model) {
-    return job.name().empty() ? std::string(StemOf(model)) : job.name();
-  };
-  if (MakesVariants(job.settings())) {
-    return {{name_of(job.models(0)), {job.models().begin(), job.models().end()}, job.settings()}};
-  }
-  std::vector<SpriteRequest> requests;
-  std::set<std::string_view> seen;
-  for (const std::string& model : job.models()) {
-    if (seen.insert(model).second) requests.push_back({name_of(model), {model}, job.settings()});
-  }
-  return requests;
+void AddToSprite(const std::string& sprite, v1::PlannedTask& task) {
+  AddToFileSet(task, "sprite " + sprite, sprite);
+  task.mutable_file_set()->set_exclusive(true);
 }
 
-// Reports the sprites that would share a folder.
-void CheckNames(const std::vector<SpriteRequest>& requests, Problems& problems) {
-  std::map<std::string_view, std::string_view> by_name;
-  std::set<std::string> lower_case_names;
-  for (const SpriteRequest& request : requests) {
-    const std::string& model = request.models.front();
-    const auto [first, is_new] = by_name.emplace(request.name, model);
-    if (!is_new) {
-      problems.Error("duplicate-output", {model},
-                     fmt::format("this and {} would both be baked into \"{}\"; rename one, give one a name "
-                                 "in a bake.json, or bake them apart",
-                                 first->second, request.name));
-    } else if (!lower_case_names.insert(FoldPath(request.name)).second) {
-      problems.Warning("duplicate-output", {model},
-                       "another model's name differs only in case, and on Windows or macOS their sprites "
-                       "would share a folder; rename one");
-    }
-  }
+// Lays the variant and materials of a layer or a skin over the settings.
+void TakeLook(auto& source, v1::BakeSettings& settings) {
+  if (!source.variant().empty()) settings.set_variant(source.variant());
+  settings.mutable_materials()->MergeFrom(source.materials());
+  source.clear_variant();
+  source.clear_materials();
 }
-
-// Keeps only the sprites that --only picks, and reports each pattern that picks none.
-void Select(const v1::BakeJob& job, std::vector<SpriteRequest>& requests, Problems& problems) {
-  std::vector<std::string_view> names;
-  names.reserve(requests.size());
-  for (const SpriteRequest& request : requests) names.emplace_back(request.name);
-  for (const std::string& pattern : job.only()) {
-    if (std::ranges::any_of(names, [&](std::string_view name) { return MatchesGlob(pattern, name); }))
-      continue;
-    problems.Error("unknown-sprite", {job.manifest(), "/sprites"},
-                   fmt::format(R"(--only "{}" matches no sprite; the nearest is "{}")", pattern,
-                               NearestName(pattern, names)));
-  }
-  std::erase_if(requests, [&](const SpriteRequest& request) { return !IsSelected(request.name, job); });
-}
-
-// The names in some models, for patterns to match.
-struct Names {
-  enum Kind { kNode, kMaterial, kClip, kVariant };
-
-  void Add(const ModelOutline& outline) {
-    lists[kVariant].insert(outline.variant_names.begin(), outline.variant_names.end());
-    lists[kNode].insert(outline.node_names.begin(), outline.node_names.end());
-    lists[kMaterial].insert(outline.material_names.begin(), outline.material_names.end());
-    lists[kClip].insert(outline.clip_names.begin(), outline.clip_names.end());
-  }
-
-  bool Match(Kind kind, const std::string& pattern) const {
-    if (kind == kVariant) return lists[kind].contains(pattern);
-    const auto matches = [&](const std::string& name) {
-      return kind == kClip ? MatchesClip(pattern, name) : MatchesGlob(pattern, name);
-    };
-    return std::ranges::any_of(lists[kind], matches);
-  }
-
-  std::array<std::set<std::string>, 4> lists;
-};
 
 class Planner {
  public:
-  Planner(const v1::BakeJob& job, const InputTree& inputs, Problems& problems)
-      : job_(job), inputs_(inputs), problems_(problems) {}
+  Planner(const v1::BakeJob& job, const InputTree& inputs, Problems& problems, v1::Plan& plan)
+      : job_(job),
+        inputs_(inputs),
+        problems_(problems),
+        plan_(plan),
+        patterns_(inputs, !job.manifest().empty()) {}
 
-  // Notes the names and references in a sprite's models. An unreadable one is left for its task to report.
-  void ReadOutlines(SpriteRequest& request) {
-    for (const std::string& model : request.models) ReadOutline(model);
-    ForEachModel(request.settings, [&](const std::string& model) { ReadOutline(model); });
+  // Call this for every sprite, before planning any.
+  void Survey(SpriteRequest& request) {
+    patterns_.ReadOutlines(request);
+    ++sprite_count_;
   }
 
-  // Adds the tasks that make one palette for the sprites that share it, and returns the last one's number.
-  int PlanPalette(const std::vector<SpriteRequest>& sharing, v1::Plan& plan) {
+  // Adds the tasks that make one palette for the sprites that share it.
+  void PlanPalette(const std::vector<SpriteRequest>& sharing) {
     v1::BakeTask spec;
-    const int first = plan.tasks_size();
+    const int first = plan_.tasks_size();
     for (const SpriteRequest& request : sharing) {
-      v1::BakeTask wishes = SpecOf(request);
-      wishes.set_wishes(true);
-      wishes.mutable_settings()->clear_colors();
-      AddWithModels(request.name + "'s colours", wishes, plan).set_intermediate(true);
-      spec.add_palette_of(request.name);
+      for (v1::BakeTask& wishes : PiecesOf(request)) {
+        wishes.set_wishes(true);
+        wishes.mutable_settings()->clear_colors();
+        AddWithModels(OutputFolderOf(wishes) + "'s colours", wishes).set_intermediate(true);
+        spec.add_palette_of(OutputFolderOf(wishes));
+      }
     }
     spec.mutable_settings()->set_colors(sharing.front().settings.colors());
-    v1::PlannedTask& task = AddTask("palette", spec, plan);
+    palette_task_ = plan_.tasks_size();
+    v1::PlannedTask& task = AddTask("palette", spec, plan_);
     AddToFileSet(task, "palette");
     task.mutable_file_set()->add_editable(kJobPalette);
-    for (int i = 0; i < std::ssize(sharing); ++i) AddHandover(first + i, task);
-    return plan.tasks_size() - 1;
+    for (int i = first; i < palette_task_; ++i) AddHandover(i, task);
   }
 
-  // Adds a sprite's task. Call ReadOutlines for every sprite first.
-  void PlanSprite(const SpriteRequest& request, int palette_task, v1::Plan& plan) {
-    v1::BakeTask spec = SpecOf(request);
-    spec.set_thumbnail(!job_.manifest().empty());
-    v1::PlannedTask& task = AddWithModels(request.name, spec, plan);
-    if (spec.settings().has_colors()) AddHandover(palette_task, task, kPaletteFolder);
-    AddToFileSet(task, "sprite " + request.name, request.name);
-    task.mutable_file_set()->set_exclusive(true);
-    if (spec.settings().aseprite()) task.mutable_file_set()->add_editable(AsepritePathOf(request.name));
+  void PlanSprite(const SpriteRequest& request) {
+    const int body_task = plan_.tasks_size();
+    std::vector<v1::BakeTask> pieces = PiecesOf(request);
+    pieces.front().set_thumbnail(!job_.manifest().empty());
+    for (const v1::BakeTask& spec : pieces) {
+      v1::PlannedTask& task = AddWithModels(OutputFolderOf(spec), spec);
+      if (spec.settings().has_colors()) AddHandover(palette_task_, task, kPaletteFolder);
+      if (spec.has_layer()) AddBody(body_task, request.name, task);
+      AddToSprite(request.name, task);
+      if (spec.settings().aseprite()) task.mutable_file_set()->add_editable(AsepritePathOf(spec));
+    }
+    sheet_.add_contact_sheet(request.name);
+    thumbnail_tasks_.push_back(body_task);
+    if (pieces.size() > 1 || !request.settings.tints().empty()) PlanSummary(request, body_task, pieces);
+  }
+
+  void PlanContactSheet() {
+    v1::PlannedTask& task = AddTask("contact sheet", sheet_, plan_);
+    for (const int giver : thumbnail_tasks_) AddHandover(giver, task);
   }
 
  private:
-  v1::BakeTask SpecOf(const SpriteRequest& request) {
+  // Returns a spec for the body and then each layer: first in their own colours, and then in each skin.
+  std::vector<v1::BakeTask> PiecesOf(const SpriteRequest& request) {
+    const v1::BakeTask body = BodyOf(request);
+    std::vector<v1::BakeTask> pieces;
+    for (int skin = -1; skin < request.settings.skins_size(); ++skin) {
+      for (int layer = -1; layer < request.settings.layers_size(); ++layer) {
+        v1::BakeTask& spec = pieces.emplace_back(body);
+        if (layer >= 0)
+          TakeLook(*spec.mutable_layer() = request.settings.layers(layer), *spec.mutable_settings());
+        if (layer >= 0) spec.mutable_layer()->clear_hides();
+        if (skin >= 0)
+          TakeLook(*spec.mutable_skin() = request.settings.skins(skin), *spec.mutable_settings());
+        patterns_.DropForeign(request, layer, spec);
+      }
+    }
+    return pieces;
+  }
+
+  v1::BakeTask BodyOf(const SpriteRequest& request) {
     v1::BakeTask spec;
     spec.set_name(request.name);
     spec.mutable_models()->Assign(request.models.begin(), request.models.end());
-    *spec.mutable_settings() = Normalized(request.settings);
-    DropForeignPatterns(request, spec);
-    if (!spec.settings().has_palette()) return spec;
+    v1::BakeSettings& settings = *spec.mutable_settings() = Normalized(request.settings);
+    for (const std::string& pattern : patterns_.LeftToLayers(request)) spec.add_left_to_layers(pattern);
+    spec.set_may_be_empty(!spec.left_to_layers().empty() ||
+                          (!settings.layers().empty() && std::ranges::count(settings.hide(), "*") > 0));
+    settings.clear_layers();
+    settings.clear_skins();
+    settings.clear_outfits();
+    if (!settings.has_palette()) return spec;
     // The task gets the colours and not the file, so that only a change of colours bakes it again.
-    const auto [palette, is_new] = palettes_.try_emplace(spec.settings().palette());
+    const auto [palette, is_new] = palettes_.try_emplace(settings.palette());
     if (is_new) palette->second = ReadPalette(inputs_, palette->first, problems_);
     for (const Rgba color : palette->second) spec.add_palette(Packed(color));
-    spec.mutable_settings()->clear_palette();
+    settings.clear_palette();
     return spec;
   }
 
-  // Adds a task that reads the models of its spec, and their files.
-  v1::PlannedTask& AddWithModels(const std::string& name, v1::BakeTask spec, v1::Plan& plan) const {
-    const auto for_each_model = [&](const auto& visit) {
+  // The pieces' tasks must be the plan's last.
+  void PlanSummary(const SpriteRequest& request, int body_task, const std::vector<v1::BakeTask>& pieces) {
+    const v1::BakeSettings& settings = request.settings;
+    v1::BakeTask spec;
+    spec.set_name(request.name);
+    spec.set_sums_up(true);
+    spec.set_thumbnail(!job_.manifest().empty());
+    for (const v1::Layer& layer : settings.layers()) {
+      v1::Layer& listed = *spec.mutable_settings()->add_layers();
+      listed.set_name(layer.name());
+      *listed.mutable_hides() = layer.hides();
+    }
+    for (const v1::Skin& skin : settings.skins()) spec.mutable_settings()->add_skins()->set_name(skin.name());
+    *spec.mutable_settings()->mutable_outfits() = settings.outfits();
+    for (const v1::Tint& tint : settings.tints()) {
+      spec.mutable_settings()->add_tints()->set_name(tint.name());
+      if (sprite_count_ > 1 && !request.own_patterns.contains(tint.name()))
+        spec.add_shared_tints(tint.name());
+    }
+    for (const v1::Outfit& outfit : settings.outfits())
+      sheet_.add_contact_sheet(CaptionOfOutfit(request.name, outfit.name()));
+    thumbnail_tasks_.push_back(plan_.tasks_size());
+    v1::PlannedTask& task = AddTask(request.name + "'s outfits", spec, plan_);
+    AddToSprite(request.name, task);
+    AddBody(body_task, request.name, task);
+    for (int i = 1; i < std::ssize(pieces); ++i)
+      AddHandover(body_task + i, task,
+                  JoinPath(kBodyFolder, FolderOfPiece(pieces[i].skin().name(), pieces[i].layer().name())));
+  }
+
+  // Adds a task that reads the models and pictures of its spec, and the models' files.
+  v1::PlannedTask& AddWithModels(const std::string& name, v1::BakeTask spec) const {
+    const auto for_each_file = [&](const auto& visit) {
       for (std::string& model : *spec.mutable_models()) visit(model);
-      ForEachModel(*spec.mutable_settings(), visit);
+      ForEachInput(spec, visit);
     };
     TaskInputs files(inputs_);
-    for_each_model([&](const std::string& model) {
-      files.Add(model);
-      for (const std::string& reference : outlines_.at(model).references) {
-        files.AddReference(model, reference);
-      }
+    for_each_file([&](const std::string& file) {
+      files.Add(file);
+      for (const std::string& reference : patterns_.ReferencesOf(file)) files.AddReference(file, reference);
     });
-    for_each_model([&](std::string& model) { model = files.FromRoot(model); });
-    v1::PlannedTask& task = AddTask(name, spec, plan);
+    for_each_file([&](std::string& file) { file = files.FromRoot(file); });
+    v1::PlannedTask& task = AddTask(name, spec, plan_);
     files.AssignTo(task);
     return task;
-  }
-
-  void ReadOutline(const std::string& model) {
-    if (outlines_.contains(model)) return;
-    Problems left_for_the_task;
-    const auto read = [&](const std::string& library) {
-      return inputs_.ReadReference({model}, library, left_for_the_task).value_or("");
-    };
-    const ModelOutline& outline = outlines_[model] = OutlineModel(Peek(model, inputs_), model, read);
-    everywhere_.Add(outline);
-  }
-
-  // A shared pattern that matches only in other models is meant for those. Dropping it also keeps this sprite
-  // in the cache when that pattern is edited.
-  void DropForeignPatterns(const SpriteRequest& request, v1::BakeTask& spec) const {
-    v1::BakeSettings& settings = *spec.mutable_settings();
-    Names own;
-    for (const std::string& model : request.models) own.Add(outlines_.at(model));
-    ForEachModel(settings, [&](const std::string& model) { own.Add(outlines_.at(model)); });
-    const auto is_foreign = [&](Names::Kind kind, const std::string& pattern) {
-      const bool foreign = !request.own_patterns.contains(pattern) && !own.Match(kind, pattern) &&
-                           everywhere_.Match(kind, pattern);
-      // On a command line, a node, a clip or a variant was probably expected in every model.
-      if (!foreign || kind == Names::kMaterial || !job_.manifest().empty()) return foreign;
-      spec.add_matched_elsewhere(pattern);
-      return false;
-    };
-    const auto drop = [](auto& list, const auto& is_dropped) {
-      list.erase(std::remove_if(list.begin(), list.end(), is_dropped), list.end());
-    };
-    drop(*settings.mutable_hide(), [&](const std::string& name) { return is_foreign(Names::kNode, name); });
-    drop(*settings.mutable_clips(), [&](const std::string& name) { return is_foreign(Names::kClip, name); });
-    drop(*settings.mutable_vanish(),
-         [&](const std::string& name) { return is_foreign(Names::kMaterial, name); });
-    drop(*settings.mutable_materials(),
-         [&](const v1::MaterialOverride& change) { return is_foreign(Names::kMaterial, change.name()); });
-    if (settings.has_variant() && is_foreign(Names::kVariant, settings.variant())) settings.clear_variant();
   }
 
   const v1::BakeJob& job_;
   const InputTree& inputs_;
   Problems& problems_;
+  v1::Plan& plan_;
+  Patterns patterns_;
   std::map<std::string, std::vector<Rgba>> palettes_;
-  std::map<std::string, ModelOutline> outlines_;
-  Names everywhere_;
+  int sprite_count_ = 0;
+  int palette_task_ = 0;
+  // The contact sheet's spec, and the tasks that hand it thumbnails.
+  v1::BakeTask sheet_;
+  std::vector<int> thumbnail_tasks_;
 };
 
 // Returns the sprites that share the job's palette, and reports any that disagree on its size.
@@ -250,15 +205,6 @@ std::vector<SpriteRequest> SharingPalette(const v1::BakeJob& job, std::vector<Sp
   return requests;
 }
 
-// The sprites' tasks must be the plan's last.
-void AddContactSheet(const std::vector<SpriteRequest>& requests, v1::Plan& plan) {
-  const int first = plan.tasks_size() - static_cast<int>(requests.size());
-  v1::BakeTask spec;
-  for (const SpriteRequest& request : requests) spec.add_contact_sheet(request.name);
-  v1::PlannedTask& task = AddTask("contact sheet", spec, plan);
-  for (int i = 0; i < std::ssize(requests); ++i) AddHandover(first + i, task);
-}
-
 }  // namespace
 
 absl::Status PlanBake(const v1::BakeJob& job, const InputTree& inputs, Context& context, v1::Plan& plan) {
@@ -267,19 +213,19 @@ absl::Status PlanBake(const v1::BakeJob& job, const InputTree& inputs, Context& 
   CheckNames(requests, problems);
   if (problems.has_errors()) return absl::OkStatus();
 
-  Planner planner(job, inputs, problems);
+  Planner planner(job, inputs, problems, plan);
   for (size_t i = 0; i < requests.size(); ++i) {
     KILN_RETURN_IF_ERROR(context.Advance(Fraction(i, requests.size())));
-    planner.ReadOutlines(requests[i]);
+    planner.Survey(requests[i]);
   }
   const std::vector<SpriteRequest> sharing = SharingPalette(job, requests, problems);
   Select(job, requests, problems);
-  const int palette_task = sharing.empty() ? 0 : planner.PlanPalette(sharing, plan);
-  for (const SpriteRequest& request : requests) planner.PlanSprite(request, palette_task, plan);
+  if (!sharing.empty()) planner.PlanPalette(sharing);
+  for (const SpriteRequest& request : requests) planner.PlanSprite(request);
   if (job.manifest().empty()) return absl::OkStatus();
   plan.mutable_manifest()->set_path(job.manifest());
   plan.mutable_manifest()->set_partial(!job.only().empty());
-  if (job.only().empty()) AddContactSheet(requests, plan);
+  if (job.only().empty()) planner.PlanContactSheet();
   return absl::OkStatus();
 }
 

@@ -12,47 +12,9 @@ namespace kiln::bake {
 
 using Settings = v1::BakeSettings;
 
-std::vector<Conflict> FindConflicts(const Settings& settings) {
-  const Settings whole = Normalized(settings);
-  std::vector<Conflict> conflicts;
-  const auto expect = [&](bool holds, std::string_view flag, const std::string& complaint) {
-    if (!holds)
-      conflicts.push_back({&*std::ranges::find(OptionsOf(whole), flag, &OptionField::flag), complaint});
-  };
-  // A neighbouring cell lies half a tile across and half a tile down, which must be whole texels.
-  const bool has_own_angles = whole.has_pitch() || whole.has_yaw();
-  const int unit = whole.projection() == Settings::PROJECTION_DIMETRIC ? 4 : 2;
-  const bool tiles_fit =
-      whole.tile_px() % unit == 0 || has_own_angles || whole.projection() > Settings::PROJECTION_DIMETRIC;
-  expect(tiles_fit, "--tile",
-         fmt::format("must be a multiple of {} for tiles to join, not {}", unit, whole.tile_px()));
-  const Projection projection = ProjectionOf(whole);
-  const char* ground = whole.has_wang_p() ? "--wang" : "--ground";
-  expect(!whole.ground() || !tiles_fit || projection.HasWholeTiles(), ground,
-         "needs tiles of an even number of pixels each way, at a yaw of 0 or 45, as oblique, dimetric and "
-         "top-down have");
-  expect(!whole.ground() || !whole.has_canvas_w(), ground,
-         "makes a frame of its cell, so it cannot have a canvas");
-  expect(!whole.shadow() || projection.HeightGivesPosition(), "--shadow",
-         "needs a pitch of 10 degrees or more, to see the ground");
-  expect(whole.has_canvas_w() == whole.has_canvas_h(), "--canvas", "needs a width and a height");
-  expect(!whole.has_canvas_w() || 2 * whole.margin() + 6 <= std::min(whole.canvas_w(), whole.canvas_h()),
-         "--margin", "leaves no room on the canvas");
-  const std::string outline = AsciiLower(settings.outline());
-  expect(outline.empty() || outline == "none" || outline == "colored" || ParseTypedColor(outline),
-         "--outline",
-         "must be none, colored or a colour such as 1a1c2c, not " + Printable(settings.outline(), 100));
-  expect(!whole.variants() || whole.frames() == 1, "--frames",
-         "must be 1 for variants, which take the place of facings");
-  expect(!whole.variants() || whole.clips().empty(), "--clip",
-         "cannot be baked as variants, which are static");
-  return conflicts;
-}
-
 void Overlay(const Settings& over, Settings& settings) {
   for (const OptionField& option : OptionsOf(over)) {
-    if (option.about().members().empty() && option.about().repeated() && option.IsSet(over))
-      option.Clear(settings);
+    if (!option.about().adds_up() && option.about().repeated() && option.IsSet(over)) option.Clear(settings);
   }
   if (over.has_projection()) ClearAngles(settings);
   settings.MergeFrom(over);
@@ -93,6 +55,19 @@ std::optional<Rgba> ParseTypedColor(const std::string& text) {
 void ForEachModel(Settings& settings, const std::function<void(std::string&)>& visit) {
   for (v1::Attachment& attachment : *settings.mutable_attach()) visit(*attachment.mutable_model());
   for (std::string& model : *settings.mutable_clips_from()) visit(model);
+  for (v1::Layer& layer : *settings.mutable_layers()) {
+    if (!layer.model().empty()) visit(*layer.mutable_model());
+  }
+}
+
+LayerIndex IndexOf(const Settings& settings) {
+  LayerIndex index;
+  for (const v1::Layer& layer : settings.layers())
+    index.layers.push_back({layer.name(), {layer.hides().begin(), layer.hides().end()}});
+  for (const v1::Skin& skin : settings.skins()) index.skins.push_back(skin.name());
+  for (const v1::Outfit& outfit : settings.outfits())
+    index.outfits.push_back({outfit.name(), {outfit.wears().begin(), outfit.wears().end()}});
+  return index;
 }
 
 bool IsSelected(const std::string& sprite, const v1::BakeJob& job) {

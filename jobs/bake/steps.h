@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "base/tree_path.h"
+#include "jobs/bake/settings.h"
 #include "jobs/kit/job.h"
 #include "kiln/v1/bake.pb.h"
 #include "render/bake/sprite_set.h"
@@ -12,7 +14,16 @@
 
 namespace kiln::bake {
 
-// Plans a task for each sprite, which reads that sprite's files and no others.
+// Returns the sprites that the job's flags or manifest ask for.
+std::vector<SpriteRequest> RequestsOf(const v1::BakeJob& job, const InputTree& inputs, Problems& problems);
+
+// Reports the sprites that would share a folder.
+void CheckNames(const std::vector<SpriteRequest>& requests, Problems& problems);
+
+// Keeps only the sprites that --only picks, and reports each pattern that picks none.
+void Select(const v1::BakeJob& job, std::vector<SpriteRequest>& requests, Problems& problems);
+
+// Plans a task for each sprite, and each of its layers and skins, which reads only the files that it needs.
 absl::Status PlanBake(const v1::BakeJob& job, const InputTree& inputs, Context& context, v1::Plan& plan);
 
 // Reports an error against the model if the name cannot be that of a sprite's folder.
@@ -31,14 +42,36 @@ absl::Status WriteSprites(const v1::BakeTask& task, std::span<const SetMember> s
                           std::span<const ClipSteps> clips, const std::vector<Rgba>& palette,
                           const ProgressCallback& on_progress, OutputTree& outputs);
 
-// Returns the path of the file that --aseprite writes for a sprite.
-inline std::string AsepritePathOf(const std::string& name) { return name + '/' + name + ".aseprite"; }
+// Returns the folder that a task's sprite, layer or skin is written to.
+inline std::string OutputFolderOf(const v1::BakeTask& task) {
+  return JoinPath(task.name(), FolderOfPiece(task.skin().name(), task.layer().name()));
+}
+
+// Returns the path of the file that --aseprite writes for a task.
+inline std::string AsepritePathOf(const v1::BakeTask& task) {
+  const std::string folder = OutputFolderOf(task);
+  return JoinPath(folder, FileNameOf(folder)) + ".aseprite";
+}
+
+// Returns an outfit's name on the contact sheet, which is also that of its thumbnail.
+inline std::string CaptionOfOutfit(const std::string& sprite, const std::string& outfit) {
+  return sprite + ": " + outfit;
+}
+
+// Marks the texels of a layer's steps that the body, whose files are among the inputs, is in front of.
+void CutOutBody(const InputTree& inputs, std::span<SetMember> layer, Problems& problems);
+
+// Hands SumUp what it needs of a layer or a skin.
+absl::Status HandOverPiece(const v1::BakeTask& task, std::span<const SetMember> sprites, OutputTree& outputs);
+
+// Checks that each of a sprite's tints covers something, and writes its layers.json and outfits.png.
+absl::Status SumUp(const v1::BakeTask& task, const InputTree& inputs, Context& context, OutputTree& outputs);
 
 // Writes the contact sheet, from the thumbnails that the sprites' tasks handed over.
 absl::Status WriteContactSheet(const v1::BakeTask& task, const InputTree& inputs, Context& context,
                                OutputTree& outputs);
 
-// Returns the validators of sprites, clips.json and bake.json.
+// Returns the validators of sprites, clips.json, layers.json and bake.json.
 std::vector<Validator> Validators();
 
 }  // namespace kiln::bake

@@ -1,156 +1,135 @@
 #include "jobs/bake/subject.h"
 
 #include <fmt/core.h>
+#include <glm/ext/matrix_transform.hpp>
+#include <glm/gtc/quaternion.hpp>
 
 #include <algorithm>
 #include <set>
 
 #include "base/text.h"
 #include "base/tree_path.h"
-#include "formats/model/outline.h"
-#include "formats/model/reader.h"
 #include "formats/sprite/description.h"
-#include "jobs/bake/settings.h"
+#include "jobs/bake/loading.h"
 #include "render/geometry/pose.h"
 #include "render/geometry/rigging.h"
 
 namespace kiln::bake {
 namespace {
 
-template <typename Named>
-void AddNames(const std::vector<Named>& things, std::vector<std::string>& names) {
-  std::set<std::string> seen(names.begin(), names.end());
-  for (const Named& thing : things) {
-    if (!thing.name.empty() && seen.insert(thing.name).second) names.push_back(thing.name);
-  }
+using NodePatterns = google::protobuf::RepeatedPtrField<std::string>;
+
+// Returns where an Attachment or a Layer puts its model on its node.
+glm::dmat4 GripOf(const auto& item) {
+  const auto vector_of = [](const auto& list) {
+    return list.size() == 3 ? glm::dvec3(list[0], list[1], list[2]) : glm::dvec3(0);
+  };
+  const glm::dmat4 turn = glm::mat4_cast(glm::dquat(glm::radians(vector_of(item.turn()))));
+  return glm::scale(glm::translate(glm::dmat4(1), vector_of(item.offset())) * turn,
+                    glm::dvec3(item.has_scale() ? item.scale() : 1));
 }
 
-std::string Suggest(const std::string& pattern, const std::vector<std::string>& names) {
-  const std::vector<std::string_view> views(names.begin(), names.end());
-  const std::string all = "the names are " + JoinNames(names, 150);
-  return names.size() < 8 ? all
-                          : fmt::format("the nearest is \"{}\", and {}", NearestName(pattern, views), all);
+std::vector<int> MeshesOf(const Model& model) {
+  std::vector<int> meshes(model.nodes.size());
+  std::ranges::transform(model.nodes, meshes.begin(), &Node::mesh);
+  return meshes;
 }
 
-// Returns the JSON pointer to a glTF file's list of nodes, materials, clips or variants.
-std::string PointerToList(const std::string& what) {
-  if (what == "variant") return "/extensions/KHR_materials_variants/variants";
-  return what == "clip" ? "/animations" : '/' + what + 's';
+// Gives the model's first nodes these meshes.
+void SetMeshes(const std::vector<int>& meshes, Model& model) {
+  for (size_t i = 0; i < meshes.size(); ++i) model.nodes[i].mesh = meshes[i];
 }
 
-// Numbers the clips that share a name, since engines look clips up by name.
-void MakeNamesDistinct(std::vector<Clip>& clips) {
-  std::set<std::string> taken;
-  for (Clip& clip : clips) {
-    const std::string name = clip.name;
-    for (int copy = 2; !taken.insert(clip.name).second; ++copy) clip.name = fmt::format("{}_{}", name, copy);
-  }
-}
-
-glm::vec3 ToColor(const google::protobuf::RepeatedField<double>& numbers) {
-  return {numbers[0], numbers[1], numbers[2]};
-}
-
-void Apply(const v1::MaterialOverride& change, Material& material) {
-  if (!change.color().empty()) {
-    material.base_color = {ToColor(change.color()), material.base_color.a};
-    // A cut-out needs its picture for its shape, and so is only tinted.
-    if (!material.Cutoff()) material.maps[kBaseMap] = {};
-  }
-  if (change.has_metallic() || change.has_roughness()) material.maps[kMetalRoughMap] = {};
-  if (change.has_metallic()) material.metallic = static_cast<float>(change.metallic());
-  if (change.has_roughness()) material.roughness = static_cast<float>(change.roughness());
-  if (change.has_specular()) material.specular = static_cast<float>(change.specular());
-  // A strength alone, on a material that is dark, can only mean that it should glow.
-  const bool glows =
-      change.emits_own_color() ||
-      (change.emissive().empty() && change.has_emissive_strength() && material.emissive == glm::vec3(0));
-  if (glows || !change.emissive().empty()) {
-    material.emissive = glows ? glm::vec3(1) : ToColor(change.emissive());
-    material.unlit = glows;
-    material.maps[kEmissiveMap] = {};
-  }
-  if (change.has_emissive_strength()) {
-    material.emissive_strength = static_cast<float>(change.emissive_strength());
-  }
-  if (!change.ramp().empty()) material.ramp.clear();
-  for (const std::string& color : change.ramp())
-    material.ramp.push_back(ParseTypedColor(color).value_or(Rgba{.a = 255}));
-  if (change.has_vanish()) material.vanishes = change.vanish();
+bool HasMeshes(const Model& model) {
+  return std::ranges::any_of(model.nodes, [](const Node& node) { return node.mesh != kNone; });
 }
 
 class Loader {
  public:
-  Loader(const v1::BakeTask& task, const InputTree& inputs, PictureCache& pictures, Problems& problems)
-      : task_(task), settings_(task.settings()), inputs_(inputs), pictures_(pictures), problems_(problems) {}
+  explicit Loader(const Loading& loading)
+      : loading_(loading), task_(loading.task), settings_(task_.settings()), problems_(loading.problems) {}
 
   std::optional<Subject> Load() && {
     const bool by_scenes = settings_.variants() && task_.models_size() == 1;
-    ModelParts parts = PropParts();
-    if (by_scenes) parts.meshes = ModelParts::Meshes::kAllScenes;
-    parts.clips = {settings_.clips().begin(), settings_.clips().end()};
-    for (const std::string& path : task_.models()) {
-      std::optional<Model> model = ReadModel(inputs_, path, parts, pictures_, problems_);
-      if (!model) return std::nullopt;
-      variants_.insert(model->variants.begin(), model->variants.end());
-      subject_.models.push_back(*std::move(model));
-    }
+    if (!ReadBodies(by_scenes)) return std::nullopt;
+    own_meshes_ = MeshesOf(drawn());
     HideNodes();
     ListFigures(by_scenes);
-    ChooseClips({ModelParts::Meshes::kSkipped, parts.clips});
+    subject_.takes = ChooseTakes(loading_, drawn());
     for (const v1::Attachment& attachment : settings_.attach()) AttachToAll(attachment);
-    MakeNamesDistinct(subject_.clips);
+    if (task_.has_layer() || task_.may_be_empty()) PartFromLayers();
+    if (task_.has_layer()) task_.layer().model().empty() ? KeepOwnNodes() : PutOnLayer();
     CheckVariant();
-    ChangeMaterials();
+    Paint();
+    FindMarkers();
     return problems_.has_errors() ? std::nullopt : std::optional(std::move(subject_));
   }
 
  private:
-  // Returns the parts to read of a model of which only one scene, and no clip, is needed.
-  ModelParts PropParts() const {
-    return {.skip_missing = settings_.skip_missing(), .variant = settings_.variant()};
+  Model& drawn() { return subject_.models.front(); }
+
+  // Reads one scene and no clip. A layer that has a model of its own needs no pictures of the body.
+  ModelParts PartsOf(bool is_layer) const {
+    return {.pictures = is_layer || task_.layer().model().empty(),
+            .skip_missing = settings_.skip_missing(),
+            .variant = settings_.variant()};
   }
 
-  // Reports a pattern that matches nothing. `what` is "node", "material", "clip" or "variant".
-  void ReportUnmatched(const std::string& request, const std::string& pattern, const std::string& what,
-                       const std::vector<std::string>& names) {
-    const std::string message =
-        fmt::format("{} \"{}\" matches no {}; {}", request, pattern, what,
-                    names.empty() ? "there is none with a name" : Suggest(pattern, names));
-    const bool excused = std::ranges::count(task_.matched_elsewhere(), pattern) > 0;
-    const Place place{task_.models(0), PointerToList(what)};
-    const ProblemCode code = what == "node"       ? ProblemCode("unknown-node")
-                             : what == "material" ? ProblemCode("unknown-material")
-                             : what == "clip"     ? ProblemCode("unknown-clip")
-                                                  : ProblemCode("unknown-variant");
-    problems_.Add(excused ? Severity::kWarning : Severity::kError, code, place, message);
+  std::optional<Model> Read(const std::string& path, const ModelParts& parts) {
+    std::optional<Model> model = loading_.Read(path, parts);
+    if (model) variants_.insert(model->variants.begin(), model->variants.end());
+    return model;
   }
 
-  template <typename Named>
-  std::vector<std::string> NamesOf(std::vector<Named> Model::*things) const {
-    std::vector<std::string> names;
-    for (const Model& model : subject_.models) AddNames(model.*things, names);
-    return names;
+  bool ReadBodies(bool by_scenes) {
+    ModelParts parts = PartsOf(/*is_layer=*/false);
+    if (by_scenes) parts.meshes = ModelParts::Meshes::kAllScenes;
+    parts.clips = {settings_.clips().begin(), settings_.clips().end()};
+    for (const std::string& path : task_.models()) {
+      std::optional<Model> model = Read(path, parts);
+      if (!model) return false;
+      subject_.models.push_back(*std::move(model));
+    }
+    return true;
+  }
+
+  void ReportNoNode(const std::string& request, const std::string& pattern,
+                    std::span<const Model> models) const {
+    loading_.ReportUnmatched(request, pattern, "node", NamesIn(models, &Model::nodes));
   }
 
   void HideNodes() {
     for (const std::string& pattern : settings_.hide()) {
       bool matched = false;
       for (Model& model : subject_.models) {
-        std::vector<int> nodes;
-        for (int i = 0; i < std::ssize(model.nodes); ++i) {
-          if (!model.nodes[i].name.empty() && MatchesGlob(pattern, model.nodes[i].name)) nodes.push_back(i);
-        }
+        const std::vector<int> nodes = NodesMatching(pattern, model);
         Hide(nodes, model);
         matched = matched || !nodes.empty();
       }
-      if (!matched) ReportUnmatched("--hide", pattern, "node", NamesOf(&Model::nodes));
+      if (!matched) ReportNoNode("--hide", pattern, subject_.models);
     }
   }
 
+  // Returns the rest pose by which a figure is sized and centred.
+  Surface RestOf(const Figure& figure) {
+    const Model& model = subject_.models[figure.model];
+    Pose pose = RestPose(model);
+    Surface surface = Flatten(model, pose, figure.scene);
+    // A model that appears only during its clips is measured with everything shown.
+    if (surface.parts.empty() && !settings_.clips().empty()) {
+      pose.visible.assign(pose.visible.size(), true);
+      surface = Flatten(model, pose, figure.scene);
+    }
+    // An item keeps the size that it has on its body, when that is hidden.
+    const bool has_items = !settings_.attach().empty() || task_.may_be_empty() || task_.has_layer();
+    if (!surface.parts.empty() || !has_items || subject_.models.size() > 1) return surface;
+    Model whole = model;
+    SetMeshes(own_meshes_, whole);
+    return Flatten(whole, RestPose(whole), figure.scene);
+  }
+
   void ListFigures(bool by_scenes) {
-    const int count =
-        static_cast<int>(by_scenes ? subject_.models.front().scenes.size() : subject_.models.size());
+    const int count = static_cast<int>(by_scenes ? drawn().scenes.size() : subject_.models.size());
     const Place place{task_.models(0), by_scenes ? "/scenes" : ""};
     if (count > kMaxVariants) {
       return problems_.Error("too-large", place,
@@ -167,114 +146,196 @@ class Loader {
     }
     for (int i = 0; i < count; ++i) {
       Figure& figure = subject_.figures.emplace_back(by_scenes ? Figure{0, i} : Figure{i, kNone});
-      const Model& model = subject_.models[figure.model];
-      Pose pose = RestPose(model);
-      Surface surface = Flatten(model, pose, figure.scene);
-      const bool hides_nodes = std::ranges::count(pose.visible, false) > 0;
-      // A model that appears only during its clips is measured with everything shown.
-      if (surface.parts.empty() && !settings_.clips().empty()) {
-        pose.visible.assign(pose.visible.size(), true);
-        surface = Flatten(model, pose, figure.scene);
-      }
+      const Surface surface = RestOf(figure);
       figure.bounds = surface.Bounds();
       if (!surface.parts.empty()) continue;
       problems_.Error("empty-model",
                       {task_.models(figure.model), by_scenes ? fmt::format("/scenes/{}", i) : ""},
-                      WhyEmpty(hides_nodes));
+                      WhyEmpty(subject_.models[figure.model]));
     }
   }
 
-  const char* WhyEmpty(bool hides_nodes) const {
+  const char* WhyEmpty(const Model& model) const {
     if (!settings_.hide().empty()) return "--hide leaves no triangles to draw; hide fewer nodes";
-    return hides_nodes ? "its scene has no visible triangles; show its nodes, or bake a clip that does"
-                       : "its scene has no triangles to draw; export it with its meshes";
-  }
-
-  void AddClipsFrom(const std::string& path, const ModelParts& parts, std::vector<Clip>& clips) {
-    const std::optional<Model> donor = ReadModel(inputs_, path, parts, pictures_, problems_);
-    for (const Clip& clip : donor ? donor->clips : std::vector<Clip>()) {
-      Clip borrowed = Retarget(clip, *donor, subject_.models.front());
-      if (const size_t lost = clip.curves.size() - borrowed.curves.size(); lost > 0) {
-        const std::string message = fmt::format(
-            "{} of the {} curves of \"{}\" move nodes that {} lacks; the two need one rig, with the same "
-            "names",
-            lost, clip.curves.size(), clip.name, FileNameOf(task_.models(0)));
-        borrowed.curves.empty() ? problems_.Error("other-rig", {path, "/animations"}, message)
-                                : problems_.Warning("other-rig", {path, "/animations"}, message);
-      }
-      std::erase_if(clips, [&](const Clip& own) { return own.name == clip.name; });
-      clips.push_back(std::move(borrowed));
-    }
-  }
-
-  // Picks the clips to bake, in the order of the patterns, and for one pattern in the order of the files.
-  void ChooseClips(const ModelParts& donor_parts) {
-    if (settings_.clips().empty()) return;
-    std::vector<Clip> clips = std::move(subject_.models.front().clips);
-    for (const std::string& path : settings_.clips_from()) AddClipsFrom(path, donor_parts, clips);
-    if (problems_.has_errors()) return;
-    std::vector<bool> chosen(clips.size());
-    for (const std::string& pattern : settings_.clips()) {
-      bool matched = false;
-      for (size_t i = 0; i < clips.size(); ++i) {
-        if (!MatchesClip(pattern, clips[i].name)) continue;
-        if (!chosen[i]) subject_.clips.push_back(clips[i]);
-        chosen[i] = matched = true;
-      }
-      std::vector<std::string> names;
-      AddNames(clips, names);
-      if (!matched) ReportUnmatched("--clip", pattern, "clip", names);
-    }
+    return std::ranges::all_of(model.nodes, &Node::visible)
+               ? "its scene has no triangles to draw; export it with its meshes"
+               : "its scene has no visible triangles; show its nodes, or bake a clip that does";
   }
 
   void AttachToAll(const v1::Attachment& attachment) {
-    const std::optional<Model> item =
-        ReadModel(inputs_, attachment.model(), PropParts(), pictures_, problems_);
-    if (item) variants_.insert(item->variants.begin(), item->variants.end());
+    const std::optional<Model> item = Read(attachment.model(), PartsOf(/*is_layer=*/false));
     bool matched = false;
     for (Model& model : subject_.models) {
       const int node = FindNode(model, attachment.node());
-      if (node != kNone && item) Attach(*item, node, model);
+      if (node != kNone && item) Attach(*item, node, model, GripOf(attachment));
       matched = matched || node != kNone;
     }
-    if (!matched) ReportUnmatched("--attach to", attachment.node(), "node", NamesOf(&Model::nodes));
+    if (!matched) ReportNoNode("--attach to", attachment.node(), subject_.models);
+  }
+
+  // Returns those of the body's own nodes that match, which leaves out its attachments'.
+  std::vector<int> OwnNodesMatching(const std::string& pattern) {
+    std::vector<int> nodes = NodesMatching(pattern, drawn());
+    std::erase_if(nodes, [&](int node) { return node >= std::ssize(own_meshes_); });
+    return nodes;
+  }
+
+  // Takes the layers' nodes out of the model, and leaves the body.
+  void PartFromLayers() {
+    subject_.rig = drawn();
+    // The clips tell the bone that travels by what it carries.
+    if (!HasMeshes(drawn())) SetMeshes(own_meshes_, *subject_.rig);
+    for (const std::string& pattern : task_.left_to_layers()) {
+      const std::vector<bool> is_left = Subtrees(drawn(), OwnNodesMatching(pattern));
+      for (size_t i = 0; i < own_meshes_.size(); ++i) {
+        if (is_left[i]) drawn().nodes[i].mesh = kNone;
+      }
+    }
+    if (!task_.has_layer()) return;
+    subject_.body = drawn();
+    SetMeshes(std::vector(drawn().nodes.size(), kNone), drawn());
+  }
+
+  // A layer's nodes show even if they are hidden, but those below them may be hidden, or be other layers'.
+  void KeepOwnNodes() {
+    std::set<int> tops;
+    for (const std::string& pattern : task_.layer().nodes()) {
+      const std::vector<int> nodes = OwnNodesMatching(pattern);
+      if (nodes.empty()) ReportNoNode(LayerRequest(), pattern, subject_.models);
+      tops.insert(nodes.begin(), nodes.end());
+    }
+    std::set<int> left_out;
+    for (const NodePatterns* patterns : {&settings_.hide(), &task_.left_to_layers()}) {
+      for (const std::string& pattern : *patterns) {
+        const std::vector<int> nodes = OwnNodesMatching(pattern);
+        if (std::ranges::none_of(nodes, [&](int node) { return tops.contains(node); }))
+          left_out.insert(nodes.begin(), nodes.end());
+      }
+    }
+    std::vector<bool> is_kept(drawn().nodes.size());
+    for (const int index : drawn().order) {
+      Node& node = drawn().nodes[index];
+      is_kept[index] =
+          tops.contains(index) || (node.parent != kNone && is_kept[node.parent] && !left_out.contains(index));
+      if (is_kept[index] && index < std::ssize(own_meshes_)) node.mesh = own_meshes_[index];
+    }
+    for (const int top : tops) ShowUnlessAnimated(top, drawn());
+    ExpectMeshes(task_.models(0));
+  }
+
+  void ShowUnlessAnimated(int node, Model& model) const {
+    const auto shows_it = [&](const Curve& curve) {
+      return curve.node == node && curve.property == Curve::Property::kVisibility;
+    };
+    if (std::ranges::none_of(subject_.takes, [&](const Take& take) {
+          return std::ranges::any_of(take.clip.curves, shows_it);
+        }))
+      model.nodes[node].visible = true;
+  }
+
+  void PutOnLayer() {
+    const v1::Layer& layer = task_.layer();
+    std::optional<Model> item = Read(layer.model(), PartsOf(/*is_layer=*/true));
+    if (!item) return;
+    if (!layer.nodes().empty()) KeepOnly(layer.nodes(), *item);
+    first_material_ = drawn().materials.size();
+    if (layer.node().empty()) {
+      if (const absl::Status worn = Wear(*item, drawn()); !worn.ok()) {
+        problems_.Error(
+            "other-rig", {layer.model(), "/nodes"},
+            fmt::format(
+                "it is no garment of {}, since {}; skin it to that rig, or hang it from a node with {}@NODE",
+                FileNameOf(task_.models(0)), MessageOf(worn), FileNameOf(layer.model())));
+      }
+    } else if (const int node = FindNode(drawn(), layer.node()); node != kNone) {
+      Attach(*item, node, drawn(), GripOf(layer));
+    } else {
+      ReportNoNode(LayerRequest(), layer.node(), subject_.models);
+    }
+    ExpectMeshes(layer.model());
+  }
+
+  void KeepOnly(const NodePatterns& patterns, Model& item) const {
+    std::vector<int> tops;
+    for (const std::string& pattern : patterns) {
+      const std::vector<int> nodes = NodesMatching(pattern, item);
+      if (nodes.empty()) ReportNoNode(LayerRequest(), pattern, {&item, 1});
+      tops.insert(tops.end(), nodes.begin(), nodes.end());
+    }
+    const std::vector<bool> is_kept = Subtrees(item, tops);
+    for (size_t i = 0; i < is_kept.size(); ++i) {
+      if (!is_kept[i]) item.nodes[i].mesh = kNone;
+    }
+  }
+
+  std::string LayerRequest() const { return fmt::format("in the layer \"{}\",", task_.layer().name()); }
+
+  void ExpectMeshes(const std::string& file) {
+    if (problems_.has_errors() || HasMeshes(drawn())) return;
+    problems_.Error("empty-model", {file, "/nodes"},
+                    LayerRequest() + " there is no mesh to draw; name nodes that have one");
   }
 
   void CheckVariant() {
     if (settings_.variant().empty() || variants_.contains(settings_.variant())) return;
-    ReportUnmatched("--variant", settings_.variant(), "variant", {variants_.begin(), variants_.end()});
+    loading_.ReportUnmatched("--variant", settings_.variant(), "variant",
+                             {variants_.begin(), variants_.end()});
   }
 
-  void ChangeMaterial(const std::string& request, const v1::MaterialOverride& change) {
-    bool matched = false;
-    for (Model& model : subject_.models) {
-      for (Material& material : model.materials) {
-        if (!MatchesGlob(change.name(), material.name)) continue;
-        Apply(change, material);
-        matched = true;
-      }
-    }
-    if (!matched && !problems_.has_errors()) {
-      ReportUnmatched(request, change.name(), "material", NamesOf(&Model::materials));
-    }
-  }
-
-  void ChangeMaterials() {
+  void Paint() {
     for (const std::string& pattern : settings_.vanish()) {
       v1::MaterialOverride change;
       change.set_name(pattern);
       change.set_vanish(true);
-      ChangeMaterial("--vanish", change);
+      ChangeMaterials(loading_, "--vanish", change, subject_.models, first_material_);
     }
-    for (const v1::MaterialOverride& change : settings_.materials()) ChangeMaterial("the override", change);
+    for (const v1::MaterialOverride& change : settings_.materials())
+      ChangeMaterials(loading_, "the override", change, subject_.models, first_material_);
+    if (!problems_.has_errors()) MarkTintedParts(loading_, subject_.models);
+    for (Take& take : subject_.takes) {
+      if (take.settings.materials().empty()) continue;
+      take.model = static_cast<int>(subject_.models.size());
+      Model& own = subject_.models.emplace_back(Model(drawn()));
+      for (const v1::MaterialOverride& change : take.settings.materials())
+        ChangeMaterials(loading_, "the override", change, {&own, 1}, first_material_);
+    }
   }
 
+  // Returns the first node of each name that matches. A layer leaves the body's names to the body.
+  std::vector<int> MarkedNodes(const char* request, const NodePatterns& patterns) {
+    std::vector<int> marked;
+    for (const std::string& pattern : patterns) {
+      const std::vector<int> nodes = NodesMatching(pattern, drawn());
+      if (nodes.empty() && !problems_.has_errors()) ReportNoNode(request, pattern, subject_.models);
+      std::ranges::copy_if(nodes, std::back_inserter(marked), [&](int node) {
+        const bool is_the_bodys = task_.has_layer() && node < std::ssize(subject_.rig->nodes);
+        return !is_the_bodys && FindNode(drawn(), drawn().nodes[node].name) == node &&
+               std::ranges::count(marked, node) == 0;
+      });
+    }
+    return marked;
+  }
+
+  void FindMarkers() {
+    subject_.sockets = MarkedNodes("--socket", settings_.sockets());
+    subject_.hit_boxes = MarkedNodes("--hit-box", settings_.hit_boxes());
+    if (subject_.hit_boxes.empty()) return;
+    Model& measured = subject_.measured.emplace(drawn());
+    for (const int node : subject_.hit_boxes) {
+      if (node < std::ssize(own_meshes_)) measured.nodes[node].mesh = own_meshes_[node];
+      ShowUnlessAnimated(node, measured);
+    }
+  }
+
+  const Loading& loading_;
   const v1::BakeTask& task_;
   const v1::BakeSettings& settings_;
-  const InputTree& inputs_;
-  PictureCache& pictures_;
   Problems& problems_;
   Subject subject_;
+  // The mesh of each of the first model's own nodes, before any was hidden.
+  std::vector<int> own_meshes_;
+  // The first material that the task draws with.
+  size_t first_material_ = 0;
   // The material variants of all the models and attachments.
   std::set<std::string> variants_;
 };
@@ -283,7 +344,8 @@ class Loader {
 
 std::optional<Subject> LoadSubject(const v1::BakeTask& task, const InputTree& inputs, PictureCache& pictures,
                                    Problems& problems) {
-  return Loader(task, inputs, pictures, problems).Load();
+  const Loading loading{task, inputs, pictures, problems};
+  return Loader(loading).Load();
 }
 
 }  // namespace kiln::bake

@@ -17,16 +17,38 @@ struct Figure {
   // The index of its model, and that of the model's scene, or kNone for the default scene.
   int model = 0;
   int scene = kNone;
-  // The bounds of its rest pose, without attachments.
+  // The bounds of its rest pose, with the nodes that it leaves to layers but without attachments.
   Box bounds;
 };
 
+// A clip to bake.
+struct Take {
+  Clip clip;
+  // All that the settings say of it. The rate is always set.
+  v1::ClipSettings settings;
+  // The index of the model to draw, which is a copy of the first if the clip has materials of its own.
+  int model = 0;
+};
+
 struct Subject {
-  // The models are in the order in which the task lists them.
+  // A body and its layers play their clips on this one model, so that they move alike. Its nodes are the
+  // first of the model that is drawn.
+  const Model& Rig() const { return rig ? *rig : models.front(); }
+
+  // What is drawn. The task's own models come first, in the order in which it lists them.
   std::vector<Model> models;
   std::vector<Figure> figures;
-  // The clips to bake, which animate the first model.
-  std::vector<Clip> clips;
+  std::vector<Take> takes;
+  // The body with all its own nodes, if that is not what is drawn.
+  std::optional<Model> rig;
+  // For a layer's task, what the body's task draws.
+  std::optional<Model> body;
+
+  // These are nodes of the model that is drawn.
+  std::vector<int> sockets;
+  std::vector<int> hit_boxes;
+  // If there are hit boxes, that model with their meshes shown.
+  std::optional<Model> measured;
 };
 
 // Returns nothing if `problems` has an error afterwards.

@@ -1,4 +1,4 @@
-// `kiln check` for sprites, clips.json and bake.json.
+// `kiln check` for sprites, clips.json, layers.json and bake.json.
 #include <fmt/core.h>
 
 #include <set>
@@ -11,6 +11,7 @@
 #include "formats/palette/palette_file.h"
 #include "formats/references.h"
 #include "formats/sprite/clip_index.h"
+#include "formats/sprite/description.h"
 #include "formats/sprite/reader.h"
 #include "formats/sprite/rules.h"
 #include "formats/sprite/writer.h"
@@ -39,7 +40,9 @@ Files ClaimSprite(const Candidate& candidate, const InputTree& /*inputs*/) {
 absl::Status ValidateSprite(const std::string& path, const InputTree& inputs, Context& context) {
   const std::string folder(FolderOf(path));
   const std::optional<SetMember> read = ReadSprite(inputs, folder, context.problems());
-  if (read && !read->sprite.Coverage()) {
+  // A body may have left all its nodes to layers.
+  if (read && !read->sprite.Coverage() &&
+      read->sprite.texels.cells.size() > static_cast<size_t>(read->sprite.frames)) {
     context.problems().Error("nothing-visible", {JoinPath(folder, "albedo.png")},
                              "it covers no texel; bake the sprite again");
   }
@@ -77,6 +80,51 @@ absl::Status ValidateClips(const std::string& path, const InputTree& inputs, Con
     for (const std::string& key : UnsharedKeys(first->sprite, step->sprite)) {
       problems.Error("bad-clips", {JoinPath(folders[i], "sprite.json"), '/' + key},
                      "it must be the same as the first step's; bake the clips together");
+    }
+  }
+  return absl::OkStatus();
+}
+
+Files ListLayerNeeds(const std::string& path, const InputTree& inputs) {
+  Files files;
+  for (const std::string& file : inputs.FilesBelow(std::string(FolderOf(path)))) {
+    if (FileNameOf(file) == "clips.json" || FileNameOf(file) == "sprite.json") files.push_back(file);
+  }
+  return files;
+}
+
+// What a layer must share with its body. Their own files are checked as sprites.
+std::string ShapeOf(const std::string& folder, const InputTree& inputs, Problems& problems) {
+  Problems left_for_the_sprite;
+  const std::vector<IndexedClip> clips = ClipsIn(inputs, folder, left_for_the_sprite);
+  if (clips.empty() || clips.front().folders.empty()) return "";
+  const auto first = ReadJson(JoinPath(clips.front().folders.front(), "sprite.json"), inputs, problems);
+  if (!first) return "";
+  const SpriteFacts facts = ReadSpriteJson(first->ReportingTo(left_for_the_sprite)->root()).facts;
+  std::string shape =
+      fmt::format("{} {} {} {} {}", facts.frames, facts.is_pixel_art, facts.projection.tile_width,
+                  facts.projection.tile_height, facts.projection.yaw);
+  for (const IndexedClip& clip : clips) shape += fmt::format("\n{} {}", clip.name, clip.folders.size());
+  return shape;
+}
+
+absl::Status ValidateLayers(const std::string& path, const InputTree& inputs, Context& context) {
+  Problems& problems = context.problems();
+  const auto document = ReadJson(path, inputs, problems);
+  if (!document) return absl::OkStatus();
+  LayerIndex index = ReadLayerIndex(document->root());
+  const std::string home(FolderOf(path));
+  const std::string body = ShapeOf(home, inputs, problems);
+  Attire everything;
+  std::ranges::transform(index.layers, std::back_inserter(everything.layers), &LayerIndex::Layer::name);
+  index.skins.emplace_back();
+  for (const std::string& skin : index.skins) {
+    everything.skin = skin;
+    for (const std::string& folder : everything.Folders()) {
+      const std::string shape = ShapeOf(JoinPath(home, folder), inputs, problems);
+      if (!shape.empty() && !body.empty() && shape != body)
+        problems.Error("bad-layer", {path, "/layers"},
+                       folder + " has other clips, facings, style or view than the body; bake them together");
     }
   }
   return absl::OkStatus();
@@ -159,6 +207,7 @@ std::vector<Usage> ListBakes(const std::string& path, const InputTree& inputs) {
 std::vector<Validator> Validators() {
   return {{"sprites", ClaimSprite, ValidateSprite},
           {"clips.json", ClaimClips, ValidateClips},
+          {"layers.json", ClaimAlone<IsLayerIndex>, ValidateLayers, nullptr, ListLayerNeeds},
           {"bake.json", ClaimAlone<IsBakeManifest>, ValidateManifest, ListBakes, ListManifestNeeds}};
 }
 

@@ -37,7 +37,7 @@ bool IsChecked(const Path& file) {
   if (!HasEnding(file.native(), ".json")) return false;
   const ParsedCandidate json(file, Peek(file));
   return !json.root || NamesFiles(json) || IsSpriteDescription(json) || IsClipIndex(json) ||
-         HoldsEffects(json) || MayDescribeSheets(json);
+         IsLayerIndex(json) || HoldsEffects(json) || MayDescribeSheets(json);
 }
 
 void AddCompanions(const Path& path, InputList& inputs) {
@@ -140,7 +140,8 @@ class Command : public TypedCommand<v1::CheckCommand> {
   // Adds the files beside one that the user named. A sprite or a sheet is checked with its whole folder, and
   // what a manifest needs may be made by a bake.json or a batch beside it.
   void AddNeighbours(const Candidate& named, InputList& inputs) {
-    if (IsSpriteDescription(named) || IsClipIndex(named)) return AddSpriteFolder(named.path, ".", inputs);
+    if (IsSpriteDescription(named) || IsClipIndex(named) || IsLayerIndex(named))
+      return AddSpriteFolder(named.path, ".", inputs);
     const bool is_sheet =
         FileNameOf(named.path) == kSheetIndex || (named.root && LooksLikeSheet(*named.root));
     if (!is_sheet && !NamesFiles(named)) return;

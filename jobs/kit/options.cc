@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <regex>
 
 #include "base/text.h"
 #include "formats/references.h"
@@ -126,7 +127,7 @@ OptionField::OptionField(const Message& prototype, std::vector<Field> route, v1:
   if (about_.repeated() && about_.max_count() == 0) about_.set_max_count(kDefaultMaxCount);
   if (field()->enum_type() != nullptr) AddEnumValues(*field()->enum_type(), about_);
   if (about_.placeholder().empty()) about_.set_placeholder(fmt::to_string(fmt::join(about_.choices(), "|")));
-  for (const Field part : about_.flag().empty() ? parts_ : std::vector<Field>()) {
+  for (const Field part : lists_messages() ? parts_ : std::vector<Field>()) {
     if (IsOption(part)) *about_.add_members() = OptionField(prototype, {part}, AnnotationOf(part)).about();
   }
 }
@@ -157,9 +158,9 @@ const v1::Option& OptionField::RulesOf(Field leaf) const {
   return leaf != field() && IsOption(leaf) ? AnnotationOf(leaf) : about_;
 }
 
-bool OptionField::IsSet(const Message& root) const {
+int OptionField::Count(const Message& root) const {
   const Message* holder = HolderIn(root);
-  return holder != nullptr && CountIn(*holder, field()) > 0;
+  return holder != nullptr ? CountIn(*holder, field()) : 0;
 }
 
 void OptionField::Clear(Message& root) const {
@@ -186,6 +187,16 @@ absl::Status OptionField::Add(std::string_view text, Message& root, Naming namin
   return Require(fault.empty(), name + ' ' + fault);
 }
 
+Message& OptionField::AddItem(Message& root) const {
+  Message& holder = MakeHolderIn(root);
+  return *holder.GetReflection()->AddMessage(&holder, field());
+}
+
+absl::Status OptionField::Parse(std::string_view text, Message& item, Naming naming) const {
+  const std::string fault = StoreParts(text, item);
+  return Require(fault.empty(), NameOf(field(), naming) + ' ' + fault);
+}
+
 std::string OptionField::Store(std::string_view text, Message& holder) const {
   if (field()->message_type() != nullptr) {
     const google::protobuf::Reflection& reflection = *holder.GetReflection();
@@ -200,7 +211,26 @@ std::string OptionField::Store(std::string_view text, Message& holder) const {
   return "";
 }
 
+std::string OptionField::StoreGroups(const std::string& text, Message& holder) const {
+  // std::regex recurses for each character.
+  constexpr size_t kLongest = 2000;
+  std::smatch groups;
+  if (text.size() > kLongest ||
+      !std::regex_match(text, groups, std::regex(about_.pattern(), std::regex::icase)))
+    return fmt::format("must be like {}, not {}", about_.placeholder(), Printable(text, 100));
+  for (size_t i = 1; i < groups.size(); ++i) {
+    if (!groups[i].matched) continue;
+    const Field part = parts_[i - 1];
+    for (const std::string& item :
+         part->is_repeated() ? SplitAtCommas({groups.str(i)}) : std::vector{groups.str(i)}) {
+      if (std::string fault = StoreScalar(item, RulesOf(part), *part, holder); !fault.empty()) return fault;
+    }
+  }
+  return "";
+}
+
 std::string OptionField::StoreParts(std::string_view text, Message& holder) const {
+  if (!about_.pattern().empty()) return StoreGroups(std::string(text), holder);
   if (!is_pair()) {
     // The message holds either one of the choices or a path. Only a path has an extension or a folder.
     const Field part = text.find_first_of("./\\") == std::string_view::npos ? parts_.front() : parts_.back();
@@ -217,21 +247,21 @@ std::string OptionField::StoreParts(std::string_view text, Message& holder) cons
 std::vector<OptionField::Value> OptionField::ValuesIn(Message& root) const {
   if (HolderIn(root) == nullptr) return {};
   std::vector<Value> values;
-  const auto add = [&](Message& holder, Field leaf) {
-    for (int i = 0; i < CountIn(holder, leaf); ++i)
-      values.push_back({&holder, leaf, leaf->is_repeated() ? i : -1});
+  const std::function<void(Message&, Field)> add = [&](Message& holder, Field leaf) {
+    const google::protobuf::Reflection& reflection = *holder.GetReflection();
+    for (int i = 0; i < CountIn(holder, leaf); ++i) {
+      if (leaf->message_type() == nullptr) {
+        values.push_back({&holder, leaf, leaf->is_repeated() ? i : -1});
+        continue;
+      }
+      Message& item = leaf->is_repeated() ? *reflection.MutableRepeatedMessage(&holder, leaf, i)
+                                          : *reflection.MutableMessage(&holder, leaf);
+      for (int part = 0; part < leaf->message_type()->field_count(); ++part)
+        add(item, leaf->message_type()->field(part));
+    }
   };
-  Message& holder = MakeHolderIn(root);
-  if (field()->message_type() == nullptr) {
-    for (const Field leaf : is_pair() ? parts_ : std::vector{field()}) add(holder, leaf);
-    return values;
-  }
-  const google::protobuf::Reflection& reflection = *holder.GetReflection();
-  for (int i = 0; i < CountIn(holder, field()); ++i) {
-    Message* item = about_.repeated() ? reflection.MutableRepeatedMessage(&holder, field(), i)
-                                      : reflection.MutableMessage(&holder, field());
-    for (const Field part : parts_) add(*item, part);
-  }
+  for (const Field leaf : about_.paired_with().empty() ? std::vector{field()} : parts_)
+    add(MakeHolderIn(root), leaf);
   return values;
 }
 
@@ -268,7 +298,7 @@ absl::Status CheckOptions(const Message& root) {
   for (const OptionField& option : OptionsOf(root)) {
     const v1::Option& about = option.about();
     const std::string name = NameOf(option.field(), Naming::kFlag);
-    const int count = option.IsSet(root) ? CountIn(*option.HolderIn(root), option.field()) : 0;
+    const int count = option.Count(root);
     KILN_RETURN_IF_ERROR(Require(count > 0 || !about.required(), name + " is required"));
     KILN_RETURN_IF_ERROR(Require(count <= std::max(about.max_count(), 1),
                                  fmt::format("{} may be given at most {} times", name, about.max_count())));

@@ -33,12 +33,19 @@ class OptionField {
   // Returns whether one value has two parts, as WxH has.
   bool is_pair() const { return !parts_.empty() && !about_.separator().empty(); }
   bool is_output() const;
+  bool lists_messages() const { return about_.repeated() && !parts_.empty(); }
 
-  bool IsSet(const Message& root) const;
+  bool IsSet(const Message& root) const { return Count(root) > 0; }
+  // Returns how many values it has.
+  int Count(const Message& root) const;
   void Clear(Message& root) const;
   // Sets the option from text as it is typed, or adds to its list. A switch takes "true" or "false". Empty
   // text leaves an option that takes one value unset.
   absl::Status Add(std::string_view text, Message& root, Naming naming = Naming::kFlag) const;
+  // Adds an empty item to a list of messages.
+  Message& AddItem(Message& root) const;
+  // Fills such an item from text as it is typed.
+  absl::Status Parse(std::string_view text, Message& item, Naming naming) const;
   // Returns the value or items of an option that holds texts, numbers or a switch, as they would be typed.
   std::vector<std::string> Texts(const Message& root) const;
   // Returns the path of the input that typed text names, such as the MODEL of MODEL@NODE, or else "".
@@ -55,9 +62,10 @@ class OptionField {
   Message& MakeHolderIn(Message& root) const;
   // Returns the annotation that governs `leaf`, which is this option's field or a part of it.
   const v1::Option& RulesOf(Field leaf) const;
-  // These two return what is wrong with the text, to follow the option's name, or "" if it was stored.
+  // These three return what is wrong with the text, to follow the option's name, or "" if it was stored.
   std::string Store(std::string_view text, Message& holder) const;
   std::string StoreParts(std::string_view text, Message& holder) const;
+  std::string StoreGroups(const std::string& text, Message& holder) const;
   // Lists every scalar that is set, within lists, pairs and messages.
   std::vector<Value> ValuesIn(Message& root) const;
 

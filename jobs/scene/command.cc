@@ -23,7 +23,11 @@ void AddSprites(const Path& scene, const SceneFile& file, const std::optional<st
     for (const std::string& folder : SpriteFolders(sprites_folder ? "" : file.folder, figure.sprite)) {
       const bool is_sprite = inputs.AddReference(from, folder + "/sprite.json") ||
                              inputs.AddReference(from, folder + "/clips.json");
-      if (is_sprite) AddSpriteFolder(from, folder, inputs);
+      if (!is_sprite) continue;
+      const std::optional<Path> index =
+          figure.wears.empty() ? std::nullopt : inputs.AddReference(from, JoinPath(folder, kLayerIndex));
+      AddSpriteFolder(from, folder, inputs,
+                      FilesWorn(index ? inputs.ContentOf(*index).value_or("") : "", figure.wears));
     }
   }
 }
@@ -42,7 +46,10 @@ class Command : public TypedCommand<v1::SceneCommand> {
   absl::Status ListInputs(InputList& inputs) override {
     KILN_RETURN_IF_ERROR(CheckRecordPath(job().recording().name()));
     if (!job().palette().empty()) inputs.Add(job().palette());
-    if (!inputs.AddFolder(Subject(), IsSpriteFile)) return ListScene(inputs);
+    const std::vector<std::string> wears(job().wear().begin(), job().wear().end());
+    const Path index = Path(WithForwardSlashes(Subject())) / kLayerIndex;
+    if (!inputs.AddFolder(Subject(), FilesWorn(wears.empty() ? "" : Peek(index), wears)))
+      return ListScene(inputs);
     for (const Path& file : inputs.ListFolder(Subject()).value_or(std::vector<Path>()))
       AddDeclaredMaps(Subject() / file, inputs);
     job().set_sprite(Subject());
@@ -73,6 +80,9 @@ class Command : public TypedCommand<v1::SceneCommand> {
           Require(!folder || std::filesystem::is_directory(WithForwardSlashes(*folder), error),
                   flag + folder.value_or("") + " is not a folder"));
     }
+    KILN_RETURN_IF_ERROR(
+        Require(job().wear().empty(),
+                R"(--wear is for a sprite's folder; in a scene.json, give "wear" to its entry)"));
     job().set_scene(Subject());
     inputs.Add(Subject());
     const Path scene = WithForwardSlashes(Subject());

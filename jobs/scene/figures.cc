@@ -10,37 +10,81 @@
 #include "base/tree_path.h"
 #include "formats/limits.h"
 #include "formats/sprite/clip_index.h"
+#include "formats/sprite/layer_index.h"
 #include "formats/sprite/reader.h"
 #include "formats/sprite/rules.h"
 #include "image/color.h"
 #include "image/oklab.h"
 #include "jobs/kit/job.h"
 #include "render/bake/ground.h"
+#include "render/bake/tints.h"
 #include "render/pixel/ramps.h"
 
 namespace kiln::scene {
 namespace {
 
-std::optional<FigureFiles> FindClip(const InputTree& inputs, const std::string& index,
-                                    const std::string& wanted, const Place& place, Problems& problems) {
-  const auto document = ReadJson(index, inputs, problems);
-  if (!document) return std::nullopt;
-  FigureFiles files;
+// Finds the steps of one sprite, which is a body or a layer.
+std::optional<FigureFiles> FindSteps(const InputTree& inputs, const std::string& folder,
+                                     const std::string& wanted, const Place& place, Problems& problems) {
+  const std::string index = JoinPath(folder, "clips.json");
+  if (!inputs.Contains(index)) {
+    if (wanted.empty() || wanted == "*") return FigureFiles{{{{folder}}}};
+    problems.Error("unknown-clip", place,
+                   fmt::format("this sprite has no clips, so none is \"{}\"; bake it with --clip",
+                               Printable(wanted, 100)));
+    return std::nullopt;
+  }
+  FigureFiles files{.indexes = {index}};
   std::vector<std::string> names;
-  for (const IndexedClip& clip : ReadClipIndex(document->root())) {
+  for (const IndexedClip& clip : ClipsIn(inputs, folder, problems)) {
     names.push_back(clip.name);
     const bool matches =
         wanted.empty() || MatchesGlob(wanted, clip.name) || MatchesGlob("*|" + wanted, clip.name);
     if (wanted != "*" && !(matches && files.steps.empty())) continue;
     files.loops = clip.loops || wanted == "*";
-    for (const std::string& step : clip.folders)
-      files.steps.push_back({JoinPath(FolderOf(index), step), clip.step_seconds});
+    for (size_t step = 0; step < clip.folders.size(); ++step)
+      files.steps.push_back({{clip.folders[step]}, clip.SecondsOf(step)});
   }
   if (!files.steps.empty()) return files;
-  problems.Error(
-      "unknown-clip", place,
-      fmt::format("this sprite has no clip \"{}\"; it has {}", Printable(wanted, 100), JoinNames(names)));
+  if (!names.empty())
+    problems.Error(
+        "unknown-clip", place,
+        fmt::format("this sprite has no clip \"{}\"; it has {}", Printable(wanted, 100), JoinNames(names)));
   return std::nullopt;
+}
+
+std::optional<Attire> FindAttire(const InputTree& inputs, const std::string& index_path,
+                                 const FigureName& name, Problems& problems) {
+  if (name.wears.empty()) return Attire();
+  const auto document = inputs.Contains(index_path) ? ReadJson(index_path, inputs, problems) : nullptr;
+  const LayerIndex index = document ? ReadLayerIndex(document->root()) : LayerIndex();
+  const std::vector<std::string> known = index.Names();
+  for (const std::string& worn : name.wears) {
+    if (std::ranges::count(known, worn) > 0) continue;
+    problems.Error("unknown-layer", name.wear_place,
+                   fmt::format("this sprite has no outfit, layer or skin \"{}\"; {}", Printable(worn, 100),
+                               known.empty() ? "bake it with --layer" : "it has " + JoinNames(known)));
+    return std::nullopt;
+  }
+  return index.Wear(name.wears);
+}
+
+void ApplyTint(SpriteTint tint, Sprite& sprite) {
+  const auto own = std::ranges::find(sprite.tints, tint.name, &SpriteTint::name);
+  if (own != sprite.tints.end() && sprite.is_pixel_art)
+    tint.ramp = pixel::IdealRamp(pixel::RegionOfColors({&tint.color, 1}),
+                                 {std::max(static_cast<int>(own->ramp.size()) - 2, 1)});
+  Recolor(tint, sprite);
+}
+
+SetMember PutTogether(std::span<const SetMember> pieces) {
+  std::vector<const Sprite*> sprites;
+  std::vector<const Sprite*> twins;
+  for (const SetMember& piece : pieces) {
+    sprites.push_back(&piece.sprite);
+    twins.push_back(piece.bare ? &*piece.bare : &piece.sprite);
+  }
+  return {Dress(sprites), pieces.front().bare ? std::optional(Dress(twins)) : std::nullopt};
 }
 
 // A scene measures much by the texels in a unit of height, which vanish from straight above.
@@ -53,25 +97,60 @@ std::string NameOf(const Projection& projection) {
 }  // namespace
 
 std::optional<FigureFiles> FindFigure(const InputTree& inputs, const std::string& folder,
-                                      const std::string& clip, const Place& place, Problems& problems) {
-  if (const std::string index = JoinPath(folder, "clips.json"); inputs.Contains(index)) {
-    return FindClip(inputs, index, clip, place, problems);
+                                      const FigureName& name, Problems& problems) {
+  const std::string index = JoinPath(folder, kLayerIndex);
+  const std::optional<Attire> attire = FindAttire(inputs, index, name, problems);
+  if (!attire) return std::nullopt;
+  std::optional<FigureFiles> files;
+  for (const std::string& piece : attire->Folders()) {
+    const std::optional<FigureFiles> own =
+        FindSteps(inputs, JoinPath(folder, piece), name.clip, name.clip_place, problems);
+    if (!own) return std::nullopt;
+    if (!files) {
+      files = own;
+    } else if (own->steps.size() == files->steps.size()) {
+      for (size_t i = 0; i < own->steps.size(); ++i)
+        files->steps[i].folders.push_back(own->steps[i].folders.front());
+      files->indexes.insert(files->indexes.end(), own->indexes.begin(), own->indexes.end());
+    } else {
+      problems.Error("bad-layer", name.wear_place,
+                     piece + " has other steps than the body; bake them together");
+      return std::nullopt;
+    }
   }
-  if (clip.empty() || clip == "*") return FigureFiles{{{folder}}};
-  problems.Error(
-      "unknown-clip", place,
-      fmt::format("this sprite has no clips, so none is \"{}\"; bake it with --clip", Printable(clip, 100)));
-  return std::nullopt;
+  if (files && !name.wears.empty()) files->indexes.push_back(index);
+  return files;
 }
 
-absl::StatusOr<Figure> FigureLoader::Load(const FigureFiles& files, const Place& place,
+std::optional<SetMember> FigureLoader::ReadStep(const FigureFiles::Step& step, const FigureName& name,
+                                                std::set<std::string>& tints) {
+  std::vector<SetMember> pieces;
+  for (const std::string& folder : step.folders) {
+    std::optional<SetMember> piece = ReadSprite(inputs_, folder, problems_);
+    if (!piece) return std::nullopt;
+    if (!CanDress(pieces.emplace_back(*std::move(piece)).sprite, pieces.front().sprite)) {
+      problems_.Error("bad-layer", {JoinPath(folder, "sprite.json")},
+                      "it has other facings, style or view than its body; bake them together");
+      return std::nullopt;
+    }
+  }
+  for (Sprite* sprite : SpritesOf(pieces)) {
+    for (const SpriteTint& own : sprite->tints) tints.insert(own.name);
+    for (const SpriteTint& tint : name.tints) ApplyTint(tint, *sprite);
+  }
+  return pieces.size() == 1 ? std::move(pieces.front()) : PutTogether(pieces);
+}
+
+absl::StatusOr<Figure> FigureLoader::Load(const FigureFiles& files, const FigureName& name,
                                           const ProgressCallback& on_progress) {
+  const Place& place = name.place;
   Figure figure{.loops = files.loops};
+  std::set<std::string> tints;
   double seconds = 0;
   for (const FigureFiles::Step& step : files.steps) {
     KILN_RETURN_IF_ERROR(on_progress(Fraction(figure.steps.size(), files.steps.size())));
     if (texels_ > limits::kSceneTexels) break;
-    std::optional<SetMember> read = ReadSprite(inputs_, step.folder, problems_);
+    std::optional<SetMember> read = ReadStep(step, name, tints);
     if (!read) break;
     texels_ += std::ssize(read->sprite.texels.cells) * (read->bare ? 2 : 1);
     if (texels_ > limits::kSceneTexels) {
@@ -83,11 +162,19 @@ absl::StatusOr<Figure> FigureLoader::Load(const FigureFiles& files, const Place&
     if (const std::vector<std::string> keys = UnsharedKeys(figure.first(), figure.steps.back().sprite);
         !keys.empty()) {
       problems_.Error(
-          "bad-clips", {JoinPath(step.folder, "sprite.json")},
+          "bad-clips", {JoinPath(step.folders.front(), "sprite.json")},
           fmt::format("it differs from the clip's first step in {}; bake the clips again", JoinNames(keys)));
     }
   }
   if (figure.steps.empty()) return figure;
+  for (const SpriteTint& tint : name.tints) {
+    if (tints.contains(tint.name)) continue;
+    problems_.Error(
+        "unknown-tint", name.tint_place,
+        fmt::format("neither this sprite nor what it wears has a tint \"{}\"; {}", Printable(tint.name, 100),
+                    tints.empty() ? "bake it with --tint"
+                                  : "they have " + JoinNames(std::vector(tints.begin(), tints.end()))));
+  }
   const Projection& own = figure.first().projection;
   if (own.yaw != Projection::kDiagonalYaw || !own.HeightGivesPosition() || own.Pitch() > kSteepestPitch) {
     problems_.Error("bad-value", place,

@@ -2,12 +2,14 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "base/progress.h"
 #include "formats/scene/scene_file.h"
 #include "formats/trees.h"
+#include "render/bake/sprite_set.h"
 #include "render/scene/scene.h"
 
 namespace kiln::scene {
@@ -15,18 +17,21 @@ namespace kiln::scene {
 // The sprites that make up a figure.
 struct FigureFiles {
   struct Step {
-    std::string folder;
+    // The folder of its body's sprite, and then of each layer's.
+    std::vector<std::string> folders;
     double seconds = 1;
   };
 
   std::vector<Step> steps;
   bool loops = true;
+  // The indexes that led to them.
+  std::vector<std::string> indexes;
 };
 
-// Finds the sprite in `folder`, or the steps of its clip. The clip "*" is every clip in turn, and "" is the
-// first. Returns nothing after reporting an error at `place`.
+// Finds the sprite in `folder`, or the steps of its clip, in what it wears. The clip "*" is every clip in
+// turn, and "" is the first. Returns nothing after reporting an error.
 std::optional<FigureFiles> FindFigure(const InputTree& inputs, const std::string& folder,
-                                      const std::string& clip, const Place& place, Problems& problems);
+                                      const FigureName& name, Problems& problems);
 
 // Reads the sprites of figures, and keeps count of their texels.
 class FigureLoader {
@@ -34,13 +39,18 @@ class FigureLoader {
   FigureLoader(const InputTree& inputs, Problems& problems) : inputs_(inputs), problems_(problems) {}
 
   // Reports bad input to the problems. The only error status is one that `on_progress` returned.
-  absl::StatusOr<Figure> Load(const FigureFiles& files, const Place& place,
+  absl::StatusOr<Figure> Load(const FigureFiles& files, const FigureName& name,
                               const ProgressCallback& on_progress);
 
   // Returns the projection of the first sprite that was loaded, which all the others must share.
   Projection projection() const { return projection_.value_or(Projection()); }
 
  private:
+  // Reads a step's body and layers, tints them, and puts them together. It adds their tints' names to
+  // `tints`.
+  std::optional<SetMember> ReadStep(const FigureFiles::Step& step, const FigureName& name,
+                                    std::set<std::string>& tints);
+
   const InputTree& inputs_;
   Problems& problems_;
   std::optional<Projection> projection_;

@@ -8,6 +8,7 @@
 #include "formats/document/json_formats.h"
 #include "formats/palette/palette_file.h"
 #include "formats/sheet/loader.h"
+#include "formats/sprite/layer_index.h"
 #include "formats/sprite/writer.h"
 #include "jobs/kit/job.h"
 #include "jobs/kit/options.h"
@@ -36,17 +37,21 @@ struct ResolvedScene {
   std::vector<SheetFiles> sheets;
 };
 
-std::optional<ResolvedScene> ResolveSprite(const std::string& folder, const InputTree& inputs,
-                                           Problems& problems) {
+std::optional<ResolvedScene> ResolveSprite(const Job& job, const InputTree& inputs, Problems& problems) {
+  const std::string& folder = job.sprite();
   const Place place{folder.empty() ? "." : folder};
   if (!inputs.Contains(JoinPath(folder, "sprite.json")) && !inputs.Contains(JoinPath(folder, "clips.json"))) {
     problems.Error("missing-file", place,
                    "this folder has no sprite.json or clips.json; name one that `kiln bake` made");
     return std::nullopt;
   }
-  std::optional<FigureFiles> files = FindFigure(inputs, folder, "*", place, problems);
-  return files ? std::optional(ResolvedScene{{.figures = {{.place = place}}}, {*std::move(files)}})
-               : std::nullopt;
+  const FigureName name{.clip = "*",
+                        .place = place,
+                        .clip_place = place,
+                        .wears = {job.wear().begin(), job.wear().end()},
+                        .wear_place = place};
+  std::optional<FigureFiles> files = FindFigure(inputs, folder, name, problems);
+  return files ? std::optional(ResolvedScene{{.figures = {name}}, {*std::move(files)}}) : std::nullopt;
 }
 
 // Finds a figure's sprite in the folders where it may be. Returns nothing if it is in none of them.
@@ -59,8 +64,7 @@ std::optional<FigureFiles> FindSprite(const Job& job, const FigureName& name, co
       const std::optional<InputTree::Resolved> found = inputs.Resolve(from, folder + file);
       if (!found) continue;
       resolved.descriptions.push_back(found->path);
-      return FindFigure(inputs, std::string(FolderOf(found->path)), name.clip, name.clip_place, problems)
-          .value_or(FigureFiles());
+      return FindFigure(inputs, std::string(FolderOf(found->path)), name, problems).value_or(FigureFiles());
     }
   }
   return std::nullopt;
@@ -110,7 +114,7 @@ ResolvedScene ResolveFile(const Job& job, SceneFile file, const InputTree& input
 }
 
 std::optional<ResolvedScene> ResolveJob(const Job& job, const InputTree& inputs, Problems& problems) {
-  if (job.has_sprite()) return ResolveSprite(job.sprite(), inputs, problems);
+  if (job.has_sprite()) return ResolveSprite(job, inputs, problems);
   const std::optional<std::string> text = inputs.Read(job.scene(), problems);
   std::optional<SceneFile> file = text ? ReadSceneFile(*text, job.scene(), problems) : std::nullopt;
   return file ? std::optional(ResolveFile(job, *std::move(file), inputs, problems)) : std::nullopt;
@@ -125,7 +129,7 @@ absl::Status LoadFigures(ResolvedScene& resolved, const InputTree& inputs, Conte
     const auto on_progress =
         context.Progress(kLoading * Fraction(i, count), kLoading * Fraction(i + 1, count));
     KILN_ASSIGN_OR_RETURN(Figure figure,
-                          loader.Load(resolved.figures[i], resolved.file.figures[i].place, on_progress));
+                          loader.Load(resolved.figures[i], resolved.file.figures[i], on_progress));
     figures.push_back(std::move(figure));
   }
   for (const Requirement& need : resolved.file.requirements)
@@ -170,8 +174,11 @@ std::vector<std::string> FilesOf(const Job& job, const InputTree& inputs) {
   const ResolvedScene resolved = ResolveJob(job, inputs, left_for_the_task).value_or(ResolvedScene());
   std::vector<std::string> files = resolved.descriptions;
   for (const FigureFiles& figure : resolved.figures) {
+    files.insert(files.end(), figure.indexes.begin(), figure.indexes.end());
     for (const FigureFiles::Step& step : figure.steps) {
-      for (const std::string& name : SpriteFileNames()) files.push_back(JoinPath(step.folder, name));
+      for (const std::string& folder : step.folders) {
+        for (const std::string& name : SpriteFileNames()) files.push_back(JoinPath(folder, name));
+      }
     }
   }
   for (const auto& [folder, name] : resolved.sheets)
@@ -265,7 +272,11 @@ absl::Status PlanJob(const Job& job, const InputTree& inputs, Context& /*context
   v1::SceneTask spec;
   *spec.mutable_job() = job;
   std::vector<std::string> files = FilesOf(job, inputs);
-  files.insert(files.end(), {job.scene(), job.palette(), JoinPath(job.sprite(), "clips.json")});
+  files.insert(files.end(), {job.scene(), job.palette()});
+  // The task reports what is wrong with a figure, for which it needs the indexes of one that was not found.
+  for (const std::string& file : inputs.FilesBelow("")) {
+    if (FileNameOf(file) == kLayerIndex || FileNameOf(file) == "clips.json") files.push_back(file);
+  }
   AssignInputs(files, inputs, AddTask(job.recording().name(), spec, plan));
   return absl::OkStatus();
 }

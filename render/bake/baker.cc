@@ -75,7 +75,8 @@ class FacingDrawer {
       subsamples_.window = windows[i];
       renderer_.Render(ViewOf(camera, frame), subsamples_);
       KILN_RETURN_IF_ERROR(device_.CheckHealth());
-      painter ? painter->Add(subsamples_, camera) : Reduce(subsamples_, camera, frame, sprite_);
+      painter ? painter->Add(subsamples_, camera, tints_) : Reduce(subsamples_, camera, frame, sprite_);
+      if (!painter && !sprite_.tints.empty()) MarkTints(subsamples_, tints_, frame, sprite_);
       KILN_RETURN_IF_ERROR(on_progress(static_cast<double>(i + 1) / static_cast<double>(windows.size())));
     }
     if (painter) Paint(frame, snaps, *painter);
@@ -126,6 +127,7 @@ class FacingDrawer {
   const ScreenLayout& layout_;
   Sprite& sprite_;
   SubsampleRenderer renderer_;
+  TintFinder tints_{options_.tint_rules};
   DepthRange depths_;
   Subsamples subsamples_{.factor = options_.supersample};
 };
@@ -142,7 +144,8 @@ SpriteFacts FactsOf(const BakeOptions& options, const SpriteRanges& ranges, cons
           .ground = options.ground,
           .is_pixel_art = options.paints != nullptr,
           .depth_range = ranges.depth,
-          .shadow_color = options.shadow ? std::optional(darkest) : std::nullopt};
+          .shadow_color = options.shadow ? std::optional(darkest) : std::nullopt,
+          .tints = options.tints};
 }
 
 // Rounds up to four decimals, so that sprite.json holds the very number that the maps were divided by.

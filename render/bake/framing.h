@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/status.h"
+#include "render/bake/tints.h"
 #include "render/core/projection.h"
 #include "render/geometry/surface.h"
 
@@ -53,6 +54,9 @@ struct BakeOptions {
   bool shadow = false;
   // The texels by which what is drawn may lie beyond the surface, since a clip of pixel art is snapped.
   int drift = 0;
+  // The rules that the materials' `tint_rules` refer to, and the tints that those refer to.
+  std::vector<TintRule> tint_rules;
+  std::vector<SpriteTint> tints;
 };
 
 // Returns the placement that makes the longest side of `bounds` `units` long and stands it on the origin.

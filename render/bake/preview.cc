@@ -31,7 +31,7 @@ struct Channel {
   Rgba (*color)(const SpriteTexel&);
 };
 
-constexpr std::array<Channel, 9> kChannels = {{
+constexpr std::array<Channel, 10> kChannels = {{
     {"albedo", [](const SpriteTexel& texel) { return texel.albedo; }},
     {"normal", [](const SpriteTexel& texel) { return texel.normal; }},
     {"height", [](const SpriteTexel& texel) { return Gray(texel.height >> 8); }},
@@ -41,6 +41,7 @@ constexpr std::array<Channel, 9> kChannels = {{
     {"depth", [](const SpriteTexel& texel) { return Gray(texel.depth >> 8); }},
     {"depth_back", [](const SpriteTexel& texel) { return Gray(texel.depth_back >> 8); }},
     {"debris", [](const SpriteTexel& texel) { return Gray(texel.debris); }},
+    {"tint", [](const SpriteTexel& texel) { return Gray(texel.tint.r); }},
 }};
 
 // Keeps every `step`th texel of every frame.
@@ -96,9 +97,9 @@ void AddFrames(const Sprite& sprite, const std::string& prefix, int zoom, std::v
 
 void AddChannels(const Sprite& sprite, int zoom, std::vector<BoardPanel>& panels) {
   for (const Channel& channel : kChannels) {
-    if (channel.name == "debris" ? !sprite.HasDebris()
-                                 : channel.name.starts_with("depth") && sprite.depth_range == 0)
-      continue;
+    if (channel.name == "debris" && !sprite.HasDebris()) continue;
+    if (channel.name.starts_with("depth") && sprite.depth_range == 0) continue;
+    if (channel.name == "tint" && sprite.tints.empty()) continue;
     Image view = Transformed(sprite.texels, [&](const SpriteTexel& texel) {
       return texel.covered() ? channel.color(texel) : kUncovered;
     });
@@ -190,6 +191,26 @@ Image ClipPreview::Draw(int step) const {
   for (int frame = 0; frame < sprite.frames; ++frame) {
     panels[frame] = {.picture = DrawLitView(sprite, frame, window_), .starts_row = frame % 4 == 0};
   }
+  return DrawBoard(panels, kBoardWidth);
+}
+
+Image DrawOutfits(std::span<const NamedSprite> outfits, std::span<const NamedSprite> others) {
+  const int decimation = ThumbnailStep((outfits.empty() ? others : outfits).front().sprite);
+  std::vector<BoardPanel> panels;
+  int widest = 1;
+  const auto add = [&](const std::string& caption, const Sprite& sprite, int frame, bool starts_row) {
+    const Rect window = LitWindow(sprite, sprite.Coverage().value_or(Rect()), false);
+    panels.push_back({caption, DrawLitView(sprite, frame, window), 1, starts_row});
+    widest = std::max(widest, window.width);
+  };
+  for (const auto& [name, sprite] : outfits) {
+    const Sprite thin = Decimate(sprite, decimation);
+    for (int frame = 0; frame < thin.frames; frame += CeilDivide(thin.frames, 8))
+      add(frame == 0 ? name : "", thin, frame, frame == 0 && thin.frames > 1);
+  }
+  for (const NamedSprite& other : others)
+    add(other.name, Decimate(other.sprite, decimation), BestFrame(other.sprite), &other == others.data());
+  for (BoardPanel& panel : panels) panel.zoom = others.size() > 60 ? 1 : ZoomFor(widest, 192, 3);
   return DrawBoard(panels, kBoardWidth);
 }
 

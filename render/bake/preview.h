@@ -32,6 +32,14 @@ class ClipPreview {
   Rect window_;
 };
 
+struct NamedSprite {
+  std::string name;
+  Sprite sprite;
+};
+
+// Draws each outfit in all its facings, and then each of the others facing the viewer.
+Image DrawOutfits(std::span<const NamedSprite> outfits, std::span<const NamedSprite> others);
+
 // Draws one lit picture at the sprite's own scale, for a contact sheet.
 Image DrawThumbnail(const Sprite& sprite);
 

@@ -3,9 +3,12 @@
 #include <glm/vec2.hpp>
 
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "image/image.h"
 #include "render/core/projection.h"
+#include "render/geometry/box.h"
 
 namespace kiln {
 
@@ -20,6 +23,8 @@ struct SpriteTexel {
   Rgba emissive;
   // The finished picture, which only pixel art has.
   Rgba lit;
+  // The share of it that a tint covers, that tint's number, and its shade, as in tint.png. Alpha is unused.
+  Rgba tint;
   uint16_t height = 0;
   uint16_t height_back = 0;
   // Only a sprite with a depth range has these two.
@@ -28,6 +33,39 @@ struct SpriteTexel {
   uint8_t debris = 0;
   // Whether the ground is in shadow here. This alone may be set where the texel is not covered.
   bool shadow = false;
+  // Only a layer has this.
+  bool is_behind_body = false;
+};
+
+inline constexpr int kNoTint = -1;
+
+// A part of a sprite that a game may paint in another colour.
+struct SpriteTint {
+  std::string name;
+  // The colour that the part has, of which its texels are shades.
+  Rgba color;
+  // In pixel art, the tones of that colour.
+  std::vector<Rgba> ramp;
+};
+
+// Where a node is in each frame, and which way its y axis points. Both are in game space.
+struct Socket {
+  std::string node;
+  std::vector<glm::dvec3> places;
+  std::vector<glm::dvec3> directions;
+};
+
+// The room that a node takes up in each frame.
+struct HitBox {
+  struct Bounds {
+    Box in_game;
+    // In texels from the anchor.
+    Rect on_screen;
+  };
+
+  std::string node;
+  // It is empty while the node is hidden.
+  std::vector<Bounds> facings;
 };
 
 // How the variants of an edge-matched set are picked.
@@ -57,6 +95,11 @@ struct SpriteFacts {
   double depth_range = 0;
   // The colour of the ground shadow, if there is one.
   std::optional<Rgba> shadow_color;
+  // Whether it is a layer, whose texels know if they are behind its body.
+  bool has_cut = false;
+  std::vector<SpriteTint> tints;
+  std::vector<Socket> sockets;
+  std::vector<HitBox> hit_boxes;
 };
 
 // A baked sprite. docs/sprites.md describes the format.

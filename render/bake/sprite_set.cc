@@ -36,6 +36,11 @@ absl::StatusOr<Sprite> BakeTwin(gl::Device& device, Surface surface, const Sprit
   return twin;
 }
 
+void Steady(std::optional<Surface> body, pixel::Steadier& steadier, Surface& surface) {
+  steadier.Advance(body ? *body : surface);
+  if (body) steadier.Follow(surface);
+}
+
 // Lays the members' sprites, or their bare twins, side by side.
 Sprite Join(const std::vector<SetMember>& set, bool bare) {
   const auto pick = [&](int i) -> const Sprite& { return bare ? *set[i].bare : set[i].sprite; };
@@ -61,20 +66,25 @@ absl::StatusOr<std::vector<SetMember>> BakeSet(gl::Device& device, int count,
   // The loop runs backwards, so that the first surface is at hand afterwards.
   for (int i = count - 1; i >= 0; --i) {
     ranges.Include(surface = surface_of(i), options.bake);
-    if (!clips.empty()) centres[i] = pixel::CentresOfBones(surface);
+    if (!clips.empty()) centres[i] = pixel::CentresOfBones(options.body_of ? options.body_of(i) : surface);
     KILN_RETURN_IF_ERROR(report(0.05 * (count - i) / count));
   }
   std::vector<SetMember> set;
   std::optional<Rect> window;
+  if (options.may_be_empty) window = options.canvas;
+  BakeOptions bake = options.bake;
   std::unique_ptr<pixel::Steadier> steadier;
   for (int i = 0; i < count; ++i) {
     if (i > 0) surface = surface_of(i);
-    if (const auto clip = std::ranges::find(clips, i, &ClipSteps::first); clip != clips.end())
-      steadier = std::make_unique<pixel::Steadier>(options.bake, std::span(centres).subspan(i, clip->count));
-    if (steadier) steadier->Advance(surface);
+    if (const auto clip = std::ranges::find(clips, i, &ClipSteps::first); clip != clips.end()) {
+      bake.paints = clip->paints != nullptr ? clip->paints : options.bake.paints;
+      steadier = std::make_unique<pixel::Steadier>(bake, std::span(centres).subspan(i, clip->count));
+    }
+    if (steadier)
+      Steady(options.body_of ? std::optional(options.body_of(i)) : std::nullopt, *steadier, surface);
     const auto report_part = [&](double done) { return report(0.05 + 0.95 * (i + done) / count); };
     KILN_ASSIGN_OR_RETURN(Sprite sprite,
-                          BakeWithin(device, surface, options.bake, ranges, report_part, steadier.get()));
+                          BakeWithin(device, surface, bake, ranges, report_part, steadier.get()));
     if (const std::optional<Rect> own = TightWindow(sprite))
       window = options.canvas.value_or(Union(window.value_or(*own), *own));
     KILN_RETURN_IF_ERROR(
@@ -82,15 +92,23 @@ absl::StatusOr<std::vector<SetMember>> BakeSet(gl::Device& device, int count,
     SetMember& member = set.emplace_back(SetMember{std::move(sprite)});
     if (!options.bare) continue;
     KILN_ASSIGN_OR_RETURN(member.bare, BakeTwin(
-                                           device, surface, member.sprite, options.bake, ranges,
+                                           device, surface, member.sprite, bake, ranges,
                                            [&](double) { return report_part(1); }, steadier.get()));
   }
-  if (!window) return absl::NotFoundError("it covers no texel");
-  for (SetMember& member : set) {
-    member.sprite = member.sprite.Reframed(*window);
-    if (member.bare) member.bare = member.bare->Reframed(*window);
-  }
+  if (!window && !options.may_be_empty) return absl::NotFoundError("it covers no texel");
+  const std::vector<Sprite*> sprites = SpritesOf(set);
+  DropUnusedTints(sprites);
+  for (Sprite* sprite : sprites) *sprite = sprite->Reframed(window.value_or(Rect{0, 0, 1, 1}));
   return set;
+}
+
+std::vector<Sprite*> SpritesOf(std::span<SetMember> set) {
+  std::vector<Sprite*> sprites;
+  for (SetMember& member : set) {
+    sprites.push_back(&member.sprite);
+    if (member.bare) sprites.push_back(&*member.bare);
+  }
+  return sprites;
 }
 
 SetMember JoinVariants(const std::vector<SetMember>& set) {

@@ -3,10 +3,11 @@
 
 #include <functional>
 #include <optional>
-#include <string>
+#include <span>
 #include <vector>
 
 #include "render/bake/baker.h"
+#include "render/bake/clip_timing.h"
 
 namespace kiln {
 
@@ -19,12 +20,11 @@ struct SetMember {
 };
 
 // A range of a set's members, which are the steps of one clip.
-struct ClipSteps {
-  std::string name;
-  bool loops = false;
-  double step_seconds = 0;
+struct ClipSteps : ClipTiming {
   size_t first = 0;
   size_t count = 0;
+  // If set, these take the place of BakeOptions::paints.
+  const pixel::Paints* paints = nullptr;
 };
 
 struct SetOptions {
@@ -34,6 +34,10 @@ struct SetOptions {
   std::optional<Rect> canvas;
   // In the pixel style, the steps of each of these are kept steady.
   std::vector<ClipSteps> clips;
+  // If set, the surfaces are a layer's, and are kept steady along with the body's surfaces that this returns.
+  std::function<Surface(int)> body_of;
+  // Whether the set may cover no texel.
+  bool may_be_empty = false;
 };
 
 // Bakes `count` finite surfaces into sprites with one frame, anchor, height range and emissive scale. Each is
@@ -42,6 +46,9 @@ absl::StatusOr<std::vector<SetMember>> BakeSet(gl::Device& device, int count,
                                                const std::function<Surface(int)>& surface_of,
                                                const SetOptions& options,
                                                const ProgressCallback& on_progress = {});
+
+// Returns every sprite of a set, and its twin.
+std::vector<Sprite*> SpritesOf(std::span<SetMember> set);
 
 // Joins the one-frame sprites of a set as the variants of one sprite.
 SetMember JoinVariants(const std::vector<SetMember>& set);

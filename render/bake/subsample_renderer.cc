@@ -146,7 +146,7 @@ void SubsampleRenderer::DrawAll(gl::Pass& pass, std::optional<gl::Shader> Batch:
                           .emission = material.emissive * emission_share,
                           .normal_scale = material.normal_scale,
                           .alpha_cutoff = batch.glazing.cutoff.value_or(0),
-                          .vanishes = material.vanishes,
+                          .marks = material.tint_rules | (material.vanishes ? Subsample::kVanishes : 0),
                           .pinned_region = extras_ ? extras_->pinned_regions[batch.part->material] : 0,
                           .draws_glass = layer == Layer::kGlass,
                           .glass_by_alpha = batch.glazing.by_alpha,

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <glm/vec3.hpp>
+
 #include <array>
 #include <cstdint>
 #include <vector>
@@ -10,9 +12,14 @@ namespace kiln {
 
 // One subsample, as shaders/bake.frag packs it. All values are linear.
 struct Subsample {
+  static constexpr uint8_t kVanishes = 128;
+
+  glm::vec3 Albedo() const { return glm::vec3(albedo[0], albedo[1], albedo[2]) / 65535.0F; }
+  uint8_t tint_rules() const { return material[3] & (kVanishes - 1); }
+
   std::array<uint16_t, 3> albedo;
   std::array<int16_t, 3> normal;
-  // Metallic, roughness, specular, and 255 if it vanishes.
+  // Metallic, roughness, specular, and the bits of kVanishes and of Material::tint_rules.
   std::array<uint8_t, 4> material;
 };
 static_assert(sizeof(Subsample) == 16);

@@ -38,7 +38,7 @@ class SunShader {
   glm::vec3 Shade(const Snapshot& snapshot, const glm::vec3& to_viewer, int x, int y) const {
     const size_t index = snapshot.samples.IndexOf(x, y);
     const glm::vec3 normal = snapshot.NormalAt(index);
-    const auto& [metallic, roughness, specular, vanishes] = snapshot.samples.surface[index].material;
+    const auto& [metallic, roughness, specular, marks] = snapshot.samples.surface[index].material;
     const auto& [red, green, blue, unused] = snapshot.samples.emission[index];
     const SurfacePoint point{snapshot.AlbedoAt(index), SwapYAndZ(normal),
                              DecodeLinear({metallic, roughness, specular})};

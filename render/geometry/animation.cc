@@ -54,18 +54,6 @@ Numbers ValueAt(const Curve& curve, double time) {
   return value;
 }
 
-bool Varies(const Curve& curve) {
-  const Numbers first = KeyOf(curve, 0);
-  for (size_t key = 0; key < curve.times.size(); ++key) {
-    if (KeyOf(curve, key) != first) return true;
-    if (curve.blend == Curve::Blend::kCubic && curve.times.size() > 1 &&
-        KeyOf(curve, key, 1) != Numbers(first.size())) {
-      return true;
-    }
-  }
-  return false;
-}
-
 // Returns whether a curve ends about where it starts.
 bool EndsWhereItStarts(const Curve& curve) {
   const Numbers first = KeyOf(curve, 0);
@@ -118,6 +106,18 @@ void SetWeights(const Curve& curve, const Numbers& value, std::vector<float>& we
 glm::dvec3 OverGround(const glm::dvec3& move) { return {move.x, 0, move.z}; }
 
 }  // namespace
+
+bool Varies(const Curve& curve) {
+  const Numbers first = KeyOf(curve, 0);
+  for (size_t key = 0; key < curve.times.size(); ++key) {
+    if (KeyOf(curve, key) != first) return true;
+    if (curve.blend == Curve::Blend::kCubic && curve.times.size() > 1 &&
+        KeyOf(curve, key, 1) != Numbers(first.size())) {
+      return true;
+    }
+  }
+  return false;
+}
 
 Player::Player(const Model& model, const Clip& clip, bool in_place)
     : model_(model), clip_(clip), in_place_(in_place) {
@@ -203,13 +203,13 @@ Pose Player::At(double seconds) const {
   return pose;
 }
 
-std::vector<double> Player::Steps(double fps) const {
-  if (seconds() == 0) return {0};
-  const int64_t intervals = std::max<int64_t>(std::llround(seconds() * fps), 1);
+std::vector<double> EvenSteps(double from, double to, double fps, bool loops) {
+  if (from == to) return {from};
+  const int64_t intervals = std::max<int64_t>(std::llround((to - from) * fps), 1);
   std::vector<double> steps;
   steps.reserve(intervals + 1);
-  for (int64_t i = 0; i < intervals + (loops_ ? 0 : 1); ++i) {
-    steps.push_back(seconds() * static_cast<double>(i) / static_cast<double>(intervals));
+  for (int64_t i = 0; i < intervals + (loops ? 0 : 1); ++i) {
+    steps.push_back(from + (to - from) * static_cast<double>(i) / static_cast<double>(intervals));
   }
   return steps;
 }

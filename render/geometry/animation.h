@@ -6,23 +6,29 @@
 
 namespace kiln {
 
+// Returns whether a curve has more than one value.
+bool Varies(const Curve& curve);
+
+// Returns times that divide a range evenly, about `fps` to a second. A loop leaves out its end, which would
+// repeat its start. Any other clip keeps it, so that a door ends fully open.
+std::vector<double> EvenSteps(double from, double to, double fps, bool loops);
+
 // Plays one clip on a model. Both must outlive it.
 class Player {
  public:
   // With `in_place`, the model does not travel over the ground.
   Player(const Model& model, const Clip& clip, bool in_place);
 
+  // Returns the time of the first key.
+  double start() const { return start_; }
   // Returns the time from the first key to the last, or 0 if the clip only holds a pose.
   double seconds() const { return end_ - start_; }
   // Returns whether the clip ends in the pose that it starts in, wherever it has travelled to.
   bool loops() const { return loops_; }
 
-  // Times outside the clip give its first or last pose.
+  // Counts from the first key. Times outside the clip give its first or last pose. With `in_place`, the
+  // pose's shift undoes the travel so far.
   Pose At(double seconds) const;
-
-  // Returns times that divide the clip evenly, about `fps` to a second. A loop leaves out its end, which
-  // would repeat its start. Any other clip keeps it, so that a door ends fully open.
-  std::vector<double> Steps(double fps) const;
 
  private:
   Pose Sample(double time) const;

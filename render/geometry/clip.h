@@ -12,6 +12,8 @@ struct Curve {
   enum class Property { kTranslation, kRotation, kScale, kMorphWeights, kVisibility };
   enum class Blend { kStep, kLinear, kCubic };
 
+  bool IsTransform() const { return property < Property::kMorphWeights; }
+
   int node = 0;
   Property property = Property::kTranslation;
   Blend blend = Blend::kLinear;

@@ -85,6 +85,8 @@ struct Material {
   std::array<TextureMap, kMapCount> maps;
   // If not empty, the pixel style paints it in these colours, which run from dark to light.
   std::vector<Rgba> ramp;
+  // It has a bit for each of a bake's tint rules that applies to it.
+  uint8_t tint_rules = 0;
 };
 
 }  // namespace kiln

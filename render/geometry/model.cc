@@ -6,8 +6,7 @@
 namespace kiln {
 
 glm::dmat4 Trs::Matrix() const {
-  const glm::dquat turn = glm::normalize(glm::dquat(rotation.w, rotation.x, rotation.y, rotation.z));
-  return glm::scale(glm::translate(glm::dmat4(1), translation) * glm::mat4_cast(turn), scale);
+  return glm::scale(glm::translate(glm::dmat4(1), translation) * glm::mat4_cast(Turn()), scale);
 }
 
 Trs Trs::Of(const glm::dmat4& matrix) {

@@ -2,6 +2,7 @@
 // arrays of a primitive are empty or as long as its positions, and that the nodes form a forest.
 #pragma once
 
+#include <glm/gtc/quaternion.hpp>
 #include <glm/mat4x4.hpp>
 #include <glm/vec2.hpp>
 
@@ -60,6 +61,9 @@ struct Trs {
   // Decomposes a matrix. Any shear is lost.
   static Trs Of(const glm::dmat4& matrix);
   glm::dmat4 Matrix() const;
+  glm::dquat Turn() const {
+    return glm::normalize(glm::dquat(rotation.w, rotation.x, rotation.y, rotation.z));
+  }
 
   glm::dvec3 translation{0};
   // A quaternion: x, y, z, w.
@@ -94,6 +98,8 @@ struct Node {
   bool visible = true;
   // If false, the node is drawn even while its parent is hidden.
   bool inherits_visibility = true;
+  // Which of a humanoid's bones a VRM file says that it is, such as "leftUpperArm".
+  std::string vrm_bone;
 };
 
 struct Model {

@@ -65,8 +65,7 @@ int StrongestJoint(const Primitive& primitive, size_t vertex) {
 }
 
 bool Moves(const Curve& curve) {
-  if (curve.property == Curve::Property::kMorphWeights || curve.property == Curve::Property::kVisibility)
-    return false;
+  if (!curve.IsTransform()) return false;
   constexpr float kNoise = 1e-5F;
   const size_t stride = curve.values.size() / curve.times.size();
   for (size_t i = stride; i < curve.values.size(); ++i) {

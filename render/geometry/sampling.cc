@@ -1,6 +1,7 @@
 #include "render/geometry/sampling.h"
 
 #include <glm/common.hpp>
+#include <glm/geometric.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -24,6 +25,21 @@ Value Interpolate(const SurfaceSample& sample, const std::vector<Value>& values)
          values[corners[2]] * sample.shares[2];
 }
 
+float AreaOf(const Part& part, size_t first) {
+  const auto corner = [&](int i) { return part.positions[part.indices[first + i]]; };
+  return glm::length(glm::cross(corner(1) - corner(0), corner(2) - corner(0))) / 2;
+}
+
+template <typename Visit>
+void ForEachTriangle(std::span<const Surface> surfaces, const Visit& visit) {
+  for (const Surface& surface : surfaces) {
+    for (const Part& part : surface.parts) {
+      for (size_t first = 0; first < part.indices.size(); first += 3)
+        visit(part, surface.materials[part.material], first);
+    }
+  }
+}
+
 }  // namespace
 
 Rgba SurfaceSample::Texel(MapSlot slot) const {
@@ -38,6 +54,26 @@ glm::vec4 SurfaceSample::BaseColor() const {
   const Rgba texel = Texel(kBaseMap);
   return material.base_color * (part.colors.empty() ? glm::vec4(1) : Interpolate(*this, part.colors)) *
          glm::vec4(DecodeSrgb(texel), ShareOf(texel.a));
+}
+
+void ForEachSample(std::span<const Surface> surfaces,
+                   const std::function<void(const SurfaceSample&, float)>& visit) {
+  constexpr float kSamples = 4000;
+  // These steps spread points evenly. Roberts, "The unreasonable effectiveness of quasirandom sequences".
+  constexpr glm::vec2 kSteps(0.7548777F, 0.5698403F);
+  float total_area = 0;
+  ForEachTriangle(surfaces, [&](const Part& part, const Material& /*material*/, size_t first) {
+    total_area += AreaOf(part, first);
+  });
+  ForEachTriangle(surfaces, [&](const Part& part, const Material& material, size_t first) {
+    const float share = AreaOf(part, first) / total_area;
+    const int count = share > 0 ? 1 + static_cast<int>(share * kSamples) : 0;
+    for (int i = 0; i < count; ++i) {
+      glm::vec2 place = glm::fract(1.0F / 3 + kSteps * static_cast<float>(i));
+      if (place.x + place.y > 1) place = 1.0F - place;
+      visit({part, material, first, {place, 1 - place.x - place.y}}, share / count);
+    }
+  });
 }
 
 }  // namespace kiln

@@ -1,6 +1,9 @@
 // Reads a surface's material on the CPU.
 #pragma once
 
+#include <functional>
+#include <span>
+
 #include "render/geometry/surface.h"
 
 namespace kiln {
@@ -18,5 +21,10 @@ struct SurfaceSample {
   size_t first;
   glm::vec3 shares;
 };
+
+// Calls `visit` for a few thousand points that are spread evenly over the surfaces, and at least one of each
+// triangle. It also passes the share of their area that the point stands for.
+void ForEachSample(std::span<const Surface> surfaces,
+                   const std::function<void(const SurfaceSample&, float)>& visit);
 
 }  // namespace kiln

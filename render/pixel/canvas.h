@@ -21,6 +21,8 @@ struct Vote {
   float share = 0;
   // How much lighter they are than their region, in steps.
   float detail = 0;
+  // The tint that most of them have, if any.
+  int tint = kNoTint;
 };
 
 // The inner lines, from weakest to strongest. A ridge is drawn lighter, and the others darker.

@@ -1,10 +1,15 @@
 #include "render/pixel/painter.h"
 
+#include <algorithm>
+
+#include "image/oklab.h"
+
 namespace kiln::pixel {
 
-void Painter::Add(const Subsamples& subsamples, const Camera& camera) {
+void Painter::Add(const Subsamples& subsamples, const Camera& camera, const TintFinder& tints) {
   factor_ = subsamples.factor;
-  CountVotes(subsamples, camera, sprite_, paints_, subsamples.window.corner() - window_.corner(), canvas_);
+  CountVotes(subsamples, camera, sprite_, paints_, tints, subsamples.window.corner() - window_.corner(),
+             canvas_);
 }
 
 void Painter::Finish(int frame, const Lighting& lighting, std::span<const Snap> snaps) {
@@ -31,12 +36,29 @@ SpriteTexel Painter::TexelOf(const Cell& cell) const {
   texel.albedo = ramp[cell.flat_tone];
   texel.emissive =
       paints_.regions[cell.vote.region].glows() && sprite_.emissive_scale > 0 ? texel.lit : Rgba{.a = 255};
+  texel.tint = TintOf(cell);
   if (!cell.is_outline) return texel;
   // A line is matte and does not glow, so that it stays dark in a game's own light.
   texel.lit = texel.albedo = paints_.style.outline_color.value_or(ramp[Tones::kLine]);
   texel.material = {0, 255, 0, 255};
   texel.emissive = {.a = 255};
   return texel;
+}
+
+// A tint may cover regions that are lighter or darker than its own colour, and their tones shift to show
+// that.
+Rgba Painter::TintOf(const Cell& cell) const {
+  const int tint = cell.vote.tint;
+  if (tint == kNoTint || (cell.is_outline && paints_.style.outline_color)) return {};
+  if (cell.is_outline) return PixelTintMask(tint, Tones::kLine, Tones::kLine);
+  const Tones tones = paints_.style.tones;
+  const float lighter = paints_.regions[cell.vote.region].color.x - ToOklab(sprite_.tints[tint].color).x;
+  const auto shifted = [&, shift = static_cast<int>(lighter / kStepLightness * tones.per_step())](int tone) {
+    return tone == Tones::kLine || tone == tones.glint()
+               ? tone
+               : std::clamp(tone + shift, Tones::kDarkest, tones.lightest());
+  };
+  return PixelTintMask(tint, shifted(cell.tone), shifted(cell.flat_tone));
 }
 
 }  // namespace kiln::pixel

@@ -12,12 +12,13 @@ class Painter {
       : paints_(paints), sprite_(sprite), window_(area.Grown(kCanvasMargin)), canvas_(window_.size()) {}
 
   // Takes one window of the frame.
-  void Add(const Subsamples& subsamples, const Camera& camera);
+  void Add(const Subsamples& subsamples, const Camera& camera, const TintFinder& tints);
   // Paints the frame, and puts it in the sprite.
   void Finish(int frame, const Lighting& lighting, std::span<const Snap> snaps);
 
  private:
   SpriteTexel TexelOf(const Cell& cell) const;
+  Rgba TintOf(const Cell& cell) const;
 
   const Paints& paints_;
   Sprite& sprite_;

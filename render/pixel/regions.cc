@@ -17,8 +17,6 @@ constexpr int kMostRegions = 12;
 // Chroma counts for much more than lightness, so that a painted gradient stays one region. Rarity counts for
 // little, or eyes and badges would be merged away.
 constexpr MergeRule kRegionRule{.chroma_weight = 4, .least_distance = 0.22F, .rarity_exponent = 0.25F};
-// A picture is sampled about this often over a whole model.
-constexpr float kSamples = 4000;
 // Anything that emits more than this is drawn as a glow.
 constexpr float kLeastGlow = 0.25F;
 
@@ -35,26 +33,6 @@ Swatch SwatchAt(const SurfaceSample& sample, float weight) {
           material.metallic * ShareOf(sample.Texel(kMetalRoughMap).b)};
 }
 
-float AreaOf(const Part& part, size_t first) {
-  const auto corner = [&](int i) { return part.positions[part.indices[first + i]]; };
-  return glm::length(glm::cross(corner(1) - corner(0), corner(2) - corner(0))) / 2;
-}
-
-// Appends swatches whose weights are shares of `total_area`. Every triangle gives at least one.
-void SamplePart(const Part& part, const Material& material, float total_area, std::vector<Swatch>& swatches) {
-  // These steps spread points evenly. Roberts, "The unreasonable effectiveness of quasirandom sequences".
-  constexpr glm::vec2 kSteps(0.7548777F, 0.5698403F);
-  for (size_t first = 0; first < part.indices.size(); first += 3) {
-    const float share = AreaOf(part, first) / total_area;
-    const int count = share > 0 ? 1 + static_cast<int>(share * kSamples) : 0;
-    for (int i = 0; i < count; ++i) {
-      glm::vec2 place = glm::fract(1.0F / 3 + kSteps * static_cast<float>(i));
-      if (place.x + place.y > 1) place = 1.0F - place;
-      swatches.push_back(SwatchAt({part, material, first, {place, 1 - place.x - place.y}}, share / count));
-    }
-  }
-}
-
 }  // namespace
 
 UnlitColor::UnlitColor(const glm::vec3& albedo, const glm::vec3& emission) {
@@ -64,29 +42,40 @@ UnlitColor::UnlitColor(const glm::vec3& albedo, const glm::vec3& emission) {
 }
 
 std::vector<Region> FindRegions(std::span<const Surface> surfaces) {
-  float total_area = 0;
-  for (const Surface& surface : surfaces) {
-    for (const Part& part : surface.parts) {
-      for (size_t first = 0; first < part.indices.size(); first += 3) total_area += AreaOf(part, first);
-    }
-  }
   std::vector<Swatch> loose;
   std::vector<std::pair<std::vector<Rgba>, std::vector<Swatch>>> by_ramp;
-  for (const Surface& surface : surfaces) {
-    for (const Part& part : surface.parts) {
-      const Material& material = surface.materials[part.material];
-      auto pinned = std::ranges::find(by_ramp, material.ramp, [](const auto& each) { return each.first; });
-      if (pinned == by_ramp.end() && !material.ramp.empty())
-        pinned = by_ramp.insert(pinned, {material.ramp, {}});
-      SamplePart(part, material, total_area, material.ramp.empty() ? loose : pinned->second);
-    }
-  }
+  ForEachSample(surfaces, [&](const SurfaceSample& sample, float share) {
+    const std::vector<Rgba>& ramp = sample.material.ramp;
+    auto pinned = std::ranges::find_if(by_ramp, [&](const auto& each) { return each.first == ramp; });
+    if (pinned == by_ramp.end() && !ramp.empty()) pinned = by_ramp.insert(pinned, {ramp, {}});
+    (ramp.empty() ? loose : pinned->second).push_back(SwatchAt(sample, share));
+  });
   std::vector<Region> regions;
   for (const Swatch& swatch : MergeSwatches(loose, kMostRegions, kRegionRule)) regions.push_back({swatch});
   for (const auto& [ramp, swatches] : by_ramp) {
     for (const Swatch& swatch : MergeSwatches(swatches, 1, {})) regions.push_back({swatch, ramp});
   }
   if (regions.empty()) regions.push_back({{{0.5F, 0, 0, 0}, 1}});
+  return regions;
+}
+
+Region RegionOfColors(std::span<const Rgba> colors) {
+  // It weighs about as much as a figure's clothes.
+  Region region{{{ToOklab(colors[colors.size() / 2]), 0}, 0.25F}};
+  if (colors.size() > 1) region.pinned.assign(colors.begin(), colors.end());
+  return region;
+}
+
+std::vector<Region> RegionsBeyond(std::vector<Region> regions, std::span<const Region> known) {
+  // A region is the mean of its colours, which lie about half the least distance from it.
+  constexpr float kNear = kRegionRule.least_distance / 2;
+  std::erase_if(regions, [&](const Region& region) {
+    return std::ranges::any_of(known, [&](const Region& other) {
+      return other.pinned == region.pinned &&
+             (!region.pinned.empty() ||
+              kRegionRule.SquaredDistance(region.color, other.color) < kNear * kNear);
+    });
+  });
   return regions;
 }
 

@@ -32,6 +32,12 @@ inline constexpr float kDarkRegion = 0.38F;
 // Returns at least one region. Their weights are shares of the surfaces' area. Pinned ones come last.
 std::vector<Region> FindRegions(std::span<const Surface> surfaces);
 
+// Returns a region of one colour or, if there are several, one that pins them as its ramp.
+Region RegionOfColors(std::span<const Rgba> colors);
+
+// Returns those of `regions` that are unlike all the `known` ones.
+std::vector<Region> RegionsBeyond(std::vector<Region> regions, std::span<const Region> known);
+
 // The colour by which a point is sorted into a region: its albedo, or its emission if that is strong.
 struct UnlitColor {
   // Both are linear, and the emission includes its strength.

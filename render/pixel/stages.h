@@ -4,6 +4,7 @@
 #include <span>
 
 #include "render/bake/subsamples.h"
+#include "render/bake/tints.h"
 #include "render/core/camera.h"
 #include "render/pixel/canvas.h"
 #include "render/pixel/shadow_map.h"
@@ -15,7 +16,7 @@ namespace kiln::pixel {
 // Gives each cell of a window the region that most of its subsamples have, and the surface of those alone.
 // Averaging would invent colours. `corner` is the window's place on the canvas.
 void CountVotes(const Subsamples& subsamples, const Camera& camera, const SpriteFacts& sprite,
-                const Paints& paints, glm::ivec2 corner, Canvas& canvas);
+                const Paints& paints, const TintFinder& tints, glm::ivec2 corner, Canvas& canvas);
 
 // Adds what is thinner than a cell to the solid cells, and takes single bumps off their edge. `factor` is the
 // subsamples along a cell's side.

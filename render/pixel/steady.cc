@@ -42,6 +42,10 @@ std::vector<int> Quantized(std::vector<double> travel, double least_sway) {
   return shifts;
 }
 
+bool HaveSameVertices(const std::vector<Part>& a, const std::vector<Part>& b) {
+  return std::ranges::equal(a, b, {}, &Part::owners, &Part::owners);
+}
+
 }  // namespace
 
 std::vector<glm::vec3> CentresOfBones(const Surface& surface) {
@@ -60,7 +64,8 @@ std::vector<glm::vec3> CentresOfBones(const Surface& surface) {
 
 Steadier::Steadier(const BakeOptions& options, std::span<const std::vector<glm::vec3>> centres)
     : options_(options), centres_(centres), shifts_(options.frames) {
-  const size_t bones = std::ranges::max(centres, {}, &std::vector<glm::vec3>::size).size();
+  const size_t bones =
+      std::max<size_t>(std::ranges::max(centres, {}, &std::vector<glm::vec3>::size).size(), 1);
   ages_.assign(bones, 0);
   for (int frame = 0; frame < options.frames; ++frame) {
     const glm::dmat3 to_game = FacingMatrix(frame, options.frames) * glm::dmat3(options.placement);
@@ -76,47 +81,62 @@ Steadier::Steadier(const BakeOptions& options, std::span<const std::vector<glm::
   }
 }
 
+glm::vec3 Steadier::CentreOf(size_t bone, size_t step) const {
+  return bone < centres_[step].size() ? centres_[step][bone] : glm::vec3(0);
+}
+
 glm::dvec2 Steadier::TravelOf(size_t bone, size_t step, const glm::dmat3& to_game) const {
-  const auto centre = [&](size_t at) {
-    return bone < centres_[at].size() ? centres_[at][bone] : glm::vec3(0);
-  };
-  return options_.projection.ToScreen(to_game * glm::dvec3(centre(step) - centre(0)));
+  return options_.projection.ToScreen(to_game * glm::dvec3(CentreOf(bone, step) - CentreOf(bone, 0)));
 }
 
 void Steadier::Advance(Surface& surface) {
+  ++step_;
+  is_redrawn_.assign(ages_.size(), false);
   is_fast_.assign(ages_.size(), false);
-  // Nodes may appear and disappear, and all is then drawn afresh.
-  if (++step_ > 0 && std::ranges::equal(held_, surface.parts, {}, &Part::owners, &Part::owners))
-    HoldShapes(surface);
-  held_ = surface.parts;
+  const bool is_afresh = !HaveSameVertices(held_, surface.parts);
+  HoldShapes(kMostDistortion, is_redrawn_, held_, surface);
+  for (size_t bone = 0; bone < ages_.size() && !is_afresh; ++bone) {
+    is_fast_[bone] = is_redrawn_[bone] && ages_[bone] <= 1;
+    ages_[bone] = is_redrawn_[bone] ? 0 : ages_[bone] + 1;
+  }
 }
 
-void Steadier::HoldShapes(Surface& surface) {
-  const auto limit = static_cast<float>(kMostDistortion * Patience(step_) /
+void Steadier::Follow(Surface& layer) {
+  // A helmet reaches further than its head, and would otherwise be redrawn a step before it.
+  constexpr double kExtraPatience = 1.6;
+  std::vector<bool> is_redrawn = is_redrawn_;
+  HoldShapes(kExtraPatience * kMostDistortion, is_redrawn, held_layer_, layer);
+}
+
+void Steadier::HoldShapes(double texels, std::vector<bool>& is_redrawn, std::vector<Part>& held,
+                          Surface& surface) const {
+  // Nodes may appear and disappear, and all is then drawn afresh.
+  if (!HaveSameVertices(held, surface.parts)) {
+    is_redrawn.assign(is_redrawn.size(), true);
+    held.clear();
+  }
+  const auto limit = static_cast<float>(texels * Patience(step_) /
                                         (options_.projection.Scale() * glm::length(options_.placement[0])));
   const auto for_each_vertex = [&](const auto& visit) {
-    for (size_t index = 0; index < held_.size(); ++index) {
-      for (size_t i = 0; i < held_[index].positions.size(); ++i) {
-        const size_t bone = held_[index].owners[i].bone();
-        visit(surface.parts[index], held_[index], i, bone,
-              held_[index].positions[i] + (centres_[step_][bone] - centres_[step_ - 1][bone]));
+    for (size_t index = 0; index < held.size(); ++index) {
+      for (size_t i = 0; i < held[index].positions.size(); ++i) {
+        const size_t bone = held[index].owners[i].bone();
+        visit(surface.parts[index], held[index], i, bone,
+              held[index].positions[i] + (CentreOf(bone, step_) - CentreOf(bone, step_ - 1)));
       }
     }
   };
-  std::vector<bool> is_redrawn(ages_.size());
-  for_each_vertex([&](const Part& part, const Part& /*held*/, size_t i, size_t bone, const glm::vec3& slid) {
-    if (glm::distance(part.positions[i], slid) > limit) is_redrawn[bone] = true;
-  });
-  for_each_vertex([&](Part& part, const Part& held, size_t i, size_t bone, const glm::vec3& slid) {
+  for_each_vertex(
+      [&](const Part& part, const Part& /*before*/, size_t i, size_t bone, const glm::vec3& slid) {
+        if (glm::distance(part.positions[i], slid) > limit) is_redrawn[bone] = true;
+      });
+  for_each_vertex([&](Part& part, const Part& before, size_t i, size_t bone, const glm::vec3& slid) {
     if (is_redrawn[bone]) return;
     part.positions[i] = slid;
-    part.normals[i] = held.normals[i];
-    if (!part.tangents.empty()) part.tangents[i] = held.tangents[i];
+    part.normals[i] = before.normals[i];
+    if (!part.tangents.empty()) part.tangents[i] = before.tangents[i];
   });
-  for (size_t bone = 0; bone < ages_.size(); ++bone) {
-    is_fast_[bone] = is_redrawn[bone] && ages_[bone] <= 1;
-    ages_[bone] = is_redrawn[bone] ? 0 : ages_[bone] + 1;
-  }
+  held = surface.parts;
 }
 
 std::vector<Snap> Steadier::SnapsOf(int frame) const {

@@ -34,21 +34,31 @@ class Steadier {
   // Takes the next step. Each bone that has hardly turned or bent gets back the shape that it had.
   void Advance(Surface& surface);
 
+  // Takes a layer for the step that was taken last. Its bones keep their shapes when the body's do, so that
+  // the two do not slip. They must be bones that the body has.
+  void Follow(Surface& layer);
+
   // Returns each bone's snap, for the step that was taken last.
   std::vector<Snap> SnapsOf(int frame) const;
 
  private:
   // Returns how far a bone is on the screen from where it starts.
   glm::dvec2 TravelOf(size_t bone, size_t step, const glm::dmat3& to_game) const;
-  void HoldShapes(Surface& surface);
+  glm::vec3 CentreOf(size_t bone, size_t step) const;
+  // Gives bones the shapes that they have in `held`, and then stores the surface there. It leaves out those
+  // that are marked in `is_redrawn`, and marks those that are over `texels` out.
+  void HoldShapes(double texels, std::vector<bool>& is_redrawn, std::vector<Part>& held,
+                  Surface& surface) const;
 
   const BakeOptions& options_;
   std::span<const std::vector<glm::vec3>> centres_;
   // The bones' shifts, by facing, bone and step.
   std::vector<std::vector<std::vector<glm::ivec2>>> shifts_;
   size_t step_ = -1;
-  // The last step as it was drawn.
+  // The last step as it was drawn, and the bones that took a new shape for it.
   std::vector<Part> held_;
+  std::vector<Part> held_layer_;
+  std::vector<bool> is_redrawn_;
   // For each bone, the steps for which it has kept its shape, and whether it is turning too fast to be held.
   std::vector<int> ages_;
   std::vector<bool> is_fast_;

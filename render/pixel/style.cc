@@ -4,19 +4,24 @@
 
 namespace kiln::pixel {
 
-Paints::Paints(std::vector<Region> model_regions, const Style& chosen_style, std::vector<Rgba> given_palette)
-    : style(chosen_style), palette(std::move(given_palette)), regions(std::move(model_regions)) {
-  if (palette.empty()) {
+void Paints::Add(std::span<const Region> more) {
+  if (has_own_palette) {
     constexpr int kOwnColors = 32;
-    const PaletteWishes wishes = WishesOf(regions, style);
-    palette = MakePalette(wishes, kOwnColors + static_cast<int>(wishes.fixed.size()));
+    const PaletteWishes wishes = WishesOf(more, style);
+    for (const Rgba color : MakePalette(wishes, kOwnColors + static_cast<int>(wishes.fixed.size()))) {
+      if (std::ranges::count(palette, color) == 0) palette.push_back(color);
+    }
   }
   if (style.outline_color) style.outline_color = NearestColor(*style.outline_color, palette);
-  for (const Region& region : regions) {
-    Ramp& ramp = ramps.emplace_back(IdealRamp(region, style.tones));
-    if (region.pinned.empty()) ramp = FitRamp(ramp, style.tones, palette);
-    for (Rgba& color : ramp) color = NearestColor(color, palette);
-  }
+  for (const Region& region : more) ramps.push_back(RampOf(regions.emplace_back(region)));
+  finder = RegionFinder(regions);
+}
+
+Ramp Paints::RampOf(const Region& region) const {
+  Ramp ramp = IdealRamp(region, style.tones);
+  if (region.pinned.empty()) ramp = FitRamp(ramp, style.tones, palette);
+  for (Rgba& color : ramp) color = NearestColor(color, palette);
+  return ramp;
 }
 
 int Paints::PinnedRegionOf(const Material& material) const {

@@ -2,6 +2,7 @@
 #include <glm/matrix.hpp>
 
 #include <algorithm>
+#include <array>
 
 #include "render/bake/reduce.h"
 #include "render/pixel/stages.h"
@@ -19,8 +20,10 @@ glm::vec3 Normalized(const auto& levels) { return glm::vec3(levels[0], levels[1]
 
 class VoteCounter {
  public:
-  VoteCounter(const Subsamples& in, const Camera& camera, const SpriteFacts& sprite, const Paints& paints)
+  VoteCounter(const Subsamples& in, const Camera& camera, const SpriteFacts& sprite, const Paints& paints,
+              const TintFinder& tints)
       : in_(in),
+        tints_(tints),
         camera_(camera),
         sprite_(sprite),
         regions_(paints.regions),
@@ -53,6 +56,7 @@ class VoteCounter {
     int region;
     size_t count = 0;
     float lightness = 0;
+    std::array<uint16_t, kMostTintRules> tinted{};
   };
 
   float ShareOfCell(size_t count) const {
@@ -62,7 +66,7 @@ class VoteCounter {
   RegionFinder::Match Classify(size_t index) const {
     const glm::vec3 emission =
         in_.emission.empty() ? glm::vec3(0) : Normalized(in_.emission[index]) * sprite_.emissive_scale;
-    RegionFinder::Match match = finder_.Find({Normalized(in_.surface[index].albedo), emission});
+    RegionFinder::Match match = finder_.Find({in_.surface[index].Albedo(), emission});
     if (in_.tags[index].pinned_region != 0) match.region = in_.tags[index].pinned_region - 1;
     return match;
   }
@@ -80,6 +84,7 @@ class VoteCounter {
         if (tally == tallies_.end()) tally = tallies_.insert(tally, {region});
         ++tally->count;
         tally->lightness += lightness;
+        if (const int tint = tints_.Find(in_.surface[index]); tint != kNoTint) ++tally->tinted[tint];
       }
     }
   }
@@ -93,8 +98,10 @@ class VoteCounter {
     });
     if (best == tallies_.end()) return {};
     const float lightness = best->lightness / static_cast<float>(best->count);
-    const Vote vote{best->region, ShareOfCell(best->count),
-                    (lightness - regions_[best->region].color.x) / kStepLightness};
+    const auto* tint = std::ranges::max_element(best->tinted);
+    const Vote vote{
+        best->region, ShareOfCell(best->count), (lightness - regions_[best->region].color.x) / kStepLightness,
+        size_t{2} * *tint >= best->count ? static_cast<int>(tint - best->tinted.begin()) : kNoTint};
     tallies_.erase(best);
     return vote;
   }
@@ -129,6 +136,7 @@ class VoteCounter {
   }
 
   const Subsamples& in_;
+  const TintFinder& tints_;
   const Camera& camera_;
   const SpriteFacts& sprite_;
   std::span<const Region> regions_;
@@ -144,8 +152,8 @@ class VoteCounter {
 }  // namespace
 
 void CountVotes(const Subsamples& subsamples, const Camera& camera, const SpriteFacts& sprite,
-                const Paints& paints, glm::ivec2 corner, Canvas& canvas) {
-  VoteCounter counter(subsamples, camera, sprite, paints);
+                const Paints& paints, const TintFinder& tints, glm::ivec2 corner, Canvas& canvas) {
+  VoteCounter counter(subsamples, camera, sprite, paints, tints);
   for (int y = 0; y < subsamples.window.height; ++y) {
     for (int x = 0; x < subsamples.window.width; ++x)
       counter.Count(x, y, canvas.at(corner + glm::ivec2(x, y)));

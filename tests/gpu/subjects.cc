@@ -127,7 +127,8 @@ absl::StatusOr<Sprite> BakePixelArt(gl::Device& device) {
   for (Primitive& face : Cuboid({0.7, 0, 0.6}, {0.704, 1.5, 0.604}))
     model.meshes[0].primitives.push_back(std::move(face));
   const Surface surface = Flatten(model, RestPose(model), kNone, FindBones(model, {}));
-  const pixel::Paints paints(pixel::FindRegions({&surface, 1}), {}, {});
+  pixel::Paints paints({}, {});
+  paints.Add(pixel::FindRegions({&surface, 1}));
   const BakeOptions options{.frames = 8, .paints = &paints, .light = {-40, 30}, .shadow = true};
   KILN_ASSIGN_OR_RETURN(const auto set, BakeSet(device, 1, [&](int) { return Surface(surface); }, {options}));
   return set.front().sprite;

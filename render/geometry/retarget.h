@@ -1,0 +1,11 @@
+#pragma once
+
+#include "render/geometry/bone_map.h"
+
+namespace kiln {
+
+// Returns a clip of `donor` as a clip of `model`. On the same rig, it has the very same curves. On another,
+// each bone turns as its source does, whatever their own axes, and distances are scaled to the model's size.
+Clip Retarget(const Clip& clip, const Model& donor, const Model& model, const BoneMap& map);
+
+}  // namespace kiln
