@@ -1,6 +1,7 @@
 #include "formats/inflate.h"
 
 #include <libdeflate.h>
+#include <zlib.h>
 
 #include <memory>
 
@@ -26,6 +27,20 @@ std::string Deflate(std::string_view bytes, int level) {
   const auto packed = std::make_unique_for_overwrite<char[]>(room);
   return {packed.get(),
           libdeflate_zlib_compress(compressor.get(), bytes.data(), bytes.size(), packed.get(), room)};
+}
+
+std::string DeflateRuns(std::string_view bytes) {
+  z_stream stream{};
+  deflateInit2(&stream, 1, Z_DEFLATED, MAX_WBITS, MAX_MEM_LEVEL - 1, Z_RLE);
+  const size_t room = deflateBound(&stream, bytes.size());
+  const auto packed = std::make_unique_for_overwrite<char[]>(room);
+  stream.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(bytes.data()));
+  stream.avail_in = static_cast<uInt>(bytes.size());
+  stream.next_out = reinterpret_cast<Bytef*>(packed.get());
+  stream.avail_out = static_cast<uInt>(room);
+  deflate(&stream, Z_FINISH);
+  deflateEnd(&stream);
+  return {packed.get(), stream.total_out};
 }
 
 }  // namespace kiln

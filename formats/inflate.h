@@ -14,4 +14,8 @@ std::optional<std::string> Inflate(std::string_view packed, uint64_t size);
 // Packs bytes as a zlib stream. The level is from 1, which is quickest, to 12.
 std::string Deflate(std::string_view bytes, int level);
 
+// Makes a zlib stream that packs only runs of one byte. For bytes that are mostly zero, it is as small as
+// Deflate's and three times as quick. There must be under 4 GiB.
+std::string DeflateRuns(std::string_view bytes);
+
 }  // namespace kiln

@@ -241,15 +241,15 @@ absl::StatusOr<Heightmap> DecodeHeightPicture(std::string_view bytes) {
 }
 
 absl::StatusOr<std::string> EncodePng(const Image& picture, const PngOptions& options) {
-  return WritePng(TexelsOf(picture, options.opaque ? 3 : 4, Sample::k8), options.quick, options.software);
+  return WritePng(TexelsOf(picture, options.opaque ? 3 : 4, Sample::k8), options);
 }
 
 absl::StatusOr<std::string> EncodePng(const Gray8Image& picture, const PngOptions& options) {
-  return WritePng(TexelsOf(picture, 1, Sample::k8), options.quick, options.software);
+  return WritePng(TexelsOf(picture, 1, Sample::k8), options);
 }
 
 absl::StatusOr<std::string> EncodePng(const Gray16Image& picture, const PngOptions& options) {
-  return WritePng(TexelsOf(picture, 1, Sample::k16), options.quick, options.software);
+  return WritePng(TexelsOf(picture, 1, Sample::k16), options);
 }
 
 absl::StatusOr<std::string> EncodeExr(const Grid<float>& values) {

@@ -60,6 +60,8 @@ struct PngOptions {
   bool opaque = false;
   // The text of the file's Software field.
   std::string software;
+  // Says that most of the picture is clear, which allows a quicker way to compress it.
+  bool sparse = false;
 };
 
 absl::StatusOr<std::string> EncodePng(const Image& picture, const PngOptions& options = {});

@@ -118,7 +118,7 @@ std::unique_ptr<PictureDecoder> NewPngDecoder(std::string_view bytes) {
 }
 
 // This avoids libpng, which can only use zlib. libdeflate is quicker.
-std::string WritePng(const Texels& texels, bool quick, const std::string& software) {
+std::string WritePng(const Texels& texels, const PngOptions& options) {
   const char bits = texels.sample == Sample::k16 ? 16 : 8;
   const char type = texels.channels == 1   ? PNG_COLOR_TYPE_GRAY
                     : texels.channels == 3 ? PNG_COLOR_TYPE_RGB
@@ -127,10 +127,13 @@ std::string WritePng(const Texels& texels, bool quick, const std::string& softwa
   AppendPngChunk(
       "IHDR", BigEndianBytes(texels.width) + BigEndianBytes(texels.height) + std::string{bits, type, 0, 0, 0},
       file);
-  if (!software.empty()) AppendPngChunk("tEXt", std::string("Software") + '\0' + software, file);
+  if (!options.software.empty())
+    AppendPngChunk("tEXt", std::string("Software") + '\0' + options.software, file);
 
   const size_t row_bytes = static_cast<size_t>(texels.width) * texels.channels * bits / 8;
-  const std::string packed = Deflate(AsBytes(FilteredRows(texels, row_bytes)), quick ? 1 : 2);
+  const std::vector<uint8_t> rows = FilteredRows(texels, row_bytes);
+  const std::string packed =
+      options.sparse ? DeflateRuns(AsBytes(rows)) : Deflate(AsBytes(rows), options.quick ? 1 : 2);
   file.reserve(file.size() + packed.size() + 24);
   AppendPngChunk("IDAT", packed, file);
   AppendPngChunk("IEND", "", file);

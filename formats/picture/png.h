@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "formats/picture/picture.h"
 #include "formats/picture/picture_codec.h"
 
 namespace kiln {
@@ -12,8 +13,8 @@ namespace kiln {
 // The decoder reads 8 or 16 bits a sample, in one channel of grey, in four, or in as many as the picture has.
 std::unique_ptr<PictureDecoder> NewPngDecoder(std::string_view bytes);
 
-// Encodes texels of 8 or 16 bits a sample. For `quick` and `software`, see PngOptions.
-std::string WritePng(const Texels& texels, bool quick, const std::string& software);
+// Encodes texels of 8 or 16 bits a sample.
+std::string WritePng(const Texels& texels, const PngOptions& options);
 
 // Returns text such as "libpng 1.6.39, libdeflate 1.14".
 std::string PngLibraryVersions();

@@ -1,6 +1,9 @@
 #include "render/bake/layers.h"
 
+#include <glm/geometric.hpp>
+
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -42,6 +45,45 @@ void Overlay(SpriteTexel texel, bool is_nearer, SpriteTexel& under) {
   if (is_nearer) under = texel;
 }
 
+// Pixel art takes each texel's height from only some of its subsamples, and outlines it beyond its edge.
+// Specks and lines of the body therefore show through a layer that fits closely. This raises the layer over
+// them.
+void CoverSpecksOfBody(const DepthMap& body, int frame, std::span<const glm::ivec2> hidden, Sprite& layer) {
+  constexpr double kDeepestSpeck = 4;
+  constexpr std::array<glm::ivec2, 4> kSteps = {{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}};
+  const double texel_depth =
+      glm::dot(layer.projection.TowardsViewer(), layer.projection.DepthAxis()) / layer.projection.Scale();
+  const auto is_inner = [&](glm::ivec2 place) {
+    return std::ranges::all_of(
+        kSteps, [&](glm::ivec2 step) { return layer.FromAnchor(frame, place + step).covered(); });
+  };
+  const auto is_hidden = [&](glm::ivec2 place) {
+    return layer.FromAnchor(frame, place).is_behind_body && is_inner(place);
+  };
+  std::vector<glm::ivec2> specks;
+  for (const glm::ivec2 place : hidden) {
+    if (body.At(frame, place) - Nearness(layer.FromAnchor(frame, place), layer) > kDeepestSpeck * texel_depth)
+      continue;
+    bool is_in_block = false;
+    int shown = 0;
+    for (size_t i = 0; i < kSteps.size(); ++i) {
+      const glm::ivec2 one = place + kSteps[i];
+      const glm::ivec2 turn = kSteps[(i + 1) % kSteps.size()];
+      is_in_block = is_in_block || (is_hidden(one) && is_hidden(place + turn) && is_hidden(one + turn));
+      shown += layer.FromAnchor(frame, one).covered() && !layer.FromAnchor(frame, one).is_behind_body ? 1 : 0;
+    }
+    if (shown > 0 && !is_in_block) specks.push_back(place);
+  }
+  for (const glm::ivec2 place : specks) {
+    SpriteTexel& texel = layer.at(frame, place.x + layer.anchor.x, place.y + layer.anchor.y);
+    const double share = layer.depth_range > 0 ? (body.At(frame, place) / layer.depth_range + 1) / 2
+                                               : body.At(frame, place) / layer.height_range;
+    if (share * kTopLevel + 2 > kTopLevel) continue;
+    (layer.depth_range > 0 ? texel.depth : texel.height) = static_cast<uint16_t>(share * kTopLevel + 2);
+    texel.is_behind_body = false;
+  }
+}
+
 // Returns by how many texels `a` is in front of `b` more than behind it.
 int Lead(const LayerPatch& a, const LayerPatch& b) {
   int lead = 0;
@@ -72,14 +114,18 @@ double Nearness(const SpriteTexel& texel, const SpriteFacts& sprite) {
 
 void MarkBehindBody(const DepthMap& body, Sprite& layer) {
   layer.has_cut = true;
-  for (int y = 0; y < layer.frame_height(); ++y) {
-    for (int frame = 0; frame < layer.frames; ++frame) {
+  for (int frame = 0; frame < layer.frames; ++frame) {
+    std::vector<glm::ivec2> hidden;
+    for (int y = 0; y < layer.frame_height(); ++y) {
       for (int x = 0; x < layer.frame_width(); ++x) {
         SpriteTexel& texel = layer.at(frame, x, y);
-        if (texel.covered())
-          texel.is_behind_body = body.At(frame, glm::ivec2(x, y) - layer.anchor) > Nearness(texel, layer);
+        const glm::ivec2 place = glm::ivec2(x, y) - layer.anchor;
+        if (!texel.covered() || body.At(frame, place) <= Nearness(texel, layer)) continue;
+        texel.is_behind_body = true;
+        hidden.push_back(place);
       }
     }
+    if (layer.is_pixel_art) CoverSpecksOfBody(body, frame, hidden, layer);
   }
 }
 

@@ -20,7 +20,8 @@ struct DepthMap {
 // Returns a measure by which the texels of sprites with one projection compare. Larger is nearer.
 double Nearness(const SpriteTexel& texel, const SpriteFacts& sprite);
 
-// Marks the texels of a layer that the body is in front of.
+// Marks the texels of a layer that the body is in front of. In pixel art, it raises the layer over specks of
+// the body.
 void MarkBehindBody(const DepthMap& body, Sprite& layer);
 
 // Returns a layer without those texels.

@@ -57,6 +57,14 @@ Sprite Decimate(const Sprite& sprite, int step) {
   return thin;
 }
 
+// Returns a sprite of just one of the frames.
+Sprite FrameAlone(const Sprite& sprite, int frame) {
+  Sprite alone{sprite.facts(),
+               GridOf(sprite.Window().size(), [&](int x, int y) { return sprite.at(frame, x, y); })};
+  alone.frames = 1;
+  return alone;
+}
+
 // Returns the step for Decimate that makes a frame small enough for a thumbnail.
 int ThumbnailStep(const Sprite& sprite) {
   return CeilDivide(std::max(sprite.frame_width(), sprite.frame_height()), kMaxThumbnailSide);
@@ -164,14 +172,13 @@ Image DrawClipsPreview(std::span<const BakedClip> clips) {
     std::vector<Sprite> shown;
     Rect covered;
     for (int step = 0; step < count; step += CeilDivide(count, kMostSteps)) {
-      covered = Union(covered, CoverageOf(shown.emplace_back(Decimate(clip.steps[step].sprite, decimation)),
-                                          BestFrame(first)));
+      shown.push_back(Decimate(FrameAlone(clip.steps[step].sprite, BestFrame(first)), decimation));
+      covered = Union(covered, CoverageOf(shown.back(), 0));
     }
     for (const Sprite& sprite : shown) {
       const bool leads = &sprite == &shown.front();
       panels.push_back({leads ? fmt::format("{} ({})", clip.name, count) : "",
-                        DrawLitView(sprite, BestFrame(first), LitWindow(sprite, covered, false)), zoom,
-                        leads});
+                        DrawLitView(sprite, 0, LitWindow(sprite, covered, false)), zoom, leads});
     }
   }
   return DrawBoard(panels, kBoardWidth);
@@ -209,7 +216,8 @@ Image DrawOutfits(std::span<const NamedSprite> outfits, std::span<const NamedSpr
       add(frame == 0 ? name : "", thin, frame, frame == 0 && thin.frames > 1);
   }
   for (const NamedSprite& other : others)
-    add(other.name, Decimate(other.sprite, decimation), BestFrame(other.sprite), &other == others.data());
+    add(other.name, Decimate(FrameAlone(other.sprite, BestFrame(other.sprite)), decimation), 0,
+        &other == others.data());
   for (BoardPanel& panel : panels) panel.zoom = others.size() > 60 ? 1 : ZoomFor(widest, 192, 3);
   return DrawBoard(panels, kBoardWidth);
 }
