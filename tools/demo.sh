@@ -37,6 +37,8 @@ show kiln bake assets/models/barrel.glb --frames 4 --projection dimetric --tile 
 show kiln bake assets/models/*.glb --style pixel --colors 24 --frames 8 --shadow --aseprite -o out/pixel
 show kiln fetch "$job" -o out/sprites
 show kiln check out/sprites out/dimetric out/pixel
+show kiln bake assets/wardrobe/bake.json -o out/heroes
+show kiln scene assets/wardrobe/scene.json --sprites out/heroes --style pixel --size 400x120 --seconds 3 --record out/heroes.mp4
 show kiln run assets/village/batch.json
 show kiln terrain assets/worlds/island.json -o out/island --record out/island.mp4
 for effect in cleave react_electrocute react_freeze react_holy_fire; do
@@ -59,4 +61,4 @@ show kiln jobs
 
 printf '\nOpen these:\n'
 printf '  %s\n' out/*.mp4 out/sprites/contact_sheet.png out/{sprites,dimetric,pixel}/*/preview.png out/island/preview.png \
-  out/survey/index.html
+  out/heroes/hero/outfits.png out/survey/index.html

@@ -111,13 +111,26 @@ def closed(properties: Json, *required: str) -> Json:
     return schema | ({"required": list(required)} if required else {})
 
 
+def setting_schema(option: Json) -> Json:
+    """Returns the schema of a key of bake.json, whose value may be a list of objects or an object keyed by name."""
+    if "members" not in option:
+        return option_schema(option)
+    members = {member["key"]: setting_schema(member) for member in option["members"]}
+    if option["key"] == "materials":
+        members["color"] = {"description": members["color"]["description"]} | COLOR
+        members["emissive"] |= {"anyOf": [*COLOR["anyOf"], {"type": "boolean"}]}
+    item = closed(members, *(member["key"] for member in option["members"] if member.get("required")))
+    if "flag" in option:
+        item = {"anyOf": [TEXT, item]}
+    if not option.get("keyed"):
+        return {"description": option["help"] + "."} | one_or_many(item)
+    by_name = {"type": "object", "additionalProperties": item if len(members) > 1 else next(iter(members.values()))}
+    return {"description": option["help"] + "."} | ({"anyOf": [by_name, one_or_many(TEXT)]} if "flag" in option else by_name)
+
+
 def bake_schema(bake: Json) -> Json:
-    options = {option["key"]: option for option in bake["options"] if option.get("field", "").startswith("settings.")}
-    override = {member["key"]: option_schema(member) for member in options["materials"]["members"]}
-    override["color"] = {"description": override["color"]["description"]} | COLOR
-    override["emissive"] |= {"anyOf": [*COLOR["anyOf"], {"type": "boolean"}]}
-    settings = {key: option_schema(option) for key, option in options.items()}
-    settings["materials"] = {"type": "object", "additionalProperties": closed(override)}
+    settings = {option["key"]: setting_schema(option) for option in bake["options"]
+                if option.get("field", "").startswith("settings.")}
     sprite = closed(settings | {"model": one_or_many(TEXT), "name": TEXT}, "model")
     return {"$schema": DIALECT, "title": "A Kiln bake manifest"} | closed(
         {"$schema": TEXT, "defaults": closed(settings), "sprites": {"type": "array", "items": sprite}}, "sprites")

@@ -3,3 +3,6 @@ kiln_job_kind(bake
   HEAVY advice.cc loading.cc materials.cc outfits.cc outputs.cc paints.cc patterns.cc plan.cc poses.cc requests.cc runner.cc
     subject.cc takes.cc validators.cc)
 kiln_example(bake TRY "kiln bake bake.json -o sprites" WITH bake.json bake.json models models)
+kiln_example(character TRY "kiln bake hero/bake.json -o sprites"
+  WITH wardrobe hero characters/fighter.glb characters/fighter.glb characters/sword.glb characters/sword.glb
+    characters/bow.glb characters/bow.glb characters/staff.glb characters/staff.glb)

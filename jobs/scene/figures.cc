@@ -128,7 +128,8 @@ std::optional<SetMember> FigureLoader::ReadStep(const FigureFiles::Step& step, c
   for (const std::string& folder : step.folders) {
     std::optional<SetMember> piece = ReadSprite(inputs_, folder, problems_);
     if (!piece) return std::nullopt;
-    if (!CanDress(pieces.emplace_back(*std::move(piece)).sprite, pieces.front().sprite)) {
+    pieces.push_back(*std::move(piece));
+    if (!CanDress(pieces.front().sprite, pieces.back().sprite)) {
       problems_.Error("bad-layer", {JoinPath(folder, "sprite.json")},
                       "it has other facings, style or view than its body; bake them together");
       return std::nullopt;

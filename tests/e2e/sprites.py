@@ -134,6 +134,12 @@ def bake(*arguments, out="out", **options):
     return report("bake", *arguments, "-o", out, **options)
 
 
+def bake_entry(entry, **options):
+    """Bakes a manifest of one sprite."""
+    Path("bake.json").write_text(json.dumps({"sprites": [entry]}))
+    return bake("bake.json", **options)
+
+
 def codes(result):
     return sorted(problem["code"] for problem in result["problems"])
 

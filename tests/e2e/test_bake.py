@@ -43,7 +43,8 @@ def test_the_examples_bake_cleanly_into_valid_sprites():
 
 
 @pytest.mark.parametrize("generator, folder", [("models.py", MODELS), ("village.py", ROOT / "assets/village/models"),
-                                               ("characters.py", ROOT / "assets/characters")])
+                                               ("characters.py", ROOT / "assets/characters"),
+                                               ("wardrobe.py", ROOT / "assets/wardrobe/models")])
 def test_the_committed_examples_are_what_their_generator_writes(generator, folder):
     subprocess.run([sys.executable, "-B", ROOT / "assets/generators" / generator, "fresh"], check=True)
     assert contents("fresh") == contents(folder)
