@@ -15,7 +15,7 @@ from shapes import UP, Vec, Vertex, box, color, moved, smoothed, tube
 BUILD, _ = fighter()
 SHOULDER, ELBOW, WRIST = BUILD.arm
 HIP, KNEE, ANKLE = BUILD.leg
-SKIN, LINEN, HAIR = color("#f2bc90"), color("#d8c8a4"), color("#8a5a28")
+SKIN, LINEN, HAIR = color("#f2bc90"), color("#b8c0b0"), color("#8a5a28")
 STEEL, IRON, GOLD, DARK = color("#ccd4e0"), color("#788498"), color("#f0c850"), color("#4a3a30")
 # All that has this colour is the team's tint.
 TEAM = color("#c83040")

@@ -121,8 +121,13 @@ absl::Status WriteOutfitSheet(const v1::BakeTask& task, Wardrobe& wardrobe, Outp
   const std::vector<std::string> layers = wardrobe.LayerNames();
   if (outfits.empty() && !layers.empty()) outfits.push_back({"all layers", wardrobe.Dressed(layers)});
   std::vector<NamedSprite> others = {{"body", wardrobe.Dressed({})}};
-  for (const std::vector<std::string>* names : {&wardrobe.index().skins, &layers}) {
-    for (const std::string& name : *names) others.push_back({name, wardrobe.Dressed({name})});
+  for (const std::string& layer : layers) others.push_back({layer, wardrobe.Dressed({layer})});
+  // A skin may show only on the layers, so it wears the first outfit.
+  for (const std::string& skin : wardrobe.index().skins) {
+    std::vector<std::string> worn =
+        wardrobe.index().outfits.empty() ? layers : wardrobe.index().outfits.front().wears;
+    worn.push_back(skin);
+    others.push_back({skin, wardrobe.Dressed(worn)});
   }
   return outputs.WriteEncoded(JoinPath(task.name(), "outfits.png"),
                               EncodePng(DrawOutfits(outfits, others), {.quick = true, .opaque = true}));

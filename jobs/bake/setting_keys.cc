@@ -74,14 +74,22 @@ std::vector<ItemNode> ItemsIn(const OptionField& option, const JsonNode& list) {
 
 void ReadValue(const OptionField& option, const JsonNode& node, Message& holder);
 
-void ReadItem(const OptionField& option, const ItemNode& source, Message& item) {
+// Adds an item to the holder's list, and returns it. Text that is wrong adds none, and gives null.
+Message* ReadItem(const OptionField& option, const ItemNode& source, Message& holder) {
   const auto& [name, node] = source;
   if (!node.IsObject() && !option.flag().empty()) {
     const std::string text(ReadPath(node, "?"));
-    return ReportAt(node, option.Parse(name ? *name + '=' + text : text, item, Naming::kKey));
+    const absl::StatusOr<Message*> item =
+        option.AddTypedItem(name ? *name + '=' + text : text, holder, Naming::kKey);
+    ReportAt(node, item.status());
+    return item.value_or(nullptr);
   }
+  Message& item = option.AddItem(holder);
   if (name) item.GetReflection()->SetString(&item, item.GetDescriptor()->field(0), *name);
-  if (name && option.about().members_size() == 1) return ReadValue(OptionsOf(item).front(), node, item);
+  if (name && option.about().members_size() == 1) {
+    ReadValue(OptionsOf(item).front(), node, item);
+    return &item;
+  }
   if (auto* change = dynamic_cast<v1::MaterialOverride*>(&item)) {
     ReadOverride(node, *change);
   } else {
@@ -91,11 +99,12 @@ void ReadItem(const OptionField& option, const ItemNode& source, Message& item) 
     }
   }
   node.WarnOfUnreadKeys();
+  return &item;
 }
 
 void ReadValue(const OptionField& option, const JsonNode& node, Message& holder) {
   if (option.lists_messages()) {
-    for (const ItemNode& item : ItemsIn(option, node)) ReadItem(option, item, option.AddItem(holder));
+    for (const ItemNode& item : ItemsIn(option, node)) ReadItem(option, item, holder);
     return;
   }
   for (const TypedValue& typed : ReadTypedValues(option, node))
@@ -134,14 +143,13 @@ void ReadSetting(const OptionField& option, const JsonNode& node, const FindFile
                  v1::BakeSettings& settings) {
   if (option.lists_messages()) {
     for (const ItemNode& source : ItemsIn(option, node)) {
-      Message& item = option.AddItem(settings);
-      ReadItem(option, source, item);
-      const auto* layer = dynamic_cast<v1::Layer*>(&item);
+      Message* item = ReadItem(option, source, settings);
+      const auto* layer = dynamic_cast<v1::Layer*>(item);
       if (layer != nullptr && HasWildcards(layer->name()) && !layer->model().empty()) {
         const std::unique_ptr<v1::Layer> pattern(settings.mutable_layers()->ReleaseLast());
         AddLayers(*pattern, source.node, find_files, settings);
-      } else {
-        ForEachInput(item, [&](std::string& path) { path = FindFile(path, source.node, find_files); });
+      } else if (item != nullptr) {
+        ForEachInput(*item, [&](std::string& path) { path = FindFile(path, source.node, find_files); });
       }
     }
     return;

@@ -192,9 +192,14 @@ Message& OptionField::AddItem(Message& root) const {
   return *holder.GetReflection()->AddMessage(&holder, field());
 }
 
-absl::Status OptionField::Parse(std::string_view text, Message& item, Naming naming) const {
+absl::StatusOr<Message*> OptionField::AddTypedItem(std::string_view text, Message& root,
+                                                   Naming naming) const {
+  Message& item = AddItem(root);
   const std::string fault = StoreParts(text, item);
-  return Require(fault.empty(), NameOf(field(), naming) + ' ' + fault);
+  if (fault.empty()) return &item;
+  Message& holder = MakeHolderIn(root);
+  holder.GetReflection()->RemoveLast(&holder, field());
+  return absl::InvalidArgumentError(NameOf(field(), naming) + ' ' + fault);
 }
 
 std::string OptionField::Store(std::string_view text, Message& holder) const {

@@ -44,8 +44,8 @@ class OptionField {
   absl::Status Add(std::string_view text, Message& root, Naming naming = Naming::kFlag) const;
   // Adds an empty item to a list of messages.
   Message& AddItem(Message& root) const;
-  // Fills such an item from text as it is typed.
-  absl::Status Parse(std::string_view text, Message& item, Naming naming) const;
+  // Adds such an item from text as it is typed, unless the text is wrong.
+  absl::StatusOr<Message*> AddTypedItem(std::string_view text, Message& root, Naming naming) const;
   // Returns the value or items of an option that holds texts, numbers or a switch, as they would be typed.
   std::vector<std::string> Texts(const Message& root) const;
   // Returns the path of the input that typed text names, such as the MODEL of MODEL@NODE, or else "".

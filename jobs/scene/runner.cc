@@ -272,7 +272,7 @@ absl::Status PlanJob(const Job& job, const InputTree& inputs, Context& /*context
   v1::SceneTask spec;
   *spec.mutable_job() = job;
   std::vector<std::string> files = FilesOf(job, inputs);
-  files.insert(files.end(), {job.scene(), job.palette()});
+  files.insert(files.end(), {job.scene(), job.palette(), JoinPath(job.sprite(), "sprite.json")});
   // The task reports what is wrong with a figure, for which it needs the indexes of one that was not found.
   for (const std::string& file : inputs.FilesBelow("")) {
     if (FileNameOf(file) == kLayerIndex || FileNameOf(file) == "clips.json") files.push_back(file);

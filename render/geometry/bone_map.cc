@@ -134,7 +134,8 @@ class RigComparison {
            IsNear(model_.nodes[node].rest.scale, donor_.nodes[source].rest.scale);
   }
 
-  // A bone that travels may rest anywhere, provided that others show the proportions to be the same.
+  // A bone that travels may rest anywhere, and so may a node that the clip leaves alone, provided that other
+  // bones show the proportions to be the same.
   bool HasSameOffsets() const {
     bool has_proof = false;
     bool needs_proof = false;
@@ -144,6 +145,12 @@ class RigComparison {
       if (!is_same && !travelling_.contains(namesakes_[node])) return false;
       needs_proof = needs_proof || !is_same;
       has_proof = has_proof || (is_same && !IsNear(offset, {}));
+    }
+    for (size_t node = 0; node < namesakes_.size() && !needs_proof; ++node) {
+      const int parent = model_.nodes[node].parent;
+      if (namesakes_[node] != kNone && parent != kNone && animated_.contains(namesakes_[parent]))
+        needs_proof =
+            !IsNear(model_.nodes[node].rest.translation, donor_.nodes[namesakes_[node]].rest.translation);
     }
     return has_proof || !needs_proof;
   }

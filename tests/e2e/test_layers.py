@@ -214,7 +214,7 @@ def test_a_clip_a_layer_and_a_skin_can_each_have_another_picture(style):
 
 @pytest.mark.parametrize("more, code, words", [
     ({"layer": "cap=cap"}, "unknown-node", "hat"), ({"layer": "h=hand"}, "empty-model", "no mesh"),
-    ({"layer": "a=orb.gltf@foot"}, "unknown-node", "hand"), ({"layer": "a=gone.glb@hand"}, "missing-file", "gone.glb"),
+    ({"layer": "a=orb.gltf@foot"}, "unknown-node", "hand"), ({"layer": "a=gone.glb@hand"}, "missing-file", "does not exist"),
     ({"layer": "hat"}, "bad-value", "NAME="), ({"layer": {"../up": "hat"}}, "bad-value", "folder"),
     ({"layer": ["a=hat", "A=belt"]}, "bad-value", "already"), ({"layer": {"a": {"nodes": "hat", "hides": "b"}}}, "bad-value", "no other layer"),
     ({"layer": {"a": {"nodes": "hat", "turn": [0, 0, 9]}}}, "bad-value", "hangs from"),
