@@ -47,7 +47,7 @@ def colors_of(picture):
 
 
 def tasks_run(result):
-    return result["tasks"]["total"] - result["tasks"]["cached"]
+    return result["stats"]["tasks"] - result["stats"]["tasks_cached"]
 
 
 def test_a_body_and_its_layers_make_the_whole():
@@ -101,10 +101,10 @@ def test_a_new_layer_bakes_only_itself(style):
     bake_entry(entry)
     before, layers = contents("out/doll"), {}
     for name, layer in ("orb", item("orb") + "@hand"), ("hat", "hat"), ("wand", item("wand", post(0.1, 1)) + "@hand"):
-        # The other task sums the sprite up. The contact sheet gets no new thumbnail.
+        # The other task sums the sprite up.
         layers[name] = layer
         result = bake_entry(entry | {"layer": layers})
-        assert result["stats"]["sprites"] == 2 * (1 + len(layers)) and tasks_run(result) <= 3
+        assert tasks_run(result) == 2
         assert contents("out/doll").items() >= {name: data for name, data in before.items()
                                                 if Path(name).name not in ("layers.json", "outfits.png")}.items()
         before = contents("out/doll")
