@@ -31,6 +31,9 @@ kiln_library(kiln_formats
     artpack/recipe.cc artpack/source.cc
     aseprite/blend.cc aseprite/flatten.cc aseprite/reader.cc aseprite/writer.cc
     atlas/aseprite_export.cc atlas/frame.cc atlas/item_names.cc atlas/reader.cc atlas/tags.cc atlas/timeline.cc
+    atlas/packed_check.cc atlas/packed_writer.cc
+    engines/godot.cc engines/godot_frames.cc engines/godot_items.cc engines/godot_scenes.cc engines/godot_text.cc
+    engines/phaser.cc
     effects/characters.cc
     fbx/arrays.cc fbx/blend_shapes.cc fbx/clips.cc fbx/geometry.cc fbx/key_curve.cc fbx/reader.cc fbx/skins.cc
     fbx/take.cc fbx/transform.cc
@@ -55,6 +58,11 @@ kiln_library(kiln_formats
   PRIVATE
     absl::flat_hash_set absl::strings PNG::PNG PkgConfig::Deflate PkgConfig::Tiff PkgConfig::Webp GIF::GIF PkgConfig::Libav
     PkgConfig::Draco meshoptimizer::meshoptimizer ZLIB::ZLIB PkgConfig::Zstd kiln_parallel)
+foreach(version 3 4)
+  file(GLOB scripts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/runtime/godot${version}/*)
+  kiln_embed(kiln_godot${version} formats/engines/godot_runtime.h Godot${version}File ${scripts})
+  target_link_libraries(kiln_formats PRIVATE kiln_godot${version})
+endforeach()
 kiln_forbid(kiln_formats kiln_jobs kiln_service _protos protobuf gRPC)
 set_source_files_properties(picture/picture.cc PROPERTIES COMPILE_DEFINITIONS KILN_OPENIMAGEIO_VERSION="${OpenImageIO_VERSION}")
 # Lets the compiler vectorise its loops.

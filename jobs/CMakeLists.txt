@@ -1,4 +1,5 @@
 set(kinds
+  atlas
   bake
   check
   diff

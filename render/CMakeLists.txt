@@ -9,6 +9,7 @@ kiln_library(kiln_camera SOURCES core/camera.cc core/projection.cc PUBLIC kiln_b
 kiln_library(kiln_render
   SOURCES
     self_test.cc
+    atlas/cutout.cc atlas/packed_atlas.cc
     bake/atlas.cc bake/baker.cc bake/framing.cc bake/glass.cc bake/ground.cc bake/layers.cc bake/lit_view.cc
     bake/markers.cc bake/peel.cc bake/preview.cc bake/tints.cc
     bake/reduce.cc bake/sprite.cc bake/sprite_set.cc bake/subsample_renderer.cc bake/snapshot.cc bake/thumbnail.cc bake/views.cc

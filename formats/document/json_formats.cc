@@ -96,4 +96,18 @@ bool IsAtlas(const JsonNode& root) {
   return root.IsObject() && (HoldsFrames(root["frames"]) || ListsPages(root));
 }
 
+bool IsPackedAtlas(const Candidate& candidate) {
+  return candidate.HasKey("textures") && candidate.HasKey("meta") &&
+         (*candidate.root)["meta"].Has("animations") && (*candidate.root)["meta"]["app"].Text() == "Kiln";
+}
+
+std::vector<std::string> FilesOfPackedAtlas(const JsonNode& root) {
+  std::vector<std::string> files = {std::string(root["meta"]["animations"].Text())};
+  for (const JsonNode& page : root["textures"].Elements()) {
+    files.emplace_back(page["image"].Text());
+    for (const JsonNode& picture : page["maps"].Members()) files.emplace_back(picture.Text());
+  }
+  return files;
+}
+
 }  // namespace kiln

@@ -37,4 +37,9 @@ bool IsAtlas(const JsonNode& root);
 // Returns whether an atlas has Phaser's layout, which lists all its pages in one file.
 bool ListsPages(const JsonNode& root);
 
+// Returns whether this is an atlas that `kiln atlas` wrote.
+bool IsPackedAtlas(const Candidate& candidate);
+// Returns the references from such an atlas to its pages' pictures and its animations.
+std::vector<std::string> FilesOfPackedAtlas(const JsonNode& root);
+
 }  // namespace kiln

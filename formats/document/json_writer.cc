@@ -99,6 +99,10 @@ void JsonValue::Set(const std::string& key, const JsonValue& value) {
     members_[found - keys_.begin()] = value;
     return;
   }
+  Add(key, value);
+}
+
+void JsonValue::Add(const std::string& key, const JsonValue& value) {
   keys_.push_back(key);
   members_.push_back(value);
 }

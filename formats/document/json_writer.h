@@ -32,6 +32,8 @@ class JsonValue {
 
   // Adds a member to this object, or replaces the one that has this key.
   void Set(const std::string& key, const JsonValue& value);
+  // Adds a member whose key this object does not have yet, which is quicker for a large one.
+  void Add(const std::string& key, const JsonValue& value);
   void Append(const JsonValue& element);
 
   // Returns this value as one that is written on a single line, and can no longer be changed.

@@ -10,11 +10,6 @@
 namespace kiln {
 namespace {
 
-JsonValue RectJson(const Rect& rect) {
-  return JsonValue::Object({{"x", rect.x}, {"y", rect.y}, {"w", rect.width}, {"h", rect.height}});
-}
-JsonValue SizeJson(int width, int height) { return JsonValue::Object({{"w", width}, {"h", height}}); }
-
 // Phaser makes animations only of frames that are named by their numbers. It reads a pivot from each frame,
 // as a share of its size, where Aseprite's importers read one from a slice, in texels.
 JsonValue FramesJson(const std::vector<AtlasTag>& tags, const Atlas& atlas, const Sprite& sprite) {
@@ -29,7 +24,7 @@ JsonValue FramesJson(const std::vector<AtlasTag>& tags, const Atlas& atlas, cons
                              {"rotated", false},
                              {"trimmed", false},
                              {"spriteSourceSize", RectJson({0, 0, place.width, place.height})},
-                             {"sourceSize", SizeJson(place.width, place.height)},
+                             {"sourceSize", SizeJson(place.size())},
                              {"pivot", JsonValue::Object({{"x", 1.0 * sprite.anchor.x / place.width},
                                                           {"y", 1.0 * sprite.anchor.y / place.height}})},
                              {"duration", tag.MillisecondsOf(step)}}));
@@ -68,7 +63,7 @@ std::string AtlasJson(const std::vector<AtlasTag>& tags, const Atlas& atlas,
                                             {"version", Version()},
                                             {"image", files[0]},
                                             {"format", "RGBA8888"},
-                                            {"size", SizeJson(atlas.lit.width, atlas.lit.height)},
+                                            {"size", SizeJson(atlas.lit.size())},
                                             {"scale", "1"},
                                             {"frameTags", TagsJson(tags)},
                                             {"slices", JsonValue::Array({slice})},
@@ -80,6 +75,12 @@ std::string AtlasJson(const std::vector<AtlasTag>& tags, const Atlas& atlas,
 }
 
 }  // namespace
+
+JsonValue RectJson(const Rect& rect) {
+  return JsonValue::Object({{"x", rect.x}, {"y", rect.y}, {"w", rect.width}, {"h", rect.height}});
+}
+
+JsonValue SizeJson(glm::ivec2 size) { return JsonValue::Object({{"w", size.x}, {"h", size.y}}); }
 
 int64_t AtlasTag::MillisecondsOf(size_t step) const {
   const auto until = [&](size_t end) { return std::llround(1000 * StartOf(end)); };

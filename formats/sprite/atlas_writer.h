@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "formats/document/json_writer.h"
 #include "formats/trees.h"
 #include "render/bake/atlas.h"
 #include "render/bake/clip_timing.h"
@@ -17,6 +18,10 @@ struct AtlasTag : ClipTiming {
 
   std::vector<AtlasFrame> frames;
 };
+
+// These write a rectangle and a size as Aseprite and TexturePacker do.
+JsonValue RectJson(const Rect& rect);
+JsonValue SizeJson(glm::ivec2 size);
 
 // Writes the four pictures into `folder`, with Aseprite-style JSON. Returns OutOfRange if they are too large.
 absl::Status WriteAtlas(const std::vector<AtlasTag>& tags, const std::string& name, const std::string& folder,

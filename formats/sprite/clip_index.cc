@@ -20,24 +20,11 @@ std::vector<std::pair<JsonNode, int>> SharedValues(const JsonNode& root, const S
 }
 
 JsonValue ClipJson(const IndexedClip& clip) {
-  const auto seconds_json = [](double seconds) { return JsonValue(Rounded(seconds, 6)); };
-  const auto event_json = [&](const ClipTiming::Event& event) {
-    return JsonValue::Object({{"name", event.name},
-                              {"step", event.step},
-                              {"seconds", seconds_json(clip.StartOf(event.step))}})
-        .OnOneLine();
-  };
-  const auto move_json = [](const glm::dvec2& move) {
-    return JsonValue::Array({Rounded(move.x, 5), Rounded(move.y, 5)}).OnOneLine();
-  };
   JsonValue json = JsonValue::Object({{"name", clip.name},
                                       {"loop", clip.loops},
-                                      {"step_seconds", seconds_json(clip.step_seconds)},
+                                      {"step_seconds", Rounded(clip.step_seconds, 6)},
                                       {"steps", JsonValue::ArrayOf(clip.folders)}});
-  if (!clip.durations.empty())
-    json.Set("durations", JsonValue::ArrayOf(clip.durations, seconds_json).OnOneLine());
-  if (!clip.events.empty()) json.Set("events", JsonValue::ArrayOf(clip.events, event_json));
-  if (!clip.root_motion.empty()) json.Set("root_motion", JsonValue::ArrayOf(clip.root_motion, move_json));
+  WriteStepFacts(clip, json);
   return json;
 }
 
@@ -62,6 +49,23 @@ void ReadStepFacts(const JsonNode& node, IndexedClip& clip) {
 }
 
 }  // namespace
+
+void WriteStepFacts(const ClipTiming& clip, JsonValue& json) {
+  const auto seconds_json = [](double seconds) { return JsonValue(Rounded(seconds, 6)); };
+  const auto event_json = [&](const ClipTiming::Event& event) {
+    return JsonValue::Object({{"name", event.name},
+                              {"step", event.step},
+                              {"seconds", seconds_json(clip.StartOf(event.step))}})
+        .OnOneLine();
+  };
+  const auto move_json = [](const glm::dvec2& move) {
+    return JsonValue::Array({Rounded(move.x, 5), Rounded(move.y, 5)}).OnOneLine();
+  };
+  if (!clip.durations.empty())
+    json.Set("durations", JsonValue::ArrayOf(clip.durations, seconds_json).OnOneLine());
+  if (!clip.events.empty()) json.Set("events", JsonValue::ArrayOf(clip.events, event_json));
+  if (!clip.root_motion.empty()) json.Set("root_motion", JsonValue::ArrayOf(clip.root_motion, move_json));
+}
 
 std::string ClipIndexJson(const std::string& name, const Sprite& shared,
                           const std::vector<IndexedClip>& clips) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "formats/document/json.h"
+#include "formats/document/json_writer.h"
 #include "formats/trees.h"
 #include "render/bake/clip_timing.h"
 #include "render/bake/sprite.h"
@@ -15,6 +16,9 @@ struct IndexedClip : ClipTiming {
   // The folder of each step's sprite, from the index's folder.
   std::vector<std::string> folders;
 };
+
+// Sets the keys of the durations, events and root motion that a clip has.
+void WriteStepFacts(const ClipTiming& clip, JsonValue& json);
 
 // Returns the text of an index. `shared` may be any of the steps, since all have one frame and anchor.
 std::string ClipIndexJson(const std::string& name, const Sprite& shared,

@@ -14,12 +14,7 @@ namespace kiln {
 namespace {
 
 JsonValue OrderJson(const LayerIndex::Order& order) {
-  const auto step_json = [](const std::vector<std::vector<int>>& facings) {
-    return JsonValue::ArrayOf(facings,
-                              [](const std::vector<int>& layers) { return JsonValue::ArrayOf(layers); })
-        .OnOneLine();
-  };
-  return JsonValue::Object({{"clip", order.clip}, {"steps", JsonValue::ArrayOf(order.steps, step_json)}});
+  return JsonValue::Object({{"clip", order.clip}, {"steps", OrderStepsJson(order)}});
 }
 
 bool CanNameFolder(const JsonNode& name) {
@@ -93,7 +88,15 @@ Attire LayerIndex::Wear(std::span<const std::string> names) const {
   return attire;
 }
 
-std::string LayerIndexJson(const LayerIndex& index) {
+JsonValue OrderStepsJson(const LayerIndex::Order& order) {
+  return JsonValue::ArrayOf(order.steps, [](const std::vector<std::vector<int>>& facings) {
+    return JsonValue::ArrayOf(facings,
+                              [](const std::vector<int>& layers) { return JsonValue::ArrayOf(layers); })
+        .OnOneLine();
+  });
+}
+
+void WriteWardrobe(const LayerIndex& index, JsonValue& json) {
   const auto layer_json = [](const LayerIndex::Layer& layer) {
     return JsonValue::Object({{"name", layer.name}, {"hides", JsonValue::ArrayOf(layer.hides)}}).OnOneLine();
   };
@@ -101,12 +104,16 @@ std::string LayerIndexJson(const LayerIndex& index) {
     return JsonValue::Object({{"name", outfit.name}, {"wears", JsonValue::ArrayOf(outfit.wears)}})
         .OnOneLine();
   };
-  return JsonValue::Object({{"version", 1},
-                            {"layers", JsonValue::ArrayOf(index.layers, layer_json)},
-                            {"skins", JsonValue::ArrayOf(index.skins).OnOneLine()},
-                            {"outfits", JsonValue::ArrayOf(index.outfits, outfit_json)},
-                            {"order", JsonValue::ArrayOf(index.orders, OrderJson)}})
-      .Text();
+  json.Set("layers", JsonValue::ArrayOf(index.layers, layer_json));
+  json.Set("skins", JsonValue::ArrayOf(index.skins).OnOneLine());
+  json.Set("outfits", JsonValue::ArrayOf(index.outfits, outfit_json));
+}
+
+std::string LayerIndexJson(const LayerIndex& index) {
+  JsonValue json = JsonValue::Object({{"version", 1}});
+  WriteWardrobe(index, json);
+  json.Set("order", JsonValue::ArrayOf(index.orders, OrderJson));
+  return json.Text();
 }
 
 LayerIndex ReadLayerIndex(const JsonNode& root) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "formats/document/json.h"
+#include "formats/document/json_writer.h"
 
 namespace kiln {
 
@@ -58,6 +59,10 @@ struct LayerIndex {
 std::string FolderOfPiece(const std::string& skin, const std::string& layer);
 
 std::string LayerIndexJson(const LayerIndex& index);
+// These write parts of that, for a file that repeats them: the keys of its layers, skins and outfits, and an
+// order.
+void WriteWardrobe(const LayerIndex& index, JsonValue& json);
+JsonValue OrderStepsJson(const LayerIndex::Order& order);
 
 // Reports each rule that the file breaks. A name that could not be a folder's is left out.
 LayerIndex ReadLayerIndex(const JsonNode& root);

@@ -130,7 +130,9 @@ Files FilesOfScript(const std::string& path, const InputTree& inputs) {
 
 Files ClaimSource(const Candidate& candidate, const InputTree& inputs) {
   if (HasEnding(candidate.path, ".px.js")) return FilesOfScript(candidate.path, inputs);
-  return candidate.root && IsAtlas(*candidate.root) ? atlas::FilesOfAtlas(candidate.path, inputs) : Files();
+  return candidate.root && IsAtlas(*candidate.root) && !IsPackedAtlas(candidate)
+             ? atlas::FilesOfAtlas(candidate.path, inputs)
+             : Files();
 }
 
 absl::Status ValidateSource(const std::string& path, const InputTree& inputs, Context& context) {

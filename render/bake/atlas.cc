@@ -18,23 +18,30 @@ constexpr Rgba kClearAndFlat{128, 128, 255, 0};
 
 void DrawFrame(const AtlasFrame& source, const Rect& place, Atlas& atlas) {
   const Sprite& sprite = *source.sprite;
-  const Camera camera = Camera::Sheared(sprite.projection, sprite.Window(), {});
-  const glm::mat3 to_view = glm::transpose(glm::dmat3(camera.right, camera.up, camera.back));
+  const ScreenNormals normals(sprite.projection);
   const SpriteShader shader(sprite);
   for (int y = 0; y < place.height; ++y) {
     for (int x = 0; x < place.width; ++x) {
       const SpriteTexel& texel = sprite.at(source.frame, x, y);
       if (!texel.covered()) continue;
-      const glm::vec3 normal = glm::normalize(to_view * (DecodeLinear(texel.normal) * 2.0F - 1.0F));
       atlas.albedo.at(place.x + x, place.y + y) = texel.albedo;
       atlas.lit.at(place.x + x, place.y + y) = shader.Shade(texel);
-      atlas.normal.at(place.x + x, place.y + y) = EncodeLinear(normal * 0.5F + 0.5F);
+      atlas.normal.at(place.x + x, place.y + y) = normals.Of(texel.normal);
       atlas.emissive.at(place.x + x, place.y + y) = texel.emissive;
     }
   }
 }
 
 }  // namespace
+
+ScreenNormals::ScreenNormals(const Projection& projection) {
+  const Camera camera = Camera::Sheared(projection, {0, 0, 1, 1}, {});
+  to_view_ = glm::transpose(glm::dmat3(camera.right, camera.up, camera.back));
+}
+
+Rgba ScreenNormals::Of(Rgba normal) const {
+  return EncodeLinear(glm::normalize(to_view_ * (DecodeLinear(normal) * 2.0F - 1.0F)) * 0.5F + 0.5F);
+}
 
 absl::StatusOr<Atlas> DrawAtlas(std::span<const AtlasFrame> frames) {
   const glm::ivec2 size(frames.front().sprite->frame_width(), frames.front().sprite->frame_height());

@@ -12,6 +12,17 @@ namespace kiln {
 inline constexpr int kAtlasPadding = 2;
 inline constexpr int kMaxAtlasSide = 16'384;
 
+// Turns a sprite's normals so that x is to the right, y up and z towards the viewer, as OpenGL has them.
+class ScreenNormals {
+ public:
+  explicit ScreenNormals(const Projection& projection);
+
+  Rgba Of(Rgba normal) const;
+
+ private:
+  glm::mat3 to_view_;
+};
+
 struct AtlasFrame {
   const Sprite* sprite;
   int frame;
@@ -25,7 +36,7 @@ struct Atlas {
   Image albedo;
   // The frames as SpriteShader lights them, with their emission.
   Image lit;
-  // These normals have x to the right, y up and z towards the viewer, as OpenGL has them.
+  // As ScreenNormals turns them.
   Image normal;
   Image emissive;
 };

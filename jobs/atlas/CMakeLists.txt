@@ -1,0 +1,1 @@
+kiln_job_kind(atlas LIGHT command.cc HEAVY contents.cc runner.cc)
