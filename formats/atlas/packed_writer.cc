@@ -30,10 +30,13 @@ JsonValue FrameJson(const PackedFrame& frame, const Rect& area) {
 
 JsonValue PageJson(const PackedAtlas& atlas, int page, AtlasMap image, bool with_normal_maps) {
   // A page of nothing but black effects has no albedo, and its lit picture is the same.
-  JsonValue json =
-      JsonValue::Object({{"image", PageFileOf(page, atlas.HasMap(page, image) ? image : AtlasMap::kLit)}});
-  if (with_normal_maps && atlas.HasMap(page, AtlasMap::kScreenNormal))
-    json.Set("normalMap", PageFileOf(page, AtlasMap::kScreenNormal));
+  const auto file_of = [&](AtlasMap map) {
+    return PageFileOf(page, atlas.HasMap(page, map) ? map : AtlasMap::kLit);
+  };
+  JsonValue json = JsonValue::Object({{"image", file_of(image)}});
+  // Phaser pairs pages with normal maps by their order, so a page of effects, which has none, must name one
+  // too.
+  if (with_normal_maps) json.Set("normalMap", file_of(AtlasMap::kScreenNormal));
   JsonValue maps = JsonValue::Object();
   for (size_t i = 0; i < kAtlasMapNames.size(); ++i) {
     if (const auto map = static_cast<AtlasMap>(i); atlas.HasMap(page, map))
