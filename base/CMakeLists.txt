@@ -1,6 +1,6 @@
 # Everything that can change an output file goes into the build's id.
 set(patterns assets/characters/* assets/effects/* assets/pages/* assets/sheets/_palette.px.js
-  base/* formats/* image/* jobs/* protos/* render/* shaders/* cmake/*)
+  base/* formats/* image/* jobs/* protos/* render/* runtime/godot3/* runtime/godot4/* shaders/* cmake/*)
 list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/)
 file(GLOB_RECURSE identity CONFIGURE_DEPENDS ${patterns})
 list(APPEND identity ${KILN_FONT})

@@ -4,6 +4,7 @@ kiln_library(kiln_trees SOURCES problems.cc references.cc trees.cc PUBLIC kiln_f
 # The readers that a client needs in order to list a job's files.
 kiln_library(kiln_formats_light
   SOURCES
+    inflate.cc
     artpack/container.cc artpack/entries.cc artpack/fields.cc artpack/lighting.cc artpack/manifest.cc
     artpack/model_entries.cc artpack/setting_entries.cc artpack/surface_entries.cc
     atlas/file.cc
@@ -18,15 +19,17 @@ kiln_library(kiln_formats_light
     scene/scene_file.cc
     sheet/folder.cc sheet/index.cc sheet/options.cc
     sprite/layer_index.cc sprite/views.cc
+    tiled/cells.cc tiled/element.cc tiled/layout.cc tiled/map_reader.cc tiled/properties.cc tiled/tilesets.cc
     town/terrain_file.cc town/town_file.cc town/values.cc
     vox/document.cc
     world/manifest.cc
   PUBLIC kiln_trees kiln_camera kiln_effects kiln_showcase_layout
-  PRIVATE absl::strings kiln_embedded PkgConfig::RapidJson tomlplusplus::tomlplusplus PkgConfig::Expat)
+  PRIVATE
+    absl::strings kiln_embedded PkgConfig::RapidJson tomlplusplus::tomlplusplus PkgConfig::Expat PkgConfig::Deflate
+    ZLIB::ZLIB PkgConfig::Zstd)
 
 kiln_library(kiln_formats
   SOURCES
-    inflate.cc
     artpack/advice.cc artpack/level.cc artpack/opened_pack.cc artpack/packed_file.cc artpack/pictures.cc
     artpack/recipe.cc artpack/source.cc
     aseprite/blend.cc aseprite/flatten.cc aseprite/reader.cc aseprite/writer.cc
@@ -52,6 +55,7 @@ kiln_library(kiln_formats
     sheet/loader.cc
     sprite/aseprite_file.cc sprite/atlas_writer.cc sprite/clip_index.cc sprite/description.cc
     sprite/markers.cc sprite/reader.cc sprite/rules.cc sprite/writer.cc
+    tiled/tileset_writer.cc
     video/codecs.cc video/part_file.cc video/planes.cc video/video_reader.cc video/video_writer.cc
     vox/mesher.cc vox/reader.cc
   PUBLIC kiln_formats_light kiln_render

@@ -16,14 +16,14 @@ kiln_library(kiln_render
     core/board.cc core/frame.cc core/label.cc core/light.cc core/mesh.cc core/movie.cc core/physical.cc
     effects/vignette.cc
     geometry/animation.cc geometry/bone_map.cc geometry/culling.cc geometry/humanoid.cc geometry/model.cc geometry/pose.cc
-    geometry/retarget.cc geometry/rigging.cc geometry/posture.cc
+    geometry/garment.cc geometry/retarget.cc geometry/rigging.cc geometry/same_rig.cc geometry/posture.cc
     geometry/sampling.cc geometry/shading_frames.cc geometry/shells.cc geometry/skinning.cc geometry/surface.cc geometry/triangulation.cc
     landscape/land.cc landscape/orbit.cc landscape/relief.cc
     painted/moving_shadows.cc painted/town_movie.cc
     pixel/features.cc pixel/lines.cc pixel/painter.cc pixel/ramps.cc pixel/regions.cc pixel/shading.cc
     pixel/shadow_map.cc pixel/steady.cc pixel/style.cc pixel/swatches.cc pixel/votes.cc
     scene/animator.cc scene/cel.cc scene/gbuffer.cc scene/lamp_shadows.cc scene/scene_movie.cc scene/sky_shadows.cc
-    scene/banding.cc scene/stamp.cc scene/track.cc
+    scene/banding.cc scene/flip.cc scene/stamp.cc scene/track.cc
     sheets/effect_bake.cc sheets/playing.cc sheets/sheet_renderer.cc sheets/showcase.cc
     toon/character.cc toon/meadow.cc toon/toon_meshes.cc toon/toon_movie.cc
   PUBLIC kiln_base kiln_camera kiln_effects kiln_embedded kiln_gl kiln_painted kiln_showcase_layout kiln_image glm::glm

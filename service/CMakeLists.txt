@@ -45,15 +45,15 @@ kiln_library(kiln_service_daemon
     daemon/upkeep.cc daemon/workers_service.cc process/tls.cc
   PUBLIC kiln_service_queue kiln_service_farm_store kiln_service_process kiln_service_log
   PRIVATE kiln_build_id kiln_jobs_kit_light kiln_grpc_protos gRPC::grpc++_reflection OpenSSL::SSL PkgConfig::Prometheus)
-file(GLOB dashboard CONFIGURE_DEPENDS web/dashboard/* ../assets/effects/catalogue.json
-  ../shaders/camera.glsl ../shaders/light.glsl ../shaders/physical.glsl ../shaders/tone_map.glsl)
+file(GLOB dashboard CONFIGURE_DEPENDS web/dashboard/* ../assets/effects/catalogue.json)
 kiln_embed(kiln_dashboard service/web/dashboard_files.h DashboardFile ${dashboard})
+kiln_embed(kiln_web_runtime service/web/dashboard_files.h WebRuntimeFile ${KILN_WEB_RUNTIME})
 kiln_library(kiln_service_web
   SOURCES
     web/api_routes.cc web/file_routes.cc web/http_clients.cc web/http_connection.cc web/http_server.cc web/page_routes.cc
     web/replies.cc web/zip.cc
   PUBLIC kiln_service_daemon
-  PRIVATE kiln_dashboard kiln_formats_light OpenSSL::SSL PkgConfig::Archive PkgConfig::Httplib)
+  PRIVATE kiln_dashboard kiln_web_runtime kiln_formats_light OpenSSL::SSL PkgConfig::Archive PkgConfig::Httplib)
 kiln_library(kiln_service_job_host
   SOURCES worker/job_host.cc
   PUBLIC kiln_service_process kiln_jobs_kit

@@ -1,4 +1,5 @@
 // Keeps a scene within a palette, by the tables of render/scene/banding.h. It needs light.glsl.
+// This file is also GLSL ES, for the web runtime.
 
 layout(binding = 6) uniform sampler2D palette_indices;
 layout(binding = 7) uniform sampler2D palette_ramps;
@@ -19,9 +20,9 @@ const float kStopsPerStep = 1.05;
 const float kBaseLight = 0.85;
 
 int RowOf(vec3 srgb) {
-  ivec3 cell = ivec3(clamp(srgb, 0, 1) * 255 + 0.5) / (256 / kIndexLevels);
+  ivec3 cell = ivec3(clamp(srgb, 0.0, 1.0) * 255.0 + 0.5) / (256 / kIndexLevels);
   ivec2 slice = ivec2(cell.b % kSlices, cell.b / kSlices);
-  return int(texelFetch(palette_indices, cell.rg + slice * kIndexLevels, 0).r * 255 + 0.5);
+  return int(texelFetch(palette_indices, cell.rg + slice * kIndexLevels, 0).r * 255.0 + 0.5);
 }
 
 // Returns the palette's nearest colour. Both are linear.

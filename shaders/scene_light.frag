@@ -5,6 +5,7 @@
 #include "light.glsl"
 #include "bands.glsl"
 #include "physical.glsl"
+#include "scene.glsl"
 
 layout(binding = 0) uniform usampler2D surfaces;
 layout(binding = 1) uniform sampler2D positions;
@@ -46,29 +47,11 @@ uniform float spill;
 // Each point light's pixel, its layer of lamp_shadows or -1, and its glow.
 uniform vec4 lamp_details[kMaxPointLights];
 
-// Shadow rays start this many texels off a surface, and pass what is at most kShadowBias texels higher.
-const float kProbeLift = 1.6;
-const float kShadowBias = 0.75;
 // The size of a layer of lamp_shadows, as in render/scene/lamp_shadows.cc.
 const int kLinesPerSide = 256;
 const int kBins = 512;
 // This keeps the steepest ray within the last line or bin.
 const float kShortOfEnd = 0.01;
-// A contact shadow hides this much of the sky at the ground, and fades at this rate with height.
-const float kContactStrength = 0.75;
-const float kContactFade = 1.6;
-const float kContactCeiling = 0.9;
-// Two sprites are flush if they are this many texels apart at most, with at least this cosine between their normals.
-const float kFlushTexels = 2;
-const float kFlushCosine = 0.4;
-// A sprite that is less than this many texels in front of another still counts as level with it.
-const float kLevelTexels = 0.01;
-// Other edges start to show at a drop of 1 / this, in tiles, and are whole at twice that.
-const float kEdgePerDrop = 5;
-// A lamp's halo ends at half of its range, with a bright core, and fades at this rate as the lamp goes behind something.
-const float kHaloExtent = 4;
-const vec2 kHaloFalloff = vec2(4, 1000);
-const float kHaloHiding = 2.5;
 
 // A probe is where a shadow ray starts, as a pixel and a height.
 float SunVisibility(vec3 probe) {
@@ -95,22 +78,17 @@ float LampVisibility(vec3 probe, vec3 lamp, float layer) {
 float SkyVisibility(vec3 probe, float z) {
   ivec2 beneath = ivec2(probe.xy + vec2(0, clamp(probe.z, 0.0, kContactCeiling) * px_per_unit));
   float hidden = texelFetch(contact_shadows, clamp(beneath, ivec2(0), textureSize(contact_shadows, 0) - 1), 0).r;
-  return 1 - kContactStrength * hidden * clamp(1 - kContactFade * z, 0, 1);
+  return SkyOverContact(hidden, z);
 }
 
 uint IdOf(uvec4 texel) { return texel.y >> 24 << 8 | texel.z >> 24; }
 
-// Returns how strong an edge this pixel has against the one at `beside`, from 0 to 1. Against the ground, its own sprite
-// or a copy of that, an edge takes a long drop. Another sprite need only lie behind, unless it carries the surface on,
-// as a gate does a wall.
+// Returns how strong an edge this pixel has against the one at `beside`, from 0 to 1.
 float EdgeAgainst(ivec2 beside, uint id, vec3 normal, float z) {
   beside = clamp(beside, ivec2(0), ivec2(window_size) - 1);
   float drop = (DepthOf(z) - texelFetch(depths, beside, 0).r) * depth_span;
   uvec4 other = texelFetch(surfaces, beside, 0);
-  bool is_other_sprite = id != 0 && IdOf(other) != 0 && IdOf(other) != id;
-  float texels = drop * px_per_unit;
-  bool is_flush = texels < kFlushTexels && dot(normal, unpackUnorm4x8(other.y).rgb * 2 - 1) > kFlushCosine;
-  return is_other_sprite && texels > -kLevelTexels && !is_flush ? 1 : clamp(drop * kEdgePerDrop - 1, 0, 1);
+  return EdgeStrength(drop, px_per_unit, id, IdOf(other), dot(normal, unpackUnorm4x8(other.y).rgb * 2 - 1));
 }
 
 // Returns the factor that darkens a sprite's edge against what lies behind it.
@@ -120,16 +98,6 @@ float Outline(uint id, vec3 normal, float z) {
                                EdgeAgainst(pixel + ivec2(1, 0), id, normal, z)),
                            max(EdgeAgainst(pixel - ivec2(0, 1), id, normal, z),
                                EdgeAgainst(pixel + ivec2(0, 1), id, normal, z)));
-}
-
-// Returns the share of a lamp's light that glows in the air before this pixel.
-float Halo(vec4 details, float range, vec3 to_lamp, bool covered) {
-  vec2 aside = (gl_FragCoord.xy - details.xy) / px_per_unit;
-  float aside2 = dot(aside, aside);
-  float per_range2 = 1 / (range * range);
-  float fade = max(1 - kHaloExtent * aside2 * per_range2, 0);
-  float seen = covered ? clamp(1 + kHaloHiding * dot(to_lamp, to_viewer), 0, 1) : 1;
-  return details.w * seen * fade * fade / (kHaloFalloff.x + kHaloFalloff.y * aside2 * per_range2);
 }
 
 void main() {
@@ -156,7 +124,8 @@ void main() {
     vec3 to_lamp = lamp.xyz - position.xyz;
     float visibility = LampVisibility(probe, vec3(details.xy, lamp.z), details.z);
     lit += ShadeByLamp(brdf, to_lamp, radiance, lamp.w, visibility, spill);
-    glow += radiance * Halo(details, lamp.w, to_lamp, covered);
+    vec2 aside = (gl_FragCoord.xy - details.xy) / px_per_unit;
+    glow += radiance * HaloShare(aside, lamp.w, details.w, covered, dot(to_lamp, to_viewer));
   }
 #ifdef BANDED
   vec3 emission = SrgbToLinear(unpackUnorm4x8(texel.w).rgb);

@@ -1,4 +1,5 @@
 // The toon shading model, for characters, effects and flipbook sheets. It reads the uniforms of light.glsl.
+// This file is also GLSL ES, for the web runtime.
 
 // The sun adds a band at each of these cosines, with these shares of its light.
 const vec2 kSunBandStarts = vec2(0.05, 0.55);
@@ -20,7 +21,7 @@ const float kLampOnBlack = 0.04;
 
 // Returns the strength of point light `i` at a point, cut into bands.
 float BandedLight(int i, vec3 point, float facing) {
-  float window = max(1 - distance(light_positions[i].xyz, point) * (1 / light_positions[i].w), 0.0);
+  float window = max(1.0 - distance(light_positions[i].xyz, point) * (1.0 / light_positions[i].w), 0.0);
   return dot(step(kLampBandStarts, vec4(light_colors[i].a * window * window * facing)), kLampBandGains);
 }
 

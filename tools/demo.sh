@@ -40,6 +40,9 @@ show kiln check out/sprites out/dimetric out/pixel
 show kiln bake assets/wardrobe/bake.json -o out/heroes
 show kiln scene assets/wardrobe/scene.json --sprites out/heroes --style pixel --size 400x120 --seconds 3 --record out/heroes.mp4
 show kiln run assets/village/batch.json
+show kiln init game -o "$scratch/game"
+show kiln run "$scratch/game/batch.json"
+cp -r "$scratch/game" out/
 show kiln terrain assets/worlds/island.json -o out/island --record out/island.mp4
 for effect in cleave react_electrocute react_freeze react_holy_fire; do
   show kiln vfx "$effect" --size 320x180 --zoom 4 --seconds 3 --record "out/$effect.mp4"
@@ -62,3 +65,4 @@ show kiln jobs
 printf '\nOpen these:\n'
 printf '  %s\n' out/*.mp4 out/sprites/contact_sheet.png out/{sprites,dimetric,pixel}/*/preview.png out/island/preview.png \
   out/heroes/hero/outfits.png out/survey/index.html
+printf '\nTo play the game at http://localhost:8000, run:\n  python3 -m http.server -d out/game\n'

@@ -128,6 +128,7 @@ def all_checks() -> Iterator[Check]:
         yield Check(["shellcheck", name], paths(name))
     scripts = project_files("*.js")
     yield Check(["eslint", "--format", "unix", *scripts], paths(*scripts, ".eslintrc.json"))
+    yield Check(["tsc", "--project", "runtime/web"], paths(*project_files("runtime/web")))
     python = project_files("*.py")
     yield Check(["flake8", *python], paths(*python, "setup.cfg"))
     typed = [name for name in python if not name.startswith("tests/")]

@@ -55,8 +55,10 @@ def jerkin() -> Flesh:
 
 def robe() -> Flesh:
     return {"chest": trunk([(0.98, 0.21, 0.16), (1.12, 0.22, 0.17), (1.28, 0.26, 0.18), (1.41, 0.22, 0.15), (1.46, 0.11, 0.11)], TEAM),
-            "hips": trunk([(0.5, 0.36, 0.32), (0.86, 0.25, 0.19), (1, 0.21, 0.16)], TEAM) + trunk([(0.92, 0.245, 0.19), (1, 0.23, 0.18)], GOLD)
-            + trunk([(0.45, 0.38, 0.34), (0.53, 0.365, 0.325)], GOLD),
+            "hips": trunk([(0.7, 0.3, 0.22), (0.86, 0.25, 0.19), (1, 0.21, 0.16)], TEAM)
+            + trunk([(0.92, 0.245, 0.19), (1, 0.23, 0.18)], GOLD),
+            # The skirt is split, so that it follows the knees.
+            "thigh": limb(HIP, KNEE - UP * 0.06, [0.14, 0.17, 0.2], TEAM) + limb(KNEE - UP * 0.05, KNEE - UP * 0.12, [0.21, 0.21], GOLD),
             "arm": limb(SHOULDER, ELBOW, [0.1, 0.1, 0.095], TEAM) + lump(SHOULDER, 0.12, TEAM),
             "forearm": limb(ELBOW, WRIST + UP * 0.07, [0.095, 0.11, 0.13], TEAM)}
 

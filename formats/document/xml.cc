@@ -28,7 +28,8 @@ struct XmlWalk {
 
 void OpenElement(void* data, const char* name, const char** attributes) {
   auto& walk = *static_cast<XmlWalk*>(data);
-  XmlElement& element = walk.path.emplace_back(XmlElement{.name = name});
+  XmlElement& element = walk.path.emplace_back(
+      XmlElement{.name = name, .line = static_cast<int>(XML_GetCurrentLineNumber(walk.parser))});
   for (; *attributes != nullptr; attributes += 2) element.attributes[attributes[0]] = attributes[1];
   if (walk.path.size() > kMostXmlDepth) {
     walk.StopOn(absl::InvalidArgumentError(fmt::format("elements nest over {} deep", kMostXmlDepth)));
@@ -54,10 +55,10 @@ void RefuseDoctype(void* data, const char* /*name*/, const char* /*system_id*/, 
 
 }  // namespace
 
-absl::Status VisitXml(std::string_view bytes, const XmlVisitor& visit) {
-  // GDAL copies descriptions in whatever encoding they came in, and every byte is valid in this one.
-  const std::unique_ptr<XML_ParserStruct, decltype(&XML_ParserFree)> parser(XML_ParserCreate("ISO-8859-1"),
-                                                                            XML_ParserFree);
+absl::Status VisitXml(std::string_view bytes, const XmlVisitor& visit, XmlEncoding encoding) {
+  // GDAL copies descriptions in whatever encoding they came in, and every byte is valid in Latin-1.
+  const std::unique_ptr<XML_ParserStruct, decltype(&XML_ParserFree)> parser(
+      XML_ParserCreate(encoding == XmlEncoding::kAnyBytes ? "ISO-8859-1" : "UTF-8"), XML_ParserFree);
   XmlWalk walk{parser.get(), visit};
   XML_SetUserData(walk.parser, &walk);
   XML_SetElementHandler(walk.parser, OpenElement, CloseElement);

@@ -98,6 +98,15 @@ std::optional<double> ReadBearing(const JsonNode& node) {
   return facing ? std::optional(45.0 * *facing) : std::nullopt;
 }
 
+void ReadFlip(const JsonNode& node, FigureName& name) {
+  const std::array axes = {&name.flip.diagonal, &name.flip.horizontal, &name.flip.vertical};
+  for (const JsonNode& element : OneOrMany(node)) {
+    if (const auto axis = ReadChoice(element, std::array{"diagonal", "horizontal", "vertical"}))
+      *axes[*axis] = true;
+  }
+  name.flip_place = node.place();
+}
+
 SheetCue ReadCue(const JsonNode& node, int sheet) {
   const auto has_height = [](const JsonNode& point) { return point.IsArray() && point.Count() == 3; };
   const SheetCue cue{
@@ -115,7 +124,7 @@ SheetCue ReadCue(const JsonNode& node, int sheet) {
 
 class Reader {
  public:
-  SceneFile Read(const JsonNode& root) {
+  SceneFile Read(const JsonNode& root, size_t max_ground_layers) {
     root["version"].Integer(1, 1);
     file_.folder = ReadPath(root["folder"]);
     file_.folder_place = root["folder"].place();
@@ -124,9 +133,9 @@ class Reader {
     WarnIfAbsolute(file_.sheet_folder, root["sheet_folder"]);
     ReadLook(root);
     ReadMap(root);
-    const bool has_too_much_ground = root["ground"].IsArray() && root["ground"].Count() > kMaxLayers;
+    const bool has_too_much_ground = root["ground"].IsArray() && root["ground"].Count() > max_ground_layers;
     if (has_too_much_ground) {
-      root["ground"].Error("too-large", fmt::format("the limit is {} layers", kMaxLayers));
+      root["ground"].Error("too-large", fmt::format("the limit is {} layers", max_ground_layers));
     } else {
       for (const JsonNode& layer : OneOrMany(root["ground"])) ReadLayer(layer);
     }
@@ -223,6 +232,7 @@ class Reader {
   int AddFigure(FigureName name) {
     std::string key =
         fmt::format("{}\n{}\n{} {} {}", name.sprite, name.clip, name.color.r, name.color.g, name.color.b);
+    key += fmt::format(" {} {} {}", name.flip.diagonal, name.flip.horizontal, name.flip.vertical);
     for (const std::string& worn : name.wears) key += '\n' + worn;
     for (const auto& [tint, color, ramp] : name.tints)
       key += fmt::format("\n{} {} {} {}", tint, color.r, color.g, color.b);
@@ -241,8 +251,10 @@ class Reader {
             .clip_place = clip.value_or(sprite).place()};
   }
 
-  int ReadFigure(const JsonNode& sprite, const std::optional<JsonNode>& clip) {
-    return AddFigure(ReadFigureName(sprite, clip));
+  int ReadGroundFigure(const JsonNode& node) {
+    FigureName name = ReadFigureName(node["sprite"], node["clip"]);
+    ReadFlip(node["flip"], name);
+    return AddFigure(std::move(name));
   }
 
   int ReadDressedFigure(const JsonNode& node) {
@@ -252,23 +264,25 @@ class Reader {
       ReadInto(color.Required(), name.tints.emplace_back(SpriteTint{std::string(color.key())}).color);
     name.wear_place = node["wear"].place();
     name.tint_place = node["tint"].place();
+    ReadFlip(node["flip"], name);
     return AddFigure(std::move(name));
   }
 
   void ReadLayer(const JsonNode& node) {
     if (!node.IsObject()) {
-      scene_.ground.push_back({ReadFigure(node, std::nullopt)});
+      scene_.ground.push_back({AddFigure(ReadFigureName(node, std::nullopt))});
       return;
     }
     const JsonNode sprite = node["sprite"];
-    const JsonNode clip = node["clip"];
+    node.AllowKey("clip");
     if (node["color"] && sprite)
       node["color"].Error("bad-value", R"(a layer has a "sprite" or a "color", not both)");
     scene_.ground.push_back({.figure = node["color"] ? AddFigure({.color = ReadColor(node["color"], {})})
-                                                     : ReadFigure(sprite, clip),
+                                                     : ReadGroundFigure(node),
                              .marks = ReadMarks(node["marks"]),
                              .ragged = ReadFloat(node["ragged"], 0, 0, 1),
-                             .z = node["z"].Number(0, -limits::kSceneReach, limits::kSceneReach)});
+                             .z = node["z"].Number(0, -limits::kSceneReach, limits::kSceneReach),
+                             .bearing = ReadBearing(node["facing"])});
     node.WarnOfUnreadKeys();
   }
 
@@ -391,7 +405,11 @@ std::optional<SceneFile> ReadSceneFile(std::string_view bytes, const std::string
                    "this is for `kiln bake`; bake it, and name a scene or a sprite's folder");
     return std::nullopt;
   }
-  return document ? std::optional(Reader().Read(document->root())) : std::nullopt;
+  return document ? std::optional(ReadScene(document->root(), kMaxLayers)) : std::nullopt;
+}
+
+SceneFile ReadScene(const JsonNode& root, size_t max_ground_layers) {
+  return Reader().Read(root, max_ground_layers);
 }
 
 std::vector<std::string> SpriteFolders(const std::string& folder, const std::string& sprite) {

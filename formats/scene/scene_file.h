@@ -6,7 +6,9 @@
 #include <string_view>
 #include <vector>
 
+#include "formats/document/json.h"
 #include "formats/problems.h"
+#include "render/scene/flip.h"
 #include "render/scene/scene.h"
 
 namespace kiln::scene {
@@ -27,6 +29,8 @@ struct FigureName {
   std::vector<SpriteTint> tints;
   Place wear_place;
   Place tint_place;
+  Flip flip;
+  Place flip_place;
 };
 
 // Something that the scene needs a figure to have, which can be checked only once the figure is loaded.
@@ -56,10 +60,15 @@ struct SceneFile {
   Place folder_place;
   std::vector<SheetName> sheets;
   std::string sheet_folder;
+  // The size of a cell in the editor that laid it out, if one did.
+  std::optional<glm::ivec2> tile_size;
 };
 
 // Returns nothing if the file is not a scene. After an error, the result is good only for finding others.
 std::optional<SceneFile> ReadSceneFile(std::string_view bytes, const std::string& file, Problems& problems);
+
+// Reads a scene that has been parsed, or that was made from another format.
+SceneFile ReadScene(const JsonNode& root, size_t max_ground_layers);
 
 // Returns the paths that a sprite's folder may have, likeliest first, relative to the scene file's folder.
 std::vector<std::string> SpriteFolders(const std::string& folder, const std::string& sprite);

@@ -13,6 +13,8 @@
 namespace kiln {
 namespace {
 
+constexpr size_t kMostNames = 1000;
+
 JsonValue OrderJson(const LayerIndex::Order& order) {
   return JsonValue::Object({{"clip", order.clip}, {"steps", OrderStepsJson(order)}});
 }
@@ -110,7 +112,7 @@ void WriteWardrobe(const LayerIndex& index, JsonValue& json) {
 }
 
 std::string LayerIndexJson(const LayerIndex& index) {
-  JsonValue json = JsonValue::Object({{"version", 1}});
+  JsonValue json = JsonValue::Object({{"version", 1}, {"body_height_range", index.body_height_range}});
   WriteWardrobe(index, json);
   json.Set("order", JsonValue::ArrayOf(index.orders, OrderJson));
   return json.Text();
@@ -118,13 +120,19 @@ std::string LayerIndexJson(const LayerIndex& index) {
 
 LayerIndex ReadLayerIndex(const JsonNode& root) {
   root["version"].Required().Integer(1, 1);
-  LayerIndex index;
+  LayerIndex index{root["body_height_range"].Required().Number(0)};
+  for (const char* list : {"layers", "skins", "outfits"}) {
+    if (root[list].Count() > kMostNames) {
+      root[list].Error("too-large", fmt::format("it may have {} entries", kMostNames));
+      return index;
+    }
+  }
   std::vector<JsonNode> layers = root["layers"].Required().Elements();
   std::erase_if(layers, [](const JsonNode& layer) { return !CanNameFolder(layer["name"]); });
   for (const JsonNode& layer : layers) index.layers.push_back({std::string(layer["name"].Text())});
+  const std::vector<std::string> layer_names = index.Names();
   for (size_t i = 0; i < layers.size(); ++i) {
-    if (layers[i]["hides"].Count() > 0)
-      index.layers[i].hides = ReadKnownNames(layers[i]["hides"], index.Names());
+    index.layers[i].hides = ReadKnownNames(layers[i]["hides"], layer_names);
     layers[i].WarnOfUnreadKeys();
   }
   for (const JsonNode& skin : root["skins"].Elements()) {

@@ -49,6 +49,8 @@ struct LayerIndex {
   // are skipped.
   Attire Wear(std::span<const std::string> names) const;
 
+  // That of the body which the layers were baked for. A bake that fails halfway may leave another.
+  double body_height_range = 0;
   std::vector<Layer> layers;
   std::vector<std::string> skins;
   std::vector<Outfit> outfits;

@@ -6,21 +6,20 @@
 
 #include "base/numbers.h"
 #include "formats/document/json_values.h"
+#include "formats/sheet/options.h"
 #include "render/bake/tints.h"
 #include "render/pixel/ramps.h"
 
 namespace kiln {
 namespace {
 
-JsonValue HexJson(Rgba color) { return fmt::format("#{:02x}{:02x}{:02x}", color.r, color.g, color.b); }
-
 JsonValue PointJson(const glm::dvec3& point) {
   return JsonValue::Array({Rounded(point.x, 4), Rounded(point.y, 4), Rounded(point.z, 4)}).OnOneLine();
 }
 
 JsonValue TintJson(const SpriteTint& tint) {
-  JsonValue json = JsonValue::Object({{"name", tint.name}, {"color", HexJson(tint.color)}});
-  if (!tint.ramp.empty()) json.Set("ramp", JsonValue::ArrayOf(tint.ramp, HexJson));
+  JsonValue json = JsonValue::Object({{"name", tint.name}, {"color", HexOf(tint.color)}});
+  if (!tint.ramp.empty()) json.Set("ramp", JsonValue::ArrayOf(tint.ramp, HexOf));
   return json.OnOneLine();
 }
 

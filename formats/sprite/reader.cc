@@ -39,10 +39,11 @@ class FolderReader {
     if (sprite_.is_pixel_art) whole = ReadMap("lit.png", &SpriteTexel::lit) && whole;
     if (sprite_.depth_range > 0) whole = ReadMap("depth.png", &SpriteTexel::depth) && whole;
     if (sprite_.depth_range > 0) whole = ReadMap("depth_back.png", &SpriteTexel::depth_back) && whole;
-    if (sprite_.shadow_color)
-      whole = ReadMapWith<Rgba>("shadow.png",
-                                [](Rgba cell, SpriteTexel& texel) { texel.shadow = cell.a != 0; }) &&
-              whole;
+    const auto note_shadow = [this](Rgba cell, SpriteTexel& texel) {
+      texel.shadow = cell.a != 0;
+      if (texel.shadow) sprite_.shadow_color = cell;
+    };
+    if (sprite_.shadow_color) whole = ReadMapWith<Rgba>("shadow.png", note_shadow) && whole;
     if (!sprite_.tints.empty()) whole = ReadMap("tint.png", &SpriteTexel::tint) && whole;
     const auto note_cut = [](Rgba cell, SpriteTexel& texel) {
       texel.is_behind_body = texel.covered() && cell.a == 0;

@@ -1,2 +1,10 @@
 kiln_job_kind(atlas LIGHT command.cc HEAVY contents.cc runner.cc)
 kiln_example(atlas TRY "kiln atlas sprites -o art --engine phaser" WITH examples/scene/sprites sprites)
+foreach(module IN LISTS KILN_WEB_RUNTIME)
+  cmake_path(GET module FILENAME name)
+  list(APPEND runtime ${module} kiln-runtime/${name})
+endforeach()
+kiln_example(game TRY "kiln run batch.json && python3 -m http.server"
+  WITH ${runtime} village/scene.json village.json village/bake.json sources/village/bake.json
+  village/models sources/village/models models sources/models wardrobe/models sources/wardrobe
+  characters sources/characters sheets sources/sheets)

@@ -8,6 +8,7 @@
 #include "formats/engines/godot.h"
 #include "formats/engines/phaser.h"
 #include "formats/picture/picture.h"
+#include "formats/tiled/tileset_writer.h"
 #include "jobs/atlas/contents.h"
 #include "jobs/kit/options.h"
 
@@ -42,11 +43,13 @@ absl::Status WritePages(const PackedAtlas& atlas, Context& context, OutputTree& 
   return absl::OkStatus();
 }
 
-absl::Status WriteEngineFiles(const Job& job, const PackedAtlas& atlas, OutputTree& outputs) {
+absl::Status WriteEngineFiles(const Job& job, const PackedAtlas& atlas, OutputTree& outputs,
+                              Problems& problems) {
   const auto wants = [&](const char* engine) { return std::ranges::count(job.engines(), engine) > 0; };
   if (wants("phaser")) KILN_RETURN_IF_ERROR(WritePhaserFiles(atlas, job.texture_key(), outputs));
   if (wants("godot3")) KILN_RETURN_IF_ERROR(WriteGodotFiles(atlas, GodotVersion::k3, outputs));
   if (wants("godot4")) KILN_RETURN_IF_ERROR(WriteGodotFiles(atlas, GodotVersion::k4, outputs));
+  if (wants("tiled")) KILN_RETURN_IF_ERROR(tiled::WriteTilesets(atlas, outputs, problems));
   return absl::OkStatus();
 }
 
@@ -64,7 +67,7 @@ absl::Status RunTask(const v1::AtlasTask& task, const InputTree& inputs, Context
   KILN_RETURN_IF_ERROR(WritePages(atlas, context, outputs));
   KILN_RETURN_IF_ERROR(outputs.Write(kAtlasFile, PackedAtlasJson(atlas)));
   KILN_RETURN_IF_ERROR(outputs.Write(kAnimationsFile, AnimationsJson(atlas, contents.wardrobes)));
-  return WriteEngineFiles(job, atlas, outputs);
+  return WriteEngineFiles(job, atlas, outputs, context.problems());
 }
 
 std::vector<std::string> ClaimAtlas(const Candidate& candidate, const InputTree& inputs) {

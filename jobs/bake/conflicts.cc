@@ -151,11 +151,11 @@ class ConflictFinder {
     Expect(skin.tints_size() + skin.materials_size() > 0 || !skin.variant().empty(), "skins",
            Quoted(skin.name()) + R"( changes nothing; give it "tints", "materials" or a "variant")");
     for (const v1::Skin::Color& color : skin.tints()) {
-      Expect(
-          Has(whole_.tints(), color.name()) && !color.ramp().empty(), "skins",
-          fmt::format(
-              R"({} must give colours to the sprite's tints, and {} has none or is none; add it to "tint")",
-              Quoted(skin.name()), Quoted(color.name())));
+      Expect(Has(whole_.tints(), color.name()), "skins",
+             fmt::format(R"({} colours {}, which is not one of the sprite's tints; check it against "tint")",
+                         Quoted(skin.name()), Quoted(color.name())));
+      Expect(!color.ramp().empty(), "skins",
+             Quoted(skin.name()) + " must give a colour to " + Quoted(color.name()));
       CheckColors(color.ramp(), "skins");
     }
   }

@@ -38,12 +38,30 @@ void Loading::ReportUnmatched(const std::string& request, const std::string& pat
   problems.Add(excused ? Severity::kWarning : Severity::kError, code, place, message);
 }
 
+void Loading::ReportNoNode(const std::string& request, const std::string& pattern,
+                           std::span<const Model> models) const {
+  ReportUnmatched(request, pattern, "node", NamesIn(models, &Model::nodes));
+}
+
 std::vector<int> NodesMatching(const std::string& pattern, const Model& model) {
   std::vector<int> nodes;
   for (int i = 0; i < std::ssize(model.nodes); ++i) {
     if (!model.nodes[i].name.empty() && MatchesGlob(pattern, model.nodes[i].name)) nodes.push_back(i);
   }
   return nodes;
+}
+
+void SetMeshes(const std::vector<int>& meshes, Model& model) {
+  for (size_t i = 0; i < meshes.size(); ++i) model.nodes[i].mesh = meshes[i];
+}
+
+void ShowUnlessAnimated(int node, std::span<const Take> takes, Model& model) {
+  const auto shows_it = [&](const Curve& curve) {
+    return curve.node == node && curve.property == Curve::Property::kVisibility;
+  };
+  if (std::ranges::none_of(takes,
+                           [&](const Take& take) { return std::ranges::any_of(take.clip.curves, shows_it); }))
+    model.nodes[node].visible = true;
 }
 
 }  // namespace kiln::bake

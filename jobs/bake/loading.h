@@ -1,6 +1,9 @@
 // What the parts of LoadSubject share.
 #pragma once
 
+#include <glm/ext/matrix_transform.hpp>
+#include <glm/gtc/quaternion.hpp>
+
 #include <optional>
 #include <set>
 #include <string>
@@ -11,6 +14,8 @@
 
 namespace kiln::bake {
 
+using NodePatterns = google::protobuf::RepeatedPtrField<std::string>;
+
 struct Loading {
   const v1::BakeSettings& settings() const { return task.settings(); }
   std::optional<Model> Read(const std::string& path, const ModelParts& parts) const {
@@ -20,6 +25,8 @@ struct Loading {
   // Reports a pattern that matches none of `names`. `what` is "node", "material", "clip" or "variant".
   void ReportUnmatched(const std::string& request, const std::string& pattern, const std::string& what,
                        const std::vector<std::string>& names) const;
+  void ReportNoNode(const std::string& request, const std::string& pattern,
+                    std::span<const Model> models) const;
 
   const v1::BakeTask& task;
   const InputTree& inputs;
@@ -44,6 +51,27 @@ std::vector<std::string> NamesIn(std::span<const Model> models, std::vector<Name
 }
 
 std::vector<int> NodesMatching(const std::string& pattern, const Model& model);
+
+// Returns where an Attachment or a Layer puts its model on its node.
+glm::dmat4 GripOf(const auto& item) {
+  const auto vector_of = [](const auto& list) {
+    return list.size() == 3 ? glm::dvec3(list[0], list[1], list[2]) : glm::dvec3(0);
+  };
+  const glm::dmat4 turn = glm::mat4_cast(glm::dquat(glm::radians(vector_of(item.turn()))));
+  return glm::scale(glm::translate(glm::dmat4(1), vector_of(item.offset())) * turn,
+                    glm::dvec3(item.has_scale() ? item.scale() : 1));
+}
+
+// Gives the model's first nodes these meshes.
+void SetMeshes(const std::vector<int>& meshes, Model& model);
+
+// Shows a node that the file hides, unless it is for the takes to show.
+void ShowUnlessAnimated(int node, std::span<const Take> takes, Model& model);
+
+// Takes the nodes of layers out of the subject's body. For a layer's task, it then leaves only that layer to
+// draw, which is `item` if it has a model. `own_meshes` has each node's mesh from before any was hidden.
+void PartFromLayers(const Loading& loading, const std::vector<int>& own_meshes, std::optional<Model> item,
+                    Subject& subject);
 
 // Picks the clips to bake, from the model's own and those that it borrows. It takes the model's own away.
 std::vector<Take> ChooseTakes(const Loading& loading, Model& model);

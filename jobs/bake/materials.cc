@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "formats/picture/picture.h"
+#include "formats/references.h"
 #include "jobs/bake/loading.h"
 #include "jobs/bake/settings.h"
 #include "render/geometry/rigging.h"
@@ -55,15 +56,12 @@ std::shared_ptr<const Image> ReadReplacement(const Loading& loading, const std::
   return picture.value_or(nullptr);
 }
 
-void ReplacePicture(const Loading& loading, const std::string& path, Material& material) {
-  if (material.maps[kBaseMap].image) {
-    material.maps[kBaseMap].image = ReadReplacement(loading, path);
-    return;
-  }
-  loading.problems.Error(
-      "bad-value", {loading.task.models(0), "/materials"},
-      fmt::format(R"(the material "{}" has no colour picture for {} to replace; narrow the override's name)",
-                  material.name, path));
+std::vector<std::string> NamesOfDrawn(std::span<const Model> models, size_t first) {
+  std::vector<std::string> names;
+  for (const Model& model : models)
+    AddNames(std::vector(model.materials.begin() + static_cast<ptrdiff_t>(first), model.materials.end()),
+             names);
+  return names;
 }
 
 // Returns whether any material has a name that matches.
@@ -126,17 +124,27 @@ void MarkRule(const Loading& loading, const v1::Tint& tint, uint8_t bit, std::sp
 void ChangeMaterials(const Loading& loading, const std::string& request, const v1::MaterialOverride& change,
                      std::span<Model> models, size_t first) {
   bool matched = false;
+  std::shared_ptr<const Image> picture;
   for (Model& model : models) {
-    for (size_t i = 0; i < model.materials.size(); ++i) {
-      if (!MatchesGlob(change.name(), model.materials[i].name)) continue;
+    for (Material& material : std::span(model.materials).subspan(first)) {
+      if (!MatchesGlob(change.name(), material.name)) continue;
       matched = true;
-      if (i < first) continue;
-      if (!change.picture().empty()) ReplacePicture(loading, change.picture(), model.materials[i]);
-      Apply(change, model.materials[i]);
+      if (!change.picture().empty() && material.maps[kBaseMap].image)
+        material.maps[kBaseMap].image = picture =
+            picture ? picture : ReadReplacement(loading, change.picture());
+      Apply(change, material);
     }
   }
-  if (!matched && !loading.problems.has_errors())
-    loading.ReportUnmatched(request, change.name(), "material", NamesIn(models, &Model::materials));
+  if (loading.problems.has_errors()) return;
+  if (!matched)
+    return loading.ReportUnmatched(request, change.name(), "material", NamesOfDrawn(models, first));
+  // A glob may be meant for the textured materials of the sprite's other layers.
+  if (picture || change.picture().empty() || (loading.task.has_layer() && HasWildcards(change.name())))
+    return;
+  loading.problems.Error(
+      "bad-value", {loading.task.models(0), "/materials"},
+      fmt::format(R"("{}" has no colour picture for {} to replace; give it one, or use "color")",
+                  change.name(), change.picture()));
 }
 
 void MarkTintedParts(const Loading& loading, std::span<Model> models) {

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "base/tree_path.h"
+#include "formats/limits.h"
 #include "formats/picture/picture.h"
 #include "formats/sprite/clip_index.h"
 #include "formats/sprite/reader.h"
@@ -42,7 +43,7 @@ class Wardrobe {
           std::ranges::count(task_.shared_tints(), tint.name()) > 0 ? Severity::kWarning : Severity::kError,
           "unused-tint", {},
           fmt::format(
-              R"(the tint "{}" covers no texel of "{}"; name nodes that have meshes, or take its colour from albedo.png)",
+              R"(the tint "{}" covers no texel of "{}"; name nodes that have meshes, or take its colour from albedo.png, and see that no earlier tint takes it all)",
               tint.name(), task_.name()));
     }
   }
@@ -53,6 +54,12 @@ class Wardrobe {
       const std::string folder = JoinPath(kBodyFolder, FolderOfPiece("", index_.layers[i].name));
       layers[i].ParseFromString(inputs_.Read(JoinPath(folder, kPatchesFile), problems_).value_or(""));
     }
+    index_.body_height_range = FirstStepOf("").height_range;
+    if (!layers.empty() &&
+        int64_t{layers.front().patches_size()} * std::ssize(layers) > limits::kJsonValues / 2)
+      return context.Refuse("too-large", {},
+                            fmt::format("its layers have over {} frames in all; bake them in two sprites",
+                                        limits::kJsonValues / 2));
     int frame = 0;
     for (size_t clip = 0; clip < clips_.size() && !layers.empty(); ++clip) {
       LayerIndex::Order& order = index_.orders.emplace_back(LayerIndex::Order{clips_[clip].name});
@@ -135,15 +142,18 @@ absl::Status WriteOutfitSheet(const v1::BakeTask& task, Wardrobe& wardrobe, Outp
 
 }  // namespace
 
-void CutOutBody(const InputTree& inputs, std::span<SetMember> layer, Problems& problems) {
+absl::Status CutOutBody(const InputTree& inputs, std::span<SetMember> layer, Context& context) {
+  Problems& problems = context.problems();
   size_t step = 0;
   for (const IndexedClip& clip : ClipsIn(inputs, kBodyFolder, problems)) {
     for (const std::string& folder : clip.folders) {
       const std::optional<DepthMap> body = ReadDepthMap(inputs, folder, problems);
-      if (!body || step == layer.size()) return;
+      if (!body || step == layer.size()) return absl::OkStatus();
+      KILN_RETURN_IF_ERROR(context.Advance(0.8));
       for (Sprite* sprite : SpritesOf(layer.subspan(step++, 1))) MarkBehindBody(*body, *sprite);
     }
   }
+  return absl::OkStatus();
 }
 
 absl::Status HandOverPiece(const v1::BakeTask& task, std::span<const SetMember> sprites,

@@ -17,6 +17,9 @@ void EraseIf(auto& list, const auto& is_dropped) {
 // Drops the patterns of one task's settings.
 struct Sieve {
   bool IsForeign(ModelNames::Kind kind, const std::string& pattern) const {
+    // A layer that has a model of its own draws none of the body's materials.
+    if (!spec.layer().model().empty() && (kind == kMaterial || kind == kVariant))
+      return !layer.Match(kind, pattern) && !must_match.contains(pattern);
     const bool applies_to_layers = kind != kClip && kind != kNode;
     if (body.Match(kind, pattern) || (applies_to_layers && layer.Match(kind, pattern)) ||
         must_match.contains(pattern))
@@ -63,7 +66,7 @@ struct Sieve {
   const ModelNames& all_layers;
   const ModelNames& everywhere;
   bool has_manifest;
-  ModelNames body;
+  const ModelNames& body;
   ModelNames layer;
   // The patterns that were written for this layer alone.
   std::set<std::string> must_match;
@@ -87,22 +90,38 @@ bool ModelNames::Match(Kind kind, const std::string& pattern) const {
   return std::ranges::any_of(lists[kind], matches);
 }
 
-void Patterns::ReadOutlines(SpriteRequest& request) {
-  for (const std::string& model : request.models) ReadOutline(model);
-  ForEachModel(request.settings, [&](const std::string& model) { ReadOutline(model); });
-  ModelNames& in_layers = in_layers_[request.name];
+void Patterns::ReadOutlines(const SpriteRequest& request) {
+  SpriteNames& names = sprites_[request.name];
+  for (const std::string& model : request.models) names.body.Add(OutlineOf(model));
+  for (const v1::Attachment& attachment : request.settings.attach())
+    names.body.Add(OutlineOf(attachment.model()));
+  for (const std::string& donor : request.settings.clips_from())
+    names.body.Add({.clip_names = OutlineOf(donor).clip_names});
   for (const v1::Layer& layer : request.settings.layers()) {
-    if (!layer.model().empty()) in_layers.Add(outlines_.at(layer.model()));
+    if (!layer.model().empty()) names.layers.Add(OutlineOf(layer.model()));
   }
+  for (const ModelNames::Kind kind : {kNode, kMaterial, kClip, kVariant})
+    everywhere_.lists[kind].insert(names.body.lists[kind].begin(), names.body.lists[kind].end());
+  // No setting hides a layer's nodes or plays its clips.
+  for (const ModelNames::Kind kind : {kMaterial, kVariant})
+    everywhere_.lists[kind].insert(names.layers.lists[kind].begin(), names.layers.lists[kind].end());
 }
 
-void Patterns::ReadOutline(const std::string& model) {
-  if (outlines_.contains(model)) return;
+const ModelOutline& Patterns::OutlineOf(const std::string& model) {
+  if (outlines_.contains(model)) return outlines_.at(model);
   Problems left_for_the_task;
   const auto read = [&](const std::string& library) {
     return inputs_.ReadReference({model}, library, left_for_the_task).value_or("");
   };
-  everywhere_.Add(outlines_[model] = OutlineModel(Peek(model, inputs_), model, read));
+  return outlines_[model] = OutlineModel(Peek(model, inputs_), model, read);
+}
+
+bool Patterns::IsForOtherPieces(const std::string& variant, const v1::BakeTask& spec) const {
+  const SpriteNames& names = sprites_.at(spec.name());
+  const std::string& item = spec.layer().model();
+  const bool is_here = item.empty() ? names.body.Match(kVariant, variant)
+                                    : std::ranges::count(outlines_.at(item).variant_names, variant) > 0;
+  return !is_here && everywhere_.Match(kVariant, variant);
 }
 
 std::span<const std::string> Patterns::ReferencesOf(const std::string& file) const {
@@ -125,9 +144,8 @@ std::set<std::string> Patterns::LeftToLayers(const SpriteRequest& request) const
 
 void Patterns::DropForeign(const SpriteRequest& request, int layer, v1::BakeTask& spec) const {
   v1::BakeSettings& settings = *spec.mutable_settings();
-  Sieve sieve{request, spec, in_layers_.at(request.name), everywhere_, has_manifest_};
-  for (const std::string& model : request.models) sieve.body.Add(outlines_.at(model));
-  ForEachModel(settings, [&](const std::string& model) { sieve.body.Add(outlines_.at(model)); });
+  const SpriteNames& names = sprites_.at(request.name);
+  Sieve sieve{request, spec, names.layers, everywhere_, has_manifest_, names.body};
   if (layer >= 0) {
     const v1::Layer& own = request.settings.layers(layer);
     if (!own.model().empty()) sieve.layer.Add(outlines_.at(own.model()));

@@ -30,7 +30,7 @@ class Patterns {
 
   // Notes the names and references in a sprite's models. An unreadable one is left for its task to report.
   // Call it for every sprite before any other method.
-  void ReadOutlines(SpriteRequest& request);
+  void ReadOutlines(const SpriteRequest& request);
 
   // Returns the references in a model, or none for any other file.
   std::span<const std::string> ReferencesOf(const std::string& file) const;
@@ -39,20 +39,28 @@ class Patterns {
   // left out, so that adding such a layer does not bake the body again.
   std::set<std::string> LeftToLayers(const SpriteRequest& request) const;
 
+  // Returns whether a material variant is not in what the task draws, but is in another model of the job.
+  bool IsForOtherPieces(const std::string& variant, const v1::BakeTask& spec) const;
+
   // A pattern that matches only in other layers, or a shared one that matches only in other sprites, is meant
   // for those. Dropping it also keeps this task in the cache when that pattern is edited. `layer` is the
   // index of the spec's layer, or -1.
   void DropForeign(const SpriteRequest& request, int layer, v1::BakeTask& spec) const;
 
  private:
-  void ReadOutline(const std::string& model);
+  struct SpriteNames {
+    // These include its attachments' names, and its donors' clips.
+    ModelNames body;
+    ModelNames layers;
+  };
+
+  const ModelOutline& OutlineOf(const std::string& model);
 
   const InputTree& inputs_;
   bool has_manifest_;
   std::map<std::string, ModelOutline> outlines_;
   ModelNames everywhere_;
-  // The names in the models of each sprite's layers.
-  std::map<std::string, ModelNames> in_layers_;
+  std::map<std::string, SpriteNames> sprites_;
 };
 
 }  // namespace kiln::bake

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "base/tree_path.h"
+#include "formats/limits.h"
 #include "formats/palette/palette_file.h"
 #include "jobs/bake/paints.h"
 #include "jobs/bake/patterns.h"
@@ -44,7 +45,7 @@ class Planner {
         patterns_(inputs, !job.manifest().empty()) {}
 
   // Call this for every sprite, before planning any.
-  void Survey(SpriteRequest& request) {
+  void Survey(const SpriteRequest& request) {
     patterns_.ReadOutlines(request);
     ++sprite_count_;
   }
@@ -101,8 +102,11 @@ class Planner {
         if (layer >= 0)
           TakeLook(*spec.mutable_layer() = request.settings.layers(layer), *spec.mutable_settings());
         if (layer >= 0) spec.mutable_layer()->clear_hides();
-        if (skin >= 0)
-          TakeLook(*spec.mutable_skin() = request.settings.skins(skin), *spec.mutable_settings());
+        if (skin >= 0) {
+          v1::Skin& own = *spec.mutable_skin() = request.settings.skins(skin);
+          if (patterns_.IsForOtherPieces(own.variant(), spec)) own.clear_variant();
+          TakeLook(own, *spec.mutable_settings());
+        }
         patterns_.DropForeign(request, layer, spec);
       }
     }
@@ -189,6 +193,20 @@ class Planner {
   std::vector<int> thumbnail_tasks_;
 };
 
+void CheckTaskCount(const v1::BakeJob& job, std::span<const SpriteRequest> requests, Problems& problems) {
+  int64_t count = 0;
+  for (const SpriteRequest& request : requests) {
+    const v1::BakeSettings& settings = request.settings;
+    count += int64_t{1 + settings.layers_size()} * (1 + settings.skins_size()) *
+             (SharesJobPalette(settings) ? 2 : 1);
+  }
+  if (count <= limits::kTasksPerJob) return;
+  problems.Error(
+      "too-large", {job.manifest()},
+      fmt::format("its sprites, times their layers and skins, make {} tasks, and a job may have {}; split it",
+                  count, limits::kTasksPerJob));
+}
+
 // Returns the sprites that share the job's palette, and reports any that disagree on its size.
 std::vector<SpriteRequest> SharingPalette(const v1::BakeJob& job, std::vector<SpriteRequest> requests,
                                           Problems& problems) {
@@ -211,6 +229,7 @@ absl::Status PlanBake(const v1::BakeJob& job, const InputTree& inputs, Context& 
   Problems& problems = context.problems();
   std::vector<SpriteRequest> requests = RequestsOf(job, inputs, problems);
   CheckNames(requests, problems);
+  CheckTaskCount(job, requests, problems);
   if (problems.has_errors()) return absl::OkStatus();
 
   Planner planner(job, inputs, problems, plan);
@@ -221,7 +240,10 @@ absl::Status PlanBake(const v1::BakeJob& job, const InputTree& inputs, Context& 
   const std::vector<SpriteRequest> sharing = SharingPalette(job, requests, problems);
   Select(job, requests, problems);
   if (!sharing.empty()) planner.PlanPalette(sharing);
-  for (const SpriteRequest& request : requests) planner.PlanSprite(request);
+  for (const SpriteRequest& request : requests) {
+    KILN_RETURN_IF_ERROR(context.Advance(1));
+    planner.PlanSprite(request);
+  }
   if (job.manifest().empty()) return absl::OkStatus();
   plan.mutable_manifest()->set_path(job.manifest());
   plan.mutable_manifest()->set_partial(!job.only().empty());

@@ -16,15 +16,21 @@ namespace {
 
 // A time may lie this far past a clip's end, since people round the length that their program shows.
 constexpr double kRoundingSeconds = 0.02;
+// A range or a pause that is shorter than this is taken for none.
+constexpr double kShortestSeconds = 1e-3;
 
 // When each step of a clip is taken from it.
 struct Timeline {
-  Timeline(const v1::ClipSettings& settings, const Player& player) : end(player.seconds()) {
+  Timeline(const Take& take, const Player& player) : end(player.seconds()) {
+    const v1::ClipSettings& settings = take.settings;
     const auto within = [&](double time) { return std::min(time, player.seconds()); };
     const bool has_range = settings.range_size() == 2;
     if (has_range) start = within(settings.range(0));
     if (has_range) end = within(settings.range(1));
-    loops = settings.has_loop() ? settings.loop() : player.loops() && start == 0 && end == player.seconds();
+    if (has_range && end - start < kShortestSeconds) end = start;
+    loops = settings.has_loop()
+                ? settings.loop()
+                : (player.loops() || take.loops_on_donor) && start == 0 && end == player.seconds();
     for (const v1::ClipSettings::Pose& pose : settings.poses()) times.push_back(within(pose.at()));
     if (times.empty()) times = EvenSteps(start, end, settings.fps(), loops);
   }
@@ -65,7 +71,7 @@ std::vector<double> DurationsOf(const v1::ClipSettings& settings, const Timeline
     const size_t step = durations.size();
     const double gap =
         (step + 1 < timeline.times.size() ? timeline.times[step + 1] : timeline.end) - timeline.times[step];
-    durations.push_back(pose.has_hold() ? pose.hold() : gap > 1e-3 ? gap : 1 / settings.fps());
+    durations.push_back(pose.has_hold() ? pose.hold() : gap > kShortestSeconds ? gap : 1 / settings.fps());
   }
   return durations;
 }
@@ -120,7 +126,7 @@ void Poses::AddTake(size_t index, const std::string& file, Problems& problems) {
         "too-large", {file, "/animations"},
         fmt::format("its clips have over {} steps; bake fewer, or lower --fps", limits::kClipSteps));
   }
-  const Timeline timeline(take.settings, player);
+  const Timeline timeline(take, player);
   if (const std::string fault = FaultOfTimes(take.settings, timeline, player.seconds()); !fault.empty())
     problems.Error("out-of-range", {file, "/animations"},
                    fmt::format("the clip \"{}\" {}", take.clip.name, fault));
@@ -208,8 +214,7 @@ void Poses::Measure(int index, const BakeOptions& options, Sprite& sprite) const
   const Model& model = subject_.measured ? *subject_.measured : subject_.models.front();
   const Pose pose = PoseOf(model, index);
   for (const int node : subject_.sockets) sprite.sockets.push_back(MeasureSocket(model, pose, node, options));
-  for (const int node : subject_.hit_boxes)
-    sprite.hit_boxes.push_back(MeasureHitBox(model, pose, node, options));
+  sprite.hit_boxes = MeasureHitBoxes(model, pose, subject_.hit_boxes, subject_.undrawn_boxes, options);
 }
 
 }  // namespace kiln::bake

@@ -131,13 +131,17 @@ class Bake {
   }
 
   // Adds all that is not drawn: the markers, the skin's colours, and what the body hides of a layer.
-  void Finish(std::vector<SetMember>& sprites) {
-    for (int i = 0; i < std::ssize(sprites); ++i) poses_.Measure(i, options_.bake, sprites[i].sprite);
+  absl::Status Finish(std::vector<SetMember>& sprites) {
+    for (int i = 0; i < std::ssize(sprites); ++i) {
+      KILN_RETURN_IF_ERROR(context_.Advance(0.8));
+      poses_.Measure(i, options_.bake, sprites[i].sprite);
+    }
     for (const SpriteTint& tint : TintsOfSkin(task_.skin(), options_.bake.paints)) {
       for (Sprite* sprite : SpritesOf(sprites)) Recolor(tint, *sprite);
     }
-    if (task_.has_layer()) CutOutBody(inputs_, sprites, context_.problems());
+    if (task_.has_layer()) KILN_RETURN_IF_ERROR(CutOutBody(inputs_, sprites, context_));
     AddMetadata(task_.settings(), sprites);
+    return absl::OkStatus();
   }
 
   absl::Status DrawAndWrite(OutputTree& outputs) {
@@ -151,7 +155,7 @@ class Bake {
         context_.Progress(0.1, 0.8));
     if (problems.has_errors()) return absl::OkStatus();
     KILN_ASSIGN_OR_RETURN(std::vector<SetMember> sprites, std::move(baked));
-    Finish(sprites);
+    KILN_RETURN_IF_ERROR(Finish(sprites));
     const Sprite& first = sprites.front().sprite;
     if ((first.variants > 1 || first.frames > 8) && first.texels.width > limits::kPictureSide) {
       return absl::OutOfRangeError(fmt::format("its {} would be {} px wide, and the limit is {}",

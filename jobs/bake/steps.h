@@ -59,7 +59,7 @@ inline std::string CaptionOfOutfit(const std::string& sprite, const std::string&
 }
 
 // Marks the texels of a layer's steps that the body, whose files are among the inputs, is in front of.
-void CutOutBody(const InputTree& inputs, std::span<SetMember> layer, Problems& problems);
+absl::Status CutOutBody(const InputTree& inputs, std::span<SetMember> layer, Context& context);
 
 // Hands SumUp what it needs of a layer or a skin.
 absl::Status HandOverPiece(const v1::BakeTask& task, std::span<const SetMember> sprites, OutputTree& outputs);

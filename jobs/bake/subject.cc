@@ -1,14 +1,11 @@
 #include "jobs/bake/subject.h"
 
 #include <fmt/core.h>
-#include <glm/ext/matrix_transform.hpp>
-#include <glm/gtc/quaternion.hpp>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
-#include "base/text.h"
-#include "base/tree_path.h"
 #include "formats/sprite/description.h"
 #include "jobs/bake/loading.h"
 #include "render/geometry/pose.h"
@@ -17,31 +14,10 @@
 namespace kiln::bake {
 namespace {
 
-using NodePatterns = google::protobuf::RepeatedPtrField<std::string>;
-
-// Returns where an Attachment or a Layer puts its model on its node.
-glm::dmat4 GripOf(const auto& item) {
-  const auto vector_of = [](const auto& list) {
-    return list.size() == 3 ? glm::dvec3(list[0], list[1], list[2]) : glm::dvec3(0);
-  };
-  const glm::dmat4 turn = glm::mat4_cast(glm::dquat(glm::radians(vector_of(item.turn()))));
-  return glm::scale(glm::translate(glm::dmat4(1), vector_of(item.offset())) * turn,
-                    glm::dvec3(item.has_scale() ? item.scale() : 1));
-}
-
 std::vector<int> MeshesOf(const Model& model) {
   std::vector<int> meshes(model.nodes.size());
   std::ranges::transform(model.nodes, meshes.begin(), &Node::mesh);
   return meshes;
-}
-
-// Gives the model's first nodes these meshes.
-void SetMeshes(const std::vector<int>& meshes, Model& model) {
-  for (size_t i = 0; i < meshes.size(); ++i) model.nodes[i].mesh = meshes[i];
-}
-
-bool HasMeshes(const Model& model) {
-  return std::ranges::any_of(model.nodes, [](const Node& node) { return node.mesh != kNone; });
 }
 
 class Loader {
@@ -57,8 +33,8 @@ class Loader {
     ListFigures(by_scenes);
     subject_.takes = ChooseTakes(loading_, drawn());
     for (const v1::Attachment& attachment : settings_.attach()) AttachToAll(attachment);
-    if (task_.has_layer() || task_.may_be_empty()) PartFromLayers();
-    if (task_.has_layer()) task_.layer().model().empty() ? KeepOwnNodes() : PutOnLayer();
+    if (task_.has_layer() || task_.may_be_empty())
+      PartFromLayers(loading_, own_meshes_, ReadItemOfLayer(), subject_);
     CheckVariant();
     Paint();
     FindMarkers();
@@ -93,11 +69,6 @@ class Loader {
     return true;
   }
 
-  void ReportNoNode(const std::string& request, const std::string& pattern,
-                    std::span<const Model> models) const {
-    loading_.ReportUnmatched(request, pattern, "node", NamesIn(models, &Model::nodes));
-  }
-
   void HideNodes() {
     for (const std::string& pattern : settings_.hide()) {
       bool matched = false;
@@ -106,7 +77,7 @@ class Loader {
         Hide(nodes, model);
         matched = matched || !nodes.empty();
       }
-      if (!matched) ReportNoNode("--hide", pattern, subject_.models);
+      if (!matched) loading_.ReportNoNode("--hide", pattern, subject_.models);
     }
   }
 
@@ -156,7 +127,8 @@ class Loader {
   }
 
   const char* WhyEmpty(const Model& model) const {
-    if (!settings_.hide().empty()) return "--hide leaves no triangles to draw; hide fewer nodes";
+    if (!settings_.hide().empty())
+      return "--hide leaves no triangles to draw; hide fewer nodes, or to bake layers alone, hide '*'";
     return std::ranges::all_of(model.nodes, &Node::visible)
                ? "its scene has no triangles to draw; export it with its meshes"
                : "its scene has no visible triangles; show its nodes, or bake a clip that does";
@@ -170,114 +142,20 @@ class Loader {
       if (node != kNone && item) Attach(*item, node, model, GripOf(attachment));
       matched = matched || node != kNone;
     }
-    if (!matched) ReportNoNode("--attach to", attachment.node(), subject_.models);
+    if (!matched) loading_.ReportNoNode("--attach to", attachment.node(), subject_.models);
   }
 
-  // Returns those of the body's own nodes that match, which leaves out its attachments'.
-  std::vector<int> OwnNodesMatching(const std::string& pattern) {
-    std::vector<int> nodes = NodesMatching(pattern, drawn());
-    std::erase_if(nodes, [&](int node) { return node >= std::ssize(own_meshes_); });
-    return nodes;
-  }
-
-  // Takes the layers' nodes out of the model, and leaves the body.
-  void PartFromLayers() {
-    subject_.rig = drawn();
-    // The clips tell the bone that travels by what it carries.
-    if (!HasMeshes(drawn())) SetMeshes(own_meshes_, *subject_.rig);
-    for (const std::string& pattern : task_.left_to_layers()) {
-      const std::vector<bool> is_left = Subtrees(drawn(), OwnNodesMatching(pattern));
-      for (size_t i = 0; i < own_meshes_.size(); ++i) {
-        if (is_left[i]) drawn().nodes[i].mesh = kNone;
-      }
-    }
-    if (!task_.has_layer()) return;
-    subject_.body = drawn();
-    SetMeshes(std::vector(drawn().nodes.size(), kNone), drawn());
-  }
-
-  // A layer's nodes show even if they are hidden, but those below them may be hidden, or be other layers'.
-  void KeepOwnNodes() {
-    std::set<int> tops;
-    for (const std::string& pattern : task_.layer().nodes()) {
-      const std::vector<int> nodes = OwnNodesMatching(pattern);
-      if (nodes.empty()) ReportNoNode(LayerRequest(), pattern, subject_.models);
-      tops.insert(nodes.begin(), nodes.end());
-    }
-    std::set<int> left_out;
-    for (const NodePatterns* patterns : {&settings_.hide(), &task_.left_to_layers()}) {
-      for (const std::string& pattern : *patterns) {
-        const std::vector<int> nodes = OwnNodesMatching(pattern);
-        if (std::ranges::none_of(nodes, [&](int node) { return tops.contains(node); }))
-          left_out.insert(nodes.begin(), nodes.end());
-      }
-    }
-    std::vector<bool> is_kept(drawn().nodes.size());
-    for (const int index : drawn().order) {
-      Node& node = drawn().nodes[index];
-      is_kept[index] =
-          tops.contains(index) || (node.parent != kNone && is_kept[node.parent] && !left_out.contains(index));
-      if (is_kept[index] && index < std::ssize(own_meshes_)) node.mesh = own_meshes_[index];
-    }
-    for (const int top : tops) ShowUnlessAnimated(top, drawn());
-    ExpectMeshes(task_.models(0));
-  }
-
-  void ShowUnlessAnimated(int node, Model& model) const {
-    const auto shows_it = [&](const Curve& curve) {
-      return curve.node == node && curve.property == Curve::Property::kVisibility;
-    };
-    if (std::ranges::none_of(subject_.takes, [&](const Take& take) {
-          return std::ranges::any_of(take.clip.curves, shows_it);
-        }))
-      model.nodes[node].visible = true;
-  }
-
-  void PutOnLayer() {
-    const v1::Layer& layer = task_.layer();
-    std::optional<Model> item = Read(layer.model(), PartsOf(/*is_layer=*/true));
-    if (!item) return;
-    if (!layer.nodes().empty()) KeepOnly(layer.nodes(), *item);
+  // From here on, only the item's materials and variants count.
+  std::optional<Model> ReadItemOfLayer() {
+    if (task_.layer().model().empty()) return std::nullopt;
     first_material_ = drawn().materials.size();
-    if (layer.node().empty()) {
-      if (const absl::Status worn = Wear(*item, drawn()); !worn.ok()) {
-        problems_.Error(
-            "other-rig", {layer.model(), "/nodes"},
-            fmt::format(
-                "it is no garment of {}, since {}; skin it to that rig, or hang it from a node with {}@NODE",
-                FileNameOf(task_.models(0)), MessageOf(worn), FileNameOf(layer.model())));
-      }
-    } else if (const int node = FindNode(drawn(), layer.node()); node != kNone) {
-      Attach(*item, node, drawn(), GripOf(layer));
-    } else {
-      ReportNoNode(LayerRequest(), layer.node(), subject_.models);
-    }
-    ExpectMeshes(layer.model());
-  }
-
-  void KeepOnly(const NodePatterns& patterns, Model& item) const {
-    std::vector<int> tops;
-    for (const std::string& pattern : patterns) {
-      const std::vector<int> nodes = NodesMatching(pattern, item);
-      if (nodes.empty()) ReportNoNode(LayerRequest(), pattern, {&item, 1});
-      tops.insert(tops.end(), nodes.begin(), nodes.end());
-    }
-    const std::vector<bool> is_kept = Subtrees(item, tops);
-    for (size_t i = 0; i < is_kept.size(); ++i) {
-      if (!is_kept[i]) item.nodes[i].mesh = kNone;
-    }
-  }
-
-  std::string LayerRequest() const { return fmt::format("in the layer \"{}\",", task_.layer().name()); }
-
-  void ExpectMeshes(const std::string& file) {
-    if (problems_.has_errors() || HasMeshes(drawn())) return;
-    problems_.Error("empty-model", {file, "/nodes"},
-                    LayerRequest() + " there is no mesh to draw; name nodes that have one");
+    variants_.clear();
+    return Read(task_.layer().model(), PartsOf(/*is_layer=*/true));
   }
 
   void CheckVariant() {
-    if (settings_.variant().empty() || variants_.contains(settings_.variant())) return;
+    if (settings_.variant().empty() || problems_.has_errors() || variants_.contains(settings_.variant()))
+      return;
     loading_.ReportUnmatched("--variant", settings_.variant(), "variant",
                              {variants_.begin(), variants_.end()});
   }
@@ -292,9 +170,14 @@ class Loader {
     for (const v1::MaterialOverride& change : settings_.materials())
       ChangeMaterials(loading_, "the override", change, subject_.models, first_material_);
     if (!problems_.has_errors()) MarkTintedParts(loading_, subject_.models);
+    // Takes that have the same overrides share one copy of the model.
+    std::map<std::string, int> copies = {{"", 0}};
     for (Take& take : subject_.takes) {
-      if (take.settings.materials().empty()) continue;
-      take.model = static_cast<int>(subject_.models.size());
+      std::string key;
+      for (const v1::MaterialOverride& change : take.settings.materials()) key += change.SerializeAsString();
+      const auto [copy, is_new] = copies.try_emplace(key, subject_.models.size());
+      take.model = copy->second;
+      if (!is_new) continue;
       Model& own = subject_.models.emplace_back(Model(drawn()));
       for (const v1::MaterialOverride& change : take.settings.materials())
         ChangeMaterials(loading_, "the override", change, {&own, 1}, first_material_);
@@ -306,7 +189,7 @@ class Loader {
     std::vector<int> marked;
     for (const std::string& pattern : patterns) {
       const std::vector<int> nodes = NodesMatching(pattern, drawn());
-      if (nodes.empty() && !problems_.has_errors()) ReportNoNode(request, pattern, subject_.models);
+      if (nodes.empty() && !problems_.has_errors()) loading_.ReportNoNode(request, pattern, subject_.models);
       std::ranges::copy_if(nodes, std::back_inserter(marked), [&](int node) {
         const bool is_the_bodys = task_.has_layer() && node < std::ssize(subject_.rig->nodes);
         return !is_the_bodys && FindNode(drawn(), drawn().nodes[node].name) == node &&
@@ -323,7 +206,10 @@ class Loader {
     Model& measured = subject_.measured.emplace(drawn());
     for (const int node : subject_.hit_boxes) {
       if (node < std::ssize(own_meshes_)) measured.nodes[node].mesh = own_meshes_[node];
-      ShowUnlessAnimated(node, measured);
+      ShowUnlessAnimated(node, subject_.takes, measured);
+      const Node& as_drawn = drawn().nodes[node];
+      if (measured.nodes[node].mesh != as_drawn.mesh || measured.nodes[node].visible != as_drawn.visible)
+        subject_.undrawn_boxes.push_back(node);
     }
   }
 

@@ -28,6 +28,8 @@ struct Take {
   v1::ClipSettings settings;
   // The index of the model to draw, which is a copy of the first if the clip has materials of its own.
   int model = 0;
+  // A seam that is slight on the rig that it was made for may be wider on another.
+  bool loops_on_donor = false;
 };
 
 struct Subject {
@@ -49,6 +51,8 @@ struct Subject {
   std::vector<int> hit_boxes;
   // If there are hit boxes, that model with their meshes shown.
   std::optional<Model> measured;
+  // The hit boxes whose nodes only that model shows.
+  std::vector<int> undrawn_boxes;
 };
 
 // Returns nothing if `problems` has an error afterwards.

@@ -2,16 +2,21 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "base/text.h"
 #include "base/tree_path.h"
 #include "formats/model/outline.h"
 #include "jobs/bake/loading.h"
+#include "render/geometry/animation.h"
 #include "render/geometry/retarget.h"
 #include "render/geometry/rigging.h"
 
 namespace kiln::bake {
 namespace {
+
+// This is about 20 minutes of clips for a rig of 70 nodes.
+constexpr double kMostKeys = 10e6;
 
 std::string NamesOfRoles(const std::vector<BoneRole>& roles) {
   std::vector<std::string> names(roles.size());
@@ -42,10 +47,19 @@ class Borrower {
     if (!std::ranges::all_of(donor->clips, is_unread) && !CheckRoles(path, *donor, map)) return;
     for (const Clip& clip : donor->clips) {
       if (map.model.empty()) CheckCurves(path, clip, map);
+      if (!is_unread(clip) && (keys_ += KeysToRetarget(clip, *donor, model_, map)) > kMostKeys) {
+        return loading_.problems.Error(
+            "too-large", {path, "/animations"},
+            "the clips to retarget are too long for a rig of so many nodes; borrow fewer, or cut them");
+      }
+      loops_[clip.name] = Player(*donor, clip, /*in_place=*/false).loops();
       std::erase_if(clips, [&](const Clip& own) { return own.name == clip.name; });
       clips.push_back(is_unread(clip) ? clip : Retarget(clip, *donor, model_, map));
     }
   }
+
+  // Returns whether each borrowed clip loops on its own rig.
+  const std::map<std::string, bool>& loops() const { return loops_; }
 
   // Reports the pairs that name neither a role nor a bone of any donor.
   void CheckPairs() const {
@@ -105,6 +119,8 @@ class Borrower {
   const Model& model_;
   std::vector<BonePair> pairs_;
   std::vector<std::string> donors_bones_;
+  std::map<std::string, bool> loops_;
+  double keys_ = 0;
 };
 
 // Later settings replace earlier ones, but events and materials add up.
@@ -134,15 +150,17 @@ void MakeNamesDistinct(std::vector<Take>& takes) {
 
 }  // namespace
 
-// They are in the order of the patterns, and for one pattern in the order of the files.
+// The takes are in the order of the patterns, and for one pattern in the order of the files.
 std::vector<Take> ChooseTakes(const Loading& loading, Model& model) {
   const v1::BakeSettings& settings = loading.settings();
   if (settings.clips().empty()) return {};
   std::vector<Clip> clips = std::exchange(model.clips, {});
+  std::map<std::string, bool> loops;
   if (!settings.clips_from().empty()) {
     Borrower borrower(loading, model);
     for (const std::string& path : settings.clips_from()) borrower.AddClips(path, clips);
     borrower.CheckPairs();
+    loops = borrower.loops();
   }
   if (loading.problems.has_errors()) return {};
   std::vector<std::string> names;
@@ -157,7 +175,7 @@ std::vector<Take> ChooseTakes(const Loading& loading, Model& model) {
     expect_match("--clip", pattern);
     for (size_t i = 0; i < clips.size(); ++i) {
       if (chosen[i] || !MatchesClip(pattern, clips[i].name)) continue;
-      takes.push_back({clips[i], SettingsOfClip(clips[i].name, settings)});
+      takes.push_back({clips[i], SettingsOfClip(clips[i].name, settings), 0, loops[clips[i].name]});
       chosen[i] = true;
     }
   }

@@ -93,18 +93,22 @@ Files ListLayerNeeds(const std::string& path, const InputTree& inputs) {
   return files;
 }
 
-// What a layer must share with its body. Their own files are checked as sprites.
-std::string ShapeOf(const std::string& folder, const InputTree& inputs, Problems& problems) {
+// What a layer must share with its body.
+struct PieceShape {
+  SpriteFacts facts;
+  // The name of each clip, and its number of steps.
+  std::vector<std::pair<std::string, size_t>> clips;
+};
+
+// Reports only a missing piece, since the files of each are also checked as sprites.
+std::optional<PieceShape> ShapeOf(const std::string& folder, const InputTree& inputs, Problems& problems) {
   Problems left_for_the_sprite;
   const std::vector<IndexedClip> clips = ClipsIn(inputs, folder, left_for_the_sprite);
-  if (clips.empty() || clips.front().folders.empty()) return "";
+  if (clips.empty() || clips.front().folders.empty()) return std::nullopt;
   const auto first = ReadJson(JoinPath(clips.front().folders.front(), "sprite.json"), inputs, problems);
-  if (!first) return "";
-  const SpriteFacts facts = ReadSpriteJson(first->ReportingTo(left_for_the_sprite)->root()).facts;
-  std::string shape =
-      fmt::format("{} {} {} {} {}", facts.frames, facts.is_pixel_art, facts.projection.tile_width,
-                  facts.projection.tile_height, facts.projection.yaw);
-  for (const IndexedClip& clip : clips) shape += fmt::format("\n{} {}", clip.name, clip.folders.size());
+  if (!first) return std::nullopt;
+  PieceShape shape{ReadSpriteJson(first->ReportingTo(left_for_the_sprite)->root()).facts};
+  for (const IndexedClip& clip : clips) shape.clips.emplace_back(clip.name, clip.folders.size());
   return shape;
 }
 
@@ -114,15 +118,19 @@ absl::Status ValidateLayers(const std::string& path, const InputTree& inputs, Co
   if (!document) return absl::OkStatus();
   LayerIndex index = ReadLayerIndex(document->root());
   const std::string home(FolderOf(path));
-  const std::string body = ShapeOf(home, inputs, problems);
+  const std::optional<PieceShape> body = ShapeOf(home, inputs, problems);
+  if (!body) return absl::OkStatus();
+  if (body->facts.height_range != index.body_height_range && !problems.has_errors())
+    return context.Refuse("bad-layer", {path, "/body_height_range"},
+                          "the body is from a later bake than its layers; bake them again");
   Attire everything;
   std::ranges::transform(index.layers, std::back_inserter(everything.layers), &LayerIndex::Layer::name);
   index.skins.emplace_back();
   for (const std::string& skin : index.skins) {
     everything.skin = skin;
     for (const std::string& folder : everything.Folders()) {
-      const std::string shape = ShapeOf(JoinPath(home, folder), inputs, problems);
-      if (!shape.empty() && !body.empty() && shape != body)
+      const std::optional<PieceShape> shape = ShapeOf(JoinPath(home, folder), inputs, problems);
+      if (shape && (shape->clips != body->clips || !CanDress(body->facts, shape->facts)))
         problems.Error("bad-layer", {path, "/layers"},
                        folder + " has other clips, facings, style or view than the body; bake them together");
     }

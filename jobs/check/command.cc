@@ -13,6 +13,7 @@
 #include "formats/model/outline.h"
 #include "formats/references.h"
 #include "formats/sheet/folder.h"
+#include "formats/tiled/files.h"
 #include "jobs/batch.h"
 #include "jobs/kit/model_inputs.h"
 #include "jobs/kit/pack_inputs.h"
@@ -25,8 +26,10 @@ namespace {
 
 Path ParentOf(const Path& file) { return file.has_parent_path() ? file.parent_path() : "."; }
 
+bool IsSceneOrMap(const Candidate& candidate) { return IsScene(candidate) || tiled::IsMap(candidate); }
+
 bool NamesFiles(const Candidate& json) {
-  return IsBatch(json) || IsBakeManifest(json) || IsScene(json) || IsWorld(json) || IsTown(json) ||
+  return IsBatch(json) || IsBakeManifest(json) || IsSceneOrMap(json) || IsWorld(json) || IsTown(json) ||
          IsCharacterTable(json);
 }
 
@@ -34,8 +37,11 @@ bool NamesFiles(const Candidate& json) {
 bool IsChecked(const Path& file) {
   if (HasEnding(file.native(), {".png", "manifest.toml.txt"})) return true;
   if (aseprite::HasExtension(file.native())) return !aseprite::IsOtherAseFormat(Peek(file));
-  if (!HasEnding(file.native(), ".json")) return false;
-  const ParsedCandidate json(file, Peek(file));
+  if (!HasEnding(file.native(), ".json") && !tiled::HasMapExtension(file.native())) return false;
+  const std::string text = Peek(file);
+  const ParsedCandidate json(file, text);
+  // A game may have other maps, which are not for Kiln.
+  if (tiled::IsMap(json)) return text.find("\"isometric\"") != std::string::npos;
   return !json.root || NamesFiles(json) || IsSpriteDescription(json) || IsClipIndex(json) ||
          IsLayerIndex(json) || HoldsEffects(json) || MayDescribeSheets(json);
 }
@@ -96,14 +102,14 @@ class Command : public TypedCommand<v1::CheckCommand> {
     if (is_folder) AddCompanions(path, inputs);
     for (const Path& file : art::AddArt(path, inputs, IsChecked)) {
       Follow(file, inputs);
-      if (!is_folder && HasEnding(file.native(), ".json"))
+      if (!is_folder && HasEnding(file.native(), {".json", ".tmx", ".tmj"}))
         AddNeighbours(ParsedCandidate(file, Peek(file)), inputs);
     }
   }
 
   // Adds the files that an added file names, and so on from those.
   void Follow(const Path& file, InputList& inputs) {
-    if (!HasEnding(file.native(), {".json", ".px.js"}) ||
+    if (!HasEnding(file.native(), {".json", ".px.js", ".tmx", ".tmj"}) ||
         !followed_.insert(std::filesystem::absolute(file).lexically_normal()).second)
       return;
     AddCompanions(file, inputs);
@@ -127,7 +133,7 @@ class Command : public TypedCommand<v1::CheckCommand> {
           if (!location) continue;
           if (const std::optional<std::vector<Path>> files = inputs.ListFolder(*location)) {
             MentionFolder(batch.path, match, *files, /*holds_sprites=*/job.kind == "scene", inputs);
-          } else if (!HasModelExtension(match) && !HasEnding(match, ".json")) {
+          } else if (!HasModelExtension(match) && !HasEnding(match, {".json", ".tmx", ".tmj"})) {
             inputs.AddName(ParentOf(batch.path) / match);
           } else if (const std::optional<Path> file = inputs.AddReference(batch.path, match)) {
             HasModelExtension(match) ? AddModelNeeds(*file, inputs) : Follow(*file, inputs);
@@ -157,8 +163,8 @@ class Command : public TypedCommand<v1::CheckCommand> {
         inputs.AddFound(ParentOf(file), Path(file).replace_extension(".png"));
       } else if (!is_sheet && json.root && IsBatch(json)) {
         inputs.AddFound(ParentOf(file), file);
-        if (IsScene(named)) FollowBatch(json, /*only_bakes=*/true, inputs);
-      } else if (IsScene(named) && IsBakeManifest(json)) {
+        if (IsSceneOrMap(named)) FollowBatch(json, /*only_bakes=*/true, inputs);
+      } else if (IsSceneOrMap(named) && IsBakeManifest(json)) {
         inputs.AddFound(ParentOf(file), file);
         Follow(file, inputs);
       }

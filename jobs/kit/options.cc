@@ -308,6 +308,9 @@ absl::Status CheckOptions(const Message& root) {
     KILN_RETURN_IF_ERROR(Require(count <= std::max(about.max_count(), 1),
                                  fmt::format("{} may be given at most {} times", name, about.max_count())));
     for (const auto& [holder, field, index] : option.ValuesIn(*copy)) {
+      const int most = option.RulesOf(field).max_count();
+      if (index >= (most > 0 ? most : kDefaultMaxCount))
+        return absl::InvalidArgumentError(fmt::format("{} has too many {}", name, field->name()));
       const std::string fault = CheckScalar(TextOf(*field, *holder, index), option.RulesOf(field), *field);
       if (!fault.empty()) return absl::InvalidArgumentError(fmt::format("{} {}", name, fault));
     }

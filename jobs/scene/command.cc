@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "base/tree_path.h"
 #include "formats/document/json_formats.h"
+#include "formats/tiled/map_reader.h"
 #include "jobs/kit/input_list.h"
 #include "jobs/kit/recording/settings.h"
 #include "jobs/kit/sprite_inputs.h"
@@ -13,14 +14,12 @@
 namespace kiln::scene {
 namespace {
 
-// Adds the sprites of a scene that has been added. With `sprites_folder`, they are looked for there.
-void AddSprites(const Path& scene, const SceneFile& file, const std::optional<std::string>& sprites_folder,
+// Adds the sprites of a scene, which are references from the added file `from`.
+void AddSprites(const Path& from, const std::string& sprites_folder, const SceneFile& file,
                 InputList& inputs) {
-  const Path from = sprites_folder ? Path(*sprites_folder) / scene.filename() : scene;
-  inputs.AddFound(from.parent_path(), from);
   for (const FigureName& figure : file.figures) {
     if (figure.sprite.empty()) continue;
-    for (const std::string& folder : SpriteFolders(sprites_folder ? "" : file.folder, figure.sprite)) {
+    for (const std::string& folder : SpriteFolders(sprites_folder, figure.sprite)) {
       const bool is_sprite = inputs.AddReference(from, folder + "/sprite.json") ||
                              inputs.AddReference(from, folder + "/clips.json");
       if (!is_sprite) continue;
@@ -30,6 +29,25 @@ void AddSprites(const Path& scene, const SceneFile& file, const std::optional<st
                       FilesWorn(index ? inputs.ContentOf(*index).value_or("") : "", figure.wears));
     }
   }
+}
+
+// Adds all that a scene or a map needs, once it has been added. The folders replace those that it names.
+void AddNeeds(const Path& scene, const std::optional<std::string>& sprites_folder,
+              const std::optional<std::string>& sheets_folder, InputList& inputs) {
+  const Path from = sprites_folder ? Path(*sprites_folder) / scene.filename() : scene;
+  inputs.AddFound(from.parent_path(), from);
+  const auto add_and_read = [&](const Place& place, std::string_view reference, Problems& /*problems*/) {
+    const std::optional<Path> path = inputs.AddReference(place.file, reference);
+    std::optional<std::string> bytes = path ? inputs.ContentOf(*path) : std::nullopt;
+    return bytes ? std::optional(tiled::LinkedFile{*path, *std::move(bytes)}) : std::nullopt;
+  };
+  const tiled::MapFiles files{add_and_read, sprites_folder ? std::optional(from.native()) : std::nullopt};
+  Problems left_for_the_job;
+  const auto file =
+      tiled::ReadMapOrScene(inputs.ContentOf(scene).value_or(""), scene, files, left_for_the_job);
+  if (!file) return;
+  AddSprites(from, sprites_folder ? "" : file->folder, *file, inputs);
+  AddSheets(scene, *file, sheets_folder, inputs);
 }
 
 class Command : public TypedCommand<v1::SceneCommand> {
@@ -85,12 +103,7 @@ class Command : public TypedCommand<v1::SceneCommand> {
                 R"(--wear is for a sprite's folder; in a scene.json, give "wear" to its entry)"));
     job().set_scene(Subject());
     inputs.Add(Subject());
-    const Path scene = WithForwardSlashes(Subject());
-    Problems left_for_the_job;
-    if (const auto file = ReadSceneFile(inputs.ContentOf(scene).value_or(""), scene, left_for_the_job)) {
-      AddSprites(scene, *file, sprites, inputs);
-      AddSheets(scene, *file, sheets, inputs);
-    }
+    AddNeeds(WithForwardSlashes(Subject()), sprites, sheets, inputs);
     return absl::OkStatus();
   }
 
@@ -105,13 +118,8 @@ class Command : public TypedCommand<v1::SceneCommand> {
 };
 
 void AddCompanions(const std::string& file, InputList& inputs) {
-  const std::string text = inputs.ContentOf(file).value_or("");
-  Problems left_for_the_job;
-  const auto scene =
-      IsScene(ParsedCandidate(file, text)) ? ReadSceneFile(text, file, left_for_the_job) : std::nullopt;
-  if (!scene) return;
-  AddSprites(file, *scene, std::nullopt, inputs);
-  AddSheets(file, *scene, std::nullopt, inputs);
+  const ParsedCandidate candidate(file, inputs.ContentOf(file).value_or(""));
+  if (IsScene(candidate) || tiled::IsMap(candidate)) AddNeeds(file, std::nullopt, std::nullopt, inputs);
 }
 
 }  // namespace

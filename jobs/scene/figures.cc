@@ -87,6 +87,17 @@ SetMember PutTogether(std::span<const SetMember> pieces) {
   return {Dress(sprites), pieces.front().bare ? std::optional(Dress(twins)) : std::nullopt};
 }
 
+std::optional<SetMember> FlippedStep(const SetMember& step, const FigureName& name, Problems& problems) {
+  if (CanFlip(step.sprite, name.flip))
+    return SetMember{Flipped(step.sprite, name.flip),
+                     step.bare ? std::optional(Flipped(*step.bare, name.flip)) : std::nullopt};
+  problems.Error("bad-value", name.flip_place,
+                 step.sprite.ground ? "this tile is wider than high, so it can be flipped but not turned"
+                                    : "only ground can be turned or flipped upside down; flip this sprite "
+                                      "horizontally, or use another facing");
+  return std::nullopt;
+}
+
 // A scene measures much by the texels in a unit of height, which vanish from straight above.
 constexpr double kSteepestPitch = 70;
 
@@ -139,13 +150,14 @@ std::optional<SetMember> FigureLoader::ReadStep(const FigureFiles::Step& step, c
     for (const SpriteTint& own : sprite->tints) tints.insert(own.name);
     for (const SpriteTint& tint : name.tints) ApplyTint(tint, *sprite);
   }
-  return pieces.size() == 1 ? std::move(pieces.front()) : PutTogether(pieces);
+  SetMember whole = pieces.size() == 1 ? std::move(pieces.front()) : PutTogether(pieces);
+  return name.flip == Flip() ? std::move(whole) : FlippedStep(whole, name, problems_);
 }
 
 absl::StatusOr<Figure> FigureLoader::Load(const FigureFiles& files, const FigureName& name,
                                           const ProgressCallback& on_progress) {
   const Place& place = name.place;
-  Figure figure{.loops = files.loops};
+  Figure figure{.loops = files.loops, .is_mirrored = name.flip.horizontal};
   std::set<std::string> tints;
   double seconds = 0;
   for (const FigureFiles::Step& step : files.steps) {

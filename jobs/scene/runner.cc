@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/text.h"
 #include "base/tree_path.h"
@@ -10,6 +11,7 @@
 #include "formats/sheet/loader.h"
 #include "formats/sprite/layer_index.h"
 #include "formats/sprite/writer.h"
+#include "formats/tiled/map_reader.h"
 #include "jobs/kit/job.h"
 #include "jobs/kit/options.h"
 #include "jobs/kit/recording/recorder.h"
@@ -37,6 +39,32 @@ struct ResolvedScene {
   std::vector<SheetFiles> sheets;
 };
 
+// Returns the file from which the job's sprites are references. It need not exist.
+std::string SpritesBeside(const Job& job) {
+  return job.has_sprites_folder() ? JoinPath(job.sprites_folder(), "scene") : job.scene();
+}
+
+// Reads the job's scene.json or map. The other files that a map leads to are added to `linked`.
+std::optional<SceneFile> ReadSubject(const Job& job, const InputTree& inputs, Problems& problems,
+                                     std::vector<std::string>* linked = nullptr) {
+  const auto read = [&](const Place& from, std::string_view reference, Problems& found) {
+    const std::optional<InputTree::Resolved> file = inputs.Resolve(from.file, reference);
+    if (file && linked != nullptr) linked->push_back(file->path);
+    std::optional<std::string> bytes = inputs.ReadReference(from, reference, found);
+    return file && bytes ? std::optional(tiled::LinkedFile{file->path, *std::move(bytes)}) : std::nullopt;
+  };
+  const tiled::MapFiles files{read,
+                              job.has_sprites_folder() ? std::optional(SpritesBeside(job)) : std::nullopt};
+  const std::optional<std::string> text = inputs.Read(job.scene(), problems);
+  return text ? tiled::ReadMapOrScene(*text, job.scene(), files, problems) : std::nullopt;
+}
+
+Job JobFor(const std::string& scene) {
+  Job job;
+  job.set_scene(scene);
+  return job;
+}
+
 std::optional<ResolvedScene> ResolveSprite(const Job& job, const InputTree& inputs, Problems& problems) {
   const std::string& folder = job.sprite();
   const Place place{folder.empty() ? "." : folder};
@@ -57,7 +85,7 @@ std::optional<ResolvedScene> ResolveSprite(const Job& job, const InputTree& inpu
 // Finds a figure's sprite in the folders where it may be. Returns nothing if it is in none of them.
 std::optional<FigureFiles> FindSprite(const Job& job, const FigureName& name, const InputTree& inputs,
                                       ResolvedScene& resolved, Problems& problems) {
-  const std::string from = job.has_sprites_folder() ? JoinPath(job.sprites_folder(), "scene") : job.scene();
+  const std::string from = SpritesBeside(job);
   for (const std::string& folder :
        SpriteFolders(job.has_sprites_folder() ? "" : resolved.file.folder, name.sprite)) {
     for (const char* file : {"/clips.json", "/sprite.json"}) {
@@ -113,11 +141,21 @@ ResolvedScene ResolveFile(const Job& job, SceneFile file, const InputTree& input
   return resolved;
 }
 
-std::optional<ResolvedScene> ResolveJob(const Job& job, const InputTree& inputs, Problems& problems) {
+std::optional<ResolvedScene> ResolveJob(const Job& job, const InputTree& inputs, Problems& problems,
+                                        std::vector<std::string>* linked = nullptr) {
   if (job.has_sprite()) return ResolveSprite(job, inputs, problems);
-  const std::optional<std::string> text = inputs.Read(job.scene(), problems);
-  std::optional<SceneFile> file = text ? ReadSceneFile(*text, job.scene(), problems) : std::nullopt;
+  std::optional<SceneFile> file = ReadSubject(job, inputs, problems, linked);
   return file ? std::optional(ResolveFile(job, *std::move(file), inputs, problems)) : std::nullopt;
+}
+
+void WarnOfOtherTileSize(const SceneFile& file, const Projection& projection, Problems& problems) {
+  const glm::ivec2 baked(std::lround(projection.tile_width), std::lround(projection.tile_height));
+  if (file.tile_size.value_or(baked) == baked) return;
+  problems.Warning(
+      "bad-value", {file.folder_place.file},
+      fmt::format("the map's tiles are {}x{} px and its sprites' {}x{}, so it looks different in Tiled; "
+                  "each sprite is on its cell all the same",
+                  file.tile_size->x, file.tile_size->y, baked.x, baked.y));
 }
 
 // Loads the sprites into the scene's figures. A figure without a sprite becomes plain ground.
@@ -134,6 +172,8 @@ absl::Status LoadFigures(ResolvedScene& resolved, const InputTree& inputs, Conte
   }
   for (const Requirement& need : resolved.file.requirements)
     CheckRequirement(need, figures[need.figure], context.problems());
+  if (std::ranges::any_of(figures, [](const Figure& figure) { return !figure.steps.empty(); }))
+    WarnOfOtherTileSize(resolved.file, loader.projection(), context.problems());
   for (size_t i = 0; i < figures.size(); ++i) {
     if (figures[i].steps.empty())
       figures[i] = PlainGround(resolved.file.figures[i].color, loader.projection());
@@ -171,8 +211,9 @@ absl::Status Record(const Job& job, const Scene& scene, const RecordingSettings&
 // Returns the files of the job's sprites and sheets, some of which may not exist.
 std::vector<std::string> FilesOf(const Job& job, const InputTree& inputs) {
   Problems left_for_the_task;
-  const ResolvedScene resolved = ResolveJob(job, inputs, left_for_the_task).value_or(ResolvedScene());
-  std::vector<std::string> files = resolved.descriptions;
+  std::vector<std::string> files;
+  const ResolvedScene resolved = ResolveJob(job, inputs, left_for_the_task, &files).value_or(ResolvedScene());
+  files.insert(files.end(), resolved.descriptions.begin(), resolved.descriptions.end());
   for (const FigureFiles& figure : resolved.figures) {
     files.insert(files.end(), figure.indexes.begin(), figure.indexes.end());
     for (const FigureFiles::Step& step : figure.steps) {
@@ -188,10 +229,8 @@ std::vector<std::string> FilesOf(const Job& job, const InputTree& inputs) {
 }
 
 std::vector<std::string> ListSceneNeeds(const std::string& path, const InputTree& inputs) {
-  Job job;
-  job.set_scene(path);
   std::vector<std::string> files = PlannedOutputs::FilesFor(path, inputs);
-  std::ranges::copy(FilesOf(job, inputs), std::back_inserter(files));
+  std::ranges::copy(FilesOf(JobFor(path), inputs), std::back_inserter(files));
   // A batch may film it with sprites or sheets from elsewhere.
   for (const std::string& batch : inputs.Match(path, "*.json")) {
     for (const BatchJob& batch_job : JobsOfBatch(batch, inputs)) {
@@ -235,8 +274,8 @@ bool IsProvided(const SheetName& sheet, const std::string& own_folder, const std
 // older bake of one may lack a new clip.
 absl::Status ValidateScene(const std::string& path, const InputTree& inputs, Context& context) {
   Problems& problems = context.problems();
-  const std::optional<std::string> text = inputs.Read(path, problems);
-  std::optional<SceneFile> file = text ? ReadSceneFile(*text, path, problems) : std::nullopt;
+  const Job job = JobFor(path);
+  std::optional<SceneFile> file = ReadSubject(job, inputs, problems);
   if (!file) return absl::OkStatus();
   const PlannedOutputs planned(path, inputs);
   for (FigureName& name : file->figures) {
@@ -245,8 +284,6 @@ absl::Status ValidateScene(const std::string& path, const InputTree& inputs, Con
   std::erase_if(file->sheets, [&](const SheetName& sheet) {
     return IsProvided(sheet, file->sheet_folder, path, planned, inputs);
   });
-  Job job;
-  job.set_scene(path);
   ResolvedScene resolved = ResolveFile(job, *std::move(file), inputs, problems);
   KILN_RETURN_IF_ERROR(LoadFigures(resolved, inputs, context));
   SheetLoader sheets(inputs, problems);
@@ -257,7 +294,7 @@ absl::Status ValidateScene(const std::string& path, const InputTree& inputs, Con
 // Counts how often the scene places each sprite. A ground layer counts once.
 std::vector<Usage> ListPlacements(const std::string& path, const InputTree& inputs) {
   Problems ignored;
-  const std::optional<SceneFile> file = ReadSceneFile(Peek(path, inputs), path, ignored);
+  const std::optional<SceneFile> file = ReadSubject(JobFor(path), inputs, ignored);
   std::vector<Usage> usages;
   if (!file || ignored.has_errors()) return usages;
   for (const FigureName& figure : file->figures) {
@@ -311,7 +348,8 @@ absl::Status RunTask(const v1::SceneTask& task, const InputTree& inputs, Context
 
 std::unique_ptr<JobRunner> NewRunner() {
   const Validator scenes{"scene.json", ClaimAlone<IsScene>, ValidateScene, ListPlacements, ListSceneNeeds};
-  return RunnerOf(PlanJob, RunTask, {.draws = true, .validators = {scenes}});
+  const Validator maps{"Tiled map", ClaimAlone<tiled::IsMap>, ValidateScene, ListPlacements, ListSceneNeeds};
+  return RunnerOf(PlanJob, RunTask, {.draws = true, .validators = {scenes, maps}});
 }
 
 }  // namespace kiln::scene

@@ -14,10 +14,14 @@
 namespace kiln {
 namespace {
 
-// How far a colour may be from a rule's: in lightness, and in chromaticity, which painted shading hardly
-// moves.
-constexpr float kShadeReach = 0.22F;
+// How far a colour may be from a rule's: in lightness, and in chromaticity, which shade hardly moves.
+constexpr float kShadeReach = 0.25F;
 constexpr float kHueReach = 0.075F;
+// Painted highlights and shadows also turn in hue, by up to these radians, and keep at least these shares of
+// the saturation.
+constexpr float kPaintedTurn = 0.3F;
+constexpr float kHighlightSaturation = 0.5F;
+constexpr float kShadowSaturation = 0.75F;
 // The level of a mask's blue at which a texel is as bright as its tint's own colour.
 constexpr float kPlainShade = 128;
 
@@ -25,6 +29,19 @@ glm::vec3 ShadeAndHueOf(Rgba color) {
   const glm::vec3 lab = ToOklab(color);
   // The hue of what is nearly black is only noise.
   return {lab.x, glm::vec2(lab.y, lab.z) / std::max(lab.x, 0.25F)};
+}
+
+// Both colours are as ShadeAndHueOf gives them.
+bool IsShadeOf(const glm::vec3& base, const glm::vec3& color, float tolerance) {
+  if (std::abs(color.x - base.x) >= kShadeReach * tolerance) return false;
+  const glm::vec2 hue(color.y, color.z);
+  const glm::vec2 base_hue(base.y, base.z);
+  if (glm::distance(hue, base_hue) < kHueReach * tolerance) return true;
+  const float saturation = glm::length(hue) / glm::length(base_hue);
+  const float least = color.x > base.x ? kHighlightSaturation : kShadowSaturation;
+  return saturation < 1 && saturation > 1 - (1 - least) * tolerance &&
+         glm::dot(hue, base_hue) >
+             glm::length(hue) * glm::length(base_hue) * std::cos(kPaintedTurn * tolerance);
 }
 
 // It is never quite zero, so that even a black tint has shades.
@@ -80,10 +97,7 @@ int TintFinder::Find(uint8_t rules, const glm::vec3& albedo) const {
     if ((rules >> i & 1) == 0) continue;
     if (shades_[i].empty()) return rules_[i].tint;
     const glm::vec3 own = ShadeAndHueOf(EncodeSrgb(albedo));
-    const auto is_near = [&](const glm::vec3& shade) {
-      const glm::vec3 difference = (own - shade) / rules_[i].tolerance;
-      return std::abs(difference.x) < kShadeReach && std::hypot(difference.y, difference.z) < kHueReach;
-    };
+    const auto is_near = [&](const glm::vec3& shade) { return IsShadeOf(shade, own, rules_[i].tolerance); };
     if (std::ranges::any_of(shades_[i], is_near)) return rules_[i].tint;
   }
   return kNoTint;

@@ -196,10 +196,14 @@ Pose Player::At(double seconds) const {
   const double time = std::clamp(start_ + seconds, start_, end_);
   Pose pose = Sample(time);
   if (!in_place_ || carrier_ == kNone) return pose;
-  // Hips lose only their steady progress, since a body that could not shift its weight would skate.
-  const glm::dvec3 first = CarrierAt(start_);
-  pose.shift = -OverGround(carrier_sways_ ? (CarrierAt(end_) - first) * ((time - start_) / (end_ - start_))
-                                          : CarrierAt(time) - first);
+  const glm::dvec3 so_far = OverGround(CarrierAt(time) - CarrierAt(start_));
+  const glm::dvec3 travel = OverGround(CarrierAt(end_) - CarrierAt(start_));
+  // In a loop, hips lose only their steady progress, since a body that could not shift its weight would
+  // skate. Otherwise they lose what they have covered of the way, so that a body which has fallen lies still.
+  const double share =
+      loops_ ? (time - start_) / (end_ - start_)
+             : std::clamp(glm::dot(so_far, travel) / std::max(glm::dot(travel, travel), 1e-30), 0.0, 1.0);
+  pose.shift = -(carrier_sways_ ? travel * share : so_far);
   return pose;
 }
 

@@ -32,7 +32,7 @@ struct BoneMap {
 // preferred to one in another namespace or letter case.
 std::vector<int> FindNamesakes(const Model& other, const Model& model);
 
-// The donor's clips tell its bones from its other nodes.
+// Matches by the pairs first, then by role, and last by name.
 BoneMap MatchBones(const Model& donor, const Model& model, std::span<const BonePair> pairs);
 
 // Returns whether the clip's curves would mean the same on the model's bones as on their namesakes. The two

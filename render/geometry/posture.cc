@@ -169,7 +169,7 @@ void HumanoidPoser::LiftOffFloor(BoneRole half, const Posture& donor, Posture& p
   const double rise = std::min(model_.floor + lowest - root.y, glm::length(way));
   const double level = std::hypot(way.x, way.z);
   if (way.y >= rise || level < kTiny) return;
-  const double spread = std::sqrt(glm::dot(way, way) - rise * rise) / level;
+  const double spread = std::sqrt(std::max(glm::dot(way, way) - rise * rise, 0.0)) / level;
   const glm::dquat turn = Arc(way, {way.x * spread, rise, way.z * spread});
   for (const int bone : model_.rig.at(half)) posture[bone].turn = turn * posture[bone].turn;
 }

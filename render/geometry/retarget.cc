@@ -14,7 +14,8 @@ namespace {
 
 // The keys of 24, 30 and 60 frames a second all fall on these.
 constexpr double kKeysPerSecond = 120;
-constexpr double kMostIntervals = 36'000;
+
+double IntervalsOf(const Player& player) { return std::ceil(player.seconds() * kKeysPerSecond - 1e-3); }
 
 glm::dquat TurnOf(const glm::dmat4& matrix) { return Trs::Of(matrix).Turn(); }
 
@@ -42,6 +43,8 @@ void DropNoise(Curve& curve) {
   }
   curve.times.resize(1);
   curve.values.resize(size);
+  curve.times.shrink_to_fit();
+  curve.values.shrink_to_fit();
 }
 
 class Retargeter {
@@ -63,8 +66,7 @@ class Retargeter {
   // Returns the curves of translation, rotation and scale.
   std::vector<Curve> Resample(const Clip& clip) const {
     const Player player(donor_, clip, /*in_place=*/false);
-    const int intervals =
-        static_cast<int>(std::min(std::ceil(player.seconds() * kKeysPerSecond - 1e-3), kMostIntervals));
+    const auto intervals = static_cast<int>(IntervalsOf(player));
     std::vector<Curve> curves;
     for (const int node : model_.order) {
       using enum Curve::Property;
@@ -185,6 +187,12 @@ class Retargeter {
 };
 
 }  // namespace
+
+double KeysToRetarget(const Clip& clip, const Model& donor, const Model& model, const BoneMap& map) {
+  if (IsSameRig(clip, donor, model, map)) return 0;
+  return (IntervalsOf(Player(donor, clip, /*in_place=*/false)) + 1) *
+         static_cast<double>(std::max(donor.nodes.size(), model.nodes.size()));
+}
 
 Clip Retarget(const Clip& clip, const Model& donor, const Model& model, const BoneMap& map) {
   const bool is_same_rig = IsSameRig(clip, donor, model, map);

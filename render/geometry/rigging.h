@@ -1,10 +1,9 @@
-// Changes a model before it is posed: hides nodes, attaches items and puts on garments.
+// Changes a model before it is posed: hides nodes and attaches items.
 #pragma once
 
 #include <span>
 #include <string_view>
 
-#include "base/status.h"
 #include "render/geometry/model.h"
 
 namespace kiln {
@@ -18,12 +17,11 @@ std::vector<bool> Subtrees(const Model& model, std::span<const int> tops);
 // Removes the meshes of those nodes and all below them. The nodes remain, and still move what follows them.
 void Hide(std::span<const int> nodes, Model& model);
 
+// Adds all of `item` but its clips, with its top nodes below `parent`.
+void AppendModel(const Model& item, int parent, Model& model);
+
 // Makes `item` a child of `node`, and places it there by `grip`. It inherits the node's scale, unless that is
 // so far from 1 that it can only be converting the rig's units.
 void Attach(const Model& item, int node, Model& model, const glm::dmat4& grip = glm::dmat4(1));
-
-// Adds a garment, whose bones then follow the model's bones of the same names. Returns an error that says why
-// not, if it was made for another rig.
-absl::Status Wear(const Model& garment, Model& model);
 
 }  // namespace kiln

@@ -104,6 +104,10 @@ void Steadier::Advance(Surface& surface) {
 void Steadier::Follow(Surface& layer) {
   // A helmet reaches further than its head, and would otherwise be redrawn a step before it.
   constexpr double kExtraPatience = 1.6;
+  // A clip may hide all that the body has on a bone.
+  for (Part& part : layer.parts) {
+    for (Owner& owner : part.owners) owner.bone_number = owner.bone() < ages_.size() ? owner.bone_number : 0;
+  }
   std::vector<bool> is_redrawn = is_redrawn_;
   HoldShapes(kExtraPatience * kMostDistortion, is_redrawn, held_layer_, layer);
 }

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "base/numbers.h"
 #include "render/bake/ground.h"
@@ -41,6 +42,36 @@ int FrameOf(const Placement& placement, const Sprite& sprite, std::optional<doub
   const glm::ivec2 place(glm::round(placement.route.points.front() * 16.0));
   const int variant = placement.variant.value_or(PickVariant(sprite, place.x, place.y));
   return Wrapped(variant + turns * sprite.frames, sprite.frames);
+}
+
+const PaintedCell* FindPainted(const GroundLayer& layer, glm::ivec2 cell) {
+  const auto found =
+      std::ranges::lower_bound(layer.painted, PaintedCell{cell}.Order(), {}, &PaintedCell::Order);
+  return found != layer.painted.end() && found->cell == cell ? &*found : nullptr;
+}
+
+// Only a ragged layer needs to know of more than the cell itself.
+int PaintedNeighbours(const GroundLayer& layer, glm::ivec2 cell) {
+  if (layer.ragged == 0) return FindPainted(layer, cell) != nullptr ? kCentre : 0;
+  int neighbours = 0;
+  for (int bit = 0; bit < 9; ++bit) {
+    if (FindPainted(layer, cell + glm::ivec2(bit % 3 - 1, bit / 3 - 1)) != nullptr) neighbours |= 1 << bit;
+  }
+  return neighbours;
+}
+
+int FrameOf(const GroundLayer& layer, const Sprite& sprite, glm::ivec2 cell) {
+  if (sprite.variants == 1)
+    return layer.bearing ? Wrapped(std::round(*layer.bearing / 360 * sprite.frames), sprite.frames)
+                         : sprite.frames / 2;
+  const PaintedCell* painted = FindPainted(layer, cell);
+  const bool is_chosen = painted != nullptr && painted->variant != PaintedCell::kAnyVariant;
+  return is_chosen ? painted->variant : PickVariant(sprite, cell.x, cell.y);
+}
+
+// A mirror on the screen swaps east with south, and north with west.
+std::optional<double> Mirrored(std::optional<double> bearing) {
+  return bearing ? std::optional(270 - *bearing) : std::nullopt;
 }
 
 // Returns smooth noise from -1 to 1, which passes a new value `rate` times a second.
@@ -104,38 +135,51 @@ glm::ivec2 SceneAnimator::AnchorOf(const glm::dvec3& position) const {
 
 std::vector<SpriteInstance> SceneAnimator::Ground(double seconds, const Rect& view) const {
   std::vector<SpriteInstance> ground;
+  // A layer with another offset overlaps several cells of those below, so it is laid after all of them.
+  for (auto first = scene_.ground.begin(); first != scene_.ground.end();) {
+    const auto end = std::find_if(first, scene_.ground.end(),
+                                  [&](const GroundLayer& layer) { return layer.offset != first->offset; });
+    LayLayers({first, end}, seconds, view, ground);
+    first = end;
+  }
+  return ground;
+}
+
+void SceneAnimator::LayLayers(std::span<const GroundLayer> layers, double seconds, const Rect& view,
+                              std::vector<SpriteInstance>& ground) const {
   std::optional<Rect> reach;
-  for (const GroundLayer& layer : scene_.ground) {
-    const Rect window = scene_.figures[layer.figure].first().Window().Moved({0, AnchorOf({0, 0, layer.z}).y});
+  for (const GroundLayer& layer : layers) {
+    const Rect window =
+        scene_.figures[layer.figure].first().Window().Moved(AnchorOf({layer.offset, layer.z}));
     reach = Union(reach.value_or(window), window);
   }
-  if (!reach) return ground;
+  if (!reach) return;
   // On the screen, x - y counts half tiles across and x + y half tiles down.
   const glm::dvec2 half(projection_.tile_width / 2, projection_.tile_height / 2);
   const glm::ivec2 first(glm::floor(glm::dvec2(view.x - reach->right(), view.y - reach->bottom()) / half));
   const glm::ivec2 last(glm::ceil(glm::dvec2(view.right() - reach->x, view.bottom() - reach->y) / half));
   for (int down = first.y; down <= last.y; ++down) {
     for (int across = first.x + ((first.x ^ down) & 1); across <= last.x; across += 2) {
-      LayCell({(down + across) / 2, (down - across) / 2}, seconds, ground);
+      LayCell(layers, {(down + across) / 2, (down - across) / 2}, seconds, ground);
     }
   }
-  return ground;
 }
 
-void SceneAnimator::LayCell(glm::ivec2 cell, double seconds, std::vector<SpriteInstance>& ground) const {
+void SceneAnimator::LayCell(std::span<const GroundLayer> layers, glm::ivec2 cell, double seconds,
+                            std::vector<SpriteInstance>& ground) const {
   const size_t first = ground.size();
-  for (const GroundLayer& layer : scene_.ground) {
+  for (const GroundLayer& layer : layers) {
     const int neighbours = NeighboursIn(layer, cell);
     const bool is_whole = layer.ragged > 0 ? neighbours == kAllNine : (neighbours & kCentre) != 0;
     if (!is_whole && (layer.ragged == 0 || neighbours == 0)) continue;
     const Sprite& sprite = StepAt(scene_.figures[layer.figure], seconds).sprite;
-    const int frame = sprite.variants > 1 ? PickVariant(sprite, cell.x, cell.y) : sprite.frames / 2;
+    const int frame = FrameOf(layer, sprite, cell);
     // A tile that fills its cell replaces those that it lies on.
     while (is_whole && sprite.ground && ground.size() > first &&
            ground.back().z == static_cast<float>(layer.z))
       ground.pop_back();
     ground.push_back({.cel = &cels_.Of(sprite, frame),
-                      .anchor = AnchorOf({cell, layer.z}),
+                      .anchor = AnchorOf({glm::dvec2(cell) + layer.offset, layer.z}),
                       .z = static_cast<float>(layer.z),
                       .ragged = is_whole ? 0 : layer.ragged,
                       .neighbours = neighbours});
@@ -143,6 +187,7 @@ void SceneAnimator::LayCell(glm::ivec2 cell, double seconds, std::vector<SpriteI
 }
 
 int SceneAnimator::NeighboursIn(const GroundLayer& layer, glm::ivec2 cell) const {
+  if (!layer.painted.empty()) return PaintedNeighbours(layer, cell);
   if (layer.marks.empty()) return kAllNine;
   int neighbours = 0;
   for (int bit = 0; bit < 9; ++bit) {
@@ -166,7 +211,8 @@ void SceneAnimator::AddActor(const Actor& actor, double seconds, std::span<const
   };
   const bool is_bare = step.bare && (placement.bare || std::ranges::any_of(clearings, is_in));
   const Sprite& sprite = is_bare ? *step.bare : step.sprite;
-  const int frame = FrameOf(placement, sprite, spot.bearing, seconds);
+  const bool is_mirrored = scene_.figures[placement.figure].is_mirrored;
+  const int frame = FrameOf(placement, sprite, is_mirrored ? Mirrored(spot.bearing) : spot.bearing, seconds);
   state.sprites.push_back({.cel = &cels_.Of(sprite, frame),
                            .anchor = AnchorOf(spot.position),
                            .z = static_cast<float>(spot.position.z),
@@ -183,8 +229,9 @@ void SceneAnimator::AddActor(const Actor& actor, double seconds, std::span<const
   for (size_t i = 0; i < placement.lamps.size(); ++i) {
     const glm::dvec3 offset = actor.lamp_tracks[i].At(seconds).position;
     // The matrix takes glTF's axes.
-    AddLight(placement.lamps[i], spot.position + turn * glm::dvec3(offset.x, offset.z, offset.y), seconds,
-             state);
+    glm::dvec3 turned = turn * glm::dvec3(offset.x, offset.z, offset.y);
+    if (is_mirrored) std::swap(turned.x, turned.y);
+    AddLight(placement.lamps[i], spot.position + turned, seconds, state);
   }
 }
 

@@ -72,7 +72,10 @@ class SceneAnimator {
   };
 
   glm::ivec2 AnchorOf(const glm::dvec3& position) const;
-  void LayCell(glm::ivec2 cell, double seconds, std::vector<SpriteInstance>& ground) const;
+  void LayLayers(std::span<const GroundLayer> layers, double seconds, const Rect& view,
+                 std::vector<SpriteInstance>& ground) const;
+  void LayCell(std::span<const GroundLayer> layers, glm::ivec2 cell, double seconds,
+               std::vector<SpriteInstance>& ground) const;
   int NeighboursIn(const GroundLayer& layer, glm::ivec2 cell) const;
   void AddActor(const Actor& actor, double seconds, std::span<const glm::dvec4> clearings,
                 SceneState& state) const;

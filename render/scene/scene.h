@@ -5,6 +5,7 @@
 
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "render/bake/sprite.h"
@@ -65,6 +66,8 @@ struct Figure {
 
   std::vector<Step> steps;
   bool loops = true;
+  // Whether its sprites are the mirror images of those that were baked, so that east and south are swapped.
+  bool is_mirrored = false;
 };
 
 // A flipbook sheet that is spawned once, or over and over.
@@ -107,13 +110,29 @@ struct Placement {
   std::vector<SheetCue> cues;
 };
 
+// A cell that was given its tile by hand.
+struct PaintedCell {
+  static constexpr int kAnyVariant = -1;
+
+  std::pair<int, int> Order() const { return {cell.y, cell.x}; }
+
+  glm::ivec2 cell{0};
+  int variant = kAnyVariant;
+};
+
 struct GroundLayer {
   int figure = 0;
-  // The map's characters that it covers. With none, it is everywhere.
+  // The map's characters that it covers. With none, and no painted cells, it is everywhere.
   std::string marks;
   // How ragged its edge is, from 0 for whole cells to 1.
   float ragged = 0;
   double z = 0;
+  // Degrees clockwise from north, for a tile that has facings. If unset, it faces south.
+  std::optional<double> bearing;
+  // The cells that it covers, sorted by their Order.
+  std::vector<PaintedCell> painted;
+  // How far each tile lies from its cell, in tiles. A ragged layer has no offset.
+  glm::dvec2 offset{0};
 };
 
 struct Scene {

@@ -13,8 +13,8 @@ constexpr const char* kPolicy =
     "default-src 'self'; img-src 'self' blob:; object-src 'none'; base-uri 'none'; form-action 'none'; "
     "frame-ancestors 'none'";
 
-void SendFile(const std::string& name, Response& response) {
-  const std::string_view content = DashboardFile(name);
+void SendFile(std::string_view (*find)(std::string_view), const std::string& name, Response& response) {
+  const std::string_view content = find(name);
   if (content.empty()) return Say(response, 404, "there is no such page");
   response.set_header("Content-Security-Policy", kPolicy);
   response.set_header("Cache-Control", "no-cache");
@@ -39,9 +39,13 @@ void AddPageRoutes(httplib::Server& server, const Site& site) {
   });
   // The one page shows what its address names.
   server.Get("/(|workers|gallery|upload|jobs/[^/]+)",
-             [](const Request&, Response& response) { SendFile("index.html", response); });
-  server.Get("/static/([^/]+)",
-             [](const Request& request, Response& response) { SendFile(request.matches[1], response); });
+             [](const Request&, Response& response) { SendFile(DashboardFile, "index.html", response); });
+  server.Get("/static/([^/]+)", [](const Request& request, Response& response) {
+    SendFile(DashboardFile, request.matches[1], response);
+  });
+  server.Get("/static/runtime/([^/]+)", [](const Request& request, Response& response) {
+    SendFile(WebRuntimeFile, request.matches[1], response);
+  });
 }
 
 }  // namespace kiln

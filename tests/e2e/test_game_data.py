@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from films import probe
-from harness import kiln
+from harness import SHARED, kiln, needs_corpus
 from rigs import turn
 from sprites import Gltf, Sprite, bake, bake_entry, codes, post, steps_of, write_model
 
@@ -48,6 +48,18 @@ def test_a_hit_box_is_measured_even_if_hidden_but_not_while_a_clip_hides_it():
     # Its top's far corner is 16 + 2 × 22.63 texels above the anchor, and its foot's near corner 16 below.
     assert rest == {"hurt_box": [{"rect": [-16, -62, 32, 78], "min": [-0.5, -0.5, 0], "max": [0.5, 0.5, 2]}], "fist": []}
     assert np.allclose([peak["fist"][0]["min"], peak["fist"][0]["max"]], [[0.8, 0, 2.3], [1.2, 0.4, 2.7]], atol=1e-4)
+
+
+def test_a_hidden_box_counts_in_no_other():
+    bake_entry(walker() | {"hit_box": ["body", "hurt_box"]})
+    assert Sprite("out/walker").meta["hit_boxes"]["body"][0]["max"] == [0.25, 0.25, 1]
+
+
+@needs_corpus
+def test_a_body_that_has_fallen_in_place_lies_still():
+    bake(SHARED / "corpus/models/characters/kaykit-adventurers/Knight.glb", "--clip", "Death_A", "--in-place", "--socket", "hips")
+    places = np.array([step.meta["sockets"]["hips"][0] for step in steps_of("out/Knight")["Death_A"][-3:]])
+    assert np.ptp(places[:, :2], axis=0).max() < 0.01
 
 
 def test_a_node_of_a_layers_model_is_measured_in_that_layer():

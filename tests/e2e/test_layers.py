@@ -221,6 +221,7 @@ def test_a_clip_a_layer_and_a_skin_can_each_have_another_picture(style):
     ({"attach": {"model": "orb.gltf", "node": "hand", "offset": [1, 2]}}, "bad-value", "three numbers"),
     ({"tint": "team=cpae"}, "unknown-node", "leather"), ({"tint": "team=123456"}, "unused-tint", "albedo.png"),
     ({"tint": {"team": {"colors": "red"}}}, "bad-value", "#1a1c2c"), ({"skins": {"b": {"tints": {"team": "#fff"}}}}, "bad-value", '"team"'),
+    ({"layer": {"a": {"model": "orb.gltf", "node": "hand", "materials": {"felt": {"metallic": 1}}}}}, "unknown-material", "paint"),
     ({"outfits": {"guard": ["mail"]}}, "bad-value", '"mail"'), ({"materials": {"felt": {"picture": "orb.gltf"}}}, "bad-value", "no colour picture")])
 def test_a_mistake_is_named(more, code, words):
     item("orb")
@@ -236,6 +237,12 @@ def test_check_finds_a_layer_that_is_missing_or_from_another_bake():
     Path("other/doll/layers/hat").rename("out/doll/layers/hat")
     assert codes(report("check", "out", status=1)) == ["bad-layer"]
     assert codes(report("scene", "out/doll", "--wear", "hat", "--record", "a.png", status=1)) == ["bad-layer"]
+
+
+def test_check_finds_a_body_that_a_failed_bake_left_beside_older_layers():
+    bake(doll(), "--layer", f"orb={item('orb')}@hand")
+    bake(doll(), "--layer", "orb=orb.gltf@hnad", "--scale", 2, status=1)
+    assert codes(report("check", "out", status=1)) == ["bad-layer"]
 
 
 def test_the_character_example_does_what_it_says():
@@ -256,3 +263,12 @@ def test_the_knight_and_his_arms_match_one_bake_of_them():
     pieces = [Sprite(f"out/Knight/{folder}") for folder in ("", "layers/sword", "layers/shield")]
     whole, layered = (np.array([drawn(sprites, frame) for frame in range(8)]) for sprites in ([Sprite("whole/Knight")], pieces))
     assert (np.abs(whole - layered) <= 16).all(3)[whole[..., 3] + layered[..., 3] > 0].mean() >= 0.99
+
+
+@needs_corpus
+def test_a_tint_takes_the_whole_of_the_knights_cape_and_nothing_of_his_face():
+    bake(SHARED / "corpus/models/characters/kaykit-adventurers/Knight.glb", "--projection", "side", "--frames", 2,
+         "--layer", "cape=Knight_Cape", "--layer", "head=Knight_Head", "--layer", "shield=Round_Shield", "--tint", "team=da343a")
+    cape = Sprite("out/Knight/layers/cape")
+    assert (cape.map("tint")[cape.covered()][:, 0] == 255).mean() > 0.98
+    assert not any("tints" in Sprite(f"out/Knight/layers/{name}").meta for name in ("head", "shield"))

@@ -6,6 +6,7 @@ import functools
 import http.server
 import io
 import json
+import os
 import shutil
 import subprocess
 import tarfile
@@ -29,6 +30,8 @@ def pack_runtime(folder):
                     ignore=shutil.ignore_patterns("node_modules", "types", "glsl.js", "*.tgz"))
     shutil.copytree(ROOT / "shaders", sources / "shaders")
     shutil.copy(ROOT / "LICENSE", sources)
+    # With TypeScript at hand, npx has nothing to download.
+    (sources / "runtime/web/node_modules").symlink_to(Path(os.environ["NODE_PATH"]).resolve())
     packed = subprocess.run(["npm", "pack", "--offline", "--pack-destination", folder, "--cache", sources / "cache"],
                             cwd=sources / "runtime/web", capture_output=True, text=True)
     assert packed.returncode == 0, packed.stdout + packed.stderr

@@ -172,6 +172,11 @@ void ReadEffectCase(const Case& change, Problems& problems) {
   }
 }
 
+// The JSON map has the tileset and the template in files of their own.
+void ReadTiledCase(const Case& change, Problems& problems) {
+  Validate(change.path.ends_with(".tmx") ? change.path : "tiled/yard.tmj", TreeWith(change), problems);
+}
+
 void ReadOtherCase(const Case& change, Problems& problems) {
   Validate(change.path, TreeWith(change), problems);
 }
@@ -197,6 +202,7 @@ const std::vector<Target>& Targets() {
         "vfx/*.json"},
        ReadSheetCase},
       {"effect", {"effects/*"}, ReadEffectCase},
+      {"tiled", {"tiled/*"}, ReadTiledCase},
       {"other",
        {"ba*.json", "scene.json", "character.json", "town/town.json", "terrain/World.json",
         "sprites/torch/sprite.json", "sprites/dancer/clips.json"},

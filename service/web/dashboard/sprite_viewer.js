@@ -1,6 +1,6 @@
 // One of a job's sprites at a time, at a whole-number zoom, in daylight or under a lamp that follows the pointer.
 import { choices, el, field, fill, select } from "./dom.js";
-import { newSpriteLighter } from "./sprite_light.js";
+import { canLight, lightSprite } from "./sprite_stage.js";
 import { sentence } from "./words.js";
 
 const CHANNELS = ["albedo", "normal", "height", "height_back", "material", "emissive"];
@@ -10,12 +10,11 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 
 const facingOf = (frame, frames) => COMPASS[(8 * frame) / frames] || `${Number(((360 * frame) / frames).toFixed(1))}°`;
 
-// Pixel art comes with its finished picture.
-const channelsOf = (info) => (info.style === "pixel" ? ["finished", ...CHANNELS] : CHANNELS);
+// Pixel art comes with its finished picture, and a level view with depths.
+const channelsOf = (info) => [
+  ...(info.style === "pixel" ? ["finished"] : []), ...CHANNELS, ...(info.depth_range ? ["depth", "depth_back"] : [])];
 
-// The lighter works out positions as a scene does, which holds only from the south-east and from well above.
-const canBeLit = (info) => info.version === 3 && (info.yaw ?? 45) === 45 && info.px_per_unit > 0;
-
+// Returns sprite.json as `info`, and each frame's maps.
 async function load(folder, urlOf) {
   const get = async (name) => {
     const response = await fetch(urlOf(folder + name));
@@ -23,19 +22,15 @@ async function load(folder, urlOf) {
     return response;
   };
   const info = await (await get("sprite.json")).json();
-  const pictures = await Promise.all(channelsOf(info).map(async (name) =>
-    createImageBitmap(await (await get(`${name === "finished" ? "lit" : name}.png`)).blob(), { colorSpaceConversion: "none" })));
-  return { info, pictures };
-}
-
-function mapsOf({ info, pictures }, frame) {
-  const context = el("canvas", { width: info.frame_w, height: info.frame_h })
-    .getContext("2d", { willReadFrequently: true });
-  context.globalCompositeOperation = "copy";
-  return Object.fromEntries(channelsOf(info).map((name, index) => {
-    context.drawImage(pictures[index], -frame * info.frame_w, 0);
-    return [name, context.getImageData(0, 0, info.frame_w, info.frame_h)];
+  const exactly = { colorSpaceConversion: "none", premultiplyAlpha: "none" };
+  const frames = Array.from({ length: info.frames }, () => ({}));
+  await Promise.all(channelsOf(info).map(async (name) => {
+    const file = await get(`${name === "finished" ? "lit" : name}.png`);
+    const strip = await createImageBitmap(await file.blob(), exactly);
+    for (const [number, maps] of frames.entries())
+      maps[name] = await createImageBitmap(strip, number * info.frame_w, 0, info.frame_w, info.frame_h, exactly);
   }));
+  return { info, frames };
 }
 
 // `view` has what is kept from one sprite to the next. Without `lit`, only the maps are shown.
@@ -44,13 +39,12 @@ function stageOf(sprite, view, room, lit) {
   const hasFacings = !(info.variants > 1);
   const channels = channelsOf(info).flatMap((name) => (lit && name === CHANNELS[0] ? ["lit", name] : [name]));
   const canvas = el("canvas", { width: info.frame_w, height: info.frame_h });
-  const first = hasFacings ? Math.floor(info.frames / 2) : 0;
-  let maps = mapsOf(sprite, first);
+  let shown = hasFacings ? Math.floor(info.frames / 2) : 0;
   let light = null;
   if (!channels.includes(view.channel)) view.channel = channels[0];
   const context = Object.assign(canvas.getContext("2d"), { globalCompositeOperation: "copy" });
-  const draw = () => (view.channel === "lit" ? context.drawImage(lit(info, maps, light), 0, 0)
-    : context.putImageData(maps[view.channel], 0, 0));
+  const draw = () => context.drawImage(
+    view.channel === "lit" ? lightSprite(sprite, shown, light) : sprite.frames[shown][view.channel], 0, 0);
   const moveLight = (place) => {
     light = place;
     if (view.channel === "lit") draw();
@@ -83,12 +77,9 @@ function stageOf(sprite, view, room, lit) {
     el("div.row", {},
       field("Zoom", select(ZOOMS.map((zoom) => [zoom, `${zoom}×`]), fitting, (event) => setZoom(event.target.value))),
       info.frames > 1 && field(hasFacings ? "Facing" : "Variant",
-        select(frames, first, (event) => draw((maps = mapsOf(sprite, event.target.value))))),
+        select(frames, shown, (event) => draw((shown = Number(event.target.value))))),
       el("small", {}, `${info.frame_w} × ${info.frame_h} texels.${lit ? " The light follows the pointer." : ""}`))];
 }
-
-// All viewers share one lighter, as a browser allows only a few WebGL contexts.
-let lighter;
 
 export function spriteViewer(folders, urlOf) {
   const view = { channel: null };
@@ -97,9 +88,8 @@ export function spriteViewer(folders, urlOf) {
   async function show() {
     const folder = picker.value;
     try {
-      lighter = lighter || newSpriteLighter();
-      const [sprite, lit] = await Promise.all([load(folder, urlOf), lighter]);
-      if (folder === picker.value) fill(body, stageOf(sprite, view, body.clientWidth - 48, canBeLit(sprite.info) && lit));
+      const sprite = await load(folder, urlOf);
+      if (folder === picker.value) fill(body, stageOf(sprite, view, body.clientWidth - 48, canLight()));
     } catch (error) {
       fill(body, el("p.complaint", {}, error.message));
     }

@@ -1,0 +1,16 @@
+// Blends a sheet over whatever lies behind its plane.
+shader_type spatial;
+render_mode unshaded, skip_vertex_transform, cull_disabled;
+
+#include "quad.gdshaderinc"
+
+uniform sampler2D lit_map : source_color, hint_default_black, filter_nearest;
+
+void fragment() {
+	ivec2 texel = texel_on_page(in_frame);
+	vec4 color = texelFetch(lit_map, texel, 0);
+	ALBEDO = color.rgb;
+	ALPHA = color.a;
+	vec3 point = vec3(VERTEX.xy, anchor_z + nearness_of(texel, top_y));
+	DEPTH = window_depth(PROJECTION_MATRIX, point, OUTPUT_IS_SRGB);
+}
