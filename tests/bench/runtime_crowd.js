@@ -1,5 +1,4 @@
 // The page of runtime_bench.py: one crowd and its lamps, drawn in each of several ways.
-/* eslint-env browser */
 /* global start, step, game */
 import { Atlas, Stage } from "kiln-runtime";
 import { KilnPlugin } from "kiln-runtime/phaser";
@@ -22,12 +21,11 @@ const crowdOf = (names, count) => Array.from({ length: count }, (_, index) => ({
 async function withRuntime(crowd, shadows) {
   const canvas = Object.assign(document.createElement("canvas"), { width: WIDTH, height: HEIGHT });
   const stage = new Stage(canvas, await Atlas.load("art/atlas.json"));
-  stage.hour = 22;
-  for (const { name, view, x, y } of crowd) {
-    stage.add(name, { at: stage.toGame([x, y], 0), facing: 45 * view, clip: "walk", shadow: shadows });
-  }
+  Object.assign(stage, { hour: 22, shadows });
+  for (const { name, view, x, y } of crowd)
+    stage.add(name, { at: stage.toGame([x, y], 0), facing: 45 * view, clip: "walk" });
   for (const place of LAMPS)
-    stage.addLight({ ...LAMP, shadows, at: [...stage.toGame(place, 0).slice(0, 2), LAMP_HEIGHT] });
+    stage.addLight({ ...LAMP, at: [...stage.toGame(place, 0).slice(0, 2), LAMP_HEIGHT] });
   return { gl: canvas.getContext("webgl2"), advance() {
     stage.update(STEP_MILLISECONDS / 1000);
     stage.draw();
