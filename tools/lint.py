@@ -22,6 +22,8 @@ ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / "build"
 # From version 22 it does not search system headers, which takes less than half the time.
 CLANG_TIDY = "clang-tidy-22"
+# `./dev` installs it from npm, as Debian's is too old.
+TSC = Path(os.environ.get("NODE_PATH", "node_modules"), ".bin/tsc")
 PASSED = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "kiln-lint"
 
 
@@ -128,7 +130,7 @@ def all_checks() -> Iterator[Check]:
         yield Check(["shellcheck", name], paths(name))
     scripts = project_files("*.js")
     yield Check(["eslint", "--format", "unix", *scripts], paths(*scripts, ".eslintrc.json"))
-    yield Check(["tsc", "--project", "runtime/web"], paths(*project_files("runtime/web")))
+    yield Check([str(TSC), "--project", "runtime/web"], paths(*project_files("runtime/web")))
     python = project_files("*.py")
     yield Check(["flake8", *python], paths(*python, "setup.cfg"))
     typed = [name for name in python if not name.startswith("tests/")]

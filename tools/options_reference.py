@@ -69,7 +69,8 @@ def manual_pages(kinds: dict[str, Json]) -> dict[Path, str]:
         rows = [row_of(option) for option in flags_of(kinds[name]) if topic_of(option) == topic]
         return marker[1] + "| Option | Default | Meaning |\n|---|---|---|\n" + "".join(rows)
 
-    pages = {path: TABLE.sub(fill, text) for path in (ROOT / "docs").glob("*.md") if TABLE.search(text := path.read_text())}
+    pages = {
+        path: TABLE.sub(fill, text) for path in (ROOT / "docs").glob("*.md") if TABLE.search(text := path.read_text())}
     for name, topic in sorted(unlisted):
         sys.exit(f"No page in docs/ has the line <!-- options: {f'{name} {topic}'.strip()} -->")
     return pages
@@ -125,7 +126,8 @@ def setting_schema(option: Json) -> Json:
     if not option.get("keyed"):
         return {"description": option["help"] + "."} | one_or_many(item)
     by_name = {"type": "object", "additionalProperties": item if len(members) > 1 else next(iter(members.values()))}
-    return {"description": option["help"] + "."} | ({"anyOf": [by_name, one_or_many(TEXT)]} if "flag" in option else by_name)
+    return {"description": option["help"] + "."
+            } | ({"anyOf": [by_name, one_or_many(TEXT)]} if "flag" in option else by_name)
 
 
 def bake_schema(bake: Json) -> Json:
@@ -158,7 +160,8 @@ def main() -> int:
     kinds = {kind["name"]: kind for kind in listed["kinds"]}
     schemas = {"bake": bake_schema(kinds["bake"]), "batch": batch_schema(listed["kinds"], listed["commonOptions"])}
     texts = manual_pages(kinds | {"common": {"options": listed["commonOptions"]}})
-    texts |= {ROOT / f"schemas/{name}.schema.json": json.dumps(schema, indent=1) + "\n" for name, schema in schemas.items()}
+    texts |= {
+        ROOT / f"schemas/{name}.schema.json": json.dumps(schema, indent=1) + "\n" for name, schema in schemas.items()}
     stale = [path for path, text in texts.items() if not path.exists() or path.read_text() != text]
     for path in stale:
         if "--check" in sys.argv:

@@ -84,9 +84,9 @@ void MarkNodes(std::span<const int> nodes, uint8_t bit, Model& model) {
     int& mesh = model.nodes[i].mesh;
     if (!is_marked[i] || mesh == kNone) continue;
     if (meshes.try_emplace(mesh, model.meshes.size()).second) {
-      for (Primitive& primitive : model.meshes.emplace_back(Mesh(model.meshes[mesh])).primitives) {
+      for (Primitive& primitive : model.meshes.emplace_back(model.meshes[mesh]).primitives) {
         if (materials.try_emplace(primitive.material, model.materials.size()).second)
-          model.materials.emplace_back(Material(model.materials[primitive.material])).tint_rules |= bit;
+          model.materials.emplace_back(model.materials[primitive.material]).tint_rules |= bit;
         primitive.material = materials[primitive.material];
       }
     }

@@ -178,7 +178,7 @@ class Loader {
       const auto [copy, is_new] = copies.try_emplace(key, subject_.models.size());
       take.model = copy->second;
       if (!is_new) continue;
-      Model& own = subject_.models.emplace_back(Model(drawn()));
+      Model& own = subject_.models.emplace_back(drawn());
       for (const v1::MaterialOverride& change : take.settings.materials())
         ChangeMaterials(loading_, "the override", change, {&own, 1}, first_material_);
     }

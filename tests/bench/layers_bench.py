@@ -47,7 +47,8 @@ def main():
         shutil.copytree(CHARACTERS / "weapons", folder / "weapons", copy_function=shutil.copyfile)
         (folder / "weapons").chmod(0o755)
         shutil.copyfile(CHARACTERS / "kaykit-adventurers/Knight.glb", folder / "Knight.glb")
-        wholes = [{"name": f"knight{i}", "model": "Knight.glb", "attach": item} for i, item in enumerate(items(folder, ITEMS))]
+        wholes = [{"name": f"knight{i}", "model": "Knight.glb", "attach": item}
+                  for i, item in enumerate(items(folder, ITEMS))]
         whole = bake(folder, wholes, "whole")
         first, added = zip(*((bake(folder, layered(folder, ITEMS), f"run{run}"),
                               bake(folder, layered(folder, ITEMS + 1), f"run{run}")) for run in range(RUNS)))

@@ -48,7 +48,8 @@ def main():
         pack_villagers(site.folder)
         missed = False
         for contender, title in CONTENDERS.items():
-            times, calls = zip(*(race(site, contender, count, FRAMES if count == COUNTS[-1] else 1) for count in COUNTS))
+            times, calls = zip(*(race(site, contender, count, FRAMES if count == COUNTS[-1] else 1)
+                                 for count in COUNTS))
             print(f"{title}: {spread(times[-1], 'ms')} a frame; {calls} draw calls for {COUNTS} sprites")
             missed |= contender != "phaser" and calls[-1] > calls[0]
     return int(missed)

@@ -64,7 +64,8 @@ class Rig:
 
     def name(self, role, side=""):
         word = "left" if side == "l" else "right"
-        return CONVENTIONS[self.convention][ROLES.index(role)].format(s=side, S=side.upper(), side=word, Side=word.title())
+        return CONVENTIONS[self.convention][ROLES.index(role)].format(s=side, S=side.upper(), side=word,
+                                                                      Side=word.title())
 
     def offset(self, bone, place):
         return turned(inverse(self.axes[self.parents[bone]]), place - self.places[self.parents[bone]]) / self.unit

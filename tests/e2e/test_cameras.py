@@ -22,14 +22,16 @@ def axes(pitch, yaw):
 
 @pytest.mark.parametrize("flags, pitch, yaw, version", [
     (["--projection", "side"], 0, 0, 4), (["--projection", "top-down"], 90, 0, 3),
-    (["--projection", "isometric"], np.degrees(np.arctan(0.5 ** 0.5)), 45, 3), (["--pitch", 20, "--yaw", -110], 20, -110, 3),
-    (["--projection", "side", "--yaw", 30, "--pitch", 5], 5, 30, 4), (["--pitch=-40"], -40, 45, 4)])
+    (["--projection", "isometric"], np.degrees(np.arctan(0.5**0.5)), 45, 3),
+    (["--pitch", 20, "--yaw", -110], 20, -110, 3), (["--projection", "side", "--yaw", 30, "--pitch", 5], 5, 30, 4),
+    (["--pitch=-40"], -40, 45, 4)])
 def test_each_texel_is_where_a_ray_meets_the_box(flags, pitch, yaw, version):
     bake(write_model("a.gltf", box(LOW, HIGH)), "--tile", 64, "--supersample", 16, *flags)
     kiln("check", "out", "--strict")
     sprite, (right, down, near) = Sprite("out/a"), axes(pitch, yaw)
     scale = 64 / (abs(right[0]) + abs(right[1]))
-    rows, columns = (np.indices(sprite.covered().shape) + 0.5 - np.reshape(sprite.meta["anchor"][::-1], (2, 1, 1))) / scale
+    rows, columns = (np.indices(sprite.covered().shape) + 0.5 - np.reshape(sprite.meta["anchor"][::-1],
+                                                                           (2, 1, 1))) / scale
     starts = columns[..., None] * right + rows[..., None] * down
     crossings = np.sort([(side - starts) / (near + 1e-12) for side in (LOW, HIGH)], 0)
     front, back = crossings[1].min(2), crossings[0].max(2)
@@ -44,8 +46,9 @@ def test_each_texel_is_where_a_ray_meets_the_box(flags, pitch, yaw, version):
         assert np.quantile(np.abs(stored - depth)[inside], 0.8) < 2 / scale
 
 
-@pytest.mark.parametrize("view, change, where", [
-    ("side", {"version": 3}, "/version"), ("isometric", {"version": 4}, "/version"), ("isometric", {"pitch": 5}, "/pitch")])
+@pytest.mark.parametrize("view, change, where", [("side", {"version": 3}, "/version"),
+                                                 ("isometric", {"version": 4}, "/version"),
+                                                 ("isometric", {"pitch": 5}, "/pitch")])
 def test_a_check_holds_the_version_to_the_view(view, change, where):
     bake(write_model("a.gltf", post(1, 1)), "--projection", view)
     Path("out/a/sprite.json").write_text(json.dumps(Sprite("out/a").meta | change))
@@ -64,7 +67,8 @@ def test_facings_turn_evenly_and_are_named_by_compass_or_by_degrees():
     sprite = Sprite("out/a")
     for frame in range(16):
         bearing = np.radians(22.5 * frame)
-        assert sprite.middle(sprite.covered(frame)) == pytest.approx((64 * np.sin(bearing), -64 * np.cos(bearing)), abs=0.5)
+        assert sprite.middle(sprite.covered(frame)) == pytest.approx((64 * np.sin(bearing), -64 * np.cos(bearing)),
+                                                                     abs=0.5)
     tags = json.loads(Path("out/a/atlas/a.json").read_text())["meta"]["frameTags"]
     assert [tag["name"] for tag in tags[:5]] == ["north", "22.5", "north-east", "67.5", "east"]
     kiln("check", "out", "--strict")
@@ -101,9 +105,10 @@ def test_the_shadow_falls_away_from_the_light():
     kiln("check", "out", "--strict")
 
 
-@pytest.mark.parametrize("flags, said", [
-    (["--frames", 65], "--frames"), (["--pitch", 91], "--pitch"), (["--projection", "isometric", "--ground"], "--ground"),
-    (["--projection", "side", "--shadow"], "--shadow"), (["--canvas", "16x16", "--margin", 7], "--margin"),
-    (["--canvas", "16x16", "--ground"], "canvas"), (["--margin", 2], "--canvas")])
+@pytest.mark.parametrize("flags, said", [(["--frames", 65], "--frames"), (["--pitch", 91], "--pitch"),
+                                         (["--projection", "isometric", "--ground"], "--ground"),
+                                         (["--projection", "side", "--shadow"], "--shadow"),
+                                         (["--canvas", "16x16", "--margin", 7], "--margin"),
+                                         (["--canvas", "16x16", "--ground"], "canvas"), (["--margin", 2], "--canvas")])
 def test_flags_that_cannot_work_are_refused(flags, said):
     assert said in kiln("bake", write_model("a.gltf", post(1, 1)), "-o", "out", *flags, status=2).stderr

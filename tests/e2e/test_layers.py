@@ -72,7 +72,8 @@ def test_two_layers_that_cross_each_win_where_they_are_higher():
     assert red.at("height", (0.3, 2.8, 1.15)) == pytest.approx(1.15, abs=0.03)
     # That ray drops by √2 for each tile that it goes west, so it meets the blue ramp 0.3 / (√2 + 0.5) further on.
     assert blue.at("height", (0.3, 2.8, 1.15)) == pytest.approx(1.15 - 0.3 * 2**0.5 / (2**0.5 + 0.5), abs=0.03)
-    Path("scene.json").write_text(json.dumps({"camera": {"at": [0, 0]}, "sprites": {"sprite": "out/stub", "wear": ["blue", "red"]}}))
+    Path("scene.json").write_text(
+        json.dumps({"camera": {"at": [0, 0]}, "sprites": {"sprite": "out/stub", "wear": ["blue", "red"]}}))
     kiln("scene", "scene.json", "--show", "albedo", "--size", "240x240", "--zoom", 1, "--record", "scene.png")
     for picture in drawn([red, blue]), np.array(Image.open("scene.png").convert("RGBA")):
         for (x, y, z), channel in ((0.3, 2.8, 1.15), 0), ((-0.3, 2.8, 1.15), 2):
@@ -81,14 +82,17 @@ def test_two_layers_that_cross_each_win_where_they_are_higher():
 
 
 def test_cut_pictures_in_their_order_need_no_depth():
-    near, far = item("near", box((0.5, 0.5, 0), (0.7, 0.7, 2)), color=(1, 0, 0)), item("far", box((0.3, 0.3, 0), (0.45, 0.45, 2)))
-    bake(write_model("pole.gltf", post(0.4, 1)), "--frames", 2, "--layer", f"near={near}@body", "--layer", f"far={far}@body", "--atlas")
+    near, far = item("near", box((0.5, 0.5, 0), (0.7, 0.7, 2)),
+                     color=(1, 0, 0)), item("far", box((0.3, 0.3, 0), (0.45, 0.45, 2)))
+    bake(write_model("pole.gltf", post(0.4, 1)), "--frames", 2, "--layer", f"near={near}@body", "--layer",
+         f"far={far}@body", "--atlas")
     index = json.loads(Path("out/pole/layers.json").read_text())
     # Facing north, both posts are behind the body, and the far one is the nearer.
     assert index["order"] == [{"clip": "", "steps": [[[0, 1], [1, 0]]]}]
     body, layers = Sprite("out/pole"), [Sprite(f"out/pole/layers/{layer['name']}") for layer in index["layers"]]
     for frame, order in enumerate(index["order"][0]["steps"][0]):
-        assert np.array_equal(drawn([body, *(layers[i] for i in order)], frame, by_height=False), drawn([body, *layers], frame))
+        assert np.array_equal(drawn([body, *(layers[i] for i in order)], frame, by_height=False),
+                              drawn([body, *layers], frame))
     shown = sum((layers[0].map("cut", frame)[..., 3] > 0).sum() for frame in range(2))
     assert shown < layers[0].covered(0).sum() + layers[0].covered(1).sum()
     assert (np.array(Image.open("out/pole/layers/near/atlas/near_lit.png"))[..., 3] > 0).sum() == shown
@@ -118,7 +122,8 @@ def test_a_garment_bends_with_the_body():
     bake(WARDROBE / "plate.glb", *flags[1:], out="alone")
     for worn, alone in zip(steps_of("out/hero/layers/plate")["run"], steps_of("alone/plate")["run"], strict=True):
         assert (np.abs(drawn([worn]) - drawn([alone])) > 8).any(2).sum() <= 2
-    for other, reason in (item("orb"), "none of its bones"), (ROOT / "assets/characters/creature.glb", "joints are not where"):
+    for other, reason in (item("orb"), "none of its bones"), (ROOT / "assets/characters/creature.glb",
+                                                              "joints are not where"):
         problem, = bake(*flags, "--layer", f"suit={other}", status=1)["problems"]
         assert problem["code"] == "other-rig" and reason in problem["message"]
 
@@ -139,8 +144,11 @@ def test_a_helmet_hides_hair_in_outfits_and_scenes():
                 "outfits": {"guard": ["hair", Path(item("helmet", post(0.4, 2))).stem]}})
     assert Path("out/doll/outfits.png").exists()
     for wear, shown in (["hair"], {0, 1}), (["guard"], {1, 2}), ([], {1}):
-        kiln("scene", "out/doll", *(f"--wear={name}" for name in wear), "--show", "albedo", "--size", "120x120", "--zoom", 1, "--record", "a.png")
-        pure = [color for color in colors_of(np.array(Image.open("a.png").convert("RGBA"))) if sorted(color)[1] < 30 < 200 < max(color)]
+        kiln("scene", "out/doll", *(f"--wear={name}" for name in wear), "--show", "albedo", "--size", "120x120",
+             "--zoom", 1, "--record", "a.png")
+        pure = [
+            color for color in colors_of(np.array(Image.open("a.png").convert("RGBA")))
+            if sorted(color)[1] < 30 < 200 < max(color)]
         assert {int(np.argmax(color)) for color in pure} == shown
     problem, = report("scene", "out/doll", "--wear", "gaurd", "--record", "a.png", status=1)["problems"]
     assert problem["code"] == "unknown-layer" and "guard" in problem["message"]
@@ -179,7 +187,8 @@ def test_a_tint_by_colour_keeps_its_shades_and_spares_the_face():
 def test_tints_by_node_and_material_are_numbered_in_each_layer():
     bake(doll(), "--tint", "top=hat", "--tint", "strap=leather", "--layer", "belt=belt")
     body, belt = Sprite("out/doll"), Sprite("out/doll/layers/belt")
-    assert body.meta["tints"] == [{"name": "top", "color": "#ff0000"}] and belt.meta["tints"] == [{"name": "strap", "color": "#00ff00"}]
+    assert body.meta["tints"] == [{"name": "top", "color": "#ff0000"}] and belt.meta["tints"] == [{
+        "name": "strap", "color": "#00ff00"}]
     assert body.at("tint", (0, 0, 1.7)) == belt.at("tint", (0.35, 0, 0.65)) == [255, 0, 128, 255]
     assert body.at("tint", (0.3, 0, 0.3)) == [0, 0, 0, 255]
 
@@ -192,11 +201,13 @@ def test_in_pixel_art_a_tint_swaps_ramps():
     plain, green = Sprite("out/doll"), Sprite("out/doll/skins/green")
     assert np.array_equal(plain.map("lit"), Sprite("untinted/doll").map("lit"))
     mask = plain.map("tint")
-    tinted, new = mask[..., 0] == 255, np.array([list(bytes.fromhex(color[1:])) for color in green.meta["tints"][0]["ramp"]])
+    tinted, new = mask[...,
+                       0] == 255, np.array([list(bytes.fromhex(color[1:])) for color in green.meta["tints"][0]["ramp"]])
     assert np.array_equal(green.map("lit")[tinted][:, :3], new[mask[tinted][:, 2] % 16])
     assert np.array_equal(green.map("albedo")[tinted][:, :3], new[mask[tinted][:, 2] // 16])
     assert np.array_equal(green.map("lit")[~tinted], plain.map("lit")[~tinted])
-    assert len(colors_of(green.map("lit")[tinted])) > 1 and {"#%02x%02x%02x" % tuple(color) for color in new} == set(ramp)
+    assert len(colors_of(green.map("lit")[tinted])) > 1 and {"#%02x%02x%02x" % tuple(color)
+                                                             for color in new} == set(ramp)
 
 
 @pytest.mark.parametrize("style", ["smooth", "pixel"])
@@ -207,22 +218,26 @@ def test_a_clip_a_layer_and_a_skin_can_each_have_another_picture(style):
     bake_entry(entry | {"clips": "wave"}, out="one")
     bake_entry(entry | {"clips": "*", "per_clip": {"hurt": green}, "skins": {"sick": green},
                         "layer": {"flag": {"model": "banner.gltf", "node": "banner"} | green}})
-    for folder, clip, is_green in ("", "wave", False), ("", "hurt", True), ("skins/sick", "wave", True), ("layers/flag", "wave", True):
+    for folder, clip, is_green in ("", "wave", False), ("", "hurt", True), ("skins/sick", "wave", True), ("layers/flag",
+                                                                                                          "wave", True):
         assert (np.argmax(steps_of(f"out/banner/{folder}")[clip][0].at("albedo", STRIPES[0])[:3]) == 1) == is_green
     assert np.array_equal(drawn(steps_of("out/banner")["wave"]), drawn(steps_of("one/banner")["wave"]))
 
 
 @pytest.mark.parametrize("more, code, words", [
     ({"layer": "cap=cap"}, "unknown-node", "hat"), ({"layer": "h=hand"}, "empty-model", "no mesh"),
-    ({"layer": "a=orb.gltf@foot"}, "unknown-node", "hand"), ({"layer": "a=gone.glb@hand"}, "missing-file", "does not exist"),
-    ({"layer": "hat"}, "bad-value", "NAME="), ({"layer": {"../up": "hat"}}, "bad-value", "folder"),
-    ({"layer": ["a=hat", "A=belt"]}, "bad-value", "already"), ({"layer": {"a": {"nodes": "hat", "hides": "b"}}}, "bad-value", "no other layer"),
+    ({"layer": "a=orb.gltf@foot"}, "unknown-node", "hand"),
+    ({"layer": "a=gone.glb@hand"}, "missing-file", "does not exist"), ({"layer": "hat"}, "bad-value", "NAME="),
+    ({"layer": {"../up": "hat"}}, "bad-value", "folder"), ({"layer": ["a=hat", "A=belt"]}, "bad-value", "already"),
+    ({"layer": {"a": {"nodes": "hat", "hides": "b"}}}, "bad-value", "no other layer"),
     ({"layer": {"a": {"nodes": "hat", "turn": [0, 0, 9]}}}, "bad-value", "hangs from"),
     ({"attach": {"model": "orb.gltf", "node": "hand", "offset": [1, 2]}}, "bad-value", "three numbers"),
     ({"tint": "team=cpae"}, "unknown-node", "leather"), ({"tint": "team=123456"}, "unused-tint", "albedo.png"),
-    ({"tint": {"team": {"colors": "red"}}}, "bad-value", "#1a1c2c"), ({"skins": {"b": {"tints": {"team": "#fff"}}}}, "bad-value", '"team"'),
-    ({"layer": {"a": {"model": "orb.gltf", "node": "hand", "materials": {"felt": {"metallic": 1}}}}}, "unknown-material", "paint"),
-    ({"outfits": {"guard": ["mail"]}}, "bad-value", '"mail"'), ({"materials": {"felt": {"picture": "orb.gltf"}}}, "bad-value", "no colour picture")])
+    ({"tint": {"team": {"colors": "red"}}}, "bad-value", "#1a1c2c"),
+    ({"skins": {"b": {"tints": {"team": "#fff"}}}}, "bad-value", '"team"'),
+    ({"layer": {"a": {"model": "orb.gltf", "node": "hand", "materials": {"felt": {"metallic": 1}}}}
+      }, "unknown-material", "paint"), ({"outfits": {"guard": ["mail"]}}, "bad-value", '"mail"'),
+    ({"materials": {"felt": {"picture": "orb.gltf"}}}, "bad-value", "no colour picture")])
 def test_a_mistake_is_named(more, code, words):
     item("orb")
     problem, = bake_entry({"model": doll()} | more, status=1)["problems"]
@@ -250,7 +265,10 @@ def test_the_character_example_does_what_it_says():
     kiln(*command[1:], "--frames", 1, "--strict", cwd="mine")
     kiln("check", "sprites", "hero/bake.json", "--strict", cwd="mine")
     kiln("scene", "hero/scene.json", "--sprites", "sprites", "--style", "pixel", "--record", "a.png", cwd="mine")
-    palette = {tuple(map(int, line.split()[:3])) for line in Path("mine/sprites/palette.gpl").read_text().splitlines() if line.split()[0].isdigit()}
+    palette = {
+        tuple(map(int,
+                  line.split()[:3])) for line in Path("mine/sprites/palette.gpl").read_text().splitlines()
+        if line.split()[0].isdigit()}
     assert all(colors_of(np.array(Image.open(path))) <= palette for path in Path("mine/sprites").rglob("0000/lit.png"))
 
 
@@ -261,14 +279,16 @@ def test_the_knight_and_his_arms_match_one_bake_of_them():
     bake(*flags, out="whole")
     bake(*flags, "--layer", "sword=1H_Sword", "--layer", "shield=Round_Shield")
     pieces = [Sprite(f"out/Knight/{folder}") for folder in ("", "layers/sword", "layers/shield")]
-    whole, layered = (np.array([drawn(sprites, frame) for frame in range(8)]) for sprites in ([Sprite("whole/Knight")], pieces))
+    whole, layered = (np.array([drawn(sprites, frame) for frame in range(8)])
+                      for sprites in ([Sprite("whole/Knight")], pieces))
     assert (np.abs(whole - layered) <= 16).all(3)[whole[..., 3] + layered[..., 3] > 0].mean() >= 0.99
 
 
 @needs_corpus
 def test_a_tint_takes_the_whole_of_the_knights_cape_and_nothing_of_his_face():
     bake(SHARED / "corpus/models/characters/kaykit-adventurers/Knight.glb", "--projection", "side", "--frames", 2,
-         "--layer", "cape=Knight_Cape", "--layer", "head=Knight_Head", "--layer", "shield=Round_Shield", "--tint", "team=da343a")
+         "--layer", "cape=Knight_Cape", "--layer", "head=Knight_Head", "--layer", "shield=Round_Shield", "--tint",
+         "team=da343a")
     cape = Sprite("out/Knight/layers/cape")
     assert (cape.map("tint")[cape.covered()][:, 0] == 255).mean() > 0.98
     assert not any("tints" in Sprite(f"out/Knight/layers/{name}").meta for name in ("head", "shield"))

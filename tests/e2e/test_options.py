@@ -1,4 +1,4 @@
-"""Options, whose one annotation must mean the same as a flag, as a key, in the API, in the manual and in the schemas."""
+"""Options, whose annotation must mean the same as a flag, as a key, in the API, in the manual and in the schemas."""
 
 import json
 import re
@@ -88,7 +88,8 @@ def test_the_schemas_take_the_examples_and_refuse_mistakes():
         with pytest.raises(jsonschema.ValidationError):
             jsonschema.validate({"sprites": [{"model": "a.glb"} | wrong]}, schema("bake"))
     job = {"name": "a", "kind": "scene"}
-    jsonschema.validate({"jobs": [job | {"options": {"no-hud": True, "no_cache": True, "size": "9x9"}}]}, schema("batch"))
+    jsonschema.validate({"jobs": [job | {"options": {"no-hud": True, "no_cache": True, "size": "9x9"}}]},
+                        schema("batch"))
     for wrong in ({"frames": 4}, {"zoom": 0}, {"show": "all"}):
         with pytest.raises(jsonschema.ValidationError):
             jsonschema.validate({"jobs": [job | {"options": wrong}]}, schema("batch"))

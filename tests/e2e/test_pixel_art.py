@@ -13,8 +13,9 @@ from harness import MODELS, SHARED, contents, kiln, needs_corpus, needs_npm, rep
 from sprites import Gltf, Sprite, bake, box, codes, floor, post, sheet, steps_of, write_model
 
 # Six greys, and ramps of red, green and blue.
-PALETTE = [*((level,) * 3 for level in range(5, 256, 50)),
-           *(tuple(np.roll((level, level // 4, level // 4), turn).tolist()) for turn in range(3) for level in (70, 130, 190, 250))]
+PALETTE = [
+    *((level, ) * 3 for level in range(5, 256, 50)), *(tuple(np.roll((level, level // 4, level // 4), turn).tolist())
+                                                       for turn in range(3) for level in (70, 130, 190, 250))]
 HEX = ["{:02x}{:02x}{:02x}".format(*color) for color in PALETTE]
 SIDES = [(0, 1), (0, -1), (1, 0), (-1, 0)]
 SIDE_ON = ["--projection", "side"]
@@ -101,13 +102,15 @@ def test_the_outline_is_closed_and_one_pixel_wide_and_in_every_map():
     line = (sprite.map("lit") == (0, 255, 0, 255)).all(2)
     rim = sprite.covered() & ~np.all([beside(sprite.covered(), step) for step in SIDES], 0)
     assert np.array_equal(line, rim) and np.array_equal((sprite.covered() & ~line)[1:-1, 1:-1], bare.covered())
-    assert not (line & (beside(line, (0, 1)) | beside(line, (0, -1))) & (beside(line, (1, 0)) | beside(line, (-1, 0)))).any()
+    assert not (line & (beside(line, (0, 1)) | beside(line, (0, -1))) & (beside(line, (1, 0)) | beside(line,
+                                                                                                       (-1, 0)))).any()
     assert colors_of(sprite.map("albedo")[line]) == {(0, 255, 0)}
     kiln("check", "out", "--strict")
 
 
 def test_a_line_parts_two_surfaces_of_one_colour():
-    model = write_model("a.gltf", sheet((-1, 0, 0), (2, 0, 0), (0, 0, 2)), sheet((-0.5, 0.5, 0.5), (1, 0, 0), (0, 0, 1)))
+    model = write_model("a.gltf", sheet((-1, 0, 0), (2, 0, 0), (0, 0, 2)), sheet((-0.5, 0.5, 0.5), (1, 0, 0),
+                                                                                 (0, 0, 1)))
     row = brightness(pixel_art(model, *SIDE_ON, "--light", "0,0").map("lit"))[33, 1:-1]
     assert np.flatnonzero(row < row.max() - 30).tolist() == [15, 48]
 
@@ -130,7 +133,8 @@ def test_ground_has_no_outline_and_joins():
 
 @pytest.mark.parametrize("flags", [[], ["--dither"]])
 def test_a_slow_drift_slides_the_same_pixels_along(flags):
-    bake(write_ball(clip=([0, 1], [(0, 0, 0), (0.13, 0.09, 0)])), "--style", "pixel", "--clip", "move", *SIDE_ON, *flags)
+    bake(write_ball(clip=([0, 1], [(0, 0, 0), (0.13, 0.09, 0)])), "--style", "pixel", "--clip", "move", *SIDE_ON,
+         *flags)
     pictures = [Image.fromarray(step.map("lit")) for step in steps_of("out/ball")["move"]]
     assert {picture.getbbox()[0] for picture in pictures} == {0, 1, 2, 3, 4}
     first, *later = (np.array(picture.crop(picture.getbbox())) for picture in pictures)
@@ -140,7 +144,8 @@ def test_a_slow_drift_slides_the_same_pixels_along(flags):
 
 
 def test_a_bob_of_half_a_pixel_still_shows():
-    bake(write_ball(clip=([0, 0.5, 1], [(0, 0, 0), (0, 0.45 / 32, 0), (0, 0, 0)])), "--style", "pixel", "--clip", "move", *SIDE_ON)
+    bake(write_ball(clip=([0, 0.5, 1], [(0, 0, 0), (0, 0.45 / 32, 0), (0, 0, 0)])), "--style", "pixel", "--clip",
+         "move", *SIDE_ON)
     tops = [np.flatnonzero(step.covered().any(1))[0] for step in steps_of("out/ball")["move"]]
     assert np.abs(np.diff(tops + tops[:1])).tolist().count(1) == 2 and np.ptp(tops) == 1
 
@@ -160,17 +165,21 @@ def test_every_form_of_a_palette_gives_the_same_sprite_with_only_its_colours():
     used = colors_of(*map(sprite.map, ("lit", "albedo", "shadow")))
     assert len(used) > 5 and used <= set(PALETTE)
     for name in [*files, "f.png"]:
-        assert bake(MODELS / "brazier.glb", "--style", "pixel", "--palette", name, "--shadow")["stats"]["tasks_cached"] == 1
+        assert bake(MODELS / "brazier.glb", "--style", "pixel", "--palette", name,
+                    "--shadow")["stats"]["tasks_cached"] == 1
 
 
-@pytest.mark.parametrize("text, where", [
-    ("", "line 1"), ("112233\n\n12345g\n", "line 3"), ("GIMP Palette\n#\n1 2 300\n", "line 3"), ("GIMP Palette\n#\n", "line 2"),
-    ("JASC-PAL\n0100\n3\n1 2 3\n4 5 6\n", "line 5"), ("255 128 100\n", "line 1"), ("RIFF", "")])
+@pytest.mark.parametrize("text, where", [("", "line 1"), ("112233\n\n12345g\n", "line 3"),
+                                         ("GIMP Palette\n#\n1 2 300\n", "line 3"), ("GIMP Palette\n#\n", "line 2"),
+                                         ("JASC-PAL\n0100\n3\n1 2 3\n4 5 6\n", "line 5"), ("255 128 100\n", "line 1"),
+                                         ("RIFF", "")])
 def test_an_empty_or_damaged_palette_is_an_error_at_its_line(text, where):
     Path("p.pal").write_text(text)
-    Path("bake.json").write_text(json.dumps({"sprites": [{"model": write_ball(), "style": "pixel", "palette": "p.pal"}]}))
+    Path("bake.json").write_text(
+        json.dumps({"sprites": [{"model": write_ball(), "style": "pixel", "palette": "p.pal"}]}))
     for result in bake("bake.json", status=1), report("check", "bake.json", status=1):
-        assert [(each["code"], each["file"], each["where"]) for each in result["problems"]] == [("bad-palette", "p.pal", where)]
+        assert [(each["code"], each["file"], each["where"]) for each in result["problems"]] == [
+            ("bad-palette", "p.pal", where)]
     assert not Path("out").exists()
 
 
@@ -188,9 +197,12 @@ def test_a_jobs_palette_is_shared_and_once_kept_an_edit_bakes_one_model():
 
 def test_a_manifests_palette_does_not_depend_on_only_and_keeps_a_pinned_ramp():
     ramp = ["#100020", "#402060", "#8040a0", "#c080d0", "#ffe0ff"]
-    Path("bake.json").write_text(json.dumps({"defaults": {"style": "pixel", "colors": 12}, "sprites": [
-        {"model": write_ball("a.gltf"), "materials": {"paint": {"ramp": ramp}}}, {"model": write_ball("b.gltf", (0, 1, 0))},
-        {"model": write_ball("c.gltf"), "style": "smooth"}]}))
+    Path("bake.json").write_text(
+        json.dumps({
+            "defaults": {"style": "pixel", "colors": 12},
+            "sprites": [{"model": write_ball("a.gltf"), "materials": {"paint": {"ramp": ramp}}},
+                        {"model": write_ball("b.gltf", (0, 1, 0))}, {"model": write_ball("c.gltf"),
+                                                                     "style": "smooth"}]}))
     bake("bake.json", "--strict")
     assert {"#{:02x}{:02x}{:02x}".format(*color) for color in colors_of(Sprite("out/a").map("lit"))} <= set(ramp)
     assert len(colors_of(Sprite("out/a").map("lit"))) >= 4 and not Path("out/c/lit.png").exists()
@@ -241,7 +253,8 @@ def test_the_atlas_and_a_banded_scene_keep_to_the_palette():
         colors = colors_of(Image.open("scene.png").convert("RGBA"))
         assert len(colors) > 4 and colors <= palette
     bake(MODELS / "brazier.glb")
-    assert codes(report("scene", "out/brazier", "--style", "pixel", "--record", "scene.png", status=1)) == ["bad-palette"]
+    assert codes(report("scene", "out/brazier", "--style", "pixel", "--record", "scene.png",
+                        status=1)) == ["bad-palette"]
     assert not Path("out/brazier/lit.png").exists()
 
 
@@ -254,7 +267,8 @@ def test_flags_that_do_not_go_together_are_refused(flags):
 
 def bake_for_aseprite(*flags):
     model = write_ball(clip=([0, 0.25], [(0, 0, 0), (0, 0, 0.5)]))
-    return bake(model, "--style", "pixel", "--palette", write_palette(), "--clip", "move", "--frames", 4, "--aseprite", *flags)
+    return bake(model, "--style", "pixel", "--palette", write_palette(), "--clip", "move", "--frames", 4, "--aseprite",
+                *flags)
 
 
 @needs_npm("ase-parser")
@@ -277,7 +291,8 @@ def test_kiln_sheets_reads_the_aseprite_file_back():
     bake_for_aseprite()
     kiln("sheets", "out/ball/ball.aseprite", "-o", "vfx", "--strict")
     steps = steps_of("out/ball")["move"]
-    packed, about = np.array(Image.open("vfx/ball_move_east.png").convert("RGBA")), json.loads(Path("vfx/ball_move_east.json").read_text())
+    packed, about = np.array(Image.open("vfx/ball_move_east.png").convert("RGBA")), json.loads(
+        Path("vfx/ball_move_east.json").read_text())
     assert np.array_equal(packed, np.hstack([step.map("lit", 1) for step in steps]))
     assert about["anchor"] == steps[0].meta["anchor"] and about["fps"] == pytest.approx(12, abs=0.1)
 
@@ -300,7 +315,8 @@ def test_a_rerun_replaces_an_aseprite_file_only_while_it_is_untouched():
 def test_the_knight_breathes_and_does_not_shimmer():
     knight = SHARED / "corpus/models/characters/kaykit-adventurers/Knight.glb"
     bake(knight, "--style", "pixel", "--clip", "Idle", "--frames", 8, "--fit", 2.6, "--projection", "dimetric")
-    now = np.array([np.array(Image.open(step.folder / "lit.png")).view("u4") for step in steps_of("out/Knight")["Idle"]])
+    now = np.array([
+        np.array(Image.open(step.folder / "lit.png")).view("u4") for step in steps_of("out/Knight")["Idle"]])
     before, after = np.roll(now, 1, 0), np.roll(now, -1, 0)
     assert (now != before).sum() > 0.02 * np.count_nonzero(now)
     assert ((now != before) & (before == after)).sum() < 0.002 * np.count_nonzero(now)

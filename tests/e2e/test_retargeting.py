@@ -32,7 +32,8 @@ def test_a_limb_points_as_the_donors_does(convention, build):
     assert np.allclose(place("hand", "l", step=0), (1, 1.6, 0), atol=1e-3)
     assert np.allclose(place("forearm", "l"), (0.2, 1.6, 0.4), atol=1e-3)
     assert np.allclose(place("hand", "l"), (0.2, 2, 0.4), atol=1e-3)
-    assert np.allclose([place("hand", "r"), place("foot", "r"), place("head")], [(-1, 1.6, 0), (-0.1, 0.1, 0), (0, 1.7, 0)], atol=1e-3)
+    assert np.allclose([place("hand", "r"), place("foot", "r"), place("head")], [(-1, 1.6, 0), (-0.1, 0.1, 0),
+                                                                                 (0, 1.7, 0)], atol=1e-3)
 
 
 def test_a_rig_that_differs_only_in_its_rolls_is_not_taken_for_the_same():
@@ -61,7 +62,8 @@ def test_a_model_that_faces_backwards_goes_its_own_way():
 
 def test_a_main_bone_that_is_not_found_is_an_error_until_it_is_paired():
     donor, hero = Rig("kaykit").clip("salute", SALUTE), Rig("odd", seed=1)
-    problem, = bake(hero.save("hero.gltf"), "--clips-from", donor.save("donor.gltf"), "--clip", "*", status=1)["problems"]
+    problem, = bake(hero.save("hero.gltf"), "--clips-from", donor.save("donor.gltf"), "--clip", "*",
+                    status=1)["problems"]
     assert problem["code"] == "other-rig" and "left upper arm" in problem["message"] and "b4Lx" in problem["message"]
     # The keys may be the donor's names, or those of another convention.
     for namer in donor, Rig("mixamo"):
@@ -89,10 +91,14 @@ def test_one_missing_limb_is_named():
 
 
 def test_a_clip_on_its_own_rig_is_copied_even_if_its_file_rests_in_another_pose():
-    bake(Rig("mixamo", seed=1).clip("salute", SALUTE, (0, 0, 1)).save("own/hero.gltf"), "--clip", "*", "--socket", "*Hand", out="own_out")
+    bake(
+        Rig("mixamo", seed=1).clip("salute", SALUTE, (0, 0, 1)).save("own/hero.gltf"), "--clip", "*", "--socket",
+        "*Hand", out="own_out")
     donor = Rig("mixamo", seed=1).clip("salute", SALUTE, (0, 0, 1))
     donor.model.json["nodes"][donor.nodes["arm", "l"]]["rotation"] = [0, 0, 0, 1]
-    bake(Rig("mixamo", seed=1).save("hero.gltf"), "--clips-from", donor.save("donor.gltf"), "--clip", "*", "--socket", "*Hand")
+    bake(
+        Rig("mixamo", seed=1).save("hero.gltf"), "--clips-from", donor.save("donor.gltf"), "--clip", "*", "--socket",
+        "*Hand")
     assert contents("out") == contents("own_out")
 
 
@@ -104,18 +110,21 @@ def test_another_creature_is_matched_by_name_at_its_own_size():
         return model
 
     donor = worm(100, "Rig|")
-    donor.clip("turn", (0, "translation", [0, 1], [[0, 0, 0], [0, 50, 0]]), (0, "rotation", [0, 1], [[0, 0, 0, 1], turn((0, 1, 0), 90)]))
+    donor.clip("turn", (0, "translation", [0, 1], [[0, 0, 0], [0, 50, 0]]),
+               (0, "rotation", [0, 1], [[0, 0, 0, 1], turn((0, 1, 0), 90)]))
     bake(worm(2, "").save("worm.gltf"), "--clips-from", donor.save("donor.gltf"), "--clip", "turn", "--socket", "tail")
     assert np.allclose(steps_of("out/worm")["turn"][-1].meta["sockets"]["tail"], [[-2, 0, 1]], atol=1e-3)
 
 
 @needs_corpus
 def test_the_knights_clips_keep_a_taller_body_on_the_ground():
-    bake(SHARED / "corpus/rigs/human-male.glb", "--clips-from", SHARED / "corpus/models/characters/kaykit-adventurers/Knight.glb",
-         "--clip", "Walking_A", "--clip", "Death_A", "--hit-box", "Mannequin", "--socket", "head", "--fps", 6)
+    bake(SHARED / "corpus/rigs/human-male.glb", "--clips-from",
+         SHARED / "corpus/models/characters/kaykit-adventurers/Knight.glb", "--clip", "Walking_A", "--clip", "Death_A",
+         "--hit-box", "Mannequin", "--socket", "head", "--fps", 6)
     clips = steps_of("out/human-male")
     for step in clips["Walking_A"]:
         assert abs(step.meta["hit_boxes"]["Mannequin"][0]["min"][2]) < 0.04 and step.meta["sockets"]["head"][0][2] > 1.3
     fallen = clips["Death_A"][-1].meta
     assert abs(fallen["hit_boxes"]["Mannequin"][0]["min"][2]) < 0.06 and fallen["sockets"]["head"][0][2] < 0.3
-    assert [clip["loop"] for clip in json.loads(Path("out/human-male/clips.json").read_text())["clips"]] == [True, False]
+    assert [clip["loop"]
+            for clip in json.loads(Path("out/human-male/clips.json").read_text())["clips"]] == [True, False]

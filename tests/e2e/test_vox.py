@@ -35,10 +35,10 @@ def test_a_file_with_no_palette_has_magicavoxels_own():
 def test_the_scene_places_turns_and_hides_its_objects():
     # The rotation 17 takes x to y, and y to -x.
     write_vox("a.vox", volume((4, 2, 2), [(3, 1, 0, 1)]), block((2, 2, 2), 2), palette(RED, GREEN),
-              transform(0, 1, t="10 0 0"), group(1, 2, 4, 6, 8),
-              transform(2, 3, t="0 5 1", r=17, name="arm"), shape(3, 0), transform(4, 5, t="0 0 1", name="box"), shape(5, 1),
-              transform(6, 5, t="9 0 1", hidden=1), transform(8, 5, t="0 9 1", layer=3),
-              chunk("LAYR", numbers(3) + attributes(hidden=1) + numbers(-1)))
+              transform(0, 1, t="10 0 0"), group(1, 2, 4, 6, 8), transform(2, 3, t="0 5 1", r=17, name="arm"),
+              shape(3, 0), transform(4, 5, t="0 0 1", name="box"), shape(5, 1), transform(6, 5, t="9 0 1", hidden=1),
+              transform(8, 5, t="0 9 1", layer=3), chunk("LAYR",
+                                                         numbers(3) + attributes(hidden=1) + numbers(-1)))
     box = {(x, y): GREEN for x in (9, 10) for y in (-1, 0)}
     assert seen("a.vox", "top-down") == box | {(9, -7): RED}
     assert seen("a.vox", "top-down", "--hide", "arm") == box
