@@ -2,12 +2,14 @@
 
 #include <libdeflate.h>
 #include <zlib.h>
+#include <zstd.h>
 
 #include <memory>
 
 namespace kiln {
+namespace {
 
-std::optional<std::string> Inflate(std::string_view packed, uint64_t size) {
+std::optional<std::string> InflateWith(decltype(&libdeflate_zlib_decompress) decompress, std::string_view packed, uint64_t size) {
   // Deflate shrinks nothing further than this.
   constexpr uint64_t kBestRatio = 1032;
   if (size > packed.size() * kBestRatio) return std::nullopt;
@@ -15,8 +17,24 @@ std::optional<std::string> Inflate(std::string_view packed, uint64_t size) {
       kInflater(libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
   std::string bytes(size, '\0');
   const libdeflate_result result =
-      libdeflate_zlib_decompress(kInflater.get(), packed.data(), packed.size(), bytes.data(), size, nullptr);
+      decompress(kInflater.get(), packed.data(), packed.size(), bytes.data(), size, nullptr);
   return result == LIBDEFLATE_SUCCESS ? std::optional(std::move(bytes)) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<std::string> Inflate(std::string_view packed, uint64_t size) {
+  return InflateWith(libdeflate_zlib_decompress, packed, size);
+}
+
+std::optional<std::string> Gunzip(std::string_view packed, uint64_t size) {
+  return InflateWith(libdeflate_gzip_decompress, packed, size);
+}
+
+std::optional<std::string> Unzstd(std::string_view packed, uint64_t size) {
+  std::string bytes(size, '\0');
+  const size_t written = ZSTD_decompress(bytes.data(), size, packed.data(), packed.size());
+  return written == size ? std::optional(std::move(bytes)) : std::nullopt;
 }
 
 std::string Deflate(std::string_view bytes, int level) {

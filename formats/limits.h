@@ -28,8 +28,9 @@ inline constexpr int kTilePx = 1024;
 inline constexpr int kFootprint = 1024;
 // The steps of all of one sprite's clips.
 inline constexpr int kClipSteps = 5000;
-// The distinct trimmed frames of one atlas.
+// The distinct trimmed frames of one atlas, and the pages that they would fill with no gaps.
 inline constexpr int64_t kAtlasTexels = int64_t{64} << 20;
+inline constexpr int64_t kAtlasPagesOfTexels = 256;
 
 inline constexpr int kHeightmapSide = 65'536;
 inline constexpr int64_t kHeightmapCells = int64_t{16'385} * 16'385;

@@ -44,16 +44,21 @@ class PackedAtlasCheck {
     for (const JsonNode& picture : pictures) {
       if (picture && seen.insert(picture.Text()).second) CheckPicture(picture, size);
     }
-    if (problems_.has_errors()) return;
+    if (int64_t{size.x} * size.y > limits::kPictureTexels)
+      return page["size"].Error("too-large", std::string("no page is this large") + kPackAgain);
     Grid<uint8_t> is_taken(size);
+    bool has_overlap = false;
     std::set<std::tuple<int, int, int, int>> areas;
     for (const JsonNode& frame : page["frames"].Required().Elements()) {
       const Rect area = CheckFrame(frame, size);
       // Frames that are alike share one area.
-      if (!LiesWithin(area, size) || !areas.emplace(area.x, area.y, area.width, area.height).second) continue;
+      if (has_overlap || !LiesWithin(area, size) ||
+          !areas.emplace(area.x, area.y, area.width, area.height).second)
+        continue;
       const auto take = [&](int x, int y) { return std::exchange(is_taken.at(x, y), 1) != 0; };
-      if (!BoundsWhere(area, take)) continue;
-      return frame["frame"].Error("bad-value", std::string("it overlaps another frame") + kPackAgain);
+      has_overlap = BoundsWhere(area, take).has_value();
+      if (has_overlap)
+        frame["frame"].Error("bad-value", std::string("it overlaps another frame") + kPackAgain);
     }
   }
 
@@ -67,8 +72,13 @@ class PackedAtlasCheck {
         if (clip["shadows"]) CheckTable(clip["shadows"], views, steps);
       }
     }
-    for (const JsonNode& sheet : root["sheets"].Required().Members())
+    for (const JsonNode& sheet : root["sheets"].Required().Members()) {
       CheckTable(sheet["frames"].Required(), sheet["frames"].Count(), sheet["frames"].At(0).Count());
+      for (const JsonNode& companion : sheet["with"].Elements()) {
+        if (!root["sheets"].Has(companion.Text()))
+          companion.Error("bad-value", fmt::format("the atlas has no sheet of this name{}", kPackAgain));
+      }
+    }
   }
 
  private:
@@ -132,7 +142,7 @@ absl::Status CheckPackedAtlas(const std::string& path, const InputTree& inputs, 
   }
   const JsonNode name = atlas->root()["meta"]["animations"];
   const std::optional<std::string> listed = inputs.ReadReference(name.place(), name.Text(), problems);
-  if (!listed || problems.has_errors()) return absl::OkStatus();
+  if (!listed) return absl::OkStatus();
   if (const auto animations =
           JsonDocument::ParseStrictly(*listed, inputs.Resolve(path, name.Text())->path, problems))
     check.CheckAnimations(animations->root());

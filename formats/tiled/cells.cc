@@ -3,10 +3,6 @@
 #include <absl/strings/escaping.h>
 #include <absl/strings/numbers.h>
 #include <fmt/core.h>
-#include <libdeflate.h>
-#include <zstd.h>
-
-#include <memory>
 
 #include "base/status.h"
 #include "base/text.h"
@@ -18,21 +14,6 @@
 
 namespace kiln::tiled {
 namespace {
-
-std::optional<std::string> Gunzip(std::string_view packed, size_t size) {
-  const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> inflater(
-      libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
-  std::string bytes(size, '\0');
-  const libdeflate_result result =
-      libdeflate_gzip_decompress(inflater.get(), packed.data(), packed.size(), bytes.data(), size, nullptr);
-  return result == LIBDEFLATE_SUCCESS ? std::optional(std::move(bytes)) : std::nullopt;
-}
-
-std::optional<std::string> Unzstd(std::string_view packed, size_t size) {
-  std::string bytes(size, '\0');
-  const size_t written = ZSTD_decompress(bytes.data(), size, packed.data(), packed.size());
-  return written == size ? std::optional(std::move(bytes)) : std::nullopt;
-}
 
 absl::StatusOr<std::string> DecodeBase64Cells(const std::string& text, const std::string& compression,
                                               size_t count) {

@@ -81,7 +81,10 @@ class JsonTreeBuilder {
     Element element{.name = std::move(name), .place = node.place()};
     if (++count_ > kMaxElements) return element;
     for (const JsonNode& member : node.Members()) AddMember(member, element);
-    if (element.name == "layer" && element.Text("type") != "tilelayer") element.name = element.Text("type");
+    if (element.name == "layer" && element.Text("type") != "tilelayer") {
+      const std::string type = element.Text("type");
+      element.name = type == "group" || type == "objectgroup" || type == "imagelayer" ? type : "";
+    }
     return element;
   }
 

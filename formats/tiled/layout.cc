@@ -4,19 +4,20 @@
 #include <absl/strings/str_split.h>
 #include <fmt/core.h>
 #include <glm/common.hpp>
+#include <glm/trigonometric.hpp>
 #include <glm/vector_relational.hpp>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <map>
-#include <numbers>
 
 #include "base/text.h"
 #include "formats/limits.h"
 #include "formats/tiled/cells.h"
 #include "formats/tiled/limits.h"
 #include "formats/tiled/tilesets.h"
+#include "render/core/projection.h"
 
 namespace kiln::tiled {
 namespace {
@@ -86,17 +87,19 @@ class LayoutReader {
     glm::dvec2 offset;
   };
 
-  // Returns the move along the ground that looks like this move on the screen.
-  glm::dvec3 AlongGround(glm::dvec2 pixels) const {
-    const glm::dvec2 tiles = pixels / glm::dvec2(layout_.tile_size);
-    return {tiles.y + tiles.x, tiles.y - tiles.x, 0};
+  // A map with square tiles is oblique, and any other is seen from the pitch that flattens its tiles so.
+  Projection View() const {
+    const glm::ivec2 size = layout_.tile_size;
+    if (size.y >= size.x) return Projection::Oblique(size.x);
+    return Projection::Orthographic(size.x, glm::degrees(std::asin(1.0 * size.y / size.x)), Projection::kDiagonalYaw);
   }
+
+  // Returns the move along the ground that looks like this move on the screen.
+  glm::dvec3 AlongGround(glm::dvec2 pixels) const { return View().ToGame(pixels, 0); }
 
   // An offset up the screen is how an upper floor is made in Tiled, so it counts as height.
   glm::dvec3 ShiftOf(glm::dvec2 offset) const {
-    const glm::dvec2 size(layout_.tile_size);
-    const double upright = size.y < size.x ? std::sqrt(size.x * size.x - size.y * size.y) : size.x;
-    const double height = std::max(-offset.y, 0.0) * std::numbers::sqrt2 / upright;
+    const double height = std::max(-offset.y, 0.0) / View().px_per_unit;
     return AlongGround({offset.x, std::max(offset.y, 0.0)}) + glm::dvec3(0, 0, height);
   }
 
@@ -129,7 +132,7 @@ class LayoutReader {
       if (layer.name == "imagelayer")
         problems_.Warning("ignored-option", layer.place,
                           "an image layer has no depth, so it is not drawn; hide it");
-      if (layer.name.empty()) problems_.Error("missing-value", layer.place, R"(this layer needs "type")");
+      if (layer.name.empty()) problems_.Error("missing-value", layer.place, R"(this layer needs a "type" of tilelayer, objectgroup, group or imagelayer)");
       if (layer.name != "group" && layer.name != "layer" && layer.name != "objectgroup") continue;
       const Inherited own{inherited.keys.With(layer, problems_),
                           inherited.offset + ReadXy(layer, "offsetx", "offsety")};

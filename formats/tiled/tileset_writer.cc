@@ -119,8 +119,9 @@ class TileGrid {
   std::string SharedProperties() const {
     return PropertyXml(2, "anchor_x", "int", std::to_string(-window_.x)) +
            PropertyXml(2, "anchor_y", "int", std::to_string(-window_.y)) +
+           (sprite_.is_twin ? PropertyXml(2, "bare", "bool", "true") : "") +
            PropertyXml(2, "ground", "bool", sprite_.facts().ground ? "true" : "false") +
-           PropertyXml(2, "sprite", "string", sprite_.name);
+           PropertyXml(2, "sprite", "string", sprite_.folder);
   }
 
   std::string TileXml(int id) const {

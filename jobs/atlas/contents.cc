@@ -14,72 +14,10 @@
 #include "formats/sheet/loader.h"
 #include "formats/sprite/clip_index.h"
 #include "formats/sprite/reader.h"
+#include "jobs/atlas/sources.h"
 
 namespace kiln::atlas {
 namespace {
-
-// A sprite's folder or a sheet's JSON, and its name in the atlas.
-struct Source {
-  std::string path;
-  bool is_sheet = false;
-  std::string name;
-};
-
-// Returns the sprites and sheets at or below a path. The steps of a clip and a bare twin belong to their
-// sprite.
-std::vector<Source> FindSources(const std::string& path, const InputTree& inputs) {
-  if (inputs.Contains(path)) return {{path, true}};
-  std::vector<Source> sources;
-  std::set<std::string> folders;
-  for (const std::string& file : inputs.FilesBelow(path)) folders.emplace(FolderOf(file));
-  std::set<std::string> owned;
-  for (const std::string& folder : folders) {
-    for (const std::string& sheet : SheetsIn(inputs, folder))
-      sources.push_back({OptionsPathOf(folder, sheet), true});
-    if (!inputs.Contains(JoinPath(folder, "clips.json")) && !inputs.Contains(JoinPath(folder, "sprite.json")))
-      continue;
-    Problems left_for_reading;
-    if (!owned.contains(folder)) sources.push_back({folder});
-    for (const IndexedClip& clip : ClipsIn(inputs, folder, left_for_reading)) {
-      for (const std::string& step : clip.folders) owned.insert({step, JoinPath(step, "bare")});
-    }
-  }
-  return sources;
-}
-
-// A sprite is named after its folder, and a layer or a skin by its path from there. Names that would be the
-// same take as many of the folders above them as tell them apart.
-void NameSources(const std::string& root_name, std::vector<Source>& sources) {
-  std::vector<std::pair<Source*, std::string>> tops;
-  std::vector<std::pair<Source*, Source*>> pieces;
-  std::map<std::string_view, Source*> top_of_folder;
-  for (Source& source : sources) {
-    const std::string_view above = FolderOf(source.path);
-    const bool is_piece = !source.is_sheet &&
-                          (FileNameOf(above) == "layers" || FileNameOf(above) == "skins") &&
-                          top_of_folder.contains(FolderOf(above));
-    if (!source.is_sheet) top_of_folder[source.path] = is_piece ? top_of_folder.at(FolderOf(above)) : &source;
-    if (is_piece) {
-      pieces.emplace_back(&source, top_of_folder.at(source.path));
-      continue;
-    }
-    const std::string whole = JoinPath(root_name.empty() ? "sprite" : root_name, source.path);
-    source.name = source.is_sheet ? StemOf(whole) : FileNameOf(whole);
-    tops.emplace_back(&source, FolderOf(whole));
-  }
-  for (bool has_namesakes = true; std::exchange(has_namesakes, false);) {
-    std::map<std::string, int> counts;
-    for (const auto& [source, above] : tops) ++counts[FoldPath(source->name)];
-    for (auto& [source, above] : tops) {
-      if (counts[FoldPath(source->name)] < 2 || above.empty()) continue;
-      source->name = JoinPath(FileNameOf(above), source->name);
-      above = FolderOf(above);
-      has_namesakes = true;
-    }
-  }
-  for (const auto& [piece, top] : pieces)
-    piece->name = JoinPath(top->name, *PathBelow(top->path, piece->path));
-}
 
 std::string DigestOfMaps(const AtlasMaps& maps) {
   Hasher hasher;
@@ -134,7 +72,7 @@ class ContentsReader {
         atlas_(contents_.atlas) {}
 
   absl::StatusOr<Contents> Read() && {
-    ListSources();
+    sources_ = ListSources(job_, inputs_, problems_);
     std::vector<Step> steps;
     for (const Source& source : sources_) source.is_sheet ? AddSheet(source) : ListSteps(source, steps);
     // Steps are read a few at a time, so that repeated frames are never all in memory.
@@ -152,26 +90,12 @@ class ContentsReader {
       problems_.Error("too-large", {},
                       fmt::format("the trimmed frames have over {} texels; make several atlases of them",
                                   limits::kAtlasTexels));
+    if (atlas_.texels() > limits::kAtlasPagesOfTexels * job_.max_size() * job_.max_size())
+      problems_.Error("too-large", {}, fmt::format("the frames would fill over {} pages; raise --max-size", limits::kAtlasPagesOfTexels));
     return std::move(contents_);
   }
 
  private:
-  void ListSources() {
-    for (const std::string& path : job_.paths()) {
-      const std::vector<Source> found = FindSources(path, inputs_);
-      if (found.empty())
-        problems_.Error(
-            "missing-file", {path.empty() ? "." : path},
-            "there is no baked sprite or sheet here; name what `kiln bake` or `kiln sheets` wrote");
-      sources_.insert(sources_.end(), found.begin(), found.end());
-    }
-    std::ranges::sort(sources_, {}, &Source::path);
-    const auto repeats = std::ranges::unique(sources_, {}, &Source::path);
-    sources_.erase(repeats.begin(), repeats.end());
-    NameSources(job_.root_name(), sources_);
-    std::ranges::stable_sort(sources_, NaturallyBefore, &Source::name);
-  }
-
   void ListSteps(const Source& source, std::vector<Step>& steps) {
     for (const IndexedClip& clip : ClipsIn(inputs_, source.path, problems_)) {
       const auto timing = std::make_shared<const ClipTiming>(clip);
@@ -200,6 +124,14 @@ class ContentsReader {
     return atlas_.AddFrame(std::move(name), std::move(cutout), digest, size, anchor);
   }
 
+  std::string NameOfCompanion(const Source& sheet, const std::string& companion) {
+    const auto found = std::ranges::find(sources_, OptionsPathOf(std::string(FolderOf(sheet.path)), companion), &Source::path);
+    if (found != sources_.end()) return found->name;
+    problems_.Error("missing-file", {sheet.path, "/with"},
+                    fmt::format(R"(it is spawned with "{}", which is not among what is packed; name that too, or their folder)", companion));
+    return companion;
+  }
+
   void AddSheet(const Source& source) {
     const std::string folder(FolderOf(source.path));
     const std::string name(StemOf(source.path));
@@ -211,6 +143,7 @@ class ContentsReader {
     if (sheet.picture.cells.empty()) return;
     PackedSheet& packed =
         atlas_.sheets.emplace_back(PackedSheet{source.name, *options, FrameTable(options->rows)});
+    for (std::string& companion : packed.options.with) companion = NameOfCompanion(source, companion);
     for (int row = 0; row < options->rows; ++row) {
       for (int frame = 0; frame < options->frames; ++frame) {
         Cutout cutout = CutoutOf(sheet, row, frame);
@@ -228,7 +161,7 @@ class ContentsReader {
       const std::string name = step.source->name + (twin == 0 ? "" : "/bare");
       const auto [entry, is_new] = sprites_.try_emplace(name, atlas_.sprites.size(), nullptr);
       auto& [index, timing] = entry->second;
-      if (is_new) atlas_.sprites.push_back({name});
+      if (is_new) atlas_.sprites.push_back({.name = name, .folder = step.source->folder, .is_twin = twin != 0});
       PackedSprite& sprite = atlas_.sprites[index];
       if (std::exchange(timing, step.timing.get()) != step.timing.get())
         sprite.clips.push_back({*step.timing});

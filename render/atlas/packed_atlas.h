@@ -42,6 +42,9 @@ struct PackedSprite {
 
   std::string name;
   std::vector<PackedClip> clips;
+  // Where `kiln scene` finds it among the sprites. A bare twin has its body's folder.
+  std::string folder;
+  bool is_twin = false;
 };
 
 struct PackedSheet {

@@ -22,7 +22,8 @@ void fragment() {
 	METALLIC = surface.r;
 	ROUGHNESS = surface.g;
 	SPECULAR = surface.b;
-	EMISSION = texelFetch(emissive_map, texel, 0).rgb * emissive_scale;
+	// The OpenGL renderer takes emission as sRGB, and would decode the scale too.
+	EMISSION = texelFetch(emissive_map, texel, 0).rgb * (OUTPUT_IS_SRGB ? pow(emissive_scale, 1.0 / 2.2) : emissive_scale);
 	LIGHT_VERTEX = vec3(VERTEX.xy, anchor_z + nearness_of(texel, top_y));
 	DEPTH = window_depth(PROJECTION_MATRIX, LIGHT_VERTEX, OUTPUT_IS_SRGB);
 }

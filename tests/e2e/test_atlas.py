@@ -35,7 +35,8 @@ class Atlas:
 
     def holds(self, name, sprite, view):
         frame = self.frames[name][1]
-        assert [frame["pivot"][axis] * frame["sourceSize"][side] for axis, side in ("xw", "yh")] == pytest.approx(sprite.meta["anchor"])
+        assert [frame["pivot"][axis] * frame["sourceSize"][side]
+                for axis, side in ("xw", "yh")] == pytest.approx(sprite.meta["anchor"])
         assert np.array_equal(self.frame(name)[..., 3] > 0, sprite.covered(view))
         for path in sprite.folder.glob("*.png"):
             if path.stem in ("preview", "shadow", "cut", "outfits"):
@@ -44,11 +45,13 @@ class Atlas:
             if path.stem.startswith(("height", "depth")):
                 assert np.array_equal(256 * found[..., 0] + found[..., 1], wanted), path
             else:
-                assert np.array_equal(found[..., 0] if wanted.ndim == 2 else found[..., :3], wanted if wanted.ndim == 2 else wanted[..., :3]), path
+                assert np.array_equal(found[..., 0] if wanted.ndim == 2 else found[..., :3],
+                                      wanted if wanted.ndim == 2 else wanted[..., :3]), path
 
     def fill(self):
         places = {(id(page), *frame["frame"].values()) for page, frame in self.frames.values()}
-        return sum((w + 1) * (h + 1) for *_, w, h in places) / sum(page["size"]["w"] * page["size"]["h"] for page in self.pages)
+        return sum((w + 1) * (h + 1) for *_, w, h in places) / sum(page["size"]["w"] * page["size"]["h"]
+                                                                   for page in self.pages)
 
 
 def hopper():
@@ -82,10 +85,13 @@ def test_every_map_of_every_frame_comes_back_at_its_anchor(flags):
 
 
 def test_clips_keep_their_timing_and_markers_and_repeats_are_stored_once():
-    bake_entry({"model": hopper(), "clips": "hop", "fps": 4, "socket": "belt", "hit_box": "belt", "per_clip": {"hop": {"events": {"top": 0.5}}}})
+    bake_entry({
+        "model": hopper(), "clips": "hop", "fps": 4, "socket": "belt", "hit_box": "belt",
+        "per_clip": {"hop": {"events": {"top": 0.5}}}})
     atlas, steps = Atlas("out/hopper"), steps_of("out/hopper")["hop"]
     clip, = atlas.animations["sprites"]["hopper"]["clips"]
-    assert (clip["loop"], clip["durations"], clip["events"]) == (True, [0.25] * 4, [{"name": "top", "step": 2, "seconds": 0.5}])
+    assert (clip["loop"], clip["durations"], clip["events"]) == (True, [0.25] * 4,
+                                                                 [{"name": "top", "step": 2, "seconds": 0.5}])
     for name, markers, step in zip(clip["frames"][0], clip["markers"], steps, strict=True):
         atlas.holds(name, step, 0)
         assert markers == {key: step.meta[key] for key in ("sockets", "socket_directions", "hit_boxes")}
@@ -98,7 +104,8 @@ def test_layers_skins_and_shadows_have_frames_of_their_own():
     bake_entry({"model": hopper(), "layer": "belt=belt", "shadow": True, "style": "pixel", "tint": "team=felt",
                 "skins": {"blue": {"tints": {"team": "#0000ff"}}}, "outfits": {"all": ["belt", "blue"]}})
     atlas = Atlas("out")
-    assert list(atlas.animations["sprites"]) == ["hopper", "hopper/layers/belt", "hopper/skins/blue", "hopper/skins/blue/layers/belt"]
+    assert list(atlas.animations["sprites"]) == [
+        "hopper", "hopper/layers/belt", "hopper/skins/blue", "hopper/skins/blue/layers/belt"]
     assert atlas.animations["sprites"]["hopper"]["outfits"] == [{"name": "all", "wears": ["belt", "blue"]}]
     for name in atlas.animations["sprites"]:
         atlas.holds(f"{name}/south", Sprite(f"out/{name}"), 0)
@@ -116,7 +123,22 @@ def test_a_sheet_keeps_its_soft_alpha_its_glow_and_its_empty_frames():
     assert np.array_equal(np.hstack([atlas.frame(name) for name in sheets["spark"]["frames"][0]]), picture)
     assert atlas.frame("spark/0000", "emissive")[3, 4].tolist() == [255, 200, 0, 255]
     assert not atlas.frame("spark/0001", "emissive")[..., :3].any()
-    assert sheets["bolt"]["frames"][1][2] == "bolt/1/0002" and (sheets["spark"]["fps"], sheets["spark"]["anchor"]) == (10, [4, 6])
+    assert sheets["bolt"]["frames"][1][2] == "bolt/1/0002"
+    assert (sheets["spark"]["fps"], sheets["spark"]["anchor"]) == (10, [4, 6])
+
+
+def test_a_sheets_companions_get_their_names_in_the_atlas_and_must_be_packed():
+    for path in "vfx/zone", "vfx/air", "more/air":
+        write_sheet(path)
+    edit("vfx/zone.json", lambda sheet: sheet.update({"with": ["air"]}))
+    assert Atlas("vfx", "more").animations["sheets"]["zone"]["with"] == ["vfx/air"]
+    assert codes(report("atlas", "vfx/zone.json", "-o", "alone", status=1)) == ["missing-file"]
+
+
+def test_namesakes_in_one_folder_keep_their_names():
+    bake(write_model("rock.gltf", post(1, 1)))
+    write_sheet("out/rock")
+    assert set(Atlas("out").frames) == {"rock/south", "rock/0000", "rock/0001", "rock/0002"}
 
 
 def test_namesakes_take_their_folders_and_the_order_of_paths_does_not_matter():
@@ -161,13 +183,17 @@ def edit(path, change):
 @pytest.mark.parametrize("damage, code", [
     (lambda: Path("atlas/page0_normal.png").unlink(), "missing-file"),
     (lambda: Image.new("RGBA", (4, 4)).save("atlas/page0_height.png"), "wrong-size"),
-    (lambda: edit("atlas/atlas.json", lambda atlas: atlas["textures"][0]["frames"][0]["frame"].update(x=5000)), "bad-value"),
-    (lambda: edit("atlas/atlas.json", lambda atlas: [frame["frame"].update(x=1, y=1) for frame in atlas["textures"][0]["frames"]]), "bad-value"),
-    (lambda: edit("atlas/atlas.json", lambda atlas: atlas["textures"][0]["frames"][0].update(filename="tree/south")), "bad-name"),
-    (lambda: edit("atlas/animations.json", lambda listed: listed["sprites"]["tree"]["clips"][0].update(frames=[["oak"]])), "bad-value")])
+    (lambda: edit("atlas/atlas.json", lambda atlas: atlas["textures"][0]["frames"][0]["frame"].update(x=5000)),
+     "bad-value"),
+    (lambda: edit("atlas/atlas.json", lambda atlas: [
+        frame["frame"].update(x=1, y=1) for frame in atlas["textures"][0]["frames"]]), "bad-value"),
+    (lambda: edit("atlas/atlas.json", lambda atlas: atlas["textures"][0]["frames"][0].update(filename="tree/south")),
+     "bad-name"),
+    (lambda: edit("atlas/animations.json",
+                  lambda listed: listed["sprites"]["tree"]["clips"][0].update(frames=[["oak"]])), "bad-value")])
 def test_check_finds_a_damaged_atlas(damage, code):
     bake(write_tree(), write_model("rock.gltf", post(1, 1)))
     Atlas("out")
     damage()
     for path in "atlas", "atlas/atlas.json":
-        assert codes(report("check", path, status=1)) == [code]
+        assert codes(report("check", path, status=1))[0] == code

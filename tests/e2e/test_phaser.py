@@ -93,7 +93,8 @@ def check_two_walks(site):
 def check_jump(site):
     """Red jumps at LEFT facing west, and counts its ends in `window.ends`."""
     for wait, step, ends in (50, 0, 0), (100, 1, 0), (300, 1, 0), (100, 2, 0), (100, 2, 0), (100, 2, 1), (900, 2, 1):
-        assert (painted(picture_after(site, wait), "red") == baked(site.folder, "red", "jump", step, "west", LEFT)).all()
+        assert (painted(picture_after(site, wait), "red") == baked(site.folder, "red", "jump", step, "west",
+                                                                   LEFT)).all()
         assert site.run("return ends") == ends
 
 
@@ -105,7 +106,8 @@ def check_sides(site, places):
         pictures.append(picture_after(site))
     covered = baked(site.folder, "barrel", "", 0, "south", (120, 90))
     normals = np.array(Image.open(site.folder / "sprites/barrel/normal.png"))
-    east, south, up = np.moveaxis(np.split(normals, 4, axis=1)[2] / 127.5 - 1, 2, 0)[:3, np.split(normals, 4, axis=1)[2][..., 3] > 0]
+    east, south, up = np.moveaxis(np.split(normals, 4, axis=1)[2] / 127.5 - 1, 2,
+                                  0)[:3, np.split(normals, 4, axis=1)[2][..., 3] > 0]
     sides = [south - east > 0.7, east - south > 0.7, up > 0.9, (south + east > 1) & (up < 0.2)]
     for lit, picture in enumerate(pictures):
         brightness = picture[covered][:, :3].sum(1)
@@ -176,11 +178,23 @@ def test_the_plugin_plays_two_characters_own_looping_clips(site, config):
 
 
 def test_the_plugin_holds_poses_and_emits_events(site):
-    start_plugin(site, """Object.assign(window, {ends: 0, events: []});
+    start_plugin(
+        site, """Object.assign(window, {ends: 0, events: []});
         this.kiln.sprite(60, 120, "red", {facing: 270}).play("jump")
-            .on("animationcomplete", (clip) => (ends += clip === "jump")).on("clipevent", (name) => events.push(name));""")
+            .on("animationcomplete", (clip) => (ends += clip === "jump"))
+            .on("clipevent", (name) => events.push(name));"""
+    )
     check_jump(site)
     assert site.run("return events") == ["top"]
+
+
+def test_the_plugin_lets_a_clip_play_on_by_its_short_name_and_replays_one_that_ended(site):
+    start_plugin(site, """Object.assign(window, {ends: 0});
+        this.kiln.stage.atlas.sprites.red.clips.forEach((clip) => (clip.name = `Armature|${clip.name}`));
+        window.red = this.kiln.sprite(60, 120, "red", {onEnd: () => ++ends});
+        window.hidden = this.kiln.sprite(180, 120, "blue", {visible: false});""")
+    assert site.run("""for (let i = 0; i < 16; ++i) { red.play("jump", true); step(100); }
+        return [ends, hidden.actor.visible]""") == [2, False]
 
 
 def test_the_plugins_light_lights_the_side_that_it_is_on(site):
@@ -192,7 +206,8 @@ def test_the_plugins_light_lights_the_side_that_it_is_on(site):
 
 
 def test_the_stage_keeps_up_with_phasers_camera_and_game_objects(site):
-    start_plugin(site, WALKERS + 'this.cameras.main.startFollow(red, true); red.setPosition(-1000, 733); blue.destroy();')
+    start_plugin(site,
+                 WALKERS + 'this.cameras.main.startFollow(red, true); red.setPosition(-1000, 733); blue.destroy();')
     standing = baked(site.folder, "red", "walk", 0, "south", (120, 80))
     assert ((picture_after(site)[..., 3] > 0) == standing).all()
     site.run("scene.cameras.main.setZoom(2)")
@@ -240,7 +255,8 @@ def test_the_manual_takes_a_model_to_a_lit_walk(site):
                    env=os.environ | {"KILN": str(ROOT), "PATH": f"{BIN}:{os.environ['PATH']}"})
     (folder / "index.html").write_text(examples_in("phaser", "html")[0])
     site.browser.get(f"{site.url}/manual/")
-    state = 'const hero = window.game?.scene.scenes[0]?.hero; return hero && [hero.actor.clip, hero.actor.facing, hero.x]'
+    state = """const hero = window.game?.scene.scenes[0]?.hero;
+        return hero && [hero.actor.clip, hero.actor.facing, hero.x]"""
     assert eventually(lambda: site.run(state)) == ["idle", 180, 0]
     shown = picture_of(site.run("return (await new Promise(done => game.renderer.snapshot(done))).src"))[..., :3]
     assert shown[100:140, 90:130].mean() > 2 * shown[:40, -40:].mean() > 0

@@ -11,6 +11,7 @@ import pytest
 from selenium.webdriver import ActionChains, Keys
 
 from films import picture, record, write_scene
+from flipbooks import write_sheet
 from harness import MODELS, ROOT, eventually, kiln, needs_npm
 from phaser_games import examples_in
 from sprites import Gltf, Sprite, post, steps_of
@@ -130,7 +131,8 @@ def test_bands_keep_to_the_palette_as_in_kiln_scene(site):
              "stage": {"bands": 4, "palette": colors}}
     ours = drawn(site, "pixel", scene)
     theirs = filmed(site, "pixel", scene, 0, "--style", "pixel", "--palette", "own.hex")
-    assert 5 < len(used := {"#%02x%02x%02x" % tuple(rgb) for rgb in ours[..., :3].reshape(-1, 3)}) and used <= set(colors)
+    assert 5 < len(used := {"#%02x%02x%02x" % tuple(rgb)
+                            for rgb in ours[..., :3].reshape(-1, 3)}) and used <= set(colors)
     assert (difference(ours, theirs).max(2) == 0).mean() > 0.98
 
 
@@ -154,6 +156,23 @@ def test_a_socket_follows_the_step_and_the_facing(site):
     baked = steps_of(site.folder / "oblique/sprites/hopper")["hop"][2].meta["sockets"]["body"][1]
     assert site.run('return [...stage.sprites][0].socket("body")') == pytest.approx(np.add(baked, (2, 3, 1)))
     assert baked[2] == pytest.approx(0.8)
+
+
+def test_facings_and_colours_may_be_written_either_way(site):
+    pictures = [drawn(site, "oblique", {"time": 22, "lights": [{"at": [1, 1], "color": color}], "sprites": [
+        {"sprite": "hero", "facing": facing, "wear": wear, "tint": {"team": color}}]})
+        for facing, wear, color in [(90, ["plate"], "#20c040"), ("east", "plate", 0x20c040)]]
+    assert np.array_equal(*pictures) and (pictures[0][..., 1] > 100).any()
+
+
+def test_black_art_is_drawn_and_a_sheet_brings_its_companions_companions(site):
+    for name, companions, x in ("soot", ["smoke"], 0), ("smoke", ["ash"], 10), ("ash", [], 20):
+        frame = np.zeros((4, 24, 4), np.uint8)
+        frame[:, x:x + 4, 3] = 255
+        write_sheet(name, [frame], folder="vfx", anchor=[12, 0], **{"with": companions})
+    kiln("atlas", "vfx", "-o", site.folder / "black/art")
+    scene = {"time": 12, "stage": {"background": None}, "sprites": [], "sheets": [{"sheet": "soot"}]}
+    assert (picture_of(site.run(DRAW, "black", scene, 0))[..., 3] == 255).sum() == 3 * 16
 
 
 def test_draw_calls_do_not_grow_with_the_sprites(site):
@@ -181,7 +200,8 @@ def test_it_carries_on_after_a_lost_context(site):
 @pytest.mark.parametrize("call, words", [
     ('stage.add("oak")', 'no sprite "oak"; it has barrel'), ('stage.add("hopper").play("swim")', "it has hop"),
     ('stage.add("hero", {wear: ["cape"]})', "it has plate, helmet"), ("stage.addLight({colour: 1})", '"colour"'),
-    ('stage.add("hero", {tint: {cloak: "#000000"}}); stage.draw()', "it has team"),
+    ('stage.add("hero", {tint: {cloak: "#000000"}})', "it has team"),
+    ('stage.add("hero", {facing: "left"})', "one of north"), ('stage.addLight({color: "red"})', "not a colour"),
     ("stage.bands = 3; stage.draw()", "need a palette")])
 def test_a_mistake_is_named(site, call, words):
     drawn(site, "oblique", {"time": 12, "sprites": []})
@@ -193,7 +213,7 @@ def test_the_package_has_types_that_catch_a_mistake(site):
     Path("node_modules").mkdir()
     Path("node_modules/kiln-runtime").symlink_to(site.folder / "package")
     manual = examples_in("runtime", "js")[0].replace('querySelector("canvas")', 'querySelector("canvas")!')
-    Path("game.mts").write_text(manual + 'hero.facing = "south";\n')
+    Path("game.mts").write_text(manual + 'hero.speed = "fast";\n')
     checked = subprocess.run([Path(os.environ["NODE_PATH"], ".bin/tsc"), "--strict", "--noEmit", "--module", "nodenext",
                               "game.mts"], capture_output=True, text=True)
     mistake, = checked.stdout.splitlines()

@@ -10,7 +10,7 @@ import pytest
 
 from films import picture, record, write_scene
 from harness import kiln, report
-from sprites import Gltf, Sprite, bake, box, codes, post, to_gltf, write_model, write_wang_set
+from sprites import Gltf, Sprite, bake, box, codes, post, to_gltf, write_model, write_tree, write_wang_set
 from tiled_maps import (DIAGONAL, HORIZONTAL, PACKERS, VERTICAL, at, group, object_layer, open_tileset, properties,
                         rasterize, resave, spell_out_cells, tile_layer, write_map)
 
@@ -269,6 +269,14 @@ def test_a_daemon_gets_the_tilesets_and_only_the_sprites_that_are_used(art, serv
     assert not any(file.read_bytes() == b"damaged" for file in daemon.data.rglob("*") if file.is_file())
 
 
+def test_a_scene_finds_sprites_in_folders_and_a_bare_twin(art):
+    bake(write_tree(), "--bare", out="sprites/forest")
+    kiln("atlas", "sprites", "-o", "art", "--engine", "tiled")
+    for name, keys in ("tree", {}), ("tree/bare", {"bare": True}):
+        scene = write_scene(folder="sprites", sprites={"sprite": "forest/tree"} | keys)
+        assert np.array_equal(draw(level(tile_layer([[1]]), tilesets=[f"art/tiled/tiles/{name}.tsx"])), draw(scene))
+
+
 def test_check_validates_maps(art):
     assert report("check", level(*busy_layers()))["problems"] == []
     level(object_layer(tile_object(TOY, 0, 0, properties=properties(clip="swim"))), tile_layer([[ARROW + 50]]))
@@ -285,6 +293,7 @@ MISTAKES = [
     ({"tilesets": ["gone.tsx"]}, tile_layer([[1]]), "missing-file", "/tilesets/0"),
     ({"keys": {"time": 25}}, tile_layer([[1]]), "out-of-range", '/properties/1, "time"'),
     ({}, tile_layer([[0]]), "missing-value", ""),
+    ({}, tile_layer([[1]]) | {"type": "TileLayer"}, "missing-value", "/layers/0"),
     ({}, tile_layer([[1, 1]]) | {"width": 3}, "bad-data", "/layers/0"),
     ({}, tile_layer([[1]]) | {"data": [-1]}, "bad-data", "/layers/0"),
     ({}, tile_layer([[1]], "base64") | {"data": "?"}, "bad-data", "/layers/0"),

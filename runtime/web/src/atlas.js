@@ -64,7 +64,9 @@ export class Atlas {
     // The finished pictures of pixel art give its palette.
     const hasPixelArt = Object.values(animations.sprites).some((sprite) => sprite.style === "pixel");
     const maps = hasPixelArt ? [...DRAWN_MAPS, "lit"] : DRAWN_MAPS;
-    return atlas.textures.flatMap((page) => maps.map((map) => page.maps[map]).filter(Boolean));
+    // A page of nothing but black has no albedo, and then only its finished picture has the alpha.
+    const mapsOf = (/** @type {import("./format.js").PageData} */ page) => (page.maps.albedo ? maps : [...maps, "lit"]);
+    return [...new Set(atlas.textures.flatMap((page) => mapsOf(page).map((map) => page.maps[map]).filter(Boolean)))];
   }
 
   /**

@@ -10,6 +10,7 @@ const ROUNDING_SECONDS = 1e-4;
  */
 export function findClip({ clips }, owner, name) {
   if (!name) return 0;
+  if (typeof name !== "string") throw new Error(`give ${owner} a clip's name as text, such as "${clips[0].name}"`);
   const exact = clips.findIndex((clip) => clip.name === name);
   const index = exact >= 0 ? exact : clips.findIndex((clip) => clip.name.endsWith(`|${name}`));
   if (index < 0) throw unknownName(owner, "clip", name, clips.map((clip) => clip.name).filter(Boolean));

@@ -1,7 +1,7 @@
 // A packed colour is sRGB in one number, with red in its lowest byte, as the shaders take it.
 import { clamp, dot } from "./vectors.js";
 
-/** @typedef {string | number[]} Color Either sRGB as "#rrggbb", or three linear numbers. */
+/** @typedef {string | number | number[]} Color Either sRGB as "#rrggbb" or 0xrrggbb, or three linear numbers. */
 
 export const LUMINANCE = [0.2126, 0.7152, 0.0722];
 
@@ -33,9 +33,9 @@ export function encodeSrgb(linear) {
 /** @param {Color} color */
 export function packedOf(color) {
   if (Array.isArray(color)) return encodeSrgb(color);
-  if (typeof color !== "string" || !/^#?[0-9a-f]{6}$/i.test(color))
-    throw new Error(`"${color}" is not a colour; write "#rrggbb", or three linear numbers`);
-  const value = parseInt(color.slice(-6), 16);
+  const value = typeof color === "string" && /^#?[0-9a-f]{6}$/i.test(color) ? parseInt(color.slice(-6), 16) : color;
+  if (typeof value !== "number" || value !== (value & 0xFFFFFF))
+    throw new Error(`"${color}" is not a colour; write "#rrggbb", 0xrrggbb, or three linear numbers`);
   return value >> 16 | value & 0xFF00 | (value & 255) << 16;
 }
 

@@ -101,6 +101,8 @@ export class Device {
     this.gl = gl;
     /** @type {number} */
     this.maxSide = gl.getParameter(gl.MAX_TEXTURE_SIZE);
+    /** @type {number} */
+    this.maxLayers = gl.getParameter(gl.MAX_ARRAY_TEXTURE_LAYERS);
     /** @type {Set<Texture>} */
     this.textures = new Set();
     /** @type {Map<string, ReturnType<typeof linkProgram>>} */

@@ -26,13 +26,14 @@ export class Effect {
    * @param {EffectOptions} options
    */
   constructor(stage, name, options) {
-    const sheet = stage.atlas.sheet(name);
+    const names = new Set([name]);
+    for (const each of names) (stage.atlas.sheet(each).with || []).forEach((companion) => names.add(companion));
     /** @readonly */
     this.stage = stage;
     /** @readonly */
     this.name = name;
     /** @readonly The sheet, and those that are spawned with it. */
-    this.sheets = [sheet, ...(sheet.with || []).map((companion) => stage.atlas.sheet(companion))];
+    this.sheets = [...names].map((each) => stage.atlas.sheet(each));
     /** Where it plays. With no z, it is at the height of its mount. */
     this.at = [0, 0];
     /** @type {import("./sprite.js").Sprite | null} A sprite that it follows. `at` is then an offset from that. */

@@ -1,3 +1,4 @@
+import { packedOf } from "./color.js";
 import { assignOptions } from "./names.js";
 import { shareOfPlace } from "./variants.js";
 import { smoothstep } from "./vectors.js";
@@ -46,6 +47,8 @@ export class Light {
     this.size = 0.3;
     this.visible = true;
     assignOptions(this, options, "a light", OPTIONS);
+    // A wrong colour is refused here, and not when it is drawn.
+    packedOf(this.color);
   }
 
   /** @param {number} seconds */

@@ -58,6 +58,8 @@ export class Pages {
       Math.max(1, ...atlas.pages.map((page) => page.size.h)), Math.max(1, atlas.pages.length)];
     if (Math.max(size[0], size[1]) > device.maxSide)
       throw new Error(`this device's textures are too small for the atlas; pack it with --max-size ${device.maxSide}`);
+    if (size[2] > device.maxLayers)
+      throw new Error(`this device can hold ${device.maxLayers} pages; pack the atlas with a larger --max-size`);
     this.device = device;
     this.atlas = atlas;
     this.projection = projection;
@@ -78,8 +80,7 @@ export class Pages {
     /** @type {Record<string, Uint32Array>} */
     const known = {};
     return (/** @type {string} */ map) => {
-      // A page of nothing but black has no albedo, and then only its finished picture has the alpha.
-      const picture = this.atlas.pictures[maps[map] || (map === "albedo" ? this.atlas.pages[page].image : "")];
+      const picture = this.atlas.pictures[maps[map] || (map === "albedo" ? maps.lit : "")];
       known[map] = known[map] || (picture ? this.device.texelsOf(picture, size) : new Uint32Array(size.w * size.h));
       return known[map];
     };

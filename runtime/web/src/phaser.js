@@ -1,6 +1,7 @@
 // A scene plug-in for Phaser 3. It imports nothing from Phaser, so it works however the game loads that.
 import { Atlas, Stage } from "./index.js";
 import { StageView } from "./phaser_view.js";
+import { add, scaled } from "./vectors.js";
 
 /** @typedef {ReturnType<Stage["add"]>} Actor */
 /** @typedef {ReturnType<Stage["addLight"]>} Light */
@@ -8,7 +9,7 @@ import { StageView } from "./phaser_view.js";
 /** @typedef {{elevation?: number}} Height The height above the ground, in tiles. */
 /**
  * A Phaser.GameObjects.Zone whose x and y, in the pixels of Phaser's world, are a place on the ground.
- * @typedef {{x: number, y: number, elevation: number, [phaserMember: string]: any}} KilnObject
+ * @typedef {{x: number, y: number, elevation: number, nearness: number, [phaserMember: string]: any}} KilnObject
  */
 /**
  * @typedef {object} SpriteControls
@@ -19,6 +20,9 @@ import { StageView } from "./phaser_view.js";
 /** @typedef {KilnObject & SpriteControls} KilnSprite */
 
 const DEFAULT_KEY = "kiln";
+
+/** @type {(object: any) => boolean} */
+const isShown = (object) => object.visible && (!object.parentContainer || isShown(object.parentContainer));
 
 /**
  * Makes one of Phaser's files fetch a whole atlas, so that the scene waits for it and reports its failure as usual.
@@ -94,10 +98,19 @@ export class KilnPlugin {
   sprite(x, y, name, { elevation = 0, ...options } = {}) {
     const actor = this.stage.add(name, { ...options, at: this.toGame(x, y, elevation) });
     const object = /** @type {KilnSprite} */ (Object.assign(this.follow(x, y, elevation, actor), { actor }));
+    let hasEnded = false;
     actor.onEvent = (event) => object.emit("clipevent", event);
-    actor.onEnd = () => object.emit("animationcomplete", actor.clip);
+    actor.onEnd = () => {
+      hasEnded = true;
+      object.emit("animationcomplete", actor.clip);
+    };
+    if (options.onEvent) object.on("clipevent", options.onEvent);
+    if (options.onEnd) object.on("animationcomplete", options.onEnd);
     object.play = (clip, ignoreIfPlaying = false) => {
-      if (!ignoreIfPlaying || actor.clip !== clip) actor.play(clip);
+      // The setter knows a clip by its short name too, and leaves it playing.
+      if (ignoreIfPlaying && !hasEnded) actor.clip = clip;
+      else actor.play(clip);
+      hasEnded = false;
       return object;
     };
     object.face = (right, down) => {
@@ -132,7 +145,10 @@ export class KilnPlugin {
     const height = elevation === undefined ? effect.mountHeight : elevation;
     effect.at = this.toGame(x, y, height);
     const object = Object.assign(this.follow(x, y, height, effect), { effect });
-    effect.onEnd = () => object.destroy();
+    effect.onEnd = () => {
+      object.destroy();
+      if (options.onEnd) options.onEnd();
+    };
     return object;
   }
 
@@ -187,17 +203,18 @@ export class KilnPlugin {
    * @type {(x: number, y: number, elevation: number, follower: Actor | Light | Effect) => KilnObject}
    */
   follow(x, y, elevation, follower) {
-    const object = Object.assign(this.scene.add.zone(x, y), { elevation });
+    const object = Object.assign(this.scene.add.zone(x, y), { elevation, nearness: 0, visible: follower.visible });
     this.followers.set(object, follower);
     return object.once("destroy", () => this.followers.delete(object) && follower.remove());
   }
 
   /** @private */
   place() {
+    const { toViewer } = this.stage.projection;
     for (const [object, follower] of this.followers) {
       const { tx, ty } = object.parentContainer ? object.getWorldTransformMatrix() : { tx: object.x, ty: object.y };
-      follower.at = this.toGame(tx, ty, object.elevation);
-      follower.visible = object.visible;
+      follower.at = add(this.toGame(tx, ty, object.elevation), scaled(toViewer, object.nearness));
+      follower.visible = isShown(object);
     }
   }
 

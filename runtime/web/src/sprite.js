@@ -1,13 +1,17 @@
 import { findClip, stepAt, stepsPassed } from "./clips.js";
 import { assignOptions, unknownName } from "./names.js";
+import { checkTints } from "./tints.js";
 import { pickVariant } from "./variants.js";
 import { add, withHeight, wrapped } from "./vectors.js";
 
 /**
- * @typedef {Partial<Pick<Sprite, "at" | "facing" | "clip" | "speed" | "time" | "wear" | "tint" | "variant" | "bare" |
- *   "shadow" | "emits" | "visible" | "onEvent" | "onEnd">>} SpriteOptions
+ * @typedef {Partial<Pick<Sprite, "at" | "clip" | "speed" | "time" | "tint" | "variant" | "bare" | "shadow" | "emits" |
+ *   "visible" | "onEvent" | "onEnd">> & {facing?: number | typeof COMPASS[number], wear?: string | string[]}}
+ *   SpriteOptions
  */
 
+const COMPASS = /** @type {const} */ (
+  ["north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west"]);
 const OPTIONS = ["at", "facing", "clip", "speed", "time", "wear", "tint", "variant", "bare", "shadow", "emits",
   "visible", "onEvent", "onEnd"];
 
@@ -27,10 +31,10 @@ export class Sprite {
     this.data = stage.atlas.sprite(name);
     /** Where its origin is, in tiles: x east, y south and z up. */
     this.at = [0, 0, 0];
-    /** Degrees clockwise from north. The nearest baked facing is drawn. */
-    this.facing = 180;
-    /** @type {string[]} The names of outfits, layers and a skin. */
-    this.wear = [];
+    /** @private */
+    this.bearing = 180;
+    /** @private @type {string[]} */
+    this.worn = [];
     /** @type {Record<string, import("./color.js").Color>} A colour for each tint that is to change. */
     this.tint = {};
     const [x, y] = options.at || this.at;
@@ -57,6 +61,31 @@ export class Sprite {
     this.time = options.time || 0;
     this.playing.announced = Math.max(stepsPassed(this.data.clips[this.playing.index], this.time) - 1, -1);
     stage.wardrobe.figureOf(name, this.wear, this.bare);
+    if (options.tint) checkTints(this);
+  }
+
+  /** @returns {number} Degrees clockwise from north. The nearest baked facing is drawn. */
+  get facing() {
+    return this.bearing;
+  }
+
+  /** @param {number | typeof COMPASS[number]} value */
+  set facing(value) {
+    const bearing = typeof value === "string" && COMPASS.includes(value) ? 45 * COMPASS.indexOf(value) : value;
+    if (typeof bearing !== "number" || !Number.isFinite(bearing))
+      throw new Error(`a facing is a number of degrees, or one of ${COMPASS.join(", ")}, and not "${value}"`);
+    this.bearing = bearing;
+  }
+
+  /** @returns {string[]} The names of outfits, layers and a skin. */
+  get wear() {
+    return this.worn;
+  }
+
+  /** @param {string | string[]} names */
+  set wear(names) {
+    this.stage.wardrobe.figureOf(this.name, [names].flat());
+    this.worn = [names].flat();
   }
 
   /** The name of its clip. Setting the name of the clip that is playing does not restart it. */

@@ -16,10 +16,11 @@ function recordOf({ color: own, ramp }, color) {
 }
 
 /**
- * Refuses a tint that neither the body nor any of its layers has, worn or not.
+ * Refuses a tint that neither the body nor any of its layers has, worn or not, and a wrong colour.
  * @param {import("./sprite.js").Sprite} sprite
  */
-function checkNames({ name, tint, stage }) {
+export function checkTints({ name, tint, stage }) {
+  Object.values(tint).forEach(packedOf);
   const pieces = Object.entries(stage.atlas.sprites).filter(([each]) => each === name || each.startsWith(`${name}/`));
   const known = new Set(pieces.flatMap(([, piece]) => (piece.tints || []).map((each) => each.name)));
   const stranger = Object.keys(tint).find((each) => !known.has(each));
@@ -51,7 +52,7 @@ export class Tints {
     const names = Object.keys(sprite.tint);
     if (names.length === 0) return -1;
     const key = `${sprite.name}\n${names}`;
-    if (!this.checked.has(key)) checkNames(sprite);
+    if (!this.checked.has(key)) checkTints(sprite);
     this.checked.add(key);
     const start = this.table.length;
     for (const tint of tints) this.table.append(this.recordFor(tint, sprite.tint[tint.name]));
@@ -68,7 +69,7 @@ export class Tints {
    * @type {(tint: import("./format.js").TintData, color?: import("./color.js").Color) => number[]}
    */
   recordFor(tint, color) {
-    if (!color) return UNCHANGED;
+    if (color === undefined) return UNCHANGED;
     const key = `${tint.color} ${tint.ramp ? tint.ramp.length : 0} ${color}`;
     const record = this.records.get(key) || this.lastRecords.get(key) || recordOf(tint, packedOf(color));
     this.records.set(key, record);

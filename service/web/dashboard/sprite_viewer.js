@@ -78,10 +78,12 @@ function stageOf(sprite, view, room, lit) {
       field("Zoom", select(ZOOMS.map((zoom) => [zoom, `${zoom}×`]), fitting, (event) => setZoom(event.target.value))),
       info.frames > 1 && field(hasFacings ? "Facing" : "Variant",
         select(frames, shown, (event) => draw((shown = Number(event.target.value))))),
-      el("small", {}, `${info.frame_w} × ${info.frame_h} texels.${lit ? " The light follows the pointer." : ""}`))];
+      el("small", {}, `${info.frame_w} × ${info.frame_h} texels.${lit ? " Lit has a lamp at the pointer." : ""}`))];
 }
 
-export function spriteViewer(folders, urlOf) {
+export function spriteViewer(listed, urlOf) {
+  // A sprite comes before its twin and its layers.
+  const folders = [...listed].sort(new Intl.Collator(undefined, { numeric: true }).compare);
   const view = { channel: null };
   const body = el("div.stack");
   const picker = select(folders.map((folder) => [folder, folder.slice(0, -1)]), folders[0], () => show());
