@@ -12,4 +12,10 @@ void PreferHugePages(void* block, size_t bytes) {
   madvise(block, bytes - bytes % kHugePage, MADV_HUGEPAGE);
 }
 
+void Prefault(void* block, size_t bytes) {
+  constexpr size_t kPage = 4096;
+  if (std::align(kPage, kPage, block, bytes) != nullptr)
+    madvise(block, bytes - bytes % kPage, MADV_POPULATE_WRITE);
+}
+
 }  // namespace kiln

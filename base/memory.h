@@ -8,4 +8,7 @@ namespace kiln {
 // five-hundredth of the page faults. Small blocks are left alone.
 void PreferHugePages(void* block, size_t bytes);
 
+// Asks the kernel to back a block now, so that several threads can share the cost of a large one.
+void Prefault(void* block, size_t bytes);
+
 }  // namespace kiln

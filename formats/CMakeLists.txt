@@ -22,7 +22,7 @@ kiln_library(kiln_formats_light
     tiled/cells.cc tiled/element.cc tiled/layout.cc tiled/map_reader.cc tiled/properties.cc tiled/tilesets.cc
     town/terrain_file.cc town/town_file.cc town/values.cc
     vox/document.cc
-    world/manifest.cc
+    world/direction.cc world/manifest.cc
   PUBLIC kiln_trees kiln_camera kiln_effects kiln_showcase_layout
   PRIVATE
     absl::strings kiln_embedded PkgConfig::RapidJson tomlplusplus::tomlplusplus PkgConfig::Expat PkgConfig::Deflate

@@ -6,10 +6,13 @@
 
 #include <memory>
 
+#include "formats/bytes.h"
+
 namespace kiln {
 namespace {
 
-std::optional<std::string> InflateWith(decltype(&libdeflate_zlib_decompress) decompress, std::string_view packed, uint64_t size) {
+std::optional<std::string> InflateWith(decltype(&libdeflate_zlib_decompress) decompress,
+                                       std::string_view packed, uint64_t size) {
   // Deflate shrinks nothing further than this.
   constexpr uint64_t kBestRatio = 1032;
   if (size > packed.size() * kBestRatio) return std::nullopt;
@@ -47,18 +50,38 @@ std::string Deflate(std::string_view bytes, int level) {
           libdeflate_zlib_compress(compressor.get(), bytes.data(), bytes.size(), packed.get(), room)};
 }
 
-std::string DeflateRuns(std::string_view bytes) {
+// A piece is raw deflate blocks that end on a byte, and of which none is marked as the last.
+DeflatedPiece DeflatePiece(std::string_view bytes) {
+  // The bound does not allow for the flush.
+  constexpr size_t kFlushBytes = 16;
   z_stream stream{};
-  deflateInit2(&stream, 1, Z_DEFLATED, MAX_WBITS, MAX_MEM_LEVEL - 1, Z_RLE);
-  const size_t room = deflateBound(&stream, bytes.size());
+  deflateInit2(&stream, 1, Z_DEFLATED, -MAX_WBITS, MAX_MEM_LEVEL - 1, Z_RLE);
+  const size_t room = deflateBound(&stream, bytes.size()) + kFlushBytes;
   const auto packed = std::make_unique_for_overwrite<char[]>(room);
   stream.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(bytes.data()));
   stream.avail_in = static_cast<uInt>(bytes.size());
   stream.next_out = reinterpret_cast<Bytef*>(packed.get());
   stream.avail_out = static_cast<uInt>(room);
-  deflate(&stream, Z_FINISH);
+  deflate(&stream, Z_SYNC_FLUSH);
   deflateEnd(&stream);
-  return {packed.get(), stream.total_out};
+  return {{packed.get(), stream.total_out}, libdeflate_adler32(1, bytes.data(), bytes.size()), bytes.size()};
+}
+
+std::string JoinPieces(std::span<const DeflatedPiece> pieces) {
+  constexpr std::string_view kHeader = "\x78\x01";
+  constexpr std::string_view kEmptyLastBlock("\x03\x00", 2);
+  size_t size = 8;
+  for (const DeflatedPiece& piece : pieces) size += piece.packed.size();
+  std::string stream(kHeader);
+  stream.reserve(size);
+  uint32_t checksum = 1;
+  for (const DeflatedPiece& piece : pieces) {
+    stream += piece.packed;
+    checksum = adler32_combine(checksum, piece.checksum, static_cast<z_off_t>(piece.size));
+  }
+  stream += kEmptyLastBlock;
+  stream += BigEndianBytes(checksum);
+  return stream;
 }
 
 }  // namespace kiln

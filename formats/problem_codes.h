@@ -58,6 +58,8 @@ inline constexpr Row kRows[] = {
      "Base64, compressed data, a picture or an Aseprite file does not decode, or a checked model's numbers "
      "break glTF's rules"},
     {kInputError, "bad-palette", "A palette is empty or damaged, or a banded scene has none"},
+    {kInputError, "impossible-feature",
+     "A feature of a world cannot hold, such as a lake below the sea or a road with no route"},
     {kInputError, "bad-heightmap",
      "An elevation file is damaged, has the wrong length, is in colour or an unknown format, holds only "
      "voids, or has a damaged `.aux.xml`. With no `quad_cm`, it may also have a coordinate system that is "

@@ -18,7 +18,7 @@ kiln_library(kiln_render
     geometry/animation.cc geometry/bone_map.cc geometry/culling.cc geometry/humanoid.cc geometry/model.cc geometry/pose.cc
     geometry/garment.cc geometry/retarget.cc geometry/rigging.cc geometry/same_rig.cc geometry/posture.cc
     geometry/sampling.cc geometry/shading_frames.cc geometry/shells.cc geometry/skinning.cc geometry/surface.cc geometry/triangulation.cc
-    landscape/land.cc landscape/orbit.cc landscape/relief.cc
+    landscape/flight.cc landscape/land.cc landscape/land_stage.cc landscape/orbit.cc landscape/relief.cc
     painted/moving_shadows.cc painted/town_movie.cc
     pixel/features.cc pixel/lines.cc pixel/painter.cc pixel/ramps.cc pixel/regions.cc pixel/shading.cc
     pixel/shadow_map.cc pixel/steady.cc pixel/style.cc pixel/swatches.cc pixel/votes.cc

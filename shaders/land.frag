@@ -1,15 +1,18 @@
 #version 450
 // Draws the top of a landscape or, with SIDES, the sides of the block that it is cut from. Its width is 1.
+// NEAR draws the top for a camera within the landscape, and SKY what lies beyond it.
 #include "camera.glsl"
 #include "light.glsl"
 #include "physical.glsl"
+#include "ragged.glsl"
 
-// The ground, already lit. Alpha is the share that is sea.
+// The ground, already lit. Alpha is the share that is water.
 layout(binding = 0) uniform sampler2D cover;
 
 uniform vec3 haze;
 // The sea's colour at the map's border, and 1 if it reaches beyond the map.
 uniform vec4 open_sea;
+uniform float width_m;
 
 layout(location = 0) in vec4 place;
 
@@ -42,6 +45,31 @@ vec3 Shade() {
   return ShadeBySky(MakeBrdf(Albedo(), kMatte, normal, to_viewer), CurrentSky(), 1.0, 1.0);
 }
 #else
+// The sky deepens from the haze at the horizon to this share of it overhead.
+const vec3 kZenith = vec3(0.3, 0.52, 1);
+// Within the landscape, haze hides most of what is this far away.
+const float kSightM = 22000;
+// The cover has no detail finer than its texels, so near ground gets mottling with waves of these lengths.
+const vec4 kMottleM = vec4(9, 2.3, 0.5, 0.11);
+const vec4 kMottleStrengths = vec4(0.3, 0.35, 0.45, 0.6);
+
+vec3 SkyTowards(vec3 direction) {
+  float glow = pow(max(dot(direction, to_sun), 0), 24);
+  return haze * mix(vec3(1), kZenith, 1 - exp(-5 * max(direction.z, 0))) + 0.3 * glow * sunlight;
+}
+
+// Each wave fades out before it is as small as a pixel.
+float Mottle() {
+  vec2 metres = place.xy * width_m;
+  float pixel = length(fwidth(metres));
+  float sum = 1;
+  for (int i = 0; i < 4; ++i) {
+    metres = mat2(0.8, 0.6, -0.6, 0.8) * metres;
+    sum += kMottleStrengths[i] * (Noise(metres / kMottleM[i]) - 0.5) * clamp(1.5 - 1.5 * pixel / kMottleM[i], 0, 1);
+  }
+  return sum;
+}
+
 // The sea blends into the open sea from this far out to the map's border.
 const float kOpenSeaStart = 0.44;
 // Water reflects 2% of the light, and its ripples spread the sun into a path.
@@ -61,8 +89,16 @@ vec3 Shade() {
   vec3 glitter = sunlight * ReflectDirect(MakeBrdf(vec3(0), kWater, vec3(0, 0, 1), to_eye), to_sun);
   // This is Schlick's approximation.
   float fresnel = pow(1 - max(to_eye.z, 0), 5);
+#ifdef SKY
+  return SkyTowards(-to_eye);
+#endif
+#ifdef NEAR
+  vec3 water = mix(ground.rgb, SkyTowards(to_eye * vec3(-1, -1, 1)), 0.7 * fresnel) + glitter;
+  return mix(mix(ground.rgb * Mottle(), water, ground.a), haze, 1 - exp(-away * width_m / kSightM));
+#else
   vec3 lit = ground.rgb + ground.a * (kMirroredHaze * fresnel * haze + glitter);
   return mix(lit, haze, 1 - exp(-kHazeDensity * max(away / length(eye) - kHazeStart, 0)));
+#endif
 }
 #endif
 

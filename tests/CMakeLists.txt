@@ -64,6 +64,9 @@ target_compile_options(farm-load PRIVATE -O1)
 kiln_program(read-models SOURCES bench/read_models.cc PRIVATE kiln_formats)
 target_compile_options(read-models PRIVATE -O1)
 
+kiln_program(terrain-stages SOURCES bench/terrain_stages.cc PRIVATE kiln_terrain_sim)
+target_compile_options(terrain-stages PRIVATE -O1)
+
 # Other builds only compile it, for the linter's sake.
 kiln_library(grpc_order SOURCES support/grpc_order.cc PRIVATE gRPC::grpc)
 set_target_properties(grpc_order PROPERTIES KILN_PCH NONE)

@@ -44,6 +44,7 @@ show kiln init game -o "$scratch/game"
 show kiln run "$scratch/game/batch.json"
 cp -r "$scratch/game" out/
 show kiln terrain assets/worlds/island.json -o out/island --record out/island.mp4
+show kiln terrain assets/worlds/brief.json -o out/brief --mesh --record out/brief.mp4 --seconds 4 --eye 0.5,0.9,300 --eye 0.57,0.55,120
 for effect in cleave react_electrocute react_freeze react_holy_fire; do
   show kiln vfx "$effect" --size 320x180 --zoom 4 --seconds 3 --record "out/$effect.mp4"
 done
@@ -63,6 +64,6 @@ show kiln survey assets -o out/survey
 show kiln jobs
 
 printf '\nOpen these:\n'
-printf '  %s\n' out/*.mp4 out/sprites/contact_sheet.png out/{sprites,dimetric,pixel}/*/preview.png out/island/preview.png \
+printf '  %s\n' out/*.mp4 out/sprites/contact_sheet.png out/{sprites,dimetric,pixel}/*/preview.png out/{island,brief}/preview.png \
   out/heroes/hero/outfits.png out/survey/index.html
 printf '\nTo play the game at http://localhost:8000, run:\n  python3 -m http.server -d out/game\n'

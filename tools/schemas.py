@@ -30,9 +30,9 @@ Json = dict[str, Any]
 
 ROOT = Path(__file__).resolve().parents[1]
 DESCRIBE = ROOT / "build/tools/describe"
-# Each format's title, and its page of the manual.
+# Each format's title, and its pages of the manual.
 FORMATS = {"effects": ("Kiln effects", "effects.md"), "scene": ("Kiln scene", "scenes.md"),
-           "town": ("Kiln town", "town-file.md"), "world": ("Kiln world", "terrain-manifest.md"),
+           "town": ("Kiln town", "town-file.md"), "world": ("Kiln world", "terrain-manifest.md worlds.md"),
            "sheet": ("Kiln sheet options", "sheets.md"), "character": ("Kiln character table", "characters.md"),
            "pack": ("Art pack manifest", "pack-manifest.md")}
 TYPES = {bool: "boolean", int: "integer", float: "number", str: "string", list: "array", dict: "object"}
@@ -138,8 +138,8 @@ def any_of(forms: list[Json]) -> Json:
 
 
 class Builder:
-    def __init__(self, page: str, shapes: Json):
-        self.tables = manual_tables(page)
+    def __init__(self, pages: str, shapes: Json):
+        self.tables = [table for page in pages.split() for table in manual_tables(page)]
         self.shapes = shapes
         self.definitions: Json = {}
         self.gaps: list[str] = []
@@ -236,12 +236,12 @@ class Builder:
 
 
 def schema(name: str, shapes: Json) -> Json:
-    title, page = FORMATS[name]
+    title, pages = FORMATS[name]
     examples = [path.read_text() for path in sorted((ROOT / "tools/schema_examples").glob(f"{name}*"))]
     if name == "effects":
         # Each shape gives its layer other defaults, so the schema must claim none of them.
         examples.append(json.dumps({"effects": {kind: {"layers": {"shape": {"kind": kind}}} for kind in shapes}}))
-    builder = Builder(page, shapes)
+    builder = Builder(pages, shapes)
     root = builder.schema_of([trace(name, text) for text in examples], "")
     if builder.gaps:
         raise SystemExit(f"tools/schema_examples/{name}* must also give:\n  " + "\n  ".join(builder.gaps))

@@ -60,8 +60,9 @@ struct PngOptions {
   bool opaque = false;
   // The text of the file's Software field.
   std::string software;
-  // Says that most of the picture is clear, which allows a quicker way to compress it.
-  bool sparse = false;
+  // Packs only runs of one byte, a strip of rows on each thread. That suits large maps of smooth or noisy
+  // data, and pictures that are mostly clear.
+  bool in_strips = false;
 };
 
 absl::StatusOr<std::string> EncodePng(const Image& picture, const PngOptions& options = {});

@@ -8,6 +8,8 @@
 #include <cstring>
 #include <vector>
 
+#include "base/numbers.h"
+#include "base/parallel.h"
 #include "formats/inflate.h"
 #include "formats/picture/png_chunks.h"
 
@@ -97,18 +99,29 @@ void PackRow(const Texels& texels, int y, uint8_t* __restrict row) {
 }
 
 // Returns each row less the one above it. Trying PNG's other filters too takes longer than baking a sprite.
-std::vector<uint8_t> FilteredRows(const Texels& texels, size_t row_bytes) {
-  std::vector<uint8_t> rows((row_bytes + 1) * texels.height);
+std::vector<uint8_t> FilteredRows(const Texels& texels, size_t row_bytes, int begin, int end) {
+  std::vector<uint8_t> rows((row_bytes + 1) * (end - begin));
   std::vector<uint8_t> above(row_bytes);
   std::vector<uint8_t> own(row_bytes);
-  for (int y = 0; y < texels.height; ++y) {
+  if (begin > 0) PackRow(texels, begin - 1, above.data());
+  for (int y = begin; y < end; ++y) {
     PackRow(texels, y, own.data());
-    uint8_t* __restrict row = &rows[(row_bytes + 1) * y];
+    uint8_t* __restrict row = &rows[(row_bytes + 1) * (y - begin)];
     *row++ = PNG_FILTER_VALUE_UP;
     for (size_t i = 0; i < row_bytes; ++i) row[i] = own[i] - above[i];
     above.swap(own);
   }
   return rows;
+}
+
+std::string DeflateStrips(const Texels& texels, size_t row_bytes) {
+  constexpr size_t kStripBytes = 512 << 10;
+  const auto rows = static_cast<int>(kStripBytes / (row_bytes + 1) + 1);
+  std::vector<DeflatedPiece> strips(CeilDivide(texels.height, rows));
+  ParallelRuns(texels.height, rows, [&](int begin, int end) {
+    strips[begin / rows] = DeflatePiece(AsBytes(FilteredRows(texels, row_bytes, begin, end)));
+  });
+  return JoinPieces(strips);
 }
 
 }  // namespace
@@ -131,9 +144,10 @@ std::string WritePng(const Texels& texels, const PngOptions& options) {
     AppendPngChunk("tEXt", std::string("Software") + '\0' + options.software, file);
 
   const size_t row_bytes = static_cast<size_t>(texels.width) * texels.channels * bits / 8;
-  const std::vector<uint8_t> rows = FilteredRows(texels, row_bytes);
   const std::string packed =
-      options.sparse ? DeflateRuns(AsBytes(rows)) : Deflate(AsBytes(rows), options.quick ? 1 : 2);
+      options.in_strips
+          ? DeflateStrips(texels, row_bytes)
+          : Deflate(AsBytes(FilteredRows(texels, row_bytes, 0, texels.height)), options.quick ? 1 : 2);
   file.reserve(file.size() + packed.size() + 24);
   AppendPngChunk("IDAT", packed, file);
   AppendPngChunk("IEND", "", file);

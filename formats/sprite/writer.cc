@@ -19,7 +19,7 @@ Rgba CutColorOf(const SpriteTexel& texel) {
 absl::Status WriteOne(const Sprite& sprite, const std::string& name, bool has_twin, const std::string& folder,
                       OutputTree& outputs) {
   const auto write = [&](const char* file, const auto& picture) {
-    return outputs.WriteEncoded(JoinPath(folder, file), EncodePng(picture, {.sparse = sprite.has_cut}));
+    return outputs.WriteEncoded(JoinPath(folder, file), EncodePng(picture, {.in_strips = sprite.has_cut}));
   };
   KILN_RETURN_IF_ERROR(write("albedo.png", sprite.Channel(&SpriteTexel::albedo)));
   KILN_RETURN_IF_ERROR(write("normal.png", sprite.Channel(&SpriteTexel::normal)));

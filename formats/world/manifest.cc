@@ -43,6 +43,11 @@ void ReadElevations(const JsonNode& node, Elevations& elevations) {
 void ReadLandform(const JsonNode& source, const World& world, LandformSettings& landform) {
   const double sea = world.site.sea_level_m;
   landform.peak_m = std::min(0.1 * world.site.width_m(), 0.75 * (world.elevations.max - sea));
+  // The designer's mountains should be the mountains, so the source then gives only hills.
+  const auto is_mountain = [](const Feature& feature) {
+    return feature.kind == Feature::kRange || feature.kind == Feature::kVolcano;
+  };
+  if (std::ranges::any_of(world.direction.features, is_mountain)) landform.peak_m *= 0.35;
   ReadInto(source["peak_m"], landform.peak_m, 0.001, kMaxElevationM);
   landform.depth_m =
       std::max(std::min(0.9 * (sea - world.elevations.min), 0.2 * landform.peak_m), 0.05 * landform.peak_m);
@@ -74,6 +79,7 @@ void ReadSource(const JsonNode& node, bool file_given, World& world) {
   ReadInto(node["width"], source.raw_width, 1, limits::kHeightmapSide);
   ReadInto(node["flip_y"], source.flip_y);
   ReadInto(node["smooth_passes"], source.smooth_passes, 0, 100);
+  ReadInto(node["detail"], source.detail);
   node.WarnOfUnreadKeys();
 }
 
@@ -95,10 +101,10 @@ void ReadStreamPower(const JsonNode& node, StreamPowerSettings& settings) {
 }
 
 void ReadPass(const JsonNode& node, std::string_view droplets_key, std::string_view lifetime_key,
-              PassSettings& pass) {
+              int usual_lifetime, PassSettings& pass) {
   ReadInto(node[droplets_key], pass.droplets, 0, 1'000'000'000);
   ReadInto(node[lifetime_key], pass.lifetime, 1, 10'000);
-  if (pass.droplets.value_or(0) * pass.lifetime <= limits::kDropletSteps) return;
+  if (pass.droplets.value_or(0) * pass.lifetime.value_or(usual_lifetime) <= limits::kDropletSteps) return;
   node[droplets_key].Error("too-large", fmt::format("{} times {} may be at most {}; lower either",
                                                     droplets_key, lifetime_key, limits::kDropletSteps));
 }
@@ -121,10 +127,13 @@ void ReadErosion(const JsonNode& node, ErosionSettings& erosion) {
   ReadInto(node["enabled"], erosion.enabled);
   ReadStreamPower(node["stream_power"], erosion.stream_power);
   ReadInto(node["coarse_factor"], erosion.coarse_factor, 1, 64);
-  ReadPass(node, "coarse_droplets", "coarse_lifetime", erosion.coarse);
-  ReadPass(node, "fine_droplets", "fine_lifetime", erosion.fine);
+  ReadPass(node, "coarse_droplets", "coarse_lifetime", kCoarseLifetime, erosion.coarse);
+  ReadPass(node, "fine_droplets", "fine_lifetime", kFineLifetime, erosion.fine);
   ReadInto(node["fine_scale"], erosion.fine_scale, 0, 10);
   ReadInto(node["settle"], erosion.settle);
+  ReadInto(node["crags"], erosion.crags, 0, 10);
+  ReadInto(node["ledges"], erosion.ledges, 0, 4);
+  ReadInto(node["coasts"], erosion.coasts);
   ReadDroplet(node, erosion.droplet);
   ReadInto(node["strata_period_m"], erosion.strata.period_m, 0.01, kMaxElevationM);
   ReadInto(node["strata_contrast"], erosion.strata.contrast, 0, 1);
@@ -145,12 +154,32 @@ void ReadLayers(const JsonNode& node, LayerSettings& layers) {
   ReadInto(node["wear_rock"], layers.wear_rock, 0, 10);
   ReadInto(node["ridge_rock"], layers.ridge_rock, 0, 10);
   ReadInto(node["deposit_meadow"], layers.deposit_meadow, 0, 10);
+  ReadInto(node["rock_color"], layers.rock_color);
+  ReadInto(node["grass_color"], layers.grass_color);
+  ReadInto(node["high_rock_color"], layers.high_rock_color);
   node.WarnOfUnreadKeys();
+}
+
+void ReadWater(const JsonNode& node, WaterSettings& water) {
+  ReadInto(node["rivers"], water.rivers);
+  ReadInto(node["lakes"], water.lakes);
+  ReadInto(node["spring_km2"], water.spring_km2, 1e-9, 1e9);
+  ReadInto(node["river_width"], water.river_width, 0.01, 20);
+  ReadInto(node["meander"], water.meander, 0, 3);
+  node.WarnOfUnreadKeys();
+}
+
+// A file keeps its own shapes, unless it asks for more.
+void ChooseErosionDefaults(const Source& source, ErosionSettings& erosion) {
+  const bool generated = source.kind != Source::Kind::kFile;
+  erosion.stream_power.enabled = erosion.coasts = generated;
+  erosion.crags = generated || source.detail ? 1 : 0;
+  erosion.ledges = generated ? 1 : 0;
 }
 
 void ReadWorld(const JsonNode& node, bool file_given, World& world) {
   ReadWorldName(node["name"], world.name);
-  ReadInto(node["vertices_per_side"], world.site.side, 2, limits::kTerrainSide);
+  ReadInto(node["vertices_per_side"], world.site.side, 2, limits::kTiledTerrainSide);
   std::optional<double> quad_cm;
   ReadInto(node["quad_cm"], quad_cm, kMinQuadCm, kMaxQuadCm);
   if (quad_cm) world.site.cell_m = *quad_cm / 100;
@@ -160,6 +189,7 @@ void ReadWorld(const JsonNode& node, bool file_given, World& world) {
   ReadInto(node["spawn_pad_m"], world.spawn_pad_m, 0, 1e6);
   ReadInto(node["streaming_grid_components"], world.streaming_grid_components, 1, 256);
   if (node.Has("seed")) node["seed"].Warning("unknown-key", R"(this was ignored; move it into "source")");
+  ReadDirection(node, world);
   ReadSource(node["source"], file_given, world);
   const bool generated = world.source.kind != Source::Kind::kFile;
   if (generated && world.site.sea_level_m >= world.elevations.max) {
@@ -168,9 +198,10 @@ void ReadWorld(const JsonNode& node, bool file_given, World& world) {
         fmt::format("the sea ({} m) leaves no room for land below elevation_m.max ({} m); lower it",
                     world.site.sea_level_m, world.elevations.max));
   }
-  world.erosion.stream_power.enabled = generated;
+  ChooseErosionDefaults(world.source, world.erosion);
   ReadErosion(node["erosion"], world.erosion);
   ReadLayers(node["layers"], world.layers);
+  ReadWater(node["water"], world.water);
   node.WarnOfUnreadKeys();
 }
 

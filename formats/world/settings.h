@@ -1,14 +1,23 @@
 // The settings that shape a landscape. They have the manifest's key names and defaults; see docs/terrain.md.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <string>
+#include <vector>
+
+#include "formats/world/direction.h"
 
 namespace kiln::terrain {
 
 // Describes the square map to every stage of the simulation.
 struct Site {
   double width_m() const { return cell_m * (side - 1); }
+  // Returns the same map on a grid of another size.
+  Site WithSide(int other) const {
+    return {other, other == side ? cell_m : width_m() / (other - 1), sea_level_m, seed};
+  }
 
   // The number of vertices along a side.
   int side = 0;
@@ -61,20 +70,27 @@ struct ThermalSettings {
   double share = 0.5;
 };
 
+inline constexpr int kCoarseLifetime = 120;
+inline constexpr int kFineLifetime = 40;
+
+// What is unset follows from the size of the pass's cells, in metres.
 struct PassSettings {
-  // The number over the whole map. If unset, it is `droplets_per_cell` for each cell of the pass's grid.
+  // The number over the whole map.
   std::optional<int64_t> droplets;
-  double droplets_per_cell = 0;
-  int lifetime = 0;
+  std::optional<int> lifetime;
 };
 
 struct ErosionSettings {
   bool enabled = true;
-  int coarse_factor = 4;
-  PassSettings coarse{.droplets_per_cell = 0.3, .lifetime = 120};
-  PassSettings fine{.droplets_per_cell = 0.63, .lifetime = 40};
+  std::optional<int> coarse_factor;
+  PassSettings coarse;
+  PassSettings fine;
   double fine_scale = 0.8;
   bool settle = true;
+  // The reader turns these three off for a file, unless it asks for detail.
+  double crags = 1;
+  double ledges = 1;
+  bool coasts = true;
   StreamPowerSettings stream_power;
   DropletSettings droplet;
   StrataSettings strata;
@@ -93,6 +109,59 @@ struct LayerSettings {
   double wear_rock = 0.2;
   double ridge_rock = 0.3;
   double deposit_meadow = 0.3;
+  Rgba rock_color{146, 130, 112, 255};
+  Rgba grass_color{112, 144, 80, 255};
+  Rgba high_rock_color{214, 210, 204, 255};
+};
+
+struct WaterSettings {
+  // These two concern only the water that the land makes by itself.
+  bool rivers = true;
+  bool lakes = true;
+  // The catchment at which a river starts. If unset, it follows from the map's size.
+  std::optional<double> spring_km2;
+  double river_width = 1;
+  double meander = 1;
+};
+
+// What a heightmap's lowest and highest levels mean, in metres.
+struct Elevations {
+  double span() const { return max - min; }
+
+  double min = -512;
+  double max = 2048;
+};
+
+struct Source {
+  enum class Kind { kNoise, kPlates, kFile };
+
+  Kind kind = Kind::kNoise;
+  LandformSettings landform;
+  // The rest apply only to a file.
+  std::string path;
+  std::optional<Elevations> elevations;
+  std::optional<int> raw_width;
+  bool flip_y = false;
+  int smooth_passes = 0;
+  bool detail = false;
+};
+
+struct World {
+  // The size of the level ground at the spawn. Its default follows the width, which a source file may change.
+  double SpawnPadM() const { return spawn_pad_m.value_or(std::min(60.0, site.width_m() / 50)); }
+
+  std::string name = "L_World";
+  Site site{.side = 4081, .cell_m = 3.5, .sea_level_m = 0, .seed = 7};
+  // Whether the manifest has "quad_cm". If not, a file that knows its size on the ground sets the cell size.
+  bool gives_quad = false;
+  Elevations elevations;
+  std::optional<double> spawn_pad_m;
+  int streaming_grid_components = 1;
+  Source source;
+  ErosionSettings erosion;
+  LayerSettings layers;
+  WaterSettings water;
+  Direction direction;
 };
 
 }  // namespace kiln::terrain

@@ -31,12 +31,18 @@ std::optional<Path> AddSource(const std::string& manifest, const World& world, I
   return elsewhere;
 }
 
+void AddMasks(const std::string& manifest, const World& world, InputList& inputs) {
+  for (const MaskFile& mask : world.direction.Masks()) inputs.AddReference(manifest, mask.path);
+}
+
 void AddCompanions(const std::string& file, InputList& inputs) {
   const std::string bytes = inputs.ContentOf(file).value_or("");
   if (!IsWorld(ParsedCandidate(file, bytes))) return;
   Problems left_for_the_job;
-  if (const std::optional<World> world = ReadManifest(bytes, file, false, left_for_the_job))
+  if (const std::optional<World> world = ReadManifest(bytes, file, false, left_for_the_job)) {
     AddSource(file, *world, inputs);
+    AddMasks(file, *world, inputs);
+  }
 }
 
 class Command : public TypedCommand<v1::TerrainCommand> {
@@ -47,6 +53,12 @@ class Command : public TypedCommand<v1::TerrainCommand> {
         Require(!job.has_source_elevation() || range.min_m() < range.max_m(),
                 fmt::format("--source-elevation needs a minimum and a greater maximum, not {} and {}",
                             range.min_m(), range.max_m())));
+    KILN_RETURN_IF_ERROR(Require(job.eyes().empty() || job.has_recording(),
+                                 "--eye needs --record, such as --record view.png"));
+    KILN_RETURN_IF_ERROR(Require(!job.has_look_at() || !job.eyes().empty(), "--look-at needs --eye"));
+    KILN_RETURN_IF_ERROR(
+        Require(std::ranges::all_of(job.eyes(), [](const v1::ViewPoint& eye) { return eye.height_m() > 0; }),
+                "--eye needs a height above the ground, such as 2"));
     return job.has_recording() ? SettingsOf(job.recording()).status() : absl::OkStatus();
   }
 
@@ -64,7 +76,7 @@ class Command : public TypedCommand<v1::TerrainCommand> {
     Problems left_for_the_job;
     const std::optional<World> world =
         ReadManifest(inputs.ContentOf(manifest).value_or(""), manifest, has_source, left_for_the_job);
-    if (world) world_name_ = world->name;
+    if (world) AddMasks(manifest, world_ = *world, inputs);
     if (has_source) {
       inputs.Add(job().source_file());
       AddSidecars(job().source_file(), inputs);
@@ -81,18 +93,21 @@ class Command : public TypedCommand<v1::TerrainCommand> {
 
  private:
   std::vector<ExpectedOutput> OutputsOf(const Job& spec) const override {
-    std::vector<ExpectedOutput> outputs = {{kPreviewFile},
-                                           {kDescriptionFile},
-                                           {world_name_ + kHeightEnding + "png"},
-                                           {world_name_ + kSplatEnding}};
-    for (const std::string& extension : ExtensionsOf(spec))
-      outputs.push_back({world_name_ + kHeightEnding + extension});
-    for (const char* ending : kMapEndings) outputs.push_back({world_name_ + ending});
+    std::vector<ExpectedOutput> outputs = {{kPreviewFile}, {kDescriptionFile}, {kWaterFile}, {kRoadsFile}};
+    const int tiles = spec.tiles();
+    for (const FileName& name : MapNamesOf(world_, spec)) {
+      outputs.push_back({name.Whole()});
+      for (int tile = 0; tile < tiles * tiles; ++tile)
+        outputs.push_back({name.OfTile({tile % tiles, tile / tiles})});
+    }
+    for (const char* ending : kMeshEndings) {
+      if (spec.mesh()) outputs.push_back({world_.name + ending});
+    }
     if (spec.has_recording()) outputs.push_back(OutputOf(spec.recording(), kRecordingFolder));
     return outputs;
   }
 
-  std::string world_name_;
+  World world_;
 };
 
 }  // namespace

@@ -113,19 +113,23 @@ JsonValue GodotSettings(const World& world) {
 
 double QuadCm(const Site& site) { return std::round(site.cell_m * 1e11) / 1e9; }
 
-void FitToEngine(v1::TerrainJob::Engine engine, const std::string& manifest, Site& site, Problems& problems) {
-  if (engine == v1::TerrainJob::ENGINE_UNREAL) return WarnOfComponents(site.side, manifest, problems);
+void FitToEngine(v1::TerrainJob::Engine engine, const std::string& manifest, int tiles, Site& site,
+                 Problems& problems) {
+  if (engine == v1::TerrainJob::ENGINE_UNREAL)
+    return tiles > 1 ? void() : WarnOfComponents(site.side, manifest, problems);
   const double width = site.width_m();
+  const int wanted = (site.side - 1) / tiles + 1;
   // Unity's terrains run from 33 to 4097 vertices, and HTerrain's start at 65.
-  site.side = engine == v1::TerrainJob::ENGINE_UNITY ? PowerOfTwoSide(site.side, 32, 4096)
-                                                     : PowerOfTwoSide(site.side, 64, 16384);
+  const int side = engine == v1::TerrainJob::ENGINE_UNITY ? PowerOfTwoSide(wanted, 32, 4096)
+                                                          : PowerOfTwoSide(wanted, 64, 16384);
+  site.side = (side - 1) * tiles + 1;
   site.cell_m = width / (site.side - 1);
-  if (site.side <= kMostHTerrainSide) return;
+  if (side <= kMostHTerrainSide) return;
   problems.Warning(
       "bad-resolution", {manifest, "/vertices_per_side"},
       fmt::format("Godot's HTerrain would crop these {} vertices to {}; give that many, unless the "
                   "map is for Terrain3D or HeightMapShape3D",
-                  site.side, kMostHTerrainSide));
+                  side, kMostHTerrainSide));
 }
 
 JsonValue ImportSettings(v1::TerrainJob::Engine engine, const World& world) {

@@ -10,6 +10,19 @@ namespace {
 
 constexpr std::string_view kHowToGiveRange = "source.elevation_m, or --source-elevation MIN MAX";
 
+// The centred range of a heightmap's columns or rows that the world covers.
+struct Stretch {
+  // Returns where the `side` vertices of the world lie among `cells`. In shrinking, each stands for an area.
+  Axis AxisOn(int cells, int side) const {
+    const double first = (cells - length) / 2;
+    return length > side ? Axis{first + length / side / 2 - 0.5, length / side}
+                         : Axis{first, (length - 1) / (side - 1)};
+  }
+
+  // The length in cells, which need not be whole.
+  double length;
+};
+
 // The largest square of ground at a heightmap's centre, as a world's vertices sample it.
 struct Square {
   // The distance between vertices, or 0 if the file does not give its size.
@@ -26,8 +39,7 @@ double StepOver(int cells, int side) {
 
 // Returns the span of cells that `side` vertices cover at this step, which is the inverse of StepOver.
 Stretch StretchFor(double step, int side) {
-  const double length = Rounded(step > 1 ? step * side : step * (side - 1) + 1, 6);
-  return {length, length > side ? Filter::kBox : Filter::kBilinear};
+  return {Rounded(step > 1 ? step * side : step * (side - 1) + 1, 6)};
 }
 
 Square CentredSquare(const Heightmap& heightmap, int side) {
@@ -41,7 +53,7 @@ Square CentredSquare(const Heightmap& heightmap, int side) {
 }
 
 // Keeps the cells that the square touches.
-Field Cropped(Field values, const Square& square, bool flip_y) {
+Field CroppedToSquare(Field values, const Square& square, bool flip_y) {
   const auto width = static_cast<int>(std::ceil(square.across.length));
   const auto height = static_cast<int>(std::ceil(square.down.length));
   if (!flip_y && width == values.width && height == values.height) return values;
@@ -123,22 +135,41 @@ void FitToGround(double spacing_m, const std::string& file, World& world, Proble
   }
 }
 
+// A grid of another size has its outer vertices where the world's are, and as wide a blur.
+Landform LandformOf(Field values, const Square& square, const World& world) {
+  const int side = world.site.side;
+  const Axis across = square.across.AxisOn(values.width, side);
+  const Axis down = square.down.AxisOn(values.height, side);
+  const Filter filter = world.source.detail ? Filter::kCubic : Filter::kBilinear;
+  return [=, values = std::move(values), smooth_passes = world.source.smooth_passes](const Window& window) {
+    const double scale = (side - 1.0) / (window.side - 1);
+    const auto passes = static_cast<int>(smooth_passes / (scale * scale));
+    const Window wider = window.Grown(passes);
+    Field heights = Resampler(values, {across.first, across.step * scale}, {down.first, down.step * scale},
+                              wider.area, filter)
+                        .ReadAll();
+    Smooth(heights, passes);
+    Crop(heights, wider, window);
+    return heights;
+  };
+}
+
 }  // namespace
 
-std::optional<Field> ImportHeights(Heightmap heightmap, const std::string& file, World& world,
-                                   Problems& problems) {
+void ImportHeights(Heightmap heightmap, const std::string& file, Brief& brief, Problems& problems) {
+  World& world = brief.world;
   const int side = world.site.side;
   const Square square = CentredSquare(heightmap, side);
   if (square.spacing_m > 0) FitToGround(square.spacing_m, file, world, problems);
-  if (problems.has_errors()) return std::nullopt;
+  if (problems.has_errors()) return;
   Field& values = heightmap.values;
-  values = Cropped(std::move(values), square, world.source.flip_y);
+  values = CroppedToSquare(std::move(values), square, world.source.flip_y);
   const auto cells = static_cast<int64_t>(values.cells.size());
   const int64_t voids = std::ranges::count_if(values.cells, [](float value) { return std::isnan(value); });
   if (voids == cells) {
     problems.Error("bad-heightmap", {file},
                    "the square at its centre holds only voids; crop it to where its heights are");
-    return std::nullopt;
+    return;
   }
   if (voids > 0) {
     problems.Warning(
@@ -152,11 +183,9 @@ std::optional<Field> ImportHeights(Heightmap heightmap, const std::string& file,
 
   const Elevations meaning = MeaningOf(heightmap, file, world, problems);
   for (float& value : values.cells) value = static_cast<float>(meaning.min + value * meaning.span());
-  if (square.across.length != side || square.down.length != side) {
-    values = Resampler(values, side, square.across, square.down).ReadAll();
-  }
-  Smooth(values, world.source.smooth_passes);
-  return std::move(values);
+  const auto file_side = static_cast<int>(std::lround(std::min(square.across.length, square.down.length)));
+  if (world.source.detail && file_side < side) brief.file_side = std::max(file_side, 2);
+  brief.landform = LandformOf(std::move(values), square, world);
 }
 
 }  // namespace kiln::terrain

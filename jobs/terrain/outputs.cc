@@ -1,114 +1,92 @@
-// Writes a landscape's files.
-#include <algorithm>
-#include <atomic>
-#include <functional>
-#include <mutex>
-#include <vector>
+// Writes a landscape's maps and lists of points.
+#include <fmt/core.h>
 
-#include "base/numbers.h"
+#include <atomic>
+#include <mutex>
+
 #include "formats/heightmap/raw.h"
 #include "formats/picture/picture.h"
-#include "jobs/terrain/file_names.h"
 #include "jobs/terrain/steps.h"
 
 namespace kiln::terrain {
 namespace {
 
-const PngOptions kQuick{.quick = true};
-
-struct OutputFile {
-  std::string name;
-  std::function<absl::StatusOr<std::string>()> encode;
-};
-
-Gray16Image Levels(const Field& heights, const Elevations& range) {
-  Gray16Image levels(heights.width, heights.height);
-  const double per_metre = 65535 / range.span();
-  for (size_t i = 0; i < levels.cells.size(); ++i) {
-    levels.cells[i] =
-        static_cast<uint16_t>(std::clamp((heights.cells[i] - range.min) * per_metre + 0.5, 0.0, 65535.0));
-  }
-  return levels;
+// A value that is not finite is dry, and gets level 0. Any other gets at least `least`.
+Gray16Image Levels(const Field& heights, const Elevations& range, double least = 0) {
+  return Tabulate(heights.width, heights.height,
+                  [&heights, least, min = range.min, per_metre = 65535 / range.span()](int x, int y) {
+                    const double level =
+                        std::min(std::max((heights.at(x, y) - min) * per_metre + 0.5, least), 65535.0);
+                    return static_cast<uint16_t>(heights.at(x, y) == -INFINITY ? 0 : level);
+                  });
 }
 
-// Alpha is a fourth layer, which is empty, so the four channels sum to 255.
+// Alpha is a fourth layer, which holds all of the paint, so the four channels sum to 255.
 Image Splat(const Maps& maps) {
-  Image splat(maps.rock.width, maps.rock.height);
-  for (size_t i = 0; i < splat.cells.size(); ++i) {
-    splat.cells[i] = {maps.rock.cells[i], maps.grass.cells[i], maps.high_rock.cells[i], 0};
-  }
-  return splat;
+  return Tabulate(maps.rock.width, maps.rock.height, [&maps](int x, int y) {
+    const Rgba three{maps.rock.at(x, y), maps.grass.at(x, y), maps.high_rock.at(x, y)};
+    return Rgba{three.r, three.g, three.b, static_cast<uint8_t>(255 - three.r - three.g - three.b)};
+  });
 }
 
-std::string Description(const World& world, const Landscape& landscape, const Job& job) {
-  const Site& site = world.site;
-  const auto [lowest, highest] = Extremes(landscape.heights);
-  const std::string engine = ChoiceOf(*Job::Engine_descriptor()->FindValueByNumber(job.engine()));
-  const auto to_mm = [](double metres) { return Rounded(metres, 3); };
-  JsonValue description = JsonValue::Object(
-      {{"version", 1},
-       {"name", world.name},
-       {"seed", site.seed},
-       {"vertices_per_side", site.side},
-       {"quad_cm", QuadCm(site)},
-       {"width_m", to_mm(site.width_m())},
-       {"elevation_m", JsonValue::Object({{"min", world.elevations.min}, {"max", world.elevations.max}})},
-       {"sea_level_m", site.sea_level_m},
-       {"lowest_m", to_mm(lowest)},
-       {"highest_m", to_mm(highest)},
-       {"spawn_m", to_mm(landscape.heights.at(site.side / 2, site.side / 2))},
-       {"heightmap", world.name + kHeightEnding + ExtensionsOf(job).front()},
-       {"engine", engine}});
-  description.Set(engine, ImportSettings(job.engine(), world));
-  return description.Text();
+std::string ScatterCsv(std::span<const ScatterPoint> points) {
+  constexpr float kLeastScale = 0.75F;
+  std::string csv = "x_m,y_m,z_m,yaw_deg,scale\n";
+  for (const ScatterPoint& point : points) {
+    fmt::format_to(std::back_inserter(csv), "{:.2f},{:.2f},{:.2f},{},{:.2f}\n", point.place.x, point.place.y,
+                   point.z, static_cast<int>(360 * point.turn),
+                   Mix(kLeastScale, 2 - kLeastScale, point.size));
+  }
+  return csv;
 }
 
-// Lists the files with the slowest to encode first, so that the threads finish together.
-std::vector<OutputFile> ListFiles(const World& world, const Landscape& landscape, const Job& job) {
-  const Maps& maps = landscape.maps;
-  const std::string heightmap = world.name + kHeightEnding;
-  std::vector<OutputFile> files;
-  const auto is_wanted = [&](const char* extension) {
-    return std::ranges::count(ExtensionsOf(job), extension) > 0;
-  };
-  if (is_wanted("exr")) {
-    files.push_back({heightmap + "exr", [&] { return EncodeExr(landscape.heights); }});
-  }
-  files.push_back(
-      {kPreviewFile, [&] { return EncodePng(landscape.preview, {.quick = true, .opaque = true}); }});
-  files.push_back({world.name + kSplatEnding, [&] { return EncodePng(Splat(maps), kQuick); }});
-  files.push_back(
-      {heightmap + "png", [&] { return EncodePng(Levels(landscape.heights, world.elevations), kQuick); }});
-  const std::array pictures = {&maps.flow, &maps.wear,  &maps.deposit,  &maps.curvature,
-                               &maps.rock, &maps.grass, &maps.high_rock};
-  static_assert(pictures.size() == kMapEndings.size());
-  for (size_t i = 0; i < pictures.size(); ++i)
-    files.push_back(
-        {world.name + kMapEndings[i], [picture = pictures[i]] { return EncodePng(*picture, kQuick); }});
-  for (const char* extension : {"r16", "raw"}) {
-    if (!is_wanted(extension)) continue;
-    files.push_back(
-        {heightmap + extension, [&] { return EncodeRaw(Levels(landscape.heights, world.elevations)); }});
-  }
-  files.push_back({kDescriptionFile, [&] { return Description(world, landscape, job); }});
-  return files;
+template <typename Entry>
+size_t IndexOfName(const std::vector<Entry>& entries, const std::string& name) {
+  return std::ranges::find(entries, name, &Entry::name) - entries.begin();
+}
+
+absl::StatusOr<std::string> EncodeMap(const FileName& name, const World& world, const Landscape& landscape) {
+  const PngOptions options{.in_strips = true};
+  const auto& [patch, maps, scattered] = landscape;
+  if (name.extension == "csv")
+    return ScatterCsv(scattered[IndexOfName(world.direction.scatter, name.subject)]);
+  if (name.extension == "exr") return EncodeExr(patch.heights);
+  if (name.extension != "png") return EncodeRaw(Levels(patch.heights, world.elevations));
+  if (name.subject == "Height") return EncodePng(Levels(patch.heights, world.elevations), options);
+  if (name.subject == "Water") return EncodePng(Levels(patch.water, world.elevations, 1), options);
+  if (name.subject == "Splat") return EncodePng(Splat(maps), options);
+  const std::map<std::string, const Gray8Image*> fixed = {
+      {"Flow", &maps.flow},           {"Wear", &maps.wear},       {"Deposit", &maps.deposit},
+      {"Curvature", &maps.curvature}, {"Base_Layer", &maps.rock}, {"Layer_02", &maps.grass},
+      {"Layer_03", &maps.high_rock},  {"Roads", &patch.roads}};
+  return EncodePng(fixed.contains(name.subject)
+                       ? *fixed.at(name.subject)
+                       : maps.paint[IndexOfName(world.direction.paint, name.subject)],
+                   options);
 }
 
 }  // namespace
 
-absl::Status WriteLandscape(const World& world, const Landscape& landscape, const Job& job,
-                            OutputTree& outputs, const ProgressCallback& on_progress) {
-  const std::vector<OutputFile> files = ListFiles(world, landscape, job);
+absl::Status WriteMaps(const World& world, const Landscape& landscape, const Job& job,
+                       std::optional<glm::ivec2> tile, OutputTree& outputs,
+                       const ProgressCallback& on_progress) {
+  // Each file is encoded on all threads, but a few run at once, to fill the gaps while one is hashed and
+  // written.
+  constexpr int kAtOnce = 4;
+  std::vector<FileName> names = MapNamesOf(world, job);
+  if (landscape.scattered.empty())
+    std::erase_if(names, [](const FileName& name) { return name.extension == "csv"; });
   std::atomic<size_t> next = 0;
   std::mutex mutex;
   absl::Status status;
-  ParallelFor(static_cast<int>(files.size()), [&](int /*any*/) {
-    const OutputFile& file = files[next++];
-    const absl::StatusOr<std::string> bytes = file.encode();
-    const std::lock_guard lock(mutex);
-    status.Update(outputs.WriteEncoded(file.name, bytes));
-    status.Update(
-        on_progress(static_cast<double>(outputs.entries().size()) / static_cast<double>(files.size())));
+  size_t done = 0;
+  ParallelFor(kAtOnce, [&](int /*any*/) {
+    for (size_t i = next++; i < names.size(); i = next++) {
+      const absl::StatusOr<std::string> bytes = EncodeMap(names[i], world, landscape);
+      const std::lock_guard lock(mutex);
+      status.Update(outputs.WriteEncoded(tile ? names[i].OfTile(*tile) : names[i].Whole(), bytes));
+      status.Update(on_progress(Fraction(++done, names.size())));
+    }
   });
   return status;
 }

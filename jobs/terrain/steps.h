@@ -10,32 +10,59 @@
 #include "jobs/terrain/engines.h"
 #include "jobs/terrain/file_names.h"
 #include "jobs/terrain/sim/maps.h"
+#include "jobs/terrain/sim/scatter.h"
 #include "kiln/v1/recording.pb.h"
 
 namespace kiln::terrain {
 
+// A whole world, or one tile of it.
 struct Landscape {
-  // The heights are in metres, within the world's range.
-  Field heights;
+  Patch patch;
   Maps maps;
-  Image preview;
+  // For each entry of the manifest's `scatter`. It is empty for an overview.
+  std::vector<std::vector<ScatterPoint>> scattered;
 };
 
-// Writes the heightmap as a PNG and in each format that the job asks for, and all the other maps.
-absl::Status WriteLandscape(const World& world, const Landscape& landscape, const Job& job,
-                            OutputTree& outputs, const ProgressCallback& on_progress);
+// Reads the manifest, and applies the job's options over it. Returns nothing if it cannot be built.
+std::optional<World> ReadWorld(const Job& job, const InputTree& inputs, Problems& problems);
 
-// Turns the heightmap that was read from `file` into the world's heights: flipped, cropped to the square of
+// Returns the paths of the files that a world reads. A non-empty `given` is its heightmap, whatever it names.
+std::vector<std::string> FilesOfWorld(const std::string& manifest, const std::string& given,
+                                      const World& world, const InputTree& inputs);
+
+// Reads those files, or generates the source. Returns nothing if there are errors.
+std::optional<Brief> ReadBrief(const Job& job, World world, const InputTree& inputs, Problems& problems);
+
+// Checks a manifest and the files that it names. `source` is as `given` is above.
+absl::Status ValidateWorld(const std::string& path, const std::string& source, const InputTree& inputs,
+                           Context& context);
+
+// Makes the heightmap that was read from `file` the brief's landform: flipped, cropped to the square of
 // ground at its centre, free of voids, in metres, resampled and smoothed. Unless the manifest gives
-// "quad_cm", the world becomes as wide as that ground. Returns nothing if there are errors.
-std::optional<Field> ImportHeights(Heightmap heightmap, const std::string& file, World& world,
-                                   Problems& problems);
+// "quad_cm", the world becomes as wide as that ground.
+void ImportHeights(Heightmap heightmap, const std::string& file, Brief& brief, Problems& problems);
 
-// Writes what the recording needs into kHandoverFolder. `cover` is the land's unlit colours.
-absl::Status HandOverLand(const World& world, const Field& heights, const Image& cover, OutputTree& outputs);
+// Writes every map, and each list of points, under the names of the whole world or of a tile.
+absl::Status WriteMaps(const World& world, const Landscape& landscape, const Job& job,
+                       std::optional<glm::ivec2> tile, OutputTree& outputs,
+                       const ProgressCallback& on_progress);
 
-// Records the orbit from the files that were handed over, which are `inputs`.
-absl::Status FilmLand(const v1::Recording& recording, const InputTree& inputs, Context& context,
+// Writes landscape.json, water.json and roads.json.
+absl::Status WriteDescriptions(const World& world, const Basis& basis, const Landscape& landscape,
+                               const Job& job, OutputTree& outputs);
+
+// Writes the files of --mesh. `cover` is the land's unlit colours.
+absl::Status WriteFarView(const World& world, const Patch& patch, const Image& cover, OutputTree& outputs);
+
+// Returns the heights with lakes and rivers filled to their surfaces.
+Field SurfaceOf(const Patch& patch, float sea_level_m);
+
+// The folder of a task's output that the recording's task reads.
+std::string FilmHandover();
+absl::Status HandOverLand(const World& world, const Patch& patch, const Image& cover, OutputTree& outputs);
+
+// Records the film from the files that were handed over, which are `inputs`.
+absl::Status FilmLand(const v1::TerrainTask& task, const InputTree& inputs, Context& context,
                       OutputTree& outputs);
 
 }  // namespace kiln::terrain

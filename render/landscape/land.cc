@@ -68,7 +68,7 @@ Image LightLand(const Land& land, const Sky& sky) {
       // The picture is seen from all sides, so the ground is matte.
       lit.at(x, y) = EncodeSrgb(ShadePhysical({DecodeSrgb(land.cover.at(x, y)), normal}, normal, sky,
                                               Saturate(1 - shadow.at(x, y) / kPenumbra)));
-      lit.at(x, y).a = land.heights.at(x, y) < 0 ? 255 : 0;
+      lit.at(x, y).a = land.heights.at(x, y) < 0 ? 255 : 255 - land.cover.at(x, y).a;
     }
   });
   return lit;

@@ -7,9 +7,9 @@ namespace kiln {
 
 // A square landscape, as two grids of one size, at least 2x2.
 struct Land {
-  // Heights above the sea, as shares of the landscape's width.
+  // Heights above the sea, as shares of the landscape's width. A lake's or a river's are its surface's.
   Grid<float> heights;
-  // The colour of the ground or the sea, unlit.
+  // The colour of the ground or the water, unlit. Alpha is the share that is dry.
   Image cover;
 };
 
@@ -17,7 +17,7 @@ struct Land {
 Grid<float> Shrunk(const Grid<float>& grid, int side);
 Image Shrunk(const Image& picture, int side);
 
-// Lights the cover by a sky, with the shadows that the hills cast. Alpha is the share of it that is sea.
+// Lights the cover by a sky, with the shadows that the hills cast. Alpha is the share of it that is water.
 Image LightLand(const Land& land, const Sky& sky);
 
 }  // namespace kiln

@@ -4,6 +4,7 @@ import base64
 import json
 import os
 import re
+import shutil
 import signal
 import ssl
 import struct
@@ -12,6 +13,7 @@ import time
 import urllib.request
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -20,6 +22,11 @@ MODELS = ROOT / "assets/models"
 # Other people's models and Blender's sprites of them, which are too large and too varied in licence to ship.
 SHARED = Path(os.environ.get("KILN_SHARED", ROOT.parent / "shared"))
 needs_corpus = pytest.mark.skipif(not (SHARED / "corpus").is_dir(), reason="no corpus; set KILN_SHARED")
+
+
+def needs(program):
+    is_wanted = shutil.which(program) or os.environ.get("KILN_REQUIRE_TOOLS")
+    return pytest.mark.skipif(not is_wanted, reason=f"no {program}")
 
 
 def needs_npm(package):
@@ -81,6 +88,19 @@ def write_tile(path, picture=None, material=(), **node):
     Path(path).parent.mkdir(parents=True, exist_ok=True)
     Path(path).write_text(json.dumps(model))
     return Path(path)
+
+
+def read_glb(path):
+    data = Path(path).read_bytes()
+    length, = struct.unpack_from("<I", data, 12)
+    model = json.loads(data[20:20 + length])
+
+    def values(index):
+        accessor = model["accessors"][index]
+        view = model["bufferViews"][accessor["bufferView"]]
+        return np.frombuffer(data, "<f4", view["byteLength"] // 4, 28 + length + view["byteOffset"]).reshape(
+            accessor["count"], -1)
+    return model, values
 
 
 def eventually(condition, seconds=60):

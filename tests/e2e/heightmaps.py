@@ -1,13 +1,14 @@
 """Writes and reads elevation files without Kiln's libraries, and runs `kiln terrain` on them."""
 
 import json
+import re
 import struct
 import zlib
 
 import numpy as np
 from PIL import Image
 
-from harness import report
+from harness import ROOT, report
 
 UNTOUCHED = {"erosion": {"enabled": False}, "spawn_pad_m": 0}
 TIFF_TYPES = {"ascii": 2, "u2": 3, "u4": 4, "f8": 12}
@@ -24,14 +25,49 @@ class Landscape:
     def picture(self, suffix):
         return np.array(Image.open(self.folder / f"{self.description()['name']}_{suffix}.png")).astype(int)
 
-    def metres(self):
+    def stitched(self, suffix):
+        """A map, put together from its tiles, whose shared edges must be equal."""
+        about = self.description()
+        count, side = about["tiles"]["per_side"], about["tiles"]["vertices_per_side"]
+        whole = np.full((count * (side - 1) + 1,) * 2, -1)
+        for y, x in np.ndindex(count, count):
+            tile = np.array(Image.open(self.folder / f"tiles/{about['name']}_{suffix}_x{x}_y{y}.png"))
+            place = whole[y * (side - 1):, x * (side - 1):][:side, :side]
+            assert np.array_equal(place[place >= 0], tile[place >= 0])
+            place[:] = tile
+        return whole
+
+    def metres(self, suffix="Height", tiled=False):
         span = self.description()["elevation_m"]
-        return span["min"] + self.picture("Height") / 65535 * (span["max"] - span["min"])
+        levels = self.stitched(suffix) if tiled else self.picture(suffix)
+        return span["min"] + levels / 65535 * (span["max"] - span["min"])
+
+    def lines(self, kind):
+        """The `lakes`, `rivers` or `roads`, with their points as arrays."""
+        entries = json.loads((self.folder / ("roads.json" if kind == "roads" else "water.json")).read_text())[kind]
+        return [entry | {key: np.array(entry[key]) for key in ("points", "outline") if key in entry}
+                for entry in entries]
+
+    def under(self, grid, places):
+        """The values of a map at the vertices nearest to places in metres."""
+        x, y = np.rint(places[:, :2].T / self.description()["width_m"] * (len(grid) - 1)).astype(int)
+        return grid[y, x]
 
 
 def build(folder, manifest, *arguments, out="out", **options):
     (folder / "World.json").write_text(json.dumps(manifest))
     return Landscape(folder / out, report("terrain", folder / "World.json", "-o", folder / out, *arguments, **options))
+
+
+def shaped(folder, metres, *arguments, **manifest):
+    """Builds a world from these heights, on cells of 1 m, and by default leaves them as they are."""
+    write_tiff(folder / "land.tif", metres.astype("f4"))
+    return build(folder, UNTOUCHED | {"vertices_per_side": len(metres), "quad_cm": 100,
+                                      "source": {"path": "land.tif"}} | manifest, *arguments)
+
+
+def example(name):
+    return json.loads(re.sub(r"(?m)^//.*", "", (ROOT / f"assets/worlds/{name}.json").read_text()))
 
 
 def write_png(path, levels):
@@ -63,8 +99,8 @@ def geo_keys(keys):
 def write_tiff(path, values, tags=(), order="<"):
     """One uncompressed strip, of one channel or several. `tags` maps numbers to text or arrays."""
     pixels = values.astype(values.dtype.newbyteorder(order)).tobytes()
-    fields = {256: values.shape[1], 257: values.shape[0], 258: 8 * values.itemsize, 262: 1, 273: 8, 279: len(pixels),
-              277: values[0, 0].size, 339: "uif".index(values.dtype.kind) + 1}
+    fields = {256: values.shape[1], 257: values.shape[0], 258: 8 * values.itemsize, 259: 1, 262: 1, 273: 8,
+              279: len(pixels), 277: values[0, 0].size, 339: "uif".index(values.dtype.kind) + 1}
     fields = {tag: np.array([value], "u4") for tag, value in fields.items()} | dict(tags)
     heap, entries = pixels + bytes(len(pixels) % 2), b""
     for tag, value in sorted(fields.items()):

@@ -16,7 +16,7 @@ import pytest
 import yaml
 
 from flipbooks import write
-from harness import BIN, MODELS, ROOT, Program, eventually, kiln
+from harness import BIN, MODELS, ROOT, Program, eventually, kiln, needs
 
 EXAMPLES = ROOT / "examples"
 COMMANDS = re.findall(r"^  ([a-z]+)  ", kiln("--help").stdout, re.MULTILINE)
@@ -32,11 +32,6 @@ SCENE = """{
   ],
   "tmie": 3
 }"""
-
-
-def needs(program):
-    is_wanted = shutil.which(program) or os.environ.get("KILN_REQUIRE_TOOLS")
-    return pytest.mark.skipif(not is_wanted, reason=f"no {program}")
 
 
 def shell(script, status=0):

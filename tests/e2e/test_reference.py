@@ -47,7 +47,7 @@ def test_a_schema_accepts_the_assets(name, patterns):
 
 
 @pytest.mark.parametrize("name, page", [("effects", "effects"), ("scene", "scenes"), ("town", "town-file"),
-                                        ("character", "characters")])
+                                        ("character", "characters"), ("world", "worlds")])
 def test_a_schema_accepts_the_manuals_example(name, page):
     example = re.search(r"```json\n(.*?)```", (ROOT / f"docs/{page}.md").read_text(), re.DOTALL)[1]
     jsonschema.validate(parse(example), schema(name))

@@ -9,17 +9,11 @@ from PIL import Image
 
 import terrain_check
 from harness import ROOT, contents, kiln
-from heightmaps import UNTOUCHED, build, read_exr, write_tiff
+from heightmaps import UNTOUCHED, build, read_exr, shaped
 
 SMALL = {"vertices_per_side": 256, "quad_cm": 2000}
-MAPS = ["Base_Layer", "Curvature", "Deposit", "Flow", "Height", "Layer_02", "Layer_03", "Splat", "Wear"]
+MAPS = ["Base_Layer", "Curvature", "Deposit", "Flow", "Height", "Layer_02", "Layer_03", "Splat", "Water", "Wear"]
 NO_BIAS = {"breakup_slope": 0, "breakup_m": 0, "wear_rock": 0, "ridge_rock": 0, "deposit_meadow": 0}
-
-
-def shaped(folder, metres, **manifest):
-    write_tiff(folder / "land.tif", metres.astype("f4"))
-    return build(folder, UNTOUCHED | {"vertices_per_side": len(metres), "quad_cm": 100,
-                                      "source": {"path": "land.tif"}} | manifest)
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3, 4, 5])
@@ -38,7 +32,8 @@ def test_default_worlds_drain_like_real_land(tmp_path, kind, seed):
 
 def test_the_files_are_named_after_the_world_and_the_layers_sum_to_255(tmp_path):
     land = build(tmp_path, SMALL | {"name": "Île 2"})
-    assert set(land.result["files"]) == {f"Île 2_{name}.png" for name in MAPS} | {"landscape.json", "preview.png"}
+    assert set(land.result["files"]) == {f"Île 2_{name}.png" for name in MAPS} | {
+        "landscape.json", "water.json", "roads.json", "preview.png"}
     # The bit depth and colour type in the header.
     assert (land.folder / "Île 2_Height.png").read_bytes()[24:26] == bytes([16, 0])
     layers = np.dstack([land.picture(name) for name in ("Base_Layer", "Layer_02", "Layer_03")])
@@ -170,7 +165,7 @@ def test_other_engines_get_their_size_and_format_and_stale_formats_go(tmp_path):
 
 
 @pytest.mark.parametrize("manifest", [
-    {"vertices_per_side": 2, "spawn_pad_m": 0},
+    {"vertices_per_side": 2, "spawn_pad_m": 0, "source": {"land_share": 1}},
     {"vertices_per_side": 9, "quad_cm": 0.1, "erosion": {"coarse_factor": 64}},
     {"quad_cm": 1e6, "elevation_m": {"min": -1e5, "max": 1e5}, "source": {"kind": "plates", "plates": 32}},
     {"quad_cm": 0.1, "source": {"peak_m": 2000, "land_share": 1}, "erosion": {"strata_period_m": 0.01}},
@@ -186,7 +181,8 @@ def test_extreme_worlds_stay_finite(tmp_path, manifest):
 
 @pytest.mark.parametrize("flags", [
     ["--seed", "-1"], ["--source-elevation", "5", "5"], ["--engine", "source"],
-    ["--source-elevation", "nan", "5"], ["--source-elevation", "5"], ["--format", "tga"]])
+    ["--source-elevation", "nan", "5"], ["--source-elevation", "5"], ["--format", "tga"],
+    ["--vertices", "1"], ["--tiles", "0"], ["--eye", "0,0,2"], ["--eye", "0,0", "--record", "a.png"]])
 def test_wrong_flags_are_named(tmp_path, flags):
     assert flags[0] in kiln("terrain", "World.json", "-o", tmp_path, *flags, status=2).stderr
 
@@ -201,6 +197,6 @@ def test_the_manuals_defaults_are_the_programs(tmp_path):
                 section = section.setdefault(key, {})
         elif row := re.match(r"\| `(\w+)` \| (-?[\d.]+) \|", line):
             section[row[1]] = float(row[2])
-    assert len(manifest["erosion"]) > 20
+    assert len(manifest["erosion"]) == 18
     spelled = build(tmp_path, manifest | {"vertices_per_side": 256}, "--strict", out="spelled")
     assert contents(spelled.folder) == contents(build(tmp_path, {"vertices_per_side": 256}).folder)

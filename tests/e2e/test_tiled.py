@@ -1,7 +1,6 @@
 """Tiled: the tilesets that `kiln atlas` writes, and the maps that `kiln scene` reads. Tiled itself is the judge."""
 
 import json
-import os
 import shutil
 from pathlib import Path
 
@@ -9,13 +8,12 @@ import numpy as np
 import pytest
 
 from films import picture, record, write_scene
-from harness import kiln, report
+from harness import kiln, needs, report
 from sprites import Gltf, Sprite, bake, box, codes, post, to_gltf, write_model, write_tree, write_wang_set
 from tiled_maps import (DIAGONAL, HORIZONTAL, PACKERS, VERTICAL, at, group, object_layer, open_tileset, properties,
                         rasterize, resave, spell_out_cells, tile_layer, write_map)
 
-needs_tiled = pytest.mark.skipif(not shutil.which("tiled") and not os.environ.get("KILN_REQUIRE_TOOLS"),
-                                 reason="no tiled")
+needs_tiled = needs("tiled")
 
 TILESETS = [f"art/tiled/{name}.tsx" for name in ("tiles/shore", "tiles/arrow", "objects/arrow", "objects/toy")]
 SHORE, ARROW, ARROW_OBJECT, TOY = 1, 101, 201, 301

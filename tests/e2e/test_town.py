@@ -1,7 +1,6 @@
 """`kiln town`, on small towns whose pictures can be worked out, and on the example."""
 
 import json
-import struct
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +8,7 @@ import pytest
 
 from films import decode, picture
 from flipbooks import findings, save, write
-from harness import ROOT, contents, kiln, report
+from harness import ROOT, contents, kiln, read_glb, report
 from sprites import codes
 
 RED, BLUE, GROUND = [200, 30, 30], [30, 30, 200], [100, 140, 100]
@@ -168,19 +167,6 @@ def test_no_painting_is_written_over():
     save("g/p.png", picture("g/p.png"))
     for flags in ["--guides", "g"], ["--guides", "."], ["--shot", "p"], ["--record", "./p.png"]:
         assert "written over" in kiln("town", "town.json", *flags, status=2).stderr
-
-
-def read_glb(path):
-    data = Path(path).read_bytes()
-    length, = struct.unpack_from("<I", data, 12)
-    model = json.loads(data[20:20 + length])
-
-    def values(index):
-        accessor = model["accessors"][index]
-        view = model["bufferViews"][accessor["bufferView"]]
-        return np.frombuffer(data, "<f4", view["byteLength"] // 4, 28 + length + view["byteOffset"]).reshape(
-            accessor["count"], -1)
-    return model, values
 
 
 def test_the_export_holds_the_projection_unlit():

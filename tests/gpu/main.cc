@@ -163,6 +163,7 @@ absl::StatusOr<bool> Check(std::span<char*> arguments) {
       {"stage", [&] { return TakeMovie(*device, ShowDimetricStage, frames); }},
       {"reveal", [&] { return TakeMovie(*device, ShowTownProxies, frames); }},
       {"orbit", [&] { return TakeMovie(*device, ShowOrbit, frames); }},
+      {"flight", [&] { return TakeMovie(*device, ShowFlight, frames); }},
       {"town", [&] { return TakeMovie(*device, ShowTown, frames); }}};
   for (const auto& [name, draw] : subjects) {
     std::array<Take, 2> takes;

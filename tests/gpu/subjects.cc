@@ -7,6 +7,7 @@
 #include "render/effects/shape.h"
 #include "render/effects/vignette.h"
 #include "render/geometry/pose.h"
+#include "render/landscape/flight.h"
 #include "render/landscape/orbit.h"
 #include "render/painted/ground_map.h"
 #include "render/painted/town_movie.h"
@@ -31,6 +32,15 @@ std::shared_ptr<Image> Weave(Rgba low, Rgba high, int side = 128) {
     }
   }
   return image;
+}
+
+Land WavyLand() {
+  Land land{Grid<float>(128, 128), *Weave({70, 120, 60, 255}, {160, 150, 110, 255})};
+  for (int y = 0; y < 128; ++y) {
+    for (int x = 0; x < 128; ++x)
+      land.heights.at(x, y) = static_cast<float>(0.08 * std::sin(x / 15.0) * std::cos(y / 20.0));
+  }
+  return land;
 }
 
 Material Painted(Rgba low, Rgba high) {
@@ -228,12 +238,12 @@ absl::Status ShowTownProxies(gl::Device& device, const Viewer& viewer) {
 }
 
 absl::Status ShowOrbit(gl::Device& device, const Viewer& viewer) {
-  Land land{Grid<float>(128, 128), *Weave({70, 120, 60, 255}, {160, 150, 110, 255})};
-  for (int y = 0; y < 128; ++y) {
-    for (int x = 0; x < 128; ++x)
-      land.heights.at(x, y) = static_cast<float>(0.08 * std::sin(x / 15.0) * std::cos(y / 20.0));
-  }
-  return viewer(*NewOrbitMovie(device, land, {}, {}));
+  return viewer(*NewOrbitMovie(device, WavyLand(), {}, {}));
+}
+
+absl::Status ShowFlight(gl::Device& device, const Viewer& viewer) {
+  return viewer(
+      *NewFlightMovie(device, WavyLand(), {}, {.eyes = {{0.1, 0.9, 2}, {0.6, 0.5, 90}}, .width_m = 2000}));
 }
 
 }  // namespace kiln::gpu

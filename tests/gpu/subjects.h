@@ -34,5 +34,7 @@ absl::Status ShowDimetricStage(gl::Device& device, const Viewer& viewer);
 absl::Status ShowTownProxies(gl::Device& device, const Viewer& viewer);
 // A block of hills and sea.
 absl::Status ShowOrbit(gl::Device& device, const Viewer& viewer);
+// The same hills, from eye level.
+absl::Status ShowFlight(gl::Device& device, const Viewer& viewer);
 
 }  // namespace kiln::gpu

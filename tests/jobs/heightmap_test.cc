@@ -140,7 +140,8 @@ TEST(Manifest, EveryNumberRefusesAbsurdValuesAtItsOwnKey) {
        "coarse_factor coarse_droplets coarse_lifetime fine_droplets fine_lifetime fine_scale inertia "
        "capacity "
        "min_slope deposit_rate erode_rate evaporation gravity min_erode_slope max_change max_speed max_load "
-       "strata_period_m strata_contrast thermal_passes talus_deg thermal_share"},
+       "strata_period_m strata_contrast thermal_passes talus_deg thermal_share crags ledges"},
+      {"/water", "spring_km2 river_width meander"},
       {"/erosion/stream_power", "steps strength uplift area_exponent max_slope_deg creep"},
       {"/layers",
        "rock_slope_start rock_slope_full high_altitude_start_m high_altitude_full_m breakup_slope breakup_m "

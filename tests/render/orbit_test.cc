@@ -1,6 +1,7 @@
 #include "render/landscape/orbit.h"
 
 #include "render/gl/download.h"
+#include "render/landscape/flight.h"
 #include "tests/render/shapes.h"
 
 namespace kiln {
@@ -47,6 +48,20 @@ TEST(Orbit, GoesOnceRoundAndKeepsAllOfTheLandInView) {
       EXPECT_EQ(right.r > right.g, frame % 8 == 0 || frame > 5) << frame;
     }
   }
+}
+
+// The summit is 200 m above the plain and 400 m away, and the picture is 42 degrees high.
+TEST(Flight, ASummitStandsAtItsTrueAngleAboveTheEye) {
+  const Screen screen{.size = {101, 400}, .fps = 1, .transparent = true};
+  const Flight flight{.eyes = {{0.5, 0.9, 2}}, .target = {{0.5, 0.8, 32}}, .width_m = 1000};
+  const auto movie = NewFlightMovie(TestDevice(), Volcano(), screen, flight);
+  gl::Download download;
+  download.Start(movie->Draw(0));
+  const Grid<glm::vec4> picture = download.Finish();
+  int sky = 0;
+  for (int y = 0; y < 400; ++y) sky += picture.at(50, y).a < 0.5F;
+  const double above_middle = std::tan(std::atan(198.0 / 400) - std::atan(30.0 / 100));
+  EXPECT_NEAR(sky, 200 * (1 - above_middle / std::tan(21 * std::numbers::pi / 180)), 4);
 }
 
 }  // namespace

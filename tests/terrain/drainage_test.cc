@@ -3,7 +3,9 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
+#include "jobs/terrain/sim/lakes.h"
 #include "jobs/terrain/sim/portable_math.h"
+#include "jobs/terrain/sim/resample.h"
 #include "jobs/terrain/sim/stream_power.h"
 #include "tests/terrain/lands.h"
 
@@ -20,15 +22,6 @@ Field WhiteNoise(int side, uint32_t seed, int levels) {
   return Tabulate(side, [=](int x, int y) {
     return std::floor(Random(seed, "white").For(y * side + x).First() * levels);
   });
-}
-
-// The highest point on each cell's way out.
-Field Barriers(const Field& land, const Drainage& drainage) {
-  Field barriers = land;
-  for (auto cell = drainage.order.rbegin(); cell != drainage.order.rend(); ++cell) {
-    barriers.cells[*cell] = std::max(land.cells[*cell], barriers.cells[drainage.receiver[*cell]]);
-  }
-  return barriers;
 }
 
 // The level that water would stand at, by lowering a flood until nothing changes.
@@ -52,8 +45,8 @@ Field WaterLevels(const Field& land) {
 
 int64_t WaterAtOutlets(const Drainage& drainage) {
   int64_t water = 0;
-  for (int cell = 0; cell < std::ssize(drainage.receiver); ++cell) {
-    if (drainage.receiver[cell] == cell) water += drainage.catchment[cell];
+  for (int cell = 0; cell < std::ssize(drainage.headings.cells); ++cell) {
+    if (drainage.IsOutlet(cell)) water += std::llround(drainage.catchment.cells[cell]);
   }
   return water;
 }
@@ -62,13 +55,19 @@ RC_GTEST_PROP(Drainage, EveryCellLeavesOverItsLowestPass, (uint32_t seed)) {
   const int side = *rc::gen::inRange(2, 24);
   const Field land = WhiteNoise(side, seed, *rc::gen::element(1, 3, 1000));
   const Drainage drainage = Routed(land);
-  RC_ASSERT(std::ssize(drainage.order) == (side - 2) * (side - 2));
   RC_ASSERT(WaterAtOutlets(drainage) == side * side);
-  for (const int cell : drainage.order) {
-    const int next = drainage.receiver[cell];
-    RC_ASSERT(std::max(std::abs(next % side - cell % side), std::abs(next / side - cell / side)) == 1);
+  RC_ASSERT(std::ranges::count(drainage.headings.cells, Drainage::kOutlet) == 4 * (side - 1));
+  RC_ASSERT(Brim(drainage, land) == WaterLevels(land));
+}
+
+RC_GTEST_PROP(Drainage, LakesAreTheDeepPartsOfTheFlood, (uint32_t seed)) {
+  const Field land = Hills(60, seed, 100);
+  const Field water = WaterLevels(land);
+  for (const Lake& lake : FindLakes(land, Routed(land), 10)) {
+    for (const int cell : lake.cells) RC_ASSERT(water.cells[cell] == lake.level_m);
+    for (const glm::vec2 shore : lake.outline)
+      RC_ASSERT(std::abs(SampleBilinear(land, shore.x / 10, shore.y / 10) - lake.level_m) < 0.01F);
   }
-  RC_ASSERT(Barriers(land, drainage) == WaterLevels(land));
 }
 
 RC_GTEST_PROP(Drainage, CarvingLeavesNoLakeAndRaisesNothing, (uint32_t seed)) {
@@ -88,8 +87,9 @@ TEST(Drainage, EndsOnALargeMapThatIsFlatOrFullOfPits) {
 }
 
 Field Cut(Field land, const StreamPowerSettings& settings) {
-  EXPECT_TRUE(
-      CutValleys(settings, {}, {.side = land.width, .cell_m = 20, .sea_level_m = 0}, land, kUnwatched).ok());
+  const auto [lowest, highest] = Extremes(land);
+  const Orogeny orogeny{settings, {}, {.side = land.width, .cell_m = 20}, lowest, highest - lowest};
+  EXPECT_TRUE(CutValleys(orogeny, {.target = land}, settings.steps, nullptr, land, kUnwatched).ok());
   return land;
 }
 
@@ -100,9 +100,8 @@ TEST(StreamPower, DrainsEveryBasinWithoutFillingItFlat) {
   EXPECT_EQ(WaterLevels(land), land);
   const Drainage drainage = Routed(land);
   int level = 0;
-  for (const int cell : drainage.order) {
-    level += land.cells[cell] - land.cells[drainage.receiver[cell]] < 0.02F;
-  }
+  for (int cell = 0; cell < std::ssize(land.cells); ++cell)
+    level += !drainage.IsOutlet(cell) && land.cells[cell] - land.cells[drainage.Receiver(cell)] < 0.02F;
   EXPECT_LT(level, 40);
 }
 

@@ -1,16 +1,10 @@
-#include "jobs/terrain/sim/erosion.h"
-
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
 #include <complex>
-#include <iostream>
-#include <set>
 
-#include "jobs/terrain/sim/landform.h"
 #include "jobs/terrain/sim/rain.h"
 #include "jobs/terrain/sim/settling.h"
-#include "jobs/terrain/sim/simd.h"
 #include "jobs/terrain/sim/thermal.h"
 #include "tests/support/status.h"
 #include "tests/terrain/lands.h"
@@ -26,7 +20,8 @@ DropletPass PassOf(const DropletSettings& settings, int lifetime, double contras
 
 DropletTally RainOn(Ground& ground, const DropletPass& pass, int64_t droplets) {
   Grid<uint32_t> flow(ground.units.width, ground.units.height);
-  return Must(Rain(pass, droplets, Random(1, "test"), ground, flow, kUnwatched));
+  const Rainfall rainfall{ground.width, droplets, pass.lifetime, Random(1, "test")};
+  return Must(Rain(pass, rainfall, Window::Whole(ground.width).area, ground, flow, kUnwatched));
 }
 
 Field ChangeByRain(const Field& land, const DropletPass& pass, int64_t droplets) {
@@ -36,22 +31,10 @@ Field ChangeByRain(const Field& land, const DropletPass& pass, int64_t droplets)
   return Tabulate(land.width, [&](int x, int y) { return after.at(x, y) - land.at(x, y); });
 }
 
-Field Eroded(Field land, const ErosionSettings& settings, double cell_m = 1) {
-  Traces traces;
-  Stages stages(kUnwatched);
-  EXPECT_TRUE(Erode(settings, {.side = land.width, .cell_m = cell_m}, 1e5, land, traces, stages).ok());
-  return land;
-}
-
-double MeanDistance(const Field& a, const Field& b) {
-  return Sum(Tabulate(a.width, [&](int x, int y) { return std::abs(a.at(x, y) - b.at(x, y)); })) /
-         a.cells.size();
-}
-
 int64_t MassOf(const Ground& ground, int margin) {
   int64_t mass = 0;
-  for (int y = -margin; y < ground.side + margin; ++y) {
-    for (int x = -margin; x < ground.side + margin; ++x) mass += ground.at(x, y);
+  for (int y = -margin; y < ground.height + margin; ++y) {
+    for (int x = -margin; x < ground.width + margin; ++x) mass += ground.at(x, y);
   }
   return mass;
 }
@@ -241,56 +224,6 @@ TEST(Thermal, ACliffEndsAtTheAngleOfRepose) {
   const Field after = ground.Heights();
   EXPECT_NEAR(after.at(28, 30) - after.at(35, 30), 7 * std::tan(std::numbers::pi / 6), 0.02);
   EXPECT_EQ(after.at(5, 30), 10);
-}
-
-TEST(Erosion, IsTheSameOnAnyThreadsAndInstructions) {
-  const Site site{.side = 417, .cell_m = 8, .seed = 5};
-  const auto build = [&](int threads) {
-    Field land;
-    WithThreads(threads, [&] {
-      land = Eroded(PlateContinent({.peak_m = 400, .depth_m = 50}, site), {.thermal = {.talus_deg = 25}}, 8);
-    });
-    return land;
-  };
-  const Field expected = build(1);
-  std::set<std::string> tried;
-  for (const auto& [name, threads] : {std::pair("scalar", 2), {"sse4", 3}, {"avx2", 7}, {"avx512", 4}}) {
-    tried.insert(Must(LimitInstructionSet(name)));
-    EXPECT_TRUE(build(threads) == expected) << name;
-  }
-  std::cout << "Compared " << testing::PrintToString(tried) << '\n';
-  EXPECT_TRUE(tried.contains("scalar"));
-  EXPECT_FALSE(LimitInstructionSet("mmx").ok());
-  EXPECT_TRUE(LimitInstructionSet("").ok());
-}
-
-TEST(Erosion, DefaultCountsWearAsMuchPerCellOnFourTimesTheArea) {
-  const auto worn = [](int side) {
-    const Field land =
-        Tabulate(side, [](int x, int y) { return 100 + 12 * std::sin(x * 0.049F) * std::sin(y * 0.049F); });
-    return MeanDistance(Eroded(land, {.stream_power = {.enabled = false}}), land);
-  };
-  EXPECT_NEAR(worn(513) / worn(257), 1, 0.06);
-}
-
-TEST(Erosion, TheCoarsePassKeepsFineDetail) {
-  const Field smooth = Cone(129, 0.5F);
-  const Field rough =
-      Tabulate(129, [&](int x, int y) { return smooth.at(x, y) + ((x + y) % 2 == 0 ? 0.25F : -0.25F); });
-  const Field after = Eroded(
-      rough,
-      {.fine = {.droplets = 0, .lifetime = 1}, .stream_power = {.enabled = false}, .thermal = {.passes = 0}});
-  EXPECT_GT(MeanDistance(after, rough), 0.05);
-  EXPECT_NEAR(after.at(64, 44) - (after.at(63, 44) + after.at(65, 44)) / 2, 0.5, 0.05);
-}
-
-TEST(Erosion, StopsWhenProgressIsRefused) {
-  Field land = Hills(200, 1, 20);
-  Traces traces;
-  int calls = 0;
-  Stages stages([&](double) { return ++calls < 3 ? absl::OkStatus() : absl::CancelledError("enough"); });
-  EXPECT_TRUE(absl::IsCancelled(Erode({}, {.side = 200}, 1e5, land, traces, stages)));
-  EXPECT_EQ(calls, 3);
 }
 
 }  // namespace

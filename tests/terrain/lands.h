@@ -34,4 +34,9 @@ double Sum(const Grid<Value>& grid) {
   return std::accumulate(grid.cells.begin(), grid.cells.end(), 0.0);
 }
 
+inline double MeanDistance(const Field& a, const Field& b) {
+  return Sum(Tabulate(a.width, [&](int x, int y) { return std::abs(a.at(x, y) - b.at(x, y)); })) /
+         static_cast<double>(a.cells.size());
+}
+
 }  // namespace kiln::terrain

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "formats/world/settings.h"
-#include "jobs/terrain/sim/field.h"
+#include "jobs/terrain/sim/landform.h"
 
 namespace kiln::terrain {
 
@@ -13,8 +13,8 @@ inline constexpr int kSketchSide = 513;
 // `land_share` of it is land, including the map's centre. `bias` favours land where it is positive.
 Field SketchCoast(const Field& bias, double land_share, uint32_t seed);
 
-// Returns the heights of a continent whose land rises in proportion to `relief`, which must be positive.
-Field RaiseContinent(const Field& coast, const Field& relief, const LandformSettings& settings,
-                     const Site& site);
+// Returns a continent whose land rises in proportion to `relief`, which must be positive.
+Landform RaiseContinent(const Field& coast, const Field& relief, const LandformSettings& settings,
+                        const Site& site);
 
 }  // namespace kiln::terrain

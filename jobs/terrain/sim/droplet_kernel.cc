@@ -68,12 +68,17 @@ struct Constants {
     phase_per_x = pass.strata.per_east * ground.cell_m;
     phase_per_y = pass.strata.per_south * ground.cell_m;
     phase_per_unit = pass.strata.per_height * ground.MetresPerUnit();
-    phase_at_zero = pass.strata.per_height * ground.zero_m - Ground::kMargin * (phase_per_x + phase_per_y);
+    // Whole periods are dropped, to keep a float's precision far from the map's corner.
+    const glm::dvec2 origin = glm::dvec2(ground.corner - Ground::kMargin) * ground.cell_m;
+    const double phase = pass.strata.per_height * ground.zero_m + pass.strata.per_east * origin.x +
+                         pass.strata.per_south * origin.y;
+    phase_at_zero = phase - std::floor(phase);
     contrast = pass.strata.contrast;
     per_softest = 1 / (1 + contrast);
     base_level = std::max(pass.sea_level, ground.lowest);
     sea_level = pass.sea_level;
-    last_place = ground.side + 2 * Ground::kMargin - 2;
+    last_x = ground.width + 2 * Ground::kMargin - 2;
+    last_y = ground.height + 2 * Ground::kMargin - 2;
   }
 
   float keep_heading, turn_downhill, min_slope, per_erode_slope, deposit_rate, erode_rate, gravity;
@@ -82,8 +87,8 @@ struct Constants {
   // Nothing is cut from below this.
   float base_level;
   float sea_level;
-  // A droplet beyond this, or before 1, has left the map.
-  float last_place;
+  // A droplet beyond these, or before 1, has left the map.
+  float last_x, last_y;
 };
 
 class Batch {
@@ -152,8 +157,8 @@ class Batch {
     heading_y_.Store(i, dy = dy * scale);
 
     const auto alive = hn::And(IsAlive(i), hn::Gt(square, All(1e-20F)));
-    const auto inside =
-        hn::And(hn::Ge(hn::Min(x + dx, y + dy), All(1)), hn::Le(hn::Max(x + dx, y + dy), All(k_.last_place)));
+    const auto inside = hn::And(hn::Ge(hn::Min(x + dx, y + dy), All(1)),
+                                hn::And(hn::Le(x + dx, All(k_.last_x)), hn::Le(y + dy, All(k_.last_y))));
     const auto moves = hn::And(alive, inside);
     gone_.Store(i, hn::Or(gone_.Load(i), AsInts(hn::AndNot(inside, alive))));
     alive_.Store(i, AsInts(moves));

@@ -7,14 +7,48 @@
 #include <numbers>
 #include <utility>
 
+#include "base/memory.h"
 #include "base/numbers.h"
 #include "base/parallel.h"
 #include "image/image.h"
 
 namespace kiln::terrain {
 
-// A grid of values, such as heights in metres. It is square, unless it is a file as it was read.
+// A grid of values, such as heights in metres.
 using Field = Grid<float>;
+
+// A part of a square grid whose outer vertices lie on the map's edges. Whatever is worked out for a window
+// depends only on each vertex's place in the whole grid, so windows agree where they overlap.
+struct Window {
+  static Window Whole(int side) { return {side, {0, 0, side, side}}; }
+
+  bool operator==(const Window&) const = default;
+  Window Grown(int margin) const { return {side, Intersection(area.Grown(margin), Whole(side).area)}; }
+  // Returns the part of a grid of another size from which this one can be resampled.
+  Window On(int other_side) const;
+
+  int side = 0;
+  Rect area;
+};
+
+// Returns a grid of zeros. Most of a large one's cost is the kernel's, which all threads share here.
+template <typename Cell>
+Grid<Cell> Blank(int width, int height) {
+  constexpr int kRunLength = (4 << 20) / sizeof(Cell);
+  Grid<Cell> grid;
+  grid.width = width;
+  grid.height = height;
+  const int count = width * height;
+  grid.cells.reserve(count);
+  PreferHugePages(grid.cells.data(), count * sizeof(Cell));
+  if (count > kRunLength / 2) {
+    ParallelRuns(count, kRunLength, [&](int begin, int end) {
+      Prefault(grid.cells.data() + begin, (end - begin) * sizeof(Cell));
+    });
+  }
+  grid.cells.resize(count);
+  return grid;
+}
 
 // Calls `body(x, y)` for every cell of a grid, on all threads.
 template <typename Body>
@@ -34,7 +68,7 @@ void ForEachCell(int side, const Body& body) {
 // Returns a grid that is filled with `value(x, y)`.
 template <typename Value>
 auto Tabulate(int width, int height, const Value& value) {
-  Grid<decltype(value(0, 0))> grid(width, height);
+  auto grid = Blank<decltype(value(0, 0))>(width, height);
   ForEachCell(width, height, [&grid, value](int x, int y) { grid.at(x, y) = value(x, y); });
   return grid;
 }
@@ -42,6 +76,20 @@ auto Tabulate(int width, int height, const Value& value) {
 template <typename Value>
 auto Tabulate(int side, const Value& value) {
   return Tabulate(side, side, value);
+}
+
+// Returns the part `to` of a grid that covers `from`. An empty grid stays empty.
+template <typename Cell>
+Grid<Cell> Cropped(const Grid<Cell>& grid, const Window& from, const Window& to) {
+  if (grid.cells.empty()) return grid;
+  const glm::ivec2 corner = to.area.corner() - from.area.corner();
+  return Tabulate(to.area.width, to.area.height,
+                  [&grid, corner](int x, int y) { return grid.at(corner.x + x, corner.y + y); });
+}
+
+template <typename Cell>
+void Crop(Grid<Cell>& grid, const Window& from, const Window& to) {
+  if (from != to) grid = Cropped(grid, from, to);
 }
 
 // Returns the lowest and highest values.

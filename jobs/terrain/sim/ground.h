@@ -15,7 +15,12 @@ struct Ground {
   // Heights start within this of 0, which leaves room for any difference of two.
   static constexpr int32_t kReach = 1 << 28;
 
-  Ground(const Field& heights, double cell_width_m);
+  Ground(const Field& heights, double cell_width_m)
+      : Ground(heights, cell_width_m, Extremes(heights), {0, 0}) {}
+  // The heights are a window that starts at `first`. The whole map's must lie about within `range`.
+  Ground(const Field& heights, double cell_width_m, std::pair<float, float> range, glm::ivec2 first);
+  // Copies some of another's cells, and as their margin the cells around them.
+  Ground(const Ground& whole, const Rect& part);
 
   // Returns the map's cell (x, y), allowing for the margin.
   int32_t& at(int x, int y) { return units.at(x + kMargin, y + kMargin); }
@@ -26,7 +31,10 @@ struct Ground {
   int32_t UnitsOf(double height_m) const;
   Field Heights() const;
 
-  int side;
+  int width;
+  int height;
+  // Where the cell (0, 0) lies in the whole map.
+  glm::ivec2 corner;
   double cell_m;
   // The units of height in one cell's width. It is as large as the map's relief allows, up to 2^20.
   double units_per_cell;

@@ -7,9 +7,8 @@
 
 #include "image/color.h"
 #include "image/slopes.h"
-#include "jobs/terrain/sim/noise.h"
 #include "jobs/terrain/sim/portable_math.h"
-#include "jobs/terrain/sim/rivers.h"
+#include "jobs/terrain/sim/rules.h"
 
 namespace kiln::terrain {
 namespace {
@@ -21,7 +20,8 @@ constexpr float kHighCliffRock = 1.0F / 3;
 // The bend, as a slope, that takes the curvature map half way from grey to white.
 constexpr float kHalfBend = 0.1F;
 
-void TraceRow(const Traces& traces, float cell_m, int y, Maps& maps) {
+void TraceRow(const Patch& patch, float cell_m, float sea_m, int y, Maps& maps) {
+  const Traces& traces = patch.traces;
   const int side = traces.change.width;
   const float* change = &traces.change.at(0, y);
   uint8_t* wear = &maps.wear.at(0, y);
@@ -32,17 +32,17 @@ void TraceRow(const Traces& traces, float cell_m, int y, Maps& maps) {
     deposit[x] = ToLevel(std::max(share, 0.0F));
   }
   const float* droplets = &traces.flow.at(0, y);
-  const uint8_t* rivers = &maps.rivers.at(0, y);
+  const float* water = &patch.water.at(0, y);
   uint8_t* flow = &maps.flow.at(0, y);
   for (int x = 0; x < side; ++x) {
-    flow[x] = ToLevel(Mix(Saturate(Log2(1 + droplets[x]) * (1 / kFullFlowLog2)), 1, ShareOf(rivers[x])));
+    flow[x] = ToLevel(water[x] > sea_m ? 1 : Log2(1 + droplets[x]) * (1 / kFullFlowLog2));
   }
 }
 
 // Measures how far each cell stands above the four cells two away. Near an edge, only the other axis counts.
 void CurvatureRow(const Field& heights, float cell_m, int y, Gray8Image& curvature) {
   const int side = heights.width;
-  const int down = y >= 2 && y < side - 2 ? 2 * side : 0;
+  const int down = y >= 2 && y < heights.height - 2 ? 2 * side : 0;
   const float* row = &heights.at(0, y);
   uint8_t* levels = &curvature.at(0, y);
   const auto level = [&, per_run = 1 / (8 * cell_m)](int x, int across) {
@@ -57,11 +57,10 @@ void CurvatureRow(const Field& heights, float cell_m, int y, Gray8Image& curvatu
 
 // The altitudes between which high rock eases in, and how far noise shifts them.
 struct HighRockRule {
-  HighRockRule(const LayerSettings& layers, const Site& site, const Field& heights) {
-    const auto [lowest, highest] = Extremes(heights);
-    const double base = std::max<double>(lowest, site.sea_level_m);
+  HighRockRule(const LayerSettings& layers, const Site& site, const Basis& basis) {
+    const double base = std::max<double>(basis.lowest_m, site.sea_level_m);
     // The relief has a minimum, so that the top of a plain is not painted as a mountain.
-    const double relief = std::max(highest - base, site.width_m() / 20);
+    const double relief = std::max(basis.highest_m - base, site.width_m() / 20);
     const double ramp = std::max(relief / 4, 0.1);
     start_m = layers.high_altitude_start_m.value_or(
         layers.high_altitude_full_m.value_or(base + 0.8 * relief) - ramp);
@@ -76,19 +75,16 @@ struct HighRockRule {
 
 class LayerPainter {
  public:
-  LayerPainter(const LayerSettings& layers, const Site& site, const Field& heights)
-      : layers_(layers),
-        high_(layers, site, heights),
-        cell_m_(static_cast<float>(site.cell_m)),
-        // Patches finer than the cells would only be speckle.
-        breakup_{Random(site.seed, "break-up"),
-                 static_cast<float>(site.width_m() / std::max(layers.breakup_size_m, site.cell_m)), 4, 0.6F} {
-  }
+  LayerPainter(const World& world, const Basis& basis, const Window& window)
+      : layers_(world.layers),
+        window_(window),
+        high_(world.layers, world.site, basis),
+        cell_m_(static_cast<float>(world.site.WithSide(window.side).cell_m)),
+        breakup_(BreakupOf(world)) {}
 
   void PaintRow(const Field& heights, int y, Maps& maps) const {
     const int side = heights.width;
-    std::vector<float> noise(side);
-    NoiseRow(breakup_, y, noise);
+    const std::vector<float> noise = NoiseRow(breakup_, window_, y);
     const std::vector<float> steepness = Steepness(heights, y, noise, maps);
     const float* altitude = &heights.at(0, y);
     uint8_t* rock = &maps.rock.at(0, y);
@@ -131,26 +127,51 @@ class LayerPainter {
   }
 
   const LayerSettings& layers_;
+  Window window_;
   HighRockRule high_;
   float cell_m_;
   Noise breakup_;
 };
 
+// Lays each paint over those before it. They start as the share of the ground that each would cover.
+void StackPaint(int y, Maps& maps) {
+  std::vector<Gray8Image*> layers = {&maps.rock, &maps.grass, &maps.high_rock};
+  for (Gray8Image& paint : maps.paint) layers.push_back(&paint);
+  std::vector<int> left(maps.rock.width, 255);
+  for (size_t i = layers.size(); i-- > 3;) {
+    uint8_t* row = &layers[i]->at(0, y);
+    for (size_t x = 0; x < left.size(); ++x) left[x] -= row[x] = (row[x] * left[x] + 127) / 255;
+  }
+  for (int x = 0; x < std::ssize(left); ++x) {
+    const int first = (maps.rock.at(x, y) * left[x] + 127) / 255;
+    const int first_two = ((255 - maps.grass.at(x, y)) * left[x] + 127) / 255;
+    maps.rock.at(x, y) = first;
+    maps.high_rock.at(x, y) = first_two - first;
+    maps.grass.at(x, y) = left[x] - first_two;
+  }
+}
+
 }  // namespace
 
-Maps DeriveMaps(const LayerSettings& layers, const Site& site, const Field& heights, const Traces& traces) {
+Maps DeriveMaps(const Brief& brief, const Basis& basis, const Patch& patch) {
+  const World& world = brief.world;
+  const Field& heights = patch.heights;
   Maps maps;
   const std::array blank = {&maps.flow, &maps.wear,  &maps.deposit,  &maps.curvature,
                             &maps.rock, &maps.grass, &maps.high_rock};
-  for (Gray8Image* map : blank) *map = Gray8Image(site.side, site.side);
-  maps.rivers = TraceRivers(site, heights);
-  const auto cell_m = static_cast<float>(site.cell_m);
-  const LayerPainter painter(layers, site, heights);
-  ParallelFor(site.side, [&](int y) {
-    if (!traces.change.cells.empty()) TraceRow(traces, cell_m, y, maps);
+  ParallelFor(blank.size(), [&](int i) { *blank[i] = Blank<uint8_t>(heights.width, heights.height); });
+  const auto cell_m = static_cast<float>(world.site.WithSide(patch.window.side).cell_m);
+  const LayerPainter painter(world, basis, patch.window);
+  ParallelFor(heights.height, [&](int y) {
+    if (!patch.traces.change.cells.empty())
+      TraceRow(patch, cell_m, static_cast<float>(world.site.sea_level_m), y, maps);
     CurvatureRow(heights, cell_m, y, maps.curvature);
     painter.PaintRow(heights, y, maps);
   });
+  if (world.direction.paint.empty()) return maps;
+  const RuleMapper rules(brief, basis, patch, maps.flow);
+  for (const Paint& paint : world.direction.paint) maps.paint.push_back(rules.Map(paint.rule, paint.name));
+  ParallelFor(heights.height, [&](int y) { StackPaint(y, maps); });
   return maps;
 }
 

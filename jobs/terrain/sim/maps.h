@@ -1,7 +1,6 @@
 #pragma once
 
-#include "formats/world/settings.h"
-#include "jobs/terrain/sim/traces.h"
+#include "jobs/terrain/sim/patch.h"
 
 namespace kiln::terrain {
 
@@ -11,13 +10,16 @@ struct Maps {
   Gray8Image wear;
   Gray8Image deposit;
   Gray8Image curvature;
-  // The paint layers, which sum to 255.
+  // The three layers and the manifest's paint, which all sum to 255.
   Gray8Image rock;
   Gray8Image grass;
   Gray8Image high_rock;
-  Gray8Image rivers;
+  std::vector<Gray8Image> paint;
 };
 
-Maps DeriveMaps(const LayerSettings& layers, const Site& site, const Field& heights, const Traces& traces);
+// Within this many cells of a patch's edge, the maps differ from the whole world's.
+inline constexpr int kMapReach = 2;
+
+Maps DeriveMaps(const Brief& brief, const Basis& basis, const Patch& patch);
 
 }  // namespace kiln::terrain

@@ -107,17 +107,20 @@ void SampleNoise(const Noise& noise, std::span<const float> x, std::span<const f
   HWY_DYNAMIC_DISPATCH(SumOctaves)(noise, x.data(), y.data(), out);
 }
 
-void NoiseRow(const Noise& noise, int y, std::span<float> row) {
-  const int side = static_cast<int>(row.size());
-  const float step = 1.0F / static_cast<float>(std::max(side - 1, 1));
-  std::vector<float> along(side);
-  for (int x = 0; x < side; ++x) along[x] = static_cast<float>(x) * step;
-  SampleNoise(noise, along, std::vector(side, static_cast<float>(y) * step), row);
+std::vector<float> NoiseRow(const Noise& noise, const Window& window, int y) {
+  const Rect& area = window.area;
+  const float step = 1.0F / static_cast<float>(std::max(window.side - 1, 1));
+  std::vector<float> along(area.width);
+  for (int x = 0; x < area.width; ++x) along[x] = static_cast<float>(area.x + x) * step;
+  std::vector<float> row(area.width);
+  SampleNoise(noise, along, std::vector(area.width, static_cast<float>(area.y + y) * step), row);
+  return row;
 }
 
 Field NoiseField(const Noise& noise, int side) {
-  Field field(side, side);
-  ParallelFor(side, [&](int y) { NoiseRow(noise, y, std::span(&field.at(0, y), side)); });
+  Field field = Blank<float>(side, side);
+  ParallelFor(side,
+              [&](int y) { std::ranges::copy(NoiseRow(noise, Window::Whole(side), y), &field.at(0, y)); });
   return field;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "jobs/terrain/sim/field.h"
 #include "jobs/terrain/sim/random.h"
@@ -21,9 +22,9 @@ struct Noise {
 void SampleNoise(const Noise& noise, std::span<const float> x, std::span<const float> y,
                  std::span<float> out);
 
-// Samples row `y` of a square grid whose coordinates run from 0 to 1 both ways.
-void NoiseRow(const Noise& noise, int y, std::span<float> row);
-// Samples all of that grid.
+// Samples row `y` of a window. The map's coordinates run from 0 to 1 both ways.
+std::vector<float> NoiseRow(const Noise& noise, const Window& window, int y);
+// Samples all of a grid.
 Field NoiseField(const Noise& noise, int side);
 
 // The coordinates at which each cell of a grid is sampled.

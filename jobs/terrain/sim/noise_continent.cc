@@ -22,7 +22,7 @@ Field DistanceFromSpine(const Random& random, const Places& places, float offset
 
 }  // namespace
 
-Field NoiseContinent(const LandformSettings& settings, const Site& site) {
+Landform NoiseContinent(const LandformSettings& settings, const Site& site) {
   const uint32_t seed = site.seed;
   const Places places = Warp({Random(seed, "range warp"), 2.2F, 3, 0.4F}, kSketchSide, 0.025F);
   const Field from_main = DistanceFromSpine(Random(seed, "main range"), places, 0.19F);

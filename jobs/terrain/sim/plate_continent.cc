@@ -161,7 +161,7 @@ std::vector<Plate> ChoosePlates(int count, uint32_t seed) {
 
 }  // namespace
 
-Field PlateContinent(const LandformSettings& settings, const Site& site) {
+Landform PlateContinent(const LandformSettings& settings, const Site& site) {
   const std::vector<Plate> plates = ChoosePlates(settings.plates, site.seed);
   const Places places = Warp({Random(site.seed, "borders"), 1.8F, 5, 0.42F}, kSketchSide, 0.035F);
   const Grid<Tectonics> tectonics = Tabulate(kSketchSide, [&](int x, int y) {

@@ -2,7 +2,9 @@
 // another river. These use only basic arithmetic, and are good to about one part in 10,000.
 #pragma once
 
+#include <algorithm>
 #include <bit>
+#include <cmath>
 #include <cstdint>
 
 namespace kiln::terrain {
@@ -26,5 +28,15 @@ inline float Exp2(float power) {
 }
 
 inline float Power(float base, float exponent) { return Exp2(Log2(base) * exponent); }
+
+// Returns about the sine of this many turns.
+inline float Wave(float turns) {
+  // Truncation vectorises where std::floor does not.
+  const float bounded = std::min(std::max(turns, -1e9F), 1e9F);
+  const float part = bounded - static_cast<float>(static_cast<int>(bounded));
+  const float half = 2 * part - std::copysign(1.0F, part);
+  const float arch = -4 * half * (1 - std::abs(half));
+  return arch * (0.775F + 0.225F * std::abs(arch));
+}
 
 }  // namespace kiln::terrain

@@ -7,31 +7,33 @@
 
 namespace kiln::terrain {
 
+// How a grid is enlarged. In shrinking, each vertex takes the mean of all that it covers.
 enum class Filter {
-  // Takes the mean of all that a cell covers. Use it for shrinking.
-  kBox,
-  // Puts corners on corners, and never overshoots. Use it for enlarging files.
+  // It never overshoots, but leaves facets.
   kBilinear,
-  // A cubic B-spline, whose slope has no creases. Use it for enlarging what kBox shrank.
+  // A Catmull-Rom spline, which passes through the values.
+  kCubic,
+  // A cubic B-spline, which is smoother, and never overshoots.
   kSpline,
 };
 
-// The centred range of a field's columns or rows to resample, and the filter for it.
-struct Stretch {
-  // The length in cells, which need not be whole.
-  double length;
-  Filter filter;
+// Where the vertices of a grid lie along one axis of a field, in the field's cells.
+struct Axis {
+  double first;
+  double step;
 };
 
-// Resamples a field to a square a row at a time, so that a large result need not be held in memory.
+// Resamples a field a row at a time, so that a large result need not be held in memory.
 class Resampler {
  public:
-  // Resamples all of the field.
-  Resampler(const Field& field, int side, Filter filter);
-  Resampler(const Field& field, int side, const Stretch& across, const Stretch& down);
+  // The field covers `from`, which must include `to.On(from.side)`.
+  Resampler(const Field& field, const Window& from, const Window& to, Filter filter);
+  // The field may have any shape. `area` is the part of the grid that is wanted.
+  Resampler(const Field& field, const Axis& across, const Axis& down, const Rect& area, Filter filter);
 
-  // Writes row `y` of the result to `row`, which must have `side` values.
+  // Writes row `y` of the result to `row`, which must be as wide.
   void Read(int y, std::span<float> row) const;
+  std::vector<float> Row(int y) const;
   Field ReadAll() const;
 
  private:
@@ -42,24 +44,28 @@ class Resampler {
       float weight;
     };
 
-    Kernel(int cells, int side, const Stretch& stretch);
-    void AddBoxTaps(double length, int side);
-    void AddBilinearTaps(double length, int side);
-    void AddSplineTaps(double length, int side);
+    // The axis has `cells` in all. The places wanted are those from `begin` up to `end`.
+    Kernel(const Axis& axis, int cells, int begin, int end, Filter filter);
+    void AddBoxTaps(double place, double width);
+    void AddEnlargingTaps(double place, Filter filter);
 
-    // Where the stretch starts.
-    double first;
     // The table has this many taps for each place.
-    int taps = 0;
+    int taps;
     std::vector<Tap> table;
   };
 
+  // `held` is the part of the axes' cells that the field has.
+  void ResampleRows(const Field& field, const Rect& held, const Kernel& across);
+
   Kernel down_;
-  // The field's rows at their new length.
+  // The rows that `down_` reads, at their new length.
   Field rows_;
 };
 
+// Resamples a square field that covers the map.
 Field Resample(const Field& field, int side, Filter filter);
+// Stretches a field of any shape over the map, and returns a window of that.
+Field Stretched(const Field& field, const Window& window);
 
 // Applies a 3x3 binomial blur in each pass. Even slopes come through unchanged, right to the edges.
 void Smooth(Field& field, int passes);

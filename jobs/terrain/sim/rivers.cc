@@ -1,105 +1,256 @@
 #include "jobs/terrain/sim/rivers.h"
 
-#include <glm/geometric.hpp>
-#include <glm/vec2.hpp>
+#include <map>
+#include <unordered_map>
 
-#include <vector>
-
-#include "jobs/terrain/sim/drainage.h"
+#include "image/slopes.h"
+#include "jobs/terrain/sim/features.h"
+#include "jobs/terrain/sim/meanders.h"
 #include "jobs/terrain/sim/portable_math.h"
 #include "jobs/terrain/sim/resample.h"
 
 namespace kiln::terrain {
 namespace {
 
-constexpr int kRoutingSide = 1024;
-// The share of the map that a river drains where it first shows.
-constexpr float kSpringShare = 1.0F / 2000;
-// A river's half width there, as a share of the map's side.
-constexpr float kSpringRadius = 1.0F / 6500;
+// By default a river starts where it drains this share of the map, or this area if that is less.
+constexpr double kSpringShare = 1.0 / 700;
+constexpr double kLargestSpringM2 = 2e6;
+constexpr float kLeastSpringCells = 20;
+// A river's width at its spring, against the side of a square as large as its catchment.
+constexpr float kSpringWidth = 1.0F / 190;
+constexpr float kWidthExponent = 0.45F;
+// A river lies this many of those widths below its plain, so that the plain's gullies drain into it.
+constexpr float kIncision = 0.7F;
+// A designer's river is at least as large as this many springs.
+constexpr float kLeastCourse = 10;
+// Over this many stations from a lake, the bed deepens from the sill that holds the lake up.
+constexpr int kSillStations = 8;
 
-// A cell of the routing grid that a river runs through.
-struct Point {
-  int cell;
-  // Its position, in cells of the full map.
-  glm::vec2 place;
-  // Its catchment, as a multiple of a spring's.
-  float size;
-  // The indices of the next point downstream, and of the largest point that feeds this one, or -1.
-  int down = -1;
+// A cell of the coarse grid that a river runs through.
+struct RiverCell {
+  float z = INFINITY;
+  // The largest river cell that feeds it, or -1.
   int up = -1;
+  // The line and the station that it became, or -1.
+  int line = -1;
+  int station = -1;
 };
 
-// Returns the rivers' points, upstream first.
-std::vector<Point> FindPoints(const Drainage& drainage, int side, float spacing) {
-  const float spring = std::max(kSpringShare * static_cast<float>(side * side), 20.0F);
-  std::vector<Point> points;
-  std::vector<int> index(drainage.receiver.size(), -1);
-  const auto point_at = [&](int cell) {
-    if (index[cell] >= 0) return index[cell];
-    points.push_back({cell, (glm::vec2(cell % side, cell / side) + 0.5F) * spacing - 0.5F,
-                      static_cast<float>(drainage.catchment[cell]) / spring});
-    return index[cell] = static_cast<int>(points.size()) - 1;
-  };
-  for (const int cell : drainage.order) {
-    if (static_cast<float>(drainage.catchment[cell]) < spring) continue;
-    const int here = point_at(cell);
-    const int down = point_at(drainage.receiver[cell]);
-    points[here].down = down;
-    if (points[down].up < 0 || points[points[down].up].size < points[here].size) points[down].up = here;
+class WaterFinder {
+ public:
+  WaterFinder(const World& world, const Field& heights, const Guides& guides)
+      : world_(world),
+        heights_(heights),
+        guides_(guides),
+        side_(heights.width),
+        cell_m_(static_cast<float>(world.site.WithSide(side_).cell_m)),
+        sea_(static_cast<float>(world.site.sea_level_m)) {
+    const double width = world.site.width_m();
+    const double spring_m2 =
+        1e6 * world.water.spring_km2.value_or(std::min(kSpringShare * width * width, kLargestSpringM2) / 1e6);
+    spring_ = std::max(static_cast<float>(spring_m2) / (cell_m_ * cell_m_), kLeastSpringCells);
+    spring_width_ = static_cast<float>(kSpringWidth * std::sqrt(spring_m2) * world.water.river_width);
   }
-  return points;
-}
 
-// Turns steps between cells into curves.
-void Relax(std::vector<Point>& points) {
-  for (int pass = 0; pass < 3; ++pass) {
-    for (Point& point : points) {
-      if (point.up < 0 || point.down < 0) continue;
-      point.place = 0.5F * point.place + 0.25F * (points[point.up].place + points[point.down].place);
+  Waters Find(std::span<const Course> courses) && {
+    RouteAndFill();
+    for (const Course& course : courses) AddCourse(course);
+    if (world_.water.rivers) AddRivers();
+    const auto asks = [](const auto& entry) { return entry.rule.wetness.above || entry.rule.wetness.below; };
+    if (std::ranges::any_of(world_.direction.paint, asks) ||
+        std::ranges::any_of(world_.direction.scatter, asks))
+      FindWetness();
+    return std::move(waters_);
+  }
+
+ private:
+  void RouteAndFill() {
+    Watershed watershed = guides_.watershed;
+    std::ranges::replace(watershed.outlets.cells, Guides::kHollow, 0);
+    const Random wander(world_.site.seed, "rivers");
+    Route(heights_, sea_, wander, drainage_, watershed);
+    if (world_.water.lakes) waters_.lakes = FindLakes(heights_, drainage_, cell_m_);
+    if (!waters_.lakes.empty() && watershed.rain.cells.empty()) watershed.rain = Field(side_, side_, 1);
+    // Every lake overflows, however small its catchment.
+    for (const Lake& lake : waters_.lakes)
+      watershed.rain
+          .cells[std::ranges::min(lake.cells, {}, [&](int cell) { return heights_.cells[cell]; })] += spring_;
+    if (!waters_.lakes.empty() || guides_.directed())
+      Route(WithBarriers(), sea_, wander, drainage_, watershed);
+    AddDrawnLakes();
+    levels_ = Field(side_, side_, -INFINITY);
+    for (const Lake& lake : waters_.lakes) {
+      for (const int cell : lake.cells) levels_.cells[cell] = lake.level_m;
     }
   }
-}
 
-// Draws a line with round ends and soft edges. One too thin to fill a cell is faint instead.
-void Stroke(glm::vec2 from, glm::vec2 to, float radius, float opacity, Gray8Image& rivers) {
-  const glm::ivec2 low = glm::max(glm::ivec2(glm::min(from, to) - radius - 1.0F), 0);
-  const glm::ivec2 high = glm::min(glm::ivec2(glm::max(from, to) + radius + 2.0F), rivers.width);
-  const glm::vec2 along = to - from;
-  const float strength = 255 * opacity * std::min(0.35F + 1.3F * radius, 1.0F);
-  for (int y = low.y; y < high.y; ++y) {
-    for (int x = low.x; x < high.x; ++x) {
-      const glm::vec2 offset = glm::vec2(x, y) - from;
-      const float share = Saturate(glm::dot(offset, along) / std::max(glm::dot(along, along), 1e-6F));
-      const float cover = Saturate(std::max(radius, 0.5F) + 0.5F - glm::distance(offset, along * share));
-      rivers.at(x, y) = std::max(rivers.at(x, y), static_cast<uint8_t>(cover * strength));
+  // Raises spared ground a little, so that water goes round it if there is a way.
+  Field WithBarriers() const {
+    if (!guides_.directed()) return heights_;
+    return Tabulate(
+        side_, [&](int x, int y) { return heights_.at(x, y) + (guides_.wear.at(x, y) == 0 ? cell_m_ : 0); });
+  }
+
+  void AddDrawnLakes() {
+    for (const Feature& feature : world_.direction.features) {
+      if (feature.kind != Feature::kLake) continue;
+      Lake lake{feature.name, feature.height_m, {}, CellsOfLake(world_, feature, side_)};
+      for (const int cell : lake.cells) inflows_[&feature] += drainage_.catchment.cells[cell];
+      if (lake.cells.empty()) continue;
+      TraceShore(heights_, cell_m_, lake);
+      waters_.lakes.push_back(std::move(lake));
     }
   }
-}
+
+  int CellAt(glm::vec2 place) const {
+    const glm::ivec2 cell = glm::clamp(glm::ivec2(place / cell_m_ + 0.5F), 0, side_ - 1);
+    return cell.y * side_ + cell.x;
+  }
+  glm::vec2 PlaceOf(int cell) const { return glm::vec2(cell % side_, cell / side_) * cell_m_; }
+  bool IsLake(int cell) const { return !std::isinf(levels_.cells[cell]); }
+  float WidthFor(float catchment) const { return spring_width_ * Power(catchment / spring_, kWidthExponent); }
+
+  // Gives the line the cells of its bed, and returns all the water that drains to those by one station.
+  float ClaimBed(const Station& station, int number) {
+    float gathered = 0;
+    const int middle = CellAt(station.place);
+    for (const int offset : drainage_.offsets) {
+      const int cell = std::clamp(middle + offset, 0, side_ * side_ - 1);
+      if (guides_.watershed.outlets.cells[cell] != Guides::kCourse) continue;
+      const float z = std::min(heights_.cells[cell], station.z);
+      if (cells_.try_emplace(cell, RiverCell{z, -1, static_cast<int>(waters_.rivers.size()), number}).second)
+        gathered += drainage_.catchment.cells[cell];
+    }
+    return gathered;
+  }
+
+  void AddCourse(const Course& course) {
+    Line line = course.line;
+    std::vector<Station>& stations = line.stations;
+    // It starts at the shore of the lake that it leaves.
+    const auto is_dry = [&](const Station& station) { return !IsLake(CellAt(station.place)); };
+    const auto first_dry = std::ranges::find_if(stations.begin(), stations.end() - 1, is_dry);
+    stations.erase(stations.begin(), first_dry - std::min<ptrdiff_t>(first_dry - stations.begin(), 2));
+    float catchment = kLeastCourse * spring_ + inflows_[course.from];
+    for (int i = 0; i < std::ssize(stations); ++i)
+      stations[i].width = WidthFor(catchment += ClaimBed(stations[i], i));
+    if (course.into != nullptr) inflows_[course.into] += catchment;
+    if (course.feature->kind == Feature::kRiver && course.feature->radius_m > 0) {
+      const float scale = 2 * course.feature->radius_m / stations.back().width;
+      for (Station& station : stations) station.width *= scale;
+    }
+    Finish(std::move(line), course.from != nullptr);
+  }
+
+  // Notes each river cell's level, which is the lowest so far, and the main stream into it.
+  std::vector<int> ListRiverCells() {
+    const std::vector<float>& catchment = drainage_.catchment.cells;
+    std::vector<int> order;
+    for (int cell = 0; cell < side_ * side_; ++cell) {
+      if (catchment[cell] >= spring_ && !drainage_.IsOutlet(cell)) order.push_back(cell);
+    }
+    std::ranges::stable_sort(order, {}, [&](int cell) { return catchment[cell]; });
+    for (const int cell : order) {
+      RiverCell& here = cells_[cell];
+      const float ground = heights_.cells[cell];
+      const float below_banks = ground - std::min(kIncision * spring_width_, 0.5F * (ground - sea_));
+      here.z = IsLake(cell) ? levels_.cells[cell] : std::min(here.z, below_banks);
+      RiverCell& next = cells_[drainage_.Receiver(cell)];
+      if (next.line < 0) next.z = std::min(next.z, here.z);
+      next.up = cell;
+    }
+    return order;
+  }
+
+  // Each river is traced up from its mouth, the largest first, so that a tributary finds its junction in
+  // place.
+  void AddRivers() {
+    const std::vector<int> order = ListRiverCells();
+    for (auto mouth = order.rbegin(); mouth != order.rend(); ++mouth) {
+      if (cells_[*mouth].line >= 0 || IsLake(*mouth)) continue;
+      std::vector<int> path = {*mouth};
+      while (!IsLake(path.back()) && cells_[path.back()].up >= 0) path.push_back(cells_[path.back()].up);
+      std::ranges::reverse(path);
+      AddRiver(path, drainage_.Receiver(*mouth));
+    }
+  }
+
+  Station MouthAt(int cell) {
+    const RiverCell& end = cells_[cell];
+    if (IsLake(cell)) return {PlaceOf(cell), levels_.cells[cell]};
+    if (end.line >= 0) return waters_.rivers[end.line].stations[end.station];
+    return {PlaceOf(cell), std::max(std::min(heights_.cells[cell], end.z), sea_)};
+  }
+
+  void AddRiver(const std::vector<int>& path, int end) {
+    const Station mouth = MouthAt(end);
+    Line line;
+    for (const int cell : path) {
+      RiverCell& here = cells_[cell];
+      here.line = static_cast<int>(waters_.rivers.size());
+      here.station = static_cast<int>(line.stations.size());
+      line.stations.push_back(
+          {PlaceOf(cell), std::max(here.z, mouth.z), WidthFor(drainage_.catchment.cells[cell])});
+    }
+    line.stations.push_back({mouth.place, mouth.z, line.stations.back().width});
+    Straighten(line);
+    Finish(std::move(line), IsLake(path.front()));
+  }
+
+  void Finish(Line line, bool leaves_lake) {
+    std::vector<Station>& stations = line.stations;
+    for (size_t i = 0; i < stations.size(); ++i) {
+      Station& station = stations[i];
+      if (i > 0) station.z = std::min(station.z, stations[i - 1].z);
+      const float sill = leaves_lake ? 0.03F + 0.97F * Ramp(2, kSillStations, static_cast<float>(i)) : 1;
+      station.depth = sill * (0.1F * station.width + 0.12F * spring_width_);
+    }
+    if (world_.erosion.enabled) {
+      Meander(static_cast<float>(world_.water.meander), heights_, cell_m_,
+              Random(world_.site.seed, "meanders"), line);
+    }
+    if (world_.erosion.enabled && world_.erosion.coasts && stations.back().z <= sea_) OpenEstuary(line);
+    waters_.rivers.push_back(std::move(line));
+  }
+
+  // It is the topographic wetness index, of Beven and Kirkby (1979), on a scale that follows the springs'.
+  void FindWetness() {
+    Field& wetness = waters_.wetness = Blank<float>(side_, side_);
+    const float per_spring = 1 / std::sqrt(spring_);
+    ParallelFor(side_, [&](int y) {
+      const RowSlopes slopes(heights_, cell_m_, y);
+      for (int x = 0; x < side_; ++x) {
+        const float slope = std::sqrt(slopes.east[x] * slopes.east[x] + slopes.south[x] * slopes.south[x]);
+        wetness.at(x, y) =
+            Saturate(0.42F + 0.075F * Log2(drainage_.catchment.at(x, y) * per_spring / (slope + 0.01F)));
+      }
+    });
+    Smooth(wetness, 3);
+  }
+
+  const World& world_;
+  const Field& heights_;
+  const Guides& guides_;
+  int side_;
+  float cell_m_;
+  float sea_;
+  // The catchment at which a river starts, in cells, and its width there.
+  float spring_;
+  float spring_width_;
+  Drainage drainage_;
+  // Each cell's lake's level, or minus infinity.
+  Field levels_;
+  std::unordered_map<int, RiverCell> cells_;
+  // The catchment of each of the designer's lakes.
+  std::map<const Feature*, float> inflows_;
+  Waters waters_;
+};
 
 }  // namespace
 
-Gray8Image TraceRivers(const Site& site, const Field& heights) {
-  const int side = std::min(site.side, kRoutingSide);
-  const Field routed = Resample(heights, side, Filter::kBox);
-  Drainage drainage;
-  // Water is routed right to the map's edge, or a river would end in the first pond behind the beach.
-  Route(routed, -INFINITY, Random(site.seed, "rivers"), drainage);
-  std::vector<Point> points =
-      FindPoints(drainage, side, static_cast<float>(site.side) / static_cast<float>(side));
-  Relax(points);
-
-  Gray8Image rivers(site.side, site.side);
-  const auto dead_level = static_cast<float>(1e-5 * site.cell_m);
-  for (const Point& point : points) {
-    if (point.down < 0 || routed.cells[point.cell] <= site.sea_level_m) continue;
-    // Across a lake or a levelled pad, the route is an accident.
-    if (std::abs(routed.cells[point.cell] - routed.cells[points[point.down].cell]) < dead_level) continue;
-    const float radius =
-        std::max(kSpringRadius * static_cast<float>(site.side), 0.2F) * Power(point.size, 0.35F);
-    Stroke(point.place, points[point.down].place, radius, Ramp(0.7F, 2, point.size), rivers);
-  }
-  return rivers;
+Waters FindWaters(const World& world, const Field& heights, const Guides& guides,
+                  std::span<const Course> courses) {
+  return WaterFinder(world, heights, guides).Find(courses);
 }
 
 }  // namespace kiln::terrain

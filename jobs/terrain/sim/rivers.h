@@ -1,11 +1,20 @@
 #pragma once
 
-#include "formats/world/settings.h"
-#include "jobs/terrain/sim/field.h"
+#include "jobs/terrain/sim/courses.h"
+#include "jobs/terrain/sim/lakes.h"
 
 namespace kiln::terrain {
 
-// Returns how much of each cell is river. Rivers follow the land's drainage, and widen with their catchments.
-Gray8Image TraceRivers(const Site& site, const Field& heights);
+struct Waters {
+  std::vector<Lake> lakes;
+  // Each runs downstream, to the sea, the map's edge, a lake or a station of another.
+  std::vector<Line> rivers;
+  // How much water gathers on each cell for its slope, from 0 to 1. It is empty unless a rule asks for it.
+  Field wetness;
+};
+
+// Finds the lakes and rivers of the coarse grid. Rivers keep off the cells that are 0 in the guides' `wear`.
+Waters FindWaters(const World& world, const Field& heights, const Guides& guides,
+                  std::span<const Course> courses);
 
 }  // namespace kiln::terrain

@@ -14,9 +14,9 @@ constexpr float kLooseDepth = 0.03F;
 constexpr float kCreep = 0.18F;
 
 void CreepRow(const Ground& ground, const Field& looseness, int y, Grid<int32_t>& next) {
-  const int last = ground.side - 1;
+  const int last = ground.width - 1;
   const int up = y > 0 ? -1 : 0;
-  const int down = y < last ? 1 : 0;
+  const int down = y < ground.height - 1 ? 1 : 0;
   const int32_t* height = &ground.units.at(Ground::kMargin, Ground::kMargin + y);
   const float* loose = &looseness.at(0, y);
   int32_t* __restrict result = &next.at(Ground::kMargin, Ground::kMargin + y);
@@ -36,14 +36,14 @@ void CreepRow(const Ground& ground, const Field& looseness, int y, Grid<int32_t>
 
 void SettleSediment(const Field& before, Ground& ground) {
   Field looseness = ground.Heights();
-  ForEachCell(ground.side,
+  ForEachCell(ground.width, ground.height,
               [&, per_metre = static_cast<float>(1 / (kLooseDepth * ground.cell_m))](int x, int y) {
                 looseness.at(x, y) = Saturate((looseness.at(x, y) - before.at(x, y)) * per_metre);
               });
   Smooth(looseness, 1);
-  Grid<int32_t> next(ground.units.width, ground.units.height);
+  Grid<int32_t> next = Blank<int32_t>(ground.units.width, ground.units.height);
   for (int pass = 0; pass < kPasses; ++pass) {
-    ParallelFor(ground.side, [&](int y) { CreepRow(ground, looseness, y, next); });
+    ParallelFor(ground.height, [&](int y) { CreepRow(ground, looseness, y, next); });
     std::swap(ground.units, next);
   }
 }

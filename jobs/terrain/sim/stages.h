@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <map>
 #include <string>
@@ -20,6 +21,8 @@ class Stages {
   template <typename Work>
   absl::Status Run(const std::string& name, double until, const Work& work) {
     const auto start = std::chrono::steady_clock::now();
+    // A stage that runs again, at a finer scale, must not set the progress back.
+    until = std::max(until, done_);
     const ProgressCallback on_progress = [&](double done) {
       return on_progress_(done_ + (until - done_) * done);
     };

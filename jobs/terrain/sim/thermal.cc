@@ -44,9 +44,9 @@ struct Repose {
 
 // Finds, for each cell of a row of `units`, the part of each excess that slides. It is 0 outside the map.
 void FindRates(const Repose& repose, const Ground& ground, int row, std::vector<float>& rates) {
-  const int end = Ground::kMargin + ground.side;
+  const int end = Ground::kMargin + ground.width;
   const int pitch = ground.units.width;
-  const bool inside = row >= Ground::kMargin && row < end;
+  const bool inside = row >= Ground::kMargin && row < Ground::kMargin + ground.height;
   for (int x = Ground::kMargin; inside && x < end; x += kLanes) {
     const int32_t* here = &ground.units.at(x, row);
     const auto height = hn::LoadU(kInt, here);
@@ -70,7 +70,7 @@ void Slide(const Repose& repose, const Ground& ground, int row,
            const std::array<std::vector<float>, 3>& rates, int32_t* result) {
   const int pitch = ground.units.width;
   const std::array<const float*, 3> rate_rows = {rates[0].data(), rates[1].data(), rates[2].data()};
-  for (int x = Ground::kMargin; x < Ground::kMargin + ground.side; x += kLanes) {
+  for (int x = Ground::kMargin; x < Ground::kMargin + ground.width; x += kLanes) {
     const int32_t* here = &ground.units.at(x, row);
     const auto height = hn::LoadU(kInt, here);
     const auto own_rate = hn::LoadU(kFloat, rate_rows[1] + x);
@@ -118,22 +118,21 @@ HWY_EXPORT(WeatherRows);
 // Rings the map with cells too high for anything to slide onto.
 void BuildWall(Ground& ground) {
   constexpr int32_t kWall = 4 * Ground::kReach;
-  for (int i = -1; i <= ground.side; ++i) {
-    ground.at(i, -1) = ground.at(i, ground.side) = ground.at(-1, i) = ground.at(ground.side, i) = kWall;
-  }
+  for (int x = -1; x <= ground.width; ++x) ground.at(x, -1) = ground.at(x, ground.height) = kWall;
+  for (int y = 0; y < ground.height; ++y) ground.at(-1, y) = ground.at(ground.width, y) = kWall;
 }
 
 }  // namespace
 
 absl::Status Weather(const ThermalSettings& settings, Ground& ground, const ProgressCallback& on_progress) {
-  constexpr int kRowsPerBand = 64;
+  constexpr int kRowsPerBand = 32;
   if (settings.passes == 0) return absl::OkStatus();
-  Grid<int32_t> next(ground.units.width, ground.units.height);
+  Grid<int32_t> next = Blank<int32_t>(ground.units.width, ground.units.height);
   for (int pass = 1; pass <= settings.passes; ++pass) {
     ThermalSettings eased = settings;
     if (pass > settings.passes - settings.passes / 4) eased.share /= 2;
     BuildWall(ground);
-    ParallelRuns(ground.side, kRowsPerBand, [&](int begin, int end) {
+    ParallelRuns(ground.height, kRowsPerBand, [&](int begin, int end) {
       HWY_DYNAMIC_DISPATCH(WeatherRows)(eased, ground, begin, end, next);
     });
     std::swap(ground.units, next);

@@ -6,6 +6,9 @@
 
 namespace kiln::terrain {
 
+// Returns how many cells away the ground can be, and still affect a cell.
+inline int ReachOf(const ThermalSettings& settings) { return 2 * settings.passes; }
+
 // Applies thermal weathering. Where a cell stands above a neighbour by more than the angle of repose allows,
 // a share of its largest excess slides off, divided among those neighbours by their excess. A share of a half
 // overshoots and sets steep ground rippling, so the last quarter of the passes move half as much. Nothing
