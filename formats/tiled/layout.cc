@@ -91,7 +91,8 @@ class LayoutReader {
   Projection View() const {
     const glm::ivec2 size = layout_.tile_size;
     if (size.y >= size.x) return Projection::Oblique(size.x);
-    return Projection::Orthographic(size.x, glm::degrees(std::asin(1.0 * size.y / size.x)), Projection::kDiagonalYaw);
+    return Projection::Orthographic(size.x, glm::degrees(std::asin(1.0 * size.y / size.x)),
+                                    Projection::kDiagonalYaw);
   }
 
   // Returns the move along the ground that looks like this move on the screen.
@@ -132,7 +133,9 @@ class LayoutReader {
       if (layer.name == "imagelayer")
         problems_.Warning("ignored-option", layer.place,
                           "an image layer has no depth, so it is not drawn; hide it");
-      if (layer.name.empty()) problems_.Error("missing-value", layer.place, R"(this layer needs a "type" of tilelayer, objectgroup, group or imagelayer)");
+      if (layer.name.empty())
+        problems_.Error("missing-value", layer.place,
+                        R"(this layer needs a "type" of tilelayer, objectgroup, group or imagelayer)");
       if (layer.name != "group" && layer.name != "layer" && layer.name != "objectgroup") continue;
       const Inherited own{inherited.keys.With(layer, problems_),
                           inherited.offset + ReadXy(layer, "offsetx", "offsety")};

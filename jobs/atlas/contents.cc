@@ -91,7 +91,9 @@ class ContentsReader {
                       fmt::format("the trimmed frames have over {} texels; make several atlases of them",
                                   limits::kAtlasTexels));
     if (atlas_.texels() > limits::kAtlasPagesOfTexels * job_.max_size() * job_.max_size())
-      problems_.Error("too-large", {}, fmt::format("the frames would fill over {} pages; raise --max-size", limits::kAtlasPagesOfTexels));
+      problems_.Error(
+          "too-large", {},
+          fmt::format("the frames would fill over {} pages; raise --max-size", limits::kAtlasPagesOfTexels));
     return std::move(contents_);
   }
 
@@ -125,10 +127,14 @@ class ContentsReader {
   }
 
   std::string NameOfCompanion(const Source& sheet, const std::string& companion) {
-    const auto found = std::ranges::find(sources_, OptionsPathOf(std::string(FolderOf(sheet.path)), companion), &Source::path);
+    const auto found = std::ranges::find(
+        sources_, OptionsPathOf(std::string(FolderOf(sheet.path)), companion), &Source::path);
     if (found != sources_.end()) return found->name;
-    problems_.Error("missing-file", {sheet.path, "/with"},
-                    fmt::format(R"(it is spawned with "{}", which is not among what is packed; name that too, or their folder)", companion));
+    problems_.Error(
+        "missing-file", {sheet.path, "/with"},
+        fmt::format(
+            R"(it is spawned with "{}", which is not among what is packed; name that too, or their folder)",
+            companion));
     return companion;
   }
 
@@ -161,7 +167,8 @@ class ContentsReader {
       const std::string name = step.source->name + (twin == 0 ? "" : "/bare");
       const auto [entry, is_new] = sprites_.try_emplace(name, atlas_.sprites.size(), nullptr);
       auto& [index, timing] = entry->second;
-      if (is_new) atlas_.sprites.push_back({.name = name, .folder = step.source->folder, .is_twin = twin != 0});
+      if (is_new)
+        atlas_.sprites.push_back({.name = name, .folder = step.source->folder, .is_twin = twin != 0});
       PackedSprite& sprite = atlas_.sprites[index];
       if (std::exchange(timing, step.timing.get()) != step.timing.get())
         sprite.clips.push_back({*step.timing});

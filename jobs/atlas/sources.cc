@@ -28,7 +28,9 @@ std::vector<Source> FindSources(const std::string& path, const InputTree& inputs
     if (!inputs.Contains(JoinPath(folder, "clips.json")) && !inputs.Contains(JoinPath(folder, "sprite.json")))
       continue;
     Problems left_for_reading;
-    if (!owned.contains(folder)) sources.push_back({.path = folder, .folder = folder == path ? "" : std::string(*PathBelow(path, folder))});
+    if (!owned.contains(folder))
+      sources.push_back(
+          {.path = folder, .folder = folder == path ? "" : std::string(*PathBelow(path, folder))});
     for (const IndexedClip& clip : ClipsIn(inputs, folder, left_for_reading)) {
       for (const std::string& step : clip.folders) owned.insert({step, JoinPath(step, "bare")});
     }
@@ -82,7 +84,8 @@ std::vector<Source> ListSources(const v1::AtlasJob& job, const InputTree& inputs
     sources.insert(sources.end(), found.begin(), found.end());
   }
   // Of one that two paths reach, the longer way to it is kept.
-  std::ranges::sort(sources, {}, [](const Source& each) { return std::pair(each.path, -std::ssize(each.folder)); });
+  std::ranges::sort(sources, {},
+                    [](const Source& each) { return std::pair(each.path, -std::ssize(each.folder)); });
   const auto repeats = std::ranges::unique(sources, {}, &Source::path);
   sources.erase(repeats.begin(), repeats.end());
   NameSources(job.root_name(), sources);

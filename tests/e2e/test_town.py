@@ -1,6 +1,5 @@
 """`kiln town`, on small towns whose pictures can be worked out, and on the example."""
 
-import json
 from pathlib import Path
 
 import numpy as np
