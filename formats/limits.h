@@ -40,10 +40,10 @@ inline constexpr int kTerrainSide = 16'385;
 inline constexpr int kTiledTerrainSide = 65'537;
 // The vertices along a side of the part of a world that one tile's task erodes: the tile, and its margins.
 inline constexpr int kTerrainTileSide = 6'400;
-inline constexpr size_t kFeatures = 256;
-inline constexpr size_t kFeaturePoints = 256;
-inline constexpr size_t kPaintLayers = 64;
-// The places that one entry of `scatter` tries, in a whole world or a tile.
+inline constexpr int kFeatures = 256;
+inline constexpr int kFeaturePoints = 256;
+inline constexpr int kPaintLayers = 64;
+// The places that all of `scatter` tries, in a whole world or a tile.
 inline constexpr int64_t kScatterPlaces = 20'000'000;
 // The droplets of one erosion pass, times their lifetime.
 inline constexpr int64_t kDropletSteps = 100'000'000'000;

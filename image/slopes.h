@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
 #include "image/image.h"
@@ -23,6 +24,8 @@ struct RowSlopes {
     const float per_run = 1 / (cell * static_cast<float>(bottom - top));
     for (int x = 0; x <= last; ++x) south[x] = (below[x] - above[x]) * per_run;
   }
+
+  float Steepest(size_t x) const { return std::sqrt(east[x] * east[x] + south[x] * south[x]); }
 
   std::vector<float> east;
   std::vector<float> south;

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <set>
+#include <utility>
 
 #include "base/text.h"
 #include "formats/document/json_values.h"
@@ -16,8 +17,8 @@ namespace {
 
 constexpr double kLongestM = 1e7;
 
-std::vector<JsonNode> ElementsUpTo(const JsonNode& list, size_t most) {
-  if (list.Count() <= most) return list.Elements();
+std::vector<JsonNode> ElementsUpTo(const JsonNode& list, int most) {
+  if (std::cmp_less_equal(list.Count(), most)) return list.Elements();
   list.Error("too-large", fmt::format("it may have at most {} entries, and has {}", most, list.Count()));
   return {};
 }
@@ -55,9 +56,9 @@ void ReadFootprint(const JsonNode& node, Feature& feature) {
   const JsonNode width = node["width_m"];
   if (!radius && !width && kind != Feature::kRiver && kind != Feature::kRoad)
     (node["path"] ? width : radius).Required();
-  const float usual = kind == Feature::kRoad ? 6 : 0;
+  const float fallback = kind == Feature::kRoad ? 6 : 0;
   feature.radius_m =
-      radius ? ReadFloat(radius, 1, 0.01, kLongestM) : ReadFloat(width, usual, 0.01, kLongestM) / 2;
+      radius ? ReadFloat(radius, 1, 0.01, kLongestM) : ReadFloat(width, fallback, 0.01, kLongestM) / 2;
 }
 
 float ReadLandElevation(const JsonNode& node, const World& world) {
@@ -74,25 +75,39 @@ float ReadLandElevation(const JsonNode& node, const World& world) {
   return height;
 }
 
+void CheckBed(const JsonNode& depth, float bed_m, double lowest_m) {
+  if (!depth || !(bed_m <= lowest_m)) return;
+  depth.Error(
+      "impossible-feature",
+      fmt::format("its bed would be at {} m, and must be above {} m; make it shallower", bed_m, lowest_m));
+}
+
 void ReadFeatureHeights(const JsonNode& node, const World& world, Feature& feature) {
-  const auto depth = [&](float usual) { return ReadFloat(node["depth_m"], usual, 0.01, kMaxElevationM); };
+  const auto sea = static_cast<float>(world.site.sea_level_m);
+  const auto depth = [&](float fallback) {
+    return ReadFloat(node["depth_m"], fallback, 0.01, kMaxElevationM);
+  };
   switch (feature.kind) {
     case Feature::kHills:
       feature.height_m = ReadFloat(node["height_m"].Required(), 1, 0.01, kMaxElevationM);
       break;
     case Feature::kLake:
       feature.height_m = ReadLandElevation(node["level_m"], world);
-      feature.depth_m = depth(feature.radius_m / 20);
+      // A bed below the sea would be taken for the sea.
+      feature.depth_m = depth(std::min(feature.radius_m / 20, 0.9F * (feature.height_m - sea)));
+      CheckBed(node["depth_m"], feature.height_m - feature.depth_m,
+               std::max<double>(sea, world.elevations.min));
       break;
     case Feature::kBay:
       feature.depth_m = depth(feature.radius_m / 40);
+      CheckBed(node["depth_m"], sea - feature.depth_m, world.elevations.min);
       break;
     case Feature::kCanyon:
       feature.depth_m = depth(feature.radius_m / 2);
       break;
     case Feature::kRoad:
       feature.max_grade = ReadFloat(node["max_grade"], feature.max_grade, 0.001, 1);
-      feature.max_cut_m = ReadFloat(node["max_cut_m"], feature.max_cut_m, 0.01, 1000);
+      feature.max_cut_m = ReadFloat(node["max_cut_m"], 0, 0.01, 1000);
       feature.max_bridge_m = ReadFloat(node["max_bridge_m"], feature.max_bridge_m, 0, kLongestM);
       break;
     case Feature::kRiver:
@@ -103,11 +118,11 @@ void ReadFeatureHeights(const JsonNode& node, const World& world, Feature& featu
 }
 
 std::optional<Feature> ReadFeature(const JsonNode& node, const World& world) {
-  constexpr std::array kNames = {"range",   "hills", "plateau", "bay",  "island", "canyon",
-                                 "volcano", "lake",  "river",   "road", "hill"};
+  constexpr std::array kNames = {"range",   "hills", "plateau", "bay",   "island",
+                                 "volcano", "lake",  "canyon",  "river", "road"};
   const std::optional<int> kind = ReadChoice(node["kind"].Required(), kNames);
   if (!kind) return std::nullopt;
-  Feature feature{.kind = *kind > Feature::kRoad ? Feature::kHills : static_cast<Feature::Kind>(*kind),
+  Feature feature{.kind = static_cast<Feature::Kind>(*kind),
                   .name = std::string(node["name"].Text()),
                   .pointer = node.pointer()};
   ReadFootprint(node, feature);
@@ -139,13 +154,12 @@ std::optional<double> ReadAspect(const JsonNode& node) {
 
 Rule ReadRule(const JsonNode& node) {
   Rule rule{.height_m = ReadBand(node, "above_m", "below_m", -kMaxElevationM, kMaxElevationM),
-            .slope = ReadBand(node, "above_slope", "below_slope", 0, 100),
+            .slope = ReadBand(node, "above_slope", "below_slope", 0, 10),
             .flow = ReadBand(node, "above_flow", "below_flow", 0, 1),
             .wetness = ReadBand(node, "above_wetness", "below_wetness", 0, 1),
             .shore_m = ReadBand(node, "inland_m", "shore_m", -kLongestM, kLongestM),
             .aspect = ReadAspect(node["aspect"]),
             .mask = ReadMaskFile(node["mask"])};
-  ReadInto(node["on_roads"], rule.on_roads);
   ReadInto(node["patches"], rule.patches, 0, 1);
   ReadInto(node["parcels"], rule.parcels, 0, 1);
   ReadInto(node["patch_size_m"], rule.patch_size_m, 0.01, kLongestM);
@@ -171,13 +185,13 @@ std::string ReadLayerName(const JsonNode& node, std::set<std::string>& taken) {
 }
 
 void ReadPaint(const JsonNode& list, std::vector<Paint>& paint) {
-  std::set<std::string> taken = {"height",    "splat",      "flow",     "wear",     "deposit",
-                                 "curvature", "base_layer", "layer_02", "layer_03", "water",
-                                 "roads",     "color",      "normal"};
+  std::set<std::string> taken = {"roads", "color", "normal"};
+  for (const char* name : kBuiltInMaps) taken.insert(absl::AsciiStrToLower(name));
   for (const JsonNode& node : ElementsUpTo(list, limits::kPaintLayers)) {
     Paint& entry =
         paint.emplace_back(Paint{.name = ReadLayerName(node["name"], taken), .rule = ReadRule(node)});
     ReadInto(node["color"], entry.color);
+    ReadInto(node["on_roads"], entry.rule.on_roads);
     node.WarnOfUnreadKeys();
   }
 }

@@ -3,6 +3,7 @@
 
 #include <glm/vec2.hpp>
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,7 +17,8 @@ class JsonNode;
 namespace kiln::terrain {
 
 struct Feature {
-  enum Kind { kRange, kHills, kPlateau, kBay, kIsland, kCanyon, kVolcano, kLake, kRiver, kRoad };
+  // The kinds are built in three groups: land, lakes, and lines.
+  enum Kind { kRange, kHills, kPlateau, kBay, kIsland, kVolcano, kLake, kCanyon, kRiver, kRoad };
 
   Kind kind = kRange;
   std::string name;
@@ -31,7 +33,8 @@ struct Feature {
   float depth_m = 0;
   // The rest are for a road.
   float max_grade = 0.1F;
-  float max_cut_m = 25;
+  // If it is 0, it follows from the map's width.
+  float max_cut_m = 0;
   float max_bridge_m = 300;
 };
 
@@ -66,6 +69,10 @@ struct Rule {
   double softness = 1;
   double strength = 1;
 };
+
+// The maps that every world has, with the slowest to encode first. No paint may take one's name.
+inline constexpr std::array kBuiltInMaps = {"Height",    "Splat",      "Flow",     "Wear",     "Deposit",
+                                            "Curvature", "Base_Layer", "Layer_02", "Layer_03", "Water"};
 
 struct Paint {
   std::string name;

@@ -80,6 +80,9 @@ void ReadSource(const JsonNode& node, bool file_given, World& world) {
   ReadInto(node["flip_y"], source.flip_y);
   ReadInto(node["smooth_passes"], source.smooth_passes, 0, 100);
   ReadInto(node["detail"], source.detail);
+  if (source.detail && source.kind != Source::Kind::kFile)
+    node["detail"].Warning("unknown-key",
+                           "this was ignored, since only a file is enlarged; give a path, or remove this");
   node.WarnOfUnreadKeys();
 }
 
@@ -101,10 +104,10 @@ void ReadStreamPower(const JsonNode& node, StreamPowerSettings& settings) {
 }
 
 void ReadPass(const JsonNode& node, std::string_view droplets_key, std::string_view lifetime_key,
-              int usual_lifetime, PassSettings& pass) {
+              int default_lifetime, PassSettings& pass) {
   ReadInto(node[droplets_key], pass.droplets, 0, 1'000'000'000);
   ReadInto(node[lifetime_key], pass.lifetime, 1, 10'000);
-  if (pass.droplets.value_or(0) * pass.lifetime.value_or(usual_lifetime) <= limits::kDropletSteps) return;
+  if (pass.droplets.value_or(0) * pass.lifetime.value_or(default_lifetime) <= limits::kDropletSteps) return;
   node[droplets_key].Error("too-large", fmt::format("{} times {} may be at most {}; lower either",
                                                     droplets_key, lifetime_key, limits::kDropletSteps));
 }

@@ -87,7 +87,7 @@ struct ErosionSettings {
   PassSettings fine;
   double fine_scale = 0.8;
   bool settle = true;
-  // The reader turns these three off for a file, unless it asks for detail.
+  // The reader turns these three off for a file, but leaves the crags if it asks for detail.
   double crags = 1;
   double ledges = 1;
   bool coasts = true;
@@ -148,7 +148,12 @@ struct Source {
 
 struct World {
   // The size of the level ground at the spawn. Its default follows the width, which a source file may change.
-  double SpawnPadM() const { return spawn_pad_m.value_or(std::min(60.0, site.width_m() / 50)); }
+  // A designer who places features has not asked for a disc among them.
+  double SpawnPadM() const {
+    return spawn_pad_m.value_or(direction.features.empty() ? std::min(60.0, site.width_m() / 50) : 0);
+  }
+  // If not, water lies on the ground as it is.
+  bool DigsBeds() const { return erosion.enabled || !direction.features.empty(); }
 
   std::string name = "L_World";
   Site site{.side = 4081, .cell_m = 3.5, .sea_level_m = 0, .seed = 7};

@@ -54,10 +54,10 @@ std::optional<Heightmap> ReadSource(const std::string& manifest, const std::stri
 }
 
 // A mask's value is its brightness, and where it is clear, black.
-std::map<std::string, Field> ReadMasks(const std::string& manifest, const World& world,
+std::map<std::string, Field> ReadMasks(const std::string& manifest, std::span<const MaskFile> files,
                                        const InputTree& inputs, Problems& problems) {
   std::map<std::string, Field> masks;
-  for (const auto& [path, pointer] : world.direction.Masks()) {
+  for (const auto& [path, pointer] : files) {
     if (masks.contains(path)) continue;
     const std::optional<std::string> bytes = inputs.ReadReference({manifest, pointer}, path, problems);
     if (!bytes) continue;
@@ -159,7 +159,7 @@ std::vector<std::string> FilesOfWorld(const std::string& manifest, const std::st
 }
 
 std::optional<Brief> ReadBrief(const Job& job, World world, const InputTree& inputs, Problems& problems) {
-  Brief brief{.masks = ReadMasks(job.manifest(), world, inputs, problems)};
+  Brief brief{.masks = ReadMasks(job.manifest(), world.direction.Masks(), inputs, problems)};
   brief.world = std::move(world);
   const Source& source = brief.world.source;
   if (source.kind != Source::Kind::kFile) {
@@ -180,10 +180,13 @@ absl::Status ValidateWorld(const std::string& path, const std::string& source, c
   const std::optional<std::string> text = inputs.Read(path, problems);
   const std::optional<World> world = text ? ReadManifest(*text, path, false, problems) : std::nullopt;
   if (!world) return absl::OkStatus();
-  ReadMasks(path, *world, inputs, problems);
+  const PlannedOutputs planned(path, inputs);
+  std::vector<MaskFile> masks = world->direction.Masks();
+  std::erase_if(masks, [&](const MaskFile& mask) { return planned.WillWrite(mask.path); });
+  ReadMasks(path, masks, inputs, problems);
   if (world->source.kind != Source::Kind::kFile) return absl::OkStatus();
   const bool is_missing = FindSource(path, source, *world, inputs).empty();
-  if (is_missing && PlannedOutputs(path, inputs).WillWrite(world->source.path)) return absl::OkStatus();
+  if (is_missing && planned.WillWrite(world->source.path)) return absl::OkStatus();
   ReadSource(path, source, *world, inputs, problems);
   return absl::OkStatus();
 }

@@ -38,7 +38,7 @@ std::string NearestGoodSides(int side) {
   return fmt::format("are {} and {}", below * size + 1, (below + 1) * size + 1);
 }
 
-void WarnOfComponents(int side, const std::string& manifest, Problems& problems) {
+void WarnOfComponents(int side, bool is_tile, const std::string& manifest, Problems& problems) {
   const int quads = side - 1;
   const int size = SectionSize(quads);
   if (quads % size == 0 && quads / size <= kMostComponents) return;
@@ -48,8 +48,8 @@ void WarnOfComponents(int side, const std::string& manifest, Problems& problems)
                         quads / size, size)
           : "divide into none of Unreal's section sizes, so its importer will pad the map";
   problems.Warning("bad-resolution", {manifest, "/vertices_per_side"},
-                   fmt::format("{} vertices {}; the nearest good {} (or give --engine)", side, harm,
-                               NearestGoodSides(side)));
+                   fmt::format("{}{} vertices {}; the nearest good {} (or give --engine)",
+                               is_tile ? "a tile's " : "", side, harm, NearestGoodSides(side)));
 }
 
 // Returns the nearest side of the form 2^n + 1.
@@ -115,10 +115,9 @@ double QuadCm(const Site& site) { return std::round(site.cell_m * 1e11) / 1e9; }
 
 void FitToEngine(v1::TerrainJob::Engine engine, const std::string& manifest, int tiles, Site& site,
                  Problems& problems) {
-  if (engine == v1::TerrainJob::ENGINE_UNREAL)
-    return tiles > 1 ? void() : WarnOfComponents(site.side, manifest, problems);
-  const double width = site.width_m();
   const int wanted = (site.side - 1) / tiles + 1;
+  if (engine == v1::TerrainJob::ENGINE_UNREAL) return WarnOfComponents(wanted, tiles > 1, manifest, problems);
+  const double width = site.width_m();
   // Unity's terrains run from 33 to 4097 vertices, and HTerrain's start at 65.
   const int side = engine == v1::TerrainJob::ENGINE_UNITY ? PowerOfTwoSide(wanted, 32, 4096)
                                                           : PowerOfTwoSide(wanted, 64, 16384);

@@ -57,9 +57,7 @@ inline std::vector<FileName> MapNamesOf(const World& world, const Job& job) {
       names.push_back({world.name, "Height", extension});
   }
   for (const Scatter& entry : world.direction.scatter) names.push_back({world.name, entry.name, "csv"});
-  for (const char* subject : {"Height", "Splat", "Flow", "Wear", "Deposit", "Curvature", "Base_Layer",
-                              "Layer_02", "Layer_03", "Water"})
-    names.push_back({world.name, subject});
+  for (const char* subject : kBuiltInMaps) names.push_back({world.name, subject});
   for (const Paint& entry : world.direction.paint) names.push_back({world.name, entry.name});
   if (std::ranges::count(world.direction.features, Feature::kRoad, &Feature::kind) > 0)
     names.push_back({world.name, "Roads"});

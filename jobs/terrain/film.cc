@@ -39,12 +39,6 @@ std::unique_ptr<Movie> MovieOf(gl::Device& device, Land land, const v1::TerrainV
 
 }  // namespace
 
-Field SurfaceOf(const Patch& patch, float sea_level_m) {
-  return Tabulate(patch.heights.width, [&patch, sea_level_m](int x, int y) {
-    return patch.water.at(x, y) > sea_level_m ? patch.water.at(x, y) : patch.heights.at(x, y);
-  });
-}
-
 std::string FilmHandover() { return JoinPath(kHandoverFolder, "film"); }
 
 absl::Status HandOverLand(const World& world, const Patch& patch, const Image& cover, OutputTree& outputs) {

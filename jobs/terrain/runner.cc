@@ -54,6 +54,9 @@ class Build {
   }
 
   absl::Status RunTile(World world, int number) {
+    // These masks have done their work in the basis.
+    Direction& direction = world.direction;
+    direction.uplift = direction.hardness = direction.rain = direction.spare = {};
     Problems reported_by_the_first_task;
     KILN_RETURN_IF_ERROR(Read(std::move(world), reported_by_the_first_task));
     if (!brief_) return absl::InternalError("the world's files could not be read again");
@@ -72,17 +75,19 @@ class Build {
   // A file may have changed the world's width, so this is known only now.
   bool ScatterFits() {
     const World& world = brief_->world;
-    const double width = world.site.width_m() / std::max(job_.tiles(), 1);
-    const double least =
-        (world.site.side <= kOverviewSide ? world.site.width_m() : width) / std::sqrt(limits::kScatterPlaces);
+    const double width =
+        world.site.width_m() / (world.site.side <= kOverviewSide ? 1 : std::max(job_.tiles(), 1));
+    double places = 0;
     for (const Scatter& entry : world.direction.scatter) {
-      if (entry.spacing_m >= least) continue;
-      context_.problems().Error(
-          "too-large", {job_.manifest(), entry.pointer + "/spacing_m"},
-          fmt::format("it would try over {} places at once; give at least {:.3g}, or more --tiles",
-                      limits::kScatterPlaces, 1.01 * least));
+      places += width * width / (entry.spacing_m * entry.spacing_m);
+      if (places <= limits::kScatterPlaces) continue;
+      context_.problems().Error("too-large", {job_.manifest(), entry.pointer + "/spacing_m"},
+                                fmt::format("scatter would try {:.0f} places at once, and may try {}; widen "
+                                            "the spacing, or give more --tiles",
+                                            places, limits::kScatterPlaces));
+      return false;
     }
-    return !context_.problems().has_errors();
+    return true;
   }
 
   absl::Status Shape(const Window& window) {

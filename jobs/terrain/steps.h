@@ -54,9 +54,6 @@ absl::Status WriteDescriptions(const World& world, const Basis& basis, const Lan
 // Writes the files of --mesh. `cover` is the land's unlit colours.
 absl::Status WriteFarView(const World& world, const Patch& patch, const Image& cover, OutputTree& outputs);
 
-// Returns the heights with lakes and rivers filled to their surfaces.
-Field SurfaceOf(const Patch& patch, float sea_level_m);
-
 // The folder of a task's output that the recording's task reads.
 std::string FilmHandover();
 absl::Status HandOverLand(const World& world, const Patch& patch, const Image& cover, OutputTree& outputs);

@@ -147,11 +147,12 @@ class Framebuffer : public Object {
 // A view of one float, or one vector of floats, for each vertex.
 struct Attribute {
   Attribute() = default;
+  // NOLINTBEGIN(google-explicit-constructor,bugprone-sizeof-expression): a view, whose value may be one
+  // float.
   template <typename Value>
-  Attribute(const std::vector<Value>&
-                values)  // NOLINT(google-explicit-constructor): a view, like std::span.
-                         // NOLINTNEXTLINE(bugprone-sizeof-expression): a value may be one float.
+  Attribute(const std::vector<Value>& values)
       : components(sizeof(Value) / sizeof(float)), bytes(std::as_bytes(std::span(values))) {}
+  // NOLINTEND(google-explicit-constructor,bugprone-sizeof-expression)
 
   int components = 0;
   std::span<const std::byte> bytes;

@@ -59,6 +59,14 @@ def test_detail_keeps_a_files_heights_and_adds_gullies_that_drain(tmp_path):
     assert creases(plain) > 5 and creases(detailed) < 1.3
 
 
+def test_detail_leaves_the_flats_of_a_painted_map_level(tmp_path):
+    painted = 50 + 8 * np.maximum(np.tile(np.arange(64), (64, 1)) - 40, 0)
+    write_tiff(tmp_path / "land.tif", painted.astype("f4"))
+    land = build(tmp_path, {"vertices_per_side": 511, "quad_cm": 800, "spawn_pad_m": 0, "water": {"rivers": False},
+                            "source": {"path": "land.tif", "detail": True}})
+    assert np.ptp(land.metres()[:, :200]) < 0.1 and land.metres()[:, 400:450].std(0).mean() > 1
+
+
 def test_tiles_are_the_whole_world_cut_up_whoever_builds_them(tmp_path, serve):
     manifest = example("brief") | WOODS
     whole = build(tmp_path, manifest, out="whole")
@@ -72,7 +80,7 @@ def test_tiles_are_the_whole_world_cut_up_whoever_builds_them(tmp_path, serve):
 
 
 def test_a_large_tiled_world_has_only_a_smaller_overview(tmp_path):
-    land = build(tmp_path, UNTOUCHED | {"vertices_per_side": 2551}, "--tiles", 2)
+    land = build(tmp_path, {"vertices_per_side": 2551, "erosion": {"fine_droplets": 0}}, "--tiles", 2)
     assert land.picture("Height").shape == (2041, 2041) and land.stitched("Height").shape == (2551, 2551)
     assert np.abs(land.metres()[::4, ::4] - land.metres(tiled=True)[::5, ::5]).mean() < 1
     build(tmp_path, UNTOUCHED | {"vertices_per_side": 256})
@@ -81,7 +89,7 @@ def test_a_large_tiled_world_has_only_a_smaller_overview(tmp_path):
 
 @pytest.mark.parametrize("side, flags, code, advice", [
     (32641, [], "too-large", "--tiles 8"), (32641, ["--tiles", 2], "too-large", "--tiles 8"),
-    (511, ["--tiles", 4], "bad-value", "--tiles 2")])
+    (511, ["--tiles", 4], "bad-value", "--tiles 3")])
 def test_a_wrong_number_of_tiles_is_refused_with_a_right_one(tmp_path, side, flags, code, advice):
     problems = build(tmp_path, {"vertices_per_side": side}, *flags, status=1).result["problems"]
     assert any(problem["code"] == code and advice in problem["message"] for problem in problems)

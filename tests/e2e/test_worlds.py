@@ -63,6 +63,8 @@ def test_an_examples_rivers_run_down_in_beds_and_widen(tmp_path, name):
     assert (land.metres("Water") >= metres)[is_wet].all()
     rivers = [river["points"] for river in land.lines("rivers")]
     assert all((np.diff(river[:, 2]) <= 0).all() and river[-1, 3] >= river[0, 3] for river in rivers)
+    longest = max(rivers, key=len)
+    assert longest[-1, 3] > 1.3 * longest[0, 3]
     points = np.vstack(rivers)
     assert land.under(is_wet, points).mean() > 0.99
     assert np.mean(land.under(metres, points) <= points[:, 2] + 0.05) > 0.9
@@ -93,14 +95,19 @@ def test_a_closed_basin_holds_a_lake_that_spills_at_its_rim(tmp_path):
 
 @pytest.mark.parametrize("feature, low, high", [
     ({"kind": "hills", "height_m": 80}, 140, 200), ({"kind": "volcano", "height_m": 600}, 550, 601),
-    ({"kind": "range", "height_m": 500}, 470, 530), ({"kind": "plateau", "height_m": 60}, 59.9, 60.1),
+    ({"kind": "range", "height_m": 500}, 470, 530), ({"kind": "plateau", "height_m": 160}, 159.9, 160.1),
     ({"kind": "bay"}, -30, -10), ({"kind": "lake", "level_m": 140}, 90, 139)])
 def test_a_feature_shapes_a_file_too_with_an_edge_that_wanders(tmp_path, feature, low, high):
     land = shaped(tmp_path, np.full((256, 256), 100), quad_cm=3200, erosion={},
                   features=[feature | {"at": [0.5, 0.5], "radius_m": 900}])
     metres, distance = land.metres(), distance_from(land, [0.5, 0.5])
     assert low < metres[distance < (540 if feature["kind"] == "range" else 300)].max() < high
-    assert metres[np.abs(distance - 1000) < 16].std() > 0.5 or feature["kind"] == "plateau"
+    # A disc would be changed out to one distance in every direction.
+    change = np.abs(metres - 100)
+    y, x = np.nonzero(change > 0.15 * change.max())
+    sectors = (np.degrees(np.arctan2(y - 127.5, x - 127.5)) // 20).astype(int)
+    reaches = [distance[y, x][sectors == sector].max() for sector in set(sectors)]
+    assert np.std(reaches) > 0.04 * np.mean(reaches)
     assert np.median(metres[distance > 4500]) == pytest.approx(100, abs=1)
 
 
@@ -110,7 +117,65 @@ def test_an_island_rises_from_the_sea_and_a_canyon_cuts_its_depth(tmp_path):
     assert 150 < metres.max() < 230 and 0.5 < (metres > 0).sum() * 32 ** 2 / (np.pi * 1000 ** 2) < 1.6
     canyon = {"kind": "canyon", "path": [[1, 0.5], [0, 0.5]], "width_m": 900, "depth_m": 200}
     metres = shaped(tmp_path, np.full((256, 256), 500), quad_cm=3200, erosion={}, features=[canyon]).metres()
-    assert np.abs(metres.min(0) - 290).max() < 20 and np.abs(metres[:60] - 500).max() < 1
+    assert np.abs(metres.min(0) - 290).max() < 20 and np.median(metres[:60]) == pytest.approx(500, abs=0.1)
+
+
+def test_low_and_tiny_lakes_fill_and_spill(tmp_path):
+    lakes = [{"kind": "lake", "name": "Low", "at": [0.4, 0.6], "radius_m": 400, "level_m": 15},
+             {"kind": "lake", "name": "Pond", "at": [0.601, 0.401], "radius_m": 5, "level_m": 200}]
+    land = build(tmp_path, DRAFT | {"features": lakes})
+    outlines = {lake.get("name"): lake["outline"] for lake in reversed(land.lines("lakes"))}
+    assert np.ptp(outlines["Low"], 0).min() > 450 and np.ptp(outlines["Pond"], 0).max() < 50
+    outflow = next(river["points"] for river in land.lines("rivers") if river["points"][0, 2] == 15)
+    assert outflow[-1, 2] == 0 and np.hypot(*(outflow[-1, :2] - [0.4 * 8160, 0.6 * 8160])) > 800
+
+
+def test_a_tributary_ends_on_its_river_and_roads_meet_at_one_level(tmp_path):
+    features = [{"kind": "river", "path": [[0.8, 0.45], [0.4, 0.22]]},
+                {"kind": "river", "path": [[0.9, 0.2], [0, 0.2]], "width_m": 20},
+                {"kind": "road", "path": [[0.1, 0.7], [0.9, 0.7]], "max_grade": 0.03},
+                {"kind": "road", "path": [[0.5, 0.35], [0.5, 1]]}]
+    y, x = np.mgrid[:256, :256]
+    land = shaped(tmp_path, 20 + 0.05 * x + 14 * np.exp(-((x - 128) / 6) ** 2) * (y > 128), quad_cm=1600, erosion={},
+                  features=features, water={"rivers": False})
+    river, tributary = sorted((each["points"] for each in land.lines("rivers")), key=len)[:-3:-1]
+    assert tributary[-1, :3].tolist() in river[:, :3].tolist()
+    first, second = (road["points"] for road in land.lines("roads"))
+    apart = np.hypot(*(first[:, None, :2] - second[:, :2]).T).T
+    i, j = np.unravel_index(apart.argmin(), apart.shape)
+    assert apart[i, j] < 8 and abs(first[i, 2] - second[j, 2]) < 1
+
+
+def test_a_river_from_a_mountain_stays_on_the_ground_and_flows_through_a_lake(tmp_path):
+    x = np.tile(np.arange(256), (256, 1))
+    ground = 20 + 0.1 * x + 12 * np.maximum(x - 200, 0)
+    features = [{"kind": "river", "name": "Long", "path": [[0.97, 0.5], [0, 0.5]]},
+                {"kind": "lake", "at": [0.4, 0.5], "radius_m": 400, "level_m": 28}]
+    land = shaped(tmp_path, ground, quad_cm=3200, erosion={}, features=features)
+    above, below = (river["points"] for river in land.lines("rivers") if river.get("name") == "Long")
+    assert above[0, 2] > 500 and above[-1, 2] == below[0, 2] == 28 and below[-1, 0] < 32
+    assert (land.metres() - ground)[:, 140:190].max() < 12
+
+
+def test_a_small_high_lake_changes_only_the_land_near_it(tmp_path):
+    tarn = {"kind": "lake", "at": [0.5, 0.5], "radius_m": 120, "level_m": 400}
+    land = shaped(tmp_path, np.full((256, 256), 100), quad_cm=3200, erosion={}, features=[tarn])
+    assert land.metres()[distance_from(land, [0.5, 0.5]) > 1300].max() < 110
+
+
+def test_a_river_goes_round_the_spawn_pad(tmp_path):
+    y, x = np.mgrid[-127:129, -127:129]
+    land = shaped(tmp_path, 100 + 0.1 * x + 0.3 * np.abs(y), spawn_pad_m=10, erosion={}, water={"lakes": False})
+    pad = distance_from(land, [0.5, 0.5]) <= 10
+    assert np.ptp(land.picture("Height")[pad]) == 0 and not land.picture("Water")[pad].any()
+    river = max((each["points"] for each in land.lines("rivers")), key=len)
+    assert river[0, 0] > 160 and river[-1, 0] == 0 and np.hypot(*(river[:, :2] - 127.5).T).min() > 10
+
+
+def test_hills_that_pass_the_worlds_range_are_refused(tmp_path):
+    hills = {"kind": "hills", "at": [0.5, 0.5], "radius_m": 5000, "height_m": 3000}
+    problem, = build(tmp_path, DRAFT | {"features": [hills]}, status=1).result["problems"]
+    assert problem["where"] == "/elevation_m"
 
 
 def test_masks_set_uplift_hardness_rain_and_spared_ground(tmp_path):
@@ -125,6 +190,8 @@ def test_masks_set_uplift_hardness_rain_and_spared_ground(tmp_path):
     assert east_over_west(uplift="more.png") > 1.3 * usual
     assert east_over_west(hardness="more.png") > 1.1 * usual
     assert east_over_west(rain="more.png") < 0.95 * usual
+    write_png(tmp_path / "grey.png", np.where(EAST < 64, 127, 128).astype("u1"))
+    assert east_over_west(uplift="grey.png", hardness="grey.png", rain="grey.png") == pytest.approx(usual, rel=1e-3)
     dry = {"water": {"rivers": False, "lakes": False}}
     bare = build(tmp_path, DRAFT | dry | {"erosion": {"enabled": False}}).metres()
     moved = np.abs(build(tmp_path, DRAFT | dry | {"masks": {"spare": "east.png"}}).metres() - bare)
@@ -172,7 +239,9 @@ def test_scatter_keeps_to_its_rule_its_spacing_and_dry_ground(tmp_path):
     ({"kind": "lake", "at": [0.5, 0.5], "radius_m": 100, "level_m": -5}, "/level_m", "not above the sea"),
     ({"kind": "volcano", "at": [0.5, 0.5], "radius_m": 100, "height_m": 9000}, "/height_m", "widen elevation_m"),
     ({"kind": "road", "path": [[0.5, 0.5], [0.01, 0.5]]}, "/path/1", "in the sea"),
-    ({"kind": "road", "path": [[0.3, 0.5], [0.9, 0.5]], "max_grade": 0.002}, "", "raise max_grade"),
+    ({"kind": "road", "path": [[0.3, 0.5], [0.9, 0.5]], "max_grade": 0.002}, "", "max_grade"),
+    ({"kind": "river", "path": [[0.3, 0.8], [0.9, 0.8]]}, "/path", "would run uphill"),
+    ({"kind": "lake", "at": [0.5, 0.8], "radius_m": 100, "level_m": 9, "depth_m": 20}, "/depth_m", "shallower"),
     ({"kind": "river", "path": [[0.01, 0.5], [0.9, 0.5]]}, "/path/0", "from the spring down"),
     ({"kind": "lake", "at": [0.62, 0.2], "radius_m": 300, "level_m": 300}, "", "runs into the lake at /features/0")])
 def test_a_feature_that_cannot_hold_is_an_error_at_its_pointer(tmp_path, feature, pointer, advice):

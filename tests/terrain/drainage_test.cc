@@ -63,7 +63,10 @@ RC_GTEST_PROP(Drainage, EveryCellLeavesOverItsLowestPass, (uint32_t seed)) {
 RC_GTEST_PROP(Drainage, LakesAreTheDeepPartsOfTheFlood, (uint32_t seed)) {
   const Field land = Hills(60, seed, 100);
   const Field water = WaterLevels(land);
-  for (const Lake& lake : FindLakes(land, Routed(land), 10)) {
+  const std::vector<Lake> lakes = FindLakes(land, Routed(land), 10);
+  const Field depths = Tabulate(60, [&](int x, int y) { return water.at(x, y) - land.at(x, y); });
+  RC_ASSERT(!lakes.empty() || Extremes(depths).second < 70);
+  for (const Lake& lake : lakes) {
     for (const int cell : lake.cells) RC_ASSERT(water.cells[cell] == lake.level_m);
     for (const glm::vec2 shore : lake.outline)
       RC_ASSERT(std::abs(SampleBilinear(land, shore.x / 10, shore.y / 10) - lake.level_m) < 0.01F);

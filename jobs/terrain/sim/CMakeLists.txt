@@ -1,9 +1,9 @@
 kiln_library(kiln_terrain_sim
   SOURCES
-    basis.cc brief.cc coast.cc continent.cc courses.cc drainage.cc droplet_kernel.cc earthworks.cc features.cc field.cc
-    ground.cc lakes.cc lines.cc maps.cc meanders.cc noise.cc noise_continent.cc passes.cc patch.cc plate_continent.cc
-    rain.cc resample.cc rivers.cc roads.cc rock.cc rules.cc scales.cc scatter.cc settling.cc simd.cc spawn_pad.cc
-    stream_power.cc thermal.cc valleys.cc voids.cc
+    basis.cc brief.cc coast.cc continent.cc course_valleys.cc courses.cc drainage.cc droplet_kernel.cc earthworks.cc
+    features.cc field.cc ground.cc lakes.cc lines.cc maps.cc meanders.cc noise.cc noise_continent.cc passes.cc
+    patch.cc plate_continent.cc rain.cc resample.cc rivers.cc road_network.cc roads.cc rock.cc rules.cc scales.cc scatter.cc
+    settling.cc simd.cc spawn_pad.cc stream_power.cc thermal.cc valleys.cc voids.cc
   PUBLIC kiln_base kiln_parallel glm::glm
   PRIVATE PkgConfig::Highway)
 # Lets the compiler vectorise the plain loops too. None of these changes a result.

@@ -1,5 +1,7 @@
 #include "jobs/terrain/sim/basis.h"
 
+#include <fmt/core.h>
+
 #include "image/slopes.h"
 #include "jobs/terrain/sim/coast.h"
 #include "jobs/terrain/sim/passes.h"
@@ -18,6 +20,19 @@ constexpr double kBuryingDepth = 0.075;
 // Rock starts to break through the soil at the first of these slopes.
 constexpr float kSoilSlope = 0.35F;
 constexpr float kBareSlope = 0.8F;
+
+// Hills stand on other ground, so the reader cannot tell how high they will reach.
+void CheckHeadroom(const World& world, const Field& heights, std::vector<Fault>& faults) {
+  const Direction& direction = world.direction;
+  if (direction.features.empty() && direction.uplift.path.empty()) return;
+  const float highest = Extremes(heights).second;
+  if (highest <= world.elevations.max + 0.01 * world.elevations.span()) return;
+  faults.push_back(
+      {"/elevation_m",
+       fmt::format(
+           "the features and masks raise the land to {:.0f} m, above the world's {} m; widen this range",
+           highest, world.elevations.max)});
+}
 
 class BasisBuilder {
  public:
@@ -59,7 +74,7 @@ class BasisBuilder {
   }
 
   // Water and roads must see the coast and the spawn pad, which the fine grid gives their final shapes.
-  void AddWater() {
+  void AddWater(std::vector<Fault>& faults) {
     std::tie(basis_.lowest_m, basis_.highest_m) = Extremes(basis_.heights);
     surface_ = basis_.heights;
     ForEachCell(basis_.inland.width, [&](int x, int y) {
@@ -71,18 +86,23 @@ class BasisBuilder {
     LevelSpawnPad(world_.SpawnPadM(), basis_.spawn_m, site_, basis_.window, surface_);
     waters_ = FindWaters(world_, surface_, guides_, courses_);
     MapLakes();
+    KeepPadDry(faults);
     basis_.wetness = std::move(waters_.wetness);
   }
 
   absl::Status AddRoads(std::vector<Fault>& faults, const ProgressCallback& on_progress) {
     const std::vector<Feature>& features = world_.direction.features;
+    float widest = 0;
+    for (const Feature& road : features)
+      widest = std::max(widest, road.kind == Feature::kRoad ? 2 * road.radius_m : 0);
+    RoadNetwork network(widest + static_cast<float>(site_.cell_m));
     for (size_t i = 0; i < features.size(); ++i) {
       if (features[i].kind != Feature::kRoad) continue;
-      const Country country(site_, surface_, waters_, basis_.wear, 2 * features[i].radius_m);
-      if (std::optional<Line> road = SurveyRoad(features[i], country, faults))
-        basis_.roads.push_back(*std::move(road));
+      const Country country(site_, surface_, waters_, basis_.wear, network, 2 * features[i].radius_m);
+      if (std::optional<Line> road = SurveyRoad(features[i], country, faults)) network.Add(*std::move(road));
       KILN_RETURN_IF_ERROR(on_progress(static_cast<double>(i) / static_cast<double>(features.size())));
     }
+    basis_.roads = std::move(network).Finish();
     return absl::OkStatus();
   }
 
@@ -99,11 +119,30 @@ class BasisBuilder {
     ParallelFor(site_.side, [&](int y) {
       const RowSlopes slopes(basis_.heights, static_cast<float>(site_.cell_m), y);
       for (int x = 0; x < site_.side; ++x) {
-        const float slope = std::sqrt(slopes.east[x] * slopes.east[x] + slopes.south[x] * slopes.south[x]);
+        const float slope = slopes.Steepest(x);
         rockiness.at(x, y) = Ramp(kSoilSlope, kBareSlope, slope) * (1 - basis_.burial.at(x, y));
       }
     });
     Smooth(rockiness, 1);
+  }
+
+  // The land's own rivers go round the spawn pad, and in a lake it is an island.
+  void KeepPadDry(std::vector<Fault>& faults) {
+    const auto radius = static_cast<float>(world_.SpawnPadM());
+    if (radius == 0) return;
+    const glm::vec2 middle(static_cast<float>(site_.width_m() / 2));
+    for (const Lake& lake : waters_.lakes) {
+      if (std::ranges::binary_search(lake.cells, site_.side / 2 * (site_.side + 1)))
+        basis_.spawn_m = lake.level_m + radius / 30;
+    }
+    for (const Course& course : courses_) {
+      const auto is_on_pad = [&](const Station& station) {
+        return glm::distance(station.place, middle) < radius;
+      };
+      if (course.feature->kind != Feature::kLake && std::ranges::any_of(course.line.stations, is_on_pad))
+        faults.push_back(
+            {course.feature->pointer, "it crosses the spawn pad; move it, or set spawn_pad_m to 0"});
+    }
   }
 
   void MapLakes() {
@@ -157,11 +196,12 @@ class BasisBuilder {
 
 absl::StatusOr<Basis> BuildBasis(const Brief& brief, Stages& stages, std::vector<Fault>& faults) {
   KILN_ASSIGN_OR_RETURN(Valleys valleys, FormValleys(brief, stages, faults));
+  CheckHeadroom(brief.world, valleys.heights, faults);
   BasisBuilder builder(brief, std::move(valleys), stages);
   if (brief.world.erosion.enabled)
     KILN_RETURN_IF_ERROR(
         stages.Run("coarse", 0.26, [&](const ProgressCallback& on) { return builder.RainOnValleys(on); }));
-  KILN_RETURN_IF_ERROR(stages.Run("water", 0.28, [&] { builder.AddWater(); }));
+  KILN_RETURN_IF_ERROR(stages.Run("water", 0.28, [&] { builder.AddWater(faults); }));
   KILN_RETURN_IF_ERROR(
       stages.Run("roads", 0.3, [&](const ProgressCallback& on) { return builder.AddRoads(faults, on); }));
   return builder.Take();

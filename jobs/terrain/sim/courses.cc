@@ -18,8 +18,31 @@ constexpr float kStationStep = 1.0F / 1020;
 constexpr float kBendLength = 1.0F / 4;
 constexpr float kBendSize = 1.0F / 55;
 constexpr float kJoiningDistance = 1.0F / 25;
+// A designer cannot know the ground exactly, so a course may end this share of the relief above its spring.
+constexpr float kMostClimb = 0.15F;
+// The finer grids wear valleys down by this share of it, and would otherwise leave a course on a ridge.
+constexpr float kLaterWear = 0.02F;
+// A course falls at least this steeply if it can.
+constexpr float kLeastFall = 0.0015F;
 // Lakes are found on a grid of this side, to know where a course enters and leaves one.
 constexpr int kLakeGridSide = 511;
+
+// Returns the rivers and canyons, each after any on whose path it ends.
+std::vector<const Feature*> MainStreamsFirst(std::span<const Feature> features) {
+  std::vector<const Feature*> order;
+  for (const Feature& feature : features) {
+    if (feature.kind == Feature::kRiver || feature.kind == Feature::kCanyon) order.push_back(&feature);
+  }
+  for (auto next = order.begin(); next != order.end(); ++next) {
+    const auto main = std::find_if(next, order.end(), [&](const Feature* stream) {
+      return std::none_of(next, order.end(), [&](const Feature* other) {
+        return other != stream && DistanceTo(other->path, stream->path.back()) < kJoiningDistance;
+      });
+    });
+    if (main != order.end()) std::rotate(next, main, main + 1);
+  }
+  return order;
+}
 
 class CoursePlanner {
  public:
@@ -29,6 +52,9 @@ class CoursePlanner {
         faults_(faults),
         width_m_(static_cast<float>(world.site.width_m())),
         sea_(static_cast<float>(world.site.sea_level_m)),
+        is_file_(world.source.kind == Source::Kind::kFile),
+        relief_m_(Extremes(land).second - sea_),
+        most_climb_m_(std::max(kMostClimb * relief_m_, width_m_ / 400)),
         lakes_(kLakeGridSide, kLakeGridSide) {
     Route(land, sea_, Random(world.site.seed, "courses"), drainage_);
     for (const Feature& feature : world.direction.features) {
@@ -37,9 +63,7 @@ class CoursePlanner {
   }
 
   std::vector<Course> Plan() && {
-    for (const Feature& feature : world_.direction.features) {
-      if (feature.kind == Feature::kRiver || feature.kind == Feature::kCanyon) Add(feature, feature.path);
-    }
+    for (const Feature* feature : MainStreamsFirst(world_.direction.features)) Add(*feature, feature->path);
     for (const Feature& lake : world_.direction.features) {
       if (lake.kind == Feature::kLake && std::ranges::count(courses_, &lake, &Course::from) == 0)
         Add(lake, {lake.path.back()});
@@ -52,7 +76,8 @@ class CoursePlanner {
  private:
   void MarkLake(const Feature& lake) {
     for (const int cell : CellsOfLake(world_, lake, kLakeGridSide)) {
-      const Feature* other = std::exchange(lakes_.cells[cell], &lake);
+      const Feature* other =
+          LakeNumbered(std::exchange(lakes_.cells[cell], &lake - world_.direction.features.data() + 1));
       if (other == nullptr) continue;
       return faults_.push_back(
           {lake.pointer, fmt::format("it runs into the lake at {}; move them apart, or give "
@@ -64,8 +89,11 @@ class CoursePlanner {
   float GroundAt(glm::vec2 share) const {
     return SampleBilinear(land_, share.x * (land_.width - 1.0F), share.y * (land_.width - 1.0F));
   }
+  const Feature* LakeNumbered(int number) const {
+    return number == 0 ? nullptr : &world_.direction.features[number - 1];
+  }
   const Feature* LakeAt(glm::vec2 share) const {
-    return lakes_.at(glm::ivec2(glm::clamp(share, 0.0F, 1.0F) * (kLakeGridSide - 1.0F) + 0.5F));
+    return LakeNumbered(lakes_.at(glm::ivec2(glm::clamp(share, 0.0F, 1.0F) * (kLakeGridSide - 1.0F) + 0.5F)));
   }
 
   // Leads the path on as water would run, rounds it, and bends it everywhere but at its start.
@@ -95,8 +123,8 @@ class CoursePlanner {
       const glm::vec2 ahead =
           glm::normalize(straight[std::min(i + 12, last)] - straight[std::max(i - 12, 0)] + 1e-6F);
       const float from_edge = 0.5F - std::max(std::abs(path[i].x - 0.5F), std::abs(path[i].y - 0.5F));
-      const float size =
-          kBendSize * (is_drawn ? 1 : 0.3F) * Ramp(0, 0.04F, std::min(i * kStationStep, from_edge));
+      const float size = kBendSize * (is_drawn && !is_file_ ? 1 : 0.3F) *
+                         Ramp(0, 0.04F, std::min(i * kStationStep, from_edge));
       path[i] += size * swings[i] * glm::vec2(-ahead.y, ahead.x);
     }
     return EvenlySpaced(path, kStationStep);
@@ -113,6 +141,7 @@ class CoursePlanner {
         level = sea_;
       } else if (const Station* joined =
                      LakeAt(path[i]) != nullptr ? nullptr : StationNear(path[i], 3 * kStationStep)) {
+        course.joins = CourseOf(*joined).number;
         path.resize(i + 1);
         path.push_back(joined->place / width_m_);
         return joined->z;
@@ -141,46 +170,99 @@ class CoursePlanner {
     return nearest;
   }
 
+  const Course& CourseOf(const Station& station) const {
+    return *std::ranges::find_if(courses_, [&](const Course& course) {
+      return std::ranges::any_of(course.line.stations,
+                                 [&](const Station& each) { return &each == &station; });
+    });
+  }
+
+  // A file's valley is narrow, so this looks a little to each side for its floor.
+  float ValleyFloorAt(glm::vec2 share) const {
+    float floor = GroundAt(share);
+    for (int i = 0; i < 25 && is_file_; ++i) {
+      const glm::vec2 beside = share + kBendSize / 6 * glm::vec2(i % 5 - 2, i / 5 - 2);
+      if (LakeAt(beside) == nullptr) floor = std::min(floor, GroundAt(beside));
+    }
+    return floor;
+  }
+
+  // Returns how high a course may be, this far from the water that it meets, so that it ends in no waterfall.
+  float RiseFromMouth(const Feature& feature, float distance_m) const {
+    return distance_m * (0.04F + (feature.kind == Feature::kCanyon ? 1 : 7) * distance_m / width_m_);
+  }
+
+  // Returns the level that the water would like at each place, if it could also run uphill.
+  std::vector<float> BedsOf(const Polyline& path, const Feature& feature) const {
+    std::vector<float> beds(path.size());
+    for (size_t i = 0; i < path.size(); ++i) {
+      const float above_sea = GroundAt(path[i]) - sea_;
+      const float wear = is_file_ ? 0 : std::min(kLaterWear * relief_m_, 0.3F * above_sea);
+      const float depth = feature.kind == Feature::kCanyon ? feature.depth_m : wear;
+      beds[i] = std::max(ValleyFloorAt(path[i]) - depth, sea_ + 0.1F * above_sea);
+    }
+    return beds;
+  }
+
   // The water follows the ground down, cuts through whatever rises, and keeps some fall for all of the way.
+  // Returns nothing if it has none.
   std::vector<float> Profile(const Polyline& path, const Course& course, float mouth) const {
-    const float depth = course.feature->kind == Feature::kCanyon ? course.feature->depth_m : 0;
-    std::vector<float> levels(path.size());
-    size_t first = 0;
-    for (size_t i = 0; i < path.size(); ++i) {
-      if (course.from != nullptr && LakeAt(path[i]) == course.from) first = std::min(i + 6, path.size() - 1);
-      levels[i] = std::max(GroundAt(path[i]) - depth, Mix(sea_, GroundAt(path[i]), 0.1F));
-      // The ground does not show the valleys of earlier courses yet.
-      if (const Station* near = i > 0 ? StationNear(path[i], 2 * kJoiningDistance) : nullptr)
-        levels[i] = std::min(levels[i], near->z + 0.05F * glm::distance(near->place, path[i] * width_m_));
-    }
+    std::vector<float> levels = BedsOf(path, *course.feature);
     const float spring = course.from != nullptr ? course.from->height_m : levels[0];
-    if (std::isinf(mouth)) mouth = std::max(std::min(levels.back(), Mix(sea_, spring, 0.95F)), sea_);
-    if (spring <= mouth || spring <= sea_) return {};
+    const float lowest = std::max(mouth, sea_);
+    if (spring <= lowest) return {};
+    // It is level up to `first`, in the lake that it leaves, and from `last`, in the water that it meets.
+    size_t first = 0;
+    for (size_t i = 0; i < path.size() && course.from != nullptr; ++i)
+      first = LakeAt(path[i]) == course.from ? std::min(i + 6, path.size() - 1) : first;
     const size_t last = std::max<size_t>(path.size(), first + 12) - 10;
-    for (size_t i = 0; i < path.size(); ++i) {
-      const float left = Saturate((1.0F * last - i) / (last - first));
-      const float highest = i <= first ? spring : std::min(levels[i - 1], Mix(mouth, spring, left));
-      levels[i] = i <= first
-                      ? spring
-                      : std::min(std::max(levels[i], Mix(mouth, spring, 0.3F * left * (1 + left))), highest);
+    const float step_m = kStationStep * width_m_;
+    const float fall = std::min(kLeastFall * step_m, 0.5F * (spring - lowest) / (last - first));
+    std::fill_n(levels.begin(), first + 1, spring);
+    for (size_t i = first + 1; i < path.size(); ++i) {
+      const auto left = static_cast<float>(last - std::min(i, last));
+      const float into_mouth =
+          std::isinf(mouth) ? INFINITY : mouth + RiseFromMouth(*course.feature, step_m * left);
+      levels[i] = std::max(std::min({levels[i], levels[i - 1] - fall, into_mouth}), lowest + fall * left);
     }
-    for (int pass = 0; pass < 40; ++pass) {
-      for (size_t i = first + 1; i < std::min(last, path.size() - 1); ++i)
-        levels[i] = 0.25F * (levels[i - 1] + levels[i + 1]) + 0.5F * levels[i];
-    }
+    BlurAlong(std::span(levels).first(std::min(last + 1, path.size())).subspan(first), 60);
     return levels;
   }
 
   void Add(const Feature& feature, const Polyline& drawn) {
-    Course course{
-        &feature, {feature.name}, feature.kind == Feature::kLake ? &feature : LakeAt(drawn.front())};
+    Course course{&feature,
+                  courses_.size(),
+                  {feature.kind == Feature::kLake ? "" : feature.name},
+                  feature.kind == Feature::kLake ? &feature : LakeAt(drawn.front())};
     Polyline path = Wandering(drawn, drawn.size() > 1);
     const float mouth = FindMouth(path, course);
     const std::vector<float> levels = Profile(path, course, mouth);
     if (levels.empty()) return faults_.push_back(WhyNoFall(course, drawn.front(), mouth));
-    for (size_t i = 0; i < path.size(); ++i) course.line.stations.push_back({path[i] * width_m_, levels[i]});
-    if (feature.kind == Feature::kLake) course.line.name.clear();
+    if (const float end = GroundAt(drawn.back());
+        end > std::max(levels[0], GroundAt(drawn.front())) + most_climb_m_)
+      return faults_.push_back(WhyNoFall(course, drawn.front(), end));
+    for (size_t i = 0; i < path.size(); ++i) {
+      if (feature.kind != Feature::kLake && LakeAt(path[i]) == nullptr &&
+          mouth > GroundAt(path[i]) + most_climb_m_)
+        return faults_.push_back(WhyNoFall(course, drawn.front(), mouth));
+      course.line.stations.push_back({path[i] * width_m_, levels[i]});
+    }
+    const Feature* lake = course.into;
     courses_.push_back(std::move(course));
+    if (lake != nullptr && drawn.size() > 1) CarryOnFrom(*lake, feature, drawn);
+  }
+
+  // A path that was drawn through a lake goes on as another course.
+  void CarryOnFrom(const Feature& lake, const Feature& feature, const Polyline& drawn) {
+    if (LakeAt(drawn.back()) == &lake) return;
+    const auto nearest = [](const Polyline& line, glm::vec2 to) {
+      return std::ranges::min_element(line, {}, [to](glm::vec2 place) { return glm::distance(place, to); });
+    };
+    const glm::vec2 start = *nearest(lake.path, drawn.back());
+    Polyline rest = EvenlySpaced(drawn, kJoiningDistance / 4);
+    rest.erase(rest.begin(), nearest(rest, start));
+    rest.front() = start;
+    if (rest.size() > 4) Add(feature, rest);
   }
 
   Fault WhyNoFall(const Course& course, glm::vec2 start, float mouth) const {
@@ -190,10 +272,9 @@ class CoursePlanner {
               fmt::format("it would drain up into water at {:.0f} m; raise it, or give it a river", mouth)};
     if (course.from == nullptr && GroundAt(start) <= sea_)
       return {pointer + "/path/0", "it starts in the sea; list its places from the spring down"};
-    return {pointer + "/path",
-            fmt::format("it would run uphill, to water at {:.0f} m; list its places from the "
-                        "spring down, or start it on higher ground",
-                        mouth)};
+    return {pointer + "/path", fmt::format("it would run uphill, to {:.0f} m; list its places from the "
+                                           "spring down, or start it on higher ground",
+                                           mouth)};
   }
 
   const World& world_;
@@ -201,91 +282,15 @@ class CoursePlanner {
   std::vector<Fault>& faults_;
   float width_m_;
   float sea_;
+  // A course on a file was drawn along that file's own valleys.
+  bool is_file_;
+  float relief_m_;
+  float most_climb_m_;
   Drainage drainage_;
-  Grid<const Feature*> lakes_;
+  // One more than the index of each cell's lake among the features, or 0.
+  Gray16Image lakes_;
   std::vector<Course> courses_;
 };
-
-// Returns the course's segments at every `stride`th station.
-std::vector<Segment> Strides(const Course& course, size_t stride, float reach) {
-  std::vector<Segment> segments;
-  const std::vector<Station>& stations = course.line.stations;
-  for (size_t i = 0; i + 1 < stations.size(); i += stride)
-    segments.push_back({stations[i], stations[std::min(i + stride, stations.size() - 1)], reach});
-  return segments;
-}
-
-bool IsDryLand(const Guides& guides, float sea, int x, int y) {
-  return guides.target.at(x, y) > sea && guides.watershed.outlets.at(x, y) != Guides::kLake;
-}
-
-// Erosion shapes the valley's sides, so only its floor is held.
-void OpenValley(const Course& course, const Site& site, Guides& guides) {
-  const auto width = static_cast<float>(site.width_m());
-  const auto sea = static_cast<float>(site.sea_level_m);
-  const float flat = width / 250 + static_cast<float>(site.cell_m);
-  const Window window = Window::Whole(site.side);
-  ForEachBeside(Strides(course, 8, width / 8), window, site.cell_m,
-                [&](int x, int y, const Beside& river, const Segment&) {
-                  const float past = std::max(river.distance - flat, 0.0F);
-                  if (!IsDryLand(guides, sea, x, y)) return;
-                  const float side = river.z + 0.03F * river.distance + past * (0.16F + 6 * past / width);
-                  guides.target.at(x, y) =
-                      std::max(std::min(guides.target.at(x, y), side), guides.floor.at(x, y));
-                  const float highest = side + 0.5F * past;
-                  if (guides.floor.at(x, y) > highest || river.distance < 4 * flat)
-                    guides.KeepBelow(x, y, highest);
-                });
-}
-
-// Its walls are held too, or they would slump into a valley's. They step back in bays and buttresses.
-void OpenCanyon(const Course& course, const Site& site, Guides& guides) {
-  const float radius = course.feature->radius_m;
-  const float depth = course.feature->depth_m;
-  const auto sea = static_cast<float>(site.sea_level_m);
-  const Field bays = NoiseField(
-      {Random(site.seed, "canyon"), static_cast<float>(site.width_m()) / (2 * radius), 4, 0.42F}, site.side);
-  Field walls(site.side, site.side, INFINITY);
-  ForEachBeside(
-      Strides(course, 4, 4 * radius), Window::Whole(site.side), site.cell_m,
-      [&](int x, int y, const Beside& river, const Segment&) {
-        const float out = river.distance / radius * (1 + 0.42F * std::clamp(bays.at(x, y), -1.2F, 1.2F));
-        const float steps = 0.06F * out + 0.4F * Ramp(0.16F, 0.42F, out) + 0.54F * Ramp(0.72F, 1, out);
-        const float wall = river.z + depth * (steps + 4 * std::max(out - 1, 0.0F));
-        walls.at(x, y) =
-            std::min(walls.at(x, y), wall + 50 * depth * Ramp(3 * radius, 4 * radius, river.distance));
-      });
-  ForEachCell(site.side, [&](int x, int y) {
-    if (!IsDryLand(guides, sea, x, y) || std::isinf(walls.at(x, y))) return;
-    const float past = std::max(walls.at(x, y) - guides.target.at(x, y), 0.0F);
-    guides.KeepBelow(x, y, walls.at(x, y));
-    const float gullies = depth * (0.1F + 0.5F * Ramp(0, -1, bays.at(x, y))) + 0.05F * past;
-    guides.KeepAbove(x, y, guides.target.at(x, y) - gullies);
-  });
-}
-
-void LayBed(const Course& course, const Site& site, Guides& guides) {
-  const auto cell_m = static_cast<float>(site.cell_m);
-  const auto sea = static_cast<float>(site.sea_level_m);
-  const float banks = static_cast<float>(site.width_m()) / 200 + cell_m;
-  const Window window = Window::Whole(site.side);
-  // The banks stay above the water, or another valley would capture the river.
-  ForEachBeside(
-      Strides(course, 4, 8 * banks), window, cell_m,
-      [&](int x, int y, const Beside& river, const Segment& at) {
-        const float fall = (at.from.z - at.to.z) / std::max(glm::distance(at.from.place, at.to.place), 1e-3F);
-        const float past = std::max(river.distance - banks, 0.0F);
-        const float bank = river.z + (0.02F - fall) * river.distance - past * (0.1F + 0.15F * past / banks);
-        if (IsDryLand(guides, sea, x, y) && guides.watershed.outlets.at(x, y) == 0)
-          guides.KeepAbove(x, y, bank);
-      });
-  ForEachBeside(Strides(course, 1, 0.75F * cell_m), window, cell_m,
-                [&](int x, int y, const Beside& river, const Segment&) {
-                  if (!IsDryLand(guides, sea, x, y)) return;
-                  guides.Pin(x, y, river.z);
-                  guides.watershed.outlets.at(x, y) = Guides::kCourse;
-                });
-}
 
 }  // namespace
 
@@ -296,12 +301,6 @@ std::vector<Course> PlanCourses(const World& world, const Field& land, std::vect
   };
   if (std::ranges::none_of(world.direction.features, has_course)) return {};
   return CoursePlanner(world, land, faults).Plan();
-}
-
-void GuideAlong(std::span<const Course> courses, const Site& site, Guides& guides) {
-  for (const Course& course : courses)
-    (course.feature->kind == Feature::kCanyon ? OpenCanyon : OpenValley)(course, site, guides);
-  for (const Course& course : courses) LayBed(course, site, guides);
 }
 
 }  // namespace kiln::terrain

@@ -3,6 +3,8 @@
 // them.
 #pragma once
 
+#include <optional>
+
 #include "jobs/terrain/sim/brief.h"
 #include "jobs/terrain/sim/guides.h"
 #include "jobs/terrain/sim/lines.h"
@@ -13,10 +15,14 @@ namespace kiln::terrain {
 struct Course {
   // For a lake's own outflow, this is the lake.
   const Feature* feature;
+  // It is the only course with this.
+  size_t number;
   Line line;
   // The lakes that it leaves and ends in, or null.
   const Feature* from = nullptr;
   const Feature* into = nullptr;
+  // The number of the course that it ends in.
+  std::optional<size_t> joins;
 };
 
 // `land` is a grid that has every feature but these. The courses are returned from the highest spring down.

@@ -28,7 +28,7 @@ class Earthworks {
         sea_(static_cast<float>(site_.sea_level_m)),
         // Water must be deep enough to show in 16 bits.
         film_(static_cast<float>(2 * world.elevations.span() / 65535)),
-        digs_(world.erosion.enabled || !world.direction.features.empty()) {}
+        digs_(world.DigsBeds()) {}
 
   void Run() {
     const Rect& area = patch_.window.area;
@@ -49,6 +49,10 @@ class Earthworks {
     GradeRoads(roads);
     DigRivers(rivers);
     if (!roads.empty()) SurfaceRoads(roads);
+    // A bank may have reached the pad, whose own disc must stay level.
+    if (pad > 0)
+      ForEachWithin(patch_.window, pad / cell_m_,
+                    [this](int x, int y, double /*distance*/) { patch_.heights.at(x, y) = basis_.spawn_m; });
     Clamp(world_.elevations.min, world_.elevations.max, patch_.heights);
     ForEachCell(area.width, area.height, [&patch = patch_, sea = sea_](int x, int y) {
       const float level = std::max(patch.water.at(x, y), sea);
@@ -100,11 +104,9 @@ class Earthworks {
     ForEachBeside(
         rivers, patch_.window, cell_m_, [this](int x, int y, const Beside& river, const Segment& at) {
           if (IsWet(x, y)) return;
-          const float fall =
-              (at.from.z - at.to.z) / std::max(glm::distance(at.from.place, at.to.place), 1e-6F);
           const float size = BankSizeOf(river.width);
           const float crest =
-              river.z + film_ + 0.25F * river.depth - std::max(fall - 0.02F, 0.0F) * river.distance;
+              river.z + film_ + 0.25F * river.depth - std::max(at.Fall() - 0.02F, 0.0F) * river.distance;
           FillTo(x, y, crest - BankRise(river.distance - RadiusOf(river.width) - size, 0.15F, size));
         });
   }
@@ -159,6 +161,7 @@ class Earthworks {
 
   std::vector<float> SortedLakeLevels() const {
     std::vector<float> levels;
+    levels.reserve(basis_.lakes.size());
     for (const Lake& lake : basis_.lakes) levels.push_back(lake.level_m);
     std::ranges::sort(levels);
     return levels;

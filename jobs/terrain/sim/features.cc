@@ -48,7 +48,7 @@ class Footprint {
   // Calls `visit(spot)` for the cells up to `reach` radii from the middle, on all threads.
   template <typename Visit>
   void ForEachSpot(float reach, const Visit& visit) const {
-    const float margin = (reach + 1.3F) * feature_.radius_m;
+    const float margin = (reach + 1.3F) * feature_.radius_m + cell_m_;
     Rect box = Rect::At(CellOf(path_[0]), {1, 1});
     for (const glm::vec2 point : path_)
       box = Union(box, Rect::At(CellOf(point - margin), CellOf(point + margin) - CellOf(point - margin) + 1));
@@ -88,8 +88,10 @@ class Footprint {
           DistanceTo(path_, glm::vec2(cell) * cell_m_ + bend * glm::vec2(east[i], south[i]));
       const float swing = edge[i] / std::sqrt(1 + 0.6F * edge[i] * edge[i]);
       // Far out, the edge's noise would only make pits, so it fades.
-      const float edge_m =
+      const float natural_m =
           radius * (1 + wander * (swing * Ramp(3.5F, 1.6F, distance / radius) + (is_plateau ? 1.3F : 0)));
+      // Even the smallest lake has a cell.
+      const float edge_m = std::max(natural_m, feature_.kind == Feature::kLake ? 0.75F * cell_m_ : 0);
       const float out = distance < edge_m ? distance / edge_m : 1 + (distance - edge_m) / radius;
       spots[i] = {cell.x, cell.y, out, (out - 1) * radius, swell[i], lumps[i]};
     }
@@ -117,7 +119,7 @@ class Shaper {
 
   void Run() const {
     constexpr std::array kShapes = {&Shaper::Range,  &Shaper::Hills,   &Shaper::Plateau, &Shaper::Bay,
-                                    &Shaper::Island, &Shaper::Nothing, &Shaper::Volcano, &Shaper::Lake};
+                                    &Shaper::Island, &Shaper::Volcano, &Shaper::Lake};
     footprint_.ForEachSpot(reach_, [&](const Spot& spot) { (this->*kShapes.at(feature_.kind))(spot); });
   }
 
@@ -134,15 +136,20 @@ class Shaper {
     return far * far * reach_ * feature_.radius_m;
   }
 
-  // Near the feature this is a ceiling. Further out it only lowers the target, which leaves erosion a free
-  // hand.
-  void Lower(const Spot& spot, float height) const {
-    guides_.KeepBelow(spot.x, spot.y,
-                      height + Release(spot) + std::max(spot.beyond_m - feature_.radius_m, 0.0F));
-    Target(spot) = std::max(std::min(Target(spot), height + Release(spot)), guides_.floor.at(spot.x, spot.y));
+  // Returns how far a skirt has risen or fallen. It steepens, or a small, high feature would reach across the
+  // map.
+  float Falloff(float first_slope, float last_slope, float distance) const {
+    return distance * Mix(first_slope, last_slope, distance / (distance + 3 * feature_.radius_m));
   }
 
-  void Nothing(const Spot& /*spot*/) const {}
+  // Near the feature this is a ceiling. Further out it only lowers the target, which leaves erosion a free
+  // hand. It cuts as little of another feature as a cliff allows.
+  void Lower(const Spot& spot, float height) const {
+    const float ceiling = height + Release(spot) + std::max(spot.beyond_m - feature_.radius_m, 0.0F);
+    guides_.KeepBelow(spot.x, spot.y,
+                      std::clamp(guides_.floor.at(spot.x, spot.y), ceiling, ceiling + 2 * spot.beyond_m));
+    Target(spot) = std::max(std::min(Target(spot), height + Release(spot)), guides_.floor.at(spot.x, spot.y));
+  }
 
   void Range(const Spot& spot) const {
     const float out = spot.out * (1 + 0.2F * spot.lumps);
@@ -186,11 +193,16 @@ class Shaper {
     if (beyond <= 0) {
       guides_.Pin(spot.x, spot.y, top);
     } else {
-      const float dip = std::min(0.6F * beyond, std::min(0.08F * feature_.radius_m, 0.5F * rise_));
-      const float hills = 0.25F * (1 + 0.4F * spot.swell) * std::max(beyond - 0.5F * feature_.radius_m, 0.0F);
+      const float to_ground = std::max(top - Target(spot), 0.02F * feature_.radius_m);
+      const float dip = std::min({0.6F * beyond, 0.08F * feature_.radius_m, 0.5F * rise_, to_ground});
+      const float away = std::max(beyond - 0.5F * feature_.radius_m, 0.0F);
+      const float hills = Falloff(0.25F, 0.7F, away) + 0.1F * spot.swell * std::min(away, feature_.radius_m);
       Lower(spot, top - dip + hills);
-      guides_.KeepAbove(spot.x, spot.y, top - (0.95F + 0.25F * spot.lumps) * beyond - dip - Release(spot));
-      const float apron = top - dip - 0.2F * rise_ * Ramp(0, 0.2F * rise_, beyond) - 0.25F * beyond;
+      guides_.KeepAbove(spot.x, spot.y,
+                        top - 0.95F * beyond - 0.25F * spot.lumps * std::min(beyond, feature_.radius_m) -
+                            dip - Release(spot));
+      const float apron =
+          top - dip - 0.2F * rise_ * Ramp(0, 0.2F * rise_, beyond) - Falloff(0.25F, 0.6F, beyond);
       RaiseTowards(spot, apron - Release(spot), 1);
     }
     Smoothen(spot, Ramp(2 * cell_m_, 0, beyond));
@@ -232,10 +244,12 @@ class Shaper {
     const float ridge = 0.7F * radius + 2 * cell_m_;
     const float rim = level + 0.01F * radius * Ramp(0, cell_m_, beyond) + 0.03F * std::min(beyond, ridge);
     const float past = std::max(beyond - ridge, 0.0F);
-    const float hills = std::min(beyond, ridge) * (0.16F + 0.1F * spot.swell) - 0.1F * past;
+    const float hills = std::min(beyond, ridge) * (0.16F + 0.1F * spot.swell) - Falloff(0.1F, 0.6F, past);
     RaiseTowards(spot, level + hills - Release(spot), 1);
     Lower(spot, rim + beyond * (0.1F + 0.35F * Ramp(0, 2 * radius, beyond)));
-    guides_.KeepAbove(spot.x, spot.y, rim - (0.4F + 0.1F * spot.lumps) * past - Release(spot));
+    guides_.KeepAbove(
+        spot.x, spot.y,
+        rim - Falloff(0.4F, 1, past) - 0.1F * spot.lumps * std::min(past, radius) - Release(spot));
   }
 
   // Keeps this share of the finer detail and erosion off a cell.
@@ -254,7 +268,12 @@ class Shaper {
   float reach_;
 };
 
-// Mid-grey changes nothing in any of these three.
+// Returns from -1 for black to 1 for white. An 8-bit picture has two mid-greys, and both give exactly 0.
+float FromMidGrey(float level) {
+  constexpr float kGrey = 1.0F / 255;
+  return std::copysign(std::max(std::abs(level - 0.5F) - kGrey, 0.0F), level - 0.5F) / (0.5F - kGrey);
+}
+
 void ApplyWeatherMasks(const Brief& brief, const Window& window, Guides& guides) {
   const Direction& direction = brief.world.direction;
   const Field uplift = brief.MaskOn(direction.uplift, window);
@@ -264,9 +283,9 @@ void ApplyWeatherMasks(const Brief& brief, const Window& window, Guides& guides)
   ForEachCell(window.side, [&](int x, int y) {
     float& target = guides.target.at(x, y);
     if (!uplift.cells.empty() && target > sea)
-      target = Mix(sea, target, std::max(2 * uplift.at(x, y), 0.02F));
-    if (!hardness.cells.empty()) guides.wear.at(x, y) = Exp2(2 - 4 * hardness.at(x, y));
-    if (!rain.cells.empty()) rain.at(x, y) = std::max(2 * rain.at(x, y), 0.01F);
+      target = Mix(sea, target, std::max(1 + FromMidGrey(uplift.at(x, y)), 0.02F));
+    if (!hardness.cells.empty()) guides.wear.at(x, y) = Exp2(-2 * FromMidGrey(hardness.at(x, y)));
+    if (!rain.cells.empty()) rain.at(x, y) = std::max(1 + FromMidGrey(rain.at(x, y)), 0.01F);
   });
 }
 
@@ -276,8 +295,7 @@ void ApplySpareMask(const Field& spare, Guides& guides) {
     const float share = spare.at(x, y);
     if (share == 0) return;
     const float slack = 0.05F * relief * (1 - share) / share;
-    guides.floor.at(x, y) = std::max(guides.floor.at(x, y), guides.target.at(x, y) - slack);
-    guides.ceiling.at(x, y) = std::min(guides.ceiling.at(x, y), guides.target.at(x, y) + slack);
+    guides.KeepWithin(x, y, slack, slack);
     guides.wear.at(x, y) *= 1 - share;
   });
 }
@@ -295,8 +313,7 @@ Guides GuidesOf(const Brief& brief, int side) {
   guides.Direct();
   ApplyWeatherMasks(brief, window, guides);
   for (const Feature& feature : direction.features) {
-    if (feature.kind < Feature::kLake && feature.kind != Feature::kCanyon)
-      Shaper(feature, brief.world.site, guides).Run();
+    if (feature.kind < Feature::kLake) Shaper(feature, brief.world.site, guides).Run();
   }
   ApplySpareMask(brief.MaskOn(direction.spare, window), guides);
   for (const Feature& feature : direction.features) {

@@ -31,6 +31,12 @@ struct Guides {
   }
   void Pin(int x, int y, float height) { target.at(x, y) = floor.at(x, y) = ceiling.at(x, y) = height; }
 
+  // Lets a cell move only so far from its target, or less if that was demanded before.
+  void KeepWithin(int x, int y, float down, float up) {
+    floor.at(x, y) = std::max(floor.at(x, y), target.at(x, y) - down);
+    ceiling.at(x, y) = std::min(ceiling.at(x, y), target.at(x, y) + up);
+  }
+
   void Enforce(Field& heights) const {
     if (!directed()) return;
     ForEachCell(target.width, [&](int x, int y) {

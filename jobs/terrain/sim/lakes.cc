@@ -1,6 +1,7 @@
 #include "jobs/terrain/sim/lakes.h"
 
 #include <algorithm>
+#include <set>
 
 namespace kiln::terrain {
 namespace {
@@ -31,6 +32,24 @@ std::vector<Lake> FindLakes(const Field& heights, const Drainage& drainage, floa
     lakes.push_back(std::move(lake));
   }
   return lakes;
+}
+
+std::vector<std::vector<int>> ConnectedPieces(std::span<const int> cells, int side) {
+  std::set<int> left(cells.begin(), cells.end());
+  std::vector<std::vector<int>> pieces;
+  while (!left.empty()) {
+    std::vector<int>& piece = pieces.emplace_back(1, left.extract(left.begin()).value());
+    for (size_t next = 0; next < piece.size(); ++next) {
+      for (int i = 0; i < 9; ++i) {
+        const int x = piece[next] % side + i % 3 - 1;
+        const int cell = (piece[next] / side + i / 3 - 1) * side + x;
+        if (x >= 0 && x < side && left.erase(cell) > 0) piece.push_back(cell);
+      }
+    }
+  }
+  std::ranges::stable_sort(pieces, std::greater(),
+                           [](const std::vector<int>& piece) { return piece.size(); });
+  return pieces;
 }
 
 // It walks round with a hand on the shore, from the lake's first cell, and notes where the ground crosses the

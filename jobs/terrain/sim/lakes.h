@@ -17,6 +17,9 @@ struct Lake {
 // Returns a lake for each depression that is deep and wide enough to matter.
 std::vector<Lake> FindLakes(const Field& heights, const Drainage& drainage, float cell_m);
 
+// Splits cells of a square grid into those that touch, with the largest piece first.
+std::vector<std::vector<int>> ConnectedPieces(std::span<const int> cells, int side);
+
 // Traces a lake's shore about its cells, which must be set.
 void TraceShore(const Field& heights, float cell_m, Lake& lake);
 

@@ -19,7 +19,7 @@ struct Station {
   // The elevation of the water's or the road's surface.
   float z = 0;
   float width = 0;
-  // How far a river's bed lies below that, or how far a road is from the ground as it was.
+  // How far a river's bed lies below that, or the depth of a road's cutting or embankment.
   float depth = 0;
   // Whether a bridge leads from here to the next station.
   bool is_bridge = false;
@@ -32,6 +32,9 @@ struct Line {
 
 // The stretch between two stations, and how far from it cells are affected.
 struct Segment {
+  // Returns how steeply it falls, as rise over run.
+  float Fall() const { return (from.z - to.z) / std::max(glm::distance(from.place, to.place), 1e-3F); }
+
   Station from;
   Station to;
   float reach;
@@ -55,6 +58,16 @@ float DistanceTo(const Polyline& line, glm::vec2 place);
 Polyline WithRoundCorners(Polyline line, int passes);
 // Returns points at equal steps of at most `spacing` along a line, from end to end.
 Polyline EvenlySpaced(const Polyline& line, float spacing);
+
+// Blurs all but the first and last values.
+template <typename Value>
+void BlurAlong(std::span<Value> values, int passes) {
+  for (int pass = 0; pass < passes; ++pass) {
+    Value before = values[0];
+    for (size_t i = 1; i + 1 < values.size(); ++i)
+      values[i] = 0.25F * (std::exchange(before, values[i]) + values[i + 1]) + 0.5F * values[i];
+  }
+}
 
 // Returns every segment of the lines, with `reach_of(station)` of the end for which that is greater.
 template <typename ReachOf>

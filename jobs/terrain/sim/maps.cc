@@ -119,8 +119,7 @@ class LayerPainter {
     const float per_deposit = layers_.deposit_meadow;
     std::vector<float> steepness(heights.width);
     for (size_t x = 0; x < steepness.size(); ++x) {
-      steepness[x] = std::sqrt(slopes.east[x] * slopes.east[x] + slopes.south[x] * slopes.south[x]) +
-                     breakup * noise[x] + per_wear * ShareOf(wear[x]) +
+      steepness[x] = slopes.Steepest(x) + breakup * noise[x] + per_wear * ShareOf(wear[x]) +
                      per_ridge * static_cast<float>(curvature[x] - 128) - per_deposit * ShareOf(deposit[x]);
     }
     return steepness;

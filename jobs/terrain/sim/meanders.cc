@@ -16,22 +16,12 @@ constexpr float kSteepestMeander = 0.05F;
 constexpr float kEstuaryLength = 22;
 constexpr float kEstuaryWidth = 3.5F;
 
-// Blurs all but the first and last values.
-template <typename Value>
-void BlurAlong(std::vector<Value>& values, int passes) {
-  for (int pass = 0; pass < passes; ++pass) {
-    Value before = values[0];
-    for (size_t i = 1; i + 1 < values.size(); ++i)
-      values[i] = 0.25F * (std::exchange(before, values[i]) + values[i + 1]) + 0.5F * values[i];
-  }
-}
-
 }  // namespace
 
 void Straighten(Line& river) {
   Polyline places;
   for (const Station& station : river.stations) places.push_back(station.place);
-  BlurAlong(places, 3);
+  BlurAlong(std::span(places), 3);
   for (size_t i = 0; i < places.size(); ++i) river.stations[i].place = places[i];
 }
 
@@ -69,7 +59,7 @@ void Meander(float strength, const Field& heights, float cell_m, const Random& r
                  Ramp(0.22F, 0.07F, bank / (glm::length(widest) + cell_m)) *
                  Ramp(2, 8, 1.0F * std::min(i, last - i));
   }
-  BlurAlong(freedom, 8);
+  BlurAlong(std::span(freedom), 8);
   const float edge = cell_m * static_cast<float>(heights.width - 1);
   for (int i = 1; i < last; ++i)
     stations[i].place = glm::clamp(stations[i].place + freedom[i] * swings[i], 0.0F, edge);

@@ -14,9 +14,11 @@
 namespace kiln::terrain {
 namespace {
 
-// The manifest's own numbers of droplets and steps are for the last pass.
+// The manifest's own numbers of droplets and steps are for the last pass of its own grid, and not of an
+// overview's.
 Rainfall RainOn(const World& world, int side, bool is_last) {
-  return FineRain(is_last ? world.erosion.fine : PassSettings(), world.site.WithSide(side));
+  return FineRain(is_last && side == world.site.side ? world.erosion.fine : PassSettings(),
+                  world.site.WithSide(side));
 }
 
 int ReachAfterRain(const ErosionSettings& erosion) { return kSettlingReach + ReachOf(erosion.thermal); }
@@ -184,6 +186,12 @@ class PatchBuilder {
 };
 
 }  // namespace
+
+Field SurfaceOf(const Patch& patch, float sea_level_m) {
+  return Tabulate(patch.heights.width, [&patch, sea_level_m](int x, int y) {
+    return patch.water.at(x, y) > sea_level_m ? patch.water.at(x, y) : patch.heights.at(x, y);
+  });
+}
 
 std::vector<Window> WindowsFor(const World& world, int coarse_side, const Window& wanted) {
   const std::vector<int> sides = FineSides(world.erosion, coarse_side, wanted.side);

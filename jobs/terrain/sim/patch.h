@@ -20,6 +20,9 @@ struct Patch {
   Gray8Image roads;
 };
 
+// Returns the heights with lakes and rivers filled to their surfaces.
+Field SurfaceOf(const Patch& patch, float sea_level_m);
+
 // Returns the window of each grid that building `wanted` reads: first the basis's, and then each fine pass's.
 std::vector<Window> WindowsFor(const World& world, int coarse_side, const Window& wanted);
 

@@ -49,7 +49,7 @@ std::vector<Shower> LayShowers(const Rainfall& rain, int64_t round, const Rect& 
     for (int left = -static_cast<int>(random.First() * square); left < rain.side; left += square) {
       const Rect area = Intersection({left, top, square, square}, map);
       covered += int64_t{area.width} * area.height;
-      const int64_t share = droplets * covered / (int64_t{rain.side} * rain.side) - dealt;
+      const int64_t share = std::llround(droplets * (1.0 * covered / (1.0 * rain.side * rain.side))) - dealt;
       if (Overlap(area, wanted)) showers.push_back({area, share, random.For(covered)});
       dealt += share;
     }

@@ -6,8 +6,10 @@
 #include "image/slopes.h"
 #include "jobs/terrain/sim/features.h"
 #include "jobs/terrain/sim/meanders.h"
+#include "jobs/terrain/sim/noise.h"
 #include "jobs/terrain/sim/portable_math.h"
 #include "jobs/terrain/sim/resample.h"
+#include "jobs/terrain/sim/spawn_pad.h"
 
 namespace kiln::terrain {
 namespace {
@@ -21,8 +23,9 @@ constexpr float kSpringWidth = 1.0F / 190;
 constexpr float kWidthExponent = 0.45F;
 // A river lies this many of those widths below its plain, so that the plain's gullies drain into it.
 constexpr float kIncision = 0.7F;
-// A designer's river is at least as large as this many springs.
+// Over its first stations, a designer's river gains as much as this many springs.
 constexpr float kLeastCourse = 10;
+constexpr int kHeadStations = 150;
 // Over this many stations from a lake, the bed deepens from the sill that holds the lake up.
 constexpr int kSillStations = 8;
 
@@ -35,6 +38,17 @@ struct RiverCell {
   int line = -1;
   int station = -1;
 };
+
+// Moves a tributary's end to the nearest station of its river that is no higher, as meanders have moved
+// those.
+void Join(const Line& river, Line& tributary) {
+  Station& end = tributary.stations.back();
+  const Station nearest = std::ranges::min(river.stations, {}, [&](const Station& station) {
+    return std::pair(station.z > end.z, glm::distance(station.place, end.place));
+  });
+  end.place = nearest.place;
+  end.z = std::min(end.z, nearest.z);
+}
 
 class WaterFinder {
  public:
@@ -55,6 +69,12 @@ class WaterFinder {
   Waters Find(std::span<const Course> courses) && {
     RouteAndFill();
     for (const Course& course : courses) AddCourse(course);
+    for (size_t i = 0; i < courses.size(); ++i) {
+      const size_t joined =
+          std::ranges::find(courses, courses[i].joins.value_or(courses.size()), &Course::number) -
+          courses.begin();
+      if (joined < courses.size()) Join(waters_.rivers[joined], waters_.rivers[i]);
+    }
     if (world_.water.rivers) AddRivers();
     const auto asks = [](const auto& entry) { return entry.rule.wetness.above || entry.rule.wetness.below; };
     if (std::ranges::any_of(world_.direction.paint, asks) ||
@@ -75,8 +95,9 @@ class WaterFinder {
     for (const Lake& lake : waters_.lakes)
       watershed.rain
           .cells[std::ranges::min(lake.cells, {}, [&](int cell) { return heights_.cells[cell]; })] += spring_;
-    if (!waters_.lakes.empty() || guides_.directed())
-      Route(WithBarriers(), sea_, wander, drainage_, watershed);
+    barred_ = WithBarriers();
+    if (!waters_.lakes.empty() || guides_.directed() || is_file_ || RiverCrossesPad())
+      Route(barred_, sea_, wander, drainage_, watershed);
     AddDrawnLakes();
     levels_ = Field(side_, side_, -INFINITY);
     for (const Lake& lake : waters_.lakes) {
@@ -84,21 +105,50 @@ class WaterFinder {
     }
   }
 
-  // Raises spared ground a little, so that water goes round it if there is a way.
+  // Calls `visit(x, y)` for the spawn pad's cells, and those so near that a river there would cut into it.
+  template <typename Visit>
+  void ForEachPadCell(const Visit& visit) const {
+    if (world_.SpawnPadM() == 0) return;
+    ForEachWithin(Window::Whole(side_), 1.3 * world_.SpawnPadM() / cell_m_ + 1.5,
+                  [&](int x, int y, double /*distance*/) { visit(x, y); });
+  }
+
+  bool RiverCrossesPad() const {
+    bool crosses = false;
+    ForEachPadCell([&](int x, int y) { crosses |= drainage_.catchment.at(x, y) >= spring_; });
+    return crosses;
+  }
+
+  // Raises spared ground a little, so that water goes round it if there is a way, and the spawn pad a lot.
   Field WithBarriers() const {
-    if (!guides_.directed()) return heights_;
-    return Tabulate(
-        side_, [&](int x, int y) { return heights_.at(x, y) + (guides_.wear.at(x, y) == 0 ? cell_m_ : 0); });
+    Field barred = Tabulate(side_, [&](int x, int y) {
+      return heights_.at(x, y) + (guides_.directed() && guides_.wear.at(x, y) == 0 ? cell_m_ : 0);
+    });
+    // A file may be dead level in places, where rivers would follow the grid.
+    if (is_file_) {
+      const Field swell =
+          NoiseField({Random(world_.site.seed, "flats"), static_cast<float>(side_) / 60, 4, 0.45F}, side_);
+      ForEachCell(side_, [&](int x, int y) {
+        barred.at(x, y) += barred.at(x, y) > sea_ ? 0.002F * cell_m_ * (swell.at(x, y) + 2) : 0;
+      });
+    }
+    ForEachPadCell(
+        [&, rise = static_cast<float>(4 * world_.SpawnPadM())](int x, int y) { barred.at(x, y) += rise; });
+    return barred;
   }
 
   void AddDrawnLakes() {
     for (const Feature& feature : world_.direction.features) {
       if (feature.kind != Feature::kLake) continue;
-      Lake lake{feature.name, feature.height_m, {}, CellsOfLake(world_, feature, side_)};
-      for (const int cell : lake.cells) inflows_[&feature] += drainage_.catchment.cells[cell];
-      if (lake.cells.empty()) continue;
-      TraceShore(heights_, cell_m_, lake);
-      waters_.lakes.push_back(std::move(lake));
+      const std::vector<int> cells = CellsOfLake(world_, feature, side_);
+      for (const int cell : cells) inflows_[&feature] += drainage_.catchment.cells[cell];
+      // Only the largest piece has the name.
+      std::string name = feature.name;
+      for (std::vector<int>& piece : ConnectedPieces(cells, side_)) {
+        Lake& lake =
+            waters_.lakes.emplace_back(Lake{std::exchange(name, ""), feature.height_m, {}, std::move(piece)});
+        TraceShore(heights_, cell_m_, lake);
+      }
     }
   }
 
@@ -131,9 +181,12 @@ class WaterFinder {
     const auto is_dry = [&](const Station& station) { return !IsLake(CellAt(station.place)); };
     const auto first_dry = std::ranges::find_if(stations.begin(), stations.end() - 1, is_dry);
     stations.erase(stations.begin(), first_dry - std::min<ptrdiff_t>(first_dry - stations.begin(), 2));
-    float catchment = kLeastCourse * spring_ + inflows_[course.from];
-    for (int i = 0; i < std::ssize(stations); ++i)
-      stations[i].width = WidthFor(catchment += ClaimBed(stations[i], i));
+    float catchment = spring_ + inflows_[course.from];
+    for (int i = 0; i < std::ssize(stations); ++i) {
+      catchment +=
+          ClaimBed(stations[i], i) + (i < kHeadStations ? kLeastCourse * spring_ / kHeadStations : 0);
+      stations[i].width = WidthFor(catchment);
+    }
     if (course.into != nullptr) inflows_[course.into] += catchment;
     if (course.feature->kind == Feature::kRiver && course.feature->radius_m > 0) {
       const float scale = 2 * course.feature->radius_m / stations.back().width;
@@ -153,7 +206,8 @@ class WaterFinder {
     for (const int cell : order) {
       RiverCell& here = cells_[cell];
       const float ground = heights_.cells[cell];
-      const float below_banks = ground - std::min(kIncision * spring_width_, 0.5F * (ground - sea_));
+      const float incision = world_.DigsBeds() ? kIncision * spring_width_ : 0;
+      const float below_banks = ground - std::min(incision, 0.5F * (ground - sea_));
       here.z = IsLake(cell) ? levels_.cells[cell] : std::min(here.z, below_banks);
       RiverCell& next = cells_[drainage_.Receiver(cell)];
       if (next.line < 0) next.z = std::min(next.z, here.z);
@@ -206,7 +260,7 @@ class WaterFinder {
       station.depth = sill * (0.1F * station.width + 0.12F * spring_width_);
     }
     if (world_.erosion.enabled) {
-      Meander(static_cast<float>(world_.water.meander), heights_, cell_m_,
+      Meander(static_cast<float>(world_.water.meander), barred_, cell_m_,
               Random(world_.site.seed, "meanders"), line);
     }
     if (world_.erosion.enabled && world_.erosion.coasts && stations.back().z <= sea_) OpenEstuary(line);
@@ -220,7 +274,7 @@ class WaterFinder {
     ParallelFor(side_, [&](int y) {
       const RowSlopes slopes(heights_, cell_m_, y);
       for (int x = 0; x < side_; ++x) {
-        const float slope = std::sqrt(slopes.east[x] * slopes.east[x] + slopes.south[x] * slopes.south[x]);
+        const float slope = slopes.Steepest(x);
         wetness.at(x, y) =
             Saturate(0.42F + 0.075F * Log2(drainage_.catchment.at(x, y) * per_spring / (slope + 0.01F)));
       }
@@ -234,9 +288,12 @@ class WaterFinder {
   int side_;
   float cell_m_;
   float sea_;
+  bool is_file_ = world_.source.kind == Source::Kind::kFile;
   // The catchment at which a river starts, in cells, and its width there.
   float spring_;
   float spring_width_;
+  // The heights as rivers see them.
+  Field barred_;
   Drainage drainage_;
   // Each cell's lake's level, or minus infinity.
   Field levels_;

@@ -37,9 +37,8 @@ class RouteSearch {
     const int quads = std::min(static_cast<int>(kSearchCells / std::max(high.x - low.x, high.y - low.y)),
                                country.site.side - 1);
     const glm::ivec2 corner(low * static_cast<float>(quads));
-    window_ =
-        Window{quads + 1, Rect::At(corner, glm::ivec2(high * static_cast<float>(quads)) - corner + 2)}.Grown(
-            0);
+    const Rect area = Rect::At(corner, glm::ivec2(high * static_cast<float>(quads)) - corner + 2);
+    window_ = {quads + 1, Intersection(area, Window::Whole(quads + 1).area)};
     cell_m_ = static_cast<float>(country.site.WithSide(quads + 1).cell_m);
     const Window whole = Window::Whole(country.site.side);
     const Field wet = Transformed(country.water, [](float level) { return std::isinf(level) ? 0.0F : 1.0F; });
@@ -156,16 +155,22 @@ class Levelling {
  public:
   Levelling(const Feature& road, const Country& country, const Polyline& route) : road_(road), route_(route) {
     const auto cell_m = static_cast<float>(country.site.cell_m);
+    bool was_on_road = false;
     for (size_t i = 0; i < route.size(); ++i) {
       const glm::ivec2 cell = glm::min(glm::ivec2(route[i] / cell_m + 0.5F), country.site.side - 1);
-      const float ground = SampleBilinear(country.heights, route[i].x / cell_m, route[i].y / cell_m);
+      const std::optional<float> junction = country.roads.LevelNear(route[i], road.radius_m);
+      const float ground =
+          junction.value_or(SampleBilinear(country.heights, route[i].x / cell_m, route[i].y / cell_m));
       const float water = country.water.at(cell);
       const bool is_spared = !country.wear.cells.empty() && country.wear.at(cell) == 0;
-      const bool is_end = i == 0 || i + 1 == route.size();
+      // A road meets an earlier one at that one's level, and may then run along it or leave it.
+      const bool is_fixed = i == 0 || i + 1 == route.size() || (junction && !was_on_road);
+      was_on_road = junction.has_value();
       is_wet_.push_back(!std::isinf(water));
-      ground_.push_back(std::max(ground, water + std::min(kBridgeClearanceM, 0.1F * cell_m)));
-      lowest_.push_back(is_end || is_wet_[i] || is_spared ? ground_[i] : ground_[i] - road.max_cut_m);
-      highest_.push_back(is_end ? ground_[i] : INFINITY);
+      ground_.push_back(junction ? ground
+                                 : std::max(ground, water + std::min(kBridgeClearanceM, 0.1F * cell_m)));
+      lowest_.push_back(is_fixed || is_wet_[i] || is_spared ? ground_[i] : ground_[i] - road.max_cut_m);
+      highest_.push_back(is_fixed ? ground_[i] : INFINITY);
       // The margin is for rounding, in the files.
       steps_.push_back(i == 0 ? 0 : 0.97F * road.max_grade * glm::distance(route[i - 1], route[i]));
     }
@@ -177,9 +182,7 @@ class Levelling {
   // ground that is too far below it to fill.
   Line Level() const {
     std::vector<float> cut = ground_;
-    for (int pass = 0; pass < 6; ++pass) {
-      for (size_t i = 1; i + 1 < cut.size(); ++i) cut[i] = 0.25F * (cut[i - 1] + cut[i + 1]) + 0.5F * cut[i];
-    }
+    BlurAlong(std::span(cut), 8);
     std::vector<float> fill = cut;
     LimitSteps(steps_, cut);
     LimitStepsUpwards(steps_, fill);
@@ -202,7 +205,7 @@ class Levelling {
     for (size_t i = 0; i < route_.size(); ++i) {
       if (lowest_[i] > highest_[i] + 1e-3F && lowest_[i] <= ground_[i])
         return fmt::format(
-            "no route keeps to a grade of {:g} without cutting over {:g} m {}; raise max_grade or max_cut_m, "
+            "no route keeps to a grade of {:g} without cutting over {:g} m {}; raise max_cut_m or max_grade, "
             "or "
             "add places that lead it a longer way round",
             road_.max_grade, road_.max_cut_m, near(i));
@@ -245,8 +248,8 @@ Polyline FindRoute(const Feature& road, const Country& country, float caution) {
 }  // namespace
 
 Country::Country(const Site& grid, const Field& land, const Waters& waters, const Field& land_wear,
-                 float road_width)
-    : site(grid), heights(land), wear(land_wear) {
+                 const RoadNetwork& earlier, float road_width)
+    : site(grid), heights(land), wear(land_wear), roads(earlier) {
   const auto sea = static_cast<float>(site.sea_level_m);
   const auto cell_m = static_cast<float>(site.cell_m);
   water = Transformed(land, [&](float height) { return height < sea ? sea : -INFINITY; });
@@ -262,7 +265,10 @@ Country::Country(const Site& grid, const Field& land, const Waters& waters, cons
                 });
 }
 
-std::optional<Line> SurveyRoad(const Feature& road, const Country& country, std::vector<Fault>& faults) {
+std::optional<Line> SurveyRoad(Feature road, const Country& country, std::vector<Fault>& faults) {
+  // On a wide map the route is sought in longer moves, which fit the ground less closely.
+  if (road.max_cut_m == 0)
+    road.max_cut_m = std::max(25.0F, std::round(static_cast<float>(country.site.width_m()) / 700));
   for (size_t i = 0; i < road.path.size(); ++i) {
     const glm::ivec2 cell(road.path[i] * (country.site.side - 1.0F) + 0.5F);
     if (country.heights.at(cell) >= country.site.sea_level_m) continue;

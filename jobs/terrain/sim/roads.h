@@ -2,13 +2,14 @@
 
 #include "jobs/terrain/sim/brief.h"
 #include "jobs/terrain/sim/rivers.h"
+#include "jobs/terrain/sim/road_network.h"
 
 namespace kiln::terrain {
 
 // The coarse grid, as a road's surveyor sees it.
 struct Country {
   Country(const Site& grid, const Field& land, const Waters& waters, const Field& land_wear,
-          float road_width);
+          const RoadNetwork& earlier, float road_width);
 
   Site site;
   const Field& heights;
@@ -16,9 +17,10 @@ struct Country {
   Field water;
   // A road cuts nothing where this is 0. It may be empty.
   const Field& wear;
+  const RoadNetwork& roads;
 };
 
 // Finds a route through a road's places, and its levels. Returns nothing after adding a fault.
-std::optional<Line> SurveyRoad(const Feature& road, const Country& country, std::vector<Fault>& faults);
+std::optional<Line> SurveyRoad(Feature road, const Country& country, std::vector<Fault>& faults);
 
 }  // namespace kiln::terrain

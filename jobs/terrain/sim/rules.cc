@@ -77,9 +77,7 @@ void RuleMapper::ApplyBands(const Rule& rule, int y, std::span<float> weights) c
   const auto softness = static_cast<float>(rule.softness);
   const std::vector<float> noise = NoiseRow(breakup_, patch_.window, y);
   const RowSlopes slopes(patch_.heights, cell_m, y);
-  const auto slope_at = [&](size_t x) {
-    return std::sqrt(slopes.east[x] * slopes.east[x] + slopes.south[x] * slopes.south[x]);
-  };
+  const auto slope_at = [&](size_t x) { return slopes.Steepest(x); };
   const auto row_of = [y](const Field& field) { return [&field, y](size_t x) { return field.at(x, y); }; };
   const auto fade = [softness](float width) { return [=](float /*bound*/) { return softness * width; }; };
   // Near the sea, a few metres make all the difference.

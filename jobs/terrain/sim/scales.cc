@@ -30,8 +30,8 @@ int CoarseSide(const Brief& brief) {
 
 // A droplet moves a depth that is in proportion to its cell, so larger cells get fewer steps each.
 Rainfall RainOf(const PassSettings& settings, const Site& site, double cell_m, double droplets_per_cell,
-                int usual_lifetime, const char* name) {
-  const double steps = usual_lifetime * std::min(cell_m / site.cell_m, 1.0);
+                int default_lifetime, const char* name) {
+  const double steps = default_lifetime * std::min(cell_m / site.cell_m, 1.0);
   const int lifetime = std::max(static_cast<int>(std::lround(steps)), kShortestLifetime);
   const double droplets = droplets_per_cell * steps / lifetime * site.side * site.side;
   return {site.side, settings.droplets.value_or(std::llround(droplets)), settings.lifetime.value_or(lifetime),

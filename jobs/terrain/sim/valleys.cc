@@ -18,6 +18,10 @@ constexpr float kGullySeeds = 0.35F;
 // Its cliffs may stay this steep.
 constexpr double kGullySlopeDeg = 80;
 constexpr double kLargeCellM = 20;
+// Courses on land that keeps its shape are planned on a grid of this side, which shows its valleys.
+constexpr int kPlanningSide = 511;
+// A gully is no deeper than the ground falls over this share of the map, so level ground gets none.
+constexpr float kGullyRun = 1.0F / 40;
 
 bool ReshapesLand(const World& world) {
   return std::ranges::any_of(world.direction.features,
@@ -34,8 +38,9 @@ class ValleyCascade {
   absl::Status Raise(const ProgressCallback& on_progress) {
     Field& heights = valleys_.heights = (valleys_.guides = GuidesWithCourses(sides_[0])).target;
     const Orogeny orogeny = OrogenyOf(heights);
+    const Elevations& range = world_.elevations;
     const double ceiling =
-        std::max<double>(world_.elevations.max - 0.02 * world_.elevations.span(), Extremes(heights).second);
+        std::clamp<double>(Extremes(heights).second, range.max - 0.02 * range.span(), range.max);
     for (const int side : sides_) {
       const bool is_first = side == sides_[0];
       const bool shapes = is_first || side <= kShapingSide;
@@ -49,7 +54,9 @@ class ValleyCascade {
                                       ProgressOn(side, on_progress)));
       KeepUnder(ceiling);
       RestoreSummits(world_, valleys_.guides, heights);
-      if (is_first) valleys_.courses = PlanCourses(world_, heights, faults_);
+      if (is_first)
+        valleys_.courses =
+            PlanCourses(world_, spares_source_ ? GuidesOf(brief_, kPlanningSide).target : heights, faults_);
     }
     if (sides_.size() == 1) (valleys_.guides = GuidesWithCourses(sides_[0])).Enforce(heights);
     valleys_.drains = true;
@@ -70,7 +77,7 @@ class ValleyCascade {
   // The source keeps its own shape, but for the features.
   void Keep() {
     if (!world_.direction.features.empty() && sculpted_.cells.empty())
-      valleys_.courses = PlanCourses(world_, GuidesOf(brief_, sides_[0]).target, faults_);
+      valleys_.courses = PlanCourses(world_, GuidesOf(brief_, kPlanningSide).target, faults_);
     valleys_.guides = GuidesWithCourses(sides_.back());
     valleys_.heights = valleys_.guides.target;
     RestoreSummits(world_, valleys_.guides, valleys_.heights);
@@ -89,6 +96,7 @@ class ValleyCascade {
     Field gullies;
     for (const int side : sides_) {
       Guides& guides = valleys_.guides = GuidesWithCourses(side);
+      KeepFlats(guides);
       KeepHollows(guides);
       Field& heights = valleys_.heights = Roughened(guides.target, gullies);
       guides.Enforce(heights);
@@ -124,10 +132,8 @@ class ValleyCascade {
   void SpareSource(Guides& guides) const {
     const Field source = brief_.landform(Window::Whole(guides.target.width));
     ForEachCell(source.width, [&](int x, int y) {
-      const float target = guides.target.at(x, y);
-      const float moved = std::abs(target - source.at(x, y));
-      guides.floor.at(x, y) = std::max(guides.floor.at(x, y), target - moved);
-      guides.ceiling.at(x, y) = std::min(guides.ceiling.at(x, y), target + moved);
+      const float moved = std::abs(guides.target.at(x, y) - source.at(x, y));
+      guides.KeepWithin(x, y, moved, 0.3F * moved);
     });
   }
 
@@ -151,6 +157,18 @@ class ValleyCascade {
     for (float& height : heights.cells) height = std::min(height, Mix(land.base_m, height, scale));
   }
 
+  static void KeepFlats(Guides& guides) {
+    const int side = guides.target.width;
+    Field room = Blank<float>(side, side);
+    ParallelFor(side, [&](int y) {
+      const RowSlopes slopes(guides.target, 1 / (kGullyRun * static_cast<float>(side)), y);
+      for (int x = 0; x < side; ++x) room.at(x, y) = slopes.Steepest(x);
+    });
+    Smooth(room, 6);
+    guides.Direct();
+    ForEachCell(side, [&](int x, int y) { guides.KeepWithin(x, y, room.at(x, y), room.at(x, y)); });
+  }
+
   // A file's closed basins are its own, so they are held, with their rims.
   void KeepHollows(Guides& guides) const {
     const Site site = world_.site.WithSide(guides.target.width);
@@ -158,7 +176,6 @@ class ValleyCascade {
     Route(guides.target, static_cast<float>(site.sea_level_m), Random(site.seed, "hollows"), drainage,
           guides.watershed);
     for (const Lake& lake : FindLakes(guides.target, drainage, static_cast<float>(site.cell_m))) {
-      guides.Direct();
       for (const int cell : lake.cells) {
         for (const int offset : drainage.offsets)
           guides.floor.cells[cell + offset] = guides.ceiling.cells[cell + offset] =
@@ -177,7 +194,7 @@ class ValleyCascade {
       const RowSlopes slopes(land, 1, y);
       const std::vector<float> noise = NoiseRow(bumps, Window::Whole(side), y);
       for (int x = 0; x < side; ++x) {
-        const float step = std::sqrt(slopes.east[x] * slopes.east[x] + slopes.south[x] * slopes.south[x]);
+        const float step = slopes.Steepest(x);
         const bool is_land = land.at(x, y) > world_.site.sea_level_m;
         rough.at(x, y) = land.at(x, y) + (is_land ? rough.at(x, y) + kGullySeeds * step * noise[x] : 0);
       }
