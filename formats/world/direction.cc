@@ -170,7 +170,7 @@ Rule ReadRule(const JsonNode& node) {
 
 // The name ends a file's, so it must differ from those `taken` on a system that ignores case.
 std::string ReadLayerName(const JsonNode& node, std::set<std::string>& taken) {
-  std::string name(node.Required().Text());
+  std::string name(absl::StripAsciiWhitespace(std::string(node.Required().Text())));
   if (!node.IsText()) return name;
   if (!IsPortableFileName(name) || name.size() > 40) {
     node.Error("bad-name",

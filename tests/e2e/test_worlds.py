@@ -205,7 +205,7 @@ def test_masks_set_uplift_hardness_rain_and_spared_ground(tmp_path):
 def test_paint_goes_where_its_rule_holds(tmp_path, rule, columns):
     """The land is a roof at 45 degrees, whose ridge runs from north to south."""
     write_png(tmp_path / "east.png", np.where(EAST < 64, 0, 255).astype("u1"))
-    paint = {"name": "Moss", "color": "#ff00ff", "softness": 0} | rule
+    paint = {"name": " Moss ", "color": "#ff00ff", "softness": 0} | rule
     land = shaped(tmp_path, np.maximum(90 - np.abs(EAST - 64.5), 30), paint=[paint], water={"rivers": False})
     moss = land.picture("Moss")
     assert len(set(np.flatnonzero(moss[64] > 127)) ^ set(columns)) <= 6
