@@ -44,7 +44,8 @@ show kiln init game -o "$scratch/game"
 show kiln run "$scratch/game/batch.json"
 cp -r "$scratch/game" out/
 show kiln terrain assets/worlds/island.json -o out/island --record out/island.mp4
-show kiln terrain assets/worlds/brief.json -o out/brief --mesh --record out/brief.mp4 --seconds 4 --eye 0.5,0.9,300 --eye 0.57,0.55,120
+show kiln terrain assets/worlds/brief.json -o out/brief --mesh --record out/brief.mp4 --size 320x180 --seconds 4 --time 16 \
+  --eye 0.5,0.9,300 --eye 0.57,0.55,120
 for effect in cleave react_electrocute react_freeze react_holy_fire; do
   show kiln vfx "$effect" --size 320x180 --zoom 4 --seconds 3 --record "out/$effect.mp4"
 done
