@@ -10,6 +10,7 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "base/tree_path.h"
+#include "formats/document/bearing.h"
 #include "formats/document/json_values.h"
 #include "formats/limits.h"
 #include "formats/model/outline.h"
@@ -86,16 +87,13 @@ std::vector<Lamp> ReadLamps(const JsonNode& list) {
   return lamps;
 }
 
-std::optional<double> ReadBearing(const JsonNode& node) {
-  if (node.IsNumber()) return node.Number(0, -360, 360);
-  const std::array names = {"north", "north-east", "east", "south-east",
-                            "south", "south-west", "west", "north-west"};
+// A sprite's may also be a point's initials.
+std::optional<double> ReadSpriteBearing(const JsonNode& node) {
+  if (node.IsNumber()) return ReadBearing(node);
   const std::array<std::string_view, 8> initials = {"n", "ne", "e", "se", "s", "sw", "w", "nw"};
   for (const std::string_view name : initials) node.Trace({.kind = "choice", .value = name});
   const auto* found = std::ranges::find(initials, AsciiLower(node.Text()));
-  const std::optional<int> facing =
-      found != initials.end() ? found - initials.begin() : ReadChoice(node, names);
-  return facing ? std::optional(45.0 * *facing) : std::nullopt;
+  return found != initials.end() ? 45.0 * static_cast<double>(found - initials.begin()) : ReadBearing(node);
 }
 
 void ReadFlip(const JsonNode& node, FigureName& name) {
@@ -113,7 +111,7 @@ SheetCue ReadCue(const JsonNode& node, int sheet) {
       .sheet = sheet,
       .route = ReadRoute(node, 0, Route::kOnce),
       .has_height = has_height(node["at"]) || std::ranges::any_of(node["path"].Elements(), has_height),
-      .bearing = ReadBearing(node["facing"]),
+      .bearing = ReadSpriteBearing(node["facing"]),
       .scale = node["scale"].Integer(1, 1, 16),
       .delay_seconds = node["delay"].Number(0, -kLongestSeconds, kLongestSeconds),
       .lasts_seconds = node["lasts"].Number(0, 0.01, kLongestSeconds),
@@ -282,7 +280,7 @@ class Reader {
                              .marks = ReadMarks(node["marks"]),
                              .ragged = ReadFloat(node["ragged"], 0, 0, 1),
                              .z = node["z"].Number(0, -limits::kSceneReach, limits::kSceneReach),
-                             .bearing = ReadBearing(node["facing"])});
+                             .bearing = ReadSpriteBearing(node["facing"])});
     node.WarnOfUnreadKeys();
   }
 
@@ -306,7 +304,7 @@ class Reader {
   Placement ReadPlacement(const JsonNode& node) {
     Placement placement{.figure = ReadDressedFigure(node),
                         .route = ReadMotion(node, 0, Route::kLoop),
-                        .bearing = ReadBearing(node["facing"]),
+                        .bearing = ReadSpriteBearing(node["facing"]),
                         .variant = node["variant"].Integer(0, INT16_MAX),
                         .spin_seconds = node["spin"].Number(0, 0.01, kLongestSeconds),
                         .clip_speed = node["clip_speed"].Number(1, -100, 100),

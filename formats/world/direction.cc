@@ -4,13 +4,16 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <limits>
 #include <set>
 #include <utility>
 
 #include "base/text.h"
+#include "formats/document/bearing.h"
 #include "formats/document/json_values.h"
 #include "formats/limits.h"
 #include "formats/world/manifest.h"
+#include "formats/world/range.h"
 
 namespace kiln::terrain {
 namespace {
@@ -135,21 +138,8 @@ MaskFile ReadMaskFile(const JsonNode& node) { return {std::string(ReadPath(node)
 
 Band ReadBand(const JsonNode& node, std::string_view above, std::string_view below, double min, double max) {
   Band band;
-  ReadInto(node[above], band.above, min, max);
-  ReadInto(node[below], band.below, min, max);
-  if (band.above && band.below && *band.above >= *band.below) {
-    node[below].Error("bad-value",
-                      fmt::format("{} ({}) must be above {} ({})", below, *band.below, above, *band.above));
-  }
+  ReadRange(node, above, below, min, max, std::numeric_limits<double>::denorm_min(), band.above, band.below);
   return band;
-}
-
-std::optional<double> ReadAspect(const JsonNode& node) {
-  constexpr std::array kNames = {"north", "north-east", "east", "south-east",
-                                 "south", "south-west", "west", "north-west"};
-  if (node.IsNumber()) return node.Number(0, -360, 360);
-  const std::optional<int> point = ReadChoice(node, kNames);
-  return point ? std::optional(45.0 * *point) : std::nullopt;
 }
 
 Rule ReadRule(const JsonNode& node) {
@@ -158,7 +148,7 @@ Rule ReadRule(const JsonNode& node) {
             .flow = ReadBand(node, "above_flow", "below_flow", 0, 1),
             .wetness = ReadBand(node, "above_wetness", "below_wetness", 0, 1),
             .shore_m = ReadBand(node, "inland_m", "shore_m", -kLongestM, kLongestM),
-            .aspect = ReadAspect(node["aspect"]),
+            .aspect = ReadBearing(node["aspect"]),
             .mask = ReadMaskFile(node["mask"])};
   ReadInto(node["patches"], rule.patches, 0, 1);
   ReadInto(node["parcels"], rule.parcels, 0, 1);

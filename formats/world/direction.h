@@ -3,6 +3,7 @@
 
 #include <glm/vec2.hpp>
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <string>
@@ -58,7 +59,7 @@ struct Rule {
   Band wetness;
   // The distance from the sea or a lake, which is negative under water.
   Band shore_m;
-  // Degrees clockwise from north.
+  // The way that the ground must face, in degrees clockwise from north.
   std::optional<double> aspect;
   bool on_roads = false;
   MaskFile mask;
@@ -90,6 +91,13 @@ struct Scatter {
 struct Direction {
   // Returns every mask that has a path.
   std::vector<MaskFile> Masks() const;
+  // Returns whether any paint or scatter sets a bound on this, and so needs it to be worked out.
+  bool Bounds(Band Rule::*band) const {
+    const auto bounds = [band](const auto& entry) {
+      return (entry.rule.*band).above || (entry.rule.*band).below;
+    };
+    return std::ranges::any_of(paint, bounds) || std::ranges::any_of(scatter, bounds);
+  }
 
   std::vector<Feature> features;
   MaskFile uplift;

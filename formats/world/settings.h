@@ -152,7 +152,7 @@ struct World {
   double SpawnPadM() const {
     return spawn_pad_m.value_or(direction.features.empty() ? std::min(60.0, site.width_m() / 50) : 0);
   }
-  // If not, water lies on the ground as it is.
+  // Returns whether beds are dug for the water. If not, it lies on the ground as it is.
   bool DigsBeds() const { return erosion.enabled || !direction.features.empty(); }
 
   std::string name = "L_World";

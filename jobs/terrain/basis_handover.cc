@@ -35,15 +35,8 @@ std::vector<Line> LoadLines(const google::protobuf::RepeatedPtrField<v1::Terrain
   return lines;
 }
 
-}  // namespace
-
-absl::Status HandOverBasis(const World& world, const Basis& basis, const Tile& tile, OutputTree& outputs) {
-  const Window part = WindowsFor(world, basis.window.side, tile.WithMargin()).front();
-  int number = 0;
-  for (const Field* field : Basis::FieldsOf(basis)) {
-    KILN_RETURN_IF_ERROR(outputs.Write(JoinPath(tile.Handover(), std::to_string(number++)),
-                                       AsBytes(Cropped(*field, basis.window, part).cells)));
-  }
+// Returns all of the basis but its fields, which is the same for every tile.
+std::string SerializeWithoutFields(const Basis& basis) {
   v1::TerrainBasis message;
   message.set_side(basis.window.side);
   StoreLines(basis.rivers, *message.mutable_rivers());
@@ -52,7 +45,26 @@ absl::Status HandOverBasis(const World& world, const Basis& basis, const Tile& t
   message.set_lowest_m(basis.lowest_m);
   message.set_highest_m(basis.highest_m);
   message.set_spawn_m(basis.spawn_m);
-  return outputs.Write(JoinPath(tile.Handover(), kBasisFile), message.SerializeAsString());
+  return message.SerializeAsString();
+}
+
+}  // namespace
+
+absl::Status HandOverBasis(const World& world, const Basis& basis, int per_side, OutputTree& outputs,
+                           const ProgressCallback& on_progress) {
+  const std::string shared = SerializeWithoutFields(basis);
+  for (int i = 0; i < per_side * per_side; ++i) {
+    const Tile tile(i, per_side, world.site.side);
+    const Window part = WindowsFor(world, basis.window.side, tile.WithMargin()).front();
+    int number = 0;
+    for (const Field* field : Basis::FieldsOf(basis)) {
+      KILN_RETURN_IF_ERROR(outputs.Write(JoinPath(tile.Handover(), std::to_string(number++)),
+                                         AsBytes(Cropped(*field, basis.window, part).cells)));
+    }
+    KILN_RETURN_IF_ERROR(outputs.Write(JoinPath(tile.Handover(), kBasisFile), shared));
+    KILN_RETURN_IF_ERROR(on_progress((i + 1.0) / (per_side * per_side)));
+  }
+  return absl::OkStatus();
 }
 
 absl::StatusOr<Basis> TakeOverBasis(const World& world, const Tile& tile, const InputTree& inputs) {

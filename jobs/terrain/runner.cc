@@ -42,9 +42,9 @@ class Build {
       context_.problems().Error("impossible-feature", {job_.manifest(), fault.pointer}, fault.message);
     if (!faults.empty()) return absl::OkStatus();
     const int side = brief_->world.site.side;
-    for (int tile = 0; tile < job_.tiles() * job_.tiles(); ++tile) {
-      KILN_RETURN_IF_ERROR(HandOverBasis(brief_->world, basis_, Tile(tile, job_.tiles(), side), outputs_));
-      KILN_RETURN_IF_ERROR(context_.Advance(0.3));
+    if (job_.has_tiles()) {
+      KILN_RETURN_IF_ERROR(HandOverBasis(brief_->world, basis_, job_.tiles(), outputs_,
+                                         [this](double /*done*/) { return context_.Advance(0.3); }));
     }
     KILN_RETURN_IF_ERROR(Shape(Window::Whole(job_.has_tiles() ? std::min(side, kOverviewSide) : side)));
     KILN_RETURN_IF_ERROR(

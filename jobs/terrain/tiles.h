@@ -25,7 +25,9 @@ struct Tile {
 // Reports a world, or a tile, that is too large for one task, and tiles that do not divide it.
 void CheckSize(const World& world, const Job& job, Problems& problems);
 
-absl::Status HandOverBasis(const World& world, const Basis& basis, const Tile& tile, OutputTree& outputs);
+// Writes each tile's share of the basis to that tile's Handover folder.
+absl::Status HandOverBasis(const World& world, const Basis& basis, int per_side, OutputTree& outputs,
+                           const ProgressCallback& on_progress);
 // Reads what was handed over, which lies in kHandoverFolder of the inputs.
 absl::StatusOr<Basis> TakeOverBasis(const World& world, const Tile& tile, const InputTree& inputs);
 

@@ -85,7 +85,8 @@ class BasisBuilder {
     basis_.spawn_m = SpawnLevel(world_.SpawnPadM(), site_, surface_);
     LevelSpawnPad(world_.SpawnPadM(), basis_.spawn_m, site_, basis_.window, surface_);
     waters_ = FindWaters(world_, surface_, guides_, courses_);
-    MapLakes();
+    if (!waters_.lakes.empty()) MapLakes();
+    if (world_.direction.Bounds(&Rule::shore_m)) MapShore();
     KeepPadDry(faults);
     basis_.wetness = std::move(waters_.wetness);
   }
@@ -146,22 +147,17 @@ class BasisBuilder {
   }
 
   void MapLakes() {
-    const auto sea = static_cast<float>(site_.sea_level_m);
-    if (!waters_.lakes.empty()) {
-      basis_.lake_levels = Field(site_.side, site_.side, -INFINITY);
-      basis_.lake_depths = Blank<float>(site_.side, site_.side);
-    }
+    basis_.lake_levels = std::move(waters_.lake_levels);
+    basis_.lake_depths = Blank<float>(site_.side, site_.side);
     for (const Lake& lake : waters_.lakes) {
-      for (const int cell : lake.cells) {
-        basis_.lake_levels.cells[cell] = lake.level_m;
+      for (const int cell : lake.cells)
         basis_.lake_depths.cells[cell] = std::max(lake.level_m - surface_.cells[cell], 1e-3F);
-      }
     }
     for (const Lake& lake : waters_.lakes) MapBanks(lake);
-    const auto asks = [](const auto& entry) { return entry.rule.shore_m.above || entry.rule.shore_m.below; };
-    if (std::ranges::none_of(world_.direction.paint, asks) &&
-        std::ranges::none_of(world_.direction.scatter, asks))
-      return;
+  }
+
+  void MapShore() {
+    const auto sea = static_cast<float>(site_.sea_level_m);
     const Field dryness = Tabulate(site_.side, [&](int x, int y) {
       const float depth = waters_.lakes.empty() ? 0 : basis_.lake_depths.at(x, y);
       return depth != 0 ? -depth : surface_.at(x, y) - sea;

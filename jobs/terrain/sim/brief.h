@@ -16,7 +16,7 @@ struct Brief {
   Landform landform;
   // For a file that is enlarged with detail, how many of its cells span the map. Otherwise it is 0.
   int file_side = 0;
-  // By their paths in the manifest.
+  // The pictures of the masks, by their paths in the manifest.
   std::map<std::string, Field> masks;
 };
 

@@ -1,6 +1,6 @@
 // The designer's rivers and canyons, and a river out of each of their lakes that has none. They are planned
-// once, on the smallest grid, so they are the same at any resolution, and the finer grids' valleys drain to
-// them.
+// once, on a grid of a fixed size, so they are the same at any resolution, and the finer grids' valleys drain
+// to them.
 #pragma once
 
 #include <optional>
@@ -15,7 +15,7 @@ namespace kiln::terrain {
 struct Course {
   // For a lake's own outflow, this is the lake.
   const Feature* feature;
-  // It is the only course with this.
+  // Its place in the order of planning, by which a tributary names it.
   size_t number;
   Line line;
   // The lakes that it leaves and ends in, or null.

@@ -18,7 +18,7 @@ std::vector<float> DrawWeights(const Random& wander, int side) {
   return weights;
 }
 
-// Returns the pits.
+// Points each cell down its steepest slope, and returns the pits, which have no lower neighbour.
 std::vector<int> FindHeadings(const Field& heights, float sea_level, const Random& wander,
                               const Gray8Image& outlets, Drainage& drainage) {
   const int side = heights.width;

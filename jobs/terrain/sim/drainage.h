@@ -41,7 +41,7 @@ struct Drainage {
   Gray8Image donors;
   // The rain that drains through a cell, its own included. A cell's is usually 1.
   Field catchment;
-  // Scratch space for routing.
+  // The pit that each cell drains to, while Route works. It is kept only so that its memory is reused.
   Grid<int32_t> basins;
 };
 

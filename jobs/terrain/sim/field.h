@@ -10,6 +10,7 @@
 #include "base/memory.h"
 #include "base/numbers.h"
 #include "base/parallel.h"
+#include "image/blit.h"
 #include "image/image.h"
 
 namespace kiln::terrain {
@@ -81,10 +82,7 @@ auto Tabulate(int side, const Value& value) {
 // Returns the part `to` of a grid that covers `from`. An empty grid stays empty.
 template <typename Cell>
 Grid<Cell> Cropped(const Grid<Cell>& grid, const Window& from, const Window& to) {
-  if (grid.cells.empty()) return grid;
-  const glm::ivec2 corner = to.area.corner() - from.area.corner();
-  return Tabulate(to.area.width, to.area.height,
-                  [&grid, corner](int x, int y) { return grid.at(corner.x + x, corner.y + y); });
+  return grid.cells.empty() ? grid : kiln::Cropped(grid, to.area.Moved(-from.area.corner()));
 }
 
 template <typename Cell>

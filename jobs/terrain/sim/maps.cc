@@ -134,11 +134,9 @@ class LayerPainter {
 
 // Lays each paint over those before it. They start as the share of the ground that each would cover.
 void StackPaint(int y, Maps& maps) {
-  std::vector<Gray8Image*> layers = {&maps.rock, &maps.grass, &maps.high_rock};
-  for (Gray8Image& paint : maps.paint) layers.push_back(&paint);
   std::vector<int> left(maps.rock.width, 255);
-  for (size_t i = layers.size(); i-- > 3;) {
-    uint8_t* row = &layers[i]->at(0, y);
+  for (auto paint = maps.paint.rbegin(); paint != maps.paint.rend(); ++paint) {
+    uint8_t* row = &paint->at(0, y);
     for (size_t x = 0; x < left.size(); ++x) left[x] -= row[x] = (row[x] * left[x] + 127) / 255;
   }
   for (int x = 0; x < std::ssize(left); ++x) {

@@ -14,11 +14,10 @@
 namespace kiln::terrain {
 namespace {
 
-// The manifest's own numbers of droplets and steps are for the last pass of its own grid, and not of an
-// overview's.
-Rainfall RainOn(const World& world, int side, bool is_last) {
-  return FineRain(is_last && side == world.site.side ? world.erosion.fine : PassSettings(),
-                  world.site.WithSide(side));
+// The manifest's own numbers of droplets and steps are for the full grid, and not a smaller pass or an
+// overview.
+Rainfall RainOn(const World& world, int side) {
+  return FineRain(side == world.site.side ? world.erosion.fine : PassSettings(), world.site.WithSide(side));
 }
 
 int ReachAfterRain(const ErosionSettings& erosion) { return kSettlingReach + ReachOf(erosion.thermal); }
@@ -91,7 +90,7 @@ class PatchBuilder {
       const float slack = 0.05F * (basis_.highest_m - basis_.lowest_m);
       ground.emplace(patch_.heights, world_.site.WithSide(window.side).cell_m,
                      std::pair(basis_.lowest_m - slack, basis_.highest_m + slack), window.area.corner());
-      return RunPass(world_, RainOn(world_, window.side, is_last), erosion.fine_scale,
+      return RunPass(world_, RainOn(world_, window.side), erosion.fine_scale,
                      needed.area.Grown(ReachAfterRain(erosion)), *ground, patch_.traces.flow, stages_,
                      on_progress);
     }));
@@ -198,7 +197,7 @@ std::vector<Window> WindowsFor(const World& world, int coarse_side, const Window
   std::vector<Window> windows(sides.size() + 1);
   for (size_t i = sides.size(); i > 0; --i) {
     const bool is_last = i == sides.size();
-    const int reach = RainOn(world, sides[i - 1], is_last).Reach() + ReachAfterRain(world.erosion);
+    const int reach = RainOn(world, sides[i - 1]).Reach() + ReachAfterRain(world.erosion);
     windows[i] =
         (is_last ? wanted : windows[i + 1].On(sides[i - 1])).Grown(world.erosion.enabled ? reach : 0);
   }

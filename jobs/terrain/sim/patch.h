@@ -5,7 +5,7 @@
 
 namespace kiln::terrain {
 
-// The values of Patch::roads.
+// A road's surface and its bridges have these values in Patch::roads, which is 0 elsewhere.
 inline constexpr uint8_t kRoadLevel = 255;
 inline constexpr uint8_t kBridgeLevel = 128;
 

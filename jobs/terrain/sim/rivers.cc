@@ -76,10 +76,7 @@ class WaterFinder {
       if (joined < courses.size()) Join(waters_.rivers[joined], waters_.rivers[i]);
     }
     if (world_.water.rivers) AddRivers();
-    const auto asks = [](const auto& entry) { return entry.rule.wetness.above || entry.rule.wetness.below; };
-    if (std::ranges::any_of(world_.direction.paint, asks) ||
-        std::ranges::any_of(world_.direction.scatter, asks))
-      FindWetness();
+    if (world_.direction.Bounds(&Rule::wetness)) FindWetness();
     return std::move(waters_);
   }
 
@@ -99,9 +96,9 @@ class WaterFinder {
     if (!waters_.lakes.empty() || guides_.directed() || is_file_ || RiverCrossesPad())
       Route(barred_, sea_, wander, drainage_, watershed);
     AddDrawnLakes();
-    levels_ = Field(side_, side_, -INFINITY);
+    waters_.lake_levels = Field(side_, side_, -INFINITY);
     for (const Lake& lake : waters_.lakes) {
-      for (const int cell : lake.cells) levels_.cells[cell] = lake.level_m;
+      for (const int cell : lake.cells) waters_.lake_levels.cells[cell] = lake.level_m;
     }
   }
 
@@ -157,7 +154,7 @@ class WaterFinder {
     return cell.y * side_ + cell.x;
   }
   glm::vec2 PlaceOf(int cell) const { return glm::vec2(cell % side_, cell / side_) * cell_m_; }
-  bool IsLake(int cell) const { return !std::isinf(levels_.cells[cell]); }
+  bool IsLake(int cell) const { return !std::isinf(waters_.lake_levels.cells[cell]); }
   float WidthFor(float catchment) const { return spring_width_ * Power(catchment / spring_, kWidthExponent); }
 
   // Gives the line the cells of its bed, and returns all the water that drains to those by one station.
@@ -208,7 +205,7 @@ class WaterFinder {
       const float ground = heights_.cells[cell];
       const float incision = world_.DigsBeds() ? kIncision * spring_width_ : 0;
       const float below_banks = ground - std::min(incision, 0.5F * (ground - sea_));
-      here.z = IsLake(cell) ? levels_.cells[cell] : std::min(here.z, below_banks);
+      here.z = IsLake(cell) ? waters_.lake_levels.cells[cell] : std::min(here.z, below_banks);
       RiverCell& next = cells_[drainage_.Receiver(cell)];
       if (next.line < 0) next.z = std::min(next.z, here.z);
       next.up = cell;
@@ -231,7 +228,7 @@ class WaterFinder {
 
   Station MouthAt(int cell) {
     const RiverCell& end = cells_[cell];
-    if (IsLake(cell)) return {PlaceOf(cell), levels_.cells[cell]};
+    if (IsLake(cell)) return {PlaceOf(cell), waters_.lake_levels.cells[cell]};
     if (end.line >= 0) return waters_.rivers[end.line].stations[end.station];
     return {PlaceOf(cell), std::max(std::min(heights_.cells[cell], end.z), sea_)};
   }
@@ -295,8 +292,6 @@ class WaterFinder {
   // The heights as rivers see them.
   Field barred_;
   Drainage drainage_;
-  // Each cell's lake's level, or minus infinity.
-  Field levels_;
   std::unordered_map<int, RiverCell> cells_;
   // The catchment of each of the designer's lakes.
   std::map<const Feature*, float> inflows_;

@@ -7,6 +7,8 @@ namespace kiln::terrain {
 
 struct Waters {
   std::vector<Lake> lakes;
+  // The level of the lake on each cell, or minus infinity.
+  Field lake_levels;
   // Each runs downstream, to the sea, the map's edge, a lake or a station of another.
   std::vector<Line> rivers;
   // How much water gathers on each cell for its slope, from 0 to 1. It is empty unless a rule asks for it.

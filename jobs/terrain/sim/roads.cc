@@ -41,11 +41,8 @@ class RouteSearch {
     window_ = {quads + 1, Intersection(area, Window::Whole(quads + 1).area)};
     cell_m_ = static_cast<float>(country.site.WithSide(quads + 1).cell_m);
     const Window whole = Window::Whole(country.site.side);
-    const Field wet = Transformed(country.water, [](float level) { return std::isinf(level) ? 0.0F : 1.0F; });
-    wet_ = Resampler(wet, whole, window_, Filter::kBilinear).ReadAll();
-    const Field surface = Tabulate(
-        whole.side, [&](int x, int y) { return std::max(country.heights.at(x, y), country.water.at(x, y)); });
-    ground_ = Resampler(surface, whole, window_, Filter::kBilinear).ReadAll();
+    wet_ = Resampler(country.wet, whole, window_, Filter::kBilinear).ReadAll();
+    ground_ = Resampler(country.surface, whole, window_, Filter::kBilinear).ReadAll();
     const auto cell_of = [&](glm::vec2 share) {
       return glm::ivec2(share * static_cast<float>(quads) + 0.5F) - corner;
     };
@@ -144,7 +141,7 @@ void LimitSteps(std::span<const float> steps, std::vector<float>& values) {
     values[i - 1] = std::min(values[i - 1], values[i] + steps[i]);
 }
 
-// Raises them instead.
+// Raises each value until none is more than its step below a neighbour.
 void LimitStepsUpwards(std::span<const float> steps, std::vector<float>& values) {
   for (float& value : values) value = -value;
   LimitSteps(steps, values);
@@ -206,8 +203,7 @@ class Levelling {
       if (lowest_[i] > highest_[i] + 1e-3F && lowest_[i] <= ground_[i])
         return fmt::format(
             "no route keeps to a grade of {:g} without cutting over {:g} m {}; raise max_cut_m or max_grade, "
-            "or "
-            "add places that lead it a longer way round",
+            "or add places that lead it a longer way round",
             road_.max_grade, road_.max_cut_m, near(i));
     }
     float span = 0;
@@ -263,6 +259,8 @@ Country::Country(const Site& grid, const Field& land, const Waters& waters, cons
                 [&](int x, int y, const Beside& river, const Segment&) {
                   water.at(x, y) = std::max(water.at(x, y), river.z);
                 });
+  wet = Transformed(water, [](float level) { return std::isinf(level) ? 0.0F : 1.0F; });
+  surface = Tabulate(site.side, [&](int x, int y) { return std::max(land.at(x, y), water.at(x, y)); });
 }
 
 std::optional<Line> SurveyRoad(Feature road, const Country& country, std::vector<Fault>& faults) {

@@ -15,6 +15,9 @@ struct Country {
   const Field& heights;
   // The surface of any water at or next to a cell, or minus infinity.
   Field water;
+  // These are 1 where there is such water, and the higher of it and the ground.
+  Field wet;
+  Field surface;
   // A road cuts nothing where this is 0. It may be empty.
   const Field& wear;
   const RoadNetwork& roads;
