@@ -107,8 +107,10 @@ absl::Status BlobLedger::DeleteGarbage(const Digests& garbage, Collected& collec
   }).IgnoreError();
   collected.blobs += std::ssize(deleted);
   return store_.Run([&](Transaction& store) {
-    store.MarkBlobsAbsent(garbage);
+    // In this order, each row is written once. To update a row and then delete it takes a second, stronger
+    // lock, and on PostgreSQL that can deadlock with a job that is about to hold the blob.
     store.ForgetBlobs(deleted);
+    store.MarkBlobsAbsent(garbage);
   });
 }
 
