@@ -1,6 +1,14 @@
 # What every reader stands on, and what the service shares with them.
 kiln_library(kiln_trees SOURCES problems.cc references.cc trees.cc PUBLIC kiln_files)
 
+# A layer can name any of the models that are built in.
+file(GLOB models CONFIGURE_DEPENDS ../assets/effects/*.glb ../assets/characters/*.glb)
+list(TRANSFORM models REPLACE ".*/(.*)\\.glb" "\"\\1\"")
+list(SORT models)
+list(JOIN models ", " models)
+file(CONFIGURE OUTPUT ${KILN_GENERATED}/effect_model_names.h
+  CONTENT "#pragma once\n#include <array>\ninline constexpr std::array kEffectModelNames = {${models}};\n")
+
 # The readers that a client needs in order to list a job's files.
 kiln_library(kiln_formats_light
   SOURCES
@@ -10,7 +18,8 @@ kiln_library(kiln_formats_light
     atlas/file.cc
     document/json.cc document/json_formats.cc document/json_parser.cc document/json_values.cc document/json_writer.cc
     document/text_encoding.cc document/toml_parser.cc document/tree_builder.cc document/xml.cc
-    effects/catalogue.cc effects/character_table.cc effects/layers.cc effects/library.cc
+    effects/art_files.cc effects/catalogue.cc effects/character_table.cc effects/curves.cc effects/layers.cc
+    effects/library.cc
     fbx/binary_parser.cc fbx/document.cc fbx/hierarchy.cc fbx/materials.cc fbx/outline.cc fbx/record.cc
     fbx/text_parser.cc fbx/textures.cc
     gltf/container.cc gltf/outline.cc
@@ -37,7 +46,7 @@ kiln_library(kiln_formats
     atlas/packed_check.cc atlas/packed_writer.cc
     engines/godot.cc engines/godot_frames.cc engines/godot_items.cc engines/godot_scenes.cc engines/godot_text.cc
     engines/phaser.cc
-    effects/characters.cc
+    effects/art.cc effects/characters.cc
     fbx/arrays.cc fbx/blend_shapes.cc fbx/clips.cc fbx/geometry.cc fbx/key_curve.cc fbx/reader.cc fbx/skins.cc
     fbx/take.cc fbx/transform.cc
     gltf/accessors.cc gltf/buffers.cc gltf/clips.cc gltf/draco.cc gltf/layout.cc

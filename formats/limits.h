@@ -71,9 +71,12 @@ inline constexpr int kEffectReach = 50;
 inline constexpr int kEffectLayers = 256;
 inline constexpr int kEffectPieces = 5000;
 inline constexpr int kEffectLights = 32;
+inline constexpr int kEffectTriangles = 500'000;
+inline constexpr int64_t kEffectTexels = kPictureTexels;
 inline constexpr int kCharacterTriangles = 200'000;
 
 inline constexpr int kSheetFrames = 4096;
+inline constexpr int kSheetFacings = 64;
 inline constexpr int kSheetFrameSide = 4096;
 inline constexpr double kLeastSheetFps = 0.01;
 // The total size of the sheets that one page or scene plays.

@@ -66,7 +66,7 @@ inline constexpr Row kRows[] = {
      "unknown, shears it, or could be degrees or metres."},
     {kInputError, "not-finite", "A position is NaN or infinite"},
     {kInputError,
-     "unknown-node unknown-material unknown-clip unknown-variant unknown-sprite unknown-effect "
+     "unknown-node unknown-material unknown-clip unknown-variant unknown-sprite unknown-effect unknown-part "
      "unknown-palette unknown-shape unknown-layer unknown-tint",
      "A name matches nothing"},
     {kInputError, "unknown-selector", "A gallery's selector matches nothing"},

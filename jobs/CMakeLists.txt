@@ -21,7 +21,7 @@ function(kiln_job_kind name)
   cmake_parse_arguments(ARG "" "" "LIGHT;HEAVY" ${ARGN})
   set(prefix kiln_jobs_${name})
   kiln_protos(${prefix}_protos ROOT ${PROJECT_SOURCE_DIR}/protos FILES kiln/v1/${name}.proto
-    PUBLIC kiln_recording_protos)
+    PUBLIC kiln_effect_protos kiln_recording_protos)
   kiln_library(${prefix}_light SOURCES ${ARG_LIGHT} PUBLIC ${prefix}_protos kiln_jobs_kit_light)
   # The light half needs little speed, and compiles a fifth faster at -O1.
   target_compile_options(${prefix}_light PRIVATE -O1)

@@ -66,6 +66,13 @@ class BatchReader {
     return -1;
   }
 
+  // A job that bakes sheets puts them where its --sheet says.
+  static std::string_view FolderOfJob(const JsonNode& job) {
+    const bool bakes_sheets = job["options"].IsObject() && job["options"].Has("sheet");
+    const JsonNode folder = bakes_sheets ? job["options"]["sheet"] : job["out"];
+    return folder.IsText() ? folder.Text() : "";
+  }
+
   // Replaces each {name} with that job's folder, and has `job` wait for it.
   std::string Expand(std::string text, const JsonNode& node, BatchJob& job) const {
     for (size_t open = text.find('{'), close = 0;
@@ -76,7 +83,7 @@ class BatchReader {
         node.Error("bad-value", R"({each} is only for a job with "each": true; add that)");
       const int number = name == "each" ? -1 : NumberOf(name, node);
       if (number < 0) continue;
-      const std::string_view folder = nodes_[number]["out"].IsText() ? nodes_[number]["out"].Text() : "";
+      const std::string_view folder = FolderOfJob(nodes_[number]);
       if (folder.empty() || folder.find('{') != std::string_view::npos) {
         node.Error(
             "bad-value",

@@ -7,6 +7,7 @@ kiln_protos(kiln_task_protos ROOT ${root}
   FILES kiln/v1/common.proto kiln/v1/task.proto kiln/internal/job_process.proto)
 kiln_protos(kiln_option_protos ROOT ${root} FILES kiln/v1/options.proto)
 kiln_protos(kiln_recording_protos ROOT ${root} FILES kiln/v1/recording.proto PUBLIC kiln_option_protos)
+kiln_protos(kiln_effect_protos ROOT ${root} FILES kiln/v1/effects.proto PUBLIC kiln_option_protos)
 kiln_protos(kiln_api_protos ROOT ${root} FILES ${services} kiln/internal/batch.proto kiln/internal/records.proto
   PUBLIC kiln_option_protos kiln_task_protos)
 kiln_protos(kiln_grpc_protos GRPC ROOT ${root} FILES ${services} PUBLIC kiln_api_protos)

@@ -24,8 +24,9 @@ kiln_library(kiln_render
     pixel/shadow_map.cc pixel/steady.cc pixel/style.cc pixel/swatches.cc pixel/votes.cc
     scene/animator.cc scene/cel.cc scene/gbuffer.cc scene/lamp_shadows.cc scene/scene_movie.cc scene/sky_shadows.cc
     scene/banding.cc scene/flip.cc scene/stamp.cc scene/track.cc
-    sheets/effect_bake.cc sheets/playing.cc sheets/sheet_renderer.cc sheets/showcase.cc
-    toon/character.cc toon/meadow.cc toon/toon_meshes.cc toon/toon_movie.cc
+    sheets/effect_bake.cc sheets/effect_take.cc sheets/playing.cc sheets/sheet_renderer.cc sheets/showcase.cc
+    toon/bones.cc toon/character.cc toon/effect_meshes.cc toon/meadow.cc toon/pose_cache.cc
+    toon/stage_ground.cc toon/toon_movie.cc
   PUBLIC kiln_base kiln_camera kiln_effects kiln_embedded kiln_gl kiln_painted kiln_showcase_layout kiln_image glm::glm
   PRIVATE kiln_parallel kiln_uniforms absl::flat_hash_map absl::strings PkgConfig::Fribidi Freetype::Freetype)
 kiln_forbid(kiln_render kiln_files kiln_formats kiln_jobs gRPC protobuf OpenImageIO Libav)

@@ -36,5 +36,3 @@ vec3 PixelToGame(vec2 pixel, float z) { return ScreenToGame(pixel + window_corne
 float DepthOf(float z) { return base_depth + (z - base_height) / depth_span; }
 
 vec4 PixelToClip(vec2 pixel, float depth) { return vec4(2.0 * pixel / window_size - 1.0, depth, 1.0); }
-
-vec4 GameToClip(vec3 point) { return PixelToClip(GameToScreen(point) - window_corner, DepthOf(point.z)); }

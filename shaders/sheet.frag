@@ -6,6 +6,7 @@
 
 layout(binding = 0) uniform sampler2D colors;
 layout(binding = 1) uniform sampler2D glow;
+layout(binding = 2) uniform usampler2D heights;
 
 // The quad's top left corner and its anchor, in pixels.
 uniform vec2 corner;
@@ -15,11 +16,16 @@ uniform int scale;
 uniform vec2 first_texel;
 uniform vec2 step_across;
 uniform vec2 step_down;
-// The anchor's position in the game.
+// The anchor's position in the game, and its level. That is a height, or in a level view a depth.
 uniform vec3 origin;
-// The height that each pixel above the anchor gains, and the least height that any pixel has.
+uniform float origin_level;
+// Takes an offset in pixels and levels to one in the game.
+uniform mat3 view_to_game;
+// The level that each pixel above the anchor gains, and the least level that any pixel has.
 uniform float rise;
 uniform float lowest;
+// For a sheet that has heights, the levels above the anchor that the least and the greatest stand for.
+uniform vec2 height_range;
 uniform vec3 normal;
 uniform float emissive;
 
@@ -35,10 +41,15 @@ void main() {
   if (paint.a == 0) discard;
 
   vec2 offset = gl_FragCoord.xy - anchor;
-  float z = max(origin.z - offset.y * rise * (offset.y < 0 ? 1.0 : kRiseBelowAnchor), lowest);
-  gl_FragDepth = clamp(DepthOf(z), 0.0, 1.0);
+#ifdef HEIGHTS
+  float above = mix(height_range.x, height_range.y, float(texelFetch(heights, texel, 0).r) / 65535.0);
+#else
+  float above = -offset.y * rise * (offset.y < 0 ? 1.0 : kRiseBelowAnchor);
+#endif
+  float level = max(origin_level + above, lowest);
+  gl_FragDepth = clamp(DepthOf(level), 0.0, 1.0);
 
-  vec3 point = origin + ScreenToGame(offset, z - origin.z);
+  vec3 point = origin + view_to_game * vec3(offset, level - origin_level);
   vec3 albedo = SrgbToLinear(paint.rgb);
   vec3 emitted = albedo * emissive * texelFetch(glow, texel, 0).r;
   color = vec4(ShadeToon(albedo, normal, Lamplight(point, normal)) + emitted, 1) * paint.a;

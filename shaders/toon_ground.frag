@@ -3,14 +3,17 @@
 #include "camera.glsl"
 #include "light.glsl"
 #include "toon.glsl"
+#ifdef EFFECT
+#include "effect.glsl"
+#endif
 
 // Unit 0 is taken by the base map of the mesh that casts the shadow.
 layout(binding = 1) uniform sampler2D lit_ground;
 
 // The offset from a pixel to its texel of lit_ground.
 uniform vec2 to_ground;
-// A unit of height, as a share of a tile's width and height on the screen.
-uniform vec2 tiles_per_unit;
+// Takes a pixel to the point of the ground that it shows.
+uniform mat3 pixel_to_ground;
 
 layout(location = 0) out vec4 color;
 
@@ -20,12 +23,14 @@ const float kPoolDesaturation = 0.8;
 const float kPoolGain = 1.8;
 
 void main() {
+#ifdef EFFECT
+  if (PaintOfEffect().a < kMinSolidAlpha) discard;
+#endif
   vec4 ground = texelFetch(lit_ground, ivec2(gl_FragCoord.xy + to_ground), 0);
 #ifdef POOL
-  vec2 tiles = (gl_FragCoord.xy + window_corner) * (tiles_per_unit / px_per_unit);
   vec3 albedo = ground.rgb / daylight;
   albedo = mix(albedo, vec3(kPoolGain * albedo.g), kPoolDesaturation);
-  color = vec4(albedo * light_colors[0].rgb * BandedLight(0, vec3(tiles.y + tiles.x, tiles.y - tiles.x, 0), 1), 0);
+  color = vec4(albedo * light_colors[0].rgb * BandedLight(0, pixel_to_ground * vec3(gl_FragCoord.xy, 1), 1), 0);
 #else
   // A shadow replaces the ground, so shadows that overlap are no darker.
   color = ground * vec4(kSkylightInShadow * skylight / daylight, 1);

@@ -2,6 +2,7 @@
 // Draws a character, with MODEL, or else the solid parts of effects.
 #include "light.glsl"
 #include "toon.glsl"
+#include "toon_output.glsl"
 
 layout(location = 0) in vec3 point;
 layout(location = 1) in vec3 outward;
@@ -19,7 +20,7 @@ const float kInkEmission = 0.1;
 void Shade(vec3 albedo, vec3 emitted, float alpha) {
   vec3 normal = outward * inversesqrt(dot(outward, outward) + 1e-24);
   vec3 lamplight = Lamplight(point, normal);
-  color = vec4(ShadeToon(albedo, normal, lamplight) + emitted, 1) * alpha;
+  color = Output(vec4(ShadeToon(albedo, normal, lamplight) + emitted, 1) * alpha, alpha, gl_FragCoord.z);
   vec3 dark = (kInkAlbedo * albedo + kInkOnBlack) * (daylight + kInkLamplight * lamplight) + kInkEmission * emitted;
   ink = vec4(sqrt(dark), 1);
 }
@@ -54,16 +55,11 @@ void main() {
   Shade(mix(base.rgb, tinted, tint_amount), emission + tinted * tint_emission, opacity);
 }
 #else
-// The tone, alpha and emission.
-layout(location = 2) in vec3 look;
-layout(location = 3) flat in mat3x4 palette;
-
-// A solid cannot fade, so it vanishes below this alpha.
-const float kMinSolidAlpha = 0.15;
+#include "effect.glsl"
 
 void main() {
-  if (look.y < kMinSolidAlpha) discard;
-  vec3 albedo = ToneOf(look.x, palette);
-  Shade(albedo, albedo * look.z, 1);
+  vec4 paint = PaintOfEffect();
+  if (paint.a < kMinSolidAlpha) discard;
+  Shade(paint.rgb, paint.rgb * look.z, 1);
 }
 #endif

@@ -43,11 +43,21 @@ JsonValue Describe(const Parameter& parameter) {
   if (parameter.type == Parameter::kSwitch) {
     schema.Set("type", "boolean");
     schema.Set("default", false);
+  } else if (parameter.type == Parameter::kFile) {
+    schema.Set("type", "string");
   } else {
-    schema.Set("type", parameter.type == Parameter::kCount ? "integer" : "number");
-    schema.Set("minimum", Tidy(parameter.min));
-    schema.Set("maximum", Tidy(parameter.max));
+    JsonValue number = JsonValue::Object();
+    for (JsonValue* each : {&number, &schema}) {
+      each->Set("type", parameter.type == Parameter::kCount ? "integer" : "number");
+      each->Set("minimum", Tidy(parameter.min));
+      each->Set("maximum", Tidy(parameter.max));
+    }
     schema.Set("default", Tidy(parameter.default_value));
+    if (parameter.type != Parameter::kRange) return schema;
+    schema.Set("type", JsonValue::Array({"number", "array"}));
+    schema.Set("items", number);
+    schema.Set("minItems", 2);
+    schema.Set("maxItems", 2);
   }
   return schema;
 }
@@ -123,7 +133,10 @@ JsonValue TraceReader(const std::string& format, std::string_view text, Problems
   };
   const std::map<std::string, std::function<void()>> readers = {
       {"character", [&] { ReadCharacterTable(text, "", problems); }},
-      {"effects", [&] { EffectLibrary(text, problems).CheckAll(); }},
+      {"effects",
+       [&] {
+         EffectLibrary(std::array{EffectSource{"", std::string(text)}}, problems).CheckAll();
+       }},
       {"pack", [&] { art::ReadManifest(text, "", problems); }},
       {"scene", [&] { scene::ReadSceneFile(text, "", problems); }},
       {"sheet", read_sheet},

@@ -15,6 +15,8 @@ Json = dict[str, Any]
 
 ROOT = Path(__file__).resolve().parents[1]
 TABLE = re.compile(r"^(<!-- options: ([\w-]+) ?([\w-]*) -->\n)(?:\|.*\n)*", re.MULTILINE)
+# Every kind that has one of these topics has the same options in it, so one table serves them all.
+SHARED_TOPICS = ("recording", "look", "sheets")
 DIALECT = "http://json-schema.org/draft-07/schema#"
 TEXT: Json = {"type": "string"}
 COLOR: Json = {"anyOf": [{"type": "string", "pattern": "^#([0-9a-fA-F]{3}){1,2}$"},
@@ -65,7 +67,7 @@ def manual_pages(kinds: dict[str, Json]) -> dict[Path, str]:
 
     def fill(marker: re.Match[str]) -> str:
         name, topic = marker[2], marker[3]
-        unlisted.difference_update({(each, topic) for each in kinds if each == name or topic == "recording"})
+        unlisted.difference_update({(each, topic) for each in kinds if each == name or topic in SHARED_TOPICS})
         rows = [row_of(option) for option in flags_of(kinds[name]) if topic_of(option) == topic]
         return marker[1] + "| Option | Default | Meaning |\n|---|---|---|\n" + "".join(rows)
 

@@ -4,9 +4,11 @@ With --check it writes nothing, and exits 1 if one is stale or missing. With --n
 """
 
 import json
+import shutil
 import subprocess
 import sys
 import tempfile
+from pathlib import Path
 
 from schemas import DESCRIBE, FORMATS, ROOT, Json, schema
 
@@ -21,18 +23,23 @@ POSES: dict[str, tuple[Json, float]] = {
     "orb": (FLIES, 0.6), "shard": (FLIES, 0.6), "trail": (FLIES, 0.75), "rock": (FLIES | {"arc": 1}, 0.5),
     "streak": ({}, 0.75), "slabs": ({"forward": 1.5}, 0.4), "disc": ({"at": "target"}, 0.3),
     "star": ({"at": "target"}, 0.2), "slash": ({"at": "target"}, 0.3), "bolt": ({"at": "hop"}, 0.4),
-    "pillar": ({"at": "target"}, 0.4), "flames": ({"at": "target"}, 0.4)}
+    "pillar": ({"at": "target"}, 0.4), "flames": ({"at": "target"}, 0.4), "ribbon": (FLIES | {"arc": 0.6}, 0.8),
+    "sprite": ({"at": "target"}, 0.3), "mesh": ({"forward": 1.5}, 0.4)}
+# The parameters that a shape cannot do without. Its pictures are those of the example.
+NEEDS: dict[str, Json] = {"sprite": {"picture": "burst.png", "columns": 4, "rows": 2, "tones": True},
+                          "mesh": {"model": "anvil", "size": 1.5}}
 # A second picture, of an option that changes the shape.
 VARIANTS: dict[str, Json] = {
     "blaze": {"cone": True}, "cracks": {"line": True}, "crystal": {"block": True}, "dome": {"span": 160},
     "particles": {"stretch": 0.08, "speed": 7}, "rain": {"flakes": True}, "rock": {"count": 6},
     "sigil": {"upright": True}, "slabs": {"ring": True}, "slash": {"count": 3}, "sphere": {"dome": True, "bands": 2},
     "spikes": {"line": True, "rock": True}, "streak": {"arrow": True, "width": 0.1, "arc": 1}, "strip": {"jag": 0.7},
-    "swirl": {"leaf": True}}
+    "swirl": {"leaf": True}, "sprite": {"picture": "seal.png", "ground": True, "size": 2.5},
+    "mesh": {"model": "icicle", "tones": True, "count": 6, "radius": 0.9}}
 INTRODUCTION = """# Shapes
 
 What a [layer](effects.md#layers) can draw. `{"shape": "bolt"}` is a whole layer, and
-`{"shape": {"kind": "bolt", "forks": 0}}` sets parameters. Lengths are in tiles. Each shape also gives defaults to its
+`{"kind": "bolt", "forks": 0}` sets parameters. Lengths are in tiles. Each shape also gives defaults to its
 layer's own fields, listed where they are not `origin`, 0, 1 or `false`.
 
 `./dev reference` writes this page from the registry in `render/effects/shapes/`.
@@ -85,13 +92,17 @@ warnings.
 
 def examples(name: str) -> dict[str, Json]:
     """Returns the layers that show a shape, by the names of their pictures."""
-    plain = {} if name == "loop" else {name: {"shape": name} | POSES.get(name, ({}, 0))[0]}
+    shape = {"kind": name} | NEEDS[name] if name in NEEDS else name
+    plain = {} if name == "loop" else {name: {"shape": shape} | POSES.get(name, ({}, 0))[0]}
     return plain | ({f"{name}_2": {"shape": {"kind": name} | VARIANTS[name]}} if name in VARIANTS else {})
 
 
 def parameter_row(name: str, parameter: Json) -> str:
     values = f"{parameter['minimum']} to {parameter['maximum']}" if "minimum" in parameter else ""
-    return f"| `{name}` | {json.dumps(parameter['default'])} | {values} | {parameter['description']} |"
+    if "items" in parameter:
+        values += ", or `[least, greatest]`"
+    default = json.dumps(parameter["default"]) if "default" in parameter else ""
+    return f"| `{name}` | {default} | {values} | {parameter['description']} |"
 
 
 def section(name: str, shape: Json) -> str:
@@ -114,10 +125,10 @@ def section(name: str, shape: Json) -> str:
 def take_pictures(name: str, life: float) -> None:
     palette = next((each for each, names in PALETTES.items() if name in names.split()), "fire")
     for picture, layer in examples(name).items():
-        with tempfile.NamedTemporaryFile("w", suffix=".json") as file:
-            json.dump({"effects": {"example": {"palette": palette, "layers": [layer]}}}, file)
-            file.flush()
-            subprocess.run([ROOT / "build/bin/kiln", "vfx", "example", "--effects", file.name, "--server", "",
+        with tempfile.TemporaryDirectory() as folder:
+            file = Path(shutil.copytree(ROOT / "assets/examples/vfx", f"{folder}/vfx"), "effects.json")
+            file.write_text(json.dumps({"effects": {"example": {"palette": palette, "layers": [layer]}}}))
+            subprocess.run([ROOT / "build/bin/kiln", "vfx", "example", "--effects", file, "--server", "",
                             "--device", "software", "--size", "176x124", "--no-hud", "--fps", "120", "--impact", "0.4",
                             "--at", str(0.4 + life * POSES.get(name, ({}, 0.4))[1]),
                             "--record", PICTURES / f"{picture}.png"], check=True, capture_output=True)

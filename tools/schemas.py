@@ -36,6 +36,7 @@ FORMATS = {"effects": ("Kiln effects", "effects.md"), "scene": ("Kiln scene", "s
            "sheet": ("Kiln sheet options", "sheets.md"), "character": ("Kiln character table", "characters.md"),
            "pack": ("Art pack manifest", "pack-manifest.md")}
 TYPES = {bool: "boolean", int: "integer", float: "number", str: "string", list: "array", dict: "object"}
+LAYER = {"$ref": "#/$defs/effects.layers"}
 HEX = {"type": "string", "pattern": "^#([0-9a-fA-F]{3}){1,2}$"}
 
 
@@ -49,11 +50,18 @@ def array(items: Any, least: int, most: int | None = None) -> Json:
         {"maxItems": most} if most else {})
 
 
+def curve(rule: Json) -> list[Json]:
+    key = [number({"min": 0, "max": 1}), number(rule), {"enum": ["linear", "in", "out", "in_out", "step"]}]
+    return [number(rule), array(array(key, 2, 3), 1)]
+
+
 # The forms of the kinds of value that a reader takes apart by hand.
 FRAGMENTS: dict[str, Callable[[Json], list[Json]]] = {
     "hex-color": lambda rule: [HEX],
     "linear-color": lambda rule: [array(number(rule), 3, 3)],
-    "curve": lambda rule: [number(rule), array(array([number({"min": 0, "max": 1}), number(rule)], 2, 2), 1)],
+    "curve": curve,
+    "three-curves": lambda rule: [array({"anyOf": curve(rule)}, 3, 3)],
+    "layers": lambda rule: [LAYER, array(LAYER, 0)],
     "palette": lambda rule: [{"type": "string"}, array({"anyOf": [HEX, array(number({"min": 0}), 3, 3)]}, 4, 4)]}
 
 
@@ -206,9 +214,9 @@ class Builder:
         shape = by_key.pop("shape") if path == "/effects/*/layers" else None
         properties = {key: self.schema_of(each, f"{path}/{key}") for key, each in by_key.items()}
         if shape:
-            properties = {"shape": self.shape_schema(shape, properties)} | properties
+            return self.layer_form({"shape": self.shape_schema(shape, properties)} | properties)
         required = [key for key in properties if objects and all(
-            rules_of([visit.child(key)], "required") for visit in objects)] + ["shape"] * bool(shape)
+            rules_of([visit.child(key)], "required") for visit in objects)]
         return {"type": "object", "properties": self.described(properties), "additionalProperties": False} | (
             {"required": required} if required else {})
 
@@ -220,6 +228,19 @@ class Builder:
                 meanings |= {key: meaning for key, meaning in table.items() if meaning}
         return {key: ({"description": meanings[key]} if key in meanings else {}) | schema
                 for key, schema in properties.items()}
+
+    def layer_form(self, properties: Json) -> Json:
+        """A layer has a `shape`, or else holds that shape's `kind` and parameters itself."""
+        self.definitions["layer-key"] = {"enum": list(properties)}
+        own_key = {"$ref": "#/$defs/layer-key"}
+        cases = [{"if": {"properties": {"kind": {"const": name}}},
+                  "then": {"properties": {key: each for key, each in shape["parameters"].items()
+                                          if key not in properties},
+                           "propertyNames": {"anyOf": [own_key, {"enum": ["kind", *shape["parameters"]]}]}}}
+                 for name, shape in self.shapes.items()]
+        return {"type": "object", "properties": self.described(properties | {"kind": {"$ref": "#/$defs/kind"}}),
+                "if": {"required": ["kind"]}, "then": {"not": {"required": ["shape"]}, "allOf": cases},
+                "else": {"required": ["shape"], "propertyNames": own_key}}
 
     def shape_schema(self, visits: list[Visit], layer: Json) -> Json:
         """A shape's parameters come from the registry. They apply once `kind` is given, so an editor offers those."""
@@ -240,7 +261,9 @@ def schema(name: str, shapes: Json) -> Json:
     examples = [path.read_text() for path in sorted((ROOT / "tools/schema_examples").glob(f"{name}*"))]
     if name == "effects":
         # Each shape gives its layer other defaults, so the schema must claim none of them.
-        examples.append(json.dumps({"effects": {kind: {"layers": {"shape": {"kind": kind}}} for kind in shapes}}))
+        files = {"sprite": {"picture": "a.png"}, "mesh": {"model": "a.glb"}}
+        examples.append(json.dumps({"effects": {kind: {"layers": {"shape": {"kind": kind} | files.get(kind, {})}}
+                                                for kind in shapes}}))
     builder = Builder(pages, shapes)
     root = builder.schema_of([trace(name, text) for text in examples], "")
     if builder.gaps:

@@ -80,20 +80,23 @@ JsonValue PackedClipJson(const PackedClip& clip, const LayerIndex* wardrobe, con
   return json;
 }
 
+JsonValue ProjectionJson(const Projection& projection) {
+  return JsonValue::Object({{"tile_w", projection.tile_width},
+                            {"tile_h", projection.tile_height},
+                            {"px_per_unit", projection.px_per_unit},
+                            {"yaw", projection.yaw}})
+      .OnOneLine();
+}
+
 JsonValue PackedSpriteJson(const PackedSprite& sprite, const LayerIndex* wardrobe, const PackedAtlas& atlas) {
   const SpriteFacts& facts = sprite.facts();
-  const Projection& projection = facts.projection;
   const PackedFrame& first = atlas.frames[sprite.clips.front().frames.front().front()];
   JsonValue views = JsonValue::Array();
   for (int view = 0; view < facts.frames; ++view) views.Append(sprite.ViewName(view));
-  const JsonValue view = JsonValue::Object({{"tile_w", projection.tile_width},
-                                            {"tile_h", projection.tile_height},
-                                            {"px_per_unit", projection.px_per_unit},
-                                            {"yaw", projection.yaw}});
   JsonValue json = JsonValue::Object({{"size", PairJson(first.source_size)},
                                       {"anchor", PairJson(first.anchor)},
                                       {facts.variants > 1 ? "variants" : "facings", views.OnOneLine()},
-                                      {"projection", view.OnOneLine()},
+                                      {"projection", ProjectionJson(facts.projection)},
                                       {"style", facts.is_pixel_art ? "pixel" : "smooth"},
                                       {"height_range", facts.height_range},
                                       {"emissive_scale", Rounded(facts.emissive_scale, 6)},
@@ -123,6 +126,12 @@ JsonValue PackedSheetJson(const PackedSheet& sheet, const PackedAtlas& atlas) {
   if (options.mount) json.Set("mount", kMountNames[static_cast<int>(*options.mount)]);
   if (options.radius) json.Set("radius", *options.radius);
   if (!options.with.empty()) json.Set("with", JsonValue::ArrayOf(options.with).OnOneLine());
+  JsonValue facings = JsonValue::Array();
+  for (int row = 0; row < options.rows; ++row) facings.Append(sheet.RowName(row));
+  if (options.has_facings) json.Set("facings", facings.OnOneLine());
+  if (options.projection) json.Set("projection", ProjectionJson(*options.projection));
+  if (options.heights)
+    json.Set("heights", JsonValue::Array({options.heights->x, options.heights->y}).OnOneLine());
   json.Set("frames", NamesJson(sheet.frames, atlas));
   return json;
 }

@@ -17,6 +17,11 @@ std::optional<CharacterTable> ReadCharacterTable(std::string_view bytes, const s
   WarnIfAbsolute(table.model, root["model"]);
   ReadInto(root["height"], table.height, 0.1, 20);
   for (const JsonNode& pattern : OneOrMany(root["hide"])) table.hide.emplace_back(pattern.Text());
+  for (const auto& [role, place] : kBoneRoles) {
+    if (const std::string_view node = root["bones"][role].Text(); !node.empty())
+      table.bones[std::string(role)] = node;
+  }
+  root["bones"].WarnOfUnreadKeys();
   for (const char* action : kActionNames) {
     const JsonNode node = root["actions"][action];
     if (!node) continue;

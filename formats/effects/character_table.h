@@ -25,6 +25,8 @@ struct CharacterTable {
   std::string model;
   std::optional<double> height;
   std::string hand;
+  // The node that has each of these roles.
+  std::map<std::string, std::string> bones;
   std::vector<std::string> hide;
   std::map<std::string, Entry> actions;
 };

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <glm/ext/matrix_transform.hpp>
+#include <glm/matrix.hpp>
 
 #include <algorithm>
 
@@ -62,12 +63,13 @@ class Loader {
     const int hand = FindHand();
     const std::optional<glm::dmat4> placement = Fit();
     if (placement) AttachWeapon(hand, (*placement)[0][0]);
+    BoneRoles roles = placement ? FindRoles(hand, *placement) : BoneRoles();
     if (!placement || problems_.has_errors()) return nullptr;
     std::map<std::string, Action> actions = MakeActions(hand);
     model_.clips.clear();
     return std::make_shared<Character>(
         std::move(model_), *placement, std::move(actions),
-        /*is_closed=*/request_.who.path.empty() && request_.weapon.path.empty());
+        /*is_closed=*/request_.who.path.empty() && request_.weapon.path.empty(), std::move(roles));
   }
 
  private:
@@ -148,6 +150,16 @@ class Loader {
         FirstMatch(table_.hand.empty() ? kRightHandGuesses : Patterns{table_.hand}, node_names_);
     if (!found && !table_.hand.empty()) ReportNode("/hand", table_.hand);
     return found ? static_cast<int>(*found) : kNone;
+  }
+
+  BoneRoles FindRoles(int hand, const glm::dmat4& placement) {
+    BoneRoles roles = FindBoneRoles(model_, hand, glm::inverse(placement)[3],
+                                    table_.height.value_or(kHumanHeight) / placement[0][0]);
+    for (const auto& [role, name] : table_.bones) {
+      const std::optional<size_t> node = FirstMatch({name}, node_names_);
+      node ? void(roles[role] = {static_cast<int>(*node)}) : ReportNode("/bones/" + role, name);
+    }
+    return roles;
   }
 
   // Returns the transform that stands the model on the ground, as tall as its table says or else as a human.

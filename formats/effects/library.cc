@@ -42,22 +42,29 @@ void ReadBeat(const JsonNode& node, bool shakes, Beat& beat) {
   node.WarnOfUnreadKeys();
 }
 
+// Counts a layer's particles and other pieces. Each child of each particle is at least one more.
+double PiecesOf(const Layer& layer) {
+  double own = 0;
+  for (size_t i = 0; i < layer.parameters.size(); ++i) {
+    const std::string_view name = layer.kind->parameters[i].name;
+    if (name == "count" || name == "rate") own += layer.parameters[i];
+  }
+  double each = 1;
+  for (const Layer& child : layer.children) each += std::max(PiecesOf(child), 1.0);
+  return own * each;
+}
+
 // Checks an effect against the limits, counting what is alive at once per target, since repeats may overlap.
 void CheckLoad(const Effect& effect, const JsonNode& node) {
-  const auto laps = [&](double span) {
-    return effect.repeat > 0 ? std::ceil(span / effect.repeat - 1e-4) : 1;
-  };
   double layers = 0;
   double pieces = 0;
   for (const Layer& layer : effect.layers) {
-    layers += laps(effect.SpanOf(layer));
-    for (size_t i = 0; i < layer.parameters.size(); ++i) {
-      const std::string_view name = layer.kind->parameters[i].name;
-      if (name == "count" || name == "rate") pieces += laps(effect.SpanOf(layer)) * layer.parameters[i];
-    }
+    const double laps = effect.LapsAtOnce(effect.SpanOf(layer));
+    layers += laps;
+    pieces += laps * PiecesOf(layer);
   }
   double lights = 0;
-  for (const EffectLight& light : effect.lights) lights += laps(effect.LifeOf(light));
+  for (const EffectLight& light : effect.lights) lights += effect.LapsAtOnce(effect.LifeOf(light));
   for (const auto& [key, count, most, what] :
        {std::tuple("layers", layers, limits::kEffectLayers, "layers"),
         {"layers", pieces, limits::kEffectPieces, "particles and other pieces"},
@@ -131,9 +138,10 @@ EffectLibrary::EffectLibrary(const InputTree& inputs, const EffectFiles& files, 
   }
 }
 
-EffectLibrary::EffectLibrary(std::string_view text, Problems& problems) : problems_(problems) {
+EffectLibrary::EffectLibrary(std::span<const EffectSource> sources, Problems& problems)
+    : problems_(problems) {
   AddBuiltInFiles();
-  AddUsersFile(text, "");
+  for (const auto& [file, text] : sources) AddUsersFile(text, file);
 }
 
 void EffectLibrary::AddBuiltInFiles() {
@@ -251,20 +259,22 @@ std::vector<JsonNode> EffectLibrary::ChainOfBases(const std::string& key, const 
 }
 
 void EffectLibrary::Extend(const JsonNode& node, Effect& effect) const {
-  const auto read_palette = [this](const JsonNode& palette) { return ReadPalette(palette); };
+  const auto definitions = effects_.find(std::string(node.key()));
+  const auto built_in = definitions != effects_.end() ? definitions->second.built_in : std::nullopt;
+  const LayerSource source{[this](const JsonNode& palette) { return ReadPalette(palette); },
+                           built_in && built_in->value() == node.value()};
   effect.palette = ReadPalette(node["palette"]).value_or(effect.palette);
   double lap = 0;
   for (const JsonNode& entry : OneOrMany(node["layers"])) {
     double repeat = 0;
-    if (std::optional<Layer> layer = ReadLayer(entry, read_palette, repeat))
+    if (std::optional<Layer> layer = ReadLayer(entry, source, repeat))
       effect.layers.push_back(*std::move(layer));
     if (repeat > 0 && lap > 0 && repeat != lap)
       entry.Warning("bad-value", fmt::format("an effect has one repeat, so this one replaces {}", lap));
     if (repeat > 0) effect.repeat = lap = repeat;
   }
   if (node["lights"]) effect.lights.clear();
-  for (const JsonNode& entry : OneOrMany(node["lights"]))
-    effect.lights.push_back(ReadLight(entry, read_palette));
+  for (const JsonNode& entry : OneOrMany(node["lights"])) effect.lights.push_back(ReadLight(entry, source));
   effect.size *= ReadFloat(node["size"], 1, 0.01, 50);
   effect.speed *= node["speed"].Number(1, 0.01, 100);
   ReadBeat(node["hitstop"], /*shakes=*/false, effect.hitstop);
@@ -319,36 +329,48 @@ std::vector<CatalogueEntry> EffectLibrary::Catalogue() const {
 
 std::vector<std::string> EffectLibrary::UncataloguedKeys() const {
   const std::set<std::string> listed(listed_.begin(), listed_.end());
-  std::vector<std::string> keys;
-  for (const auto& [key, definitions] : effects_) {
-    if (definitions.user && !listed.contains(key) && !key.starts_with('_')) keys.push_back(key);
-  }
+  std::vector<std::string> keys = UsersKeys();
+  std::erase_if(keys, [&](const std::string& key) { return listed.contains(key) || key.starts_with('_'); });
   return keys;
 }
 
-std::string EffectLibrary::Excerpt(std::span<const std::string> keys, const std::string& palette) const {
+std::vector<EffectSource> EffectLibrary::Excerpt(std::span<const std::string> keys,
+                                                 const std::string& palette) const {
   read_.clear();
   for (const std::string& key : keys) EntryOf(key, FindEffect(key, {}).value_or(Effect()));
   if (!palette.empty()) FindPalette(palette, {});
-  const auto members = [&](const Table& table, bool named) {
-    std::string text;
-    for (const auto& [name, node] : read_[&table]) {
-      text +=
-          fmt::format("{}{}{}", text.empty() ? "" : ",", named ? JsonString(name) + ':' : "", node.Dump());
+  // For each file, the members of its palettes, its effects and its catalogue.
+  std::map<std::string, std::array<std::string, 3>> files;
+  const std::array tables = {&palettes_, &effects_, &entries_};
+  for (size_t i = 0; i < tables.size(); ++i) {
+    for (const auto& [name, node] : read_[tables[i]]) {
+      std::string& text = files[node.place().file][i];
+      text += fmt::format("{}{}{}", text.empty() ? "" : ",",
+                          tables[i] == &entries_ ? "" : JsonString(name) + ':', node.Dump());
     }
-    return text;
-  };
-  return fmt::format(R"({{"palettes": {{{}}}, "effects": {{{}}}, "catalogue": [{}]}})",
-                     members(palettes_, true), members(effects_, true), members(entries_, false));
+  }
+  std::vector<EffectSource> sources;
+  sources.reserve(files.size());
+  for (const auto& [file, members] : files) {
+    sources.push_back({file, fmt::format(R"({{"palettes": {{{}}}, "effects": {{{}}}, "catalogue": [{}]}})",
+                                         members[0], members[1], members[2])});
+  }
+  return sources;
+}
+
+std::vector<std::string> EffectLibrary::UsersKeys() const {
+  std::vector<std::string> keys;
+  for (const auto& [key, definitions] : effects_) {
+    if (definitions.user) keys.push_back(key);
+  }
+  return keys;
 }
 
 void EffectLibrary::CheckAll() const {
   for (const auto& [name, definitions] : palettes_) {
     if (definitions.user) ReadPalette(*definitions.user);
   }
-  for (const auto& [key, definitions] : effects_) {
-    if (definitions.user) FindEffect(key, {});
-  }
+  for (const std::string& key : UsersKeys()) FindEffect(key, {});
   for (const auto& [key, definitions] : entries_) {
     if (definitions.user) ReadCatalogueEntry(*definitions.user);
   }

@@ -19,6 +19,12 @@ struct EffectFiles {
   std::string catalogue;
 };
 
+// The text of an effects file, and the path from which its references start.
+struct EffectSource {
+  std::string file;
+  std::string text;
+};
+
 // Returns whether a JSON file is an object with no effects, palettes or catalogue, and is not their schema.
 bool IsOtherJson(const JsonNode& root);
 
@@ -27,8 +33,7 @@ bool IsOtherJson(const JsonNode& root);
 class EffectLibrary {
  public:
   EffectLibrary(const InputTree& inputs, const EffectFiles& files, Problems& problems);
-  // Takes the user's effects from the text of one file.
-  EffectLibrary(std::string_view text, Problems& problems);
+  EffectLibrary(std::span<const EffectSource> sources, Problems& problems);
 
   // These report an unknown name at `place`. After an error, the result is good only for finding more errors.
   std::optional<Effect> FindEffect(const std::string& key, const Place& place) const;
@@ -41,9 +46,11 @@ class EffectLibrary {
   std::vector<CatalogueEntry> Catalogue() const;
   // Lists the user's effects that the catalogue lacks, except mere bases, whose keys start with "_".
   std::vector<std::string> UncataloguedKeys() const;
-  // Returns the text of an effects file that holds only the user's definitions that these effects and this
-  // palette need. `palette` may be empty.
-  std::string Excerpt(std::span<const std::string> keys, const std::string& palette) const;
+  // Returns the user's files, cut down to the definitions that these effects and this palette need. `palette`
+  // may be empty.
+  std::vector<EffectSource> Excerpt(std::span<const std::string> keys, const std::string& palette) const;
+  // Lists every effect that the user defines.
+  std::vector<std::string> UsersKeys() const;
 
   // Reads everything in the user's files, to report all of their problems.
   void CheckAll() const;

@@ -87,18 +87,19 @@ absl::Status WriteGodotRuntime(GodotVersion version, OutputTree& outputs) {
   return absl::OkStatus();
 }
 
-// Returns the projections of the sprites, each once, or the default one if there are only sheets.
+// Returns the projections of the sprites and sheets, each once, or else the default one.
 std::vector<Projection> StageProjections(const PackedAtlas& atlas) {
   std::vector<Projection> projections;
-  for (const PackedSprite& sprite : atlas.sprites) {
-    if (std::ranges::count(projections, sprite.facts().projection) == 0)
-      projections.push_back(sprite.facts().projection);
-  }
+  const auto add = [&](const std::optional<Projection>& projection) {
+    if (projection && std::ranges::count(projections, *projection) == 0) projections.push_back(*projection);
+  };
+  for (const PackedSprite& sprite : atlas.sprites) add(sprite.facts().projection);
+  for (const PackedSheet& sheet : atlas.sheets) add(sheet.options.projection);
   if (projections.empty()) projections.emplace_back();
   return projections;
 }
 
-// A sheet has no projection of its own, and takes that of the first stage.
+// A sheet with no projection of its own takes that of the first stage.
 absl::Status WriteGodotItem(const PackedAtlas& atlas, const GodotItem& item, const Projection& first_stage,
                             GodotVersion version, OutputTree& outputs) {
   const auto file_in = [&](const char* folder, const char* extension) {
@@ -114,7 +115,8 @@ absl::Status WriteGodotItem(const PackedAtlas& atlas, const GodotItem& item, con
   GodotFile flat = file_in("2d", "tscn");
   KILN_RETURN_IF_ERROR(outputs.Write(flat.path(), Scene2dText(atlas, item, frames.path(), flat)));
   GodotFile quad = file_in("3d", "tscn");
-  const Projection& projection = item.sprite != nullptr ? item.sprite->projection : first_stage;
+  const Projection projection =
+      item.sprite != nullptr ? item.sprite->projection : item.sheet->projection.value_or(first_stage);
   return outputs.Write(quad.path(), Scene3dText(atlas, item, projection, frames.path(), quad));
 }
 

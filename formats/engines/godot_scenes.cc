@@ -56,6 +56,12 @@ struct QuadDepth {
 QuadDepth QuadDepthOf(const GodotItem& item, const Projection& view) {
   const bool lies_flat = item.sheet != nullptr ? item.sheet->plane == Plane::kGround : item.sprite->ground;
   const double lean = lies_flat ? GroundSlope(view) : UprightSlope(view);
+  if (item.sheet != nullptr && item.sheet->heights) {
+    // It is lifted as a sheet on the ground is, to clear the ground itself.
+    const glm::dvec2 heights = *item.sheet->heights + DefaultNudge(Plane::kGround);
+    const double per_level = 1 / glm::dot(view.DepthAxis(), view.TowardsViewer());
+    return {heights.x * per_level, (heights.y - heights.x) * per_level, glm::dvec2(GroundSlope(view)), lean};
+  }
   // What hangs below a sheet's anchor lies level, so that it does not sink into the ground.
   if (item.sheet != nullptr) return {item.sheet->nudge, 0, {lean, GroundSlope(view)}, lean};
   if (const double range = item.sprite->depth_range; range > 0) return {-range, 2 * range, {0, 0}, lean};
@@ -81,6 +87,10 @@ std::string QuadSamplers(const PackedAtlas& atlas, const GodotItem& item, int pa
     return atlas.HasMap(page, map) ? file.Picture(PageFileOf(page, map)) : "null";
   };
   GodotProperties samplers = {{"lit_map", picture_of(kLit)}};
+  if (item.sheet != nullptr && item.sheet->heights) {
+    const bool are_heights = item.sheet->projection.value_or(Projection()).HeightGivesPosition();
+    samplers.emplace_back("level_map", picture_of(are_heights ? kHeight : kDepth));
+  }
   if (item.sheet != nullptr) return GodotDictionary(samplers);
   samplers.emplace_back("level_map", picture_of(item.sprite->depth_range > 0 ? kDepth : kHeight));
   for (const AtlasMap map : {kAlbedo, kScreenNormal, kMaterial, kEmissive})

@@ -40,6 +40,14 @@ std::string PicturePathOf(const std::string& folder, const std::string& name) {
   return JoinPath(folder, name + ".png");
 }
 
+std::string HeightsPathOf(const std::string& folder, const std::string& name) {
+  return JoinPath(folder, name + std::string(kHeightsEnding));
+}
+
+std::string OptionsPathOfHeights(const std::string& path) {
+  return path.ends_with(kHeightsEnding) ? path.substr(0, path.size() - kHeightsEnding.size()) + ".json" : "";
+}
+
 const SheetOptions* SheetFolder::Find(const std::string& name) {
   const auto [entry, is_new] = options_.try_emplace(name);
   std::optional<SheetOptions>& options = entry->second;
@@ -76,7 +84,8 @@ std::set<std::string> SheetFolder::FilesOf(const std::vector<std::string>& names
   for (const std::string& name : names) {
     files.insert(OptionsPathOf(folder_, name));
     for (const std::string& each : GroupOf(name))
-      files.insert({OptionsPathOf(folder_, each), PicturePathOf(folder_, each)});
+      files.insert(
+          {OptionsPathOf(folder_, each), PicturePathOf(folder_, each), HeightsPathOf(folder_, each)});
   }
   std::erase_if(files, [&](const std::string& file) { return !inputs_.Contains(file); });
   return files;

@@ -1,4 +1,4 @@
-// A folder of finished sheets: NAME.png and NAME.json for each, and their index.
+// A folder of finished sheets: NAME.png, NAME.json and perhaps NAME.height.png for each, and their index.
 #pragma once
 
 #include <map>
@@ -10,6 +10,7 @@
 namespace kiln {
 
 inline constexpr const char* kSheetIndex = "vfx.json";
+inline constexpr std::string_view kHeightsEnding = ".height.png";
 
 // Returns whether an object has some of the keys that only a sheet's JSON has.
 bool LooksLikeSheet(const JsonNode& root);
@@ -22,6 +23,9 @@ std::vector<std::string> SheetsIn(const InputTree& inputs, const std::string& fo
 
 std::string OptionsPathOf(const std::string& folder, const std::string& name);
 std::string PicturePathOf(const std::string& folder, const std::string& name);
+std::string HeightsPathOf(const std::string& folder, const std::string& name);
+// For a path that ends as a sheet's heights do, returns that of the sheet's JSON. Otherwise returns "".
+std::string OptionsPathOfHeights(const std::string& path);
 
 // Reads the options of a folder's sheets, each only once.
 class SheetFolder {

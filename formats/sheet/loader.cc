@@ -6,31 +6,7 @@
 #include "formats/picture/picture.h"
 
 namespace kiln {
-
-const Sheet* SheetLoader::Load(const std::string& folder, const std::string& name) {
-  SheetFolder options(inputs_, folder, problems_);
-  const std::vector<std::string> group = options.GroupOf(name);
-  if (group.empty()) return nullptr;
-  Sheet& sheet = LoadAlone(options, folder, name);
-  sheet.companions.clear();
-  for (size_t i = 1; i < group.size(); ++i) sheet.companions.push_back(&LoadAlone(options, folder, group[i]));
-  return &sheet;
-}
-
-Sheet& SheetLoader::LoadAlone(SheetFolder& options, const std::string& folder, const std::string& name) {
-  const auto [entry, is_new] = sheets_.try_emplace(OptionsPathOf(folder, name), Sheet{*options.Find(name)});
-  Sheet& sheet = entry->second;
-  if (!is_new) return sheet;
-  if (texels_ > limits::kSheetTexels) {
-    problems_.Error(
-        "too-large", {},
-        fmt::format("the sheets have over {} pixels in all; play fewer at once", limits::kSheetTexels));
-    return sheet;
-  }
-  sheet.picture = ReadSheetPicture(inputs_, folder, name, sheet.options, Severity::kWarning, problems_);
-  texels_ += std::ssize(sheet.picture.cells);
-  return sheet;
-}
+namespace {
 
 Image ReadSheetPicture(const InputTree& inputs, const std::string& folder, const std::string& name,
                        const SheetOptions& options, Severity absent_glow, Problems& problems) {
@@ -58,6 +34,59 @@ Image ReadSheetPicture(const InputTree& inputs, const std::string& folder, const
                              picture->width, picture->height, name, size.x, size.y, options.frames,
                              options.rows, options.size.x, options.size.y));
   return {};
+}
+
+Gray16Image ReadSheetHeights(const InputTree& inputs, const std::string& file, glm::ivec2 size,
+                             Problems& problems) {
+  const std::optional<std::string> bytes = inputs.Read(file, problems);
+  if (!bytes) return {};
+  absl::StatusOr<Gray16Image> heights = DecodeExactPng<uint16_t>(*bytes);
+  if (!heights.ok()) {
+    problems.Error(CodeOfPictureError(heights.status()), {file},
+                   "the picture " + MessageOf(heights.status()));
+  } else if (heights->size() != size) {
+    problems.Error("wrong-size", {file},
+                   fmt::format("the heights are {}x{}, but the sheet is {}x{}; bake it again", heights->width,
+                               heights->height, size.x, size.y));
+  } else {
+    return *std::move(heights);
+  }
+  return {};
+}
+
+}  // namespace
+
+const Sheet* SheetLoader::Load(const std::string& folder, const std::string& name) {
+  SheetFolder options(inputs_, folder, problems_);
+  const std::vector<std::string> group = options.GroupOf(name);
+  if (group.empty()) return nullptr;
+  Sheet& sheet = LoadAlone(options, folder, name);
+  sheet.companions.clear();
+  for (size_t i = 1; i < group.size(); ++i) sheet.companions.push_back(&LoadAlone(options, folder, group[i]));
+  return &sheet;
+}
+
+Sheet& SheetLoader::LoadAlone(SheetFolder& options, const std::string& folder, const std::string& name) {
+  const auto [entry, is_new] = sheets_.try_emplace(OptionsPathOf(folder, name), Sheet{*options.Find(name)});
+  Sheet& sheet = entry->second;
+  if (!is_new) return sheet;
+  if (texels_ > limits::kSheetTexels) {
+    problems_.Error(
+        "too-large", {},
+        fmt::format("the sheets have over {} pixels in all; play fewer at once", limits::kSheetTexels));
+    return sheet;
+  }
+  sheet = ReadSheet(inputs_, folder, name, sheet.options, Severity::kWarning, problems_);
+  texels_ += std::ssize(sheet.picture.cells);
+  return sheet;
+}
+
+Sheet ReadSheet(const InputTree& inputs, const std::string& folder, const std::string& name,
+                const SheetOptions& options, Severity absent_glow, Problems& problems) {
+  Sheet sheet{options, ReadSheetPicture(inputs, folder, name, options, absent_glow, problems)};
+  if (!options.heights || sheet.picture.cells.empty()) return sheet;
+  sheet.heights = ReadSheetHeights(inputs, HeightsPathOf(folder, name), sheet.picture.size(), problems);
+  return sheet.heights.cells.empty() ? Sheet{options} : sheet;
 }
 
 }  // namespace kiln

@@ -23,9 +23,9 @@ class SheetLoader {
   int64_t texels_ = 0;
 };
 
-// Returns a sheet's picture, or an empty one, with an error, if it disagrees with `options`. A glow colour
-// that the picture lacks is reported with the severity `absent_glow`.
-Image ReadSheetPicture(const InputTree& inputs, const std::string& folder, const std::string& name,
-                       const SheetOptions& options, Severity absent_glow, Problems& problems);
+// Returns a sheet without its companions. If its pictures disagree with `options`, there is an error and it
+// has none. A glow colour that the picture lacks is reported with the severity `absent_glow`.
+Sheet ReadSheet(const InputTree& inputs, const std::string& folder, const std::string& name,
+                const SheetOptions& options, Severity absent_glow, Problems& problems);
 
 }  // namespace kiln

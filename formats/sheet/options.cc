@@ -7,12 +7,12 @@
 #include "formats/document/json_values.h"
 #include "formats/document/json_writer.h"
 #include "formats/limits.h"
+#include "formats/sprite/views.h"
 
 namespace kiln {
 namespace {
 
 constexpr int kTileTexels = 32;
-constexpr double kFarthestNudge = 100;
 
 std::vector<Rgba> ReadGlow(const JsonNode& list) {
   std::vector<Rgba> colors;
@@ -39,6 +39,14 @@ glm::ivec2 ReadAnchor(const JsonNode& node) {
           node.At(1).Required().Integer(0, limits::kPictureSide).value_or(0)};
 }
 
+std::optional<glm::dvec2> ReadHeightRange(const JsonNode& node) {
+  constexpr double kFarthest = 1024;
+  if (!node || !ExpectLength(node, 2, 2, "heights are [least, greatest], in tiles above the anchor"))
+    return std::nullopt;
+  const double least = node.At(0).Required().Number(0, -kFarthest, kFarthest);
+  return glm::dvec2(least, node.At(1).Required().Number(least, least, kFarthest));
+}
+
 SheetOptions WithFormatDefaults(const GivenOptions& given) {
   const glm::ivec2 size(given.w.value_or(1), given.h.value_or(1));
   const Plane plane = given.plane.value_or(Plane::kBillboard);
@@ -49,7 +57,10 @@ SheetOptions WithFormatDefaults(const GivenOptions& given) {
           .loop = given.loop.value_or(false),
           .emissive = given.emissive.value_or(0),
           .plane = plane,
-          .rows = given.rows.value_or(1),
+          .rows = given.facings.value_or(given.rows.value_or(1)),
+          .has_facings = given.facings.has_value(),
+          .projection = given.projection,
+          .heights = given.heights,
           .glow = given.glow,
           .nudge = given.nudge.value_or(DefaultNudge(plane)),
           .mount = given.mount,
@@ -81,6 +92,12 @@ void ReadOptions(const JsonNode& node, GivenOptions& given) {
   ReadInto(node["w"], given.w, 1, limits::kSheetFrameSide);
   ReadInto(node["h"], given.h, 1, limits::kSheetFrameSide);
   ReadInto(node["rows"], given.rows, 1, 2);
+  ReadInto(node["facings"], given.facings, 1, limits::kSheetFacings);
+  if (node["rows"] && node["facings"])
+    node["rows"].Error("bad-value", R"(a sheet with "facings" has a row for each; leave this out)");
+  const Projection projection = ReadProjection(node);
+  if (node["projection"] || node["tile_w"] || node["yaw"]) given.projection = projection;
+  if (node["heights"]) given.heights = ReadHeightRange(node["heights"]);
   ReadInto(node["radius"], given.radius, 0, 64);
   ReadInto(node["fps"], given.fps, limits::kLeastSheetFps, limits::kFps);
   ReadInto(node["emissive"], given.emissive, 0, 4);
@@ -114,6 +131,9 @@ std::optional<SheetOptions> ReadSheetOptions(const JsonNode& node, Problems& pro
   for (const char* key : {"frames", "fps", "w", "h"}) node[key].Required();
   if (!given.frames || !given.w || !given.h) return std::nullopt;
   SheetOptions options = WithFormatDefaults(given);
+  if (options.heights && !options.projection)
+    node["heights"].Error("missing-value",
+                          R"(heights hold only in one view, so the sheet needs its "projection")");
   CheckOptions("", options, node.place(), problems);
   return options;
 }
@@ -126,7 +146,7 @@ void CheckOptions(const std::string& name, const SheetOptions& options, const Pl
                  : problems.Error(code, place, fmt::format("{}: {}", name, message));
   };
   const glm::ivec2 size = options.size;
-  if (options.rows == 2 && size.x != size.y) {
+  if (options.turns() && size.x != size.y) {
     error("not-square", "rows",
           fmt::format("frames that turn must be square, and these are {}x{}; pad them, or keep one row",
                       size.x, size.y));
@@ -137,8 +157,9 @@ void CheckOptions(const std::string& name, const SheetOptions& options, const Pl
                       size.x, size.y));
   }
   const int64_t width = int64_t{options.frames} * size.x;
-  if (width > limits::kPictureSide || width * size.y * options.rows > limits::kPictureTexels ||
-      options.frames > limits::kSheetFrames || std::max(size.x, size.y) > limits::kSheetFrameSide) {
+  if (std::max<int64_t>(width, size.y * options.rows) > limits::kPictureSide ||
+      width * size.y * options.rows > limits::kPictureTexels || options.frames > limits::kSheetFrames ||
+      std::max(size.x, size.y) > limits::kSheetFrameSide) {
     error("too-large", "frames",
           fmt::format("{} of {}x{} would pass a sheet's limits: {} frames, {} pixels a side for each, and {} "
                       "across and {} in all; use fewer or smaller ones",
@@ -156,10 +177,12 @@ std::string OptionsText(const SheetOptions& options) {
                                       {"loop", options.loop},
                                       {"emissive", options.emissive},
                                       {"plane", kPlaneNames[static_cast<int>(options.plane)]},
-                                      {"rows", options.rows},
+                                      {options.has_facings ? "facings" : "rows", options.rows},
                                       {"nudge", options.nudge}});
   if (options.mount) json.Set("mount", kMountNames[static_cast<int>(*options.mount)]);
   if (options.radius) json.Set("radius", *options.radius);
+  if (options.projection) WriteProjection(*options.projection, json);
+  if (options.heights) json.Set("heights", JsonValue::Array({options.heights->x, options.heights->y}));
   if (!options.with.empty()) json.Set("with", JsonValue::ArrayOf(options.with));
   if (options.glow) json.Set("glow", JsonValue::ArrayOf(*options.glow, HexOf));
   return json.Text();

@@ -10,12 +10,14 @@ namespace kiln {
 
 // The options that a source, a file or the flags give for a sheet, before any defaults.
 struct GivenOptions {
-  std::optional<int> frames, w, h, rows, radius;
+  std::optional<int> frames, w, h, rows, facings, radius;
   std::optional<double> fps, emissive, nudge;
   std::optional<glm::ivec2> anchor;
   std::optional<bool> loop;
   std::optional<Plane> plane;
   std::optional<Mount> mount;
+  std::optional<Projection> projection;
+  std::optional<glm::dvec2> heights;
   std::optional<std::vector<Rgba>> glow;
   std::optional<std::vector<std::string>> with;
 };

@@ -19,44 +19,6 @@ void Expect(bool holds, const JsonNode& node, const std::string& rule) {
   if (!holds) node.Error("bad-value", rule);
 }
 
-constexpr const char* kUnnamedView = "orthographic";
-
-void WriteProjection(const Projection& projection, JsonValue& json) {
-  const auto width = static_cast<int>(projection.tile_width);
-  const auto is_view = [&](size_t view, std::optional<double> yaw) {
-    return projection == ProjectionOf(static_cast<NamedView>(view), width, std::nullopt, yaw);
-  };
-  size_t view = 0;
-  while (view < kViewNames.size() && !is_view(view, projection.yaw)) ++view;
-  json.Set("projection", view < kViewNames.size() ? kViewNames[view] : kUnnamedView);
-  json.Set("tile_w", projection.tile_width);
-  json.Set("tile_h", Rounded(projection.tile_height, 4));
-  if (view <= static_cast<size_t>(NamedView::kDimetric) && is_view(view, std::nullopt)) return;
-  if (view != static_cast<size_t>(NamedView::kOblique)) json.Set("pitch", Rounded(projection.Pitch(), 4));
-  json.Set("yaw", projection.yaw);
-}
-
-Projection ReadProjection(const JsonNode& root) {
-  const bool is_unnamed = root["projection"].Text() == kUnnamedView;
-  NamedView view = NamedView::kOblique;
-  if (!is_unnamed) ReadInto(root["projection"], view, kViewNames);
-  const int width = root["tile_w"].Integer(32, 4, limits::kTilePx);
-  std::optional<double> pitch;
-  std::optional<double> yaw;
-  ReadInto(is_unnamed ? root["pitch"].Required() : root["pitch"], pitch, -90, 90);
-  ReadInto(root["yaw"], yaw, -360, 360);
-  const Projection projection = ProjectionOf(view, width, is_unnamed ? pitch : std::nullopt, yaw);
-  Expect(!pitch || std::abs(*pitch - projection.Pitch()) < 1e-3, root["pitch"],
-         fmt::format("it must be {:g} in this projection", projection.Pitch()));
-  Expect(std::abs(root["tile_h"].Number(projection.tile_height) - projection.tile_height) < 1e-3,
-         root["tile_h"], fmt::format("it must be {:g} in this projection", projection.tile_height));
-  Expect(
-      std::abs(root["px_per_unit"].Required().Number(projection.px_per_unit) - projection.px_per_unit) < 1e-3,
-      root["px_per_unit"],
-      fmt::format("it must be {:.4f} in this projection; bake the sprite again", projection.px_per_unit));
-  return projection;
-}
-
 void ReadFrames(const JsonNode& root, SpriteFacts& facts) {
   const std::optional<int64_t> frames = root["frames"].Required().Integer(1, kMaxVariants);
   facts.frames = static_cast<int>(frames.value_or(1));
@@ -140,6 +102,7 @@ SpriteDescription ReadSpriteJson(const JsonNode& root) {
                          .has_twin = root["bare"].Bool(false)};
   Expect(!read.name.empty(), root["name"], "it must not be empty");
   SpriteFacts& facts = read.facts;
+  root["px_per_unit"].Required();
   facts.projection = ReadProjection(root);
   ReadVersion(root, facts);
   ReadFrames(root, facts);

@@ -9,4 +9,4 @@ kiln_example(game TRY "kiln run batch.json && python3 -m http.server"
   WITH ${runtime} game/batch.json.in batch.json game/hero.json.in sources/hero.json
   village/scene.json village.json village/bake.json sources/village/bake.json
   village/models sources/village/models models sources/models wardrobe/models sources/wardrobe
-  characters sources/characters sheets sources/sheets)
+  characters sources/characters)

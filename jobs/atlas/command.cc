@@ -21,6 +21,7 @@ void AddIfSheet(const Path& folder, const Path& file, InputList& inputs) {
   if (json.root ? !LooksLikeSheet(*json.root) : !std::filesystem::exists(picture, error)) return;
   inputs.AddFound(folder, file);
   inputs.AddFound(folder, picture);
+  inputs.AddFound(folder, HeightsPathOf(file.parent_path(), file.stem()));
 }
 
 class Command : public TypedCommand<v1::AtlasCommand> {
@@ -44,6 +45,7 @@ class Command : public TypedCommand<v1::AtlasCommand> {
         if (HasEnding(path.native(), ".png")) path.replace_extension(".json");
         inputs.Add(path);
         inputs.AddReference(path, path.stem().string() + ".png");
+        inputs.AddReference(path, HeightsPathOf("", path.stem()));
       }
       typed = path;
     }

@@ -144,8 +144,7 @@ class ContentsReader {
     SheetFolder reader(inputs_, folder, problems_);
     const SheetOptions* options = reader.Find(name);
     if (options == nullptr || atlas_.texels() > limits::kAtlasTexels) return;
-    const Sheet sheet{*options,
-                      ReadSheetPicture(inputs_, folder, name, *options, Severity::kWarning, problems_)};
+    const Sheet sheet = ReadSheet(inputs_, folder, name, *options, Severity::kWarning, problems_);
     if (sheet.picture.cells.empty()) return;
     PackedSheet& packed =
         atlas_.sheets.emplace_back(PackedSheet{source.name, *options, FrameTable(options->rows)});

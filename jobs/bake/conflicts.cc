@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "base/tree_path.h"
 #include "formats/document/json_values.h"
+#include "formats/palette/typed_color.h"
 #include "jobs/bake/settings.h"
 
 namespace kiln::bake {

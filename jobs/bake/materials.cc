@@ -5,6 +5,7 @@
 #include <map>
 
 #include "base/text.h"
+#include "formats/palette/typed_color.h"
 #include "formats/picture/picture.h"
 #include "formats/references.h"
 #include "jobs/bake/loading.h"

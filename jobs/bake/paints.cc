@@ -7,6 +7,7 @@
 
 #include "base/tree_path.h"
 #include "formats/palette/palette_file.h"
+#include "formats/palette/typed_color.h"
 #include "jobs/bake/steps.h"
 #include "jobs/kit/handover.h"
 #include "render/geometry/pose.h"

@@ -10,6 +10,7 @@
 #include "base/tree_path.h"
 #include "formats/document/json_values.h"
 #include "formats/model/outline.h"
+#include "formats/palette/typed_color.h"
 #include "formats/references.h"
 #include "jobs/kit/option_keys.h"
 

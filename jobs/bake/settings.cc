@@ -48,10 +48,6 @@ Projection ProjectionOf(const Settings& settings) {
                       settings.has_yaw() ? std::optional(settings.yaw()) : std::nullopt);
 }
 
-std::optional<Rgba> ParseTypedColor(const std::string& text) {
-  return ParseHexLevels(text.size() == 6 ? '#' + text : text);
-}
-
 void ForEachModel(Settings& settings, const std::function<void(std::string&)>& visit) {
   for (v1::Attachment& attachment : *settings.mutable_attach()) visit(*attachment.mutable_model());
   for (std::string& model : *settings.mutable_clips_from()) visit(model);

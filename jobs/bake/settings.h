@@ -74,9 +74,6 @@ bool HasPixelSettings(const v1::BakeSettings& settings);
 // `settings` must have their defaults.
 Projection ProjectionOf(const v1::BakeSettings& settings);
 
-// Parses "rrggbb" or "#rrggbb".
-std::optional<Rgba> ParseTypedColor(const std::string& text);
-
 // Calls `visit` with the path of each model that the settings name, and stores what it leaves there.
 void ForEachModel(v1::BakeSettings& settings, const std::function<void(std::string&)>& visit);
 

@@ -2,10 +2,13 @@
 #include "jobs/kit/command.h"
 
 #include "base/text.h"
+#include "base/tree_path.h"
 #include "formats/effects/library.h"
+#include "jobs/gallery/pages.h"
 #include "jobs/gallery/selection.h"
 #include "jobs/gallery/sheet_pages.h"
 #include "jobs/kit/effect_inputs.h"
+#include "jobs/kit/effect_options.h"
 #include "jobs/kit/recording/settings.h"
 #include "jobs/kit/sheet_files.h"
 #include "kiln/v1/gallery.pb.h"
@@ -21,11 +24,29 @@ std::string ListSheets(const v1::GalleryJob& job, const InputTree& inputs, Probl
   return problems.has_errors() ? "" : lines;
 }
 
+// A job records, writes contact sheets or bakes, and takes either 3D effects or sheets.
+absl::Status CheckOutputRules(const v1::GalleryJob& job) {
+  const bool has_stills = !job.contact_sheet().empty();
+  KILN_RETURN_IF_ERROR(Require(has_stills || !job.has_stills(), "--stills is for --contact-sheet"));
+  KILN_RETURN_IF_ERROR(
+      Require(!has_stills || HasEnding(job.contact_sheet(), ".png"), "--contact-sheet is a .png"));
+  KILN_RETURN_IF_ERROR(
+      Require(int{has_stills} + int{job.has_sheet()} + int{job.all_pages()} <= 1,
+              "give one of --all-pages, --contact-sheet and --sheet; the selector all takes every effect"));
+  const v1::EffectOptions& options = job.options();
+  return Require(!job.has_sheets() || (!has_stills && !job.has_sheet() && options.parts().empty() &&
+                                       options.style() == v1::EffectOptions::STYLE_SMOOTH),
+                 "--contact-sheet, --sheet, --part and --style are for 3D effects, not --sheets");
+}
+
 class Command : public TypedCommand<v1::GalleryCommand> {
  public:
   static absl::Status CheckRules(const Job& job) {
     KILN_RETURN_IF_ERROR(Require(job.has_sheets() || !job.has_hold_frame(), "--hold-frame is for --sheets"));
-    KILN_ASSIGN_OR_RETURN(const RecordingSettings settings, SettingsOf(job.recording()));
+    KILN_RETURN_IF_ERROR(CheckEffectOptions(job.options(), job.has_sheet()));
+    KILN_RETURN_IF_ERROR(CheckOutputRules(job));
+    if (job.has_sheet()) return absl::OkStatus();
+    KILN_ASSIGN_OR_RETURN(const RecordingSettings settings, SettingsOf(RecordingOf(job)));
     KILN_RETURN_IF_ERROR(
         Require(!job.all_pages() || settings.form == Form::kMp4 || settings.form == Form::kWebm,
                 "all pages are recorded as .mp4 or .webm"));
@@ -47,7 +68,14 @@ class Command : public TypedCommand<v1::GalleryCommand> {
     for (const std::string& path : job().effects()) AddEffectFiles(path, inputs);
     if (!job().catalogue().empty()) inputs.Add(job().catalogue());
     if (job().has_sheets()) AddSheetFolder(job().sheets(), SheetParts::kAll, inputs);
-    return CheckRecordPath(job().recording().name());
+    if (!typed().list() && !coverage) AddArtAndCharacters(inputs);
+    KILN_RETURN_IF_ERROR(Require(
+        job().recording().name().empty() || (typed().sheet().empty() && job().contact_sheet().empty()),
+        "--sheet and --contact-sheet take the place of --record; give one"));
+    if (typed().sheet().empty()) return CheckRecordPath(RecordingOf(job()).name());
+    AddSheetFolder(typed().sheet(), SheetParts::kOptions, inputs);
+    job().mutable_sheet()->set_packed_folder(typed().sheet());
+    return absl::OkStatus();
   }
 
   std::optional<std::string> Answer(const Message& spec, const InputTree& inputs,
@@ -74,13 +102,26 @@ class Command : public TypedCommand<v1::GalleryCommand> {
  private:
   std::vector<std::string> Selectors() const { return {job().selectors().begin(), job().selectors().end()}; }
 
+  void AddArtAndCharacters(InputList& inputs) const {
+    const auto choose = [&](const EffectLibrary& library) {
+      Problems left_for_the_job;
+      return Select(library, Selectors(), job().all_pages(), left_for_the_job).keys;
+    };
+    AddEffectArt({{job().effects().begin(), job().effects().end()}, job().catalogue()}, choose, inputs);
+    if (!job().options().palette_file().empty()) inputs.Add(job().options().palette_file());
+    for (const Job::Model& model : {job().caster(), job().target()}) {
+      if (model.has_path()) AddCharacter(model.path(), inputs);
+    }
+  }
+
   void Complete(const InputList& /*inputs*/, Job& spec) const override {
     if (spec.recording().name().empty()) spec.mutable_recording()->set_name("gallery.mp4");
   }
 
   std::vector<ExpectedOutput> OutputsOf(const Job& spec) const override {
     if (spec.all_pages()) return {{"index.html"}};
-    const ExpectedOutput first = OutputOf(spec.recording());
+    if (spec.has_sheet()) return {};
+    const ExpectedOutput first = OutputOf(RecordingOf(spec));
     if (first.kind != ExpectedOutput::kFile) return {first};
     return {first, {std::string(first.path).insert(first.path.rfind('.'), "_%d"), ExpectedOutput::kSequence}};
   }

@@ -1,20 +1,19 @@
-// Plans a task for each page, which holds only its own effects or sheets, and films it.
+// Runs a gallery's tasks: a page of effects or of sheets, the sheets of one effect, or an index.
 #include <fmt/core.h>
 #include <glm/common.hpp>
 
 #include <deque>
 
-#include "base/tree_path.h"
-#include "formats/effects/characters.h"
+#include "formats/limits.h"
 #include "formats/sheet/loader.h"
-#include "jobs/gallery/selection.h"
+#include "jobs/gallery/plan.h"
 #include "jobs/gallery/sheet_pages.h"
+#include "jobs/kit/effect_sheets.h"
 #include "jobs/kit/html.h"
-#include "jobs/kit/job.h"
+#include "jobs/kit/options.h"
 #include "jobs/kit/recording/recorder.h"
-#include "render/effects/vignette.h"
+#include "jobs/kit/sheet_index_task.h"
 #include "render/sheets/showcase.h"
-#include "render/toon/toon_movie.h"
 
 namespace kiln::gallery {
 namespace {
@@ -22,169 +21,120 @@ namespace {
 using Job = v1::GalleryJob;
 using Task = v1::GalleryTask;
 
-// Adds the next page to the index, and returns its entry. With --all-pages the files are "page_01.mp4" and so
-// on. Otherwise the first has the recording's name, such as "fire.mp4", and the second is "fire_2.mp4".
-Task::Index::Video& AddVideo(const Job& job, Task::Index& index) {
-  Task::Index::Video& video = *index.add_videos();
-  const int page = index.videos_size();
-  std::string name = job.recording().name();
-  if (job.all_pages()) {
-    name = fmt::format("page_{:02}{}", page, name.ends_with(".webm") ? ".webm" : ".mp4");
-  } else if (page > 1) {
-    name.insert(name.rfind('.'), fmt::format("_{}", page));
-  }
-  video.set_file(name);
-  return video;
-}
-
-void PlanEffects(const Job& job, const InputTree& inputs, Context& context, Task::Index& index,
-                 v1::Plan& plan) {
-  Problems& problems = context.problems();
-  const EffectLibrary library(inputs, {{job.effects().begin(), job.effects().end()}, job.catalogue()},
-                              problems);
-  if (problems.has_errors()) return;
-  const Selection selection =
-      Select(library, std::vector<std::string>(job.selectors().begin(), job.selectors().end()),
-             job.all_pages(), problems);
-  if (problems.has_errors()) return;
-  context.Count("pages", static_cast<double>(selection.pages));
-  std::map<std::string, CatalogueEntry> entries;
-  for (const CatalogueEntry& entry : library.Catalogue()) entries[entry.key] = entry;
-  const std::span all = selection.keys;
-  for (size_t first = 0; first < all.size(); first += kPerPage) {
-    const std::span keys = all.subspan(first, std::min(kPerPage, all.size() - first));
-    Task::Index::Video& video = AddVideo(job, index);
-    Task spec;
-    Task::Page& page = *spec.mutable_page();
-    page.mutable_keys()->Assign(keys.begin(), keys.end());
-    page.set_definitions(library.Excerpt(keys, job.palette()));
-    // The last of several pages keeps the grid of the others, even if it is not full.
-    page.set_side(job.all_pages() || selection.pages > 1 ? 3 : SideFor(all.size()));
-    *page.mutable_recording() = job.recording();
-    page.mutable_recording()->set_name(video.file());
-    page.set_palette(job.palette());
-    page.set_seed(job.seed());
-    AddTask(video.file(), spec, plan);
-    for (const std::string& key : keys) {
-      Task::Index::Entry& entry = *video.add_entries();
-      entry.set_key(key);
-      entry.set_name(entries[key].name);
-      entry.set_group(SectionOf(entries[key]));
-    }
-  }
-}
-
-void PlanSheets(const Job& job, const InputTree& inputs, Context& context, Task::Index& index,
-                v1::Plan& plan) {
-  Problems& problems = context.problems();
-  const SheetSelection selection = SelectSheets(job, inputs, problems);
-  if (problems.has_errors()) return;
-  context.Count("pages", static_cast<double>(selection.page_count));
-  SheetFolder folder(inputs, job.sheets(), problems);
-  for (const auto& [names, grid] : selection.pages) {
-    Task::Index::Video& video = AddVideo(job, index);
-    Task spec;
-    Task::SheetPage& page = *spec.mutable_sheet_page();
-    page.mutable_names()->Assign(names.begin(), names.end());
-    page.set_columns(grid.x);
-    page.set_rows(grid.y);
-    *page.mutable_recording() = job.recording();
-    page.mutable_recording()->set_name(video.file());
-    if (job.has_hold_frame()) page.set_hold_frame(job.hold_frame());
-    v1::PlannedTask& task = AddTask(video.file(), spec, plan);
-    task.set_root(job.sheets());
-    for (const std::string& input : folder.FilesOf(names)) task.add_inputs(std::string(FileNameOf(input)));
-    for (const std::string& name : names) {
-      Task::Index::Entry& entry = *video.add_entries();
-      entry.set_key(name);
-      entry.set_group(KindOfSheet(name));
-    }
-  }
-}
-
-// Loads each character once, with every action, so that a page's panels share their poses.
-class CharacterCache {
+// One moment of a vignette, for a contact sheet.
+class Still : public StageAnimation {
  public:
-  CharacterCache(const InputTree& inputs, Problems& problems) : inputs_(inputs), problems_(problems) {}
+  Still(const Vignette& vignette, double seconds) : vignette_(vignette), seconds_(seconds) {}
 
-  std::shared_ptr<const Character> Get(const std::string& name, const std::string& weapon) {
-    std::shared_ptr<const Character>& character = characters_[{name, weapon}];
-    if (!character) {
-      character = LoadCharacter(
-          {.who = {name}, .weapon = {weapon}, .actions = {kActionNames.begin(), kActionNames.end()}}, inputs_,
-          pictures_, problems_);
-    }
-    return character;
-  }
+  StageFrame At(double /*seconds*/) const override { return vignette_.At(seconds_); }
 
  private:
-  const InputTree& inputs_;
-  Problems& problems_;
-  PictureCache pictures_;
-  std::map<std::pair<std::string, std::string>, std::shared_ptr<const Character>> characters_;
+  const Vignette& vignette_;
+  double seconds_;
 };
 
 absl::Status RecordPanels(const std::vector<Panel>& panels, glm::ivec2 grid,
-                          const RecordingSettings& settings, Context& context, OutputTree& outputs) {
+                          const RecordingSettings& settings, StageOptions stage, Context& context,
+                          OutputTree& outputs) {
   KILN_ASSIGN_OR_RETURN(gl::Device * device, context.OpenDevice());
-  const std::unique_ptr<Movie> movie = NewToonMovie(*device, panels, grid, ScreenOf(settings),
-                                                    {.hour = settings.hour.value_or(StageOptions().hour)});
+  stage.hour = settings.hour.value_or(stage.hour);
+  const std::unique_ptr<Movie> movie = NewToonMovie(*device, panels, grid, ScreenOf(settings), stage);
   return RecordMovie(*movie, settings, /*done_before=*/0, context, outputs);
 }
 
-absl::Status RecordEffects(const Task::Page& page, const InputTree& inputs, Context& context,
-                           OutputTree& outputs) {
-  Problems& problems = context.problems();
-  const std::optional<RecordingSettings> settings = ReadRecording(page.recording(), problems);
-  if (!settings) return absl::OkStatus();
-  // The plan has already reported the definitions' problems, against the files that they came from.
-  Problems known;
-  const EffectLibrary library(page.definitions(), known);
-  const auto texel = static_cast<float>(1 / StageOptions().projection.px_per_unit);
-  // The room for an effect, in tiles, is a panel less the width and the height of a character.
-  const glm::vec2 room = glm::max(
-      glm::vec2(settings->width, settings->height) * texel / static_cast<float>(std::max(page.side(), 1)) -
-          glm::vec2(2, 2.6F),
-      1.0F);
-  CharacterCache characters(inputs, problems);
-  std::deque<Vignette> vignettes;
+// Draws a row of stills for each of a page's panels, which are of vignettes.
+absl::Status RecordStills(const std::deque<Vignette>& vignettes, const std::vector<Panel>& page, int columns,
+                          RecordingSettings settings, const StageOptions& stage, Context& context,
+                          OutputTree& outputs) {
+  std::deque<Still> stills;
   std::vector<Panel> panels;
-  for (const std::string& key : page.keys()) {
-    const Effect effect = library.FindEffect(key, {}).value_or(Effect());
-    const CatalogueEntry entry = library.EntryOf(key, effect);
-    Performance show{
-        .effect = effect,
-        .spawn = {.palette = page.palette().empty() ? std::nullopt : library.FindPalette(page.palette(), {}),
-                  .seed = SeedOf(page.seed())},
-        .staging = entry.staging,
-        .caster = characters.Get("fighter", entry.weapon),
-        .target = characters.Get(entry.staging.allies ? "fighter" : "creature", "none"),
-        .room = room};
-    if (problems.has_errors()) return absl::OkStatus();
-    panels.push_back({&vignettes.emplace_back(std::move(show), texel), entry.name});
+  for (size_t row = 0; row < page.size(); ++row) {
+    for (int column = 0; column < columns; ++column) {
+      // Most happens at the start of an effect, so the stills lie closer together there.
+      const double share = std::pow((column + 0.6) / columns, 1.4);
+      const double since = share * 0.9 * vignettes[row].duration();
+      panels.push_back({&stills.emplace_back(vignettes[row], vignettes[row].impact() + since),
+                        column == 0 ? page[row].caption : fmt::format("{:.2f} s", since)});
+    }
   }
-  context.Count("effects", page.keys_size());
-  return RecordPanels(panels, glm::ivec2(page.side()), *settings, context, outputs);
+  const glm::ivec2 grid(columns, page.size());
+  const glm::ivec2 size = (glm::ivec2(settings.width, settings.height) + 1) / 3 * grid - 1;
+  const glm::ivec2 zoomed = size * settings.zoom;
+  if (std::max(zoomed.x, zoomed.y) > limits::kPictureSide ||
+      int64_t{zoomed.x} * zoomed.y > limits::kPictureTexels)
+    return context.Refuse("too-large", {},
+                          fmt::format("the contact sheet would be {}x{}; lower --size, --zoom or --stills",
+                                      zoomed.x, zoomed.y));
+  settings.width = size.x;
+  settings.height = size.y;
+  return RecordPanels(panels, grid, settings, stage, context, outputs);
 }
 
-absl::Status RecordSheets(const Task::SheetPage& page, const InputTree& inputs, Context& context,
-                          OutputTree& outputs) {
+absl::Status RecordEffects(const Task& task, const InputTree& inputs, Context& context, OutputTree& outputs) {
   Problems& problems = context.problems();
-  const std::optional<RecordingSettings> settings = ReadRecording(page.recording(), problems);
-  SheetLoader loader(inputs, problems);
-  CharacterCache characters(inputs, problems);
+  const Job job = WithDefaults(task.job());
+  const std::optional<RecordingSettings> settings = ReadRecording(task.job().recording(), problems);
+  if (!settings) return absl::OkStatus();
+  const StageOptions stage = StageOptionsOf(job.options(), job.tile_texels(), inputs, problems);
+  const int side = std::max(task.page().side(), 1);
+  // The room for an effect, in tiles, is a panel less the width and the height of a character.
+  const glm::vec2 room =
+      glm::max(glm::vec2(glm::dvec2(settings->width, settings->height) / (side * stage.projection.Scale())) -
+                   glm::vec2(2, 2.6F),
+               1.0F);
+  PerformanceLoader loader(task.excerpts(), CastingOf(job), inputs, problems);
+  std::deque<Vignette> vignettes;
+  std::vector<Panel> panels;
+  for (const std::string& key : task.page().keys()) {
+    PerformanceLoader::Loaded loaded = loader.Find(key, job.palette(), job.seed());
+    loaded.show.room = room;
+    loaded.show.spawn.part = PartsAskedFor(loaded.show.effect, job.options()).front();
+    if (loader.Complete(loaded))
+      panels.push_back(
+          {&vignettes.emplace_back(std::move(loaded.show), stage.projection), loaded.entry.name});
+  }
+  if (problems.has_errors()) return absl::OkStatus();
+  context.Count("effects", task.page().keys_size());
+  if (job.contact_sheet().empty())
+    return RecordPanels(panels, glm::ivec2(side), *settings, stage, context, outputs);
+  return RecordStills(vignettes, panels, job.stills(), *settings, stage, context, outputs);
+}
+
+absl::Status BakeSheets(const Task& task, const InputTree& inputs, Context& context, OutputTree& outputs) {
+  const Job job = WithDefaults(task.job());
+  const StageOptions stage = StageOptionsOf(job.options(), job.tile_texels(), inputs, context.problems());
+  PerformanceLoader loader(task.excerpts(), CastingOf(job), inputs, context.problems());
+  PerformanceLoader::Loaded loaded = loader.Find(task.sheets().key(), job.palette(), job.seed());
+  if (!loader.Complete(loaded)) return absl::OkStatus();
+  context.Count("effects", 1);
+  return WriteEffectSheets(task.sheets(), loaded.show, /*keeps_targets=*/false, job.options(), stage, context,
+                           outputs);
+}
+
+absl::Status RecordSheets(const Task& task, const InputTree& inputs, Context& context, OutputTree& outputs) {
+  Problems& problems = context.problems();
+  const Job& job = task.job();
+  const Task::SheetPage& page = task.sheet_page();
+  const std::optional<RecordingSettings> settings = ReadRecording(job.recording(), problems);
+  SheetLoader sheets(inputs, problems);
+  // The figures are those of an effect that is cast with an empty hand, by a caster that stands idle.
+  PerformanceLoader::Loaded figures{{.staging = {.clip = "idle"}}, {.weapon = "none"}};
+  PerformanceLoader({}, CastingOf(job), inputs, problems).Complete(figures);
+  StageOptions stage;
   std::deque<Showcase> showcases;
   std::vector<Panel> panels;
   for (const std::string& name : page.names()) {
-    const Sheet* sheet = loader.Load("", name);
+    const Sheet* sheet = sheets.Load(job.sheets(), name);
     if (problems.has_errors()) continue;
-    showcases.emplace_back(*sheet, characters.Get("fighter", "none"), characters.Get("creature", "none"),
-                           page.has_hold_frame() ? std::optional(page.hold_frame()) : std::nullopt);
+    stage.projection = ViewOfSheet(&sheet->options, job);
+    showcases.emplace_back(*sheet, figures.show.caster, figures.show.target,
+                           job.has_hold_frame() ? std::optional(job.hold_frame()) : std::nullopt,
+                           stage.projection);
     panels.push_back({&showcases.back(), name});
   }
   if (problems.has_errors()) return absl::OkStatus();
   context.Count("sheets", page.names_size());
-  return RecordPanels(panels, {page.columns(), page.rows()}, *settings, context, outputs);
+  return RecordPanels(panels, {page.columns(), page.rows()}, *settings, stage, context, outputs);
 }
 
 // Returns a page that plays the videos beside it, and finds them by key. It needs no server or network.
@@ -205,20 +155,12 @@ std::string IndexPage(const Task::Index& index) {
   return FilledPage("gallery.html", {{"pages", page}});
 }
 
-absl::Status PlanJob(const Job& job, const InputTree& inputs, Context& context, v1::Plan& plan) {
-  Task index;
-  (job.has_sheets() ? PlanSheets : PlanEffects)(job, inputs, context, *index.mutable_index(), plan);
-  if (job.all_pages() && !plan.tasks().empty()) AddTask("index.html", index, plan);
-  // The files make one set, so that a shorter run leaves none of a longer one's pages behind.
-  for (v1::PlannedTask& task : *plan.mutable_tasks())
-    AddToFileSet(task, job.all_pages() ? "gallery" : "pages " + job.recording().name());
-  return absl::OkStatus();
-}
-
 absl::Status RunTask(const Task& task, const InputTree& inputs, Context& context, OutputTree& outputs) {
-  if (task.has_page()) return RecordEffects(task.page(), inputs, context, outputs);
-  if (task.has_sheet_page()) return RecordSheets(task.sheet_page(), inputs, context, outputs);
-  return outputs.Write("index.html", IndexPage(task.index()));
+  if (task.has_page()) return RecordEffects(task, inputs, context, outputs);
+  if (task.has_sheet_page()) return RecordSheets(task, inputs, context, outputs);
+  if (task.has_sheets()) return BakeSheets(task, inputs, context, outputs);
+  if (task.has_index()) return outputs.Write("index.html", IndexPage(task.index()));
+  return WriteSheetIndex(inputs, context, outputs);
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "base/parse_number.h"
 #include "base/text.h"
+#include "formats/effects/art_files.h"
 
 namespace kiln::gallery {
 namespace {
@@ -24,18 +25,16 @@ bool Matches(const std::string& selector, const CatalogueEntry& entry) {
          MatchesGlob(selector, entry.key);
 }
 
-std::string NearestNames(const std::string& selector, const std::vector<CatalogueEntry>& entries) {
+std::string SuggestionsFor(const std::string& selector, const std::vector<CatalogueEntry>& entries) {
   std::set<std::string> known;
   for (const CatalogueEntry& entry : entries) known.insert({entry.key, entry.group, SectionOf(entry)});
   known.erase("");
-  std::vector<std::string_view> left(known.begin(), known.end());
   std::vector<std::string> nearest;
-  for (const std::string& name : known) {
-    if (name.ends_with(':' + selector) || name.ends_with('_' + selector))
-      std::erase(left, nearest.emplace_back(name));
-  }
-  while (nearest.size() < 3 && !left.empty())
-    std::erase(left, nearest.emplace_back(NearestName(selector.substr(0, 100), left)));
+  std::vector<std::string> others;
+  for (const std::string& name : known)
+    (name.ends_with(':' + selector) || name.ends_with('_' + selector) ? nearest : others).push_back(name);
+  std::ranges::copy(NearestNames(selector, others, 3 - std::min<size_t>(nearest.size(), 3)),
+                    std::back_inserter(nearest));
   return JoinNames(nearest, 6);
 }
 
@@ -74,7 +73,7 @@ Selection Select(const EffectLibrary& library, std::span<const std::string> sele
     if (keys.empty()) {
       problems.Error("unknown-selector", {},
                      fmt::format("\"{}\" matches no key or group; the nearest are {}", Printable(name, 100),
-                                 NearestNames(name, entries)));
+                                 SuggestionsFor(name, entries)));
     }
     for (const std::string& key : keys) {
       if (!seen.insert(key).second) continue;

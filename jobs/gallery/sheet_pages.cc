@@ -8,6 +8,8 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "jobs/gallery/selection.h"
+#include "jobs/kit/effect_options.h"
+#include "jobs/kit/options.h"
 #include "jobs/kit/recording/settings.h"
 #include "render/sheets/showcase_layout.h"
 
@@ -46,11 +48,12 @@ std::vector<std::string> Matching(const std::vector<std::string>& selectors,
 }
 
 // Returns the most columns and rows that a page can have and still show this sheet whole.
-glm::ivec2 GridFor(const std::string& name, glm::ivec2 screen, SheetFolder& folder, Problems& problems) {
+glm::ivec2 GridFor(const std::string& name, glm::ivec2 screen, const Projection& view, SheetFolder& folder,
+                   Problems& problems) {
   std::vector<const SheetOptions*> group;
   for (const std::string& each : folder.GroupOf(name)) group.push_back(folder.Find(each));
   if (group.empty()) return {1, 1};
-  const Rect bounds = LayOutShowcase(group).bounds;
+  const Rect bounds = LayOutShowcase(group, view).bounds;
   const glm::ivec2 grid = (screen + 1) / (glm::ivec2(bounds.width, bounds.height) + 1);
   if (std::min(grid.x, grid.y) == 0)
     problems.Warning(
@@ -63,6 +66,11 @@ glm::ivec2 GridFor(const std::string& name, glm::ivec2 screen, SheetFolder& fold
 
 std::string KindOfSheet(const std::string& name) {
   return name.find('_') == std::string::npos ? "" : name.substr(0, name.find('_'));
+}
+
+Projection ViewOfSheet(const SheetOptions* options, const v1::GalleryJob& job) {
+  if (options != nullptr && options->projection) return *options->projection;
+  return ProjectionOf(job.options(), WithDefaults(job).tile_texels());
 }
 
 SheetSelection SelectSheets(const v1::GalleryJob& job, const InputTree& inputs, Problems& problems) {
@@ -80,11 +88,13 @@ SheetSelection SelectSheets(const v1::GalleryJob& job, const InputTree& inputs, 
   SheetFolder folder(inputs, job.sheets(), problems);
   SheetSelection selection;
   for (const std::string& name : selectors.empty() ? all : Matching(selectors, all, problems)) {
-    const glm::ivec2 own = GridFor(name, {settings.width, settings.height}, folder, problems);
+    const Projection view = ViewOfSheet(folder.Find(name), job);
+    const glm::ivec2 own = GridFor(name, {settings.width, settings.height}, view, folder, problems);
     const glm::ivec2 shared =
         selection.pages.empty() ? glm::ivec2(0) : glm::min(own, selection.pages.back().grid);
-    if (selection.pages.empty() || std::ssize(selection.pages.back().names) >= shared.x * shared.y)
-      selection.pages.push_back({.grid = own});
+    if (selection.pages.empty() || std::ssize(selection.pages.back().names) >= shared.x * shared.y ||
+        selection.pages.back().projection != view)
+      selection.pages.push_back({.grid = own, .projection = view});
     SheetPage& page = selection.pages.back();
     page.grid = glm::min(page.grid, own);
     page.names.push_back(name);

@@ -12,6 +12,7 @@ struct SheetPage {
   std::vector<std::string> names;
   // The numbers of columns and rows.
   glm::ivec2 grid;
+  Projection projection;
 };
 
 struct SheetSelection {
@@ -22,6 +23,9 @@ struct SheetSelection {
 
 // Puts the selected sheets, or all if there is no selector, on pages of nine, or fewer if they are too large.
 SheetSelection SelectSheets(const v1::GalleryJob& job, const InputTree& inputs, Problems& problems);
+
+// Returns the view that a sheet is shown in, which is the job's unless it records its own.
+Projection ViewOfSheet(const SheetOptions* options, const v1::GalleryJob& job);
 
 // Returns the part of a sheet's name before its first underscore, such as "zone", or "" if it has none.
 std::string KindOfSheet(const std::string& name);

@@ -117,6 +117,13 @@ void InputList::AddName(const Path& file) {
   inputs_.try_emplace(key, Input{Locate(file), std::string(kNotSent)});
 }
 
+void InputList::AddNameNear(const Path& from, const Path& file) {
+  const Path location = Locate(file);
+  if (!rule_.WhyForbidden(LocationOfAdded(from).parent_path(), location).empty()) return;
+  Include(FolderOf(KeyOf(file)));
+  inputs_.try_emplace(KeyOf(file), Input{location, std::string(kNotSent)});
+}
+
 void InputList::AddWithin(const Path& folder, const Path& relative) {
   const Path location = Locate(folder) / relative;
   Include(KeyOf(folder));

@@ -41,6 +41,8 @@ class InputList {
   std::optional<std::vector<Path>> ListFolder(const Path& folder) const;
   // Lists a file for the job as kNotSent, without sending it, unless AddWithin has reached it through a link.
   void AddName(const Path& file);
+  // Does the same for a file that the added file `from` could refer to, and nothing for any other.
+  void AddNameNear(const Path& from, const Path& file);
   // Adds a file that must really lie in `folder`. If a link leads out of that, the file is kLeavesFolder.
   void AddWithin(const Path& folder, const Path& relative);
 

@@ -15,7 +15,8 @@ bool IsReadAsSheet(const Path& file, SheetParts parts) {
   const bool is_picture = HasEnding(file.native(), ".png");
   std::error_code error;
   const bool is_paired =
-      std::filesystem::exists(Path(file).replace_extension(is_picture ? ".json" : ".png"), error);
+      std::filesystem::exists(Path(file).replace_extension(is_picture ? ".json" : ".png"), error) ||
+      std::filesystem::exists(OptionsPathOfHeights(file), error);
   if (is_picture) return is_paired && parts == SheetParts::kAll;
   const ParsedCandidate json(file, Peek(file));
   return is_paired || (json.root && LooksLikeSheet(*json.root));

@@ -78,6 +78,8 @@ void PlanSheetIndex(const google::protobuf::Message& spec, const InputTree& inpu
   for (const std::string& name : replaced) {
     plan.add_replaceable_inputs(OptionsPathOf(*folder, name));
     plan.add_replaceable_inputs(PicturePathOf(*folder, name));
+    if (JsonPasses(inputs, OptionsPathOf(*folder, name), HasNeededOptions))
+      plan.add_replaceable_inputs(HeightsPathOf(*folder, name));
   }
   for (const std::string& name : SheetsIn(inputs, *folder)) {
     if (replaced.contains(name)) continue;
@@ -97,6 +99,8 @@ absl::Status WriteSheet(const std::string& name, const Sheet& sheet, Context& co
   context.Count("frames", sheet.options.frames);
   const std::string text = OptionsText(sheet.options);
   KILN_RETURN_IF_ERROR(outputs.WriteEncoded(PicturePathOf("", name), EncodePng(sheet.picture)));
+  if (sheet.options.heights)
+    KILN_RETURN_IF_ERROR(outputs.WriteEncoded(HeightsPathOf("", name), EncodePng(sheet.heights)));
   KILN_RETURN_IF_ERROR(outputs.Write(OptionsPathOf(std::string(kHandoverFolder), name), text));
   return outputs.Write(OptionsPathOf("", name), text);
 }

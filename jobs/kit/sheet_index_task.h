@@ -12,7 +12,7 @@ void PlanSheetIndex(const google::protobuf::Message& spec, const InputTree& inpu
                     const std::optional<std::string>& folder, const std::set<std::string>& replaced,
                     Problems& problems, v1::Plan& plan);
 
-// Writes NAME.png and NAME.json, and hands a copy of the JSON to the index's task.
+// Writes a sheet's files, and hands a copy of the JSON to the index's task.
 absl::Status WriteSheet(const std::string& name, const Sheet& sheet, Context& context, OutputTree& outputs);
 
 absl::Status WriteSheetIndex(const InputTree& inputs, Context& context, OutputTree& outputs);

@@ -13,6 +13,7 @@
 #include "formats/sprite/layer_index.h"
 #include "formats/sprite/reader.h"
 #include "formats/sprite/rules.h"
+#include "formats/sprite/views.h"
 #include "image/color.h"
 #include "image/oklab.h"
 #include "jobs/kit/job.h"
@@ -100,10 +101,6 @@ std::optional<SetMember> FlippedStep(const SetMember& step, const FigureName& na
 
 // A scene measures much by the texels in a unit of height, which vanish from straight above.
 constexpr double kSteepestPitch = 70;
-
-std::string NameOf(const Projection& projection) {
-  return fmt::format("tiles of {:g}x{:g}", projection.tile_width, projection.tile_height);
-}
 
 }  // namespace
 
@@ -198,10 +195,11 @@ absl::StatusOr<Figure> FigureLoader::Load(const FigureFiles& files, const Figure
   }
   if (!projection_) projection_ = figure.first().projection;
   if (figure.first().projection != *projection_) {
-    problems_.Error("mixed-projections", place,
-                    fmt::format("this sprite is for {}, but the scene's first is for {}; bake all with one "
-                                "--projection and --tile",
-                                NameOf(figure.first().projection), NameOf(*projection_)));
+    problems_.Error(
+        "mixed-projections", place,
+        fmt::format("this sprite is for {}, but the scene's first is for {}; bake all with one "
+                    "--projection and --tile",
+                    DescribeProjection(figure.first().projection), DescribeProjection(*projection_)));
   }
   return figure;
 }

@@ -181,6 +181,16 @@ absl::Status LoadFigures(ResolvedScene& resolved, const InputTree& inputs, Conte
   return absl::OkStatus();
 }
 
+// Loads the scene's sheets, after its figures. If `knows_view` is unset, some sprites are yet to be baked.
+void LoadSheets(ResolvedScene& resolved, SheetLoader& loader, bool knows_view, Problems& problems) {
+  Scene& scene = resolved.file.scene;
+  for (const auto& [folder, name, place] : resolved.sheets) {
+    const Sheet* sheet = scene.sheets.emplace_back(loader.Load(folder, name));
+    if (sheet != nullptr && knows_view && !scene.figures.empty())
+      CheckProjection(*sheet, place, scene.figures.front().first().projection, problems);
+  }
+}
+
 void HideCrowns(Scene& scene, Problems& problems) {
   for (Placement& placement : scene.placements) placement.bare = true;
   const auto has_twin = [](const Figure& figure) { return figure.steps.front().bare.has_value(); };
@@ -222,7 +232,7 @@ std::vector<std::string> FilesOf(const Job& job, const InputTree& inputs) {
       }
     }
   }
-  for (const auto& [folder, name] : resolved.sheets)
+  for (const auto& [folder, name, place] : resolved.sheets)
     std::ranges::copy(SheetFolder(inputs, folder, left_for_the_task).FilesOf({name}),
                       std::back_inserter(files));
   return files;
@@ -278,8 +288,11 @@ absl::Status ValidateScene(const std::string& path, const InputTree& inputs, Con
   std::optional<SceneFile> file = ReadSubject(job, inputs, problems);
   if (!file) return absl::OkStatus();
   const PlannedOutputs planned(path, inputs);
+  bool knows_view = true;
   for (FigureName& name : file->figures) {
-    if (IsProvided(name, path, planned, inputs)) name.sprite.clear();
+    if (!IsProvided(name, path, planned, inputs)) continue;
+    name.sprite.clear();
+    knows_view = false;
   }
   std::erase_if(file->sheets, [&](const SheetName& sheet) {
     return IsProvided(sheet, file->sheet_folder, path, planned, inputs);
@@ -287,7 +300,7 @@ absl::Status ValidateScene(const std::string& path, const InputTree& inputs, Con
   ResolvedScene resolved = ResolveFile(job, *std::move(file), inputs, problems);
   KILN_RETURN_IF_ERROR(LoadFigures(resolved, inputs, context));
   SheetLoader sheets(inputs, problems);
-  for (const auto& [folder, name] : resolved.sheets) sheets.Load(folder, name);
+  LoadSheets(resolved, sheets, knows_view, problems);
   return absl::OkStatus();
 }
 
@@ -328,7 +341,7 @@ absl::Status RunTask(const v1::SceneTask& task, const InputTree& inputs, Context
   KILN_RETURN_IF_ERROR(LoadFigures(*resolved, inputs, context));
   Scene& scene = resolved->file.scene;
   SheetLoader sheets(inputs, problems);
-  for (const auto& [folder, name] : resolved->sheets) scene.sheets.push_back(sheets.Load(folder, name));
+  LoadSheets(*resolved, sheets, /*knows_view=*/!problems.has_errors(), problems);
   std::vector<Rgba> palette;
   if (job.style() == Job::STYLE_PIXEL && !problems.has_errors())
     palette = job.palette().empty() ? PaletteOfFigures(scene.figures, problems)

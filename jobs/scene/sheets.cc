@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
+#include "formats/sprite/views.h"
 
 namespace kiln::scene {
 
@@ -26,6 +27,7 @@ void AddSheets(const Path& scene, const SceneFile& file, const std::optional<std
     wanted.pop_back();
     if (!json || !added.insert(*json).second) continue;
     inputs.AddReference(*json, json->stem().string() + ".png");
+    inputs.AddReference(*json, HeightsPathOf("", json->stem()));
     Problems left_for_the_job;
     GivenOptions options;
     if (const auto document = JsonDocument::Parse(inputs.ContentOf(*json).value_or(""), "", left_for_the_job))
@@ -43,7 +45,7 @@ std::vector<SheetFiles> FindSheets(const std::string& scene, const SceneFile& fi
     const auto found = inputs.Resolve(folder ? JoinPath(*folder, "scene") : scene,
                                       ReferenceToSheet(sheet.name, folder ? "" : file.sheet_folder));
     if (found) {
-      sheets.push_back({std::string(FolderOf(found->path)), std::string(StemOf(found->path))});
+      sheets.push_back({std::string(FolderOf(found->path)), std::string(StemOf(found->path)), sheet.place});
       continue;
     }
     const std::string where = folder                      ? "in --sheets"
@@ -56,6 +58,21 @@ std::vector<SheetFiles> FindSheets(const std::string& scene, const SceneFile& fi
             Printable(sheet.name, 300), where));
   }
   return sheets;
+}
+
+void CheckProjection(const Sheet& sheet, const Place& place, const Projection& scenes, Problems& problems) {
+  std::vector<const Sheet*> group = sheet.companions;
+  group.push_back(&sheet);
+  for (const Sheet* each : group) {
+    const Projection own = each->options.projection.value_or(scenes);
+    if (own == scenes) continue;
+    problems.Error(
+        "mixed-projections", place,
+        fmt::format("this sheet{} was baked for {}, but the scene's sprites are for {}; bake it with their "
+                    "--projection and --tile",
+                    each == &sheet ? "" : "'s companion", DescribeProjection(own),
+                    DescribeProjection(scenes)));
+  }
 }
 
 }  // namespace kiln::scene

@@ -17,11 +17,16 @@ void AddSheets(const Path& scene, const SceneFile& file, const std::optional<std
 struct SheetFiles {
   std::string folder;
   std::string name;
+  // Where the scene names it.
+  Place place;
 };
 
 // Returns where each of the scene's sheets is, in order. A missing sheet is reported and left out.
 std::vector<SheetFiles> FindSheets(const std::string& scene, const SceneFile& file,
                                    const std::optional<std::string>& folder, const InputTree& inputs,
                                    Problems& problems);
+
+// Reports a sheet, or a companion of it, that was baked in another view than the scene's.
+void CheckProjection(const Sheet& sheet, const Place& place, const Projection& scenes, Problems& problems);
 
 }  // namespace kiln::scene

@@ -31,7 +31,11 @@ void Measure(const std::string& name, Flipbook& flipbook, Problems& problems) {
                      fmt::format("{0} is given one row, so {0}{1} was left out", name, kSecondRow));
     rows.resize(1);
   }
-  if (rows.size() > 2) error("bad-value", "it has two rows already, so it cannot take another");
+  if (options.heights)
+    error("bad-value",
+          R"(its heights cannot be packed again; copy its three files and run --index, or remove "heights")");
+  if (rows.size() > 2 && !options.facings)
+    error("bad-value", "it has two rows already, so it cannot take another");
   if (options.rows == 2 && rows.size() == 1)
     error("missing-sheet",
           fmt::format("two rows need a second, which heads up and right; add \"{}{}\"", name, kSecondRow));
@@ -48,6 +52,7 @@ void Measure(const std::string& name, Flipbook& flipbook, Problems& problems) {
   settle("frames", options.frames, static_cast<int>(rows[0].size()));
   settle("w", options.w, rows[0][0].width);
   settle("h", options.h, rows[0][0].height);
+  if (options.facings) settle("facings", options.facings, static_cast<int>(rows.size()));
   options.rows = static_cast<int>(rows.size());
 }
 

@@ -101,7 +101,8 @@ class Pictures : public Source {
   }
 
   glm::ivec2 FrameSize(const Image& picture, const GivenOptions& options) {
-    const int height = options.h.value_or(std::max(picture.height / options.rows.value_or(1), 1));
+    const int height =
+        options.h.value_or(std::max(picture.height / options.facings.value_or(options.rows.value_or(1)), 1));
     if (options.w) return {*options.w, height};
     if (options.frames) return {std::max(picture.width / *options.frames, 1), height};
     if (picture.width == height || picture.width % height != 0) {
@@ -117,7 +118,7 @@ class Pictures : public Source {
     return {height, height};
   }
 
-  // Cuts a grid into frames row by row. A grid of two rows keeps them if the options ask for two.
+  // Cuts a grid into frames row by row. It keeps its rows if the options ask for just that many.
   void Cut(const Image& picture, Flipbook& flipbook) {
     const GivenOptions& options = flipbook.options;
     if (!options.w && picture.width % options.frames.value_or(1) != 0) {
@@ -134,7 +135,7 @@ class Pictures : public Source {
                                          "the frame size, or export it without gaps",
                                          picture.width, picture.height, size.x, size.y));
     }
-    const int rows = options.rows == 2 && grid.y == 2 ? 2 : 1;
+    const int rows = options.facings.value_or(options.rows.value_or(1)) == grid.y ? grid.y : 1;
     const int cells = grid.x * grid.y / rows;
     const auto cell = [&](int index) {
       return Cropped(picture, {index % grid.x * size.x, index / grid.x * size.y, size.x, size.y});

@@ -33,7 +33,7 @@ std::vector<std::string> FilesIn(const std::string& folder, const v1::SheetsJob&
         packed.contains(file) ||
         (job.has_packed_folder() && job.packed_folder() != folder && FolderOf(file) == job.packed_folder());
     const bool is_helper = ('/' + *PathBelow(folder, file)).find("/_") != std::string::npos;
-    return !HasSourceEnding(file) || is_output || is_helper;
+    return !HasSourceEnding(file) || is_output || is_helper || inputs.Contains(OptionsPathOfHeights(file));
   });
   return files;
 }

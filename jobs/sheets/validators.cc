@@ -31,7 +31,8 @@ Files ClaimSheets(const Candidate& candidate, const InputTree& inputs) {
   const std::string folder(FolderOf(candidate.path));
   Files files = {candidate.path, JoinPath(folder, kSheetIndex)};
   for (const std::string& name : SheetsIn(inputs, folder))
-    files.insert(files.end(), {OptionsPathOf(folder, name), PicturePathOf(folder, name)});
+    files.insert(files.end(),
+                 {OptionsPathOf(folder, name), PicturePathOf(folder, name), HeightsPathOf(folder, name)});
   return files;
 }
 
@@ -69,7 +70,7 @@ absl::Status ValidateSheets(const std::string& path, const InputTree& inputs, Co
   for (size_t i = 0; i < names.size(); ++i) {
     KILN_RETURN_IF_ERROR(context.Advance(Fraction(i, names.size())));
     if (!sheets.GroupOf(names[i]).empty())
-      ReadSheetPicture(inputs, folder, names[i], *sheets.Find(names[i]), Severity::kError, problems);
+      ReadSheet(inputs, folder, names[i], *sheets.Find(names[i]), Severity::kError, problems);
   }
   CheckIndex(JoinPath(folder, kSheetIndex), names, sheets, inputs, problems);
   return absl::OkStatus();

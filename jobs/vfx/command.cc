@@ -5,28 +5,15 @@
 #include "base/tree_path.h"
 #include "formats/document/json_formats.h"
 #include "formats/document/json_values.h"
-#include "formats/effects/character_table.h"
 #include "formats/sheet/folder.h"
 #include "jobs/kit/effect_inputs.h"
-#include "jobs/kit/model_inputs.h"
+#include "jobs/kit/effect_options.h"
 #include "jobs/kit/recording/settings.h"
 #include "jobs/kit/sheet_files.h"
 #include "kiln/v1/vfx.pb.h"
 
 namespace kiln::vfx {
 namespace {
-
-void AddModelOfTable(const std::string& file, InputList& inputs) {
-  Problems left_for_the_job;
-  const auto table = ReadCharacterTable(inputs.ContentOf(file).value_or(""), file, left_for_the_job);
-  const std::optional<Path> model = table ? inputs.AddReference(file, table->model) : std::nullopt;
-  if (model) AddModelNeeds(*model, inputs);
-}
-
-void AddModel(const std::string& file, InputList& inputs) {
-  inputs.Add(file);
-  HasEnding(file, ".json") ? AddModelOfTable(file, inputs) : AddModelNeeds(file, inputs);
-}
 
 class Command : public TypedCommand<v1::VfxCommand> {
  public:
@@ -35,6 +22,7 @@ class Command : public TypedCommand<v1::VfxCommand> {
                                  "--background must be like '#808080'"));
     KILN_RETURN_IF_ERROR(
         Require(!job.has_sheet() || WhyNotSheetName(job.key()).empty(), WhyNotSheetName(job.key())));
+    KILN_RETURN_IF_ERROR(CheckEffectOptions(job.options(), job.has_sheet()));
     // A client that asks for a sheet need not name a recording.
     v1::Recording recording = job.recording();
     if (job.has_sheet()) recording.set_name("sheet.png");
@@ -43,8 +31,12 @@ class Command : public TypedCommand<v1::VfxCommand> {
 
   absl::Status ListInputs(InputList& inputs) override {
     for (const std::string& path : job().effects()) AddEffectFiles(path, inputs);
+    AddEffectArt(
+        {{job().effects().begin(), job().effects().end()}},
+        [&](const EffectLibrary& /*library*/) { return std::vector{job().key()}; }, inputs);
+    if (!job().options().palette_file().empty()) inputs.Add(job().options().palette_file());
     for (const Job::Model& model : {job().caster(), job().target(), job().weapon()}) {
-      if (model.has_path()) AddModel(model.path(), inputs);
+      if (model.has_path()) AddCharacter(model.path(), inputs);
     }
     if (typed().sheet().empty()) return CheckRecordPath(job().recording().name());
     AddSheetFolder(typed().sheet(), SheetParts::kOptions, inputs);
@@ -68,8 +60,9 @@ class Command : public TypedCommand<v1::VfxCommand> {
 };
 
 void AddCompanions(const std::string& file, InputList& inputs) {
-  if (IsCharacterTable(ParsedCandidate(file, inputs.ContentOf(file).value_or(""))))
-    AddModelOfTable(file, inputs);
+  const ParsedCandidate candidate(file, inputs.ContentOf(file).value_or(""));
+  if (IsCharacterTable(candidate)) AddModelOfTable(file, inputs);
+  if (HoldsEffects(candidate)) AddEffectArt({{file}}, &EffectLibrary::UsersKeys, inputs);
 }
 
 }  // namespace

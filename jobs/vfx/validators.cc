@@ -1,6 +1,7 @@
 // `kiln check` for effects files and character tables.
 #include "base/tree_path.h"
 #include "formats/document/json_formats.h"
+#include "formats/effects/art.h"
 #include "formats/effects/character_table.h"
 #include "formats/effects/characters.h"
 #include "formats/effects/library.h"
@@ -27,8 +28,34 @@ std::vector<std::string> ClaimEffects(const Candidate& candidate, const InputTre
   return HoldsEffects(candidate) ? EffectsFilesBeside(candidate.path, inputs) : std::vector<std::string>();
 }
 
+// Besides the files that the effects show, it lists those whose names may be suggested for a missing one.
+std::vector<std::string> ListArtNeeds(const std::string& path, const InputTree& inputs) {
+  Problems ignored;
+  const EffectLibrary library(inputs, {EffectsFilesBeside(path, inputs)}, ignored);
+  std::vector<std::string> files;
+  for (const std::string& key : library.UsersKeys()) {
+    for (const ArtFile& file : ArtFilesOf(library.FindEffect(key, {}).value_or(Effect()))) {
+      if (const auto found = inputs.Resolve(file.mention.file, file.mention.text)) {
+        file.is_model ? AddFilesOfModel(found->path, inputs, files) : files.push_back(found->path);
+        continue;
+      }
+      std::vector<std::string> others = inputs.FilesBelow("");
+      std::erase_if(others, [&](const std::string& other) { return !file.CouldBe(other); });
+      const std::string meant = JoinPath(FolderOf(file.mention.file), file.mention.text);
+      std::ranges::copy(NearestNames(meant, others), std::back_inserter(files));
+    }
+  }
+  return files;
+}
+
 absl::Status ValidateEffects(const std::string& path, const InputTree& inputs, Context& context) {
-  EffectLibrary(inputs, {EffectsFilesBeside(path, inputs)}, context.problems()).CheckAll();
+  const EffectLibrary library(inputs, {EffectsFilesBeside(path, inputs)}, context.problems());
+  library.CheckAll();
+  for (const std::string& key : library.UsersKeys()) {
+    KILN_RETURN_IF_ERROR(context.Advance(0));
+    Effect effect = library.FindEffect(key, {}).value_or(Effect());
+    ArtLoader(inputs, context.problems()).Load(effect);
+  }
   return absl::OkStatus();
 }
 
@@ -56,11 +83,12 @@ absl::Status ValidateTable(const std::string& path, const InputTree& inputs, Con
 }  // namespace
 
 std::vector<Validator> Validators() {
-  return {{"effects", ClaimEffects, ValidateEffects},
-          {.format = "character table",
-           .claim = ClaimAlone<IsCharacterTable>,
-           .validate = ValidateTable,
-           .list_needs = ListTableNeeds}};
+  return {
+      {.format = "effects", .claim = ClaimEffects, .validate = ValidateEffects, .list_needs = ListArtNeeds},
+      {.format = "character table",
+       .claim = ClaimAlone<IsCharacterTable>,
+       .validate = ValidateTable,
+       .list_needs = ListTableNeeds}};
 }
 
 }  // namespace kiln::vfx

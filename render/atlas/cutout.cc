@@ -87,6 +87,12 @@ Cutout CutoutOf(const Sheet& sheet, int row, int frame) {
     return glows ? texel : Rgba{.a = texel.a};
   };
   if (options.emissive > 0) cutout.maps[kEmissive] = Transformed(picture, glow_of);
+  if (options.heights) {
+    const bool are_depths = !options.projection.value_or(Projection()).HeightGivesPosition();
+    cutout.maps[are_depths ? kDepth : kHeight] = GridOf(area.size(), [&](int x, int y) {
+      return picture.at(x, y).a != 0 ? SplitLevel(sheet.heights.at(area.x + x, area.y + y)) : Rgba();
+    });
+  }
   DropBlackMaps(cutout.maps);
   return cutout;
 }

@@ -37,8 +37,12 @@ std::string PackedSprite::AnimationName(const PackedClip& clip, int view) const 
   return fmt::format("{}/{}{}{}", name, clip.name, clip.name.empty() ? "" : "/", ViewName(view));
 }
 
+std::string PackedSheet::RowName(int row) const {
+  return options.has_facings ? FacingName(row, options.rows) : options.rows > 1 ? std::to_string(row) : "";
+}
+
 std::string PackedSheet::AnimationName(int row) const {
-  return options.rows > 1 ? fmt::format("{}/{}", name, row) : name;
+  return RowName(row).empty() ? name : fmt::format("{}/{}", name, RowName(row));
 }
 
 int PackedAtlas::AddFrame(std::string name, Cutout cutout, const std::string& digest, glm::ivec2 source_size,

@@ -48,7 +48,9 @@ struct PackedSprite {
 };
 
 struct PackedSheet {
-  // Returns the sheet's name, with the row's number if it has several.
+  // Returns a row's facing, or else its number if there are several, or else "".
+  std::string RowName(int row) const;
+  // Returns the sheet's name, with the row's if that has one.
   std::string AnimationName(int row) const;
 
   std::string name;

@@ -42,6 +42,10 @@ struct Camera {
   glm::dvec3 RayAt(const glm::dvec2& clip) const {
     return right * clip.x * half_size.x - up * clip.y * half_size.y - back;
   }
+  // Returns the place of a point in a sheared camera's picture.
+  glm::vec2 PixelOf(const glm::dvec3& point) const {
+    return projection.ToScreen(point) - glm::dvec2(window.corner());
+  }
   // Returns the values for shaders/camera.glsl. Given a model's matrix, WorldToClip takes the model's points.
   CameraUniforms Uniforms(const glm::dmat4& model_to_world = glm::dmat4(1)) const;
 

@@ -1,10 +1,14 @@
 #include "render/core/frame.h"
 
+#include <absl/container/flat_hash_map.h>
+
 #include <algorithm>
+#include <bit>
 
 #include "image/color.h"
 #include "render/core/glsl.h"
 #include "render/core/label.h"
+#include "render/pixel/ramps.h"
 
 namespace kiln {
 namespace glsl {
@@ -27,6 +31,16 @@ Rgba ToneMapTranslucent(const glm::vec4& texel) {
 
 Rgba QuantizeData(const glm::vec4& texel) {
   return {ToLevel(texel.r), ToLevel(texel.g), ToLevel(texel.b), ToLevel(texel.a)};
+}
+
+void KeepToPalette(std::span<const Rgba> palette, Image& picture) {
+  absl::flat_hash_map<uint32_t, Rgba> nearest;
+  for (Rgba& texel : picture.cells) {
+    if (texel.a == 0) continue;
+    const auto [entry, is_new] = nearest.try_emplace(std::bit_cast<uint32_t>(texel));
+    if (is_new) entry->second = pixel::NearestColor(texel, palette);
+    texel = {entry->second.r, entry->second.g, entry->second.b, texel.a};
+  }
 }
 
 // Draws a caption on a dark plate, if there is room for it.
@@ -54,6 +68,7 @@ Image ToneMapFrame(const Frame& frame) {
     if (is_data) return QuantizeData(texel);
     return texel.a >= 1 ? EncodeSrgb(ToneMap(texel)) : ToneMapTranslucent(texel);
   });
+  if (!frame.palette.empty()) KeepToPalette(frame.palette, picture);
   for (const Caption& caption : frame.captions) DrawCaption(caption, picture);
   return picture;
 }

@@ -23,6 +23,8 @@ struct Frame {
   // If set, the texels are instead values from 0 to 1, such as normals, which no curve may alter.
   bool is_data = false;
   std::vector<Caption> captions;
+  // If there are any, each texel is shown as the nearest of these colours.
+  std::vector<Rgba> palette;
   // If this is not empty, it is the finished picture, and the other members are ignored.
   Image tone_mapped;
 };

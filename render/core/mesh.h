@@ -20,7 +20,7 @@ struct MeshData {
   gl::Attribute colors;
   std::array<gl::Attribute, kMapCount> uvs;
   // The shader gives these their meaning.
-  std::array<gl::Attribute, 4> custom;
+  std::array<gl::Attribute, 5> custom;
 };
 
 // Vertices on the device, and the textures that they show.

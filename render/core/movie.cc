@@ -25,9 +25,9 @@ absl::Status RenderFrames(gl::Device& device, Movie& movie, int first, int count
     if (i < count) downloads[i % 2].Start(movie.Draw(first + i));
     if (i == 0) continue;
     gl::Download& download = downloads[(i - 1) % 2];
-    Frame frame = download.has_8_bits()
-                      ? Frame{.tone_mapped = Unpremultiply(download.Finish<Rgba>())}
-                      : Frame{download.Finish<glm::vec4>(), movie.is_data(), movie.captions()};
+    Frame frame = download.has_8_bits() ? Frame{.tone_mapped = Unpremultiply(download.Finish<Rgba>())}
+                                        : Frame{download.Finish<glm::vec4>(), movie.is_data(),
+                                                movie.captions(), movie.palette()};
     KILN_RETURN_IF_ERROR(device.CheckHealth());
     KILN_RETURN_IF_ERROR(sink(std::move(frame)));
   }

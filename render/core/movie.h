@@ -35,9 +35,10 @@ class Movie : NonCopyable {
   // holds a Frame's texels, from the top row down, until the next call. A texture of 8 bits instead holds the
   // finished picture in premultiplied sRGB, and gets no captions.
   virtual const gl::Texture& Draw(int frame) = 0;
-  // These two give the members of Frame that have the same names.
+  // These three give the members of Frame that have the same names.
   virtual bool is_data() const { return false; }
   virtual std::vector<Caption> captions() const { return {}; }
+  virtual std::vector<Rgba> palette() const { return {}; }
 };
 
 using FrameSink = std::function<absl::Status(Frame)>;

@@ -11,6 +11,7 @@ file(CONFIGURE OUTPUT ${KILN_GENERATED}/shape_list.h CONTENT "#define KILN_FOR_E
 
 # Effects as far as their triangles. It has no OpenGL, so that a client can read them.
 kiln_library(kiln_effects
-  SOURCES shape_builder.cc effect.cc live_layer.cc playback.cc shape.cc ${shapes}
-  PUBLIC kiln_base glm::glm)
+  SOURCES
+    art_builder.cc cue_copy.cc effect.cc live_layer.cc parts.cc playback.cc shape.cc shape_builder.cc view.cc ${shapes}
+  PUBLIC kiln_base kiln_camera glm::glm)
 kiln_forbid(kiln_effects kiln_render glad)

@@ -3,6 +3,7 @@
 #include <absl/functional/function_ref.h>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
+#include <glm/mat3x3.hpp>
 #include <glm/trigonometric.hpp>
 
 #include <cmath>
@@ -10,6 +11,7 @@
 
 #include "base/numbers.h"
 #include "render/effects/shape.h"
+#include "render/effects/view.h"
 
 namespace kiln {
 
@@ -26,20 +28,17 @@ inline glm::vec2 Polar(float radians, float radius = 1) {
 inline glm::vec2 Turned(glm::vec2 vector, glm::vec2 by) {
   return vector.x * by + vector.y * glm::vec2(-by.y, by.x);
 }
+template <typename Vector>
+Vector UnitOr(const Vector& vector, const Vector& fallback) {
+  const float length = glm::length(vector);
+  return length > 1e-6F ? vector / length : fallback;
+}
 // Rises from 0 to 1 and falls back, as `share` goes from 0 to 1.
 inline float Hump(float share) { return std::max(std::sin(kPi * Saturate(share)), 0.0F); }
 inline float EaseOut(float share) { return 1 - (1 - Saturate(share)) * (1 - Saturate(share)); }
 
-// The view does not foreshorten the ground, so a horizontal offset can stand in for one that faces the
-// camera. These convert between game offsets and (right, up) on the screen, both in tiles.
-inline glm::vec3 FromScreen(glm::vec2 offset) {
-  return glm::vec3(offset.x - offset.y, -offset.x - offset.y, 0) * 0.70711F;
-}
-inline glm::vec2 ToScreen(const glm::vec3& offset) {
-  return {0.70711F * (offset.x - offset.y), offset.z - 0.70711F * (offset.x + offset.y)};
-}
-// Adding this raises a point by 1 without moving it on the screen.
-inline constexpr glm::vec3 kAlongView(0.70711F, 0.70711F, 1);
+// Returns the axes (forward, right, up) of something that heads along a unit vector, and does not roll.
+glm::mat3 AxesAlong(const glm::vec3& heading, glm::vec2 facing);
 
 // One copy of a layer at one instant: all that a shape needs in order to draw itself.
 struct LiveLayer {
@@ -50,7 +49,7 @@ struct LiveLayer {
   // Returns a length parameter times the layer's scale.
   float Scaled(std::string_view name) const { return (*this)[name] * size; }
 
-  // These return points in game space, with the layer's scale and spin. At takes (forward, right, up).
+  // These return points in game space, with the layer's scale and rotation. At takes (forward, right, up).
   glm::vec3 At(const glm::vec3& local) const;
   glm::vec3 Around(float radians, float radius, float up = 0) const {
     return At({Polar(radians, radius), up});
@@ -59,6 +58,8 @@ struct LiveLayer {
   glm::vec3 Facing(glm::vec2 offset, float nudge = 1.4F) const;
   // Returns the point a fraction of the way along the hop's arc. With no hop, the path runs `length` forward.
   glm::vec3 Along(float share, float length) const;
+  // Returns the layer's up, for a flat shape, with the view's lean.
+  glm::vec3 Upright() const;
 
   // Returns a random number in [0, 1), which `part` and `draw` select. It changes only at each `reshape`.
   float Random(int part, int draw) const { return static_cast<float>(ShareOfPlace(part, draw, seed)); }
@@ -73,8 +74,12 @@ struct LiveLayer {
   float Wear() const { return steady ? 0.25F : t; }
 
   const Layer& layer;
-  // Returns where the layer stood at another age.
+  const EffectView& view;
+  // These return where the layer, and the hand that holds its character's weapon, stood at another age.
   absl::FunctionRef<glm::vec3(float age)> origin_at;
+  absl::FunctionRef<glm::vec3(float age)> grip_at;
+  // Draws the layer's children for a particle that died at `place`, that many seconds ago.
+  absl::FunctionRef<void(int particle, const glm::vec3& place, float age)> draw_children;
   // The character that it plays on: 0 for the caster, or a target counted from 1.
   int mobile;
   uint32_t seed;
@@ -85,19 +90,23 @@ struct LiveLayer {
   bool steady;
   float progress;
   float alpha;
-  // This is added to every tone. A glow that fades by default also cools, or it would turn grey.
-  float cooling;
+  // This is added to every tone.
+  float tone_shift;
+  float dissolve;
   float size;
   float flat;
   glm::vec3 origin;
   // The unit direction that it faces, before and after its spin.
   glm::vec2 facing;
   glm::vec2 spun;
-  // The sign of its right-hand side, which is -1 if it is mirrored.
-  float right;
+  // Takes (forward, right, up) through its spin and rotation, and mirrors it if the caster swings backhand.
+  glm::mat3 turn;
+  // The unit vector by which those turn a shape that faces the camera.
+  glm::vec2 screen_turn;
   // The unit direction that it moves in, or that it faces if it is still.
   glm::vec3 heading;
-  std::optional<glm::vec3> hop_end;
+  // Where its hop or its travel would end.
+  glm::vec3 end;
   // The height of the hop's arc.
   float lob;
 };

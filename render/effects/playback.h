@@ -1,8 +1,9 @@
 #pragma once
 
-#include <functional>
+#include <absl/functional/function_ref.h>
 
-#include "render/effects/effect.h"
+#include "render/effects/cue_copy.h"
+#include "render/effects/view.h"
 
 namespace kiln {
 
@@ -17,52 +18,44 @@ struct Spawn {
   bool running = false;
   // Swaps its left and right, for a caster that swings backhand.
   bool mirrored = false;
-};
-
-// The characters that an effect plays on. Mobile 0 is the caster, and the rest are the targets in order.
-struct Mobiles {
-  int targets = 0;
-  std::function<glm::vec3(int mobile, double seconds)> position;
-  // The direction that the caster faces when there is no target to turn to.
-  glm::vec2 facing{0, 1};
+  // If not empty, only the layers and lights of this part are shown.
+  std::string part;
 };
 
 // Works out what a spawned effect shows at any time, with no state between calls. The effect must outlive it.
 // Times are in game seconds since the spawn.
 class Playback {
  public:
-  Playback(const Effect& effect, Spawn spawn, Mobiles mobiles);
+  Playback(const Effect& effect, Spawn spawn, Mobiles mobiles, const EffectView& view = EffectView());
 
   EffectGeometry At(double seconds) const;
 
   // Converts a time on the effect's own clock to game seconds.
-  double SecondsOf(double own) const { return spawn_.delay + own / effect_.speed; }
+  double SecondsOf(double own) const { return setting_.SecondsOf(own); }
+  // Returns when the first layer that is shown starts.
+  double Start() const;
   // Returns when the last layer or light of the first lap ends.
   double End() const;
   // Returns when a target, counted from 1, is first hit.
   double StrikeOf(int target) const;
+  // Returns for how long a tint has held a mobile's pose, if one holds it.
+  std::optional<double> HeldFor(int mobile, double seconds) const;
 
  private:
-  // The mobile that a copy stands on, and the one at which its hop or its travel ends.
-  struct Hop {
-    int from;
-    int to;
-  };
-  class Copy;
-
+  bool Shows(const Cue& cue) const { return spawn_.part.empty() || cue.part == spawn_.part; }
   std::vector<Hop> HopsOf(Anchor at) const;
   // Visits each copy of each lap that is playing.
   void ForEachCopy(const Cue& cue, double life, double span, double seconds,
-                   const std::function<void(const Copy&)>& visit) const;
-  void DrawLayer(const Layer& layer, uint32_t seed, const Copy& copy, EffectGeometry& geometry) const;
-  void AddLight(const EffectLight& light, uint32_t seed, const Copy& copy, EffectGeometry& geometry) const;
+                   absl::FunctionRef<void(const CueCopy&)> visit) const;
+  void DrawLayer(const Layer& layer, const Palette& palette, uint32_t seed, const CueCopy& copy,
+                 EffectGeometry& geometry) const;
+  void AddLight(const EffectLight& light, uint32_t seed, const CueCopy& copy, EffectGeometry& geometry) const;
   const Palette& PaletteOf(const Cue& cue) const;
 
   const Effect& effect_;
   Spawn spawn_;
-  Mobiles mobiles_;
-  float size_;
-  glm::vec2 facing_;
+  CueSetting setting_;
+  EffectView view_;
 };
 
 }  // namespace kiln

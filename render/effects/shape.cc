@@ -30,6 +30,12 @@ Layer ShapeKind::NewLayer() const {
   return layer;
 }
 
+glm::vec2 RangeOf(const Layer& layer, std::string_view parameter) {
+  const auto range = layer.ranges.find(parameter);
+  return range != layer.ranges.end() ? range->second
+                                     : glm::vec2(layer.parameters[layer.kind->IndexOf(parameter)]);
+}
+
 std::span<const ShapeKind> AllShapes() {
   const auto named = [](std::string_view name, ShapeKind kind) {
     kind.name = name;

@@ -13,7 +13,8 @@ class ShapeBuilder;
 struct LiveLayer;
 
 struct Parameter {
-  enum Type { kNumber, kCount, kSwitch };
+  // A range is a number, or a least and a greatest one. A file is the layer's `picture` or `model`.
+  enum Type { kNumber, kCount, kSwitch, kRange, kFile };
 
   static Parameter Length(const char* name, float default_value, const char* help) {
     return {name, default_value, 0, 50, help};
@@ -28,6 +29,7 @@ struct Parameter {
     return {name, default_value, min, max, help, kCount};
   }
   static Parameter Switch(const char* name, const char* help) { return {name, 0, 0, 1, help, kSwitch}; }
+  static Parameter File(const char* name, const char* help) { return {name, 0, 0, 0, help, kFile}; }
 
   std::string_view name;
   float default_value;
@@ -65,7 +67,13 @@ struct ShapeKind {
   bool is_stroke = false;
   // If set, it names the parameter that says for how many seconds the drawing outlives the layer.
   const char* lingers = nullptr;
+  // If set, it names a file that the layer must give.
+  const char* needs = nullptr;
+  bool has_children = false;
 };
+
+// Returns the least and the greatest value of a parameter, which are equal unless it was given as a range.
+glm::vec2 RangeOf(const Layer& layer, std::string_view parameter);
 
 // Returns every shape, sorted by name.
 std::span<const ShapeKind> AllShapes();

@@ -2,45 +2,69 @@
 
 #include <glm/ext/matrix_transform.hpp>
 
+#include <algorithm>
+
+#include "render/effects/art.h"
+
 namespace kiln {
 namespace {
 
 // Glow at or below this height lies on the ground, and is drawn before everything that stands there.
 constexpr float kGroundHeight = 0.06F;
-
-glm::vec3 UnitOr(const glm::vec3& vector, const glm::vec3& fallback) {
-  const float length = glm::length(vector);
-  return length > 1e-9F ? vector / length : fallback;
-}
+// Where a shape has no use of its own for the mask, that repeats after this many tiles.
+constexpr float kMaskTiles = 2;
 
 float ShareOf(int step, int steps) { return static_cast<float>(step) / static_cast<float>(steps); }
 
 }  // namespace
 
 ShapeBuilder::ShapeBuilder(const LiveLayer& layer, const Palette& palette, EffectGeometry& geometry)
-    : layer_(layer),
-      palette_(palette),
-      geometry_(geometry),
-      solid_(layer.layer.solid),
-      mesh_(solid_ ? geometry.solid : geometry.glow) {}
+    : layer_(layer), view_(layer.view), geometry_(geometry), solid_(layer.layer.solid) {
+  for (int i = 0; i < 3; ++i) channels_[i] = {palette[0][i], palette[1][i], palette[2][i], palette[3][i]};
+  UsePaint({});
+}
+
+void ShapeBuilder::UsePaint(EffectPaint paint, float least_emission) {
+  paint.solid = solid_;
+  if (layer_.layer.art) paint.mask = layer_.layer.art->mask;
+  std::vector<EffectMesh>& meshes = geometry_.meshes;
+  mesh_ = std::ranges::find(meshes, paint, &EffectMesh::paint) - meshes.begin();
+  if (mesh_ == meshes.size()) meshes.push_back({std::move(paint)});
+  emission_ = std::max(layer_.layer.emission, least_emission);
+}
 
 uint32_t ShapeBuilder::AddVertex(const Point& point, float fade) {
-  mesh_.positions.push_back(point.position);
-  if (solid_) mesh_.normals.push_back(point.normal);
-  mesh_.looks.emplace_back(point.tone + layer_.cooling, solid_ ? fade : point.alpha * fade,
-                           layer_.layer.emission);
-  for (int i = 0; i < 3; ++i)
-    mesh_.channels[i].emplace_back(palette_[0][i], palette_[1][i], palette_[2][i], palette_[3][i]);
-  return mesh_.positions.size() - 1;
+  EffectMesh& to = mesh();
+  const glm::vec3& position = point.position;
+  // A ground that is seen edge on hides nothing, so what lies beneath it is pressed up to it.
+  to.positions.emplace_back(position.x, position.y,
+                            view_.is_level() ? std::max(position.z, 0.0F) : position.z);
+  if (solid_) to.normals.push_back(point.normal);
+  Grain grain = point.grain.value_or(Grain());
+  if (!point.grain && layer_.dissolve > 0)
+    grain.at =
+        0.5F + view_.ToScreen(position - layer_.origin) * glm::vec2(1, -1) / (kMaskTiles * layer_.size);
+  to.looks.emplace_back(point.tone + layer_.tone_shift, solid_ ? fade : point.alpha * fade, emission_,
+                        grain.wisps ? 1 : 0);
+  // The cut ends above 1, so that white goes too.
+  to.grains.emplace_back(grain.at, glm::mix(grain.cut, std::max(grain.cut, 1.001F), layer_.dissolve),
+                         grain.shade);
+  for (int i = 0; i < 3; ++i) to.channels[i].push_back(channels_[i]);
+  if (to.has_own_colors()) {
+    to.colors.push_back(point.color);
+    to.uvs.push_back(point.uv);
+  }
+  return to.positions.size() - 1;
 }
 
 void ShapeBuilder::AddTriangle(uint32_t a, uint32_t b, uint32_t c, std::optional<glm::vec3> at) {
-  mesh_.indices.insert(mesh_.indices.end(), {a, b, c});
+  EffectMesh& to = mesh();
+  const auto first_index = static_cast<uint32_t>(to.indices.size());
+  to.indices.insert(to.indices.end(), {a, b, c});
   if (solid_) return;
-  const std::vector<glm::vec3>& points = mesh_.positions;
-  const bool lies = std::max({points[a].z, points[b].z, points[c].z}) <= kGroundHeight;
-  geometry_.sort_points.push_back(lies ? glm::vec3(0, 0, -INFINITY)
-                                       : at.value_or((points[a] + points[b] + points[c]) / 3.0F));
+  const std::vector<glm::vec3>& points = to.positions;
+  geometry_.glow.push_back({mesh_, first_index, at ? *at : (points[a] + points[b] + points[c]) / 3.0F,
+                            std::max({points[a].z, points[b].z, points[c].z}) <= kGroundHeight});
 }
 
 void ShapeBuilder::Patch(int columns, int rows, absl::FunctionRef<Point(float, float)> point_at) {
@@ -49,7 +73,7 @@ void ShapeBuilder::Patch(int columns, int rows, absl::FunctionRef<Point(float, f
       const uint32_t last = AddVertex(point_at(ShareOf(column, columns), ShareOf(row, rows)), layer_.alpha);
       if (column == 0 || row == 0) continue;
       const uint32_t first = last - rows - 2;
-      const glm::vec3 middle = (mesh_.positions[first] + mesh_.positions[last]) / 2.0F;
+      const glm::vec3 middle = (mesh().positions[first] + mesh().positions[last]) / 2.0F;
       AddTriangle(first, first + 1, last, middle);
       AddTriangle(first, last, last - 1, middle);
     }
@@ -64,31 +88,51 @@ void ShapeBuilder::Fan(const Point& middle, int corners, absl::FunctionRef<Point
 }
 
 void ShapeBuilder::Polygon(std::initializer_list<Point> corners) {
-  const uint32_t first = mesh_.positions.size();
+  const uint32_t first = mesh().positions.size();
   for (const Point& corner : corners) AddVertex(corner, layer_.alpha);
   for (uint32_t i = 2; i < corners.size(); ++i)
     AddTriangle(first, first + i - 1, first + i, corners.begin()->position);
 }
 
+void ShapeBuilder::Mesh(std::span<const uint32_t> indices, size_t points,
+                        absl::FunctionRef<Point(size_t)> point_at) {
+  const uint32_t first = mesh().positions.size();
+  for (size_t i = 0; i < points; ++i) AddVertex(point_at(i), solid_ ? 1 : layer_.alpha);
+  for (size_t i = 0; i + 2 < indices.size(); i += 3)
+    AddTriangle(first + indices[i], first + indices[i + 1], first + indices[i + 2]);
+}
+
+std::vector<glm::vec3> ShapeBuilder::WidthsOf(std::span<const Knot> knots) const {
+  const int pieces = static_cast<int>(knots.size()) - 1;
+  // A band on the ground is foreshortened with it.
+  const bool lies = !view_.is_level() && std::ranges::all_of(knots, [](const Knot& knot) {
+    return knot.position.z <= kGroundHeight;
+  });
+  const auto normal_of = [&](int piece) {
+    piece = std::clamp(piece, 0, pieces - 1);
+    const glm::vec3 step = knots[piece + 1].position - knots[piece].position;
+    const glm::vec2 run = lies ? view_.ToGround(step) : view_.ToScreen(step);
+    return UnitOr(glm::vec2(-run.y, run.x), {1, 0});
+  };
+  std::vector<glm::vec3> widths;
+  for (int i = 0; i <= pieces; ++i) {
+    // Joints are mitred, so that a corner is as wide as the rest.
+    const glm::vec2 mean = (normal_of(i - 1) + normal_of(i)) / 2.0F;
+    const glm::vec2 width = mean * (knots[i].width / std::max(glm::dot(mean, mean), 0.4F));
+    widths.push_back(lies ? view_.FromGround(width) : view_.FromScreen(width));
+  }
+  return widths;
+}
+
 void ShapeBuilder::Ribbon(int pieces, float edge, absl::FunctionRef<Knot(float)> knot_at) {
   std::vector<Knot> knots;
   for (int i = 0; i <= pieces; ++i) knots.push_back(knot_at(ShareOf(i, pieces)));
-  const auto normal_of = [&](int piece) {
-    piece = std::clamp(piece, 0, pieces - 1);
-    const glm::vec2 run = ToScreen(knots[piece + 1].position - knots[piece].position);
-    return UnitOr(FromScreen({-run.y, run.x}), FromScreen({1, 0}));
-  };
-  std::vector<glm::vec3> sides;
-  for (int i = 0; i <= pieces; ++i) {
-    // Joints are mitred, so that a corner is as wide as the rest.
-    const glm::vec3 mean = (normal_of(i - 1) + normal_of(i)) / 2.0F;
-    sides.push_back(mean * (knots[i].width / std::max(glm::dot(mean, mean), 0.4F)));
-  }
+  const std::vector<glm::vec3> widths = WidthsOf(knots);
   Patch(pieces, edge > 0 ? 2 : 1, [&](float u, float v) {
     const auto i = static_cast<size_t>(std::lround(u * static_cast<float>(pieces)));
     const Knot& knot = knots[i];
-    return Point{knot.position + sides[i] * (v - 0.5F), v == 0.5F ? knot.tone : std::max(edge, knot.tone),
-                 knot.alpha};
+    return Point{view_.AboveGround(knot.position + widths[i] * (v - 0.5F), knot.position.z),
+                 v == 0.5F ? knot.tone : std::max(edge, knot.tone), knot.alpha};
   });
 }
 
@@ -97,29 +141,81 @@ void ShapeBuilder::Line(int pieces, float width, float tone,
   Ribbon(pieces, kFlatTone, [&](float u) { return Knot{position_at(u), width, tone}; });
 }
 
-void ShapeBuilder::Flame(const glm::vec3& foot, float width, float height, float sway, float curl) {
-  // The outline of half a teardrop, as (out, up), from the foot to the tip.
-  constexpr std::array<glm::vec2, 7> kOutline = {
-      {{0, 0}, {0.36, 0.06}, {0.5, 0.22}, {0.43, 0.42}, {0.26, 0.62}, {0.11, 0.82}, {0, 1}}};
-  const auto at = [&](glm::vec2 point) {
-    const float bend = sway * point.y * point.y + curl * std::sin(kTurn * point.y) * point.y;
-    return foot + FromScreen({width * point.x + bend, 0}) + kUp * (height * point.y);
+void ShapeBuilder::Flame(const glm::vec3& foot, const glm::vec3& tip, float width, int part) {
+  // From the foot to the tip: how far along, the half width, the cut in the middle, and the tone. A hot foot
+  // lets flames that overlap run together.
+  constexpr std::array<glm::vec4, 5> kProfile = {{{-0.05, 0.25, 0.5, -1},
+                                                  {0.1, 0.66, -0.7, -0.9},
+                                                  {0.34, 0.8, -0.55, -0.2},
+                                                  {0.72, 0.6, 0.05, 0.4},
+                                                  {1.3, 0.25, 1, 1}}};
+  constexpr float kEdgeCut = 0.95F;
+  const glm::vec2 run = UnitOr(view_.ToScreen(tip - foot), {0, 1});
+  const glm::vec2 across = glm::vec2(run.y, -run.x) * width;
+  const float phase = layer_.Random(part, 80);
+  const glm::vec2 start(layer_.Random(part, 81), phase - layer_.Cycles(0.8F + 0.3F * phase));
+  const float lean = 0.3F * layer_.Wave(2.3F, phase);
+  std::array<Point, 3 * kProfile.size()> points{};
+  std::vector<uint32_t> indices;
+  for (uint32_t i = 0; i < points.size(); ++i) {
+    const glm::vec4& row = kProfile[i / 3];
+    const float side = static_cast<float>(i % 3) - 1;
+    const glm::vec3 axis = glm::mix(foot, tip, row.x);
+    points[i] = {.position = view_.AboveGround(
+                     axis + view_.FromScreen(across * (side * row.y + lean * row.x * row.x)), foot.z),
+                 .tone = row.w,
+                 .grain = Grain{start + glm::vec2(0.32F * side * row.y, 0.42F * row.x),
+                                side == 0 ? row.z : std::max(row.z, kEdgeCut), 3.3F, /*wisps=*/true}};
+    if (i >= 3 && i % 3 == 1) {
+      // The cells are split alike on both sides, or the flame would be lopsided.
+      indices.insert(indices.end(), {i, i - 3, i - 4, i, i - 4, i - 1, i, i - 3, i - 2, i, i - 2, i + 1});
+    }
+  }
+  const uint32_t first = mesh().positions.size();
+  for (const Point& point : points) AddVertex(point, layer_.alpha);
+  for (size_t i = 0; i < indices.size(); i += 3)
+    AddTriangle(first + indices[i], first + indices[i + 1], first + indices[i + 2], points[4].position);
+}
+
+Point ShapeBuilder::OnBall(const glm::vec3& middle, float radius, glm::vec2 out) const {
+  if (!solid_) return {view_.Beside(middle + radius * view_.nearer(), radius * out)};
+  // Only the near half is built. It is all that shows, and casts about as much shadow as the whole.
+  const glm::vec3 bulge = 0.7F * std::sqrt(std::max(1 - glm::dot(out, out), 0.0F)) * view_.nearer();
+  const glm::vec3 flat = view_.FromScreen(out);
+  return {.position = view_.AboveGround(middle + radius * (flat + bulge), middle.z),
+          .normal = flat - view_.nearer() * view_.NearnessOf(flat) + bulge};
+}
+
+void ShapeBuilder::Billow(const glm::vec3& middle, float radius, float tone, float alpha, float worn,
+                          int part) {
+  // The lumps reach past the radius as far as the bays between them fall short of it.
+  constexpr float kReach = 1.35F;
+  constexpr int kCorners = 8;
+  const glm::vec2 start(layer_.Random(part, 80), layer_.Random(part, 81) - 0.3F * worn);
+  const glm::vec2 roll = Polar(layer_.Random(part, 82, -1.2F, 1.2F) * worn);
+  const auto point_at = [&](glm::vec2 out, float cut) {
+    Point point = OnBall(middle, kReach * radius, out);
+    point.tone = tone - 1 - (solid_ ? 0.6F : 1.2F) * out.y;
+    point.alpha = alpha;
+    point.grain = {start + 0.36F * Turned(out, roll), glm::mix(cut, 1.05F, worn * worn), 1.5F};
+    return point;
   };
-  Fan({at({0, 0.22F}), -0.3F}, 12, [&](int i) {
-    const glm::vec2 point = i <= 6 ? kOutline[i] : kOutline[12 - i] * glm::vec2(-1, 1);
-    return Point{at(point), 2.6F + 1.6F * point.y};
-  });
+  Fan(point_at({0, 0}, -0.85F), kCorners,
+      [&](int i) { return point_at(Polar(kTurn * ShareOf(i, kCorners)), 1); });
+}
+
+float ShapeBuilder::ShadeOf(const glm::vec3& normal) const {
+  const glm::vec2 on_screen = view_.ToScreen(normal);
+  return (solid_ ? 0.6F : 1.2F) * (on_screen.x - 0.5F * on_screen.y);
 }
 
 void ShapeBuilder::Facet(std::initializer_list<glm::vec3> corners, const glm::vec3& inner, float tone) {
   const glm::vec3* points = corners.begin();
   glm::vec3 normal = UnitOr(glm::cross(points[1] - points[0], points[2] - points[0]), kUp);
   if (glm::dot(normal, points[0] - inner) < 0) normal = -normal;
-  if (!solid_ && glm::dot(normal, kAlongView) <= 0) return;
-  // Glow takes no light, so its faces are told apart by tone.
-  const glm::vec2 on_screen = ToScreen(normal);
-  tone += (solid_ ? 0.6F : 1.2F) * (on_screen.x - 0.5F * on_screen.y);
-  const uint32_t first = mesh_.positions.size();
+  if (!solid_ && view_.NearnessOf(normal) <= 0) return;
+  tone += ShadeOf(normal);
+  const uint32_t first = mesh().positions.size();
   for (const glm::vec3& corner : corners) AddVertex({corner, tone, 1, normal}, solid_ ? 1 : layer_.alpha);
   for (uint32_t i = 2; i < corners.size(); ++i) AddTriangle(first, first + i - 1, first + i, inner);
 }
@@ -149,20 +245,17 @@ void ShapeBuilder::Spike(const glm::vec3& foot, const glm::vec3& tip, float radi
 }
 
 void ShapeBuilder::Ball(const glm::vec3& middle, float radius, float tone, float alpha) {
-  if (!solid_) {
-    const glm::vec3 front = middle + radius * kAlongView;
-    return Fan({front + FromScreen(glm::vec2(-0.25F, 0.35F) * radius), tone - 0.7F, alpha}, 14, [&](int i) {
-      return Point{front + FromScreen(Polar(kTurn * ShareOf(i, 14), radius)), tone + 0.8F, alpha};
-    });
-  }
-  // Only the ball's near half is built. It is all that shows, and casts about as much shadow as the whole.
-  radius *= layer_.alpha;
-  Patch(10, 3, [&](float u, float v) {
-    const glm::vec2 out = Polar(kTurn * u, std::sin(v * kPi / 2));
-    const float bulge = std::cos(v * kPi / 2);
-    const glm::vec3 normal = FromScreen({out.x, 0.7F * out.y}) + 0.7F * (out.y * kUp + bulge * kAlongView);
-    return Point{middle + radius * (FromScreen(out) + 0.7F * bulge * kAlongView), tone, 1, normal};
-  });
+  const auto point_at = [&](glm::vec2 out, float darker) {
+    Point point = OnBall(middle, radius * FadeScale(), out);
+    point.tone = tone + darker;
+    point.alpha = alpha;
+    return point;
+  };
+  if (solid_)
+    return Patch(10, 3,
+                 [&](float u, float v) { return point_at(Polar(kTurn * u, std::sin(v * kPi / 2)), 0); });
+  Fan(point_at({-0.25F, 0.35F}, -0.7F), 14,
+      [&](int i) { return point_at(Polar(kTurn * ShareOf(i, 14)), 0.8F); });
 }
 
 void ShapeBuilder::Boulder(const glm::vec3& middle, const glm::mat3& axes, int part, float tone) {
@@ -180,14 +273,14 @@ void ShapeBuilder::Boulder(const glm::vec3& middle, const glm::mat3& axes, int p
   }
 }
 
-void ShapeBuilder::TintMobile(int tone, float amount, bool hold) {
+void ShapeBuilder::TintMobile(int tone, float amount) {
   Tint& tint = geometry_.tints[layer_.mobile];
   const float strength = Saturate(layer_.progress);
   tint.amount = 1 - (1 - tint.amount) * (1 - amount * strength);
-  tint.color = glm::mix(tint.color, palette_[tone], tint.amount > 0 ? amount * strength / tint.amount : 1);
+  const glm::vec3 color(channels_[0][tone], channels_[1][tone], channels_[2][tone]);
+  tint.color = glm::mix(tint.color, color, tint.amount > 0 ? amount * strength / tint.amount : 1);
   tint.emission += layer_.layer.emission * strength;
   tint.alpha *= glm::mix(1.0F, layer_.alpha, strength);
-  if (hold) tint.held_seconds = layer_.age;
 }
 
 glm::mat3 RandomRotation(const LiveLayer& layer, int part, float radians) {

@@ -9,7 +9,7 @@ namespace kiln {
 namespace {
 
 // The caster faces right and a little down the screen, which gives a three-quarter view of its face.
-const glm::vec2 kAhead = Polar(glm::radians(-28.0F));
+constexpr float kStageTurn = glm::radians(17.0F);
 constexpr double kPauseSeconds = 0.35;
 constexpr double kRunSpeed = 6;
 
@@ -46,35 +46,48 @@ double SecondsOf(Movement movement) {
 
 }  // namespace
 
-Vignette::Vignette(Performance performance, float texel)
-    : setup_(std::move(performance)), texel_(texel), impact_(setup_.caster->ImpactOf(setup_.staging.clip)) {
-  Place();
+Vignette::Vignette(Performance performance, const Projection& projection)
+    : setup_(std::move(performance)),
+      view_(projection),
+      impact_(setup_.caster->ImpactOf(setup_.staging.clip)) {
+  Place(static_cast<float>(1 / projection.Scale()));
   PlanMovement();
   setup_.spawn.running = setup_.staging.clip == "idle" && setup_.spawn.delay == 0;
   setup_.spawn.mirrored = setup_.caster->IsBackhand(setup_.staging.clip);
   const auto position = [this](int mobile, double seconds) {
     return PositionOf(mobiles_[mobile], impact_ + seconds);
   };
+  const auto bone = [this](int mobile, const std::string& name, double seconds) {
+    return BoneOf(mobile, name, impact_ + seconds);
+  };
   playback_.emplace(setup_.effect, setup_.spawn,
-                    Mobiles{static_cast<int>(mobiles_.size()) - 1, position, mobiles_[0].facing});
+                    Mobiles{static_cast<int>(mobiles_.size()) - 1, position, mobiles_[0].facing, bone},
+                    view_);
   // The period is rounded up to half a second, which is a whole number of frames at any common rate.
   const double end = PlanReactions() + setup_.effect.hitstop.seconds + kPauseSeconds;
   period_ = setup_.effect.repeat > 0 ? INFINITY : std::ceil(2 * end) / 2;
 }
 
-void Vignette::Place() {
+void Vignette::Place(float texel) {
   const Staging& staging = setup_.staging;
+  const glm::vec2 right = view_.FromGround({1, 0});
+  const glm::vec2 ahead = setup_.heading.value_or(Turned(right, Polar(kStageTurn)));
+  // Everyone is turned a little towards the viewer, as on a stage.
+  const float cheat = setup_.heading ? 0 : 1;
+  const bool lands = staging.movement != Movement::kStill && staging.movement != Movement::kSwap;
+  // A heading is the way to the first target, wherever the layout would put that.
+  const glm::vec2 first =
+      setup_.heading && !lands && staging.targets > 0 ? UnitOr(SpotOf(staging, 0), {1, 0}) : glm::vec2(1, 0);
   const auto add = [&](const Character* character, glm::vec2 spot) {
-    const glm::vec2 place = Turned(spot, kAhead);
+    const glm::vec2 place = Turned(Turned(spot, {first.x, -first.y}), ahead);
     const bool faces_caster = !staging.allies && glm::length(place) > 0;
-    // Everyone is turned a little towards the viewer, as on a stage.
-    mobiles_.push_back({character,
-                        {place, 0},
-                        faces_caster ? Turned(-glm::normalize(place), Polar(place.x > place.y ? -1.3F : 0))
-                                     : Turned(kAhead, Polar(0.25F))});
+    mobiles_.push_back(
+        {character,
+         {place, 0},
+         faces_caster ? Turned(-glm::normalize(place), Polar(glm::dot(place, right) > 0 ? -1.3F * cheat : 0))
+                      : Turned(ahead, Polar(0.25F * cheat))});
   };
   add(setup_.caster.get(), {0, 0});
-  const bool lands = staging.movement != Movement::kStill && staging.movement != Movement::kSwap;
   if (lands) add(nullptr, {staging.reach, 0});
   Staging beyond = staging;
   if (lands) beyond.reach = 1.3F;
@@ -82,13 +95,16 @@ void Vignette::Place() {
     add(staging.layout == Layout::kSelf ? nullptr : setup_.target.get(),
         SpotOf(beyond, i) + glm::vec2(lands ? staging.reach : 0, 0));
   }
+  if (setup_.heading) return;
   BoundingBox<glm::vec2> bounds{{0, 0}, {0, 0}};
-  for (const Mobile& mobile : mobiles_) bounds.Include(ToScreen(mobile.home));
-  const glm::vec2 squeeze = glm::min(setup_.room / (bounds.size() + 1e-6F), 1.0F);
+  for (const Mobile& mobile : mobiles_) bounds.Include(view_.ToGround(mobile.home));
+  const glm::vec2 on_screen(1, std::abs(view_.ground_scale()));
+  const glm::vec2 squeeze = glm::min(setup_.room / (bounds.size() * on_screen + 1e-6F), 1.0F);
   // Characters stand on whole texels, so that one looks the same wherever it stands.
+  const glm::vec2 step = texel / (view_.is_level() ? glm::vec2(1) : on_screen);
   for (Mobile& mobile : mobiles_)
-    mobile.home = FromScreen(glm::round(ToScreen(mobile.home) * squeeze / texel_) * texel_);
-  focus_ = FromScreen((bounds.low + bounds.high) * squeeze / 2.0F) + (0.75F + staging.pan) * kUp;
+    mobile.home = view_.FromGround(glm::round(view_.ToGround(mobile.home) * squeeze / step) * step);
+  focus_ = view_.FromGround((bounds.low + bounds.high) * squeeze / 2.0F) + (0.75F + staging.pan) * kUp;
 }
 
 void Vignette::PlanMovement() {
@@ -112,7 +128,7 @@ double Vignette::PlanReactions() {
   double end = std::max(impact_ + playback_->End(), setup_.caster->SecondsOf(setup_.staging.clip));
   for (int i = 1; i < std::ssize(mobiles_); ++i) {
     Mobile& target = mobiles_[i];
-    if (target.character == nullptr || setup_.staging.allies ||
+    if (target.character == nullptr || setup_.staging.allies || setup_.holds_still ||
         (setup_.spawn.running && setup_.effect.repeat > 0))
       continue;
     target.acts = {{impact_ + playback_->StrikeOf(i), "flinch"}};
@@ -130,12 +146,14 @@ double Vignette::PlanReactions() {
   return home_by;
 }
 
+bool Vignette::IsCastersDouble(const Mobile& mobile) const {
+  return setup_.staging.layout == Layout::kSelf && mobile.character == nullptr &&
+         mobile.home == mobiles_[0].home;
+}
+
 glm::vec3 Vignette::PositionOf(const Mobile& mobile, double game_seconds) const {
-  // A caster that is its own target takes that target along.
-  const bool is_self = setup_.staging.layout == Layout::kSelf && mobile.character == nullptr &&
-                       mobile.home == mobiles_[0].home;
   glm::vec3 position = mobile.home;
-  for (const Trip& trip : is_self ? mobiles_[0].trips : mobile.trips) {
+  for (const Trip& trip : IsCastersDouble(mobile) ? mobiles_[0].trips : mobile.trips) {
     if (game_seconds <= trip.start) break;
     const float share =
         trip.seconds > 0 ? Saturate(static_cast<float>((game_seconds - trip.start) / trip.seconds)) : 1;
@@ -144,14 +162,15 @@ glm::vec3 Vignette::PositionOf(const Mobile& mobile, double game_seconds) const 
   return position;
 }
 
-Actor Vignette::ActorOf(size_t index, double game_seconds, const Tint& tint) const {
+Actor Vignette::ActorOf(size_t index, double game_seconds) const {
   const Mobile& mobile = mobiles_[index];
   const Character& character = *mobile.character;
-  Actor actor{&character, "idle", 0, PositionOf(mobile, game_seconds), mobile.facing, tint};
+  Actor actor{&character, "idle", 0, PositionOf(mobile, game_seconds), mobile.facing};
+  std::optional<double> held = playback_->HeldFor(static_cast<int>(index), game_seconds - impact_);
+  if (!held && index == 0 && IsCastersDouble(mobiles_.back()))
+    held = playback_->HeldFor(static_cast<int>(mobiles_.size()) - 1, game_seconds - impact_);
   // A looping effect holds a pose for ever, so every lap must use the same one.
-  const double now = !tint.held_seconds         ? game_seconds
-                     : setup_.effect.repeat > 0 ? 0
-                                                : game_seconds - *tint.held_seconds;
+  const double now = !held ? game_seconds : setup_.effect.repeat > 0 ? 0 : game_seconds - *held;
   double into = now;
   for (const Act& act : mobile.acts) {
     if (now < act.start) break;
@@ -162,6 +181,7 @@ Actor Vignette::ActorOf(size_t index, double game_seconds, const Tint& tint) con
     actor.action = is_over ? "idle" : act.action;
     into = now - act.start - (is_over ? length : 0);
   }
+  if (actor.action == "idle" && setup_.holds_still) return actor;
   if (actor.action == "run" && mobile.trips.size() > 1 && now >= mobile.trips[1].start) {
     actor.facing = glm::normalize(glm::vec2(mobile.home - mobile.trips[0].to) + 1e-6F);
   }
@@ -173,8 +193,20 @@ Actor Vignette::ActorOf(size_t index, double game_seconds, const Tint& tint) con
   }
   const int steps = std::max(static_cast<int>(std::lround(length * Character::kStepsPerSecond)), 1);
   const int64_t step = std::llround(into * Character::kStepsPerSecond);
-  actor.step = static_cast<int>(actor.action == "idle" || actor.action == "run" ? step % steps : step);
+  // A trail asks for times before the first frame, too.
+  const bool loops = actor.action == "idle" || actor.action == "run";
+  actor.step = static_cast<int>(loops ? (step % steps + steps) % steps : step);
   return actor;
+}
+
+glm::vec3 Vignette::BoneOf(size_t index, const std::string& bone, double game_seconds) const {
+  const Mobile& mobile = mobiles_[index];
+  if (IsCastersDouble(mobile)) return BoneOf(0, bone, game_seconds);
+  // A spot on the ground has no pose, so only the height of a bone counts.
+  if (mobile.character == nullptr) return mobile.home + kUp * setup_.caster->BoneAt(bone, "idle", 0).z;
+  const Actor actor = ActorOf(index, game_seconds);
+  const glm::vec3 place = mobile.character->BoneAt(bone, actor.action, actor.step);
+  return actor.position + glm::vec3(Turned(place, actor.facing), place.z);
 }
 
 glm::ivec2 Vignette::ShakeAt(double seconds) const {
@@ -202,7 +234,7 @@ StageFrame Vignette::At(double seconds) const {
       tints[0].alpha == 1)
     tints[0] = tints.back();
   for (size_t i = 0; i < mobiles_.size() && setup_.shows_characters; ++i) {
-    if (mobiles_[i].character != nullptr) stage.actors.push_back(ActorOf(i, game_seconds, tints[i]));
+    if (mobiles_[i].character != nullptr) stage.actors.emplace_back(ActorOf(i, game_seconds)).tint = tints[i];
   }
   return stage;
 }

@@ -21,13 +21,16 @@ struct Performance {
   bool shows_characters = true;
   // The width and height of the screen area, in tiles, that everyone must stand in. They close up to fit.
   glm::vec2 room{1e6};
+  // If set, the caster faces just this way, at its first target. Otherwise all are turned to show well.
+  std::optional<glm::vec2> heading;
+  // If set, nobody flinches or breathes. A sheet is played on characters that move in their own time.
+  bool holds_still = false;
 };
 
 // A short scene of a caster repeating an effect on its targets. Times are real seconds from the first frame.
 class Vignette : public StageAnimation {
  public:
-  // `texel` is the size of a texel in tiles.
-  Vignette(Performance performance, float texel);
+  Vignette(Performance performance, const Projection& projection);
 
   StageFrame At(double seconds) const override;
 
@@ -35,6 +38,9 @@ class Vignette : public StageAnimation {
   double impact() const { return impact_; }
   // Returns the time after which the scene repeats, which is infinite for a looping effect.
   double period() const { return period_; }
+
+  // Returns the real time that the effect's first lap plays for, with its hit-stop.
+  double duration() const { return playback_->End() + setup_.effect.hitstop.seconds; }
 
   const Effect& effect() const { return setup_.effect; }
   const Playback& playback() const { return *playback_; }
@@ -63,16 +69,19 @@ class Vignette : public StageAnimation {
     std::vector<Trip> trips;
   };
 
-  void Place();
+  void Place(float texel);
   void PlanMovement();
   // Plans the flinches and the runs home, and returns the time at which they are all over.
   double PlanReactions();
   glm::vec3 PositionOf(const Mobile& mobile, double game_seconds) const;
-  Actor ActorOf(size_t index, double game_seconds, const Tint& tint) const;
+  // Returns whether a mobile is the caster again, as its own target.
+  bool IsCastersDouble(const Mobile& mobile) const;
+  Actor ActorOf(size_t index, double game_seconds) const;
+  glm::vec3 BoneOf(size_t index, const std::string& bone, double game_seconds) const;
   glm::ivec2 ShakeAt(double seconds) const;
 
   Performance setup_;
-  float texel_;
+  EffectView view_;
   double impact_;
   std::vector<Mobile> mobiles_;
   std::optional<Playback> playback_;

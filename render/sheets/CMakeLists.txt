@@ -1,1 +1,1 @@
-kiln_library(kiln_showcase_layout SOURCES showcase_layout.cc PUBLIC kiln_base glm::glm)
+kiln_library(kiln_showcase_layout SOURCES showcase_layout.cc PUBLIC kiln_base kiln_camera glm::glm)

@@ -11,22 +11,24 @@ struct SheetBake {
   // If unset, the rate is 15, or as near below as fits. A loop's rate is adjusted to give whole frames.
   std::optional<double> fps;
   StageOptions stage;
+  // With 0, there is one row, which heads right on the screen.
+  int facings = 0;
+  bool has_heights = false;
   // The limits on the size of the whole picture.
   int most_width;
   int64_t most_texels;
 };
 
 struct BakedSheet {
-  // The options list no glow colours yet.
-  SheetOptions options;
-  Image picture;
+  // Its options list no glow colours yet.
+  Sheet sheet;
   // This is 1 where a texel gives its own light.
   Gray8Image glows;
 };
 
-// Draws the effect alone, from its spawn or for one lap, with no hit-stop or shake. The picture is empty if
-// it draws nothing. Returns OutOfRange, with a message for its user, if it is too large.
-absl::StatusOr<BakedSheet> BakeEffect(gl::Device& device, const Vignette& vignette, const SheetBake& bake,
-                                      const ProgressCallback& on_progress);
+// Draws the effect alone, or the part that its spawn names, with no hit-stop or shake. The picture is empty
+// if it draws nothing. Returns OutOfRange, with a message for its user, if it is too large.
+absl::StatusOr<BakedSheet> BakeEffect(gl::Device& device, const Performance& performance,
+                                      const SheetBake& bake, const ProgressCallback& on_progress);
 
 }  // namespace kiln

@@ -24,6 +24,13 @@ int EighthsOf(const glm::dvec2& heading) {
   return static_cast<int>(std::lround(std::atan2(-heading.y, heading.x) * 4 / std::numbers::pi) + 8) % 8;
 }
 
+// Returns the nearest of some facings to a heading, or to south if there is none.
+int NearestFacing(const glm::dvec3& heading, int facings) {
+  const double bearing =
+      heading.x == 0 && heading.y == 0 ? std::numbers::pi : std::atan2(heading.x, -heading.y);
+  return static_cast<int>(std::floor(bearing / (2 * std::numbers::pi) * facings + 0.5) + facings) % facings;
+}
+
 // A frame turns about its anchor's corner, or if its side is odd, about its anchor's middle. So a frame that
 // is anchored at its centre covers one square whichever way it faces.
 glm::ivec2 TurnedAnchor(const SheetOptions& options, int turns) {
@@ -40,16 +47,17 @@ void PlayOne(const Sheet& sheet, const SheetSpawn& spawn, const Projection& proj
   const auto snapped = [&](const glm::dvec3& point) {
     return glm::ivec2(glm::floor(projection.ToScreen(point) + 0.5));
   };
-  const int eighths = options.rows == 2 ? EighthsOf(projection.ToScreen(spawn.facing)) : 0;
+  const int eighths = options.turns() ? EighthsOf(projection.ToScreen(spawn.facing)) : 0;
   const glm::ivec2 anchor = snapped(spawn.base) + snapped(spawn.offset);
   const glm::ivec2 corner = anchor - TurnedAnchor(options, eighths / 2) * spawn.scale;
   const bool stands_off = spawn.is_on_mobile && options.plane == Plane::kBillboard;
-  const double nudge = options.nudge + (stands_off ? kMobileDepth : 0);
+  // Heights say just where each pixel is.
+  const double nudge = options.heights ? 0 : options.nudge + (stands_off ? kMobileDepth : 0);
   quads.push_back({.sheet = &sheet,
                    .on_screen = Rect::At(corner, options.size * spawn.scale),
                    .anchor_on_screen = anchor,
                    .frame = *frame,
-                   .row = eighths % 2,
+                   .row = options.has_facings ? NearestFacing(spawn.facing, options.rows) : eighths % 2,
                    .turns = eighths / 2,
                    .scale = spawn.scale,
                    .position = spawn.base + spawn.offset + projection.TowardsViewer() * nudge,

@@ -16,7 +16,7 @@ struct SheetSpawn {
   glm::dvec3 offset{0};
   // Whether it follows a figure. Billboards then start from the figure's front, and not from its axis.
   bool is_on_mobile = false;
-  // The direction in game space that it heads in. With zero, the sheet is shown as it was drawn.
+  // The direction in game space that it heads in. With zero, it is shown as drawn, or facing south.
   glm::dvec3 facing{0};
   int scale = 1;
   // The time since the spawn.

@@ -29,6 +29,7 @@ class SheetRenderer {
   struct Textures {
     gl::Texture colors;
     gl::Texture glow;
+    gl::Texture heights;
   };
 
   const Textures& TexturesOf(const Sheet& sheet);

@@ -11,7 +11,6 @@ namespace {
 
 constexpr double kPauseSeconds = 0.35;
 constexpr double kSecondsPerFacing = 0.5;
-constexpr Projection kView;
 
 std::vector<const SheetOptions*> GroupOf(const Sheet& sheet) {
   std::vector<const SheetOptions*> group = {&sheet.options};
@@ -27,27 +26,34 @@ double PeriodOf(const Sheet& sheet) {
   return std::max(std::ceil(2 * (longest + kPauseSeconds)) / 2, 1.0);
 }
 
-// Moves the spawn anticlockwise round an octagon, starting along its bottom.
-void Fly(double seconds, SheetSpawn& spawn) {
-  const double legs = std::fmod(seconds / kSecondsPerFacing + 1e-6, 8);
-  const double angle = std::floor(legs) * std::numbers::pi / 4;
-  const glm::dvec2 heading(std::cos(angle), -std::sin(angle));
-  const glm::dvec2 outwards(-heading.y, heading.x);
-  const glm::dvec2 place =
-      outwards * (1 + std::numbers::sqrt2) / 2.0 + heading * (legs - std::floor(legs) - 0.5);
-  spawn.base = kView.ToGame(place * double{ShowcaseLayout::kCircuitSide}, 0);
-  spawn.facing = kView.ToGame(heading, 0);
-}
-
 }  // namespace
 
 Showcase::Showcase(const Sheet& sheet, std::shared_ptr<const Character> fighter,
-                   std::shared_ptr<const Character> creature, std::optional<int> held_frame)
+                   std::shared_ptr<const Character> creature, std::optional<int> held_frame,
+                   const Projection& projection)
     : sheet_(sheet),
-      layout_(LayOutShowcase(GroupOf(sheet))),
+      projection_(projection),
+      layout_(LayOutShowcase(GroupOf(sheet), projection)),
       figure_(std::move(layout_.mount == Mount::kBody ? creature : fighter)),
       held_frame_(held_frame),
       period_(PeriodOf(sheet)) {}
+
+glm::dvec3 Showcase::PlaceAt(glm::dvec2 screen) const {
+  return projection_.HeightGivesPosition() ? projection_.ToGame(screen, 0) : projection_.AtDepth(screen, 0);
+}
+
+// Moves the spawn anticlockwise round an octagon on the ground, starting along its near side.
+void Showcase::Fly(double seconds, SheetSpawn& spawn) const {
+  const double legs = std::fmod(seconds / kSecondsPerFacing + 1e-6, 8);
+  const double angle = std::floor(legs) * std::numbers::pi / 4;
+  const glm::dvec3 right = projection_.Right();
+  const glm::dvec3 heading = right * std::cos(angle) + glm::dvec3(right.y, -right.x, 0) * std::sin(angle);
+  const glm::dvec3 outwards(-heading.y, heading.x, 0);
+  const glm::dvec3 place =
+      outwards * (1 + std::numbers::sqrt2) / 2.0 + heading * (legs - std::floor(legs) - 0.5);
+  spawn.base = place * (ShowcaseLayout::kCircuitSide / projection_.Scale());
+  spawn.facing = heading;
+}
 
 Actor Showcase::FigureAt(double seconds, double since_spawn) const {
   const bool flinches = layout_.mount == Mount::kBody && std::isfinite(period_) && !held_frame_ &&
@@ -57,7 +63,7 @@ Actor Showcase::FigureAt(double seconds, double since_spawn) const {
   return {.character = figure_.get(),
           .action = flinches ? "flinch" : "idle",
           .step = static_cast<int>(std::lround(into * Character::kStepsPerSecond)),
-          .position = kView.ToGame(layout_.figure, 0),
+          .position = PlaceAt(layout_.figure),
           .facing = glm::normalize(layout_.mount == Mount::kBody ? glm::vec2(0.2F, 1) : glm::vec2(1, 0.2F))};
 }
 
@@ -68,10 +74,16 @@ StageFrame Showcase::At(double seconds) const {
                    .is_on_mobile = layout_.figure == glm::ivec2(0),
                    .seconds = since_spawn,
                    .held_frame = held_frame_};
-  if (layout_.mount == Mount::kHand) Fly(seconds, spawn);
-  StageFrame stage{.focus = kView.ToGame(layout_.bounds.middle(), 0),
-                   .actors = {FigureAt(seconds, since_spawn)}};
-  PlaySheet(spawn, kView, stage.sheets);
+  const SheetOptions& options = sheet_.options;
+  if (layout_.mount == Mount::kHand) {
+    Fly(seconds, spawn);
+  } else if (options.has_facings) {
+    const double turns = seconds / (std::isfinite(period_) ? period_ : std::max(options.seconds(), 1.0));
+    spawn.facing = FacingMatrix(static_cast<int>(std::fmod(turns + 1e-9, options.rows)), options.rows)[2];
+  }
+  StageFrame stage{.focus = PlaceAt(layout_.bounds.middle()), .actors = {FigureAt(seconds, since_spawn)}};
+  if (options.has_facings && layout_.mount == Mount::kFeet) stage.actors[0].facing = spawn.facing;
+  PlaySheet(spawn, projection_, stage.sheets);
   return stage;
 }
 

@@ -8,19 +8,26 @@
 namespace kiln {
 
 // Plays a sheet over and over, in the setting that its mount suggests: round a circuit through its eight
-// facings, on a creature that flinches, over a figure, or on the ground.
+// facings, on a creature that flinches, over a figure, or on the ground. Any other sheet that has facings
+// takes each in turn.
 class Showcase : public StageAnimation {
  public:
   // The sheet must outlive the showcase.
   Showcase(const Sheet& sheet, std::shared_ptr<const Character> fighter,
-           std::shared_ptr<const Character> creature, std::optional<int> held_frame);
+           std::shared_ptr<const Character> creature, std::optional<int> held_frame,
+           const Projection& projection);
 
   StageFrame At(double seconds) const override;
 
  private:
+  // Returns the point on the ground, or in a level view in the plane of the figure, that a screen place
+  // shows.
+  glm::dvec3 PlaceAt(glm::dvec2 screen) const;
+  void Fly(double seconds, SheetSpawn& spawn) const;
   Actor FigureAt(double seconds, double since_spawn) const;
 
   const Sheet& sheet_;
+  Projection projection_;
   ShowcaseLayout layout_;
   std::shared_ptr<const Character> figure_;
   std::optional<int> held_frame_;

@@ -7,7 +7,7 @@
 
 namespace kiln {
 
-// Places are on the screen, in texels from the ground beneath the sheet, in the usual projection.
+// Places are on the screen, in texels from the ground beneath the sheet.
 struct ShowcaseLayout {
   // The side of the octagon that a projectile flies round.
   static constexpr int kCircuitSide = 20;
@@ -20,6 +20,6 @@ struct ShowcaseLayout {
 };
 
 // Lays out a sheet, which comes first in `group`, and its companions.
-ShowcaseLayout LayOutShowcase(std::span<const SheetOptions* const> group);
+ShowcaseLayout LayOutShowcase(std::span<const SheetOptions* const> group, const Projection& projection);
 
 }  // namespace kiln

@@ -24,8 +24,12 @@ glm::dmat4 Blend(const glm::dmat4& from, const glm::dmat4& to, double share) {
 }  // namespace
 
 Character::Character(Model model, const glm::dmat4& placement, std::map<std::string, Action> actions,
-                     bool is_closed)
-    : model_(std::move(model)), placement_(placement), is_closed_(is_closed), actions_(std::move(actions)) {
+                     bool is_closed, BoneRoles roles)
+    : model_(std::move(model)),
+      placement_(placement),
+      is_closed_(is_closed),
+      actions_(std::move(actions)),
+      roles_(std::move(roles)) {
   for (const auto& [name, action] : actions_)
     players_.try_emplace(name, model_, action.clip, /*in_place=*/name == "run");
 }
@@ -43,7 +47,7 @@ Pose Character::PoseOf(const std::string& action, double seconds) const {
   return action == "idle" ? RestPose(model_) : PoseOf("idle", 0);
 }
 
-Surface Character::Posed(const std::string& action, int step) const {
+Pose Character::EasedPose(const std::string& action, int step) const {
   const double seconds = 1.0 * step / kStepsPerSecond;
   Pose pose = PoseOf(action, seconds);
   // A flinch starts with a jolt.
@@ -54,7 +58,31 @@ Surface Character::Posed(const std::string& action, int step) const {
     for (size_t i = 0; i < pose.locals.size(); ++i)
       pose.locals[i] = Blend(idle.locals[i], pose.locals[i], share);
   }
-  return Flatten(model_, pose);
+  return pose;
+}
+
+Surface Character::Posed(const std::string& action, int step) const {
+  return Flatten(model_, EasedPose(action, step));
+}
+
+glm::vec3 Character::BoneAt(const std::string& name, const std::string& action, int step) const {
+  const auto [entry, is_new] = bone_places_.try_emplace({name, action, step});
+  if (!is_new) return entry->second;
+  const std::optional<BonePoint> bone = FindBone(name, roles_, model_);
+  if (!bone) return entry->second = UsualPlaceOf(name);
+  const glm::dmat4 to_model =
+      bone->node == kNone ? glm::dmat4(1) : WorldTransforms(model_, EasedPose(action, step))[bone->node];
+  const glm::dvec4 place = placement_ * to_model * glm::dvec4(bone->local, 1);
+  return entry->second = {place.z, -place.x, place.y};
+}
+
+std::vector<std::string> Character::BoneNames() const {
+  std::vector<std::string> names;
+  for (const auto& [role, bone] : roles_) names.push_back(role);
+  for (const Node& node : model_.nodes) {
+    if (!node.name.empty() && !roles_.contains(node.name)) names.push_back(node.name);
+  }
+  return names;
 }
 
 double GuessImpact(const Model& model, const Clip& clip, int node) {

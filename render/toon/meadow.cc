@@ -16,6 +16,9 @@ constexpr std::array<Rgba, 4> kGrass = {
 constexpr std::array<Rgba, 4> kEarth = {
     {{76, 72, 60, 255}, {90, 84, 68, 255}, {95, 88, 70, 255}, {116, 108, 88, 255}}};
 
+// The sky, and two ranges of hills from far to near.
+constexpr std::array<Rgba, 3> kDistance = {{{74, 96, 116, 255}, {62, 86, 98, 255}, {54, 80, 76, 255}}};
+
 float Noise(glm::vec2 place, uint32_t salt) { return static_cast<float>(ValueNoise(place, salt)); }
 
 // Returns a value that is positive on bare earth. `place` is in tiles from the middle.
@@ -50,6 +53,20 @@ Image PaintMeadow(glm::ivec2 size, glm::vec2 texels_per_tile) {
     }
   }
   return meadow;
+}
+
+Image PaintMeadowFromTheSide(glm::ivec2 size, float texels_per_tile) {
+  return GridOf(size, [&](int x, int y) {
+    const glm::vec2 place = glm::vec2(x - size.x / 2, size.y / 2 - y) / texels_per_tile;
+    const auto ridge = [&](float rate, uint32_t salt) { return Noise({place.x * rate, 0}, salt); };
+    if (place.y > 0)
+      return kDistance[place.y < 0.3F + 0.9F * ridge(0.45F, 6)   ? 2
+                       : place.y < 1.2F + 1.6F * ridge(0.25F, 7) ? 1
+                                                                 : 0];
+    const float turf = 0.14F + 0.14F * ridge(5, 8);
+    if (-place.y < turf) return kGrass[y == size.y / 2 ? 3 : 2];
+    return kEarth[-place.y < turf + 0.08F || Noise(place * glm::vec2(1.5F, 3), 9) > 0.7F ? 0 : 1];
+  });
 }
 
 }  // namespace kiln

@@ -3,27 +3,25 @@
 #include <glm/common.hpp>
 
 #include <algorithm>
-#include <numbers>
 
-#include "base/numbers.h"
 #include "image/color.h"
 #include "render/sheets/sheet_renderer.h"
 #include "render/toon/character.h"
-#include "render/toon/meadow.h"
-#include "render/toon/toon_meshes.h"
+#include "render/toon/effect_meshes.h"
+#include "render/toon/pose_cache.h"
+#include "render/toon/stage_ground.h"
 #include "shaders/uniforms.h"
 
 namespace kiln {
 namespace {
 
-// The ground lies just below height 0, and depth reaches from 128 tiles beneath it to 896 above.
-constexpr DepthRange kStageDepths{.base_height = -0.01, .span = 1024, .base_depth = 0.125};
-// A stage's shake is limited to this many texels on each axis.
-constexpr int kMaxShake = 32;
-// This is the first of kLampBandStarts in shaders/toon.glsl.
-constexpr float kFaintestBand = 0.06F;
 // A character that is fainter than this casts no shadow.
 constexpr float kMinShadowAlpha = 0.6F;
+// A solid is outlined against another that lies this many texels behind it.
+constexpr double kLeastOutlinedGap = 10.6;
+// In pixel art, a glow shows where its alpha reaches this. Dithering has a value for each half of the pixels.
+constexpr glm::vec2 kLeastAlphas(0.3F);
+constexpr glm::vec2 kLeastDitheredAlphas(0.14F, 0.6F);
 
 struct PlacedActor {
   bool is_translucent() const { return actor.tint.alpha < 1; }
@@ -38,21 +36,14 @@ struct PlacedActor {
 struct Cell {
   Rect area;
   Camera camera;
-  // The offset from a pixel to its texel of the lit ground.
+  // The offset from a pixel to its texel of the ground.
   glm::ivec2 to_ground;
-  DrawableMesh solid;
+  EffectMeshes effects;
   // They are sorted from far to near.
   std::vector<PlacedActor> actors;
-  EffectGeometry effects;
+  std::vector<PointLight> lights;
   std::vector<SheetQuad> sheets;
 };
-
-// Rounds a view's factors to five decimals, as effects do when they stand figures on whole texels.
-template <typename Vector>
-Vector AsEffectsRound(Vector factors) {
-  for (int i = 0; i < Vector::length(); ++i) factors[i] = Rounded(factors[i], 5);
-  return factors;
-}
 
 PlacedActor Place(const Actor& actor, const PoseCache::Pose& pose) {
   const glm::vec3 front(actor.facing, 0);
@@ -77,16 +68,18 @@ Sky StageSkyAt(double hour) {
   return sky;
 }
 
-glm::vec2 PixelOf(const glm::dvec3& point, const Camera& camera) {
-  return glm::vec2(camera.projection.ToScreen(point)) - glm::vec2(camera.window.corner());
-}
-
 // Covers the part of the picture that a box may cover, and its outline.
 void DrawAround(const gl::Pass& pass, const Box& box, const Camera& camera) {
+  if (box.low.x > box.high.x) return;
   BoundingBox<glm::vec2> pixels;
-  for (const glm::vec3& corner : CornersOf(box)) pixels.Include(PixelOf(corner, camera));
+  for (const glm::vec3& corner : CornersOf(box)) pixels.Include(camera.PixelOf(corner));
   pass.Set(RectangleUniforms{{pixels.low - 2.0F, pixels.high + 2.0F}});
   pass.DrawRectangle();
+}
+
+gl::Pipeline WithDefines(gl::Pipeline pipeline, const std::vector<std::string>& defines) {
+  pipeline.shader.defines.insert(pipeline.shader.defines.end(), defines.begin(), defines.end());
+  return pipeline;
 }
 
 class ToonMovie : public Movie {
@@ -98,12 +91,12 @@ class ToonMovie : public Movie {
         grid_(grid),
         size_(screen.size),
         fps_(screen.fps),
-        projection_(options.projection),
-        sky_(StageSkyAt(options.hour)),
-        has_ground_(!screen.transparent && !options.background),
+        options_(options),
         background_(screen.transparent ? glm::vec4(0)
                                        : glm::vec4(options.background.value_or(glm::vec3(0)), 1)) {
-    if (has_ground_) LayGround(size_ / grid + 1 + 2 * kMaxShake);
+    if (!screen.transparent && !options.background)
+      ground_.emplace(size_ / grid + 1, options.projection, sky_);
+    if (options.pixel) glow_inks_ = {"toon glow inks", gl::Format::kRgba32Float, size_};
     // Nothing draws in the gaps between cells.
     const gl::Pass clear(device_, {.colors = {&picture_}, .clear_color = background_});
   }
@@ -116,23 +109,29 @@ class ToonMovie : public Movie {
       cells.push_back(Prepare(panels_[i].animation->At(frame / fps_), AreaOf(i)));
     const auto draw_cells = [&](const gl::Targets& targets, auto draw) {
       gl::Pass pass(device_, targets);
-      for (const Cell& cell : cells) {
+      for (Cell& cell : cells) {
         pass.Scissor(cell.area);
         (this->*draw)(pass, cell);
       }
     };
-    if (has_ground_) {
-      for (const Cell& cell : cells)
-        picture_.CopyFrom(lit_ground_, cell.area.corner() + cell.to_ground, cell.area);
+    if (ground_) {
+      for (const Cell& cell : cells) ground_->CopyTo(picture_, cell.area, cell.to_ground);
       draw_cells({.colors = {&picture_}}, &ToonMovie::ShadeGround);
     } else {
       const gl::Pass clear(device_, {.colors = {&picture_}, .clear_color = background_});
     }
-    draw_cells({.colors = {&picture_, &inks_}, .depth = &depths_, .clear_depth = kStageDepths.base_depth},
+    draw_cells({.colors = {&picture_, &inks_}, .depth = &depths_, .clear_depth = depth_range_.base_depth},
                &ToonMovie::DrawSolids);
     draw_cells({.colors = {&picture_}, .depth = &depths_}, &ToonMovie::DrawSheets<Plane::kGround>);
-    draw_cells({.colors = {&picture_}}, &ToonMovie::DrawOutlines);
-    draw_cells({.colors = {&picture_}, .depth = &depths_}, &ToonMovie::DrawTranslucent);
+    const bool has_lines = !options_.pixel || options_.pixel->has_lines;
+    if (has_lines) draw_cells({.colors = {&picture_}}, &ToonMovie::DrawOutlines);
+    gl::Targets translucent{.colors = {&picture_}, .depth = &depths_};
+    if (options_.pixel) {
+      glow_inks_.Zero(size_);
+      translucent.colors.push_back(&glow_inks_);
+    }
+    draw_cells(translucent, &ToonMovie::DrawTranslucent);
+    if (options_.pixel && has_lines) draw_cells({.colors = {&picture_}}, &ToonMovie::DrawGlowOutlines);
     return picture_;
   }
 
@@ -140,6 +139,10 @@ class ToonMovie : public Movie {
     std::vector<Caption> captions(panels_.size());
     for (size_t i = 0; i < captions.size(); ++i) captions[i] = {panels_[i].caption, AreaOf(i)};
     return captions;
+  }
+
+  std::vector<Rgba> palette() const override {
+    return options_.pixel ? options_.pixel->palette : std::vector<Rgba>();
   }
 
  private:
@@ -150,71 +153,55 @@ class ToonMovie : public Movie {
     return Rect::At(corner, (place + 1) * (size_ + 1) / grid_ - corner - 1);
   }
 
-  void LayGround(glm::ivec2 size) {
-    const auto lit = [&](Rgba albedo) { return glm::vec4(DecodeSrgb(albedo) * sky_.daylight(), 1); };
-    lit_ground_ = {"lit ground", gl::Format::kRgba32Float,
-                   Transformed(PaintMeadow(size, texels_per_tile_), lit)};
-  }
-
   Cell Prepare(StageFrame stage, const Rect& area) {
-    const glm::ivec2 middle = area.middle() + glm::clamp(stage.shake, -kMaxShake, kMaxShake);
-    const glm::ivec2 corner = glm::ivec2(glm::round(projection_.ToScreen(stage.focus))) - middle;
+    const glm::ivec2 middle =
+        area.middle() + glm::clamp(stage.shake, -StageGround::kMaxShake, StageGround::kMaxShake);
+    const glm::ivec2 focus = glm::round(options_.projection.ToScreen(stage.focus));
     Cell cell{area,
-              Camera::Sheared(projection_, Rect::At(corner, size_), kStageDepths),
-              lit_ground_.size() / 2 - middle,
-              UploadSolid(stage.effects.solid, to_viewer_),
+              Camera::Sheared(options_.projection, Rect::At(focus - middle, size_), depth_range_),
+              ground_ ? ground_->OffsetFor(middle, focus) : glm::ivec2(0),
+              EffectMeshes(stage.effects, to_viewer_, device_.resources()),
               {},
-              std::move(stage.effects),
+              std::move(stage.effects.lights),
               std::move(stage.sheets)};
     for (const Actor& actor : stage.actors)
       cell.actors.push_back(Place(actor, poses_.Of(actor, device_.resources())));
     std::ranges::stable_sort(cell.actors, {}, [&](const PlacedActor& placed) {
-      return NearnessOf(placed.actor.position, to_viewer_);
+      return glm::dot(placed.actor.position, to_viewer_);
     });
     return cell;
   }
 
   // Uses a pipeline with the cell's camera.
   template <typename... Uniforms>
-  void Use(gl::Pass& pass, const Cell& cell, const gl::Pipeline& pipeline,
-           const Uniforms&... uniforms) const {
-    CameraUniforms camera = cell.camera.Uniforms();
-    camera.shear = shear_;
-    pass.Use(pipeline, camera, uniforms...);
+  void Use(gl::Pass& pass, const Cell& cell, gl::Pipeline pipeline, const Uniforms&... uniforms) const {
+    if (options_.draws_depths) pipeline.shader.defines.emplace_back("DEPTHS");
+    pass.Use(pipeline, cell.camera.Uniforms(), uniforms...);
   }
 
   // Shadows are the meshes themselves, flattened along the sun's rays.
   void ShadeGround(gl::Pass& pass, const Cell& cell) const {
-    const ToonGroundUniforms ground{cell.to_ground, AsEffectsRound(projection_.px_per_unit / tile_size_)};
-    const auto draw_shadow = [&](const DrawableMesh& mesh, const glm::mat4& to_game, gl::Cull cull) {
-      Use(pass, cell, {.shader = {"toon_shadow", "toon_ground"}, .cull = cull}, UniformsOf(sky_), ground,
-          MeshUniforms{to_game});
-      mesh.Draw(pass);
-    };
-    pass.Bind(1, lit_ground_, {{.nearest = true, .mipmapped = false}});
+    if (!options_.projection.HeightGivesPosition()) return;
+    const ToonGroundUniforms ground = ground_->Bind(pass, cell.camera, cell.to_ground);
     for (const PlacedActor& placed : cell.actors) {
       if (placed.actor.tint.alpha < kMinShadowAlpha) continue;
-      for (const PoseCache::Part& part : placed.pose->parts)
-        draw_shadow(part.mesh, placed.to_game, CullOf(placed, part));
+      for (const PoseCache::Part& part : placed.pose->parts) {
+        Use(pass, cell, {.shader = {"toon_shadow", "toon_ground"}, .cull = CullOf(placed, part)},
+            UniformsOf(sky_), ground, MeshUniforms{placed.to_game});
+        part.mesh.Draw(pass);
+      }
     }
-    if (!cell.solid.empty()) draw_shadow(cell.solid, glm::mat4(1), gl::Cull::kNone);
-
-    for (const PointLight& light : cell.effects.lights) {
-      // The faintest band ends short of the light's range.
-      const float reach = light.range * std::max(1 - std::sqrt(kFaintestBand / light.intensity), 0.0F);
-      const float radius = std::sqrt(std::max(reach * reach - light.position.z * light.position.z, 0.0F));
-      const glm::vec2 middle = PixelOf({light.position.x, light.position.y, 0}, cell.camera);
-      const glm::vec2 half_size = texels_per_tile_ * double{radius};
-      Use(pass, cell, {.shader = {"rectangle", "toon_ground", {"POOL"}}, .blend = gl::Blend::kAdd},
-          UniformsOf(sky_, {&light, 1}), ground, RectangleUniforms{{middle - half_size, middle + half_size}});
-      pass.DrawRectangle();
-    }
+    cell.effects.DrawSolids(pass, [&](const std::vector<std::string>& defines) {
+      Use(pass, cell, WithDefines({{"effect", "toon_ground", {"EFFECT", "SHADOW"}}}, defines),
+          UniformsOf(sky_), ground);
+    });
+    for (const PointLight& light : cell.lights) ground_->DrawPool(pass, light, cell.camera, ground);
   }
 
   // `pipeline` says how to blend and write, and the rest of it is filled in.
   void DrawActor(gl::Pass& pass, const Cell& cell, const PlacedActor& placed, gl::Pipeline pipeline) const {
     const Tint& tint = placed.actor.tint;
-    const LightUniforms lights = ToonLightUniforms(sky_, cell.effects.lights, placed.bounds);
+    const LightUniforms lights = ToonLightUniforms(sky_, cell.lights, placed.bounds);
     pipeline.depth_test = gl::DepthTest::kGreaterOrEqual;
     for (const PoseCache::Part& part : placed.pose->parts) {
       const Material& material = part.material;
@@ -238,45 +225,62 @@ class ToonMovie : public Movie {
     for (const PlacedActor& placed : cell.actors) {
       if (!placed.is_translucent()) DrawActor(pass, cell, placed, {});
     }
-    if (cell.solid.empty()) return;
-    Use(pass, cell, {{"toon_solid", "toon_solid"}, gl::DepthTest::kGreaterOrEqual},
-        ToonLightUniforms(sky_, cell.effects.lights, cell.solid.bounds()));
-    cell.solid.Draw(pass);
+    cell.effects.DrawSolids(pass, [&](const std::vector<std::string>& defines) {
+      Use(pass, cell, WithDefines({{"effect", "toon_solid"}, gl::DepthTest::kGreaterOrEqual}, defines),
+          ToonLightUniforms(sky_, cell.lights, cell.effects.solid_bounds()));
+    });
   }
 
   template <Plane kPlane>
   void DrawSheets(gl::Pass& pass, const Cell& cell) {
-    sheets_.Draw(pass, cell.sheets, kPlane, {cell.camera, cell.area, sky_, cell.effects.lights});
+    sheets_.Draw(pass, cell.sheets, kPlane, {cell.camera, cell.area, sky_, cell.lights});
+  }
+
+  ToonOutlineUniforms OutlineUniforms(const Rect& area) const {
+    const Projection& projection = options_.projection;
+    const double gap =
+        kLeastOutlinedGap / projection.Scale() * glm::dot(projection.TowardsViewer(), projection.DepthAxis());
+    const std::optional<Rgba> color = options_.pixel ? options_.pixel->line_color : std::nullopt;
+    return {{area.x, area.y, area.right() - 1, area.bottom() - 1},
+            static_cast<float>(gap / depth_range_.span),
+            color ? glm::vec4(DecodeSrgb(*color), 1) : glm::vec4(0)};
   }
 
   void DrawOutlines(gl::Pass& pass, const Cell& cell) const {
-    const Rect& area = cell.area;
     pass.Bind({&inks_, &depths_});
-    Use(pass, cell, {{"rectangle", "toon_outline"}},
-        ToonOutlineUniforms{{area.x, area.y, area.right() - 1, area.bottom() - 1}});
+    Use(pass, cell, {{"rectangle", "toon_outline"}}, OutlineUniforms(cell.area));
     for (const PlacedActor& placed : cell.actors) DrawAround(pass, placed.bounds, cell.camera);
-    if (!cell.solid.empty()) DrawAround(pass, cell.solid.bounds(), cell.camera);
+    DrawAround(pass, cell.effects.solid_bounds(), cell.camera);
   }
 
-  void DrawTranslucent(gl::Pass& pass, const Cell& cell) {
-    SortedGlow glow(cell.effects, to_viewer_);
-    const auto draw_glow = [&](float nearness) {
-      Use(pass, cell,
-          {.shader = {"toon_glow", "toon_glow"},
-           .depth_test = gl::DepthTest::kGreaterOrEqual,
-           .writes_depth = false,
-           .blend = gl::Blend::kOver},
-          UniformsOf(sky_));
-      glow.DrawUpTo(pass, nearness);
-    };
+  void DrawGlowOutlines(gl::Pass& pass, const Cell& cell) const {
+    pass.Bind({&glow_inks_, &depths_});
+    Use(pass, cell, {{"rectangle", "toon_outline", {"GLOW"}}}, OutlineUniforms(cell.area));
+    DrawAround(pass, cell.effects.glow_bounds(), cell.camera);
+  }
+
+  void DrawGlowUpTo(gl::Pass& pass, Cell& cell, float nearness) const {
+    const std::optional<PixelEffects>& pixel = options_.pixel;
+    gl::Pipeline pipeline{.shader = {"effect", "toon_glow"},
+                          .depth_test = gl::DepthTest::kGreaterOrEqual,
+                          .writes_depth = false,
+                          .blend = pixel ? gl::Blend::kReplace : gl::Blend::kOver};
+    if (pixel) pipeline.shader.defines.emplace_back("HARD");
+    cell.effects.DrawGlowUpTo(pass, nearness, [&](const std::vector<std::string>& defines) {
+      Use(pass, cell, WithDefines(pipeline, defines), UniformsOf(sky_),
+          ToonGlowUniforms{pixel && pixel->dithers ? kLeastDitheredAlphas : kLeastAlphas});
+    });
+  }
+
+  void DrawTranslucent(gl::Pass& pass, Cell& cell) {
     for (const PlacedActor& placed : cell.actors) {
       if (!placed.is_translucent()) continue;
-      draw_glow(NearnessOf(placed.actor.position + glm::vec3(0, 0, 1), to_viewer_));
+      DrawGlowUpTo(pass, cell, glm::dot(placed.actor.position + glm::vec3(0, 0, 1), to_viewer_));
       // Its depth is drawn first, so that only its nearest surface shows.
       DrawActor(pass, cell, placed, {.writes_color = false, .blend = gl::Blend::kOver});
       DrawActor(pass, cell, placed, {.blend = gl::Blend::kOver});
     }
-    draw_glow(INFINITY);
+    DrawGlowUpTo(pass, cell, INFINITY);
     DrawSheets<Plane::kBillboard>(pass, cell);
   }
 
@@ -285,25 +289,28 @@ class ToonMovie : public Movie {
   glm::ivec2 grid_;
   glm::ivec2 size_;
   double fps_;
-  Projection projection_;
-  glm::dvec2 tile_size_{projection_.tile_width, projection_.tile_height};
-  // The length of a tile's side on the ground, when it is laid across the screen and down it.
-  glm::dvec2 texels_per_tile_ = tile_size_ / std::numbers::sqrt2;
-  glm::vec2 shear_ = AsEffectsRound(tile_size_ / (2 * projection_.px_per_unit));
-  glm::vec3 to_viewer_ = AsEffectsRound(projection_.TowardsViewer());
-  Sky sky_;
-  bool has_ground_;
+  StageOptions options_;
   glm::vec4 background_;
+  DepthRange depth_range_ = StageDepthsOf(options_.projection);
+  glm::vec3 to_viewer_ = options_.projection.TowardsViewer();
+  Sky sky_ = StageSkyAt(options_.hour);
+  std::optional<StageGround> ground_;
   gl::Texture picture_{"toon", gl::Format::kRgba32Float, size_};
-  // The colour in which each solid pixel would be outlined.
+  // The colour in which each solid pixel would be outlined, and for pixel art the same for glow.
   gl::Texture inks_{"toon inks", gl::Format::kRgba8, size_};
+  gl::Texture glow_inks_;
   gl::Texture depths_{"toon depths", gl::Format::kDepth, size_};
-  gl::Texture lit_ground_;
   PoseCache poses_;
   SheetRenderer sheets_;
 };
 
 }  // namespace
+
+DepthRange StageDepthsOf(const Projection& projection) {
+  // The cleared depth is the ground, just below height 0. A level view has no such ground, and is cleared to
+  // a backdrop far behind.
+  return {.base_height = projection.HeightGivesPosition() ? -0.01 : -128, .span = 1024, .base_depth = 0.125};
+}
 
 std::unique_ptr<Movie> NewToonMovie(gl::Device& device, std::vector<Panel> panels, glm::ivec2 grid,
                                     const Screen& screen, const StageOptions& options) {

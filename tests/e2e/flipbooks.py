@@ -37,8 +37,9 @@ def options_of(name, folder="out"):
 
 def frames_of(name, row=0, folder="out"):
     options, sheet = options_of(name, folder), picture(Path(folder, f"{name}.png"))
-    assert sheet.shape[:2] == (options["h"] * options["rows"], options["w"] * options["frames"])
-    return np.array(np.hsplit(np.vsplit(sheet, options["rows"])[row], options["frames"]))
+    rows = options.get("facings") or options["rows"]
+    assert sheet.shape[:2] == (options["h"] * rows, options["w"] * options["frames"])
+    return np.array(np.hsplit(np.vsplit(sheet, rows)[row], options["frames"]))
 
 
 def visible(frames):

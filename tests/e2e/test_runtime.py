@@ -82,6 +82,9 @@ def art_for(site, view):
     if view != "side":
         kiln("bake", MODELS / "ground.glb", "--ground", *flags, "-o", folder / "sprites")
     kiln("sheets", ROOT / "assets/sheets", "--only", "hit_fire", "-o", folder / "vfx")
+    if view == "dimetric":
+        kiln("gallery", "bolt_fire,frost_nova", "--part", "all", "--facings", 4, "--heights", "--fps", 8, *flags,
+             "--sheet", folder / "vfx")
     kiln("atlas", folder / "sprites", folder / "vfx", "-o", folder / "art", "--max-size", 256)
     return folder
 
@@ -121,6 +124,26 @@ def test_a_clip_and_a_sheet_play_as_in_kiln_scene(site):
     pictures = [(drawn(site, "oblique", scene, at), filmed(site, "oblique", scene, at)) for at in (0.1, 0.3, 1.55)]
     moving = np.ptp([theirs for _, theirs in pictures], axis=0).max(2) > 16
     assert moving.sum() > 500 and all(difference(*pair)[moving].mean() < 3 for pair in pictures)
+
+
+def test_facings_and_heights_play_as_in_kiln_scene(site):
+    bare = {"time": 12, "ground": ["ground"], "sprites": [{"sprite": "barrel", "at": [0.8, 0.6]}, CROWD[0]]}
+    scene = bare | {"sheets": [{"sheet": "frost_nova", "at": [0, 0]},
+                               {"sheet": "bolt_fire_flight", "at": [2, -1], "facing": 250},
+                               {"sheet": "bolt_fire_flight", "at": [-1, 2], "facing": "north"}]}
+    ours, theirs, empty = (drawn(site, "dimetric", scene, 0.4), filmed(site, "dimetric", scene, 0.4),
+                           filmed(site, "dimetric", bare))
+    shown = np.maximum(difference(theirs, empty), difference(ours, empty)).max(2) > 24
+    assert shown.sum() > 1500 and difference(ours, theirs)[shown].mean() < 3
+
+
+def test_a_sheet_of_another_view_is_refused(site):
+    art_for(site, "dimetric")
+    with pytest.raises(AssertionError, match="frost_nova was baked for"):
+        site.run("""const { Atlas, Stage } = await import("kiln-runtime");
+            const projection = { tile_w: 32, tile_h: 32, px_per_unit: 22.6, yaw: 45 };
+            const atlas = await Atlas.load("dimetric/art/atlas.json");
+            new Stage(document.createElement("canvas"), atlas, { projection }).spawn("frost_nova")""")
 
 
 def test_bands_keep_to_the_palette_as_in_kiln_scene(site):
@@ -237,5 +260,18 @@ def test_the_example_game_can_be_played(site):
     eventually(lambda: hero("at")[0] > start[0] + 0.2)
     assert (hero("clip"), hero("facing")) == ("run", 135)
     ActionChains(site.browser).key_up(Keys.DOWN).send_keys("g", Keys.SPACE).perform()
-    eventually(lambda: site.run('return [...game.stage.effects].some((each) => each.name.endsWith("_fire"))'))
+    eventually(lambda: site.run('return [...game.stage.effects].some((each) => each.name.startsWith("bolt_fire"))'))
     assert hero("wear") == ["knight"]
+    # Each of the eight ways has its own pictures, and a bolt flies the way that its row faces.
+    flights = site.run("""const { stage, spells, hero: { actor } } = game;
+        return [0, 45, 90, 135, 180, 225, 270, 315].map((facing) => {
+          actor.facing = facing;
+          spells.launch("frost", actor);
+          const { effect, direction } = [...spells.bolts].pop();
+          const name = effect.sheets[0].frames[facing / 45][0], frame = stage.atlas.frame(name);
+          const middle = [frame.left + frame.w / 2, frame.top + frame.h / 2];
+          return [effect.facing, middle.map((at, axis) => at - effect.sheets[0].anchor[axis]),
+                  stage.projection.toScreen(direction).slice(0, 2)];
+        })""")
+    assert [facing for facing, _, _ in flights] == list(range(0, 360, 45))
+    assert all(np.dot(tail, ahead) < -0.7 * np.hypot(*tail) * np.hypot(*ahead) for _, tail, ahead in flights)

@@ -139,20 +139,21 @@ void ReadSheetCase(const Case& change, Problems& problems) {
   }
 }
 
-void ExpectDrawable(const PaletteMesh& mesh) {
+void ExpectDrawable(const EffectMesh& mesh) {
   ExpectTriangles(mesh.indices, mesh.positions.size());
-  const auto is_finite = [](const glm::vec3& v) { return std::isfinite(v.x + v.y + v.z); };
+  const auto is_finite = [](const auto& v) { return std::isfinite(v.x + v.y + v.z); };
   Expect(std::ranges::all_of(mesh.positions, is_finite) && std::ranges::all_of(mesh.looks, is_finite),
          "an effect's vertices are finite");
 }
 
 void Play(const Effect& effect) {
   const auto in_a_row = [](int mobile, double /*seconds*/) { return glm::vec3(mobile, 2 * mobile, 0); };
-  const Playback playback(effect, {}, {2, in_a_row});
+  const auto bone = [](int mobile, const std::string& /*name*/, double at) {
+    return glm::vec3(mobile, at, 1);
+  };
+  const Playback playback(effect, {}, {2, in_a_row, {0, 1}, bone});
   for (const double share : {0.0, 0.3, 0.7}) {
-    const EffectGeometry geometry = playback.At(share * playback.End());
-    ExpectDrawable(geometry.solid);
-    ExpectDrawable(geometry.glow);
+    for (const EffectMesh& mesh : playback.At(share * playback.End()).meshes) ExpectDrawable(mesh);
   }
 }
 

@@ -15,7 +15,7 @@
 #include "render/scene/scene_movie.h"
 #include "render/toon/character.h"
 #include "render/toon/toon_movie.h"
-#include "tests/support/solids.h"
+#include "tests/support/effect_art.h"
 
 namespace kiln::gpu {
 namespace {
@@ -109,6 +109,26 @@ absl::Status ShowVillage(gl::Device& device, const painted::Town& town, double r
   return viewer(*NewTownMovie(device, set, std::move(ground), journey, {.reveal = {reveal}}, {{1280, 720}}));
 }
 
+absl::Status ShowEveryShape(gl::Device& device, const StageOptions& setting, const Screen& screen,
+                            const Viewer& viewer) {
+  constexpr Palette kFire = {{{1, 0.9, 0.6}, {1, 0.6, 0.2}, {0.8, 0.25, 0.04}, {0.4, 0.07, 0.03}}};
+  const auto caster = Snowman({0.2, 0.3, 0.7});
+  const auto target = Snowman({0.6, 0.6, 0.5});
+  std::deque<Vignette> vignettes;
+  std::vector<Panel> panels;
+  for (size_t cell = 0; cell < 9; ++cell) {
+    Effect effect{.palette = kFire, .lights = {{.cue = {.height = 1, .life = 2}}}};
+    for (size_t i = cell; i < AllShapes().size(); i += 9)
+      effect.layers.push_back(ShowingLayerOf(AllShapes()[i], 2));
+    vignettes.emplace_back(
+        Performance{
+            .effect = effect, .staging = {.targets = 2}, .caster = caster, .target = target, .room = {7, 3}},
+        setting.projection);
+    panels.push_back({&vignettes.back()});
+  }
+  return viewer(*NewToonMovie(device, panels, {3, 3}, screen, setting));
+}
+
 struct FixedStage : StageAnimation {
   StageFrame At(double /*seconds*/) const override { return stage; }
   StageFrame stage;
@@ -181,24 +201,20 @@ absl::Status ShowScene(gl::Device& device, const Viewer& viewer) {
 }
 
 absl::Status ShowGalleryPage(gl::Device& device, const Viewer& viewer) {
-  constexpr Palette kFire = {{{1, 0.9, 0.6}, {1, 0.6, 0.2}, {0.8, 0.25, 0.04}, {0.4, 0.07, 0.03}}};
-  const auto caster = Snowman({0.2, 0.3, 0.7});
-  const auto target = Snowman({0.6, 0.6, 0.5});
-  const StageOptions setting{.hour = 19};
-  std::deque<Vignette> vignettes;
-  std::vector<Panel> panels;
-  for (size_t cell = 0; cell < 9; ++cell) {
-    Effect effect{.palette = kFire, .lights = {{.cue = {.height = 1, .life = 2}}}};
-    for (size_t i = cell; i < AllShapes().size(); i += 9)
-      effect.layers.emplace_back(AllShapes()[i].NewLayer()).cue.life = 2;
-    vignettes.emplace_back(
-        Performance{
-            .effect = effect, .staging = {.targets = 2}, .caster = caster, .target = target, .room = {7, 3}},
-        static_cast<float>(1 / setting.projection.px_per_unit));
-    panels.push_back({&vignettes.back()});
-  }
-  const auto movie = NewToonMovie(device, panels, {3, 3}, {}, setting);
-  return viewer(*movie);
+  return ShowEveryShape(device, {.hour = 19}, {}, viewer);
+}
+
+absl::Status ShowPixelEffects(gl::Device& device, const Viewer& viewer) {
+  return ShowEveryShape(
+      device, {.projection = Projection::Dimetric(48), .pixel = PixelEffects{.dithers = true}}, {}, viewer);
+}
+
+absl::Status ShowEffectDepths(gl::Device& device, const Viewer& viewer) {
+  return ShowEveryShape(device, {.draws_depths = true}, {.transparent = true}, viewer);
+}
+
+absl::Status ShowSideStage(gl::Device& device, const Viewer& viewer) {
+  return ShowEveryShape(device, {.projection = Projection::Orthographic(24, 0, 0)}, {}, viewer);
 }
 
 absl::Status ShowTown(gl::Device& device, const Viewer& viewer) {
@@ -226,7 +242,11 @@ absl::Status ShowDimetricStage(gl::Device& device, const Viewer& viewer) {
   const Image picture = *Weave({40, 90, 220, 60}, {200, 230, 255, 255}, 64);
   const Sheet upright{{.size = {64, 64}, .anchor = {32, 64}, .emissive = 0.5}, picture};
   const Sheet level{{.size = {64, 64}, .anchor = {32, 0}, .plane = Plane::kGround}, picture};
-  for (const Sheet* sheet : {&upright, &level}) PlaySheet({sheet}, projection, fixed.stage.sheets);
+  const Sheet leaning{{.size = {64, 64}, .anchor = {80, 40}, .heights = glm::dvec2(0, 2)},
+                      picture,
+                      {},
+                      GridOf({64, 64}, [](int x, int /*y*/) { return static_cast<uint16_t>(1024 * x); })};
+  for (const Sheet* sheet : {&upright, &level, &leaning}) PlaySheet({sheet}, projection, fixed.stage.sheets);
   return viewer(*NewToonMovie(device, {{&fixed}}, {1, 1}, {}, {17, projection}));
 }
 

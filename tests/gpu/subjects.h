@@ -26,6 +26,10 @@ absl::Status ShowScene(gl::Device& device, const Viewer& viewer);
 absl::Status ShowGalleryPage(gl::Device& device, const Viewer& viewer);
 // A walk past houses and water, at 1280x720.
 absl::Status ShowTown(gl::Device& device, const Viewer& viewer);
+// The same as pixel art, as the depths that a sheet's heights come from, and from the side.
+absl::Status ShowPixelEffects(gl::Device& device, const Viewer& viewer);
+absl::Status ShowEffectDepths(gl::Device& device, const Viewer& viewer);
+absl::Status ShowSideStage(gl::Device& device, const Viewer& viewer);
 // The heights of a small scene.
 absl::Status ShowSceneHeights(gl::Device& device, const Viewer& viewer);
 // A textured character, a see-through one and sheets on both planes, in the dimetric projection.

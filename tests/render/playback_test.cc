@@ -6,6 +6,8 @@
 #include <set>
 
 #include "render/effects/live_layer.h"
+#include "render/effects/parts.h"
+#include "tests/support/effect_art.h"
 
 namespace kiln {
 namespace {
@@ -54,9 +56,9 @@ Layer LayerOf(const char* kind, const std::vector<std::pair<const char*, float>>
 
 Places PointsOf(const Effect& effect, double seconds, const Mobiles& mobiles = Standing(),
                 const Spawn& spawn = {}) {
-  const EffectGeometry sketch = Playback(effect, spawn, mobiles).At(seconds);
-  Places points = sketch.glow.positions;
-  points.insert(points.end(), sketch.solid.positions.begin(), sketch.solid.positions.end());
+  Places points;
+  for (const EffectMesh& mesh : Playback(effect, spawn, mobiles).At(seconds).meshes)
+    points.insert(points.end(), mesh.positions.begin(), mesh.positions.end());
   return points;
 }
 
@@ -72,6 +74,18 @@ TEST(Envelope, RunsStraightBetweenItsKeysAndHoldsOutsideThem) {
   for (const auto& [t, value] :
        {std::pair(0.0F, 1.0F), {0.3, 1.5}, {0.599, 2.995}, {0.6, 10}, {0.75, 2.5}, {1, 0}}) {
     EXPECT_NEAR(envelope.At(t), value, 1e-4) << t;
+  }
+}
+
+TEST(Envelope, EasesIntoEachKeyAsThatKeySays) {
+  for (const auto& [ease, quarter] : {std::pair(Ease::kLinear, 0.25),
+                                      {Ease::kIn, 0.0625},
+                                      {Ease::kOut, 0.4375},
+                                      {Ease::kInOut, 0.15625},
+                                      {Ease::kStep, 0.0}}) {
+    const Envelope envelope{{{0, 0}, {1, 1}}, {Ease::kLinear, ease}};
+    EXPECT_NEAR(envelope.At(0.25), quarter, 1e-6) << kEaseNames[static_cast<int>(ease)];
+    EXPECT_EQ(envelope.At(1), 1);
   }
 }
 
@@ -195,26 +209,131 @@ TEST(Playback, TargetsAreStruckAsTheEffectReachesThem) {
   EXPECT_DOUBLE_EQ(Playback(effect, {}, Standing()).StrikeOf(1), 0.1);
 }
 
+TEST(Playback, OffsetIsForwardRightAndUpAndAMirroredOneSwapsSides) {
+  const VectorEnvelope offset{{Envelope::Constant(1), Envelope::Constant(2), Envelope{{{0, 0}, {1, 6}}}}};
+  const Effect effect = Marker({.height = 0, .life = 2, .offset = offset});
+  EXPECT_THAT(LightsOf(effect, 1), Are(Places{{2, 3, 3}}));
+  EXPECT_THAT(LightsOf(effect, 1, Standing(), {.mirrored = true}), Are(Places{{2, -1, 3}}));
+}
+
+TEST(Playback, APositivePitchLiftsTheFrontAndAPositiveYawTurnsRight) {
+  Layer lane = LayerOf("strip", {{"length", 4}, {"width", 0.001}, {"chevrons", 0}});
+  lane.progress = lane.scale = Envelope();
+  lane.rotate = {{Envelope::Constant(0), Envelope::Constant(30), Envelope::Constant(90)}};
+  const glm::vec3 tip = BoundsOf(PointsOf({.layers = {lane}}, 0.1)).second - kCaster;
+  EXPECT_LT(glm::distance(tip, {0, 4 * std::cos(kPi / 6), 2}), 0.1);
+}
+
+TEST(Playback, AProjectileLeavesTheBoneWhereItWasAndArrivesOnTheTargetsBody) {
+  Mobiles mobiles = Standing(1);
+  mobiles.bone = [](int mobile, const std::string& bone, double seconds) {
+    return mobile == 0 ? glm::vec3(seconds, 0, 2) : glm::vec3(9, 0, bone == "body" ? 1 : 4);
+  };
+  Cue cue{.height = 0, .start = 1, .life = 2, .travel = Envelope{{{0, 0}, {1, 1}}}, .bone = {"hand"}};
+  EXPECT_THAT(LightsOf(Marker(cue), 2, mobiles), Are(Places{{5, 0, 1.5}}));
+  cue.to_bone = {"head"};
+  EXPECT_THAT(LightsOf(Marker(cue), 2, mobiles), Are(Places{{5, 0, 3}}));
+}
+
+TEST(Playback, AChildPlaysWhereAndWhenItsParticleDies) {
+  Layer parent =
+      LayerOf("particles", {{"count", 1}, {"speed", 0}, {"radius", 0}, {"gravity", 2}, {"lifetime", 1}});
+  parent.cue = {.height = 4, .life = 1};
+  parent.children = {LayerOf("star", {{"radius", 0.001}})};
+  parent.children[0].cue = {.start = 0.5, .life = 1};
+  const Effect effect{.layers = {parent}};
+  EXPECT_THAT(PointsOf(effect, 1.4), testing::IsEmpty());
+  EXPECT_THAT(PointsOf(effect, 2.6), testing::IsEmpty());
+  // It has fallen by a tile. A star is brought towards the viewer, which keeps its place on the screen.
+  const glm::vec2 miss = EffectView().ToScreen(PointsOf(effect, 1.6).at(0) - kCaster - glm::vec3(0, 0, 3));
+  EXPECT_LT(glm::length(miss), 0.01);
+}
+
+TEST(Playback, ParticlesTakeTheirLivesFromARangeAndHomeOnTheTarget) {
+  Layer motes = LayerOf("particles",
+                        {{"count", 200}, {"gravity", 0}, {"attraction", 4}, {"homing", 1}, {"size", 0.001}});
+  motes.ranges["lifetime"] = {1, 3};
+  motes.cue = {.life = 0.1};
+  const Effect effect{.layers = {motes}};
+  const auto all = static_cast<double>(PointsOf(effect, 0.1).size());
+  for (const auto& [seconds, share] : {std::pair(0.99, 1.0), {1.5, 0.75}, {2.5, 0.25}, {3.0, 0.0}})
+    EXPECT_NEAR(PointsOf(effect, seconds).size() / all, share, 0.08) << seconds;
+  const auto [low, high] = BoundsOf(PointsOf(effect, 0.99));
+  EXPECT_THAT((Places{glm::round(low * 100.0F), glm::round(high * 100.0F)}),
+              Are(Places(2, kTargets[0] * 100.0F)));
+}
+
+TEST(Parts, ASpawnShowsOnlyItsPartAndAFlightLoopsAboutItsHead) {
+  Effect effect{.layers = {LayerOf("star"), LayerOf("orb"), LayerOf("star")}};
+  effect.layers[0].cue = {.at = Anchor::kTarget, .start = 0.7, .life = 1, .part = "hit"};
+  effect.layers[1].cue = {.height = 1, .start = 0.2, .life = 0.5, .travel = Envelope(), .part = "flight"};
+  effect.layers[2].cue = {.life = 0.3, .part = "cast"};
+  EXPECT_THAT(PartsOf(effect), testing::ElementsAre("cast", "flight", "hit"));
+  const Playback hit(effect, {.part = "hit"}, Standing());
+  EXPECT_EQ(std::pair(hit.Start(), hit.End()), std::pair(0.7, 1.7));
+  EXPECT_THAT(hit.At(0.25).meshes, testing::IsEmpty());
+  const Flight flight = FlightOf(effect, 4);
+  EXPECT_EQ(flight.speed, 8);
+  EXPECT_EQ(flight.effect.repeat, 0.5);
+  EXPECT_THAT(PointsOf(flight.effect, 0.6), Are(PointsOf(flight.effect, 0.1)));
+}
+
+// Returns every number that an effect hands to the renderer.
+std::vector<float> DrawingOf(const Effect& effect, double seconds) {
+  Mobiles mobiles = Walking();
+  mobiles.bone = [](int /*mobile*/, const std::string& bone, double at) {
+    return glm::vec3(Polar(5 * at, bone == "hand" ? 0.5 : 1.5), 1);
+  };
+  std::vector<float> numbers;
+  const auto append = [&](const auto& vectors) {
+    for (const auto& vector : vectors) numbers.insert(numbers.end(), &vector.x, &vector.x + vector.length());
+  };
+  for (const EffectMesh& mesh : Playback(effect, {}, mobiles).At(seconds).meshes) {
+    append(mesh.positions), append(mesh.looks), append(mesh.grains), append(mesh.uvs);
+    const EffectPaint& paint = mesh.paint;
+    numbers.insert(numbers.end(), {static_cast<float>(paint.colors), paint.sampling.nearest ? 1.0F : 0,
+                                   paint.picture ? paint.picture->at(0, 0).r : 0.0F});
+  }
+  return numbers;
+}
+
+// Returns layers in which every parameter of a shape has a chance to count.
+std::vector<Layer> TrialsOf(const ShapeKind& kind) {
+  Layer plain = kind.NewLayer();
+  plain.cue.at = Anchor::kOrigin;
+  std::vector<Layer> trials = {plain};
+  if (std::ranges::count(kind.parameters, Parameter::kFile, &Parameter::type) > 0) {
+    trials.push_back(plain);
+    trials.back().art = StandInArt(/*has_model=*/kind.name == "mesh");
+    trials.back().cue.travel = Envelope{{{0, 0}, {1, 1}}};
+    trials.back().cue.arc = 2;
+    trials.emplace_back(plain).cue.bone = {"weapon_tip"};
+  }
+  // Some count only when another is on.
+  for (size_t base = 0, bases = trials.size(); base < bases; ++base) {
+    for (size_t i = 0; i < kind.parameters.size(); ++i) {
+      const Parameter& other = kind.parameters[i];
+      if (other.type != Parameter::kNumber || other.default_value == 0)
+        trials.emplace_back(Layer(trials[base])).parameters[i] = std::min(other.max, 2.0F);
+    }
+  }
+  return trials;
+}
+
 TEST(Shapes, EveryParameterChangesTheDrawingAndNoExtremeBreaksIt) {
+  // The reader of a picture's file uses these.
+  const std::set<std::string_view> read_on_loading = {"picture", "model", "columns", "rows", "frames"};
   for (const ShapeKind& kind : AllShapes()) {
     for (size_t i = 0; i < kind.parameters.size() && kind.name != "tint"; ++i) {
       const Parameter& parameter = kind.parameters[i];
       SCOPED_TRACE(testing::Message() << kind.name << '.' << parameter.name);
-      bool matters = false;
-      // Some count only with a switch on, or with no hop.
-      for (size_t other = 0; other <= kind.parameters.size(); ++other) {
-        Layer layer = kind.NewLayer();
-        if (other < kind.parameters.size() && kind.parameters[other].type == Parameter::kNumber) continue;
-        if (other < kind.parameters.size())
-          layer.parameters[other] = std::min(kind.parameters[other].max, 2.0F);
-        layer.cue.at = Anchor::kOrigin;
-        std::vector<std::pair<Places, Places>> drawings;
+      bool matters = read_on_loading.contains(parameter.name);
+      for (Layer layer : TrialsOf(kind)) {
+        std::vector<std::vector<float>> drawings;
         for (const float value : {parameter.min, parameter.max}) {
           layer.parameters[i] = value;
-          const Effect effect{.layers = {layer}};
-          const Places points = PointsOf(effect, 0.83 * kind.life);
-          for (const glm::vec3& point : points) ASSERT_TRUE(std::isfinite(point.x + point.y + point.z));
-          drawings.emplace_back(points, Playback(effect, {}, Standing()).At(0.83 * kind.life).glow.looks);
+          drawings.push_back(DrawingOf({.layers = {layer}}, 0.83 * kind.life));
+          ASSERT_TRUE(std::ranges::all_of(drawings.back(), [](float x) { return std::isfinite(x); }));
         }
         matters = matters || drawings[0] != drawings[1];
       }

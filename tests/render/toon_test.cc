@@ -7,6 +7,7 @@
 #include "render/toon/character.h"
 #include "render/toon/toon_movie.h"
 #include "tests/render/shapes.h"
+#include "tests/support/effect_art.h"
 
 namespace kiln {
 namespace {
@@ -36,7 +37,7 @@ Performance Show(Effect effect, const Staging& staging = {.clip = "idle", .targe
 class Stage {
  public:
   explicit Stage(Performance show, const StageOptions& setting = {}, bool transparent = false)
-      : vignette_(std::move(show), 1 / kPx),
+      : vignette_(std::move(show), setting.projection),
         movie_(NewToonMovie(TestDevice(), {{&vignette_}}, {1, 1}, {kSize, 100, transparent}, setting)) {}
 
   Light At(int frame) {
@@ -81,8 +82,7 @@ TEST(Shapes, EachDrawsSomethingAndNoTwoDrawTheSame) {
   std::vector<Light> pictures;
   for (const ShapeKind& kind : AllShapes()) {
     if (kind.name == "loop") continue;
-    Layer layer = kind.NewLayer();
-    layer.cue.life = 1;
+    const Layer layer = ShowingLayerOf(kind, 1);
     const Light picture = Stage(Show({.palette = kFire, .layers = {layer}}, staging)).At(45);
     EXPECT_GT(Differing(picture, nothing, 0.1F), 40) << kind.name;
     for (const Light& other : pictures) {
@@ -92,7 +92,7 @@ TEST(Shapes, EachDrawsSomethingAndNoTwoDrawTheSame) {
     }
     pictures.push_back(picture);
   }
-  EXPECT_EQ(pictures.size(), 17 + 16 + 2);
+  EXPECT_EQ(pictures.size(), 38);
 }
 
 TEST(Shapes, EachLoopsWithNoJumpAndRepeatsExactly) {
@@ -260,13 +260,15 @@ TEST(Toon, DrawsInAnyProjection) {
 TEST(Toon, GlowIsSortedAlongTheProjectionsView) {
   // The view runs along (0.61, 0.61, 0.5), so (1, 1, 0) is nearer than (0, 0, 2). In the oblique view it is
   // not.
-  EffectGeometry effects{.sort_points = {{1, 1, 0}, {0, 0, 2}}};
+  EffectGeometry effects{.glow = {{0, 0, {1, 1, 0}}, {0, 3, {0, 0, 2}}}};
+  EffectMesh& mesh = effects.meshes.emplace_back();
   for (uint32_t i = 0; i < 6; ++i) {
-    effects.glow.indices.push_back(i);
-    effects.glow.positions.emplace_back(i % 3 == 1 ? 2 : -1, i % 3 == 2 ? 2 : -1, 0);
-    effects.glow.looks.emplace_back(0, 1, 1);
+    mesh.indices.push_back(i);
+    mesh.positions.emplace_back(i % 3 == 1 ? 2 : -1, i % 3 == 2 ? 2 : -1, 0);
+    mesh.looks.emplace_back(0, 1, 1, 0);
+    mesh.grains.emplace_back(0, 0, -1, 0);
     for (uint32_t channel = 0; channel < 3; ++channel)
-      effects.glow.channels[channel].emplace_back(channel == i / 3 ? 1 : 0);
+      mesh.channels[channel].emplace_back(channel == i / 3 ? 1 : 0);
   }
   EXPECT_EQ(Middle(InDimetric({.effects = effects}, true)), glm::vec4(1, 0, 0, 1));
 }
@@ -274,11 +276,10 @@ TEST(Toon, GlowIsSortedAlongTheProjectionsView) {
 TEST(Vignette, TheEffectStartsOnImpactTargetsFlinchAndHitstopFreezesAll) {
   Layer disc = Disc({1, 1, 1}, 1);
   disc.cue = {.at = Anchor::kTarget, .start = 0.2, .life = 1};
-  const Vignette vignette(Show({.layers = {disc}, .hitstop = {0.3, 0.25}, .shake = {0.3, 0.2, 4}}, {}),
-                          1 / kPx);
-  EXPECT_TRUE(vignette.At(0.69).effects.glow.positions.empty());
+  const Vignette vignette(Show({.layers = {disc}, .hitstop = {0.3, 0.25}, .shake = {0.3, 0.2, 4}}, {}), {});
+  EXPECT_TRUE(vignette.At(0.69).effects.glow.empty());
   EXPECT_EQ(vignette.At(0.69).actors[1].action, "idle");
-  EXPECT_FALSE(vignette.At(0.7).effects.glow.positions.empty());
+  EXPECT_FALSE(vignette.At(0.7).effects.glow.empty());
   for (const auto& [seconds, step] : {std::pair(0.7, 0), {0.8, 6}, {0.9, 6}, {1.05, 6}, {1.15, 12}}) {
     EXPECT_EQ(vignette.At(seconds).actors[1].action, "flinch");
     EXPECT_EQ(vignette.At(seconds).actors[1].step, step) << seconds;
@@ -293,7 +294,7 @@ TEST(Vignette, TheEffectStartsOnImpactTargetsFlinchAndHitstopFreezesAll) {
 
 TEST(Vignette, AMoverLandsOnItsFirstTargetAndComesHome) {
   for (const Movement movement : {Movement::kDash, Movement::kLeap, Movement::kBlink, Movement::kSwap}) {
-    const Vignette vignette(Show({.layers = {Disc({}, 1)}}, {.reach = 4, .movement = movement}), 1 / kPx);
+    const Vignette vignette(Show({.layers = {Disc({}, 1)}}, {.reach = 4, .movement = movement}), {});
     EXPECT_EQ(vignette.At(0.5).actors[0].position, glm::vec3(0));
     EXPECT_EQ(vignette.At(0.7).actors[0].position.z > 0.5, movement == Movement::kLeap);
     EXPECT_NEAR(glm::length(vignette.At(1.1).actors[0].position), 4, 0.05);

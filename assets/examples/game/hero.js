@@ -3,7 +3,7 @@ import { beside, directionOf, facingOf } from "./compass.js";
 
 const TILES_A_SECOND = 3.6;
 const GEAR = [
-  { outfit: "mage", spell: "arcane" }, { outfit: "knight", spell: "fire" }, { outfit: "ranger", spell: "cold" }];
+  { outfit: "mage", spell: "arcane" }, { outfit: "knight", spell: "fire" }, { outfit: "ranger", spell: "frost" }];
 const COLORS = ["#c83040", "#3868c8", "#30a050", "#e0b030"];
 const LANTERN = [0.3, 0.9, 1.5];
 
@@ -14,7 +14,7 @@ export class Hero {
     this.color = 0;
     this.actor = stage.add("hero", { at: [x, y, 0], facing: 135, clip: "idle", wear: [GEAR[0].outfit] });
     this.actor.onEvent = (name) => {
-      if (name === "release") spells.launch(GEAR[this.gear].spell, this.actor.socket("hand.r"), this.actor.facing);
+      if (name === "release") spells.launch(GEAR[this.gear].spell, this.actor);
     };
     this.actor.onEnd = () => this.actor.play("idle");
     // A faint light keeps the hero easy to find in the dark.

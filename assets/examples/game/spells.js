@@ -1,7 +1,8 @@
-// Bolts that light their way, and burst when they meet something or have flown far enough.
+// Bolts that light their way, and burst when they meet something or have flown far enough. Each is one of Kiln's
+// effects, baked as its three parts in eight facings.
 import { directionOf } from "./compass.js";
 
-const COLORS = { arcane: "#c070ff", fire: "#ff8030", cold: "#70c8ff" };
+const COLORS = { arcane: "#c070ff", fire: "#ff8030", frost: "#70c8ff" };
 const TILES_A_SECOND = 7;
 const FLIGHT_SECONDS = 0.7;
 const FADE_SECONDS = 0.5;
@@ -13,8 +14,10 @@ export class Spells {
     Object.assign(this, { stage, village, bolts: new Set(), flashes: new Set() });
   }
 
-  launch(kind, at, facing) {
-    const effect = this.stage.spawn(`proj_${kind}`, { at, facing });
+  launch(kind, caster) {
+    const [at, facing] = [caster.socket("hand.r"), caster.facing];
+    this.stage.spawn(`bolt_${kind}_cast`, { on: caster });
+    const effect = this.stage.spawn(`bolt_${kind}_flight`, { at, facing });
     const light = this.stage.addLight({ at, color: COLORS[kind], intensity: BOLT_INTENSITY, range: 4.5, glow: 0.3 });
     this.bolts.add({ kind, effect, light, direction: directionOf(facing), age: 0 });
   }
@@ -34,7 +37,9 @@ export class Spells {
   }
 
   burst(bolt) {
-    this.stage.spawn(`hit_${bolt.kind}`, { at: bolt.effect.at });
+    // A hit is anchored on the ground, beneath where it bursts.
+    const { at: [x, y], facing } = bolt.effect;
+    this.stage.spawn(`bolt_${bolt.kind}_hit`, { at: [x, y], facing });
     bolt.effect.remove();
     bolt.light.intensity = BURST_INTENSITY;
     this.bolts.delete(bolt);

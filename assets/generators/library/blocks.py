@@ -3,25 +3,45 @@
 from collections.abc import Callable
 from typing import Any
 
-from .shapes import (FOE, HOP, ME, Layers, Shape, arc, cracks, disc, particles, puffs, ring, slash, star, streak, swirl,
-                     trail)
+from .shapes import (FOE, HOP, ME, Json, Layers, Shape, arc, cracks, disc, mesh, particles, puffs, ribbon, ring, slash,
+                     star, streak, swirl, trail)
 
 GROW, SHRINK = [[0, 0], [1, 1]], [[0, 1], [1, 0]]
 # A mark that pops up, holds and goes.
 POP = [[0, 0.3], [0.12, 1.2], [0.22, 1], [0.85, 1], [1, 0]]
 PULSE = [[0, 0.85], [0.5, 1.1], [1, 0.85]]
-FALL = [[0, 1], [0.5, 0.7], [1, 0]]
+FALL = [[0, 1], [0.5, 0.58], [1, 0]]
+FADE = [[0.7, 0], [1, 1]]
+# Something that springs up, stands, and sinks again.
+SPRING = [[0, 0], [0.15, 1.1, "out"], [0.25, 1], [0.85, 1], [1, 0, "in"]]
+TOLL = [[0, 0], [0.12, 28, "out"], [0.35, -22, "in_out"], [0.6, 14, "in_out"], [0.85, -6, "in_out"], [1, 0]]
 # Projectiles take this long, whatever the distance.
 FLIGHT = 0.45
-OVERHEAD = 2.35
+OVERHEAD: Json = {"bone": "crown", "z": 0.55}
 
 
 def each(count: int, build: Callable[[int], Layers]) -> Layers:
     return [layer for i in range(count) for layer in build(i)]
 
 
+def sway(start: float, middle: float) -> list[list[float | str]]:
+    """A curve that goes out and comes back, as a loop needs."""
+    return [[0, start], [0.5, middle, "in_out"], [1, start, "in_out"]]
+
+
+def splash(shape: Shape, **more: Any) -> Layers:
+    """A child for particles, which plays where each dies."""
+    return [{"shape": layer["shape"], "life": 0.3} for layer in shape(**more)]
+
+
+def on_body(more: Json) -> Json:
+    """Puts a layer on its character's body, unless it has a place of its own."""
+    return more if "z" in more else {"bone": "body"} | more
+
+
 def sparks(at: str = FOE, start: float = 0, count: int = 10, **more: Any) -> Layers:
-    return particles(at, start, 0.5, **{"count": count, "speed": 7, "spread": 100, "drag": 3, "stretch": 0.06} | more)
+    return particles(at, start, 0.5, **{"count": count, "speed": 7, "spread": 100, "drag": 3, "stretch": 0.06}
+                     | on_body(more))
 
 
 def debris(at: str = FOE, start: float = 0, count: int = 8, **more: Any) -> Layers:
@@ -31,7 +51,7 @@ def debris(at: str = FOE, start: float = 0, count: int = 8, **more: Any) -> Laye
 
 def blood(at: str = FOE, start: float = 0, count: int = 12, **more: Any) -> Layers:
     return particles(at, start, 0.8, **{"count": count, "size": 0.14, "speed": 4, "pitch": 40, "spread": 45,
-                                        "bounce": 0, "drag": 2, "palette": "blood", "emission": 0.8} | more)
+                                        "bounce": 0, "drag": 2, "palette": "blood", "emission": 0.8} | on_body(more))
 
 
 def motes(at: str = ME, start: float = 0, life: float = 1.2, **more: Any) -> Layers:
@@ -45,10 +65,46 @@ def dust(at: str = FOE, start: float = 0, radius: float = 1.2, **more: Any) -> L
 
 
 def hit(at: str = FOE, start: float = 0, radius: float = 0.8, **more: Any) -> Layers:
-    return star(at, start, 0.25, radius=radius, **more) + sparks(at, start, 7, stagger=more.get("stagger", 0))
+    shared = {key: more[key] for key in ("stagger", "palette", "bone", "z", "ahead") if key in more}
+    return star(at, start, 0.25, radius=radius, **on_body(more)) + sparks(at, start, 7, **shared)
+
+
+def blast(at: str = FOE, start: float = 0, radius: float = 1, **more: Any) -> Layers:
+    """A ball of fire that boils up, cools and tears apart."""
+    return puffs(at, start, 0.6, **{"count": 9, "radius": 0.75 * radius, "size": 0.55 * radius, "depth": 0.9, "z": 0.5,
+                                    "rise": 0.9, "emission": 1.1, "alpha": 1, "cool": [[0, -0.8], [1, 1.6]]} | more)
+
+
+def smoke(at: str = FOE, start: float = 0, life: float = 1, **more: Any) -> Layers:
+    """A column that drifts up."""
+    return particles(at, start, life, **{"count": 7, "billows": True, "size": 0.55, "growth": 2, "speed": 1.6,
+                                         "spread": 25, "gravity": -1.5, "radius": 0.4, "stream": 0.35, "z": 0.9,
+                                         "turbulence": 0.12, "palette": "ash", "emission": 0.3} | more)
+
+
+def shards(at: str = FOE, start: float = 0, count: int = 10, model: str = "ice_chunk", **more: Any) -> Layers:
+    return particles(at, start, 0.9, **{"count": count, "model": model, "tones": True, "size": [0.3, 0.7], "speed": 4.5,
+                                        "spread": 100, "radius": 0.4, "gravity": 14, "emission": 0.5} | on_body(more))
+
+
+def streamers(at: str = FOE, start: float = 0, count: int = 8, **more: Any) -> Layers:
+    return particles(at, start, 0.6, **{"count": count, "ribbon": 0.18, "size": 0.2, "speed": 6, "spread": 100,
+                                        "drag": 3, "gravity": 0, "turbulence": 0.2} | on_body(more))
+
+
+def blade(life: float = 0.14, **more: Any) -> Layers:
+    """The trail of the caster's weapon, along the path that its clip swings it."""
+    return ribbon(ME, 0, life, **{"bone": "weapon_tip", "blade": True, "beyond": 0.35, "width": 1, "seconds": 0.2,
+                                  "emission": 1.15} | more)
+
+
+def smash(**more: Any) -> Layers:
+    """The same for a blow from above, whose trail would otherwise reach back to where the weapon hung."""
+    return blade(0.08, seconds=0.12, **more)
 
 
 def swing(start: float = 0, **more: Any) -> Layers:
+    """A stroke that no weapon makes."""
     return arc(ME, start, 0.4, **{"radius": 1.7} | more)
 
 
@@ -58,7 +114,9 @@ def whirl(start: float = 0, **more: Any) -> Layers:
 
 
 def thrust(start: float = 0, reach: float = 3, **more: Any) -> Layers:
-    return streak(ME, start, 0.32, **{"reach": reach, "length": reach * 0.8, "width": 0.4, "z": 1,
+    """`reach` is from the caster's feet, and `z` from its hand."""
+    return streak(ME, start, 0.32, **{"reach": reach - 0.7, "length": reach * 0.8, "width": 0.4, "stay": True,
+                                      "bone": "hand",
                                       "progress": [[0, 0.5], [0.25, 1]], "alpha": [[0.55, 1], [1, 0]]} | more)
 
 
@@ -92,13 +150,23 @@ def wave(start: float = 0, at: str = HOP, life: float = FLIGHT, **more: Any) -> 
                                    "travel": GROW, "alpha": 1} | more)
 
 
+def flying(more: Json) -> Json:
+    return {"travel": GROW} | {key: more[key] for key in ("arc", "stagger", "z", "bone", "to_bone") if key in more}
+
+
+def wake(at: str = HOP, start: float = 0, life: float = FLIGHT, **more: Any) -> Layers:
+    return ribbon(at, start, life, **{"travel": GROW, "width": 0.3, "seconds": 0.16, "scroll": 3} | more)
+
+
 def missile(shape: Shape, at: str = HOP, start: float = 0, life: float = FLIGHT, **more: Any) -> Layers:
-    flight = {"travel": GROW, "ahead": 0.5, "z": 1.1} | {key: more[key] for key in ("arc", "stagger") if key in more}
+    flight = flying(more)
     return shape(at, start, life, **flight | more) + trail(at, start, life, **flight, rise=0.2, fade=0.3, spread=0.2)
 
 
-def arrow(at: str = HOP, start: float = 0, life: float = 0.25, **more: Any) -> Layers:
-    return streak(at, start, life, **{"arrow": True, "width": 0.14, "ahead": 0.4} | more)
+def arrow(at: str = HOP, start: float = 0, life: float = 0.25, model: str = "arrow", width: float = 0.26,
+          **more: Any) -> Layers:
+    shaft = mesh(model)(at, start, life, **{"aim": True, "size": 1.2, "emission": 0.3} | flying(more) | more)
+    return shaft + wake(at, start, life, width=width, seconds=0.14, offset=[-0.55, 0, 0], **flying(more))
 
 
 def drop(shape: Shape, at: str = FOE, start: float = 0, life: float = 0.4, **more: Any) -> Layers:
@@ -106,14 +174,23 @@ def drop(shape: Shape, at: str = FOE, start: float = 0, life: float = 0.4, **mor
 
 
 def mark(shape: Shape, at: str = FOE, start: float = 0, life: float = 1.2, **more: Any) -> Layers:
-    return shape(at, start, life, **{"z": OVERHEAD, "scale": POP, "alpha": 1} | more)
+    return shape(at, start, life, **OVERHEAD | {"scale": POP, "alpha": 1} | more)
+
+
+def emblem(shape: Shape, at: str = ME, start: float = 0, life: float = 1.1, **more: Any) -> Layers:
+    """A model that pops up over a head, facing the viewer."""
+    return mark(shape, at, start, life, **{"billboard": True, "size": 0.95, "z": 0.7} | more)
+
+
+def halo(at: str = ME, start: float = 0, life: float = 0, radius: float = 0.4, **more: Any) -> Layers:
+    return band(at, start, life, radius, **{"bone": "crown", "z": 0.35} | more)
 
 
 def dizzy(at: str = FOE, start: float = 0, life: float = 1.2, **more: Any) -> Layers:
     """Stars that circle a head."""
     return each(3, lambda i: star(at, start + 0.08 * i, life, radius=0.3, points=5, inner=0.45, ragged=0, scale=POP,
-                                  z=OVERHEAD - 0.1 * i, ahead=0.5 * (i - 1), spin=240, **more)) + swirl(
-        at, start, life, count=4, height=0.1, radius=0.55, turns=2, z=2, **more)
+                                  bone="crown", z=0.55 - 0.1 * i, ahead=0.5 * (i - 1), spin=240, **more)) + swirl(
+        at, start, life, count=4, height=0.1, radius=0.55, turns=2, bone="crown", z=0.2, **more)
 
 
 def cross(at: str = ME, start: float = 0, life: float = 1, **more: Any) -> Layers:

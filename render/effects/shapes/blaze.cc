@@ -20,9 +20,7 @@ void DrawBlaze(const LiveLayer& layer, ShapeBuilder& shape) {
     const float tall = !is_line && !is_cone ? 1.2F - 0.5F * out : 0.6F + 0.6F * out;
     const float height =
         layer.Scaled("height") * lit * tall * (0.8F + 0.2F * layer.Wave(2.5F + 2 * phase, phase));
-    if (height > 0)
-      shape.Flame(foot, 0.6F * height, height, 0.18F * height * layer.Wave(2, phase),
-                  0.1F * height * layer.Wave(4, 2 * phase));
+    if (height > 0) shape.Flame(foot, foot + layer.Upright() * height, 0.6F * height, i);
   }
 }
 

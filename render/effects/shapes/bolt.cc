@@ -6,10 +6,10 @@ namespace {
 // Returns the knots of a jagged line that starts and ends on the straight one.
 std::vector<glm::vec3> Jagged(const LiveLayer& layer, int part,
                               absl::FunctionRef<glm::vec3(float)> straight) {
-  const glm::vec2 run = ToScreen(straight(1) - straight(0));
+  const glm::vec2 run = layer.view.ToScreen(straight(1) - straight(0));
   const int pieces = std::clamp(static_cast<int>(glm::length(run) / (0.36F * layer.size)), 3, 64);
-  const glm::vec3 side =
-      FromScreen(Polar(std::atan2(run.y, run.x) + kPi / 2, layer.Scaled("jag") * (part == 0 ? 1 : 0.6F)));
+  const glm::vec3 side = layer.view.FromScreen(
+      Polar(std::atan2(run.y, run.x) + kPi / 2, layer.Scaled("jag") * (part == 0 ? 1 : 0.6F)));
   std::vector<glm::vec3> knots = {straight(0)};
   for (int i = 1; i < pieces; ++i) {
     const float zigzag = (i % 2 == 0 ? 1 : -1) * layer.Random(part, 2 * i, -0.3F, 1);
@@ -19,31 +19,33 @@ std::vector<glm::vec3> Jagged(const LiveLayer& layer, int part,
   return knots;
 }
 
-void Stroke(std::span<const glm::vec3> knots, float width, float taper, float tone, ShapeBuilder& shape) {
+void Stroke(const LiveLayer& layer, std::span<const glm::vec3> knots, float width, float taper, float tone,
+            ShapeBuilder& shape) {
   const int pieces = static_cast<int>(knots.size()) - 1;
   shape.Ribbon(pieces, kRim, [&](float u) {
-    return Knot{knots[std::lround(u * pieces)] + 0.6F * kAlongView, width * (1 - taper * u), tone};
+    return Knot{knots[std::lround(u * pieces)] + 0.6F * layer.view.nearer(), width * (1 - taper * u), tone};
   });
 }
 
 void DrawBolt(const LiveLayer& layer, ShapeBuilder& shape) {
-  const glm::vec3 sky = layer.origin + kUp * layer.Scaled("length");
+  const glm::vec3 sky = layer.origin + layer.Upright() * layer.Scaled("length");
   const std::vector<glm::vec3> trunk = Jagged(layer, 0, [&](float u) {
-    return layer.hop_end ? layer.Along(u * layer.progress, 0)
-                         : glm::mix(sky, layer.origin, u * layer.progress);
+    return IsHop(layer.layer.cue.at) ? layer.Along(u * layer.progress, 0)
+                                     : glm::mix(sky, layer.origin, u * layer.progress);
   });
-  const glm::vec2 run = ToScreen(trunk.back() - trunk.front());
+  const glm::vec2 run = layer.view.ToScreen(trunk.back() - trunk.front());
   const float width = layer.Scaled("width") * layer.flat * layer.Random(0, 0, 0.8F, 1.15F);
   for (int fork = 1; fork <= layer.Count("forks"); ++fork) {
     const glm::vec3 root =
         trunk[static_cast<size_t>(layer.Random(fork, 0) * static_cast<float>(trunk.size() - 1))];
     const float angle =
         std::atan2(run.y, run.x) + (fork % 2 == 0 ? 1 : -1) * layer.Random(fork, 1, 0.5F, 1.2F);
-    const glm::vec3 reach =
-        FromScreen(Polar(angle, layer.size * layer.progress * layer.Random(fork, 200, 0.5F, 1.1F)));
-    Stroke(Jagged(layer, fork, [&](float u) { return root + reach * u; }), 0.6F * width, 0.85F, 1, shape);
+    const glm::vec3 reach = layer.view.FromScreen(
+        Polar(angle, layer.size * layer.progress * layer.Random(fork, 200, 0.5F, 1.1F)));
+    Stroke(layer, Jagged(layer, fork, [&](float u) { return root + reach * u; }), 0.6F * width, 0.85F, 1,
+           shape);
   }
-  Stroke(trunk, width, 0.15F, -0.5F, shape);
+  Stroke(layer, trunk, width, 0.15F, -0.5F, shape);
 }
 
 }  // namespace

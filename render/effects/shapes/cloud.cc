@@ -11,15 +11,13 @@ void DrawCloud(const LiveLayer& layer, ShapeBuilder& shape) {
     // The puffs are stretched across the screen, and heaped in the middle.
     const glm::vec2 spot =
         Polar(kGoldenAngle * i, out * layer.Scaled("radius") * layer.flat) * glm::vec2(1, 0.5F);
-    const glm::vec3 middle = layer.origin + 0.4F * kAlongView + FromScreen(spot) +
-                             kUp * (layer.size * (0.3F * (1 - out) + 0.06F * layer.Wave(0.7F, phase)));
-    const float radius = layer.Scaled("size") * layer.progress * (1.15F - 0.45F * out) *
-                         (1 + 0.1F * layer.Wave(0.9F, 2 * phase));
-    const auto at = [&](glm::vec2 point) {
-      return Point{middle + FromScreen(radius * glm::vec2(1.15F * point.x, std::max(point.y, -0.7F))),
-                   2.1F - 1.7F * point.y + 0.9F * glm::dot(point, point) - 0.5F, layer["opacity"]};
-    };
-    shape.Fan(at({0, 0}), 14, [&](int corner) { return at(Polar(kTurn * corner / 14)); });
+    const glm::vec3 middle =
+        layer.view.Beside(layer.origin, spot) +
+        layer.Upright() * (layer.size * (0.3F * (1 - out) + 0.06F * layer.Wave(0.7F, phase)));
+    const float radius = layer.Scaled("size") * layer.progress * (1.15F - 0.45F * out);
+    // Each puff swells and wears in its own time, which keeps the outline moving.
+    const float worn = 0.3F + 0.25F * layer.Wave(0.7F, 2 * phase);
+    shape.Billow(middle, 1.1F * radius, 2 - 1.6F * spot.y / layer.size, layer["opacity"], worn, i);
   }
 }
 

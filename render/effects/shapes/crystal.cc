@@ -16,8 +16,8 @@ void DrawBlock(const LiveLayer& layer, ShapeBuilder& shape) {
   const glm::vec3 peak = layer.At({0.1F, 0.05F, 1.1F * height});
   shape.Fan({layer.origin, 3, 0.85F}, kSides, [&](int side) { return Point{corner(side, 0), 3, 0.85F}; });
   for (int side = 0; side < kSides; ++side) {
-    const glm::vec2 out =
-        ToScreen(corner(side, 0) + corner(side + 1, 0) - 2.0F * layer.origin) / layer.Scaled("radius");
+    const glm::vec2 out = layer.view.ToGround(corner(side, 0) + corner(side + 1, 0) - 2.0F * layer.origin) /
+                          std::max(layer.Scaled("radius"), 1e-3F);
     // The far side is dark, so that whatever is inside stands out against it.
     const float tone = (out.y < 0 ? 2.5F : 3.6F) + 0.8F * out.x;
     const float alpha = out.y < 0 ? 0.22F : 0.85F;
@@ -30,12 +30,12 @@ void DrawBlock(const LiveLayer& layer, ShapeBuilder& shape) {
                    {peak, tone - 1.2F, alpha}});
     const auto edge = [&](const glm::vec3& from, const glm::vec3& to) {
       shape.Line(1, 0.05F * layer.size, out.y < 0.5F ? 0 : 2, [&](float u) {
-        return glm::mix(from, to, u) + 0.3F * kAlongView * (out.y < 0.5F ? 1.0F : 0);
+        return glm::mix(from, to, u) + 0.3F * layer.view.nearer() * (out.y < 0.5F ? 1.0F : 0);
       });
     };
     edge(corner(side, 1), corner(side + 1, 1));
     // Edges up the middle would hide what is inside.
-    if (std::abs(ToScreen(corner(side, 0) - layer.origin).x) > 0.4F * layer.Scaled("radius"))
+    if (std::abs(layer.view.ToGround(corner(side, 0) - layer.origin).x) > 0.4F * layer.Scaled("radius"))
       edge(corner(side, 0), corner(side, 1));
   }
 }

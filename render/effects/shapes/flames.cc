@@ -10,16 +10,12 @@ void DrawFlames(const LiveLayer& layer, ShapeBuilder& shape) {
     const glm::vec3 foot = layer.Around(kTurn * (i + 0.4F * phase) / count,
                                         count > 1 ? layer["radius"] * layer.Random(i, 1, 0.7F, 1.1F) : 0);
     // The flames in front are lower, so that the burning character can still be seen.
-    const float behind = Saturate(0.5F + ToScreen(foot - layer.origin).y / layer.size);
+    const float behind = Saturate(0.5F + layer.view.ToGround(foot - layer.origin).y / layer.size);
     const float height = layer.Scaled("height") * layer.progress *
                          (0.6F + 0.3F * behind + 0.35F * layer.Random(i, 2)) *
                          (0.85F + 0.15F * layer.Wave(3 + 2 * phase, phase));
     const float width = layer.Scaled("width") * std::sqrt(layer.progress);
-    shape.Flame(foot, width, height, 0.3F * width * layer.Wave(2.5F, phase),
-                0.22F * width * layer.Wave(4, 3 * phase));
-    const float risen = glm::fract(layer.Cycles(2) + phase);
-    shape.Flame(foot + kUp * (height * (0.85F + 0.6F * risen)), 0.35F * width * Hump(risen),
-                0.25F * height * Hump(risen), 0, 0);
+    shape.Flame(foot, foot + layer.Upright() * height, width, i);
   }
 }
 

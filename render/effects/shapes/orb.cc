@@ -5,12 +5,15 @@ namespace {
 
 void DrawOrb(const LiveLayer& layer, ShapeBuilder& shape) {
   const float radius = layer.Scaled("radius");
-  const glm::vec3 middle = layer.origin + 0.5F * kAlongView;
+  const glm::vec3 middle = layer.origin + 0.5F * layer.view.nearer();
   const glm::vec3 aside(-layer.heading.y, layer.heading.x, 0);
-  if (layer.Is("tail")) {
+  if (layer.Is("fiery")) {
+    const glm::vec3 nose = middle + layer.heading * radius - 0.3F * layer.view.nearer();
+    shape.Flame(nose, nose - layer.heading * (layer.Scaled("tail") + 2 * radius), 2.3F * radius, 0);
+  } else if (layer.Is("tail")) {
     shape.Ribbon(8, kRim, [&](float u) {
       const glm::vec3 wag = aside * (0.3F * radius * u * layer.Wave(7, -u));
-      return Knot{middle - layer.heading * (layer.Scaled("tail") * u) + wag - 0.3F * kAlongView,
+      return Knot{middle - layer.heading * (layer.Scaled("tail") * u) + wag - 0.3F * layer.view.nearer(),
                   1.9F * radius * (1 - u), 0.7F + 2.6F * u, 1 - 0.4F * u};
     });
   }
@@ -19,7 +22,9 @@ void DrawOrb(const LiveLayer& layer, ShapeBuilder& shape) {
     const float round = 1.0F * i / kCorners;
     const float wobble =
         layer["wobble"] * (0.6F * layer.Wave(5, 3 * round) + 0.4F * layer.Wave(-7, 5 * round));
-    return Point{middle + FromScreen(Polar(kTurn * round, radius * (1 + wobble))), 3.6F};
+    return Point{middle + layer.view.FromScreen(
+                              Polar(kTurn * round, radius * (layer.Is("fiery") ? 0.8F : 1) * (1 + wobble))),
+                 layer.Is("fiery") ? 1.9F : 3.6F};
   });
 }
 
@@ -28,7 +33,8 @@ void DrawOrb(const LiveLayer& layer, ShapeBuilder& shape) {
 ShapeKind Orb() {
   return {.summary = "A projectile's head: banded discs with a wobbling rim and a tail. Give it `travel`.",
           .parameters = {Parameter::Length("radius", 0.32, ""), Parameter::Length("tail", 1.2, "Its length"),
-                         Parameter::Share("wobble", 0.14, "")},
+                         Parameter::Share("wobble", 0.14, ""),
+                         Parameter::Switch("fiery", "Makes its tail a torn flame")},
           .draw = DrawOrb,
           .height = 1.1,
           .life = 0.45,

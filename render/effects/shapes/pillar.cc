@@ -9,7 +9,7 @@ void DrawPillar(const LiveLayer& layer, ShapeBuilder& shape) {
   const float bottom = top * (1 - layer.progress);
   const auto on_wall = [&](float across, float z) {
     const float towards = std::sqrt(std::max(1 - across * across, 0.0F));
-    return layer.origin + FromScreen(glm::vec2(across, -towards) * radius) + kUp * z;
+    return layer.origin + layer.view.FromGround(glm::vec2(across, -towards) * radius) + layer.Upright() * z;
   };
   // Only the near half of the tube is drawn.
   shape.Patch(10, 12, [&](float u, float v) {

@@ -17,7 +17,8 @@ void DrawPlates(const LiveLayer& layer, ShapeBuilder& shape) {
     const glm::vec3 out = (layer.Around(kTurn * round, 1) - layer.origin) / layer.size;
     const glm::vec3 aside(-out.y, out.x, 0);
     shape.Fan({middle + out * (0.25F * size), 0.3F}, 6, [&](int k) {
-      return Point{middle + (aside * kOutline[k].x + (kUp - 0.35F * out) * kOutline[k].y) * size, 3.2F};
+      return Point{middle + (aside * kOutline[k].x + (layer.Upright() - 0.35F * out) * kOutline[k].y) * size,
+                   3.2F};
     });
   }
 }

@@ -16,10 +16,11 @@ void DrawRain(const LiveLayer& layer, ShapeBuilder& shape) {
     const glm::vec3 head = landing + slope * std::max(1 - fallen, 0.0F);
     if (flakes) {
       const glm::vec3 middle =
-          head + FromScreen({0.15F * layer.size * std::sin(9 * std::min(fallen, 1.0F) + i), 0});
+          head + layer.view.FromScreen({0.15F * layer.size * std::sin(9 * std::min(fallen, 1.0F) + i), 0});
       const float radius = 1.6F * size * Saturate(4 * Hump(fallen / 1.25F));
       shape.Fan({middle, 0}, 8, [&](int k) {
-        return Point{middle + FromScreen(Polar(kTurn * k / 8, k % 2 == 0 ? radius : 0.4F * radius)), 1.9F};
+        return Point{
+            middle + layer.view.FromScreen(Polar(kTurn * k / 8, k % 2 == 0 ? radius : 0.4F * radius)), 1.9F};
       });
     } else if (fallen < 1) {
       shape.Ribbon(1, kFlatTone, [&](float u) {
@@ -28,8 +29,8 @@ void DrawRain(const LiveLayer& layer, ShapeBuilder& shape) {
     } else {
       const float spread = 4 * (fallen - 1);
       shape.Ribbon(8, kFlatTone, [&](float u) {
-        return Knot{landing + FromScreen(Polar(kTurn * u, size * (1 + 2 * spread))), 0.6F * size, 1,
-                    1 - spread};
+        return Knot{landing + layer.view.FromGround(Polar(kTurn * u, size * (1 + 2 * spread))), 0.6F * size,
+                    1, 1 - spread};
       });
     }
   }

@@ -5,7 +5,7 @@ namespace {
 
 void DrawShard(const LiveLayer& layer, ShapeBuilder& shape) {
   const glm::vec3 half = layer.heading * (layer.Scaled("length") / 2);
-  const glm::vec3 middle = layer.origin + 0.3F * kAlongView;
+  const glm::vec3 middle = layer.origin + 0.3F * layer.view.nearer();
   shape.Spike(middle - half, middle + half, layer.Scaled("radius") * layer.flat, 0.3F, layer.Count("sides"),
               kTurn * layer.Cycles(2), 1.2F);
 }

@@ -5,7 +5,7 @@ namespace {
 
 void DrawSigil(const LiveLayer& layer, ShapeBuilder& shape) {
   const float turn = kTurn * layer.Cycles(layer["speed"]);
-  const glm::vec2 ahead = glm::normalize(ToScreen({layer.facing, 0}));
+  const glm::vec2 ahead = layer.view.ToGround({layer.facing, 0});
   const auto at = [&](glm::vec2 point) {
     point = Turned(point, Polar(turn)) * layer["radius"];
     // An upright sigil is only half turned to the facing, or it would often be seen edge on.

@@ -10,8 +10,10 @@ void DrawSphere(const LiveLayer& layer, ShapeBuilder& shape) {
     return shape.Ball(is_dome ? layer.At({0, 0, -layer.origin.z / layer.size}) : layer.origin,
                       radius * layer.size, 1.5F);
   // A true sphere would be drawn out by the view. A dome's foot is the ground's circle.
+  const float ground_scale = std::abs(layer.view.ground_scale());
+  const float dome_height = std::hypot(ground_scale, layer.view.height_scale());
   const auto at = [&](glm::vec2 point) {
-    if (is_dome && point.y > 0) point.y *= 1.7F - 0.25F * point.y * point.y;
+    if (is_dome) point.y *= point.y > 0 ? dome_height * (1.2F - 0.18F * point.y * point.y) : ground_scale;
     return layer.Facing(point * radius, radius * layer.size) -
            (is_dome ? kUp * layer.origin.z : glm::vec3(0));
   };
@@ -22,7 +24,7 @@ void DrawSphere(const LiveLayer& layer, ShapeBuilder& shape) {
     return Point{at(Polar(kTurn * u, shell.x)), shell.y, shell.z};
   });
   shape.Ribbon(6, kFlatTone, [&](float u) {
-    return Knot{at(Polar(1.8F + 0.9F * u, 0.74F)) + kAlongView * radius,
+    return Knot{at(Polar(1.8F + 0.9F * u, 0.74F)) + layer.view.nearer() * radius,
                 0.12F * radius * layer.size * Hump(u)};
   });
   const int bands = layer.Count("bands");
@@ -32,8 +34,8 @@ void DrawSphere(const LiveLayer& layer, ShapeBuilder& shape) {
     const float half = std::sqrt(1 - y * y);
     shape.Ribbon(12, kFlatTone, [&](float u) {
       const glm::vec2 round = Polar(kPi * u, half);
-      return Knot{at({round.x, y - 0.4F * round.y * half}) + kAlongView * radius, 0.06F * layer.size, 1,
-                  0.8F * Hump(risen)};
+      return Knot{at({round.x, y - 0.4F * round.y * half}) + layer.view.nearer() * radius, 0.06F * layer.size,
+                  1, 0.8F * Hump(risen)};
     });
   }
 }

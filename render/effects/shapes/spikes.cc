@@ -19,7 +19,7 @@ void DrawSpikes(const LiveLayer& layer, ShapeBuilder& shape) {
     const float height = layer["height"] * layer.Random(i, 2, 0.75F, 1.1F) *
                          (is_line ? 0.5F + 0.7F * share : 0.85F + 0.2F * side);
     if (grown <= 0) continue;
-    const glm::vec3 tip = foot + (kUp * layer.size + out * layer["lean"]) * (height * grown);
+    const glm::vec3 tip = foot + (layer.At(kUp) - layer.origin + out * layer["lean"]) * (height * grown);
     shape.Spike(foot - 0.1F * layer.size * kUp, tip, height * layer.size * (is_rock ? 0.36F : 0.2F) * grown,
                 is_rock ? 0.15F : 0.25F, is_rock ? 5 : 4, 7 * share, is_rock ? 1.8F : 1.1F);
   }

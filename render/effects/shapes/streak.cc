@@ -3,11 +3,12 @@
 namespace kiln::shapes {
 namespace {
 
-void DrawArrow(const glm::vec3& tip, const glm::vec3& behind, float size, ShapeBuilder& shape) {
-  const glm::vec2 run = ToScreen(behind - tip);
+void DrawArrow(const LiveLayer& layer, const glm::vec3& tip, const glm::vec3& behind, ShapeBuilder& shape) {
+  const float size = layer.size;
+  const glm::vec2 run = layer.view.ToScreen(behind - tip);
   const glm::vec2 back = Polar(std::atan2(run.y, run.x));
   const auto at = [&](float along, float aside) {
-    return tip + FromScreen(size * Turned({along, aside}, back)) + 0.2F * kAlongView;
+    return tip + layer.view.FromScreen(size * Turned({along, aside}, back)) + 0.2F * layer.view.nearer();
   };
   shape.Line(1, 0.08F * size, 2.5F, [&](float u) { return at(0.2F + 0.8F * u, 0); });
   shape.Polygon({{at(0, 0)}, {at(0.3F, 0.13F)}, {at(0.3F, -0.13F)}});
@@ -23,7 +24,7 @@ void DrawStreak(const LiveLayer& layer, ShapeBuilder& shape) {
                 layer.Scaled("width") * layer.flat * std::sqrt(Hump(u * u * u)), 2.6F - 3.6F * u,
                 0.4F + 0.6F * u};
   });
-  if (layer.Is("arrow")) DrawArrow(along(layer.progress), along(layer.progress - 0.02F), layer.size, shape);
+  if (layer.Is("arrow")) DrawArrow(layer, along(layer.progress), along(layer.progress - 0.02F), shape);
 }
 
 }  // namespace

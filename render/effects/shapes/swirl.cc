@@ -19,7 +19,7 @@ void DrawSwirl(const LiveLayer& layer, ShapeBuilder& shape) {
     if (layer.Is("leaf")) {
       const glm::vec2 stem = Polar(8 * gone + i, 1.7F * size);
       const auto point = [&](glm::vec2 offset, float darker) {
-        return Point{at(gone) + FromScreen(Turned(offset, stem)), tone + darker};
+        return Point{at(gone) + layer.view.FromScreen(Turned(offset, stem)), tone + darker};
       };
       shape.Polygon({point({-1, 0}, 0.8F), point({-0.1F, 0.55F}, 0), point({1, 0}, 0.8F),
                      point({-0.1F, -0.55F}, 1.8F)});

@@ -13,9 +13,10 @@ void DrawTether(const LiveLayer& layer, ShapeBuilder& shape) {
   const int pulses = layer.Count("pulses");
   for (int i = 0; i < pulses; ++i) {
     const float along = glm::fract((i - layer.Cycles(layer["speed"] * pulses)) / pulses);
-    const glm::vec3 middle = at(along) + 0.3F * kAlongView;
+    const glm::vec3 middle = at(along) + 0.3F * layer.view.nearer();
     shape.Fan({middle, -0.8F}, 10, [&](int k) {
-      return Point{middle + FromScreen(Polar(kTurn * k / 10, 1.5F * width * std::sqrt(Hump(along)))), 3};
+      return Point{
+          middle + layer.view.FromScreen(Polar(kTurn * k / 10, 1.5F * width * std::sqrt(Hump(along)))), 3};
     });
   }
 }

@@ -4,7 +4,7 @@ namespace kiln::shapes {
 namespace {
 
 void DrawTint(const LiveLayer& layer, ShapeBuilder& shape) {
-  shape.TintMobile(layer.Count("tone"), layer["amount"], layer.Is("hold"));
+  shape.TintMobile(layer.Count("tone"), layer["amount"]);
 }
 
 }  // namespace

@@ -24,7 +24,7 @@ void DrawWings(const LiveLayer& layer, ShapeBuilder& shape) {
       });
     }
     shape.Ribbon(6, 1.9F, [&](float u) {
-      return Knot{at(bone(u)) + 0.2F * kAlongView, 0.13F * reach * layer.size, -1};
+      return Knot{at(bone(u)) + 0.2F * layer.view.nearer(), 0.13F * reach * layer.size, -1};
     });
   }
 }

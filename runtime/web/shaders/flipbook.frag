@@ -5,13 +5,15 @@
 #include "toon.glsl"
 
 layout(binding = 1) uniform usampler2DArray pages;
+layout(binding = 2) uniform usampler2DArray solids;
 
 layout(location = 0) flat in vec4 placing;
 layout(location = 1) flat in vec4 source;
 layout(location = 2) flat in vec4 steps;
 layout(location = 3) flat in vec4 origin;
-layout(location = 4) flat in vec3 stance;
+layout(location = 4) flat in vec4 stance;
 layout(location = 5) flat in ivec4 lamps;
+layout(location = 6) flat in vec2 height_range;
 
 layout(location = 0) out vec4 color;
 
@@ -20,13 +22,16 @@ const float kRiseBelowAnchor = 0.5;
 
 void main() {
   vec2 in_quad = floor((gl_FragCoord.xy - placing.xy) / source.w);
-  uvec4 texel = texelFetch(pages, ivec3(source.xy + in_quad.x * steps.xy + in_quad.y * steps.zw, source.z), 0);
+  ivec3 in_pages = ivec3(source.xy + in_quad.x * steps.xy + in_quad.y * steps.zw, source.z);
+  uvec4 texel = texelFetch(pages, in_pages, 0);
   vec4 paint = UnpackBytes(texel.x);
   if (paint.a == 0.0) discard;
 
   vec2 offset = gl_FragCoord.xy - placing.zw;
   float own_level = GameToView(origin.xyz).z;
-  float level = max(own_level - offset.y * stance.x * (offset.y < 0.0 ? 1.0 : kRiseBelowAnchor), stance.y);
+  float above = stance.w > 0.0 ? mix(height_range.x, height_range.y, float(texelFetch(solids, in_pages, 0).x) / 65535.0)
+                               : -offset.y * stance.x * (offset.y < 0.0 ? 1.0 : kRiseBelowAnchor);
+  float level = max(own_level + above, stance.y);
   gl_FragDepth = clamp(DepthOfLevel(level), 0.0, 1.0);
 
   vec3 point = origin.xyz + mat3(view_to_game) * vec3(offset, level - own_level);

@@ -12,10 +12,13 @@ layout(location = 1) flat out vec4 source;
 layout(location = 2) flat out vec4 steps;
 // The anchor's position in the game, and the emission's scale.
 layout(location = 3) flat out vec4 origin;
-// The level that each pixel above the anchor gains, the least level that any has, and 1 if the sheet stands upright.
-layout(location = 4) flat out vec3 stance;
+// The level that each pixel above the anchor gains, the least level that any has, 1 if the sheet stands upright, and 1
+// if it has heights.
+layout(location = 4) flat out vec4 stance;
 // The numbers of the four strongest lights, or -1.
 layout(location = 5) flat out ivec4 lamps;
+// The levels above the anchor that the least and the greatest of those heights stand for.
+layout(location = 6) flat out vec2 height_range;
 
 void main() {
   int first = gl_VertexID / 6 * 7;
@@ -24,7 +27,8 @@ void main() {
   source = TableAt(quads, first + 2);
   steps = TableAt(quads, first + 3);
   origin = TableAt(quads, first + 4);
-  stance = TableAt(quads, first + 5).xyz;
+  stance = TableAt(quads, first + 5);
+  height_range = TableAt(quads, first + 1).zw;
   lamps = ivec4(TableAt(quads, first + 6));
   gl_Position = TexelToClip(window.xy + window.zw * CornerOfVertex(gl_VertexID), view_size);
 }

@@ -27,7 +27,11 @@ export class Effect {
    */
   constructor(stage, name, options) {
     const names = new Set([name]);
-    for (const each of names) (stage.atlas.sheet(each).with || []).forEach((companion) => names.add(companion));
+    for (const each of names) {
+      const { with: companions = [], projection } = stage.atlas.sheet(each);
+      if (projection) stage.projection.requireMatch(each, projection);
+      companions.forEach((companion) => names.add(companion));
+    }
     /** @readonly */
     this.stage = stage;
     /** @readonly */
@@ -38,7 +42,7 @@ export class Effect {
     this.at = [0, 0];
     /** @type {import("./sprite.js").Sprite | null} A sprite that it follows. `at` is then an offset from that. */
     this.on = null;
-    /** @type {number | null} Degrees clockwise from north. The default is its sprite's, or else it is not turned. */
+    /** @type {import("./compass.js").Facing | null} The default is its sprite's, or else it is not turned. */
     this.facing = null;
     /** A whole number. */
     this.scale = 1;

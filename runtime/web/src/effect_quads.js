@@ -1,4 +1,5 @@
 // Places the frames of effects, as Kiln's render/sheets/ does, in the table that shaders/flipbook.vert reads.
+import { bearingOf, nearestFacing, SOUTH } from "./compass.js";
 import { frameAt } from "./effect.js";
 import { add, clamp, distance, dot, radians, scaled, withHeight, wrapped } from "./vectors.js";
 
@@ -31,8 +32,9 @@ function placeOf({ at, on, mountHeight }) {
  * Returns the row that shows, and its quarter turns anticlockwise.
  * @type {(sheet: SheetData, effect: Effect, view: View) => {row: number, turns: number}}
  */
-function headingOf({ frames }, { facing, on }, view) {
-  const bearing = facing === null && on ? on.facing : facing;
+function headingOf({ frames, facings }, { facing, on }, view) {
+  const bearing = facing === null ? on && on.facing : bearingOf(facing);
+  if (facings) return { row: nearestFacing(bearing === null ? SOUTH : bearing, facings.length), turns: 0 };
   if (bearing === null || frames.length !== 2) return { row: 0, turns: 0 };
   const [x, y] = view.projection.toScreen([Math.sin(radians(bearing)), -Math.cos(radians(bearing))]);
   const eighths = wrapped(Math.round(Math.atan2(-y, x) * 4 / Math.PI), 8);
@@ -65,7 +67,8 @@ function quadOf(sheet, effect, view) {
   const [x, y, width, height] = add(scaled(turnedWindow(sheet, frame, turns), scale), [...anchor, 0, 0]);
   if (!view.overlaps(x, y, width, height)) return null;
   const stands = sheet.plane === "billboard";
-  const nudge = sheet.nudge + (stands && effect.on ? BODY_DEPTH : 0);
+  // Heights say just where each pixel is.
+  const nudge = sheet.heights ? 0 : sheet.nudge + (stands && effect.on ? BODY_DEPTH : 0);
   const position = add(add(base, offset), scaled(view.projection.toViewer, nudge));
   return { sheet, frame, turns, scale, anchor, window: [x, y, width, height], stands, position, floor: base[2] };
 }
@@ -90,14 +93,15 @@ function recordOf(quad, lamps, view) {
   const first = CORNERS[turns];
   const stepTo = (/** @type {number} */ corner) => add(CORNERS[(turns + corner) % 4], scaled(first, -1));
   const rise = stands && !isLevel && !isSteep ? 1 / texelsPerLevel : 0;
-  const lowest = stands && !isLevel ? quad.floor + FLOOR_CLEARANCE : NO_LOWEST_LEVEL;
+  const { heights } = quad.sheet;
+  const lowest = (stands || heights) && !isLevel ? quad.floor + FLOOR_CLEARANCE / (stands ? 1 : 2) : NO_LOWEST_LEVEL;
   return [
     ...quad.window,
-    ...quad.anchor, 0, 0,
+    ...quad.anchor, ...scaled(heights || [0, 0], quad.scale),
     frame.x + first[0] * (frame.w - 1), frame.y + first[1] * (frame.h - 1), frame.page, quad.scale,
     ...stepTo(1), ...stepTo(3),
     ...quad.position, quad.sheet.emissive,
-    rise, lowest, Number(stands), 0,
+    rise, lowest, Number(stands), Number(Boolean(heights)),
     ...strongestLamps(quad, lamps, view),
   ];
 }

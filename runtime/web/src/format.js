@@ -51,6 +51,9 @@
  * @property {number} nudge
  * @property {"feet" | "body" | "head" | "ground" | "hand"} [mount]
  * @property {string[]} [with]
+ * @property {string[]} [facings]
+ * @property {ProjectionData} [projection]
+ * @property {number[]} [heights]
  * @property {string[][]} frames For each row, the names of its frames.
  */
 

@@ -43,10 +43,15 @@ export class Projection {
     this.downGround = this.isLevel ? [sin * this.scale, cos * this.scale, 0] : [this.down[0], this.down[1], 0];
   }
 
-  /** @param {import("./format.js").ProjectionData} other */
-  matches(other) {
-    const numbers = (/** @type {typeof other} */ data) => [data.tile_w, data.tile_h, data.px_per_unit, data.yaw];
-    return numbers(other).every((value, i) => Math.abs(value - numbers(this.data)[i]) < 1e-3);
+  /**
+   * Throws unless a sprite or a sheet was baked for this view.
+   * @type {(name: string, baked: import("./format.js").ProjectionData) => void}
+   */
+  requireMatch(name, baked) {
+    const numbers = (/** @type {typeof baked} */ data) => [data.tile_w, data.tile_h, data.px_per_unit, data.yaw];
+    if (numbers(baked).every((value, i) => Math.abs(value - numbers(this.data)[i]) < 1e-3)) return;
+    throw new Error(`${name} was baked for ${JSON.stringify(baked)}, and the stage shows ` +
+      `${JSON.stringify(this.data)}; bake it again, or give the stage that projection`);
   }
 
   /** @param {number[]} point */

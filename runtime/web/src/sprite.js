@@ -1,4 +1,5 @@
 import { findClip, stepAt, stepsPassed } from "./clips.js";
+import { bearingOf, nearestFacing, SOUTH } from "./compass.js";
 import { assignOptions, unknownName } from "./names.js";
 import { checkTints } from "./tints.js";
 import { pickVariant } from "./variants.js";
@@ -6,12 +7,10 @@ import { add, withHeight, wrapped } from "./vectors.js";
 
 /**
  * @typedef {Partial<Pick<Sprite, "at" | "clip" | "speed" | "time" | "tint" | "variant" | "bare" | "shadow" | "emits" |
- *   "visible" | "onEvent" | "onEnd">> & {facing?: number | typeof COMPASS[number], wear?: string | string[]}}
+ *   "visible" | "onEvent" | "onEnd">> & {facing?: import("./compass.js").Facing, wear?: string | string[]}}
  *   SpriteOptions
  */
 
-const COMPASS = /** @type {const} */ (
-  ["north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west"]);
 const OPTIONS = ["at", "facing", "clip", "speed", "time", "wear", "tint", "variant", "bare", "shadow", "emits",
   "visible", "onEvent", "onEnd"];
 
@@ -32,7 +31,7 @@ export class Sprite {
     /** Where its origin is, in tiles: x east, y south and z up. */
     this.at = [0, 0, 0];
     /** @private */
-    this.bearing = 180;
+    this.bearing = SOUTH;
     /** @private @type {string[]} */
     this.worn = [];
     /** @type {Record<string, import("./color.js").Color>} A colour for each tint that is to change. */
@@ -69,12 +68,9 @@ export class Sprite {
     return this.bearing;
   }
 
-  /** @param {number | typeof COMPASS[number]} value */
+  /** @param {import("./compass.js").Facing} value */
   set facing(value) {
-    const bearing = typeof value === "string" && COMPASS.includes(value) ? 45 * COMPASS.indexOf(value) : value;
-    if (typeof bearing !== "number" || !Number.isFinite(bearing))
-      throw new Error(`a facing is a number of degrees, or one of ${COMPASS.join(", ")}, and not "${value}"`);
-    this.bearing = bearing;
+    this.bearing = bearingOf(value);
   }
 
   /** @returns {string[]} The names of outfits, layers and a skin. */
@@ -105,7 +101,7 @@ export class Sprite {
   /** The number of the facing or variant that shows. */
   get view() {
     const count = this.data.clips[0].frames.length;
-    return wrapped(Math.round(this.data.variants ? this.variant : this.facing / 360 * count), count);
+    return this.data.variants ? wrapped(Math.round(this.variant), count) : nearestFacing(this.facing, count);
   }
 
   /**

@@ -18,10 +18,10 @@ export class Stage {
   /**
    * @param {HTMLCanvasElement | WebGL2RenderingContext} target It is filled at one pixel a texel.
    * @param {import("./atlas.js").Atlas} atlas
-   * @param {{projection?: import("./format.js").ProjectionData}} options The default is the atlas's first sprite's.
+   * @param {{projection?: import("./format.js").ProjectionData}} options The default is the first in the atlas.
    */
   constructor(target, atlas, { projection } = {}) {
-    const [first] = Object.values(atlas.sprites);
+    const first = [...Object.values(atlas.sprites), ...Object.values(atlas.sheets)].find((each) => each.projection);
     /** @readonly */
     this.gl = contextOf(target);
     /** @readonly */

@@ -48,10 +48,7 @@ export class Wardrobe {
   /** @type {(name: string, wear: string[], bare: boolean) => Figure} */
   dress(name, wear, bare) {
     const body = this.atlas.sprite(name);
-    if (!this.projection.matches(body.projection)) {
-      throw new Error(`${name} was baked for ${JSON.stringify(body.projection)}, and the stage shows ` +
-        `${JSON.stringify(this.projection.data)}; bake it again, or give the stage that projection`);
-    }
+    this.projection.requireMatch(name, body.projection);
     const pieces = piecesOf(body, name, wear).map(
       (piece) => (bare && this.atlas.sprites[`${piece}/bare`]) || this.atlas.sprite(piece));
     return { pieces, firstIds: body.clips.map((clip) => this.takeIds(clip.durations.length)) };

@@ -1,0 +1,70 @@
+#include "render/effects/parts.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "render/effects/shape.h"
+
+namespace kiln {
+namespace {
+
+// A loop can have no beginning or end, so each curve keeps the value that it has in mid-flight.
+void HoldCurves(Layer& layer) {
+  const auto hold = [](Envelope& envelope) { envelope = Envelope::Constant(envelope.At(0.5F)); };
+  for (std::optional<Envelope>* curve :
+       {&layer.scale, &layer.flat_scale, &layer.alpha, &layer.progress, &layer.tone, &layer.dissolve}) {
+    if (*curve) hold(**curve);
+  }
+  hold(layer.cue.lift);
+}
+
+// Makes a layer last a whole lap on the caster, and keeps its place beside the layer that is the head.
+Layer Riding(Layer layer, const Cue& head, double lap) {
+  HoldCurves(layer);
+  const Cue& cue = layer.cue;
+  layer.cue = {.height = cue.height - head.height,
+               .forward = cue.forward - head.forward,
+               .life = lap,
+               .lift = cue.lift,
+               .palette = cue.palette,
+               .offset = cue.offset};
+  const float turns = std::round(layer.spin_degrees * static_cast<float>(lap) / 360);
+  if (layer.spin_degrees != 0)
+    layer.spin_degrees =
+        std::copysign(std::max(std::abs(turns), 1.0F), layer.spin_degrees) * 360 / static_cast<float>(lap);
+  if (!layer.kind->is_stroke) return layer;
+  // A stroke is held where it is whole. A streak's head then lies its `reach` ahead of its layer.
+  layer.progress = layer.alpha = Envelope();
+  if (layer.kind->name == "streak") layer.cue.forward -= RangeOf(layer, "reach").x;
+  return layer;
+}
+
+}  // namespace
+
+std::vector<std::string> PartsOf(const Effect& effect) {
+  std::vector<const Cue*> cues;
+  cues.reserve(effect.layers.size());
+  for (const Layer& layer : effect.layers) cues.push_back(&layer.cue);
+  std::ranges::stable_sort(cues, {}, &Cue::start);
+  std::vector<std::string> parts;
+  for (const Cue* cue : cues) {
+    if (!cue->part.empty() && std::ranges::count(parts, cue->part) == 0) parts.push_back(cue->part);
+  }
+  return parts;
+}
+
+Flight FlightOf(const Effect& effect, float reach) {
+  std::vector<Layer> layers;
+  std::ranges::copy_if(effect.layers, std::back_inserter(layers),
+                       [](const Layer& layer) { return layer.cue.part == kFlightPart; });
+  const Layer& head = *std::ranges::min_element(layers, {}, [](const Layer& each) { return each.cue.start; });
+  const double lap = effect.LifeOf(head);
+  Effect loop{.palette = effect.palette, .size = effect.size, .speed = effect.speed, .repeat = lap};
+  // Layers that start later are further shots of a volley, for which a game plays the same loop again.
+  for (const Layer& layer : layers) {
+    if (layer.cue.start == head.cue.start) loop.layers.push_back(Riding(layer, head.cue, lap));
+  }
+  return {std::move(loop), reach / static_cast<float>(lap)};
+}
+
+}  // namespace kiln
