@@ -30,10 +30,14 @@ vec3 OneLamplight(int i, vec3 point, vec3 normal) {
   return light_colors[i].rgb * BandedLight(i, point, facing);
 }
 
-// Sums the four point lights that ToonLightUniforms sets.
+// Sums the point lights that ToonLightUniforms sets. Software pays for each, so a caller that has fewer may say so.
+#ifndef LAMPS
+#define LAMPS 4
+#endif
 vec3 Lamplight(vec3 point, vec3 normal) {
-  return OneLamplight(0, point, normal) + OneLamplight(1, point, normal) + OneLamplight(2, point, normal) +
-         OneLamplight(3, point, normal);
+  vec3 sum = vec3(0);
+  for (int i = 0; i < LAMPS; ++i) sum += OneLamplight(i, point, normal);
+  return sum;
 }
 
 vec3 ShadeToon(vec3 albedo, vec3 normal, vec3 lamplight) {

@@ -71,13 +71,24 @@ LightUniforms UniformsOf(const Sky& sky, std::span<const PointLight> lights) {
   return uniforms;
 }
 
-LightUniforms ToonLightUniforms(const Sky& sky, std::span<const PointLight> lights, const Box& box) {
-  std::vector<PointLight> strongest(lights.begin(), lights.end());
-  std::ranges::stable_sort(strongest, std::greater(), [&](const PointLight& light) {
+std::vector<PointLight> ToonLightsOn(const Box& box, std::span<const PointLight> lights) {
+  const auto window_of = [&](const PointLight& light) {
     const glm::vec3 nearest = glm::clamp(light.position, glm::vec3(box.low), glm::vec3(box.high));
-    return light.intensity * std::max(1 - glm::distance(nearest, light.position) / light.range, 0.0F);
+    return std::max(1 - glm::distance(nearest, light.position) / light.range, 0.0F);
+  };
+  std::vector<PointLight> strongest;
+  std::ranges::copy_if(lights, std::back_inserter(strongest), [&](const PointLight& light) {
+    return light.intensity * window_of(light) * window_of(light) >= kFaintestBand;
   });
-  strongest.resize(4, {.range = 1});
+  std::ranges::stable_sort(strongest, std::greater(),
+                           [&](const PointLight& light) { return light.intensity * window_of(light); });
+  strongest.resize(std::min(strongest.size(), kToonLights));
+  return strongest;
+}
+
+LightUniforms ToonLightUniforms(const Sky& sky, std::span<const PointLight> lights, const Box& box) {
+  std::vector<PointLight> strongest = ToonLightsOn(box, lights);
+  strongest.resize(kToonLights, {.range = 1});
   return UniformsOf(sky, strongest);
 }
 

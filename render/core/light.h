@@ -51,7 +51,14 @@ inline constexpr size_t kMaxPointLights = 48;
 
 // Returns the values for shaders/light.glsl.
 LightUniforms UniformsOf(const Sky& sky, std::span<const PointLight> lights = {});
-// Returns the same with exactly four lights, as toon shading takes: those that are strongest within `box`.
+
+// Toon shading takes this many lights. kFaintestBand is the first of kLampBandStarts in shaders/toon.glsl.
+inline constexpr size_t kToonLights = 4;
+inline constexpr float kFaintestBand = 0.06F;
+
+// Returns the strongest of the lights that show within `box`, up to that many.
+std::vector<PointLight> ToonLightsOn(const Box& box, std::span<const PointLight> lights);
+// Returns the values for those, with dark ones to make up the number.
 LightUniforms ToonLightUniforms(const Sky& sky, std::span<const PointLight> lights, const Box& box);
 
 }  // namespace kiln

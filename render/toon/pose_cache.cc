@@ -5,7 +5,7 @@
 namespace kiln {
 namespace {
 
-// This many vertices take about 80 MiB.
+// This many vertices take about 100 MiB.
 constexpr size_t kMaxCachedVertices = 1'500'000;
 
 }  // namespace
@@ -25,6 +25,7 @@ const PoseCache::Pose& PoseCache::Of(const Actor& actor, gl::Resources& resource
                       {part.indices, part.positions, part.normals, {}, part.colors, {part.uvs[kBaseMap]}});
     mesh.AddMap(resources, material, kBaseMap);
     pose.parts.push_back({std::move(mesh), material});
+    pose.points.insert(pose.points.end(), part.positions.begin(), part.positions.end());
     vertices_ += part.positions.size();
   }
   return pose;

@@ -18,7 +18,8 @@ class PoseCache {
   };
   struct Pose {
     std::vector<Part> parts;
-    // The bounds are in the model's own space.
+    // The vertices and their bounds are in the model's own space.
+    std::vector<glm::vec3> points;
     Box bounds;
   };
 

@@ -7,12 +7,6 @@
 #include "shaders/uniforms.h"
 
 namespace kiln {
-namespace {
-
-// This is the first of kLampBandStarts in shaders/toon.glsl.
-constexpr float kFaintestBand = 0.06F;
-
-}  // namespace
 
 StageGround::StageGround(glm::ivec2 cell_size, const Projection& projection, const Sky& sky)
     : sky_(sky),

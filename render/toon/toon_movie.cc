@@ -68,13 +68,34 @@ Sky StageSkyAt(double hour) {
   return sky;
 }
 
-// Covers the part of the picture that a box may cover, and its outline.
+Box ShadowOf(const Box& box, const Sky& sky) {
+  Box shadow;
+  for (const glm::vec3& corner : CornersOf(box))
+    shadow.Include(glm::vec3(glm::vec2(corner - sky.to_sun / sky.to_sun.z * std::max(corner.z, 0.0F)), 0));
+  return shadow;
+}
+
+// Covers these pixels, and their outline.
+void DrawAround(const gl::Pass& pass, const BoundingBox<glm::vec2>& pixels) {
+  pass.Set(RectangleUniforms{{pixels.low - 2.0F, pixels.high + 2.0F}});
+  pass.DrawRectangle();
+}
+
 void DrawAround(const gl::Pass& pass, const Box& box, const Camera& camera) {
   if (box.low.x > box.high.x) return;
   BoundingBox<glm::vec2> pixels;
   for (const glm::vec3& corner : CornersOf(box)) pixels.Include(camera.PixelOf(corner));
-  pass.Set(RectangleUniforms{{pixels.low - 2.0F, pixels.high + 2.0F}});
-  pass.DrawRectangle();
+  DrawAround(pass, pixels);
+}
+
+// Returns the bounds of an actor's own vertices, since those of its box cover several times as many pixels.
+BoundingBox<glm::vec2> PixelsOf(const PlacedActor& placed, const Camera& camera) {
+  const auto axis = [&](int i) { return glm::vec2(camera.projection.ToScreen(placed.to_game[i])); };
+  const glm::mat3x2 to_screen(axis(0), axis(1), axis(2));
+  const glm::vec2 origin = camera.PixelOf(placed.to_game[3]);
+  BoundingBox<glm::vec2> pixels{origin, origin};
+  for (const glm::vec3& point : placed.pose->points) pixels.Include(origin + to_screen * point);
+  return pixels;
 }
 
 gl::Pipeline WithDefines(gl::Pipeline pipeline, const std::vector<std::string>& defines) {
@@ -116,7 +137,10 @@ class ToonMovie : public Movie {
     };
     if (ground_) {
       for (const Cell& cell : cells) ground_->CopyTo(picture_, cell.area, cell.to_ground);
-      draw_cells({.colors = {&picture_}}, &ToonMovie::ShadeGround);
+      if (options_.projection.HeightGivesPosition()) {
+        draw_cells({.depth = &depths_, .clear_depth = 1}, &ToonMovie::MarkShadows);
+        draw_cells({.colors = {&picture_}, .depth = &depths_}, &ToonMovie::ShadeGround);
+      }
     } else {
       const gl::Pass clear(device_, {.colors = {&picture_}, .clear_color = background_});
     }
@@ -179,18 +203,28 @@ class ToonMovie : public Movie {
     pass.Use(pipeline, cell.camera.Uniforms(), uniforms...);
   }
 
-  // Shadows are the meshes themselves, flattened along the sun's rays.
-  void ShadeGround(gl::Pass& pass, const Cell& cell) const {
-    if (!options_.projection.HeightGivesPosition()) return;
-    const ToonGroundUniforms ground = ground_->Bind(pass, cell.camera, cell.to_ground);
+  // Shadows are the meshes themselves, flattened along the sun's rays. Software shades 16 pixels for even the
+  // smallest triangle, so a character's are only marked here, and are shaded all at once.
+  void MarkShadows(gl::Pass& pass, const Cell& cell) const {
     for (const PlacedActor& placed : cell.actors) {
       if (placed.actor.tint.alpha < kMinShadowAlpha) continue;
       for (const PoseCache::Part& part : placed.pose->parts) {
-        Use(pass, cell, {.shader = {"toon_shadow", "toon_ground"}, .cull = CullOf(placed, part)},
-            UniformsOf(sky_), ground, MeshUniforms{placed.to_game});
+        Use(pass, cell,
+            {.shader = {"toon_shadow", "depth_only"},
+             .depth_test = gl::DepthTest::kAlways,
+             .cull = CullOf(placed, part)},
+            UniformsOf(sky_), MeshUniforms{placed.to_game});
         part.mesh.Draw(pass);
       }
     }
+  }
+
+  void ShadeGround(gl::Pass& pass, const Cell& cell) const {
+    const ToonGroundUniforms ground = ground_->Bind(pass, cell.camera, cell.to_ground);
+    // A rectangle's depth is greater than the ground's, and less than that of what was not marked.
+    Use(pass, cell, {{"rectangle", "toon_ground"}, gl::DepthTest::kGreater}, UniformsOf(sky_), ground);
+    for (const PlacedActor& placed : cell.actors)
+      DrawAround(pass, ShadowOf(placed.bounds, sky_), cell.camera);
     cell.effects.DrawSolids(pass, [&](const std::vector<std::string>& defines) {
       Use(pass, cell, WithDefines({{"effect", "toon_ground", {"EFFECT", "SHADOW"}}}, defines),
           UniformsOf(sky_), ground);
@@ -202,11 +236,14 @@ class ToonMovie : public Movie {
   void DrawActor(gl::Pass& pass, const Cell& cell, const PlacedActor& placed, gl::Pipeline pipeline) const {
     const Tint& tint = placed.actor.tint;
     const LightUniforms lights = ToonLightUniforms(sky_, cell.lights, placed.bounds);
+    // Three lamps take the shader for four, which saves compiling another.
+    const size_t lamps = ToonLightsOn(placed.bounds, cell.lights).size();
+    const std::string lamps_define = "LAMPS " + std::to_string(lamps > 2 ? kToonLights : lamps);
     pipeline.depth_test = gl::DepthTest::kGreaterOrEqual;
     for (const PoseCache::Part& part : placed.pose->parts) {
       const Material& material = part.material;
       const bool glows_all_over = !material.maps[kEmissiveMap].image && !material.unlit;
-      pipeline.shader = {"toon_solid", "toon_solid", {"MODEL"}};
+      pipeline.shader = {"toon_solid", "toon_solid", {"MODEL", lamps_define}};
       if (material.maps[kBaseMap].image) pipeline.shader.defines.emplace_back("TEXTURED");
       pipeline.cull = CullOf(placed, part);
       Use(pass, cell, pipeline, lights, MeshUniforms{placed.to_game},
@@ -249,7 +286,7 @@ class ToonMovie : public Movie {
   void DrawOutlines(gl::Pass& pass, const Cell& cell) const {
     pass.Bind({&inks_, &depths_});
     Use(pass, cell, {{"rectangle", "toon_outline"}}, OutlineUniforms(cell.area));
-    for (const PlacedActor& placed : cell.actors) DrawAround(pass, placed.bounds, cell.camera);
+    for (const PlacedActor& placed : cell.actors) DrawAround(pass, PixelsOf(placed, cell.camera));
     DrawAround(pass, cell.effects.solid_bounds(), cell.camera);
   }
 
