@@ -131,6 +131,15 @@ std::string_view NearestName(std::string_view word, std::span<const std::string_
                           [&](std::string_view name) { return EditDistance(lower, AsciiLower(name)); });
 }
 
+std::vector<std::string> NearestNames(std::string_view word, std::span<const std::string> names,
+                                      size_t most) {
+  std::vector<std::string_view> left(names.begin(), names.end());
+  std::vector<std::string> nearest;
+  while (nearest.size() < most && !left.empty())
+    std::erase(left, nearest.emplace_back(NearestName(word.substr(0, 200), left)));
+  return nearest;
+}
+
 std::string JoinNames(std::span<const std::string> names, size_t most) {
   std::string joined;
   for (size_t i = 0; i < std::min(names.size(), most); ++i) joined += (i > 0 ? ", " : "") + names[i];

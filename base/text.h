@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace kiln {
 
@@ -32,6 +33,9 @@ bool MatchesGlob(std::string_view pattern, std::string_view text);
 
 // Returns the name with the least edit distance from `word`, ignoring case, or "" if there are no names.
 std::string_view NearestName(std::string_view word, std::span<const std::string_view> names);
+// Returns up to `most` of the names, starting with the nearest to `word`.
+std::vector<std::string> NearestNames(std::string_view word, std::span<const std::string> names,
+                                      size_t most = 3);
 
 // Returns "a, b, c", or "a, b and 7 more" if there are more than `most`.
 std::string JoinNames(std::span<const std::string> names, size_t most = 60);

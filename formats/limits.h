@@ -70,9 +70,10 @@ inline constexpr int kEffectReach = 50;
 // How many of each an effect may have alive at once, for each target.
 inline constexpr int kEffectLayers = 256;
 inline constexpr int kEffectPieces = 5000;
+inline constexpr int kEffectChildren = 500;
 inline constexpr int kEffectLights = 32;
 inline constexpr int kEffectTriangles = 500'000;
-inline constexpr int64_t kEffectTexels = kPictureTexels;
+inline constexpr int64_t kEffectTexels = 2 * kPictureTexels;
 inline constexpr int kCharacterTriangles = 200'000;
 
 inline constexpr int kSheetFrames = 4096;

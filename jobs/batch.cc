@@ -66,9 +66,9 @@ class BatchReader {
     return -1;
   }
 
-  // A job that bakes sheets puts them where its --sheet says.
+  // With no "out", a job that bakes sheets puts them where its --sheet says.
   static std::string_view FolderOfJob(const JsonNode& job) {
-    const bool bakes_sheets = job["options"].IsObject() && job["options"].Has("sheet");
+    const bool bakes_sheets = !job["out"] && job["options"].IsObject() && job["options"].Has("sheet");
     const JsonNode folder = bakes_sheets ? job["options"]["sheet"] : job["out"];
     return folder.IsText() ? folder.Text() : "";
   }

@@ -234,8 +234,7 @@ class Builder:
         self.definitions["layer-key"] = {"enum": list(properties)}
         own_key = {"$ref": "#/$defs/layer-key"}
         cases = [{"if": {"properties": {"kind": {"const": name}}},
-                  "then": {"properties": {key: each for key, each in shape["parameters"].items()
-                                          if key not in properties},
+                  "then": {"properties": shape["parameters"],
                            "propertyNames": {"anyOf": [own_key, {"enum": ["kind", *shape["parameters"]]}]}}}
                  for name, shape in self.shapes.items()]
         return {"type": "object", "properties": self.described(properties | {"kind": {"$ref": "#/$defs/kind"}}),

@@ -10,6 +10,7 @@
 #include "formats/picture/animation.h"
 #include "formats/picture/picture.h"
 #include "image/blit.h"
+#include "render/effects/parts.h"
 #include "render/effects/shape.h"
 #include "render/embedded.h"
 #include "render/geometry/pose.h"
@@ -30,7 +31,7 @@ bool HasAlpha(const Image& picture) {
 }
 
 // A mask counts by its brightness, and what is clear in it counts as black.
-std::shared_ptr<const Image> MaskOf(const Image& picture) {
+std::shared_ptr<const Image> LevelsOf(const Image& picture) {
   return std::make_shared<const Image>(Transformed(picture, [](Rgba texel) {
     const auto level = static_cast<uint8_t>((3 * texel.r + 6 * texel.g + texel.b) * texel.a / 2550);
     return Rgba{level, level, level, 255};
@@ -61,7 +62,7 @@ void FitToLayer(Surface& surface) {
   }
 }
 
-// Returns how many models a layer and its children draw at once, each counted by its triangles.
+// Returns how many triangles of models a layer and its children draw at once.
 double TrianglesOf(const Layer& layer) {
   double each = layer.art && layer.art->model ? static_cast<double>(layer.art->model->TriangleCount()) : 0;
   for (const Layer& child : layer.children) each += TrianglesOf(child);
@@ -70,30 +71,44 @@ double TrianglesOf(const Layer& layer) {
 
 }  // namespace
 
-void ArtLoader::Load(Effect& effect) {
+void ArtLoader::Load(Effect& effect, int targets) {
   ForEachLayer(effect.layers, [&](Layer& layer) {
     if (!layer.picture && !layer.model && !layer.mask) return;
     LayerArt art = layer.picture ? PictureOf(layer.picture) : LayerArt();
     if (!art.frames.empty()) CutGrid(layer, art);
     if (layer.model) art.model = ModelOf(layer.model);
-    if (layer.mask && !PictureOf(layer.mask).frames.empty())
-      art.mask = MaskOf(*PictureOf(layer.mask).frames.front());
+    if (layer.mask) art.mask = MaskOf(layer.mask);
     layer.art = std::make_shared<const LayerArt>(std::move(art));
   });
-  CheckTriangles(effect);
+  for (const Effect& form : FormsOf(effect)) {
+    if (!problems_.has_errors()) CheckTriangles(form, targets);
+  }
+}
+
+bool ArtLoader::Admit(int64_t texels, const Mention& mention) {
+  const bool had_room = texels_ <= limits::kEffectTexels;
+  texels_ += texels;
+  if (had_room && texels_ > limits::kEffectTexels)
+    problems_.Error("too-large", PlaceOf(mention),
+                    fmt::format("the effects' pictures have over {} pixels in all; use smaller ones",
+                                limits::kEffectTexels));
+  return texels_ <= limits::kEffectTexels;
+}
+
+std::shared_ptr<const Image> ArtLoader::MaskOf(const Mention& mention) {
+  const LayerArt& art = PictureOf(mention);
+  if (art.frames.empty()) return nullptr;
+  const Image& picture = *art.frames.front();
+  std::shared_ptr<const Image>& mask = masks_[&picture];
+  if (!mask && Admit(std::ssize(picture.cells), mention)) mask = LevelsOf(picture);
+  return mask;
 }
 
 const LayerArt& ArtLoader::PictureOf(const Mention& mention) {
   const std::string path = FindArtFile({mention}, inputs_, problems_).value_or("");
   const auto [entry, is_new] = pictures_.try_emplace(path);
   LayerArt& art = entry->second;
-  if (!is_new || path.empty()) return art;
-  if (texels_ > limits::kEffectTexels) {
-    problems_.Error("too-large", PlaceOf(mention),
-                    fmt::format("the effects' pictures have over {} pixels in all; use smaller ones",
-                                limits::kEffectTexels));
-    return art;
-  }
+  if (!is_new || path.empty() || texels_ > limits::kEffectTexels) return art;
   const std::optional<std::string> bytes = inputs_.ReadReference(PlaceOf(mention), mention.text, problems_);
   if (!bytes) return art;
   absl::StatusOr<std::vector<TimedPicture>> frames = DecodeArtFrames(*bytes, path);
@@ -105,7 +120,7 @@ const LayerArt& ArtLoader::PictureOf(const Mention& mention) {
   }
   double end = 0;
   for (TimedPicture& frame : *frames) {
-    texels_ += std::ssize(frame.picture.cells);
+    if (!Admit(std::ssize(frame.picture.cells), mention)) break;
     art.has_alpha = art.has_alpha || HasAlpha(frame.picture);
     art.frames.push_back(std::make_shared<const Image>(std::move(frame.picture)));
     end += frame.seconds > 0 ? frame.seconds : kUnsetDelaySeconds;
@@ -130,6 +145,7 @@ void ArtLoader::CutGrid(const Layer& layer, LayerArt& art) {
                     fmt::format("it is {}x{}, which does not divide into {} columns and {} rows",
                                 picture.width, picture.height, grid.x, grid.y));
     std::vector<std::shared_ptr<const Image>>& cells = cells_[{&picture, grid.x, grid.y}];
+    if (cells.empty() && !Admit(std::ssize(picture.cells), layer.picture)) return;
     const glm::ivec2 size = picture.size() / grid;
     for (int i = static_cast<int>(cells.size()); i < grid.x * grid.y; ++i)
       cells.push_back(std::make_shared<const Image>(
@@ -173,10 +189,12 @@ std::shared_ptr<const Surface> ArtLoader::ModelOf(const Mention& mention) {
   return entry->second = std::make_shared<const Surface>(std::move(surface));
 }
 
-void ArtLoader::CheckTriangles(const Effect& effect) {
+void ArtLoader::CheckTriangles(const Effect& effect, int targets) {
   double triangles = 0;
   for (const Layer& layer : effect.layers) {
-    triangles += effect.LapsAtOnce(effect.SpanOf(layer)) * TrianglesOf(layer);
+    const Anchor at = layer.cue.at;
+    const int copies = at == Anchor::kOrigin || at == Anchor::kTarget || at == Anchor::kHop ? 1 : targets;
+    triangles += copies * effect.LapsAtOnce(effect.SpanOf(layer)) * TrianglesOf(layer);
     if (triangles <= limits::kEffectTriangles) continue;
     const Mention* model = nullptr;
     const std::span<const Layer> tree(&layer, 1);

@@ -15,14 +15,17 @@ class ArtLoader {
   ArtLoader(const InputTree& inputs, Problems& problems) : inputs_(inputs), problems_(problems) {}
 
   // Gives each of the effect's layers its `art`. Do not draw it after an error.
-  void Load(Effect& effect);
+  void Load(Effect& effect, int targets = 1);
 
  private:
   // Returns a picture's frames, which are none after an error.
   const LayerArt& PictureOf(const Mention& mention);
   std::shared_ptr<const Surface> ModelOf(const Mention& mention);
   void CutGrid(const Layer& layer, LayerArt& art);
-  void CheckTriangles(const Effect& effect);
+  std::shared_ptr<const Image> MaskOf(const Mention& mention);
+  // Counts pixels that are about to be kept. Returns false, after an error, if there are too many.
+  bool Admit(int64_t texels, const Mention& mention);
+  void CheckTriangles(const Effect& effect, int targets);
 
   const InputTree& inputs_;
   Problems& problems_;
@@ -32,6 +35,7 @@ class ArtLoader {
   std::map<std::string, std::shared_ptr<const Surface>> models_;
   // The cells of each picture that has been cut, by its columns and rows.
   std::map<std::tuple<const Image*, int, int>, std::vector<std::shared_ptr<const Image>>> cells_;
+  std::map<const Image*, std::shared_ptr<const Image>> masks_;
   int64_t texels_ = 0;
 };
 

@@ -4,11 +4,12 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
+#include "formats/model/outline.h"
 
 namespace kiln {
 
 bool ArtFile::CouldBe(std::string_view name) const {
-  return is_model ? HasEnding(name, {".glb", ".gltf", ".vrm", ".fbx", ".obj", ".vox"})
+  return is_model ? HasModelExtension(name)
                   : HasEnding(name, {".png", ".apng", ".gif", ".webp", ".jpg", ".jpeg", ".tga", ".bmp",
                                      ".tif", ".tiff", ".psd", ".dds"});
 }
@@ -48,15 +49,6 @@ std::optional<std::string> FindArtFile(const ArtFile& file, const InputTree& inp
                     Printable(mention.text, 300), JoinNames(NearestNames(mention.text, others))));
   }
   return std::nullopt;
-}
-
-std::vector<std::string> NearestNames(std::string_view word, std::span<const std::string> names,
-                                      size_t most) {
-  std::vector<std::string_view> left(names.begin(), names.end());
-  std::vector<std::string> nearest;
-  while (nearest.size() < most && !left.empty())
-    std::erase(left, nearest.emplace_back(NearestName(word.substr(0, 200), left)));
-  return nearest;
 }
 
 }  // namespace kiln

@@ -25,8 +25,4 @@ std::vector<ArtFile> ArtFilesOf(const Effect& effect);
 // Returns the file's path among the inputs, or else reports it with the nearest names.
 std::optional<std::string> FindArtFile(const ArtFile& file, const InputTree& inputs, Problems& problems);
 
-// Returns up to `most` of the names, starting with the nearest to `word`.
-std::vector<std::string> NearestNames(std::string_view word, std::span<const std::string> names,
-                                      size_t most = 3);
-
 }  // namespace kiln

@@ -157,7 +157,8 @@ class Loader {
                                     table_.height.value_or(kHumanHeight) / placement[0][0]);
     for (const auto& [role, name] : table_.bones) {
       const std::optional<size_t> node = FirstMatch({name}, node_names_);
-      node ? void(roles[role] = {static_cast<int>(*node)}) : ReportNode("/bones/" + role, name);
+      if (node) roles[role] = {static_cast<int>(*node)};
+      if (!node) ReportNode("/bones/" + role, name);
     }
     return roles;
   }

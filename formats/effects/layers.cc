@@ -25,8 +25,6 @@ constexpr int kMostGenerations = 3;
 // A layer's shape may hold these keys in the layer's place.
 constexpr std::array kSharedKeys = {"travel", "arc",    "lift", "repeat",   "alpha", "emission", "bone",
                                     "offset", "rotate", "part", "dissolve", "mask",  "children"};
-// In a layer that holds its shape's parameters itself, these keys are still the layer's.
-constexpr std::array kContestedKeys = {"height", "tone"};
 
 bool Lists(std::span<const char* const> keys, std::string_view key) {
   return std::ranges::count(keys, key) > 0;
@@ -148,6 +146,9 @@ class LayerReader {
 
  private:
   JsonNode FieldOf(const char* key) const {
+    // A flat layer's `height` or `tone` is its shape's, if that has one. The layer gets a key that is absent.
+    if (is_flat_ && kind_ != nullptr && std::ranges::count(kind_->parameters, key, &Parameter::name) > 0)
+      return node_["shape"];
     if (is_flat_ || !Lists(kSharedKeys, key) || !shape_.IsObject() || !shape_[key]) return node_[key];
     if (node_[key]) node_[key].Warning("duplicate-key", "the shape has this key too, and its value was used");
     return shape_[key];
@@ -157,8 +158,7 @@ class LayerReader {
     layer_ = kind_->NewLayer();
     for (size_t i = 0; shape_.IsObject() && i < layer_.parameters.size(); ++i) {
       const Parameter& parameter = kind_->parameters[i];
-      if (!is_flat_ || !Lists(kContestedKeys, parameter.name))
-        ReadParameter(shape_[parameter.name], parameter, layer_.parameters[i]);
+      ReadParameter(shape_[parameter.name], parameter, layer_.parameters[i]);
     }
     if (kind_->needs != nullptr && !shape_.Has(kind_->needs))
       shape_.Error("missing-value",
@@ -177,9 +177,10 @@ class LayerReader {
                                           static_cast<int>(parameter.min), static_cast<int>(parameter.max)));
     } else if (parameter.type == Parameter::kSwitch) {
       value = node.Bool(false) ? 1 : 0;
+    } else if (parameter.type == Parameter::kFile && parameter.name == "model") {
+      layer_.model = ReadModelName(node, source_);
     } else if (parameter.type == Parameter::kFile) {
-      parameter.name == "model" ? layer_.model = ReadModelName(node, source_)
-                                : layer_.picture = ReadFileName(node, source_);
+      layer_.picture = ReadFileName(node, source_);
     } else if (parameter.type == Parameter::kNumber || !node.IsArray()) {
       value = read_number(node);
     } else if (ExpectLength(node, 2, 2, "a range is [least, greatest]")) {

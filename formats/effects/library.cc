@@ -12,6 +12,7 @@
 #include "formats/document/json_writer.h"
 #include "formats/effects/layers.h"
 #include "formats/limits.h"
+#include "render/effects/parts.h"
 #include "render/effects/shape.h"
 #include "render/embedded.h"
 
@@ -42,43 +43,57 @@ void ReadBeat(const JsonNode& node, bool shakes, Beat& beat) {
   node.WarnOfUnreadKeys();
 }
 
-// Counts a layer's particles and other pieces. Each child of each particle is at least one more.
-double PiecesOf(const Layer& layer) {
+// What is alive at once.
+struct Load {
+  double pieces = 0;
+  double children = 0;
+};
+
+Load LoadOf(const Layer& layer) {
   double own = 0;
   for (size_t i = 0; i < layer.parameters.size(); ++i) {
     const std::string_view name = layer.kind->parameters[i].name;
     if (name == "count" || name == "rate") own += layer.parameters[i];
   }
-  double each = 1;
-  for (const Layer& child : layer.children) each += std::max(PiecesOf(child), 1.0);
-  return own * each;
+  Load load{own};
+  for (const Layer& child : layer.children) {
+    const Load each = LoadOf(child);
+    load.pieces += own * each.pieces;
+    load.children += own * (1 + each.children);
+  }
+  return load;
 }
 
-// Checks an effect against the limits, counting what is alive at once per target, since repeats may overlap.
-void CheckLoad(const Effect& effect, const JsonNode& node) {
+// Returns whether an effect is within the limits, counting what is alive at once per target, since repeats
+// may overlap.
+bool CheckLoad(const Effect& effect, const JsonNode& node) {
   double layers = 0;
-  double pieces = 0;
+  Load load;
   for (const Layer& layer : effect.layers) {
     const double laps = effect.LapsAtOnce(effect.SpanOf(layer));
+    const Load each = LoadOf(layer);
     layers += laps;
-    pieces += laps * PiecesOf(layer);
+    load = {load.pieces + laps * each.pieces, load.children + laps * each.children};
   }
   double lights = 0;
   for (const EffectLight& light : effect.lights) lights += effect.LapsAtOnce(effect.LifeOf(light));
+  bool fits = true;
   for (const auto& [key, count, most, what] :
        {std::tuple("layers", layers, limits::kEffectLayers, "layers"),
-        {"layers", pieces, limits::kEffectPieces, "particles and other pieces"},
+        {"layers", load.pieces, limits::kEffectPieces, "particles and other pieces"},
+        {"layers", load.children, limits::kEffectChildren, "children of particles"},
         {"lights", lights, limits::kEffectLights, "lights"}}) {
     if (count <= most) continue;
+    fits = false;
     node[key].Error(
         "too-large",
         fmt::format("with what it is like, and its laps that overlap, it has {} {}; the limit is {}", count,
                     what, most));
   }
-  if (effect.size > 100 || effect.size < 0.001 || effect.speed > 100 || effect.speed < 0.01) {
-    node.Error("out-of-range",
-               "with what it is like, its size must be from 0.001 to 100, and its speed from 0.01 to 100");
-  }
+  if (effect.size <= 100 && effect.size >= 0.001 && effect.speed <= 100 && effect.speed >= 0.01) return fits;
+  node.Error("out-of-range",
+             "with what it is like, its size must be from 0.001 to 100, and its speed from 0.01 to 100");
+  return false;
 }
 
 // Reads one colour of a palette. Whole numbers above 16 are refused, as they are far likelier to be sRGB
@@ -292,7 +307,9 @@ std::optional<Effect> EffectLibrary::FindEffect(const std::string& key, const Pl
   if (!is_whole) chain = {*node};
   Effect effect{.palette = FindPalette("arcane", place).value_or(Palette())};
   std::for_each(chain.rbegin(), chain.rend(), [&](const JsonNode& each) { Extend(each, effect); });
-  CheckLoad(effect, *node);
+  for (const Effect& form : FormsOf(effect)) {
+    if (!CheckLoad(form, *node)) break;
+  }
   if (is_whole && effect.layers.empty() && effect.lights.empty() && OneOrMany((*node)["layers"]).empty()) {
     node->Warning("empty-effect",
                   R"(it draws nothing; give it "layers" or "lights", or make it "like" another)");

@@ -98,7 +98,7 @@ class Planner {
       *task.mutable_sheets() = planner.Order(key, library.FindEffect(key, {}).value_or(Effect()));
       const EffectNeeds needs = NeedsOf(library, {&key, 1});
       *task.mutable_excerpts() = needs.excerpts;
-      EffectSheetPlanner::AddOrder(task.sheets(), task, needs, inputs_, plan_);
+      planner.AddOrder(task.sheets(), task, needs, inputs_, plan_);
     }
     const v1::GalleryJob::Sheet& sheet = job_.sheet();
     planner.AddIndex(Task(), sheet.has_packed_folder() ? std::optional(sheet.packed_folder()) : std::nullopt,

@@ -110,6 +110,7 @@ void EffectSheetPlanner::AddOrder(const v1::EffectSheets& order, const google::p
                                   const EffectNeeds& needs, const InputTree& inputs, v1::Plan& plan) {
   v1::PlannedTask& task = AddTask(order.key(), spec, plan);
   AssignInputs(needs.files, inputs, task);
+  sources_.insert(needs.files.begin(), needs.files.end());
   // Baking the same sheets again then leaves no heights behind that they no longer have.
   std::string set = "sheets";
   for (const std::string& part : order.parts()) set += ' ' + SheetNameOf(order.key(), part);
@@ -122,6 +123,12 @@ void EffectSheetPlanner::AddIndex(const google::protobuf::Message& spec,
   std::set<std::string> names;
   for (const auto& [folded, name] : names_) names.insert(name);
   PlanSheetIndex(spec, inputs, folder, names, problems_, plan);
+  for (const std::string& file : plan.replaceable_inputs()) {
+    if (sources_.contains(file))
+      problems_.Error(
+          "duplicate-output", {file},
+          "an effect is made from this, and a sheet would be written over it; use another folder");
+  }
 }
 
 absl::Status WriteEffectSheets(const v1::EffectSheets& order, const Performance& performance,

@@ -14,8 +14,8 @@ class EffectSheetPlanner {
   // Returns what to bake of an effect. That has no parts if the effect lacks those that were asked for.
   v1::EffectSheets Order(const std::string& key, const Effect& effect);
   // Adds the task that fills an order, which `spec` holds.
-  static void AddOrder(const v1::EffectSheets& order, const google::protobuf::Message& spec,
-                       const EffectNeeds& needs, const InputTree& inputs, v1::Plan& plan);
+  void AddOrder(const v1::EffectSheets& order, const google::protobuf::Message& spec,
+                const EffectNeeds& needs, const InputTree& inputs, v1::Plan& plan);
   // Adds the task that indexes the sheets, with those that are already in `folder`.
   void AddIndex(const google::protobuf::Message& spec, const std::optional<std::string>& folder,
                 const InputTree& inputs, v1::Plan& plan) const;
@@ -26,6 +26,8 @@ class EffectSheetPlanner {
   Problems& problems_;
   // The sheets' names, by their folded forms.
   std::map<std::string, std::string> names_;
+  // The files that the effects and their characters are made of.
+  std::set<std::string> sources_;
 };
 
 // Bakes and writes the sheets of an order. With `keeps_targets` unset, a part is baked for one target, since

@@ -48,8 +48,8 @@ void CheckBone(const Mention& bone, const Character& character, const char* whos
 void CheckBones(const Performance& show, Problems& problems) {
   const bool has_targets = show.staging.targets > 0 && show.staging.layout != Layout::kSelf;
   const auto check = [&](const Mention& bone, bool is_on_target) {
-    is_on_target&& has_targets ? CheckBone(bone, *show.target, "target", problems)
-                               : CheckBone(bone, *show.caster, "caster", problems);
+    if (is_on_target && has_targets) return CheckBone(bone, *show.target, "target", problems);
+    CheckBone(bone, *show.caster, "caster", problems);
   };
   const auto check_cue = [&](const Cue& cue) {
     check(cue.bone, cue.at != Anchor::kOrigin && !IsHop(cue.at));
@@ -82,6 +82,12 @@ std::vector<std::string> FilesOfCasting(const Casting& casting, const InputTree&
   return files;
 }
 
+void AddFilesOfArt(const ArtFile& art, const std::string& path, const InputTree& inputs,
+                   std::vector<std::string>& files) {
+  if (art.is_model) return AddFilesOfModel(path, inputs, files);
+  files.push_back(path);
+}
+
 EffectNeeds NeedsOfEffects(const EffectLibrary& library, std::span<const std::string> keys,
                            const std::string& palette, const Casting& casting,
                            const v1::EffectOptions& options, const InputTree& inputs, Problems& problems) {
@@ -94,8 +100,8 @@ EffectNeeds NeedsOfEffects(const EffectLibrary& library, std::span<const std::st
   }
   for (const std::string& key : keys) {
     for (const ArtFile& file : ArtFilesOf(library.FindEffect(key, {}).value_or(Effect()))) {
-      if (const std::optional<std::string> path = FindArtFile(file, inputs, problems))
-        file.is_model ? AddFilesOfModel(*path, inputs, needs.files) : needs.files.push_back(*path);
+      if (const auto path = FindArtFile(file, inputs, problems))
+        AddFilesOfArt(file, *path, inputs, needs.files);
     }
   }
   return needs;
@@ -167,7 +173,7 @@ bool PerformanceLoader::Complete(Loaded& loaded) {
   show.caster = CharacterFor(std::move(caster));
   show.target = CharacterFor(std::move(target));
   if (show.caster && show.target) CheckBones(show, problems_);
-  art_.Load(show.effect);
+  art_.Load(show.effect, staging.targets);
   if (problems_.has_errors()) return false;
   for (const std::string& pattern : std::exchange(unmatched_, {})) {
     problems_.Warning(

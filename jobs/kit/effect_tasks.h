@@ -23,6 +23,9 @@ struct Casting {
 };
 
 std::vector<std::string> FilesOfCasting(const Casting& casting, const InputTree& inputs);
+// Adds `path`, where a layer's art was found, and the files that it refers to.
+void AddFilesOfArt(const ArtFile& art, const std::string& path, const InputTree& inputs,
+                   std::vector<std::string>& files);
 
 // What one task reads of the user's: its effects' definitions, and the files of their art and characters.
 struct EffectNeeds {

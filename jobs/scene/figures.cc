@@ -99,9 +99,6 @@ std::optional<SetMember> FlippedStep(const SetMember& step, const FigureName& na
   return std::nullopt;
 }
 
-// A scene measures much by the texels in a unit of height, which vanish from straight above.
-constexpr double kSteepestPitch = 70;
-
 }  // namespace
 
 std::optional<FigureFiles> FindFigure(const InputTree& inputs, const std::string& folder,
@@ -186,11 +183,12 @@ absl::StatusOr<Figure> FigureLoader::Load(const FigureFiles& files, const Figure
                                   : "they have " + JoinNames(std::vector(tints.begin(), tints.end()))));
   }
   const Projection& own = figure.first().projection;
-  if (own.yaw != Projection::kDiagonalYaw || !own.HeightGivesPosition() || own.Pitch() > kSteepestPitch) {
+  if (own.yaw != Projection::kDiagonalYaw || !own.HeightGivesPosition() ||
+      own.Pitch() > Projection::kSteepestPitch) {
     problems_.Error("bad-value", place,
                     fmt::format("a scene is seen at a yaw of 45 and a pitch of 10 to {} degrees, and this "
                                 "sprite is not; bake it with another --projection",
-                                kSteepestPitch));
+                                Projection::kSteepestPitch));
     return Figure();
   }
   if (!projection_) projection_ = figure.first().projection;

@@ -25,6 +25,11 @@ int RankOfForm(std::string_view file) {
   return HasEnding(file, {".webp", ".apng"}) ? 1 : 0;
 }
 
+bool IsBakedHeights(const std::string& file, const InputTree& inputs) {
+  const std::string options = OptionsPathOfHeights(file);
+  return inputs.Contains(options) && ParsedCandidate(options, Peek(options, inputs)).HasKey("projection");
+}
+
 std::vector<std::string> FilesIn(const std::string& folder, const v1::SheetsJob& job,
                                  const std::set<std::string>& packed, const InputTree& inputs) {
   std::vector<std::string> files = inputs.FilesBelow(folder);
@@ -33,7 +38,7 @@ std::vector<std::string> FilesIn(const std::string& folder, const v1::SheetsJob&
         packed.contains(file) ||
         (job.has_packed_folder() && job.packed_folder() != folder && FolderOf(file) == job.packed_folder());
     const bool is_helper = ('/' + *PathBelow(folder, file)).find("/_") != std::string::npos;
-    return !HasSourceEnding(file) || is_output || is_helper || inputs.Contains(OptionsPathOfHeights(file));
+    return !HasSourceEnding(file) || is_output || is_helper || IsBakedHeights(file, inputs);
   });
   return files;
 }

@@ -64,7 +64,7 @@ absl::Status PlanJob(const Job& job, const InputTree& inputs, Context& context, 
   spec.mutable_job()->clear_sheet();
   EffectSheetPlanner planner(job.options(), job.recording(), problems);
   *spec.mutable_sheets() = planner.Order(job.key(), *effect);
-  EffectSheetPlanner::AddOrder(spec.sheets(), spec, needs, inputs, plan);
+  planner.AddOrder(spec.sheets(), spec, needs, inputs, plan);
   planner.AddIndex(
       v1::VfxTask(),
       job.sheet().has_packed_folder() ? std::optional(job.sheet().packed_folder()) : std::nullopt, inputs,

@@ -1,10 +1,12 @@
 // `kiln check` for effects files and character tables.
+#include "base/text.h"
 #include "base/tree_path.h"
 #include "formats/document/json_formats.h"
 #include "formats/effects/art.h"
 #include "formats/effects/character_table.h"
 #include "formats/effects/characters.h"
 #include "formats/effects/library.h"
+#include "jobs/kit/effect_tasks.h"
 #include "jobs/kit/model_inputs.h"
 #include "jobs/planned_outputs.h"
 #include "jobs/vfx/steps.h"
@@ -36,7 +38,7 @@ std::vector<std::string> ListArtNeeds(const std::string& path, const InputTree& 
   for (const std::string& key : library.UsersKeys()) {
     for (const ArtFile& file : ArtFilesOf(library.FindEffect(key, {}).value_or(Effect()))) {
       if (const auto found = inputs.Resolve(file.mention.file, file.mention.text)) {
-        file.is_model ? AddFilesOfModel(found->path, inputs, files) : files.push_back(found->path);
+        AddFilesOfArt(file, found->path, inputs, files);
         continue;
       }
       std::vector<std::string> others = inputs.FilesBelow("");

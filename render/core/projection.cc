@@ -82,6 +82,11 @@ glm::dmat3 FacingMatrix(int frame, int frames) {
   return {glm::dvec3(front.y, -front.x, 0), glm::dvec3(0, 0, 1), front};
 }
 
+int NearestFacing(double bearing, int frames) {
+  const auto frame = static_cast<int>(std::fmod(std::round(bearing / 360 * frames), frames));
+  return frame < 0 ? frame + frames : frame;
+}
+
 std::string FacingName(int frame, int frames) {
   constexpr std::array kNames = {"north", "north-east", "east", "south-east",
                                  "south", "south-west", "west", "north-west"};

@@ -18,6 +18,8 @@ struct Projection {
   static constexpr double kDiagonalYaw = 45;
   // The pitch at which a cube's three visible faces are alike.
   static constexpr double kIsometricPitch = 35.264389682754654;
+  // Above this pitch, a unit of height covers too few texels to measure anything by.
+  static constexpr double kSteepestPitch = 70;
 
   // Makes the projection in which nothing is foreshortened.
   static Projection Oblique(int tile_px, double yaw = kDiagonalYaw);
@@ -59,6 +61,8 @@ struct Projection {
 // Takes glTF's axes to the game's, and turns the model to the facing of one of `frames` frames. They run
 // clockwise from north; a lone frame faces south, as the model was built.
 glm::dmat3 FacingMatrix(int frame, int frames);
+// Returns the one of those frames whose facing is nearest to a bearing, in degrees.
+int NearestFacing(double bearing, int frames);
 // Returns the name of a frame's facing, such as "north-east", or else its degrees, such as "22.5".
 std::string FacingName(int frame, int frames);
 

@@ -18,7 +18,7 @@ size_t FrameOf(const LiveLayer& layer, const LayerArt& art, const Showing& showi
     return static_cast<size_t>(std::min(showing.t * frames, frames - 1));
   const float seconds = fps > 0 ? frames / fps : art.frame_ends.back();
   // The layer's own showing fits whole cycles into a loop.
-  const float cycles = showing.age == layer.age ? layer.Cycles(1 / seconds) : showing.age / seconds;
+  const float cycles = showing.is_particle ? showing.age / seconds : layer.Cycles(1 / seconds);
   const float share = glm::fract(cycles + 1e-5F);
   const size_t frame =
       fps > 0 ? static_cast<size_t>(share * frames)
@@ -73,14 +73,13 @@ void ArtBuilder::Picture(const Showing& showing, absl::FunctionRef<glm::vec3(glm
   UsePicture(showing, Wrap::kClamp);
   const auto point_at = [&](glm::vec2 uv) {
     return Point{.position = corner_at(glm::vec2(2 * uv.x - 1, 1 - 2 * uv.y) * shape_.FadeScale()),
-                 .tone = showing.tone,
                  .grain = Grain{uv},
                  .uv = uv};
   };
   shape_.Patch(1, 1, [&](float u, float v) { return point_at({u, v}); });
 }
 
-void ArtBuilder::Model(const Showing& showing, const glm::vec3& origin, const glm::mat3& axes) const {
+void ArtBuilder::Model(const glm::vec3& origin, const glm::mat3& axes) const {
   const Surface& model = *layer_.layer.art->model;
   const glm::mat3 reach = axes * shape_.FadeScale();
   // These cofactors turn normals rightly under any scale, even one that flattens the model.
@@ -106,7 +105,7 @@ void ArtBuilder::Model(const Showing& showing, const glm::vec3& origin, const gl
       // Only a mask of the layer's own can have been drawn to fit the model.
       const bool is_mask_mapped = has_uvs && layer_.layer.art->mask;
       return Point{.position = origin + reach * part.positions[i],
-                   .tone = showing.tone + (in_tones ? shape_.ShadeOf(normal) : 0),
+                   .tone = in_tones ? shape_.ShadeOf(normal) : 0,
                    .normal = normal,
                    .grain = is_mask_mapped ? std::optional(Grain{uv}) : std::nullopt,
                    .uv = uv,
@@ -134,12 +133,11 @@ void ArtBuilder::Band(const Showing& showing, std::span<const Rung> rungs, float
   shape_.Patch(pieces, 4, [&](float u, float v) {
     const Rung& rung = rungs[std::lround(u * static_cast<float>(pieces))];
     const glm::vec2 uv(1 - (1 - u) * tiles + scrolled, v);
-    Point point{
-        .position = glm::mix(rung.top, rung.bottom, v), .tone = showing.tone, .grain = Grain{uv}, .uv = uv};
+    Point point{.position = glm::mix(rung.top, rung.bottom, v), .grain = Grain{uv}, .uv = uv};
     if (has_picture()) return point;
     const float cool = has_edge ? v : std::abs(2 * v - 1);
     // A dark lip outside the hot edge sets it off by day.
-    point.tone += has_edge && v == 0 ? 2.4F : 3.9F * cool - (has_edge ? 1.1F : 0.2F) + 2 * (1 - u) * (1 - u);
+    point.tone = has_edge && v == 0 ? 2.4F : 3.9F * cool - (has_edge ? 1.1F : 0.2F) + 2 * (1 - u) * (1 - u);
     // The mask is drawn out along the band, which tears it into streaks.
     point.grain = {
         {0.25F * uv.x + 0.75F * scrolled, 0.9F * v}, 1.15F * (1 - u) + 0.55F * cool - 0.6F, 0, true};

@@ -15,8 +15,7 @@ struct Showing {
   // How many seconds it has played for, and the share of its life that is.
   float age;
   float t;
-  // This is added to its tones.
-  float tone = 0;
+  bool is_particle = false;
 };
 
 class ArtBuilder {
@@ -32,7 +31,7 @@ class ArtBuilder {
   // Adds the picture. `corner_at` places its corners, from (-1, -1) at the bottom left to (1, 1).
   void Picture(const Showing& showing, absl::FunctionRef<glm::vec3(glm::vec2)> corner_at) const;
   // Adds the model. `axes` reach forward, right and up from its origin, each as far as its longest side.
-  void Model(const Showing& showing, const glm::vec3& origin, const glm::mat3& axes) const;
+  void Model(const glm::vec3& origin, const glm::mat3& axes) const;
 
   // A cut across a ribbon.
   struct Rung {

@@ -47,10 +47,9 @@ double Effect::LifeOf(const EffectLight& light) const {
 double Effect::LapsAtOnce(double span) const { return repeat > 0 ? std::ceil(span / repeat - 1e-4) : 1; }
 
 double Effect::SpanOf(const Layer& layer) const {
-  // Children play once, whether or not their effect loops.
   double children = 0;
   for (const Layer& child : layer.children)
-    children = std::max(children, child.cue.start + Effect().SpanOf(child));
+    children = std::max(children, child.cue.start + SpanOfChild(child));
   const char* lingers = layer.kind->lingers;
   return LifeOf(layer) + (lingers != nullptr ? RangeOf(layer, lingers).y : 0) + children;
 }

@@ -147,6 +147,10 @@ struct Effect {
   std::optional<double> strike;
 };
 
+// These return the span and the life of a particle's child, which plays once whether or not its effect loops.
+inline double SpanOfChild(const Layer& child) { return Effect().SpanOf(child); }
+inline double LifeOfChild(const Layer& child) { return Effect().LifeOf(child); }
+
 // Calls `visit` with each of these layers, and with their children at any depth.
 template <typename Layers, typename Visit>
 void ForEachLayer(Layers& layers, const Visit& visit) {

@@ -8,7 +8,7 @@
 namespace kiln {
 namespace {
 
-// A loop can have no beginning or end, so each curve keeps the value that it has in mid-flight.
+// A loop can have no beginning or end, so these curves keep the values that they have in mid-flight.
 void HoldCurves(Layer& layer) {
   const auto hold = [](Envelope& envelope) { envelope = Envelope::Constant(envelope.At(0.5F)); };
   for (std::optional<Envelope>* curve :
@@ -18,16 +18,18 @@ void HoldCurves(Layer& layer) {
   hold(layer.cue.lift);
 }
 
-// Makes a layer last a whole lap on the caster, and keeps its place beside the layer that is the head.
-Layer Riding(Layer layer, const Cue& head, double lap) {
+// Makes a layer last a whole lap on the caster, and keeps its place beside the layer that is the head. If it
+// starts later, it rides as far behind as the head flies meanwhile, at `reach` for each lap.
+Layer Riding(Layer layer, const Cue& head, double lap, float reach) {
   HoldCurves(layer);
   const Cue& cue = layer.cue;
-  layer.cue = {.height = cue.height - head.height,
-               .forward = cue.forward - head.forward,
-               .life = lap,
-               .lift = cue.lift,
-               .palette = cue.palette,
-               .offset = cue.offset};
+  layer.cue = {
+      .height = cue.height - head.height,
+      .forward = cue.forward - head.forward - reach * static_cast<float>((cue.start - head.start) / lap),
+      .life = lap,
+      .lift = cue.lift,
+      .palette = cue.palette,
+      .offset = cue.offset};
   const float turns = std::round(layer.spin_degrees * static_cast<float>(lap) / 360);
   if (layer.spin_degrees != 0)
     layer.spin_degrees =
@@ -60,11 +62,13 @@ Flight FlightOf(const Effect& effect, float reach) {
   const Layer& head = *std::ranges::min_element(layers, {}, [](const Layer& each) { return each.cue.start; });
   const double lap = effect.LifeOf(head);
   Effect loop{.palette = effect.palette, .size = effect.size, .speed = effect.speed, .repeat = lap};
-  // Layers that start later are further shots of a volley, for which a game plays the same loop again.
-  for (const Layer& layer : layers) {
-    if (layer.cue.start == head.cue.start) loop.layers.push_back(Riding(layer, head.cue, lap));
-  }
+  for (const Layer& layer : layers) loop.layers.push_back(Riding(layer, head.cue, lap, reach / effect.size));
   return {std::move(loop), reach / static_cast<float>(lap)};
+}
+
+std::vector<Effect> FormsOf(const Effect& effect) {
+  if (std::ranges::count(PartsOf(effect), kFlightPart) == 0) return {effect};
+  return {effect, FlightOf(effect, /*reach=*/1).effect};
 }
 
 }  // namespace kiln

@@ -10,6 +10,8 @@ namespace kiln {
 
 // The part that is baked as a loop about the projectile's head.
 inline constexpr const char* kFlightPart = "flight";
+// The part that is anchored on the target, wherever its layers stand.
+inline constexpr const char* kHitPart = "hit";
 
 // Returns the names of the parts that the layers are in, in the order in which they start.
 std::vector<std::string> PartsOf(const Effect& effect);
@@ -23,5 +25,8 @@ struct Flight {
 
 // Returns the flight of an effect that has that part, at the pace at which it crosses `reach` tiles.
 Flight FlightOf(const Effect& effect, float reach);
+
+// Returns the effect, and the loop that its flight is baked as if it has one. Limits apply to both.
+std::vector<Effect> FormsOf(const Effect& effect);
 
 }  // namespace kiln

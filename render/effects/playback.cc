@@ -94,10 +94,10 @@ void Playback::DrawLayer(const Layer& layer, const Palette& palette, uint32_t se
     for (int i = 0; i < std::ssize(layer.children); ++i) {
       const Layer& child = layer.children[i];
       const double own_age = age - child.cue.start;
-      if (own_age < 0 || own_age >= Effect().SpanOf(child)) continue;
+      if (own_age < 0 || own_age >= SpanOfChild(child)) continue;
       DrawLayer(child, child.cue.palette.value_or(palette), HashOfPlace(particle, i, seed),
                 {setting_, child.cue, copy.hop, copy.number, 0, copy.start + copy.age - own_age,
-                 Effect().LifeOf(child), own_age, /*steady=*/false, place},
+                 LifeOfChild(child), own_age, /*steady=*/false, place},
                 geometry);
     }
   };

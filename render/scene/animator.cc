@@ -36,7 +36,7 @@ int FrameOf(const Placement& placement, const Sprite& sprite, std::optional<doub
   const double turns = placement.spin_seconds > 0 ? seconds / placement.spin_seconds : 0;
   if (sprite.variants == 1) {
     const double bearing = placement.bearing.value_or(travel.value_or(kSouthBearing));
-    return Wrapped(std::round(bearing / 360 * sprite.frames) + turns * sprite.frames, sprite.frames);
+    return Wrapped(NearestFacing(bearing, sprite.frames) + turns * sprite.frames, sprite.frames);
   }
   // The variant is picked by sixteenths of a tile, so that neighbours within a cell differ.
   const glm::ivec2 place(glm::round(placement.route.points.front() * 16.0));
@@ -62,8 +62,7 @@ int PaintedNeighbours(const GroundLayer& layer, glm::ivec2 cell) {
 
 int FrameOf(const GroundLayer& layer, const Sprite& sprite, glm::ivec2 cell) {
   if (sprite.variants == 1)
-    return layer.bearing ? Wrapped(std::round(*layer.bearing / 360 * sprite.frames), sprite.frames)
-                         : sprite.frames / 2;
+    return layer.bearing ? NearestFacing(*layer.bearing, sprite.frames) : sprite.frames / 2;
   const PaintedCell* painted = FindPainted(layer, cell);
   const bool is_chosen = painted != nullptr && painted->variant != PaintedCell::kAnyVariant;
   return is_chosen ? painted->variant : PickVariant(sprite, cell.x, cell.y);

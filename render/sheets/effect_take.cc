@@ -9,11 +9,11 @@ namespace kiln {
 namespace {
 
 bool IsOnTargets(const Effect& effect, const std::string& part) {
-  return std::ranges::all_of(effect.layers, [&](const Layer& layer) {
-    const Anchor at = layer.cue.at;
-    return (!part.empty() && layer.cue.part != part) || at == Anchor::kTarget || at == Anchor::kTargets ||
-           at == Anchor::kRest;
-  });
+  return part == kHitPart || std::ranges::all_of(effect.layers, [&](const Layer& layer) {
+           const Anchor at = layer.cue.at;
+           return (!part.empty() && layer.cue.part != part) || at == Anchor::kTarget ||
+                  at == Anchor::kTargets || at == Anchor::kRest;
+         });
 }
 
 std::optional<Flight> FlightIn(const Performance& show) {

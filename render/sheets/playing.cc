@@ -1,6 +1,7 @@
 #include "render/sheets/playing.h"
 
 #include <glm/common.hpp>
+#include <glm/trigonometric.hpp>
 
 #include <cmath>
 
@@ -24,11 +25,9 @@ int EighthsOf(const glm::dvec2& heading) {
   return static_cast<int>(std::lround(std::atan2(-heading.y, heading.x) * 4 / std::numbers::pi) + 8) % 8;
 }
 
-// Returns the nearest of some facings to a heading, or to south if there is none.
-int NearestFacing(const glm::dvec3& heading, int facings) {
-  const double bearing =
-      heading.x == 0 && heading.y == 0 ? std::numbers::pi : std::atan2(heading.x, -heading.y);
-  return static_cast<int>(std::floor(bearing / (2 * std::numbers::pi) * facings + 0.5) + facings) % facings;
+// Returns a heading in degrees clockwise from north, or south if there is none.
+double BearingOfHeading(const glm::dvec3& heading) {
+  return heading.x == 0 && heading.y == 0 ? 180 : glm::degrees(std::atan2(heading.x, -heading.y));
 }
 
 // A frame turns about its anchor's corner, or if its side is odd, about its anchor's middle. So a frame that
@@ -53,15 +52,16 @@ void PlayOne(const Sheet& sheet, const SheetSpawn& spawn, const Projection& proj
   const bool stands_off = spawn.is_on_mobile && options.plane == Plane::kBillboard;
   // Heights say just where each pixel is.
   const double nudge = options.heights ? 0 : options.nudge + (stands_off ? kMobileDepth : 0);
-  quads.push_back({.sheet = &sheet,
-                   .on_screen = Rect::At(corner, options.size * spawn.scale),
-                   .anchor_on_screen = anchor,
-                   .frame = *frame,
-                   .row = options.has_facings ? NearestFacing(spawn.facing, options.rows) : eighths % 2,
-                   .turns = eighths / 2,
-                   .scale = spawn.scale,
-                   .position = spawn.base + spawn.offset + projection.TowardsViewer() * nudge,
-                   .floor = spawn.base.z});
+  quads.push_back(
+      {.sheet = &sheet,
+       .on_screen = Rect::At(corner, options.size * spawn.scale),
+       .anchor_on_screen = anchor,
+       .frame = *frame,
+       .row = options.has_facings ? NearestFacing(BearingOfHeading(spawn.facing), options.rows) : eighths % 2,
+       .turns = eighths / 2,
+       .scale = spawn.scale,
+       .position = spawn.base + spawn.offset + projection.TowardsViewer() * nudge,
+       .floor = spawn.base.z});
 }
 
 }  // namespace

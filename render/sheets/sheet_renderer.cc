@@ -10,9 +10,6 @@
 namespace kiln {
 namespace {
 
-// Above this pitch, a unit of height covers too few texels for a billboard to stand on.
-constexpr double kSteepestUprightPitch = 70.001;
-
 Gray8Image GlowMask(const Sheet& sheet) {
   if (!sheet.options.glow) return {sheet.picture.width, sheet.picture.height, 255};
   std::unordered_set<uint32_t> glowing;
@@ -46,7 +43,7 @@ SheetUniforms UniformsOfQuad(const SheetQuad& quad, const Camera& camera) {
   const double lowest = is_level                    ? -HUGE_VAL
                         : stands || options.heights ? quad.floor + clearance
                                                     : quad.position.z;
-  const bool rises = stands && !is_level && projection.Pitch() < kSteepestUprightPitch;
+  const bool rises = stands && !is_level && projection.Pitch() < Projection::kSteepestPitch + 1e-3;
   return {.corner = quad.on_screen.corner() - camera.window.corner(),
           .anchor = quad.anchor_on_screen - camera.window.corner(),
           .scale = quad.scale,

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from films import picture, sequence
-from flipbooks import findings, frames_of, options_of, save, write
+from flipbooks import findings, frames_of, options_of, save, write, write_sheet
 from harness import contents, kiln, report
 from sprites import PX, Gltf, box, codes, post, write_model
 
@@ -173,6 +173,27 @@ def test_a_grid_that_does_not_fit_its_picture_is_refused(more, code):
     flags = effects({"kind": "sprite", "picture": save("a.png", np.full((4, 4, 4), RED))} | more)
     assert findings(report("vfx", "mine", *flags, "--sheet", "out", status=1)) == [
         (code, "fx.json", "/effects/mine/layers/0/picture")]
+
+
+@pytest.mark.parametrize("layer", [
+    {"kind": "particles", "count": 100, "lifetime": 3, "life": 0.01, "part": "flight"},
+    {"kind": "particles", "count": 501, "children": {"kind": "sphere"}},
+    {"kind": "mesh", "model": "crown", "count": 200, "at": "targets"}])
+def test_an_effect_that_would_draw_too_much_is_refused(layer):
+    assert codes(report("vfx", "mine", *effects(layer), "--targets", 16, "--sheet", "out", status=1)) == ["too-large"]
+
+
+def test_a_bake_never_replaces_the_art_that_it_reads():
+    write_sheet("mine", np.full((1, 4, 4, 4), RED))
+    before = contents("out")
+    flags = effects({"kind": "sprite", "picture": "out/mine.png"})
+    for kind in "vfx", "gallery":
+        assert findings(report(kind, "mine", *flags, "--sheet", "out", status=1)) == [("duplicate-output", "mine.png", "")]
+    assert contents("out") == before
+
+
+def test_a_shapes_own_height_may_stand_beside_its_kind():
+    assert np.array_equal(baked({"kind": "pillar", "height": 2}), baked({"shape": {"kind": "pillar", "height": 2}}))
 
 
 def test_an_edit_to_a_picture_records_only_its_page_again(serve):

@@ -96,6 +96,14 @@ def test_parts_start_with_their_own_layers_and_a_flight_loops_on_its_head():
     assert -64 <= east.min() < -32 and 0 <= east.max() <= 8 and 32 < west.max() <= 64
 
 
+def test_a_flights_later_layer_rides_behind_and_a_hit_keeps_its_anchor():
+    late, beam = BOLT[1] | {"start": 0.35}, {"kind": "bolt", "at": "hop", "start": 0.75, "part": "hit"}
+    bake(BOLT[1], late, BOLT[3], beam, flags=["--part", "all", "--facings", 4, "--projection", "side", "--reach", 5])
+    # The second dot is a tenth of a second behind, which is a tile.
+    assert from_anchor("a_flight", 1) == pytest.approx([-16, 0], abs=1)
+    assert from_anchor("a_hit", 1, 3) == pytest.approx([0, -16], abs=1)
+
+
 def test_a_part_that_is_not_there_is_named():
     problem, = bake(*BOLT, flags=["--part", "fly"], status=1)["problems"]
     assert problem["code"] == "unknown-part" and "flight" in problem["message"] and not contents("out")

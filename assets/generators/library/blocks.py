@@ -24,6 +24,11 @@ def each(count: int, build: Callable[[int], Layers]) -> Layers:
     return [layer for i in range(count) for layer in build(i)]
 
 
+def volley(count: int, build: Callable[[int], Layers]) -> Layers:
+    """Several shots. Those after the first are a part of their own, since a game plays the first again instead."""
+    return build(0) + [layer | {"part": "volley"} for i in range(1, count) for layer in build(i)]
+
+
 def sway(start: float, middle: float) -> list[list[float | str]]:
     """A curve that goes out and comes back, as a loop needs."""
     return [[0, start], [0.5, middle, "in_out"], [1, start, "in_out"]]

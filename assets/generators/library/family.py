@@ -33,7 +33,7 @@ def in_parts(layers: Layers) -> Layers:
             return "cast" if layer["at"] == ME else "line"
         return "hit" if layer.get("start", 0) > launch else "aim"
 
-    return [layer | {"part": part_of(layer)} for layer in layers]
+    return [layer | {"part": layer.get("part", part_of(layer))} for layer in layers]
 
 
 def light_for(layers: Layers, effect: Json) -> Json:

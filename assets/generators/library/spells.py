@@ -1,7 +1,7 @@
 """The seven magic staves: nine spells each, and the bolt that each attacks with."""
 
 from .blocks import (FLIGHT, GROW, POP, SPRING, band, blast, cross, debris, drop, dust, each, halo, hit, hoop, implode,
-                     mark, missile, motes, shards, slam, smoke, sparks, streamers, wake)
+                     mark, missile, motes, shards, slam, smoke, sparks, streamers, volley, wake)
 from .family import Family
 from .shapes import (ALL, CHAIN, FAN, FOE, HOP, ME, blaze, bolt, cloud, cracks, crystal, disc, dome, flames, helix,
                      mesh, orb, particles, pillar, puffs, rain, rays, ring, rock, shard, sigil, slabs, slash, sphere,
@@ -68,9 +68,9 @@ frost.add("Frozen Orb", star(HOP, 0, 1, travel=GROW, points=14, inner=0.5, radiu
           + particles(HOP, 0, 1, travel=GROW, spread=180, gravity=0, speed=3, stretch=0.12, stream=0.7, count=30)
           + hoop(FOE, 1) + shards(FOE, 1, 7), strike=1)
 
-arcane.add("Magic Missiles", each(3, lambda i: orb(HOP, 0.14 * i, radius=0.2, tail=0, travel=GROW, arc=1.3 - 0.9 * i)
-                                  + wake(HOP, 0.14 * i, arc=1.3 - 0.9 * i, seconds=0.25)
-                                  + star(FOE, FLIGHT + 0.14 * i, radius=0.7, points=4, bone="body")), reach=4.4)
+arcane.add("Magic Missiles", volley(3, lambda i: orb(HOP, 0.14 * i, radius=0.2, tail=0, travel=GROW, arc=1.3 - 0.9 * i)
+                                    + wake(HOP, 0.14 * i, arc=1.3 - 0.9 * i, seconds=0.25)
+                                    + star(FOE, FLIGHT + 0.14 * i, radius=0.7, points=4, bone="body")), reach=4.4)
 arcane.add("Arcane Beam", sigil(ME, 0, 1.1, upright=True, radius=0.7, bone="weapon_tip", z=-0.7, stay=True)
            + tether(HOP, 0.15, 0.9, width=0.45, sag=0, wave=0, pulses=0, bone="weapon_tip", stay=True)
            + star(FOE, 0.2, 0.85, reshape=0.06, bone="body"), reach=4.4)
@@ -111,9 +111,10 @@ holy.add("Sunfire", star(FOE, 0, 1.3, z=2.8, points=16, inner=0.6, radius=0.8, s
 nature.add("Entangle", mesh("bramble")(FOE, 0, 1.5, count=6, radius=0.85, size=1.7, uneven=0.3, rotate=150,
                                        scale=SPRING, emission=0.25)
            + cracks(FOE, 0, 1.5, radius=1.3, emission=0.3, palette="wood"))
-nature.add("Thorn Volley", each(3, lambda i: shard(FAN, 0.1 * i, 0.3, travel=GROW, length=0.7, radius=0.12, solid=True,
-                                                   z=0.7 + 0.3 * i, emission=0.6))
-           + sparks(ALL, 0.3, stream=0.4), layout="arc")
+nature.add("Thorn Volley", volley(3,
+                                  lambda i: shard(FAN, 0.1 * i, 0.3, travel=GROW, length=0.7, radius=0.12, solid=True,
+                                                  z=0.7 + 0.3 * i, emission=0.6)) + sparks(ALL, 0.3, stream=0.4),
+           layout="arc")
 nature.add("Regrowth", swirl(FOE, 0, 1.4, leaf=True, count=18)
            + mesh("flower")(FOE, 0, 1.4, count=6, radius=0.9, size=0.8, uneven=0.3, scale=SPRING, emission=0.35),
            allies=True, palette="leaf")

@@ -29,7 +29,7 @@ void DrawMesh(const LiveLayer& layer, ShapeBuilder& shape) {
     axes[0] *= layer.flat;
     axes[1] *= layer.flat;
     const glm::vec3 place(Turned(Polar(angle, layer.Scaled("radius")), layer.spun), 0);
-    art.Model({layer.age, layer.t}, layer.origin + place, axes);
+    art.Model(layer.origin + place, axes);
   }
 }
 

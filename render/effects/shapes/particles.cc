@@ -92,6 +92,8 @@ class Particle {
 
 // One living particle.
 struct Mote {
+  Showing showing() const { return {age, age / lifetime, /*is_particle=*/true}; }
+
   const Particle& particle;
   int part;
   float age;
@@ -107,7 +109,7 @@ void DrawStreamer(const LiveLayer& layer, const Mote& mote, float width, const A
     const float share = 1.0F * i / kPieces;
     knots[i] = {mote.particle.At(mote.age - seconds * (1 - share)), width * std::sqrt(share)};
   }
-  art.Band({mote.age, mote.age / mote.lifetime}, art.RungsOf(knots), 1, 0, /*has_edge=*/false);
+  art.Band(mote.showing(), art.RungsOf(knots), 1, 0, /*has_edge=*/false);
 }
 
 void DrawMote(const LiveLayer& layer, const Mote& mote, ShapeBuilder& shape) {
@@ -118,12 +120,11 @@ void DrawMote(const LiveLayer& layer, const Mote& mote, ShapeBuilder& shape) {
   const glm::vec3 head = place + kUp * (size / 2);
   const float tumbled = layer["tumble"] * mote.lifetime * EaseOut(worn);
   const auto heading = [&] { return UnitOr(mote.particle.At(mote.age + 0.01F) - place, -kUp); };
-  const Showing showing{mote.age, worn};
   if (layer.Is("ribbon")) DrawStreamer(layer, mote, size, art);
   if (art.has_model()) {
     const glm::mat3 axes =
         layer.Is("aim") ? AxesAlong(heading(), layer.facing) : RandomRotation(layer, mote.part, tumbled);
-    art.Model(showing, head, axes * size);
+    art.Model(head, axes * size);
   } else if (layer.Is("ribbon")) {
     return;
   } else if (art.has_picture()) {
@@ -131,7 +132,7 @@ void DrawMote(const LiveLayer& layer, const Mote& mote, ShapeBuilder& shape) {
                                            : Polar(tumbled * layer.Random(mote.part, 10, -1, 1));
     // A flipbook has its own way of dying.
     const glm::vec2 half = glm::vec2(art.aspect(), 1) * ((art.is_flipbook() ? mote.size : size) / 2);
-    art.Picture(showing,
+    art.Picture(mote.showing(),
                 [&](glm::vec2 corner) { return layer.view.Beside(head, Turned(corner * half, turn)); });
   } else if (layer.Is("billows")) {
     shape.Billow(place, mote.size / 2, 0.6F + 2.4F * worn, 1, worn, mote.part);

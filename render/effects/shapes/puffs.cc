@@ -23,8 +23,11 @@ void DrawPuffs(const LiveLayer& layer, ShapeBuilder& shape) {
       middle += layer.view.nearer() * (layer.view.NearnessOf(usual - middle) - size * layer.size);
     }
     const float tone = layer.Random(i, 5, 0.7F, 1.6F) + 0.9F * worn;
-    layer.Is("round") ? shape.Ball(middle, size * layer.size, tone, 0.85F)
-                      : shape.Billow(middle, size * layer.size, tone, 0.9F, worn, i);
+    if (layer.Is("round")) {
+      shape.Ball(middle, size * layer.size, tone, 0.85F);
+    } else {
+      shape.Billow(middle, size * layer.size, tone, 0.9F, worn, i);
+    }
   }
 }
 
