@@ -28,6 +28,8 @@ uniform float lowest;
 uniform vec2 height_range;
 uniform vec3 normal;
 uniform float emissive;
+// This is 1 if what glows takes no light, and 0 otherwise.
+uniform float self_lit;
 
 layout(location = 0) out vec4 color;
 
@@ -51,6 +53,7 @@ void main() {
 
   vec3 point = origin + view_to_game * vec3(offset, level - origin_level);
   vec3 albedo = SrgbToLinear(paint.rgb);
-  vec3 emitted = albedo * emissive * texelFetch(glow, texel, 0).r;
-  color = vec4(ShadeToon(albedo, normal, Lamplight(point, normal)) + emitted, 1) * paint.a;
+  float glows = texelFetch(glow, texel, 0).r;
+  vec3 lit = ShadeToon(albedo, normal, Lamplight(point, normal)) + albedo * emissive * glows;
+  color = vec4(mix(lit, albedo, self_lit * glows), 1) * paint.a;
 }

@@ -33,6 +33,11 @@ void main() {
   ivec2 pixel = ivec2(floor(gl_FragCoord.xy + window_corner));
   if (presence < least_alphas[(pixel.x + pixel.y) & 1]) discard;
   bool is_outlined = presence >= max(least_alphas.x, least_alphas.y);
+#ifdef ADDED
+  // It can no longer be faint, so it must not be dark either, and light has no outline.
+  paint.rgb /= max(max(paint.r, paint.g), paint.b);
+  is_outlined = false;
+#endif
   alpha = presence = cover = 1.0;
   // Brighter light would pale the palette's colours.
   emission = min(emission, 1.0);

@@ -24,7 +24,7 @@ POSES: dict[str, tuple[Json, float]] = {
     "streak": ({}, 0.75), "slabs": ({"forward": 1.5}, 0.4), "disc": ({"at": "target"}, 0.3),
     "star": ({"at": "target"}, 0.2), "slash": ({"at": "target"}, 0.3), "bolt": ({"at": "hop"}, 0.4),
     "pillar": ({"at": "target"}, 0.4), "flames": ({"at": "target"}, 0.4), "ribbon": (FLIES | {"arc": 0.6}, 0.8),
-    "sprite": ({"at": "target"}, 0.3), "mesh": ({"forward": 1.5}, 0.4)}
+    "sprite": ({"at": "target"}, 0.3), "mesh": ({"forward": 1.5, "rotate": 80}, 0.4)}
 # The parameters that a shape cannot do without. Its pictures are those of the example.
 NEEDS: dict[str, Json] = {"sprite": {"picture": "burst.png", "columns": 4, "rows": 2, "tones": True},
                           "mesh": {"model": "anvil", "size": 1.5}}

@@ -116,8 +116,8 @@ def caltrop() -> Solid:
 
 
 def spiked_ball() -> Solid:
-    spikes = ring_of(5, spike(UP * 0, Vec(0, 0.22, 0.45), 0.16, GOLD) + spike(UP * 0, around(0.63, 0.45, -0.22), 0.16,
-                                                                             GOLD))
+    pair = spike(UP * 0, Vec(0, 0.22, 0.45), 0.16, GOLD) + spike(UP * 0, around(0.63, 0.45, -0.22), 0.16, GOLD)
+    spikes = ring_of(5, pair)
     poles = spike(UP * 0, UP * 0.5, 0.16, GOLD) + spike(UP * 0, UP * -0.5, 0.16, GOLD)
     return smoothed(ball(UP * 0, 0.28, DARK)) + spikes + poles
 
@@ -275,8 +275,8 @@ def flower() -> Solid:
 
 def coffin() -> Solid:
     lid = badge(symmetric([(0.16, 0), (0.28, 0.7), (0.15, 1)]), 0.17, MID, CORE)
-    return lid + box(Vec(0, 0.42, 0.18), Vec(0.045, 0.4, 0.02), CORE) + box(Vec(0, 0.68, 0.18), Vec(0.22, 0.045, 0.02),
-                                                                           CORE)
+    upright = box(Vec(0, 0.42, 0.18), Vec(0.045, 0.4, 0.02), CORE)
+    return lid + upright + box(Vec(0, 0.68, 0.18), Vec(0.22, 0.045, 0.02), CORE)
 
 
 def ice_cluster() -> Solid:
@@ -292,8 +292,8 @@ def icicle() -> Solid:
 
 
 def ice_chunk() -> Solid:
-    return tube([(Vec(0.1, -0.5, 0), 0), (Vec(0, -0.15, 0.03), 0.26), (Vec(0.05, 0.2, 0), 0.2), (Vec(-0.12, 0.5, 0), 0)],
-                LIGHT, 4)
+    return tube([(Vec(0.1, -0.5, 0), 0), (Vec(0, -0.15, 0.03), 0.26), (Vec(0.05, 0.2, 0), 0.2),
+                 (Vec(-0.12, 0.5, 0), 0)], LIGHT, 4)
 
 
 MODELS: tuple[Callable[[], Solid], ...] = (

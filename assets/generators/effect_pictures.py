@@ -33,7 +33,7 @@ def seal() -> Array:
 
 def burst() -> Array:
     """A grid of four by two frames, in which a ball swells, hollows and breaks up."""
-    y, x = np.mgrid[-1:1:SIDE * 1j, -1:1:SIDE * 1j]
+    x, y = np.meshgrid(np.linspace(-1, 1, SIDE), np.linspace(-1, 1, SIDE))
     lumps = noise((SIDE, SIDE), 4, 4, seed=3)
     frames = []
     for age in np.linspace(0.1, 1, 8):

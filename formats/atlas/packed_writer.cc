@@ -123,6 +123,7 @@ JsonValue PackedSheetJson(const PackedSheet& sheet, const PackedAtlas& atlas) {
                                       {"emissive", options.emissive},
                                       {"plane", kPlaneNames[static_cast<int>(options.plane)]},
                                       {"nudge", options.nudge}});
+  if (options.is_self_lit) json.Set("self_lit", true);
   if (options.mount) json.Set("mount", kMountNames[static_cast<int>(*options.mount)]);
   if (options.radius) json.Set("radius", *options.radius);
   if (!options.with.empty()) json.Set("with", JsonValue::ArrayOf(options.with).OnOneLine());

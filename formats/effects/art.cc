@@ -30,6 +30,11 @@ bool HasAlpha(const Image& picture) {
   return std::ranges::any_of(picture.cells, [](Rgba texel) { return texel.a < 255; });
 }
 
+bool IsSquareOfBlack(const Layer& layer, const LayerArt& art) {
+  return !art.frames.empty() && !art.has_alpha && art.frames.front()->at(0, 0) == Rgba{0, 0, 0, 255} &&
+         RangeOf(layer, "add").x == 0 && RangeOf(layer, "tones").x == 0;
+}
+
 // A mask counts by its brightness, and what is clear in it counts as black.
 std::shared_ptr<const Image> LevelsOf(const Image& picture) {
   return std::make_shared<const Image>(Transformed(picture, [](Rgba texel) {
@@ -76,6 +81,10 @@ void ArtLoader::Load(Effect& effect, int targets) {
     if (!layer.picture && !layer.model && !layer.mask) return;
     LayerArt art = layer.picture ? PictureOf(layer.picture) : LayerArt();
     if (!art.frames.empty()) CutGrid(layer, art);
+    if (IsSquareOfBlack(layer, art))
+      problems_.Warning(
+          "opaque-picture", PlaceOf(layer.picture),
+          R"(it has no alpha, so its black will show; if that is meant to be clear, set "add" or "tones")");
     if (layer.model) art.model = ModelOf(layer.model);
     if (layer.mask) art.mask = MaskOf(layer.mask);
     layer.art = std::make_shared<const LayerArt>(std::move(art));

@@ -21,6 +21,9 @@ namespace {
 using Patterns = std::vector<std::string_view>;
 
 constexpr double kHumanHeight = 1.8;
+// A model outside these heights is in other units than tiles.
+constexpr double kLeastOwnHeight = 0.2;
+constexpr double kMostOwnHeight = 30;
 
 // The names that asset packs give to each action's clip, in lower case and likeliest first.
 const std::map<std::string, Patterns> kClipGuesses = {
@@ -174,6 +177,10 @@ class Loader {
       problems_.Error("too-large", {path_},
                       fmt::format("it has {} triangles, and a character may have {}; decimate it",
                                   surface.TriangleCount(), limits::kCharacterTriangles));
+    } else if (request_.keeps_size && !table_.height && bounds.high.y > kLeastOwnHeight &&
+               bounds.high.y < kMostOwnHeight) {
+      table_.height = bounds.high.y;
+      return glm::dmat4(1);
     } else {
       // The origin is taken to be under the feet, unless it lies outside the model's footprint.
       const glm::dvec3 low(bounds.low.x, 0, bounds.low.z);

@@ -30,6 +30,8 @@ struct CharacterRequest {
   std::vector<std::string> actions;
   // Overrides the time at which the first action strikes.
   std::optional<double> impact;
+  // If set, a model whose table gives no height stays as `kiln bake` would draw it, unless that is absurd.
+  bool keeps_size = false;
 };
 
 // Returns null if `problems` has an error afterwards.

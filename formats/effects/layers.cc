@@ -141,6 +141,7 @@ class LayerReader {
     ReadLook(field);
     ReadChildren(field("children"));
     WarnOfUnreadKeys();
+    if (kind_ != nullptr) WarnOfIdleKeys();
     return kind_ != nullptr ? std::optional(std::move(layer_)) : std::nullopt;
   }
 
@@ -219,6 +220,17 @@ class LayerReader {
       if (std::optional<Layer> child = ReadLayerOf(each, source_, generation_ + 1, no_repeat))
         layer_.children.push_back(*std::move(child));
     }
+  }
+
+  void WarnOfIdleKeys() const {
+    const auto is_on = [&](const char* name) { return RangeOf(layer_, name).y != 0; };
+    if (kind_->name == "ribbon" && is_on("blade") && !layer_.cue.bone)
+      shape_["blade"].Warning("no-effect", R"(it needs a "bone", such as "weapon_tip")");
+    if (kind_->name != "particles") return;
+    if (is_on("homing") && !is_on("attraction"))
+      shape_["homing"].Warning("no-effect", R"(it needs an "attraction")");
+    if (layer_.model && layer_.picture && !is_on("ribbon"))
+      shape_["picture"].Warning("no-effect", R"(particles that have a "model" show it only as a "ribbon")");
   }
 
   // A key of the layer that is found in its shape, or the other way round, is probably just misplaced.

@@ -209,8 +209,11 @@ std::optional<JsonNode> EffectLibrary::LookUp(const Table& table, const std::str
   std::vector<std::string_view> names;
   for (const auto& [known, definitions] : table) names.push_back(known);
   const bool is_palette = &table == &palettes_;
+  const bool names_file = HasEnding(name, {".gpl", ".hex", ".pal", ".png"});
   const std::string all =
-      is_palette ? ", and all are " + JoinNames(std::vector<std::string>(names.begin(), names.end())) : "";
+      is_palette && names_file ? ". A file of colours goes with --style pixel --palette-file"
+      : is_palette ? ", and all are " + JoinNames(std::vector<std::string>(names.begin(), names.end()))
+                   : "";
   problems_.Error(
       is_palette ? ProblemCode("unknown-palette") : ProblemCode("unknown-effect"), place,
       fmt::format(R"(there is no {} "{}"; the nearest is "{}"{})", is_palette ? "palette" : "effect",

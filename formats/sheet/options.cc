@@ -56,6 +56,7 @@ SheetOptions WithFormatDefaults(const GivenOptions& given) {
           .anchor = given.anchor.value_or(size / 2),
           .loop = given.loop.value_or(false),
           .emissive = given.emissive.value_or(0),
+          .is_self_lit = given.is_self_lit.value_or(false),
           .plane = plane,
           .rows = given.facings.value_or(given.rows.value_or(1)),
           .has_facings = given.facings.has_value(),
@@ -104,6 +105,7 @@ void ReadOptions(const JsonNode& node, GivenOptions& given) {
   ReadInto(node["nudge"], given.nudge, -kFarthestNudge, kFarthestNudge);
   if (node["anchor"]) given.anchor = ReadAnchor(node["anchor"]);
   if (node["loop"]) given.loop = node["loop"].Bool(false);
+  if (node["self_lit"]) given.is_self_lit = node["self_lit"].Bool(false);
   if (const auto plane = ReadChoice(node["plane"], kPlaneNames)) given.plane = static_cast<Plane>(*plane);
   if (const auto mount = ReadChoice(node["mount"], kMountNames)) given.mount = static_cast<Mount>(*mount);
   if (node["glow"]) given.glow = ReadGlow(node["glow"]);
@@ -179,6 +181,7 @@ std::string OptionsText(const SheetOptions& options) {
                                       {"plane", kPlaneNames[static_cast<int>(options.plane)]},
                                       {options.has_facings ? "facings" : "rows", options.rows},
                                       {"nudge", options.nudge}});
+  if (options.is_self_lit) json.Set("self_lit", true);
   if (options.mount) json.Set("mount", kMountNames[static_cast<int>(*options.mount)]);
   if (options.radius) json.Set("radius", *options.radius);
   if (options.projection) WriteProjection(*options.projection, json);

@@ -13,7 +13,7 @@ struct GivenOptions {
   std::optional<int> frames, w, h, rows, facings, radius;
   std::optional<double> fps, emissive, nudge;
   std::optional<glm::ivec2> anchor;
-  std::optional<bool> loop;
+  std::optional<bool> is_self_lit, loop;
   std::optional<Plane> plane;
   std::optional<Mount> mount;
   std::optional<Projection> projection;

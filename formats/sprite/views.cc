@@ -13,6 +13,18 @@ namespace {
 
 constexpr const char* kUnnamedView = "orthographic";
 
+Projection NamedLike(const Projection& projection, size_t view, std::optional<double> yaw) {
+  return ProjectionOf(static_cast<NamedView>(view), static_cast<int>(projection.tile_width), std::nullopt,
+                      yaw);
+}
+
+// Returns the index of the named view that it is at some yaw, or else the number of those.
+size_t NumberOfView(const Projection& projection) {
+  size_t view = 0;
+  while (view < kViewNames.size() && projection != NamedLike(projection, view, projection.yaw)) ++view;
+  return view;
+}
+
 }  // namespace
 
 Projection ProjectionOf(NamedView view, int tile_px, std::optional<double> pitch, std::optional<double> yaw) {
@@ -26,16 +38,13 @@ Projection ProjectionOf(NamedView view, int tile_px, std::optional<double> pitch
 }
 
 void WriteProjection(const Projection& projection, JsonValue& json) {
-  const auto width = static_cast<int>(projection.tile_width);
-  const auto is_view = [&](size_t view, std::optional<double> yaw) {
-    return projection == ProjectionOf(static_cast<NamedView>(view), width, std::nullopt, yaw);
-  };
-  size_t view = 0;
-  while (view < kViewNames.size() && !is_view(view, projection.yaw)) ++view;
+  const size_t view = NumberOfView(projection);
   json.Set("projection", view < kViewNames.size() ? kViewNames[view] : kUnnamedView);
   json.Set("tile_w", projection.tile_width);
   json.Set("tile_h", Rounded(projection.tile_height, 4));
-  if (view <= static_cast<size_t>(NamedView::kDimetric) && is_view(view, std::nullopt)) return;
+  if (view <= static_cast<size_t>(NamedView::kDimetric) &&
+      projection == NamedLike(projection, view, std::nullopt))
+    return;
   if (view != static_cast<size_t>(NamedView::kOblique)) json.Set("pitch", Rounded(projection.Pitch(), 4));
   json.Set("yaw", projection.yaw);
 }
@@ -62,9 +71,12 @@ Projection ReadProjection(const JsonNode& root) {
 }
 
 std::string DescribeProjection(const Projection& projection) {
-  return fmt::format(
-      "tiles of {:g}x{:g}{}", projection.tile_width, Rounded(projection.tile_height, 2),
-      projection.yaw == Projection::kDiagonalYaw ? "" : fmt::format(" at a yaw of {:g}", projection.yaw));
+  const size_t view = NumberOfView(projection);
+  const bool has_usual_yaw =
+      view < kViewNames.size() && projection == NamedLike(projection, view, std::nullopt);
+  return fmt::format("{} tiles of {:g}x{:g}{}", view < kViewNames.size() ? kViewNames[view] : kUnnamedView,
+                     projection.tile_width, Rounded(projection.tile_height, 2),
+                     has_usual_yaw ? "" : fmt::format(" at a yaw of {:g}", projection.yaw));
 }
 
 }  // namespace kiln

@@ -7,6 +7,7 @@
 
 #include "base/digest.h"
 #include "base/parallel.h"
+#include "base/text.h"
 #include "base/tree_path.h"
 #include "formats/bytes.h"
 #include "formats/limits.h"
@@ -14,6 +15,7 @@
 #include "formats/sheet/loader.h"
 #include "formats/sprite/clip_index.h"
 #include "formats/sprite/reader.h"
+#include "formats/sprite/views.h"
 #include "jobs/atlas/sources.h"
 
 namespace kiln::atlas {
@@ -94,10 +96,25 @@ class ContentsReader {
       problems_.Error(
           "too-large", {},
           fmt::format("the frames would fill over {} pages; raise --max-size", limits::kAtlasPagesOfTexels));
+    WarnOfOddSheets();
     return std::move(contents_);
   }
 
  private:
+  void WarnOfOddSheets() {
+    for (const PackedSheet& sheet : atlas_.sheets) {
+      const std::optional<Projection>& view = sheet.options.projection;
+      const auto suits = [&](const PackedSprite& sprite) { return sprite.facts().projection == view; };
+      if (!view || atlas_.sprites.empty() || problems_.has_errors() ||
+          std::ranges::any_of(atlas_.sprites, suits))
+        continue;
+      problems_.Warning(
+          "mixed-projections", {},
+          fmt::format("the sheet {} is for {}, and no sprite is; bake it with their --projection and --tile",
+                      Printable(sheet.name, 200), DescribeProjection(*view)));
+    }
+  }
+
   void ListSteps(const Source& source, std::vector<Step>& steps) {
     for (const IndexedClip& clip : ClipsIn(inputs_, source.path, problems_)) {
       const auto timing = std::make_shared<const ClipTiming>(clip);

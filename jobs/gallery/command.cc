@@ -109,7 +109,7 @@ class Command : public TypedCommand<v1::GalleryCommand> {
     };
     AddEffectArt({{job().effects().begin(), job().effects().end()}, job().catalogue()}, choose, inputs);
     if (!job().options().palette_file().empty()) inputs.Add(job().options().palette_file());
-    for (const Job::Model& model : {job().caster(), job().target()}) {
+    for (const Job::Model& model : {job().caster(), job().target(), job().weapon()}) {
       if (model.has_path()) AddCharacter(model.path(), inputs);
     }
   }

@@ -155,6 +155,7 @@ class Planner {
 Casting CastingOf(const v1::GalleryJob& job) {
   return {.caster = {job.caster().name(), job.caster().path()},
           .target = {job.target().name(), job.target().path()},
+          .weapon = {job.weapon().name(), job.weapon().path()},
           .hide = {job.hide().begin(), job.hide().end()}};
 }
 

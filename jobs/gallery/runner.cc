@@ -103,7 +103,9 @@ absl::Status RecordEffects(const Task& task, const InputTree& inputs, Context& c
 absl::Status BakeSheets(const Task& task, const InputTree& inputs, Context& context, OutputTree& outputs) {
   const Job job = WithDefaults(task.job());
   const StageOptions stage = StageOptionsOf(job.options(), job.tile_texels(), inputs, context.problems());
-  PerformanceLoader loader(task.excerpts(), CastingOf(job), inputs, context.problems());
+  Casting casting = CastingOf(job);
+  casting.is_for_sheets = true;
+  PerformanceLoader loader(task.excerpts(), std::move(casting), inputs, context.problems());
   PerformanceLoader::Loaded loaded = loader.Find(task.sheets().key(), job.palette(), job.seed());
   if (!loader.Complete(loaded)) return absl::OkStatus();
   context.Count("effects", 1);
@@ -119,7 +121,9 @@ absl::Status RecordSheets(const Task& task, const InputTree& inputs, Context& co
   SheetLoader sheets(inputs, problems);
   // The figures are those of an effect that is cast with an empty hand, by a caster that stands idle.
   PerformanceLoader::Loaded figures{{.staging = {.clip = "idle"}}, {.weapon = "none"}};
-  PerformanceLoader({}, CastingOf(job), inputs, problems).Complete(figures);
+  Casting casting = CastingOf(job);
+  casting.is_for_sheets = true;
+  PerformanceLoader({}, std::move(casting), inputs, problems).Complete(figures);
   StageOptions stage;
   std::deque<Showcase> showcases;
   std::vector<Panel> panels;

@@ -120,7 +120,8 @@ std::vector<std::string> PartsAskedFor(const Effect& effect, const v1::EffectOpt
 void CheckRequest(std::span<const Effect> effects, const Casting& casting, const v1::EffectOptions& options,
                   const InputTree& inputs, Problems& problems) {
   CheckPartsExist(effects, options, problems);
-  for (const std::string& path : std::set{options.palette_file(), casting.caster.path, casting.target.path}) {
+  for (const std::string& path :
+       std::set{options.palette_file(), casting.caster.path, casting.target.path, casting.weapon.path}) {
     if (!path.empty() && inputs.SizeOf(path) == 0) inputs.Read(path, problems);
   }
 }
@@ -185,6 +186,7 @@ bool PerformanceLoader::Complete(Loaded& loaded) {
 
 std::shared_ptr<const Character> PerformanceLoader::CharacterFor(CharacterRequest request) {
   request.hide = casting_.hide;
+  request.keeps_size = casting_.is_for_sheets && !request.who.path.empty();
   request.unmatched = &unmatched_;
   // Kiln's own have every action, so one copy with all of them lets a page's effects share their poses.
   const auto is_action = [](const std::string& name) { return std::ranges::count(kActionNames, name) > 0; };

@@ -20,6 +20,8 @@ struct Casting {
   ModelChoice weapon;
   std::vector<std::string> hide;
   std::optional<double> impact;
+  // A sheet must fit the sprites of its characters, which are baked at their own size.
+  bool is_for_sheets = false;
 };
 
 std::vector<std::string> FilesOfCasting(const Casting& casting, const InputTree& inputs);

@@ -81,7 +81,6 @@ absl::Status Record(const Job& job, PerformanceLoader::Loaded loaded, StageOptio
   loaded.show.spawn.part = PartsAskedFor(loaded.show.effect, job.options()).front();
   loaded.show.shows_characters = !job.no_characters();
   const Vignette vignette(std::move(loaded.show), stage.projection);
-  context.Count("impact_seconds", Rounded(vignette.impact(), 4));
   if (std::isfinite(vignette.period())) context.Count("period_seconds", vignette.period());
   KILN_ASSIGN_OR_RETURN(gl::Device * device, context.OpenDevice());
   const std::unique_ptr<Movie> movie =
@@ -93,7 +92,9 @@ absl::Status RunTask(const v1::VfxTask& task, const InputTree& inputs, Context& 
                      OutputTree& outputs) {
   if (!task.has_job()) return WriteSheetIndex(inputs, context, outputs);
   const Job job = WithDefaults(task.job());
-  PerformanceLoader loader(task.excerpts(), CastingOf(task.job()), inputs, context.problems());
+  Casting casting = CastingOf(task.job());
+  casting.is_for_sheets = task.has_sheets();
+  PerformanceLoader loader(task.excerpts(), std::move(casting), inputs, context.problems());
   PerformanceLoader::Loaded loaded = loader.Find(job.key(), job.palette(), job.seed());
   Performance& show = loaded.show;
   show.spawn.delay = job.delay_seconds();
@@ -101,6 +102,7 @@ absl::Status RunTask(const v1::VfxTask& task, const InputTree& inputs, Context& 
   show.staging = StagingOf(job, show.staging);
   const StageOptions stage = StageOptionsOf(job.options(), job.tile_texels(), inputs, context.problems());
   if (!loader.Complete(loaded)) return absl::OkStatus();
+  context.Count("impact_seconds", Rounded(show.caster->ImpactOf(show.staging.clip), 4));
   context.Count("layers", static_cast<double>(show.effect.layers.size()));
   context.Count("lights", static_cast<double>(show.effect.lights.size()));
   if (!task.has_sheets()) return Record(job, std::move(loaded), stage, context, outputs);

@@ -4,6 +4,7 @@
 #include <glm/vec3.hpp>
 
 #include <span>
+#include <vector>
 
 #include "render/geometry/box.h"
 

@@ -10,6 +10,11 @@ std::vector<Parameter> WithPictureParameters(std::vector<Parameter> own);
 // The parameter that cuts a picture or a model into tones. WithPictureParameters includes it.
 Parameter TonesParameter();
 
+// Turns a point of a picture so that its right is `aim`. Heading left, it is mirrored, to keep its top up.
+inline glm::vec2 Aimed(glm::vec2 point, glm::vec2 aim) {
+  return Turned({point.x, aim.x < 0 ? -point.y : point.y}, aim);
+}
+
 // One showing of a layer's art: the layer's own, or a particle's.
 struct Showing {
   // How many seconds it has played for, and the share of its life that is.

@@ -96,6 +96,8 @@ struct Layer {
   float spin_degrees = 0;
   double reshape = 0;
   bool solid = false;
+  // Whether it is steady in a loop even if its shape is a stroke.
+  bool is_held = false;
   float emission = 1;
   // The parameters that were given as a least and a greatest value, by name.
   std::map<std::string_view, glm::vec2> ranges;

@@ -9,7 +9,7 @@ glm::mat3 AxesAlong(const glm::vec3& heading, glm::vec2 facing) {
 
 glm::vec3 LiveLayer::At(const glm::vec3& local) const {
   const glm::vec3 turned = turn * glm::vec3(flat * local.x, flat * local.y, local.z);
-  return origin + size * glm::vec3(Turned(turned, facing), turned.z);
+  return origin + Tipped(size * glm::vec3(Turned(turned, facing), turned.z));
 }
 
 glm::vec3 LiveLayer::Facing(glm::vec2 offset, float nudge) const {

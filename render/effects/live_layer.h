@@ -54,6 +54,7 @@ struct LiveLayer {
   glm::vec3 Around(float radians, float radius, float up = 0) const {
     return At({Polar(radians, radius), up});
   }
+  glm::vec3 Tipped(const glm::vec3& offset) const { return offset + kUp * view.TipOf(offset); }
   // Takes an offset on the screen, and moves it `nudge` towards the viewer so that a body does not hide it.
   glm::vec3 Facing(glm::vec2 offset, float nudge = 1.4F) const;
   // Returns the point a fraction of the way along the hop's arc. With no hop, the path runs `length` forward.

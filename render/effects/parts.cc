@@ -8,6 +8,8 @@
 namespace kiln {
 namespace {
 
+constexpr float kLeastFlyingHeight = 0.25F;
+
 // A loop can have no beginning or end, so these curves keep the values that they have in mid-flight.
 void HoldCurves(Layer& layer) {
   const auto hold = [](Envelope& envelope) { envelope = Envelope::Constant(envelope.At(0.5F)); };
@@ -18,14 +20,24 @@ void HoldCurves(Layer& layer) {
   hold(layer.cue.lift);
 }
 
+// Returns how far ahead of its layer a shape's own front lies.
+float FrontOf(const Layer& layer) {
+  const std::string_view name = layer.kind->name;
+  if (name == "streak") return RangeOf(layer, "reach").x;
+  const bool is_crescent = (name == "arc" || name == "ring") && std::abs(RangeOf(layer, "span").x) <= 180;
+  return is_crescent ? RangeOf(layer, "radius").x : 0;
+}
+
 // Makes a layer last a whole lap on the caster, and keeps its place beside the layer that is the head. If it
 // starts later, it rides as far behind as the head flies meanwhile, at `reach` for each lap.
-Layer Riding(Layer layer, const Cue& head, double lap, float reach) {
+Layer Riding(Layer layer, const Layer& head, double lap, float reach) {
   HoldCurves(layer);
   const Cue& cue = layer.cue;
+  const glm::vec3 front = glm::vec3(head.cue.forward + FrontOf(head), 0, head.cue.height) +
+                          (head.cue.offset ? head.cue.offset->At(0.5F) : glm::vec3(0));
   layer.cue = {
-      .height = cue.height - head.height,
-      .forward = cue.forward - head.forward - reach * static_cast<float>((cue.start - head.start) / lap),
+      .height = cue.height - front.z,
+      .forward = cue.forward - front.x - reach * static_cast<float>((cue.start - head.cue.start) / lap),
       .life = lap,
       .lift = cue.lift,
       .palette = cue.palette,
@@ -34,10 +46,9 @@ Layer Riding(Layer layer, const Cue& head, double lap, float reach) {
   if (layer.spin_degrees != 0)
     layer.spin_degrees =
         std::copysign(std::max(std::abs(turns), 1.0F), layer.spin_degrees) * 360 / static_cast<float>(lap);
-  if (!layer.kind->is_stroke) return layer;
-  // A stroke is held where it is whole. A streak's head then lies its `reach` ahead of its layer.
-  layer.progress = layer.alpha = Envelope();
-  if (layer.kind->name == "streak") layer.cue.forward -= RangeOf(layer, "reach").x;
+  // A stroke is held where it is whole.
+  if (layer.kind->is_stroke) layer.progress = layer.alpha = Envelope();
+  layer.is_held = true;
   return layer;
 }
 
@@ -62,8 +73,9 @@ Flight FlightOf(const Effect& effect, float reach) {
   const Layer& head = *std::ranges::min_element(layers, {}, [](const Layer& each) { return each.cue.start; });
   const double lap = effect.LifeOf(head);
   Effect loop{.palette = effect.palette, .size = effect.size, .speed = effect.speed, .repeat = lap};
-  for (const Layer& layer : layers) loop.layers.push_back(Riding(layer, head.cue, lap, reach / effect.size));
-  return {std::move(loop), reach / static_cast<float>(lap)};
+  for (const Layer& layer : layers) loop.layers.push_back(Riding(layer, head, lap, reach / effect.size));
+  return {std::move(loop), reach / static_cast<float>(lap),
+          /*is_on_ground=*/!head.cue.bone && head.cue.height < kLeastFlyingHeight};
 }
 
 std::vector<Effect> FormsOf(const Effect& effect) {

@@ -21,6 +21,8 @@ struct Flight {
   Effect effect;
   // In tiles for each second of the effect's own.
   float speed;
+  // Whether it runs along the ground, as a wave does.
+  bool is_on_ground;
 };
 
 // Returns the flight of an effect that has that part, at the pace at which it crosses `reach` tiles.

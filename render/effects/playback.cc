@@ -84,7 +84,7 @@ const Palette& Playback::PaletteOf(const Cue& cue) const {
 void Playback::DrawLayer(const Layer& layer, const Palette& palette, uint32_t seed, const CueCopy& copy,
                          EffectGeometry& geometry) const {
   const ShapeKind& kind = *layer.kind;
-  const bool steady = copy.steady && !kind.is_stroke;
+  const bool steady = copy.steady && (!kind.is_stroke || layer.is_held);
   const auto value = [&](const std::optional<Envelope>& own, const Envelope& fallback) {
     return own ? own->At(copy.t()) : steady ? 1 : fallback.At(copy.t());
   };

@@ -37,8 +37,8 @@ uint32_t ShapeBuilder::AddVertex(const Point& point, float fade) {
   EffectMesh& to = mesh();
   const glm::vec3& position = point.position;
   // A ground that is seen edge on hides nothing, so what lies beneath it is pressed up to it.
-  to.positions.emplace_back(position.x, position.y,
-                            view_.is_level() ? std::max(position.z, 0.0F) : position.z);
+  const float floor = view_.is_level() ? std::min(view_.TipOf(position - layer_.origin), 0.0F) : -INFINITY;
+  to.positions.emplace_back(position.x, position.y, std::max(position.z, floor));
   if (solid_) to.normals.push_back(point.normal);
   Grain grain = point.grain.value_or(Grain());
   if (!point.grain && layer_.dissolve > 0)

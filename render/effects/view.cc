@@ -14,6 +14,8 @@ EffectView::EffectView(const Projection& projection)
       is_level_(!projection.HeightGivesPosition()) {
   // Where the ground is not foreshortened, a level plane faces the camera too, and never sinks.
   if (projection.tile_height == projection.tile_width) up_ = away_;
+  constexpr float kLeastDepthShown = 0.17F;
+  if (std::abs(ground_scale()) < kLeastDepthShown) tip_ = kLeastDepthShown - ground_scale();
 }
 
 glm::vec3 EffectView::AboveGround(const glm::vec3& point, float from) const {

@@ -40,6 +40,8 @@ class EffectView {
   float height_scale() const { return screen_rise_.z; }
   // Seen from above, what stands upright would not show. Adding this to its up leans it up the screen.
   glm::vec3 Lean() const;
+  // Seen edge on, what is level would not show. Returns the rise that tips an offset's far side up into view.
+  float TipOf(const glm::vec3& offset) const { return tip_ * glm::dot(offset, away_); }
   // Returns whether the ground is seen edge on, or from below, and so hides nothing.
   bool is_level() const { return is_level_; }
 
@@ -51,6 +53,7 @@ class EffectView {
   glm::vec3 up_;
   glm::vec3 nearer_;
   bool is_level_;
+  float tip_ = 0;
 };
 
 }  // namespace kiln

@@ -14,7 +14,7 @@ namespace kiln {
 namespace {
 
 constexpr int kDefaultSheetFps = 15;
-// With this emission, glow looks by night much as it does in 3D, and by day is not burnt out.
+// For engines that know no `self_lit`: glow then looks by night much as in 3D, and by day is not burnt out.
 constexpr double kEmissive = 0.8;
 // A texel glows if it keeps this share of its light at midnight.
 constexpr float kGlowingShare = 0.6F;
@@ -230,7 +230,7 @@ class EffectBaker {
       used_frames = std::max(used_frames, static_cast<int>(i) % cels.width + 1);
     }
     if (used_frames == 0) return {};
-    const double clearance = take.is_flight() ? 0 : ClearanceOf(used.bottom() - anchor.y, projection_);
+    const double clearance = take.is_airborne() ? 0 : ClearanceOf(used.bottom() - anchor.y, projection_);
     BakedSheet baked{
         {{.frames = take.loops() ? timing_.frames : used_frames,
           .fps = Rounded(timing_.fps, 4),
@@ -238,12 +238,13 @@ class EffectBaker {
           .anchor = anchor - used.corner(),
           .loop = take.loops(),
           .emissive = kEmissive,
+          .is_self_lit = true,
           .rows = cels.height,
           .has_facings = bake_.facings > 0,
           .projection = projection_,
           .heights = bake_.has_heights ? std::optional(HeightRangeOf(cels)) : std::nullopt,
           .nudge = Rounded(std::min(DefaultNudge(Plane::kBillboard) + clearance, kFarthestNudge), 2),
-          .mount = take.is_flight() ? Mount::kHand : Mount::kFeet}}};
+          .mount = take.is_airborne() ? Mount::kHand : Mount::kFeet}}};
     Assemble(cels, used, baked);
     return baked;
   }

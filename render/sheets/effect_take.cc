@@ -34,7 +34,7 @@ EffectTake::EffectTake(Performance performance, const Projection& projection)
       vignette_(performance, projection) {
   const double per_tile = projection.px_per_unit;
   const double hand = HeightOf(Mount::kHand);
-  if (flight_)
+  if (is_airborne())
     anchor_height_ = static_cast<float>(per_tile > 1 ? std::round(hand * per_tile) / per_tile : hand);
   const Playback playback = flight_ ? FlightPassing(0) : vignette_.playback();
   const double lap = effect().repeat / effect().speed;

@@ -18,8 +18,8 @@ class EffectTake : NonCopyable {
   double start() const { return start_; }
   double end() const { return end_; }
   bool loops() const { return effect().repeat > 0; }
-  bool is_flight() const { return flight_.has_value(); }
-  // Returns the anchor's height, which is 0 for all but a flight.
+  bool is_airborne() const { return flight_ && !flight_->is_on_ground; }
+  // Returns the anchor's height, which is 0 unless it is airborne.
   float anchor_height() const { return anchor_height_; }
 
  private:

@@ -38,6 +38,8 @@ struct SheetOptions {
   glm::ivec2 anchor{0};
   bool loop = false;
   double emissive = 0;
+  // If set, what glows takes no light, and shows just its own colours.
+  bool is_self_lit = false;
   Plane plane = Plane::kBillboard;
   int rows = 1;
   // Whether each row is a facing, as a sprite's frames are.

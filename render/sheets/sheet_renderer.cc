@@ -57,7 +57,8 @@ SheetUniforms UniformsOfQuad(const SheetQuad& quad, const Camera& camera) {
           .lowest = static_cast<float>(lowest),
           .height_range = options.heights.value_or(glm::dvec2(0)) * static_cast<double>(quad.scale),
           .normal = stands ? camera.back : glm::dvec3(0, 0, 1),
-          .emissive = static_cast<float>(options.emissive)};
+          .emissive = static_cast<float>(options.emissive),
+          .self_lit = options.is_self_lit && options.emissive > 0 ? 1.0F : 0};
 }
 
 }  // namespace

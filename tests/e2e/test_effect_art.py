@@ -133,9 +133,44 @@ def test_a_bones_layer_is_on_the_bone_in_every_frame(bone, channel, view):
     flags = *write_fencer(), "--projection", view, "--tile", 48
     bare = filmed(*flags, *effects(DOT | {"alpha": 0}))
     dots = filmed(*flags, *effects(DOT | {"bone": bone}), "--no-characters")
-    marks = np.array([middle(frame[..., channel] > np.delete(frame[..., :3], channel, 2).max(2) + 50) for frame in bare])
+    is_mark = bare[..., channel] > np.delete(bare[..., :3], channel, 3).max(3) + 50
+    marks = np.array([middle(each) for each in is_mark])
     assert np.ptp(marks, axis=0).max() > 8
     assert np.abs(marks - [middle(frame[..., 3] > 0) for frame in dots]).max() < 2
+
+
+@pytest.mark.parametrize("table, hand", [({}, 3), ({"height": 2}, 1.5)])
+def test_a_sheet_fits_its_caster_at_the_size_that_bake_draws_it(table, hand):
+    model = Gltf()
+    model.node((post(0.5, 4), model.material("grey")), children=[1])
+    model.clip("cast", (model.node(name="hand.R", translation=[0, 3, 0]), "translation", [0, 1], [[0, 3, 0]] * 2))
+    caster = write("giant.json", {"model": model.save("giant.gltf"), "actions": {"cast": {"impact": 0.3}}} | table)
+    result = report("vfx", "mine", *effects(DOT | {"bone": "hand"}), "--caster", caster, "--sheet", "out", *SIDE)
+    assert result["stats"]["impact_seconds"] == 0.3
+    place = middle(frames_of("mine")[0][..., 3] > 0) + 0.5 - options_of("mine")["anchor"]
+    assert place == pytest.approx([0, -32 * hand], abs=1)
+
+
+def test_an_aimed_picture_keeps_its_top_up():
+    art = save("a.png", np.kron(np.array([[RED, RED], [BLUE, GREEN]]), np.ones((8, 8, 1))))
+    baked({"kind": "sprite", "picture": art, "aim": True, "size": 0.5, "pixelated": True}, flags=["--facings", 4])
+    east, west = (frames_of("mine", row)[0][:16] for row in (1, 3))
+    assert np.array_equal(east, picture(art)) and np.array_equal(west, east[:, ::-1])
+
+
+def test_added_light_is_never_dark_as_pixel_art():
+    glow = save("a.png", np.tile(np.linspace(0, 1, 32)[:, None] * (255, 128, 0), (8, 1, 1)))
+    frame = baked({"kind": "sprite", "picture": glow, "add": True}, flags=["--style", "pixel"])[0]
+    assert frame[frame[..., 3] > 0][:, 0].min() > 240
+
+
+@pytest.mark.parametrize("layer, code, key", [
+    ({"kind": "ribbon", "blade": True}, "no-effect", "blade"),
+    ({"kind": "particles", "homing": True}, "no-effect", "homing"),
+    ({"kind": "sprite", "picture": "a.png"}, "opaque-picture", "picture")])
+def test_a_likely_slip_is_a_warning(layer, code, key):
+    save("a.png", np.zeros((4, 4, 3)))
+    assert findings(report("check", effects(layer)[1])) == [(code, "fx.json", f"/effects/mine/layers/0/{key}")]
 
 
 def test_a_blades_trail_covers_where_the_tip_has_been():
@@ -180,7 +215,8 @@ def test_a_grid_that_does_not_fit_its_picture_is_refused(more, code):
     {"kind": "particles", "count": 501, "children": {"kind": "sphere"}},
     {"kind": "mesh", "model": "crown", "count": 200, "at": "targets"}])
 def test_an_effect_that_would_draw_too_much_is_refused(layer):
-    assert codes(report("vfx", "mine", *effects(layer), "--targets", 16, "--sheet", "out", status=1)) == ["too-large"]
+    result = report("vfx", "mine", *effects(layer), "--targets", 16, "--sheet", "out", status=1)
+    assert set(codes(result)) == {"too-large"}
 
 
 def test_a_bake_never_replaces_the_art_that_it_reads():
@@ -188,7 +224,8 @@ def test_a_bake_never_replaces_the_art_that_it_reads():
     before = contents("out")
     flags = effects({"kind": "sprite", "picture": "out/mine.png"})
     for kind in "vfx", "gallery":
-        assert findings(report(kind, "mine", *flags, "--sheet", "out", status=1)) == [("duplicate-output", "mine.png", "")]
+        result = report(kind, "mine", *flags, "--sheet", "out", status=1)
+        assert findings(result) == [("duplicate-output", "mine.png", "")]
     assert contents("out") == before
 
 

@@ -26,7 +26,8 @@ CAMERAS = [[], ["--projection", "dimetric"], ["--projection", "isometric"], ["--
 
 def bake(*layers, flags=(), **options):
     path = write("fx.json", {"effects": {"a": {"layers": layers}}})
-    return report("vfx", "a", "--effects", path, "--sheet", "out", "--fps", 4, *flags, **options)
+    return report("vfx", "a", "--effects", path, "--sheet", "out", *(["--fps", 4] * ("--fps" not in flags)), *flags,
+                  **options)
 
 
 def extent(frame):
@@ -57,6 +58,29 @@ def test_a_ground_rings_ellipse_has_the_ratio_of_a_baked_tile(camera):
     assert all(options_of("a")[key] == tile[key] for key in ("projection", "tile_w", "tile_h"))
 
 
+def test_from_the_side_a_ring_is_tipped_into_view():
+    bake(RING, flags=["--projection", "side"])
+    assert extent(frames_of("a")[0]) == pytest.approx([96, 96 / 6], abs=1.5)
+
+
+@pytest.mark.parametrize("hour", [12, 22])
+def test_a_baked_glow_keeps_its_colours_in_a_scene(hour):
+    bake_post()
+    bake(RING | {"palette": ["#c65433"] * 4, "emission": 1})
+    filmed(time=hour, sprites=[{"sprite": "post", "at": [50, 50]}], sheets=["a"], lights=[{"at": [0, 0], "glow": 0}])
+    image = picture("scene.png")
+    assert np.median(image[image[..., 3] == 255], axis=0).tolist() == [0xc6, 0x54, 0x33, 255]
+
+
+def test_a_crescent_flies_whole_by_its_front_and_a_wave_on_the_ground():
+    crescent = {"kind": "arc", "radius": 1, "span": 120, "tail": 1, "tilt": 90} | FLIES
+    for height, mount in (1.5, "hand"), (0, "feet"):
+        bake(crescent | {"height": height}, flags=["--part", "flight", "--projection", "side", "--fps", 12])
+        options, frames = options_of("a_flight"), frames_of("a_flight")
+        assert options["mount"] == mount and len(frames) == 6 and (frames == frames[0]).all()
+        assert options["w"] - options["anchor"][0] <= 2
+
+
 def test_each_facing_points_its_way_and_a_scene_picks_the_nearest():
     bake(DOT, flags=["--facings", 8, "--projection", "dimetric", "--tile", 64])
     assert options_of("a")["facings"] == 8 and "rows" not in options_of("a")
@@ -78,6 +102,7 @@ def test_a_scene_refuses_a_sheet_of_another_view_and_takes_one_that_has_none():
     for flags in [], ["--projection", "dimetric", "--tile", 64]:
         bake(RING, flags=flags)
         assert codes(filmed(sheets=["a"], status=1)) == ["mixed-projections"]
+        assert codes(report("atlas", "sprites", "out", "-o", "art")) == ["mixed-projections"]
 
 
 def test_parts_start_with_their_own_layers_and_a_flight_loops_on_its_head():
@@ -120,6 +145,11 @@ def test_every_projectile_of_the_library_has_three_parts():
              if any("travel" in layer for layer in layers(key))}
     assert len(parts) > 40
     assert {key: each for key, each in parts.items() if None in each or not each >= {"cast", "flight", "hit"}} == {}
+
+
+def test_every_flight_of_the_library_shows_from_the_side():
+    kiln("gallery", "all", "--part", "flight", "--projection", "side", "--fps", 2, "--sheet", "out")
+    assert {name: sheet["h"] for name, sheet in options_of("vfx").items() if sheet["h"] < 4} == {}
 
 
 def test_with_heights_a_ring_passes_behind_a_post_and_before_it():

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+import films
 from flipbooks import write_sheet
 from godot_projects import FPS, SIZE, Project, node, quoted, shot
 from harness import ROOT, kiln
@@ -75,6 +76,11 @@ def bake_sprites(work):
     # A sheet that has a sprite's name.
     write_sheet("ball", [np.full((40, 60, 4), (0, 255, 0, 128), np.uint8)], folder=work / "sprites", anchor=[30, 40],
                 nudge=0)
+    ring = {"kind": "ring", "radius": 1.2, "width": 0.5, "lip": 0, "height": 0.4, "scale": 1, "alpha": 1, "life": 0.1,
+            "forward": 0.3, "emission": 1, "palette": ["#0000ff"] * 4}
+    (work / "ring.json").write_text(json.dumps({"effects": {"ring": {"layers": [ring]}}}))
+    kiln("vfx", "ring", "--effects", "ring.json", "--sheet", "sprites", "--projection", "dimetric", "--facings", 4,
+         "--heights", *LOCAL, cwd=work)
 
 
 def pack(project):
@@ -273,6 +279,18 @@ def test_a_sheet_is_blended_in_front_of_a_wall_and_hidden_behind_it(project):
     over_wall = crossed[area][bare[area][..., 3] > 0]
     tinted = over_wall[:, 1] > 100
     assert 0.1 < tinted.mean() < 0.95 and (over_wall[:, 0] > 50).all()
+
+
+def test_a_sheet_with_heights_passes_through_a_wall_as_in_kiln_scene(project):
+    ring = node(res("3d/ring.tscn"), 0, Player__playing="false", Player__animation='"east"', Player__frame=0)
+    drawn, alone = map(redness, project.film(shot(stage(1), node(res("3d/1red.tscn"), 0), ring), shot(stage(1), ring)))
+    scene = films.write_scene(camera={"at": [0, 0]}, outline=0, sprites=[{"sprite": "1red", "at": [0, 0]}],
+                              sheets=[{"sheet": "ring", "at": [0, 0], "facing": 90}])
+    sprites = project.folder.parent / "sprites"
+    films.record(scene, "a.png", "--sprites", sprites, "--sheets", sprites, "--transparent", "--no-hud",
+                 size="%dx%d" % SIZE)
+    expected = redness(films.picture("a.png"))[alone == -1]
+    assert 0.15 < (expected == 1).mean() < 0.85 and (drawn[alone == -1] != expected).mean() < 0.05
 
 
 def test_names_stay_text(project):

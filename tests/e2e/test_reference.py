@@ -58,7 +58,8 @@ def test_a_schema_accepts_the_manuals_example(name, page):
     ("effects", effect({"shape": {"kind": "bolt", "forks": 1, "alpha": [[0, 1]]}, "life": 1}),
      [effect({"shape": "blot"}), effect({"shape": {"kind": "bolt", "points": 5}}), effect(BOLT | {"life": -1}),
       effect(BOLT | {"lief": 1}), effect(BOLT | {"alpha": "1"}), effect({}), {"palettes": {"a": ["#fff"]}}]),
-    ("effects", effect({"kind": "particles", "size": [1, 2], "rotate": [0, [[0, 0], [1, 9, "in"]], 0], "children": BOLT}),
+    ("effects", effect({"kind": "particles", "size": [1, 2], "rotate": [0, [[0, 0], [1, 9, "in"]], 0],
+                        "children": BOLT}),
      [effect({"kind": "star", "forks": 1}), effect({"kind": "bolt", "forks": -1}), effect(BOLT | {"forks": 1}),
       effect(BOLT | {"alpha": [[0, 1, "fast"]]}), effect(BOLT | {"offset": [1, 2]}), effect(BOLT | {"children": {}})]),
     ("scene", {"ground": "grass", "sprites": {"sprite": "a", "at": [[0, 0], [1, 1, 1]], "facing": "ne"}},
@@ -85,8 +86,9 @@ def test_a_schema_refuses_typos_and_wrong_values(name, right, wrongs):
 def test_the_reader_takes_every_parameter_that_the_effects_schema_offers():
     cases = schema("effects")["$defs"]["effects.layers"]["properties"]["shape"]["anyOf"][1]["allOf"]
     layers = [{"shape": {key: field["default"] for key, field in case["then"]["properties"].items()
-                         if field is not True and "default" in field} | {"kind": case["if"]["properties"]["kind"]["const"]}} for case in cases]
-    Image.new("RGB", (1, 1)).save("a.png")
+                         if field is not True and "default" in field}
+               | {"kind": case["if"]["properties"]["kind"]["const"]}} for case in cases]
+    Image.new("RGBA", (1, 1)).save("a.png")
     for shape in (layer["shape"] for layer in layers):
         shape |= {"sprite": {"picture": "a.png"}, "mesh": {"model": "anvil"}}.get(shape["kind"], {})
     Path("all.json").write_text(json.dumps({"effects": {"all": {"layers": layers}}}))

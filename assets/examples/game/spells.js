@@ -6,8 +6,8 @@ const COLORS = { arcane: "#c070ff", fire: "#ff8030", frost: "#70c8ff" };
 const TILES_A_SECOND = 7;
 const FLIGHT_SECONDS = 0.7;
 const FADE_SECONDS = 0.5;
-const BOLT_INTENSITY = 4;
-const BURST_INTENSITY = 9;
+const BOLT_INTENSITY = 3;
+const BURST_INTENSITY = 5;
 
 export class Spells {
   constructor(stage, village) {
@@ -18,7 +18,7 @@ export class Spells {
     const [at, facing] = [caster.socket("hand.r"), caster.facing];
     this.stage.spawn(`bolt_${kind}_cast`, { on: caster });
     const effect = this.stage.spawn(`bolt_${kind}_flight`, { at, facing });
-    const light = this.stage.addLight({ at, color: COLORS[kind], intensity: BOLT_INTENSITY, range: 4.5, glow: 0.3 });
+    const light = this.stage.addLight({ at, color: COLORS[kind], intensity: BOLT_INTENSITY, range: 4.5, glow: 0.1 });
     this.bolts.add({ kind, effect, light, direction: directionOf(facing), age: 0 });
   }
 

@@ -12,7 +12,7 @@ def weapon(name: str, model: str, palette: str, clip: str, reach: float) -> Fami
     return Family("weapon", name, "", palette, glint, {"clip": clip, "weapon": model, "reach": reach, "layout": "arc"})
 
 
-mace, hammer = weapon("mace", "mace", "gold", "slam", 1.7), weapon("hammer", "hammer", "quake", "slam", 1.9)
+mace, hammer = weapon("mace", "mace", "gold", "slam", 1.7), weapon("hammer", "hammer", "ember", "slam", 1.9)
 staff, fist = weapon("staff", "quarterstaff", "jade", "swing", 1.9), weapon("fist", "none", "amber", "thrust", 1.4)
 
 mace.add("Skull Crack", smash(width=0.6) + hit(FOE, 0, 1.1, bone="eyes") + dizzy(FOE, 0.15), heavy=True)
@@ -45,13 +45,14 @@ hammer.add("Fissure", smash(width=0.6) + strip(ME, 0, 1.2, jag=0.7, length=4.6, 
            + debris(ALL, 0.05, 5, stagger=0.08), layout="line", heavy=True, pan=0.2)
 hammer.add("Earthquake", each(3, lambda i: ring(ME, 0.25 * i, radius=1.9, lip=0.4)) + cracks(ME, count=9, radius=1.8)
            + debris(ALL, 0.1, 5), layout="around", reach=1.7, shake={"secs": 0.9, "amp": 2}, pan=-0.2)
-hammer.add("Upheaval", smash(width=0.6) + spikes(FOE, rock=True, count=7, radius=0.6, height=1.4) + dust(radius=1.4),
-           heavy=True)
-hammer.add("Boulder Toss", debris(ME, 0, 4, ahead=0.8) + rock(HOP, 0, 0.55, travel=GROW, arc=1.2)
-           + rock(FOE, 0.55, count=5, radius=0.35, reach=1.5) + dust(FOE, 0.55, 0.9), clip="swing", reach=4.4,
-           heavy=True, pan=-0.2)
-hammer.add("Avalanche", rock(ME, 0, 1, count=9, span=30, reach=4.4, radius=0.5, ahead=0.6, emission=0.25)
-           + dust(ALL, 0.4, 0.5, count=5), layout="cluster", reach=2.6, strike=0.35)
+hammer.add("Upheaval", smash(width=0.6) + spikes(FOE, rock=True, count=7, radius=0.6, height=1.4, palette="stone")
+           + cracks(FOE, 0, 1, radius=1.6, count=7) + dust(radius=1.4), heavy=True)
+hammer.add("Boulder Toss", debris(ME, 0, 4, ahead=0.8) + rock(HOP, 0, 0.55, travel=GROW, arc=1.2, palette="stone")
+           + hit(FOE, 0.55, 1.1) + rock(FOE, 0.55, count=5, radius=0.35, reach=1.5, palette="stone")
+           + dust(FOE, 0.55, 0.9), clip="swing", reach=4.4, heavy=True, pan=-0.2)
+hammer.add("Avalanche", rock(ME, 0, 1, count=9, span=30, reach=4.4, radius=0.5, ahead=0.6, emission=0.25,
+                             palette="stone") + hit(ALL, 0.35, 0.7, stagger=0.08) + dust(ALL, 0.4, 0.5, count=5),
+           layout="cluster", reach=2.6, strike=0.35)
 hammer.add("Anvil Drop", band(FOE, 0, 0.4, width=0.9, alpha=0.4)
            + mesh("anvil")(FOE, 0, 1.3, size=2.1, z=3.6, billboard=True, rotate=20, emission=0.25,
                            dissolve=[[0.8, 0], [1, 1]],
@@ -60,7 +61,8 @@ hammer.add("Anvil Drop", band(FOE, 0, 0.4, width=0.9, alpha=0.4)
            reach=2.8)
 hammer.add("Shockwave", each(3, lambda i: ring(ME, 0.1 * i, 0.6, radius=4.4, span=40, lip=0.7, width=0.5))
            + dust(ALL, 0.2, 0.4, count=4), layout="line", targets=2, reach=3, pan=0.15)
-hammer.add("Stone Ring", slabs(ME, 0, 1.4, ring=True, count=8, radius=1.3, height=0.8) + dust(ME, 0, 1.7))
+hammer.add("Stone Ring", slabs(ME, 0, 1.4, ring=True, count=8, radius=1.3, height=0.8, palette="stone")
+           + band(ME, 0, 1.2, 1.75) + dust(ME, 0, 1.7))
 
 staff.add("Reed Strike", blade(width=0.5) + hoop(FOE, 0.05, 0.8, bone="eyes") + star(FOE, 0.05, points=4, bone="eyes"),
           pan=0.25)

@@ -19,7 +19,7 @@ def from_bone(layer: Json, bone: str) -> Json:
         return layer
     above = round(layer.get("height", USUAL_FLYING_HEIGHT) - USUAL_FLYING_HEIGHT, 3)
     rest = {key: value for key, value in layer.items() if key not in ("height", "forward")}
-    return rest | {"bone": bone} | ({"offset": [0, 0, above]} if above else {})
+    return rest | {"bone": bone} | ({"offset": [*layer.get("offset", [0, 0])[:2], above]} if above else {})
 
 
 def in_parts(layers: Layers) -> Layers:

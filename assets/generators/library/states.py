@@ -2,8 +2,8 @@
 
 from .blocks import OVERHEAD, PULSE, band, chevrons, cross, hoop, motes, pool, sway
 from .family import Family
-from .shapes import (ME, Layers, bolt, cracks, disc, flames, mesh, particles, puffs, rain, ring, sigil, slash, sphere,
-                     spiral, spirit, star, swirl, tint, trail, wings)
+from .shapes import (ME, Layers, bolt, cracks, disc, flames, mesh, particles, puffs, rain, ring, sigil, sphere, spiral,
+                     spirit, star, swirl, tint, trail, wings)
 
 state = Family("state", prefix="state_", staging={"clip": "idle", "weapon": "sword", "layout": "self", "targets": 1})
 
@@ -34,7 +34,7 @@ loop("Hasted", "amber", swirl(height=1.2, turns=2.5, speed=2, count=9) + wings(z
 loop("Silenced", "arcane", disc(**OVERHEAD, radius=0.42, hole=0.72, scale=PULSE)
      + star(**OVERHEAD, points=4, angle=45, inner=0.25, ragged=0, radius=0.55, scale=PULSE))
 loop("Blinded", "steam", spirit("eye")(**OVERHEAD, size=1.1, billboard=True)
-     + slash(**OVERHEAD, length=1.3, width=0.22, curve=0, angle=-35, life=1.5, progress=1, alpha=1, palette="crimson")
+     + star(**OVERHEAD, points=4, inner=0.16, ragged=0, radius=0.7, angle=45, palette="crimson")
      + tint(tone=3, amount=0.3, emission=0, palette="smoke"))
 loop("Feared", "curse", flames(bone="crown", z=0.1, count=3, radius=0.25, height=0.7, width=0.3)
      + hoop(bone="eyes", radius=0.9) + tint(tone=0, amount=0.4))

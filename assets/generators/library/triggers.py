@@ -41,7 +41,8 @@ cloth.add("Spore Puff", mesh("mushroom")(ME, 0, 1.1, count=4, radius=0.85, size=
           palette="poison", reach=2.2)
 cloth.add("Steadfast", slabs(ME, 0, 0.9, ring=True, radius=0.6, height=0.45, thickness=0.25, emission=0.3)
           + cracks(ME, 0, 0.9, radius=1.6), palette="quake")
-cloth.add("Cheat Death", wings(ME, 0.1, 1.1, flap=0) + halo(ME, 0.1, 1.1) + implode(ME, 0, 0.25), palette="holy")
+cloth.add("Cheat Death", wings(ME, 0.1, 1.1, flap=0, bone="body", z=0.2) + halo(ME, 0.1, 1.1) + implode(ME, 0, 0.25),
+          palette="holy")
 cloth.add("Fury", flames(ME, 0, 0.9, bone="eyes", count=4, radius=0.3, height=1.4)
           + each(2, lambda i: hoop(ME, 0.2 * i, 1.3)) + tint(ME, 0, 0.7, tone=2), palette="crimson")
 cloth.add("Fade", tint(ME, 0, 1, alpha=0.35)

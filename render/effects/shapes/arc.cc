@@ -3,6 +3,15 @@
 namespace kiln::shapes {
 namespace {
 
+// Where the view tips what is level, a slight tilt might undo that, so it is made to add to it.
+glm::vec2 TiltOf(const LiveLayer& layer) {
+  constexpr float kLeastRise = 0.25F;
+  const glm::vec2 tilt = Polar(glm::radians(layer["tilt"]));
+  const float tip = layer.view.TipOf(layer.At({0, tilt.x, 0}) - layer.origin);
+  return tip != 0 && std::abs(tilt.y) < 2 * kLeastRise ? glm::vec2(tilt.x, std::copysign(kLeastRise, tip))
+                                                       : tilt;
+}
+
 void DrawArc(const LiveLayer& layer, ShapeBuilder& shape) {
   const float span = glm::radians(layer["span"]);
   const float head = span * (0.5F - layer.progress);
@@ -10,7 +19,7 @@ void DrawArc(const LiveLayer& layer, ShapeBuilder& shape) {
   const float length =
       span * std::min(layer.progress, layer["tail"]) * (1 - 0.7F * glm::smoothstep(0.4F, 1.0F, layer.Wear()));
   const float width = layer["width"] * (1 - 0.6F * layer.Wear() * layer.Wear());
-  const glm::vec2 tilt = Polar(glm::radians(layer["tilt"]));
+  const glm::vec2 tilt = TiltOf(layer);
   shape.Patch(28, 6, [&](float u, float v) {
     const float thickness = width * std::pow(Hump(u * u), 0.8F);
     const glm::vec2 out = Polar(head + length * (1 - u), layer["radius"] - thickness * v);

@@ -132,8 +132,9 @@ void DrawMote(const LiveLayer& layer, const Mote& mote, ShapeBuilder& shape) {
                                            : Polar(tumbled * layer.Random(mote.part, 10, -1, 1));
     // A flipbook has its own way of dying.
     const glm::vec2 half = glm::vec2(art.aspect(), 1) * ((art.is_flipbook() ? mote.size : size) / 2);
-    art.Picture(mote.showing(),
-                [&](glm::vec2 corner) { return layer.view.Beside(head, Turned(corner * half, turn)); });
+    art.Picture(mote.showing(), [&](glm::vec2 corner) {
+      return layer.view.Beside(head, (layer.Is("aim") ? Aimed : Turned)(corner * half, turn));
+    });
   } else if (layer.Is("billows")) {
     shape.Billow(place, mote.size / 2, 0.6F + 2.4F * worn, 1, worn, mote.part);
   } else if (layer.Is("stretch")) {

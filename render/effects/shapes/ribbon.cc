@@ -49,7 +49,10 @@ std::vector<ArtBuilder::Rung> BladeRungs(const LiveLayer& layer) {
     const glm::vec3 top = tips[i] + along * layer["beyond"];
     const float taper = glm::mix(1.0F, std::sqrt(1.0F * i / (tips.size() - 1)), layer["taper"]);
     const glm::vec3 bottom = top - along * (layer["width"] * layer.flat * taper);
-    rungs.push_back({layer.view.AboveGround(top, 0), layer.view.AboveGround(bottom, 0)});
+    const auto shown = [&](const glm::vec3& point) {
+      return layer.view.AboveGround(point + kUp * layer.view.TipOf(point - tips.back()), 0);
+    };
+    rungs.push_back({shown(top), shown(bottom)});
   }
   return rungs;
 }

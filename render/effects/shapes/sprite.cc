@@ -14,7 +14,7 @@ void DrawSprite(const LiveLayer& layer, ShapeBuilder& shape) {
     const glm::vec2 point = middle + half * corner;
     // On the ground, the top of the picture is forward.
     return layer.Is("ground") ? layer.At({point.y, point.x, 0})
-                              : layer.Facing(Turned(point, aim), layer["nudge"]);
+                              : layer.Facing(Aimed(point, aim), layer["nudge"]);
   });
 }
 
@@ -27,7 +27,7 @@ ShapeKind Sprite() {
           {Parameter::Length("size", 1.5, "Its height. Its width follows from the picture's."),
            Parameter::Share("pivot", 0.5, "How far up the picture the layer's place is. 0 stands it there."),
            Parameter::Switch("ground", "Lays it level, with its top forward, by default at a `height` of 0"),
-           Parameter::Switch("aim", "Turns its right-hand side the way that it moves"),
+           Parameter::Switch("aim", "Turns its right-hand side the way that it moves, and keeps its top up"),
            {"nudge", 1, -10, 10, "Moves it towards the camera, so that a body does not hide it"}}),
       .draw = DrawSprite,
       .height = 1,

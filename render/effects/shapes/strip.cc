@@ -8,7 +8,7 @@ void DrawStrip(const LiveLayer& layer, ShapeBuilder& shape) {
   const float width = layer.Scaled("width") * layer.flat;
   const float jag = layer["jag"];
   const auto at = [&](float along, float aside) {
-    return layer.Along(along, layer["length"]) + glm::vec3(Turned({0, aside * width}, layer.spun), 0);
+    return layer.Along(along, layer["length"]) + layer.Tipped({Turned({0, aside * width}, layer.spun), 0});
   };
   if (jag > 0) {
     return shape.Ribbon(kPieces, 5.5F, [&](float u) {

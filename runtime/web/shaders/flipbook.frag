@@ -40,6 +40,7 @@ void main() {
   for (int i = 0; i < 4; ++i) {
     if (lamps[i] >= 0) lamplight += OneLamplight(lamps[i], point, normal);
   }
-  vec3 emitted = SrgbToLinear(UnpackBytes(texel.w).rgb) * origin.w;
-  color = vec4(ShadeToon(SrgbToLinear(paint.rgb), normal, lamplight) + emitted, 1) * paint.a;
+  vec3 glow = SrgbToLinear(UnpackBytes(texel.w).rgb);
+  vec3 lit = ShadeToon(SrgbToLinear(paint.rgb), normal, lamplight) + glow * origin.w;
+  color = vec4(origin.w < 0.0 && glow != vec3(0) ? glow : lit, 1) * paint.a;
 }

@@ -10,7 +10,7 @@ layout(location = 0) flat out vec4 placing;
 layout(location = 1) flat out vec4 source;
 // The steps in the atlas that go one across and one down the quad.
 layout(location = 2) flat out vec4 steps;
-// The anchor's position in the game, and the emission's scale.
+// The anchor's position in the game, and the emission's scale, which is negative if what glows takes no light.
 layout(location = 3) flat out vec4 origin;
 // The level that each pixel above the anchor gains, the least level that any has, 1 if the sheet stands upright, and 1
 // if it has heights.

@@ -100,7 +100,7 @@ function recordOf(quad, lamps, view) {
     ...quad.anchor, ...scaled(heights || [0, 0], quad.scale),
     frame.x + first[0] * (frame.w - 1), frame.y + first[1] * (frame.h - 1), frame.page, quad.scale,
     ...stepTo(1), ...stepTo(3),
-    ...quad.position, quad.sheet.emissive,
+    ...quad.position, quad.sheet.self_lit && quad.sheet.emissive > 0 ? -1 : quad.sheet.emissive,
     rise, lowest, Number(stands), Number(Boolean(heights)),
     ...strongestLamps(quad, lamps, view),
   ];

@@ -47,6 +47,7 @@
  * @property {number} fps
  * @property {boolean} loop
  * @property {number} emissive
+ * @property {boolean} [self_lit]
  * @property {"billboard" | "ground"} plane
  * @property {number} nudge
  * @property {"feet" | "body" | "head" | "ground" | "hand"} [mount]
