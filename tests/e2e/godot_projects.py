@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import signal
 import subprocess
 from pathlib import Path
 
@@ -21,7 +22,7 @@ window/vsync/use_vsync=false
 [editor_plugins]
 enabled=PoolStringArray("leave")
 """
-# With --quit, the editor leaves while its threads are still at work, and may crash.
+# The editor may crash as it shuts down, since its threads are still at work. So it imports, and then kills itself.
 PLUGIN = '[plugin]\nname="leave"\ndescription=""\nauthor=""\nversion=""\nscript="leave.gd"\n'
 LEAVE = """tool
 extends EditorPlugin
@@ -30,6 +31,8 @@ func _process(_delta):
     idle = 0 if get_editor_interface().get_resource_filesystem().is_scanning() else idle + 1
     if idle == 10:
         get_tree().quit()
+func _exit_tree():
+    OS.kill(OS.get_process_id())
 """
 
 
@@ -54,19 +57,19 @@ class Project:
                            "addons/leave/leave.gd": LEAVE}.items():
             write(self.folder / path, text)
 
-    def run(self, *arguments):
+    def run(self, *arguments, status=0):
         home = {f"XDG_{name}_HOME": str(self.folder.parent / "home") for name in ("CONFIG", "DATA", "CACHE")}
         result = subprocess.run(
             ["xvfb-run", "-a", "timeout", "240", "godot3", "--audio-driver", "Dummy", "--language", "en", "--path",
              self.folder, *map(str, arguments)], env=os.environ | home | {"LC_ALL": "C.UTF-8"}, text=True,
             stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-        assert result.returncode == 0, result.stdout
+        assert result.returncode == status, result.stdout
         # Godot goes on after a file, a script or a shader that it cannot read. It knows no locale named C.
         assert not re.search(r"ERROR(?!.*locale)", result.stdout), result.stdout
 
     def open_editor(self):
         """Which imports the pictures."""
-        self.run("--video-driver", "GLES2", "--editor")
+        self.run("--video-driver", "GLES2", "--editor", status=128 + signal.SIGKILL)
 
     def film(self, *shots):
         """The last picture of each shot. `self.shown` then has the page and place of each frame of its first node."""
