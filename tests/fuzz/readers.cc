@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
+#include "formats/effects/art.h"
 #include "formats/effects/library.h"
 #include "formats/gltf/check/model_check.h"
 #include "formats/heightmap/reader.h"
@@ -14,6 +15,7 @@
 #include "jobs/kit/job.h"
 #include "jobs/kit/model_inputs.h"
 #include "jobs/sheets/steps.h"
+#include "render/effects/parts.h"
 #include "render/effects/playback.h"
 #include "render/geometry/animation.h"
 
@@ -158,7 +160,8 @@ void Play(const Effect& effect) {
 }
 
 void ReadEffectCase(const Case& change, Problems& problems) {
-  const EffectLibrary library(TreeWith(change, "effects"), {{"effects.json"}, "catalogue.json"}, problems);
+  const InputTree inputs = TreeWith(change, "effects");
+  const EffectLibrary library(inputs, {{"effects.json", "layers.json"}, "catalogue.json"}, problems);
   library.CheckAll();
   if (problems.has_errors()) return;
   std::vector<std::string> keys = library.UncataloguedKeys();
@@ -167,9 +170,11 @@ void ReadEffectCase(const Case& change, Problems& problems) {
     if (library.HasEffect(entry.key)) keys.push_back(entry.key);
   }
   for (const std::string& key : keys) {
-    const std::optional<Effect> effect = library.FindEffect(key, {});
+    std::optional<Effect> effect = library.FindEffect(key, {});
     Expect(effect && !problems.has_errors(), "what passes its check can be played");
-    Play(*effect);
+    ArtLoader(inputs, problems).Load(*effect);
+    if (problems.has_errors()) return;
+    for (const Effect& form : FormsOf(*effect)) Play(form);
   }
 }
 

@@ -109,6 +109,16 @@ absl::Status ShowVillage(gl::Device& device, const painted::Town& town, double r
   return viewer(*NewTownMovie(device, set, std::move(ground), journey, {.reveal = {reveal}}, {{1280, 720}}));
 }
 
+// Each way of showing a picture has a shader of its own.
+Layer SpriteWith(const char* option) {
+  Layer layer = ShowingLayerOf(*FindShape("sprite"), 2);
+  layer.parameters[layer.kind->IndexOf(option)] = 1;
+  LayerArt on_black = *layer.art;
+  on_black.has_alpha = false;
+  layer.art = std::make_shared<LayerArt>(std::move(on_black));
+  return layer;
+}
+
 absl::Status ShowEveryShape(gl::Device& device, const StageOptions& setting, const Screen& screen,
                             const Viewer& viewer) {
   constexpr Palette kFire = {{{1, 0.9, 0.6}, {1, 0.6, 0.2}, {0.8, 0.25, 0.04}, {0.4, 0.07, 0.03}}};
@@ -120,6 +130,7 @@ absl::Status ShowEveryShape(gl::Device& device, const StageOptions& setting, con
     Effect effect{.palette = kFire, .lights = {{.cue = {.height = 1, .life = 2}}}};
     for (size_t i = cell; i < AllShapes().size(); i += 9)
       effect.layers.push_back(ShowingLayerOf(AllShapes()[i], 2));
+    if (cell >= 7) effect.layers.push_back(SpriteWith(cell == 7 ? "add" : "tones"));
     vignettes.emplace_back(
         Performance{
             .effect = effect, .staging = {.targets = 2}, .caster = caster, .target = target, .room = {7, 3}},
@@ -242,10 +253,11 @@ absl::Status ShowDimetricStage(gl::Device& device, const Viewer& viewer) {
   const Image picture = *Weave({40, 90, 220, 60}, {200, 230, 255, 255}, 64);
   const Sheet upright{{.size = {64, 64}, .anchor = {32, 64}, .emissive = 0.5}, picture};
   const Sheet level{{.size = {64, 64}, .anchor = {32, 0}, .plane = Plane::kGround}, picture};
-  const Sheet leaning{{.size = {64, 64}, .anchor = {80, 40}, .heights = glm::dvec2(0, 2)},
-                      picture,
-                      {},
-                      GridOf({64, 64}, [](int x, int /*y*/) { return static_cast<uint16_t>(1024 * x); })};
+  const Sheet leaning{
+      {.size = {64, 64}, .anchor = {80, 40}, .emissive = 1, .is_self_lit = true, .heights = glm::dvec2(0, 2)},
+      picture,
+      {},
+      GridOf({64, 64}, [](int x, int /*y*/) { return static_cast<uint16_t>(1024 * x); })};
   for (const Sheet* sheet : {&upright, &level, &leaning}) PlaySheet({sheet}, projection, fixed.stage.sheets);
   return viewer(*NewToonMovie(device, {{&fixed}}, {1, 1}, {}, {17, projection}));
 }
