@@ -68,15 +68,16 @@ glm::vec3 CueCopy::OriginAt(double at_age) const {
   return PlaceAt(at_age, cue.travel ? EndAt(at_age) : glm::vec3(0));
 }
 
+glm::vec3 CueCopy::PathAt(double at_age) const {
+  return cue.travel && (cue.bone || cue.to_bone) ? PlaceAt(at_age, EndAt(age)) : OriginAt(at_age);
+}
+
 glm::vec3 CueCopy::Heading() const {
   constexpr double kStep = 1e-3;
   const glm::vec3 facing(FacingAt(age), 0);
   // Bones move in steps, which would make a heading jump, so they count as still.
   if (cue.bone && !cue.travel) return facing;
-  const auto place_at = [&](double at_age) {
-    return cue.bone || cue.to_bone ? PlaceAt(at_age, EndAt(age)) : OriginAt(at_age);
-  };
-  const glm::vec3 move = place_at(age + kStep) - place_at(age - kStep);
+  const glm::vec3 move = PathAt(age + kStep) - PathAt(age - kStep);
   return glm::length(move) > 1e-4F ? glm::normalize(move) : facing;
 }
 

@@ -42,6 +42,8 @@ struct Hop {
 struct CueCopy {
   float t() const { return ShareAt(age); }
   glm::vec3 OriginAt(double at_age) const;
+  // Returns the same, but aimed at where its target's bone is now, so that a flinch puts no kink in a trail.
+  glm::vec3 PathAt(double at_age) const;
   glm::vec3 EndAt(double at_age) const;
   glm::vec3 BoneAt(int mobile, const std::string& bone, double at_age) const;
   glm::vec2 FacingAt(double at_age) const;

@@ -88,7 +88,7 @@ void Playback::DrawLayer(const Layer& layer, const Palette& palette, uint32_t se
   const auto value = [&](const std::optional<Envelope>& own, const Envelope& fallback) {
     return own ? own->At(copy.t()) : steady ? 1 : fallback.At(copy.t());
   };
-  const auto origin_at = [&](float age) { return copy.OriginAt(age); };
+  const auto origin_at = [&](float age) { return copy.PathAt(age); };
   const auto grip_at = [&](float age) { return copy.BoneAt(copy.hop.from, "hand", age); };
   const auto draw_children = [&](int particle, const glm::vec3& place, float age) {
     for (int i = 0; i < std::ssize(layer.children); ++i) {
