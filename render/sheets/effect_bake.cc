@@ -1,6 +1,7 @@
 #include "render/sheets/effect_bake.h"
 
 #include <fmt/core.h>
+#include <glm/trigonometric.hpp>
 
 #include <algorithm>
 #include <cmath>

@@ -23,7 +23,7 @@ std::optional<Flight> FlightIn(const Performance& show) {
 
 }  // namespace
 
-EffectTake::EffectTake(Performance performance, const Projection& projection)
+EffectTake::EffectTake(const Performance& performance, const Projection& projection)
     : view_(projection),
       spawn_{.scale = performance.spawn.scale,
              .palette = performance.spawn.palette,

@@ -9,7 +9,7 @@ namespace kiln {
 // It is moved so that the sheet's anchor lies above the origin, on a whole texel.
 class EffectTake : NonCopyable {
  public:
-  EffectTake(Performance performance, const Projection& projection);
+  EffectTake(const Performance& performance, const Projection& projection);
 
   EffectGeometry At(double seconds) const;
 

@@ -313,8 +313,9 @@ std::vector<Layer> TrialsOf(const ShapeKind& kind) {
   for (size_t base = 0, bases = trials.size(); base < bases; ++base) {
     for (size_t i = 0; i < kind.parameters.size(); ++i) {
       const Parameter& other = kind.parameters[i];
-      if (other.type != Parameter::kNumber || other.default_value == 0)
-        trials.emplace_back(Layer(trials[base])).parameters[i] = std::min(other.max, 2.0F);
+      if (other.type == Parameter::kNumber && other.default_value != 0) continue;
+      trials.push_back(trials[base]);
+      trials.back().parameters[i] = std::min(other.max, 2.0F);
     }
   }
   return trials;
