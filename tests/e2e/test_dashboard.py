@@ -126,10 +126,10 @@ def test_a_world_an_effects_file_and_a_pack_are_each_known(page, serve):
     shutil.copytree(ROOT / "assets/meadow", "meadow")
     Path("meadow/oak/leaves.png").unlink()
     for path, offer, selector in [("World.json", "Build the landscape", ".large img"),
-                                  (ROOT / "assets/examples/vfx/effects.json", "gallery of 2 effects", "video"),
+                                  (ROOT / "assets/examples/vfx", "gallery of 3 effects", "video"),
                                   ("meadow", "Check the art pack", ".problems .error")]:
         page.browser.get(url)
-        page.choose_files(path, folder=path == "meadow")
+        page.choose_files(path, folder=path != "World.json")
         page.shows(offer)
         if selector == "video":
             page.type("[name=seconds]", 0.2)
