@@ -54,6 +54,10 @@ inline constexpr int kSequenceFrames = 50'000;
 // The longest side of a recording, after the zoom.
 inline constexpr int kRecordingPixels = 8192;
 
+// A model whose length in tiles is outside this range was probably built in other units.
+inline constexpr double kSmallestPlausible = 0.2;
+inline constexpr double kLargestPlausible = 30;
+
 inline constexpr int kScenePlacements = 100'000;
 inline constexpr int kSceneLights = 4096;
 inline constexpr int kSceneSheets = 10'000;

@@ -121,4 +121,8 @@ std::optional<Rect> BoundsWhere(const Rect& area, const Holds& holds) {
   return bounds;
 }
 
+inline bool HasAlphaBelow(const Image& picture, int level) {
+  return std::ranges::any_of(picture.cells, [&](Rgba texel) { return texel.a < level; });
+}
+
 }  // namespace kiln

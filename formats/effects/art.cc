@@ -18,16 +18,10 @@
 namespace kiln {
 namespace {
 
-Place PlaceOf(const Mention& mention) { return {mention.file, mention.pointer}; }
-
 absl::StatusOr<std::vector<TimedPicture>> DecodeArtFrames(std::string_view bytes, const std::string& name) {
   if (IsAnimation(bytes)) return DecodeAnimation(bytes);
   KILN_ASSIGN_OR_RETURN(Image picture, DecodeUpright(bytes, name));
   return std::vector<TimedPicture>{{std::move(picture)}};
-}
-
-bool HasAlpha(const Image& picture) {
-  return std::ranges::any_of(picture.cells, [](Rgba texel) { return texel.a < 255; });
 }
 
 bool IsSquareOfBlack(const Layer& layer, const LayerArt& art) {
@@ -60,7 +54,7 @@ void FitToLayer(Surface& surface) {
     if (material.Cutoff()) continue;
     material.base_color.a = 1;
     std::shared_ptr<const Image>& image = material.maps[kBaseMap].image;
-    if (image && HasAlpha(*image))
+    if (image && HasAlphaBelow(*image, 255))
       image = std::make_shared<const Image>(Transformed(*image, [](Rgba texel) {
         return Rgba{texel.r, texel.g, texel.b, 255};
       }));
@@ -130,7 +124,7 @@ const LayerArt& ArtLoader::PictureOf(const Mention& mention) {
   double end = 0;
   for (TimedPicture& frame : *frames) {
     if (!Admit(std::ssize(frame.picture.cells), mention)) break;
-    art.has_alpha = art.has_alpha || HasAlpha(frame.picture);
+    art.has_alpha = art.has_alpha || HasAlphaBelow(frame.picture, 255);
     art.frames.push_back(std::make_shared<const Image>(std::move(frame.picture)));
     end += frame.seconds > 0 ? frame.seconds : kUnsetDelaySeconds;
     if (frames->size() > 1) art.frame_ends.push_back(static_cast<float>(end));

@@ -31,7 +31,7 @@ std::vector<ArtFile> ArtFilesOf(const Effect& effect) {
 
 std::optional<std::string> FindArtFile(const ArtFile& file, const InputTree& inputs, Problems& problems) {
   const Mention& mention = file.mention;
-  const Place place{mention.file, mention.pointer};
+  const Place place = PlaceOf(mention);
   const auto found = inputs.Resolve(mention.file, mention.text);
   if (found && inputs.WhyUnavailable(found->path).empty()) return found->path;
   std::vector<std::string> others;

@@ -8,6 +8,8 @@
 
 namespace kiln {
 
+inline Place PlaceOf(const Mention& mention) { return {mention.file, mention.pointer}; }
+
 struct ArtFile {
   // Returns whether a file of this name could have been meant, going by its extension.
   bool CouldBe(std::string_view name) const;

@@ -21,9 +21,6 @@ namespace {
 using Patterns = std::vector<std::string_view>;
 
 constexpr double kHumanHeight = 1.8;
-// A model outside these heights is in other units than tiles.
-constexpr double kLeastOwnHeight = 0.2;
-constexpr double kMostOwnHeight = 30;
 
 // The names that asset packs give to each action's clip, in lower case and likeliest first.
 const std::map<std::string, Patterns> kClipGuesses = {
@@ -159,9 +156,11 @@ class Loader {
     BoneRoles roles = FindBoneRoles(model_, hand, glm::inverse(placement)[3],
                                     table_.height.value_or(kHumanHeight) / placement[0][0]);
     for (const auto& [role, name] : table_.bones) {
-      const std::optional<size_t> node = FirstMatch({name}, node_names_);
-      if (node) roles[role] = {static_cast<int>(*node)};
-      if (!node) ReportNode("/bones/" + role, name);
+      if (const std::optional<size_t> node = FirstMatch({name}, node_names_)) {
+        roles[role] = {static_cast<int>(*node)};
+      } else {
+        ReportNode("/bones/" + role, name);
+      }
     }
     return roles;
   }
@@ -177,8 +176,8 @@ class Loader {
       problems_.Error("too-large", {path_},
                       fmt::format("it has {} triangles, and a character may have {}; decimate it",
                                   surface.TriangleCount(), limits::kCharacterTriangles));
-    } else if (request_.keeps_size && !table_.height && bounds.high.y > kLeastOwnHeight &&
-               bounds.high.y < kMostOwnHeight) {
+    } else if (request_.keeps_size && !table_.height && bounds.high.y > limits::kSmallestPlausible &&
+               bounds.high.y < limits::kLargestPlausible) {
       table_.height = bounds.high.y;
       return glm::dmat4(1);
     } else {

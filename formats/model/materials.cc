@@ -14,10 +14,6 @@ namespace {
 
 constexpr Rgba kWhiteTexel = {255, 255, 255, 255};
 
-bool HasAlphaBelow(const Image& picture, int level) {
-  return std::ranges::any_of(picture.cells, [&](Rgba texel) { return texel.a < level; });
-}
-
 // Both formats have one slot for normal maps and for grey bump maps, which Kiln does not read.
 bool LooksLikeNormals(const Image& picture) {
   const auto bluish =

@@ -21,7 +21,7 @@ Projection ProjectionOf(NamedView view, int tile_px, std::optional<double> pitch
 void WriteProjection(const Projection& projection, JsonValue& json);
 Projection ReadProjection(const JsonNode& root);
 
-// Returns words such as "tiles of 64x32", for a message.
+// Returns words such as "dimetric tiles of 64x32", for a message.
 std::string DescribeProjection(const Projection& projection);
 
 }  // namespace kiln

@@ -5,15 +5,13 @@
 
 #include <algorithm>
 
+#include "formats/limits.h"
 #include "jobs/bake/steps.h"
 #include "render/bake/glass.h"
 
 namespace kiln::bake {
 namespace {
 
-// A model whose length in tiles is outside this range was probably built in other units.
-constexpr double kSmallestPlausible = 0.2;
-constexpr double kLargestPlausible = 30;
 // The distance from the origin, in lengths of the model, beyond which it is probably misplaced.
 constexpr double kFarthestPlausible = 3;
 // This is half a texel, in tiles. A shallower dip below the ground cannot be seen.
@@ -27,7 +25,7 @@ void WarnOfPlacement(const Surface& surface, const glm::dmat4& placement, bool s
   if (surface.parts.empty()) return;
   const Box box = surface.Bounds(placement);
   const double longest = std::max({box.size().x, box.size().y, box.size().z});
-  if (longest < kSmallestPlausible || longest > kLargestPlausible) {
+  if (longest < limits::kSmallestPlausible || longest > limits::kLargestPlausible) {
     problems.Warning(
         "implausible-size", {file},
         fmt::format("it is {:.3g} tiles long, where a person is 1.8; if it was built in other units, "

@@ -75,9 +75,7 @@ class ConflictFinder {
     Expect(
         !whole_.has_canvas_w() || 2 * whole_.margin() + 6 <= std::min(whole_.canvas_w(), whole_.canvas_h()),
         "margin", "leaves no room on the canvas");
-    const std::string outline = AsciiLower(whole_.outline());
-    Expect(outline.empty() || outline == "none" || outline == "colored" || ParseTypedColor(outline),
-           "outline",
+    Expect(IsOutlineChoice(whole_.outline()), "outline",
            "must be none, colored or a colour such as 1a1c2c, not " + Printable(whole_.outline(), 100));
     Expect(!whole_.variants() || whole_.frames() == 1, "frames",
            "must be 1 for variants, which take the place of facings");

@@ -9,13 +9,12 @@
 namespace kiln {
 
 absl::Status CheckEffectOptions(const v1::EffectOptions& options, bool bakes_sheets) {
-  const std::string outline = AsciiLower(options.outline());
-  KILN_RETURN_IF_ERROR(Require(options.style() == v1::EffectOptions::STYLE_PIXEL ||
-                                   (options.palette_file().empty() && outline.empty() && !options.dither()),
-                               "--palette-file, --outline and --dither need --style pixel"));
   KILN_RETURN_IF_ERROR(
-      Require(outline.empty() || outline == "none" || outline == "colored" || ParseTypedColor(outline),
-              "--outline must be none, colored or a colour such as 1a1c2c"));
+      Require(options.style() == v1::EffectOptions::STYLE_PIXEL ||
+                  (options.palette_file().empty() && options.outline().empty() && !options.dither()),
+              "--palette-file, --outline and --dither need --style pixel"));
+  KILN_RETURN_IF_ERROR(Require(IsOutlineChoice(options.outline()),
+                               "--outline must be none, colored or a colour such as 1a1c2c"));
   if (bakes_sheets) return absl::OkStatus();
   KILN_RETURN_IF_ERROR(
       Require(!options.has_facings() && !options.heights(), "--facings and --heights need --sheet"));

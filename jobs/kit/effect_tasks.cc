@@ -18,10 +18,7 @@ namespace {
 void AddFilesOfCharacter(const std::string& path, const InputTree& inputs, std::vector<std::string>& files) {
   if (!HasEnding(path, ".json")) return AddFilesOfModel(path, inputs, files);
   files.push_back(path);
-  Problems left_for_the_task;
-  const auto table = ReadCharacterTable(Peek(path, inputs), path, left_for_the_task);
-  if (const auto model = table ? inputs.Resolve(path, table->model) : std::nullopt)
-    AddFilesOfModel(model->path, inputs, files);
+  AddFilesOfTable(path, inputs, files);
 }
 
 std::vector<EffectSource> SourcesOf(const EffectExcerpts& excerpts) {
@@ -39,7 +36,7 @@ void CheckBone(const Mention& bone, const Character& character, const char* whos
   if (!bone || bone.is_built_in || character.HasBone(bone.text)) return;
   const bool is_role = std::ranges::count(kBoneRoles, bone.text, &UsualBone::role) > 0;
   problems.Error(
-      "unknown-node", {bone.file, bone.pointer},
+      "unknown-node", PlaceOf(bone),
       fmt::format(R"(the {} has no bone "{}"; the nearest are {}{})", whose, Printable(bone.text, 100),
                   JoinNames(NearestNames(bone.text, character.BoneNames(), 5)),
                   is_role ? R"(. A character table's "bones" can give a node this role)" : ""));
@@ -73,6 +70,13 @@ void CheckPartsExist(std::span<const Effect> effects, const v1::EffectOptions& o
 }
 
 }  // namespace
+
+void AddFilesOfTable(const std::string& path, const InputTree& inputs, std::vector<std::string>& files) {
+  Problems left_for_the_task;
+  const auto table = ReadCharacterTable(Peek(path, inputs), path, left_for_the_task);
+  if (const auto model = table ? inputs.Resolve(path, table->model) : std::nullopt)
+    AddFilesOfModel(model->path, inputs, files);
+}
 
 std::vector<std::string> FilesOfCasting(const Casting& casting, const InputTree& inputs) {
   std::vector<std::string> files;

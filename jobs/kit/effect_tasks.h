@@ -24,6 +24,8 @@ struct Casting {
   bool is_for_sheets = false;
 };
 
+// Adds the files of the model that a character table names.
+void AddFilesOfTable(const std::string& path, const InputTree& inputs, std::vector<std::string>& files);
 std::vector<std::string> FilesOfCasting(const Casting& casting, const InputTree& inputs);
 // Adds `path`, where a layer's art was found, and the files that it refers to.
 void AddFilesOfArt(const ArtFile& art, const std::string& path, const InputTree& inputs,

@@ -63,10 +63,7 @@ absl::Status ValidateEffects(const std::string& path, const InputTree& inputs, C
 
 std::vector<std::string> ListTableNeeds(const std::string& path, const InputTree& inputs) {
   std::vector<std::string> files = PlannedOutputs::FilesFor(path, inputs);
-  Problems ignored;
-  const auto table = ReadCharacterTable(Peek(path, inputs), path, ignored);
-  if (const auto model = table ? inputs.Resolve(path, table->model) : std::nullopt)
-    AddFilesOfModel(model->path, inputs, files);
+  AddFilesOfTable(path, inputs, files);
   return files;
 }
 

@@ -86,8 +86,7 @@ std::vector<PointLight> ToonLightsOn(const Box& box, std::span<const PointLight>
   return strongest;
 }
 
-LightUniforms ToonLightUniforms(const Sky& sky, std::span<const PointLight> lights, const Box& box) {
-  std::vector<PointLight> strongest = ToonLightsOn(box, lights);
+LightUniforms ToonLightUniforms(const Sky& sky, std::vector<PointLight> strongest) {
   strongest.resize(kToonLights, {.range = 1});
   return UniformsOf(sky, strongest);
 }

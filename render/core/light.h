@@ -60,6 +60,6 @@ inline constexpr float kFaintestBand = 0.06F;
 // Returns the strongest of the lights that show within `box`, up to that many.
 std::vector<PointLight> ToonLightsOn(const Box& box, std::span<const PointLight> lights);
 // Returns the values for those, with dark ones to make up the number.
-LightUniforms ToonLightUniforms(const Sky& sky, std::span<const PointLight> lights, const Box& box);
+LightUniforms ToonLightUniforms(const Sky& sky, std::vector<PointLight> strongest);
 
 }  // namespace kiln

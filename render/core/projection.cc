@@ -82,6 +82,11 @@ glm::dmat3 FacingMatrix(int frame, int frames) {
   return {glm::dvec3(front.y, -front.x, 0), glm::dvec3(0, 0, 1), front};
 }
 
+std::optional<double> BearingOf(const glm::dvec3& travel) {
+  if (travel.x == 0 && travel.y == 0) return std::nullopt;
+  return glm::degrees(std::atan2(travel.x, -travel.y));
+}
+
 int NearestFacing(double bearing, int frames) {
   const auto frame = static_cast<int>(std::fmod(std::round(bearing / 360 * frames), frames));
   return frame < 0 ? frame + frames : frame;

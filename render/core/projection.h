@@ -6,6 +6,7 @@
 #include <glm/vec3.hpp>
 
 #include <numbers>
+#include <optional>
 #include <string>
 
 namespace kiln {
@@ -33,6 +34,10 @@ struct Projection {
   glm::dvec3 ToGame(const glm::dvec2& screen, double z) const;
   // Returns the point that lands on `screen`, and lies `depth` nearer to the viewer than the origin.
   glm::dvec3 AtDepth(const glm::dvec2& screen, double depth) const;
+  // Takes a level, which is a height, or a depth in a view in which height gives no position.
+  glm::dvec3 AtLevel(const glm::dvec2& screen, double level) const {
+    return HeightGivesPosition() ? ToGame(screen, level) : AtDepth(screen, level);
+  }
   // These return the unit vectors along which all points share a texel, and that point right and down.
   glm::dvec3 TowardsViewer() const;
   glm::dvec3 Right() const;
@@ -61,6 +66,9 @@ struct Projection {
 // Takes glTF's axes to the game's, and turns the model to the facing of one of `frames` frames. They run
 // clockwise from north; a lone frame faces south, as the model was built.
 glm::dmat3 FacingMatrix(int frame, int frames);
+inline constexpr double kSouthBearing = 180;
+// Returns a direction in degrees clockwise from north, or nothing if it has no length on the ground.
+std::optional<double> BearingOf(const glm::dvec3& travel);
 // Returns the one of those frames whose facing is nearest to a bearing, in degrees.
 int NearestFacing(double bearing, int frames);
 // Returns the name of a frame's facing, such as "north-east", or else its degrees, such as "22.5".

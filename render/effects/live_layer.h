@@ -54,6 +54,7 @@ struct LiveLayer {
   glm::vec3 Around(float radians, float radius, float up = 0) const {
     return At({Polar(radians, radius), up});
   }
+  // Returns an offset from the origin, raised or lowered as the view tips what is level.
   glm::vec3 Tipped(const glm::vec3& offset) const { return offset + kUp * view.TipOf(offset); }
   // Takes an offset on the screen, and moves it `nudge` towards the viewer so that a body does not hide it.
   glm::vec3 Facing(glm::vec2 offset, float nudge = 1.4F) const;

@@ -16,8 +16,6 @@ namespace {
 
 constexpr int kCentre = 1 << 4;
 constexpr int kAllNine = (1 << 9) - 1;
-constexpr double kSouthBearing = 180;
-
 int Wrapped(double index, int count) {
   const int rest = static_cast<int>(std::fmod(std::floor(index), count));
   return rest < 0 ? rest + count : rest;

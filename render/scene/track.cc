@@ -11,11 +11,6 @@
 namespace kiln {
 namespace {
 
-std::optional<double> BearingOf(const glm::dvec3& travel) {
-  if (travel.x == 0 && travel.y == 0) return std::nullopt;
-  return glm::degrees(std::atan2(travel.x, -travel.y));
-}
-
 // Returns a curve through the points. No tangent is longer than its span, so uneven spacing makes no loops.
 std::vector<glm::dvec3> Smoothed(const std::vector<glm::dvec3>& points, bool closed) {
   constexpr int kPieces = 16;

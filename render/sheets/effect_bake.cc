@@ -212,8 +212,7 @@ class EffectBaker {
       if (!bake_.fps && fps > kDefaultSheetFps / 3 && height <= bake_.most_width) continue;
       return absl::OutOfRangeError(
           fmt::format("{} frames of {}x{}{} pass a sheet's limit of {} pixels a side and {} in all; lower "
-                      "--fps, --scale, "
-                      "--reach{} or --tile",
+                      "--fps, --scale, --reach{} or --tile",
                       timing_.frames, all.width, all.height, takes_.size() > 1 ? " in each facing" : "",
                       bake_.most_width, bake_.most_texels, takes_.size() > 1 ? ", --facings" : ""));
     }

@@ -30,7 +30,7 @@ class EffectTake : NonCopyable {
   EffectView view_;
   Spawn spawn_;
   std::optional<Flight> flight_;
-  // Whether its anchor is the first one's feet and not the caster's.
+  // Whether its anchor is the first target's feet and not the caster's.
   bool is_on_targets_;
   glm::vec2 heading_;
   Vignette vignette_;

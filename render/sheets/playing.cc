@@ -1,7 +1,6 @@
 #include "render/sheets/playing.h"
 
 #include <glm/common.hpp>
-#include <glm/trigonometric.hpp>
 
 #include <cmath>
 
@@ -25,11 +24,6 @@ int EighthsOf(const glm::dvec2& heading) {
   return static_cast<int>(std::lround(std::atan2(-heading.y, heading.x) * 4 / std::numbers::pi) + 8) % 8;
 }
 
-// Returns a heading in degrees clockwise from north, or south if there is none.
-double BearingOfHeading(const glm::dvec3& heading) {
-  return heading.x == 0 && heading.y == 0 ? 180 : glm::degrees(std::atan2(heading.x, -heading.y));
-}
-
 // A frame turns about its anchor's corner, or if its side is odd, about its anchor's middle. So a frame that
 // is anchored at its centre covers one square whichever way it faces.
 glm::ivec2 TurnedAnchor(const SheetOptions& options, int turns) {
@@ -47,21 +41,21 @@ void PlayOne(const Sheet& sheet, const SheetSpawn& spawn, const Projection& proj
     return glm::ivec2(glm::floor(projection.ToScreen(point) + 0.5));
   };
   const int eighths = options.turns() ? EighthsOf(projection.ToScreen(spawn.facing)) : 0;
+  const double bearing = BearingOf(spawn.facing).value_or(kSouthBearing);
   const glm::ivec2 anchor = snapped(spawn.base) + snapped(spawn.offset);
   const glm::ivec2 corner = anchor - TurnedAnchor(options, eighths / 2) * spawn.scale;
   const bool stands_off = spawn.is_on_mobile && options.plane == Plane::kBillboard;
   // Heights say just where each pixel is.
   const double nudge = options.heights ? 0 : options.nudge + (stands_off ? kMobileDepth : 0);
-  quads.push_back(
-      {.sheet = &sheet,
-       .on_screen = Rect::At(corner, options.size * spawn.scale),
-       .anchor_on_screen = anchor,
-       .frame = *frame,
-       .row = options.has_facings ? NearestFacing(BearingOfHeading(spawn.facing), options.rows) : eighths % 2,
-       .turns = eighths / 2,
-       .scale = spawn.scale,
-       .position = spawn.base + spawn.offset + projection.TowardsViewer() * nudge,
-       .floor = spawn.base.z});
+  quads.push_back({.sheet = &sheet,
+                   .on_screen = Rect::At(corner, options.size * spawn.scale),
+                   .anchor_on_screen = anchor,
+                   .frame = *frame,
+                   .row = options.has_facings ? NearestFacing(bearing, options.rows) : eighths % 2,
+                   .turns = eighths / 2,
+                   .scale = spawn.scale,
+                   .position = spawn.base + spawn.offset + projection.TowardsViewer() * nudge,
+                   .floor = spawn.base.z});
 }
 
 }  // namespace

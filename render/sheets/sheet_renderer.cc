@@ -24,11 +24,8 @@ Rect InPicture(const SheetQuad& quad, const SheetView& view) {
 
 // Returns the matrix that takes an offset in pixels and levels to one in the game.
 glm::mat3 ViewToGame(const Projection& projection) {
-  const auto place = [&](glm::dvec2 pixel, double level) {
-    return projection.HeightGivesPosition() ? projection.ToGame(pixel, level)
-                                            : projection.AtDepth(pixel, level);
-  };
-  return glm::dmat3(place({1, 0}, 0), place({0, 1}, 0), place({0, 0}, 1));
+  return glm::dmat3(projection.AtLevel({1, 0}, 0), projection.AtLevel({0, 1}, 0),
+                    projection.AtLevel({0, 0}, 1));
 }
 
 SheetUniforms UniformsOfQuad(const SheetQuad& quad, const Camera& camera) {
@@ -90,7 +87,8 @@ void SheetRenderer::Draw(gl::Pass& pass, std::span<const SheetQuad> quads, Plane
                                 : pass.Bind({&textures.colors, &textures.glow});
     pass.Set(RectangleUniforms{{area.x, area.y, area.right(), area.bottom()}});
     pass.Set(UniformsOfQuad(quad, view.camera));
-    pass.Set(ToonLightUniforms(view.sky, view.lights, {quad.position - reach, quad.position + reach}));
+    pass.Set(ToonLightUniforms(view.sky,
+                               ToonLightsOn({quad.position - reach, quad.position + reach}, view.lights)));
     pass.DrawRectangle();
   }
 }

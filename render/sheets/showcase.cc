@@ -38,10 +38,6 @@ Showcase::Showcase(const Sheet& sheet, std::shared_ptr<const Character> fighter,
       held_frame_(held_frame),
       period_(PeriodOf(sheet)) {}
 
-glm::dvec3 Showcase::PlaceAt(glm::dvec2 screen) const {
-  return projection_.HeightGivesPosition() ? projection_.ToGame(screen, 0) : projection_.AtDepth(screen, 0);
-}
-
 // Moves the spawn anticlockwise round an octagon on the ground, starting along its near side.
 void Showcase::Fly(double seconds, SheetSpawn& spawn) const {
   const double legs = std::fmod(seconds / kSecondsPerFacing + 1e-6, 8);
@@ -63,7 +59,7 @@ Actor Showcase::FigureAt(double seconds, double since_spawn) const {
   return {.character = figure_.get(),
           .action = flinches ? "flinch" : "idle",
           .step = static_cast<int>(std::lround(into * Character::kStepsPerSecond)),
-          .position = PlaceAt(layout_.figure),
+          .position = projection_.AtLevel(layout_.figure, 0),
           .facing = glm::normalize(layout_.mount == Mount::kBody ? glm::vec2(0.2F, 1) : glm::vec2(1, 0.2F))};
 }
 
@@ -81,7 +77,8 @@ StageFrame Showcase::At(double seconds) const {
     const double turns = seconds / (std::isfinite(period_) ? period_ : std::max(options.seconds(), 1.0));
     spawn.facing = FacingMatrix(static_cast<int>(std::fmod(turns + 1e-9, options.rows)), options.rows)[2];
   }
-  StageFrame stage{.focus = PlaceAt(layout_.bounds.middle()), .actors = {FigureAt(seconds, since_spawn)}};
+  StageFrame stage{.focus = projection_.AtLevel(layout_.bounds.middle(), 0),
+                   .actors = {FigureAt(seconds, since_spawn)}};
   if (options.has_facings && layout_.mount == Mount::kFeet) stage.actors[0].facing = spawn.facing;
   PlaySheet(spawn, projection_, stage.sheets);
   return stage;

@@ -20,9 +20,6 @@ class Showcase : public StageAnimation {
   StageFrame At(double seconds) const override;
 
  private:
-  // Returns the point on the ground, or in a level view in the plane of the figure, that a screen place
-  // shows.
-  glm::dvec3 PlaceAt(glm::dvec2 screen) const;
   void Fly(double seconds, SheetSpawn& spawn) const;
   Actor FigureAt(double seconds, double since_spawn) const;
 

@@ -36,7 +36,7 @@ struct EffectPaint {
   // A solid is opaque, lit and outlined. Anything else is a glow.
   bool solid = false;
   Colors colors = Colors::kTones;
-  // It may be null.
+  // With null, the vertices alone give the colours.
   std::shared_ptr<const Image> picture;
   Sampling sampling;
   // Whether the picture has no alpha, so that black must stand for nothing.
@@ -45,7 +45,7 @@ struct EffectPaint {
   std::shared_ptr<const Image> mask;
 };
 
-// Triangles of one paint.
+// The triangles, from any layers, that share a paint and so can be drawn together.
 struct EffectMesh {
   bool has_own_colors() const { return paint.colors != EffectPaint::Colors::kTones; }
 

@@ -235,10 +235,10 @@ class ToonMovie : public Movie {
   // `pipeline` says how to blend and write, and the rest of it is filled in.
   void DrawActor(gl::Pass& pass, const Cell& cell, const PlacedActor& placed, gl::Pipeline pipeline) const {
     const Tint& tint = placed.actor.tint;
-    const LightUniforms lights = ToonLightUniforms(sky_, cell.lights, placed.bounds);
+    const std::vector<PointLight> lamps = ToonLightsOn(placed.bounds, cell.lights);
+    const LightUniforms lights = ToonLightUniforms(sky_, lamps);
     // Three lamps take the shader for four, which saves compiling another.
-    const size_t lamps = ToonLightsOn(placed.bounds, cell.lights).size();
-    const std::string lamps_define = "LAMPS " + std::to_string(lamps > 2 ? kToonLights : lamps);
+    const std::string lamps_define = "LAMPS " + std::to_string(lamps.size() > 2 ? kToonLights : lamps.size());
     pipeline.depth_test = gl::DepthTest::kGreaterOrEqual;
     for (const PoseCache::Part& part : placed.pose->parts) {
       const Material& material = part.material;
@@ -264,7 +264,7 @@ class ToonMovie : public Movie {
     }
     cell.effects.DrawSolids(pass, [&](const std::vector<std::string>& defines) {
       Use(pass, cell, WithDefines({{"effect", "toon_solid"}, gl::DepthTest::kGreaterOrEqual}, defines),
-          ToonLightUniforms(sky_, cell.lights, cell.effects.solid_bounds()));
+          ToonLightUniforms(sky_, ToonLightsOn(cell.effects.solid_bounds(), cell.lights)));
     });
   }
 

@@ -90,7 +90,7 @@ class Particle {
   glm::vec3 velocity_;
 };
 
-// One living particle.
+// A particle as it is at this instant, between its birth and its death.
 struct Mote {
   Showing showing() const { return {age, age / lifetime, /*is_particle=*/true}; }
 
@@ -176,8 +176,7 @@ ShapeKind Particles() {
   return {
       .summary =
           "Sparks, debris or motes that fly, fall and bounce. Each is a cube, unless it is given a picture, "
-          "a "
-          "model or a ribbon. The layer's `children` play where each dies.",
+          "a model or a ribbon. The layer's `children` play where each dies.",
       .parameters = WithPictureParameters(
           {Parameter::Count("count", 20, 1, 2000, ""),
            {"size", 0.12, 0, 50, "One number gives each particle from 0.7 to 1.3 times that",

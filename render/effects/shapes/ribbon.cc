@@ -36,6 +36,11 @@ Path HistoryOf(const LiveLayer& layer, absl::FunctionRef<glm::vec3(float)> place
   return Smoothed(path);
 }
 
+// Returns the share of its width that a ribbon has at point `i` of a path, counted from its tail.
+float TaperAt(const LiveLayer& layer, size_t i, const Path& path) {
+  return glm::mix(1.0F, std::sqrt(1.0F * i / (path.size() - 1)), layer["taper"]);
+}
+
 // A blade sweeps the band between its tip and a point further down it, which rises to meet the tip's tail.
 std::vector<ArtBuilder::Rung> BladeRungs(const LiveLayer& layer) {
   constexpr float kShortestBlade = 0.05F;
@@ -47,7 +52,7 @@ std::vector<ArtBuilder::Rung> BladeRungs(const LiveLayer& layer) {
     const glm::vec3 blade = tips[i] - grips[i];
     const glm::vec3 along = UnitOr(blade, kUp) * layer.size;
     const glm::vec3 top = tips[i] + along * layer["beyond"];
-    const float taper = glm::mix(1.0F, std::sqrt(1.0F * i / (tips.size() - 1)), layer["taper"]);
+    const float taper = TaperAt(layer, i, tips);
     const glm::vec3 bottom = top - along * (layer["width"] * layer.flat * taper);
     const auto shown = [&](const glm::vec3& point) {
       return layer.view.AboveGround(point + kUp * layer.view.TipOf(point - tips.back()), 0);
@@ -76,7 +81,7 @@ std::vector<Knot> KnotsOf(const LiveLayer& layer) {
   path.erase(std::unique(path.begin(), path.end(), is_same), path.end());
   std::vector<Knot> knots;
   for (size_t i = 0; i < path.size() && path.size() > 1; ++i) {
-    const float taper = glm::mix(1.0F, std::sqrt(1.0F * i / (path.size() - 1)), layer["taper"]);
+    const float taper = TaperAt(layer, i, path);
     knots.push_back({path[i], layer.Scaled("width") * layer.flat * taper});
   }
   if (!knots.empty() && !layer.layer.picture) RoundHead(knots);
@@ -101,9 +106,8 @@ void DrawRibbon(const LiveLayer& layer, ShapeBuilder& shape) {
 ShapeKind Ribbon() {
   return {.summary =
               "A trail behind whatever moves the layer: its `travel`, its `bone` or its `offset`. On a hop "
-              "with no "
-              "`travel`, it spans the hop instead, and `progress` throws it. A picture's right-hand side is "
-              "its head.",
+              "with no `travel`, it spans the hop instead, and `progress` throws it. A picture's "
+              "right-hand side is its head.",
           .parameters = WithPictureParameters(
               {Parameter::Length("width", 0.5, ""),
                {"seconds", 0.2, 0.01, 4, "How much of its past path shows"},
