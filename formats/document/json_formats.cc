@@ -61,7 +61,12 @@ bool IsScene(const Candidate& candidate) {
 }
 
 bool IsWorld(const Candidate& candidate) {
-  const bool by_content = HasAnyKey(candidate, {"vertices_per_side", "erosion", "quad_cm", "sea_level_m"}) &&
+  const bool has_source =
+      candidate.HasKey("source") && (*candidate.root)["source"].IsObject() &&
+      ((*candidate.root)["source"].Has("seed") || (*candidate.root)["source"].Has("kind"));
+  const bool has_keys =
+      HasAnyKey(candidate, {"vertices_per_side", "erosion", "quad_cm", "sea_level_m", "elevation_m"});
+  const bool by_content = (has_keys || has_source || candidate.ListsObjectsWith("features", "kind")) &&
                           !candidate.HasKey("heightmap");
   return by_content || IsNamed(candidate, "World.json");
 }

@@ -31,6 +31,11 @@ class Command : public TypedCommand<v1::AtlasCommand> {
                    "--texture-key needs --engine phaser");
   }
 
+  static void MakeDraft(Job& job) {
+    job.clear_engines();
+    job.clear_texture_key();
+  }
+
   absl::Status ListInputs(InputList& inputs) override {
     for (std::string& typed : *job().mutable_paths()) {
       Path path = WithForwardSlashes(typed);
@@ -58,6 +63,10 @@ class Command : public TypedCommand<v1::AtlasCommand> {
     const Path root =
         std::filesystem::absolute(Path(inputs.RootForDisplay()) / ".", error).lexically_normal();
     spec.set_root_name(Printable(root.parent_path().filename().native()));
+  }
+
+  void FillIn(Job& spec) const override {
+    if (spec.root_name().empty()) spec.set_root_name("sprite");
   }
 
   std::vector<ExpectedOutput> OutputsOf(const Job& /*spec*/) const override {

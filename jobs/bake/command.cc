@@ -45,15 +45,20 @@ class Command : public TypedCommand<v1::BakeCommand> {
     return absl::OkStatus();
   }
 
+  static void MakeDraft(Job& job) {
+    constexpr int kDraftSprites = 4;
+    constexpr int kDraftClips = 2;
+    job.set_most_sprites(kDraftSprites);
+    v1::BakeSettings& settings = *job.mutable_settings();
+    settings.set_atlas(false);
+    settings.set_aseprite(false);
+    // The last clips are those that were just picked. A clip's own settings need it to be baked.
+    if (settings.per_clip().empty())
+      settings.mutable_clips()->DeleteSubrange(0, std::max(settings.clips_size() - kDraftClips, 0));
+  }
+
   absl::Status ListInputs(InputList& inputs) override {
-    const auto& files = typed().inputs();
-    if (std::ranges::any_of(files, IsManifest)) {
-      KILN_RETURN_IF_ERROR(
-          Require(files.size() == 1, "a bake.json cannot be given with other files; list them in it"));
-      job().set_manifest(files[0]);
-    } else {
-      *job().mutable_models() = files;
-    }
+    KILN_RETURN_IF_ERROR(Interpret(nullptr));
     ForEachInput(job(), [&](const std::string& path) { inputs.Add(path); });
     std::set<std::string> models(job().models().begin(), job().models().end());
     v1::BakeSettings settings = job().settings();
@@ -74,6 +79,22 @@ class Command : public TypedCommand<v1::BakeCommand> {
   int UsefulProcesses() const override { return 1 + (effort_ - 1) / 10; }
 
  private:
+  absl::Status Interpret(const NameFilter& /*is_folder*/) override {
+    const auto& files = typed().inputs();
+    if (std::ranges::none_of(files, IsManifest)) {
+      *job().mutable_models() = files;
+      return absl::OkStatus();
+    }
+    job().set_manifest(files[0]);
+    return Require(files.size() == 1, "a bake.json cannot be given with other files; list them in it");
+  }
+
+  void Restate(v1::BakeCommand& command) const override {
+    command.mutable_inputs()->Swap(command.mutable_job()->mutable_models());
+    if (!job().manifest().empty()) command.add_inputs(job().manifest());
+    command.mutable_job()->clear_manifest();
+  }
+
   // Returns how many props take as long to bake as one sprite with these settings.
   static int EffortOf(const v1::BakeSettings& settings) {
     // A layer takes about a fifth as long as its body.

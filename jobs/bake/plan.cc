@@ -239,6 +239,7 @@ absl::Status PlanBake(const v1::BakeJob& job, const InputTree& inputs, Context& 
   }
   const std::vector<SpriteRequest> sharing = SharingPalette(job, requests, problems);
   Select(job, requests, problems);
+  if (job.most_sprites() > 0) requests.resize(std::min<size_t>(requests.size(), job.most_sprites()));
   if (!sharing.empty()) planner.PlanPalette(sharing);
   for (const SpriteRequest& request : requests) {
     KILN_RETURN_IF_ERROR(context.Advance(1));
@@ -246,8 +247,8 @@ absl::Status PlanBake(const v1::BakeJob& job, const InputTree& inputs, Context& 
   }
   if (job.manifest().empty()) return absl::OkStatus();
   plan.mutable_manifest()->set_path(job.manifest());
-  plan.mutable_manifest()->set_partial(!job.only().empty());
-  if (job.only().empty()) planner.PlanContactSheet();
+  plan.mutable_manifest()->set_partial(!job.only().empty() || job.most_sprites() > 0);
+  if (!plan.manifest().partial()) planner.PlanContactSheet();
   return absl::OkStatus();
 }
 

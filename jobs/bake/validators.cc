@@ -204,8 +204,10 @@ std::vector<Usage> ListBakes(const std::string& path, const InputTree& inputs) {
   Problems ignored;
   const FindFiles find_files = [&](std::string_view reference) { return inputs.Match(path, reference); };
   std::vector<Usage> usages;
-  for (const SpriteRequest& request : ReadManifest(Peek(path, inputs), path, {}, find_files, ignored)) {
-    for (const std::string& model : request.models) usages.push_back({request.name, model});
+  for (SpriteRequest& request : ReadManifest(Peek(path, inputs), path, {}, find_files, ignored)) {
+    std::vector<std::string> others;
+    ForEachInput(request.settings, [&](const std::string& file) { others.push_back(file); });
+    for (const std::string& model : request.models) usages.push_back({request.name, model, 1, others});
   }
   return usages;
 }

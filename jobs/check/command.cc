@@ -46,12 +46,6 @@ bool IsChecked(const Path& file) {
          IsLayerIndex(json) || HoldsEffects(json) || MayDescribeSheets(json);
 }
 
-void AddCompanions(const Path& path, InputList& inputs) {
-  for (const JobKind& kind : AllKinds()) {
-    if (kind.add_companions != nullptr) kind.add_companions(path, inputs);
-  }
-}
-
 // Returns the local files and folders that a path or glob in a batch matches, as references from the batch.
 std::set<std::string> MatchesOf(const Path& batch, const std::string& text, const InputList& inputs) {
   if (!HasWildcards(text)) return {text};
@@ -96,10 +90,15 @@ class Command : public TypedCommand<v1::CheckCommand> {
     }
   }
 
+  std::vector<ExpectedOutput> OutputsOf(const Job& spec) const override {
+    if (spec.outline().empty()) return {};
+    return {{spec.outline()}};
+  }
+
   // Adds a file or a folder that the user named.
   void Add(const std::string& path, InputList& inputs) {
     const bool is_folder = inputs.ListFolder(path).has_value();
-    if (is_folder) AddCompanions(path, inputs);
+    if (is_folder) AddCompanionsOf(path, inputs);
     for (const Path& file : art::AddArt(path, inputs, IsChecked)) {
       Follow(file, inputs);
       if (!is_folder && HasEnding(file.native(), {".json", ".tmx", ".tmj"}))
@@ -112,7 +111,7 @@ class Command : public TypedCommand<v1::CheckCommand> {
     if (!HasEnding(file.native(), {".json", ".px.js", ".tmx", ".tmj"}) ||
         !followed_.insert(std::filesystem::absolute(file).lexically_normal()).second)
       return;
-    AddCompanions(file, inputs);
+    AddCompanionsOf(file, inputs);
     const ParsedCandidate json(file, inputs.ContentOf(file).value_or(""));
     if (!json.root) return;
     if (IsBatch(json)) FollowBatch(json, /*only_bakes=*/false, inputs);

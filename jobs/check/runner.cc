@@ -191,6 +191,12 @@ absl::Status CheckBatch(const v1::CheckTask& task, const InputTree& inputs, Cont
 }
 
 absl::Status PlanJob(const v1::CheckJob& job, const InputTree& inputs, Context& context, v1::Plan& plan) {
+  if (!job.outline().empty()) {
+    v1::CheckTask spec;
+    *spec.mutable_outline() = job;
+    AssignInputs(inputs.FilesBelow(""), inputs, AddTask("outline", spec, plan));
+    return absl::OkStatus();
+  }
   Planner planner(job, inputs, plan);
   for (const std::string& path : std::set(job.paths().begin(), job.paths().end())) {
     bool found = false;
@@ -211,7 +217,8 @@ absl::Status PlanJob(const v1::CheckJob& job, const InputTree& inputs, Context& 
 }
 
 absl::Status RunTask(const v1::CheckTask& task, const InputTree& inputs, Context& context,
-                     OutputTree& /*outputs*/) {
+                     OutputTree& outputs) {
+  if (task.has_outline()) return WriteOutline(task.outline(), inputs, context, outputs);
   if (!task.stack().empty()) return ReportStack(task, inputs, context);
   if (!task.batch().empty()) return CheckBatch(task, inputs, context);
   const auto validator = std::ranges::find(AllValidators(), task.format(), &Validator::format);

@@ -16,6 +16,8 @@
 namespace kiln::gallery {
 namespace {
 
+constexpr const char* kDefaultName = "gallery.mp4";
+
 std::string ListSheets(const v1::GalleryJob& job, const InputTree& inputs, Problems& problems) {
   std::string lines;
   for (const SheetPage& page : SelectSheets(job, inputs, problems).pages) {
@@ -114,8 +116,20 @@ class Command : public TypedCommand<v1::GalleryCommand> {
     }
   }
 
-  void Complete(const InputList& /*inputs*/, Job& spec) const override {
-    if (spec.recording().name().empty()) spec.mutable_recording()->set_name("gallery.mp4");
+  absl::Status Interpret(const NameFilter& /*is_folder*/) override {
+    if (!typed().sheet().empty()) job().mutable_sheet();
+    return Require(!typed().list() && !typed().coverage(), "--list and --coverage make no job");
+  }
+
+  void Restate(v1::GalleryCommand& command) const override {
+    if (job().has_sheet()) command.set_sheet("sheets");
+    command.mutable_job()->clear_sheet();
+    // A name that Kiln gave would not follow a change of output.
+    if (job().recording().name() == kDefaultName) command.mutable_job()->mutable_recording()->clear_name();
+  }
+
+  void FillIn(Job& spec) const override {
+    if (spec.recording().name().empty()) spec.mutable_recording()->set_name(kDefaultName);
   }
 
   std::vector<ExpectedOutput> OutputsOf(const Job& spec) const override {

@@ -44,8 +44,10 @@ class Planner {
 
   // Adds the next page to the index, and returns its task. With --all-pages the files are "page_01.mp4" and
   // so on. Otherwise the first has the recording's name, such as "fire.mp4", and the second is "fire_2.mp4".
-  Task NewPage() {
+  Task NewPage(glm::ivec2 grid) {
     Task::Index::Video& video = *index_.mutable_index()->add_videos();
+    video.set_columns(grid.x);
+    video.set_rows(grid.y);
     const int page = index_.index().videos_size();
     v1::Recording recording = RecordingOf(job_);
     std::string& name = *recording.mutable_name();
@@ -113,11 +115,12 @@ class Planner {
     for (size_t first = 0; first < all.size(); first += kPerPage) {
       const std::span keys = all.subspan(first, std::min(kPerPage, all.size() - first));
       const EffectNeeds needs = NeedsOf(library, keys);
-      Task task = NewPage();
-      task.mutable_page()->mutable_keys()->Assign(keys.begin(), keys.end());
       // The last of several pages keeps the grid of the others, even if it is not full.
       const bool is_full_grid = job_.all_pages() || selection.pages > 1 || !job_.contact_sheet().empty();
-      task.mutable_page()->set_side(is_full_grid ? 3 : SideFor(all.size()));
+      const int side = is_full_grid ? 3 : SideFor(all.size());
+      Task task = NewPage({side, side});
+      task.mutable_page()->mutable_keys()->Assign(keys.begin(), keys.end());
+      task.mutable_page()->set_side(side);
       *task.mutable_excerpts() = needs.excerpts;
       AssignInputs(needs.files, inputs_, AddTask(task.job().recording().name(), task, plan_));
       for (const std::string& key : keys) AddEntry(key, entries[key].name, SectionOf(entries[key]));
@@ -130,7 +133,7 @@ class Planner {
     context_.Count("pages", static_cast<double>(selection.page_count));
     SheetFolder folder(inputs_, job_.sheets(), problems_);
     for (const SheetPage& page : selection.pages) {
-      Task task = NewPage();
+      Task task = NewPage(page.grid);
       task.mutable_job()->set_sheets(job_.sheets());
       task.mutable_sheet_page()->mutable_names()->Assign(page.names.begin(), page.names.end());
       task.mutable_sheet_page()->set_columns(page.grid.x);

@@ -33,6 +33,9 @@ class Command : public TypedCommand<v1::KeyCommand> {
                    "give --keep-hue or --despill-all, not both");
   }
 
+  // It is quick enough as it is.
+  static void MakeDraft(Job& /*job*/) {}
+
   absl::Status ListInputs(InputList& inputs) override {
     for (const std::string& path : job().pictures()) {
       const std::optional<std::vector<Path>> below = inputs.ListFolder(path);
@@ -55,9 +58,7 @@ class Command : public TypedCommand<v1::KeyCommand> {
     return std::filesystem::equivalent(a, b, error);
   }
 
-  void Complete(const InputList& /*inputs*/, Job& spec) const override {
-    spec.mutable_settings()->set_key(HexOfKey(spec.settings().key()));
-  }
+  void FillIn(Job& spec) const override { spec.mutable_settings()->set_key(HexOfKey(spec.settings().key())); }
 
   std::vector<ExpectedOutput> OutputsOf(const Job& /*spec*/) const override {
     std::vector<ExpectedOutput> outputs;

@@ -1,7 +1,7 @@
 # What a kind's light half uses, in the client and the daemon.
 kiln_library(kiln_jobs_kit_light
   SOURCES
-    command.cc option_keys.cc option_values.cc options.cc recording/settings.cc
+    command.cc command_line.cc option_keys.cc option_values.cc options.cc recording/settings.cc
     disk_tree.cc effect_inputs.cc effect_options.cc html.cc input_list.cc model_inputs.cc pack_inputs.cc
     pack_levels.cc reference_rule.cc sheet_files.cc
   PUBLIC kiln_formats_light kiln_jobs_specs kiln_effect_protos kiln_recording_protos

@@ -66,6 +66,7 @@ v1::Kind JobKind::Describe() const {
   kind.set_summary(summary);
   kind.set_example(example);
   kind.set_spec_type(spec->GetTypeName());
+  kind.set_has_draft(make_draft != nullptr);
   *kind.mutable_options() = DescribeOptions(new_command()->arguments());
   return kind;
 }

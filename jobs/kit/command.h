@@ -9,6 +9,7 @@
 
 #include "base/non_copyable.h"
 #include "base/status.h"
+#include "formats/references.h"
 #include "jobs/kit/options.h"
 #include "jobs/kit/outputs.h"
 
@@ -41,6 +42,11 @@ class JobCommand : NonCopyable {
   // Returns the job's spec. Call it after ListInputs.
   virtual std::unique_ptr<Message> MakeSpec(const InputList& inputs) const = 0;
   virtual std::vector<ExpectedOutput> ExpectedOutputs(const InputList& inputs) const = 0;
+  // Takes the place of ListInputs and MakeSpec when the command's paths are already those of a job's tree. It
+  // reads no file, since a daemon calls it.
+  virtual absl::StatusOr<std::unique_ptr<Message>> SpecOfTree(const NameFilter& is_folder) = 0;
+  // Does the reverse: it sets the arguments from a spec.
+  virtual void Recall(const Message& spec) = 0;
   // If the command line only asks a question, returns the text to print. No job is then run.
   virtual std::optional<std::string> Answer(const Message& /*spec*/, const InputTree& /*inputs*/,
                                             Problems& /*problems*/) const {
@@ -66,6 +72,17 @@ class TypedCommand : public JobCommand {
   std::unique_ptr<Message> MakeSpec(const InputList& inputs) const final {
     return std::make_unique<Job>(SpecFor(inputs));
   }
+  absl::StatusOr<std::unique_ptr<Message>> SpecOfTree(const NameFilter& is_folder) final {
+    KILN_RETURN_IF_ERROR(Interpret(is_folder));
+    auto spec = std::make_unique<Job>(job());
+    ForEachInput(*spec, [](std::string& path) { path = path == "." ? "" : path; });
+    FillIn(*spec);
+    return std::unique_ptr<Message>(std::move(spec));
+  }
+  void Recall(const Message& spec) final {
+    job().CopyFrom(spec);
+    Restate(arguments_);
+  }
   std::vector<ExpectedOutput> ExpectedOutputs(const InputList& inputs) const final {
     return OutputsOf(SpecFor(inputs));
   }
@@ -76,8 +93,14 @@ class TypedCommand : public JobCommand {
   Job& job() { return *arguments_.mutable_job(); }
   const Job& job() const { return arguments_.job(); }
 
-  // Fills in the fields of the spec that no option sets. Its paths are already those of the job's tree.
+  // These two fill in the fields of the spec that no option sets: first those that depend on the user's disk,
+  // and then the others. Its paths are already those of the job's tree.
   virtual void Complete(const InputList& /*inputs*/, Job& /*spec*/) const {}
+  virtual void FillIn(Job& /*spec*/) const {}
+  // For SpecOfTree: moves the arguments that lie outside the job into it, as ListInputs would.
+  virtual absl::Status Interpret(const NameFilter& /*is_folder*/) { return absl::OkStatus(); }
+  // For Recall: moves them out of it again.
+  virtual void Restate(Arguments& /*arguments*/) const {}
   // Lists what the job will write, so that one that would replace an input is refused before any work.
   // Delivery checks every file again, so a file that only the job can name may be left out.
   virtual std::vector<ExpectedOutput> OutputsOf(const Job& /*spec*/) const { return {}; }
@@ -87,6 +110,7 @@ class TypedCommand : public JobCommand {
     Job spec = job();
     MakePathsPortable(inputs, spec);
     Complete(inputs, spec);
+    FillIn(spec);
     return spec;
   }
 
@@ -108,10 +132,12 @@ struct JobKind {
   absl::Status (*check_rules)(const Message& spec);
   // For `kiln check`: if `file` is of one of the kind's formats, adds the other files that checking it takes.
   void (*add_companions)(const std::string& file, InputList& inputs);
+  // Turns a valid spec into one that gives a quick look at its result. It is null if the kind has no drafts.
+  void (*make_draft)(Message& spec) = nullptr;
 };
 
 // Describes the kind whose command is `Command`. If that has a static CheckRules(const Job&), it refuses
-// options that do not go together, in specs from the API too.
+// options that do not go together, in specs from the API too. With a static MakeDraft(Job&), it has drafts.
 template <typename Command>
 JobKind KindOf(const char* name, const char* summary, const char* example,
                void (*add_companions)(const std::string&, InputList&) = nullptr) {
@@ -122,7 +148,10 @@ JobKind KindOf(const char* name, const char* summary, const char* example,
     return absl::OkStatus();
   };
   const auto new_command = []() -> std::unique_ptr<JobCommand> { return std::make_unique<Command>(); };
-  return {name, summary, example, &Job::default_instance(), new_command, check_rules, add_companions};
+  JobKind kind{name, summary, example, &Job::default_instance(), new_command, check_rules, add_companions};
+  if constexpr (requires { Command::MakeDraft; })
+    kind.make_draft = [](Message& spec) { Command::MakeDraft(static_cast<Job&>(spec)); };
+  return kind;
 }
 
 // Returns the options of a command that have help, with their fields named from its `job`.
@@ -130,5 +159,12 @@ google::protobuf::RepeatedPtrField<v1::Option> DescribeOptions(const Message& co
 
 // Each kind defines `JobKind Kind()` in a namespace of its own name.
 const std::vector<JobKind>& AllKinds();
+
+// Adds the other files that an added file needs, whichever kind owns its format.
+inline void AddCompanionsOf(const std::string& file, InputList& inputs) {
+  for (const JobKind& kind : AllKinds()) {
+    if (kind.add_companions != nullptr) kind.add_companions(file, inputs);
+  }
+}
 
 }  // namespace kiln

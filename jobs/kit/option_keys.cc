@@ -19,7 +19,8 @@ std::string NumberText(double number) {
 std::optional<std::string> ReadTyped(const OptionField& option, const JsonNode& node) {
   if (option.is_switch()) return node.Bool(false) ? "true" : "false";
   const v1::Option::Type type = option.about().type();
-  const bool is_numeric = type == v1::Option::TYPE_INTEGER || type == v1::Option::TYPE_NUMBER;
+  const bool is_numeric = (type == v1::Option::TYPE_INTEGER || type == v1::Option::TYPE_NUMBER) &&
+                          option.about().pattern().empty();
   if (is_numeric && option.is_pair() && !node.IsText()) {
     std::array<double, 2> pair = {NAN, NAN};
     node.ReadNumbers(pair);

@@ -73,6 +73,14 @@ int CountIn(const Message& holder, Field field) {
   return reflection.HasField(holder, field) ? 1 : 0;
 }
 
+// Returns the items of a list, or else the field's one value, even if that is not set.
+std::vector<std::string> TextsOf(const Message& holder, Field field) {
+  if (!field->is_repeated()) return {TextOf(*field, holder, -1)};
+  std::vector<std::string> texts(CountIn(holder, field));
+  for (int i = 0; i < std::ssize(texts); ++i) texts[i] = TextOf(*field, holder, i);
+  return texts;
+}
+
 // Splits a list's value at its separator. Lists with commas may have spaces and empty items.
 std::vector<std::string> ItemsOf(const std::string& text, const std::string& separator) {
   if (separator == ",") return SplitAtCommas({text});
@@ -96,7 +104,7 @@ void FindOptions(const Message& prototype, const std::vector<Field>& groups,
 
 void ApplyOverrides(Field group, v1::Option& option) {
   for (const v1::Option& change : group->options().GetRepeatedExtension(v1::override)) {
-    if (change.flag() == option.flag()) option.MergeFrom(change);
+    if (change.flag().empty() || change.flag() == option.flag()) option.MergeFrom(change);
   }
 }
 
@@ -130,6 +138,8 @@ OptionField::OptionField(const Message& prototype, std::vector<Field> route, v1:
   for (const Field part : lists_messages() ? parts_ : std::vector<Field>()) {
     if (IsOption(part)) *about_.add_members() = OptionField(prototype, {part}, AnnotationOf(part)).about();
   }
+  for (const Field part : std::span(parts_).first(about_.prefixes_size()))
+    *about_.add_parts() = OptionField(prototype, {part}, AnnotationOf(part)).about();
 }
 
 std::string OptionField::flag() const { return LongFlagOf(about_); }
@@ -271,10 +281,41 @@ std::vector<OptionField::Value> OptionField::ValuesIn(Message& root) const {
 }
 
 std::vector<std::string> OptionField::Texts(const Message& root) const {
-  if (!IsSet(root)) return {};
+  return IsSet(root) ? TextsOf(*HolderIn(root), field()) : std::vector<std::string>();
+}
+
+std::string OptionField::JoinParts(const Message& holder) const {
+  if (about_.prefixes().empty() && is_pair())
+    return TextOf(*parts_[0], holder, -1) + about_.separator() + TextOf(*parts_[1], holder, -1);
+  if (about_.prefixes().empty())
+    return TextOf(*parts_.front(), holder, -1) + TextOf(*parts_.back(), holder, -1);
+  std::string text;
+  for (int i = 0; i < about_.prefixes_size(); ++i) {
+    const std::string part = fmt::to_string(fmt::join(TextsOf(holder, parts_[i]), ","));
+    if (!part.empty()) text += about_.prefixes(i) + part;
+  }
+  return text;
+}
+
+std::optional<std::vector<std::string>> OptionField::Typed(const Message& root) const {
+  if (!IsSet(root)) return std::vector<std::string>();
   const Message& holder = *HolderIn(root);
-  std::vector<std::string> texts(CountIn(holder, field()));
-  for (int i = 0; i < std::ssize(texts); ++i) texts[i] = TextOf(*field(), holder, about_.repeated() ? i : -1);
+  if (!about_.paired_with().empty()) return std::vector{JoinParts(holder)};
+  if (field()->message_type() == nullptr) {
+    std::vector<std::string> texts = Texts(root);
+    for (int i = 0; i < about_.enum_values_size(); ++i)
+      std::ranges::replace(texts, about_.enum_values(i), about_.choices(i));
+    return texts;
+  }
+  std::vector<std::string> texts;
+  for (int i = 0; i < Count(root); ++i) {
+    const Message& item = about_.repeated() ? holder.GetReflection()->GetRepeatedMessage(holder, field(), i)
+                                            : holder.GetReflection()->GetMessage(holder, field());
+    const std::unique_ptr<Message> again(item.New());
+    if (!StoreParts(texts.emplace_back(JoinParts(item)), *again).empty() ||
+        again->SerializeAsString() != item.SerializeAsString())
+      return std::nullopt;
+  }
   return texts;
 }
 

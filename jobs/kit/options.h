@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -46,8 +47,10 @@ class OptionField {
   Message& AddItem(Message& root) const;
   // Adds such an item from text as it is typed, unless the text is wrong.
   absl::StatusOr<Message*> AddTypedItem(std::string_view text, Message& root, Naming naming) const;
-  // Returns the value or items of an option that holds texts, numbers or a switch, as they would be typed.
+  // Returns the value or items of an option that holds texts, numbers or a switch.
   std::vector<std::string> Texts(const Message& root) const;
+  // Returns what to type for each value, or nothing if a value has more in it than can be typed.
+  std::optional<std::vector<std::string>> Typed(const Message& root) const;
   // Returns the path of the input that typed text names, such as the MODEL of MODEL@NODE, or else "".
   std::string InputIn(std::string_view text) const;
 
@@ -66,6 +69,8 @@ class OptionField {
   std::string Store(std::string_view text, Message& holder) const;
   std::string StoreParts(std::string_view text, Message& holder) const;
   std::string StoreGroups(const std::string& text, Message& holder) const;
+  // Returns the parts that `holder` has, as one typed value.
+  std::string JoinParts(const Message& holder) const;
   // Lists every scalar that is set, within lists, pairs and messages.
   std::vector<Value> ValuesIn(Message& root) const;
 

@@ -18,6 +18,8 @@ struct Usage {
   // This is "" if the sprite is only placed.
   std::string model;
   int count = 1;
+  // The other files that the bake reads, such as borrowed clips and a palette.
+  std::vector<std::string> other_files;
 };
 
 struct Validator {
@@ -28,7 +30,7 @@ struct Validator {
   std::vector<std::string> (*claim)(const Candidate& candidate, const InputTree& inputs);
   // Checks the file, and adds to the context's problems. An error status means that the machine failed.
   absl::Status (*validate)(const std::string& path, const InputTree& inputs, Context& context);
-  // Lists the models and sprites that the file uses, for `kiln survey`.
+  // Lists the models and sprites that the file uses, for `kiln survey` and `kiln diff`.
   std::vector<Usage> (*list_usages)(const std::string& path, const InputTree& inputs) = nullptr;
   // Lists other files that checking it may read. Unlike claimed files, they are also checked on their own.
   std::vector<std::string> (*list_needs)(const std::string& path, const InputTree& inputs) = nullptr;

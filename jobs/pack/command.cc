@@ -62,8 +62,32 @@ class Command : public TypedCommand<v1::PackCommand> {
 
   bool Writes() const { return !typed().check() && !typed().list(); }
 
-  void Complete(const InputList& inputs, Job& spec) const override {
+  absl::Status Interpret(const NameFilter& /*is_folder*/) override {
+    const std::string& subject = typed().subject();
+    const std::string beside =
+        typed().list() && HasEnding(subject, ".dat") ? subject : (subject == "." ? "pack" : subject) + ".dat";
+    const std::string file = typed().out().empty() ? beside : typed().out();
+    if (!typed().list()) job().set_folder(subject);
+    job().set_file(Writes() ? std::string(FileNameOf(file)) : file);
+    return absl::OkStatus();
+  }
+
+  void Restate(v1::PackCommand& command) const override {
+    command.set_check(job().mode() == Job::MODE_CHECK);
+    command.set_list(job().mode() == Job::MODE_LIST);
+    command.set_subject(command.list() ? job().file() : job().folder().empty() ? "." : job().folder());
+    if (!command.list()) command.set_out(job().file());
+    Job& rest = *command.mutable_job();
+    rest.clear_mode();
+    rest.clear_folder();
+    rest.clear_file();
+  }
+
+  void FillIn(Job& spec) const override {
     spec.set_mode(Writes() ? Job::MODE_WRITE : typed().list() ? Job::MODE_LIST : Job::MODE_CHECK);
+  }
+
+  void Complete(const InputList& inputs, Job& spec) const override {
     if (!typed().list()) spec.set_folder(inputs.TreePathOf(Folder()));
     spec.set_file(Writes() ? Printable(File().filename().native()) : inputs.TreePathOf(File()));
   }

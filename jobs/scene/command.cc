@@ -61,6 +61,8 @@ class Command : public TypedCommand<v1::SceneCommand> {
     return SettingsOf(job.recording()).status();
   }
 
+  static void MakeDraft(Job& job) { MakeStill(*job.mutable_recording()); }
+
   absl::Status ListInputs(InputList& inputs) override {
     KILN_RETURN_IF_ERROR(CheckRecordPath(job().recording().name()));
     if (!job().palette().empty()) inputs.Add(job().palette());
@@ -105,6 +107,17 @@ class Command : public TypedCommand<v1::SceneCommand> {
     inputs.Add(Subject());
     AddNeeds(WithForwardSlashes(Subject()), sprites, sheets, inputs);
     return absl::OkStatus();
+  }
+
+  absl::Status Interpret(const NameFilter& is_folder) override {
+    is_folder(Subject()) ? job().set_sprite(Subject()) : job().set_scene(Subject());
+    if (job().recording().name().empty()) job().mutable_recording()->set_name("scene.mp4");
+    return absl::OkStatus();
+  }
+
+  void Restate(v1::SceneCommand& command) const override {
+    command.set_subject(job().has_scene() ? job().scene() : job().sprite().empty() ? "." : job().sprite());
+    command.mutable_job()->clear_subject();
   }
 
   void Complete(const InputList& /*inputs*/, Job& spec) const override {

@@ -44,6 +44,9 @@ class Command : public TypedCommand<v1::SheetsCommand> {
     return ApplyOverrides(job.overrides(), /*with_cuts=*/true, options);
   }
 
+  // It is quick enough as it is.
+  static void MakeDraft(Job& /*job*/) {}
+
   absl::Status ListInputs(InputList& inputs) override {
     std::error_code error;
     const bool only_index = typed().index();
@@ -71,7 +74,25 @@ class Command : public TypedCommand<v1::SheetsCommand> {
     spec.clear_sources();
     for (const Path& path : paths_) spec.add_sources(inputs.TreePathOf(path));
     if (!typed().out().empty()) spec.set_packed_folder(inputs.TreePathOf(typed().out()));
+  }
+
+  void FillIn(Job& spec) const override {
     if (typed().once()) spec.mutable_overrides()->set_loop(false);
+  }
+
+  absl::Status Interpret(const NameFilter& /*is_folder*/) override {
+    if (!typed().index()) return absl::OkStatus();
+    job().set_packed_folder(job().sources().empty() ? "." : job().sources(0));
+    job().clear_sources();
+    return absl::OkStatus();
+  }
+
+  void Restate(v1::SheetsCommand& command) const override {
+    command.set_once(job().overrides().has_loop() && !job().overrides().loop());
+    if (command.once()) command.mutable_job()->mutable_overrides()->clear_loop();
+    command.set_index(job().sources().empty());
+    if (command.index()) command.mutable_job()->add_sources(job().packed_folder());
+    command.mutable_job()->clear_packed_folder();
   }
 
   // The sources, with their patterns expanded.

@@ -34,7 +34,7 @@ class Command : public TypedCommand<v1::SurveyCommand> {
   int UsefulProcesses() const override { return 4; }
 
  private:
-  void Complete(const InputList& /*inputs*/, Job& spec) const override {
+  void FillIn(Job& spec) const override {
     for (const std::string& path : job().paths()) {
       // A page is often shared, and should not give away the folders above.
       const Path given = (Path(path) / "").parent_path();

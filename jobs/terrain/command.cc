@@ -62,6 +62,17 @@ class Command : public TypedCommand<v1::TerrainCommand> {
     return job.has_recording() ? SettingsOf(job.recording()).status() : absl::OkStatus();
   }
 
+  static void MakeDraft(Job& job) {
+    constexpr int kDraftVertices = 511;
+    job.set_vertices(job.has_vertices() ? std::min(job.vertices(), kDraftVertices) : kDraftVertices);
+    job.clear_tiles();
+    job.clear_mesh();
+    job.clear_formats();
+    job.clear_recording();
+    job.clear_eyes();
+    job.clear_look_at();
+  }
+
   absl::Status ListInputs(InputList& inputs) override {
     const std::string& manifest = job().manifest();
     KILN_RETURN_IF_ERROR(Require(

@@ -33,6 +33,12 @@ class Command : public TypedCommand<v1::TownCommand> {
                    "a town job needs a recording, guides or an export");
   }
 
+  static void MakeDraft(Job& job) {
+    job.clear_guides();
+    job.clear_export_name();
+    MakeStill(*job.mutable_recording());
+  }
+
   absl::Status ListInputs(InputList& inputs) override {
     KILN_RETURN_IF_ERROR(CheckRecordPath(job().recording().name()));
     KILN_RETURN_IF_ERROR(Require(job().export_name().empty() || HasEnding(job().export_name(), ".glb"),
@@ -47,7 +53,11 @@ class Command : public TypedCommand<v1::TownCommand> {
   std::string Title() const override { return Printable(FileNameOf(WithForwardSlashes(job().town()))); }
 
  private:
-  void Complete(const InputList& /*inputs*/, Job& spec) const override {
+  void Restate(v1::TownCommand& command) const override {
+    if (job().guides()) command.set_guides("guides");
+  }
+
+  void FillIn(Job& spec) const override {
     spec.set_guides(!typed().guides().empty());
     const bool films = spec.has_recording() || !spec.shot().empty() || !spec.reveal().empty() ||
                        (!spec.guides() && spec.export_name().empty());

@@ -29,6 +29,25 @@ class Command : public TypedCommand<v1::VfxCommand> {
     return SettingsOf(recording).status();
   }
 
+  static void MakeDraft(Job& job) {
+    v1::Recording draft;
+    draft.set_name("draft.mp4");
+    draft.set_seconds(3);
+    // The frame has room for the characters at any size of tile.
+    const int tile = std::min(WithDefaults(job).tile_texels(), 64);
+    draft.set_width(10 * tile);
+    draft.set_height(6 * tile);
+    draft.set_no_hud(true);
+    if (job.recording().has_hour()) draft.set_hour(job.recording().hour());
+    *job.mutable_recording() = draft;
+    job.set_plays_once(true);
+    if (!job.has_sheet()) return;
+    job.clear_sheet();
+    job.mutable_options()->clear_parts();
+    job.mutable_options()->clear_facings();
+    job.mutable_options()->clear_heights();
+  }
+
   absl::Status ListInputs(InputList& inputs) override {
     for (const std::string& path : job().effects()) AddEffectFiles(path, inputs);
     AddEffectArt(
@@ -48,9 +67,24 @@ class Command : public TypedCommand<v1::VfxCommand> {
   std::string Title() const override { return job().key(); }
 
  private:
-  void Complete(const InputList& /*inputs*/, Job& spec) const override {
-    if (spec.recording().name().empty())
-      spec.mutable_recording()->set_name(std::string(FileNameOf(WithForwardSlashes(spec.key()))) + ".mp4");
+  std::string DefaultName() const {
+    return std::string(FileNameOf(WithForwardSlashes(job().key()))) + ".mp4";
+  }
+
+  absl::Status Interpret(const NameFilter& /*is_folder*/) override {
+    if (!typed().sheet().empty()) job().mutable_sheet();
+    return absl::OkStatus();
+  }
+
+  void Restate(v1::VfxCommand& command) const override {
+    if (job().has_sheet()) command.set_sheet("sheets");
+    command.mutable_job()->clear_sheet();
+    // A name that Kiln gave would not follow a change of effect.
+    if (job().recording().name() == DefaultName()) command.mutable_job()->mutable_recording()->clear_name();
+  }
+
+  void FillIn(Job& spec) const override {
+    if (spec.recording().name().empty()) spec.mutable_recording()->set_name(DefaultName());
   }
 
   std::vector<ExpectedOutput> OutputsOf(const Job& spec) const override {

@@ -74,14 +74,20 @@ absl::Status PlanJob(const Job& job, const InputTree& inputs, Context& context, 
 
 absl::Status Record(const Job& job, PerformanceLoader::Loaded loaded, StageOptions stage, Context& context,
                     OutputTree& outputs) {
-  const std::optional<RecordingSettings> settings = ReadRecording(job.recording(), context.problems());
+  std::optional<RecordingSettings> settings = ReadRecording(job.recording(), context.problems());
   if (!settings) return absl::OkStatus();
   stage.hour = settings->hour.value_or(stage.hour);
   stage.background = ParseHexColor(job.background());
   loaded.show.spawn.part = PartsAskedFor(loaded.show.effect, job.options()).front();
   loaded.show.shows_characters = !job.no_characters();
   const Vignette vignette(std::move(loaded.show), stage.projection);
-  if (std::isfinite(vignette.period())) context.Count("period_seconds", vignette.period());
+  if (std::isfinite(vignette.period())) {
+    context.Count("period_seconds", vignette.period());
+    constexpr double kMostSeconds = 20;
+    if (job.plays_once() && !settings->is_part())
+      settings->frames =
+          static_cast<int>(std::ceil(std::min<double>(vignette.period(), kMostSeconds) * settings->fps));
+  }
   KILN_ASSIGN_OR_RETURN(gl::Device * device, context.OpenDevice());
   const std::unique_ptr<Movie> movie =
       NewToonMovie(*device, {{&vignette, loaded.entry.name}}, {1, 1}, ScreenOf(*settings), stage);

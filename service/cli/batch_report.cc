@@ -103,6 +103,7 @@ std::string BatchAsJson(const std::vector<BatchJob>& jobs, const std::vector<Bat
                         const Problems& problems, const std::string& folder) {
   JsonValue each = JsonValue::Array();
   JsonValue files = JsonValue::Array();
+  JsonValue rebuilt = JsonValue::Array();
   JsonValue found = JsonValue::Array();
   for (JobResult& result : JobResultsOf(jobs, runs, problems, folder)) {
     for (Problem& problem : result.problems) {
@@ -118,6 +119,8 @@ std::string BatchAsJson(const std::vector<BatchJob>& jobs, const std::vector<Bat
     const Path out = Path(folder) / run.output_folder;
     for (const JsonNode& file : output["files"].Elements())
       files.Append(Printable((out / file.Text()).lexically_normal().native()));
+    for (const JsonNode& task : output["rebuilt"].Elements())
+      rebuilt.Append(Printable(run.name) + ": " + std::string(task.Text()));
     for (const std::string_view name : output["stats"].Keys())
       sums[std::string(name)] += output["stats"][name].Number(0);
     if (renderer.empty()) renderer = output.Text("renderer");
@@ -138,6 +141,7 @@ std::string BatchAsJson(const std::vector<BatchJob>& jobs, const std::vector<Bat
                             {"cached", !runs.empty() && cached == std::ssize(runs)},
                             {"renderer", renderer},
                             {"files", std::move(files)},
+                            {"rebuilt", std::move(rebuilt)},
                             {"stats", std::move(stats)},
                             {"problems", std::move(found)},
                             {"jobs", std::move(each)}})

@@ -30,13 +30,7 @@ absl::Status JobFlags::Check() {
   KILN_RETURN_IF_ERROR(RequireRange("--cache-size", cache_mib, 0, INT32_MAX));
   KILN_RETURN_IF_ERROR(ApplyOptions());
   v1::JobOptions& options = *typed_.mutable_job();
-  std::vector<std::string> tags = SplitTags({options.tags().begin(), options.tags().end()});
-  if (std::erase(tags, "gpu") > 0) {
-    KILN_RETURN_IF_ERROR(Require(options.device().empty() || options.device() == "gpu",
-                                 "--require gpu and --device both choose the device; give only one"));
-    options.set_device("gpu");
-  }
-  options.mutable_tags()->Assign(tags.begin(), tags.end());
+  KILN_RETURN_IF_ERROR(SettleTags(options));
   for (const std::string& root : roots()) {
     std::error_code error;
     KILN_RETURN_IF_ERROR(

@@ -50,6 +50,7 @@ std::string JobAsJson(const v1::Job& job, const v1::ListResultsResponse& results
   if (!job.url().empty()) object.Set("url", job.url());
   if (!job.waiting_for().empty()) object.Set("waiting_for", job.waiting_for());
   object.Set("files", files);
+  object.Set("rebuilt", JsonValue::ArrayOf(results.rebuilt()));
   object.Set("stats", stats);
   object.Set("problems", problems);
   if (!results.reports().empty()) object.Set("report", ReportOf(results));

@@ -74,6 +74,11 @@ class JobsService final
     return Answer(context, response, [&](const Caller&) { return parts_.queue.Get(request->id()); });
   }
 
+  grpc::Status GetCommandLine(ServerContext* context, const v1::GetJobRequest* request,
+                              v1::CommandLine* response) override {
+    return Answer(context, response, [&](const Caller&) { return CommandLineOfJob(request->id(), parts_); });
+  }
+
   grpc::Status ListJobs(ServerContext* context, const v1::ListJobsRequest* request,
                         v1::ListJobsResponse* response) override {
     return Answer(context, response, [&](const Caller&) { return parts_.queue.List(*request); });

@@ -243,6 +243,7 @@ void JobGraph::Succeed(TaskRecord& task, bool cached) {
   } else if (cached) {
     job.mutable_tasks()->set_cached(job.tasks().cached() + 1);
   }
+  task.set_rebuilt(!cached && task.index() != kPlanningTask);
   if (task.result().has_plan()) task.mutable_result()->mutable_plan()->clear_tasks();
   SetState(task, internal::TASK_STATE_SUCCEEDED);
   if (job.renderer().empty()) job.set_renderer(task.result().fingerprint().renderer());

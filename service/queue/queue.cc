@@ -20,6 +20,7 @@ constexpr size_t kMaxOwnerBytes = 100;
 constexpr int kDefaultPageSize = 50;
 constexpr int kMaxPageSize = 1000;
 constexpr int kLogPageSize = 500;
+constexpr int kDraftPriority = 1000;
 
 JobRecord NewJob(const std::string& kind, const v1::SubmitJobRequest& request) {
   JobRecord record;
@@ -33,6 +34,10 @@ JobRecord NewJob(const std::string& kind, const v1::SubmitJobRequest& request) {
   job.set_title(Printable(request.title(), kMaxTitleBytes));
   job.set_owner(Printable(request.owner(), kMaxOwnerBytes));
   *job.mutable_options() = request.options();
+  job.set_draft(request.draft());
+  // Someone is watching a draft, and waiting.
+  if (request.draft())
+    job.mutable_options()->set_priority(std::max(job.options().priority(), kDraftPriority));
   return record;
 }
 
@@ -138,6 +143,13 @@ absl::StatusOr<v1::Job> Queue::Get(const std::string& id) {
   return RunFor<v1::Job>([&](QueueTransaction& txn) -> absl::StatusOr<v1::Job> {
     KILN_ASSIGN_OR_RETURN(const JobRecord record, FindJob(txn, id));
     return Describe(txn, record);
+  });
+}
+
+absl::StatusOr<google::protobuf::Any> Queue::GetSpec(const std::string& id) {
+  return RunFor<google::protobuf::Any>([&](QueueTransaction& txn) -> absl::StatusOr<google::protobuf::Any> {
+    KILN_RETURN_IF_ERROR(FindJob(txn, id).status());
+    return txn.store.FindTask(id, kPlanningTask).value_or(TaskRecord()).task().spec();
   });
 }
 

@@ -50,6 +50,7 @@ class Queue {
   // The calls for clients, in queue.cc. The caller of Submit must have checked the spec.
   absl::StatusOr<v1::Job> Submit(const std::string& kind, const v1::SubmitJobRequest& request);
   absl::StatusOr<v1::Job> Get(const std::string& id);
+  absl::StatusOr<google::protobuf::Any> GetSpec(const std::string& id);
   absl::StatusOr<v1::ListJobsResponse> List(const v1::ListJobsRequest& request);
   absl::StatusOr<v1::Job> Cancel(const std::string& id);
   absl::StatusOr<v1::Job> Retry(const std::string& id);

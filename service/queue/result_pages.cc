@@ -75,16 +75,17 @@ size_t AddProblem(const JobRecord& job, const TaskRecord& task, int index, v1::L
   return problem.ByteSizeLong();
 }
 
-// Adds the items that a task has only one of: its report, its manifest and its file set.
+// Adds the items that a task has only one of: its name, its report, its manifest and its file set.
 size_t AddSummary(const TaskRecord& task, v1::ListResultsResponse& page) {
   const v1::TaskResult& result = task.result();
+  if (task.rebuilt() && !task.planned().intermediate()) page.add_rebuilt(task.planned().name());
   if (!result.report().empty()) page.add_reports(result.report());
   if (result.plan().has_manifest()) *page.mutable_manifest() = result.plan().manifest();
   if (task.planned().has_file_set()) {
     (*page.add_file_sets() = task.planned().file_set())
         .set_incomplete(task.state() != internal::TASK_STATE_SUCCEEDED);
   }
-  return result.report().size() + task.planned().file_set().ByteSizeLong();
+  return task.planned().name().size() + result.report().size() + task.planned().file_set().ByteSizeLong();
 }
 
 size_t AddFile(const TaskRecord& task, int index, v1::ListResultsResponse& page) {

@@ -104,6 +104,17 @@ std::vector<std::string> SplitTags(const std::vector<std::string>& lists) {
   return {tags.begin(), tags.end()};
 }
 
+absl::Status SettleTags(v1::JobOptions& options) {
+  std::vector<std::string> tags = SplitTags({options.tags().begin(), options.tags().end()});
+  if (std::erase(tags, "gpu") > 0) {
+    KILN_RETURN_IF_ERROR(Require(options.device().empty() || options.device() == "gpu",
+                                 "--require gpu and --device both choose the device; give only one"));
+    options.set_device("gpu");
+  }
+  options.mutable_tags()->Assign(tags.begin(), tags.end());
+  return absl::OkStatus();
+}
+
 absl::Status ValidateTags(const google::protobuf::RepeatedPtrField<std::string>& tags) {
   for (const std::string& tag : tags) {
     if (!IsWord(tag, "-_.=:/")) return Refuse(tag, "is not a tag; use 1 to 64 letters, digits and -_.=:/");

@@ -16,6 +16,8 @@ absl::Status ValidateFileSet(const v1::FileSet& set);
 absl::Status ValidateDevice(const std::string& device);
 // Splits comma-separated lists of tags, as flags give them. The result is sorted, and has each tag once.
 std::vector<std::string> SplitTags(const std::vector<std::string>& lists);
+// Splits the tags as they were typed, and turns "gpu" into the device.
+absl::Status SettleTags(v1::JobOptions& options);
 absl::Status ValidateTags(const google::protobuf::RepeatedPtrField<std::string>& tags);
 absl::Status ValidateOptions(const v1::JobOptions& options);
 // Checks all but the spec, which the job's kind checks.

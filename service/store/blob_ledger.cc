@@ -76,12 +76,16 @@ absl::Status BlobLedger::Write(std::span<const IncomingBlob> blobs) {
 
 absl::Status BlobLedger::CollectJobs(const std::function<bool()>& go_on, Collected& collected) {
   constexpr int kJobsAtOnce = 20;
+  constexpr int64_t kKeepDraftsMs = int64_t{24} * 3600 * 1000;
   for (bool more = true; more && go_on();) {
     KILN_RETURN_IF_ERROR(store_.Run([&](Transaction& store) {
       for (int i = 0; i < kJobsAtOnce && more; ++i) {
         const bool is_over = collected.held_bytes > retention_.max_bytes;
-        const std::optional<int64_t> freed =
-            store.DeleteOldestJob(store.NowMs() - (is_over ? retention_.GraceMs() : retention_.keep_ms));
+        const int64_t keep_ms = is_over ? retention_.GraceMs() : retention_.keep_ms;
+        // Drafts go first, so that they never push out a job that someone queued.
+        std::optional<int64_t> freed =
+            store.DeleteOldestJob(store.NowMs() - std::min(keep_ms, kKeepDraftsMs), /*only_drafts=*/true);
+        if (!freed) freed = store.DeleteOldestJob(store.NowMs() - keep_ms, /*only_drafts=*/false);
         more = freed.has_value();
         collected.held_bytes -= freed.value_or(0);
         collected.jobs += more ? 1 : 0;

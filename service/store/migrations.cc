@@ -110,7 +110,15 @@ constexpr std::string_view kSecondSchema = R"sql(
   ALTER TABLE blobs ADD COLUMN absent_ms BIGINT;
 )sql";
 
-constexpr std::array kMigrations = {kFirstSchema, kSecondSchema};
+constexpr std::string_view kThirdSchema = R"sql(
+  ALTER TABLE jobs ADD COLUMN draft BIGINT NOT NULL DEFAULT 0;
+  CREATE INDEX finished_drafts ON jobs (finished_ms) WHERE draft = 1;
+  -- The owner with its letter case folded. Where it is null, only the ASCII letters of `owner` ignore case.
+  ALTER TABLE jobs ADD COLUMN folded_owner TEXT;
+  CREATE INDEX jobs_by_folded_owner ON jobs ((COALESCE(folded_owner, LOWER(owner))), sequence);
+)sql";
+
+constexpr std::array kMigrations = {kFirstSchema, kSecondSchema, kThirdSchema};
 
 }  // namespace
 

@@ -6,6 +6,7 @@
 
 #include "base/digest.h"
 #include "base/text.h"
+#include "base/tree_path.h"
 
 namespace kiln {
 namespace {
@@ -32,10 +33,9 @@ std::string ListOf(const Digests& digests) {
   return digests.empty() ? "[]" : fmt::format(R"(["{}"])", fmt::join(digests, R"(",")"));
 }
 
-// Returns a LIKE pattern, with ! as its escape, that matches any text that contains `part`.
-std::string PatternOfPart(const std::string& part) {
-  return '%' + absl::StrReplaceAll(AsciiLower(Printable(part)), {{"%", "!%"}, {"_", "!_"}, {"!", "!!"}}) +
-         '%';
+// Escapes text for a LIKE pattern whose escape is !.
+std::string EscapedForLike(const std::string& text) {
+  return absl::StrReplaceAll(text, {{"%", "!%"}, {"_", "!_"}, {"!", "!!"}});
 }
 
 class SqlTransaction : public Transaction {
@@ -62,11 +62,12 @@ class SqlTransaction : public Transaction {
   }
 
   void InsertJob(JobRecord& job) override {
-    job.set_sequence(
-        Number("INSERT INTO jobs (id, idempotency_key, owner, kind, lower_title, state, record) "
-               "VALUES (?, ?, ?, ?, ?, 0, ?) RETURNING sequence",
-               {job.job().id(), NullIfEmpty(job.idempotency_key()), job.job().owner(), job.job().kind(),
-                AsciiLower(job.job().title()), Bytes{}}));
+    job.set_sequence(Number(
+        "INSERT INTO jobs (id, idempotency_key, owner, folded_owner, kind, lower_title, draft, state, "
+        "record) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, 0, ?) RETURNING sequence",
+        {job.job().id(), NullIfEmpty(job.idempotency_key()), job.job().owner(), FoldPath(job.job().owner()),
+         job.job().kind(), FoldPath(job.job().title()), int64_t{job.job().draft()}, Bytes{}}));
   }
 
   void UpdateJob(const JobRecord& job) override {
@@ -95,15 +96,24 @@ class SqlTransaction : public Transaction {
     const std::string range = state == 0 ? "0 = CAST(? AS BIGINT) + CAST(? AS BIGINT) AND sequence < ?"
                                          : "state >= ? AND (state, sequence) < (?, ?)";
     // A filter that is not set keeps its value's place, and no index is chosen for it.
-    const auto equals = [](const std::string& column, const std::string& value) {
-      return " AND " + (value.empty() ? "''" : column) + " = ?";
-    };
-    return Records<JobRecord>("SELECT record FROM jobs WHERE " + range + equals("owner", filter.owner()) +
-                                  equals("kind", filter.kind()) +
-                                  " AND lower_title LIKE ? ESCAPE '!' ORDER BY " +
-                                  (state == 0 ? "" : "state DESC, ") + "sequence DESC LIMIT ?",
-                              {state, state, before_sequence, Printable(filter.owner()),
-                               Printable(filter.kind()), PatternOfPart(filter.title()), limit});
+    const std::string owner = Printable(filter.owner());
+    const std::string kind = Printable(filter.kind());
+    // Rows from before the third schema had only their ASCII letters folded.
+    const bool is_ascii = FoldPath(owner) == AsciiLower(owner);
+    const std::string by_owner = owner.empty() ? "'' IN (?, ?)"
+                                 : is_ascii    ? "COALESCE(folded_owner, LOWER(owner)) = ? AND '' <> ?"
+                                               : "(folded_owner = ? OR owner = ?)";
+    const std::string part = EscapedForLike(Printable(filter.title()));
+    constexpr size_t kLeastIdDigits = 4;
+    return Records<JobRecord>(
+        "SELECT record FROM jobs WHERE " + range + " AND draft = 0 AND " + by_owner + " AND " +
+            (kind.empty() ? "''" : "kind") +
+            " = ? AND (lower_title LIKE ? ESCAPE '!' OR lower_title LIKE ? ESCAPE '!' OR id LIKE ? ESCAPE "
+            "'!') "
+            "ORDER BY " +
+            (state == 0 ? "" : "state DESC, ") + "sequence DESC LIMIT ?",
+        {state, state, before_sequence, FoldPath(owner), owner, kind, '%' + FoldPath(part) + '%',
+         '%' + AsciiLower(part) + '%', part.size() < kLeastIdDigits ? "" : AsciiLower(part) + '%', limit});
   }
 
   int64_t CountJobs(v1::JobState state) override {
@@ -114,9 +124,11 @@ class SqlTransaction : public Transaction {
     return Number("SELECT COUNT(*) FROM jobs WHERE owner = ? AND finished_ms IS NULL", {owner});
   }
 
-  std::optional<int64_t> DeleteOldestJob(int64_t before_ms) override {
+  std::optional<int64_t> DeleteOldestJob(int64_t before_ms, bool only_drafts) override {
     const int64_t job = Number(
-        "SELECT sequence FROM jobs WHERE finished_ms < ? ORDER BY finished_ms LIMIT 1 {take}", {before_ms});
+        fmt::format("SELECT sequence FROM jobs WHERE finished_ms < ? {}ORDER BY finished_ms LIMIT 1 {{take}}",
+                    only_drafts ? "AND draft = 1 " : ""),
+        {before_ms});
     if (job == 0) return std::nullopt;
     const int64_t bytes = Number(
         "SELECT CAST(SUM(size) AS BIGINT) FROM holds own JOIN blobs USING (sha256) WHERE job_sequence = ? "

@@ -112,14 +112,14 @@ class Transaction : NonCopyable {
   virtual std::optional<JobRecord> FindJob(const std::string& id) = 0;
   virtual std::optional<JobRecord> LockJob(const std::string& id) = 0;
   virtual std::optional<JobRecord> FindJobByKey(const std::string& idempotency_key) = 0;
-  // Returns matching jobs, newest first. The filter's page size and token are ignored.
+  // Returns matching jobs that are no drafts, newest first. The filter's page size and token are ignored.
   virtual std::vector<JobRecord> ListJobs(const v1::ListJobsRequest& filter, int64_t before_sequence,
                                           int limit) = 0;
   virtual int64_t CountJobs(v1::JobState state) = 0;
   virtual int64_t CountUnfinishedJobs(const std::string& owner) = 0;
   // Deletes the job that finished first, with its tasks and log, if that was before `before_ms`. Returns the
   // size of the blobs that it alone held.
-  virtual std::optional<int64_t> DeleteOldestJob(int64_t before_ms) = 0;
+  virtual std::optional<int64_t> DeleteOldestJob(int64_t before_ms, bool only_drafts) = 0;
 
   virtual void PutTask(const JobRecord& job, const TaskRecord& task) = 0;
   virtual void DeleteTasks(const std::string& job_id) = 0;

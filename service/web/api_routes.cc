@@ -1,7 +1,10 @@
 // The Jobs service as JSON, in protobuf's mapping with the protos' own field names.
 #include <google/protobuf/util/json_util.h>
 
+#include <thread>
+
 #include "base/digest.h"
+#include "base/text.h"
 #include "formats/document/json_writer.h"
 #include "service/daemon/job_requests.h"
 #include "service/messages.h"
@@ -14,6 +17,9 @@ namespace {
 using google::protobuf::Message;
 using httplib::Request;
 using httplib::Response;
+
+// The largest file that a browser may read back in order to edit it.
+constexpr size_t kMostEditedBytes = 8 << 20;
 
 std::string JsonOf(const Message& message) {
   google::protobuf::util::JsonPrintOptions options;
@@ -48,18 +54,18 @@ auto Parsing(Work work) {
   };
 }
 
+absl::StatusOr<Caller> AdmitClient(const Site& site, const Request& request, Response& response) {
+  response.set_header("Cache-Control", "no-store");
+  return site.daemon.gate.AdmitAtRate(request.get_header_value("Authorization"), v1::ROLE_CLIENT,
+                                      request.remote_addr);
+}
+
 template <typename Work>
 void Answer(const Site& site, const Request& request, Response& response, const Work& work) {
-  response.set_header("Cache-Control", "no-store");
-  const absl::StatusOr<Caller> caller = site.daemon.gate.AdmitAtRate(
-      request.get_header_value("Authorization"), v1::ROLE_CLIENT, request.remote_addr);
+  const absl::StatusOr<Caller> caller = AdmitClient(site, request, response);
   if (!caller.ok()) return Refuse(response, caller.status());
   const auto result = work(request, *caller);
-  if (!result.ok()) return Refuse(response, result.status());
-  // With the daemon's time, a browser whose clock is wrong can still tell how long a job has taken.
-  const auto now = std::chrono::system_clock::now().time_since_epoch();
-  response.set_header("Kiln-Unix-Ms", std::to_string(now / std::chrono::milliseconds(1)));
-  response.set_content(JsonOf(*result), "application/json");
+  result.ok() ? response.set_content(JsonOf(*result), "application/json") : Refuse(response, result.status());
 }
 
 absl::StatusOr<v1::Blob> Upload(const Site& site, const Request& request, const Caller& caller,
@@ -86,6 +92,32 @@ absl::StatusOr<v1::Blob> Upload(const Site& site, const Request& request, const 
   return blob;
 }
 
+// Returns the job as soon as it has finished, or else after a second.
+absl::StatusOr<v1::Job> AwaitEnd(Queue& queue, const std::string& id) {
+  using std::chrono::steady_clock;
+  const steady_clock::time_point deadline = steady_clock::now() + std::chrono::seconds(1);
+  while (true) {
+    const uint64_t changes = queue.job_changes().count();
+    KILN_ASSIGN_OR_RETURN(v1::Job job, queue.Get(id));
+    const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - steady_clock::now());
+    if (IsFinished(job.state()) || left.count() <= 0) return job;
+    // A busy farm changes thousands of times a second.
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    queue.job_changes().WaitPast(changes, left);
+  }
+}
+
+void SendInput(const Site& site, const Request& request, Response& response) {
+  const absl::Status admitted = AdmitClient(site, request, response).status();
+  if (!admitted.ok()) return Refuse(response, admitted);
+  std::string bytes;
+  const absl::Status read = site.daemon.blobs.Read(request.matches[1], [&](std::string_view chunk) {
+    bytes += chunk;
+    return Require(bytes.size() <= kMostEditedBytes, "the file is over " + ByteSize(kMostEditedBytes));
+  });
+  read.ok() ? response.set_content(bytes, "application/octet-stream") : Refuse(response, read);
+}
+
 absl::StatusOr<JsonValue> DescribeCaller(const DaemonParts& daemon, const Caller& caller) {
   return JsonValue::Object({{"version", DescribeServer(daemon).version()},
                             {"name", caller.name},
@@ -110,11 +142,18 @@ void AddGetRoutes(httplib::Server& server, const Site& site) {
   get("kinds", [&site](const Request&, const Caller&) {
     return absl::StatusOr<v1::ListKindsResponse>(DescribeKinds(site.daemon));
   });
+  server.Get("/api/blobs/([0-9a-f]{64})",
+             [&site](const Request& request, Response& response) { SendInput(site, request, response); });
   get("workers", [&queue](const Request&, const Caller&) { return queue.ListWorkers(); });
   get("jobs",
       Parsing<v1::ListJobsRequest>([&queue](const auto& query, const Caller&) { return queue.List(query); }));
   get("jobs/([^/]+)",
       [&queue](const Request& request, const Caller&) { return queue.Get(request.matches[1]); });
+  get("jobs/([^/]+)/end",
+      [&queue](const Request& request, const Caller&) { return AwaitEnd(queue, request.matches[1]); });
+  get("jobs/([^/]+)/command", [&site](const Request& request, const Caller&) {
+    return CommandLineOfJob(request.matches[1], site.daemon);
+  });
   get("jobs/([^/]+)/results", Parsing<v1::ListResultsRequest>([&queue](const auto& query, const Caller&) {
         return queue.ListResults(query);
       }));

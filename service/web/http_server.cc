@@ -99,6 +99,9 @@ void HttpServer::Serve(const Site& site) {
   router_->set_default_headers({{"X-Content-Type-Options", "nosniff"}, {"Referrer-Policy", "no-referrer"}});
   router_->set_pre_routing_handler([this, &site](const Request& request, Response& response) {
     DisableUnsafeFeatures(const_cast<Request&>(request));
+    // By this a page tells the daemon's answers from a proxy's, and corrects a browser's wrong clock.
+    const auto now = std::chrono::system_clock::now().time_since_epoch();
+    response.set_header("Kiln-Unix-Ms", std::to_string(now / std::chrono::milliseconds(1)));
     const bool is_probe = request.path == "/livez" || request.path == "/healthz";
     absl::Status status =
         is_probe ? absl::OkStatus()

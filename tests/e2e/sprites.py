@@ -85,6 +85,15 @@ def write_model(path, *shapes, material="paint", color=(1, 1, 1), **more):
     return model.save(path)
 
 
+def write_mover(path, **lifts):
+    """A post with a clip for each name, in which it rises that far within a second."""
+    model = Gltf()
+    node = model.node((post(0.5, 1), model.material("paint", (0.8, 0.3, 0.1))), name="body")
+    for name, lift in lifts.items():
+        model.clip(name, (node, "translation", [0, 1], [(0, 0, 0), (0, lift, 0)]))
+    return model.save(path)
+
+
 def write_tree(path="tree.gltf"):
     """A red trunk that rises inside a green crown."""
     model = Gltf()

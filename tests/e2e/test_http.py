@@ -11,24 +11,9 @@ from pathlib import Path
 import pytest
 
 from harness import MODELS, contents, eventually, kiln
+from http_calls import ask, get
 
 VFX = {"spec": {"@type": "type.googleapis.com/kiln.v1.VfxJob", "key": "cleave", "recording": {"name": "a.png"}}}
-
-
-def ask(daemon, path, method="GET", body=None, token=None, **headers):
-    connection = http.client.HTTPConnection(daemon.url.removeprefix("http://"), timeout=30)
-    headers = {name.replace("_", "-"): value for name, value in headers.items()}
-    connection.request(method, path, json.dumps(body) if isinstance(body, dict) else body,
-                       headers | ({"Authorization": f"Bearer {token}"} if token else {}))
-    response = connection.getresponse()
-    response.content = response.read()
-    return response
-
-
-def get(daemon, path, **options):
-    response = ask(daemon, path, **options)
-    assert response.status == 200, response.content
-    return json.loads(response.content)
 
 
 def test_files_come_whole_in_ranges_and_zipped(serve):

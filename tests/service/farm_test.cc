@@ -286,6 +286,25 @@ TEST_P(FarmTest, PastTheBudgetTheOldestJobsGoButNotOneThatHasJustFinished) {
   EXPECT_THAT(kept(), ElementsAre(false, false, false, true));
 }
 
+TEST_P(FarmTest, DraftsGoAfterADayAndBeforeAnyOlderJob) {
+  const auto run = [&](const char* name, bool is_draft) {
+    request_.set_draft(is_draft);
+    Start(name);
+    Must(Finish(Claim(), Success(name)));
+    Pass(hours(3));
+  };
+  run("kept", false);
+  run("0123", true);
+  Collect({.max_bytes = 7});
+  EXPECT_TRUE(IsStored("kept") && !IsStored("0123"));
+  run("4567", true);
+  Collect({});
+  EXPECT_TRUE(IsStored("4567"));
+  Pass(hours(24));
+  Collect({});
+  EXPECT_TRUE(IsStored("kept") && !IsStored("4567"));
+}
+
 TEST_P(FarmTest, ACollectorRacingSubmissionsLeavesEveryAcceptedInput) {
   const std::unique_ptr<Store> store = database_.Open();
   const std::jthread collector([&](const std::stop_token& stop) {

@@ -110,6 +110,11 @@ absl::Status CheckRecordPath(const std::string& typed) {
                  "--record cannot write below " + nearest.string() + ", which is not a folder");
 }
 
+void MakeStill(v1::Recording& recording) {
+  recording.set_name("draft.png");
+  recording.clear_quality();
+}
+
 ExpectedOutput OutputOf(const v1::Recording& recording, const std::string& folder) {
   return {JoinPath(folder, recording.name()),
           NumberedName::Parse(recording.name()) ? ExpectedOutput::kSequence : ExpectedOutput::kFile};

@@ -58,6 +58,9 @@ absl::StatusOr<RecordingSettings> SettingsOf(const v1::Recording& asked);
 // Checks the path that was typed for --record, if any, against this machine's folders.
 absl::Status CheckRecordPath(const std::string& typed);
 
+// Turns a request into one for its first frame alone, as a draft.
+void MakeStill(v1::Recording& recording);
+
 // Returns what a recording writes, within `folder` of the output tree.
 ExpectedOutput OutputOf(const v1::Recording& recording, const std::string& folder = "");
 
