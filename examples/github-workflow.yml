@@ -1,8 +1,11 @@
-# Save as .github/workflows/art.yml, and set the repository variable KILN_DEB_URL to where you keep Kiln's package.
+# Save as .github/workflows/art.yml, and set KILN_DEB_URL below to where you keep Kiln's package.
 name: Art
 on: [push, pull_request]
 permissions:
   contents: read
+env:
+  # It stands here, since a pull request from a fork gets no variables or secrets.
+  KILN_DEB_URL: https://example.com/kiln.deb
 
 jobs:
   art:
@@ -11,8 +14,6 @@ jobs:
     container: debian:12
     steps:
       - name: Install Kiln
-        env:
-          KILN_DEB_URL: ${{ vars.KILN_DEB_URL }}
         run: |
           apt-get update -qq
           apt-get install -y -qq --no-install-recommends ca-certificates curl git git-lfs zstd
@@ -30,15 +31,19 @@ jobs:
       - name: Check and bake
         run: |
           kiln check art --cache-dir .kiln-cache --format github --junit results/check.xml
-          kiln bake art/bake.json -o results/sprites --cache-dir .kiln-cache --device software --format github
+          kiln bake art/bake.json -o results/captures/sprites --cache-dir .kiln-cache --device software --format github
       - name: Capture
         run: >
-          kiln scene art/scene.json --sprites results/sprites --record results/captures/scene.png
+          kiln scene art/scene.json --sprites results/captures/sprites --record results/captures/scene.png
           --cache-dir .kiln-cache --device software --format github
       - name: Compare
         run: >
-          kiln diff golden results/captures --max-error 2 -o results/diff
+          kiln diff golden results/captures --max-error 2 -o results/diff --sources art/bake.json
           --cache-dir .kiln-cache --format github --junit results/diff.xml
+      # The run's summary needs no right to write, which a fork's token lacks.
+      - name: Summarise
+        if: ${{ !cancelled() && hashFiles('results/diff/summary.md') != '' }}
+        run: cat results/diff/summary.md >> "$GITHUB_STEP_SUMMARY"
       - uses: actions/cache/save@v4
         if: ${{ !cancelled() }}
         with:

@@ -1,4 +1,8 @@
-# Save as .gitlab-ci.yml, and set the project variable KILN_DEB_URL to where you keep Kiln's package.
+# Save as .gitlab-ci.yml, and set KILN_DEB_URL below to where you keep Kiln's package.
+variables:
+  # It stands here, since a fork has none of the project's variables.
+  KILN_DEB_URL: https://example.com/kiln.deb
+
 art:
   # The package is for Debian 12, and this also fixes the version of Mesa, and so the pixels.
   image: debian:12
@@ -9,16 +13,19 @@ art:
     - apt-get install -y -qq --no-install-recommends /tmp/kiln.deb
   script:
     - kiln check art --cache-dir .kiln-cache --junit results/check.xml
-    - kiln bake art/bake.json -o results/sprites --cache-dir .kiln-cache --device software
-    - kiln scene art/scene.json --sprites results/sprites --record results/captures/scene.png
+    - kiln bake art/bake.json -o results/captures/sprites --cache-dir .kiln-cache --device software
+    - kiln scene art/scene.json --sprites results/captures/sprites --record results/captures/scene.png
       --cache-dir .kiln-cache --device software
-    - kiln diff golden results/captures --max-error 2 -o results/diff --cache-dir .kiln-cache --junit results/diff.xml
+    - kiln diff golden results/captures --max-error 2 -o results/diff --sources art/bake.json
+      --cache-dir .kiln-cache --junit results/diff.xml
   cache:
     key: kiln
     paths: [.kiln-cache]
     when: always
   artifacts:
     when: always
-    paths: [results]
+    # The merge request links to these, of which diff/summary.md and diff/index.html say what changed.
+    expose_as: Art review
+    paths: [results/]
     reports:
       junit: results/*.xml

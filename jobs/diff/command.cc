@@ -62,6 +62,9 @@ class Command : public TypedCommand<v1::DiffCommand> {
       AddSide(side, inputs);
     }
     ForEachInput(job(), [](std::string& path) { path = WithForwardSlashes(path); });
+    if (job().sources().empty()) return absl::OkStatus();
+    inputs.Add(job().sources());
+    AddCompanionsOf(job().sources(), inputs);
     return absl::OkStatus();
   }
 
@@ -71,15 +74,20 @@ class Command : public TypedCommand<v1::DiffCommand> {
   std::string Accepted() const { return WithForwardSlashes(job().accepted()); }
   std::string Captured() const { return WithForwardSlashes(job().captured()); }
 
-  void Complete(const InputList& /*inputs*/, Job& spec) const override {
+  void Restate(v1::DiffCommand& command) const override {
+    if (job().page()) command.set_out("report");
+  }
+
+  void FillIn(Job& spec) const override {
     spec.set_page(!typed().out().empty());
     spec.set_accepted_label(Printable(Accepted()));
     spec.set_captured_label(Printable(Captured()));
+    spec.set_sources_label(Printable(job().sources()));
   }
 
   std::vector<ExpectedOutput> OutputsOf(const Job& spec) const override {
     if (!spec.page()) return {};
-    return {{"index.html"}};
+    return {{"index.html"}, {"summary.md"}};
   }
 };
 

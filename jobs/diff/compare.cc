@@ -1,70 +1,14 @@
-#include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
 #include "base/tree_path.h"
-#include "formats/document/json.h"
-#include "formats/picture/picture.h"
+#include "jobs/diff/documents.h"
 #include "jobs/diff/measure.h"
+#include "jobs/diff/panels.h"
 #include "jobs/diff/playback.h"
 #include "jobs/diff/steps.h"
 
 namespace kiln::diff {
 namespace {
-
-// Where two files differ and how, or nothing if they are alike.
-using Difference = std::optional<std::pair<std::string, std::string>>;
-
-std::string Brief(const JsonNode& node) { return node ? Printable(node.Dump(), 60) : "absent"; }
-
-// Returns the first difference, taking keys in alphabetical order.
-Difference CompareValues(const JsonNode& a,
-                         const JsonNode& b) {  // NOLINT(misc-no-recursion): depth is limited.
-  if (a.IsObject() && b.IsObject()) {
-    std::set<std::string_view> keys;
-    for (const JsonNode* node : {&a, &b}) std::ranges::copy(node->Keys(), std::inserter(keys, keys.end()));
-    for (const std::string_view key : keys) {
-      if (Difference difference = CompareValues(a[key], b[key])) return difference;
-    }
-    return std::nullopt;
-  }
-  if (a.IsArray() && b.IsArray() && a.Count() == b.Count()) {
-    for (size_t i = 0; i < a.Count(); ++i) {
-      if (Difference difference = CompareValues(a.At(i), b.At(i))) return difference;
-    }
-    return std::nullopt;
-  }
-  // 4.0 is 4, but two large whole numbers may share one double.
-  const auto is_fraction = [](const JsonNode& node) {
-    return node.IsNumber() && node.Dump().find_first_of(".e") != std::string::npos;
-  };
-  const bool is_same_number = a.IsNumber() && b.IsNumber() && (is_fraction(a) || is_fraction(b)) &&
-                              std::stod(a.Dump()) == std::stod(b.Dump());
-  if (is_same_number || (a && b ? a.Dump() == b.Dump() : !a && !b)) return std::nullopt;
-  return std::pair(b.place().where, fmt::format("this is {}, and was {}", Brief(b), Brief(a)));
-}
-
-Difference CompareBytes(const std::string& name, std::string a, std::string b) {
-  Problems ignored;
-  const auto parse = [&](const std::string& bytes) {
-    return HasEnding(name, ".json") ? JsonDocument::Parse(bytes, name, ignored) : nullptr;
-  };
-  if (const auto first = parse(a), second = parse(b); first && second)
-    return CompareValues(first->root(), second->root());
-  const bool is_text =
-      IsUtf8(a) && IsUtf8(b) && a.find('\0') == std::string::npos && b.find('\0') == std::string::npos;
-  // Git may have changed the ends of lines.
-  if (is_text) {
-    for (std::string* text : {&a, &b}) absl::StrReplaceAll({{"\r\n", "\n"}, {"\r", "\n"}}, text);
-  }
-  if (a == b) return std::nullopt;
-  const auto at = std::ranges::mismatch(b, a).in1;
-  if (is_text)
-    return std::pair(fmt::format("line {}", 1 + std::count(b.begin(), at, '\n')),
-                     "this is the first line that differs");
-  return std::pair(
-      fmt::format("byte {}", at - b.begin()),
-      fmt::format("this is the first byte that differs; it has {}, and had {}", b.size(), a.size()));
-}
 
 // Names the layers that only one side has, or gives "".
 std::string DifferenceInLayers(const std::vector<std::string>& accepted,
@@ -85,12 +29,11 @@ class FrameComparison {
   FrameComparison(const v1::DiffJob& job, const Pair& pair, const InputTree& inputs, OutputTree& outputs,
                   const std::function<absl::Status()>& keep_alive, Finding& finding)
       : job_(job),
-        outputs_(outputs),
         keep_alive_(keep_alive),
         finding_(finding),
         a_({pair.accepted().begin(), pair.accepted().end()}, inputs),
         b_({pair.captured().begin(), pair.captured().end()}, inputs),
-        pictures_(JoinPath(kPicturesFolder, std::to_string(pair.number()))) {}
+        panels_(pair, outputs, finding) {}
 
   absl::Status Run() {
     PlaybackComparison playback(a_, b_);
@@ -144,13 +87,6 @@ class FrameComparison {
     }
   }
 
-  bool IsTolerated(const Errors& errors) const {
-    const v1::DiffTolerance& most = job_.tolerance();
-    const bool bounds_worst = most.has_max_error() || !most.has_mean_error();
-    return (!bounds_worst || errors.worst <= most.max_error()) &&
-           (!most.has_mean_error() || errors.mean <= most.mean_error());
-  }
-
   absl::Status CompareFrames() {
     const std::vector<std::string> accepted = a_.LayerNames();
     const std::vector<std::string> captured = b_.LayerNames();
@@ -178,8 +114,9 @@ class FrameComparison {
     const bool shows_clear = a_.is_linear() || b_.is_linear() || HasHiddenData(a, b);
     const ClearColor clear = shows_clear ? ClearColor::kCompared : ClearColor::kIgnored;
     const bool is_resized = a.width != b.width || a.height != b.height;
-    const Errors errors = is_resized ? Errors{255} : Measure(a, b, clear);
-    if (!is_resized && IsTolerated(errors)) return absl::OkStatus();
+    const ErrorMap map = ErrorsBetween(a, b, clear);
+    const Errors errors = Summarize(map);
+    if (!is_resized && IsTolerated(errors, job_.tolerance())) return absl::OkStatus();
     worst_ = std::max(worst_, errors.worst);
     const std::string difference =
         is_resized ? fmt::format("it is {}x{}, and was {}x{}", b.width, b.height, a.width, a.height)
@@ -188,25 +125,18 @@ class FrameComparison {
                                  errors.worst_at.y, errors.mean);
     const bool is_first = NoteInFrame(name.empty() ? difference : fmt::format("in {}, {}", name, difference));
     if (!is_first || !job_.page()) return absl::OkStatus();
-    finding_.set_pictures(pictures_);
-    finding_.set_width(std::max(a.width, b.width));
-    finding_.set_has_heat_map(!is_resized);
-    KILN_RETURN_IF_ERROR(WritePicture("accepted", ForDisplay(a, a_.is_linear())));
-    KILN_RETURN_IF_ERROR(WritePicture("captured", ForDisplay(b, b_.is_linear())));
-    return is_resized ? absl::OkStatus() : WritePicture("heat", HeatMap(a, b, clear, errors.worst));
-  }
-
-  absl::Status WritePicture(const char* role, const Image& picture) {
-    return outputs_.WriteEncoded(fmt::format("{}-{}.png", pictures_, role), EncodePng(picture));
+    const Image accepted = ForDisplay(a, a_.is_linear());
+    KILN_RETURN_IF_ERROR(panels_.Add("accepted", {{accepted}}));
+    KILN_RETURN_IF_ERROR(panels_.Add("captured", {{ForDisplay(b, b_.is_linear())}}));
+    return panels_.AddHeat({&map, 1}, {{accepted}});
   }
 
   const v1::DiffJob& job_;
-  OutputTree& outputs_;
   const std::function<absl::Status()>& keep_alive_;
   Finding& finding_;
   FrameReader a_;
   FrameReader b_;
-  std::string pictures_;
+  PanelWriter panels_;
   int frame_ = 0;
   std::set<int> frames_off_;
   double worst_ = 0;
@@ -220,7 +150,24 @@ Difference CompareFiles(const Pair& pair, const InputTree& inputs) {
   return std::pair("", problems.list()[0].place.file + ": " + problems.list()[0].message);
 }
 
+// Shows the first frame of something that only one side has, if it has any that can be read.
+absl::Status ShowAlone(const Pair& pair, const InputTree& inputs, OutputTree& outputs, Finding& finding) {
+  FrameReader reader({finding.file()}, inputs);
+  if (!HasFrames(finding.file()) || !reader.Next().value_or(false) || reader.LayerNames().empty())
+    return absl::OkStatus();
+  const absl::StatusOr<Picture> picture = reader.TakeLayer(0);
+  if (!picture.ok()) return absl::OkStatus();
+  return PanelWriter(pair, outputs, finding)
+      .Add(pair.captured().empty() ? "accepted" : "captured", {{ForDisplay(*picture, reader.is_linear())}});
+}
+
 }  // namespace
+
+void NoteAlone(const v1::DiffJob& job, bool is_missing, Finding& finding) {
+  finding.set_kind(is_missing ? Finding::KIND_MISSING : Finding::KIND_EXTRA);
+  finding.set_message(is_missing ? "it is missing from " + job.captured_label()
+                                 : "it is extra, as " + job.accepted_label() + " lacks it");
+}
 
 absl::StatusOr<Finding> Compare(const v1::DiffJob& job, const Pair& pair, const InputTree& inputs,
                                 const std::function<absl::Status()>& keep_alive, OutputTree& outputs) {
@@ -229,9 +176,8 @@ absl::StatusOr<Finding> Compare(const v1::DiffJob& job, const Pair& pair, const 
   finding.set_number(pair.number());
   finding.set_file(pair.captured().empty() ? pair.accepted(0) : pair.captured(0));
   if (pair.accepted().empty() || pair.captured().empty()) {
-    finding.set_kind(pair.captured().empty() ? Finding::KIND_MISSING : Finding::KIND_EXTRA);
-    finding.set_message(pair.captured().empty() ? "it is missing from " + job.captured_label()
-                                                : "it is extra, as " + job.accepted_label() + " lacks it");
+    NoteAlone(job, pair.captured().empty(), finding);
+    if (job.page()) KILN_RETURN_IF_ERROR(ShowAlone(pair, inputs, outputs, finding));
   } else if (HasFrames(pair.accepted(0)) && HasFrames(pair.captured(0))) {
     KILN_RETURN_IF_ERROR(FrameComparison(job, pair, inputs, outputs, keep_alive, finding).Run());
   } else if (const Difference difference = CompareFiles(pair, inputs)) {

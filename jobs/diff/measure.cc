@@ -17,16 +17,11 @@ constexpr float kLeastError = 1.0F / 1024;
 // Two programs may turn one level into floats that differ by this share.
 constexpr float kFloatNoise = 3e-7F;
 
-float ErrorOf(float a, float b) {
+float ChannelError(float a, float b) {
   if (a == b || (std::isnan(a) && std::isnan(b))) return 0;
   const float levels = std::round(std::abs(a - b) * 255 / kLeastError) * kLeastError;
   if (!std::isfinite(levels)) return 255;
   return std::abs(a - b) > kFloatNoise * std::abs(a) ? std::max(levels, kLeastError) : levels;
-}
-
-float ErrorOf(const glm::vec4& a, const glm::vec4& b, ClearColor clear) {
-  if (a == b || (clear == ClearColor::kIgnored && a.a == 0 && b.a == 0)) return 0;
-  return std::max({ErrorOf(a.r, b.r), ErrorOf(a.g, b.g), ErrorOf(a.b, b.b), ErrorOf(a.a, b.a)});
 }
 
 glm::vec3 Finite(const glm::vec3& color) { return glm::mix(color, glm::vec3(0), glm::isnan(color)); }
@@ -67,34 +62,52 @@ bool HasHiddenData(const Picture& a, const Picture& b) {
   return HoldsWeights(a) || HoldsWeights(b) || (HidesAllItsColors(a) && HidesAllItsColors(b));
 }
 
-Errors Measure(const Picture& a, const Picture& b, ClearColor clear) {
+float ErrorOf(const glm::vec4& a, const glm::vec4& b, ClearColor clear) {
+  if (a == b || (clear == ClearColor::kIgnored && a.a == 0 && b.a == 0)) return 0;
+  return std::max(
+      {ChannelError(a.r, b.r), ChannelError(a.g, b.g), ChannelError(a.b, b.b), ChannelError(a.a, b.a)});
+}
+
+ErrorMap ErrorsBetween(const Picture& a, const Picture& b, ClearColor clear) {
+  return GridOf(glm::max(a.size(), b.size()), [&](int x, int y) {
+    if (a.Contains(x, y) && b.Contains(x, y)) return ErrorOf(a.at(x, y), b.at(x, y), clear);
+    return a.Contains(x, y) || b.Contains(x, y) ? 255.0F : 0.0F;
+  });
+}
+
+Errors Summarize(const ErrorMap& map) {
   Errors errors;
-  for (size_t i = 0; i < a.cells.size(); ++i) {
-    const double error = ErrorOf(a.cells[i], b.cells[i], clear);
+  for (size_t i = 0; i < map.cells.size(); ++i) {
+    const double error = map.cells[i];
     if (error == 0) continue;
-    if (error > errors.worst) errors.worst_at = {i % a.width, i / a.width};
+    if (error > errors.worst) errors.worst_at = {i % map.width, i / map.width};
     errors.worst = std::max(errors.worst, error);
     errors.mean += error;
     ++errors.pixels_off;
   }
-  errors.mean /= static_cast<double>(a.cells.size());
+  errors.mean /= static_cast<double>(map.cells.size());
   return errors;
 }
 
-Image HeatMap(const Picture& a, const Picture& b, ClearColor clear, double worst) {
+bool IsTolerated(const Errors& errors, const v1::DiffTolerance& most) {
+  const bool bounds_worst = most.has_max_error() || !most.has_mean_error();
+  return (!bounds_worst || errors.worst <= most.max_error()) &&
+         (!most.has_mean_error() || errors.mean <= most.mean_error());
+}
+
+Image HeatMap(const ErrorMap& errors, const Image& backdrop, float worst) {
   constexpr std::array<glm::vec3, 4> kRamp = {
       {{0.45, 0.2, 0.9}, {0.9, 0.2, 0.5}, {1, 0.55, 0.1}, {1, 1, 0.5}}};
-  Image map(a.width, a.height);
-  for (size_t i = 0; i < a.cells.size(); ++i) {
-    const float along =
-        ErrorOf(a.cells[i], b.cells[i], clear) / static_cast<float>(worst) * (kRamp.size() - 1);
+  return GridOf(errors.size(), [&](int x, int y) {
+    if (errors.at(x, y) == 0) {
+      const Rgba own = backdrop.Contains(x, y) ? backdrop.at(x, y) : Rgba();
+      return EncodeLinear(
+          glm::vec3(0.06F + 0.08F * static_cast<float>((own.r + own.g + own.b) * own.a) / (255 * 255)));
+    }
+    const float along = errors.at(x, y) / worst * (kRamp.size() - 1);
     const int step = std::min(static_cast<int>(along), 2);
-    const glm::vec3 own = glm::clamp(Finite(glm::vec3(a.cells[i]) * a.cells[i].a), 0.0F, 1.0F);
-    map.cells[i] =
-        EncodeLinear(along > 0 ? glm::mix(kRamp[step], kRamp[step + 1], along - static_cast<float>(step))
-                               : glm::vec3(0.06F + 0.08F * (own.r + own.g + own.b)));
-  }
-  return map;
+    return EncodeLinear(glm::mix(kRamp[step], kRamp[step + 1], along - static_cast<float>(step)));
+  });
 }
 
 Image ForDisplay(const Picture& picture, bool is_linear) {

@@ -1,9 +1,10 @@
-// Measures how far apart two pictures of one size are, on a scale where white is 255.
+// Measures how far apart two pictures are, on a scale where white is 255.
 #pragma once
 
 #include <glm/vec2.hpp>
 
 #include "jobs/diff/frame_reader.h"
+#include "kiln/v1/diff.pb.h"
 
 namespace kiln::diff {
 
@@ -20,11 +21,21 @@ enum class ClearColor { kIgnored, kCompared };
 // Returns whether the colour under the clear pixels is data, as in a splat map, and not a sprite's bleed.
 bool HasHiddenData(const Picture& a, const Picture& b);
 
-// Compares the pictures pixel by pixel. A pixel's error is that of its worst channel.
-Errors Measure(const Picture& a, const Picture& b, ClearColor clear);
+float ErrorOf(const glm::vec4& a, const glm::vec4& b, ClearColor clear);
 
-// Draws the errors over a dimmed copy of `a`, from violet for the least to yellow for `worst`.
-Image HeatMap(const Picture& a, const Picture& b, ClearColor clear, double worst);
+// The error of each pixel, which is that of its worst channel.
+using ErrorMap = Grid<float>;
+
+// Compares the pictures from their top left corners. A pixel that only one has is wholly wrong.
+ErrorMap ErrorsBetween(const Picture& a, const Picture& b, ClearColor clear);
+
+Errors Summarize(const ErrorMap& map);
+
+bool IsTolerated(const Errors& errors, const v1::DiffTolerance& most);
+
+// Draws the errors over a dimmed `backdrop`, which may be smaller, from violet for the least to yellow for
+// `worst`.
+Image HeatMap(const ErrorMap& errors, const Image& backdrop, float worst);
 
 // Converts a picture to 8 bits. Set `is_linear` for an EXR, which needs the sRGB curve applied.
 Image ForDisplay(const Picture& picture, bool is_linear);

@@ -1,45 +1,69 @@
+// Writes the report's index.html. Its script plays, enlarges and moves the panels, by the figures that it
+// finds here.
 #include <fmt/core.h>
 
+#include "base/text.h"
+#include "formats/document/json_writer.h"
 #include "jobs/diff/steps.h"
 #include "jobs/kit/html.h"
 
 namespace kiln::diff {
 namespace {
 
-// Small pictures are enlarged by a whole number, up to about this width.
-constexpr int kColumnPixels = 440;
+JsonValue PanelJson(const Finding::Panel& panel) {
+  return JsonValue::Object({{"width", panel.width()},
+                            {"height", panel.height()},
+                            {"columns", panel.columns()},
+                            {"facings", panel.facings()},
+                            {"seconds", JsonValue::ArrayOf(panel.seconds())}});
+}
 
-std::string FigureOf(const Finding& finding, const char* name, const std::string& caption) {
-  const int width = finding.width() * std::max(kColumnPixels / finding.width(), 1);
+JsonValue SpotJson(const Finding::Spot& spot) {
+  return JsonValue::Array({spot.x(), spot.y(), spot.step(), spot.facing(), double{spot.error()}});
+}
+
+std::string AttributeOf(const JsonValue& json) {
+  std::string text = json.OnOneLine().Text();
+  text.pop_back();
+  return EscapedForHtml(text, SIZE_MAX);
+}
+
+std::string FigureOf(const Finding::Panel& panel) {
+  const char* caption = panel.role() == "heat"       ? "Error: yellow is worst"
+                        : panel.role() == "accepted" ? "Accepted"
+                                                     : "Captured";
   return fmt::format(
-             R"(<figure><figcaption>{2}</figcaption><a href="{0}-{1}.png"><img src="{0}-{1}.png" alt="{2}" )"
-             R"(width="{3}" loading="lazy"{4}></a></figure>)",
-             finding.pictures(), name, EscapedForHtml(caption), width,
-             finding.width() <= kColumnPixels ? R"( class="small")" : "") +
+             R"(<figure data-panel="{0}"><figcaption><a href="{1}">{2}</a></figcaption>)"
+             R"(<div class="view"><div class="cell"><img src="{1}" alt="{2}" loading="lazy"></div></div></figure>)",
+             AttributeOf(PanelJson(panel)), panel.file(), caption) +
          '\n';
+}
+
+std::string SectionOf(const Finding& finding, const std::vector<std::string>& sources) {
+  std::string html = fmt::format(
+      "<section data-facings=\"{0}\" data-spots=\"{1}\">\n<h2><span class=\"{2}\">{2}</span> "
+      "{3}</h2>\n<p>{4}</p>\n",
+      AttributeOf(JsonValue::ArrayOf(finding.facings())),
+      AttributeOf(JsonValue::ArrayOf(finding.spots(), SpotJson)), NameOf(finding.kind()),
+      EscapedForHtml(finding.name() + (finding.where().empty() ? "" : ", " + finding.where())),
+      EscapedForHtml(finding.message()));
+  if (!sources.empty()) html += fmt::format("<p>Baked from {}</p>\n", EscapedForHtml(JoinNames(sources, 8)));
+  html += "<div class=\"panels\">\n";
+  for (const Finding::Panel& panel : finding.panels()) html += FigureOf(panel);
+  return html + "</div>\n</section>\n";
 }
 
 }  // namespace
 
-std::string PageOf(const v1::DiffJob& job, const std::vector<Finding>& findings, const std::string& summary) {
-  constexpr std::array kKinds = {"alike", "different", "missing", "extra"};
+std::string PageOf(const v1::DiffTask& task, const std::vector<Finding>& findings) {
   std::string sections;
   for (const Finding& finding : findings) {
-    if (finding.kind() == Finding::KIND_ALIKE) continue;
-    const std::string where = finding.where().empty() ? "" : finding.where() + ": ";
-    sections += fmt::format("<section>\n<h2><span class=\"{0}\">{0}</span> {1}</h2>\n<p>{2}</p>\n<div>\n",
-                            kKinds[finding.kind()], EscapedForHtml(finding.name()),
-                            EscapedForHtml(where + finding.message()));
-    if (!finding.pictures().empty())
-      sections += FigureOf(finding, "accepted", "Accepted") + FigureOf(finding, "captured", "Captured");
-    if (finding.has_heat_map()) sections += FigureOf(finding, "heat", "Error: yellow is worst");
-    sections += "</div>\n</section>\n";
+    if (finding.kind() != Finding::KIND_ALIKE) sections += SectionOf(finding, SourcesOf(finding, task));
   }
-  return FilledPage(
-      "diff.html",
-      {{"heading", fmt::format("<h1>{} against {}</h1>\n<p>{}</p>\n", EscapedForHtml(job.accepted_label()),
-                               EscapedForHtml(job.captured_label()), EscapedForHtml(summary))},
-       {"findings", sections}});
+  const std::string heading =
+      fmt::format("<h1>{} against {}</h1>\n<p>{}</p>\n", EscapedForHtml(task.job().accepted_label()),
+                  EscapedForHtml(task.job().captured_label()), Tally(task, findings));
+  return FilledPage("diff", {{"heading", heading}, {"findings", sections}});
 }
 
 }  // namespace kiln::diff

@@ -1,6 +1,7 @@
 
 #include <map>
 
+#include "formats/document/json_formats.h"
 #include "formats/references.h"
 #include "jobs/diff/frame_reader.h"
 #include "jobs/diff/sides.h"
@@ -59,7 +60,8 @@ std::vector<Pair> WithFramesJoined(const std::vector<Pair>& pairs, bool in_folde
   std::vector<Pair> joined;
   for (size_t first = 0, end = 1; first < pairs.size(); first = end++) {
     const auto frame_at = [&](size_t i) {
-      return i < pairs.size() && !pairs[i].accepted().empty() && !pairs[i].captured().empty()
+      return i < pairs.size() && pairs[i].files().empty() && !pairs[i].accepted().empty() &&
+                     !pairs[i].captured().empty()
                  ? FrameOf(pairs[i].name())
                  : std::nullopt;
     };
@@ -75,7 +77,57 @@ std::vector<Pair> WithFramesJoined(const std::vector<Pair>& pairs, bool in_folde
   return joined;
 }
 
-std::vector<Pair> PairByName(const Side& accepted, const Side& captured) {
+// Returns the highest of the folders that holds this path.
+std::optional<std::string> OutermostOf(const std::set<std::string>& folders, std::string_view path) {
+  std::optional<std::string> outermost;
+  while (!path.empty()) {
+    path = FolderOf(path);
+    if (folders.contains(std::string(path))) outermost = path;
+  }
+  return outermost;
+}
+
+// Returns the folders of a side's sprites, from its own. Steps, twins and layers are among them.
+std::set<std::string> SpriteFolders(const Side& side, const InputTree& inputs) {
+  std::set<std::string> folders;
+  for (const std::string& file : side.is_folder ? side.files : Files()) {
+    const std::string key = side.KeyOf(file);
+    // A sprite's steps need not be read to know that they lie in it.
+    if ((FileNameOf(key) != "sprite.json" && FileNameOf(key) != "clips.json") || OutermostOf(folders, key))
+      continue;
+    const ParsedCandidate json(file, Peek(file, inputs));
+    if (IsSpriteDescription(json) || IsClipIndex(json)) folders.emplace(FolderOf(key));
+  }
+  return folders;
+}
+
+// Gathers the pairs of each sprite's files into one pair.
+std::vector<Pair> WithSpritesJoined(std::vector<Pair> pairs, const Side& accepted, const Side& captured,
+                                    const InputTree& inputs) {
+  std::set<std::string> folders = SpriteFolders(accepted, inputs);
+  folders.merge(SpriteFolders(captured, inputs));
+  std::vector<Pair> joined;
+  std::map<std::string, size_t> places;
+  for (Pair& file : pairs) {
+    const std::optional<std::string> folder = OutermostOf(folders, file.name());
+    if (!folder) {
+      joined.push_back(std::move(file));
+      continue;
+    }
+    const auto [place, is_new] = places.emplace(*folder, joined.size());
+    if (is_new) joined.emplace_back().set_name(*folder);
+    Pair& sprite = joined[place->second];
+    const auto within = [&](const Side& side) {
+      return folder->empty() ? side.path : JoinPath(side.path, *folder);
+    };
+    if (sprite.accepted().empty() && !file.accepted().empty()) sprite.add_accepted(within(accepted));
+    if (sprite.captured().empty() && !file.captured().empty()) sprite.add_captured(within(captured));
+    *sprite.add_files() = std::move(file);
+  }
+  return joined;
+}
+
+std::vector<Pair> PairByName(const Side& accepted, const Side& captured, const InputTree& inputs) {
   std::map<std::string, Pair, decltype(&NaturallyBefore)> by_key(NaturallyBefore);
   for (const std::string& file : accepted.files) by_key[accepted.KeyOf(file)].add_accepted(file);
   for (const std::string& file : captured.files) by_key[captured.KeyOf(file)].add_captured(file);
@@ -85,7 +137,8 @@ std::vector<Pair> PairByName(const Side& accepted, const Side& captured) {
     if (!pair.captured().empty()) pair.add_updates(pair.name());
     pairs.push_back(std::move(pair));
   }
-  return WithFramesJoined(pairs, captured.is_folder);
+  return WithFramesJoined(WithSpritesJoined(std::move(pairs), accepted, captured, inputs),
+                          captured.is_folder);
 }
 
 Pair PairWhole(const Side& accepted, const Side& captured) {
@@ -102,6 +155,19 @@ std::string ExtensionOf(const std::string& path) {
 }
 
 }  // namespace
+
+bool IsIdentical(const Pair& pair, const InputTree& inputs) {
+  const auto is_same = [&](const std::string& a, const std::string& b) {
+    return !inputs.Sha256Of(a).empty() && inputs.Sha256Of(a) == inputs.Sha256Of(b);
+  };
+  return std::ranges::all_of(FilesOf(pair), [&](const Pair& file) {
+    return std::ranges::equal(file.accepted(), file.captured(), is_same);
+  });
+}
+
+std::vector<Pair> FilesOf(const Pair& pair) {
+  return pair.files().empty() ? std::vector{pair} : std::vector(pair.files().begin(), pair.files().end());
+}
 
 std::vector<Pair> PairUp(const v1::DiffJob& job, const InputTree& inputs, Problems& problems) {
   const Side accepted(job.accepted(), inputs);
@@ -123,7 +189,7 @@ std::vector<Pair> PairUp(const v1::DiffJob& job, const InputTree& inputs, Proble
       (!are_alike || (!captured.is_folder && ExtensionOf(accepted.path) != ExtensionOf(captured.path))))
     problems.Error("wrong-type", {captured.path}, "--update copies files, so both sides must be of one form");
   if (problems.has_errors()) return {};
-  return are_alike && (captured.is_folder || captured.sequence) ? PairByName(accepted, captured)
+  return are_alike && (captured.is_folder || captured.sequence) ? PairByName(accepted, captured, inputs)
                                                                 : std::vector{PairWhole(accepted, captured)};
 }
 

@@ -16,19 +16,14 @@ using Task = v1::DiffTask;
 
 constexpr int kFilesPerTask = 128;
 
-bool IsIdentical(const Pair& pair, const InputTree& inputs) {
-  return std::ranges::equal(pair.accepted(), pair.captured(),
-                            [&](const std::string& a, const std::string& b) {
-                              return !inputs.Sha256Of(a).empty() && inputs.Sha256Of(a) == inputs.Sha256Of(b);
-                            });
-}
-
 void AddComparing(const Task& spec, v1::Plan& plan) {
-  v1::PlannedTask& task = AddTask(spec.pairs(0).name(), spec, plan);
+  v1::PlannedTask& task = AddTask(spec.pairs(0).name().empty() ? "sprite" : spec.pairs(0).name(), spec, plan);
   for (const Pair& pair : spec.pairs()) {
-    task.mutable_inputs()->MergeFrom(pair.accepted());
-    task.mutable_inputs()->MergeFrom(pair.captured());
-    if (spec.job().update()) plan.mutable_replaceable_inputs()->MergeFrom(pair.accepted());
+    for (const Pair& file : FilesOf(pair)) {
+      task.mutable_inputs()->MergeFrom(file.accepted());
+      task.mutable_inputs()->MergeFrom(file.captured());
+      if (spec.job().update()) plan.mutable_replaceable_inputs()->MergeFrom(file.accepted());
+    }
   }
 }
 
@@ -61,26 +56,45 @@ absl::Status Accept(const Pair& pair, const InputTree& inputs, Problems& problem
     const std::optional<std::string> bytes = inputs.Read(pair.captured(i), problems);
     if (bytes) KILN_RETURN_IF_ERROR(outputs.Write(JoinPath(kUpdateFolder, pair.updates(i)), *bytes));
   }
+  if (!pair.captured().empty()) return absl::OkStatus();
+  // The API allows no wildcard in the name of a file to remove.
+  HasWildcards(pair.name())
+      ? problems.Warning("bad-name", {pair.accepted(0)}, "it has * or ? in its name, so remove it by hand")
+      : outputs.Remove(JoinPath(kUpdateFolder, pair.name()));
   return absl::OkStatus();
 }
 
 absl::Status CompareAll(const Task& task, const InputTree& inputs, Context& context, OutputTree& outputs) {
   v1::DiffFindings found;
-  for (const Pair& pair : task.pairs()) {
-    const auto keep_alive = [&] { return context.Advance(1.0 * found.findings_size() / task.pairs_size()); };
+  for (int i = 0; i < task.pairs_size(); ++i) {
+    const Pair& pair = task.pairs(i);
+    const auto keep_alive = [&] { return context.Advance(Fraction(i, task.pairs_size())); };
     KILN_RETURN_IF_ERROR(keep_alive());
-    KILN_ASSIGN_OR_RETURN(const Finding finding, Compare(task.job(), pair, inputs, keep_alive, outputs));
-    *found.add_findings() = finding;
-    if (!task.job().update() || finding.kind() == Finding::KIND_ALIKE) continue;
-    KILN_RETURN_IF_ERROR(Accept(pair, inputs, context.problems(), outputs));
-    if (finding.kind() != Finding::KIND_MISSING) continue;
-    // The API allows no wildcard in the name of a file to remove.
-    HasWildcards(pair.name()) ? context.problems().Warning("bad-name", {finding.file()},
-                                                           "it has * or ? in its name, so remove it by hand")
-                              : outputs.Remove(JoinPath(kUpdateFolder, pair.name()));
+    std::vector<Finding> findings(1);
+    if (pair.files().empty()) {
+      KILN_ASSIGN_OR_RETURN(findings[0], Compare(task.job(), pair, inputs, keep_alive, outputs));
+    } else {
+      KILN_ASSIGN_OR_RETURN(findings, CompareSprites(task.job(), pair, inputs, keep_alive, outputs));
+    }
+    found.mutable_findings()->Add(findings.begin(), findings.end());
+    if (!task.job().update() || findings[0].kind() == Finding::KIND_ALIKE) continue;
+    // A sprite is accepted whole, since all its clips share one frame.
+    for (const Pair& file : FilesOf(pair)) {
+      KILN_RETURN_IF_ERROR(keep_alive());
+      if (!IsIdentical(file, inputs)) KILN_RETURN_IF_ERROR(Accept(file, inputs, context.problems(), outputs));
+    }
   }
   return outputs.Write(JoinPath(kHandoverFolder, std::to_string(task.pairs(0).number())),
                        found.SerializeAsString());
+}
+
+// A library's contact sheet changes with its sprites, and is then no finding of its own.
+void DropContactSheets(std::vector<Finding>& findings) {
+  std::set<std::string> sheets;
+  for (const Finding& finding : findings) {
+    if (finding.has_sprite()) sheets.insert(JoinPath(FolderOf(finding.sprite()), "contact_sheet.png"));
+  }
+  std::erase_if(findings, [&](const Finding& finding) { return sheets.contains(finding.name()); });
 }
 
 std::vector<Finding> Gather(const InputTree& inputs, Problems& problems) {
@@ -90,15 +104,9 @@ std::vector<Finding> Gather(const InputTree& inputs, Problems& problems) {
     found.ParseFromString(inputs.Read(file, problems).value_or(""));
     findings.insert(findings.end(), found.findings().begin(), found.findings().end());
   }
-  std::ranges::sort(findings, {}, &Finding::number);
+  std::ranges::stable_sort(findings, {}, &Finding::number);
+  DropContactSheets(findings);
   return findings;
-}
-
-std::string Summary(const Task& task, const std::vector<Finding>& findings) {
-  const auto count = [&](Finding::Kind kind) { return std::ranges::count(findings, kind, &Finding::kind); };
-  return fmt::format("{} alike, {} different, {} missing, {} extra",
-                     task.identical() + count(Finding::KIND_ALIKE), count(Finding::KIND_DIFFERENT),
-                     count(Finding::KIND_MISSING), count(Finding::KIND_EXTRA));
 }
 
 void ReportVerdict(const Task& task, const std::vector<Finding>& findings, Context& context) {
@@ -110,11 +118,31 @@ void ReportVerdict(const Task& task, const std::vector<Finding>& findings, Conte
   for (const Finding& finding : findings) {
     if (finding.kind() == Finding::KIND_ALIKE) continue;
     context.Count(kStats[finding.kind()], 1);
-    task.job().update() ? context.Print(fmt::format("{} {}", kActions[finding.kind()], finding.name()))
-                        : context.problems().Error(kCodes[finding.kind() - 1],
-                                                   {finding.file(), finding.where()}, finding.message());
+    task.job().update()
+        ? context.Print(fmt::format("{} {}", kActions[finding.kind()], finding.name()) +
+                        (finding.has_sprite() && !finding.where().empty() ? ", " + finding.where() : ""))
+        : context.problems().Error(kCodes[finding.kind() - 1], {finding.file(), finding.where()},
+                                   finding.message());
   }
-  context.Print(Summary(task, findings));
+  context.Print(Tally(task, findings));
+}
+
+// Lists the files that each sprite of --sources is baked from, as the user would name them.
+void AddSources(const Job& job, const InputTree& inputs, Problems& problems, Task& page) {
+  const Validator* validator = FindClaim(job.sources(), inputs).validator;
+  if (!inputs.Read(job.sources(), problems)) return;
+  if (validator == nullptr || validator->list_usages == nullptr)
+    return problems.Error("unknown-format", {job.sources()}, "--sources takes a bake.json, and this is none");
+  const Path shown = Path(job.sources_label().empty() ? job.sources() : job.sources_label()).parent_path();
+  for (Usage& usage : validator->list_usages(job.sources(), inputs)) {
+    usage.other_files.push_back(usage.model);
+    for (const std::string& file : usage.other_files) {
+      Task::Source& source = *page.add_sources();
+      source.set_sprite(usage.sprite);
+      source.set_file((shown / (Path("/") / file).lexically_relative(Path("/") / FolderOf(job.sources())))
+                          .lexically_normal());
+    }
+  }
 }
 
 absl::Status PlanJob(const Job& job, const InputTree& inputs, Context& context, v1::Plan& plan) {
@@ -130,7 +158,8 @@ absl::Status PlanJob(const Job& job, const InputTree& inputs, Context& context, 
     const bool is_identical = IsIdentical(pair, inputs);
     last.set_identical(last.identical() + (is_identical ? 1 : 0));
     if (is_identical) continue;
-    files += pair.accepted_size() + pair.captured_size();
+    files += pair.accepted_size() + pair.captured_size() + 2 * pair.files_size();
+    for (Pair& file : *pair.mutable_files()) file.set_number(++number);
     *batch.add_pairs() = std::move(pair);
     if (files < kFilesPerTask) continue;
     AddComparing(batch, plan);
@@ -141,7 +170,9 @@ absl::Status PlanJob(const Job& job, const InputTree& inputs, Context& context, 
   const int comparing = plan.tasks_size();
   last.set_step(Task::STEP_PAGE);
   if (job.page()) {
-    AddGathering("index.html", last, comparing, plan);
+    Task page = last;
+    if (!job.sources().empty()) AddSources(job, inputs, context.problems(), page);
+    AddGathering("index.html", page, comparing, plan);
     for (v1::PlannedTask& task : *plan.mutable_tasks()) AddToFileSet(task, "diff", kPicturesFolder);
   }
   last.set_step(Task::STEP_VERDICT);
@@ -152,8 +183,10 @@ absl::Status PlanJob(const Job& job, const InputTree& inputs, Context& context, 
 absl::Status RunTask(const Task& task, const InputTree& inputs, Context& context, OutputTree& outputs) {
   if (task.step() == Task::STEP_COMPARE) return CompareAll(task, inputs, context, outputs);
   const std::vector<Finding> findings = Gather(inputs, context.problems());
-  if (task.step() == Task::STEP_PAGE)
-    return outputs.Write("index.html", PageOf(task.job(), findings, Summary(task, findings)));
+  if (task.step() == Task::STEP_PAGE) {
+    KILN_RETURN_IF_ERROR(outputs.Write("summary.md", SummaryOf(task, findings)));
+    return outputs.Write("index.html", PageOf(task, findings));
+  }
   ReportVerdict(task, findings, context);
   return absl::OkStatus();
 }

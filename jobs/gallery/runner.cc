@@ -147,16 +147,17 @@ std::string IndexPage(const Task::Index& index) {
   int number = 0;
   for (const auto& video : index.videos()) {
     page += fmt::format(
-        "<section>\n<h2>Page {}</h2>\n<video src=\"{}\" preload=\"none\" controls loop muted "
-        "playsinline></video>\n<ol>\n",
-        ++number, EscapedForHtml(video.file()));
+        "<section style=\"--columns: {}; --rows: {}\">\n<h2>Page {}</h2>\n<div><video src=\"{}\" "
+        "preload=\"none\" "
+        "controls loop muted playsinline></video></div>\n<ol>\n",
+        video.columns(), video.rows(), ++number, EscapedForHtml(video.file()));
     for (const auto& entry : video.entries()) {
       page += fmt::format("<li title=\"{}\"><code>{}</code> {}</li>\n", EscapedForHtml(entry.group()),
                           EscapedForHtml(entry.key()), EscapedForHtml(entry.name()));
     }
     page += "</ol>\n</section>\n";
   }
-  return FilledPage("gallery.html", {{"pages", page}});
+  return FilledPage("gallery", {{"pages", page}});
 }
 
 absl::Status RunTask(const Task& task, const InputTree& inputs, Context& context, OutputTree& outputs) {

@@ -34,18 +34,28 @@ std::string RemarksOf(const Remarks& remarks) {
   const auto errors = std::ranges::count_if(remarks, &Task::Remark::is_error);
   std::string items;
   for (const Task::Remark& remark : remarks) {
-    items += fmt::format("<li class=\"{}\">{}</li> ", remark.is_error() ? "error" : "warning",
+    items += fmt::format("<li class=\"{0}\">{0}: {1}</li> ", remark.is_error() ? "error" : "warning",
                          EscapedForHtml(remark.text()));
   }
   if (remarks.size() <= 2) return "<ul>" + items + "</ul>";
-  return fmt::format("<details><summary class=\"{}\">{}, {}</summary><ul>{}</ul></details>",
-                     errors > 0 ? "error" : "warning", CountOf(errors, "error"),
-                     CountOf(remarks.size() - errors, "warning"), items);
+  // A count of 0 is left out, since a search for "error" would find it.
+  std::vector<std::string> counts;
+  if (errors > 0) counts.push_back(CountOf(errors, "error"));
+  if (errors < remarks.size()) counts.push_back(CountOf(remarks.size() - errors, "warning"));
+  return fmt::format("<details><summary class=\"{}\">{}</summary><ul>{}</ul></details>",
+                     errors > 0 ? "error" : "warning", JoinNames(counts), items);
 }
 
 // Returns a table cell. The page's script sorts its column by `key`.
 std::string Cell(const std::string& html, const std::string& key) {
   return fmt::format("<td data-key=\"{}\">{}</td>", EscapedForHtml(key), html);
+}
+
+// Returns a cell that lists the texts, and is sorted by how many it lists.
+std::string ListCell(const std::vector<std::string>& texts) {
+  std::set<std::string> listed(texts.begin(), texts.end());
+  listed.erase("");
+  return Cell(ListOf(texts), std::to_string(listed.size()));
 }
 
 std::string FigureOf(const Task::Page::Part& part, const Task::Findings& found) {
@@ -103,10 +113,9 @@ std::string RowOf(const Row& row, std::span<const Task::Findings> findings) {
          Cell(EscapedForHtml(row.kind()), row.kind()) +
          Cell("<div>" + figures + "</div>", std::to_string(row.parts_size())) +
          Cell(triangles > 0 ? std::to_string(triangles) : "", std::to_string(triangles)) +
-         SizeCell(row, findings_of(0)) +
-         Cell(ListOf(materials), std::to_string(std::set(materials.begin(), materials.end()).size())) +
-         Cell(ListOf(pictures), std::to_string(pictures.size())) + Cell(ListOf(credits), JoinNames(credits)) +
-         UsesCell(row) + Cell(RemarksOf(remarks), std::to_string(severity)) + "</tr>\n";
+         SizeCell(row, findings_of(0)) + ListCell(materials) + ListCell(pictures) +
+         Cell(ListOf(credits), JoinNames(credits)) + UsesCell(row) +
+         Cell(RemarksOf(remarks), std::to_string(severity)) + "</tr>\n";
 }
 
 }  // namespace
@@ -120,7 +129,7 @@ std::string PageOf(const Task::Page& page, std::span<const Task::Findings> findi
   }
   std::string rows;
   for (const Row& row : page.rows()) rows += RowOf(row, findings);
-  return FilledPage("survey.html", {{"packs", packs}, {"rows", rows}});
+  return FilledPage("survey", {{"packs", packs}, {"rows", rows}});
 }
 
 }  // namespace kiln::survey

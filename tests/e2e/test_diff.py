@@ -87,7 +87,7 @@ def test_trees_get_a_page_with_heat_maps(serve):
     assert heat.name in Path("page/index.html").read_text() and "<new>" not in Path("page/index.html").read_text()
     shutil.copytree("a", "c")
     kiln("diff", "a", "c", "-o", "page")
-    assert list(contents("page")) == ["index.html"]
+    assert list(contents("page")) == ["index.html", "summary.md"]
 
 
 def test_update_accepts_only_what_differs():

@@ -1,6 +1,7 @@
 """What CI systems and scripts rely on: reports, waiting, watching, examples and installed files."""
 
 import gzip
+import json
 import os
 import re
 import shlex
@@ -147,7 +148,7 @@ def test_an_install_has_its_programs_pages_and_protos(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["github-workflow.yml", "gitlab-ci.yml"])
-def test_a_workflows_commands_fail_until_the_capture_is_accepted(name):
+def test_a_workflows_commands_fail_until_a_change_is_accepted(name):
     workflow = yaml.safe_load((EXAMPLES / name).read_text())
     steps = workflow["art"]["script"] if "art" in workflow else [
         step.get("run", "") for step in workflow["jobs"]["art"]["steps"]]
@@ -159,6 +160,13 @@ def test_a_workflows_commands_fail_until_the_capture_is_accepted(name):
     shutil.rmtree("results")
     shell(script)
     assert Path("results/diff/index.html").exists()
+    # A sprite that the scene does not show must be compared too.
+    manifest = json.loads(Path("art/bake.json").read_text())
+    manifest["sprites"].append({"model": "models/barrel.glb", "name": "unseen"})
+    Path("art/bake.json").write_text(json.dumps(manifest))
+    shell(script, status=1)
+    assert "| sprites/unseen | extra | art/models/barrel.glb |" in Path("results/diff/summary.md").read_text()
+    assert "vars." not in (EXAMPLES / name).read_text()
 
 
 @needs("actionlint")
