@@ -45,7 +45,8 @@ kiln_library(kiln_service_daemon
     daemon/upkeep.cc daemon/workers_service.cc process/tls.cc
   PUBLIC kiln_service_queue kiln_service_farm_store kiln_service_process kiln_service_log
   PRIVATE kiln_build_id kiln_jobs_kit_light kiln_grpc_protos gRPC::grpc++_reflection OpenSSL::SSL PkgConfig::Prometheus)
-file(GLOB dashboard CONFIGURE_DEPENDS web/dashboard/* ../assets/effects/catalogue.json)
+file(GLOB_RECURSE dashboard CONFIGURE_DEPENDS web/dashboard/*)
+list(APPEND dashboard ${PROJECT_SOURCE_DIR}/assets/effects/catalogue.json ${PROJECT_SOURCE_DIR}/assets/pages/page.js)
 kiln_embed(kiln_dashboard service/web/dashboard_files.h DashboardFile ${dashboard})
 kiln_embed(kiln_web_runtime service/web/dashboard_files.h WebRuntimeFile ${KILN_WEB_RUNTIME})
 kiln_library(kiln_service_web

@@ -22,8 +22,8 @@ ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / "build"
 # From version 22 it does not search system headers, which takes less than half the time.
 CLANG_TIDY = "clang-tidy-22"
-# `./dev` installs it from npm, as Debian's is too old.
-TSC = Path(os.environ.get("NODE_PATH", "node_modules"), ".bin/tsc")
+# `./dev` installs these from npm, as Debian's are too old.
+TSC, ESLINT = (str(Path(os.environ.get("NODE_PATH", "node_modules"), ".bin", name)) for name in ("tsc", "eslint"))
 PASSED = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "kiln-lint"
 
 
@@ -129,8 +129,10 @@ def all_checks() -> Iterator[Check]:
     for name in project_files("*.sh", "*.bash", "dev", ".ci/run"):
         yield Check(["shellcheck", name], paths(name))
     scripts = project_files("*.js")
-    yield Check(["eslint", "--format", "unix", *scripts], paths(*scripts, ".eslintrc.json"))
-    yield Check([str(TSC), "--project", "runtime/web"], paths(*project_files("runtime/web")))
+    yield Check([ESLINT, "--config", "tools/eslint.config.js", *scripts], paths(*scripts))
+    yield Check([TSC, "--project", "runtime/web"], paths(*project_files("runtime/web")))
+    yield Check([TSC, "--project", "service/web"],
+                paths(*project_files("runtime/web", "service/web/*.js*", "service/web/*.ts", "assets/pages")))
     python = project_files("*.py")
     yield Check(["flake8", *python], paths(*python, "setup.cfg"))
     typed = [name for name in python if not name.startswith("tests/")]
@@ -141,8 +143,6 @@ def all_checks() -> Iterator[Check]:
 
 def main() -> int:
     start = time.monotonic()
-    # A Node that is not Debian's does not look where Debian's ESLint keeps its modules.
-    os.environ["NODE_PATH"] = "/usr/share/nodejs"
     PASSED.mkdir(parents=True, exist_ok=True)
     checks = list(all_checks())
     due = [check for check in checks if not check.record().exists()]

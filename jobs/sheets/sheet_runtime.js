@@ -1,6 +1,6 @@
 // What a .px.js source can call: palette, anim and the canvas. docs/sheet-scripts.md describes them.
 // script_source.cc supplies include and the functions whose names start with kiln, and calls kilnDraw.
-/* global globalThis, kilnDeclare, kilnTone, kilnRawColor */
+/* global kilnDeclare, kilnTone, kilnRawColor */
 (() => {
   "use strict";
   const HEX = /^#([0-9a-f]{3}|[0-9a-f]{6}|[0-9a-f]{8})$/i;

@@ -38,13 +38,14 @@ void AddPageRoutes(httplib::Server& server, const Site& site) {
               : Refuse(response, text.status());
   });
   // The one page shows what its address names.
-  server.Get("/(|workers|gallery|upload|jobs/[^/]+)",
+  server.Get("/(|workers|workbench|jobs/[^/]+)",
              [](const Request&, Response& response) { SendFile(DashboardFile, "index.html", response); });
-  server.Get("/static/([^/]+)", [](const Request& request, Response& response) {
-    SendFile(DashboardFile, request.matches[1], response);
-  });
   server.Get("/static/runtime/([^/]+)", [](const Request& request, Response& response) {
     SendFile(WebRuntimeFile, request.matches[1], response);
+  });
+  // Files are embedded by their names alone.
+  server.Get("/static/(?:viewers/|workbench/)?([^/]+)", [](const Request& request, Response& response) {
+    SendFile(DashboardFile, request.matches[1], response);
   });
 }
 

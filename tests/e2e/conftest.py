@@ -4,6 +4,7 @@ import os
 import pytest
 from api import compile_protos
 from harness import SLOW, Daemon, Program, contents, kiln
+from http_calls import Proxy
 
 
 @pytest.fixture(autouse=True)
@@ -38,6 +39,35 @@ def serve(start, tmp_path):
         return start(data, workers, kind=Daemon, **options)
 
     return start_daemon
+
+
+@pytest.fixture
+def proxy(serve):
+    """A proxy before a daemon of its own."""
+    made = Proxy(serve())
+    yield made
+    made.close()
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    from browsers import open_chromium  # Only the tests of pages need Selenium.
+    with open_chromium(1280, 900) as browser:
+        yield browser
+
+
+@pytest.fixture
+def page(chromium):
+    """A new tab, in which no script may fail."""
+    from browsers import Page
+    first = chromium.current_window_handle
+    chromium.switch_to.new_window("tab")
+    yield Page(chromium)
+    errors = [each["message"] for each in chromium.get_log("browser")
+              if each["level"] == "SEVERE" and each["source"] != "network"]
+    chromium.close()
+    chromium.switch_to.window(first)
+    assert not errors
 
 
 @pytest.fixture(scope="session")

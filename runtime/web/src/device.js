@@ -92,6 +92,24 @@ export class Texture {
   }
 }
 
+/** @typedef {{programs: Map<string, ReturnType<typeof linkProgram>>, users: Set<Device>}} SharedPrograms */
+
+/** @type {WeakMap<WebGL2RenderingContext, SharedPrograms>} */
+const programsByContext = new WeakMap();
+
+/**
+ * A context's stages share their programs, which are slow to link, so one that replaces another draws at once.
+ * @type {(gl: WebGL2RenderingContext) => SharedPrograms}
+ */
+function programsOf(gl) {
+  const known = programsByContext.get(gl);
+  if (known) return known;
+  const shared = { programs: new Map(), users: new Set() };
+  programsByContext.set(gl, shared);
+  gl.canvas.addEventListener("webglcontextlost", () => programsByContext.delete(gl), { once: true });
+  return shared;
+}
+
 /** Owns the objects that a stage makes in a WebGL context. */
 export class Device {
   /** @param {WebGL2RenderingContext} gl */
@@ -105,8 +123,8 @@ export class Device {
     this.maxLayers = gl.getParameter(gl.MAX_ARRAY_TEXTURE_LAYERS);
     /** @type {Set<Texture>} */
     this.textures = new Set();
-    /** @type {Map<string, ReturnType<typeof linkProgram>>} */
-    this.programs = new Map();
+    this.shared = programsOf(gl);
+    this.shared.users.add(this);
     /** @type {Map<Texture, WebGLFramebuffer | null>} Each is named by the first of its targets. */
     this.framebuffers = new Map();
     this.vertices = gl.createVertexArray();
@@ -160,7 +178,11 @@ export class Device {
   destroy() {
     const { gl } = this;
     for (const texture of this.textures) gl.deleteTexture(texture.handle);
-    for (const { program } of this.programs.values()) gl.deleteProgram(program);
+    this.shared.users.delete(this);
+    if (this.shared.users.size === 0) {
+      for (const { program } of this.shared.programs.values()) gl.deleteProgram(program);
+      this.shared.programs.clear();
+    }
     for (const framebuffer of this.framebuffers.values()) gl.deleteFramebuffer(framebuffer);
     gl.deleteVertexArray(this.vertices);
   }
@@ -205,8 +227,8 @@ export class Device {
   /** @param {Pass} pass */
   useProgram({ shader, uniforms }) {
     const { gl } = this;
-    const linked = this.programs.get(String(shader)) || linkProgram(gl, shader);
-    this.programs.set(String(shader), linked);
+    const linked = this.shared.programs.get(String(shader)) || linkProgram(gl, shader);
+    this.shared.programs.set(String(shader), linked);
     gl.useProgram(linked.program);
     let unit = 0;
     for (const { name, type, location } of linked.uniforms) {

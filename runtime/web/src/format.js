@@ -15,6 +15,8 @@
  * @property {boolean} loop
  * @property {number[]} durations
  * @property {string[][]} frames For each view, the name of each step's frame.
+ * @property {string[][]} [shadows] The same for its shadow, if it was baked with one.
+ * @property {number[][][]} [order] For each step and view, the numbers of the layers from back to front.
  * @property {{name: string, step: number}[]} [events]
  * @property {{sockets?: Record<string, number[][]>}[]} [markers]
  */

@@ -1,23 +1,32 @@
 // Signs in, and shows the page that the address names.
-import { call } from "./api.js";
-import { el, field, fill, go, showTrouble } from "./dom.js";
-import { showGalleryForm } from "./gallery_form.js";
+import { call, refusalOf } from "./api.js";
+import { byId, el, field, fill } from "./dom.js";
 import { showJob } from "./job_page.js";
+import { go, keepScroll } from "./navigation.js";
+import { showTrouble } from "./notices.js";
 import { showQueue } from "./queue_page.js";
-import { showUploadForm } from "./upload_form.js";
 import { sentence } from "./words.js";
+import { bench } from "./workbench/bench.js";
+import { showWorkbench } from "./workbench/workbench_page.js";
 import { showWorkers } from "./workers_page.js";
 
-const PAGES = { "/": showQueue, "/gallery": showGalleryForm, "/upload": showUploadForm, "/workers": showWorkers };
-const main = document.querySelector("main");
-const signOut = document.getElementById("sign-out");
+/** @type {Record<string, (main: HTMLElement, signal: AbortSignal, me: Me) => Promise<void> | void>} */
+const PAGES = { "/": showQueue, "/workbench": showWorkbench, "/workers": showWorkers };
+// Anything else is no token, and may not even fit in a header.
+const TOKEN = /^[!-~]{1,200}$/;
+const RETRY_MS = 1500;
+const main = byId("main");
+const signOut = byId("sign-out");
 let visit = new AbortController();
 
-function showSignIn(refusal) {
-  const input = el("input", { type: "password", required: true, autocomplete: "current-password",
-    pattern: "\\s*[!-~]+\\s*", title: "A token starts with kiln_" });
-  const reason = refusal.status === 403 ? sentence(refusal.message) : "That token is unknown, or has been revoked.";
-  const onsubmit = (event) => {
+/** @param {string} complaint */
+function showSignIn(complaint) {
+  visit.abort();
+  showTrouble("");
+  localStorage.removeItem("token");
+  signOut.hidden = true;
+  const input = el("input", { type: "password", required: true, autocomplete: "current-password" });
+  const onsubmit = (/** @type {Event} */ event) => {
     event.preventDefault();
     localStorage.setItem("token", input.value.trim());
     route();
@@ -27,67 +36,83 @@ function showSignIn(refusal) {
     el("p.soft", {}, "Paste your token. Whoever runs this daemon makes one with ", el("code", {}, "kiln token create"),
       "."),
     field("Token", input),
-    el("p.complaint", { role: "alert" }, localStorage.getItem("token") && reason),
+    el("p.complaint", { role: "alert" }, complaint),
     el("button.primary", {}, "Sign in")));
-  localStorage.removeItem("token");
-  signOut.hidden = true;
   input.focus();
 }
 
-function showFailure(error) {
-  fill(main, el("div.panel.empty", {},
-    el("h2", {}, error.status === 404 ? "There is no such job" : "This page could not be shown"),
-    el("p.soft", {}, error.status === 404 ? "Finished jobs are cleared away after a time." : sentence(error.message)),
-    el("div.row", {}, el("a.button", { href: "/" }, "Go to the queue"))));
+/** @type {(title: string, text: string, action?: Child) => void} */
+const showMessage = (title, text, action) => fill(main,
+  el("div.panel.empty", {}, el("h2", {}, title), el("p.soft", {}, text), el("div.row", {}, action)));
+
+/** @type {(refusal: import("./api.js").Refusal, signal: AbortSignal) => void} */
+function showFailure({ status, message, isPassing }, signal) {
+  const toQueue = el("a.button", { href: "/" }, "Go to the queue");
+  if (status === 401) showSignIn(localStorage.getItem("token") ? "That token is unknown, or has been revoked." : "");
+  else if (status === 403) showSignIn(sentence(message));
+  else if (status === 404) showMessage("There is no such job", "Finished jobs are cleared away after a time.", toQueue);
+  else if (!isPassing) showMessage("This page could not be shown", sentence(message), toQueue);
+  else {
+    showMessage("Waiting for the daemon", `${sentence(message)} This page will open as soon as it can.`);
+    setTimeout(() => signal.aborted || route(), RETRY_MS);
+  }
+}
+
+function markCurrentPage() {
+  document.title = "Kiln";
+  for (const link of byId("pages").querySelectorAll("a")) {
+    link.ariaCurrent = link.pathname === location.pathname ? "page" : null;
+    if (link.ariaCurrent) document.title = `${link.textContent} · Kiln`;
+  }
 }
 
 async function route() {
   visit.abort();
   const { signal } = (visit = new AbortController());
-  const path = location.pathname;
   showTrouble("");
-  for (const link of document.querySelectorAll("nav a")) {
-    if (link.pathname === path) link.setAttribute("aria-current", "page");
-    else link.removeAttribute("aria-current");
-  }
-  const current = document.querySelector("[aria-current]");
-  document.title = current ? `${current.textContent} · Kiln` : "Kiln";
+  markCurrentPage();
+  if (!TOKEN.test(localStorage.getItem("token") ?? "none")) return showSignIn("That is no token. One starts with kiln_.");
   try {
+    /** @type {Me} */
     const me = await call("me", { signal });
     Object.assign(signOut, { hidden: !me.name, textContent: `Sign out ${me.name}` });
-    await (PAGES[path] || showJob)(main, signal, me);
+    await (PAGES[location.pathname] || showJob)(main, signal, me);
+    keepScroll(signal);
   } catch (error) {
-    if (!signal.aborted) (error.status === 401 || error.status === 403 ? showSignIn : showFailure)(error);
+    if (!signal.aborted) showFailure(refusalOf(error), signal);
   }
 }
 
 function nameOtherTheme() {
   const other = document.documentElement.dataset.theme === "dark" ? "light" : "dark";
-  Object.assign(document.getElementById("theme"), { textContent: `${sentence(other)} theme`, onclick() {
+  Object.assign(byId("theme"), { textContent: `${sentence(other)} theme`, onclick() {
     localStorage.setItem("theme", (document.documentElement.dataset.theme = other));
     nameOtherTheme();
   } });
 }
 
-document.querySelector(".skip").onclick = (event) => {
+byId("skip").onclick = (event) => {
   event.preventDefault();
   main.focus();
 };
+// It asks nothing of the daemon, which may be gone.
 signOut.onclick = () => {
-  localStorage.removeItem("token");
-  route();
+  bench.clear();
+  showSignIn("");
 };
 addEventListener("click", (event) => {
-  const link = event.target.closest("a");
-  const isOurs = link && link.origin === location.origin && (PAGES[link.pathname] || /^\/jobs\//.test(link.pathname));
+  const link = event.target instanceof Element ? event.target.closest("a") : null;
+  const isOurs = link?.origin === location.origin && (link.pathname in PAGES || /^\/jobs\//.test(link.pathname));
   if (!isOurs || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   go(link.href);
 });
 addEventListener("popstate", () => {
-  scrollTo(0, 0);
+  // The last page must not stay under the new address, where it would still take clicks.
+  fill(main);
   main.focus({ preventScroll: true });
   route();
 });
+history.scrollRestoration = "manual";
 nameOtherTheme();
 route();

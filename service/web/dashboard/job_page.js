@@ -1,26 +1,20 @@
 // One job, of any kind.
-import { allResults, call, keepLooking, ticketKeeper } from "./api.js";
-import { badge, el, facts, field, fill, heading, inSteps, refill } from "./dom.js";
-import { viewsOf } from "./file_views.js";
-import { actionButton, change, liveFrame, mayChange } from "./job_parts.js";
-import { isFinished, sentence, standingOf, stateOf, titleOf } from "./words.js";
+import { allResults, call, keepLooking, listKinds, outputOf, ticketKeeper } from "./api.js";
+import { ciFilesOf, valuesIn } from "./ci_files.js";
+import { badge, button, el, facts, field, fill, heading, inSteps, refill } from "./dom.js";
+import { ActionButton, change, LiveFrame, mayChange } from "./job_parts.js";
+import { go, keep, recall } from "./navigation.js";
+import { notify } from "./notices.js";
+import { Pace } from "./pace.js";
+import { problemList } from "./problems.js";
+import { FileViews } from "./viewers/file_views.js";
+import { byteSize, countOf, isFinished, labelOf, sentence, someOf, standingOf, stateOf, titleOf } from "./words.js";
+import { bench } from "./workbench/bench.js";
 
+/** @type {Intl.DateTimeFormatOptions} */
 const WHEN = { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" };
 
-function problemOf({ severity, code, file, where, message }) {
-  return el("li", {}, badge(severity === "SEVERITY_WARNING" ? "warning" : "error"), el("span", {}, sentence(message)),
-    el("small", {}, [file, where, code].filter(Boolean).join(" · ")));
-}
-
-function findingsOf({ problems, reports }) {
-  const errorsFirst = [...problems].sort((a, b) => a.severity.localeCompare(b.severity));
-  return [
-    problems.length > 0 && el("section.panel", { "aria-label": "Problems" },
-      inSteps(el("ul.problems"), errorsFirst, 50, problemOf)),
-    reports.length > 0 && el("section.panel", { "aria-label": "Report" },
-      el("pre", { tabIndex: 0 }, reports.join("")))];
-}
-
+/** @param {Job} job */
 function factsOf(job) {
   const stats = Object.entries(job.stats).sort().map(([name, amount]) => [sentence(name.replace(/_/g, " ")),
     amount.toLocaleString()]);
@@ -28,12 +22,28 @@ function factsOf(job) {
     ["Submitted", new Date(Number(job.submitted_unix_ms)).toLocaleString([], WHEN)], ...stats]);
 }
 
+/** @type {(kind: Kind, command: CommandLine, inputs: JobFile[]) => Child} */
+function settingsOf(kind, command, inputs) {
+  const pairs = kind.options.filter(({ flag }) => !["--out", "--priority"].includes(flag)).map((option) => {
+    const values = valuesIn(command, option);
+    const isSwitch = option.type === "TYPE_SWITCH";
+    return [labelOf(option), isSwitch ? values[0] && (values[0] === "true" ? "Yes" : "No")
+      : someOf(values.map((value) => (value === "." ? "All the files" : value)), 8)];
+  });
+  const sent = inputs.filter((file) => file.blob);
+  return [el("h3", {}, "Settings"), facts(pairs),
+    sent.length > 0 && el("details", {}, el("summary", {}, `${countOf(sent.length, "file")} went in`),
+      inSteps(el("ul.files"), sent, 50, (file) => el("li", {}, file.path, el("small", {}, byteSize(file.blob?.size_bytes))))),
+    el("details", {}, el("summary", {}, "For CI"), el("div.stack", {}, ciFilesOf(kind, command)))];
+}
+
+/** @type {(id: string, signal: AbortSignal) => {element: HTMLDetailsElement, readOn: () => Promise<void>}} */
 function logPanel(id, signal) {
   const text = el("pre", { tabIndex: 0 });
+  const element = el("details.panel", {}, el("summary", {}, "Log"), text);
   let last = 0;
-  const panel = el("details.panel", {}, el("summary", {}, "Log"), text);
-  panel.readOn = async () => {
-    if (!panel.open) return;
+  const readOn = async () => {
+    if (!element.open) return;
     const { lines } = await call(`jobs/${id}/logs?after_sequence=${last}`, { signal });
     const isAtEnd = text.scrollTop + text.clientHeight >= text.scrollHeight - 4;
     for (const line of lines) {
@@ -42,75 +52,126 @@ function logPanel(id, signal) {
       last = line.sequence;
     }
     if (isAtEnd) text.scrollTop = text.scrollHeight;
-    if (lines.length > 0) await panel.readOn();
+    if (lines.length > 0) await readOn();
   };
-  return panel;
+  return { element, readOn };
 }
 
-function priorityForm(job, onChange) {
-  const input = el("input", { type: "number", step: 1, required: true, value: (job.options || {}).priority || 0 });
-  const onsubmit = (event) => {
+/** @type {(first: Job, me: Me, onChange: () => void) => {element: HTMLElement, show: (job: Job) => void}} */
+function priorityForm(first, me, onChange) {
+  let isEdited = false;
+  const input = el("input", { type: "number", step: "1", min: `${-(2 ** 31)}`, max: `${2 ** 31 - 1}`, required: true,
+    oninput: () => (isEdited = true) });
+  const onsubmit = async (/** @type {Event} */ event) => {
     event.preventDefault();
-    change(job, `priority?priority=${input.valueAsNumber}`, onChange);
+    await change(first, `priority?priority=${input.valueAsNumber}`, (job) => `now has priority ${job.options?.priority}`);
+    isEdited = false;
+    onChange();
   };
-  return el("form", { onsubmit },
+  const element = el("form", { onsubmit },
     field("Priority: higher runs first", el("div.row", {}, input, el("button", {}, "Set"))));
+  return { element, show(job) {
+    element.hidden = isFinished(job) || !mayChange(job, me);
+    if (!isEdited) input.value = `${job.options?.priority ?? 0}`;
+  } };
 }
 
+/** @param {Job} job */
 function linkButton(job) {
   const url = job.url || location.href;
-  return el("button", { type: "button", async onclick() {
+  return button("Copy link", async () => {
     try {
       await navigator.clipboard.writeText(url);
-      this.textContent = "Copied";
+      notify("The link is copied.");
     } catch (error) {
       // Without TLS, a browser keeps its clipboard to itself.
       prompt("The link to this job", url);
     }
-  } }, "Copy link");
+  });
 }
 
+/** A job's problems, report and files. Its own page, if it has one, tells of its problems better, and comes first. */
+class ResultsPanel {
+  findings = el("div.stack.findings");
+  views = new FileViews(recall("views", {}), (state) => keep("views", state));
+  element = el("div.stack.results", {}, this.findings, this.views.element);
+  zip = el("a.button.primary", { hidden: true }, "Download all");
+  /** @type {JobFile[]} */
+  files = [];
+  onward = button("Use the results", () => openOnBench(this.files));
+
+  /** @param {import("./problems.js").Controls} controls */
+  constructor(controls) {
+    this.controls = controls;
+    this.onward.title = "Start another job from these files, such as an atlas from sprites";
+    this.onward.hidden = true;
+  }
+
+  /** @type {(job: Job, results: Results, ticket: string) => void} */
+  show(job, { files, problems, reports }, ticket) {
+    const isBare = stateOf(job) === "succeeded" && files.length + problems.length + reports.length === 0;
+    refill(this.findings, JSON.stringify([problems, reports, isBare]), () => [problemList(problems, this.controls),
+      reports.length > 0 && el("section.panel", { "aria-label": "Report" }, el("pre", { tabIndex: 0 }, reports.join(""))),
+      isBare && el("p.panel", {}, "No problems found.")]);
+    this.views.show(outputOf(files, ticket));
+    this.element.classList.toggle("page-first", this.views.hasPage);
+    this.files = files;
+    this.zip.href = `/zips/${ticket}`;
+    this.zip.hidden = files.length === 0;
+    this.onward.hidden = files.length === 0 || !isFinished(job);
+  }
+}
+
+/** @type {(files: JobFile[], command?: CommandLine, flag?: string) => void} */
+function openOnBench(files, command, flag = "") {
+  if (bench.hasOwnEdits() && !confirm("The workbench has edits that you have neither queued nor downloaded. Drop them?"))
+    return;
+  bench.open(files, command);
+  go(`/workbench#${flag}`);
+}
+
+/** @type {(main: HTMLElement, signal: AbortSignal, me: Me) => Promise<void>} */
 export async function showJob(main, signal, me) {
-  const first = await call(`jobs/${location.pathname.split("/")[2]}`, { signal });
+  /** @type {[Job, Kind[]]} */
+  const [first, kinds] = await Promise.all([call(`jobs/${location.pathname.split("/")[2]}`, { signal }), listKinds(signal)]);
   const { id } = first;
+  const kind = kinds.find(({ name }) => name === first.kind);
+  /** @type {[CommandLine | undefined, Results]} A newer daemon of the farm may know options that this one lacks. */
+  const [command, { inputs }] = await Promise.all([
+    call(`jobs/${id}/command`, { signal }).catch((error) => (error.isPassing ? Promise.reject(error) : undefined)),
+    allResults(id, signal, true)]);
   const currentTicket = ticketKeeper(id, signal);
   const [state, standing, about] = [el("span", { role: "status" }), el("span"), el("div")];
-  const [findings, files] = [el("div.stack"), el("div.stack")];
   const bar = el("progress", { "aria-label": "Progress" });
-  const [frame, log] = [liveFrame(currentTicket), logPanel(id, signal)];
-  const live = el("section.panel.stack.live", {}, bar, frame);
-  const [action, priority] = [actionButton(me, () => lookNow()), priorityForm(first, () => lookNow())];
-  const zip = el("a.button.primary", { hidden: true }, "Download all");
+  const [frame, log, pace] = [new LiveFrame(currentTicket), logPanel(id, signal), new Pace()];
+  const live = el("section.panel.stack.live", {}, bar, frame.element);
+  const [action, priority] = [new ActionButton(me, () => lookNow()), priorityForm(first, me, () => lookNow())];
+  const results = new ResultsPanel({ kinds, options: kind?.options || [], reveal: (flag) => openOnBench(inputs, command, flag) });
   document.title = `${titleOf(first)} · Kiln`;
-  fill(main, heading(titleOf(first), el("span.row", {}, state, standing), linkButton(first), action, zip),
-    el("div.split", {}, el("div.stack", {}, live, findings, files, log), el("aside.panel.stack", {}, about, priority)));
-  log.ontoggle = () => lookNow();
+  // Cancel comes last, where no button that appears beside it can push it along.
+  fill(main, heading(titleOf(first), el("span.row", {}, state, standing), results.zip, results.onward, linkButton(first),
+    command && button("Open again", () => openOnBench(inputs, command)), action.element),
+  el("div.split", {}, el("div.stack", {}, live, results.element, log.element),
+    el("aside.stack", {}, kind && command && el("section.panel.stack", {}, settingsOf(kind, command, inputs)),
+      el("section.panel.stack", {}, about, priority.element))));
+  log.element.ontoggle = () => lookNow();
 
   let shown = "";
-  const showResults = (job, stage, ticket, results) => {
-    shown = `${stage} ${ticket}`;
-    zip.href = `/zips/${ticket}`;
-    refill(findings, `${results.problems.length} ${results.reports.length}`, () => findingsOf(results));
-    refill(files, `${ticket} ${results.files.length}`, () => viewsOf(results.files, ticket));
-    const isBare = !findings.hasChildNodes() && !files.hasChildNodes();
-    if (isBare && stateOf(job) === "succeeded") refill(findings, "", () => el("p.panel", {}, "No problems found."));
-    findings.hidden = !findings.hasChildNodes();
-    files.hidden = zip.hidden = results.files.length === 0;
-  };
   const lookNow = keepLooking(signal, async () => {
+    /** @type {[Job, string]} */
     const [job, ticket] = await Promise.all([call(`jobs/${id}`, { signal }), currentTicket()]);
     refill(state, job.state, () => badge(stateOf(job)));
     refill(about, JSON.stringify([job.renderer, Object.entries(job.stats).sort()]), () => factsOf(job));
-    standing.textContent = standingOf(job);
+    standing.textContent = standingOf(job, pace.timeLeft(job));
     bar.value = job.progress;
     live.hidden = isFinished(job);
-    priority.hidden = isFinished(job) || !mayChange(job, me);
-    frame.show(job);
-    action.show(job);
+    for (const part of [priority, frame, action]) part.show(job);
     // Results are read again as tasks end, but less and less often in a large job.
-    const { succeeded, failed } = job.tasks || {};
-    const stage = [job.state, isFinished(job) || succeeded < 20 ? succeeded : Math.round(Math.log2(succeeded)), failed];
-    if (shown !== `${stage} ${ticket}`) showResults(job, stage, ticket, await allResults(id, signal));
+    const { succeeded = 0, failed = 0 } = job.tasks || {};
+    const done = isFinished(job) || succeeded < 20 ? succeeded : Math.round(Math.log2(succeeded));
+    const stage = [job.state, job.finished_unix_ms, done, failed, ticket].join();
+    if (shown !== stage) results.show(job, await allResults(id, signal), ticket);
+    shown = stage;
     await log.readOn();
   });
 }

@@ -1,0 +1,99 @@
+// Lists the workbench's files, and asks what to do when a drop would replace some.
+import { button, el, inSteps, refill } from "../dom.js";
+import { notify } from "../notices.js";
+import { byteSize, countOf, naturally, sentence, someOf } from "../words.js";
+import { bench } from "./bench.js";
+import { choosers } from "./intake.js";
+import { clashesOf } from "./placing.js";
+import { isText } from "./text_editor.js";
+
+/** @typedef {import("./shelf.js").Item} Item */
+
+// With more files than this, each folder is one row.
+const MOST_SINGLE_ROWS = 30;
+const ROWS_AT_FIRST = 5;
+
+/** @param {Item} item */
+const sizeOf = (item) => Number(item.blob?.size_bytes ?? item.file?.size ?? 0);
+
+/** @param {string} path */
+function rename(path) {
+  const to = prompt("Its name, with any folders before it", path)?.trim().replaceAll("\\", "/");
+  if (!to || to === path) return;
+  const isTaken = [...bench.shelf.items.keys()].some((each) => `${each}/`.startsWith(`${to}/`) || to.startsWith(`${each}/`));
+  if (isTaken) notify(`There is already something at ${to}.`, true);
+  else if (/(^|\/)(\.|\/|$)/.test(to)) notify("No part of a name may be empty, or start with a dot.", true);
+  else bench.move(path, to);
+}
+
+/** @param {Item} item */
+function noteOn(item) {
+  const { format = "", uses = [], missing = [] } = bench.things.find(({ path }) => path === item.path) || {};
+  if (item.trouble && !item.mayRetry) return el("small.complaint", {}, sentence(item.trouble));
+  if (item.isStale) return el("small.caution", {}, "It has been saved since. Drop it again to use the new one.");
+  if (item.upload || item.mayRetry) return el("small", {}, item.mayRetry ? "Waiting for the daemon" : "Sending…");
+  if (missing.length > 0) return el("small.caution", {}, `It needs ${someOf(missing, 3)}. Drop that too.`);
+  return el("small", {}, [format, byteSize(sizeOf(item)), uses.length > 0 && `uses ${someOf(uses)}`,
+    item.isEdited && "edited here"].filter(Boolean).join(" · "));
+}
+
+/** @type {(name: string, note: Child, ...actions: Child[]) => HTMLElement} */
+const rowOf = (name, note, ...actions) => el("li", {}, el("div", {}, el("span", {}, name), note), actions,
+  button("×", () => bench.remove(name), "quiet", `Remove ${name}`));
+
+/** @type {(items: Item[], edit: (path: string) => void) => Child} */
+function listOf(items, edit) {
+  /** @type {Map<string, Item[]>} */
+  const rows = new Map();
+  const needy = new Set(bench.things.filter((thing) => thing.missing?.length).map(({ path }) => path));
+  for (const item of items) {
+    const standsAlone = items.length <= MOST_SINGLE_ROWS || item.trouble || item.isStale || needy.has(item.path);
+    const name = standsAlone ? item.path : item.path.replace(/\/.*/, "/");
+    rows.get(name)?.push(item) ?? rows.set(name, [item]);
+  }
+  // What needs attention comes first, and then what uses the other files.
+  const ranks = new Map(bench.things.map(({ path }, rank) => [path, needy.has(path) ? -1 : rank]));
+  const rankOf = (/** @type {Item[]} */ [item]) => (item.trouble || item.isStale ? -2 : ranks.get(item.path) ?? ranks.size);
+  const sorted = [...rows].sort(([a, first], [b, second]) => rankOf(first) - rankOf(second) || naturally(a, b));
+  return inSteps(el("ul.shelf"), sorted, ROWS_AT_FIRST, ([name, own]) => (name.endsWith("/")
+    ? rowOf(name, el("small", {}, `${countOf(own.length, "file")} · ${byteSize(own.reduce((sum, each) => sum + sizeOf(each), 0))}`))
+    : rowOf(name, noteOn(own[0]), isText(name) && button("Edit", () => edit(name), "quiet", `Edit ${name}`),
+      button("Rename", () => rename(name), "quiet", `Rename ${name}`))));
+}
+
+/** @param {Arrival[]} arrivals */
+function questionOn(arrivals) {
+  const clashes = clashesOf(arrivals, bench.shelf);
+  return el("div.stack.question", { role: "alert" },
+    el("span", {}, `There is already another ${someOf(clashes, 3)}. Is this a newer version, or something else?`),
+    el("div.row", {}, button("Replace", () => bench.answer("replace")), button("Keep both", () => bench.answer("keep")),
+      button("Leave it out", () => bench.answer("skip"), "quiet")));
+}
+
+export class ShelfPanel {
+  tally = el("h3");
+  question = el("div");
+  list = el("div");
+  bar = el("progress", { "aria-label": "Sent" });
+
+  /** @param {(path: string) => void} edit */
+  constructor(edit) {
+    this.edit = edit;
+    const clear = () => (!bench.hasOwnEdits() || confirm("Drop the edits that you made here?")) && bench.clear();
+    this.element = el("section.panel.stack.shelf-panel", { "aria-label": "Files" },
+      el("div.row.spread", {}, this.tally, button("Clear", clear, "quiet")), this.question, this.list, this.bar,
+      el("div.row", {}, choosers((arrivals) => bench.receive(arrivals)), el("small", {}, "or drop more")));
+  }
+
+  show() {
+    const items = [...bench.shelf.items.values()];
+    const bytesOf = (/** @type {Item[]} */ some) => some.reduce((sum, item) => sum + sizeOf(item), 0);
+    this.tally.textContent = items.length > 0 ? `${countOf(items.length, "file")}, ${byteSize(bytesOf(items))}` : "No files";
+    Object.assign(this.bar, { hidden: !bench.shelf.isBusy(), max: bytesOf(items) + 1,
+      value: bytesOf(items.filter((item) => item.blob)) });
+    refill(this.question, bench.questions[0], () => bench.questions[0] && questionOn(bench.questions[0]));
+    const key = JSON.stringify([bench.outlined, items.map((item) =>
+      [item.path, item.trouble, item.isStale, item.isEdited, Boolean(item.upload)])]);
+    refill(this.list, key, () => items.length > 0 && listOf(items, this.edit));
+  }
+}

@@ -1,0 +1,29 @@
+// Files to start from, for the formats that can be made on the workbench from nothing.
+
+const WORLD = `{
+  "vertices_per_side": 2041,
+  "quad_cm": 400,
+  "source": {"seed": 1},
+  "features": [
+    {"kind": "range", "path": [[0.25, 0.25], [0.75, 0.3]], "height_m": 900, "width_m": 2000}
+  ],
+  "paint": [{"name": "Snow", "color": "#f4f6ff", "above_m": 700}]
+}
+`;
+
+const EFFECTS = `{
+  "effects": {
+    // A palette runs from the core to the rim. Lengths are in tiles, and times in seconds.
+    "my_strike": {
+      "palette": ["#ffffff", "#c8f4ff", "#58b8f0", "#2c50b8"],
+      "layers": [
+        {"shape": {"kind": "arc", "radius": 1.8, "width": 0.8, "span": 180}, "height": 1.2, "life": 0.4},
+        {"shape": {"kind": "star", "radius": 1.1}, "at": "target", "start": 0.05, "life": 0.25}
+      ]
+    }
+  }
+}
+`;
+
+export const STARTERS = [{ label: "Start a world", path: "World.json", text: WORLD },
+  { label: "Start an effect", path: "effects.json", text: EFFECTS }];
