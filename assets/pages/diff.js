@@ -25,7 +25,8 @@ class Comparison {
       ring: all(".view", figure)[0].appendChild(Object.assign(document.createElement("i"), { hidden: true })) }));
     // A picture that has no size yet lies outside its cell, and would never be loaded.
     for (const { reel: { width, height, columns, facings, seconds }, image } of this.panels)
-      Object.assign(image, { width: width * columns, height: height * Math.ceil((facings * seconds.length) / columns) });
+      Object.assign(image,
+        { width: width * columns, height: height * Math.ceil((facings * seconds.length) / columns) });
     /** @type {string[]} */
     const facings = JSON.parse(section.dataset.facings || "[]");
     /** @type {number[][]} Each is x, y, the step, the facing and the error. */

@@ -61,13 +61,16 @@ bool IsScene(const Candidate& candidate) {
 }
 
 bool IsWorld(const Candidate& candidate) {
-  const bool has_source =
-      candidate.HasKey("source") && (*candidate.root)["source"].IsObject() &&
-      ((*candidate.root)["source"].Has("seed") || (*candidate.root)["source"].Has("kind"));
-  const bool has_keys =
-      HasAnyKey(candidate, {"vertices_per_side", "erosion", "quad_cm", "sea_level_m", "elevation_m"});
-  const bool by_content = (has_keys || has_source || candidate.ListsObjectsWith("features", "kind")) &&
-                          !candidate.HasKey("heightmap");
+  // Other programs' files have "features" and a "source" too.
+  const auto lists_features = [&](const char* place) {
+    return candidate.ListsObjectsWith("features", "kind") && candidate.ListsObjectsWith("features", place);
+  };
+  const bool has_seed = candidate.HasKey("source") && (*candidate.root)["source"].IsObject() &&
+                        (*candidate.root)["source"].Has("seed");
+  const bool by_content =
+      (HasAnyKey(candidate, {"vertices_per_side", "erosion", "quad_cm", "sea_level_m"}) ||
+       lists_features("at") || lists_features("path") || (has_seed && candidate.keys.size() == 1)) &&
+      !candidate.HasKey("heightmap");
   return by_content || IsNamed(candidate, "World.json");
 }
 

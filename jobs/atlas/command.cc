@@ -65,10 +65,6 @@ class Command : public TypedCommand<v1::AtlasCommand> {
     spec.set_root_name(Printable(root.parent_path().filename().native()));
   }
 
-  void FillIn(Job& spec) const override {
-    if (spec.root_name().empty()) spec.set_root_name("sprite");
-  }
-
   std::vector<ExpectedOutput> OutputsOf(const Job& /*spec*/) const override {
     return {{"atlas.json"}, {"animations.json"}};
   }

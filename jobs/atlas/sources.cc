@@ -38,6 +38,13 @@ std::vector<Source> FindSources(const std::string& path, const InputTree& inputs
   return sources;
 }
 
+// Returns the name that a sprite at the root of the inputs was baked with, as that folder has none.
+std::string BakedNameOfRoot(const InputTree& inputs) {
+  const ParsedCandidate json("", Peek(inputs.Contains("clips.json") ? "clips.json" : "sprite.json", inputs));
+  const std::string name(json.HasKey("name") ? FileNameOf((*json.root)["name"].Text()) : "");
+  return IsTreePath(name) ? name : "sprite";
+}
+
 // A sprite is named after its folder, and a layer or a skin by its path from there. Names that would be the
 // same take as many of the folders above them as tell them apart, if any do.
 void NameSources(const std::string& root_name, std::vector<Source>& sources) {
@@ -54,7 +61,7 @@ void NameSources(const std::string& root_name, std::vector<Source>& sources) {
       pieces.emplace_back(&source, top_of_folder.at(source.path));
       continue;
     }
-    const std::string whole = JoinPath(root_name.empty() ? "sprite" : root_name, source.path);
+    const std::string whole = JoinPath(root_name, source.path);
     source.name = source.is_sheet ? StemOf(whole) : FileNameOf(whole);
     tops.emplace_back(&source, FolderOf(whole));
   }
@@ -88,7 +95,7 @@ std::vector<Source> ListSources(const v1::AtlasJob& job, const InputTree& inputs
                     [](const Source& each) { return std::pair(each.path, -std::ssize(each.folder)); });
   const auto repeats = std::ranges::unique(sources, {}, &Source::path);
   sources.erase(repeats.begin(), repeats.end());
-  NameSources(job.root_name(), sources);
+  NameSources(job.root_name().empty() ? BakedNameOfRoot(inputs) : job.root_name(), sources);
   // If a path is a sprite itself, it and its skins are found from the folder above.
   for (Source& source : sources) {
     if (source.folder.empty() || source.folder.starts_with("skins/")) source.folder = source.name;

@@ -112,7 +112,9 @@ class References {
   void AddTo(JsonValue& json) {
     // FBX and OBJ have many guesses for where one picture is. Only the first counts, and none if a later one
     // held.
-    const auto name_of = [](const std::string& path) { return FoldPath(FileNameOf(path)); };
+    const auto name_of = [](const std::string& path) {
+      return FoldPath(EndsInAny<kPictureEndings>({path}) ? StemOf(path) : FileNameOf(path));
+    };
     std::set<std::string> names;
     std::ranges::transform(found_, std::inserter(names, names.end()), name_of);
     std::erase_if(missing_, [&](const std::string& path) { return !names.insert(name_of(path)).second; });
@@ -153,8 +155,18 @@ void DescribeEffects(const std::string& path, const InputTree& inputs, JsonValue
       references.Follow(file.mention.file, file.mention.text);
   }
   std::erase_if(keys, [](const std::string& key) { return key.starts_with('_'); });
+  const std::string text = Peek(path, inputs);
+  std::ranges::stable_sort(keys, {}, [&](const std::string& key) { return text.find(JsonString(key)); });
   json.Set("names", JsonValue::Object({{"effects", JsonValue::ArrayOf(keys)}}));
   references.AddTo(json);
+}
+
+void DescribeTown(const std::string& path, const InputTree& inputs, JsonValue& json) {
+  const ParsedCandidate town(path, Peek(path, inputs));
+  if (!town.HasKey("magnets")) return;
+  const auto name_of = [](const JsonNode& magnet) { return std::string(magnet["name"].Text()); };
+  json.Set("names",
+           JsonValue::Object({{"shots", JsonValue::ArrayOf((*town.root)["magnets"].Elements(), name_of)}}));
 }
 
 void DescribeSprite(const std::string& folder, const InputTree& inputs, JsonValue& json) {
@@ -178,6 +190,7 @@ absl::Status WriteOutline(const v1::CheckJob& job, const InputTree& inputs, Cont
         JsonValue::Object({{"path", path.empty() ? "." : path}, {"format", things[i].format->name}});
     if (format == "model") DescribeModel(path, inputs, json);
     if (format == "effects") DescribeEffects(path, inputs, json);
+    if (format == "town") DescribeTown(path, inputs, json);
     if (format == "sprite") DescribeSprite(path, inputs, json);
     list.Append(json);
   }

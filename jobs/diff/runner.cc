@@ -78,6 +78,9 @@ absl::Status CompareAll(const Task& task, const InputTree& inputs, Context& cont
     }
     found.mutable_findings()->Add(findings.begin(), findings.end());
     if (!task.job().update() || findings[0].kind() == Finding::KIND_ALIKE) continue;
+    if (!findings[0].damage().empty())
+      context.problems().Error("bad-capture", {findings[0].file()},
+                               "it was not accepted: " + findings[0].damage());
     // A sprite is accepted whole, since all its clips share one frame.
     for (const Pair& file : FilesOf(pair)) {
       KILN_RETURN_IF_ERROR(keep_alive());
@@ -94,7 +97,9 @@ void DropContactSheets(std::vector<Finding>& findings) {
   for (const Finding& finding : findings) {
     if (finding.has_sprite()) sheets.insert(JoinPath(FolderOf(finding.sprite()), "contact_sheet.png"));
   }
-  std::erase_if(findings, [&](const Finding& finding) { return sheets.contains(finding.name()); });
+  std::erase_if(findings, [&](const Finding& finding) {
+    return finding.kind() == Finding::KIND_DIFFERENT && sheets.contains(finding.name());
+  });
 }
 
 std::vector<Finding> Gather(const InputTree& inputs, Problems& problems) {

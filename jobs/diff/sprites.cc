@@ -12,6 +12,7 @@
 #include "formats/sprite/reader.h"
 #include "jobs/diff/documents.h"
 #include "jobs/diff/panels.h"
+#include "jobs/diff/sprite_maps.h"
 #include "render/bake/lit_view.h"
 
 namespace kiln::diff {
@@ -29,90 +30,6 @@ struct Take {
 // A clip's takes on the accepted side and on the captured one.
 using Takes = std::array<std::optional<Take>, 2>;
 
-// A map, with white as 1. Heights and depths are measured by `unit`, which has the larger ranges of the two
-// sides.
-struct Map {
-  const char* name;
-  glm::vec4 (*read)(const SpriteTexel& texel, const SpriteFacts& own, const SpriteFacts& unit);
-  bool is_ranged = false;
-};
-
-template <Rgba SpriteTexel::*kMember>
-glm::vec4 ReadColor(const SpriteTexel& texel, const SpriteFacts& /*own*/, const SpriteFacts& /*unit*/) {
-  const Rgba color = texel.*kMember;
-  return glm::vec4(color.r, color.g, color.b, texel.albedo.a) / 255.0F;
-}
-
-template <uint16_t SpriteTexel::*kMember>
-glm::vec4 ReadHeight(const SpriteTexel& texel, const SpriteFacts& own, const SpriteFacts& unit) {
-  return {texel.*kMember / 65535.0 * own.height_range / unit.height_range, 0, 0, 1};
-}
-
-template <uint16_t SpriteTexel::*kMember>
-glm::vec4 ReadDepth(const SpriteTexel& texel, const SpriteFacts& own, const SpriteFacts& unit) {
-  if (unit.depth_range == 0 || !texel.covered()) return {};
-  return {(texel.*kMember / 65535.0 - 0.5) * own.depth_range / unit.depth_range, 0, 0, 1};
-}
-
-glm::vec4 ReadMasks(const SpriteTexel& texel, const SpriteFacts& /*own*/, const SpriteFacts& /*unit*/) {
-  return {static_cast<float>(texel.debris) / 255, texel.shadow, texel.is_behind_body, 1};
-}
-
-constexpr auto kMaps = std::to_array<Map>({
-    {"albedo", ReadColor<&SpriteTexel::albedo>},
-    {"lit", ReadColor<&SpriteTexel::lit>},
-    {"normal", ReadColor<&SpriteTexel::normal>},
-    {"material", ReadColor<&SpriteTexel::material>},
-    {"emissive", ReadColor<&SpriteTexel::emissive>},
-    {"tint", ReadColor<&SpriteTexel::tint>},
-    {"height", ReadHeight<&SpriteTexel::height>, true},
-    {"height_back", ReadHeight<&SpriteTexel::height_back>, true},
-    {"depth", ReadDepth<&SpriteTexel::depth>, true},
-    {"depth_back", ReadDepth<&SpriteTexel::depth_back>, true},
-    {"debris, shadow or cut", ReadMasks},
-});
-
-bool HasSameRanges(const Sprite& a, const Sprite& b) {
-  return a.height_range == b.height_range && a.depth_range == b.depth_range;
-}
-
-// Compares one map of two sprites that have the same window.
-ErrorMap CompareMap(const Map& map, const Sprite& a, const Sprite& b) {
-  const SpriteFacts unit{.height_range = std::max(a.height_range, b.height_range),
-                         .depth_range = std::max(a.depth_range, b.depth_range)};
-  // Under another range, the same height is rounded to another of the 65,535 steps.
-  const bool is_rescaled = map.is_ranged && !HasSameRanges(a, b);
-  const float rounding = is_rescaled ? 2 * 255.0F / 65535 : 0;
-  return GridOf(a.texels.size(), [&](int x, int y) {
-    const SpriteTexel& first = a.texels.at(x, y);
-    const SpriteTexel& second = b.texels.at(x, y);
-    if (!first.covered() && !second.covered() && first.shadow == second.shadow) return 0.0F;
-    const float error = ErrorOf(map.read(first, a, unit), map.read(second, b, unit), ClearColor::kIgnored);
-    return error > rounding ? error : 0;
-  });
-}
-
-// How one step differs: the worst error of each texel in any map, and the first map that is past the
-// tolerance.
-struct StepErrors {
-  ErrorMap texels;
-  const char* map = nullptr;
-};
-
-StepErrors CompareStep(const Sprite& a, const Sprite& b, const Rect& window,
-                       const v1::DiffTolerance& tolerance) {
-  const Sprite accepted = a.Reframed(window);
-  const Sprite captured = b.Reframed(window);
-  StepErrors found{ErrorMap(accepted.texels.size())};
-  for (const Map& map : kMaps) {
-    const ErrorMap errors = CompareMap(map, accepted, captured);
-    if (IsTolerated(Summarize(errors), tolerance)) continue;
-    if (found.map == nullptr) found.map = map.name;
-    std::ranges::transform(found.texels.cells, errors.cells, found.texels.cells.begin(), std::ranges::max);
-  }
-  return found;
-}
-
 void AddLitFrames(const Sprite& sprite, const Rect& window, Reel& reel) {
   const SpriteShader shader(sprite);
   for (int frame = 0; frame < sprite.frames; ++frame) {
@@ -124,11 +41,15 @@ void AddLitFrames(const Sprite& sprite, const Rect& window, Reel& reel) {
   }
 }
 
-// Returns whether Kiln makes this file of a body or a layer from its maps.
-bool IsDerived(const std::string& path) {
-  static const std::regex kDerived(
-      R"((.*/)?(preview\.png|outfits\.png|(previews|atlas)/[^/]+|[^/]+\.aseprite))");
-  return std::regex_match(path, kDerived);
+// Returns whether this is one of a sprite's pictures for people, which come and go with its clips and layers.
+bool IsPreview(const std::string& path) {
+  static const std::regex kPreview(R"((.*/)?(preview\.png|outfits\.png|previews/[^/]+\.gif))");
+  return std::regex_match(path, kPreview);
+}
+
+// Returns whether this is one of the other files that Kiln makes from a sprite's maps.
+bool IsExport(const std::string& path) {
+  return FileNameOf(FolderOf(path)) == "atlas" || HasEnding(path, ".aseprite");
 }
 
 class SpriteComparison {
@@ -140,17 +61,26 @@ class SpriteComparison {
   absl::StatusOr<std::vector<Finding>> Run() {
     for (const std::string& piece : Pieces()) KILN_RETURN_IF_ERROR(ComparePiece(piece));
     const bool has_changed = !findings_.empty();
+    if (lone_pieces_.empty() && !Folders(0).empty() && !Folders(1).empty()) CompareLayerIndexes(has_changed);
     for (const Pair& file : pair_.files()) {
       if (IsExplained(file, has_changed) || IsIdentical(file, inputs_)) continue;
       KILN_ASSIGN_OR_RETURN(Finding finding, Compare(job_, file, inputs_, keep_alive_, outputs_));
       if (finding.kind() != Finding::KIND_ALIKE) findings_.push_back(std::move(finding));
     }
     if (findings_.empty()) findings_.emplace_back().set_number(pair_.number());
+    for (const std::string& step :
+         job_.update() && has_changed ? captured_steps_ : std::vector<std::string>()) {
+      KILN_RETURN_IF_ERROR(keep_alive_());
+      ReadStep(step, /*side=*/1).IgnoreError();
+    }
+    findings_[0].set_damage(Printable(MessageOf(damage_)));
     return std::move(findings_);
   }
 
  private:
-  const auto& Folders(int side) const { return side == 0 ? pair_.accepted() : pair_.captured(); }
+  const google::protobuf::RepeatedPtrField<std::string>& Folders(int side) const {
+    return side == 0 ? pair_.accepted() : pair_.captured();
+  }
 
   // Returns the folders of the body, the layers and their skins on either side, from the sprite's own.
   std::set<std::string> Pieces() const {
@@ -163,45 +93,103 @@ class SpriteComparison {
     return pieces;
   }
 
-  // Returns whether the clips' findings already cover a difference in this file.
+  // Returns whether the findings about clips and pieces already cover a difference in this file.
   bool IsExplained(const Pair& file, bool has_changed) const {
-    const std::string& path = file.captured().empty() ? file.accepted(0) : file.captured(0);
+    const std::string path = *PathBelow(pair_.name(), file.name());
     const std::string name(FileNameOf(path));
+    const bool is_on_both = !file.accepted().empty() && !file.captured().empty();
+    if (IsInLonePiece(path)) return true;
+    if (path == kLayerIndex) return is_on_both || !lone_pieces_.empty();
     const bool is_map = IsSpriteFile(name) || std::ranges::count(kDeclaredMaps, name, &DeclaredMap::file) > 0;
-    if (name == kLayerIndex) return has_changed;
-    if (is_map && read_folders_.contains(std::string(FolderOf(path)))) return true;
-    return (has_changed || is_reframed_) && IsDerived(*PathBelow(pair_.name(), file.name()));
+    const std::string folder(FolderOf(file.captured().empty() ? file.accepted(0) : file.captured(0)));
+    if (is_map && read_folders_.contains(folder)) return true;
+    if (IsPreview(path) && has_changed) return true;
+    return is_on_both && (has_changed || is_reframed_) && (IsPreview(path) || IsExport(path));
   }
 
-  // Returns a piece's clips on one side, or none if that side lacks it.
-  std::vector<Take> TakesOf(const std::string& piece, int side) {
-    if (Folders(side).empty()) return {};
-    const std::string folder = piece.empty() ? Folders(side)[0] : JoinPath(Folders(side)[0], piece);
+  bool IsInLonePiece(const std::string& path) const {
+    return std::ranges::any_of(lone_pieces_,
+                               [&](const std::string& lone) { return PathBelow(lone, path).has_value(); });
+  }
+
+  std::string FolderOn(const std::string& piece, int side) const {
+    return piece.empty() ? Folders(side)[0] : JoinPath(Folders(side)[0], piece);
+  }
+
+  // Adds a finding about a whole piece. It has no pictures.
+  Finding& AddDifference(const std::string& piece, const std::string& message) {
+    Finding& finding = AddFinding(piece, "", {Take{FolderOn(piece, Folders(1).empty() ? 0 : 1)}});
+    finding.set_kind(Finding::KIND_DIFFERENT);
+    finding.set_message(Printable(message));
+    return finding;
+  }
+
+  void CompareLayerIndexes(bool has_changed) {
+    // The order in which layers are drawn follows from their maps.
+    const std::string difference =
+        DescribeKeys({JoinPath(Folders(0)[0], kLayerIndex), JoinPath(Folders(1)[0], kLayerIndex)},
+                     has_changed ? "order" : "");
+    if (!difference.empty()) AddDifference("", difference);
+  }
+
+  // Returns a piece's clips on one side, or none if that side lacks it, or what is wrong with its index.
+  absl::StatusOr<std::vector<Take>> TakesOf(const std::string& piece, int side) {
+    std::vector<Take> takes;
+    if (Folders(side).empty()) return takes;
+    const std::string folder = FolderOn(piece, side);
     if (!inputs_.Contains(JoinPath(folder, "sprite.json")) &&
         !inputs_.Contains(JoinPath(folder, "clips.json")))
-      return {};
+      return takes;
     Problems problems;
-    std::vector<Take> takes;
     for (const IndexedClip& clip : ClipsIn(inputs_, folder, problems)) takes.push_back({folder, clip});
-    // A damaged index is left to be compared as a plain file.
-    if (problems.has_errors()) return takes;
+    KILN_RETURN_IF_ERROR(FirstErrorOf(problems, side));
     read_folders_.insert(folder);
     for (const Take& take : takes) {
+      if (side == 1) std::ranges::copy(take.clip.folders, std::back_inserter(captured_steps_));
       for (const std::string& step : take.clip.folders) read_folders_.insert({step, JoinPath(step, "bare")});
     }
     return takes;
   }
 
+  // Returns the first error as a status, and notes it if it is the capture's.
+  absl::Status FirstErrorOf(const Problems& problems, int side) {
+    const auto first = std::ranges::find(problems.list(), Severity::kError, &Problem::severity);
+    if (first == problems.list().end()) return absl::OkStatus();
+    absl::Status error = absl::InvalidArgumentError(first->place.file + ": " + first->message);
+    if (side == 1) damage_.Update(error);
+    return error;
+  }
+
   absl::Status ComparePiece(const std::string& piece) {
-    const std::array<std::vector<Take>, 2> sides = {TakesOf(piece, 0), TakesOf(piece, 1)};
+    // The layers of a sprite or a skin that one side lacks need no findings of their own.
+    if (IsInLonePiece(piece)) return absl::OkStatus();
+    const std::array read = {TakesOf(piece, 0), TakesOf(piece, 1)};
+    if (!read[0].ok() || !read[1].ok()) {
+      lone_pieces_.push_back(piece);
+      AddDifference(piece, MessageOf(read[read[1].ok() ? 0 : 1].status()));
+      return absl::OkStatus();
+    }
+    const std::array<std::vector<Take>, 2> sides = {*read[0], *read[1]};
     if (sides[0].empty() != sides[1].empty()) {
-      // The layers of a sprite or a skin that one side lacks need no findings of their own.
-      if (std::ranges::any_of(lone_pieces_,
-                              [&](const std::string& lone) { return PathBelow(lone, piece).has_value(); }))
-        return absl::OkStatus();
       lone_pieces_.push_back(piece);
       return AddAlone(piece, "", sides[0].empty() ? Takes{std::nullopt, sides[1][0]} : Takes{sides[0][0]});
     }
+    if (!sides[0].empty() && findings_.empty()) CompareClipIndexes(piece, sides);
+    return CompareClips(piece, sides);
+  }
+
+  // Compares what an index says of all its clips.
+  void CompareClipIndexes(const std::string& piece, const std::array<std::vector<Take>, 2>& sides) {
+    const auto name_of = [](const Take& take) { return take.clip.name; };
+    std::string difference = DescribeKeys(
+        {JoinPath(sides[0][0].folder, "clips.json"), JoinPath(sides[1][0].folder, "clips.json")}, "clips");
+    if (std::ranges::is_permutation(sides[0], sides[1], {}, name_of, name_of) &&
+        !std::ranges::equal(sides[0], sides[1], {}, name_of, name_of))
+      difference = "its clips are in another order";
+    if (!difference.empty()) AddDifference(piece, difference);
+  }
+
+  absl::Status CompareClips(const std::string& piece, const std::array<std::vector<Take>, 2>& sides) {
     std::map<std::string, Takes> by_clip;
     for (const int side : {0, 1}) {
       for (const Take& take : sides[side]) by_clip[take.clip.name][side] = take;
@@ -251,31 +239,38 @@ class SpriteComparison {
   }
 
   // Returns a step, or an error that says what is wrong with it.
-  absl::StatusOr<SetMember> ReadStep(const std::string& folder) const {
+  absl::StatusOr<SetMember> ReadStep(const std::string& folder, int side) {
     Problems problems;
     std::optional<SetMember> step = ReadSprite(inputs_, folder, problems);
-    if (step && !problems.has_errors()) return *std::move(step);
-    const Problem& first = *std::ranges::find(problems.list(), Severity::kError, &Problem::severity);
-    return absl::InvalidArgumentError(first.place.file + ": " + first.message);
+    KILN_RETURN_IF_ERROR(FirstErrorOf(problems, side));
+    if (!step) return absl::InvalidArgumentError(folder + " cannot be read");
+    return *std::move(step);
   }
 
   bool HaveSameFiles(const std::string& a, const std::string& b) const {
     const auto is_same = [&](const char* name) {
       return std::ranges::all_of(std::array{"", "bare"}, [&](const char* twin) {
-        return inputs_.Sha256Of(JoinPath(JoinPath(a, twin), name)) ==
-               inputs_.Sha256Of(JoinPath(JoinPath(b, twin), name));
+        const std::string first = JoinPath(JoinPath(a, twin), name);
+        const std::string second = JoinPath(JoinPath(b, twin), name);
+        const bool is_unread =
+            inputs_.Sha256Of(first).empty() && (inputs_.Contains(first) || inputs_.Contains(second));
+        return !is_unread && inputs_.Sha256Of(first) == inputs_.Sha256Of(second);
       });
     };
     return std::ranges::all_of(kSpriteFiles, is_same) &&
            std::ranges::all_of(kDeclaredMaps, is_same, &DeclaredMap::file);
   }
 
-  // Compares the values of two JSON files, or of one clip in two indexes, that do not follow from the
-  // framing.
-  std::string DescribeKeys(const std::array<std::string, 2>& files, const std::string* clip = nullptr) const {
-    Problems ignored;
-    const std::array documents = {ReadJson(files[0], inputs_, ignored), ReadJson(files[1], inputs_, ignored)};
-    if (!documents[0] || !documents[1]) return "";
+  // Compares two JSON files, or one clip's entries in two indexes. It leaves out `ignored_key`, and the keys
+  // that follow from the framing.
+  std::string DescribeKeys(const std::array<std::string, 2>& files, std::string_view ignored_key = "",
+                           const std::string* clip = nullptr) const {
+    if (!inputs_.Contains(files[0]) || !inputs_.Contains(files[1])) return "";
+    Problems problems;
+    const std::array documents = {ReadJson(files[0], inputs_, problems),
+                                  ReadJson(files[1], inputs_, problems)};
+    if (!documents[0] || !documents[1])
+      return problems.list()[0].place.file + ": " + problems.list()[0].message;
     const auto node_of = [&](int side) {
       for (const JsonNode& each :
            clip != nullptr ? documents[side]->root()["clips"].Elements() : std::vector<JsonNode>()) {
@@ -284,7 +279,8 @@ class SpriteComparison {
       return documents[side]->root();
     };
     const Difference difference = CompareValues(
-        node_of(0), node_of(1), {"frame_w", "frame_h", "anchor", "height_range", "depth_range", "steps"});
+        node_of(0), node_of(1),
+        {ignored_key, "frame_w", "frame_h", "anchor", "height_range", "body_height_range", "depth_range"});
     return difference
                ? fmt::format("in {} at {}, {}", FileNameOf(files[1]), difference->first, difference->second)
                : "";
@@ -309,13 +305,13 @@ class SpriteComparison {
       return fmt::format("{} of {} steps differ, from {}", steps_off, accepted.size(), first);
     if (steps_off == 1) return first;
     return DescribeKeys({JoinPath(takes[0]->folder, "clips.json"), JoinPath(takes[1]->folder, "clips.json")},
-                        &takes[0]->clip.name);
+                        "steps", &takes[0]->clip.name);
   }
 
   std::string DescribeStep(const std::array<std::string, 2>& folders) {
-    const absl::StatusOr<SetMember> a = ReadStep(folders[0]);
-    const absl::StatusOr<SetMember> b = a.ok() ? ReadStep(folders[1]) : a.status();
-    if (!b.ok()) return MessageOf(b.status());
+    const absl::StatusOr<SetMember> a = ReadStep(folders[0], 0);
+    const absl::StatusOr<SetMember> b = ReadStep(folders[1], 1);
+    if (!a.ok() || !b.ok()) return MessageOf(b.ok() ? a.status() : b.status());
     is_reframed_ =
         is_reframed_ || a->sprite.Window() != b->sprite.Window() || !HasSameRanges(a->sprite, b->sprite);
     std::string difference = DescribeTexels(a->sprite, b->sprite);
@@ -329,6 +325,8 @@ class SpriteComparison {
   std::string DescribeTexels(const Sprite& a, const Sprite& b) const {
     if (a.frames != b.frames)
       return fmt::format("it has {}, and had {}", CountOf(b.frames, "frame"), a.frames);
+    if (a.shadow_color && b.shadow_color && a.shadow_color != b.shadow_color)
+      return "its shadow has another colour";
     const Rect window = Union(a.Window(), b.Window());
     const StepErrors found = CompareStep(a, b, window, job_.tolerance());
     if (found.map == nullptr) return "";
@@ -344,12 +342,12 @@ class SpriteComparison {
   }
 
   // Returns those of a take's first steps that can be read and shown.
-  absl::StatusOr<std::vector<Sprite>> StepsToShow(const std::optional<Take>& take) const {
+  absl::StatusOr<std::vector<Sprite>> StepsToShow(const std::optional<Take>& take, int side) {
     std::vector<Sprite> steps;
     int64_t texels = 0;
     for (const std::string& folder : take ? take->clip.folders : std::vector<std::string>()) {
       KILN_RETURN_IF_ERROR(keep_alive_());
-      absl::StatusOr<SetMember> step = ReadStep(folder);
+      absl::StatusOr<SetMember> step = ReadStep(folder, side);
       if (!step.ok() || texels > kMostShownTexels ||
           (!steps.empty() && step->sprite.frames != steps[0].frames))
         break;
@@ -364,7 +362,7 @@ class SpriteComparison {
     std::array<std::vector<Sprite>, 2> steps;
     std::optional<Rect> window;
     for (const int side : {0, 1}) {
-      KILN_ASSIGN_OR_RETURN(steps[side], StepsToShow(takes[side]));
+      KILN_ASSIGN_OR_RETURN(steps[side], StepsToShow(takes[side], side));
       for (const Sprite& step : steps[side]) window = Union(window.value_or(step.Window()), step.Window());
     }
     if (!window) return absl::OkStatus();
@@ -404,7 +402,11 @@ class SpriteComparison {
   OutputTree& outputs_;
   std::vector<Finding> findings_;
   std::map<std::string, size_t> finding_of_clip_;
+  // The pieces that only one side has, or can read.
   std::vector<std::string> lone_pieces_;
+  std::vector<std::string> captured_steps_;
+  // The first thing in the capture that could not be read.
+  absl::Status damage_;
   // The folders whose maps and descriptions are compared as sprites, and so not as files.
   std::set<std::string> read_folders_;
   // Whether a frame, an anchor or a range differs, which is no finding but changes the previews.

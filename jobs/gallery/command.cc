@@ -56,24 +56,11 @@ class Command : public TypedCommand<v1::GalleryCommand> {
   }
 
   absl::Status ListInputs(InputList& inputs) override {
-    const bool coverage = typed().coverage();
-    KILN_RETURN_IF_ERROR(Require(!typed().list() || !coverage, "give --list or --coverage, not both"));
-    KILN_RETURN_IF_ERROR(Require(!coverage || job().selectors().empty(),
-                                 "--coverage is of the whole catalogue, and takes no selector"));
-    KILN_RETURN_IF_ERROR(Require(!job().all_pages() || job().recording().name().empty(),
-                                 "--all-pages names its own videos; give -o DIR, not --record"));
-    const bool is_of_effects =
-        !job().effects().empty() || !job().catalogue().empty() || !job().palette().empty() || coverage;
-    KILN_RETURN_IF_ERROR(
-        Require(!job().has_sheets() || !is_of_effects,
-                "--effects, --catalogue, --palette and --coverage are for 3D effects, not --sheets"));
+    KILN_RETURN_IF_ERROR(CheckFlags());
     for (const std::string& path : job().effects()) AddEffectFiles(path, inputs);
     if (!job().catalogue().empty()) inputs.Add(job().catalogue());
     if (job().has_sheets()) AddSheetFolder(job().sheets(), SheetParts::kAll, inputs);
-    if (!typed().list() && !coverage) AddArtAndCharacters(inputs);
-    KILN_RETURN_IF_ERROR(Require(
-        job().recording().name().empty() || (typed().sheet().empty() && job().contact_sheet().empty()),
-        "--sheet and --contact-sheet take the place of --record; give one"));
+    if (!typed().list() && !typed().coverage()) AddArtAndCharacters(inputs);
     if (typed().sheet().empty()) return CheckRecordPath(RecordingOf(job()).name());
     AddSheetFolder(typed().sheet(), SheetParts::kOptions, inputs);
     job().mutable_sheet()->set_packed_folder(typed().sheet());
@@ -104,6 +91,23 @@ class Command : public TypedCommand<v1::GalleryCommand> {
  private:
   std::vector<std::string> Selectors() const { return {job().selectors().begin(), job().selectors().end()}; }
 
+  absl::Status CheckFlags() const {
+    const bool coverage = typed().coverage();
+    KILN_RETURN_IF_ERROR(Require(!typed().list() || !coverage, "give --list or --coverage, not both"));
+    KILN_RETURN_IF_ERROR(Require(!coverage || job().selectors().empty(),
+                                 "--coverage is of the whole catalogue, and takes no selector"));
+    KILN_RETURN_IF_ERROR(Require(!job().all_pages() || job().recording().name().empty(),
+                                 "--all-pages names its own videos; give -o DIR, not --record"));
+    const bool is_of_effects =
+        !job().effects().empty() || !job().catalogue().empty() || !job().palette().empty() || coverage;
+    KILN_RETURN_IF_ERROR(
+        Require(!job().has_sheets() || !is_of_effects,
+                "--effects, --catalogue, --palette and --coverage are for 3D effects, not --sheets"));
+    return Require(
+        job().recording().name().empty() || (typed().sheet().empty() && job().contact_sheet().empty()),
+        "--sheet and --contact-sheet take the place of --record; give one");
+  }
+
   void AddArtAndCharacters(InputList& inputs) const {
     const auto choose = [&](const EffectLibrary& library) {
       Problems left_for_the_job;
@@ -117,6 +121,7 @@ class Command : public TypedCommand<v1::GalleryCommand> {
   }
 
   absl::Status Interpret(const NameFilter& /*is_folder*/) override {
+    KILN_RETURN_IF_ERROR(CheckFlags());
     if (!typed().sheet().empty()) job().mutable_sheet();
     return Require(!typed().list() && !typed().coverage(), "--list and --coverage make no job");
   }

@@ -22,7 +22,7 @@ std::string FilledPage(const std::string& name, const std::map<std::string, std:
     const std::string mark = fmt::format("<!-- {} -->\n", part);
     page.replace(page.find(mark), mark.size(), html);
   };
-  // The page's own script imports from the shared one on its first line, which joining them makes needless.
+  // The two scripts become one module, so the import of page.js on the first line is left out.
   const std::string_view script = EmbeddedFile(name + ".js");
   fill("script", fmt::format("<script type=\"module\">\n{}{}</script>\n", EmbeddedFile("page.js"),
                              script.substr(script.find('\n'))));

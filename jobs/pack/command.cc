@@ -22,7 +22,7 @@ class Command : public TypedCommand<v1::PackCommand> {
   }
 
   absl::Status ListInputs(InputList& inputs) override {
-    KILN_RETURN_IF_ERROR(Require(!typed().check() || !typed().list(), "give --check or --list, not both"));
+    KILN_RETURN_IF_ERROR(CheckMode());
     KILN_RETURN_IF_ERROR(Require(typed().list() || !IsFile(Folder()),
                                  typed().subject() + " is a file; name a pack's folder, or add --list"));
     KILN_RETURN_IF_ERROR(
@@ -60,6 +60,9 @@ class Command : public TypedCommand<v1::PackCommand> {
     return names_file ? Folder() : Path(Folder().native() + ".dat");
   }
 
+  absl::Status CheckMode() const {
+    return Require(!typed().check() || !typed().list(), "give --check or --list, not both");
+  }
   bool Writes() const { return !typed().check() && !typed().list(); }
 
   absl::Status Interpret(const NameFilter& /*is_folder*/) override {
@@ -69,7 +72,7 @@ class Command : public TypedCommand<v1::PackCommand> {
     const std::string file = typed().out().empty() ? beside : typed().out();
     if (!typed().list()) job().set_folder(subject);
     job().set_file(Writes() ? std::string(FileNameOf(file)) : file);
-    return absl::OkStatus();
+    return CheckMode();
   }
 
   void Restate(v1::PackCommand& command) const override {

@@ -72,9 +72,7 @@ class Command : public TypedCommand<v1::SceneCommand> {
       return ListScene(inputs);
     for (const Path& file : inputs.ListFolder(Subject()).value_or(std::vector<Path>()))
       AddDeclaredMaps(Subject() / file, inputs);
-    job().set_sprite(Subject());
-    return Require(!job().has_sprites_folder() && !job().has_sheets_folder(),
-                   "--sprites and --sheets are for a scene.json, and this is a folder");
+    return SetSubject(/*is_sprite=*/true);
   }
 
   std::string Title() const override {
@@ -100,18 +98,32 @@ class Command : public TypedCommand<v1::SceneCommand> {
           Require(!folder || std::filesystem::is_directory(WithForwardSlashes(*folder), error),
                   flag + folder.value_or("") + " is not a folder"));
     }
-    KILN_RETURN_IF_ERROR(
-        Require(job().wear().empty(),
-                R"(--wear is for a sprite's folder; in a scene.json, give "wear" to its entry)"));
-    job().set_scene(Subject());
+    KILN_RETURN_IF_ERROR(SetSubject(/*is_sprite=*/false));
     inputs.Add(Subject());
     AddNeeds(WithForwardSlashes(Subject()), sprites, sheets, inputs);
     return absl::OkStatus();
   }
 
+  absl::Status SetSubject(bool is_sprite) {
+    if (is_sprite) {
+      job().set_sprite(Subject());
+      return Require(!job().has_sprites_folder() && !job().has_sheets_folder(),
+                     "--sprites and --sheets are for a scene.json, and this is a folder");
+    }
+    job().set_scene(Subject());
+    return Require(job().wear().empty(),
+                   R"(--wear is for a sprite's folder; in a scene.json, give "wear" to its entry)");
+  }
+
+  static void NameRecording(const std::string& subject, Job& spec) {
+    if (spec.recording().name().empty())
+      spec.mutable_recording()->set_name((spec.has_sprite() ? subject : std::string(StemOf(subject))) +
+                                         ".mp4");
+  }
+
   absl::Status Interpret(const NameFilter& is_folder) override {
-    is_folder(Subject()) ? job().set_sprite(Subject()) : job().set_scene(Subject());
-    if (job().recording().name().empty()) job().mutable_recording()->set_name("scene.mp4");
+    KILN_RETURN_IF_ERROR(SetSubject(is_folder(Subject())));
+    NameRecording(Subject() == "." ? "sprite" : std::string(FileNameOf(Subject())), job());
     return absl::OkStatus();
   }
 
@@ -120,10 +132,7 @@ class Command : public TypedCommand<v1::SceneCommand> {
     command.mutable_job()->clear_subject();
   }
 
-  void Complete(const InputList& /*inputs*/, Job& spec) const override {
-    if (!spec.recording().name().empty()) return;
-    spec.mutable_recording()->set_name((spec.has_sprite() ? Title() : std::string(StemOf(Title()))) + ".mp4");
-  }
+  void Complete(const InputList& /*inputs*/, Job& spec) const override { NameRecording(Title(), spec); }
 
   std::vector<ExpectedOutput> OutputsOf(const Job& spec) const override {
     return {OutputOf(spec.recording())};

@@ -56,8 +56,7 @@ class Command : public TypedCommand<v1::SheetsCommand> {
                   "--index packs nothing, so it takes no --only or --name"),
           Require(!only_index || std::filesystem::is_directory(OutputFolder(), error),
                   "--index needs -o DIR to be a folder of sheets"),
-          Require(!job().overrides().loop() || !typed().once(), "give --loop or --once, not both"),
-          Require(!HasEnding(job().name(), {".png", ".json"}), "--name takes no extension")}) {
+          CheckFlags()}) {
       KILN_RETURN_IF_ERROR(status);
     }
     for (const std::string& source : only_index ? std::vector<std::string>() : NamedInputs())
@@ -80,18 +79,25 @@ class Command : public TypedCommand<v1::SheetsCommand> {
     if (typed().once()) spec.mutable_overrides()->set_loop(false);
   }
 
+  absl::Status CheckFlags() const {
+    KILN_RETURN_IF_ERROR(
+        Require(!job().overrides().loop() || !typed().once(), "give --loop or --once, not both"));
+    return Require(!HasEnding(job().name(), {".png", ".json"}), "--name takes no extension");
+  }
+
   absl::Status Interpret(const NameFilter& /*is_folder*/) override {
-    if (!typed().index()) return absl::OkStatus();
-    job().set_packed_folder(job().sources().empty() ? "." : job().sources(0));
-    job().clear_sources();
-    return absl::OkStatus();
+    if (typed().index()) {
+      job().set_packed_folder(typed().out());
+      job().clear_sources();
+    }
+    return CheckFlags();
   }
 
   void Restate(v1::SheetsCommand& command) const override {
     command.set_once(job().overrides().has_loop() && !job().overrides().loop());
     if (command.once()) command.mutable_job()->mutable_overrides()->clear_loop();
     command.set_index(job().sources().empty());
-    if (command.index()) command.mutable_job()->add_sources(job().packed_folder());
+    if (command.index()) command.set_out(job().packed_folder().empty() ? "." : job().packed_folder());
     command.mutable_job()->clear_packed_folder();
   }
 

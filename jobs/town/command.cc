@@ -41,8 +41,7 @@ class Command : public TypedCommand<v1::TownCommand> {
 
   absl::Status ListInputs(InputList& inputs) override {
     KILN_RETURN_IF_ERROR(CheckRecordPath(job().recording().name()));
-    KILN_RETURN_IF_ERROR(Require(job().export_name().empty() || HasEnding(job().export_name(), ".glb"),
-                                 "--export must name a file that ends in .glb"));
+    KILN_RETURN_IF_ERROR(Interpret(nullptr));
     if (std::error_code error; std::filesystem::is_directory(job().town(), error))
       job().set_town(Path(job().town()) / "town.json");
     inputs.Add(job().town());
@@ -53,6 +52,11 @@ class Command : public TypedCommand<v1::TownCommand> {
   std::string Title() const override { return Printable(FileNameOf(WithForwardSlashes(job().town()))); }
 
  private:
+  absl::Status Interpret(const NameFilter& /*is_folder*/) override {
+    return Require(job().export_name().empty() || HasEnding(job().export_name(), ".glb"),
+                   "--export must name a file that ends in .glb");
+  }
+
   void Restate(v1::TownCommand& command) const override {
     if (job().guides()) command.set_guides("guides");
   }

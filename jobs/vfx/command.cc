@@ -60,8 +60,7 @@ class Command : public TypedCommand<v1::VfxCommand> {
     if (typed().sheet().empty()) return CheckRecordPath(job().recording().name());
     AddSheetFolder(typed().sheet(), SheetParts::kOptions, inputs);
     job().mutable_sheet()->set_packed_folder(typed().sheet());
-    return Require(job().recording().name().empty() && job().background().empty(),
-                   "--sheet takes no --record or --background");
+    return CheckSheetFlags();
   }
 
   std::string Title() const override { return job().key(); }
@@ -71,9 +70,15 @@ class Command : public TypedCommand<v1::VfxCommand> {
     return std::string(FileNameOf(WithForwardSlashes(job().key()))) + ".mp4";
   }
 
+  absl::Status CheckSheetFlags() const {
+    return Require(job().recording().name().empty() && job().background().empty(),
+                   "--sheet takes no --record or --background");
+  }
+
   absl::Status Interpret(const NameFilter& /*is_folder*/) override {
-    if (!typed().sheet().empty()) job().mutable_sheet();
-    return absl::OkStatus();
+    if (typed().sheet().empty()) return absl::OkStatus();
+    job().mutable_sheet();
+    return CheckSheetFlags();
   }
 
   void Restate(v1::VfxCommand& command) const override {

@@ -98,7 +98,8 @@ class SqlTransaction : public Transaction {
     // A filter that is not set keeps its value's place, and no index is chosen for it.
     const std::string owner = Printable(filter.owner());
     const std::string kind = Printable(filter.kind());
-    // Rows from before the third schema had only their ASCII letters folded.
+    // An older daemon folds only the ASCII letters of a title, and none of an owner. Its rows are still found
+    // by text in which the other letters are as they were typed.
     const bool is_ascii = FoldPath(owner) == AsciiLower(owner);
     const std::string by_owner = owner.empty() ? "'' IN (?, ?)"
                                  : is_ascii    ? "COALESCE(folded_owner, LOWER(owner)) = ? AND '' <> ?"

@@ -42,6 +42,7 @@ interface Problem {
 interface Results {
   files: JobFile[];
   inputs: JobFile[];
+  input_folder: string;
   problems: Problem[];
   reports: string[];
 }

@@ -1,7 +1,7 @@
 """Times a prop's draft on the workbench, from a change of its form to the first frame that shows it, in Chromium.
 
-The peer is `kiln bake` of the same prop on the same warm worker. Each run has a size of its own, so nothing is cached.
-Exits 1 if a draft takes over twice as long.
+The peer is the same bake alone on the same warm worker, from its submission to its end. Each run has a size of its
+own, so nothing is cached. Exits 1 if a draft takes over twice as long.
 """
 
 import os
@@ -53,9 +53,9 @@ def race(page, daemon, model, style):
     drafts = [time.sleep(0.5) or page.browser.execute_async_script(TIME_DRAFT, fit) for fit in fits][1:]
     page.press("Clear")
     page.find(".drop")
-    ratio = statistics.median(drafts) / statistics.median(commands)
-    print(f"{model.name}, {style}: draft {spread(drafts, 'ms')}; kiln bake {spread(commands, 'ms')}, of which its job "
-          f"{spread(jobs, 'ms')}; {ratio:.2f} times, target {TARGET}")
+    ratio = statistics.median(drafts) / statistics.median(jobs)
+    print(f"{model.name}, {style}: draft {spread(drafts, 'ms')}; the bake alone {spread(jobs, 'ms')}; "
+          f"{ratio:.2f} times, target {TARGET}; all of `kiln bake` {spread(commands, 'ms')}")
     return ratio
 
 

@@ -80,7 +80,7 @@ class Page:
         eventually(lambda: text in self.run("return document.body.innerText"))
 
     def drafted(self, status="Up to date"):
-        eventually(lambda: self.texts(".draft:not([aria-busy=true]) .draft-heading small") == [status])
+        eventually(lambda: "".join(self.texts(".draft:not([aria-busy=true]) .draft-heading small")).startswith(status))
 
     def titles(self):
         return self.texts("tbody a")

@@ -55,6 +55,10 @@ def test_every_kinds_job_is_read_back_as_it_was_typed(serve):
         given = [argument["flag"] for argument in command["arguments"]]
         assert {word for word in words if word.startswith("--")} <= set(given) and "rest" not in command, words
         assert get(daemon, f"/api/jobs/{second}/command") == command
+        values = " ".join(argument["value"] for argument in command["arguments"])
+        lost = [word for word in words[1:] if word not in given and word not in values]
+        # A lone folder becomes the root of the inputs, and some values have one spelling.
+        assert set(lost) <= {"sprites", "meadow", "-o", "green", "big", "cleave,smite", "0..1"}, words
         kinds.add(command["kind"])
         if words[1:3] == ["a.glb", "--layer"]:
             assert {each["value"] for each in command["arguments"]} == {
@@ -80,6 +84,7 @@ def test_a_wrong_command_is_refused_in_its_own_words(serve):
                            (command_of("vfx", ("KEY", "a"), ("--root", "/")), "no option --root"),
                            (command_of("vfx", ("KEY", "a"), ("--fps", "x")), "--fps must be a number"),
                            (command_of("terrain", ("MANIFEST", "/a.json")), "not a usable path"),
+                           (command_of("sheets", ("SOURCE", "a"), ("--loop", "true"), ("--once", "true")), "not both"),
                            (command_of("scene", ("SCENE", "../a")), "not a usable path")]:
         response = ask(daemon, "/api/jobs", "POST", {"command": command})
         assert response.status == 400 and words in response.content.decode(), response.content

@@ -1,5 +1,6 @@
 """The dashboard's queue, job pages and viewers, in Chromium."""
 
+import shutil
 import signal
 from pathlib import Path
 
@@ -114,16 +115,20 @@ def test_layers_are_worn_and_taken_off(page, serve, style):
 
 
 def test_a_library_is_searched_and_the_viewer_shows_only_what_was_chosen(page, proxy):
-    models = [MODELS / f"{name}.glb" for name in ("wall", "barrel")]
-    Path("anvil.glb").write_bytes((MODELS / "tree.glb").read_bytes())
+    for name in "wall", "barrel", "tree":
+        shutil.copy(MODELS / f"{name}.glb", ".")
+    # The slow one comes last, and is first in the viewer's list.
+    write("bake.json", {"sprites": [{"model": "wall.glb"}, {"model": "barrel.glb"}, {
+        "model": "tree.glb", "name": "anvil", "frames": 8, "fit": 7, "supersample": 8}]})
+    page.browser.get(proxy.url)
     proxy.hold("/files/")
-    page.browser.get(f"{proxy.url}/jobs/{proxy.daemon.submit(*models, 'anvil.glb', '--fit', 4, '--frames', 16)}")
+    page.browser.get(f"{proxy.url}/jobs/{proxy.daemon.submit('bake.json')}")
     page.shows("Loading")
     chosen = eventually(lambda: page.all(".library select"))[0].get_property("value")
     proxy.hold(None)
     page.find(".state.succeeded")
     page.shows("3 of 3")
-    assert page.find(".library select").get_property("value") == chosen
+    assert page.find(".library select").get_property("value") == chosen != "anvil"
     page.find("canvas")
     proxy.hold("/files/")
     other = "wall" if chosen != "wall" else "barrel"
@@ -204,6 +209,14 @@ def test_an_action_hits_only_the_job_that_was_aimed_at(page, serve):
     click_twice(page.control("Cancel"))
     page.control("Retry")
     assert states(daemon, ids) == ["queued", "cancelled", "cancelled"]
+    # No pointer holds the rows for a finger, whose tap may land just as another row has moved under it.
+    page.browser.get(daemon.url + "/?state=JOB_STATE_QUEUED")
+    page.run("""const button = arguments[0];
+        new MutationObserver(() => setTimeout(() => button.click())).observe(button.closest("tbody"), {childList: true})""",
+             page.control("Cancel first"))
+    queue_effects(daemon, "latecomer")
+    page.control("Cancel latecomer")
+    assert states(daemon, ids[:1]) == ["queued"]
 
 
 def test_time_left_follows_the_work_that_was_seen(page, serve):

@@ -84,6 +84,20 @@ def test_each_map_timing_and_any_other_file_counts():
             kiln("diff", "a", "b", "--max-error", 2)
 
 
+def test_a_changed_clip_hides_no_lost_file_and_a_damaged_sprite_is_not_accepted():
+    bake_side("a", hop=0.5, leap=1)
+    bake_side("b", hop=0.5, leap=3)
+    write("a/hero_one/sketch.aseprite", "an artist's")
+    Path("b/hero_one/atlas/hero_one.json").unlink()
+    assert {file for _, file, _ in findings()} == {
+        "b/hero_one", "a/hero_one/sketch.aseprite", "a/hero_one/atlas/hero_one.json"}
+    before = contents("a")
+    for damage in Path("b/hero_one/clips/leap/0002/normal.png").unlink, lambda: write("b/hero_one/clips.json", "{"):
+        damage()
+        assert [code for code, _, _ in findings("--update")] == ["bad-capture"] and contents("a") == before
+    assert findings() == [("differs", "b/hero_one", "")]
+
+
 def test_a_moved_sprite_differs_though_its_pictures_are_the_same():
     for side, at in ("a", (0, 0, 0)), ("b", (0.25, 0.25, 0)):
         kiln("bake", write_model("post.gltf", post(1, 1, at)), "-o", side)

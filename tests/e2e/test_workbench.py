@@ -1,5 +1,6 @@
 """The dashboard's workbench, in Chromium."""
 
+import hashlib
 import io
 import json
 import os
@@ -162,7 +163,7 @@ def test_a_second_file_of_one_name_never_replaces_the_first_unasked(page, daemon
     page.drafted()
     page.set("--frames", 2)
     page.drop(*write_painted("b", BLUE))
-    page.shows("There is already another model.gltf, texture.png")
+    page.shows("There is already another texture.png")
     page.press("Keep both")
     page.shows("4 files")
     made = results_of(page, daemon)
@@ -180,6 +181,58 @@ def test_a_second_file_of_one_name_never_replaces_the_first_unasked(page, daemon
 def test_a_picture_beside_its_model_is_put_where_the_model_looks(page, daemon, uri):
     page.drop(*write_painted("a", BLUE, uri))
     assert color_of(results_of(page, daemon)["model/albedo.png"]) == BLUE
+    page.browser.back()
+    page.drop(write_painted("b", RED)[1])
+    page.press("Replace")
+    assert color_of(results_of(page, daemon)["model/albedo.png"]) == RED
+
+
+def test_two_pictures_of_one_name_in_one_drop_are_asked_about(page, daemon):
+    model, picture = write_painted("b", BLUE)
+    page.drop(*write_painted("a", RED), shutil.move(model, "b/other.gltf"), picture)
+    page.shows("If you keep both, other.gltf gets the new one")
+    page.press("Keep both")
+    made = results_of(page, daemon)
+    assert [color_of(made[f"{name}/albedo.png"]) for name in ("model", "other")] == [RED, BLUE]
+
+
+def test_a_loose_picture_finds_its_place_within_a_folder(page, daemon):
+    shutil.move(write_painted("kit/models", RED)[1], "kit")
+    page.drop("kit")
+    page.drafted()
+    assert is_red(page.picture())
+    page.drop(write_painted("b", BLUE)[1])
+    page.press("Replace")
+    eventually(lambda: not is_red(page.picture()))
+
+
+def test_a_manifests_values_hold_until_the_form_gives_others(page, daemon):
+    page.drop(MODELS / "barrel.glb",
+              write("bake.json", {"defaults": {"style": "pixel"}, "sprites": [{"model": "barrel.glb"}]}))
+    page.control("Finished")
+    assert page.texts("[data-flag='--style'] option:checked") == ["Default: the manifest's"]
+    page.set("--style", "smooth")
+    eventually(lambda: page.texts(".choices button")[:1] == ["Lit"])
+
+
+def test_a_later_model_waits_for_a_picture_of_its_own(page, daemon):
+    page.drop(*write_painted("a", RED))
+    page.drafted()
+    model, picture = write_painted("b", BLUE, "textures/texture.png")
+    page.drop(shutil.move(model, "b/other.gltf"))
+    page.shows("It needs textures/texture.png")
+    page.drop(picture)
+    made = results_of(page, daemon)
+    assert [color_of(made[f"{name}/albedo.png"]) for name in ("model", "other")] == [RED, BLUE]
+
+
+def test_files_that_the_daemon_has_cleared_away_are_sent_again(page, daemon):
+    page.drop(MODELS / "barrel.glb")
+    page.drafted()
+    digest = hashlib.sha256((MODELS / "barrel.glb").read_bytes()).hexdigest()
+    next(daemon.data.rglob(f"*{digest[2:]}")).unlink()
+    page.set("--frames", 2)
+    eventually(lambda: page.all(".controls .check"))
 
 
 def test_a_file_that_is_saved_after_it_came_is_taken_up_or_named(page, daemon):
@@ -245,6 +298,9 @@ def test_a_worlds_features_are_placed_and_dragged_and_its_comments_stay(page, da
 }"""))
     page.set("--vertices", 127)
     page.drafted()
+    schema = (ROOT / "schemas/world.schema.json").read_text()
+    kinds = json.loads(schema)["properties"]["features"]["items"]["properties"]["kind"]["enum"]
+    assert sorted(page.texts(".tools button")) == sorted(map(str.title, kinds))
     page.press("Volcano")
     land = page.find(".map")
     width = land.size["width"]
@@ -293,6 +349,8 @@ def test_an_effect_loops_and_its_files_problems_are_on_their_lines(page, daemon)
     eventually(lambda: ["stra" in line for line in marked("error")] == [True])
     retype('"stra"', '"star" "oops"')
     eventually(lambda: ["oops" in line for line in marked("error")] == [True])
+    page.drafted("It could not be made")
+    assert page.all(".outdated video")
     retype('"star" "oops"', '"star", "radios": 2')
     eventually(lambda: ["radios" in line for line in marked("warning")] == [True] and not marked("error"))
     page.drafted()

@@ -40,16 +40,16 @@ async function checkAnswer(response) {
   throw new Refusal(isForUsers ? reason : "The daemon cannot read that request. Reload the page.", response.status);
 }
 
-/** @typedef {{method?: string, body?: BodyInit, signal?: AbortSignal, patienceMs?: number}} Sending */
+/** @typedef {RequestInit & {signal?: AbortSignal, patienceMs?: number}} Sending */
 
 /** @type {(path: string, sending?: Sending) => Promise<Blob>} */
-export async function request(path, { method = "GET", body, signal, patienceMs = ANSWER_MS } = {}) {
+export async function request(path, { signal, patienceMs = ANSWER_MS, ...sending } = {}) {
   const token = localStorage.getItem("token");
   const headers = new Headers(token ? { Authorization: `Bearer ${token}` } : {});
   const timeout = patienceMs === Infinity ? undefined : AbortSignal.timeout(patienceMs);
   try {
     const either = AbortSignal.any([signal, timeout].filter((each) => each !== undefined));
-    const response = await fetch(`/api/${path}`, { method, body, headers, signal: either });
+    const response = await fetch(`/api/${path}`, { ...sending, headers, signal: either });
     await checkAnswer(response);
     return await response.blob();
   } catch (error) {
@@ -134,6 +134,7 @@ export async function allResults(id, signal, withInputs = false) {
     pages.push(await call(`jobs/${id}/results?${query}`, { signal, patienceMs: 5 * ANSWER_MS }));
   } while (pages.at(-1)?.next_page_token);
   return { files: pages.flatMap((page) => page.files), inputs: pages.flatMap((page) => page.inputs),
+    input_folder: pages[0].input_folder,
     problems: pages.flatMap((page) => page.problems), reports: pages.flatMap((page) => page.reports) };
 }
 

@@ -71,7 +71,8 @@ async function route() {
   const { signal } = (visit = new AbortController());
   showTrouble("");
   markCurrentPage();
-  if (!TOKEN.test(localStorage.getItem("token") ?? "none")) return showSignIn("That is no token. One starts with kiln_.");
+  if (!TOKEN.test(localStorage.getItem("token") ?? "none"))
+    return showSignIn("That is no token. One starts with kiln_.");
   try {
     /** @type {Me} */
     const me = await call("me", { signal });

@@ -10,13 +10,13 @@ export const valuesIn = (command, option) =>
 const quoted = (word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
 /**
- * Returns the folder for the job's files. One that comes from the command line has none on record.
+ * Returns the folder for the job's files, if it needs one. A job that came from the command line has none on record.
  * @type {(kind: Kind, command: CommandLine) => string}
  */
 function outOf(kind, command) {
   const option = kind.options.find(({ flag }) => flag === "--out");
   if (!option) return "";
-  return valuesIn(command, option)[0] || (option.role === "ROLE_OUTPUT_FOLDER" ? "out" : "");
+  return valuesIn(command, option)[0] || (option.required ? "out" : "");
 }
 
 /** @type {(option: JobOption, value: string) => string[]} */
@@ -54,14 +54,14 @@ export function batchOf(kind, command) {
   return `${JSON.stringify({ jobs: [job] }, null, 2)}\n`;
 }
 
-/** @type {(kind: Kind, command: CommandLine) => Child} */
-export function ciFilesOf(kind, command) {
+/** @type {(kind: Kind, command: CommandLine, note?: Child) => Child} */
+export function ciFilesOf(kind, command, note) {
   const line = shellCommandOf(kind, command);
   if (command.rest) {
     return [el("small", {}, "No command line can give these of its settings, which came through the API:"),
       el("pre.command", { tabIndex: 0 }, JSON.stringify({ ...command.rest, "@type": undefined }, null, 1))];
   }
-  return [el("pre.command", { tabIndex: 0 }, line), el("div.row", {},
+  return [el("pre.command", { tabIndex: 0 }, line), note && el("small", {}, note), el("div.row", {},
     button("Download the command", () => download(`${kind.name}.sh`, `#!/bin/sh\n${line}\n`)),
     button("Download batch.json", () => download("batch.json", batchOf(kind, command))))];
 }

@@ -22,8 +22,8 @@ function factsOf(job) {
     ["Submitted", new Date(Number(job.submitted_unix_ms)).toLocaleString([], WHEN)], ...stats]);
 }
 
-/** @type {(kind: Kind, command: CommandLine, inputs: JobFile[]) => Child} */
-function settingsOf(kind, command, inputs) {
+/** @type {(kind: Kind, command: CommandLine, results: Results) => Child} */
+function settingsOf(kind, command, { inputs, input_folder: folder }) {
   const pairs = kind.options.filter(({ flag }) => !["--out", "--priority"].includes(flag)).map((option) => {
     const values = valuesIn(command, option);
     const isSwitch = option.type === "TYPE_SWITCH";
@@ -33,8 +33,10 @@ function settingsOf(kind, command, inputs) {
   const sent = inputs.filter((file) => file.blob);
   return [el("h3", {}, "Settings"), facts(pairs),
     sent.length > 0 && el("details", {}, el("summary", {}, `${countOf(sent.length, "file")} went in`),
-      inSteps(el("ul.files"), sent, 50, (file) => el("li", {}, file.path, el("small", {}, byteSize(file.blob?.size_bytes))))),
-    el("details", {}, el("summary", {}, "For CI"), el("div.stack", {}, ciFilesOf(kind, command)))];
+      inSteps(el("ul.files"), sent, 50,
+        (file) => el("li", {}, file.path, el("small", {}, byteSize(file.blob?.size_bytes))))),
+    el("details", {}, el("summary", {}, "For CI"),
+      el("div.stack", {}, ciFilesOf(kind, command, folder && `Its paths start at ${folder}.`)))];
 }
 
 /** @type {(id: string, signal: AbortSignal) => {element: HTMLDetailsElement, readOn: () => Promise<void>}} */
@@ -64,7 +66,8 @@ function priorityForm(first, me, onChange) {
     oninput: () => (isEdited = true) });
   const onsubmit = async (/** @type {Event} */ event) => {
     event.preventDefault();
-    await change(first, `priority?priority=${input.valueAsNumber}`, (job) => `now has priority ${job.options?.priority}`);
+    await change(first, `priority?priority=${input.valueAsNumber}`,
+      (job) => `now has priority ${job.options?.priority}`);
     isEdited = false;
     onChange();
   };
@@ -111,7 +114,8 @@ class ResultsPanel {
   show(job, { files, problems, reports }, ticket) {
     const isBare = stateOf(job) === "succeeded" && files.length + problems.length + reports.length === 0;
     refill(this.findings, JSON.stringify([problems, reports, isBare]), () => [problemList(problems, this.controls),
-      reports.length > 0 && el("section.panel", { "aria-label": "Report" }, el("pre", { tabIndex: 0 }, reports.join(""))),
+      reports.length > 0 &&
+        el("section.panel", { "aria-label": "Report" }, el("pre", { tabIndex: 0 }, reports.join(""))),
       isBare && el("p.panel", {}, "No problems found.")]);
     this.views.show(outputOf(files, ticket));
     this.element.classList.toggle("page-first", this.views.hasPage);
@@ -122,22 +126,24 @@ class ResultsPanel {
   }
 }
 
-/** @type {(files: JobFile[], command?: CommandLine, flag?: string) => void} */
-function openOnBench(files, command, flag = "") {
-  if (bench.hasOwnEdits() && !confirm("The workbench has edits that you have neither queued nor downloaded. Drop them?"))
+/** @type {(files: JobFile[], kind?: Kind, command?: CommandLine, flag?: string) => void} */
+function openOnBench(files, kind, command, flag = "") {
+  if (bench.hasOwnEdits() &&
+    !confirm("The workbench has edits that you have neither queued nor downloaded. Drop them?"))
     return;
-  bench.open(files, command);
+  bench.open(files, kind, command);
   go(`/workbench#${flag}`);
 }
 
 /** @type {(main: HTMLElement, signal: AbortSignal, me: Me) => Promise<void>} */
 export async function showJob(main, signal, me) {
   /** @type {[Job, Kind[]]} */
-  const [first, kinds] = await Promise.all([call(`jobs/${location.pathname.split("/")[2]}`, { signal }), listKinds(signal)]);
+  const [first,
+    kinds] = await Promise.all([call(`jobs/${location.pathname.split("/")[2]}`, { signal }), listKinds(signal)]);
   const { id } = first;
   const kind = kinds.find(({ name }) => name === first.kind);
   /** @type {[CommandLine | undefined, Results]} A newer daemon of the farm may know options that this one lacks. */
-  const [command, { inputs }] = await Promise.all([
+  const [command, given] = await Promise.all([
     call(`jobs/${id}/command`, { signal }).catch((error) => (error.isPassing ? Promise.reject(error) : undefined)),
     allResults(id, signal, true)]);
   const currentTicket = ticketKeeper(id, signal);
@@ -146,13 +152,15 @@ export async function showJob(main, signal, me) {
   const [frame, log, pace] = [new LiveFrame(currentTicket), logPanel(id, signal), new Pace()];
   const live = el("section.panel.stack.live", {}, bar, frame.element);
   const [action, priority] = [new ActionButton(me, () => lookNow()), priorityForm(first, me, () => lookNow())];
-  const results = new ResultsPanel({ kinds, options: kind?.options || [], reveal: (flag) => openOnBench(inputs, command, flag) });
+  const results = new ResultsPanel({ kinds, options: kind?.options || [],
+    reveal: (flag) => openOnBench(given.inputs, kind, command, flag) });
   document.title = `${titleOf(first)} · Kiln`;
   // Cancel comes last, where no button that appears beside it can push it along.
-  fill(main, heading(titleOf(first), el("span.row", {}, state, standing), results.zip, results.onward, linkButton(first),
-    command && button("Open again", () => openOnBench(inputs, command)), action.element),
+  fill(main, heading(titleOf(first), el("span.row", {}, state, standing), results.zip, results.onward,
+    linkButton(first),
+    command && button("Open again", () => openOnBench(given.inputs, kind, command)), action.element),
   el("div.split", {}, el("div.stack", {}, live, results.element, log.element),
-    el("aside.stack", {}, kind && command && el("section.panel.stack", {}, settingsOf(kind, command, inputs)),
+    el("aside.stack", {}, kind && command && el("section.panel.stack", {}, settingsOf(kind, command, given)),
       el("section.panel.stack", {}, about, priority.element))));
   log.element.ontoggle = () => lookNow();
 

@@ -29,7 +29,8 @@ export function adviceOf(message, controls) {
     // In "bake it with --style", the flag is that kind's, even if this one has a --style too.
     const kind = controls.kinds.find(({ name }) => clause.startsWith(`${name} `));
     const isOthers = kind && kind.options[0] !== controls.options[0];
-    return clause.split(NAMES_IN_ADVICE).map((piece) => reworded(piece, isOthers ? { ...controls, options: [] } : controls));
+    return clause.split(NAMES_IN_ADVICE)
+      .map((piece) => reworded(piece, isOthers ? { ...controls, options: [] } : controls));
   });
 }
 

@@ -68,7 +68,8 @@ class Table {
     const gone = [...this.rows.keys()].filter((id) => !jobs.some((job) => job.id === id));
     const arrivals = jobs.filter((job) => !this.rows.has(job.id)).length;
     const holds = this.isPointedAt && !isNewList;
-    this.heldNote.textContent = holds && arrivals > 0 ? `${countOf(arrivals, "new job")}: move off the list to see` : "";
+    this.heldNote.textContent = holds && arrivals > 0 ? `${countOf(arrivals, "new job")}: move off the list to see`
+      : "";
     const tops = new Map([...this.rows.values()].map((row) => [row, row.element.offsetTop]));
     if (holds) jobs = jobs.concat(await Promise.all(gone.map((id) => call(`jobs/${id}`, { signal }))));
     else this.arrange(jobs, gone);

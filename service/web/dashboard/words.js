@@ -29,7 +29,8 @@ export const titleOf = (job) => job.title || `A ${job.kind} job`;
  * Returns what the pages call an option, such as "Skip missing" for --skip-missing.
  * @param {JobOption} option
  */
-export const labelOf = ({ flag, key }) => sentence((flag || key).replace(/^--/, "").replace(/[-_]/g, " ").toLowerCase());
+export const labelOf = ({ flag, key }) =>
+  sentence((flag || key).replace(/^--/, "").replace(/[-_]/g, " ").toLowerCase());
 
 /** @param {number} milliseconds */
 export function duration(milliseconds) {
@@ -65,7 +66,8 @@ export function standingOf(job, leftMs) {
   if (stateOf(job) === "queued") return "Waiting its turn";
   if (job.cached) return "From the cache";
   if (isFinished(job)) {
-    const time = duration(Number(job.finished_unix_ms) - (Number(job.started_unix_ms) || Number(job.submitted_unix_ms)));
+    const time = duration(Number(job.finished_unix_ms) - (Number(job.started_unix_ms) ||
+      Number(job.submitted_unix_ms)));
     if (failed && total > 1) return `${failed} of ${total} tasks failed`;
     return `${stateOf(job) === "succeeded" ? "Took" : "After"} ${time}`;
   }

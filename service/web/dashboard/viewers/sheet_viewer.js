@@ -7,7 +7,7 @@ import { newCanvas } from "./sprite_stage.js";
 
 /** @typedef {{w: number, h: number, frames: number, fps: number}} Sheet */
 
-const CARD_WIDTH = 280;
+const ROOM = [224, 184];
 
 /**
  * Each lap shows the next row, which is another facing.
@@ -16,9 +16,10 @@ const CARD_WIDTH = 280;
 function playerOf(name, { w, h, frames, fps }, url) {
   const context = newCanvas([w, h]);
   const picture = el("img", { src: url });
-  enlarge(context.canvas, fittingZoom([w, 2 * h], CARD_WIDTH));
+  enlarge(context.canvas, fittingZoom([w, h], ROOM));
   const draw = (/** @type {number} */ milliseconds) => {
-    const count = matchMedia("(prefers-reduced-motion)").matches ? frames >> 1 : Math.floor((milliseconds * fps) / 1000);
+    const count = matchMedia("(prefers-reduced-motion)").matches ? frames >> 1
+      : Math.floor((milliseconds * fps) / 1000);
     const row = Math.floor(count / frames) % Math.max(Math.floor(picture.height / h), 1);
     context.reset();
     context.drawImage(picture, (count % frames) * w, row * h, w, h, 0, 0, w, h);

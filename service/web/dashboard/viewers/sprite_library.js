@@ -153,7 +153,8 @@ async function packedSprites(output, folder) {
  * @param {JobFile[]} files
  */
 export function spriteFolders(files) {
-  const all = new Set(files.filter(({ path }) => /\/(sprite|clips)\.json$/.test(path)).map(({ path }) => folderOf(path)));
+  const all = new Set(files.filter(({ path }) => /\/(sprite|clips)\.json$/.test(path))
+    .map(({ path }) => folderOf(path)));
   return [...all].filter((folder) => !ownerOf(folder.slice(0, -1), all)).sort(naturally);
 }
 

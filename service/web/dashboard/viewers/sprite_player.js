@@ -6,7 +6,7 @@ import { newCanvas } from "./sprite_stage.js";
 
 export const ZOOMS = [1, 2, 3, 4, 6, 8, 12, 16];
 const SECONDS_PER_TURN = 7;
-const FITTING_HEIGHT = 320;
+const MARGINS = 28;
 /** @type {Record<string, number[]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -21,9 +21,9 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
  * @property {boolean} plays
  */
 
-/** @type {(size: number[], room: number) => number} */
-export const fittingZoom = ([width, height], room) =>
-  ZOOMS.findLast((zoom) => zoom * width <= room - 48 && zoom * height <= FITTING_HEIGHT) || 1;
+/** @type {(size: number[], room: number[]) => number} */
+export const fittingZoom = (size, room) =>
+  ZOOMS.findLast((zoom) => size.every((side, axis) => zoom * side <= room[axis])) || 1;
 
 /**
  * Rounds the zoom to the screen's own pixels, so that every texel is as wide as the next.
@@ -82,7 +82,8 @@ export class SpritePlayer {
     const last = this.sprite;
     // Another clip of the same bake keeps the zoom that the first one had.
     if (last?.name !== sprite.name || String(last.body.size) !== String(sprite.body.size))
-      this.fitting = fittingZoom(sprite.size, this.element.clientWidth);
+      this.fitting = fittingZoom(sprite.size,
+        [this.element.offsetWidth - MARGINS, this.element.offsetHeight - MARGINS]);
     this.sprite = sprite;
     this.context = newCanvas(sprite.size);
     this.step = this.seconds = 0;
@@ -98,13 +99,15 @@ export class SpritePlayer {
   applyZoom() {
     const { element } = this;
     enlarge(this.context.canvas, this.look.zoom || this.fitting);
-    element.scrollTo((element.scrollWidth - element.clientWidth) / 2, (element.scrollHeight - element.clientHeight) / 2);
+    element.scrollTo((element.scrollWidth - element.clientWidth) / 2,
+      (element.scrollHeight - element.clientHeight) / 2);
   }
 
   /** Returns the number of the facing or the variant that shows. */
   view() {
     const count = this.sprite?.clip.frames.length || 1;
-    return this.sprite?.body.variants ? Math.min(this.look.variant, count - 1) : nearestFacing(this.look.bearing, count);
+    return this.sprite?.body.variants ? Math.min(this.look.variant, count - 1)
+      : nearestFacing(this.look.bearing, count);
   }
 
   /** @param {number[] | null} place */

@@ -74,7 +74,8 @@ export class SpriteStage {
     for (let i = 0; i < width * height; ++i) {
       if (data[4 * i + 3] === 0) continue;
       const [x, y] = [i % width, Math.floor(i / width)];
-      [left, top, right, bottom] = [Math.min(left, x), Math.min(top, y), Math.max(right, x + 1), Math.max(bottom, y + 1)];
+      [left, top, right, bottom] = [Math.min(left, x), Math.min(top, y), Math.max(right, x + 1),
+        Math.max(bottom, y + 1)];
     }
     if (right <= left) return;
     this.corner = [this.corner[0] + left, this.corner[1] + top];
@@ -93,7 +94,8 @@ export class SpriteStage {
   /** @type {(view: number, step: number) => SpriteData[]} */
   backToFront(view, step) {
     const root = this.pose.skin ? `${this.name}/skins/${this.pose.skin}` : this.name;
-    const layers = (this.order?.[step]?.[view] || []).map((number) => `${root}/layers/${this.body.layers?.[number].name}`);
+    const layers = (this.order?.[step]?.[view] || [])
+      .map((number) => `${root}/layers/${this.body.layers?.[number].name}`);
     const rankOf = (/** @type {SpriteData} */ piece) =>
       layers.findIndex((name) => [name, `${name}/bare`].some((each) => this.atlas.sprites[each] === piece));
     return [...this.pieces].sort((a, b) => rankOf(a) - rankOf(b));
@@ -108,7 +110,8 @@ export class SpriteStage {
       this.paste(scratch, piece, name, map);
       // A layer shows only where its body is not in front of it.
       scratch.globalCompositeOperation = "destination-in";
-      if (piece === this.pieces[0] || !this.paste(scratch, piece, name, "cut")) this.paste(scratch, piece, name, "albedo");
+      if (piece === this.pieces[0] || !this.paste(scratch, piece, name, "cut"))
+        this.paste(scratch, piece, name, "albedo");
       context.drawImage(scratch.canvas, 0, 0);
     }
   }

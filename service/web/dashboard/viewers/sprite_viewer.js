@@ -74,7 +74,8 @@ export class SpriteViewer {
     const names = this.matches().map(({ name }) => name);
     this.search.hidden = this.entries.length < 2;
     refill(this.names, names.join("\n"), () => (this.entries.length < 2 ? el("h3", {}, this.picks.sprite)
-      : [names.length > 0 && select(names.map((name) => [name]), this.picks.sprite, (name) => this.choose(name), "Sprite"),
+      : [names.length > 0 &&
+        select(names.map((name) => [name]), this.picks.sprite, (name) => this.choose(name), "Sprite"),
         el("small", { role: "status" }, `${names.length} of ${this.entries.length}`)]));
   }
 
@@ -123,7 +124,8 @@ export class SpriteViewer {
   poseIn({ clips, layers = [], skins = [], outfits = [], hasTwin }) {
     const { clip, skin, bare, worn } = this.picks;
     const isWornAtFirst = (/** @type {string} */ name) => outfits[0]?.wears.includes(name) ?? true;
-    return { clip: clips.includes(clip) ? clip : clips[0], skin: skins.includes(skin) ? skin : "", bare: bare && hasTwin,
+    return { clip: clips.includes(clip) ? clip : clips[0], skin: skins.includes(skin) ? skin : "",
+      bare: bare && hasTwin,
       layers: layers.map(({ name }) => name).filter((name) => worn[name] ?? isWornAtFirst(name)) };
   }
 
@@ -138,7 +140,8 @@ export class SpriteViewer {
     const { clips, layers, skins, outfits, hasTwin } = offer;
     refill(this.controls, JSON.stringify([clips, sprite.clip.frames.length, sprite.body.size, clips.includes(picks.clip)
       || sprite.clip.name]), () => this.controlsOf(sprite, clips));
-    refill(this.wardrobe, JSON.stringify([layers, skins, outfits, hasTwin, sprite.wear]), () => this.wardrobeOf(sprite, offer));
+    refill(this.wardrobe, JSON.stringify([layers, skins, outfits, hasTwin, sprite.wear]),
+      () => this.wardrobeOf(sprite, offer));
     this.player.show(sprite);
   }
 
@@ -146,7 +149,8 @@ export class SpriteViewer {
   controlsOf({ clip, body }, clips) {
     const { picks, player } = this;
     const count = clip.frames.length;
-    const views = select(clip.frames.map((_, view) => [`${view}`, body.variants ? `${view + 1}` : facingOf(view, count)]), "",
+    const views =
+      select(clip.frames.map((_, view) => [`${view}`, body.variants ? `${view + 1}` : facingOf(view, count)]), "",
       (view) => this.pick(body.variants ? { variant: +view } : { bearing: (360 * +view) / count, turns: false }));
     const turn = el("input", { type: "checkbox", onchange: () => this.pick({ turns: turn.checked }) });
     const play = button("", () => this.pick({ plays: !picks.plays }), "play");
@@ -175,7 +179,8 @@ export class SpriteViewer {
 
   /** @type {(sprite: SpriteStage, offer: Offer) => Child} */
   wardrobeOf({ pose }, { layers = [], skins = [], outfits = [], hasTwin }) {
-    const dressIn = (/** @type {string[]} */ wears) => this.pick({ skin: skins.findLast((each) => wears.includes(each)) ?? "",
+    const dressIn = (/** @type {string[]} */ wears) =>
+      this.pick({ skin: skins.findLast((each) => wears.includes(each)) ?? "",
       worn: Object.fromEntries(layers.map(({ name }) => [name, wears.includes(name)])) });
     return [
       layers.length > 0 && el("small", {}, "Layers"),

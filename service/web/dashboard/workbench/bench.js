@@ -1,12 +1,11 @@
 // The workbench's state: its files, what they are, and the settings. It outlives the page, so uploads go on while
 // other pages show, and it is kept for the tab, so a reload loses nothing that has reached the daemon.
-import { fetchJson, isPositional, refusalOf, submit } from "../api.js";
-import { el } from "../dom.js";
+import { refusalOf, submit } from "../api.js";
 import { notify } from "../notices.js";
-import { folderOf, someOf, titleOf } from "../words.js";
-import { Drafter } from "./drafts.js";
-import { clashesOf, keptApart, strays, withoutRepeats } from "./placing.js";
-import { likeliestKind, Settings } from "./settings.js";
+import { someOf } from "../words.js";
+import { Outline } from "./outline.js";
+import { aimed, clashesOf, keptApart, originOf, renamedTwins, strays, withoutRepeats } from "./placing.js";
+import { givenIn, likeliestKind, Settings } from "./settings.js";
 import { Shelf } from "./shelf.js";
 
 const STORAGE_KEY = "workbench";
@@ -22,16 +21,11 @@ class Bench extends EventTarget {
   given = {};
   /** @type {Record<string, object | undefined>} */
   rests = {};
-  /** @type {Thing[]} */
-  things = [];
-  /** The inputs that `things` describes, and those that are being outlined. */
-  outlined = "[]";
-  outlining = "";
-  /** Why the outline is late or missing. */
-  outlineNote = "";
-  outliner = new Drafter();
-  /** @type {Arrival[][]} Drops that would replace files, and wait for the user's word. */
-  questions = [];
+  outline = new Outline(this.shelf);
+  /** @type {Arrival[][]} Drops that are not yet on the shelf. The first may wait for an answer to `question`. */
+  drops = [];
+  /** @type {import("./placing.js").Question | null} */
+  question = null;
   /** @type {{resolve: (job: Job | null) => void, reject: (error: unknown) => void} | null} */
   order = null;
   timer = 0;
@@ -41,7 +35,9 @@ class Bench extends EventTarget {
     const { files = [], ...kept } = JSON.parse(sessionStorage.getItem(STORAGE_KEY) || "{}");
     Object.assign(this, kept);
     for (const file of files) this.shelf.put(file);
-    addEventListener("beforeunload", (event) => (this.order || this.shelf.isBusy()) && event.preventDefault());
+    addEventListener("beforeunload", (event) => {
+      if (this.order || this.shelf.isBusy() || this.hasOwnEdits()) event.preventDefault();
+    });
     addEventListener("focus", () => this.catchUp());
     setInterval(() => this.recover(), RETRY_MS);
   }
@@ -57,21 +53,25 @@ class Bench extends EventTarget {
   }
 
   save() {
-    const files = [...this.shelf.items.values()].map(({ path, blob, unavailable, isEdited }) =>
-      ({ path, blob, unavailable, isEdited })).filter((file) => file.blob || file.unavailable);
+    const files = [...this.shelf.items.values()].map(({ path, origin, drop, blob, unavailable, isEdited }) =>
+      ({ path, origin, drop, blob, unavailable, isEdited })).filter((file) => file.blob || file.unavailable);
     try {
       sessionStorage.setItem(STORAGE_KEY, JSON.stringify({ files, kindName: this.kindName, given: this.given,
         rests: this.rests }));
     } catch (error) {
-      // Too many files to keep must not bring back an older bench.
+      // The storage is full. A reload must then find nothing, and not an earlier state.
       sessionStorage.removeItem(STORAGE_KEY);
     }
   }
 
   /** Whether the files are all on the daemon, and it is known what they are. */
   isReady() {
-    return !this.timer && !this.shelf.isBusy() && !this.shelf.failure() && this.questions.length === 0 &&
-      this.outlined === JSON.stringify(this.shelf.inputs());
+    return !this.timer && !this.shelf.isBusy() && !this.shelf.failure() && this.drops.length === 0 &&
+      this.outline.isCurrent();
+  }
+
+  get things() {
+    return this.outline.things;
   }
 
   settings() {
@@ -97,25 +97,23 @@ class Bench extends EventTarget {
 
   clear() {
     this.order?.resolve(null);
-    this.outliner.cancel();
+    this.outline.drafter.cancel();
     for (const path of [...this.shelf.items.keys()]) this.shelf.remove(path);
-    Object.assign(this, { order: null, kindName: "", given: {}, rests: {}, things: [], questions: [], outlining: "" });
-    this.outlined = "[]";
+    Object.assign(this, { order: null, kindName: "", given: {}, rests: {}, drops: [], question: null });
+    this.outline = new Outline(this.shelf);
     this.changed();
   }
 
   /**
    * Starts afresh from a job's inputs and settings, or from its results.
-   * @type {(files: JobFile[], command?: CommandLine) => void}
+   * @type {(files: JobFile[], kind?: Kind, command?: CommandLine) => void}
    */
-  open(files, command) {
+  open(files, kind, command) {
     this.clear();
     for (const { path, blob, unavailable } of files) this.shelf.put({ path, blob, unavailable });
-    if (!command) return;
-    /** @type {Record<string, string[]>} */
-    const given = {};
-    for (const { flag, value } of command.arguments) (given[flag] ||= []).push(value);
-    Object.assign(this, { kindName: command.kind, given: { [command.kind]: given }, rests: { [command.kind]: command.rest } });
+    if (!kind || !command) return;
+    const given = givenIn(kind, command);
+    Object.assign(this, { kindName: kind.name, given: { [kind.name]: given }, rests: { [kind.name]: command.rest } });
   }
 
   hasOwnEdits() {
@@ -124,21 +122,49 @@ class Bench extends EventTarget {
 
   /** @param {Arrival[]} arrivals */
   receive(arrivals) {
-    for (const group of withoutRepeats(arrivals)) {
-      if (this.questions.length > 0 || clashesOf(group, this.shelf).length > 0) this.questions.push(group);
-      else for (const arrival of group) this.shelf.put(arrival);
+    const wasIdle = this.drops.length === 0;
+    this.drops.push(...withoutRepeats(arrivals));
+    if (wasIdle) this.takeDrops();
+  }
+
+  /** Puts the drops on the shelf in turn, until one would replace a file. */
+  async takeDrops() {
+    const { drops } = this;
+    while (drops.length > 0 && !this.question) {
+      const arrivals = aimed(drops[0], this.things, this.shelf);
+      const clashes = await clashesOf(arrivals, this.shelf);
+      if (drops !== this.drops) return;
+      if (clashes.length > 0) this.question = { arrivals, clashes };
+      else this.shelve(arrivals);
     }
     this.changed();
   }
 
-  /** @param {"replace" | "keep" | "skip"} answer To the first question. */
+  /**
+   * Ends the first drop. Each of its files replaces any that was dropped at that path, wherever that now is.
+   * @param {Arrival[]} arrivals
+   */
+  shelve(arrivals) {
+    this.drops.shift();
+    const moved = [...this.shelf.items.values()].filter(({ origin }) => origin);
+    const drop = performance.timeOrigin + performance.now();
+    for (const arrival of arrivals) {
+      const places = moved.filter(({ origin }) => origin === arrival.path);
+      for (const { path, origin } of places) this.shelf.put({ ...arrival, path, origin, drop });
+      if (places.length === 0 || this.shelf.items.has(arrival.path)) this.shelf.put({ ...arrival, drop });
+    }
+  }
+
+  /** @param {"replace" | "keep" | "skip"} answer */
   answer(answer) {
-    const [asked, ...later] = this.questions.splice(0);
-    const { arrivals, moves } = answer === "keep" ? keptApart(asked, this.shelf, this.things) : { arrivals: asked, moves: [] };
+    const { question } = this;
+    if (!question) return;
+    this.question = null;
+    const { arrivals, moves = [] } = answer === "keep" ? keptApart(question, this.shelf, this.things)
+      : { arrivals: answer === "replace" ? question.arrivals : [] };
     for (const [from, to] of moves) this.move(from, to);
-    for (const arrival of answer === "skip" ? [] : arrivals) this.shelf.put(arrival);
-    for (const group of later) this.receive(group);
-    this.changed();
+    this.shelve(arrivals);
+    this.takeDrops();
   }
 
   /**
@@ -156,32 +182,38 @@ class Bench extends EventTarget {
     }
   }
 
-  /** @type {(from: string, to: string) => void} */
-  move(from, to) {
-    this.shelf.move(from, to);
+  /** @type {(from: string, to: string, origin?: string) => void} */
+  move(from, to, origin) {
+    this.shelf.move(from, to, origin);
     this.repoint(from, to);
   }
 
   /** @param {string} path A file, or a folder with its last slash. */
   remove(path) {
-    const paths = [...this.shelf.items.keys()].filter((each) => (path.endsWith("/") ? each.startsWith(path) : each === path));
+    const paths = [...this.shelf.items.keys()]
+      .filter((each) => (path.endsWith("/") ? each.startsWith(path) : each === path));
     for (const each of paths) this.shelf.remove(each);
     for (const each of [...paths, path.replace(/\/$/, "")]) this.repoint(each, "");
   }
 
   /** @type {(path: string, text: string) => void} */
   write(path, text) {
-    this.shelf.put({ path, file: new File([text], path), isEdited: true });
+    const { origin, drop } = this.shelf.items.get(path) || {};
+    this.shelf.put({ path, origin, drop, file: new File([text], path), isEdited: true });
   }
 
+  /** Takes up the files that have been saved, and returns the paths of any that it finds it cannot. */
   async catchUp() {
     const paths = await this.shelf.catchUp();
-    if (paths.length > 0) notify(`Took up ${someOf(paths)}, as saved.`);
+    const stale = paths.filter((path) => this.shelf.items.get(path)?.isStale);
+    if (stale.length < paths.length)
+      notify(`Took up ${someOf(paths.filter((path) => !stale.includes(path)))}, as saved.`);
+    return stale;
   }
 
   recover() {
     this.shelf.retry();
-    if (this.outlineNote && !this.outlining) this.changed();
+    if (this.outline.note && !this.outline.pending) this.changed();
   }
 
   advance() {
@@ -191,69 +223,44 @@ class Bench extends EventTarget {
       this.order = null;
     }
     if (this.shelf.isBusy() || this.kinds.length === 0) return;
-    if (this.outlined !== JSON.stringify(this.shelf.inputs())) this.outline();
+    if (!this.outline.isCurrent()) this.updateOutline();
     else if (this.order && this.isReady()) this.placeOrder();
   }
 
-  /**
-   * Returns the command that checks a path, or with `outlines` says what is there.
-   * @type {(path: string, outlines?: boolean) => CommandLine}
-   */
-  inspection(path, outlines = false) {
-    const kind = this.kinds.find(({ options }) => options.some((option) => option.outlines));
-    const flagOf = (/** @type {(option: JobOption) => boolean} */ test) => kind?.options.find(test)?.flag ?? "";
-    return { kind: kind?.name ?? "", arguments: [{ flag: flagOf(isPositional), value: path },
-      ...(outlines ? [{ flag: flagOf((option) => option.outlines), value: "outline.json" }] : [])] };
-  }
-
-  async outline() {
-    const inputs = this.shelf.inputs();
-    const key = JSON.stringify(inputs);
-    if (key === this.outlining) return;
-    this.outlining = key;
-    const note = (/** @type {string} */ text) => {
-      this.outlineNote = text;
-      this.dispatchEvent(new Event("change"));
-    };
+  async updateOutline() {
+    const { outline } = this;
+    const redraw = () => this.dispatchEvent(new Event("change"));
     try {
-      const draft = await this.outliner.run(this.inspection(".", true), inputs,
-        (job) => note(`Waiting for ${job.waiting_for || "a free worker"}, to look at the files`));
-      if (!draft) return;
-      const found = draft.output.files.length > 0 ? (await fetchJson(draft.output, "outline.json")).things : [];
-      if (key !== this.outlining) return;
-      Object.assign(this, { things: this.withKnownThings(found), outlined: key, outlining: "", outlineNote: "" });
-      this.placeStrays();
+      if (!(await outline.update(this.kinds, redraw)) || outline !== this.outline) return;
+      if (outline.isCurrent()) this.placeStrays();
+      if (outline.isCurrent()) this.askAboutTwins();
       this.changed();
     } catch (error) {
-      this.outlining = "";
-      note(this.explain(error));
+      outline.note = this.explain(error);
+      redraw();
     }
   }
 
-  /**
-   * Adds the folders, and the files that are only broken for the moment, as one that is being edited often is.
-   * @param {Thing[]} found
-   */
-  withKnownThings(found) {
-    const listed = new Set(found.map(({ path }) => path));
-    const broken = this.things.filter(({ path }) => !listed.has(path) && this.shelf.items.get(path)?.isEdited);
-    const tops = new Set([...this.shelf.items.keys()].filter(folderOf).map((path) => path.split("/")[0]));
-    return [...broken, ...found, ...[...tops].map((path) => ({ path, format: "folder" }))];
+  askAboutTwins() {
+    const twins = renamedTwins(this.things, this.shelf);
+    for (const { item } of twins) this.shelf.remove(item.path);
+    this.receive(twins.map(({ arrival }) => arrival));
   }
 
   placeStrays() {
     const found = strays(this.things, this.shelf);
     // A reference that climbs needs a folder to climb out of.
     if (found.some(({ to }) => to === null)) {
-      for (const path of [...this.shelf.items.keys()].sort((a, b) => b.length - a.length)) this.move(path, `art/${path}`);
+      const deepestFirst = [...this.shelf.items.values()].sort((a, b) => b.path.length - a.path.length);
+      for (const item of deepestFirst) this.move(item.path, `art/${item.path}`, originOf(item));
       return;
     }
-    for (const { from, to } of found) {
-      const item = this.shelf.items.get(from);
-      if (item && to) this.shelf.put({ ...item, path: to });
+    for (const { item, to } of found) this.shelf.put({ ...item, path: `${to}`, origin: originOf(item) });
+    for (const { item } of found) {
+      if (!this.things.some(({ uses }) => uses?.includes(item.path))) this.shelf.remove(item.path);
     }
-    for (const { from } of found) if (!this.things.some(({ uses }) => uses?.includes(from))) this.shelf.remove(from);
-    if (found.length > 0) notify(`Put ${someOf(found.map(({ to }) => `${to}`))} where ${found[0].user} looks for it.`);
+    if (found.length > 0)
+      notify(`Put ${someOf(found.map(({ to }) => `${to}`))} where ${found[0].user.path} looks for it.`);
   }
 
   /**
@@ -262,7 +269,8 @@ class Bench extends EventTarget {
    */
   explain(error) {
     const { message, status } = refusalOf(error);
-    const lost = status === 409 && [...this.shelf.items.values()].find(({ path }) => message.includes(` ${path} has not`));
+    // A submission has no other cause to be refused with this status.
+    const lost = status === 409 && [...this.shelf.items.values()].find(({ path }) => message.includes(` ${path} `));
     if (!lost) return message;
     this.shelf.enqueue(lost);
     this.shelf.resend();
@@ -274,7 +282,9 @@ class Bench extends EventTarget {
    * @returns {Promise<Job | null>}
    */
   async queue() {
-    await this.catchUp();
+    const stale = await this.catchUp();
+    if (stale.length > 0)
+      throw new Error(`${someOf(stale)} has been saved since it came. Drop it again, or queue the job as it is.`);
     return new Promise((resolve, reject) => {
       this.order = { resolve, reject };
       this.changed();
@@ -288,7 +298,6 @@ class Bench extends EventTarget {
     const edited = [...this.shelf.items.values()].filter((item) => item.isEdited);
     submit({ command: settings.commandLine(), inputs: this.shelf.inputs(), title: settings.title() }).then((job) => {
       for (const item of edited) item.isEdited = false;
-      notify([el("a", { href: `/jobs/${job.id}` }, titleOf(job)), " is queued."]);
       this.changed();
       order.resolve(job);
     }, (error) => order.reject(new Error(this.explain(error))));

@@ -10,15 +10,19 @@ import { takesFiles } from "./settings.js";
  * @typedef {(option: JobOption, values: string[], set: (values: string[]) => void, sources: Sources) => Child} Maker
  */
 
-/** @param {JobOption} option */
-const defaultOf = (option) => option.default_value || option.default_text.replaceAll("`", "");
+/** @type {(option: JobOption, sources: Sources) => string} */
+function defaultOf(option, { settings }) {
+  const own = option.default_value || option.default_text.replaceAll("`", "");
+  return own && option.topic !== "running" && settings.hasManifest() ? "the manifest's" : own;
+}
 
 /**
  * The files of the right formats come first. Any other may still be picked, for the job to judge.
  * @type {(option: JobOption, sources: Sources) => Choice[]}
  */
 function fileChoices(option, { settings, paths }) {
-  const suited = settings.things().filter(({ format }) => option.formats.length === 0 || option.formats.includes(format))
+  const suited = settings.things()
+    .filter(({ format }) => option.formats.length === 0 || option.formats.includes(format))
     .map(({ path }) => path).filter((path) => path !== ".");
   const listed = new Set(suited);
   return [...option.choices.map((value) => ({ value, group: "Kiln's own" })),
@@ -31,24 +35,24 @@ function fileChoices(option, { settings, paths }) {
 function nameChoices(option, { settings, catalogue }) {
   const own = settings.namesFor(option);
   if (!option.names.includes("effects")) return own.map((value) => ({ value }));
-  return [...own.map((value) => ({ value, group: "your files" })), ...catalogue.filter(({ value }) => !own.includes(value))];
+  return [...own.map((value) => ({ value, group: "your files" })),
+    ...catalogue.filter(({ value }) => !own.includes(value))];
 }
 
 /** @type {Maker} */
 function picker(option, values, set, sources) {
   const choices = takesFiles(option) ? fileChoices(option, sources) : nameChoices(option, sources);
   const hint = choices.length > 0 ? "Pick…" : takesFiles(option) ? "Drop a file first" : option.placeholder;
-  return new Picker({ label: labelOf(option), placeholder: defaultOf(option) || hint, many: option.repeated, choices, values },
+  return new Picker({ label: labelOf(option), placeholder: defaultOf(option, sources) || hint, many: option.repeated,
+    choices, values },
     set).element;
 }
 
 /** @type {Maker} */
-function menu(option, [value = ""], set) {
-  const { choices, default_value: usual } = option;
-  const unset = usual ? [] : [["", defaultOf(option) && `Default: ${defaultOf(option)}`]];
-  // The default is left unsaid, so that it does not override a manifest.
-  return select([...unset, ...choices.map((choice) => [choice, sentence(choice)])], value || usual,
-    (choice) => set(choice && (choice !== usual || value === usual) ? [choice] : []), labelOf(option));
+function menu(option, [value = ""], set, sources) {
+  const unset = defaultOf(option, sources) && `Default: ${defaultOf(option, sources)}`;
+  return select([["", unset], ...option.choices.map((choice) => [choice, sentence(choice)])], value,
+    (choice) => set(choice ? [choice] : []), labelOf(option));
 }
 
 /** @type {Maker} */
@@ -62,14 +66,18 @@ function boxes(option, values, set) {
 }
 
 /** @type {Maker} */
-function textBox(option, [value = ""], set) {
+function textBox(option, [value = ""], set, sources) {
   const isNumber = /INTEGER|NUMBER/.test(option.type) && !option.separator && !option.pattern;
   const range = isNumber && { type: "number", step: option.type === "TYPE_NUMBER" ? "any" : "1",
     min: `${option.min ?? ""}`, max: `${option.max ?? ""}` };
+  // A pair may be written as the viewer writes a size.
+  const tidied = (/** @type {string} */ text) =>
+    (option.separator ? text.replace(/\s*([x×,])\s*/i, "$1").replace("×", "x") : text);
   const input = el("input", { type: "text", ...range, value, "aria-label": labelOf(option), autocomplete: "off",
-    spellcheck: false, placeholder: defaultOf(option) || (isNumber ? "" : option.placeholder),
+    spellcheck: false, placeholder: defaultOf(option, sources) || (isNumber ? "" : option.placeholder),
     // A browser hands over nothing of a number that it cannot read, which must not pass for the default.
-    oninput: () => set(input.validity.badInput ? ["what is typed there"] : [input.value.trim()].filter(Boolean)) });
+    oninput: () =>
+      set(input.validity.badInput ? ["what is typed there"] : [tidied(input.value.trim())].filter(Boolean)) });
   return [input, option.unit && el("small", {}, option.unit)];
 }
 
@@ -124,7 +132,8 @@ export function optionRow(option, set, sources) {
   // Only the command line has a folder to name. Here it is enough to ask for the files.
   const whenOn = option.role === "ROLE_OUTPUT_FOLDER" ? option.key : option.type === "TYPE_SWITCH" && "true";
   if (whenOn) {
-    fill(row, checkbox(labelOf(option), values.length > 0 && values[0] !== "false", (isOn) => set(isOn ? [whenOn] : [])), help);
+    fill(row, checkbox(labelOf(option), values.length > 0 && values[0] !== "false",
+      (isOn) => set(isOn ? [whenOn] : [])), help);
   } else {
     fill(row, el("span.name", {}, labelOf(option)), el("div.value", {}, controlOf(option, values, set, sources)), help);
   }

@@ -1,11 +1,12 @@
 // The side of the workbench that shows a draft of the job as it stands, and the editors of the files that it reads.
 import { fetchJson, refusalOf } from "../api.js";
 import { el, fill, refill } from "../dom.js";
-import { adviceOf, problemList } from "../problems.js";
+import { adviceOf, problemList, severityOf } from "../problems.js";
 import { FileViews } from "../viewers/file_views.js";
 import { nameOf, standingOf, stateOf } from "../words.js";
 import { bench } from "./bench.js";
 import { Drafter } from "./drafts.js";
+import { starterButtons } from "./starters.js";
 import { TextEditor } from "./text_editor.js";
 import { WorldEditor } from "./world_editor.js";
 
@@ -81,11 +82,11 @@ export class DraftPanel {
     if (!hasDraft) fill(this.problems);
     const failure = bench.shelf.failure();
     if (failure) this.say(`${failure.path} could not be sent. Drop it again, or remove it.`);
-    else if (bench.questions.length > 0) this.say("Waiting for your answer about the files");
+    else if (bench.question !== null) this.say("Waiting for your answer about the files");
     else if (bench.shelf.isBusy()) this.say("Sending the files…", true);
-    else if (!bench.isReady()) this.say(bench.outlineNote || "Looking at the files…", true);
+    else if (!bench.isReady()) this.say(bench.outline.note || "Looking at the files…", true);
     else if (!settings) this.say("Choose what to do with the files.");
-    else if (lack) this.say(adviceOf(`${lack.flag} is required`, this.controls));
+    else if (lack) this.say([adviceOf(`${lack.flag} is required. `, this.controls), starterButtons(lack.formats)]);
     else this.say("This kind of job has none. Queue it to see what it makes.");
   }
 
@@ -100,7 +101,8 @@ export class DraftPanel {
    * @param {Thing[]} things
    */
   showEditors(things) {
-    const subject = things.find(({ path }) => /\.(json|js)$/i.test(path));
+    const texts = things.filter(({ path }) => /\.(json|js)$/i.test(path));
+    const subject = texts.find(({ names }) => Object.values(names || {}).flat().length > 0) ?? texts[0];
     const path = bench.shelf.items.has(this.askedPath) ? this.askedPath : subject?.path;
     if (path !== this.editor?.path) {
       this.editor?.flush();
@@ -118,7 +120,7 @@ export class DraftPanel {
   /** @param {import("./settings.js").Settings} settings */
   schedule(settings) {
     const command = settings.commandLine();
-    const key = JSON.stringify(command) + bench.outlined;
+    const key = JSON.stringify(command) + bench.outline.key;
     if (key === this.drafted) return;
     this.stop();
     this.drafted = key;
@@ -137,7 +139,7 @@ export class DraftPanel {
       const hasSucceeded = stateOf(draft.job) === "succeeded";
       this.showProblems(draft.problems, hasSucceeded);
       if (hasSucceeded) await this.showOutput(draft.output);
-      if (key === this.drafted) this.say(hasSucceeded ? "Up to date" : "It could not be made");
+      if (key === this.drafted && hasSucceeded) this.say("Up to date");
     } catch (error) {
       if (key !== this.drafted) return;
       const message = bench.explain(error);
@@ -147,7 +149,6 @@ export class DraftPanel {
         return;
       }
       this.showProblems([{ severity: "SEVERITY_ERROR", code: "", file: "", where: "", message }], false);
-      this.say("It could not be made");
     }
   }
 
@@ -155,9 +156,13 @@ export class DraftPanel {
   showProblems(problems, hasSucceeded) {
     // The last draft that worked stays, dimmed, to compare the next one with.
     this.picture.classList.toggle("outdated", !hasSucceeded);
+    const error = problems.find((problem) => severityOf(problem) === "error");
+    if (!hasSucceeded)
+      this.say(el("span.complaint", {}, "It could not be made. ", error && adviceOf(error.message, this.controls)));
     this.editor?.addDraftProblems(problems);
     this.world?.showProblems(problems);
-    fill(this.problems, problemList(problems.filter(({ file }) => this.world || file !== this.editor?.path), this.controls));
+    fill(this.problems,
+      problemList(problems.filter(({ file }) => this.world || file !== this.editor?.path), this.controls));
   }
 
   /** @param {Output} output */

@@ -14,7 +14,8 @@ export const isOnForm = (option) => option.flag !== "--out" && !option.outlines 
 
 /** @param {string} chosen */
 function kindChooser(chosen) {
-  const groupOf = (/** @type {string} */ label, /** @type {Kind[]} */ kinds) => kinds.length > 0 && el("optgroup", { label },
+  const groupOf = (/** @type {string} */ label, /** @type {Kind[]} */ kinds) =>
+    kinds.length > 0 && el("optgroup", { label },
     kinds.map(({ name, summary }) => el("option", { value: name, selected: name === chosen }, summary)));
   const suited = bench.kinds.filter((kind) => suits(kind, bench.things));
   const menu = el("select", { "aria-label": "What to do", onchange: () => bench.choose(menu.value) },
@@ -39,7 +40,8 @@ export class Form {
   show(settings) {
     const chosen = settings?.kind.name ?? "";
     const formats = [...new Set(bench.things.map(({ format }) => format))];
-    if (!this.chooser.contains(document.activeElement)) refill(this.chooser, [chosen, formats].join(), () => kindChooser(chosen));
+    if (!this.chooser.contains(document.activeElement))
+      refill(this.chooser, [chosen, formats].join(), () => kindChooser(chosen));
     refill(this.body, settings?.given, () => settings && this.layOut(settings));
     if (!settings) return;
     const paths = [...bench.shelf.items.keys()];
@@ -54,7 +56,8 @@ export class Form {
     const rowsOf = (/** @type {JobOption[]} */ some) => some.map(({ flag }) => this.rows.get(flag)?.row);
     const others = options.filter((option) => !isPositional(option) && !option.common);
     const topics = [...new Set(["", ...others.map(({ topic }) => topic)])];
-    return [rowsOf(options.filter(isPositional)), rowsOf(options.filter((option) => option.common)), topics.map((topic) => {
+    return [rowsOf(options.filter(isPositional)), rowsOf(options.filter((option) => option.common)),
+      topics.map((topic) => {
       const own = others.filter((option) => option.topic === topic);
       const fold = el("details", { open: openTopics.has(topic) || own.some(({ flag }) => given[flag]?.length),
         ontoggle: () => openTopics[fold.open ? "add" : "delete"](topic) },
@@ -72,7 +75,7 @@ export class Form {
     if (!shown) return;
     const all = [option, ...option.parts];
     const keyOf = () => JSON.stringify([settings.valuesOf(option), all.map((each) => settings.namesFor(each)),
-      all.some(takesFiles) && files]);
+      all.some(takesFiles) && files, settings.hasManifest()]);
     const isInUse = shown.row.contains(document.activeElement) && document.activeElement?.matches("input[type=text]");
     if (keyOf() !== shown.key && !(isInUse && option.flag in settings.given)) {
       const row = optionRow(option, (values) => {

@@ -26,19 +26,25 @@ async function arrivalsAt(entry) {
   return arrivals;
 }
 
-/** @type {(arrival: Arrival) => Promise<Arrival[]>} */
-async function opened(arrival) {
-  // A zip within a folder is more likely a backup than something to work on.
-  if (!/\.zip$/i.test(arrival.path) || folderOf(arrival.path)) return [arrival];
-  return unzip(arrival.file, "").catch((error) => {
+/**
+ * Shops often put the model in a zip within the zip, so that is opened too.
+ * @type {(arrival: Arrival, depth?: number) => Promise<Arrival[]>}
+ */
+async function opened(arrival, depth = 0) {
+  // A zip within a dropped folder is more likely a backup than something to work on.
+  if (!/\.zip$/i.test(arrival.path) || depth > 1 || (depth === 0 && folderOf(arrival.path))) return [arrival];
+  try {
+    const inside = (await unzip(arrival.file)).map((each) => ({ ...each, path: folderOf(arrival.path) + each.path }));
+    return (await Promise.all(inside.map((each) => opened(each, depth + 1)))).flat();
+  } catch (error) {
     notify(`${arrival.path} was not opened, as ${refusalOf(error).message}. Unpack it, and drop its folder.`, true);
     return [];
-  });
+  }
 }
 
 /** @type {(arrivals: Arrival[], receive: Receiver) => Promise<void>} */
 async function handOver(arrivals, receive) {
-  const groups = await Promise.all(arrivals.map(opened));
+  const groups = await Promise.all(arrivals.map((arrival) => opened(arrival)));
   const isZip = (/** @type {number} */ i) => groups[i][0] !== arrivals[i];
   // Each zip arrives by itself, so that two with the same names in them can each keep their own.
   for (const group of [groups.filter((_, i) => !isZip(i)).flat(), ...groups.filter((_, i) => isZip(i))])
@@ -76,5 +82,6 @@ export function acceptDrops(receive, signal) {
     Promise.all(reading).then((groups) => handOver(groups.flat(), receive),
       () => notify("What was dropped could not be read. Check that it is still there, and drop it again.", true));
   };
-  for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) addEventListener(type, onDrag, { signal });
+  for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"]))
+    addEventListener(type, onDrag, { signal });
 }

@@ -33,7 +33,8 @@ export function spansOf(text) {
   for (const [i, { 0: token, index: start }] of tokens.entries()) {
     const within = open.at(-1);
     if (token === "]" || token === "}") Object.assign(open.pop()?.span ?? {}, { end: start + 1 });
-    else if (within && tokens[i + 1]?.[0] === ":") within.key = `${parse(token)}`.replaceAll("~", "~0").replaceAll("/", "~1");
+    else if (within && tokens[i + 1]?.[0] === ":")
+      within.key = `${parse(token)}`.replaceAll("~", "~0").replaceAll("/", "~1");
     else if (token !== "," && token !== ":") {
       const pointer = within ? `${within.pointer}/${within.isList ? within.count++ : within.key}` : "";
       const span = { start, end: start + token.length };
@@ -74,7 +75,8 @@ export function withValue(text, pointer, value) {
   if (!holder) return withValue(withValue(text, parent, /^\d+$/.test(key) ? [] : {}), pointer, value);
   const isList = text[holder.start] === "[";
   const piece = isList ? oneLine(value) : `${JSON.stringify(key)}: ${oneLine(value)}`;
-  const last = [...spans].findLast(([each]) => each.startsWith(`${parent}/`) && !each.includes("/", parent.length + 1))?.[1];
+  const last = [...spans]
+    .findLast(([each]) => each.startsWith(`${parent}/`) && !each.includes("/", parent.length + 1))?.[1];
   const indentAt = (/** @type {number} */ at) => text.slice(text.lastIndexOf("\n", at) + 1).match(/^[ \t]*/)?.[0] ?? "";
   if (!last) {
     const indent = indentAt(holder.start);
@@ -84,7 +86,8 @@ export function withValue(text, pointer, value) {
   // A comment at the end of the last line stays with that line.
   const tail = isSpread && text.slice(last.end, holder.end - 1).match(/^[ \t]*(,?)[ \t]*\/\/.*/);
   if (!tail) return spliced(text, last.end, last.end, `,${isSpread ? `\n${indentAt(last.start)}` : " "}${piece}`);
-  return spliced(text, last.end, last.end + tail[0].length, `${tail[1] ? "" : ","}${tail[0]}\n${indentAt(last.start)}${piece}`);
+  return spliced(text, last.end, last.end + tail[0].length,
+    `${tail[1] ? "" : ","}${tail[0]}\n${indentAt(last.start)}${piece}`);
 }
 
 /**

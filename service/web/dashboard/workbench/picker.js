@@ -38,7 +38,8 @@ export class Picker {
   }
 
   matches() {
-    return this.choices.filter(({ value, label = "", group = "" }) => hasWords(`${value} ${label} ${group}`, this.input.value));
+    return this.choices.filter(({ value, label = "", group = "" }) =>
+      hasWords(`${value} ${label} ${group}`, this.input.value));
   }
 
   /** @param {KeyboardEvent} event */

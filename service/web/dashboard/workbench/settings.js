@@ -1,5 +1,6 @@
 // The values of one kind's options, as they would be typed.
 import { isPositional } from "../api.js";
+import { valuesIn } from "../ci_files.js";
 import { nameOf, someOf } from "../words.js";
 
 /** @param {JobOption} option */
@@ -22,6 +23,14 @@ export const suits = (kind, things) => kind.options.some((option) => option.outl
  */
 const fillsItself = (option) => takesFiles(option) && (isPositional(option) || (option.common && option.repeated));
 
+/**
+ * Returns a queued job's values by flag. What it left empty stays so, whatever files it has.
+ * @type {(kind: Kind, command: CommandLine) => Record<string, string[]>}
+ */
+export const givenIn = (kind, command) => Object.fromEntries(kind.options
+  .filter((option) => isPositional(option) || fillsItself(option) || valuesIn(command, option).length > 0)
+  .map((option) => [option.flag, valuesIn(command, option)]));
+
 export class Settings {
   /**
    * @param {Kind} kind
@@ -40,7 +49,7 @@ export class Settings {
   valuesOf(option) {
     if (this.given[option.flag]) return this.given[option.flag];
     // The daemon only needs to know that files are wanted.
-    if (option.flag === "--out") return option.role === "ROLE_OUTPUT_FOLDER" ? ["out"] : [];
+    if (option.flag === "--out") return option.role === "ROLE_OUTPUT_FOLDER" && !option.default_value ? ["out"] : [];
     if (fillsItself(option)) return this.filesFor(option);
     return isPositional(option) ? this.namesFor(option).slice(0, option.repeated ? undefined : 1) : [];
   }
@@ -49,15 +58,21 @@ export class Settings {
   filesFor(option) {
     const things = this.things();
     if (isPositional(option) && option.repeated && option.role === "ROLE_INPUT") return things.length > 0 ? ["."] : [];
-    // A model that is attached or lends its clips is no sprite of its own, and B is not A.
+    // A file that another option names is left out, such as a model that is only attached to the sprite.
     const earlier = this.kind.options.slice(0, this.kind.options.indexOf(option)).filter(fillsItself);
     const taken = new Set([...Object.values(this.given).flat().flatMap((value) => [value, ...value.split(/[=@]/)]),
       ...earlier.flatMap((each) => this.valuesOf(each))]);
-    const paths = option.formats.map((format) => things.filter((thing) => thing.format === format && !taken.has(thing.path)))
+    const paths = option.formats.map((format) =>
+      things.filter((thing) => thing.format === format && !taken.has(thing.path)))
       .find((each) => each.length > 0)?.map(({ path }) => path) || [];
-    // A manifest stands alone.
+    // A list of inputs takes any number of models, but only one manifest.
     const isList = option.repeated && !(isPositional(option) && /\.json$/i.test(paths[0]));
     return isList ? paths : paths.slice(0, 1);
+  }
+
+  /** Whether a manifest among the inputs has values of its own for the options that are left unset. */
+  hasManifest() {
+    return this.thingsInUse().some(({ format }) => format.endsWith("manifest"));
   }
 
   /** Returns the things that the options name. */
@@ -74,7 +89,8 @@ export class Settings {
    */
   namesFor(option) {
     const within = (/** @type {Thing[]} */ things) =>
-      [...new Set(things.flatMap((thing) => option.names.flatMap((sort) => thing.names?.[sort] || [])))].filter(Boolean);
+      [...new Set(things.flatMap((thing) => option.names.flatMap((sort) => thing.names?.[sort] || [])))]
+        .filter(Boolean);
     if (option.names.length === 0) return [];
     const names = within(this.thingsInUse());
     // A manifest names its models itself.
@@ -91,8 +107,8 @@ export class Settings {
     if (!other || needed === flag) return false;
     const values = this.valuesOf(other);
     if (value ? values.includes(value) : values.length > 0) return false;
-    // A job that was opened again may have had the other from its manifest.
-    return needed in this.given || !this.given[flag]?.length;
+    // The other may be set in a manifest, or in what a job that was opened again had no flag for.
+    return values.length > 0 || !(this.hasManifest() || (this.given[flag]?.length && !(needed in this.given)));
   }
 
   /** @returns {CommandLine} */
@@ -110,6 +126,7 @@ export class Settings {
   title() {
     const values = this.kind.options.filter(isPositional).flatMap((option) => this.valuesOf(option));
     const all = this.things().filter(({ format }) => format === this.things()[0].format).map(({ path }) => path);
-    return someOf(values.flatMap((value) => (value === "." ? all : [value])).map(nameOf).filter((name) => name !== "."));
+    return someOf(values.flatMap((value) => (value === "." ? all : [value])).map(nameOf)
+      .filter((name) => name !== "."));
   }
 }

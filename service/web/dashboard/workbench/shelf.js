@@ -5,6 +5,8 @@ import { byteSize } from "../words.js";
 /**
  * @typedef {object} Local What only this browser knows of a file.
  * @property {File} [file]
+ * @property {string} [origin] The path at which it was dropped, if the workbench has moved it since.
+ * @property {number} [drop] The number of the drop that brought it.
  * @property {() => Promise<File>} [reread]
  * @property {string} [trouble] Why it is not on the daemon.
  * @property {boolean} [mayRetry]
@@ -21,8 +23,11 @@ const MOST_WATCHED = 500;
 /** @param {File} file */
 const isReadable = (file) => file.slice(0, 1).arrayBuffer().then(() => true, () => false);
 
-/** @type {(a: File, b: File) => boolean} */
-export const isSameFile = (a, b) => a.size === b.size && a.lastModified === b.lastModified;
+/**
+ * Of two readings of one file on the disk, returns whether it was not saved between them.
+ * @type {(a: File, b: File) => boolean}
+ */
+const isUnsaved = (a, b) => a.size === b.size && a.lastModified === b.lastModified;
 
 export class Shelf {
   /** @type {Map<string, Item>} They are in the order of their arrival. */
@@ -52,11 +57,11 @@ export class Shelf {
     this.onChange();
   }
 
-  /** @type {(from: string, to: string) => void} */
-  move(from, to) {
+  /** @type {(from: string, to: string, origin?: string) => void} */
+  move(from, to, origin) {
     const item = this.items.get(from);
     this.items.delete(from);
-    if (item) this.items.set(to, Object.assign(item, { path: to }));
+    if (item) this.items.set(to, Object.assign(item, { path: to, origin }));
     this.onChange();
   }
 
@@ -106,12 +111,13 @@ export class Shelf {
       if (!file) throw new Error("the daemon no longer has it; drop it again");
       if (file.size > this.mostBytes) throw new Error(`it is over this daemon's limit of ${byteSize(this.mostBytes)}`);
       // A slice has no type, which the daemon might otherwise take for a form.
-      item.blob = await call("blobs", { method: "POST", body: file.slice(), signal: upload?.signal, patienceMs: Infinity });
+      item.blob = await call("blobs",
+        { method: "POST", body: file.slice(), signal: upload?.signal, patienceMs: Infinity });
     } catch (error) {
       const { message, isPassing } = refusalOf(error);
       const wasSaved = file && isPassing && !(await isReadable(file));
       const saved = wasSaved && await item.reread?.().catch(() => undefined);
-      if (saved && !isSameFile(saved, file)) return this.enqueue(Object.assign(item, { file: saved }));
+      if (saved && !isUnsaved(saved, file)) return this.enqueue(Object.assign(item, { file: saved }));
       item.trouble = wasSaved ? "it was saved or moved while it was being sent; drop it again" : message;
       item.mayRetry = isPassing && !wasSaved;
     }
@@ -129,15 +135,15 @@ export class Shelf {
     this.onChange();
   }
 
-  /** Takes up the files that have been saved since they were dropped, and returns their paths. */
+  /** Takes up or marks as stale the files that have been saved since they were dropped, and returns their paths. */
   async catchUp() {
     const watched = [...this.items.values()].filter((item) => item.blob && !item.isEdited && !item.isStale);
     const paths = await Promise.all(watched.slice(0, MOST_WATCHED).map(async (item) => {
       const saved = await item.reread?.().catch(() => undefined);
       if (!item.file || this.items.get(item.path) !== item) return "";
-      if (saved ? isSameFile(saved, item.file) : await isReadable(item.file)) return "";
-      this.put(saved ? { path: item.path, file: saved, reread: item.reread } : { ...item, file: undefined, isStale: true });
-      return saved ? item.path : "";
+      if (saved ? isUnsaved(saved, item.file) : await isReadable(item.file)) return "";
+      this.put(saved ? { ...item, file: saved, blob: undefined } : { ...item, file: undefined, isStale: true });
+      return item.path;
     }));
     return paths.filter(Boolean);
   }

@@ -1,4 +1,6 @@
 // Files to start from, for the formats that can be made on the workbench from nothing.
+import { button } from "../dom.js";
+import { bench } from "./bench.js";
 
 const WORLD = `{
   "vertices_per_side": 2041,
@@ -25,5 +27,16 @@ const EFFECTS = `{
 }
 `;
 
-export const STARTERS = [{ label: "Start a world", path: "World.json", text: WORLD },
-  { label: "Start an effect", path: "effects.json", text: EFFECTS }];
+/** A world starts from the heightmap that has been dropped, if one has. */
+function worldText() {
+  const path = bench.things.find(({ format }) => format === "heightmap")?.path;
+  return path ? `{\n  "source": {"kind": "file", "path": ${JSON.stringify(path)}}\n}\n` : WORLD;
+}
+
+const STARTERS = [{ format: "world", label: "Start a world", path: "World.json", textOf: worldText },
+  { format: "effects", label: "Start an effect", path: "effects.json", textOf: () => EFFECTS }];
+
+/** @param {string[]} [formats] The default is all. */
+export const starterButtons = (formats) => STARTERS.filter(({ format }) => formats?.includes(format) ?? true).map(
+  ({ label, path, textOf }) =>
+    button(label, () => bench.receive([{ path, file: new File([textOf()], path) }]), "link"));

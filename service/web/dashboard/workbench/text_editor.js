@@ -6,6 +6,7 @@ import { nameOf, sentence } from "../words.js";
 import { bench } from "./bench.js";
 import { Drafter } from "./drafts.js";
 import { lineOf, spansOf } from "./json_text.js";
+import { inspection } from "./outline.js";
 
 const TYPING_PAUSE_MS = 350;
 const MOST_EDITED_BYTES = 1 << 20;
@@ -82,11 +83,11 @@ export class TextEditor {
   async show() {
     const item = bench.shelf.items.get(this.path);
     if (item !== this.item && !this.timer) await this.read(item);
-    if (!bench.isReady() || this.checked === bench.outlined) return;
-    this.checked = bench.outlined;
+    if (!bench.isReady() || this.checked === bench.outline.key) return;
+    this.checked = bench.outline.key;
     const isKnown = bench.things.some(({ path, format }) => path === this.path && format !== "palette");
     if (!isKnown && !/\.json$/i.test(this.path)) return;
-    const draft = await this.checker.run(bench.inspection(this.path), bench.shelf.inputs()).catch(() => {
+    const draft = await this.checker.run(inspection(bench.kinds, this.path), bench.shelf.inputs()).catch(() => {
       this.checked = "";
     });
     if (draft) this.problems = draft.problems;
@@ -140,7 +141,8 @@ export class TextEditor {
         problem && el("em", {}, problem.message));
     }));
     fill(this.notes, placed.map((problem) => el("p", { className: severityOf(problem) },
-      problem.line > 0 && [button(`Line ${problem.line}`, () => this.goTo(problem.line), "link"), ": "], problem.message)));
+      problem.line > 0 && [button(`Line ${problem.line}`, () => this.goTo(problem.line), "link"), ": "],
+        problem.message)));
   }
 
   /** @param {number} line */

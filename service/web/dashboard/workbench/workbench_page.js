@@ -5,29 +5,31 @@ import { button, el, fill, heading, refill } from "../dom.js";
 import { go } from "../navigation.js";
 import { notify } from "../notices.js";
 import { adviceOf } from "../problems.js";
+import { someOf, titleOf } from "../words.js";
 import { bench } from "./bench.js";
 import { DraftPanel } from "./draft_panel.js";
 import { Form, isOnForm } from "./form.js";
 import { acceptDrops, choosers } from "./intake.js";
 import { ShelfPanel } from "./shelf_panel.js";
-import { STARTERS } from "./starters.js";
+import { starterButtons } from "./starters.js";
 
 /** @type {(signal: AbortSignal) => Promise<Choice[]>} */
 async function kilnsEffects(signal) {
   /** @type {{catalogue: {key: string, name: string, group: string, family?: string}[]}} */
   const { catalogue } = await fetch("/static/catalogue.json", { signal }).then((response) => response.json())
     .catch(() => ({ catalogue: [] }));
-  return catalogue.map(({ key, name, group, family }) => ({ value: key, label: name, group: family ? `${group}: ${family}` : group }));
+  return catalogue.map(({ key, name, group, family }) =>
+    ({ value: key, label: name, group: family ? `${group}: ${family}` : group }));
 }
 
 function welcome() {
   const likeliestFor = (/** @type {string} */ sort) => bench.kinds.find(({ options }) =>
     options.some((option) => option.names.includes(sort) && option.repeated));
   return el("div.panel.empty.drop", {}, el("h2", {}, "Drop files, a folder or a zip here"),
-    el("p.soft", {}, "Models, a world, effects, a town, sprites or an art pack. Bring the pictures that they name too."),
+    el("p.soft", {},
+      "Models, a world, effects, a town, sprites or an art pack. Bring the pictures that they name too."),
     el("div.row", {}, choosers((arrivals) => bench.receive(arrivals))),
-    el("div.row", {}, STARTERS.map(({ label, path, text }) =>
-      button(label, () => bench.receive([{ path, file: new File([text], path) }]), "link")),
+    el("div.row", {}, starterButtons(),
     button("Browse Kiln's effects", () => bench.choose(likeliestFor("effects")?.name ?? ""), "link")));
 }
 
@@ -51,8 +53,9 @@ class QueueBar {
     const isWaiting = this.isQueueing || bench.order !== null;
     const settings = bench.settings();
     const hasSubject = settings ? !settings.lack() : false;
-    this.button.disabled = isWaiting || bench.questions.length > 0 || (bench.isReady() && !hasSubject);
-    this.button.textContent = isWaiting && !bench.isReady() ? "It will be queued once the files are in" : "Queue the job";
+    this.button.disabled = isWaiting || bench.question !== null || (bench.isReady() && !hasSubject);
+    this.button.textContent = isWaiting && !bench.isReady() ? "It will be queued once the files are in"
+      : "Queue the job";
   }
 
   async queue() {
@@ -61,10 +64,12 @@ class QueueBar {
     this.show();
     try {
       const job = await bench.queue();
-      if (job && !this.leaving.aborted) go(`/jobs/${job.id}`);
+      if (job && this.leaving.aborted) notify([el("a", { href: `/jobs/${job.id}` }, titleOf(job)), " is queued."]);
+      else if (job) go(`/jobs/${job.id}`);
     } catch (error) {
       const { message } = refusalOf(error);
-      if (this.leaving.aborted) notify([el("a", { href: "/workbench" }, "The job"), ` was not queued: ${message}`], true);
+      if (this.leaving.aborted)
+        notify([el("a", { href: "/workbench" }, "The job"), ` was not queued: ${message}`], true);
       else fill(this.complaint, adviceOf(message, this.controls));
     }
     this.isQueueing = false;
@@ -75,6 +80,7 @@ class QueueBar {
 /** @type {(main: HTMLElement, signal: AbortSignal, me: Me) => Promise<void>} */
 export async function showWorkbench(main, signal, me) {
   const [kinds, catalogue] = await Promise.all([listKinds(signal), kilnsEffects(signal)]);
+  signal.throwIfAborted();
   bench.kinds = kinds;
   bench.shelf.mostBytes = me.max_upload_bytes;
   const form = new Form(catalogue);
@@ -98,7 +104,9 @@ export async function showWorkbench(main, signal, me) {
     bar.show();
     ciFold.hidden = !settings;
     const command = settings?.commandLine();
-    refill(ci, JSON.stringify(command), () => settings && command && ciFilesOf(settings.kind, command));
+    const edited = [...bench.shelf.items.values()].filter((item) => item.isEdited).map(({ path }) => path);
+    const note = edited.length > 0 && `Download ${someOf(edited)} too, as your own copy lacks the edits.`;
+    refill(ci, JSON.stringify([command, note]), () => settings && command && ciFilesOf(settings.kind, command, note));
   };
   bench.addEventListener("change", show, { signal });
   acceptDrops((arrivals) => bench.receive(arrivals), signal);

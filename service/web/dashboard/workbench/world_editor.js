@@ -1,5 +1,5 @@
 // Places and drags a world's features on its draft. Every change is an edit of the World.json's text.
-import { button, el, field, fill } from "../dom.js";
+import { button, el, field, fill, select } from "../dom.js";
 import { sentence } from "../words.js";
 import { parse, withoutItem, withValue } from "./json_text.js";
 
@@ -56,6 +56,7 @@ export class WorldEditor {
   faulty = new Set();
   /** @type {string[]} The text before each change. */
   earlier = [];
+  written = "";
 
   /** @param {import("./text_editor.js").TextEditor} source */
   constructor(source) {
@@ -79,6 +80,8 @@ export class WorldEditor {
   show() {
     // A draft may come in while a point is held, and must not take it from the hand.
     if (this.isDragging) return;
+    // Undo must not take back what has been typed or dropped since.
+    if (this.source.text !== this.written) this.earlier = [];
     const world = parse(this.source.text);
     const listed = Array.isArray(world?.features) ? world.features : [];
     this.features = listed.map((/** @type {Feature} */ each) =>
@@ -91,8 +94,18 @@ export class WorldEditor {
     this.drawHandles();
     if (this.details.querySelector("input:focus")) return;
     fill(this.details, this.placing ? el("small", {}, `Click on the map to place the ${this.placing}.`)
-      : this.detailsOf(this.features[this.chosen]),
-    this.earlier.length > 0 && button("Undo", () => this.source.setText(this.earlier.pop() ?? "")));
+      : [this.chooser(), this.detailsOf(this.features[this.chosen])],
+    this.earlier.length > 0 && button("Undo", () => this.source.setText((this.written = this.earlier.pop() ?? ""))));
+  }
+
+  /** Features may share a point, and the chosen one's is then on top. */
+  chooser() {
+    const options = this.features.map((feature, i) =>
+      [`${i}`, `${i + 1}. ${sentence(`${feature.name ?? feature.kind}`)}`]);
+    return options.length > 0 && select([["-1", "Pick a feature"], ...options], `${this.chosen}`, (number) => {
+      this.chosen = Number(number);
+      this.show();
+    }, "Feature");
   }
 
   /** @param {string} kind */
@@ -103,9 +116,9 @@ export class WorldEditor {
 
   /** @param {string} text */
   commit(text) {
-    if (text !== this.source.text) this.earlier.push(this.source.text);
-    if (text !== this.source.text) this.source.setText(text);
-    else this.show();
+    if (text === this.source.text) return this.show();
+    this.earlier.push(this.source.text);
+    this.source.setText((this.written = text));
   }
 
   /** @param {MouseEvent} event */
@@ -120,9 +133,11 @@ export class WorldEditor {
     const kind = this.placing;
     const sizes = Object.entries(STARTERS[kind]).map(([key, value]) => [key,
       Number((value * (value < 1 ? this.widthM : Math.min(this.widthM / STARTERS_WIDTH_M, 1))).toPrecision(2))]);
-    const where = LONG_KINDS.includes(kind) ? { path: [[x, y], [rounded(x + (x < 0.7 ? 0.25 : -0.25)), y]] } : { at: [x, y] };
+    const where = LONG_KINDS.includes(kind) ? { path: [[x, y], [rounded(x + (x < 0.7 ? 0.25 : -0.25)), y]] }
+      : { at: [x, y] };
     Object.assign(this, { placing: "", chosen: this.features.length });
-    this.commit(withValue(this.source.text, `/features/${this.chosen}`, { kind, ...where, ...Object.fromEntries(sizes) }));
+    this.commit(withValue(this.source.text, `/features/${this.chosen}`,
+      { kind, ...where, ...Object.fromEntries(sizes) }));
   }
 
   drawShapes() {
@@ -145,8 +160,9 @@ export class WorldEditor {
     const feature = this.features[number];
     const place = placesOf(feature)[point];
     const name = `${feature.name ?? feature.kind}`;
-    const handle = el("button.handle", { type: "button", "aria-label": feature.path ? `${name}, point ${point + 1}` : name,
-      "aria-pressed": number === this.chosen }, point === 0 && el("span", {}, name));
+    const label = feature.path ? `${name}, point ${point + 1}` : name;
+    const handle = el("button.handle", { type: "button", "aria-label": label, "aria-pressed": number === this.chosen },
+      point === 0 && el("span", { className: feature.path ? "above" : "" }, name));
     const moveTo = (/** @type {number[]} */ to) => {
       place.splice(0, 2, ...to);
       // Land may start outside the map, and its handle then waits at the edge.
@@ -180,11 +196,12 @@ export class WorldEditor {
 
   /** @type {(feature?: Feature) => Child} */
   detailsOf(feature) {
-    if (!feature) return el("small", {}, "Add a feature from above. Drag a point to move it, or click it for its sizes.");
+    if (!feature) return el("small", {}, "Add one from above, or drag a point.");
     const pointer = `/features/${this.chosen}`;
     const sizes = Object.entries(feature).filter(([, value]) => typeof value === "number").map(([key, value]) => {
       const input = el("input", { type: "number", step: "any", value: `${value}`, onchange: () => {
-        if (Number.isFinite(input.valueAsNumber)) this.commit(withValue(this.source.text, `${pointer}/${key}`, input.valueAsNumber));
+        if (Number.isFinite(input.valueAsNumber))
+          this.commit(withValue(this.source.text, `${pointer}/${key}`, input.valueAsNumber));
       } });
       return field(sentence(key.replace(/_m$/, " (m)").replaceAll("_", " ")), input);
     });
@@ -193,9 +210,10 @@ export class WorldEditor {
     const onward = last.map((share, axis) => rounded(Math.min(Math.max(share + (share - before[axis]) / 2, 0), 1)));
     const edit = (/** @type {string} */ label, /** @type {(text: string) => string} */ change) =>
       button(label, () => this.commit(change(this.source.text)));
-    return [el("h3", {}, sentence(`${feature.name ?? feature.kind}`)), sizes,
+    return [sizes,
       feature.path && edit("Add a point", (text) => withValue(text, `${pointer}/path/${places.length}`, onward)),
-      places.length > 2 && edit("Remove the last point", (text) => withoutItem(text, `${pointer}/path/${places.length - 1}`)),
+      places.length > 2 &&
+        edit("Remove the last point", (text) => withoutItem(text, `${pointer}/path/${places.length - 1}`)),
       edit("Remove it", (text) => {
         this.chosen = -1;
         return withoutItem(text, pointer);

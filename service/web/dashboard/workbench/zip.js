@@ -19,7 +19,8 @@ async function listEntries(zip) {
   let end = tail.byteLength - 22;
   while (end >= 0 && tail.getUint32(end, true) !== END_SIGNATURE) --end;
   if (end < 0) throw new Error("it is cut short, or is no zip");
-  const [count, length, start] = [tail.getUint16(end + 10, true), ...[12, 16].map((at) => tail.getUint32(end + at, true))];
+  const count = tail.getUint16(end + 10, true);
+  const [length, start] = [12, 16].map((at) => tail.getUint32(end + at, true));
   if (count === 0xffff || start === 0xffffffff) throw new Error("it is a Zip64 file");
   const list = await viewOf(zip, start, start + length);
   /** @type {Entry[]} */
@@ -45,7 +46,8 @@ async function unpack(zip, { path, method, crc, packed, size, start }) {
     const header = await viewOf(zip, start, start + 30);
     const first = start + 30 + header.getUint16(26, true) + header.getUint16(28, true);
     const bytes = zip.slice(first, first + packed);
-    const gzip = new Blob([GZIP_HEADER, ...(method === STORED ? storedBlocks(bytes) : [bytes]), new Uint32Array([crc, size])]);
+    const gzip = new Blob([GZIP_HEADER, ...(method === STORED ? storedBlocks(bytes) : [bytes]),
+      new Uint32Array([crc, size])]);
     return await new Response(gzip.stream().pipeThrough(new DecompressionStream("gzip"))).blob();
   } catch (error) {
     throw new Error(`${path} is damaged`);
@@ -59,14 +61,12 @@ async function unpack(zip, { path, method, crc, packed, size, start }) {
 function storedBlocks(bytes) {
   const most = 0xffff;
   return Array.from({ length: Math.floor(bytes.size / most) + 1 }, (_, i) => bytes.slice(i * most, (i + 1) * most))
-    .flatMap((block) => [new Uint8Array([block.size < most ? 1 : 0]), new Uint16Array([block.size, ~block.size]), block]);
+    .flatMap((block) =>
+      [new Uint8Array([block.size < most ? 1 : 0]), new Uint16Array([block.size, ~block.size]), block]);
 }
 
-/**
- * Returns the zip's files, in the folder that held it.
- * @type {(zip: File, folder: string) => Promise<Arrival[]>}
- */
-export async function unzip(zip, folder) {
+/** @param {File} zip */
+export async function unzip(zip) {
   const entries = (await listEntries(zip)).filter(({ path }) => !/\/$|^__MACOSX\//.test(path));
   if (entries.reduce((sum, { size }) => sum + size, 0) > MOST_UNPACKED_BYTES) throw new Error("it holds over 4 GiB");
   const outside = entries.find(({ path }) => path.split("/").includes(".."));
@@ -75,8 +75,7 @@ export async function unzip(zip, folder) {
   const arrivals = [];
   for (const entry of entries) {
     const path = entry.path.split("/").filter((part) => part && part !== ".").join("/");
-    // The CRC stands for the time, so that the same zip dropped twice is known to be the same.
-    arrivals.push({ path: folder + path, file: new File([await unpack(zip, entry)], path, { lastModified: entry.crc }) });
+    arrivals.push({ path, file: new File([await unpack(zip, entry)], path) });
   }
   return arrivals;
 }
