@@ -1,4 +1,4 @@
-import { all, first, hasWords, keep, keepScroll, recall } from "./page.js";
+import { all, first, hasWords, keepScroll, searchBy } from "./page.js";
 
 const box = first("input");
 
@@ -26,12 +26,7 @@ function search() {
   first("output").value = count === 1 ? "1 effect" : `${count} effects`;
 }
 
-box.value = recall("find");
-box.addEventListener("input", () => {
-  keep("find", box.value);
-  search();
-});
-search();
+searchBy(box, search);
 keepScroll();
 
 // Only what is in view is loaded and played.

@@ -39,3 +39,16 @@ export function keepScroll() {
   if (recall("scroll")) scrollTo(0, Number(recall("scroll")));
   addEventListener("scrollend", () => keep("scroll", `${Math.round(scrollY)}`));
 }
+
+/**
+ * Calls `search` now, with what the box held when the page was last left, and then as it is typed in.
+ * @type {(box: HTMLInputElement, search: () => void) => void}
+ */
+export function searchBy(box, search) {
+  box.value = recall("find");
+  box.addEventListener("input", () => {
+    keep("find", box.value);
+    search();
+  });
+  search();
+}

@@ -1,4 +1,4 @@
-import { all, first, hasWords, keep, keepScroll, recall } from "./page.js";
+import { all, first, hasWords, keep, keepScroll, recall, searchBy } from "./page.js";
 
 const box = first("input");
 const body = first("tbody");
@@ -43,10 +43,5 @@ for (const row of rows) [...row.cells].forEach((cell, i) => (cell.dataset.head =
 
 const [sortedColumn, sortedWay] = recall("sort").split(" ");
 if (sortedWay && heads[Number(sortedColumn)]) sortBy(Number(sortedColumn), sortedWay === "up");
-box.value = recall("find");
-box.addEventListener("input", () => {
-  keep("find", box.value);
-  search();
-});
-search();
+searchBy(box, search);
 keepScroll();

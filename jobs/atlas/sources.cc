@@ -6,10 +6,12 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
+#include "formats/document/json_formats.h"
 #include "formats/references.h"
 #include "formats/sheet/folder.h"
 #include "formats/sprite/clip_index.h"
 #include "formats/sprite/reader.h"
+#include "jobs/kit/job.h"
 
 namespace kiln::atlas {
 namespace {

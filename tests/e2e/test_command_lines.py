@@ -92,7 +92,7 @@ def test_a_wrong_command_is_refused_in_its_own_words(serve):
 
 def test_a_draft_is_small_and_in_no_list(serve):
     daemon = serve()
-    job = daemon.submit(write_mover("hero.gltf", a=1, b=1, c=1), "--clip", "a", "--clip", "b", "--clip", "c", "--fps", 1)
+    job = daemon.submit(write_mover("hero.gltf", a=1, b=1, c=1), *"--clip a --clip b --clip c --fps 1".split())
     _, draft = again(daemon, job, draft=True)
     eventually(lambda: get(daemon, f"/api/jobs/{draft}/end")["state"] == "JOB_STATE_SUCCEEDED")
     paths = [Path(file["path"]) for file in get(daemon, f"/api/jobs/{draft}/results")["files"]]

@@ -10,7 +10,7 @@ from PIL import Image
 from selenium.webdriver import ActionChains, Keys
 
 from flipbooks import write
-from harness import MODELS, SLOW, eventually, kiln, make_certificate
+from harness import MODELS, eventually, kiln, make_certificate
 from http_calls import ask, get
 from sprites import Gltf, post, write_mover
 
@@ -212,8 +212,8 @@ def test_an_action_hits_only_the_job_that_was_aimed_at(page, serve):
     # No pointer holds the rows for a finger, whose tap may land just as another row has moved under it.
     page.browser.get(daemon.url + "/?state=JOB_STATE_QUEUED")
     page.run("""const button = arguments[0];
-        new MutationObserver(() => setTimeout(() => button.click())).observe(button.closest("tbody"), {childList: true})""",
-             page.control("Cancel first"))
+        new MutationObserver(() => setTimeout(() => button.click()))
+            .observe(button.closest("tbody"), {childList: true})""", page.control("Cancel first"))
     queue_effects(daemon, "latecomer")
     page.control("Cancel latecomer")
     assert states(daemon, ids[:1]) == ["queued"]

@@ -1,6 +1,5 @@
 """The HTTP port, without a browser."""
 
-import http.client
 import io
 import json
 import socket

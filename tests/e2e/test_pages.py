@@ -125,8 +125,8 @@ def test_the_gallerys_index_finds_a_key(browser):
 
 
 def test_the_gallerys_index_finds_words_in_any_order_and_marks_their_cells(browser):
-    kiln("gallery", "cleave,fire_arrow,frost_nova,trig_smite,meteor,fireball", "--all-pages", "-o", "out", "--size", "96x54",
-         "--zoom", 1, "--seconds", 0.1)
+    kiln("gallery", "cleave,fire_arrow,frost_nova,trig_smite,meteor,fireball", "--all-pages", "-o", "out",
+         "--size", "96x54", "--zoom", 1, "--seconds", 0.1)
     browser.get(Path("out/index.html").resolve().as_uri())
     browser.find_element("tag name", "input").send_keys("Fire spells")
     keys = [item.text for item in browser.find_elements("tag name", "code")]

@@ -109,7 +109,8 @@ def test_a_job_is_opened_again_and_its_downloads_make_the_same_files(page, daemo
     page.browser.refresh()
     page.drafted()
     page.press("For CI")
-    command, batch = page.download("Download the command", "bake.sh"), page.download("Download batch.json", "batch.json")
+    command = page.download("Download the command", "bake.sh")
+    batch = page.download("Download batch.json", "batch.json")
     made = results_of(page, daemon)
     assert json.loads(made["it's a $hero/clips.json"])["frames"] == 2
     subprocess.run(["sh", command], check=True, env=os.environ | {"PATH": f"{BIN}:{os.environ['PATH']}"})
@@ -133,7 +134,8 @@ def test_every_kind_has_a_control_for_each_of_its_flags(page, daemon):
 def test_a_newer_change_cancels_the_older_draft(page, daemon):
     def draft_states():
         with sqlite3.connect(daemon.data / "kiln.db") as database:
-            return [state for (state,) in database.execute("SELECT state FROM jobs WHERE kind = 'bake' ORDER BY sequence")]
+            rows = database.execute("SELECT state FROM jobs WHERE kind = 'bake' ORDER BY sequence")
+            return [state for (state,) in rows]
 
     running, cancelled = 2, 5
     page.drop(MODELS / "tree.glb")
