@@ -6,9 +6,10 @@ kiln_library(kiln_service_store
   PRIVATE SQLite::SQLite3)
 # Only the daemon links these, as they are slow to load.
 kiln_library(kiln_service_farm_store
-  SOURCES store/postgres.cc store/postgres_store.cc store/s3_blobs.cc store/s3_client.cc
+  SOURCES store/postgres.cc store/postgres_store.cc store/s3_blobs.cc store/s3_client.cc store/s3_sweep.cc
+    store/aws_credentials.cc store/aws_http.cc store/aws_profiles.cc store/aws_sources.cc
   PUBLIC kiln_service_store
-  PRIVATE kiln_formats_light PostgreSQL::PostgreSQL CURL::libcurl)
+  PRIVATE kiln_formats_light kiln_service_log kiln_service_process absl::strings absl::time PostgreSQL::PostgreSQL CURL::libcurl)
 kiln_library(kiln_service_queue
   SOURCES
     queue/held_inputs.cc queue/job_graph.cc queue/placement.cc queue/queue.cc queue/queue_upkeep.cc queue/queue_work.cc

@@ -41,6 +41,9 @@ void StorageFlags::AddBlobFlags(std::vector<Flag>& flags) {
                    "s3://bucket/prefix or a folder, for files (default: $KILN_BLOBS, or --data)", &blobs_});
   flags.push_back(
       {"--s3-endpoint", "URL", "A server other than AWS (default: $AWS_ENDPOINT_URL)", &s3_endpoint_});
+  flags.push_back({"--s3-addressing", "auto|path|virtual",
+                   "Where a URL names the bucket (default: in the host on AWS, and else in the path)",
+                   &s3_addressing_});
 }
 
 absl::Status StorageFlags::Check() const {
@@ -50,7 +53,8 @@ absl::Status StorageFlags::Check() const {
   KILN_RETURN_IF_ERROR(Require(database_.empty() || !blobs_.empty(),
                                "daemons that share a database must share their files too; add --blobs "
                                "s3://bucket/prefix, or a folder"));
-  if (blobs_.starts_with("s3://")) return S3Options::FromEnvironment(blobs_, s3_endpoint_).status();
+  if (blobs_.starts_with("s3://"))
+    return S3Options::FromEnvironment(blobs_, s3_endpoint_, s3_addressing_).status();
   return Require(blobs_.find("://") == std::string::npos, "--blobs must be s3://bucket/prefix or a folder");
 }
 
@@ -90,7 +94,7 @@ absl::StatusOr<std::unique_ptr<BlobStore>> StorageFlags::OpenBlobs(const std::st
     KILN_RETURN_IF_ERROR(is_own ? PrepareDataFolder() : MakePrivateFolder(blobs_));
   if (!blobs_.starts_with("s3://"))
     return BlobFolder::Open(blobs_.empty() ? data() : Path(blobs_), BlobFolder::Use::kDurable);
-  KILN_ASSIGN_OR_RETURN(S3Options options, S3Options::FromEnvironment(blobs_, s3_endpoint_));
+  KILN_ASSIGN_OR_RETURN(S3Options options, S3Options::FromEnvironment(blobs_, s3_endpoint_, s3_addressing_));
   options.stop = stop;
   KILN_ASSIGN_OR_RETURN(std::unique_ptr<BlobFolder> spool, BlobFolder::Open(data(), BlobFolder::Use::kCache));
   return OpenS3Blobs(std::move(options), std::move(spool));

@@ -44,6 +44,7 @@ class StorageFlags {
   std::string database_ = EnvironmentValue("KILN_DATABASE");
   std::string blobs_ = EnvironmentValue("KILN_BLOBS");
   std::string s3_endpoint_;
+  std::string s3_addressing_;
 };
 
 }  // namespace kiln

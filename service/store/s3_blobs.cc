@@ -4,9 +4,13 @@
 
 #include <algorithm>
 #include <chrono>
+#include <thread>
 
 #include "base/digest.h"
 #include "base/uri.h"
+#include "service/process/interrupts.h"
+#include "service/process/log.h"
+#include "service/store/s3_sweep.h"
 
 namespace kiln {
 namespace {
@@ -94,6 +98,18 @@ class S3Blobs : public BlobStore {
 
   bool is_remote() const override { return true; }
 
+  void StartSweeping() {
+    sweeper_ = std::jthread([this](const std::stop_token& stop) {
+      do {
+        if (const absl::Status swept = SweepAbandonedUploads(client_, "blobs/");
+            !swept.ok() && !stop.stop_requested())
+          Log(LogLevel::kWarning,
+              "abandoned uploads were not swept, which needs s3:ListBucketMultipartUploads: " +
+                  MessageOf(swept));
+      } while (SleepUnlessStopped(stop, std::chrono::hours(6)));
+    });
+  }
+
  private:
   absl::StatusOr<std::vector<v1::Blob>> AskAbout(std::span<const v1::Blob> blobs) {
     std::vector<int64_t> sizes(blobs.size(), -1);
@@ -135,6 +151,7 @@ class S3Blobs : public BlobStore {
 
   S3Client client_;
   std::unique_ptr<BlobFolder> spool_;
+  std::jthread sweeper_;
 };
 
 absl::Status TryOut(BlobStore& blobs) {
@@ -152,10 +169,13 @@ absl::Status TryOut(BlobStore& blobs) {
 absl::StatusOr<std::unique_ptr<BlobStore>> OpenS3Blobs(S3Options options, std::unique_ptr<BlobFolder> spool) {
   auto blobs = std::make_unique<S3Blobs>(std::move(options), std::move(spool));
   const absl::Status tried = TryOut(*blobs);
-  if (tried.ok()) return blobs;
-  return absl::UnavailableError(
-      MessageOf(tried) +
-      "; check the endpoint, the bucket, and that the AWS_* credentials may put, get, delete and list");
+  if (!tried.ok()) {
+    return absl::UnavailableError(
+        MessageOf(tried) +
+        "; check the endpoint, the bucket, and that the credentials may put, get, delete and list");
+  }
+  blobs->StartSweeping();
+  return blobs;
 }
 
 }  // namespace kiln

@@ -10,12 +10,15 @@
 
 #include "base/files.h"
 #include "base/non_copyable.h"
+#include "service/store/aws_credentials.h"
 
 namespace kiln {
 
 struct S3Options {
-  // Reads "s3://bucket/prefix" and the AWS_* variables. A non-empty `endpoint` overrides theirs.
-  static absl::StatusOr<S3Options> FromEnvironment(const std::string& url, const std::string& endpoint);
+  // Reads "s3://bucket/prefix", the AWS_* variables and the profile. The other two override those unless
+  // empty.
+  static absl::StatusOr<S3Options> FromEnvironment(const std::string& url, const std::string& endpoint,
+                                                   const std::string& addressing = "");
 
   std::string bucket;
   // The prefix is empty, or ends with a slash.
@@ -23,9 +26,8 @@ struct S3Options {
   // The endpoint is empty for AWS itself.
   std::string endpoint;
   std::string region;
-  std::string key_id;
-  std::string secret;
-  std::string session_token;
+  // Whether the bucket is named in the host, and not in the path.
+  bool is_virtual_host = false;
   std::string ca_file;
   // A larger blob goes up in parts of this size, as one request may carry only 5 GiB.
   uint64_t part_bytes = uint64_t{64} << 20;
@@ -35,7 +37,7 @@ struct S3Options {
 
 struct S3Request {
   const char* method = "GET";
-  // The object's key, without the prefix.
+  // The object's key, without the prefix. With none, the request is about the bucket.
   std::string key;
   // The query must be sorted and encoded, with an = after every name, as libcurl signs it as it stands.
   std::string query;
@@ -61,26 +63,29 @@ class S3Client : NonCopyable {
   ~S3Client();
 
   const S3Options& options() const { return options_; }
-  // Sends a request, with retries. A missing key gives NotFound. Any other refusal gives Unavailable, since
+  // Sends a request, with retries. It follows the bucket to its own region.
+  // A missing key gives NotFound. Any other refusal gives Unavailable, since
   // it is no fault of the caller's.
   absl::StatusOr<S3Response> Send(const S3Request& request);
 
  private:
   void* Borrow();
   void GiveBack(void* handle);
-  std::string UrlOf(const S3Request& request) const;
-  absl::StatusOr<S3Response> SendOnce(void* handle, const S3Request& request, bool& may_repeat) const;
+  std::string UrlOf(const S3Request& request, const std::string& region) const;
+  std::string region();
+  // Returns whether the answer says that the bucket is in another region, which is then taken up.
+  bool FollowRegion(const AwsResponse& response, const std::string& asked);
+  absl::StatusOr<S3Response> SendOnce(const S3Request& request, bool& may_repeat);
 
   const S3Options options_;
+  AwsCredentials credentials_;
   std::mutex mutex_;
+  std::string region_;
   // The libcurl handles that are not in use, each with its open connection.
   std::vector<void*> idle_handles_;
   size_t handles_ = 0;
   // The requests that wait for a handle, in order of arrival.
   std::deque<std::promise<void*>> waiting_;
 };
-
-// Returns the text of the first element with that name, or "".
-std::string XmlText(const std::string& xml, const std::string& element);
 
 }  // namespace kiln

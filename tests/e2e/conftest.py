@@ -12,6 +12,12 @@ def private_home(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name in "SERVER", "TOKEN", "TOKEN_FILE", "TLS_CA", "DATABASE", "BLOBS":
         monkeypatch.delenv(f"KILN_{name}", raising=False)
+    # No test may find the machine's own AWS credentials, or ask a real service for any.
+    for name in [name for name in os.environ if name.startswith("AWS_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+    monkeypatch.setenv("AWS_CONFIG_FILE", str(tmp_path / "aws-config"))
+    monkeypatch.setenv("AWS_SHARED_CREDENTIALS_FILE", str(tmp_path / "aws-credentials"))
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "xdg-cache"))
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "xdg-data"))
     if "MESA_SHADER_CACHE_DIR" not in os.environ:

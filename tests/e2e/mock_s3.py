@@ -28,6 +28,8 @@ class Handler(http.server.BaseHTTPRequestHandler):
         objects = self.server.objects
         if refusal := self.server.refuse(self.command, self.path):
             return refusal[0], f"<Error><Code>{refusal[1]}</Code></Error>".encode()
+        if self.path.endswith("uploads="):
+            return 200, self.list_uploads()
         if self.command == "PUT":
             objects[self.path] = body
             return 200, b""
@@ -41,6 +43,9 @@ class Handler(http.server.BaseHTTPRequestHandler):
         first, last = map(int, self.headers["Range"].removeprefix("bytes=").split("-"))
         return (206, objects[self.path][first:last + 1]) if first < len(objects[self.path]) else (416, b"")
 
+    def list_uploads(self):
+        return b"<ListMultipartUploadsResult/>"
+
     def answer(self):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         self.server.requests.append((self.command, self.path, time.monotonic()))
@@ -52,7 +57,7 @@ class Handler(http.server.BaseHTTPRequestHandler):
         if self.command != "HEAD":
             self.wfile.write(content)
 
-    do_GET = do_HEAD = do_PUT = do_DELETE = answer
+    do_GET = do_HEAD = do_PUT = do_POST = do_DELETE = answer
 
 
 class MockS3(http.server.ThreadingHTTPServer):
@@ -60,8 +65,8 @@ class MockS3(http.server.ThreadingHTTPServer):
 
     request_queue_size = 512
 
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), Handler)
+    def __init__(self, handler=Handler):
+        super().__init__(("127.0.0.1", 0), handler)
         self.objects, self.requests, self.lock = {}, [], threading.Lock()
         self.latency = self.connections = self.most_connections = 0
         self.refuse = lambda method, path: None
