@@ -1,14 +1,14 @@
 # From the repository's root:
 #   docker build -f docker/Dockerfile --target daemon -t kiln-daemon .
 #   docker build -f docker/Dockerfile --target worker -t kiln-worker .
-ARG BASE=debian:12-slim
+ARG BASE=debian:13-slim
 
 FROM ${BASE} AS build
 WORKDIR /kiln
 # The packages first, so that a change of source keeps their layer.
+COPY dev ./
 COPY tools/packages.txt tools/
-RUN apt-get update -qq \
- && sed -n 's/^build //p' tools/packages.txt | DEBIAN_FRONTEND=noninteractive xargs apt-get install -y -qq --no-install-recommends
+RUN ./dev install
 COPY . .
 RUN ./dev build \
  && strip build/bin/* \

@@ -70,7 +70,7 @@ kiln_library(kiln_formats
   PUBLIC kiln_formats_light kiln_render
   PRIVATE
     absl::flat_hash_set absl::strings PNG::PNG PkgConfig::Deflate PkgConfig::Tiff PkgConfig::Webp GIF::GIF PkgConfig::Libav
-    PkgConfig::Draco meshoptimizer::meshoptimizer ZLIB::ZLIB PkgConfig::Zstd kiln_parallel)
+    ${Draco_LIBRARY} meshoptimizer::meshoptimizer ZLIB::ZLIB PkgConfig::Zstd kiln_parallel)
 foreach(version 3 4)
   file(GLOB scripts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/runtime/godot${version}/*)
   kiln_embed(kiln_godot${version} formats/engines/godot_runtime.h Godot${version}File ${scripts})

@@ -39,14 +39,27 @@ class Library : NonCopyable {
     if (!CurrentSandbox().is_whole() || getrlimit(RLIMIT_AS, &cap) != 0 || cap.rlim_cur != RLIM_INFINITY)
       JS::DisableJitBackend();
     is_ready = JS_Init();
-    // This gives the same digits on every machine.
-    JS::SetUseFdlibmForSinCosTan(true);
-    JS::SetLargeArrayBuffersEnabled(false);
   }
   ~Library() { JS_ShutDown(); }
 
   bool is_ready;
 };
+
+// With fdlibm, sines and the like have the same digits on every machine.
+JS::RealmOptions RepeatableRealm() {
+  JS::RealmOptions options;
+#if MOZJS_MAJOR_VERSION >= 128
+  options.creationOptions().setAlwaysUseFdlibm(true);
+#else
+  JS::SetUseFdlibmForSinCosTan(true);
+  JS::SetLargeArrayBuffersEnabled(false);
+#endif
+  return options;
+}
+
+// Newer versions wrap a report's file name.
+[[maybe_unused]] const char* TextOf(const char* name) { return name; }
+[[maybe_unused]] const char* TextOf(const JS::ConstUTF8CharsZ& name) { return name.c_str(); }
 
 class SpiderMonkey : public Engine {
  public:
@@ -69,7 +82,7 @@ class SpiderMonkey : public Engine {
       return false;
     }
     global_.emplace(context_, JS_NewGlobalObject(context_, &kGlobalClass, nullptr, JS::FireOnNewGlobalHook,
-                                                 JS::RealmOptions()));
+                                                 RepeatableRealm()));
     if (*global_ == nullptr) return false;
     realm_.emplace(context_, *global_);
     return Evaluate("for (const name of ['Date', 'Intl', 'WebAssembly']) delete globalThis[name]", runtime_);
@@ -120,8 +133,9 @@ class SpiderMonkey : public Engine {
     if (!has_thrown || !report.init(context_, thrown, JS::ErrorReportBuilder::NoSideEffects))
       return {Severity::kError, ProblemCode("script-error"), place, "the script failed"};
     // A script that does not parse is on no stack.
-    if (report.report()->exnType == JSEXN_SYNTAXERR && report.report()->filename != nullptr)
-      place = PlaceAt(report.report()->filename, report.report()->lineno).value_or(place);
+    if (const char* file = TextOf(report.report()->filename);
+        file != nullptr && report.report()->exnType == JSEXN_SYNTAXERR)
+      place = PlaceAt(file, report.report()->lineno).value_or(place);
     std::string_view message = report.toStringResult().c_str();
     if (message.starts_with("Error: ")) message.remove_prefix(std::strlen("Error: "));
     return {Severity::kError, ProblemCode("script-error"), place, Printable(message, 600)};

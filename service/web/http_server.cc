@@ -67,9 +67,18 @@ class HttpServer::Router : public httplib::Server {
   Router() { svr_sock_ = 0; }
 
   // A connection serves one request, as the unread body of a refused one would be taken for the next.
-  void Answer(HttpConnection& connection) {
+  template <typename Connection>
+  void Answer(Connection& connection) {
     bool is_closed = false;
-    process_request(connection, /*close_connection=*/true, is_closed, nullptr);
+    if constexpr (requires { this->process_request(connection, true, is_closed, nullptr); }) {
+      process_request(connection, /*close_connection=*/true, is_closed, nullptr);
+    } else {
+      // Newer versions no longer ask the connection for its address.
+      std::string address;
+      int port = 0;
+      connection.get_remote_ip_and_port(address, port);
+      process_request(connection, address, port, "", 0, /*close_connection=*/true, is_closed, nullptr);
+    }
   }
 };
 
