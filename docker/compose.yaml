@@ -33,7 +33,8 @@ services:
   daemon:
     image: kiln-daemon
     build: {context: .., dockerfile: docker/Dockerfile, target: daemon}
-    command: [--tls-cert, /run/secrets/tls_certificate, --tls-key, /run/secrets/tls_key, --max-size, "100"]
+    command: [--tls-cert, /run/secrets/tls_certificate, --tls-key, /run/secrets/tls_key, --max-size, "100",
+              --public-url, "https://${PUBLIC_HOST:-localhost}:7481"]
     env_file: [secrets/daemon.env]
     environment:
       KILN_DATABASE: postgresql://kiln@postgres/kiln

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Writes what compose.yaml needs into secrets/, beside this script: a certificate that signs itself, and passwords.
-# Any arguments are further names by which clients will reach the daemon.
+# Any arguments are further names by which clients will reach the daemon. Jobs' links use the first.
 set -euo pipefail
 cd "$(dirname "$0")"
 
@@ -21,3 +21,4 @@ printf 'PGPASSWORD=%s\nAWS_ACCESS_KEY_ID=kiln\nAWS_SECRET_ACCESS_KEY=%s\n' "$dat
 printf '{"identities": [{"name": "kiln", "credentials": [{"accessKey": "kiln", "secretKey": "%s"}], "actions": %s}]}\n' \
   "$s3" '["Admin", "Read", "Write", "List"]' >s3.json
 : >worker_token
+echo "PUBLIC_HOST=${1:-localhost}" >../.env

@@ -10,6 +10,16 @@
 set -euo pipefail
 : "${KILN_SERVER:?must name the daemons}"
 
+# Without device cgroups, a job can open every GPU of its node. Kiln tells which is its own by UUID.
+device=software
+if [[ -n ${SLURM_JOB_GPUS:-} ]]; then
+  device=gpu
+  if command -v nvidia-smi >/dev/null; then
+    CUDA_VISIBLE_DEVICES=$(nvidia-smi --id="$CUDA_VISIBLE_DEVICES" --query-gpu=uuid --format=csv,noheader | paste -sd,)
+  fi
+fi
+[[ " $*" == *" --device"* ]] || set -- --device "$device" "$@"
+
 # With exec, Slurm's warning of the time limit reaches the worker.
 exec kiln worker --idle-exit 120 --grace-seconds 300 --cache-dir "${SLURM_TMPDIR:-${TMPDIR:-/tmp}}/kiln-$UID" \
   --threads "${SLURM_CPUS_PER_TASK:-$(nproc)}" "$@"

@@ -42,8 +42,8 @@ kiln_library(kiln_service_daemon
   SOURCES
     daemon/admin_service.cc daemon/admission.cc daemon/blobs_service.cc daemon/gate.cc daemon/health.cc
     daemon/job_requests.cc daemon/jobs_service.cc daemon/listener.cc daemon/local_workers.cc daemon/long_poll_queue.cc
-    daemon/metrics.cc daemon/serve_flags.cc daemon/server.cc daemon/storage.cc daemon/ticket.cc daemon/token_filter.cc
-    daemon/upkeep.cc daemon/workers_service.cc process/tls.cc
+    daemon/metrics.cc daemon/partial_uploads.cc daemon/serve_flags.cc daemon/server.cc daemon/storage.cc daemon/ticket.cc
+    daemon/token_filter.cc daemon/upkeep.cc daemon/workers_service.cc process/tls.cc
   PUBLIC kiln_service_queue kiln_service_farm_store kiln_service_process kiln_service_log
   PRIVATE kiln_build_id kiln_jobs_kit_light kiln_grpc_protos gRPC::grpc++_reflection OpenSSL::SSL PkgConfig::Prometheus)
 file(GLOB_RECURSE dashboard CONFIGURE_DEPENDS web/dashboard/*)

@@ -75,7 +75,7 @@ if(KILN_SANITIZE STREQUAL thread)
 endif()
 
 # Each file of e2e/ is a test. Those of the service and the browser are listed, and the rest are of the jobs.
-set(e2e_service access api batch command_lines containers farm faults health http releases secrets service)
+set(e2e_service access api aws batch command_lines containers farm faults health http proxies python_client releases secrets service)
 set(e2e_browser dashboard pages phaser runtime workbench)
 set(e2e_quick api bake check diff inputs key)
 file(GLOB files CONFIGURE_DEPENDS e2e/test_*.py)

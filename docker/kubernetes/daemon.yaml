@@ -20,7 +20,8 @@ spec:
       containers:
         - name: daemon
           image: kiln-daemon
-          args: [--tls-cert, /tls/tls.crt, --tls-key, /tls/tls.key, --max-size, "500"]
+          args: [--tls-cert, /tls/tls.crt, --tls-key, /tls/tls.key, --max-size, "500",
+                 --public-url, "https://render.example:7481"]
           envFrom:
             - secretRef: {name: kiln-storage}
           ports:
@@ -59,6 +60,18 @@ metadata:
   name: kiln
   labels: {app: kiln-daemon}
 spec:
+  selector: {app: kiln-daemon}
+  ports:
+    - {name: grpc, port: 7480}
+    - {name: http, port: 7481}
+---
+# The way in from outside the cluster. Point the name in --public-url at its address.
+apiVersion: v1
+kind: Service
+metadata:
+  name: kiln-outside
+spec:
+  type: LoadBalancer
   selector: {app: kiln-daemon}
   ports:
     - {name: grpc, port: 7480}

@@ -26,6 +26,8 @@ spec:
   minReplicaCount: 0
   maxReplicaCount: 50
   pollingInterval: 15
+  # Without metrics, the farm keeps some workers, and is not taken for idle.
+  fallback: {failureThreshold: 3, replicas: 2}
   triggers:
     - type: prometheus
       metadata:
@@ -34,3 +36,4 @@ spec:
         query: max(kiln_queue_depth{needs="any"}) + (max(kiln_queue_depth{needs="software"}) or vector(0)) + max(kiln_running_tasks)
         # Tasks for each worker: its two slots, twice over.
         threshold: "4"
+        ignoreNullValues: "false"

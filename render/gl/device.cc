@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -22,11 +23,27 @@ struct Candidate {
   EGLDeviceEXT handle;
   int index;
   bool software;
+  // Whether CUDA_VISIBLE_DEVICES gives it to another job.
+  bool is_withheld;
 };
 
 template <typename Function>
 Function EglExtension(const char* name) {
   return reinterpret_cast<Function>(eglGetProcAddress(name));
+}
+
+// Schedulers give out GPUs by CUDA_VISIBLE_DEVICES, which EGL's list ignores. Only its UUIDs can be matched
+// here, since its numbers are known to CUDA alone, and that cannot start in the sandbox.
+bool IsHiddenFromCuda(EGLDeviceEXT device) {
+  const char* visible = std::getenv("CUDA_VISIBLE_DEVICES");
+  if (visible == nullptr || !std::string_view(visible).starts_with("GPU-")) return false;
+  const auto query = EglExtension<PFNEGLQUERYDEVICEBINARYEXTPROC>("eglQueryDeviceBinaryEXT");
+  std::array<uint8_t, 16> uuid{};
+  EGLint size = 0;
+  if (query(device, EGL_DEVICE_UUID_EXT, uuid.size(), uuid.data(), &size) == EGL_FALSE) return false;
+  // The variable may give only the start of each.
+  const std::string start = fmt::format("GPU-{:02x}{:02x}{:02x}{:02x}", uuid[0], uuid[1], uuid[2], uuid[3]);
+  return std::string_view(visible).find(start) == std::string_view::npos;
 }
 
 std::vector<Candidate> ListCandidates() {
@@ -40,7 +57,10 @@ std::vector<Candidate> ListCandidates() {
   for (int i = 0; i < count; ++i) {
     const char* extensions = query_string(handles[i], EGL_EXTENSIONS);
     const std::string_view list = extensions == nullptr ? "" : extensions;
-    candidates.push_back({handles[i], i, list.find("EGL_MESA_device_software") != std::string_view::npos});
+    const auto has = [&](const char* extension) { return list.find(extension) != std::string_view::npos; };
+    candidates.push_back(
+        {handles[i], i, has("EGL_MESA_device_software"),
+         has("EGL_NV_device_cuda") && has("EGL_EXT_device_persistent_id") && IsHiddenFromCuda(handles[i])});
   }
   return candidates;
 }
@@ -88,7 +108,9 @@ absl::StatusOr<std::unique_ptr<Device>> Device::Open(const std::string& choice) 
   std::vector<std::string> notes;
   for (const Candidate& candidate : candidates) {
     std::string note = candidate.software ? "software" : "a GPU";
-    if (Suits(choice, candidate.index, candidate.software)) {
+    if (candidate.is_withheld && choice != std::to_string(candidate.index)) {
+      note = "not in CUDA_VISIBLE_DEVICES";
+    } else if (Suits(choice, candidate.index, candidate.software)) {
       std::unique_ptr<Device> device(new Device());
       device->info_ = {candidate.index, candidate.software};
       const absl::Status started = device->Start(candidate.handle);

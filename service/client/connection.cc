@@ -21,6 +21,23 @@ Request WithId(const std::string& id) {
   return request;
 }
 
+// Sends a blob's content from an offset on, and ends the call.
+template <typename Stream>
+absl::Status SendRest(const IncomingBlob& blob, uint64_t offset, Stream& stream) {
+  v1::UploadBlobRequest message;
+  bool open = true;
+  const ChunkSink send = [&](std::string_view chunk) {
+    message.set_chunk(chunk.data(), chunk.size());
+    open = stream.Write(message);
+    return open ? absl::OkStatus() : absl::AbortedError("the stream closed");
+  };
+  const absl::Status read = blob.content(Skipping(offset, send));
+  stream.WritesDone();
+  const absl::Status sent = FromGrpc(stream.Finish());
+  // If the daemon closed the stream, it has the reason.
+  return read.ok() || !open ? StoppedIfCancelled(sent) : read;
+}
+
 }  // namespace
 
 Connection::Connection(ConnectionOptions options, seconds patience)
@@ -96,22 +113,25 @@ absl::Status Connection::UploadBlobs(const v1::UploadBlobsRequest& request) {
 }
 
 absl::Status Connection::UploadBlob(const IncomingBlob& blob) {
+  v1::UploadBlobRequest head;
+  *head.mutable_blob() = blob.blob;
+  bool has_begun = false;
+  uint64_t most_kept = 0;
   return rpc_->Retry(kStreamDeadline, [&](Stubs& stubs, grpc::ClientContext& context) {
-    v1::UploadBlobResponse response;
-    const auto stream = std::get<v1::Blobs::Stub>(stubs).UploadBlob(&context, &response);
-    v1::UploadBlobRequest message;
-    *message.mutable_blob() = blob.blob;
-    bool open = stream->Write(message);
-    message.clear_blob();
-    const absl::Status read = blob.content([&](std::string_view chunk) {
-      message.set_chunk(chunk.data(), chunk.size());
-      open = open && stream->Write(message);
-      return open ? absl::OkStatus() : absl::AbortedError("the stream closed");
-    });
-    stream->WritesDone();
-    const absl::Status sent = FromGrpc(stream->Finish());
-    // If the daemon closed the stream, it has the reason.
-    return read.ok() || !open ? StoppedIfCancelled(sent) : read;
+    if (!has_begun) {
+      v1::UploadBlobResponse response;
+      const auto stream = std::get<v1::Blobs::Stub>(stubs).UploadBlob(&context, &response);
+      has_begun = stream->Write(head);
+      if (has_begun) rpc_->NoteAnswer();
+      return SendRest(blob, 0, *stream);
+    }
+    const auto stream = std::get<v1::Blobs::Stub>(stubs).ResumeUpload(&context);
+    v1::ResumeUploadResponse response;
+    if (stream->Write(head) && stream->Read(&response) && response.kept_bytes() > most_kept) {
+      most_kept = response.kept_bytes();
+      rpc_->NoteAnswer();
+    }
+    return SendRest(blob, response.kept_bytes(), *stream);
   });
 }
 
@@ -122,16 +142,13 @@ absl::StatusOr<v1::DownloadBlobsResponse> Connection::DownloadBlobs(const v1::Do
 absl::Status Connection::DownloadBlob(const std::string& sha256, const ChunkSink& sink) {
   v1::DownloadBlobRequest request;
   request.set_sha256(sha256);
-  uint64_t delivered = 0;
   return rpc_->Retry(kStreamDeadline, [&](Stubs& stubs, grpc::ClientContext& context) {
     const auto stream = std::get<v1::Blobs::Stub>(stubs).DownloadBlob(&context, request);
     absl::Status kept;
-    uint64_t to_skip = delivered;
     for (v1::DownloadBlobResponse message; kept.ok() && stream->Read(&message);) {
-      const size_t skipped = std::min<uint64_t>(to_skip, message.chunk().size());
-      to_skip -= skipped;
-      delivered += message.chunk().size() - skipped;
-      kept = sink({message.chunk().data() + skipped, message.chunk().size() - skipped});
+      rpc_->NoteAnswer();
+      request.set_offset(request.offset() + message.chunk().size());
+      kept = sink(message.chunk());
     }
     if (!kept.ok()) context.TryCancel();
     const absl::Status received = FromGrpc(stream->Finish());

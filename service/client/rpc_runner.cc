@@ -8,6 +8,8 @@
 #include <thread>
 
 #include "service/messages.h"
+#include "service/process/address.h"
+#include "service/process/machine.h"
 
 namespace kiln {
 namespace {
@@ -20,8 +22,9 @@ constexpr milliseconds kRetryPause{100};
 
 std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address, const ConnectionOptions& options) {
   grpc::ChannelArguments arguments;
-  // Otherwise http_proxy captures even 127.0.0.1.
-  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+  // Left to itself, gRPC would also follow http_proxy, which is meant for the web, and even to 127.0.0.1.
+  const bool is_proxied = !EnvironmentValue("grpc_proxy").empty() && !NamesThisMachine(address);
+  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, is_proxied ? 1 : 0);
   arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
   arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 500);
   // Despite its name, this is how long a connection may take to open.
@@ -39,6 +42,18 @@ std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address, const Con
 
 bool IsRefusedConnection(const std::string& cause) {
   return cause.find("Connection refused") != std::string::npos;
+}
+
+// gRPC calls any stream that a proxy resets an internal error. nginx gives HTTP/2's code 0 when it has
+// refused the request, and code 2 when it has lost the daemon.
+absl::Status ExplainReset(const absl::Status& status) {
+  const std::string message = MessageOf(status);
+  if (message.ends_with("RST_STREAM with error code 2")) return absl::UnavailableError("a proxy lost it");
+  if (!message.ends_with("RST_STREAM with error code 0") && !message.ends_with("with status: 413"))
+    return status;
+  return absl::InternalError(
+      "a proxy before the daemon cut the request short, as nginx does past its limit on a body; set "
+      "client_max_body_size 0 there");
 }
 
 // Returns how long the daemon asked us to wait, if a limit refused the call.
@@ -75,7 +90,7 @@ absl::Status RpcRunner::Retry(std::chrono::seconds deadline, const Attempt& atte
     if (!options_.token.empty()) context.AddMetadata("authorization", "Bearer " + options_.token);
     const uint64_t answers_before = answers_;
     size_t daemon = current_;
-    absl::Status status = attempt(daemons_[daemon], context);
+    absl::Status status = ExplainReset(attempt(daemons_[daemon], context));
     // A command that is under way waits out a limit. One whose first call meets it is refused.
     if (const std::optional<milliseconds> pause = RequestedPause(status, context);
         pause && (answers_ > 0 || options_.is_patient)) {

@@ -5,6 +5,8 @@
 #include "base/text.h"
 #include "kiln/v1/blobs.grpc.pb.h"
 #include "service/daemon/admission.h"
+#include "service/daemon/job_requests.h"
+#include "service/daemon/partial_uploads.h"
 #include "service/daemon/services.h"
 #include "service/messages.h"
 #include "service/queue/validation.h"
@@ -22,22 +24,6 @@ absl::StatusOr<v1::Blob> CheckedBlob(const std::string& sha256, uint64_t size = 
   return blob;
 }
 
-absl::Status CheckIncoming(const DaemonParts& parts, const Caller& caller, const v1::Blob& blob) {
-  KILN_RETURN_IF_ERROR(ValidateBlob(blob));
-  return parts.gate.CheckUploadSize(caller, blob.sha256(), blob.size_bytes());
-}
-
-absl::StatusOr<v1::FindMissingBlobsResponse> FindMissing(const DaemonParts& parts, const Caller& caller,
-                                                         const v1::FindMissingBlobsRequest& request) {
-  KILN_RETURN_IF_ERROR(ValidateFileCount(request.blobs_size()));
-  const std::vector<v1::Blob> blobs(request.blobs().begin(), request.blobs().end());
-  for (const v1::Blob& blob : blobs) KILN_RETURN_IF_ERROR(CheckIncoming(parts, caller, blob));
-  KILN_ASSIGN_OR_RETURN(const std::vector<v1::Blob> missing, parts.blobs.FindMissing(blobs));
-  v1::FindMissingBlobsResponse response;
-  response.mutable_missing()->Assign(missing.begin(), missing.end());
-  return response;
-}
-
 absl::Status WriteBatch(const DaemonParts& parts, const Caller& caller,
                         const v1::UploadBlobsRequest& request) {
   KILN_RETURN_IF_ERROR(ValidateFileCount(request.blobs_size()));
@@ -50,18 +36,38 @@ absl::Status WriteBatch(const DaemonParts& parts, const Caller& caller,
   return parts.blobs.Write(batch);
 }
 
-absl::Status WriteStream(const DaemonParts& parts, const Caller& caller,
-                         grpc::ServerReader<v1::UploadBlobRequest>& stream) {
+using ResumeStream = grpc::ServerReaderWriter<v1::ResumeUploadResponse, v1::UploadBlobRequest>;
+
+template <typename Stream>
+absl::Status WriteStream(const DaemonParts& parts, const Caller& caller, PartialUploads& partials,
+                         Stream& stream) {
   v1::UploadBlobRequest message;
   stream.Read(&message);
   KILN_RETURN_IF_ERROR(CheckIncoming(parts, caller, message.blob()));
-  const IncomingBlob incoming{message.blob(), [&](const ChunkSink& sink) {
-                                do {
-                                  KILN_RETURN_IF_ERROR(sink(message.chunk()));
-                                } while (stream.Read(&message));
-                                return absl::OkStatus();
-                              }};
-  return parts.blobs.Write({&incoming, 1});
+  // The caller is in the key, so that nobody can spoil another's upload.
+  const std::string key = message.blob().sha256() + caller.name;
+  PartialUploads::Kept kept;
+  if constexpr (std::is_same_v<Stream, ResumeStream>) {
+    kept = partials.Longest(key);
+    v1::ResumeUploadResponse response;
+    response.set_kept_bytes(kept.bytes);
+    stream.Write(response);
+  }
+  bool broke_off = false;
+  const auto receive = [&, size = message.blob().size_bytes()](const ChunkSink& sink) {
+    KILN_RETURN_IF_ERROR(kept.content(sink));
+    uint64_t received = kept.bytes;
+    do {
+      received += message.chunk().size();
+      KILN_RETURN_IF_ERROR(sink(message.chunk()));
+    } while (stream.Read(&message));
+    broke_off = received < size;
+    return absl::OkStatus();
+  };
+  const IncomingBlob incoming{message.blob(), receive, [&](const Path& file) { partials.Hold(key, file); }};
+  absl::Status status = parts.blobs.Write({&incoming, 1});
+  if (!broke_off) partials.Release(key);
+  return status;
 }
 
 absl::Status CheckMayRead(const DaemonParts& parts, const Caller& caller, Digests digests) {
@@ -95,14 +101,17 @@ absl::StatusOr<v1::DownloadBlobsResponse> ReadBatch(const DaemonParts& parts, co
   return response;
 }
 
-absl::Status ReadStream(const DaemonParts& parts, const Caller& caller, const std::string& sha256,
+absl::Status ReadStream(const DaemonParts& parts, const Caller& caller,
+                        const v1::DownloadBlobRequest& request,
                         grpc::ServerWriter<v1::DownloadBlobResponse>& stream) {
-  KILN_RETURN_IF_ERROR(CheckMayRead(parts, caller, {sha256}));
+  KILN_RETURN_IF_ERROR(CheckMayRead(parts, caller, {request.sha256()}));
   v1::DownloadBlobResponse message;
-  return Read(parts.blobs, sha256, [&](std::string_view chunk) {
+  const ChunkSink send = [&](std::string_view chunk) {
     message.set_chunk(chunk.data(), chunk.size());
     return stream.Write(message) ? absl::OkStatus() : absl::CancelledError("the client has gone");
-  });
+  };
+  // The start is read too, so that damage is still found.
+  return Read(parts.blobs, request.sha256(), Skipping(request.offset(), send));
 }
 
 class BlobsService final : public GatedService<v1::Blobs::Service, v1::ROLE_UNSPECIFIED> {
@@ -112,7 +121,7 @@ class BlobsService final : public GatedService<v1::Blobs::Service, v1::ROLE_UNSP
   grpc::Status FindMissingBlobs(ServerContext* context, const v1::FindMissingBlobsRequest* request,
                                 v1::FindMissingBlobsResponse* response) override {
     return Answer(context, response,
-                  [&](const Caller& caller) { return FindMissing(parts_, caller, *request); });
+                  [&](const Caller& caller) { return FindMissingFor(parts_, caller, *request); });
   }
 
   grpc::Status UploadBlobs(ServerContext* context, const v1::UploadBlobsRequest* request,
@@ -124,7 +133,12 @@ class BlobsService final : public GatedService<v1::Blobs::Service, v1::ROLE_UNSP
   grpc::Status UploadBlob(ServerContext* context, grpc::ServerReader<v1::UploadBlobRequest>* stream,
                           v1::UploadBlobResponse* response) override {
     return Answer(context, response,
-                  [&](const Caller& caller) { return WriteStream(parts_, caller, *stream); });
+                  [&](const Caller& caller) { return WriteStream(parts_, caller, partials_, *stream); });
+  }
+
+  grpc::Status ResumeUpload(ServerContext* context, ResumeStream* stream) override {
+    return Answer(context, stream,
+                  [&](const Caller& caller) { return WriteStream(parts_, caller, partials_, *stream); });
   }
 
   grpc::Status DownloadBlobs(ServerContext* context, const v1::DownloadBlobsRequest* request,
@@ -135,10 +149,12 @@ class BlobsService final : public GatedService<v1::Blobs::Service, v1::ROLE_UNSP
 
   grpc::Status DownloadBlob(ServerContext* context, const v1::DownloadBlobRequest* request,
                             grpc::ServerWriter<v1::DownloadBlobResponse>* stream) override {
-    return Answer(context, stream, [&](const Caller& caller) {
-      return ReadStream(parts_, caller, request->sha256(), *stream);
-    });
+    return Answer(context, stream,
+                  [&](const Caller& caller) { return ReadStream(parts_, caller, *request, *stream); });
   }
+
+ private:
+  PartialUploads partials_;
 };
 
 }  // namespace

@@ -76,6 +76,22 @@ v1::ListKindsResponse DescribeKinds(const DaemonParts& parts) {
   return response;
 }
 
+absl::Status CheckIncoming(const DaemonParts& parts, const Caller& caller, const v1::Blob& blob) {
+  KILN_RETURN_IF_ERROR(ValidateBlob(blob));
+  return parts.gate.CheckUploadSize(caller, blob.sha256(), blob.size_bytes());
+}
+
+absl::StatusOr<v1::FindMissingBlobsResponse> FindMissingFor(const DaemonParts& parts, const Caller& caller,
+                                                            const v1::FindMissingBlobsRequest& request) {
+  KILN_RETURN_IF_ERROR(ValidateFileCount(request.blobs_size()));
+  const std::vector<v1::Blob> blobs(request.blobs().begin(), request.blobs().end());
+  for (const v1::Blob& blob : blobs) KILN_RETURN_IF_ERROR(CheckIncoming(parts, caller, blob));
+  KILN_ASSIGN_OR_RETURN(const std::vector<v1::Blob> missing, parts.blobs.FindMissing(blobs));
+  v1::FindMissingBlobsResponse response;
+  response.mutable_missing()->Assign(missing.begin(), missing.end());
+  return response;
+}
+
 absl::StatusOr<v1::Job> SubmitJobFor(const Caller& caller, v1::SubmitJobRequest request,
                                      const DaemonParts& parts) {
   const int most_files = parts.gate.limits().files;

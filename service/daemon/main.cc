@@ -34,7 +34,10 @@ std::vector<Child::Options> LocalWorkerOptions(const ServeFlags& flags, const Ad
                         std::to_string(std::max(UsableCores() / flags.workers, 1)), "--job-memory",
                         std::to_string(DefaultJobMemoryBytes() / kMebibyte / flags.workers), "--log-format",
                         flags.log_format, "--follow-parent"},
-                       {{"KILN_TOKEN", gate.local_secret()}, {"KILN_TOKEN_FILE", ""}, {"KILN_TLS_CA", ""}}});
+                       {{"KILN_TOKEN", gate.local_secret()},
+                        {"KILN_TOKEN_FILE", ""},
+                        {"KILN_TLS_CA", ""},
+                        {"grpc_proxy", ""}}});
   }
   return workers;
 }
@@ -53,8 +56,8 @@ void Record(const Event& event, Metrics& metrics) {
 }
 
 // Returns null if the port is taken and the user did not ask for it.
-absl::StatusOr<std::unique_ptr<HttpServer>> BindHttp(const ServeFlags& flags) {
-  auto http = HttpServer::Bind(flags.http, flags.tls, flags.public_url);
+absl::StatusOr<std::unique_ptr<HttpServer>> BindHttp(const ServeFlags& flags, Certificate* tls) {
+  auto http = HttpServer::Bind(flags.http, tls, flags.public_url);
   if (http.ok() || flags.needs_http()) return http;
   Log(LogLevel::kWarning, MessageOf(http.status()));
   return nullptr;
@@ -73,9 +76,9 @@ absl::Status CheckBlobs(BlobStore& blobs, const StoreClaim& claim) {
   return blobs.FindMissing({&any, 1}).status();
 }
 
-absl::Status Listen(const ServeFlags& flags, const DaemonParts& parts, std::unique_ptr<HttpServer> http,
-                    Metrics& metrics, const std::stop_token& stop) {
-  KILN_ASSIGN_OR_RETURN(const auto grpc, GrpcServer::Start(flags.grpc, flags.tls, parts));
+absl::Status Listen(const ServeFlags& flags, Certificate* tls, const DaemonParts& parts,
+                    std::unique_ptr<HttpServer> http, Metrics& metrics, const std::stop_token& stop) {
+  KILN_ASSIGN_OR_RETURN(const auto grpc, GrpcServer::Start(flags.grpc, tls, parts));
   Health listener;
   listener.Watch("the gRPC port", std::chrono::milliseconds(200), [&] { return CheckListener(*grpc); });
   const auto health = [&] { return listener.status().ok() ? parts.health.status() : listener.status(); };
@@ -123,7 +126,8 @@ absl::Status CheckBlobsAreHere(BlobLedger& ledger, Store& store, bool is_shared)
 absl::Status Serve(const ServeFlags& flags) {
   std::stop_source stop;
   const InterruptWatcher interrupts([&] { stop.request_stop(); });
-  if (flags.tls) KILN_RETURN_IF_ERROR(LoadTlsFiles(*flags.tls).status());
+  KILN_ASSIGN_OR_RETURN(const std::unique_ptr<Certificate> tls,
+                        flags.tls ? Certificate::Open(*flags.tls) : nullptr);
   KILN_ASSIGN_OR_RETURN(const Descriptor lock, flags.storage.Lock());
   KILN_ASSIGN_OR_RETURN(const std::unique_ptr<Store> store, flags.storage.OpenStore());
   Gate gate(*store, flags.limits);
@@ -137,7 +141,7 @@ absl::Status Serve(const ServeFlags& flags) {
   KILN_RETURN_IF_ERROR(CheckBlobsAreHere(ledger, *store, flags.storage.is_shared()));
   KILN_ASSIGN_OR_RETURN(const StoreClaim claim, flags.storage.ClaimOn(*content, *store));
   KILN_RETURN_IF_ERROR(claim());
-  KILN_ASSIGN_OR_RETURN(std::unique_ptr<HttpServer> http, BindHttp(flags));
+  KILN_ASSIGN_OR_RETURN(std::unique_ptr<HttpServer> http, BindHttp(flags, tls.get()));
   Metrics metrics;
   const std::unique_ptr<ResultStore> results = NewDatabaseResultStore(*content);
   Queue queue(*store, *results,
@@ -152,8 +156,8 @@ absl::Status Serve(const ServeFlags& flags) {
   Health health;
   health.Watch("the database", std::chrono::milliseconds(500), [&] { return store->Check(); });
   health.Watch("the file store", std::chrono::seconds(10), [&] { return CheckBlobs(*content, claim); });
-  return Listen(flags, {queue, *store, ledger, gate, claims, watches, health, AllKinds()}, std::move(http),
-                metrics, stop.get_token());
+  return Listen(flags, tls.get(), {queue, *store, ledger, gate, claims, watches, health, AllKinds()},
+                std::move(http), metrics, stop.get_token());
 }
 
 int Main(ServeFlags& flags) {

@@ -30,7 +30,7 @@ class ServeFlags {
   Address http;
   // The URL at which a proxy offers the dashboard, or "".
   std::string public_url;
-  std::optional<TlsFiles> tls;
+  std::optional<TlsPair> tls;
   bool insecure = false;
   int workers = std::clamp(UsableCores() / 2, 1, 4);
   std::string log_format = "text";
@@ -44,7 +44,7 @@ class ServeFlags {
 
   std::string listen_ = kDefaultAddress;
   std::string http_text_;
-  TlsFiles tls_files_;
+  TlsPair tls_files_;
   std::optional<double> keep_days_;
   std::optional<double> max_size_gib_;
   std::optional<double> max_upload_mib_;

@@ -47,11 +47,11 @@ Listener::OnConnection AddAcceptor(grpc::ServerBuilder& builder,
 
 GrpcServer::GrpcServer(Gate& gate) : filter_(gate) {}
 
-absl::StatusOr<std::unique_ptr<GrpcServer>> GrpcServer::Start(const Address& address,
-                                                              const std::optional<TlsFiles>& tls,
+absl::StatusOr<std::unique_ptr<GrpcServer>> GrpcServer::Start(const Address& address, Certificate* tls,
                                                               const DaemonParts& parts) {
   std::unique_ptr<GrpcServer> server(new GrpcServer(parts.gate));
-  for (const Address& each : tls ? std::vector<Address>{address, {"127.0.0.1", 0}} : std::vector{address}) {
+  for (const Address& each :
+       tls != nullptr ? std::vector<Address>{address, {"127.0.0.1", 0}} : std::vector{address}) {
     auto listener = Listener::Bind(each, kGrpcDescriptorShare);
     if (!listener.ok()) {
       return absl::UnavailableError(fmt::format("cannot listen on {}: {}; choose another with --listen",
@@ -67,7 +67,7 @@ absl::StatusOr<std::unique_ptr<GrpcServer>> GrpcServer::Start(const Address& add
   grpc::ServerBuilder builder;
   ConfigureConnections(builder);
   std::vector<Listener::OnConnection> acceptors = {AddAcceptor(builder, server->filter_.Credentials(tls))};
-  if (tls) acceptors.push_back(AddAcceptor(builder, server->filter_.Credentials(std::nullopt)));
+  if (tls != nullptr) acceptors.push_back(AddAcceptor(builder, server->filter_.Credentials(nullptr)));
   for (const auto new_service : {NewJobsService, NewBlobsService, NewWorkersService, NewAdminService}) {
     builder.RegisterService(server->services_.emplace_back(new_service(parts)).get());
   }

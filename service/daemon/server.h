@@ -16,8 +16,8 @@ namespace kiln {
 // Serves the API, with health and reflection, for as long as it lives.
 class GrpcServer : NonCopyable {
  public:
-  static absl::StatusOr<std::unique_ptr<GrpcServer>> Start(const Address& address,
-                                                           const std::optional<TlsFiles>& tls,
+  // `tls` may be null.
+  static absl::StatusOr<std::unique_ptr<GrpcServer>> Start(const Address& address, Certificate* tls,
                                                            const DaemonParts& parts);
   ~GrpcServer();
 

@@ -9,6 +9,7 @@
 #include <grpcpp/support/server_interceptor.h>
 
 #include <atomic>
+#include <mutex>
 
 namespace kiln {
 namespace {
@@ -41,12 +42,11 @@ void ProcessMetadata(void* filter, grpc_auth_context* /*context*/, const grpc_me
 // This uses gRPC's C interface, since the C++ one allows a metadata processor only with TLS.
 class FilteredCredentials : public grpc::ServerCredentials {
  public:
-  FilteredCredentials(TokenFilter& filter, const std::optional<TlsFiles>& tls) {
-    if (tls) {
-      const std::string key = ReadFile(tls->key).value_or("");
-      const std::string chain = ReadFile(tls->certificate).value_or("");
-      grpc_ssl_pem_key_cert_pair pair{key.c_str(), chain.c_str()};
-      credentials_ = grpc_ssl_server_credentials_create(nullptr, &pair, 1, /*force_client_auth=*/0, nullptr);
+  FilteredCredentials(TokenFilter& filter, Certificate* tls) : tls_(tls) {
+    if (tls != nullptr) {
+      credentials_ = grpc_ssl_server_credentials_create_with_options(
+          grpc_ssl_server_credentials_create_options_using_config_fetcher(
+              GRPC_SSL_DONT_REQUEST_CLIENT_CERTIFICATE, FetchCertificate, this));
     } else {
       credentials_ = grpc_insecure_server_credentials_create();
     }
@@ -61,6 +61,22 @@ class FilteredCredentials : public grpc::ServerCredentials {
     return grpc_server_add_http2_port(server, address.c_str(), credentials_);
   }
 
+  // gRPC calls this before each handshake.
+  static grpc_ssl_certificate_config_reload_status FetchCertificate(
+      void* data, grpc_ssl_server_certificate_config** config) {
+    auto& self = *static_cast<FilteredCredentials*>(data);
+    const std::lock_guard lock(self.mutex_);
+    const TlsPair text = self.tls_->Current().text;
+    if (std::exchange(self.served_, text) == text) return GRPC_SSL_CERTIFICATE_CONFIG_RELOAD_UNCHANGED;
+    const grpc_ssl_pem_key_cert_pair pair{text.key.c_str(), text.certificate.c_str()};
+    // It aborts without some root for clients' certificates, though none is ever asked for.
+    *config = grpc_ssl_server_certificate_config_create(pair.cert_chain, &pair, 1);
+    return GRPC_SSL_CERTIFICATE_CONFIG_RELOAD_NEW;
+  }
+
+  Certificate* const tls_;
+  std::mutex mutex_;
+  TlsPair served_;
   grpc_server_credentials* credentials_;
 };
 
@@ -91,7 +107,7 @@ class ReflectionLimit : public grpc::experimental::ServerInterceptorFactoryInter
 
 }  // namespace
 
-std::shared_ptr<grpc::ServerCredentials> TokenFilter::Credentials(const std::optional<TlsFiles>& tls) {
+std::shared_ptr<grpc::ServerCredentials> TokenFilter::Credentials(Certificate* tls) {
   return std::make_shared<FilteredCredentials>(*this, tls);
 }
 

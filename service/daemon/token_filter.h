@@ -3,7 +3,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 
 #include "service/daemon/gate.h"
 #include "service/daemon/long_poll_queue.h"
@@ -23,8 +22,8 @@ class TokenFilter : NonCopyable {
 
   explicit TokenFilter(Gate& gate) : gate_(gate) {}
 
-  // Returns credentials that pass each of a port's calls through this filter.
-  std::shared_ptr<grpc::ServerCredentials> Credentials(const std::optional<TlsFiles>& tls);
+  // Returns credentials that pass each of a port's calls through this filter. `tls` may be null.
+  std::shared_ptr<grpc::ServerCredentials> Credentials(Certificate* tls);
   // Limits the resources that health and reflection calls may take, since those need no token.
   static void BoundOpenServices(grpc::ServerBuilder& builder);
 

@@ -113,15 +113,7 @@ absl::Status BlobFolder::ReadPart(const std::string& sha256, uint64_t offset, ui
                                   const ChunkSink& sink) {
   const Path path = PathOf(sha256);
   KILN_ASSIGN_OR_RETURN(const Descriptor file, OpenToRead(path));
-  std::string chunk(std::min<uint64_t>(bytes, 1 << 18), '\0');
-  for (const uint64_t end = offset + bytes; offset < end;) {
-    const ssize_t count = pread(file.get(), chunk.data(), std::min<uint64_t>(chunk.size(), end - offset),
-                                static_cast<off_t>(offset));
-    if (count <= 0) return FileError(count == 0 ? ENODATA : errno, "read", path);
-    KILN_RETURN_IF_ERROR(sink({chunk.data(), static_cast<size_t>(count)}));
-    offset += count;
-  }
-  return absl::OkStatus();
+  return ReadRange(file, path, offset, bytes, sink);
 }
 
 absl::Status BlobFolder::Remove(const std::string& sha256) {

@@ -1,7 +1,10 @@
 #include "service/store/blob_store.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <atomic>
+#include <cerrno>
 #include <mutex>
 #include <thread>
 
@@ -20,12 +23,34 @@ ChunkSource SourceOf(std::string_view bytes) {
   return [bytes](const ChunkSink& sink) { return sink(bytes); };
 }
 
+absl::Status ReadRange(const Descriptor& file, const Path& name, uint64_t offset, uint64_t bytes,
+                       const ChunkSink& sink) {
+  std::string chunk(std::min<uint64_t>(bytes, 1 << 18), '\0');
+  for (const uint64_t end = offset + bytes; offset < end;) {
+    const ssize_t count = pread(file.get(), chunk.data(), std::min<uint64_t>(chunk.size(), end - offset),
+                                static_cast<off_t>(offset));
+    if (count <= 0) return FileError(count == 0 ? ENODATA : errno, "read", name);
+    KILN_RETURN_IF_ERROR(sink({chunk.data(), static_cast<size_t>(count)}));
+    offset += count;
+  }
+  return absl::OkStatus();
+}
+
+ChunkSink Skipping(uint64_t bytes, const ChunkSink& sink) {
+  return [bytes, &sink](std::string_view chunk) mutable {
+    const size_t skipped = std::min<uint64_t>(bytes, chunk.size());
+    bytes -= skipped;
+    return skipped == chunk.size() ? absl::OkStatus() : sink(chunk.substr(skipped));
+  };
+}
+
 absl::StatusOr<PendingFile> ReceiveBlob(const IncomingBlob& incoming, const Path& folder) {
   const v1::Blob& blob = incoming.blob;
   const auto mismatch = [&] {
     return absl::InvalidArgumentError("the content does not match the digest and size of " + blob.sha256());
   };
   KILN_ASSIGN_OR_RETURN(PendingFile file, PendingFile::Create(folder));
+  if (incoming.on_spool) incoming.on_spool(file.path());
   Hasher hasher;
   uint64_t size = 0;
   KILN_RETURN_IF_ERROR(incoming.content([&](std::string_view chunk) {

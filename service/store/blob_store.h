@@ -18,6 +18,8 @@ using ChunkSource = std::function<absl::Status(const ChunkSink&)>;
 struct IncomingBlob {
   v1::Blob blob;
   ChunkSource content;
+  // If set, this is told of the temporary file in which the content is about to gather.
+  std::function<void(const Path&)> on_spool = nullptr;
 };
 
 // Stores content under its SHA-256. Callers must give well-formed digests. Safe to call from any thread.
@@ -50,6 +52,13 @@ v1::Blob BlobOf(std::string_view bytes);
 
 // `bytes` must outlive the source.
 ChunkSource SourceOf(std::string_view bytes);
+
+// Streams a range of an open file, and leaves its position alone. `name` is for errors.
+absl::Status ReadRange(const Descriptor& file, const Path& name, uint64_t offset, uint64_t bytes,
+                       const ChunkSink& sink);
+
+// Returns a sink that passes on all but the first `bytes`. `sink` must outlive it.
+ChunkSink Skipping(uint64_t bytes, const ChunkSink& sink);
 
 // Writes `incoming` to a new pending file in `folder`, and returns that still open. Returns InvalidArgument
 // if the content does not match its digest or size.

@@ -23,6 +23,9 @@ class Postgres : public Database {
 
   // The first statement that fails closes the connection, and all later ones fail too.
   bool is_open() const { return failure_.ok(); }
+  // Returns the id of the server's process that ran this query. It prepares nothing, so it is safe in any
+  // pool.
+  std::string ServerProcess();
   // Waits for a notification on a channel that the connection listens to, and returns whether one came.
   bool AwaitNotification(int timeout_ms);
 

@@ -107,6 +107,18 @@ class PostgresStore : public Store {
   std::jthread listener_;
 };
 
+// Prepared statements, LISTEN and the migrations' lock all need a session that is the connection's own. A
+// pool of transactions shows itself by moving one client between sessions, or by giving two clients the same.
+absl::Status CheckOwnSession(Postgres& first, const std::string& url) {
+  KILN_ASSIGN_OR_RETURN(const std::unique_ptr<Postgres> second, Postgres::Open(url));
+  const std::string process = first.ServerProcess();
+  const bool is_moved = first.ServerProcess() != process;
+  if (process.empty() || (!is_moved && second->ServerProcess() != process)) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      "the database is behind a pool that shares sessions, as PgBouncer's pool_mode = transaction does; set "
+      "pool_mode = session for Kiln's database, or connect to PostgreSQL directly");
+}
+
 }  // namespace
 
 std::string DescribePostgres(const std::string& url) {
@@ -126,6 +138,7 @@ std::string DescribePostgres(const std::string& url) {
 
 absl::StatusOr<std::unique_ptr<Store>> OpenPostgresStore(const std::string& url, Clock clock) {
   KILN_ASSIGN_OR_RETURN(const std::unique_ptr<Postgres> database, Postgres::Open(url));
+  KILN_RETURN_IF_ERROR(CheckOwnSession(*database, url));
   // Daemons that start together migrate in turn. The lock ends with the connection.
   KILN_RETURN_IF_ERROR(database->RunScript("SELECT pg_advisory_lock(hashtext('kiln migrations'))"));
   KILN_RETURN_IF_ERROR(Migrate(*database, SchemaMigrations()));

@@ -5,8 +5,10 @@
 #include <fmt/core.h>
 #include <sqlite3.h>
 #include <sys/file.h>
+#include <sys/vfs.h>
 
 #include <cerrno>
+#include <map>
 
 namespace kiln {
 namespace {
@@ -54,9 +56,26 @@ std::string InSqliteDialect(const std::string& sql) {
                                    {"{take}", ""}});
 }
 
+// SQLite's write-ahead log is coordinated through shared memory, which two machines cannot share.
+absl::Status CheckIsLocal(const Path& folder) {
+  // These are the magic numbers that statfs gives.
+  static const std::map<uint32_t, const char*> kNetworked = {
+      {0x6969, "NFS"},        {0xFF534D42, "SMB"},  {0xFE534D42, "SMB"},    {0x00C36400, "CephFS"},
+      {0x0BD00BD0, "Lustre"}, {0x47504653, "GPFS"}, {0x19830326, "BeeGFS"}, {0x5346414F, "AFS"}};
+  struct statfs system {};
+  statfs(folder.c_str(), &system);
+  const auto found = kNetworked.find(static_cast<uint32_t>(system.f_type));
+  if (found == kNetworked.end()) return absl::OkStatus();
+  return absl::InvalidArgumentError(fmt::format(
+      "{} is on {}, where an SQLite database is not safe; move it to a local disk and name that with "
+      "--data, or use --database. Its files may stay there, with --blobs",
+      folder.string(), found->second));
+}
+
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Sqlite>> Sqlite::Open(const Path& file) {
+  KILN_RETURN_IF_ERROR(CheckIsLocal(file.parent_path()));
   std::unique_ptr<Sqlite> database(new Sqlite(file));
   if (file != ":memory:")
     database->turn_ =

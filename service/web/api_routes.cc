@@ -174,6 +174,10 @@ void AddPostRoutes(httplib::Server& server, const Site& site) {
   post("jobs", Parsing<v1::SubmitJobRequest>([&daemon](auto query, const Caller& caller) {
          return SubmitJobFor(caller, std::move(query), daemon);
        }));
+  post("blobs/missing",
+       Parsing<v1::FindMissingBlobsRequest>([&daemon](const auto& query, const Caller& caller) {
+         return FindMissingFor(daemon, caller, query);
+       }));
   post("jobs/([^/]+)/cancel", [&daemon](const Request& request, const Caller& caller) {
     return CancelJobFor(caller, request.matches[1], daemon);
   });

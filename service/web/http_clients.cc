@@ -35,7 +35,8 @@ void HttpClients::Add(Descriptor socket) {
     idlest.connection->Abort();
     idlest.stage = Stage::kCutOff;
   }
-  Client& client = clients_.emplace_back(Client{std::make_unique<HttpConnection>(std::move(socket), tls_)});
+  Client& client = clients_.emplace_back(Client{std::make_unique<HttpConnection>(
+      std::move(socket), tls_ != nullptr ? tls_->Current().context.get() : nullptr)});
   client.thread = std::jthread([this, &client] { Serve(client); });
 }
 

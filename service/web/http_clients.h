@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "base/non_copyable.h"
+#include "service/process/tls.h"
 #include "service/web/http_connection.h"
 
 namespace kiln {
@@ -22,7 +23,7 @@ class HttpClients : NonCopyable {
   using Handler = std::function<void(HttpConnection&)>;
 
   // `tls` may be null.
-  HttpClients(SSL_CTX* tls, Handler handler) : tls_(tls), handler_(std::move(handler)) {}
+  HttpClients(Certificate* tls, Handler handler) : tls_(tls), handler_(std::move(handler)) {}
   // Cuts off the clients that remain.
   ~HttpClients();
 
@@ -43,7 +44,7 @@ class HttpClients : NonCopyable {
   // Moves a client to a stage. Returns false if that would make too many transfers.
   bool Enter(Client& client, Stage stage);
 
-  SSL_CTX* const tls_;
+  Certificate* const tls_;
   const Handler handler_;
   std::mutex mutex_;
   // The oldest client comes first.

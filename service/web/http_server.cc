@@ -82,26 +82,20 @@ class HttpServer::Router : public httplib::Server {
   }
 };
 
-HttpServer::HttpServer(std::unique_ptr<Listener> listener, std::shared_ptr<ssl_ctx_st> tls,
-                       std::string public_url)
-    : tls_(std::move(tls)),
+HttpServer::HttpServer(std::unique_ptr<Listener> listener, Certificate* tls, std::string public_url)
+    : tls_(tls),
       public_url_(std::move(public_url)),
       router_(std::make_unique<Router>()),
       listener_(std::move(listener)) {}
 
-absl::StatusOr<std::unique_ptr<HttpServer>> HttpServer::Bind(const Address& address,
-                                                             const std::optional<TlsFiles>& tls,
+absl::StatusOr<std::unique_ptr<HttpServer>> HttpServer::Bind(const Address& address, Certificate* tls,
                                                              const std::string& public_url) {
-  std::shared_ptr<ssl_ctx_st> context;
-  if (tls) {
-    KILN_ASSIGN_OR_RETURN(context, LoadTlsFiles(*tls));
-  }
   absl::StatusOr<std::unique_ptr<Listener>> listener = Listener::Bind(address, kHttpDescriptorShare);
   if (!listener.ok()) {
     return absl::UnavailableError("cannot listen for HTTP on " + address.Text() +
                                   "; choose another port with --http");
   }
-  return std::unique_ptr<HttpServer>(new HttpServer(*std::move(listener), std::move(context), public_url));
+  return std::unique_ptr<HttpServer>(new HttpServer(*std::move(listener), tls, public_url));
 }
 
 void HttpServer::Serve(const Site& site) {
@@ -124,7 +118,7 @@ void HttpServer::Serve(const Site& site) {
   AddFileRoutes(*router_, site);
   AddPageRoutes(*router_, site);
   clients_ = std::make_unique<HttpClients>(
-      tls_.get(), [this](HttpConnection& connection) { router_->Answer(connection); });
+      tls_, [this](HttpConnection& connection) { router_->Answer(connection); });
   listener_->Start([this](Descriptor socket) { clients_->Add(std::move(socket)); });
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 
 #include "base/non_copyable.h"
 #include "service/daemon/listener.h"
@@ -15,9 +14,8 @@ class HttpClients;
 // The daemon's HTTP port: the dashboard, the probes and the metrics.
 class HttpServer : NonCopyable {
  public:
-  // Takes the port. `public_url` may be empty, or say where a proxy offers it.
-  static absl::StatusOr<std::unique_ptr<HttpServer>> Bind(const Address& address,
-                                                          const std::optional<TlsFiles>& tls,
+  // Takes the port. `tls` may be null. `public_url` may be empty, or say where a proxy offers it.
+  static absl::StatusOr<std::unique_ptr<HttpServer>> Bind(const Address& address, Certificate* tls,
                                                           const std::string& public_url);
   ~HttpServer();
 
@@ -32,10 +30,12 @@ class HttpServer : NonCopyable {
  private:
   class Router;
 
-  HttpServer(std::unique_ptr<Listener> listener, std::shared_ptr<ssl_ctx_st> tls, std::string public_url);
-  std::string UrlOf(const Address& address) const { return (tls_ ? "https://" : "http://") + address.Text(); }
+  HttpServer(std::unique_ptr<Listener> listener, Certificate* tls, std::string public_url);
+  std::string UrlOf(const Address& address) const {
+    return (tls_ != nullptr ? "https://" : "http://") + address.Text();
+  }
 
-  std::shared_ptr<ssl_ctx_st> tls_;
+  Certificate* tls_;
   std::string public_url_;
   std::unique_ptr<Router> router_;
   std::unique_ptr<HttpClients> clients_;

@@ -84,8 +84,10 @@ def test_a_job_runs_over_tls_with_local_workers_that_need_no_token_of_their_own(
     assert Path("out/wall/albedo.png").exists() and http_get(daemon.health_url, trusted="cert.pem")[0] == 200
     assert "KILN_TOKEN" in daemon.kiln("jobs", "--tls-ca", "cert.pem", status=3).stderr
     assert "if it serves TLS" in daemon.kiln("jobs", status=3).stderr
-    make_certificate("127.0.0.1")
-    assert "--tls-ca signed" in daemon.kiln("jobs", "--tls-ca", "cert.pem", status=3).stderr
+    Path("stranger").mkdir()
+    with contextlib.chdir("stranger"):
+        make_certificate("127.0.0.1")
+        assert "--tls-ca signed" in daemon.kiln("jobs", "--tls-ca", "cert.pem", status=3).stderr
 
 
 def test_limits_refuse_before_anything_is_uploaded(serve, protos):

@@ -5,6 +5,7 @@ import os
 import shutil
 import signal
 import subprocess
+import subprocess
 import sys
 from pathlib import Path
 
@@ -182,3 +183,32 @@ def test_ten_thousand_tiny_files_travel_in_batches(serve):
     daemon.kiln("vfx", "cleave", "--size", "8x8", "--zoom", 1, "--fps", 200, "--seconds", 50, "--part-seconds", 0,
                 "--no-characters", "--transparent", "--record", "out/%d.png")
     assert len(listing("out")) == 10_000
+
+
+def test_pgbouncer_works_by_sessions_and_is_refused_by_transactions(serve):
+    with Postgres() as postgres:
+        pools = "".join(f"{mode} = host={postgres.folder} dbname=postgres user=kiln pool_mode={mode}\n"
+                        for mode in ("session", "transaction"))
+        (postgres.folder / "pools.ini").write_text(
+            f"[databases]\n{pools}[pgbouncer]\nunix_socket_dir = {postgres.folder}\nauth_type = any\n")
+        with subprocess.Popen([shutil.which("pgbouncer") or "/usr/sbin/pgbouncer", "pools.ini"], cwd=postgres.folder,
+                              user=postgres.user) as bouncer:
+            try:
+                eventually((postgres.folder / ".s.PGSQL.6432").exists)
+                flags = ["--blobs", "blobs", "--database"]
+                pool = f"postgresql:///{{}}?host={postgres.folder}&port=6432&user=kiln".format
+                assert "pool_mode = session" in kiln("serve", *flags, pool("transaction"), status=2).stderr
+                daemon = serve(flags=[*flags, pool("session")])
+                daemon.kiln("bake", MODELS / "wall.glb", "-o", "out")
+                daemon.end()
+            finally:
+                bouncer.kill()
+
+
+def test_sqlite_on_a_network_file_system_is_refused_before_it_is_made(monkeypatch, tmp_path):
+    # No test can count on mounting one, so statfs is made to say NFS.
+    source = "#include <sys/vfs.h>\nint statfs(const char* at, struct statfs* out) { out->f_type = 0x6969; return 0; }"
+    subprocess.run(["cc", "-shared", "-fPIC", "-xc", "-", "-o", "nfs.so"], input=source.encode(), check=True)
+    monkeypatch.setenv("LD_PRELOAD", str(tmp_path / "nfs.so"))
+    assert "data is on NFS" in kiln("serve", "--data", "data", status=2).stderr
+    assert not list(tmp_path.glob("data/kiln.db*"))

@@ -1,0 +1,75 @@
+"""`kiln-client KIND ...`, whose flags are those that the daemon describes. It exits as `kiln` does."""
+
+from __future__ import annotations
+
+import argparse
+import glob
+import os
+import sys
+from typing import Any
+
+from .client import Client, is_positional
+from .connection import KilnError
+from .job import Job
+from .progress import print_progress
+
+DONE, REFUSED, FAILED, INTERRUPTED = 0, 1, 3, 130
+
+
+def _add_option(parser: argparse.ArgumentParser, option: dict[str, Any]) -> None:
+    about: dict[str, Any] = {"dest": option["key"], "help": option["help"].replace("%", "%%")}
+    if option["type"] == "TYPE_SWITCH":
+        parser.add_argument(option["flag"], action="store_true", **about)
+    else:
+        about["nargs"] = 2 if option["separator"] == " " else None
+        parser.add_argument(option["flag"], action="append" if option["repeated"] else "store",
+                            metavar=option["placeholder"].split(" ")[0] or None, **about)
+
+
+def _parser_of(client: Client) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="kiln-client", description="Runs a job on the daemon at KILN_URL.")
+    kinds = parser.add_subparsers(dest="_kind", required=True, metavar="KIND")
+    for name, kind in client.kinds.items():
+        own = kinds.add_parser(name, help=kind["summary"], description=kind["summary"], allow_abbrev=False)
+        subjects = [option for option in kind["options"] if is_positional(option)]
+        own.add_argument("_subjects", nargs="*", metavar=" ".join(option["flag"] for option in subjects),
+                         help=". ".join(option["help"] for option in subjects).replace("%", "%%"))
+        own.add_argument("-o", "--out", dest="_out", default=".", metavar="DIR", help="Where the results go")
+        own.add_argument("--send", dest="_files", action="append", default=[], metavar="PATH",
+                         help="Also send this file or folder, to which the others refer")
+        for option in kind["options"]:
+            if not is_positional(option) and option["flag"] != "--out":
+                _add_option(own, option)
+    return parser
+
+
+def _follow(job: Job, out: str) -> int:
+    try:
+        job.wait()
+    except KeyboardInterrupt:
+        job.cancel()
+        raise
+    written = job.fetch(out, partial=True)
+    print(job.report, end="")
+    for problem in job.problems:
+        print(problem, file=sys.stderr)
+    print(f"{job.state}; {len(written)} files in {out}", file=sys.stderr)
+    return DONE if job.state == "succeeded" else REFUSED if job.state == "failed" and not job.faulted else FAILED
+
+
+def main() -> int:
+    try:
+        # A wrong address should be told of at once, and an outage in the middle of a job waited out.
+        options = vars(_parser_of(Client(patience=0)).parse_args())
+        kind, subjects, out, files = (options.pop(name) for name in ("_kind", "_subjects", "_out", "_files"))
+        if os.name == "nt":
+            # Its shells leave wildcards to the program.
+            subjects = [match for subject in subjects for match in sorted(glob.glob(subject)) or [subject]]
+        job = Client(progress=print_progress()).submit(kind, *subjects, files=files, **options)
+        print(f"job {job.id} at {job.url}", file=sys.stderr)
+        return _follow(job, out)
+    except (KilnError, OSError) as error:
+        print(f"kiln-client: {error}", file=sys.stderr)
+        return FAILED
+    except KeyboardInterrupt:
+        return INTERRUPTED

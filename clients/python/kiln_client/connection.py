@@ -1,0 +1,107 @@
+"""Requests to a daemon's HTTP port, which are tried again while it is away or busy."""
+
+from __future__ import annotations
+
+import http.client
+import json
+import shutil
+import ssl
+import time
+import urllib.error
+import urllib.parse
+import urllib.request
+from pathlib import Path
+from typing import Any, BinaryIO, Callable, TypeVar
+
+Result = TypeVar("Result")
+
+# These come from a busy daemon, or from a proxy whose daemon is restarting.
+PASSING_STATUSES = 408, 429, 502, 503, 504
+SILENCE_SECONDS = 120
+
+
+class KilnError(Exception):
+    """The daemon refused a request or could not be reached, or files could not be sent or written."""
+
+
+class _NoRedirects(urllib.request.HTTPRedirectHandler):
+    """A redirect would carry the token to wherever it leads."""
+
+    def redirect_request(self, *arguments: Any, **options: Any) -> None:
+        return None
+
+
+def _reason_of(error: urllib.error.HTTPError) -> str:
+    if "Kiln-Unix-Ms" in error.headers:
+        return error.read().decode(errors="replace").strip()
+    if error.code == 413:
+        return "a proxy refused the upload as too large; for nginx, set client_max_body_size 0"
+    return f"something other than Kiln answered with status {error.code}"
+
+
+class Connection:
+    def __init__(self, url: str, token: str, ca_file: str | None, patience: float) -> None:
+        address = urllib.parse.urlsplit(url)
+        if address.scheme not in ("http", "https") or not address.hostname:
+            raise KilnError("give the address of the daemon's dashboard, such as https://render.example:7481")
+        is_local = address.hostname in ("localhost", "127.0.0.1", "::1")
+        if token and address.scheme == "http" and not is_local:
+            raise KilnError(f"a token is sent only over HTTPS or to this machine, and {url} is neither")
+        if not (token.isascii() and token.isprintable()):
+            raise KilnError("that is no token; one is a single line that starts with kiln_")
+        self.url = url.rstrip("/")
+        self.patience = patience
+        self._token = token
+        self._opener = urllib.request.build_opener(
+            _NoRedirects, urllib.request.ProxyHandler({} if is_local else None),
+            urllib.request.HTTPSHandler(context=ssl.create_default_context(cafile=ca_file)))
+
+    def call(self, route: str, body: dict[str, Any] | Path | None = None) -> Any:
+        """Calls a route of the API. With a body, which is JSON or a file's content, it is a POST."""
+        return self._retry(lambda: self._call_once(route, body))
+
+    def download(self, path: str, file: Path, size: int) -> None:
+        """Writes a new file. If the answer breaks off, it asks for the rest."""
+        def append_rest() -> None:
+            with file.open("ab") as copy:
+                if copy.tell() < size:
+                    with self._open(path, {"Range": f"bytes={copy.tell()}-"} if copy.tell() else {}) as response:
+                        shutil.copyfileobj(response, copy)
+                if copy.tell() < size:
+                    raise http.client.HTTPException("a download broke off")
+
+        self._retry(append_rest)
+
+    def _retry(self, attempt: Callable[[], Result]) -> Result:
+        deadline, pause = None, 0.1
+        while True:
+            try:
+                return attempt()
+            except urllib.error.HTTPError as error:
+                reason, is_passing = _reason_of(error), error.code in PASSING_STATUSES
+            except (urllib.error.URLError, http.client.HTTPException, ConnectionError, TimeoutError) as error:
+                cause = getattr(error, "reason", error)
+                reason, is_passing = f"{self.url} cannot be reached: {cause}", not isinstance(cause, ssl.SSLError)
+            except json.JSONDecodeError:
+                reason, is_passing = f"{self.url} does not answer as a Kiln daemon does", False
+            deadline = deadline or time.monotonic() + self.patience
+            if not is_passing or time.monotonic() >= deadline:
+                raise KilnError(reason)
+            time.sleep(pause)
+            pause = min(2 * pause, 2)
+
+    def _call_once(self, route: str, body: dict[str, Any] | Path | None) -> Any:
+        headers = {"Content-Type": "application/octet-stream"}
+        if not isinstance(body, Path):
+            with self._open(f"api/{route}", headers, None if body is None else json.dumps(body).encode()) as response:
+                return json.load(response)
+        headers["Content-Length"] = str(body.stat().st_size)
+        with body.open("rb") as content, self._open(f"api/{route}", headers, content) as response:
+            return json.load(response)
+
+    def _open(self, path: str, headers: dict[str, str], data: bytes | BinaryIO | None = None) -> BinaryIO:
+        request = urllib.request.Request(f"{self.url}/{path}", data, headers)
+        if self._token:
+            request.add_header("Authorization", f"Bearer {self._token}")
+        response: BinaryIO = self._opener.open(request, timeout=SILENCE_SECONDS)
+        return response

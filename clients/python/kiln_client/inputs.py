@@ -1,0 +1,70 @@
+"""Turns a job's arguments into a command line for the daemon, and the files that they name into its inputs."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from .connection import KilnError
+
+# An option as the daemon describes it, with its long flag alone.
+Option = dict[str, Any]
+
+
+def digest_of(file: Path) -> str:
+    hasher = hashlib.sha256()
+    with file.open("rb") as content:
+        while chunk := content.read(1 << 20):
+            hasher.update(chunk)
+    return hasher.hexdigest()
+
+
+def path_within(option: Option, value: str) -> slice | None:
+    """Returns the part of a value that is an input's path, such as the MODEL of MODEL@NODE."""
+    if option["role"].startswith("ROLE_INPUT"):
+        return slice(0, len(value))
+    if not option["parts"]:
+        # It takes one of its choices or a file.
+        return slice(0, len(value)) if option["formats"] and value.lower() not in option["choices"] else None
+    match = re.fullmatch(option["pattern"] or f"(.+){option['separator']}(.+)", value, re.IGNORECASE)
+    for number, part in enumerate(option["parts"], 1):
+        if match and match[number] and part["role"].startswith("ROLE_INPUT"):
+            return slice(*match.span(number))
+    return None
+
+
+def _files_below(folder: Path) -> Iterator[Path]:
+    """Leaves out what is hidden. A link that leads out of the folder is refused, as it might send anything."""
+    def fail(error: OSError) -> None:
+        raise error
+
+    for parent, folders, names in os.walk(folder, onerror=fail):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        for path in (Path(parent, name) for name in names + folders if not name.startswith(".")):
+            if path.is_symlink() and (path.is_dir() or not path.resolve().is_relative_to(folder.resolve())):
+                raise KilnError(f"{path} is a link to a folder, or out of its own; copy what it leads to")
+            if path.is_file():
+                yield path
+
+
+class InputTree:
+    """The files at or below some paths. Its root is the deepest folder that holds them all."""
+
+    def __init__(self, paths: Iterable[str | os.PathLike[str]]) -> None:
+        named = [Path(os.path.abspath(path)) for path in paths]
+        for path in named:
+            if not path.exists():
+                raise KilnError(f"{path} does not exist")
+        try:
+            self.root = Path(os.path.commonpath([path.parent for path in named] or [Path.cwd()]))
+        except ValueError:
+            raise KilnError("a job's files must all be on one drive") from None
+        self.files = {self.name_of(file): file
+                      for path in named for file in (_files_below(path) if path.is_dir() else [path])}
+
+    def name_of(self, path: str | Path) -> str:
+        return Path(os.path.abspath(path)).relative_to(self.root).as_posix()

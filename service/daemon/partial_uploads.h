@@ -1,0 +1,44 @@
+#pragma once
+
+#include <chrono>
+#include <list>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <thread>
+
+#include "service/store/blob_store.h"
+
+namespace kiln {
+
+// Holds the temporary files of streamed uploads open, so that what has arrived outlasts a broken call. A file
+// is held from its start, since a client may come back before the daemon has noticed that it left. Safe to
+// call from any thread.
+class PartialUploads : NonCopyable {
+ public:
+  // The start of some content.
+  struct Kept {
+    uint64_t bytes = 0;
+    ChunkSource content = SourceOf("");
+  };
+
+  PartialUploads();
+
+  void Hold(const std::string& key, const Path& file);
+  // Returns the longest start that is held under the key, and lets the others go.
+  Kept Longest(const std::string& key);
+  void Release(const std::string& key);
+
+ private:
+  struct Upload {
+    std::string key;
+    std::shared_ptr<const Descriptor> file;
+  };
+
+  std::mutex mutex_;
+  // The newest comes first.
+  std::list<Upload> uploads_;
+  std::jthread sweeper_;
+};
+
+}  // namespace kiln
