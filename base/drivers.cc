@@ -6,8 +6,10 @@
 #include <array>
 #include <cstdlib>
 #include <fstream>
+#include <set>
 #include <sstream>
 
+#include "base/sibling.h"
 #include "base/text.h"
 
 namespace kiln {
@@ -55,6 +57,43 @@ void AddAbsolutePaths(std::istream&& list, char separator, std::vector<fs::path>
   }
 }
 
+// Only the relocatable archive has this folder. packaging/archive.py fills it.
+fs::path BundleFolder() { return SiblingProgram("../lib/kiln/bundled").lexically_normal(); }
+
+// Returns the files that name the machine's own EGL drivers.
+std::set<std::string> InstalledVendors() {
+  std::set<std::string> files;
+  std::error_code error;
+  for (const char* folder : {"/etc/glvnd/egl_vendor.d", "/usr/share/glvnd/egl_vendor.d"}) {
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) files.insert(entry.path());
+  }
+  return files;
+}
+
+bool HasRenderNode() {
+  std::error_code error;
+  return std::ranges::any_of(fs::directory_iterator("/dev/dri", error), [](const fs::directory_entry& entry) {
+    return entry.path().filename().native().starts_with("renderD");
+  });
+}
+
+// Points the bundled libraries at their own files. Two copies of Mesa cannot share a process, so the
+// machine's is used if it may have a GPU to drive, and otherwise the bundled one, beside any other maker's
+// driver.
+void AddBundleSettings(const fs::path& bundle, std::map<std::string, std::string>& settings) {
+  settings["PROJ_DATA"] = bundle;
+  if (settings.contains("__EGL_VENDOR_LIBRARY_FILENAMES") || settings.contains("__EGL_VENDOR_LIBRARY_DIRS"))
+    return;
+  std::string vendors;
+  for (const std::string& file : InstalledVendors()) {
+    const bool is_mesa = file.ends_with("mesa.json");
+    if (is_mesa && HasRenderNode()) return;
+    if (!is_mesa) vendors += file + ':';
+  }
+  settings["__EGL_VENDOR_LIBRARY_FILENAMES"] = vendors + (bundle / "mesa.json").native();
+  settings["LIBGL_DRIVERS_PATH"] = bundle / "dri";
+}
+
 }  // namespace
 
 std::map<std::string, std::string> DriverEnvironment() {
@@ -65,11 +104,13 @@ std::map<std::string, std::string> DriverEnvironment() {
     if (std::ranges::any_of(kSettings, [&](const char* pattern) { return MatchesGlob(pattern, name); }))
       settings.emplace(name, text.substr(text.find('=') + 1));
   }
+  if (std::error_code error; fs::exists(BundleFolder(), error)) AddBundleSettings(BundleFolder(), settings);
   return settings;
 }
 
 std::vector<fs::path> DriverFiles() {
   std::vector<fs::path> paths(kSystemPaths.begin(), kSystemPaths.end());
+  paths.push_back(BundleFolder());
   for (const char* name : kPathSettings) {
     if (const char* list = std::getenv(name)) AddAbsolutePaths(std::istringstream(list), ':', paths);
   }

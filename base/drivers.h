@@ -8,7 +8,8 @@
 
 namespace kiln {
 
-// Returns this process's environment variables for the dynamic loader, EGL, Mesa, NVIDIA and the locale.
+// Returns this process's environment variables for the dynamic loader, EGL, Mesa, NVIDIA and the locale, with
+// those that the relocatable archive needs to find its own renderer.
 std::map<std::string, std::string> DriverEnvironment();
 
 // Returns the paths that libraries, drivers and their settings are loaded from. Some may not exist.

@@ -21,4 +21,4 @@ printf 'PGPASSWORD=%s\nAWS_ACCESS_KEY_ID=kiln\nAWS_SECRET_ACCESS_KEY=%s\n' "$dat
 printf '{"identities": [{"name": "kiln", "credentials": [{"accessKey": "kiln", "secretKey": "%s"}], "actions": %s}]}\n' \
   "$s3" '["Admin", "Read", "Write", "List"]' >s3.json
 : >worker_token
-echo "PUBLIC_HOST=${1:-localhost}" >../.env
+echo "PUBLIC_HOST=${1:-localhost}" >>../.env

@@ -1,24 +1,22 @@
-# Save as .github/workflows/art.yml, and set KILN_DEB_URL below to where you keep Kiln's package.
+# Save as .github/workflows/art.yml, and set KILN_ARCHIVE_URL below to where you keep Kiln's archive.
 name: Art
 on: [push, pull_request]
 permissions:
   contents: read
 env:
   # It stands here, since a pull request from a fork gets no variables or secrets.
-  KILN_DEB_URL: https://example.com/kiln.deb
+  KILN_ARCHIVE_URL: https://example.com/kiln.tar.gz
 
 jobs:
   art:
     runs-on: ubuntu-latest
-    # The package is for Debian 12, and this also fixes the version of Mesa, and so the pixels.
-    container: debian:12
     steps:
+      # The archive has its own Mesa, so the pixels do not change with the runner.
       - name: Install Kiln
         run: |
-          apt-get update -qq
-          apt-get install -y -qq --no-install-recommends ca-certificates curl git git-lfs zstd
-          curl -fsSL "$KILN_DEB_URL" -o /tmp/kiln.deb
-          apt-get install -y -qq --no-install-recommends /tmp/kiln.deb
+          curl -fsSL "$KILN_ARCHIVE_URL" -o "$RUNNER_TEMP/kiln.tar.gz"
+          tar -xzf "$RUNNER_TEMP/kiln.tar.gz" -C "$RUNNER_TEMP"
+          echo "$RUNNER_TEMP/kiln/bin" >> "$GITHUB_PATH"
       - uses: actions/checkout@v4
         with:
           lfs: true

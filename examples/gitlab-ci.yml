@@ -1,16 +1,14 @@
-# Save as .gitlab-ci.yml, and set KILN_DEB_URL below to where you keep Kiln's package.
+# Save as .gitlab-ci.yml, and set KILN_ARCHIVE_URL below to where you keep Kiln's archive.
 variables:
   # It stands here, since a fork has none of the project's variables.
-  KILN_DEB_URL: https://example.com/kiln.deb
+  KILN_ARCHIVE_URL: https://example.com/kiln.tar.gz
 
 art:
-  # The package is for Debian 12, and this also fixes the version of Mesa, and so the pixels.
-  image: debian:12
+  # The archive has its own Mesa, so the pixels do not change with the runner. It needs glibc, so not Alpine.
   before_script:
-    - apt-get update -qq
-    - apt-get install -y -qq --no-install-recommends ca-certificates curl
-    - curl -fsSL "$KILN_DEB_URL" -o /tmp/kiln.deb
-    - apt-get install -y -qq --no-install-recommends /tmp/kiln.deb
+    - tools=$(mktemp -d)
+    - curl -fsSL "$KILN_ARCHIVE_URL" | tar -xz -C "$tools"
+    - export PATH="$tools/kiln/bin:$PATH"
   script:
     - kiln check art --cache-dir .kiln-cache --junit results/check.xml
     - kiln bake art/bake.json -o results/captures/sprites --cache-dir .kiln-cache --device software

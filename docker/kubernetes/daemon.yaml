@@ -72,6 +72,8 @@ metadata:
   name: kiln-outside
 spec:
   type: LoadBalancer
+  # Add the addresses of your studio and its CI.
+  loadBalancerSourceRanges: [10.0.0.0/8, 172.16.0.0/12, 192.168.0.0/16]
   selector: {app: kiln-daemon}
   ports:
     - {name: grpc, port: 7480}

@@ -26,8 +26,6 @@ spec:
   minReplicaCount: 0
   maxReplicaCount: 50
   pollingInterval: 15
-  # Without metrics, the farm keeps some workers, and is not taken for idle.
-  fallback: {failureThreshold: 3, replicas: 2}
   triggers:
     - type: prometheus
       metadata:
@@ -36,4 +34,5 @@ spec:
         query: max(kiln_queue_depth{needs="any"}) + (max(kiln_queue_depth{needs="software"}) or vector(0)) + max(kiln_running_tasks)
         # Tasks for each worker: its two slots, twice over.
         threshold: "4"
+        # Missing metrics are then an error, which leaves the workers as they are, and not an idle farm.
         ignoreNullValues: "false"

@@ -21,22 +21,66 @@ Request WithId(const std::string& id) {
   return request;
 }
 
-// Sends a blob's content from an offset on, and ends the call.
-template <typename Stream>
-absl::Status SendRest(const IncomingBlob& blob, uint64_t offset, Stream& stream) {
-  v1::UploadBlobRequest message;
-  bool open = true;
-  const ChunkSink send = [&](std::string_view chunk) {
-    message.set_chunk(chunk.data(), chunk.size());
-    open = stream.Write(message);
-    return open ? absl::OkStatus() : absl::AbortedError("the stream closed");
+// Returns a sink that passes on all but the first `bytes`. `sink` must outlive it.
+ChunkSink Skipping(uint64_t bytes, const ChunkSink& sink) {
+  return [bytes, &sink](std::string_view chunk) mutable {
+    const size_t skipped = std::min<uint64_t>(bytes, chunk.size());
+    bytes -= skipped;
+    return skipped == chunk.size() ? absl::OkStatus() : sink(chunk.substr(skipped));
   };
-  const absl::Status read = blob.content(Skipping(offset, send));
-  stream.WritesDone();
-  const absl::Status sent = FromGrpc(stream.Finish());
-  // If the daemon closed the stream, it has the reason.
-  return read.ok() || !open ? StoppedIfCancelled(sent) : read;
 }
+
+// One blob on its way to a daemon, over as many attempts as it takes.
+class Upload {
+ public:
+  explicit Upload(const IncomingBlob& blob) : blob_(blob) { *head_.mutable_blob() = blob.blob; }
+
+  absl::Status Send(v1::Blobs::Stub& stub, grpc::ClientContext& context) {
+    if (furthest_ == 0) {
+      v1::UploadBlobResponse response;
+      const auto stream = stub.UploadBlob(&context, &response);
+      stream->Write(head_);
+      return SendFrom(0, *stream);
+    }
+    const auto stream = stub.ResumeUpload(&context);
+    v1::ResumeUploadResponse response;
+    if (stream->Write(head_) && stream->Read(&response)) {
+      if (response.kept_bytes() > kept_) ++progress_;
+      kept_ = response.kept_bytes();
+    }
+    return SendFrom(response.kept_bytes(), *stream);
+  }
+
+  // Rises when more has been sent than ever before, or a daemon has kept more than the last one did.
+  const uint64_t& progress() const { return progress_; }
+
+ private:
+  template <typename Stream>
+  absl::Status SendFrom(uint64_t offset, Stream& stream) {
+    v1::UploadBlobRequest message;
+    bool open = true;
+    const ChunkSink send = [&](std::string_view chunk) {
+      message.set_chunk(chunk.data(), chunk.size());
+      open = stream.Write(message);
+      if (!open) return absl::AbortedError("the stream closed");
+      offset += chunk.size();
+      if (offset > furthest_) ++progress_;
+      furthest_ = std::max(furthest_, offset);
+      return absl::OkStatus();
+    };
+    const absl::Status read = blob_.content(Skipping(offset, send));
+    stream.WritesDone();
+    const absl::Status sent = FromGrpc(stream.Finish());
+    // If the daemon closed the stream, it has the reason.
+    return read.ok() || !open ? StoppedIfCancelled(sent) : read;
+  }
+
+  const IncomingBlob& blob_;
+  v1::UploadBlobRequest head_;
+  uint64_t furthest_ = 0;
+  uint64_t kept_ = 0;
+  uint64_t progress_ = 0;
+};
 
 }  // namespace
 
@@ -113,47 +157,37 @@ absl::Status Connection::UploadBlobs(const v1::UploadBlobsRequest& request) {
 }
 
 absl::Status Connection::UploadBlob(const IncomingBlob& blob) {
-  v1::UploadBlobRequest head;
-  *head.mutable_blob() = blob.blob;
-  bool has_begun = false;
-  uint64_t most_kept = 0;
-  return rpc_->Retry(kStreamDeadline, [&](Stubs& stubs, grpc::ClientContext& context) {
-    if (!has_begun) {
-      v1::UploadBlobResponse response;
-      const auto stream = std::get<v1::Blobs::Stub>(stubs).UploadBlob(&context, &response);
-      has_begun = stream->Write(head);
-      if (has_begun) rpc_->NoteAnswer();
-      return SendRest(blob, 0, *stream);
-    }
-    const auto stream = std::get<v1::Blobs::Stub>(stubs).ResumeUpload(&context);
-    v1::ResumeUploadResponse response;
-    if (stream->Write(head) && stream->Read(&response) && response.kept_bytes() > most_kept) {
-      most_kept = response.kept_bytes();
-      rpc_->NoteAnswer();
-    }
-    return SendRest(blob, response.kept_bytes(), *stream);
-  });
+  Upload upload(blob);
+  return rpc_->Retry(
+      kStreamDeadline,
+      [&](Stubs& stubs, grpc::ClientContext& context) {
+        return upload.Send(std::get<v1::Blobs::Stub>(stubs), context);
+      },
+      upload.progress());
 }
 
 absl::StatusOr<v1::DownloadBlobsResponse> Connection::DownloadBlobs(const v1::DownloadBlobsRequest& request) {
   return rpc_->Unary(&v1::Blobs::Stub::DownloadBlobs, request);
 }
 
-absl::Status Connection::DownloadBlob(const std::string& sha256, const ChunkSink& sink) {
+absl::Status Connection::DownloadBlob(const v1::Blob& blob, const ChunkSink& sink) {
   v1::DownloadBlobRequest request;
-  request.set_sha256(sha256);
-  return rpc_->Retry(kStreamDeadline, [&](Stubs& stubs, grpc::ClientContext& context) {
+  request.set_sha256(blob.sha256());
+  request.set_size_bytes(blob.size_bytes());
+  uint64_t delivered = 0;
+  const auto attempt = [&](Stubs& stubs, grpc::ClientContext& context) {
+    request.set_offset(delivered);
     const auto stream = std::get<v1::Blobs::Stub>(stubs).DownloadBlob(&context, request);
     absl::Status kept;
     for (v1::DownloadBlobResponse message; kept.ok() && stream->Read(&message);) {
-      rpc_->NoteAnswer();
-      request.set_offset(request.offset() + message.chunk().size());
+      delivered += message.chunk().size();
       kept = sink(message.chunk());
     }
     if (!kept.ok()) context.TryCancel();
     const absl::Status received = FromGrpc(stream->Finish());
     return kept.ok() ? StoppedIfCancelled(received) : kept;
-  });
+  };
+  return rpc_->Retry(kStreamDeadline, attempt, delivered);
 }
 
 absl::StatusOr<v1::ClaimTaskResponse> Connection::ClaimTask(const v1::ClaimTaskRequest& request,

@@ -48,7 +48,7 @@ class Connection : NonCopyable {
   absl::Status UploadBlob(const IncomingBlob& blob);
   absl::StatusOr<v1::DownloadBlobsResponse> DownloadBlobs(const v1::DownloadBlobsRequest& request);
   // Streams one blob. After an outage, the sink gets only the bytes that it has not had yet.
-  absl::Status DownloadBlob(const std::string& sha256, const ChunkSink& sink);
+  absl::Status DownloadBlob(const v1::Blob& blob, const ChunkSink& sink);
 
   // Returns Cancelled as soon as `stop` is requested.
   absl::StatusOr<v1::ClaimTaskResponse> ClaimTask(const v1::ClaimTaskRequest& request,

@@ -1,5 +1,6 @@
 #include "service/client/rpc_runner.h"
 
+#include <absl/strings/match.h>
 #include <fmt/core.h>
 #include <grpc/support/log.h>
 #include <grpcpp/create_channel.h>
@@ -16,6 +17,7 @@ namespace {
 
 using std::chrono::milliseconds;
 using std::chrono::steady_clock;
+using std::chrono::system_clock;
 
 constexpr std::chrono::seconds kFirstContact{2};
 constexpr milliseconds kRetryPause{100};
@@ -44,18 +46,6 @@ bool IsRefusedConnection(const std::string& cause) {
   return cause.find("Connection refused") != std::string::npos;
 }
 
-// gRPC calls any stream that a proxy resets an internal error. nginx gives HTTP/2's code 0 when it has
-// refused the request, and code 2 when it has lost the daemon.
-absl::Status ExplainReset(const absl::Status& status) {
-  const std::string message = MessageOf(status);
-  if (message.ends_with("RST_STREAM with error code 2")) return absl::UnavailableError("a proxy lost it");
-  if (!message.ends_with("RST_STREAM with error code 0") && !message.ends_with("with status: 413"))
-    return status;
-  return absl::InternalError(
-      "a proxy before the daemon cut the request short, as nginx does past its limit on a body; set "
-      "client_max_body_size 0 there");
-}
-
 // Returns how long the daemon asked us to wait, if a limit refused the call.
 std::optional<milliseconds> RequestedPause(const absl::Status& status, const grpc::ClientContext& context) {
   if (!absl::IsResourceExhausted(status)) return std::nullopt;
@@ -78,32 +68,60 @@ RpcRunner::RpcRunner(ConnectionOptions options, std::chrono::seconds patience)
   }
 }
 
-absl::Status RpcRunner::Retry(std::chrono::seconds deadline, const Attempt& attempt) {
+// Makes one attempt, and repeats it only for as long as a limit of the daemon's puts it off.
+absl::Status RpcRunner::Try(size_t daemon, std::chrono::seconds deadline, const Attempt& attempt) {
+  while (true) {
+    grpc::ClientContext context;
+    context.set_deadline(std::min(system_clock::now() + deadline,
+                                  options_.give_up_at.value_or(system_clock::time_point::max())));
+    if (!options_.token.empty()) context.AddMetadata("authorization", "Bearer " + options_.token);
+    absl::Status status = attempt(daemons_[daemon], context);
+    // A command that is under way waits out a limit. One whose first call meets it is refused.
+    const std::optional<milliseconds> pause = RequestedPause(status, context);
+    if (!pause || (answers_ == 0 && !options_.is_patient)) return status;
+    std::this_thread::sleep_for(*pause);
+  }
+}
+
+// gRPC calls any stream that a proxy resets an internal error. nginx resets one if it has lost the daemon,
+// and also if the request is past its limit, which shows in that small requests still get through.
+absl::Status RpcRunner::ExplainReset(const absl::Status& status, size_t daemon, int& refusals) {
+  constexpr int kMostRefusals = 3;
+  if (!absl::IsInternal(status) || !absl::StrContains(status.message(), "RST_STREAM")) return status;
+  const absl::Status probe = Try(daemon, kFirstContact, [](Stubs& stubs, grpc::ClientContext& context) {
+    v1::FindMissingBlobsResponse response;
+    return FromGrpc(std::get<v1::Blobs::Stub>(stubs).FindMissingBlobs(&context, {}, &response));
+  });
+  refusals = probe.ok() ? refusals + 1 : 0;
+  if (refusals < kMostRefusals) return absl::UnavailableError("a proxy broke the call off");
+  return absl::InternalError(
+      "a proxy before the daemon keeps cutting a request short, as nginx does past its limit on a body; set "
+      "client_max_body_size 0 there");
+}
+
+absl::Status RpcRunner::Retry(std::chrono::seconds deadline, const Attempt& attempt,
+                              const uint64_t& progress) {
   steady_clock::time_point outage_start = steady_clock::now();
   std::string cause;
+  int refusals = 0;
   for (size_t failures = 0;;) {
-    grpc::ClientContext context;
-    const auto now = std::chrono::system_clock::now();
-    const auto end = options_.give_up_at.value_or(std::chrono::system_clock::time_point::max());
-    if (now >= end) return absl::DeadlineExceededError("the time ran out");
-    context.set_deadline(std::min(now + deadline, end));
-    if (!options_.token.empty()) context.AddMetadata("authorization", "Bearer " + options_.token);
+    if (options_.give_up_at && system_clock::now() >= *options_.give_up_at)
+      return absl::DeadlineExceededError("the time ran out");
     const uint64_t answers_before = answers_;
+    const uint64_t progress_before = progress;
     size_t daemon = current_;
-    absl::Status status = ExplainReset(attempt(daemons_[daemon], context));
-    // A command that is under way waits out a limit. One whose first call meets it is refused.
-    if (const std::optional<milliseconds> pause = RequestedPause(status, context);
-        pause && (answers_ > 0 || options_.is_patient)) {
-      std::this_thread::sleep_for(*pause);
-      continue;
-    }
+    absl::Status status = Try(daemon, deadline, attempt);
+    if (progress != progress_before) refusals = 0;
+    status = ExplainReset(status, daemon, refusals);
     if (!absl::IsUnavailable(status) && !absl::IsDeadlineExceeded(status)) {
       NoteAnswer();
       return status;
     }
+    if (progress != progress_before) NoteAnswer();
+    if (answers_ != answers_before) outage_start = steady_clock::now();
+    if (progress != progress_before || refusals > 0) continue;
     // Move to the next daemon, unless another thread has done so already.
     current_.compare_exchange_strong(daemon, (daemon + 1) % daemons_.size());
-    if (answers_ != answers_before) outage_start = steady_clock::now();
     // An error from a running daemon says more than a refused connection, so it is the one that is kept.
     if (failures % daemons_.size() == 0 || !IsRefusedConnection(MessageOf(status))) cause = MessageOf(status);
     if (++failures % daemons_.size() != 0) continue;

@@ -33,7 +33,9 @@ class RpcRunner {
 
   // Repeats `attempt` with a fresh context until a daemon answers. It tries every daemon once, and then goes
   // on until the outage has outlasted `patience`.
-  absl::Status Retry(std::chrono::seconds deadline, const Attempt& attempt);
+  // A transfer raises `progress` as it gains ground. An attempt that did so is repeated at once, and at the
+  // same daemon, which has what was sent.
+  absl::Status Retry(std::chrono::seconds deadline, const Attempt& attempt, const uint64_t& progress = 0);
 
   template <typename Stub, typename Request, typename Response>
   absl::StatusOr<Response> Unary(
@@ -54,6 +56,8 @@ class RpcRunner {
   const std::string& address() const { return options_.addresses[current_]; }
 
  private:
+  absl::Status Try(size_t daemon, std::chrono::seconds deadline, const Attempt& attempt);
+  absl::Status ExplainReset(const absl::Status& status, size_t daemon, int& refusals);
   absl::Status Unreachable(const std::string& cause) const;
 
   const ConnectionOptions options_;

@@ -88,7 +88,7 @@ absl::Status Download(Connection& daemon, std::span<const v1::Blob> blobs, const
     if (batch.streamed) {
       const v1::Blob& blob = blobs[batch.first];
       return consume(batch.first, {blob, [&](const ChunkSink& sink) {
-                                     return daemon.DownloadBlob(blob.sha256(), Tee(sink, count));
+                                     return daemon.DownloadBlob(blob, Tee(sink, count));
                                    }});
     }
     v1::DownloadBlobsRequest request;

@@ -67,6 +67,8 @@ absl::Status WriteStream(const DaemonParts& parts, const Caller& caller, Partial
   const IncomingBlob incoming{message.blob(), receive, [&](const Path& file) { partials.Hold(key, file); }};
   absl::Status status = parts.blobs.Write({&incoming, 1});
   if (!broke_off) partials.Release(key);
+  // They may be what fills the disk.
+  if (absl::IsResourceExhausted(status)) partials.ReleaseAll();
   return status;
 }
 
@@ -110,8 +112,12 @@ absl::Status ReadStream(const DaemonParts& parts, const Caller& caller,
     message.set_chunk(chunk.data(), chunk.size());
     return stream.Write(message) ? absl::OkStatus() : absl::CancelledError("the client has gone");
   };
-  // The start is read too, so that damage is still found.
-  return Read(parts.blobs, request.sha256(), Skipping(request.offset(), send));
+  if (request.offset() == 0) return Read(parts.blobs, request.sha256(), send);
+  KILN_RETURN_IF_ERROR(CheckedBlob(request.sha256(), request.size_bytes()).status());
+  KILN_RETURN_IF_ERROR(
+      Require(request.offset() <= request.size_bytes(), "the offset lies beyond size_bytes"));
+  return parts.blobs.ReadPart(request.sha256(), request.offset(), request.size_bytes() - request.offset(),
+                              send);
 }
 
 class BlobsService final : public GatedService<v1::Blobs::Service, v1::ROLE_UNSPECIFIED> {

@@ -34,7 +34,10 @@ void PartialUploads::Hold(const std::string& key, const Path& file) {
   absl::StatusOr<Descriptor> opened = OpenToRead(file);
   if (!opened.ok()) return;
   const std::lock_guard lock(mutex_);
-  if (uploads_.size() == kMostPartialUploads) uploads_.pop_back();
+  // The shortest is the quickest to send again.
+  if (uploads_.size() == kMostPartialUploads)
+    uploads_.erase(std::ranges::min_element(
+        uploads_, {}, [](const Upload& upload) { return StatusOf(*upload.file).st_size; }));
   uploads_.push_front({key, std::make_shared<Descriptor>(*std::move(opened))});
 }
 
@@ -56,6 +59,11 @@ PartialUploads::Kept PartialUploads::Longest(const std::string& key) {
 void PartialUploads::Release(const std::string& key) {
   const std::lock_guard lock(mutex_);
   uploads_.remove_if([&](const Upload& upload) { return upload.key == key; });
+}
+
+void PartialUploads::ReleaseAll() {
+  const std::lock_guard lock(mutex_);
+  uploads_.clear();
 }
 
 }  // namespace kiln

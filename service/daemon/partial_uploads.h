@@ -28,6 +28,7 @@ class PartialUploads : NonCopyable {
   // Returns the longest start that is held under the key, and lets the others go.
   Kept Longest(const std::string& key);
   void Release(const std::string& key);
+  void ReleaseAll();
 
  private:
   struct Upload {
@@ -36,7 +37,6 @@ class PartialUploads : NonCopyable {
   };
 
   std::mutex mutex_;
-  // The newest comes first.
   std::list<Upload> uploads_;
   std::jthread sweeper_;
 };

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "service/process/log.h"
+
 namespace kiln {
 namespace {
 
@@ -38,8 +40,12 @@ absl::StatusOr<AwsKeys> AwsCredentials::Get() {
     if (!turn && !Holds(known.grant)) turn.lock();
     known = held();
     if (turn && WallNow() >= known.renewal) {
-      absl::StatusOr<AwsGrant> found = FindAwsCredentials(stop_);
-      if (found.ok() || !Holds(known.grant)) known.grant = std::move(found);
+      absl::StatusOr<AwsGrant> found = FindAwsCredentials(stop_, has_settings_);
+      if (found.ok() || !Holds(known.grant)) {
+        known.grant = std::move(found);
+      } else {
+        Log(LogLevel::kWarning, "the AWS credentials were not renewed: " + MessageOf(found.status()));
+      }
       known.fetched = WallNow();
       known.renewal = RenewalOf(known.grant, known.fetched);
       const std::lock_guard lock(mutex_);

@@ -31,6 +31,7 @@ class AwsCredentials {
   std::mutex renewing_;
   std::mutex mutex_;
   Held held_;
+  bool has_settings_ = false;
 };
 
 }  // namespace kiln

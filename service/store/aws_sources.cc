@@ -78,7 +78,8 @@ class Sources {
  public:
   Sources(AwsProfile profile, std::stop_token stop) : profile_(std::move(profile)), stop_(std::move(stop)) {}
 
-  Grant Find() const {
+  // Returns nothing unless the variables or the profile name a source.
+  std::optional<Grant> FromSettings() const {
     if (const std::optional<AwsGrant> grant = FromVariables()) return *grant;
     if (const std::string file = EnvironmentValue("AWS_WEB_IDENTITY_TOKEN_FILE");
         !file.empty() && !AssumesRole(profile_)) {
@@ -87,7 +88,10 @@ class Sources {
                         {"role_arn", EnvironmentValue("AWS_ROLE_ARN")},
                         {"role_session_name", EnvironmentValue("AWS_ROLE_SESSION_NAME")}}});
     }
-    if (std::optional<Grant> grant = FromProfile(profile_, /*depth=*/0)) return *std::move(grant);
+    return FromProfile(profile_, /*depth=*/0);
+  }
+
+  Grant FromMachine() const {
     if (!ContainerUrl().empty()) return FromContainer();
     const Grant grant = FromInstance();
     if (grant.ok()) return grant;
@@ -156,7 +160,8 @@ class Sources {
       if (!role[key].empty()) form += fmt::format("&{}={}", name, PercentEncode(role[key]));
     }
     const std::string region = AwsRegionOf(profile_);
-    const std::string named = FirstVariable({"AWS_ENDPOINT_URL_STS", "AWS_ENDPOINT_URL"});
+    std::string named = FirstVariable({"AWS_ENDPOINT_URL_STS", "AWS_ENDPOINT_URL"});
+    if (named.empty()) named = profile_["endpoint_url"];
     const std::string source = "STS, asked for " + Printable(role["role_arn"]) + ',';
     KILN_ASSIGN_OR_RETURN(
         const std::string xml,
@@ -244,12 +249,16 @@ class Sources {
 
 }  // namespace
 
-absl::StatusOr<AwsGrant> FindAwsCredentials(const std::stop_token& stop) {
+absl::StatusOr<AwsGrant> FindAwsCredentials(const std::stop_token& stop, bool& has_settings) {
   KILN_ASSIGN_OR_RETURN(AwsProfile profile, ReadAwsProfile());
-  KILN_ASSIGN_OR_RETURN(AwsGrant grant, Sources(std::move(profile), stop).Find());
-  if (grant.keys.secret.empty())
+  const Sources sources(std::move(profile), stop);
+  const std::optional<Grant> grant = sources.FromSettings();
+  if (!grant && has_settings) return absl::UnavailableError("the profile that gave AWS credentials has gone");
+  has_settings = grant.has_value();
+  KILN_ASSIGN_OR_RETURN(AwsGrant found, grant ? *grant : sources.FromMachine());
+  if (found.keys.secret.empty())
     return absl::UnavailableError("the AWS access key has no secret key beside it");
-  return grant;
+  return found;
 }
 
 std::optional<WallTime> ParseAwsTime(const std::string& text) {

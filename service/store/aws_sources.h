@@ -16,8 +16,9 @@ struct AwsGrant {
 };
 
 // Reads the variables and files afresh. A source that is set up but fails is an error, and no later one is
-// tried, since its keys might be someone else's. No message holds a secret.
-absl::StatusOr<AwsGrant> FindAwsCredentials(const std::stop_token& stop);
+// tried, since its keys might be someone else's. No message holds a secret. `has_settings` notes that a
+// variable or a profile named the source, after which the machine's own role never takes its place.
+absl::StatusOr<AwsGrant> FindAwsCredentials(const std::stop_token& stop, bool& has_settings);
 
 // Parses a time such as "2027-01-31T12:00:00Z".
 std::optional<WallTime> ParseAwsTime(const std::string& text);

@@ -36,14 +36,6 @@ absl::Status ReadRange(const Descriptor& file, const Path& name, uint64_t offset
   return absl::OkStatus();
 }
 
-ChunkSink Skipping(uint64_t bytes, const ChunkSink& sink) {
-  return [bytes, &sink](std::string_view chunk) mutable {
-    const size_t skipped = std::min<uint64_t>(bytes, chunk.size());
-    bytes -= skipped;
-    return skipped == chunk.size() ? absl::OkStatus() : sink(chunk.substr(skipped));
-  };
-}
-
 absl::StatusOr<PendingFile> ReceiveBlob(const IncomingBlob& incoming, const Path& folder) {
   const v1::Blob& blob = incoming.blob;
   const auto mismatch = [&] {

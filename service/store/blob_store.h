@@ -57,9 +57,6 @@ ChunkSource SourceOf(std::string_view bytes);
 absl::Status ReadRange(const Descriptor& file, const Path& name, uint64_t offset, uint64_t bytes,
                        const ChunkSink& sink);
 
-// Returns a sink that passes on all but the first `bytes`. `sink` must outlive it.
-ChunkSink Skipping(uint64_t bytes, const ChunkSink& sink);
-
 // Writes `incoming` to a new pending file in `folder`, and returns that still open. Returns InvalidArgument
 // if the content does not match its digest or size.
 absl::StatusOr<PendingFile> ReceiveBlob(const IncomingBlob& incoming, const Path& folder);

@@ -192,9 +192,10 @@ absl::Status Postgres::InTransaction(const std::function<absl::Status()>& work) 
   return ended.ok() ? status : ended;
 }
 
-std::string Postgres::ServerProcess() {
+absl::StatusOr<std::string> Postgres::ServerProcess() {
   const Result result(PQexec(connection_, "SELECT pg_backend_pid()"), PQclear);
-  return PQntuples(result.get()) == 1 ? PQgetvalue(result.get(), 0, 0) : "";
+  if (PQntuples(result.get()) != 1) return Fail(result.get());
+  return PQgetvalue(result.get(), 0, 0);
 }
 
 bool Postgres::AwaitNotification(int timeout_ms) {

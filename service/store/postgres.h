@@ -25,7 +25,7 @@ class Postgres : public Database {
   bool is_open() const { return failure_.ok(); }
   // Returns the id of the server's process that ran this query. It prepares nothing, so it is safe in any
   // pool.
-  std::string ServerProcess();
+  absl::StatusOr<std::string> ServerProcess();
   // Waits for a notification on a channel that the connection listens to, and returns whether one came.
   bool AwaitNotification(int timeout_ms);
 

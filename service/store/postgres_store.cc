@@ -7,6 +7,7 @@
 #include <condition_variable>
 #include <map>
 #include <mutex>
+#include <set>
 #include <thread>
 
 #include "service/store/migrations.h"
@@ -111,9 +112,15 @@ class PostgresStore : public Store {
 // pool of transactions shows itself by moving one client between sessions, or by giving two clients the same.
 absl::Status CheckOwnSession(Postgres& first, const std::string& url) {
   KILN_ASSIGN_OR_RETURN(const std::unique_ptr<Postgres> second, Postgres::Open(url));
-  const std::string process = first.ServerProcess();
-  const bool is_moved = first.ServerProcess() != process;
-  if (process.empty() || (!is_moved && second->ServerProcess() != process)) return absl::OkStatus();
+  std::set<std::string> own;
+  std::set<std::string> other;
+  // Other clients of a busy pool could hide it from a single look.
+  for (int look = 0; look < 8; ++look) {
+    const bool is_own = look % 4 < 2;
+    KILN_ASSIGN_OR_RETURN(std::string process, (is_own ? first : *second).ServerProcess());
+    (is_own ? own : other).insert(std::move(process));
+  }
+  if (own.size() == 1 && other.size() == 1 && own != other) return absl::OkStatus();
   return absl::InvalidArgumentError(
       "the database is behind a pool that shares sessions, as PgBouncer's pool_mode = transaction does; set "
       "pool_mode = session for Kiln's database, or connect to PostgreSQL directly");

@@ -41,6 +41,8 @@ absl::StatusOr<S3Options> S3Options::FromEnvironment(const std::string& url, con
                                           profile["endpoint_url"])),
       .region = AwsRegionOf(profile),
       .ca_file = either(FirstVariable({"AWS_CA_BUNDLE"}), profile["ca_bundle"])};
+  KILN_RETURN_IF_ERROR(Require(profile["services"].empty() || !options.endpoint.empty(),
+                               "Kiln does not read the AWS profile's `services`; give --s3-endpoint"));
   while (options.endpoint.ends_with('/')) options.endpoint.pop_back();
   const std::string style = either(addressing, either(profile["s3.addressing_style"], "auto"));
   KILN_RETURN_IF_ERROR(

@@ -17,7 +17,7 @@ import pytest
 import yaml
 
 from flipbooks import write
-from harness import BIN, MODELS, ROOT, Program, eventually, kiln, needs
+from harness import BIN, MODELS, ROOT, Program, descendants, eventually, kiln, needs
 
 EXAMPLES = ROOT / "examples"
 COMMANDS = re.findall(r"^  ([a-z]+)  ", kiln("--help").stdout, re.MULTILINE)
@@ -145,6 +145,24 @@ def test_an_install_has_its_programs_pages_and_protos(tmp_path):
         assert b".SH EXAMPLE" in gzip.decompress(Path(f"root/share/man/man1/kiln-{command}.1.gz").read_bytes())
     subprocess.run(["protoc", "-I", "root/share/kiln/protos", "-o", "all", "kiln/v1/jobs.proto"], check=True)
     assert Path("root/lib/systemd/system/kiln.service").exists() and os.listdir("root/share/kiln/schemas")
+
+
+def test_the_archives_folder_runs_from_anywhere_on_its_own_libraries(serve, monkeypatch, tmp_path):
+    subprocess.run([sys.executable, "-B", ROOT / "packaging/archive.py", BIN.parent, "made", "--no-archive"],
+                   check=True)
+    moved = Path("made/kiln").rename(tmp_path / "moved away")
+    monkeypatch.setattr("harness.BIN", moved / "bin")
+    daemon = serve()
+    daemon.kiln("vfx", "cleave", "--size", "64x48", "--at", 0.5, "--record", "a.exr")
+    job, = descendants(daemon.pid, "kiln-job")
+    loaded = set(re.findall(r" (/.*\.so[.\d]*)$", Path(f"/proc/{job}/maps").read_text(), re.MULTILINE))
+    strangers = {Path(path).name for path in loaded if not path.startswith(str(moved))}
+    assert {"libEGL_kiln_mesa.so.0", "kiln-pictures.so"} <= {Path(path).name for path in loaded}
+    assert [name for name in strangers
+            if not re.match(r"(ld-.*|lib(c|m|dl|pthread|resolv|rt|stdc\+\+|gcc_s))\.so", name)] == []
+    assert "x264" in (moved / "share/doc/kiln/licences/SOURCES").read_text()
+    daemon.end()
+    shutil.rmtree(moved)
 
 
 @pytest.mark.parametrize("name", ["github-workflow.yml", "gitlab-ci.yml"])

@@ -54,7 +54,7 @@ class Link(socketserver.ThreadingTCPServer):
 
     def __init__(self, address, cut_after=float("inf")):
         super().__init__(("127.0.0.1", 0), Carrier)
-        self.target, self.cut_after = address.split(":"), cut_after
+        self.target, self.cut_after, self.on_cut = address.split(":"), cut_after, lambda: None
         self.address, self.asked, self.carried = f"127.0.0.1:{self.server_address[1]}", [], []
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
@@ -68,7 +68,7 @@ class Carrier(socketserver.BaseRequestHandler):
         if self.request.recv(7, socket.MSG_PEEK | socket.MSG_WAITALL) == b"CONNECT":
             self.server.asked.append(self.request.recv(4096).split()[1].decode())
             self.request.sendall(b"HTTP/1.0 200 OK\r\n\r\n")
-        with socket.create_connection(self.server.target) as daemon:
+        with contextlib.suppress(ConnectionError), socket.create_connection(self.server.target) as daemon:
             threading.Thread(target=self.carry, args=(daemon, self.request), daemon=True).start()
             self.carry(self.request, daemon)
 
@@ -79,6 +79,8 @@ class Carrier(socketserver.BaseRequestHandler):
                 self.server.carried.append(len(data))
                 sink.sendall(data)
                 count += len(data)
+        if count >= self.server.cut_after:
+            self.server.on_cut()
         with contextlib.suppress(OSError):
             sink.shutdown(socket.SHUT_RDWR)
 
@@ -124,12 +126,29 @@ def test_the_body_limit_of_nginx_is_named(fronted):
         assert "client_max_body_size" in kiln(*copying_job(), status=3).stderr
 
 
-def test_transfers_go_on_from_where_a_link_broke(serve):
-    with Link(serve().address, cut_after=5 * MEBIBYTE) as link:
-        kiln(*copying_job(), "--server", link.address)
+@pytest.mark.parametrize("whose", ["command", "worker"])
+def test_transfers_go_on_from_where_a_link_broke(serve, start, whose):
+    daemon = serve(workers=0)
+    with Link(daemon.address, cut_after=5 * MEBIBYTE) as link:
+        worker = start("worker", "--server", link.address if whose == "worker" else daemon.address)
+        kiln(*copying_job(), "--server", link.address if whose == "command" else daemon.address)
+        worker.end()
     assert contents("golden")["noise.png"] == contents("new")["noise.png"]
-    # Each way it breaks at least twice, and loses at most the message that was under way.
-    assert 24 * MEBIBYTE < sum(link.carried) < 36 * MEBIBYTE
+    # Every break loses at most the message that was under way.
+    assert 12 * MEBIBYTE < sum(link.carried) < 36 * MEBIBYTE
+
+
+def test_an_upload_through_nginx_outlasts_a_restart_of_the_daemon(fronted, serve, start):
+    port, daemon, _ = fronted
+    with Link(daemon.address, cut_after=5 * MEBIBYTE) as link:
+        address, daemon.address = daemon.address, link.address
+        link.on_cut = daemon.process.kill
+        with Nginx(port, daemon):
+            client = start(*copying_job())
+            daemon.process.wait(60)
+            link.on_cut, link.cut_after = lambda: None, float("inf")
+            serve(listen=address)
+            assert client.process.wait(120) == 0, client.output()
 
 
 def test_only_grpc_proxy_is_followed_and_never_to_this_machine(serve, monkeypatch):

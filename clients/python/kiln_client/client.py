@@ -43,6 +43,14 @@ def _token_of_environment() -> str:
     return (Path(file).read_text("utf-8-sig") if file else os.environ.get("KILN_TOKEN", "")).strip()
 
 
+def _login_name() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):
+        # A container's user may have no name.
+        return ""
+
+
 class Client:
     """A daemon, by the address of its dashboard. The defaults are KILN_URL, KILN_TOKEN or KILN_TOKEN_FILE, and
     KILN_TLS_CA. A request is tried again for `patience` seconds while the daemon is away or busy."""
@@ -79,7 +87,7 @@ class Client:
                  for (option, text), part in zip(arguments, parts)]
         request = {"command": {"kind": kind, "arguments": typed}, "inputs": self._upload(tree),
                    "title": ", ".join(Path(str(subject)).name for subject in subjects[:2]),
-                   "owner": getpass.getuser(), "idempotency_key": uuid.uuid4().hex}
+                   "owner": _login_name(), "idempotency_key": uuid.uuid4().hex}
         return Job(self._connection, self._connection.call("jobs", request), self.progress, list(tree.files.values()))
 
     def _arguments_of(self, kind: str, subjects: Sequence[Value], given: dict[str, Any]) -> list[tuple[Option, str]]:

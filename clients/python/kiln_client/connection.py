@@ -5,6 +5,7 @@ from __future__ import annotations
 import http.client
 import json
 import shutil
+import socket
 import ssl
 import time
 import urllib.error
@@ -18,6 +19,7 @@ Result = TypeVar("Result")
 # These come from a busy daemon, or from a proxy whose daemon is restarting.
 PASSING_STATUSES = 408, 429, 502, 503, 504
 SILENCE_SECONDS = 120
+NETWORK_ERRORS = urllib.error.URLError, http.client.HTTPException, ConnectionError, socket.timeout, ssl.SSLError
 
 
 class KilnError(Exception):
@@ -37,6 +39,11 @@ def _reason_of(error: urllib.error.HTTPError) -> str:
     if error.code == 413:
         return "a proxy refused the upload as too large; for nginx, set client_max_body_size 0"
     return f"something other than Kiln answered with status {error.code}"
+
+
+def _is_tls_fault(cause: object) -> bool:
+    """Whether TLS failed for good, as with a wrong certificate, and not because the connection closed."""
+    return isinstance(cause, ssl.SSLError) and not isinstance(cause, (ssl.SSLEOFError, ssl.SSLZeroReturnError))
 
 
 class Connection:
@@ -70,21 +77,25 @@ class Connection:
                 if copy.tell() < size:
                     raise http.client.HTTPException("a download broke off")
 
-        self._retry(append_rest)
+        file.touch()
+        self._retry(append_rest, lambda: file.stat().st_size)
 
-    def _retry(self, attempt: Callable[[], Result]) -> Result:
+    def _retry(self, attempt: Callable[[], Result], progress: Callable[[], int] = lambda: 0) -> Result:
+        """The patience starts afresh after an attempt that made progress."""
         deadline, pause = None, 0.1
         while True:
+            before = progress()
             try:
                 return attempt()
             except urllib.error.HTTPError as error:
                 reason, is_passing = _reason_of(error), error.code in PASSING_STATUSES
-            except (urllib.error.URLError, http.client.HTTPException, ConnectionError, TimeoutError) as error:
-                cause = getattr(error, "reason", error)
-                reason, is_passing = f"{self.url} cannot be reached: {cause}", not isinstance(cause, ssl.SSLError)
+            except NETWORK_ERRORS as error:
+                cause = error.reason if isinstance(error, urllib.error.URLError) else error
+                reason, is_passing = f"{self.url} cannot be reached: {cause}", not _is_tls_fault(cause)
             except json.JSONDecodeError:
                 reason, is_passing = f"{self.url} does not answer as a Kiln daemon does", False
-            deadline = deadline or time.monotonic() + self.patience
+            if deadline is None or progress() > before:
+                deadline = time.monotonic() + self.patience
             if not is_passing or time.monotonic() >= deadline:
                 raise KilnError(reason)
             time.sleep(pause)
