@@ -61,6 +61,22 @@ def test_its_command_writes_what_kiln_does(installed, serve):
     assert "--source-elevation" in run(installed[0], daemon.url, "terrain", "--help").stdout
 
 
+def test_its_command_reruns_into_a_sent_folder_and_explains_first_mistakes(installed, serve):
+    daemon = serve()
+    shutil.copy(MODELS / "wall.glb", "wall.glb")
+    write("bake.json", '{"sprites": [{"model": "wall.glb"}]}')
+    assert "--send" in run(installed[0], daemon.url, "bake", "bake.json", "-o", "sprites").stderr
+    Path("art").mkdir()
+    for name in "wall.glb", "bake.json":
+        shutil.move(name, "art")
+    for light in "-40,30", "40,30":
+        result = run(installed[0], daemon.url, "bake", "art/bake.json", "--send", "art", "-o", "art/sprites",
+                     "--style", "pixel", "--light", light)
+        assert result.returncode == 0, result.stderr
+    for url, words in (daemon.url + "/api", "bare address"), ("http://" + daemon.address, "not gRPC's"):
+        assert words in run(installed[0], url, "--help").stderr
+
+
 def test_any_kind_takes_files_or_folders_and_only_what_is_missing_is_sent(package, proxy):
     shutil.copytree(ROOT / "assets/examples/vfx", "fx")
     write("fx/.env", "a secret")

@@ -1,16 +1,17 @@
-"""`kiln-client KIND ...`, whose flags are those that the daemon describes. It exits as `kiln` does."""
+"""`kiln-client KIND ...`, whose flags are those that the daemon describes."""
 
 from __future__ import annotations
 
 import argparse
 import glob
 import os
+import re
 import sys
 from typing import Any
 
 from .client import Client, is_positional
 from .connection import KilnError
-from .job import Job
+from .job import Job, advice_on
 from .progress import print_progress
 
 DONE, REFUSED, FAILED, INTERRUPTED = 0, 1, 3, 130
@@ -43,6 +44,17 @@ def _parser_of(client: Client) -> argparse.ArgumentParser:
     return parser
 
 
+def _with_numbers_joined(words: list[str]) -> list[str]:
+    """argparse would take a value such as -40,30 for a flag."""
+    joined: list[str] = []
+    for word in words:
+        if joined and re.fullmatch(r"--[\w-]+", joined[-1]) and re.fullmatch(r"-[\d.]+,.*", word):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined
+
+
 def _follow(job: Job, out: str) -> int:
     try:
         job.wait()
@@ -51,8 +63,9 @@ def _follow(job: Job, out: str) -> int:
         raise
     written = job.fetch(out, partial=True)
     print(job.report, end="")
-    for problem in job.problems:
-        print(problem, file=sys.stderr)
+    problems = job.problems
+    for line in [*problems, *advice_on(problems)]:
+        print(line, file=sys.stderr)
     print(f"{job.state}; {len(written)} files in {out}", file=sys.stderr)
     return DONE if job.state == "succeeded" else REFUSED if job.state == "failed" and not job.faulted else FAILED
 
@@ -60,12 +73,12 @@ def _follow(job: Job, out: str) -> int:
 def main() -> int:
     try:
         # A wrong address should be told of at once, and an outage in the middle of a job waited out.
-        options = vars(_parser_of(Client(patience=0)).parse_args())
+        options = vars(_parser_of(Client(patience=0)).parse_args(_with_numbers_joined(sys.argv[1:])))
         kind, subjects, out, files = (options.pop(name) for name in ("_kind", "_subjects", "_out", "_files"))
         if os.name == "nt":
             # Its shells leave wildcards to the program.
             subjects = [match for subject in subjects for match in sorted(glob.glob(subject)) or [subject]]
-        job = Client(progress=print_progress()).submit(kind, *subjects, files=files, **options)
+        job = Client(progress=print_progress()).submit(kind, *subjects, files=files, leave_out=out, **options)
         print(f"job {job.id} at {job.url}", file=sys.stderr)
         return _follow(job, out)
     except (KilnError, OSError) as error:

@@ -2,8 +2,9 @@ from __future__ import annotations
 
 import getpass
 import os
+import re
 import uuid
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
@@ -31,6 +32,8 @@ def _texts_of(option: Option, value: Value | Sequence[Value] | None) -> list[str
         return ["true"]
     if isinstance(value, (str, os.PathLike, int, float)):
         return [os.fspath(value) if isinstance(value, os.PathLike) else str(value)]
+    if isinstance(value, Mapping):
+        raise KilnError(f"{option['flag']} takes what is typed after it, such as \"{option['placeholder']}\"")
     texts = [text for each in value for text in _texts_of(option, each)]
     # An option that is no list takes a pair, such as a size.
     if option["repeated"] or (option["separator"] and len(texts) == 2):
@@ -74,14 +77,15 @@ class Client:
     def job(self, job_id: str) -> Job:
         return Job(self._connection, self._connection.call(f"jobs/{job_id}"), self.progress)
 
-    def submit(self, kind: str, /, *subjects: Value, files: Iterable[StrPath] | StrPath = (),
-               **options: Value | Sequence[Value] | None) -> Job:
+    def submit(self, kind: str, /, *subjects: Value, files: Iterable[StrPath] | StrPath | None = None,
+               leave_out: StrPath | None = None, **options: Value | Sequence[Value] | None) -> Job:
         """Queues a job. `subjects` are its positional arguments, and `options` its flags by their keys, as in
-        batch.json. The files and folders that those name are sent, with `files`: what the others refer to."""
+        batch.json. The files and folders that those name are sent, with `files`: what the others refer to.
+        `leave_out` is a folder within those that is not sent, such as that of earlier results."""
         arguments = self._arguments_of(kind, subjects, options)
         parts = [path_within(option, text) for option, text in arguments]
-        others = [files] if isinstance(files, (str, os.PathLike)) else list(files)
-        tree = InputTree([text[part] for (_, text), part in zip(arguments, parts) if part] + others)
+        others = [files] if isinstance(files, (str, os.PathLike)) else list(files or ())
+        tree = InputTree([text[part] for (_, text), part in zip(arguments, parts) if part] + others, leave_out)
         typed = [{"flag": option["flag"],
                   "value": text[:part.start] + tree.name_of(text[part]) + text[part.stop:] if part else text}
                  for (option, text), part in zip(arguments, parts)]
@@ -94,6 +98,8 @@ class Client:
         if kind not in self.kinds:
             raise KilnError(f"{kind} is not a kind of job; choose from {', '.join(self.kinds)}")
         arguments: list[tuple[Option, str]] = []
+        if "out" in given:
+            raise KilnError("give the folder for the results to Job.fetch, and not as `out`")
         given = dict(given)
         for option in self.kinds[kind]["options"]:
             value: Value | Sequence[Value] | None
@@ -117,7 +123,11 @@ class Client:
         blobs = {name: {"sha256": digest_of(file), "size_bytes": file.stat().st_size}
                  for name, file in tree.files.items()}
         files = {blobs[name]["sha256"]: file for name, file in tree.files.items()}
-        missing = self._connection.call("blobs/missing", {"blobs": list(blobs.values())})["missing"]
+        try:
+            missing = self._connection.call("blobs/missing", {"blobs": list(blobs.values())})["missing"]
+        except KilnError as error:
+            # The daemon knows a file that is too large only by its digest.
+            raise KilnError(re.sub("[0-9a-f]{64}", lambda digest: str(files.get(digest[0])), str(error))) from None
         sizes = {blob["sha256"]: int(blob["size_bytes"]) + 1 for blob in missing}
 
         def send(digest: str) -> int:

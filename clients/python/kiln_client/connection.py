@@ -11,6 +11,7 @@ import time
 import urllib.error
 import urllib.parse
 import urllib.request
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO, Callable, TypeVar
 
@@ -35,7 +36,10 @@ class _NoRedirects(urllib.request.HTTPRedirectHandler):
 
 def _reason_of(error: urllib.error.HTTPError) -> str:
     if "Kiln-Unix-Ms" in error.headers:
-        return error.read().decode(errors="replace").strip()
+        reason = error.read().decode(errors="replace").strip().replace("give --token-file", "KILN_TOKEN_FILE")
+        return reason or f"the daemon has nothing at {error.url}; is KILN_URL the bare address of its dashboard?"
+    if error.code in (502, 504):
+        return f"a proxy cannot reach the daemon (status {error.code})"
     if error.code == 413:
         return "a proxy refused the upload as too large; for nginx, set client_max_body_size 0"
     return f"something other than Kiln answered with status {error.code}"
@@ -44,6 +48,13 @@ def _reason_of(error: urllib.error.HTTPError) -> str:
 def _is_tls_fault(cause: object) -> bool:
     """Whether TLS failed for good, as with a wrong certificate, and not because the connection closed."""
     return isinstance(cause, ssl.SSLError) and not isinstance(cause, (ssl.SSLEOFError, ssl.SSLZeroReturnError))
+
+
+def _explain(cause: object) -> str:
+    if isinstance(cause, http.client.BadStatusLine) and not isinstance(cause, ConnectionError):
+        return "it does not speak HTTP; give the dashboard's port, and not gRPC's"
+    is_untrusted = isinstance(cause, ssl.SSLCertVerificationError)
+    return f"{cause}; KILN_TLS_CA names a certificate to trust" if is_untrusted else str(cause)
 
 
 class Connection:
@@ -56,6 +67,8 @@ class Connection:
             raise KilnError(f"a token is sent only over HTTPS or to this machine, and {url} is neither")
         if not (token.isascii() and token.isprintable()):
             raise KilnError("that is no token; one is a single line that starts with kiln_")
+        if ca_file and not Path(ca_file).is_file():
+            raise KilnError(f"the certificate to trust, {ca_file}, does not exist")
         self.url = url.rstrip("/")
         self.patience = patience
         self._token = token
@@ -65,7 +78,7 @@ class Connection:
 
     def call(self, route: str, body: dict[str, Any] | Path | None = None) -> Any:
         """Calls a route of the API. With a body, which is JSON or a file's content, it is a POST."""
-        return self._retry(lambda: self._call_once(route, body))
+        return self._retry(partial(self._call_once, route, body))
 
     def download(self, path: str, file: Path, size: int) -> None:
         """Writes a new file. If the answer breaks off, it asks for the rest."""
@@ -91,7 +104,7 @@ class Connection:
                 reason, is_passing = _reason_of(error), error.code in PASSING_STATUSES
             except NETWORK_ERRORS as error:
                 cause = error.reason if isinstance(error, urllib.error.URLError) else error
-                reason, is_passing = f"{self.url} cannot be reached: {cause}", not _is_tls_fault(cause)
+                reason, is_passing = f"{self.url} cannot be reached: {_explain(cause)}", not _is_tls_fault(cause)
             except json.JSONDecodeError:
                 reason, is_passing = f"{self.url} does not answer as a Kiln daemon does", False
             if deadline is None or progress() > before:

@@ -37,24 +37,27 @@ def path_within(option: Option, value: str) -> slice | None:
     return None
 
 
-def _files_below(folder: Path) -> Iterator[Path]:
+def _files_below(folder: Path, left_out: Path | None) -> Iterator[Path]:
     """Leaves out what is hidden. A link that leads out of the folder is refused, as it might send anything."""
     def fail(error: OSError) -> None:
         raise error
 
     for parent, folders, names in os.walk(folder, onerror=fail):
-        folders[:] = [name for name in folders if not name.startswith(".")]
+        folders[:] = [name for name in folders if not name.startswith(".") and Path(parent, name) != left_out]
         for path in (Path(parent, name) for name in names + folders if not name.startswith(".")):
             if path.is_symlink() and (path.is_dir() or not path.resolve().is_relative_to(folder.resolve())):
                 raise KilnError(f"{path} is a link to a folder, or out of its own; copy what it leads to")
             if path.is_file():
+                if re.search("[\ud800-\udfff]", str(path)):
+                    raise KilnError(f"the name of {ascii(str(path))} is not UTF-8; rename it")
                 yield path
 
 
 class InputTree:
     """The files at or below some paths. Its root is the deepest folder that holds them all."""
 
-    def __init__(self, paths: Iterable[str | os.PathLike[str]]) -> None:
+    def __init__(self, paths: Iterable[str | os.PathLike[str]], leave_out: str | os.PathLike[str] | None) -> None:
+        left_out = None if leave_out is None else Path(os.path.abspath(leave_out))
         named = [Path(os.path.abspath(path)) for path in paths]
         for path in named:
             if not path.exists():
@@ -64,7 +67,7 @@ class InputTree:
         except ValueError:
             raise KilnError("a job's files must all be on one drive") from None
         self.files = {self.name_of(file): file
-                      for path in named for file in (_files_below(path) if path.is_dir() else [path])}
+                      for path in named for file in (_files_below(path, left_out) if path.is_dir() else [path])}
 
     def name_of(self, path: str | Path) -> str:
         return Path(os.path.abspath(path)).relative_to(self.root).as_posix()

@@ -29,6 +29,12 @@ class Problem:
         return ": ".join(filter(None, [self.file, self.where, self.severity, f"{self.message} [{self.code}]"]))
 
 
+def advice_on(problems: Sequence[Problem]) -> list[str]:
+    """The daemon cannot tell a file that does not exist from one that was not sent."""
+    is_missing = any(problem.code == "missing-file" for problem in problems)
+    return ["only what you name is sent; name the files that it refers to with --send or files="] if is_missing else []
+
+
 def _target_of(folder: Path, name: str) -> Path:
     # A name that is plain on the daemon may be a path or a device on Windows.
     target = folder.joinpath(*PurePosixPath(name).parts)
@@ -85,8 +91,8 @@ class Job:
         """Waits for the job, writes its files below a folder, and returns their paths. Unless `partial`, a job that
         did not succeed raises. Nothing is written until all has arrived, and no input is ever replaced."""
         if self.wait().state != "succeeded" and not partial:
-            errors = [str(problem) for problem in self.problems if problem.severity == "error"]
-            raise KilnError("\n".join([f"job {self.id} {self.state}", *errors]))
+            errors = [problem for problem in self.problems if problem.severity == "error"]
+            raise KilnError("\n".join([f"job {self.id} {self.state}", *map(str, errors), *advice_on(errors)]))
         folder = Path(folder)
         results = self._results()
         wanted = {_target_of(folder, file["path"]): file for file in results["files"]}
