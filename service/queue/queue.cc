@@ -9,6 +9,7 @@
 #include "service/messages.h"
 #include "service/queue/job_graph.h"
 #include "service/queue/result_pages.h"
+#include "service/queue/task_records.h"
 #include "service/queue/validation.h"
 
 namespace kiln {

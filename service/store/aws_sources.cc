@@ -93,7 +93,7 @@ class Sources {
 
   Grant FromMachine() const {
     if (!ContainerUrl().empty()) return FromContainer();
-    const Grant grant = FromInstance();
+    Grant grant = FromInstance();
     if (grant.ok()) return grant;
     return absl::UnavailableError("no variable, profile or container has AWS credentials, and " +
                                   MessageOf(grant.status()));
