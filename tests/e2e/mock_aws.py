@@ -62,7 +62,7 @@ class AwsHandler(Handler):
         """One to a page, and of the whole bucket, as a server that ignores the prefix would give."""
         marker = dict(urllib.parse.parse_qsl(self.path.partition("?")[2])).get("key-marker", "")
         later = sorted(key for key in self.server.uploads if key > marker)
-        upload = "".join(f"<NextKeyMarker>{key}</NextKeyMarker><Upload><Key>{key}</Key><UploadId>u+1</UploadId>"
+        upload = "".join(f"<NextKeyMarker>{key}</NextKeyMarker><Upload><Key>{key}</Key><UploadId>u/1</UploadId>"
                          f"<Initiated>{iso_time(self.server.uploads[key])}</Initiated></Upload>" for key in later[:1])
         return f"<Result><IsTruncated>{str(len(later) > 1).lower()}</IsTruncated>{upload}</Result>".encode()
 
@@ -83,7 +83,7 @@ class AwsHandler(Handler):
             return 400, b"<Error><Code>ExpiredToken</Code></Error>"
         server.used.append(key)
         server.hosts.add(self.headers["Host"].split(":")[0])
-        if self.path.endswith("?uploadId=u%2B1"):
+        if self.path.endswith("?uploadId=u%2F1"):
             del server.uploads[self.path.split("?")[0].removeprefix("/art/")]
         return super().outcome(body)
 
