@@ -16,7 +16,7 @@ std::string Brief(const JsonNode& node) { return node ? Printable(node.Dump(), 6
 
 }  // namespace
 
-// NOLINTNEXTLINE(misc-no-recursion): depth is limited.
+// NOLINTNEXTLINE(misc-no-recursion): the reader refuses JSON that nests deeper than limits::kJsonDepth.
 Difference CompareValues(const JsonNode& a, const JsonNode& b,
                          std::initializer_list<std::string_view> ignored_keys) {
   if (a.IsObject() && b.IsObject()) {

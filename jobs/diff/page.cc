@@ -45,8 +45,7 @@ std::string SectionOf(const Finding& finding, const std::vector<std::string>& so
       "{3}</h2>\n<p>{4}</p>\n",
       AttributeOf(JsonValue::ArrayOf(finding.facings())),
       AttributeOf(JsonValue::ArrayOf(finding.spots(), SpotJson)), NameOf(finding.kind()),
-      EscapedForHtml(finding.name() + (finding.where().empty() ? "" : ", " + finding.where())),
-      EscapedForHtml(finding.message()));
+      EscapedForHtml(TitleOf(finding)), EscapedForHtml(finding.message()));
   if (!sources.empty()) html += fmt::format("<p>Baked from {}</p>\n", EscapedForHtml(JoinNames(sources, 8)));
   html += "<div class=\"panels\">\n";
   for (const Finding::Panel& panel : finding.panels()) html += FigureOf(panel);

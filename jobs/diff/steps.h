@@ -38,6 +38,8 @@ absl::StatusOr<std::vector<Finding>> CompareSprites(const v1::DiffJob& job, cons
 // Returns the sentence that counts the findings.
 std::string Tally(const v1::DiffTask& task, const std::vector<Finding>& findings);
 const char* NameOf(Finding::Kind kind);
+// Returns its subject and the place in that, such as "knight, clip Walk".
+std::string TitleOf(const Finding& finding);
 // Returns the files that the finding's sprite was baked from, if the task knows them.
 std::vector<std::string> SourcesOf(const Finding& finding, const v1::DiffTask& task);
 

@@ -27,6 +27,10 @@ std::string EscapedForMarkdown(std::string_view text) {
 
 const char* NameOf(Finding::Kind kind) { return std::array{"alike", "different", "missing", "extra"}[kind]; }
 
+std::string TitleOf(const Finding& finding) {
+  return finding.name() + (finding.where().empty() ? "" : ", " + finding.where());
+}
+
 std::string Tally(const v1::DiffTask& task, const std::vector<Finding>& findings) {
   const auto count = [&](Finding::Kind kind) { return std::ranges::count(findings, kind, &Finding::kind); };
   return fmt::format("{} alike, {} different, {} missing, {} extra",
@@ -53,9 +57,8 @@ std::string SummaryOf(const v1::DiffTask& task, const std::vector<Finding>& find
   for (const Finding& finding : findings) {
     if (finding.kind() == Finding::KIND_ALIKE || ++rows > kMostRows) continue;
     if (rows == 1) text += "\n| What | Is | Sources | How |\n|---|---|---|---|\n";
-    const std::string name = finding.name() + (finding.where().empty() ? "" : ", " + finding.where());
-    text += fmt::format("| {} | {} | {} | {} |\n", EscapedForMarkdown(name), NameOf(finding.kind()),
-                        EscapedForMarkdown(JoinNames(SourcesOf(finding, task), 8)),
+    text += fmt::format("| {} | {} | {} | {} |\n", EscapedForMarkdown(TitleOf(finding)),
+                        NameOf(finding.kind()), EscapedForMarkdown(JoinNames(SourcesOf(finding, task), 8)),
                         EscapedForMarkdown(finding.message()));
   }
   return rows > kMostRows ? text + fmt::format("\nThe report has {} more.\n", rows - kMostRows) : text;

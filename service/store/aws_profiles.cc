@@ -90,4 +90,9 @@ std::string AwsRegionOf(const AwsProfile& profile) {
   return !region.empty() ? region : !profile["region"].empty() ? profile["region"] : "us-east-1";
 }
 
+std::string AwsEndpointOf(const AwsProfile& profile, const char* variable) {
+  const std::string named = FirstVariable({variable, "AWS_ENDPOINT_URL"});
+  return named.empty() ? profile["endpoint_url"] : named;
+}
+
 }  // namespace kiln

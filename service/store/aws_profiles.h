@@ -28,6 +28,9 @@ absl::StatusOr<AwsProfile> ReadAwsProfile(const std::string& name = "");
 // Returns the region that the variables or the profile name, or else AWS's first.
 std::string AwsRegionOf(const AwsProfile& profile);
 
+// Returns the endpoint that a service's own variable, the general one or the profile names, or "" for AWS's.
+std::string AwsEndpointOf(const AwsProfile& profile, const char* variable);
+
 // Returns the domain of a region's endpoints.
 inline const char* AwsDomainOf(const std::string& region) {
   return region.starts_with("cn-") ? "amazonaws.com.cn" : "amazonaws.com";

@@ -105,7 +105,7 @@ class Sources {
   }
 
   // Returns nothing if the profile has no say in credentials.
-  // NOLINTNEXTLINE(misc-no-recursion): the depth is limited.
+  // NOLINTNEXTLINE(misc-no-recursion): a chain of roles ends at kMostChainedRoles.
   std::optional<Grant> FromProfile(const AwsProfile& profile, int depth) const {
     const std::string source = fmt::format(R"(the profile "{}")", profile.name);
     const std::optional<AwsGrant> own = FromKeysOf(profile);
@@ -125,7 +125,7 @@ class Sources {
   }
 
   // Returns the credentials with which a profile's role is assumed.
-  // NOLINTNEXTLINE(misc-no-recursion): the depth is limited.
+  // NOLINTNEXTLINE(misc-no-recursion): a chain of roles ends at kMostChainedRoles.
   Grant BaseOf(const AwsProfile& profile, const std::string& source, int depth) const {
     if (!profile["mfa_serial"].empty()) return Failure(source, "a daemon has nobody to ask for an MFA code");
     const std::string named = AsciiLower(profile["credential_source"]);
@@ -160,8 +160,7 @@ class Sources {
       if (!role[key].empty()) form += fmt::format("&{}={}", name, PercentEncode(role[key]));
     }
     const std::string region = AwsRegionOf(profile_);
-    std::string named = FirstVariable({"AWS_ENDPOINT_URL_STS", "AWS_ENDPOINT_URL"});
-    if (named.empty()) named = profile_["endpoint_url"];
+    const std::string named = AwsEndpointOf(profile_, "AWS_ENDPOINT_URL_STS");
     const std::string source = "STS, asked for " + Printable(role["role_arn"]) + ',';
     KILN_ASSIGN_OR_RETURN(
         const std::string xml,

@@ -34,13 +34,11 @@ absl::StatusOr<S3Options> S3Options::FromEnvironment(const std::string& url, con
   };
   std::string path = url.substr(std::strlen("s3://"));
   if (!path.ends_with('/')) path += '/';
-  S3Options options{
-      .bucket = path.substr(0, path.find('/')),
-      .prefix = path.substr(path.find('/') + 1),
-      .endpoint = either(endpoint, either(FirstVariable({"AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL"}),
-                                          profile["endpoint_url"])),
-      .region = AwsRegionOf(profile),
-      .ca_file = either(FirstVariable({"AWS_CA_BUNDLE"}), profile["ca_bundle"])};
+  S3Options options{.bucket = path.substr(0, path.find('/')),
+                    .prefix = path.substr(path.find('/') + 1),
+                    .endpoint = either(endpoint, AwsEndpointOf(profile, "AWS_ENDPOINT_URL_S3")),
+                    .region = AwsRegionOf(profile),
+                    .ca_file = either(FirstVariable({"AWS_CA_BUNDLE"}), profile["ca_bundle"])};
   KILN_RETURN_IF_ERROR(Require(profile["services"].empty() || !options.endpoint.empty(),
                                "Kiln does not read the AWS profile's `services`; give --s3-endpoint"));
   while (options.endpoint.ends_with('/')) options.endpoint.pop_back();

@@ -131,3 +131,5 @@ export function download(name, content) {
   el("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60000);
 }
+
+export const prefersStillness = () => matchMedia("(prefers-reduced-motion)").matches;

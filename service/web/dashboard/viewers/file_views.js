@@ -1,5 +1,5 @@
 // Shows a job's files by what they are, whatever kind of job made them.
-import { el, inSteps, refill } from "../dom.js";
+import { el, inSteps, prefersStillness, refill } from "../dom.js";
 import { byteSize, countOf, folderOf, nameOf, naturally } from "../words.js";
 import { sheetViewer } from "./sheet_viewer.js";
 import { ownerOf, spriteFolders } from "./sprite_library.js";
@@ -20,7 +20,7 @@ const captionOf = (file, link = downloadLink(file, "Download")) => el("figcaptio
 /** @type {(file: Shown, isAlone: boolean) => HTMLElement} */
 const videoOf = (file, isAlone) => el("figure.panel", {},
   el("video", { src: file.url, controls: true, loop: true, muted: true, playsInline: true, preload: "metadata",
-    autoplay: isAlone && !matchMedia("(prefers-reduced-motion)").matches }),
+    autoplay: isAlone && !prefersStillness() }),
   captionOf(file));
 
 /** @param {Shown} file */

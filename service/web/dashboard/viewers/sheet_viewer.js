@@ -1,6 +1,6 @@
 // Plays the flipbook sheets that a vfx.json lists.
 import { fetchJson, refusalOf } from "../api.js";
-import { el, fill, inSteps } from "../dom.js";
+import { el, fill, inSteps, prefersStillness } from "../dom.js";
 import { folderOf } from "../words.js";
 import { enlarge, fittingZoom } from "./sprite_player.js";
 import { newCanvas } from "./sprite_stage.js";
@@ -18,7 +18,7 @@ function playerOf(name, { w, h, frames, fps }, url) {
   const picture = el("img", { src: url });
   enlarge(context.canvas, fittingZoom([w, h], ROOM));
   const draw = (/** @type {number} */ milliseconds) => {
-    const count = matchMedia("(prefers-reduced-motion)").matches ? frames >> 1
+    const count = prefersStillness() ? frames >> 1
       : Math.floor((milliseconds * fps) / 1000);
     const row = Math.floor(count / frames) % Math.max(Math.floor(picture.height / h), 1);
     context.reset();

@@ -1,7 +1,7 @@
 // Shows one of a job's sprites at a time, with the controls that pick its clip, its layers and how it is looked at.
 import { hasWords } from "/static/page.js";
 import { refusalOf } from "../api.js";
-import { button, checkbox, choices, el, field, refill, select } from "../dom.js";
+import { button, checkbox, choices, el, field, prefersStillness, refill, select } from "../dom.js";
 import { sentence } from "../words.js";
 import { spritesIn } from "./sprite_library.js";
 import { SpritePlayer, ZOOMS } from "./sprite_player.js";
@@ -41,7 +41,7 @@ export class SpriteViewer {
    * @param {(picks: Picks) => void} onPick
    */
   constructor(picks, onPick) {
-    const plays = !matchMedia("(prefers-reduced-motion)").matches;
+    const plays = !prefersStillness();
     /** @type {Picks} */
     this.picks = { sprite: "", clip: "", skin: "", bare: false, worn: {}, channel: "", picksChannel: false,
       bearing: 180, variant: 0, zoom: 0, plays, ...picks, turns: plays && Boolean(picks.turns) };

@@ -5,7 +5,7 @@ import { notify } from "../notices.js";
 import { someOf } from "../words.js";
 import { Outline } from "./outline.js";
 import { aimed, clashesOf, keptApart, originOf, renamedTwins, strays, withoutRepeats } from "./placing.js";
-import { givenIn, likeliestKind, Settings } from "./settings.js";
+import { givenIn, likeliestKind, pathsIn, Settings } from "./settings.js";
 import { Shelf } from "./shelf.js";
 
 const STORAGE_KEY = "workbench";
@@ -172,7 +172,7 @@ class Bench extends EventTarget {
    * @type {(path: string, to: string) => void}
    */
   repoint(path, to) {
-    const mentions = (/** @type {string} */ value) => value === path || value.split(/[=@]/).includes(path);
+    const mentions = (/** @type {string} */ value) => pathsIn(value).includes(path);
     for (const given of Object.values(this.given)) {
       for (const [flag, values] of Object.entries(given).filter(([, each]) => each.some(mentions))) {
         given[flag] = to ? values.map((value) => (mentions(value) ? value.replace(path, () => to) : value))

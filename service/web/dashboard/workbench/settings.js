@@ -7,6 +7,12 @@ import { nameOf, someOf } from "../words.js";
 export const takesFiles = (option) => option.role.startsWith("ROLE_INPUT") || option.formats.length > 0;
 
 /**
+ * Returns what in a value may be a file's path: all of it, or a part of one such as NAME=MODEL@NODE.
+ * @param {string} value
+ */
+export const pathsIn = (value) => [value, ...value.split(/[=@]/)];
+
+/**
  * Returns the kind that is likeliest to be wanted for these things, which come with the weightiest first.
  * @type {(kinds: Kind[], things: Thing[]) => Kind | undefined}
  */
@@ -60,7 +66,7 @@ export class Settings {
     if (isPositional(option) && option.repeated && option.role === "ROLE_INPUT") return things.length > 0 ? ["."] : [];
     // A file that another option names is left out, such as a model that is only attached to the sprite.
     const earlier = this.kind.options.slice(0, this.kind.options.indexOf(option)).filter(fillsItself);
-    const taken = new Set([...Object.values(this.given).flat().flatMap((value) => [value, ...value.split(/[=@]/)]),
+    const taken = new Set([...Object.values(this.given).flat().flatMap(pathsIn),
       ...earlier.flatMap((each) => this.valuesOf(each))]);
     const paths = option.formats.map((format) =>
       things.filter((thing) => thing.format === format && !taken.has(thing.path)))
@@ -78,7 +84,7 @@ export class Settings {
   /** Returns the things that the options name. */
   thingsInUse() {
     const values = this.kind.options.filter((option) => takesFiles(option) || option.parts.some(takesFiles))
-      .flatMap((option) => this.valuesOf(option)).flatMap((value) => [value, ...value.split(/[=@]/)]);
+      .flatMap((option) => this.valuesOf(option)).flatMap(pathsIn);
     const named = new Set(values);
     return this.things().filter(({ path }) => named.has(path));
   }
