@@ -21,6 +21,18 @@ def open_chromium(width, height):
     return webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
 
 
+def until_fresh(action):
+    """Repeats an action if the page made its element anew between the finding and the use."""
+    def attempt():
+        try:
+            action()
+            return True
+        except StaleElementReferenceException:
+            return False
+
+    eventually(attempt)
+
+
 class Page:
     """The dashboard as someone would work it. Each step waits for what it needs."""
 
@@ -48,21 +60,14 @@ class Page:
         return eventually(lambda: self.run(find, text))
 
     def press(self, text):
-        def click():
-            try:
-                self.control(text).click()
-                return True
-            except StaleElementReferenceException:
-                return False
-
-        eventually(click)
+        until_fresh(lambda: self.control(text).click())
 
     def type(self, selector, text):
-        self.find(selector).send_keys(Keys.CONTROL, "a", Keys.NULL, str(text) or Keys.DELETE)
+        until_fresh(lambda: self.find(selector).send_keys(Keys.CONTROL, "a", Keys.NULL, str(text) or Keys.DELETE))
 
     def select(self, selector, value):
-        self.run("arguments[0].value = arguments[1]; arguments[0].dispatchEvent(new Event('change'))",
-                 self.find(selector), value)
+        choose = "arguments[0].value = arguments[1]; arguments[0].dispatchEvent(new Event('change'))"
+        until_fresh(lambda: self.run(choose, self.find(selector), value))
 
     def set(self, flag, *values):
         """Gives an option of the workbench's form its values."""
