@@ -7,9 +7,11 @@ import argparse
 import collections
 import concurrent.futures
 import contextlib
+import itertools
 import os
 import random
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -20,6 +22,7 @@ from pathlib import Path
 from harness import MODELS, Program, command, contents, eventually, kiln, make_certificate, report
 from servers import Postgres, Seaweed, free_ports
 
+CLIENTS = 8
 TINY = ["--size", "96x64", "--zoom", 1]
 RECIPES = [
     *(["bake", MODELS / f"{name}.glb", "--frames", frames] for name in ("wall", "barrel", "tree") for frames in (1, 4)),
@@ -59,6 +62,7 @@ class Farm:
         secrets = stack.enter_context(Seaweed()).environment if Seaweed.is_wanted() else {}
         self.blobs = "s3://kiln/storm" if secrets else "blobs"
         self.links = [1, 2] if isolated else []
+        self.dealt = collections.Counter()
         tokens = {role: kiln("token", "create", role, "--role", role, "--database", self.postgres.url).stdout.strip()
                   for role in ("client", "worker")}
         tls = make_certificate("127.0.0.1", "10.77.1.1", "10.77.2.1")
@@ -107,12 +111,12 @@ class Farm:
 
     def suffer(self, chance, is_over):
         """Goes through every kind of fault at least once. A long one overlaps the next."""
-        dealt, repairs = collections.Counter(), []
-        while not dealt or not is_over():
+        repairs = []
+        while not self.dealt or not is_over():
             for name in chance.sample(list(self.faults(chance)), len(self.faults(chance))):
                 harm, mend, seconds = self.faults(chance)[name]
                 harm()
-                dealt[name] += 1
+                self.dealt[name] += 1
                 repairs.append((time.monotonic() + seconds, mend))
                 for _ in range(chance.randrange(20, 40)):
                     time.sleep(0.1)
@@ -122,7 +126,6 @@ class Farm:
         # A daemon that starts while PostgreSQL is down ends at once, as its supervisor would find.
         for mend in [mend for _, mend in repairs] + [member.revive for member in self.daemons]:
             mend()
-        return dealt
 
 
 def submit(recipe, use_cache):
@@ -140,7 +143,18 @@ def follow(number, recipe, use_cache, wanted):
                                   text=True)).returncode != 0:
         assert "unavailable" in done.stderr or "no daemon" in done.stderr, f"job {job}: {done.stderr}"
     assert contents(f"out/{number}") == wanted, f"job {job} has the wrong files"
+    shutil.rmtree(f"out/{number}")
     return job
+
+
+def keep_busy(numbers, seed, is_enough):
+    """One client's jobs, each after the last has come back."""
+    jobs = []
+    while not is_enough(number := next(numbers)):
+        chance = random.Random(f"{seed}/{number}")
+        pick = chance.randrange(len(RECIPES))
+        jobs.append(follow(number, RECIPES[pick], chance.random() < 0.2, contents(f"wanted/{pick}")))
+    return jobs
 
 
 def audit(job):
@@ -154,30 +168,33 @@ def audit(job):
     return sum("will be retried" in line for line in lines)
 
 
-def weather(jobs, seed, isolated):
-    chance = random.Random(seed)
+def weather(jobs, faults, seed, isolated):
     Path("land.json").write_text('{"vertices_per_side": 129}')
     for number, recipe in enumerate(RECIPES):
         kiln(*recipe, "-o", f"wanted/{number}", "--cache-dir", "cache", "--server", "")
     with contextlib.ExitStack() as stack:
-        clients = stack.enter_context(concurrent.futures.ThreadPoolExecutor(8))
+        clients = stack.enter_context(concurrent.futures.ThreadPoolExecutor(CLIENTS))
         farm = Farm(stack, isolated)
         stack.callback(clients.shutdown, wait=False, cancel_futures=True)
-        picks = [chance.randrange(len(RECIPES)) for _ in range(jobs)]
-        runs = [clients.submit(follow, number, RECIPES[pick], chance.random() < 0.2, contents(f"wanted/{pick}"))
-                for number, pick in enumerate(picks)]
-        dealt = farm.suffer(chance, lambda: all(run.done() for run in runs))
-        assert len({run.result() for run in runs}) == jobs
+        numbers = itertools.count()
+        runs = [clients.submit(keep_busy, numbers, seed, lambda number: number >= jobs and farm.dealt.total() >= faults)
+                for _ in range(CLIENTS)]
+        farm.suffer(random.Random(seed), lambda: all(run.done() for run in runs))
+        followed = [job for run in runs for job in run.result()]
+        assert len(set(followed)) == len(followed) >= jobs
         # With those that were accepted although their clients never heard so.
-        accepted = [job["id"] for job in report("jobs", "--limit", 10 * jobs)["jobs"]]
+        accepted = [job["id"] for job in report("jobs", "--limit", 10 * len(followed))["jobs"]]
+        assert set(followed) <= set(accepted)
         list(clients.map(lambda job: kiln("wait", job), accepted))
         lost = sum(clients.map(audit, accepted))
-    print(f"{len(accepted)} jobs each ended once, with {lost} attempts retried, on {farm.blobs}, through {dict(dealt)}")
+    print(f"{len(accepted)} jobs each ended once, with {lost} attempts retried, on {farm.blobs}, "
+          f"through {farm.dealt.total()} faults: {dict(farm.dealt)}")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--jobs", type=int, default=500)
+    parser.add_argument("--jobs", type=int, default=500, help="At least this many")
+    parser.add_argument("--faults", type=int, default=0, help="Keep submitting until this many have been dealt")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--isolated", action="store_true", help=argparse.SUPPRESS)
     arguments = parser.parse_args()
@@ -189,7 +206,7 @@ def main():
         print("There are no network namespaces here, so no link is cut.")
     with tempfile.TemporaryDirectory(prefix="kiln-storm-") as folder:
         os.chdir(folder)
-        weather(arguments.jobs, arguments.seed, arguments.isolated)
+        weather(arguments.jobs, arguments.faults, arguments.seed, arguments.isolated)
 
 
 if __name__ == "__main__":
