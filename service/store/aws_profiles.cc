@@ -1,6 +1,7 @@
 #include "service/store/aws_profiles.h"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 #include <absl/strings/strip.h>
 #include <fmt/core.h>
@@ -21,19 +22,32 @@ Path AwsFile(const char* variable, const char* name) {
   return named.starts_with("~/") ? home / named.substr(2) : Path(named);
 }
 
+std::string Unquoted(const std::string& text) {
+  const bool is_quoted = text.size() > 1 && text.find_first_of("\"'") == 0 && text.back() == text.front();
+  return is_quoted ? text.substr(1, text.size() - 2) : text;
+}
+
+// A command's quotes and comments are left for the shell.
+std::string ValueOfSetting(const std::string& key, const std::string& rest_of_line) {
+  if (key == "credential_process") return Stripped(rest_of_line);
+  const std::string value = absl::StrReplaceAll(rest_of_line, {{"\t", " "}});
+  return Unquoted(Stripped(value.substr(0, std::min(value.find(" #"), value.find(" ;")))));
+}
+
 // Returns the profile that a heading such as `[profile "my farm"]` begins, or "" if it begins something else.
 std::string ProfileOfHeading(const std::string& line, bool is_config) {
   std::string name = Stripped(line.substr(1, line.find(']') - 1));
   if (is_config && name != "default") name = name.starts_with("profile ") ? Stripped(name.substr(8)) : "";
-  return name.size() > 1 && name.starts_with('"') && name.ends_with('"') ? name.substr(1, name.size() - 2)
-                                                                         : name;
+  return Unquoted(name);
 }
 
 // Adds the file's settings to the profile, and returns whether the file has that profile. A message never
 // quotes a line, which may hold a secret.
 absl::StatusOr<bool> AddSettings(const Path& file, bool is_config, AwsProfile& profile) {
   if (std::error_code error; !std::filesystem::exists(file, error)) return false;
-  KILN_ASSIGN_OR_RETURN(const std::string text, ReadFile(file));
+  KILN_ASSIGN_OR_RETURN(std::string text, ReadFile(file));
+  // A key that is pasted from a web page may bring a no-break space.
+  absl::StrReplaceAll({{"\r\n", "\n"}, {"\r", "\n"}, {"\u00A0", " "}}, &text);
   bool is_found = false;
   bool is_within = false;
   std::string group;
@@ -52,7 +66,7 @@ absl::StatusOr<bool> AddSettings(const Path& file, bool is_config, AwsProfile& p
     KILN_RETURN_IF_ERROR(Require(mark != std::string::npos,
                                  fmt::format("{}: line {} is not like key = value", file.native(), number)));
     const std::string key = AsciiLower(Stripped(line.substr(0, mark)));
-    const std::string value = Stripped(line.substr(mark + 1));
+    const std::string value = ValueOfSetting(key, line.substr(mark + 1));
     const size_t indent = whole.find_first_not_of(" \t");
     if (indent <= group_indent) group.clear();
     profile.settings[group + key] = value;
@@ -93,6 +107,11 @@ std::string AwsRegionOf(const AwsProfile& profile) {
 std::string AwsEndpointOf(const AwsProfile& profile, const char* variable) {
   const std::string named = FirstVariable({variable, "AWS_ENDPOINT_URL"});
   return named.empty() ? profile["endpoint_url"] : named;
+}
+
+std::string AwsCertificatesOf(const AwsProfile& profile) {
+  const std::string named = EnvironmentValue("AWS_CA_BUNDLE");
+  return named.empty() ? profile["ca_bundle"] : named;
 }
 
 }  // namespace kiln

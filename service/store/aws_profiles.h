@@ -31,6 +31,9 @@ std::string AwsRegionOf(const AwsProfile& profile);
 // Returns the endpoint that a service's own variable, the general one or the profile names, or "" for AWS's.
 std::string AwsEndpointOf(const AwsProfile& profile, const char* variable);
 
+// Returns the file of certificates that the variable or the profile names, or "" for the system's.
+std::string AwsCertificatesOf(const AwsProfile& profile);
+
 // Returns the domain of a region's endpoints.
 inline const char* AwsDomainOf(const std::string& region) {
   return region.starts_with("cn-") ? "amazonaws.com.cn" : "amazonaws.com";

@@ -171,7 +171,7 @@ class Sources {
                 .body = form,
                 .keys = std::move(keys),
                 .scope = region + ":sts",
-                .ca_file = EnvironmentValue("AWS_CA_BUNDLE"),
+                .ca_file = AwsCertificatesOf(profile_),
                 .stop = stop_}));
     return GrantOf(source, [&](const char* name) { return XmlText(xml, name); });
   }

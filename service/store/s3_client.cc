@@ -38,7 +38,7 @@ absl::StatusOr<S3Options> S3Options::FromEnvironment(const std::string& url, con
                     .prefix = path.substr(path.find('/') + 1),
                     .endpoint = either(endpoint, AwsEndpointOf(profile, "AWS_ENDPOINT_URL_S3")),
                     .region = AwsRegionOf(profile),
-                    .ca_file = either(FirstVariable({"AWS_CA_BUNDLE"}), profile["ca_bundle"])};
+                    .ca_file = AwsCertificatesOf(profile)};
   KILN_RETURN_IF_ERROR(Require(profile["services"].empty() || !options.endpoint.empty(),
                                "Kiln does not read the AWS profile's `services`; give --s3-endpoint"));
   while (options.endpoint.ends_with('/')) options.endpoint.pop_back();

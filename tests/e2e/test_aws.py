@@ -1,12 +1,13 @@
 """How a daemon finds and renews its AWS credentials, and its bucket. Every endpoint is the tests' own mock."""
 
 import json
+import ssl
 import time
 
 import pytest
 
 from flipbooks import write
-from harness import eventually, kiln
+from harness import eventually, kiln, make_certificate
 from http_calls import ask
 from mock_aws import AGENT_TOKEN, IDENTITY, ROLE, MockAws
 
@@ -66,6 +67,27 @@ def test_credentials_come_from_the_first_source_that_is_set_up(serve, aws, monke
     daemon = serve(workers=0, flags=aws.flags)
     assert stores(daemon) and sources_used(aws) == {source}
     assert "hunter2" not in daemon.output()
+
+
+def test_a_profile_may_have_quotes_comments_and_what_a_paste_brings(serve, aws):
+    key, secret, token = list(aws.issue("typed").values())[:3]
+    write("aws-credentials", f"['default'] # Ours\raws_access_key_id = \"{key}\"\t; new\r"
+                             f"aws_secret_access_key =\u00a0{secret}\u00a0\raws_session_token = '{token}' # Today's\r")
+    assert stores(serve(workers=0, flags=aws.flags)) and sources_used(aws) == {"typed"}
+
+
+def test_sts_is_trusted_by_the_profiles_certificates(serve, aws, monkeypatch):
+    set_up("AssumeRoleWithWebIdentity", aws, monkeypatch)
+    make_certificate("127.0.0.1")
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain("cert.pem", "key.pem")
+    with MockAws() as sts:
+        sts.socket, sts.issue = context.wrap_socket(sts.socket, server_side=True), aws.issue
+        monkeypatch.setenv("AWS_ENDPOINT_URL_STS", sts.url.replace("http", "https") + "/sts")
+        assert "certificate" in kiln("serve", *aws.flags, "--listen", "127.0.0.1:0", status=3).stderr
+        write("aws-config", "[profile farm]\nca_bundle = cert.pem\n")
+        assert stores(serve(workers=0, flags=aws.flags))
+        sts.shutdown()
 
 
 def test_keys_are_renewed_before_they_expire(serve, aws, monkeypatch):
