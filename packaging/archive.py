@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sysconfig
+import tempfile
 from pathlib import Path
 
 SYSTEM = Path("/usr/lib") / sysconfig.get_config_var("MULTIARCH")
@@ -17,6 +18,12 @@ SOFTWARE_DRIVER = SYSTEM / "dri/swrast_dri.so"
 PROJ_DATABASE = Path("/usr/share/proj/proj.db")
 # A machine's GPU driver may need later versions of these, so the machine's come first if it has any.
 LAST_RESORTS = "libstdc++.so.6", "libgcc_s.so.1"
+# Debian links these into OpenImageIO, libav, LLVM and libxml2, for volumes, cameras, scans, speech, SVG, writing AV1,
+# theorems and old encodings. Kiln asks for none of that, and with what they load in turn they would double the archive.
+UNUSED = re.compile(r"lib(openvdb|opencv_.*|dcm.*|oflog|ofstd|codec2|rsvg-2|SvtAv1Enc|rav1e|z3|icudata)\.so.*")
+STAND_IN = """#include <err.h>
+void absent(void) { errx(70, "this archive leaves out %s; install Kiln from its source or its .deb", NAME); }
+"""
 
 
 def output_of(*command: str | Path) -> str:
@@ -24,16 +31,47 @@ def output_of(*command: str | Path) -> str:
 
 
 def libraries_of(files: list[Path]) -> list[Path]:
-    """All that they load, directly or not, but for glibc."""
+    """All that they load, directly or not, but for glibc and what only an unused library loads."""
     glibc = {Path(line).name for line in output_of("dpkg-query", "--listfiles", "libc6").splitlines()}
-    found = {Path(path) for path in re.findall(r"=> (/\S+)", output_of("ldd", *files))}
-    return sorted(path for path in found if path.name not in glibc)
+    paths = {Path(path).name: Path(path) for path in re.findall(r"=> (/\S+)", output_of("ldd", *files))}
+    found: set[Path] = set()
+    while files:
+        names = set(re.findall(r"NEEDED +(\S+)", output_of("objdump", "--private-headers", *files))) - glibc
+        new = {paths[name] for name in names} - found
+        found |= new
+        files = [path for path in new if not UNUSED.fullmatch(path.name)]
+    return sorted(found)
+
+
+def symbols_of(files: list[Path], which: str) -> set[str]:
+    return set(output_of("nm", "--dynamic", which, "--just-symbols", *files).split())
+
+
+def write_stand_in(library: Path, wanted: set[str], target: Path) -> None:
+    """Writes a library with those of the original's symbols that others want. Each ends the process if it is called."""
+    symbols = sorted(symbols_of([library], "--defined-only") & wanted)
+    with tempfile.NamedTemporaryFile("w", suffix=".c") as source:
+        print(STAND_IN, file=source, flush=True)
+        output_of("cc", "-shared", "-fPIC", "-s", f'-DNAME="{library.name}"', f"-Wl,-soname,{library.name}",
+                  *(f"-Wl,--defsym,{symbol}=absent" for symbol in symbols), "-o", target, source.name)
 
 
 def copy_library(source: Path, target: Path, search_path: str) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     shutil.copyfile(source, target)
     output_of("patchelf", "--set-rpath", search_path, target)
+
+
+def bundle_libraries(files: list[Path], bundle: Path) -> list[Path]:
+    """Puts what the files load into the bundle, and returns the libraries that were copied."""
+    libraries = libraries_of(files)
+    used = [library for library in libraries if not UNUSED.fullmatch(library.name)]
+    for library in used:
+        copy_library(library, bundle / ("last" if library.name in LAST_RESORTS else "") / library.name, "$ORIGIN")
+    wanted = symbols_of(used, "--undefined-only")
+    for library in set(libraries) - set(used):
+        write_stand_in(library, wanted, bundle / library.name)
+    return used
 
 
 def copy_licences(files: list[Path], folder: Path) -> None:
@@ -54,9 +92,7 @@ def stage(build: Path, root: Path) -> None:
     # The units name /usr/bin.
     shutil.rmtree(root / "lib/systemd")
     bundle, module, programs = root / BUNDLE, root / "lib/kiln/kiln-pictures.so", sorted(root.glob("bin/*"))
-    libraries = libraries_of([*programs, module, MESA, SOFTWARE_DRIVER])
-    for library in libraries:
-        copy_library(library, bundle / ("last" if library.name in LAST_RESORTS else "") / library.name, "$ORIGIN")
+    libraries = bundle_libraries([*programs, module, MESA, SOFTWARE_DRIVER], bundle)
     copy_library(MESA, bundle / OWN_MESA, "$ORIGIN")
     copy_library(SOFTWARE_DRIVER, bundle / "dri" / SOFTWARE_DRIVER.name, "$ORIGIN/..")
     (bundle / "mesa.json").write_text(json.dumps({"file_format_version": "1.0.0", "ICD": {"library_path": OWN_MESA}}))
