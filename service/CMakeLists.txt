@@ -53,7 +53,7 @@ kiln_embed(kiln_web_runtime service/web/dashboard_files.h WebRuntimeFile ${KILN_
 kiln_library(kiln_service_web
   SOURCES
     web/api_routes.cc web/file_routes.cc web/http_clients.cc web/http_connection.cc web/http_server.cc web/page_routes.cc
-    web/replies.cc web/zip.cc
+    web/replies.cc web/upload.cc web/zip.cc
   PUBLIC kiln_service_daemon
   PRIVATE kiln_dashboard kiln_web_runtime kiln_formats_light OpenSSL::SSL PkgConfig::Archive PkgConfig::Httplib)
 kiln_library(kiln_service_job_host

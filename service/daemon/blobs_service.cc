@@ -6,7 +6,6 @@
 #include "kiln/v1/blobs.grpc.pb.h"
 #include "service/daemon/admission.h"
 #include "service/daemon/job_requests.h"
-#include "service/daemon/partial_uploads.h"
 #include "service/daemon/services.h"
 #include "service/messages.h"
 #include "service/queue/validation.h"
@@ -39,8 +38,8 @@ absl::Status WriteBatch(const DaemonParts& parts, const Caller& caller,
 using ResumeStream = grpc::ServerReaderWriter<v1::ResumeUploadResponse, v1::UploadBlobRequest>;
 
 template <typename Stream>
-absl::Status WriteStream(const DaemonParts& parts, const Caller& caller, PartialUploads& partials,
-                         Stream& stream) {
+absl::Status WriteStream(const DaemonParts& parts, const Caller& caller, Stream& stream) {
+  PartialUploads& partials = parts.partials;
   v1::UploadBlobRequest message;
   stream.Read(&message);
   KILN_RETURN_IF_ERROR(CheckIncoming(parts, caller, message.blob()));
@@ -139,12 +138,12 @@ class BlobsService final : public GatedService<v1::Blobs::Service, v1::ROLE_UNSP
   grpc::Status UploadBlob(ServerContext* context, grpc::ServerReader<v1::UploadBlobRequest>* stream,
                           v1::UploadBlobResponse* response) override {
     return Answer(context, response,
-                  [&](const Caller& caller) { return WriteStream(parts_, caller, partials_, *stream); });
+                  [&](const Caller& caller) { return WriteStream(parts_, caller, *stream); });
   }
 
   grpc::Status ResumeUpload(ServerContext* context, ResumeStream* stream) override {
     return Answer(context, stream,
-                  [&](const Caller& caller) { return WriteStream(parts_, caller, partials_, *stream); });
+                  [&](const Caller& caller) { return WriteStream(parts_, caller, *stream); });
   }
 
   grpc::Status DownloadBlobs(ServerContext* context, const v1::DownloadBlobsRequest* request,
@@ -158,9 +157,6 @@ class BlobsService final : public GatedService<v1::Blobs::Service, v1::ROLE_UNSP
     return Answer(context, stream,
                   [&](const Caller& caller) { return ReadStream(parts_, caller, *request, *stream); });
   }
-
- private:
-  PartialUploads partials_;
 };
 
 }  // namespace

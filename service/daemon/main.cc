@@ -156,8 +156,10 @@ absl::Status Serve(const ServeFlags& flags) {
   Health health;
   health.Watch("the database", std::chrono::milliseconds(500), [&] { return store->Check(); });
   health.Watch("the file store", std::chrono::seconds(10), [&] { return CheckBlobs(*content, claim); });
-  return Listen(flags, tls.get(), {queue, *store, ledger, gate, claims, watches, health, AllKinds()},
-                std::move(http), metrics, stop.get_token());
+  PartialUploads partials;
+  return Listen(flags, tls.get(),
+                {queue, *store, ledger, partials, gate, claims, watches, health, AllKinds()}, std::move(http),
+                metrics, stop.get_token());
 }
 
 int Main(ServeFlags& flags) {

@@ -41,13 +41,13 @@ void PartialUploads::Hold(const std::string& key, const Path& file) {
   uploads_.push_front({key, std::make_shared<Descriptor>(*std::move(opened))});
 }
 
-PartialUploads::Kept PartialUploads::Longest(const std::string& key) {
+PartialUploads::Kept PartialUploads::Longest(const std::string& key, uint64_t most) {
   const auto bytes_of = [&](const Upload& upload) {
     return upload.key == key ? StatusOf(*upload.file).st_size : 0;
   };
   const std::lock_guard lock(mutex_);
   const auto longest = std::ranges::max_element(uploads_, {}, bytes_of);
-  const uint64_t bytes = longest == uploads_.end() ? 0 : bytes_of(*longest);
+  const uint64_t bytes = longest == uploads_.end() ? 0 : std::min<uint64_t>(bytes_of(*longest), most);
   if (bytes == 0) return {};
   const std::shared_ptr<const Descriptor> file = longest->file;
   uploads_.remove_if([&](const Upload& upload) { return upload.key == key && upload.file != file; });

@@ -25,8 +25,8 @@ class PartialUploads : NonCopyable {
   PartialUploads();
 
   void Hold(const std::string& key, const Path& file);
-  // Returns the longest start that is held under the key, and lets the others go.
-  Kept Longest(const std::string& key);
+  // Returns up to `most` bytes of the longest start that is held under the key, and lets the others go.
+  Kept Longest(const std::string& key, uint64_t most = UINT64_MAX);
   void Release(const std::string& key);
   void ReleaseAll();
 

@@ -8,6 +8,7 @@
 #include "service/daemon/gate.h"
 #include "service/daemon/health.h"
 #include "service/daemon/long_poll_queue.h"
+#include "service/daemon/partial_uploads.h"
 #include "service/queue/queue.h"
 
 namespace grpc {
@@ -21,6 +22,7 @@ struct DaemonParts {
   Queue& queue;
   Store& store;
   BlobStore& blobs;
+  PartialUploads& partials;
   Gate& gate;
   LongPollQueue& claims;
   LongPollQueue& watches;

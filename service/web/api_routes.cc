@@ -3,13 +3,13 @@
 
 #include <thread>
 
-#include "base/digest.h"
 #include "base/text.h"
 #include "formats/document/json_writer.h"
 #include "service/daemon/job_requests.h"
 #include "service/messages.h"
 #include "service/web/replies.h"
 #include "service/web/site.h"
+#include "service/web/upload.h"
 
 namespace kiln {
 namespace {
@@ -68,30 +68,6 @@ void Answer(const Site& site, const Request& request, Response& response, const 
   result.ok() ? response.set_content(JsonOf(*result), "application/json") : Refuse(response, result.status());
 }
 
-absl::StatusOr<v1::Blob> Upload(const Site& site, const Request& request, const Caller& caller,
-                                const httplib::ContentReader& body) {
-  KILN_RETURN_IF_ERROR(
-      Require(!request.is_multipart_form_data(), "send the file's own bytes, and not a form"));
-  KILN_ASSIGN_OR_RETURN(PendingFile file, PendingFile::Create(site.scratch));
-  Hasher hasher;
-  v1::Blob blob;
-  absl::Status status;
-  const bool is_whole = body([&](const char* data, size_t size) {
-    hasher.Add({data, size});
-    blob.set_size_bytes(blob.size_bytes() + size);
-    status = site.daemon.gate.CheckUploadSize(caller, "the file", blob.size_bytes());
-    if (status.ok()) status = file.Append({data, size});
-    return status.ok();
-  });
-  KILN_RETURN_IF_ERROR(status);
-  KILN_RETURN_IF_ERROR(Require(is_whole, "the upload was cut short"));
-  KILN_RETURN_IF_ERROR(file.Close());
-  blob.set_sha256(hasher.Finish());
-  const IncomingBlob incoming{blob, [&](const ChunkSink& sink) { return ReadChunks(file.path(), sink); }};
-  KILN_RETURN_IF_ERROR(site.daemon.blobs.Write({&incoming, 1}));
-  return blob;
-}
-
 // Returns the job as soon as it has finished, or else after a second.
 absl::StatusOr<v1::Job> AwaitEnd(Queue& queue, const std::string& id) {
   using std::chrono::steady_clock;
@@ -144,6 +120,9 @@ void AddGetRoutes(httplib::Server& server, const Site& site) {
   });
   server.Get("/api/blobs/([0-9a-f]{64})",
              [&site](const Request& request, Response& response) { SendInput(site, request, response); });
+  get("uploads/([^/]+)", [&site](const Request& request, const Caller& caller) {
+    return DescribeUpload(site, request.matches[1], caller);
+  });
   get("workers", [&queue](const Request&, const Caller&) { return queue.ListWorkers(); });
   get("jobs",
       Parsing<v1::ListJobsRequest>([&queue](const auto& query, const Caller&) { return queue.List(query); }));
@@ -188,11 +167,12 @@ void AddPostRoutes(httplib::Server& server, const Site& site) {
        Parsing<v1::SetJobPriorityRequest>([&daemon](const auto& query, const Caller& caller) {
          return SetJobPriorityFor(caller, query, daemon);
        }));
-  server.Post(
-      kUploadRoute, [&site](const Request& request, Response& response, const httplib::ContentReader& body) {
-        Answer(site, request, response,
-               [&](const Request&, const Caller& caller) { return Upload(site, request, caller, body); });
-      });
+  server.Post(kUploadRoute,
+              [&site](const Request& request, Response& response, const httplib::ContentReader& body) {
+                Answer(site, request, response, [&](const Request&, const Caller& caller) {
+                  return ReceiveUpload(site, request, caller, body);
+                });
+              });
 }
 
 }  // namespace

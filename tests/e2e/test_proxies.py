@@ -1,19 +1,20 @@
 """Kiln behind nginx, through a forward proxy and over a link that breaks, and with certificates that change."""
 
-import contextlib
+import hashlib
 import random
 import re
 import shutil
 import socket
-import socketserver
 import ssl
 import subprocess
-import threading
 from pathlib import Path
 
 import pytest
 from harness import MODELS, ROOT, contents, eventually, http_get, kiln, make_certificate
+from http_calls import ask, get
+from links import Link
 from PIL import Image
+from selenium.webdriver import Keys
 from servers import free_ports
 
 MEBIBYTE = 1 << 20
@@ -45,44 +46,6 @@ class Nginx:
     def __exit__(self, *_):
         self.process.kill()
         self.process.wait()
-
-
-class Link(socketserver.ThreadingTCPServer):
-    """Carries connections to a daemon, and cuts each after so many bytes. It also answers CONNECT, as a proxy."""
-
-    daemon_threads = True
-
-    def __init__(self, address, cut_after=float("inf")):
-        super().__init__(("127.0.0.1", 0), Carrier)
-        self.target, self.cut_after, self.on_cut = address.split(":"), cut_after, lambda: None
-        self.address, self.asked, self.carried = f"127.0.0.1:{self.server_address[1]}", [], []
-        threading.Thread(target=self.serve_forever, daemon=True).start()
-
-    def __exit__(self, *_):
-        self.shutdown()
-        self.server_close()
-
-
-class Carrier(socketserver.BaseRequestHandler):
-    def handle(self):
-        if self.request.recv(7, socket.MSG_PEEK | socket.MSG_WAITALL) == b"CONNECT":
-            self.server.asked.append(self.request.recv(4096).split()[1].decode())
-            self.request.sendall(b"HTTP/1.0 200 OK\r\n\r\n")
-        with contextlib.suppress(ConnectionError), socket.create_connection(self.server.target) as daemon:
-            threading.Thread(target=self.carry, args=(daemon, self.request), daemon=True).start()
-            self.carry(self.request, daemon)
-
-    def carry(self, source, sink):
-        count = 0
-        with contextlib.suppress(OSError):
-            while count < self.server.cut_after and (data := source.recv(1 << 16)):
-                self.server.carried.append(len(data))
-                sink.sendall(data)
-                count += len(data)
-        if count >= self.server.cut_after:
-            self.server.on_cut()
-        with contextlib.suppress(OSError):
-            sink.shutdown(socket.SHUT_RDWR)
 
 
 def copying_job():
@@ -119,6 +82,46 @@ def test_behind_the_manuals_nginx_a_job_uploads_waits_out_a_restart_and_download
         assert [http_get(site + path, given, "cert.pem")[0] for path, given in
                 (("/workbench", None), ("/api/jobs", None), ("/api/jobs", token))] == [200, 401, 200]
         worker.end()
+
+
+def test_behind_the_manuals_nginx_a_browser_signs_in_uploads_and_sees_its_sprite(fronted, start, page):
+    port, daemon, token = fronted
+    Path("large.bin").write_bytes(bytes(2 * MEBIBYTE))
+    with Nginx(port, daemon):
+        worker = start("worker")
+        page.browser.get(f"https://127.0.0.1:{port}/workbench")
+        page.type("[type=password]", token + Keys.ENTER)
+        page.drop(MODELS / "barrel.glb", "large.bin")
+        page.drafted()
+        page.press("Queue the job")
+        page.find(".state.succeeded")
+        assert page.picture()[..., 3].any()
+        worker.end()
+
+
+def test_a_browsers_upload_goes_on_from_where_a_link_broke(serve, page):
+    content = random.Random(1).randbytes(12 * MEBIBYTE)
+    Path("large.bin").write_bytes(content)
+    daemon = serve()
+    with Link(daemon.url.removeprefix("http://"), cut_after=5 * MEBIBYTE) as link:
+        page.browser.get(f"http://{link.address}/workbench")
+        page.drop("large.bin")
+        asked = {"blobs": [{"sha256": hashlib.sha256(content).hexdigest(), "size_bytes": len(content)}]}
+        eventually(lambda: not get(daemon, "/api/blobs/missing", method="POST", body=asked)["missing"])
+
+
+def test_only_its_sender_can_go_on_with_an_upload_and_only_from_what_is_kept(fronted):
+    _, daemon, token = fronted
+    other = kiln("token", "create", "other", "--role", "client", "--data", "data").stdout.strip()
+    with socket.create_connection(daemon.url.removeprefix("http://").split(":")) as broken:
+        broken.sendall(f"POST /api/blobs?upload=mine HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: Bearer {token}\r\n"
+                       "Content-Length: 99\r\n\r\nhalf way".encode())
+        eventually(lambda: get(daemon, "/api/uploads/mine", token=token) == {"kept_bytes": "8"})
+    for offset, sender, status in (9, token, 503), (4, other, 503), ("-1", token, 400):
+        assert ask(daemon, f"/api/blobs?upload=mine&offset={offset}", "POST", " done", sender).status == status
+    blob = get(daemon, "/api/blobs?upload=mine&offset=4", method="POST", body=" done", token=token)
+    assert blob["sha256"] == hashlib.sha256(b"half done").hexdigest()
+    assert get(daemon, "/api/uploads/mine", token=token) == {"kept_bytes": "0"}
 
 
 def test_the_body_limit_of_nginx_is_named(fronted):

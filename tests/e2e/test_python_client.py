@@ -1,6 +1,7 @@
 """The Python client, installed as its users would, and run from outside the checkout."""
 
 import os
+import random
 import shutil
 import subprocess
 import sys
@@ -11,6 +12,7 @@ import pytest
 
 from flipbooks import write
 from harness import MODELS, ROOT, contents, kiln, make_certificate
+from links import Link
 from sprites import write_mover
 
 PIP = [sys.executable, "-m", "pip", "-q", "--disable-pip-version-check", "--no-cache-dir"]
@@ -58,6 +60,8 @@ def test_its_command_writes_what_kiln_does(installed, serve):
         assert contents(folder.name) == contents("wanted")
     failed = run(installed[0], daemon.url, "check", write("broken.glb", "glTF"))
     assert failed.returncode == 1 and "broken.glb" in failed.stderr and "[bad-glb]" in failed.stderr
+    wrong = run(installed[0], daemon.url, "bake", "barrel.glb", "--frames", 900)
+    assert wrong.returncode == 2 and "--frames" in wrong.stderr
     assert "--source-elevation" in run(installed[0], daemon.url, "terrain", "--help").stdout
 
 
@@ -118,6 +122,13 @@ def test_it_waits_out_an_outage(package, proxy):
         package.Client(proxy.url, patience=0).job("none")
     threading.Timer(0.5, setattr, (proxy, "down", False)).start()
     assert client.submit("check", MODELS / "wall.glb").wait().state == "succeeded"
+
+
+def test_its_upload_goes_on_from_where_a_link_broke(package, serve):
+    Path("large.bin").write_bytes(random.Random(1).randbytes(12 << 20))
+    with Link(serve().url.removeprefix("http://"), cut_after=5 << 20) as link:
+        job = package.Client(f"http://{link.address}").submit("check", MODELS / "wall.glb", files="large.bin")
+        assert job.wait().state == "succeeded" and sum(link.carried) < 13 << 20
 
 
 def test_it_speaks_tls_with_a_token(package, serve, tmp_path):

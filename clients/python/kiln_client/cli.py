@@ -10,11 +10,11 @@ import sys
 from typing import Any
 
 from .client import Client, is_positional
-from .connection import KilnError
+from .connection import KilnError, UsageError
 from .job import Job, advice_on
 from .progress import print_progress
 
-DONE, REFUSED, FAILED, INTERRUPTED = 0, 1, 3, 130
+DONE, REFUSED, MISUSED, FAILED, INTERRUPTED = 0, 1, 2, 3, 130
 
 
 def _add_option(parser: argparse.ArgumentParser, option: dict[str, Any]) -> None:
@@ -83,6 +83,6 @@ def main() -> int:
         return _follow(job, out)
     except (KilnError, OSError) as error:
         print(f"kiln-client: {error}", file=sys.stderr)
-        return FAILED
+        return MISUSED if isinstance(error, UsageError) else FAILED
     except KeyboardInterrupt:
         return INTERRUPTED

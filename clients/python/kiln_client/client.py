@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Union
 
-from .connection import Connection, KilnError
+from .connection import Connection, KilnError, UsageError
 from .inputs import InputTree, Option, digest_of, path_within
 from .job import TRANSFERS_AT_ONCE, Job
 from .progress import Progress, ignore_progress
@@ -33,12 +33,12 @@ def _texts_of(option: Option, value: Value | Sequence[Value] | None) -> list[str
     if isinstance(value, (str, os.PathLike, int, float)):
         return [os.fspath(value) if isinstance(value, os.PathLike) else str(value)]
     if isinstance(value, Mapping):
-        raise KilnError(f"{option['flag']} takes what is typed after it, such as \"{option['placeholder']}\"")
+        raise UsageError(f"{option['flag']} takes what is typed after it, such as \"{option['placeholder']}\"")
     texts = [text for each in value for text in _texts_of(option, each)]
     # An option that is no list takes a pair, such as a size.
     if option["repeated"] or (option["separator"] and len(texts) == 2):
         return texts if option["repeated"] else [option["separator"].join(texts)]
-    raise KilnError(f"{option['flag']} takes one value")
+    raise UsageError(f"{option['flag']} takes one value")
 
 
 def _token_of_environment() -> str:
@@ -96,10 +96,10 @@ class Client:
 
     def _arguments_of(self, kind: str, subjects: Sequence[Value], given: dict[str, Any]) -> list[tuple[Option, str]]:
         if kind not in self.kinds:
-            raise KilnError(f"{kind} is not a kind of job; choose from {', '.join(self.kinds)}")
+            raise UsageError(f"{kind} is not a kind of job; choose from {', '.join(self.kinds)}")
         arguments: list[tuple[Option, str]] = []
         if "out" in given:
-            raise KilnError("give the folder for the results to Job.fetch, and not as `out`")
+            raise UsageError("give the folder for the results to Job.fetch, and not as `out`")
         given = dict(given)
         for option in self.kinds[kind]["options"]:
             value: Value | Sequence[Value] | None
@@ -115,7 +115,7 @@ class Client:
                 value = "out"
             arguments += [(option, text) for text in _texts_of(option, value)]
         if subjects or given:
-            raise KilnError(f"{kind} does not take {', '.join(map(str, [*subjects, *given]))}")
+            raise UsageError(f"{kind} does not take {', '.join(map(str, [*subjects, *given]))}")
         return arguments
 
     def _upload(self, tree: InputTree) -> list[dict[str, Any]]:
@@ -131,7 +131,7 @@ class Client:
         sizes = {blob["sha256"]: int(blob["size_bytes"]) + 1 for blob in missing}
 
         def send(digest: str) -> int:
-            if self._connection.call("blobs", files[digest])["sha256"] != digest:
+            if self._connection.upload(files[digest]) != digest:
                 raise KilnError(f"{files[digest]} changed while it was being sent")
             return sizes[digest]
 

@@ -11,6 +11,7 @@ import time
 import urllib.error
 import urllib.parse
 import urllib.request
+import uuid
 from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO, Callable, TypeVar
@@ -20,11 +21,16 @@ Result = TypeVar("Result")
 # These come from a busy daemon, or from a proxy whose daemon is restarting.
 PASSING_STATUSES = 408, 429, 502, 503, 504
 SILENCE_SECONDS = 120
+RESUMED_ABOVE_BYTES = 1 << 20
 NETWORK_ERRORS = urllib.error.URLError, http.client.HTTPException, ConnectionError, socket.timeout, ssl.SSLError
 
 
 class KilnError(Exception):
     """The daemon refused a request or could not be reached, or files could not be sent or written."""
+
+
+class UsageError(KilnError):
+    """A job was asked for with an option or a value that its kind does not take."""
 
 
 class _NoRedirects(urllib.request.HTTPRedirectHandler):
@@ -76,9 +82,25 @@ class Connection:
             _NoRedirects, urllib.request.ProxyHandler({} if is_local else None),
             urllib.request.HTTPSHandler(context=ssl.create_default_context(cafile=ca_file)))
 
-    def call(self, route: str, body: dict[str, Any] | Path | None = None) -> Any:
-        """Calls a route of the API. With a body, which is JSON or a file's content, it is a POST."""
-        return self._retry(partial(self._call_once, route, body))
+    def call(self, route: str, body: dict[str, Any] | None = None) -> Any:
+        """Calls a route of the API. With a body, it is a POST."""
+        return self._retry(partial(self._call_once, route, None if body is None else json.dumps(body).encode()))
+
+    def upload(self, file: Path) -> str:
+        """Returns the digest of what arrived. If a large file breaks off, it sends only the rest."""
+        name, size, kept = uuid.uuid4().hex, file.stat().st_size, 0
+
+        def send_rest() -> str:
+            nonlocal kept
+            route = "blobs"
+            if size > RESUMED_ABOVE_BYTES:
+                kept = int(self._call_once(f"uploads/{name}")["kept_bytes"])
+                route += f"?upload={name}&offset={kept}"
+            with file.open("rb") as content:
+                content.seek(kept)
+                return str(self._call_once(route, content, {"Content-Length": str(size - kept)})["sha256"])
+
+        return self._retry(send_rest, lambda: kept)
 
     def download(self, path: str, file: Path, size: int) -> None:
         """Writes a new file. If the answer breaks off, it asks for the rest."""
@@ -102,6 +124,8 @@ class Connection:
                 return attempt()
             except urllib.error.HTTPError as error:
                 reason, is_passing = _reason_of(error), error.code in PASSING_STATUSES
+                if error.code == 400 and error.url.endswith("/api/jobs"):
+                    raise UsageError(reason) from None
             except NETWORK_ERRORS as error:
                 cause = error.reason if isinstance(error, urllib.error.URLError) else error
                 reason, is_passing = f"{self.url} cannot be reached: {_explain(cause)}", not _is_tls_fault(cause)
@@ -114,14 +138,10 @@ class Connection:
             time.sleep(pause)
             pause = min(2 * pause, 2)
 
-    def _call_once(self, route: str, body: dict[str, Any] | Path | None) -> Any:
-        headers = {"Content-Type": "application/octet-stream"}
-        if not isinstance(body, Path):
-            with self._open(f"api/{route}", headers, None if body is None else json.dumps(body).encode()) as response:
-                return json.load(response)
-        headers["Content-Length"] = str(body.stat().st_size)
-        with body.open("rb") as content, self._open(f"api/{route}", headers, content) as response:
-            return json.load(response)
+    def _call_once(self, route: str, body: bytes | BinaryIO | None = None,
+                   headers: dict[str, str] | None = None) -> Any:
+        with self._open(f"api/{route}", {"Content-Type": "application/octet-stream", **(headers or {})}, body) as reply:
+            return json.load(reply)
 
     def _open(self, path: str, headers: dict[str, str], data: bytes | BinaryIO | None = None) -> BinaryIO:
         request = urllib.request.Request(f"{self.url}/{path}", data, headers)

@@ -1,6 +1,7 @@
 // The workbench's files. Each is uploaded as it arrives, so that a try costs no upload and a later save breaks nothing.
-import { call, refusalOf, request } from "../api.js";
+import { refusalOf, request } from "../api.js";
 import { byteSize } from "../words.js";
+import { upload } from "./upload.js";
 
 /**
  * @typedef {object} Local What only this browser knows of a file.
@@ -106,13 +107,11 @@ export class Shelf {
 
   /** @param {Item} item */
   async send(item) {
-    const { file, upload } = item;
+    const { file } = item;
     try {
       if (!file) throw new Error("the daemon no longer has it; drop it again");
       if (file.size > this.mostBytes) throw new Error(`it is over this daemon's limit of ${byteSize(this.mostBytes)}`);
-      // A slice has no type, which the daemon might otherwise take for a form.
-      item.blob = await call("blobs",
-        { method: "POST", body: file.slice(), signal: upload?.signal, patienceMs: Infinity });
+      item.blob = await upload(file, item.upload?.signal);
     } catch (error) {
       const { message, isPassing } = refusalOf(error);
       const wasSaved = file && isPassing && !(await isReadable(file));
