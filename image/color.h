@@ -20,6 +20,8 @@ inline uint8_t ToLevel(float value) {
 // Returns an 8-bit level as a value in 0..1.
 inline float ShareOf(uint8_t level) { return static_cast<float>(level) * (1.0F / 255); }
 
+inline glm::vec4 SharesOf(Rgba color) { return glm::vec4(color.r, color.g, color.b, color.a) / 255.0F; }
+
 // Converts between sRGB and linear light by lookup. It is inline, as it runs for every texel of every frame.
 class SrgbTables {
  public:
@@ -53,6 +55,10 @@ inline Rgba EncodeSrgb(const glm::vec3& linear) {
 inline glm::vec3 DecodeLinear(Rgba color) { return glm::vec3(color.r, color.g, color.b) * (1.0F / 255.0F); }
 inline Rgba EncodeLinear(const glm::vec3& value) {
   return {ToLevel(value.r), ToLevel(value.g), ToLevel(value.b), 255};
+}
+
+inline float LuminanceOf(const glm::vec3& linear) {
+  return 0.2126F * linear.r + 0.7152F * linear.g + 0.0722F * linear.b;
 }
 
 // Makes one sRGB texel from `count` subsamples. `sum` totals the linear colours of those that are covered,

@@ -22,8 +22,8 @@ kiln_library(kiln_render
     painted/moving_shadows.cc painted/town_movie.cc
     pixel/features.cc pixel/lines.cc pixel/painter.cc pixel/ramps.cc pixel/regions.cc pixel/shading.cc
     pixel/shadow_map.cc pixel/steady.cc pixel/style.cc pixel/swatches.cc pixel/votes.cc
-    scene/animator.cc scene/cel.cc scene/gbuffer.cc scene/lamp_shadows.cc scene/scene_movie.cc scene/sky_shadows.cc
-    scene/banding.cc scene/flip.cc scene/stamp.cc scene/track.cc
+    scene/animator.cc scene/cel.cc scene/gbuffer.cc scene/lamp_map.cc scene/lamp_shadows.cc scene/scene_movie.cc
+    scene/sky_shadows.cc scene/banding.cc scene/flip.cc scene/stamp.cc scene/track.cc
     sheets/effect_bake.cc sheets/effect_take.cc sheets/playing.cc sheets/sheet_renderer.cc sheets/showcase.cc
     toon/bones.cc toon/character.cc toon/effect_meshes.cc toon/meadow.cc toon/pose_cache.cc
     toon/stage_ground.cc toon/toon_movie.cc
@@ -32,4 +32,4 @@ kiln_library(kiln_render
 kiln_forbid(kiln_render kiln_files kiln_formats kiln_jobs gRPC protobuf OpenImageIO Libav)
 # These options let the compiler vectorise the files' loops. None of them changes a result.
 kiln_compile_alone(OPTIONS -O3 -fno-math-errno -fno-trapping-math
-  FILES landscape/relief.cc scene/lamp_shadows.cc scene/sky_shadows.cc scene/stamp.cc)
+  FILES landscape/relief.cc scene/lamp_map.cc scene/sky_shadows.cc scene/stamp.cc)

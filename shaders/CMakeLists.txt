@@ -1,4 +1,4 @@
-file(GLOB shaders CONFIGURE_DEPENDS *.vert *.frag *.glsl)
+file(GLOB shaders CONFIGURE_DEPENDS *.vert *.frag *.comp *.glsl)
 
 # Embeds every shader, the label font, and Kiln's own effects, characters, pages and scripts, behind render/embedded.h.
 file(GLOB files CONFIGURE_DEPENDS ../assets/effects/* ../assets/characters/* ../assets/pages/*

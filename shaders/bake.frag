@@ -36,23 +36,12 @@ in vec2 v_normal_uv;
 in vec2 v_emissive_uv;
 in vec2 v_specular_uv;
 in vec2 v_transmission_uv;
+// One more than the shell's index, negated if the shell is closed.
 flat in float v_shell;
 flat in vec2 v_owner;
 
 #ifdef CROSSINGS
-// This matches Crossing in render/bake/peel.h.
-struct Crossing {
-  uint subsample;
-  float depth;
-  uint shell_and_side;
-};
-
-layout(std430, binding = 0) buffer CrossingList {
-  // The count goes on rising when the list is full.
-  uint crossing_count;
-  uint row_length;
-  Crossing crossings[];
-};
+#include "crossings.glsl"
 #endif
 
 #ifdef SURFACE
@@ -184,8 +173,8 @@ void main() {
   uint slot = atomicAdd(crossing_count, 1u);
   if (slot < uint(crossings.length())) {
     uvec2 place = uvec2(gl_FragCoord.xy);
-    crossings[slot] = Crossing(place.y * row_length + place.x, gl_FragCoord.z,
-                               2u * uint(v_shell) + (gl_FrontFacing ? 1u : 0u));
+    crossings[slot] = Crossing(atomicExchange(first_crossings[place.y * row_length + place.x], slot + 1), gl_FragCoord.z,
+                               4u * uint(abs(v_shell)) + (v_shell < 0 ? 2u : 0u) + (gl_FrontFacing ? 1u : 0u));
   }
 #endif
 }

@@ -4,6 +4,7 @@
 #include "camera.glsl"
 #include "light.glsl"
 #include "bands.glsl"
+#include "lamp_map.glsl"
 #include "physical.glsl"
 #include "scene.glsl"
 
@@ -39,19 +40,14 @@ void main() {
   color = texel.x >> 24 == 0 ? background : vec4(value, 1);
 }
 #else
-// How far a ray of the sun moves on the screen for each unit of height, and the first pixel of sun_shadows.
+// How far a ray of the sun moves on the screen for each unit of height, and the first pixels of the two maps.
 uniform vec2 sun_slant;
 uniform vec2 sun_corner;
+uniform vec2 contact_corner;
 uniform float outline;
 uniform float spill;
 // Each point light's pixel, its layer of lamp_shadows or -1, and its glow.
 uniform vec4 lamp_details[kMaxPointLights];
-
-// The size of a layer of lamp_shadows, as in render/scene/lamp_shadows.cc.
-const int kLinesPerSide = 256;
-const int kBins = 512;
-// This keeps the steepest ray within the last line or bin.
-const float kShortOfEnd = 0.01;
 
 // A probe is where a shadow ray starts, as a pixel and a height.
 float SunVisibility(vec3 probe) {
@@ -60,8 +56,6 @@ float SunVisibility(vec3 probe) {
   return float(ray != on_map || texelFetch(sun_shadows, on_map, 0).r <= probe.z + kShadowBias / px_per_unit);
 }
 
-// A layer's rows are lines from the lamp to the sides of a square about it: right, left, bottom and top. Its columns
-// are steepnesses. Each texel is how far the ray gets towards that side.
 float LampVisibility(vec3 probe, vec3 lamp, float layer) {
   vec2 offset = probe.xy - lamp.xy;
   bool sideways = abs(offset.x) >= abs(offset.y);
@@ -69,14 +63,12 @@ float LampVisibility(vec3 probe, vec3 lamp, float layer) {
   float run = max(abs(turned.x), 1e-3);
   int side = (sideways ? 0 : 2) + (turned.x < 0 ? 1 : 0);
   int line = side * kLinesPerSide + int((turned.y / run + 1) * (kLinesPerSide / 2 - kShortOfEnd));
-  // The bin is that of BinOf in render/scene/lamp_shadows.cc.
-  float rise = (probe.z - lamp.z) * px_per_unit + kShadowBias;
-  int bin = int((rise / (abs(rise) + 0.5 * run) + 1) * (kBins / 2 - kShortOfEnd));
+  int bin = BinOf((probe.z - lamp.z) * px_per_unit + kShadowBias, run);
   return float(layer < 0 || run <= float(texelFetch(lamp_shadows, ivec3(bin, line, max(layer, 0)), 0).r) + 1);
 }
 
 float SkyVisibility(vec3 probe, float z) {
-  ivec2 beneath = ivec2(probe.xy + vec2(0, clamp(probe.z, 0.0, kContactCeiling) * px_per_unit));
+  ivec2 beneath = ivec2(probe.xy + vec2(0, clamp(probe.z, 0.0, kContactCeiling) * px_per_unit)) - ivec2(contact_corner);
   float hidden = texelFetch(contact_shadows, clamp(beneath, ivec2(0), textureSize(contact_shadows, 0) - 1), 0).r;
   return SkyOverContact(hidden, z);
 }

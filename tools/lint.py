@@ -112,7 +112,7 @@ def clang_tidy_checks() -> Iterator[Check]:
 
 def shader_checks() -> Iterator[Check]:
     """Each shader with none of its features, and with all. The validator gets a copy with its includes filled in."""
-    for name in project_files("*.vert", "*.frag"):
+    for name in project_files("*.vert", "*.frag", "*.comp"):
         source = re.sub(r'#include "(.+)"', lambda match: (ROOT / "shaders" / match[1]).read_text(),
                         (ROOT / name).read_text())
         copy = BUILD / "lint" / name

@@ -73,10 +73,7 @@ class FacingDrawer {
       const Camera camera = Camera::Sheared(options_.projection, windows[i], depths_);
       KILN_RETURN_IF_ERROR(CheckCamera(camera));
       subsamples_.window = windows[i];
-      renderer_.Render(ViewOf(camera, frame), subsamples_);
-      KILN_RETURN_IF_ERROR(device_.CheckHealth());
-      painter ? painter->Add(subsamples_, camera, tints_) : Reduce(subsamples_, camera, frame, sprite_);
-      if (!painter && !sprite_.tints.empty()) MarkTints(subsamples_, tints_, frame, sprite_);
+      KILN_RETURN_IF_ERROR(painter ? AddToPainter(camera, frame, *painter) : DrawSmooth(camera, frame));
       KILN_RETURN_IF_ERROR(on_progress(static_cast<double>(i + 1) / static_cast<double>(windows.size())));
     }
     if (painter) Paint(frame, snaps, *painter);
@@ -95,6 +92,25 @@ class FacingDrawer {
 
   SubsampleRenderer::View ViewOf(const Camera& camera, int frame) const {
     return {camera, options_.placement, FacingMatrix(frame, options_.frames)};
+  }
+
+  absl::Status DrawSmooth(const Camera& camera, int frame) {
+    const SubsampleRenderer::View view = ViewOf(camera, frame);
+    // Tints are found in the subsamples themselves.
+    const bool has_tints = !sprite_.tints.empty();
+    if (has_tints) renderer_.Render(view, subsamples_);
+    const Grid<TexelSums> sums = has_tints ? SumTexels(subsamples_) : renderer_.RenderSums(view, subsamples_);
+    KILN_RETURN_IF_ERROR(device_.CheckHealth());
+    Reduce(sums, options_.supersample, camera, frame, sprite_);
+    if (has_tints) MarkTints(subsamples_, tints_, frame, sprite_);
+    return absl::OkStatus();
+  }
+
+  absl::Status AddToPainter(const Camera& camera, int frame, pixel::Painter& painter) {
+    renderer_.Render(ViewOf(camera, frame), subsamples_);
+    KILN_RETURN_IF_ERROR(device_.CheckHealth());
+    painter.Add(subsamples_, camera, tints_);
+    return absl::OkStatus();
   }
 
   void Paint(int frame, std::span<const pixel::Snap> snaps, pixel::Painter& painter) {

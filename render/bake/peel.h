@@ -1,24 +1,54 @@
-// Finds back heights for --back-mode peel, as the point where each ray leaves its first solid.
+// Finds back heights for --back-mode peel, as the point where each ray leaves its first solid. Shells that
+// overlap or touch are one solid, and a sheet has no thickness.
 #pragma once
 
 #include <cstdint>
-#include <span>
+#include <functional>
 #include <vector>
+
+#include "render/gl/pass.h"
 
 namespace kiln {
 
-// A place where a ray crosses the surface, as shaders/bake.frag records it.
+// A place where a ray crosses the surface. shaders/crossings.glsl describes it.
 struct Crossing {
-  uint32_t subsample;
+  uint32_t next;
   // A greater depth is nearer the viewer.
   float depth;
-  // Twice the shell's number, plus 1 if the face is seen from outside.
-  uint32_t shell_and_side;
+  uint32_t marks;
 };
+static_assert(sizeof(Crossing) == 12);
 
-// Sets `back` for each subsample that has crossings, which may come in any order. Shells that overlap, or
-// whose gap in depth is under `touching`, are one solid. A sheet has no thickness. `closed` is by shell.
-void PeelFirstSolids(std::span<Crossing> crossings, const std::vector<bool>& closed, float touching,
-                     std::vector<float>& back);
+// Lists every fragment in one drawing, since peeling layer by layer loses faces that coincide.
+class Peeler {
+ public:
+  // Draws the surface with the CROSSINGS feature of shaders/bake.frag.
+  using Drawing = std::function<void(gl::Pass&)>;
+
+  // No drawing may be larger than `target`, which is only there to draw on.
+  Peeler(gl::Device& device, const gl::Texture& target);
+
+  // Returns the value of the `shell` attribute for a shell's vertices.
+  static float AttributeOf(uint32_t shell, bool is_closed) {
+    return static_cast<float>(shell + 1) * (is_closed ? -1.0F : 1.0F);
+  }
+
+  // Both give the depths for the top left `size` subsamples, which are 1 where there is no surface.
+  void Peel(const Drawing& draw, glm::ivec2 size, std::vector<float>& backs);
+  const gl::Texture& PeelOnDevice(const Drawing& draw, glm::ivec2 size);
+
+ private:
+  void List(const Drawing& draw, glm::ivec2 size, const Rect& area) const;
+  void PeelArea(const Drawing& draw, glm::ivec2 size, const Rect& area, std::vector<float>& backs);
+
+  gl::Device& device_;
+  const gl::Texture& target_;
+  uint32_t capacity_;
+  gl::StorageBuffer crossing_buffer_;
+  gl::StorageBuffer first_buffer_;
+  gl::Texture backs_;
+  std::vector<Crossing> crossings_;
+  std::vector<uint32_t> firsts_;
+};
 
 }  // namespace kiln

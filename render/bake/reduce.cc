@@ -10,8 +10,9 @@
 namespace kiln {
 namespace {
 
+// It rounds as ToLevel does.
 uint16_t EncodeShare(double share) {
-  return static_cast<uint16_t>(std::lround(std::clamp(share, 0.0, 1.0) * 65535));
+  return static_cast<uint16_t>((static_cast<int>(std::clamp(share, 0.0, 1.0) * 65535 * 2) + 1) / 2);
 }
 
 TexelSums SumTexel(const Subsamples& in, int x, int y) {
@@ -56,13 +57,16 @@ SpriteTexel TexelSums::Encode(const Camera& camera, glm::ivec2 place, const Spri
   return texel;
 }
 
-void Reduce(const Subsamples& subsamples, const Camera& camera, int frame, Sprite& sprite) {
-  const glm::ivec2 corner = sprite.anchor + subsamples.window.corner();
-  for (int y = 0; y < subsamples.window.height; ++y) {
-    for (int x = 0; x < subsamples.window.width; ++x) {
-      const TexelSums sums = SumTexel(subsamples, x, y);
-      if (2 * sums.count() >= subsamples.factor * subsamples.factor)
-        sprite.at(frame, corner.x + x, corner.y + y) = sums.Encode(camera, {x, y}, sprite);
+Grid<TexelSums> SumTexels(const Subsamples& subsamples) {
+  return GridOf(subsamples.window.size(), [&](int x, int y) { return SumTexel(subsamples, x, y); });
+}
+
+void Reduce(const Grid<TexelSums>& sums, int factor, const Camera& camera, int frame, Sprite& sprite) {
+  const glm::ivec2 corner = sprite.anchor + camera.window.corner();
+  for (int y = 0; y < sums.height; ++y) {
+    for (int x = 0; x < sums.width; ++x) {
+      if (2 * sums.at(x, y).count() >= factor * factor)
+        sprite.at(frame, corner.x + x, corner.y + y) = sums.at(x, y).Encode(camera, {x, y}, sprite);
     }
   }
 }

@@ -31,18 +31,22 @@ class TexelSums {
   SpriteTexel Encode(const Camera& camera, glm::ivec2 place, const SpriteFacts& sprite) const;
 
  private:
-  int count_ = 0;
-  int vanishing_ = 0;
+  // shaders/bake_sums.comp has the same layout.
   glm::ivec3 albedo_{0};
+  int count_ = 0;
   glm::ivec3 normal_{0};
+  int vanishing_ = 0;
   glm::ivec3 material_{0};
-  glm::ivec3 emission_{0};
   float front_ = 0;
+  glm::ivec3 emission_{0};
   float back_ = 1;
 };
+static_assert(sizeof(TexelSums) == 64);
 
-// Reduces a window of subsamples to texels of one of the sprite's frames. A texel is opaque when at least
-// half of its subsamples are covered.
-void Reduce(const Subsamples& subsamples, const Camera& camera, int frame, Sprite& sprite);
+Grid<TexelSums> SumTexels(const Subsamples& subsamples);
+
+// Makes the texels of the camera's window in one of the sprite's frames. A texel is opaque when at least half
+// of its `factor` x `factor` subsamples are covered.
+void Reduce(const Grid<TexelSums>& sums, int factor, const Camera& camera, int frame, Sprite& sprite);
 
 }  // namespace kiln

@@ -11,10 +11,6 @@
 namespace kiln {
 namespace {
 
-constexpr size_t kCrossingsHeader = 2 * sizeof(uint32_t);
-// Faces whose depths differ by less than this are taken to touch.
-constexpr float kTouching = 1e-4F;
-
 // Returns the shader features that a part needs: all with `surface`, or else those that decide its coverage.
 std::vector<std::string> Features(const Part& part, const Material& material, const Glazing& glazing,
                                   bool surface) {
@@ -75,14 +71,13 @@ SubsampleRenderer::SubsampleRenderer(gl::Device& device, const Surface& surface,
   if (std::ranges::any_of(glazings, &Glazing::has_glass))
     filter_colors_.emplace("bake filter", gl::Format::kRgba16, capacity);
   const Shells shells = peel ? FindShells(surface) : Shells();
-  if (peel) {
-    closed_shells_ = shells.closed;
-    crossing_capacity_ = std::max(4 * capacity.x * capacity.y, 1 << 16);
-    crossing_buffer_.emplace("crossings", kCrossingsHeader + crossing_capacity_ * sizeof(Crossing));
-  }
+  if (peel) peeler_.emplace(device, back_depth_);
   for (size_t i = 0; i < surface.parts.size(); ++i) {
     std::vector<float> numbers;
-    if (peel) numbers.assign(shells.of_vertex[i].begin(), shells.of_vertex[i].end());
+    for (size_t vertex = 0; peel && vertex < shells.of_vertex[i].size(); ++vertex) {
+      const uint32_t shell = shells.of_vertex[i][vertex];
+      numbers.push_back(Peeler::AttributeOf(shell, shells.closed[shell]));
+    }
     AddBatch(surface.parts[i], surface.materials[surface.parts[i].material], glazings[i], std::move(numbers));
   }
 }
@@ -99,7 +94,7 @@ void SubsampleRenderer::AddBatch(const Part& part, const Material& material, con
   batch.front = BakeShader(Features(part, material, glazing, /*surface=*/true), extras_ ? "TAGGED" : nullptr);
   const std::vector<std::string> shape = Features(part, material, glazing, /*surface=*/false);
   if (!material.culls_back_faces) batch.depth = BakeShader(shape);
-  if (!material.culls_back_faces) batch.back = BakeShader(shape, crossing_buffer_ ? "CROSSINGS" : nullptr);
+  if (!material.culls_back_faces) batch.back = BakeShader(shape, peeler_ ? "CROSSINGS" : nullptr);
   if (glazing.has_glass) batch.filter = BakeShader(shape, "FILTER");
 }
 
@@ -156,58 +151,44 @@ void SubsampleRenderer::DrawAll(gl::Pass& pass, std::optional<gl::Shader> Batch:
   }
 }
 
-// Every fragment is listed in one drawing, since peeling layer by layer loses faces that coincide. If the
-// list overflows, each half of the area is drawn again.
-void SubsampleRenderer::Peel(gl::Pass& pass, const View& view, Layer layer, const Rect& area,
-                             Subsamples& out) {
-  std::array<uint32_t, 2> header = {0, static_cast<uint32_t>(out.size().x)};
-  crossing_buffer_->Write(std::as_bytes(std::span(header)));
-  pass.Bind(*crossing_buffer_);
-  pass.Scissor(area);
-  DrawAll(pass, &Batch::back, {.depth_test = gl::DepthTest::kAlways}, view, layer);
-  crossing_buffer_->Read(0, std::as_writable_bytes(std::span(header)));
-  if (header[0] <= crossing_capacity_) {
-    crossings_.resize(header[0]);
-    crossing_buffer_->Read(kCrossingsHeader, std::as_writable_bytes(std::span(crossings_)));
-    PeelFirstSolids(crossings_, closed_shells_, kTouching, out.back);
-  } else if (area.height > 1) {
-    Peel(pass, view, layer, {area.x, area.y, area.width, area.height / 2}, out);
-    Peel(pass, view, layer, {area.x, area.y + area.height / 2, area.width, area.height - area.height / 2},
-         out);
-  } else if (area.width > 1) {
-    Peel(pass, view, layer, {area.x, area.y, area.width / 2, 1}, out);
-    Peel(pass, view, layer, {area.x + area.width / 2, area.y, area.width - area.width / 2, 1}, out);
-  }
+void SubsampleRenderer::DrawFronts(const View& view, Layer layer, glm::ivec2 size) const {
+  // Colours need no clearing, since depth tells which of them were written.
+  gl::Targets targets{.colors = {&surface_}, .depth = &front_depth_, .size = size, .clear_depth = 0};
+  if (tags_) targets.colors.push_back(&*tags_);
+  if (emission_) targets.colors.push_back(&*emission_);
+  gl::Pass pass(device_, targets);
+  // Faces that look at the viewer go first, so that most others fail the depth test unshaded. Among coplanar
+  // faces the last of those wins, as a decal expects.
+  DrawAll(pass, &Batch::front, {.depth_test = gl::DepthTest::kGreaterOrEqual, .cull = gl::Cull::kBack}, view,
+          layer);
+  DrawAll(pass, &Batch::front, {.depth_test = gl::DepthTest::kGreater, .cull = gl::Cull::kFront}, view,
+          layer);
+  DrawAll(pass, &Batch::front, {.depth_test = gl::DepthTest::kGreater, .draws_lines = true}, view, layer);
+}
+
+Peeler::Drawing SubsampleRenderer::CrossingsOf(const View& view, Layer layer) const {
+  return [this, &view, layer](gl::Pass& pass) { DrawAll(pass, &Batch::back, {}, view, layer); };
+}
+
+const gl::Texture& SubsampleRenderer::DrawBacks(const View& view, Layer layer, glm::ivec2 size) {
+  if (peeler_) return peeler_->PeelOnDevice(CrossingsOf(view, layer), size);
+  gl::Pass pass(device_, {.depth = &back_depth_, .size = size, .clear_depth = 1});
+  DrawAll(pass, &Batch::back, {.depth_test = gl::DepthTest::kLess}, view, layer);
+  return back_depth_;
 }
 
 void SubsampleRenderer::RenderLayer(const View& view, Layer layer, Subsamples& out) {
   const glm::ivec2 size = out.size();
-  {
-    // Colours need no clearing, since depth tells which of them were written.
-    gl::Targets targets{.colors = {&surface_}, .depth = &front_depth_, .size = size, .clear_depth = 0};
-    if (tags_) targets.colors.push_back(&*tags_);
-    if (emission_) targets.colors.push_back(&*emission_);
-    gl::Pass pass(device_, targets);
-    // Faces that look at the viewer go first, so that most others fail the depth test unshaded. Among
-    // coplanar faces the last of those wins, as a decal expects.
-    DrawAll(pass, &Batch::front, {.depth_test = gl::DepthTest::kGreaterOrEqual, .cull = gl::Cull::kBack},
-            view, layer);
-    DrawAll(pass, &Batch::front, {.depth_test = gl::DepthTest::kGreater, .cull = gl::Cull::kFront}, view,
-            layer);
-    DrawAll(pass, &Batch::front, {.depth_test = gl::DepthTest::kGreater, .draws_lines = true}, view, layer);
-  }
-  gl::Pass pass(device_, {.depth = &back_depth_, .size = size, .clear_depth = 1});
-  if (crossing_buffer_) {
-    out.back.assign(static_cast<size_t>(size.x) * size.y, 1);
-    Peel(pass, view, layer, {0, 0, size.x, size.y}, out);
+  DrawFronts(view, layer, size);
+  if (peeler_ && !device_.uses_compute_shaders()) {
+    peeler_->Peel(CrossingsOf(view, layer), size, out.back);
   } else {
-    DrawAll(pass, &Batch::back, {.depth_test = gl::DepthTest::kLess}, view, layer);
+    DrawBacks(view, layer, size).Read(size, out.back);
   }
   front_depth_.Read(size, out.front);
   surface_.Read(size, out.surface);
   if (tags_) tags_->Read(size, out.tags);
   if (emission_) emission_->Read(size, out.emission);
-  if (!crossing_buffer_) back_depth_.Read(size, out.back);
 }
 
 // Keeping the least of each channel needs no sorting, and counts the two faces of a pane once.
@@ -238,6 +219,27 @@ void SubsampleRenderer::Render(const View& view, Subsamples& out) {
   glass_.factor = out.factor;
   RenderLayer(view, Layer::kGlass, glass_);
   OverlayGlass(glass_, filters_, out);
+}
+
+Grid<TexelSums> SubsampleRenderer::RenderSums(const View& view, Subsamples& subsamples) {
+  // Glass is laid over the rest on the processor.
+  if (!device_.uses_compute_shaders() || filter_colors_) {
+    Render(view, subsamples);
+    return SumTexels(subsamples);
+  }
+  Grid<TexelSums> sums(subsamples.window.size());
+  DrawFronts(view, Layer::kSolid, subsamples.size());
+  const gl::Texture& backs = DrawBacks(view, Layer::kSolid, subsamples.size());
+  const glm::ivec2 most = surface_.size() / subsamples.factor;
+  if (!sums_) sums_.emplace("texel sums", sizeof(TexelSums) * most.x * most.y);
+  const gl::ComputePass pass(device_, "bake_sums",
+                             emission_ ? std::vector<std::string>{"EMITS"} : std::vector<std::string>());
+  pass.Set(BakeSumsUniforms{.size = sums.size(), .factor = subsamples.factor});
+  pass.Bind({&surface_, &front_depth_, &backs, emission_ ? &*emission_ : &backs});
+  pass.Bind(0, *sums_);
+  pass.Run((sums.size() + 7) / 8);
+  sums_->Read(0, sums.cells);
+  return sums;
 }
 
 }  // namespace kiln

@@ -8,6 +8,7 @@
 
 #include "render/bake/glass.h"
 #include "render/bake/peel.h"
+#include "render/bake/reduce.h"
 #include "render/bake/subsamples.h"
 #include "render/core/camera.h"
 #include "render/core/mesh.h"
@@ -42,6 +43,8 @@ class SubsampleRenderer {
 
   // Fills `out`, whose window and factor the caller sets. Errors are left for Device::CheckHealth.
   void Render(const View& view, Subsamples& out);
+  // Is like Render, but returns each texel's sums. It fills `subsamples` only if the device cannot sum them.
+  Grid<TexelSums> RenderSums(const View& view, Subsamples& subsamples);
   // Returns only the depths of the nearest solid surfaces, which are 0 where there is none.
   Grid<float> RenderDepths(const View& view, glm::ivec2 size);
   // Adds an offset to the vertices of each bone, in place of any earlier one.
@@ -73,8 +76,10 @@ class SubsampleRenderer {
   // Draws each batch of the layer that has that shader, with the pipeline's other state.
   void DrawAll(gl::Pass& pass, std::optional<gl::Shader> Batch::*shader, gl::Pipeline pipeline,
                const View& view, Layer layer) const;
-  // Fills the part `area` of `out.back`.
-  void Peel(gl::Pass& pass, const View& view, Layer layer, const Rect& area, Subsamples& out);
+  void DrawFronts(const View& view, Layer layer, glm::ivec2 size) const;
+  // Returns the texture that has the depths.
+  const gl::Texture& DrawBacks(const View& view, Layer layer, glm::ivec2 size);
+  Peeler::Drawing CrossingsOf(const View& view, Layer layer) const;
   void RenderLayer(const View& view, Layer layer, Subsamples& out);
   // Fills `filters_` from the glass in front of the layer that was drawn last.
   void RenderFilters(const View& view, glm::ivec2 size);
@@ -88,11 +93,8 @@ class SubsampleRenderer {
   std::optional<gl::Texture> tags_;
   gl::Texture front_depth_;
   gl::Texture back_depth_;
-  // These are only for peeling. The buffer holds a count, a row's length, and then the crossings.
-  std::optional<gl::StorageBuffer> crossing_buffer_;
-  uint32_t crossing_capacity_ = 0;
-  std::vector<Crossing> crossings_;
-  std::vector<bool> closed_shells_;
+  std::optional<Peeler> peeler_;
+  std::optional<gl::StorageBuffer> sums_;
   // These are only for a surface that has glass.
   std::optional<gl::Texture> filter_colors_;
   std::vector<GlassFilter> filters_;

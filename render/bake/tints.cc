@@ -45,7 +45,7 @@ bool IsShadeOf(const glm::vec3& base, const glm::vec3& color, float tolerance) {
 }
 
 // It is never quite zero, so that even a black tint has shades.
-float BrightnessOf(const glm::vec3& linear) { return glm::dot(linear, {0.2126F, 0.7152F, 0.0722F}) + 0.005F; }
+float BrightnessOf(const glm::vec3& linear) { return LuminanceOf(linear) + 0.005F; }
 
 Rgba MaskOf(const Subsamples& in, const TintFinder& finder, glm::ivec2 texel,
             std::span<const SpriteTint> tints) {

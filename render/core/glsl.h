@@ -9,6 +9,6 @@
 
 namespace kiln::glsl {
 
-using glm::clamp, glm::inversesqrt, glm::max, glm::mix, glm::sqrt, glm::vec3;
+using glm::abs, glm::clamp, glm::inversesqrt, glm::length, glm::max, glm::mix, glm::sqrt, glm::vec3;
 
 }  // namespace kiln::glsl

@@ -142,6 +142,7 @@ absl::Status Device::Start(void* egl_device) {
   info_.version = GlString(GL_VERSION);
   // Mesa falls back to software behind a GPU's device when it has no driver for it.
   info_.software = info_.software || info_.renderer.starts_with("llvmpipe");
+  uses_compute_shaders_ = !info_.software;
   WatchForErrors();
   resources_ = std::make_unique<Resources>();
   return absl::OkStatus();

@@ -30,6 +30,11 @@ class Device : NonCopyable {
   static int Count();
 
   const DeviceInfo& info() const { return info_; }
+  // Whether work that is not drawing goes to compute shaders. A GPU would idle while the processor did it,
+  // but a software renderer runs them several times slower than Kiln's own code. Tests set it, to compare the
+  // two.
+  bool uses_compute_shaders() const { return uses_compute_shaders_; }
+  void set_uses_compute_shaders(bool uses) { uses_compute_shaders_ = uses; }
   Resources& resources() { return *resources_; }
 
   // Keeps the first error for CheckHealth to return.
@@ -45,6 +50,7 @@ class Device : NonCopyable {
   void* display_ = nullptr;
   void* context_ = nullptr;
   DeviceInfo info_;
+  bool uses_compute_shaders_ = false;
   absl::Status failure_;
   // The first error message that the driver gave.
   std::string complaint_;

@@ -22,10 +22,11 @@ struct FormatInfo {
 
 const FormatInfo& InfoOf(Format format) {
   // The rows are in the order of Format.
-  static constexpr std::array<FormatInfo, 9> kFormats = {{
+  static constexpr std::array<FormatInfo, 10> kFormats = {{
       {GL_R8, GL_RED, GL_UNSIGNED_BYTE},
       {GL_R16UI, GL_RED_INTEGER, GL_UNSIGNED_SHORT},
       {GL_R32F, GL_RED, GL_FLOAT},
+      {GL_RG32F, GL_RG, GL_FLOAT},
       {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE},
       {GL_RGBA16, GL_RGBA, GL_UNSIGNED_SHORT},
       {GL_RGBA16F, GL_RGBA, GL_FLOAT},
@@ -118,10 +119,20 @@ void StorageBuffer::Write(std::span<const std::byte> content) const {
   glNamedBufferSubData(id(), 0, std::ssize(content), content.data());
 }
 
-void StorageBuffer::Read(size_t offset, std::span<std::byte> content) const {
+void StorageBuffer::Zero(size_t bytes) const {
+  glClearNamedBufferSubData(id(), GL_R32UI, 0, static_cast<GLsizeiptr>(bytes), GL_RED_INTEGER,
+                            GL_UNSIGNED_INT, nullptr);
+}
+
+void StorageBuffer::ReadBytes(size_t offset, std::span<std::byte> content) {
+  if (content.empty()) return;
+  if (content.size() > staging_bytes_) {
+    staging_bytes_ = std::min(2 * content.size(), bytes_);
+    staging_.emplace("staging", staging_bytes_, kForReading);
+  }
   glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
-  glCopyNamedBufferSubData(id(), staging_.id(), static_cast<GLintptr>(offset), 0, std::ssize(content));
-  glGetNamedBufferSubData(staging_.id(), 0, std::ssize(content), content.data());
+  glCopyNamedBufferSubData(id(), staging_->id(), static_cast<GLintptr>(offset), 0, std::ssize(content));
+  glGetNamedBufferSubData(staging_->id(), 0, std::ssize(content), content.data());
 }
 
 Texture::Texture(std::string_view label, unsigned target, Format format, glm::ivec2 size)
@@ -188,6 +199,10 @@ void Texture::Zero(glm::ivec2 size) const {
                      nullptr);
 }
 
+void Texture::BindAsImage(int layer) const {
+  glBindImageTexture(0, id(), 0, GL_FALSE, layer, GL_WRITE_ONLY, InfoOf(format_).internal);
+}
+
 Sampler::Sampler(const Filtering& filtering) {
   Adopt(GL_SAMPLER, CreateOne(glCreateSamplers), glDeleteSamplers, "sampler");
   const Sampling& sampling = filtering.sampling;
@@ -235,8 +250,12 @@ absl::StatusOr<Program> Program::Build(const Shader& shader) {
   Program program;
   program.Adopt(
       GL_PROGRAM, glCreateProgram(), [](int, const GLuint* id) { glDeleteProgram(*id); }, name);
-  KILN_RETURN_IF_ERROR(AttachShader(program.id(), GL_VERTEX_SHADER, vertex + ".vert", defines));
-  KILN_RETURN_IF_ERROR(AttachShader(program.id(), GL_FRAGMENT_SHADER, name + ".frag", defines));
+  if (vertex.empty()) {
+    KILN_RETURN_IF_ERROR(AttachShader(program.id(), GL_COMPUTE_SHADER, name + ".comp", defines));
+  } else {
+    KILN_RETURN_IF_ERROR(AttachShader(program.id(), GL_VERTEX_SHADER, vertex + ".vert", defines));
+    KILN_RETURN_IF_ERROR(AttachShader(program.id(), GL_FRAGMENT_SHADER, name + ".frag", defines));
+  }
   glLinkProgram(program.id());
   GLint linked = GL_FALSE;
   glGetProgramiv(program.id(), GL_LINK_STATUS, &linked);

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -46,20 +47,28 @@ class Buffer : public Object {
   Buffer(std::string_view label, size_t bytes, Use use);
 };
 
-// A buffer that shaders write and the CPU reads back.
+// A buffer that both shaders and the CPU read and write.
 class StorageBuffer : public Buffer {
  public:
-  StorageBuffer(std::string_view label, size_t bytes)
-      : Buffer(label, bytes, kForShaders), staging_(label, bytes, kForReading) {}
+  StorageBuffer(std::string_view label, size_t bytes) : Buffer(label, bytes, kForShaders), bytes_(bytes) {}
 
+  size_t bytes() const { return bytes_; }
   // Overwrites the start of the buffer.
   void Write(std::span<const std::byte> content) const;
-  // Waits for the shaders that were started, and fills `content` from byte `offset` on.
-  void Read(size_t offset, std::span<std::byte> content) const;
+  void Zero(size_t bytes) const;
+  // Waits for the shaders that were started, and fills `cells` from byte `offset` on.
+  template <typename Cells>
+  void Read(size_t offset, Cells& cells) {
+    ReadBytes(offset, std::as_writable_bytes(std::span(cells)));
+  }
 
  private:
+  void ReadBytes(size_t offset, std::span<std::byte> content);
+
+  size_t bytes_;
   // Reading the buffer itself would move it out of a GPU's memory.
-  Buffer staging_;
+  std::optional<Buffer> staging_;
+  size_t staging_bytes_ = 0;
 };
 
 // The layout of a texel, both on the device and in the cells that are uploaded or read. The exception is
@@ -68,6 +77,7 @@ enum class Format {
   kR8,
   kR16Uint,
   kR32Float,
+  kRg32Float,
   kRgba8,
   kRgba16,
   kRgba16Float,
@@ -111,6 +121,8 @@ class Texture : public Object {
   void CopyFrom(const Texture& source, glm::ivec2 source_corner, const Rect& area) const;
   // Sets the top left `size` texels to zero.
   void Zero(glm::ivec2 size) const;
+  // Lets a compute shader write one layer, as its image 0.
+  void BindAsImage(int layer) const;
 
  private:
   Texture(std::string_view label, unsigned target, Format format, glm::ivec2 size);
@@ -175,13 +187,13 @@ class VertexArray : public Object {
   int index_count_;
 };
 
-// Names a shader program by its embedded files, shaders/`vertex`.vert and shaders/`fragment`.frag. Those may
-// #include other files of that folder.
+// Names a shader program by its embedded files, shaders/`vertex`.vert and shaders/`main`.frag, or with no
+// `vertex`, by shaders/`main`.comp. Those may #include other files of that folder.
 struct Shader {
   auto operator<=>(const Shader&) const = default;  // NOLINT(modernize-use-nullptr): in generated code.
 
   std::string vertex;
-  std::string fragment;
+  std::string main;
   // The macros to define, which choose a variant.
   std::vector<std::string> defines;
 };

@@ -38,8 +38,37 @@ void ApplyState(const Pipeline& pipeline) {
 
 }  // namespace
 
+ShaderInputs::~ShaderInputs() {
+  // NVIDIA would compile this pass's program again for the next target, just to clear it.
+  glUseProgram(0);
+  glBindTextures(0, kTextureUnits, nullptr);
+  glBindSamplers(0, kTextureUnits, nullptr);
+}
+
+void ShaderInputs::UseShader(const Shader& shader) {
+  const absl::StatusOr<Program>& program = device_.resources().GetProgram(shader);
+  device_.Report(program.status());
+  program_ = program.ok() ? &*program : nullptr;
+  glUseProgram(program.ok() ? program->id() : 0);
+}
+
+void ShaderInputs::Bind(std::initializer_list<const Texture*> textures) const {
+  glBindSamplers(0, static_cast<GLsizei>(textures.size()), nullptr);
+  GLuint unit = 0;
+  for (const Texture* texture : textures) glBindTextureUnit(unit++, texture->id());
+}
+
+void ShaderInputs::Bind(int unit, const Texture& texture, const Filtering& filtering) const {
+  glBindTextureUnit(unit, texture.id());
+  glBindSampler(unit, device_.resources().GetSampler(filtering).id());
+}
+
+void ShaderInputs::Bind(int binding, const StorageBuffer& buffer) const {
+  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, binding, buffer.id());
+}
+
 Pass::Pass(Device& device, const Targets& targets)
-    : device_(device),
+    : ShaderInputs(device),
       framebuffer_(targets.colors, targets.depth),
       size_(targets.size.value_or((targets.colors.empty() ? targets.depth : targets.colors[0])->size())) {
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.id());
@@ -52,12 +81,8 @@ Pass::Pass(Device& device, const Targets& targets)
 }
 
 Pass::~Pass() {
-  // NVIDIA would compile this pass's program again for the next target, just to clear it.
-  glUseProgram(0);
   ApplyState({});
   glDisable(GL_SCISSOR_TEST);
-  glBindTextures(0, kTextureUnits, nullptr);
-  glBindSamplers(0, kTextureUnits, nullptr);
 }
 
 void Pass::Clear(const Targets& targets) const {
@@ -76,25 +101,7 @@ void Pass::UsePipeline(const Pipeline& pipeline) {
   ApplyState(pipeline);
   draws_lines_ = pipeline.draws_lines;
   // Build a program on first use, with its target bound, or NVIDIA compiles integer-writing ones twice.
-  const absl::StatusOr<Program>& program = device_.resources().GetProgram(pipeline.shader);
-  device_.Report(program.status());
-  program_ = program.ok() ? &*program : nullptr;
-  glUseProgram(program.ok() ? program->id() : 0);
-}
-
-void Pass::Bind(std::initializer_list<const Texture*> textures) const {
-  glBindSamplers(0, static_cast<GLsizei>(textures.size()), nullptr);
-  GLuint unit = 0;
-  for (const Texture* texture : textures) glBindTextureUnit(unit++, texture->id());
-}
-
-void Pass::Bind(int unit, const Texture& texture, const Filtering& filtering) const {
-  glBindTextureUnit(unit, texture.id());
-  glBindSampler(unit, device_.resources().GetSampler(filtering).id());
-}
-
-void Pass::Bind(const StorageBuffer& buffer) const {
-  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, buffer.id());
+  UseShader(pipeline.shader);
 }
 
 void Pass::Scissor(const Rect& area) const {
@@ -103,7 +110,7 @@ void Pass::Scissor(const Rect& area) const {
 }
 
 void Pass::Draw(const VertexArray& vertices, int first_index, int index_count) const {
-  if (index_count == 0 || program_ == nullptr) return;
+  if (index_count == 0 || !has_program()) return;
   glBindVertexArray(vertices.id());
   // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset as a pointer.
   const auto* offset = reinterpret_cast<const void*>(sizeof(uint32_t) * first_index);
@@ -114,6 +121,21 @@ void Pass::Resolve(const Texture& resolved) const {
   const Framebuffer target(std::array{&resolved}, nullptr);
   glBlitNamedFramebuffer(framebuffer_.id(), target.id(), 0, 0, size_.x, size_.y, 0, 0, size_.x, size_.y,
                          GL_COLOR_BUFFER_BIT, GL_NEAREST);
+}
+
+ComputePass::ComputePass(Device& device, const std::string& name, std::vector<std::string> defines)
+    : ShaderInputs(device) {
+  glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
+  UseShader({"", name, std::move(defines)});
+}
+
+ComputePass::~ComputePass() {
+  glBindImageTextures(0, 1, nullptr);
+  glMemoryBarrier(GL_ALL_BARRIER_BITS);
+}
+
+void ComputePass::Run(glm::ivec2 groups) const {
+  if (has_program()) glDispatchCompute(groups.x, groups.y, 1);
 }
 
 }  // namespace kiln::gl

@@ -49,9 +49,36 @@ struct Targets {
   std::optional<float> clear_depth;
 };
 
-// Draws into its targets until it goes out of scope. It inherits no state from an earlier pass, and only one
-// may exist at a time. Errors, such as a shader that does not compile, are reported by Device::CheckHealth.
-class Pass : NonCopyable {
+// What both kinds of pass give their shaders. A pass inherits no state from an earlier one, and only one may
+// exist at a time. Errors, such as a shader that does not compile, are reported by Device::CheckHealth.
+class ShaderInputs : NonCopyable {
+ public:
+  // Sets all the uniforms that one shader file declares, from its struct in shaders/uniforms.h.
+  template <typename Uniforms>
+  void Set(const Uniforms& uniforms) const {
+    if (program_ != nullptr) uniforms.SetOn(*program_);
+  }
+
+  // Binds unfiltered textures to units 0, 1 and so on.
+  void Bind(std::initializer_list<const Texture*> textures) const;
+  void Bind(int unit, const Texture& texture, const Filtering& filtering) const;
+  void Bind(int binding, const StorageBuffer& buffer) const;
+
+ protected:
+  explicit ShaderInputs(Device& device) : device_(device) {}
+  ~ShaderInputs();
+
+  void UseShader(const Shader& shader);
+  bool has_program() const { return program_ != nullptr; }
+  Device& device() const { return device_; }
+
+ private:
+  Device& device_;
+  const Program* program_ = nullptr;
+};
+
+// Draws into its targets until it goes out of scope.
+class Pass : public ShaderInputs {
  public:
   Pass(Device& device, const Targets& targets);
   ~Pass();
@@ -62,22 +89,12 @@ class Pass : NonCopyable {
     UsePipeline(pipeline);
     (Set(uniforms), ...);
   }
-  // Sets all the uniforms that one shader file declares, from its struct in shaders/uniforms.h.
-  template <typename Uniforms>
-  void Set(const Uniforms& uniforms) const {
-    if (program_ != nullptr) uniforms.SetOn(*program_);
-  }
-
-  // Binds unfiltered textures to units 0, 1 and so on.
-  void Bind(std::initializer_list<const Texture*> textures) const;
-  void Bind(int unit, const Texture& texture, const Filtering& filtering) const;
-  void Bind(const StorageBuffer& buffer) const;
   // Keeps later draws within `area`.
   void Scissor(const Rect& area) const;
 
   void Draw(const VertexArray& vertices, int first_index, int index_count) const;
   // Draws the four corners that shaders/rectangle.vert places.
-  void DrawRectangle() const { Draw(device_.resources().rectangle(), 0, 6); }
+  void DrawRectangle() const { Draw(device().resources().rectangle(), 0, 6); }
   // Averages the samples of the first colour target into `resolved`.
   void Resolve(const Texture& resolved) const;
 
@@ -85,11 +102,20 @@ class Pass : NonCopyable {
   void Clear(const Targets& targets) const;
   void UsePipeline(const Pipeline& pipeline);
 
-  Device& device_;
   Framebuffer framebuffer_;
   glm::ivec2 size_;
-  const Program* program_ = nullptr;
   bool draws_lines_ = false;
+};
+
+// Runs shaders/`name`.comp. It sees all that earlier passes wrote, and later ones see what it writes.
+class ComputePass : public ShaderInputs {
+ public:
+  ComputePass(Device& device, const std::string& name, std::vector<std::string> defines = {});
+  ~ComputePass();
+
+  // Makes a layer of the texture the shader's image.
+  void BindOutput(const Texture& texture, int layer = 0) const { texture.BindAsImage(layer); }
+  void Run(glm::ivec2 groups) const;
 };
 
 }  // namespace kiln::gl

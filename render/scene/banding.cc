@@ -23,7 +23,7 @@ std::vector<glm::vec4> TintsOf(const Scene& scene, const Sky& sky) {
   constexpr float kSameTint = 0.3F;
   std::vector<glm::vec4> tints;
   const auto add = [&](const glm::vec3& light) {
-    const float luminance = glm::dot(light, glm::vec3(0.2126F, 0.7152F, 0.0722F));
+    const float luminance = LuminanceOf(light);
     const glm::vec4 tint(luminance > 0 ? light / luminance : glm::vec3(1), 0);
     const auto is_same = [&](const glm::vec4& other) { return glm::distance(other, tint) < kSameTint; };
     if (tints.size() < kMostTints && std::ranges::none_of(tints, is_same)) tints.push_back(tint);

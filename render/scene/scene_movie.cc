@@ -59,7 +59,7 @@ class SceneMovie : public Movie {
         animator_(scene, cels_),
         gbuffer_(device, cels_, animator_, screen.size),
         sky_shadows_(projection_, sky_.to_sun, animator_.heights(), screen.size),
-        lamp_shadows_(projection_, CountShadowedLamps(scene)),
+        lamp_shadows_(device, cels_, projection_, CountShadowedLamps(scene)),
         picture_("scene", gl::Format::kRgba32Float, screen.size) {
     if (scene.palette.empty() || channel != SceneChannel::kLit) return;
     bands_.emplace(scene, sky_);
@@ -104,6 +104,7 @@ class SceneMovie : public Movie {
         .heights = animator_.heights(),
         .sun_slant = sky_shadows_.slant(),
         .sun_corner = sky_shadows_.sun_corner(),
+        .contact_corner = sky_shadows_.contact_corner(),
         .outline = scene_.outline,
         .spill = scene_.spill};
     for (int y = 0; y < screen_.size.y; y += kTileSide) {

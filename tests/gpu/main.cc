@@ -5,6 +5,7 @@
 // close to the one in REFERENCE, which is another device's OUT. It links only render/, to be easy to carry.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <charconv>
 #include <chrono>
 #include <filesystem>
@@ -43,12 +44,18 @@ struct Take {
   std::string times;
 };
 
-// The picture has the maps, one below another.
-absl::StatusOr<Take> TakeBake(gl::Device& device, decltype(&BakeProp) bake) {
-  driver->draw_calls = 0;
-  const double start = Milliseconds();
-  KILN_ASSIGN_OR_RETURN(const Sprite sprite, bake(device));
-  Take take{.times = fmt::format("{:.1f} ms, {} draws", Milliseconds() - start, driver->draw_calls)};
+// The time is the median of up to 15 runs. The picture has the maps, one below another.
+absl::StatusOr<Take> TakeBake(gl::Device& device, decltype(&BakeProp) bake, int frames) {
+  Sprite sprite;
+  std::vector<double> times(std::min((frames + 1) / 2, 15));
+  for (double& time : times) {
+    driver->draw_calls = 0;
+    const double start = Milliseconds();
+    KILN_ASSIGN_OR_RETURN(sprite, bake(device));
+    time = Milliseconds() - start;
+  }
+  std::ranges::sort(times);
+  Take take{.times = fmt::format("{:.1f} ms, {} draws", times[times.size() / 2], driver->draw_calls)};
   std::vector<Rgba>& cells = take.picture.cells;
   for (const auto map : {&SpriteTexel::albedo, &SpriteTexel::normal, &SpriteTexel::material,
                          &SpriteTexel::emissive, &SpriteTexel::lit}) {
@@ -152,10 +159,11 @@ absl::StatusOr<bool> Check(std::span<char*> arguments) {
   driver = &WatchDriver();
   bool is_sound = true;
   const std::map<std::string, std::function<absl::StatusOr<Take>()>> subjects = {
-      {"bake", [&] { return TakeBake(*device, BakeProp); }},
-      {"glass", [&] { return TakeBake(*device, BakeGlass); }},
-      {"pixel", [&] { return TakeBake(*device, BakePixelArt); }},
-      {"side", [&] { return TakeBake(*device, BakeFromTheSide); }},
+      {"bake", [&] { return TakeBake(*device, BakeProp, frames); }},
+      {"opposite", [&] { return TakeBake(*device, BakeUnpeeled, frames); }},
+      {"glass", [&] { return TakeBake(*device, BakeGlass, frames); }},
+      {"pixel", [&] { return TakeBake(*device, BakePixelArt, frames); }},
+      {"side", [&] { return TakeBake(*device, BakeFromTheSide, frames); }},
       {"bands", [&] { return TakeMovie(*device, ShowBandedScene, frames); }},
       {"scene", [&] { return TakeMovie(*device, ShowScene, frames); }},
       {"gallery", [&] { return TakeMovie(*device, ShowGalleryPage, frames); }},

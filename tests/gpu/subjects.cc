@@ -24,10 +24,12 @@ namespace {
 std::shared_ptr<Image> Weave(Rgba low, Rgba high, int side = 128) {
   auto image = std::make_shared<Image>(side, side);
   const double step = 8 * std::numbers::pi / side;
+  std::vector<double> wave(side);
+  for (int i = 0; i < side; ++i) wave[i] = std::sin(i * step);
   for (int y = 0; y < side; ++y) {
     for (int x = 0; x < side; ++x) {
-      const double share = (1 + std::sin(x * step) * std::sin(y * step)) / 2;
-      const auto mix = [&](uint8_t a, uint8_t b) { return static_cast<uint8_t>(std::lerp(a, b, share)); };
+      const double share = (1 + wave[x] * wave[y]) / 2;
+      const auto mix = [&](uint8_t a, uint8_t b) { return static_cast<uint8_t>(a + (b - a) * share); };
       image->at(x, y) = {mix(low.r, high.r), mix(low.g, high.g), mix(low.b, high.b), mix(low.a, high.a)};
     }
   }
@@ -150,6 +152,8 @@ struct FixedStage : StageAnimation {
 absl::StatusOr<Sprite> BakeProp(gl::Device& device) {
   return Bake(device, Prop(), {.frames = 8, .back_mode = BackMode::kPeel});
 }
+
+absl::StatusOr<Sprite> BakeUnpeeled(gl::Device& device) { return Bake(device, Prop(), {.frames = 8}); }
 
 absl::StatusOr<Sprite> BakeGlass(gl::Device& device) {
   Model model = Prop();

@@ -11,8 +11,9 @@ namespace kiln::gpu {
 // Passes a movie, which lasts only as long as the call, to whoever films it.
 using Viewer = std::function<absl::Status(Movie&)>;
 
-// A mapped, cut-out and glowing prop in eight facings.
+// A mapped, cut-out and glowing prop in eight facings, with each back mode.
 absl::StatusOr<Sprite> BakeProp(gl::Device& device);
+absl::StatusOr<Sprite> BakeUnpeeled(gl::Device& device);
 // The same prop within an outline hull, half behind tinted glass.
 absl::StatusOr<Sprite> BakeGlass(gl::Device& device);
 // The same prop as pixel art, with a pinned ramp, a thin rod and a shadow.

@@ -1,6 +1,8 @@
 // Shapes whose sprites can be worked out on paper, from sx = 16 (x - y) and sy = 16 (x + y) - 22.6274 z.
 #include <glm/ext/matrix_transform.hpp>
 
+#include <random>
+
 #include "tests/render/shapes.h"
 
 namespace kiln {
@@ -227,6 +229,37 @@ TEST(Peel, LeavesTheFirstSlabHoweverManyLieBelowAndSeesThroughCutOuts) {
       const SpriteTexel texel = TexelAt(sprite, 3, y);
       EXPECT_NEAR(sprite.HeightOf(texel.height_back), 1.95, 1e-3) << count << ' ' << y;
       EXPECT_EQ(texel.debris, 255);
+    }
+  }
+}
+
+// The stack of 30 has more crossings on a ray than the shader takes, and the wide one more than the list
+// does.
+TEST(ComputeShaders, BakeTheSameTexelsAsTheProcessor) {
+  std::mt19937 chance(1);
+  const auto near = [&](float reach) { return std::uniform_real_distribution(-reach, reach)(chance); };
+  for (const auto& [slabs, half_width] : {std::pair(2, 0.2F), {30, 0.1F}, {12, 1.5F}}) {
+    std::vector<Primitive> faces;
+    for (int i = 0; i < 12; ++i) {
+      const glm::vec3 corner(near(1), 1 + near(0.5), near(1));
+      std::vector<Primitive> box = Cuboid(corner, corner + glm::vec3(near(0.5), near(0.5), near(0.5)), i % 2);
+      // Some are open, and some have a face that points the wrong way.
+      if (i % 3 == 1) box.pop_back();
+      if (i % 3 == 2) std::ranges::reverse(box[i % 6].indices);
+      faces.insert(faces.end(), box.begin(), box.end());
+    }
+    for (int i = 0; i < slabs; ++i) {
+      const glm::vec3 low(-half_width, 0.004F * i, -half_width);
+      for (Primitive& face : Cuboid(low, {half_width, low.y + (i < slabs / 2 ? 0.002F : 0.004F), half_width}))
+        faces.push_back(std::move(face));
+    }
+    const Model model = ModelOf(faces, {{.base_color = {0.2, 0.5, 0.9, 1}, .metallic = 0.3F},
+                                        {.emissive = {0.9, 0.3, 0.1}, .vanishes = true}});
+    for (const BackMode mode : {BackMode::kOpposite, BackMode::kPeel}) {
+      const auto [plain, computed] =
+          BothWays([&] { return Bake(model, {.frames = 2, .supersample = 3, .back_mode = mode}); });
+      EXPECT_GT(CoveredTexels(plain), 1000);
+      EXPECT_TRUE(plain.texels == computed.texels) << slabs << " slabs, mode " << static_cast<int>(mode);
     }
   }
 }

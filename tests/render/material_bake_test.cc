@@ -146,7 +146,7 @@ TEST(Reduce, AveragesOnlyCoveredSubsamplesAndNeedsHalf) {
                               .back = {0.25, 0, 0, 0, 0, 1, 0, 0},
                               .surface = {white, white, white, white, white, black, white, white}};
   Sprite sprite{{.height_range = 4}, {2, 1}};
-  Reduce(subsamples, Camera::Sheared({}, subsamples.window, {0, 4}), 0, sprite);
+  Reduce(SumTexels(subsamples), subsamples.factor, Camera::Sheared({}, subsamples.window, {0, 4}), 0, sprite);
   EXPECT_EQ(sprite.texels.at(0, 0), (SpriteTexel{.albedo = {188, 188, 188, 255},
                                                  .normal = {218, 128, 218, 255},
                                                  .material = {128, 0, 150, 255},

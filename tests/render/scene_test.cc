@@ -1,4 +1,6 @@
 // Scenes of simple solids, whose positions, order and shadows can be worked out on paper.
+#include <numeric>
+
 #include "render/gl/download.h"
 #include "render/scene/gbuffer.h"
 #include "render/scene/scene_movie.h"
@@ -170,6 +172,24 @@ TEST(Scene, ALampsShadowEndsWhereItsRayOverThePillarLands) {
     scene.lamps[0].shadows = false;
     EXPECT_EQ(ShadowLength(scene, away), 0);
   }
+}
+
+TEST(Scene, AComputeShaderCastsTheSameLampShadowsAsTheProcessor) {
+  Scene scene = Stage(FigureOf({Sphere({0, 1, 0}, 0.4F, 16)}));
+  scene.sunlight = 0;
+  for (int i = 0; i < 6; ++i)
+    scene.placements.push_back(
+        {.route = {.points = {{2 * std::cos(i), 2 * std::sin(i), 0.1 * i}}, .circle = 0.2 * (i % 2)}});
+  scene.lamps = {{.route = {{{0.7, -0.6, 2.2}}}, .range = 9}, {.route = {{{0, 0, 1}}}, .range = 3}};
+  const auto [plain, computed] = BothWays([&] { return Shoot(scene); });
+  for (Lamp& lamp : scene.lamps) lamp.shadows = false;
+  const auto count_unlike = [&, &reference = plain](const Grid<glm::vec4>& picture) {
+    return std::inner_product(picture.cells.begin(), picture.cells.end(), reference.cells.begin(), 0,
+                              std::plus(), std::not_equal_to());
+  };
+  EXPECT_GT(count_unlike(Shoot(scene)), 2000);
+  // A GPU may round a ray into the next bin.
+  EXPECT_LE(count_unlike(computed), 10);
 }
 
 TEST(Scene, LightPassesBehindASpritesBackHeight) {

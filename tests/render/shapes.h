@@ -23,6 +23,18 @@ inline gl::Device& TestDevice() {
   return *device;
 }
 
+// Returns what `draw` gives without compute shaders, and then with them.
+template <typename Draw>
+auto BothWays(const Draw& draw) {
+  const bool before = TestDevice().uses_compute_shaders();
+  TestDevice().set_uses_compute_shaders(false);
+  auto plain = draw();
+  TestDevice().set_uses_compute_shaders(true);
+  auto computed = draw();
+  TestDevice().set_uses_compute_shaders(before);
+  return std::pair(std::move(plain), std::move(computed));
+}
+
 inline absl::StatusOr<Sprite> BakeSprite(gl::Device& device, const Surface& surface,
                                          const BakeOptions& options,
                                          const ProgressCallback& on_progress = {}) {
