@@ -12,7 +12,7 @@ kiln_library(kiln_service_farm_store
   PRIVATE kiln_formats_light kiln_service_log kiln_service_process absl::strings absl::time PostgreSQL::PostgreSQL CURL::libcurl)
 kiln_library(kiln_service_queue
   SOURCES
-    queue/held_inputs.cc queue/job_graph.cc queue/placement.cc queue/queue.cc queue/queue_upkeep.cc queue/queue_work.cc
+    queue/held_inputs.cc queue/job_graph.cc queue/placement.cc queue/queue.cc queue/queue_claims.cc queue/queue_upkeep.cc queue/queue_work.cc
     queue/result_cache.cc queue/result_pages.cc queue/result_store.cc queue/task_records.cc queue/validation.cc
     queue/worker_registry.cc
   PUBLIC kiln_service_store)
@@ -41,7 +41,7 @@ kiln_library(kiln_service_command_line
 kiln_library(kiln_service_daemon
   SOURCES
     daemon/admin_service.cc daemon/admission.cc daemon/blobs_service.cc daemon/gate.cc daemon/health.cc
-    daemon/job_requests.cc daemon/jobs_service.cc daemon/listener.cc daemon/local_workers.cc daemon/long_poll_queue.cc
+    daemon/job_requests.cc daemon/jobs_service.cc daemon/listener.cc daemon/local_workers.cc
     daemon/metrics.cc daemon/partial_uploads.cc daemon/serve_flags.cc daemon/server.cc daemon/storage.cc daemon/ticket.cc
     daemon/token_filter.cc daemon/upkeep.cc daemon/workers_service.cc process/tls.cc
   PUBLIC kiln_service_queue kiln_service_farm_store kiln_service_process kiln_service_log

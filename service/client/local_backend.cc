@@ -35,8 +35,7 @@ class LocalSource : public TaskSource {
 
   absl::StatusOr<v1::ClaimTaskResponse> Claim() override {
     const uint64_t seen = queue_.new_work().count();
-    Queue::LaneSnapshot snapshot;
-    absl::StatusOr<v1::ClaimTaskResponse> claimed = queue_.Claim(worker_, snapshot);
+    absl::StatusOr<v1::ClaimTaskResponse> claimed = queue_.Claim(worker_);
     if (claimed.ok() && !claimed->has_assignment() && !closed_) queue_.new_work().WaitPast(seen, kRecheck);
     return claimed;
   }

@@ -18,7 +18,7 @@ class Watch : public grpc::ServerWriteReactor<v1::Job> {
   Watch(const DaemonParts& parts, grpc::CallbackServerContext& context, std::string id)
       : parts_(parts), context_(context), id_(std::move(id)) {}
 
-  // A LongPollQueue::Waiter.
+  // Returns true once the stream has ended.
   bool Poll() {
     if (writing_) return false;
     absl::StatusOr<v1::Job> job = gone_ ? absl::CancelledError() : Look();
@@ -87,7 +87,7 @@ class JobsService final
   grpc::ServerWriteReactor<v1::Job>* WatchJob(grpc::CallbackServerContext* context,
                                               const v1::WatchJobRequest* request) override {
     auto* watch = new Watch(parts_, *context, request->id());
-    parts_.watches.Add([watch](Queue::LaneSnapshot&) { return watch->Poll(); });
+    parts_.watches.Add([watch] { return watch->Poll(); });
     return watch;
   }
 

@@ -149,17 +149,15 @@ absl::Status Serve(const ServeFlags& flags) {
                .job_url_start = http ? http->PublicUrl() + "/jobs/" : "",
                .max_unfinished_per_owner = flags.max_queued,
                .on_event = [&](const Event& event) { Record(event, metrics); }});
-  LongPollQueue claims(queue.new_work(), /*rest=*/0);
-  LongPollQueue watches(queue.job_changes(), kWatchesRest);
+  LongPollQueue<Poll> watches(queue.job_changes(), kWatchesRest, PollEach);
   const std::jthread collector(
       [&](const std::stop_token& token) { RunCollector(ledger, claim, flags.retention, metrics, token); });
   Health health;
   health.Watch("the database", std::chrono::milliseconds(500), [&] { return store->Check(); });
   health.Watch("the file store", std::chrono::seconds(10), [&] { return CheckBlobs(*content, claim); });
   PartialUploads partials;
-  return Listen(flags, tls.get(),
-                {queue, *store, ledger, partials, gate, claims, watches, health, AllKinds()}, std::move(http),
-                metrics, stop.get_token());
+  return Listen(flags, tls.get(), {queue, *store, ledger, partials, gate, watches, health, AllKinds()},
+                std::move(http), metrics, stop.get_token());
 }
 
 int Main(ServeFlags& flags) {

@@ -24,8 +24,7 @@ struct DaemonParts {
   BlobStore& blobs;
   PartialUploads& partials;
   Gate& gate;
-  LongPollQueue& claims;
-  LongPollQueue& watches;
+  LongPollQueue<Poll>& watches;
   // The health of the database and the file store.
   const Health& health;
   std::span<const JobKind> kinds;

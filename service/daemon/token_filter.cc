@@ -122,11 +122,10 @@ void TokenFilter::BoundOpenServices(grpc::ServerBuilder& builder) {
 void TokenFilter::Check(std::string_view method, std::string authorization, Verdict verdict) {
   const bool is_open = method.starts_with("/grpc.health.") || method.starts_with("/grpc.reflection.");
   if (is_open || gate_.Recognises(authorization)) return verdict(absl::OkStatus());
-  lookups_.Add(
-      [this, authorization = std::move(authorization), verdict = std::move(verdict)](Queue::LaneSnapshot&) {
-        verdict(gate_.Admit(authorization, v1::ROLE_UNSPECIFIED).status());
-        return true;
-      });
+  lookups_.Add([this, authorization = std::move(authorization), verdict = std::move(verdict)] {
+    verdict(gate_.Admit(authorization, v1::ROLE_UNSPECIFIED).status());
+    return true;
+  });
 }
 
 }  // namespace kiln

@@ -34,7 +34,7 @@ class TokenFilter : NonCopyable {
   Gate& gate_;
   ChangeSignal arrivals_;
   // Holds the calls whose tokens must be looked up in the store.
-  LongPollQueue lookups_{arrivals_, /*rest=*/0};
+  LongPollQueue<Poll> lookups_{arrivals_, /*rest=*/0, PollEach};
 };
 
 }  // namespace kiln

@@ -9,6 +9,22 @@ namespace {
 // This is well within the time after which a silent worker counts as absent.
 constexpr std::chrono::seconds kClaimWait{2};
 
+struct ClaimCall {
+  void Finish(const absl::Status& status) {
+    is_finished = true;
+    reactor->Finish(ToGrpc(status));
+  }
+
+  grpc::CallbackServerContext* context;
+  grpc::ServerUnaryReactor* reactor;
+  const v1::Worker* worker;
+  v1::ClaimTaskResponse* response;
+  std::chrono::steady_clock::time_point deadline = std::chrono::steady_clock::now() + kClaimWait;
+  // The name of the caller's token, once it has been admitted.
+  std::optional<absl::StatusOr<std::string>> holder;
+  bool is_finished = false;
+};
+
 class WorkersService final
     : public GatedService<v1::Workers::WithCallbackMethod_ClaimTask<v1::Workers::Service>, v1::ROLE_WORKER> {
  public:
@@ -17,23 +33,9 @@ class WorkersService final
   grpc::ServerUnaryReactor* ClaimTask(grpc::CallbackServerContext* context,
                                       const v1::ClaimTaskRequest* request,
                                       v1::ClaimTaskResponse* response) override {
-    grpc::ServerUnaryReactor* call = context->DefaultReactor();
-    const auto deadline = std::chrono::steady_clock::now() + kClaimWait;
-    parts_.claims.Add(
-        [this, context, request, response, call, deadline,
-         holder = std::optional<absl::StatusOr<std::string>>()](Queue::LaneSnapshot& snapshot) mutable {
-          // Admission may wait for the store, which gRPC's own threads must not do.
-          if (!holder) holder = AdmitWorker(*context, request->worker());
-          absl::Status status = context->IsCancelled() ? absl::CancelledError() : holder->status();
-          if (status.ok())
-            status = MoveInto(response, parts_.queue.Claim(request->worker(), snapshot, **holder));
-          if (status.ok() && !response->has_assignment() && !response->drain() &&
-              std::chrono::steady_clock::now() < deadline)
-            return false;
-          call->Finish(ToGrpc(status));
-          return true;
-        });
-    return call;
+    grpc::ServerUnaryReactor* reactor = context->DefaultReactor();
+    claims_.Add({context, reactor, &request->worker(), response});
+    return reactor;
   }
 
   grpc::Status RenewLease(grpc::ServerContext* context, const v1::RenewLeaseRequest* request,
@@ -56,6 +58,34 @@ class WorkersService final
     KILN_RETURN_IF_ERROR(ValidateWorker(worker));
     return caller.name;
   }
+
+  void ServeClaims(std::list<ClaimCall>& calls) const {
+    std::vector<Queue::Claimant> claimants;
+    for (ClaimCall& call : calls) {
+      // Admission may wait for the store, which gRPC's own threads must not do.
+      if (!call.holder) call.holder = AdmitWorker(*call.context, *call.worker);
+      if (const absl::Status status =
+              call.context->IsCancelled() ? absl::CancelledError() : call.holder->status();
+          !status.ok()) {
+        call.Finish(status);
+        continue;
+      }
+      const auto answer = [&call](absl::StatusOr<v1::ClaimTaskResponse> response) {
+        call.Finish(MoveInto(call.response, std::move(response)));
+      };
+      claimants.push_back(
+          {call.worker, **call.holder, answer, [&call] { return call.context->IsCancelled(); }});
+    }
+    parts_.queue.Claim(claimants);
+    for (ClaimCall& call : calls) {
+      if (!call.is_finished && std::chrono::steady_clock::now() >= call.deadline)
+        call.Finish(absl::OkStatus());
+    }
+    std::erase_if(calls, std::mem_fn(&ClaimCall::is_finished));
+  }
+
+  LongPollQueue<ClaimCall> claims_{parts_.queue.new_work(), /*rest=*/0,
+                                   [this](std::list<ClaimCall>& calls) { ServeClaims(calls); }};
 };
 
 }  // namespace

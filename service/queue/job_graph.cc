@@ -71,7 +71,6 @@ std::optional<v1::Assignment> JobGraph::Lease(TaskRecord task, const v1::Worker&
     SetState(task, internal::TASK_STATE_RUNNING);
     if (job().state() == v1::JOB_STATE_QUEUED) SetJobState(v1::JOB_STATE_RUNNING);
   }
-  Settle();
   if (task.state() != internal::TASK_STATE_RUNNING) return std::nullopt;
   assignment.set_name(lease.task_name);
   assignment.mutable_lease()->set_job_id(lease.job_id);
@@ -96,7 +95,6 @@ void JobGraph::Finish(TaskRecord task, const LeaseRecord& lease, const v1::TaskR
     default:
       Fault(std::move(task), lease, AsFailure(result, v1::TaskResult::OUTCOME_FAULT));
   }
-  Settle();
 }
 
 void JobGraph::StopFollowing(const std::vector<int>& tasks) {

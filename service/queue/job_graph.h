@@ -10,7 +10,8 @@
 namespace kiln {
 
 // The state machine of one job and its tasks, within one transaction, which must have locked the job. Every
-// change of state goes through it, and each public method leaves the store consistent.
+// change of state goes through it, and each public method leaves the store consistent, except that any number
+// of calls to Lease and Finish need one to Settle after them.
 class JobGraph {
  public:
   // A task whose machine fails is tried this many more times.
@@ -33,6 +34,8 @@ class JobGraph {
                                       int64_t expires_ms);
   // Ends a running task's attempt.
   void Finish(TaskRecord task, const LeaseRecord& lease, const v1::TaskResult& result);
+  // Releases the tasks that have become unblocked, ends the job if all have ended, and stores its record.
+  void Settle();
   // Releases tasks that were waiting for identical ones, now that those have succeeded or failed.
   void StopFollowing(const std::vector<int>& tasks);
   // Forgets the plan and all work done, so that another build or renderer can do it. No task may be running.
@@ -64,8 +67,6 @@ class JobGraph {
   void SetState(TaskRecord& task, internal::TaskState state, const std::string& avoided_worker = "");
   void SetJobState(v1::JobState state);
   void UnblockDependants();
-  // Releases the tasks that have become unblocked, ends the job if all have ended, and stores its record.
-  void Settle();
   // An empty `task` means the job as a whole.
   void Log(const std::string& task, Event event);
   void LogEnd(const TaskRecord& task, const std::string& outcome, const std::string& text);

@@ -2,11 +2,13 @@
 
 #include <chrono>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "kiln/v1/workers.pb.h"
 #include "service/queue/change_signal.h"
+#include "service/queue/group_commit.h"
 #include "service/queue/held_inputs.h"
 #include "service/queue/lease_timer.h"
 #include "service/queue/placement.h"
@@ -60,13 +62,19 @@ class Queue {
   absl::StatusOr<v1::ListResultsResponse> ListResults(const v1::ListResultsRequest& request);
   absl::StatusOr<v1::ReadLogsResponse> ReadLogs(const v1::ReadLogsRequest& request);
 
-  // The calls for workers, in queue_work.cc.
-  // The lanes that have ready tasks, which the first claim reads. Claims that are made at one moment can
-  // share a snapshot, and most of them then need no query.
-  using LaneSnapshot = std::optional<std::vector<LaneHead>>;
-  // Leases a task to the worker, if one is ready now. `holder` is the name of the caller's token, if any.
-  absl::StatusOr<v1::ClaimTaskResponse> Claim(const v1::Worker& worker, LaneSnapshot& snapshot,
-                                              const std::string& holder = "");
+  // The calls for workers, in queue_claims.cc and queue_work.cc.
+  struct Claimant {
+    const v1::Worker* worker;
+    // The name of the caller's token, if any.
+    std::string holder;
+    // It is called at most once, with a task, an order to drain or an error. `worker` is not read afterwards.
+    std::function<void(absl::StatusOr<v1::ClaimTaskResponse>)> answer;
+    // Whether the caller has given up, and so must not be given a task.
+    std::function<bool()> is_gone = [] { return false; };
+  };
+  // Leases a task to each worker for which one is ready now.
+  void Claim(std::span<const Claimant> claimants);
+  absl::StatusOr<v1::ClaimTaskResponse> Claim(const v1::Worker& worker);
   // Returns PermissionDenied unless each digest is an input of a task that `holder` has on lease.
   absl::Status CheckHeld(const std::string& holder, Digests digests);
   absl::StatusOr<v1::RenewLeaseResponse> Renew(const v1::RenewLeaseRequest& request);
@@ -101,6 +109,13 @@ class Queue {
   v1::Job Describe(QueueTransaction& txn, const JobRecord& record) const;
   // Notes that a worker is present, and returns a pool that includes it.
   std::shared_ptr<const WorkerPool> RegisterWorker(const v1::Worker& worker);
+  // Registers the workers, answers those that must drain, and returns those that may have a task.
+  std::vector<const Claimant*> RegisterClaimants(std::span<const Claimant> claimants);
+  // Answers some of the first claimants from the lane, and returns how many. Returns nothing if the lane is
+  // empty.
+  std::optional<size_t> ClaimFrom(const LaneHead& head, std::span<const Claimant* const> claimants);
+  // Takes reports on one job, in one transaction.
+  absl::Status FinishAll(std::span<const v1::FinishTaskRequest* const> group);
   absl::StatusOr<bool> HasRoomElsewhere(const v1::RenewLeaseRequest& request);
   absl::Status ExpireLeases();
   absl::Status FreeFollowers();
@@ -115,6 +130,7 @@ class Queue {
   std::map<std::string, int64_t> stranded_since_ms_;
   LeaseTimer lease_timer_;
   HeldInputs held_inputs_;
+  GroupCommit<v1::FinishTaskRequest> reports_;
   ChangeSignal job_changes_;
   ChangeSignal new_work_;
 };

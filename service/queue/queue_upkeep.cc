@@ -50,9 +50,10 @@ absl::Status Queue::ExpireLeases() {
       std::optional<TaskRecord> task = txn.store.FindTask(seen.job_id, seen.task);
       const std::optional<LeaseRecord> lease = txn.store.FindLease(seen.job_id, seen.task);
       if (!job || !task || !lease || !is_overdue(*lease, txn.store)) return absl::OkStatus();
-      JobGraph(txn, *std::move(job))
-          .Finish(*std::move(task), *lease,
-                  FaultResult(JobGraph::kWorkerLost, "its worker stopped answering"));
+      JobGraph graph(txn, *std::move(job));
+      graph.Finish(*std::move(task), *lease,
+                   FaultResult(JobGraph::kWorkerLost, "its worker stopped answering"));
+      graph.Settle();
       return absl::OkStatus();
     }));
   }
@@ -87,7 +88,7 @@ absl::Status Queue::RescueStranded() {
     for (int i = 0; i < kJobsAtOnce && more; ++i) {
       KILN_RETURN_IF_ERROR(Run([&](QueueTransaction& txn) {
         std::optional<JobRecord> job = txn.store.LockFirstJob(stranded.first);
-        more = job && txn.store.FirstReadyTask(stranded.first, *job) &&
+        more = job && !txn.store.FirstReadyTasks(stranded.first, *job, 1).empty() &&
                txn.store.ListLeases(job->job().id()).empty();
         if (more) JobGraph(txn, *std::move(job)).StartOver();
         return absl::OkStatus();

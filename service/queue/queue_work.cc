@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <array>
+#include <functional>
 
 #include "base/text.h"
 #include "service/queue/job_graph.h"
@@ -8,8 +10,6 @@
 namespace kiln {
 namespace {
 
-// A claim that meets this many tasks that need no worker makes way for the next.
-constexpr int kMostTries = 32;
 constexpr size_t kMostPreviewBytes = 256 << 10;
 
 absl::Status LeaseIsOver() {
@@ -25,17 +25,18 @@ absl::StatusOr<LeaseRecord> LogFor(Transaction& store, const v1::Lease& claimed,
   return *std::move(lease);
 }
 
-// Leases the lane's first task. It leaves `response` alone if that went elsewhere, or needs no worker.
-void ClaimFrom(QueueTransaction& txn, const std::string& lane, const v1::Worker& worker,
-               const std::string& holder, v1::ClaimTaskResponse& response, bool& is_empty) {
-  std::optional<JobRecord> job = txn.store.LockFirstJob(lane);
-  is_empty = !job;
-  std::optional<TaskRecord> task = job ? txn.store.FirstReadyTask(lane, *job) : std::nullopt;
-  if (!task) return;
-  std::optional<v1::Assignment> assignment =
-      JobGraph(txn, *std::move(job))
-          .Lease(*std::move(task), worker, holder, txn.store.NowMs() + Queue::kLeaseTime.count());
-  if (assignment) *response.mutable_assignment() = *std::move(assignment);
+absl::Status TakeReport(QueueTransaction& txn, const v1::FinishTaskRequest& request, JobGraph& graph) {
+  const v1::Lease& claimed = request.lease();
+  std::optional<TaskRecord> task = txn.store.FindTask(claimed.job_id(), claimed.task());
+  if (!task) return LeaseIsOver();
+  // The worker missed our reply, and is saying it again.
+  if (claimed.attempt() > 0 && task->reported_attempt() == claimed.attempt()) return absl::OkStatus();
+  KILN_ASSIGN_OR_RETURN(const LeaseRecord lease, LogFor(txn.store, claimed, request.log()));
+  KILN_RETURN_IF_ERROR(
+      RequireUploaded(txn.cache.results().Hold(txn.store, graph.record(), request.result().files())));
+  task->set_reported_attempt(claimed.attempt());
+  graph.Finish(*std::move(task), lease, request.result());
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -48,36 +49,6 @@ std::shared_ptr<const WorkerPool> Queue::RegisterWorker(const v1::Worker& worker
     if (options_.is_shared) registry_.Sync(store_).IgnoreError();
   }
   return registry_.pool();
-}
-
-absl::StatusOr<v1::ClaimTaskResponse> Queue::Claim(const v1::Worker& worker, LaneSnapshot& snapshot,
-                                                   const std::string& holder) {
-  const std::shared_ptr<const WorkerPool> pool = RegisterWorker(worker);
-  v1::ClaimTaskResponse response;
-  if (const WorkerRecord* record = pool->Find(worker.id()); record != nullptr && !pool->TakesWork(*record)) {
-    response.set_drain(record->order != WorkerRecord::kWork);
-    return response;
-  }
-  if (!snapshot) {
-    KILN_ASSIGN_OR_RETURN(snapshot, store_.Run(&Transaction::ListLanes));
-  }
-  for (int tries = 0; tries < kMostTries; ++tries) {
-    const LaneHead* head = scheduler_.Choose(*snapshot, worker, *pool);
-    if (head == nullptr) return response;
-    bool is_empty = false;
-    KILN_RETURN_IF_ERROR(Run([&](QueueTransaction& txn) {
-      response.Clear();
-      ClaimFrom(txn, head->id, worker, holder, response, is_empty);
-      return absl::OkStatus();
-    }));
-    if (response.has_assignment()) {
-      scheduler_.NoteServed(head->lane.owner());
-      return response;
-    }
-    if (is_empty) snapshot->erase(snapshot->begin() + (head - snapshot->data()));
-  }
-  new_work_.Notify();
-  return response;
 }
 
 absl::Status Queue::CheckHeld(const std::string& holder, Digests digests) {
@@ -126,22 +97,27 @@ absl::StatusOr<v1::RenewLeaseResponse> Queue::Renew(const v1::RenewLeaseRequest&
   return response;
 }
 
-absl::Status Queue::Finish(const v1::FinishTaskRequest& request) {
-  const v1::Lease& claimed = request.lease();
-  KILN_RETURN_IF_ERROR(ValidateLease(claimed));
-  KILN_RETURN_IF_ERROR(ValidateResult(request.result()));
+absl::Status Queue::FinishAll(std::span<const v1::FinishTaskRequest* const> group) {
+  // Identical jobs then lock their results' rows in one order.
+  std::vector requests(group.begin(), group.end());
+  std::ranges::stable_sort(requests, {}, [](const auto* request) { return request->lease().task(); });
   return Run([&](QueueTransaction& txn) {
-    std::optional<JobRecord> job = txn.store.LockJob(claimed.job_id());
-    std::optional<TaskRecord> task = txn.store.FindTask(claimed.job_id(), claimed.task());
-    if (!job || !task) return LeaseIsOver();
-    // The worker missed our reply, and is saying it again.
-    if (claimed.attempt() > 0 && task->reported_attempt() == claimed.attempt()) return absl::OkStatus();
-    KILN_ASSIGN_OR_RETURN(const LeaseRecord lease, LogFor(txn.store, claimed, request.log()));
-    KILN_RETURN_IF_ERROR(RequireUploaded(results_.Hold(txn.store, *job, request.result().files())));
-    task->set_reported_attempt(claimed.attempt());
-    JobGraph(txn, *std::move(job)).Finish(*std::move(task), lease, request.result());
+    std::optional<JobRecord> job = txn.store.LockJob(requests[0]->lease().job_id());
+    if (!job) return LeaseIsOver();
+    JobGraph graph(txn, *std::move(job));
+    for (const v1::FinishTaskRequest* request : requests)
+      KILN_RETURN_IF_ERROR(TakeReport(txn, *request, graph));
+    graph.Settle();
     return absl::OkStatus();
   });
+}
+
+absl::Status Queue::Finish(const v1::FinishTaskRequest& request) {
+  KILN_RETURN_IF_ERROR(ValidateLease(request.lease()));
+  KILN_RETURN_IF_ERROR(ValidateResult(request.result()));
+  // Any other outcome may cancel the rest of the job.
+  if (request.result().outcome() != v1::TaskResult::OUTCOME_SUCCEEDED) return FinishAll(std::array{&request});
+  return reports_.Run(request.lease().job_id(), request, std::bind_front(&Queue::FinishAll, this));
 }
 
 }  // namespace kiln

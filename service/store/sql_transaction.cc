@@ -199,10 +199,11 @@ class SqlTransaction : public Transaction {
         {Bytes{lane_id}}));
   }
 
-  std::optional<TaskRecord> FirstReadyTask(const std::string& lane_id, const JobRecord& job) override {
-    return First(Records<TaskRecord>(
-        "SELECT record FROM tasks WHERE lane = ? AND job_sequence = ? ORDER BY task LIMIT 1",
-        {Bytes{lane_id}, job.sequence()}));
+  std::vector<TaskRecord> FirstReadyTasks(const std::string& lane_id, const JobRecord& job,
+                                          int limit) override {
+    return Records<TaskRecord>(
+        "SELECT record FROM tasks WHERE lane = ? AND job_sequence = ? ORDER BY task LIMIT ?",
+        {Bytes{lane_id}, job.sequence(), limit});
   }
 
   bool AddLease(const LeaseRecord& lease) override {

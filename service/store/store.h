@@ -134,7 +134,8 @@ class Transaction : NonCopyable {
   virtual int64_t CountReadyTasks(const std::string& lane_id) = 0;
   // Locks the oldest job in the lane. By the time that it is locked, others may have taken its tasks.
   virtual std::optional<JobRecord> LockFirstJob(const std::string& lane_id) = 0;
-  virtual std::optional<TaskRecord> FirstReadyTask(const std::string& lane_id, const JobRecord& job) = 0;
+  virtual std::vector<TaskRecord> FirstReadyTasks(const std::string& lane_id, const JobRecord& job,
+                                                  int limit) = 0;
 
   // Returns false if another lease has the same key.
   virtual bool AddLease(const LeaseRecord& lease) = 0;

@@ -13,6 +13,7 @@ sys.path.insert(0, str(ROOT / "tests/e2e"))
 from servers import Postgres  # noqa: E402
 
 RUNS = 3
+SHARE = 0.2
 # Runs on a shared machine differ by about this much.
 NOISE = 1.25
 
@@ -44,12 +45,12 @@ def measure(name, bare, flags):
     unit = found["bare_commit_ms"] + found["trip_ms"]
     share = found["rate"] / found["bare_rate"]
     print(f"{name}\n  {found['rate']:.0f} tasks a second, and the bare database {found['bare_rate']:.0f}: "
-          f"{share:.2f} of it (target: 0.1)\n"
+          f"{share:.2f} of it (target: {SHARE})\n"
           f"  a commit takes {found['bare_commit_ms']:.2f} ms, and a round trip {found['trip_ms']:.2f}\n"
           f"  submit to start {found['start_ms']:.2f} ms, and a cache hit {found['hit_ms']:.2f}: "
           f"{found['start_ms'] / unit:.1f} and {found['hit_ms'] / unit:.1f} times those two (target: 10)\n"
           f"  two lists of jobs {found['list_ms']:.2f} ms", flush=True)
-    return found, share >= 0.1 and max(found["start_ms"], found["hit_ms"]) <= 10 * unit
+    return found, share >= SHARE and max(found["start_ms"], found["hit_ms"]) <= 10 * unit
 
 
 def bench(name, bare, flags):

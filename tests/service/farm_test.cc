@@ -1,4 +1,5 @@
 // The queue's rules for many workers, owners and daemons.
+#include <deque>
 #include <future>
 #include <thread>
 
@@ -326,6 +327,41 @@ TEST_P(FarmTest, ACollectorRacingSubmissionsLeavesEveryAcceptedInput) {
   EXPECT_GE(accepted, 15);
 }
 
+TEST_P(FarmTest, WorkersThatClaimTogetherGetATaskEachInTheOrderOfOneByOne) {
+  Start("a", std::vector<std::vector<int>>(40));
+  request_.mutable_options()->set_priority(1);
+  Start("urgent", {{}, {}, {0}});
+  std::deque<v1::Worker> workers;
+  std::vector<Queue::Claimant> claimants;
+  std::vector<std::string> given;
+  for (int i = 0; i < 45; ++i) {
+    claimants.push_back({&workers.emplace_back(NewWorker(std::to_string(i))), "",
+                         [&, i](absl::StatusOr<v1::ClaimTaskResponse> answer) {
+                           given.push_back(std::to_string(i) + Must(std::move(answer)).assignment().name());
+                         }});
+  }
+  queue_.Claim(claimants);
+  std::vector<std::string> wanted = {"0urgent0", "1urgent1"};
+  for (int i = 0; i < 40; ++i) wanted.push_back(std::to_string(i + 2) + 'a' + std::to_string(i));
+  EXPECT_EQ(given, wanted);
+}
+
+TEST_P(FarmTest, ReportsThatArriveTogetherEachGetTheirOwnAnswer) {
+  constexpr int kTasks = 48;
+  const std::string id = Start("a", std::vector<std::vector<int>>(kTasks));
+  std::vector<v1::FinishTaskRequest> reports;
+  for (int i = 0; i < kTasks; ++i) reports.push_back(ReportOf(Claim(), Success()));
+  reports[20].mutable_lease()->set_attempt(9);
+  std::vector<std::future<absl::Status>> answers;
+  // Each is sent twice, as if its first answer had been lost.
+  for (int i = 0; i < 2 * kTasks; ++i)
+    answers.push_back(std::async(std::launch::async, [&, i] { return queue_.Finish(reports[i / 2]); }));
+  for (int i = 0; i < 2 * kTasks; ++i)
+    EXPECT_EQ(answers[i].get().code(), i / 2 == 20 ? absl::StatusCode::kAborted : absl::StatusCode::kOk) << i;
+  EXPECT_EQ(Get(id).tasks().succeeded(), kTasks - 1);
+  EXPECT_EQ(Get(id).tasks().running(), 1);
+}
+
 TEST_P(FarmTest, DaemonsThatRaceRunEachTaskOfIdenticalJobsOnce) {
   constexpr int kTasks = 60;
   const Result plan = PlanOf("a", std::vector<std::vector<int>>(kTasks));
@@ -337,8 +373,7 @@ TEST_P(FarmTest, DaemonsThatRaceRunEachTaskOfIdenticalJobsOnce) {
     std::vector<std::string> ran;
     while (!std::ranges::all_of(
         ids, [&](const std::string& id) { return IsFinished(Must(queue.Get(id)).state()); })) {
-      Queue::LaneSnapshot snapshot;
-      const v1::Assignment task = Must(queue.Claim(NewWorker(name), snapshot)).assignment();
+      const v1::Assignment task = Must(queue.Claim(NewWorker(name))).assignment();
       Must(task.name().empty() ? queue.Maintain(true)
                                : queue.Finish(ReportOf(task, task.task().planning() ? plan : success)));
       if (!task.name().empty()) ran.push_back(task.name());
@@ -363,8 +398,7 @@ TEST_P(FarmTest, OrdersAndWorkersReachEveryDaemon) {
   EXPECT_THAT(Must(second.Drain(request)).names(), ElementsAre("first:1"));
   const std::string id = Submit("a");
   Pass();
-  Queue::LaneSnapshot snapshot;
-  const v1::ClaimTaskResponse answer = Must(queue_.Claim(worker_, snapshot));
+  const v1::ClaimTaskResponse answer = Must(queue_.Claim(worker_));
   EXPECT_TRUE(answer.drain() && !answer.has_assignment());
   EXPECT_THAT(Get(id).waiting_for(), HasSubstr("not draining"));
 }

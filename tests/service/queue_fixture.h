@@ -59,10 +59,7 @@ class QueueFixture : public testing::Test {
 
   // With no task, the name is empty.
   v1::Assignment Claim() { return Claim(worker_); }
-  v1::Assignment Claim(const v1::Worker& worker) {
-    Queue::LaneSnapshot snapshot;
-    return Must(queue_.Claim(worker, snapshot)).assignment();
-  }
+  v1::Assignment Claim(const v1::Worker& worker) { return Must(queue_.Claim(worker)).assignment(); }
 
   v1::File Upload(const std::string& content) {
     v1::File file;
