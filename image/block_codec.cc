@@ -54,15 +54,15 @@ std::string EncodeRows(const Image& picture, const Encode& encode) {
 std::string EncodeBc7(const Image& picture) {
   return EncodeRows(picture, [](const std::vector<BlockTexels>& blocks) {
     std::vector<BlockBits> packed;
-    for (const Bc7Block& block : ChooseBc7(blocks)) packed.push_back(Pack(block));
+    for (const Bc7Block& block : bc::ChooseBc7(blocks)) packed.push_back(Pack(block));
     return packed;
   });
 }
 
 std::string EncodeBc5(const Image& picture) {
   return EncodeRows(picture, [](const std::vector<BlockTexels>& blocks) {
-    const std::vector<BlockLine> red = ChooseBc4(blocks, 0);
-    const std::vector<BlockLine> green = ChooseBc4(blocks, 1);
+    const std::vector<BlockLine> red = bc::ChooseBc4(blocks, 0);
+    const std::vector<BlockLine> green = bc::ChooseBc4(blocks, 1);
     std::vector<BlockBits> packed(blocks.size());
     for (size_t i = 0; i < blocks.size(); ++i) packed[i] = {PackBc4(red[i]), PackBc4(green[i])};
     return packed;

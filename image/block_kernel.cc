@@ -1,8 +1,8 @@
-// A line starts along the texels' principal axis, and is then refined by least squares. Only exactly rounded
-// operations are used, and no lane looks at another, so every instruction set gives the same blocks.
+// Each mode's error is estimated from the texels' moments, and only the likeliest of each family are fitted.
 #include "image/block_kernel.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 // Highway compiles this file once for each instruction set.
@@ -11,382 +11,260 @@
 #define HWY_TARGET_INCLUDE "image/block_kernel.cc"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
+#include "image/block_line-inl.h"
 // clang-format on
 
 HWY_BEFORE_NAMESPACE();
-namespace kiln::HWY_NAMESPACE {
+namespace kiln::bc::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
-
-constexpr hn::ScalableTag<float> kFloat;
-constexpr hn::ScalableTag<int32_t> kInt;
-constexpr size_t kLanes = hn::MaxLanes(kFloat);
-constexpr int kFitPasses = 3;
-constexpr float kNever = 1e30F;
-
-using Vector = hn::Vec<hn::ScalableTag<float>>;
-using Lanes = std::array<float, kLanes>;
-using Color = std::array<Vector, 4>;
-using PerTexel = std::array<Vector, kBlockTexels>;
-using Texels = std::array<Color, kBlockTexels>;
-using Ends = std::array<Color, 2>;
-
-HWY_INLINE Vector All(float value) { return hn::Set(kFloat, value); }
-HWY_INLINE Vector Clamp(Vector value, float high) { return hn::Min(hn::Max(value, All(0)), All(high)); }
-// Down and Nearest round numbers that are not negative.
-HWY_INLINE Vector Down(Vector value) { return hn::ConvertTo(kFloat, hn::ConvertTo(kInt, value)); }
-HWY_INLINE Vector Nearest(Vector value) { return Down(value + All(0.5F)); }
-
-HWY_INLINE Lanes LanesOf(Vector vector) {
-  Lanes lanes;
-  hn::StoreU(vector, kFloat, lanes.data());
-  return lanes;
-}
-
-// The last block fills any spare lanes.
-Texels Load(std::span<const BlockTexels> blocks) {
-  Texels texels;
-  for (int i = 0; i < kBlockTexels; ++i) {
-    for (int channel = 0; channel < 4; ++channel) {
-      Lanes lanes;
-      for (size_t lane = 0; lane < kLanes; ++lane)
-        lanes[lane] = blocks[std::min(lane, blocks.size() - 1)][i][channel];
-      texels[i][channel] = hn::LoadU(kFloat, lanes.data());
-    }
-  }
-  return texels;
-}
-
-// Sums over some texels: of each of N channels, and of each product of two.
-template <int N>
-struct Moments {
-  static constexpr int kSums = N + N * (N + 1) / 2;
-
-  Vector count;
-  std::array<Vector, kSums> sums;
+// Sums of squared distances: along the texels' principal axis, and from it.
+struct Spread {
+  Vector along;
+  Vector across;
 };
 
+// The matrix's norm stands in for its greatest eigenvalue, which it is close to if the texels are near a
+// line.
 template <int N>
-HWY_INLINE Moments<N> MomentsOf(const Vector* color) {
-  Moments<N> moments{All(1)};
-  for (int a = 0, next = N; a < N; ++a) {
-    moments.sums[a] = color[a];
-    for (int b = 0; b <= a; ++b) moments.sums[next++] = color[a] * color[b];
-  }
-  return moments;
-}
-
-template <int N>
-HWY_INLINE void Add(const Moments<N>& more, Vector weight, Moments<N>& total) {
-  total.count = total.count + weight * more.count;
-  for (int i = 0; i < Moments<N>::kSums; ++i) total.sums[i] = total.sums[i] + weight * more.sums[i];
-}
-
-struct Axis {
-  Color direction;
-  // The sum of the squared distances from the texels to the axis.
-  Vector residue;
-};
-
-// Finds the axis by power iteration, starting from the channel that varies most.
-template <int N>
-HWY_INLINE Axis PrincipalAxis(const Moments<N>& moments, int iterations) {
-  std::array<Color, N> scatter;
-  const Vector per_texel = All(1) / moments.count;
-  for (int a = 0, next = N; a < N; ++a) {
-    for (int b = 0; b <= a; ++b) {
-      scatter[a][b] = scatter[b][a] = moments.sums[next++] - moments.sums[a] * moments.sums[b] * per_texel;
-    }
-  }
-  Axis axis{{}, All(0)};
-  Vector widest = All(-1);
+HWY_INLINE Spread SpreadOf(const Scatter<N>& scatter, int left_out = -1) {
+  Vector trace = All(0);
+  Vector diagonal = All(0);
+  Vector rest = All(0);
   for (int a = 0; a < N; ++a) {
-    for (int b = 0; b < N; ++b)
-      axis.direction[b] = hn::IfThenElse(scatter[a][a] > widest, scatter[a][b], axis.direction[b]);
-    widest = hn::Max(widest, scatter[a][a]);
-    axis.residue = axis.residue + scatter[a][a];
+    if (a == left_out) continue;
+    trace = trace + scatter[a][a];
+    diagonal = diagonal + scatter[a][a] * scatter[a][a];
+    for (int b = 0; b < a; ++b) rest = b == left_out ? rest : rest + scatter[a][b] * scatter[a][b];
   }
-  Vector spread = All(0);
-  for (int iteration = 0; iteration <= iterations; ++iteration) {
-    Color next = axis.direction;
-    Vector square = All(1e-12F);
-    for (int a = 0; a < N; ++a) {
-      if (iteration > 0) next[a] = All(0);
-      for (int b = 0; b < N && iteration > 0; ++b) next[a] = next[a] + scatter[a][b] * axis.direction[b];
-      square = square + next[a] * next[a];
-    }
-    spread = hn::Sqrt(square);
-    const Vector shrink = All(1) / spread;
-    for (int a = 0; a < N; ++a) axis.direction[a] = next[a] * shrink;
-  }
-  axis.residue = axis.residue - spread;
-  return axis;
+  const Vector along = hn::Sqrt(diagonal + rest + rest);
+  return {along, trace - along};
 }
 
-struct Line {
-  Ends codes;
-  PerTexel steps;
-  Vector error;
+// Estimates a fitted line's error. Its steps leave a share of the spread along it, and its ends are rounded.
+// The factors were tuned on photographs of ground.
+HWY_INLINE Vector LikelyError(const Spread& spread, const LineFormat& format) {
+  constexpr std::array<float, 5> kShareLeft = {0, 0, 0.06F, 0.01F, 0.0035F};
+  const float end_step =
+      static_cast<float>(256 >> format.end_bits) * (format.parity == Parity::kNone ? 1 : 1.5F);
+  return spread.across + spread.along * All(kShareLeft[format.step_bits]) +
+         All(end_step * end_step * static_cast<float>(format.channels));
+}
+
+// Keeps, in each lane, the two numbers that came with the least errors.
+struct Likeliest {
+  // GCC would compile an implicit constructor for the wrong instruction set.
+  Likeliest() : best{All(0), All(0)}, least{All(kNever), All(kNever)} {}
+
+  void Offer(int candidate, Vector error) {
+    const Vector number = All(static_cast<float>(candidate));
+    best[1] = hn::IfThenElse(error < least[0], best[0], hn::IfThenElse(error < least[1], number, best[1]));
+    best[0] = hn::IfThenElse(error < least[0], number, best[0]);
+    least = {hn::Min(least[0], error), hn::Min(least[1], hn::Max(least[0], error))};
+  }
+
+  std::array<Vector, 2> best;
+  std::array<Vector, 2> least;
 };
 
-// Fits a line through N channels of the texels whose `member` is 1.
+// The modes that can be fitted together lie side by side.
+constexpr std::array kModes = {&kMode6, &kMode5, &kMode4FineAlpha, &kMode4FineColor,
+                               &kMode1, &kMode3, &kMode7};
+
+struct Family {
+  int first;
+  int end;
+};
+
+constexpr Family kOneLine = {0, 1};
+constexpr Family kRotated = {1, 4};
+constexpr Family kOpaquePartitions = {4, 6};
+constexpr Family kClearPartitions = {6, 7};
+
+// A choice is one number for both a Bc7Block's variant and the index of its mode.
+constexpr int kChoicesPerVariant = 8;
+HWY_INLINE Vector ChoiceOf(Vector variant, int mode) {
+  return variant * All(kChoicesPerVariant) + All(static_cast<float>(mode));
+}
+HWY_INLINE Vector VariantOf(Vector choice) { return Down(choice * All(1.0F / kChoicesPerVariant)); }
+
+HWY_INLINE LaneFormat FormatOf(Family family, Vector mode, LineFormat Bc7Mode::*line) {
+  LaneFormat format(kModes[family.first]->*line);
+  for (int i = family.first + 1; i < family.end; ++i) {
+    const LaneFormat other(kModes[i]->*line);
+    for (const auto part : {&LaneFormat::shares_parity, &LaneFormat::last_code, &LaneFormat::last_step})
+      format.*part = hn::IfThenElse(mode == All(static_cast<float>(i)), other.*part, format.*part);
+  }
+  return format;
+}
+
+// Returns the moments of each choice of the texels of each row, by its bits.
 template <int N>
-class Fitter {
- public:
-  Fitter(const Texels& texels, const PerTexel& member, const LineFormat& format, Vector opaque)
-      : texels_(texels), member_(member), format_(format), opaque_(opaque) {}
-
-  Line Fit() const {
-    Ends ends = AlongAxis();
-    Line best{.error = All(kNever)};
-    for (int pass = 0; pass < kFitPasses; ++pass) {
-      Line line;
-      Ends colors;
-      Quantize(ends, line.codes, colors);
-      line.error = ChooseSteps(colors, line.steps);
-      const auto better = line.error < best.error;
-      for (int end = 0; end < 2; ++end) {
-        for (int c = 0; c < N; ++c)
-          best.codes[end][c] = hn::IfThenElse(better, line.codes[end][c], best.codes[end][c]);
-      }
-      for (int i = 0; i < kBlockTexels; ++i)
-        best.steps[i] = hn::IfThenElse(better, line.steps[i], best.steps[i]);
-      best.error = hn::Min(best.error, line.error);
-      if (pass + 1 < kFitPasses) Refit(line.steps, ends);
-    }
-    return best;
-  }
-
- private:
-  const Vector* ColorOf(int texel) const { return &texels_[texel][format_.first_channel]; }
-  float LastStep() const { return static_cast<float>((1 << format_.step_bits) - 1); }
-
-  Ends AlongAxis() const {
-    Moments<N> moments{};
-    for (int i = 0; i < kBlockTexels; ++i) Add(MomentsOf<N>(ColorOf(i)), member_[i], moments);
-    const Color direction = PrincipalAxis(moments, /*iterations=*/2).direction;
-    Color mean;
-    for (int c = 0; c < N; ++c) mean[c] = moments.sums[c] / moments.count;
-    Vector low = All(0);
-    Vector high = All(0);
-    for (int i = 0; i < kBlockTexels; ++i) {
-      Vector along = All(0);
-      for (int c = 0; c < N; ++c) along = along + (ColorOf(i)[c] - mean[c]) * direction[c];
-      low = hn::Min(low, along * member_[i]);
-      high = hn::Max(high, along * member_[i]);
-    }
-    Ends ends;
-    for (int c = 0; c < N; ++c) {
-      ends[0][c] = mean[c] + low * direction[c];
-      ends[1][c] = mean[c] + high * direction[c];
-    }
-    return ends;
-  }
-
-  // Picks the nearest codes whose lowest bit is `parity`, or any if that is negative. Returns their error.
-  Vector QuantizeEnd(const Color& wanted, int parity, Color& codes, Color& color) const {
-    const auto last = static_cast<float>((1 << format_.end_bits) - 1);
-    // A code's top bits are repeated below it.
-    const float widen = (256 + 256 / (last + 1)) / (last + 1);
-    Vector error = parity == 0 && N == 4 ? opaque_ * All(kNever) : All(0);
-    for (int c = 0; c < N; ++c) {
-      const Vector exact = Clamp(wanted[c], 255) * All(last / 255);
-      const Vector odd = All(static_cast<float>(parity));
-      codes[c] = parity < 0 ? Nearest(exact)
-                            : Nearest(Clamp((exact - odd) * All(0.5F), (last - 1) / 2)) * All(2) + odd;
-      color[c] = Down(codes[c] * All(widen));
-      error = error + (color[c] - wanted[c]) * (color[c] - wanted[c]);
-    }
-    return error;
-  }
-
-  void Quantize(const Ends& wanted, Ends& codes, Ends& colors) const {
-    if (format_.parity == Parity::kNone) {
-      for (int end = 0; end < 2; ++end) QuantizeEnd(wanted[end], -1, codes[end], colors[end]);
-      return;
-    }
-    Ends odd_codes;
-    Ends odd_colors;
-    std::array<Vector, 2> gain;
-    for (int end = 0; end < 2; ++end) {
-      gain[end] = QuantizeEnd(wanted[end], 0, codes[end], colors[end]) -
-                  QuantizeEnd(wanted[end], 1, odd_codes[end], odd_colors[end]);
-    }
-    for (int end = 0; end < 2; ++end) {
-      const auto odd = (format_.parity == Parity::kShared ? gain[0] + gain[1] : gain[end]) > All(0);
-      for (int c = 0; c < N; ++c) {
-        codes[end][c] = hn::IfThenElse(odd, odd_codes[end][c], codes[end][c]);
-        colors[end][c] = hn::IfThenElse(odd, odd_colors[end][c], colors[end][c]);
-      }
+HWY_INLINE auto RowMoments(const Texels& texels) {
+  std::array<std::array<Moments<N>, 16>, 4> rows;
+  for (int row = 0; row < 4; ++row) {
+    rows[row][0].count = All(0);
+    rows[row][0].sums.fill(All(0));
+    for (int column = 0; column < 4; ++column) {
+      for (int others = 0; others < 1 << column; ++others)
+        AddTexel(texels[4 * row + column].data(), All(1),
+                 rows[row][others | 1 << column] = rows[row][others]);
     }
   }
-
-  // Returns the error of what a decoder would give.
-  Vector ChooseSteps(const Ends& colors, PerTexel& steps) const {
-    Color span;
-    Vector square = All(1e-6F);
-    for (int c = 0; c < N; ++c) {
-      span[c] = colors[1][c] - colors[0][c];
-      square = square + span[c] * span[c];
-    }
-    const Vector to_step = All(LastStep()) / square;
-    Vector error = All(0);
-    for (int i = 0; i < kBlockTexels; ++i) {
-      Vector along = All(0);
-      for (int c = 0; c < N; ++c) along = along + (ColorOf(i)[c] - colors[0][c]) * span[c];
-      steps[i] = Nearest(Clamp(along * to_step, LastStep()));
-      const Vector share = Nearest(steps[i] * All(64 / LastStep())) * All(1.0F / 64);
-      Vector own = All(0);
-      for (int c = 0; c < N; ++c) {
-        const Vector miss = Nearest(colors[0][c] + span[c] * share) - ColorOf(i)[c];
-        own = own + miss * miss;
-      }
-      error = error + own * member_[i];
-    }
-    return error;
-  }
-
-  // Moves the ends to fit those steps by least squares. If all texels took one step, the ends stay.
-  void Refit(const PerTexel& steps, Ends& ends) const {
-    Vector count = All(0);
-    Vector sum = All(0);
-    Vector squares = All(0);
-    Color plain{};
-    Color weighted{};
-    for (int i = 0; i < kBlockTexels; ++i) {
-      const Vector step = steps[i] * member_[i];
-      count = count + member_[i];
-      sum = sum + step;
-      squares = squares + step * step;
-      for (int c = 0; c < N; ++c) {
-        plain[c] = plain[c] + member_[i] * ColorOf(i)[c];
-        weighted[c] = weighted[c] + step * ColorOf(i)[c];
-      }
-    }
-    const Vector determinant = count * squares - sum * sum;
-    for (int c = 0; c < N; ++c) {
-      const Vector slope = (count * weighted[c] - sum * plain[c]) / hn::Max(determinant, All(1));
-      const Vector start = (plain[c] - slope * sum) / count;
-      ends[0][c] = hn::IfThenElse(determinant > All(0), start, ends[0][c]);
-      ends[1][c] = hn::IfThenElse(determinant > All(0), start + slope * All(LastStep()), ends[1][c]);
-    }
-  }
-
-  const Texels& texels_;
-  const PerTexel& member_;
-  const LineFormat& format_;
-  Vector opaque_;
-};
-
-// `opaque` is 1 in the lanes whose alpha must stay 255.
-HWY_NOINLINE Line FitLine(const Texels& texels, const PerTexel& member, const LineFormat& format,
-                          Vector opaque) {
-  if (format.channels == 0) return Line{.error = All(0)};
-  if (format.channels == 1) return Fitter<1>(texels, member, format, opaque).Fit();
-  return format.channels == 3 ? Fitter<3>(texels, member, format, opaque).Fit()
-                              : Fitter<4>(texels, member, format, opaque).Fit();
+  return rows;
 }
 
-BlockLine LaneOf(const Line& line, const LineFormat& format, int first_channel, size_t lane) {
-  BlockLine one{};
-  for (int end = 0; end < 2; ++end) {
-    for (int c = 0; c < format.channels; ++c) {
-      one.ends[end][first_channel + c] = static_cast<uint8_t>(LanesOf(line.codes[end][c])[lane]);
-    }
-  }
-  for (int i = 0; i < kBlockTexels; ++i) one.steps[i] = static_cast<uint8_t>(LanesOf(line.steps[i])[lane]);
-  return one;
-}
-
-// Returns the two partitions whose subsets lie nearest to lines.
-HWY_NOINLINE std::array<Vector, 2> LikeliestPartitions(const Texels& texels) {
-  std::array<Moments<4>, kBlockTexels> each;
-  Moments<4> all{};
-  for (int i = 0; i < kBlockTexels; ++i) Add(each[i] = MomentsOf<4>(texels[i].data()), All(1), all);
-  std::array<Vector, 2> best{};
-  std::array<Vector, 2> least = {All(kNever), All(kNever)};
-  for (size_t partition = 0; partition < kPartitions.size(); ++partition) {
-    Moments<4> second{};
-    for (unsigned rest = kPartitions[partition]; rest != 0; rest &= rest - 1) {
-      Add(each[hwy::Num0BitsBelowLS1Bit_Nonzero32(rest)], All(1), second);
-    }
-    Moments<4> first = all;
+// Ranks the choices of a partition and one of the modes.
+template <int N>
+HWY_NOINLINE Likeliest RankPartitions(const Texels& texels, Family family) {
+  const auto rows = RowMoments<N>(texels);
+  Moments<N> all = rows[0][15];
+  for (int row = 1; row < 4; ++row) Add(rows[row][15], All(1), all);
+  Likeliest ranking;
+  for (int partition = 0; partition < std::ssize(kPartitions); ++partition) {
+    const unsigned bits = kPartitions[partition];
+    Moments<N> second = rows[0][bits & 15];
+    for (int row = 1; row < 4; ++row) Add(rows[row][bits >> 4 * row & 15], All(1), second);
+    Moments<N> first = all;
     Add(second, All(-1), first);
-    const Vector residue = PrincipalAxis(first, 1).residue + PrincipalAxis(second, 1).residue;
-    const Vector number = All(static_cast<float>(partition));
-    best[1] =
-        hn::IfThenElse(residue < least[0], best[0], hn::IfThenElse(residue < least[1], number, best[1]));
-    best[0] = hn::IfThenElse(residue < least[0], number, best[0]);
-    least = {hn::Min(least[0], residue), hn::Min(least[1], hn::Max(least[0], residue))};
+    const auto count = static_cast<float>(std::popcount(bits));
+    const Spread a = SpreadOf<N>(ScatterOf(first, All(1 / (kBlockTexels - count))));
+    const Spread b = SpreadOf<N>(ScatterOf(second, All(1 / count)));
+    // A subset spans less of its line than a whole block would, so its spread along it counts half.
+    for (int mode = family.first; mode < family.end; ++mode)
+      ranking.Offer(partition * kChoicesPerVariant + mode,
+                    LikelyError({(a.along + b.along) * All(0.5F), a.across + b.across}, kModes[mode]->first));
   }
-  return best;
+  return ranking;
+}
+
+// Ranks the choices of a rotation and one of its modes.
+HWY_NOINLINE Likeliest RankRotations(const Texels& texels) {
+  Moments<4> all{};
+  for (const Color& texel : texels) AddTexel(texel.data(), All(1), all);
+  const Scatter<4> scatter = ScatterOf(all, All(1.0F / kBlockTexels));
+  Likeliest ranking;
+  for (int rotation = 0; rotation < 4; ++rotation) {
+    const int alone = (rotation + 3) % 4;
+    const Spread rest = SpreadOf<4>(scatter, alone);
+    for (int mode = kRotated.first; mode < kRotated.end; ++mode) {
+      ranking.Offer(rotation * kChoicesPerVariant + mode,
+                    LikelyError(rest, kModes[mode]->first) +
+                        LikelyError({scatter[alone][alone], All(0)}, kModes[mode]->second));
+    }
+  }
+  return ranking;
+}
+
+// Returns 1 for each block in which many texels are just like the one before.
+HWY_INLINE Vector IsFlat(const Texels& texels) {
+  Vector repeats = All(0);
+  for (int i = 1; i < kBlockTexels; ++i) {
+    Vector is_same = All(1);
+    for (int c = 0; c < 4; ++c) is_same = hn::IfThenElseZero(texels[i][c] == texels[i - 1][c], is_same);
+    repeats = repeats + is_same;
+  }
+  return hn::IfThenElseZero(repeats >= All(0.5F * kBlockTexels), All(1));
 }
 
 // Tries modes on a vector of blocks, and keeps the best for each.
 class ModeSearch {
  public:
-  ModeSearch(std::span<const BlockTexels> blocks, Bc7Block* winners)
-      : texels_(Load(blocks)), winners_(winners, blocks.size()), least_(All(kNever)), opaque_(All(1)) {
+  explicit ModeSearch(std::span<const BlockTexels> blocks) : texels_(Load(blocks)) {
     everyone_.fill(All(1));
     for (const Color& texel : texels_) opaque_ = hn::IfThenElseZero(texel[3] == All(255), opaque_);
   }
 
-  void Run() {
-    Try(kMode6, All(0), texels_, everyone_, everyone_);
-    for (int rotation = 0; rotation < 4 && !IsExact(); ++rotation) {
-      Texels rotated = texels_;
-      for (Color& texel : rotated) std::swap(texel[(rotation + 3) % 4], texel[3]);
-      for (const Bc7Mode* mode : {&kMode5, &kMode4FineAlpha, &kMode4FineColor}) {
-        Try(*mode, All(static_cast<float>(rotation)), rotated, everyone_, everyone_);
-      }
+  void Run(std::span<Bc7Block> winners) {
+    Try(kOneLine, All(0), texels_, everyone_, everyone_, All(1));
+    TryRotations();
+    // Modes 1 and 3 have no alpha, and mode 7 is for the blocks that they cannot take.
+    TryPartitions<3>(kOpaquePartitions, opaque_);
+    TryPartitions<4>(kClearPartitions, All(1) - opaque_);
+
+    for (int i = 0; i < 2; ++i)
+      Unload(lines_[i], winners.size(), [&](size_t lane) -> BlockLine& { return winners[lane].lines[i]; });
+    const Lanes choices = LanesOf(choice_);
+    for (size_t lane = 0; lane < winners.size(); ++lane) {
+      Bc7Block& block = winners[lane];
+      block.mode = kModes[static_cast<int>(choices[lane]) % kChoicesPerVariant];
+      block.variant = static_cast<int>(choices[lane]) / kChoicesPerVariant;
+      for (auto& end : block.lines[1].ends) end[block.mode->second.first_channel] = end[0];
     }
-    if (IsExact()) return;
-    for (const Vector& partition : LikeliestPartitions(texels_)) TryPartition(partition);
   }
 
  private:
-  bool IsExact() const { return hn::AllTrue(kFloat, least_ == All(0)); }
+  bool IsExact() const { return IsNone(least_); }
 
-  void TryPartition(Vector partition) {
-    const Lanes numbers = LanesOf(partition);
-    PerTexel first;
-    PerTexel second;
-    for (int i = 0; i < kBlockTexels; ++i) {
-      Lanes bits;
-      for (size_t lane = 0; lane < kLanes; ++lane)
-        bits[lane] = kPartitions[static_cast<int>(numbers[lane])] >> i & 1;
-      second[i] = hn::LoadU(kFloat, bits.data());
-      first[i] = All(1) - second[i];
+  // Flat art can often be stored exactly, by whichever mode happens to round well. No estimate foresees that.
+  Vector WantsEveryMode() const { return hn::IfThenElseZero(least_ > All(0), is_flat_); }
+
+  void TryRotations() {
+    if (IsExact()) return;
+    for (const Vector& choice : RankRotations(texels_).best) TryRotation(choice, All(1));
+    for (int rotation = 0; rotation < 4; ++rotation) {
+      for (int mode = kRotated.first; mode < kRotated.end && !IsNone(WantsEveryMode()); ++mode)
+        TryRotation(ChoiceOf(All(static_cast<float>(rotation)), mode), WantsEveryMode());
     }
-    if (!hn::AllTrue(kFloat, opaque_ == All(1))) Try(kMode7, partition, texels_, first, second);
-    if (hn::AllTrue(kFloat, opaque_ == All(0))) return;
-    for (const Bc7Mode* mode : {&kMode1, &kMode3}) Try(*mode, partition, texels_, first, second);
   }
 
-  void Try(const Bc7Mode& mode, Vector variant, const Texels& texels, const PerTexel& first_members,
-           const PerTexel& second_members) {
-    const Line first = FitLine(texels, first_members, mode.first, opaque_);
-    const Line second = FitLine(texels, second_members, mode.second, opaque_);
-    Vector error = first.error + second.error;
-    // Modes 1 and 3 have no alpha, and mode 7 is for the blocks that they cannot take.
-    if (mode.is_partitioned) error = error + All(kNever) * (mode.number == 7 ? opaque_ : All(1) - opaque_);
-    const Lanes gains = LanesOf(least_ - error);
-    for (size_t lane = 0; lane < winners_.size(); ++lane) {
-      if (gains[lane] <= 0) continue;
-      winners_[lane] = {
-          &mode,
-          static_cast<int>(LanesOf(variant)[lane]),
-          {LaneOf(first, mode.first, 0, lane), LaneOf(second, mode.second, mode.second.first_channel, lane)}};
+  void TryRotation(Vector choice, Vector suits) {
+    Texels rotated = texels_;
+    for (int channel = 0; channel < 3; ++channel) {
+      const auto swaps = VariantOf(choice) == All(static_cast<float>(channel + 1));
+      for (int i = 0; i < kBlockTexels; ++i) {
+        rotated[i][channel] = hn::IfThenElse(swaps, texels_[i][3], texels_[i][channel]);
+        rotated[i][3] = hn::IfThenElse(swaps, texels_[i][channel], rotated[i][3]);
+      }
     }
+    Try(kRotated, choice, rotated, everyone_, everyone_, suits);
+  }
+
+  template <int N>
+  void TryPartitions(Family family, Vector suits) {
+    if (IsExact() || IsNone(suits)) return;
+    for (const Vector& choice : RankPartitions<N>(texels_, family).best) {
+      TryPartition(family, choice, suits);
+      for (int mode = family.first; mode < family.end && !IsNone(suits * WantsEveryMode()); ++mode)
+        TryPartition(family, ChoiceOf(VariantOf(choice), mode), suits * WantsEveryMode());
+    }
+  }
+
+  void TryPartition(Family family, Vector choice, Vector suits) {
+    std::array<int32_t, kLanes> masks;
+    std::ranges::transform(LanesOf(VariantOf(choice)), masks.begin(),
+                           [](float partition) { return kPartitions[static_cast<int>(partition)]; });
+    auto bits = hn::LoadU(kInt, masks.data());
+    PerTexel first;
+    PerTexel second;
+    for (int i = 0; i < kBlockTexels; ++i, bits = hn::ShiftRight<1>(bits)) {
+      second[i] = hn::ConvertTo(kFloat, bits & hn::Set(kInt, 1));
+      first[i] = All(1) - second[i];
+    }
+    Try(family, choice, texels_, first, second, suits);
+  }
+
+  // `suits` is 1 in the lanes that may take these modes.
+  void Try(Family family, Vector choice, const Texels& texels, const PerTexel& first_members,
+           const PerTexel& second_members, Vector suits) {
+    const Vector mode = choice - ChoiceOf(VariantOf(choice), 0);
+    const std::array lines = {
+        FitLine(texels, first_members, FormatOf(family, mode, &Bc7Mode::first), opaque_),
+        FitLine(texels, second_members, FormatOf(family, mode, &Bc7Mode::second), opaque_)};
+    const Vector error = hn::IfThenElse(suits == All(1), lines[0].error + lines[1].error, All(kNever));
+    for (int i = 0; i < 2; ++i) Keep(error < least_, lines[i], lines_[i]);
+    choice_ = hn::IfThenElse(error < least_, choice, choice_);
     least_ = hn::Min(least_, error);
   }
 
   Texels texels_;
-  std::span<Bc7Block> winners_;
   PerTexel everyone_;
-  Vector least_;
-  Vector opaque_;
+  Vector opaque_ = All(1);
+  Vector is_flat_ = IsFlat(texels_);
+  // The best so far.
+  Vector least_ = All(kNever);
+  Vector choice_ = All(0);
+  std::array<Line, 2> lines_{};
 };
 
 std::span<const BlockTexels> VectorAt(std::span<const BlockTexels> blocks, size_t first) {
@@ -396,26 +274,28 @@ std::span<const BlockTexels> VectorAt(std::span<const BlockTexels> blocks, size_
 }  // namespace
 
 void SearchBc7(std::span<const BlockTexels> blocks, Bc7Block* out) {
-  for (size_t first = 0; first < blocks.size(); first += kLanes)
-    ModeSearch(VectorAt(blocks, first), out + first).Run();
+  for (size_t first = 0; first < blocks.size(); first += kLanes) {
+    const std::span<const BlockTexels> some = VectorAt(blocks, first);
+    ModeSearch(some).Run({out + first, some.size()});
+  }
 }
 
 void SearchBc4(std::span<const BlockTexels> blocks, int channel, BlockLine* out) {
-  const LineFormat format = {channel, 1, 8, Parity::kNone, 3};
+  const LaneFormat format({channel, 1, 8, Parity::kNone, 3});
   PerTexel everyone;
   everyone.fill(All(1));
   for (size_t first = 0; first < blocks.size(); first += kLanes) {
     const std::span<const BlockTexels> some = VectorAt(blocks, first);
-    const Line line = FitLine(Load(some), everyone, format, All(0));
-    for (size_t lane = 0; lane < some.size(); ++lane) out[first + lane] = LaneOf(line, format, 0, lane);
+    Unload(FitLine(Load(some), everyone, format, All(0)), some.size(),
+           [&](size_t lane) -> BlockLine& { return out[first + lane]; });
   }
 }
 
-}  // namespace kiln::HWY_NAMESPACE
+}  // namespace kiln::bc::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace kiln {
+namespace kiln::bc {
 
 HWY_EXPORT(SearchBc7);
 HWY_EXPORT(SearchBc4);
@@ -432,5 +312,5 @@ std::vector<BlockLine> ChooseBc4(std::span<const BlockTexels> blocks, int channe
   return chosen;
 }
 
-}  // namespace kiln
+}  // namespace kiln::bc
 #endif

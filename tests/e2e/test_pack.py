@@ -258,11 +258,10 @@ def test_every_mode_and_partition_decodes_and_opaque_stays_opaque():
 
 
 @needs_corpus
-# Ground037 is too noisy for BC7 to reach 38 dB: see docs/performance.md.
+# Each is within 0.3 dB of what a search of every mode gives.
 @pytest.mark.parametrize("name, with_height, least", [
-    pytest.param("Ground037", False, 38, marks=pytest.mark.xfail(strict=True)), ("Ground037", False, 34),
-    ("Ground037", True, 32), ("Rock023", False, 38), ("Rock023", True, 38), ("WoodFloor043", False, 38),
-    ("WoodFloor043", True, 38)])
+    ("Ground037", False, 34.2), ("Ground037", True, 32.65), ("Rock023", False, 45.3), ("Rock023", True, 40.55),
+    ("WoodFloor043", False, 48.15), ("WoodFloor043", True, 44.55)])
 def test_real_ground_decodes_well(name, with_height, least):
     suffixes = {"base_color": "Color", "normal": "Normal"} | ({"height": "Displacement"} if with_height else {})
     sources = {}
