@@ -3,11 +3,11 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
-#include <absl/strings/strip.h>
 #include <fmt/core.h>
 
 #include "base/files.h"
 #include "base/text.h"
+#include "formats/document/text_encoding.h"
 #include "service/process/machine.h"
 
 namespace kiln {
@@ -22,16 +22,13 @@ Path AwsFile(const char* variable, const char* name) {
   return named.starts_with("~/") ? home / named.substr(2) : Path(named);
 }
 
+// Returns what is within the quotes that open the text, or else all that comes before any comment.
 std::string Unquoted(const std::string& text) {
-  const bool is_quoted = text.size() > 1 && text.find_first_of("\"'") == 0 && text.back() == text.front();
-  return is_quoted ? text.substr(1, text.size() - 2) : text;
-}
-
-// A command's quotes and comments are left for the shell.
-std::string ValueOfSetting(const std::string& key, const std::string& rest_of_line) {
-  if (key == "credential_process") return Stripped(rest_of_line);
-  const std::string value = absl::StrReplaceAll(rest_of_line, {{"\t", " "}});
-  return Unquoted(Stripped(value.substr(0, std::min(value.find(" #"), value.find(" ;")))));
+  if (text.find_first_of("#;") == 0) return "";
+  const size_t end = text.find_first_of("\"'") == 0 ? text.find(text[0], 1) : std::string::npos;
+  if (end != std::string::npos) return text.substr(1, end - 1);
+  return Stripped(
+      text.substr(0, std::min({text.find(" #"), text.find(" ;"), text.find("\t#"), text.find("\t;")})));
 }
 
 // Returns the profile that a heading such as `[profile "my farm"]` begins, or "" if it begins something else.
@@ -45,15 +42,15 @@ std::string ProfileOfHeading(const std::string& line, bool is_config) {
 // quotes a line, which may hold a secret.
 absl::StatusOr<bool> AddSettings(const Path& file, bool is_config, AwsProfile& profile) {
   if (std::error_code error; !std::filesystem::exists(file, error)) return false;
-  KILN_ASSIGN_OR_RETURN(std::string text, ReadFile(file));
+  KILN_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(file));
   // A key that is pasted from a web page may bring a no-break space.
-  absl::StrReplaceAll({{"\r\n", "\n"}, {"\r", "\n"}, {"\u00A0", " "}}, &text);
+  const std::string text = absl::StrReplaceAll(WithLineFeeds(ToUtf8(bytes)), {{"\u00A0", " "}});
   bool is_found = false;
   bool is_within = false;
   std::string group;
   size_t group_indent = 0;
   int number = 0;
-  for (const auto whole : absl::StrSplit(absl::StripPrefix(text, "\xEF\xBB\xBF"), '\n')) {
+  for (const auto whole : absl::StrSplit(text, '\n')) {
     ++number;
     const std::string line = Stripped(std::string(whole));
     if (line.starts_with('[')) {
@@ -66,7 +63,9 @@ absl::StatusOr<bool> AddSettings(const Path& file, bool is_config, AwsProfile& p
     KILN_RETURN_IF_ERROR(Require(mark != std::string::npos,
                                  fmt::format("{}: line {} is not like key = value", file.native(), number)));
     const std::string key = AsciiLower(Stripped(line.substr(0, mark)));
-    const std::string value = ValueOfSetting(key, line.substr(mark + 1));
+    const std::string rest = Stripped(line.substr(mark + 1));
+    // A command's quotes and comments are left for the shell.
+    const std::string value = key == "credential_process" ? rest : Unquoted(rest);
     const size_t indent = whole.find_first_not_of(" \t");
     if (indent <= group_indent) group.clear();
     profile.settings[group + key] = value;

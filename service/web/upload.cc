@@ -44,13 +44,15 @@ absl::StatusOr<v1::Blob> ReceiveUpload(const Site& site, const httplib::Request&
   const bool is_whole = status.ok() && body([&](const char* data, size_t size) {
                           return (status = append({data, size})).ok();
                         });
-  if (status.ok() && !is_whole) return absl::InvalidArgumentError("the upload was cut short");
-  site.daemon.partials.Release(key);
-  KILN_RETURN_IF_ERROR(status);
-  KILN_RETURN_IF_ERROR(file.Close());
+  if (status.ok() && !is_whole) return absl::UnavailableError("the upload was cut short");
+  if (status.ok()) status = file.Close();
   blob.set_sha256(hasher.Finish());
   const IncomingBlob incoming{blob, [&](const ChunkSink& sink) { return ReadChunks(file.path(), sink); }};
-  KILN_RETURN_IF_ERROR(site.daemon.blobs.Write({&incoming, 1}));
+  if (status.ok()) status = site.daemon.blobs.Write({&incoming, 1});
+  if (!absl::IsUnavailable(status)) site.daemon.partials.Release(key);
+  // They may be what fills the disk.
+  if (absl::IsResourceExhausted(status)) site.daemon.partials.ReleaseAll();
+  KILN_RETURN_IF_ERROR(status);
   return blob;
 }
 

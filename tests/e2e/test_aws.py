@@ -1,6 +1,7 @@
 """How a daemon finds and renews its AWS credentials, and its bucket. Every endpoint is the tests' own mock."""
 
 import json
+import shutil
 import ssl
 import time
 
@@ -85,7 +86,7 @@ def test_sts_is_trusted_by_the_profiles_certificates(serve, aws, monkeypatch):
         sts.socket, sts.issue = context.wrap_socket(sts.socket, server_side=True), aws.issue
         monkeypatch.setenv("AWS_ENDPOINT_URL_STS", sts.url.replace("http", "https") + "/sts")
         assert "certificate" in kiln("serve", *aws.flags, "--listen", "127.0.0.1:0", status=3).stderr
-        write("aws-config", "[profile farm]\nca_bundle = cert.pem\n")
+        write("aws-config", f"[profile farm]\nca_bundle = '{shutil.copy('cert.pem', 'Farm #2.pem')}' # Ours\n")
         assert stores(serve(workers=0, flags=aws.flags))
         sts.shutdown()
 

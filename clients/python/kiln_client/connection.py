@@ -88,19 +88,19 @@ class Connection:
 
     def upload(self, file: Path) -> str:
         """Returns the digest of what arrived. If a large file breaks off, it sends only the rest."""
-        name, size, kept = uuid.uuid4().hex, file.stat().st_size, 0
+        name, size = uuid.uuid4().hex, file.stat().st_size
+
+        def kept_bytes() -> int:
+            return int(self.call(f"uploads/{name}")["kept_bytes"]) if size > RESUMED_ABOVE_BYTES else 0
 
         def send_rest() -> str:
-            nonlocal kept
-            route = "blobs"
-            if size > RESUMED_ABOVE_BYTES:
-                kept = int(self._call_once(f"uploads/{name}")["kept_bytes"])
-                route += f"?upload={name}&offset={kept}"
+            kept = kept_bytes()
+            route = f"blobs?upload={name}&offset={kept}" if size > RESUMED_ABOVE_BYTES else "blobs"
             with file.open("rb") as content:
                 content.seek(kept)
                 return str(self._call_once(route, content, {"Content-Length": str(size - kept)})["sha256"])
 
-        return self._retry(send_rest, lambda: kept)
+        return self._retry(send_rest, kept_bytes)
 
     def download(self, path: str, file: Path, size: int) -> None:
         """Writes a new file. If the answer breaks off, it asks for the rest."""
