@@ -18,9 +18,9 @@ SOFTWARE_DRIVER = SYSTEM / "dri/swrast_dri.so"
 PROJ_DATABASE = Path("/usr/share/proj/proj.db")
 # A machine's GPU driver may need later versions of these, so the machine's come first if it has any.
 LAST_RESORTS = "libstdc++.so.6", "libgcc_s.so.1"
-# Debian links these into OpenImageIO, libav, LLVM and libxml2, for volumes, cameras, scans, speech, SVG, writing AV1,
+# Debian links these into OpenImageIO, libav, LLVM and libxml2, for volumes, cameras, speech, SVG, writing AV1,
 # theorems and old encodings. Kiln asks for none of that, and with what they load in turn they would double the archive.
-UNUSED = re.compile(r"lib(openvdb|opencv_.*|dcm.*|oflog|ofstd|codec2|rsvg-2|SvtAv1Enc|rav1e|z3|icudata)\.so.*")
+UNUSED = re.compile(r"lib(openvdb|opencv_.*|codec2|rsvg-2|SvtAv1Enc|rav1e|z3|icudata)\.so.*")
 STAND_IN = """#include <err.h>
 void absent(void) { errx(70, "this archive leaves out %s; install Kiln from its source or its .deb", NAME); }
 """
@@ -68,7 +68,7 @@ def bundle_libraries(files: list[Path], bundle: Path) -> list[Path]:
     used = [library for library in libraries if not UNUSED.fullmatch(library.name)]
     for library in used:
         copy_library(library, bundle / ("last" if library.name in LAST_RESORTS else "") / library.name, "$ORIGIN")
-    wanted = symbols_of(used, "--undefined-only")
+    wanted = symbols_of([*files, *used], "--undefined-only")
     for library in set(libraries) - set(used):
         write_stand_in(library, wanted, bundle / library.name)
     return used

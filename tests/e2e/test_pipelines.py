@@ -15,9 +15,10 @@ from xml.etree import ElementTree
 
 import pytest
 import yaml
+from PIL import Image
 
 from flipbooks import write
-from harness import BIN, MODELS, ROOT, Program, descendants, eventually, kiln, needs
+from harness import BIN, MODELS, ROOT, Program, contents, descendants, eventually, kiln, needs
 
 EXAMPLES = ROOT / "examples"
 COMMANDS = re.findall(r"^  ([a-z]+)  ", kiln("--help").stdout, re.MULTILINE)
@@ -154,6 +155,15 @@ def test_the_archives_folder_runs_from_anywhere_on_its_own_libraries(serve, monk
     monkeypatch.setattr("harness.BIN", moved / "bin")
     daemon = serve()
     daemon.kiln("vfx", "cleave", "--size", "64x48", "--at", 0.5, "--record", "a.exr")
+    # None of the formats may need a library that is left out.
+    Path("pictures").mkdir()
+    for name in "a.jpg", "a.tga", "a.bmp", "a.webp", "a.gif":
+        Image.new("RGB", (8, 8), "teal").save(f"pictures/{name}")
+    for name in "a.mp4", "a.webm":
+        daemon.kiln("vfx", "cleave", "--size", "64x48", "--seconds", 0.1, "--record", f"pictures/{name}")
+    shutil.copy("a.exr", "pictures")
+    daemon.kiln("diff", "golden", "pictures", "--update")
+    assert contents("golden") == contents("pictures")
     job, = descendants(daemon.pid, "kiln-job")
     loaded = set(re.findall(r" (/.*\.so[.\d]*)$", Path(f"/proc/{job}/maps").read_text(), re.MULTILINE))
     strangers = {Path(path).name for path in loaded if not path.startswith(str(moved))}
