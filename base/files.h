@@ -109,4 +109,10 @@ class ScratchFolder {
   Path path_;
 };
 
+// Follows links. A path that cannot be looked at is no folder.
+inline bool IsFolder(const Path& path) {
+  std::error_code error;
+  return std::filesystem::is_directory(path, error);
+}
+
 }  // namespace kiln

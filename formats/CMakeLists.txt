@@ -60,7 +60,7 @@ kiln_library(kiln_formats
     palette/palette_file.cc
     picture/animation.cc picture/apng_reader.cc picture/exr_reader.cc picture/gif_reader.cc picture/module_loader.cc
     picture/gif_writer.cc picture/jpeg.cc
-    picture/picture.cc picture/picture_cache.cc picture/png.cc picture/png_chunks.cc picture/presentation.cc
+    picture/picture.cc picture/picture_cache.cc picture/plain_png.cc picture/png.cc picture/png_chunks.cc picture/presentation.cc
     sheet/loader.cc
     sprite/aseprite_file.cc sprite/atlas_writer.cc sprite/clip_index.cc sprite/description.cc
     sprite/markers.cc sprite/reader.cc sprite/rules.cc sprite/writer.cc

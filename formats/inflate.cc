@@ -6,6 +6,7 @@
 
 #include <memory>
 
+#include "base/memory.h"
 #include "formats/bytes.h"
 
 namespace kiln {
@@ -18,7 +19,10 @@ std::optional<std::string> InflateWith(decltype(&libdeflate_zlib_decompress) dec
   if (size > packed.size() * kBestRatio) return std::nullopt;
   thread_local const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)>
       kInflater(libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
-  std::string bytes(size, '\0');
+  std::string bytes;
+  bytes.reserve(size);
+  PreferHugePages(bytes.data(), size);
+  bytes.resize(size);
   const libdeflate_result result =
       decompress(kInflater.get(), packed.data(), packed.size(), bytes.data(), size, nullptr);
   return result == LIBDEFLATE_SUCCESS ? std::optional(std::move(bytes)) : std::nullopt;

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "base/tree_path.h"
 #include "formats/document/json_formats.h"
+#include "formats/extensions.h"
 #include "formats/model/outline.h"
 #include "formats/model/reader.h"
 #include "jobs/kit/job.h"
@@ -58,8 +59,7 @@ std::vector<std::string> ListManifests(const std::string& path, const InputTree&
   for (const BatchJob& job : JobsOfBatch(path, inputs)) {
     if (!FlagValue(job.arguments, "--source-file").empty()) continue;
     for (const std::string& file : FilesNamedBy(job, path, inputs)) {
-      const Validator* validator =
-          HasEnding(file, {".json", ".tmx", ".tmj"}) ? FindClaim(file, inputs).validator : nullptr;
+      const Validator* validator = HasDocumentExtension(file) ? FindClaim(file, inputs).validator : nullptr;
       if (validator != nullptr && validator->list_needs != nullptr && validator->list_handed_on == nullptr)
         manifests.push_back(file);
     }

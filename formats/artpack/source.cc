@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "base/tree_path.h"
 #include "formats/artpack/pictures.h"
+#include "formats/extensions.h"
 #include "formats/picture/picture.h"
 
 namespace kiln::art {
@@ -27,7 +28,7 @@ bool IsShown(const Recipe& recipe) {
 
 bool IsPackPath(const InputTree& inputs, const std::string& path) {
   if (IsManifestName(path)) return true;
-  if (HasEnding(path, {".png", ".json", ".gltf", ".glb", ".bin"})) return false;
+  if (!MayBePackedFile(path)) return false;
   Problems ignored;
   std::optional<Descriptor> file = inputs.Open(path, ignored);
   return file && !absl::IsInvalidArgument(ContainerReader::Open(*std::move(file)).status());

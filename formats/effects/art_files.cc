@@ -4,14 +4,14 @@
 
 #include "base/text.h"
 #include "base/tree_path.h"
+#include "formats/extensions.h"
 #include "formats/model/outline.h"
 
 namespace kiln {
 
 bool ArtFile::CouldBe(std::string_view name) const {
   return is_model ? HasModelExtension(name)
-                  : HasEnding(name, {".png", ".apng", ".gif", ".webp", ".jpg", ".jpeg", ".tga", ".bmp",
-                                     ".tif", ".tiff", ".psd", ".dds"});
+                  : HasPictureExtension(name) || HasEnding(name, {".gif", ".tif", ".tiff", ".psd", ".dds"});
 }
 
 bool NamesBuiltInModel(std::string_view model) {

@@ -11,6 +11,7 @@
 #include "formats/document/json_values.h"
 #include "formats/document/json_writer.h"
 #include "formats/effects/layers.h"
+#include "formats/extensions.h"
 #include "formats/limits.h"
 #include "render/effects/parts.h"
 #include "render/effects/shape.h"
@@ -209,7 +210,7 @@ std::optional<JsonNode> EffectLibrary::LookUp(const Table& table, const std::str
   std::vector<std::string_view> names;
   for (const auto& [known, definitions] : table) names.push_back(known);
   const bool is_palette = &table == &palettes_;
-  const bool names_file = HasEnding(name, {".gpl", ".hex", ".pal", ".png"});
+  const bool names_file = HasPaletteExtension(name) || HasEnding(name, ".png");
   const std::string all =
       is_palette && names_file ? ". A file of colours goes with --style pixel --palette-file"
       : is_palette ? ", and all are " + JoinNames(std::vector<std::string>(names.begin(), names.end()))

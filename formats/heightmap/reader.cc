@@ -11,6 +11,7 @@
 #include "formats/heightmap/raw.h"
 #include "formats/limits.h"
 #include "formats/picture/picture.h"
+#include "formats/picture/png_chunks.h"
 
 namespace kiln {
 namespace {
@@ -31,17 +32,12 @@ absl::StatusOr<Raster> BareRaster(absl::StatusOr<Heightmap> heightmap, int bits 
   return Raster{*std::move(heightmap)};
 }
 
-int BitDepthOfPng(std::string_view bytes) {
-  constexpr size_t kPlace = 24;
-  return bytes.size() > kPlace ? std::clamp<int>(bytes[kPlace], 1, 16) : 16;
-}
-
 absl::StatusOr<Raster> Decode(std::string_view bytes, const std::string& file, std::optional<int> raw_width) {
   const std::optional<RawFormat> format = RawFormatOf(file);
   if (format == RawFormat::kSrtm) return BareRaster(DecodeSrtm(bytes, file, raw_width));
   if (format) return BareRaster(DecodeRaw(bytes, *format, raw_width));
   if (IsTiff(bytes)) return DecodeGeoTiff(bytes);
-  if (IsPng(bytes)) return BareRaster(DecodeHeightPicture(bytes), BitDepthOfPng(bytes));
+  if (IsPng(bytes)) return BareRaster(DecodeHeightPicture(bytes), std::clamp(BitDepthOfPng(bytes), 1, 16));
   if (IsExr(bytes)) return BareRaster(DecodeHeightPicture(bytes));
   return absl::InvalidArgumentError(
       bytes.empty() ? "is empty; export it again"

@@ -13,8 +13,10 @@
 #include "formats/picture/jpeg.h"
 #include "formats/picture/module_loader.h"
 #include "formats/picture/orientation.h"
+#include "formats/picture/plain_png.h"
 #include "formats/picture/png.h"
 #include "formats/picture/png_chunks.h"
+#include "image/color.h"
 
 namespace kiln {
 namespace {
@@ -47,6 +49,8 @@ absl::StatusOr<Opened> Open(const std::string& format, std::string_view bytes) {
 absl::StatusOr<Image> DecodeAs(const std::string& format, std::string_view bytes) {
   KILN_ASSIGN_OR_RETURN(const Opened opened, Open(format, bytes));
   KILN_RETURN_IF_ERROR(CheckPictureSize(opened.width, opened.height));
+  if (std::optional<Image> plain = format == "png" ? DecodePlainPng(bytes) : std::nullopt)
+    return *std::move(plain);
   Image picture(opened.width, opened.height, {0, 0, 0, 255});
   const int channels = format == "png" ? 4 : std::min(opened.channels, 4);
   KILN_RETURN_IF_ERROR(opened.Read(channels, Sample::k8, picture.cells.data(), sizeof(Rgba)));
@@ -137,11 +141,12 @@ absl::StatusOr<Image> DecodeUpright(std::string_view bytes, std::string_view nam
   return Upright(std::move(stored), OrientationOfExif(opened.orientation));
 }
 
+bool IsDeepPicture(std::string_view bytes) { return IsPng(bytes) && BitDepthOfPng(bytes) == 16; }
+
 absl::StatusOr<Grid<glm::vec4>> DecodeDeepPicture(std::string_view bytes, std::string_view name) {
-  constexpr size_t kPngBitDepth = 24;
-  if (!IsPng(bytes) || bytes.size() <= kPngBitDepth || bytes[kPngBitDepth] != 16) {
+  if (!IsDeepPicture(bytes)) {
     KILN_ASSIGN_OR_RETURN(const Image shallow, DecodePicture(bytes, name));
-    return Deepened(shallow);
+    return Transformed(shallow, SharesOf);
   }
   KILN_ASSIGN_OR_RETURN(const Opened opened, Open("png", bytes));
   KILN_RETURN_IF_ERROR(CheckPictureSize(opened.width, opened.height));
@@ -151,13 +156,6 @@ absl::StatusOr<Grid<glm::vec4>> DecodeDeepPicture(std::string_view bytes, std::s
   std::ranges::transform(levels.cells, picture.cells.begin(),
                          [](const auto& texel) { return glm::vec4(texel) / 65535.0F; });
   return picture;
-}
-
-Grid<glm::vec4> Deepened(const Image& picture) {
-  Grid<glm::vec4> deep(picture.width, picture.height);
-  std::ranges::transform(picture.cells, deep.cells.begin(),
-                         [](Rgba texel) { return glm::vec4(texel.r, texel.g, texel.b, texel.a) / 255.0F; });
-  return deep;
 }
 
 absl::StatusOr<std::string> EncodeJpeg(const Image& picture) {
@@ -202,7 +200,7 @@ absl::StatusOr<Grid<Texel>> DecodeExactPng(std::string_view bytes) {
   constexpr bool kColor = std::is_same_v<Texel, Rgba>;
   constexpr int kBits = kColor ? 8 : 8 * sizeof(Texel);
   // The header's bit depth and colour type.
-  if (!IsPng(bytes) || bytes.size() < 26 || bytes[24] != kBits || bytes[25] != (kColor ? 6 : 0)) {
+  if (!IsPng(bytes) || bytes.size() < 26 || BitDepthOfPng(bytes) != kBits || bytes[25] != (kColor ? 6 : 0)) {
     return absl::InvalidArgumentError(
         fmt::format("must be a PNG of {}-bit {}; a tool that shrinks PNGs may have changed it", kBits,
                     kColor ? "RGBA" : "grey"));

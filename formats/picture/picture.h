@@ -29,7 +29,8 @@ absl::StatusOr<Image> DecodeUpright(std::string_view bytes, std::string_view nam
 
 // Decodes a picture as DecodePicture does, but into floats that keep all of its bit depth. White is 1.
 absl::StatusOr<Grid<glm::vec4>> DecodeDeepPicture(std::string_view bytes, std::string_view name);
-Grid<glm::vec4> Deepened(const Image& picture);
+// Returns whether DecodePicture would lose some of that depth.
+bool IsDeepPicture(std::string_view bytes);
 
 // Decodes a PNG that is stored just as `Texel` is: Rgba, uint8_t or uint16_t. Errors are as above.
 template <typename Texel>

@@ -10,6 +10,12 @@ namespace kiln {
 
 inline constexpr std::string_view kPngSignature = "\x89PNG\r\n\x1A\n";
 
+// Returns 0 if the header is cut short.
+inline int BitDepthOfPng(std::string_view bytes) {
+  constexpr size_t kPlace = 24;
+  return bytes.size() > kPlace ? bytes[kPlace] : 0;
+}
+
 struct PngChunk {
   std::string_view type;
   std::string_view data;

@@ -10,6 +10,7 @@
 #include "formats/aseprite/file_name.h"
 #include "formats/document/json_formats.h"
 #include "formats/document/json_values.h"
+#include "formats/extensions.h"
 #include "formats/model/outline.h"
 #include "formats/references.h"
 #include "formats/sheet/folder.h"
@@ -101,14 +102,14 @@ class Command : public TypedCommand<v1::CheckCommand> {
     if (is_folder) AddCompanionsOf(path, inputs);
     for (const Path& file : art::AddArt(path, inputs, IsChecked)) {
       Follow(file, inputs);
-      if (!is_folder && HasEnding(file.native(), {".json", ".tmx", ".tmj"}))
+      if (!is_folder && HasDocumentExtension(file.native()))
         AddNeighbours(ParsedCandidate(file, Peek(file)), inputs);
     }
   }
 
   // Adds the files that an added file names, and so on from those.
   void Follow(const Path& file, InputList& inputs) {
-    if (!HasEnding(file.native(), {".json", ".px.js", ".tmx", ".tmj"}) ||
+    if (!(HasDocumentExtension(file.native()) || HasEnding(file.native(), ".px.js")) ||
         !followed_.insert(std::filesystem::absolute(file).lexically_normal()).second)
       return;
     AddCompanionsOf(file, inputs);
@@ -132,7 +133,7 @@ class Command : public TypedCommand<v1::CheckCommand> {
           if (!location) continue;
           if (const std::optional<std::vector<Path>> files = inputs.ListFolder(*location)) {
             MentionFolder(batch.path, match, *files, /*holds_sprites=*/job.kind == "scene", inputs);
-          } else if (!HasModelExtension(match) && !HasEnding(match, {".json", ".tmx", ".tmj"})) {
+          } else if (!HasModelExtension(match) && !HasDocumentExtension(match)) {
             inputs.AddName(ParentOf(batch.path) / match);
           } else if (const std::optional<Path> file = inputs.AddReference(batch.path, match)) {
             HasModelExtension(match) ? AddModelNeeds(*file, inputs) : Follow(*file, inputs);

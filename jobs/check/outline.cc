@@ -7,10 +7,12 @@
 #include "base/text.h"
 #include "base/tree_path.h"
 #include "formats/artpack/manifest.h"
+#include "formats/aseprite/file_name.h"
 #include "formats/document/json_formats.h"
 #include "formats/document/json_writer.h"
 #include "formats/effects/art_files.h"
 #include "formats/effects/library.h"
+#include "formats/extensions.h"
 #include "formats/sheet/folder.h"
 #include "formats/sprite/layer_index.h"
 #include "formats/tiled/files.h"
@@ -21,16 +23,10 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-template <const auto& kEndings>
-bool EndsInAny(const Candidate& file) {
-  return std::ranges::any_of(kEndings, [&](const char* ending) { return HasEnding(file.path, ending); });
+template <bool (*kMatches)(std::string_view)>
+bool ByName(const Candidate& file) {
+  return kMatches(file.path);
 }
-
-constexpr std::array kSourceEndings = {".px.js", ".gif", ".apng", ".aseprite", ".ase"};
-constexpr std::array kPictureEndings = {".png", ".jpg", ".jpeg", ".webp", ".tga", ".bmp"};
-constexpr std::array kPaletteEndings = {".gpl", ".hex", ".pal"};
-constexpr std::array kHeightmapEndings = {".tif", ".tiff", ".exr", ".asc", ".r16", ".r32", ".raw", ".hgt"};
-constexpr std::array kVideoEndings = {".mp4", ".webm", ".mov", ".mkv"};
 
 struct Format {
   const char* name;
@@ -52,15 +48,16 @@ constexpr auto kFormats = std::to_array<Format>({
     {"sprite", [](const Candidate& file) { return IsSpriteDescription(file) || IsClipIndex(file); }, true},
     {"sheets", [](const Candidate& file) { return FileNameOf(file.path) == kSheetIndex; }, true},
     {"character", IsCharacterTable},
-    {"model", [](const Candidate& file) { return HasModelExtension(file.path); }},
+    {"model", ByName<HasModelExtension>},
     {"sheet source",
      [](const Candidate& file) {
-       return EndsInAny<kSourceEndings>(file) || (file.root && IsAtlas(*file.root));
+       return HasEnding(file.path, {".px.js", ".gif", ".apng"}) || aseprite::HasExtension(file.path) ||
+              (file.root && IsAtlas(*file.root));
      }},
-    {"picture", EndsInAny<kPictureEndings>},
-    {"palette", EndsInAny<kPaletteEndings>},
-    {"heightmap", EndsInAny<kHeightmapEndings>},
-    {"video", EndsInAny<kVideoEndings>},
+    {"picture", ByName<HasPictureExtension>},
+    {"palette", ByName<HasPaletteExtension>},
+    {"heightmap", ByName<HasHeightmapExtension>},
+    {"video", ByName<HasVideoExtension>},
 });
 
 struct Thing {
@@ -113,7 +110,7 @@ class References {
     // FBX and OBJ have many guesses for where one picture is. Only the first counts, and none if a later one
     // held.
     const auto name_of = [](const std::string& path) {
-      return FoldPath(EndsInAny<kPictureEndings>({path}) ? StemOf(path) : FileNameOf(path));
+      return FoldPath(HasPictureExtension(path) ? StemOf(path) : FileNameOf(path));
     };
     std::set<std::string> names;
     std::ranges::transform(found_, std::inserter(names, names.end()), name_of);

@@ -1,6 +1,7 @@
 // `kiln diff`: its spec and the files that it needs.
 #include "jobs/kit/command.h"
 
+#include "base/files.h"
 #include "base/text.h"
 #include "jobs/diff/sides.h"
 #include "jobs/kit/input_list.h"
@@ -10,11 +11,6 @@ namespace kiln::diff {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool IsFolder(const std::string& path) {
-  std::error_code error;
-  return fs::is_directory(path, error);
-}
 
 // Links to folders are never sent, so a difference in one would go unseen, and --update would write into it.
 absl::Status RefuseLinkedFolders(const Path& side) {

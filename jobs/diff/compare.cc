@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "base/parallel.h"
 #include "base/tree_path.h"
 #include "jobs/diff/documents.h"
 #include "jobs/diff/measure.h"
@@ -40,10 +41,11 @@ class FrameComparison {
     std::array<int, 2> frames = {0, 0};
     for (;; ++frame_) {
       KILN_RETURN_IF_ERROR(keep_alive_());
-      const absl::StatusOr<bool> has_a = a_.Next();
-      const absl::StatusOr<bool> has_b = has_a.ok() ? b_.Next() : has_a;
-      if (!has_b.ok()) {
-        Note(MessageOf(has_b.status()));
+      std::array<absl::StatusOr<bool>, 2> has_frame;
+      ParallelFor(2, [&](int side) { has_frame[side] = (side == 0 ? a_ : b_).Next(); });
+      const auto& [has_a, has_b] = has_frame;
+      if (!has_a.ok() || !has_b.ok()) {
+        Note(MessageOf((has_a.ok() ? has_b : has_a).status()));
         return absl::OkStatus();
       }
       if (!*has_a && !*has_b) break;
@@ -97,38 +99,42 @@ class FrameComparison {
     }
     for (size_t layer = 0; layer < accepted.size(); ++layer) {
       KILN_RETURN_IF_ERROR(keep_alive_());
-      const absl::StatusOr<Picture> a = a_.TakeLayer(layer);
-      const absl::StatusOr<Picture> b =
+      absl::StatusOr<Picture> a = a_.TakeLayer(layer);
+      absl::StatusOr<Picture> b =
           a.ok() ? b_.TakeLayer(std::ranges::find(captured, accepted[layer]) - captured.begin()) : a.status();
       if (!b.ok()) {
         NoteInFrame(MessageOf(b.status()));
         break;
       }
-      KILN_RETURN_IF_ERROR(CompareLayers(accepted[layer], *a, *b));
+      KILN_RETURN_IF_ERROR(CompareLayers(accepted[layer], *std::move(a), *std::move(b)));
     }
     return absl::OkStatus();
   }
 
-  absl::Status CompareLayers(const std::string& name, const Picture& a, const Picture& b) {
+  absl::Status CompareLayers(const std::string& name, Picture a, Picture b) {
     // An EXR is premultiplied, so colour with no alpha is a glow.
     const bool shows_clear = a_.is_linear() || b_.is_linear() || HasHiddenData(a, b);
     const ClearColor clear = shows_clear ? ClearColor::kCompared : ClearColor::kIgnored;
-    const bool is_resized = a.width != b.width || a.height != b.height;
-    const ErrorMap map = ErrorsBetween(a, b, clear);
-    const Errors errors = Summarize(map);
+    const glm::ivec2 was = SizeOf(a);
+    const glm::ivec2 is = SizeOf(b);
+    const bool is_resized = is != was;
+    const Errors errors = Summarize(a, b, clear);
     if (!is_resized && IsTolerated(errors, job_.tolerance())) return absl::OkStatus();
     worst_ = std::max(worst_, errors.worst);
     const std::string difference =
-        is_resized ? fmt::format("it is {}x{}, and was {}x{}", b.width, b.height, a.width, a.height)
+        is_resized ? fmt::format("it is {}x{}, and was {}x{}", is.x, is.y, was.x, was.y)
                    : fmt::format("{} off, by {:.4g} at worst, at ({}, {}), with a mean error of {:.3g}",
                                  CountOf(errors.pixels_off, "pixel"), errors.worst, errors.worst_at.x,
                                  errors.worst_at.y, errors.mean);
     const bool is_first = NoteInFrame(name.empty() ? difference : fmt::format("in {}, {}", name, difference));
     if (!is_first || !job_.page()) return absl::OkStatus();
-    const Image accepted = ForDisplay(a, a_.is_linear());
-    KILN_RETURN_IF_ERROR(panels_.Add("accepted", {{accepted}}));
-    KILN_RETURN_IF_ERROR(panels_.Add("captured", {{ForDisplay(b, b_.is_linear())}}));
-    return panels_.AddHeat({&map, 1}, {{accepted}});
+    const ErrorMap map = ErrorsBetween(a, b, clear);
+    Reel accepted;
+    accepted.cells.push_back(ForDisplay(std::move(a), a_.is_linear()));
+    KILN_RETURN_IF_ERROR(panels_.Add("accepted", accepted.cells[0], a_.showable_png()));
+    KILN_RETURN_IF_ERROR(
+        panels_.Add("captured", ForDisplay(std::move(b), b_.is_linear()), b_.showable_png()));
+    return panels_.AddHeat({&map, 1}, accepted);
   }
 
   const v1::DiffJob& job_;
@@ -158,7 +164,8 @@ absl::Status ShowAlone(const Pair& pair, const InputTree& inputs, OutputTree& ou
   const absl::StatusOr<Picture> picture = reader.TakeLayer(0);
   if (!picture.ok()) return absl::OkStatus();
   return PanelWriter(pair, outputs, finding)
-      .Add(pair.captured().empty() ? "accepted" : "captured", {{ForDisplay(*picture, reader.is_linear())}});
+      .Add(pair.captured().empty() ? "accepted" : "captured", ForDisplay(*picture, reader.is_linear()),
+           reader.showable_png());
 }
 
 }  // namespace

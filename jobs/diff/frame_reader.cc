@@ -1,16 +1,32 @@
 #include "jobs/diff/frame_reader.h"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "base/tree_path.h"
+#include "formats/extensions.h"
 #include "formats/picture/picture.h"
+#include "formats/picture/png_chunks.h"
 
 namespace kiln::diff {
+namespace {
 
-bool IsPictureName(std::string_view path) {
-  return HasEnding(path, {".png", ".apng", ".jpg", ".jpeg", ".webp", ".exr", ".tga", ".bmp"});
+bool IsShowablePng(std::string_view bytes) {
+  constexpr std::array<std::string_view, 9> kPlainChunks = {"IHDR", "PLTE", "tRNS", "IDAT", "IEND",
+                                                            "sRGB", "pHYs", "tEXt", "tIME"};
+  if (!IsPng(bytes)) return false;
+  PngChunks chunks(bytes);
+  while (const std::optional<PngChunk> chunk = chunks.Next()) {
+    if (std::ranges::count(kPlainChunks, chunk->type) == 0) return false;
+  }
+  return true;
 }
-bool IsVideoName(std::string_view path) { return HasEnding(path, {".mp4", ".webm", ".gif", ".mov", ".mkv"}); }
+
+}  // namespace
+
+bool IsPictureName(std::string_view path) { return HasPictureExtension(path) || HasEnding(path, ".exr"); }
+bool IsVideoName(std::string_view path) { return HasVideoExtension(path) || HasEnding(path, ".gif"); }
 
 absl::Status FrameReader::Named(const absl::Status& error) const {
   return absl::InvalidArgumentError(file() + ' ' + MessageOf(error));
@@ -22,9 +38,13 @@ absl::StatusOr<bool> FrameReader::Next() {
 }
 
 absl::StatusOr<Picture> FrameReader::TakeLayer(size_t layer) {
-  if (!exr_) return Upright(std::move(picture_), presentation_.orientation);
-  absl::StatusOr<Picture> picture = exr_->Read(layer);
-  return picture.ok() ? std::move(picture) : Named(picture.status());
+  if (!exr_) {
+    return std::visit(
+        [&](auto& grid) { return Picture(Upright(std::move(grid), presentation_.orientation)); }, picture_);
+  }
+  absl::StatusOr<Grid<glm::vec4>> picture = exr_->Read(layer);
+  if (!picture.ok()) return Named(picture.status());
+  return Picture(*std::move(picture));
 }
 
 absl::StatusOr<bool> FrameReader::Advance() {
@@ -42,10 +62,10 @@ absl::StatusOr<bool> FrameReader::AdvanceInFile() {
     KILN_ASSIGN_OR_RETURN(picture_, video_->Next());
     presentation_ = video_->presentation();
     time_ = video_->time();
-    return !picture_.cells.empty();
+    return SizeOf(picture_).x > 0;
   }
   if (animation_.empty()) return false;
-  picture_ = Deepened(animation_.front().picture);
+  picture_ = std::move(animation_.front().picture);
   time_ = {time_.start_ms.value_or(0) + time_.delay_ms, std::round(1000 * animation_.front().seconds)};
   animation_.pop_front();
   return true;
@@ -54,6 +74,7 @@ absl::StatusOr<bool> FrameReader::AdvanceInFile() {
 absl::Status FrameReader::OpenNextFile() {
   video_.reset();
   exr_.reset();
+  showable_png_.clear();
   time_ = {};
   Problems problems;
   std::optional<std::string> bytes = inputs_.Read(files_[read_++], problems);
@@ -71,8 +92,11 @@ absl::Status FrameReader::OpenNextFile() {
   if (IsAnimation(*bytes)) {
     KILN_ASSIGN_OR_RETURN(std::vector<TimedPicture> frames, DecodeAnimation(*bytes));
     std::ranges::move(frames, std::back_inserter(animation_));
-  } else {
+  } else if (IsDeepPicture(*bytes)) {
     KILN_ASSIGN_OR_RETURN(picture_, DecodeDeepPicture(*bytes, file()));
+  } else {
+    KILN_ASSIGN_OR_RETURN(picture_, DecodePicture(*bytes, file()));
+    if (IsShowablePng(*bytes)) showable_png_ = *std::move(bytes);
   }
   return absl::OkStatus();
 }

@@ -4,6 +4,7 @@
 
 #include <deque>
 #include <memory>
+#include <variant>
 
 #include "base/text.h"
 #include "formats/picture/animation.h"
@@ -13,8 +14,12 @@
 
 namespace kiln::diff {
 
-// A picture in floats, where white is 1.
-using Picture = Grid<glm::vec4>;
+// A picture of 8 bits, or else in floats, where white is 1.
+using Picture = std::variant<Image, Grid<glm::vec4>>;
+
+inline glm::ivec2 SizeOf(const Picture& picture) {
+  return std::visit([](const auto& grid) { return grid.size(); }, picture);
+}
 
 bool IsPictureName(std::string_view path);
 bool IsVideoName(std::string_view path);
@@ -39,6 +44,8 @@ class FrameReader {
 
   // The remaining accessors describe the latest frame.
   const std::string& file() const { return files_[std::max<size_t>(read_, 1) - 1]; }
+  // Returns the file's bytes if it is a PNG that a browser shows with its values as stored, and otherwise "".
+  const std::string& showable_png() const { return showable_png_; }
   const Presentation& presentation() const { return presentation_; }
   const FrameTime& time() const { return time_; }
   // Returns whether the frame is from an EXR, which is linear and premultiplied.
@@ -64,6 +71,7 @@ class FrameReader {
   std::unique_ptr<ExrReader> exr_;
   std::deque<TimedPicture> animation_;
   Picture picture_;
+  std::string showable_png_;
   Presentation presentation_;
   FrameTime time_;
 };

@@ -30,6 +30,8 @@ using ErrorMap = Grid<float>;
 ErrorMap ErrorsBetween(const Picture& a, const Picture& b, ClearColor clear);
 
 Errors Summarize(const ErrorMap& map);
+// Gives the same as a summary of ErrorsBetween, without making the map.
+Errors Summarize(const Picture& a, const Picture& b, ClearColor clear);
 
 bool IsTolerated(const Errors& errors, const v1::DiffTolerance& most);
 
@@ -38,6 +40,6 @@ bool IsTolerated(const Errors& errors, const v1::DiffTolerance& most);
 Image HeatMap(const ErrorMap& errors, const Image& backdrop, float worst);
 
 // Converts a picture to 8 bits. Set `is_linear` for an EXR, which needs the sRGB curve applied.
-Image ForDisplay(const Picture& picture, bool is_linear);
+Image ForDisplay(Picture picture, bool is_linear);
 
 }  // namespace kiln::diff

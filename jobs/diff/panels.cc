@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "base/numbers.h"
 #include "formats/picture/picture.h"
+#include "image/blit.h"
 
 namespace kiln::diff {
 namespace {
@@ -19,17 +21,21 @@ void FindSpots(const ErrorMap& errors, int step, int facing, std::vector<Finding
   for (int top = 0; top < errors.height; top += kSpotSpacing) {
     for (int left = 0; left < errors.width; left += kSpotSpacing) {
       glm::ivec2 worst(left, top);
+      float most = 0;
       for (int y = top; y < std::min(top + kSpotSpacing, errors.height); ++y) {
-        for (int x = left; x < std::min(left + kSpotSpacing, errors.width); ++x)
-          worst = errors.at(x, y) > errors.at(worst) ? glm::ivec2(x, y) : worst;
+        for (int x = left; x < std::min(left + kSpotSpacing, errors.width); ++x) {
+          if (errors.at(x, y) <= most) continue;
+          worst = {x, y};
+          most = errors.at(worst);
+        }
       }
-      if (errors.at(worst) == 0) continue;
+      if (most == 0) continue;
       Finding::Spot& spot = spots.emplace_back();
       spot.set_x(worst.x);
       spot.set_y(worst.y);
       spot.set_step(step);
       spot.set_facing(facing);
-      spot.set_error(errors.at(worst));
+      spot.set_error(most);
     }
   }
 }
@@ -42,14 +48,8 @@ PanelWriter::PanelWriter(const Pair& pair, OutputTree& outputs, Finding& finding
       outputs_(outputs),
       finding_(finding) {}
 
-absl::Status PanelWriter::Add(const std::string& role, const Reel& reel) {
-  const glm::ivec2 cell = reel.cells.front().size();
-  const int count = static_cast<int>(reel.cells.size());
-  const int columns = std::clamp(kReelPixels / cell.x, 1, count);
-  const Image grid = GridOf(cell * glm::ivec2(columns, (count + columns - 1) / columns), [&](int x, int y) {
-    const int number = y / cell.y * columns + x / cell.x;
-    return number < count ? reel.cells[number].at(x % cell.x, y % cell.y) : Rgba();
-  });
+std::string PanelWriter::RecordPanel(const std::string& role, glm::ivec2 cell, int columns,
+                                     const Reel& reel) {
   Finding::Panel& panel = *finding_.add_panels();
   panel.set_role(role);
   panel.set_file(fmt::format("{}-{}.png", stem_, role));
@@ -58,7 +58,25 @@ absl::Status PanelWriter::Add(const std::string& role, const Reel& reel) {
   panel.set_columns(columns);
   panel.set_facings(reel.facings);
   panel.mutable_seconds()->Assign(reel.seconds.begin(), reel.seconds.end());
-  return outputs_.WriteEncoded(panel.file(), EncodePng(grid));
+  return panel.file();
+}
+
+absl::Status PanelWriter::Add(const std::string& role, const Reel& reel) {
+  const glm::ivec2 cell = reel.cells.front().size();
+  const int count = static_cast<int>(reel.cells.size());
+  const int columns = std::clamp(kReelPixels / cell.x, 1, count);
+  Image grid;
+  if (count > 1) grid = Image(cell * glm::ivec2(columns, CeilDivide(count, columns)));
+  for (int i = 0; i < count && count > 1; ++i)
+    Paste(reel.cells[i], grid, i % columns * cell.x, i / columns * cell.y);
+  return outputs_.WriteEncoded(RecordPanel(role, cell, columns, reel),
+                               EncodePng(count > 1 ? grid : reel.cells[0], {.quick = true}));
+}
+
+absl::Status PanelWriter::Add(const std::string& role, const Image& picture, const std::string& png) {
+  const std::string file = RecordPanel(role, picture.size(), 1, {});
+  return png.empty() ? outputs_.WriteEncoded(file, EncodePng(picture, {.quick = true}))
+                     : outputs_.Write(file, png);
 }
 
 absl::Status PanelWriter::AddHeat(std::span<const ErrorMap> errors, const Reel& backdrop) {

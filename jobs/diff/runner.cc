@@ -14,7 +14,17 @@ namespace {
 using Job = v1::DiffJob;
 using Task = v1::DiffTask;
 
+// A task ends with the pair that reaches either of these.
 constexpr int kFilesPerTask = 128;
+constexpr uint64_t kBytesPerTask = 6 << 20;
+
+uint64_t BytesOf(const Pair& pair, const InputTree& inputs) {
+  uint64_t bytes = 0;
+  for (const Pair& file : FilesOf(pair)) {
+    for (const std::string& path : file.captured()) bytes += inputs.SizeOf(path);
+  }
+  return bytes;
+}
 
 void AddComparing(const Task& spec, v1::Plan& plan) {
   v1::PlannedTask& task = AddTask(spec.pairs(0).name().empty() ? "sprite" : spec.pairs(0).name(), spec, plan);
@@ -158,18 +168,21 @@ absl::Status PlanJob(const Job& job, const InputTree& inputs, Context& context, 
   Task batch = last;
   int number = 0;
   int files = 0;
+  uint64_t bytes = 0;
   for (Pair& pair : PairUp(job, inputs, context.problems())) {
     pair.set_number(++number);
     const bool is_identical = IsIdentical(pair, inputs);
     last.set_identical(last.identical() + (is_identical ? 1 : 0));
     if (is_identical) continue;
     files += pair.accepted_size() + pair.captured_size() + 2 * pair.files_size();
+    bytes += BytesOf(pair, inputs);
     for (Pair& file : *pair.mutable_files()) file.set_number(++number);
     *batch.add_pairs() = std::move(pair);
-    if (files < kFilesPerTask) continue;
+    if (files < kFilesPerTask && bytes < kBytesPerTask) continue;
     AddComparing(batch, plan);
     batch.clear_pairs();
     files = 0;
+    bytes = 0;
   }
   if (!batch.pairs().empty()) AddComparing(batch, plan);
   const int comparing = plan.tasks_size();

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "image/color.h"
+
 namespace kiln::diff {
 namespace {
 
@@ -17,7 +19,7 @@ struct Map {
 template <Rgba SpriteTexel::*kMember>
 glm::vec4 ReadColor(const SpriteTexel& texel, const SpriteFacts& /*own*/, const SpriteFacts& /*unit*/) {
   const Rgba color = texel.*kMember;
-  return glm::vec4(color.r, color.g, color.b, texel.albedo.a) / 255.0F;
+  return SharesOf({color.r, color.g, color.b, texel.albedo.a});
 }
 
 template <uint16_t SpriteTexel::*kMember>

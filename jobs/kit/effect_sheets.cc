@@ -155,10 +155,10 @@ absl::Status WriteEffectSheets(const v1::EffectSheets& order, const Performance&
       return context.Refuse("too-large", {}, name + ": " + MessageOf(baked.status()));
     KILN_RETURN_IF_ERROR(baked.status());
     if (baked->sheet.picture.cells.empty())
-      return context.Refuse(
-          "no-effect", {},
-          name +
-              " draws nothing that a sheet can hold; tints and lights are left out, and a ribbon must move");
+      return context.Refuse("no-effect", {},
+                            name +
+                                " draws nothing that a sheet can hold; tints and lights are left out, a "
+                                "ribbon must move, and what is over within a frame needs a higher --fps");
     CheckOptions(name, baked->sheet.options, {}, context.problems());
     if (context.problems().has_errors()) break;
     const bool has_palette = stage.pixel && !stage.pixel->palette.empty();

@@ -8,6 +8,7 @@
 #include "base/tree_path.h"
 #include "formats/artpack/container.h"
 #include "formats/artpack/manifest.h"
+#include "formats/extensions.h"
 #include "formats/gltf/outline.h"
 #include "formats/references.h"
 #include "jobs/kit/model_inputs.h"
@@ -24,7 +25,7 @@ bool IsBelowAny(const std::set<Path>& folders, Path file) {
 
 // Recognises a packed file by its content, since it may have any name.
 bool IsPackedFile(const Path& file) {
-  if (HasEnding(file.native(), {".png", ".json", ".bin"})) return false;
+  if (!MayBePackedFile(file.native())) return false;
   Descriptor opened(open(file.c_str(), O_RDONLY | O_CLOEXEC));
   return opened.is_open() && !absl::IsInvalidArgument(ContainerReader::Open(std::move(opened)).status());
 }

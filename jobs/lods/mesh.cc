@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "image/color.h"
+#include "render/geometry/sampling.h"
 #include "render/geometry/shells.h"
 
 namespace kiln::lods {
@@ -53,13 +54,6 @@ Part PartOf(const std::vector<Vertex>& all, std::vector<uint32_t> indices, const
     }
   }
   return part;
-}
-
-int TexelIndex(float coordinate, Wrap wrap, int size) {
-  if (wrap == Wrap::kMirror) coordinate = 1 - std::abs(glm::mod(coordinate, 2.0F) - 1);
-  if (wrap == Wrap::kRepeat) coordinate = glm::fract(coordinate);
-  // In this order, NaN becomes 0.
-  return std::min(static_cast<int>(std::min(std::max(0.0F, coordinate), 1.0F) * size), size - 1);
 }
 
 }  // namespace
@@ -116,9 +110,7 @@ glm::vec4 TriangleMesh::ColorAt(const SurfacePoint& point) const {
   const glm::vec4 tint = material.base_color * At(point, &Vertex::color);
   const TextureMap& map = material.maps[kBaseMap];
   if (!map.image) return tint;
-  const glm::vec2 uv = At(point, &Vertex::uv);
-  const Rgba texel = map.image->at(TexelIndex(uv.x, map.sampling.wrap_u, map.image->width),
-                                   TexelIndex(uv.y, map.sampling.wrap_v, map.image->height));
+  const Rgba texel = NearestTexel(map, At(point, &Vertex::uv));
   return tint * glm::vec4(DecodeSrgb(texel), ShareOf(texel.a));
 }
 

@@ -5,6 +5,7 @@
 #include "formats/aseprite/file_name.h"
 #include "formats/atlas/reader.h"
 #include "formats/document/json_formats.h"
+#include "formats/extensions.h"
 #include "formats/picture/animation.h"
 #include "formats/references.h"
 #include "formats/sheet/folder.h"
@@ -14,10 +15,6 @@
 
 namespace kiln::sheets {
 namespace {
-
-bool IsPicture(std::string_view file) {
-  return HasEnding(file, {".png", ".apng", ".webp", ".jpg", ".jpeg", ".tga", ".bmp"});
-}
 
 // Ranks the forms that one drawing may have. An export ranks before the file that it was exported from.
 int RankOfForm(std::string_view file) {
@@ -80,12 +77,15 @@ class Search {
   // A picture stands for its atlas, and an options file for its picture.
   void AddNamed(const std::string& file) {
     files_.push_back(file);
-    if (IsPicture(file) && MayBeAtlas(Beside(file, ".json"))) files_.push_back(Beside(file, ".json"));
+    if (HasPictureExtension(file) && MayBeAtlas(Beside(file, ".json")))
+      files_.push_back(Beside(file, ".json"));
     for (const char* ending : kDescribedEndings) {
       if (HasEnding(file, ".json") && inputs_.Contains(Beside(file, ending)) && !MayBeAtlas(file))
         return files_.push_back(Beside(file, ending));
     }
-    if (IsPicture(file) || aseprite::HasExtension(file) || HasEnding(file, {".gif", ".js", ".json"})) return;
+    if (HasPictureExtension(file) || aseprite::HasExtension(file) ||
+        HasEnding(file, {".gif", ".js", ".json"}))
+      return;
     problems_.Error("unknown-format", {file},
                     HasEnding(file, ".tps")
                         ? "this is TexturePacker's own file; publish a sheet with JSON data, and name that"
@@ -143,7 +143,7 @@ class Search {
       found_.push_back(SpecOf(SourceSpec::KIND_SCRIPT, {file}, ""));
     if (aseprite::HasExtension(file) && (named_.contains(file) || !IsOtherAseFile(file, inputs_)))
       found_.push_back(SpecOf(SourceSpec::KIND_ASEPRITE, {file}, stem));
-    if (!IsPicture(file) && !HasEnding(file, ".gif")) return;
+    if (!HasPictureExtension(file) && !HasEnding(file, ".gif")) return;
     if (IsAnimatedSource(file, inputs_)) return found_.push_back(SpecOf(SourceSpec::KIND_GIF, {file}, stem));
     const bool is_strip =
         Cuts(job_.overrides()) || std::ranges::any_of(OptionsFilesFor(stem), [&](const std::string& name) {

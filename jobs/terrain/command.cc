@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "base/tree_path.h"
 #include "formats/document/json_formats.h"
+#include "formats/extensions.h"
 #include "formats/heightmap/sidecars.h"
 #include "formats/world/manifest.h"
 #include "jobs/kit/input_list.h"
@@ -76,7 +77,7 @@ class Command : public TypedCommand<v1::TerrainCommand> {
   absl::Status ListInputs(InputList& inputs) override {
     const std::string& manifest = job().manifest();
     KILN_RETURN_IF_ERROR(Require(
-        !HasEnding(manifest, {".png", ".tif", ".tiff", ".exr", ".asc", ".r16", ".r32", ".raw", ".hgt"}),
+        !HasHeightmapExtension(manifest) && !HasEnding(manifest, ".png"),
         manifest + " is not a manifest; give one, which may hold just {}, and name this with --source-file"));
     KILN_RETURN_IF_ERROR(
         Require(!job().has_recording() || !job().recording().name().empty(),

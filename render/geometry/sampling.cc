@@ -42,12 +42,15 @@ void ForEachTriangle(std::span<const Surface> surfaces, const Visit& visit) {
 
 }  // namespace
 
+Rgba NearestTexel(const TextureMap& map, glm::vec2 uv) {
+  return map.image->at(WrapToTexel(uv.x, map.sampling.wrap_u, map.image->width),
+                       WrapToTexel(uv.y, map.sampling.wrap_v, map.image->height));
+}
+
 Rgba SurfaceSample::Texel(MapSlot slot) const {
   const TextureMap& map = material.maps[slot];
   if (!map.image) return {255, 255, 255, 255};
-  const glm::vec2 uv = Interpolate(*this, part.uvs[slot]);
-  return map.image->at(WrapToTexel(uv.x, map.sampling.wrap_u, map.image->width),
-                       WrapToTexel(uv.y, map.sampling.wrap_v, map.image->height));
+  return NearestTexel(map, Interpolate(*this, part.uvs[slot]));
 }
 
 glm::vec4 SurfaceSample::BaseColor() const {

@@ -8,6 +8,9 @@
 
 namespace kiln {
 
+// The map must have a picture.
+Rgba NearestTexel(const TextureMap& map, glm::vec2 uv);
+
 // A point of one of a part's triangles.
 struct SurfaceSample {
   // Returns the nearest texel of one of the material's maps, or white if it has no such map.

@@ -1,6 +1,7 @@
 // Runs a job command, from its command line to its delivered files.
 #include <algorithm>
 
+#include "base/files.h"
 #include "base/text.h"
 #include "base/tree_path.h"
 #include "formats/trees.h"
@@ -28,11 +29,6 @@ SourceFiles SourcesOf(const InputList& inputs, const Submission& submission) {
       files.push_back({file.path(), listed.at(file.path()).location, file.blob().sha256()});
   }
   return SourceFiles(std::move(files));
-}
-
-bool IsFolder(const std::string& path) {
-  std::error_code error;
-  return std::filesystem::is_directory(path, error);
 }
 
 class JobLauncher {

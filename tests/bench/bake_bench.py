@@ -17,7 +17,7 @@ HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent / "e2e"))
 import sprite_check  # noqa: E402
 
-TIMES_FASTER = 60
+TIMES_FASTER = 80
 MEMORY_MIB = 500
 RUNS = 5
 # Cycles bends the smooth normals of this coarse mesh towards the viewer near its outline. Kiln keeps the file's.

@@ -11,7 +11,7 @@ import tempfile
 from encoder_race import KILN, LOCAL, race
 from measure import seconds
 
-TIMES_SLOWER = 2
+TIMES_SLOWER = 1.5
 MEMORY_MIB = 800
 
 

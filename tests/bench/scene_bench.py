@@ -14,7 +14,7 @@ from pathlib import Path
 from encoder_race import KILN, LOCAL, race
 from measure import ROOT, seconds
 
-TIMES_SLOWER = 3
+TIMES_SLOWER = 2
 MEMORY_MIB = 700
 STANDING = {"cottage": 2, "townhouse": 1, "tavern": 1, "tree": 12, "maple": 6, "pine": 12, "bush": 30, "barrel": 20,
             "crate": 20, "rocks": 20, "flowers": 32, "fence": 28, "campfire": 4}

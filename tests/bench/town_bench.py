@@ -7,7 +7,7 @@ import tempfile
 from encoder_race import race
 from measure import ROOT
 
-TIMES_SLOWER = 8
+TIMES_SLOWER = 3.5
 MOST_MIB = 1024
 
 

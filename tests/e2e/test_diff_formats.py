@@ -2,6 +2,7 @@
 
 import struct
 import subprocess
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -117,8 +118,11 @@ def test_a_video_is_compared_at_its_full_depth():
 
 def test_a_video_is_compared_as_it_is_played():
     plain = film("plain.mp4", *LOSSLESS)
-    for quarters in 1, 2, 3:
-        turned = video("turned.mp4", "-i", plain, "-c", "copy", "-metadata:s:v", f"rotate={90 * quarters}")
+    for cosine, sine in (0, 1), (-1, 0), (0, -1):
+        # The track's matrix is written here, as versions of ffmpeg have no flag for it in common.
+        turned, data = "turned.mp4", bytearray(Path(plain).read_bytes())
+        struct.pack_into(">5i", data, data.rindex(b"tkhd") + 44, *(n << 16 for n in (cosine, sine, 0, -sine, cosine)))
+        Path(turned).write_bytes(data)
         difference(plain, turned)
         # ffmpeg turns the pixels as it decodes them.
         kiln("diff", turned, video("upright.mp4", "-i", turned, *LOSSLESS))
@@ -250,3 +254,20 @@ def test_a_sprites_bleed_and_matte_do_not_count(shown, first, second):
 def test_a_lone_carriage_return_ends_a_line():
     assert "first line that differs" in difference(write("a.txt", "ab\n"), write("b.txt", "a\rb\n"))
     kiln("diff", write("a.txt", "a\nb\n"), "b.txt")
+
+
+@pytest.mark.parametrize("channels", [3, 4])
+def test_every_filter_of_a_png_is_undone(channels):
+    """Noise is given as the filtered rows, and Pillow says what picture that is."""
+    rows = np.random.default_rng(1).integers(0, 256, (40, 1 + 37 * channels), np.uint8)
+    rows[20:] //= 100
+    for first in range(5):
+        rows[:, 0] = (first + 2 * np.arange(40)) % 5
+        packed = zlib.compress(rows.tobytes())
+        with open("noise.png", "wb") as file:
+            file.write(b"\x89PNG\r\n\x1a\n")
+            for kind, data in [(b"IHDR", struct.pack(">2I5B", 37, 40, 8, 4 * channels - 10, 0, 0, 0)),
+                               (b"IDAT", packed[:99]), (b"IDAT", packed[99:]), (b"IEND", b"")]:
+                PngImagePlugin.putchunk(file, kind, data)
+        Image.open("noise.png").save("noise.webp", lossless=True, exact=True)
+        kiln("diff", "noise.png", "noise.webp")

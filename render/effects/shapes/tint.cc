@@ -11,7 +11,7 @@ void DrawTint(const LiveLayer& layer, ShapeBuilder& shape) {
 
 ShapeKind Tint() {
   return {.summary =
-              "No mesh: the mobile's own materials take a tone. `emission` makes it glow, `alpha` is its "
+              "No mesh: the character's own materials take a tone. `emission` makes it glow, `alpha` is its "
               "opacity, and `progress` fades all three in and out.",
           .parameters = {Parameter::Count("tone", 1, 0, 3, ""), Parameter::Share("amount", 0.65, ""),
                          Parameter::Switch("hold", "Keeps its pose, as if frozen")},
