@@ -82,6 +82,8 @@ bool HasRenderNode() {
 // driver.
 void AddBundleSettings(const fs::path& bundle, std::map<std::string, std::string>& settings) {
   settings["PROJ_DATA"] = bundle;
+  // Kiln needs none, and the machine's may not suit the bundled library.
+  settings["LIBHEIF_PLUGIN_PATH"] = bundle / "none";
   if (settings.contains("__EGL_VENDOR_LIBRARY_FILENAMES") || settings.contains("__EGL_VENDOR_LIBRARY_DIRS"))
     return;
   std::string vendors;

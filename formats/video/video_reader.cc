@@ -14,6 +14,7 @@ extern "C" {
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <span>
 
 #include "formats/bytes.h"
 #include "formats/limits.h"
@@ -41,13 +42,26 @@ const AVCodec* KeepingAlpha(const AVCodec* codec) {
   return codec;
 }
 
+// libav 7 keeps the older call, but no longer fills in what that reads.
+std::span<const uint8_t> SideDataOf(const AVStream& stream, AVPacketSideDataType type) {
+#if LIBAVCODEC_VERSION_MAJOR >= 61
+  const AVCodecParameters& codec = *stream.codecpar;
+  const AVPacketSideData* found =
+      av_packet_side_data_get(codec.coded_side_data, codec.nb_coded_side_data, type);
+  return found == nullptr ? std::span<const uint8_t>() : std::span(found->data, found->size);
+#else
+  size_t size = 0;
+  const uint8_t* data = av_stream_get_side_data(&stream, type, &size);
+  return {data, size};
+#endif
+}
+
 // The display matrix takes (x, y) to (m[0] x + m[3] y, m[1] x + m[4] y).
 absl::StatusOr<Orientation> OrientationOf(const AVStream& stream) {
   std::array<int32_t, 9> m{};
-  size_t size = 0;
-  const uint8_t* matrix = av_stream_get_side_data(&stream, AV_PKT_DATA_DISPLAYMATRIX, &size);
-  if (size < sizeof(m)) return Orientation();
-  std::memcpy(m.data(), matrix, sizeof(m));
+  const std::span matrix = SideDataOf(stream, AV_PKT_DATA_DISPLAYMATRIX);
+  if (matrix.size() < sizeof(m)) return Orientation();
+  std::memcpy(m.data(), matrix.data(), sizeof(m));
   if (m[1] == 0 && m[3] == 0) return Orientation{false, m[0] < 0, m[4] < 0};
   if (m[0] == 0 && m[4] == 0) return Orientation{true, m[1] < 0, m[3] < 0};
   return absl::InvalidArgumentError("is shown at a slant; turn it by whole quarters");
@@ -55,7 +69,7 @@ absl::StatusOr<Orientation> OrientationOf(const AVStream& stream) {
 
 // The container may say how the eyes are packed, or the codec may, though not in every frame.
 std::optional<std::string> StereoOf(const AVStream& stream, const AVFrame& frame) {
-  const uint8_t* data = av_stream_get_side_data(&stream, AV_PKT_DATA_STEREO3D, nullptr);
+  const uint8_t* data = SideDataOf(stream, AV_PKT_DATA_STEREO3D).data();
   const AVFrameSideData* own = av_frame_get_side_data(&frame, AV_FRAME_DATA_STEREO3D);
   if (data == nullptr && own == nullptr) return std::nullopt;
   const auto& stereo = *reinterpret_cast<const AVStereo3D*>(data != nullptr ? data : own->data);

@@ -28,7 +28,7 @@ float ChannelError(float a, float b) {
 
 glm::vec3 Finite(const glm::vec3& color) { return glm::mix(color, glm::vec3(0), glm::isnan(color)); }
 
-const glm::vec4& Deep(const glm::vec4& texel) { return texel; }
+glm::vec4 Deep(const glm::vec4& texel) { return texel; }
 glm::vec4 Deep(Rgba texel) { return SharesOf(texel); }
 
 float TexelError(const auto& a, const auto& b, ClearColor clear) { return ErrorOf(Deep(a), Deep(b), clear); }

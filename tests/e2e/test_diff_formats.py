@@ -127,8 +127,8 @@ def test_a_video_is_compared_as_it_is_played():
         # ffmpeg turns the pixels as it decodes them.
         kiln("diff", turned, video("upright.mp4", "-i", turned, *LOSSLESS))
     assert "pixels are 2 times" in difference(plain, film("wide.mp4", "-vf", "setsar=2", *LOSSLESS))
-    assert "smpte2084" in difference(plain, film("hdr.mp4", "-color_trc", "smpte2084", *LOSSLESS))
-    kiln("diff", plain, film("tagged.mkv", "-color_trc", "bt709", "-color_primaries", "bt709", *LOSSLESS))
+    assert "smpte2084" in difference(plain, film("hdr.mp4", "-vf", "setparams=color_trc=smpte2084", *LOSSLESS))
+    kiln("diff", plain, film("tagged.mkv", "-vf", "setparams=color_trc=bt709:color_primaries=bt709", *LOSSLESS))
     late = film("late.mkv", "-vf", "settb=1/1000,setpts='PTS+50*eq(N,3)'", "-vsync", "passthrough",
                 "-enc_time_base", "1/1000", *LOSSLESS)
     assert "frame 2 stays for 150 ms, and stayed for 100" in difference(plain, late)
