@@ -10,6 +10,7 @@
 
 #include <atomic>
 #include <mutex>
+#include <span>
 
 namespace kiln {
 namespace {
