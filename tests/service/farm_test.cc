@@ -333,6 +333,7 @@ TEST_P(FarmTest, WorkersThatClaimTogetherGetATaskEachInTheOrderOfOneByOne) {
   Start("urgent", {{}, {}, {0}});
   std::deque<v1::Worker> workers;
   std::vector<Queue::Claimant> claimants;
+  claimants.reserve(45);
   std::vector<std::string> given;
   for (int i = 0; i < 45; ++i) {
     claimants.push_back({&workers.emplace_back(NewWorker(std::to_string(i))), "",
@@ -349,13 +350,13 @@ TEST_P(FarmTest, WorkersThatClaimTogetherGetATaskEachInTheOrderOfOneByOne) {
 TEST_P(FarmTest, ReportsThatArriveTogetherEachGetTheirOwnAnswer) {
   constexpr int kTasks = 48;
   const std::string id = Start("a", std::vector<std::vector<int>>(kTasks));
-  std::vector<v1::FinishTaskRequest> reports;
-  for (int i = 0; i < kTasks; ++i) reports.push_back(ReportOf(Claim(), Success()));
+  std::vector<v1::FinishTaskRequest> reports(kTasks);
+  for (v1::FinishTaskRequest& report : reports) report = ReportOf(Claim(), Success());
   reports[20].mutable_lease()->set_attempt(9);
-  std::vector<std::future<absl::Status>> answers;
+  std::vector<std::future<absl::Status>> answers(2 * reports.size());
   // Each is sent twice, as if its first answer had been lost.
   for (int i = 0; i < 2 * kTasks; ++i)
-    answers.push_back(std::async(std::launch::async, [&, i] { return queue_.Finish(reports[i / 2]); }));
+    answers[i] = std::async(std::launch::async, [&, i] { return queue_.Finish(reports[i / 2]); });
   for (int i = 0; i < 2 * kTasks; ++i)
     EXPECT_EQ(answers[i].get().code(), i / 2 == 20 ? absl::StatusCode::kAborted : absl::StatusCode::kOk) << i;
   EXPECT_EQ(Get(id).tasks().succeeded(), kTasks - 1);
