@@ -4,6 +4,7 @@ import contextlib
 import socket
 import socketserver
 import threading
+import time
 
 
 class Link(socketserver.ThreadingTCPServer):
@@ -39,6 +40,8 @@ class Carrier(socketserver.BaseRequestHandler):
                 sink.sendall(data)
                 count += len(data)
         if count >= self.server.cut_after:
+            # gRPC drops what it has received but not yet handed on, so the other end gets time to read that.
+            time.sleep(0.3)
             self.server.on_cut()
         with contextlib.suppress(OSError):
             sink.shutdown(socket.SHUT_RDWR)
