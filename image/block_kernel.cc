@@ -261,7 +261,7 @@ class ModeSearch {
   PerTexel everyone_;
   Vector opaque_ = All(1);
   Vector is_flat_ = IsFlat(texels_);
-  // The best so far.
+  // The error, the choice and the lines of each lane's best fit so far.
   Vector least_ = All(kNever);
   Vector choice_ = All(0);
   std::array<Line, 2> lines_{};

@@ -30,9 +30,8 @@ class Device : NonCopyable {
   static int Count();
 
   const DeviceInfo& info() const { return info_; }
-  // Whether work that is not drawing goes to compute shaders. A GPU would idle while the processor did it,
-  // but a software renderer runs them several times slower than Kiln's own code. Tests set it, to compare the
-  // two.
+  // Whether work that is not drawing goes to compute shaders, as it does on a GPU, which would otherwise idle
+  // while the processor did it. Tests set it, to compare the two ways.
   bool uses_compute_shaders() const { return uses_compute_shaders_; }
   void set_uses_compute_shaders(bool uses) { uses_compute_shaders_ = uses; }
   Resources& resources() { return *resources_; }
