@@ -1,6 +1,9 @@
 #version 450
 // Lights a scene's G-buffer, whose layout render/scene/gbuffer.h gives. With ONE_CHANNEL it shows a channel instead,
 // and with BANDED it gives tones of a palette.
+//
+// Software makes a fetch even in a branch that is not taken, and spends most of this shader waiting for memory. So a
+// fetch that is not needed is sent to the first texel, which stays in the processor's cache.
 #include "camera.glsl"
 #include "light.glsl"
 #include "bands.glsl"
@@ -9,15 +12,19 @@
 #include "scene.glsl"
 
 layout(binding = 0) uniform usampler2D surfaces;
-layout(binding = 1) uniform sampler2D positions;
-layout(binding = 2) uniform sampler2D depths;
-layout(binding = 3) uniform sampler2D sun_shadows;
-layout(binding = 4) uniform sampler2D contact_shadows;
-layout(binding = 5) uniform usampler2DArray lamp_shadows;
+layout(binding = 1) uniform sampler2D emissions;
+layout(binding = 2) uniform sampler2D sun_shadows;
+layout(binding = 3) uniform sampler2D contact_shadows;
+layout(binding = 4) uniform usampler2DArray lamp_shadows;
 
 uniform vec4 background;
 
 layout(location = 0) out vec4 color;
+
+bool IsCovered(uvec4 texel) { return texel.x >> 24 != 0; }
+bool Glows(uvec4 texel) { return texel.x >> 24 == 2; }
+float HeightOf(uvec4 texel) { return uintBitsToFloat(texel.w); }
+uint IdOf(uvec4 texel) { return texel.y >> 24 << 8 | texel.z >> 24; }
 
 #ifdef ONE_CHANNEL
 // The values are those of SceneChannel in render/scene/scene_movie.h.
@@ -30,14 +37,14 @@ uniform vec2 heights;
 
 void main() {
   uvec4 texel = texelFetch(surfaces, ivec2(gl_FragCoord.xy), 0);
-  vec3 position = texelFetch(positions, ivec2(gl_FragCoord.xy), 0).xyz;
+  vec3 position = PixelToGame(gl_FragCoord.xy, HeightOf(texel));
   vec3 farthest = PixelToGame(vec2(0), heights.x);
   vec3 nearest = PixelToGame(window_size, heights.y);
   vec3 value = channel == kAlbedo   ? SrgbToLinear(unpackUnorm4x8(texel.x).rgb)
                : channel == kNormal ? unpackUnorm4x8(texel.y).rgb
                : channel == kHeight ? vec3((position.z - heights.x) / (heights.y - heights.x))
                                     : vec3(dot(position - farthest, to_viewer) / dot(nearest - farthest, to_viewer));
-  color = texel.x >> 24 == 0 ? background : vec4(value, 1);
+  color = IsCovered(texel) ? vec4(value, 1) : background;
 }
 #else
 // How far a ray of the sun moves on the screen for each unit of height, and the first pixels of the two maps.
@@ -64,7 +71,8 @@ float LampVisibility(vec3 probe, vec3 lamp, float layer) {
   int side = (sideways ? 0 : 2) + (turned.x < 0 ? 1 : 0);
   int line = side * kLinesPerSide + int((turned.y / run + 1) * (kLinesPerSide / 2 - kShortOfEnd));
   int bin = BinOf((probe.z - lamp.z) * px_per_unit + kShadowBias, run);
-  return float(layer < 0 || run <= float(texelFetch(lamp_shadows, ivec3(bin, line, max(layer, 0)), 0).r) + 1);
+  ivec3 texel = layer < 0 ? ivec3(0) : ivec3(bin, line, layer);
+  return float(layer < 0 || run <= float(texelFetch(lamp_shadows, texel, 0).r) + 1);
 }
 
 float SkyVisibility(vec3 probe, float z) {
@@ -73,14 +81,12 @@ float SkyVisibility(vec3 probe, float z) {
   return SkyOverContact(hidden, z);
 }
 
-uint IdOf(uvec4 texel) { return texel.y >> 24 << 8 | texel.z >> 24; }
-
 // Returns how strong an edge this pixel has against the one at `beside`, from 0 to 1.
 float EdgeAgainst(ivec2 beside, uint id, vec3 normal, float z) {
   beside = clamp(beside, ivec2(0), ivec2(window_size) - 1);
-  float drop = (DepthOf(z) - texelFetch(depths, beside, 0).r) * depth_span;
   uvec4 other = texelFetch(surfaces, beside, 0);
-  return EdgeStrength(drop, px_per_unit, id, IdOf(other), dot(normal, unpackUnorm4x8(other.y).rgb * 2 - 1));
+  float cosine = dot(normal, unpackUnorm4x8(other.y).rgb * 2 - 1);
+  return IsCovered(other) ? EdgeStrength(z - HeightOf(other), px_per_unit, id, IdOf(other), cosine) : 1.0;
 }
 
 // Returns the factor that darkens a sprite's edge against what lies behind it.
@@ -94,8 +100,9 @@ float Outline(uint id, vec3 normal, float z) {
 
 void main() {
   uvec4 texel = texelFetch(surfaces, ivec2(gl_FragCoord.xy), 0);
-  vec4 position = texelFetch(positions, ivec2(gl_FragCoord.xy), 0);
-  bool covered = texel.x >> 24 != 0;
+  vec4 emission = texelFetch(emissions, ivec2(gl_FragCoord.xy) * int(Glows(texel)), 0) * float(Glows(texel));
+  vec3 position = PixelToGame(gl_FragCoord.xy, HeightOf(texel));
+  bool covered = IsCovered(texel);
   vec3 normal = normalize(unpackUnorm4x8(texel.y).rgb * 2 - 1);
 #ifdef BANDED
   // The light is measured on matte white, and then chooses a tone of the albedo's ramp.
@@ -104,7 +111,7 @@ void main() {
   Brdf brdf = MakeBrdf(SrgbToLinear(unpackUnorm4x8(texel.x).rgb), unpackUnorm4x8(texel.z).rgb, normal, to_viewer);
 #endif
   // Ground casts no shadow, so it need not step clear of its own.
-  vec3 lift = texel.w >> 24 == 0 ? normal * (kProbeLift / px_per_unit) : vec3(0);
+  vec3 lift = IdOf(texel) != 0 ? normal * (kProbeLift / px_per_unit) : vec3(0);
   vec3 probe = vec3(gl_FragCoord.xy + GameToScreen(lift), position.z + lift.z);
 
   vec3 lit = ShadeBySky(brdf, CurrentSky(), SkyVisibility(probe, position.z), SunVisibility(probe));
@@ -113,19 +120,18 @@ void main() {
     vec4 lamp = light_positions[i];
     vec4 details = lamp_details[i];
     vec3 radiance = light_colors[i].rgb * light_colors[i].a;
-    vec3 to_lamp = lamp.xyz - position.xyz;
-    float visibility = LampVisibility(probe, vec3(details.xy, lamp.z), details.z);
+    vec3 to_lamp = lamp.xyz - position;
+    bool is_reached = dot(to_lamp, to_lamp) < lamp.w * lamp.w && dot(to_lamp, normal) > 0;
+    float visibility = LampVisibility(probe, vec3(details.xy, lamp.z), is_reached ? details.z : -1);
     lit += ShadeByLamp(brdf, to_lamp, radiance, lamp.w, visibility, spill);
     vec2 aside = (gl_FragCoord.xy - details.xy) / px_per_unit;
     glow += radiance * HaloShare(aside, lamp.w, details.w, covered, dot(to_lamp, to_viewer));
   }
 #ifdef BANDED
-  vec3 emission = SrgbToLinear(unpackUnorm4x8(texel.w).rgb);
-  bool glows = position.w > 0 && emission != vec3(0);
-  lit = glows ? emission : ShadeInBands(unpackUnorm4x8(texel.x).rgb, lit + glow);
+  lit = Glows(texel) ? emission.rgb : ShadeInBands(unpackUnorm4x8(texel.x).rgb, lit + glow);
   color = covered ? vec4(lit, 1) : background;
 #else
-  lit = lit * Outline(IdOf(texel), normal, position.z) + SrgbToLinear(unpackUnorm4x8(texel.w).rgb) * position.w;
+  lit = lit * Outline(IdOf(texel), normal, position.z) + emission.rgb * emission.a;
   color = (covered ? vec4(lit, 1) : background) + vec4(glow, 0);
 #endif
 }

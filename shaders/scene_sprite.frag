@@ -1,6 +1,7 @@
 #version 450
 // Copies a sprite's texels into the G-buffer, whose layout render/scene/gbuffer.h gives.
 #include "camera.glsl"
+#include "light.glsl"
 #include "ragged.glsl"
 
 layout(binding = 0) uniform usampler2D atlas;
@@ -9,7 +10,9 @@ layout(location = 0) flat in vec4 placing;
 layout(location = 1) flat in vec4 look;
 
 layout(location = 0) out uvec4 surface;
-layout(location = 1) out vec4 position;
+layout(location = 1) out vec4 emission;
+
+const float kGreatestHalf = 65504;
 
 #ifdef RAGGED
 // Returns a value that is positive inside the layer.
@@ -32,7 +35,8 @@ void main() {
 #endif
   float z = placing.z + float((texel.y >> 24) << 8 | texel.z >> 24) * (placing.w / 65535);
   uint id = uint(look.y);
-  surface = uvec4(texel.x, texel.yz & 0xFFFFFFu | uvec2(id >> 8, id) << 24, texel.w | uint(id == 0) << 24);
-  position = vec4(PixelToGame(gl_FragCoord.xy, z), look.x);
+  uint coverage = look.x > 0 && texel.w != 0 ? 2 : 1;
+  surface = uvec4(texel.xyz & 0xFFFFFFu | uvec3(coverage, id >> 8, id) << 24, floatBitsToUint(z));
+  emission = vec4(SrgbToLinear(unpackUnorm4x8(texel.w).rgb), min(look.x, kGreatestHalf));
   gl_FragDepth = DepthOf(z);
 }

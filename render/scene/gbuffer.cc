@@ -63,7 +63,7 @@ class Batch {
 
 GBuffer::Layers::Layers(glm::ivec2 size)
     : surfaces("scene surfaces", gl::Format::kRgba32Uint, size),
-      positions("scene positions", gl::Format::kRgba32Float, size),
+      emissions("scene emissions", gl::Format::kRgba16Float, size),
       depths("scene depths", gl::Format::kDepth, size) {}
 
 GBuffer::GBuffer(gl::Device& device, const Cels& cels, const SceneAnimator& animator, glm::ivec2 size)
@@ -85,7 +85,7 @@ void GBuffer::Draw(const SceneState& state) {
     DrawInstances(state, backdrop_view_, /*still=*/true);
   }
   const glm::ivec2 corner = view.corner() - backdrop_view_.corner();
-  for (const auto layer : {&Layers::surfaces, &Layers::positions, &Layers::depths})
+  for (const auto layer : {&Layers::surfaces, &Layers::emissions, &Layers::depths})
     (frame_.*layer).CopyFrom(backdrop_.*layer, corner, {0, 0, view.width, view.height});
   DrawInstances(state, view, /*still=*/false);
 }
@@ -104,7 +104,7 @@ void GBuffer::DrawInstances(const SceneState& state, const Rect& view, bool stil
       sprites.Add(instance, ids_.at(instance.cel->sprite));
   }
   const Layers& layers = still ? backdrop_ : frame_;
-  gl::Targets targets{.colors = {&layers.surfaces, &layers.positions}, .depth = &layers.depths};
+  gl::Targets targets{.colors = {&layers.surfaces, &layers.emissions}, .depth = &layers.depths};
   if (still) targets.clear_color = glm::vec4(0);
   if (still) targets.clear_depth = 0;
   gl::Pass pass(*device_, targets);

@@ -9,9 +9,11 @@ namespace kiln {
 
 // Holds what is nearest to the viewer at each pixel.
 //
-// A texel of surfaces() is four words of RGBA8, copied from the atlas: albedo and coverage; normal; metallic,
-// roughness and specular; emission, and 1 for ground. The fourth bytes of the middle two words are the
-// sprite's id, which is 0 for ground. A texel of positions() is x, y, z and the emission's scale.
+// A texel of surfaces() is all that a pixel needs of its neighbours, so that each takes one fetch. Three
+// words are RGB8, copied from the atlas: albedo; normal; and metallic, roughness and specular. The first's
+// fourth byte is 0 where nothing is, 2 where something glows, and otherwise 1. Those of the other two are the
+// sprite's id, which is 0 for ground. The last word is the height, as a float. A texel of emissions() is a
+// linear colour and its scale.
 class GBuffer {
  public:
   // The cels' atlas must fit a texture, and the animator must outlive the buffer.
@@ -20,7 +22,7 @@ class GBuffer {
   void Draw(const SceneState& state);
 
   const gl::Texture& surfaces() const { return frame_.surfaces; }
-  const gl::Texture& positions() const { return frame_.positions; }
+  const gl::Texture& emissions() const { return frame_.emissions; }
   const gl::Texture& depths() const { return frame_.depths; }
 
  private:
@@ -28,7 +30,7 @@ class GBuffer {
     explicit Layers(glm::ivec2 size);
 
     gl::Texture surfaces;
-    gl::Texture positions;
+    gl::Texture emissions;
     gl::Texture depths;
   };
 

@@ -24,6 +24,8 @@ using glsl::BinOf, glsl::kLinesPerSide;
 // The greatest value of a map means that the ray meets nothing.
 constexpr float kFarthestBlock = UINT16_MAX - 1;
 
+constexpr size_t kSolidsPerCacheLine = 64 / sizeof(Solid);
+
 // Where a sprite stands from a lamp, in texels.
 struct CasterPlace {
   CasterPlace(const SpriteInstance& instance, const LitLamp& light, const Projection& projection)
@@ -105,6 +107,9 @@ class Caster {
     const float near = std::max(std::min(to_start, to_end), 1.0F);
     const float far = std::min(std::max(to_start, to_end), reach_[axis]);
     if (near > far) return;
+    // The lines cross the rows at all angles, which the processor cannot foresee.
+    for (size_t i = 0; i < solids_.cells.size(); i += kSolidsPerCacheLine)
+      __builtin_prefetch(&solids_.cells[i]);
     const float low = -lamp_[1 - axis];
     const float high = size[1 - axis] - lamp_[1 - axis];
     const auto line_at = [](float slope) {

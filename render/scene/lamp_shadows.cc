@@ -27,6 +27,12 @@ std::vector<SpriteInstance> LampShadows::CastersOf(const LitLamp& light, const S
   return casters;
 }
 
+void LampShadows::CastStill(const LitLamp& light, const SceneState& state, Grid<uint16_t>& map) const {
+  if (map.cells.empty()) map = Grid<uint16_t>(LampMapSize());
+  std::ranges::fill(map.cells, UINT16_MAX);
+  CastOnMap(light, CastersOf(light, state, /*still=*/true), projection_, map);
+}
+
 void LampShadows::UpdateLayer(int index, const LitLamp& light, const SceneState& state) {
   Layer& layer = layers_[index];
   std::vector<SpriteInstance> moving = CastersOf(light, state, /*still=*/false);
@@ -37,9 +43,7 @@ void LampShadows::UpdateLayer(int index, const LitLamp& light, const SceneState&
     all.insert(all.end(), moving.begin(), moving.end());
     shader_->Cast(light, all, projection_, texture_, index);
   } else {
-    if (layer.lamp == nullptr) layer.still = Grid<uint16_t>(LampMapSize());
-    if (has_moved) std::ranges::fill(layer.still.cells, UINT16_MAX);
-    if (has_moved) CastOnMap(light, CastersOf(light, state, /*still=*/true), projection_, layer.still);
+    if (has_moved) CastStill(light, state, layer.still);
     if (!moving.empty()) CastOnMap(light, moving, projection_, map_ = layer.still);
     texture_.Upload(moving.empty() ? layer.still : map_, {0, 0, index});
   }

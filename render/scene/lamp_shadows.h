@@ -32,6 +32,8 @@ class LampShadows {
 
   // Returns the shadow casters within the light's reach: the still ones, or else the moving ones.
   std::vector<SpriteInstance> CastersOf(const LitLamp& light, const SceneState& state, bool still) const;
+  // Replaces `map` with the shadows of the still casters, on the processor.
+  void CastStill(const LitLamp& light, const SceneState& state, Grid<uint16_t>& map) const;
   void UpdateLayer(int index, const LitLamp& light, const SceneState& state);
 
   Projection projection_;

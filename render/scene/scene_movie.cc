@@ -95,8 +95,8 @@ class SceneMovie : public Movie {
     gl::Pass pass(device_, {.colors = {&picture_}});
     pass.Use(pipeline, camera.Uniforms());
     if (bands_) BindBands(pass);
-    pass.Bind({&gbuffer_.surfaces(), &gbuffer_.positions(), &gbuffer_.depths(), &sky_shadows_.sun(),
-               &sky_shadows_.contact(), &lamp_shadows_.texture()});
+    pass.Bind({&gbuffer_.surfaces(), &gbuffer_.emissions(), &sky_shadows_.sun(), &sky_shadows_.contact(),
+               &lamp_shadows_.texture()});
     const SceneLightUniforms uniforms{
         .background =
             screen_.transparent ? glm::vec4(0) : glm::vec4(is_lit ? scene_.background : glm::vec3(0), 1),
@@ -151,7 +151,9 @@ class SceneMovie : public Movie {
     }
     pass.Set(UniformsOf(sky_, lights));
     pass.Set(uniforms);
-    pass.Set(RectangleUniforms{{corner, corner + kTileSide}});
+    // The tile lies within one of this rectangle's triangles, so software shades no pixel twice.
+    pass.Scissor(Rect::At(corner, glm::ivec2(kTileSide)));
+    pass.Set(RectangleUniforms{{corner, corner + 2 * kTileSide + 1}});
     pass.DrawRectangle();
   }
 

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <hwy/targets.h>
+#include <malloc.h>
 #include <semaphore.h>
 #include <unistd.h>
 
@@ -232,6 +233,13 @@ internal::Machine Describe(const internal::DescribeMachine& request) {
   return machine;
 }
 
+// Each sprite and frame frees and takes megabytes, which malloc would hand back to the kernel and fault in
+// again. These are the greatest thresholds that it would reach by itself.
+void KeepFreedMemory() {
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
+}
+
 }  // namespace
 
 void HostJobs(const JobRunners& runners, std::span<char*> arguments) {
@@ -241,6 +249,7 @@ void HostJobs(const JobRunners& runners, std::span<char*> arguments) {
   }
   // Past a file size limit, a write should fail like one to a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
+  KeepFreedMemory();
   EnterSandbox(PictureModulePaths(), {arguments.begin() + 1, arguments.end()});
   Process process;
   std::mutex mutex;
