@@ -44,7 +44,7 @@ RUN apt-get update -qq \
 COPY docker/10_nvidia.json /usr/share/glvnd/egl_vendor.d/
 ENV NVIDIA_DRIVER_CAPABILITIES=graphics,utility
 COPY --from=build /kiln/build/bin/kiln /kiln/build/bin/kiln-worker /kiln/build/bin/kiln-job /usr/local/bin/
-COPY --from=build /kiln/build/bin/kiln-pictures.so /usr/local/lib/kiln/
+COPY --from=build /kiln/build/bin/kiln-pictures.so /kiln/build/bin/kiln-video.so /usr/local/lib/kiln/
 USER 10001:10001
 HEALTHCHECK --interval=20s --start-period=60s CMD find /tmp/kiln-healthy -mmin -1 | grep -q .
 ENTRYPOINT ["kiln", "worker", "--health-file", "/tmp/kiln-healthy", "--log-format", "json"]

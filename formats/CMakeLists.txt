@@ -56,20 +56,21 @@ kiln_library(kiln_formats
     heightmap/esri_ascii.cc heightmap/gdal_xml.cc heightmap/geotiff.cc heightmap/ground_size.cc heightmap/interpret.cc
     heightmap/prj.cc heightmap/raw.cc heightmap/reader.cc heightmap/tiff_file.cc
     model/budget.cc model/materials.cc model/model_builder.cc model/polygons.cc model/reader.cc
+    module_loader.cc
     obj/geometry.cc obj/reader.cc
     palette/palette_file.cc
-    picture/animation.cc picture/apng_reader.cc picture/exr_reader.cc picture/gif_reader.cc picture/module_loader.cc
+    picture/animation.cc picture/apng_reader.cc picture/exr_reader.cc picture/gif_reader.cc
     picture/gif_writer.cc picture/jpeg.cc
     picture/picture.cc picture/picture_cache.cc picture/plain_png.cc picture/png.cc picture/png_chunks.cc picture/presentation.cc
     sheet/loader.cc
     sprite/aseprite_file.cc sprite/atlas_writer.cc sprite/clip_index.cc sprite/description.cc
     sprite/markers.cc sprite/reader.cc sprite/rules.cc sprite/writer.cc
     tiled/tileset_writer.cc
-    video/codecs.cc video/part_file.cc video/planes.cc video/video_reader.cc video/video_writer.cc
+    video/part_file.cc video/video.cc
     vox/mesher.cc vox/reader.cc
   PUBLIC kiln_formats_light kiln_render
   PRIVATE
-    absl::flat_hash_set absl::strings PNG::PNG PkgConfig::Deflate PkgConfig::Tiff PkgConfig::Webp GIF::GIF PkgConfig::Libav
+    absl::flat_hash_set absl::strings PNG::PNG PkgConfig::Deflate PkgConfig::Tiff PkgConfig::Webp GIF::GIF PkgConfig::LibavUtil
     ${Draco_LIBRARY} meshoptimizer::meshoptimizer ZLIB::ZLIB PkgConfig::Zstd kiln_parallel)
 foreach(version 3 4)
   file(GLOB scripts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/runtime/godot${version}/*)
@@ -85,5 +86,12 @@ add_library(kiln-pictures MODULE)
 kiln_configure(kiln-pictures SOURCES picture/picture_module.cc heightmap/geodesy_module.cc
   PRIVATE PkgConfig::OpenImageIO PkgConfig::Lcms PkgConfig::Proj ${GeoTiff_LIBRARY} fmt::fmt)
 target_include_directories(kiln-pictures SYSTEM PRIVATE ${GeoTiff_INCLUDE_DIR})
-set_target_properties(kiln-pictures PROPERTIES KILN_PCH NONE PREFIX ""
+
+add_library(kiln-video MODULE)
+kiln_configure(kiln-video
+  SOURCES
+    ../base/memory.cc video/planes.cc video/video_module.cc video/video_reader.cc video/video_writer.cc
+  PRIVATE PkgConfig::Libav PkgConfig::LibavUtil PkgConfig::Deflate absl::statusor fmt::fmt)
+
+set_target_properties(kiln-pictures kiln-video PROPERTIES KILN_PCH NONE PREFIX ""
   LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})

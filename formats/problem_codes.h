@@ -190,8 +190,8 @@ inline constexpr Row kRows[] = {
     {kDropsPackEntry, "wrong-case", "A name differs from its file's in letter case"},
     {kDropsPackEntry, "outside-pack", "A glTF names a file outside the pack"},
     {kDropsPackEntry, "unsupported-model",
-     "A model is glTF that [the client does not read](pack-manifest.md#models)"},
-    {kDropsPackEntry, "empty-material", "A material keeps the retail picture, and adds nothing to it"},
+     "A model is glTF that [the game does not read](pack-manifest.md#models)"},
+    {kDropsPackEntry, "empty-material", "A material keeps the game's own picture, and adds nothing to it"},
 
     {kPackAdvice, "not-listable", "The pack has no `id` or `version`"},
     {kPackAdvice, "not-square not-tiling",

@@ -28,10 +28,15 @@ class SrgbTables {
   SrgbTables();
 
   float Decode(uint8_t level) const { return linear_[level]; }
-  uint8_t Encode(float linear) const {
-    // In this order, NaN becomes 0.
-    const float step = std::min(std::max(0.0F, linear), 1.0F) * kSteps + 0.5F;
-    return levels_[static_cast<int>(step)];
+  Rgba Encode(const glm::vec3& linear) const {
+    // A vector is clamped with no branch to mispredict. In this order, NaN becomes 0.
+    using Floats [[gnu::vector_size(16)]] = float;
+    using Integers [[gnu::vector_size(16)]] = int32_t;
+    Floats light = {linear.r, linear.g, linear.b};
+    light = light > 0 ? light : 0;
+    light = light < 1 ? light : 1;
+    const Integers steps = __builtin_convertvector(light * float{kSteps} + 0.5F, Integers);
+    return {levels_[steps[0]], levels_[steps[1]], levels_[steps[2]], 255};
   }
 
  private:
@@ -47,9 +52,7 @@ extern const SrgbTables kSrgb;
 inline glm::vec3 DecodeSrgb(Rgba color) {
   return {kSrgb.Decode(color.r), kSrgb.Decode(color.g), kSrgb.Decode(color.b)};
 }
-inline Rgba EncodeSrgb(const glm::vec3& linear) {
-  return {kSrgb.Encode(linear.r), kSrgb.Encode(linear.g), kSrgb.Encode(linear.b), 255};
-}
+inline Rgba EncodeSrgb(const glm::vec3& linear) { return kSrgb.Encode(linear); }
 
 // These do the same for data that has no transfer curve.
 inline glm::vec3 DecodeLinear(Rgba color) { return glm::vec3(color.r, color.g, color.b) * (1.0F / 255.0F); }

@@ -5,7 +5,7 @@ set(data ${CMAKE_INSTALL_DATADIR})
 set(doc ${data}/doc/kiln)
 
 install(TARGETS kiln kilnd kiln-worker kiln-job)
-install(TARGETS kiln-pictures DESTINATION lib/kiln)
+install(TARGETS kiln-pictures kiln-video DESTINATION lib/kiln)
 install(DIRECTORY ${root}/protos/kiln/v1 DESTINATION ${data}/kiln/protos/kiln)
 install(DIRECTORY ${root}/schemas DESTINATION ${data}/kiln)
 install(DIRECTORY ${root}/docs ${root}/examples DESTINATION ${doc} USE_SOURCE_PERMISSIONS)

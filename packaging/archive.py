@@ -91,13 +91,13 @@ def stage(build: Path, root: Path) -> None:
     output_of("cmake", "--install", build, "--prefix", root, "--strip")
     # The units name /usr/bin.
     shutil.rmtree(root / "lib/systemd")
-    bundle, module, programs = root / BUNDLE, root / "lib/kiln/kiln-pictures.so", sorted(root.glob("bin/*"))
-    libraries = bundle_libraries([*programs, module, MESA, SOFTWARE_DRIVER], bundle)
+    bundle, modules, programs = root / BUNDLE, sorted(root.glob("lib/kiln/*.so")), sorted(root.glob("bin/*"))
+    libraries = bundle_libraries([*programs, *modules, MESA, SOFTWARE_DRIVER], bundle)
     copy_library(MESA, bundle / OWN_MESA, "$ORIGIN")
     copy_library(SOFTWARE_DRIVER, bundle / "dri" / SOFTWARE_DRIVER.name, "$ORIGIN/..")
     (bundle / "mesa.json").write_text(json.dumps({"file_format_version": "1.0.0", "ICD": {"library_path": OWN_MESA}}))
     shutil.copy(PROJ_DATABASE, bundle)
-    output_of("patchelf", "--set-rpath", "$ORIGIN/bundled", module)
+    output_of("patchelf", "--set-rpath", "$ORIGIN/bundled", *modules)
     search_path = f"$ORIGIN/../{BUNDLE}:{SYSTEM}:/usr/lib64:$ORIGIN/../{BUNDLE}/last"
     output_of("patchelf", "--set-rpath", search_path, *programs)
     copy_licences([*libraries, MESA, SOFTWARE_DRIVER, PROJ_DATABASE], root / "share/doc/kiln/licences")

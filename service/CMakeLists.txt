@@ -76,7 +76,7 @@ kiln_program(kiln-worker
   SOURCES worker/main.cc worker/remote_source.cc worker/worker_flags.cc
   PRIVATE kiln_service_client kiln_service_command_line kiln_service_log)
 kiln_program(kiln-job SOURCES worker/job_main.cc PRIVATE kiln_service_job_host kiln_jobs_heavy)
-add_dependencies(kiln-job kiln-pictures)
+add_dependencies(kiln-job kiln-pictures kiln-video)
 
 # These spend their time waiting, or in libraries, and compile a fifth faster so.
 foreach(target kiln kilnd kiln-worker kiln_service_client kiln_service_command_line kiln_service_log kiln_service_web)

@@ -6,7 +6,9 @@ add_compile_options(-O0)
 kiln_precompiled_header(kiln_pch_tests DEFINE KILN_PRECOMPILE_PROTOBUF KILN_PRECOMPILE_GTEST)
 target_link_libraries(kiln_pch_tests PRIVATE GTest::gmock)
 
-file(CREATE_LINK ../bin/kiln-pictures.so ${CMAKE_CURRENT_BINARY_DIR}/kiln-pictures.so SYMBOLIC)
+foreach(module kiln-pictures.so kiln-video.so)
+  file(CREATE_LINK ../bin/${module} ${CMAKE_CURRENT_BINARY_DIR}/${module} SYMBOLIC)
+endforeach()
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 # kiln_tests(LAYER library...) builds every *_test.cc of a folder into one program, which `launcher` runs if it is set.

@@ -18,7 +18,7 @@ namespace {
 constexpr int kDeepestNode = 64;
 
 void Unsupported(const JsonNode& node, const std::string& what, const std::string& remedy) {
-  node.Error("unsupported-model", fmt::format("the client does not read {}; {}", what, remedy));
+  node.Error("unsupported-model", fmt::format("the game does not read {}; {}", what, remedy));
 }
 
 // Finds the features that the client lacks, in the parts of a glTF that it would draw.
@@ -98,7 +98,7 @@ class Inspector {
       return Unsupported(root_, "a skin with no skinned mesh", "export it with its armature");
     for (const JsonNode& other : bodies) {
       if (&other == &*body) continue;
-      other.Warning("ignored-mesh", "the client draws only a skin's first skinned mesh; join this one to it");
+      other.Warning("ignored-mesh", "the game draws only a skin's first skinned mesh; join this one to it");
     }
     InspectAccessor(Follow((*body)["skin"], "skins")["inverseBindMatrices"], /*holds_matrices=*/true);
     for (const JsonNode& primitive : Follow((*body)["mesh"], "meshes")["primitives"].Elements()) {
@@ -127,7 +127,7 @@ class Inspector {
     for (const auto& [name, place] : unmatched) {
       problems_.Warning(
           "unknown-clip", place,
-          fmt::format(R"("{}" has no animation "{}", so the client plays another; correct the name)",
+          fmt::format(R"("{}" has no animation "{}", so the game plays another; correct the name)",
                       Printable(level_.file.path, 300), Printable(name, 100)));
     }
   }
@@ -172,8 +172,7 @@ class Inspector {
     const JsonNode pbr = material["pbrMetallicRoughness"];
     const std::string_view mode = material["alphaMode"].Text();
     if (mode == "BLEND")
-      material["alphaMode"].Warning("drawn-opaque",
-                                    "the client draws BLEND as opaque; use MASK to cut it out");
+      material["alphaMode"].Warning("drawn-opaque", "the game draws BLEND as opaque; use MASK to cut it out");
     Recipe color{.is_color = true};
     if (mode == "MASK") color.cutoff = material["alphaCutoff"].Number(0.5);
     UsePicture(pbr["baseColorTexture"], {color});
@@ -188,7 +187,7 @@ class Inspector {
       Unsupported(info["texCoord"], "a second set of UVs", "move the picture to the first");
     if (const JsonNode transform = info["extensions"]["KHR_texture_transform"]) {
       transform.Warning("ignored-transform",
-                        "the client reads no glTF extension; apply this transform to the UVs");
+                        "the game reads no glTF extension; apply this transform to the UVs");
     }
     const JsonNode texture = Follow(info["index"].Required(), "textures");
     if (texture && !texture["source"])
@@ -221,7 +220,7 @@ LevelFacts ReadLevel(const PackSource& source, const Level& level, Problems& pro
   if (bytes->starts_with("glTF")) {
     problems.Error(
         "unsupported-model", level.file.named_at,
-        "the client does not read binary glTF; export it as .gltf with separate .bin and .png files");
+        "the game does not read binary glTF; export it as .gltf with separate .bin and .png files");
     return facts;
   }
   const std::unique_ptr<JsonDocument> json = JsonDocument::ParseStrictly(*bytes, path, problems);

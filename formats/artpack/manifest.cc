@@ -126,7 +126,7 @@ Manifest ReadManifest(std::string_view bytes, const std::string& file, Problems&
     RefusePack("pack-toml", syntax.list().front().place,
                IsUtf8(bytes) && bytes.find('\0') == std::string_view::npos
                    ? syntax.list().front().message
-                   : "the client reads only UTF-8; save the manifest as that",
+                   : "the game reads only UTF-8; save the manifest as that",
                problems);
     return manifest;
   }

@@ -166,7 +166,7 @@ class Opener {
     if (!surface.keeps_retail_picture) return;
     if (recipe.LeadingPath().empty() && !surface.has_finish) {
       problems.Error("empty-material", surface.place,
-                     "it keeps the retail picture and adds nothing to it; give it a normal, roughness, "
+                     "it keeps the game's own picture and adds nothing to it; give it a normal, roughness, "
                      "occlusion or height, or a finish such as gloss");
     }
     if (!surface.maps[kBaseColor].path.empty()) CheckFallbackColor(surface, problems);
@@ -213,7 +213,7 @@ class Opener {
     for (const std::string& file : source_.tree().FilesBelow(source_.folder())) {
       if (named.contains(FoldPath(*PathBelow(source_.folder(), file))) || IsPaperwork(file)) continue;
       pack_.problems.Warning("unused-file", {file},
-                             "nothing that the client reads names this file, so it is not packed; "
+                             "nothing that the game reads names this file, so it is not packed; "
                              "name it, or move it out");
     }
   }

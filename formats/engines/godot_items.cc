@@ -31,10 +31,9 @@ GodotItem GodotItemOf(const PackedSprite& sprite) {
 
 GodotItem GodotItemOf(const PackedSheet& sheet) {
   GodotItem item{.name = sheet.name, .sheet = &sheet.options};
-  const ClipTiming timing{.loops = sheet.options.loop, .step_seconds = 1 / sheet.options.fps};
   for (int row = 0; row < std::ssize(sheet.frames); ++row)
     item.animations.push_back(
-        {sheet.RowName(row).empty() ? "default" : sheet.RowName(row), timing, sheet.frames[row]});
+        {sheet.RowName(row).empty() ? "default" : sheet.RowName(row), sheet.timing(), sheet.frames[row]});
   item.first_animation = item.animations[sheet.options.has_facings ? sheet.options.rows / 2 : 0].name;
   return item;
 }

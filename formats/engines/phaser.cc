@@ -40,9 +40,9 @@ absl::Status WritePhaserFiles(const PackedAtlas& atlas, const std::string& key, 
     }
   }
   for (const PackedSheet& sheet : atlas.sheets) {
-    const ClipTiming timing{.loops = sheet.options.loop, .step_seconds = 1 / sheet.options.fps};
     for (int row = 0; row < std::ssize(sheet.frames); ++row)
-      animations.Append(AnimationJson(sheet.AnimationName(row), timing, sheet.frames[row], atlas, key));
+      animations.Append(
+          AnimationJson(sheet.AnimationName(row), sheet.timing(), sheet.frames[row], atlas, key));
   }
   KILN_RETURN_IF_ERROR(
       outputs.Write("phaser_animations.json", JsonValue::Object({{"anims", animations}}).Text()));

@@ -7,7 +7,7 @@
 
 #include "formats/heightmap/gdal_xml.h"
 #include "formats/heightmap/tiff_file.h"
-#include "formats/picture/module_loader.h"
+#include "formats/module_loader.h"
 
 namespace kiln {
 namespace {

@@ -9,7 +9,7 @@
 #include <map>
 
 #include "base/text.h"
-#include "formats/picture/module_loader.h"
+#include "formats/module_loader.h"
 
 namespace kiln {
 namespace {

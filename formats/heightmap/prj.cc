@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "formats/document/text_encoding.h"
 #include "formats/heightmap/ground_size.h"
-#include "formats/picture/module_loader.h"
+#include "formats/module_loader.h"
 
 namespace kiln {
 namespace {

@@ -7,8 +7,8 @@
 #include <map>
 
 #include "formats/limits.h"
+#include "formats/module_loader.h"
 #include "formats/picture/damage.h"
-#include "formats/picture/module_loader.h"
 
 namespace kiln {
 namespace {

@@ -7,11 +7,10 @@
 #include <cmath>
 #include <memory>
 
-#include "base/sibling.h"
 #include "base/tree_path.h"
+#include "formats/module_loader.h"
 #include "formats/picture/damage.h"
 #include "formats/picture/jpeg.h"
-#include "formats/picture/module_loader.h"
 #include "formats/picture/orientation.h"
 #include "formats/picture/plain_png.h"
 #include "formats/picture/png.h"
@@ -257,10 +256,6 @@ absl::StatusOr<std::string> EncodeExr(const Grid<float>& values) {
 absl::StatusOr<std::string> EncodeExr(const Grid<glm::vec4>& light, bool with_alpha,
                                       const std::string& software) {
   return EncodeAsExr(TexelsOf(light, with_alpha ? 4 : 3, Sample::kFloat), software);
-}
-
-std::vector<std::filesystem::path> PictureModulePaths() {
-  return {SiblingProgram("kiln-pictures.so"), SiblingProgram("../lib/kiln/kiln-pictures.so")};
 }
 
 std::string PictureLibraryVersion() {

@@ -82,7 +82,5 @@ absl::StatusOr<std::string> EncodeExr(const Grid<glm::vec4>& light, bool with_al
 
 // Returns the libraries' versions. OpenImageIO's is the one Kiln was built with, so that it need not load.
 std::string PictureLibraryVersion();
-// Returns where the module that holds that library may lie: beside the program, or where a package puts it.
-std::vector<std::filesystem::path> PictureModulePaths();
 
 }  // namespace kiln

@@ -92,7 +92,11 @@ void PackRow(const Texels& texels, int y, uint8_t* __restrict row) {
   if (texels.sample == Sample::k16) {
     for (int i = 0; i < 2 * texels.width * texels.channels; ++i) row[i] = source[i ^ 1];
   } else if (texels.channels == 3) {
-    for (int x = 0; x < texels.width; ++x) std::memcpy(row + 3 * x, source + texels.texel_bytes * x, 3);
+    // Each whole word overlaps the next texel's place, which is quicker than moving three bytes.
+    const size_t step = texels.texel_bytes;
+    const int last = texels.width - 1;
+    for (int x = 0; x < last; ++x) std::memcpy(row + 3 * x, source + step * x, 4);
+    std::memcpy(row + 3 * last, source + step * last, 3);
   } else {
     std::memcpy(row, source, texels.texel_bytes * texels.width);
   }

@@ -1,20 +1,18 @@
 #include "formats/picture/png_chunks.h"
 
 #include <fmt/core.h>
-#include <libdeflate.h>
 
 #include <bit>
 #include <cstdint>
 
 #include "base/text.h"
+#include "formats/crc32.h"
 
 namespace kiln {
 namespace {
 
 // A length and a type before the data, and a checksum after it.
 constexpr size_t kFrameBytes = 12;
-
-uint32_t ChecksumOf(std::string_view bytes) { return libdeflate_crc32(0, bytes.data(), bytes.size()); }
 
 bool IsHeader(std::string_view data) {
   if (data.size() != 13 || BigEndian(data) == 0 || BigEndian(data.substr(4)) == 0) return false;
@@ -39,7 +37,7 @@ std::optional<PngChunk> PngChunks::Next() {
 
 void AppendPngChunk(std::string_view type, std::string_view data, std::string& file) {
   file.append(BigEndianBytes(data.size())).append(type).append(data);
-  file += BigEndianBytes(ChecksumOf(std::string_view(file).substr(file.size() - type.size() - data.size())));
+  file += BigEndianBytes(Crc32(std::string_view(file).substr(file.size() - type.size() - data.size())));
 }
 
 std::string FindPngFault(std::string_view bytes) {
@@ -48,7 +46,7 @@ std::string FindPngFault(std::string_view bytes) {
   for (size_t at = chunks.offset(); const std::optional<PngChunk> chunk = chunks.Next();
        at = chunks.offset()) {
     const auto [type, data] = *chunk;
-    if (ChecksumOf(bytes.substr(at + 4, 4 + data.size())) != BigEndian(bytes.substr(at + 8 + data.size())))
+    if (Crc32(bytes.substr(at + 4, 4 + data.size())) != BigEndian(bytes.substr(at + 8 + data.size())))
       return fmt::format("its {} chunk at byte {} fails its checksum", Printable(type), at);
     if (at == kPngSignature.size() && !(type == "IHDR" && IsHeader(data)))
       return "its header gives no size and kind of texel that PNG has";

@@ -11,8 +11,8 @@
 #include <memory>
 
 #include "formats/limits.h"
+#include "formats/module_loader.h"
 #include "formats/picture/jpeg.h"
-#include "formats/picture/module_loader.h"
 #include "formats/picture/picture.h"
 #include "formats/picture/picture_codec.h"
 #include "formats/picture/png_chunks.h"
@@ -30,10 +30,6 @@ struct Tags {
   std::string_view exif;
   std::string icc_profile;
 };
-
-uint32_t Crc32(uint32_t so_far, std::string_view bytes) {
-  return crc32_z(so_far, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
-}
 
 // An iCCP chunk has a name, a zero, a byte for its method, and then the compressed profile.
 std::string InflateProfile(std::string_view chunk) {
@@ -149,7 +145,7 @@ absl::StatusOr<Presentation> PresentationOfPicture(std::string_view bytes) {
     // The header's date and id differ between copies of one profile.
     constexpr size_t kHeaderBytes = 128;
     tags.presentation.color_space =
-        fmt::format("ICC profile {:08x}", Crc32(0, tags.icc_profile.erase(0, kHeaderBytes)));
+        fmt::format("ICC profile {:08x}", Crc32(tags.icc_profile.erase(0, kHeaderBytes)));
   }
   return tags.presentation;
 }
@@ -159,10 +155,6 @@ std::string DescribePrimaries(std::span<const float, 8> chromaticities) {
   const bool is_srgb = std::ranges::equal(chromaticities, kSrgbPrimaries,
                                           [](float a, float b) { return std::abs(a - b) < 0.002F; });
   return is_srgb ? "" : fmt::format("primaries {:.3f}", fmt::join(chromaticities, " "));
-}
-
-void NoteUndecoded(std::string_view bytes, Presentation& presentation) {
-  if (!bytes.empty()) presentation.undecoded = Crc32(presentation.undecoded, bytes);
 }
 
 }  // namespace kiln

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "base/status.h"
+#include "formats/crc32.h"
 #include "formats/picture/orientation.h"
 
 namespace kiln {
@@ -34,6 +35,8 @@ absl::StatusOr<Presentation> PresentationOfPicture(std::string_view bytes);
 std::string DescribePrimaries(std::span<const float, 8> chromaticities);
 
 // Adds `bytes` to a Presentation's `undecoded`.
-void NoteUndecoded(std::string_view bytes, Presentation& presentation);
+inline void NoteUndecoded(std::string_view bytes, Presentation& presentation) {
+  if (!bytes.empty()) presentation.undecoded = Crc32(bytes, presentation.undecoded);
+}
 
 }  // namespace kiln

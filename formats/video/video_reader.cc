@@ -19,6 +19,7 @@ extern "C" {
 #include "formats/bytes.h"
 #include "formats/limits.h"
 #include "formats/video/libav.h"
+#include "formats/video/video_module.h"
 
 namespace kiln {
 namespace {
@@ -113,10 +114,9 @@ void NoteUpperLayers(std::string_view units, const AVCodecParameters& codec, Pre
 
 class Reader : public VideoReader {
  public:
-  explicit Reader(std::string bytes) : bytes_(std::move(bytes)) {}
+  Reader(std::string bytes, Presentation tags) : bytes_(std::move(bytes)), presentation_(std::move(tags)) {}
 
   absl::Status Open() {
-    KILN_ASSIGN_OR_RETURN(presentation_, PresentationOfPicture(bytes_));
     constexpr int kBufferBytes = 1 << 16;
     source_.reset(avio_alloc_context(static_cast<uint8_t*>(av_malloc(kBufferBytes)), kBufferBytes, 0, this,
                                      Read, nullptr, Seek));
@@ -259,9 +259,9 @@ class Reader : public VideoReader {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<VideoReader>> VideoReader::Open(std::string bytes) {
+absl::StatusOr<std::unique_ptr<VideoReader>> libav::OpenReader(std::string bytes, const Presentation& tags) {
   av_log_set_level(AV_LOG_FATAL);
-  auto reader = std::make_unique<Reader>(std::move(bytes));
+  auto reader = std::make_unique<Reader>(std::move(bytes), tags);
   KILN_RETURN_IF_ERROR(reader->Open());
   return reader;
 }

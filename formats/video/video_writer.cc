@@ -6,6 +6,7 @@
 
 #include "formats/video/libav.h"
 #include "formats/video/planes.h"
+#include "formats/video/video_module.h"
 
 namespace kiln {
 namespace {
@@ -165,23 +166,16 @@ class VideoWriter : public FrameWriter {
   int64_t count_ = 0;
 };
 
-absl::StatusOr<std::unique_ptr<FrameWriter>> NewVideoWriter(const FrameFormat& format,
-                                                            const Encoding& encoding, const Path& path) {
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<FrameWriter>> libav::OpenWriter(VideoContainer container,
+                                                               const FrameFormat& format,
+                                                               VideoQuality quality, const Path& path) {
+  const Encoding encoding =
+      container == VideoContainer::kMp4 ? Mp4Encoding(quality) : WebmEncoding(quality, format.transparent);
   auto writer = std::make_unique<VideoWriter>(format);
   KILN_RETURN_IF_ERROR(writer->Open(encoding, path));
   return writer;
-}
-
-}  // namespace
-
-absl::StatusOr<std::unique_ptr<FrameWriter>> NewMp4Writer(const FrameFormat& format, VideoQuality quality,
-                                                          PendingFile& file) {
-  return NewVideoWriter(format, Mp4Encoding(quality), file.path());
-}
-
-absl::StatusOr<std::unique_ptr<FrameWriter>> NewWebmWriter(const FrameFormat& format, VideoQuality quality,
-                                                           PendingFile& file) {
-  return NewVideoWriter(format, WebmEncoding(quality, format.transparent), file.path());
 }
 
 }  // namespace kiln

@@ -102,8 +102,8 @@ absl::Status WriteClips(const v1::BakeTask& task, std::span<const SetMember> spr
         shown.back().steps, clip, fmt::format("{}/previews/{}.gif", home, folder),
         [&] { return on_progress(done); }, outputs));
   }
-  KILN_RETURN_IF_ERROR(
-      outputs.WriteEncoded(JoinPath(home, "preview.png"), EncodePng(DrawClipsPreview(shown))));
+  KILN_RETURN_IF_ERROR(outputs.WriteEncoded(JoinPath(home, "preview.png"),
+                                            EncodePng(DrawClipsPreview(shown), {.opaque = true})));
   return outputs.Write(JoinPath(home, "clips.json"), ClipIndexJson(name, sprites.front().sprite, index));
 }
 
@@ -168,8 +168,8 @@ absl::Status WriteSprites(const v1::BakeTask& task, std::span<const SetMember> s
   }
   if (!clips.empty()) return WriteClips(task, sprites, clips, on_progress, outputs);
   const std::string home = OutputFolderOf(task);
-  KILN_RETURN_IF_ERROR(
-      outputs.WriteEncoded(JoinPath(home, "preview.png"), EncodePng(DrawPreview(sprites.front()))));
+  KILN_RETURN_IF_ERROR(outputs.WriteEncoded(JoinPath(home, "preview.png"),
+                                            EncodePng(DrawPreview(sprites.front()), {.opaque = true})));
   return WriteSprite(sprites.front(), std::string(FileNameOf(home)), home, outputs);
 }
 

@@ -2,6 +2,7 @@
 #include "formats/model/outline.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "base/text.h"
@@ -153,7 +154,9 @@ void DescribeEffects(const std::string& path, const InputTree& inputs, JsonValue
   }
   std::erase_if(keys, [](const std::string& key) { return key.starts_with('_'); });
   const std::string text = Peek(path, inputs);
-  std::ranges::stable_sort(keys, {}, [&](const std::string& key) { return text.find(JsonString(key)); });
+  std::map<std::string, size_t> places;
+  for (const std::string& key : keys) places[key] = text.find(JsonString(key));
+  std::ranges::stable_sort(keys, {}, [&](const std::string& key) { return places[key]; });
   json.Set("names", JsonValue::Object({{"effects", JsonValue::ArrayOf(keys)}}));
   references.AddTo(json);
 }

@@ -155,13 +155,6 @@ class Planner {
 
 }  // namespace
 
-Casting CastingOf(const v1::GalleryJob& job) {
-  return {.caster = {job.caster().name(), job.caster().path()},
-          .target = {job.target().name(), job.target().path()},
-          .weapon = {job.weapon().name(), job.weapon().path()},
-          .hide = {job.hide().begin(), job.hide().end()}};
-}
-
 absl::Status PlanJob(const v1::GalleryJob& job, const InputTree& inputs, Context& context, v1::Plan& plan) {
   Planner(job, inputs, context, plan).Plan();
   return absl::OkStatus();

@@ -5,8 +5,6 @@
 
 namespace kiln::gallery {
 
-Casting CastingOf(const v1::GalleryJob& job);
-
 // Plans a task for each page, or for each effect that is baked, which holds only what that shows.
 absl::Status PlanJob(const v1::GalleryJob& job, const InputTree& inputs, Context& context, v1::Plan& plan);
 

@@ -24,6 +24,19 @@ struct Casting {
   bool is_for_sheets = false;
 };
 
+// `job` is that of a gallery or of one effect.
+template <typename Job>
+Casting CastingOf(const Job& job) {
+  Casting casting{.caster = {job.caster().name(), job.caster().path()},
+                  .target = {job.target().name(), job.target().path()},
+                  .weapon = {job.weapon().name(), job.weapon().path()},
+                  .hide = {job.hide().begin(), job.hide().end()}};
+  if constexpr (requires { job.impact_seconds(); }) {
+    if (job.has_impact_seconds()) casting.impact = job.impact_seconds();
+  }
+  return casting;
+}
+
 // Adds the files of the model that a character table names.
 void AddFilesOfTable(const std::string& path, const InputTree& inputs, std::vector<std::string>& files);
 std::vector<std::string> FilesOfCasting(const Casting& casting, const InputTree& inputs);

@@ -106,7 +106,7 @@ bool InputList::AddFolder(const Path& folder, const NameFilter& is_used) {
 }
 
 std::optional<std::vector<Path>> InputList::ListFolder(const Path& folder) const {
-  if (std::error_code error; !fs::is_directory(Locate(folder), error)) return std::nullopt;
+  if (!IsFolder(Locate(folder))) return std::nullopt;
   const std::vector<std::string> files = disk_.ListFiles(Locate(folder), SIZE_MAX);
   return std::vector<Path>(files.begin(), files.end());
 }

@@ -63,17 +63,17 @@ void FitMaterialsToClient(Surface& surface, const Place& model, Problems& proble
     if (glazings[i].has_glass) {
       problems.Warning(
           "drawn-opaque", model,
-          subject + " is see-through, and the client will draw it opaque; cut it out, or remove it");
+          subject + " is see-through, and the game will draw it opaque; cut it out, or remove it");
     }
     if (!material.unlit && material.emissive * material.emissive_strength != glm::vec3(0)) {
       problems.Warning("lost-material", model,
-                       subject + " glows, and the client draws no glow; paint it into the base colour");
+                       subject + " glows, and the game draws no glow; paint it into the base colour");
     }
     Material plain = ClientFactors(material, glazings[i]);
     for (const std::string& map : CopyMaps(material, surface.parts[i], plain)) {
       problems.Warning(
           "lost-material", model,
-          fmt::format("{} loses its {} picture, as the client reads one set of texture coordinates; "
+          fmt::format("{} loses its {} picture, as the game reads one set of texture coordinates; "
                       "bake all of its pictures to one",
                       subject, map));
     }

@@ -27,8 +27,7 @@ class Command : public TypedCommand<v1::PackCommand> {
                                  typed().subject() + " is a file; name a pack's folder, or add --list"));
     KILN_RETURN_IF_ERROR(
         Require(typed().out().empty() || !IsFile(Folder()), "--list writes nothing; name one packed file"));
-    std::error_code error;
-    KILN_RETURN_IF_ERROR(Require(File().has_filename() && !std::filesystem::is_directory(File(), error),
+    KILN_RETURN_IF_ERROR(Require(File().has_filename() && !IsFolder(File()),
                                  File().native() + " is a folder; name the packed file with --out"));
     if (!typed().list()) art::AddPack(Folder(), inputs);
     if (!Writes()) inputs.Add(File());

@@ -43,7 +43,7 @@ std::vector<std::string> ClaimPack(const Candidate& candidate, const InputTree& 
 
 absl::Status ValidatePack(const std::string& path, const InputTree& inputs, Context& context) {
   if (IsMisnamedManifest(path)) {
-    art::RefusePack("pack-toml", {path}, "the client looks for manifest.toml; take .txt off the name",
+    art::RefusePack("pack-toml", {path}, "the game looks for manifest.toml; take .txt off the name",
                     context.problems());
     return absl::OkStatus();
   }

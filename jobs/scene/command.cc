@@ -93,10 +93,8 @@ class Command : public TypedCommand<v1::SceneCommand> {
     const auto sprites = job().has_sprites_folder() ? std::optional(job().sprites_folder()) : std::nullopt;
     const auto sheets = job().has_sheets_folder() ? std::optional(job().sheets_folder()) : std::nullopt;
     for (const auto& [flag, folder] : {std::pair("--sprites ", sprites), {"--sheets ", sheets}}) {
-      std::error_code error;
-      KILN_RETURN_IF_ERROR(
-          Require(!folder || std::filesystem::is_directory(WithForwardSlashes(*folder), error),
-                  flag + folder.value_or("") + " is not a folder"));
+      KILN_RETURN_IF_ERROR(Require(!folder || IsFolder(WithForwardSlashes(*folder)),
+                                   flag + folder.value_or("") + " is not a folder"));
     }
     KILN_RETURN_IF_ERROR(SetSubject(/*is_sprite=*/false));
     inputs.Add(Subject());

@@ -48,14 +48,12 @@ class Command : public TypedCommand<v1::SheetsCommand> {
   static void MakeDraft(Job& /*job*/) {}
 
   absl::Status ListInputs(InputList& inputs) override {
-    std::error_code error;
     const bool only_index = typed().index();
     for (const absl::Status& status :
          {Require(only_index || !job().sources().empty(), "name a source, or give --index"),
           Require(!only_index || (job().only().empty() && job().name().empty()),
                   "--index packs nothing, so it takes no --only or --name"),
-          Require(!only_index || std::filesystem::is_directory(OutputFolder(), error),
-                  "--index needs -o DIR to be a folder of sheets"),
+          Require(!only_index || IsFolder(OutputFolder()), "--index needs -o DIR to be a folder of sheets"),
           CheckFlags()}) {
       KILN_RETURN_IF_ERROR(status);
     }

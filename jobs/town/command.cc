@@ -42,8 +42,7 @@ class Command : public TypedCommand<v1::TownCommand> {
   absl::Status ListInputs(InputList& inputs) override {
     KILN_RETURN_IF_ERROR(CheckRecordPath(job().recording().name()));
     KILN_RETURN_IF_ERROR(Interpret(nullptr));
-    if (std::error_code error; std::filesystem::is_directory(job().town(), error))
-      job().set_town(Path(job().town()) / "town.json");
+    if (IsFolder(job().town())) job().set_town(Path(job().town()) / "town.json");
     inputs.Add(job().town());
     structures_ = AddPaintings(WithForwardSlashes(job().town()), inputs);
     return absl::OkStatus();

@@ -32,14 +32,6 @@ Staging StagingOf(const Job& job, Staging staging) {
   return staging;
 }
 
-Casting CastingOf(const Job& job) {
-  return {{job.caster().name(), job.caster().path()},
-          {job.target().name(), job.target().path()},
-          {job.weapon().name(), job.weapon().path()},
-          {job.hide().begin(), job.hide().end()},
-          job.has_impact_seconds() ? std::optional(job.impact_seconds()) : std::nullopt};
-}
-
 absl::Status PlanJob(const Job& job, const InputTree& inputs, Context& context, v1::Plan& plan) {
   Problems& problems = context.problems();
   const EffectLibrary library(inputs, {{job.effects().begin(), job.effects().end()}}, problems);

@@ -48,6 +48,7 @@ struct PackedSprite {
 };
 
 struct PackedSheet {
+  ClipTiming timing() const { return {.loops = options.loop, .step_seconds = 1 / options.fps}; }
   // Returns a row's facing, or else its number if there are several, or else "".
   std::string RowName(int row) const;
   // Returns the sheet's name, with the row's if that has one.

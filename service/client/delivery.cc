@@ -180,8 +180,7 @@ class Delivery {
   absl::Status CheckPlaces(const std::vector<OutputFile>& changed) const {
     std::vector<Path> paths;
     for (const OutputFile& file : changed) {
-      if (std::error_code error; fs::is_directory(file.path, error))
-        return FileError(EISDIR, "write", file.path);
+      if (IsFolder(file.path)) return FileError(EISDIR, "write", file.path);
       paths.push_back(file.path);
     }
     const absl::Status spared = CheckResults(results_, paths, destination_, sources_);

@@ -27,7 +27,7 @@ absl::Status CheckWritable(const Path& folder) {
   while (nearest.has_relative_path() && !std::filesystem::exists(nearest, error))
     nearest = nearest.parent_path();
   if (nearest.empty()) nearest = ".";
-  if (!std::filesystem::is_directory(nearest, error)) return FileError(ENOTDIR, "create the folder", folder);
+  if (!IsFolder(nearest)) return FileError(ENOTDIR, "create the folder", folder);
   return access(nearest.c_str(), W_OK | X_OK) == 0 ? absl::OkStatus() : FileError(errno, "write in", nearest);
 }
 

@@ -43,8 +43,7 @@ absl::Status WriteStream(const DaemonParts& parts, const Caller& caller, Stream&
   v1::UploadBlobRequest message;
   stream.Read(&message);
   KILN_RETURN_IF_ERROR(CheckIncoming(parts, caller, message.blob()));
-  // The caller is in the key, so that nobody can spoil another's upload.
-  const std::string key = message.blob().sha256() + caller.name;
+  const std::string key = PartialUploads::KeyOf(caller.name, message.blob().sha256());
   PartialUploads::Kept kept;
   if constexpr (std::is_same_v<Stream, ResumeStream>) {
     kept = partials.Longest(key);
@@ -65,9 +64,7 @@ absl::Status WriteStream(const DaemonParts& parts, const Caller& caller, Stream&
   };
   const IncomingBlob incoming{message.blob(), receive, [&](const Path& file) { partials.Hold(key, file); }};
   absl::Status status = parts.blobs.Write({&incoming, 1});
-  if (!broke_off) partials.Release(key);
-  // They may be what fills the disk.
-  if (absl::IsResourceExhausted(status)) partials.ReleaseAll();
+  partials.Finish(key, status, /*may_resume=*/broke_off);
   return status;
 }
 

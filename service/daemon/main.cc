@@ -88,9 +88,8 @@ absl::Status Listen(const ServeFlags& flags, Certificate* tls, const DaemonParts
   });
   // The folder is swept at each start. Daemons that share their files may have none.
   const Path scratch = flags.storage.data() / "scratch";
-  std::error_code error;
   const Site site{.daemon = parts,
-                  .scratch = std::filesystem::is_directory(scratch, error) ? scratch : TemporaryFolder(),
+                  .scratch = IsFolder(scratch) ? scratch : TemporaryFolder(),
                   .liveness = [&] { return listener.status(); },
                   .health = health,
                   .scrape = [&] { return metrics.Scrape(parts.queue); }};

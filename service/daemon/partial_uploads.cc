@@ -56,14 +56,11 @@ PartialUploads::Kept PartialUploads::Longest(const std::string& key, uint64_t mo
           }};
 }
 
-void PartialUploads::Release(const std::string& key) {
+void PartialUploads::Finish(const std::string& key, const absl::Status& status, bool may_resume) {
   const std::lock_guard lock(mutex_);
-  uploads_.remove_if([&](const Upload& upload) { return upload.key == key; });
-}
-
-void PartialUploads::ReleaseAll() {
-  const std::lock_guard lock(mutex_);
-  uploads_.clear();
+  if (!may_resume) uploads_.remove_if([&](const Upload& upload) { return upload.key == key; });
+  // They may be what fills the disk.
+  if (absl::IsResourceExhausted(status)) uploads_.clear();
 }
 
 }  // namespace kiln

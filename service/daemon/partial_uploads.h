@@ -24,11 +24,16 @@ class PartialUploads : NonCopyable {
 
   PartialUploads();
 
+  // The sender is in the key, so that nobody can spoil another's upload.
+  static std::string KeyOf(const std::string& sender, const std::string& upload) {
+    return sender + '\n' + upload;
+  }
+
   void Hold(const std::string& key, const Path& file);
   // Returns up to `most` bytes of the longest start that is held under the key, and lets the others go.
   Kept Longest(const std::string& key, uint64_t most = UINT64_MAX);
-  void Release(const std::string& key);
-  void ReleaseAll();
+  // Lets go of an upload that ended with `status`, unless the sender `may_resume` it.
+  void Finish(const std::string& key, const absl::Status& status, bool may_resume);
 
  private:
   struct Upload {

@@ -38,6 +38,24 @@ std::string EscapedForLike(const std::string& text) {
   return absl::StrReplaceAll(text, {{"%", "!%"}, {"_", "!_"}, {"!", "!!"}});
 }
 
+// Every form of this takes the same values. A filter that is not set has a clause that is always true, for
+// which no index is chosen.
+std::string ListJobsQuery(bool by_state, const std::string& owner, bool by_kind) {
+  // This is a range of both columns, so that no plan walks the primary key past jobs in other states.
+  const char* range = by_state ? "state >= ? AND (state, sequence) < (?, ?)"
+                               : "0 = CAST(? AS BIGINT) + CAST(? AS BIGINT) AND sequence < ?";
+  // An older daemon folds no owner. Its rows are still found by a name whose other letters are as typed.
+  const bool is_ascii = FoldPath(owner) == AsciiLower(owner);
+  const char* by_owner = owner.empty() ? "'' IN (?, ?)"
+                         : is_ascii    ? "COALESCE(folded_owner, LOWER(owner)) = ? AND '' <> ?"
+                                       : "(folded_owner = ? OR owner = ?)";
+  return fmt::format(
+      "SELECT record FROM jobs WHERE {} AND draft = 0 AND {} AND {} = ? "
+      "AND (lower_title LIKE ? ESCAPE '!' OR lower_title LIKE ? ESCAPE '!' OR id LIKE ? ESCAPE '!') "
+      "ORDER BY {} LIMIT ?",
+      range, by_owner, by_kind ? "kind" : "''", by_state ? "state DESC, sequence DESC" : "sequence DESC");
+}
+
 class SqlTransaction : public Transaction {
  public:
   SqlTransaction(Database& database, int64_t now_ms) : database_(database), now_ms_(now_ms) {}
@@ -91,28 +109,14 @@ class SqlTransaction : public Transaction {
 
   std::vector<JobRecord> ListJobs(const v1::ListJobsRequest& filter, int64_t before_sequence,
                                   int limit) override {
+    constexpr size_t kLeastIdDigits = 4;
     const int64_t state = filter.state();
-    // The filter is a range of both columns, so that no plan walks the primary key past jobs in other states.
-    const std::string range = state == 0 ? "0 = CAST(? AS BIGINT) + CAST(? AS BIGINT) AND sequence < ?"
-                                         : "state >= ? AND (state, sequence) < (?, ?)";
-    // A filter that is not set keeps its value's place, and no index is chosen for it.
     const std::string owner = Printable(filter.owner());
     const std::string kind = Printable(filter.kind());
-    // An older daemon folds only the ASCII letters of a title, and none of an owner. Its rows are still found
-    // by text in which the other letters are as they were typed.
-    const bool is_ascii = FoldPath(owner) == AsciiLower(owner);
-    const std::string by_owner = owner.empty() ? "'' IN (?, ?)"
-                                 : is_ascii    ? "COALESCE(folded_owner, LOWER(owner)) = ? AND '' <> ?"
-                                               : "(folded_owner = ? OR owner = ?)";
     const std::string part = EscapedForLike(Printable(filter.title()));
-    constexpr size_t kLeastIdDigits = 4;
+    // An older daemon folds only the ASCII letters of a title, so each is looked for in both forms.
     return Records<JobRecord>(
-        "SELECT record FROM jobs WHERE " + range + " AND draft = 0 AND " + by_owner + " AND " +
-            (kind.empty() ? "''" : "kind") +
-            " = ? AND (lower_title LIKE ? ESCAPE '!' OR lower_title LIKE ? ESCAPE '!' OR id LIKE ? ESCAPE "
-            "'!') "
-            "ORDER BY " +
-            (state == 0 ? "" : "state DESC, ") + "sequence DESC LIMIT ?",
+        ListJobsQuery(state != 0, owner, !kind.empty()),
         {state, state, before_sequence, FoldPath(owner), owner, kind, '%' + FoldPath(part) + '%',
          '%' + AsciiLower(part) + '%', part.size() < kLeastIdDigits ? "" : AsciiLower(part) + '%', limit});
   }

@@ -7,9 +7,6 @@
 namespace kiln {
 namespace {
 
-// The caller is in the key, so that nobody can spoil another's upload.
-std::string UploadKey(const std::string& name, const Caller& caller) { return caller.name + '\n' + name; }
-
 absl::StatusOr<PartialUploads::Kept> KeptStart(const Site& site, const httplib::Request& request,
                                                const std::string& key) {
   uint64_t offset = 0;
@@ -28,7 +25,7 @@ absl::StatusOr<v1::Blob> ReceiveUpload(const Site& site, const httplib::Request&
                                        const Caller& caller, const httplib::ContentReader& body) {
   KILN_RETURN_IF_ERROR(
       Require(!request.is_multipart_form_data(), "send the file's own bytes, and not a form"));
-  const std::string key = UploadKey(request.get_param_value("upload"), caller);
+  const std::string key = PartialUploads::KeyOf(caller.name, request.get_param_value("upload"));
   KILN_ASSIGN_OR_RETURN(const PartialUploads::Kept kept, KeptStart(site, request, key));
   KILN_ASSIGN_OR_RETURN(PendingFile file, PendingFile::Create(site.scratch));
   if (!request.get_param_value("upload").empty()) site.daemon.partials.Hold(key, file.path());
@@ -49,9 +46,7 @@ absl::StatusOr<v1::Blob> ReceiveUpload(const Site& site, const httplib::Request&
   blob.set_sha256(hasher.Finish());
   const IncomingBlob incoming{blob, [&](const ChunkSink& sink) { return ReadChunks(file.path(), sink); }};
   if (status.ok()) status = site.daemon.blobs.Write({&incoming, 1});
-  if (!absl::IsUnavailable(status)) site.daemon.partials.Release(key);
-  // They may be what fills the disk.
-  if (absl::IsResourceExhausted(status)) site.daemon.partials.ReleaseAll();
+  site.daemon.partials.Finish(key, status, /*may_resume=*/absl::IsUnavailable(status));
   KILN_RETURN_IF_ERROR(status);
   return blob;
 }
@@ -59,7 +54,7 @@ absl::StatusOr<v1::Blob> ReceiveUpload(const Site& site, const httplib::Request&
 absl::StatusOr<v1::ResumeUploadResponse> DescribeUpload(const Site& site, const std::string& name,
                                                         const Caller& caller) {
   v1::ResumeUploadResponse response;
-  response.set_kept_bytes(site.daemon.partials.Longest(UploadKey(name, caller)).bytes);
+  response.set_kept_bytes(site.daemon.partials.Longest(PartialUploads::KeyOf(caller.name, name)).bytes);
   return response;
 }
 

@@ -18,7 +18,7 @@
 #include "base/parallel.h"
 #include "base/sandbox.h"
 #include "base/text.h"
-#include "formats/picture/picture.h"
+#include "formats/module_loader.h"
 #include "formats/video/codecs.h"
 #include "jobs/kit/recording/parts.h"
 #include "jobs/kit/spec_checks.h"
@@ -250,7 +250,7 @@ void HostJobs(const JobRunners& runners, std::span<char*> arguments) {
   // Past a file size limit, a write should fail like one to a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
   KeepFreedMemory();
-  EnterSandbox(PictureModulePaths(), {arguments.begin() + 1, arguments.end()});
+  EnterSandbox(ModulePaths(), {arguments.begin() + 1, arguments.end()});
   Process process;
   std::mutex mutex;
   internal::ToJobProcess next;

@@ -263,3 +263,13 @@ def test_only_formats_other_than_png_load_openimageio():
     assert results["a.png"].returncode == 0 != results["a.jpg"].returncode
     assert "kiln-pictures.so" in results["a.jpg"].stderr
     assert b"OpenImageIO" not in subprocess.check_output(["ldd", "./kiln-job"])
+
+
+def test_only_a_video_loads_the_codecs():
+    for program in "kiln", "kiln-job":
+        shutil.copy(BIN / program, ".")
+    gif, video = (subprocess.run(["./kiln", "vfx", "react_freeze", "--seconds", "0.1", "--record", name],
+                                 capture_output=True, text=True) for name in ("a.gif", "a.mp4"))
+    assert gif.returncode == 0 != video.returncode
+    assert "needs kiln-video.so" in video.stderr
+    assert b"libavcodec" not in subprocess.check_output(["ldd", "./kiln-job"])

@@ -72,10 +72,16 @@ std::vector<glm::dvec3> ReconstructedPositions(const Scene& scene) {
   const Cels cels(scene.figures);
   const SceneAnimator animator(scene, cels);
   GBuffer buffer(TestDevice(), cels, animator, kSize);
-  buffer.Draw(animator.At(0, kSize));
+  const SceneState state = animator.At(0, kSize);
+  buffer.Draw(state);
+  std::vector<glm::uvec4> texels;
+  buffer.surfaces().Read(kSize, texels);
   std::vector<glm::dvec3> positions;
-  for (const glm::vec4& texel : Read(buffer.positions()).cells) {
-    if (texel != glm::vec4(0)) positions.emplace_back(texel);
+  for (int i = 0; i < std::ssize(texels); ++i) {
+    const glm::dvec2 pixel = state.view.corner() + glm::ivec2(i % kSize.x, i / kSize.x);
+    if (texels[i].x != 0)
+      positions.push_back(
+          scene.figures[0].first().projection.ToGame(pixel + 0.5, glm::uintBitsToFloat(texels[i].w)));
   }
   return positions;
 }

@@ -89,12 +89,14 @@ class Connection:
     def upload(self, file: Path) -> str:
         """Returns the digest of what arrived. If a large file breaks off, it sends only the rest."""
         name, size = uuid.uuid4().hex, file.stat().st_size
+        kept = 0
 
         def kept_bytes() -> int:
-            return int(self.call(f"uploads/{name}")["kept_bytes"]) if size > RESUMED_ABOVE_BYTES else 0
+            nonlocal kept
+            kept = int(self.call(f"uploads/{name}")["kept_bytes"]) if size > RESUMED_ABOVE_BYTES else 0
+            return kept
 
         def send_rest() -> str:
-            kept = kept_bytes()
             route = f"blobs?upload={name}&offset={kept}" if size > RESUMED_ABOVE_BYTES else "blobs"
             with file.open("rb") as content:
                 content.seek(kept)
@@ -116,10 +118,9 @@ class Connection:
         self._retry(append_rest, lambda: file.stat().st_size)
 
     def _retry(self, attempt: Callable[[], Result], progress: Callable[[], int] = lambda: 0) -> Result:
-        """The patience starts afresh after an attempt that made progress."""
-        deadline, pause = None, 0.1
+        """Asks for the progress after each failure, and the patience starts afresh if it has grown."""
+        deadline, pause, reached = None, 0.1, 0
         while True:
-            before = progress()
             try:
                 return attempt()
             except urllib.error.HTTPError as error:
@@ -131,9 +132,12 @@ class Connection:
                 reason, is_passing = f"{self.url} cannot be reached: {_explain(cause)}", not _is_tls_fault(cause)
             except json.JSONDecodeError:
                 reason, is_passing = f"{self.url} does not answer as a Kiln daemon does", False
-            if deadline is None or progress() > before:
+            if not is_passing:
+                raise KilnError(reason)
+            before, reached = reached, progress()
+            if deadline is None or reached > before:
                 deadline = time.monotonic() + self.patience
-            if not is_passing or time.monotonic() >= deadline:
+            if time.monotonic() >= deadline:
                 raise KilnError(reason)
             time.sleep(pause)
             pause = min(2 * pause, 2)

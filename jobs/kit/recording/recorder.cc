@@ -27,8 +27,8 @@ absl::StatusOr<std::unique_ptr<FrameWriter>> NewFrameWriter(const RecordingSetti
       {settings.width, settings.height}, settings.zoom, settings.fps, settings.transparent};
   if (settings.is_part()) return NewPartWriter(format.size, file);
   if (settings.form == Form::kGif) return NewGifWriter(format, file);
-  return settings.form == Form::kMp4 ? NewMp4Writer(format, settings.quality, file)
-                                     : NewWebmWriter(format, settings.quality, file);
+  return NewVideoWriter(settings.form == Form::kMp4 ? VideoContainer::kMp4 : VideoContainer::kWebm, format,
+                        settings.quality, file);
 }
 
 absl::StatusOr<std::string> EncodeStill(const Frame& frame, const RecordingSettings& settings) {

@@ -102,11 +102,10 @@ absl::Status CheckRecordPath(const std::string& typed) {
                                    !MatchesGlob("*##*", FileNameOf(file)),
                                "--record numbers frames with %d or %04d in the file's own name"));
   std::error_code error;
-  KILN_RETURN_IF_ERROR(
-      Require(!file.ends_with('/') && !fs::is_directory(file, error), "--record " + file + " is a folder"));
+  KILN_RETURN_IF_ERROR(Require(!file.ends_with('/') && !IsFolder(file), "--record " + file + " is a folder"));
   fs::path nearest = folder;
   while (nearest.has_relative_path() && !fs::exists(nearest, error)) nearest = nearest.parent_path();
-  return Require(nearest.empty() || fs::is_directory(nearest, error),
+  return Require(nearest.empty() || IsFolder(nearest),
                  "--record cannot write below " + nearest.string() + ", which is not a folder");
 }
 

@@ -1,6 +1,5 @@
-#include "formats/video/codecs.h"
+#include "formats/video/video_module.h"
 
-#include "formats/picture/picture.h"
 #include "formats/video/libav.h"
 
 namespace kiln {
@@ -20,9 +19,7 @@ bool Opens(const char* name) {
 
 }  // namespace
 
-std::string CodecVersions() { return PictureLibraryVersion() + ", libav " + av_version_info(); }
-
-std::vector<std::string> WorkingEncoders() {
+std::vector<std::string> libav::WorkingEncoders() {
   av_log_set_level(AV_LOG_QUIET);
   std::vector<std::string> working;
   for (const char* name : {"libx264", "h264_nvenc", "libvpx-vp9"}) {
@@ -30,5 +27,7 @@ std::vector<std::string> WorkingEncoders() {
   }
   return working;
 }
+
+const VideoModule kKilnVideoModule1 = {libav::OpenReader, libav::OpenWriter, libav::WorkingEncoders};
 
 }  // namespace kiln
