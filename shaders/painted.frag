@@ -1,9 +1,8 @@
 #version 450
 // Paintings carry their own light, so their sRGB values are used as they are.
 
-layout(binding = 0) uniform sampler2DMS depths;
-layout(binding = 1) uniform sampler2D painting;
-layout(binding = 2) uniform sampler2D shadows;
+layout(binding = 0) uniform sampler2D painting;
+layout(binding = 1) uniform sampler2D shadows;
 
 uniform vec3 shadow_color;
 // The tint is premultiplied by its alpha.
@@ -18,14 +17,6 @@ const float kAlphaTest = 0.35;
 // Fainter paint covers no sample, however steeply its alpha changes.
 const float kFaintestPaint = 0.02;
 
-// Returns the share of this pixel's samples that the fragment is in front of.
-float Unhidden() {
-  ivec2 pixel = ivec2(gl_FragCoord.xy);
-  vec4 drawn = vec4(texelFetch(depths, pixel, 0).r, texelFetch(depths, pixel, 1).r,
-                    texelFetch(depths, pixel, 2).r, texelFetch(depths, pixel, 3).r);
-  return dot(step(drawn, vec4(gl_FragCoord.z)), vec4(0.25));
-}
-
 void main() {
 #ifdef CUT_OUT
   // The painting is mirrored here, since Mesa's fast filtering path cannot do that.
@@ -34,12 +25,10 @@ void main() {
   float share = clamp((paint.a - kAlphaTest) / max(fwidth(paint.a), 1e-4) + 0.5, 0.0, 1.0);
   gl_SampleMask[0] = paint.a > kFaintestPaint ? (1 << int(4 * share + 0.5)) - 1 : 0;
   color = vec4(paint.rgb, 1);
-#else
-#ifdef CARD
-  color = tint * texture(painting, uv).a * Unhidden();
+#elif defined(CARD)
+  color = tint * texture(painting, uv).a;
 #else
   color = tint * vec4(texture(painting, uv).rgb, 1);
-#endif
 #endif
 #ifdef SHADOWED
   color.rgb *= mix(vec3(1), shadow_color, texture(shadows, uv).r);

@@ -22,7 +22,7 @@ constexpr int kStripColumns = 8;
 constexpr glm::vec3 kProxyColor(1, 0.93, 0.62);
 
 // These are the bindings of shaders/painted.frag.
-enum TextureUnit { kDepthsUnit, kPaintingUnit, kShadowsUnit };
+enum TextureUnit { kPaintingUnit, kShadowsUnit };
 constexpr gl::Filtering kBilinear{{.wrap_u = Wrap::kClamp, .wrap_v = Wrap::kClamp, .mipmapped = false}};
 
 // The camera drifts nearer and further, so levels are blended, and a little on the sharp side.
@@ -32,6 +32,13 @@ gl::Pipeline OpaquePipeline(std::vector<std::string> defines = {}, gl::Cull cull
   return {.shader = {"painted", "painted", std::move(defines)},
           .depth_test = gl::DepthTest::kGreaterOrEqual,
           .cull = cull};
+}
+
+gl::Pipeline BlendedPipeline(gl::Blend blend, std::vector<std::string> defines = {}) {
+  gl::Pipeline pipeline = OpaquePipeline(std::move(defines));
+  pipeline.writes_depth = false;
+  pipeline.blend = blend;
+  return pipeline;
 }
 
 // A piece that moves, and so is made anew for each frame.
@@ -102,8 +109,12 @@ class TownMovie : public Movie {
     for (const Rotor& rotor : set_.rotors) movers.push_back({rotor.At(seconds), rotor.casts_shadow});
     MoveShadows(movers);
     camera_ = CameraOf(town_.rig, shot, 1.0 * screen_.size.x / screen_.size.y, reveal).Uniforms();
-    DrawOpaque(movers, seconds, reveal);
-    DrawCards();
+    const glm::vec4 sky = screen_.transparent ? glm::vec4(0) : glm::vec4(DecodeLinear(town_.sky), 1);
+    gl::Pass pass(device_, {.colors = {&samples_}, .depth = &depths_, .clear_color = sky, .clear_depth = 0});
+    DrawOpaque(pass, movers, seconds, reveal);
+    if (reveal > 0) DrawProxyOutlines(pass, static_cast<float>(glm::smoothstep(0.0, 0.2, reveal)));
+    DrawCards(pass);
+    pass.Resolve(picture_);
     return picture_;
   }
 
@@ -151,9 +162,7 @@ class TownMovie : public Movie {
   }
 
   // Draws all but the cards, roughly from front to back, so that little is shaded twice.
-  void DrawOpaque(std::span<const Mover> movers, double seconds, double reveal) {
-    const glm::vec4 sky = screen_.transparent ? glm::vec4(0) : glm::vec4(DecodeLinear(town_.sky), 1);
-    gl::Pass pass(device_, {.colors = {&samples_}, .depth = &depths_, .clear_color = sky, .clear_depth = 0});
+  void DrawOpaque(gl::Pass& pass, std::span<const Mover> movers, double seconds, double reveal) {
     const gl::Pipeline cut_out = OpaquePipeline({"CUT_OUT"});
     pass.Use(cut_out, camera_, PaintedUniforms());
     for (const Mover& mover : movers) DrawIfSeen(pass, MeshOf(mover.piece));
@@ -166,8 +175,6 @@ class TownMovie : public Movie {
     pass.Use(cut_out, camera_, PaintedUniforms());
     for (const DrawableMesh& row : scenery_) DrawIfSeen(pass, row);
     DrawWaters(pass, seconds);
-    if (reveal > 0) DrawProxyOutlines(pass, static_cast<float>(glm::smoothstep(0.0, 0.2, reveal)));
-    pass.Resolve(picture_);
   }
 
   void DrawTerrain(gl::Pass& pass) const {
@@ -200,14 +207,11 @@ class TownMovie : public Movie {
     }
   }
 
-  // Cards are large and smooth, so they go on the resolved picture, at a quarter of the cost.
-  void DrawCards() const {
-    gl::Pass pass(device_, {.colors = {&picture_}});
-    pass.Bind({&depths_});
+  void DrawCards(gl::Pass& pass) const {
     for (const size_t i : SortedAlong(cards_, camera_.to_viewer)) {
       const Card& card = town_.cards[i];
       pass.Use(
-          {.shader = {"painted", "painted", {"CARD"}}, .blend = BlendOf(card)}, camera_,
+          BlendedPipeline(BlendOf(card), {"CARD"}), camera_,
           PaintedUniforms{.tint = glm::vec4(DecodeLinear(card.color), 1) * static_cast<float>(card.opacity)});
       DrawIfSeen(pass, cards_[i]);
     }
@@ -215,9 +219,7 @@ class TownMovie : public Movie {
 
   // Draws a veil over what was cut away from each proxy, and a line round each face.
   void DrawProxyOutlines(gl::Pass& pass, float strength) {
-    gl::Pipeline pipeline = OpaquePipeline();
-    pipeline.writes_depth = false;
-    pipeline.blend = gl::Blend::kOver;
+    gl::Pipeline pipeline = BlendedPipeline(gl::Blend::kOver);
     pass.Bind(kPaintingUnit, TextureOf(white_), kBilinear);
     const auto draw = [&](const Piece& piece, bool lines, float alpha) {
       // The lines come a little nearer, and the veil goes behind the paint.
