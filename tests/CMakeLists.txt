@@ -46,7 +46,9 @@ else()
 endif()
 target_compile_options(fuzzer PRIVATE -O1)
 
-kiln_program(gpu-check SOURCES gpu/main.cc gpu/subjects.cc PRIVATE kiln_render kiln_sandbox kiln_test_driver)
+kiln_library(kiln_gpu_subjects SOURCES gpu/subjects.cc PUBLIC kiln_render)
+target_compile_options(kiln_gpu_subjects PRIVATE -O1)
+kiln_program(gpu-check SOURCES gpu/main.cc PRIVATE kiln_gpu_subjects kiln_sandbox kiln_test_driver)
 target_compile_options(gpu-check PRIVATE -O1)
 add_test(NAME gpu COMMAND gpu-check software 2 ${CMAKE_CURRENT_BINARY_DIR}/pictures)
 set_tests_properties(gpu PROPERTIES LABELS unit)
@@ -65,6 +67,12 @@ target_compile_options(farm-load PRIVATE -O1)
 
 kiln_program(read-models SOURCES bench/read_models.cc PRIVATE kiln_formats)
 target_compile_options(read-models PRIVATE -O1)
+
+kiln_program(bc7-rate SOURCES bench/bc7_rate.cc PRIVATE kiln_image)
+target_compile_options(bc7-rate PRIVATE -O1)
+
+kiln_program(compute-race SOURCES bench/compute_race.cc PRIVATE kiln_gpu_subjects)
+target_compile_options(compute-race PRIVATE -O1)
 
 kiln_program(terrain-stages SOURCES bench/terrain_stages.cc PRIVATE kiln_terrain_sim)
 target_compile_options(terrain-stages PRIVATE -O1)
