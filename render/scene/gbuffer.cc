@@ -47,6 +47,8 @@ class Batch {
         glm::vec4(instance.emits ? sprite.emissive_scale : 0, id, instance.ragged, instance.neighbours));
   }
 
+  bool empty() const { return indices_.empty(); }
+
   DrawableMesh Upload() const {
     return {"sprites", {.indices = indices_, .positions = corners_, .custom = {placings_, looks_}}};
   }
@@ -110,6 +112,8 @@ void GBuffer::DrawInstances(const SceneState& state, const Rect& view, bool stil
   gl::Pass pass(*device_, targets);
   pass.Bind({&atlas_});
   for (const Batch* batch : {&cells, &edges, &sprites}) {
+    // NVIDIA compiles a program again if it was first used with no vertices.
+    if (batch->empty()) continue;
     gl::Pipeline pipeline{{"scene_sprite", "scene_sprite"}, gl::DepthTest::kGreaterOrEqual};
     if (batch == &edges) pipeline.shader.defines = {"RAGGED"};
     pass.Use(pipeline, animator_->CameraOf(view).Uniforms());
