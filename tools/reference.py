@@ -38,17 +38,34 @@ VARIANTS: dict[str, Json] = {
     "mesh": {"model": "icicle", "tones": True, "count": 6, "radius": 0.9}}
 INTRODUCTION = """# Shapes
 
-What a [layer](effects.md#layers) can draw. `{"shape": "bolt"}` is a whole layer, and
-`{"kind": "bolt", "forks": 0}` sets parameters. Lengths are in tiles. Each shape also gives defaults to its
-layer's own fields, listed where they are not `origin`, 0, 1 or `false`.
+An [effect](effects.md) is made of [layers](effects.md#layers), and each layer draws one of the shapes on this page.
+`{"shape": "bolt"}` is a whole layer, which draws a bolt with its default parameters. To set a parameter, name the shape
+with `kind` and put the parameter beside it, as in `{"kind": "bolt", "forks": 0}`.
+
+- Lengths are in **tiles**. A tile is one metre, so a human is 1.8 tiles tall.
+- Angles are in **degrees**. A rate of turning gives its own unit.
+- A **hop** is the line from one character to another. A layer follows one when its
+  [`at`](effects.md#where-and-when) is `hop`, `fan` or `chain`.
+- **`progress`** is a key of the layer that says how far the shape has swept, grown or fallen, from 0 to 1. It is a
+  [curve](effects.md#the-file), so it can change over the layer's life. A shape that uses it says what it does.
+
+A shape also sets the defaults of its layer's keys. Most shapes' sections end with "Its layer has", which lists the
+defaults that differ from these:
+
+| Key of the layer | Default, unless the shape lists another |
+|---|---|
+| `at` | `origin`, which is on the character that casts the effect |
+| `height`, `reshape` | 0 |
+| `life`, `emission`, `scale`, `flat_scale`, `alpha`, and `progress` if the shape uses it | 1 |
+| `solid` | `false` |
 
 `./dev reference` writes this page from the registry in `render/effects/shapes/`.
 """
 # Each {N} stands for the rows of that section of formats/problem_codes.h.
 PROBLEMS = """# Problems
 
-A problem names a file, a place in it (a JSON pointer, a line or a byte), what is wrong and what to do. Its code does
-not change between releases.
+A problem names a file, a place in it (a JSON pointer, a line or a byte), what is wrong and what to do. Its code rarely
+changes between releases, and [the changelog](../CHANGELOG.md) lists the few codes that have changed or gone.
 
 ```
 props/oak.gltf: /images/0/uri: error: "bark.png" was not found; put it where this file expects it [missing-file]
@@ -67,6 +84,9 @@ props/oak.gltf: /images/0/uri: error: "bark.png" was not found; put it where thi
 {1}
 
 ## Art packs
+
+These codes come from checking, packing or surveying an [art pack](art-packs.md). An error in the first table means that
+the whole pack is refused.
 
 | Refuses the pack | Meaning |
 {2}

@@ -32,19 +32,20 @@ void DrawArc(const LiveLayer& layer, ShapeBuilder& shape) {
 }  // namespace
 
 ShapeKind Arc() {
-  return {
-      .summary = "A blade's swept trail. `progress` sweeps it.",
-      .parameters = {Parameter::Length("radius", 1.6, "To its outer edge"),
-                     Parameter::Length("width", 0.8, "At its widest"),
-                     Parameter::Degrees(
-                         "span", 180, "Of the whole sweep, from right to left. A negative one sweeps back."),
-                     Parameter::Degrees("tilt", 10, "About the facing. 90 chops down."),
-                     Parameter::Share("tail", 0.9, "How much of the sweep shows at once")},
-      .draw = DrawArc,
-      .height = 1,
-      .life = 0.4,
-      .progress = {{{0, 0.45}, {0.15, 0.85}, {0.35, 1}}},
-      .is_stroke = true};
+  return {.summary = "A blade's swept trail. `progress` sweeps it.",
+          .parameters = {Parameter::Length("radius", 1.6, "To its outer edge"),
+                         Parameter::Length("width", 0.8, "At its widest"),
+                         Parameter::Degrees(
+                             "span", 180,
+                             "The angle of the whole sweep, from right to left. A negative one sweeps back."),
+                         Parameter::Degrees("tilt", 10,
+                                            "The angle by which the swing leans from level. 90 chops down."),
+                         Parameter::Share("tail", 0.9, "How much of the sweep shows at once")},
+          .draw = DrawArc,
+          .height = 1,
+          .life = 0.4,
+          .progress = {{{0, 0.45}, {0.15, 0.85}, {0.35, 1}}},
+          .is_stroke = true};
 }
 
 }  // namespace kiln::shapes

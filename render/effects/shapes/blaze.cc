@@ -28,11 +28,14 @@ void DrawBlaze(const LiveLayer& layer, ShapeBuilder& shape) {
 
 ShapeKind Blaze() {
   return {.summary = "Flames over a circle, a line or a cone of ground. `progress` spreads them.",
-          .parameters = {Parameter::Switch("line", "Along a hop, or forward"), Parameter::Switch("cone", ""),
-                         Parameter::Count("count", 20, 1, 500, ""), Parameter::Length("height", 1.25, ""),
+          .parameters = {Parameter::Switch("line", "Sets them in a line, along the hop or else forward"),
+                         Parameter::Switch(
+                             "cone", "Spreads them over a cone that opens forward, unless `line` is set"),
+                         Parameter::Count("count", 20, 1, 500, "The number of flames"),
+                         Parameter::Length("height", 1.25, "The rough height of each flame"),
                          Parameter::Length("radius", 1.3, "Of a circle"),
                          Parameter::Length("length", 3.5, "Of a cone, or of a line that has no hop"),
-                         Parameter::Degrees("span", 50, "Of a cone")},
+                         Parameter::Degrees("span", 50, "The angle of a cone")},
           .draw = DrawBlaze,
           .life = 1.5};
 }

@@ -53,9 +53,9 @@ void DrawBolt(const LiveLayer& layer, ShapeBuilder& shape) {
 ShapeKind Bolt() {
   return {
       .summary = "Jagged lightning with forks, along a hop, or else down from the sky. `progress` grows it.",
-      .parameters = {Parameter::Length("width", 0.3, ""),
+      .parameters = {Parameter::Length("width", 0.3, "The width of the main bolt. Forks are thinner."),
                      Parameter::Length("jag", 0.3, "How far it strays from the straight line"),
-                     Parameter::Count("forks", 3, 0, 32, ""),
+                     Parameter::Count("forks", 3, 0, 32, "The number of side branches"),
                      Parameter::Length("length", 6, "From the sky, where it has no hop")},
       .draw = DrawBolt,
       .at = Anchor::kChain,

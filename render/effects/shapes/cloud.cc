@@ -26,9 +26,10 @@ void DrawCloud(const LiveLayer& layer, ShapeBuilder& shape) {
 ShapeKind Cloud() {
   return {
       .summary = "Puffs that hang in the air, lit on top, and can be seen through. `progress` swells them.",
-      .parameters = {Parameter::Count("count", 9, 1, 200, ""), Parameter::Length("radius", 1.1, ""),
+      .parameters = {Parameter::Count("count", 9, 1, 200, "The number of puffs"),
+                     Parameter::Length("radius", 1.1, "How far the puffs spread to each side"),
                      Parameter::Length("size", 0.55, "The radius of each"),
-                     Parameter::Share("opacity", 0.55, "")},
+                     Parameter::Share("opacity", 0.55, "The opacity of each puff")},
       .draw = DrawCloud,
       .height = 1.1,
       .life = 1.6,

@@ -43,13 +43,19 @@ void DrawCracks(const LiveLayer& layer, ShapeBuilder& shape) {
 }  // namespace
 
 ShapeKind Cracks() {
-  return {.summary = "Glowing fissures that radiate, or run in a line. `progress` opens them.",
-          .parameters = {Parameter::Count("count", 6, 1, 64, ""), Parameter::Length("radius", 1.8, ""),
-                         Parameter::Length("width", 0.2, ""),
-                         Parameter::Switch("line", "One fissure, along a hop or forward, with branches"),
-                         Parameter::Length("length", 4, "Of a line that has no hop")},
-          .draw = DrawCracks,
-          .life = 1.3};
+  return {
+      .summary = "Glowing fissures that radiate, or run in a line. `progress` opens them.",
+      .parameters = {Parameter::Count(
+                         "count", 6, 1, 64,
+                         "The number of cracks, each with one branch. With `line`, the number of branches."),
+                     Parameter::Length("radius", 1.8,
+                                       "How far the longest cracks can reach. It also scales the branches."),
+                     Parameter::Length("width", 0.2,
+                                       "The width of a crack at its start. A `line` is 1.4 times as wide."),
+                     Parameter::Switch("line", "One fissure, along a hop or forward, with branches"),
+                     Parameter::Length("length", 4, "Of a line that has no hop")},
+      .draw = DrawCracks,
+      .life = 1.3};
 }
 
 }  // namespace kiln::shapes

@@ -57,7 +57,8 @@ void DrawCrystal(const LiveLayer& layer, ShapeBuilder& shape) {
 ShapeKind Crystal() {
   return {
       .summary = "A ring of cut shards, or one closed block that can be seen through. `progress` grows it.",
-      .parameters = {Parameter::Switch("block", ""), Parameter::Length("radius", 0.7, ""),
+      .parameters = {Parameter::Switch("block", "Draws one six-sided block in place of the shards"),
+                     Parameter::Length("radius", 0.7, "The radius of the ring or the block"),
                      Parameter::Length("height", 1.9, "Of the block. Shards are about half of it."),
                      Parameter::Count("count", 7, 1, 200, "Of shards")},
       .draw = DrawCrystal,

@@ -15,7 +15,7 @@ void DrawDisc(const LiveLayer& layer, ShapeBuilder& shape) {
 
 ShapeKind Disc() {
   return {.summary = "A round flash that faces the camera.",
-          .parameters = {Parameter::Length("radius", 0.7, ""),
+          .parameters = {Parameter::Length("radius", 0.7, "The distance from its centre to its outer edge"),
                          Parameter::Share("hole", 0, "Of the radius, to make a hoop")},
           .draw = DrawDisc,
           .height = 1,

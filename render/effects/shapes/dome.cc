@@ -31,17 +31,20 @@ void DrawDome(const LiveLayer& layer, ShapeBuilder& shape) {
 }  // namespace
 
 ShapeKind Dome() {
-  return {
-      .summary =
-          "A ward, shield or net: ribs and rings on a shell that can be seen through. `progress` raises it.",
-      .parameters = {Parameter::Length("radius", 1.1, ""), Parameter::Length("height", 1.9, ""),
-                     Parameter::Degrees("span", 360, "About the facing"),
-                     Parameter::Count("ribs", 8, 0, 64, ""),
-                     Parameter::Count("rings", 2, 0, 32, "The first lies on the ground"),
-                     Parameter::Length("width", 0.05, "Of those lines"),
-                     Parameter::Share("shell", 0.16, "Its opacity")},
-      .draw = DrawDome,
-      .life = 1.3};
+  return {.summary =
+              "A magic shield or a net: ribs and rings on a shell that can be seen through. `progress` "
+              "raises it.",
+          .parameters = {Parameter::Length("radius", 1.1, "The radius of its base"),
+                         Parameter::Length("height", 1.9, "The height of its top"),
+                         Parameter::Degrees("span", 360,
+                                            "The angle that it covers, centred on the forward direction"),
+                         Parameter::Count("ribs", 8, 0, 64,
+                                          "The number of lines that run from its base to its top"),
+                         Parameter::Count("rings", 2, 0, 32, "The first lies on the ground"),
+                         Parameter::Length("width", 0.05, "Of those lines"),
+                         Parameter::Share("shell", 0.16, "Its opacity")},
+          .draw = DrawDome,
+          .life = 1.3};
 }
 
 }  // namespace kiln::shapes

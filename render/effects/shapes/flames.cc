@@ -23,9 +23,10 @@ void DrawFlames(const LiveLayer& layer, ShapeBuilder& shape) {
 
 ShapeKind Flames() {
   return {.summary = "Flickering tongues about one spot. `progress` raises them.",
-          .parameters = {Parameter::Count("count", 6, 1, 200, ""),
+          .parameters = {Parameter::Count("count", 6, 1, 200, "The number of flames"),
                          Parameter::Length("radius", 0.4, "Of the ring that they stand in"),
-                         Parameter::Length("height", 1.4, ""), Parameter::Length("width", 0.55, "Of each")},
+                         Parameter::Length("height", 1.4, "The rough height of each flame"),
+                         Parameter::Length("width", 0.55, "Of each")},
           .draw = DrawFlames,
           .life = 1.2,
           .alpha = {{{0.85, 1}, {1, 0}}},

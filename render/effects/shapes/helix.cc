@@ -22,11 +22,12 @@ void DrawHelix(const LiveLayer& layer, ShapeBuilder& shape) {
 
 ShapeKind Helix() {
   return {.summary = "Strands that wind up about a body. `progress` raises their heads.",
-          .parameters = {Parameter::Count("strands", 2, 1, 16, ""),
-                         Parameter::Length("radius", 0.7, ""),
-                         Parameter::Length("height", 2.1, ""),
-                         {"turns", 1.5, -16, 16, ""},
-                         Parameter::Length("width", 0.26, ""),
+          .parameters = {Parameter::Count("strands", 2, 1, 16, "The number of strands"),
+                         Parameter::Length("radius", 0.7, "The radius at the bottom"),
+                         Parameter::Length("height", 2.1, "How high the strands climb"),
+                         {"turns", 1.5, -16, 16,
+                          "How many times each strand winds round. A negative number winds the other way."},
+                         Parameter::Length("width", 0.26, "The width of each strand at its widest"),
                          {"taper", 0.8, 0, 10, "The radius at the top, against the bottom's"}},
           .draw = DrawHelix,
           .progress = {{{0, 0.15}, {0.45, 0.9}, {1, 1}}}};

@@ -3,7 +3,7 @@
 namespace kiln::shapes {
 
 ShapeKind Loop() {
-  return {.summary = "No mesh: a marker that carries `repeat`, which is 1 unless given.",
+  return {.summary = "A marker that draws nothing and carries `repeat`, which is 1 unless given.",
           .parameters = {},
           .draw = [](const LiveLayer& /*layer*/, ShapeBuilder& /*shape*/) {},
           .life = 0.001};

@@ -31,15 +31,17 @@ void DrawOrb(const LiveLayer& layer, ShapeBuilder& shape) {
 }  // namespace
 
 ShapeKind Orb() {
-  return {.summary = "A projectile's head: banded discs with a wobbling rim and a tail. Give it `travel`.",
-          .parameters = {Parameter::Length("radius", 0.32, ""), Parameter::Length("tail", 1.2, "Its length"),
-                         Parameter::Share("wobble", 0.14, ""),
-                         Parameter::Switch("fiery", "Makes its tail a torn flame")},
-          .draw = DrawOrb,
-          .height = 1.1,
-          .life = 0.45,
-          .scale = {{{0, 0.6}, {0.15, 1}}},
-          .alpha = {}};
+  return {
+      .summary = "A projectile's head: banded discs with a wobbling rim and a tail. Give it `travel`.",
+      .parameters = {Parameter::Length("radius", 0.32, "The radius of the head"),
+                     Parameter::Length("tail", 1.2, "Its length"),
+                     Parameter::Share("wobble", 0.14, "How far its rim ripples, as a share of the radius"),
+                     Parameter::Switch("fiery", "Makes its tail a torn flame")},
+      .draw = DrawOrb,
+      .height = 1.1,
+      .life = 0.45,
+      .scale = {{{0, 0.6}, {0.15, 1}}},
+      .alpha = {}};
 }
 
 }  // namespace kiln::shapes

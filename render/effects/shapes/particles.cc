@@ -175,18 +175,18 @@ void DrawParticles(const LiveLayer& layer, ShapeBuilder& shape) {
 ShapeKind Particles() {
   return {
       .summary =
-          "Sparks, debris or motes that fly, fall and bounce. Each is a cube, unless it is given a picture, "
+          "Sparks, debris or dust that fly, fall and bounce. Each is a cube, unless it is given a picture, "
           "a model or a ribbon. The layer's `children` play where each dies.",
       .parameters = WithPictureParameters(
-          {Parameter::Count("count", 20, 1, 2000, ""),
+          {Parameter::Count("count", 20, 1, 2000, "The number of particles"),
            {"size", 0.12, 0, 50, "One number gives each particle from 0.7 to 1.3 times that",
             Parameter::kRange},
            {"lifetime", 0, 0, 30, "In seconds. With 0, each dies before the layer's life is over.",
             Parameter::kRange},
            {"growth", 1, 0, 50, "Its size as it dies, against its size at birth"},
            {"speed", 4.5, -100, 100, "The fastest, in tiles a second"},
-           {"pitch", 90, -90, 90, "Of their middle direction, in degrees. 0 is forward, and 90 is up."},
-           {"spread", 75, 0, 180, "From that direction, in degrees"},
+           {"pitch", 90, -90, 90, "The angle of their middle direction. 0 is forward, and 90 is up."},
+           {"spread", 75, 0, 180, "The greatest angle from that direction"},
            {"gravity", 10, -100, 100, "Negative ones rise"},
            Parameter::Share("bounce", 0.4, "Of their speed that the ground gives back"),
            {"drag", 1, 0, 100, "How quickly they slow, each second. Their fall is not slowed."},
@@ -196,7 +196,7 @@ ShapeKind Particles() {
                              "Makes `attraction` draw them to the first target, or to their hop's end"),
            Parameter::Length("radius", 0.1, "Of the disc that they start in"),
            {"stream", 0, 0, 1, "The share of the life over which they start"},
-           Parameter::Switch("shed", "Leaves each where it was born, where it would move with the layer"),
+           Parameter::Switch("shed", "Leaves each behind as the layer moves, instead of carrying it along"),
            {"tumble", 7, -100, 100, "How fast they turn, in radians a second"},
            Parameter::Switch("aim",
                              "Points a picture's right-hand side, or a model's front, the way that it flies"),

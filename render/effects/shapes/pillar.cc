@@ -35,7 +35,8 @@ void DrawPillar(const LiveLayer& layer, ShapeBuilder& shape) {
 
 ShapeKind Pillar() {
   return {.summary = "A beam from the sky. `progress` drops it.",
-          .parameters = {Parameter::Length("radius", 0.55, ""), Parameter::Length("height", 7, ""),
+          .parameters = {Parameter::Length("radius", 0.55, "Half the width of the beam"),
+                         Parameter::Length("height", 7, "The height that the beam comes down from"),
                          Parameter::Count("streaks", 6, 0, 64, "That fall beside it")},
           .draw = DrawPillar,
           .life = 0.9,

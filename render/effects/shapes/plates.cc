@@ -27,7 +27,7 @@ void DrawPlates(const LiveLayer& layer, ShapeBuilder& shape) {
 
 ShapeKind Plates() {
   return {.summary = "Plates that circle a body. `progress` draws them in.",
-          .parameters = {Parameter::Count("count", 5, 1, 64, ""),
+          .parameters = {Parameter::Count("count", 5, 1, 64, "The number of plates"),
                          Parameter::Length("radius", 0.75, "Of their circle"),
                          Parameter::Length("size", 0.6, "Of each"),
                          {"speed", 0.5, -20, 20, "Turns in a second"}},

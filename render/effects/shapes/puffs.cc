@@ -36,7 +36,7 @@ void DrawPuffs(const LiveLayer& layer, ShapeBuilder& shape) {
 ShapeKind Puffs() {
   return {
       .summary = "Billows of smoke, dust or steam, which tear apart as they go. Solid ones are outlined.",
-      .parameters = {Parameter::Count("count", 13, 1, 500, ""),
+      .parameters = {Parameter::Count("count", 13, 1, 500, "The number of puffs"),
                      Parameter::Length("size", 0.48, "The radius of each"),
                      Parameter::Length("radius", 0.85, "How far they spread"),
                      Parameter::Share("depth", 0.6, "Of that radius, within which they lie. 0 makes a ring."),

@@ -39,17 +39,19 @@ void DrawRain(const LiveLayer& layer, ShapeBuilder& shape) {
 }  // namespace
 
 ShapeKind Rain() {
-  return {.summary = "Falling streaks, or flakes.",
-          .parameters = {Parameter::Count("count", 32, 1, 2000, ""),
-                         Parameter::Length("radius", 1.4, ""),
-                         Parameter::Length("height", 3, "That they fall from"),
-                         Parameter::Length("size", 0.08, ""),
-                         {"speed", 7, 0, 100, "In tiles a second. Flakes fall at a quarter of it."},
-                         {"slant", 0.2, -4, 4, "Forward, for each tile of their fall"},
-                         Parameter::Switch("flakes", "")},
-          .draw = DrawRain,
-          .life = 1.5,
-          .alpha = {{{0, 0.3}, {0.1, 1}, {0.8, 1}, {1, 0}}}};
+  return {
+      .summary = "Falling streaks, or flakes.",
+      .parameters = {Parameter::Count("count", 32, 1, 2000, "The number of drops or flakes"),
+                     Parameter::Length("radius", 1.4, "The radius of the circle that they land in"),
+                     Parameter::Length("height", 3, "That they fall from"),
+                     Parameter::Length("size", 0.08,
+                                       "The width of each drop. It also scales splashes and flakes."),
+                     {"speed", 7, 0, 100, "In tiles a second. Flakes fall at a quarter of it."},
+                     {"slant", 0.2, -4, 4, "Forward, for each tile of their fall"},
+                     Parameter::Switch("flakes", "Draws swaying snowflakes in place of drops that splash")},
+      .draw = DrawRain,
+      .life = 1.5,
+      .alpha = {{{0, 0.3}, {0.1, 1}, {0.8, 1}, {1, 0}}}};
 }
 
 }  // namespace kiln::shapes

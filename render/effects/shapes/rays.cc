@@ -23,10 +23,12 @@ void DrawRays(const LiveLayer& layer, ShapeBuilder& shape) {
 
 ShapeKind Rays() {
   return {.summary = "Rays of light on the ground. `progress` lengthens them.",
-          .parameters = {Parameter::Count("count", 12, 1, 200, ""), Parameter::Length("radius", 2.2, ""),
+          .parameters = {Parameter::Count("count", 12, 1, 200, "The number of rays"),
+                         Parameter::Length("radius", 2.2, "How far from the centre the longest rays reach"),
                          Parameter::Length("inner", 0.3, "Where they start"),
-                         Parameter::Length("width", 0.26, ""),
-                         Parameter::Degrees("span", 360, "About the facing")},
+                         Parameter::Length("width", 0.26, "The width of each ray at its widest"),
+                         Parameter::Degrees(
+                             "span", 360, "The angle that they fan over, centred on the forward direction")},
           .draw = DrawRays,
           .life = 0.8};
 }

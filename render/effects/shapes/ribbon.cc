@@ -109,11 +109,11 @@ ShapeKind Ribbon() {
               "with no `travel`, it spans the hop instead, and `progress` throws it. A picture's "
               "right-hand side is its head.",
           .parameters = WithPictureParameters(
-              {Parameter::Length("width", 0.5, ""),
+              {Parameter::Length("width", 0.5, "Its width at its head"),
                {"seconds", 0.2, 0.01, 4, "How much of its past path shows"},
                Parameter::Share("taper", 1, "How much it narrows towards its tail"),
-               Parameter::Switch(
-                   "blade", "Sweeps it from the `bone` towards the hand, where it would face the camera"),
+               Parameter::Switch("blade",
+                                 "Lays it from the `bone` towards the hand, instead of facing the camera"),
                {"beyond", 0, -50, 50, "How far past that bone a blade's trail reaches"},
                {"tiles", 1, 0.01, 100, "How often the picture repeats along it"},
                {"scroll", 0, -100, 100, "The picture's widths that pass towards the tail in a second"}}),

@@ -24,9 +24,11 @@ void DrawRing(const LiveLayer& layer, ShapeBuilder& shape) {
 
 ShapeKind Ring() {
   return {.summary = "A ring on the ground, with a lip that stands up. `progress` closes it.",
-          .parameters = {Parameter::Length("radius", 1.6, ""), Parameter::Length("width", 0.35, ""),
+          .parameters = {Parameter::Length("radius", 1.6, "The distance from its centre to its outer edge"),
+                         Parameter::Length("width", 0.35, "The width of the band, which thins over its life"),
                          Parameter::Length("lip", 0.25, "Its height"),
-                         Parameter::Degrees("span", 360, "About the facing")},
+                         Parameter::Degrees("span", 360,
+                                            "The angle that it covers, centred on the forward direction")},
           .draw = DrawRing,
           .life = 0.55,
           .scale = {{{0, 0.3}, {0.2, 0.7}, {0.5, 0.92}, {1, 1}}},

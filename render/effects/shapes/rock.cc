@@ -23,18 +23,23 @@ void DrawRock(const LiveLayer& layer, ShapeBuilder& shape) {
 }  // namespace
 
 ShapeKind Rock() {
-  return {.summary = "A tumbling boulder, or several that roll out as `progress` grows.",
-          .parameters = {Parameter::Length("radius", 0.6, ""),
-                         Parameter::Count("count", 1, 1, 200, ""),
-                         {"tumble", 1, -20, 20, "Turns in a second"},
-                         Parameter::Length("reach", 2.5, "How far several roll"),
-                         Parameter::Degrees("span", 360, "Of their ways, about the facing")},
-          .draw = DrawRock,
-          .height = 1,
-          .solid = true,
-          .emission = 0,
-          .alpha = {{{0.9, 1}, {1, 0.4}}},
-          .progress = {{{0, 0.1}, {0.3, 0.6}, {0.6, 0.88}, {1, 1}}}};
+  return {
+      .summary = "A tumbling boulder, or several that roll out as `progress` grows.",
+      .parameters = {Parameter::Length(
+                         "radius", 0.6,
+                         "The radius of a single boulder. If there are several, each has 0.5 to 0.9 of it."),
+                     Parameter::Count("count", 1, 1, 200, "The number of boulders"),
+                     {"tumble", 1, -20, 20,
+                      "Turns in a second, for a single boulder. It also scales the spin of several."},
+                     Parameter::Length("reach", 2.5, "How far several roll"),
+                     Parameter::Degrees("span", 360,
+                                        "The angle that several fan over, centred on the forward direction")},
+      .draw = DrawRock,
+      .height = 1,
+      .solid = true,
+      .emission = 0,
+      .alpha = {{{0.9, 1}, {1, 0.4}}},
+      .progress = {{{0, 0.1}, {0.3, 0.6}, {0.6, 0.88}, {1, 1}}}};
 }
 
 }  // namespace kiln::shapes

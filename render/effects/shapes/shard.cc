@@ -14,8 +14,9 @@ void DrawShard(const LiveLayer& layer, ShapeBuilder& shape) {
 
 ShapeKind Shard() {
   return {.summary = "A faceted spike in flight, which points the way that it moves. Give it `travel`.",
-          .parameters = {Parameter::Length("length", 1.3, ""), Parameter::Length("radius", 0.2, ""),
-                         Parameter::Count("sides", 5, 3, 16, "")},
+          .parameters = {Parameter::Length("length", 1.3, "Its length from tail to tip"),
+                         Parameter::Length("radius", 0.2, "Its radius where it is thickest"),
+                         Parameter::Count("sides", 5, 3, 16, "The number of flat sides around it")},
           .draw = DrawShard,
           .height = 1.1,
           .life = 0.45,

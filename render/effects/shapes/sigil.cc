@@ -40,10 +40,11 @@ void DrawSigil(const LiveLayer& layer, ShapeBuilder& shape) {
 
 ShapeKind Sigil() {
   return {.summary = "A circle of runes, on the ground or upright. `progress` writes it.",
-          .parameters = {Parameter::Length("radius", 1.3, ""),
-                         Parameter::Switch("upright", ""),
+          .parameters = {Parameter::Length("radius", 1.3, "The radius of its outer circle"),
+                         Parameter::Switch("upright",
+                                           "Stands it up like a portal, instead of laying it on the ground"),
                          Parameter::Count("points", 5, 0, 32, "Of its star"),
-                         Parameter::Count("runes", 10, 0, 64, ""),
+                         Parameter::Count("runes", 10, 0, 64, "The number of marks around its rim"),
                          Parameter::Length("width", 0.055, "Of its lines"),
                          {"speed", 0, -20, 20, "Turns in a second, in its own plane"}},
           .draw = DrawSigil,

@@ -31,17 +31,20 @@ void DrawSlabs(const LiveLayer& layer, ShapeBuilder& shape) {
 }  // namespace
 
 ShapeKind Slabs() {
-  return {.summary = "Pieces of wall, across the way or in a ring. `progress` raises them.",
-          .parameters = {Parameter::Count("count", 6, 1, 100, ""),
-                         Parameter::Length("width", 3, "Of the whole wall"),
-                         Parameter::Length("height", 1.4, ""), Parameter::Length("thickness", 0.55, ""),
-                         Parameter::Switch("ring", ""), Parameter::Length("radius", 1.2, "Of the ring")},
-          .draw = DrawSlabs,
-          .life = 1.6,
-          .solid = true,
-          .emission = 0,
-          .alpha = {},
-          .progress = {{{0, 0.2}, {0.15, 1}, {0.85, 1}, {1, 0}}}};
+  return {
+      .summary = "Pieces of wall, across the way or in a ring. `progress` raises them.",
+      .parameters = {Parameter::Count("count", 6, 1, 100, "The number of slabs"),
+                     Parameter::Length("width", 3, "Of the whole wall"),
+                     Parameter::Length("height", 1.4, "The rough height of each slab"),
+                     Parameter::Length("thickness", 0.55, "The thickness of each slab, from front to back"),
+                     Parameter::Switch("ring", "Stands them in a ring instead of a wall"),
+                     Parameter::Length("radius", 1.2, "Of the ring")},
+      .draw = DrawSlabs,
+      .life = 1.6,
+      .solid = true,
+      .emission = 0,
+      .alpha = {},
+      .progress = {{{0, 0.2}, {0.15, 1}, {0.85, 1}, {1, 0}}}};
 }
 
 }  // namespace kiln::shapes

@@ -26,9 +26,10 @@ void DrawSlash(const LiveLayer& layer, ShapeBuilder& shape) {
 ShapeKind Slash() {
   return {.summary = "Cut marks that face the camera. `progress` draws them.",
           .parameters = {Parameter::Count("count", 1, 1, 32, "Side by side"),
-                         Parameter::Length("length", 2.3, ""),
-                         Parameter::Length("width", 0.38, ""),
-                         Parameter::Degrees("angle", 40, "Clockwise from level"),
+                         Parameter::Length("length", 2.3,
+                                           "The length of a cut. Those further from the middle are shorter."),
+                         Parameter::Length("width", 0.38, "The width of each cut at its middle"),
+                         Parameter::Degrees("angle", 40, "Their angle, clockwise from level"),
                          Parameter::Length("gap", 0.32, "Between them"),
                          {"curve", 0.35, -2, 2, "How much they bow"},
                          Parameter::Switch("cross", "Adds their mirror image")},

@@ -43,8 +43,8 @@ void DrawSphere(const LiveLayer& layer, ShapeBuilder& shape) {
 }  // namespace
 
 ShapeKind Sphere() {
-  return {.summary = "A bubble, clear in the middle and bright at the rim, that reads as round.",
-          .parameters = {Parameter::Length("radius", 1.15, ""),
+  return {.summary = "A round bubble, clear in the middle and bright at the rim.",
+          .parameters = {Parameter::Length("radius", 1.15, "The radius of the bubble"),
                          Parameter::Switch("dome", "Stands half of it on the ground"),
                          Parameter::Count("bands", 0, 0, 16, "Hoops that rise over it")},
           .draw = DrawSphere,

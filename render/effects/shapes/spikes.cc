@@ -29,13 +29,13 @@ void DrawSpikes(const LiveLayer& layer, ShapeBuilder& shape) {
 
 ShapeKind Spikes() {
   return {.summary = "Ice or rock out of the ground, in a ring or a line. `progress` raises them.",
-          .parameters = {Parameter::Count("count", 9, 1, 200, ""),
-                         Parameter::Length("height", 1.1, ""),
+          .parameters = {Parameter::Count("count", 9, 1, 200, "The number of spikes"),
+                         Parameter::Length("height", 1.1, "The rough height of each spike"),
                          Parameter::Length("radius", 0.9, "Of a ring"),
                          {"lean", 0.4, -4, 4, "Outward, for each tile of height"},
-                         Parameter::Switch("line", "Along a hop, or forward"),
+                         Parameter::Switch("line", "Sets them in a line, along the hop or else forward"),
                          Parameter::Length("length", 4, "Of a line that has no hop"),
-                         Parameter::Switch("rock", "Stout and dark, where ice is slender")},
+                         Parameter::Switch("rock", "Makes them stout, dark rock instead of slender ice")},
           .draw = DrawSpikes,
           .life = 1.4,
           .solid = true,

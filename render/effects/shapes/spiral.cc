@@ -20,10 +20,10 @@ void DrawSpiral(const LiveLayer& layer, ShapeBuilder& shape) {
 
 ShapeKind Spiral() {
   return {.summary = "A vortex on the ground. `progress` unwinds it.",
-          .parameters = {Parameter::Count("arms", 3, 1, 16, ""),
-                         Parameter::Length("radius", 1.7, ""),
+          .parameters = {Parameter::Count("arms", 3, 1, 16, "The number of arms"),
+                         Parameter::Length("radius", 1.7, "How far from the centre the arms reach"),
                          {"turns", 0.8, -8, 8, "Of each arm"},
-                         Parameter::Length("width", 0.3, ""),
+                         Parameter::Length("width", 0.3, "The width of each arm at its widest"),
                          {"speed", 1, -20, 20, "Turns in a second"}},
           .draw = DrawSpiral,
           .life = 1.4};

@@ -19,10 +19,10 @@ void DrawStar(const LiveLayer& layer, ShapeBuilder& shape) {
 ShapeKind Star() {
   return {.summary = "A pointed burst that faces the camera.",
           .parameters = {Parameter::Length("radius", 1, "To its longest point"),
-                         Parameter::Count("points", 8, 3, 64, ""),
+                         Parameter::Count("points", 8, 3, 64, "The number of points"),
                          Parameter::Share("inner", 0.3, "Of the radius, between the points"),
                          Parameter::Share("ragged", 0.25, "How much the points differ"),
-                         Parameter::Degrees("angle", 0, "Turns it on the screen")},
+                         Parameter::Degrees("angle", 0, "The angle by which it is turned on the screen")},
           .draw = DrawStar,
           .height = 1,
           .life = 0.3,

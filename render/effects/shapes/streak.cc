@@ -31,9 +31,10 @@ void DrawStreak(const LiveLayer& layer, ShapeBuilder& shape) {
 
 ShapeKind Streak() {
   return {.summary = "A projectile or a trail along a hop. `progress` moves its head, and `arc` lobs it.",
-          .parameters = {Parameter::Length("length", 1.8, ""), Parameter::Length("width", 0.3, ""),
+          .parameters = {Parameter::Length("length", 1.8, "Its length from head to tail"),
+                         Parameter::Length("width", 0.3, "Its width at its widest"),
                          Parameter::Length("reach", 4, "How far forward it goes, where it has no hop"),
-                         Parameter::Switch("arrow", "Gives it a head, a shaft and flights")},
+                         Parameter::Switch("arrow", "Adds an arrow, with a head, a shaft and feathers")},
           .draw = DrawStreak,
           .at = Anchor::kHop,
           .height = 1.1,

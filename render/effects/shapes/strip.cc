@@ -39,10 +39,11 @@ ShapeKind Strip() {
   return {.summary =
               "A band on the ground, along a hop or forward: a lane, or a fissure. `progress` lengthens it.",
           .parameters = {Parameter::Length("length", 4, "Where it has no hop"),
-                         Parameter::Length("width", 0.8, ""),
+                         Parameter::Length("width", 0.8, "The width of the band"),
                          Parameter::Share("jag", 0, "Above 0, it is a ragged fissure"),
                          Parameter::Share("fill", 0.5, "A lane's opacity"),
-                         Parameter::Count("chevrons", 4, 0, 64, "That run along a lane")},
+                         Parameter::Count("chevrons", 4, 0, 64,
+                                          "The number of V-shaped marks that run along a lane")},
           .draw = DrawStrip,
           .life = 0.9};
 }

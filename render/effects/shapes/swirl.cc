@@ -34,18 +34,21 @@ void DrawSwirl(const LiveLayer& layer, ShapeBuilder& shape) {
 }  // namespace
 
 ShapeKind Swirl() {
-  return {.summary = "Motes or leaves that wind up, or inward.",
-          .parameters = {Parameter::Count("count", 14, 1, 2000, ""),
-                         Parameter::Length("radius", 0.8, ""),
-                         Parameter::Length("height", 2.1, ""),
-                         Parameter::Length("size", 0.17, ""),
-                         {"turns", 0.9, -16, 16, "On the way"},
-                         {"speed", 0.9, -20, 20, "Trips in a second"},
-                         Parameter::Switch("leaf", ""),
-                         Parameter::Switch("inward", "")},
-          .draw = DrawSwirl,
-          .life = 1.4,
-          .alpha = {{{0, 0.3}, {0.1, 1}, {0.8, 1}, {1, 0}}}};
+  return {
+      .summary = "Wisps or leaves that spiral upward or inward.",
+      .parameters = {Parameter::Count("count", 14, 1, 2000, "The number of wisps or leaves"),
+                     Parameter::Length("radius", 0.8, "Roughly how far from the centre they start"),
+                     Parameter::Length(
+                         "height", 2.1,
+                         "How high they climb. With `inward`, they meet at half of this height."),
+                     Parameter::Length("size", 0.17, "The size of each wisp or leaf"),
+                     {"turns", 0.9, -16, 16, "On the way"},
+                     {"speed", 0.9, -20, 20, "Trips in a second"},
+                     Parameter::Switch("leaf", "Draws tumbling leaves in place of wisps"),
+                     Parameter::Switch("inward", "Makes them spiral in to the centre instead of climbing")},
+      .draw = DrawSwirl,
+      .life = 1.4,
+      .alpha = {{{0, 0.3}, {0.1, 1}, {0.8, 1}, {1, 0}}}};
 }
 
 }  // namespace kiln::shapes

@@ -24,17 +24,18 @@ void DrawTether(const LiveLayer& layer, ShapeBuilder& shape) {
 }  // namespace
 
 ShapeKind Tether() {
-  return {.summary = "A cord along a hop, with pulses that run back to the caster. `progress` throws it.",
-          .parameters = {Parameter::Length("width", 0.13, ""),
-                         Parameter::Count("pulses", 3, 0, 64, ""),
-                         {"speed", 1.3, -20, 20, "Their trips in a second. Negative ones run outward."},
-                         {"sag", 0.2, -10, 10, ""},
-                         Parameter::Length("wave", 0.12, "How far it ripples"),
-                         Parameter::Length("length", 3, "Where it has no hop")},
-          .draw = DrawTether,
-          .at = Anchor::kHop,
-          .height = 1.1,
-          .life = 1.4};
+  return {
+      .summary = "A cord along a hop, with pulses that run back to the caster. `progress` throws it.",
+      .parameters = {Parameter::Length("width", 0.13, "The width of the cord. It also scales the pulses."),
+                     Parameter::Count("pulses", 3, 0, 64, "The number of bright beads that run along it"),
+                     {"speed", 1.3, -20, 20, "Their trips in a second. Negative ones run outward."},
+                     {"sag", 0.2, -10, 10, "How far its middle hangs down. A negative number arches it."},
+                     Parameter::Length("wave", 0.12, "How far it ripples"),
+                     Parameter::Length("length", 3, "Where it has no hop")},
+      .draw = DrawTether,
+      .at = Anchor::kHop,
+      .height = 1.1,
+      .life = 1.4};
 }
 
 }  // namespace kiln::shapes

@@ -11,9 +11,12 @@ void DrawTint(const LiveLayer& layer, ShapeBuilder& shape) {
 
 ShapeKind Tint() {
   return {.summary =
-              "No mesh: the character's own materials take a tone. `emission` makes it glow, `alpha` is its "
+              "A tone that colours the character's own materials. `emission` makes it glow, `alpha` is its "
               "opacity, and `progress` fades all three in and out.",
-          .parameters = {Parameter::Count("tone", 1, 0, 3, ""), Parameter::Share("amount", 0.65, ""),
+          .parameters = {Parameter::Count(
+                             "tone", 1, 0, 3,
+                             "Which of the palette's tones to use, from 0 (the core) to 3 (the rim)"),
+                         Parameter::Share("amount", 0.65, "How strongly the tone colours the character"),
                          Parameter::Switch("hold", "Keeps its pose, as if frozen")},
           .draw = DrawTint,
           .at = Anchor::kTarget,

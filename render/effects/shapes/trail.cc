@@ -24,11 +24,11 @@ void DrawTrail(const LiveLayer& layer, ShapeBuilder& shape) {
 }  // namespace
 
 ShapeKind Trail() {
-  return {.summary = "No mesh of its own: it sheds bits wherever it is, which stay behind when it moves.",
+  return {.summary = "Small bits that the layer sheds wherever it is, which stay behind when it moves.",
           .parameters = {{"rate", 40, 0.1, 500, "Bits in a second"},
                          {"fade", 0.45, 0.01, 4, "The seconds that each lasts"},
-                         Parameter::Length("size", 0.11, ""),
-                         Parameter::Length("spread", 0.28, ""),
+                         Parameter::Length("size", 0.11, "The rough size of each bit"),
+                         Parameter::Length("spread", 0.28, "Roughly how far the bits scatter from its path"),
                          {"rise", 0.6, -50, 50, "How far each climbs"}},
           .draw = DrawTrail,
           .height = 1.1,

@@ -22,13 +22,16 @@ void DrawWedge(const LiveLayer& layer, ShapeBuilder& shape) {
 }  // namespace
 
 ShapeKind Wedge() {
-  return {
-      .summary = "A sector of the ground, for cones and telegraphs. `progress` fills it.",
-      .parameters = {Parameter::Length("radius", 3, ""), Parameter::Degrees("span", 60, "About the facing"),
-                     Parameter::Share("fill", 0.55, "Its opacity")},
-      .draw = DrawWedge,
-      .life = 0.9,
-      .progress = {{{0, 0.1}, {0.6, 1}}}};
+  return {.summary =
+              "A slice of a circle on the ground, for a cone-shaped attack or a warning of one. `progress` "
+              "fills it.",
+          .parameters = {Parameter::Length("radius", 3, "The distance from its point to its curved edge"),
+                         Parameter::Degrees("span", 60,
+                                            "The angle that it covers, centred on the forward direction"),
+                         Parameter::Share("fill", 0.55, "Its opacity")},
+          .draw = DrawWedge,
+          .life = 0.9,
+          .progress = {{{0, 0.1}, {0.6, 1}}}};
 }
 
 }  // namespace kiln::shapes

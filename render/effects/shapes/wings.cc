@@ -33,7 +33,7 @@ void DrawWings(const LiveLayer& layer, ShapeBuilder& shape) {
 
 ShapeKind Wings() {
   return {.summary = "A pair of feathered wings behind a body. `progress` spreads them.",
-          .parameters = {Parameter::Length("span", 3.2, "From tip to tip"),
+          .parameters = {Parameter::Length("span", 3.2, "The distance from tip to tip"),
                          Parameter::Count("feathers", 6, 1, 32, "On each"),
                          {"flap", 1.2, 0, 20, "Beats in a second"}},
           .draw = DrawWings,
