@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Kiln VERSION 0.1.0 LANGUAGES C CXX)
+project(Kiln VERSION 0.2.0 LANGUAGES C CXX)
 
 option(KILN_TESTS "Build the tests" OFF)
 set(KILN_SANITIZE "" CACHE STRING "The sanitizers to build with, as for -fsanitize")

@@ -64,7 +64,7 @@ std::string JsonString(std::string_view text) {
       out.Put('\\');
       out.Put(kEscapeLetters[escape]);
     } else if (letter < ' ') {
-      fmt::format_to(out.Push(6), "\\u{:04x}", static_cast<int>(letter));
+      fmt::format("\\u{:04x}", static_cast<int>(letter)).copy(out.Push(6), 6);
     } else {
       rapidjson::UTF8<>::Encode(out, letter);
     }

@@ -213,7 +213,7 @@ void Poses::Measure(int index, const BakeOptions& options, Sprite& sprite) const
   if (subject_.sockets.empty() && subject_.hit_boxes.empty()) return;
   const Model& model = subject_.measured ? *subject_.measured : subject_.models.front();
   const Pose pose = PoseOf(model, index);
-  for (const int node : subject_.sockets) sprite.sockets.push_back(MeasureSocket(model, pose, node, options));
+  sprite.sockets = MeasureSockets(model, pose, subject_.sockets, options);
   sprite.hit_boxes = MeasureHitBoxes(model, pose, subject_.hit_boxes, subject_.undrawn_boxes, options);
 }
 

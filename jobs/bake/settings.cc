@@ -72,10 +72,13 @@ bool IsSelected(const std::string& sprite, const v1::BakeJob& job) {
 }
 
 std::string WhyNotTypedName(std::string_view name) {
-  // A scene would take a backslash for a folder's end, and a star for a glob.
-  if (Printable(name) == name && name.find_first_of("/\\*") == std::string_view::npos) return "";
+  // A scene would take a backslash for a folder's end and a star for a glob, and other jobs skip hidden
+  // folders.
+  if (Printable(name) == name && name.find_first_of("/\\*") == std::string_view::npos &&
+      !name.starts_with('.'))
+    return "";
   return fmt::format(
-      R"("{}" cannot name a sprite's folder; give a name with no control character, /, \ or *)",
+      R"("{}" cannot name a sprite's folder; give a name with no leading dot, control character, /, \ or *)",
       Printable(name, 100));
 }
 

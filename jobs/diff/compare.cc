@@ -45,7 +45,10 @@ class FrameComparison {
       ParallelFor(2, [&](int side) { has_frame[side] = (side == 0 ? a_ : b_).Next(); });
       const auto& [has_a, has_b] = has_frame;
       if (!has_a.ok() || !has_b.ok()) {
-        Note(MessageOf((has_a.ok() ? has_b : has_a).status()));
+        const absl::Status& failure = (has_a.ok() ? has_b : has_a).status();
+        // A broken installation must not pass for changed art.
+        if (absl::IsInternal(failure)) return failure;
+        Note(MessageOf(failure));
         return absl::OkStatus();
       }
       if (!*has_a && !*has_b) break;

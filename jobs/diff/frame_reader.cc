@@ -29,7 +29,7 @@ bool IsPictureName(std::string_view path) { return HasPictureExtension(path) || 
 bool IsVideoName(std::string_view path) { return HasVideoExtension(path) || HasEnding(path, ".gif"); }
 
 absl::Status FrameReader::Named(const absl::Status& error) const {
-  return absl::InvalidArgumentError(file() + ' ' + MessageOf(error));
+  return {error.code(), file() + ' ' + MessageOf(error)};
 }
 
 absl::StatusOr<bool> FrameReader::Next() {

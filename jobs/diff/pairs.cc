@@ -141,6 +141,24 @@ std::vector<Pair> PairByName(const Side& accepted, const Side& captured, const I
                           captured.is_folder);
 }
 
+// A sprite against the folder that it lies in is a slip, and accepting it would remove all else in that
+// folder.
+void RefuseSpriteAgainstOtherFolder(const Side& accepted, const Side& captured, const InputTree& inputs,
+                                    Problems& problems) {
+  if (!accepted.is_folder || !captured.is_folder) return;
+  const bool is_accepted_sprite = SpriteFolders(accepted, inputs).contains("");
+  if (is_accepted_sprite == SpriteFolders(captured, inputs).contains("")) return;
+  const Side& sprite = is_accepted_sprite ? accepted : captured;
+  const Side& other = is_accepted_sprite ? captured : accepted;
+  // The other may be the same sprite with a damaged description.
+  const auto is_shared = [&](const std::string& file) {
+    return inputs.Contains(JoinPath(other.path, sprite.KeyOf(file)));
+  };
+  if (std::ranges::none_of(sprite.files, is_shared))
+    problems.Error("wrong-type", {sprite.path},
+                   "this is one sprite and the other is not; name two sprites, or two folders of them");
+}
+
 Pair PairWhole(const Side& accepted, const Side& captured) {
   Pair pair;
   pair.set_name(std::string(FileNameOf(accepted.path)));
@@ -188,6 +206,7 @@ std::vector<Pair> PairUp(const v1::DiffJob& job, const InputTree& inputs, Proble
   if (job.update() &&
       (!are_alike || (!captured.is_folder && ExtensionOf(accepted.path) != ExtensionOf(captured.path))))
     problems.Error("wrong-type", {captured.path}, "--update copies files, so both sides must be of one form");
+  RefuseSpriteAgainstOtherFolder(accepted, captured, inputs, problems);
   if (problems.has_errors()) return {};
   return are_alike && (captured.is_folder || captured.sequence) ? PairByName(accepted, captured, inputs)
                                                                 : std::vector{PairWhole(accepted, captured)};

@@ -100,12 +100,11 @@ class Keyer {
       return false;
     }
     if (hued > kNoticeableHue && !settings_.keep_hue())
-      problems_.Warning(
-          "key-in-subject", place_,
-          fmt::format(
-              "{:.0f}% of the subject has the backdrop's hue, and lost it or became see-through; give "
-              "--keep-hue, or use another backdrop",
-              100 * hued));
+      problems_.Warning("key-in-subject", place_,
+                        fmt::format("{:.0f}% of the subject has the backdrop's hue or is a shade of it, and "
+                                    "lost that or became see-through; give "
+                                    "--keep-hue, or use another backdrop",
+                                    100 * hued));
     return true;
   }
 

@@ -31,7 +31,8 @@ Primitive GridMeshOf(const Field& surface, double width_m, int map_side) {
   }
   Primitive mesh{.indices = indices, .positions = positions};
   mesh.indices.resize(meshopt_simplify(mesh.indices.data(), indices.data(), indices.size(), &positions[0].x,
-                                       positions.size(), sizeof(glm::vec3), 3 * kFarTriangles,
+                                       positions.size(), sizeof(glm::vec3),
+                                       std::min<size_t>(3 * kFarTriangles, indices.size()),
                                        /*target_error=*/1, 0, nullptr));
   mesh.positions.resize(meshopt_optimizeVertexFetch(mesh.positions.data(), mesh.indices.data(),
                                                     mesh.indices.size(), positions.data(), positions.size(),

@@ -33,9 +33,8 @@ std::string ScatterCsv(std::span<const ScatterPoint> points) {
   constexpr float kLeastScale = 0.75F;
   std::string csv = "x_m,y_m,z_m,yaw_deg,scale\n";
   for (const ScatterPoint& point : points) {
-    fmt::format_to(std::back_inserter(csv), "{:.2f},{:.2f},{:.2f},{},{:.2f}\n", point.place.x, point.place.y,
-                   point.z, static_cast<int>(360 * point.turn),
-                   Mix(kLeastScale, 2 - kLeastScale, point.size));
+    csv += fmt::format("{:.2f},{:.2f},{:.2f},{},{:.2f}\n", point.place.x, point.place.y, point.z,
+                       static_cast<int>(360 * point.turn), Mix(kLeastScale, 2 - kLeastScale, point.size));
   }
   return csv;
 }

@@ -122,8 +122,10 @@ class Build {
                    {&maps.high_rock, colors.high_rock_color}},
         .curvature = maps.curvature,
         .roads = patch.roads};
-    for (size_t i = 0; i < maps.paint.size(); ++i)
-      relief.layers.push_back({&maps.paint[i], world.direction.paint[i].color});
+    for (size_t i = 0; i < maps.paint.size(); ++i) {
+      const Paint& paint = world.direction.paint[i];
+      relief.layers.push_back({&maps.paint[i], paint.color, paint.rule.on_roads});
+    }
     return relief;
   }
 

@@ -41,8 +41,7 @@ class Command : public TypedCommand<v1::TownCommand> {
 
   absl::Status ListInputs(InputList& inputs) override {
     KILN_RETURN_IF_ERROR(CheckRecordPath(job().recording().name()));
-    KILN_RETURN_IF_ERROR(Interpret(nullptr));
-    if (IsFolder(job().town())) job().set_town(Path(job().town()) / "town.json");
+    KILN_RETURN_IF_ERROR(Interpret([](std::string_view path) { return IsFolder(path); }));
     inputs.Add(job().town());
     structures_ = AddPaintings(WithForwardSlashes(job().town()), inputs);
     return absl::OkStatus();
@@ -51,7 +50,8 @@ class Command : public TypedCommand<v1::TownCommand> {
   std::string Title() const override { return Printable(FileNameOf(WithForwardSlashes(job().town()))); }
 
  private:
-  absl::Status Interpret(const NameFilter& /*is_folder*/) override {
+  absl::Status Interpret(const NameFilter& is_folder) override {
+    if (is_folder(job().town())) job().set_town((Path(job().town()) / "town.json").lexically_normal());
     return Require(job().export_name().empty() || HasEnding(job().export_name(), ".glb"),
                    "--export must name a file that ends in .glb");
   }

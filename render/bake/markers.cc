@@ -3,9 +3,10 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
+#include <map>
 #include <numeric>
-
-#include "render/geometry/rigging.h"
+#include <set>
+#include <utility>
 
 namespace kiln {
 namespace {
@@ -14,20 +15,33 @@ glm::dmat4 ModelToGame(const BakeOptions& options, int frame) {
   return glm::dmat4(FacingMatrix(frame, options.frames)) * options.placement;
 }
 
-std::vector<glm::vec3> PointsOf(const Surface& surface, int node, const std::vector<bool>& is_below,
-                                const std::vector<bool>& is_left_out) {
-  std::vector<glm::vec3> points;
+using Points = std::vector<glm::vec3>;
+
+// Groups the vertices by their mesh's node and their bone.
+std::map<std::pair<int, int>, Points> PointsByOwner(const Surface& surface) {
+  std::map<std::pair<int, int>, Points> groups;
   for (const Part& part : surface.parts) {
-    for (size_t i = 0; i < part.positions.size(); ++i) {
-      const auto mesh = static_cast<int>(part.owners[i].mesh_node);
-      if (mesh == node || (!is_left_out[mesh] && (is_below[mesh] || is_below[part.owners[i].bone()])))
-        points.push_back(part.positions[i]);
-    }
+    for (size_t i = 0; i < part.positions.size(); ++i)
+      groups[{static_cast<int>(part.owners[i].mesh_node), part.owners[i].bone()}].push_back(
+          part.positions[i]);
   }
-  return points;
+  return groups;
 }
 
-HitBox BoxAround(const std::string& name, const std::vector<glm::vec3>& points, const BakeOptions& options) {
+// Returns the nodes whose boxes hold the vertices of this mesh and bone.
+std::set<int> HoldersOf(int mesh, int bone, const Model& model, const std::set<int>& undrawn) {
+  std::set<int> holders;
+  std::vector<int> hiders;
+  for (int node = mesh; node != kNone; node = model.nodes[node].parent) {
+    holders.insert(node);
+    if (undrawn.contains(node)) hiders.push_back(node);
+  }
+  if (!hiders.empty()) return {mesh, hiders.size() == 1 ? hiders.front() : mesh};
+  for (int node = bone; node != kNone; node = model.nodes[node].parent) holders.insert(node);
+  return holders;
+}
+
+HitBox BoxAround(const std::string& name, const Points& points, const BakeOptions& options) {
   HitBox box{name};
   for (int frame = 0; frame < options.frames && !points.empty(); ++frame) {
     const glm::dmat4 to_game = ModelToGame(options, frame);
@@ -46,11 +60,8 @@ HitBox BoxAround(const std::string& name, const std::vector<glm::vec3>& points, 
   return box;
 }
 
-}  // namespace
-
-Socket MeasureSocket(const Model& model, const Pose& pose, int node, const BakeOptions& options) {
-  const glm::dmat4 to_model = WorldTransforms(model, pose)[node];
-  Socket socket{model.nodes[node].name};
+Socket SocketAt(const std::string& name, const glm::dmat4& to_model, const BakeOptions& options) {
+  Socket socket{name};
   for (int frame = 0; frame < options.frames; ++frame) {
     const glm::dmat4 to_game = ModelToGame(options, frame) * to_model;
     const glm::dvec3 axis = to_game[1];
@@ -60,20 +71,36 @@ Socket MeasureSocket(const Model& model, const Pose& pose, int node, const BakeO
   return socket;
 }
 
+}  // namespace
+
+std::vector<Socket> MeasureSockets(const Model& model, const Pose& pose, std::span<const int> nodes,
+                                   const BakeOptions& options) {
+  const std::vector<glm::dmat4> to_model = WorldTransforms(model, pose);
+  std::vector<Socket> sockets;
+  for (const int node : nodes) sockets.push_back(SocketAt(model.nodes[node].name, to_model[node], options));
+  return sockets;
+}
+
 std::vector<HitBox> MeasureHitBoxes(const Model& model, const Pose& pose, std::span<const int> nodes,
                                     std::span<const int> undrawn, const BakeOptions& options) {
   if (nodes.empty()) return {};
   // Every node is taken for a bone, so that a vertex's owner is the very joint that moves it most.
   std::vector<int> bones(model.nodes.size());
   std::iota(bones.begin(), bones.end(), 0);
-  const Surface surface = Flatten(model, pose, kNone, bones);
+  const auto groups = PointsByOwner(Flatten(model, pose, kNone, bones));
+  const std::set<int> is_undrawn(undrawn.begin(), undrawn.end());
+  std::map<int, std::vector<const Points*>> held;
+  for (const int node : nodes) held[node] = {};
+  for (const auto& [owner, points] : groups) {
+    for (const int node : HoldersOf(owner.first, owner.second, model, is_undrawn)) {
+      if (held.contains(node)) held[node].push_back(&points);
+    }
+  }
   std::vector<HitBox> boxes;
   for (const int node : nodes) {
-    std::vector<int> others(undrawn.begin(), undrawn.end());
-    std::erase(others, node);
-    boxes.push_back(BoxAround(model.nodes[node].name,
-                              PointsOf(surface, node, Subtrees(model, {&node, 1}), Subtrees(model, others)),
-                              options));
+    Points points;
+    for (const Points* group : held[node]) points.insert(points.end(), group->begin(), group->end());
+    boxes.push_back(BoxAround(model.nodes[node].name, points, options));
   }
   return boxes;
 }

@@ -10,7 +10,8 @@
 
 namespace kiln {
 
-Socket MeasureSocket(const Model& model, const Pose& pose, int node, const BakeOptions& options);
+std::vector<Socket> MeasureSockets(const Model& model, const Pose& pose, std::span<const int> nodes,
+                                   const BakeOptions& options);
 
 // Each box holds the visible meshes at and below its node, and the skin that it and the bones below move
 // most. Those of the nodes that are `undrawn` count only in their own boxes.

@@ -38,13 +38,15 @@ std::array<std::vector<float>, 3> MixLayers(const ReliefMaps& maps, int y) {
   std::array<std::vector<float>, 3> channels;
   for (int channel = 0; channel < 3; ++channel) {
     std::vector<float>& row = channels[channel] = std::vector<float>(width);
-    for (const auto& [weights, color] : maps.layers) {
+    std::vector<float> road(maps.roads.cells.empty() ? 0 : width, kRoad[channel]);
+    for (const auto& [weights, color, paints_roads] : maps.layers) {
       const uint8_t* weight = &weights->at(0, y);
       const float level = ShareOf(std::array{color.r, color.g, color.b}[channel]);
       for (int x = 0; x < width; ++x) row[x] += level * static_cast<float>(weight[x]);
+      for (size_t x = 0; x < road.size() && paints_roads; ++x)
+        road[x] += (255 * level - kRoad[channel]) * ShareOf(weight[x]);
     }
-    for (int x = 0; x < width && !maps.roads.cells.empty(); ++x)
-      row[x] = maps.roads.at(x, y) != 0 ? kRoad[channel] : row[x];
+    for (int x = 0; x < std::ssize(road); ++x) row[x] = maps.roads.at(x, y) != 0 ? road[x] : row[x];
   }
   return channels;
 }

@@ -11,6 +11,8 @@ struct ReliefMaps {
   struct Layer {
     const Gray8Image* weights;
     Rgba color;
+    // Roads hide the other layers.
+    bool paints_roads = false;
   };
 
   // Heights are in metres.

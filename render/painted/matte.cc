@@ -6,7 +6,6 @@
 #include <glm/geometric.hpp>
 #include <glm/vec2.hpp>
 
-#include <array>
 #include <span>
 #include <utility>
 
@@ -14,17 +13,16 @@
 #include "image/bleed.h"
 #include "image/blit.h"
 #include "image/color.h"
+#include "render/painted/gray_shadows.h"
+#include "render/painted/key.h"
 
 namespace kiln::painted {
 namespace {
 
 constexpr Rgba kMagenta = {255, 0, 255, 255};
-// Ordinary greys lean this many levels towards some hue, and are left alone.
-constexpr float kNaturalHue = 12;
 // From this many levels on, a hue shows as a tint.
 constexpr float kVisibleHue = 19;
-// Distances from the key. Nearer than these, a texel is never paint, is mostly backdrop, or is tinted by it.
-constexpr float kNeverPaint = 0.25F;
+// Distances from the key. Nearer than these, a texel is mostly backdrop, or is tinted by it.
 constexpr float kMostlyKey = 0.5F;
 constexpr float kTinted = 0.9F;
 // Over a soft edge, the distance from the key rises by at least this with each texel.
@@ -35,63 +33,6 @@ constexpr int64_t kLargestNook = 400;
 // and otherwise kLargestSpeck.
 constexpr int64_t kLargestGap = 48;
 constexpr int64_t kLargestSpeck = 16;
-
-glm::vec3 Levels(Rgba color) { return {color.r, color.g, color.b}; }
-
-class Key {
- public:
-  explicit Key(Rgba color) : levels_(Levels(color)) {
-    const auto [least, most] = std::minmax({color.r, color.g, color.b});
-    for (int i = 0; i < 3; ++i) strong_[i] = 2 * levels_[i] > static_cast<float>(least + most) ? 1 : 0;
-    hue_ = least == most ? 0 : HueOf(levels_);
-  }
-
-  const glm::vec3& levels() const { return levels_; }
-  // White, grey and black have no hue.
-  bool has_hue() const { return hue_ >= 64; }
-
-  // Returns how far the key's strong channels lead the others in a colour. For magenta, it is min(R, B) - G.
-  float HueOf(const glm::vec3& color) const {
-    const glm::vec3 strong = color + (1.0F - strong_) * 1000.0F;
-    const glm::vec3 weak = color - strong_ * 1000.0F;
-    return std::min({strong.r, strong.g, strong.b}) - std::max({weak.r, weak.g, weak.b});
-  }
-
-  // Returns 0 for the key and about 1 for ordinary paint, and is linear over a mixture of the two.
-  float DistanceTo(const glm::vec3& color) const {
-    return has_hue() ? 1 - HueOf(color) / hue_ : glm::distance(color, levels_) / 128;
-  }
-
-  // Returns whether the colour is a darkened key.
-  bool IsShaded(const glm::vec3& color) const {
-    return glm::distance(color, levels_ * (1 - DistanceTo(color))) < 32;
-  }
-
-  // Returns whether the colour is the key, or the key under a shadow of less than half strength.
-  bool IsBackdrop(const glm::vec3& color) const {
-    const float distance = DistanceTo(color);
-    return distance < kNeverPaint || (distance < 0.45F && IsShaded(color));
-  }
-
-  // Returns whether the colour is as bright as the key in one of its strong channels, as under a glow.
-  bool IsAsBright(const glm::vec3& color) const {
-    const glm::vec3 lead = (color - levels_) - (1.0F - strong_) * 1000.0F;
-    return std::max({lead.r, lead.g, lead.b}) > -12;
-  }
-
-  // Leaves the texel at most `allowed` of the key's hue.
-  Rgba Despilled(Rgba texel, float allowed = kNaturalHue) const {
-    if (!has_hue()) return texel;
-    const glm::ivec3 color = Levels(texel) - strong_ * std::max(HueOf(Levels(texel)) - allowed, 0.0F);
-    return {static_cast<uint8_t>(color.r), static_cast<uint8_t>(color.g), static_cast<uint8_t>(color.b),
-            texel.a};
-  }
-
- private:
-  glm::vec3 levels_;
-  glm::vec3 strong_;
-  float hue_;
-};
 
 // Returns the outermost texels, in clockwise order.
 std::vector<Rgba> BorderOf(const Image& picture) {
@@ -143,10 +84,6 @@ Gray8Image Dilated(Gray8Image mask, int steps) {
   for (ptrdiff_t i = count - 1; i >= width; --i) spread(cells[i], cells[i - width]);
   restart(1);
   return mask;
-}
-
-std::array<glm::ivec2, 4> Beside(glm::ivec2 at) {
-  return {at + glm::ivec2(1, 0), at - glm::ivec2(1, 0), at + glm::ivec2(0, 1), at - glm::ivec2(0, 1)};
 }
 
 // Marks the cells for whose indices `holds` is true.
@@ -366,26 +303,7 @@ void DespillEdges(Image& picture, const Key& key, const Gray8Image& mixed, const
   }
 }
 
-}  // namespace
-
-std::optional<Rgba> MeasureBackdrop(const Image& picture) {
-  const std::vector<Rgba> border = BorderOf(picture);
-  std::vector<Rgba> magentas;
-  std::ranges::copy_if(border, std::back_inserter(magentas),
-                       [magenta = Key(kMagenta)](Rgba texel) { return magenta.HueOf(Levels(texel)) > 110; });
-  if (magentas.size() * 8 >= border.size()) return MedianOf(magentas);
-  const Rgba median = MedianOf(border);
-  const float reach = Key(median).has_hue() ? 32 : 14;
-  size_t flat = 0;
-  for (size_t i = 1; i < border.size(); ++i) {
-    const bool is_smooth = glm::distance(Levels(border[i]), Levels(border[i - 1])) < reach / 3;
-    flat += is_smooth && glm::distance(Levels(border[i]), Levels(median)) < reach ? 1 : 0;
-  }
-  return flat * 10 >= border.size() * 7 ? std::optional(median) : std::nullopt;
-}
-
-double Matte(Image& picture, const Keying& keying) {
-  const Key key(keying.key);
+double CutOut(Image& picture, const Key& key, const Keying& keying) {
   const float tolerance = ToleranceOf(picture, key, keying.is_lossy);
   const int rim = keying.is_lossy ? 2 : 1;
   const bool finds_paint = key.has_hue() && keying.kept_hue == KeptHue::kSolidPaint;
@@ -406,6 +324,32 @@ double Matte(Image& picture, const Keying& keying) {
   });
   if (finds_paint) DespillEdges(picture, key, mixed, paint, rim);
   return hued;
+}
+
+}  // namespace
+
+std::optional<Rgba> MeasureBackdrop(const Image& picture) {
+  const std::vector<Rgba> border = BorderOf(picture);
+  std::vector<Rgba> magentas;
+  std::ranges::copy_if(border, std::back_inserter(magentas),
+                       [magenta = Key(kMagenta)](Rgba texel) { return magenta.HueOf(Levels(texel)) > 110; });
+  if (magentas.size() * 8 >= border.size()) return MedianOf(magentas);
+  const Rgba median = MedianOf(border);
+  const float reach = Key(median).has_hue() ? 32 : 14;
+  size_t flat = 0;
+  for (size_t i = 1; i < border.size(); ++i) {
+    const bool is_smooth = glm::distance(Levels(border[i]), Levels(border[i - 1])) < reach / 3;
+    flat += is_smooth && glm::distance(Levels(border[i]), Levels(median)) < reach ? 1 : 0;
+  }
+  return flat * 10 >= border.size() * 7 ? std::optional(median) : std::nullopt;
+}
+
+double Matte(Image& picture, const Keying& keying) {
+  const Key key(keying.key);
+  if (key.has_hue() || keying.kept_hue == KeptHue::kAll) return CutOut(picture, key, keying);
+  const Gray8Image shadows = LiftGrayShadows(picture, key);
+  CutOut(picture, key, keying);
+  return LayShadows(shadows, picture);
 }
 
 void Despill(Image& picture, Rgba key) {

@@ -27,7 +27,8 @@ struct Keying {
 };
 
 // Gives the picture the alpha of its subject, and takes the backdrop's colour out of its rim. Returns the
-// share of the subject, within its rim, that has the key's hue and is not in a patch of solid paint.
+// share of the subject, within its rim, that has the key's hue and is not in a patch of solid paint or, if
+// the key has no hue, that was taken for shadow.
 double Matte(Image& picture, const Keying& keying);
 
 // Takes the key's hue out of every texel that has it.

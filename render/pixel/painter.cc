@@ -33,9 +33,12 @@ SpriteTexel Painter::TexelOf(const Cell& cell) const {
   const Ramp& ramp = paints_.ramps[cell.vote.region];
   SpriteTexel texel = cell.texel;
   texel.lit = ramp[cell.tone];
-  texel.albedo = ramp[cell.flat_tone];
-  texel.emissive =
-      paints_.regions[cell.vote.region].glows() && sprite_.emissive_scale > 0 ? texel.lit : Rgba{.a = 255};
+  const Region& region = paints_.regions[cell.vote.region];
+  const bool glows = region.glows() && sprite_.emissive_scale > 0;
+  // A window's albedo is its glass and not its light, so that a game can put that out.
+  texel.albedo = glows && region.pinned.empty() ? NearestColor(cell.texel.albedo, paints_.palette)
+                                                : ramp[cell.flat_tone];
+  texel.emissive = glows ? texel.lit : Rgba{.a = 255};
   texel.tint = TintOf(cell);
   if (!cell.is_outline) return texel;
   // A line is matte and does not glow, so that it stays dark in a game's own light.

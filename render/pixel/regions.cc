@@ -37,8 +37,12 @@ Swatch SwatchAt(const SurfaceSample& sample, float weight) {
 
 UnlitColor::UnlitColor(const glm::vec3& albedo, const glm::vec3& emission) {
   const float strength = std::max({emission.r, emission.g, emission.b});
-  glows = strength > kLeastGlow;
-  color = EncodeSrgb(glows ? glm::mix(albedo, emission / strength, std::min(2 * strength, 1.0F)) : albedo);
+  // What glows in its own colours, as an unlit material does, must not part into bright and dark regions.
+  const float gain = strength / std::max({albedo.r, albedo.g, albedo.b, 1e-6F});
+  const bool is_own_color = glm::distance(emission, gain * albedo) < 0.05F * strength;
+  glows = (is_own_color ? gain : strength) > kLeastGlow;
+  const float share = glows && !is_own_color ? std::min(2 * strength, 1.0F) : 0;
+  color = EncodeSrgb(share > 0 ? glm::mix(albedo, emission / strength, share) : albedo);
 }
 
 std::vector<Region> FindRegions(std::span<const Surface> surfaces) {

@@ -41,7 +41,7 @@ int Init(const std::string& kind, const std::string& out) {
     if (const absl::Status written = WriteFile(folder / file.path, file.bytes); !written.ok())
       return ReportError(written, kExitFailed);
   }
-  Print("Wrote {} in {}. From there, try:\n  {}\n", CountOf(std::ssize(example->files), "file"),
+  Print("Wrote {} in {}, where you can try:\n  {}\n", CountOf(std::ssize(example->files), "file"),
         Printable(folder.native()), example->command);
   return kExitDone;
 }

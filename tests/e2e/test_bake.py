@@ -104,7 +104,7 @@ def test_odd_names_never_stop_the_other_models():
     assert listing("out") == ["Windows", "caf\\xe9", "windows"]
 
 
-@pytest.mark.parametrize("name", ["a\nb", "a\tb", "a\x7fb", "a\x85b", "a*b", "a\\b"])
+@pytest.mark.parametrize("name", ["a\nb", "a\tb", "a\x7fb", "a\x85b", "a*b", "a\\b", "..", ".hidden"])
 def test_a_name_with_a_control_character_or_a_wildcard_is_refused(name):
     Path("bake.json").write_text(json.dumps({"sprites": [{"model": str(write_tile("a.gltf")), "name": name}]}))
     for arguments in ["bake", "bake.json", "-o", "out"], ["check", "bake.json"]:
@@ -272,4 +272,6 @@ def test_only_a_video_loads_the_codecs():
                                  capture_output=True, text=True) for name in ("a.gif", "a.mp4"))
     assert gif.returncode == 0 != video.returncode
     assert "needs kiln-video.so" in video.stderr
+    Image.new("RGB", (8, 8)).save("b.gif")
+    assert subprocess.run(["./kiln", "diff", "a.gif", "b.gif"], capture_output=True).returncode == 3
     assert b"libavcodec" not in subprocess.check_output(["ldd", "./kiln-job"])

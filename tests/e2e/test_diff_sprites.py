@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import numpy as np
+import pytest
 from PIL import Image
 
 from flipbooks import write
@@ -112,3 +113,12 @@ def test_a_layer_is_named_when_it_alone_differs():
         model.node((post(0.6, 0.5, (0, 0, 1)), model.material("felt", color)), name="cap")
         kiln("bake", model.save("hero.gltf"), "--layer", "hat=cap", "-o", side)
     assert findings("-o", "out") == [("differs", "b/hero/layers/hat", "")]
+
+
+@pytest.mark.parametrize("sides", [("a", "b/crate"), ("a/crate", "b")])
+def test_one_sprite_is_not_accepted_in_place_of_a_folder_of_them(sides):
+    bake_side("a", hop=0.5)
+    shutil.copytree("a", "b")
+    before = contents("a")
+    assert "this is one sprite" in kiln("diff", *sides, "--update", status=1).stderr
+    assert contents("a") == before

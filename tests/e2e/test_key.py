@@ -168,3 +168,15 @@ def test_real_paintings_with_shadows_and_flames_show_no_pink():
         save(f"in/{source.name}", np.asarray(Image.alpha_composite(Image.new("RGBA", original.size, "#f0f"), original)))
     files = report("key", "in", "-o", "out")["files"]
     assert len(files) == 9 and max(pinkness(picture(f"out/{file}").astype(int)) for file in files) <= 20
+
+
+@pytest.mark.parametrize("paint", [PAINT, (232, 232, 232)])
+def test_a_soft_shadow_on_white_becomes_black_and_pale_paint_stays(paint):
+    y, x = np.mgrid[:128, :192] + 0.5
+    shadow = 0.2 * np.clip((26 - np.hypot(x - 150, y - 64)) / 12, 0, 1)
+    flat, alpha = disc((255, 255, 255), paint)
+    flat = np.hstack([flat, np.full((128, 64, 3), 255)]) * (1 - shadow[..., None])
+    kiln("key", save("a.png", np.round(flat)), "-o", "out", "--no-trim")
+    cut = picture("out/a.png").astype(int)
+    assert (cut[:, :128][alpha == 255] == [*paint, 255]).all()
+    assert abs(cut[:, 120:, 3] - 255 * shadow[:, 120:]).max() <= 5 and cut[64, 150, :3].max() == 0

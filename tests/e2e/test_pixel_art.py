@@ -88,6 +88,17 @@ def test_metal_has_a_highlight_and_a_glow_has_no_shade():
     assert len(colors_of(lamp.map("lit"))) == 1 and np.array_equal(lamp.map("lit"), lamp.map("emissive"))
 
 
+def test_a_glow_leaves_its_own_albedo_and_an_unlit_material_keeps_its_colour():
+    Path("p.hex").write_text("101840\nffbc00\n593f3f\nff9999\n")
+    flags = "--outline", "none", "--palette", "p.hex"
+    pane = pixel_art(write_model("pane.gltf", post(1, 1), color=(0, 0.01, 0.05), emissiveFactor=[1, 0.5, 0]), *flags)
+    assert (colors_of(pane.map("albedo")), colors_of(pane.map("lit"))) == ({(16, 24, 64)}, {(255, 188, 0)})
+    for color in (0.1, 0.05, 0.05), (0.26, 0.09, 0.09):
+        unlit = pixel_art(write_model("unlit.gltf", post(1, 1), color=color, extensions={"KHR_materials_unlit": {}}),
+                          *flags)
+        assert colors_of(unlit.map("lit")) == colors_of(unlit.map("emissive")) == {(89, 63, 63)}
+
+
 def test_a_shelf_casts_its_shadow_on_the_wall():
     shelf = box((-0.5, 0, 1.5), (0.5, 0.5, 1.6)), (0.1, 0.1, 0.8)
     sprite = pixel_art(write_wall(shelf), *SIDE_ON, "--light", "0,45")

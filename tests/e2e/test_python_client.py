@@ -140,3 +140,15 @@ def test_it_speaks_tls_with_a_token(package, serve, tmp_path):
     for options, words in ({"token": token}, "CERTIFICATE_VERIFY_FAILED"), ({"ca_file": "cert.pem"}, "token"):
         with pytest.raises(package.KilnError, match=words):
             package.Client(url, **options).job(job.id)
+
+
+def test_it_takes_a_towns_folder_and_a_sequence_of_frames(package, proxy):
+    shutil.copytree(ROOT / "tests/releases/0.1/inputs/town", "town")
+    client = package.Client(proxy.url)
+    frames = client.submit("town", "town", record="f%02d.png", seconds=0.1, size=(32, 18)).fetch("a")
+    assert len(frames) == 3
+    shutil.copytree("a", "b")
+    client.submit("diff", "a/f%02d.png", "b/f%02d.png").fetch("same")
+    Path("b/f02.png").unlink()
+    with pytest.raises(package.KilnError, match="f02.png"):
+        client.submit("diff", "a/f%02d.png", "b/f%02d.png").fetch("short")

@@ -133,3 +133,12 @@ def test_the_mesh_lies_on_the_land_and_its_normal_map_has_the_slopes(tmp_path):
     normal = np.array([-0.5, 20 / 30, 1])
     assert np.abs(land.picture("Normal")[188, 200, :3] - 127.5 * (1 + normal / np.linalg.norm(normal))).max() < 2
     assert land.picture("Color").shape[:2] == (511, 511)
+
+
+def test_a_small_worlds_far_view_keeps_its_cells_and_shows_the_paint_of_its_roads(tmp_path):
+    land = shaped(tmp_path, np.full((65, 65), 50), "--mesh", water={"rivers": False},
+                  features=[{"kind": "road", "path": [[0, 0.5], [1, 0.5]], "width_m": 10}],
+                  paint=[{"name": "Tar", "on_roads": True, "color": "#c800c8"}])
+    model, _ = read_glb(land.folder / "L_World.glb")
+    assert model["accessors"][model["meshes"][0]["primitives"][0]["indices"]]["count"] == 6 * 64 * 64
+    assert np.abs(land.picture("Color")[32, 32, :3] - np.array([200, 0, 200])).max() <= 2

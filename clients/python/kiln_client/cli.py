@@ -66,7 +66,7 @@ def _follow(job: Job, out: str) -> int:
     problems = job.problems
     for line in [*problems, *advice_on(problems)]:
         print(line, file=sys.stderr)
-    print(f"{job.state}; {len(written)} files in {out}", file=sys.stderr)
+    print(f"{job.state}; {len(written)} file{'s' * (len(written) != 1)} in {out}", file=sys.stderr)
     return DONE if job.state == "succeeded" else REFUSED if job.state == "failed" and not job.faulted else FAILED
 
 

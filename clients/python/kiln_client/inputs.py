@@ -53,15 +53,25 @@ def _files_below(folder: Path, left_out: Path | None) -> Iterator[Path]:
                 yield path
 
 
+def _frames_of(sequence: Path) -> list[Path]:
+    """Returns the files that a name such as walk_%04d.png stands for, if it is one."""
+    parts = re.split("%0?[1-9]?d", sequence.name, maxsplit=1)
+    if len(parts) < 2 or not sequence.parent.is_dir():
+        return []
+    return [file for file in sequence.parent.iterdir() if re.fullmatch(r"\d+".join(map(re.escape, parts)), file.name)]
+
+
 class InputTree:
     """The files at or below some paths. Its root is the deepest folder that holds them all."""
 
     def __init__(self, paths: Iterable[str | os.PathLike[str]], leave_out: str | os.PathLike[str] | None) -> None:
         left_out = None if leave_out is None else Path(os.path.abspath(leave_out))
-        named = [Path(os.path.abspath(path)) for path in paths]
-        for path in named:
-            if not path.exists():
+        named: list[Path] = []
+        for path in (Path(os.path.abspath(path)) for path in paths):
+            found = [path] if path.exists() else _frames_of(path)
+            if not found:
                 raise KilnError(f"{path} does not exist")
+            named += found
         try:
             self.root = Path(os.path.commonpath([path.parent for path in named] or [Path.cwd()]))
         except ValueError:
