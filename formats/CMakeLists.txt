@@ -87,6 +87,7 @@ kiln_configure(kiln-pictures SOURCES picture/picture_module.cc heightmap/geodesy
   PRIVATE PkgConfig::OpenImageIO PkgConfig::Lcms PkgConfig::Proj ${GeoTiff_LIBRARY} fmt::fmt)
 target_include_directories(kiln-pictures SYSTEM PRIVATE ${GeoTiff_INCLUDE_DIR})
 
+# A module cannot call into the program, so this one has its own copy of what Grid needs.
 add_library(kiln-video MODULE)
 kiln_configure(kiln-video
   SOURCES
@@ -95,3 +96,7 @@ kiln_configure(kiln-video
 
 set_target_properties(kiln-pictures kiln-video PROPERTIES KILN_PCH NONE PREFIX ""
   LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+if(NOT KILN_SANITIZE)
+  target_link_options(kiln-pictures PRIVATE -Wl,-z,defs)
+  target_link_options(kiln-video PRIVATE -Wl,-z,defs)
+endif()

@@ -7,6 +7,7 @@
 #include "camera.glsl"
 #include "light.glsl"
 #include "bands.glsl"
+#include "gbuffer.glsl"
 #include "lamp_map.glsl"
 #include "physical.glsl"
 #include "scene.glsl"
@@ -21,8 +22,8 @@ uniform vec4 background;
 
 layout(location = 0) out vec4 color;
 
-bool IsCovered(uvec4 texel) { return texel.x >> 24 != 0; }
-bool Glows(uvec4 texel) { return texel.x >> 24 == 2; }
+bool IsCovered(uvec4 texel) { return texel.x >> 24 != kEmpty; }
+bool Glows(uvec4 texel) { return texel.x >> 24 == kGlowing; }
 float HeightOf(uvec4 texel) { return uintBitsToFloat(texel.w); }
 uint IdOf(uvec4 texel) { return texel.y >> 24 << 8 | texel.z >> 24; }
 

@@ -1,6 +1,7 @@
 #version 450
 // Copies a sprite's texels into the G-buffer, whose layout render/scene/gbuffer.h gives.
 #include "camera.glsl"
+#include "gbuffer.glsl"
 #include "light.glsl"
 #include "ragged.glsl"
 
@@ -35,7 +36,7 @@ void main() {
 #endif
   float z = placing.z + float((texel.y >> 24) << 8 | texel.z >> 24) * (placing.w / 65535);
   uint id = uint(look.y);
-  uint coverage = look.x > 0 && texel.w != 0 ? 2 : 1;
+  uint coverage = look.x > 0 && texel.w != 0 ? kGlowing : kCovered;
   surface = uvec4(texel.xyz & 0xFFFFFFu | uvec3(coverage, id >> 8, id) << 24, floatBitsToUint(z));
   emission = vec4(SrgbToLinear(unpackUnorm4x8(texel.w).rgb), min(look.x, kGreatestHalf));
   gl_FragDepth = DepthOf(z);

@@ -91,8 +91,8 @@ void PackRow(const Texels& texels, int y, uint8_t* __restrict row) {
   const auto* source = static_cast<const uint8_t*>(texels.first) + texels.texel_bytes * texels.width * y;
   if (texels.sample == Sample::k16) {
     for (int i = 0; i < 2 * texels.width * texels.channels; ++i) row[i] = source[i ^ 1];
-  } else if (texels.channels == 3) {
-    // Each whole word overlaps the next texel's place, which is quicker than moving three bytes.
+  } else if (texels.channels == 3 && texels.width > 0) {
+    // A texel is moved as one word, whose last byte the next texel overwrites.
     const size_t step = texels.texel_bytes;
     const int last = texels.width - 1;
     for (int x = 0; x < last; ++x) std::memcpy(row + 3 * x, source + step * x, 4);

@@ -17,9 +17,9 @@ absl::StatusOr<const VideoModule*> LoadVideoModule() { return LoadFromModule<Vid
 
 std::string CodecVersions() { return PictureLibraryVersion() + ", libav " + av_version_info(); }
 
-std::vector<std::string> WorkingEncoders() {
-  const absl::StatusOr<const VideoModule*> module = LoadVideoModule();
-  return module.ok() ? (*module)->working_encoders() : std::vector<std::string>();
+absl::StatusOr<std::vector<std::string>> WorkingEncoders() {
+  KILN_ASSIGN_OR_RETURN(const VideoModule* module, LoadVideoModule());
+  return module->working_encoders();
 }
 
 absl::StatusOr<std::unique_ptr<VideoReader>> VideoReader::Open(std::string bytes) {

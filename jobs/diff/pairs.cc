@@ -151,10 +151,8 @@ void RefuseSpriteAgainstOtherFolder(const Side& accepted, const Side& captured, 
   const Side& sprite = is_accepted_sprite ? accepted : captured;
   const Side& other = is_accepted_sprite ? captured : accepted;
   // The other may be the same sprite with a damaged description.
-  const auto is_shared = [&](const std::string& file) {
-    return inputs.Contains(JoinPath(other.path, sprite.KeyOf(file)));
-  };
-  if (std::ranges::none_of(sprite.files, is_shared))
+  const auto is_there = [&](const char* name) { return inputs.Contains(JoinPath(other.path, name)); };
+  if (!is_there("sprite.json") && !is_there("clips.json") && !is_there("albedo.png"))
     problems.Error("wrong-type", {sprite.path},
                    "this is one sprite and the other is not; name two sprites, or two folders of them");
 }

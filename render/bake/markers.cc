@@ -36,7 +36,9 @@ std::set<int> HoldersOf(int mesh, int bone, const Model& model, const std::set<i
     holders.insert(node);
     if (undrawn.contains(node)) hiders.push_back(node);
   }
-  if (!hiders.empty()) return {mesh, hiders.size() == 1 ? hiders.front() : mesh};
+  // A mesh is always in its own box. Below an undrawn node it is in that one's, unless another hides it too.
+  if (hiders.size() == 1) return {mesh, hiders.front()};
+  if (hiders.size() > 1) return {mesh};
   for (int node = bone; node != kNone; node = model.nodes[node].parent) holders.insert(node);
   return holders;
 }
@@ -88,11 +90,11 @@ std::vector<HitBox> MeasureHitBoxes(const Model& model, const Pose& pose, std::s
   std::vector<int> bones(model.nodes.size());
   std::iota(bones.begin(), bones.end(), 0);
   const auto groups = PointsByOwner(Flatten(model, pose, kNone, bones));
-  const std::set<int> is_undrawn(undrawn.begin(), undrawn.end());
+  const std::set<int> undrawn_nodes(undrawn.begin(), undrawn.end());
   std::map<int, std::vector<const Points*>> held;
   for (const int node : nodes) held[node] = {};
   for (const auto& [owner, points] : groups) {
-    for (const int node : HoldersOf(owner.first, owner.second, model, is_undrawn)) {
+    for (const int node : HoldersOf(owner.first, owner.second, model, undrawn_nodes)) {
       if (held.contains(node)) held[node].push_back(&points);
     }
   }

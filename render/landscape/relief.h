@@ -11,7 +11,7 @@ struct ReliefMaps {
   struct Layer {
     const Gray8Image* weights;
     Rgba color;
-    // Roads hide the other layers.
+    // Whether it shows on roads, which hide all other layers.
     bool paints_roads = false;
   };
 

@@ -1,6 +1,9 @@
 #include "render/painted/gray_shadows.h"
 
+#include <algorithm>
 #include <cmath>
+#include <iterator>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -9,48 +12,70 @@
 namespace kiln::painted {
 namespace {
 
-// A shadow that takes less than this share of the key is part of the backdrop.
-constexpr float kFaintestShade = 0.01F;
+// A texel's shade is the share of the key that a shadow would take to leave it, or 1 if none could.
+using Shades = Grid<float>;
 
-// Marks the soft shadows on a backdrop that has no hue. A shadow is a darker shade of the key that starts as
-// a steady fade, which the edge of pale paint is too short to be, and has no sharp step.
-Gray8Image FindGrayShadows(const Image& picture, const Key& key) {
-  constexpr int kLeastFadeTexels = 5;
+// A fainter shade than this is backdrop, and a darker one than kDarkestShadow is paint.
+constexpr float kFaintestShadow = 0.01F;
+constexpr float kDarkestShadow = 0.5F;
+
+bool IsSmooth(const Shades& shades, glm::ivec2 at) {
   constexpr float kSteepestStep = 0.04F;
-  constexpr float kDarkest = 0.5F;
-  const Grid<float> shades =
-      Transformed(picture, [&](Rgba texel) { return key.ShadeOf(Levels(texel)).value_or(1); });
-  const auto is_near = [&](glm::ivec2 at, glm::ivec2 next) {
+  return std::ranges::all_of(Beside(at), [&](glm::ivec2 next) {
     return shades.Contains(next) && std::abs(shades.at(next) - shades.at(at)) <= kSteepestStep;
-  };
-  const auto is_smooth = [&](glm::ivec2 at) {
-    return std::ranges::all_of(Beside(at), [&](glm::ivec2 next) { return is_near(at, next); });
-  };
-  const auto fades = [&](glm::ivec2 at, glm::ivec2 way) {
-    for (int i = 0; i < kLeastFadeTexels; ++i, at += way) {
-      if (!shades.Contains(at + way) || shades.at(at + way) <= shades.at(at) || !is_smooth(at)) return false;
-    }
-    return true;
-  };
-  std::vector<glm::ivec2> pending;
-  for (int y = 0; y < picture.height; ++y) {
-    for (int x = 0; x < picture.width; ++x) {
-      for (const glm::ivec2 way : Beside({0, 0})) {
-        if (shades.at(x, y) < kFaintestShade && fades({x, y}, way))
-          pending.push_back(glm::ivec2(x, y) + kLeastFadeTexels * way);
-      }
-    }
-  }
-  Gray8Image shadows(picture.size());
+  });
+}
+
+// Marks the texels in `pending` and, from each marked one for which `spreads` holds, the four beside it.
+template <typename Spreads>
+Gray8Image Flood(const Shades& shades, std::vector<glm::ivec2> pending, const Spreads& spreads) {
+  Gray8Image marks(shades.size());
   while (!pending.empty()) {
     const glm::ivec2 at = pending.back();
     pending.pop_back();
-    // A texel at an edge, or at the shadow's faint end, is its last.
-    if (std::exchange(shadows.at(at), 1) != 0 || shades.at(at) < kFaintestShade || !is_smooth(at)) continue;
-    std::ranges::copy_if(Beside(at), std::back_inserter(pending),
-                         [&](glm::ivec2 next) { return shades.at(next) < kDarkest; });
+    if (!shades.Contains(at) || shades.at(at) >= kDarkestShadow || std::exchange(marks.at(at), 1) != 0)
+      continue;
+    if (spreads(at)) std::ranges::copy(Beside(at), std::back_inserter(pending));
   }
-  return shadows;
+  return marks;
+}
+
+// Marks the backdrop that joins the picture's border, which a white highlight within the subject does not.
+Gray8Image FindOpenBackdrop(const Shades& shades) {
+  std::vector<glm::ivec2> border;
+  for (int x = 0; x < shades.width; ++x) border.insert(border.end(), {{x, 0}, {x, shades.height - 1}});
+  for (int y = 0; y < shades.height; ++y) border.insert(border.end(), {{0, y}, {shades.width - 1, y}});
+  return Flood(shades, std::move(border), [&](glm::ivec2 at) { return shades.at(at) < kFaintestShadow; });
+}
+
+// Returns a texel within the steady fade that starts here, if one does. The edge of pale paint is too short.
+std::optional<glm::ivec2> FollowFade(const Shades& shades, glm::ivec2 at, glm::ivec2 way) {
+  constexpr int kLeastRises = 5;
+  constexpr int kLongestFade = 48;
+  for (int i = 0, rises = 0; i < kLongestFade && IsSmooth(shades, at); ++i, at += way) {
+    const float rise = shades.at(at + way) - shades.at(at);
+    if (rise < 0 || (i == 0 && rise == 0)) break;
+    if (rise > 0 && ++rises == kLeastRises) return at + way;
+  }
+  return std::nullopt;
+}
+
+// A shadow starts as a fade from the backdrop, and ends at a sharp step.
+Gray8Image FindGrayShadows(const Image& picture, const Key& key) {
+  const Shades shades =
+      Transformed(picture, [&](Rgba texel) { return key.ShadeOf(Levels(texel)).value_or(1); });
+  const Gray8Image backdrop = FindOpenBackdrop(shades);
+  std::vector<glm::ivec2> seeds;
+  for (int y = 0; y < picture.height; ++y) {
+    for (int x = 0; x < picture.width; ++x) {
+      if (backdrop.at(x, y) == 0 || shades.at(x, y) >= kFaintestShadow) continue;
+      for (const glm::ivec2 way : Beside({0, 0})) {
+        if (const std::optional<glm::ivec2> seed = FollowFade(shades, {x, y}, way)) seeds.push_back(*seed);
+      }
+    }
+  }
+  return Flood(shades, std::move(seeds),
+               [&](glm::ivec2 at) { return shades.at(at) >= kFaintestShadow && IsSmooth(shades, at); });
 }
 
 }  // namespace

@@ -41,8 +41,10 @@ UnlitColor::UnlitColor(const glm::vec3& albedo, const glm::vec3& emission) {
   const float gain = strength / std::max({albedo.r, albedo.g, albedo.b, 1e-6F});
   const bool is_own_color = glm::distance(emission, gain * albedo) < 0.05F * strength;
   glows = (is_own_color ? gain : strength) > kLeastGlow;
-  const float share = glows && !is_own_color ? std::min(2 * strength, 1.0F) : 0;
-  color = EncodeSrgb(share > 0 ? glm::mix(albedo, emission / strength, share) : albedo);
+  glm::vec3 shown = albedo;
+  if (is_own_color && gain > 1) shown = emission / std::max(strength, 1.0F);
+  if (!is_own_color && glows) shown = glm::mix(albedo, emission / strength, std::min(2 * strength, 1.0F));
+  color = EncodeSrgb(shown);
 }
 
 std::vector<Region> FindRegions(std::span<const Surface> surfaces) {

@@ -9,11 +9,12 @@ namespace kiln {
 
 // Holds what is nearest to the viewer at each pixel.
 //
-// A texel of surfaces() is all that a pixel needs of its neighbours, so that each takes one fetch. Three
-// words are RGB8, copied from the atlas: albedo; normal; and metallic, roughness and specular. The first's
-// fourth byte is 0 where nothing is, 2 where something glows, and otherwise 1. Those of the other two are the
-// sprite's id, which is 0 for ground. The last word is the height, as a float. A texel of emissions() is a
-// linear colour and its scale.
+// A texel of surfaces() is all that a pixel needs of its neighbours, so that each takes one fetch:
+//   x: the albedo's three bytes, and a coverage from shaders/gbuffer.glsl
+//   y: the normal, and the high byte of the sprite's id, which is 0 for ground
+//   z: metallic, roughness and specular, and the id's low byte
+//   w: the height, as a float
+// A texel of emissions() is a linear colour and its scale.
 class GBuffer {
  public:
   // The cels' atlas must fit a texture, and the animator must outlive the buffer.

@@ -151,7 +151,8 @@ class SceneMovie : public Movie {
     }
     pass.Set(UniformsOf(sky_, lights));
     pass.Set(uniforms);
-    // The tile lies within one of this rectangle's triangles, so software shades no pixel twice.
+    // Software shades the blocks along a rectangle's diagonal twice. This one's misses the tile, unless the
+    // picture's edge cuts it short.
     pass.Scissor(Rect::At(corner, glm::ivec2(kTileSide)));
     pass.Set(RectangleUniforms{{corner, corner + 2 * kTileSide + 1}});
     pass.DrawRectangle();

@@ -227,9 +227,10 @@ internal::Machine Describe(const internal::DescribeMachine& request) {
     if (name.starts_with("AVX3")) name.replace(0, 4, "AVX-512");
     machine.add_vector_instructions(name);
   }
-  if (request.probe_encoders()) {
-    for (const std::string& encoder : WorkingEncoders()) machine.add_encoders(encoder);
-  }
+  if (!request.probe_encoders()) return machine;
+  const absl::StatusOr<std::vector<std::string>> encoders = WorkingEncoders();
+  if (encoders.ok()) machine.mutable_encoders()->Assign(encoders->begin(), encoders->end());
+  if (!encoders.ok()) machine.set_codecs(CodecVersions() + "; video " + MessageOf(encoders.status()));
   return machine;
 }
 

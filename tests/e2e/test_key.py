@@ -170,13 +170,20 @@ def test_real_paintings_with_shadows_and_flames_show_no_pink():
     assert len(files) == 9 and max(pinkness(picture(f"out/{file}").astype(int)) for file in files) <= 20
 
 
-@pytest.mark.parametrize("paint", [PAINT, (232, 232, 232)])
-def test_a_soft_shadow_on_white_becomes_black_and_pale_paint_stays(paint):
-    y, x = np.mgrid[:128, :192] + 0.5
-    shadow = 0.2 * np.clip((26 - np.hypot(x - 150, y - 64)) / 12, 0, 1)
-    flat, alpha = disc((255, 255, 255), paint)
-    flat = np.hstack([flat, np.full((128, 64, 3), 255)]) * (1 - shadow[..., None])
+@pytest.mark.parametrize("paint, fade", [(PAINT, 12), ((232, 232, 232), 120)])
+def test_a_soft_shadow_on_white_becomes_black_and_pale_paint_stays(paint, fade):
+    y, x = np.mgrid[:320, :448] + 0.5
+    shadow = 0.2 * np.clip((150 - np.hypot(x - 288, y - 160)) / fade, 0, 1)
+    flat = np.full((320, 448, 3), 255.0) * (1 - shadow[..., None])
+    flat[:128, :128], alpha = disc((255, 255, 255), paint)
     kiln("key", save("a.png", np.round(flat)), "-o", "out", "--no-trim")
     cut = picture("out/a.png").astype(int)
-    assert (cut[:, :128][alpha == 255] == [*paint, 255]).all()
-    assert abs(cut[:, 120:, 3] - 255 * shadow[:, 120:]).max() <= 5 and cut[64, 150, :3].max() == 0
+    assert (cut[:128, :128][alpha == 255] == [*paint, 255]).all()
+    assert abs(cut[:, 128:, 3] - 255 * shadow[:, 128:]).max() <= 5 and cut[160, 288, :3].max() == 0
+
+
+def test_grey_that_fades_from_a_white_highlight_is_no_shadow():
+    y, x = np.mgrid[:128, :128] + 0.5
+    radius = np.hypot(x - 64, y - 64)
+    ball = np.where(radius < 40, 255 - 2 * radius, 255).round()
+    assert (key(save("a.png", np.dstack([ball] * 3)), "--no-trim")[(radius > 12) & (radius < 38), 3] == 255).all()

@@ -93,6 +93,8 @@ def test_a_glow_leaves_its_own_albedo_and_an_unlit_material_keeps_its_colour():
     flags = "--outline", "none", "--palette", "p.hex"
     pane = pixel_art(write_model("pane.gltf", post(1, 1), color=(0, 0.01, 0.05), emissiveFactor=[1, 0.5, 0]), *flags)
     assert (colors_of(pane.map("albedo")), colors_of(pane.map("lit"))) == ({(16, 24, 64)}, {(255, 188, 0)})
+    ember = pixel_art(write_model("ember.gltf", post(1, 1), color=(0.02, 0.01, 0), emissiveFactor=[1, 0.5, 0]), *flags)
+    assert colors_of(ember.map("lit")) == {(255, 188, 0)}
     for color in (0.1, 0.05, 0.05), (0.26, 0.09, 0.09):
         unlit = pixel_art(write_model("unlit.gltf", post(1, 1), color=color, extensions={"KHR_materials_unlit": {}}),
                           *flags)

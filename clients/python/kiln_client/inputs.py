@@ -55,10 +55,12 @@ def _files_below(folder: Path, left_out: Path | None) -> Iterator[Path]:
 
 def _frames_of(sequence: Path) -> list[Path]:
     """Returns the files that a name such as walk_%04d.png stands for, if it is one."""
-    parts = re.split("%0?[1-9]?d", sequence.name, maxsplit=1)
-    if len(parts) < 2 or not sequence.parent.is_dir():
+    match = re.fullmatch("(.*?)%0?([1-9]?)d(.*)", sequence.name)
+    if not match or not sequence.parent.is_dir():
         return []
-    return [file for file in sequence.parent.iterdir() if re.fullmatch(r"\d+".join(map(re.escape, parts)), file.name)]
+    digits = int(match[2] or 1)
+    frame = rf"{re.escape(match[1])}(\d{{{digits}}}|[1-9]\d{{{digits},}}){re.escape(match[3])}"
+    return [file for file in sequence.parent.iterdir() if re.fullmatch(frame, file.name)]
 
 
 class InputTree:
