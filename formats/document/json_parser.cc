@@ -1,15 +1,13 @@
 // Parses JSON, with RapidJSON.
 #include <absl/strings/numbers.h>
 #include <fmt/core.h>
-#include <rapidjson/error/en.h>
-#include <rapidjson/memorystream.h>
-#include <rapidjson/reader.h>
 
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
 #include "base/text.h"
+#include "formats/document/rapidjson.h"
 #include "formats/document/text_encoding.h"
 #include "formats/document/tree_builder.h"
 #include "formats/limits.h"

@@ -1,14 +1,12 @@
 #include "formats/document/json_writer.h"
 
 #include <fmt/core.h>
-#include <rapidjson/encodings.h>
-#include <rapidjson/internal/diyfp.h>
-#include <rapidjson/stringbuffer.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "base/text.h"
+#include "formats/document/rapidjson.h"
 
 namespace kiln {
 namespace {

@@ -1,9 +1,8 @@
 #include "formats/document/text_encoding.h"
 
 #include <absl/strings/str_replace.h>
-#include <rapidjson/encodedstream.h>
-#include <rapidjson/memorystream.h>
-#include <rapidjson/stringbuffer.h>
+
+#include "formats/document/rapidjson.h"
 
 namespace kiln {
 

@@ -30,7 +30,7 @@ std::unique_ptr<Movie> MovieOf(gl::Device& device, Land land, const v1::TerrainV
     return NewOrbitMovie(device, {Shrunk(land.heights, kOrbitSide), Shrunk(land.cover, kOrbitSide)},
                          ScreenOf(settings), {hour, settings.seconds, view.caption()});
   }
-  Flight flight{
+  FlightPath flight{
       .width_m = view.width_m(), .hour = hour, .seconds = settings.seconds, .caption = view.caption()};
   for (const v1::ViewPoint& eye : job.eyes()) flight.eyes.push_back(PointOf(eye));
   if (job.has_look_at()) flight.target = PointOf(job.look_at());

@@ -82,7 +82,7 @@ LandTriangles SkyBox() {
 
 class FlightMovie : public Movie {
  public:
-  FlightMovie(gl::Device& device, Land land, const Screen& screen, Flight flight)
+  FlightMovie(gl::Device& device, Land land, const Screen& screen, FlightPath flight)
       : screen_(screen),
         flight_(std::move(flight)),
         stage_(device, land, screen, flight_.hour, flight_.width_m),
@@ -174,7 +174,7 @@ class FlightMovie : public Movie {
   }
 
   Screen screen_;
-  Flight flight_;
+  FlightPath flight_;
   LandStage stage_;
   Grid<float> heights_;
   bool is_island_;
@@ -184,7 +184,7 @@ class FlightMovie : public Movie {
 }  // namespace
 
 std::unique_ptr<Movie> NewFlightMovie(gl::Device& device, Land land, const Screen& screen,
-                                      const Flight& flight) {
+                                      const FlightPath& flight) {
   return std::make_unique<FlightMovie>(device, std::move(land), screen, flight);
 }
 

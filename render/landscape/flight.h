@@ -8,7 +8,7 @@
 namespace kiln {
 
 // A point is two shares of the map's width from its north-west corner, and metres above the ground or water.
-struct Flight {
+struct FlightPath {
   // The camera passes these at an even speed. With only one, it stands and turns slowly to the right.
   std::vector<glm::dvec3> eyes;
   // If unset, it looks the way that it goes, or from a stand at the middle of the map.
@@ -20,6 +20,6 @@ struct Flight {
 };
 
 std::unique_ptr<Movie> NewFlightMovie(gl::Device& device, Land land, const Screen& screen,
-                                      const Flight& flight);
+                                      const FlightPath& flight);
 
 }  // namespace kiln

@@ -82,7 +82,7 @@ class Delivery {
     KILN_RETURN_IF_ERROR(ListFiles());
     if (roots_.empty()) return delivered_;
     KILN_RETURN_IF_ERROR(LockAndReadRecords());
-    Staging staging(journal_folder_);
+    StagingArea staging(journal_folder_);
     std::vector<OutputFile> changed = FindChanged(files_);
     SpareEditedFiles(changed);
     KILN_RETURN_IF_ERROR(CheckPlaces(changed));
@@ -200,7 +200,7 @@ class Delivery {
   }
 
   // Jobs that run side by side into one folder each index only the sheets that were there at their start.
-  absl::Status StageMergedIndex(const IncomingBlob& blob, const Path& path, Staging& staging) const {
+  absl::Status StageMergedIndex(const IncomingBlob& blob, const Path& path, StagingArea& staging) const {
     std::string index;
     KILN_RETURN_IF_ERROR(blob.content([&](std::string_view chunk) {
       index += chunk;
@@ -225,7 +225,7 @@ class Delivery {
     return stale;
   }
 
-  absl::Status StageRecords(Staging& staging) {
+  absl::Status StageRecords(StagingArea& staging) {
     for (const auto& [root, record] : records_) {
       const std::string text = record.Text();
       const OutputFile file{BlobOf(text), root / DeliveryRecord::kFileName};

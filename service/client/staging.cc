@@ -28,14 +28,14 @@ void ClearAbandonedFiles(const Path& folder) {
   RemoveTemporaryFiles(folder, fs::file_time_type::clock::now() - kAbandonedAfter);
 }
 
-Staging::Staging(Path output_folder) : output_folder_(std::move(output_folder)) {
+StagingArea::StagingArea(Path output_folder) : output_folder_(std::move(output_folder)) {
   // We hold the folder's lock, so any journal there was left by a dead process.
   std::istringstream abandoned(ReadFile(journal()).value_or(""));
   for (std::string folder; std::getline(abandoned, folder, '\0');)
     RemoveTemporaryFiles(output_folder_ / folder, fs::file_time_type::max());
 }
 
-Staging::~Staging() {
+StagingArea::~StagingArea() {
   files_.clear();
   unlink(journal().c_str());
   // The deepest folders are removed first. One that now holds a file stays.
@@ -43,9 +43,9 @@ Staging::~Staging() {
   for (const Path& folder : new_folders_) rmdir(folder.c_str());
 }
 
-Path Staging::journal() const { return output_folder_ / (std::string(kTemporaryPrefix) + "journal"); }
+Path StagingArea::journal() const { return output_folder_ / (std::string(kTemporaryPrefix) + "journal"); }
 
-absl::Status Staging::Prepare(const std::set<Path>& folders) {
+absl::Status StagingArea::Prepare(const std::set<Path>& folders) {
   if (folders.empty()) return absl::OkStatus();
   std::error_code error;
   const Path start = fs::absolute(output_folder_, error).lexically_normal();
@@ -62,12 +62,12 @@ absl::Status Staging::Prepare(const std::set<Path>& folders) {
   return absl::OkStatus();
 }
 
-absl::Status Staging::Add(const IncomingBlob& incoming, const Path& path) {
+absl::Status StagingArea::Add(const IncomingBlob& incoming, const Path& path) {
   KILN_ASSIGN_OR_RETURN(PendingFile file, ReceiveBlob(incoming, path.parent_path()));
   return files_.emplace_back(std::move(file), path).first.Close();
 }
 
-absl::Status Staging::Commit() {
+absl::Status StagingArea::Commit() {
   for (auto& [file, path] : files_) KILN_RETURN_IF_ERROR(file.Commit(path));
   new_folders_.clear();
   return absl::OkStatus();

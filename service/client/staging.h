@@ -13,11 +13,11 @@ namespace kiln {
 //
 // While it lasts, a journal in the output folder lists the folders that hold its temporary files, so that the
 // next delivery can clear them if this process is killed.
-class Staging : NonCopyable {
+class StagingArea : NonCopyable {
  public:
   // The caller must have `output_folder` locked for as long as this lives.
-  explicit Staging(Path output_folder);
-  ~Staging();
+  explicit StagingArea(Path output_folder);
+  ~StagingArea();
 
   // Makes the folders that files will be added to.
   absl::Status Prepare(const std::set<Path>& folders);

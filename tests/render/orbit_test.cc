@@ -53,7 +53,7 @@ TEST(Orbit, GoesOnceRoundAndKeepsAllOfTheLandInView) {
 // The summit is 200 m above the plain and 400 m away, and the picture is 42 degrees high.
 TEST(Flight, ASummitStandsAtItsTrueAngleAboveTheEye) {
   const Screen screen{.size = {101, 400}, .fps = 1, .transparent = true};
-  const Flight flight{.eyes = {{0.5, 0.9, 2}}, .target = {{0.5, 0.8, 32}}, .width_m = 1000};
+  const FlightPath flight{.eyes = {{0.5, 0.9, 2}}, .target = {{0.5, 0.8, 32}}, .width_m = 1000};
   const auto movie = NewFlightMovie(TestDevice(), Volcano(), screen, flight);
   gl::Download download;
   download.Start(movie->Draw(0));
