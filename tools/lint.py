@@ -128,6 +128,8 @@ def all_checks() -> Iterator[Check]:
         yield Check(["clang-format", "--dry-run", "--Werror", name], paths(name, ".clang-format"))
     for name in project_files("*.sh", "*.bash", "dev", ".ci/run"):
         yield Check(["shellcheck", name], paths(name))
+    headers = project_files("*.h")
+    yield Check([sys.executable, "tools/doubled_types.py", *headers], paths("tools/doubled_types.py", *headers))
     scripts = project_files("*.js")
     yield Check([ESLINT, "--config", "tools/eslint.config.js", *scripts], paths(*scripts))
     yield Check([TSC, "--project", "runtime/web"], paths(*project_files("runtime/web")))
