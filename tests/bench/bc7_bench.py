@@ -27,9 +27,9 @@ def build_release(folder):
     (folder / "image").mkdir()
     (folder / "image/block_codec.h").write_text('#include "render/texture/block_codec.h"\n')
     encoder = [f"render/texture/{name}.cc" for name in ("bc7_block", "block_codec", "block_kernel")]
-    subprocess.run(["c++", "-std=c++20", "-O3", "-DNDEBUG", "-ffp-contract=off", "-I.", ROOT / "tests/bench/bc7_rate.cc",
-                    "base/memory.cc", "base/parallel.cc", *encoder, "-lhwy", "-ltbb", "-o", "bc7-rate"],
-                   cwd=folder, check=True)
+    flags = ["-std=c++20", "-O3", "-DNDEBUG", "-ffp-contract=off", "-I."]
+    subprocess.run(["c++", *flags, ROOT / "tests/bench/bc7_rate.cc", "base/memory.cc", "base/parallel.cc", *encoder,
+                    "-lhwy", "-ltbb", "-o", "bc7-rate"], cwd=folder, check=True)
     return folder / "bc7-rate"
 
 
