@@ -118,8 +118,10 @@ class Page:
         folder = Path("downloads").resolve()
         self.devtools("Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(folder)})
         self.press(button)
-        eventually((folder / name).exists)
-        return folder / name
+        saved = folder / name
+        # Chromium holds the name with an empty file, and then moves the whole download over it.
+        eventually(lambda: saved.exists() and saved.stat().st_size > 0)
+        return saved
 
     def job(self):
         """The id of the job whose page has opened."""
