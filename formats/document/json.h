@@ -17,6 +17,7 @@
 
 namespace kiln {
 
+class InputTree;
 class JsonDocument;
 struct DocumentTree;
 
@@ -171,5 +172,8 @@ class JsonDocument {
   // For each object, the keys that the reader asked for in vain. A line break ends each key.
   mutable std::unordered_map<const DocumentValue*, std::string> absent_keys_;
 };
+
+// Reads and parses a JSON file. Returns null after adding an error to `problems`, which must outlive it.
+std::unique_ptr<JsonDocument> ReadJson(const std::string& path, const InputTree& inputs, Problems& problems);
 
 }  // namespace kiln

@@ -11,6 +11,7 @@
 #include "formats/document/text_encoding.h"
 #include "formats/document/tree_builder.h"
 #include "formats/limits.h"
+#include "formats/trees.h"
 
 namespace kiln {
 namespace {
@@ -162,6 +163,11 @@ std::unique_ptr<JsonDocument> JsonDocument::ParseStrictly(std::string_view bytes
   if (!tree || bytes.find('\0') == std::string_view::npos) return Of(std::move(tree), file, problems);
   problems.Error("bad-json", {file}, "NUL bytes follow its JSON; pad it with spaces instead");
   return nullptr;
+}
+
+std::unique_ptr<JsonDocument> ReadJson(const std::string& path, const InputTree& inputs, Problems& problems) {
+  const std::optional<std::string> text = inputs.Read(path, problems);
+  return text ? JsonDocument::Parse(*text, path, problems) : nullptr;
 }
 
 }  // namespace kiln

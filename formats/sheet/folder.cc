@@ -24,7 +24,7 @@ std::vector<std::string> SheetsIn(const InputTree& inputs, const std::string& fo
     if (file != OptionsPathOf(folder, name) || FileNameOf(file) == kSheetIndex || name.ends_with(".vfx"))
       continue;
     Problems ignored;
-    const auto json = JsonDocument::Parse(inputs.Read(file, ignored).value_or(""), file, ignored);
+    const auto json = ReadJson(file, inputs, ignored);
     if (json ? LooksLikeSheet(json->root()) : inputs.Contains(PicturePathOf(folder, name)))
       names.push_back(name);
   }
@@ -52,9 +52,7 @@ const SheetOptions* SheetFolder::Find(const std::string& name) {
   const auto [entry, is_new] = options_.try_emplace(name);
   std::optional<SheetOptions>& options = entry->second;
   if (is_new) {
-    const std::string file = OptionsPathOf(folder_, name);
-    const std::optional<std::string> text = inputs_.Read(file, problems_);
-    const auto json = text ? JsonDocument::Parse(*text, file, problems_) : nullptr;
+    const auto json = ReadJson(OptionsPathOf(folder_, name), inputs_, problems_);
     if (json) options = ReadSheetOptions(json->root(), problems_);
   }
   return options ? &*options : nullptr;

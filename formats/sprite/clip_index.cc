@@ -112,8 +112,7 @@ std::vector<IndexedClip> ReadClipIndex(const JsonNode& root) {
 std::vector<IndexedClip> ClipsIn(const InputTree& inputs, const std::string& folder, Problems& problems) {
   const std::string path = JoinPath(folder, "clips.json");
   if (!inputs.Contains(path)) return {{{.loops = true, .step_seconds = 1}, {folder}}};
-  const std::optional<std::string> text = inputs.Read(path, problems);
-  const std::unique_ptr<JsonDocument> document = text ? JsonDocument::Parse(*text, path, problems) : nullptr;
+  const std::unique_ptr<JsonDocument> document = ReadJson(path, inputs, problems);
   std::vector<IndexedClip> clips = document ? ReadClipIndex(document->root()) : std::vector<IndexedClip>();
   for (IndexedClip& clip : clips) {
     for (std::string& step : clip.folders) step = JoinPath(folder, step);

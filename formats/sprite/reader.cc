@@ -58,9 +58,8 @@ class FolderReader {
 
  private:
   bool ReadDescription() {
-    const std::string path = JoinPath(folder_, "sprite.json");
-    const std::optional<std::string> text = inputs_.Read(path, problems_);
-    if (!text || !(document_ = JsonDocument::Parse(*text, path, problems_))) return false;
+    document_ = ReadJson(JoinPath(folder_, "sprite.json"), inputs_, problems_);
+    if (!document_) return false;
     description_ = ReadSpriteJson(json().Required());
     sprite_ = {description_.facts};
     return true;

@@ -58,9 +58,4 @@ std::string Peek(const std::string& path, const InputTree& inputs) {
   return inputs.Read(path, ignored).value_or("");
 }
 
-std::unique_ptr<JsonDocument> ReadJson(const std::string& path, const InputTree& inputs, Problems& problems) {
-  const std::optional<std::string> text = inputs.Read(path, problems);
-  return text ? JsonDocument::Parse(*text, path, problems) : nullptr;
-}
-
 }  // namespace kiln

@@ -155,9 +155,6 @@ inline double Fraction(size_t done, size_t total) {
 // Returns a file's content, or "" if it cannot be read. That is left for whatever needs the file to report.
 std::string Peek(const std::string& path, const InputTree& inputs);
 
-// Reads and parses a JSON file. Returns null after adding an error to `problems`, which must outlive it.
-std::unique_ptr<JsonDocument> ReadJson(const std::string& path, const InputTree& inputs, Problems& problems);
-
 // Each kind defines `std::unique_ptr<JobRunner> NewRunner()` in a namespace of its own name.
 using JobRunners = std::vector<std::unique_ptr<JobRunner>>;
 JobRunners AllRunners();
