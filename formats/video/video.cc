@@ -1,4 +1,8 @@
 // Hands the work of codecs.h, video_reader.h and video_writer.h to the module.
+
+// libavutil needs the macros of <cstdint> first.
+#include <cstdint>
+
 extern "C" {
 #include <libavutil/avutil.h>
 }
