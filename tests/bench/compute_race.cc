@@ -14,27 +14,28 @@ namespace kiln::gpu {
 namespace {
 
 using Work = std::function<absl::Status()>;
+using Times = std::array<double, 15>;
 
-// The median passes over the first run, which compiles the shaders.
-absl::StatusOr<double> MedianMilliseconds(const Work& work) {
-  std::array<double, 5> times{};
-  for (double& time : times) {
-    const auto start = std::chrono::steady_clock::now();
-    KILN_RETURN_IF_ERROR(work());
-    time = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
-  }
+double MedianOf(Times times) {
   std::ranges::sort(times);
   return times[times.size() / 2];
 }
 
+// The two ways alternate, so that a busy spell slows both. The median passes over the first run, which
+// compiles the shaders.
 absl::Status Race(const char* subject, const Work& work, gl::Device& device) {
-  fmt::print("{}", subject);
-  for (const bool uses_shaders : {false, true}) {
-    device.set_uses_compute_shaders(uses_shaders);
-    KILN_ASSIGN_OR_RETURN(const double milliseconds, MedianMilliseconds(work));
-    fmt::print(" {}", milliseconds);
+  Times own{};
+  Times shaders{};
+  for (size_t run = 0; run < own.size(); ++run) {
+    for (const bool uses_shaders : {false, true}) {
+      device.set_uses_compute_shaders(uses_shaders);
+      const auto start = std::chrono::steady_clock::now();
+      KILN_RETURN_IF_ERROR(work());
+      const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
+      (uses_shaders ? shaders : own)[run] = time.count();
+    }
   }
-  fmt::print("\n");
+  fmt::print("{} {} {}\n", subject, MedianOf(own), MedianOf(shaders));
   return absl::OkStatus();
 }
 
