@@ -14,6 +14,8 @@ export ASAN_OPTIONS=$common:allocator_may_return_null=1:quarantine_size_mb=32
 export UBSAN_OPTIONS=$common:print_stacktrace=1
 # GCC 12 would search a list of every address that gRPC has seemed to race on, until a daemon did little else.
 export TSAN_OPTIONS=$common:suppress_equal_addresses=0:exitcode=0:symbolize=0:suppressions=$PWD/tests/support/races.txt
+# Each command would otherwise wait a second as it ends, and a test would miss the job that it means to catch running.
+TSAN_OPTIONS+=:atexit_sleep_ms=0
 
 status=0
 # The sanitizers' fixed addresses clash with the wider randomisation of newer kernels.

@@ -1,10 +1,10 @@
 #include "service/daemon/listener.h"
 
-#include <fcntl.h>
 #include <netdb.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <poll.h>
+#include <sys/eventfd.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 
@@ -105,7 +105,8 @@ void Listener::Serve(const OnConnection& on_connection, const std::stop_token& s
       SetOption(connection, IPPROTO_TCP, TCP_NODELAY, 1);
       on_connection(std::move(connection));
     }
-    is_accepting_ = IsBelowCeiling(Descriptor(fcntl(watched[0].fd, F_DUPFD_CLOEXEC, 0)));
+    // Any new descriptor would do, but ThreadSanitizer does not see those that fcntl makes.
+    is_accepting_ = IsBelowCeiling(Descriptor(eventfd(0, EFD_CLOEXEC)));
   }
 }
 

@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from harness import MODELS, ROOT, SLOW, contents, eventually, http_get, kiln, listing, report
+from harness import MODELS, ROOT, SLOW, contents, descendants, eventually, http_get, kiln, listing, report
 from PIL import Image
 from prometheus_client.parser import text_string_to_metric_families
 from servers import NO_S3, Postgres, Seaweed
@@ -110,9 +110,20 @@ def test_a_drained_worker_finishes_or_hands_back_and_takes_no_more(serve, start,
     worker = start("worker", "--server", daemon.address, "--name", "w", "--slots", 1, "--grace-seconds", 100)
     job = daemon.submit(*SLOW)
     daemon.await_midway(job)
+    # The job is paused, so that it cannot end before the order comes.
+    [job_process] = descendants(worker.pid, "kiln-job")
+    os.kill(job_process, signal.SIGSTOP)
     later = daemon.submit(MODELS / "wall.glb")
-    daemon.kiln(*how) if how else worker.process.terminate()
+    if how:
+        order = start(*how, "--server", daemon.address)
+        eventually(lambda: "drained w" in daemon.output())
+    else:
+        worker.process.terminate()
+        eventually(lambda: "taking no more tasks" in worker.output())
+    if finishes:
+        os.kill(job_process, signal.SIGCONT)
     assert worker.process.wait(100) == 0
+    assert not how or order.process.wait(30) == 0
     assert (daemon.report("status", job)["state"] == "succeeded") == finishes != ("handed back" in daemon.logs(job))
     assert daemon.report("status", later)["state"] == "queued"
 
