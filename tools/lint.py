@@ -12,7 +12,9 @@ import re
 import shlex
 import subprocess
 import sys
+import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -22,6 +24,12 @@ ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / "build"
 # From version 22 it does not search system headers, which takes less than half the time.
 CLANG_TIDY = "clang-tidy-22"
+CLANG = "clang-22"
+# Parsing these takes much of clang-tidy's time. A source gets the ones that it includes precompiled, and no others, so
+# that a missing #include still shows.
+HEAVY_HEADERS = frozenset("""
+    algorithm chrono filesystem functional absl/status/statusor.h fmt/core.h glm/vec2.hpp gmock/gmock.h gtest/gtest.h
+    google/protobuf/descriptor.pb.h google/protobuf/message.h""".split())
 # `./dev` installs these from npm, as Debian's are too old.
 TSC, ESLINT = (str(Path(os.environ.get("NODE_PATH", "node_modules"), ".bin", name)) for name in ("tsc", "eslint"))
 PASSED = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "kiln-lint"
@@ -42,18 +50,33 @@ def digest_of(path: Path) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
+@dataclass(frozen=True)
+class Precompiled:
+    headers: frozenset[str]
+    flags: tuple[str, ...]
+
+    def make(self, folder: Path) -> list[str]:
+        """Returns the flags that use it."""
+        source, result = folder / "libraries.h", str(folder / "libraries.pch")
+        source.write_text("".join(f"#include <{name}>\n" for name in sorted(self.headers)))
+        output_of(CLANG, "-xc++-header", "-fpch-instantiate-templates", *self.flags, str(source), "-o", result)
+        return ["-include-pch", result]
+
+
 @dataclass
 class Check:
     command: Sequence[str]
     # Every file whose content can change the result.
     reads: Sequence[Path]
+    precompiled: Precompiled | None = None
 
     def record(self) -> Path:
         facts = [version_of(self.command[0]), *self.command, *sorted(digest_of(path) for path in self.reads)]
         return PASSED / hashlib.sha256("\0".join(facts).replace(str(ROOT), "").encode()).hexdigest()
 
-    def run(self) -> bool:
-        result = subprocess.run(self.command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    def run(self, flags: Sequence[str]) -> bool:
+        result = subprocess.run([*self.command, *flags], cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+                                text=True)
         if result.returncode == 0:
             self.record().touch()
         else:
@@ -78,6 +101,11 @@ def includes_of(path: Path) -> frozenset[Path]:
                      if (folder / name).is_file())
 
 
+@functools.cache
+def heavy_headers_of(path: Path) -> frozenset[str]:
+    return HEAVY_HEADERS.intersection(re.findall(r"^#include <(.+)>", path.read_text(), re.MULTILINE))
+
+
 def with_includes(source: Path) -> set[Path]:
     found = {source}
     pending = [source]
@@ -89,7 +117,7 @@ def with_includes(source: Path) -> set[Path]:
 
 
 def flags_by_source() -> dict[Path, list[str]]:
-    """Each source is checked alone and without the precompiled header, so that a missing #include shows."""
+    """Each source is checked alone and without the build's precompiled header, so that a missing #include shows."""
     flags: dict[Path, list[str]] = {}
     for entry in json.loads((BUILD / "compile_commands.json").read_text()):
         file = Path(entry["file"])
@@ -105,9 +133,11 @@ def clang_tidy_checks() -> Iterator[Check]:
         if ROOT / name not in flags:
             sys.exit(f"{name} is in no CMake target")
         # Clang finds a deprecated call within libstdc++ 12's stable_sort. GCC still reports ours.
-        quiet = ["-Wno-unknown-warning-option", "-Wno-deprecated-declarations"]
-        yield Check([CLANG_TIDY, "--quiet", name, "--", *flags[ROOT / name], *quiet],
-                    [*with_includes(ROOT / name), ROOT / ".clang-tidy"])
+        own_flags = (*flags[ROOT / name], "-Wno-unknown-warning-option", "-Wno-deprecated-declarations")
+        files = with_includes(ROOT / name)
+        headers = frozenset(header for file in files for header in heavy_headers_of(file))
+        yield Check([CLANG_TIDY, "--quiet", name, "--", *own_flags], [*files, ROOT / ".clang-tidy"],
+                    Precompiled(headers, own_flags))
 
 
 def shader_checks() -> Iterator[Check]:
@@ -143,13 +173,29 @@ def all_checks() -> Iterator[Check]:
     yield from clang_tidy_checks()
 
 
+def in_groups(checks: Sequence[Check]) -> list[list[Check]]:
+    """Groups those that can share precompiled headers. The largest come first, so that the cores end together."""
+    groups: dict[Precompiled | int, list[Check]] = defaultdict(list)
+    for number, check in enumerate(checks):
+        groups[check.precompiled or number].append(check)
+    return sorted(groups.values(), key=len, reverse=True)
+
+
+def failures_in(group: Sequence[Check]) -> int:
+    shared = group[0].precompiled
+    with tempfile.TemporaryDirectory() as folder:
+        # Precompiling costs about what it saves two sources.
+        flags = shared.make(Path(folder)) if shared and len(group) > 2 else []
+        return sum(not check.run(flags) for check in group)
+
+
 def main() -> int:
     start = time.monotonic()
     PASSED.mkdir(parents=True, exist_ok=True)
     checks = list(all_checks())
     due = [check for check in checks if not check.record().exists()]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        failures = list(pool.map(Check.run, due)).count(False)
+        failures = sum(pool.map(failures_in, in_groups(due)))
     print(f"lint: {len(due)} checks run, {len(checks) - len(due)} unchanged, {failures} with problems, "
           f"in {time.monotonic() - start:.0f} s")
     return 1 if failures else 0
