@@ -41,8 +41,7 @@ void CheckIndex(const std::string& file, const Files& names, SheetFolder& sheets
   constexpr const char* kRemedy = "rebuild it with `kiln sheets --index -o DIR`";
   if (!inputs.Contains(file))
     return problems.Warning("stale-index", {file}, fmt::format("the sheets have no index; {}", kRemedy));
-  const std::optional<std::string> text = inputs.Read(file, problems);
-  const auto json = text ? JsonDocument::Parse(*text, file, problems) : nullptr;
+  const auto json = ReadJson(file, inputs, problems);
   if (!json) return;
   const std::set<std::string_view> known(names.begin(), names.end());
   for (const std::string_view name : json->root().Keys()) {
@@ -51,7 +50,7 @@ void CheckIndex(const std::string& file, const Files& names, SheetFolder& sheets
   }
   // An entry's own faults are not reported, since each is either its sheet's too or a difference from it.
   Problems ignored;
-  const auto quiet = JsonDocument::Parse(*text, file, ignored);
+  const auto quiet = json->ReportingTo(ignored);
   for (const std::string& name : names) {
     const JsonNode entry = quiet->root()[name];
     const SheetOptions* own = sheets.Find(name);
